@@ -1,0 +1,5 @@
+/** An immutable JSON value, for the parts of the protocol that have no fixed shape. */
+@NullMarked
+package dev.reins.client.json;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,60 @@
+package dev.reins.client.transport;
+
+import dev.reins.client.failure.AcpException;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** A way to reach an agent. It moves frames of text and knows nothing of what they say. */
+@FunctionalInterface
+public interface Transport {
+    /** The largest frame that is read, in bytes. */
+    int MAX_FRAME_BYTES = 128 << 20;
+
+    /**
+     * Makes a fresh connection. The client calls this again to restart the agent or to change the protocol version.
+     *
+     * @throws AcpException if the agent cannot be started or reached
+     */
+    Channel open(Receiver receiver);
+
+    /** The sending side of one connection. */
+    interface Channel {
+        /** Sends one frame, which holds no line break. One thread calls this, and it may block. */
+        void send(String frame) throws IOException;
+
+        /**
+         * Ends the connection and whatever it started, after a brief time in which the agent's last frames still
+         * arrive. Returns once {@link Receiver#closed} has been called. Any thread but the receiver's may call this, any
+         * number of times, also while {@link #send} is blocked.
+         */
+        void close();
+
+        /** A hint that the agent is at work and may have started processes. Returns at once. */
+        default void working() {}
+    }
+
+    /** The receiving side of one connection. Its methods return quickly and do not throw. */
+    interface Receiver {
+        /** One frame or line of noise, never empty. Frames come in order, from one thread at a time. */
+        void frame(String text);
+
+        /**
+         * A frame past {@link #MAX_FRAME_BYTES}, in its place among the frames.
+         *
+         * @param outline the frame's top level as JSON, with long strings cut and nested values emptied; or any other
+         *     text if that could not be made out
+         */
+        void oversized(String outline, long bytes);
+
+        /** One line of the agent's log, without its line ending. */
+        void stderr(String line);
+
+        /**
+         * The connection has ended. This is called once, and nothing is called after it.
+         *
+         * @param reason a sentence that says how
+         * @param exitStatus the process's, if there was one
+         */
+        void closed(String reason, @Nullable Integer exitStatus);
+    }
+}

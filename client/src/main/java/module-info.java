@@ -1,0 +1,9 @@
+/** A client for the Agent Client Protocol. Start at {@code dev.reins.client.AcpClient}. */
+module dev.reins.client {
+    requires transitive org.jspecify;
+    requires tools.jackson.core;
+
+    exports dev.reins.client.failure;
+    exports dev.reins.client.json;
+    exports dev.reins.client.transport;
+}
