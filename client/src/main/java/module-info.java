@@ -3,7 +3,9 @@ module dev.reins.client {
     requires transitive org.jspecify;
     requires tools.jackson.core;
 
+    exports dev.reins.client;
     exports dev.reins.client.failure;
     exports dev.reins.client.json;
+    exports dev.reins.client.model;
     exports dev.reins.client.transport;
 }

@@ -1,32 +1,31 @@
 package dev.reins.client.failure;
 
-import static java.util.Objects.requireNonNullElse;
-
 import org.jspecify.annotations.Nullable;
 
 /** Something went wrong between Reins and an agent. The subclasses are the cases that a caller may tell apart. */
 public class AcpException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
+    private final String reason;
+
     /** A failure with no underlying exception. */
     public AcpException(String message) {
-        super(message);
+        this(message, (Throwable) null);
     }
 
     /** A failure with its cause. */
     public AcpException(String message, @Nullable Throwable cause) {
         super(message, cause);
+        this.reason = message;
     }
 
-    @Override
-    public String getMessage() {
-        return requireNonNullElse(super.getMessage(), "");
+    AcpException(String reason, String stderr) {
+        super(stderr.isBlank() ? reason : reason + "\nThe agent's last output on stderr:\n" + stderr.indent(2).stripTrailing());
+        this.reason = reason;
     }
 
-    static String withStderr(String message, String stderr) {
-        return stderr.isBlank()
-                ? message
-                : message + "\nThe agent's last output on stderr:\n"
-                        + stderr.stripTrailing().indent(2).stripTrailing();
+    /** The message without the tail of the agent's stderr. */
+    public String reason() {
+        return reason;
     }
 }

@@ -21,7 +21,7 @@ public final class AgentErrorException extends AcpException {
      * @param stderr the tail of the agent's stderr
      */
     public AgentErrorException(String method, Json error, String stderr) {
-        super(withStderr(describe(method, error), stderr));
+        super(describe(method, error), stderr);
         this.code = requireNonNullElse(error.get("code").integer(), 0L).intValue();
         this.error = error;
     }

@@ -16,7 +16,7 @@ public final class AgentGoneException extends AcpException {
      * @param stderr the tail of the agent's stderr
      */
     public AgentGoneException(String reason, @Nullable Integer exitStatus, String stderr) {
-        super(withStderr(reason, stderr));
+        super(reason, stderr);
         this.exitStatus = exitStatus;
     }
 

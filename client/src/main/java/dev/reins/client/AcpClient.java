@@ -1,0 +1,211 @@
+package dev.reins.client;
+
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.model.AgentInfo;
+import dev.reins.client.model.Answer;
+import dev.reins.client.model.ClientState;
+import dev.reins.client.model.Event;
+import dev.reins.client.model.Question;
+import dev.reins.client.model.SessionSetup;
+import dev.reins.client.model.SessionSummary;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection to one agent, with any number of sessions on it.
+ *
+ * {@snippet :
+ * try (var client = AcpClient.builder().agent(AgentCommand.of("gemini", "--acp")).permissions(Policy.reads()).connect()) {
+ *     Session session = client.newSession(Path.of("."));
+ *     session.on(Event.MessageChunk.class, chunk -> System.out.print(chunk.text()));
+ *     TurnResult result = session.prompt("Why is the build slow?").await();
+ * }
+ * }
+ *
+ * <p>A blocking call throws an {@link AcpException}, and the future beside it fails with the same. Cancelling the
+ * future, or interrupting the blocked thread, asks the agent to give the call up. No call outlasts the agent.
+ */
+public final class AcpClient implements AutoCloseable {
+    private final Core core;
+    private final Lifecycle lifecycle;
+
+    AcpClient(Core core, Lifecycle lifecycle) {
+        this.core = core;
+        this.lifecycle = lifecycle;
+    }
+
+    /** Starts to describe a client. */
+    public static AcpClientBuilder builder() {
+        return new AcpClientBuilder();
+    }
+
+    /**
+     * Starts the agent and shakes hands with it.
+     *
+     * @throws IllegalStateException unless the client is disconnected and has not been closed
+     */
+    public AgentInfo connect() {
+        return lifecycle.connect();
+    }
+
+    /** As {@link #connect}. Cancelling the future stops the agent. */
+    public CompletableFuture<AgentInfo> connectAsync() {
+        return core.onWorker(lifecycle::connect);
+    }
+
+    /**
+     * Stops the agent if it still runs, starts it again and resumes every open session. No prompt is sent again: those
+     * that were waiting stay held.
+     *
+     * @throws AcpException if the agent does not start or a session cannot be resumed. The other sessions are resumed
+     *     all the same; that one keeps its content and is never replaced by a new one
+     */
+    public AgentInfo restart() {
+        return lifecycle.restart();
+    }
+
+    /** As {@link #restart}. */
+    public CompletableFuture<AgentInfo> restartAsync() {
+        return core.onWorker(lifecycle::restart);
+    }
+
+    /** Where the client is in its life. */
+    public ClientState state() {
+        return core.locked(core::state);
+    }
+
+    /** What the agent said of itself in the latest handshake. */
+    public AgentInfo agent() {
+        return core.locked(() -> core.dialect().agent());
+    }
+
+    /** How long the agent has sent no message. Time in which it waits for Reins or a person does not count. */
+    public Duration silence() {
+        return core.locked(() -> core.connection == null ? Duration.ZERO : core.connection.silence());
+    }
+
+    /** The last lines of the agent's stderr. */
+    public String stderrTail() {
+        return core.locked(() -> core.connection == null ? "" : core.connection.stderrTail());
+    }
+
+    /**
+     * Listens to the client and all its sessions. {@link Event.Frame}s go only to a listener for exactly that type.
+     *
+     * @see Subscription
+     */
+    public <E extends Event> Subscription on(Class<E> type, Consumer<? super E> listener) {
+        return core.subscribers.add(type, listener);
+    }
+
+    /** Signs in by a method that the agent manages. A prompt that it turned away waits in its session's queue. */
+    public void authenticate(String methodId) {
+        Futures.await(authenticateAsync(methodId));
+    }
+
+    /** As {@link #authenticate}. */
+    public CompletableFuture<Void> authenticateAsync(String methodId) {
+        return Futures.done(core.call(() -> core.dialect().login(methodId), core.sessions::broadcast, result -> result));
+    }
+
+    /** Signs out. */
+    public void logout() {
+        Futures.await(logoutAsync());
+    }
+
+    /** As {@link #logout}. */
+    public CompletableFuture<Void> logoutAsync() {
+        return Futures.done(core.call(() -> core.dialect().logout(), core.sessions::broadcast, result -> result));
+    }
+
+    /** Opens a new session in a workspace. */
+    public Session newSession(Path cwd) {
+        return newSession(SessionSetup.in(cwd));
+    }
+
+    /** Opens a new session. */
+    public Session newSession(SessionSetup setup) {
+        return Futures.await(newSessionAsync(setup));
+    }
+
+    /** As {@link #newSession(SessionSetup)}. */
+    public CompletableFuture<Session> newSessionAsync(SessionSetup setup) {
+        return core.sessions.open(null, setup, () -> core.dialect().newSession(setup));
+    }
+
+    /** Opens a session that the agent has stored. Its history is in its state, and does not come as events. */
+    public Session loadSession(String id, SessionSetup setup) {
+        return Futures.await(loadSessionAsync(id, setup));
+    }
+
+    /** As {@link #loadSession}. */
+    public CompletableFuture<Session> loadSessionAsync(String id, SessionSetup setup) {
+        return core.sessions.open(id, setup, () -> core.dialect().load(id, setup));
+    }
+
+    /** Opens a session that the agent has stored, without its history where the agent can leave that out. */
+    public Session resumeSession(String id, SessionSetup setup) {
+        return Futures.await(resumeSessionAsync(id, setup));
+    }
+
+    /** As {@link #resumeSession}. */
+    public CompletableFuture<Session> resumeSessionAsync(String id, SessionSetup setup) {
+        return core.sessions.open(id, setup, () -> core.dialect().resume(id, setup));
+    }
+
+    /** Every page of the agent's list of stored sessions: for one workspace, or with null for all. */
+    public List<SessionSummary> listSessions(@Nullable Path cwd) {
+        return new SessionPages(core, cwd).fetchAll();
+    }
+
+    /** As {@link #listSessions}. */
+    public CompletableFuture<List<SessionSummary>> listSessionsAsync(@Nullable Path cwd) {
+        return core.onWorker(() -> listSessions(cwd));
+    }
+
+    /** Has the agent delete a stored session, which is closed here if it is open. */
+    public void deleteSession(String id) {
+        Futures.await(deleteSessionAsync(id));
+    }
+
+    /** As {@link #deleteSession}. */
+    public CompletableFuture<Void> deleteSessionAsync(String id) {
+        return Futures.done(core.call(() -> core.dialect().delete(id), traffic -> {}, result -> {
+            core.sessions.release(id);
+            return result;
+        }));
+    }
+
+    /** The open sessions, oldest first. */
+    public List<Session> sessions() {
+        return core.locked(() -> core.sessions.all().stream().map(live -> live.handle).toList());
+    }
+
+    /** The questions that wait for a person, oldest first. */
+    public List<Question> questions() {
+        return core.locked(() -> core.questions.waiting(null));
+    }
+
+    /**
+     * Answers a question.
+     *
+     * @return false if it had been resolved already
+     * @throws IllegalArgumentException if the answer does not fit, in which case the question stays open
+     */
+    public boolean answer(Question question, Answer answer) {
+        return core.questions.answer(question, answer);
+    }
+
+    /**
+     * Cancels running turns, lets the agent's last frames in, and stops it with every process that it or Reins started.
+     * It returns when listeners have had their events, but does not wait for one that is stuck. Sessions keep their state.
+     */
+    @Override
+    public void close() {
+        lifecycle.close();
+    }
+}

@@ -1,0 +1,120 @@
+package dev.reins.client;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.reins.client.model.Answer;
+import dev.reins.client.model.Event;
+import dev.reins.client.model.Question;
+import dev.reins.client.transport.Transport;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Describes an {@link AcpClient}. Only the agent is required. */
+public final class AcpClientBuilder {
+    private final List<Recorder> recorders = new ArrayList<>();
+    private final List<Consumer<AcpClient>> listeners = new ArrayList<>();
+    private @Nullable Transport transport;
+    private @Nullable Function<Question, Answer> answerer;
+    private boolean attended;
+    private int protocol = 1;
+    private Policy policy = Policy.ask();
+    private Duration startTimeout = Duration.ofMinutes(10);
+    private Clock clock = Clock.systemUTC();
+
+    AcpClientBuilder() {}
+
+    /** How to reach the agent, such as an {@link AgentCommand}. */
+    public AcpClientBuilder agent(Transport agent) {
+        if (transport != null) {
+            throw new IllegalStateException("The agent is already set to " + transport);
+        }
+        transport = requireNonNull(agent);
+        return this;
+    }
+
+    /** The version of ACP to offer: 1, the default, or 2. An agent without v2 is started again for v1. */
+    public AcpClientBuilder protocol(int version) {
+        if (version != 1 && version != 2) {
+            throw new IllegalArgumentException("The protocol version must be 1 or 2, not " + version);
+        }
+        protocol = version;
+        return this;
+    }
+
+    /** What is granted without asking. The default is {@link Policy#ask()}. */
+    public AcpClientBuilder permissions(Policy permissions) {
+        policy = requireNonNull(permissions);
+        return this;
+    }
+
+    /**
+     * Says that a person will answer questions through {@link AcpClient#answer}, after {@link Event.QuestionAsked}.
+     * Without this or {@link #answerWith}, the answer to whatever the policy does not grant is no.
+     */
+    public AcpClientBuilder attended() {
+        attended = true;
+        return this;
+    }
+
+    /**
+     * Puts each question to a function, one at a time for each session. It may block, and is interrupted if the question
+     * is resolved meanwhile. If it throws, or its answer does not fit, the answer is no.
+     */
+    public AcpClientBuilder answerWith(Function<Question, Answer> person) {
+        if (answerer != null) {
+            throw new IllegalStateException("A function that answers questions is already set");
+        }
+        answerer = requireNonNull(person);
+        return attended();
+    }
+
+    /** Adds a listener before the agent starts, as {@link AcpClient#on} does later. */
+    public <E extends Event> AcpClientBuilder on(Class<E> type, Consumer<? super E> listener) {
+        listeners.add(client -> client.on(type, listener));
+        return this;
+    }
+
+    /** Adds a keeper of the traffic, such as a journal. */
+    public AcpClientBuilder recorder(Recorder recorder) {
+        recorders.add(requireNonNull(recorder));
+        return this;
+    }
+
+    /** How long the agent may take to answer the handshake. The default of 10 minutes allows for a first download. */
+    public AcpClientBuilder startTimeout(Duration limit) {
+        if (!limit.isPositive()) {
+            throw new IllegalArgumentException("The time-out must be positive, not " + limit);
+        }
+        startTimeout = limit;
+        return this;
+    }
+
+    /** The clock that dates traffic and measures silence. */
+    public AcpClientBuilder clock(Clock source) {
+        clock = requireNonNull(source);
+        return this;
+    }
+
+    /** A client that has not started its agent yet. */
+    public AcpClient build() {
+        if (transport == null) {
+            throw new IllegalStateException("No agent is set: call agent(AgentCommand.of(...)) first");
+        }
+        Core core = new Core(clock, new Recorders(recorders), policy, attended, answerer);
+        AcpClient client = new AcpClient(core, new Lifecycle(core, transport, protocol, startTimeout));
+        listeners.forEach(listener -> listener.accept(client));
+        return client;
+    }
+
+    /** A client that has started its agent and shaken hands with it. If that fails, nothing is left running. */
+    public AcpClient connect() {
+        AcpClient client = build();
+        client.connect();
+        return client;
+    }
+}

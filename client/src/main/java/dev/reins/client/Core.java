@@ -1,0 +1,218 @@
+package dev.reins.client;
+
+import dev.reins.client.dialect.Dialect;
+import dev.reins.client.dialect.Request;
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.failure.AgentGoneException;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.Answer;
+import dev.reins.client.model.ClientState;
+import dev.reins.client.model.Event;
+import dev.reins.client.model.Question;
+import dev.reins.client.model.Traffic;
+import dev.reins.client.rpc.Connection;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the parts of one client share.
+ *
+ * <p>One lock guards all their state, and whoever holds it is the connection's serial loop (see {@link Connection}). It is
+ * never held across a wait, disk work or the user's code: those run on the workers, and take the lock to report back.
+ */
+final class Core {
+    final Object lock = new Object();
+    final Clock clock;
+    final Recorders recorders;
+    final Subscribers subscribers;
+    final Sessions sessions = new Sessions(this);
+    final Questions questions;
+    final ThreadPoolExecutor workers = new ThreadPoolExecutor(
+            0,
+            Integer.MAX_VALUE,
+            30,
+            TimeUnit.SECONDS,
+            new SynchronousQueue<>(),
+            Thread.ofPlatform().name("reins-worker-", 1).daemon().factory());
+
+    /** The latest connection, which may have ended. */
+    @Nullable Connection connection;
+
+    private final Set<CompletableFuture<?>> cleanups = new HashSet<>();
+    private @Nullable Dialect dialect;
+
+    /** DISCONNECTED, INITIALIZING, SHUTTING_DOWN, or AUTHENTICATED for every state in between. */
+    private ClientState phase = ClientState.DISCONNECTED;
+
+    private ClientState published = ClientState.DISCONNECTED;
+    private int busySessions;
+
+    Core(Clock clock, Recorders recorders, Policy policy, boolean attended, @Nullable Function<Question, Answer> answerer) {
+        this.clock = clock;
+        this.recorders = recorders;
+        this.subscribers = new Subscribers(this, () -> sessions.all().stream().map(live -> live.timeline.state()).toList());
+        this.questions = new Questions(this, policy, attended, answerer);
+    }
+
+    <T extends @Nullable Object> T locked(Supplier<T> action) {
+        synchronized (lock) {
+            return action.get();
+        }
+    }
+
+    ClientState state() {
+        return published;
+    }
+
+    ClientState phase() {
+        return phase;
+    }
+
+    void enter(ClientState next) {
+        phase = next;
+        publishState();
+    }
+
+    void connected(Dialect agent) {
+        dialect = agent;
+        enter(ClientState.AUTHENTICATED);
+    }
+
+    void countBusy(int change) {
+        busySessions += change;
+        publishState();
+    }
+
+    void publishState() {
+        ClientState next = phase;
+        if (phase == ClientState.AUTHENTICATED && !sessions.isEmpty()) {
+            next = busySessions > 0 ? ClientState.BUSY : ClientState.READY;
+        }
+        if (next != published) {
+            subscribers.emit(new Event.StateChanged(published, next));
+            published = next;
+        }
+    }
+
+    Dialect dialect() {
+        if (dialect == null) {
+            throw notConnected();
+        }
+        return dialect;
+    }
+
+    /** The connection, if it can take a call. */
+    Connection live() {
+        if (phase != ClientState.AUTHENTICATED || connection == null) {
+            throw notConnected();
+        }
+        return connection;
+    }
+
+    private AgentGoneException notConnected() {
+        if (connection != null && connection.isEnded()) {
+            return connection.gone();
+        }
+        String reason = phase == ClientState.SHUTTING_DOWN ? "The client is shutting down." : "The agent is not connected yet.";
+        return new AgentGoneException(reason, null, "");
+    }
+
+    /** Makes a call. {@code request} and {@code read} run under the lock, and whatever they throw fails the future. */
+    <T> CompletableFuture<T> call(Supplier<Request> request, Consumer<Traffic> route, Function<Json, T> read) {
+        CompletableFuture<T> future = new CompletableFuture<>();
+        synchronized (lock) {
+            try {
+                call(future, request.get(), route, (result, failure) -> {
+                    if (failure != null) {
+                        throw failure;
+                    }
+                    return read.apply(result);
+                });
+            } catch (AcpException | IllegalArgumentException e) {
+                future.completeExceptionally(e);
+            }
+        }
+        return future;
+    }
+
+    /** Makes a call whose outcome completes a future off the lock, and which is cancelled with that future. */
+    <T> void call(
+            CompletableFuture<T> future,
+            Request request,
+            Consumer<Traffic> route,
+            BiFunction<Json, @Nullable AcpException, T> outcome) {
+        Connection used = live();
+        long id = used.call(request.method(), request.params(), route, (result, failure) -> {
+            try {
+                T value = outcome.apply(result, failure);
+                workers.execute(() -> future.complete(value));
+            } catch (AcpException e) {
+                workers.execute(() -> future.completeExceptionally(e));
+            }
+        });
+        Futures.onCancel(future, () -> {
+            synchronized (lock) {
+                used.cancel(id);
+            }
+        });
+    }
+
+    /** Runs blocking work on a worker, which is interrupted if the future is cancelled. */
+    <T> CompletableFuture<T> onWorker(Supplier<T> work) {
+        CompletableFuture<T> future = new CompletableFuture<>();
+        Future<?> task = workers.submit(() -> {
+            try {
+                future.complete(work.get());
+            } catch (RuntimeException e) {
+                future.completeExceptionally(e);
+            }
+        });
+        Futures.onCancel(future, () -> task.cancel(true));
+        return future;
+    }
+
+    /** Runs an action under the lock after a while. It has to check whether it still applies. */
+    void after(Duration delay, Runnable action) {
+        CompletableFuture.delayedExecutor(delay.toMillis(), TimeUnit.MILLISECONDS, workers).execute(() -> {
+            synchronized (lock) {
+                action.run();
+            }
+        });
+    }
+
+    /** Stops processes on a worker. Closing the client waits for it. */
+    void cleanUp(Runnable stopping) {
+        cleanups.removeIf(CompletableFuture::isDone);
+        cleanups.add(CompletableFuture.runAsync(stopping, workers));
+    }
+
+    void awaitCleanups() {
+        locked(() -> List.copyOf(cleanups)).forEach(CompletableFuture::join);
+    }
+
+    /** Tells the client's listeners, and the session's if there is one. */
+    void emit(@Nullable LiveSession session, Event event) {
+        subscribers.emit(event);
+        if (session != null) {
+            session.subscribers.emit(event);
+        }
+    }
+
+    /** Logs a fault in code that the application handed in. */
+    static void report(String culprit, Throwable fault) {
+        System.getLogger(AcpClient.class.getName()).log(System.Logger.Level.WARNING, culprit + " threw an exception", fault);
+    }
+}

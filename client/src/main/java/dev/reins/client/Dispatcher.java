@@ -1,0 +1,336 @@
+package dev.reins.client;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.reins.client.dialect.Request;
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.failure.AgentErrorException;
+import dev.reins.client.failure.TimedOutException;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.Capability;
+import dev.reins.client.model.ClientState;
+import dev.reins.client.model.Event;
+import dev.reins.client.model.Prompt;
+import dev.reins.client.model.StopReason;
+import dev.reins.client.model.Submission;
+import dev.reins.client.model.Submission.State;
+import dev.reins.client.model.TurnResult;
+import dev.reins.client.rpc.Inbound;
+import dev.reins.client.timeline.Timeline;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends a session's prompts and steers, one at a time and never twice, and completes their turns. The client's lock guards
+ * it.
+ */
+final class Dispatcher {
+    private final Core core;
+    private final LiveSession session;
+    private final List<Turn> waiting = new ArrayList<>();
+
+    /** The prompt that began the running turn, and the steers that joined it. */
+    private final List<Turn> running = new ArrayList<>();
+
+    /** Steers that began a turn which follows the running one. */
+    private final List<Turn> following = new ArrayList<>();
+
+    /** The steer that awaits its reply. Nothing else goes out until then, so that order is kept. */
+    private @Nullable Turn steer;
+
+    private Timeline.@Nullable Ending lastEnding;
+    private boolean steerWaits;
+    private boolean steeringRefused;
+    private boolean paused;
+    private long nextId = 1;
+
+    Dispatcher(Core core, LiveSession session) {
+        this.core = core;
+        this.session = session;
+    }
+
+    Turn submit(Prompt prompt, boolean asSteer) {
+        Turn turn = new Turn(core, session, nextId++, prompt);
+        try {
+            session.requireAttached();
+        } catch (AcpException e) {
+            turn.fail(e);
+            return turn;
+        }
+        turn.wantsToSteer = asSteer;
+        steerWaits |= asSteer;
+        if (waiting.isEmpty() && isFree() && !session.timeline.inTurn(null)) {
+            send(turn);
+        } else {
+            waiting.add(turn);
+            changed();
+        }
+        return turn;
+    }
+
+    /** Sends whatever may go now. It runs after every record, so it is quick when there is nothing to do. */
+    void advance() {
+        if (!running.isEmpty() && running.getFirst().state == State.SENT && session.timeline.turnUnderWay()) {
+            running.getFirst().state = State.ACCEPTED;
+        }
+        while (!waiting.isEmpty() && isFree()) {
+            boolean inTurn = session.timeline.inTurn(null);
+            // A steer waits for a sign of the turn, or it could overtake the prompt that it is meant to follow.
+            if (inTurn && !(steerWaits && canSteer() && session.timeline.turnUnderWay() && !session.timeline.cancelling())) {
+                return;
+            }
+            Turn next = waiting.stream()
+                    .filter(turn -> turn.state == State.QUEUED && (turn.wantsToSteer || !inTurn))
+                    .findFirst()
+                    .orElse(null);
+            if (next == null) {
+                steerWaits = false;
+                return;
+            }
+            waiting.remove(next);
+            announce();
+            if (inTurn) {
+                sendSteer(next);
+            } else {
+                send(next);
+            }
+        }
+    }
+
+    private boolean isFree() {
+        return !paused && steer == null && session.isAttached() && core.phase() == ClientState.AUTHENTICATED;
+    }
+
+    private boolean canSteer() {
+        return !steeringRefused && core.dialect().agent().supports(Capability.STEERING);
+    }
+
+    private void send(Turn turn) {
+        try {
+            Request request = core.dialect().prompt(session.id(), turn.prompt);
+            turn.state = State.SENT;
+            running.add(turn);
+            // The timeline reads the reply, since on v2 it is not what ends the turn.
+            core.live().call(request.method(), request.params(), session::accept, (result, failure) -> {});
+            core.live().working();
+        } catch (AcpException | IllegalArgumentException e) {
+            running.remove(turn);
+            AcpException failure = e instanceof AcpException known ? known : new AcpException(e.toString(), e);
+            turn.fail(failure);
+            hold(failure);
+        }
+    }
+
+    private void sendSteer(Turn turn) {
+        try {
+            Request request = core.dialect().steer(session.id(), turn.prompt);
+            steer = turn;
+            turn.state = State.SENT;
+            core.live().call(request.method(), request.params(), session::accept, (result, failure) -> steered(turn, result, failure));
+        } catch (AcpException | IllegalArgumentException e) {
+            steer = null;
+            turn.fail(e instanceof AcpException known ? known : new AcpException(e.toString(), e));
+        }
+    }
+
+    private void steered(Turn turn, Json result, @Nullable AcpException failure) {
+        if (steer != turn) {
+            return;
+        }
+        steer = null;
+        boolean unsupported = failure instanceof AgentErrorException error && error.code() == Inbound.METHOD_NOT_FOUND;
+        steeringRefused |= unsupported;
+        String outcome = unsupported ? "promptRequired" : result.get("outcome").string("");
+        switch (outcome) {
+            case "injected", "startedNewTurn" -> delivered(turn, outcome.equals("injected"));
+            case "promptRequired" -> {
+                turn.wantsToSteer = false;
+                turn.state = State.QUEUED;
+                waiting.addFirst(turn);
+                if (turn.heldBy != null) {
+                    turn.hold(turn.heldBy);
+                }
+            }
+            case "failed" -> {
+                turn.wantsToSteer = false;
+                waiting.addFirst(turn);
+                turn.state = State.QUEUED;
+                hold(new AcpException("The agent refused a steer."));
+            }
+            default -> {
+                String cause = failure != null ? failure.reason() : "The agent answered " + result + ".";
+                AcpException doubt = new AcpException("The steer may or may not have arrived, so it is not sent again. " + cause, failure);
+                turn.fail(doubt);
+                keep(turn, State.UNCONFIRMED, doubt);
+                hold(doubt);
+            }
+        }
+        changed();
+    }
+
+    private void delivered(Turn turn, boolean injected) {
+        turn.state = State.ACCEPTED;
+        if (!injected && session.timeline.steeredTurnFollows()) {
+            following.add(turn);
+        } else if (session.timeline.inTurn(null)) {
+            running.add(turn);
+        } else if (injected && lastEnding != null) {
+            turn.complete(lastEnding.result());
+        } else {
+            turn.complete(new TurnResult(StopReason.UNKNOWN, "", null, List.of(), false, null));
+        }
+    }
+
+    /** {@code absence} is why the agent is gone, if that is what ended the turn. */
+    void turnEnded(Timeline.Ending ending, @Nullable AcpException absence) {
+        lastEnding = ending;
+        StopReason reason = ending.result().stopReason();
+        AcpException failure = !reason.equals(StopReason.ERROR) ? null : absence != null ? absence : failureOf(ending);
+        List<Turn> ended = List.copyOf(running);
+        running.clear();
+        running.addAll(following);
+        following.clear();
+        for (Turn turn : ended) {
+            if (failure == null) {
+                turn.complete(ending.result());
+            } else {
+                turn.fail(failure);
+            }
+        }
+        if (failure instanceof AgentErrorException error && error.needsSignIn() && !ended.isEmpty()) {
+            keep(ended.getFirst(), State.HELD, failure);
+            announce();
+        }
+        // A cancel of ours held the queue when it was asked for, and what was given since is meant to go out.
+        if (!reason.equals(StopReason.END_TURN) && !ending.cancelRequested()) {
+            hold(failure != null ? failure : new AcpException("The turn before it stopped: " + reason + "."));
+        }
+        Turn unanswered = steer;
+        if (unanswered != null) {
+            core.after(LiveSession.CANCEL_GRACE, () -> steered(unanswered, Json.ABSENT, new TimedOutException("The agent did not answer it.")));
+        }
+    }
+
+    private AcpException failureOf(Timeline.Ending ending) {
+        return new AgentErrorException("the prompt", ending.error(), requireNonNull(core.connection).stderrTail());
+    }
+
+    /** Keeps the text of a turn that failed at the head of the queue, for the user to send again or drop. */
+    private void keep(Turn failed, State state, AcpException cause) {
+        Turn copy = new Turn(core, session, failed.id, failed.prompt);
+        copy.hold(cause);
+        copy.state = state;
+        waiting.addFirst(copy);
+    }
+
+    void detached(AcpException reason) {
+        running.forEach(turn -> turn.fail(reason));
+        running.clear();
+        if (steer != null) {
+            steered(steer, Json.ABSENT, reason);
+        }
+        steeringRefused = false;
+        hold(reason);
+    }
+
+    /** Holds the prompts that wait now, and the steer under way should it come back. */
+    void hold(AcpException cause) {
+        if (steer != null) {
+            steer.heldBy = cause;
+        }
+        List<Turn> queued = waiting.stream().filter(turn -> turn.state == State.QUEUED).toList();
+        queued.forEach(turn -> turn.hold(cause));
+        if (!queued.isEmpty()) {
+            announce();
+        }
+    }
+
+    void pause() {
+        paused = true;
+        announce();
+    }
+
+    void resume() {
+        paused = false;
+        for (Turn turn : waiting) {
+            if (turn.state == State.HELD && session.isAttached()) {
+                turn.letGo();
+                steerWaits |= turn.wantsToSteer;
+            }
+        }
+        changed();
+    }
+
+    boolean edit(long id, Prompt prompt) {
+        Turn turn = find(id);
+        if (turn != null) {
+            turn.prompt = prompt;
+            turn.state = turn.state == State.UNCONFIRMED ? State.HELD : turn.state;
+            changed();
+        }
+        return turn != null;
+    }
+
+    boolean move(long id, int position) {
+        Turn turn = find(id);
+        if (turn != null) {
+            waiting.remove(turn);
+            waiting.add(Math.clamp(position, 0, waiting.size()), turn);
+            changed();
+        }
+        return turn != null;
+    }
+
+    boolean remove(long id) {
+        Turn turn = find(id);
+        if (turn != null) {
+            waiting.remove(turn);
+            turn.fail(withdrawn());
+            changed();
+        }
+        return turn != null;
+    }
+
+    /** Withdraws a turn that waits, or cancels it if it runs. */
+    void cancel(Turn turn) {
+        if (waiting.contains(turn)) {
+            remove(turn.id);
+        } else if (running.contains(turn) || following.contains(turn) || steer == turn) {
+            session.cancel();
+        }
+    }
+
+    void dropAll(AcpException reason) {
+        if (!waiting.isEmpty()) {
+            waiting.forEach(turn -> turn.fail(reason));
+            waiting.clear();
+            announce();
+        }
+    }
+
+    static AcpException withdrawn() {
+        return new AcpException("The prompt was withdrawn from the queue.");
+    }
+
+    List<Submission> waiting() {
+        return waiting.stream().map(Turn::snapshot).toList();
+    }
+
+    boolean isPaused() {
+        return paused || waiting.stream().anyMatch(turn -> turn.state != State.QUEUED);
+    }
+
+    private @Nullable Turn find(long id) {
+        return waiting.stream().filter(turn -> turn.id == id).findFirst().orElse(null);
+    }
+
+    private void changed() {
+        announce();
+        advance();
+    }
+
+    private void announce() {
+        core.emit(session, new Event.QueueChanged(session.id(), waiting(), isPaused()));
+    }
+}

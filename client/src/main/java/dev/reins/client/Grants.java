@@ -1,0 +1,92 @@
+package dev.reins.client;
+
+import dev.reins.client.model.Question;
+import dev.reins.client.model.ToolKind;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The permissions that a session was just given, so that nobody is asked again when the agent has Reins carry them out. A
+ * permission given once covers each file or the command that it named, once, until the next turn begins. The client's lock
+ * guards it.
+ */
+final class Grants {
+    private static final Set<String> SHELLS = Set.of("sh", "bash", "zsh", "dash");
+
+    /** Something that the agent asks Reins to do: write a file, or run a command. */
+    record Deed(@Nullable Path file, List<String> argv) {
+        ToolKind kind() {
+            return file != null ? ToolKind.EDIT : ToolKind.EXECUTE;
+        }
+
+        String title() {
+            return file != null ? "Write " + file : "Run " + line();
+        }
+
+        List<String> paths() {
+            return file != null ? List.of(file.toString()) : List.of();
+        }
+
+        /** The command as a person would type it. */
+        @Nullable
+        String line() {
+            return file != null ? null : argv.size() == 1 ? argv.getFirst() : AgentCommand.of(argv).toString();
+        }
+    }
+
+    private record Grant(Question.Permission permission, Set<Path> files, int turn, boolean lasting) {}
+
+    private final List<Grant> grants = new ArrayList<>();
+
+    void add(Question.Permission permission, List<Path> files, int turn, boolean lasting) {
+        grants.removeIf(grant -> grant.turn() != turn && !grant.lasting());
+        // One that names nothing cannot be held to anything, so it never lasts.
+        boolean specific = !permission.paths().isEmpty() || permission.command() != null;
+        grants.add(new Grant(permission, new HashSet<>(files), turn, lasting && specific));
+    }
+
+    /** Whether a grant covers the deed, which uses that up. */
+    boolean use(Deed deed, int turn) {
+        for (int i = grants.size() - 1; i >= 0; i--) {
+            Grant grant = grants.get(i);
+            if ((grant.lasting() || grant.turn() == turn) && covers(grant, deed)) {
+                if (!grant.lasting() && (deed.file() == null || !grant.files().remove(deed.file()) || grant.files().isEmpty())) {
+                    grants.remove(i);
+                }
+                return true;
+            }
+        }
+        return false;
+    }
+
+    void clear() {
+        grants.clear();
+    }
+
+    private static boolean covers(Grant grant, Deed deed) {
+        ToolKind kind = grant.permission().kind();
+        if (deed.file() != null) {
+            boolean writes = kind.equals(ToolKind.EDIT) || kind.equals(ToolKind.MOVE) || kind.equals(ToolKind.OTHER);
+            return grant.permission().paths().isEmpty() ? kind.equals(ToolKind.EDIT) : writes && grant.files().contains(deed.file());
+        }
+        String command = grant.permission().command();
+        return command == null ? kind.equals(ToolKind.EXECUTE) : isSame(command.strip(), deed.argv());
+    }
+
+    private static boolean isSame(String granted, List<String> argv) {
+        if (argv.size() == 1) {
+            return granted.equals(argv.getFirst().strip());
+        }
+        String program = argv.getFirst().substring(argv.getFirst().lastIndexOf('/') + 1);
+        if (argv.size() == 3 && SHELLS.contains(program) && argv.get(1).matches("-l?c") && granted.equals(argv.get(2).strip())) {
+            return true;
+        }
+        // No shell reads an argv, so the quotes that the granted line needed make no difference to it.
+        String words = String.join(" ", argv);
+        return granted.equals(words) || granted.replace("\"", "").replace("'", "").equals(words);
+    }
+}

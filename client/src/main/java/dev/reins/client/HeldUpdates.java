@@ -1,0 +1,48 @@
+package dev.reins.client;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.reins.client.model.Traffic;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** Updates for sessions that no reply or announcement has named yet. Past its limit, the oldest session's go. */
+final class HeldUpdates {
+    private static final long MAX_CHARS = 64L << 20;
+    private static final int MAX_SESSIONS = 1024;
+
+    private final Map<String, List<Traffic>> bySession = new LinkedHashMap<>();
+    private long chars;
+
+    boolean isEmpty() {
+        return bySession.isEmpty();
+    }
+
+    void add(String sessionId, Traffic update) {
+        bySession.computeIfAbsent(sessionId, id -> new ArrayList<>()).add(update);
+        chars += update.text().length();
+        while (chars > MAX_CHARS || bySession.size() > MAX_SESSIONS) {
+            take(id -> true);
+        }
+    }
+
+    /** Removes and gives the updates of the first session that matches; none if there is no such session. */
+    List<Traffic> take(Predicate<String> wanted) {
+        for (String id : bySession.keySet()) {
+            if (wanted.test(id)) {
+                List<Traffic> updates = requireNonNull(bySession.remove(id));
+                updates.forEach(update -> chars -= update.text().length());
+                return updates;
+            }
+        }
+        return List.of();
+    }
+
+    void clear() {
+        bySession.clear();
+        chars = 0;
+    }
+}

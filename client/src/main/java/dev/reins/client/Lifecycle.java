@@ -1,0 +1,188 @@
+package dev.reins.client;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.reins.client.dialect.Dialect;
+import dev.reins.client.dialect.Handshake;
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.failure.AgentErrorException;
+import dev.reins.client.failure.AgentGoneException;
+import dev.reins.client.failure.NotSupportedException;
+import dev.reins.client.failure.TimedOutException;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.AgentInfo;
+import dev.reins.client.model.ClientState;
+import dev.reins.client.rpc.Connection;
+import dev.reins.client.transport.Transport;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** Starts, restarts and stops a client's agent. These block, so they hold the lock only between their waits. */
+final class Lifecycle {
+    /** How long a file operation that is under way may hold up the close. */
+    private static final Duration LAST_REQUESTS = Duration.ofSeconds(2);
+
+    private final Core core;
+    private final Transport transport;
+    private final Duration startTimeout;
+    private int protocol;
+    private boolean closed;
+
+    Lifecycle(Core core, Transport transport, int protocol, Duration startTimeout) {
+        this.core = core;
+        this.transport = transport;
+        this.protocol = protocol;
+        this.startTimeout = startTimeout;
+    }
+
+    AgentInfo connect() {
+        synchronized (core.lock) {
+            if (closed || core.phase() != ClientState.DISCONNECTED) {
+                throw new IllegalStateException(closed ? "The client is closed" : "The client is connected already");
+            }
+            core.enter(ClientState.INITIALIZING);
+        }
+        try {
+            AgentInfo agent = negotiate();
+            synchronized (core.lock) {
+                Connection connection = requireNonNull(core.connection);
+                if (connection.isEnded()) {
+                    throw connection.gone();
+                }
+                refuseIfClosed();
+                protocol = agent.protocol();
+                core.connected(new Dialect(agent));
+            }
+            return agent;
+        } catch (RuntimeException e) {
+            disconnect(false);
+            throw e;
+        }
+    }
+
+    /** A v2 offer carries no file or terminal capabilities, so an agent without v2 needs a fresh start. */
+    private AgentInfo negotiate() {
+        if (core.locked(() -> protocol) == 2) {
+            try {
+                AgentInfo agent = shakeHands(2);
+                if (agent.protocol() == 2) {
+                    return agent;
+                }
+            } catch (AgentErrorException e) {
+                // A strict v1 agent rejects the offer for its shape. If the cause is another, it will say so again.
+            }
+            requireNonNull(core.locked(() -> core.connection)).close(true);
+        }
+        return shakeHands(1);
+    }
+
+    private AgentInfo shakeHands(int offer) {
+        Connection connection = new Connection(core.lock, core.clock, new Router(core));
+        synchronized (core.lock) {
+            refuseIfClosed();
+            core.connection = connection;
+            core.sessions.newConnection();
+        }
+        connection.open(transport);
+        CompletableFuture<Json> reply = new CompletableFuture<>();
+        synchronized (core.lock) {
+            connection.call("initialize", Handshake.offer(offer), core.sessions::handshake, (result, failure) -> {
+                if (failure == null) {
+                    reply.complete(result);
+                } else {
+                    reply.completeExceptionally(failure);
+                }
+            });
+        }
+        AgentInfo agent = Handshake.read(within(reply));
+        if (agent.protocol() < 1 || agent.protocol() > offer) {
+            throw new NotSupportedException("The agent answered an offer of ACP v" + offer + " with v" + agent.protocol()
+                    + (agent.protocol() == 2 ? ". Offer it protocol 2." : ", which Reins does not speak."));
+        }
+        return agent;
+    }
+
+    private Json within(CompletableFuture<Json> reply) {
+        try {
+            return reply.get(startTimeout.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (ExecutionException e) {
+            return Futures.await(reply);
+        } catch (InterruptedException e) {
+            throw Futures.interrupted(e);
+        } catch (TimeoutException e) {
+            throw new TimedOutException("The agent " + transport + " did not answer the handshake within "
+                    + startTimeout.toSeconds() + " s. Check that this command speaks ACP on its standard input and output.");
+        }
+    }
+
+    private void refuseIfClosed() {
+        if (closed) {
+            throw new AgentGoneException("The client was closed while the agent started.", null, "");
+        }
+    }
+
+    AgentInfo restart() {
+        disconnect(true);
+        AgentInfo agent = connect();
+        List<CompletableFuture<Session>> resumed = core.locked(() -> core.sessions.all().stream().map(core.sessions::reopen).toList());
+        AcpException first = null;
+        for (CompletableFuture<Session> session : resumed) {
+            try {
+                Futures.await(session);
+            } catch (AcpException e) {
+                first = first == null ? e : first;
+            }
+        }
+        if (first != null) {
+            throw first;
+        }
+        return agent;
+    }
+
+    void close() {
+        List<LiveSession> sessions;
+        synchronized (core.lock) {
+            closed = true;
+            sessions = core.sessions.all();
+        }
+        disconnect(true);
+        synchronized (core.lock) {
+            core.sessions.releaseAll();
+        }
+        sessions.forEach(session -> session.subscribers.settle());
+        core.subscribers.settle();
+        // Idle workers leave at once, yet a late call can still be told that the client is closed.
+        core.workers.setKeepAliveTime(1, TimeUnit.MILLISECONDS);
+    }
+
+    private void disconnect(boolean gently) {
+        // An interrupt is often the reason for stopping, and must not cut the stopping short.
+        boolean interrupted = Thread.interrupted();
+        Connection connection;
+        List<LiveSession> sessions;
+        synchronized (core.lock) {
+            connection = core.connection;
+            sessions = core.sessions.all();
+            if (core.phase() != ClientState.DISCONNECTED) {
+                core.enter(ClientState.SHUTTING_DOWN);
+                sessions.forEach(LiveSession::cancel);
+            }
+        }
+        if (connection != null) {
+            long deadline = System.nanoTime() + LAST_REQUESTS.toNanos();
+            sessions.forEach(session -> session.disk.awaitIdle(deadline));
+            connection.close(gently);
+        }
+        core.awaitCleanups();
+        synchronized (core.lock) {
+            core.enter(ClientState.DISCONNECTED);
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,243 @@
+package dev.reins.client;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.SessionSetup;
+import dev.reins.client.model.Traffic;
+import dev.reins.client.rpc.Connection;
+import dev.reins.client.rpc.Inbound;
+import dev.reins.client.timeline.LocalEvents;
+import dev.reins.client.timeline.Timeline;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The running side of a session. Each record goes to the recorders and the timeline, and the queue and the questions then
+ * follow what the timeline made of it. The client's lock guards it.
+ */
+final class LiveSession {
+    static final Duration CANCEL_GRACE = Duration.ofSeconds(5);
+
+    /** Keeps a flood on stderr from piling up while the session opens. */
+    private static final int MAX_EARLY_LOG_LINES = 1000;
+
+    final Session handle;
+    final Timeline timeline;
+    final Subscribers subscribers;
+    final Dispatcher dispatcher;
+    final FileRequests files;
+    final TerminalRequests terminals;
+    final Grants grants = new Grants();
+
+    /** Serves the agent's requests in wire order, so that a read sees the write before it. */
+    final Lane disk;
+
+    /** Puts questions to the answering function one at a time. */
+    final Lane person;
+
+    private final Core core;
+    private final Deque<Timeline.Ending> endings = new ArrayDeque<>();
+
+    /** The records from before the session was known to exist, and so to be worth keeping. */
+    private final List<Traffic> unrecorded = new ArrayList<>();
+
+    private Recorder.@Nullable Sink sink;
+    private @Nullable String id;
+    private @Nullable SessionSetup setup;
+    private volatile @Nullable Workspace workspace;
+    private boolean attached;
+    private boolean busy;
+
+    /** Why the session takes no calls, while it is not attached. */
+    private @Nullable AcpException absence;
+
+    /** How many replayed updates were dropped as duplicates, or -1 when none are expected. */
+    private int duplicates = -1;
+
+    LiveSession(Core core, @Nullable String id) {
+        this.core = core;
+        this.id = id;
+        this.timeline = new Timeline(event -> core.emit(this, event), endings::add);
+        this.subscribers = new Subscribers(core, () -> List.of(timeline.state()));
+        this.disk = new Lane(core.workers);
+        this.person = new Lane(core.workers);
+        this.dispatcher = new Dispatcher(core, this);
+        this.files = new FileRequests(core, this);
+        this.terminals = new TerminalRequests(core, this);
+        this.handle = new Session(core, this);
+    }
+
+    void beginOpening(SessionSetup next, List<Traffic> preamble) {
+        setup = next;
+        workspace = new Workspace(next.cwd(), next.additionalDirectories());
+        duplicates = timeline.hasHistory() ? 0 : -1;
+        preamble.forEach(this::accept);
+    }
+
+    void endReplay() {
+        if (duplicates > 0) {
+            note(LocalEvents.replayed(duplicates));
+        }
+        duplicates = -1;
+    }
+
+    AcpException failedToOpen(AcpException failure) {
+        duplicates = -1;
+        absence = failure;
+        core.questions.cancel(this);
+        terminals.killAll();
+        return failure;
+    }
+
+    void attach() {
+        attached = true;
+        if (sink == null) {
+            sink = core.recorders.session(id(), setup());
+            unrecorded.forEach(sink::add);
+            unrecorded.clear();
+        }
+        core.dialect().leftOut(setup()).forEach(part -> note(LocalEvents.warning(part)));
+    }
+
+    /** The agent is gone, or no longer has this session open. */
+    void detach(Traffic record, AcpException reason) {
+        if (attached) {
+            attached = false;
+            absence = reason;
+            core.questions.cancel(this);
+            terminals.killAll();
+            grants.clear();
+            accept(record);
+            dispatcher.detached(reason);
+        }
+    }
+
+    void release() {
+        AcpException reason = new AcpException("The session " + id + " is closed.");
+        if (attached) {
+            detach(connection().local(LocalEvents.detached(null)), reason);
+        }
+        absence = reason;
+        dispatcher.dropAll(reason);
+        requireNonNull(sink).close();
+        sink = traffic -> {};
+    }
+
+    void update(Json update, Traffic traffic) {
+        if (duplicates >= 0 && Timeline.isHistory(update)) {
+            duplicates++;
+            return;
+        }
+        if (busy) {
+            connection().working();
+        }
+        accept(traffic);
+    }
+
+    void accept(Traffic traffic) {
+        if (sink != null) {
+            sink.add(traffic);
+        } else if (traffic.json().hasValue() || unrecorded.size() < MAX_EARLY_LOG_LINES) {
+            unrecorded.add(traffic);
+        }
+        timeline.accept(traffic);
+        for (Timeline.Ending ending = endings.poll(); ending != null; ending = endings.poll()) {
+            core.questions.turnEnded(this);
+            if (ending.sessionId().equals(id)) {
+                dispatcher.turnEnded(ending, attached ? null : absence);
+            }
+        }
+        if (busy != timeline.inTurn(null)) {
+            busy = !busy;
+            core.countBusy(busy ? 1 : -1);
+        }
+        dispatcher.advance();
+    }
+
+    /** Records and applies something that happened in Reins. */
+    void note(Json event) {
+        accept(connection().local(event));
+    }
+
+    /** Does a request's work off the lock, and turns a failure into its answer. */
+    void serve(Inbound request, Runnable work) {
+        disk.execute(() -> {
+            try {
+                work.run();
+            } catch (Refusal refusal) {
+                request.fail(refusal.code(), String.valueOf(refusal.getMessage()));
+            } catch (RuntimeException e) {
+                request.fail(Inbound.INTERNAL_ERROR, e.toString());
+            }
+        });
+    }
+
+    /** Stops the turn, and the agent too if it has not confirmed that in time. */
+    void cancel() {
+        dispatcher.hold(new AcpException("The turn before it was cancelled."));
+        boolean first = attached && timeline.inTurn(null) && !timeline.cancelling();
+        if (first) {
+            connection().notify("session/cancel", Json.object("sessionId", id), this::accept);
+        }
+        core.questions.cancel(this);
+        if (!first) {
+            return;
+        }
+        terminals.killAwaited();
+        Connection connection = connection();
+        int turn = timeline.turnNumber();
+        core.after(CANCEL_GRACE, () -> {
+            if (timeline.turnNumber() == turn && timeline.cancelling()) {
+                note(LocalEvents.warning("The agent did not stop within " + CANCEL_GRACE.toSeconds() + " s of the cancel, so it was shut down."));
+                core.cleanUp(() -> connection.close(false));
+            }
+        });
+    }
+
+    /** Throws unless the session can take a call. */
+    void requireAttached() {
+        if (!attached) {
+            throw requireNonNull(absence);
+        }
+        core.live();
+    }
+
+    boolean isAttached() {
+        return attached;
+    }
+
+    boolean isNamed() {
+        return id != null;
+    }
+
+    void name(String sessionId) {
+        id = sessionId;
+    }
+
+    boolean owns(String sessionId) {
+        return sessionId.equals(id) || timeline.hasSubagent(sessionId);
+    }
+
+    String id() {
+        return requireNonNull(id);
+    }
+
+    SessionSetup setup() {
+        return requireNonNull(setup);
+    }
+
+    /** May be called without the lock. */
+    Workspace workspace() {
+        return requireNonNull(workspace);
+    }
+
+    private Connection connection() {
+        return requireNonNull(core.connection);
+    }
+}

@@ -1,0 +1,176 @@
+package dev.reins.client;
+
+import dev.reins.client.model.Content;
+import dev.reins.client.model.Event;
+import dev.reins.client.model.SessionState;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One listener's bounded queue. Its own lock guards it, and is taken after the client's, never before. */
+final class Mailbox<E extends Event> {
+    private static final int JOIN_FROM = 20_000;
+
+    /** An event weighs 1, and 1 more for each 512 characters of a frame, a log line or a chunk. */
+    private static final int MAX_WEIGHT = 200_000;
+
+    private static final long STUCK_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    private static final class Letter {
+        final Event event;
+        final int weight;
+        @Nullable StringBuilder joined;
+
+        Letter(Event event) {
+            this.event = event;
+            String text = event instanceof Event.Chunk chunk
+                    ? chunk.text()
+                    : event instanceof Event.Frame frame
+                            ? frame.traffic().text()
+                            : event instanceof Event.Stderr stderr ? stderr.line() : "";
+            this.weight = 1 + text.length() / 512;
+        }
+
+        /** Only what the session keeps anyway is joined, so this adds no more than the conversation's size. */
+        boolean join(Event next) {
+            if (event instanceof Event.Chunk first
+                    && next instanceof Event.Chunk second
+                    && !(first instanceof Event.EntryChunk)
+                    && first.content() instanceof Content.Text
+                    && second.content() instanceof Content.Text
+                    && first.entryId().equals(second.entryId())
+                    && first.sessionId().equals(second.sessionId())) {
+                joined = (joined == null ? new StringBuilder(first.text()) : joined).append(second.text());
+                return true;
+            }
+            return false;
+        }
+
+        Event open() {
+            if (joined == null || !(event instanceof Event.Chunk chunk)) {
+                return event;
+            }
+            Content text = new Content.Text(joined.toString());
+            return event instanceof Event.MessageChunk
+                    ? new Event.MessageChunk(chunk.sessionId(), chunk.entryId(), text)
+                    : new Event.ThoughtChunk(chunk.sessionId(), chunk.entryId(), text);
+        }
+    }
+
+    private final Core core;
+    private final Class<E> type;
+    private final Consumer<? super E> listener;
+    private final Supplier<List<SessionState>> snapshot;
+    private final Deque<Letter> letters = new ArrayDeque<>();
+    private long weight;
+    private long posted;
+    private long handled;
+    private boolean draining;
+    private boolean overflowed;
+    private boolean closed;
+    private @Nullable Thread deliverer;
+
+    Mailbox(Core core, Class<E> type, Consumer<? super E> listener, Supplier<List<SessionState>> snapshot) {
+        this.core = core;
+        this.type = type;
+        this.listener = listener;
+        this.snapshot = snapshot;
+    }
+
+    void offer(Event event) {
+        if (type.isInstance(event) && (type == Event.Frame.class || !(event instanceof Event.Frame))) {
+            post(event);
+        }
+    }
+
+    private synchronized void post(Event event) {
+        if (closed || overflowed || (letters.size() >= JOIN_FROM && letters.getLast().join(event))) {
+            return;
+        }
+        posted++;
+        if (weight > MAX_WEIGHT) {
+            overflowed = true;
+            handled += letters.size();
+            letters.clear();
+            weight = 0;
+        } else {
+            Letter letter = new Letter(event);
+            letters.add(letter);
+            weight += letter.weight;
+        }
+        if (!draining) {
+            draining = true;
+            core.workers.execute(this::drain);
+        }
+    }
+
+    private void drain() {
+        for (Event event = next(false); event != null; event = next(true)) {
+            try {
+                if (type.isInstance(event)) {
+                    listener.accept(type.cast(event));
+                }
+            } catch (RuntimeException | AssertionError e) {
+                Core.report("A listener", e);
+            }
+        }
+    }
+
+    private @Nullable Event next(boolean oneDone) {
+        synchronized (this) {
+            handled += oneDone ? 1 : 0;
+            notifyAll();
+            deliverer = Thread.currentThread();
+            if (!overflowed) {
+                Letter letter = letters.poll();
+                if (letter == null) {
+                    draining = false;
+                    deliverer = null;
+                    return null;
+                }
+                weight -= letter.weight;
+                return letter.open();
+            }
+        }
+        // Under the client's lock no event is emitted, so the next one follows exactly on this snapshot.
+        synchronized (core.lock) {
+            synchronized (this) {
+                overflowed = false;
+            }
+            return new Event.Resync(snapshot.get());
+        }
+    }
+
+    /** Waits for what has been posted, unless the listener is the caller or spends a second on one event. */
+    synchronized void settle() {
+        long target = posted;
+        long seen = -1;
+        long deadline = 0;
+        try {
+            while (handled < target && !closed && !Thread.currentThread().equals(deliverer)) {
+                if (handled != seen) {
+                    seen = handled;
+                    deadline = System.nanoTime() + STUCK_NANOS;
+                }
+                long left = deadline - System.nanoTime();
+                if (left <= 0) {
+                    return;
+                }
+                TimeUnit.NANOSECONDS.timedWait(this, left);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    synchronized void close() {
+        closed = true;
+        overflowed = false;
+        letters.clear();
+        notifyAll();
+    }
+}

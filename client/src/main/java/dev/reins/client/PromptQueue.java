@@ -1,0 +1,79 @@
+package dev.reins.client;
+
+import dev.reins.client.model.Prompt;
+import dev.reins.client.model.Submission;
+import java.util.List;
+
+/**
+ * The prompts that wait for their turn in one session, in order.
+ *
+ * <p>When a turn is cancelled or stops for any reason but its normal end, the prompts that wait at that moment are held
+ * until {@link #resume}. A prompt that is given afterwards goes out as usual.
+ */
+public final class PromptQueue {
+    private final Core core;
+    private final Dispatcher dispatcher;
+
+    PromptQueue(Core core, Dispatcher dispatcher) {
+        this.core = core;
+        this.dispatcher = dispatcher;
+    }
+
+    /** The prompts that have not gone out, or must be looked at, next first. */
+    public List<Submission> waiting() {
+        return core.locked(dispatcher::waiting);
+    }
+
+    /** Whether {@link #pause} is in force or any prompt is held. */
+    public boolean isPaused() {
+        return core.locked(dispatcher::isPaused);
+    }
+
+    /** Sends nothing more, new prompts included, until {@link #resume}. For use while a person edits the queue. */
+    public void pause() {
+        synchronized (core.lock) {
+            dispatcher.pause();
+        }
+    }
+
+    /** Lets the held prompts go. An {@linkplain Submission.State#UNCONFIRMED unconfirmed} steer stays where it is. */
+    public void resume() {
+        synchronized (core.lock) {
+            dispatcher.resume();
+        }
+    }
+
+    /**
+     * Replaces a waiting prompt in its place. An unconfirmed steer becomes a held prompt.
+     *
+     * @return false if it no longer waits
+     */
+    public boolean edit(long id, Prompt prompt) {
+        return core.locked(() -> dispatcher.edit(id, prompt));
+    }
+
+    /**
+     * Moves a waiting prompt to a position, where 0 is next.
+     *
+     * @return false if it no longer waits
+     */
+    public boolean move(long id, int position) {
+        return core.locked(() -> dispatcher.move(id, position));
+    }
+
+    /**
+     * Withdraws a waiting prompt, whose turn then fails.
+     *
+     * @return false if it no longer waits
+     */
+    public boolean remove(long id) {
+        return core.locked(() -> dispatcher.remove(id));
+    }
+
+    /** Withdraws every waiting prompt. */
+    public void clear() {
+        synchronized (core.lock) {
+            dispatcher.dropAll(Dispatcher.withdrawn());
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package dev.reins.client;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.reins.client.dialect.Reader;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.ClientState;
+import dev.reins.client.model.Event;
+import dev.reins.client.model.Traffic;
+import dev.reins.client.rpc.Connection;
+import dev.reins.client.rpc.Inbound;
+import dev.reins.client.timeline.LocalEvents;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Hands what arrives on one connection to the session that it names. It runs under the client's lock. */
+final class Router implements Connection.Handler {
+    private final Core core;
+
+    Router(Core core) {
+        this.core = core;
+    }
+
+    @Override
+    public void observe(Traffic traffic) {
+        core.recorders.connection(traffic);
+        if (traffic.source() == Traffic.Source.STDERR) {
+            core.subscribers.emit(new Event.Stderr(traffic.text()));
+        } else if (traffic.source() != Traffic.Source.REINS) {
+            core.subscribers.emit(new Event.Frame(traffic));
+        }
+    }
+
+    @Override
+    public void stray(Traffic traffic) {
+        core.sessions.broadcast(traffic);
+    }
+
+    @Override
+    public void notification(String method, Json params, Traffic traffic) {
+        if (method.equals("session/update")) {
+            core.sessions.update(params, traffic);
+            return;
+        }
+        LiveSession session = core.sessions.find(Reader.SILENT.id(params, "sessionId"));
+        if (session != null) {
+            session.accept(traffic);
+        } else {
+            core.sessions.broadcast(traffic);
+        }
+        if (method.equals("elicitation/complete")) {
+            core.questions.urlCompleted(params.get("elicitationId").string(""));
+        }
+    }
+
+    @Override
+    public void request(Inbound request) {
+        String method = request.method();
+        if (method.equals("session/update")) {
+            // A notification that was given an id by mistake.
+            notification(method, request.params(), request.traffic());
+            request.answer(Json.object());
+            return;
+        }
+        LiveSession session = core.sessions.findForRequest(request.params());
+        request.routeTo(session != null ? session::accept : core.sessions::broadcast);
+        request.connection().working();
+        switch (method) {
+            case "session/request_permission" -> core.questions.permission(session, request);
+            case "elicitation/create" -> core.questions.elicitation(session, request);
+            case "fs/read_text_file" -> host(session, request, live -> live.files.read(request));
+            case "fs/write_text_file" -> host(session, request, live -> live.files.write(request));
+            case "terminal/create" -> host(session, request, live -> live.terminals.create(request));
+            case "terminal/output" -> host(session, request, live -> live.terminals.output(request));
+            case "terminal/wait_for_exit" -> host(session, request, live -> live.terminals.waitForExit(request));
+            case "terminal/kill" -> host(session, request, live -> live.terminals.kill(request, false));
+            case "terminal/release" -> host(session, request, live -> live.terminals.kill(request, true));
+            default -> request.fail(Inbound.METHOD_NOT_FOUND, "Method not found: " + method);
+        }
+    }
+
+    private static void host(@Nullable LiveSession session, Inbound request, Consumer<LiveSession> work) {
+        if (session == null) {
+            request.fail(Inbound.INVALID_PARAMS, "No open session has the id " + request.params().get("sessionId"));
+        } else {
+            session.serve(request, () -> work.accept(session));
+        }
+    }
+
+    @Override
+    public Json failure(Json callId, String problem) {
+        return LocalEvents.failed(callId, problem);
+    }
+
+    @Override
+    public void skipped(String problem) {
+        core.sessions.broadcast(requireNonNull(core.connection).local(LocalEvents.warning(problem)));
+    }
+
+    @Override
+    public void closed(String reason, @Nullable Integer exitStatus) {
+        boolean unasked = core.phase() == ClientState.AUTHENTICATED;
+        if (unasked) {
+            core.enter(ClientState.DISCONNECTED);
+        }
+        core.questions.cancelAll();
+        Traffic record = requireNonNull(core.connection).local(LocalEvents.detached(unasked ? reason : null));
+        Event event = new Event.Disconnected(reason, exitStatus);
+        for (LiveSession session : core.sessions.all()) {
+            session.detach(record, requireNonNull(core.connection).gone());
+            if (unasked) {
+                session.subscribers.emit(event);
+            }
+        }
+        if (unasked) {
+            core.subscribers.emit(event);
+        }
+    }
+}

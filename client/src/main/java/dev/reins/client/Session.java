@@ -1,0 +1,205 @@
+package dev.reins.client;
+
+import dev.reins.client.dialect.Request;
+import dev.reins.client.failure.NotSupportedException;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.Activity;
+import dev.reins.client.model.Answer;
+import dev.reins.client.model.Capability;
+import dev.reins.client.model.ConfigOption;
+import dev.reins.client.model.Entry;
+import dev.reins.client.model.Event;
+import dev.reins.client.model.Prompt;
+import dev.reins.client.model.Question;
+import dev.reins.client.model.SessionSetup;
+import dev.reins.client.model.SessionState;
+import dev.reins.client.timeline.Timeline;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** One conversation with the agent. It outlives a crash: {@link AcpClient#restart} resumes it in place. */
+public final class Session implements AutoCloseable {
+    private final Core core;
+    private final LiveSession live;
+    private final PromptQueue queue;
+
+    Session(Core core, LiveSession live) {
+        this.core = core;
+        this.live = live;
+        this.queue = new PromptQueue(core, live.dispatcher);
+    }
+
+    /** The agent's id for the session. */
+    public String id() {
+        return core.locked(live::id);
+    }
+
+    /** What the session was opened with. */
+    public SessionSetup setup() {
+        return core.locked(live::setup);
+    }
+
+    /** The session as it is now. This costs the size of the conversation; events carry only what changed. */
+    public SessionState state() {
+        return core.locked(live.timeline::state);
+    }
+
+    /** What the session is doing. */
+    public Activity activity() {
+        return core.locked(live.timeline::activity);
+    }
+
+    /**
+     * Listens to this session, its questions and the loss of its agent.
+     *
+     * @see Subscription
+     */
+    public <E extends Event> Subscription on(Class<E> type, Consumer<? super E> listener) {
+        return live.subscribers.add(type, listener);
+    }
+
+    /** As {@link #prompt(Prompt)}. */
+    public Turn prompt(String text) {
+        return prompt(Prompt.of(text));
+    }
+
+    /** Sends a prompt, or queues it behind the running turn. It returns at once, and any failure is the turn's. */
+    public Turn prompt(Prompt prompt) {
+        return core.locked(() -> live.dispatcher.submit(prompt, false));
+    }
+
+    /** As {@link #steer(Prompt)}. */
+    public Turn steer(String text) {
+        return steer(Prompt.of(text));
+    }
+
+    /**
+     * Adds a prompt to the running turn, and shares that turn's result. If no turn is running, or the agent cannot be
+     * steered, this is {@link #prompt(Prompt)}.
+     */
+    public Turn steer(Prompt prompt) {
+        return core.locked(() -> live.dispatcher.submit(prompt, true));
+    }
+
+    /** The prompts that wait. */
+    public PromptQueue queue() {
+        return queue;
+    }
+
+    /**
+     * Stops the running turn, answers its open questions and holds the waiting prompts. It returns at once. An agent that
+     * has not stopped after 5 seconds is shut down, which ends the turns of its other sessions too.
+     */
+    public void cancel() {
+        synchronized (core.lock) {
+            live.cancel();
+        }
+    }
+
+    /** Stops one tool call, terminal or subagent that says that it is cancellable. The turn goes on. */
+    public void cancel(Entry entry) {
+        Futures.await(cancelAsync(entry));
+    }
+
+    /** As {@link #cancel(Entry)}. */
+    public CompletableFuture<Void> cancelAsync(Entry entry) {
+        synchronized (core.lock) {
+            String where = live.timeline.whereCancellable(entry);
+            if (where == null || !live.isAttached()) {
+                return CompletableFuture.failedFuture(new NotSupportedException("The agent does not offer to cancel " + entry.id() + "."));
+            }
+            if (entry instanceof Entry.Subagent subagent) {
+                core.live().notify("session/cancel", Json.object("sessionId", subagent.sessionId()), live::accept);
+                core.questions.cancelAskedBy(live, subagent.sessionId());
+                return CompletableFuture.allOf();
+            }
+            String id = Timeline.wireId(entry);
+            return call(() -> entry instanceof Entry.Terminal
+                    ? core.dialect().cancelTerminal(where, id)
+                    : core.dialect().cancelToolCall(where, id));
+        }
+    }
+
+    /** The questions of this session and its subagents that wait for a person, oldest first. */
+    public List<Question> questions() {
+        return core.locked(() -> core.questions.waiting(live));
+    }
+
+    /** As {@link AcpClient#answer}. */
+    public boolean answer(Question question, Answer answer) {
+        return core.questions.answer(question, answer);
+    }
+
+    /**
+     * Sets an option.
+     *
+     * @param option its id, or a category such as {@link ConfigOption#MODEL}
+     * @param value the value or the name of a choice; {@code true} or {@code false} for a toggle
+     * @throws IllegalArgumentException if there is no such option or value; the message lists those that there are
+     */
+    public void set(String option, String value) {
+        Futures.await(setAsync(option, value));
+    }
+
+    /** As {@link #set}. */
+    public CompletableFuture<Void> setAsync(String option, String value) {
+        return call(() -> {
+            ConfigOption found = OptionNames.option(live.timeline.options(), option);
+            Json json = OptionNames.value(found, value);
+            return live.timeline.isLegacy(found)
+                    ? core.dialect().setLegacyOption(live.id(), found.id(), json)
+                    : core.dialect().setOption(live.id(), found.id(), json);
+        });
+    }
+
+    /** Has the agent copy this session into a new one with the same set-up. */
+    public Session fork() {
+        return fork(setup());
+    }
+
+    /** Has the agent copy this session into a new one, whose entries are those that the agent replays. */
+    public Session fork(SessionSetup setup) {
+        return Futures.await(forkAsync(setup));
+    }
+
+    /** As {@link #fork(SessionSetup)}. */
+    public CompletableFuture<Session> forkAsync(SessionSetup setup) {
+        return core.sessions.open(null, setup, () -> core.dialect().fork(live.id(), setup));
+    }
+
+    /**
+     * Cancels the session's work, stops its terminals, and closes it on the agent if the agent can do that. The agent keeps
+     * what it has stored, and {@link #state} still works. It waits at most 5 seconds for the agent's confirmation.
+     */
+    @Override
+    public void close() {
+        Futures.await(closeAsync());
+    }
+
+    /** As {@link #close}. */
+    public CompletableFuture<Void> closeAsync() {
+        synchronized (core.lock) {
+            CompletableFuture<Void> closed = CompletableFuture.allOf();
+            if (core.sessions.find(live.id()) == live) {
+                live.cancel();
+                if (live.isAttached() && core.dialect().agent().supports(Capability.CLOSE)) {
+                    CompletableFuture<Void> confirmed = call(() -> core.dialect().close(live.id()));
+                    core.after(LiveSession.CANCEL_GRACE, () -> core.workers.execute(() -> confirmed.complete(null)));
+                    closed = confirmed;
+                }
+                core.sessions.release(live.id());
+            }
+            return closed;
+        }
+    }
+
+    private CompletableFuture<Void> call(Supplier<Request> request) {
+        Supplier<Request> checked = () -> {
+            live.requireAttached();
+            return request.get();
+        };
+        return Futures.done(core.call(checked, live::accept, result -> result));
+    }
+}

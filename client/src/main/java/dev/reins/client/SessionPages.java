@@ -1,0 +1,48 @@
+package dev.reins.client;
+
+import dev.reins.client.dialect.Reader;
+import dev.reins.client.dialect.Shapes;
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.SessionSetup;
+import dev.reins.client.model.SessionSummary;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Follows the cursors of the agent's list of sessions. */
+final class SessionPages {
+    private static final int MAX_PAGES = 10_000;
+
+    private final Core core;
+    private final @Nullable Path cwd;
+
+    SessionPages(Core core, @Nullable Path cwd) {
+        this.core = core;
+        this.cwd = cwd == null ? null : SessionSetup.in(cwd).cwd();
+    }
+
+    /** A cursor that comes again ends the list, and a session on two pages counts once. */
+    List<SessionSummary> fetchAll() {
+        Map<String, SessionSummary> sessions = new LinkedHashMap<>();
+        Set<String> cursors = new HashSet<>();
+        String cursor = null;
+        do {
+            if (cursors.size() == MAX_PAGES) {
+                throw new AcpException("The agent's list of sessions has not ended after " + MAX_PAGES + " pages.");
+            }
+            Json page = fetch(cursor);
+            Reader.SILENT.list(page, "sessions", Shapes::summary).forEach(found -> sessions.putIfAbsent(found.id(), found));
+            cursor = page.get("nextCursor").string("");
+        } while (!cursor.isEmpty() && cursors.add(cursor));
+        return List.copyOf(sessions.values());
+    }
+
+    private Json fetch(@Nullable String cursor) {
+        return Futures.await(core.call(() -> core.dialect().list(cwd, cursor), traffic -> {}, page -> page));
+    }
+}

@@ -1,0 +1,204 @@
+package dev.reins.client;
+
+import dev.reins.client.dialect.Reader;
+import dev.reins.client.dialect.Request;
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.SessionSetup;
+import dev.reins.client.model.Traffic;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The sessions of one client: opening them, and finding the one that a frame belongs to. The client's lock guards it. */
+final class Sessions {
+    private static final int MAX_PREAMBLE_RECORDS = 200;
+
+    private final Core core;
+    private final Map<@Nullable String, LiveSession> open = new LinkedHashMap<>();
+
+    /** Sessions whose opening call is pending. A new one or a fork has no id yet. */
+    private final List<LiveSession> opening = new ArrayList<>();
+
+    private final HeldUpdates held = new HeldUpdates();
+
+    /** The connection's first records, with which every session's own begin. */
+    private final List<Traffic> preamble = new ArrayList<>();
+
+    Sessions(Core core) {
+        this.core = core;
+    }
+
+    boolean isEmpty() {
+        return open.isEmpty();
+    }
+
+    List<LiveSession> all() {
+        return List.copyOf(open.values());
+    }
+
+    void newConnection() {
+        preamble.clear();
+        held.clear();
+    }
+
+    void handshake(Traffic traffic) {
+        preamble.add(traffic);
+    }
+
+    /** Copies a record of the connection's own to each session on it. */
+    void broadcast(Traffic traffic) {
+        if (open.isEmpty() && opening.isEmpty() && preamble.size() < MAX_PREAMBLE_RECORDS) {
+            preamble.add(traffic);
+        }
+        for (LiveSession session : open.values()) {
+            if (session.isAttached()) {
+                session.accept(traffic);
+            }
+        }
+        for (LiveSession session : opening) {
+            session.accept(traffic);
+        }
+    }
+
+    /** Opens a session, whose id is null if the agent is to choose it. */
+    CompletableFuture<Session> open(@Nullable String id, SessionSetup setup, Supplier<Request> request) {
+        if (!Files.isDirectory(setup.cwd())) {
+            return CompletableFuture.failedFuture(new AcpException("The workspace " + setup.cwd() + " is not a folder."));
+        }
+        synchronized (core.lock) {
+            LiveSession known = id == null ? null : find(id);
+            if (known != null && (known.isAttached() || opening.contains(known))) {
+                return CompletableFuture.failedFuture(new AcpException("The session " + id + " is open already."));
+            }
+            return start(known != null ? known : new LiveSession(core, id), setup, request);
+        }
+    }
+
+    /** Resumes a session on a new connection. */
+    CompletableFuture<Session> reopen(LiveSession session) {
+        return start(session, session.setup(), () -> core.dialect().resume(session.id(), session.setup()));
+    }
+
+    private CompletableFuture<Session> start(LiveSession session, SessionSetup setup, Supplier<Request> request) {
+        CompletableFuture<Session> future = new CompletableFuture<>();
+        try {
+            core.live();
+            Request call = request.get();
+            session.beginOpening(setup, preamble);
+            opening.add(session);
+            core.call(future, call, traffic -> route(session, traffic), (result, failure) -> {
+                opening.remove(session);
+                if (failure != null) {
+                    throw session.failedToOpen(failure);
+                }
+                return finish(session, future.isCancelled());
+            });
+        } catch (AcpException e) {
+            future.completeExceptionally(session.failedToOpen(e));
+        }
+        return future;
+    }
+
+    /** Puts the updates that came before the reply that names their session in front of that reply. */
+    private void route(LiveSession session, Traffic traffic) {
+        if (traffic.source() == Traffic.Source.AGENT) {
+            String id = Reader.SILENT.id(traffic.json().get("result"), "sessionId");
+            if (!session.isNamed() && id != null && find(id) == null) {
+                session.name(id);
+                deliverHeld(session);
+            }
+            session.endReplay();
+        }
+        session.accept(traffic);
+    }
+
+    private Session finish(LiveSession session, boolean abandoned) {
+        if (!session.isNamed()) {
+            throw new AcpException("The agent opened a session, but gave it no id of its own.");
+        }
+        if (abandoned && !open.containsKey(session.id())) {
+            throw new AcpException("The session was no longer wanted.");
+        }
+        open.put(session.id(), session);
+        session.attach();
+        core.publishState();
+        return session.handle;
+    }
+
+    void update(Json params, Traffic traffic) {
+        String id = Reader.SILENT.id(params, "sessionId");
+        LiveSession session = id == null ? only() : find(id);
+        if (session != null) {
+            session.update(params.get("update"), traffic);
+            if (!held.isEmpty()) {
+                deliverHeld(session);
+            }
+        } else if (id != null) {
+            held.add(id, traffic);
+        }
+    }
+
+    /** Delivers what was held for the session, or for a subagent that it has just announced. */
+    private void deliverHeld(LiveSession session) {
+        for (List<Traffic> next = held.take(session::owns); !next.isEmpty(); next = held.take(session::owns)) {
+            for (Traffic traffic : next) {
+                session.update(traffic.json().at("params", "update"), traffic);
+            }
+        }
+    }
+
+    /** The session with this id, or the one that has a subagent with it. */
+    @Nullable
+    LiveSession find(@Nullable String id) {
+        LiveSession session = open.get(id);
+        if (session != null || id == null) {
+            return session;
+        }
+        return Stream.concat(open.values().stream(), opening.stream())
+                .filter(candidate -> candidate.owns(id))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /**
+     * The session whose workspace and policy serve a request. An agent may ask while it sets a session up, and wait for
+     * the answer before it names that session; that can be served as long as only one workspace is in question.
+     */
+    @Nullable
+    LiveSession findForRequest(Json params) {
+        String id = Reader.SILENT.id(params, "sessionId");
+        if (id == null) {
+            return params.get("requestId").isAbsent() ? only() : null;
+        }
+        LiveSession session = find(id);
+        if (session != null) {
+            return session;
+        }
+        List<LiveSession> unnamed = opening.stream().filter(candidate -> !candidate.isNamed()).toList();
+        return unnamed.stream().map(LiveSession::setup).distinct().count() == 1 ? unnamed.getFirst() : null;
+    }
+
+    private @Nullable LiveSession only() {
+        return open.size() == 1 && opening.isEmpty() ? open.values().iterator().next() : null;
+    }
+
+    void release(String id) {
+        LiveSession session = open.remove(id);
+        if (session != null) {
+            session.release();
+            core.publishState();
+        }
+    }
+
+    void releaseAll() {
+        all().forEach(session -> release(session.id()));
+        held.clear();
+    }
+}

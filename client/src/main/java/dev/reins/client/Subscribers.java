@@ -1,0 +1,44 @@
+package dev.reins.client;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.reins.client.model.Event;
+import dev.reins.client.model.SessionState;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** The listeners of a client or of one session. Events are emitted under the client's lock. */
+final class Subscribers {
+    private final Core core;
+    private final Supplier<List<SessionState>> snapshot;
+    private final List<Mailbox<?>> mailboxes = new CopyOnWriteArrayList<>();
+
+    Subscribers(Core core, Supplier<List<SessionState>> snapshot) {
+        this.core = core;
+        this.snapshot = snapshot;
+    }
+
+    <E extends Event> Subscription add(Class<E> type, Consumer<? super E> listener) {
+        Mailbox<E> mailbox = new Mailbox<>(core, type, requireNonNull(listener), snapshot);
+        mailboxes.add(mailbox);
+        return () -> {
+            mailboxes.remove(mailbox);
+            mailbox.close();
+        };
+    }
+
+    void emit(Event event) {
+        for (Mailbox<?> mailbox : mailboxes) {
+            mailbox.offer(event);
+        }
+    }
+
+    /** Waits for the events so far to be delivered. The caller must not hold the client's lock. */
+    void settle() {
+        for (Mailbox<?> mailbox : mailboxes) {
+            mailbox.settle();
+        }
+    }
+}

@@ -1,0 +1,183 @@
+package dev.reins.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.client.dialect.Handshake;
+import dev.reins.client.json.Json;
+import dev.reins.client.rpc.Inbound;
+import dev.reins.client.timeline.LocalEvents;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Serves {@code terminal/*} for one session, on its disk lane. The client's lock guards the map of terminals. */
+final class TerminalRequests {
+    private static final class Running {
+        final Terminal terminal;
+
+        /** The agent's waits for its exit. */
+        final List<Inbound> waits = new ArrayList<>();
+
+        Running(Terminal terminal) {
+            this.terminal = terminal;
+        }
+    }
+
+    private final Core core;
+    private final LiveSession session;
+    private final Map<String, Running> terminals = new HashMap<>();
+    private int count;
+
+    /** Counts the times that all terminals were killed, so that one that was just starting is not missed. */
+    private int sweeps;
+
+    TerminalRequests(Core core, LiveSession session) {
+        this.core = core;
+        this.session = session;
+    }
+
+    void create(Inbound request) {
+        Json params = request.params();
+        String command = Params.text(request, "command");
+        List<String> args = arguments(params.get("args"));
+        String asker = params.get("sessionId").string();
+        String folder = requireNonNullElse(core.locked(() -> session.timeline.cwdOf(asker)), ".");
+        Path cwd = session.workspace().require(params.get("cwd").string(folder));
+        var spec = new Terminal.Spec(command, args, Handshake.variables(params.get("env")), cwd, Params.count(request, "outputByteLimit"));
+        List<String> argv = Stream.concat(Stream.of(command), args.stream()).toList();
+        Grants.Deed deed = new Grants.Deed(null, argv);
+        core.questions.authorize(session, request, deed, () -> start(request, spec, asker, requireNonNull(deed.line())));
+    }
+
+    /** Leaving out an argument would run another command than the agent meant, so a bad one refuses the whole. */
+    private static List<String> arguments(Json args) {
+        if (args.hasValue() && (!args.isArray() || !args.items().stream().allMatch(arg -> arg.isString() || arg.isNumber()))) {
+            throw new Refusal(Refusal.INVALID, "terminal/create needs \"args\" as a list of strings");
+        }
+        return args.items().stream().map(arg -> arg.string(arg.toString())).toList();
+    }
+
+    private void start(Inbound request, Terminal.Spec spec, @Nullable String asker, String line) {
+        String id;
+        int sweep;
+        synchronized (core.lock) {
+            // Unique beyond this process, because a resumed session holds the terminals of earlier ones.
+            id = "term-" + Long.toString(core.clock.millis(), 36) + "-" + ++count;
+            sweep = sweeps;
+            session.note(LocalEvents.terminalStarted(asker, id, line, spec.cwd().toString()));
+        }
+        View view = new View(asker, id);
+        Terminal terminal;
+        try {
+            terminal = Terminal.start(spec, view);
+        } catch (Refusal refusal) {
+            view.output(refusal.getMessage() + "\n");
+            view.exited(new Terminal.Output("", false, null));
+            throw refusal;
+        }
+        synchronized (core.lock) {
+            if (sweep == sweeps && request.isOpen()) {
+                terminals.put(id, new Running(terminal));
+                request.answer(Json.object("terminalId", id));
+                return;
+            }
+        }
+        terminal.kill();
+        throw new Refusal(Refusal.FAILED, "The session was closed");
+    }
+
+    void output(Inbound request) {
+        request.connection().awaitRoom();
+        Terminal.Output output = find(request).terminal.output();
+        Json status = output.exit() == null ? null : status(output.exit());
+        request.answer(Json.object("output", output.text(), "truncated", output.truncated(), "exitStatus", status));
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Answering does not fail.
+    void waitForExit(Inbound request) {
+        Running running = find(request);
+        synchronized (core.lock) {
+            running.waits.removeIf(wait -> !wait.isOpen());
+            running.waits.add(request);
+            if (session.timeline.cancelling()) {
+                killAwaited();
+            }
+        }
+        running.terminal.exited().thenAccept(exit -> request.answer(status(exit)));
+    }
+
+    /** Kills in the lane, so that a request that follows finds the command gone. */
+    void kill(Inbound request, boolean release) {
+        find(request).terminal.kill();
+        if (release) {
+            synchronized (core.lock) {
+                terminals.remove(Params.text(request, "terminalId"));
+            }
+        }
+        request.answer(Json.object());
+    }
+
+    /** Ends the commands that a cancelled turn is waiting for. Others, such as a server left running, go on. */
+    void killAwaited() {
+        for (Running running : terminals.values()) {
+            if (running.waits.stream().anyMatch(Inbound::isOpen)) {
+                core.cleanUp(running.terminal::kill);
+            }
+        }
+    }
+
+    void killAll() {
+        sweeps++;
+        terminals.values().forEach(running -> core.cleanUp(running.terminal::kill));
+        terminals.clear();
+    }
+
+    private Running find(Inbound request) {
+        String id = Params.text(request, "terminalId");
+        Running running = core.locked(() -> terminals.get(id));
+        if (running == null) {
+            throw new Refusal(Refusal.NOT_FOUND, "This session has no terminal " + id + "; it may have been released");
+        }
+        return running;
+    }
+
+    private static Json status(Terminal.@Nullable Exit exit) {
+        return exit == null ? Json.object() : Json.object("exitCode", Json.of(exit.code()), "signal", Json.of(exit.signal()));
+    }
+
+    /** Shows a terminal in the session, and so in its journal. */
+    private final class View implements Terminal.Listener {
+        private final @Nullable String asker;
+        private final String id;
+        private long shownBytes;
+
+        View(@Nullable String asker, String id) {
+            this.asker = asker;
+            this.id = id;
+        }
+
+        @Override
+        public void output(String text) {
+            synchronized (core.lock) {
+                shownBytes += text.getBytes(UTF_8).length;
+                session.note(LocalEvents.terminalOutput(asker, id, text));
+            }
+        }
+
+        @Override
+        public void exited(Terminal.Output last) {
+            synchronized (core.lock) {
+                // The live view stops at a mebibyte, give or take a character, and the end matters most.
+                String text = last.text();
+                String tail = shownBytes + 4 < 1 << 20 ? null : text.substring(Math.max(0, text.length() - (1 << 20)));
+                session.note(LocalEvents.terminalExited(asker, id, status(last.exit()), tail));
+            }
+        }
+    }
+}

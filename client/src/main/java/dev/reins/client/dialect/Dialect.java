@@ -1,0 +1,202 @@
+package dev.reins.client.dialect;
+
+import dev.reins.client.failure.NotSupportedException;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.AgentInfo;
+import dev.reins.client.model.AuthMethod;
+import dev.reins.client.model.Capability;
+import dev.reins.client.model.McpServer;
+import dev.reins.client.model.Prompt;
+import dev.reins.client.model.SessionSetup;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The requests that one agent understands. Each method checks the capability that its request needs, and throws
+ * {@link NotSupportedException} without it.
+ */
+public final class Dialect {
+    private final AgentInfo agent;
+    private final Quirks quirks;
+    private final boolean v2;
+
+    public Dialect(AgentInfo agent) {
+        this.agent = agent;
+        this.quirks = Quirks.of(agent.name());
+        this.v2 = agent.protocol() == 2;
+    }
+
+    public AgentInfo agent() {
+        return agent;
+    }
+
+    public Quirks quirks() {
+        return quirks;
+    }
+
+    public Request login(String methodId) {
+        List<String> offered = new ArrayList<>();
+        for (AuthMethod method : agent.authMethods()) {
+            if (method instanceof AuthMethod.Terminal && method.id().equals(methodId)) {
+                throw new NotSupportedException("The sign-in method " + methodId
+                        + " runs in a terminal: start the agent's command with its arguments, then restart the agent.");
+            }
+            offered.add(method.id());
+        }
+        if (!offered.contains(methodId)) {
+            throw new NotSupportedException("The agent has no sign-in method " + methodId + ". It offers: "
+                    + (offered.isEmpty() ? "none" : String.join(", ", offered)) + ".");
+        }
+        return new Request(v2 ? "auth/login" : "authenticate", Json.object("methodId", methodId));
+    }
+
+    public Request logout() {
+        require(Capability.LOGOUT, "sign out");
+        return new Request(v2 ? "auth/logout" : "logout", Json.object());
+    }
+
+    public Request newSession(SessionSetup setup) {
+        return new Request("session/new", opening(null, setup));
+    }
+
+    /** Opens a stored session and has its history replayed. */
+    public Request load(String sessionId, SessionSetup setup) {
+        require(Capability.LOAD, "load a stored session");
+        return v2
+                ? new Request("session/resume", opening(sessionId, setup).with("replayFrom", Json.object("type", "start")))
+                : new Request("session/load", opening(sessionId, setup));
+    }
+
+    /** Opens a stored session, without a replay where the agent can leave it out. */
+    public Request resume(String sessionId, SessionSetup setup) {
+        return agent.supports(Capability.RESUME)
+                ? new Request("session/resume", opening(sessionId, setup))
+                : load(sessionId, setup);
+    }
+
+    public Request fork(String sessionId, SessionSetup setup) {
+        require(Capability.FORK, "fork a session");
+        return new Request("session/fork", opening(sessionId, setup));
+    }
+
+    public Request list(@Nullable Path cwd, @Nullable String cursor) {
+        require(Capability.LIST, "list its sessions");
+        return new Request("session/list", Json.object("cwd", cwd == null ? null : cwd.toString(), "cursor", cursor));
+    }
+
+    public Request close(String sessionId) {
+        require(Capability.CLOSE, "close a session");
+        return new Request("session/close", Json.object("sessionId", sessionId));
+    }
+
+    public Request delete(String sessionId) {
+        require(Capability.DELETE, "delete a session");
+        return new Request("session/delete", Json.object("sessionId", sessionId));
+    }
+
+    public Request prompt(String sessionId, Prompt prompt) {
+        return new Request("session/prompt", Json.object("sessionId", sessionId, "prompt", Contents.write(prompt, agent)));
+    }
+
+    public Request steer(String sessionId, Prompt prompt) {
+        require(Capability.STEERING, "be steered");
+        Json meta = Json.object("steering", Json.object("idleBehavior", "promptRequired"));
+        return new Request("_session/steering", prompt(sessionId, prompt).params().with("_meta", meta));
+    }
+
+    /** Sets an option to a string or a boolean. */
+    public Request setOption(String sessionId, String optionId, Json value) {
+        String type = value.isBoolean() ? "boolean" : v2 ? "id" : null;
+        return new Request(
+                "session/set_config_option",
+                Json.object("sessionId", sessionId, "configId", optionId, "type", type, "value", value));
+    }
+
+    /** Sets the mode or the model of an agent that has no option for it. */
+    public Request setLegacyOption(String sessionId, String category, Json value) {
+        return new Request("session/set_" + category, Json.object("sessionId", sessionId, category + "Id", value));
+    }
+
+    public Request cancelToolCall(String sessionId, String toolCallId) {
+        return new Request("tool_call/cancel", Json.object("sessionId", sessionId, "toolCallId", toolCallId));
+    }
+
+    public Request cancelTerminal(String sessionId, String terminalId) {
+        return new Request("terminal/cancel", Json.object("sessionId", sessionId, "terminalId", terminalId));
+    }
+
+    /** A sentence for each part of a set-up that this agent is not sent. */
+    public List<String> leftOut(SessionSetup setup) {
+        List<String> parts = new ArrayList<>();
+        if (!setup.additionalDirectories().isEmpty() && !agent.supports(Capability.ADDITIONAL_DIRECTORIES)) {
+            parts.add("The agent does not take additional directories. It reaches them only through Reins's file and"
+                    + " terminal methods.");
+        }
+        if (setup.instructions() != null && !agent.supports(Capability.INSTRUCTIONS)) {
+            parts.add("The agent does not take additions to its system prompt, so the instructions were left out.");
+        }
+        for (McpServer server : setup.mcpServers()) {
+            if (mcpServer(server) == null) {
+                parts.add("The agent does not support the transport of the MCP server " + server.name()
+                        + ", so it was left out.");
+            }
+        }
+        return parts;
+    }
+
+    private Json opening(@Nullable String sessionId, SessionSetup setup) {
+        List<Json> servers = new ArrayList<>();
+        for (McpServer server : setup.mcpServers()) {
+            Json json = mcpServer(server);
+            if (json != null) {
+                servers.add(json);
+            }
+        }
+        Json params = Json.object("sessionId", sessionId, "cwd", setup.cwd().toString(), "mcpServers", servers);
+        if (!setup.additionalDirectories().isEmpty() && agent.supports(Capability.ADDITIONAL_DIRECTORIES)) {
+            params = params.with(
+                    "additionalDirectories",
+                    setup.additionalDirectories().stream().map(Path::toString).toList());
+        }
+        if (setup.instructions() != null && agent.supports(Capability.INSTRUCTIONS)) {
+            Json content = Json.array(Contents.text(setup.instructions()));
+            params = params.with("systemPrompt", Json.object("mode", "append", "content", content));
+        }
+        return params;
+    }
+
+    private @Nullable Json mcpServer(McpServer server) {
+        return switch (server) {
+            case McpServer.Stdio(var name, var command, var args, var env) ->
+                agent.supports(Capability.MCP_STDIO)
+                        ? Json.object("type", v2 ? "stdio" : null, "name", name, "command", command, "args", args, "env", pairs(env))
+                        : null;
+            case McpServer.Http(var name, var url, var headers) ->
+                agent.supports(Capability.MCP_HTTP) ? remote("http", name, url, headers) : null;
+            case McpServer.Sse(var name, var url, var headers) ->
+                agent.supports(Capability.MCP_SSE) ? remote("sse", name, url, headers) : null;
+        };
+    }
+
+    private static Json remote(String type, String name, URI url, Map<String, String> headers) {
+        return Json.object("type", type, "name", name, "url", url.toString(), "headers", pairs(headers));
+    }
+
+    private static List<Json> pairs(Map<String, String> values) {
+        return values.keySet().stream()
+                .sorted()
+                .map(name -> Json.object("name", name, "value", values.get(name)))
+                .toList();
+    }
+
+    private void require(Capability capability, String action) {
+        if (!agent.supports(capability)) {
+            String name = agent.name().isEmpty() ? "The agent" : "The agent " + agent.name();
+            throw new NotSupportedException(name + " cannot " + action + ": it does not advertise that capability.");
+        }
+    }
+}

@@ -1,0 +1,137 @@
+package dev.reins.client.dialect;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.client.json.Json;
+import dev.reins.client.model.AgentInfo;
+import dev.reins.client.model.AuthMethod;
+import dev.reins.client.model.Capability;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code initialize} exchange: what Reins offers, and what the agent's answer means. */
+public final class Handshake {
+    private static final Json YES = Json.object();
+
+    private Handshake() {}
+
+    public static Json offer(int protocol) {
+        String version = requireNonNullElse(Handshake.class.getPackage().getImplementationVersion(), "dev");
+        Json info = Json.object("name", "reins", "title", "Reins", "version", version);
+        Json elicitation = Json.object("form", YES, "url", YES);
+        if (protocol == 2) {
+            Json capabilities = Json.object("auth", Json.object("terminal", YES), "elicitation", elicitation);
+            return Json.object("protocolVersion", 2, "info", info, "capabilities", capabilities);
+        }
+        Json session = Json.object("configOptions", Json.object("boolean", YES), "compaction", YES, "notices", YES);
+        Json capabilities = Json.object("fs", Json.object("readTextFile", true, "writeTextFile", true))
+                .with("terminal", true)
+                .with("auth", Json.object("terminal", true))
+                .with("elicitation", elicitation)
+                .with("session", session)
+                .with("subagents", YES)
+                .with("plan", YES)
+                .with("_meta", Json.object("terminal_output", true));
+        return Json.object("protocolVersion", 1, "clientInfo", info, "clientCapabilities", capabilities);
+    }
+
+    /** Reads the agent's answer. One that names no version is taken for v1. */
+    public static AgentInfo read(Json result) {
+        Reader reader = Reader.SILENT;
+        Json version = result.get("protocolVersion");
+        int protocol = version.string("").equals("2") ? 2 : requireNonNullElse(version.integer(), 1L).intValue();
+        Json info = result.get(protocol == 2 ? "info" : "agentInfo");
+        List<AuthMethod> methods = reader.list(result, "authMethods", Handshake::authMethod);
+        Set<Capability> capabilities = EnumSet.noneOf(Capability.class);
+        for (Capability capability : Capability.values()) {
+            if (protocol == 2 ? inV2(capability, result) : inV1(capability, result)) {
+                capabilities.add(capability);
+            }
+        }
+        return new AgentInfo(
+                reader.text(info, "name", ""),
+                reader.text(info, "title"),
+                reader.text(info, "version"),
+                protocol,
+                Collections.unmodifiableSet(capabilities),
+                methods,
+                result);
+    }
+
+    private static boolean inV1(Capability capability, Json result) {
+        Json agent = result.get("agentCapabilities");
+        return switch (capability) {
+            case LOAD -> offered(agent.get("loadSession"));
+            case RESUME, LIST, FORK, CLOSE, DELETE, ADDITIONAL_DIRECTORIES, INSTRUCTIONS ->
+                offered(agent.at("sessionCapabilities", key(capability)));
+            case IMAGE, AUDIO, EMBEDDED_CONTEXT -> offered(agent.at("promptCapabilities", key(capability)));
+            case MCP_STDIO -> true;
+            case MCP_HTTP, MCP_SSE -> offered(agent.at("mcpCapabilities", key(capability)));
+            case LOGOUT -> offered(agent.at("auth", "logout"));
+            case STEERING -> result.at("_meta", "steering", "supported").isTrue();
+        };
+    }
+
+    private static boolean inV2(Capability capability, Json result) {
+        Json session = result.at("capabilities", "session");
+        return switch (capability) {
+            case LOAD, RESUME, LIST, CLOSE -> offered(session);
+            case FORK, DELETE, ADDITIONAL_DIRECTORIES, INSTRUCTIONS -> offered(session.get(key(capability)));
+            case IMAGE, AUDIO, EMBEDDED_CONTEXT -> offered(session.at("prompt", key(capability)));
+            case MCP_STDIO, MCP_HTTP -> offered(session.at("mcp", key(capability)));
+            case MCP_SSE -> false;
+            case LOGOUT -> !result.get("authMethods").items().isEmpty();
+            case STEERING -> inV1(capability, result);
+        };
+    }
+
+    private static String key(Capability capability) {
+        return switch (capability) {
+            case ADDITIONAL_DIRECTORIES -> "additionalDirectories";
+            case INSTRUCTIONS -> "systemPrompt";
+            case EMBEDDED_CONTEXT -> "embeddedContext";
+            default -> capability.name().replace("MCP_", "").toLowerCase(Locale.ROOT);
+        };
+    }
+
+    /** A capability is an object in newer parts of the protocol and {@code true} in older ones. */
+    static boolean offered(Json capability) {
+        return capability.isObject() || capability.isTrue();
+    }
+
+    private static @Nullable AuthMethod authMethod(Reader reader, Json json) {
+        String id = reader.id(json, json.get("methodId").hasValue() ? "methodId" : "id");
+        if (id == null) {
+            return null;
+        }
+        String name = reader.text(json, "name", id);
+        String description = reader.text(json, "description");
+        // Before terminal methods were stable, their type and arguments went under _meta.
+        Json typed = json.get("type").hasValue() ? json : json.get("_meta");
+        return switch (reader.text(typed, "type", "agent")) {
+            case "agent" -> new AuthMethod.Managed(id, name, description);
+            case "terminal" ->
+                new AuthMethod.Terminal(id, name, description, reader.texts(typed, "args"), variables(typed.get("env")));
+            default -> new AuthMethod.Unknown(id, name, json);
+        };
+    }
+
+    /** Environment variables, as an object or as a list of names and values. */
+    public static Map<String, String> variables(Json env) {
+        Map<String, String> variables = new LinkedHashMap<>();
+        env.fields().forEach((name, value) -> variables.put(name, value.string("")));
+        for (Json variable : env.items()) {
+            String name = variable.get("name").string();
+            if (name != null) {
+                variables.put(name, variable.get("value").string(""));
+            }
+        }
+        return Collections.unmodifiableMap(variables);
+    }
+}

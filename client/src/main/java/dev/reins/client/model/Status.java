@@ -1,0 +1,21 @@
+package dev.reins.client.model;
+
+/** How far a tool call, a step of a plan or a compaction has come, in the agent's word. */
+public record Status(String value) {
+    public static final Status PENDING = new Status("pending");
+    public static final Status IN_PROGRESS = new Status("in_progress");
+    public static final Status PAUSED = new Status("paused");
+    public static final Status COMPLETED = new Status("completed");
+    public static final Status FAILED = new Status("failed");
+    public static final Status CANCELLED = new Status("cancelled");
+
+    /** Whether the work is over: completed, failed or cancelled. */
+    public boolean isFinal() {
+        return value.equals(COMPLETED.value) || value.equals(FAILED.value) || value.equals(CANCELLED.value);
+    }
+
+    @Override
+    public String toString() {
+        return value;
+    }
+}

@@ -1,0 +1,36 @@
+package dev.reins.client.model;
+
+import org.jspecify.annotations.Nullable;
+
+/** Why a turn ended, in the agent's word. */
+public record StopReason(String value) {
+    /** The agent finished. This is the only normal ending. */
+    public static final StopReason END_TURN = new StopReason("end_turn");
+
+    public static final StopReason MAX_TOKENS = new StopReason("max_tokens");
+    public static final StopReason MAX_TURN_REQUESTS = new StopReason("max_turn_requests");
+    public static final StopReason REFUSAL = new StopReason("refusal");
+    public static final StopReason CANCELLED = new StopReason("cancelled");
+
+    /** The agent reported an error, or the connection ended. */
+    public static final StopReason ERROR = new StopReason("error");
+
+    /** A steer began a turn whose end the agent has no way to report. */
+    public static final StopReason UNKNOWN = new StopReason("unknown");
+
+    // Written out because the generated methods are linked on first use, which every turn would pay at start-up.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof StopReason reason && value.equals(reason.value);
+    }
+
+    @Override
+    public int hashCode() {
+        return value.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return value;
+    }
+}

@@ -1,0 +1,336 @@
+package dev.reins.client.rpc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.failure.AgentErrorException;
+import dev.reins.client.failure.AgentGoneException;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.Traffic;
+import dev.reins.client.transport.Transport;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection to an agent.
+ *
+ * <p>The client's lock is the serial loop. The transport's reader parses a frame, takes the lock and applies it, so
+ * frames and replies take effect in wire order and a fast agent is held back by its pipe, not by a queue. Nothing that
+ * holds the lock waits: sending only hands a frame to the writer's thread. Every method but {@link #open}, {@link
+ * #close} and {@link #awaitRoom} needs the lock, and every callback runs under it.
+ */
+public final class Connection {
+    private static final int MAX_DEPTH = 1000;
+    private static final int MAX_OPEN_REQUESTS = 100_000;
+
+    /** The layer above. */
+    public interface Handler {
+        /** Sees every record, in order, before it takes effect. */
+        void observe(Traffic traffic);
+
+        /** A record that belongs to no call: noise or stderr. */
+        void stray(Traffic traffic);
+
+        void notification(String method, Json params, Traffic traffic);
+
+        /** A request, which the handler must see answered. */
+        void request(Inbound request);
+
+        /** The local record of a call whose reply was past a limit. */
+        Json failure(Json callId, String problem);
+
+        /** A frame that was past a limit and belonged to no call. */
+        void skipped(String problem);
+
+        /** The connection has ended. The pending calls fail after this. */
+        void closed(String reason, @Nullable Integer exitStatus);
+    }
+
+    /** Takes a call's result, or its failure. */
+    @FunctionalInterface
+    public interface Reply {
+        void accept(Json result, @Nullable AcpException failure);
+    }
+
+    private record Call(String method, Consumer<Traffic> route, Reply reply) {}
+
+    private final Object lock;
+    private final Clock clock;
+    private final Handler handler;
+    private final Outbox outbox = new Outbox();
+    private final StderrTail stderr = new StderrTail();
+    private final Map<Long, Call> calls = new LinkedHashMap<>();
+    private final Set<Inbound> unanswered = new LinkedHashSet<>();
+    private final CompletableFuture<Transport.@Nullable Channel> channel = new CompletableFuture<>();
+    private long nextId;
+    private Instant lastHeard;
+    private @Nullable String endReason;
+    private @Nullable Integer exitStatus;
+
+    public Connection(Object lock, Clock clock, Handler handler) {
+        this.lock = lock;
+        this.clock = clock;
+        this.handler = handler;
+        this.lastHeard = clock.instant();
+    }
+
+    public void open(Transport transport) {
+        try {
+            Transport.Channel opened = transport.open(new Receiver());
+            channel.complete(opened);
+            outbox.start(opened, problem -> {
+                ended(problem, null);
+                opened.abort();
+            });
+        } finally {
+            channel.complete(null);
+        }
+    }
+
+    /** Ends the connection and waits for that. With {@code gently} off, the agent gets no time for last words. */
+    public void close(boolean gently) {
+        Transport.Channel opened = channel.join();
+        if (opened != null && gently) {
+            outbox.awaitEmpty(Duration.ofMillis(500));
+            opened.close();
+        } else if (opened != null) {
+            opened.abort();
+        }
+        ended("The connection to the agent was closed.", null);
+    }
+
+    /** Waits while the agent is behind with reading, so that large replies do not pile up. */
+    public void awaitRoom() {
+        outbox.awaitRoom();
+    }
+
+    /**
+     * Makes a call and gives its id. Both its frames go to {@code route}.
+     *
+     * @throws AgentGoneException if the connection has ended
+     */
+    public long call(String method, Json params, Consumer<Traffic> route, Reply reply) {
+        if (isEnded()) {
+            throw gone();
+        }
+        long id = nextId++;
+        calls.put(id, new Call(method, route, reply));
+        lastHeard = clock.instant();
+        send(Json.object("jsonrpc", "2.0", "id", id, "method", method, "params", params), route);
+        return id;
+    }
+
+    /** Asks the agent to give up a call, which stays pending until it answers. */
+    public void cancel(long id) {
+        Call call = calls.get(id);
+        if (call != null) {
+            notify("$/cancel_request", Json.object("requestId", id), call.route());
+        }
+    }
+
+    public void notify(String method, Json params, Consumer<Traffic> route) {
+        send(Json.object("jsonrpc", "2.0", "method", method, "params", params), route);
+    }
+
+    private void send(Json frame, Consumer<Traffic> route) {
+        send(frame, frame.toString(), route);
+    }
+
+    private void send(Json frame, String text, Consumer<Traffic> route) {
+        if (!isEnded()) {
+            outbox.add(text);
+            route.accept(observed(Traffic.Source.CLIENT, text, frame));
+        }
+    }
+
+    /** Takes the lock itself, so that a large result can be encoded outside it. */
+    void reply(Inbound request, String key, Json value, Consumer<Traffic> route) {
+        Json frame = Json.object("jsonrpc", "2.0", "id", request.id(), key, value);
+        String text = frame.toString();
+        synchronized (lock) {
+            if (unanswered.remove(request)) {
+                lastHeard = clock.instant();
+                send(frame, text, route);
+            }
+        }
+    }
+
+    boolean isOpen(Inbound request) {
+        return unanswered.contains(request);
+    }
+
+    /** The agent's requests that wait for an answer. */
+    public Collection<Inbound> unanswered() {
+        return List.copyOf(unanswered);
+    }
+
+    /** A record of something that happened in Reins. */
+    public Traffic local(Json event) {
+        return observed(Traffic.Source.REINS, event.toString(), event);
+    }
+
+    /** Tells the transport that the agent may have started processes. */
+    public void working() {
+        Transport.Channel opened = channel.getNow(null);
+        if (opened != null) {
+            opened.working();
+        }
+    }
+
+    /** How long the agent has sent no message. It is not silent while it waits for us. */
+    public Duration silence() {
+        return unanswered.isEmpty() ? Duration.between(lastHeard, clock.instant()) : Duration.ZERO;
+    }
+
+    public String stderrTail() {
+        return stderr.toString();
+    }
+
+    public boolean isEnded() {
+        return endReason != null;
+    }
+
+    /** The failure of a call on this connection, which has ended. */
+    public AgentGoneException gone() {
+        return new AgentGoneException(requireNonNull(endReason), exitStatus, stderrTail());
+    }
+
+    private Traffic observed(Traffic.Source source, String text, Json json) {
+        Traffic traffic = new Traffic(clock.instant(), source, text, json);
+        handler.observe(traffic);
+        return traffic;
+    }
+
+    private void apply(String text, Json message) {
+        Kind kind = Kind.of(message);
+        Call call = kind == Kind.RESPONSE ? calls.remove(message.get("id").integer()) : null;
+        if (kind == Kind.NOISE || (kind == Kind.RESPONSE && call == null)) {
+            handler.stray(observed(Traffic.Source.NOISE, text, Json.ABSENT));
+            return;
+        }
+        Traffic traffic = observed(Traffic.Source.AGENT, text, message);
+        lastHeard = traffic.time();
+        String method = message.get("method").string("");
+        if (call != null) {
+            Json error = message.get("error");
+            call.route().accept(traffic);
+            call.reply()
+                    .accept(
+                            message.get("result"),
+                            error.hasValue() ? new AgentErrorException(call.method(), error, stderrTail()) : null);
+        } else if (kind == Kind.REQUEST) {
+            Inbound request = new Inbound(this, traffic);
+            unanswered.add(request);
+            if (unanswered.size() > MAX_OPEN_REQUESTS) {
+                request.fail(Inbound.INTERNAL_ERROR, "More than " + MAX_OPEN_REQUESTS + " requests are open");
+            } else {
+                handler.request(request);
+            }
+        } else {
+            handler.notification(method, message.get("params"), traffic);
+            if (method.equals("$/cancel_request")) {
+                withdraw(message.at("params", "requestId"));
+            }
+        }
+    }
+
+    private void withdraw(Json id) {
+        for (Inbound request : unanswered()) {
+            if (request.id().equals(id)) {
+                request.withdraw();
+            }
+        }
+    }
+
+    /** A frame past a limit costs that frame only: its call fails, or its request is refused. */
+    private void skip(Json outline, String limit) {
+        Kind kind = Kind.of(outline);
+        Json id = outline.get("id");
+        Call call = kind == Kind.RESPONSE ? calls.remove(id.integer()) : null;
+        lastHeard = clock.instant();
+        if (call != null) {
+            String problem = "The agent's reply to " + call.method() + " was skipped: it is " + limit + ".";
+            call.route().accept(local(handler.failure(id, problem)));
+            call.reply().accept(Json.ABSENT, new AcpException(problem));
+            return;
+        }
+        handler.skipped("A frame from the agent was skipped: it is " + limit + ".");
+        if (kind == Kind.REQUEST) {
+            Json error = Json.object("code", Inbound.INVALID_REQUEST, "message", "The request is " + limit);
+            send(Json.object("jsonrpc", "2.0", "id", id, "error", error), traffic -> {});
+        }
+    }
+
+    private void ended(String reason, @Nullable Integer status) {
+        synchronized (lock) {
+            if (isEnded()) {
+                return;
+            }
+            endReason = reason;
+            exitStatus = status;
+            outbox.stop();
+            handler.closed(reason, status);
+            unanswered.clear();
+            List<Call> pending = List.copyOf(calls.values());
+            calls.clear();
+            for (Call call : pending) {
+                call.reply().accept(Json.ABSENT, gone());
+            }
+        }
+    }
+
+    /** Runs on the transport's threads. It parses before it takes the lock. */
+    private final class Receiver implements Transport.Receiver {
+        @Override
+        public void frame(String line) {
+            Frame frame = Frame.read(line, MAX_DEPTH);
+            synchronized (lock) {
+                if (isEnded()) {
+                    return;
+                }
+                if (frame.tooDeep()) {
+                    skip(frame.json(), "nested more than 1,000 deep");
+                } else if (frame.isBatch()) {
+                    frame.json().items().forEach(message -> apply(message.toString(), message));
+                } else {
+                    apply(frame.text(), frame.json());
+                }
+            }
+        }
+
+        @Override
+        public void oversized(String outline, long bytes) {
+            Json json = Frame.read(outline, MAX_DEPTH).json();
+            synchronized (lock) {
+                if (!isEnded()) {
+                    skip(json, "larger than the limit of 128 MiB (" + bytes + " bytes)");
+                }
+            }
+        }
+
+        @Override
+        public void stderr(String line) {
+            synchronized (lock) {
+                stderr.add(line);
+                if (!isEnded()) {
+                    handler.stray(observed(Traffic.Source.STDERR, line, Json.ABSENT));
+                }
+            }
+        }
+
+        @Override
+        public void closed(String reason, @Nullable Integer status) {
+            ended(reason, status);
+        }
+    }
+}

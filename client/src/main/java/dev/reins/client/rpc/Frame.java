@@ -1,0 +1,56 @@
+package dev.reins.client.rpc;
+
+import dev.reins.client.json.Json;
+
+/**
+ * A line from the agent, read as JSON.
+ *
+ * @param json absent if the line is not JSON; only its top level if it is too deep
+ */
+record Frame(String text, Json json, boolean tooDeep) {
+    /** Window titles and colours, which a program that also has a terminal interface may print with no line break. */
+    private static final String LEADING_ESCAPES = "^(?:\\e\\][^\\a\\e]*+(?:\\a|\\e\\\\)|\\e\\[[0-?]*+[ -/]*+[@-~])++";
+
+    static Frame read(String line, int maxDepth) {
+        String text = (line.startsWith("\033") ? line.replaceFirst(LEADING_ESCAPES, "") : line).strip();
+        if (!text.startsWith("{") && !text.startsWith("[")) {
+            return new Frame(line, Json.ABSENT, false);
+        }
+        try {
+            return new Frame(text, Json.parse(text, maxDepth), false);
+        } catch (IllegalArgumentException e) {
+            return depthOf(text) > maxDepth ? new Frame(line, outlineOf(text), true) : new Frame(line, Json.ABSENT, false);
+        }
+    }
+
+    private static Json outlineOf(String text) {
+        try {
+            return Json.parse(Outline.of(text));
+        } catch (IllegalArgumentException e) {
+            return Json.ABSENT;
+        }
+    }
+
+    private static int depthOf(String text) {
+        int depth = 0;
+        int deepest = 0;
+        boolean quoted = false;
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c == '\\') {
+                i++;
+            } else if (c == '"') {
+                quoted = !quoted;
+            } else if (!quoted && (c == '{' || c == '[')) {
+                deepest = Math.max(deepest, ++depth);
+            } else if (!quoted && (c == '}' || c == ']')) {
+                depth--;
+            }
+        }
+        return deepest;
+    }
+
+    boolean isBatch() {
+        return json.isArray() && json.items().stream().anyMatch(item -> Kind.of(item) != Kind.NOISE);
+    }
+}

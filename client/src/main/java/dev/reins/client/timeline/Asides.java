@@ -1,0 +1,117 @@
+package dev.reins.client.timeline;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.client.dialect.Contents;
+import dev.reins.client.dialect.Patch;
+import dev.reins.client.dialect.Reader;
+import dev.reins.client.dialect.Shapes;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.Content;
+import dev.reins.client.model.Entry;
+import dev.reins.client.model.Event;
+import dev.reins.client.model.Status;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The entries that stand beside the dialogue: plans, notices and compactions. */
+final class Asides {
+    private static final class Compaction implements Entries.Draft {
+        final String id;
+        final Blocks summary = new Blocks();
+        Status status = Status.IN_PROGRESS;
+        @Nullable String error;
+
+        Compaction(String id) {
+            this.id = id;
+        }
+
+        @Override
+        public Entry entry() {
+            return new Entry.Compaction(id, status, summary.content(), error);
+        }
+    }
+
+    private final Conversation owner;
+
+    Asides(Conversation owner) {
+        this.owner = owner;
+    }
+
+    /** A v1 plan has no id, so each turn gets one of its own. */
+    void legacyPlan(Json update) {
+        steps("plan#turn" + owner.turns.number(), update);
+    }
+
+    void plan(Json plan) {
+        String id = planId(plan);
+        owner.turns.showedContent();
+        switch (owner.reader.text(plan, "type", "items")) {
+            case "items" -> steps(id, plan);
+            case "markdown" ->
+                owner.entries.put(
+                        new Entry.Plan(id, List.of(), owner.reader.text(plan, "content", ""), owner.reader.text(plan, "path")));
+            default -> owner.entries.put(new Entry.Unknown(id, plan));
+        }
+    }
+
+    private void steps(String id, Json holder) {
+        owner.turns.showedContent();
+        owner.entries.put(new Entry.Plan(id, owner.reader.list(holder, "entries", Shapes::step), null, null));
+    }
+
+    void removePlan(Json update) {
+        owner.entries.remove(planId(update));
+    }
+
+    private String planId(Json holder) {
+        return "plan:" + requireNonNullElse(owner.reader.id(holder, "planId"), "");
+    }
+
+    void notice(Json update) {
+        Reader reader = owner.reader;
+        notice(reader.text(update, "severity", "info"), reader.text(update, "title", ""), reader.text(update, "description"));
+    }
+
+    /** A notice is never history, so listeners hear of it during a replay too. */
+    void notice(String severity, String title, @Nullable String description) {
+        Entry notice = new Entry.Notice(owner.entries.freshId("notice"), severity, title, description);
+        owner.entries.add(notice.id(), () -> notice);
+        owner.emit(new Event.EntryChanged(owner.id(), notice));
+    }
+
+    void compaction(Json update) {
+        Compaction draft = findCompaction(update, false);
+        Patch patch = new Patch(owner.reader, update, true);
+        draft.status = new Status(patch.text("status", draft.status.value(), Status.IN_PROGRESS.value()));
+        draft.error = patch.text("error", draft.error);
+        List<Content> summary = patch.list("summary", Contents::read);
+        if (summary != null) {
+            draft.summary.replace(summary);
+        }
+        owner.entries.changed(draft);
+    }
+
+    void compactionChunk(Json update) {
+        Compaction draft = findCompaction(update, true);
+        Content content = Contents.read(owner.reader, update.get("content"));
+        Content added = content == null ? null : draft.summary.append(content);
+        if (added != null) {
+            owner.show(new Event.EntryChunk(owner.id(), draft.id, added));
+        }
+    }
+
+    private Compaction findCompaction(Json update, boolean announce) {
+        owner.turns.showedContent();
+        String id = "compaction:" + requireNonNullElse(owner.reader.id(update, "compactionId"), "");
+        Compaction draft = owner.entries.draft(id, Compaction.class);
+        if (draft == null) {
+            draft = new Compaction(id);
+            owner.entries.add(id, draft);
+            if (announce) {
+                owner.entries.changed(draft);
+            }
+        }
+        return draft;
+    }
+}

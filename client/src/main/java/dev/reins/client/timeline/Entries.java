@@ -1,0 +1,90 @@
+package dev.reins.client.timeline;
+
+import dev.reins.client.model.Entry;
+import dev.reins.client.model.Event;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A conversation's entries in order. An id is {@code kind:agentId}, since agents use one id for a thought and its
+ * message, or {@code kind#number} for an entry that the agent gave none.
+ */
+final class Entries {
+    /** An entry that is kept in a form that is cheap to add to. */
+    @FunctionalInterface
+    interface Draft {
+        Entry entry();
+    }
+
+    private record Fixed(Entry entry) implements Draft {}
+
+    private final Conversation owner;
+    private final Map<String, Draft> drafts = new LinkedHashMap<>();
+    private int generated;
+
+    Entries(Conversation owner) {
+        this.owner = owner;
+    }
+
+    String freshId(String kind) {
+        return kind + "#" + ++generated;
+    }
+
+    <T extends Draft> @Nullable T draft(String id, Class<T> type) {
+        Draft draft = drafts.get(id);
+        return type.isInstance(draft) ? type.cast(draft) : null;
+    }
+
+    <T extends Entry> @Nullable T entry(String id, Class<T> type) {
+        return drafts.get(id) instanceof Fixed fixed && type.isInstance(fixed.entry()) ? type.cast(fixed.entry()) : null;
+    }
+
+    /** Adds a draft without a word to listeners. */
+    void add(String id, Draft draft) {
+        drafts.put(id, draft);
+    }
+
+    /** Adds or replaces an entry, and tells listeners. */
+    void put(Entry entry) {
+        drafts.put(entry.id(), new Fixed(entry));
+        owner.show(new Event.EntryChanged(owner.id(), entry));
+    }
+
+    void changed(Draft draft) {
+        if (!owner.family.replaying) {
+            owner.emit(new Event.EntryChanged(owner.id(), draft.entry()));
+        }
+    }
+
+    void remove(String id) {
+        if (drafts.remove(id) != null) {
+            owner.show(new Event.EntryRemoved(owner.id(), id));
+        }
+    }
+
+    boolean hasHistory() {
+        return drafts.keySet().stream().anyMatch(id -> !id.startsWith("notice#"));
+    }
+
+    boolean isCancellable(String id) {
+        Draft draft = drafts.get(id);
+        return switch (draft == null ? null : draft.entry()) {
+            case Entry.ToolCall call -> call.cancellable();
+            case Entry.Terminal terminal -> terminal.cancellable();
+            case Entry.Subagent subagent -> subagent.cancellable();
+            case null, default -> false;
+        };
+    }
+
+    List<Entry> snapshot() {
+        List<Entry> entries = new ArrayList<>(drafts.size());
+        for (Draft draft : drafts.values()) {
+            entries.add(draft.entry());
+        }
+        return Collections.unmodifiableList(entries);
+    }
+}

@@ -1,0 +1,29 @@
+package dev.reins.client.timeline;
+
+import dev.reins.client.dialect.Quirks;
+import dev.reins.client.model.Event;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What a session shares with its subagents. */
+final class Family {
+    final Consumer<Event.InSession> events;
+    final Consumer<Timeline.Ending> endings;
+
+    /** Every subagent, at any depth. */
+    final Map<@Nullable String, Conversation> subagents = new LinkedHashMap<>();
+
+    String rootId = "";
+    boolean v2;
+    Quirks quirks = Quirks.NONE;
+
+    /** A stored session is being opened, so what arrives is history and not new output. */
+    boolean replaying;
+
+    Family(Consumer<Event.InSession> events, Consumer<Timeline.Ending> endings) {
+        this.events = events;
+        this.endings = endings;
+    }
+}

@@ -1,0 +1,90 @@
+package dev.reins.client.timeline;
+
+import dev.reins.client.json.Json;
+import dev.reins.client.model.Decision;
+import dev.reins.client.model.Question;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The records of what happened in Reins and not on the wire. They are part of the journal's format. */
+public final class LocalEvents {
+    static final String UPDATE = "update";
+    static final String ASKED = "asked";
+    static final String DECISION = "decision";
+    static final String FAILED = "failed";
+    static final String DETACHED = "detached";
+
+    private LocalEvents() {}
+
+    /** A change to the conversation that Reins makes itself, in the shape of a v2 update. */
+    private static Json update(@Nullable String sessionId, String kind, Json fields) {
+        return Json.object("type", UPDATE, "sessionId", sessionId, "update", fields.with("sessionUpdate", kind));
+    }
+
+    public static Json warning(String title) {
+        return update(null, "notice", Json.object("severity", "warning", "title", title));
+    }
+
+    public static Json terminalStarted(@Nullable String sessionId, String terminalId, String command, String cwd) {
+        return update(sessionId, "terminal_update", Json.object("terminalId", terminalId, "command", command, "cwd", cwd));
+    }
+
+    /** Output of a client terminal. It is text, not base64, so that secrets in it can be masked. */
+    public static Json terminalOutput(@Nullable String sessionId, String terminalId, String text) {
+        return update(sessionId, "terminal_output_chunk", Json.object("terminalId", terminalId, "text", text));
+    }
+
+    /** The end of a client terminal, with the tail of its output if the live view missed that. */
+    public static Json terminalExited(
+            @Nullable String sessionId, String terminalId, Json exitStatus, @Nullable String tail) {
+        Json output = tail == null ? null : Json.object("text", tail, "truncated", true);
+        return update(
+                sessionId,
+                "terminal_update",
+                Json.object("terminalId", terminalId, "output", output, "exitStatus", exitStatus));
+    }
+
+    /** A question was put to a person. */
+    public static Json asked(Question question) {
+        return Json.object("type", ASKED, "question", question.id());
+    }
+
+    /** A question was resolved. The request id ties it to the agent's frame. */
+    public static Json decision(Decision decision, Json requestId) {
+        return Json.object("type", DECISION, "question", decision.questionId(), "requestId", requestId)
+                .with("subject", decision.subject())
+                .with("title", decision.title())
+                .with("granted", decision.granted())
+                .with("by", decision.by().name().toLowerCase(Locale.ROOT));
+    }
+
+    static Decision readDecision(Json event) {
+        Decision.Decider by = Decision.Decider.POLICY;
+        for (Decision.Decider candidate : Decision.Decider.values()) {
+            if (candidate.name().equalsIgnoreCase(event.get("by").string())) {
+                by = candidate;
+            }
+        }
+        return new Decision(
+                event.get("question").string(""),
+                event.get("subject").string(""),
+                event.get("title").string(""),
+                event.get("granted").isTrue(),
+                by);
+    }
+
+    /** A call failed because its reply was past a limit. */
+    public static Json failed(Json id, String message) {
+        return Json.object("type", FAILED, "id", id, "error", Json.object("message", message));
+    }
+
+    /** Stands for replayed updates that the session already had. */
+    public static Json replayed(int updates) {
+        return Json.object("type", "replay", "updates", updates);
+    }
+
+    /** The session lost its agent: on request, or through the failure described. */
+    public static Json detached(@Nullable String failure) {
+        return Json.object("type", DETACHED, "failure", failure);
+    }
+}

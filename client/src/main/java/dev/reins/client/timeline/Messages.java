@@ -1,0 +1,214 @@
+package dev.reins.client.timeline;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.client.dialect.Contents;
+import dev.reins.client.dialect.Patch;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.ConfigOption;
+import dev.reins.client.model.Content;
+import dev.reins.client.model.Entry;
+import dev.reins.client.model.Entry.Message.Role;
+import dev.reins.client.model.Event;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What the user and the agent say. A prompt is an entry as soon as it is sent, so the agent's echo of it is dropped. */
+final class Messages {
+    private static final class Draft implements Entries.Draft {
+        final String id;
+        final Role role;
+        final Blocks blocks = new Blocks();
+
+        Draft(String id, Role role) {
+            this.id = id;
+            this.role = role;
+        }
+
+        @Override
+        public Entry entry() {
+            return new Entry.Message(id, role, blocks.content());
+        }
+    }
+
+    private final Conversation owner;
+
+    /** The agent's ids for messages that are our own prompts. */
+    private final Set<String> echoes = new HashSet<>();
+
+    /** The message that a chunk without an id continues. */
+    private @Nullable Draft latest;
+
+    /** Our latest prompt, until the agent has echoed it or has begun to answer. */
+    private @Nullable Draft unechoed;
+
+    private @Nullable Draft prompt;
+
+    /** The latest user message that came from the agent since a steer went out. */
+    private @Nullable Draft sinceSteer;
+
+    private @Nullable String banner;
+
+    Messages(Conversation owner) {
+        this.owner = owner;
+    }
+
+    void prompted(List<Content> content) {
+        Draft draft = new Draft(owner.entries.freshId("user"), Role.USER);
+        draft.blocks.replace(content);
+        owner.entries.add(draft.id, draft);
+        owner.entries.changed(draft);
+        prompt = draft;
+        unechoed = draft;
+        latest = null;
+    }
+
+    /** A v2 agent has named our prompt. If it has shown the prompt in other words, its version stands. */
+    void accepted(String messageId) {
+        if (prompt != null && owner.entries.draft(entryId(Role.USER, messageId), Draft.class) != null) {
+            owner.entries.remove(prompt.id);
+        } else {
+            echoes.add(messageId);
+        }
+        unechoed = null;
+    }
+
+    void steering() {
+        sinceSteer = null;
+    }
+
+    void steered(List<Content> content) {
+        if (sinceSteer == null || !sinceSteer.blocks.text().equals(Content.textOf(content))) {
+            prompted(content);
+        }
+    }
+
+    void expectBanner(@Nullable String text) {
+        banner = text;
+    }
+
+    /** Ends the current message, because a tool call or a new turn comes between it and the next. */
+    void interrupt() {
+        latest = null;
+    }
+
+    void chunk(Role role, Json update) {
+        Content content = Contents.read(owner.reader, update.get("content"));
+        if (content == null) {
+            owner.reader.forgive("a chunk has no content");
+            return;
+        }
+        String messageId = owner.reader.id(update, "messageId");
+        if (role == Role.USER ? isEcho(messageId, List.of(content)) : isAside(content)) {
+            return;
+        }
+        append(draft(role, messageId), content);
+    }
+
+    void whole(Role role, Json update) {
+        String messageId = owner.reader.id(update, "messageId");
+        List<Content> content = new Patch(owner.reader, update, true).list("content", Contents::read);
+        if (role == Role.USER && isEcho(messageId, requireNonNullElse(content, List.of()))) {
+            return;
+        }
+        Draft draft = draft(role, messageId);
+        if (content == null) {
+            return;
+        }
+        // A version that only adds to the text is told as a chunk, so that a listener that prints chunks misses nothing.
+        List<Content> before = draft.blocks.content();
+        if (before.isEmpty() && !content.isEmpty()) {
+            content.forEach(piece -> append(draft, piece));
+        } else if (isText(before) && isText(content) && Content.textOf(content).startsWith(draft.blocks.text())) {
+            append(draft, new Content.Text(Content.textOf(content).substring(draft.blocks.textLength())));
+        } else {
+            draft.blocks.replace(content);
+            if (role == Role.AGENT) {
+                owner.turns.rewrote(draft.blocks);
+            }
+            owner.entries.changed(draft);
+        }
+    }
+
+    private void append(Draft draft, Content content) {
+        int offset = draft.blocks.textLength();
+        Content added = draft.blocks.append(content);
+        if (added == null) {
+            return;
+        }
+        if (draft.role == Role.AGENT) {
+            owner.turns.answered(draft.blocks, offset);
+            owner.show(new Event.MessageChunk(owner.id(), draft.id, added));
+        } else if (draft.role == Role.THOUGHT) {
+            owner.turns.showedContent();
+            owner.show(new Event.ThoughtChunk(owner.id(), draft.id, added));
+        } else {
+            sinceSteer = draft;
+            owner.show(new Event.EntryChunk(owner.id(), draft.id, added));
+        }
+    }
+
+    private Draft draft(Role role, @Nullable String messageId) {
+        if (messageId == null && latest != null && latest.role == role) {
+            return latest;
+        }
+        String id = messageId == null ? owner.entries.freshId(kind(role)) : entryId(role, messageId);
+        Draft draft = owner.entries.draft(id, Draft.class);
+        if (draft == null) {
+            draft = new Draft(id, role);
+            owner.entries.add(id, draft);
+            owner.entries.changed(draft);
+        }
+        latest = draft;
+        return draft;
+    }
+
+    private boolean isEcho(@Nullable String messageId, List<Content> content) {
+        if (messageId != null && echoes.contains(messageId)) {
+            return true;
+        }
+        if (unechoed == null || owner.family.replaying || !unechoed.blocks.text().contains(Content.textOf(content))) {
+            return false;
+        }
+        if (messageId != null) {
+            if (owner.entries.draft(entryId(Role.USER, messageId), Draft.class) != null) {
+                return false;
+            }
+            echoes.add(messageId);
+            unechoed = null;
+        }
+        return true;
+    }
+
+    /** Whether a chunk is no part of the answer: it is empty, or an agent's quirk gives it another meaning. */
+    private boolean isAside(Content content) {
+        if (!(content instanceof Content.Text(String text))) {
+            return false;
+        }
+        String announcement = owner.family.quirks.modeAnnouncement();
+        if (announcement != null && text.startsWith(announcement)) {
+            owner.options.legacySet(ConfigOption.MODE, text.substring(announcement.length()).strip());
+            return true;
+        }
+        if (text.equals(banner)) {
+            banner = null;
+            owner.notice("info", text.strip());
+            return true;
+        }
+        return text.isEmpty();
+    }
+
+    private static boolean isText(List<Content> content) {
+        return !content.isEmpty() && content.stream().allMatch(Content.Text.class::isInstance);
+    }
+
+    private static String entryId(Role role, String messageId) {
+        return kind(role) + ":" + messageId;
+    }
+
+    private static String kind(Role role) {
+        return role == Role.AGENT ? "agent" : role == Role.USER ? "user" : "thought";
+    }
+}

@@ -1,0 +1,162 @@
+package dev.reins.client.timeline;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.client.dialect.Contents;
+import dev.reins.client.dialect.Patch;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.Content;
+import dev.reins.client.model.Entry;
+import dev.reins.client.model.Event;
+import dev.reins.client.model.SessionState;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The children of one conversation, in the stable form and in the two that came before it, and the messages to and from them. */
+final class Subagents {
+    /** A chain of subagents is walked by recursion, so an agent may not make it endless. */
+    private static final int MAX_DEPTH = 64;
+
+    private static final class Relay implements Entries.Draft {
+        final String id;
+        final Blocks content = new Blocks();
+        @Nullable String sender;
+        @Nullable String recipient;
+
+        Relay(String id) {
+            this.id = id;
+        }
+
+        @Override
+        public Entry entry() {
+            return new Entry.Relay(id, sender, recipient, content.content());
+        }
+    }
+
+    private final Conversation owner;
+    private final Map<String, Conversation> children = new LinkedHashMap<>();
+
+    Subagents(Conversation owner) {
+        this.owner = owner;
+    }
+
+    void update(Json update) {
+        boolean early = update.get("subagentSessionId").hasValue();
+        String sessionId = owner.reader.id(update, early ? "subagentSessionId" : "sessionId");
+        Conversation child = sessionId == null ? null : child(sessionId);
+        if (child == null) {
+            owner.reader.forgive("a subagent has no id of its own, or is nested too deeply");
+            return;
+        }
+        Entry.Subagent old = owner.entries.entry(entryId(child), Entry.Subagent.class);
+        Patch patch = new Patch(owner.reader, update, true);
+        child.moveTo(patch);
+        owner.turns.showedContent();
+        owner.entries.put(new Entry.Subagent(
+                entryId(child),
+                child.id(),
+                patch.text(early ? "name" : "title", old == null ? null : old.title()),
+                patch.text(early ? "task" : "description", old == null ? null : old.description()),
+                child.turns.activity(),
+                child.turns.outcome(),
+                patch.cancellable(old != null && old.cancellable())));
+        Json state = update.get("state");
+        if (state.isObject()) {
+            child.turns.state(state);
+        } else if (state.isNull()) {
+            child.turns.state(Json.object("state", "unknown"));
+        } else if (early && (state.isString() || old == null)) {
+            child.turns.state(lifted(state.string("running")));
+        }
+    }
+
+    /** The early forms give the state as one word. */
+    private static Json lifted(String word) {
+        return switch (word) {
+            case "completed" -> Json.object("state", "idle", "stopReason", "end_turn");
+            case "cancelled" -> Json.object("state", "idle", "stopReason", "cancelled");
+            case "failed", "disconnected" -> Json.object("state", "idle", "stopReason", "error");
+            default -> Json.object("state", word);
+        };
+    }
+
+    private @Nullable Conversation child(String sessionId) {
+        Conversation child = children.get(sessionId);
+        if (child != null) {
+            return child;
+        }
+        if (sessionId.equals(owner.family.rootId) || owner.family.subagents.containsKey(sessionId) || owner.depth() == MAX_DEPTH) {
+            return null;
+        }
+        child = new Conversation(owner.family, owner);
+        child.name(sessionId);
+        children.put(sessionId, child);
+        owner.family.subagents.put(sessionId, child);
+        owner.messages.interrupt();
+        return child;
+    }
+
+    /** Keeps a child's entry in step with what the child does. */
+    void mirror(Conversation child) {
+        Entry.Subagent old = owner.entries.entry(entryId(child), Entry.Subagent.class);
+        if (old != null) {
+            owner.entries.put(new Entry.Subagent(
+                    old.id(),
+                    old.sessionId(),
+                    old.title(),
+                    old.description(),
+                    child.turns.activity(),
+                    child.turns.outcome(),
+                    old.cancellable()));
+        }
+    }
+
+    private static String entryId(Conversation child) {
+        return "subagent:" + child.id();
+    }
+
+    void relay(Json update) {
+        Relay draft = findRelay(update, false);
+        Patch patch = new Patch(owner.reader, update, true);
+        draft.sender = patch.text("senderSessionId", draft.sender);
+        draft.recipient = patch.text("recipientSessionId", draft.recipient);
+        List<Content> content = patch.list("content", Contents::read);
+        if (content != null) {
+            draft.content.replace(content);
+        }
+        owner.entries.changed(draft);
+    }
+
+    void relayChunk(Json update) {
+        Relay draft = findRelay(update, true);
+        Content content = Contents.read(owner.reader, update.get("content"));
+        Content added = content == null ? null : draft.content.append(content);
+        if (added != null) {
+            owner.show(new Event.EntryChunk(owner.id(), draft.id, added));
+        }
+    }
+
+    private Relay findRelay(Json update, boolean announce) {
+        String id = "relay:" + requireNonNullElse(owner.reader.id(update, "messageId"), "");
+        Relay draft = owner.entries.draft(id, Relay.class);
+        if (draft == null) {
+            draft = new Relay(id);
+            owner.entries.add(id, draft);
+            if (announce) {
+                owner.entries.changed(draft);
+            }
+        }
+        return draft;
+    }
+
+    Map<String, SessionState> states() {
+        Map<String, SessionState> states = new LinkedHashMap<>();
+        for (Conversation child : children.values()) {
+            states.put(child.id(), child.state());
+        }
+        return Collections.unmodifiableMap(states);
+    }
+}

@@ -1,0 +1,266 @@
+package dev.reins.client.timeline;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.client.dialect.Contents;
+import dev.reins.client.dialect.Handshake;
+import dev.reins.client.dialect.QuestionShapes;
+import dev.reins.client.dialect.Quirks;
+import dev.reins.client.dialect.Reader;
+import dev.reins.client.dialect.Request;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.Activity;
+import dev.reins.client.model.AgentInfo;
+import dev.reins.client.model.ConfigOption;
+import dev.reins.client.model.Entry;
+import dev.reins.client.model.Event;
+import dev.reins.client.model.SessionState;
+import dev.reins.client.model.Traffic;
+import dev.reins.client.model.TurnResult;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One session and its subagents, as they follow from the session's records in wire order. */
+public final class Timeline {
+    /**
+     * The end of a turn, in the session or in a subagent.
+     *
+     * @param error the agent's error object, or absent
+     */
+    public record Ending(String sessionId, TurnResult result, Json error, boolean cancelRequested) {}
+
+    /** The updates that describe a session as it is now, as opposed to what happened in it. */
+    private static final Set<String> CURRENT_STATE = Set.of(
+            "available_commands_update",
+            "current_mode_update",
+            "config_option_update",
+            "session_info_update",
+            "usage_update",
+            "state_update",
+            "notice");
+
+    private final Family family;
+    private final Conversation root;
+    private final Map<String, Request> calls = new HashMap<>();
+
+    /** Neither consumer may call back in. */
+    public Timeline(Consumer<Event.InSession> events, Consumer<Ending> endings) {
+        this.family = new Family(events, endings);
+        this.root = new Conversation(family, null);
+    }
+
+    /** Whether an update tells of the conversation, so that a replay of it would be a duplicate. */
+    public static boolean isHistory(Json update) {
+        return !CURRENT_STATE.contains(update.get("sessionUpdate").string(""));
+    }
+
+    public void accept(Traffic traffic) {
+        Json json = traffic.json();
+        String method = json.get("method").string();
+        if (traffic.source() == Traffic.Source.REINS) {
+            local(json);
+        } else if (traffic.source() == Traffic.Source.CLIENT && method != null) {
+            sent(json.get("id"), method, json.get("params"));
+        } else if (traffic.source() == Traffic.Source.AGENT && method != null) {
+            received(method, json.get("params"));
+        } else if (traffic.source() == Traffic.Source.AGENT) {
+            answered(json.get("id"), json.get("result"), json.get("error"));
+        }
+    }
+
+    private void sent(Json id, String method, Json params) {
+        switch (method) {
+            case "initialize" -> calls.clear();
+            case "session/load", "session/resume" -> {
+                root.name(params.get("sessionId").string(""));
+                family.replaying = true;
+            }
+            case "session/fork" -> family.replaying = true;
+            case "session/prompt" -> {
+                root.turns.prompted(key(id));
+                root.messages.prompted(root.reader.list(params, "prompt", Contents::read));
+            }
+            case "_session/steering" -> {
+                root.turns.steering();
+                root.messages.steering();
+            }
+            case "session/cancel" -> conversation(params).turns.cancelling();
+            default -> {}
+        }
+        if (id.hasValue()) {
+            calls.put(key(id), new Request(method, params));
+        }
+    }
+
+    private void received(String method, Json params) {
+        Conversation conversation = conversation(params);
+        if (method.equals("session/update")) {
+            if (root.id().isEmpty()) {
+                root.name(requireNonNullElse(Reader.SILENT.id(params, "sessionId"), ""));
+            }
+            conversation.apply(params.get("update"));
+        } else if (method.equals("session/request_permission")) {
+            conversation.turns.showedActivity();
+            conversation.tools.askedAbout(QuestionShapes.toolCallOf(params));
+        }
+    }
+
+    private void answered(Json id, Json result, Json error) {
+        Request call = calls.remove(key(id));
+        if (call == null) {
+            return;
+        }
+        Json params = call.params();
+        switch (call.method()) {
+            case "session/prompt" -> root.promptAnswered(key(id), result, error);
+            case "session/new", "session/load", "session/resume", "session/fork" -> {
+                family.replaying = false;
+                if (!error.hasValue()) {
+                    root.opened(result);
+                }
+            }
+            default -> {
+                if (!error.hasValue()) {
+                    succeeded(call.method(), params, result);
+                }
+            }
+        }
+    }
+
+    private void succeeded(String method, Json params, Json result) {
+        switch (method) {
+            case "initialize" -> {
+                AgentInfo agent = Handshake.read(result);
+                family.v2 = agent.protocol() == 2;
+                family.quirks = Quirks.of(agent.name());
+            }
+            case "_session/steering" -> {
+                String outcome = result.get("outcome").string("");
+                if (outcome.equals("startedNewTurn")) {
+                    root.turns.steerBeganTurn();
+                }
+                if (outcome.equals("injected") || outcome.equals("startedNewTurn")) {
+                    root.messages.steered(root.reader.list(params, "prompt", Contents::read));
+                }
+            }
+            case "session/set_config_option" -> root.options.wasSet(params, result);
+            case "session/set_mode" -> root.options.legacySet(ConfigOption.MODE, params.get("modeId").string(""));
+            case "session/set_model" -> root.options.legacySet(ConfigOption.MODEL, params.get("modelId").string(""));
+            default -> {}
+        }
+    }
+
+    private void local(Json event) {
+        Conversation conversation = conversation(event);
+        switch (event.get("type").string("")) {
+            case LocalEvents.UPDATE -> conversation.apply(event.get("update"));
+            case LocalEvents.ASKED -> root.turns.asked(event.get("question").string(""));
+            case LocalEvents.DECISION -> root.turns.decided(LocalEvents.readDecision(event));
+            case LocalEvents.FAILED -> answered(event.get("id"), Json.ABSENT, event.get("error"));
+            case LocalEvents.DETACHED -> {
+                family.replaying = false;
+                String failure = event.get("failure").string();
+                family.subagents.values().forEach(subagent -> subagent.turns.cutOff(failure));
+                root.turns.cutOff(failure);
+            }
+            default -> {}
+        }
+    }
+
+    /** Ids are whole numbers, however an agent spells them in its reply. */
+    private static String key(Json id) {
+        Long number = id.integer();
+        return number != null ? number.toString() : id.string("");
+    }
+
+    private Conversation conversation(Json params) {
+        return family.subagents.isEmpty() ? root : conversation(Reader.SILENT.id(params, "sessionId"));
+    }
+
+    private Conversation conversation(@Nullable String sessionId) {
+        return family.subagents.getOrDefault(sessionId, root);
+    }
+
+    public SessionState state() {
+        return root.state();
+    }
+
+    public Activity activity() {
+        return root.turns.activity();
+    }
+
+    public boolean hasHistory() {
+        return root.entries.hasHistory();
+    }
+
+    public boolean hasSubagent(String sessionId) {
+        return family.subagents.containsKey(sessionId);
+    }
+
+    /** Counts the session's turns, to tell one from the next. */
+    public int turnNumber() {
+        return root.turns.number();
+    }
+
+    /** Whether the session, or the subagent with this id, is in a turn. */
+    public boolean inTurn(@Nullable String sessionId) {
+        return conversation(sessionId).turns.isOpen();
+    }
+
+    /** Whether the agent has shown that it took up the current turn. */
+    public boolean turnUnderWay() {
+        return root.turns.isUnderWay();
+    }
+
+    /** Whether the current turn has been asked to stop. */
+    public boolean cancelling() {
+        return root.turns.isCancelling();
+    }
+
+    /** Whether a turn that a steer began is still to come after the current one. */
+    public boolean steeredTurnFollows() {
+        return root.turns.anotherFollows();
+    }
+
+    public List<ConfigOption> options() {
+        return root.options.list();
+    }
+
+    /** Whether an option stands for v1's modes or models, which have methods of their own. */
+    public boolean isLegacy(ConfigOption option) {
+        return root.options.isLegacy(option.id());
+    }
+
+    /** The tool call that a request for permission is about, as it is known now. */
+    public Entry.@Nullable ToolCall toolCallOf(Json params) {
+        Json call = QuestionShapes.toolCallOf(params);
+        return conversation(params).tools.find(call.isObject() ? call : params.get("subject"));
+    }
+
+    /** The working directory that the agent reported for a subagent, if any. */
+    public @Nullable String cwdOf(@Nullable String sessionId) {
+        return conversation(sessionId).cwd();
+    }
+
+    /** The id of the session or subagent in which an entry offers to be cancelled now, or null if it does not. */
+    public @Nullable String whereCancellable(Entry entry) {
+        if (root.entries.isCancellable(entry.id())) {
+            return root.id();
+        }
+        for (Conversation subagent : family.subagents.values()) {
+            if (subagent.entries.isCancellable(entry.id())) {
+                return subagent.id();
+            }
+        }
+        return null;
+    }
+
+    /** The agent's own id for a tool call or a terminal. */
+    public static String wireId(Entry entry) {
+        return entry.id().substring(entry.id().indexOf(':') + 1);
+    }
+}

@@ -1,0 +1,137 @@
+package dev.reins.client.timeline;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.client.dialect.Contents;
+import dev.reins.client.dialect.Patch;
+import dev.reins.client.dialect.Reader;
+import dev.reins.client.dialect.Shapes;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.Entry;
+import dev.reins.client.model.Status;
+import dev.reins.client.model.ToolContent;
+import dev.reins.client.model.ToolKind;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Tool calls. One that was never announced begins with its first update. */
+final class Tools {
+    private record Known(String entryId, int turn) {}
+
+    private final Conversation owner;
+    private final Map<String, Known> known = new HashMap<>();
+    private final Set<String> unfinished = new LinkedHashSet<>();
+
+    Tools(Conversation owner) {
+        this.owner = owner;
+    }
+
+    void announce(Json update) {
+        String id = owner.reader.id(update, "toolCallId");
+        Known earlier = id == null ? null : known.get(id);
+        // Some models number their calls afresh in every turn.
+        if (id != null && earlier != null && earlier.turn() != owner.turns.number()) {
+            known.put(id, new Known(owner.entries.freshId("tool"), owner.turns.number()));
+        }
+        update(update);
+    }
+
+    /** A request for permission may be the first or only place where a call's details appear. */
+    void askedAbout(Json call) {
+        if (call.get("toolCallId").hasValue()) {
+            update(call);
+        }
+    }
+
+    void update(Json update) {
+        Entry.ToolCall old = findOrBegin(update);
+        Patch patch = new Patch(owner.reader, update, owner.family.v2);
+        List<ToolContent> content = requireNonNullElse(patch.list("content", Contents::readToolContent), old.content());
+        store(new Entry.ToolCall(
+                old.id(),
+                patch.text("title", old.title(), ""),
+                patch.text("name", old.name()),
+                new ToolKind(patch.text("kind", old.kind().value(), ToolKind.OTHER.value())),
+                new Status(patch.text("status", old.status().value(), Status.PENDING.value())),
+                owner.terminals.lift(update.get("_meta"), content),
+                requireNonNullElse(patch.list("locations", Shapes::location), old.locations()),
+                patch.any("rawInput", old.input()),
+                patch.any("rawOutput", old.output()),
+                patch.cancellable(old.cancellable())));
+    }
+
+    void chunk(Json update) {
+        ToolContent content = Contents.readToolContent(owner.reader, update.get("content"));
+        if (content == null) {
+            owner.reader.forgive("a tool's chunk has no content");
+            return;
+        }
+        Entry.ToolCall old = findOrBegin(update);
+        store(changed(old, old.status(), GrowingList.append(old.content(), content)));
+    }
+
+    /** Marks what a stopped turn left running, which some agents never do. A later update still overrides it. */
+    void abandon() {
+        for (String id : List.copyOf(unfinished)) {
+            Entry.ToolCall call = requireNonNull(owner.entries.entry(id, Entry.ToolCall.class));
+            owner.entries.put(changed(call, Status.CANCELLED, call.content()));
+        }
+        unfinished.clear();
+    }
+
+    /** Leaves the calls of earlier turns, which may be background work, out of a later {@link #abandon}. */
+    void turnBegan() {
+        unfinished.clear();
+    }
+
+    Entry.@Nullable ToolCall find(Json holder) {
+        Known call = known.get(requireNonNullElse(Reader.SILENT.id(holder, "toolCallId"), ""));
+        return call == null ? null : owner.entries.entry(call.entryId(), Entry.ToolCall.class);
+    }
+
+    private Entry.ToolCall findOrBegin(Json update) {
+        String id = owner.reader.id(update, "toolCallId");
+        String entryId;
+        if (id == null) {
+            owner.reader.forgive("a tool call has no id");
+            entryId = owner.entries.freshId("tool");
+        } else {
+            entryId = known.computeIfAbsent(id, key -> new Known("tool:" + key, owner.turns.number())).entryId();
+        }
+        Entry.ToolCall call = owner.entries.entry(entryId, Entry.ToolCall.class);
+        if (call != null) {
+            return call;
+        }
+        owner.messages.interrupt();
+        unfinished.add(entryId);
+        return new Entry.ToolCall(
+                entryId, "", null, ToolKind.OTHER, Status.PENDING, List.of(), List.of(), Json.ABSENT, Json.ABSENT, false);
+    }
+
+    private void store(Entry.ToolCall call) {
+        if (call.status().isFinal()) {
+            unfinished.remove(call.id());
+        }
+        owner.turns.showedContent();
+        owner.entries.put(call);
+    }
+
+    private static Entry.ToolCall changed(Entry.ToolCall call, Status status, List<ToolContent> content) {
+        return new Entry.ToolCall(
+                call.id(),
+                call.title(),
+                call.name(),
+                call.kind(),
+                status,
+                content,
+                call.locations(),
+                call.input(),
+                call.output(),
+                call.cancellable() && !status.isFinal());
+    }
+}
