@@ -29,6 +29,11 @@ public interface Transport {
          */
         void close();
 
+        /** As {@link #close}, but gives the agent no time to finish: for one that has ignored a cancel. */
+        default void abort() {
+            close();
+        }
+
         /** A hint that the agent is at work and may have started processes. Returns at once. */
         default void working() {}
     }

@@ -1,0 +1,143 @@
+package dev.reins.client.framing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cuts bytes into lines and only then decodes them, so the result does not depend on how the bytes arrived. LF, CRLF
+ * and a lone CR end a line. Blank lines and a byte order mark at a line's start are dropped, and bytes that are not
+ * UTF-8 become U+FFFD. One thread at a time may use it.
+ */
+public final class LineSplitter {
+    private static final int BLOCK_BYTES = 32 << 10;
+
+    private final int limit;
+    private final Consumer<String> lines;
+    private final @Nullable ObjLongConsumer<String> oversized;
+
+    /** The unfinished line. Blocks, unlike a doubling array, take no more room than the line and are copied once. */
+    private final List<byte[]> blocks = new ArrayList<>();
+
+    private int held;
+    private long lineBytes;
+    private @Nullable Outline outline;
+
+    private LineSplitter(int limit, Consumer<String> lines, @Nullable ObjLongConsumer<String> oversized) {
+        this.limit = limit;
+        this.lines = lines;
+        this.oversized = oversized;
+    }
+
+    /** A splitter that keeps no line past {@code limit} bytes, and reports its {@link Outline} and size instead. */
+    public static LineSplitter skipping(int limit, Consumer<String> lines, ObjLongConsumer<String> oversized) {
+        return new LineSplitter(limit, lines, oversized);
+    }
+
+    /** A splitter that cuts each line at a character, to at most {@code limit} bytes. */
+    public static LineSplitter cutting(int limit, Consumer<String> lines) {
+        return new LineSplitter(limit, lines, null);
+    }
+
+    /** Takes the first {@code length} bytes, and delivers the lines that they complete. */
+    public void feed(byte[] bytes, int length) {
+        int start = 0;
+        for (int end = lineEnd(bytes, 0, length); end < length; end = lineEnd(bytes, start, length)) {
+            if (lineBytes == 0 && end - start <= limit) {
+                deliver(decode(bytes, start, end));
+            } else {
+                append(bytes, start, end);
+                endLine();
+            }
+            start = end + 1;
+        }
+        append(bytes, start, length);
+    }
+
+    /** Delivers the unfinished line, if there is one: for the end of the stream. */
+    public void endLine() {
+        Outline skipped = outline;
+        long size = lineBytes;
+        outline = null;
+        lineBytes = 0;
+        if (skipped != null && oversized != null) {
+            oversized.accept(skipped.text(), size);
+        } else {
+            deliver(takeLine());
+        }
+    }
+
+    private static int lineEnd(byte[] bytes, int from, int to) {
+        for (int i = from; i < to; i++) {
+            byte next = bytes[i];
+            if (next <= '\r' && (next == '\n' || next == '\r')) {
+                return i;
+            }
+        }
+        return to;
+    }
+
+    private void append(byte[] bytes, int from, int to) {
+        lineBytes += to - from;
+        if (lineBytes <= limit || oversized == null) {
+            // One byte past the limit shows whether the cut would split a character.
+            hold(bytes, from, from + Math.min(to - from, limit + 1 - held));
+            return;
+        }
+        if (outline == null) {
+            outline = new Outline();
+            for (int at = 0; at < held; at += BLOCK_BYTES) {
+                outline.feed(blocks.get(at / BLOCK_BYTES), 0, Math.min(BLOCK_BYTES, held - at));
+            }
+            release();
+        }
+        outline.feed(bytes, from, to);
+    }
+
+    private void hold(byte[] bytes, int from, int to) {
+        for (int at = from; at < to; ) {
+            if (held == blocks.size() * BLOCK_BYTES) {
+                blocks.add(new byte[BLOCK_BYTES]);
+            }
+            int count = Math.min(to - at, BLOCK_BYTES - held % BLOCK_BYTES);
+            System.arraycopy(bytes, at, blocks.get(held / BLOCK_BYTES), held % BLOCK_BYTES, count);
+            at += count;
+            held += count;
+        }
+    }
+
+    private String takeLine() {
+        byte[] line = new byte[held];
+        for (int at = 0; at < held; at += BLOCK_BYTES) {
+            System.arraycopy(blocks.get(at / BLOCK_BYTES), 0, line, at, Math.min(BLOCK_BYTES, held - at));
+        }
+        release();
+        return decode(line, 0, Utf8.headLength(line, limit));
+    }
+
+    private void release() {
+        held = 0;
+        while (blocks.size() > 1) {
+            blocks.removeLast();
+        }
+    }
+
+    private static String decode(byte[] bytes, int from, int to) {
+        boolean byteOrderMark = to - from >= 3
+                && bytes[from] == (byte) 0xEF
+                && bytes[from + 1] == (byte) 0xBB
+                && bytes[from + 2] == (byte) 0xBF;
+        int start = byteOrderMark ? from + 3 : from;
+        return new String(bytes, start, to - start, UTF_8);
+    }
+
+    private void deliver(String line) {
+        if (!line.isBlank()) {
+            lines.accept(line);
+        }
+    }
+}

@@ -1,0 +1,158 @@
+package dev.reins.client.host;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The folders that a session may use, and where a path really leads. Any thread may use it. */
+public final class Workspace {
+    /** As on Linux. */
+    private static final int MAX_LINKS = 40;
+
+    /** The most that any system takes. */
+    private static final int MAX_PATH_CHARS = 32_767;
+
+    private final Path cwd;
+    private final List<Path> roots = new ArrayList<>();
+
+    /** Found at first use and then kept, so that replacing a root with a link does not move the workspace. */
+    private @Nullable List<Path> realRoots;
+
+    /** Does not touch the disk. */
+    public Workspace(Path cwd, List<Path> additional) {
+        this.cwd = cwd.toAbsolutePath();
+        roots.add(this.cwd);
+        for (Path root : additional) {
+            roots.add(this.cwd.resolve(root));
+        }
+    }
+
+    /** The session's directory: absolute, with its links as they were given. */
+    public Path cwd() {
+        return cwd;
+    }
+
+    /**
+     * Where the system would take the path, as an absolute path without links. It need not exist: a missing part is
+     * taken as the plain folder that a write would create.
+     *
+     * @throws Refusal if it is no path, or its links form a loop
+     */
+    public Path locate(String path) {
+        Path located = follow(parse(path));
+        if (located == null) {
+            throw loop(path);
+        }
+        return located;
+    }
+
+    /** Whether a result of {@link #locate} is one of the roots or lies under one. */
+    public boolean contains(Path located) {
+        return isUnder(located, realRoots());
+    }
+
+    /**
+     * As {@link #locate}, for a path that must lie in the workspace.
+     *
+     * @throws Refusal if it does not, in the same words whatever is there
+     */
+    public Path require(String path) {
+        Path given = parse(path);
+        Path located = follow(given);
+        if (located != null && contains(located)) {
+            return located;
+        } else if (located == null && (contains(given.normalize()) || isUnder(given.normalize(), roots))) {
+            throw loop(path);
+        }
+        throw new Refusal(
+                Refusal.INVALID,
+                path + " is outside the workspace. Use a path under "
+                        + String.join(" or ", roots.stream().map(Path::toString).toList()) + ".");
+    }
+
+    private static boolean isUnder(Path path, List<Path> folders) {
+        for (Path folder : folders) {
+            if (path.startsWith(folder)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private synchronized List<Path> realRoots() {
+        if (realRoots == null) {
+            List<Path> found = new ArrayList<>();
+            for (Path root : roots) {
+                Path real = follow(root);
+                if (real != null) {
+                    found.add(real);
+                }
+            }
+            realRoots = found;
+        }
+        return realRoots;
+    }
+
+    private Path parse(String path) {
+        if (path.isEmpty() || path.length() > MAX_PATH_CHARS) {
+            throw new Refusal(Refusal.INVALID, path.isEmpty() ? "The path is empty." : "The path is too long.");
+        }
+        try {
+            return cwd.resolve(path);
+        } catch (InvalidPathException e) {
+            throw new Refusal(
+                    Refusal.INVALID, path.replace("\0", "\\0") + " is not a valid path: " + e.getReason() + ".");
+        }
+    }
+
+    private static Refusal loop(String path) {
+        return new Refusal(Refusal.INVALID, path + " leads nowhere: its symbolic links form a loop.");
+    }
+
+    /** Null for a loop. */
+    private static @Nullable Path follow(Path absolute) {
+        try {
+            return absolute.toRealPath();
+        } catch (IOException partlyMissing) {
+            return walk(absolute);
+        }
+    }
+
+    /** Name by name, as the kernel does: {@code ..} leaves the folder that was reached, not the one that was named. */
+    private static @Nullable Path walk(Path absolute) {
+        Deque<Path> ahead = new ArrayDeque<>();
+        Path reached = enter(absolute, absolute, ahead);
+        int links = 0;
+        while (!ahead.isEmpty()) {
+            Path next = reached.resolve(ahead.removeFirst()).normalize();
+            try {
+                if (!Files.isSymbolicLink(next)) {
+                    // Gives the true spelling where case is ignored, and follows Windows' junctions.
+                    reached = next.toRealPath();
+                } else if (++links > MAX_LINKS) {
+                    return null;
+                } else {
+                    reached = enter(Files.readSymbolicLink(next), reached, ahead);
+                }
+            } catch (IOException missing) {
+                reached = next;
+            }
+        }
+        return reached;
+    }
+
+    /** Puts the path's names first in line, and returns the folder that they start from. */
+    private static Path enter(Path path, Path from, Deque<Path> ahead) {
+        for (int i = path.getNameCount() - 1; i >= 0; i--) {
+            ahead.addFirst(path.getName(i));
+        }
+        Path root = path.getRoot();
+        return root == null ? from : from.resolve(root);
+    }
+}

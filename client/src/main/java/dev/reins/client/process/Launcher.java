@@ -1,0 +1,201 @@
+package dev.reins.client.process;
+
+import dev.reins.client.failure.AcpException;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Starts agents and terminal commands, each in a process group of its own, so that Ctrl+C reaches Reins only. A failure
+ * is an {@link AcpException} that names the command, the cause and the next step.
+ */
+public final class Launcher {
+    private static final boolean WINDOWS = Platform.CURRENT == Platform.WINDOWS;
+    private static final String DEFAULT_PATH = "/usr/bin:/bin";
+    private static final String SETPGRP = "setpgrp(0, 0); exec { $ARGV[0] } @ARGV; die \"$ARGV[0]: $!\\n\"";
+    private static final List<String> GATE =
+            List.of("/bin/sh", "-c", "read -r reins_gate; exec \"$@\" </dev/null", "sh");
+
+    private final List<String> argv;
+    private final Path directory;
+    private final ProcessBuilder builder = new ProcessBuilder();
+    private final Map<String, String> env = builder.environment();
+
+    private Launcher(List<String> argv, Path directory) {
+        this.argv = argv;
+        this.directory = directory.toAbsolutePath();
+    }
+
+    /** Starts an agent with three pipes. A relative program is found from the caller's directory, not the agent's. */
+    public static ProcessTree agent(List<String> argv, Map<String, String> env, Path directory) {
+        Launcher launcher = new Launcher(argv, directory);
+        try {
+            return launcher.startAgent(env);
+        } catch (IOException | IllegalArgumentException e) {
+            throw launcher.failure(e);
+        }
+    }
+
+    /**
+     * Starts a command with stderr merged into stdout. A lone word that names no program is a shell line.
+     *
+     * <p>The caller must close the process's stdin. The command waits for that and then runs with an empty one, which
+     * lets the caller get hold of the output first.
+     */
+    public static ProcessTree terminal(List<String> argv, Map<String, String> env, Path directory) {
+        Launcher launcher = new Launcher(argv, directory);
+        try {
+            return launcher.startTerminal(env);
+        } catch (IOException | IllegalArgumentException e) {
+            throw launcher.failure(e);
+        }
+    }
+
+    private ProcessTree startAgent(Map<String, String> added) throws IOException {
+        prepare(added);
+        Path base = Path.of("").toAbsolutePath();
+        Path program = find(base);
+        if (program == null) {
+            throw missing(base);
+        }
+        // Last, so that the agent finds its siblings, such as its own node, and shadows nothing.
+        String folder = String.valueOf(program.getParent());
+        if (!List.of(searchPath().split(File.pathSeparator, -1)).contains(folder)) {
+            env.put(pathName(), searchPath() + File.pathSeparator + folder);
+        }
+        return start(call(program));
+    }
+
+    private ProcessTree startTerminal(Map<String, String> added) throws IOException {
+        prepare(added);
+        Path program = find(directory);
+        List<String> command = new ArrayList<>();
+        // A shell drops the variables that it cannot name, which would cost more than the gate gains.
+        if (!WINDOWS && env.keySet().stream().allMatch(name -> name.matches("[A-Za-z_]\\w*"))) {
+            command.addAll(GATE);
+        }
+        if (program != null) {
+            command.addAll(call(program));
+        } else if (argv.size() > 1) {
+            throw missing(directory);
+        } else if (WINDOWS) {
+            command.addAll(WindowsPrograms.shellLine(argv.getFirst(), windowsShell()));
+        } else {
+            command.addAll(List.of("/bin/sh", "-c", "--", argv.getFirst()));
+        }
+        builder.redirectErrorStream(true);
+        return start(command);
+    }
+
+    private void prepare(Map<String, String> added) {
+        if (!Files.isDirectory(directory) || !Files.isExecutable(directory)) {
+            String how = Files.isDirectory(directory)
+                    ? "may not be entered"
+                    : Files.exists(directory) ? "is not a directory" : "does not exist";
+            throw failure("the working directory " + directory + " " + how + ". Choose another one.", null);
+        }
+        builder.directory(directory.toFile());
+        env.remove("REINS_TOKEN");
+        if (!WINDOWS) {
+            env.put("PWD", directory.toString());
+        }
+        for (Map.Entry<String, String> variable : added.entrySet()) {
+            String name = variable.getKey();
+            if (name.isEmpty() || name.contains("=") || (name + variable.getValue()).contains("\0")) {
+                throw failure("the variable '" + name + "' cannot be set. Remove any NUL, and = from its name.", null);
+            }
+            env.put(WINDOWS && name.equalsIgnoreCase("PATH") ? pathName() : name, variable.getValue());
+        }
+    }
+
+    private @Nullable Path find(Path base) {
+        if (!WINDOWS) {
+            return Programs.find(argv.getFirst(), base, searchPath());
+        }
+        String file =
+                WindowsPrograms.find(argv.getFirst(), base.toString(), searchPath(), name -> new File(name).isFile());
+        return file == null ? null : Path.of(file);
+    }
+
+    private List<String> call(Path program) {
+        if (WINDOWS) {
+            return WindowsPrograms.argv(program.toString(), argv.subList(1, argv.size()), windowsShell());
+        }
+        String obstacle = Programs.obstacle(program, directory, searchPath());
+        if (obstacle != null) {
+            throw failure(obstacle, null);
+        }
+        List<String> command = new ArrayList<>(argv);
+        command.set(0, program.toString());
+        return command;
+    }
+
+    private ProcessTree start(List<String> command) throws IOException {
+        List<String> grouped = new ArrayList<>(command);
+        grouped.addAll(0, groupWrapper(Platform.CURRENT));
+        // A name of its own for each tree, so that a Reins inside a Reins passes the outer marker on.
+        String marker =
+                "REINS_TREE_" + Long.toHexString(ThreadLocalRandom.current().nextLong());
+        env.put(marker, "1");
+        return Survivors.start(builder.command(grouped), marker);
+    }
+
+    /** A program that becomes a group's leader and then replaces itself with its arguments, keeping its pid. */
+    static List<String> groupWrapper(Platform platform) throws IOException {
+        if (platform == Platform.WINDOWS) {
+            return List.of();
+        } else if (platform == Platform.MACOS) {
+            return List.of("/usr/bin/perl", "-e", SETPGRP, "--");
+        }
+        Path setsid = Programs.find("setsid", Path.of("/"), DEFAULT_PATH + ":" + System.getenv("PATH"));
+        if (setsid == null) {
+            throw new IOException("Reins needs the program setsid, which comes with util-linux");
+        }
+        return List.of(setsid.toString());
+    }
+
+    private String searchPath() {
+        return env.getOrDefault(pathName(), WINDOWS ? "" : DEFAULT_PATH);
+    }
+
+    /** Windows spells it in any case, and a second spelling would make a second variable. */
+    private String pathName() {
+        return WINDOWS
+                ? env.keySet().stream()
+                        .filter("PATH"::equalsIgnoreCase)
+                        .findFirst()
+                        .orElse("Path")
+                : "PATH";
+    }
+
+    private static String windowsShell() {
+        String shell = System.getenv("ComSpec");
+        return shell == null ? "cmd.exe" : shell;
+    }
+
+    private AcpException missing(Path base) {
+        String name = argv.getFirst();
+        String hint = name.contains(" ") ? " Give the program and each argument separately." : "";
+        return failure(
+                name.contains("/") || name.contains(File.separator)
+                        ? base.resolve(name) + " does not exist. Check the path." + hint
+                        : name + " was not found on the PATH. Install it, or give its full path." + hint,
+                null);
+    }
+
+    /** The JDK's own message names the wrapper, where that of its cause has just the system's error. */
+    private AcpException failure(Exception e) {
+        Throwable cause = e.getCause() == null ? e : e.getCause();
+        return failure(cause.getMessage() + ".", e);
+    }
+
+    private AcpException failure(String why, @Nullable Exception cause) {
+        return new AcpException("Cannot start `" + Wording.command(argv) + "`: " + why, cause);
+    }
+}

@@ -1,0 +1,60 @@
+package dev.reins.client.process;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The process table where there is no {@code /proc}. The JDK does not know groups, so macOS's come from {@code ps}. */
+final class PortableTable implements ProcessTable {
+    @Override
+    public @Nullable Row row(long pid) {
+        return ProcessHandle.of(pid).map(PortableTable::describe).orElse(null);
+    }
+
+    @Override
+    public List<Row> since(long leader) {
+        List<Row> grouped = Platform.CURRENT == Platform.WINDOWS ? List.of() : fromPs();
+        return grouped.isEmpty()
+                ? ProcessHandle.allProcesses().map(PortableTable::describe).toList()
+                : grouped;
+    }
+
+    @Override
+    public boolean carries(Row row, String variable) {
+        return false;
+    }
+
+    private static Row describe(ProcessHandle process) {
+        return new Row(
+                process.pid(),
+                process.parent().map(ProcessHandle::pid).orElse(0L),
+                0,
+                process.info().startInstant().map(Instant::toEpochMilli).orElse(0L));
+    }
+
+    /** Empty if no process can be started, when descendants are still worth stopping. */
+    private List<Row> fromPs() {
+        ProcessBuilder ps = new ProcessBuilder("/bin/ps", "-A", "-o", "pid=", "-o", "pgid=", "-o", "stat=")
+                .redirectError(ProcessBuilder.Redirect.DISCARD);
+        ps.environment().clear();
+        List<Row> rows = new ArrayList<>();
+        try (InputStream listing = ps.start().getInputStream()) {
+            for (String line :
+                    new String(listing.readAllBytes(), US_ASCII).lines().toList()) {
+                String[] columns = line.strip().split(" +", 3);
+                Row row = columns.length < 3 || columns[2].startsWith("Z") ? null : row(Long.parseLong(columns[0]));
+                if (row != null) {
+                    rows.add(new Row(row.pid(), row.parent(), Long.parseLong(columns[1]), row.start()));
+                }
+            }
+            return rows;
+        } catch (IOException e) {
+            return List.of();
+        }
+    }
+}

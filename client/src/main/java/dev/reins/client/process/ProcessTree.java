@@ -1,0 +1,121 @@
+package dev.reins.client.process;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.reins.client.process.ProcessTable.Row;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * A process and everything that it started, directly or not. Any thread may use it; looking and stopping take turns
+ * under its lock, which {@link #working} never waits for.
+ *
+ * <p>The owner calls {@link #note} or {@link #stop} as soon as the leader has exited, while its pid still names its
+ * group, and {@link #stop} in the end. A tree that was never stopped is stopped when the JVM exits.
+ */
+public final class ProcessTree {
+    private static final long GRACE_NANOS = SECONDS.toNanos(1);
+    private static final long KILLING_NANOS = SECONDS.toNanos(2);
+    private static final long LONGEST_PAUSE_MILLIS = 50;
+
+    private final Process leader;
+    private final ProcessTable table;
+    private final Members members;
+    private final Semaphore hints = new Semaphore(0);
+    private final AtomicBoolean watching = new AtomicBoolean();
+    private final CountDownLatch stopped = new CountDownLatch(1);
+
+    ProcessTree(Process leader, String marker, ProcessTable table) {
+        this.leader = leader;
+        this.table = table;
+        this.members = new Members(table, leader.pid(), marker);
+    }
+
+    /** The process that was started. */
+    public Process leader() {
+        return leader;
+    }
+
+    /** Notes the descendants now, so that they are still found after they have lost their parents. */
+    public synchronized void note() {
+        if (stopped.getCount() > 0) {
+            members.look(System.nanoTime());
+        }
+    }
+
+    /** Has the descendants noted soon, at most once a second, and once more a second after the last hint. */
+    public void working() {
+        if (hints.availablePermits() == 0) {
+            hints.release();
+            if (watching.compareAndSet(false, true)) {
+                Threads.daemon("reins-descendants", this::watch);
+            }
+        }
+    }
+
+    private void watch() {
+        try {
+            while (stopped.getCount() > 0) {
+                hints.acquire();
+                note();
+                if (!stopped.await(1, SECONDS) && hints.availablePermits() == 0) {
+                    note();
+                    stopped.await(1, SECONDS);
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /**
+     * Sends TERM to all, waits up to a second for them to go, and kills the rest. Returns when all are gone, or after
+     * two more seconds if one cannot be killed. Further calls wait for the first and do nothing.
+     */
+    public synchronized void stop() {
+        if (stopped.getCount() == 0) {
+            return;
+        }
+        List<Row> left = members.look(System.nanoTime());
+        signal(left, false);
+        left = awaitGone(left, GRACE_NANOS, false);
+        awaitGone(left, KILLING_NANOS, true);
+        // For a system that hides its process table. The JDK checks that this is still the same process.
+        leader.toHandle().destroyForcibly();
+        stopped.countDown();
+        hints.release();
+        Survivors.forget(this);
+    }
+
+    private List<Row> awaitGone(List<Row> living, long nanos, boolean killing) {
+        List<Row> left = living;
+        long deadline = System.nanoTime() + nanos;
+        for (long pause = 1; !left.isEmpty() && deadline - System.nanoTime() > 0; pause *= 2) {
+            if (killing) {
+                signal(left, true);
+            }
+            pause = Math.min(pause, LONGEST_PAUSE_MILLIS);
+            Waits.pause(Math.min(pause, (deadline - System.nanoTime()) / 1_000_000));
+            left = members.look(System.nanoTime());
+        }
+        return left;
+    }
+
+    private void signal(List<Row> rows, boolean kill) {
+        for (Row row : rows) {
+            // A handle stays with the process that it was made for, so checking after making it leaves no gap.
+            ProcessHandle handle = ProcessHandle.of(row.pid()).orElse(null);
+            Row now = table.row(row.pid());
+            if (handle == null || now == null || now.start() != row.start()) {
+                continue;
+            }
+            if (kill) {
+                handle.destroyForcibly();
+            } else {
+                handle.destroy();
+            }
+        }
+    }
+}

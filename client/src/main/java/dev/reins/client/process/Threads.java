@@ -1,0 +1,14 @@
+package dev.reins.client.process;
+
+/** Starts the threads that attend to a process. */
+public final class Threads {
+    private Threads() {}
+
+    /** Starts a platform thread, since pipes block natively, which does not keep the JVM alive. */
+    public static Thread daemon(String name, Runnable work) {
+        Thread thread = new Thread(work, name);
+        thread.setDaemon(true);
+        thread.start();
+        return thread;
+    }
+}

@@ -1,0 +1,80 @@
+package dev.reins.client.transport;
+
+import dev.reins.client.process.Threads;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Duration;
+
+/** The framing of stdio over any pair of streams, for an agent that runs in the same process. */
+public final class StreamChannel {
+    private StreamChannel() {}
+
+    /**
+     * Starts reading on a thread of its own. The channel owns both streams from now on.
+     *
+     * <p>The connection ends when {@code fromAgent} does, or when a write fails. Closing it closes {@code toAgent}, reads
+     * on until {@code fromAgent} ends or has been quiet for a second, for three seconds at most, and closes that too.
+     */
+    public static Transport.Channel open(InputStream fromAgent, OutputStream toAgent, Transport.Receiver receiver) {
+        Connection connection = new Connection(fromAgent, toAgent, receiver);
+        Threads.daemon("reins-agent-stream", connection::read);
+        return connection;
+    }
+
+    /** Every way of ending leads to {@link #end}, which runs once under the lock. */
+    private static final class Connection implements Transport.Channel {
+        private static final Duration CLOSING_OUTPUT = Duration.ofMillis(500);
+
+        private final InputStream fromAgent;
+        private final Transport.Receiver receiver;
+        private final Inflow inflow;
+        private final Outflow outflow;
+        private volatile String reason = "The agent closed the connection.";
+        private boolean ended;
+
+        Connection(InputStream fromAgent, OutputStream toAgent, Transport.Receiver receiver) {
+            this.fromAgent = fromAgent;
+            this.receiver = receiver;
+            this.inflow = Inflow.frames(fromAgent, receiver);
+            this.outflow = new Outflow(toAgent, this::readOnAndEnd);
+        }
+
+        @Override
+        public void send(String frame) throws IOException {
+            outflow.send(frame);
+        }
+
+        @Override
+        public void close() {
+            reason = "The connection to the agent was closed.";
+            outflow.close();
+            readOnAndEnd();
+        }
+
+        private void read() {
+            try {
+                inflow.run();
+            } finally {
+                end();
+            }
+        }
+
+        private void readOnAndEnd() {
+            inflow.readOn();
+            end();
+        }
+
+        private synchronized void end() {
+            if (ended) {
+                return;
+            }
+            ended = true;
+            outflow.close();
+            Outflow.closeQuietly(fromAgent);
+            inflow.finish();
+            outflow.awaitClosed(CLOSING_OUTPUT);
+            receiver.closed(reason, null);
+        }
+    }
+}
