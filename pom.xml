@@ -14,6 +14,7 @@
   <!-- A module uses only those above it. -->
   <modules>
     <module>client</module>
+    <module>testkit</module>
   </modules>
 
   <properties>

@@ -1,0 +1,140 @@
+package dev.reins.testkit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.reins.client.json.Json;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The client's messages, each handed out once. One thread fills it through {@link #read}; any thread may take. */
+final class Inbox {
+    private static final int SHOWN_MESSAGES = 10;
+    private static final int SHOWN_CHARACTERS = 300;
+
+    private final List<Json> received = new ArrayList<>();
+    private final Deque<Json> unclaimed = new ArrayDeque<>();
+    private boolean ended;
+    private volatile boolean deaf;
+
+    /** Reads lines until the stream ends or {@link #stopReading} is called. */
+    void read(InputStream in) {
+        byte[] buffer = new byte[8192];
+        var line = new ByteArrayOutputStream();
+        try {
+            for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+                if (deaf) {
+                    return;
+                }
+                int start = 0;
+                for (int i = 0; i < count; i++) {
+                    if (buffer[i] == '\n') {
+                        line.write(buffer, start, i - start);
+                        add(line.toString(UTF_8));
+                        line.reset();
+                        start = i + 1;
+                    }
+                }
+                line.write(buffer, start, count - start);
+            }
+            add(line.toString(UTF_8));
+        } catch (IOException broken) {
+            // To an agent, a broken input is one that has ended.
+        }
+        end();
+    }
+
+    private synchronized void add(String line) {
+        if (line.isBlank()) {
+            return;
+        }
+        Json message;
+        try {
+            message = Json.parse(line);
+        } catch (IllegalArgumentException notJson) {
+            message = Json.of(line);
+        }
+        received.add(message);
+        unclaimed.add(message);
+        notifyAll();
+    }
+
+    void stopReading() {
+        deaf = true;
+    }
+
+    synchronized void end() {
+        ended = true;
+        notifyAll();
+    }
+
+    synchronized List<Json> received() {
+        return List.copyOf(received);
+    }
+
+    /** The oldest unclaimed message, however long that takes; null once the input has ended and none is left. */
+    synchronized @Nullable Json takeAny() {
+        try {
+            while (unclaimed.isEmpty() && !ended) {
+                wait();
+            }
+        } catch (InterruptedException e) {
+            throw interrupted("a message", e);
+        }
+        return unclaimed.poll();
+    }
+
+    /** The oldest unclaimed message that is wanted. The others stay. */
+    synchronized Json take(String what, Predicate<Json> wanted, Duration limit) {
+        long deadline = System.nanoTime() + TimeUnit.NANOSECONDS.convert(limit);
+        while (true) {
+            for (Iterator<Json> messages = unclaimed.iterator(); messages.hasNext(); ) {
+                Json message = messages.next();
+                if (wanted.test(message)) {
+                    messages.remove();
+                    return message;
+                }
+            }
+            if (ended) {
+                throw new AssertionError("The connection closed while the script awaited " + what + instead());
+            }
+            long left = deadline - System.nanoTime();
+            if (left <= 0) {
+                throw new AssertionError("The script waited " + limit.toMillis() + " ms for " + what + instead());
+            }
+            try {
+                TimeUnit.NANOSECONDS.timedWait(this, left);
+            } catch (InterruptedException e) {
+                throw interrupted(what, e);
+            }
+        }
+    }
+
+    private String instead() {
+        if (unclaimed.isEmpty()) {
+            return ". Nothing else came.";
+        }
+        var text = new StringBuilder(". What came instead:");
+        unclaimed.stream().limit(SHOWN_MESSAGES).map(Json::toString).forEach(message -> text.append("\n  ")
+                .append(message, 0, Math.min(message.length(), SHOWN_CHARACTERS))
+                .append(message.length() > SHOWN_CHARACTERS ? "…" : ""));
+        if (unclaimed.size() > SHOWN_MESSAGES) {
+            text.append("\n  and ").append(unclaimed.size() - SHOWN_MESSAGES).append(" more");
+        }
+        return text.toString();
+    }
+
+    private static AssertionError interrupted(String what, InterruptedException cause) {
+        Thread.currentThread().interrupt();
+        return new AssertionError("The script was interrupted while it awaited " + what, cause);
+    }
+}

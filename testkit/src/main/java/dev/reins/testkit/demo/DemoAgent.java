@@ -1,0 +1,32 @@
+package dev.reins.testkit.demo;
+
+import dev.reins.client.transport.Transport;
+import dev.reins.testkit.ScriptedAgent;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+
+/**
+ * A demo agent, {@code reins-demo}, that speaks ACP v1 or v2 as the client offers. It has no model: the first of the
+ * words {@code hello}, {@code permission}, {@code form}, {@code slow}, {@code plan}, {@code tools}, {@code subagent} and
+ * {@code fail} in a prompt chooses a canned turn.
+ *
+ * <p>It writes only into its state directory, which it creates on first use and which several processes may share.
+ */
+public final class DemoAgent {
+    private DemoAgent() {}
+
+    /** Serves one client on this thread. At the end of the input it cancels its turns, closes both streams and returns. */
+    public static void serve(Path stateDirectory, InputStream in, OutputStream out) {
+        agent(stateDirectory).serve(in, out);
+    }
+
+    /** A transport on which every connection reaches a fresh demo agent in this process. */
+    public static Transport inProcess(Path stateDirectory) {
+        return receiver -> agent(stateDirectory).open(receiver);
+    }
+
+    private static ScriptedAgent agent(Path stateDirectory) {
+        return ScriptedAgent.playing(peer -> new Dispatcher(peer, new Store(stateDirectory)).run());
+    }
+}
