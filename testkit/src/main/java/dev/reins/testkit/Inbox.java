@@ -124,9 +124,12 @@ final class Inbox {
             return ". Nothing else came.";
         }
         var text = new StringBuilder(". What came instead:");
-        unclaimed.stream().limit(SHOWN_MESSAGES).map(Json::toString).forEach(message -> text.append("\n  ")
-                .append(message, 0, Math.min(message.length(), SHOWN_CHARACTERS))
-                .append(message.length() > SHOWN_CHARACTERS ? "…" : ""));
+        unclaimed.stream()
+                .limit(SHOWN_MESSAGES)
+                .map(Json::toString)
+                .forEach(message -> text.append("\n  ")
+                        .append(message, 0, Math.min(message.length(), SHOWN_CHARACTERS))
+                        .append(message.length() > SHOWN_CHARACTERS ? "…" : ""));
         if (unclaimed.size() > SHOWN_MESSAGES) {
             text.append("\n  and ").append(unclaimed.size() - SHOWN_MESSAGES).append(" more");
         }

@@ -118,7 +118,8 @@ public final class Peer {
      * @return the kind of the option chosen, or {@code cancelled}
      */
     public String requestPermission(Json toolCall, String... optionKinds) {
-        Json outcome = result(PERMISSION, permissionParams(toolCall, optionKinds)).get("outcome");
+        Json outcome =
+                result(PERMISSION, permissionParams(toolCall, optionKinds)).get("outcome");
         return outcome.get("optionId").string(outcome.get("outcome").string(""));
     }
 
@@ -226,7 +227,8 @@ public final class Peer {
 
     /** Answers a request with an error that carries data. */
     public void fail(Json request, int code, String message, Json data) {
-        send(Json.object("id", request.get("id"), "error", Json.object("code", code, "message", message, "data", data)));
+        send(Json.object(
+                "id", request.get("id"), "error", Json.object("code", code, "message", message, "data", data)));
     }
 
     /** Sends a notification with exactly these params. */

@@ -30,12 +30,10 @@ final class Client {
         boolean v2 = offered != null && offered >= 2;
         capabilities = initialize.at("params", v2 ? "capabilities" : "clientCapabilities");
         Json info = Json.object("name", "reins-demo", "title", "Reins demo (no model)", "version", "1");
-        Json result = v2
-                ? Json.parse("""
+        Json result = v2 ? Json.parse("""
                         {"protocolVersion": 2, "capabilities": {"session": {
                           "prompt": {"image": {}, "audio": {}, "embeddedContext": {}},
-                          "fork": {}, "delete": {}, "additionalDirectories": {}}}}""")
-                : Json.parse("""
+                          "fork": {}, "delete": {}, "additionalDirectories": {}}}}""") : Json.parse("""
                         {"protocolVersion": 1, "agentCapabilities": {"loadSession": true,
                           "promptCapabilities": {"image": true, "audio": true, "embeddedContext": true},
                           "sessionCapabilities": {"list": {}, "resume": {}, "close": {},

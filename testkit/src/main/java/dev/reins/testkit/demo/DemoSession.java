@@ -137,7 +137,8 @@ final class DemoSession {
 
     synchronized void cancelRequest(Json requestId) {
         turns.stream()
-                .filter(turn -> turn.request.hasValue() && turn.request.get("id").equals(requestId))
+                .filter(turn ->
+                        turn.request.hasValue() && turn.request.get("id").equals(requestId))
                 .forEach(Turn::cancel);
     }
 

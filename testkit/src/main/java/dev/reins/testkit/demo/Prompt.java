@@ -29,7 +29,8 @@ record Prompt(List<Json> blocks) {
                 .filter(block -> !isText(block))
                 .map(block -> {
                     Json source = block.get("resource").isObject() ? block.get("resource") : block;
-                    String name = source.get("uri").string(source.get("mimeType").string("unnamed"));
+                    String name =
+                            source.get("uri").string(source.get("mimeType").string("unnamed"));
                     return block.get("type").string("unknown") + " `" + name + "`";
                 })
                 .toList();

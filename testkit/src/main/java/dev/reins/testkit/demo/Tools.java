@@ -17,7 +17,8 @@ final class Tools {
 
     static void play(Turn turn) {
         String path = Path.of(turn.session.cwd, "reins-demo.txt").toString();
-        Json diff = Json.object("type", "diff", "path", path, "oldText", "Hello, wrold!\n", "newText", "Hello, world!\n");
+        Json diff =
+                Json.object("type", "diff", "path", path, "oldText", "Hello, wrold!\n", "newText", "Hello, world!\n");
         String edit = turn.startTool(Json.object("title", "Show an edit to reins-demo.txt", "kind", "edit")
                 .with("status", "in_progress")
                 .with("locations", Json.array(Json.object("path", path, "line", 1)))
@@ -40,7 +41,8 @@ final class Tools {
         DemoSession session = turn.session;
         Json terminal = Json.object("terminalId", DemoSession.newId("terminal"));
         String tool = startCommand(turn);
-        session.show(session.id, "terminal_update", terminal.with("command", COMMAND).with("cwd", session.cwd));
+        session.show(
+                session.id, "terminal_update", terminal.with("command", COMMAND).with("cwd", session.cwd));
         attach(turn, tool, terminal);
         String data = Base64.getEncoder().encodeToString((ECHOED + "\n").getBytes(UTF_8));
         session.show(session.id, "terminal_output_chunk", terminal.with("data", data));

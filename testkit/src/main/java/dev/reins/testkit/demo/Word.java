@@ -54,7 +54,8 @@ enum Word {
     static Optional<Word> firstIn(String text) {
         return BETWEEN_WORDS
                 .splitAsStream(text)
-                .flatMap(token -> Arrays.stream(values()).filter(word -> word.name().equalsIgnoreCase(token)))
+                .flatMap(token ->
+                        Arrays.stream(values()).filter(word -> word.name().equalsIgnoreCase(token)))
                 .findFirst();
     }
 
