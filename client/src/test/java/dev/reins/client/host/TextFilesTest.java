@@ -1,0 +1,130 @@
+package dev.reins.client.host;
+
+import static dev.reins.client.host.Refusals.assertRefused;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.constraints.LongRange;
+import net.jqwik.api.constraints.WithNull;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+@DisabledOnOs(OS.WINDOWS)
+class TextFilesTest {
+    @TempDir
+    Path dir;
+
+    @Provide
+    Arbitrary<String> texts() {
+        return Arbitraries.of("\n", "\r\n", "\r", "a", "🦉", "\uFEFF", "\uFFFD", "森".repeat(9000))
+                .list()
+                .ofMaxSize(25)
+                .map(parts -> String.join("", parts));
+    }
+
+    @Property(seed = "1", tries = 300)
+    void anyWindowIsAnExactSubstring(
+            @ForAll("texts") String text,
+            @ForAll @WithNull(0.2) @LongRange(max = 8) Long line,
+            @ForAll @WithNull(0.2) @LongRange(max = 8) Long limit)
+            throws IOException {
+        Path file = Files.createTempFile("window", ".txt");
+        try {
+            TextFiles.write(file, text);
+            assertThat(TextFiles.read(file, line, limit))
+                    .isEqualTo(Arrays.stream(text.split("(?<=\n)", -1))
+                            .skip(line == null ? 0 : Math.max(0, line - 1))
+                            .limit(limit == null ? 99 : limit)
+                            .collect(joining()));
+        } finally {
+            Files.delete(file);
+        }
+    }
+
+    @Test
+    void hugeNumbersAreFineAndNegativeOnesAreNot() throws IOException {
+        Path file = Files.writeString(dir.resolve("f"), "a\nb");
+        assertThat(TextFiles.read(file, 2L, Long.MAX_VALUE)).isEqualTo("b");
+        assertThat(TextFiles.read(file, Long.MAX_VALUE, Long.MAX_VALUE)).isEmpty();
+        assertRefused(Refusal.INVALID, "negative", () -> TextFiles.read(file, -1L, null));
+        assertRefused(Refusal.INVALID, "negative", () -> TextFiles.read(file, null, -1L));
+    }
+
+    @Test
+    void aMissingFileIsNotFound() throws IOException {
+        Path file = Files.writeString(dir.resolve("f"), "");
+        assertRefused(Refusal.NOT_FOUND, "no such file", () -> TextFiles.read(dir.resolve("a/b"), null, 0L));
+        assertRefused(Refusal.NOT_FOUND, "no such file", () -> TextFiles.read(file.resolve("b"), null, null));
+    }
+
+    @Test
+    void onlyRegularFilesAreServed() throws Exception {
+        Path fifo = dir.resolve("fifo");
+        assertThat(new ProcessBuilder("mkfifo", fifo.toString()).start().waitFor())
+                .isZero();
+        Path link = Files.createSymbolicLink(dir.resolve("link"), Files.writeString(dir.resolve("f"), ""));
+        for (Path path : new Path[] {fifo, link, dir}) {
+            assertRefused(Refusal.INVALID, path + ": it is", () -> TextFiles.read(path, null, null));
+            assertRefused(Refusal.INVALID, path + ": it is", () -> TextFiles.write(path, "x"));
+        }
+    }
+
+    @Test
+    void aHugeFileGivesWindowsButNotItsWhole() throws IOException {
+        Path file = Files.writeString(dir.resolve("sparse"), "a\nb\n");
+        try (RandomAccessFile sparse = new RandomAccessFile(file.toFile(), "rw")) {
+            sparse.setLength(8L << 30);
+        }
+        assertThat(TextFiles.read(file, 2L, 1L)).isEqualTo("b\n");
+        assertRefused(Refusal.FAILED, "64 MiB", () -> TextFiles.read(file, null, null));
+        assertRefused(Refusal.FAILED, "64 MiB", () -> TextFiles.read(file, 3L, 1L));
+    }
+
+    @Test
+    void bytesThatAreNotUtf8AreRefusedRatherThanReplaced() throws IOException {
+        Path file = Files.write(dir.resolve("latin1"), new byte[] {'a', '\n', (byte) 0xE9, '\n'});
+        assertRefused(Refusal.FAILED, "not UTF-8", () -> TextFiles.read(file, null, null));
+        assertThat(TextFiles.read(file, null, 1L)).isEqualTo("a\n");
+    }
+
+    @Test
+    void aWriteCreatesParentsAndKeepsTheExactBytes() {
+        Path file = dir.resolve("new/森/f");
+        TextFiles.write(file, "\uFEFFx\r\n\0🦉");
+        assertThat(file).hasBinaryContent("\uFEFFx\r\n\0🦉".getBytes(UTF_8));
+        assertRefused(Refusal.FAILED, "ot a directory", () -> TextFiles.write(file.resolve("below"), ""));
+    }
+
+    @Test
+    void aWriteChangesNothingButTheContent() throws IOException {
+        Path file = Files.writeString(dir.resolve("f"), "a longer text");
+        Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwxr-----"));
+        Path twin = Files.createLink(dir.resolve("twin"), file);
+        TextFiles.write(file, "short");
+        assertThat(Files.readString(twin)).isEqualTo("short");
+        assertThat(Files.getPosixFilePermissions(file)).isEqualTo(PosixFilePermissions.fromString("rwxr-----"));
+    }
+
+    @Test
+    void aLoneSurrogateIsRefusedBeforeTheDiskIsTouched() throws IOException {
+        Path file = Files.writeString(dir.resolve("f"), "kept");
+        assertRefused(Refusal.INVALID, "surrogate", () -> TextFiles.write(file, "a\uD83E"));
+        assertRefused(Refusal.INVALID, "surrogate", () -> TextFiles.write(dir.resolve("new/f"), "\uDC00"));
+        assertThat(file).hasContent("kept");
+        assertThat(dir.resolve("new")).doesNotExist();
+    }
+}
