@@ -1,0 +1,20 @@
+// agents.json, typed.
+
+import { readFileSync } from 'node:fs';
+
+/**
+ * `{port}` and `{home}` are placeholders in every value.
+ * @typedef {object} Setup
+ * @property {Record<string, string | null>} [env]
+ * @property {Record<string, string[] | object | null>} [files] by path under HOME: an array is the lines of a text
+ *   file, an object is a JSON file
+ */
+
+/**
+ * `packages` are pinned, the one that speaks ACP first. `noAuth` replaces whole variables and files of the normal
+ * set-up, and null there leaves one out.
+ * @typedef {Setup & { packages: string[], argv: string[], noAuth: Setup }} Agent
+ */
+
+/** @type {Record<string, Agent>} */
+export const AGENTS = JSON.parse(readFileSync(new URL('agents.json', import.meta.url), 'utf8'));

@@ -1,0 +1,46 @@
+// What the model says and does for each prompt word.
+
+/** @typedef {'write' | 'read' | 'replace' | 'shell' | 'sleep' | 'todo' | 'ask'} Action */
+
+/**
+ * @typedef {object} Step
+ * @property {string[]} [thought] chunks of reasoning
+ * @property {string[]} [text] chunks of the answer
+ * @property {number} [pauseMs] the pause after each chunk of the answer
+ * @property {Action} [action] done through whichever tool the agent offers for it
+ * @property {number} [httpError] answer with this status instead
+ */
+
+/** @type {Step} */
+export const DONE = { text: ['Done.'] };
+
+/**
+ * The steps for each word. Each tool result advances them by one, whether or not the tool succeeded.
+ * @type {Record<string, Step[]>}
+ */
+export const SCRIPT = {
+  hello: [{
+    thought: ['The user greets me. ', 'A short example fits.'],
+    text: ['# Hello\n\nThis is **Mark', 'down** with ünïcödé ✓ and code:\n\n``', '`java\nSystem.out.',
+      'println("hi");\n```\n', '\n- one\n- two\n'],
+  }],
+  edit: [{ text: ['Writing the file.'], action: 'write' }, DONE],
+  read: [{ action: 'read' }, DONE],
+  change: [{ action: 'read' }, { action: 'replace' }, DONE],
+  shell: [{ text: ['Running a command.'], action: 'shell' }, DONE],
+  sleep: [{ action: 'sleep' }, DONE],
+  todo: [{ action: 'todo' }, DONE],
+  ask: [{ action: 'ask' }, DONE],
+  slow: [{ text: Array.from({ length: 240 }, (_, i) => `tick ${i + 1}\n`), pauseMs: 250 }],
+  brief: [{ text: Array.from({ length: 12 }, (_, i) => `tock ${i + 1}\n`), pauseMs: 250 }],
+  fail: [{ httpError: 400 }],
+};
+
+/** @type {Step} */
+export const NO_KEYWORD = { text: ['OK.'] };
+
+/**
+ * The answer to a request without tools: a title, a summary or the like.
+ * @type {Step}
+ */
+export const SIDE_REQUEST = { text: ['Scripted session'] };
