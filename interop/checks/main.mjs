@@ -1,0 +1,43 @@
+// The second half of interop/run: picks the suites, runs them and reports.
+
+import { execFileSync } from 'node:child_process';
+import { DEMO_SUITES } from './demo.mjs';
+import { REAL_AGENT_SUITES } from './real-agents.mjs';
+import { SDK_SUITES } from './sdk-agents.mjs';
+import { runSuite } from './suite.mjs';
+import { tables } from './table.mjs';
+import { REINS } from './trial.mjs';
+
+/** @import { Row } from './suite.mjs' */
+
+const JOBS = 2;
+
+const all = [...REAL_AGENT_SUITES, ...SDK_SUITES, ...DEMO_SUITES];
+const known = new Set(all.map(({ agent }) => agent));
+const wanted = process.argv.slice(2);
+if (!wanted.every((agent) => known.has(agent))) {
+  console.error(`usage: interop/run [${[...known].join('|')}]...`);
+  process.exit(2);
+}
+const suites = all.filter(({ agent }) => wanted.length === 0 || wanted.includes(agent));
+
+// The launcher builds when it must: let that happen once, and outside any time limit.
+execFileSync(REINS, ['--offline', '--version'], { stdio: ['ignore', process.stderr, process.stderr] });
+for (const suite of suites) suite.build?.();
+
+// Each Reins is in a process group of its own, where a Ctrl+C meant for this program does not reach it.
+const stop = new AbortController();
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop.abort());
+
+/** @type {Row[]} */
+const rows = [];
+const queue = suites.entries();
+await Promise.all(Array.from({ length: JOBS }, async () => {
+  for (const [index, suite] of queue) rows[index] = await runSuite(suite, stop.signal);
+}));
+if (stop.signal.aborted) process.exit(130);
+
+const verdicts = rows.flatMap(({ cells }) => Object.values(cells).map(({ verdict }) => verdict));
+const [passed, failed] = ['pass', 'FAIL'].map((kind) => verdicts.filter((verdict) => verdict === kind).length);
+console.log(`${tables(rows)}\n\n${passed} passed, ${failed} failed`);
+process.exitCode = failed === 0 ? 0 : 1;

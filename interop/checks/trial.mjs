@@ -1,0 +1,110 @@
+// One `reins run` in a scratch folder.
+
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { closeSync, existsSync, mkdirSync, openSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ProcessTree } from './process-tree.mjs';
+import { handshake, readFrames } from './trace.mjs';
+
+export const REINS = join(import.meta.dirname, '../../reins');
+
+const TIME_LIMIT_MS = 120_000;
+const POLL_MS = 200;
+// A killed process takes a moment to go. This is far less than the `sleep 60` that a leak would leave.
+const AFTERMATH_MS = 3000;
+
+export class Trial {
+  #protocol;
+  #signal;
+
+  /**
+   * @param {string} folder a new folder for everything that the run writes
+   * @param {number} protocol the version that must be spoken
+   * @param {AbortSignal} signal ends the run and its processes
+   */
+  constructor(folder, protocol, signal) {
+    this.folder = folder;
+    this.workspace = join(folder, 'workspace');
+    this.#protocol = protocol;
+    this.#signal = signal;
+    mkdirSync(this.workspace, { recursive: true });
+  }
+
+  /** What crossed the wire; nothing if Reins never got that far. */
+  frames() {
+    const file = join(this.folder, 'trace.jsonl');
+    return existsSync(file) ? readFrames(file) : [];
+  }
+
+  /**
+   * Runs Reins and returns its stdout. Fails unless it exits with the given code, leaves no process and spoke the
+   * trial's protocol.
+   * @param {string[]} args
+   * @param {{ exit?: number, interruptAt?: string }} [expected] Ctrl+C comes once a descendant has the command line
+   *   `interruptAt`
+   */
+  async reins(args, { exit = 0, interruptAt } = {}) {
+    const child = this.#start(args);
+    assert(child.pid, `cannot start ${REINS}`);
+    const tree = new ProcessTree(child.pid);
+    try {
+      const running = () => child.exitCode === null && child.signalCode === null;
+      const cued = () => tree.scan().some(({ argv }) => argv.join(' ') === interruptAt);
+      // The scans also note the descendants while their parents live.
+      assert(await this.#within(TIME_LIMIT_MS, () => cued() || !running()), 'Reins ran past the time limit');
+      if (interruptAt) {
+        assert(running(), `Reins ended before "${interruptAt}" ran: ${this.#read('stderr').slice(-600)}`);
+        // A terminal signals the whole foreground process group.
+        process.kill(-child.pid, 'SIGINT');
+        assert(await this.#within(TIME_LIMIT_MS / 4, () => !running()), 'Reins ran on after Ctrl+C');
+      }
+      const status = child.exitCode ?? child.signalCode;
+      assert(status === exit, `exit status ${status}, not ${exit}: ${this.#read('stderr').slice(-600)}`);
+      await this.#within(AFTERMATH_MS, () => tree.scan().length === 0);
+      const left = tree.scan().map(({ argv }) => argv.join(' '));
+      assert(left.length === 0, `processes outlived Reins: ${left.join('; ')}`);
+    } finally {
+      tree.kill();
+    }
+    assert.deepEqual(handshake(this.frames()), { offered: this.#protocol, answered: this.#protocol });
+    return this.#read('stdout');
+  }
+
+  /** @param {string[]} args */
+  #start(args) {
+    const flags = ['--offline', '--cwd', this.workspace, '--trace', join(this.folder, 'trace.jsonl')];
+    if (this.#protocol !== 1) flags.push('--protocol', `${this.#protocol}`);
+    const env = {
+      ACP_AGENT_ISOLATE: 'require',
+      ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('REINS_'))),
+      REINS_HOME: join(this.folder, 'reins-home'),
+      ACP_AGENT_HOME: join(this.folder, 'agent-home'),
+    };
+    // Files and not pipes, which a leaked process would hold open.
+    const output = ['stdout', 'stderr'].map((name) => openSync(join(this.folder, name), 'w'));
+    const child = spawn(REINS, ['run', ...flags, ...args], { env, stdio: ['ignore', ...output], detached: true });
+    output.forEach((file) => closeSync(file));
+    return child;
+  }
+
+  /** @param {string} name */
+  #read(name) {
+    return readFileSync(join(this.folder, name), 'utf8');
+  }
+
+  /**
+   * Whether the condition came to hold in time.
+   * @param {number} limitMs
+   * @param {() => boolean} condition
+   */
+  async #within(limitMs, condition) {
+    const deadline = performance.now() + limitMs;
+    while (!condition()) {
+      if (performance.now() > deadline) return false;
+      await sleep(POLL_MS, undefined, { signal: this.#signal });
+    }
+    return true;
+  }
+}
