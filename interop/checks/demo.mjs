@@ -35,7 +35,8 @@ async function attachmentsAndOptions(trial) {
     writeFileSync(join(trial.workspace, name), bytes);
     return ['--attach', join(trial.workspace, name)];
   });
-  await trial.reins(['--demo', ...attach, '--mode', 'plan', '--set', 'effort=high', '--set', 'thinking=false', 'hello']);
+  const options = ['--mode', 'plan', '--set', 'effort=high', '--set', 'thinking=false'];
+  await trial.reins(['--demo', ...attach, ...options, 'hello']);
 
   const frames = trial.frames();
   /** @type {{ data?: string, resource?: { text?: string, blob?: string } }[]} */
@@ -43,7 +44,7 @@ async function attachmentsAndOptions(trial) {
   const [text, image, binary] = Object.values(ATTACHMENTS);
   assert(blocks.some(({ resource }) => resource?.text === text.toString()), 'the text file was not embedded');
   assert(blocks.some(({ data }) => data === image.toString('base64')), 'the image was not sent');
-  assert(blocks.some(({ resource }) => resource?.blob === binary.toString('base64')), 'the binary file was not embedded');
+  assert(blocks.some(({ resource }) => resource?.blob === binary.toString('base64')), 'the binary was not embedded');
 
   const set = paramsOf(frames, 'session/set_config_option').map(({ configId, value }) => [configId, value]);
   assert.deepEqual(Object.fromEntries(set), { mode: 'plan', effort: 'high', thinking: false });

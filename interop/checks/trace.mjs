@@ -31,6 +31,7 @@ export function paramsOf(frames, method) {
  */
 export function handshake(frames) {
   const [request, ...rest] = frames.slice(frames.findLastIndex(({ message }) => message.method === 'initialize'));
-  const reply = rest.find(({ from, message }) => from === 'agent' && message.result && message.id === request.message.id);
+  const reply = rest.find(({ from, message }) => (
+    from === 'agent' && message.result && message.id === request.message.id));
   return { offered: request?.message.params?.protocolVersion, answered: reply?.message.result.protocolVersion };
 }

@@ -63,7 +63,9 @@ async function handle(request, response) {
 
   const reply = chooseReply(api.read(body), body);
   if (reply.httpError) return sendError(response, reply.httpError, 'Scripted failure.');
-  if (body.stream || path.endsWith(':streamGenerateContent')) return sendEvents(response, api.stream(reply, body.model));
+  if (body.stream || path.endsWith(':streamGenerateContent')) {
+    return sendEvents(response, api.stream(reply, body.model));
+  }
   return sendJson(response, 200, api.whole(reply, body.model));
 }
 

@@ -12,7 +12,9 @@ const text = [];
 await acp
   .client({ name: 'rig' })
   .onNotification('session/update', ({ params: { update } }) => {
-    if (update.sessionUpdate === 'agent_message_chunk' && update.content.type === 'text') text.push(update.content.text);
+    if (update.sessionUpdate === 'agent_message_chunk' && update.content.type === 'text') {
+      text.push(update.content.text);
+    }
   })
   .onRequest('fs/read_text_file', async ({ params }) => ({ content: await readFile(params.path, 'utf8') }))
   .connectWith(acp.ndJsonStream(Writable.toWeb(agent.stdin), Readable.toWeb(agent.stdout)), async (peer) => {

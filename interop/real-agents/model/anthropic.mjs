@@ -49,6 +49,8 @@ export const anthropic = {
   },
   whole(reply, model) {
     const content = [{ type: 'text', text: joined(reply.text) }];
-    return { id: nextId('msg'), type: 'message', role: 'assistant', model, content, stop_reason: 'end_turn', usage: USAGE };
+    return {
+      id: nextId('msg'), type: 'message', role: 'assistant', model, content, stop_reason: 'end_turn', usage: USAGE,
+    };
   },
 };

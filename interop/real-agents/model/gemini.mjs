@@ -4,10 +4,12 @@ import { joined, paced } from './api.mjs';
 
 /** @import { Api, Part } from './api.mjs' */
 
+/** @typedef {{ name: string, parametersJsonSchema?: object, parameters?: object }} Declaration */
+
 /**
  * @typedef {object} Body
  * @property {{ role: string, parts: Part[] }[]} contents
- * @property {{ functionDeclarations?: { name: string, parametersJsonSchema?: object, parameters?: object }[] }[]} [tools]
+ * @property {{ functionDeclarations?: Declaration[] }[]} [tools]
  */
 
 const USAGE = { promptTokenCount: 100, candidatesTokenCount: 20, totalTokenCount: 120 };

@@ -16,7 +16,8 @@ const USAGE = { prompt_tokens: 100, completion_tokens: 20, total_tokens: 120 };
 export const openAiChat = {
   matches: /\/chat\/completions$/,
   read: (body) => ({
-    history: body.messages.flatMap((m) => (m.role === 'user' ? userEntries(m.content) : { toolResult: m.role === 'tool' })),
+    history: body.messages.flatMap((m) => (
+      m.role === 'user' ? userEntries(m.content) : { toolResult: m.role === 'tool' })),
     tools: (body.tools ?? []).map((t) => ({ name: t.function?.name ?? '', schema: t.function?.parameters })),
   }),
   async *stream(reply, model) {
@@ -28,7 +29,8 @@ export const openAiChat = {
     for await (const text of paced(reply.text, reply)) yield chunk({ content: text });
     if (reply.call) {
       const { id, name, args } = reply.call;
-      yield chunk({ tool_calls: [{ index: 0, id, type: 'function', function: { name, arguments: JSON.stringify(args) } }] });
+      const call = { index: 0, id, type: 'function', function: { name, arguments: JSON.stringify(args) } };
+      yield chunk({ tool_calls: [call] });
     }
     yield { ...chunk({}, reply.call ? 'tool_calls' : 'stop'), usage: USAGE };
     yield '[DONE]';

@@ -45,7 +45,9 @@ export const openAiResponses = {
     if (reply.text) {
       const id = nextId('msg');
       yield event('output_item.added', { item: message(id, '') });
-      for await (const delta of paced(reply.text, reply)) yield event('output_text.delta', { item_id: id, content_index: 0, delta });
+      for await (const delta of paced(reply.text, reply)) {
+        yield event('output_text.delta', { item_id: id, content_index: 0, delta });
+      }
       yield* finish(message(id, joined(reply.text)));
     }
     if (reply.call) {

@@ -20,7 +20,8 @@ const withoutContext = (text) => text.replace(/<([a-z][\w-]*)[^>]*>[\s\S]*?<\/\1
  * @param {unknown} body
  */
 function workspaceOf(body) {
-  const stated = /(?:working directory: |working in the directory: |<cwd>(?:\\n)?|Workspace Directories:\*\*\\n\s*- )(\/[^\\"<]*)/i;
+  const stated =
+    /(?:working directory: |working in the directory: |<cwd>(?:\\n)?|Workspace Directories:\*\*\\n\s*- )(\/[^\\"<]*)/i;
   return stated.exec(JSON.stringify(body))?.[1].trim() ?? '.';
 }
 

@@ -36,7 +36,8 @@ acp
     const { content } = await client.request('fs/read_text_file', { sessionId, path, line: 2, limit: 1 });
     await say(`line 2: ${content}`);
 
-    const { terminalId } = await client.request('terminal/create', { sessionId, command: 'sh', args: ['-c', 'pwd; exit 3'] });
+    const command = { command: 'sh', args: ['-c', 'pwd; exit 3'] };
+    const { terminalId } = await client.request('terminal/create', { sessionId, ...command });
     const { exitCode } = await client.request('terminal/wait_for_exit', { sessionId, terminalId });
     const { output } = await client.request('terminal/output', { sessionId, terminalId });
     await client.request('terminal/release', { sessionId, terminalId });
