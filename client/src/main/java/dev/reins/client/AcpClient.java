@@ -109,7 +109,8 @@ public final class AcpClient implements AutoCloseable {
 
     /** As {@link #authenticate}. */
     public CompletableFuture<Void> authenticateAsync(String methodId) {
-        return Futures.done(core.call(() -> core.dialect().login(methodId), core.sessions::broadcast, result -> result));
+        return Futures.done(
+                core.call(() -> core.dialect().login(methodId), core.sessions::broadcast, result -> result));
     }
 
     /** Signs out. */
@@ -182,7 +183,8 @@ public final class AcpClient implements AutoCloseable {
 
     /** The open sessions, oldest first. */
     public List<Session> sessions() {
-        return core.locked(() -> core.sessions.all().stream().map(live -> live.handle).toList());
+        return core.locked(
+                () -> core.sessions.all().stream().map(live -> live.handle).toList());
     }
 
     /** The questions that wait for a person, oldest first. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.reins.client.model.Answer;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.Question;
+import dev.reins.client.transport.AgentCommand;
 import dev.reins.client.transport.Transport;
 import java.time.Clock;
 import java.time.Duration;

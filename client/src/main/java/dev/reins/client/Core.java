@@ -49,7 +49,8 @@ final class Core {
             Thread.ofPlatform().name("reins-worker-", 1).daemon().factory());
 
     /** The latest connection, which may have ended. */
-    @Nullable Connection connection;
+    @Nullable
+    Connection connection;
 
     private final Set<CompletableFuture<?>> cleanups = new HashSet<>();
     private @Nullable Dialect dialect;
@@ -60,10 +61,17 @@ final class Core {
     private ClientState published = ClientState.DISCONNECTED;
     private int busySessions;
 
-    Core(Clock clock, Recorders recorders, Policy policy, boolean attended, @Nullable Function<Question, Answer> answerer) {
+    Core(
+            Clock clock,
+            Recorders recorders,
+            Policy policy,
+            boolean attended,
+            @Nullable Function<Question, Answer> answerer) {
         this.clock = clock;
         this.recorders = recorders;
-        this.subscribers = new Subscribers(this, () -> sessions.all().stream().map(live -> live.timeline.state()).toList());
+        this.subscribers = new Subscribers(
+                this,
+                () -> sessions.all().stream().map(live -> live.timeline.state()).toList());
         this.questions = new Questions(this, policy, attended, answerer);
     }
 
@@ -126,7 +134,8 @@ final class Core {
         if (connection != null && connection.isEnded()) {
             return connection.gone();
         }
-        String reason = phase == ClientState.SHUTTING_DOWN ? "The client is shutting down." : "The agent is not connected yet.";
+        String reason =
+                phase == ClientState.SHUTTING_DOWN ? "The client is shutting down." : "The agent is not connected yet.";
         return new AgentGoneException(reason, null, "");
     }
 
@@ -186,11 +195,12 @@ final class Core {
 
     /** Runs an action under the lock after a while. It has to check whether it still applies. */
     void after(Duration delay, Runnable action) {
-        CompletableFuture.delayedExecutor(delay.toMillis(), TimeUnit.MILLISECONDS, workers).execute(() -> {
-            synchronized (lock) {
-                action.run();
-            }
-        });
+        CompletableFuture.delayedExecutor(delay.toMillis(), TimeUnit.MILLISECONDS, workers)
+                .execute(() -> {
+                    synchronized (lock) {
+                        action.run();
+                    }
+                });
     }
 
     /** Stops processes on a worker. Closing the client waits for it. */
@@ -213,6 +223,7 @@ final class Core {
 
     /** Logs a fault in code that the application handed in. */
     static void report(String culprit, Throwable fault) {
-        System.getLogger(AcpClient.class.getName()).log(System.Logger.Level.WARNING, culprit + " threw an exception", fault);
+        System.getLogger(AcpClient.class.getName())
+                .log(System.Logger.Level.WARNING, culprit + " threw an exception", fault);
     }
 }

@@ -77,7 +77,11 @@ final class Dispatcher {
         while (!waiting.isEmpty() && isFree()) {
             boolean inTurn = session.timeline.inTurn(null);
             // A steer waits for a sign of the turn, or it could overtake the prompt that it is meant to follow.
-            if (inTurn && !(steerWaits && canSteer() && session.timeline.turnUnderWay() && !session.timeline.cancelling())) {
+            if (inTurn
+                    && !(steerWaits
+                            && canSteer()
+                            && session.timeline.turnUnderWay()
+                            && !session.timeline.cancelling())) {
                 return;
             }
             Turn next = waiting.stream()
@@ -127,7 +131,12 @@ final class Dispatcher {
             Request request = core.dialect().steer(session.id(), turn.prompt);
             steer = turn;
             turn.state = State.SENT;
-            core.live().call(request.method(), request.params(), session::accept, (result, failure) -> steered(turn, result, failure));
+            core.live()
+                    .call(
+                            request.method(),
+                            request.params(),
+                            session::accept,
+                            (result, failure) -> steered(turn, result, failure));
         } catch (AcpException | IllegalArgumentException e) {
             steer = null;
             turn.fail(e instanceof AcpException known ? known : new AcpException(e.toString(), e));
@@ -160,7 +169,8 @@ final class Dispatcher {
             }
             default -> {
                 String cause = failure != null ? failure.reason() : "The agent answered " + result + ".";
-                AcpException doubt = new AcpException("The steer may or may not have arrived, so it is not sent again. " + cause, failure);
+                AcpException doubt = new AcpException(
+                        "The steer may or may not have arrived, so it is not sent again. " + cause, failure);
                 turn.fail(doubt);
                 keep(turn, State.UNCONFIRMED, doubt);
                 hold(doubt);
@@ -208,12 +218,15 @@ final class Dispatcher {
         }
         Turn unanswered = steer;
         if (unanswered != null) {
-            core.after(LiveSession.CANCEL_GRACE, () -> steered(unanswered, Json.ABSENT, new TimedOutException("The agent did not answer it.")));
+            core.after(
+                    LiveSession.CANCEL_GRACE,
+                    () -> steered(unanswered, Json.ABSENT, new TimedOutException("The agent did not answer it.")));
         }
     }
 
     private AcpException failureOf(Timeline.Ending ending) {
-        return new AgentErrorException("the prompt", ending.error(), requireNonNull(core.connection).stderrTail());
+        return new AgentErrorException(
+                "the prompt", ending.error(), requireNonNull(core.connection).stderrTail());
     }
 
     /** Keeps the text of a turn that failed at the head of the queue, for the user to send again or drop. */
@@ -239,7 +252,8 @@ final class Dispatcher {
         if (steer != null) {
             steer.heldBy = cause;
         }
-        List<Turn> queued = waiting.stream().filter(turn -> turn.state == State.QUEUED).toList();
+        List<Turn> queued =
+                waiting.stream().filter(turn -> turn.state == State.QUEUED).toList();
         queued.forEach(turn -> turn.hold(cause));
         if (!queued.isEmpty()) {
             announce();

@@ -1,5 +1,7 @@
 package dev.reins.client;
 
+import dev.reins.client.host.Refusal;
+import dev.reins.client.host.TextFiles;
 import dev.reins.client.json.Json;
 import dev.reins.client.rpc.Inbound;
 import java.nio.file.Path;
@@ -22,7 +24,8 @@ final class FileRequests {
         try {
             content = TextFiles.read(file, Params.count(request, "line"), Params.count(request, "limit"));
         } catch (Refusal refusal) {
-            if (refusal.code() != Refusal.NOT_FOUND || !core.locked(() -> core.dialect().quirks().missingFileIsEmpty())) {
+            if (refusal.code() != Refusal.NOT_FOUND
+                    || !core.locked(() -> core.dialect().quirks().missingFileIsEmpty())) {
                 throw refusal;
             }
             content = "";

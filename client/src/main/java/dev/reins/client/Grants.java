@@ -2,6 +2,7 @@ package dev.reins.client;
 
 import dev.reins.client.model.Question;
 import dev.reins.client.model.ToolKind;
+import dev.reins.client.transport.AgentCommand;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -34,7 +35,9 @@ final class Grants {
         /** The command as a person would type it. */
         @Nullable
         String line() {
-            return file != null ? null : argv.size() == 1 ? argv.getFirst() : AgentCommand.of(argv).toString();
+            return file != null
+                    ? null
+                    : argv.size() == 1 ? argv.getFirst() : AgentCommand.of(argv).toString();
         }
     }
 
@@ -54,7 +57,10 @@ final class Grants {
         for (int i = grants.size() - 1; i >= 0; i--) {
             Grant grant = grants.get(i);
             if ((grant.lasting() || grant.turn() == turn) && covers(grant, deed)) {
-                if (!grant.lasting() && (deed.file() == null || !grant.files().remove(deed.file()) || grant.files().isEmpty())) {
+                if (!grant.lasting()
+                        && (deed.file() == null
+                                || !grant.files().remove(deed.file())
+                                || grant.files().isEmpty())) {
                     grants.remove(i);
                 }
                 return true;
@@ -71,7 +77,9 @@ final class Grants {
         ToolKind kind = grant.permission().kind();
         if (deed.file() != null) {
             boolean writes = kind.equals(ToolKind.EDIT) || kind.equals(ToolKind.MOVE) || kind.equals(ToolKind.OTHER);
-            return grant.permission().paths().isEmpty() ? kind.equals(ToolKind.EDIT) : writes && grant.files().contains(deed.file());
+            return grant.permission().paths().isEmpty()
+                    ? kind.equals(ToolKind.EDIT)
+                    : writes && grant.files().contains(deed.file());
         }
         String command = grant.permission().command();
         return command == null ? kind.equals(ToolKind.EXECUTE) : isSame(command.strip(), deed.argv());
@@ -82,11 +90,15 @@ final class Grants {
             return granted.equals(argv.getFirst().strip());
         }
         String program = argv.getFirst().substring(argv.getFirst().lastIndexOf('/') + 1);
-        if (argv.size() == 3 && SHELLS.contains(program) && argv.get(1).matches("-l?c") && granted.equals(argv.get(2).strip())) {
+        if (argv.size() == 3
+                && SHELLS.contains(program)
+                && argv.get(1).matches("-l?c")
+                && granted.equals(argv.get(2).strip())) {
             return true;
         }
         // No shell reads an argv, so the quotes that the granted line needed make no difference to it.
         String words = String.join(" ", argv);
-        return granted.equals(words) || granted.replace("\"", "").replace("'", "").equals(words);
+        return granted.equals(words)
+                || granted.replace("\"", "").replace("'", "").equals(words);
     }
 }

@@ -100,8 +100,9 @@ final class Lifecycle {
         }
         AgentInfo agent = Handshake.read(within(reply));
         if (agent.protocol() < 1 || agent.protocol() > offer) {
-            throw new NotSupportedException("The agent answered an offer of ACP v" + offer + " with v" + agent.protocol()
-                    + (agent.protocol() == 2 ? ". Offer it protocol 2." : ", which Reins does not speak."));
+            throw new NotSupportedException(
+                    "The agent answered an offer of ACP v" + offer + " with v" + agent.protocol()
+                            + (agent.protocol() == 2 ? ". Offer it protocol 2." : ", which Reins does not speak."));
         }
         return agent;
     }
@@ -114,8 +115,9 @@ final class Lifecycle {
         } catch (InterruptedException e) {
             throw Futures.interrupted(e);
         } catch (TimeoutException e) {
-            throw new TimedOutException("The agent " + transport + " did not answer the handshake within "
-                    + startTimeout.toSeconds() + " s. Check that this command speaks ACP on its standard input and output.");
+            throw new TimedOutException(
+                    "The agent " + transport + " did not answer the handshake within " + startTimeout.toSeconds()
+                            + " s. Check that this command speaks ACP on its standard input and output.");
         }
     }
 
@@ -128,7 +130,8 @@ final class Lifecycle {
     AgentInfo restart() {
         disconnect(true);
         AgentInfo agent = connect();
-        List<CompletableFuture<Session>> resumed = core.locked(() -> core.sessions.all().stream().map(core.sessions::reopen).toList());
+        List<CompletableFuture<Session>> resumed = core.locked(
+                () -> core.sessions.all().stream().map(core.sessions::reopen).toList());
         AcpException first = null;
         for (CompletableFuture<Session> session : resumed) {
             try {

@@ -3,6 +3,8 @@ package dev.reins.client;
 import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.failure.AcpException;
+import dev.reins.client.host.Refusal;
+import dev.reins.client.host.Workspace;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.SessionSetup;
 import dev.reins.client.model.Traffic;
@@ -194,7 +196,8 @@ final class LiveSession {
         int turn = timeline.turnNumber();
         core.after(CANCEL_GRACE, () -> {
             if (timeline.turnNumber() == turn && timeline.cancelling()) {
-                note(LocalEvents.warning("The agent did not stop within " + CANCEL_GRACE.toSeconds() + " s of the cancel, so it was shut down."));
+                note(LocalEvents.warning("The agent did not stop within " + CANCEL_GRACE.toSeconds()
+                        + " s of the cancel, so it was shut down."));
                 core.cleanUp(() -> connection.close(false));
             }
         });

@@ -23,7 +23,9 @@ final class Mailbox<E extends Event> {
     private static final class Letter {
         final Event event;
         final int weight;
-        @Nullable StringBuilder joined;
+
+        @Nullable
+        StringBuilder joined;
 
         Letter(Event event) {
             this.event = event;
@@ -88,7 +90,9 @@ final class Mailbox<E extends Event> {
     }
 
     private synchronized void post(Event event) {
-        if (closed || overflowed || (letters.size() >= JOIN_FROM && letters.getLast().join(event))) {
+        if (closed
+                || overflowed
+                || (letters.size() >= JOIN_FROM && letters.getLast().join(event))) {
             return;
         }
         posted++;

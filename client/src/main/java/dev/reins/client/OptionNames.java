@@ -23,7 +23,8 @@ final class OptionNames {
                 return option;
             }
         }
-        String wanted = idOrCategory.equals(ConfigOption.EFFORT) ? "for the reasoning effort" : "\"" + idOrCategory + "\"";
+        String wanted =
+                idOrCategory.equals(ConfigOption.EFFORT) ? "for the reasoning effort" : "\"" + idOrCategory + "\"";
         throw new IllegalArgumentException("The agent has no option " + wanted + ". "
                 + (options.isEmpty() ? "It offers none." : "It offers: " + listed(options, ConfigOption::id) + "."));
     }
@@ -32,10 +33,14 @@ final class OptionNames {
         String refusal = "The option " + option.id() + " has no value \"" + typed + "\". It takes: ";
         return switch (option) {
             case ConfigOption.Select select -> {
-                List<Choice> matches = select.choices().stream().filter(choice -> choice.value().equals(typed)).limit(1).toList();
+                List<Choice> matches = select.choices().stream()
+                        .filter(choice -> choice.value().equals(typed))
+                        .limit(1)
+                        .toList();
                 if (matches.isEmpty()) {
                     matches = select.choices().stream()
-                            .filter(choice -> choice.value().equalsIgnoreCase(typed) || choice.name().equalsIgnoreCase(typed))
+                            .filter(choice -> choice.value().equalsIgnoreCase(typed)
+                                    || choice.name().equalsIgnoreCase(typed))
                             .toList();
                 }
                 if (matches.size() != 1) {
@@ -50,7 +55,8 @@ final class OptionNames {
                     default -> throw new IllegalArgumentException(refusal + "true, false.");
                 };
             case ConfigOption.Unknown unknown ->
-                throw new IllegalArgumentException("The option " + option.id() + " is of a type that Reins cannot set.");
+                throw new IllegalArgumentException(
+                        "The option " + option.id() + " is of a type that Reins cannot set.");
         };
     }
 

@@ -1,5 +1,6 @@
 package dev.reins.client;
 
+import dev.reins.client.host.Refusal;
 import dev.reins.client.rpc.Inbound;
 import org.jspecify.annotations.Nullable;
 

@@ -55,7 +55,8 @@ public final class Policy {
             case ALL -> Verdict.GRANT;
             case NONE -> Verdict.REFUSE;
             case READS -> {
-                boolean looks = request.kind().equals(ToolKind.READ) || request.kind().equals(ToolKind.SEARCH);
+                boolean looks =
+                        request.kind().equals(ToolKind.READ) || request.kind().equals(ToolKind.SEARCH);
                 // A command line can do anything, whatever kind the agent files it under.
                 yield looks && inside && request.command() == null ? Verdict.GRANT : Verdict.ASK;
             }

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.reins.client.dialect.QuestionShapes;
 import dev.reins.client.dialect.Quirks;
 import dev.reins.client.dialect.Reader;
+import dev.reins.client.host.Refusal;
+import dev.reins.client.host.Workspace;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Answer;
 import dev.reins.client.model.ClientState;
@@ -44,7 +46,8 @@ final class Questions {
         boolean shown;
 
         /** The thread on which the answering function is looking at it. */
-        @Nullable Thread thinker;
+        @Nullable
+        Thread thinker;
 
         Open(Question question, @Nullable LiveSession session, Inbound request, Consumer<QuestionShapes.Reply> then) {
             this.question = question;
@@ -90,12 +93,16 @@ final class Questions {
             resolve(asked, Answer.cancel(), Decider.CANCEL);
             return;
         }
-        boolean onlyForPeople = Quirks.find(QuestionShapes.toolCallOf(params), core.dialect().quirks().questions()).hasValue();
+        boolean onlyForPeople = Quirks.find(
+                        QuestionShapes.toolCallOf(params),
+                        core.dialect().quirks().questions())
+                .hasValue();
         session.serve(request, () -> {
             boolean inside = locate(session.workspace(), question.paths(), located);
             synchronized (core.lock) {
                 Policy.Verdict verdict = policy.judge(question, inside);
-                boolean plain = !onlyForPeople && question.only(Question.Option.ALLOW_ONCE).isPresent();
+                boolean plain = !onlyForPeople
+                        && question.only(Question.Option.ALLOW_ONCE).isPresent();
                 decide(asked, verdict == Policy.Verdict.GRANT && !plain ? Policy.Verdict.ASK : verdict);
             }
         });
@@ -120,7 +127,8 @@ final class Questions {
 
     /** The agent's {@code elicitation/create}. */
     void elicitation(@Nullable LiveSession session, Inbound request) {
-        Question question = QuestionShapes.elicitation(reader(session), nextId(), idOf(session, request), request.params());
+        Question question =
+                QuestionShapes.elicitation(reader(session), nextId(), idOf(session, request), request.params());
         if (question == null) {
             request.fail(Inbound.INVALID_PARAMS, "Reins takes the modes form, and url with a url");
         } else {
@@ -138,17 +146,28 @@ final class Questions {
                 return;
             }
             var question = new Question.Permission(
-                    nextId(), idOf(session, request), deed.title(), null, deed.kind(), null, deed.paths(), deed.line(), YES_OR_NO, request.params());
+                    nextId(),
+                    idOf(session, request),
+                    deed.title(),
+                    null,
+                    deed.kind(),
+                    null,
+                    deed.paths(),
+                    deed.line(),
+                    YES_OR_NO,
+                    request.params());
             boolean covered = session.grants.use(deed, session.timeline.turnNumber());
             Policy.Verdict verdict = policy.judge(question, true);
             if (!covered && verdict != Policy.Verdict.GRANT) {
-                decide(register(question, session, request, reply -> {
-                    if (reply.granted()) {
-                        session.serve(request, work);
-                    } else {
-                        request.fail(Inbound.INTERNAL_ERROR, "Permission was not given: " + deed.title());
-                    }
-                }), verdict);
+                decide(
+                        register(question, session, request, reply -> {
+                            if (reply.granted()) {
+                                session.serve(request, work);
+                            } else {
+                                request.fail(Inbound.INTERNAL_ERROR, "Permission was not given: " + deed.title());
+                            }
+                        }),
+                        verdict);
                 return;
             }
             record(session, request, question, true, covered ? Decider.EARLIER_GRANT : Decider.POLICY);
@@ -156,7 +175,8 @@ final class Questions {
         work.run();
     }
 
-    private Open register(Question question, @Nullable LiveSession session, Inbound request, Consumer<QuestionShapes.Reply> then) {
+    private Open register(
+            Question question, @Nullable LiveSession session, Inbound request, Consumer<QuestionShapes.Reply> then) {
         Open asked = new Open(question, session, request, then);
         open.put(question.id(), asked);
         request.onWithdrawal(() -> resolve(asked, Answer.cancel(), Decider.AGENT));
@@ -169,7 +189,8 @@ final class Questions {
         }
         if (verdict != Policy.Verdict.ASK) {
             resolve(asked, verdict == Policy.Verdict.GRANT ? Answer.accept() : Answer.decline(), Decider.POLICY);
-        } else if (core.phase() == ClientState.SHUTTING_DOWN || (asked.session != null && asked.session.timeline.cancelling())) {
+        } else if (core.phase() == ClientState.SHUTTING_DOWN
+                || (asked.session != null && asked.session.timeline.cancelling())) {
             resolve(asked, Answer.cancel(), Decider.CANCEL);
         } else if (!attended) {
             resolve(asked, Answer.decline(), Decider.NOBODY);
@@ -233,8 +254,11 @@ final class Questions {
         return true;
     }
 
-    private void record(@Nullable LiveSession session, Inbound request, Question question, boolean granted, Decider by) {
-        String subject = question instanceof Question.Permission ? "permission" : question instanceof Question.Form ? "form" : "url";
+    private void record(
+            @Nullable LiveSession session, Inbound request, Question question, boolean granted, Decider by) {
+        String subject = question instanceof Question.Permission
+                ? "permission"
+                : question instanceof Question.Form ? "form" : "url";
         Decision decision = new Decision(question.id(), subject, question.title(), granted, by);
         core.emit(session, new Event.QuestionResolved(question.sessionId(), decision));
         Traffic traffic = request.connection().local(LocalEvents.decision(decision, request.id()));
@@ -245,7 +269,10 @@ final class Questions {
 
     /** The user has done what an address was for, so a question about it is moot. */
     void urlCompleted(String flowId) {
-        cancel(asked -> asked.question instanceof Question.Url url && url.flowId().equals(flowId), Decider.AGENT);
+        cancel(
+                asked -> asked.question instanceof Question.Url url
+                        && url.flowId().equals(flowId),
+                Decider.AGENT);
         Event event = new Event.UrlCompleted(flowId);
         core.subscribers.emit(event);
         core.sessions.all().forEach(session -> session.subscribers.emit(event));
@@ -253,11 +280,16 @@ final class Questions {
 
     /** Withdraws what a person no longer needs to answer. A subagent that is still at work keeps its questions. */
     void turnEnded(LiveSession session) {
-        cancel(asked -> asked.session == session && asked.shown && !session.timeline.inTurn(asked.asker()), Decider.TURN_END);
+        cancel(
+                asked -> asked.session == session && asked.shown && !session.timeline.inTurn(asked.asker()),
+                Decider.TURN_END);
     }
 
     void cancel(LiveSession session) {
-        cancel(asked -> asked.session == session && (asked.shown || !session.isAttached() || session.timeline.cancelling()), Decider.CANCEL);
+        cancel(
+                asked -> asked.session == session
+                        && (asked.shown || !session.isAttached() || session.timeline.cancelling()),
+                Decider.CANCEL);
     }
 
     void cancelAskedBy(LiveSession session, String subagentId) {
@@ -295,6 +327,8 @@ final class Questions {
     }
 
     private static @Nullable String idOf(@Nullable LiveSession session, Inbound request) {
-        return session != null && session.isNamed() ? session.id() : request.params().get("sessionId").string();
+        return session != null && session.isNamed()
+                ? session.id()
+                : request.params().get("sessionId").string();
     }
 }

@@ -23,7 +23,11 @@ final class Recorders implements Recorder {
     @Override
     public Sink session(String sessionId, SessionSetup setup) {
         List<Sink> sinks = new ArrayList<>();
-        each(recorders, (recorder, id) -> Optional.ofNullable(recorder.session(id, setup)).ifPresent(sinks::add), sessionId);
+        each(
+                recorders,
+                (recorder, id) ->
+                        Optional.ofNullable(recorder.session(id, setup)).ifPresent(sinks::add),
+                sessionId);
         return new Sink() {
             @Override
             public void add(Traffic traffic) {

@@ -81,7 +81,9 @@ final class Router implements Connection.Handler {
 
     private static void host(@Nullable LiveSession session, Inbound request, Consumer<LiveSession> work) {
         if (session == null) {
-            request.fail(Inbound.INVALID_PARAMS, "No open session has the id " + request.params().get("sessionId"));
+            request.fail(
+                    Inbound.INVALID_PARAMS,
+                    "No open session has the id " + request.params().get("sessionId"));
         } else {
             session.serve(request, () -> work.accept(session));
         }

@@ -108,7 +108,8 @@ public final class Session implements AutoCloseable {
         synchronized (core.lock) {
             String where = live.timeline.whereCancellable(entry);
             if (where == null || !live.isAttached()) {
-                return CompletableFuture.failedFuture(new NotSupportedException("The agent does not offer to cancel " + entry.id() + "."));
+                return CompletableFuture.failedFuture(
+                        new NotSupportedException("The agent does not offer to cancel " + entry.id() + "."));
             }
             if (entry instanceof Entry.Subagent subagent) {
                 core.live().notify("session/cancel", Json.object("sessionId", subagent.sessionId()), live::accept);
@@ -185,7 +186,8 @@ public final class Session implements AutoCloseable {
             if (core.sessions.find(live.id()) == live) {
                 live.cancel();
                 if (live.isAttached() && core.dialect().agent().supports(Capability.CLOSE)) {
-                    CompletableFuture<Void> confirmed = call(() -> core.dialect().close(live.id()));
+                    CompletableFuture<Void> confirmed =
+                            call(() -> core.dialect().close(live.id()));
                     core.after(LiveSession.CANCEL_GRACE, () -> core.workers.execute(() -> confirmed.complete(null)));
                     closed = confirmed;
                 }

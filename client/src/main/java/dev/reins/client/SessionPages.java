@@ -36,7 +36,9 @@ final class SessionPages {
                 throw new AcpException("The agent's list of sessions has not ended after " + MAX_PAGES + " pages.");
             }
             Json page = fetch(cursor);
-            Reader.SILENT.list(page, "sessions", Shapes::summary).forEach(found -> sessions.putIfAbsent(found.id(), found));
+            Reader.SILENT
+                    .list(page, "sessions", Shapes::summary)
+                    .forEach(found -> sessions.putIfAbsent(found.id(), found));
             cursor = page.get("nextCursor").string("");
         } while (!cursor.isEmpty() && cursors.add(cursor));
         return List.copyOf(sessions.values());

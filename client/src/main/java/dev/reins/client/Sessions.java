@@ -70,7 +70,8 @@ final class Sessions {
     /** Opens a session, whose id is null if the agent is to choose it. */
     CompletableFuture<Session> open(@Nullable String id, SessionSetup setup, Supplier<Request> request) {
         if (!Files.isDirectory(setup.cwd())) {
-            return CompletableFuture.failedFuture(new AcpException("The workspace " + setup.cwd() + " is not a folder."));
+            return CompletableFuture.failedFuture(
+                    new AcpException("The workspace " + setup.cwd() + " is not a folder."));
         }
         synchronized (core.lock) {
             LiveSession known = id == null ? null : find(id);
@@ -181,7 +182,8 @@ final class Sessions {
         if (session != null) {
             return session;
         }
-        List<LiveSession> unnamed = opening.stream().filter(candidate -> !candidate.isNamed()).toList();
+        List<LiveSession> unnamed =
+                opening.stream().filter(candidate -> !candidate.isNamed()).toList();
         return unnamed.stream().map(LiveSession::setup).distinct().count() == 1 ? unnamed.getFirst() : null;
     }
 

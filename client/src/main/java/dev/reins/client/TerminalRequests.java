@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.dialect.Handshake;
+import dev.reins.client.host.Refusal;
+import dev.reins.client.host.Terminal;
 import dev.reins.client.json.Json;
 import dev.reins.client.rpc.Inbound;
 import dev.reins.client.timeline.LocalEvents;
@@ -49,15 +51,18 @@ final class TerminalRequests {
         String asker = params.get("sessionId").string();
         String folder = requireNonNullElse(core.locked(() -> session.timeline.cwdOf(asker)), ".");
         Path cwd = session.workspace().require(params.get("cwd").string(folder));
-        var spec = new Terminal.Spec(command, args, Handshake.variables(params.get("env")), cwd, Params.count(request, "outputByteLimit"));
+        var spec = new Terminal.Spec(
+                command, args, Handshake.variables(params.get("env")), cwd, Params.count(request, "outputByteLimit"));
         List<String> argv = Stream.concat(Stream.of(command), args.stream()).toList();
         Grants.Deed deed = new Grants.Deed(null, argv);
-        core.questions.authorize(session, request, deed, () -> start(request, spec, asker, requireNonNull(deed.line())));
+        core.questions.authorize(
+                session, request, deed, () -> start(request, spec, asker, requireNonNull(deed.line())));
     }
 
     /** Leaving out an argument would run another command than the agent meant, so a bad one refuses the whole. */
     private static List<String> arguments(Json args) {
-        if (args.hasValue() && (!args.isArray() || !args.items().stream().allMatch(arg -> arg.isString() || arg.isNumber()))) {
+        if (args.hasValue()
+                && (!args.isArray() || !args.items().stream().allMatch(arg -> arg.isString() || arg.isNumber()))) {
             throw new Refusal(Refusal.INVALID, "terminal/create needs \"args\" as a list of strings");
         }
         return args.items().stream().map(arg -> arg.string(arg.toString())).toList();
@@ -148,7 +153,9 @@ final class TerminalRequests {
     }
 
     private static Json status(Terminal.@Nullable Exit exit) {
-        return exit == null ? Json.object() : Json.object("exitCode", Json.of(exit.code()), "signal", Json.of(exit.signal()));
+        return exit == null
+                ? Json.object()
+                : Json.object("exitCode", Json.of(exit.code()), "signal", Json.of(exit.signal()));
     }
 
     /** Shows a terminal in the session, and so in its journal. */

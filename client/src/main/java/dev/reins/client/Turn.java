@@ -22,7 +22,10 @@ public final class Turn {
     Prompt prompt;
     Submission.State state = Submission.State.QUEUED;
     boolean wantsToSteer;
-    @Nullable AcpException heldBy;
+
+    @Nullable
+    AcpException heldBy;
+
     private @Nullable TurnResult result;
     private @Nullable AcpException failure;
     private @Nullable CompletableFuture<TurnResult> future;
@@ -80,7 +83,9 @@ public final class Turn {
                     throw failure;
                 } else if (state == Submission.State.HELD) {
                     throw new AcpException(
-                            "The prompt is held until the queue is resumed. " + requireNonNull(heldBy).reason(), heldBy);
+                            "The prompt is held until the queue is resumed. "
+                                    + requireNonNull(heldBy).reason(),
+                            heldBy);
                 }
             }
         }

@@ -30,14 +30,14 @@ public final class Contents {
         if (type == null) {
             reader.forgive("content has no type");
         }
-        Content known =
-                switch (requireNonNullElse(type, "text")) {
-                    case "text" -> json.get("text").isString() ? new Content.Text(json.get("text").string("")) : null;
-                    case "image", "audio" -> media(reader, json);
-                    case "resource_link" -> link(reader, json);
-                    case "resource" -> resource(reader, json.get("resource"));
-                    default -> null;
-                };
+        Content known = switch (requireNonNullElse(type, "text")) {
+            case "text" ->
+                json.get("text").isString() ? new Content.Text(json.get("text").string("")) : null;
+            case "image", "audio" -> media(reader, json);
+            case "resource_link" -> link(reader, json);
+            case "resource" -> resource(reader, json.get("resource"));
+            default -> null;
+        };
         return known != null ? known : new Content.Unknown(json);
     }
 
@@ -55,7 +55,9 @@ public final class Contents {
 
     private static @Nullable Content link(Reader reader, Json json) {
         String uri = reader.text(json, "uri");
-        return uri == null ? null : new Content.Link(uri, reader.text(json, "name", uri), reader.text(json, "mimeType"));
+        return uri == null
+                ? null
+                : new Content.Link(uri, reader.text(json, "name", uri), reader.text(json, "mimeType"));
     }
 
     private static @Nullable Content resource(Reader reader, Json json) {
@@ -73,24 +75,23 @@ public final class Contents {
         if (!json.isObject()) {
             return null;
         }
-        ToolContent known =
-                switch (reader.text(json, "type", "")) {
-                    case "content" -> output(read(reader, json.get("content")));
-                    case "text" -> {
-                        reader.forgive("a tool's text is not wrapped in content");
-                        yield output(read(reader, json));
-                    }
-                    case "diff" -> diff(reader, json);
-                    case "terminal" -> {
-                        String id = reader.id(json, "terminalId");
-                        yield id == null ? null : new ToolContent.Terminal(terminalEntryId(id));
-                    }
-                    case "session" -> {
-                        String id = reader.id(json, "sessionId");
-                        yield id == null ? null : new ToolContent.Subagent(id);
-                    }
-                    default -> null;
-                };
+        ToolContent known = switch (reader.text(json, "type", "")) {
+            case "content" -> output(read(reader, json.get("content")));
+            case "text" -> {
+                reader.forgive("a tool's text is not wrapped in content");
+                yield output(read(reader, json));
+            }
+            case "diff" -> diff(reader, json);
+            case "terminal" -> {
+                String id = reader.id(json, "terminalId");
+                yield id == null ? null : new ToolContent.Terminal(terminalEntryId(id));
+            }
+            case "session" -> {
+                String id = reader.id(json, "sessionId");
+                yield id == null ? null : new ToolContent.Subagent(id);
+            }
+            default -> null;
+        };
         return known != null ? known : new ToolContent.Unknown(json);
     }
 

@@ -67,7 +67,8 @@ public final class Dialect {
     public Request load(String sessionId, SessionSetup setup) {
         require(Capability.LOAD, "load a stored session");
         return v2
-                ? new Request("session/resume", opening(sessionId, setup).with("replayFrom", Json.object("type", "start")))
+                ? new Request(
+                        "session/resume", opening(sessionId, setup).with("replayFrom", Json.object("type", "start")))
                 : new Request("session/load", opening(sessionId, setup));
     }
 
@@ -99,13 +100,15 @@ public final class Dialect {
     }
 
     public Request prompt(String sessionId, Prompt prompt) {
-        return new Request("session/prompt", Json.object("sessionId", sessionId, "prompt", Contents.write(prompt, agent)));
+        return new Request(
+                "session/prompt", Json.object("sessionId", sessionId, "prompt", Contents.write(prompt, agent)));
     }
 
     public Request steer(String sessionId, Prompt prompt) {
         require(Capability.STEERING, "be steered");
         Json meta = Json.object("steering", Json.object("idleBehavior", "promptRequired"));
-        return new Request("_session/steering", prompt(sessionId, prompt).params().with("_meta", meta));
+        return new Request(
+                "_session/steering", prompt(sessionId, prompt).params().with("_meta", meta));
     }
 
     /** Sets an option to a string or a boolean. */
@@ -173,7 +176,17 @@ public final class Dialect {
         return switch (server) {
             case McpServer.Stdio(var name, var command, var args, var env) ->
                 agent.supports(Capability.MCP_STDIO)
-                        ? Json.object("type", v2 ? "stdio" : null, "name", name, "command", command, "args", args, "env", pairs(env))
+                        ? Json.object(
+                                "type",
+                                v2 ? "stdio" : null,
+                                "name",
+                                name,
+                                "command",
+                                command,
+                                "args",
+                                args,
+                                "env",
+                                pairs(env))
                         : null;
             case McpServer.Http(var name, var url, var headers) ->
                 agent.supports(Capability.MCP_HTTP) ? remote("http", name, url, headers) : null;

@@ -45,7 +45,9 @@ public final class Handshake {
     public static AgentInfo read(Json result) {
         Reader reader = Reader.SILENT;
         Json version = result.get("protocolVersion");
-        int protocol = version.string("").equals("2") ? 2 : requireNonNullElse(version.integer(), 1L).intValue();
+        int protocol = version.string("").equals("2")
+                ? 2
+                : requireNonNullElse(version.integer(), 1L).intValue();
         Json info = result.get(protocol == 2 ? "info" : "agentInfo");
         List<AuthMethod> methods = reader.list(result, "authMethods", Handshake::authMethod);
         Set<Capability> capabilities = EnumSet.noneOf(Capability.class);
@@ -117,7 +119,8 @@ public final class Handshake {
         return switch (reader.text(typed, "type", "agent")) {
             case "agent" -> new AuthMethod.Managed(id, name, description);
             case "terminal" ->
-                new AuthMethod.Terminal(id, name, description, reader.texts(typed, "args"), variables(typed.get("env")));
+                new AuthMethod.Terminal(
+                        id, name, description, reader.texts(typed, "args"), variables(typed.get("env")));
             default -> new AuthMethod.Unknown(id, name, json);
         };
     }

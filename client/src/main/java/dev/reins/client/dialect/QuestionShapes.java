@@ -38,7 +38,8 @@ public final class QuestionShapes {
         if (command == null && call != null) {
             command = commandOf(call.input());
         }
-        String fallback = call != null && !call.title().isEmpty() ? call.title() : requireNonNullElse(command, "Use a tool");
+        String fallback =
+                call != null && !call.title().isEmpty() ? call.title() : requireNonNullElse(command, "Use a tool");
         return new Question.Permission(
                 id,
                 sessionId,
@@ -54,7 +55,9 @@ public final class QuestionShapes {
 
     private static Question.@Nullable Option option(Reader reader, Json json) {
         String id = reader.text(json, "optionId");
-        return id == null ? null : new Question.Option(id, reader.text(json, "name", id), reader.text(json, "kind", ""));
+        return id == null
+                ? null
+                : new Question.Option(id, reader.text(json, "name", id), reader.text(json, "kind", ""));
     }
 
     private static @Nullable String commandOf(Json input) {
@@ -97,9 +100,12 @@ public final class QuestionShapes {
         String message = reader.text(params, "message", reader.text(schema, "title", "The agent needs input"));
         String url = reader.text(params, "url");
         return switch (reader.text(params, "mode", "form")) {
-            case "form" -> new Question.Form(id, sessionId, message, reader.text(schema, "description"), fields(reader, schema));
+            case "form" ->
+                new Question.Form(id, sessionId, message, reader.text(schema, "description"), fields(reader, schema));
             case "url" ->
-                url == null ? null : new Question.Url(id, sessionId, message, url, reader.text(params, "elicitationId", ""));
+                url == null
+                        ? null
+                        : new Question.Url(id, sessionId, message, url, reader.text(params, "elicitationId", ""));
             default -> null;
         };
     }
@@ -111,22 +117,22 @@ public final class QuestionShapes {
             String title = reader.text(json, "title", name);
             String description = reader.text(json, "description");
             Field.Type type = type(reader, json);
-            fields.add(new Field(name, title, description, required.contains(name), defaultOf(reader, json, type), type));
+            fields.add(
+                    new Field(name, title, description, required.contains(name), defaultOf(reader, json, type), type));
         });
         return List.copyOf(fields);
     }
 
     private static Json defaultOf(Reader reader, Json json, Field.Type type) {
         Json value = json.get("default");
-        boolean fits =
-                switch (type) {
-                    case Field.Text text -> value.isString();
-                    case Field.Select select -> value.isString();
-                    case Field.Numeric numeric -> value.isNumber();
-                    case Field.Toggle toggle -> value.isBoolean();
-                    case Field.MultiSelect select -> value.isArray();
-                    case Field.Unknown unknown -> value.hasValue();
-                };
+        boolean fits = switch (type) {
+            case Field.Text text -> value.isString();
+            case Field.Select select -> value.isString();
+            case Field.Numeric numeric -> value.isNumber();
+            case Field.Toggle toggle -> value.isBoolean();
+            case Field.MultiSelect select -> value.isArray();
+            case Field.Unknown unknown -> value.hasValue();
+        };
         if (!fits && value.hasValue()) {
             reader.forgive("a field's default is of the wrong type");
         }
@@ -146,12 +152,14 @@ public final class QuestionShapes {
                                 reader.text(json, "format"))
                         : new Field.Select(choices);
             case "number", "integer" ->
-                new Field.Numeric(type.equals("integer"), reader.number(json, "minimum"), reader.number(json, "maximum"));
+                new Field.Numeric(
+                        type.equals("integer"), reader.number(json, "minimum"), reader.number(json, "maximum"));
             case "boolean" -> new Field.Toggle();
             case "array" ->
                 choices.isEmpty()
                         ? new Field.Unknown(json)
-                        : new Field.MultiSelect(choices, reader.integer(json, "minItems"), reader.integer(json, "maxItems"));
+                        : new Field.MultiSelect(
+                                choices, reader.integer(json, "minItems"), reader.integer(json, "maxItems"));
             default -> new Field.Unknown(json);
         };
     }
@@ -159,7 +167,9 @@ public final class QuestionShapes {
     private static List<Choice> choices(Reader reader, Json json) {
         List<Choice> titled = reader.list(json, json.get("oneOf").hasValue() ? "oneOf" : "anyOf", (r, item) -> {
             String value = r.text(item, "const");
-            return value == null ? null : new Choice(value, r.text(item, "title", value), r.text(item, "description"), null);
+            return value == null
+                    ? null
+                    : new Choice(value, r.text(item, "title", value), r.text(item, "description"), null);
         });
         return titled.isEmpty()
                 ? reader.texts(json, "enum").stream()
@@ -195,7 +205,8 @@ public final class QuestionShapes {
             }
             case Answer.Decline decline -> new Reply(false, null, Json.object("action", "decline"));
             case Answer.Cancel cancel -> new Reply(false, null, Json.object("action", "cancel"));
-            case Answer.Choose choose -> throw new IllegalArgumentException("Only a request for permission has options");
+            case Answer.Choose choose ->
+                throw new IllegalArgumentException("Only a request for permission has options");
         };
     }
 

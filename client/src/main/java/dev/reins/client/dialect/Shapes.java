@@ -69,8 +69,8 @@ public final class Shapes {
         }
         boolean mode = category.equals(ConfigOption.MODE);
         String name = mode ? "Mode" : "Model";
-        List<Choice> choices =
-                reader.list(state, "available" + name + "s", (r, item) -> choice(r, item, mode ? "id" : "modelId", null));
+        List<Choice> choices = reader.list(
+                state, "available" + name + "s", (r, item) -> choice(r, item, mode ? "id" : "modelId", null));
         String value = reader.text(state, "current" + name + "Id", "");
         return new ConfigOption.Select(category, name, null, category, value, choices);
     }
@@ -87,7 +87,9 @@ public final class Shapes {
         return text == null
                 ? null
                 : new Entry.Plan.Step(
-                        text, reader.text(json, "priority", "medium"), new Status(reader.text(json, "status", "pending")));
+                        text,
+                        reader.text(json, "priority", "medium"),
+                        new Status(reader.text(json, "status", "pending")));
     }
 
     public static Entry.ToolCall.@Nullable Location location(Reader reader, Json json) {

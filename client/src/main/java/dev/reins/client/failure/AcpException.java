@@ -20,7 +20,11 @@ public class AcpException extends RuntimeException {
     }
 
     AcpException(String reason, String stderr) {
-        super(stderr.isBlank() ? reason : reason + "\nThe agent's last output on stderr:\n" + stderr.indent(2).stripTrailing());
+        super(
+                stderr.isBlank()
+                        ? reason
+                        : reason + "\nThe agent's last output on stderr:\n"
+                                + stderr.indent(2).stripTrailing());
         this.reason = reason;
     }
 

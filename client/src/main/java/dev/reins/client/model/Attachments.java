@@ -43,12 +43,14 @@ final class Attachments {
     private static byte[] bytesOf(Path file) {
         String refusal = "Cannot attach " + file + ": ";
         if (!Files.isRegularFile(file)) {
-            throw new AcpException(refusal + (Files.exists(file) ? "it is not a regular file." : "there is no such file."));
+            throw new AcpException(
+                    refusal + (Files.exists(file) ? "it is not a regular file." : "there is no such file."));
         }
         try (InputStream in = Files.newInputStream(file)) {
             byte[] bytes = in.readNBytes(Prompt.MAX_ATTACHMENT_BYTES + 1);
             if (bytes.length > Prompt.MAX_ATTACHMENT_BYTES) {
-                throw new AcpException(refusal + "it is larger than the limit of 20 MiB. Name its path in the prompt instead.");
+                throw new AcpException(
+                        refusal + "it is larger than the limit of 20 MiB. Name its path in the prompt instead.");
             }
             return bytes;
         } catch (AccessDeniedException e) {

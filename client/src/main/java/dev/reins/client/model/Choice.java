@@ -8,4 +8,7 @@ import org.jspecify.annotations.Nullable;
  * @param group the heading that it stands under
  */
 public record Choice(
-        String value, String name, @Nullable String description, @Nullable String group) {}
+        String value,
+        String name,
+        @Nullable String description,
+        @Nullable String group) {}

@@ -36,8 +36,12 @@ public sealed interface ConfigOption {
             implements ConfigOption {}
 
     /** On or off. */
-    record Toggle(String id, String name, @Nullable String description, @Nullable String category, boolean value)
-            implements ConfigOption {}
+    record Toggle(
+            String id,
+            String name,
+            @Nullable String description,
+            @Nullable String category,
+            boolean value) implements ConfigOption {}
 
     /** A type of option that this version does not know. */
     record Unknown(String id, String name, @Nullable String category, Json json) implements ConfigOption {}

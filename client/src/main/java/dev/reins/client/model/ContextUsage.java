@@ -8,4 +8,7 @@ import org.jspecify.annotations.Nullable;
  * @param currency an ISO 4217 code
  */
 public record ContextUsage(
-        long used, long size, @Nullable Double cost, @Nullable String currency) {}
+        long used,
+        long size,
+        @Nullable Double cost,
+        @Nullable String currency) {}

@@ -67,16 +67,28 @@ public sealed interface Entry {
     }
 
     /** The agent's plan, as steps or as Markdown. */
-    record Plan(String id, List<Step> steps, @Nullable String markdown, @Nullable String path) implements Entry {
+    record Plan(
+            String id,
+            List<Step> steps,
+            @Nullable String markdown,
+            @Nullable String path) implements Entry {
         /** One step. The usual priorities are {@code high}, {@code medium} and {@code low}. */
         public record Step(String text, String priority, Status status) {}
     }
 
     /** A remark by the agent or by Reins. The usual severities are {@code info}, {@code warning} and {@code error}. */
-    record Notice(String id, String severity, String title, @Nullable String description) implements Entry {}
+    record Notice(
+            String id,
+            String severity,
+            String title,
+            @Nullable String description) implements Entry {}
 
     /** The point where the agent shortened its context. */
-    record Compaction(String id, Status status, List<Content> summary, @Nullable String error) implements Entry {}
+    record Compaction(
+            String id,
+            Status status,
+            List<Content> summary,
+            @Nullable String error) implements Entry {}
 
     /**
      * A session that the agent started for a part of the work.
@@ -95,8 +107,8 @@ public sealed interface Entry {
             implements Entry {}
 
     /** A message between a session and a subagent. Sender and recipient are session ids. */
-    record Relay(String id, @Nullable String sender, @Nullable String recipient, List<Content> content)
-            implements Entry {}
+    record Relay(
+            String id, @Nullable String sender, @Nullable String recipient, List<Content> content) implements Entry {}
 
     /** An item in a form that this version does not know. */
     record Unknown(String id, Json json) implements Entry {}

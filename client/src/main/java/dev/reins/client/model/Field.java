@@ -22,12 +22,13 @@ public record Field(
             @Nullable Long minLength,
             @Nullable Long maxLength,
             @Nullable String pattern,
-            @Nullable String format)
-            implements Type {}
+            @Nullable String format) implements Type {}
 
     /** A number, which may have to be whole. */
     public record Numeric(
-            boolean whole, @Nullable Double minimum, @Nullable Double maximum) implements Type {}
+            boolean whole,
+            @Nullable Double minimum,
+            @Nullable Double maximum) implements Type {}
 
     /** True or false. */
     public record Toggle() implements Type {}
@@ -37,7 +38,9 @@ public record Field(
 
     /** A list of the values of several choices. */
     public record MultiSelect(
-            List<Choice> choices, @Nullable Long minItems, @Nullable Long maxItems) implements Type {}
+            List<Choice> choices,
+            @Nullable Long minItems,
+            @Nullable Long maxItems) implements Type {}
 
     /** A type that this version does not know. It takes any value. */
     public record Unknown(Json json) implements Type {}

@@ -72,8 +72,12 @@ public sealed interface Question {
     }
 
     /** A form to fill in. */
-    record Form(String id, @Nullable String sessionId, String title, @Nullable String description, List<Field> fields)
-            implements Question {
+    record Form(
+            String id,
+            @Nullable String sessionId,
+            String title,
+            @Nullable String description,
+            List<Field> fields) implements Question {
 
         /**
          * The values to send: those given, and the default of each field that is left out.

@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
  * @param instructions text to add to the agent's system prompt
  */
 public record SessionSetup(
-        Path cwd, List<Path> additionalDirectories, List<McpServer> mcpServers, @Nullable String instructions) {
+        Path cwd,
+        List<Path> additionalDirectories,
+        List<McpServer> mcpServers,
+        @Nullable String instructions) {
 
     /** Makes every path absolute. */
     public SessionSetup {

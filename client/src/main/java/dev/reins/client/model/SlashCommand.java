@@ -7,4 +7,5 @@ import org.jspecify.annotations.Nullable;
  *
  * @param hint what to type after the name, if it takes input
  */
-public record SlashCommand(String name, String description, @Nullable String hint) {}
+public record SlashCommand(
+        String name, String description, @Nullable String hint) {}

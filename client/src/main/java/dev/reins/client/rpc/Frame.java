@@ -1,5 +1,6 @@
 package dev.reins.client.rpc;
 
+import dev.reins.client.framing.Outline;
 import dev.reins.client.json.Json;
 
 /**
@@ -19,7 +20,9 @@ record Frame(String text, Json json, boolean tooDeep) {
         try {
             return new Frame(text, Json.parse(text, maxDepth), false);
         } catch (IllegalArgumentException e) {
-            return depthOf(text) > maxDepth ? new Frame(line, outlineOf(text), true) : new Frame(line, Json.ABSENT, false);
+            return depthOf(text) > maxDepth
+                    ? new Frame(line, outlineOf(text), true)
+                    : new Frame(line, Json.ABSENT, false);
         }
     }
 

@@ -19,7 +19,9 @@ enum Kind {
             return NOISE;
         }
         if (json.get("method").isString()) {
-            if (!marked && !(json.get("params").isObject() && json.get("method").string("").contains("/"))) {
+            if (!marked
+                    && !(json.get("params").isObject()
+                            && json.get("method").string("").contains("/"))) {
                 return NOISE;
             }
             return id.isAbsent() ? NOTIFICATION : id.isString() || id.isNumber() || id.isNull() ? REQUEST : NOISE;

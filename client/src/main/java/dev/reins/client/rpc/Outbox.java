@@ -34,7 +34,10 @@ final class Outbox {
         Consumer<String> jammed = onJam;
         if (chars > MAX_CHARS && jammed != null) {
             stop();
-            Thread.ofPlatform().name("reins-jam").daemon().start(() -> jammed.accept("The agent stopped reading its input, and was stopped."));
+            Thread.ofPlatform()
+                    .name("reins-jam")
+                    .daemon()
+                    .start(() -> jammed.accept("The agent stopped reading its input, and was stopped."));
             return;
         }
         frames.add(frame);

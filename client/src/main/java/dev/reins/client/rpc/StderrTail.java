@@ -18,7 +18,10 @@ final class StderrTail {
             lines.removeFirst();
         }
         int half = MAX_LINE_CHARS / 2;
-        lines.add(line.length() <= MAX_LINE_CHARS ? line : line.substring(0, half) + " … " + line.substring(line.length() - half));
+        lines.add(
+                line.length() <= MAX_LINE_CHARS
+                        ? line
+                        : line.substring(0, half) + " … " + line.substring(line.length() - half));
     }
 
     @Override

@@ -20,7 +20,9 @@ final class Asides {
         final String id;
         final Blocks summary = new Blocks();
         Status status = Status.IN_PROGRESS;
-        @Nullable String error;
+
+        @Nullable
+        String error;
 
         Compaction(String id) {
             this.id = id;
@@ -49,8 +51,8 @@ final class Asides {
         switch (owner.reader.text(plan, "type", "items")) {
             case "items" -> steps(id, plan);
             case "markdown" ->
-                owner.entries.put(
-                        new Entry.Plan(id, List.of(), owner.reader.text(plan, "content", ""), owner.reader.text(plan, "path")));
+                owner.entries.put(new Entry.Plan(
+                        id, List.of(), owner.reader.text(plan, "content", ""), owner.reader.text(plan, "path")));
             default -> owner.entries.put(new Entry.Unknown(id, plan));
         }
     }
@@ -70,7 +72,10 @@ final class Asides {
 
     void notice(Json update) {
         Reader reader = owner.reader;
-        notice(reader.text(update, "severity", "info"), reader.text(update, "title", ""), reader.text(update, "description"));
+        notice(
+                reader.text(update, "severity", "info"),
+                reader.text(update, "title", ""),
+                reader.text(update, "description"));
     }
 
     /** A notice is never history, so listeners hear of it during a replay too. */

@@ -40,7 +40,9 @@ final class Entries {
     }
 
     <T extends Entry> @Nullable T entry(String id, Class<T> type) {
-        return drafts.get(id) instanceof Fixed fixed && type.isInstance(fixed.entry()) ? type.cast(fixed.entry()) : null;
+        return drafts.get(id) instanceof Fixed fixed && type.isInstance(fixed.entry())
+                ? type.cast(fixed.entry())
+                : null;
     }
 
     /** Adds a draft without a word to listeners. */

@@ -26,7 +26,8 @@ public final class LocalEvents {
     }
 
     public static Json terminalStarted(@Nullable String sessionId, String terminalId, String command, String cwd) {
-        return update(sessionId, "terminal_update", Json.object("terminalId", terminalId, "command", command, "cwd", cwd));
+        return update(
+                sessionId, "terminal_update", Json.object("terminalId", terminalId, "command", command, "cwd", cwd));
     }
 
     /** Output of a client terminal. It is text, not base64, so that secrets in it can be masked. */

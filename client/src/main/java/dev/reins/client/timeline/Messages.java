@@ -117,7 +117,8 @@ final class Messages {
         if (content == null) {
             return;
         }
-        // A version that only adds to the text is told as a chunk, so that a listener that prints chunks misses nothing.
+        // A version that only adds to the text is told as a chunk, so that a listener that prints chunks misses
+        // nothing.
         List<Content> before = draft.blocks.content();
         if (before.isEmpty() && !content.isEmpty()) {
             content.forEach(piece -> append(draft, piece));
@@ -169,7 +170,9 @@ final class Messages {
         if (messageId != null && echoes.contains(messageId)) {
             return true;
         }
-        if (unechoed == null || owner.family.replaying || !unechoed.blocks.text().contains(Content.textOf(content))) {
+        if (unechoed == null
+                || owner.family.replaying
+                || !unechoed.blocks.text().contains(Content.textOf(content))) {
             return false;
         }
         if (messageId != null) {
@@ -189,7 +192,8 @@ final class Messages {
         }
         String announcement = owner.family.quirks.modeAnnouncement();
         if (announcement != null && text.startsWith(announcement)) {
-            owner.options.legacySet(ConfigOption.MODE, text.substring(announcement.length()).strip());
+            owner.options.legacySet(
+                    ConfigOption.MODE, text.substring(announcement.length()).strip());
             return true;
         }
         if (text.equals(banner)) {

@@ -92,7 +92,9 @@ final class Options {
     private static boolean standsFor(ConfigOption option, String category, ConfigOption.@Nullable Select legacy) {
         return category.equals(option.category())
                 || category.equals(option.id())
-                || (legacy != null && option instanceof ConfigOption.Select select && values(select).equals(values(legacy)));
+                || (legacy != null
+                        && option instanceof ConfigOption.Select select
+                        && values(select).equals(values(legacy)));
     }
 
     private static List<String> values(ConfigOption.Select option) {
@@ -103,7 +105,12 @@ final class Options {
         return switch (option) {
             case ConfigOption.Select old ->
                 new ConfigOption.Select(
-                        old.id(), old.name(), old.description(), old.category(), value.string(old.value()), old.choices());
+                        old.id(),
+                        old.name(),
+                        old.description(),
+                        old.category(),
+                        value.string(old.value()),
+                        old.choices());
             case ConfigOption.Toggle old ->
                 new ConfigOption.Toggle(old.id(), old.name(), old.description(), old.category(), value.isTrue());
             case ConfigOption.Unknown old -> old;

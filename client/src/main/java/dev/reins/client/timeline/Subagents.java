@@ -23,8 +23,12 @@ final class Subagents {
     private static final class Relay implements Entries.Draft {
         final String id;
         final Blocks content = new Blocks();
-        @Nullable String sender;
-        @Nullable String recipient;
+
+        @Nullable
+        String sender;
+
+        @Nullable
+        String recipient;
 
         Relay(String id) {
             this.id = id;
@@ -88,7 +92,9 @@ final class Subagents {
         if (child != null) {
             return child;
         }
-        if (sessionId.equals(owner.family.rootId) || owner.family.subagents.containsKey(sessionId) || owner.depth() == MAX_DEPTH) {
+        if (sessionId.equals(owner.family.rootId)
+                || owner.family.subagents.containsKey(sessionId)
+                || owner.depth() == MAX_DEPTH) {
             return null;
         }
         child = new Conversation(owner.family, owner);

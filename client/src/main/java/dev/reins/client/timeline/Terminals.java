@@ -25,8 +25,13 @@ final class Terminals {
         final StringBuilder output = new StringBuilder();
         final WholeCharacters whole = new WholeCharacters();
         ByteBuffer undecoded = ByteBuffer.allocate(0);
-        @Nullable String command;
-        @Nullable String cwd;
+
+        @Nullable
+        String command;
+
+        @Nullable
+        String cwd;
+
         Entry.Terminal.@Nullable Exit exit;
         boolean truncated;
         boolean cancellable;
@@ -37,7 +42,10 @@ final class Terminals {
 
         /** Each chunk is base64 by itself, but a character's bytes may be spread over two. */
         String decode(byte[] bytes) {
-            ByteBuffer in = ByteBuffer.allocate(undecoded.remaining() + bytes.length).put(undecoded).put(bytes).flip();
+            ByteBuffer in = ByteBuffer.allocate(undecoded.remaining() + bytes.length)
+                    .put(undecoded)
+                    .put(bytes)
+                    .flip();
             CharBuffer out = CharBuffer.allocate(in.remaining());
             UTF_8.newDecoder().onMalformedInput(CodingErrorAction.REPLACE).decode(in, out, false);
             undecoded = ByteBuffer.allocate(in.remaining()).put(in).flip();
@@ -61,7 +69,8 @@ final class Terminals {
         @Override
         public Entry entry() {
             int from = keptFrom();
-            return new Entry.Terminal(id, command, cwd, output.substring(from), truncated || from > 0, exit, cancellable && exit == null);
+            return new Entry.Terminal(
+                    id, command, cwd, output.substring(from), truncated || from > 0, exit, cancellable && exit == null);
         }
     }
 
@@ -150,7 +159,8 @@ final class Terminals {
 
     /** The terminal with this id, of which listeners are told if it is new. */
     private @Nullable Draft shown(@Nullable String terminalId) {
-        boolean known = terminalId != null && owner.entries.draft(Contents.terminalEntryId(terminalId), Draft.class) != null;
+        boolean known =
+                terminalId != null && owner.entries.draft(Contents.terminalEntryId(terminalId), Draft.class) != null;
         Draft draft = draft(terminalId);
         if (draft != null && !known) {
             owner.entries.changed(draft);

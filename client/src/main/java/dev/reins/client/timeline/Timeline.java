@@ -148,8 +148,10 @@ public final class Timeline {
                 }
             }
             case "session/set_config_option" -> root.options.wasSet(params, result);
-            case "session/set_mode" -> root.options.legacySet(ConfigOption.MODE, params.get("modeId").string(""));
-            case "session/set_model" -> root.options.legacySet(ConfigOption.MODEL, params.get("modelId").string(""));
+            case "session/set_mode" ->
+                root.options.legacySet(ConfigOption.MODE, params.get("modeId").string(""));
+            case "session/set_model" ->
+                root.options.legacySet(ConfigOption.MODEL, params.get("modelId").string(""));
             default -> {}
         }
     }

@@ -101,7 +101,8 @@ final class Tools {
             owner.reader.forgive("a tool call has no id");
             entryId = owner.entries.freshId("tool");
         } else {
-            entryId = known.computeIfAbsent(id, key -> new Known("tool:" + key, owner.turns.number())).entryId();
+            entryId = known.computeIfAbsent(id, key -> new Known("tool:" + key, owner.turns.number()))
+                    .entryId();
         }
         Entry.ToolCall call = owner.entries.entry(entryId, Entry.ToolCall.class);
         if (call != null) {
@@ -110,7 +111,16 @@ final class Tools {
         owner.messages.interrupt();
         unfinished.add(entryId);
         return new Entry.ToolCall(
-                entryId, "", null, ToolKind.OTHER, Status.PENDING, List.of(), List.of(), Json.ABSENT, Json.ABSENT, false);
+                entryId,
+                "",
+                null,
+                ToolKind.OTHER,
+                Status.PENDING,
+                List.of(),
+                List.of(),
+                Json.ABSENT,
+                Json.ABSENT,
+                false);
     }
 
     private void store(Entry.ToolCall call) {

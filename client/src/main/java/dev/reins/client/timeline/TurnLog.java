@@ -33,9 +33,14 @@ final class TurnLog {
     /** The agent has reported a failure by a quirk, whatever stop reason it will give. */
     boolean broken;
 
-    @Nullable StopReason stopReason;
-    @Nullable TokenUsage usage;
-    @Nullable String error;
+    @Nullable
+    StopReason stopReason;
+
+    @Nullable
+    TokenUsage usage;
+
+    @Nullable
+    String error;
 
     TurnLog(@Nullable String callId) {
         this.callId = callId;

@@ -48,7 +48,8 @@ final class Turns {
             return;
         }
         if (error.hasValue()) {
-            boolean cancelled = turn.cancelling || Objects.equals(error.get("code").integer(), REQUEST_CANCELLED);
+            boolean cancelled =
+                    turn.cancelling || Objects.equals(error.get("code").integer(), REQUEST_CANCELLED);
             end(turn, cancelled ? StopReason.CANCELLED : StopReason.ERROR, cancelled ? Json.ABSENT : error);
         } else if (owner.family.v2 && !result.get("stopReason").hasValue()) {
             turn.accepted = true;
@@ -159,7 +160,8 @@ final class Turns {
         String fallback = (turn.cancelling ? StopReason.CANCELLED : StopReason.END_TURN).value();
         StopReason reason = new StopReason(owner.reader.text(holder, "stopReason", fallback));
         if (reason.equals(StopReason.ERROR) || (turn.broken && reason.equals(StopReason.END_TURN))) {
-            Json unexplained = Json.object("message", "the turn failed, and the agent gave no cause outside its answer");
+            Json unexplained =
+                    Json.object("message", "the turn failed, and the agent gave no cause outside its answer");
             end(turn, StopReason.ERROR, holder.get("error").hasValue() ? holder.get("error") : unexplained);
         } else {
             end(turn, reason, Json.ABSENT);
@@ -224,7 +226,8 @@ final class Turns {
     void decided(Decision decision) {
         openQuestions.remove(decision.questionId());
         Decision.Decider by = decision.by();
-        boolean refused = by == Decision.Decider.POLICY || by == Decision.Decider.NOBODY || by == Decision.Decider.PERSON;
+        boolean refused =
+                by == Decision.Decider.POLICY || by == Decision.Decider.NOBODY || by == Decision.Decider.PERSON;
         if (latest != null && refused && !decision.granted()) {
             latest.declined.add(decision);
         }
