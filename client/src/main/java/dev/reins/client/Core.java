@@ -13,9 +13,8 @@ import dev.reins.client.model.Traffic;
 import dev.reins.client.rpc.Connection;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.HashSet;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.SynchronousQueue;
@@ -52,7 +51,7 @@ final class Core {
     @Nullable
     Connection connection;
 
-    private final Set<CompletableFuture<?>> cleanups = new HashSet<>();
+    private final List<CompletableFuture<?>> cleanups = new ArrayList<>();
     private @Nullable Dialect dialect;
 
     /** DISCONNECTED, INITIALIZING, SHUTTING_DOWN, or AUTHENTICATED for every state in between. */

@@ -126,7 +126,7 @@ public final class Peer {
     /**
      * The params of a {@code session/request_permission} in the shape of the version spoken.
      *
-     * @param toolCall its fields; a {@code toolCallId} and a {@code title} are supplied if missing
+     * @param toolCall its fields; an id and a title are supplied if missing
      * @param optionKinds one per option, whose id it also is; none means {@code allow_once} and {@code reject_once}
      */
     public Json permissionParams(Json toolCall, String... optionKinds) {

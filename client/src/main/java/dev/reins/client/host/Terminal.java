@@ -102,7 +102,7 @@ public final class Terminal {
             Threads.daemon("reins-terminal", terminal::attend);
             return terminal;
         } catch (AcpException e) {
-            throw new Refusal(Refusal.FAILED, e.getMessage());
+            throw new Refusal(Refusal.FAILED, e.reason());
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.reins.testkit.demo;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.reins.client.json.Json;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
@@ -45,7 +47,7 @@ final class DemoSession {
         this.store = store;
         cwd = saved.latest("cwd").string("");
         titled = saved.latest("title").hasValue();
-        usedTokens = saved.latest("usedTokens").integer() instanceof Long used ? used : 0;
+        usedTokens = requireNonNullElse(saved.latest("usedTokens").integer(), 0L);
         for (Option option : Option.values()) {
             Json value = saved.latest(option.id());
             options.put(option, value.hasValue() ? value : option.initial());

@@ -39,7 +39,7 @@ enum Option {
     }
 
     Json initial() {
-        return Json.of(isBoolean() ? Boolean.TRUE : choices().getFirst());
+        return Json.of(isBoolean() ? true : choices().getFirst());
     }
 
     void check(Json value) {
