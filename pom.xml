@@ -15,6 +15,8 @@
   <modules>
     <module>client</module>
     <module>testkit</module>
+    <module>workbench</module>
+    <module>cli</module>
   </modules>
 
   <properties>
@@ -22,6 +24,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <errorprone>-Xplugin:ErrorProne</errorprone>
     <doclint>-Xdoclint:none</doclint>
+    <!-- The launcher builds in a folder of its own, so that its unchecked classes never pass for checked ones. -->
+    <build.folder>target</build.folder>
   </properties>
 
   <dependencyManagement>
@@ -40,6 +44,7 @@
   </dependencies>
 
   <build>
+    <directory>${project.basedir}/${build.folder}</directory>
     <plugins>
       <!-- Finds a JDK 25 even when Maven itself runs on an older one. -->
       <plugin>

@@ -18,8 +18,6 @@ final class Mailbox<E extends Event> {
     /** An event weighs 1, and 1 more for each 512 characters of a frame, a log line or a chunk. */
     private static final int MAX_WEIGHT = 200_000;
 
-    private static final long STUCK_NANOS = TimeUnit.SECONDS.toNanos(1);
-
     private static final class Letter {
         final Event event;
         final int weight;
@@ -149,8 +147,8 @@ final class Mailbox<E extends Event> {
         }
     }
 
-    /** Waits for what has been posted, unless the listener is the caller or spends a second on one event. */
-    synchronized void settle() {
+    /** Waits for what has been posted, unless the listener is the caller or spends this long on one event. */
+    synchronized void settle(long stuckNanos) {
         long target = posted;
         long seen = -1;
         long deadline = 0;
@@ -158,7 +156,7 @@ final class Mailbox<E extends Event> {
             while (handled < target && !closed && !Thread.currentThread().equals(deliverer)) {
                 if (handled != seen) {
                     seen = handled;
-                    deadline = System.nanoTime() + STUCK_NANOS;
+                    deadline = System.nanoTime() + stuckNanos;
                 }
                 long left = deadline - System.nanoTime();
                 if (left <= 0) {

@@ -11,6 +11,9 @@ import java.util.function.Supplier;
 
 /** The listeners of a client or of one session. Events are emitted under the client's lock. */
 final class Subscribers {
+    /** A listener that spends this long on one event is not waited for. */
+    private static final long STUCK_NANOS = 1_000_000_000;
+
     private final Core core;
     private final Supplier<List<SessionState>> snapshot;
     private final List<Mailbox<?>> mailboxes = new CopyOnWriteArrayList<>();
@@ -23,9 +26,17 @@ final class Subscribers {
     <E extends Event> Subscription add(Class<E> type, Consumer<? super E> listener) {
         Mailbox<E> mailbox = new Mailbox<>(core, type, requireNonNull(listener), snapshot);
         mailboxes.add(mailbox);
-        return () -> {
-            mailboxes.remove(mailbox);
-            mailbox.close();
+        return new Subscription() {
+            @Override
+            public void flush() {
+                mailbox.settle(Long.MAX_VALUE);
+            }
+
+            @Override
+            public void close() {
+                mailboxes.remove(mailbox);
+                mailbox.close();
+            }
         };
     }
 
@@ -38,7 +49,7 @@ final class Subscribers {
     /** Waits for the events so far to be delivered. The caller must not hold the client's lock. */
     void settle() {
         for (Mailbox<?> mailbox : mailboxes) {
-            mailbox.settle();
+            mailbox.settle(STUCK_NANOS);
         }
     }
 }

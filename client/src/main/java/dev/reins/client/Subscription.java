@@ -11,6 +11,9 @@ import dev.reins.client.model.Event;
  * replaced by one {@link Event.Resync}, which it gets only if its type covers that.
  */
 public interface Subscription extends AutoCloseable {
+    /** Waits, however long it takes, until the listener has had the events so far. From the listener it returns at once. */
+    void flush();
+
     /** Stops the events. One that is being delivered is finished. */
     @Override
     void close();

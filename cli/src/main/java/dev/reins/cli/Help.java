@@ -1,0 +1,48 @@
+package dev.reins.cli;
+
+import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.Command;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+
+/** The text of {@code --help}, made from the tables of commands and flags. */
+final class Help {
+    private Help() {}
+
+    static String overview(List<Command> commands) {
+        StringBuilder text = new StringBuilder("""
+                Reins is one client for every coding agent that speaks the Agent Client Protocol.
+
+                Usage: reins COMMAND [FLAGS]
+
+                Commands:
+                """);
+        for (Command command : commands) {
+            text.append(row(command.name(), command.summary()));
+        }
+        return text + flags(Flag.GENERAL) + """
+
+                Try `reins run --demo hello`. `reins COMMAND --help` lists a command's flags.
+                """;
+    }
+
+    static String of(Command command) {
+        Set<Flag> flags = EnumSet.copyOf(Flag.GENERAL);
+        flags.addAll(command.flags());
+        return "Usage: reins " + (command.name() + " " + command.synopsis()).strip() + "\n\n" + command.summary()
+                + ".\n" + flags(flags) + (command.details().isEmpty() ? "" : "\n" + command.details());
+    }
+
+    private static String flags(Set<Flag> flags) {
+        StringBuilder text = new StringBuilder("\nFlags:\n");
+        for (Flag flag : flags) {
+            text.append(row(flag + (flag.argument() == null ? "" : " " + flag.argument()), flag.help()));
+        }
+        return text.toString();
+    }
+
+    private static String row(String term, String meaning) {
+        return "  " + term + " ".repeat(Math.max(2, 22 - term.length())) + meaning + "\n";
+    }
+}

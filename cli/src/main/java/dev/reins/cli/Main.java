@@ -1,0 +1,71 @@
+package dev.reins.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.cli.arguments.Arguments;
+import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.arguments.Spelling;
+import dev.reins.cli.arguments.UsageException;
+import dev.reins.cli.command.Command;
+import dev.reins.cli.command.ExitCode;
+import dev.reins.cli.command.Invocation;
+import dev.reins.cli.console.Console;
+import dev.reins.cli.console.LogLevel;
+import dev.reins.cli.run.RunCommand;
+import java.util.List;
+import java.util.Map;
+
+/** Runs one command line and exits with its code. */
+public final class Main {
+    private static final List<Command> COMMANDS = List.of(new RunCommand(), new DemoAgentCommand());
+
+    private Main() {}
+
+    public static void main(String[] args) {
+        Map<String, String> env = System.getenv();
+        Console console = Console.ofProcess(env);
+        Thread.setDefaultUncaughtExceptionHandler((thread, fault) -> console.fault(fault));
+        int code = ExitCode.FAILURE;
+        try {
+            code = run(Arguments.parse(List.of(args), env), console);
+        } catch (UsageException e) {
+            console.error(e.getMessage());
+            code = ExitCode.USAGE;
+        } catch (RuntimeException | VirtualMachineError e) {
+            console.fault(e);
+        }
+        System.exit(code);
+    }
+
+    private static int run(Arguments arguments, Console console) {
+        console.setLevel(arguments.choice(Flag.LOG_LEVEL, LogLevel.WARNING));
+        boolean helpWord = "help".equals(arguments.subcommand());
+        String name = helpWord && !arguments.words().isEmpty()
+                ? arguments.words().getFirst()
+                : helpWord ? null : arguments.subcommand();
+        Command command = name == null ? null : find(name);
+        if (arguments.has(Flag.VERSION)) {
+            console.data(
+                    "reins " + requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "dev") + "\n");
+        } else if (helpWord || arguments.has(Flag.HELP)) {
+            console.data(command == null ? Help.overview(COMMANDS) : Help.of(command));
+        } else if (command == null) {
+            throw new UsageException("Name a command. Try `reins run --demo hello`, or `reins --help` for the list.");
+        } else {
+            arguments.allowOnly(command.flags(), command.name());
+            return command.run(Invocation.of(arguments, console, System.getenv()));
+        }
+        return ExitCode.OK;
+    }
+
+    private static Command find(String name) {
+        for (Command command : COMMANDS) {
+            if (command.name().equals(name)) {
+                return command;
+            }
+        }
+        List<String> names = COMMANDS.stream().map(Command::name).toList();
+        throw new UsageException("There is no command \"" + name + "\". " + Spelling.hint(name, names)
+                + "The commands are: " + String.join(", ", names) + ".");
+    }
+}

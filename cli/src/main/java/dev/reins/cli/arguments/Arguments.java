@@ -1,0 +1,167 @@
+package dev.reins.cli.arguments;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.DefaultParser;
+import org.apache.commons.cli.MissingArgumentException;
+import org.apache.commons.cli.Options;
+import org.apache.commons.cli.ParseException;
+import org.apache.commons.cli.UnrecognizedOptionException;
+import org.jspecify.annotations.Nullable;
+
+/** A parsed command line. Flags stand anywhere before {@code --}. Each method throws {@link UsageException} for a mistake. */
+public final class Arguments {
+    private final CommandLine line;
+    private final @Nullable List<String> agentCommand;
+    private final Map<String, String> env;
+
+    private Arguments(CommandLine line, @Nullable List<String> agentCommand, Map<String, String> env) {
+        this.line = line;
+        this.agentCommand = agentCommand;
+        this.env = env;
+    }
+
+    public static Arguments parse(List<String> args, Map<String, String> env) {
+        int dashes = args.indexOf("--");
+        Options options = new Options();
+        for (Flag flag : Flag.values()) {
+            options.addOption(flag == Flag.HELP ? "h" : null, flag.word(), flag.argument() != null, null);
+        }
+        try {
+            CommandLine line = DefaultParser.builder()
+                    .setAllowPartialMatching(false)
+                    .setStripLeadingAndTrailingQuotes(false)
+                    .get()
+                    .parse(options, (dashes < 0 ? args : args.subList(0, dashes)).toArray(new String[0]));
+            return new Arguments(line, dashes < 0 ? null : args.subList(dashes + 1, args.size()), env);
+        } catch (UnrecognizedOptionException e) {
+            throw new UsageException(unknown(e.getOption()));
+        } catch (MissingArgumentException e) {
+            throw new UsageException("--" + e.getOption().getLongOpt() + " needs a value.");
+        } catch (ParseException e) {
+            throw new UsageException(e.getMessage() + ".");
+        }
+    }
+
+    private static String unknown(String word) {
+        String name = word.split("=", 2)[0];
+        List<String> flags = Arrays.stream(Flag.values()).map(Flag::toString).toList();
+        if (flags.contains(name)) {
+            return name + " takes no value.";
+        } else if (name.contains(" ")) {
+            return "\"" + word + "\" is read as a flag. Give a prompt that starts with a dash on stdin.";
+        }
+        return "There is no flag " + name + ". " + Spelling.hint(name, flags) + "See `reins --help`.";
+    }
+
+    public @Nullable String subcommand() {
+        return line.getArgList().isEmpty() ? null : line.getArgList().getFirst();
+    }
+
+    /** The words after the subcommand that are no flags. */
+    public List<String> words() {
+        List<String> all = line.getArgList();
+        return all.isEmpty() ? all : all.subList(1, all.size());
+    }
+
+    /** What follows {@code --}; null if there is no {@code --}. */
+    public @Nullable List<String> agentCommand() {
+        return agentCommand;
+    }
+
+    /** Whether the flag is on the command line. */
+    public boolean has(Flag flag) {
+        return line.hasOption(flag.word());
+    }
+
+    /** Each value of a repeatable flag. */
+    public List<String> values(Flag flag) {
+        String[] values = line.getOptionValues(flag.word());
+        if (values != null && Arrays.asList(values).contains("")) {
+            throw new UsageException(flag + " needs a value, and was given an empty one.");
+        }
+        return values == null ? List.of() : List.of(values);
+    }
+
+    /** The flag's last value, or else that of its variable. */
+    public @Nullable String value(Flag flag) {
+        if (has(flag)) {
+            return values(flag).getLast();
+        }
+        String variable = flag.variable() == null ? "" : env.getOrDefault(flag.variable(), "");
+        return variable.isBlank() ? null : variable;
+    }
+
+    /** The flag's value, which must be one of these words, in any case. */
+    public String choice(Flag flag, List<String> words, String fallback) {
+        String value = requireNonNullElse(value(flag), fallback).strip().toLowerCase(Locale.ROOT);
+        if (!words.contains(value)) {
+            throw refusal(flag, "must be one of " + String.join(", ", words));
+        }
+        return value;
+    }
+
+    /** The constant that the flag's value names. */
+    public <E extends Enum<E>> E choice(Flag flag, E fallback) {
+        List<String> words = new ArrayList<>();
+        E[] constants = fallback.getDeclaringClass().getEnumConstants();
+        for (E constant : constants) {
+            words.add(constant.name().toLowerCase(Locale.ROOT));
+        }
+        return constants[words.indexOf(choice(flag, words, fallback.name()))];
+    }
+
+    /** A positive time: a number of seconds, or one with the unit ms, s, m or h. */
+    public @Nullable Duration duration(Flag flag) {
+        String value = value(flag);
+        if (value == null) {
+            return null;
+        }
+        Matcher time = Pattern.compile("(\\d*\\.?\\d+) ?(ms|s|m|h|)")
+                .matcher(value.strip().toLowerCase(Locale.ROOT));
+        long unit = !time.matches()
+                ? 0
+                : switch (time.group(2)) {
+                    case "ms" -> 1;
+                    case "m" -> 60_000;
+                    case "h" -> 3_600_000;
+                    default -> 1000;
+                };
+        long millis = unit == 0 ? 0 : (long) Math.ceil(Double.parseDouble(time.group(1)) * unit);
+        if (millis == 0) {
+            throw refusal(flag, "must be a time above zero, such as 90, 1.5s, 10m or 2h");
+        }
+        return Duration.ofMillis(millis);
+    }
+
+    /** A mistake in a flag's value, which names the variable if the value came from there. */
+    public UsageException refusal(Flag flag, String rule) {
+        return new UsageException(
+                (has(flag) ? flag.toString() : flag.variable()) + " " + rule + ", not \"" + value(flag) + "\".");
+    }
+
+    public void allowOnly(Set<Flag> flags, String command) {
+        for (Flag flag : Flag.values()) {
+            if (has(flag) && !flags.contains(flag) && !Flag.GENERAL.contains(flag)) {
+                throw new UsageException(
+                        "`reins " + command + "` does not take " + flag + ". See `reins " + command + " --help`.");
+            }
+        }
+    }
+
+    public void allowNoOperands(String command) {
+        if (!words().isEmpty() || agentCommand != null) {
+            throw new UsageException("`reins " + command + "` takes no arguments.");
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package dev.reins.cli.arguments;
+
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Every flag, in the order of the help. A flag means the same to each command that takes it. */
+public enum Flag {
+    DEMO(null, "Use the built-in demo agent, which needs no account"),
+    PROTOCOL("1|2", "The version of ACP to offer (default 1)"),
+    CWD("DIR", "The workspace (default: the current folder)", "REINS_CWD"),
+    ADD_DIR("DIR", "A further folder that the agent may use; repeatable"),
+    MODEL("NAME", "The agent's model"),
+    MODE("NAME", "The agent's mode"),
+    EFFORT("LEVEL", "The agent's reasoning effort"),
+    SET("ID=VALUE", "Any other option of the agent's; repeatable"),
+    ATTACH("FILE", "Send a file with the prompt; repeatable"),
+    APPROVE("MODE", "What to grant: ask (default), reads, all or none", "REINS_APPROVE"),
+    FORMAT("FORMAT", "text (default), quiet, json or events"),
+    TIMEOUT("TIME", "Give up after this long, such as 90, 1.5s, 10m or 2h"),
+    IDLE_TIMEOUT("TIME", "Give up when the agent is silent for this long"),
+    NO_SAVE(null, "Do not save the session"),
+    TRACE("FILE", "Write all traffic to a file, as JSON Lines"),
+    OFFLINE(null, "Let Reins itself use no network"),
+    LOG_LEVEL("LEVEL", "error, warning (default), info or debug", "REINS_LOG_LEVEL"),
+    VERSION(null, "Print the version"),
+    HELP(null, "Print this help");
+
+    /** The flags that every command takes. */
+    public static final Set<Flag> GENERAL = Collections.unmodifiableSet(EnumSet.range(OFFLINE, HELP));
+
+    private final @Nullable String argument;
+    private final String help;
+    private final @Nullable String variable;
+
+    Flag(@Nullable String argument, String help) {
+        this(argument, help, null);
+    }
+
+    Flag(@Nullable String argument, String help, @Nullable String variable) {
+        this.argument = argument;
+        this.help = help;
+        this.variable = variable;
+    }
+
+    /** The placeholder for its value; null if it takes none. */
+    public @Nullable String argument() {
+        return argument;
+    }
+
+    public String help() {
+        return help;
+    }
+
+    /** The environment variable that stands in for it. */
+    @Nullable
+    String variable() {
+        return variable;
+    }
+
+    String word() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    @Override
+    public String toString() {
+        return "--" + word();
+    }
+}

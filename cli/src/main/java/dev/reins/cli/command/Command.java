@@ -1,0 +1,35 @@
+package dev.reins.cli.command;
+
+import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.arguments.UsageException;
+import java.util.Set;
+
+/** One subcommand. */
+public interface Command {
+    String name();
+
+    /** One line, without a full stop. */
+    String summary();
+
+    /** What follows the name in the usage line. */
+    default String synopsis() {
+        return "";
+    }
+
+    /** Lines for the end of its help. */
+    default String details() {
+        return "";
+    }
+
+    /** The flags that it takes beside {@link Flag#GENERAL}. */
+    default Set<Flag> flags() {
+        return Set.of();
+    }
+
+    /**
+     * Does the work and gives an {@link ExitCode}.
+     *
+     * @throws UsageException if the command line is at fault
+     */
+    int run(Invocation call);
+}

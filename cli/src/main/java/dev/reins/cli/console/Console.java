@@ -1,0 +1,227 @@
+package dev.reins.cli.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.reins.client.json.Json;
+import dev.reins.workbench.masking.Masker;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Data goes to stdout, and all else to stderr, masked. No control code of an agent's reaches a terminal; a pipe or a file
+ * on stdout gets the exact text.
+ *
+ * <p>Any thread may write. The two streams share a lock only when they share a screen, so a reader that stalls on one
+ * does not hold up the other.
+ */
+public final class Console {
+    /** The colour of a line on stderr. */
+    public enum Tone {
+        PLAIN("0"),
+        DIM("2"),
+        GOOD("32"),
+        WARNING("33"),
+        BAD("31");
+
+        private final String code;
+
+        Tone(String code) {
+            this.code = code;
+        }
+    }
+
+    private static final String ERASE_LINE = "\r\033[K";
+
+    private final InputStream in;
+    private final OutputStream out;
+    private final OutputStream err;
+    private final boolean inIsTerminal;
+    private final boolean outIsTerminal;
+    private final boolean errIsTerminal;
+    private final boolean colour;
+    private final Masker masker;
+    private final Object errLock = new Object();
+    private final Object outLock;
+    private volatile LogLevel level = LogLevel.WARNING;
+    private volatile Consumer<String> onBrokenOutput = cause -> {};
+    private volatile @Nullable String outputFailure;
+
+    // What the cursor's line holds, guarded by errLock.
+    private boolean dataOnLine;
+    private boolean statusOnLine;
+
+    /** {@code terminals} holds the digit of each standard stream that is a terminal. */
+    public Console(InputStream in, OutputStream out, OutputStream err, String terminals, Map<String, String> env) {
+        this.in = in;
+        this.out = out;
+        this.err = err;
+        this.inIsTerminal = terminals.contains("0");
+        this.outIsTerminal = terminals.contains("1");
+        this.errIsTerminal = terminals.contains("2") && !"dumb".equals(env.get("TERM"));
+        this.colour = errIsTerminal && env.getOrDefault("NO_COLOR", "").isEmpty();
+        this.masker = new Masker(env);
+        this.outLock = sharesScreen() ? errLock : new Object();
+    }
+
+    /** Java cannot tell which single stream is a terminal without loading native code, so the launcher says. */
+    public static Console ofProcess(Map<String, String> env) {
+        return new Console(
+                System.in,
+                new FileOutputStream(FileDescriptor.out),
+                new FileOutputStream(FileDescriptor.err),
+                System.getProperty("reins.terminals", ""),
+                env);
+    }
+
+    /** The secrets that this process knows. */
+    public Masker masker() {
+        return masker;
+    }
+
+    /** Stdin, or null if it is a terminal. */
+    public @Nullable InputStream pipedInput() {
+        return inIsTerminal ? null : in;
+    }
+
+    public boolean sharesScreen() {
+        return outIsTerminal && errIsTerminal;
+    }
+
+    public boolean canShowStatus() {
+        return errIsTerminal;
+    }
+
+    public void setLevel(LogLevel next) {
+        level = next;
+    }
+
+    public boolean shows(LogLevel wanted) {
+        return wanted.compareTo(level) <= 0;
+    }
+
+    /** Is told the cause, once, when stdout takes no more. */
+    public void onBrokenOutput(Consumer<String> action) {
+        onBrokenOutput = action;
+    }
+
+    /** Why some data could not be written; null if all was. */
+    public @Nullable String outputFailure() {
+        return outputFailure;
+    }
+
+    /** Writes text to stdout. */
+    public void data(String text) {
+        write(outIsTerminal ? Harmless.text(text) : text);
+    }
+
+    /** Writes one line of JSON to stdout. */
+    public void data(Json json) {
+        write((outIsTerminal ? Harmless.json(json.toString()) : json.toString()) + "\n");
+    }
+
+    /** Ends the data's last line, unless a message on the same screen has done that. */
+    public void endLine() {
+        synchronized (outLock) {
+            if (dataOnLine || !sharesScreen()) {
+                write("\n");
+            }
+        }
+    }
+
+    private void write(String text) {
+        if (text.isEmpty() || outputFailure != null) {
+            return;
+        }
+        try {
+            synchronized (outLock) {
+                if (sharesScreen()) {
+                    clearStatus();
+                    dataOnLine = !text.endsWith("\n");
+                }
+                out.write(text.getBytes(UTF_8));
+            }
+        } catch (IOException e) {
+            String cause = "Cannot write to stdout: " + e.getMessage() + ".";
+            outputFailure = cause;
+            onBrokenOutput.accept(cause);
+        }
+    }
+
+    public void error(String message) {
+        line(Tone.BAD, "error:", message);
+    }
+
+    public void warning(String message) {
+        if (shows(LogLevel.WARNING)) {
+            line(Tone.WARNING, "warning:", message);
+        }
+    }
+
+    /** Reports a fault in Reins itself. */
+    public void fault(Throwable fault) {
+        if (fault instanceof OutOfMemoryError) {
+            error("Reins ran out of memory. Allow it more with, for example, REINS_JAVA_OPTS=-Xmx4g.");
+        } else if (shows(LogLevel.DEBUG)) {
+            StringWriter trace = new StringWriter();
+            fault.printStackTrace(new PrintWriter(trace));
+            error(trace.toString());
+        } else {
+            error("Reins has a fault: " + fault + "\nRun again with --log-level debug, and report what that prints.");
+        }
+    }
+
+    /** Writes a message to stderr, after a mark in a colour. */
+    public void line(Tone tone, String mark, String message) {
+        String text = Harmless.message(masker.text(message)).stripTrailing();
+        synchronized (errLock) {
+            clearStatus();
+            writeError(
+                    freshLine() + painted(tone, mark) + " " + (tone == Tone.DIM ? painted(tone, text) : text) + "\n");
+        }
+    }
+
+    /** Shows a line that the next output replaces. It needs {@link #canShowStatus}. */
+    public void status(String message) {
+        String text = painted(Tone.DIM, Harmless.message(masker.text(message)));
+        synchronized (errLock) {
+            // With wrapping off, a narrow window cuts the line instead of leaving rows that cannot be erased.
+            writeError(freshLine() + ERASE_LINE + "\033[?7l" + text + "\033[?7h");
+            statusOnLine = true;
+        }
+    }
+
+    public void clearStatus() {
+        if (errIsTerminal) {
+            synchronized (errLock) {
+                writeError(statusOnLine ? ERASE_LINE : "");
+                statusOnLine = false;
+            }
+        }
+    }
+
+    private String freshLine() {
+        String start = dataOnLine ? "\n" : "";
+        dataOnLine = false;
+        return start;
+    }
+
+    private String painted(Tone tone, String text) {
+        return colour && tone != Tone.PLAIN ? "\033[" + tone.code + "m" + text + "\033[0m" : text;
+    }
+
+    private void writeError(String text) {
+        try {
+            err.write(text.getBytes(UTF_8));
+        } catch (IOException ignored) {
+            // There is nowhere left to say so, and the work need not stop for it.
+        }
+    }
+}

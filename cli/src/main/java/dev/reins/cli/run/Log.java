@@ -1,0 +1,34 @@
+package dev.reins.cli.run;
+
+import dev.reins.cli.console.Console;
+import dev.reins.cli.console.Console.Tone;
+import dev.reins.cli.console.Harmless;
+import dev.reins.cli.console.LogLevel;
+import dev.reins.client.AcpClient;
+import dev.reins.client.Subscription;
+import dev.reins.client.model.Event;
+import dev.reins.client.model.Traffic;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What {@code --log-level info} and {@code debug} add on stderr. */
+final class Log {
+    private Log() {}
+
+    static List<Subscription> follow(AcpClient client, Console console) {
+        List<Subscription> listeners = new ArrayList<>();
+        if (console.shows(LogLevel.INFO)) {
+            listeners.add(client.on(Event.Stderr.class, event -> console.line(Tone.DIM, "agent:", event.line())));
+            listeners.add(client.on(Event.Forgiven.class, event -> console.line(Tone.DIM, "forgiven:", event.what())));
+        }
+        if (console.shows(LogLevel.DEBUG)) {
+            listeners.add(client.on(Event.Frame.class, event -> {
+                Traffic traffic = console.masker().traffic(event.traffic());
+                Traffic.Source source = traffic.source();
+                String mark = source == Traffic.Source.CLIENT ? "→" : source == Traffic.Source.AGENT ? "←" : "noise:";
+                console.line(Tone.DIM, mark, Harmless.label(traffic.text(), 2000));
+            }));
+        }
+        return listeners;
+    }
+}

@@ -1,0 +1,131 @@
+package dev.reins.cli.run;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.cli.console.Console;
+import dev.reins.cli.console.Console.Tone;
+import dev.reins.cli.console.Harmless;
+import dev.reins.client.model.Content;
+import dev.reins.client.model.Entry;
+import dev.reins.client.model.Event;
+import dev.reins.client.model.Status;
+import dev.reins.client.model.StopReason;
+import java.util.HashMap;
+import java.util.Map;
+
+/** What the agent does beside answering, as short lines on stderr. Each change of an entry is told once. */
+final class Progress {
+    private static final int LABEL_LENGTH = 160;
+
+    private final Console console;
+
+    /** The latest line for each entry, and for each step of a plan. */
+    private final Map<String, String> told = new HashMap<>();
+
+    private final Warnings warnings;
+    private boolean printed;
+
+    Progress(Console console) {
+        this.console = console;
+        this.warnings = new Warnings(console);
+    }
+
+    /** Tells whether the event was worth a line. */
+    boolean show(Event event) {
+        printed = false;
+        if (event instanceof Event.EntryChanged changed) {
+            entry("", changed);
+        } else if (event instanceof Event.FromSubagent inner && inner.event() instanceof Event.EntryChanged changed) {
+            entry("  ", changed);
+        } else if (event instanceof Event.TurnEnded ended) {
+            warnings.turnEnded(ended.result());
+        } else if (event instanceof Event.MessageChunk chunk) {
+            line(Tone.DIM, "+", describe(chunk.content()));
+        }
+        return printed;
+    }
+
+    /** Words of the agent's from before the prompt, which are no part of the answer. */
+    void aside(String text) {
+        if (!text.isBlank()) {
+            console.line(Tone.DIM, "·", text.strip());
+        }
+    }
+
+    private void entry(String indent, Event.EntryChanged changed) {
+        String key = changed.sessionId() + " " + changed.entry().id();
+        switch (changed.entry()) {
+            case Entry.ToolCall call -> {
+                // Agents announce a call under a placeholder, and name it when it starts.
+                if (!call.status().equals(Status.PENDING)) {
+                    step(
+                            key,
+                            indent,
+                            call.status(),
+                            call.title().isBlank() ? requireNonNullElse(call.name(), "Tool") : call.title());
+                }
+            }
+            case Entry.Plan plan ->
+                plan.steps().forEach(step -> step(key + step.text(), indent, step.status(), "Plan: " + step.text()));
+            case Entry.Compaction compaction -> step(key, indent, compaction.status(), "Compact the context");
+            case Entry.Subagent subagent ->
+                step(
+                        key,
+                        indent,
+                        statusOf(subagent),
+                        "Subagent: " + requireNonNullElse(subagent.title(), subagent.sessionId()));
+            case Entry.Notice notice -> notice(notice);
+            default -> {}
+        }
+    }
+
+    private static Status statusOf(Entry.Subagent subagent) {
+        StopReason outcome = subagent.outcome();
+        if (outcome == null) {
+            return Status.IN_PROGRESS;
+        }
+        return outcome.equals(StopReason.END_TURN)
+                ? Status.COMPLETED
+                : outcome.equals(StopReason.CANCELLED) ? Status.CANCELLED : Status.FAILED;
+    }
+
+    private void step(String key, String indent, Status status, String title) {
+        String label = Harmless.label(title, LABEL_LENGTH);
+        if ((status + label).equals(told.put(key, status + label))) {
+            return;
+        }
+        switch (status.value()) {
+            case "pending" -> line(Tone.DIM, indent + "○", label);
+            case "in_progress" -> line(Tone.DIM, indent + "▸", label);
+            case "completed" -> line(Tone.GOOD, indent + "✓", label);
+            case "failed", "cancelled" -> line(Tone.BAD, indent + "✗", label + " (" + status + ")");
+            default -> line(Tone.DIM, indent + "▸", label + " (" + Harmless.label(status.value(), 30) + ")");
+        }
+    }
+
+    private void notice(Entry.Notice notice) {
+        if (Warnings.covers(notice)) {
+            printed = warnings.show(notice);
+        } else {
+            line(Tone.DIM, "·", Harmless.label(Warnings.textOf(notice), LABEL_LENGTH));
+        }
+    }
+
+    private static String describe(Content content) {
+        return Harmless.label(
+                switch (content) {
+                    case Content.Link link -> link.uri();
+                    case Content.TextResource resource -> resource.uri();
+                    case Content.BinaryResource resource -> resource.uri();
+                    case Content.Image image -> "An image (" + image.mimeType() + "), which --format events holds";
+                    case Content.Audio audio -> "Sound (" + audio.mimeType() + "), which --format events holds";
+                    default -> "Content of an unknown kind, which --format events holds";
+                },
+                LABEL_LENGTH);
+    }
+
+    private void line(Tone tone, String mark, String text) {
+        console.line(tone, mark, text);
+        printed = true;
+    }
+}

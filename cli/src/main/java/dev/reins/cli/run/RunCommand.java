@@ -1,0 +1,101 @@
+package dev.reins.cli.run;
+
+import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.Command;
+import dev.reins.cli.command.ExitCode;
+import dev.reins.cli.command.Invocation;
+import dev.reins.cli.console.Console;
+import dev.reins.cli.console.Signals;
+import dev.reins.client.AcpClient;
+import dev.reins.client.Subscription;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+/** Wires one run together: what was asked, the agent, the files that are kept, the output and the ways to stop. */
+public final class RunCommand implements Command {
+    /** A cancel and the shutdown after it take less than this, so only a stalled reader of the output is cut short. */
+    private static final Duration AFTER_A_SIGNAL = Duration.ofSeconds(12);
+
+    @Override
+    public String name() {
+        return "run";
+    }
+
+    @Override
+    public String summary() {
+        return "Send one prompt to an agent and print the answer";
+    }
+
+    @Override
+    public String synopsis() {
+        return "[FLAGS] [PROMPT|-] [-- COMMAND...]";
+    }
+
+    @Override
+    public String details() {
+        return """
+                COMMAND starts the agent, with no shell. A PROMPT of - or none is read from stdin.
+                Nobody is asked for permission: what --approve does not grant is declined.
+
+                  reins run --demo hello
+                  reins run --approve all "Fix the failing test" -- opencode acp
+                  git diff | reins run "Review this:" - -- gemini --acp
+
+                Exit codes: 0 done, 1 failure, 2 usage, 3 sign-in needed, 4 time-out,
+                5 another stop reason, 130 interrupted.
+                """;
+    }
+
+    @Override
+    public Set<Flag> flags() {
+        return EnumSet.range(Flag.DEMO, Flag.TRACE);
+    }
+
+    @Override
+    public int run(Invocation call) {
+        Console console = call.console();
+        Request request = Request.read(call);
+        Records records = new Records(call, request);
+        AcpClient client = records.addTo(AcpClient.builder())
+                .agent(request.agent().transport())
+                .protocol(request.protocol())
+                .permissions(request.policy())
+                .clock(call.clock())
+                .build();
+        Brake brake = new Brake(client);
+        Signals.onStop(signal -> onSignal(signal, brake, records));
+        console.onBrokenOutput(cause -> brake.pull(new Stop(ExitCode.FAILURE, cause)));
+        Output output = request.format().open(console);
+        List<Subscription> listeners = new ArrayList<>(Log.follow(client, console));
+        listeners.addAll(output.follow(client));
+
+        Outcome outcome;
+        try (records;
+                var _ = new Watch(client, request, brake, console)) {
+            outcome = new Run(client, request, brake).perform();
+        }
+        listeners.forEach(Subscription::flush);
+        output.finish(
+                outcome,
+                outcome.state() == null ? null : records.idOf(outcome.state().id()));
+        return Verdict.tell(outcome, request, console);
+    }
+
+    /** The first signal cancels the turn. A second ends the JVM, whose exit stops every process that is left. */
+    private static void onSignal(int signal, Brake brake, Records records) {
+        int code = ExitCode.ofSignal(signal);
+        if (brake.signal(new Stop(code, "Interrupted."))) {
+            LockSupport.parkNanos(AFTER_A_SIGNAL.toNanos());
+        }
+        CompletableFuture.runAsync(records::close)
+                .completeOnTimeout(null, 1, TimeUnit.SECONDS)
+                .join();
+        System.exit(code);
+    }
+}

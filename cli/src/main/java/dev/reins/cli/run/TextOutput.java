@@ -1,0 +1,88 @@
+package dev.reins.cli.run;
+
+import dev.reins.cli.console.Console;
+import dev.reins.client.AcpClient;
+import dev.reins.client.Subscription;
+import dev.reins.client.model.Content;
+import dev.reins.client.model.Entry;
+import dev.reins.client.model.Event;
+import dev.reins.client.model.SessionState;
+import dev.reins.client.model.TurnResult;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** {@code --format text}: the answer on stdout as it comes. The listener's thread owns it until {@link #finish}. */
+final class TextOutput implements Output {
+    private final Console console;
+    private final Progress progress;
+
+    /** How much of each message has been dealt with. */
+    private final Map<String, Integer> seen = new HashMap<>();
+
+    private boolean inTurn;
+    private String lastEntry = "";
+    private String lastText = "";
+
+    TextOutput(Console console) {
+        this.console = console;
+        this.progress = new Progress(console);
+    }
+
+    @Override
+    public List<Subscription> follow(AcpClient client) {
+        return List.of(client.on(Event.class, this::show));
+    }
+
+    private void show(Event event) {
+        if (event instanceof Event.MessageChunk chunk && chunk.content() instanceof Content.Text) {
+            print(chunk.entryId(), chunk.text());
+        } else if (event instanceof Event.ActivityChanged) {
+            inTurn = true;
+        } else if (event instanceof Event.EntryChanged changed && changed.entry() instanceof Entry.Message message) {
+            // What is printed cannot be taken back, so a message that the agent rewrote follows in its new form.
+            if (message.role() == Entry.Message.Role.AGENT && seen.remove(message.id()) != null) {
+                lastEntry = "";
+                print(message.id(), message.text());
+            }
+        } else if (event instanceof Event.Resync resync) {
+            resync.sessions().forEach(this::catchUp);
+        } else if (progress.show(event) && console.sharesScreen()) {
+            lastText = "";
+        }
+    }
+
+    private void print(String entryId, String text) {
+        seen.merge(entryId, text.length(), Integer::sum);
+        if (!inTurn) {
+            progress.aside(text);
+        } else if (!text.isEmpty()) {
+            console.data(entryId.equals(lastEntry) ? text : TurnResult.separator(lastText, text) + text);
+            lastEntry = entryId;
+            lastText = text;
+        }
+    }
+
+    /** Prints the part of the answer that was missed while stdout was slow. */
+    private void catchUp(SessionState session) {
+        boolean afterPrompt = false;
+        for (Entry entry : session.entries()) {
+            if (entry instanceof Entry.Message message) {
+                afterPrompt |= message.role() == Entry.Message.Role.USER;
+                inTurn |= afterPrompt;
+                if (afterPrompt && message.role() == Entry.Message.Role.AGENT) {
+                    String text = message.text();
+                    print(message.id(), text.substring(Math.min(text.length(), seen.getOrDefault(message.id(), 0))));
+                }
+            }
+        }
+    }
+
+    @Override
+    public void finish(Outcome outcome, @Nullable String savedAs) {
+        if (!lastText.isEmpty() && !lastText.endsWith("\n")) {
+            console.endLine();
+        }
+    }
+}

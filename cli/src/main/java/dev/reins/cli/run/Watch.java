@@ -1,0 +1,101 @@
+package dev.reins.cli.run;
+
+import dev.reins.cli.command.ExitCode;
+import dev.reins.cli.console.Console;
+import dev.reins.cli.console.Harmless;
+import dev.reins.cli.console.LogLevel;
+import dev.reins.client.AcpClient;
+import dev.reins.client.model.ClientState;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** Holds a run to its time limits, and shows how long the agent has been silent. Each has a thread, as showing may block. */
+final class Watch implements AutoCloseable {
+    private static final Duration FIRST_NOTICE = Duration.ofSeconds(5);
+
+    private final AcpClient client;
+    private final Console console;
+    private final CountDownLatch closed = new CountDownLatch(1);
+    private final long start = System.nanoTime();
+    private Duration nextNotice = FIRST_NOTICE;
+
+    Watch(AcpClient client, Request request, Brake brake, Console console) {
+        this.client = client;
+        this.console = console;
+        if (request.timeout() != null || request.idleTimeout() != null) {
+            every(20, () -> enforce(request, brake));
+        }
+        if (console.shows(LogLevel.WARNING) && (console.canShowStatus() || request.format() == Format.TEXT)) {
+            every(250, this::showSilence);
+        }
+    }
+
+    private void every(long millis, Runnable look) {
+        Thread.ofPlatform().name("reins-watch").daemon().start(() -> {
+            try {
+                while (!closed.await(millis, TimeUnit.MILLISECONDS)) {
+                    look.run();
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        });
+    }
+
+    private void enforce(Request request, Brake brake) {
+        Duration limit = request.timeout();
+        if (limit != null && Duration.ofNanos(System.nanoTime() - start).compareTo(limit) >= 0) {
+            brake.pull(new Stop(
+                    ExitCode.TIMEOUT, "Timed out after " + spoken(limit) + ". Raise --timeout to allow more."));
+        }
+        Duration idle = request.idleTimeout();
+        if (idle != null && client.silence().compareTo(idle) >= 0) {
+            brake.pull(new Stop(
+                    ExitCode.TIMEOUT,
+                    "Timed out: the agent was silent for " + spoken(idle) + ". Raise --idle-timeout to allow more."));
+        }
+    }
+
+    /** A terminal gets a line that counts. A log gets a line each time the silence has doubled. */
+    private void showSilence() {
+        Duration silence = client.silence().truncatedTo(ChronoUnit.SECONDS);
+        ClientState state = client.state();
+        if (silence.compareTo(FIRST_NOTICE) < 0
+                || state == ClientState.SHUTTING_DOWN
+                || state == ClientState.DISCONNECTED) {
+            nextNotice = FIRST_NOTICE;
+            console.clearStatus();
+            return;
+        }
+        String text = "The agent has been silent for " + spoken(silence);
+        if (state == ClientState.INITIALIZING) {
+            String log = client.stderrTail();
+            text = "The agent has been starting for " + spoken(silence)
+                    + (log.isEmpty() ? "" : ": " + Harmless.label(log.substring(log.lastIndexOf('\n') + 1), 100));
+        }
+        if (console.canShowStatus()) {
+            console.status(text);
+        } else if (silence.compareTo(nextNotice) >= 0) {
+            nextNotice = silence.multipliedBy(2);
+            console.line(Console.Tone.DIM, "…", text);
+        }
+    }
+
+    private static String spoken(Duration time) {
+        if (time.toMillisPart() != 0) {
+            return time.toMillis() / 1000.0 + " s";
+        }
+        String seconds = time.toSecondsPart() + " s";
+        return time.toMinutes() == 0
+                ? seconds
+                : time.toMinutes() + " min" + (time.toSecondsPart() == 0 ? "" : " " + seconds);
+    }
+
+    @Override
+    public void close() {
+        closed.countDown();
+        console.clearStatus();
+    }
+}

@@ -1,0 +1,35 @@
+package dev.reins.workbench.home;
+
+import java.nio.file.Path;
+import java.util.Map;
+
+/**
+ * The places of one user's Reins. None of them need exist yet.
+ *
+ * @param data what cannot be made again
+ * @param cache what can
+ */
+public record Folders(Path data, Path cache) {
+    /** Under {@code REINS_HOME}, or else where the XDG variables say. An empty variable counts as unset. */
+    public static Folders of(Map<String, String> env, Path userHome) {
+        String home = env.getOrDefault("REINS_HOME", "");
+        if (!home.isEmpty()) {
+            Path root = Path.of(home).toAbsolutePath();
+            return new Folders(root.resolve("data"), root.resolve("cache"));
+        }
+        return new Folders(
+                xdg(env, "XDG_DATA_HOME", userHome.resolve(".local/share")),
+                xdg(env, "XDG_CACHE_HOME", userHome.resolve(".cache")));
+    }
+
+    /** Where the demo agent keeps its own sessions. */
+    public Path demo() {
+        return cache.resolve("demo");
+    }
+
+    /** The XDG specification has a relative path ignored. */
+    private static Path xdg(Map<String, String> env, String variable, Path fallback) {
+        Path named = Path.of(env.getOrDefault(variable, ""));
+        return (named.isAbsolute() ? named : fallback).resolve("reins");
+    }
+}
