@@ -1,0 +1,63 @@
+package dev.reins.cli;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** This module sees all the others, so the rules between them are held here. */
+class ArchitectureTest {
+    private static final List<String> MODULES = List.of("client", "testkit", "workbench", "cli");
+    private static final JavaClasses CLASSES = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("dev.reins");
+
+    @Test
+    void aModuleUsesOnlyThoseAboveIt() {
+        for (int i = 0; i < MODULES.size() - 1; i++) {
+            String[] below = MODULES.stream()
+                    .skip(i + 1L)
+                    .map(module -> "dev.reins." + module + "..")
+                    .toArray(String[]::new);
+            noClasses()
+                    .that()
+                    .resideInAPackage("dev.reins." + MODULES.get(i) + "..")
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(below)
+                    .check(CLASSES);
+        }
+    }
+
+    @Test
+    void packagesFormNoCycle() {
+        slices().matching("dev.reins.(**)").should().beFreeOfCycles().check(CLASSES);
+    }
+
+    @Test
+    void otherModulesUseOnlyWhatTheClientExports() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.reins.client..")
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching("dev\\.reins\\.client\\.(?!model|json|failure|transport)[a-z].*")
+                .check(CLASSES);
+    }
+
+    @Test
+    void whatTheFacesShareNeverPrints() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("dev.reins.client..", "dev.reins.workbench..")
+                .should()
+                .accessField(System.class, "out")
+                .orShould()
+                .accessField(System.class, "err")
+                .check(CLASSES);
+    }
+}

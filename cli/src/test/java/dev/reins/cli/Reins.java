@@ -1,0 +1,103 @@
+package dev.reins.cli;
+
+import static org.awaitility.Awaitility.await;
+
+import dev.reins.client.json.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.assertj.core.api.Assertions;
+
+/** Runs the command in a JVM of its own, with a home and a workspace in one folder. */
+final class Reins {
+    record Result(int exit, String out, String err) {
+        Json json() {
+            return Json.parse(out);
+        }
+    }
+
+    final Path folder;
+    final Map<String, String> env = new HashMap<>();
+    String terminals = "";
+    byte[] stdin = {};
+
+    Reins(Path folder) {
+        this.folder = folder;
+    }
+
+    static List<String> java(Class<?> main, String... options) {
+        List<String> command = new ArrayList<>(
+                List.of(System.getProperty("java.home") + "/bin/java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+        command.addAll(List.of(options));
+        command.add(main.getName());
+        return command;
+    }
+
+    /** An argument that is a {@link Stage} becomes the agent's command. */
+    ProcessBuilder builder(Object... args) throws IOException {
+        List<String> command = java(Main.class, "-Dreins.terminals=" + terminals);
+        for (Object arg : args) {
+            if (arg instanceof Stage) {
+                command.add("--");
+                command.addAll(java(Stage.class));
+            }
+            command.add(arg.toString());
+        }
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .directory(folder.toFile())
+                .redirectInput(Files.write(folder.resolve("in"), stdin).toFile())
+                .redirectOutput(folder.resolve("out").toFile())
+                .redirectError(folder.resolve("err").toFile());
+        builder.environment().keySet().removeIf(name -> name.matches("REINS_.*|NO_COLOR|TERM|JAVA_TOOL_OPTIONS"));
+        builder.environment().put("REINS_HOME", folder.resolve("home").toString());
+        builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
+        builder.environment().putAll(env);
+        return builder;
+    }
+
+    Result run(Object... args) throws Exception {
+        return finish(builder(args).start());
+    }
+
+    Result finish(Process process) throws Exception {
+        try {
+            Assertions.assertThat(process.waitFor(40, TimeUnit.SECONDS))
+                    .as("Reins ended")
+                    .isTrue();
+        } finally {
+            process.destroyForcibly();
+        }
+        Result result = new Result(process.exitValue(), read("out"), read("err"));
+        Assertions.assertThat(result.err()).doesNotContain("\tat ", "Exception");
+        return result;
+    }
+
+    String read(String name) throws IOException {
+        return Files.exists(folder.resolve(name)) ? Files.readString(folder.resolve(name)) : "";
+    }
+
+    void awaitText(String name, String text) {
+        await().atMost(Duration.ofSeconds(30))
+                .ignoreExceptions()
+                .until(() -> read(name).contains(text));
+    }
+
+    List<Path> journals() throws IOException {
+        try (Stream<Path> files = Files.walk(folder)) {
+            return files.filter(file -> file.endsWith("journal.jsonl")).toList();
+        }
+    }
+
+    static void signal(Process process, String name) throws Exception {
+        new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid())
+                .start()
+                .waitFor();
+    }
+}
