@@ -15,6 +15,7 @@
   <modules>
     <module>client</module>
     <module>testkit</module>
+    <module>agents</module>
     <module>workbench</module>
     <module>cli</module>
   </modules>

@@ -2,22 +2,39 @@ package dev.reins.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.cli.agents.AgentsCommand;
+import dev.reins.cli.agents.LoginCommand;
+import dev.reins.cli.agents.LogoutCommand;
 import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
-import dev.reins.cli.arguments.Spelling;
-import dev.reins.cli.arguments.UsageException;
 import dev.reins.cli.command.Command;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.LogLevel;
+import dev.reins.cli.doctor.DoctorCommand;
 import dev.reins.cli.run.RunCommand;
+import dev.reins.cli.sessions.SessionsCommand;
+import dev.reins.cli.setup.ConfigCommand;
+import dev.reins.cli.setup.SecretCommand;
+import dev.reins.client.failure.AcpException;
+import dev.reins.workbench.usage.Spelling;
+import dev.reins.workbench.usage.UsageException;
 import java.util.List;
 import java.util.Map;
 
 /** Runs one command line and exits with its code. */
 public final class Main {
-    private static final List<Command> COMMANDS = List.of(new RunCommand(), new DemoAgentCommand());
+    private static final List<Command> COMMANDS = List.of(
+            new RunCommand(),
+            new SessionsCommand(),
+            new AgentsCommand(),
+            new LoginCommand(),
+            new LogoutCommand(),
+            new ConfigCommand(),
+            new SecretCommand(),
+            new DoctorCommand(),
+            new DemoAgentCommand());
 
     private Main() {}
 
@@ -31,6 +48,9 @@ public final class Main {
         } catch (UsageException e) {
             console.error(e.getMessage());
             code = ExitCode.USAGE;
+        } catch (AcpException e) {
+            console.error(String.valueOf(e.getMessage()));
+            code = ExitCode.of(e);
         } catch (RuntimeException | VirtualMachineError e) {
             console.fault(e);
         }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.reins.client.dialect.Handshake;
+import dev.reins.client.dialect.Shapes;
 import dev.reins.client.host.Refusal;
 import dev.reins.client.host.Terminal;
 import dev.reins.client.json.Json;
@@ -52,7 +52,7 @@ final class TerminalRequests {
         String folder = requireNonNullElse(core.locked(() -> session.timeline.cwdOf(asker)), ".");
         Path cwd = session.workspace().require(params.get("cwd").string(folder));
         var spec = new Terminal.Spec(
-                command, args, Handshake.variables(params.get("env")), cwd, Params.count(request, "outputByteLimit"));
+                command, args, Shapes.variables(params.get("env")), cwd, Params.count(request, "outputByteLimit"));
         List<String> argv = Stream.concat(Stream.of(command), args.stream()).toList();
         Grants.Deed deed = new Grants.Deed(null, argv);
         core.questions.authorize(

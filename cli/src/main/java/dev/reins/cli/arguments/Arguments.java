@@ -2,6 +2,8 @@ package dev.reins.cli.arguments;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.workbench.usage.Spelling;
+import dev.reins.workbench.usage.UsageException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -51,6 +53,11 @@ public final class Arguments {
         } catch (ParseException e) {
             throw new UsageException(e.getMessage() + ".");
         }
+    }
+
+    /** The same words in another environment. */
+    public Arguments under(Map<String, String> variables) {
+        return new Arguments(line, agentCommand, variables);
     }
 
     private static String unknown(String word) {

@@ -8,8 +8,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Every flag, in the order of the help. A flag means the same to each command that takes it. */
 public enum Flag {
+    AGENT("ID", "An agent from `reins agents`"),
     DEMO(null, "Use the built-in demo agent, which needs no account"),
     PROTOCOL("1|2", "The version of ACP to offer (default 1)"),
+    SESSION("ID", "Go on with a saved session; a unique start of its id is enough"),
+    CONTINUE(null, "Go on with the latest session in the workspace"),
+    FORK(null, "Go on in a copy of that session, and leave it as it is"),
+    TEMPLATE("ID", "Start from a template in the settings"),
     CWD("DIR", "The workspace (default: the current folder)", "REINS_CWD"),
     ADD_DIR("DIR", "A further folder that the agent may use; repeatable"),
     MODEL("NAME", "The agent's model"),
@@ -23,13 +28,20 @@ public enum Flag {
     IDLE_TIMEOUT("TIME", "Give up when the agent is silent for this long"),
     NO_SAVE(null, "Do not save the session"),
     TRACE("FILE", "Write all traffic to a file, as JSON Lines"),
+    METHOD("ID", "The way to sign in, of those that the agent offers"),
+    LIMIT("N", "List at most this many"),
+    ALL(null, "Include archived sessions"),
+    DRY_RUN(null, "Say what would be done, and do nothing"),
+    JSON(null, "Print JSON"),
+    CONFIG("FILE", "The settings file (default: see `reins config`)", "REINS_CONFIG"),
+    ENV_FILE("FILE", "Add the variables in a .env file to the environment"),
     OFFLINE(null, "Let Reins itself use no network"),
     LOG_LEVEL("LEVEL", "error, warning (default), info or debug", "REINS_LOG_LEVEL"),
     VERSION(null, "Print the version"),
     HELP(null, "Print this help");
 
     /** The flags that every command takes. */
-    public static final Set<Flag> GENERAL = Collections.unmodifiableSet(EnumSet.range(OFFLINE, HELP));
+    public static final Set<Flag> GENERAL = Collections.unmodifiableSet(EnumSet.range(CONFIG, HELP));
 
     private final @Nullable String argument;
     private final String help;

@@ -1,7 +1,7 @@
 package dev.reins.cli.command;
 
 import dev.reins.cli.arguments.Flag;
-import dev.reins.cli.arguments.UsageException;
+import dev.reins.workbench.usage.UsageException;
 import java.util.Set;
 
 /** One subcommand. */

@@ -1,5 +1,9 @@
 package dev.reins.cli.command;
 
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.failure.AgentErrorException;
+import dev.reins.client.failure.TimedOutException;
+
 /** The exit codes of every command. A signal gives 128 plus its number, so Ctrl+C gives 130. */
 public final class ExitCode {
     public static final int OK = 0;
@@ -10,6 +14,13 @@ public final class ExitCode {
     public static final int OTHER_STOP = 5;
 
     private ExitCode() {}
+
+    public static int of(AcpException failure) {
+        if (failure instanceof AgentErrorException error && error.needsSignIn()) {
+            return SIGN_IN;
+        }
+        return failure instanceof TimedOutException ? TIMEOUT : FAILURE;
+    }
 
     public static int ofSignal(int number) {
         return 128 + number;

@@ -1,18 +1,52 @@
 package dev.reins.cli.command;
 
 import dev.reins.cli.arguments.Arguments;
+import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.console.Console;
+import dev.reins.cli.console.LogLevel;
+import dev.reins.workbench.Workbench;
 import dev.reins.workbench.home.Folders;
+import dev.reins.workbench.home.Surroundings;
+import dev.reins.workbench.secrets.EnvFile;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.HashMap;
 import java.util.Map;
 
 /** A command's arguments and surroundings. */
-public record Invocation(Arguments arguments, Console console, Folders folders, Clock clock) {
-    public static Invocation of(Arguments arguments, Console console, Map<String, String> env) {
+public record Invocation(Arguments arguments, Console console, Workbench workbench) {
+    /** A variable that is already set wins over one in {@code --env-file}. */
+    public static Invocation of(Arguments typed, Console console, Map<String, String> inherited) {
+        String envFile = typed.value(Flag.ENV_FILE);
+        Map<String, String> added = new HashMap<>(envFile == null ? Map.of() : EnvFile.read(Path.of(envFile)));
+        added.keySet().removeAll(inherited.keySet());
+        console.masker().rememberNamed(added);
+        Map<String, String> env = new HashMap<>(inherited);
+        env.putAll(added);
+        Arguments arguments = typed.under(env);
+        console.setLevel(arguments.choice(Flag.LOG_LEVEL, LogLevel.WARNING));
         // The JVM takes its home from the password file, and so ignores a HOME that a script has set.
         String home = env.getOrDefault("HOME", "");
-        Folders folders = Folders.of(env, Path.of(home.isEmpty() ? System.getProperty("user.home") : home));
-        return new Invocation(arguments, console, folders, Clock.systemUTC());
+        String settings = arguments.value(Flag.CONFIG);
+        return new Invocation(
+                arguments,
+                console,
+                new Workbench(new Surroundings(
+                        Folders.of(env, Path.of(home.isEmpty() ? System.getProperty("user.home") : home)),
+                        env,
+                        added,
+                        settings == null ? null : Path.of(settings),
+                        arguments.has(Flag.OFFLINE),
+                        Clock.systemUTC(),
+                        console.masker(),
+                        console::warning)));
+    }
+
+    public Folders folders() {
+        return workbench.surroundings().folders();
+    }
+
+    public Clock clock() {
+        return workbench.surroundings().clock();
     }
 }

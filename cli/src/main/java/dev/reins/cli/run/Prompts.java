@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
-import dev.reins.cli.arguments.UsageException;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.transport.Transport;
+import dev.reins.workbench.usage.UsageException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

@@ -1,7 +1,6 @@
 package dev.reins.cli.run;
 
 import dev.reins.cli.arguments.Flag;
-import dev.reins.cli.arguments.UsageException;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.console.Console;
 import dev.reins.client.AcpClientBuilder;
@@ -9,6 +8,7 @@ import dev.reins.client.json.Json;
 import dev.reins.workbench.history.Journals;
 import dev.reins.workbench.home.PrivateFiles;
 import dev.reins.workbench.journal.Trace;
+import dev.reins.workbench.usage.UsageException;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
-import dev.reins.cli.arguments.UsageException;
 import dev.reins.cli.command.Invocation;
 import dev.reins.client.Policy;
 import dev.reins.client.model.ConfigOption;
@@ -14,6 +13,7 @@ import dev.reins.client.transport.AgentCommand;
 import dev.reins.client.transport.Transport;
 import dev.reins.testkit.demo.DemoAgent;
 import dev.reins.workbench.home.PrivateFiles;
+import dev.reins.workbench.usage.UsageException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -54,7 +54,7 @@ public final class RunCommand implements Command {
 
     @Override
     public Set<Flag> flags() {
-        return EnumSet.range(Flag.DEMO, Flag.TRACE);
+        return EnumSet.range(Flag.AGENT, Flag.TRACE);
     }
 
     @Override

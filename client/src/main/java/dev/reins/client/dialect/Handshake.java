@@ -8,12 +8,9 @@ import dev.reins.client.model.AuthMethod;
 import dev.reins.client.model.Capability;
 import java.util.Collections;
 import java.util.EnumSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** The {@code initialize} exchange: what Reins offers, and what the agent's answer means. */
 public final class Handshake {
@@ -37,7 +34,7 @@ public final class Handshake {
                 .with("session", session)
                 .with("subagents", YES)
                 .with("plan", YES)
-                .with("_meta", Json.object("terminal_output", true));
+                .with("_meta", Json.object("terminal_output", true, "terminal-auth", true));
         return Json.object("protocolVersion", 1, "clientInfo", info, "clientCapabilities", capabilities);
     }
 
@@ -49,7 +46,7 @@ public final class Handshake {
                 ? 2
                 : requireNonNullElse(version.integer(), 1L).intValue();
         Json info = result.get(protocol == 2 ? "info" : "agentInfo");
-        List<AuthMethod> methods = reader.list(result, "authMethods", Handshake::authMethod);
+        List<AuthMethod> methods = reader.list(result, "authMethods", AuthMethods::read);
         Set<Capability> capabilities = EnumSet.noneOf(Capability.class);
         for (Capability capability : Capability.values()) {
             if (protocol == 2 ? inV2(capability, result) : inV1(capability, result)) {
@@ -105,36 +102,5 @@ public final class Handshake {
     /** A capability is an object in newer parts of the protocol and {@code true} in older ones. */
     static boolean offered(Json capability) {
         return capability.isObject() || capability.isTrue();
-    }
-
-    private static @Nullable AuthMethod authMethod(Reader reader, Json json) {
-        String id = reader.id(json, json.get("methodId").hasValue() ? "methodId" : "id");
-        if (id == null) {
-            return null;
-        }
-        String name = reader.text(json, "name", id);
-        String description = reader.text(json, "description");
-        // Before terminal methods were stable, their type and arguments went under _meta.
-        Json typed = json.get("type").hasValue() ? json : json.get("_meta");
-        return switch (reader.text(typed, "type", "agent")) {
-            case "agent" -> new AuthMethod.Managed(id, name, description);
-            case "terminal" ->
-                new AuthMethod.Terminal(
-                        id, name, description, reader.texts(typed, "args"), variables(typed.get("env")));
-            default -> new AuthMethod.Unknown(id, name, json);
-        };
-    }
-
-    /** Environment variables, as an object or as a list of names and values. */
-    public static Map<String, String> variables(Json env) {
-        Map<String, String> variables = new LinkedHashMap<>();
-        env.fields().forEach((name, value) -> variables.put(name, value.string("")));
-        for (Json variable : env.items()) {
-            String name = variable.get("name").string();
-            if (name != null) {
-                variables.put(name, variable.get("value").string(""));
-            }
-        }
-        return Collections.unmodifiableMap(variables);
     }
 }

@@ -14,7 +14,10 @@ import dev.reins.client.model.TokenUsage;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Readers for the small values inside updates and replies. Each gives null for one that is past saving. */
@@ -140,5 +143,18 @@ public final class Shapes {
         } catch (DateTimeParseException e) {
             return null;
         }
+    }
+
+    /** Environment variables, as an object or as a list of names and values. */
+    public static Map<String, String> variables(Json env) {
+        Map<String, String> variables = new LinkedHashMap<>();
+        env.fields().forEach((name, value) -> variables.put(name, value.string("")));
+        for (Json variable : env.items()) {
+            String name = variable.get("name").string();
+            if (name != null) {
+                variables.put(name, variable.get("value").string(""));
+            }
+        }
+        return Collections.unmodifiableMap(variables);
     }
 }

@@ -30,6 +30,11 @@ public final class Masker {
 
     /** Starts with the variables whose names say that they are secret. */
     public Masker(Map<String, String> env) {
+        rememberNamed(env);
+    }
+
+    /** Remembers the variables whose names say that they are secret. */
+    public void rememberNamed(Map<String, String> env) {
         env.forEach((name, value) -> {
             if (isSecretName(name)) {
                 remember(value);

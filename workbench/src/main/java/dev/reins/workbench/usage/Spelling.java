@@ -1,4 +1,4 @@
-package dev.reins.cli.arguments;
+package dev.reins.workbench.usage;
 
 import java.util.Collection;
 import java.util.stream.IntStream;

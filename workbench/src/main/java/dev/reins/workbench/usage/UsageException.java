@@ -1,4 +1,4 @@
-package dev.reins.cli.arguments;
+package dev.reins.workbench.usage;
 
 import static java.util.Objects.requireNonNull;
 

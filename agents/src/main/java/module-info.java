@@ -1,0 +1,6 @@
+/** From a name to a running agent. Start at {@code dev.reins.agents.Agents}. */
+module dev.reins.agents {
+    requires transitive dev.reins.client;
+
+    exports dev.reins.agents;
+}

@@ -1,0 +1,42 @@
+package dev.reins.workbench;
+
+import dev.reins.workbench.catalogue.Agency;
+import dev.reins.workbench.home.Surroundings;
+import dev.reins.workbench.secrets.Secrets;
+import dev.reins.workbench.settings.Settings;
+import org.jspecify.annotations.Nullable;
+
+/** One user's settings, secrets, agents and history. Each is read when it is first wanted, by any thread. */
+public final class Workbench {
+    private final Surroundings surroundings;
+    private final Secrets secrets;
+    private @Nullable Settings settings;
+    private @Nullable Agency agency;
+
+    public Workbench(Surroundings surroundings) {
+        this.surroundings = surroundings;
+        this.secrets = new Secrets(surroundings);
+    }
+
+    public Surroundings surroundings() {
+        return surroundings;
+    }
+
+    public Secrets secrets() {
+        return secrets;
+    }
+
+    public synchronized Settings settings() {
+        if (settings == null) {
+            settings = Settings.load(surroundings);
+        }
+        return settings;
+    }
+
+    public synchronized Agency agency() {
+        if (agency == null) {
+            agency = new Agency(surroundings, settings(), secrets);
+        }
+        return agency;
+    }
+}

@@ -1,0 +1,36 @@
+package dev.reins.workbench.home;
+
+import dev.reins.workbench.masking.Masker;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one Reins process is given from outside.
+ *
+ * @param env the whole environment, with {@code addedEnv}
+ * @param addedEnv what {@code --env-file} added, which a child does not inherit by itself
+ * @param namedSettings the settings file that the user named, which then has to exist
+ * @param masker learns each secret as soon as it is read
+ */
+public record Surroundings(
+        Folders folders,
+        Map<String, String> env,
+        Map<String, String> addedEnv,
+        @Nullable Path namedSettings,
+        boolean offline,
+        Clock clock,
+        Masker masker,
+        Consumer<String> warnings) {
+
+    public Path settingsFile() {
+        return namedSettings != null ? namedSettings : folders.settings();
+    }
+
+    @Override
+    public String toString() {
+        return folders.toString();
+    }
+}
