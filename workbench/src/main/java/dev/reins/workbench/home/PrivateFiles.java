@@ -2,6 +2,7 @@ package dev.reins.workbench.home;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -9,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermission;
@@ -16,12 +18,20 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /** Makes files (0600) and folders (0700) that only their owner can open, from their first moment. */
 public final class PrivateFiles {
     private static final Set<PosixFilePermission> FILE = PosixFilePermissions.fromString("rw-------");
     private static final Set<PosixFilePermission> FOLDER = PosixFilePermissions.fromString("rwx------");
     private static final boolean POSIX = File.separatorChar == '/';
+
+    /** Work on files. */
+    @FunctionalInterface
+    public interface Work<T extends @Nullable Object> {
+        T run() throws IOException;
+    }
 
     private PrivateFiles() {}
 
@@ -44,6 +54,40 @@ public final class PrivateFiles {
             Files.setPosixFilePermissions(file, FILE);
         }
         return open(file, StandardOpenOption.TRUNCATE_EXISTING);
+    }
+
+    /** Replaces a file in one step. The new content is on the disk before it takes the place of the old. */
+    public static void replace(Path file, byte[] content) throws IOException {
+        replace(file, content, true);
+    }
+
+    /** As {@link #replace(Path, byte[])}, but without {@code durably} a power cut may leave the file empty. */
+    public static void replace(Path file, byte[] content, boolean durably) throws IOException {
+        Path draft = file.resolveSibling("." + file.getFileName() + "."
+                + Long.toHexString(ThreadLocalRandom.current().nextLong()));
+        try {
+            try (FileChannel channel = open(draft, StandardOpenOption.CREATE_NEW)) {
+                Channels.newOutputStream(channel).write(content);
+                if (durably) {
+                    channel.force(false);
+                }
+            }
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            Files.deleteIfExists(draft);
+            throw e;
+        }
+    }
+
+    /**
+     * Does brief work while no other thread or process does under the same lock file. The system's locks belong to a whole
+     * process, so threads take turns here first.
+     */
+    public static synchronized <T extends @Nullable Object> T locked(Path lockFile, Work<T> work) throws IOException {
+        try (FileChannel channel = open(lockFile, StandardOpenOption.WRITE);
+                var _ = channel.lock()) {
+            return work.run();
+        }
     }
 
     private static FileAttribute<?>[] attributes(Set<PosixFilePermission> permissions) {
