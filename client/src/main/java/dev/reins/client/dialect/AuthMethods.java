@@ -2,6 +2,7 @@ package dev.reins.client.dialect;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.model.AuthMethod;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the ways to sign in that an agent offers. */
@@ -15,14 +16,48 @@ final class AuthMethods {
         }
         String name = reader.text(json, "name", id);
         String description = reader.text(json, "description");
-        // Before terminal methods were stable, their type and arguments went under _meta.
-        Json typed = json.get("type").hasValue() ? json : json.get("_meta");
+        // Before terminal methods were stable, agents described them under _meta, in two ways.
+        boolean stable = json.get("type").hasValue();
+        Json typed = stable ? json : json.get("_meta");
+        Json command = json.at("_meta", "terminal-auth");
         return switch (reader.text(typed, "type", "agent")) {
-            case "agent" -> new AuthMethod.Managed(id, name, description);
+            case "agent" ->
+                command.isObject()
+                        ? terminal(reader, id, name, description, command, true)
+                        : new AuthMethod.Managed(id, name, description);
             case "terminal" ->
-                new AuthMethod.Terminal(
-                        id, name, description, reader.texts(typed, "args"), Shapes.variables(typed.get("env")));
+                terminal(reader, id, name, description, !stable && command.isObject() ? command : typed, !stable);
+            case "env_var" ->
+                new AuthMethod.Environment(id, name, description, variables(reader, typed), reader.text(typed, "link"));
             default -> new AuthMethod.Unknown(id, name, json);
         };
+    }
+
+    private static AuthMethod terminal(
+            Reader reader, String id, String name, @Nullable String description, Json how, boolean standalone) {
+        String program = standalone ? reader.text(how, "command", "") : "";
+        return new AuthMethod.Terminal(
+                id,
+                name,
+                description,
+                reader.texts(how, "args"),
+                Shapes.variables(how.get("env")),
+                standalone,
+                program.isBlank() ? null : program);
+    }
+
+    private static List<AuthMethod.Variable> variables(Reader reader, Json method) {
+        return reader.list(method, "vars", (inner, variable) -> {
+            String name = inner.text(variable, "name", "");
+            if (!name.matches("[A-Za-z_]\\w*")) {
+                return null;
+            }
+            Json secret = variable.get("secret");
+            return new AuthMethod.Variable(
+                    name,
+                    inner.text(variable, "label", name),
+                    !secret.isBoolean() || secret.isTrue(),
+                    variable.get("optional").isTrue());
+        });
     }
 }

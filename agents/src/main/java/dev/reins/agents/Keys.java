@@ -1,0 +1,99 @@
+package dev.reins.agents;
+
+import dev.reins.client.AcpClient;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.AgentInfo;
+import dev.reins.client.model.AuthMethod;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** The methods of signing in that need nothing but variables. */
+final class Keys {
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    /** Agents call these methods managed, but all that they do is read one of the variables. */
+    private static final Map<String, List<String>> BY_METHOD = Map.of(
+            "gemini-api-key", List.of("GEMINI_API_KEY"),
+            "vertex-ai", List.of("GOOGLE_CLOUD_PROJECT", "GOOGLE_API_KEY"),
+            "qwen-api-key", List.of("DASHSCOPE_API_KEY"),
+            "anthropic-api-key", List.of("ANTHROPIC_API_KEY"),
+            "openai-api-key", List.of("OPENAI_API_KEY"),
+            "codex-api-key", List.of("CODEX_API_KEY"),
+            "moonshot-api-key", List.of("MOONSHOT_API_KEY"),
+            "codebuddy-api-key", List.of("CODEBUDDY_API_KEY", "TENCENT_API_KEY"));
+
+    /** The same, for a method that names its vendor in {@code _meta["api-key"].provider}. */
+    private static final Map<String, List<String>> BY_PROVIDER = Map.of(
+            "openai", List.of("OPENAI_API_KEY", "CODEX_API_KEY"),
+            "anthropic", List.of("ANTHROPIC_API_KEY"),
+            "google", List.of("GEMINI_API_KEY"));
+
+    private Keys() {}
+
+    /** Tries each method that has its variables, until the agent accepts one. */
+    static boolean signIn(AcpClient client, Map<String, String> env) {
+        for (AuthMethod method : ready(client.agent(), env)) {
+            if (accepts(client, method)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The offered methods that have their variables, in the agent's order. */
+    static List<AuthMethod> ready(AgentInfo agent, Map<String, String> env) {
+        List<AuthMethod> ready = new ArrayList<>();
+        for (AuthMethod method : agent.authMethods()) {
+            boolean has = method instanceof AuthMethod.Environment wanted
+                    ? wanted.variables().stream().anyMatch(variable -> isSet(variable.name(), env))
+                            && wanted.variables().stream()
+                                    .allMatch(variable -> variable.optional() || isSet(variable.name(), env))
+                    : readBy(method, agent).stream().anyMatch(name -> isSet(name, env));
+            if (has) {
+                ready.add(method);
+            }
+        }
+        return ready;
+    }
+
+    /** The variables of which a managed method reads one; none if it is not known to. */
+    static List<String> readBy(AuthMethod method, AgentInfo agent) {
+        if (!(method instanceof AuthMethod.Managed)) {
+            return List.of();
+        }
+        for (Json offer : agent.json().get("authMethods").items()) {
+            String id = offer.get("methodId").string(offer.get("id").string(""));
+            List<String> names =
+                    BY_PROVIDER.get(offer.at("_meta", "api-key", "provider").string(""));
+            if (id.equals(method.id()) && names != null) {
+                return names;
+            }
+        }
+        return BY_METHOD.getOrDefault(method.id(), List.of());
+    }
+
+    static boolean isSet(String name, Map<String, String> env) {
+        return !env.getOrDefault(name, "").isBlank();
+    }
+
+    private static boolean accepts(AcpClient client, AuthMethod method) {
+        CompletableFuture<Void> answer = client.authenticateAsync(method.id());
+        try {
+            answer.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+            return true;
+        } catch (ExecutionException | TimeoutException refusedOrSilent) {
+            return false;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        } finally {
+            answer.cancel(true);
+        }
+    }
+}
