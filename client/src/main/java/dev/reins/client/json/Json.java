@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +29,10 @@ public final class Json {
     /** A number as it was spelled. */
     record Numeral(String text) {}
 
-    /** A marker, Boolean, String, Numeral, or an unmodifiable List or Map of Json. */
+    /** An array's unmodifiable items. */
+    record Items(List<Json> list) {}
+
+    /** A marker, Boolean, String, Numeral, Items or Fields: all final classes, which are the cheapest to test for. */
     final Object value;
 
     Json(Object value) {
@@ -52,7 +54,7 @@ public final class Json {
      * @throws IllegalArgumentException if the text is anything else
      */
     public static Json parse(String text, int maxDepth) {
-        return JsonText.read(text, maxDepth);
+        return Parser.read(text, maxDepth);
     }
 
     /**
@@ -72,11 +74,11 @@ public final class Json {
         } else if (value instanceof Collection<?> items) {
             List<Json> converted = new ArrayList<>(items.size());
             items.forEach(item -> converted.add(of(item)));
-            return new Json(Collections.unmodifiableList(converted));
+            return new Json(new Items(Collections.unmodifiableList(converted)));
         } else if (value instanceof Map<?, ?> fields) {
-            Map<String, Json> converted = new LinkedHashMap<>();
+            Fields converted = new Fields();
             fields.forEach((key, field) -> put(converted, String.valueOf(key), of(field)));
-            return new Json(Collections.unmodifiableMap(converted));
+            return new Json(converted);
         }
         throw new IllegalArgumentException("JSON has no form for " + value + " of " + value.getClass());
     }
@@ -89,11 +91,11 @@ public final class Json {
         if (keysAndValues.length % 2 != 0) {
             throw new IllegalArgumentException("The key " + keysAndValues[keysAndValues.length - 1] + " has no value");
         }
-        Map<String, Json> fields = new LinkedHashMap<>();
+        Fields fields = new Fields();
         for (int i = 0; i < keysAndValues.length; i += 2) {
             put(fields, String.valueOf(keysAndValues[i]), keysAndValues[i + 1]);
         }
-        return new Json(Collections.unmodifiableMap(fields));
+        return new Json(fields);
     }
 
     /** An array of the items, which are converted as by {@link #of}. */
@@ -101,25 +103,22 @@ public final class Json {
         return of(Arrays.asList(items));
     }
 
-    private static void put(Map<String, Json> fields, String key, @Nullable Object value) {
+    private static void put(Fields fields, String key, @Nullable Object value) {
         Json json = value == null ? ABSENT : of(value);
-        if (json.isAbsent()) {
-            fields.remove(key);
-        } else {
-            fields.put(key, json);
+        if (!json.isAbsent()) {
+            fields.set(key, json);
         }
     }
 
     /** This object with one key set, or removed if the value is Java's {@code null} or {@link #ABSENT}. */
     public Json with(String key, @Nullable Object field) {
-        Map<String, Json> copy = new LinkedHashMap<>(fields());
-        put(copy, key, field);
-        return new Json(Collections.unmodifiableMap(copy));
+        Fields old = value instanceof Fields fields ? fields : new Fields();
+        return new Json(old.with(key, field == null ? ABSENT : of(field)));
     }
 
     /** The value under a key, or {@link #ABSENT}. */
     public Json get(String key) {
-        return fields().getOrDefault(key, ABSENT);
+        return value instanceof Fields fields ? fields.find(key) : ABSENT;
     }
 
     /** The value under a chain of keys, or {@link #ABSENT}. */
@@ -132,15 +131,13 @@ public final class Json {
     }
 
     /** An object's fields in their order; empty for any other value. */
-    @SuppressWarnings("unchecked")
     public Map<String, Json> fields() {
-        return isObject() ? (Map<String, Json>) value : Map.of();
+        return value instanceof Fields fields ? fields : Map.of();
     }
 
     /** An array's items; empty for any other value. */
-    @SuppressWarnings("unchecked")
     public List<Json> items() {
-        return isArray() ? (List<Json>) value : List.of();
+        return value instanceof Items array ? array.list() : List.of();
     }
 
     /** The string, if this is one. */
@@ -173,12 +170,12 @@ public final class Json {
 
     /** Whether this is {@link #ABSENT}. */
     public boolean isAbsent() {
-        return value.equals(Marker.ABSENT);
+        return value instanceof Marker marker && marker == Marker.ABSENT;
     }
 
     /** Whether this is an explicit {@code null}. */
     public boolean isNull() {
-        return value.equals(Marker.NULL);
+        return value instanceof Marker marker && marker == Marker.NULL;
     }
 
     /** Whether this is neither absent nor null. */
@@ -208,12 +205,12 @@ public final class Json {
 
     /** Whether this is an array. */
     public boolean isArray() {
-        return value instanceof List;
+        return value instanceof Items;
     }
 
     /** Whether this is an object. */
     public boolean isObject() {
-        return value instanceof Map;
+        return value instanceof Fields;
     }
 
     @Override
@@ -228,6 +225,6 @@ public final class Json {
 
     @Override
     public String toString() {
-        return JsonText.write(this);
+        return Printer.write(this);
     }
 }
