@@ -60,7 +60,7 @@ final class Dispatcher {
         }
         turn.wantsToSteer = asSteer;
         steerWaits |= asSteer;
-        if (waiting.isEmpty() && isFree() && !session.timeline.inTurn(null)) {
+        if (waiting.isEmpty() && isFree() && !session.timeline.inTurn()) {
             send(turn);
         } else {
             waiting.add(turn);
@@ -75,7 +75,7 @@ final class Dispatcher {
             running.getFirst().state = State.ACCEPTED;
         }
         while (!waiting.isEmpty() && isFree()) {
-            boolean inTurn = session.timeline.inTurn(null);
+            boolean inTurn = session.timeline.inTurn();
             // A steer waits for a sign of the turn, or it could overtake the prompt that it is meant to follow.
             if (inTurn
                     && !(steerWaits
@@ -183,7 +183,7 @@ final class Dispatcher {
         turn.state = State.ACCEPTED;
         if (!injected && session.timeline.steeredTurnFollows()) {
             following.add(turn);
-        } else if (session.timeline.inTurn(null)) {
+        } else if (session.timeline.inTurn()) {
             running.add(turn);
         } else if (injected && lastEnding != null) {
             turn.complete(lastEnding.result());
@@ -192,11 +192,11 @@ final class Dispatcher {
         }
     }
 
-    /** {@code absence} is why the agent is gone, if that is what ended the turn. */
-    void turnEnded(Timeline.Ending ending, @Nullable AcpException absence) {
+    /** {@code own} is why the turn failed, if it was not the agent that said so. */
+    void turnEnded(Timeline.Ending ending, @Nullable AcpException own) {
         lastEnding = ending;
         StopReason reason = ending.result().stopReason();
-        AcpException failure = !reason.equals(StopReason.ERROR) ? null : absence != null ? absence : failureOf(ending);
+        AcpException failure = !reason.equals(StopReason.ERROR) ? null : own != null ? own : failureOf(ending);
         List<Turn> ended = List.copyOf(running);
         running.clear();
         running.addAll(following);

@@ -2,7 +2,7 @@ package dev.reins.client;
 
 import dev.reins.client.model.Question;
 import dev.reins.client.model.ToolKind;
-import dev.reins.client.transport.AgentCommand;
+import dev.reins.client.process.Wording;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -35,9 +35,7 @@ final class Grants {
         /** The command as a person would type it. */
         @Nullable
         String line() {
-            return file != null
-                    ? null
-                    : argv.size() == 1 ? argv.getFirst() : AgentCommand.of(argv).toString();
+            return file != null ? null : argv.size() == 1 ? argv.getFirst() : Wording.command(argv);
         }
     }
 
@@ -96,9 +94,38 @@ final class Grants {
                 && granted.equals(argv.get(2).strip())) {
             return true;
         }
-        // No shell reads an argv, so the quotes that the granted line needed make no difference to it.
-        String words = String.join(" ", argv);
-        return granted.equals(words)
-                || granted.replace("\"", "").replace("'", "").equals(words);
+        return wordsOf(granted).equals(argv);
+    }
+
+    /** A line's words, by a shell's quoting alone. Where they part matters: {@code sh -c a b} runs only {@code a}. */
+    private static List<String> wordsOf(String line) {
+        List<String> words = new ArrayList<>();
+        StringBuilder word = null;
+        char quote = 0;
+        for (int i = 0; i < line.length(); i++) {
+            char c = line.charAt(i);
+            if (quote == 0 && Character.isWhitespace(c)) {
+                if (word != null) {
+                    words.add(word.toString());
+                }
+                word = null;
+                continue;
+            }
+            word = word != null ? word : new StringBuilder();
+            boolean escapes = c == '\\'
+                    && i + 1 < line.length()
+                    && (quote == 0 || (quote == '"' && "\"\\$`".indexOf(line.charAt(i + 1)) >= 0));
+            if (escapes) {
+                word.append(line.charAt(++i));
+            } else if ((c == '\'' || c == '"') && (quote == 0 || quote == c)) {
+                quote = quote == 0 ? c : 0;
+            } else {
+                word.append(c);
+            }
+        }
+        if (word != null) {
+            words.add(word.toString());
+        }
+        return words;
     }
 }

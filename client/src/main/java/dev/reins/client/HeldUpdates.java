@@ -41,6 +41,14 @@ final class HeldUpdates {
         return List.of();
     }
 
+    void drop(Predicate<String> unwanted) {
+        for (String id : List.copyOf(bySession.keySet())) {
+            if (unwanted.test(id)) {
+                take(id::equals);
+            }
+        }
+    }
+
     void clear() {
         bySession.clear();
         chars = 0;

@@ -98,7 +98,7 @@ final class Lifecycle {
                 }
             });
         }
-        AgentInfo agent = Handshake.read(within(reply));
+        AgentInfo agent = Handshake.read(within(reply, connection));
         if (agent.protocol() < 1 || agent.protocol() > offer) {
             throw new NotSupportedException(
                     "The agent answered an offer of ACP v" + offer + " with v" + agent.protocol()
@@ -107,7 +107,7 @@ final class Lifecycle {
         return agent;
     }
 
-    private Json within(CompletableFuture<Json> reply) {
+    private Json within(CompletableFuture<Json> reply, Connection connection) {
         try {
             return reply.get(startTimeout.toMillis(), TimeUnit.MILLISECONDS);
         } catch (ExecutionException e) {
@@ -115,9 +115,15 @@ final class Lifecycle {
         } catch (InterruptedException e) {
             throw Futures.interrupted(e);
         } catch (TimeoutException e) {
-            throw new TimedOutException(
-                    "The agent " + transport + " did not answer the handshake within " + startTimeout.toSeconds()
-                            + " s. Check that this command speaks ACP on its standard input and output.");
+            long millis = startTimeout.toMillis();
+            String stderr = core.locked(connection::stderrTail);
+            throw new TimedOutException("The agent " + transport + " did not answer the handshake within "
+                    + (millis % 1000 == 0 ? millis / 1000 + " s" : millis + " ms")
+                    + ". Check that this command speaks ACP on its standard input and output."
+                    + (stderr.isEmpty()
+                            ? ""
+                            : "\nThe agent's last output on stderr:\n"
+                                    + stderr.indent(2).stripTrailing()));
         }
     }
 

@@ -55,6 +55,10 @@ final class LiveSession {
     private volatile @Nullable Workspace workspace;
     private boolean attached;
     private boolean busy;
+    private boolean released;
+
+    /** Ending a turn makes records of its own, and none of them may let the next prompt out before it is done. */
+    private boolean ending;
 
     /** Why the session takes no calls, while it is not attached. */
     private @Nullable AcpException absence;
@@ -121,7 +125,8 @@ final class LiveSession {
     }
 
     void release() {
-        AcpException reason = new AcpException("The session " + id + " is closed.");
+        released = true;
+        AcpException reason = closedFailure();
         if (attached) {
             detach(connection().local(LocalEvents.detached(null)), reason);
         }
@@ -129,6 +134,10 @@ final class LiveSession {
         dispatcher.dropAll(reason);
         requireNonNull(sink).close();
         sink = traffic -> {};
+    }
+
+    AcpException closedFailure() {
+        return new AcpException("The session " + id + " is closed.");
     }
 
     void update(Json update, Traffic traffic) {
@@ -149,17 +158,38 @@ final class LiveSession {
             unrecorded.add(traffic);
         }
         timeline.accept(traffic);
-        for (Timeline.Ending ending = endings.poll(); ending != null; ending = endings.poll()) {
-            core.questions.turnEnded(this);
-            if (ending.sessionId().equals(id)) {
-                dispatcher.turnEnded(ending, attached ? null : absence);
-            }
+        if (ending) {
+            return;
         }
-        if (busy != timeline.inTurn(null)) {
+        endTurns(traffic);
+        if (busy != timeline.inTurn()) {
             busy = !busy;
             core.countBusy(busy ? 1 : -1);
         }
         dispatcher.advance();
+    }
+
+    private void endTurns(Traffic cause) {
+        ending = true;
+        try {
+            for (Timeline.Ending ended = endings.poll(); ended != null; ended = endings.poll()) {
+                core.questions.turnEnded(this, ended.sessionId());
+                if (ended.sessionId().equals(id)) {
+                    dispatcher.turnEnded(ended, ownFailure(ended, cause));
+                }
+            }
+        } finally {
+            ending = false;
+        }
+    }
+
+    /** Why a turn failed, if it was not the agent that said so. */
+    private @Nullable AcpException ownFailure(Timeline.Ending ended, Traffic cause) {
+        String error = ended.result().error();
+        if (!attached) {
+            return absence;
+        }
+        return error != null && cause.source() == Traffic.Source.REINS ? new AcpException(error) : null;
     }
 
     /** Records and applies something that happened in Reins. */
@@ -183,7 +213,7 @@ final class LiveSession {
     /** Stops the turn, and the agent too if it has not confirmed that in time. */
     void cancel() {
         dispatcher.hold(new AcpException("The turn before it was cancelled."));
-        boolean first = attached && timeline.inTurn(null) && !timeline.cancelling();
+        boolean first = attached && timeline.inTurn() && !timeline.cancelling();
         if (first) {
             connection().notify("session/cancel", Json.object("sessionId", id), this::accept);
         }
@@ -213,6 +243,10 @@ final class LiveSession {
 
     boolean isAttached() {
         return attached;
+    }
+
+    boolean isReleased() {
+        return released;
     }
 
     boolean isNamed() {

@@ -116,9 +116,11 @@ final class Mailbox<E extends Event> {
                 if (type.isInstance(event)) {
                     listener.accept(type.cast(event));
                 }
-            } catch (RuntimeException | AssertionError e) {
+            } catch (Throwable e) {
                 Core.report("A listener", e);
             }
+            // An interrupt that one call left behind must not cut the next one short.
+            Thread.interrupted();
         }
     }
 

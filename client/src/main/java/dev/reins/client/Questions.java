@@ -45,6 +45,9 @@ final class Questions {
         final Consumer<QuestionShapes.Reply> then;
         boolean shown;
 
+        /** Its turn ended while the policy was still judging it, so it is too late for a person. */
+        boolean overtaken;
+
         /** The thread on which the answering function is looking at it. */
         @Nullable
         Thread thinker;
@@ -192,6 +195,8 @@ final class Questions {
         } else if (core.phase() == ClientState.SHUTTING_DOWN
                 || (asked.session != null && asked.session.timeline.cancelling())) {
             resolve(asked, Answer.cancel(), Decider.CANCEL);
+        } else if (asked.overtaken && attended) {
+            resolve(asked, Answer.cancel(), Decider.TURN_END);
         } else if (!attended) {
             resolve(asked, Answer.decline(), Decider.NOBODY);
         } else {
@@ -216,7 +221,7 @@ final class Questions {
         }
         try {
             answer(asked.question, requireNonNull(person.apply(asked.question)));
-        } catch (RuntimeException | AssertionError e) {
+        } catch (Throwable e) {
             if (core.locked(() -> resolve(asked, Answer.decline(), Decider.NOBODY))) {
                 Core.report("The function that answers questions", e);
             }
@@ -279,10 +284,13 @@ final class Questions {
     }
 
     /** Withdraws what a person no longer needs to answer. A subagent that is still at work keeps its questions. */
-    void turnEnded(LiveSession session) {
-        cancel(
-                asked -> asked.session == session && asked.shown && !session.timeline.inTurn(asked.asker()),
-                Decider.TURN_END);
+    void turnEnded(LiveSession session, String endedId) {
+        boolean ofSubagent = session.timeline.hasSubagent(endedId);
+        for (Open asked : open.values()) {
+            asked.overtaken |= asked.session == session
+                    && (ofSubagent ? endedId.equals(asked.asker()) : !session.timeline.subagentAtWork(asked.asker()));
+        }
+        cancel(asked -> asked.overtaken && asked.shown, Decider.TURN_END);
     }
 
     void cancel(LiveSession session) {

@@ -45,7 +45,7 @@ final class Recorders implements Recorder {
         for (int i = 0; i < targets.size(); i++) {
             try {
                 action.accept(targets.get(i), argument);
-            } catch (RuntimeException e) {
+            } catch (Throwable e) {
                 Core.report("A recorder", e);
             }
         }

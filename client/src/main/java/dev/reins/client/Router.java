@@ -43,11 +43,7 @@ final class Router implements Connection.Handler {
             return;
         }
         LiveSession session = core.sessions.find(Reader.SILENT.id(params, "sessionId"));
-        if (session != null) {
-            session.accept(traffic);
-        } else {
-            core.sessions.broadcast(traffic);
-        }
+        routeFor(session, method, params).accept(traffic);
         if (method.equals("elicitation/complete")) {
             core.questions.urlCompleted(params.get("elicitationId").string(""));
         }
@@ -63,7 +59,7 @@ final class Router implements Connection.Handler {
             return;
         }
         LiveSession session = core.sessions.findForRequest(request.params());
-        request.routeTo(session != null ? session::accept : core.sessions::broadcast);
+        request.routeTo(routeFor(session, method, request.params()));
         request.connection().working();
         switch (method) {
             case "session/request_permission" -> core.questions.permission(session, request);
@@ -77,6 +73,15 @@ final class Router implements Connection.Handler {
             case "terminal/release" -> host(session, request, live -> live.terminals.kill(request, true));
             default -> request.fail(Inbound.METHOD_NOT_FOUND, "Method not found: " + method);
         }
+    }
+
+    /** A frame about a session goes to that session or to none. Any other is the connection's, so each gets a copy. */
+    private Consumer<Traffic> routeFor(@Nullable LiveSession session, String method, Json params) {
+        if (session != null) {
+            return session::accept;
+        }
+        boolean aboutSession = method.startsWith("session/") || Reader.SILENT.id(params, "sessionId") != null;
+        return aboutSession ? traffic -> {} : core.sessions::broadcast;
     }
 
     private static void host(@Nullable LiveSession session, Inbound request, Consumer<LiveSession> work) {

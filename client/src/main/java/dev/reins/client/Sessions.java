@@ -4,13 +4,17 @@ import dev.reins.client.dialect.Reader;
 import dev.reins.client.dialect.Request;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
+import dev.reins.client.model.Capability;
+import dev.reins.client.model.ClientState;
 import dev.reins.client.model.SessionSetup;
 import dev.reins.client.model.Traffic;
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -27,6 +31,9 @@ final class Sessions {
     private final List<LiveSession> opening = new ArrayList<>();
 
     private final HeldUpdates held = new HeldUpdates();
+
+    /** The sessions and subagents closed since the last opening. What is held for them is their last words. */
+    private final Set<String> closed = new HashSet<>();
 
     /** The connection's first records, with which every session's own begin. */
     private final List<Traffic> preamble = new ArrayList<>();
@@ -92,6 +99,7 @@ final class Sessions {
         try {
             core.live();
             Request call = request.get();
+            forgetLastWords(session);
             session.beginOpening(setup, preamble);
             opening.add(session);
             core.call(future, call, traffic -> route(session, traffic), (result, failure) -> {
@@ -105,6 +113,12 @@ final class Sessions {
             future.completeExceptionally(session.failedToOpen(e));
         }
         return future;
+    }
+
+    /** What came before a session was asked for is no part of it, and its replay would say it again. */
+    private void forgetLastWords(LiveSession session) {
+        held.drop(id -> session.owns(id) || closed.contains(id));
+        closed.clear();
     }
 
     /** Puts the updates that came before the reply that names their session in front of that reply. */
@@ -124,13 +138,23 @@ final class Sessions {
         if (!session.isNamed()) {
             throw new AcpException("The agent opened a session, but gave it no id of its own.");
         }
-        if (abandoned && !open.containsKey(session.id())) {
-            throw new AcpException("The session was no longer wanted.");
+        if (session.isReleased() || (abandoned && !open.containsKey(session.id()))) {
+            giveBack(session);
+            return session.handle;
         }
         open.put(session.id(), session);
         session.attach();
         core.publishState();
         return session.handle;
+    }
+
+    /** Closes a session that was closed or given up while the agent opened it. */
+    private void giveBack(LiveSession session) {
+        session.failedToOpen(session.closedFailure());
+        if (core.phase() == ClientState.AUTHENTICATED && core.dialect().agent().supports(Capability.CLOSE)) {
+            Request close = core.dialect().close(session.id());
+            core.live().call(close.method(), close.params(), traffic -> {}, (result, failure) -> {});
+        }
     }
 
     void update(Json params, Traffic traffic) {
@@ -194,6 +218,8 @@ final class Sessions {
     void release(String id) {
         LiveSession session = open.remove(id);
         if (session != null) {
+            closed.add(id);
+            closed.addAll(session.timeline.subagentIds());
             session.release();
             core.publishState();
         }

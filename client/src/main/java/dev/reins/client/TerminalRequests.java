@@ -47,6 +47,9 @@ final class TerminalRequests {
     void create(Inbound request) {
         Json params = request.params();
         String command = Params.text(request, "command");
+        if (command.isBlank()) {
+            throw new Refusal(Refusal.INVALID, "The command is empty.");
+        }
         List<String> args = arguments(params.get("args"));
         String asker = params.get("sessionId").string();
         String folder = requireNonNullElse(core.locked(() -> session.timeline.cwdOf(asker)), ".");

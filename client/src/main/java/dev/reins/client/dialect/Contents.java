@@ -10,6 +10,7 @@ import dev.reins.client.model.Content;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.ToolContent;
 import java.net.URI;
+import java.net.URISyntaxException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -177,8 +178,16 @@ public final class Contents {
             throw new NotSupportedException(
                     "The agent does not take " + type + " in a prompt. Attach it as a file, which is sent as a link.");
         }
-        String path = requireNonNullElse(URI.create(uri).getPath(), uri);
+        String path = pathOf(uri);
         return linkTo(uri, path.substring(path.lastIndexOf('/') + 1), type);
+    }
+
+    private static String pathOf(String uri) {
+        try {
+            return requireNonNullElse(new URI(uri).getPath(), uri);
+        } catch (URISyntaxException unescaped) {
+            return uri;
+        }
     }
 
     private static Json linkTo(String uri, String name, @Nullable String type) {

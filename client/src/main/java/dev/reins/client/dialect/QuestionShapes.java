@@ -10,6 +10,7 @@ import dev.reins.client.model.Field;
 import dev.reins.client.model.Question;
 import dev.reins.client.model.ToolContent;
 import dev.reins.client.model.ToolKind;
+import dev.reins.client.process.Wording;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -72,7 +73,7 @@ public final class QuestionShapes {
             return null;
         }
         words.addAll(Reader.SILENT.texts(input, "args"));
-        return String.join(" ", words);
+        return words.size() == 1 ? words.getFirst() : Wording.command(words);
     }
 
     private static List<String> pathsOf(Entry.ToolCall call) {

@@ -35,31 +35,35 @@ final class Asides {
     }
 
     private final Conversation owner;
+    private List<Entry.Plan.Step> legacySteps = List.of();
 
     Asides(Conversation owner) {
         this.owner = owner;
     }
 
-    /** A v1 plan has no id, so each turn gets one of its own. */
+    /** A v1 plan has no id, so each turn that changes it gets one of its own. */
     void legacyPlan(Json update) {
-        steps("plan#turn" + owner.turns.number(), update);
+        List<Entry.Plan.Step> steps = owner.reader.list(update, "entries", Shapes::step);
+        if (steps.equals(legacySteps)) {
+            owner.turns.showedActivity();
+            return;
+        }
+        legacySteps = steps;
+        owner.turns.showedContent();
+        owner.entries.put(new Entry.Plan("plan#turn" + owner.turns.exchange(), steps, null, null));
     }
 
     void plan(Json plan) {
         String id = planId(plan);
         owner.turns.showedContent();
         switch (owner.reader.text(plan, "type", "items")) {
-            case "items" -> steps(id, plan);
+            case "items" ->
+                owner.entries.put(new Entry.Plan(id, owner.reader.list(plan, "entries", Shapes::step), null, null));
             case "markdown" ->
                 owner.entries.put(new Entry.Plan(
                         id, List.of(), owner.reader.text(plan, "content", ""), owner.reader.text(plan, "path")));
             default -> owner.entries.put(new Entry.Unknown(id, plan));
         }
-    }
-
-    private void steps(String id, Json holder) {
-        owner.turns.showedContent();
-        owner.entries.put(new Entry.Plan(id, owner.reader.list(holder, "entries", Shapes::step), null, null));
     }
 
     void removePlan(Json update) {

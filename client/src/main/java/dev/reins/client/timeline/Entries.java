@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A conversation's entries in order. An id is {@code kind:agentId}, since agents use one id for a thought and its
- * message, or {@code kind#number} for an entry that the agent gave none.
+ * message, or {@code kind#number} for an entry that the agent gave none. A tool call whose id an earlier turn has
+ * used is {@code tool#number:agentId}.
  */
 final class Entries {
     /** An entry that is kept in a form that is cheap to add to. */
@@ -72,9 +73,14 @@ final class Entries {
         return drafts.keySet().stream().anyMatch(id -> !id.startsWith("notice#"));
     }
 
-    boolean isCancellable(String id) {
+    @Nullable
+    Entry find(String id) {
         Draft draft = drafts.get(id);
-        return switch (draft == null ? null : draft.entry()) {
+        return draft == null ? null : draft.entry();
+    }
+
+    boolean isCancellable(String id) {
+        return switch (find(id)) {
             case Entry.ToolCall call -> call.cancellable();
             case Entry.Terminal terminal -> terminal.cancellable();
             case Entry.Subagent subagent -> subagent.cancellable();

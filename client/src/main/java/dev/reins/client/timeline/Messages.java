@@ -41,7 +41,7 @@ final class Messages {
     /** The message that a chunk without an id continues. */
     private @Nullable Draft latest;
 
-    /** Our latest prompt, until the agent has echoed it or has begun to answer. */
+    /** Our latest prompt, until the agent has given it an id. */
     private @Nullable Draft unechoed;
 
     private @Nullable Draft prompt;
@@ -158,6 +158,9 @@ final class Messages {
         String id = messageId == null ? owner.entries.freshId(kind(role)) : entryId(role, messageId);
         Draft draft = owner.entries.draft(id, Draft.class);
         if (draft == null) {
+            if (role == Role.USER && owner.family.replaying) {
+                owner.turns.promptReplayed();
+            }
             draft = new Draft(id, role);
             owner.entries.add(id, draft);
             owner.entries.changed(draft);
@@ -181,6 +184,7 @@ final class Messages {
             }
             echoes.add(messageId);
             unechoed = null;
+            owner.turns.echoed();
         }
         return true;
     }

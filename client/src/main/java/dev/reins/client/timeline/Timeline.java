@@ -17,6 +17,7 @@ import dev.reins.client.model.Event;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.Traffic;
 import dev.reins.client.model.TurnResult;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -203,14 +204,24 @@ public final class Timeline {
         return family.subagents.containsKey(sessionId);
     }
 
+    public List<String> subagentIds() {
+        return family.subagents.values().stream().map(Conversation::id).toList();
+    }
+
     /** Counts the session's turns, to tell one from the next. */
     public int turnNumber() {
         return root.turns.number();
     }
 
-    /** Whether the session, or the subagent with this id, is in a turn. */
-    public boolean inTurn(@Nullable String sessionId) {
-        return conversation(sessionId).turns.isOpen();
+    /** Whether the session is in a turn. */
+    public boolean inTurn() {
+        return root.turns.isOpen();
+    }
+
+    /** Whether this is the id of a subagent that is in a turn. */
+    public boolean subagentAtWork(@Nullable String sessionId) {
+        Conversation subagent = family.subagents.get(sessionId);
+        return subagent != null && subagent.turns.isOpen();
     }
 
     /** Whether the agent has shown that it took up the current turn. */
@@ -248,17 +259,20 @@ public final class Timeline {
         return conversation(sessionId).cwd();
     }
 
-    /** The id of the session or subagent in which an entry offers to be cancelled now, or null if it does not. */
+    /**
+     * The id of the session or subagent in which an entry offers to be cancelled now, or null if it does not. A subagent
+     * may use the same ids as its parent. Then the entry's content decides, and if that cannot, nothing is cancelled.
+     */
     public @Nullable String whereCancellable(Entry entry) {
-        if (root.entries.isCancellable(entry.id())) {
-            return root.id();
+        List<Conversation> holders = new ArrayList<>(family.subagents.values());
+        holders.add(root);
+        holders.removeIf(holder -> holder.entries.find(entry.id()) == null);
+        if (holders.size() > 1) {
+            holders.removeIf(holder -> !entry.equals(holder.entries.find(entry.id())));
         }
-        for (Conversation subagent : family.subagents.values()) {
-            if (subagent.entries.isCancellable(entry.id())) {
-                return subagent.id();
-            }
-        }
-        return null;
+        return holders.size() == 1 && holders.getFirst().entries.isCancellable(entry.id())
+                ? holders.getFirst().id()
+                : null;
     }
 
     /** The agent's own id for a tool call or a terminal. */

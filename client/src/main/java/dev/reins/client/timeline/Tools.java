@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Tool calls. One that was never announced begins with its first update. */
 final class Tools {
-    private record Known(String entryId, int turn) {}
+    private record Known(String entryId, int exchange) {}
 
     private final Conversation owner;
     private final Map<String, Known> known = new HashMap<>();
@@ -35,8 +35,8 @@ final class Tools {
         String id = owner.reader.id(update, "toolCallId");
         Known earlier = id == null ? null : known.get(id);
         // Some models number their calls afresh in every turn.
-        if (id != null && earlier != null && earlier.turn() != owner.turns.number()) {
-            known.put(id, new Known(owner.entries.freshId("tool"), owner.turns.number()));
+        if (id != null && earlier != null && earlier.exchange() != owner.turns.exchange()) {
+            known.put(id, new Known(owner.entries.freshId("tool") + ":" + id, owner.turns.exchange()));
         }
         update(update);
     }
@@ -52,17 +52,18 @@ final class Tools {
         Entry.ToolCall old = findOrBegin(update);
         Patch patch = new Patch(owner.reader, update, owner.family.v2);
         List<ToolContent> content = requireNonNullElse(patch.list("content", Contents::readToolContent), old.content());
+        Status status = new Status(patch.text("status", old.status().value(), Status.PENDING.value()));
         store(new Entry.ToolCall(
                 old.id(),
                 patch.text("title", old.title(), ""),
                 patch.text("name", old.name()),
                 new ToolKind(patch.text("kind", old.kind().value(), ToolKind.OTHER.value())),
-                new Status(patch.text("status", old.status().value(), Status.PENDING.value())),
+                status,
                 owner.terminals.lift(update.get("_meta"), content),
                 requireNonNullElse(patch.list("locations", Shapes::location), old.locations()),
                 patch.any("rawInput", old.input()),
                 patch.any("rawOutput", old.output()),
-                patch.cancellable(old.cancellable())));
+                patch.cancellable(old.cancellable()) && !status.isFinal()));
     }
 
     void chunk(Json update) {
@@ -101,7 +102,7 @@ final class Tools {
             owner.reader.forgive("a tool call has no id");
             entryId = owner.entries.freshId("tool");
         } else {
-            entryId = known.computeIfAbsent(id, key -> new Known("tool:" + key, owner.turns.number()))
+            entryId = known.computeIfAbsent(id, key -> new Known("tool:" + key, owner.turns.exchange()))
                     .entryId();
         }
         Entry.ToolCall call = owner.entries.entry(entryId, Entry.ToolCall.class);

@@ -24,7 +24,7 @@ final class TurnLog {
     boolean hasContent;
     boolean cancelling;
 
-    /** A v2 agent has answered the prompt call. */
+    /** A v2 agent has answered the prompt call, or echoed the prompt. */
     boolean accepted;
 
     /** The agent has reported that it is working, so its next report of idleness is about this turn. */

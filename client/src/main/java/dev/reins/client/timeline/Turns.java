@@ -25,6 +25,7 @@ final class Turns {
     private final Set<String> openQuestions = new HashSet<>();
     private @Nullable TurnLog latest;
     private int number;
+    private int replayedPrompts;
     private Activity reported = Activity.IDLE;
     private Activity published = Activity.IDLE;
 
@@ -85,6 +86,13 @@ final class Turns {
     private static boolean isAbout(TurnLog turn, Json idle) {
         boolean hasReason = idle.get("stopReason").hasValue();
         return turn.running || turn.hasContent || (hasReason && (turn.accepted || turn.cancelling));
+    }
+
+    /** The agent has shown our prompt as a message of its own, so nothing that follows crossed it on the wire. */
+    void echoed() {
+        if (latest != null) {
+            latest.accepted = true;
+        }
     }
 
     void steering() {
@@ -159,7 +167,10 @@ final class Turns {
         turn.usage = Shapes.tokenUsage(owner.reader, holder.get("usage"));
         String fallback = (turn.cancelling ? StopReason.CANCELLED : StopReason.END_TURN).value();
         StopReason reason = new StopReason(owner.reader.text(holder, "stopReason", fallback));
-        if (reason.equals(StopReason.ERROR) || (turn.broken && reason.equals(StopReason.END_TURN))) {
+        boolean failed = reason.equals(StopReason.ERROR) || (turn.broken && reason.equals(StopReason.END_TURN));
+        if (failed && turn.cancelling) {
+            end(turn, StopReason.CANCELLED, Json.ABSENT);
+        } else if (failed) {
             Json unexplained =
                     Json.object("message", "the turn failed, and the agent gave no cause outside its answer");
             end(turn, StopReason.ERROR, holder.get("error").hasValue() ? holder.get("error") : unexplained);
@@ -251,6 +262,15 @@ final class Turns {
 
     int number() {
         return number;
+    }
+
+    void promptReplayed() {
+        replayedPrompts++;
+    }
+
+    /** Counts live turns and replayed ones, which show only by the user's messages. */
+    int exchange() {
+        return number + replayedPrompts;
     }
 
     boolean isOpen() {
