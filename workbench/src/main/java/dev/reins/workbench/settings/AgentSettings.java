@@ -1,5 +1,6 @@
 package dev.reins.workbench.settings;
 
+import dev.reins.client.model.ConfigOption;
 import dev.reins.workbench.secrets.Secrets;
 import dev.reins.workbench.usage.UsageException;
 import java.nio.file.Path;
@@ -8,15 +9,40 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An agent of the user's own.
+ * An agent of the user's own, or additions to the catalogue's agent of the same name.
  *
- * @param argv the command and its arguments
+ * @param argv the command and its arguments; empty if the command is the catalogue's, or if there is a refusal
  * @param cwd where its process runs
+ * @param options what to set in a new session, by {@link ConfigOption} category or else by id
+ * @param refusal why Reins cannot run an agent of this type; null if it can
  */
 public record AgentSettings(
-        String name, List<String> argv, @Nullable Path cwd, int protocol) {
-    /** The agent's variables, with their secrets looked up. A missing one is a {@link UsageException}. */
+        String name,
+        List<String> argv,
+        @Nullable Path cwd,
+        int protocol,
+        Variables variables,
+        Map<String, String> options,
+        @Nullable String refusal) {
+
+    /** A command with no variables. */
+    public AgentSettings(String name, List<String> argv, @Nullable Path cwd, int protocol) {
+        this(name, argv, cwd, protocol, Variables.NONE, Map.of(), null);
+    }
+
+    /** The agent's variables, with their secrets looked up. A missing one, or a refusal, is a {@link UsageException}. */
     public Map<String, String> env(Secrets secrets) {
-        return Map.of();
+        if (refusal != null) {
+            throw new UsageException(refusal);
+        }
+        Map<String, String> env = variables.resolve(secrets);
+        secrets.masker().rememberNamed(env);
+        return env;
+    }
+
+    /** The name alone, because an argument may be secret. */
+    @Override
+    public String toString() {
+        return name;
     }
 }

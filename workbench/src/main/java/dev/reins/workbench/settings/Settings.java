@@ -1,14 +1,29 @@
 package dev.reins.workbench.settings;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.client.json.Json;
 import dev.reins.workbench.home.Surroundings;
 import dev.reins.workbench.usage.UsageException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The settings, checked. */
+/**
+ * The settings, checked. No secret has been looked up yet.
+ *
+ * @param defaultAgent may name an agent of the catalogue, and so is not checked
+ * @param mcpServers those that are not disabled
+ * @param additionalDirectories a relative one is relative to the workspace
+ * @param defaultTemplate one of the templates, or null
+ * @param helper the {@code assistant_agent} object, or absent
+ */
 public record Settings(
         Map<String, AgentSettings> agents,
         @Nullable String defaultAgent,
@@ -18,10 +33,12 @@ public record Settings(
         Switches switches,
         Storage storage,
         Map<String, Template> templates,
-        @Nullable String defaultTemplate) {
+        @Nullable String defaultTemplate,
+        Permissions permissions,
+        Json helper) {
 
-    /** Reads the settings file. A mistake in it is a {@link UsageException}. */
-    public static Settings load(Surroundings surroundings) {
+    /** The settings of a user who has no file. */
+    public static Settings none() {
         return new Settings(
                 Map.of(),
                 null,
@@ -31,11 +48,53 @@ public record Settings(
                 new Switches(true, true, true),
                 new Storage(null, null),
                 Map.of(),
-                null);
+                null,
+                Permissions.NONE,
+                Json.ABSENT);
+    }
+
+    /** Reads the settings file, and reports its warnings. A mistake in it is a {@link UsageException}. */
+    public static Settings load(Surroundings surroundings) {
+        Path file = surroundings.settingsFile();
+        if (surroundings.namedSettings() == null && Files.notExists(file)) {
+            return none();
+        }
+        return SettingsReader.read(SettingsFile.read(file), new Reading(surroundings, surroundings.warnings()));
+    }
+
+    /** What to grant when the command line does not say: ask, reads, all or none; null if the settings do not either. */
+    public @Nullable String approve() {
+        return permissions.mode();
     }
 
     /** These settings as a session of the template has them. */
     public Settings under(Template template) {
-        return this;
+        List<String> chosen = template.mcpServers();
+        List<McpSettings> servers = new ArrayList<>();
+        for (McpSettings server : mcpServers) {
+            if (chosen == null || chosen.contains(server.name())) {
+                servers.add(server);
+            }
+        }
+        Set<Path> directories = new LinkedHashSet<>(additionalDirectories);
+        directories.addAll(template.additionalDirectories());
+        return new Settings(
+                agents,
+                template.agent() != null ? template.agent() : defaultAgent,
+                registryUrl,
+                List.copyOf(servers),
+                List.copyOf(directories),
+                switches,
+                storage,
+                templates,
+                defaultTemplate,
+                requireNonNullElse(template.permissions(), permissions),
+                template.helper().isAbsent() ? helper : template.helper());
+    }
+
+    /** Leaves out the registry's address, which may hold a password. */
+    @Override
+    public String toString() {
+        return "agents " + agents.keySet() + ", MCP servers " + mcpServers + ", templates " + templates.keySet();
     }
 }

@@ -1,14 +1,21 @@
 package dev.reins.workbench.settings;
 
+import dev.reins.client.json.Json;
 import dev.reins.client.model.ConfigOption;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A recipe for new sessions.
+ * A recipe for new sessions. {@link Settings#under} applies all but its options.
  *
  * @param fingerprint changes with any change to what the template does, even under the same version
  * @param options the agent's options to set, by {@link ConfigOption} category, in the order model, mode, effort
+ * @param mcpServers the names of the servers to use; null for all
+ * @param additionalDirectories added to the general ones
+ * @param permissions replaces the general ones, unless null
+ * @param helper replaces the general {@code assistant_agent}, unless absent
  */
 public record Template(
         String id,
@@ -16,4 +23,9 @@ public record Template(
         int version,
         String fingerprint,
         @Nullable String agent,
-        Map<String, String> options) {}
+        Map<String, String> options,
+        @Nullable String description,
+        @Nullable List<String> mcpServers,
+        List<Path> additionalDirectories,
+        @Nullable Permissions permissions,
+        Json helper) {}

@@ -1,0 +1,82 @@
+package dev.reins.workbench.settings;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.reins.client.json.Json;
+import dev.reins.workbench.document.Node;
+import dev.reins.workbench.usage.Spelling;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one agent. */
+final class AgentReader {
+    private static final List<String> LOCAL = List.of("custom", "stdio", "registry", "extension");
+
+    /** Before Zed had types, these needed no command. */
+    private static final List<String> BUILT_INTO_ZED = List.of("claude", "codex", "gemini");
+
+    private AgentReader() {}
+
+    static AgentSettings read(String name, Node node, Reading reading) {
+        Section agent = reading.section(node, Shape.AGENT);
+        String typed = agent.text("type");
+        String type = typed == null ? "" : typed.toLowerCase(Locale.ROOT);
+        Node command = agent.get("command");
+        Node args = agent.get("args");
+        Path cwd = agent.text("cwd") == null
+                ? null
+                : Reading.resolve(reading.folder(), reading.path(requireNonNull(agent.get("cwd"))));
+        List<String> argv = List.of();
+        String refusal = null;
+        if (type.isEmpty() ? command == null && agent.text("url") != null : !LOCAL.contains(type)) {
+            refusal = node.place()
+                    .says((type.isEmpty() ? "is a remote agent" : "has the type " + type)
+                            + ", which Reins cannot run. " + Spelling.hint(type, LOCAL)
+                            + "Choose another agent, or give this one a command and no type.");
+        } else if (command != null) {
+            argv = reading.argv(command, args, cwd != null ? cwd : reading.folder());
+        } else if (type.isEmpty() ? !BUILT_INTO_ZED.contains(name) : type.equals("custom") || type.equals("stdio")) {
+            throw node.place()
+                    .mistake("has no command. Add one, or \"type\": \"registry\" to add to the agent of this name"
+                            + " in `reins agents`.");
+        } else if (args != null && !args.items().isEmpty()) {
+            reading.warn(args, "is ignored, because the agent has no command. Add the command.");
+        }
+        Variables env = Variables.read(name, agent.get("env"), agent.get("env_refs"), reading);
+        // These three are read for their mistakes, their warnings and the plaintext that they may hold.
+        Variables.read(name, agent.get("headers"), agent.get("header_refs"), reading);
+        PermissionsReader.reviewer(agent.get("review_agent"), reading);
+        Node own = agent.get("permissions");
+        if (own != null && PermissionsReader.read(own, reading).mode() != null) {
+            reading.warn(own, "has a mode, which is ignored here. Put it in a template for this agent.");
+        }
+        return new AgentSettings(name, argv, cwd, protocol(agent.get("protocol")), env, options(agent), refusal);
+    }
+
+    private static int protocol(@Nullable Node protocol) {
+        if (protocol == null) {
+            return 1;
+        }
+        Json json = protocol.json();
+        return switch (json.string(String.valueOf(json.integer())).strip().toLowerCase(Locale.ROOT)) {
+            case "", "1", "v1" -> 1;
+            case "2", "v2" -> 2;
+            default -> throw protocol.place().mistake("must be 1 or 2.");
+        };
+    }
+
+    private static Map<String, String> options(Section agent) {
+        Map<String, String> options = TemplateReader.options(
+                agent.text("default_model"), agent.text("default_mode"), agent.text("default_effort"));
+        for (Map.Entry<String, Node> option :
+                Reading.named(agent.all("default_config_options")).entrySet()) {
+            // Zed writes both, and goes by this one for an agent that has config options.
+            options.put(option.getKey(), option.getValue().word());
+        }
+        return Collections.unmodifiableMap(options);
+    }
+}

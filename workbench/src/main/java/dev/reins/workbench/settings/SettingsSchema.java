@@ -1,0 +1,38 @@
+package dev.reins.workbench.settings;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.reins.workbench.home.PrivateFiles;
+import dev.reins.workbench.home.Surroundings;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The JSON Schema of the settings file, for editors. */
+public final class SettingsSchema {
+    private static final String NAME = "config.schema.json";
+
+    private SettingsSchema() {}
+
+    /** Brings the copy in the data folder up to date, and gives its path; null, with a warning, if that fails. */
+    public static @Nullable Path write(Surroundings surroundings) {
+        Path file = surroundings.folders().data().resolve(NAME);
+        try (InputStream shipped = requireNonNull(SettingsSchema.class.getResourceAsStream(NAME))) {
+            byte[] schema = shipped.readAllBytes();
+            if (!Files.exists(file) || !Arrays.equals(schema, Files.readAllBytes(file))) {
+                PrivateFiles.createFolders(surroundings.folders().data());
+                PrivateFiles.replace(file, schema);
+            }
+            return file;
+        } catch (IOException e) {
+            surroundings
+                    .warnings()
+                    .accept("Cannot write the schema " + file + ": " + PrivateFiles.cause(e)
+                            + ". The settings work without it.");
+            return null;
+        }
+    }
+}

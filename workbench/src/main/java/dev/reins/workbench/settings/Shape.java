@@ -1,0 +1,113 @@
+package dev.reins.workbench.settings;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The keys of each kind of object in the file. An entry is one setting: our spelling, then those of other clients. Each
+ * may also be written in camelCase. {@code config.schema.json} has a definition for each shape, and a test compares them.
+ */
+enum Shape {
+    TOP(
+            "$schema",
+            "agents agent_servers",
+            "default_agent default_agent_server",
+            "registry_url",
+            "mcp_servers",
+            "additional_directories",
+            "serve",
+            "permissions",
+            "assistant_agent",
+            "storage",
+            "templates session_templates",
+            "default_template default_session_template",
+            "session",
+            "client_providers",
+            "hooks"),
+    AGENT(
+            "type",
+            "command",
+            "args",
+            "env",
+            "env_refs",
+            "cwd working_directory",
+            "protocol",
+            "default_model",
+            "default_mode",
+            "default_effort",
+            "default_config_options",
+            "url",
+            "headers",
+            "header_refs",
+            "review_agent",
+            "permissions",
+            "persistence_id",
+            "persistence_aliases",
+            "favorite_models",
+            "favorite_config_option_values",
+            "ignore_system_version"),
+    MCP_SERVER(
+            "name",
+            "type",
+            "command",
+            "args",
+            "env",
+            "env_refs",
+            "url server_url",
+            "headers",
+            "header_refs",
+            "disabled",
+            "enabled",
+            "description",
+            "id server_id",
+            "_meta"),
+    PAIR("name", "value", "_meta"),
+    TEMPLATE(
+            "name",
+            "version",
+            "description",
+            "agent agent_server",
+            "mcp_servers",
+            "additional_directories",
+            "permissions",
+            "assistant_agent",
+            "model",
+            "mode",
+            "effort reasoning_effort"),
+    PERMISSIONS("mode", "allow", "ask", "deny", "trust_rules rules", "review_agent approval_agent"),
+    SERVE("read_files", "write_files", "terminals"),
+    STORAGE("max_size_gb", "retention_days"),
+    SESSION("mcp_servers", "additional_directories"),
+    PROVIDERS("filesystem fs", "terminal", "permissions"),
+    FILESYSTEM("read_text_file", "write_text_file", "allow_read_outside_workspace"),
+    TERMINAL("enabled");
+
+    @SuppressWarnings("ImmutableEnumChecker") // List.of gives an immutable list.
+    private final List<String> entries;
+
+    Shape(String... entries) {
+        this.entries = List.of(entries);
+    }
+
+    /** Our spelling by every accepted one, ours first. */
+    Map<String, String> spellings() {
+        Map<String, String> spellings = new LinkedHashMap<>();
+        for (String entry : entries) {
+            String[] words = entry.split(" ", -1);
+            for (String word : words) {
+                spellings.put(word, words[0]);
+                spellings.put(camelCase(word), words[0]);
+            }
+        }
+        return spellings;
+    }
+
+    private static String camelCase(String key) {
+        StringBuilder camel = new StringBuilder(key);
+        for (int at = camel.indexOf("_", 1); at > 0; at = camel.indexOf("_", at)) {
+            camel.deleteCharAt(at).setCharAt(at, Character.toUpperCase(camel.charAt(at)));
+        }
+        return camel.toString();
+    }
+}

@@ -1,0 +1,93 @@
+package dev.reins.workbench.settings;
+
+import dev.reins.workbench.document.Node;
+import dev.reins.workbench.secrets.Secrets;
+import dev.reins.workbench.secrets.Value;
+import dev.reins.workbench.usage.UsageException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** An {@code env} or a {@code headers}, before its secrets are looked up. */
+public final class Variables {
+    static final Variables NONE = new Variables(Map.of());
+
+    private final Map<String, Value> values;
+
+    private Variables(Map<String, Value> values) {
+        this.values = values;
+    }
+
+    /**
+     * @param given an object, or an array of names and values
+     * @param references an object from names to the names of secrets
+     */
+    static Variables read(String owner, @Nullable Node given, @Nullable Node references, Reading reading) {
+        Map<String, Node> nodes = given == null ? Map.of() : byName(given, reading);
+        Map<String, Value> values = new LinkedHashMap<>();
+        for (Map.Entry<String, Node> entry : nodes.entrySet()) {
+            Node node = entry.getValue();
+            Value value = Value.parse(node.word(), node.place(), reading.warnings);
+            values.put(checked(entry.getKey(), node), value);
+            String plain = value.plain();
+            if (plain != null && !plain.isEmpty() && node.json().isString()) {
+                reading.plaintexts.add(new Reading.Plaintext(owner, entry.getKey(), node, plain));
+            }
+        }
+        if (references != null) {
+            for (Map.Entry<String, Node> entry :
+                    Reading.named(List.of(references)).entrySet()) {
+                Node node = entry.getValue();
+                Section.agreed(nodes.get(entry.getKey()), node);
+                values.put(checked(entry.getKey(), node), Value.secret(node.name(), node.place()));
+            }
+        }
+        return new Variables(values);
+    }
+
+    private static Map<String, Node> byName(Node given, Reading reading) {
+        if (!given.json().isArray()) {
+            return Reading.named(List.of(given));
+        }
+        Map<String, Node> nodes = new LinkedHashMap<>();
+        for (Node item : given.items()) {
+            Section pair = reading.section(item, Shape.PAIR);
+            Node name = pair.get("name");
+            Node value = pair.get("value");
+            if (name == null || value == null) {
+                throw item.place().mistake("needs both a name and a value. Add the one that is missing.");
+            }
+            Node earlier = nodes.put(checked(name.name(), name), value);
+            if (earlier != null) {
+                throw name.place()
+                        .mistake("repeats the name on line " + earlier.place().line() + ". Keep one of the two.");
+            }
+        }
+        return nodes;
+    }
+
+    private static String checked(String name, Node node) {
+        for (int i = 0; i < name.length(); i++) {
+            char c = name.charAt(i);
+            if (c == '=' || c <= ' ') {
+                throw node.place().mistake("has a space or an = in its name. Give the name and the value apart.");
+            }
+        }
+        return name;
+    }
+
+    /** The values, looked up. A missing secret is a {@link UsageException}. */
+    public Map<String, String> resolve(Secrets secrets) {
+        Map<String, String> resolved = new LinkedHashMap<>();
+        for (Map.Entry<String, Value> entry : values.entrySet()) {
+            resolved.put(entry.getKey(), entry.getValue().resolve(secrets));
+        }
+        return resolved;
+    }
+
+    @Override
+    public String toString() {
+        return values.keySet().toString();
+    }
+}
