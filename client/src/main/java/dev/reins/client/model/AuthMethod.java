@@ -19,9 +19,7 @@ public sealed interface AuthMethod {
     /**
      * The user runs the agent's command in a terminal, with these further arguments and variables.
      *
-     * @param standalone whether it has one of the forms from before terminal methods were stable, whose arguments take
-     *     the place of those that make the agent speak ACP
-     * @param program what a standalone method wants run; null for the agent's own program
+     * @param program what to run in place of the agent's command, as agents said before terminal methods were stable
      */
     record Terminal(
             String id,
@@ -29,9 +27,15 @@ public sealed interface AuthMethod {
             @Nullable String description,
             List<String> args,
             Map<String, String> env,
-            boolean standalone,
             @Nullable String program)
-            implements AuthMethod {}
+            implements AuthMethod {
+
+        /** A method that runs the agent's own command. */
+        public Terminal(
+                String id, String name, @Nullable String description, List<String> args, Map<String, String> env) {
+            this(id, name, description, args, env, null);
+        }
+    }
 
     /**
      * The agent is started with these variables set, and the client then calls {@code authenticate}.
