@@ -117,8 +117,8 @@ class CapabilityTest extends Stage {
                   {id:'b', name:'B', _meta:{type:'terminal', args:['--auth']}}]}"""));
         assertThat(client.agent().authMethods())
                 .containsExactly(
-                        new AuthMethod.Terminal("a", "A", null, List.of("login"), Map.of("K", "v")),
-                        new AuthMethod.Terminal("b", "B", null, List.of("--auth"), Map.of()));
+                        new AuthMethod.Terminal("a", "A", null, List.of("login"), Map.of("K", "v"), false, null),
+                        new AuthMethod.Terminal("b", "B", null, List.of("--auth"), Map.of(), true, null));
         assertFails(client.authenticateAsync("a")).isInstanceOf(NotSupportedException.class);
     }
 
