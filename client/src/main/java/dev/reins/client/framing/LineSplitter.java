@@ -1,7 +1,10 @@
 package dev.reins.client.framing;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -15,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LineSplitter {
     private static final int BLOCK_BYTES = 32 << 10;
+    private static final long EACH_BYTE = 0x0101010101010101L;
+    private static final long TOP_BITS = 0x8080808080808080L;
 
     private final int limit;
     private final Consumer<String> lines;
@@ -25,6 +30,10 @@ public final class LineSplitter {
 
     private int held;
     private long lineBytes;
+
+    /** The line so far is ASCII, which needs no decoding. */
+    private boolean ascii = true;
+
     private @Nullable Outline outline;
 
     private LineSplitter(int limit, Consumer<String> lines, @Nullable ObjLongConsumer<String> oversized) {
@@ -45,8 +54,9 @@ public final class LineSplitter {
 
     /** Takes the first {@code length} bytes, and delivers the lines that they complete. */
     public void feed(byte[] bytes, int length) {
+        ByteBuffer words = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
         int start = 0;
-        for (int end = lineEnd(bytes, 0, length); end < length; end = lineEnd(bytes, start, length)) {
+        for (int end = lineEnd(bytes, words, 0, length); end < length; end = lineEnd(bytes, words, start, length)) {
             if (lineBytes == 0 && end - start <= limit) {
                 deliver(decode(bytes, start, end));
             } else {
@@ -54,6 +64,7 @@ public final class LineSplitter {
                 endLine();
             }
             start = end + 1;
+            ascii = true;
         }
         append(bytes, start, length);
     }
@@ -71,11 +82,24 @@ public final class LineSplitter {
         }
     }
 
-    private static int lineEnd(byte[] bytes, int from, int to) {
-        for (int i = from; i < to; i++) {
-            byte next = bytes[i];
-            if (next <= '\r' && (next == '\n' || next == '\r')) {
-                return i;
+    /** Passes printable ASCII eight bytes at a time, since the quick compiler does not vectorize a loop. */
+    private int lineEnd(byte[] bytes, ByteBuffer words, int from, int to) {
+        int at = from;
+        while (at + Long.BYTES <= to) {
+            long word = words.getLong(at);
+            // Subtracting sets the top bit of a control character, and any other byte that has it is not ASCII.
+            if (((word | (word - ' ' * EACH_BYTE)) & TOP_BITS) != 0) {
+                break;
+            }
+            at += Long.BYTES;
+        }
+        for (; at < to; at++) {
+            byte next = bytes[at];
+            if (next <= '\r') {
+                if (next == '\n' || next == '\r') {
+                    return at;
+                }
+                ascii &= next >= 0;
             }
         }
         return to;
@@ -126,7 +150,10 @@ public final class LineSplitter {
         }
     }
 
-    private static String decode(byte[] bytes, int from, int to) {
+    private String decode(byte[] bytes, int from, int to) {
+        if (ascii) {
+            return new String(bytes, from, to - from, ISO_8859_1);
+        }
         boolean byteOrderMark = to - from >= 3
                 && bytes[from] == (byte) 0xEF
                 && bytes[from + 1] == (byte) 0xBB

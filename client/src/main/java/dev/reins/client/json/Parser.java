@@ -91,6 +91,11 @@ final class Parser {
 
     private String string() {
         int from = ++at;
+        String common = CommonStrings.at(text, from);
+        if (common != null) {
+            at += common.length() + 1;
+            return common;
+        }
         if (skipPlain() == '"') {
             return text.substring(from, at++);
         }

@@ -15,7 +15,19 @@ import net.jqwik.api.constraints.Size;
 class LineSplitterPropertyTest extends Splitting {
     @Provide
     Arbitrary<String> streams() {
-        return Arbitraries.of("\n", "\r", "\r\n", " ", "a", "ñ", "森", "🦉", "\uFEFF", "{\"id\":1,\"a\":[\"]\"]}")
+        return Arbitraries.of(
+                        "\n",
+                        "\r",
+                        "\r\n",
+                        " ",
+                        "\t",
+                        "a",
+                        "eight or more",
+                        "ñ",
+                        "森",
+                        "🦉",
+                        "\uFEFF",
+                        "{\"id\":1,\"a\":[\"]\"]}")
                 .list()
                 .ofMaxSize(60)
                 .map(parts -> String.join("", parts));

@@ -28,7 +28,7 @@ class JsonPropertyTest {
 
     private static final String SAMPLE = """
             {"a" : [0, -0, 12, 1.50, -2e10, 3E-2, 4.0e+1, true, false, null, [], {}, [[""]]],\r
-            \t"é\\n": "森🦉 \\" \\\\ \\/ \\b\\f\\n\\r\\t \\u00e9\\u00C9\\u0000", "b": {"c": "plain", "c": "x\\ty"}}""";
+            \t"é\\n": "森🦉 \\" \\\\ \\/ \\b\\f\\n\\r\\t \\u00e9\\u00C9\\u0000", "b": {"text": "type", "id": "2.0", "c": "plain", "c": "x\\ty"}}""";
 
     private static final String STRAYS = "\"\\/{}[],:-+.019eEunt' \n\t\0\13\u00a0\u0663é";
 
