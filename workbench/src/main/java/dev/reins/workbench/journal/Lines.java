@@ -20,6 +20,9 @@ final class Lines {
     private static final byte[] TIME = "{\"time\":".getBytes(UTF_8);
     private static final byte[] END = "}\n".getBytes(UTF_8);
 
+    /** A large frame is encoded in slices, so that it is not in memory once more. */
+    private static final int SLICE_CHARS = 32 << 10;
+
     private enum Shape {
         CLIENT("client", "message"),
         AGENT("agent", "message"),
@@ -29,10 +32,12 @@ final class Lines {
 
         final String from;
         final String key;
+        final String middle;
 
         Shape(String from, String key) {
             this.from = from;
             this.key = key;
+            this.middle = ",\"from\":\"" + from + "\",\"" + key + "\":";
         }
 
         static Shape of(Traffic.Source source) {
@@ -43,10 +48,6 @@ final class Lines {
                 case STDERR -> STDERR;
                 case REINS -> REINS;
             };
-        }
-
-        String middle() {
-            return ",\"from\":\"" + from + "\",\"" + key + "\":";
         }
     }
 
@@ -64,8 +65,14 @@ final class Lines {
     /** A frame goes in as it crossed the wire, with its own spacing, escapes and repeated keys. */
     static void write(Traffic traffic, OutputStream out) throws IOException {
         out.write(TIME);
-        out.write((traffic.time().toEpochMilli() + Shape.of(traffic.source()).middle()).getBytes(UTF_8));
-        out.write((traffic.json().isAbsent() ? Json.of(traffic.text()).toString() : traffic.text()).getBytes(UTF_8));
+        out.write((traffic.time().toEpochMilli() + Shape.of(traffic.source()).middle).getBytes(UTF_8));
+        String body = traffic.json().isAbsent() ? Json.of(traffic.text()).toString() : traffic.text();
+        for (int from = 0; from < body.length(); ) {
+            int to = Math.min(body.length(), from + SLICE_CHARS);
+            to += to < body.length() && Character.isLowSurrogate(body.charAt(to)) ? 1 : 0;
+            out.write(body.substring(from, to).getBytes(UTF_8));
+            from = to;
+        }
         out.write(END);
     }
 
@@ -84,7 +91,7 @@ final class Lines {
                         ? new Traffic(Instant.ofEpochMilli(millis), source, body.string(""), Json.ABSENT)
                         : null;
             }
-            String start = "{\"time\":" + millis + shape.middle();
+            String start = "{\"time\":" + millis + shape.middle;
             boolean asWritten = line.startsWith(start)
                     && line.endsWith("}")
                     && json.fields().size() == 3;

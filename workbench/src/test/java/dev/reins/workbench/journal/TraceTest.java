@@ -63,6 +63,18 @@ class TraceTest {
     }
 
     @Test
+    void aLongRecordKeepsItsCharactersWhole() throws IOException {
+        List<String> lines = List.of("🦉".repeat(50_000), "x" + "🦉".repeat(50_000));
+        try (Trace trace = open(folder.resolve("t"))) {
+            lines.forEach(text -> trace.connection(line(text)));
+        }
+
+        List<String> read = new ArrayList<>();
+        JournalReader.read(folder.resolve("t"), record -> read.add(record.text()));
+        assertThat(read.equals(lines)).isTrue();
+    }
+
+    @Test
     void aFullDiskWarnsOnceAndHoldsNobodyUp() {
         OutputStream full = new OutputStream() {
             @Override
