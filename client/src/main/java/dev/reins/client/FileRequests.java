@@ -30,7 +30,7 @@ final class FileRequests {
             }
             content = "";
         }
-        request.answer(Json.object("content", content));
+        request.answer(Json.object("content", content), session.disk::afterTask);
     }
 
     void write(Inbound request) {

@@ -12,6 +12,9 @@ final class Lane implements Executor {
     private final Deque<Runnable> tasks = new ArrayDeque<>();
     private boolean running;
 
+    /** Belongs to the thread that runs the tasks. */
+    private @Nullable Runnable sequel;
+
     Lane(Executor threads) {
         this.threads = threads;
     }
@@ -26,9 +29,33 @@ final class Lane implements Executor {
         }
     }
 
+    /**
+     * For the running task, once: runs an action on its thread when it is over. The lane goes on without that thread, so
+     * the action may block.
+     */
+    void afterTask(Runnable action) {
+        sequel = action;
+    }
+
     private void drain() {
         for (Runnable task = next(); task != null; task = next()) {
             task.run();
+            Runnable action = sequel;
+            if (action != null) {
+                sequel = null;
+                handOn();
+                action.run();
+                return;
+            }
+        }
+    }
+
+    private synchronized void handOn() {
+        running = !tasks.isEmpty();
+        if (running) {
+            threads.execute(this::drain);
+        } else {
+            notifyAll();
         }
     }
 

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -49,6 +50,31 @@ class HostTest extends Stage {
         assertThat(errorCode(agent.call(WRITE, json("{path:'dangling', content:''}"))))
                 .isEqualTo(-32602);
         assertThat(outside.resolve("new")).doesNotExist();
+    }
+
+    @Test
+    void aReplyThatTheAgentDoesNotReadHoldsUpNoOtherRequest() throws IOException {
+        Files.writeString(workspace.resolve("big"), "x".repeat(4 << 20));
+        sync();
+        agent.stopReading();
+        agent.ask(READ, json("{path:'big'}"));
+        agent.ask(WRITE, json("{path:'next', content:'served'}"));
+        eventually(() -> assertThat(workspace.resolve("next")).hasContent("served"));
+    }
+
+    @Test
+    void repliesToABurstOfReadsComeWholeAndInOrder() throws IOException {
+        String content = "森".repeat(30_000);
+        Files.writeString(workspace.resolve("f"), content);
+        List<Json> ids = Stream.generate(() -> agent.ask(READ, json("{path:'f'}")))
+                .limit(200)
+                .toList();
+        agent.replyTo(ids.getLast());
+        assertThat(agent.received())
+                .filteredOn(
+                        reply -> content.equals(reply.at("result", "content").string()))
+                .extracting(reply -> reply.get("id"))
+                .isEqualTo(ids);
     }
 
     @Test

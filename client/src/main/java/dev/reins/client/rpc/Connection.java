@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -153,13 +154,19 @@ public final class Connection {
         }
     }
 
-    /** Takes the lock itself, so that a large result can be encoded outside it. */
-    void reply(Inbound request, String key, Json value, Consumer<Traffic> route) {
+    /**
+     * Takes the lock itself, so that a large result can be encoded outside it. If nothing else is being written, {@code
+     * writer} gets the write in place of the writer's thread.
+     */
+    void reply(Inbound request, String key, Json value, Consumer<Traffic> route, @Nullable Executor writer) {
         Json frame = Json.object("jsonrpc", "2.0", "id", request.id(), key, value);
         String text = frame.toString();
         synchronized (lock) {
             if (unanswered.remove(request)) {
                 lastHeard = clock.instant();
+                if (writer != null && outbox.claim()) {
+                    writer.execute(outbox::writeClaimed);
+                }
                 send(frame, text, route);
             }
         }

@@ -2,6 +2,7 @@ package dev.reins.client.rpc;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 
 /** A request from the agent. The first answer counts, and any thread may give it. */
@@ -59,11 +60,16 @@ public final class Inbound {
     }
 
     public void answer(Json result) {
-        connection.reply(this, "result", result, route);
+        connection.reply(this, "result", result, route, null);
+    }
+
+    /** As {@link #answer(Json)}, but may leave the write, which can block, to {@code later}: to run after this returns. */
+    public void answer(Json result, Executor later) {
+        connection.reply(this, "result", result, route, later);
     }
 
     public void fail(int code, String message) {
-        connection.reply(this, "error", Json.object("code", code, "message", message), route);
+        connection.reply(this, "error", Json.object("code", code, "message", message), route, null);
     }
 
     void withdraw() {

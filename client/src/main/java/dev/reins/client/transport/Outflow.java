@@ -12,7 +12,7 @@ import java.util.Arrays;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** Writes frames as lines. One thread sends, and any thread may close. */
+/** Writes frames as lines. One thread at a time sends, and any thread may close. */
 final class Outflow {
     private final OutputStream out;
     private final Runnable onBroken;

@@ -19,7 +19,7 @@ public interface Transport {
 
     /** The sending side of one connection. */
     interface Channel {
-        /** Sends one frame, which holds no line break. One thread calls this, and it may block. */
+        /** Sends one frame, which holds no line break. One thread at a time calls this, and it may block. */
         void send(String frame) throws IOException;
 
         /**
