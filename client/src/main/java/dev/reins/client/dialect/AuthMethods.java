@@ -34,14 +34,15 @@ final class AuthMethods {
     }
 
     private static AuthMethod terminal(
-            Reader reader, String id, String name, @Nullable String description, Json how, boolean legacy) {
-        String program = legacy ? reader.text(how, "command", "") : "";
+            Reader reader, String id, String name, @Nullable String description, Json how, boolean standalone) {
+        String program = standalone ? reader.text(how, "command", "") : "";
         return new AuthMethod.Terminal(
                 id,
                 name,
                 description,
                 reader.texts(how, "args"),
                 Shapes.variables(how.get("env")),
+                standalone,
                 program.isBlank() ? null : program);
     }
 

@@ -19,7 +19,9 @@ public sealed interface AuthMethod {
     /**
      * The user runs the agent's command in a terminal, with these further arguments and variables.
      *
-     * @param program what to run in place of the agent's command, as agents said before terminal methods were stable
+     * @param standalone whether it has one of the forms from before terminal methods were stable, whose arguments take
+     *     the place of those that make the agent speak ACP
+     * @param program what a standalone method wants run; null for the agent's own program
      */
     record Terminal(
             String id,
@@ -27,15 +29,9 @@ public sealed interface AuthMethod {
             @Nullable String description,
             List<String> args,
             Map<String, String> env,
+            boolean standalone,
             @Nullable String program)
-            implements AuthMethod {
-
-        /** A method that runs the agent's own command. */
-        public Terminal(
-                String id, String name, @Nullable String description, List<String> args, Map<String, String> env) {
-            this(id, name, description, args, env, null);
-        }
-    }
+            implements AuthMethod {}
 
     /**
      * The agent is started with these variables set, and the client then calls {@code authenticate}.
