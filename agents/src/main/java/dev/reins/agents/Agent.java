@@ -1,52 +1,219 @@
 package dev.reins.agents;
 
+import dev.reins.agents.machine.Machine;
 import dev.reins.client.AcpClient;
+import dev.reins.client.failure.AcpException;
 import dev.reins.client.transport.AgentCommand;
 import dev.reins.client.transport.Transport;
-import java.nio.channels.Channel;
+import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** An agent that can be started, and what is known of it beforehand. Immutable. */
 public final class Agent implements Transport {
-    private final String id;
-    private final Supplier<AgentCommand> command;
-
-    private Agent(String id, Supplier<AgentCommand> command) {
-        this.id = id;
-        this.command = command;
+    /** Where a catalogue has an agent from. An earlier source wins over a later one. */
+    public enum Source {
+        /** The user gave its command. */
+        CUSTOM,
+        /** The ACP registry lists it. */
+        REGISTRY,
+        /** Reins has a preset for it. */
+        BUILT_IN
     }
 
-    /** An agent of the user's own. */
+    private final Listing listing;
+    private final Machine machine;
+    private final Map<String, String> env;
+    private final @Nullable Path directory;
+    private final SignIn.Strategy strategy;
+
+    private Agent(
+            Listing listing,
+            Machine machine,
+            Map<String, String> env,
+            @Nullable Path directory,
+            SignIn.Strategy strategy) {
+        this.listing = listing;
+        this.machine = machine;
+        this.env = env;
+        this.directory = directory;
+        this.strategy = strategy;
+    }
+
+    static Agent of(Listing listing, Machine machine) {
+        Preset preset = listing.preset();
+        return new Agent(
+                listing, machine, Map.of(), null, preset == null ? SignIn.Strategy.INTERACTIVE : preset.strategy());
+    }
+
+    /** An agent of the user's own. If the command starts a built-in agent, it signs in as that one does. */
     public static Agent custom(String id, AgentCommand command) {
-        return new Agent(id, () -> command);
+        Machine machine = Machine.with(Map.of());
+        return of(Listing.custom(id, command, machine), machine);
     }
 
-    /** Its name in a catalogue. */
+    /** Its name in a catalogue. A built-in agent keeps its own when the registry supplies it under another. */
     public String id() {
-        return id;
+        return listing.id();
     }
 
-    /** How to start it. A native agent is installed first if need be. */
-    public AgentCommand command() {
-        return command.get();
+    /** The other names by which a catalogue finds it. */
+    public List<String> aliases() {
+        return listing.aliases();
+    }
+
+    /** A label for people. */
+    public String name() {
+        return listing.name();
+    }
+
+    /** One line on what it is; empty if nothing is known. */
+    public String description() {
+        return listing.description();
+    }
+
+    /** The version that {@link #command} starts; empty if the command does not fix one. */
+    public Optional<String> version() {
+        return Optional.of(listing.launch().version()).filter(version -> !version.isEmpty());
+    }
+
+    /** Where it is from. */
+    public Source source() {
+        return listing.source();
+    }
+
+    /** The other products that it is started through, such as Node.js or uv, whether or not they are here. */
+    public List<String> needs() {
+        return listing.launch().needs();
+    }
+
+    /** The variables that are known to choose its account or its settings. */
+    public List<String> variables() {
+        return listing.preset() == null ? List.of() : listing.preset().variables();
+    }
+
+    /** Whether a variable has a value in the environment that it would start with. */
+    public boolean hasVariable(String name) {
+        return !surroundings().get(name).isBlank();
+    }
+
+    /** Whether it is on this machine: Reins has downloaded it, or has found its program or the one that it adapts. */
+    public boolean installed() {
+        Preset preset = listing.preset();
+        return listing.launch().installed().getAsBoolean()
+                || listing.local() != null
+                || (source() != Source.CUSTOM
+                        && preset != null
+                        && preset.adapted() != null
+                        && machine.find(preset.adapted()) != null
+                        && listing.launch().obstacle() == null);
+    }
+
+    /** The command of a copy that the user installed, which is not what starts if the registry has the agent too. */
+    public Optional<AgentCommand> detected() {
+        return Optional.ofNullable(listing.local());
+    }
+
+    /** Why it cannot be started and what to do about that; empty if nothing speaks against it. */
+    public Optional<String> unavailable() {
+        AgentCommand command = listing.launch().command();
+        if (source() == Source.CUSTOM && command != null) {
+            String program = command.argv().getFirst();
+            return surroundings().onPath(program) != null
+                    ? Optional.empty()
+                    : Optional.of("Its program " + program + " was not found. Install it, or correct the command.");
+        }
+        return Optional.ofNullable(listing.launch().obstacle());
+    }
+
+    /** What will probably keep it from working although it starts, and what to do about that. */
+    public Optional<String> advice() {
+        return listing.preset() == null ? Optional.empty() : Presets.advice(listing.preset(), surroundings());
+    }
+
+    /** How it is signed in to. */
+    public SignIn.Strategy strategy() {
+        return strategy;
+    }
+
+    /** This agent with another way of signing in. */
+    public Agent withStrategy(SignIn.Strategy other) {
+        return new Agent(listing, machine, env, directory, other);
+    }
+
+    /** This agent with more variables, which win over all others. */
+    public Agent withEnv(Map<String, String> variables) {
+        Map<String, String> merged = new HashMap<>(env);
+        merged.putAll(variables);
+        return new Agent(listing, machine, Map.copyOf(merged), directory, strategy);
+    }
+
+    /** This agent with another working directory than the caller's, which its terminal sign-in has too. */
+    public Agent in(Path folder) {
+        return new Agent(listing, machine, env, folder.toAbsolutePath(), strategy);
     }
 
     /**
-     * Signs in with a key in the agent's environment, for a client that has just been told error -32000. It starts no
-     * method that could open a browser or wait for a person.
+     * How to start it. A native agent is installed first if need be.
+     *
+     * @throws AcpException if it is unavailable or cannot be installed
+     */
+    public AgentCommand command() {
+        Launch launch = listing.launch();
+        if (launch.command() == null || launch.obstacle() != null) {
+            throw new AcpException("The agent " + id() + " is unavailable. " + launch.obstacle());
+        }
+        launch.install().run();
+        AgentCommand command = launch.command().withEnv(surroundings().added());
+        return directory == null ? command : command.in(directory);
+    }
+
+    /** Starts the {@link #command}. */
+    @Override
+    public Channel open(Receiver receiver) {
+        return command().open(receiver);
+    }
+
+    /**
+     * Signs in with a key in the agent's environment if its {@link #strategy} allows, for a client that has just been
+     * told error -32000. It starts no method that could open a browser or wait for a person.
      *
      * @return whether the agent accepted a method, so that the call is worth one more try
      */
     public boolean signInUnattended(AcpClient client) {
-        Map<String, String> env = new HashMap<>(System.getenv());
-        env.putAll(command().env());
-        return Keys.signIn(client, env);
+        return (strategy == SignIn.Strategy.ENVIRONMENT || strategy == SignIn.Strategy.INTERACTIVE)
+                && Keys.signIn(client, surroundings());
     }
 
+    /** The machine with the variables that the agent gets. */
+    Machine surroundings() {
+        Map<String, String> all = new HashMap<>(machine.added());
+        if (listing.launch().command() != null) {
+            all.putAll(listing.launch().command().env());
+        }
+        all.putAll(env);
+        if (listing.preset() != null) {
+            all.putAll(Presets.defaults(listing.preset(), new Machine(all, machine.platform())));
+        }
+        return new Machine(all, machine.platform());
+    }
+
+    @Nullable
+    Preset preset() {
+        return listing.preset();
+    }
+
+    @Nullable
+    Path directory() {
+        return directory;
+    }
+
+    /** The command of a custom agent, or else the id. */
     @Override
-    public Channel open(Receiver receiver) {
-        return command().open(receiver);
+    public String toString() {
+        return source() == Source.CUSTOM ? String.valueOf(listing.launch().command()) : id();
     }
 }

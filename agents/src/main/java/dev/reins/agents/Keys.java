@@ -1,5 +1,6 @@
 package dev.reins.agents;
 
+import dev.reins.agents.machine.Machine;
 import dev.reins.client.AcpClient;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.AgentInfo;
@@ -37,7 +38,7 @@ final class Keys {
     private Keys() {}
 
     /** Tries each method that has its variables, until the agent accepts one. */
-    static boolean signIn(AcpClient client, Map<String, String> env) {
+    static boolean signIn(AcpClient client, Machine env) {
         for (AuthMethod method : ready(client.agent(), env)) {
             if (accepts(client, method)) {
                 return true;
@@ -47,7 +48,7 @@ final class Keys {
     }
 
     /** The offered methods that have their variables, in the agent's order. */
-    static List<AuthMethod> ready(AgentInfo agent, Map<String, String> env) {
+    static List<AuthMethod> ready(AgentInfo agent, Machine env) {
         List<AuthMethod> ready = new ArrayList<>();
         for (AuthMethod method : agent.authMethods()) {
             boolean has = method instanceof AuthMethod.Environment wanted
@@ -62,24 +63,48 @@ final class Keys {
         return ready;
     }
 
+    /**
+     * What a person is to be asked for. The key of a managed method is optional, since the agent may have stored one.
+     */
+    static AuthMethod.Environment lacking(AuthMethod method, AgentInfo agent, Machine env) {
+        if (method instanceof AuthMethod.Environment wanted) {
+            List<AuthMethod.Variable> unset = wanted.variables().stream()
+                    .filter(variable -> !isSet(variable.name(), env))
+                    .toList();
+            boolean ready = ready(agent, env).contains(method);
+            return new AuthMethod.Environment(
+                    wanted.id(), wanted.name(), wanted.description(), ready ? List.of() : unset, wanted.link());
+        }
+        List<String> names = readBy(method, agent);
+        List<AuthMethod.Variable> key = names.isEmpty() || names.stream().anyMatch(name -> isSet(name, env))
+                ? List.of()
+                : List.of(new AuthMethod.Variable(
+                        names.getFirst(), names.getFirst(), names.getFirst().endsWith("_KEY"), true));
+        return new AuthMethod.Environment(method.id(), method.name(), null, key, null);
+    }
+
     /** The variables of which a managed method reads one; none if it is not known to. */
-    static List<String> readBy(AuthMethod method, AgentInfo agent) {
+    private static List<String> readBy(AuthMethod method, AgentInfo agent) {
         if (!(method instanceof AuthMethod.Managed)) {
             return List.of();
         }
-        for (Json offer : agent.json().get("authMethods").items()) {
-            String id = offer.get("methodId").string(offer.get("id").string(""));
-            List<String> names =
-                    BY_PROVIDER.get(offer.at("_meta", "api-key", "provider").string(""));
-            if (id.equals(method.id()) && names != null) {
-                return names;
-            }
-        }
-        return BY_METHOD.getOrDefault(method.id(), List.of());
+        String provider =
+                offer(method, agent).at("_meta", "api-key", "provider").string("");
+        return BY_PROVIDER.getOrDefault(provider, BY_METHOD.getOrDefault(method.id(), List.of()));
     }
 
-    static boolean isSet(String name, Map<String, String> env) {
-        return !env.getOrDefault(name, "").isBlank();
+    /** The method as the agent spelled it. */
+    static Json offer(AuthMethod method, AgentInfo agent) {
+        for (Json offer : agent.json().get("authMethods").items()) {
+            if (method.id().equals(offer.get("methodId").string(offer.get("id").string("")))) {
+                return offer;
+            }
+        }
+        return Json.ABSENT;
+    }
+
+    private static boolean isSet(String name, Machine env) {
+        return !env.get(name).isBlank();
     }
 
     private static boolean accepts(AcpClient client, AuthMethod method) {

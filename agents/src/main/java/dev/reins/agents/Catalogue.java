@@ -1,0 +1,294 @@
+package dev.reins.agents;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.reins.agents.machine.Machine;
+import dev.reins.agents.registry.Document;
+import dev.reins.agents.registry.Index;
+import dev.reins.agents.registry.Lookup;
+import dev.reins.agents.registry.Release;
+import dev.reins.agents.registry.Shelf;
+import dev.reins.agents.web.Addresses;
+import dev.reins.agents.web.Web;
+import dev.reins.client.transport.AgentCommand;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every agent that can be chosen: the user's own, over the registry's, over the built-in ones. Any thread may use it.
+ *
+ * {@snippet :
+ * Agent agent = Catalogue.builder().build().find("opencode").orElseThrow();
+ * try (var client = AcpClient.builder().agent(agent).connect()) {
+ *     Session session = client.newSession(Path.of("."));
+ * }
+ * }
+ *
+ * <p>An agent that several sources know is listed once, and answers to each of its names. The registry is kept in a
+ * cache, which is used with a warning when the registry cannot be had.
+ */
+public final class Catalogue {
+    private static final URI OFFICIAL =
+            URI.create("https://cdn.agentclientprotocol.com/registry/v1/latest/registry.json");
+    private static final Duration STALL = Duration.ofSeconds(30);
+
+    private final Machine machine;
+    private final Map<String, AgentCommand> custom;
+    private final URI address;
+    private final boolean offline;
+    private final Consumer<String> warnings;
+    private final Lookup registry;
+    private final Releases releases;
+    private final Merger merger;
+
+    private Catalogue(Builder builder) {
+        machine = Machine.with(builder.env);
+        custom = new LinkedHashMap<>(builder.custom);
+        address = builder.registry;
+        offline = builder.offline;
+        warnings = builder.warnings;
+        Path cache = builder.cache != null ? builder.cache : usualCache(machine);
+        Shelf shelf = new Shelf(cache.resolve("registry"));
+        Web web = new Web(machine, STALL);
+        Installer installer = new Installer(cache.resolve("agents"), web, offline, builder.progress);
+        registry = Document.registry(shelf, web, address);
+        releases = new Releases(shelf, installer, warnings);
+        merger = new Merger(machine, installer, releases::launch);
+    }
+
+    private static Path usualCache(Machine machine) {
+        Path named = Path.of(machine.get("XDG_CACHE_HOME"));
+        return (named.isAbsolute() ? named : machine.home().resolve(".cache")).resolve("reins");
+    }
+
+    /** Starts to describe a catalogue. */
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** The agents by what is in the cache, with the user's own first. It asks nobody. */
+    public List<Agent> agents() {
+        return merger.merge(custom, index()).stream()
+                .map(listing -> Agent.of(listing, machine))
+                .toList();
+    }
+
+    /**
+     * Brings the cache up to date, unless the catalogue is offline, and gives the {@link #agents}. It waits 4 seconds at
+     * most for what is in the cache already, and 12 for the rest. A failure is a warning.
+     */
+    public List<Agent> refresh() {
+        if (!offline) {
+            // Whoever replaces the registry has not chosen GitHub, where npm goes by the user's own settings.
+            boolean gitHub = address.equals(OFFICIAL)
+                    || !machine.get(Release.GitHub.API_VARIABLE).isEmpty();
+            Runnable versions = releases.refresh(Presets.ALL.stream()
+                    .filter(preset -> preset.release() instanceof Release.Npm || (gitHub && preset.release() != null))
+                    .toList());
+            awaitRegistry(Patience.with(registry.content().hasValue()));
+            versions.run();
+        }
+        List<Map.Entry<String, String>> faults = List.copyOf(index().faults().entrySet());
+        faults.stream().limit(5).forEach(fault -> leftOut(fault.getKey(), fault.getValue()));
+        if (faults.size() > 5) {
+            warnings.accept((faults.size() - 5) + " more entries of the registry are left out.");
+        }
+        return agents();
+    }
+
+    /**
+     * The agent of this id or alias. It is taken from the cache, which is brought up to date in the background for the
+     * next time. The call waits, as long as {@link #refresh} would, only
+     *
+     * <ul>
+     *   <li>for a name that nothing on this machine can start or knows, and
+     *   <li>4 seconds for a built-in name, if a registry other than the official one has never been read. If that
+     *       registry lets the time pass, later calls do not wait for it.
+     * </ul>
+     */
+    public Optional<Agent> find(String name) {
+        return find(name, false);
+    }
+
+    /** As {@link #find}, but waits as {@link #refresh} does for what is published about this one agent. */
+    public Optional<Agent> findLatest(String name) {
+        return find(name, true);
+    }
+
+    private Optional<Agent> find(String name, boolean latest) {
+        AgentCommand own = custom.get(name);
+        if (own != null) {
+            return Optional.of(Agent.of(Listing.custom(name, own, machine), machine));
+        }
+        Listing found = pick(name);
+        if (!offline && (found == null || (found.source() != Agent.Source.CUSTOM && !merger.hasOwnCommand(found)))) {
+            found = withRegistry(name, found, latest);
+            if (found != null && awaitedVersion(found, latest)) {
+                found = pick(name);
+            }
+        }
+        if (found == null || found.source() == Agent.Source.BUILT_IN) {
+            Map<String, String> faults = index().faults();
+            for (String alias : found == null ? List.of(name) : found.names()) {
+                Optional.ofNullable(faults.get(alias)).ifPresent(fault -> leftOut(alias, fault));
+            }
+        }
+        return Optional.ofNullable(found).map(listing -> Agent.of(listing, machine));
+    }
+
+    /** A preset as it is built in, whatever the registry says. */
+    Agent preset(Preset preset) {
+        Listing listing = merger.builtIn(preset);
+        return Agent.of(awaitedVersion(listing, false) ? merger.builtIn(preset) : listing, machine);
+    }
+
+    private @Nullable Listing withRegistry(String name, @Nullable Listing found, boolean latest) {
+        boolean cached = registry.content().hasValue();
+        boolean startable = found != null && (found.launch().obstacle() == null || hasRelease(found));
+        if (latest || found == null || (!cached && !startable)) {
+            awaitRegistry(Patience.with(cached));
+        } else if (!cached && !address.equals(OFFICIAL) && !registry.hasBeenSilent()) {
+            if (!awaitRegistry(Patience.BRIEF)) {
+                registry.noteSilence();
+            }
+        } else {
+            CompletableFuture<Void> unused = registry.refresh().thenAccept(failure -> {
+                if (cached) {
+                    failure.ifPresent(this::unreachable);
+                }
+            });
+            return found;
+        }
+        return pick(name);
+    }
+
+    /** Looks up the latest version of a preset that has no fixed one, and waits if none is known yet. */
+    private boolean awaitedVersion(Listing listing, boolean latest) {
+        if (!hasRelease(listing) || merger.hasOwnCommand(listing)) {
+            return false;
+        }
+        Preset preset = requireNonNull(listing.preset());
+        boolean waits = latest || !releases.isKnown(preset);
+        Runnable answer = releases.refresh(List.of(preset));
+        if (waits) {
+            answer.run();
+        }
+        return waits;
+    }
+
+    private static boolean hasRelease(Listing listing) {
+        return listing.source() == Agent.Source.BUILT_IN
+                && listing.preset() != null
+                && listing.preset().release() != null;
+    }
+
+    /** Whether the attempt ended in time, well or badly. */
+    private boolean awaitRegistry(Duration limit) {
+        CompletableFuture<Optional<String>> refresh = registry.refresh();
+        Lookup.await(refresh, System.nanoTime() + limit.toNanos()).ifPresent(this::unreachable);
+        return refresh.isDone();
+    }
+
+    private void unreachable(String cause) {
+        warnings.accept("Cannot read the registry at " + Addresses.shown(address) + ": " + cause + ". "
+                + (registry.content().hasValue()
+                        ? "The cached copy is used."
+                        : "Only built-in agents and your own are known."));
+    }
+
+    private void leftOut(String id, String fault) {
+        warnings.accept("The registry's entry " + id + " is left out: " + fault + ".");
+    }
+
+    /** An id wins over an alias, and its exact spelling over another case. */
+    private @Nullable Listing pick(String name) {
+        Listing loose = null;
+        for (Listing listing : merger.merge(custom, index())) {
+            if (listing.id().equals(name)) {
+                return listing;
+            } else if (loose == null && listing.names().stream().anyMatch(name::equalsIgnoreCase)) {
+                loose = listing;
+            }
+        }
+        return loose;
+    }
+
+    private Index index() {
+        return Index.read(registry.content(), machine.platform());
+    }
+
+    /** Describes a {@link Catalogue}. Every part is optional. */
+    public static final class Builder {
+        private final Map<String, AgentCommand> custom = new LinkedHashMap<>();
+        private final Map<String, String> env = new HashMap<>();
+        private @Nullable Path cache;
+        private URI registry = OFFICIAL;
+        private boolean offline;
+        private Consumer<String> warnings = warning -> {};
+        private Consumer<Download> progress = download -> {};
+
+        private Builder() {}
+
+        /** Where the registry and native agents are kept. The default is {@code reins} in the XDG cache folder. */
+        public Builder cache(Path folder) {
+            cache = folder.toAbsolutePath();
+            return this;
+        }
+
+        /** Replaces the official registry. It is read only over HTTPS, or over HTTP on loopback. */
+        public Builder registry(URI address) {
+            registry = address;
+            return this;
+        }
+
+        /** Whether to do without the network. An agent, and the {@code npx} that starts it, may still use it. */
+        public Builder offline(boolean offline) {
+            this.offline = offline;
+            return this;
+        }
+
+        /** Adds variables to those of this process, both for the catalogue and for its agents. */
+        public Builder environment(Map<String, String> variables) {
+            env.putAll(variables);
+            return this;
+        }
+
+        /**
+         * Adds an agent of the user's own.
+         *
+         * @throws IllegalArgumentException if one has this id already
+         */
+        public Builder custom(String id, AgentCommand command) {
+            if (custom.putIfAbsent(id, command) != null) {
+                throw new IllegalArgumentException("There is a custom agent \"" + id + "\" already.");
+            }
+            return this;
+        }
+
+        /** Is told, on any thread, what went wrong without stopping the work. */
+        public Builder onWarning(Consumer<String> listener) {
+            warnings = listener;
+            return this;
+        }
+
+        /** Is told often, on the installing thread, how far a download has come. */
+        public Builder onDownload(Consumer<Download> listener) {
+            progress = listener;
+            return this;
+        }
+
+        /** Makes the catalogue, which reads nothing until it is asked. */
+        public Catalogue build() {
+            return new Catalogue(this);
+        }
+    }
+}

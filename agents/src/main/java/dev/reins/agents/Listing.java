@@ -1,0 +1,52 @@
+package dev.reins.agents;
+
+import dev.reins.agents.machine.Machine;
+import dev.reins.client.transport.AgentCommand;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One row of a catalogue.
+ *
+ * @param preset the built-in agent that this is, or is a version of
+ * @param local the command of a copy that was found on this machine
+ */
+record Listing(
+        String id,
+        String name,
+        String description,
+        Agent.Source source,
+        List<String> aliases,
+        @Nullable Preset preset,
+        Launch launch,
+        @Nullable AgentCommand local) {
+
+    static Listing custom(String id, AgentCommand command, Machine machine) {
+        Preset preset = Presets.startedBy(Shape.of(command.argv()));
+        String description = preset == null ? "" : preset.description();
+        return new Listing(
+                id, id, description, Agent.Source.CUSTOM, List.of(), preset, Launch.chosen(command, machine), null);
+    }
+
+    /** Its id and its aliases. */
+    List<String> names() {
+        List<String> names = new ArrayList<>(aliases);
+        names.addFirst(id);
+        return names;
+    }
+
+    Listing alsoCalled(Collection<String> more) {
+        Set<String> all = new LinkedHashSet<>(aliases);
+        all.addAll(more);
+        all.remove(id);
+        return new Listing(id, name, description, source, List.copyOf(all), preset, launch, local);
+    }
+
+    Listing with(Launch other) {
+        return new Listing(id, name, description, source, aliases, preset, other, local);
+    }
+}

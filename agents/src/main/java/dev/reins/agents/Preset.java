@@ -1,0 +1,121 @@
+package dev.reins.agents;
+
+import dev.reins.agents.registry.Release;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What Reins knows of a built-in agent.
+ *
+ * @param aliases its ids in the registry and its other names, the current one first
+ * @param programs its names on the PATH
+ * @param packages its names on npm, the current one first
+ * @param args those that make it speak ACP
+ * @param variables those that choose its account or its settings
+ * @param adapted the program of which it is an ACP adapter
+ * @param guide where a user reads how to install it
+ * @param setup the arguments with which its own program signs in
+ */
+record Preset(
+        String id,
+        String name,
+        String description,
+        SignIn.Strategy strategy,
+        List<String> aliases,
+        List<String> programs,
+        List<String> packages,
+        List<String> args,
+        List<String> variables,
+        @Nullable String adapted,
+        @Nullable String guide,
+        List<String> setup,
+        @Nullable Release release) {
+
+    boolean answersTo(String word) {
+        return id.equals(word) || aliases.contains(word);
+    }
+
+    /** Collects one row of the table. */
+    static final class Row {
+        private final String id;
+        private final String name;
+        private final String description;
+        private List<String> aliases = List.of();
+        private List<String> programs = List.of();
+        private List<String> packages = List.of();
+        private List<String> args = List.of();
+        private List<String> variables = List.of();
+        private List<String> setup = List.of();
+        private @Nullable String adapted;
+        private @Nullable String guide;
+        private @Nullable Release release;
+
+        Row(String id, String name, String description) {
+            this.id = id;
+            this.name = name;
+            this.description = description;
+        }
+
+        Row aliases(String... words) {
+            aliases = List.of(words);
+            return this;
+        }
+
+        Row programs(String... words) {
+            programs = List.of(words);
+            return this;
+        }
+
+        Row packages(String... words) {
+            packages = List.of(words);
+            return this;
+        }
+
+        Row args(String... words) {
+            args = List.of(words);
+            return this;
+        }
+
+        Row variables(String... words) {
+            variables = List.of(words);
+            return this;
+        }
+
+        Row setup(String... words) {
+            setup = List.of(words);
+            return this;
+        }
+
+        Row adapts(String program) {
+            adapted = program;
+            return this;
+        }
+
+        Row guide(String address) {
+            guide = address;
+            return this;
+        }
+
+        Row latest(Release source) {
+            release = source;
+            return this;
+        }
+
+        Preset signsIn(SignIn.Strategy strategy) {
+            return new Preset(
+                    id,
+                    name,
+                    description,
+                    strategy,
+                    aliases,
+                    programs,
+                    packages,
+                    args,
+                    variables,
+                    adapted,
+                    guide,
+                    setup,
+                    release);
+        }
+    }
+}

@@ -1,0 +1,162 @@
+package dev.reins.agents;
+
+import static dev.reins.agents.SignIn.Strategy.ENVIRONMENT;
+import static dev.reins.agents.SignIn.Strategy.INTERACTIVE;
+import static dev.reins.agents.SignIn.Strategy.NONE;
+import static dev.reins.agents.SignIn.Strategy.PRE_CONFIGURED;
+
+import dev.reins.agents.machine.Machine;
+import dev.reins.agents.registry.Release;
+import java.io.File;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The table of built-in agents, and the few things that are particular to one of them. */
+final class Presets {
+    static final List<Preset> ALL = List.of(
+            new Preset.Row("claude", "Claude Agent", "Anthropic's Claude, through its ACP adapter")
+                    .aliases("claude-acp", "claude-code-acp", "claude-code")
+                    .programs("claude-agent-acp", "claude-code-acp")
+                    .packages(
+                            "@agentclientprotocol/claude-agent-acp",
+                            "@zed-industries/claude-agent-acp",
+                            "@zed-industries/claude-code-acp")
+                    .adapts("claude")
+                    .variables("ANTHROPIC_API_KEY")
+                    .signsIn(INTERACTIVE),
+            new Preset.Row("codex", "Codex", "OpenAI's Codex, through its ACP adapter")
+                    .aliases("codex-acp")
+                    .programs("codex-acp")
+                    .packages("@agentclientprotocol/codex-acp", "@zed-industries/codex-acp")
+                    .adapts("codex")
+                    .variables("CODEX_API_KEY", "OPENAI_API_KEY", "CODEX_HOME")
+                    .signsIn(INTERACTIVE),
+            new Preset.Row("gemini", "Gemini CLI", "Google's agent for the Gemini models")
+                    .aliases("gemini-cli")
+                    .programs("gemini")
+                    .packages("@google/gemini-cli")
+                    .args("--acp")
+                    .variables("GEMINI_API_KEY", "GOOGLE_CLOUD_PROJECT")
+                    .signsIn(ENVIRONMENT),
+            new Preset.Row("copilot", "GitHub Copilot", "GitHub's Copilot CLI")
+                    .aliases("github-copilot-cli")
+                    .programs("copilot")
+                    .packages("@github/copilot")
+                    .args("--acp")
+                    .variables("COPILOT_GITHUB_TOKEN", "GH_TOKEN", "GITHUB_TOKEN")
+                    .signsIn(NONE),
+            new Preset.Row("opencode", "OpenCode", "An open agent for the models of many providers")
+                    .aliases("opencode-ai")
+                    .programs("opencode")
+                    .packages("opencode-ai")
+                    .args("acp")
+                    .variables("OPENCODE_CONFIG")
+                    .signsIn(PRE_CONFIGURED),
+            new Preset.Row("goose", "Goose", "An open agent that began at Block")
+                    .programs("goose")
+                    .args("acp")
+                    .guide("https://block.github.io/goose")
+                    .setup("configure")
+                    .variables("GOOSE_PATH_ROOT", "GOOSE_PROVIDER", "GOOSE_MODEL", "GOOSE_DISABLE_KEYRING")
+                    .signsIn(PRE_CONFIGURED),
+            new Preset.Row("kiro", "Kiro CLI", "The agent of Amazon's Kiro")
+                    .aliases("kiro-cli")
+                    .programs("kiro-cli")
+                    .args("acp")
+                    .guide("https://kiro.dev/docs/cli")
+                    .setup("login")
+                    .signsIn(PRE_CONFIGURED),
+            new Preset.Row("codebuddy", "CodeBuddy", "Tencent's CodeBuddy Code")
+                    .aliases("codebuddy-code")
+                    .programs("codebuddy")
+                    .packages("@tencent-ai/codebuddy-code")
+                    .args("--acp")
+                    .variables("CODEBUDDY_API_KEY", "TENCENT_API_KEY")
+                    .signsIn(ENVIRONMENT),
+            new Preset.Row("cursor", "Cursor", "The Cursor CLI, which is installed apart from the editor")
+                    .aliases("cursor-agent")
+                    .programs("cursor-agent", "agent")
+                    .args("acp")
+                    .guide("https://cursor.com/cli")
+                    .variables("CURSOR_API_KEY")
+                    .signsIn(INTERACTIVE),
+            new Preset.Row("qwen", "Qwen Code", "Alibaba's agent for the Qwen models")
+                    .aliases("qwen-code")
+                    .programs("qwen")
+                    .packages("@qwen-code/qwen-code")
+                    .args("--acp")
+                    .variables("DASHSCOPE_API_KEY", "OPENAI_API_KEY")
+                    .signsIn(ENVIRONMENT),
+            new Preset.Row("pi", "Pi", "The pi coding agent, through its ACP adapter")
+                    .aliases("pi-acp")
+                    .programs("pi-acp")
+                    .packages("pi-acp")
+                    .adapts("pi")
+                    .signsIn(INTERACTIVE),
+            new Preset.Row("anvil", "Anvil", "Brokk's ACP agent")
+                    .packages("@brokkai/anvil")
+                    .latest(new Release.Npm("@brokkai/anvil"))
+                    .signsIn(INTERACTIVE),
+            new Preset.Row("muse-acp", "Muse ACP", "An adapter for Muse Code, which must be installed and signed in")
+                    .packages("@brokkai/muse-acp")
+                    .latest(new Release.Npm("@brokkai/muse-acp"))
+                    .signsIn(PRE_CONFIGURED),
+            new Preset.Row("draupnir", "Draupnir", "A native ACP agent, from its latest release")
+                    .latest(new Release.GitHub("foundev/draupnir", "brokk-draupnir", "draupnir"))
+                    .signsIn(INTERACTIVE));
+
+    private Presets() {}
+
+    static @Nullable Preset named(String word) {
+        for (Preset preset : ALL) {
+            if (preset.answersTo(word)) {
+                return preset;
+            }
+        }
+        return null;
+    }
+
+    /** The preset that a command starts, whatever its further arguments. */
+    static @Nullable Preset startedBy(Shape shape) {
+        for (Preset preset : ALL) {
+            // A program that is called "agent" may be anyone's.
+            boolean ambiguous = shape.name().equals("agent") && !shape.args().contains("acp");
+            if ((shape.runner() == null ? preset.programs() : preset.packages()).contains(shape.name()) && !ambiguous) {
+                return preset;
+            }
+        }
+        return null;
+    }
+
+    /** The variables that the agent gets unless the user has set them. */
+    static Map<String, String> defaults(Preset preset, Machine machine) {
+        // A Goose with a folder of its own keeps its secrets there too, apart from those in the user's keychain.
+        return gooseRoot(preset, machine).isEmpty()
+                        || !machine.get("GOOSE_DISABLE_KEYRING").isEmpty()
+                ? Map.of()
+                : Map.of("GOOSE_DISABLE_KEYRING", "1");
+    }
+
+    /** What will probably keep the agent from working although it starts. */
+    static Optional<String> advice(Preset preset, Machine machine) {
+        String root = gooseRoot(preset, machine);
+        if (!root.isEmpty()
+                && machine.get("GOOSE_PROVIDER").isEmpty()
+                && !new File(root, "config/config.yaml").exists()) {
+            return Optional.of("Goose has no settings in " + root
+                    + ". Sign in to it, or run `goose configure` with the same GOOSE_PATH_ROOT.");
+        } else if (preset.id().equals("pi")
+                && machine.get("PI_ACP_PI_COMMAND").isEmpty()
+                && machine.onPath("pi") == null) {
+            return Optional.of(
+                    "The adapter for Pi needs the program pi, which is not on the PATH. See https://pi.dev.");
+        }
+        return Optional.empty();
+    }
+
+    private static String gooseRoot(Preset preset, Machine machine) {
+        return preset.id().equals("goose") ? machine.get("GOOSE_PATH_ROOT") : "";
+    }
+}

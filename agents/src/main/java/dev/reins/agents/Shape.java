@@ -1,0 +1,60 @@
+package dev.reins.agents;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.agents.registry.Runner;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a command starts, apart from where the program lies, its version and the spelling of its runner's flags.
+ *
+ * @param runner null if the program is run directly
+ * @param name the package's or the program's
+ * @param args the agent's own
+ */
+record Shape(@Nullable Runner runner, String name, List<String> args) {
+    private static final Set<String> ACP_SWITCHES = Set.of("acp", "--acp", "--experimental-acp");
+
+    static Shape of(List<String> argv) {
+        String program = baseName(argv.getFirst());
+        Runner runner = switch (program) {
+            case "npx", "bunx", "pnpx" -> Runner.NPX;
+            case "uvx" -> Runner.UVX;
+            default -> null;
+        };
+        String named = null;
+        for (int i = 1; runner != null && i < argv.size(); i++) {
+            String word = argv.get(i);
+            if (word.matches("-p|--package|--from") && i + 1 < argv.size()) {
+                named = argv.get(++i);
+            } else if (word.matches("--(package|from)=.*")) {
+                named = word.substring(word.indexOf('=') + 1);
+            } else if (!word.startsWith("-")) {
+                String name = requireNonNullElse(named, word).replaceFirst("(?<=.)(@|==).*", "");
+                return new Shape(runner, name, argv.subList(i + 1, argv.size()));
+            }
+        }
+        return new Shape(null, program, argv.subList(1, argv.size()));
+    }
+
+    static String baseName(String program) {
+        String name = program.substring(Math.max(program.lastIndexOf('/'), program.lastIndexOf('\\')) + 1);
+        return name.replaceFirst("(?i)\\.(exe|cmd|bat)$", "");
+    }
+
+    /** Its arguments without the one that makes an agent speak ACP. */
+    List<String> options() {
+        List<String> options = new ArrayList<>(args);
+        options.removeAll(ACP_SWITCHES);
+        return options;
+    }
+
+    /** Equal for two commands that start the same agent in the same way. */
+    String identity() {
+        Preset preset = Presets.startedBy(this);
+        return (preset != null ? preset.id() : runner + ":" + name) + " " + options();
+    }
+}

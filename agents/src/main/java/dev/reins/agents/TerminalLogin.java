@@ -1,0 +1,58 @@
+package dev.reins.agents;
+
+import dev.reins.client.AcpClient;
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.model.AuthMethod;
+import dev.reins.client.transport.AgentCommand;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Works out the process for a terminal method of signing in. */
+final class TerminalLogin {
+    private TerminalLogin() {}
+
+    static ProcessBuilder process(Agent agent, AuthMethod.Terminal method, AcpClient client) {
+        AgentCommand command = agent.command();
+        List<String> argv = new ArrayList<>(start(agent, command.argv(), method, client));
+        argv.addAll(method.args());
+        // The JDK would search the PATH of this process and not the agent's.
+        Path program = agent.surroundings().onPath(argv.getFirst());
+        if (program == null) {
+            throw new AcpException("Cannot sign in by " + method.id() + ": its program " + argv.getFirst()
+                    + " was not found. Install it, or choose another method.");
+        }
+        argv.set(0, program.toString());
+        ProcessBuilder process = new ProcessBuilder(argv);
+        process.environment().remove("REINS_TOKEN");
+        try {
+            process.environment().putAll(command.env());
+            process.environment().putAll(method.env());
+        } catch (IllegalArgumentException e) {
+            throw new AcpException("Cannot sign in by " + method.id() + ": one of its variables cannot be set.");
+        }
+        Path directory = agent.directory();
+        return directory == null ? process : process.directory(directory.toFile());
+    }
+
+    private static List<String> start(Agent agent, List<String> argv, AuthMethod.Terminal method, AcpClient client) {
+        // Before terminal methods were stable, their arguments took the place of the one that asks for ACP.
+        if (method.program() == null
+                && Keys.offer(method, client.agent()).get("type").hasValue()) {
+            return argv;
+        }
+        Shape shape = Shape.of(argv);
+        List<String> own =
+                new ArrayList<>(argv.subList(0, argv.size() - shape.args().size()));
+        String named = method.program();
+        if (named == null) {
+            own.addAll(shape.options());
+            return own;
+        }
+        // An agent that names itself means this very copy, which npx or Reins has kept off the PATH.
+        Preset preset = agent.preset();
+        boolean itself = named.equals(shape.name())
+                || (preset != null && preset.programs().contains(named));
+        return itself ? own : List.of(named);
+    }
+}

@@ -1,0 +1,31 @@
+package dev.reins.agents.registry;
+
+import dev.reins.agents.archive.Packing;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One way to get and start an exact version of an agent. */
+public sealed interface Distribution {
+    String version();
+
+    List<String> args();
+
+    Map<String, String> env();
+
+    /** A package that another program fetches and runs. {@code spec} is its name with the version. */
+    record Packaged(Runner runner, String name, String spec, String version, List<String> args, Map<String, String> env)
+            implements Distribution {}
+
+    /** A download. {@code program} is a path inside it. */
+    record Native(
+            URI archive,
+            Packing packing,
+            @Nullable String sha256,
+            String program,
+            String version,
+            List<String> args,
+            Map<String, String> env)
+            implements Distribution {}
+}

@@ -1,0 +1,149 @@
+package dev.reins.agents.registry;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.agents.archive.InnerPaths;
+import dev.reins.agents.archive.Packing;
+import dev.reins.agents.machine.Causes;
+import dev.reins.agents.web.Addresses;
+import dev.reins.client.json.Json;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A registry's content, checked.
+ *
+ * @param faults why each entry that was left out was, by its id or else its position
+ */
+public record Index(Map<String, Published> agents, Map<String, String> faults) {
+    private static final Pattern ID = Pattern.compile("[a-z][a-z0-9-]{0,63}");
+    private static final Pattern VERSION = Pattern.compile("\\w[\\w.+-]{0,63}");
+    private static final Pattern EXACT = Pattern.compile("v?\\d+\\.\\d+\\.\\d[\\w.+-]{0,50}");
+    private static final Pattern NPM = Pattern.compile("((?:@\\w[\\w.-]*/)?\\w[\\w.-]*)(?:@([\\w.+^~*<>=-]+))?");
+    private static final Pattern PYTHON =
+            Pattern.compile("(\\w[\\w.-]*(?:\\[[\\w,.-]+])?)(?:(?:==|@)(\\w[\\w.+!-]*)|[<>~!]=?[\\w.,<>=*]+)?");
+    private static final Pattern VARIABLE = Pattern.compile("[A-Za-z_]\\w*");
+    private static final Pattern SHA_256 = Pattern.compile("\\p{XDigit}{64}");
+
+    /** Of two entries with one id the first counts. */
+    public static Index read(Json registry, String platform) {
+        Map<String, Published> agents = new LinkedHashMap<>();
+        Map<String, String> faults = new LinkedHashMap<>();
+        List<Json> entries = registry.get("agents").items();
+        for (int i = 0; i < entries.size(); i++) {
+            String id = entries.get(i).get("id").string("");
+            try {
+                check(ID.matcher(id).matches(), "its id is not lower-case letters, digits and dashes");
+                agents.putIfAbsent(id, entry(id, entries.get(i), platform));
+            } catch (IllegalArgumentException e) {
+                faults.put(ID.matcher(id).matches() ? id : "number " + (i + 1), Causes.of(e));
+            }
+        }
+        return new Index(agents, faults);
+    }
+
+    /** Whether this names one version, and is safe in a command and a file name. */
+    static boolean isExact(String version) {
+        return EXACT.matcher(version).matches();
+    }
+
+    /** An entry stands as long as one of its distributions does. */
+    private static Published entry(String id, Json entry, String platform) {
+        String version = entry.get("version").string("");
+        check(VERSION.matcher(version).matches(), "it has no usable version");
+        Json all = entry.get("distribution");
+        check(!all.fields().isEmpty(), "it has no distribution");
+        List<Distribution> ways = new ArrayList<>();
+        IllegalArgumentException fault = null;
+        for (String kind : List.of("npx", "uvx", "binary")) {
+            Json way = kind.equals("binary") ? all.at(kind, platform) : all.get(kind);
+            try {
+                if (way.hasValue()) {
+                    ways.add(
+                            kind.equals("binary")
+                                    ? download(way, version)
+                                    : packaged(kind.equals("npx") ? Runner.NPX : Runner.UVX, way, version));
+                }
+            } catch (IllegalArgumentException e) {
+                fault = e;
+            }
+        }
+        if (fault != null && ways.isEmpty()) {
+            throw fault;
+        }
+        String name = Causes.plain(entry.get("name").string(""), 60);
+        return new Published(
+                id,
+                name.isEmpty() ? id : name,
+                version,
+                Causes.plain(entry.get("description").string(""), 500),
+                List.copyOf(ways));
+    }
+
+    /** The version that is shown is the one that runs: the package's own if it is exact, or else the entry's. */
+    private static Distribution packaged(Runner runner, Json way, String version) {
+        Matcher spec =
+                (runner == Runner.NPX ? NPM : PYTHON).matcher(way.get("package").string(""));
+        check(spec.matches(), "its " + runner.program() + " package is not a package's name");
+        String name = spec.group(1);
+        String own = requireNonNullElse(spec.group(2), "");
+        boolean pinned = runner == Runner.NPX ? isExact(own) : !own.isEmpty() && Character.isDigit(own.charAt(0));
+        String pin = pinned ? spec.group() : name + (runner == Runner.NPX ? "@" : "==") + version;
+        return new Distribution.Packaged(runner, name, pin, pinned ? own : version, args(way), env(way));
+    }
+
+    static Distribution.Native download(Json way, String version) {
+        URI archive;
+        try {
+            archive = new URI(way.get("archive").string(""));
+        } catch (URISyntaxException e) {
+            throw new IllegalArgumentException("its archive is not an address", e);
+        }
+        check(Addresses.isSafe(archive), "its archive is not at an HTTPS address");
+        Json sha256 = way.get("sha256");
+        check(!sha256.hasValue() || SHA_256.matcher(sha256.string("")).matches(), "its sha256 is not 64 hex digits");
+        String program = InnerPaths.of(way.get("cmd").string(""));
+        check(!program.isEmpty() && program.equals(Causes.plain(program, 1000)), "its cmd is not a file's name");
+        return new Distribution.Native(
+                archive, Packing.of(archive), sha256.string(), program, version, args(way), env(way));
+    }
+
+    private static List<String> args(Json way) {
+        Json args = way.get("args");
+        check(!args.hasValue() || args.isArray(), "its args are not a list");
+        List<String> words = new ArrayList<>();
+        for (Json arg : args.items()) {
+            words.add(word(arg, "its args are not all text"));
+        }
+        return List.copyOf(words);
+    }
+
+    private static Map<String, String> env(Json way) {
+        Json env = way.get("env");
+        check(!env.hasValue() || env.isObject(), "its env is not an object");
+        Map<String, String> variables = new HashMap<>();
+        for (Map.Entry<String, Json> variable : env.fields().entrySet()) {
+            check(VARIABLE.matcher(variable.getKey()).matches(), "its env has a name that no variable can have");
+            variables.put(variable.getKey(), word(variable.getValue(), "its env has a value that is not text"));
+        }
+        return Map.copyOf(variables);
+    }
+
+    private static String word(Json value, String fault) {
+        check(value.isString() && value.string("").indexOf('\0') < 0, fault);
+        return value.string("");
+    }
+
+    private static void check(boolean holds, String fault) {
+        if (!holds) {
+            throw new IllegalArgumentException(fault);
+        }
+    }
+}

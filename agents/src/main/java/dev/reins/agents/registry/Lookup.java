@@ -1,0 +1,117 @@
+package dev.reins.agents.registry;
+
+import dev.reins.agents.machine.Causes;
+import dev.reins.client.json.Json;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something published, and the last copy of it. Any thread may use it. One refresh runs at a time, on a thread of its
+ * own that does not keep the JVM alive; nothing else touches the network.
+ */
+public final class Lookup {
+    /** Where the content comes from. */
+    interface Source {
+        /** The latest {@code {content, etag}}, given the last one or {@link Json#ABSENT}. */
+        Json fetch(Json last) throws IOException;
+
+        boolean isValid(Json content);
+    }
+
+    private final Shelf shelf;
+    private final String name;
+    private final String origin;
+    private final Source source;
+    private @Nullable Json copy;
+    private @Nullable CompletableFuture<Optional<String>> refresh;
+
+    /** {@code origin} is what a copy must have come from. It is stored, so it holds no secret. */
+    Lookup(Shelf shelf, String name, String origin, Source source) {
+        this.shelf = shelf;
+        this.name = name;
+        this.origin = origin;
+        this.source = source;
+    }
+
+    /** The last content; {@link Json#ABSENT} if there is none. */
+    public Json content() {
+        return copy().get("content");
+    }
+
+    private synchronized Json copy() {
+        if (copy == null) {
+            Json stored = shelf.read(name);
+            boolean ours = origin.equals(stored.get("origin").string());
+            copy = ours && source.isValid(stored.get("content")) ? stored : Json.ABSENT;
+        }
+        return copy;
+    }
+
+    /** Starts a refresh unless one is under way. It ends with the cause of its failure, if it fails. */
+    public synchronized CompletableFuture<Optional<String>> refresh() {
+        if (refresh == null || refresh.isDone()) {
+            refresh = CompletableFuture.supplyAsync(
+                    this::fetch,
+                    work -> Thread.ofPlatform().daemon().name("reins-lookup").start(work));
+        }
+        return refresh;
+    }
+
+    /** Waits for a refresh until a time on {@link System#nanoTime}, and gives the cause if it has not succeeded. */
+    public static Optional<String> await(CompletableFuture<Optional<String>> refresh, long deadline) {
+        try {
+            return refresh.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+        } catch (TimeoutException e) {
+            return Optional.of("no answer came in time");
+        } catch (ExecutionException e) {
+            return Optional.of(Causes.of(e));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return Optional.of("it was interrupted");
+        }
+    }
+
+    /** Whether a wait for the first copy has run out before, in any process. */
+    public boolean hasBeenSilent() {
+        return shelf.read(name).get("silent").isTrue();
+    }
+
+    /** Notes for later processes that a wait for the first copy ran out. */
+    public synchronized void noteSilence() {
+        if (content().isAbsent() && !shelf.read(name).get("content").hasValue()) {
+            keep(Json.object("silent", true));
+        }
+    }
+
+    private Optional<String> fetch() {
+        Json last = copy();
+        try {
+            Json latest = source.fetch(last).with("origin", origin);
+            if (!source.isValid(latest.get("content"))) {
+                return Optional.of("the answer is not of the expected form");
+            }
+            synchronized (this) {
+                copy = latest;
+                if (!latest.equals(last)) {
+                    keep(latest);
+                }
+            }
+            return Optional.empty();
+        } catch (IOException | IllegalArgumentException e) {
+            return Optional.of(Causes.of(e));
+        }
+    }
+
+    private void keep(Json content) {
+        try {
+            shelf.write(name, content);
+        } catch (IOException ignored) {
+            // A cache that cannot be written costs the next process a request, and this one nothing.
+        }
+    }
+}

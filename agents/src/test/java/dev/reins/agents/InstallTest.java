@@ -1,0 +1,251 @@
+package dev.reins.agents;
+
+import static dev.reins.agents.Archives.file;
+import static dev.reins.agents.Archives.pack;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.reins.agents.archive.Packing;
+import dev.reins.agents.archive.Unpacker;
+import dev.reins.client.AcpClient;
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.json.Json;
+import dev.reins.client.transport.AgentCommand;
+import dev.reins.testkit.ScriptedAgent;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class InstallTest extends World {
+    /** An agent that says hello. */
+    static final class Greeter {
+        private Greeter() {}
+
+        public static void main(String[] args) {
+            ScriptedAgent.playing(peer -> {
+                        peer.open();
+                        peer.say("Hello " + String.join(" ", args) + " " + System.getenv("FROM"));
+                        peer.end();
+                    })
+                    .serve(System.in, System.out);
+        }
+    }
+
+    /** A second process, which installs from a registry into a cache. */
+    static final class Rival {
+        private Rival() {}
+
+        public static void main(String[] args) {
+            Catalogue.builder()
+                    .registry(URI.create(args[0]))
+                    .cache(Path.of(args[1]))
+                    .environment(Map.of("no_proxy", "*"))
+                    .build()
+                    .find("tool")
+                    .orElseThrow()
+                    .command();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {".zip", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", "-linux"})
+    void aNativeAgentInstallsAndRunsFromEachKindOfArchive(String ending) throws Exception {
+        String script = "#!/bin/sh\nexec " + AgentCommand.of(java(Greeter.class)) + " \"$@\"\n";
+        byte[] archive = pack(ending, file("./bïn/tool", script));
+        site.serve("/store", archive);
+        Json way = Json.object("archive", site.redirect("/tool" + ending, "store") + "?raw=1", "cmd", "./bïn/tool")
+                .with("sha256", sha256(archive).toUpperCase(Locale.ROOT))
+                .with("args", List.of("acp"))
+                .with("env", Map.of("FROM", "registry"));
+        publish(entry("tool", "binary", Json.object(PLATFORM, way)));
+        List<Download> seen = new ArrayList<>();
+        Agent agent = builder().onDownload(seen::add).build().find("tool").orElseThrow();
+        assertThat(agent.installed()).isFalse();
+
+        try (AcpClient client = AcpClient.builder().agent(agent).connect()) {
+            assertThat(client.newSession(folder).prompt("hi").await().text()).isEqualTo("Hello acp registry");
+        }
+
+        assertThat(agent.installed()).isTrue();
+        assertThat(seen)
+                .contains(new Download("tool", "1.2.3", Download.Stage.DOWNLOADING, archive.length, archive.length))
+                .endsWith(new Download("tool", "1.2.3", Download.Stage.ENDED, 0, -1));
+        assertThat(builder()
+                        .offline(true)
+                        .build()
+                        .find("tool")
+                        .orElseThrow()
+                        .command()
+                        .argv())
+                .isEqualTo(agent.command().argv());
+        assertThat(site.requests).containsOnlyOnce("/store");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        ".zip,    ../out,      0, 0100644, leads outside",
+        ".zip,    a/../../out, 0, 0100644, leads outside",
+        ".zip,    /out,        0, 0100644, leads outside",
+        ".zip,    link,        0, 0120777, is a link",
+        ".zip,    pipe,        0, 0010644, is a special file",
+        ".tar.gz, ../out,      0, 0644,    leads outside",
+        ".tar.gz, ..\\out,     0, 0644,    leads outside",
+        ".tar.gz, C:/out,      0, 0644,    leads outside",
+        ".tar.gz, /out,        0, 0644,    leads outside",
+        ".tar.gz, hard,        1, 0644,    is a link",
+        ".tbz2,   soft,        2, 0777,    is a link",
+        ".tar.gz, device,      3, 0644,    is a special file",
+        ".tar.gz, pipe,        6, 0644,    is a special file",
+    })
+    void anUnsafeEntrySpoilsItsArchiveAndLeavesNothing(String ending, String name, char type, int mode, String cause)
+            throws Exception {
+        offer(ending, pack(ending, file("tool", "x"), new Archives.Item(name, "tool", (byte) type, mode)), null);
+        assertRefused(cause);
+    }
+
+    @Test
+    void aWrongChecksumInstallsNothing() throws Exception {
+        offer(".zip", pack(".zip", file("tool", "x")), "0".repeat(64));
+        assertRefused("SHA-256");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {".zip", ".tar.gz", ".tar.bz2"})
+    void anArchiveThatIsCutShortOrIsNoneInstallsNothing(String ending) throws Exception {
+        byte[] archive = pack(ending, file("tool", "x".repeat(5000)));
+        offer(ending, Arrays.copyOf(archive, archive.length - 6), null);
+        assertRefused("Cannot install tool 1.2.3");
+        offer(ending, "<html>Sign in to the Wi-Fi</html>".getBytes(UTF_8), null);
+        assertRefused("Cannot install tool 1.2.3");
+    }
+
+    @Test
+    void anArchiveWithoutItsProgramInstallsNothing() throws Exception {
+        offer(".zip", pack(".zip", file("tool/other", "x")), null);
+        assertRefused("holds no file tool");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {".zip", ".tar.gz"})
+    void unpackingStopsAtItsLimit(String ending) throws Exception {
+        String half = "0".repeat(600_000);
+        Path archive = Files.write(folder.resolve("bomb"), pack(ending, file("a", half), file("b", half)));
+        Unpacker unpacker = new Unpacker(folder.resolve("out"), 1 << 20);
+        assertThatThrownBy(() -> unpacker.unpack(archive, Packing.of(URI.create("a" + ending)), "a"))
+                .hasMessageContaining("limit of 1 MiB");
+    }
+
+    @Test
+    void aHugeNameInATarIsNotReadIntoMemory() throws Exception {
+        offer(".tgz", pack(".tgz", file("n".repeat(3 << 20), "x")), null);
+        assertRefused("belongs to no file");
+    }
+
+    @Test
+    void onlyTheExecutableBitOfAModeIsKept() throws Exception {
+        offer(
+                ".tgz",
+                pack(".tgz", file("tool", "x"), file("data", "x"), new Archives.Item("helper", "x", (byte) '0', 06777)),
+                null);
+        Path tool = Path.of(find("tool").command().argv().getFirst());
+        assertThat((int) Files.getAttribute(tool.resolveSibling("helper"), "unix:mode") & 07101)
+                .isEqualTo(0100);
+        assertThat(Files.getPosixFilePermissions(tool.resolveSibling("data")))
+                .doesNotContain(PosixFilePermission.OWNER_EXECUTE);
+    }
+
+    @Test
+    void anInstallThatLostItsProgramIsMadeAgain() throws Exception {
+        offer(".zip", pack(".zip", file("tool", "x"), file("data", "y")), null);
+        Files.delete(Path.of(find("tool").command().argv().getFirst()));
+        assertThat(Path.of(find("tool").command().argv().getFirst())).hasContent("x");
+    }
+
+    @Test
+    void offlineAnAgentThatIsNotHereIsUnavailable() throws Exception {
+        offer(".zip", pack(".zip", file("tool", "x")), null);
+        find("tool");
+        Agent agent = builder().offline(true).build().find("tool").orElseThrow();
+        assertThatThrownBy(agent::command).hasMessageContaining("offline");
+        assertThat(site.requests).containsExactly("/registry.json");
+    }
+
+    @Test
+    void threadsThatInstallAtOnceDownloadOnce() throws Exception {
+        publish(binary("tool", site.stall("/tool", "program".getBytes(UTF_8)), "tool", null));
+        List<Agent> agents = List.of(find("tool"), find("tool"), find("tool"));
+        try (ExecutorService threads = Executors.newCachedThreadPool()) {
+            var commands =
+                    agents.stream().map(agent -> threads.submit(agent::command)).toList();
+            await().until(() -> site.requests.contains("/tool"));
+            site.released.countDown();
+            for (var command : commands) {
+                assertThat(Path.of(command.get().argv().getFirst())).hasContent("program");
+            }
+        }
+        assertThat(site.requests).containsOnlyOnce("/tool");
+    }
+
+    @Test
+    void aSecondProcessWaitsForTheFirstAndTakesOverWhenThatIsKilled() throws Exception {
+        publish(binary("tool", site.stall("/tool", "program".getBytes(UTF_8)), "tool", null));
+        List<String> argv = new ArrayList<>(java(Rival.class));
+        argv.addAll(List.of(
+                site.at("/registry.json").toString(), folder.resolve("cache").toString()));
+        Process rival = new ProcessBuilder(argv).start();
+        try {
+            await().atMost(Duration.ofSeconds(40)).until(() -> site.requests.contains("/tool"));
+            Agent agent = builder()
+                    .onDownload(download -> {
+                        if (download.stage() == Download.Stage.WAITING) {
+                            rival.destroyForcibly().onExit().join();
+                            site.serve("/tool", "program".getBytes(UTF_8));
+                        }
+                    })
+                    .build()
+                    .find("tool")
+                    .orElseThrow();
+            assertThat(agent.installed()).isFalse();
+            assertThat(Path.of(agent.command().argv().getFirst())).hasContent("program");
+            assertThat(installedFiles()).containsExactlyInAnyOrder(".lock", "tool");
+        } finally {
+            rival.destroyForcibly();
+        }
+    }
+
+    private void offer(String ending, byte[] archive, String sha256) {
+        publish(binary("tool", site.serve("/tool" + ending, archive), "./tool", sha256));
+    }
+
+    private void assertRefused(String cause) throws IOException {
+        Agent agent = find("tool");
+        assertThatThrownBy(agent::command).isInstanceOf(AcpException.class).hasMessageContaining(cause);
+        assertThat(agent.installed()).isFalse();
+        assertThat(installedFiles()).containsExactly(".lock");
+    }
+
+    private List<String> installedFiles() throws IOException {
+        try (Stream<Path> files = Files.walk(folder.resolve("cache/agents"))) {
+            return files.filter(Files::isRegularFile)
+                    .map(file -> file.getFileName().toString())
+                    .toList();
+        }
+    }
+}

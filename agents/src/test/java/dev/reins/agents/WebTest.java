@@ -1,0 +1,137 @@
+package dev.reins.agents;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.reins.agents.machine.Machine;
+import dev.reins.agents.web.Addresses;
+import dev.reins.agents.web.Web;
+import java.io.BufferedReader;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.SocketTimeoutException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class WebTest extends World {
+    private String get(URI address, Duration stall) throws IOException {
+        ByteArrayOutputStream body = new ByteArrayOutputStream();
+        new Web(Machine.with(env), stall).get(address, null, 1 << 20, body, (bytes, total) -> {});
+        return body.toString(UTF_8);
+    }
+
+    private String get(URI address) throws IOException {
+        return get(address, Duration.ofSeconds(20));
+    }
+
+    /** Sends every request to the site, so that a name which is used here can reach nothing else. */
+    private void useProxy() {
+        env.put("no_proxy", "other.invalid");
+        env.put("http_proxy", site.at("").toString());
+        env.put("https_proxy", site.at("").toString());
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "https://a.invalid/x,        true",
+        "http://localhost:1/x,       true",
+        "http://127.0.0.9/x,         true",
+        "http://[::1]:1/x,           true",
+        "http://a.invalid/x,         false",
+        "http://127.0.0.1.invalid/x, false",
+        "http://127.0.0.1@a.invalid, false",
+        "https://a.invalid:99999/x,  false",
+        "file:///x,                  false",
+        "x,                          false"
+    })
+    void onlyHttpsAndLoopbackAreSafe(URI address, boolean safe) {
+        assertThat(Addresses.isSafe(address)).isEqualTo(safe);
+    }
+
+    @Test
+    void aRedirectToPlainHttpIsNotFollowed() {
+        useProxy();
+        URI address = site.redirect("/a", "http://b.invalid/b?token=secret");
+        assertThatThrownBy(() -> get(address))
+                .hasMessageContaining("redirects to http://b.invalid/b, which is not HTTPS");
+        assertThat(site.requests).hasSize(1);
+    }
+
+    @Test
+    void aLoopOfRedirectsEnds() {
+        assertThatThrownBy(() -> get(site.redirect("/a", "/a"))).hasMessageContaining("more than 10 times");
+    }
+
+    @Test
+    void aServerThatStallsInTheBodyTimesOut() {
+        assertThatThrownBy(() -> get(site.stall("/a", new byte[100]), Duration.ofMillis(200)))
+                .isInstanceOf(SocketTimeoutException.class);
+    }
+
+    @Test
+    void aBodyThatEndsEarlyFails() {
+        URI address = site.handle("/a", exchange -> {
+            exchange.sendResponseHeaders(200, 100);
+            exchange.getResponseBody().write(new byte[10]);
+            exchange.getResponseBody().flush();
+        });
+        assertThatThrownBy(() -> get(address)).isInstanceOf(IOException.class);
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {0, 2 << 20})
+    void aBodyPastTheLimitFailsWhetherOrNotItIsDeclared(long declared) {
+        URI address = site.handle("/a", exchange -> {
+            exchange.sendResponseHeaders(200, declared);
+            exchange.getResponseBody().write(new byte[2 << 20]);
+        });
+        assertThatThrownBy(() -> get(address)).hasMessageContaining("limit of 1 MiB");
+    }
+
+    @Test
+    void aProxyGetsTheRequestAndItsPassword() throws Exception {
+        useProxy();
+        env.put("http_proxy", "me:p%40ss@" + site.at("").getAuthority());
+        URI address = site.handle("/a", exchange -> {
+            String credentials = exchange.getRequestHeaders().getFirst("Proxy-Authorization");
+            exchange.getResponseHeaders().set("Proxy-Authenticate", "Basic realm=\"proxy\"");
+            exchange.sendResponseHeaders(credentials == null ? 407 : 200, 0);
+            exchange.getResponseBody().write(String.valueOf(credentials).getBytes(UTF_8));
+        });
+        assertThat(get(address)).isEqualTo("Basic " + Base64.getEncoder().encodeToString("me:p@ss".getBytes(UTF_8)));
+        assertThat(site.requests).containsOnly(address.toString());
+    }
+
+    @Test
+    void httpsIsTunnelledThroughTheProxy() throws Exception {
+        try (ServerSocket proxy = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+                ExecutorService threads = Executors.newCachedThreadPool()) {
+            useProxy();
+            env.put("https_proxy", "");
+            env.put("HTTPS_PROXY", "http://127.0.0.1:" + proxy.getLocalPort());
+            var request = threads.submit(() -> {
+                try (Socket socket = proxy.accept()) {
+                    String line = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8)).readLine();
+                    socket.getOutputStream().write("HTTP/1.1 403 No\r\n\r\n".getBytes(UTF_8));
+                    return line;
+                }
+            });
+            assertThatThrownBy(() ->
+                            get(URI.create("https://localhost:" + site.at("").getPort() + "/a")))
+                    .hasMessageContaining("403");
+            assertThat(request.get()).startsWith("CONNECT localhost:");
+        }
+    }
+}
