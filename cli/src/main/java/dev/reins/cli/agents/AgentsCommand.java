@@ -1,11 +1,24 @@
 package dev.reins.cli.agents;
 
+import dev.reins.agents.Agent;
+import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.Command;
+import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
+import dev.reins.cli.console.Console;
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.transport.AgentCommand;
+import dev.reins.workbench.catalogue.Agency;
+import dev.reins.workbench.usage.Spelling;
 import dev.reins.workbench.usage.UsageException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
 
 /** {@code reins agents}. */
 public final class AgentsCommand implements Command {
+    private static final List<String> ACTIONS = List.of("list", "install", "add");
+
     @Override
     public String name() {
         return "agents";
@@ -17,7 +30,95 @@ public final class AgentsCommand implements Command {
     }
 
     @Override
+    public String synopsis() {
+        return "[--json] | install ID | add ID";
+    }
+
+    @Override
+    public String details() {
+        return """
+                install ID  Download a native agent now, and not at its first use
+                add ID      Save the command of an agent on this machine in the settings
+                """;
+    }
+
+    @Override
+    public Set<Flag> flags() {
+        return Set.of(Flag.JSON);
+    }
+
+    @Override
     public int run(Invocation call) {
-        throw new UsageException("`reins agents` is not built yet.");
+        List<String> words = call.arguments().words();
+        String action = words.isEmpty() ? "list" : words.getFirst();
+        if (!ACTIONS.contains(action)) {
+            throw new UsageException("`reins agents` has no action \"" + action + "\". " + Spelling.hint(action, ACTIONS)
+                    + "Use install ID or add ID, or nothing for the list.");
+        } else if (call.arguments().agentCommand() != null) {
+            throw new UsageException(
+                    "`reins agents` takes no command after --. Put an agent of your own in the settings: see `reins config`.");
+        } else if (action.equals("list") ? words.size() > 1 : words.size() != 2) {
+            throw new UsageException("Write `reins agents " + (action.equals("list") ? "list" : action + " ID") + "`.");
+        }
+        Agency agency = call.workbench().agency();
+        switch (action) {
+            case "install" -> install(call, agency, words.get(1));
+            case "add" -> add(call, agency, agency.listed(words.get(1)));
+            default -> list(call, agency.refresh());
+        }
+        if (call.console().outputFailure() != null) {
+            throw new AcpException(call.console().outputFailure());
+        }
+        return ExitCode.OK;
+    }
+
+    private static void list(Invocation call, List<Agent> agents) {
+        if (call.arguments().has(Flag.JSON)) {
+            call.console().data(AgentTable.json(agents));
+            return;
+        }
+        call.console().data(AgentTable.text(agents));
+        if (call.console().sharesScreen()) {
+            call.console().data("""
+
+                    Start one with `reins run --agent ID PROMPT`.
+                    For one that is unavailable, `reins agents install ID` says what to do.
+                    """);
+        }
+    }
+
+    private static void install(Invocation call, Agency agency, String name) {
+        Agent agent = agency.latest(name);
+        agency.onDownload(new DownloadBar(call.console()));
+        boolean before = agent.installed();
+        // Only Reins's own downloads change what is installed, and a command comes only once that is done.
+        AgentCommand command = agent.command();
+        agent.unavailable().ifPresent(reason -> {
+            throw new AcpException("The agent " + agent.id() + " is unavailable. " + reason);
+        });
+        String label = agent.id() + agent.version().map(version -> " " + version).orElse("");
+        done(
+                call,
+                agent,
+                !agent.needs().isEmpty()
+                        ? label + " runs through " + command.argv().getFirst() + ", which fetches it at its first start."
+                        : (before && agent.detected().isEmpty() ? label + " is installed already: " : label + " is installed: ")
+                                + command.argv().getFirst());
+    }
+
+    private static void add(Invocation call, Agency agency, Agent agent) {
+        Path file = call.workbench().surroundings().settingsFile();
+        if (agent.source() == Agent.Source.CUSTOM) {
+            done(call, agent, file + " has this agent already, as " + agent.id() + ".");
+        } else {
+            done(call, agent, "Added " + agent.id() + " to " + file + ": " + agency.add(agent));
+        }
+    }
+
+    private static void done(Invocation call, Agent agent, String message) {
+        call.console().line(Console.Tone.GOOD, "✓", message);
+        if (call.arguments().has(Flag.JSON)) {
+            call.console().data(AgentTable.json(agent));
+        }
     }
 }

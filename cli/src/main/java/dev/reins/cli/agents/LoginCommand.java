@@ -1,8 +1,22 @@
 package dev.reins.cli.agents;
 
+import dev.reins.client.failure.AcpException;
+import dev.reins.agents.Agent;
+import dev.reins.agents.SignIn;
+import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.Command;
+import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
+import dev.reins.cli.console.Console;
+import dev.reins.client.AcpClient;
+import dev.reins.client.failure.NotSupportedException;
+import dev.reins.client.model.Event;
 import dev.reins.workbench.usage.UsageException;
+import java.util.EnumSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CancellationException;
 
 /** {@code reins login}. */
 public final class LoginCommand implements Command {
@@ -17,7 +31,79 @@ public final class LoginCommand implements Command {
     }
 
     @Override
+    public String synopsis() {
+        return "[ID] [--method ID] [-- COMMAND…]";
+    }
+
+    @Override
+    public String details() {
+        return "A key that you enter is kept in the keychain. Without a terminal, each answer is a line on stdin.\n";
+    }
+
+    @Override
+    public Set<Flag> flags() {
+        Set<Flag> flags = EnumSet.copyOf(Target.FLAGS);
+        flags.add(Flag.METHOD);
+        return flags;
+    }
+
+    @Override
     public int run(Invocation call) {
-        throw new UsageException("`reins login` is not built yet.");
+        Console console = call.console();
+        Target target = Target.read(call, name());
+        String method = call.arguments().value(Flag.METHOD);
+        Agent agent = target.agent();
+        if (agent == null && method != null) {
+            throw new UsageException("The demo agent needs no sign-in, and has no method \"" + method + "\".");
+        } else if (agent == null) {
+            console.line(Console.Tone.GOOD, "✓", "The demo agent needs no sign-in.");
+            return ExitCode.OK;
+        }
+        Keyboard keyboard = new Keyboard(console);
+        Relay relay = new Relay(console);
+        SignIn signIn = new SignIn(agent, new Attendant(console, keyboard, relay));
+        AcpClient client = target.client(signIn, console)
+                .answerWith(new Forms(console, keyboard, relay)::answer)
+                .on(Event.Stderr.class, stderr -> relay.line(stderr.line()))
+.on(Event.Frame.class, frame -> relay.frame(frame.traffic()))
+                .build();
+        Optional<SignIn.Result> result;
+        try (client) {
+            result = signIn.now(client, method);
+        } catch (CancellationException e) {
+            return ExitCode.ofSignal(2);
+        } catch (NotSupportedException e) {
+            throw method == null ? e : new UsageException(e.reason());
+        } catch (AcpException e) {
+            // The agent's stderr has been shown already.
+            console.error(e.reason());
+            return ExitCode.of(e);
+        }
+        if (result.isEmpty()) {
+            console.error("You are not signed in to " + target.label() + ".");
+            return ExitCode.SIGN_IN;
+        }
+        finish(call, agent, target.label(), result.get());
+        return ExitCode.OK;
+    }
+
+    /** What an earlier sign-in left is replaced, or it would outvote this one. */
+    private static void finish(Invocation call, Agent agent, String label, SignIn.Result result) {
+        String names = String.join(" and ", new TreeSet<>(result.entered().keySet()));
+        String signedIn = "Signed in to " + label + " (" + result.method().name() + ").";
+        try {
+            call.workbench().agency().logins().keep(agent, result.entered());
+            call.console().line(Console.Tone.GOOD, "✓", signedIn + (names.isEmpty() ? "" : " The keychain has " + names + "."));
+        } catch (UsageException e) {
+            call.console()
+                    .line(
+                            Console.Tone.WARNING,
+                            "warning:",
+                            names.isEmpty()
+                                    ? signedIn + " The key from your last sign-in could not be removed. " + e.getMessage()
+                                    : "The agent accepted what you entered, but Reins cannot keep it. " + e.getMessage()
+                                            + "\nSet " + names
+                                            + " in the environment, or in a file that you name with --env-file.");
+        }
     }
 }

@@ -1,8 +1,17 @@
 package dev.reins.cli.agents;
 
+import dev.reins.agents.Agent;
+import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.Command;
+import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
-import dev.reins.workbench.usage.UsageException;
+import dev.reins.cli.console.Console;
+import dev.reins.client.AcpClient;
+import dev.reins.client.failure.NotSupportedException;
+import dev.reins.client.model.Capability;
+import dev.reins.workbench.catalogue.Logins;
+import java.util.List;
+import java.util.Set;
 
 /** {@code reins logout}. */
 public final class LogoutCommand implements Command {
@@ -17,7 +26,40 @@ public final class LogoutCommand implements Command {
     }
 
     @Override
+    public String synopsis() {
+        return "[ID] [-- COMMAND…]";
+    }
+
+    @Override
+    public Set<Flag> flags() {
+        return Target.FLAGS;
+    }
+
+    @Override
     public int run(Invocation call) {
-        throw new UsageException("`reins logout` is not built yet.");
+        Console console = call.console();
+        Target target = Target.read(call, name());
+        Agent agent = target.agent();
+        if (agent == null) {
+            console.line(Console.Tone.GOOD, "✓", "The demo agent needs no sign-in.");
+            return ExitCode.OK;
+        }
+        Logins logins = call.workbench().agency().logins();
+        Agent signedIn = logins.restore(agent);
+        // First, so that the key goes even if the agent no longer starts.
+        List<String> forgotten = logins.forget(agent);
+        if (!forgotten.isEmpty()) {
+            console.line(Console.Tone.GOOD, "✓", "Removed " + String.join(" and ", forgotten) + " from the keychain.");
+        }
+        try (AcpClient client = target.client(signedIn, console).connect()) {
+            if (client.agent().supports(Capability.LOGOUT)) {
+                client.logout();
+            } else if (forgotten.isEmpty()) {
+                throw new NotSupportedException("Reins cannot sign you out of " + target.label()
+                        + ", which does not support logout. Use its own program, or unset its key.");
+            }
+        }
+        console.line(Console.Tone.GOOD, "✓", "Signed out of " + target.label() + ".");
+        return ExitCode.OK;
     }
 }

@@ -1,0 +1,84 @@
+package dev.reins.cli.agents;
+
+import dev.reins.cli.console.Console;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.Answer;
+import dev.reins.client.model.Choice;
+import dev.reins.client.model.Field;
+import dev.reins.client.model.Question;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Answers what an agent asks during a sign-in. */
+record Forms(Console console, Keyboard keyboard, Relay relay) {
+    /** The person asked for this sign-in, so showing an address needs no further consent. Nothing opens it. */
+    Answer answer(Question question) {
+        return switch (question) {
+            case Question.Url url -> {
+                relay.show("→", url.title() + "\n  Open " + url.url());
+                yield Answer.accept();
+            }
+            case Question.Form form -> fill(form);
+            case Question.Permission permission -> Answer.decline();
+        };
+    }
+
+    private Answer fill(Question.Form form) {
+        relay.show("?", form.title() + (form.description() == null ? "" : "\n" + form.description()));
+        Map<String, Json> values = new LinkedHashMap<>();
+        for (Field field : form.fields()) {
+            Json value = ask(field);
+            if (value == null) {
+                return Answer.cancel();
+            } else if (value.hasValue()) {
+                values.put(field.name(), value);
+            }
+        }
+        return Answer.accept(values);
+    }
+
+    /** Null at the end of the input. */
+    private @Nullable Json ask(Field field) {
+        // A form cannot mark a field as secret, so its name has to tell.
+        boolean secret = field.type() instanceof Field.Text
+                && (field.name() + " " + field.title()).matches("(?is).*(key|token|secret|pass).*");
+        String fallback = field.defaultValue().hasValue() && !secret ? " [" + field.defaultValue() + "]" : "";
+        while (true) {
+            String line = keyboard.ask(field.title() + hint(field.type()) + fallback, secret);
+            if (line == null) {
+                return null;
+            }
+            Json value = line.isEmpty() ? field.defaultValue() : parse(field.type(), line);
+            Optional<String> problem = field.problemWith(value);
+            if (problem.isEmpty()) {
+                return value;
+            }
+            console.error(field.title() + " " + problem.get() + ".");
+        }
+    }
+
+    private static String hint(Field.Type type) {
+        return switch (type) {
+            case Field.Toggle toggle -> " (y/n)";
+            case Field.Select select -> " (" + values(select.choices()) + ")";
+            case Field.MultiSelect select -> " (any of " + values(select.choices()) + ")";
+            default -> "";
+        };
+    }
+
+    private static String values(List<Choice> choices) {
+        return String.join(", ", choices.stream().map(Choice::value).toList());
+    }
+
+    private static Json parse(Field.Type type, String line) {
+        if (type instanceof Field.Toggle && line.matches("(?i)y|yes|n|no")) {
+            return Json.of(line.matches("(?i)y.*"));
+        } else if (type instanceof Field.Numeric && line.matches("-?(0|[1-9]\\d*)(\\.\\d+)?")) {
+            return Json.parse(line);
+        }
+        return type instanceof Field.MultiSelect ? Json.of(List.of(line.split("\\s*,\\s*"))) : Json.of(line);
+    }
+}

@@ -1,0 +1,75 @@
+package dev.reins.cli.agents;
+
+import dev.reins.agents.Agent;
+import dev.reins.cli.arguments.Arguments;
+import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.Invocation;
+import dev.reins.cli.console.Console;
+import dev.reins.client.AcpClient;
+import dev.reins.client.AcpClientBuilder;
+import dev.reins.client.transport.AgentCommand;
+import dev.reins.client.transport.Transport;
+import dev.reins.workbench.catalogue.Agency;
+import dev.reins.workbench.settings.AgentSettings;
+import dev.reins.workbench.settings.Settings;
+import dev.reins.workbench.settings.Template;
+import dev.reins.workbench.usage.UsageException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The agent that {@code reins login} or {@code reins logout} is about, without what an earlier sign-in left.
+ *
+ * @param agent null for the demo agent
+ */
+record Target(@Nullable Agent agent, String label, int protocol) {
+    static final Set<Flag> FLAGS = Set.of(Flag.AGENT, Flag.DEMO, Flag.PROTOCOL);
+
+    static Target read(Invocation call, String command) {
+        Arguments arguments = call.arguments();
+        List<String> argv = arguments.agentCommand();
+        List<String> names = new ArrayList<>(arguments.words());
+        if (arguments.has(Flag.AGENT)) {
+            names.add(arguments.values(Flag.AGENT).getLast());
+        }
+        if (names.size() + (argv == null ? 0 : 1) + (arguments.has(Flag.DEMO) ? 1 : 0) > 1) {
+            throw new UsageException("Choose one agent: its id, --demo, or the command after --.");
+        }
+        Settings settings = call.workbench().settings();
+        Agency agency = call.workbench().agency();
+        String name = !names.isEmpty() ? names.getFirst() : argv == null ? usual(settings) : null;
+        if (arguments.has(Flag.DEMO) || ("demo".equals(name) && !settings.agents().containsKey(name))) {
+            return new Target(null, "the demo agent", 1);
+        } else if (argv != null && !argv.isEmpty() && !argv.getFirst().isBlank()) {
+            call.console().masker().arguments(argv);
+            return new Target(agency.listed(AgentCommand.of(argv)), "the agent", protocol(arguments, 1));
+        } else if (name == null) {
+            throw new UsageException(
+                    "Name an agent, as in `reins " + command + " claude`. `reins agents` lists them.");
+        }
+        agency.onDownload(new DownloadBar(call.console()));
+        Agent agent = agency.configured(agency.listed(name));
+        AgentSettings own = agency.settingsOf(agent);
+        return new Target(agent, agent.id(), protocol(arguments, own == null ? 1 : own.protocol()));
+    }
+
+    /** The agent that {@code reins run} would start. */
+    private static @Nullable String usual(Settings settings) {
+        Template template = settings.defaultTemplate() == null ? null : settings.templates().get(settings.defaultTemplate());
+        return template != null && template.agent() != null ? template.agent() : settings.defaultAgent();
+    }
+
+    private static int protocol(Arguments arguments, int usual) {
+        return Integer.parseInt(arguments.choice(Flag.PROTOCOL, List.of("1", "2"), String.valueOf(usual)));
+    }
+
+    /** A client that says that it is waiting, since a first start through npx can take minutes. */
+    AcpClientBuilder client(Transport transport, Console console) {
+        if (console.canShowStatus()) {
+            console.status("Starting " + label + "…");
+        }
+        return AcpClient.builder().protocol(protocol).agent(transport);
+    }
+}

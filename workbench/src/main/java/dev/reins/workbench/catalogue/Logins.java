@@ -1,0 +1,110 @@
+package dev.reins.workbench.catalogue;
+
+import dev.reins.agents.Agent;
+import dev.reins.workbench.home.PrivateFiles;
+import dev.reins.workbench.home.Surroundings;
+import dev.reins.workbench.secrets.Secrets;
+import dev.reins.workbench.usage.UsageException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.UUID;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/**
+ * The variables that were entered to sign in. Their values are in the keychain. Their names are in a file for each
+ * agent, so that an agent without one never costs a call to the keychain.
+ */
+public final class Logins {
+    private final Surroundings surroundings;
+    private final Secrets secrets;
+    private final Path folder;
+
+    Logins(Surroundings surroundings, Secrets secrets) {
+        this.surroundings = surroundings;
+        this.secrets = secrets;
+        this.folder = surroundings.folders().data().resolve("logins");
+    }
+
+    /** The agent with what was kept for it. A variable that it has anyway wins, and is not looked up. */
+    public Agent restore(Agent agent) {
+        Map<String, String> values = new HashMap<>();
+        for (String name : names(agent)) {
+            try {
+                String value = agent.hasVariable(name) ? null : secrets.find(secret(agent, name));
+                if (value != null) {
+                    values.put(name, value);
+                }
+            } catch (UsageException e) {
+                surroundings.warnings().accept("Cannot read " + name + " from your last sign-in. " + e.getMessage());
+                break;
+            }
+        }
+        return agent.withEnv(values);
+    }
+
+    /**
+     * Keeps these values in place of the agent's earlier ones.
+     *
+     * @throws UsageException if the keychain or the disk does not take them
+     */
+    public void keep(Agent agent, Map<String, String> values) {
+        values.forEach((name, value) -> secrets.set(secret(agent, name), value));
+        for (String earlier : names(agent)) {
+            if (!values.containsKey(earlier)) {
+                secrets.remove(secret(agent, earlier));
+            }
+        }
+        try {
+            if (values.isEmpty()) {
+                Files.deleteIfExists(file(agent));
+            } else {
+                PrivateFiles.createFolders(folder);
+                PrivateFiles.replace(file(agent), String.join("\n", new TreeSet<>(values.keySet())).getBytes(UTF_8));
+            }
+        } catch (IOException e) {
+            throw new UsageException("Cannot write " + file(agent) + ": " + PrivateFiles.cause(e) + ".");
+        }
+    }
+
+    /** Removes what was kept for the agent, and gives the names. */
+    public List<String> forget(Agent agent) {
+        List<String> names = names(agent);
+        if (!names.isEmpty()) {
+            keep(agent, Map.of());
+        }
+        return names;
+    }
+
+    private List<String> names(Agent agent) {
+        try {
+            return folder.toFile().exists()
+                    ? Files.readAllLines(file(agent)).stream()
+                            .filter(name -> name.matches("\\w+"))
+                            .toList()
+                    : List.of();
+        } catch (IOException none) {
+            return List.of();
+        }
+    }
+
+    private Path file(Agent agent) {
+        return folder.resolve(key(agent));
+    }
+
+    private static String secret(Agent agent, String variable) {
+        return "login/" + key(agent) + "/" + variable;
+    }
+
+    /** The id if a file can have it on any system. A bare command is known by all its words. */
+    private static String key(Agent agent) {
+        boolean bare = agent.id().equals(Agency.BARE);
+        return !bare && agent.id().matches("[a-z][a-z0-9-]{0,63}")
+                ? agent.id()
+                : "_" + UUID.nameUUIDFromBytes((bare ? agent.toString() : agent.id()).getBytes(UTF_8));
+    }
+}
