@@ -53,7 +53,9 @@ final class Archives {
             for (Item item : items) {
                 TarArchiveEntry entry = new TarArchiveEntry(item.name(), item.type(), true);
                 byte[] content =
-                        item.type() == TarConstants.LF_NORMAL ? item.content().getBytes(UTF_8) : new byte[0];
+                        item.type() == TarConstants.LF_NORMAL || item.type() == TarConstants.LF_GNUTYPE_LONGNAME
+                                ? item.content().getBytes(UTF_8)
+                                : new byte[0];
                 entry.setMode(item.mode());
                 entry.setSize(content.length);
                 entry.setLinkName(content.length == 0 ? item.content() : "");

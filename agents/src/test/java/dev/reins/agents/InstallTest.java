@@ -154,7 +154,10 @@ class InstallTest extends World {
 
     @Test
     void aHugeNameInATarIsNotReadIntoMemory() throws Exception {
-        offer(".tgz", pack(".tgz", file("n".repeat(3 << 20), "x")), null);
+        offer(
+                ".tgz",
+                pack(".tgz", new Archives.Item("name", "n".repeat(3 << 20), (byte) 'L', 0644), file("tool", "x")),
+                null);
         assertRefused("belongs to no file");
     }
 

@@ -1,5 +1,6 @@
 package dev.reins.workbench.catalogue;
 
+import dev.reins.workbench.settings.SettingsFile;
 import dev.reins.agents.Agent;
 import dev.reins.agents.Catalogue;
 import dev.reins.agents.Download;
@@ -119,7 +120,9 @@ public final class Agency {
      * @throws UsageException if it has no command that will last
      */
     public AgentCommand add(Agent agent) {
-        if (agent.detected().isEmpty() && agent.unavailable().isEmpty() && agent.needs().isEmpty()) {
+        if (agent.detected().isEmpty()
+                && agent.unavailable().isEmpty()
+                && agent.needs().isEmpty()) {
             throw new UsageException("No copy of " + agent.id() + " that you installed was found. It needs no entry in"
                     + " the settings: `reins run --agent " + agent.id() + "` starts it.");
         }

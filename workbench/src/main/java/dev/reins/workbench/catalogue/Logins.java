@@ -1,5 +1,7 @@
 package dev.reins.workbench.catalogue;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.reins.agents.Agent;
 import dev.reins.workbench.home.PrivateFiles;
 import dev.reins.workbench.home.Surroundings;
@@ -13,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.UUID;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * The variables that were entered to sign in. Their values are in the keychain. Their names are in a file for each
@@ -64,7 +65,9 @@ public final class Logins {
                 Files.deleteIfExists(file(agent));
             } else {
                 PrivateFiles.createFolders(folder);
-                PrivateFiles.replace(file(agent), String.join("\n", new TreeSet<>(values.keySet())).getBytes(UTF_8));
+                PrivateFiles.replace(
+                        file(agent),
+                        String.join("\n", new TreeSet<>(values.keySet())).getBytes(UTF_8));
             }
         } catch (IOException e) {
             throw new UsageException("Cannot write " + file(agent) + ": " + PrivateFiles.cause(e) + ".");
