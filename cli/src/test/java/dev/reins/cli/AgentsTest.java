@@ -1,5 +1,9 @@
 package dev.reins.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.net.httpserver.HttpServer;
 import dev.reins.client.json.Json;
 import dev.reins.client.transport.AgentCommand;
 import java.io.IOException;
@@ -13,9 +17,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import com.sun.net.httpserver.HttpServer;
 
 class AgentsTest {
     @TempDir
@@ -76,7 +77,8 @@ class AgentsTest {
         assertThat(result.err()).containsOnlyOnce("warning:").contains("number 2 is left out");
         assertThat(reins.run("agents", "--offline").out())
                 .containsPattern("(?m)^tool +工具\\[2J +1\\.2\\.3 +registry +unavailable: it has to be downloaded")
-                .containsPattern("(?m)^kiro +Kiro CLI +- +built-in +unavailable: its program kiro-cli is not on the PATH$");
+                .containsPattern(
+                        "(?m)^kiro +Kiro CLI +- +built-in +unavailable: its program kiro-cli is not on the PATH$");
     }
 
     @Test
@@ -95,7 +97,8 @@ class AgentsTest {
         assertThat(reins.run("agents", "add", "cursor", "--offline").exit()).isZero();
         assertThat(Json.parse(reins.read("home/config.json")).at("agents", "cursor"))
                 .isEqualTo(Json.object("command", program.toString(), "args", List.of("acp")));
-        assertThat(reins.run("agents", "add", "cursor-agent", "--offline").err()).contains("has this agent already");
+        assertThat(reins.run("agents", "add", "cursor-agent", "--offline").err())
+                .contains("has this agent already");
     }
 
     @Test

@@ -43,7 +43,8 @@ final class Doorman {
     }
 
     private static void serve(Peer peer, Json request) {
-        String what = request.at("params", "methodId").string(request.get("method").string(""));
+        String what =
+                request.at("params", "methodId").string(request.get("method").string(""));
         note(what);
         switch (what) {
             case "web" -> {

@@ -1,5 +1,9 @@
 package dev.reins.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import dev.reins.client.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,9 +13,6 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 class LoginTest {
     /** Stands in for the Secret Service: a file for each item, and a line in {@code keychain} for each call. */
@@ -42,7 +43,8 @@ class LoginTest {
         Json agent = Json.object("command", argv.getFirst(), "args", argv.subList(1, argv.size()));
         Files.writeString(
                 Files.createDirectory(folder.resolve("home")).resolve("config.json"),
-                Json.object("default_agent", "door", "agents", Json.object("door", agent)).toString());
+                Json.object("default_agent", "door", "agents", Json.object("door", agent))
+                        .toString());
     }
 
     private void haveKeychain() throws IOException {
@@ -63,13 +65,16 @@ class LoginTest {
     @Test
     void aFormIsAskedAgainUntilItsAnswersFit() throws Exception {
         reins.stdin = "old\n42\ny\n".getBytes(UTF_8);
-        assertThat(reins.run("login", "door", "--offline", "--method", "form").exit()).isZero();
+        assertThat(reins.run("login", "door", "--offline", "--method", "form").exit())
+                .isZero();
         assertThat(reins.read("doorman")).contains("\"age\":42,\"agree\":true");
     }
 
     @Test
     void aTerminalMethodRunsTheAgentsCommandAndItsStatusDecides() throws Exception {
-        assertThat(reins.run("login", "--agent", "door", "--offline", "--method", "tty").exit()).isZero();
+        assertThat(reins.run("login", "--agent", "door", "--offline", "--method", "tty")
+                        .exit())
+                .isZero();
         assertThat(reins.read("doorman")).isEqualTo("terminal set\n");
         reins.env.put("DOOR_EXIT", "9");
         Reins.Result failed = reins.run("login", "--offline", "--method", "tty");
@@ -117,7 +122,8 @@ class LoginTest {
     @Test
     void withoutAKeychainTheVariablesToSetAreNamed() throws Exception {
         reins.stdin = (Doorman.KEY + "\n").getBytes(UTF_8);
-        assertThat(reins.run("login", "--offline", "--method", "key").err()).contains("Set DOOR_KEY in the environment");
+        assertThat(reins.run("login", "--offline", "--method", "key").err())
+                .contains("Set DOOR_KEY in the environment");
         assertThat(folder.resolve("home/data/logins")).doesNotExist();
     }
 

@@ -16,7 +16,7 @@ final class AgentTable {
         return Json.of(agents.stream().map(AgentTable::json).toList());
     }
 
-    private static Json json(Agent agent) {
+    static Json json(Agent agent) {
         return Json.object("id", agent.id(), "name", agent.name())
                 .with("version", agent.version().orElse(""))
                 .with("source", word(agent.source()))

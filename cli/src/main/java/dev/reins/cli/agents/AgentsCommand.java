@@ -52,8 +52,8 @@ public final class AgentsCommand implements Command {
         List<String> words = call.arguments().words();
         String action = words.isEmpty() ? "list" : words.getFirst();
         if (!ACTIONS.contains(action)) {
-            throw new UsageException("`reins agents` has no action \"" + action + "\". " + Spelling.hint(action, ACTIONS)
-                    + "Use install ID or add ID, or nothing for the list.");
+            throw new UsageException("`reins agents` has no action \"" + action + "\". "
+                    + Spelling.hint(action, ACTIONS) + "Use install ID or add ID, or nothing for the list.");
         } else if (call.arguments().agentCommand() != null) {
             throw new UsageException(
                     "`reins agents` takes no command after --. Put an agent of your own in the settings: see `reins config`.");
@@ -96,13 +96,17 @@ public final class AgentsCommand implements Command {
         agent.unavailable().ifPresent(reason -> {
             throw new AcpException("The agent " + agent.id() + " is unavailable. " + reason);
         });
-        String label = agent.id() + agent.version().map(version -> " " + version).orElse("");
+        String label =
+                agent.id() + agent.version().map(version -> " " + version).orElse("");
         done(
                 call,
                 agent,
                 !agent.needs().isEmpty()
-                        ? label + " runs through " + command.argv().getFirst() + ", which fetches it at its first start."
-                        : (before && agent.detected().isEmpty() ? label + " is installed already: " : label + " is installed: ")
+                        ? label + " runs through " + command.argv().getFirst()
+                                + ", which fetches it at its first start."
+                        : (before && agent.detected().isEmpty()
+                                        ? label + " is installed already: "
+                                        : label + " is installed: ")
                                 + command.argv().getFirst());
     }
 

@@ -1,5 +1,7 @@
 package dev.reins.cli.agents;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.reins.agents.SignIn;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.console.Console;
@@ -16,7 +18,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
-import static java.util.Objects.requireNonNullElse;
 
 /** The person at the terminal, during {@code reins login}. */
 final class Attendant implements SignIn.Person {
@@ -53,7 +54,8 @@ final class Attendant implements SignIn.Person {
                 return Optional.empty();
             }
             for (int i = 0; i < methods.size(); i++) {
-                if (line.equals(String.valueOf(i + 1)) || line.equals(methods.get(i).id())) {
+                if (line.equals(String.valueOf(i + 1))
+                        || line.equals(methods.get(i).id())) {
                     return Optional.of(methods.get(i));
                 }
             }
@@ -82,7 +84,8 @@ final class Attendant implements SignIn.Person {
     /** The process shares Reins's process group, as it must to use the terminal, so Ctrl+C ends both. */
     @Override
     public int run(ProcessBuilder login) {
-        String command = AgentCommand.of(console.masker().arguments(login.command())).toString();
+        String command =
+                AgentCommand.of(console.masker().arguments(login.command())).toString();
         console.line(Console.Tone.DIM, "·", "Running " + command);
         relay.mute(true);
         try {

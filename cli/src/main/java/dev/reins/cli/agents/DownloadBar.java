@@ -20,13 +20,12 @@ public final class DownloadBar implements Consumer<Download> {
     @Override
     public void accept(Download download) {
         String agent = download.agent() + " " + download.version();
-        String line =
-                switch (download.stage()) {
-                    case WAITING -> "Waiting for another Reins to install " + download.agent();
-                    case DOWNLOADING -> "Downloading " + agent + (console.canShowStatus() ? "  " + bar(download) : "");
-                    case UNPACKING -> console.canShowStatus() ? "Unpacking " + agent : "";
-                    case ENDED -> "";
-                };
+        String line = switch (download.stage()) {
+            case WAITING -> "Waiting for another Reins to install " + download.agent();
+            case DOWNLOADING -> "Downloading " + agent + (console.canShowStatus() ? "  " + bar(download) : "");
+            case UNPACKING -> console.canShowStatus() ? "Unpacking " + agent : "";
+            case ENDED -> "";
+        };
         if (line.isEmpty()) {
             console.clearStatus();
         } else if (console.canShowStatus() && !line.equals(shown)) {

@@ -1,5 +1,7 @@
 package dev.reins.cli.agents;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.Harmless;
 import dev.reins.client.failure.AcpException;
@@ -9,7 +11,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Reads a person's answers from the terminal, or one from each line of a pipe. One thread asks at a time. */
 final class Keyboard {

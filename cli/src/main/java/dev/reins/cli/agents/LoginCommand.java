@@ -1,6 +1,5 @@
 package dev.reins.cli.agents;
 
-import dev.reins.client.failure.AcpException;
 import dev.reins.agents.Agent;
 import dev.reins.agents.SignIn;
 import dev.reins.cli.arguments.Flag;
@@ -9,6 +8,7 @@ import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.console.Console;
 import dev.reins.client.AcpClient;
+import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.NotSupportedException;
 import dev.reins.client.model.Event;
 import dev.reins.workbench.usage.UsageException;
@@ -65,7 +65,7 @@ public final class LoginCommand implements Command {
         AcpClient client = target.client(signIn, console)
                 .answerWith(new Forms(console, keyboard, relay)::answer)
                 .on(Event.Stderr.class, stderr -> relay.line(stderr.line()))
-.on(Event.Frame.class, frame -> relay.frame(frame.traffic()))
+                .on(Event.Frame.class, frame -> relay.frame(frame.traffic()))
                 .build();
         Optional<SignIn.Result> result;
         try (client) {
@@ -93,14 +93,19 @@ public final class LoginCommand implements Command {
         String signedIn = "Signed in to " + label + " (" + result.method().name() + ").";
         try {
             call.workbench().agency().logins().keep(agent, result.entered());
-            call.console().line(Console.Tone.GOOD, "✓", signedIn + (names.isEmpty() ? "" : " The keychain has " + names + "."));
+            call.console()
+                    .line(
+                            Console.Tone.GOOD,
+                            "✓",
+                            signedIn + (names.isEmpty() ? "" : " The keychain has " + names + "."));
         } catch (UsageException e) {
             call.console()
                     .line(
                             Console.Tone.WARNING,
                             "warning:",
                             names.isEmpty()
-                                    ? signedIn + " The key from your last sign-in could not be removed. " + e.getMessage()
+                                    ? signedIn + " The key from your last sign-in could not be removed. "
+                                            + e.getMessage()
                                     : "The agent accepted what you entered, but Reins cannot keep it. " + e.getMessage()
                                             + "\nSet " + names
                                             + " in the environment, or in a file that you name with --env-file.");

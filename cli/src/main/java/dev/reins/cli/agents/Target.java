@@ -40,14 +40,14 @@ record Target(@Nullable Agent agent, String label, int protocol) {
         Settings settings = call.workbench().settings();
         Agency agency = call.workbench().agency();
         String name = !names.isEmpty() ? names.getFirst() : argv == null ? usual(settings) : null;
-        if (arguments.has(Flag.DEMO) || ("demo".equals(name) && !settings.agents().containsKey(name))) {
+        if (arguments.has(Flag.DEMO)
+                || ("demo".equals(name) && !settings.agents().containsKey(name))) {
             return new Target(null, "the demo agent", 1);
         } else if (argv != null && !argv.isEmpty() && !argv.getFirst().isBlank()) {
             call.console().masker().arguments(argv);
             return new Target(agency.listed(AgentCommand.of(argv)), "the agent", protocol(arguments, 1));
         } else if (name == null) {
-            throw new UsageException(
-                    "Name an agent, as in `reins " + command + " claude`. `reins agents` lists them.");
+            throw new UsageException("Name an agent, as in `reins " + command + " claude`. `reins agents` lists them.");
         }
         agency.onDownload(new DownloadBar(call.console()));
         Agent agent = agency.configured(agency.listed(name));
@@ -57,7 +57,8 @@ record Target(@Nullable Agent agent, String label, int protocol) {
 
     /** The agent that {@code reins run} would start. */
     private static @Nullable String usual(Settings settings) {
-        Template template = settings.defaultTemplate() == null ? null : settings.templates().get(settings.defaultTemplate());
+        Template template =
+                settings.defaultTemplate() == null ? null : settings.templates().get(settings.defaultTemplate());
         return template != null && template.agent() != null ? template.agent() : settings.defaultAgent();
     }
 

@@ -1,6 +1,5 @@
 package dev.reins.workbench.catalogue;
 
-import dev.reins.workbench.settings.SettingsFile;
 import dev.reins.agents.Agent;
 import dev.reins.agents.Catalogue;
 import dev.reins.agents.Download;
@@ -9,6 +8,7 @@ import dev.reins.workbench.home.Surroundings;
 import dev.reins.workbench.secrets.Secrets;
 import dev.reins.workbench.settings.AgentSettings;
 import dev.reins.workbench.settings.Settings;
+import dev.reins.workbench.settings.SettingsFile;
 import dev.reins.workbench.usage.Spelling;
 import dev.reins.workbench.usage.UsageException;
 import java.util.HashMap;
