@@ -47,7 +47,7 @@ public final class DownloadBar implements Consumer<Download> {
     }
 
     private static String size(long bytes) {
-        long tenths = bytes * 10 >> 20;
+        long tenths = (bytes * 10) >> 20;
         return tenths == 0 ? (bytes >> 10) + " KiB" : tenths / 10 + "." + tenths % 10 + " MiB";
     }
 }
