@@ -94,7 +94,7 @@ final class Keys {
     }
 
     /** The method as the agent spelled it. */
-    static Json offer(AuthMethod method, AgentInfo agent) {
+    private static Json offer(AuthMethod method, AgentInfo agent) {
         for (Json offer : agent.json().get("authMethods").items()) {
             if (method.id().equals(offer.get("methodId").string(offer.get("id").string("")))) {
                 return offer;

@@ -160,12 +160,13 @@ public final class SignIn implements Transport {
                         null,
                         preset.setup(),
                         Map.of(),
+                        true,
                         preset.programs().getFirst());
     }
 
     private Result use(AcpClient client, AuthMethod method) {
         if (method instanceof AuthMethod.Terminal terminal) {
-            int status = person.run(TerminalLogin.process(agent.withEnv(entered), terminal, client));
+            int status = person.run(TerminalLogin.process(agent.withEnv(entered), terminal));
             if (status != 0) {
                 throw new AcpException(
                         "The sign-in by " + method.id() + " ended with exit status " + status + ". Try it again.");

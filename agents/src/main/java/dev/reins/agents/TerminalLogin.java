@@ -1,6 +1,5 @@
 package dev.reins.agents;
 
-import dev.reins.client.AcpClient;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.AuthMethod;
 import dev.reins.client.transport.AgentCommand;
@@ -12,9 +11,9 @@ import java.util.List;
 final class TerminalLogin {
     private TerminalLogin() {}
 
-    static ProcessBuilder process(Agent agent, AuthMethod.Terminal method, AcpClient client) {
+    static ProcessBuilder process(Agent agent, AuthMethod.Terminal method) {
         AgentCommand command = agent.command();
-        List<String> argv = new ArrayList<>(start(agent, command.argv(), method, client));
+        List<String> argv = new ArrayList<>(start(agent, command.argv(), method));
         argv.addAll(method.args());
         // The JDK would search the PATH of this process and not the agent's.
         Path program = agent.surroundings().onPath(argv.getFirst());
@@ -35,10 +34,8 @@ final class TerminalLogin {
         return directory == null ? process : process.directory(directory.toFile());
     }
 
-    private static List<String> start(Agent agent, List<String> argv, AuthMethod.Terminal method, AcpClient client) {
-        // Before terminal methods were stable, their arguments took the place of the one that asks for ACP.
-        if (method.program() == null
-                && Keys.offer(method, client.agent()).get("type").hasValue()) {
+    private static List<String> start(Agent agent, List<String> argv, AuthMethod.Terminal method) {
+        if (!method.standalone()) {
             return argv;
         }
         Shape shape = Shape.of(argv);
