@@ -8,6 +8,7 @@ import dev.reins.client.model.Event;
 import dev.reins.client.model.Question;
 import dev.reins.client.model.SessionSetup;
 import dev.reins.client.model.SessionSummary;
+import dev.reins.client.timeline.Timeline;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -153,9 +154,48 @@ public final class AcpClient implements AutoCloseable {
         return Futures.await(resumeSessionAsync(id, setup));
     }
 
-    /** As {@link #resumeSession}. */
+    /** As {@link #resumeSession(String, SessionSetup)}. */
     public CompletableFuture<Session> resumeSessionAsync(String id, SessionSetup setup) {
         return core.sessions.open(id, setup, () -> core.dialect().resume(id, setup));
+    }
+
+    /**
+     * Goes on with a recorded session. Its entries stay as they were recorded, and whatever the agent replays is dropped.
+     * Recorders get only the records that are new.
+     */
+    public Session resumeSession(Playback past, SessionSetup setup) {
+        return Futures.await(resumeSessionAsync(past, setup));
+    }
+
+    /** As {@link #resumeSession(Playback, SessionSetup)}. */
+    public CompletableFuture<Session> resumeSessionAsync(Playback past, SessionSetup setup) {
+        Timeline timeline = past.takeOver();
+        String id = timeline.sessionId();
+        return core.sessions.openAfter(timeline, id, setup, () -> core.dialect().resume(id, setup));
+    }
+
+    /** Has the agent copy a recorded session, and goes on in the copy as {@link #resumeSession(Playback, SessionSetup)} does. */
+    public Session forkSession(Playback past, SessionSetup setup) {
+        return Futures.await(forkSessionAsync(past, setup));
+    }
+
+    /** As {@link #forkSession}. */
+    public CompletableFuture<Session> forkSessionAsync(Playback past, SessionSetup setup) {
+        Timeline timeline = past.takeOver();
+        String id = timeline.sessionId();
+        return core.sessions.openAfter(
+                timeline, null, setup, () -> core.dialect().fork(id, setup));
+    }
+
+    /** Opens a new session that starts with the entries of a recorded one. The agent is told nothing of them. */
+    public Session newSession(Playback past, SessionSetup setup) {
+        return Futures.await(newSessionAsync(past, setup));
+    }
+
+    /** As {@link #newSession(Playback, SessionSetup)}. */
+    public CompletableFuture<Session> newSessionAsync(Playback past, SessionSetup setup) {
+        return core.sessions.openAfter(
+                past.takeOver(), null, setup, () -> core.dialect().newSession(setup));
     }
 
     /** Every page of the agent's list of stored sessions: for one workspace, or with null for all. */

@@ -2,6 +2,7 @@ package dev.reins.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reins.client.dialect.Served;
 import dev.reins.client.model.Answer;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.Question;
@@ -24,6 +25,7 @@ public final class AcpClientBuilder {
     private boolean attended;
     private int protocol = 1;
     private Policy policy = Policy.ask();
+    private Served served = new Served(true, true, true);
     private Duration startTimeout = Duration.ofMinutes(10);
     private Clock clock = Clock.systemUTC();
 
@@ -50,6 +52,18 @@ public final class AcpClientBuilder {
     /** What is granted without asking. The default is {@link Policy#ask()}. */
     public AcpClientBuilder permissions(Policy permissions) {
         policy = requireNonNull(permissions);
+        return this;
+    }
+
+    /** Whether to read and to write files for the agent, as is the default. Most agents then do it by themselves. */
+    public AcpClientBuilder serveFiles(boolean reads, boolean writes) {
+        served = new Served(reads, writes, served.terminals());
+        return this;
+    }
+
+    /** Whether to run commands for the agent, as is the default. Most agents run their own. */
+    public AcpClientBuilder serveTerminals(boolean terminals) {
+        served = new Served(served.reads(), served.writes(), terminals);
         return this;
     }
 
@@ -107,7 +121,7 @@ public final class AcpClientBuilder {
             throw new IllegalStateException("No agent is set: call agent(AgentCommand.of(...)) first");
         }
         Core core = new Core(clock, new Recorders(recorders), policy, attended, answerer);
-        AcpClient client = new AcpClient(core, new Lifecycle(core, transport, protocol, startTimeout));
+        AcpClient client = new AcpClient(core, new Lifecycle(core, transport, protocol, served, startTimeout));
         listeners.forEach(listener -> listener.accept(client));
         return client;
     }

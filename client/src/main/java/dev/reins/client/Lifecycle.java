@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.dialect.Dialect;
 import dev.reins.client.dialect.Handshake;
+import dev.reins.client.dialect.Served;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.failure.AgentGoneException;
@@ -29,10 +30,12 @@ final class Lifecycle {
     private final Core core;
     private final Transport transport;
     private final Duration startTimeout;
+    private final Served served;
     private int protocol;
     private boolean closed;
 
-    Lifecycle(Core core, Transport transport, int protocol, Duration startTimeout) {
+    Lifecycle(Core core, Transport transport, int protocol, Served served, Duration startTimeout) {
+        this.served = served;
         this.core = core;
         this.transport = transport;
         this.protocol = protocol;
@@ -81,7 +84,7 @@ final class Lifecycle {
     }
 
     private AgentInfo shakeHands(int offer) {
-        Connection connection = new Connection(core.lock, core.clock, new Router(core));
+        Connection connection = new Connection(core.lock, core.clock, new Router(core, served));
         synchronized (core.lock) {
             refuseIfClosed();
             core.connection = connection;
@@ -90,13 +93,14 @@ final class Lifecycle {
         connection.open(transport);
         CompletableFuture<Json> reply = new CompletableFuture<>();
         synchronized (core.lock) {
-            connection.call("initialize", Handshake.offer(offer), core.sessions::handshake, (result, failure) -> {
-                if (failure == null) {
-                    reply.complete(result);
-                } else {
-                    reply.completeExceptionally(failure);
-                }
-            });
+            connection.call(
+                    "initialize", Handshake.offer(offer, served), core.sessions::handshake, (result, failure) -> {
+                        if (failure == null) {
+                            reply.complete(result);
+                        } else {
+                            reply.completeExceptionally(failure);
+                        }
+                    });
         }
         AgentInfo agent = Handshake.read(within(reply, connection));
         if (agent.protocol() < 1 || agent.protocol() > offer) {

@@ -66,10 +66,16 @@ final class LiveSession {
     /** How many replayed updates were dropped as duplicates, or -1 when none are expected. */
     private int duplicates = -1;
 
-    LiveSession(Core core, @Nullable String id) {
+    LiveSession(Core core, @Nullable String id, Timeline timeline) {
         this.core = core;
         this.id = id;
-        this.timeline = new Timeline(event -> core.emit(this, event), endings::add);
+        this.timeline = timeline;
+        if (timeline.isAtWork()) {
+            Json cut = LocalEvents.detached("This turn was cut off, because the program that ran it ended.");
+            unrecorded.add(new Traffic(core.clock.instant(), Traffic.Source.REINS, cut.toString(), cut));
+            timeline.accept(unrecorded.getLast());
+        }
+        timeline.reportTo(event -> core.emit(this, event), endings::add);
         this.subscribers = new Subscribers(core, () -> List.of(timeline.state()));
         this.disk = new Lane(core.workers);
         this.person = new Lane(core.workers);

@@ -3,6 +3,7 @@ package dev.reins.client;
 import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.dialect.Reader;
+import dev.reins.client.dialect.Served;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.ClientState;
 import dev.reins.client.model.Event;
@@ -16,9 +17,11 @@ import org.jspecify.annotations.Nullable;
 /** Hands what arrives on one connection to the session that it names. It runs under the client's lock. */
 final class Router implements Connection.Handler {
     private final Core core;
+    private final Served served;
 
-    Router(Core core) {
+    Router(Core core, Served served) {
         this.core = core;
+        this.served = served;
     }
 
     @Override
@@ -61,7 +64,7 @@ final class Router implements Connection.Handler {
         LiveSession session = core.sessions.findForRequest(request.params());
         request.routeTo(routeFor(session, method, request.params()));
         request.connection().working();
-        switch (method) {
+        switch (served.refuses(method) ? "" : method) {
             case "session/request_permission" -> core.questions.permission(session, request);
             case "elicitation/create" -> core.questions.elicitation(session, request);
             case "fs/read_text_file" -> host(session, request, live -> live.files.read(request));

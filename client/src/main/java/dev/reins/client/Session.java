@@ -13,6 +13,7 @@ import dev.reins.client.model.Prompt;
 import dev.reins.client.model.Question;
 import dev.reins.client.model.SessionSetup;
 import dev.reins.client.model.SessionState;
+import dev.reins.client.timeline.LocalEvents;
 import dev.reins.client.timeline.Timeline;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -81,6 +82,13 @@ public final class Session implements AutoCloseable {
      */
     public Turn steer(Prompt prompt) {
         return core.locked(() -> live.dispatcher.submit(prompt, true));
+    }
+
+    /** Adds a notice of the application's own to the conversation and its records. The agent does not see it. */
+    public void remark(String text) {
+        synchronized (core.lock) {
+            live.note(LocalEvents.remark(text));
+        }
     }
 
     /** The prompts that wait. */

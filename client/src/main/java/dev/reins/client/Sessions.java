@@ -8,6 +8,7 @@ import dev.reins.client.model.Capability;
 import dev.reins.client.model.ClientState;
 import dev.reins.client.model.SessionSetup;
 import dev.reins.client.model.Traffic;
+import dev.reins.client.timeline.Timeline;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -76,6 +77,12 @@ final class Sessions {
 
     /** Opens a session, whose id is null if the agent is to choose it. */
     CompletableFuture<Session> open(@Nullable String id, SessionSetup setup, Supplier<Request> request) {
+        return openAfter(null, id, setup, request);
+    }
+
+    /** As {@link #open}, for a session that goes on from a timeline. */
+    CompletableFuture<Session> openAfter(
+            @Nullable Timeline past, @Nullable String id, SessionSetup setup, Supplier<Request> request) {
         if (!Files.isDirectory(setup.cwd())) {
             return CompletableFuture.failedFuture(
                     new AcpException("The workspace " + setup.cwd() + " is not a folder."));
@@ -85,7 +92,10 @@ final class Sessions {
             if (known != null && (known.isAttached() || opening.contains(known))) {
                 return CompletableFuture.failedFuture(new AcpException("The session " + id + " is open already."));
             }
-            return start(known != null ? known : new LiveSession(core, id), setup, request);
+            return start(
+                    known != null ? known : new LiveSession(core, id, past != null ? past : new Timeline()),
+                    setup,
+                    request);
         }
     }
 

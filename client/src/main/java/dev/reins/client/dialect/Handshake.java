@@ -18,7 +18,7 @@ public final class Handshake {
 
     private Handshake() {}
 
-    public static Json offer(int protocol) {
+    public static Json offer(int protocol, Served served) {
         String version = requireNonNullElse(Handshake.class.getPackage().getImplementationVersion(), "dev");
         Json info = Json.object("name", "reins", "title", "Reins", "version", version);
         Json elicitation = Json.object("form", YES, "url", YES);
@@ -27,8 +27,9 @@ public final class Handshake {
             return Json.object("protocolVersion", 2, "info", info, "capabilities", capabilities);
         }
         Json session = Json.object("configOptions", Json.object("boolean", YES), "compaction", YES, "notices", YES);
-        Json capabilities = Json.object("fs", Json.object("readTextFile", true, "writeTextFile", true))
-                .with("terminal", true)
+        Json capabilities = Json.object(
+                        "fs", Json.object("readTextFile", served.reads(), "writeTextFile", served.writes()))
+                .with("terminal", served.terminals())
                 .with("auth", Json.object("terminal", true))
                 .with("elicitation", elicitation)
                 .with("session", session)

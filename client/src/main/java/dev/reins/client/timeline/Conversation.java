@@ -87,6 +87,14 @@ final class Conversation {
         }
     }
 
+    /** The entries go on in another session of the agent's, or of another agent's. */
+    void startOver() {
+        name("");
+        commands = List.of();
+        usage = null;
+        options.clear();
+    }
+
     /** Takes in the reply that opens the session. */
     void opened(Json result) {
         if (id.isEmpty()) {

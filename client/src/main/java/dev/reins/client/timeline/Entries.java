@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A conversation's entries in order. An id is {@code kind:agentId}, since agents use one id for a thought and its
  * message, or {@code kind#number} for an entry that the agent gave none. A tool call whose id an earlier turn has
- * used is {@code tool#number:agentId}.
+ * used is {@code tool#number:agentId}, and a message from a later connection {@code kind@number:agentId}.
  */
 final class Entries {
     /** An entry that is kept in a form that is cheap to add to. */

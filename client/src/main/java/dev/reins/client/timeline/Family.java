@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What a session shares with its subagents. */
 final class Family {
-    final Consumer<Event.InSession> events;
-    final Consumer<Timeline.Ending> endings;
+    Consumer<Event.InSession> events = event -> {};
+    Consumer<Timeline.Ending> endings = ending -> {};
 
     /** Every subagent, at any depth. */
     final Map<@Nullable String, Conversation> subagents = new LinkedHashMap<>();
@@ -22,8 +22,6 @@ final class Family {
     /** A stored session is being opened, so what arrives is history and not new output. */
     boolean replaying;
 
-    Family(Consumer<Event.InSession> events, Consumer<Timeline.Ending> endings) {
-        this.events = events;
-        this.endings = endings;
-    }
+    /** Counts the connections after the first. An agent that numbers its messages starts again on each. */
+    int reconnections;
 }

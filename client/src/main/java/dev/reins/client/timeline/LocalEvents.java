@@ -25,6 +25,10 @@ public final class LocalEvents {
         return update(null, "notice", Json.object("severity", "warning", "title", title));
     }
 
+    public static Json remark(String title) {
+        return update(null, "notice", Json.object("severity", "info", "title", title));
+    }
+
     public static Json terminalStarted(@Nullable String sessionId, String terminalId, String command, String cwd) {
         return update(
                 sessionId, "terminal_update", Json.object("terminalId", terminalId, "command", command, "cwd", cwd));

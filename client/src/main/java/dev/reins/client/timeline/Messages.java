@@ -75,6 +75,12 @@ final class Messages {
         unechoed = null;
     }
 
+    void reconnected() {
+        echoes.clear();
+        latest = null;
+        unechoed = null;
+    }
+
     void steering() {
         sinceSteer = null;
     }
@@ -212,8 +218,9 @@ final class Messages {
         return !content.isEmpty() && content.stream().allMatch(Content.Text.class::isInstance);
     }
 
-    private static String entryId(Role role, String messageId) {
-        return kind(role) + ":" + messageId;
+    private String entryId(Role role, String messageId) {
+        int reconnections = owner.family.reconnections;
+        return (reconnections == 0 ? kind(role) : kind(role) + "@" + reconnections) + ":" + messageId;
     }
 
     private static String kind(Role role) {

@@ -32,6 +32,12 @@ final class Options {
         return own.stream().noneMatch(option -> option.id().equals(id));
     }
 
+    void clear() {
+        legacy.clear();
+        own = List.of();
+        all = own;
+    }
+
     void opened(Json result) {
         for (String category : List.of(ConfigOption.MODE, ConfigOption.MODEL)) {
             ConfigOption.Select option = Shapes.legacyOption(owner.reader, result, category);

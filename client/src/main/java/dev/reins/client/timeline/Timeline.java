@@ -44,14 +44,14 @@ public final class Timeline {
             "state_update",
             "notice");
 
-    private final Family family;
-    private final Conversation root;
+    private final Family family = new Family();
+    private final Conversation root = new Conversation(family, null);
     private final Map<String, Request> calls = new HashMap<>();
 
-    /** Neither consumer may call back in. */
-    public Timeline(Consumer<Event.InSession> events, Consumer<Ending> endings) {
-        this.family = new Family(events, endings);
-        this.root = new Conversation(family, null);
+    /** Tells of what happens from now on. Neither consumer may call back in. */
+    public void reportTo(Consumer<Event.InSession> events, Consumer<Ending> endings) {
+        family.events = events;
+        family.endings = endings;
     }
 
     /** Whether an update tells of the conversation, so that a replay of it would be a duplicate. */
@@ -75,12 +75,16 @@ public final class Timeline {
 
     private void sent(Json id, String method, Json params) {
         switch (method) {
-            case "initialize" -> calls.clear();
+            case "initialize" -> reconnected();
+            case "session/new" -> root.startOver();
             case "session/load", "session/resume" -> {
                 root.name(params.get("sessionId").string(""));
                 family.replaying = true;
             }
-            case "session/fork" -> family.replaying = true;
+            case "session/fork" -> {
+                root.startOver();
+                family.replaying = true;
+            }
             case "session/prompt" -> {
                 root.turns.prompted(key(id));
                 root.messages.prompted(root.reader.list(params, "prompt", Contents::read));
@@ -94,6 +98,15 @@ public final class Timeline {
         }
         if (id.hasValue()) {
             calls.put(key(id), new Request(method, params));
+        }
+    }
+
+    private void reconnected() {
+        calls.clear();
+        if (hasHistory()) {
+            family.reconnections++;
+            root.messages.reconnected();
+            root.tools.reconnected();
         }
     }
 
@@ -194,6 +207,16 @@ public final class Timeline {
 
     public Activity activity() {
         return root.turns.activity();
+    }
+
+    /** The agent's id for the session; empty until it is known. */
+    public String sessionId() {
+        return root.id();
+    }
+
+    /** Whether the session or a subagent is in a turn. */
+    public boolean isAtWork() {
+        return inTurn() || family.subagents.values().stream().anyMatch(subagent -> subagent.turns.isOpen());
     }
 
     public boolean hasHistory() {

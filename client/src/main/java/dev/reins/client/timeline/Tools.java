@@ -90,6 +90,11 @@ final class Tools {
         unfinished.clear();
     }
 
+    /** No call outlives the connection, and another process may use the same ids. */
+    void reconnected() {
+        known.clear();
+    }
+
     Entry.@Nullable ToolCall find(Json holder) {
         Known call = known.get(requireNonNullElse(Reader.SILENT.id(holder, "toolCallId"), ""));
         return call == null ? null : owner.entries.entry(call.entryId(), Entry.ToolCall.class);
@@ -102,7 +107,7 @@ final class Tools {
             owner.reader.forgive("a tool call has no id");
             entryId = owner.entries.freshId("tool");
         } else {
-            entryId = known.computeIfAbsent(id, key -> new Known("tool:" + key, owner.turns.exchange()))
+            entryId = known.computeIfAbsent(id, key -> new Known(unusedId(key), owner.turns.exchange()))
                     .entryId();
         }
         Entry.ToolCall call = owner.entries.entry(entryId, Entry.ToolCall.class);
@@ -122,6 +127,10 @@ final class Tools {
                 Json.ABSENT,
                 Json.ABSENT,
                 false);
+    }
+
+    private String unusedId(String id) {
+        return (owner.entries.find("tool:" + id) == null ? "tool" : owner.entries.freshId("tool")) + ":" + id;
     }
 
     private void store(Entry.ToolCall call) {

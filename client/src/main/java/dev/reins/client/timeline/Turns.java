@@ -142,6 +142,7 @@ final class Turns {
     /** The agent is gone: on request, or through the failure described. */
     void cutOff(@Nullable String failure) {
         anotherFollows = false;
+        openQuestions.clear();
         reported = Activity.IDLE;
         TurnLog turn = open();
         if (turn != null && (failure == null || turn.cancelling)) {
