@@ -1,7 +1,9 @@
 package dev.reins.workbench;
 
 import dev.reins.workbench.catalogue.Agency;
+import dev.reins.workbench.history.History;
 import dev.reins.workbench.home.Surroundings;
+import dev.reins.workbench.search.Search;
 import dev.reins.workbench.secrets.Secrets;
 import dev.reins.workbench.settings.Settings;
 import org.jspecify.annotations.Nullable;
@@ -10,12 +12,14 @@ import org.jspecify.annotations.Nullable;
 public final class Workbench {
     private final Surroundings surroundings;
     private final Secrets secrets;
+    private final History history;
     private @Nullable Settings settings;
     private @Nullable Agency agency;
 
     public Workbench(Surroundings surroundings) {
         this.surroundings = surroundings;
         this.secrets = new Secrets(surroundings);
+        this.history = new History(surroundings);
     }
 
     public Surroundings surroundings() {
@@ -24,6 +28,14 @@ public final class Workbench {
 
     public Secrets secrets() {
         return secrets;
+    }
+
+    public History history() {
+        return history;
+    }
+
+    public Search search() {
+        return new Search(history, surroundings.folders());
     }
 
     public synchronized Settings settings() {

@@ -151,6 +151,15 @@ public final class Arguments {
         return Duration.ofMillis(millis);
     }
 
+    /** A whole number above zero. */
+    public int count(Flag flag, int fallback) {
+        String value = value(flag);
+        if (value != null && !value.strip().matches("0*[1-9]\\d{0,8}")) {
+            throw refusal(flag, "must be a whole number above zero");
+        }
+        return value == null ? fallback : Integer.parseInt(value.strip());
+    }
+
     /** A mistake in a flag's value, which names the variable if the value came from there. */
     public UsageException refusal(Flag flag, String rule) {
         return new UsageException(

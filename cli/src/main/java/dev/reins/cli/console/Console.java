@@ -122,6 +122,15 @@ public final class Console {
         write(outIsTerminal ? Harmless.text(text) : text);
     }
 
+    /** Writes text to stdout, which a terminal shows in bold if it is to stand out. */
+    public void data(String text, boolean standsOut) {
+        if (standsOut && outIsTerminal && colour) {
+            write("\033[1m" + Harmless.text(text) + "\033[0m");
+        } else {
+            data(text);
+        }
+    }
+
     /** Writes one line of JSON to stdout. */
     public void data(Json json) {
         write((outIsTerminal ? Harmless.json(json.toString()) : json.toString()) + "\n");

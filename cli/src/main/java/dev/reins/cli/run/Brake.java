@@ -3,12 +3,16 @@ package dev.reins.cli.run;
 import dev.reins.client.AcpClient;
 import dev.reins.client.Session;
 import dev.reins.client.Turn;
+import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.Prompt;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /** Stops a run from any thread. The first reason counts, and none does once the turn is over. */
 final class Brake {
     private final AcpClient client;
+    private final CompletableFuture<Boolean> pulled = new CompletableFuture<>();
     private @Nullable Turn turn;
     private @Nullable Stop stop;
     private boolean over;
@@ -24,6 +28,7 @@ final class Brake {
             return;
         }
         stop = reason;
+        pulled.complete(true);
         if (turn != null) {
             turn.cancel();
         } else {
@@ -37,6 +42,22 @@ final class Brake {
         signalled = true;
         pull(reason);
         return first;
+    }
+
+    /** Does work that closing the client cannot end, and leaves it behind if the run is stopped. */
+    void race(Runnable work) {
+        try {
+            CompletableFuture.anyOf(
+                            pulled,
+                            CompletableFuture.runAsync(
+                                    work, task -> Thread.ofPlatform().daemon().start(task)))
+                    .join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
+        if (pulled.isDone()) {
+            throw new AcpException("The run was stopped.");
+        }
     }
 
     /** Sends the prompt, unless the run has been stopped. */

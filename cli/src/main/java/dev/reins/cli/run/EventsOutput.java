@@ -9,7 +9,6 @@ import dev.reins.workbench.report.ModelJson;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** {@code --format events}: a line for each event, and a last one with the result. */
 final class EventsOutput implements Output {
@@ -35,9 +34,9 @@ final class EventsOutput implements Output {
     }
 
     @Override
-    public void finish(Outcome outcome, @Nullable String savedAs) {
+    public void finish(Outcome outcome) {
         Map<String, Json> result = new LinkedHashMap<>(Map.of("type", Json.of("result")));
-        result.putAll(outcome.toJson(savedAs, console.masker()).fields());
+        result.putAll(outcome.toJson(console.masker()).fields());
         console.data(Json.of(result));
     }
 }

@@ -2,8 +2,6 @@ package dev.reins.cli.run;
 
 import dev.reins.cli.console.Console;
 import dev.reins.client.model.Entry;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** {@code --format quiet} and {@code json}, which print once, at the end. */
 final class FinalOutput implements Output {
@@ -16,9 +14,9 @@ final class FinalOutput implements Output {
     }
 
     @Override
-    public void finish(Outcome outcome, @Nullable String savedAs) {
+    public void finish(Outcome outcome) {
         if (json) {
-            console.data(outcome.toJson(savedAs, console.masker()));
+            console.data(outcome.toJson(console.masker()));
         } else if (!outcome.text().isEmpty()) {
             console.data(outcome.text());
             if (!outcome.text().endsWith("\n")) {
@@ -27,8 +25,7 @@ final class FinalOutput implements Output {
         }
         Warnings warnings = new Warnings(console);
         warnings.turnEnded(outcome.result());
-        for (Entry entry :
-                outcome.state() == null ? List.<Entry>of() : outcome.state().entries()) {
+        for (Entry entry : outcome.newEntries()) {
             if (entry instanceof Entry.Notice notice) {
                 warnings.show(notice);
             }

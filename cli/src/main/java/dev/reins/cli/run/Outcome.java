@@ -2,11 +2,13 @@ package dev.reins.cli.run;
 
 import dev.reins.cli.command.ExitCode;
 import dev.reins.client.json.Json;
+import dev.reins.client.model.Entry;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.TurnResult;
 import dev.reins.workbench.masking.Masker;
 import dev.reins.workbench.report.ModelJson;
+import dev.reins.workbench.session.OpenSession;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Outcome(
         String agent,
+        @Nullable OpenSession opened,
         @Nullable SessionState state,
         @Nullable TurnResult result,
         @Nullable Stop stop,
@@ -27,17 +30,24 @@ record Outcome(
         return result == null ? "" : result.text();
     }
 
+    /** The entries that this run added. */
+    List<Entry> newEntries() {
+        return opened == null || state == null
+                ? List.of()
+                : state.entries().stream().skip(opened.inherited()).toList();
+    }
+
     int exitCode() {
         return stop == null ? ExitCode.OK : stop.exitCode();
     }
 
     /** The object that {@code --format json} prints. */
-    Json toJson(@Nullable String savedAs, Masker masker) {
+    Json toJson(Masker masker) {
         StopReason unsent = exitCode() == ExitCode.TIMEOUT || exitCode() > ExitCode.OTHER_STOP
                 ? StopReason.CANCELLED
                 : StopReason.ERROR;
         return Json.object(
-                "session", Json.of(savedAs),
+                "session", Json.of(opened == null ? null : opened.savedId()),
                 "agent", agent,
                 "stop_reason", (result == null ? unsent : result.stopReason()).value(),
                 "text", text(),

@@ -2,8 +2,8 @@ package dev.reins.cli.run;
 
 import dev.reins.client.AcpClient;
 import dev.reins.client.Subscription;
+import dev.reins.workbench.session.OpenSession;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** What one format prints. */
 interface Output {
@@ -12,6 +12,9 @@ interface Output {
         return List.of();
     }
 
+    /** Is told of the session before its prompt goes out. */
+    default void opened(OpenSession session) {}
+
     /** Prints the rest, after the last event. */
-    void finish(Outcome outcome, @Nullable String savedAs);
+    void finish(Outcome outcome);
 }

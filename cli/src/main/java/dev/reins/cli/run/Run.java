@@ -1,68 +1,86 @@
 package dev.reins.cli.run;
 
+import dev.reins.agents.Agent;
 import dev.reins.cli.command.ExitCode;
-import dev.reins.client.AcpClient;
+import dev.reins.cli.command.SignInAdvice;
 import dev.reins.client.Session;
 import dev.reins.client.Turn;
 import dev.reins.client.failure.AcpException;
-import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.failure.AgentGoneException;
-import dev.reins.client.failure.TimedOutException;
 import dev.reins.client.model.AgentInfo;
-import dev.reins.client.model.AuthMethod;
+import dev.reins.client.model.Prompt;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.TurnResult;
-import java.io.File;
+import dev.reins.workbench.session.AgentLink;
+import dev.reins.workbench.session.LiveSessions;
+import dev.reins.workbench.session.OpenSession;
+import dev.reins.workbench.usage.UsageException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One turn, from starting the agent to stopping it. */
 final class Run {
-    private final AcpClient client;
+    private final LiveSessions sessions;
+    private final AgentLink link;
     private final Request request;
     private final Brake brake;
-    private @Nullable AgentInfo agent;
-    private @Nullable Session session;
+    private @Nullable OpenSession opened;
     private boolean prompted;
 
-    Run(AcpClient client, Request request, Brake brake) {
-        this.client = client;
+    Run(LiveSessions sessions, AgentLink link, Request request, Brake brake) {
+        this.sessions = sessions;
+        this.link = link;
         this.request = request;
         this.brake = brake;
     }
 
     /** The result is read after the agent has stopped, so that it has the text that came late. */
-    Outcome perform() {
+    Outcome perform(Output output) {
         Stop stop;
-        try (client) {
-            Stop failure = attempt();
+        try (var _ = link.client()) {
+            Stop failure = attempt(output);
             Stop pulled = brake.release();
             stop = pulled != null ? pulled : failure;
         }
-        SessionState state = session == null ? null : session.state();
+        SessionState state = opened == null ? null : opened.session().state();
         TurnResult result = prompted && state != null ? state.lastTurn() : null;
-        return new Outcome(agentName(), state, result, stop, client.stderrTail());
+        return new Outcome(
+                request.plan().agentName(link.agent()),
+                opened,
+                state,
+                result,
+                stop,
+                link.client().stderrTail());
     }
 
-    private @Nullable Stop attempt() {
+    private @Nullable Stop attempt(Output output) {
         try {
-            agent = client.connect();
-            Session opened = client.newSession(request.setup());
-            session = opened;
-            request.options().forEach(opened::set);
-            Turn turn = brake.start(opened, request.prompt());
-            prompted = turn != null;
-            StopReason reason =
-                    turn == null ? StopReason.CANCELLED : turn.await().stopReason();
+            if (link.transport() instanceof Agent agent && agent.source() != Agent.Source.CUSTOM) {
+                brake.race(agent::command);
+            }
+            OpenSession open = sessions.open(request.plan(), link);
+            opened = open;
+            output.opened(open);
+            request.plan().options().forEach(open.session()::set);
+            Prompt prompt = open.briefed(request.prompt());
+            StopReason reason = link.signedIn(() -> send(open.session(), prompt));
             return reason.equals(StopReason.END_TURN) ? null : new Stop(ExitCode.OTHER_STOP, explain(reason));
         } catch (AcpException e) {
             return explain(e);
-        } catch (IllegalArgumentException noSuchOption) {
-            return new Stop(ExitCode.USAGE, String.valueOf(noSuchOption.getMessage()));
+        } catch (UsageException | IllegalArgumentException mistake) {
+            return new Stop(ExitCode.USAGE, String.valueOf(mistake.getMessage()));
         } catch (IllegalStateException closedByTheBrake) {
             return new Stop(ExitCode.FAILURE, closedByTheBrake.getMessage() + ".");
         }
+    }
+
+    private StopReason send(Session session, Prompt prompt) {
+        // A prompt that was turned away for want of a sign-in waits in the queue.
+        session.queue().clear();
+        Turn turn = brake.start(session, prompt);
+        prompted |= turn != null;
+        return turn == null ? StopReason.CANCELLED : turn.await().stopReason();
     }
 
     private static String explain(StopReason reason) {
@@ -77,13 +95,13 @@ final class Run {
     }
 
     private Stop explain(AcpException failure) {
-        if (failure instanceof AgentErrorException error && error.needsSignIn()) {
-            StringBuilder text = new StringBuilder(
-                    failure.reason() + "\nSign in to the agent with its own command or API key, then run this again.");
-            for (AuthMethod method : agent == null ? List.<AuthMethod>of() : agent.authMethods()) {
-                text.append("\n  It offers: ").append(method.name());
-            }
-            return new Stop(ExitCode.SIGN_IN, text.toString());
+        AgentInfo agent = link.agent();
+        if (ExitCode.of(failure) == ExitCode.SIGN_IN) {
+            return new Stop(
+                    ExitCode.SIGN_IN,
+                    failure.reason() + "\n"
+                            + SignInAdvice.of(
+                                    request.plan().recipe().agent(), agent == null ? List.of() : agent.authMethods()));
         }
         String next = !(failure instanceof AgentGoneException)
                 ? ""
@@ -92,17 +110,6 @@ final class Run {
                         : prompted
                                 ? "\nThe prompt may have run in part, so check the workspace before you send it again."
                                 : "";
-        return new Stop(
-                failure instanceof TimedOutException ? ExitCode.TIMEOUT : ExitCode.FAILURE, failure.reason() + next);
-    }
-
-    private String agentName() {
-        String id = request.agent().id();
-        if (id != null) {
-            return id;
-        }
-        return agent != null && !agent.name().isEmpty()
-                ? agent.name()
-                : new File(request.agent().command().getFirst()).getName();
+        return new Stop(ExitCode.of(failure), failure.reason() + next);
     }
 }

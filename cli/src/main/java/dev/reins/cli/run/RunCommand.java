@@ -1,13 +1,17 @@
 package dev.reins.cli.run;
 
+import dev.reins.cli.agents.DownloadBar;
 import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.Command;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.console.Console;
+import dev.reins.cli.console.Harmless;
 import dev.reins.cli.console.Signals;
 import dev.reins.client.AcpClient;
 import dev.reins.client.Subscription;
+import dev.reins.workbench.history.SavedSession;
+import dev.reins.workbench.session.AgentLink;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -45,6 +49,8 @@ public final class RunCommand implements Command {
 
                   reins run --demo hello
                   reins run --approve all "Fix the failing test" -- opencode acp
+                  reins run --agent claude "Why is the build slow?"
+                  reins run --continue "Then make it faster"
                   git diff | reins run "Review this:" - -- gemini --acp
 
                 Exit codes: 0 done, 1 failure, 2 usage, 3 sign-in needed, 4 time-out,
@@ -61,16 +67,21 @@ public final class RunCommand implements Command {
     public int run(Invocation call) {
         Console console = call.console();
         Request request = Request.read(call);
-        Records records = new Records(call, request);
-        AcpClient client = records.addTo(AcpClient.builder())
-                .agent(request.agent().transport())
-                .protocol(request.protocol())
-                .permissions(request.policy())
-                .clock(call.clock())
-                .build();
+        call.workbench().agency().onDownload(new DownloadBar(console));
+        Records records = new Records(call);
+        AgentLink link = records.sessions.linkFor(request.plan());
+        AcpClient client = link.client();
         Brake brake = new Brake(client);
         Signals.onStop(signal -> onSignal(signal, brake, records));
         console.onBrokenOutput(cause -> brake.pull(new Stop(ExitCode.FAILURE, cause)));
+        SavedSession saved = request.plan().saved();
+        if (saved != null && call.arguments().has(Flag.CONTINUE) && request.format() == Format.TEXT) {
+            console.line(
+                    Console.Tone.DIM,
+                    "·",
+                    "Continuing " + saved.shortId() + " with " + saved.agent() + " in "
+                            + request.plan().cwd() + ": " + Harmless.label(saved.title(), 60));
+        }
         Output output = request.format().open(console);
         List<Subscription> listeners = new ArrayList<>(Log.follow(client, console));
         listeners.addAll(output.follow(client));
@@ -78,12 +89,10 @@ public final class RunCommand implements Command {
         Outcome outcome;
         try (records;
                 var _ = new Watch(client, request, brake, console)) {
-            outcome = new Run(client, request, brake).perform();
+            outcome = new Run(records.sessions, link, request, brake).perform(output);
         }
         listeners.forEach(Subscription::flush);
-        output.finish(
-                outcome,
-                outcome.state() == null ? null : records.idOf(outcome.state().id()));
+        output.finish(outcome);
         return Verdict.tell(outcome, request, console);
     }
 
@@ -93,7 +102,7 @@ public final class RunCommand implements Command {
         if (brake.signal(new Stop(code, "Interrupted."))) {
             LockSupport.parkNanos(AFTER_A_SIGNAL.toNanos());
         }
-        CompletableFuture.runAsync(records::close)
+        CompletableFuture.runAsync(records::save)
                 .completeOnTimeout(null, 1, TimeUnit.SECONDS)
                 .join();
         System.exit(code);

@@ -8,10 +8,10 @@ import dev.reins.client.model.Entry;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.TurnResult;
+import dev.reins.workbench.session.OpenSession;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** {@code --format text}: the answer on stdout as it comes. The listener's thread owns it until {@link #finish}. */
 final class TextOutput implements Output {
@@ -21,6 +21,7 @@ final class TextOutput implements Output {
     /** How much of each message has been dealt with. */
     private final Map<String, Integer> seen = new HashMap<>();
 
+    private volatile int inherited = Integer.MAX_VALUE;
     private boolean inTurn;
     private String lastEntry = "";
     private String lastText = "";
@@ -33,6 +34,11 @@ final class TextOutput implements Output {
     @Override
     public List<Subscription> follow(AcpClient client) {
         return List.of(client.on(Event.class, this::show));
+    }
+
+    @Override
+    public void opened(OpenSession session) {
+        inherited = session.inherited();
     }
 
     private void show(Event event) {
@@ -67,7 +73,7 @@ final class TextOutput implements Output {
     /** Prints the part of the answer that was missed while stdout was slow. */
     private void catchUp(SessionState session) {
         boolean afterPrompt = false;
-        for (Entry entry : session.entries()) {
+        for (Entry entry : session.entries().stream().skip(inherited).toList()) {
             if (entry instanceof Entry.Message message) {
                 afterPrompt |= message.role() == Entry.Message.Role.USER;
                 inTurn |= afterPrompt;
@@ -80,7 +86,7 @@ final class TextOutput implements Output {
     }
 
     @Override
-    public void finish(Outcome outcome, @Nullable String savedAs) {
+    public void finish(Outcome outcome) {
         if (!lastText.isEmpty() && !lastText.endsWith("\n")) {
             console.endLine();
         }

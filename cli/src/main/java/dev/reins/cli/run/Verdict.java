@@ -18,7 +18,7 @@ final class Verdict {
     static int tell(Outcome outcome, Request request, Console console) {
         TurnResult result = outcome.result();
         if (result != null && !result.declined().isEmpty()) {
-            console.warning(declined(result.declined(), request.policy()));
+            console.warning(declined(result.declined(), request.plan().recipe().policy()));
         }
         Stop stop = outcome.stop();
         String log = outcome.stderrTail().isEmpty()

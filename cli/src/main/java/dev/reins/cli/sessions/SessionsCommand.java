@@ -1,8 +1,21 @@
 package dev.reins.cli.sessions;
 
+import dev.reins.cli.arguments.Arguments;
+import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.Command;
+import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
-import dev.reins.workbench.usage.UsageException;
+import dev.reins.cli.console.Console;
+import dev.reins.cli.console.Table;
+import dev.reins.client.failure.AcpException;
+import dev.reins.workbench.export.Export;
+import dev.reins.workbench.history.History;
+import dev.reins.workbench.history.Pruning;
+import dev.reins.workbench.history.SavedSession;
+import dev.reins.workbench.settings.Storage;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
 
 /** {@code reins sessions}. */
 public final class SessionsCommand implements Command {
@@ -17,7 +30,115 @@ public final class SessionsCommand implements Command {
     }
 
     @Override
+    public String synopsis() {
+        return "[ACTION] [FLAGS] [-- COMMAND...]";
+    }
+
+    @Override
+    public String details() {
+        Table actions = new Table();
+        for (Action action : Action.values()) {
+            actions.row("  " + action + " " + action.operands, action.summary);
+        }
+        return "Actions:\n" + actions
+                + "\nA unique start of an ID is enough. `reins run --session ID` goes on with a session.\n";
+    }
+
+    @Override
+    public Set<Flag> flags() {
+        Set<Flag> flags = EnumSet.noneOf(Flag.class);
+        for (Action action : Action.values()) {
+            flags.addAll(action.flags);
+        }
+        return flags;
+    }
+
+    @Override
     public int run(Invocation call) {
-        throw new UsageException("`reins sessions` is not built yet.");
+        Arguments arguments = call.arguments();
+        List<String> words = arguments.words();
+        Action action = words.isEmpty() ? Action.LIST : Action.named(words.getFirst());
+        List<String> operands = words.subList(Math.min(1, words.size()), words.size());
+        // A text that starts with a dash has to follow --.
+        if (action == Action.SEARCH && operands.isEmpty() && arguments.agentCommand() != null) {
+            operands = arguments.agentCommand();
+        } else {
+            action.check(operands, arguments);
+        }
+        History history = call.workbench().history();
+        switch (action) {
+            case LIST -> new Listing(call).list();
+            case SEARCH -> new Listing(call).search(String.join(" ", operands));
+            case EXPORT -> export(call, history.find(operands.getFirst()));
+            case RENAME ->
+                history.rename(
+                        history.find(operands.getFirst()), String.join(" ", operands.subList(1, operands.size())));
+            case PIN, UNPIN ->
+                findAll(operands, history).forEach(session -> history.pin(session, action == Action.PIN));
+            case ARCHIVE, UNARCHIVE ->
+                findAll(operands, history).forEach(session -> history.archive(session, action == Action.ARCHIVE));
+            case LOAD -> new AgentErrands(call).load(operands.getFirst());
+            case CLOSE -> new AgentErrands(call).close(operands.getFirst());
+            case DELETE -> new AgentErrands(call).delete(operands.getFirst());
+            case FORGET -> forget(call, findAll(operands, history));
+            case PRUNE -> prune(call);
+        }
+        String lost = call.console().outputFailure();
+        if (lost != null) {
+            throw new AcpException(lost);
+        }
+        return ExitCode.OK;
+    }
+
+    /** A mistake in any id leaves all as they are. */
+    private static List<SavedSession> findAll(List<String> ids, History history) {
+        return ids.stream().map(history::find).distinct().toList();
+    }
+
+    private static void export(Invocation call, SavedSession session) {
+        Export form = call.arguments().choice(Flag.FORMAT, Export.MD);
+        call.console()
+                .data(form.of(
+                        session,
+                        call.workbench().history().read(session).playback().state()));
+    }
+
+    private static void forget(Invocation call, List<SavedSession> sessions) {
+        for (SavedSession session : sessions) {
+            call.workbench().history().forget(session, () -> {});
+            call.console()
+                    .line(
+                            Console.Tone.GOOD,
+                            "✓",
+                            "Forgot " + Listing.name(session) + ". The agent keeps its own copy.");
+        }
+        call.workbench().search().dropDeleted();
+    }
+
+    private static void prune(Invocation call) {
+        Storage limits = call.workbench().settings().storage();
+        boolean rehearsal = call.arguments().has(Flag.DRY_RUN);
+        Pruning pruning = call.workbench().history().prune(limits, rehearsal);
+        call.workbench().search().dropDeleted();
+        Console console = call.console();
+        if (call.arguments().has(Flag.JSON) || !pruning.deleted().isEmpty()) {
+            new Listing(call).print(pruning.deleted(), List.of());
+        }
+        int count = pruning.deleted().size();
+        console.line(
+                Console.Tone.PLAIN,
+                "·",
+                limits.maxBytes() == null && limits.retention() == null
+                        ? "Nothing is deleted, because the settings have neither storage.max_size_gb nor storage.retention_days."
+                        : (rehearsal ? "Would delete " : "Deleted ") + count + (count == 1 ? " session" : " sessions")
+                                + " (" + size(pruning.freed()) + ").");
+        if (pruning.excess() > 0) {
+            console.warning(
+                    "The pinned and open sessions are still " + size(pruning.excess()) + " over storage.max_size_gb.");
+        }
+    }
+
+    private static String size(long bytes) {
+        return bytes < 1 << 20 ? Math.ceilDiv(bytes, 1 << 10) + " KiB" : Math.ceilDiv(bytes, 1 << 20) + " MiB";
     }
 }

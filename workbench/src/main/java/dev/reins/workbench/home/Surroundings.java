@@ -29,6 +29,10 @@ public record Surroundings(
         return namedSettings != null ? namedSettings : folders.settings();
     }
 
+    public Surroundings warningTo(Consumer<String> listener) {
+        return new Surroundings(folders, env, addedEnv, namedSettings, offline, clock, masker, listener);
+    }
+
     @Override
     public String toString() {
         return folders.toString();

@@ -8,13 +8,14 @@ import dev.reins.client.model.Traffic;
 import dev.reins.workbench.masking.Masker;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Masks records and appends them to a file, on a thread of its own. A record reaches the system within 100 ms.
@@ -28,10 +29,47 @@ public final class JournalWriter implements Recorder.Sink, AutoCloseable {
     private static final int BATCH_CHARS = 64 << 10;
     private static final int MAX_BACKLOG_CHARS = 4 << 20;
 
-    /** Opens the file, on the writer's thread. */
-    @FunctionalInterface
-    public interface Opener {
+    /** Where the records go. It is called on the writer's thread. */
+    public interface Target {
         OutputStream open() throws IOException;
+
+        /** Writes what comes before the records. */
+        void begin(Pen pen) throws IOException;
+
+        /** Sees each record as it was written. */
+        default void written(Traffic traffic) {}
+
+        /** The file is closed, after the last record or the first failure. */
+        void ended(@Nullable IOException failure);
+    }
+
+    /** Writes lines, and masks none. */
+    public static final class Pen {
+        private final Target target;
+        private final OutputStream out;
+
+        private Pen(Target target, OutputStream out) {
+            this.target = target;
+            this.out = out;
+        }
+
+        /** Parts a torn line from the next. */
+        public void endLine() throws IOException {
+            out.write('\n');
+        }
+
+        /** Writes the line that names the format, with more fields, and gives that line. */
+        public Json header(Instant now, Json fields) throws IOException {
+            String line = Lines.header(now, fields);
+            out.write(line.getBytes(UTF_8));
+            out.flush();
+            return Json.parse(line);
+        }
+
+        public void record(Traffic traffic) throws IOException {
+            Lines.write(traffic, out);
+            target.written(traffic);
+        }
     }
 
     private final Masker masker;
@@ -44,14 +82,9 @@ public final class JournalWriter implements Recorder.Sink, AutoCloseable {
         this.masker = masker;
     }
 
-    /** Starts a new file, whose first line also holds the fields of {@code header}. Those are not masked. */
-    public static JournalWriter start(
-            Opener file, Instant now, Json header, Masker masker, Consumer<IOException> onFailure) {
+    public static JournalWriter start(Target target, Masker masker) {
         JournalWriter writer = new JournalWriter(masker);
-        Thread.ofPlatform()
-                .name("reins-journal")
-                .daemon()
-                .start(() -> writer.run(file, Lines.header(now, header), onFailure));
+        Thread.ofPlatform().name("reins-journal").daemon().start(() -> writer.run(target));
         return writer;
     }
 
@@ -90,23 +123,32 @@ public final class JournalWriter implements Recorder.Sink, AutoCloseable {
         }
     }
 
-    private void run(Opener file, String header, Consumer<IOException> onFailure) {
-        try (OutputStream out = new BufferedOutputStream(file.open(), 2 * BATCH_CHARS)) {
-            out.write(header.getBytes(UTF_8));
-            for (List<Traffic> batch = take(); !batch.isEmpty(); batch = take()) {
-                for (Traffic traffic : batch) {
-                    Lines.write(masker.traffic(traffic), out);
-                }
-                out.flush();
-            }
-        } catch (IOException e) {
+    private void run(Target target) {
+        try {
+            IOException failure = write(target);
             close();
-            onFailure.accept(e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+            target.ended(failure);
         } finally {
             close();
             ended.countDown();
+        }
+    }
+
+    private @Nullable IOException write(Target target) {
+        try (OutputStream out = new BufferedOutputStream(target.open(), 2 * BATCH_CHARS)) {
+            Pen pen = new Pen(target, out);
+            target.begin(pen);
+            for (List<Traffic> batch = take(); !batch.isEmpty(); batch = take()) {
+                for (Traffic traffic : batch) {
+                    pen.record(masker.traffic(traffic));
+                }
+                out.flush();
+            }
+            return null;
+        } catch (IOException e) {
+            return e;
+        } catch (InterruptedException e) {
+            return new InterruptedIOException();
         }
     }
 

@@ -11,6 +11,7 @@ import java.nio.channels.Channels;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a whole connection to a file that the user named. */
 public final class Trace implements Recorder, AutoCloseable {
@@ -23,12 +24,25 @@ public final class Trace implements Recorder, AutoCloseable {
      */
     public Trace(Path file, Clock clock, Masker masker, Consumer<String> warnings) throws IOException {
         OutputStream out = Channels.newOutputStream(PrivateFiles.overwrite(file));
-        writer = JournalWriter.start(
-                () -> out,
-                clock.instant(),
-                Json.object(),
-                masker,
-                failure -> warnings.accept("The trace " + file + " ends early: " + PrivateFiles.cause(failure) + "."));
+        JournalWriter.Target target = new JournalWriter.Target() {
+            @Override
+            public OutputStream open() {
+                return out;
+            }
+
+            @Override
+            public void begin(JournalWriter.Pen pen) throws IOException {
+                pen.header(clock.instant(), Json.object());
+            }
+
+            @Override
+            public void ended(@Nullable IOException failure) {
+                if (failure != null) {
+                    warnings.accept("The trace " + file + " ends early: " + PrivateFiles.cause(failure) + ".");
+                }
+            }
+        };
+        writer = JournalWriter.start(target, masker);
     }
 
     @Override

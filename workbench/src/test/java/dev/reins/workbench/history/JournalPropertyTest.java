@@ -3,8 +3,9 @@ package dev.reins.workbench.history;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.client.json.Json;
-import dev.reins.client.model.SessionState;
 import dev.reins.testkit.Script;
+import dev.reins.workbench.Desk;
+import dev.reins.workbench.session.OpenSession;
 import java.io.File;
 import java.io.IOException;
 import java.util.List;
@@ -22,16 +23,19 @@ class JournalPropertyTest {
             throws IOException {
         File home = Files.newTemporaryFolder();
         try {
-            Saved saved = new Saved(home.toPath());
-            SessionState live = saved.turn(v2 ? 2 : 1, peer -> {
-                peer.open();
-                for (Script step : steps) {
-                    step.play(peer);
-                }
-                peer.end();
-            });
+            Desk desk = new Desk(home.toPath());
+            desk.protocol = v2 ? 2 : 1;
+            OpenSession live = desk.turn(
+                    desk.plan(peer -> {
+                        peer.open();
+                        for (Script step : steps) {
+                            step.play(peer);
+                        }
+                        peer.end();
+                    }),
+                    "go");
 
-            assertThat(saved.readBack("s1")).isEqualTo(live);
+            assertThat(desk.state(live.savedId())).isEqualTo(live.session().state());
         } finally {
             Files.delete(home);
         }

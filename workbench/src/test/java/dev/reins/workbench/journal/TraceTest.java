@@ -6,7 +6,6 @@ import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
 import dev.reins.workbench.masking.Masker;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -18,6 +17,8 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class TraceTest {
@@ -75,24 +76,14 @@ class TraceTest {
     }
 
     @Test
-    void aFullDiskWarnsOnceAndHoldsNobodyUp() {
-        OutputStream full = new OutputStream() {
-            @Override
-            public void write(int ignored) throws IOException {
-                throw new IOException("No space left on device");
+    @EnabledOnOs(OS.LINUX)
+    void aFullDiskWarnsOnceAndHoldsNobodyUp() throws IOException {
+        try (Trace trace = new Trace(Path.of("/dev/full"), Clock.systemUTC(), new Masker(Map.of()), warnings::add)) {
+            for (int i = 0; i < 100; i++) {
+                trace.connection(line("x".repeat(1 << 20)));
             }
-        };
-        JournalWriter writer = JournalWriter.start(
-                () -> full,
-                Instant.EPOCH,
-                Json.object(),
-                new Masker(Map.of()),
-                failure -> warnings.add(failure.getMessage()));
-        for (int i = 0; i < 100; i++) {
-            writer.add(line("x".repeat(1 << 20)));
         }
-        writer.finish();
 
-        assertThat(warnings).containsExactly("No space left on device");
+        assertThat(warnings).singleElement().asString().contains("No space left on device");
     }
 }

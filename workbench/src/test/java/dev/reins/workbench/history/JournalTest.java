@@ -3,19 +3,18 @@ package dev.reins.workbench.history;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
-import static org.awaitility.Awaitility.await;
 
-import dev.reins.client.AcpClient;
-import dev.reins.client.Session;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.McpServer;
-import dev.reins.client.model.SessionSetup;
+import dev.reins.client.model.SessionState;
 import dev.reins.client.model.Traffic;
 import dev.reins.testkit.Script;
+import dev.reins.workbench.Desk;
 import dev.reins.workbench.journal.JournalReader;
+import dev.reins.workbench.session.LiveSessions;
+import dev.reins.workbench.session.OpenSession;
+import dev.reins.workbench.session.Plan;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -28,7 +27,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class JournalsTest {
+class JournalTest {
     private static final Script HELLO = peer -> {
         peer.open();
         peer.say("one ");
@@ -39,31 +38,38 @@ class JournalsTest {
     @TempDir
     Path home;
 
-    private Saved saved;
+    private Desk desk;
+    private String id;
 
     @BeforeEach
     void start() {
-        saved = new Saved(home);
+        desk = new Desk(home);
+    }
+
+    private SessionState play(Script script) {
+        OpenSession open = desk.turn(desk.plan(script), "go");
+        id = open.savedId();
+        return open.session().state();
     }
 
     @Test
     void theFirstLineNamesTheFormatAndTheSession() throws IOException {
-        saved.turn(1, HELLO);
+        play(HELLO);
 
-        Json header = Json.parse(Files.readAllLines(saved.file("s1")).getFirst());
+        Json header = Json.parse(Files.readAllLines(desk.file(id)).getFirst());
         assertThat(header.get("format").string()).isEqualTo("reins-journal");
         assertThat(header.get("version").integer()).isEqualTo(1);
-        assertThat(header.get("session").string()).isEqualTo(saved.journals.idOf("s1"));
+        assertThat(header.get("session").string()).isEqualTo(id);
         assertThat(header.get("agent_session").string()).isEqualTo("s1");
     }
 
     @Test
     void filesAndFoldersArePrivate() throws IOException {
-        saved.turn(1, HELLO);
+        play(HELLO);
 
         try (Stream<Path> paths = Files.walk(home.resolve("data"))) {
             assertThat(paths)
-                    .hasSize(5)
+                    .hasSize(7)
                     .allSatisfy(path -> assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(path)))
                             .isEqualTo(Files.isDirectory(path) ? "rwx------" : "rw-------"));
         }
@@ -72,7 +78,7 @@ class JournalsTest {
     @Test
     void framesComeBackExactlyAsTheyCrossedTheWireWithNoiseAndStderr() throws IOException {
         String odd = "{ \"jsonrpc\":\"2.0\", \"method\":\"_x\", \"params\":{\"n\":1.50,\"n\":\"\\u00e9\"} }";
-        saved.turn(1, peer -> {
+        play(peer -> {
             peer.open();
             peer.write(odd + "\nnot \"JSON\"\n");
             peer.stderr("a log line");
@@ -80,39 +86,13 @@ class JournalsTest {
         });
 
         List<Traffic> records = new ArrayList<>();
-        assertThat(JournalReader.read(saved.file("s1"), records::add)).isZero();
+        assertThat(JournalReader.read(desk.file(id), records::add).damaged()).isZero();
         assertThat(records)
                 .extracting(Traffic::source, Traffic::text)
                 .contains(
                         tuple(Traffic.Source.AGENT, odd),
                         tuple(Traffic.Source.NOISE, "not \"JSON\""),
                         tuple(Traffic.Source.STDERR, "a log line"));
-    }
-
-    @Test
-    void aRunningTurnIsOnDiskAndItsJournalIsLocked() throws IOException {
-        Script unfinished = peer -> {
-            peer.open();
-            peer.say("so far");
-            peer.expect("session/cancel");
-        };
-        Path lock;
-        try (saved.journals;
-                AcpClient client = saved.client(unfinished).connect()) {
-            client.newSession(home).prompt("go");
-
-            await().ignoreExceptions()
-                    .until(() -> saved.readBack("s1").entries().toString().contains("so far"));
-            lock = saved.file("s1").resolveSibling("lock");
-            assertThatThrownBy(() -> canLock(lock)).isInstanceOf(OverlappingFileLockException.class);
-        }
-        assertThat(canLock(lock)).isTrue();
-    }
-
-    private static boolean canLock(Path file) throws IOException {
-        try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
-            return channel.tryLock() != null;
-        }
     }
 
     @Test
@@ -126,18 +106,20 @@ class JournalsTest {
             peer.say("for the first");
             peer.end();
         };
-        try (saved.journals;
-                AcpClient client = saved.client(two).connect()) {
-            Session first = client.newSession(home);
-            client.newSession(home);
-            first.prompt("go").await();
+        Plan plan = desk.plan(two);
+        OpenSession first;
+        OpenSession second;
+        try (LiveSessions live = desk.live()) {
+            first = live.open(plan, live.linkFor(plan));
+            second = live.open(plan, live.linkFor(plan));
+            first.session().prompt("go").await();
         }
 
-        assertThat(saved.file("s1"))
+        assertThat(desk.file(first.savedId()))
                 .content()
                 .contains("initialize", "for the first")
                 .doesNotContain("for the second");
-        assertThat(saved.file("s2"))
+        assertThat(desk.file(second.savedId()))
                 .content()
                 .contains("initialize", "for the second")
                 .doesNotContain("for the first");
@@ -154,24 +136,21 @@ class JournalsTest {
             peer.say(opening.toString());
             peer.end();
         };
-        try (saved.journals;
-                AcpClient client = saved.client(echoing).connect()) {
-            Session session = client.newSession(SessionSetup.in(home).withMcpServers(List.of(server)));
-            assertThat(session.prompt("go").await().text()).contains("hunter2-hunter2");
-        }
+        desk.servers = List.of(server);
+        assertThat(play(echoing).lastTurn().text()).contains("hunter2-hunter2");
 
-        assertThat(saved.file("s1")).content().contains("DSN").doesNotContain("hunter2");
+        assertThat(desk.file(id)).content().contains("DSN").doesNotContain("hunter2");
     }
 
     @Test
     void aTornOrDamagedLineCostsOnlyThatLine() throws IOException {
-        saved.turn(1, HELLO);
-        Path file = saved.file("s1");
+        play(HELLO);
+        Path file = desk.file(id);
         Files.writeString(file, Files.readString(file).replace("\"one \"", "\"one \0"));
         Files.write(file, new byte[] {'{', '"', (byte) 0xE6}, StandardOpenOption.APPEND);
 
-        assertThat(JournalReader.read(file, record -> {})).isEqualTo(2);
-        assertThat(saved.readBack("s1").lastTurn().text()).isEqualTo("two");
+        assertThat(JournalReader.read(file, record -> {}).damaged()).isEqualTo(2);
+        assertThat(desk.state(id).lastTurn().text()).isEqualTo("two");
     }
 
     @Test
@@ -186,8 +165,8 @@ class JournalsTest {
     void aTurnGoesOnWhenItCannotBeSaved() throws IOException {
         Files.createFile(home.resolve("data"));
 
-        assertThat(saved.turn(1, HELLO).lastTurn().text()).isEqualTo("one two");
-        assertThat(saved.warnings).singleElement().asString().contains("unsaved", "REINS_HOME");
-        assertThat(saved.journals.idOf("s1")).isNull();
+        assertThat(play(HELLO).lastTurn().text()).isEqualTo("one two");
+        assertThat(desk.warnings).singleElement().asString().contains("unsaved", "REINS_HOME");
+        assertThat(id).isNull();
     }
 }

@@ -1,0 +1,28 @@
+package dev.reins.cli.command;
+
+import dev.reins.client.model.AuthMethod;
+import dev.reins.client.transport.AgentCommand;
+import dev.reins.workbench.history.Launch;
+import java.util.List;
+
+/** What to tell a user whose agent wants a sign-in while nobody can be asked. */
+public final class SignInAdvice {
+    private SignInAdvice() {}
+
+    public static String of(Launch launch, List<AuthMethod> methods) {
+        StringBuilder text = new StringBuilder("Sign in, then run this again:\n  reins login ");
+        if (launch.id() != null) {
+            text.append("--agent ").append(AgentCommand.of(launch.id()));
+        } else {
+            text.append("-- ").append(AgentCommand.of(launch.command()));
+        }
+        for (AuthMethod method : methods) {
+            text.append("\nIt offers: ")
+                    .append(method.name())
+                    .append(" (--method ")
+                    .append(method.id())
+                    .append(")");
+        }
+        return text.toString();
+    }
+}

@@ -1,0 +1,106 @@
+package dev.reins.cli.command;
+
+import dev.reins.cli.arguments.Arguments;
+import dev.reins.cli.arguments.Flag;
+import dev.reins.client.model.ConfigOption;
+import dev.reins.client.model.SessionSetup;
+import dev.reins.workbench.home.PrivateFiles;
+import dev.reins.workbench.session.Recipe;
+import dev.reins.workbench.session.Wish;
+import dev.reins.workbench.usage.UsageException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the flags that choose an agent and a session, for every command that takes them. */
+public final class Wishes {
+    private Wishes() {}
+
+    public static Wish read(Arguments arguments) {
+        List<Path> further = new ArrayList<>();
+        for (String folder : arguments.values(Flag.ADD_DIR)) {
+            further.add(folder("The additional directory ", folder));
+        }
+        String cwd = arguments.value(Flag.CWD);
+        return new Wish(
+                agent(arguments),
+                session(arguments),
+                arguments.has(Flag.CONTEXT_FORK)
+                        ? Wish.Copy.CONTEXT_FORK
+                        : arguments.has(Flag.FORK) ? Wish.Copy.FORK : Wish.Copy.NO,
+                arguments.has(Flag.PROTOCOL)
+                        ? Integer.valueOf(arguments.choice(Flag.PROTOCOL, List.of("1", "2"), "1"))
+                        : null,
+                arguments.value(Flag.TEMPLATE),
+                cwd == null ? null : folder("The workspace ", cwd),
+                further,
+                options(arguments),
+                arguments.value(Flag.APPROVE) == null
+                        ? null
+                        : arguments.choice(Flag.APPROVE, Recipe.APPROVAL_MODES, "ask"),
+                !arguments.has(Flag.NO_SAVE));
+    }
+
+    private static Wish.@Nullable Who agent(Arguments arguments) {
+        List<String> argv = arguments.agentCommand();
+        String name = arguments.value(Flag.AGENT);
+        if ((argv != null ? 1 : 0) + (name != null ? 1 : 0) + (arguments.has(Flag.DEMO) ? 1 : 0) > 1) {
+            throw new UsageException("Choose one agent: --agent, --demo, or the command after --.");
+        } else if (argv != null && (argv.isEmpty() || argv.getFirst().isBlank())) {
+            throw new UsageException(
+                    "Name an agent: put its command after --, as in `reins run hello -- opencode acp`.");
+        } else if (argv != null) {
+            return new Wish.Who.Command(argv);
+        }
+        return name != null ? new Wish.Who.Named(name) : arguments.has(Flag.DEMO) ? new Wish.Who.Demo() : null;
+    }
+
+    private static Wish.Which session(Arguments arguments) {
+        String id = arguments.value(Flag.SESSION);
+        if (id != null && arguments.has(Flag.CONTINUE)) {
+            throw new UsageException("Choose one session: --session, or --continue for the latest.");
+        }
+        return id != null
+                ? new Wish.Which.ById(id)
+                : arguments.has(Flag.CONTINUE) ? new Wish.Which.Latest() : new Wish.Which.Fresh();
+    }
+
+    /** Agents compare paths as text, so one with ".." in it is given to them as the place that it leads to. */
+    private static Path folder(String role, String typed) {
+        Path path = Path.of(typed).toAbsolutePath();
+        if (!Files.isDirectory(path)) {
+            throw new UsageException(role + typed + (Files.exists(path) ? " is not a folder." : " does not exist."));
+        }
+        try {
+            return ("/" + typed + "/").contains("/../")
+                    ? path.toRealPath()
+                    : SessionSetup.in(path).cwd();
+        } catch (IOException e) {
+            throw new UsageException(role + typed + " cannot be used: " + PrivateFiles.cause(e) + ".");
+        }
+    }
+
+    private static Map<String, String> options(Arguments arguments) {
+        Map<String, String> options = new LinkedHashMap<>();
+        options.put(ConfigOption.MODEL, arguments.value(Flag.MODEL));
+        options.put(ConfigOption.MODE, arguments.value(Flag.MODE));
+        options.put(ConfigOption.EFFORT, arguments.value(Flag.EFFORT));
+        for (String pair : arguments.values(Flag.SET)) {
+            int equals = pair.indexOf('=');
+            if (equals < 1) {
+                throw new UsageException("--set takes ID=VALUE, not \"" + pair + "\".");
+            }
+            options.put(
+                    pair.substring(0, equals).strip(),
+                    pair.substring(equals + 1).strip());
+        }
+        options.values().removeAll(Collections.singleton(null));
+        return options;
+    }
+}

@@ -1,0 +1,141 @@
+package dev.reins.cli.sessions;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.cli.agents.DownloadBar;
+import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.ExitCode;
+import dev.reins.cli.command.Invocation;
+import dev.reins.cli.command.SignInAdvice;
+import dev.reins.cli.command.Wishes;
+import dev.reins.cli.console.Console;
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.failure.NotSupportedException;
+import dev.reins.client.failure.TimedOutException;
+import dev.reins.client.model.AgentInfo;
+import dev.reins.client.model.Capability;
+import dev.reins.client.model.SessionSummary;
+import dev.reins.workbench.history.SavedSession;
+import dev.reins.workbench.session.AgentLink;
+import dev.reins.workbench.session.AgentSessions;
+import dev.reins.workbench.session.LiveSessions;
+import dev.reins.workbench.session.Plan;
+import dev.reins.workbench.session.Planner;
+import dev.reins.workbench.session.Wish;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** The actions on sessions that need the agent. Each starts it, does one thing within a time limit, and stops it. */
+final class AgentErrands {
+    /** An agent's sessions in the history, and those in its own list that are not. */
+    record Merged(List<SavedSession> saved, List<SessionSummary> unsaved) {}
+
+    @FunctionalInterface
+    private interface Errand<T> {
+        T run(LiveSessions sessions, Plan plan, AgentLink link);
+    }
+
+    private static final Duration AFTER_THE_HANDSHAKE = Duration.ofMinutes(2);
+
+    private final Invocation call;
+    private final Wish wish;
+
+    AgentErrands(Invocation call) {
+        this.call = call;
+        this.wish = Wishes.read(call.arguments());
+    }
+
+    Merged merge(List<SavedSession> all, @Nullable Path cwd) {
+        return perform(wish, (_, plan, link) -> {
+            AgentInfo agent = link.connect();
+            List<SavedSession> saved = AgentSessions.savedWith(plan, agent, all, call.workbench());
+            if (!agent.supports(Capability.LIST)) {
+                call.console().warning("The agent cannot list its own sessions, so these are only the saved ones.");
+                return new Merged(saved, List.of());
+            }
+            return new Merged(saved, AgentSessions.unsaved(link, cwd, saved));
+        });
+    }
+
+    void load(String id) {
+        SavedSession known = call.workbench().history().lookUp(id);
+        String savedId = known != null
+                ? known.id()
+                : perform(
+                                wish.withSession(new Wish.Which.OfAgent(id)),
+                                (sessions, plan, link) -> sessions.open(plan, link))
+                        .savedId();
+        if (savedId == null) {
+            throw new AcpException("The agent loaded the session, but it could not be saved.");
+        }
+        new Listing(call).print(List.of(call.workbench().history().find(savedId)), List.of());
+    }
+
+    void close(String id) {
+        perform(wish.withSession(new Wish.Which.ById(id)), (sessions, plan, link) -> {
+            AgentInfo agent = link.connect();
+            plan.requireSameAgent(agent);
+            if (!agent.supports(Capability.CLOSE)) {
+                throw new NotSupportedException("The agent " + plan.agentName(agent)
+                        + " cannot close a session: it does not advertise that capability.");
+            }
+            sessions.open(plan, link).session().close();
+            return plan;
+        });
+        call.console().line(Console.Tone.GOOD, "✓", "Closed the session on the agent. It stays in the history.");
+    }
+
+    void delete(String id) {
+        SavedSession saved = perform(wish.withSession(new Wish.Which.ById(id)), (_, plan, link) -> {
+                    AgentSessions.delete(link, plan, call.workbench().history());
+                    return plan;
+                })
+                .saved();
+        call.workbench().search().dropDeleted();
+        call.console()
+                .line(
+                        Console.Tone.GOOD,
+                        "✓",
+                        saved == null
+                                ? "Deleted the session on the agent."
+                                : "Deleted " + Listing.name(saved) + " on the agent and here.");
+    }
+
+    private <T> T perform(Wish wanted, Errand<T> errand) {
+        Duration limit = call.arguments().duration(Flag.TIMEOUT);
+        Plan plan = new Planner(call.workbench()).plan(wanted);
+        call.workbench().agency().onDownload(new DownloadBar(call.console()));
+        AtomicBoolean late = new AtomicBoolean();
+        try (LiveSessions sessions = new LiveSessions(call.workbench(), builder -> builder)) {
+            AgentLink link = sessions.linkFor(plan);
+            try {
+                if (limit == null) {
+                    link.connect();
+                }
+                CompletableFuture.delayedExecutor(
+                                requireNonNullElse(limit, AFTER_THE_HANDSHAKE).toMillis(), TimeUnit.MILLISECONDS)
+                        .execute(() -> {
+                            late.set(true);
+                            link.client().close();
+                        });
+                return errand.run(sessions, plan, link);
+            } catch (AcpException e) {
+                if (late.get()) {
+                    throw new TimedOutException("The agent did not answer in time. Raise --timeout to allow more.");
+                } else if (ExitCode.of(e) == ExitCode.SIGN_IN) {
+                    call.console()
+                            .line(
+                                    Console.Tone.PLAIN,
+                                    "·",
+                                    SignInAdvice.of(plan.recipe().agent(), List.of()));
+                }
+                throw e;
+            }
+        }
+    }
+}

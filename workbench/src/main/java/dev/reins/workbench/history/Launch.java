@@ -1,0 +1,50 @@
+package dev.reins.workbench.history;
+
+import dev.reins.client.json.Json;
+import dev.reins.workbench.masking.Masker;
+import java.io.File;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which agent a session is with.
+ *
+ * @param id its name in the catalogue; null for a bare command
+ * @param command a bare command, without its secrets
+ * @param directory where that was started
+ */
+public record Launch(
+        @Nullable String id, List<String> command, @Nullable String directory) {
+    public static Launch named(String id) {
+        return new Launch(id, List.of(), null);
+    }
+
+    /** Whether the agent can be started again from this alone. */
+    public boolean isComplete() {
+        return id != null || (!command.isEmpty() && command.stream().noneMatch(word -> word.contains(Masker.MASK)));
+    }
+
+    /** What to call the agent, given the name that it gives itself, which may be empty. */
+    public String label(String ownName) {
+        if (id != null) {
+            return id;
+        }
+        return !ownName.isEmpty() || command.isEmpty() ? ownName : new File(command.getFirst()).getName();
+    }
+
+    public boolean isSameAgent(Launch other) {
+        return Objects.equals(id, other.id) && command.equals(other.command);
+    }
+
+    Json toJson() {
+        return id != null ? Json.object("id", id) : Json.object("command", command, "cwd", directory);
+    }
+
+    static Launch read(Json json) {
+        return new Launch(
+                json.get("id").string(),
+                Header.texts(json.get("command")),
+                json.get("cwd").string());
+    }
+}

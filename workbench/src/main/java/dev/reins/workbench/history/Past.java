@@ -1,0 +1,10 @@
+package dev.reins.workbench.history;
+
+import dev.reins.client.Playback;
+
+/**
+ * A saved session, read in full.
+ *
+ * @param end how many bytes of its journal that was
+ */
+public record Past(SavedSession session, Playback playback, long end) {}

@@ -1,0 +1,124 @@
+package dev.reins.workbench.history;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.reins.client.json.Json;
+import dev.reins.workbench.home.PrivateFiles;
+import dev.reins.workbench.journal.JournalReader;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The files of one session. Its name is the session's id, whatever they say. */
+final class SessionFolder {
+    private final String id;
+
+    /** Not a Path, which is several times slower to make and to ask about, for each of thousands of sessions. */
+    private final File folder;
+
+    SessionFolder(File sessions, String id) {
+        this.id = id;
+        this.folder = new File(sessions, id);
+    }
+
+    String id() {
+        return id;
+    }
+
+    Path path() {
+        return folder.toPath();
+    }
+
+    File journal() {
+        return new File(folder, "journal.jsonl");
+    }
+
+    private File metadata() {
+        return new File(folder, "meta.json");
+    }
+
+    /** Changes whenever the conversation or its title does; empty if there is no journal. */
+    String stamp() {
+        long size = journal().length();
+        return size == 0 ? "" : size + " " + metadata().lastModified();
+    }
+
+    /** Null if there is no journal, or not yet. It reads only the part of the journal that the summary does not cover. */
+    @Nullable
+    SavedSession describe() throws IOException {
+        File journal = journal();
+        long size = journal.length();
+        if (size == 0) {
+            return null;
+        }
+        Metadata metadata = Metadata.read(metadata());
+        Summary summary = metadata.summary();
+        if (summary.bytes() != size) {
+            summary = summary.bytes() < size ? summary : new Summary(Json.ABSENT);
+            long covered = summary.bytes();
+            summary.covers(
+                    JournalReader.read(journal.toPath(), covered, size, summary).end());
+            if (summary.bytes() != covered) {
+                keep(summary);
+            }
+        }
+        return summary.describe(id, metadata, size, journal.lastModified());
+    }
+
+    Summary summary() {
+        return Metadata.read(metadata()).summary();
+    }
+
+    void keep(Summary summary) {
+        try {
+            change("summary", summary.toJson(), false);
+        } catch (IOException ignored) {
+            // It is made again from the journal when it is next needed.
+        }
+    }
+
+    /** Sets what the user chose, or with null takes it away. */
+    void mark(String key, @Nullable Object value) throws IOException {
+        change(key, value, true);
+    }
+
+    private void change(String key, @Nullable Object value, boolean byUser) throws IOException {
+        PrivateFiles.<@Nullable Void>locked(path().resolve("meta.lock"), () -> {
+            Metadata old = Metadata.read(metadata());
+            Json changed = (old.damaged() ? Json.object("pinned", true) : old.json()).with(key, value);
+            boolean precious = byUser || changed.fields().size() > 1;
+            PrivateFiles.replace(metadata().toPath(), (changed + "\n").getBytes(UTF_8), precious);
+            return null;
+        });
+    }
+
+    /** Everything in the folder counts, since other parts of Reins may keep files with a session. */
+    long size() throws IOException {
+        try (Stream<Path> files = Files.walk(path())) {
+            return files.map(Path::toFile)
+                    .filter(File::isFile)
+                    .mapToLong(File::length)
+                    .sum();
+        } catch (UncheckedIOException e) {
+            throw requireNonNull(e.getCause());
+        }
+    }
+
+    /** The journal goes first, so that whatever an interruption leaves is no session. */
+    void delete() throws IOException {
+        Files.deleteIfExists(journal().toPath());
+        try (Stream<Path> files = Files.walk(path())) {
+            for (Path file : files.toList().reversed()) {
+                Files.deleteIfExists(file);
+            }
+        } catch (UncheckedIOException | DirectoryNotEmptyException ignored) {
+            // Another Reins was describing the session just then, and what it left holds no conversation.
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package dev.reins.workbench.session;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.reins.client.AcpClient;
+import dev.reins.client.AcpClientBuilder;
+import dev.reins.workbench.Workbench;
+import dev.reins.workbench.history.Pruning;
+import dev.reins.workbench.settings.Storage;
+import dev.reins.workbench.settings.Switches;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The agents that one face has started, and the sessions on them. Any thread may use it. */
+public final class LiveSessions implements AutoCloseable {
+    private record Running(Recipe recipe, AgentLink link) {}
+
+    private final Workbench workbench;
+    private final UnaryOperator<AcpClientBuilder> face;
+    private final Journals journals = new Journals();
+    private final List<Running> running = new CopyOnWriteArrayList<>();
+    private @Nullable CompletableFuture<Pruning> pruning;
+
+    /** {@code face} adds to each client what is the face's own, such as who answers questions. */
+    public LiveSessions(Workbench workbench, UnaryOperator<AcpClientBuilder> face) {
+        this.workbench = workbench;
+        this.face = face;
+    }
+
+    /** The client for a plan's recipe. A new one has not started its agent yet. */
+    public synchronized AgentLink linkFor(Plan plan) {
+        Recipe recipe = plan.recipe();
+        for (Running each : running) {
+            if (each.recipe().equals(recipe)) {
+                return each.link();
+            }
+        }
+        Switches switches = recipe.switches();
+        AcpClientBuilder builder = AcpClient.builder()
+                .agent(plan.transport())
+                .protocol(recipe.protocol())
+                .permissions(recipe.policy())
+                .serveFiles(switches.readFiles(), switches.writeFiles())
+                .serveTerminals(switches.terminals())
+                .clock(workbench.surroundings().clock())
+                .recorder(journals);
+        AgentLink link = new AgentLink(face.apply(builder).build(), plan.transport());
+        running.add(new Running(recipe, link));
+        return link;
+    }
+
+    /** Opens the session on the plan's link. Its options are the caller's to set. */
+    public OpenSession open(Plan plan, AgentLink link) {
+        OpenSession session = new Opening(plan, link, workbench.history(), journals).open();
+        enforceLimits();
+        return session;
+    }
+
+    private synchronized void enforceLimits() {
+        Storage limits = workbench.settings().storage();
+        if ((limits.maxBytes() != null || limits.retention() != null) && (pruning == null || pruning.isDone())) {
+            pruning = CompletableFuture.supplyAsync(
+                    () -> workbench.history().prune(limits, false),
+                    task -> Thread.ofPlatform().name("reins-prune").daemon().start(task));
+        }
+    }
+
+    /** Waits until the journals are written, and takes no more records. It leaves the agents running. */
+    public void save() {
+        journals.close();
+    }
+
+    /** Stops every agent, and waits until all is saved. */
+    @Override
+    public void close() {
+        running.forEach(each -> each.link().client().close());
+        save();
+        CompletableFuture<Pruning> last;
+        synchronized (this) {
+            last = pruning;
+        }
+        try {
+            if (last != null) {
+                last.join();
+            }
+        } catch (CompletionException e) {
+            workbench
+                    .surroundings()
+                    .warnings()
+                    .accept("The storage limits could not be enforced: "
+                            + requireNonNull(e.getCause()).getMessage());
+        }
+    }
+}

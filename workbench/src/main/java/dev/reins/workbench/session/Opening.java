@@ -1,0 +1,199 @@
+package dev.reins.workbench.session;
+
+import dev.reins.client.AcpClient;
+import dev.reins.client.Session;
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.failure.AgentErrorException;
+import dev.reins.client.failure.NotSupportedException;
+import dev.reins.client.model.Activity;
+import dev.reins.client.model.AgentInfo;
+import dev.reins.client.model.Capability;
+import dev.reins.client.model.Entry;
+import dev.reins.client.model.SessionSetup;
+import dev.reins.client.model.SessionState;
+import dev.reins.client.model.SessionSummary;
+import dev.reins.workbench.history.Briefing;
+import dev.reins.workbench.history.Header;
+import dev.reins.workbench.history.History;
+import dev.reins.workbench.history.Journal;
+import dev.reins.workbench.history.Past;
+import dev.reins.workbench.history.SavedSession;
+import dev.reins.workbench.usage.UsageException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One session on its way from a plan to being live. A session that cannot be resumed never turns into a new one. */
+final class Opening {
+    private final Plan plan;
+    private final AgentLink link;
+    private final AcpClient client;
+    private final History history;
+    private final Journals journals;
+    private @Nullable Journal journal;
+    private int inherited;
+
+    Opening(Plan plan, AgentLink link, History history, Journals journals) {
+        this.plan = plan;
+        this.link = link;
+        this.client = link.client();
+        this.history = history;
+        this.journals = journals;
+    }
+
+    OpenSession open() {
+        SavedSession saved = plan.saved();
+        if (!Files.isDirectory(plan.cwd())) {
+            throw new UsageException(
+                    "The session's workspace " + plan.cwd() + " is gone. If it has moved, name it with --cwd.");
+        }
+        boolean opened = false;
+        try {
+            OpenSession session = saved != null
+                    ? goOn(saved)
+                    : plan.wish().session() instanceof Wish.Which.Fresh ? fresh() : fromAgent();
+            opened = true;
+            return session;
+        } finally {
+            if (!opened) {
+                dropJournal();
+            }
+        }
+    }
+
+    private OpenSession fresh() {
+        link.connect();
+        SessionSetup setup = begin(plan.cwd(), null, null, null);
+        return new OpenSession(link.signedIn(() -> client.newSession(setup)), journal, null, 0);
+    }
+
+    private OpenSession fromAgent() {
+        SessionSummary listed = AgentSessions.find(link, plan);
+        Path cwd = plan.wish().cwd() != null ? plan.cwd() : Path.of(listed.cwd());
+        SavedSession known = history.lookUp(listed.id());
+        if (known != null && known.header().agentSession().equals(listed.id())) {
+            throw new UsageException("That session is saved as " + known.shortId() + ". Use that id.");
+        }
+        SessionSetup setup = begin(cwd, null, listed.title(), null);
+        boolean replays = client.agent().supports(Capability.LOAD);
+        Session session = link.signedIn(
+                () -> replays ? client.loadSession(listed.id(), setup) : client.resumeSession(listed.id(), setup));
+        return new OpenSession(session, journal, null, session.state().entries().size());
+    }
+
+    private OpenSession goOn(SavedSession saved) {
+        Wish.Copy copy = plan.wish().copy();
+        if (copy == Wish.Copy.NO
+                && plan.kinship() != Plan.Kinship.OTHER
+                && plan.wish().save()) {
+            journal = history.reopen(
+                    saved,
+                    header(plan.cwd(), saved.header().origin(), saved.header().title()));
+        }
+        AgentInfo agent = link.connect();
+        if (!plan.isWithSameAgent(agent)) {
+            if (plan.wish().session() instanceof Wish.Which.Latest) {
+                plan.requireSameAgent(agent);
+            }
+            return copy(
+                    saved,
+                    true,
+                    "Handed over from " + saved.agent() + " to " + plan.agentName(agent) + " as a context fork of");
+        }
+        try {
+            if (copy == Wish.Copy.NO) {
+                return resume(saved);
+            }
+            boolean briefed = copy == Wish.Copy.CONTEXT_FORK || !agent.supports(Capability.FORK);
+            return copy(saved, briefed, briefed ? "A context fork of" : "A fork of");
+        } catch (AgentErrorException | NotSupportedException e) {
+            if (copy == Wish.Copy.CONTEXT_FORK || (e instanceof AgentErrorException error && error.needsSignIn())) {
+                throw e;
+            }
+            throw new AcpException(
+                    e.reason() + "\nThe saved session " + saved.shortId()
+                            + " is as it was. With --context-fork the agent starts afresh from a briefing of it.",
+                    e);
+        }
+    }
+
+    private OpenSession resume(SavedSession saved) {
+        SessionSetup setup = setup(plan.cwd());
+        Session session = link.signedIn(() -> client.resumeSession(read(saved).playback(), setup));
+        Header.Origin origin = saved.header().origin();
+        List<Entry> entries =
+                origin != null && origin.briefed() ? session.state().entries() : List.of();
+        boolean owed = origin != null && origin.briefed() && !Briefing.wasGiven(origin.session(), entries);
+        return new OpenSession(
+                session, journal, origin != null && owed ? Briefing.of(origin.session(), entries) : null, inherited);
+    }
+
+    /** The copy's journal starts with the original's records, so that it stays whole when the original is deleted. */
+    private OpenSession copy(SavedSession saved, boolean briefed, String label) {
+        Session session = link.signedIn(() -> {
+            Past past = read(saved);
+            SessionSetup setup = begin(plan.cwd(), new Header.Origin(saved.id(), briefed), saved.title(), past);
+            return briefed ? client.newSession(past.playback(), setup) : client.forkSession(past.playback(), setup);
+        });
+        session.remark(label + " session " + saved.shortId()
+                + (briefed ? ". The agent has only a briefing of the turns so far." : "."));
+        return new OpenSession(
+                session,
+                journal,
+                briefed ? Briefing.of(saved.id(), session.state().entries()) : null,
+                inherited);
+    }
+
+    /** A turn that was cut off gets a notice when the session opens, which belongs to the past too. */
+    private Past read(SavedSession saved) {
+        Past past = history.read(saved);
+        SessionState state = past.playback().state();
+        if (state.id().isEmpty()
+                && plan.wish().copy() != Wish.Copy.CONTEXT_FORK
+                && plan.kinship() != Plan.Kinship.OTHER) {
+            throw new NotSupportedException("The journal has lost the agent's id for the session.");
+        }
+        inherited = state.entries().size() + (state.activity() == Activity.IDLE ? 0 : 1);
+        return past;
+    }
+
+    private SessionSetup begin(Path cwd, Header.@Nullable Origin origin, @Nullable String title, @Nullable Past past) {
+        dropJournal();
+        journal = plan.wish().save() ? history.begin(header(cwd, origin, title), past) : null;
+        return setup(cwd);
+    }
+
+    private SessionSetup setup(Path cwd) {
+        SessionSetup setup =
+                new SessionSetup(cwd, plan.recipe().directories(), plan.recipe().mcpServers(), null);
+        if (journal != null) {
+            journals.expect(setup, journal);
+        }
+        return setup;
+    }
+
+    private Header header(Path cwd, Header.@Nullable Origin origin, @Nullable String title) {
+        Recipe recipe = plan.recipe();
+        List<String> directories = new ArrayList<>();
+        for (Path directory : recipe.directories()) {
+            directories.add(directory.toString());
+        }
+        return new Header(
+                recipe.agent(),
+                recipe.protocol(),
+                "",
+                SessionSetup.in(cwd).cwd().toString(),
+                directories,
+                recipe.template(),
+                origin,
+                title);
+    }
+
+    private void dropJournal() {
+        if (journal != null) {
+            journal.close();
+        }
+    }
+}

@@ -1,0 +1,56 @@
+package dev.reins.workbench.session;
+
+import dev.reins.client.model.AgentInfo;
+import dev.reins.client.transport.Transport;
+import dev.reins.workbench.history.SavedSession;
+import dev.reins.workbench.usage.UsageException;
+import java.nio.file.Path;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A wish, settled as far as that can be done before the agent starts.
+ *
+ * @param transport starts the recipe's agent
+ * @param saved the session to go on from
+ * @param options in the order in which to set them
+ */
+public record Plan(
+        Wish wish,
+        Recipe recipe,
+        Transport transport,
+        Path cwd,
+        @Nullable SavedSession saved,
+        Kinship kinship,
+        Map<String, String> options) {
+
+    /** Whether the agent is the one that the saved session was with. */
+    public enum Kinship {
+        SAME,
+        OTHER,
+        /** Its command is another, so only the name that it gives in the handshake can tell. */
+        UNKNOWN
+    }
+
+    /** Whether the agent that has answered can know the saved session. */
+    boolean isWithSameAgent(AgentInfo agent) {
+        return kinship == Kinship.SAME
+                || (kinship == Kinship.UNKNOWN
+                        && saved != null
+                        && saved.agentName().equals(agent.name()));
+    }
+
+    /** Throws a {@link UsageException} if the saved session is with another agent than the one that has answered. */
+    public void requireSameAgent(AgentInfo agent) {
+        if (saved != null && !isWithSameAgent(agent)) {
+            throw new UsageException(
+                    "The session " + saved.shortId() + " is with " + saved.agent() + ", and this is " + agentName(agent)
+                            + ". To hand it over, use `reins run --session " + saved.shortId() + "` with this agent.");
+        }
+    }
+
+    /** What to call the agent, which may not have answered. */
+    public String agentName(@Nullable AgentInfo agent) {
+        return recipe.agent().label(agent == null ? "" : agent.name());
+    }
+}

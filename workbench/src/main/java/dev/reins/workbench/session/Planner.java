@@ -1,0 +1,208 @@
+package dev.reins.workbench.session;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.client.model.ConfigOption;
+import dev.reins.client.model.McpServer;
+import dev.reins.workbench.Workbench;
+import dev.reins.workbench.history.Header;
+import dev.reins.workbench.history.Launch;
+import dev.reins.workbench.history.SavedSession;
+import dev.reins.workbench.settings.AgentSettings;
+import dev.reins.workbench.settings.McpSettings;
+import dev.reins.workbench.settings.Settings;
+import dev.reins.workbench.settings.Template;
+import dev.reins.workbench.usage.Spelling;
+import dev.reins.workbench.usage.UsageException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Settles a wish against the history, the template and the settings, in that order. A mistake is a {@link UsageException}. */
+public final class Planner {
+    private final Workbench workbench;
+
+    public Planner(Workbench workbench) {
+        this.workbench = workbench;
+    }
+
+    public Plan plan(Wish wish) {
+        Settings global = workbench.settings();
+        ChosenAgent chosen = wish.agent() == null ? null : ChosenAgent.of(wish.agent(), workbench);
+        SavedSession saved = savedSession(wish, chosen);
+        if (saved == null && wish.copy() != Wish.Copy.NO) {
+            throw new UsageException("Only a saved session can be forked. Name one with --session or --continue.");
+        }
+        Header.TemplateUsed earlier =
+                saved == null || wish.template() != null ? null : saved.header().template();
+        Template template = earlier != null ? stillThere(earlier) : template(wish, saved == null);
+        boolean lost = earlier != null && template == null;
+        Settings settings = template == null ? global : global.under(template);
+        if (chosen == null) {
+            chosen = saved != null
+                    ? ChosenAgent.of(saved, workbench)
+                    : ChosenAgent.named(defaultAgent(template), workbench);
+        }
+        Plan.Kinship kinship = saved == null ? Plan.Kinship.OTHER : chosen.kinshipWith(saved, workbench);
+        Path cwd = wish.cwd() != null
+                ? wish.cwd()
+                : Path.of(saved == null ? "" : saved.header().cwd()).toAbsolutePath();
+
+        AgentSettings entry = chosen.settings(workbench);
+        int usualProtocol = saved != null && kinship == Plan.Kinship.SAME
+                ? saved.header().protocol()
+                : entry == null ? 1 : entry.protocol();
+        List<McpServer> servers = new ArrayList<>();
+        for (McpSettings server : lost ? List.<McpSettings>of() : settings.mcpServers()) {
+            servers.add(server.resolve(workbench.secrets()));
+        }
+        Recipe recipe = new Recipe(
+                chosen.launch(),
+                entry,
+                requireNonNullElse(wish.protocol(), usualProtocol),
+                servers,
+                directories(wish, saved, settings, cwd),
+                settings.switches(),
+                wish.approve() != null ? wish.approve() : lost ? "ask" : requireNonNullElse(settings.approve(), "ask"),
+                template == null
+                        ? earlier
+                        : new Header.TemplateUsed(template.id(), template.version(), template.fingerprint()));
+        return new Plan(
+                wish, recipe, chosen.transport(), cwd, saved, kinship, options(wish, template, chosen, kinship));
+    }
+
+    private @Nullable SavedSession savedSession(Wish wish, @Nullable ChosenAgent chosen) {
+        if (wish.session() instanceof Wish.Which.ById named) {
+            return chosen == null
+                    ? workbench.history().find(named.id())
+                    : workbench.history().lookUp(named.id());
+        }
+        return wish.session() instanceof Wish.Which.Latest ? latest(wish, chosen) : null;
+    }
+
+    /** Prefers the current folder, and the very command that was given. */
+    private SavedSession latest(Wish wish, @Nullable ChosenAgent chosen) {
+        Path workspace = requireNonNullElse(wish.cwd(), Path.of(""));
+        Predicate<SavedSession> here = SavedSession.in(workspace);
+        List<SavedSession> usable = workbench.history().list().stream()
+                .filter(session -> !session.empty() && !session.archived())
+                .toList();
+        List<SavedSession> near = usable.stream().filter(here).toList();
+        List<SavedSession> sessions = near.isEmpty() && wish.cwd() == null ? usable : near;
+        String where = near.isEmpty() && wish.cwd() == null ? "" : " in " + workspace.toAbsolutePath();
+        if (sessions.isEmpty()) {
+            throw new UsageException(
+                    "There is no saved session" + where + " to continue. Leave out --continue to start one.");
+        }
+        Map<Launch, Plan.Kinship> known = new HashMap<>();
+        for (Plan.Kinship wanted : List.of(Plan.Kinship.SAME, Plan.Kinship.UNKNOWN)) {
+            for (SavedSession session : sessions) {
+                if (chosen == null
+                        || known.computeIfAbsent(session.header().agent(), _ -> chosen.kinshipWith(session, workbench))
+                                == wanted) {
+                    return session;
+                }
+            }
+        }
+        throw new UsageException(
+                "There is no saved session" + where + " with that agent. To hand it the latest one, which was with "
+                        + sessions.getFirst().agent() + ", use --session "
+                        + sessions.getFirst().shortId() + ".");
+    }
+
+    private @Nullable Template template(Wish wish, boolean fresh) {
+        Map<String, Template> templates = workbench.settings().templates();
+        String id = wish.template() != null || !fresh
+                ? wish.template()
+                : workbench.settings().defaultTemplate();
+        if (id != null && !templates.containsKey(id)) {
+            throw new UsageException("There is no template \"" + id + "\". " + Spelling.hint(id, templates.keySet())
+                    + (templates.isEmpty()
+                            ? "`reins config` shows how to write one."
+                            : "The settings have: " + String.join(", ", templates.keySet()) + "."));
+        }
+        return id == null ? null : templates.get(id);
+    }
+
+    /** A template may have been there to narrow a session, so without it the session gets the least. */
+    private @Nullable Template stillThere(Header.TemplateUsed used) {
+        Template template = workbench.settings().templates().get(used.id());
+        String began = "The session used the template " + used.id() + " (version " + used.version() + "), which ";
+        if (template == null) {
+            warn(began + "is missing from the settings. It goes on with no MCP servers and no approval mode from them."
+                    + " Put the template back, or choose another with --template.");
+        } else if (template.version() != used.version()
+                || !template.fingerprint().equals(used.fingerprint())) {
+            warn(began + "has changed since"
+                    + (template.version() == used.version() ? "" : " and is now version " + template.version())
+                    + ". It goes on with the template as it is now.");
+        }
+        return template;
+    }
+
+    private String defaultAgent(@Nullable Template template) {
+        String name = template != null && template.agent() != null
+                ? template.agent()
+                : workbench.settings().defaultAgent();
+        if (name == null) {
+            throw new UsageException("Name an agent: --agent ID for one of `reins agents`, its command after -- as in"
+                    + " `reins run hello -- opencode acp`, or --demo.");
+        }
+        return name;
+    }
+
+    private List<Path> directories(Wish wish, @Nullable SavedSession saved, Settings settings, Path cwd) {
+        Set<Path> directories = new LinkedHashSet<>();
+        for (String kept : saved == null ? List.<String>of() : saved.header().additionalDirectories()) {
+            directories.add(Path.of(kept));
+        }
+        for (Path configured : settings.additionalDirectories()) {
+            directories.add(cwd.resolve(configured).normalize());
+        }
+        directories.addAll(wish.directories());
+        List<Path> present = new ArrayList<>();
+        for (Path directory : directories) {
+            if (Files.isDirectory(directory)) {
+                present.add(directory);
+            } else {
+                warn("The additional directory " + directory + " is left out, because it is not a folder.");
+            }
+        }
+        return present;
+    }
+
+    /** The model comes first, since it decides what the others offer. A template's values mean nothing to another agent. */
+    private Map<String, String> options(
+            Wish wish, @Nullable Template template, ChosenAgent chosen, Plan.Kinship kinship) {
+        Map<String, String> values = new LinkedHashMap<>();
+        AgentSettings entry = chosen.settings(workbench);
+        if (kinship == Plan.Kinship.OTHER && entry != null) {
+            values.putAll(entry.options());
+        }
+        if (template != null
+                && (template.agent() == null
+                        ? wish.session() instanceof Wish.Which.Fresh || kinship != Plan.Kinship.OTHER
+                        : chosen.isCalled(template.agent(), workbench))) {
+            values.putAll(template.options());
+        }
+        values.putAll(wish.options());
+        Map<String, String> ordered = new LinkedHashMap<>();
+        if (values.containsKey(ConfigOption.MODEL)) {
+            ordered.put(ConfigOption.MODEL, "");
+        }
+        ordered.putAll(values);
+        return ordered;
+    }
+
+    private void warn(String message) {
+        workbench.surroundings().warnings().accept(message);
+    }
+}
