@@ -1,11 +1,27 @@
 package dev.reins.cli.doctor;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.Command;
+import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
-import dev.reins.workbench.usage.UsageException;
+import dev.reins.cli.console.Console;
+import dev.reins.cli.console.Harmless;
+import dev.reins.workbench.doctor.Doctor;
+import dev.reins.workbench.doctor.Finding;
+import dev.reins.workbench.report.ModelJson;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
 
 /** {@code reins doctor}. */
 public final class DoctorCommand implements Command {
+    private static final Duration USUAL_PATIENCE = Duration.ofSeconds(30);
+    private static final int INDENT = 22;
+
     @Override
     public String name() {
         return "doctor";
@@ -13,11 +29,60 @@ public final class DoctorCommand implements Command {
 
     @Override
     public String summary() {
-        return "Check this machine and the settings";
+        return "Check this machine, the settings and each agent in them";
+    }
+
+    @Override
+    public String details() {
+        return """
+                Each agent of your own is started, and has 30 seconds or --timeout to answer.
+                The exit code is 1 if something that your settings need does not work.
+                """;
+    }
+
+    @Override
+    public Set<Flag> flags() {
+        return EnumSet.of(Flag.TIMEOUT, Flag.JSON);
     }
 
     @Override
     public int run(Invocation call) {
-        throw new UsageException("`reins doctor` is not built yet.");
+        call.arguments().allowNoOperands(name());
+        Console console = call.console();
+        boolean json = call.arguments().has(Flag.JSON);
+        List<Finding> findings = new ArrayList<>();
+        new Doctor(
+                        call.workbench().surroundings(),
+                        requireNonNullElse(call.arguments().duration(Flag.TIMEOUT), USUAL_PATIENCE))
+                .examine(found -> {
+                    Finding finding = new Finding(
+                            found.check(),
+                            found.verdict(),
+                            console.masker().text(found.detail()),
+                            found.remedy() == null ? null : console.masker().text(found.remedy()));
+                    findings.add(finding);
+                    if (!json) {
+                        print(finding, console);
+                    }
+                });
+        if (json) {
+            console.data(ModelJson.of(findings));
+        }
+        return findings.stream().anyMatch(finding -> finding.verdict() == Finding.Verdict.FAULT)
+                ? ExitCode.FAILURE
+                : ExitCode.OK;
+    }
+
+    private static void print(Finding finding, Console console) {
+        String mark = switch (finding.verdict()) {
+            case OK -> "✓ ";
+            case WARNING -> "! ";
+            case FAULT -> "✗ ";
+        };
+        String label = mark + finding.check();
+        String text = finding.detail() + (finding.remedy() == null ? "" : "\n→ " + finding.remedy());
+        console.data(label, finding.verdict() != Finding.Verdict.OK);
+        console.data(" ".repeat(Math.max(2, INDENT - label.length()))
+                + Harmless.text(text.indent(INDENT).stripLeading()));
     }
 }
