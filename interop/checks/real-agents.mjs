@@ -9,7 +9,7 @@ import { paramsOf } from './trace.mjs';
 /** @import { Suite } from './suite.mjs' */
 /** @import { Trial } from './trial.mjs' */
 
-const RUN_AGENT = join(import.meta.dirname, '../real-agents/run-agent');
+export const RUN_AGENT = join(import.meta.dirname, '../real-agents/run-agent');
 
 /** `declinedExit` is Reins's exit code for a turn whose tool was declined, or null for an agent that never asks. */
 const EXPECTED = [

@@ -16,7 +16,8 @@ import { Trial } from './trial.mjs';
  * @property {number} protocol
  * @property {Side[]} ours the sides that Reins plays, whose frames must pass the schema
  * @property {() => void} [build] runs once, before any suite starts
- * @property {Record<string, ((trial: Trial) => Promise<void>) | null>} checks by column; null where one does not apply
+ * @property {Record<string, ((trial: Trial) => Promise<string | void>) | null>} checks by column; null where one does
+ *   not apply. What one returns is a note for its cell
  */
 
 /** @typedef {{ verdict: 'pass' | 'FAIL' | 'n/a', note?: string }} Cell */

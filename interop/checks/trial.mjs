@@ -1,7 +1,7 @@
-// One `reins run` in a scratch folder.
+// Runs of Reins that share a scratch folder.
 
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { closeSync, existsSync, mkdirSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -27,6 +27,13 @@ export class Trial {
   constructor(folder, protocol, signal) {
     this.folder = folder;
     this.workspace = join(folder, 'workspace');
+    /** @type {Record<string, string | undefined>} */
+    this.env = {
+      ACP_AGENT_ISOLATE: 'require',
+      ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('REINS_'))),
+      REINS_HOME: join(folder, 'reins-home'),
+      ACP_AGENT_HOME: join(folder, 'agent-home'),
+    };
     this.#protocol = protocol;
     this.#signal = signal;
     mkdirSync(this.workspace, { recursive: true });
@@ -72,16 +79,43 @@ export class Trial {
     return this.#read('stdout');
   }
 
+  /**
+   * Runs Reins until its stdout has a number of characters, then kills it and its processes, and returns that text.
+   * @param {string[]} args
+   * @param {number} length
+   */
+  async killed(args, length) {
+    const child = this.#start(args);
+    assert(child.pid, `cannot start ${REINS}`);
+    const tree = new ProcessTree(child.pid);
+    try {
+      const streamed = () => tree.scan().length > 0 && this.#read('stdout').length >= length;
+      assert(await this.#within(TIME_LIMIT_MS, streamed), `nothing streamed: ${this.#read('stderr').slice(-600)}`);
+      const text = this.#read('stdout');
+      // A hard kill may lose the last 100 ms.
+      await sleep(POLL_MS);
+      child.kill('SIGKILL');
+      await this.#within(AFTERMATH_MS, () => tree.scan().length === 0);
+      return text;
+    } finally {
+      tree.kill();
+    }
+  }
+
+  /**
+   * The stdout of `reins sessions`.
+   * @param {string[]} args
+   */
+  sessions(...args) {
+    return execFileSync(REINS, ['sessions', '--offline', ...args], { env: this.env, encoding: 'utf8' });
+  }
+
   /** @param {string[]} args */
   #start(args) {
-    const flags = ['--offline', '--cwd', this.workspace, '--trace', join(this.folder, 'trace.jsonl')];
-    if (this.#protocol !== 1) flags.push('--protocol', `${this.#protocol}`);
-    const env = {
-      ACP_AGENT_ISOLATE: 'require',
-      ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('REINS_'))),
-      REINS_HOME: join(this.folder, 'reins-home'),
-      ACP_AGENT_HOME: join(this.folder, 'agent-home'),
-    };
+    const flags = ['--offline', '--trace', join(this.folder, 'trace.jsonl')];
+    // A saved session has to supply these by itself.
+    if (!args.includes('--continue')) flags.push('--cwd', this.workspace, '--protocol', `${this.#protocol}`);
+    const { env } = this;
     // Files and not pipes, which a leaked process would hold open.
     const output = ['stdout', 'stderr'].map((name) => openSync(join(this.folder, name), 'w'));
     const child = spawn(REINS, ['run', ...flags, ...args], { env, stdio: ['ignore', ...output], detached: true });
