@@ -1,11 +1,43 @@
 package dev.reins.cli.setup;
 
+import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.Command;
+import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
+import dev.reins.client.json.Json;
+import dev.reins.workbench.home.Folders;
+import dev.reins.workbench.home.Surroundings;
+import dev.reins.workbench.settings.SettingsSchema;
 import dev.reins.workbench.usage.UsageException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** {@code reins config}. */
+/** {@code reins config}. It succeeds whatever the file holds, since it is how a person finds a file that is broken. */
 public final class ConfigCommand implements Command {
+    private static final String EXAMPLE = """
+              "default_agent": "mine",
+              "agents": {
+                "mine": {
+                  "command": "~/bin/some-agent",
+                  "args": ["--acp"],
+                  "env": { "SOME_API_KEY": "${secret:SOME_API_KEY}" }
+                }
+              },
+              "mcp_servers": [
+                {
+                  "name": "tickets",
+                  "url": "https://tickets.example.com/mcp",
+                  "headers": { "Authorization": "Bearer ${env:TICKETS_TOKEN}" }
+                }
+              ],
+              "templates": {
+                "look": { "mode": "plan", "mcp_servers": [], "permissions": { "mode": "reads" } }
+              }
+            }
+            """;
+
     @Override
     public String name() {
         return "config";
@@ -17,7 +49,54 @@ public final class ConfigCommand implements Command {
     }
 
     @Override
+    public String details() {
+        return "It reports mistakes in the settings file, and does not create or change it.\n";
+    }
+
+    @Override
+    public Set<Flag> flags() {
+        return Set.of(Flag.JSON);
+    }
+
+    @Override
     public int run(Invocation call) {
-        throw new UsageException("`reins config` is not built yet.");
+        call.arguments().allowNoOperands(name());
+        Surroundings surroundings = call.workbench().surroundings();
+        Path file = surroundings.settingsFile().toAbsolutePath();
+        boolean exists = !Files.notExists(file);
+        String mistake = exists ? mistake(call) : null;
+        Path schema = SettingsSchema.write(surroundings);
+        String example = "{\n"
+                + (schema == null ? "" : "  \"$schema\": " + Json.of(schema.toUri().toString()) + ",\n") + EXAMPLE;
+        Folders folders = call.folders();
+        if (call.arguments().has(Flag.JSON)) {
+            call.console()
+                    .data(Json.object(
+                            "config", file.toString(),
+                            "exists", exists,
+                            "error", Json.of(mistake),
+                            "data", folders.data().toString(),
+                            "cache", folders.cache().toString(),
+                            "schema", schema == null ? Json.NULL : schema.toString(),
+                            "example", Json.parse(example)));
+        } else {
+            String state = !exists ? " (not created yet)" : mistake != null ? " (has a mistake)" : "";
+            call.console()
+                    .data("Settings  " + file + state + "\nData      " + folders.data() + "\nCache     " + folders.cache()
+                            + (schema == null ? "" : "\nSchema    " + schema) + "\n\nAn example:\n\n" + example);
+        }
+        if (mistake != null) {
+            call.console().warning(mistake);
+        }
+        return ExitCode.OK;
+    }
+
+    private static @Nullable String mistake(Invocation call) {
+        try {
+            call.workbench().settings();
+            return null;
+        } catch (UsageException e) {
+            return call.console().masker().text(e.getMessage());
+        }
     }
 }

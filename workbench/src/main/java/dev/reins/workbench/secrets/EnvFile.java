@@ -1,5 +1,6 @@
 package dev.reins.workbench.secrets;
 
+import java.util.regex.Matcher;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.workbench.home.PrivateFiles;
@@ -21,81 +22,80 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A .env file. The library's parser is given one entry at a time: given the whole file it names no line, quotes the
- * value in its message, and drops everything after a quote that is not closed.
+ * A .env file. The library's parser gets one entry at a time, because it names no line and quotes the value in its
+ * message. It does not get what is between quotes either: it keeps single quotes and escapes, and after a quote that is not
+ * closed it drops the rest of the file.
  */
 public final class EnvFile {
     private static final int LIMIT_MIB = 4;
     private static final Pattern EXPORT = Pattern.compile("^export\\s+(?=[^=\\s])");
-    private static final Pattern HASH_IN_BARE_VALUE = Pattern.compile("[^=]*=(?!\\s*[\"'])[^#]*(?<!\\s)#.*");
+    private static final Pattern QUOTED =
+            Pattern.compile("[ \\t]*(?:'([^']*+)'|\"((?:[^\"\\\\]++|\\\\.)*+)\")", Pattern.DOTALL);
+    private static final Pattern ESCAPE = Pattern.compile("\\\\([n\"\\\\])");
+
+    /** Stands for a double quote in a bare value, which the library would refuse. No file that is read can hold it. */
+    private static final String QUOTE = "_\0_";
 
     private EnvFile() {}
 
     /** The file's variables; of two with one name, the later. A mistake is a {@link UsageException}. */
     public static Map<String, String> read(Path file) {
-        List<String> lines = lines(file);
+        String text = text(file);
         Map<String, String> variables = new LinkedHashMap<>();
-        int next = 0;
-        while (next < lines.size()) {
-            String where = file + ":" + (next + 1) + ": ";
-            String first = EXPORT.matcher(lines.get(next++).stripLeading()).replaceFirst("");
-            if (first.isBlank() || first.startsWith("#")) {
+        Matcher quoted = QUOTED.matcher(text);
+        for (int at = 0, number = 1; at < text.length(); number++) {
+            int start = at;
+            at = text.indexOf('\n', start) + 1;
+            String line = text.substring(start, at).strip();
+            if (line.isEmpty() || line.startsWith("#")) {
                 continue;
             }
-            String start = first.substring(first.indexOf('=') + 1).stripLeading();
-            char quote = start.isEmpty() ? ' ' : start.charAt(0);
-            StringBuilder text = new StringBuilder(first);
-            boolean open = (quote == '"' || quote == '\'') && !closes(start.substring(1), quote);
-            while (open && next < lines.size()) {
-                text.append('\n').append(lines.get(next));
-                open = !closes(lines.get(next++), quote);
+            String where = file + ":" + number + ": ";
+            int value = line.contains("=") ? text.indexOf('=', start) + 1 : at;
+            String inside = null;
+            if (quoted.region(value, text.length()).lookingAt()) {
+                inside = quoted.group(1) != null ? quoted.group(1) : unescaped(quoted.group(2));
+                number += (int) quoted.group().lines().count() - 1;
+                at = text.indexOf('\n', quoted.end()) + 1;
+                line = text.substring(start, value) + "_" + text.substring(quoted.end(), at);
             }
-            DotenvEntry entry = open ? null : entry(text.toString());
-            if (entry == null || (quote == '\'' && !entry.getValue().endsWith("'"))) {
+            DotenvEntry entry = entry(EXPORT.matcher(line.strip().replace("\"", QUOTE)).replaceFirst(""));
+            String bare = entry == null ? "" : entry.getValue().replace(QUOTE, "\"");
+            if (entry == null || (inside != null ? !bare.equals("_") : bare.startsWith("\"") || bare.startsWith("'"))) {
                 throw new UsageException(where + "This is not NAME=value, or its quotes do not match. Put the whole"
                         + " value in one pair of quotes, and start a comment with #.");
             }
-            if (HASH_IN_BARE_VALUE.matcher(first).matches()) {
+            int hash = line.indexOf('#');
+            if (inside == null && hash > 0 && !Character.isWhitespace(line.charAt(hash - 1))) {
                 throw new UsageException(where + "The # in " + entry.getKey() + " may be part of the value or start a"
                         + " comment. Put the value in quotes, or a space before the comment.");
             }
-            variables.put(entry.getKey(), unquoted(entry.getValue(), quote));
+            variables.put(entry.getKey(), inside != null ? inside : bare);
         }
         return variables;
     }
 
-    private static boolean closes(String line, char quote) {
-        return (quote == '"' ? line.replace("\\\\", "").replace("\\\"", "") : line).indexOf(quote) >= 0;
-    }
-
-    /** The library takes off double quotes only, and leaves their escapes. */
-    private static String unquoted(String value, char quote) {
-        if (quote == '\'') {
-            return value.substring(1, value.length() - 1);
-        }
-        return quote != '"'
-                ? value
-                : Pattern.compile("\\\\([n\"\\\\])")
-                        .matcher(value)
-                        .replaceAll(escape -> escape.group(1).equals("n") ? "\n" : "$1");
+    private static String unescaped(String value) {
+        return ESCAPE.matcher(value).replaceAll(escape -> escape.group(1).equals("n") ? "\n" : "$1");
     }
 
     private static @Nullable DotenvEntry entry(String text) {
         DotenvReader reader = new DotenvReader("", "") {
             @Override
             public List<String> read() {
-                return List.of(text.strip());
+                return List.of(text);
             }
         };
         try {
             List<DotenvEntry> entries = new DotenvParser(reader, true, true).parse();
             return entries.isEmpty() ? null : entries.getFirst();
-        } catch (DotenvException | IndexOutOfBoundsException malformed) {
+        } catch (DotenvException malformed) {
             return null;
         }
     }
 
-    private static List<String> lines(Path file) {
+    /** Every line ends with a line feed. */
+    private static String text(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
             byte[] bytes = in.readNBytes((LIMIT_MIB << 20) + 1);
             if (bytes.length > LIMIT_MIB << 20) {
@@ -105,7 +105,7 @@ public final class EnvFile {
             if (text.indexOf('\0') >= 0) {
                 throw new CharacterCodingException();
             }
-            return text.replace("\uFEFF", "").lines().toList();
+            return text.replace("\uFEFF", "").replace("\r\n", "\n").replace('\r', '\n') + "\n";
         } catch (CharacterCodingException e) {
             throw new UsageException(file + " is not text in UTF-8. Save it as UTF-8.");
         } catch (IOException e) {
