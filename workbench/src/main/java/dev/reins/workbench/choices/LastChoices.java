@@ -1,5 +1,7 @@
 package dev.reins.workbench.choices;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Choice;
 import dev.reins.client.model.ConfigOption;
@@ -14,7 +16,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * The last model, mode and effort of each agent. Any number of threads and processes may use it at once. It is a

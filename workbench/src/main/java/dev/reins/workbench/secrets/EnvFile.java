@@ -1,6 +1,5 @@
 package dev.reins.workbench.secrets;
 
-import java.util.regex.Matcher;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.workbench.home.PrivateFiles;
@@ -18,6 +17,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +59,8 @@ public final class EnvFile {
                 at = text.indexOf('\n', quoted.end()) + 1;
                 line = text.substring(start, value) + "_" + text.substring(quoted.end(), at);
             }
-            DotenvEntry entry = entry(EXPORT.matcher(line.strip().replace("\"", QUOTE)).replaceFirst(""));
+            DotenvEntry entry =
+                    entry(EXPORT.matcher(line.strip().replace("\"", QUOTE)).replaceFirst(""));
             String bare = entry == null ? "" : entry.getValue().replace(QUOTE, "\"");
             if (entry == null || (inside != null ? !bare.equals("_") : bare.startsWith("\"") || bare.startsWith("'"))) {
                 throw new UsageException(where + "This is not NAME=value, or its quotes do not match. Put the whole"

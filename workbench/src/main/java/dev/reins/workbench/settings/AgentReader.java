@@ -27,12 +27,13 @@ final class AgentReader {
         String type = typed == null ? "" : typed.toLowerCase(Locale.ROOT);
         Node command = agent.get("command");
         Node args = agent.get("args");
+        String url = agent.text("url");
         Path cwd = agent.text("cwd") == null
                 ? null
                 : Reading.resolve(reading.folder(), reading.path(requireNonNull(agent.get("cwd"))));
         List<String> argv = List.of();
         String refusal = null;
-        if (type.isEmpty() ? command == null && agent.text("url") != null : !LOCAL.contains(type)) {
+        if (type.isEmpty() ? command == null && url != null : !LOCAL.contains(type)) {
             refusal = node.place()
                     .says((type.isEmpty() ? "is a remote agent" : "has the type " + type)
                             + ", which Reins cannot run. " + Spelling.hint(type, LOCAL)

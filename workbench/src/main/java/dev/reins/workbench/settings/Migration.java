@@ -1,5 +1,7 @@
 package dev.reins.workbench.settings;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.reins.client.json.Json;
 import dev.reins.workbench.document.Document;
 import dev.reins.workbench.document.Node;
@@ -19,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Moves the plaintext values of {@code env} and {@code headers} into the keychain.
@@ -85,7 +86,8 @@ public final class Migration {
                 old.bytes(), SettingsFile.read(surroundings.settingsFile()).bytes())) {
             throw new UsageException(surroundings.settingsFile() + " was edited meanwhile, and is left so. Try again.");
         }
-        // A backup of the old text would keep the plaintext, and so would an earlier one. The new text has every comment.
+        // A backup of the old text would keep the plaintext, and so would an earlier one. The new text has every
+        // comment.
         Document edited = old.replace(references);
         boolean backUp = old.hasComments() || Files.exists(SettingsFile.backup(surroundings));
         SettingsFile.save(surroundings, edited, backUp ? edited : null);

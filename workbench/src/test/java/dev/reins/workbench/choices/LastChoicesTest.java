@@ -1,5 +1,7 @@
 package dev.reins.workbench.choices;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.reins.client.model.Choice;
 import dev.reins.client.model.ConfigOption;
 import dev.reins.workbench.secrets.Scratch;
@@ -17,7 +19,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class LastChoicesTest {
     private Scratch home;
@@ -31,8 +32,9 @@ class LastChoicesTest {
 
     /** The first value is the present one. */
     private static ConfigOption option(String category, String... values) {
-        List<Choice> offered =
-                Stream.of(values).map(value -> new Choice(value, value, null, null)).toList();
+        List<Choice> offered = Stream.of(values)
+                .map(value -> new Choice(value, value, null, null))
+                .toList();
         return new ConfigOption.Select("id-" + category, category, null, category, values[0], offered);
     }
 
@@ -41,10 +43,13 @@ class LastChoicesTest {
         choices.remember("a", List.of(option("thought_level", "high"), option("mode", "plan"), option("model", "big")));
         choices.remember("b", List.of(option("model", "small")));
         List<ConfigOption> offered = List.of(
-                option("mode", "default", "plan"), option("model", "small", "big"), option("thought_level", "low", "high"));
+                option("mode", "default", "plan"),
+                option("model", "small", "big"),
+                option("thought_level", "low", "high"));
 
         assertThat(new LastChoices(home.surroundings).recall("a", offered))
-                .containsExactly(Map.entry("model", "big"), Map.entry("mode", "plan"), Map.entry("thought_level", "high"));
+                .containsExactly(
+                        Map.entry("model", "big"), Map.entry("mode", "plan"), Map.entry("thought_level", "high"));
         assertThat(choices.recall("b", offered)).isEqualTo(Map.of("model", "small"));
         assertThat(choices.recall("c", offered)).isEmpty();
     }
@@ -61,8 +66,17 @@ class LastChoicesTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "bypassPermissions", "acceptEdits", "auto", "yolo", "autoEdit", "auto-edit", "agent", "workspace-write",
-                "agent-full-access", "off", "plan-and-go"
+                "bypassPermissions",
+                "acceptEdits",
+                "auto",
+                "yolo",
+                "autoEdit",
+                "auto-edit",
+                "agent",
+                "workspace-write",
+                "agent-full-access",
+                "off",
+                "plan-and-go"
             })
     void aModeThatMaySkipRequestsIsNeverKept(String mode) {
         choices.remember("a", List.of(option("mode", "read-only")));

@@ -1,5 +1,8 @@
 package dev.reins.workbench.secrets;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.reins.workbench.usage.UsageException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -11,8 +14,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class EnvFileTest {
     @TempDir
@@ -54,7 +55,15 @@ class EnvFileTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"hunter2", "K: hunter2", "=hunter2", "K=\"hunter2¶L=1", "K='hunter2", "K=\"a\"hunter2", "K=hunter2#3"})
+            strings = {
+                "hunter2",
+                "K: hunter2",
+                "=hunter2",
+                "K=\"hunter2¶L=1",
+                "K='hunter2",
+                "K=\"a\"hunter2",
+                "K=hunter2#3"
+            })
     void aDoubtfulLineIsNamedAndItsValueIsNot(String line) {
         assertThatThrownBy(() -> read("A=1¶" + line))
                 .isInstanceOf(UsageException.class)

@@ -1,5 +1,8 @@
 package dev.reins.workbench.settings;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.reins.workbench.secrets.Scratch;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,8 +12,6 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class MigrationTest {
     private static final String FILE = """

@@ -1,5 +1,8 @@
 package dev.reins.workbench.settings;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.reins.workbench.secrets.Scratch;
 import dev.reins.workbench.usage.UsageException;
 import java.io.IOException;
@@ -10,8 +13,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** In these texts an apostrophe stands for a double quote, and a pilcrow for a line end. */
 class MistakesTest {

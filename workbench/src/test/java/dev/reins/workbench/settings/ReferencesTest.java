@@ -1,5 +1,8 @@
 package dev.reins.workbench.settings;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.reins.workbench.secrets.Scratch;
 import dev.reins.workbench.usage.UsageException;
 import java.io.IOException;
@@ -10,8 +13,6 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** Values that refer to secrets and variables. */
 class ReferencesTest {
@@ -83,7 +84,11 @@ class ReferencesTest {
                  "mcpServers": {"one": {"url": "https://a.test/hunter2"}, "two": {"command": "b", "args": ["hunter2"]}},
                  "templates": {"t": {"permissions": {"review_agent": {"mcp_server": {"env": {"K": "hunter2"}}}}}}}""");
 
-        assertThat(List.of(settings, settings.agents(), settings.agents().get("a").variables(), settings.templates())
+        assertThat(List.of(
+                                settings,
+                                settings.agents(),
+                                settings.agents().get("a").variables(),
+                                settings.templates())
                         .toString())
                 .doesNotContain("hunter2");
     }

@@ -1,5 +1,11 @@
 package dev.reins.workbench.settings;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.networknt.schema.InputFormat;
+import com.networknt.schema.Schema;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
 import dev.reins.client.json.Json;
 import dev.reins.workbench.secrets.Scratch;
 import dev.reins.workbench.usage.UsageException;
@@ -17,16 +23,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import com.networknt.schema.InputFormat;
-import com.networknt.schema.Schema;
-import com.networknt.schema.SchemaRegistry;
-import com.networknt.schema.SpecificationVersion;
 
 /** An editor that goes by the schema marks what the loader marks. */
 class SchemaTest {
-    private static final List<Json> TYPES =
-            List.of(Json.of(true), Json.of(-1.5), Json.of("text"), Json.array(Json.array()), Json.object("odd", Json.array()));
+    private static final List<Json> TYPES = List.of(
+            Json.of(true), Json.of(-1.5), Json.of("text"), Json.array(Json.array()), Json.object("odd", Json.array()));
 
     private Scratch home;
     private String text;
@@ -47,7 +48,10 @@ class SchemaTest {
             definition.get("patternProperties").fields().forEach((pattern, target) -> {
                 String key = target.get("$ref").string("").replace("#/definitions/" + name + "/properties/", "");
                 if (!key.isEmpty()) {
-                    Pattern.compile("\\w+").matcher(pattern).results().forEach(word -> spellings.put(word.group(), key));
+                    Pattern.compile("\\w+")
+                            .matcher(pattern)
+                            .results()
+                            .forEach(word -> spellings.put(word.group(), key));
                 }
             });
 

@@ -1,5 +1,7 @@
 package dev.reins.workbench.settings;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.reins.client.json.Json;
 import dev.reins.workbench.secrets.Scratch;
 import java.io.IOException;
@@ -10,7 +12,6 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class TemplatesTest {
     private Scratch home;
