@@ -84,12 +84,16 @@ public final class Node {
         return json.isTrue();
     }
 
+    /** A number, or a string that is a plain decimal one. */
     public double number() {
         Double number = json.number();
-        if (number == null) {
-            throw expected("a number, without quotes");
+        if (number != null) {
+            return number;
         }
-        return number;
+        if (!json.string("").matches("[0-9]+(\\.[0-9]+)?")) {
+            throw expected("a number, with no unit and with a point for a fraction");
+        }
+        return Double.parseDouble(string());
     }
 
     public UsageException expected(String wanted) {

@@ -164,11 +164,13 @@ final class Parser {
             return "Write a backslash in a string as two.";
         } else if (message.contains("unquoted character")) {
             return "Close the string on its own line, and write a line break or tab in it as \\n or \\t.";
+        } else if (message.contains("'`'")) {
+            return "Remove the backticks, as of a Markdown fence.";
         } else if (message.contains("'#'")) {
             return "A comment starts with //.";
         } else if (message.contains("Invalid UTF-8")) {
             return "Save the file as UTF-8, and use only plain quotes and spaces between values.";
-        } else if (message.contains("numeric value")) {
+        } else if (message.contains("numeric value") || message.contains("Non-standard token")) {
             return "Write a number as digits, with a point for a fraction.";
         }
         return "Keys and strings need straight double quotes, with one comma between entries and plain spaces.";

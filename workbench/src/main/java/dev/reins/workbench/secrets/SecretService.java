@@ -25,7 +25,14 @@ final class SecretService implements Keychain {
     @Override
     public @Nullable String find(String name) {
         KeychainProgram.Reply reply = program.run("", "lookup", "service", SERVICE, "account", name);
-        return found(reply) ? reply.out() : null;
+        if (found(reply)) {
+            return reply.out();
+        }
+        // A lookup in a keychain that stays locked ends like one that finds nothing, but a search still lists the item.
+        if (!program.run("", "search", "service", SERVICE, "account", name).out().isBlank()) {
+            throw program.failure("cannot read the secret, because the keychain is locked");
+        }
+        return null;
     }
 
     @Override

@@ -100,11 +100,11 @@ final class TemplateReader {
         if (node == null) {
             return 1;
         }
-        Long version = node.json().integer();
-        if (version == null || version < 1 || version > Integer.MAX_VALUE) {
-            throw node.place().mistake("must be a whole number from 1 up, without quotes.");
+        double version = node.number();
+        if (version != Math.rint(version) || version < 1 || version > Integer.MAX_VALUE) {
+            throw node.place().mistake("must be a whole number from 1 up.");
         }
-        return version.intValue();
+        return (int) version;
     }
 
     /** A checksum is enough to notice an edit, and spares each run the loading of the security providers. */

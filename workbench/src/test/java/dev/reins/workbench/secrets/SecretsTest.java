@@ -90,6 +90,13 @@ class SecretsTest {
     }
 
     @Test
+    void aLockedSecretIsNotReportedAsMissing() throws IOException {
+        home.program("secret-tool", "#!/bin/sh\n[ \"$1\" = search ] && echo '[/1]'\n");
+
+        assertThatThrownBy(() -> home.secrets.remove("k")).hasMessageContaining("the keychain is locked");
+    }
+
+    @Test
     void aKeychainThatDropsTheValueIsFoundOut() throws IOException {
         home.program("secret-tool", "#!/bin/sh\n[ \"$1\" = store ]\n");
 

@@ -95,6 +95,15 @@ class FormatsTest {
     }
 
     @Test
+    void aNumberMayStandInQuotes() throws IOException {
+        Settings settings = home.load("""
+                {"storage": {"max_size_gb": "0.25", "retention_days": "7"}, "templates": {"t": {"version": "4"}}}""");
+
+        assertThat(settings.storage()).isEqualTo(new Storage(256L << 20, Duration.ofDays(7)));
+        assertThat(settings.templates().get("t").version()).isEqualTo(4);
+    }
+
+    @Test
     void blocksPastedFromSeveralClientsAddUp() throws IOException {
         Settings settings = home.load("""
                 {"agents": {"a": {"command": "a"}}, "agent_servers": {"b": {"command": "b"}},

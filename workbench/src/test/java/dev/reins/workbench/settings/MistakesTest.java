@@ -79,6 +79,7 @@ class MistakesTest {
             {'env': {¶'K': 'hunter2¶}} | 2 | env.K | Close the string
             {'cwd': 'C:\\Users\\hunter2'} | 1 | cwd | backslash
             {'env': {¶# hunter2¶}} | 2 | env | A comment starts with //
+            {'storage': {'max_size_gb': NaN}} | 1 | storage.max_size_gb | Write a number
             {'args': ['hunter2'}} | 1 | args[0] | bracket
             {'env': {'K': 'hunter2'}¶ | 2 | env.K | ends too soon
             """)
