@@ -1,5 +1,8 @@
 package dev.reins.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.reins.client.json.Json;
 import java.io.IOException;
 import java.net.URI;
@@ -14,8 +17,6 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** {@code reins config} and {@code reins secret}. The keychain is a shell script on the PATH. */
 @EnabledOnOs(value = OS.LINUX, disabledReason = "On macOS it would write to the real keychain")
@@ -40,7 +41,8 @@ class SetupTest {
         settings = Files.createDirectories(folder.resolve("home")).resolve("config.json");
         Path bin = Files.createDirectories(folder.resolve("bin"));
         Files.setPosixFilePermissions(
-                Files.writeString(bin.resolve("secret-tool"), SECRET_TOOL), PosixFilePermissions.fromString("rwx------"));
+                Files.writeString(bin.resolve("secret-tool"), SECRET_TOOL),
+                PosixFilePermissions.fromString("rwx------"));
         reins.env.put("PATH", bin + ":/usr/bin:/bin");
     }
 
@@ -79,7 +81,8 @@ class SetupTest {
         Json paths = reins.run("config", "--json", "--env-file", "work.env").json();
 
         assertThat(paths.get("config").string()).isEqualTo("/work.json");
-        assertThat(paths.get("data").string()).isEqualTo(settings.resolveSibling("data").toString());
+        assertThat(paths.get("data").string())
+                .isEqualTo(settings.resolveSibling("data").toString());
     }
 
     @Test

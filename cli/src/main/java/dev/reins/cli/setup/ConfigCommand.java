@@ -67,7 +67,9 @@ public final class ConfigCommand implements Command {
         String mistake = exists ? mistake(call) : null;
         Path schema = SettingsSchema.write(surroundings);
         String example = "{\n"
-                + (schema == null ? "" : "  \"$schema\": " + Json.of(schema.toUri().toString()) + ",\n") + EXAMPLE;
+                + (schema == null
+                        ? ""
+                        : "  \"$schema\": " + Json.of(schema.toUri().toString()) + ",\n") + EXAMPLE;
         Folders folders = call.folders();
         if (call.arguments().has(Flag.JSON)) {
             call.console()
@@ -82,8 +84,9 @@ public final class ConfigCommand implements Command {
         } else {
             String state = !exists ? " (not created yet)" : mistake != null ? " (has a mistake)" : "";
             call.console()
-                    .data("Settings  " + file + state + "\nData      " + folders.data() + "\nCache     " + folders.cache()
-                            + (schema == null ? "" : "\nSchema    " + schema) + "\n\nAn example:\n\n" + example);
+                    .data("Settings  " + file + state + "\nData      " + folders.data() + "\nCache     "
+                            + folders.cache() + (schema == null ? "" : "\nSchema    " + schema) + "\n\nAn example:\n\n"
+                            + example);
         }
         if (mistake != null) {
             call.console().warning(mistake);

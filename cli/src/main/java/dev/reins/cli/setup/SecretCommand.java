@@ -4,6 +4,7 @@ import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.Command;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
+import dev.reins.cli.console.Console;
 import dev.reins.client.json.Json;
 import dev.reins.workbench.home.Surroundings;
 import dev.reins.workbench.secrets.Secrets;
@@ -14,7 +15,6 @@ import dev.reins.workbench.usage.UsageException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
-import dev.reins.cli.console.Console;
 
 /** {@code reins secret}. No message repeats a word that may be a value typed in the wrong place. */
 public final class SecretCommand implements Command {
@@ -97,13 +97,20 @@ public final class SecretCommand implements Command {
             call.console()
                     .data(Json.of(moves.stream()
                             .map(move -> Json.object(
-                                    "key", move.place().key(), "line", move.place().line(), "secret", move.secret()))
+                                    "key",
+                                    move.place().key(),
+                                    "line",
+                                    move.place().line(),
+                                    "secret",
+                                    move.secret()))
                             .toList()));
         } else {
-            moves.forEach(move -> call.console().data(move.place().key() + " -> " + Value.reference(move.secret()) + "\n"));
+            moves.forEach(
+                    move -> call.console().data(move.place().key() + " -> " + Value.reference(move.secret()) + "\n"));
         }
         Path file = surroundings.settingsFile();
-        String values = moves.size() + (moves.size() == 1 ? " value" : " values") + " from " + file + " to the keychain.";
+        String values =
+                moves.size() + (moves.size() == 1 ? " value" : " values") + " from " + file + " to the keychain.";
         if (moves.isEmpty()) {
             done(call, "There is no plaintext env or headers value in " + file + ".");
         } else if (dry) {

@@ -1,12 +1,13 @@
 package dev.reins.cli.setup;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.reins.cli.console.Console;
 import dev.reins.workbench.usage.UsageException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.reins.cli.console.Console;
 
 /** Gets a secret's value from a pipe, or from a person without showing it. */
 final class SecretInput {
@@ -25,7 +26,8 @@ final class SecretInput {
         try {
             byte[] bytes = pipe.readNBytes(LONGEST + 1);
             if (bytes.length > LONGEST) {
-                throw new UsageException("The value for " + name + " is too long for a keychain. Give it alone on stdin.");
+                throw new UsageException(
+                        "The value for " + name + " is too long for a keychain. Give it alone on stdin.");
             }
             return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString().replaceFirst("\\r?\\n\\z", "");
         } catch (CharacterCodingException e) {

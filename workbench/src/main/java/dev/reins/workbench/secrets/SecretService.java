@@ -29,7 +29,9 @@ final class SecretService implements Keychain {
             return reply.out();
         }
         // A lookup in a keychain that stays locked ends like one that finds nothing, but a search still lists the item.
-        if (!program.run("", "search", "service", SERVICE, "account", name).out().isBlank()) {
+        if (!program.run("", "search", "service", SERVICE, "account", name)
+                .out()
+                .isBlank()) {
             throw program.failure("cannot read the secret, because the keychain is locked");
         }
         return null;
