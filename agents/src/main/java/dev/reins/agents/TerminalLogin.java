@@ -3,6 +3,7 @@ package dev.reins.agents;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.AuthMethod;
 import dev.reins.client.transport.AgentCommand;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,6 +31,8 @@ final class TerminalLogin {
         } catch (IllegalArgumentException e) {
             throw new AcpException("Cannot sign in by " + method.id() + ": one of its variables cannot be set.");
         }
+        // As for the agent itself, so that the program finds its siblings, such as its own node.
+        process.environment().computeIfPresent("PATH", (name, path) -> path + File.pathSeparator + program.getParent());
         Path directory = agent.directory();
         return directory == null ? process : process.directory(directory.toFile());
     }

@@ -14,6 +14,7 @@ import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.transport.AgentCommand;
 import dev.reins.testkit.ScriptedAgent;
+import java.io.File;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -134,6 +135,31 @@ class InstallTest extends World {
         assertRefused("Cannot install tool 1.2.3");
         offer(ending, "<html>Sign in to the Wi-Fi</html>".getBytes(UTF_8), null);
         assertRefused("Cannot install tool 1.2.3");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {".zip", ".tar.gz", ".tar.bz2"})
+    void damageToAnyByteIsRefusedOrLeavesTheContentWhole(String ending) throws Exception {
+        byte[] sound = pack(ending, file("tool", "the program"));
+        int refused = 0;
+        for (int i = 0; i < sound.length; i++) {
+            byte[] damaged = sound.clone();
+            damaged[i] ^= 0x41;
+            Path out = folder.resolve("out" + i);
+            try {
+                new Unpacker(out, 1 << 20)
+                        .unpack(
+                                Files.write(folder.resolve("in"), damaged),
+                                Packing.of(URI.create("a" + ending)),
+                                "tool");
+            } catch (IOException e) {
+                refused++;
+                continue;
+            }
+            assertThat(out.toFile().listFiles(File::isFile))
+                    .allSatisfy(file -> assertThat(file).hasContent("the program"));
+        }
+        assertThat(refused).isGreaterThan(sound.length / 4);
     }
 
     @Test

@@ -55,7 +55,8 @@ public final class Unpacker {
                 case TAR_GZ, TAR_BZ2 -> untar(archive, packing);
                 case BARE -> Files.move(archive, place(program));
             }
-        } catch (IllegalArgumentException e) {
+        } catch (RuntimeException e) {
+            // Beside our own refusal of a path, the parsers fail in this way on some damaged headers.
             throw new IOException(e.getMessage(), e);
         }
     }

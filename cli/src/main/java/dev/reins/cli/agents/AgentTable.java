@@ -61,6 +61,8 @@ final class AgentTable {
         if (reason != null) {
             return "unavailable: " + Character.toLowerCase(reason.charAt(0))
                     + reason.substring(1).split("\\.( |$)", 2)[0];
+        } else if (agent.source() == Agent.Source.REGISTRY && agent.detected().isPresent()) {
+            return "installed; the registry's starts until you `reins agents add` yours";
         } else if (agent.installed()) {
             return "installed";
         }
