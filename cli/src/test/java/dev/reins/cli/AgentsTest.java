@@ -91,6 +91,20 @@ class AgentsTest {
     }
 
     @Test
+    void aRunInstallsItsAgentAndTheNextLoadsNeitherHttpNorAnArchiver() throws Exception {
+        Reins.Result first = reins.run("run", "--agent", "tool", "hi");
+        assertThat(first.exit()).isZero();
+        assertThat(first.err()).containsOnlyOnce("Downloading tool 1.2.3");
+
+        ProcessBuilder second = reins.builder("run", "--agent", "tool", "--offline", "hi");
+        second.command().add(1, "-Xlog:class+load:file=classes");
+        assertThat(reins.finish(second.start()).out()).contains("hi");
+        assertThat(reins.read("classes").lines())
+                .anyMatch(line -> line.contains("dev.reins.agents.Catalogue"))
+                .noneMatch(line -> line.contains("HttpURLConnection") || line.contains("commons.compress"));
+    }
+
+    @Test
     void aDetectedAgentIsSavedOnce() throws Exception {
         Path program = Files.writeString(folder.resolve("bin/cursor-agent"), "#!/bin/sh\n");
         Files.setPosixFilePermissions(program, PosixFilePermissions.fromString("rwx------"));

@@ -104,9 +104,27 @@ class LoginTest {
                 .contains("DOOR_KEY")
                 .doesNotContain(Doorman.KEY);
 
+        Reins.Result run = reins.run("run", "--offline", "--trace", "trace", "hi");
+        assertThat(run.exit()).isZero();
+        assertThat(reins.read("doorman")).endsWith("session/new\nkey\nsession/new\nsession/prompt\n");
+        assertThat(run.err() + reins.read("trace")).doesNotContain(Doorman.KEY);
+
         assertThat(reins.run("logout", "--offline").exit()).isZero();
         assertThat(reins.read("doorman")).endsWith("logout\n");
         assertThat(folder.resolve("item-login-door-DOOR_KEY")).doesNotExist();
+    }
+
+    @Test
+    void aRunStartsNoMethodThatNeedsAPersonAndCallsNoKeychainThatItDoesNotNeed() throws Exception {
+        haveKeychain();
+        assertThat(reins.run("run", "--offline", "hi").exit()).isEqualTo(3);
+        assertThat(reins.read("doorman")).isEqualTo("session/new\n");
+
+        Files.writeString(
+                Files.createDirectories(folder.resolve("home/data/logins")).resolve("door"), "DOOR_KEY");
+        reins.env.put("DOOR_KEY", Doorman.KEY);
+        assertThat(reins.run("run", "--offline", "hi").exit()).isZero();
+        assertThat(reins.read("keychain")).isEmpty();
     }
 
     @Test

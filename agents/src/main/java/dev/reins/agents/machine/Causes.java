@@ -8,6 +8,8 @@ import java.net.UnknownHostException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
+import java.security.GeneralSecurityException;
+import javax.net.ssl.SSLHandshakeException;
 
 /** Puts failures into words. */
 public final class Causes {
@@ -21,6 +23,9 @@ public final class Causes {
             case FileAlreadyExistsException taken -> taken.getFile() + " is in the way";
             case UnknownHostException unknown -> "the host " + unknown.getMessage() + " was not found";
             case SocketTimeoutException silent -> "the server stopped answering";
+            case SSLHandshakeException untrusted
+            when untrusted.getCause() instanceof GeneralSecurityException ->
+                "Java does not trust the server's certificate for this host";
             case EOFException early -> "the data ends too early";
             default -> plain(requireNonNullElse(failure.getMessage(), "no cause was given"), 300);
         };
