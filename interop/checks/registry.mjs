@@ -7,8 +7,8 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
+import { Worker } from 'node:worker_threads';
 import { AGENTS } from '../real-agents/agents.mjs';
-import { startFakeModel } from '../real-agents/fake-model.mjs';
 import { REINS } from './trial.mjs';
 
 /** @import { AddressInfo } from 'node:net' */
@@ -34,6 +34,17 @@ function write(file, text) {
   writeFileSync(file, text);
 }
 
+/** The model's server cannot be closed, so it runs on a thread that does not keep this process alive. */
+async function startModel() {
+  const worker = new Worker(`
+    const { parentPort, workerData } = require('node:worker_threads');
+    import(workerData).then((model) => model.startFakeModel()).then((port) => parentPort.postMessage(port));
+  `, { eval: true, workerData: import.meta.resolve('../real-agents/fake-model.mjs') });
+  const [port] = await once(worker, 'message');
+  worker.unref();
+  return port;
+}
+
 /**
  * npx runs offline in the folder where the pinned package is installed. The agent shares the registry's network, so the
  * registry is also its proxy, and refuses every tunnel.
@@ -42,7 +53,7 @@ function write(file, text) {
  */
 async function prepare(trial, site) {
   const home = join(trial.folder, 'agent-home');
-  const port = await startFakeModel();
+  const port = await startModel();
   for (const [name, content] of Object.entries(FILES)) {
     write(join(home, name), JSON.stringify(content).replaceAll('{port}', `${port}`));
   }
