@@ -9,6 +9,8 @@ import { paramsOf } from './trace.mjs';
 /** @import { Suite } from './suite.mjs' */
 /** @import { Trial } from './trial.mjs' */
 
+const EDITED = ['Writing the file.', 'Done.'];
+
 /**
  * The messages in the export of the latest session, without reasoning.
  * @param {Trial} trial
@@ -36,26 +38,24 @@ function checks(agent) {
     async resume(trial) {
       const first = await answer(trial, 'hello', ...command);
       const session = prompted(trial);
-      assert.equal(await answer(trial, '--continue', 'edit'), 'Done.');
+      assert.equal(await answer(trial, '--continue', 'edit'), EDITED.join('\n\n'));
       assert.equal(prompted(trial), session);
       assert(existsSync(join(trial.workspace, 'greeting.txt')), 'the workspace was not inferred');
-      const turns = exported(trial).filter((text) => !/^Warning: /.test(text));
-      assert.deepEqual(turns, ['hello', first, 'edit', 'Done.']);
+      assert.deepEqual(exported(trial), ['hello', first, 'edit', ...EDITED]);
     },
     async fork(trial) {
       const first = await answer(trial, 'hello', ...command);
       const session = prompted(trial);
       await answer(trial, '--continue', '--fork', 'again');
       assert.notEqual(prompted(trial), session);
-      assert.deepEqual(exported(trial).filter((text) => !/^Warning: /.test(text)).slice(0, 3), ['hello', first, 'again']);
+      assert.deepEqual(exported(trial).slice(0, 3), ['hello', first, 'again']);
       return paramsOf(trial.frames(), 'session/fork').length > 0 ? 'native' : 'context';
     },
     async 'kill -9'(trial) {
-      await answer(trial, 'hello', ...command);
-      const streamed = await trial.killed(['--continue', 'slow'], 30);
+      const streamed = await trial.killed(['slow', ...command], 30);
       assert(exported(trial).at(-1)?.startsWith(streamed.trim()), 'the export lacks what had streamed');
       await answer(trial, '--continue', 'edit');
-      assert.deepEqual(exported(trial).slice(-2), ['edit', 'Done.']);
+      assert.deepEqual(exported(trial).slice(2), ['edit', ...EDITED]);
     },
     // Without credentials OpenCode gives an ordinary error, which cannot be told from any other.
     'signed out': agent === 'opencode' ? null : async (trial) => {
