@@ -13,6 +13,7 @@
 
   <!-- A module uses only those above it. -->
   <modules>
+    <module>terminal</module>
     <module>client</module>
     <module>testkit</module>
     <module>agents</module>

@@ -1,0 +1,27 @@
+package dev.reins.terminal.keys;
+
+/** What comes from the terminal. */
+public sealed interface Input {
+    /**
+     * A key that types nothing. Its name is {@code ctrl+}, {@code alt+} and {@code shift+} in this order, as far as they are held,
+     * and then a lower-case character or one of: enter, tab, esc, backspace, delete, space, up, down, left, right, home, end,
+     * pageup, pagedown.
+     */
+    record Key(String name) implements Input {}
+
+    /** Typed text, with no control code. A space is text too. */
+    record Text(String text) implements Input {}
+
+    /** Pasted text, with no control code but tabs and line feeds. It never submits. */
+    record Paste(String text) implements Input {}
+
+    /** The size changed, or the screen has to be drawn again. */
+    record Resize() implements Input {}
+
+    /** The terminal has gone. */
+    record End() implements Input {}
+
+    default boolean is(String key) {
+        return this instanceof Key(String name) && name.equals(key);
+    }
+}
