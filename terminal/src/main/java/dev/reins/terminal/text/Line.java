@@ -33,14 +33,22 @@ public record Line(List<Span> spans) {
     }
 
     public Line plus(Line more) {
+        if (spans.isEmpty() || more.spans.isEmpty()) {
+            return spans.isEmpty() ? more : this;
+        }
         List<Span> joined = new ArrayList<>(spans);
         joined.addAll(more.spans);
         return new Line(joined);
     }
 
     public String text() {
+        if (spans.size() == 1) {
+            return spans.getFirst().text();
+        }
         StringBuilder text = new StringBuilder();
-        spans.forEach(span -> text.append(span.text()));
+        for (Span span : spans) {
+            text.append(span.text());
+        }
         return text.toString();
     }
 
@@ -51,26 +59,16 @@ public record Line(List<Span> spans) {
 
     /** The part between two indexes of {@link #text}. */
     public Line slice(int from, int to) {
-        List<Span> part = new ArrayList<>();
-        int start = 0;
-        for (Span span : spans) {
-            int end = start + span.text().length();
-            if (Math.max(from, start) < Math.min(to, end)) {
-                part.add(new Span(
-                        span.text().substring(Math.max(from, start) - start, Math.min(to, end) - start), span.style()));
-            }
-            start = end;
-        }
-        return new Line(part);
+        return new Slicer().slice(from, to);
     }
 
     /** At most this wide, ending in an ellipsis if it was wider. */
     public Line cut(int cells) {
         String text = text();
-        if (fit(text, 0, cells) == text.length()) {
+        if (Cells.fit(text, 0, cells) == text.length()) {
             return this;
         }
-        return cells < 1 ? EMPTY : slice(0, fit(text, 0, cells - 1)).plus("…", Style.MUTED);
+        return cells < 1 ? EMPTY : slice(0, Cells.fit(text, 0, cells - 1)).plus("…", Style.MUTED);
     }
 
     /** At least this wide. */
@@ -81,17 +79,16 @@ public record Line(List<Span> spans) {
     /** Rows of at most this width, broken at spaces where that is possible. Each starts with {@code first} or {@code rest}. */
     public List<Line> wrap(int cells, Line first, Line rest) {
         String text = text();
+        Slicer slicer = new Slicer();
+        int restCells = cells - rest.width();
         List<Line> rows = new ArrayList<>();
         int from = 0;
         do {
-            Line lead = rows.isEmpty() ? first : rest;
-            int end = fit(text, from, cells - lead.width());
-            end = end == from && end < text.length() ? Cells.next(text, from) : end;
-            int space =
-                    end == text.length() ? -1 : text.substring(from, end + 1).lastIndexOf(' ');
-            end = space > 0 ? from + space : end;
-            rows.add(lead.plus(slice(from, end)));
-            from = space > 0 ? end + 1 : end;
+            int end = Cells.fit(text, from, rows.isEmpty() ? cells - first.width() : restCells);
+            end = end == from ? Cells.next(text, from) : end;
+            int space = end == text.length() ? -1 : lastSpace(text, from, end);
+            rows.add((rows.isEmpty() ? first : rest).plus(slicer.slice(from, space < 0 ? end : space)));
+            from = space < 0 ? end : space + 1;
         } while (from < text.length());
         return rows;
     }
@@ -100,17 +97,40 @@ public record Line(List<Span> spans) {
         return wrap(cells, EMPTY, EMPTY);
     }
 
-    /** The end of the graphemes that fit. */
-    private static int fit(String text, int from, int cells) {
-        int end = from;
-        for (int used = 0; end < text.length(); ) {
-            int next = Cells.next(text, end);
-            used += Cells.width(text.substring(end, next));
-            if (used > cells) {
-                break;
-            }
-            end = next;
+    /** The last space up to {@code end} that a row can end at, or -1. One that indents or bears a mark will not do. */
+    private static int lastSpace(String text, int from, int end) {
+        int indent = from;
+        while (indent < end && text.charAt(indent) == ' ') {
+            indent++;
         }
-        return end;
+        for (int at = end; at > indent; at--) {
+            if (text.charAt(at) == ' ' && Cells.next(text, at) == at + 1) {
+                return at;
+            }
+        }
+        return -1;
+    }
+
+    /** Gives slices from left to right in one pass over the spans. */
+    private final class Slicer {
+        private int index;
+        private int start;
+
+        Line slice(int from, int to) {
+            List<Span> part = new ArrayList<>();
+            for (; index < spans.size(); index++) {
+                Span span = spans.get(index);
+                int end = start + span.text().length();
+                if (Math.max(from, start) < Math.min(to, end)) {
+                    String text = span.text().substring(Math.max(from, start) - start, Math.min(to, end) - start);
+                    part.add(new Span(text, span.style()));
+                }
+                if (end > to) {
+                    break;
+                }
+                start = end;
+            }
+            return new Line(part);
+        }
     }
 }
