@@ -1,0 +1,67 @@
+package dev.reins.workbench.files;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a workspace's files by a few typed letters. Any thread may call it, and no call waits for the disk. */
+public final class FileIndex {
+    private final Supplier<? extends Collection<String>> listing;
+    private final List<Runnable> waiting = new ArrayList<>();
+    private boolean working;
+    private volatile @Nullable Names names;
+
+    public FileIndex(Path workspace) {
+        this(() -> Listing.of(workspace, Duration.ofSeconds(8)));
+    }
+
+    FileIndex(Supplier<? extends Collection<String>> listing) {
+        this.listing = listing;
+    }
+
+    /**
+     * Lists the files again, while the old list serves. Calls that come during a listing share the next one.
+     *
+     * @param whenDone runs on the index's own thread, after a listing that began later than this call
+     */
+    public synchronized void refresh(Runnable whenDone) {
+        waiting.add(whenDone);
+        startIfWanted();
+    }
+
+    /** Whether the first listing has ended. */
+    public boolean isReady() {
+        return names != null;
+    }
+
+    /** Relative paths with forward slashes, best first. Empty until the index is ready. */
+    public List<String> find(String typed, int limit) {
+        Names known = names;
+        return known == null ? List.of() : known.find(typed, limit);
+    }
+
+    private synchronized void startIfWanted() {
+        if (!working && !waiting.isEmpty()) {
+            working = true;
+            List<Runnable> served = List.copyOf(waiting);
+            waiting.clear();
+            Thread.ofPlatform().daemon().name("reins-files").start(() -> list(served));
+        }
+    }
+
+    private void list(List<Runnable> served) {
+        try {
+            names = new Names(listing.get());
+            served.forEach(Runnable::run);
+        } finally {
+            synchronized (this) {
+                working = false;
+                startIfWanted();
+            }
+        }
+    }
+}
