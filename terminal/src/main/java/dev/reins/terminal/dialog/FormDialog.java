@@ -1,0 +1,257 @@
+package dev.reins.terminal.dialog;
+
+import dev.reins.client.json.Json;
+import dev.reins.client.model.Answer;
+import dev.reins.client.model.Field;
+import dev.reins.client.model.Question;
+import dev.reins.terminal.keys.Input;
+import dev.reins.terminal.text.Line;
+import dev.reins.terminal.text.Style;
+import dev.reins.terminal.text.View;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Asks a form's fields one at a time, and then shows the answers for review. */
+final class FormDialog implements Dialog {
+    private enum Verdict {
+        SUBMIT,
+        BACK,
+        DECLINE,
+        CANCEL
+    }
+
+    private final Question.Form form;
+    private final String agent;
+    private final Consumer<Answer> outcome;
+    private final List<FieldInput> inputs;
+
+    /** Each field's answer so far, which starts as its default. A skipped field's is absent. */
+    private final List<Json> values;
+
+    private int step;
+    private Scroll body = new Scroll(this::explanation);
+    private Line problem = Line.EMPTY;
+    private @Nullable Dialog review;
+    private boolean done;
+
+    FormDialog(Question.Form form, String agent, Consumer<Answer> outcome) {
+        this.form = form;
+        this.agent = agent;
+        this.outcome = outcome;
+        this.inputs = form.fields().stream().map(FieldInput::of).toList();
+        this.values =
+                new ArrayList<>(form.fields().stream().map(Field::defaultValue).toList());
+        goTo(0);
+    }
+
+    @Override
+    public View view(int width, int height) {
+        if (review != null) {
+            return review.view(width, height);
+        }
+        FieldInput input = inputs.get(step);
+        List<String> hints = List.of(
+                input instanceof MultipleChoice ? "Space toggle" : "",
+                "Enter next",
+                field().required() ? "" : "Ctrl+X skip",
+                step == 0 ? "" : "Shift+Tab back",
+                "Ctrl+D decline",
+                "Esc cancel");
+        return Frame.of(title(), body, rows -> input.view(width, rows), problem, hints, width, height);
+    }
+
+    @Override
+    public void press(Input input) {
+        if (done) {
+            return;
+        }
+        if (review != null) {
+            review.press(input);
+        } else if (Frame.leaves(input)) {
+            decide(Verdict.CANCEL);
+        } else if (input.is("ctrl+d")) {
+            decide(Verdict.DECLINE);
+        } else if (input.is("shift+tab")) {
+            decide(Verdict.BACK);
+        } else if (input.is("ctrl+x")) {
+            offer(Json.ABSENT);
+        } else if (input.is("enter")) {
+            offer(inputs.get(step).value());
+        } else if (!body.press(input) && !(input instanceof Input.Resize)) {
+            problem = Line.EMPTY;
+            inputs.get(step).press(input);
+        }
+    }
+
+    @Override
+    public List<Line> ask() {
+        if (review != null) {
+            return review.ask();
+        }
+        List<Line> lines = new ArrayList<>(problem.spans().isEmpty() ? List.of() : List.of(problem));
+        lines.add(title());
+        lines.addAll(explanation(Integer.MAX_VALUE));
+        lines.addAll(inputs.get(step).ask());
+        String empty = values.get(step).hasValue()
+                ? "keeps " + inputs.get(step).describe(values.get(step))
+                : field().required() ? "cancels" : "skips it";
+        String commands = (field().required() ? "" : "/skip, ") + (step == 0 ? "" : "/back, ") + "/decline or /cancel";
+        lines.add(lines.removeLast().plus(" An empty line " + empty + ". Or type " + commands + "."));
+        return lines;
+    }
+
+    @Override
+    public void reply(String line) {
+        if (done) {
+            return;
+        } else if (review != null) {
+            review.reply(line);
+            return;
+        }
+        switch (line.strip()) {
+            case "/back" -> decide(Verdict.BACK);
+            case "/decline" -> decide(Verdict.DECLINE);
+            case "/cancel" -> decide(Verdict.CANCEL);
+            case "/skip" -> offer(Json.ABSENT);
+            case "" -> {
+                if (field().required() && !values.get(step).hasValue()) {
+                    decide(Verdict.CANCEL);
+                } else {
+                    offer(values.get(step));
+                }
+            }
+            default -> offer(inputs.get(step).read(line));
+        }
+    }
+
+    @Override
+    public boolean isDone() {
+        return done;
+    }
+
+    private Field field() {
+        return form.fields().get(step);
+    }
+
+    private Line title() {
+        String place = inputs.size() == 1 ? "" : " · " + (step + 1) + " of " + inputs.size();
+        return Line.of(Revealed.text(field().title()), Style.STRONG)
+                .plus(place + (field().required() ? "" : " · optional"), Style.MUTED);
+    }
+
+    private List<Line> explanation(int width) {
+        List<Line> lines = new ArrayList<>(Frame.overflow(title(), width));
+        lines.addAll(message(step == 0));
+        lines.addAll(Revealed.lines(field().description(), Style.MUTED));
+        lines.addAll(Revealed.lines(inputs.get(step).rule(), Style.MUTED));
+        return lines;
+    }
+
+    private List<Line> message(boolean described) {
+        List<Line> lines = new ArrayList<>(Revealed.lines(form.title(), Style.PLAIN));
+        lines.addFirst(
+                Line.of(agent + " asks: ", Style.MUTED).plus(lines.isEmpty() ? Line.EMPTY : lines.removeFirst()));
+        if (described) {
+            lines.addAll(Revealed.lines(form.description(), Style.PLAIN));
+        }
+        return lines;
+    }
+
+    /** Moves on if the field takes the value. Null is no answer yet. */
+    private void offer(@Nullable Json value) {
+        if (value == null) {
+            return;
+        }
+        Optional<String> wrong = field().problemWith(value);
+        if (wrong.isEmpty()) {
+            values.set(step, value);
+            goTo(step + 1);
+        } else if (value.isArray() && value.items().isEmpty() && !field().required()) {
+            offer(Json.ABSENT);
+        } else {
+            problem = Line.of("✗ This " + Revealed.text(wrong.get()) + ".", Style.BAD);
+        }
+    }
+
+    private void goTo(int next) {
+        step = next;
+        problem = Line.EMPTY;
+        body = new Scroll(this::explanation);
+        review = step == inputs.size() ? review() : null;
+    }
+
+    /** A form without fields is only a request for consent, so it starts on Cancel. */
+    private Dialog review() {
+        boolean filled = !inputs.isEmpty();
+        List<Item<Verdict>> choices = new ArrayList<>(List.of(new Item<>(Verdict.SUBMIT, "Submit", "", false)));
+        if (filled) {
+            choices.add(new Item<>(Verdict.BACK, "Go back", "", false));
+        }
+        choices.add(new Item<>(Verdict.DECLINE, "Decline", "", false));
+        choices.add(new Item<>(Verdict.CANCEL, "Cancel", "", false));
+        String title = filled ? "Review your answers" : "Do you agree?";
+        ChoiceDialog<Verdict> dialog = new ChoiceDialog<>(title, this::answers, choices, this::decide);
+        if (filled) {
+            dialog.select(Verdict.SUBMIT);
+            dialog.shortcut("shift+tab", "back", Verdict.BACK);
+        }
+        dialog.shortcut("ctrl+d", "decline", Verdict.DECLINE);
+        return dialog;
+    }
+
+    private List<Line> answers(int width) {
+        List<Line> labels = form.fields().stream()
+                .map(field -> Line.of("  " + Revealed.text(field.title()) + "  ", Style.MUTED))
+                .toList();
+        int column = labels.stream()
+                .mapToInt(Line::width)
+                .filter(cells -> cells <= width / 2)
+                .max()
+                .orElse(4);
+        Line indent = Line.EMPTY.pad(column);
+        List<Line> lines = message(inputs.isEmpty());
+        for (int i = 0; i < labels.size(); i++) {
+            Line label = labels.get(i);
+            Line value = values.get(i).hasValue()
+                    ? Line.of(inputs.get(i).describe(values.get(i)))
+                    : Line.of("(skipped)", Style.MUTED);
+            if (label.width() > column) {
+                lines.addAll(label.slice(2, label.text().length() - 2).wrap(width, Line.of("  "), Line.of("  ")));
+                label = indent;
+            }
+            lines.addAll(value.wrap(width, label.pad(column), indent));
+        }
+        return lines;
+    }
+
+    private void decide(Verdict verdict) {
+        switch (verdict) {
+            case BACK -> goTo(Math.max(0, step - 1));
+            case SUBMIT -> finish(Answer.accept(submitted()));
+            case DECLINE -> finish(Answer.decline());
+            case CANCEL -> finish(Answer.cancel());
+        }
+    }
+
+    /** A field that is left out gets its default, so a skipped one that has a default is given as null. */
+    private Map<String, Json> submitted() {
+        Map<String, Json> answers = new LinkedHashMap<>();
+        for (int i = 0; i < values.size(); i++) {
+            Field field = form.fields().get(i);
+            if (values.get(i).hasValue() || field.defaultValue().hasValue()) {
+                answers.put(field.name(), values.get(i).hasValue() ? values.get(i) : Json.NULL);
+            }
+        }
+        return answers;
+    }
+
+    private void finish(Answer answer) {
+        done = true;
+        outcome.accept(answer);
+    }
+}

@@ -1,0 +1,131 @@
+package dev.reins.terminal.dialog;
+
+import dev.reins.client.json.Json;
+import dev.reins.client.model.Content;
+import dev.reins.client.model.Entry;
+import dev.reins.client.model.Question;
+import dev.reins.client.model.ToolContent;
+import dev.reins.terminal.text.Line;
+import dev.reins.terminal.text.Style;
+import dev.reins.terminal.tools.DiffLines;
+import dev.reins.terminal.tools.FieldLines;
+import dev.reins.terminal.tools.ShortPaths;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What a request for permission asks, with what would be done first and the agent's explanations last. */
+final class PermissionBody {
+    private final Question.Permission request;
+    private final Path workspace;
+    private final int width;
+    private final List<Line> rows = new ArrayList<>();
+
+    /** Agents repeat the command and its description in several places. */
+    private final Set<String> said = new HashSet<>();
+
+    private PermissionBody(Question.Permission request, Path workspace, int width) {
+        this.request = request;
+        this.workspace = workspace;
+        this.width = width;
+    }
+
+    static List<Line> of(Question.Permission request, Path workspace, int width) {
+        return new PermissionBody(request, workspace, width).build();
+    }
+
+    private List<Line> build() {
+        Entry.ToolCall call = request.toolCall();
+        List<ToolContent> content = call == null ? List.of() : call.content();
+        Json input = call == null ? Json.ABSENT : call.input();
+        if (request.command() != null) {
+            command(request.command());
+        }
+        say(request.title(), Style.PLAIN);
+        if (call != null && request.command() == null) {
+            say(call.title(), Style.PLAIN);
+        }
+        Set<String> changed = new HashSet<>();
+        List<Line> diffs = new ArrayList<>();
+        for (ToolContent piece : content) {
+            if (piece instanceof ToolContent.Diff diff) {
+                diffs.addAll(DiffLines.of(Revealed.diff(diff), workspace, width));
+                diff.changes().forEach(change -> changed.add(change.path()));
+            }
+        }
+        request.paths().forEach(path -> path(path, changed.contains(path)));
+        rows.addAll(diffs);
+        String description = input.get("description").string();
+        fields(
+                request.json().at("subject", "cwd").hasValue()
+                        ? Json.object("cwd", request.json().at("subject", "cwd"))
+                        : Json.ABSENT);
+        if (diffs.isEmpty() || request.command() != null) {
+            fields(description == null ? input : input.with("description", Json.ABSENT));
+            say(description, Style.MUTED);
+        }
+        say(request.description(), Style.MUTED);
+        for (ToolContent piece : content) {
+            if (piece instanceof ToolContent.Output(Content.Text(String text))) {
+                say(text, Style.PLAIN);
+            }
+        }
+        return rows;
+    }
+
+    private void command(String command) {
+        said.add(command);
+        Line lead = Line.of("$ ", Style.MUTED);
+        for (Line line : Revealed.lines(command, Style.ACCENT)) {
+            rows.addAll(line.wrap(width, lead, Line.of("    ")));
+            lead = Line.of("  ");
+        }
+    }
+
+    private void say(@Nullable String text, Style style) {
+        if (text != null && said.add(text)) {
+            rows.addAll(Revealed.lines(text, style));
+        }
+    }
+
+    private void path(String path, boolean inDiff) {
+        boolean outside = isOutside(path);
+        if (outside || !(inDiff || said.contains(path))) {
+            rows.add(Line.of("Path: ", Style.MUTED)
+                    .plus(Revealed.text(outside ? path : ShortPaths.in(path, workspace)))
+                    .plus(outside ? " (outside the workspace)" : "", Style.WARNING));
+        }
+        said.add(path);
+    }
+
+    /** By its spelling alone, since a dialog does not wait for the disk. */
+    private boolean isOutside(String path) {
+        try {
+            return path.startsWith("~") || !workspace.resolve(path).normalize().startsWith(workspace.normalize());
+        } catch (InvalidPathException e) {
+            return true;
+        }
+    }
+
+    /** Leaves out what only repeats the command, a path or the workspace. */
+    private void fields(Json input) {
+        Map<String, Json> rest = new LinkedHashMap<>(input.fields());
+        rest.entrySet().removeIf(field -> {
+            String text = field.getValue().string();
+            boolean repeats = switch (field.getKey()) {
+                case "command", "cmd" -> text != null && text.equals(request.command());
+                case "cwd", "workdir" -> workspace.toString().equals(text);
+                default ->
+                    request.paths().size() == 1 && request.paths().getFirst().equals(text);
+            };
+            return repeats || !field.getValue().hasValue();
+        });
+        rows.addAll(FieldLines.of(Revealed.json(input.isObject() ? Json.of(rest) : input), width));
+    }
+}

@@ -1,0 +1,60 @@
+package dev.reins.terminal.dialog;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** Orders the entries of a list by how well they match what was typed. */
+final class Ranking {
+    private static final int RANKS = 7;
+
+    private Ranking() {}
+
+    static <T> List<Item<T>> of(List<Item<T>> items, String typed) {
+        String wanted = typed.strip().toLowerCase(Locale.ROOT);
+        if (wanted.isEmpty()) {
+            return items;
+        }
+        String[] words = wanted.split("\\s+", -1);
+        List<List<Item<T>>> ranks =
+                Stream.<List<Item<T>>>generate(ArrayList::new).limit(RANKS).toList();
+        for (Item<T> item : items) {
+            int rank = rank(item, wanted, words);
+            if (rank < RANKS) {
+                ranks.get(rank).add(item);
+            }
+        }
+        return ranks.stream().flatMap(List::stream).toList();
+    }
+
+    private static int rank(Item<?> item, String wanted, String[] words) {
+        String label = item.label().toLowerCase(Locale.ROOT);
+        int at = label.indexOf(wanted);
+        if (at == 0 || (at == 1 && label.startsWith("/"))) {
+            return at + wanted.length() == label.length() ? 0 : 1;
+        } else if (at > 0) {
+            return Character.isLetterOrDigit(label.charAt(at - 1)) ? 3 : 2;
+        } else if (words.length > 1 && hasAll(label, words)) {
+            return 4;
+        } else if (hasAll(label + " " + item.detail().toLowerCase(Locale.ROOT), words)) {
+            return 5;
+        }
+        for (int i = 0; i < wanted.length(); i++) {
+            at = label.indexOf(wanted.charAt(i), at + 1);
+            if (at < 0) {
+                return RANKS;
+            }
+        }
+        return 6;
+    }
+
+    private static boolean hasAll(String text, String[] words) {
+        for (String word : words) {
+            if (!text.contains(word)) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

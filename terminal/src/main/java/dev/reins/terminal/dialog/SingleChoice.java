@@ -1,0 +1,76 @@
+package dev.reins.terminal.dialog;
+
+import dev.reins.client.json.Json;
+import dev.reins.terminal.keys.Input;
+import dev.reins.terminal.text.Line;
+import dev.reins.terminal.text.View;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A field of a form that takes one of its choices. */
+final class SingleChoice implements FieldInput {
+    private final List<Item<Json>> items;
+    private final Chooser<Json> chooser;
+
+    SingleChoice(List<Item<Json>> items) {
+        this.items = items;
+        this.chooser = new Chooser<>(items);
+    }
+
+    /** With no default it starts on No. */
+    static SingleChoice yesOrNo(Json initial) {
+        SingleChoice choice = new SingleChoice(List.of(
+                new Item<>(Json.of(true), "Yes", "", initial.isTrue()),
+                new Item<>(Json.of(false), "No", "", initial.hasValue() && !initial.isTrue())));
+        if (!initial.hasValue()) {
+            choice.press(new Input.Key("down"));
+        }
+        return choice;
+    }
+
+    @Override
+    public View view(int width, int maxRows) {
+        return chooser.view(width, maxRows, true);
+    }
+
+    @Override
+    public void press(Input input) {
+        chooser.press(input);
+    }
+
+    @Override
+    public @Nullable Json value() {
+        return chooser.selected();
+    }
+
+    @Override
+    public String rule() {
+        return "";
+    }
+
+    @Override
+    public List<Line> ask() {
+        List<Line> lines = new ArrayList<>(chooser.ask());
+        lines.add(Line.of("Type a number, or a word to filter."));
+        return lines;
+    }
+
+    @Override
+    public @Nullable Json read(String line) {
+        return chooser.reply(line.strip());
+    }
+
+    @Override
+    public String describe(Json value) {
+        return label(items, value);
+    }
+
+    static String label(List<Item<Json>> items, Json value) {
+        return items.stream()
+                .filter(item -> item.value().equals(value))
+                .map(Item::label)
+                .findFirst()
+                .orElseGet(() -> Revealed.text(value.toString()));
+    }
+}

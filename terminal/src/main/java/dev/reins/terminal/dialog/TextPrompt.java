@@ -1,0 +1,97 @@
+package dev.reins.terminal.dialog;
+
+import dev.reins.terminal.composer.Editor;
+import dev.reins.terminal.keys.Input;
+import dev.reins.terminal.text.Cells;
+import dev.reins.terminal.text.Line;
+import dev.reins.terminal.text.Style;
+import dev.reins.terminal.text.View;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Asks for one line of text. The outcome is null if the user leaves. */
+public final class TextPrompt implements Dialog {
+    private static final Line LEAD = Line.of("› ", Style.ACCENT);
+
+    private final Line title;
+    private final Scroll body;
+    private final boolean secret;
+    private final Consumer<@Nullable String> outcome;
+    private final Editor editor = new Editor();
+    private boolean done;
+
+    public TextPrompt(String title, String label, boolean secret, Consumer<@Nullable String> outcome) {
+        Line heading = Line.of(title, Style.STRONG);
+        this.title = heading;
+        this.body = new Scroll(width -> Stream.concat(
+                        Frame.overflow(heading, width).stream(), Line.all(label, Style.PLAIN).stream())
+                .toList());
+        this.secret = secret;
+        this.outcome = outcome;
+    }
+
+    @Override
+    public View view(int width, int height) {
+        int room = Math.max(2, width - LEAD.width());
+        IntFunction<View> field = rows -> (secret ? dots(room) : editor.view(room, rows)).indented(LEAD, Line.of("  "));
+        return Frame.of(title, body, field, Line.EMPTY, List.of("Enter accept", "Esc cancel"), width, height);
+    }
+
+    private View dots(int width) {
+        String text = editor.text();
+        int count = 0;
+        int caret = 0;
+        for (int at = 0; at < text.length(); at = Cells.next(text, at)) {
+            count++;
+            caret += at < editor.caret() ? 1 : 0;
+        }
+        return new View(List.of(Line.of("•".repeat(Math.min(count, width - 1)))), 0, Math.min(caret, width - 1));
+    }
+
+    @Override
+    public void press(Input input) {
+        if (Frame.leaves(input)) {
+            finish(null);
+        } else if (input.is("enter")) {
+            finish(editor.text());
+        } else if (input instanceof Input.Paste(String text)) {
+            editor.press(new Input.Paste(text.replaceAll("^\n+|\n+$", "").replace('\n', ' ')));
+        } else if (!body.press(input) && !input.is("ctrl+j") && !input.is("alt+enter") && !input.is("shift+enter")) {
+            editor.press(input);
+        }
+    }
+
+    @Override
+    public List<Line> ask() {
+        List<Line> lines = new ArrayList<>(List.of(title));
+        lines.addAll(body.lines());
+        lines.add(Line.of("Type it, or an empty line to cancel."));
+        return lines;
+    }
+
+    @Override
+    public void reply(String line) {
+        finish(line.isBlank() ? null : line);
+    }
+
+    @Override
+    public boolean isSecret() {
+        return secret;
+    }
+
+    @Override
+    public boolean isDone() {
+        return done;
+    }
+
+    private void finish(@Nullable String text) {
+        if (!done) {
+            done = true;
+            outcome.accept(text);
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package dev.reins.terminal.dialog;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.client.json.Json;
+import dev.reins.client.model.Field;
+import dev.reins.terminal.composer.Editor;
+import dev.reins.terminal.keys.Input;
+import dev.reins.terminal.text.Line;
+import dev.reins.terminal.text.Style;
+import dev.reins.terminal.text.View;
+import java.math.BigDecimal;
+import java.util.List;
+
+/** A field of a form that is typed: text, a number, or JSON for a type that is not known. */
+final class TypedInput implements FieldInput {
+    private final Field.Type type;
+    private final Editor editor = new Editor();
+
+    TypedInput(Field field) {
+        type = field.type();
+        Json initial = field.defaultValue();
+        editor.set(initial.hasValue() ? initial.string(initial.toString()) : "");
+    }
+
+    @Override
+    public View view(int width, int maxRows) {
+        return editor.view(Math.max(2, width - 2), maxRows).indented(Line.of("› ", Style.ACCENT), Line.of("  "));
+    }
+
+    @Override
+    public void press(Input input) {
+        editor.press(input);
+    }
+
+    @Override
+    public Json value() {
+        return editor.text().isBlank() ? Json.ABSENT : read(editor.text());
+    }
+
+    @Override
+    public String rule() {
+        return switch (type) {
+            case Field.Numeric(boolean whole, Double least, Double most) ->
+                joined(whole ? "A whole number" : "A number", FieldInput.range(least, most));
+            case Field.Text text -> {
+                String length = FieldInput.range(text.minLength(), text.maxLength());
+                String format = switch (requireNonNullElse(text.format(), "")) {
+                    case "email" -> "An e-mail address";
+                    case "uri" -> "An address such as https://example.com";
+                    case "date" -> "A date such as 2030-12-31";
+                    case "date-time" -> "A time such as 2030-12-31T18:00:00Z";
+                    default -> length.isEmpty() ? "" : "Text";
+                };
+                yield joined(format, length.isEmpty() ? "" : length + " characters");
+            }
+            default -> "JSON or text";
+        };
+    }
+
+    private static String joined(String kind, String limits) {
+        return limits.isEmpty() ? kind : kind + ", " + limits;
+    }
+
+    @Override
+    public List<Line> ask() {
+        return List.of(Line.of("Type your answer."));
+    }
+
+    /** What cannot be parsed stays text, which the field's own check then refuses in its words. */
+    @Override
+    public Json read(String line) {
+        try {
+            return switch (type) {
+                case Field.Text _ -> Json.of(line);
+                case Field.Numeric numeric -> {
+                    Json number = Json.of(new BigDecimal(line.strip()));
+                    yield numeric.whole() && number.integer() != null ? Json.of(number.integer()) : number;
+                }
+                default -> Json.parse(line);
+            };
+        } catch (IllegalArgumentException e) {
+            return Json.of(line);
+        }
+    }
+
+    @Override
+    public String describe(Json value) {
+        return Revealed.text(value.string(value.toString()));
+    }
+}
