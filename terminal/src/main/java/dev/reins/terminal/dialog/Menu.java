@@ -89,7 +89,7 @@ public final class Menu<T> {
             return rows(width, maxRows);
         }
         if (items.size() <= maxRows) {
-            int column = column(width);
+            int column = wholeColumn(width);
             List<Line> all = new ArrayList<>();
             for (int i = 0; i < items.size(); i++) {
                 all.addAll(wrapped(i, width, column));
@@ -119,8 +119,7 @@ public final class Menu<T> {
         Line label = label(index);
         String detail = items.get(index).detail();
         if (!detail.isEmpty()) {
-            boolean aligned = column + Cells.width(detail) + 4 <= width;
-            label = (aligned ? label.pad(column) : label).plus("  " + detail, Style.MUTED);
+            label = label.pad(column).plus("  " + detail, Style.MUTED);
         }
         return label.wrap(width, mark(index), Line.of("    "));
     }
@@ -167,5 +166,19 @@ public final class Menu<T> {
             }
         }
         return Math.min(labels, Math.max(width * 3 / 5, width - details - 4));
+    }
+
+    /** The widest label beside which every detail fits. Wider ones are followed by their detail at once. */
+    private int wholeColumn(int width) {
+        int details = items.stream()
+                .mapToInt(item -> Cells.width(item.detail()))
+                .max()
+                .orElse(0);
+        return IntStream.range(0, items.size())
+                .filter(i -> !items.get(i).detail().isEmpty())
+                .map(i -> label(i).width())
+                .filter(label -> label + details + 4 <= width)
+                .max()
+                .orElse(0);
     }
 }
