@@ -1,0 +1,276 @@
+package dev.reins.terminal.screen;
+
+import dev.reins.terminal.keys.Input;
+import dev.reins.terminal.text.Line;
+import dev.reins.terminal.text.View;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.jline.terminal.Size;
+
+/**
+ * The screen of this process's own terminal.
+ *
+ * <p>It either holds the terminal (raw, with its modes on and its keyboard reading), has lent it out, or is closed. {@link #take}
+ * and {@link #release} are the only ways between those. The drawing thread, signal handlers and the shutdown hook all come here,
+ * so the screen's lock guards all of it. That lock is never held while an input is delivered or a borrower runs.
+ */
+public final class TerminalScreen implements Screen {
+    /** Bracketed paste, focus reports and modifyOtherKeys. */
+    private static final String MODES_ON = "\033[?2004h\033[?1004h\033[>4;2m";
+
+    private static final String MODES_OFF = "\033[>4;0m\033[?1004l\033[?2004l\033[0m";
+
+    /** Kitty's flags for unambiguous keys, and for naming a key by its place as well. */
+    private static final String PUSH_KEYS = "\033[>5u";
+
+    private static final String POP_KEYS = "\033[<u";
+    private static final Duration GRACE = Duration.ofSeconds(1);
+
+    private final Map<String, String> env;
+    private final Consumer<Input> inputs;
+    private final Device device;
+    private final Painter painter;
+    private final Trap resized = new Trap("WINCH", () -> redraw(false));
+    private final Trap continued = new Trap("CONT", () -> redraw(true));
+    private final Trap stopped = new Trap("TSTP", this::suspend);
+    private final Trap interrupted = new Trap("INT", () -> {});
+
+    /** Finished lines that came while the terminal was lent out. */
+    private final List<Line> owed = new ArrayList<>();
+
+    /** Present exactly while the terminal is held. */
+    private @Nullable Keyboard keyboard;
+
+    private @Nullable Process borrower;
+    private @Nullable String title;
+    private int handOvers;
+    private boolean closed;
+    private volatile Size size;
+    private volatile boolean focused;
+
+    private TerminalScreen(Map<String, String> env, Consumer<Input> inputs) throws IOException {
+        this.env = env;
+        this.inputs = inputs;
+        this.device = new Device();
+        this.painter = new Painter(Reflow.of(env), env.getOrDefault("NO_COLOR", "").isEmpty());
+        this.size = device.size();
+    }
+
+    /**
+     * Takes the terminal. It is restored on {@link #close}, when the JVM shuts down, and before an exception that ends the
+     * calling thread is printed.
+     *
+     * @param inputs called from several threads, and must not block
+     * @throws IOException if the standard input and output are not a terminal
+     */
+    public static TerminalScreen open(Map<String, String> env, Consumer<Input> inputs) throws IOException {
+        TerminalScreen screen = new TerminalScreen(env, inputs);
+        Runtime.getRuntime().addShutdownHook(new Thread(screen::closeForExit, "reins-restore-terminal"));
+        Thread.UncaughtExceptionHandler report = Thread.currentThread().getUncaughtExceptionHandler();
+        Thread.currentThread().setUncaughtExceptionHandler((thread, crash) -> {
+            screen.close();
+            report.uncaughtException(thread, crash);
+        });
+        screen.take();
+        return screen;
+    }
+
+    @Override
+    public int width() {
+        return size.getColumns();
+    }
+
+    @Override
+    public int height() {
+        return size.getRows();
+    }
+
+    @Override
+    public synchronized void draw(List<Line> finished, View live) {
+        if (closed) {
+            return;
+        }
+        owed.addAll(finished);
+        if (keyboard != null) {
+            // The signal of a resize may still be on its way.
+            size = device.size();
+            write(painter.frame(owed, live, width(), height()));
+            owed.clear();
+        }
+    }
+
+    @Override
+    public synchronized void title(String text) {
+        if (!text.equals(title)) {
+            write((title == null ? Desktop.PUSH_TITLE : "") + Desktop.title(text));
+            title = text;
+        }
+    }
+
+    @Override
+    public synchronized void alert(String text) {
+        if (!focused) {
+            write(Desktop.alert(text, env));
+        }
+    }
+
+    @Override
+    public synchronized void copy(String text) {
+        write(Desktop.copy(text));
+    }
+
+    @Override
+    public int handOver(ProcessBuilder program) throws IOException {
+        try {
+            return lendTo(program).onExit().join().exitValue();
+        } finally {
+            takeBack();
+        }
+    }
+
+    /** The signal goes to the whole job, as the terminal's own does. The shell that sends it stops and goes on with the rest. */
+    @Override
+    public void suspend() {
+        if (release()) {
+            try {
+                try {
+                    new ProcessBuilder("/bin/sh", "-c", "kill -s TSTP 0").start().onExit().join();
+                } finally {
+                    take();
+                }
+            } catch (IOException e) {
+                throw new UncheckedIOException("Cannot suspend and resume: " + e.getMessage(), e);
+            }
+            inputs.accept(new Input.Resize());
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        release();
+        if (borrower != null) {
+            // Left running, it would fight the shell for the terminal.
+            borrower.destroy();
+            borrower.onExit().completeOnTimeout(borrower, GRACE.toMillis(), TimeUnit.MILLISECONDS).join();
+            device.restore();
+        }
+        resized.clear();
+        continued.clear();
+        interrupted.clear();
+    }
+
+    /** A terminal that has stopped reading blocks the last write, which must not keep the process alive. */
+    private void closeForExit() {
+        try {
+            if (!Thread.ofPlatform().daemon().start(this::close).join(GRACE.multipliedBy(2))) {
+                device.restore();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private synchronized void take() throws IOException {
+        if (closed || keyboard != null) {
+            return;
+        }
+        device.makeRaw();
+        focused = false;
+        try {
+            keyboard = Keyboard.open(inputs, has -> focused = has);
+        } catch (IOException e) {
+            device.restore();
+            throw e;
+        }
+        write(MODES_ON + PUSH_KEYS + (title == null ? "" : Desktop.PUSH_TITLE + Desktop.title(title)));
+        resized.set();
+        continued.set();
+        stopped.set();
+        size = device.size();
+    }
+
+    /** The one restore. False if the terminal was not held. */
+    private synchronized boolean release() {
+        if (keyboard == null) {
+            return false;
+        }
+        write(painter.erase(device.size().getColumns()) + POP_KEYS + MODES_OFF + (title == null ? "" : Desktop.POP_TITLE));
+        try {
+            keyboard.close();
+        } catch (IOException hungUp) {
+            // The channel counts as closed all the same.
+        }
+        keyboard = null;
+        device.restore();
+        stopped.clear();
+        return true;
+    }
+
+    private synchronized Process lendTo(ProcessBuilder program) throws IOException {
+        if (closed) {
+            throw new IOException("The terminal is closed.");
+        }
+        handOvers++;
+        interrupted.set();
+        release();
+        borrower = program.inheritIO().start();
+        return borrower;
+    }
+
+    private void takeBack() throws IOException {
+        synchronized (this) {
+            borrower = null;
+            take();
+            // A row of blanks moves on to the next row only if the program left its last line unfinished.
+            write(" ".repeat(width()) + "\r");
+            // The Ctrl+C that ended the program may not have been handled here yet.
+            int latest = handOvers;
+            CompletableFuture.delayedExecutor(GRACE.toMillis(), TimeUnit.MILLISECONDS).execute(() -> heedInterrupts(latest));
+        }
+        inputs.accept(new Input.Resize());
+    }
+
+    private synchronized void heedInterrupts(int handOver) {
+        if (handOver == handOvers) {
+            interrupted.clear();
+        }
+    }
+
+    /** After a SIGSTOP, which gives no chance to release the terminal, the shell has set its own modes. */
+    private void redraw(boolean wasStopped) {
+        synchronized (this) {
+            if (keyboard == null) {
+                return;
+            }
+            if (wasStopped) {
+                try {
+                    device.makeRaw();
+                } catch (IOException hungUp) {
+                    return;
+                }
+                write(MODES_ON);
+            }
+            size = device.size();
+            painter.invalidate();
+        }
+        inputs.accept(new Input.Resize());
+    }
+
+    private void write(String text) {
+        if (keyboard != null && !text.isEmpty()) {
+            device.write(text);
+        }
+    }
+}

@@ -1,0 +1,125 @@
+package dev.reins.workbench.prompts;
+
+import dev.reins.client.json.Json;
+import dev.reins.workbench.home.PrivateFiles;
+import dev.reins.workbench.home.Surroundings;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/**
+ * The latest prompts, without their secrets, in a private file with one JSON string a line. Any number of threads and processes
+ * may use it at once. It is a convenience, so a file that cannot be read or written costs a warning at most.
+ */
+public final class PromptHistory {
+    static final int MOST_PROMPTS = 1000;
+
+    /** A longer prompt is not kept, since a part of it would be recalled as if it were the whole. */
+    static final int LONGEST_PROMPT = 100_000;
+
+    /** Past this size, the file is cut to the newest prompts that fill half of it. */
+    static final int MOST_BYTES = 2 << 20;
+
+    private final Surroundings surroundings;
+    private final Path file;
+
+    public PromptHistory(Surroundings surroundings) {
+        this.surroundings = surroundings;
+        this.file = surroundings.folders().data().resolve("prompts.jsonl");
+    }
+
+    /** Oldest first, with no prompt twice in a row. */
+    public List<String> load() {
+        try {
+            return read();
+        } catch (IOException e) {
+            warn("read", e);
+            return List.of();
+        }
+    }
+
+    /** Keeps a prompt, unless it is blank or huge. */
+    public void add(String prompt) {
+        if (prompt.isBlank() || prompt.length() > LONGEST_PROMPT) {
+            return;
+        }
+        byte[] line = line(surroundings.masker().text(prompt));
+        try {
+            PrivateFiles.createFolders(surroundings.folders().data());
+            PrivateFiles.locked(file.resolveSibling("prompts.lock"), () -> {
+                try (FileChannel channel = PrivateFiles.open(file, StandardOpenOption.APPEND)) {
+                    Channels.newOutputStream(channel).write(line);
+                }
+                if (Files.size(file) > MOST_BYTES) {
+                    shorten();
+                }
+                return file;
+            });
+        } catch (IOException e) {
+            warn("save", e);
+        }
+    }
+
+    private List<String> read() throws IOException {
+        if (!Files.exists(file)) {
+            return List.of();
+        }
+        List<String> prompts = new ArrayList<>();
+        for (String line : new String(Files.readAllBytes(file), UTF_8).lines().toList().reversed()) {
+            String prompt = parse(line);
+            if (prompt != null && (prompts.isEmpty() || !prompts.getLast().equals(prompt))) {
+                prompts.add(prompt);
+            }
+            if (prompts.size() == MOST_PROMPTS) {
+                break;
+            }
+        }
+        return List.copyOf(prompts.reversed());
+    }
+
+    private void shorten() throws IOException {
+        Deque<byte[]> kept = new ArrayDeque<>();
+        int size = 0;
+        for (String prompt : read().reversed()) {
+            byte[] line = line(prompt);
+            if (size + line.length > MOST_BYTES / 2) {
+                break;
+            }
+            size += line.length;
+            kept.addFirst(line);
+        }
+        ByteBuffer content = ByteBuffer.allocate(size);
+        kept.forEach(content::put);
+        PrivateFiles.replace(file, content.array());
+    }
+
+    /** The line break comes first, so that a line torn by a kill does not take the next one with it. */
+    private static byte[] line(String prompt) {
+        return ("\n" + Json.of(prompt)).getBytes(UTF_8);
+    }
+
+    private static @Nullable String parse(String line) {
+        try {
+            return line.isEmpty() ? null : Json.parse(line).string();
+        } catch (IllegalArgumentException torn) {
+            return null;
+        }
+    }
+
+    private void warn(String verb, IOException failure) {
+        surroundings
+                .warnings()
+                .accept("Cannot " + verb + " the prompt history in " + file + ": " + PrivateFiles.cause(failure)
+                        + ". Prompts can still be recalled until Reins ends.");
+    }
+}
