@@ -1,5 +1,7 @@
 package dev.reins.terminal.composer;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.reins.terminal.screen.Screen;
 import dev.reins.workbench.home.PrivateFiles;
 import java.io.IOException;
@@ -7,7 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Edits a draft in the user's own editor. */
 public final class DraftFile {
@@ -34,7 +35,8 @@ public final class DraftFile {
         try {
             Files.write(file, written);
             // The trap keeps the shell waiting when the editor has its own use for Ctrl+C.
-            ProcessBuilder program = new ProcessBuilder("/bin/sh", "-c", "trap : INT; " + editor + " \"$@\"", "sh", file.toString());
+            ProcessBuilder program =
+                    new ProcessBuilder("/bin/sh", "-c", "trap : INT; " + editor + " \"$@\"", "sh", file.toString());
             program.environment().putAll(env);
             program.environment().remove("REINS_TOKEN");
             status = screen.handOver(program);

@@ -59,7 +59,8 @@ final class Burst {
                 text.append(
                         switch (input) {
                             case Input.Text typed -> typed.text();
-                            default -> input.is("enter") ? "\r" : input.is("ctrl+j") ? "\n" : input.is("tab") ? "\t" : "";
+                            default ->
+                                input.is("enter") ? "\r" : input.is("ctrl+j") ? "\n" : input.is("tab") ? "\t" : "";
                         });
             }
             inputs.accept(Decoder.paste(text));

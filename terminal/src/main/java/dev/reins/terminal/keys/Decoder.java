@@ -13,8 +13,8 @@ public final class Decoder {
     private static final char ESC = '\033';
     private static final char BELL = '\007';
     private static final String PASTE_END = "\033[201~";
-    private static final Pattern NOT_PASTED = Pattern.compile(
-            "\033\\[[0-?]*+[ -/]*+[@-~]|\033][^\\p{Cc}]*+(?:\007|\033\\\\)|[\\p{Cc}&&[^\t\n\r]]");
+    private static final Pattern NOT_PASTED =
+            Pattern.compile("\033\\[[0-?]*+[ -/]*+[@-~]|\033][^\\p{Cc}]*+(?:\007|\033\\\\)|[\\p{Cc}&&[^\t\n\r]]");
     private static final int ESCAPE_MILLIS = 50;
     private static final int SEQUENCE_MILLIS = 500;
 

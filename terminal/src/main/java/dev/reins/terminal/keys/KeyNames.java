@@ -110,7 +110,8 @@ final class KeyNames {
         if (held == CTRL && (point == 'm' || point == 'i' || point == '[')) {
             return character(point & 0x1F, 0);
         }
-        return named(Character.toString(Character.toLowerCase(point)), Character.isLetter(point) ? held : held & ~SHIFT);
+        return named(
+                Character.toString(Character.toLowerCase(point)), Character.isLetter(point) ? held : held & ~SHIFT);
     }
 
     /** Kitty gives its function keys codes for private use. */

@@ -1,8 +1,9 @@
 package dev.reins.terminal.screen;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Base64;
 import java.util.Map;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The control sequences for what lies outside the screen. No control code gets through from a text. */
 final class Desktop {
@@ -30,7 +31,9 @@ final class Desktop {
 
     private static String clean(String text) {
         StringBuilder clean = new StringBuilder();
-        text.codePoints().limit(LONGEST).forEach(point -> clean.appendCodePoint(Character.isISOControl(point) ? ' ' : point));
+        text.codePoints()
+                .limit(LONGEST)
+                .forEach(point -> clean.appendCodePoint(Character.isISOControl(point) ? ' ' : point));
         return clean.toString();
     }
 }

@@ -1,5 +1,8 @@
 package dev.reins.terminal.screen;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.reins.terminal.keys.Decoder;
 import dev.reins.terminal.keys.Input;
 import java.io.IOException;
@@ -10,8 +13,6 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Consumer;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 import org.jline.nativ.CLibrary;
 
 /**
@@ -32,7 +33,8 @@ final class Keyboard implements AutoCloseable {
     static Keyboard open(Consumer<Input> inputs, Consumer<Boolean> focus) throws IOException {
         // After su, the device belongs to the first user and is only open by its other name.
         Path named = Path.of(requireNonNullElse(CLibrary.ttyname(0), "/dev/tty"));
-        Keyboard keyboard = new Keyboard(FileChannel.open(Files.isReadable(named) ? named : Path.of("/dev/tty")), inputs, focus);
+        Keyboard keyboard =
+                new Keyboard(FileChannel.open(Files.isReadable(named) ? named : Path.of("/dev/tty")), inputs, focus);
         Thread.ofPlatform().daemon().name("reins-keyboard").start(keyboard::run);
         return keyboard;
     }

@@ -65,7 +65,11 @@ final class Painter {
                 .toList();
         int caretRow = visible ? live.caretRow() - skipped : 0;
         int caretColumn = visible ? Math.clamp(live.caretColumn(), 0, columns - 1) : 0;
-        if (!anew && next.equals(shown) && caretRow == cursorRow && caretColumn == cursorColumn && visible == cursorVisible) {
+        if (!anew
+                && next.equals(shown)
+                && caretRow == cursorRow
+                && caretColumn == cursorColumn
+                && visible == cursorVisible) {
             return "";
         }
         out.setLength(0);
@@ -86,7 +90,9 @@ final class Painter {
         height = rows;
         widest = Math.max(widest, columns);
         stale = false;
-        return out.append(visible ? "\033[?7h\033[?25h" : "\033[?7h").append("\033[?2026l").toString();
+        return out.append(visible ? "\033[?7h\033[?25h" : "\033[?7h")
+                .append("\033[?2026l")
+                .toString();
     }
 
     /** Erases the live area, and leaves a visible cursor where it began. */

@@ -21,16 +21,20 @@ enum Reflow {
     static Reflow of(Map<String, String> env) {
         String term = env.getOrDefault("TERM", "");
         String program = env.getOrDefault("TERM_PROGRAM", "");
-        if (Stream.of("kitty", "alacritty", "foot", "ghostty", "wezterm").anyMatch(term::contains) && !env.containsKey("TMUX")) {
+        if (Stream.of("kitty", "alacritty", "foot", "ghostty", "wezterm").anyMatch(term::contains)
+                && !env.containsKey("TMUX")) {
             return ALL;
         }
-        if (term.startsWith("tmux") || term.startsWith("screen") || (program.equals("tmux") && !term.contains("kitty"))) {
+        if (term.startsWith("tmux")
+                || term.startsWith("screen")
+                || (program.equals("tmux") && !term.contains("kitty"))) {
             return TRACEABLE;
         }
         if (program.equals("vscode")) {
             return ALL_BUT_CURSOR;
         }
-        boolean known = Set.of("Apple_Terminal", "iTerm.app", "WezTerm", "ghostty").contains(program)
+        boolean known = Set.of("Apple_Terminal", "iTerm.app", "WezTerm", "ghostty")
+                        .contains(program)
                 || Stream.of("VTE_VERSION", "KONSOLE_VERSION", "WT_SESSION", "ALACRITTY_WINDOW_ID", "LC_TERMINAL")
                         .anyMatch(env::containsKey);
         return known ? ALL : NONE;

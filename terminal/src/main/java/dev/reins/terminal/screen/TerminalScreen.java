@@ -12,8 +12,8 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import org.jline.terminal.Size;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The screen of this process's own terminal.
@@ -60,7 +60,8 @@ public final class TerminalScreen implements Screen {
         this.env = env;
         this.inputs = inputs;
         this.device = new Device();
-        this.painter = new Painter(Reflow.of(env), env.getOrDefault("NO_COLOR", "").isEmpty());
+        this.painter =
+                new Painter(Reflow.of(env), env.getOrDefault("NO_COLOR", "").isEmpty());
         this.size = device.size();
     }
 
@@ -142,7 +143,10 @@ public final class TerminalScreen implements Screen {
         if (release()) {
             try {
                 try {
-                    new ProcessBuilder("/bin/sh", "-c", "kill -s TSTP 0").start().onExit().join();
+                    new ProcessBuilder("/bin/sh", "-c", "kill -s TSTP 0")
+                            .start()
+                            .onExit()
+                            .join();
                 } finally {
                     take();
                 }
@@ -163,7 +167,9 @@ public final class TerminalScreen implements Screen {
         if (borrower != null) {
             // Left running, it would fight the shell for the terminal.
             borrower.destroy();
-            borrower.onExit().completeOnTimeout(borrower, GRACE.toMillis(), TimeUnit.MILLISECONDS).join();
+            borrower.onExit()
+                    .completeOnTimeout(borrower, GRACE.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
             device.restore();
         }
         resized.clear();
@@ -206,7 +212,10 @@ public final class TerminalScreen implements Screen {
         if (keyboard == null) {
             return false;
         }
-        write(painter.erase(device.size().getColumns()) + POP_KEYS + MODES_OFF + (title == null ? "" : Desktop.POP_TITLE));
+        write(painter.erase(device.size().getColumns())
+                + POP_KEYS
+                + MODES_OFF
+                + (title == null ? "" : Desktop.POP_TITLE));
         try {
             keyboard.close();
         } catch (IOException hungUp) {
@@ -237,7 +246,8 @@ public final class TerminalScreen implements Screen {
             write(" ".repeat(width()) + "\r");
             // The Ctrl+C that ended the program may not have been handled here yet.
             int latest = handOvers;
-            CompletableFuture.delayedExecutor(GRACE.toMillis(), TimeUnit.MILLISECONDS).execute(() -> heedInterrupts(latest));
+            CompletableFuture.delayedExecutor(GRACE.toMillis(), TimeUnit.MILLISECONDS)
+                    .execute(() -> heedInterrupts(latest));
         }
         inputs.accept(new Input.Resize());
     }

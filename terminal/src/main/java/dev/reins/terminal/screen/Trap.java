@@ -1,7 +1,7 @@
 package dev.reins.terminal.screen;
 
-import org.jspecify.annotations.Nullable;
 import org.jline.utils.Signals;
+import org.jspecify.annotations.Nullable;
 
 /** Handles one signal between {@link #set} and {@link #clear}, each of which may be repeated. Its screen's lock guards it. */
 final class Trap {

@@ -1,5 +1,7 @@
 package dev.reins.workbench.prompts;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.reins.client.json.Json;
 import dev.reins.workbench.home.PrivateFiles;
 import dev.reins.workbench.home.Surroundings;
@@ -15,7 +17,6 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * The latest prompts, without their secrets, in a private file with one JSON string a line. Any number of threads and processes
@@ -75,7 +76,8 @@ public final class PromptHistory {
             return List.of();
         }
         List<String> prompts = new ArrayList<>();
-        for (String line : new String(Files.readAllBytes(file), UTF_8).lines().toList().reversed()) {
+        for (String line :
+                new String(Files.readAllBytes(file), UTF_8).lines().toList().reversed()) {
             String prompt = parse(line);
             if (prompt != null && (prompts.isEmpty() || !prompts.getLast().equals(prompt))) {
                 prompts.add(prompt);
