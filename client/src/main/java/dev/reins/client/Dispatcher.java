@@ -265,6 +265,19 @@ final class Dispatcher {
         announce();
     }
 
+    void unpause() {
+        paused = false;
+        changed();
+    }
+
+    Turn submitHeld(Prompt prompt) {
+        Turn turn = new Turn(core, session, nextId++, prompt);
+        turn.hold(new AcpException("It was added as a held prompt."));
+        waiting.add(turn);
+        announce();
+        return turn;
+    }
+
     void resume() {
         paused = false;
         for (Turn turn : waiting) {

@@ -29,11 +29,23 @@ public final class PromptQueue {
         return core.locked(dispatcher::isPaused);
     }
 
-    /** Sends nothing more, new prompts included, until {@link #resume}. For use while a person edits the queue. */
+    /** Sends nothing more, new prompts included, until {@link #unpause} or {@link #resume}. For use while a person edits the queue. */
     public void pause() {
         synchronized (core.lock) {
             dispatcher.pause();
         }
+    }
+
+    /** Ends a {@link #pause}, and leaves the held prompts held. */
+    public void unpause() {
+        synchronized (core.lock) {
+            dispatcher.unpause();
+        }
+    }
+
+    /** Adds a prompt that is held until {@link #resume}, such as one that was waiting when the application last ended. */
+    public Turn hold(Prompt prompt) {
+        return core.locked(() -> dispatcher.submitHeld(prompt));
     }
 
     /** Lets the held prompts go. An {@linkplain Submission.State#UNCONFIRMED unconfirmed} steer stays where it is. */

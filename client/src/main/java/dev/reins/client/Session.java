@@ -61,6 +61,11 @@ public final class Session implements AutoCloseable {
         return live.subscribers.add(type, listener);
     }
 
+    /** Listens to all its events, after one {@link Event.Resync} with the state that they follow on exactly. */
+    public Subscription follow(Consumer<? super Event> listener) {
+        return live.subscribers.follow(listener);
+    }
+
     /** As {@link #prompt(Prompt)}. */
     public Turn prompt(String text) {
         return prompt(Prompt.of(text));

@@ -24,7 +24,19 @@ final class Subscribers {
     }
 
     <E extends Event> Subscription add(Class<E> type, Consumer<? super E> listener) {
-        Mailbox<E> mailbox = new Mailbox<>(core, type, requireNonNull(listener), snapshot);
+        return add(new Mailbox<>(core, type, requireNonNull(listener), snapshot));
+    }
+
+    /** Adds a listener whose first event is the state that the others follow on. */
+    Subscription follow(Consumer<? super Event> listener) {
+        Mailbox<Event> mailbox = new Mailbox<>(core, Event.class, requireNonNull(listener), snapshot);
+        synchronized (core.lock) {
+            mailbox.offer(new Event.Resync(snapshot.get()));
+            return add(mailbox);
+        }
+    }
+
+    private Subscription add(Mailbox<?> mailbox) {
         mailboxes.add(mailbox);
         return new Subscription() {
             @Override

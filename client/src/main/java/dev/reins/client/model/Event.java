@@ -27,7 +27,7 @@ public sealed interface Event {
     /** What the user was to do at the address of a {@link Question.Url} is done. */
     record UrlCompleted(String flowId) implements Event {}
 
-    /** The listener fell too far behind. These states stand in for the events that it missed. */
+    /** The listener fell too far behind, or has just begun to follow. These states stand in for the events that it missed. */
     record Resync(List<SessionState> sessions) implements Event {}
 
     /** A change in one session. */
