@@ -4,6 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { DEMO_SUITES } from './demo.mjs';
 import { HISTORY_SUITES } from './history.mjs';
 import { REAL_AGENT_SUITES } from './real-agents.mjs';
+import { REGISTRY_SUITES } from './registry.mjs';
 import { SDK_SUITES } from './sdk-agents.mjs';
 import { runSuite } from './suite.mjs';
 import { tables } from './table.mjs';
@@ -13,7 +14,7 @@ import { REINS } from './trial.mjs';
 
 const JOBS = 2;
 
-const all = [...REAL_AGENT_SUITES, ...HISTORY_SUITES, ...SDK_SUITES, ...DEMO_SUITES];
+const all = [...REAL_AGENT_SUITES, ...HISTORY_SUITES, ...REGISTRY_SUITES, ...SDK_SUITES, ...DEMO_SUITES];
 const known = new Set(all.map(({ agent }) => agent));
 const wanted = process.argv.slice(2);
 if (!wanted.every((agent) => known.has(agent))) {

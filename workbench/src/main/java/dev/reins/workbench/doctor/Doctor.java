@@ -17,6 +17,7 @@ import dev.reins.workbench.settings.McpSettings;
 import dev.reins.workbench.settings.Settings;
 import dev.reins.workbench.settings.Template;
 import dev.reins.workbench.usage.UsageException;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -148,6 +149,10 @@ public final class Doctor {
             } else if (agent.source() != Agent.Source.CUSTOM
                     && !(agent.installed() && agent.needs().isEmpty())) {
                 return Finding.ok(check, "can be started, which may download it first");
+            }
+            String program = new File(agent.command().argv().getFirst()).getName();
+            if (surroundings.offline() && program.matches("(npx|uvx|bunx|pnpx)(\\.\\w+)?")) {
+                return Finding.ok(check, "is not started offline, since " + program + " may download it");
             }
             return handshake(check, agent);
         } catch (UsageException e) {
