@@ -14,7 +14,7 @@ final class Help {
         StringBuilder text = new StringBuilder("""
                 Reins is one client for every coding agent that speaks the Agent Client Protocol.
 
-                Usage: reins COMMAND [FLAGS]
+                Usage: reins [COMMAND] [FLAGS]
 
                 Commands:
                 """);
@@ -23,7 +23,7 @@ final class Help {
         }
         return text + flags(Flag.GENERAL) + """
 
-                Try `reins run --demo hello`. `reins COMMAND --help` lists a command's flags.
+                Try `reins --demo`. `reins COMMAND --help` lists a command's flags.
                 """;
     }
 

@@ -26,6 +26,7 @@ import java.util.Map;
 /** Runs one command line and exits with its code. */
 public final class Main {
     private static final List<Command> COMMANDS = List.of(
+            new ChatCommand(),
             new RunCommand(),
             new SessionsCommand(),
             new AgentsCommand(),
@@ -65,17 +66,19 @@ public final class Main {
                 : helpWord ? null : arguments.subcommand();
         Command command = name == null ? null : find(name);
         if (arguments.has(Flag.VERSION)) {
-            console.data(
-                    "reins " + requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "dev") + "\n");
+            console.data("reins " + version() + "\n");
         } else if (helpWord || arguments.has(Flag.HELP)) {
             console.data(command == null ? Help.overview(COMMANDS) : Help.of(command));
-        } else if (command == null) {
-            throw new UsageException("Name a command. Try `reins run --demo hello`, or `reins --help` for the list.");
         } else {
+            command = command != null ? command : COMMANDS.getFirst();
             arguments.allowOnly(command.flags(), command.name());
             return command.run(Invocation.of(arguments, console, System.getenv()));
         }
         return ExitCode.OK;
+    }
+
+    static String version() {
+        return requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "dev");
     }
 
     private static Command find(String name) {

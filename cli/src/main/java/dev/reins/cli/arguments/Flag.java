@@ -29,6 +29,7 @@ public enum Flag {
     IDLE_TIMEOUT("TIME", "Give up when the agent is silent for this long"),
     NO_SAVE(null, "Do not save the session"),
     TRACE("FILE", "Write all traffic to a file, as JSON Lines"),
+    PLAIN(null, "Chat line by line, for screen readers and dumb terminals"),
     METHOD("ID", "The way to sign in, of those that the agent offers"),
     LIMIT("N", "List at most this many"),
     ALL(null, "Include archived sessions, and those with no prompt"),

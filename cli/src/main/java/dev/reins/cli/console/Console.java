@@ -91,6 +91,11 @@ public final class Console {
         return inIsTerminal ? null : in;
     }
 
+    /** Whether stdin and stdout are a terminal. */
+    public boolean isInteractive() {
+        return inIsTerminal && outIsTerminal;
+    }
+
     public boolean sharesScreen() {
         return outIsTerminal && errIsTerminal;
     }

@@ -10,6 +10,7 @@ import dev.reins.cli.console.Harmless;
 import dev.reins.cli.console.Table;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.SessionSummary;
+import dev.reins.workbench.history.Launch;
 import dev.reins.workbench.history.SavedSession;
 import dev.reins.workbench.report.Times;
 import dev.reins.workbench.search.Hit;
@@ -89,7 +90,7 @@ final class Listing {
             table.row(
                     session.shortId(),
                     Times.ago(session.updatedAt(), now),
-                    cell(session.agent(), 24),
+                    agent(session.agent()),
                     place(session.header().cwd()),
                     marks + cell(session.title(), 60));
         }
@@ -97,7 +98,7 @@ final class Listing {
             table.row(
                     cell(session.id(), 200),
                     session.updatedAt() == null ? "" : Times.ago(session.updatedAt(), now),
-                    cell(agent, 24),
+                    agent(agent),
                     place(session.cwd()),
                     "[not saved] " + cell(requireNonNullElse(session.title(), ""), 60));
         }
@@ -146,7 +147,7 @@ final class Listing {
                         "  ",
                         session.shortId(),
                         Times.ago(session.updatedAt(), now),
-                        cell(session.agent(), 24),
+                        agent(session.agent()),
                         place(session.header().cwd()),
                         cell(session.title(), 60))
                 + "\n    ");
@@ -161,6 +162,10 @@ final class Listing {
         String path = home.length() > 2 && (cwd + "/").startsWith(home) ? "~" + cwd.substring(home.length() - 1) : cwd;
         int excess = path.codePointCount(0, path.length()) - 32;
         return cell(excess > 0 ? "…" + path.substring(path.offsetByCodePoints(0, excess + 1)) : path, 32);
+    }
+
+    private static String agent(String name) {
+        return cell(Launch.brief(name), 24);
     }
 
     private static String cell(String text, int length) {

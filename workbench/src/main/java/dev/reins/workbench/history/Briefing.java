@@ -46,6 +46,11 @@ public final class Briefing {
                         entry instanceof Entry.Message message && message.text().startsWith(OPEN + sessionId + "\""));
     }
 
+    /** Whether a piece of a prompt is a briefing. */
+    public static boolean is(Content piece) {
+        return piece instanceof Content.Text(String text) && text.startsWith(OPEN) && text.endsWith(CLOSE);
+    }
+
     /** A message as the user gave it, without a briefing in front. */
     public static List<Content> without(Entry.Message message) {
         List<Content> content = new ArrayList<>(message.content());

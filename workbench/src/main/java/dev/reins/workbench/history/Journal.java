@@ -68,6 +68,19 @@ public final class Journal implements AutoCloseable {
         return started;
     }
 
+    /** Waits until a reader would see the session as it is now. */
+    public void flush() {
+        JournalWriter started = writer;
+        if (started != null) {
+            started.flush();
+        }
+    }
+
+    /** The prompts that were waiting when the session was last open. */
+    public SavedQueue queue() {
+        return new SavedQueue(folder.path().resolve("queue.json"), surroundings);
+    }
+
     /** Waits until all is written, and gives up the lock. */
     @Override
     public void close() {

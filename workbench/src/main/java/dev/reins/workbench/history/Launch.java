@@ -33,6 +33,11 @@ public record Launch(
         return !ownName.isEmpty() || command.isEmpty() ? ownName : new File(command.getFirst()).getName();
     }
 
+    /** An agent's name without the scope of its package. */
+    public static String brief(String label) {
+        return label.startsWith("@") ? label.substring(label.indexOf('/') + 1) : label;
+    }
+
     public boolean isSameAgent(Launch other) {
         return Objects.equals(id, other.id) && command.equals(other.command);
     }

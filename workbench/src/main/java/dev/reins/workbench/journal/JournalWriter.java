@@ -76,6 +76,7 @@ public final class JournalWriter implements Recorder.Sink, AutoCloseable {
     private final CountDownLatch ended = new CountDownLatch(1);
     private List<Traffic> backlog = new ArrayList<>();
     private long backlogChars;
+    private boolean writing;
     private boolean closed;
 
     private JournalWriter(Masker masker) {
@@ -103,6 +104,18 @@ public final class JournalWriter implements Recorder.Sink, AutoCloseable {
             if (backlog.size() == 1 || backlogChars >= BATCH_CHARS) {
                 notifyAll();
             }
+        }
+    }
+
+    /** Waits until the records so far are in the file, or for two seconds at most. */
+    public synchronized void flush() {
+        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(2);
+        try {
+            while ((writing || !backlog.isEmpty()) && !closed && deadline - System.nanoTime() > 0) {
+                TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
     }
 
@@ -154,12 +167,15 @@ public final class JournalWriter implements Recorder.Sink, AutoCloseable {
 
     /** The next records; none once it is closed and all are written. */
     private synchronized List<Traffic> take() throws InterruptedException {
+        writing = false;
+        notifyAll();
         while (backlog.isEmpty() && !closed) {
             wait();
         }
         if (backlogChars < BATCH_CHARS && !closed) {
             TimeUnit.MILLISECONDS.timedWait(this, GATHER_MILLIS);
         }
+        writing = true;
         List<Traffic> batch = backlog;
         backlog = new ArrayList<>();
         backlogChars = 0;

@@ -1,20 +1,30 @@
 package dev.reins.workbench.session;
 
 import dev.reins.agents.Agent;
+import dev.reins.agents.SignIn;
 import dev.reins.client.AcpClient;
 import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.failure.AgentGoneException;
+import dev.reins.client.failure.NotSupportedException;
 import dev.reins.client.model.AgentInfo;
+import dev.reins.client.model.Capability;
 import dev.reins.client.model.ClientState;
 import dev.reins.client.transport.Transport;
+import dev.reins.workbench.Workbench;
+import dev.reins.workbench.usage.UsageException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A client, with the agent that it starts. */
-public record AgentLink(AcpClient client, Transport transport) {
+/**
+ * A client, with the agent that it starts.
+ *
+ * @param signIn null if no person can sign in to it
+ */
+public record AgentLink(
+        AcpClient client, Transport transport, @Nullable SignIn signIn) {
     /** Starts the agent unless it runs. */
     public AgentInfo connect() {
-        synchronized (transport) {
+        synchronized (this) {
             return client.state() == ClientState.DISCONNECTED ? client.connect() : client.agent();
         }
     }
@@ -33,10 +43,37 @@ public record AgentLink(AcpClient client, Transport transport) {
         try {
             return call.get();
         } catch (AgentErrorException e) {
-            if (e.needsSignIn() && transport instanceof Agent agent && agent.signInUnattended(client)) {
+            if (e.needsSignIn() && signInUnattended()) {
                 return call.get();
             }
             throw e;
+        }
+    }
+
+    /** Whether a key in the environment was accepted. */
+    public boolean signInUnattended() {
+        return transport instanceof Agent agent && agent.signInUnattended(client);
+    }
+
+    /** Has a person sign in by a method, and keeps what they entered for later runs. */
+    public void signIn(String methodId, Workbench workbench) {
+        if (signIn == null || !(transport instanceof Agent agent)) {
+            throw new NotSupportedException("This agent needs no sign-in.");
+        }
+        SignIn.Result result = signIn.now(client, methodId).orElseThrow();
+        try {
+            workbench.agency().logins().keep(agent, result.entered());
+        } catch (UsageException e) {
+            workbench.surroundings().warnings().accept("The sign-in lasts only until Reins ends. " + e.getMessage());
+        }
+    }
+
+    /** Removes what was kept of a sign-in, and signs out of the agent if it can do that. */
+    public void signOut(Workbench workbench) {
+        boolean forgot = transport instanceof Agent agent
+                && !workbench.agency().logins().forget(agent).isEmpty();
+        if (!forgot || connect().supports(Capability.LOGOUT)) {
+            client.logout();
         }
     }
 }

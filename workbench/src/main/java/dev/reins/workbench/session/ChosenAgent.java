@@ -22,7 +22,9 @@ record ChosenAgent(Launch launch, Transport transport) {
     static final String DEMO = "demo";
 
     static ChosenAgent of(Wish.Who who, Workbench workbench) {
-        if (who instanceof Wish.Who.Command command) {
+        if (who instanceof Wish.Who.Again again) {
+            return new ChosenAgent(again.launch(), again.transport());
+        } else if (who instanceof Wish.Who.Command command) {
             return bare(command.argv(), Path.of("").toAbsolutePath(), workbench);
         }
         return who instanceof Wish.Who.Named named ? named(named.name(), workbench) : demo(workbench);

@@ -2,9 +2,12 @@ package dev.reins.workbench.session;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reins.agents.Agent;
+import dev.reins.agents.SignIn;
 import dev.reins.client.AcpClient;
 import dev.reins.client.AcpClientBuilder;
 import dev.reins.workbench.Workbench;
+import dev.reins.workbench.choices.LastChoices;
 import dev.reins.workbench.history.Pruning;
 import dev.reins.workbench.settings.Storage;
 import dev.reins.workbench.settings.Switches;
@@ -17,16 +20,24 @@ import org.jspecify.annotations.Nullable;
 
 /** The agents that one face has started, and the sessions on them. Any thread may use it. */
 public final class LiveSessions implements AutoCloseable {
-    private record Running(Recipe recipe, AgentLink link) {}
+    private record Running(@Nullable Recipe recipe, AgentLink link) {}
 
     private final Workbench workbench;
     private final UnaryOperator<AcpClientBuilder> face;
+    private final SignIn.@Nullable Person person;
+    private final List<OpenSession> open = new CopyOnWriteArrayList<>();
     private final Journals journals = new Journals();
     private final List<Running> running = new CopyOnWriteArrayList<>();
     private @Nullable CompletableFuture<Pruning> pruning;
 
     /** {@code face} adds to each client what is the face's own, such as who answers questions. */
     public LiveSessions(Workbench workbench, UnaryOperator<AcpClientBuilder> face) {
+        this(workbench, face, null);
+    }
+
+    /** With a person, sessions keep their queue across restarts, and new ones start with the last model, mode and effort. */
+    public LiveSessions(Workbench workbench, UnaryOperator<AcpClientBuilder> face, SignIn.@Nullable Person person) {
+        this.person = person;
         this.workbench = workbench;
         this.face = face;
     }
@@ -35,20 +46,21 @@ public final class LiveSessions implements AutoCloseable {
     public synchronized AgentLink linkFor(Plan plan) {
         Recipe recipe = plan.recipe();
         for (Running each : running) {
-            if (each.recipe().equals(recipe)) {
+            if (recipe.equals(each.recipe())) {
                 return each.link();
             }
         }
+        SignIn signIn = person != null && plan.transport() instanceof Agent agent ? new SignIn(agent, person) : null;
         Switches switches = recipe.switches();
         AcpClientBuilder builder = AcpClient.builder()
-                .agent(plan.transport())
+                .agent(signIn != null ? signIn : plan.transport())
                 .protocol(recipe.protocol())
                 .permissions(recipe.policy())
                 .serveFiles(switches.readFiles(), switches.writeFiles())
                 .serveTerminals(switches.terminals())
                 .clock(workbench.surroundings().clock())
                 .recorder(journals);
-        AgentLink link = new AgentLink(face.apply(builder).build(), plan.transport());
+        AgentLink link = new AgentLink(face.apply(builder).build(), plan.transport(), signIn);
         running.add(new Running(recipe, link));
         return link;
     }
@@ -56,8 +68,29 @@ public final class LiveSessions implements AutoCloseable {
     /** Opens the session on the plan's link. Its options are the caller's to set. */
     public OpenSession open(Plan plan, AgentLink link) {
         OpenSession session = new Opening(plan, link, workbench.history(), journals).open();
+        if (person != null) {
+            open.add(session);
+            session.attend(plan, plan.agentName(link.agent()), new LastChoices(workbench.surroundings()));
+        }
         enforceLimits();
         return session;
+    }
+
+    /** Closes one session, on the agent too if it can do that, and frees it for others. */
+    public void close(OpenSession session) {
+        open.remove(session);
+        session.close();
+    }
+
+    /** Stops an agent that no session needs any more. */
+    public void stop(AgentLink link) {
+        link.client().close();
+        running.removeIf(each -> each.link().equals(link));
+    }
+
+    /** Keeps a link from being handed out again, ahead of {@link #stop}, which takes a while. */
+    public synchronized void retire(AgentLink link) {
+        running.replaceAll(each -> each.link().equals(link) ? new Running(null, link) : each);
     }
 
     private synchronized void enforceLimits() {
@@ -77,7 +110,16 @@ public final class LiveSessions implements AutoCloseable {
     /** Stops every agent, and waits until all is saved. */
     @Override
     public void close() {
-        running.forEach(each -> each.link().client().close());
+        open.forEach(OpenSession::leaveQueue);
+        List<Running> all = List.copyOf(running);
+        if (all.size() > 1) {
+            all.stream()
+                    .map(each -> CompletableFuture.runAsync(each.link().client()::close, Thread::startVirtualThread))
+                    .toList()
+                    .forEach(CompletableFuture::join);
+        } else if (!all.isEmpty()) {
+            all.getFirst().link().client().close();
+        }
         save();
         CompletableFuture<Pruning> last;
         synchronized (this) {

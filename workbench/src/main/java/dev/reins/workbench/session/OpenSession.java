@@ -1,9 +1,17 @@
 package dev.reins.workbench.session;
 
 import dev.reins.client.Session;
+import dev.reins.client.Subscription;
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.model.ConfigOption;
 import dev.reins.client.model.Content;
+import dev.reins.client.model.Event;
 import dev.reins.client.model.Prompt;
+import dev.reins.client.model.SessionState;
+import dev.reins.client.model.Submission;
+import dev.reins.workbench.choices.LastChoices;
 import dev.reins.workbench.history.Journal;
+import dev.reins.workbench.history.SavedQueue;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +22,8 @@ public final class OpenSession {
     private final @Nullable Journal journal;
     private final int inherited;
     private @Nullable String briefing;
+    private volatile Runnable remember = () -> {};
+    private volatile @Nullable Subscription keepingQueue;
 
     OpenSession(Session session, @Nullable Journal journal, @Nullable String briefing, int inherited) {
         this.inherited = inherited;
@@ -45,5 +55,70 @@ public final class OpenSession {
         content.addFirst(new Content.Text(briefing));
         briefing = null;
         return new Prompt(content);
+    }
+
+    /** As {@link #savedId}, once a reader would see the session as it is now. */
+    public @Nullable String savedNow() {
+        if (journal != null) {
+            journal.flush();
+        }
+        return savedId();
+    }
+
+    /** Sets an option at a person's wish, and remembers the model, mode and effort for the agent's next session. */
+    public void choose(String option, String value) {
+        session.set(option, value);
+        remember.run();
+    }
+
+    /** What the plan sets is left to the plan. */
+    void attend(Plan plan, String agent, LastChoices choices) {
+        remember = () -> choices.remember(agent, session.state().options());
+        for (String category :
+                plan.kinship() == Plan.Kinship.OTHER && plan.wish().session() instanceof Wish.Which.Fresh
+                        ? List.of(ConfigOption.MODEL, ConfigOption.MODE, ConfigOption.EFFORT)
+                        : List.<String>of()) {
+            SessionState state = session.state();
+            String value = plan.options().containsKey(category)
+                    ? null
+                    : choices.recall(agent, state.options()).get(category);
+            if (value != null
+                    && state.option(category).orElse(null) instanceof ConfigOption.Select now
+                    && !now.value().equals(value)) {
+                try {
+                    session.set(category, value);
+                } catch (AcpException | IllegalArgumentException refused) {
+                    session.remark("The agent did not take your last " + now.name() + ", " + value + ".");
+                }
+            }
+        }
+        if (journal != null) {
+            SavedQueue saved = journal.queue();
+            saved.load().forEach(session.queue()::hold);
+            keepingQueue = session.on(
+                    Event.QueueChanged.class,
+                    queue -> saved.keep(
+                            queue.waiting().stream().map(Submission::prompt).toList()));
+        }
+    }
+
+    /** Closing a session empties its queue, which the saved one must not follow. */
+    void leaveQueue() {
+        Subscription keeping = keepingQueue;
+        if (keeping != null) {
+            keeping.flush();
+            keeping.close();
+        }
+    }
+
+    void close() {
+        leaveQueue();
+        try {
+            session.close();
+        } finally {
+            if (journal != null) {
+                journal.close();
+            }
+        }
     }
 }

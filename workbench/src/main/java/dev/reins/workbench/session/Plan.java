@@ -2,6 +2,7 @@ package dev.reins.workbench.session;
 
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.transport.Transport;
+import dev.reins.workbench.history.Header;
 import dev.reins.workbench.history.SavedSession;
 import dev.reins.workbench.usage.UsageException;
 import java.nio.file.Path;
@@ -47,6 +48,22 @@ public record Plan(
                     "The session " + saved.shortId() + " is with " + saved.agent() + ", and this is " + agentName(agent)
                             + ". To hand it over, use `reins run --session " + saved.shortId() + "` with this agent.");
         }
+    }
+
+    /** A wish for a new session that is set up as this one is. */
+    public Wish another() {
+        Header.TemplateUsed template = recipe.template();
+        return new Wish(
+                new Wish.Who.Again(recipe.agent(), transport),
+                new Wish.Which.Fresh(),
+                Wish.Copy.NO,
+                recipe.protocol(),
+                template == null ? null : template.id(),
+                cwd,
+                wish.directories(),
+                wish.options(),
+                wish.approve(),
+                wish.save());
     }
 
     /** What to call the agent, which may not have answered. */

@@ -34,6 +34,17 @@ public final class Planner {
         this.workbench = workbench;
     }
 
+    /** Whether the wish, with the settings, leaves open which agent to start. */
+    public boolean lacksAgent(Wish wish) {
+        Template template =
+                wish.agent() == null && wish.session() instanceof Wish.Which.Fresh ? template(wish, true) : null;
+        return wish.agent() == null
+                && wish.session() instanceof Wish.Which.Fresh
+                && wish.copy() == Wish.Copy.NO
+                && (template == null || template.agent() == null)
+                && workbench.settings().defaultAgent() == null;
+    }
+
     public Plan plan(Wish wish) {
         Settings global = workbench.settings();
         ChosenAgent chosen = wish.agent() == null ? null : ChosenAgent.of(wish.agent(), workbench);

@@ -1,5 +1,8 @@
 package dev.reins.workbench.session;
 
+import dev.reins.client.transport.Transport;
+import dev.reins.workbench.history.Launch;
+import dev.reins.workbench.settings.Template;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +33,9 @@ public record Wish(
         record Command(List<String> argv) implements Who {}
 
         record Demo() implements Who {}
+
+        /** One that an earlier plan has settled. */
+        record Again(Launch launch, Transport transport) implements Who {}
     }
 
     /** Which session. */
@@ -51,6 +57,35 @@ public record Wish(
         /** By the agent if it can, and otherwise from a briefing. */
         FORK,
         CONTEXT_FORK
+    }
+
+    /** Options are left behind, since they mean nothing to another agent. */
+    public Wish withAgent(@Nullable Who other) {
+        return new Wish(other, session, copy, null, template, cwd, directories, Map.of(), approve, save);
+    }
+
+    public Wish withCopy(Copy how) {
+        return new Wish(agent, session, how, protocol, template, cwd, directories, options, approve, save);
+    }
+
+    /** The template chooses the agent, if it names one. */
+    public Wish withTemplate(Template chosen) {
+        return new Wish(
+                chosen.agent() == null ? agent : null,
+                session,
+                copy,
+                null,
+                chosen.id(),
+                cwd,
+                directories,
+                Map.of(),
+                approve,
+                save);
+    }
+
+    /** A wish for a saved session, which brings its own agent, workspace and template. */
+    public Wish forSaved(String id, @Nullable Who sameAgent) {
+        return new Wish(sameAgent, new Which.ById(id), Copy.NO, null, null, null, List.of(), Map.of(), approve, save);
     }
 
     public Wish withSession(Which which) {

@@ -1,0 +1,93 @@
+package dev.reins.cli;
+
+import dev.reins.cli.arguments.Arguments;
+import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.Command;
+import dev.reins.cli.command.ExitCode;
+import dev.reins.cli.command.Invocation;
+import dev.reins.cli.command.Traces;
+import dev.reins.cli.command.Wishes;
+import dev.reins.cli.console.Console;
+import dev.reins.cli.console.Signals;
+import dev.reins.client.failure.AcpException;
+import dev.reins.terminal.TerminalChat;
+import dev.reins.workbench.home.Surroundings;
+import dev.reins.workbench.journal.Trace;
+import dev.reins.workbench.usage.UsageException;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+
+/** {@code reins} with no subcommand. */
+final class ChatCommand implements Command {
+    /** Stopping the agents takes less than this, so only a terminal that takes no output is cut short. */
+    private static final Duration AFTER_A_SIGNAL = Duration.ofSeconds(15);
+
+    @Override
+    public String name() {
+        return "chat";
+    }
+
+    @Override
+    public String summary() {
+        return "Chat with an agent in this terminal; the same as no command";
+    }
+
+    @Override
+    public String synopsis() {
+        return "[FLAGS] [-- COMMAND...]";
+    }
+
+    @Override
+    public Set<Flag> flags() {
+        Set<Flag> flags = EnumSet.range(Flag.AGENT, Flag.APPROVE);
+        flags.addAll(List.of(Flag.NO_SAVE, Flag.TRACE, Flag.PLAIN));
+        return flags;
+    }
+
+    @Override
+    public int run(Invocation call) {
+        Arguments arguments = call.arguments();
+        Console console = call.console();
+        Surroundings surroundings = call.workbench().surroundings();
+        if (!arguments.words().isEmpty()) {
+            throw new UsageException("The chat takes no prompt on its command line. Use `reins run` for that.");
+        } else if (!console.isInteractive() && !arguments.has(Flag.PLAIN)) {
+            throw new UsageException(
+                    "The chat needs a terminal. From a script, use `reins run`, as in `reins run --demo hello`.");
+        }
+        boolean plain =
+                arguments.has(Flag.PLAIN) || "dumb".equals(surroundings.env().get("TERM"));
+        TerminalChat.Mode mode = !plain
+                ? TerminalChat.Mode.LIVE
+                : console.pipedInput() == null ? TerminalChat.Mode.PLAIN : TerminalChat.Mode.SCRIPT;
+        TerminalChat chat = new TerminalChat(surroundings, Wishes.read(arguments));
+        chat.attach(arguments.values(Flag.ATTACH).stream().map(Path::of).toList());
+        Signals.onStop(number -> {
+            chat.signal(number);
+            if (number != 2) {
+                LockSupport.parkNanos(AFTER_A_SIGNAL.toNanos());
+                System.exit(ExitCode.ofSignal(number));
+            }
+        });
+        try (Trace trace = Traces.open(call, chat::warn)) {
+            return chat.run(
+                    mode,
+                    System.in,
+                    new FileOutputStream(FileDescriptor.out),
+                    builder -> trace == null ? builder : builder.recorder(trace),
+                    Main.version());
+        } catch (IOException e) {
+            throw new AcpException(
+                    "The terminal cannot be used: " + e.getMessage() + ". Try --plain, or `reins run`.", e);
+        } catch (InterruptedException e) {
+            return ExitCode.ofSignal(2);
+        }
+    }
+}

@@ -1,0 +1,27 @@
+package dev.reins.cli.command;
+
+import dev.reins.cli.arguments.Flag;
+import dev.reins.workbench.home.PrivateFiles;
+import dev.reins.workbench.journal.Trace;
+import dev.reins.workbench.usage.UsageException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** {@code --trace}. */
+public final class Traces {
+    private Traces() {}
+
+    /** Null if no trace is wanted. */
+    public static @Nullable Trace open(Invocation call, Consumer<String> warnings) {
+        String file = call.arguments().value(Flag.TRACE);
+        try {
+            return file == null
+                    ? null
+                    : new Trace(Path.of(file), call.clock(), call.console().masker(), warnings);
+        } catch (IOException e) {
+            throw new UsageException("Cannot write the trace: " + PrivateFiles.cause(e) + ".");
+        }
+    }
+}

@@ -1,0 +1,178 @@
+package dev.reins.terminal;
+
+import dev.reins.client.AcpClientBuilder;
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.model.Content;
+import dev.reins.terminal.chat.Chat;
+import dev.reins.terminal.chat.Tab;
+import dev.reins.terminal.commands.AgentCommands;
+import dev.reins.terminal.commands.DraftCommands;
+import dev.reins.terminal.commands.OptionCommands;
+import dev.reins.terminal.commands.SessionCommands;
+import dev.reins.terminal.commands.ViewCommands;
+import dev.reins.terminal.face.Keyboard;
+import dev.reins.terminal.face.LineByLine;
+import dev.reins.terminal.face.Painter;
+import dev.reins.terminal.face.PlainScreen;
+import dev.reins.terminal.keys.Input;
+import dev.reins.terminal.screen.Screen;
+import dev.reins.terminal.screen.TerminalScreen;
+import dev.reins.terminal.text.Line;
+import dev.reins.terminal.text.Style;
+import dev.reins.terminal.text.View;
+import dev.reins.workbench.Workbench;
+import dev.reins.workbench.history.Drafts;
+import dev.reins.workbench.history.SavedSession;
+import dev.reins.workbench.home.Surroundings;
+import dev.reins.workbench.session.Plan;
+import dev.reins.workbench.session.Planner;
+import dev.reins.workbench.session.Wish;
+import dev.reins.workbench.usage.UsageException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** One chat, from the first frame to the last. */
+public final class TerminalChat {
+    /** How the user is reached. */
+    public enum Mode {
+        LIVE,
+        /** Line by line, from a person. */
+        PLAIN,
+        /** Line by line, from a pipe or a file. */
+        SCRIPT
+    }
+
+    private final Workbench workbench;
+    private final Wish wish;
+    private final @Nullable Plan plan;
+    private final List<Content> attachments = new ArrayList<>();
+    private final Queue<String> warnings = new ConcurrentLinkedQueue<>();
+    private volatile Runnable onWarning = () -> {};
+    private volatile IntConsumer onSignal = number -> System.exit(128 + number);
+
+    /**
+     * Settles the wish, before the terminal is touched.
+     *
+     * @throws UsageException if it or the settings are at fault
+     */
+    public TerminalChat(Surroundings surroundings, Wish wish) {
+        this.workbench = new Workbench(surroundings.warningTo(this::warn));
+        this.wish = wish;
+        Planner planner = new Planner(workbench);
+        this.plan = planner.lacksAgent(wish) ? null : planner.plan(wish);
+    }
+
+    /** Files for the first prompt. */
+    public void attach(List<Path> files) {
+        try {
+            files.forEach(file -> attachments.add(Drafts.file(file)));
+        } catch (AcpException e) {
+            throw new UsageException(e.reason());
+        }
+    }
+
+    /** From any thread. */
+    public void warn(String message) {
+        warnings.add(message);
+        onWarning.run();
+    }
+
+    /** From any thread: the process has been asked to stop. */
+    public void signal(int number) {
+        onSignal.accept(number);
+    }
+
+    /** Gives the exit code. {@code recorder} adds what is to record each client. */
+    public int run(
+            Mode mode, InputStream in, OutputStream out, UnaryOperator<AcpClientBuilder> recorder, String version)
+            throws IOException, InterruptedException {
+        Map<String, String> env = workbench.surroundings().env();
+        CompletableFuture<Consumer<Input>> keys = new CompletableFuture<>();
+        Screen screen = mode == Mode.LIVE
+                ? TerminalScreen.open(env, input -> keys.join().accept(input))
+                : new PlainScreen(out, env);
+        try (screen;
+                Chat chat = new Chat(workbench, wish, recorder, screen, mode != Mode.LIVE)) {
+            if (plan != null) {
+                chat.tabs().open(plan);
+            }
+            onSignal = number -> chat.loop().postInput(() -> chat.quit(128 + number));
+            Runnable draw =
+                    screen instanceof PlainScreen plain ? plain(chat, plain, mode, in) : live(chat, keys, version);
+            equip(chat);
+            try {
+                chat.loop().run(draw);
+                farewell(chat);
+            } finally {
+                // The shell's modes come back at once, though the agents may take a moment to stop.
+                screen.close();
+            }
+            return chat.exitCode();
+        }
+    }
+
+    private Runnable live(Chat chat, CompletableFuture<Consumer<Input>> keys, String version) {
+        Keyboard keyboard = new Keyboard(chat);
+        Painter painter = new Painter(chat, keyboard, version);
+        keys.complete(input -> chat.loop().postInput(() -> keyboard.press(input)));
+        workbench.agency().onDownload(download -> chat.loop().post(() -> painter.show(download)));
+        return painter::draw;
+    }
+
+    private Runnable plain(Chat chat, PlainScreen screen, Mode mode, InputStream in) {
+        LineByLine lines = new LineByLine(chat, screen, mode == Mode.PLAIN);
+        onSignal = number -> chat.loop().postInput(number == 2 ? lines::interrupt : () -> chat.quit(128 + number));
+        lines.listen(in);
+        return lines::draw;
+    }
+
+    private void equip(Chat chat) {
+        chat.add(new OptionCommands(chat).all());
+        chat.add(new SessionCommands(chat).all());
+        chat.add(new DraftCommands(chat).all());
+        chat.add(new AgentCommands(chat).all());
+        chat.add(new ViewCommands(chat).all());
+        onWarning = () -> chat.loop().post(() -> {
+            for (String warning = warnings.poll(); warning != null; warning = warnings.poll()) {
+                chat.say(Chat.Tone.WARNING, warning);
+            }
+        });
+        onWarning.run();
+        chat.draft().attachments().addAll(attachments);
+        if (plan == null) {
+            chat.run("agents");
+        }
+    }
+
+    private static void farewell(Chat chat) {
+        chat.tab().transcript().finishAll();
+        List<Line> lines = new ArrayList<>(chat.takeFinished());
+        List<Line> resumable = new ArrayList<>();
+        for (Tab tab : chat.tabs().all()) {
+            String id = tab.savedId();
+            if (id != null && tab.isUsed()) {
+                resumable.add(Line.of("Resume with ", Style.MUTED)
+                        .plus("reins --session " + SavedSession.shortId(id))
+                        .plus(chat.tabs().all().size() > 1 ? "  " + tab.title() : "", Style.MUTED)
+                        .cut(Math.max(40, chat.screen().width() - 1)));
+            }
+        }
+        if (!resumable.isEmpty()) {
+            lines.add(Line.EMPTY);
+            lines.addAll(resumable);
+        }
+        chat.screen().draw(lines, View.of(List.of()));
+    }
+}

@@ -1,0 +1,314 @@
+package dev.reins.terminal.chat;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.reins.client.AcpClientBuilder;
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.failure.AgentErrorException;
+import dev.reins.client.failure.AgentGoneException;
+import dev.reins.client.failure.TimedOutException;
+import dev.reins.client.model.Event;
+import dev.reins.client.model.TurnResult;
+import dev.reins.terminal.screen.Screen;
+import dev.reins.terminal.text.Line;
+import dev.reins.terminal.text.Style;
+import dev.reins.workbench.Workbench;
+import dev.reins.workbench.desktop.Browser;
+import dev.reins.workbench.session.LiveSessions;
+import dev.reins.workbench.session.Wish;
+import dev.reins.workbench.usage.UsageException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+
+/** Holds the parts of the chat together, and is its own voice. */
+public final class Chat implements AutoCloseable {
+    /** The kind of a message of the chat's own. */
+    public enum Tone {
+        QUIET("· ", Style.MUTED, Style.MUTED),
+        GOOD("✓ ", Style.GOOD, Style.PLAIN),
+        WARNING("! ", Style.WARNING, Style.PLAIN),
+        BAD("✗ ", Style.BAD, Style.PLAIN);
+
+        @SuppressWarnings("ImmutableEnumChecker") // Records of values.
+        private final Style markStyle;
+
+        @SuppressWarnings("ImmutableEnumChecker")
+        private final Style textStyle;
+
+        private final String mark;
+
+        Tone(String mark, Style markStyle, Style textStyle) {
+            this.mark = mark;
+            this.markStyle = markStyle;
+            this.textStyle = textStyle;
+        }
+    }
+
+    private static final int STDERR_LINES = 6;
+    private static final int MAX_PROSE_CELLS = 100;
+
+    private final Workbench workbench;
+    private final Screen screen;
+    private final boolean plain;
+    private final Loop loop = new Loop(this::fail);
+    private final SignIns signIns = new SignIns(this);
+    private final Dialogs dialogs = new Dialogs(this);
+    private final Sending sending = new Sending(this);
+    private final Map<String, Command> commands = new LinkedHashMap<>();
+    private final LiveSessions sessions;
+    private final Tabs tabs;
+    private final Draft draft;
+
+    /** What a tab had finished when another took its place. */
+    private final List<Line> leftOver = new ArrayList<>();
+
+    private final List<CompletableFuture<?>> finishing = new ArrayList<>();
+    private String lastError = "";
+    private int exitCode;
+
+    /** {@code recorder} adds what is to record each client. */
+    public Chat(
+            Workbench workbench, Wish wish, UnaryOperator<AcpClientBuilder> recorder, Screen screen, boolean plain) {
+        this.workbench = workbench;
+        this.screen = screen;
+        this.plain = plain;
+        this.sessions = new LiveSessions(workbench, builder -> recorder.apply(builder.attended()), signIns);
+        this.tabs = new Tabs(this, sessions, wish);
+        this.draft = new Draft(this);
+    }
+
+    public Workbench workbench() {
+        return workbench;
+    }
+
+    public Screen screen() {
+        return screen;
+    }
+
+    public boolean isPlain() {
+        return plain;
+    }
+
+    public Loop loop() {
+        return loop;
+    }
+
+    public Tabs tabs() {
+        return tabs;
+    }
+
+    public Tab tab() {
+        return tabs.shown();
+    }
+
+    public Draft draft() {
+        return draft;
+    }
+
+    public Dialogs dialogs() {
+        return dialogs;
+    }
+
+    public Sending sending() {
+        return sending;
+    }
+
+    public SignIns signIns() {
+        return signIns;
+    }
+
+    public String lastError() {
+        return lastError;
+    }
+
+    public Path home() {
+        return Path.of(workbench.surroundings().env().getOrDefault("HOME", System.getProperty("user.home")));
+    }
+
+    /** A path as people write it. */
+    public String place(Path path) {
+        return path.startsWith(home()) && home().getNameCount() > 0
+                ? "~" + path.toString().substring(home().toString().length())
+                : path.toString();
+    }
+
+    public void add(List<Command> more) {
+        more.forEach(command -> commands.put(command.name(), command));
+    }
+
+    public Map<String, Command> commands() {
+        return Collections.unmodifiableMap(commands);
+    }
+
+    /** Any other text that starts with a slash is the agent's. */
+    boolean isCommand(String text) {
+        return text.startsWith("/") && commands.containsKey(text.substring(1).split("\\s", 2)[0]);
+    }
+
+    /** Runs one of our commands, given without its slash. */
+    public void run(String line) {
+        String[] words = line.split("\\s+", 2);
+        Command command = requireNonNull(commands.get(words[0]));
+        if (words.length == 1 && command.needsArgument()) {
+            throw new UsageException("Usage: /" + command.name() + " " + command.usage());
+        }
+        command.action().accept(words.length > 1 ? words[1].strip() : "");
+    }
+
+    /** The lines that are to be printed now. */
+    public List<Line> takeFinished() {
+        List<Line> lines = new ArrayList<>(leftOver);
+        leftOver.clear();
+        lines.addAll(tab().transcript.takeFinished(screen.width()));
+        return lines;
+    }
+
+    void leave(Tab tab) {
+        leftOver.addAll(tab.transcript.takeFinished(screen.width()));
+    }
+
+    /** Says which session follows. It goes ahead of what that has finished in the background. */
+    void heading(Tab tab) {
+        Line line = Line.of("◆ ", Style.ACCENT)
+                .plus(tab.agentName, Style.STRONG)
+                .plus(" · " + place(tab.workspace()), Style.MUTED);
+        leftOver.add(Line.EMPTY);
+        leftOver.add((tab.used && tab.title != null ? line.plus(" · " + tab.title, Style.MUTED) : line)
+                .cut(screen.width() - 1));
+        leftOver.add(Line.EMPTY);
+    }
+
+    public void print(Tab tab, List<Line> lines) {
+        (tabs.all().contains(tab) ? tab : tab()).transcript.note(lines);
+    }
+
+    public void say(Tone tone, String text) {
+        say(tab(), tone, text);
+    }
+
+    public void say(Tab tab, Tone tone, String text) {
+        List<Line> rows = new ArrayList<>();
+        for (Line line : Line.all(
+                workbench.surroundings().masker().text(text).replaceAll("\\e\\[[0-9;]*+m", ""), tone.textStyle)) {
+            Line margin = Line.of("  ");
+            rows.addAll(line.wrap(
+                    Math.min(MAX_PROSE_CELLS, screen.width() - 1),
+                    rows.isEmpty() ? Line.of(tone.mark, tone.markStyle) : margin,
+                    margin));
+        }
+        print(tab, rows);
+    }
+
+    public void fail(RuntimeException failure) {
+        fail(tab(), failure);
+    }
+
+    void fail(Tab tab, RuntimeException failure) {
+        boolean foreseen = failure instanceof AcpException
+                || failure instanceof UsageException
+                || failure instanceof IllegalArgumentException;
+        lastError = foreseen
+                ? String.valueOf(failure.getMessage())
+                : "Reins has a fault: " + failure
+                        + Arrays.stream(failure.getStackTrace())
+                                .limit(8)
+                                .map(frame -> "\n" + frame)
+                                .collect(Collectors.joining());
+        say(
+                tab,
+                Tone.BAD,
+                failure instanceof AcpException known
+                        ? known.reason()
+                        : foreseen ? lastError : "Reins has a fault. Please report what /logs shows.");
+        if (failure instanceof AgentGoneException || failure instanceof TimedOutException) {
+            sayStderr(tab);
+        }
+    }
+
+    /** Adds to the message of a turn's error, which the transcript has shown. */
+    void explain(Tab tab, AgentErrorException error) {
+        lastError = String.valueOf(error.getMessage());
+        String data = error.data().string(error.data().toString());
+        say(
+                tab,
+                Tone.QUIET,
+                "Error " + error.code()
+                        + (error.data().hasValue() ? ": " + data.substring(0, Math.min(600, data.length())) : ""));
+        sayStderr(tab);
+    }
+
+    void lost(Tab tab, Event.Disconnected gone) {
+        lastError = gone.reason();
+        TurnResult turn = tab.session().state().lastTurn();
+        if (turn == null || !gone.reason().equals(turn.error())) {
+            say(tab, Tone.BAD, gone.reason());
+        }
+        sayStderr(tab);
+        say(tab, Tone.QUIET, "/reconnect, or your next prompt, starts the agent again and resumes the session.");
+    }
+
+    private void sayStderr(Tab tab) {
+        List<String> lines = tab.stderr().lines().toList();
+        if (!lines.isEmpty()) {
+            say(
+                    tab,
+                    Tone.QUIET,
+                    "The end of its stderr (/logs has more):\n"
+                            + lines.stream()
+                                    .skip(Math.max(0, lines.size() - STDERR_LINES))
+                                    .map(line -> Line.of(line).cut(200).text())
+                                    .collect(Collectors.joining("\n")));
+        }
+    }
+
+    void alert(Tab tab, String text) {
+        screen.alert(tab.agentName + ": " + text);
+    }
+
+    void browse(String url) {
+        say(Tone.QUIET, "Opening this address in your browser:");
+        print(tab(), List.of(Line.of(url)));
+        loop.job(() -> Browser.open(url, workbench.surroundings().env()), () -> {});
+    }
+
+    /** Does work beside the loop that has to be done before Reins ends. */
+    public void finish(Runnable work) {
+        CompletableFuture<Void> done = CompletableFuture.runAsync(work, Thread::startVirtualThread);
+        finishing.removeIf(CompletableFuture::isDone);
+        finishing.add(done);
+        var _ = done.whenComplete((_, failure) -> {
+            if (failure != null && failure.getCause() instanceof RuntimeException cause) {
+                loop.post(() -> fail(cause));
+            }
+        });
+    }
+
+    public void quit(int code) {
+        exitCode = code;
+        loop.end();
+    }
+
+    public int exitCode() {
+        return exitCode;
+    }
+
+    /** Stops the agents, and waits until all is saved. */
+    @Override
+    public void close() {
+        loop.end();
+        CompletableFuture.allOf(finishing.toArray(new CompletableFuture<?>[0]))
+                .exceptionally(_ -> null)
+                .completeOnTimeout(null, 10, TimeUnit.SECONDS)
+                .join();
+        sessions.close();
+    }
+}

@@ -1,0 +1,63 @@
+package dev.reins.terminal.chat;
+
+import dev.reins.terminal.dialog.Item;
+import dev.reins.terminal.dialog.Menu;
+import dev.reins.workbench.usage.UsageException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/**
+ * A slash command.
+ *
+ * @param usage what may follow the name; in brackets if it may be left out
+ * @param key the key that does the same, or empty
+ * @param completions what can follow the text that has been typed after the name, each as the whole of that text
+ */
+public record Command(
+        String name,
+        String usage,
+        String summary,
+        String key,
+        Consumer<String> action,
+        Function<String, List<Item<String>>> completions) {
+    public static Command of(String name, String usage, String summary, Consumer<String> action) {
+        return new Command(name, usage, summary, "", action, _ -> List.of());
+    }
+
+    public static Command of(String name, String summary, Runnable action) {
+        return of(name, "", summary, typed -> {
+            if (!typed.isEmpty()) {
+                throw new UsageException("/" + name + " takes nothing after it.");
+            }
+            action.run();
+        });
+    }
+
+    public Command onKey(String bound) {
+        return new Command(name, usage, summary, bound, action, completions);
+    }
+
+    /** Completes from values, by what has been typed. */
+    public Command offering(Supplier<List<Item<String>>> values) {
+        return completing(typed -> Menu.filter(values.get(), typed));
+    }
+
+    public Command completing(Function<String, List<Item<String>>> complete) {
+        return new Command(name, usage, summary, key, action, complete);
+    }
+
+    public boolean needsArgument() {
+        return !usage.isEmpty() && !usage.startsWith("[");
+    }
+
+    /** The key as people write it. */
+    public String keyLabel() {
+        return Arrays.stream(key.split("\\+", -1))
+                .map(part -> part.isEmpty() ? part : Character.toUpperCase(part.charAt(0)) + part.substring(1))
+                .collect(Collectors.joining("+"));
+    }
+}

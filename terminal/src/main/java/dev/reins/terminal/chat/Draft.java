@@ -1,0 +1,197 @@
+package dev.reins.terminal.chat;
+
+import dev.reins.client.model.Content;
+import dev.reins.client.model.Prompt;
+import dev.reins.client.model.Submission;
+import dev.reins.terminal.composer.Composer;
+import dev.reins.workbench.files.FileIndex;
+import dev.reins.workbench.files.Mentions;
+import dev.reins.workbench.history.Drafts;
+import dev.reins.workbench.prompts.PromptHistory;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** What the user is writing: a new prompt with its attachments, or a waiting one in its place. */
+public final class Draft {
+    private record Editing(Tab tab, Submission entry, String draft) {}
+
+    private final Chat chat;
+    private final PromptHistory history;
+    private final Composer composer;
+    private final List<Content> attachments = new ArrayList<>();
+    private final Map<Path, FileIndex> files = new HashMap<>();
+    private final Set<Prompt> removed = Collections.newSetFromMap(new WeakHashMap<>());
+    private @Nullable Editing editing;
+
+    Draft(Chat chat) {
+        this.chat = chat;
+        this.history = new PromptHistory(chat.workbench().surroundings());
+        this.composer = new Composer(history.load());
+    }
+
+    public Composer composer() {
+        return composer;
+    }
+
+    public String text() {
+        return composer.editor().text();
+    }
+
+    public void set(String text) {
+        composer.editor().set(text);
+    }
+
+    public List<Content> attachments() {
+        return attachments;
+    }
+
+    /** The waiting prompt that is being edited. */
+    public @Nullable Submission editing() {
+        return editing == null ? null : editing.entry();
+    }
+
+    /** The workspace's files, which are listed when they are first wanted and again after each turn. */
+    public FileIndex files() {
+        return files.computeIfAbsent(chat.tabs().shown().workspace(), workspace -> {
+            FileIndex index = new FileIndex(workspace);
+            index.refresh(() -> chat.loop().post(chat.dialogs()::refresh));
+            return index;
+        });
+    }
+
+    void filesChanged() {
+        files.values().forEach(index -> index.refresh(() -> chat.loop().post(chat.dialogs()::refresh)));
+    }
+
+    /** The file or folder that a person means, as typed, dropped or pasted. */
+    public @Nullable Path path(String typed) {
+        return Mentions.path(typed, chat.tabs().shown().workspace(), chat.home());
+    }
+
+    /** Attaches the picture that a text names, if that is all that it does. */
+    public boolean attachPicture(String text) {
+        Path path = text.length() < 4096
+                        && !text().startsWith("/attach")
+                        && text.matches("(?is).*/.*\\.(png|jpe?g|gif|webp)['\"]?\\s*")
+                ? path(text)
+                : null;
+        if (path != null) {
+            attachments.add(Drafts.file(path));
+        }
+        return path != null;
+    }
+
+    /** Acts on the draft. It stays if that fails. */
+    public void submit(boolean steer) {
+        String text = text();
+        if (editing != null) {
+            save(editing, text);
+        } else if (chat.isCommand(text)) {
+            remember();
+            chat.run(text.strip().substring(1));
+        } else if (!text.isBlank() || !attachments.isEmpty()) {
+            send(text, steer, this::remember);
+        }
+    }
+
+    /** Sends a text with the attachments, and with the files that it mentions. */
+    public void send(String text, boolean steer) {
+        send(text, steer, () -> {});
+    }
+
+    private void send(String text, boolean steer, Runnable taken) {
+        Prompt prompt = Drafts.prompt(text, withMentions(text));
+        attachments.clear();
+        taken.run();
+        chat.sending().send(prompt, steer);
+    }
+
+    private void remember() {
+        String text = composer.submit();
+        if (!text.isBlank()) {
+            chat.finish(() -> history.add(text));
+        }
+    }
+
+    private List<Content> withMentions(String text) {
+        List<Content> all = new ArrayList<>(attachments);
+        for (Path file : Mentions.in(text, chat.tabs().shown().workspace(), chat.home())) {
+            all.add(Drafts.file(file));
+        }
+        return all;
+    }
+
+    /** Puts a waiting prompt in the composer. Nothing goes out until that ends. */
+    public void edit(Submission entry) {
+        stopEditing();
+        Tab tab = chat.tabs().shown();
+        if (entry.id() < 0) {
+            takeBack(tab.early.subList(index(entry), index(entry) + 1));
+            return;
+        }
+        tab.session().queue().pause();
+        editing = new Editing(tab, entry, text());
+        set(Drafts.textOf(entry.prompt()));
+    }
+
+    private void save(Editing edit, String text) {
+        if (text.isBlank() && Drafts.attachmentsOf(edit.entry().prompt()).isEmpty()) {
+            remove(edit.entry());
+        } else if (!edit.tab()
+                .session()
+                .queue()
+                .edit(edit.entry().id(), Drafts.edited(edit.entry().prompt(), text, withMentions(text)))) {
+            editing = new Editing(edit.tab(), edit.entry(), (text + "\n" + edit.draft()).strip());
+            chat.say(Chat.Tone.WARNING, "That prompt had gone out already. Your new text is in the draft.");
+        }
+        stopEditing();
+    }
+
+    /** Brings back the draft from before the edit. Tells whether there was an edit. */
+    public boolean stopEditing() {
+        Editing edit = editing;
+        editing = null;
+        if (edit != null) {
+            set(edit.draft());
+            edit.tab().session().queue().unpause();
+        }
+        return edit != null;
+    }
+
+    public void remove(Submission entry) {
+        Tab tab = chat.tabs().shown();
+        if (entry.id() < 0) {
+            tab.early.remove(entry.prompt());
+        } else {
+            removed.add(entry.prompt());
+            tab.session().queue().remove(entry.id());
+        }
+    }
+
+    boolean wasRemoved(Submission entry) {
+        return removed.contains(entry.prompt());
+    }
+
+    /** Moves early prompts into the draft. */
+    void takeBack(List<Prompt> early) {
+        StringJoiner text = new StringJoiner("\n");
+        for (Prompt prompt : early) {
+            text.add(Drafts.textOf(prompt));
+            attachments.addAll(Drafts.attachmentsOf(prompt));
+        }
+        set(text.add(text()).toString().strip());
+        early.clear();
+    }
+
+    private static int index(Submission early) {
+        return (int) (-1 - early.id());
+    }
+}

@@ -1,0 +1,263 @@
+package dev.reins.terminal.chat;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.client.Session;
+import dev.reins.client.Subscription;
+import dev.reins.client.model.Activity;
+import dev.reins.client.model.AgentInfo;
+import dev.reins.client.model.Capability;
+import dev.reins.client.model.ConfigOption;
+import dev.reins.client.model.ContextUsage;
+import dev.reins.client.model.Event;
+import dev.reins.client.model.Prompt;
+import dev.reins.client.model.SessionState;
+import dev.reins.client.model.SlashCommand;
+import dev.reins.client.model.Submission;
+import dev.reins.terminal.transcript.Transcript;
+import dev.reins.workbench.session.AgentLink;
+import dev.reins.workbench.session.OpenSession;
+import dev.reins.workbench.session.Plan;
+import dev.reins.workbench.session.Wish;
+import dev.reins.workbench.usage.UsageException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One session in the chat, from before it is open. It mirrors what is drawn, so that drawing never waits for the client. */
+public final class Tab {
+    public enum Phase {
+        /** It opens with the next prompt. */
+        CLOSED,
+        STARTING,
+        OPEN,
+        /** Its agent has gone. */
+        LOST
+    }
+
+    /** Prompts that were given before the session could take them. */
+    final List<Prompt> early = new ArrayList<>();
+
+    final Transcript transcript;
+    Wish wish;
+
+    @Nullable
+    Plan plan;
+
+    @Nullable
+    AgentLink link;
+
+    @Nullable
+    OpenSession open;
+
+    @Nullable
+    Subscription subscription;
+
+    Phase phase = Phase.CLOSED;
+    String agentName = "";
+    String draft = "";
+    boolean unseen;
+    boolean used;
+    boolean stopping;
+
+    /** A sign-in has been tried for the prompt that is held. */
+    boolean retried;
+
+    @Nullable
+    String title;
+
+    private final Path workspace;
+    private Activity activity = Activity.IDLE;
+    private long since = System.nanoTime();
+    private List<ConfigOption> options = List.of();
+    private List<SlashCommand> commands = List.of();
+    private @Nullable ContextUsage usage;
+    private List<Submission> waiting = List.of();
+    private boolean paused;
+    private boolean steerable;
+
+    Tab(Wish wish, Path workspace) {
+        this.wish = wish;
+        this.workspace = workspace;
+        this.transcript = new Transcript(workspace);
+    }
+
+    void enter(Phase next) {
+        phase = next;
+        since = System.nanoTime();
+    }
+
+    void sync(SessionState state) {
+        transcript.sync(state);
+        title = title != null ? title : state.title();
+        activity = state.activity();
+        steerable = link().client().agent().supports(Capability.STEERING);
+        options = state.options();
+        commands = state.commands();
+        usage = state.usage();
+        waiting = session().queue().waiting();
+        paused = session().queue().isPaused();
+    }
+
+    void apply(Event.InSession event) {
+        transcript.apply(event);
+        if (event instanceof Event.Chunk) {
+            return;
+        }
+        switch (event) {
+            case Event.ActivityChanged changed -> {
+                since = activity == Activity.IDLE ? System.nanoTime() : since;
+                activity = changed.activity();
+                stopping &= activity != Activity.IDLE;
+            }
+            case Event.OptionsChanged changed -> options = changed.options();
+            case Event.CommandsChanged changed -> commands = changed.commands();
+            case Event.UsageChanged changed -> usage = changed.usage();
+            case Event.QueueChanged changed -> {
+                waiting = changed.waiting();
+                paused = changed.paused();
+            }
+            default -> {}
+        }
+    }
+
+    /**
+     * The open session.
+     *
+     * @throws UsageException if there is none
+     */
+    public OpenSession open() {
+        if (open == null) {
+            throw new UsageException(
+                    phase == Phase.STARTING
+                            ? "The agent is still starting."
+                            : "No session is open. Send a prompt, or choose an agent with /agents.");
+        }
+        return open;
+    }
+
+    public Session session() {
+        return open().session();
+    }
+
+    public boolean isOpen() {
+        return open != null;
+    }
+
+    /** The agent's link, for which the session need not be open. */
+    public AgentLink link() {
+        if (link == null) {
+            throw new UsageException("No agent is running. Choose one with /agents.");
+        }
+        return link;
+    }
+
+    /** Null until the agent has answered. */
+    public @Nullable AgentInfo agent() {
+        return link == null ? null : link.agent();
+    }
+
+    public @Nullable Plan plan() {
+        return plan;
+    }
+
+    /** A wish for another session like this one. */
+    public Wish another() {
+        return plan != null
+                ? plan.another()
+                : wish.withSession(new Wish.Which.Fresh()).withCopy(Wish.Copy.NO);
+    }
+
+    public @Nullable String savedId() {
+        return open == null ? null : open.savedId();
+    }
+
+    public Path workspace() {
+        return workspace;
+    }
+
+    public Transcript transcript() {
+        return transcript;
+    }
+
+    public Phase phase() {
+        return phase;
+    }
+
+    public String agentName() {
+        return agentName;
+    }
+
+    public String title() {
+        return requireNonNullElse(title, "New session");
+    }
+
+    public void rename(String text) {
+        title = text;
+    }
+
+    /** Whether a turn has ended in it since it was last shown. */
+    public boolean isUnseen() {
+        return unseen;
+    }
+
+    public Activity activity() {
+        return activity;
+    }
+
+    public boolean isBusy() {
+        return activity == Activity.RUNNING || activity == Activity.NEEDS_USER;
+    }
+
+    /** Whether its turn has been told to stop. */
+    public boolean isStopping() {
+        return stopping;
+    }
+
+    /** Whether it holds a conversation. */
+    public boolean isUsed() {
+        return used;
+    }
+
+    public boolean canSteer() {
+        return steerable;
+    }
+
+    /** The end of the agent's stderr. */
+    public String stderr() {
+        return link == null ? "" : link.client().stderrTail();
+    }
+
+    /** How long it has been starting, or in its turn. */
+    public Duration elapsed() {
+        return Duration.ofNanos(System.nanoTime() - since);
+    }
+
+    public List<ConfigOption> options() {
+        return options;
+    }
+
+    public List<SlashCommand> commands() {
+        return commands;
+    }
+
+    public @Nullable ContextUsage usage() {
+        return usage;
+    }
+
+    /** The session's queue, and then the early prompts, which have negative ids. */
+    public List<Submission> waiting() {
+        List<Submission> all = new ArrayList<>(waiting);
+        for (int i = 0; i < early.size(); i++) {
+            all.add(new Submission(
+                    -1L - i, early.get(i), phase == Phase.STARTING ? Submission.State.QUEUED : Submission.State.HELD));
+        }
+        return all;
+    }
+
+    public boolean isPaused() {
+        return paused || (!early.isEmpty() && phase != Phase.STARTING);
+    }
+}

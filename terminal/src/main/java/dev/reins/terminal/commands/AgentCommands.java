@@ -1,0 +1,114 @@
+package dev.reins.terminal.commands;
+
+import dev.reins.agents.Agent;
+import dev.reins.terminal.chat.Chat;
+import dev.reins.terminal.chat.Command;
+import dev.reins.terminal.chat.Tab;
+import dev.reins.terminal.dialog.Item;
+import dev.reins.terminal.dialog.Picker;
+import dev.reins.workbench.catalogue.Agency;
+import dev.reins.workbench.session.AgentLink;
+import dev.reins.workbench.session.Plan;
+import dev.reins.workbench.session.Wish;
+import dev.reins.workbench.usage.UsageException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Choosing an agent, signing in to it and starting it again. */
+public final class AgentCommands {
+    private final Chat chat;
+
+    public AgentCommands(Chat chat) {
+        this.chat = chat;
+    }
+
+    public List<Command> all() {
+        return List.of(
+                Command.of("agents", "[ID]", "Start a session with another agent", this::choose)
+                        .onKey("ctrl+g")
+                        .offering(() -> agents(chat, chat.workbench().agency().agents())),
+                Command.of("refresh", "Look for new agents and versions", this::refresh),
+                Command.of("auth", "[METHOD]", "Sign in to the agent", this::signIn)
+                        .offering(() -> chat.signIns().methods(chat.tab())),
+                Command.of("logout", "Sign out of the agent", this::signOut),
+                Command.of(
+                        "reconnect",
+                        "Start the agent again, and resume the session",
+                        () -> chat.tabs().start(chat.tab())),
+                Command.of(
+                                "agent",
+                                "COMMAND",
+                                "Run the agent's own command of that name",
+                                text -> chat.draft().send(text.startsWith("/") ? text : "/" + text, false))
+                        .offering(() -> chat.tab().commands().stream()
+                                .map(command ->
+                                        new Item<>(command.name(), command.name(), command.description(), false))
+                                .toList()));
+    }
+
+    /** Those that are installed come first, then the demo, and those that cannot start last. */
+    static List<Item<String>> agents(Chat chat, List<Agent> agents) {
+        Plan plan = chat.tab().plan();
+        String current = plan == null ? null : plan.recipe().agent().id();
+        List<List<Item<String>>> groups = List.of(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        for (Agent agent : agents) {
+            int group = agent.unavailable().isPresent() ? 2 : agent.installed() ? 0 : 1;
+            String state = group == 2 ? "unavailable" : group == 0 ? "installed" : "downloads on first use";
+            groups.get(group)
+                    .add(new Item<>(
+                            agent.id(),
+                            agent.id(),
+                            (agent.name() + " " + agent.version().orElse("")).strip() + " · " + state,
+                            agent.id().equals(current)));
+        }
+        if (agents.stream().noneMatch(agent -> agent.id().equals("demo"))) {
+            groups.getFirst().add(new Item<>("demo", "demo", "Try Reins with no account", "demo".equals(current)));
+        }
+        return groups.stream().flatMap(List::stream).toList();
+    }
+
+    private void choose(String id) {
+        if (!id.isEmpty()) {
+            chat.tabs().open(chat.tab().another().withAgent(new Wish.Who.Named(id)));
+            return;
+        }
+        Agency agency = chat.workbench().agency();
+        Picker<String> picker = new Picker<>("Choose an agent", agents(chat, agency.agents()), this::choose);
+        chat.dialogs().open(picker);
+        if (!chat.workbench().surroundings().offline() && !chat.isPlain()) {
+            chat.loop().job(agency::refresh, fresh -> picker.update(agents(chat, fresh)));
+        }
+    }
+
+    private void refresh() {
+        chat.loop()
+                .job(
+                        chat.workbench().agency()::refresh,
+                        agents -> chat.say(
+                                Chat.Tone.GOOD,
+                                agents.size() + " agents are known"
+                                        + (chat.workbench().surroundings().offline() ? ", by the cache" : "")
+                                        + ". /agents lists them."));
+    }
+
+    private void signIn(String method) {
+        Tab tab = chat.tab();
+        if (tab.agent() == null) {
+            throw new UsageException(
+                    tab.phase() == Tab.Phase.STARTING
+                            ? "The agent is still starting."
+                            : "No agent has answered yet. Try /reconnect or /agents.");
+        } else if (chat.signIns().methods(tab).isEmpty()) {
+            throw new UsageException(tab.agentName() + " offers no way to sign in. It may need none.");
+        } else if (method.isEmpty()) {
+            chat.dialogs().open(chat.signIns().picker(tab));
+        } else {
+            chat.signIns().start(tab, method);
+        }
+    }
+
+    private void signOut() {
+        AgentLink link = chat.tab().link();
+        chat.loop().job(() -> link.signOut(chat.workbench()), () -> chat.say(Chat.Tone.GOOD, "Signed out."));
+    }
+}

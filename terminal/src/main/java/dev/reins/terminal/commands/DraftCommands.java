@@ -1,0 +1,158 @@
+package dev.reins.terminal.commands;
+
+import dev.reins.client.model.Content;
+import dev.reins.client.model.Submission;
+import dev.reins.terminal.chat.Chat;
+import dev.reins.terminal.chat.Command;
+import dev.reins.terminal.chat.Draft;
+import dev.reins.terminal.composer.DraftFile;
+import dev.reins.terminal.dialog.Item;
+import dev.reins.terminal.dialog.Picker;
+import dev.reins.workbench.history.Drafts;
+import dev.reins.workbench.prompts.PromptHistory;
+import dev.reins.workbench.usage.UsageException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** The draft, its attachments and the queue. */
+public final class DraftCommands {
+    private static final int MAX_FILES = 50;
+
+    private final Chat chat;
+    private final Draft draft;
+
+    public DraftCommands(Chat chat) {
+        this.chat = chat;
+        this.draft = chat.draft();
+    }
+
+    public List<Command> all() {
+        return List.of(
+                Command.of("attach", "FILE", "Send a file with the next prompt", this::attach)
+                        .completing(this::files),
+                Command.of("resource", "URL", "Send a link with the next prompt", this::link),
+                Command.of(
+                        "detach",
+                        "Drop the attachments",
+                        () -> draft.attachments().clear()),
+                Command.of("queue", "[send|clear|edit|add TEXT]", "See and change the prompts that wait", this::queue)
+                        .offering(() -> List.of(
+                                new Item<>("send", "send", "Go on after a stop or a failure", false),
+                                new Item<>("edit", "edit", "Edit the latest (Alt+Up)", false),
+                                new Item<>("add ", "add", "Queue a prompt (Tab)", false),
+                                new Item<>("clear", "clear", "Remove all", false))),
+                Command.of("stop", "Stop the turn, as Esc does", this::stop),
+                Command.of("history", "Bring back an earlier prompt, as Ctrl+R does", this::history),
+                Command.of("editor", "Write the draft in $EDITOR", this::editor).onKey("alt+e"));
+    }
+
+    private List<Item<String>> files(String typed) {
+        Path named = typed.isBlank() ? null : draft.path(typed);
+        return named != null && !Files.isDirectory(named)
+                ? List.of()
+                : draft.files().find(typed, MAX_FILES).stream()
+                        .map(path -> new Item<>(path, path, "", false))
+                        .toList();
+    }
+
+    private void attach(String typed) {
+        Path path = draft.path(typed);
+        if (path == null) {
+            throw new UsageException("There is no file " + typed + ". A relative path starts at "
+                    + chat.place(chat.tab().workspace()) + ".");
+        }
+        add(Drafts.file(path));
+    }
+
+    private void link(String address) {
+        if (!address.matches("[A-Za-z][A-Za-z0-9+.-]*:\\S+")) {
+            throw new UsageException("Give a whole address with no spaces, such as https://example.com/spec.");
+        }
+        add(Drafts.link(address));
+    }
+
+    private void add(Content attachment) {
+        draft.attachments().add(attachment);
+        if (chat.isPlain()) {
+            chat.say(Chat.Tone.GOOD, "The next prompt has " + Drafts.nameOf(attachment) + ".");
+        }
+    }
+
+    private void queue(String typed) {
+        String[] words = typed.split("\\s+", 2);
+        List<Submission> waiting = chat.tab().waiting();
+        if (words[0].equals("add") && words.length > 1) {
+            draft.send(words[1], false);
+        } else if (!List.of("", "send", "clear", "edit").contains(typed)) {
+            throw new UsageException("Usage: /queue [send|clear|edit|add TEXT]");
+        } else if (waiting.isEmpty()) {
+            chat.say(Chat.Tone.QUIET, "No prompt is waiting. During a turn, Tab or /queue add queues one.");
+        } else {
+            switch (typed) {
+                case "send" -> chat.sending().resume();
+                case "clear" -> waiting.forEach(draft::remove);
+                case "edit" -> draft.edit(waiting.getLast());
+                default ->
+                    chat.dialogs()
+                            .open(new Picker<>(
+                                            "Queue: choose a prompt to edit",
+                                            waiting.stream()
+                                                    .map(entry -> new Item<>(entry, label(entry), note(entry), false))
+                                                    .toList(),
+                                            draft::edit)
+                                    .on("ctrl+d", "remove", draft::remove));
+            }
+        }
+    }
+
+    /** A waiting prompt on one line. */
+    public static String label(Submission entry) {
+        String text = Drafts.textOf(entry.prompt()).strip();
+        return (text.substring(0, Math.min(text.length(), 400)).replaceAll("\\s+", " ")
+                        + Drafts.attachmentsOf(entry.prompt()).stream()
+                                .map(piece -> " +" + Drafts.nameOf(piece))
+                                .collect(Collectors.joining()))
+                .strip();
+    }
+
+    public static String note(Submission entry) {
+        return entry.state() == Submission.State.UNCONFIRMED ? "may have arrived; edit it to send it again" : "";
+    }
+
+    private void stop() {
+        if (!chat.sending().stop()) {
+            chat.say(Chat.Tone.QUIET, "No turn is running.");
+        }
+    }
+
+    private void history() {
+        List<String> prompts =
+                new PromptHistory(chat.workbench().surroundings()).load().reversed();
+        chat.dialogs()
+                .open(new Picker<>(
+                        "Earlier prompts",
+                        prompts.stream()
+                                .distinct()
+                                .filter(text -> !text.equals("/history"))
+                                .map(text -> new Item<>(
+                                        text,
+                                        text.substring(0, Math.min(text.length(), 400))
+                                                .replaceAll("\\s+", " "),
+                                        "",
+                                        false))
+                                .toList(),
+                        draft::set));
+    }
+
+    private void editor() {
+        try {
+            draft.set(
+                    DraftFile.edit(draft.text(), chat.workbench().surroundings().env(), chat.screen()));
+        } catch (IOException e) {
+            throw new UsageException(String.valueOf(e.getMessage()));
+        }
+    }
+}

@@ -1,0 +1,148 @@
+package dev.reins.terminal.commands;
+
+import dev.reins.client.model.ConfigOption;
+import dev.reins.terminal.chat.Chat;
+import dev.reins.terminal.chat.Command;
+import dev.reins.terminal.chat.Tab;
+import dev.reins.terminal.dialog.Item;
+import dev.reins.terminal.dialog.Menu;
+import dev.reins.terminal.dialog.Picker;
+import dev.reins.workbench.session.OpenSession;
+import dev.reins.workbench.usage.UsageException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The agent's options for the session that is shown. */
+public final class OptionCommands {
+    private final Chat chat;
+
+    public OptionCommands(Chat chat) {
+        this.chat = chat;
+    }
+
+    public List<Command> all() {
+        return List.of(
+                shortcut("model", ConfigOption.MODEL, "Choose the model"),
+                shortcut("mode", ConfigOption.MODE, "Choose the agent's mode"),
+                shortcut("effort", ConfigOption.EFFORT, "Choose the reasoning effort"),
+                Command.of("config", "[ID [VALUE]]", "See and set all of the agent's options", this::config)
+                        .completing(this::complete),
+                Command.of("settings", "[ID [VALUE]]", "The same as /config", this::config)
+                        .completing(this::complete));
+    }
+
+    private Command shortcut(String name, String category, String summary) {
+        return Command.of(
+                        name,
+                        "[VALUE]",
+                        summary,
+                        value -> set(find(category).or(() -> find(name)).orElseThrow(() -> missing(name)), value))
+                .offering(() -> values(find(category).or(() -> find(name))));
+    }
+
+    private Optional<ConfigOption> find(String idOrCategory) {
+        List<ConfigOption> options = chat.tab().options();
+        return options.stream()
+                .filter(option -> option.id().equals(idOrCategory))
+                .findFirst()
+                .or(() -> options.stream()
+                        .filter(option -> idOrCategory.equals(option.category()))
+                        .findFirst());
+    }
+
+    private UsageException missing(String name) {
+        chat.tab().open();
+        return new UsageException(
+                chat.tab().agentName() + " has no option \"" + name + "\". /config lists those that it has.");
+    }
+
+    private void config(String typed) {
+        String[] words = typed.split("\\s+", 2);
+        if (!typed.isEmpty()) {
+            set(find(words[0]).orElseThrow(() -> missing(words[0])), words.length > 1 ? words[1] : "");
+        } else if (chat.tab().session().state().options().isEmpty()) {
+            throw new UsageException(chat.tab().agentName() + " offers no options.");
+        } else {
+            Picker<String> picker =
+                    new Picker<>("Options", options(false), id -> set(find(id).orElseThrow(() -> missing(id)), ""));
+            chat.dialogs().open(picker, () -> picker.update(options(false)));
+        }
+    }
+
+    private List<Item<String>> complete(String typed) {
+        int space = typed.indexOf(' ');
+        if (space < 0) {
+            return Menu.filter(options(true), typed);
+        }
+        String id = typed.substring(0, space);
+        return Menu.filter(values(find(id)), typed.substring(space + 1)).stream()
+                .map(item -> new Item<>(id + " " + item.value(), item.label(), item.detail(), item.current()))
+                .toList();
+    }
+
+    /** To complete, an id is followed by a space, which leads on to its values. */
+    private List<Item<String>> options(boolean completing) {
+        return chat.tab().options().stream()
+                .map(option -> completing
+                        ? new Item<>(option.id() + " ", option.id(), option.name() + ": " + valueOf(option), false)
+                        : new Item<>(option.id(), option.name(), valueOf(option), false))
+                .toList();
+    }
+
+    /** The name of an option's present value. */
+    public static String valueOf(ConfigOption option) {
+        return values(Optional.of(option)).stream()
+                .filter(Item::current)
+                .map(Item::label)
+                .findFirst()
+                .orElse(option instanceof ConfigOption.Select select ? select.value() : "cannot be set here");
+    }
+
+    private static List<Item<String>> values(Optional<ConfigOption> option) {
+        return switch (option.orElse(null)) {
+            case ConfigOption.Select select ->
+                select.choices().stream()
+                        .map(choice -> new Item<>(
+                                choice.value(),
+                                choice.name(),
+                                Stream.of(
+                                                choice.group(),
+                                                choice.value().equalsIgnoreCase(choice.name()) ? null : choice.value(),
+                                                choice.description())
+                                        .filter(Objects::nonNull)
+                                        .collect(Collectors.joining(" · ")),
+                                choice.value().equals(select.value())))
+                        .toList();
+            case ConfigOption.Toggle toggle ->
+                List.of(
+                        new Item<>("true", "On", "true", toggle.value()),
+                        new Item<>("false", "Off", "false", !toggle.value()));
+            case null, default -> List.of();
+        };
+    }
+
+    private void set(ConfigOption option, String value) {
+        Tab tab = chat.tab();
+        OpenSession open = tab.open();
+        if (value.isEmpty() && !values(Optional.of(option)).isEmpty()) {
+            Picker<String> picker = new Picker<>(
+                    option.name(), values(Optional.of(option)), chosen -> choose(tab, open, option, chosen));
+            chat.dialogs().open(picker, () -> picker.update(values(find(option.id()))));
+        } else {
+            choose(tab, open, option, value);
+        }
+    }
+
+    private void choose(Tab tab, OpenSession open, ConfigOption option, String value) {
+        chat.loop()
+                .job(
+                        () -> {
+                            open.choose(option.id(), value);
+                            return open.session().state().option(option.id()).orElse(option);
+                        },
+                        now -> chat.say(tab, Chat.Tone.GOOD, now.name() + ": " + valueOf(now)));
+    }
+}

@@ -1,0 +1,182 @@
+package dev.reins.terminal.commands;
+
+import dev.reins.terminal.chat.Chat;
+import dev.reins.terminal.chat.Command;
+import dev.reins.terminal.chat.Tab;
+import dev.reins.terminal.dialog.Confirm;
+import dev.reins.terminal.dialog.Item;
+import dev.reins.terminal.dialog.Picker;
+import dev.reins.terminal.text.Line;
+import dev.reins.terminal.text.Style;
+import dev.reins.workbench.history.Briefing;
+import dev.reins.workbench.history.History;
+import dev.reins.workbench.history.SavedSession;
+import dev.reins.workbench.session.OpenSession;
+import dev.reins.workbench.session.Plan;
+import dev.reins.workbench.session.Planner;
+import dev.reins.workbench.session.Wish;
+import dev.reins.workbench.settings.Template;
+import dev.reins.workbench.usage.Spelling;
+import dev.reins.workbench.usage.UsageException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Opening, copying and closing sessions. */
+public final class SessionCommands {
+    private final Chat chat;
+    private final SessionPicker picker;
+
+    public SessionCommands(Chat chat) {
+        this.chat = chat;
+        this.picker = new SessionPicker(chat, new Removals(chat));
+    }
+
+    public List<Command> all() {
+        Removals removals = new Removals(chat);
+        return List.of(
+                Command.of(
+                                "new",
+                                "Start another session",
+                                () -> chat.tabs().open(chat.tab().another()))
+                        .onKey("ctrl+n"),
+                Command.of("sessions", "Switch to a live, saved or agent's session", picker::open)
+                        .onKey("ctrl+s"),
+                Command.of("next", "Show the next live session", this::next).onKey("alt+n"),
+                Command.of("load", "ID", "Resume a saved session", picker::load),
+                Command.of("search", "TEXT", "Find a session by what was said in it", picker::search),
+                Command.of("fork", "[--context]", "Go on in a copy of this session", this::fork)
+                        .offering(() -> List.of(new Item<>(
+                                "--context", "--context", "The agent starts afresh from a briefing", false))),
+                Command.of("switch", "AGENT", "Carry this conversation to another agent", this::handOver)
+                        .offering(() -> AgentCommands.agents(
+                                chat, chat.workbench().agency().agents())),
+                Command.of("template", "[ID]", "Start a session from a template", this::template)
+                        .offering(this::templates),
+                Command.of("rename", "TITLE", "Give this session a title", this::rename),
+                Command.of("close", "Close this session; it stays in the history", this::close),
+                Command.of("delete", "Delete this session on the agent and here", () -> removals.delete(chat.tab())),
+                Command.of(
+                        "forget",
+                        "Delete this session here; the agent keeps its copy",
+                        () -> removals.forget(chat.tab())));
+    }
+
+    /** Our id for a tab's session, once all of it is on disk. It may block. */
+    static String savedId(OpenSession open) {
+        String id = open.savedNow();
+        if (id == null) {
+            throw new UsageException("That needs a saved session, and this one is not being saved.");
+        }
+        return id;
+    }
+
+    /** One that waits for the user comes first. */
+    private void next() {
+        List<Tab> others = new ArrayList<>(chat.tabs().all());
+        Collections.rotate(others, -others.indexOf(chat.tab()));
+        others.removeFirst();
+        if (others.isEmpty()) {
+            throw new UsageException("This is the only live session. /new starts another.");
+        }
+        chat.tabs()
+                .show(others.stream()
+                        .filter(tab -> !chat.dialogs().of(tab).isEmpty())
+                        .findFirst()
+                        .orElse(others.getFirst()));
+    }
+
+    /** Hands on the saved form of the session that is shown, or of the one that it failed to resume. */
+    private void whenSaved(Consumer<SavedSession> then) {
+        Tab tab = chat.tab();
+        Plan plan = tab.plan();
+        if (tab.isBusy()) {
+            throw new UsageException("Wait for the turn to end, or stop it with Esc.");
+        } else if (!tab.isOpen() && tab.phase() == Tab.Phase.CLOSED && plan != null && plan.saved() != null) {
+            then.accept(plan.saved());
+        } else {
+            OpenSession open = tab.open();
+            chat.loop().job(() -> chat.workbench().history().find(savedId(open)), then);
+        }
+    }
+
+    private void fork(String flag) {
+        if (!flag.isEmpty() && !flag.equals("--context")) {
+            throw new UsageException("Usage: /fork [--context]");
+        }
+        Wish like = chat.tab().another();
+        whenSaved(saved -> chat.tabs()
+                .open(like.withSession(new Wish.Which.ById(saved.id()))
+                        .withCopy(flag.isEmpty() ? Wish.Copy.FORK : Wish.Copy.CONTEXT_FORK)));
+    }
+
+    private void handOver(String agent) {
+        record Offer(Plan plan, String briefing) {}
+        Wish like = chat.tab().another().withAgent(new Wish.Who.Named(agent)).withCopy(Wish.Copy.CONTEXT_FORK);
+        whenSaved(saved -> chat.loop()
+                .job(
+                        () -> new Offer(
+                                new Planner(chat.workbench()).plan(like.withSession(new Wish.Which.ById(saved.id()))),
+                                Briefing.of(
+                                        saved.id(),
+                                        chat.workbench()
+                                                .history()
+                                                .read(saved)
+                                                .playback()
+                                                .state()
+                                                .entries())),
+                        offer -> chat.dialogs()
+                                .open(new Confirm(
+                                        agent + " will get this briefing with your next prompt",
+                                        Line.all(offer.briefing().strip(), Style.PLAIN),
+                                        "Switch to " + agent,
+                                        yes -> {
+                                            if (yes) {
+                                                chat.tabs().open(offer.plan());
+                                            }
+                                        }))));
+    }
+
+    private List<Item<String>> templates() {
+        return chat.workbench().settings().templates().values().stream()
+                .map(template -> new Item<>(
+                        template.id(), template.id(), template.name() + ", version " + template.version(), false))
+                .toList();
+    }
+
+    private void template(String id) {
+        Map<String, Template> templates = chat.workbench().settings().templates();
+        Template template = templates.get(id);
+        if (templates.isEmpty()) {
+            throw new UsageException("The settings have no template. `reins config` shows how to write one.");
+        } else if (id.isEmpty()) {
+            chat.dialogs().open(new Picker<>("Templates", templates(), this::template));
+        } else if (template == null) {
+            throw new UsageException("There is no template \"" + id + "\". " + Spelling.hint(id, templates.keySet())
+                    + "/template lists them.");
+        } else {
+            chat.tabs().open(chat.tab().another().withTemplate(template));
+        }
+    }
+
+    private void rename(String title) {
+        Tab tab = chat.tab();
+        OpenSession open = tab.open();
+        History history = chat.workbench().history();
+        chat.loop().job(() -> history.rename(history.find(savedId(open)), title), () -> {
+            tab.rename(title);
+            chat.say(tab, Chat.Tone.GOOD, "Renamed the session to " + title + ".");
+        });
+    }
+
+    private void close() {
+        Tab tab = chat.tab();
+        String id = tab.open().savedId();
+        chat.say(
+                Chat.Tone.GOOD,
+                "Closed the session." + (id == null ? "" : " /load " + SavedSession.shortId(id) + " resumes it."));
+        chat.tabs().close(tab, () -> {});
+    }
+}

@@ -1,0 +1,179 @@
+package dev.reins.terminal.commands;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.client.Session;
+import dev.reins.client.model.AgentInfo;
+import dev.reins.client.model.Capability;
+import dev.reins.client.model.SessionSummary;
+import dev.reins.terminal.chat.Chat;
+import dev.reins.terminal.chat.Tab;
+import dev.reins.terminal.dialog.Item;
+import dev.reins.terminal.dialog.Picker;
+import dev.reins.workbench.history.Launch;
+import dev.reins.workbench.history.SavedSession;
+import dev.reins.workbench.report.Times;
+import dev.reins.workbench.session.AgentLink;
+import dev.reins.workbench.session.AgentSessions;
+import dev.reins.workbench.session.Plan;
+import dev.reins.workbench.session.Wish;
+import dev.reins.workbench.usage.UsageException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Choosing among live sessions, saved ones, and those that only the agent has. */
+final class SessionPicker {
+    private static final int MAX_HITS = 50;
+
+    private sealed interface Row {}
+
+    private record Live(Tab tab) implements Row {}
+
+    private record Saved(SavedSession session) implements Row {}
+
+    private record Listed(SessionSummary session) implements Row {}
+
+    private final Chat chat;
+    private final Removals removals;
+
+    SessionPicker(Chat chat, Removals removals) {
+        this.chat = chat;
+        this.removals = removals;
+    }
+
+    void open() {
+        Tab tab = chat.tab();
+        chat.loop().job(() -> chat.workbench().history().list(), saved -> {
+            List<Item<Row>> rows = new ArrayList<>();
+            chat.tabs().all().stream().filter(Tab::isOpen).forEach(live -> rows.add(item(live)));
+            saved.stream()
+                    .filter(SavedSession.in(tab.workspace()))
+                    .filter(session -> !session.empty()
+                            && !session.archived()
+                            && live(session).isEmpty())
+                    .forEach(session -> rows.add(item(session, "")));
+            Picker<Row> picker = new Picker<>("Sessions in " + chat.place(tab.workspace()), rows, this::pick)
+                    .on("ctrl+d", "delete", this::remove);
+            chat.dialogs().open(picker);
+            AgentInfo agent = tab.agent();
+            if (agent != null && agent.supports(Capability.LIST) && tab.phase() == Tab.Phase.OPEN) {
+                addListed(tab, saved, rows, picker);
+            }
+        });
+    }
+
+    private void addListed(Tab tab, List<SavedSession> saved, List<Item<Row>> rows, Picker<Row> picker) {
+        AgentLink link = tab.link();
+        picker.note("Asking " + tab.agentName() + " for its own list…");
+        chat.loop()
+                .job(
+                        () -> AgentSessions.unsaved(link, tab.workspace(), saved),
+                        listed -> {
+                            Set<String> open = link.client().sessions().stream()
+                                    .map(Session::id)
+                                    .collect(Collectors.toSet());
+                            listed.stream()
+                                    .filter(session -> !open.contains(session.id()))
+                                    .forEach(session -> rows.add(new Item<>(
+                                            new Listed(session),
+                                            requireNonNullElse(session.title(), session.id()),
+                                            tab.agentName() + " · not saved"
+                                                    + (session.updatedAt() == null
+                                                            ? ""
+                                                            : " · " + ago(session.updatedAt())),
+                                            false)));
+                            picker.update(rows);
+                            picker.note("");
+                        },
+                        failure -> picker.note("The agent's own list failed: " + failure.getMessage()));
+    }
+
+    void search(String text) {
+        chat.loop().job(() -> chat.workbench().search().find(text, MAX_HITS), hits -> {
+            if (hits.isEmpty()) {
+                chat.say(Chat.Tone.QUIET, "No session holds all of those words.");
+            } else {
+                chat.dialogs()
+                        .open(new Picker<>(
+                                "Sessions with “" + text + "”",
+                                hits.stream()
+                                        .map(hit -> item(hit.session(), " · " + String.join("", hit.snippet())))
+                                        .toList(),
+                                this::pick));
+            }
+        });
+    }
+
+    void load(String id) {
+        chat.loop().job(() -> chat.workbench().history().find(id), session -> pick(new Saved(session)));
+    }
+
+    private Item<Row> item(Tab tab) {
+        String state = !chat.dialogs().of(tab).isEmpty() ? "waiting for you" : tab.isBusy() ? "working" : "live";
+        return new Item<>(new Live(tab), tab.title(), tab.agentName() + " · " + state, tab.equals(chat.tab()));
+    }
+
+    private Item<Row> item(SavedSession session, String more) {
+        return new Item<>(
+                new Saved(session),
+                session.title().isEmpty() ? "Untitled" : session.title(),
+                Launch.brief(session.agent()) + " · " + ago(session.updatedAt()) + " · " + session.shortId() + more,
+                false);
+    }
+
+    private String ago(Instant time) {
+        return Times.ago(time, chat.workbench().surroundings().clock().instant());
+    }
+
+    private Optional<Tab> live(SavedSession session) {
+        return chat.tabs().all().stream()
+                .filter(tab -> session.id().equals(tab.savedId()))
+                .findFirst();
+    }
+
+    /** Whether it was with the agent that is shown, whose command may hold a secret that was not saved. */
+    private boolean isWithShownAgent(SavedSession session) {
+        Plan plan = chat.tab().plan();
+        return plan != null
+                && plan.recipe().agent().isSameAgent(session.header().agent());
+    }
+
+    private void pick(Row row) {
+        Wish like = chat.tab().another();
+        switch (row) {
+            case Live(Tab tab) -> chat.tabs().show(tab);
+            case Saved(SavedSession session) ->
+                live(session)
+                        .ifPresentOrElse(
+                                chat.tabs()::show,
+                                () -> chat.tabs()
+                                        .open(like.forSaved(
+                                                session.id(), isWithShownAgent(session) ? like.agent() : null)));
+            case Listed(SessionSummary session) ->
+                chat.tabs().open(like.withSession(new Wish.Which.OfAgent(session.id())));
+        }
+    }
+
+    private void remove(Row row) {
+        AgentLink link = Removals.canDelete(chat.tab()) ? chat.tab().link() : null;
+        switch (row) {
+            case Live(Tab tab) when Removals.canDelete(tab) -> removals.delete(tab);
+            case Live(Tab tab) -> removals.forget(tab);
+            case Saved(SavedSession session) ->
+                removals.remove(
+                        session.title(),
+                        isWithShownAgent(session) ? link : null,
+                        session.header().agentSession(),
+                        session.id());
+            case Listed _
+            when link == null ->
+                throw new UsageException("Only the agent has that session, and it cannot delete sessions.");
+            case Listed(SessionSummary session) ->
+                removals.remove(requireNonNullElse(session.title(), session.id()), link, session.id(), null);
+        }
+    }
+}

@@ -1,0 +1,142 @@
+package dev.reins.terminal.face;
+
+import dev.reins.terminal.chat.Chat;
+import dev.reins.terminal.chat.Command;
+import dev.reins.terminal.chat.Draft;
+import dev.reins.terminal.chat.Tab;
+import dev.reins.terminal.dialog.Dialog;
+import dev.reins.terminal.keys.Input;
+import java.time.Duration;
+import java.util.List;
+
+/** What each key does, by what is open. */
+public final class Keyboard {
+    private static final Duration SECOND_PRESS = Duration.ofSeconds(2);
+
+    private final Chat chat;
+    final Suggestions suggestions;
+    private long presses;
+    private boolean quitting;
+    private boolean afterCtrlX;
+
+    public Keyboard(Chat chat) {
+        this.chat = chat;
+        this.suggestions = new Suggestions(chat);
+    }
+
+    /** Whether another Ctrl+C quits. */
+    boolean isQuitting() {
+        return quitting;
+    }
+
+    public void press(Input input) {
+        if (input instanceof Input.End) {
+            chat.quit(129);
+        }
+        if (input instanceof Input.End || input instanceof Input.Resize) {
+            return;
+        }
+        boolean again = quitting;
+        boolean chord = afterCtrlX;
+        presses++;
+        quitting = false;
+        afterCtrlX = false;
+        Dialog dialog = chat.dialogs().current();
+        if (dialog != null && chat.dialogs().isArmed() && !input.is("ctrl+z")) {
+            inDialog(dialog, input);
+        } else if (chat.draft().composer().isSearching() && !input.is("ctrl+z")) {
+            chat.draft().composer().press(input.is("ctrl+c") ? new Input.Key("esc") : input);
+            suggestions.dismiss();
+        } else if (chord && input.is("ctrl+e")) {
+            chat.run("editor");
+        } else if (!suggestions.press(input) && !(input instanceof Input.Key(String key) && shortcut(key, again))) {
+            type(input);
+        }
+    }
+
+    /** A question does not tie the user to its session, and Ctrl+C stops its whole turn. */
+    private void inDialog(Dialog dialog, Input input) {
+        if (!chat.dialogs().isQuestion(dialog)) {
+            dialog.press(input);
+        } else if (input.is("ctrl+c") && chat.tab().isBusy()) {
+            chat.sending().stop();
+        } else if (!(input instanceof Input.Key(String key)
+                && List.of("ctrl+o", "ctrl+s", "ctrl+n", "alt+n").contains(key)
+                && shortcut(key, false))) {
+            dialog.press(input);
+        }
+    }
+
+    private boolean shortcut(String key, boolean again) {
+        Draft draft = chat.draft();
+        Tab tab = chat.tab();
+        switch (key) {
+            case "enter" -> draft.submit(true);
+            case "tab" -> {
+                if (tab.isBusy() || tab.phase() == Tab.Phase.STARTING) {
+                    draft.submit(false);
+                }
+            }
+            case "esc" -> {
+                var _ = draft.stopEditing() || chat.sending().stop();
+            }
+            case "ctrl+c" -> interrupt(again);
+            case "ctrl+x" -> afterCtrlX = true;
+            default -> {
+                return conditional(key, draft, tab);
+            }
+        }
+        return true;
+    }
+
+    private boolean conditional(String key, Draft draft, Tab tab) {
+        if (key.equals("ctrl+d") && draft.text().isEmpty() && !tab.isBusy()) {
+            chat.quit(0);
+            return true;
+        } else if (key.equals("alt+up")
+                && draft.editing() == null
+                && !tab.waiting().isEmpty()) {
+            draft.edit(tab.waiting().getLast());
+            return true;
+        }
+        for (Command command : chat.commands().values()) {
+            if (command.key().equals(key)) {
+                chat.run(command.name());
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** A turn that is slow to stop does not keep the user from leaving. */
+    private void interrupt(boolean again) {
+        Draft draft = chat.draft();
+        boolean stopping = chat.tab().isStopping();
+        if (again) {
+            chat.quit(0);
+        } else if (draft.stopEditing() || (!stopping && chat.sending().stop())) {
+            return;
+        } else if (!draft.text().isEmpty() || !draft.attachments().isEmpty()) {
+            draft.composer().editor().replace(0, draft.text().length(), "");
+            draft.attachments().clear();
+        } else {
+            quitting = true;
+            long mine = presses;
+            chat.loop().after(SECOND_PRESS, () -> quitting &= presses != mine);
+        }
+    }
+
+    private void type(Input input) {
+        String text = input instanceof Input.Paste paste
+                ? paste.text()
+                : input instanceof Input.Text typed ? typed.text() : "";
+        if (text.length() < 2 || !chat.draft().attachPicture(text)) {
+            chat.draft().composer().press(input);
+        }
+        if (input instanceof Input.Key(String key) && (key.endsWith("up") || key.endsWith("down"))) {
+            suggestions.dismiss();
+        } else {
+            chat.dialogs().typed();
+        }
+    }
+}

@@ -1,0 +1,133 @@
+package dev.reins.terminal.face;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.reins.client.model.Activity;
+import dev.reins.terminal.chat.Chat;
+import dev.reins.terminal.chat.Draft;
+import dev.reins.terminal.chat.Tab;
+import dev.reins.terminal.dialog.Dialog;
+import dev.reins.terminal.text.Line;
+import dev.reins.terminal.text.View;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The chat for screen readers and dumb terminals: whole lines in, whole lines out, and nothing redrawn. */
+public final class LineByLine {
+    private final Chat chat;
+
+    private final PlainScreen screen;
+    private final boolean typed;
+    private final Deque<String> lines = new ArrayDeque<>();
+    private @Nullable Dialog asked;
+    private String lastState = "";
+    private boolean ended;
+    private boolean prompted;
+
+    /** Lines that are not {@code typed} are a script, each of which waits until the one before has been dealt with. */
+    public LineByLine(Chat chat, PlainScreen screen, boolean typed) {
+        this.chat = chat;
+        this.screen = screen;
+        this.typed = typed;
+    }
+
+    public void listen(InputStream in) {
+        Thread.ofPlatform().name("reins-lines").daemon().start(() -> {
+            try (BufferedReader reader = new BufferedReader(new InputStreamReader(in, UTF_8))) {
+                for (String line = reader.readLine(); line != null; line = reader.readLine()) {
+                    // Lines that arrive together were pasted, and are one prompt.
+                    StringBuilder whole = new StringBuilder(line);
+                    while (typed && reader.ready() && (line = reader.readLine()) != null) {
+                        whole.append('\n').append(line);
+                    }
+                    chat.loop().postInput(() -> lines.add(whole.toString()));
+                }
+            } catch (IOException ignored) {
+                // A terminal that has gone is the end of the input too.
+            }
+            chat.loop().postInput(() -> ended = true);
+        });
+    }
+
+    /** Ctrl+C. */
+    public void interrupt() {
+        if (!chat.sending().stop()) {
+            chat.quit(130);
+        }
+    }
+
+    public void draw() {
+        print();
+        boolean quiet = isQuiet();
+        if (!lines.isEmpty() && (typed || quiet)) {
+            String line = lines.remove();
+            prompted = false;
+            chat.loop().postInput(() -> take(line));
+        } else if (ended && lines.isEmpty() && (typed || quiet)) {
+            chat.quit(0);
+        } else if (quiet && typed && !prompted) {
+            screen.prompt(
+                    chat.draft().text().isEmpty() || asked != null
+                            ? "> "
+                            : "Draft: " + Line.of(chat.draft().text()).text() + "\nAn empty line sends it.\n> ");
+            prompted = true;
+        }
+    }
+
+    private boolean isQuiet() {
+        Tab tab = chat.tab();
+        return asked != null
+                || (chat.loop().isIdle()
+                        && !tab.isBusy()
+                        && (!tab.isOpen() || tab.session().activity() == Activity.IDLE));
+    }
+
+    private void print() {
+        List<Line> output = new ArrayList<>(chat.takeFinished());
+        Line others = Progress.others(chat);
+        String state =
+                others == null ? "" : others.text().replace("Alt+N", "/next").strip();
+        if (!state.equals(lastState) && !state.isEmpty()) {
+            output.add(Line.of(state));
+        }
+        lastState = state;
+        for (Dialog dialog = chat.dialogs().current();
+                !Objects.equals(dialog, asked);
+                dialog = chat.dialogs().current()) {
+            asked = dialog;
+            output.addAll(dialog == null ? List.of() : dialog.ask());
+        }
+        if (!output.isEmpty()) {
+            screen.prompt(prompted ? "\n" : "");
+            screen.draw(output, View.of(List.of()));
+            prompted = false;
+        }
+    }
+
+    private void take(String line) {
+        Dialog dialog = asked;
+        Draft draft = chat.draft();
+        if (dialog != null && !dialog.isDone()) {
+            asked = null;
+            dialog.reply(line);
+        } else if (line.endsWith("\\") || line.contains("\n")) {
+            draft.set(draft.text() + (line.endsWith("\\") ? line.substring(0, line.length() - 1) : line) + "\n");
+        } else {
+            draft.set(draft.editing() != null && !line.isEmpty() ? line : (draft.text() + line).stripTrailing());
+            try {
+                draft.submit(true);
+            } catch (RuntimeException e) {
+                draft.set("");
+                throw e;
+            }
+        }
+    }
+}

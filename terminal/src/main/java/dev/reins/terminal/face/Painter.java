@@ -1,0 +1,138 @@
+package dev.reins.terminal.face;
+
+import dev.reins.agents.Download;
+import dev.reins.terminal.chat.Chat;
+import dev.reins.terminal.chat.Tab;
+import dev.reins.terminal.composer.Composer;
+import dev.reins.terminal.dialog.Dialog;
+import dev.reins.terminal.screen.Screen;
+import dev.reins.terminal.text.Line;
+import dev.reins.terminal.text.Style;
+import dev.reins.terminal.text.View;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Lays out the live area. When the screen is short, the composer and the status keep their rows and the stream gives way. */
+public final class Painter {
+    private static final int MAX_RULE_CELLS = 100;
+    private static final int MAX_SUGGESTIONS = 8;
+    private static final int MAX_PLAN_ROWS = 7;
+    private static final Duration TICK = Duration.ofSeconds(1);
+
+    private final Chat chat;
+    private final Keyboard keyboard;
+    private final String version;
+    private @Nullable Download download;
+    private String title = "";
+    private boolean ticking;
+
+    public Painter(Chat chat, Keyboard keyboard, String version) {
+        this.chat = chat;
+        this.keyboard = keyboard;
+        this.version = version;
+    }
+
+    public void show(Download progress) {
+        download = progress.stage() == Download.Stage.ENDED ? null : progress;
+    }
+
+    public void draw() {
+        Screen screen = chat.screen();
+        List<Line> finished = chat.takeFinished();
+        screen.draw(finished, view(Math.max(1, screen.width() - 1), Math.max(1, screen.height() - 1)));
+        Tab tab = chat.tab();
+        boolean waits = chat.tabs().all().stream()
+                .anyMatch(each -> !chat.dialogs().of(each).isEmpty());
+        String next = (waits ? "? " : tab.isBusy() ? "● " : "")
+                + Line.of(tab.title()).cut(40).text() + " - Reins";
+        if (!next.equals(title)) {
+            title = next;
+            screen.title(next);
+        }
+    }
+
+    private View view(int width, int height) {
+        Tab tab = chat.tab();
+        List<Line> below = new ArrayList<>(
+                keyboard.isQuitting()
+                        ? List.of(Line.of("  Press Ctrl+C again to quit.", Style.WARNING))
+                        : StatusLine.of(tab, width));
+        Optional.ofNullable(Progress.others(chat)).ifPresent(below::add);
+        Dialog dialog = chat.dialogs().current();
+        List<Line> above = new ArrayList<>();
+        View centre;
+        if (dialog != null && chat.dialogs().isArmed()) {
+            centre = dialog.view(width, Math.max(Math.min(5, height), height - below.size() - 2))
+                    .between(List.of(), List.of(Line.EMPTY));
+        } else {
+            centre = composer(width, height, dialog == null);
+            int room = height - centre.rows().size() - below.size() - 1;
+            if (dialog != null && room >= 5) {
+                above.addAll(dialog.view(width, room).rows());
+            }
+        }
+        int room = height - centre.rows().size() - below.size() - above.size() - 1;
+        if (dialog == null) {
+            Line activity = Progress.activity(chat, download);
+            List<Line> queue = Progress.queue(chat);
+            if (activity != null) {
+                above.add(activity);
+                tick();
+            }
+            int forPlan = Math.min(MAX_PLAN_ROWS, (room - above.size() - queue.size()) / 2);
+            above.addAll(forPlan > 1 ? tab.transcript().plan(width, forPlan) : List.of());
+            above.addAll(queue);
+            room -= above.size();
+        }
+        above.addFirst(Line.EMPTY);
+        above.addAll(0, room > 0 ? tab.transcript().live(width, room) : List.of());
+        return fitted(centre.between(above, below), width, height);
+    }
+
+    private View composer(int width, int height, boolean suggesting) {
+        Composer composer = chat.draft().composer();
+        View text = composer.view(Math.max(1, width - 2), Math.max(1, height / 3));
+        if (chat.draft().text().isEmpty() && !composer.isSearching()) {
+            text = new View(List.of(Line.of(hint(), Style.MUTED)), 0, 0);
+        }
+        int cells = Math.min(width, MAX_RULE_CELLS);
+        String label = " reins " + version + " ─";
+        List<Line> below =
+                new ArrayList<>(List.of(Line.of("─".repeat(Math.max(0, cells - label.length())) + label, Style.MUTED)));
+        if (suggesting && keyboard.suggestions.isLoading()) {
+            below.add(Line.of("  Listing the files…", Style.MUTED));
+        } else if (suggesting && !keyboard.suggestions.menu().isEmpty()) {
+            below.addAll(keyboard.suggestions.menu().rows(width, Math.clamp(height / 3, 1, MAX_SUGGESTIONS)));
+        }
+        return text.indented(Line.of("› ", Style.ACCENT.withBold()), Line.of("  "))
+                .between(List.of(Line.of("─".repeat(cells), Style.MUTED)), below);
+    }
+
+    private String hint() {
+        Tab tab = chat.tab();
+        if (!tab.isBusy()) {
+            return "Type a prompt, / for commands, @ for files";
+        }
+        return tab.canSteer() ? "Enter steers the turn, Tab queues" : "Enter queues the next prompt";
+    }
+
+    /** Rows go from the top, or from the bottom if the caret would go with them. */
+    private static View fitted(View view, int width, int height) {
+        int excess = Math.max(0, view.rows().size() - height);
+        int from = view.caretRow() < 0 ? excess : Math.min(excess, view.caretRow());
+        List<Line> rows = new ArrayList<>();
+        view.rows().subList(from, from + view.rows().size() - excess).forEach(row -> rows.add(row.cut(width)));
+        return new View(rows, view.caretRow() < 0 ? -1 : view.caretRow() - from, Math.min(view.caretColumn(), width));
+    }
+
+    /** The clock runs only while a time is on the screen. */
+    private void tick() {
+        if (!ticking) {
+            ticking = true;
+            chat.loop().after(TICK.minusMillis(chat.tab().elapsed().toMillisPart()), () -> ticking = false);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package dev.reins.terminal.face;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.client.model.ConfigOption;
+import dev.reins.client.model.ContextUsage;
+import dev.reins.terminal.chat.Tab;
+import dev.reins.terminal.commands.OptionCommands;
+import dev.reins.terminal.text.Line;
+import dev.reins.terminal.text.Style;
+import dev.reins.workbench.session.Plan;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The agent, its options, the context and the cost, in two rows at most. */
+final class StatusLine {
+    private static final String GAP = " · ";
+
+    private StatusLine() {}
+
+    static List<Line> of(Tab tab, int width) {
+        List<Line> fields = new ArrayList<>();
+        fields.add(Line.of(tab.agentName().isEmpty() ? "No agent" : tab.agentName(), Style.ACCENT));
+        if (tab.phase() == Tab.Phase.LOST || tab.phase() == Tab.Phase.CLOSED) {
+            fields.add(
+                    tab.phase() == Tab.Phase.LOST
+                            ? Line.of("disconnected", Style.BAD)
+                            : Line.of("no session", Style.MUTED));
+        }
+        Plan plan = tab.plan();
+        if (plan != null && !plan.recipe().approve().equals("ask")) {
+            fields.add(Line.of("approve " + plan.recipe().approve(), Style.WARNING));
+        }
+        int fixed = fields.size();
+        List<String> first = List.of(ConfigOption.MODEL, ConfigOption.EFFORT, ConfigOption.MODE);
+        tab.options().stream()
+                .filter(option -> !(option instanceof ConfigOption.Unknown))
+                .sorted(Comparator.comparingInt(option ->
+                        Math.floorMod(first.indexOf(requireNonNullElse(option.category(), "")), first.size() + 1)))
+                .forEach(option -> fields.add(field(option)));
+        List<Line> usage = usage(tab.usage());
+        for (int kept = fields.size(); ; kept--) {
+            List<Line> shown = new ArrayList<>(fields.subList(0, kept));
+            shown.addAll(usage);
+            if (kept < fields.size()) {
+                shown.add(Line.of("+" + (fields.size() - kept) + " more" + GAP + "/config", Style.MUTED));
+            }
+            List<Line> rows = rows(shown, width);
+            if (rows.size() <= 2 || kept <= fixed) {
+                return rows.subList(0, Math.min(2, rows.size()));
+            }
+        }
+    }
+
+    private static Line field(ConfigOption option) {
+        if (option instanceof ConfigOption.Toggle toggle) {
+            return (toggle.value() ? Line.of("✓ ", Style.GOOD) : Line.of("○ ", Style.MUTED))
+                    .plus(option.name(), Style.MUTED)
+                    .cut(32);
+        }
+        String value = OptionCommands.valueOf(option);
+        if (ConfigOption.MODEL.equals(option.category())) {
+            return Line.of(value).cut(32);
+        }
+        String kind = ConfigOption.EFFORT.equals(option.category())
+                ? "effort"
+                : ConfigOption.MODE.equals(option.category())
+                        ? "mode"
+                        : option.name().toLowerCase(Locale.ROOT);
+        return Line.of(kind + " ", Style.MUTED).plus(value).cut(36);
+    }
+
+    private static List<Line> usage(@Nullable ContextUsage usage) {
+        List<Line> fields = new ArrayList<>();
+        if (usage != null && usage.size() > 0) {
+            long left = Math.clamp(Math.round(100 - 100.0 * usage.used() / usage.size()), 0, 100);
+            fields.add(Line.of(left + "% left", left <= 10 ? Style.BAD : left <= 25 ? Style.WARNING : Style.MUTED));
+        }
+        if (usage != null && usage.cost() != null && Double.isFinite(usage.cost())) {
+            String amount = BigDecimal.valueOf(usage.cost())
+                    .setScale(usage.cost() > 0 && usage.cost() < 0.01 ? 4 : 2, RoundingMode.HALF_UP)
+                    .toPlainString();
+            String currency = requireNonNullElse(usage.currency(), "USD");
+            fields.add(Line.of(currency.equals("USD") ? "$" + amount : amount + " " + currency, Style.MUTED));
+        }
+        return fields;
+    }
+
+    private static List<Line> rows(List<Line> fields, int width) {
+        List<Line> rows = new ArrayList<>();
+        for (Line field : fields) {
+            if (!rows.isEmpty() && rows.getLast().width() + GAP.length() + field.width() <= width) {
+                rows.add(rows.removeLast().plus(GAP, Style.MUTED).plus(field));
+            } else {
+                rows.add(Line.of("  ").plus(field).cut(width));
+            }
+        }
+        return rows;
+    }
+}

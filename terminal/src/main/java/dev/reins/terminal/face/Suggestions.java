@@ -1,0 +1,144 @@
+package dev.reins.terminal.face;
+
+import dev.reins.terminal.chat.Chat;
+import dev.reins.terminal.chat.Command;
+import dev.reins.terminal.commands.ViewCommands;
+import dev.reins.terminal.composer.Editor;
+import dev.reins.terminal.dialog.Item;
+import dev.reins.terminal.dialog.Menu;
+import dev.reins.terminal.keys.Input;
+import dev.reins.workbench.files.Mentions;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The menu under the composer: commands after a slash, their arguments, and files after an at sign. */
+final class Suggestions {
+    private static final int MAX_FILES = 50;
+
+    /** A draft this long is no command, and looking through it for each key would be felt. */
+    private static final int MAX_COMMAND_CHARS = 2000;
+
+    private record Basis(String text, int caret, long changes) {}
+
+    private final Chat chat;
+    private Menu<String> menu = new Menu<>();
+    private @Nullable Basis basis;
+    private @Nullable String dismissed;
+    private Mentions.@Nullable Typing mention;
+
+    /** The part of the draft that an item follows. */
+    private String lead = "";
+
+    /** Enter is to take the draft as it is typed, since no argument has been begun or chosen. */
+    private boolean optional;
+
+    Suggestions(Chat chat) {
+        this.chat = chat;
+    }
+
+    /** Empty unless there is something to suggest. */
+    Menu<String> menu() {
+        Editor editor = chat.draft().composer().editor();
+        Basis now = new Basis(editor.text(), editor.caret(), chat.dialogs().changes());
+        if (!now.equals(basis)) {
+            boolean retyped = basis == null || !basis.text().equals(now.text());
+            menu = retyped ? new Menu<>() : menu;
+            basis = now;
+            dismissed = now.text().equals(dismissed) ? dismissed : null;
+            menu.show(
+                    dismissed != null || chat.draft().composer().isSearching()
+                            ? List.of()
+                            : items(now.text(), now.caret()));
+        }
+        return menu;
+    }
+
+    private List<Item<String>> items(String text, int caret) {
+        mention = Mentions.at(text, caret);
+        optional = false;
+        lead = "";
+        if (mention != null) {
+            return chat.draft().files().find(mention.typed(), MAX_FILES).stream()
+                    .map(path -> new Item<>(path, path, "", false))
+                    .toList();
+        } else if (!text.startsWith("/")
+                || caret < text.length()
+                || text.length() > MAX_COMMAND_CHARS
+                || text.contains("\n")
+                || chat.draft().editing() != null) {
+            return List.of();
+        }
+        int space = text.indexOf(' ');
+        if (space < 0) {
+            return byName(text);
+        }
+        Command command = chat.commands().get(text.substring(1, space));
+        lead = text.substring(0, space + 1);
+        optional = text.endsWith(" ") && command != null && !command.needsArgument();
+        return command == null ? List.of() : command.completions().apply(text.substring(space + 1));
+    }
+
+    /** Only names count, so that Enter on an agent's unlisted command never runs one of ours whose summary fits. */
+    private List<Item<String>> byName(String typed) {
+        String lower = typed.toLowerCase(Locale.ROOT);
+        return ViewCommands.commands(chat).stream()
+                .filter(item -> item.label()
+                        .replace("/agent ", "/")
+                        .toLowerCase(Locale.ROOT)
+                        .startsWith(lower))
+                .sorted(Comparator.comparing(item -> !item.label().equals(typed)))
+                .toList();
+    }
+
+    /** Whether the files are wanted and still being listed. */
+    boolean isLoading() {
+        return menu().isEmpty()
+                && dismissed == null
+                && mention != null
+                && !chat.draft().files().isReady();
+    }
+
+    /** Keeps the menu shut for the draft as it is, such as one that was recalled. */
+    void dismiss() {
+        dismissed = chat.draft().text();
+        basis = null;
+    }
+
+    /** Whether the key was the menu's. */
+    boolean press(Input input) {
+        String chosen = input instanceof Input.Key ? menu().selected() : null;
+        if (chosen == null) {
+            return false;
+        } else if (input.is("esc")) {
+            dismiss();
+        } else if (input.is("tab") || (input.is("enter") && !optional)) {
+            take(chosen, input.is("enter"));
+        } else {
+            boolean moved = menu.press(input);
+            optional &= !moved;
+            return moved;
+        }
+        return true;
+    }
+
+    private void take(String chosen, boolean run) {
+        Editor editor = chat.draft().composer().editor();
+        if (mention != null) {
+            boolean spaced = editor.text().startsWith(" ", mention.end());
+            editor.replace(mention.start(), mention.end() + (spaced ? 1 : 0), Mentions.spell(chosen) + " ");
+            return;
+        }
+        String whole = lead + chosen;
+        boolean typedOut = whole.strip().equals(editor.text().strip()) && !lead.isEmpty();
+        Command command = lead.isEmpty() ? chat.commands().get(chosen.substring(1)) : null;
+        editor.replace(
+                0,
+                editor.text().length(),
+                whole + (!run && command != null && !command.usage().isEmpty() ? " " : ""));
+        if (run && (typedOut || !whole.endsWith(" "))) {
+            chat.draft().submit(true);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** The chat in a terminal. It starts at {@link dev.reins.terminal.TerminalChat}. */
+@NullMarked
+package dev.reins.terminal;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,37 @@
+package dev.reins.workbench.desktop;
+
+import dev.reins.workbench.usage.UsageException;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+
+/** Opens a web address for a person who has agreed to that. */
+public final class Browser {
+    private Browser() {}
+
+    /**
+     * Uses {@code BROWSER}, or else the system's opener, which outlives Reins.
+     *
+     * @throws UsageException if the address is not on the web, or there is no such program
+     */
+    public static void open(String url, Map<String, String> env) {
+        if (!url.matches("(?i)https?://\\S+")) {
+            throw new UsageException("Only an http or https address can be opened.");
+        }
+        String system = System.getProperty("os.name", "");
+        String own = env.getOrDefault("BROWSER", "");
+        List<String> command = !own.isBlank()
+                ? List.of(own, url)
+                : system.startsWith("Windows")
+                        ? List.of("rundll32", "url.dll,FileProtocolHandler", url)
+                        : List.of(system.startsWith("Mac") ? "open" : "xdg-open", url);
+        ProcessBuilder builder =
+                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.DISCARD);
+        builder.environment().remove("REINS_TOKEN");
+        try {
+            builder.start().getOutputStream().close();
+        } catch (IOException e) {
+            throw new UsageException(command.getFirst() + " cannot be started, so open the address yourself.");
+        }
+    }
+}
