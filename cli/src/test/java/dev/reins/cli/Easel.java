@@ -82,7 +82,11 @@ final class Easel {
         List<Line> below = new ArrayList<>(List.of(rule));
         IntStream.range(0, menu).forEach(item -> below.add(Line.of("item " + item)));
         below.add(Line.of("size " + width + "x" + screen.height(), Style.GOOD.withBold()));
-        screen.draw(finished, composer.view(width - 2, 5).indented(Line.of("> "), Line.of("  ")).between(above, below));
+        screen.draw(
+                finished,
+                composer.view(width - 2, 5)
+                        .indented(Line.of("> "), Line.of("  "))
+                        .between(above, below));
         finished.clear();
     }
 

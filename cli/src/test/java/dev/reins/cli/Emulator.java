@@ -51,7 +51,8 @@ final class Emulator {
             switch (sequence.group(1) + sequence.group(3)) {
                 case "?h", "?l" ->
                     Stream.of(sequence.group(2).split(";", -1))
-                            .forEach(mode -> modes.put("?" + mode, sequence.group(3).equals("h") ? 1 : 0));
+                            .forEach(mode ->
+                                    modes.put("?" + mode, sequence.group(3).equals("h") ? 1 : 0));
                 case ">u" -> modes.merge("kitty", 1, Integer::sum);
                 case "<u" -> modes.merge("kitty", -1, Integer::sum);
                 case ">m" -> modes.put("modifyOtherKeys", sequence.group(2).matches("4;[12]") ? 1 : 0);
@@ -84,7 +85,8 @@ final class Emulator {
         long cell = cells(new int[2])[at.row() * terminal.getColumns() + at.column()];
         Colour colour = Colour.DEFAULT;
         // The colours stand in the order of their numbers, and a cell keeps four bits of each channel.
-        List<Colour> numbered = List.of(Colour.RED, Colour.GREEN, Colour.YELLOW, Colour.BLUE, Colour.MAGENTA, Colour.CYAN);
+        List<Colour> numbered =
+                List.of(Colour.RED, Colour.GREEN, Colour.YELLOW, Colour.BLUE, Colour.MAGENTA, Colour.CYAN);
         for (int i = 0; i < numbered.size() && ScreenTerminal.cellHasForeground(cell); i++) {
             int rgb = Colors.rgbColor(i + 1);
             int packed = ((rgb >> 12) & 0xF00) | ((rgb >> 8) & 0xF0) | ((rgb >> 4) & 0xF);
@@ -108,7 +110,10 @@ final class Emulator {
     /** The second cell of a wide character holds a zero. */
     private static String text(long[] row) {
         StringBuilder text = new StringBuilder();
-        Arrays.stream(row).mapToInt(ScreenTerminal::cellCodePoint).filter(point -> point != 0).forEach(text::appendCodePoint);
+        Arrays.stream(row)
+                .mapToInt(ScreenTerminal::cellCodePoint)
+                .filter(point -> point != 0)
+                .forEach(text::appendCodePoint);
         return text.toString().stripTrailing();
     }
 }

@@ -1,20 +1,21 @@
 package dev.reins.cli;
 
-import org.junit.jupiter.api.Assumptions;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.reins.terminal.text.Style;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** The terminal's screen, in a real pseudo-terminal. */
 class ScreenTest {
@@ -96,7 +97,9 @@ class ScreenTest {
     @Test
     void endingDuringAHandOverEndsTheBorrowerAndUndoesItsModes() throws IOException {
         try (Tty tty = start()) {
-            tty.type("/run stty raw -echo; echo re''ady; exec cat\r").awaitText("ready").signal("TERM");
+            tty.type("/run stty raw -echo; echo re''ady; exec cat\r")
+                    .awaitText("ready")
+                    .signal("TERM");
             assertThat(tty.awaitExit()).isEqualTo(143);
             assertThat(tty.modes()).isEqualTo(tty.modesBefore());
         }
@@ -126,7 +129,10 @@ class ScreenTest {
         try (Tty tty = start()) {
             int before = tty.raw().length();
             byte[] wide = "漢".getBytes(UTF_8);
-            tty.type("\033[1;1R" + Tty.LEFT).send(wide[0]).send(wide[1], wide[2]).awaitText("> 漢");
+            tty.type("\033[1;1R" + Tty.LEFT)
+                    .send(wide[0])
+                    .send(wide[1], wide[2])
+                    .awaitText("> 漢");
             assertThat(tty.raw().substring(before))
                     .startsWith("\033[?2026h")
                     .endsWith("\033[?2026l")
@@ -166,9 +172,15 @@ class ScreenTest {
             tty.resize(40, 12);
             tty.awaitText("size 40x12").awaitText("line 60 ").resize(70, 20);
             tty.awaitText("size 70x20");
-            assertThat(tty.lines().stream().filter(line -> line.startsWith("line ")).map(line -> line.split(" ", -1)[1]))
-                    .containsExactlyElementsOf(IntStream.rangeClosed(1, 60).mapToObj(String::valueOf).toList());
-            assertThat(tty.lines()).filteredOn(line -> line.matches(".*[─~].*")).containsExactly("─".repeat(70), "─".repeat(70));
+            assertThat(tty.lines().stream()
+                            .filter(line -> line.startsWith("line "))
+                            .map(line -> line.split(" ", -1)[1]))
+                    .containsExactlyElementsOf(IntStream.rangeClosed(1, 60)
+                            .mapToObj(String::valueOf)
+                            .toList());
+            assertThat(tty.lines())
+                    .filteredOn(line -> line.matches(".*[─~].*"))
+                    .containsExactly("─".repeat(70), "─".repeat(70));
             assertThat(tty.raw()).doesNotContainPattern("\033\\[([23]J|[0-9;]*[rH]|\\?1049h)");
         }
     }
@@ -192,7 +204,8 @@ class ScreenTest {
             tmux.resize(90, 20);
             tmux.awaitText("size 90x20");
             List<String> expected = new ArrayList<>();
-            IntStream.rangeClosed(1, 300).forEach(n -> expected.add("line " + n + " " + "word ".repeat(n % 25) + "end"));
+            IntStream.rangeClosed(1, 300)
+                    .forEach(n -> expected.add("line " + n + " " + "word ".repeat(n % 25) + "end"));
             expected.addAll(List.of(
                     "─".repeat(90),
                     "> a draft that is long enough to be wrapped at the narrowest of these widths",

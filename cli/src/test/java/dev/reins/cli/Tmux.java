@@ -1,5 +1,9 @@
 package dev.reins.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -8,9 +12,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** A command in a tmux server of its own, for what only a terminal that rewraps its rows can show. */
 final class Tmux implements AutoCloseable {
@@ -27,7 +28,8 @@ final class Tmux implements AutoCloseable {
     }
 
     static boolean isInstalled() {
-        return Stream.of(System.getenv("PATH").split(":", -1)).anyMatch(folder -> Files.isExecutable(Path.of(folder, "tmux")));
+        return Stream.of(System.getenv("PATH").split(":", -1))
+                .anyMatch(folder -> Files.isExecutable(Path.of(folder, "tmux")));
     }
 
     /** As {@code send-keys} takes them. */
@@ -41,7 +43,11 @@ final class Tmux implements AutoCloseable {
 
     /** The scrollback and the screen, with wrapped rows joined and without blanks at the end. */
     List<String> lines() {
-        return run("capture-pane", "-p", "-J", "-S", "-").stripTrailing().lines().map(String::stripTrailing).toList();
+        return run("capture-pane", "-p", "-J", "-S", "-")
+                .stripTrailing()
+                .lines()
+                .map(String::stripTrailing)
+                .toList();
     }
 
     void awaitText(String text) {
@@ -58,14 +64,17 @@ final class Tmux implements AutoCloseable {
     private String run(String... arguments) {
         List<String> argv = new ArrayList<>(List.of("tmux", "-u", "-f", "/dev/null", "-S", socket.toString()));
         argv.addAll(List.of(arguments));
-        ProcessBuilder tmux = new ProcessBuilder(argv).directory(command.directory()).redirectErrorStream(true);
+        ProcessBuilder tmux =
+                new ProcessBuilder(argv).directory(command.directory()).redirectErrorStream(true);
         tmux.environment().clear();
         tmux.environment().putAll(command.environment());
         tmux.environment().remove("TMUX");
         try {
             Process process = tmux.start();
             String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-            assertThat(process.onExit().join().exitValue()).as("%s: %s", argv, output).isZero();
+            assertThat(process.onExit().join().exitValue())
+                    .as("%s: %s", argv, output)
+                    .isZero();
             return output;
         } catch (IOException e) {
             throw new UncheckedIOException(e);

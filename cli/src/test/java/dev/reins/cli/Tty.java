@@ -1,5 +1,13 @@
 package dev.reins.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.pty4j.PtyProcess;
+import com.pty4j.PtyProcessBuilder;
+import com.pty4j.WinSize;
 import dev.reins.terminal.text.Cells;
 import dev.reins.terminal.text.Style;
 import java.io.File;
@@ -16,13 +24,6 @@ import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-import static org.assertj.core.api.Assertions.assertThat;
-import com.pty4j.PtyProcess;
-import com.pty4j.PtyProcessBuilder;
-import com.pty4j.WinSize;
 
 /**
  * A command in a real pseudo-terminal with an emulator behind it. It runs as the job of a small shell, so that it can be
@@ -83,7 +84,8 @@ final class Tty implements AutoCloseable {
         firstModes = Map.copyOf(emulator.modes);
         shell = new PtyProcessBuilder(argv.toArray(String[]::new))
                 .setEnvironment(env)
-                .setDirectory(requireNonNullElse(command.directory(), new File(".")).getPath())
+                .setDirectory(
+                        requireNonNullElse(command.directory(), new File(".")).getPath())
                 .setInitialColumns(columns)
                 .setInitialRows(rows)
                 .start();
@@ -221,7 +223,9 @@ final class Tty implements AutoCloseable {
 
     /** The contents of each OSC so far, such as {@code 2;A title}. */
     synchronized List<String> commands() {
-        return emulator.commands.stream().filter(command -> !command.startsWith("tty;")).toList();
+        return emulator.commands.stream()
+                .filter(command -> !command.startsWith("tty;"))
+                .toList();
     }
 
     synchronized boolean isOn(String privateMode) {
@@ -283,9 +287,13 @@ final class Tty implements AutoCloseable {
 
     private static String run(String script) {
         try {
-            Process process = new ProcessBuilder("/bin/sh", "-c", script).redirectErrorStream(true).start();
+            Process process = new ProcessBuilder("/bin/sh", "-c", script)
+                    .redirectErrorStream(true)
+                    .start();
             String output = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
-            assertThat(process.onExit().join().exitValue()).as("%s: %s", script, output).isZero();
+            assertThat(process.onExit().join().exitValue())
+                    .as("%s: %s", script, output)
+                    .isZero();
             return output;
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -1,18 +1,21 @@
 package dev.reins.terminal.composer;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.reins.terminal.keys.Input;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.View;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ComposerTest {
     private final Composer composer = new Composer(List.of("Fix the build", "add a test", "fix the docs"));
 
     private String press(String... keys) {
-        Stream.of(keys).forEach(key -> assertThat(composer.press(new Input.Key(key))).as(key).isTrue());
+        Stream.of(keys)
+                .forEach(key ->
+                        assertThat(composer.press(new Input.Key(key))).as(key).isTrue());
         return composer.editor().text();
     }
 
@@ -55,7 +58,9 @@ class ComposerTest {
         assertThat(type("fix")).isEqualTo("fix the docs");
         assertThat(press("ctrl+r")).isEqualTo("Fix the build");
         type("z");
-        assertThat(composer.view(40, 3).rows()).extracting(Line::text).containsExactly("Fix the build", "no match: fixz");
+        assertThat(composer.view(40, 3).rows())
+                .extracting(Line::text)
+                .containsExactly("Fix the build", "no match: fixz");
         assertThat(press("enter")).isEqualTo("Fix the build");
         assertThat(composer.isSearching()).isFalse();
     }

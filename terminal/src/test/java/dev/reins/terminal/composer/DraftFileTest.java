@@ -1,16 +1,17 @@
 package dev.reins.terminal.composer;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchIOException;
-import java.lang.reflect.Proxy;
+
 import dev.reins.terminal.screen.Screen;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class DraftFileTest {
     private static String edit(String draft, String... visualAndEditor) throws IOException {
@@ -44,7 +45,8 @@ class DraftFileTest {
         assertThat(message).contains("status 3");
         Path kept = Path.of(message.substring(message.indexOf("is in ") + 6, message.length() - 1));
         assertThat(kept).hasContent("new");
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(kept))).isEqualTo("rw-------");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(kept)))
+                .isEqualTo("rw-------");
         Files.delete(kept);
     }
 }

@@ -1,5 +1,7 @@
 package dev.reins.terminal.composer;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.reins.terminal.keys.Input;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.View;
@@ -10,7 +12,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class EditorTest {
     private static final String LONG = "line\n".repeat(120);
@@ -50,7 +51,8 @@ class EditorTest {
         editor.set(before.replace("|", "").replace('¶', '\n'));
         editor.replace(before.indexOf('|'), before.indexOf('|'), "");
         press(keys);
-        assertThat(new StringBuilder(editor.text().replace('\n', '¶')).insert(editor.caret(), '|')).hasToString(after);
+        assertThat(new StringBuilder(editor.text().replace('\n', '¶')).insert(editor.caret(), '|'))
+                .hasToString(after);
     }
 
     @ParameterizedTest
@@ -93,10 +95,12 @@ class EditorTest {
 
     @Test
     void afterAnyEditsTheRowsFitAndAreThoseOfAFreshLayout() {
-        List<String> keys = List.of(("left left right up down home end backspace delete ctrl+w ctrl+k ctrl+y ctrl+t ctrl+_ ctrl+_"
-                        + " alt+b alt+f alt+o ctrl+j")
-                .split(" ", -1));
-        List<String> texts = List.of("a", " ", "word ", "unbreakable", "漢", "\u0301", "🇩", "\u200D", "👩", "\t", "x\n".repeat(11));
+        List<String> keys =
+                List.of(("left left right up down home end backspace delete ctrl+w ctrl+k ctrl+y ctrl+t ctrl+_ ctrl+_"
+                                + " alt+b alt+f alt+o ctrl+j")
+                        .split(" ", -1));
+        List<String> texts =
+                List.of("a", " ", "word ", "unbreakable", "漢", "\u0301", "🇩", "\u200D", "👩", "\t", "x\n".repeat(11));
         Random random = new Random(3);
         for (int round = 0; round < 300; round++) {
             editor.buffer().reset(new Buffer.State("", 0, List.of()));
@@ -106,7 +110,9 @@ class EditorTest {
                 editor.press(
                         random.nextBoolean()
                                 ? new Input.Key(keys.get(random.nextInt(keys.size())))
-                                : text.contains("\n") || text.equals("\t") ? new Input.Paste(text) : new Input.Text(text));
+                                : text.contains("\n") || text.equals("\t")
+                                        ? new Input.Paste(text)
+                                        : new Input.Text(text));
                 Editor fresh = new Editor();
                 fresh.buffer().reset(editor.buffer().state());
                 View view = editor.view(width, 10_000);

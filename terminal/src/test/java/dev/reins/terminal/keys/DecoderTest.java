@@ -1,5 +1,7 @@
 package dev.reins.terminal.keys;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -8,7 +10,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class DecoderTest {
     private static final Input ENTER = new Input.Key("enter");
@@ -82,11 +83,27 @@ class DecoderTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "^E[?62;4c", "^E[12;40R", "^E[?1u", "^E[?2026;2$y", "^E[<0;3;4M", "^E[M !!", "^E[15~", "^EOP", "^E[[A", "^E[201~",
-        "^E]11;rgb:00/00/00\007", "^E]11;rgb:00/00/00^E\\", "^EP>|tmux 3.3a^E\\", "^E_Gi=1;OK^E\\", "^E[99;5:3u", "^E[99;9u",
-        "^E[57441;2u", "^E[99999999999u"
-    })
+    @ValueSource(
+            strings = {
+                "^E[?62;4c",
+                "^E[12;40R",
+                "^E[?1u",
+                "^E[?2026;2$y",
+                "^E[<0;3;4M",
+                "^E[M !!",
+                "^E[15~",
+                "^EOP",
+                "^E[[A",
+                "^E[201~",
+                "^E]11;rgb:00/00/00\007",
+                "^E]11;rgb:00/00/00^E\\",
+                "^EP>|tmux 3.3a^E\\",
+                "^E_Gi=1;OK^E\\",
+                "^E[99;5:3u",
+                "^E[99;9u",
+                "^E[57441;2u",
+                "^E[99999999999u"
+            })
     void whatIsNoKeyIsSwallowedWhole(String sent) {
         assertThat(decode(sent + "x")).containsExactly(new Input.Text("x"));
         assertThat(decode(singly(sent + "x"))).containsExactly(new Input.Text("x"));
@@ -120,7 +137,8 @@ class DecoderTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"a\rb", "a\rb\r", "a\nb\n", "a\r\nb\r\n", "\ra", "a\r\r", "\r\r", "a\r\tb\r", "a\r^E[1mb\3\r"})
+    @ValueSource(
+            strings = {"a\rb", "a\rb\r", "a\nb\n", "a\r\nb\r\n", "\ra", "a\r\r", "\r\r", "a\r\tb\r", "a\r^E[1mb\3\r"})
     void linesWithoutBracketsAreAPasteWhereverTheReadsEnd(String pattern) {
         String sent = pattern.replace("^E", "\033");
         for (int cut = 0; cut < sent.length(); cut++) {
@@ -149,7 +167,8 @@ class DecoderTest {
             StringBuilder noise = new StringBuilder();
             random.ints(12, 0, alphabet.length()).forEach(index -> noise.append(alphabet.charAt(index)));
             for (Input input : decode(noise.toString())) {
-                assertThat(input.toString()).doesNotContainPattern(input instanceof Input.Paste ? "[\\p{Cc}&&[^\t\n]]" : "\\p{Cc}");
+                assertThat(input.toString())
+                        .doesNotContainPattern(input instanceof Input.Paste ? "[\\p{Cc}&&[^\t\n]]" : "\\p{Cc}");
             }
             assertThat(decode("x")).containsExactly(new Input.Text("x"));
         }

@@ -1,5 +1,7 @@
 package dev.reins.workbench.prompts;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.reins.workbench.home.Folders;
 import dev.reins.workbench.home.Surroundings;
 import dev.reins.workbench.masking.Masker;
@@ -18,7 +20,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class PromptHistoryTest {
     private final List<String> warnings = new CopyOnWriteArrayList<>();
@@ -41,7 +42,8 @@ class PromptHistoryTest {
         Stream.of("two\nlines", " ", "use hunter2hunter2", "use hunter2hunter2").forEach(history()::add);
         assertThat(history().load()).containsExactly("two\nlines", "use ***");
         assertThat(file()).content().doesNotContain("hunter2");
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file()))).isEqualTo("rw-------");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file())))
+                .isEqualTo("rw-------");
     }
 
     @Test
