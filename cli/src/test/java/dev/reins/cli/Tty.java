@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.pty4j.PtyProcess;
 import com.pty4j.PtyProcessBuilder;
@@ -243,10 +244,23 @@ final class Tty implements AutoCloseable {
         }
     }
 
+    /** What still runs gets a moment to end by itself, and so to remove its temporary files. */
     @Override
     public void close() {
-        ProcessHandle.of(shell.pid()).ifPresent(it -> it.descendants().forEach(ProcessHandle::destroyForcibly));
-        shell.destroyForcibly();
+        List<ProcessHandle> running = ProcessHandle.of(shell.pid()).stream()
+                .flatMap(ProcessHandle::descendants)
+                .toList();
+        running.forEach(ProcessHandle::destroy);
+        try {
+            if (report("exit") == null && !"stopped".equals(report("state"))) {
+                await().atMost(Duration.ofSeconds(10))
+                        .pollInterval(Duration.ofMillis(10))
+                        .until(() -> report("exit") != null);
+            }
+        } finally {
+            running.forEach(ProcessHandle::destroyForcibly);
+            shell.destroyForcibly();
+        }
     }
 
     private void pump() {
