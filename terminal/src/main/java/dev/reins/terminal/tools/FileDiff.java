@@ -80,8 +80,12 @@ record FileDiff(String operation, String path, List<String> hunks) {
                 && lines.get(index + 1).startsWith("+++ ");
     }
 
-    /** The path, what happened to it unless it was only edited, and the counts. */
     Line heading(Style pathStyle) {
+        return Verbatim.line(path, pathStyle).plus(summary());
+    }
+
+    /** What happened to the file unless it was only edited, and how many lines it gained and lost. */
+    Line summary() {
         String label = switch (operation) {
             case "modify" -> "";
             case "add" -> " (new)";
@@ -90,14 +94,10 @@ record FileDiff(String operation, String path, List<String> hunks) {
             case "copy" -> " (copied)";
             default -> " (" + operation + ")";
         };
-        return Verbatim.line(path, pathStyle)
-                .plus(Verbatim.line(label, Style.MUTED))
-                .plus(counts());
-    }
-
-    Line counts() {
         long added = hunks.stream().filter(line -> line.startsWith("+")).count();
         long removed = hunks.stream().filter(line -> line.startsWith("-")).count();
-        return Line.of(added == 0 ? "" : " +" + added, Style.GOOD).plus(removed == 0 ? "" : " −" + removed, Style.BAD);
+        return Verbatim.line(label, Style.MUTED)
+                .plus(added == 0 ? "" : " +" + added, Style.GOOD)
+                .plus(removed == 0 ? "" : " −" + removed, Style.BAD);
     }
 }

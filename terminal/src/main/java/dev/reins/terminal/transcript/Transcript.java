@@ -1,100 +1,217 @@
 package dev.reins.terminal.transcript;
 
-import dev.reins.client.model.Content;
+import dev.reins.client.model.Activity;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.SessionState;
+import dev.reins.client.model.TurnResult;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
-import dev.reins.terminal.tools.ShortPaths;
-import dev.reins.workbench.history.Briefing;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.SequencedMap;
+import org.jspecify.annotations.Nullable;
 
-/** One session's output, parted into finished lines and a live tail. One thread owns it. */
+/**
+ * One session's output, parted into finished lines for the terminal's scrollback and a live tail. Events are only noted;
+ * they are laid out when lines are asked for. One thread owns it.
+ */
 public final class Transcript {
-    private final Path workspace;
-    private final Set<String> seen = new HashSet<>();
-    private final List<Line> finished = new ArrayList<>();
-    private final StringBuilder tail = new StringBuilder();
-    private List<Entry.Plan.Step> steps = List.of();
+    private static final int OPENING_ENTRIES = 30;
+
+    private final Spool spool = new Spool();
+    private final Works works;
+    private final Map<String, Speech> speeches = new HashMap<>();
+
+    /** The latest version of each notice, plan and unknown entry, to tell a change from a repetition. */
+    private final Map<String, Entry> seen = new HashMap<>();
+
+    /** The plans of this turn, the latest last. */
+    private final SequencedMap<String, Entry.Plan> plans = new LinkedHashMap<>();
+
+    private boolean inTurn;
 
     public Transcript(Path workspace) {
-        this.workspace = workspace;
+        works = new Works(spool, workspace);
     }
 
     /** Takes in the session's next event. */
     public void apply(Event.InSession event) {
         switch (event) {
-            case Event.MessageChunk chunk -> tail.append(chunk.text());
-            case Event.EntryChanged(var _, Entry.Plan plan) -> steps = plan.steps();
-            case Event.EntryChanged changed -> add(changed.entry());
-            case Event.TurnEnded _ -> finishAll();
+            case Event.MessageChunk chunk ->
+                speech(chunk.entryId(), Entry.Message.Role.AGENT).append(chunk.content());
+            case Event.ThoughtChunk chunk ->
+                speech(chunk.entryId(), Entry.Message.Role.THOUGHT).append(chunk.content());
+            case Event.EntryChunk chunk -> {
+                Speech speech = speeches.get(chunk.entryId());
+                if (speech != null) {
+                    speech.append(chunk.content());
+                } else {
+                    works.output(chunk);
+                }
+            }
+            case Event.EntryChanged changed -> put(changed.entry());
+            case Event.EntryRemoved removed -> remove(removed.entryId());
+            case Event.FromSubagent inner -> works.fromSubagent(inner.event());
+            case Event.ActivityChanged changed -> inTurn |= isAtWork(changed.activity());
+            case Event.TurnEnded ended -> endTurn(ended.result());
             default -> {}
         }
     }
 
-    /** Takes in whatever a state has that is new here. */
+    /** Takes in whatever a state has that is new here. Of a history that is all new, only the end is shown. */
     public void sync(SessionState state) {
-        state.entries().forEach(this::add);
+        List<Entry> entries = state.entries();
+        int skipped = speeches.isEmpty() ? Math.max(0, entries.size() - OPENING_ENTRIES) : 0;
+        if (skipped > 0) {
+            entries.subList(0, skipped).forEach(this::skip);
+            String text =
+                    "… " + skipped + (skipped == 1 ? " earlier entry" : " earlier entries") + " · Ctrl+O shows all";
+            spool.follow(new Part.Fixed(width -> Line.of(text, Style.MUTED).wrap(width)));
+        }
+        state.subagents().values().forEach(works::sync);
+        for (Entry entry : entries.subList(skipped, entries.size())) {
+            if (entry instanceof Entry.Message message
+                    && message.role() == Entry.Message.Role.USER
+                    && !speeches.containsKey(message.id())) {
+                finishAll();
+            }
+            put(entry);
+        }
+        if (isAtWork(state.activity())) {
+            inTurn = true;
+        } else {
+            endTurn(inTurn ? state.lastTurn() : null);
+        }
     }
 
-    /** Adds the chat's own lines. */
+    /** Adds the chat's own lines, already wrapped. They come with the next take, ahead of anything unfinished. */
     public void note(List<Line> lines) {
-        finished.addAll(lines);
+        if (!inTurn) {
+            spool.endText();
+        }
+        List<Line> copy = List.copyOf(lines);
+        spool.note(new Part.Fixed(_ -> copy));
     }
 
-    /** The lines that will never change, each given once. */
+    /** The lines that will never change, each given once. A line of code may be wider than the width. */
     public List<Line> takeFinished(int width) {
-        finish(tail.lastIndexOf("\n") + 1);
-        List<Line> rows =
-                finished.stream().flatMap(line -> line.wrap(width).stream()).toList();
-        finished.clear();
-        return rows;
+        return spool.take(width);
     }
 
-    /** The end of what is unfinished. */
+    /** The last rows of what has not been taken, each within the width. It lays all of that out, so take first. */
     public List<Line> live(int width, int maxRows) {
-        List<Line> rows = tail.isEmpty() ? List.of() : Line.of(tail.toString()).wrap(width);
-        return rows.subList(Math.max(0, rows.size() - maxRows), rows.size());
+        return spool.live(width, maxRows);
     }
 
-    /** The checklist of the plan that is under way. */
+    /** The checklist of the plan that is under way, or nothing. */
     public List<Line> plan(int width, int maxRows) {
-        return steps.stream()
-                .limit(maxRows)
-                .map(step -> Line.of(step.text()).cut(width))
-                .toList();
+        return plans.isEmpty() ? List.of() : PlanLines.live(plans.lastEntry().getValue(), width, maxRows);
     }
 
     /** Makes everything finished. */
     public void finishAll() {
-        finish(tail.length());
-        steps = List.of();
+        spool.endAll();
+        for (Entry.Plan plan : plans.values()) {
+            spool.add(new Part.Fixed(width -> PlanLines.whole(plan, width)));
+        }
+        plans.clear();
     }
 
-    private void add(Entry entry) {
-        if ((!(entry instanceof Entry.ToolCall call) || call.status().isFinal()) && seen.add(entry.id())) {
-            finish(tail.length());
-            finished.addAll(Line.all(text(entry, workspace), Style.PLAIN));
+    private void endTurn(@Nullable TurnResult result) {
+        inTurn = false;
+        finishAll();
+        if (result != null) {
+            spool.add(new Part.Fixed(width -> Remarks.ending(result, width)));
         }
     }
 
-    private void finish(int end) {
-        finished.addAll(Line.all(tail.substring(0, end), Style.PLAIN));
-        tail.delete(0, end);
+    private void put(Entry entry) {
+        switch (entry) {
+            case Entry.Message message -> {
+                boolean isNew = !speeches.containsKey(message.id());
+                speech(message.id(), message.role()).update(message.content());
+                if (isNew
+                        && message.role() == Entry.Message.Role.USER
+                        && !message.content().isEmpty()) {
+                    spool.endText();
+                }
+            }
+            case Entry.Relay relay -> speech(relay).update(relay.content());
+            case Entry.ToolCall call -> works.call(call);
+            case Entry.Terminal terminal -> works.terminal(terminal);
+            case Entry.Subagent subagent -> works.subagent(subagent);
+            case Entry.Compaction compaction -> works.compaction(compaction);
+            case Entry.Plan plan -> {
+                if (hasChanged(plan)) {
+                    plans.putLast(plan.id(), plan);
+                }
+            }
+            case Entry.Notice notice -> {
+                if (hasChanged(notice)) {
+                    spool.follow(new Part.Fixed(width -> Remarks.notice(notice, width)));
+                }
+            }
+            case Entry.Unknown unknown -> {
+                if (seen.put(unknown.id(), unknown) == null) {
+                    Line line = Line.of("· An entry of an unknown kind · Ctrl+O shows it", Style.MUTED);
+                    spool.follow(new Part.Fixed(line::wrap));
+                }
+            }
+        }
     }
 
-    static String text(Entry entry, Path workspace) {
-        return switch (entry) {
-            case Entry.Message message ->
-                (message.role() == Entry.Message.Role.USER ? "› " : "") + Content.textOf(Briefing.without(message));
-            case Entry.ToolCall call -> ShortPaths.in(call.title(), workspace);
-            case Entry.Notice notice -> notice.title();
-            default -> "";
-        };
+    private void skip(Entry entry) {
+        switch (entry) {
+            case Entry.Message message -> speech(message.id(), message.role()).skip(message.content());
+            case Entry.Relay relay -> speech(relay).skip(relay.content());
+            case Entry.Plan _, Entry.Notice _, Entry.Unknown _ -> seen.put(entry.id(), entry);
+            case Entry.ToolCall _, Entry.Terminal _, Entry.Subagent _, Entry.Compaction _ -> {
+                works.hide(entry.id());
+                put(entry);
+            }
+        }
+    }
+
+    private void remove(String entryId) {
+        plans.remove(entryId);
+        seen.remove(entryId);
+        Speech speech = speeches.remove(entryId);
+        if (speech != null) {
+            speech.withdraw();
+        }
+    }
+
+    private boolean hasChanged(Entry entry) {
+        return !entry.equals(seen.put(entry.id(), entry));
+    }
+
+    private Speech speech(String entryId, Entry.Message.Role role) {
+        return speeches.computeIfAbsent(entryId, _ -> switch (role) {
+            case AGENT -> new Speech(spool, null);
+            case THOUGHT -> new Speech(spool, Remarks::thought);
+            case USER -> new Speech(spool, (text, _, width) -> Remarks.prompt(text, width));
+        });
+    }
+
+    private Speech speech(Entry.Relay relay) {
+        seen.put(relay.id(), relay);
+        return speeches.computeIfAbsent(
+                relay.id(),
+                id -> new Speech(spool, (text, _, width) -> {
+                    Entry.Relay latest = seen.get(id) instanceof Entry.Relay changed ? changed : relay;
+                    List<Line> rows = new ArrayList<>();
+                    rows.add(Remarks.relay(works.nameOf(latest.sender()), works.nameOf(latest.recipient()), width));
+                    rows.addAll(Remarks.excerpt(Remarks.INDENT, text, Style.MUTED, width));
+                    return rows;
+                }));
+    }
+
+    private static boolean isAtWork(Activity activity) {
+        return activity == Activity.RUNNING || activity == Activity.NEEDS_USER;
     }
 }

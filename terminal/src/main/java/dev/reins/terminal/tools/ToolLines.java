@@ -1,0 +1,165 @@
+package dev.reins.terminal.tools;
+
+import dev.reins.client.model.Content;
+import dev.reins.client.model.Entry;
+import dev.reins.client.model.Status;
+import dev.reins.client.model.ToolContent;
+import dev.reins.client.model.ToolKind;
+import dev.reins.terminal.output.CommandOutput;
+import dev.reins.terminal.text.Colour;
+import dev.reins.terminal.text.Line;
+import dev.reins.terminal.text.Span;
+import dev.reins.terminal.text.Style;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A tool call or a command in a few rows: a mark and a title, the files that changed, and the end of the output. */
+public final class ToolLines {
+    static final int OUTPUT_LINES = 4;
+
+    private static final int MAX_FILES = 6;
+    private static final Line INDENT = Line.of("  ");
+    private static final Line GUTTER = Line.of("  │ ", Style.MUTED);
+
+    private ToolLines() {}
+
+    /**
+     * @param commands the terminals that the call shows
+     * @param remark what follows the title
+     */
+    public static List<Line> of(Entry.ToolCall call, List<Command> commands, Line remark, Path workspace, int width) {
+        Mark mark = mark(call, commands);
+        String title = Titles.of(call, workspace);
+        List<FileDiff> files = files(call, workspace);
+        boolean changes = mark != Mark.FAILED && mark != Mark.CANCELLED;
+        boolean named = files.size() == 1 && title.contains(files.getFirst().path());
+        Line summary = named && changes ? files.getFirst().summary() : Line.EMPTY;
+        List<Line> rows = new ArrayList<>(mark.row(
+                Line.of(title, style(call.kind(), mark)),
+                summary.plus(failures(commands)).plus(remark),
+                width));
+        String command = Titles.firstLine(ShortPaths.in(Titles.command(call), workspace));
+        if (call.kind().equals(ToolKind.EXECUTE) && !title.contains(command)) {
+            rows.add(INDENT.plus("$ " + command, Style.MUTED).cut(width));
+        }
+        for (FileDiff file : named ? List.<FileDiff>of() : files.subList(0, Math.min(MAX_FILES, files.size()))) {
+            Line line = changes ? file.heading(Style.PLAIN) : Verbatim.line(file.path(), Style.MUTED);
+            rows.addAll(line.wrap(width, INDENT, INDENT));
+        }
+        if (files.size() > MAX_FILES) {
+            rows.add(INDENT.plus("… " + (files.size() - MAX_FILES) + " more", Style.MUTED)
+                    .cut(width));
+        }
+        int withoutOutput = rows.size();
+        commands.forEach(each -> rows.addAll(tail(each.output(), width)));
+        if (rows.size() == withoutOutput && (mark == Mark.FAILED || hasRun(call))) {
+            rows.addAll(tail(CommandOutput.of(result(call), OUTPUT_LINES), width));
+        }
+        return rows;
+    }
+
+    /** A command that belongs to no call. */
+    public static List<Line> of(Command command, Line remark, Path workspace, int width) {
+        List<Line> rows = new ArrayList<>(heading(command, remark, workspace, width));
+        rows.addAll(tail(command.output(), width));
+        return rows;
+    }
+
+    /** A call's title on one line. */
+    public static String title(Entry.ToolCall call, Path workspace) {
+        return Titles.of(call, workspace);
+    }
+
+    static List<Line> heading(Command command, Line remark, Path workspace, int width) {
+        String line = command.terminal().command();
+        String title = line == null ? "Terminal" : "$ " + Titles.firstLine(ShortPaths.in(line, workspace));
+        return command.mark()
+                .row(
+                        Line.of(title, style(ToolKind.EXECUTE, command.mark())),
+                        failures(List.of(command)).plus(remark),
+                        width);
+    }
+
+    static Mark mark(Entry.ToolCall call, List<Command> commands) {
+        Mark mark = Mark.of(call.status());
+        return mark == Mark.DONE && commands.stream().anyMatch(each -> each.mark() == Mark.FAILED) ? Mark.FAILED : mark;
+    }
+
+    static Style style(ToolKind kind, Mark mark) {
+        if (mark == Mark.FAILED) {
+            return Style.BAD;
+        }
+        return switch (kind.value()) {
+            case "read", "search", "fetch" -> Style.ACCENT;
+            case "execute" -> Style.WARNING;
+            case "edit", "move" -> Style.PLAIN.in(Colour.BLUE);
+            case "delete" -> Style.BAD;
+            default -> Style.PLAIN;
+        };
+    }
+
+    static Line failures(List<Command> commands) {
+        return commands.stream()
+                .filter(command -> command.mark() == Mark.FAILED)
+                .map(command -> Line.of(" · " + command.failure(), Style.BAD))
+                .reduce(Line.EMPTY, Line::plus);
+    }
+
+    /** Some agents put a result in a code fence, for clients that show it as Markdown. */
+    static String unfenced(String text) {
+        String bare = text.strip();
+        int first = bare.indexOf('\n');
+        int last = bare.lastIndexOf('\n');
+        boolean fenced =
+                first > 0 && bare.startsWith("```") && bare.substring(last + 1).matches("`{3,}");
+        return fenced ? bare.substring(first + 1, last + 1) : text;
+    }
+
+    /** Before a command runs, its content describes it. */
+    private static boolean hasRun(Entry.ToolCall call) {
+        return call.kind().equals(ToolKind.EXECUTE)
+                && (call.status().equals(Status.IN_PROGRESS) || call.status().equals(Status.COMPLETED));
+    }
+
+    private static String result(Entry.ToolCall call) {
+        StringBuilder text = new StringBuilder();
+        for (ToolContent content : call.content()) {
+            if (content instanceof ToolContent.Output(Content piece)) {
+                Markers.append(
+                        text, piece instanceof Content.Text(String words) ? new Content.Text(unfenced(words)) : piece);
+            }
+        }
+        if (!text.isEmpty() && !call.input().get("description").string("").contentEquals(text)) {
+            return text.toString();
+        }
+        return call.output().string(Titles.field(call.output(), "output", "stdout", "stderr", "error"));
+    }
+
+    private static List<FileDiff> files(Entry.ToolCall call, Path workspace) {
+        List<FileDiff> files = new ArrayList<>();
+        for (ToolContent content : call.content()) {
+            if (content instanceof ToolContent.Diff diff) {
+                files.addAll(FileDiff.of(diff, workspace));
+            }
+        }
+        return files;
+    }
+
+    private static List<Line> tail(CommandOutput output, int width) {
+        List<Line> rows = new ArrayList<>();
+        long earlier = output.earlier();
+        if (earlier > 0) {
+            rows.add(GUTTER.plus("… " + earlier + (earlier == 1 ? " earlier line" : " earlier lines"), Style.MUTED)
+                    .cut(width));
+        }
+        output.lines().forEach(line -> rows.add(GUTTER.plus(muted(line)).cut(width)));
+        return rows;
+    }
+
+    private static Line muted(Line line) {
+        return new Line(line.spans().stream()
+                .map(span -> span.style().equals(Style.PLAIN) ? new Span(span.text(), Style.MUTED) : span)
+                .toList());
+    }
+}

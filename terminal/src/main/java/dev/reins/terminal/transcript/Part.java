@@ -1,0 +1,54 @@
+package dev.reins.terminal.transcript;
+
+import dev.reins.terminal.text.Line;
+import java.util.List;
+import java.util.function.IntFunction;
+
+/** A block of a transcript that has not been printed to its end. */
+interface Part {
+    /** The lines that have become final since the last call. It is called only when all parts before this one are over. */
+    List<Line> take(int width);
+
+    /** Whether the next {@link #take} is the last. */
+    boolean isOver();
+
+    /** How the lines that have not been taken look now. */
+    List<Line> preview(int width);
+
+    /** Stops waiting for more. */
+    default void end() {}
+
+    /** Whether this is a row of work. Such rows stand together, and go on when another entry follows. */
+    default boolean isWork() {
+        return false;
+    }
+
+    /** About how many rows wait here to be printed. The count may stop at {@code enough}. */
+    default int waitingRows(int enough) {
+        return isOver() ? 1 : 0;
+    }
+
+    /** Lines that are final from the start. */
+    final class Fixed implements Part {
+        private final IntFunction<List<Line>> atWidth;
+
+        Fixed(IntFunction<List<Line>> atWidth) {
+            this.atWidth = atWidth;
+        }
+
+        @Override
+        public List<Line> take(int width) {
+            return atWidth.apply(width);
+        }
+
+        @Override
+        public boolean isOver() {
+            return true;
+        }
+
+        @Override
+        public List<Line> preview(int width) {
+            return take(width);
+        }
+    }
+}

@@ -1,0 +1,159 @@
+package dev.reins.terminal.transcript;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.client.model.Activity;
+import dev.reins.client.model.Content;
+import dev.reins.client.model.Entry;
+import dev.reins.client.model.StopReason;
+import dev.reins.client.model.TurnResult;
+import dev.reins.terminal.markdown.MarkdownStream;
+import dev.reins.terminal.output.Escapes;
+import dev.reins.terminal.text.Colour;
+import dev.reins.terminal.text.Line;
+import dev.reins.terminal.text.Style;
+import dev.reins.terminal.tools.Mark;
+import dev.reins.workbench.history.Briefing;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How the entries look that are neither an answer nor a tool's. */
+final class Remarks {
+    static final Style THOUGHT = Style.MUTED.withItalic();
+    static final Line THOUGHT_SIGN = Line.of("∴ ", Style.MUTED);
+    static final Line INDENT = Line.of("  ");
+
+    private static final int EXCERPT_ROWS = 3;
+    private static final int EXCERPT_CHARS = 800;
+
+    private Remarks() {}
+
+    /** The user's words as they were typed. */
+    static List<Line> prompt(CharSequence text, int width) {
+        var message = new Entry.Message("", Entry.Message.Role.USER, List.of(new Content.Text(text.toString())));
+        return signed(
+                Line.of("› ", Style.ACCENT.withBold()), Content.textOf(Briefing.without(message)), Style.STRONG, width);
+    }
+
+    /** The latest reasoning while it streams, and its beginning once it has ended. */
+    static List<Line> thought(CharSequence text, boolean ended, int width) {
+        if (ended) {
+            return excerpt(THOUGHT_SIGN, text, THOUGHT, width);
+        }
+        // The start moves in steps, so that the rows are not broken anew with every chunk.
+        int from = Math.max(0, text.length() / EXCERPT_CHARS - 1) * EXCERPT_CHARS;
+        List<Line> rows = flowed(text.subSequence(from, text.length()), THOUGHT, width);
+        return led(THOUGHT_SIGN, rows.subList(Math.max(0, rows.size() - EXCERPT_ROWS), rows.size()));
+    }
+
+    /** The first few rows of a Markdown text, in one style, after a sign of two cells. */
+    static List<Line> excerpt(Line sign, CharSequence text, Style style, int width) {
+        List<Line> rows = flowed(head(text, EXCERPT_CHARS), style, width);
+        if (rows.size() > EXCERPT_ROWS || (text.length() > EXCERPT_CHARS && !rows.isEmpty())) {
+            rows = new ArrayList<>(rows.subList(0, Math.min(rows.size(), EXCERPT_ROWS)));
+            rows.add(rows.removeLast().plus(" …", Style.MUTED).cut(room(width)));
+        }
+        return led(sign, rows);
+    }
+
+    static String head(CharSequence text, int most) {
+        int end = Math.min(text.length(), most);
+        return text.subSequence(0, end < text.length() && Character.isLowSurrogate(text.charAt(end)) ? end - 1 : end)
+                .toString();
+    }
+
+    static List<Line> notice(Entry.Notice notice, int width) {
+        List<Line> rows = new ArrayList<>(
+                switch (notice.severity()) {
+                    case "error" -> signed(Line.of("✗ ", Style.BAD), notice.title(), Style.BAD, width);
+                    case "warning" ->
+                        signed(Line.of("! ", Style.WARNING.withBold()), notice.title(), Style.WARNING, width);
+                    default -> signed(Line.of("· ", Style.MUTED), notice.title(), Style.MUTED, width);
+                });
+        rows.addAll(signed(INDENT, requireNonNullElse(notice.description(), ""), Style.MUTED, width));
+        return rows;
+    }
+
+    /** Nothing for a turn that went well, or that failed and has a notice for that. */
+    static List<Line> ending(TurnResult result, int width) {
+        String reason = result.stopReason().value();
+        if (result.stopReason().equals(StopReason.CANCELLED)) {
+            return Line.of("⊘ The turn was cancelled.", Style.MUTED).wrap(width);
+        }
+        String text = switch (reason) {
+            case "end_turn" -> result.empty() ? "The agent ended the turn without an answer." : "";
+            case "error", "unknown" -> "";
+            case "max_tokens" -> "Stopped early: the model reached its token limit.";
+            case "max_turn_requests" -> "Stopped early: the turn reached its request limit.";
+            case "refusal" -> "Stopped early: the agent refused to go on.";
+            default -> "Stopped early: " + reason + ".";
+        };
+        return signed(Line.of("! ", Style.WARNING.withBold()), text, Style.WARNING, width);
+    }
+
+    static List<Line> compaction(Entry.Compaction compaction, Line remark, int width) {
+        Mark mark = Mark.of(compaction.status());
+        String title = mark == Mark.DONE
+                ? "Context compacted"
+                : mark == Mark.FAILED ? "Compaction failed" : "Compacting the context";
+        List<Line> rows =
+                new ArrayList<>(mark.row(Line.of(title, mark == Mark.FAILED ? Style.BAD : Style.PLAIN), remark, width));
+        rows.addAll(signed(INDENT, requireNonNullElse(compaction.error(), ""), Style.MUTED, width));
+        return rows;
+    }
+
+    static List<Line> subagent(Entry.Subagent subagent, Line remark, int width) {
+        Mark mark = mark(subagent);
+        Style style = mark == Mark.FAILED ? Style.BAD : Style.PLAIN.in(Colour.MAGENTA);
+        Line waits = Line.of(subagent.activity() == Activity.NEEDS_USER ? " · waits for you" : "", Style.WARNING);
+        return mark.row(Line.of("Subagent: " + name(subagent), style), waits.plus(remark), width);
+    }
+
+    static String name(Entry.Subagent subagent) {
+        return Escapes.oneLine(requireNonNullElse(subagent.title(), subagent.sessionId()));
+    }
+
+    static Mark mark(Entry.Subagent subagent) {
+        StopReason outcome = subagent.outcome();
+        if (subagent.activity() == Activity.RUNNING) {
+            return Mark.RUNNING;
+        } else if (subagent.activity() != Activity.IDLE || outcome == null) {
+            return Mark.WAITING;
+        }
+        return outcome.equals(StopReason.END_TURN)
+                ? Mark.DONE
+                : outcome.equals(StopReason.CANCELLED) ? Mark.CANCELLED : Mark.FAILED;
+    }
+
+    /** Who a relayed message is from or to, given the names of those that are subagents. */
+    static Line relay(@Nullable String sender, @Nullable String recipient, int width) {
+        String route = sender != null ? "← From " + sender : recipient != null ? "→ To " + recipient : "→ Message";
+        return Line.of(route + (sender != null && recipient != null ? " to " + recipient : ""), Style.MUTED)
+                .cut(width);
+    }
+
+    /** Plain text after a sign, with its further rows indented. */
+    static List<Line> signed(Line sign, String text, Style style, int width) {
+        List<Line> rows = new ArrayList<>();
+        Line.all(Escapes.strip(text).strip(), style).forEach(line -> rows.addAll(line.wrap(room(width))));
+        return led(sign, rows);
+    }
+
+    static List<Line> led(Line sign, List<Line> rows) {
+        List<Line> led = new ArrayList<>();
+        rows.forEach(row -> led.add(led.isEmpty() ? sign.plus(row) : row.spans().isEmpty() ? row : INDENT.plus(row)));
+        return led;
+    }
+
+    static int room(int width) {
+        return Math.max(1, Math.min(width, MarkdownStream.MAX_PROSE_CELLS) - INDENT.width());
+    }
+
+    private static List<Line> flowed(CharSequence markdown, Style style, int width) {
+        return MarkdownStream.render(markdown, room(width)).stream()
+                .filter(line -> !line.text().isBlank())
+                .map(line -> Line.of(line.text(), style).cut(room(width)))
+                .toList();
+    }
+}

@@ -1,0 +1,124 @@
+package dev.reins.terminal.transcript;
+
+import dev.reins.terminal.text.Line;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The parts that wait to be printed, in order, and the blank lines between them. */
+final class Spool {
+    /** Work that is still running is printed as it stands once this many rows wait behind it. */
+    private static final int MAX_HELD_ROWS = 16;
+
+    private final Deque<Part> parts = new ArrayDeque<>();
+
+    /** The parts that may overtake what is unfinished. */
+    private final List<Part> notes = new ArrayList<>();
+
+    /** The text that the next entry will end. */
+    private @Nullable Part open;
+
+    private @Nullable Part lastPrinted;
+
+    /** Adds a new entry, which ends the text before it. */
+    void follow(Part part) {
+        endText();
+        parts.add(part);
+        open = part.isWork() ? null : part;
+    }
+
+    /** Adds something that leaves a streaming text open, and waits for it. */
+    void add(Part part) {
+        parts.add(part);
+    }
+
+    /** Adds something that waits for nothing unfinished. */
+    void note(Part part) {
+        parts.add(part);
+        notes.add(part);
+    }
+
+    void remove(Part part) {
+        parts.remove(part);
+    }
+
+    void endText() {
+        if (open != null) {
+            open.end();
+            open = null;
+        }
+    }
+
+    void endAll() {
+        parts.forEach(Part::end);
+    }
+
+    List<Line> take(int width) {
+        List<Line> lines = new ArrayList<>();
+        while (!parts.isEmpty()) {
+            Part head = parts.getFirst();
+            if (head.isWork() && !head.isOver() && holdsBackTooMuch()) {
+                head.end();
+            }
+            print(head, width, lines);
+            if (!head.isOver()) {
+                break;
+            }
+            parts.removeFirst();
+        }
+        for (Part note : notes) {
+            if (parts.remove(note)) {
+                print(note, width, lines);
+            }
+        }
+        notes.clear();
+        return lines;
+    }
+
+    /** The last rows of what has not been taken, with the blank lines that they will have when they are. */
+    List<Line> live(int width, int maxRows) {
+        Deque<Line> rows = new ArrayDeque<>();
+        Part below = null;
+        for (Iterator<Part> each = parts.descendingIterator(); each.hasNext() && rows.size() < maxRows; ) {
+            Part part = each.next();
+            List<Line> lines = part.preview(width);
+            if (!lines.isEmpty() && below != null && areParted(part, below)) {
+                rows.addFirst(Line.EMPTY);
+            }
+            for (int i = lines.size() - 1; i >= 0 && rows.size() < maxRows; i--) {
+                lines.get(i).wrap(width).reversed().forEach(row -> rows.addFirst(row.cut(width)));
+            }
+            below = lines.isEmpty() ? below : part;
+        }
+        if (below != null && areParted(lastPrinted, below)) {
+            rows.addFirst(Line.EMPTY);
+        }
+        return rows.stream().skip(Math.max(0, rows.size() - maxRows)).toList();
+    }
+
+    private void print(Part part, int width, List<Line> lines) {
+        List<Line> taken = part.take(width);
+        if (!taken.isEmpty()) {
+            if (areParted(lastPrinted, part) && !taken.getFirst().spans().isEmpty()) {
+                lines.add(Line.EMPTY);
+            }
+            lines.addAll(taken);
+            lastPrinted = part;
+        }
+    }
+
+    private static boolean areParted(@Nullable Part above, Part below) {
+        return above != null && !above.equals(below) && !(above.isWork() && below.isWork());
+    }
+
+    private boolean holdsBackTooMuch() {
+        int rows = 0;
+        for (Iterator<Part> each = parts.iterator(); each.hasNext() && rows < MAX_HELD_ROWS; ) {
+            rows += each.next().waitingRows(MAX_HELD_ROWS);
+        }
+        return rows >= MAX_HELD_ROWS;
+    }
+}
