@@ -12,7 +12,7 @@ import java.util.List;
  * The change to one file.
  *
  * @param path empty if a patch does not name its file
- * @param hunks the lines of a unified diff, without the file's header
+ * @param hunks the lines of a unified diff without those that name the file, after any that tell of its mode or a move
  */
 record FileDiff(String operation, String path, List<String> hunks) {
     static List<FileDiff> of(ToolContent.Diff diff, Path workspace) {
@@ -48,23 +48,24 @@ record FileDiff(String operation, String path, List<String> hunks) {
 
     private static List<FileDiff> ofPatch(List<String> lines, Path workspace) {
         List<FileDiff> files = new ArrayList<>();
-        boolean inHunk = false;
         boolean fromGit = false;
+        boolean inGitHeader = false;
         for (int i = 0; i < lines.size(); i++) {
             String line = lines.get(i);
             if (line.startsWith("diff --git ")) {
                 fromGit = true;
-                inHunk = false;
-            } else if (!(inHunk && fromGit) && isHeader(lines, i)) {
+                inGitHeader = true;
+                files.add(new FileDiff(
+                        "modify", named(line.substring(line.lastIndexOf(' ') + 1), workspace), new ArrayList<>()));
+            } else if ((inGitHeader || !fromGit) && isHeader(lines, i)) {
                 String before = line.substring(4);
                 String after = lines.get(++i).substring(4);
                 String operation = before.equals("/dev/null") ? "add" : after.equals("/dev/null") ? "delete" : "modify";
-                String path = (operation.equals("delete") ? before : after).replaceFirst("^[ab]/", "");
-                String absolute = ShortPaths.in("/" + path, workspace);
-                path = absolute.startsWith("/") ? ShortPaths.in(path, workspace) : absolute;
-                files.add(new FileDiff(operation, path, new ArrayList<>()));
-            } else if (inHunk || !fromGit || line.startsWith("@@")) {
-                inHunk = true;
+                List<String> remarks = inGitHeader ? files.removeLast().hunks : new ArrayList<>();
+                files.add(new FileDiff(
+                        operation, named(operation.equals("delete") ? before : after, workspace), remarks));
+                inGitHeader = false;
+            } else if (!inGitHeader || !line.matches("index .*|(new|deleted) file mode 100644")) {
                 if (files.isEmpty()) {
                     files.add(new FileDiff("modify", "", new ArrayList<>()));
                 }
@@ -72,6 +73,13 @@ record FileDiff(String operation, String path, List<String> hunks) {
             }
         }
         return files;
+    }
+
+    /** Git's prefix may have taken the place of an absolute path's first slash. */
+    private static String named(String header, Path workspace) {
+        String path = header.replaceFirst("^[ab]/", "");
+        String inside = ShortPaths.in("/" + path, workspace);
+        return inside.startsWith("/") ? ShortPaths.in(path, workspace) : inside;
     }
 
     private static boolean isHeader(List<String> lines, int index) {

@@ -25,6 +25,8 @@ public final class ToolLines {
     private ToolLines() {}
 
     /**
+     * Rows within the width.
+     *
      * @param commands the terminals that the call shows
      * @param remark what follows the title
      */
