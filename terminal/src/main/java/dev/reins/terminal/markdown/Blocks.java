@@ -35,6 +35,9 @@ final class Blocks {
 
     private int columns;
 
+    /** The last line was an empty one outside code, so another changes nothing. */
+    private boolean inGap;
+
     Blocks() {
         page = new Page();
     }
@@ -57,6 +60,9 @@ final class Blocks {
 
     /** A line, or the first piece of one. */
     void line(String text, boolean whole) {
+        if (inGap && text.isEmpty()) {
+            return;
+        }
         if (!whole || !joins(text + "\n")) {
             release();
             Window window = Window.of(context, text + "\n");
@@ -139,6 +145,7 @@ final class Blocks {
     }
 
     private void hold(String line, @Nullable Window window) {
+        inGap = false;
         held += line;
         heldLines++;
         parsed = window;
@@ -153,6 +160,7 @@ final class Blocks {
 
     private void print(Window window, boolean whole) {
         page.print(window, whole);
+        inGap = window.leaf() == null && window.source().length() == window.start() + 1;
         String open = switch (window.leaf()) {
             case Paragraph _ -> "x";
             case FencedCodeBlock code

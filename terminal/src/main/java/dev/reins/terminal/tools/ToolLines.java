@@ -19,6 +19,8 @@ public final class ToolLines {
     static final int OUTPUT_LINES = 4;
 
     private static final int MAX_FILES = 6;
+    private static final int LATEST_PIECES = 200;
+    private static final int LATEST_CHARS = 8000;
     private static final Line INDENT = Line.of("  ");
     private static final Line GUTTER = Line.of("  │ ", Style.MUTED);
 
@@ -34,6 +36,9 @@ public final class ToolLines {
         Mark mark = mark(call, commands);
         String title = Titles.of(call, workspace);
         List<FileDiff> files = files(call, workspace);
+        if (files.size() == 1 && title.matches("Edit(ing)? files?")) {
+            title = Titles.firstLine("Edit " + files.getFirst().path());
+        }
         boolean changes = mark != Mark.FAILED && mark != Mark.CANCELLED;
         boolean named = files.size() == 1 && title.contains(files.getFirst().path());
         Line summary = named && changes ? files.getFirst().summary() : Line.EMPTY;
@@ -54,9 +59,14 @@ public final class ToolLines {
                     .cut(width));
         }
         int withoutOutput = rows.size();
-        commands.forEach(each -> rows.addAll(tail(each.output(), width)));
+        if (mark == Mark.FAILED || !call.kind().equals(ToolKind.READ)) {
+            commands.forEach(each -> rows.addAll(tail(each.output(), width)));
+        }
         if (rows.size() == withoutOutput && (mark == Mark.FAILED || hasRun(call))) {
-            rows.addAll(tail(CommandOutput.of(result(call), OUTPUT_LINES), width));
+            rows.addAll(
+                    mark.isFinal()
+                            ? tail(CommandOutput.of(result(call, call.content()), OUTPUT_LINES), width)
+                            : latest(call, width));
         }
         return rows;
     }
@@ -124,9 +134,17 @@ public final class ToolLines {
                 && (call.status().equals(Status.IN_PROGRESS) || call.status().equals(Status.COMPLETED));
     }
 
-    private static String result(Entry.ToolCall call) {
+    /** Output that still grows is drawn for every frame, so only its end is read, and the lines before go uncounted. */
+    private static List<Line> latest(Entry.ToolCall call, int width) {
+        List<ToolContent> content = call.content();
+        String text = result(call, content.subList(Math.max(0, content.size() - LATEST_PIECES), content.size()));
+        int from = text.length() <= LATEST_CHARS ? 0 : text.lastIndexOf('\n', text.length() - LATEST_CHARS) + 1;
+        return rows(CommandOutput.of(text.substring(from), OUTPUT_LINES), width);
+    }
+
+    private static String result(Entry.ToolCall call, List<ToolContent> pieces) {
         StringBuilder text = new StringBuilder();
-        for (ToolContent content : call.content()) {
+        for (ToolContent content : pieces) {
             if (content instanceof ToolContent.Output(Content piece)) {
                 Markers.append(
                         text, piece instanceof Content.Text(String words) ? new Content.Text(unfenced(words)) : piece);
@@ -155,8 +173,14 @@ public final class ToolLines {
             rows.add(GUTTER.plus("… " + earlier + (earlier == 1 ? " earlier line" : " earlier lines"), Style.MUTED)
                     .cut(width));
         }
-        output.lines().forEach(line -> rows.add(GUTTER.plus(muted(line)).cut(width)));
+        rows.addAll(rows(output, width));
         return rows;
+    }
+
+    private static List<Line> rows(CommandOutput output, int width) {
+        return output.lines().stream()
+                .map(line -> GUTTER.plus(muted(line)).cut(width))
+                .toList();
     }
 
     private static Line muted(Line line) {

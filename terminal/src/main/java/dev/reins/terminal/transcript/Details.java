@@ -41,7 +41,7 @@ public final class Details {
         for (Entry entry : state.entries()) {
             switch (entry) {
                 case Entry.Terminal terminal -> terminals.put(terminal.id(), terminal);
-                case Entry.ToolCall call -> shownByCalls.addAll(Works.terminalsOf(call));
+                case Entry.ToolCall call -> shownByCalls.addAll(Works.terminalsOf(call.content()));
                 case Entry.Subagent subagent -> subagentNames.put(subagent.sessionId(), Remarks.name(subagent));
                 default -> {}
             }
@@ -78,7 +78,7 @@ public final class Details {
         return switch (entry) {
             case Entry.Message message -> message(message);
             case Entry.ToolCall call -> {
-                List<Entry.Terminal> shown = Works.terminalsOf(call).stream()
+                List<Entry.Terminal> shown = Works.terminalsOf(call.content()).stream()
                         .map(terminals::get)
                         .filter(Objects::nonNull)
                         .toList();

@@ -93,7 +93,9 @@ final class Spool {
             }
             below = lines.isEmpty() ? below : part;
         }
-        if (below != null && areParted(lastPrinted, below)) {
+        if (below != null
+                && areParted(lastPrinted, below)
+                && !rows.getFirst().spans().isEmpty()) {
             rows.addFirst(Line.EMPTY);
         }
         return rows.stream().skip(Math.max(0, rows.size() - maxRows)).toList();

@@ -5,6 +5,7 @@ import dev.reins.client.model.Entry;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.TurnResult;
+import dev.reins.terminal.markdown.MarkdownStream;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import java.nio.file.Path;
@@ -37,6 +38,11 @@ public final class Transcript {
 
     public Transcript(Path workspace) {
         works = new Works(spool, workspace);
+    }
+
+    /** Loads the parser and the highlighter, which would delay the first answer by a tenth of a second. Any thread may call it. */
+    public static void warmUp() {
+        MarkdownStream.render("- *a* `b`\n```java\nint c;\n```", MarkdownStream.MAX_PROSE_CELLS);
     }
 
     /** Takes in the session's next event. */

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The work in a session, and what ties it together: a call shows its terminals, and a subagent its latest step. */
@@ -43,10 +44,13 @@ final class Works {
         }
     }
 
+    private record Searched(List<ToolContent> content, List<String> terminals) {}
+
     private final Spool spool;
     private final Path workspace;
     private final Map<String, Work> rows = new HashMap<>();
     private final Map<String, Command> commands = new HashMap<>();
+    private final Map<String, Searched> searched = new HashMap<>();
 
     /** The row of the call that shows a terminal, by the terminal's id. */
     private final Map<String, Work> owners = new HashMap<>();
@@ -65,7 +69,7 @@ final class Works {
 
     void call(Entry.ToolCall call) {
         Work row = row(call);
-        List<String> terminals = terminalsOf(call);
+        List<String> terminals = terminalsIn(call);
         for (String id : terminals) {
             owners.put(id, row);
             hide(id);
@@ -79,8 +83,24 @@ final class Works {
         });
     }
 
-    static List<String> terminalsOf(Entry.ToolCall call) {
-        return call.content().stream()
+    /** Content that grows by chunks is searched from where the last search ended. */
+    private List<String> terminalsIn(Entry.ToolCall call) {
+        List<ToolContent> content = call.content();
+        Searched last = searched.get(call.id());
+        int known = last == null ? 0 : last.content.size();
+        List<String> terminals = last != null
+                        && known > 0
+                        && known < content.size()
+                        && content.get(known - 1).equals(last.content.getLast())
+                ? Stream.concat(last.terminals.stream(), terminalsOf(content.subList(known, content.size())).stream())
+                        .toList()
+                : terminalsOf(content);
+        searched.put(call.id(), new Searched(content, terminals));
+        return terminals;
+    }
+
+    static List<String> terminalsOf(List<ToolContent> contents) {
+        return contents.stream()
                 .filter(ToolContent.Terminal.class::isInstance)
                 .map(content -> ((ToolContent.Terminal) content).entryId())
                 .toList();

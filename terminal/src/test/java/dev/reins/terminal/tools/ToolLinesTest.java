@@ -12,6 +12,7 @@ import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -32,7 +33,7 @@ class ToolLinesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "edit", "w/a.txt", "a.txt: old => new", "Edit /w/a.txt"})
+    @ValueSource(strings = {"", "edit", "w/a.txt", "a.txt: old => new", "Edit /w/a.txt", "Editing files"})
     void anEditReadsTheSameWhateverTheAgentCallsIt(String title) {
         assertThat(row(
                         title,
@@ -45,8 +46,8 @@ class ToolLinesTest {
 
     @Test
     void anEditThatWasNotMadeClaimsNoChange() {
-        assertThat(row("Editing files", ToolKind.EDIT, Status.CANCELLED, Json.ABSENT, change("old", "new")))
-                .containsExactly("⊘ Editing files · cancelled", "  a.txt");
+        assertThat(row("Fix it", ToolKind.EDIT, Status.CANCELLED, Json.ABSENT, change("old", "new")))
+                .containsExactly("⊘ Fix it · cancelled", "  a.txt");
     }
 
     @Test
@@ -54,6 +55,15 @@ class ToolLinesTest {
         var output = new ToolContent.Output(new Content.Text("```console\n1\n2\n3\n4\n5\n6\n```"));
         assertThat(row("Terminal", ToolKind.EXECUTE, Status.COMPLETED, Json.object("command", "seq 6"), output))
                 .containsExactly("✓ $ seq 6", "  │ … 2 earlier lines", "  │ 3", "  │ 4", "  │ 5", "  │ 6");
+    }
+
+    @Test
+    void aRunningCommandShowsItsLatestLines() {
+        ToolContent[] chunks = IntStream.rangeClosed(1, 1000)
+                .mapToObj(i -> new ToolContent.Output(new Content.Text(i + "\n")))
+                .toArray(ToolContent[]::new);
+        assertThat(row("bash", ToolKind.EXECUTE, Status.IN_PROGRESS, Json.object("command", "seq"), chunks))
+                .containsExactly("● $ seq", "  │ 997", "  │ 998", "  │ 999", "  │ 1000");
     }
 
     @Test

@@ -71,7 +71,7 @@ class DetailsTest {
                     a:3
                   Changes
                     a (new) +1
-                    @@ -1,0 +1,1 @@
+                    @@ -0,0 +1,1 @@
                     + new
                   Command
                     make
