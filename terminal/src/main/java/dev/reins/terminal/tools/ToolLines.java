@@ -143,6 +143,11 @@ public final class ToolLines {
     }
 
     private static String result(Entry.ToolCall call, List<ToolContent> pieces) {
+        // A command's content may wrap its output in a report for the model.
+        String bare = call.output().get("output").string("");
+        if (call.kind().equals(ToolKind.EXECUTE) && !bare.isEmpty()) {
+            return bare;
+        }
         StringBuilder text = new StringBuilder();
         for (ToolContent content : pieces) {
             if (content instanceof ToolContent.Output(Content piece)) {

@@ -58,6 +58,25 @@ class ToolLinesTest {
     }
 
     @Test
+    void aCommandsOwnOutputIsPreferredToAReportAboutIt() {
+        var report = new ToolContent.Output(new Content.Text("Output: one\nError: (none)\nExit Code: 0"));
+        var call = new Entry.ToolCall(
+                "t",
+                "echo one",
+                null,
+                ToolKind.EXECUTE,
+                Status.COMPLETED,
+                List.of(report),
+                List.of(),
+                Json.ABSENT,
+                Json.object("output", "one"),
+                false);
+        assertThat(ToolLines.of(call, List.of(), Line.EMPTY, WORKSPACE, 60))
+                .map(Line::text)
+                .containsExactly("✓ echo one", "  │ one");
+    }
+
+    @Test
     void aRunningCommandShowsItsLatestLines() {
         ToolContent[] chunks = IntStream.rangeClosed(1, 1000)
                 .mapToObj(i -> new ToolContent.Output(new Content.Text(i + "\n")))
