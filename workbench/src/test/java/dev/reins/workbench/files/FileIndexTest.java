@@ -9,8 +9,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -82,6 +84,28 @@ class FileIndexTest {
         assertThat(names.find("main", 2)).isEqualTo(best.subList(0, 2));
         assertThat(names.find("./z/", 10)).containsExactly("z/MainTest.java", "z/y/Main.java");
         assertThat(names.find("y/ma", 10)).containsExactly("z/y/Main.java");
+    }
+
+    @Test
+    void exactlyThePathsWithTheLettersInOrderAreFound() {
+        Random random = new Random(1);
+        List<String> paths =
+                Stream.generate(() -> word(random, 12)).distinct().limit(500).toList();
+        Names names = new Names(paths);
+        for (int i = 0; i < 300; i++) {
+            String typed = word(random, 5);
+            String scattered = ".*" + String.join(".*", typed.split("", -1));
+            assertThat(names.find(typed, 500))
+                    .containsExactlyInAnyOrderElementsOf(paths.stream()
+                            .filter(path -> path.matches(scattered))
+                            .toList());
+        }
+    }
+
+    private static String word(Random random, int longest) {
+        return random.ints(1 + random.nextInt(longest), 0, 5)
+                .mapToObj(i -> "abc/日".substring(i, i + 1))
+                .collect(Collectors.joining());
     }
 
     @Test
