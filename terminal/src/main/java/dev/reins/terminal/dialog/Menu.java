@@ -5,6 +5,7 @@ import dev.reins.terminal.text.Cells;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -115,13 +116,23 @@ public final class Menu<T> {
         return Ranking.of(items, typed);
     }
 
+    /** A detail that does not fit after its label starts a row of its own. */
     private List<Line> wrapped(int index, int width, int column) {
-        Line label = label(index);
-        String detail = items.get(index).detail();
-        if (!detail.isEmpty()) {
-            label = label.pad(column).plus("  " + detail, Style.MUTED);
+        Line indent = Line.of("    ");
+        List<Line> rows = new ArrayList<>(label(index).wrap(width, mark(index), indent));
+        Line detail = Line.of(items.get(index).detail(), Style.MUTED);
+        if (!detail.spans().isEmpty()) {
+            Line beside = rows.getLast()
+                    .pad(rows.size() == 1 ? column + 2 : 0)
+                    .plus("  ")
+                    .plus(detail);
+            if (beside.width() <= width) {
+                rows.set(rows.size() - 1, beside);
+            } else {
+                rows.addAll(detail.wrap(width, indent, indent));
+            }
         }
-        return label.wrap(width, mark(index), Line.of("    "));
+        return rows;
     }
 
     private Line row(int index, int width, int column) {
@@ -168,17 +179,19 @@ public final class Menu<T> {
         return Math.min(labels, Math.max(width * 3 / 5, width - details - 4));
     }
 
-    /** The widest label beside which every detail fits. Wider ones are followed by their detail at once. */
+    /** The widest label that leaves room for its own detail and for those of all narrower labels. */
     private int wholeColumn(int width) {
-        int details = items.stream()
-                .mapToInt(item -> Cells.width(item.detail()))
-                .max()
-                .orElse(0);
-        return IntStream.range(0, items.size())
+        List<Integer> byWidth = IntStream.range(0, items.size())
                 .filter(i -> !items.get(i).detail().isEmpty())
-                .map(i -> label(i).width())
-                .filter(label -> label + details + 4 <= width)
-                .max()
-                .orElse(0);
+                .boxed()
+                .sorted(Comparator.comparingInt(i -> label(i).width()))
+                .toList();
+        int column = 0;
+        int details = 0;
+        for (int index : byWidth) {
+            details = Math.max(details, Cells.width(items.get(index).detail()));
+            column = label(index).width() + details + 4 <= width ? label(index).width() : column;
+        }
+        return column;
     }
 }

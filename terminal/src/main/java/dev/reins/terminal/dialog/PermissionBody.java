@@ -44,8 +44,11 @@ final class PermissionBody {
         Entry.ToolCall call = request.toolCall();
         List<ToolContent> content = call == null ? List.of() : call.content();
         Json input = call == null ? Json.ABSENT : call.input();
+        String description = input.get("description").string();
+        said.addAll(request.paths());
         if (request.command() != null) {
             command(request.command());
+            said.add(request.command() + " (" + description + ")");
         }
         say(request.title(), Style.PLAIN);
         if (call != null && request.command() == null) {
@@ -61,7 +64,6 @@ final class PermissionBody {
         }
         request.paths().forEach(path -> path(path, changed.contains(path)));
         rows.addAll(diffs);
-        String description = input.get("description").string();
         fields(
                 request.json().at("subject", "cwd").hasValue()
                         ? Json.object("cwd", request.json().at("subject", "cwd"))
@@ -96,12 +98,11 @@ final class PermissionBody {
 
     private void path(String path, boolean inDiff) {
         boolean outside = isOutside(path);
-        if (outside || !(inDiff || said.contains(path))) {
+        if (outside || !inDiff) {
             rows.add(Line.of("Path: ", Style.MUTED)
                     .plus(Revealed.text(outside ? path : ShortPaths.in(path, workspace)))
                     .plus(outside ? " (outside the workspace)" : "", Style.WARNING));
         }
-        said.add(path);
     }
 
     /** By its spelling alone, since a dialog does not wait for the disk. */

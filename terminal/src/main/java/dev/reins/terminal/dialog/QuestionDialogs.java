@@ -52,9 +52,9 @@ public final class QuestionDialogs {
     private static String effect(Question.Option option) {
         return switch (option.kind()) {
             case Question.Option.ALLOW_ONCE -> "allows once";
-            case Question.Option.ALLOW_ALWAYS -> "allows from now on";
+            case Question.Option.ALLOW_ALWAYS -> "allows always";
             case Question.Option.REJECT_ONCE -> "rejects";
-            case Question.Option.REJECT_ALWAYS -> "rejects from now on";
+            case Question.Option.REJECT_ALWAYS -> "rejects always";
             default -> "effect unknown";
         };
     }

@@ -45,12 +45,21 @@ class PermissionTest {
 
                   Yes, proceed  allows once
                   Yes, and don't ask again for commands that start with
-                    `echo one`  allows from now on
+                    `echo one`  allows always
                   No            rejects
                 › Cancel
 
                 ↑↓ move · Enter select · Esc cancel
                 """);
+    }
+
+    @Test
+    void aTitleThatOnlyRepeatsIsLeftOut() {
+        Json input = Json.object("command", "make", "description", "Build");
+        assertThat(see(dialog(permission("make (Build)", ToolKind.EXECUTE, "make", input, List.of()))))
+                .contains("command\n$ make\nBuild\n\n");
+        assertThat(see(dialog(permission("/workspace/a", ToolKind.READ, null, Json.ABSENT, List.of("/workspace/a")))))
+                .contains("read\nPath: a\n\n");
     }
 
     @Test
