@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.reins.client.Recorder;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
+import dev.reins.workbench.masking.ChunkMasker;
 import dev.reins.workbench.masking.Masker;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -72,7 +73,7 @@ public final class JournalWriter implements Recorder.Sink, AutoCloseable {
         }
     }
 
-    private final Masker masker;
+    private final ChunkMasker masker;
     private final CountDownLatch ended = new CountDownLatch(1);
     private List<Traffic> backlog = new ArrayList<>();
     private long backlogChars;
@@ -80,7 +81,7 @@ public final class JournalWriter implements Recorder.Sink, AutoCloseable {
     private boolean closed;
 
     private JournalWriter(Masker masker) {
-        this.masker = masker;
+        this.masker = new ChunkMasker(masker);
     }
 
     public static JournalWriter start(Target target, Masker masker) {

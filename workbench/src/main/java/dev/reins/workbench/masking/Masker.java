@@ -71,6 +71,11 @@ public final class Masker {
         known = more;
     }
 
+    /** Not to be changed. */
+    String[] known() {
+        return known;
+    }
+
     /** A command line without the values of flags and variables such as {@code --api-key}, which it remembers. */
     public List<String> arguments(List<String> argv) {
         List<String> masked = new ArrayList<>();

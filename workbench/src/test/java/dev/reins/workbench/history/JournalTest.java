@@ -26,6 +26,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JournalTest {
     private static final Script HELLO = peer -> {
@@ -140,6 +142,19 @@ class JournalTest {
         assertThat(play(echoing).lastTurn().text()).contains("hunter2-hunter2");
 
         assertThat(desk.file(id)).content().contains("DSN").doesNotContain("hunter2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 3, 7, 20})
+    void aSecretThatIsCutAcrossChunksDoesNotAddUpAgain(int size) {
+        desk.servers = List.of(new McpServer.Stdio("db", "/bin/db", List.of(), Map.of("DSN", "hunter2-hunter2")));
+        String answer = "hunt, hhunter2-hunter2hunter2-hunter2, hunter2-hunted";
+        play(Desk.answering(answer.split("(?<=\\G.{" + size + "})")));
+
+        assertThat(desk.said(id).getLast())
+                .doesNotContain("hunter2-hunter2")
+                .startsWith("hunt, h")
+                .endsWith("***, hunter2-hunted");
     }
 
     @Test
