@@ -36,7 +36,7 @@ final class Easel {
     }
 
     static ProcessBuilder command(Path folder) {
-        ProcessBuilder builder = new ProcessBuilder(Reins.java(Easel.class, "--enable-native-access=ALL-UNNAMED"));
+        ProcessBuilder builder = new ProcessBuilder(Reins.java(Easel.class));
         builder.environment().keySet().removeIf(name -> name.matches("NO_COLOR|VISUAL|EDITOR|JAVA_TOOL_OPTIONS"));
         builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
         return builder.directory(folder.toFile());

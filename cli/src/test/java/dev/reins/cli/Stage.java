@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 
 /** The agents that the command is tested against, each as a process. */
@@ -22,6 +23,7 @@ enum Stage {
     STUBBORN,
     SLOW_COMMAND,
     FLOOD,
+    NUMBERS,
     ESCAPES,
     LEAKS;
 
@@ -89,6 +91,12 @@ enum Stage {
                 peer.say("done");
             }
             case FLOOD -> IntStream.range(0, FLOOD_CHUNKS).forEach(n -> peer.say(n + " word\n"));
+            case NUMBERS ->
+                IntStream.rangeClosed(1, 300).forEach(n -> {
+                    peer.say("line " + n + " of");
+                    LockSupport.parkNanos(10_000_000);
+                    peer.say(" the count\n");
+                });
             case ESCAPES -> {
                 NASTY.chars().forEach(c -> peer.say(Character.toString(c)));
                 peer.update("tool_call", Json.object("toolCallId", "t", "title", NASTY + "\u202e", "status", "failed"));

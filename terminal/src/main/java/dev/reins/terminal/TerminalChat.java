@@ -20,6 +20,7 @@ import dev.reins.terminal.screen.TerminalScreen;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import dev.reins.terminal.text.View;
+import dev.reins.terminal.transcript.Transcript;
 import dev.reins.workbench.Workbench;
 import dev.reins.workbench.history.Drafts;
 import dev.reins.workbench.history.SavedSession;
@@ -32,6 +33,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -112,6 +114,10 @@ public final class TerminalChat {
             Runnable draw =
                     screen instanceof PlainScreen plain ? plain(chat, plain, mode, in) : live(chat, keys, version);
             equip(chat);
+            chat.loop()
+                    .after(
+                            Duration.ofMillis(50),
+                            () -> Thread.ofPlatform().daemon().start(Transcript::warmUp));
             try {
                 chat.loop().run(draw);
                 farewell(chat);

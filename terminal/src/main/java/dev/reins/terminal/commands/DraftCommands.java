@@ -46,6 +46,10 @@ public final class DraftCommands {
                                 new Item<>("clear", "clear", "Remove all", false))),
                 Command.of("stop", "Stop the turn, as Esc does", this::stop),
                 Command.of("history", "Bring back an earlier prompt, as Ctrl+R does", this::history),
+                Command.of(
+                        "unfold",
+                        "Open the folded pastes in the draft, as Alt+O does",
+                        () -> draft.composer().editor().unfold()),
                 Command.of("editor", "Write the draft in $EDITOR", this::editor).onKey("alt+e"));
     }
 

@@ -54,6 +54,7 @@ public final class ViewCommands {
             Esc\tClose what is open, or stop the turn
             Ctrl+C\tStop the turn, or clear the draft; twice to quit
             Ctrl+D\tQuit, from an empty draft
+            Alt+O, Ctrl+V\tOpen a folded paste
             Ctrl+_\tUndo an edit
             """;
 

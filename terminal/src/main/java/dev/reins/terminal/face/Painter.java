@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Lays out the live area. When the screen is short, the composer and the status keep their rows and the stream gives way. */
 public final class Painter {
-    private static final int MAX_RULE_CELLS = 100;
     private static final int MAX_SUGGESTIONS = 8;
     private static final int MAX_PLAN_ROWS = 7;
     private static final Duration TICK = Duration.ofSeconds(1);
@@ -92,23 +91,22 @@ public final class Painter {
         return fitted(centre.between(above, below), width, height);
     }
 
+    /** Its border is open on the right, since a full-width row would be wrapped when the window narrows. */
     private View composer(int width, int height, boolean suggesting) {
         Composer composer = chat.draft().composer();
-        View text = composer.view(Math.max(1, width - 2), Math.max(1, height / 3));
+        View text = composer.view(Math.max(1, width - 4), Math.max(1, height / 3));
         if (chat.draft().text().isEmpty() && !composer.isSearching()) {
             text = new View(List.of(Line.of(hint(), Style.MUTED)), 0, 0);
         }
-        int cells = Math.min(width, MAX_RULE_CELLS);
-        String label = " reins " + version + " ─";
-        List<Line> below =
-                new ArrayList<>(List.of(Line.of("─".repeat(Math.max(0, cells - label.length())) + label, Style.MUTED)));
+        List<Line> below = new ArrayList<>(List.of(Line.of("╰─── reins " + version, Style.MUTED)));
         if (suggesting && keyboard.suggestions.isLoading()) {
             below.add(Line.of("  Listing the files…", Style.MUTED));
         } else if (suggesting && !keyboard.suggestions.menu().isEmpty()) {
             below.addAll(keyboard.suggestions.menu().rows(width, Math.clamp(height / 3, 1, MAX_SUGGESTIONS)));
         }
-        return text.indented(Line.of("› ", Style.ACCENT.withBold()), Line.of("  "))
-                .between(List.of(Line.of("─".repeat(cells), Style.MUTED)), below);
+        Line side = Line.of("│ ", Style.MUTED);
+        return text.indented(side.plus("› ", Style.ACCENT.withBold()), side.plus("  "))
+                .between(List.of(Line.of("╭───", Style.MUTED)), below);
     }
 
     private String hint() {

@@ -1,0 +1,163 @@
+package dev.reins.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.Test;
+
+class ChatScreenTest extends Chatting {
+    @Test
+    void anAnswerStreamsIntoTheScrollbackAndQuittingLeavesOnlyThat() throws IOException {
+        demo();
+        turn("hello", "session.prompt(\"hello\").await();");
+        assertThat(tty.cursor()).isEqualTo(tty.find(IDLE));
+        tty.awaitText("% left");
+        quit();
+
+        assertThat(tty.lines())
+                .containsOnlyOnce("› hello", "session.prompt(\"hello\").await();")
+                .noneMatch(line -> line.contains("**") || line.contains(IDLE));
+        assertThat(tty.lines().getLast()).startsWith("Resume with reins --session ");
+        assertThat(tty.raw()).doesNotContain("\033[2J", "\033[3J", "\033[?1049");
+        assertThat(tty.commands()).anyMatch(command -> command.endsWith("hello - Reins"));
+        assertThat(tty.modes()).isEqualTo(tty.modesBefore());
+    }
+
+    @Test
+    void sigtermInATurnRestoresTheTerminalAndStopsTheAgent() throws IOException {
+        start(Stage.CANCELLABLE);
+        enter("go");
+        tty.awaitText("working").signal("TERM");
+
+        assertThat(tty.awaitExit()).isEqualTo(143);
+        assertThat(tty.modes()).isEqualTo(tty.modesBefore());
+        assertThat(reins.read("pids").lines())
+                .hasSize(2)
+                .noneMatch(pid -> ProcessHandle.of(Long.parseLong(pid))
+                        .flatMap(process -> process.info().command())
+                        .isPresent());
+    }
+
+    @Test
+    void aMenuThatShrinksLeavesNoRowBehind() throws IOException {
+        demo();
+        List<String> before = tty.lines();
+        tty.type("/").awaitText("/effort").type("mode").awaitNoText("/effort");
+        assertThat(tty.screen()).contains("› /mode ", "/model");
+
+        tty.type(Tty.ctrl('u')).awaitText(IDLE);
+        assertThat(tty.lines()).isEqualTo(before);
+    }
+
+    @Test
+    void aResizeRedrawsOnlyTheLiveArea() throws IOException {
+        demo();
+        turn("/echo kept", "kept");
+        write("a draft");
+
+        tty.resize(50, 20);
+        tty.awaitText("\n  ✓ Thinking");
+        assertThat(List.of(count("kept"), count("│ › a draft"))).containsOnly(1L);
+        assertThat(tty.cursor().column()).isEqualTo(11);
+    }
+
+    @Test
+    void inTmuxEveryStreamedLineAppearsOnceAcrossThreeResizes() throws IOException {
+        Assumptions.assumeTrue(Tmux.isInstalled(), "tmux is installed");
+        try (Tmux tmux = new Tmux(reins.builder("--offline", Stage.NUMBERS), folder, 100, 30)) {
+            tmux.awaitText(IDLE);
+            tmux.keys("count", "Enter");
+            int[][] sizes = {{60, 20}, {140, 40}, {45, 24}};
+            for (int i = 0; i < sizes.length; i++) {
+                tmux.awaitText("line " + (50 + 70 * i) + " ");
+                tmux.resize(sizes[i][0], sizes[i][1]);
+            }
+            tmux.awaitText("line 300 ");
+            tmux.awaitText(IDLE);
+
+            assertThat(tmux.lines())
+                    .filteredOn(line -> line.startsWith("line "))
+                    .containsExactlyElementsOf(IntStream.rangeClosed(1, 300)
+                            .mapToObj(n -> "line " + n + " of the count")
+                            .toList());
+            assertThat(tmux.lines()).containsOnlyOnce("╭───").noneMatch(line -> line.contains("Working"));
+        }
+    }
+
+    @Test
+    void aPasteNeverSendsAndTheLastPromptComesBackInTheNextRun() throws IOException {
+        demo();
+        tty.paste("/echo one\ntwo\n").awaitText("› /echo one\n│   two");
+        assertThat(count("one")).isZero();
+        tty.type(Tty.ENTER).until("it is sent", () -> count("one") == 1 && draft().startsWith(IDLE));
+        quit();
+
+        demo();
+        tty.type(Tty.ctrl('r')).type("two").awaitText("/echo one");
+    }
+
+    @Test
+    void noControlCodeOfAnAgentReachesTheTerminal() throws IOException {
+        reins.env.put("NO_COLOR", "1");
+        start(Stage.ESCAPES);
+        enter("go");
+        tty.awaitText("✗").awaitText(IDLE);
+
+        assertThat(tty.raw()).doesNotContain("]0;title", "\033[2J", "\u009b").doesNotContainPattern(";3[1-6]m");
+    }
+
+    @Test
+    void ctrlCClearsTheDraftAndTwiceMoreQuits() throws IOException {
+        demo();
+        write("a draft");
+        tty.type(Tty.ctrl('c'))
+                .awaitText(IDLE)
+                .type(Tty.ctrl('c'))
+                .awaitText("again to quit")
+                .type(Tty.ctrl('c'));
+
+        assertThat(tty.awaitExit()).isZero();
+    }
+
+    @Test
+    void theFirstStartOffersTheDemo() throws IOException {
+        start();
+        dialog("Choose an agent");
+        tty.type("demo").awaitText("› demo").type(Tty.ENTER).awaitText("mode Default");
+    }
+
+    @Test
+    void withNoTerminalItPointsToRun() throws Exception {
+        reins.terminals = "";
+        Reins.Result result = reins.run("--demo");
+
+        assertThat(result.exit()).isEqualTo(2);
+        assertThat(result.err()).contains("reins run");
+    }
+
+    @Test
+    void thePlainModeWritesNoControlCodeAndAsksByNumber() throws IOException {
+        start("--demo", "--plain");
+        tty.until("it asks for a line", () -> tty.lines().contains(">"))
+                .type("permission\r")
+                .awaitText("Allow once");
+        tty.type("1\r").awaitText("chose").type("/quit\r");
+
+        assertThat(tty.awaitExit()).isZero();
+        assertThat(tty.raw()).doesNotContain("\033");
+    }
+
+    @Test
+    void thePlainModePlaysAScriptInOrder() throws Exception {
+        reins.terminals = "";
+        reins.stdin = "/echo one\n/mode plan\n/options\n".getBytes(UTF_8);
+        Reins.Result result = reins.run("--demo", "--plain");
+
+        assertThat(result.exit()).isZero();
+        assertThat(result.out()).containsSubsequence("\none\n", "Mode: Plan", "/options", "plan");
+    }
+}
