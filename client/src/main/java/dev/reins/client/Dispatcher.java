@@ -103,7 +103,11 @@ final class Dispatcher {
     }
 
     private boolean isFree() {
-        return !paused && steer == null && session.isAttached() && core.phase() == ClientState.AUTHENTICATED;
+        return !paused
+                && steer == null
+                && session.isAttached()
+                && !session.isReplaying()
+                && core.phase() == ClientState.AUTHENTICATED;
     }
 
     private boolean canSteer() {

@@ -26,6 +26,11 @@ import org.jspecify.annotations.Nullable;
 final class LiveSession {
     static final Duration CANCEL_GRACE = Duration.ofSeconds(5);
 
+    /** Some agents answer a load first, and replay afterwards. Such a replay is over when nothing has come for this long. */
+    private static final Duration REPLAY_QUIET = Duration.ofMillis(100);
+
+    private static final int MAX_QUIET_WAITS = 50;
+
     /** Keeps a flood on stderr from piling up while the session opens. */
     private static final int MAX_EARLY_LOG_LINES = 1000;
 
@@ -92,11 +97,40 @@ final class LiveSession {
         preamble.forEach(this::accept);
     }
 
-    void endReplay() {
-        if (duplicates > 0) {
-            note(LocalEvents.replayed(duplicates));
+    /** The call that opens the session has been answered. */
+    void answered(boolean withReplay) {
+        if (withReplay && duplicates >= 0) {
+            endReplayWhenQuiet(connection(), MAX_QUIET_WAITS);
+        } else {
+            endReplay();
         }
+    }
+
+    private void endReplayWhenQuiet(Connection used, int waitsLeft) {
+        int seen = duplicates;
+        core.after(REPLAY_QUIET, () -> {
+            if (!used.equals(core.connection)) {
+                return;
+            } else if (duplicates > seen && waitsLeft > 0) {
+                endReplayWhenQuiet(used, waitsLeft - 1);
+            } else {
+                endReplay();
+                dispatcher.advance();
+            }
+        });
+    }
+
+    /** A prompt waits for this to end, or its answer could not be told from the replay. */
+    boolean isReplaying() {
+        return duplicates >= 0;
+    }
+
+    private void endReplay() {
+        int dropped = duplicates;
         duplicates = -1;
+        if (dropped > 0) {
+            note(LocalEvents.replayed(dropped));
+        }
     }
 
     AcpException failedToOpen(AcpException failure) {

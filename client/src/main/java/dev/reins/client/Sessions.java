@@ -112,7 +112,7 @@ final class Sessions {
             forgetLastWords(session);
             session.beginOpening(setup, preamble);
             opening.add(session);
-            core.call(future, call, traffic -> route(session, traffic), (result, failure) -> {
+            core.call(future, call, traffic -> route(session, call, traffic), (result, failure) -> {
                 opening.remove(session);
                 if (failure != null) {
                     throw session.failedToOpen(failure);
@@ -132,14 +132,14 @@ final class Sessions {
     }
 
     /** Puts the updates that came before the reply that names their session in front of that reply. */
-    private void route(LiveSession session, Traffic traffic) {
+    private void route(LiveSession session, Request call, Traffic traffic) {
         if (traffic.source() == Traffic.Source.AGENT) {
             String id = Reader.SILENT.id(traffic.json().get("result"), "sessionId");
             if (!session.isNamed() && id != null && find(id) == null) {
                 session.name(id);
                 deliverHeld(session);
             }
-            session.endReplay();
+            session.answered(call.method().equals("session/load"));
         }
         session.accept(traffic);
     }
