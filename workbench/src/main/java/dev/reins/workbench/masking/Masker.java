@@ -2,15 +2,16 @@ package dev.reins.workbench.masking;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
-import java.io.File;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringTokenizer;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Replaces secrets with {@value #MASK}. It knows some by their place, such as an MCP server's {@code env}, and remembers
@@ -19,14 +20,36 @@ import java.util.StringTokenizer;
 public final class Masker {
     public static final String MASK = "***";
 
-    /** A shorter value is masked in its place only: hunting "1" or "true" everywhere would wreck the conversation. */
-    private static final int SHORTEST_HUNTED = 8;
+    /** What holds a session together. A server's harmless value may well occur in these. */
+    private static final Set<String> STRUCTURE = Set.of(
+            "jsonrpc",
+            "id",
+            "method",
+            "sessionId",
+            "sessionUpdate",
+            "messageId",
+            "toolCallId",
+            "terminalId",
+            "optionId",
+            "type",
+            "kind",
+            "status",
+            "state",
+            "stopReason",
+            "outcome",
+            "cwd");
+
+    /** Under these, keys are data too, and none is structure. */
+    private static final Set<String> FREE_FORM = Set.of("rawInput", "rawOutput", "data", "_meta");
 
     private static final Set<String> SECRET_WORDS = Set.of(
             "TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "KEY", "APIKEY", "CREDENTIALS", "AUTHORIZATION");
 
     /** Longest first, so that a secret that holds another goes whole. */
     private volatile String[] known = {};
+
+    /** Those that are too short to hunt, and are masked only as the whole {@code value} of a pair. */
+    private final Set<String> brief = ConcurrentHashMap.newKeySet();
 
     /** Starts with the variables whose names say that they are secret. */
     public Masker(Map<String, String> env) {
@@ -57,18 +80,17 @@ public final class Masker {
         return false;
     }
 
-    /** Masks this value from now on, unless it is short or is the path of an existing file. */
+    /** Masks this value from now on, in each of its {@link Spellings}. */
     public synchronized void remember(String value) {
-        String secret = value.strip();
-        if (secret.length() < SHORTEST_HUNTED
-                || Arrays.asList(known).contains(secret)
-                || (secret.startsWith("/") && new File(secret).exists())) {
-            return;
+        Set<String> all = new LinkedHashSet<>(Arrays.asList(known));
+        List<String> spellings = all.contains(value) ? List.of(value) : Spellings.of(value);
+        if (spellings.isEmpty()) {
+            brief.add(value);
+        } else if (all.addAll(spellings)) {
+            String[] more = all.toArray(new String[0]);
+            Arrays.sort(more, (a, b) -> b.length() - a.length());
+            known = more;
         }
-        String[] more = Arrays.copyOf(known, known.length + 1);
-        more[known.length] = secret;
-        Arrays.sort(more, (a, b) -> b.length() - a.length());
-        known = more;
     }
 
     /** Not to be changed. */
@@ -110,7 +132,7 @@ public final class Masker {
             String text = text(traffic.text());
             return text.equals(traffic.text()) ? traffic : new Traffic(traffic.time(), traffic.source(), text, json);
         }
-        Json masked = everywhere(byPlace(json));
+        Json masked = everywhere(byPlace(json), false);
         return isSame(masked, json)
                 ? traffic
                 : new Traffic(traffic.time(), traffic.source(), masked.toString(), masked);
@@ -156,15 +178,12 @@ public final class Masker {
 
     private String hide(String value) {
         remember(value);
-        if (value.regionMatches(true, 0, "Bearer ", 0, 7) || value.regionMatches(true, 0, "Basic ", 0, 6)) {
-            remember(value.substring(value.indexOf(' ')));
-        }
         return MASK;
     }
 
     /** Works on decoded strings, so no way of escaping hides a secret and no secret can break the JSON. */
-    private Json everywhere(Json json) {
-        String text = json.string();
+    private Json everywhere(Json json, boolean free) {
+        String text = free && json.isNumber() ? json.toString() : json.string();
         if (text != null) {
             String masked = text(text);
             return masked.equals(text) ? json : Json.of(masked);
@@ -173,20 +192,34 @@ public final class Masker {
             List<Json> items = new ArrayList<>(json.items().size());
             boolean changed = false;
             for (Json item : json.items()) {
-                items.add(everywhere(item));
+                items.add(everywhere(item, free));
                 changed |= !isSame(items.getLast(), item);
             }
             return changed ? Json.of(items) : json;
         }
+        return json.isObject() ? fields(json, free) : json;
+    }
+
+    private Json fields(Json object, boolean free) {
         Map<String, Json> changed = null;
-        for (Map.Entry<String, Json> field : json.fields().entrySet()) {
-            Json masked = everywhere(field.getValue());
-            if (!isSame(masked, field.getValue())) {
-                changed = changed != null ? changed : new LinkedHashMap<>(json.fields());
-                changed.put(field.getKey(), masked);
+        for (Map.Entry<String, Json> field : object.fields().entrySet()) {
+            String key = field.getKey();
+            Json value = field.getValue();
+            if (!free && value.isString() && STRUCTURE.contains(key)) {
+                continue;
+            }
+            boolean isBrief = free && key.equals("value") && value.isString() && brief.contains(value.string(""));
+            Json masked = isBrief ? Json.of(MASK) : everywhere(value, free || FREE_FORM.contains(key));
+            String maskedKey = free ? text(key) : key;
+            if (!isSame(masked, value) || !maskedKey.equals(key)) {
+                changed = changed != null ? changed : new LinkedHashMap<>(object.fields());
+                if (!maskedKey.equals(key)) {
+                    changed.remove(key);
+                }
+                changed.put(maskedKey, masked);
             }
         }
-        return changed == null ? json : Json.of(changed);
+        return changed == null ? object : Json.of(changed);
     }
 
     @SuppressWarnings("ReferenceEquality") // An untouched value is passed on as it is, so comparing it costs nothing.

@@ -59,7 +59,16 @@ public record Settings(
         if (surroundings.namedSettings() == null && Files.notExists(file)) {
             return none();
         }
-        return SettingsReader.read(SettingsFile.read(file), new Reading(surroundings, surroundings.warnings()));
+        Settings settings =
+                SettingsReader.read(SettingsFile.read(file), new Reading(surroundings, surroundings.warnings()));
+        // A server that this session does not use may still turn up in an agent's replay.
+        for (McpSettings server : settings.mcpServers()) {
+            Variables values = server instanceof McpSettings.Local local
+                    ? local.env()
+                    : server instanceof McpSettings.Remote remote ? remote.headers() : Variables.NONE;
+            values.plain().forEach(surroundings.masker()::remember);
+        }
+        return settings;
     }
 
     /** What to grant when the command line does not say: ask, reads, all or none; null if the settings do not either. */

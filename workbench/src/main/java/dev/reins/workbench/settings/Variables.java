@@ -1,9 +1,12 @@
 package dev.reins.workbench.settings;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.reins.workbench.document.Node;
 import dev.reins.workbench.secrets.Secrets;
 import dev.reins.workbench.secrets.Value;
 import dev.reins.workbench.usage.UsageException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -84,6 +87,15 @@ public final class Variables {
             resolved.put(entry.getKey(), entry.getValue().resolve(secrets));
         }
         return resolved;
+    }
+
+    /** Those that stand in the file as they are. */
+    List<String> plain() {
+        List<String> plain = new ArrayList<>();
+        for (Value value : values.values()) {
+            plain.add(requireNonNullElse(value.plain(), ""));
+        }
+        return plain;
     }
 
     @Override

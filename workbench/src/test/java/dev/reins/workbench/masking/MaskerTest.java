@@ -55,6 +55,26 @@ class MaskerTest {
     }
 
     @Test
+    void aValueIsMaskedAsAnAgentWouldLogIt() {
+        List.of("quo\"te\\back-ü", "first-line\nsecond-line", "token part-of-it", "hunter2")
+                .forEach(masker::remember);
+
+        assertThat(masker.text("quo\\\"te\\\\back-ü quo\\\"te\\\\back-\\u00fc second-line part-of-it hunter2"))
+                .isEqualTo("*** *** *** *** ***");
+    }
+
+    @Test
+    void idsAndTheProtocolsWordsStayButNothingInAToolsInputDoes() {
+        List.of("completed", "4242424242", "x1").forEach(masker::remember);
+
+        assertThat(masked("""
+                {"sessionId":"completed-1","status":"completed","title":"completed",\
+                "rawInput":{"status":"completed","pin":4242424242,"value":"x1","completed":1}}""")).isEqualTo("""
+                {"sessionId":"completed-1","status":"completed","title":"***",\
+                "rawInput":{"status":"***","pin":"***","value":"***","***":1}}""");
+    }
+
+    @Test
     void aTerminalKeepsOnlyItsHarmlessVariables() {
         assertThat(masked("""
                 {"params":{"env":[{"name":"GH_TOKEN","value":"t1"},{"name":"CI","value":"yes"}]}}""")).contains("yes").doesNotContain("t1");
