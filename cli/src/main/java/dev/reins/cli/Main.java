@@ -46,6 +46,10 @@ public final class Main {
         int code = ExitCode.FAILURE;
         try {
             code = run(Arguments.parse(List.of(args), env), console);
+            String lost = console.outputFailure();
+            if (code == ExitCode.OK && lost != null) {
+                throw new AcpException(lost);
+            }
         } catch (UsageException e) {
             console.error(e.getMessage());
             code = ExitCode.USAGE;

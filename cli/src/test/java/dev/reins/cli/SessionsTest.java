@@ -8,6 +8,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -119,6 +121,32 @@ class SessionsTest {
         ok("sessions", "close", loaded);
         ok("sessions", "delete", loaded);
         assertThat(listed("id", "--demo")).containsExactly(saved);
+    }
+
+    @Test
+    void anExactIdOfTheAgentsIsNeverTakenForTheStartOfOneOfOurs() throws Exception {
+        String saved = save("precious");
+        ok("run", "--demo", "--no-save", "/echo other");
+        String theirs = listed("id", "--demo").getLast();
+        Path sessions = folder.resolve("home/data/sessions");
+        Files.move(sessions.resolve(saved), sessions.resolve(theirs + "0"));
+
+        ok("sessions", "delete", theirs, "--demo");
+        assertThat(listed("id", "--demo")).containsExactly(theirs + "0");
+    }
+
+    @Test
+    void aCutNativeLibraryInTheCacheIsUnpackedAgain() throws Exception {
+        save("alpha");
+        ok("sessions", "search", "alpha");
+        try (Stream<Path> files = Files.list(folder.resolve("home/cache/search"))) {
+            Path library = files.max(
+                            Comparator.comparingLong(file -> file.toFile().length()))
+                    .orElseThrow();
+            Files.write(library, Arrays.copyOf(Files.readAllBytes(library), 1000));
+        }
+
+        assertThat(listed("id", "search", "alpha")).hasSize(1);
     }
 
     @Test

@@ -70,7 +70,15 @@ public final class Desk {
         Recipe recipe = new Recipe(
                 Launch.named("test"), null, protocol, servers, List.of(), new Switches(true, true, true), "all", null);
         Wish.Which which = from == null ? new Wish.Which.Fresh() : new Wish.Which.ById(from.id());
-        return new Plan(wish(null, which, copy), recipe, ScriptedAgent.playing(script), home, from, kinship, Map.of());
+        return new Plan(
+                wish(null, which, copy),
+                recipe,
+                ScriptedAgent.playing(script),
+                home,
+                List.of(),
+                from,
+                kinship,
+                Map.of());
     }
 
     public Plan resuming(SavedSession from, Script script) {

@@ -66,9 +66,6 @@ public final class AgentsCommand implements Command {
             case "add" -> add(call, agency, agency.listed(words.get(1)));
             default -> list(call, agency.refresh());
         }
-        if (call.console().outputFailure() != null) {
-            throw new AcpException(call.console().outputFailure());
-        }
         return ExitCode.OK;
     }
 

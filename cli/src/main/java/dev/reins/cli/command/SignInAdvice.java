@@ -1,5 +1,7 @@
 package dev.reins.cli.command;
 
+import dev.reins.cli.arguments.Arguments;
+import dev.reins.cli.arguments.Flag;
 import dev.reins.client.model.AuthMethod;
 import dev.reins.client.transport.AgentCommand;
 import dev.reins.workbench.history.Launch;
@@ -9,8 +11,15 @@ import java.util.List;
 public final class SignInAdvice {
     private SignInAdvice() {}
 
-    public static String of(Launch launch, List<AuthMethod> methods) {
+    public static String of(Arguments arguments, Launch launch, List<AuthMethod> methods) {
         StringBuilder text = new StringBuilder("Sign in, then run this again:\n  reins login ");
+        for (Flag flag : List.of(Flag.CONFIG, Flag.ENV_FILE)) {
+            if (arguments.has(flag)) {
+                text.append(AgentCommand.of(
+                                flag.toString(), arguments.values(flag).getLast()))
+                        .append(' ');
+            }
+        }
         if (launch.id() != null) {
             text.append("--agent ").append(AgentCommand.of(launch.id()));
         } else {

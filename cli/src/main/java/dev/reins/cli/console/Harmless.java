@@ -24,7 +24,7 @@ public final class Harmless {
     }
 
     /** As {@link #text}, for a whole message, whose colours are dropped and whose bidirectional controls are shown. */
-    static String message(String message) {
+    public static String message(String message) {
         String plain = message.indexOf('\033') < 0 ? message : message.replaceAll("\\e\\[[0-9;]*+m", "");
         return escaped(text(plain), c -> (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069));
     }

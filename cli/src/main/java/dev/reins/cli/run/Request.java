@@ -12,11 +12,17 @@ import org.jspecify.annotations.Nullable;
 
 /** What the command line asks of a run, checked before anything starts. */
 record Request(
-        Format format, @Nullable Duration timeout, @Nullable Duration idleTimeout, Plan plan, Prompt prompt) {
+        Arguments arguments,
+        Format format,
+        @Nullable Duration timeout,
+        @Nullable Duration idleTimeout,
+        Plan plan,
+        Prompt prompt) {
     /** The prompt comes last, so that a mistake elsewhere is told before stdin is awaited. */
     static Request read(Invocation call) {
         Arguments arguments = call.arguments();
         return new Request(
+                arguments,
                 arguments.choice(Flag.FORMAT, Format.TEXT),
                 arguments.duration(Flag.TIMEOUT),
                 arguments.duration(Flag.IDLE_TIMEOUT),

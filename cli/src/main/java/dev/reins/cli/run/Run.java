@@ -101,7 +101,9 @@ final class Run {
                     ExitCode.SIGN_IN,
                     failure.reason() + "\n"
                             + SignInAdvice.of(
-                                    request.plan().recipe().agent(), agent == null ? List.of() : agent.authMethods()));
+                                    request.arguments(),
+                                    request.plan().recipe().agent(),
+                                    agent == null ? List.of() : agent.authMethods()));
         }
         String next = !(failure instanceof AgentGoneException)
                 ? ""

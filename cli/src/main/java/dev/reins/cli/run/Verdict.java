@@ -29,10 +29,7 @@ final class Verdict {
             console.warning("The turn ended with no content. Some agents do that when their model fails." + log);
         }
         String lost = console.outputFailure();
-        if (stop == null && lost != null) {
-            console.error(lost);
-            return ExitCode.FAILURE;
-        } else if (stop != null && stop.exitCode() > ExitCode.OTHER_STOP) {
+        if (stop != null && stop.exitCode() > ExitCode.OTHER_STOP) {
             console.line(Console.Tone.WARNING, "■", stop.reason());
         } else if (stop != null) {
             boolean agentAtFault =

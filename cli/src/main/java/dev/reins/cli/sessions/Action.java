@@ -62,7 +62,7 @@ enum Action {
             case "ID TITLE" -> given.size() > 1;
             default -> !given.isEmpty();
         };
-        if (!fits || (arguments.agentCommand() != null && !flags.contains(Flag.AGENT))) {
+        if (!fits) {
             throw new UsageException(("Usage: reins sessions " + this + " " + operands).strip());
         }
     }

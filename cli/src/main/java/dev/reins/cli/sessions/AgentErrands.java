@@ -25,6 +25,7 @@ import dev.reins.workbench.session.Wish;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -44,14 +45,16 @@ final class AgentErrands {
 
     private final Invocation call;
     private final Wish wish;
+    private final Planner planner;
 
     AgentErrands(Invocation call) {
         this.call = call;
+        this.planner = new Planner(call.workbench());
         this.wish = Wishes.read(call.arguments());
     }
 
     Merged merge(List<SavedSession> all, @Nullable Path cwd) {
-        return perform(wish, (_, plan, link) -> {
+        return perform(planner.planErrand(wish), (_, plan, link) -> {
             AgentInfo agent = link.connect();
             List<SavedSession> saved = AgentSessions.savedWith(plan, agent, all, call.workbench());
             if (!agent.supports(Capability.LIST)) {
@@ -64,10 +67,14 @@ final class AgentErrands {
 
     void load(String id) {
         SavedSession known = call.workbench().history().lookUp(id);
+        // A short id of the agent's can be the start of one of ours by chance.
+        known = known != null && (known.header().agentSession().equals(id) || id.startsWith(known.shortId()))
+                ? known
+                : null;
         String savedId = known != null
                 ? known.id()
                 : perform(
-                                wish.withSession(new Wish.Which.OfAgent(id)),
+                                planner.plan(wish.withSession(new Wish.Which.OfAgent(id))),
                                 (sessions, plan, link) -> sessions.open(plan, link))
                         .savedId();
         if (savedId == null) {
@@ -77,7 +84,7 @@ final class AgentErrands {
     }
 
     void close(String id) {
-        perform(wish.withSession(new Wish.Which.ById(id)), (sessions, plan, link) -> {
+        perform(planner.plan(wish.withSession(new Wish.Which.ById(id))), (sessions, plan, link) -> {
             AgentInfo agent = link.connect();
             plan.requireSameAgent(agent);
             if (!agent.supports(Capability.CLOSE)) {
@@ -91,11 +98,11 @@ final class AgentErrands {
     }
 
     void delete(String id) {
-        SavedSession saved = perform(wish.withSession(new Wish.Which.ById(id)), (_, plan, link) -> {
-                    AgentSessions.delete(link, plan, call.workbench().history());
-                    return plan;
-                })
-                .saved();
+        SavedSession saved = perform(
+                        planner.planErrand(wish.withSession(new Wish.Which.ById(id))),
+                        (_, plan, link) -> Optional.ofNullable(AgentSessions.delete(
+                                link, plan, call.workbench().history())))
+                .orElse(null);
         call.workbench().search().dropDeleted();
         call.console()
                 .line(
@@ -106,9 +113,8 @@ final class AgentErrands {
                                 : "Deleted " + Listing.name(saved) + " on the agent and here.");
     }
 
-    private <T> T perform(Wish wanted, Errand<T> errand) {
+    private <T> T perform(Plan plan, Errand<T> errand) {
         Duration limit = call.arguments().duration(Flag.TIMEOUT);
-        Plan plan = new Planner(call.workbench()).plan(wanted);
         call.workbench().agency().onDownload(new DownloadBar(call.console()));
         AtomicBoolean late = new AtomicBoolean();
         try (LiveSessions sessions = new LiveSessions(call.workbench(), builder -> builder)) {
@@ -132,7 +138,8 @@ final class AgentErrands {
                             .line(
                                     Console.Tone.PLAIN,
                                     "·",
-                                    SignInAdvice.of(plan.recipe().agent(), List.of()));
+                                    SignInAdvice.of(
+                                            call.arguments(), plan.recipe().agent(), List.of()));
                 }
                 throw e;
             }

@@ -169,6 +169,6 @@ final class Listing {
     }
 
     private static String cell(String text, int length) {
-        return Harmless.text(Harmless.label(text, length));
+        return Harmless.message(Harmless.label(text, length));
     }
 }

@@ -1,5 +1,7 @@
 package dev.reins.cli.sessions;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.Command;
@@ -7,12 +9,12 @@ import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.Table;
-import dev.reins.client.failure.AcpException;
 import dev.reins.workbench.export.Export;
 import dev.reins.workbench.history.History;
 import dev.reins.workbench.history.Pruning;
 import dev.reins.workbench.history.SavedSession;
 import dev.reins.workbench.settings.Storage;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -58,13 +60,12 @@ public final class SessionsCommand implements Command {
         Arguments arguments = call.arguments();
         List<String> words = arguments.words();
         Action action = words.isEmpty() ? Action.LIST : Action.named(words.getFirst());
-        List<String> operands = words.subList(Math.min(1, words.size()), words.size());
+        List<String> operands = new ArrayList<>(words.subList(Math.min(1, words.size()), words.size()));
         // A text that starts with a dash has to follow --.
-        if (action == Action.SEARCH && operands.isEmpty() && arguments.agentCommand() != null) {
-            operands = arguments.agentCommand();
-        } else {
-            action.check(operands, arguments);
+        if (!action.flags.contains(Flag.AGENT)) {
+            operands.addAll(requireNonNullElse(arguments.agentCommand(), List.of()));
         }
+        action.check(operands, arguments);
         History history = call.workbench().history();
         switch (action) {
             case LIST -> new Listing(call).list();
@@ -82,10 +83,6 @@ public final class SessionsCommand implements Command {
             case DELETE -> new AgentErrands(call).delete(operands.getFirst());
             case FORGET -> forget(call, findAll(operands, history));
             case PRUNE -> prune(call);
-        }
-        String lost = call.console().outputFailure();
-        if (lost != null) {
-            throw new AcpException(lost);
         }
         return ExitCode.OK;
     }

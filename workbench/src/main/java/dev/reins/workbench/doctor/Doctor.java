@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.reins.agents.Agent;
 import dev.reins.client.AcpClient;
 import dev.reins.client.failure.AcpException;
+import dev.reins.client.failure.AgentGoneException;
 import dev.reins.client.failure.TimedOutException;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.McpServer;
@@ -174,6 +175,9 @@ public final class Doctor {
                     .map(advice -> Finding.of(check, Finding.Verdict.WARNING, advice, "See the agent's manual."))
                     .orElse(Finding.ok(check, detail.strip()));
         } catch (AcpException e) {
+            if (!(e instanceof AgentGoneException || e instanceof TimedOutException)) {
+                return Finding.of(check, Finding.Verdict.FAULT, e.reason(), "Correct its settings.");
+            }
             return new Finding(
                     check,
                     Finding.Verdict.FAULT,

@@ -39,11 +39,17 @@ public final class Briefing {
         return text + CLOSE;
     }
 
-    /** Whether the briefing from this session has been sent in a conversation. */
+    /** Whether the briefing from this session has gone out with a prompt that the agent took up. */
     public static boolean wasGiven(String sessionId, List<Entry> entries) {
-        return entries.stream()
-                .anyMatch(entry ->
-                        entry instanceof Entry.Message message && message.text().startsWith(OPEN + sessionId + "\""));
+        boolean sent = false;
+        for (Entry entry : entries) {
+            if (entry instanceof Entry.Message message && message.role() == Entry.Message.Role.USER) {
+                sent = message.text().startsWith(OPEN + sessionId + "\"");
+            } else if (sent && !(entry instanceof Entry.Notice)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Whether a piece of a prompt is a briefing. */

@@ -39,6 +39,10 @@ public record Header(
         return new Header(agent, protocol, id, cwd, additionalDirectories, template, origin, title);
     }
 
+    Header withTitle(@Nullable String text) {
+        return new Header(agent, protocol, agentSession, cwd, additionalDirectories, template, origin, text);
+    }
+
     Json toJson() {
         return Json.object(
                 "agent",

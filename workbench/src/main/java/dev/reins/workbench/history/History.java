@@ -74,7 +74,7 @@ public final class History {
         try {
             return folder(id).describe();
         } catch (IOException | AcpException e) {
-            if (folder(id).journal().exists()) {
+            if (folder(id).isThere()) {
                 surroundings.warnings().accept("The session " + id + " is left out: " + e.getMessage());
             }
             return null;
@@ -90,7 +90,7 @@ public final class History {
         String start = typed.strip().toLowerCase(Locale.ROOT);
         List<String> matches = new ArrayList<>();
         for (String id : ids()) {
-            if (!start.isEmpty() && id.startsWith(start) && folder(id).journal().length() > 0) {
+            if (!start.isEmpty() && id.startsWith(start) && folder(id).isThere()) {
                 matches.add(id);
             }
         }
@@ -103,12 +103,14 @@ public final class History {
             String id = matches.size() == 1 ? matches.getFirst() : start;
             return attempt("read", id, () -> folder(id).describe());
         }
-        return start.isEmpty()
-                ? null
-                : list().stream()
-                        .filter(session -> session.header().agentSession().equals(typed))
-                        .findFirst()
-                        .orElse(null);
+        return start.isEmpty() ? null : withAgentId(typed).stream().findFirst().orElse(null);
+    }
+
+    /** The sessions that their agents know by this id, the latest first. */
+    public List<SavedSession> withAgentId(String id) {
+        return list().stream()
+                .filter(session -> session.header().agentSession().equals(id))
+                .toList();
     }
 
     /** As {@link #lookUp}, where none is a mistake too. */
@@ -158,7 +160,14 @@ public final class History {
         Journal.Source source = copied == null
                 ? null
                 : new Journal.Source(folder(copied.session().id()).journal().toPath(), copied.end());
-        return new Journal(folder, header, source, locks, null, surroundings);
+        return new Journal(
+                folder,
+                header.withTitle(
+                        header.title() == null ? null : surroundings.masker().text(header.title())),
+                source,
+                locks,
+                null,
+                surroundings);
     }
 
     /**

@@ -136,6 +136,17 @@ public final class Journal implements AutoCloseable {
             }
         }
 
+        /** A full disk can leave a folder with no session in it. */
+        private void tidy() {
+            try {
+                if (!saved && Files.isDirectory(folder.path())) {
+                    folder.delete();
+                }
+            } catch (IOException ignored) {
+                // It is no session, so no listing shows it.
+            }
+        }
+
         private boolean endsALine() throws IOException {
             try (RandomAccessFile file = new RandomAccessFile(folder.journal(), "r")) {
                 file.seek(Math.max(0, file.length() - 1));
@@ -155,6 +166,7 @@ public final class Journal implements AutoCloseable {
                 folder.keep(summary);
                 unlock();
             } else {
+                tidy();
                 surroundings
                         .warnings()
                         .accept("The session goes on unsaved, because " + folder.path() + " cannot be written: "

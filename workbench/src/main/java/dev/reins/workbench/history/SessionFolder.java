@@ -9,6 +9,7 @@ import dev.reins.workbench.journal.JournalReader;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,6 +44,11 @@ final class SessionFolder {
         return new File(folder, "meta.json");
     }
 
+    /** Whether there is a journal, or a folder that keeps us from knowing. */
+    boolean isThere() {
+        return journal().length() > 0 || (folder.isDirectory() && !folder.canExecute());
+    }
+
     /** Changes whenever the conversation or its title does; empty if there is no journal. */
     String stamp() {
         long size = journal().length();
@@ -54,7 +60,9 @@ final class SessionFolder {
     SavedSession describe() throws IOException {
         File journal = journal();
         long size = journal.length();
-        if (size == 0) {
+        if (size == 0 && folder.isDirectory() && !folder.canExecute()) {
+            throw new AccessDeniedException(folder.getPath(), null, "permission denied");
+        } else if (size == 0) {
             return null;
         }
         Metadata metadata = Metadata.read(metadata());

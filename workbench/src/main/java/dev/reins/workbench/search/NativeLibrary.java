@@ -15,13 +15,19 @@ final class NativeLibrary {
     static void prepare(Path cache) throws IOException {
         String name = "sqlite-" + SQLiteJDBCLoader.getVersion() + "-" + System.getProperty("os.arch") + "-"
                 + LibraryLoaderUtil.getNativeLibName();
-        if (!Files.exists(cache.resolve(name))) {
+        Path kept = cache.resolve(name);
+        // A second file has the right size in its name, because loading a library that has been cut short crashes the
+        // JVM.
+        Path sized = cache.resolve(name + "." + kept.toFile().length());
+        if (!Files.exists(sized)) {
             try (InputStream packed = SQLiteJDBCLoader.class.getResourceAsStream(
                     LibraryLoaderUtil.getNativeLibResourcePath() + "/" + LibraryLoaderUtil.getNativeLibName())) {
                 if (packed == null) {
                     throw new IOException("SQLite has no build for this system");
                 }
-                PrivateFiles.replace(cache.resolve(name), packed.readAllBytes());
+                byte[] library = packed.readAllBytes();
+                PrivateFiles.replace(kept, library);
+                PrivateFiles.replace(cache.resolve(name + "." + library.length), new byte[0]);
             }
         }
         System.setProperty("org.sqlite.lib.path", cache.toString());

@@ -79,7 +79,9 @@ public final class Search {
             });
         } catch (IOException e) {
             throw new AcpException(
-                    "The search index in " + folder + " cannot be used: " + PrivateFiles.cause(e) + ".", e);
+                    "The search index in " + folder + " cannot be used: " + PrivateFiles.cause(e)
+                            + ". Make room there, or check its permissions.",
+                    e);
         } catch (CompletionException e) {
             throw e.getCause() instanceof AcpException known ? known : e;
         }

@@ -1,5 +1,7 @@
 package dev.reins.workbench.session;
 
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.failure.NotSupportedException;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Capability;
@@ -72,29 +74,55 @@ public final class AgentSessions {
                                 + ". Give more of the id.");
     }
 
-    /** Deletes a session on the agent and, only if that worked, from the history. */
-    public static void delete(AgentLink link, Plan plan, History history) {
+    /**
+     * Deletes a session on the agent and, only if that worked, from the history. An exact id in the agent's own list wins over
+     * the start of one of ours.
+     *
+     * @return the saved session, if there was one
+     */
+    public static @Nullable SavedSession delete(AgentLink link, Plan plan, History history) {
+        AgentInfo agent = link.connect();
+        if (!agent.supports(Capability.DELETE)) {
+            throw new NotSupportedException(
+                    "The agent " + plan.agentName(agent)
+                            + " cannot delete sessions, so nothing was deleted. `reins sessions forget` deletes only the saved copy.");
+        }
         SavedSession saved = plan.saved();
-        Runnable onAgent = () -> {
-            AgentInfo agent = link.connect();
-            plan.requireSameAgent(agent);
-            if (!agent.supports(Capability.DELETE)) {
-                throw new NotSupportedException(
-                        "The agent " + plan.agentName(agent)
-                                + " cannot delete sessions, so nothing was deleted. `reins sessions forget` deletes only the saved copy.");
+        if (saved == null) {
+            delete(link, find(link, plan).id(), "");
+            return null;
+        }
+        if (plan.wish().session() instanceof Wish.Which.ById(String typed)
+                && !saved.id().equals(typed)
+                && !saved.header().agentSession().equals(typed)
+                && agent.supports(Capability.LIST)
+                && unsaved(link, null, List.of()).stream()
+                        .anyMatch(listed -> listed.id().equals(typed))) {
+            if (plan.wish().agent() == null || !history.withAgentId(typed).isEmpty()) {
+                throw new UsageException(typed + " is both the start of " + saved.id()
+                        + " and one of the agent's ids. Give a whole id from `reins sessions --json`.");
             }
-            String id = saved != null
-                    ? saved.header().agentSession()
-                    : find(link, plan).id();
+            delete(link, typed, "");
+            return null;
+        }
+        plan.requireSameAgent(agent);
+        history.forget(
+                saved,
+                () -> delete(
+                        link,
+                        saved.header().agentSession(),
+                        "\nThe saved copy stays. `reins sessions forget` deletes that alone."));
+        return saved;
+    }
+
+    private static void delete(AgentLink link, String id, String advice) {
+        try {
             link.signedIn(() -> {
                 link.client().deleteSession(id);
                 return id;
             });
-        };
-        if (saved == null) {
-            onAgent.run();
-        } else {
-            history.forget(saved, onAgent);
+        } catch (AgentErrorException e) {
+            throw e.needsSignIn() ? e : new AcpException(e.reason() + advice, e);
         }
     }
 }

@@ -15,8 +15,11 @@ final class Journals implements Recorder, AutoCloseable {
 
     private final List<Journal> all = new CopyOnWriteArrayList<>();
 
-    synchronized void expect(SessionSetup setup, Journal journal) {
-        expected.put(setup, journal);
+    /** Without {@code writing}, the journal only keeps its session locked. */
+    synchronized void expect(SessionSetup setup, Journal journal, boolean writing) {
+        if (writing) {
+            expected.put(setup, journal);
+        }
         all.add(journal);
     }
 

@@ -1,5 +1,7 @@
 package dev.reins.workbench.session;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reins.client.AcpClient;
 import dev.reins.client.Session;
 import dev.reins.client.failure.AcpException;
@@ -8,7 +10,6 @@ import dev.reins.client.failure.NotSupportedException;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Capability;
-import dev.reins.client.model.Entry;
 import dev.reins.client.model.SessionSetup;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.SessionSummary;
@@ -23,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One session on its way from a plan to being live. A session that cannot be resumed never turns into a new one. */
@@ -72,8 +74,12 @@ final class Opening {
     private OpenSession fromAgent() {
         SessionSummary listed = AgentSessions.find(link, plan);
         Path cwd = plan.wish().cwd() != null ? plan.cwd() : Path.of(listed.cwd());
-        SavedSession known = history.lookUp(listed.id());
-        if (known != null && known.header().agentSession().equals(listed.id())) {
+        SavedSession known = history.withAgentId(listed.id()).stream()
+                .filter(saved ->
+                        saved.header().agent().isSameAgent(plan.recipe().agent()))
+                .findFirst()
+                .orElse(null);
+        if (known != null) {
             throw new UsageException("That session is saved as " + known.shortId() + ". Use that id.");
         }
         SessionSetup setup = begin(cwd, null, listed.title(), null);
@@ -85,9 +91,7 @@ final class Opening {
 
     private OpenSession goOn(SavedSession saved) {
         Wish.Copy copy = plan.wish().copy();
-        if (copy == Wish.Copy.NO
-                && plan.kinship() != Plan.Kinship.OTHER
-                && plan.wish().save()) {
+        if (copy == Wish.Copy.NO && plan.kinship() != Plan.Kinship.OTHER) {
             journal = history.reopen(
                     saved,
                     header(plan.cwd(), saved.header().origin(), saved.header().title()));
@@ -106,7 +110,9 @@ final class Opening {
             if (copy == Wish.Copy.NO) {
                 return resume(saved);
             }
-            boolean briefed = copy == Wish.Copy.CONTEXT_FORK || !agent.supports(Capability.FORK);
+            boolean briefed = copy == Wish.Copy.CONTEXT_FORK
+                    || !agent.supports(Capability.FORK)
+                    || owesBriefing(saved, () -> read(saved).playback().state());
             return copy(saved, briefed, briefed ? "A context fork of" : "A fork of");
         } catch (AgentErrorException | NotSupportedException e) {
             if (copy == Wish.Copy.CONTEXT_FORK || (e instanceof AgentErrorException error && error.needsSignIn())) {
@@ -122,12 +128,19 @@ final class Opening {
     private OpenSession resume(SavedSession saved) {
         SessionSetup setup = setup(plan.cwd());
         Session session = link.signedIn(() -> client.resumeSession(read(saved).playback(), setup));
+        String briefing = owesBriefing(saved, session::state)
+                ? Briefing.of(
+                        requireNonNull(saved.header().origin()).session(),
+                        session.state().entries())
+                : null;
+        return new OpenSession(session, plan.wish().save() ? journal : null, briefing, inherited);
+    }
+
+    private static boolean owesBriefing(SavedSession saved, Supplier<SessionState> state) {
         Header.Origin origin = saved.header().origin();
-        List<Entry> entries =
-                origin != null && origin.briefed() ? session.state().entries() : List.of();
-        boolean owed = origin != null && origin.briefed() && !Briefing.wasGiven(origin.session(), entries);
-        return new OpenSession(
-                session, journal, origin != null && owed ? Briefing.of(origin.session(), entries) : null, inherited);
+        return origin != null
+                && origin.briefed()
+                && !Briefing.wasGiven(origin.session(), state.get().entries());
     }
 
     /** The copy's journal starts with the original's records, so that it stays whole when the original is deleted. */
@@ -169,7 +182,7 @@ final class Opening {
         SessionSetup setup =
                 new SessionSetup(cwd, plan.recipe().directories(), plan.recipe().mcpServers(), null);
         if (journal != null) {
-            journals.expect(setup, journal);
+            journals.expect(setup, journal, plan.wish().save());
         }
         return setup;
     }
@@ -177,7 +190,7 @@ final class Opening {
     private Header header(Path cwd, Header.@Nullable Origin origin, @Nullable String title) {
         Recipe recipe = plan.recipe();
         List<String> directories = new ArrayList<>();
-        for (Path directory : recipe.directories()) {
+        for (Path directory : plan.kept()) {
             directories.add(directory.toString());
         }
         return new Header(

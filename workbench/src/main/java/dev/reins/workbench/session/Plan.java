@@ -6,6 +6,7 @@ import dev.reins.workbench.history.Header;
 import dev.reins.workbench.history.SavedSession;
 import dev.reins.workbench.usage.UsageException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * A wish, settled as far as that can be done before the agent starts.
  *
  * @param transport starts the recipe's agent
+ * @param kept the additional directories that the session keeps, which are all but its template's
  * @param saved the session to go on from
  * @param options in the order in which to set them
  */
@@ -21,6 +23,7 @@ public record Plan(
         Recipe recipe,
         Transport transport,
         Path cwd,
+        List<Path> kept,
         @Nullable SavedSession saved,
         Kinship kinship,
         Map<String, String> options) {

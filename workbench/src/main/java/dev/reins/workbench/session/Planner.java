@@ -46,6 +46,15 @@ public final class Planner {
     }
 
     public Plan plan(Wish wish) {
+        return plan(wish, true);
+    }
+
+    /** For a call that opens no session, and so needs no MCP server and none of their secrets. */
+    public Plan planErrand(Wish wish) {
+        return plan(wish, false);
+    }
+
+    private Plan plan(Wish wish, boolean withServers) {
         Settings global = workbench.settings();
         ChosenAgent chosen = wish.agent() == null ? null : ChosenAgent.of(wish.agent(), workbench);
         SavedSession saved = savedSession(wish, chosen);
@@ -72,7 +81,7 @@ public final class Planner {
                 ? saved.header().protocol()
                 : entry == null ? 1 : entry.protocol();
         List<McpServer> servers = new ArrayList<>();
-        for (McpSettings server : lost ? List.<McpSettings>of() : settings.mcpServers()) {
+        for (McpSettings server : lost || !withServers ? List.<McpSettings>of() : settings.mcpServers()) {
             servers.add(server.resolve(workbench.secrets()));
         }
         Recipe recipe = new Recipe(
@@ -86,8 +95,10 @@ public final class Planner {
                 template == null
                         ? earlier
                         : new Header.TemplateUsed(template.id(), template.version(), template.fingerprint()));
+        List<Path> kept = new ArrayList<>(recipe.directories());
+        kept.retainAll(wanted(wish, saved, global, cwd));
         return new Plan(
-                wish, recipe, chosen.transport(), cwd, saved, kinship, options(wish, template, chosen, kinship));
+                wish, recipe, chosen.transport(), cwd, kept, saved, kinship, options(wish, template, chosen, kinship));
     }
 
     private @Nullable SavedSession savedSession(Wish wish, @Nullable ChosenAgent chosen) {
@@ -170,7 +181,7 @@ public final class Planner {
         return name;
     }
 
-    private List<Path> directories(Wish wish, @Nullable SavedSession saved, Settings settings, Path cwd) {
+    private static Set<Path> wanted(Wish wish, @Nullable SavedSession saved, Settings settings, Path cwd) {
         Set<Path> directories = new LinkedHashSet<>();
         for (String kept : saved == null ? List.<String>of() : saved.header().additionalDirectories()) {
             directories.add(Path.of(kept));
@@ -179,8 +190,12 @@ public final class Planner {
             directories.add(cwd.resolve(configured).normalize());
         }
         directories.addAll(wish.directories());
+        return directories;
+    }
+
+    private List<Path> directories(Wish wish, @Nullable SavedSession saved, Settings settings, Path cwd) {
         List<Path> present = new ArrayList<>();
-        for (Path directory : directories) {
+        for (Path directory : wanted(wish, saved, settings, cwd)) {
             if (Files.isDirectory(directory)) {
                 present.add(directory);
             } else {

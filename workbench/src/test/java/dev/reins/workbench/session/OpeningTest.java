@@ -75,6 +75,43 @@ class OpeningTest {
     }
 
     @Test
+    void aReplayRightBehindTheAnswerToTheLoadIsDroppedToo() {
+        desk.turn(
+                desk.resuming(first, peer -> {
+                    peer.initialize(Desk.LOADS);
+                    Json answer = Json.object(
+                            "jsonrpc", "2.0", "id", peer.expect("session/load").get("id"), "result", Json.object());
+                    peer.write(answer + "\n" + """
+                    {"jsonrpc":"2.0","method":"session/update","params":{"sessionId":"s1","update":\
+                    {"sessionUpdate":"agent_message_chunk","content":{"type":"text","text":"REPLAYED"}}}}
+                    """);
+                    peer.awaitPrompt();
+                    play(peer, "TWO");
+                }),
+                "two");
+
+        assertThat(desk.file(first.id())).content().contains("TWO").doesNotContain("REPLAYED");
+    }
+
+    @Test
+    void aBriefingThatTheAgentTurnedAwayIsGivenAgain() {
+        assertThatThrownBy(() -> desk.turn(
+                        desk.plan(
+                                first,
+                                Wish.Copy.NO,
+                                Plan.Kinship.OTHER,
+                                peer -> peer.fail(peer.open(), -32000, "Sign in")),
+                        "two"))
+                .hasMessageContaining("Sign in");
+        SavedSession copy = desk.history.list().getFirst();
+        desk.turn(desk.resuming(copy, loading("", "TWO")), "two");
+
+        assertThat(desk.state(copy.id()).entries())
+                .filteredOn(entry -> entry.toString().contains("<earlier_conversation"))
+                .hasSize(2);
+    }
+
+    @Test
     void aTurnThatWasTornByAKillIsEndedAndTheNextFollows() throws IOException {
         String whole = Files.readString(desk.file(first.id()));
         Files.writeString(desk.file(first.id()), whole.substring(0, whole.indexOf("stopReason")));
