@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
+REINS = os.environ.get("REINS", str(HERE.parents[1] / "reins"))
 
 
 def python_agent(script: str, *args: str) -> list[str]:
@@ -15,7 +16,7 @@ def python_agent(script: str, *args: str) -> list[str]:
 def command(client: str, agent: list[str], workspace: Path) -> list[str]:
     if client == "reins":
         flags = ["--offline", "--approve", "all", "--format", "quiet", "--cwd", str(workspace)]
-        return [os.environ.get("REINS", str(HERE.parents[1] / "reins")), "run", *flags, "go", "--", *agent]
+        return [REINS, "run", *flags, "go", "--", *agent]
     if client == "floor":
         return python_agent("floor_client.py", str(workspace), *agent)
     if client == "acpx":
