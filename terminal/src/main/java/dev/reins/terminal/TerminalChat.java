@@ -15,6 +15,7 @@ import dev.reins.terminal.face.LineByLine;
 import dev.reins.terminal.face.Painter;
 import dev.reins.terminal.face.PlainScreen;
 import dev.reins.terminal.keys.Input;
+import dev.reins.terminal.screen.NativeLibrary;
 import dev.reins.terminal.screen.Screen;
 import dev.reins.terminal.screen.TerminalScreen;
 import dev.reins.terminal.text.Line;
@@ -55,6 +56,9 @@ public final class TerminalChat {
         /** Line by line, from a pipe or a file. */
         SCRIPT
     }
+
+    /** The first frame and the agent's launch go first. An {@code @} that comes sooner starts the listing itself. */
+    private static final Duration BEFORE_LISTING_FILES = Duration.ofMillis(300);
 
     private final Workbench workbench;
     private final Wish wish;
@@ -102,9 +106,7 @@ public final class TerminalChat {
             throws IOException, InterruptedException {
         Map<String, String> env = workbench.surroundings().env();
         CompletableFuture<Consumer<Input>> keys = new CompletableFuture<>();
-        Screen screen = mode == Mode.LIVE
-                ? TerminalScreen.open(env, input -> keys.join().accept(input))
-                : new PlainScreen(out, env);
+        Screen screen = mode == Mode.LIVE ? liveScreen(keys) : new PlainScreen(out, env);
         try (screen;
                 Chat chat = new Chat(workbench, wish, recorder, screen, mode != Mode.LIVE)) {
             if (plan != null) {
@@ -129,11 +131,18 @@ public final class TerminalChat {
         }
     }
 
+    private Screen liveScreen(CompletableFuture<Consumer<Input>> keys) throws IOException {
+        NativeLibrary.prepare(workbench.surroundings().folders().cache());
+        return TerminalScreen.open(
+                workbench.surroundings().env(), input -> keys.join().accept(input));
+    }
+
     private Runnable live(Chat chat, CompletableFuture<Consumer<Input>> keys, String version) {
         Keyboard keyboard = new Keyboard(chat);
         Painter painter = new Painter(chat, keyboard, version);
         keys.complete(input -> chat.loop().postInput(() -> keyboard.press(input)));
         workbench.agency().onDownload(download -> chat.loop().post(() -> painter.show(download)));
+        chat.loop().after(BEFORE_LISTING_FILES, chat.draft()::files);
         return painter::draw;
     }
 

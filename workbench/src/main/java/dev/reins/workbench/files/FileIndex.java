@@ -13,6 +13,7 @@ public final class FileIndex {
     private final Supplier<? extends Collection<String>> listing;
     private final List<Runnable> waiting = new ArrayList<>();
     private boolean working;
+    private boolean searched;
     private volatile @Nullable Names names;
 
     public FileIndex(Path workspace) {
@@ -24,7 +25,8 @@ public final class FileIndex {
     }
 
     /**
-     * Lists the files again, while the old list serves. Calls that come during a listing share the next one.
+     * Lists the files again, while the old list serves. Calls that come during a listing share the next one. So do
+     * those between the first listing and the first search, since an index that nobody uses is not worth keeping fresh.
      *
      * @param whenDone runs on the index's own thread, after a listing that began later than this call
      */
@@ -40,12 +42,16 @@ public final class FileIndex {
 
     /** Relative paths with forward slashes, best first. Empty until the index is ready. */
     public List<String> find(String typed, int limit) {
+        synchronized (this) {
+            searched = true;
+            startIfWanted();
+        }
         Names known = names;
         return known == null ? List.of() : known.find(typed, limit);
     }
 
     private synchronized void startIfWanted() {
-        if (!working && !waiting.isEmpty()) {
+        if (!working && !waiting.isEmpty() && (searched || names == null)) {
             working = true;
             List<Runnable> served = List.copyOf(waiting);
             waiting.clear();

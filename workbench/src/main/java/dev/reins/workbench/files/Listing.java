@@ -9,7 +9,6 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Queue;
@@ -21,7 +20,9 @@ final class Listing {
 
     private final Path workspace;
     private final long deadline;
-    private final Set<String> files = new HashSet<>();
+
+    /** In git's order, which leaves little to sort. */
+    private final Set<String> files = new LinkedHashSet<>();
 
     private Listing(Path workspace, Duration patience) {
         this.workspace = workspace;

@@ -11,12 +11,14 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /**
- * Paths, laid out to be searched on every key. Immutable.
+ * Paths, laid out to be searched on every key. Any thread may search.
  *
- * <p>A search makes a pass for each kind of match, best first, and stops when it has enough. The costly kinds come last. A
- * folder is read once a pass, however many files it has.
+ * <p>A search first finds the paths that have the typed letters in their order, among those of the search before if it only adds
+ * to that. It then makes a pass over them for each kind of match, best first, and stops when it has enough. A folder is read once
+ * a pass, however many files it has.
  */
 final class Names {
     /** Best first. */
@@ -44,6 +46,10 @@ final class Names {
         }
     }
 
+    /** The files that match a text in any way. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Candidates(String wanted, int[] files) {}
+
     /** In the order that decides between equal matches. */
     private final String[] paths;
 
@@ -52,6 +58,9 @@ final class Names {
 
     /** Each is empty or ends in a slash. */
     private final Texts folders;
+
+    private final Candidates everything;
+    private volatile Candidates latest;
 
     Names(Collection<String> all) {
         paths = all.stream().map(Sorted::of).sorted().map(Sorted::path).toArray(String[]::new);
@@ -66,6 +75,8 @@ final class Names {
         }
         names = new Texts(ends);
         folders = new Texts(List.copyOf(numbers.keySet()));
+        everything = new Candidates("", IntStream.range(0, paths.length).toArray());
+        latest = everything;
     }
 
     List<String> find(String typed, int limit) {
@@ -77,6 +88,7 @@ final class Names {
         Texts.Probe whole = new Texts.Probe(wanted);
         Texts.Probe tail = new Texts.Probe(wanted.substring(cut));
         boolean[] inHead = folders.endIn(wanted.substring(0, cut));
+        int[] candidates = candidates(wanted, whole);
         Set<String> found = new LinkedHashSet<>();
         for (Match match : Match.values()) {
             if (found.size() >= limit) {
@@ -91,18 +103,31 @@ final class Names {
                     yield file -> holds[folderOf[file]];
                 }
                 case SCATTERED_IN_NAME -> file -> inHead[folderOf[file]] && names.completes(file, tail, 0);
-                case SCATTERED_IN_PATH -> {
-                    int[] reached = folders.reach(whole);
-                    yield file -> names.completes(file, whole, reached[folderOf[file]]);
-                }
+                case SCATTERED_IN_PATH -> _ -> true;
             };
-            for (int file = 0; file < paths.length; file++) {
+            for (int file : candidates) {
                 if (test.test(file) && found.add(paths[file]) && found.size() >= limit) {
                     break;
                 }
             }
         }
         return List.copyOf(found);
+    }
+
+    private int[] candidates(String wanted, Texts.Probe whole) {
+        Candidates before = latest;
+        int[] among = (wanted.startsWith(before.wanted()) ? before : everything).files();
+        int[] reached = folders.reach(whole);
+        int[] kept = new int[among.length];
+        int count = 0;
+        for (int file : among) {
+            if (names.completes(file, whole, reached[folderOf[file]])) {
+                kept[count++] = file;
+            }
+        }
+        int[] files = Arrays.copyOf(kept, count);
+        latest = new Candidates(wanted, files);
+        return files;
     }
 
     /** Keyboards type composed accents, and some file systems keep them apart. */

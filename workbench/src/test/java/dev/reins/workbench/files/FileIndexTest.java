@@ -109,12 +109,22 @@ class FileIndexTest {
     }
 
     @Test
+    void aSearchFindsTheSameWhateverWasSearchedBefore() {
+        List<String> paths = List.of("src/main/Cart.java", "src/test/CartTest.java", "docs/cart.md", "scripts/start");
+        Names names = new Names(paths);
+        for (String typed :
+                List.of("s", "sr", "src/", "src/t", "src/tx", "src/", "c", "ca", "cat", "cart.", "d", "st")) {
+            assertThat(names.find(typed, 3)).as(typed).isEqualTo(new Names(paths).find(typed, 3));
+        }
+    }
+
+    @Test
     void accentsMatchHoweverTheyAreStored() {
         assertThat(new Names(List.of("cafe\u0301.md")).find("CAFÉ", 1)).hasSize(1);
     }
 
     @Test
-    void refreshesDuringAListingShareOneMoreWhileTheOldListServes() {
+    void refreshesWaitForTheFirstSearchAndShareOneListingWhileTheOldListServes() {
         Semaphore gate = new Semaphore(1);
         AtomicInteger listings = new AtomicInteger();
         AtomicInteger told = new AtomicInteger();
@@ -126,6 +136,8 @@ class FileIndexTest {
         index.refresh(told::incrementAndGet);
         await().until(() -> told.get() == 1);
         index.refresh(told::incrementAndGet);
+        await().during(Duration.ofMillis(100)).until(() -> !gate.hasQueuedThreads());
+        assertThat(index.find("v", 5)).containsExactly("v1");
         await().until(gate::hasQueuedThreads);
         for (int i = 0; i < 5; i++) {
             index.refresh(told::incrementAndGet);

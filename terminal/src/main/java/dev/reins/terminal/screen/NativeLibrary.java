@@ -1,0 +1,33 @@
+package dev.reins.terminal.screen;
+
+import dev.reins.workbench.home.PrivateFiles;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jline.nativ.JLineNativeLoader;
+import org.jline.nativ.OSInfo;
+
+/** Keeps JLine's native library in the cache. Left alone, JLine unpacks a copy for each process, which a kill leaves behind. */
+public final class NativeLibrary {
+    private NativeLibrary() {}
+
+    /** Before the first screen is opened. */
+    public static void prepare(Path cache) {
+        String system = OSInfo.getNativeLibFolderPathForCurrentOS();
+        String name = System.mapLibraryName("jlinenative").replace(".dylib", ".jnilib");
+        Path folder = cache.resolve("jline-" + JLineNativeLoader.getVersion());
+        Path library = folder.resolve(system).resolve(name);
+        System.setProperty("library.jline.path", folder.toString());
+        if (!Files.exists(library)) {
+            try (InputStream packed = JLineNativeLoader.class.getResourceAsStream(system + "/" + name)) {
+                if (packed != null) {
+                    PrivateFiles.createFolders(folder.resolve(system));
+                    PrivateFiles.replace(library, packed.readAllBytes());
+                }
+            } catch (IOException unwritable) {
+                // JLine then unpacks its own.
+            }
+        }
+    }
+}
