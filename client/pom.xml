@@ -16,6 +16,6 @@
   </properties>
 
   <dependencies>
-    <dependency><groupId>tools.jackson.core</groupId><artifactId>jackson-core</artifactId><scope>test</scope></dependency>
+    <dependency><groupId>tools.jackson.core</groupId><artifactId>jackson-core</artifactId></dependency>
   </dependencies>
 </project>

@@ -54,7 +54,7 @@ public final class Json {
      * @throws IllegalArgumentException if the text is anything else
      */
     public static Json parse(String text, int maxDepth) {
-        return Parser.read(text, maxDepth);
+        return JsonText.read(text, maxDepth);
     }
 
     /**
@@ -225,6 +225,6 @@ public final class Json {
 
     @Override
     public String toString() {
-        return Printer.write(this);
+        return JsonText.write(this);
     }
 }

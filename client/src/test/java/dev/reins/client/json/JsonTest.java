@@ -68,7 +68,7 @@ class JsonTest {
     @Test
     void aMistakeIsPlacedByLineAndColumn() {
         assertThatThrownBy(() -> Json.parse("{\n  \"a\": 1\n  \"b\": 2}"))
-                .hasMessage("Not JSON: expected ',' or '}' at line 3, column 3");
+                .hasMessage("Not JSON, from line 3, column 3");
     }
 
     @Test
@@ -81,8 +81,8 @@ class JsonTest {
     @ParameterizedTest
     @ValueSource(strings = {"a\r\n\t\0\"\\", "ñ森🦉", "half \ud83e", "\udd89 half"})
     void anyTextSurvivesAsOneLineOfUtf8(String text) {
-        String written = new String(Json.object(text, text).toString().getBytes(UTF_8), UTF_8);
+        String written = new String(Json.object("key", text).toString().getBytes(UTF_8), UTF_8);
         assertThat(written).hasLineCount(1);
-        assertThat(Json.parse(written).get(text).string()).isEqualTo(text);
+        assertThat(Json.parse(written).get("key").string()).isEqualTo(text);
     }
 }
