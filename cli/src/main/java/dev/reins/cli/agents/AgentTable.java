@@ -2,9 +2,8 @@ package dev.reins.cli.agents;
 
 import dev.reins.agents.Agent;
 import dev.reins.cli.console.Harmless;
+import dev.reins.cli.console.Table;
 import dev.reins.client.json.Json;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 
@@ -31,26 +30,14 @@ final class AgentTable {
     }
 
     static String text(List<Agent> agents) {
-        List<List<String>> rows = new ArrayList<>();
-        rows.add(List.of("ID", "NAME", "VERSION", "SOURCE", "STATUS"));
+        Table table = new Table().row("ID", "NAME", "VERSION", "SOURCE", "STATUS");
         for (Agent agent : agents) {
-            rows.add(List.of(
+            table.row(
                     Harmless.label(agent.id(), 64),
                     Harmless.label(agent.name(), 24),
                     agent.version().orElse("-"),
                     word(agent.source()),
-                    Harmless.label(status(agent), 200)));
-        }
-        int[] widths = new int[4];
-        for (List<String> row : rows) {
-            Arrays.setAll(widths, column -> Math.max(widths[column], width(row.get(column))));
-        }
-        StringBuilder table = new StringBuilder();
-        for (List<String> row : rows) {
-            for (int column = 0; column < widths.length; column++) {
-                table.append(row.get(column)).repeat(' ', widths[column] - width(row.get(column)) + 2);
-            }
-            table.append(row.getLast()).append('\n');
+                    Harmless.label(status(agent), 200));
         }
         return Harmless.text(table.toString());
     }
@@ -67,16 +54,6 @@ final class AgentTable {
             return "installed";
         }
         return agent.needs().isEmpty() ? "downloads on first use" : "runs through " + String.join(", ", agent.needs());
-    }
-
-    /** In cells: Chinese, Japanese and Korean letters take two. */
-    private static int width(String text) {
-        return text.codePoints()
-                .map(letter -> switch (Character.UnicodeScript.of(letter)) {
-                    case HAN, HIRAGANA, KATAKANA, HANGUL -> 2;
-                    default -> 1;
-                })
-                .sum();
     }
 
     private static String word(Enum<?> constant) {

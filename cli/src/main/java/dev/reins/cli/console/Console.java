@@ -13,6 +13,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -138,7 +139,16 @@ public final class Console {
 
     /** Writes one line of JSON to stdout. */
     public void data(Json json) {
-        write((outIsTerminal ? Harmless.json(json.toString()) : json.toString()) + "\n");
+        jsonLine(json.toString());
+    }
+
+    /** Writes one line to stdout, with a JSON array of these. */
+    public void data(Stream<Json> items) {
+        jsonLine("[" + String.join(",", items.map(Json::toString).toList()) + "]");
+    }
+
+    private void jsonLine(String json) {
+        write((outIsTerminal ? Harmless.json(json) : json) + "\n");
     }
 
     /** Ends the data's last line, unless a message on the same screen has done that. */

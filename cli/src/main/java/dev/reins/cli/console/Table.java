@@ -1,5 +1,6 @@
 package dev.reins.cli.console;
 
+import dev.reins.terminal.text.Cells;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -16,22 +17,18 @@ public final class Table {
     public String toString() {
         int[] widths = new int[rows.isEmpty() ? 0 : rows.getFirst().length];
         for (String[] row : rows) {
-            for (int i = 0; i < row.length; i++) {
-                widths[i] = Math.max(widths[i], width(row[i]));
+            for (int i = 0; i < row.length - 1; i++) {
+                widths[i] = Math.max(widths[i], Cells.width(row[i]));
             }
         }
         StringBuilder text = new StringBuilder();
         for (String[] row : rows) {
             StringBuilder line = new StringBuilder();
             for (int i = 0; i < row.length; i++) {
-                line.append(row[i]).repeat(' ', i == row.length - 1 ? 0 : widths[i] - width(row[i]) + 2);
+                line.append(row[i]).repeat(' ', i == row.length - 1 ? 0 : widths[i] - Cells.width(row[i]) + 2);
             }
             text.append(line.toString().stripTrailing()).append('\n');
         }
         return text.toString();
-    }
-
-    private static int width(String cell) {
-        return cell.codePointCount(0, cell.length());
     }
 }

@@ -17,9 +17,9 @@ import dev.reins.workbench.search.Hit;
 import dev.reins.workbench.session.Wish;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Prints sessions, as a table or as JSON. */
 final class Listing {
@@ -76,10 +76,10 @@ final class Listing {
                 call.arguments().value(Flag.AGENT),
                 saved.isEmpty() ? "" : saved.getFirst().agent());
         if (call.arguments().has(Flag.JSON)) {
-            List<Json> rows = new ArrayList<>();
-            saved.forEach(session -> rows.add(session.toJson()));
-            unsaved.forEach(session -> rows.add(toJson(session, agent)));
-            console.data(Json.of(rows));
+            // Thousands of rows are worth a second core.
+            console.data(Stream.concat(
+                    saved.parallelStream().map(SavedSession::toJson),
+                    unsaved.stream().map(session -> toJson(session, agent))));
             return;
         }
         Table table = new Table().row("ID", "UPDATED", "AGENT", "WORKSPACE", "TITLE");

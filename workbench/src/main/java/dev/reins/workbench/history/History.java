@@ -75,7 +75,10 @@ public final class History {
             return folder(id).describe();
         } catch (IOException | AcpException e) {
             if (folder(id).isThere()) {
-                surroundings.warnings().accept("The session " + id + " is left out: " + e.getMessage());
+                surroundings
+                        .warnings()
+                        .accept("The session " + id + " is left out: "
+                                + (e instanceof IOException cause ? PrivateFiles.cause(cause) : e.getMessage()));
             }
             return null;
         }

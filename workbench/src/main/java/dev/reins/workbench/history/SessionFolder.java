@@ -9,10 +9,11 @@ import dev.reins.workbench.journal.JournalReader;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -58,11 +59,18 @@ final class SessionFolder {
     /** Null if there is no journal, or not yet. It reads only the part of the journal that the summary does not cover. */
     @Nullable
     SavedSession describe() throws IOException {
-        File journal = journal();
-        long size = journal.length();
-        if (size == 0 && folder.isDirectory() && !folder.canExecute()) {
-            throw new AccessDeniedException(folder.getPath(), null, "permission denied");
-        } else if (size == 0) {
+        Path journal = journal().toPath();
+        BasicFileAttributes attributes;
+        try {
+            attributes = Files.readAttributes(journal, BasicFileAttributes.class);
+        } catch (FileSystemException e) {
+            if (isThere()) {
+                throw e;
+            }
+            return null;
+        }
+        long size = attributes.size();
+        if (size == 0) {
             return null;
         }
         Metadata metadata = Metadata.read(metadata());
@@ -70,13 +78,13 @@ final class SessionFolder {
         if (summary.bytes() != size) {
             summary = summary.bytes() < size ? summary : new Summary(Json.ABSENT);
             long covered = summary.bytes();
-            summary.covers(
-                    JournalReader.read(journal.toPath(), covered, size, summary).end());
+            summary.covers(JournalReader.read(journal, covered, size, summary).end());
             if (summary.bytes() != covered) {
                 keep(summary);
             }
         }
-        return summary.describe(id, metadata, size, journal.lastModified());
+        return summary.describe(
+                id, metadata, size, attributes.lastModifiedTime().toMillis());
     }
 
     Summary summary() {
