@@ -165,18 +165,21 @@ public final class Menu<T> {
         return Line.of("  " + (selected + 1) + "/" + items.size(), Style.MUTED);
     }
 
-    /** The width of the labels that have a detail. Long details leave them three fifths of the row. */
+    /** The width of the labels that have a detail. Long details leave what those in sight need, up to three fifths of the row. */
     private int column(int width) {
         int labels = 0;
+        int inSight = 0;
         int details = 0;
         for (int i = 0; i < Math.min(items.size(), Math.max(MEASURED, top + page)); i++) {
             Item<T> item = items.get(i);
             if ((i < MEASURED || i >= top) && !item.detail().isEmpty()) {
-                labels = Math.max(labels, Cells.width(item.label()) + (item.current() ? 2 : 0));
+                int label = Cells.width(item.label()) + (item.current() ? 2 : 0);
+                labels = Math.max(labels, label);
+                inSight = i >= top && i < top + page ? Math.max(inSight, label) : inSight;
                 details = Math.max(details, Cells.width(item.detail()));
             }
         }
-        return Math.min(labels, Math.max(width * 3 / 5, width - details - 4));
+        return Math.min(labels, Math.max(Math.min(inSight, width * 3 / 5), width - details - 4));
     }
 
     /** The widest label that leaves room for its own detail and for those of all narrower labels. */

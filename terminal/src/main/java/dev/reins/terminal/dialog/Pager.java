@@ -32,7 +32,8 @@ public final class Pager implements Dialog {
     @Override
     public View view(int width, int height) {
         List<Line> gap = height >= 14 ? List.of(Line.EMPTY) : List.of();
-        List<Line> rows = new ArrayList<>(body.window(width, Math.max(1, height - 2 - gap.size())));
+        List<Line> rows = new ArrayList<>(body.window(width, Math.max(1, height - 2 - 2 * gap.size())));
+        rows.addAll(0, gap);
         rows.addAll(gap);
         List<String> hints = body.overflows()
                 ? List.of(body.position(), "↑↓ PgUp PgDn scroll", "Home End jump", "Esc back")

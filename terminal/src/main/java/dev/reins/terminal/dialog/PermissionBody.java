@@ -18,6 +18,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a request for permission asks, with what would be done first and the agent's explanations last. */
@@ -50,8 +52,10 @@ final class PermissionBody {
             command(request.command());
             said.add(request.command() + " (" + description + ")");
         }
-        say(request.title(), Style.PLAIN);
-        if (call != null && request.command() == null) {
+        if (!onlyNamesTheEdit(request.title(), content)) {
+            say(request.title(), Style.PLAIN);
+        }
+        if (call != null && request.command() == null && !onlyNamesTheEdit(call.title(), content)) {
             say(call.title(), Style.PLAIN);
         }
         Set<String> changed = new HashSet<>();
@@ -79,6 +83,15 @@ final class PermissionBody {
             }
         }
         return rows;
+    }
+
+    /** Whether a title says no more than the diff below it. */
+    private boolean onlyNamesTheEdit(String title, List<ToolContent> content) {
+        return content.stream()
+                .flatMap(piece -> piece instanceof ToolContent.Diff diff ? diff.changes().stream() : Stream.empty())
+                .map(change -> Pattern.quote(ShortPaths.in(change.path(), workspace)))
+                .anyMatch(path -> ShortPaths.in(title, workspace)
+                        .matches("(Edit|Editing|Write|Writing to) (files?|" + path + ")|" + path + ": .* => .*"));
     }
 
     private void command(String command) {

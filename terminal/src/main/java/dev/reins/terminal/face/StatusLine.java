@@ -65,7 +65,11 @@ final class StatusLine {
         }
         String value = OptionCommands.valueOf(option);
         if (ConfigOption.MODEL.equals(option.category())) {
-            return Line.of(value).cut(32);
+            String name = value.replace(" (recommended)", "");
+            // Such a name would not be taken for a model's.
+            return Line.of(name.matches("(?i)default|auto|[\\d.]+") ? "model " : "", Style.MUTED)
+                    .plus(name)
+                    .cut(32);
         }
         String kind = ConfigOption.EFFORT.equals(option.category())
                 ? "effort"
@@ -79,7 +83,8 @@ final class StatusLine {
         List<Line> fields = new ArrayList<>();
         if (usage != null && usage.size() > 0) {
             long left = Math.clamp(Math.round(100 - 100.0 * usage.used() / usage.size()), 0, 100);
-            fields.add(Line.of(left + "% left", left <= 10 ? Style.BAD : left <= 25 ? Style.WARNING : Style.MUTED));
+            fields.add(Line.of(
+                    "context " + left + "% left", left <= 10 ? Style.BAD : left <= 25 ? Style.WARNING : Style.MUTED));
         }
         if (usage != null && usage.cost() != null && Double.isFinite(usage.cost())) {
             String amount = BigDecimal.valueOf(usage.cost())

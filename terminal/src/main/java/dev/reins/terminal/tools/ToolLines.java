@@ -43,7 +43,7 @@ public final class ToolLines {
         boolean named = files.size() == 1 && title.contains(files.getFirst().path());
         Line summary = named && changes ? files.getFirst().summary() : Line.EMPTY;
         List<Line> rows = new ArrayList<>(mark.row(
-                Line.of(title, style(call.kind(), mark)),
+                coloured(title, call.kind(), mark),
                 summary.plus(failures(commands)).plus(remark),
                 width));
         String command = Titles.firstLine(ShortPaths.in(Titles.command(call), workspace));
@@ -88,7 +88,7 @@ public final class ToolLines {
         String title = line == null ? "Terminal" : "$ " + Titles.firstLine(ShortPaths.in(line, workspace));
         return command.mark()
                 .row(
-                        Line.of(title, style(ToolKind.EXECUTE, command.mark())),
+                        coloured(title, ToolKind.EXECUTE, command.mark()),
                         failures(List.of(command)).plus(remark),
                         width);
     }
@@ -96,6 +96,15 @@ public final class ToolLines {
     static Mark mark(Entry.ToolCall call, List<Command> commands) {
         Mark mark = Mark.of(call.status());
         return mark == Mark.DONE && commands.stream().anyMatch(each -> each.mark() == Mark.FAILED) ? Mark.FAILED : mark;
+    }
+
+    /** Of a command only the program is coloured, since a row of yellow is hard to read on white. */
+    private static Line coloured(String title, ToolKind kind, Mark mark) {
+        Style style = style(kind, mark);
+        int end = style.equals(Style.WARNING) ? title.indexOf(' ', 2) : -1;
+        return end < 0
+                ? Line.of(title, style)
+                : Line.of(title.substring(0, end), style).plus(title.substring(end));
     }
 
     static Style style(ToolKind kind, Mark mark) {

@@ -52,4 +52,13 @@ class MenuTest {
                 Stream.concat(best.reversed().stream(), Stream.of(item("dome"))).toList();
         assertThat(Menu.filter(all, "MODE")).isEqualTo(best);
     }
+
+    @Test
+    void aLongLabelOutOfSightTakesNoRoomFromTheDetails() {
+        menu.show(List.of(
+                new Item<>("a", "/a", "a detail that needs the row", false),
+                new Item<>("b", "/b", "short", false),
+                new Item<>("c", "/a-very-long-name-of-a-command", "short", false)));
+        assertThat(text(menu.rows(36, 2))).contains("a detail that needs the row");
+    }
 }

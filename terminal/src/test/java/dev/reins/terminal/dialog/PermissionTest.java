@@ -132,7 +132,7 @@ class PermissionTest {
         Dialog dialog = dialog(permission(
                 "Edit files", ToolKind.EDIT, null, Json.ABSENT, List.of("/workspace/a", "/workspace/../b"), diff));
         assertThat(see(dialog))
-                .contains("Edit files", "- old", "+ new", "Path: /workspace/../b (outside the workspace)");
+                .contains("a +1 −1", "- old", "+ new", "Path: /workspace/../b (outside the workspace)");
     }
 
     @Test
@@ -171,5 +171,14 @@ class PermissionTest {
         assertThat(see(dialog)).contains("only well-formed http and https").doesNotContain("Submit");
         dialog.reply("1");
         assertThat(told).containsExactly(Answer.decline());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Edit files", "Edit /workspace/a.txt", "a.txt: old => new"})
+    void aTitleThatOnlyNamesTheEditLeavesItToTheDiff(String title) {
+        var diff = new ToolContent.Diff(
+                List.of(new ToolContent.Change("modify", "/workspace/a.txt", null, "old", "new")), null);
+        assertThat(see(dialog(permission(title, ToolKind.EDIT, null, Json.ABSENT, List.of(), diff))))
+                .startsWith("codex asks to edit\na.txt +1 −1\n");
     }
 }

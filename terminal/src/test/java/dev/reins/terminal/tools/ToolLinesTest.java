@@ -9,6 +9,7 @@ import dev.reins.client.model.Status;
 import dev.reins.client.model.ToolContent;
 import dev.reins.client.model.ToolKind;
 import dev.reins.terminal.text.Line;
+import dev.reins.terminal.text.Span;
 import dev.reins.terminal.text.Style;
 import java.nio.file.Path;
 import java.util.List;
@@ -151,5 +152,31 @@ class ToolLinesTest {
         assertThat(lines)
                 .allMatch(line -> line.width() <= 40)
                 .anyMatch(line -> line.text().contains("7"));
+    }
+
+    @Test
+    void tagCharactersAndSoftHyphensAreSpelledOut() {
+        assertThat(Verbatim.line("a" + Character.toString(0xAD) + Character.toString(0xE0041), Style.PLAIN)
+                        .text())
+                .isEqualTo("a<U+00AD><U+E0041>");
+    }
+
+    @Test
+    void onlyTheProgramOfACommandIsYellow() {
+        var call = new Entry.ToolCall(
+                "t",
+                "",
+                null,
+                ToolKind.EXECUTE,
+                Status.COMPLETED,
+                List.of(),
+                List.of(),
+                Json.object("command", "seq 6"),
+                Json.ABSENT,
+                false);
+        assertThat(ToolLines.of(call, List.of(), Line.EMPTY, WORKSPACE, 60)
+                        .getFirst()
+                        .spans())
+                .endsWith(new Span("$ seq", Style.WARNING), new Span(" 6", Style.PLAIN));
     }
 }
