@@ -60,20 +60,19 @@ final class Highlighter {
         state = other.state;
     }
 
-    Line next(String source) {
-        String line = source.replace("\t", "    ");
+    Line next(String line) {
         if (syntax == null || line.isEmpty()) {
-            return Line.of(line);
+            return Line.code(line, Style.PLAIN);
         } else if (syntax.equals("text/diff")) {
-            return Line.of(line, line.startsWith("+") ? Style.GOOD : line.startsWith("-") ? Style.BAD : Style.PLAIN);
+            return Line.code(line, line.startsWith("+") ? Style.GOOD : line.startsWith("-") ? Style.BAD : Style.PLAIN);
         }
         try {
             Line coloured = scan(line, syntax);
-            return coloured.text().equals(line) ? coloured : Line.of(line);
+            return coloured.text().equals(line) ? coloured : Line.code(line, Style.PLAIN);
         } catch (RuntimeException scannerFault) {
             // The scanners are written for an editor's documents, and some trip over fragments.
             state = TokenTypes.NULL;
-            return Line.of(line);
+            return Line.code(line, Style.PLAIN);
         }
     }
 
@@ -86,7 +85,7 @@ final class Highlighter {
         for (; token != null; token = token.getNextToken()) {
             state = token.getType();
             if (token.isPaintable() && token.length() > 0) {
-                spans.add(new Span(token.getLexeme(), style(state)));
+                spans.add(new Span(token.getLexeme(), style(state), true));
             }
         }
         return new Line(spans);

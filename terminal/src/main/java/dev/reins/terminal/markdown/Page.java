@@ -106,7 +106,7 @@ final class Page {
         }
         openCode.append(piece);
         if (last) {
-            add(Line.of(openCode.toString().replace("\t", "    ")));
+            add(Line.code(openCode.toString(), Style.PLAIN));
             openCode = null;
         }
     }

@@ -7,6 +7,8 @@ import java.util.List;
 public record Line(List<Span> spans) {
     public static final Line EMPTY = new Line(List.of());
 
+    private static final int TAB_STOP = 8;
+
     public Line {
         spans = List.copyOf(spans);
     }
@@ -17,6 +19,11 @@ public record Line(List<Span> spans) {
 
     public static Line of(String text, Style style) {
         return EMPTY.plus(text, style);
+    }
+
+    /** A line of code, whose tabs reach the terminal if it is printed whole. */
+    public static Line code(String text, Style style) {
+        return text.isEmpty() ? EMPTY : new Line(List.of(new Span(text, style, true)));
     }
 
     /** A line for each line of a text. */
@@ -52,9 +59,37 @@ public record Line(List<Span> spans) {
         return text.toString();
     }
 
+    /** With spaces for its tabs, up to the terminal's stops. */
+    public Line spaced() {
+        if (!hasTabs()) {
+            return this;
+        }
+        List<Span> spaced = new ArrayList<>();
+        int column = 0;
+        for (Span span : spans) {
+            StringBuilder text = new StringBuilder();
+            for (String piece : span.text().splitWithDelimiters("\t", -1)) {
+                String shown = piece.equals("\t") ? " ".repeat(TAB_STOP - column % TAB_STOP) : piece;
+                column += Cells.width(shown);
+                text.append(shown);
+            }
+            spaced.add(new Span(text.toString(), span.style()));
+        }
+        return new Line(spaced);
+    }
+
+    private boolean hasTabs() {
+        for (Span span : spans) {
+            if (span.keepsTabs()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** In cells. */
     public int width() {
-        return Cells.width(text());
+        return Cells.width(spaced().text());
     }
 
     /** The part between two indexes of {@link #text}. */
@@ -64,6 +99,9 @@ public record Line(List<Span> spans) {
 
     /** At most this wide, ending in an ellipsis if it was wider. */
     public Line cut(int cells) {
+        if (hasTabs()) {
+            return spaced().cut(cells);
+        }
         String text = text();
         if (Cells.fit(text, 0, cells) == text.length()) {
             return this;
@@ -78,6 +116,9 @@ public record Line(List<Span> spans) {
 
     /** Rows of at most this width, broken at spaces where that is possible. Each starts with {@code first} or {@code rest}. */
     public List<Line> wrap(int cells, Line first, Line rest) {
+        if (hasTabs()) {
+            return spaced().wrap(cells, first, rest);
+        }
         String text = text();
         Slicer slicer = new Slicer();
         int restCells = cells - rest.width();
@@ -123,7 +164,7 @@ public record Line(List<Span> spans) {
                 int end = start + span.text().length();
                 if (Math.max(from, start) < Math.min(to, end)) {
                     String text = span.text().substring(Math.max(from, start) - start, Math.min(to, end) - start);
-                    part.add(new Span(text, span.style()));
+                    part.add(new Span(text, span.style(), span.keepsTabs()));
                 }
                 if (end > to) {
                     break;

@@ -67,7 +67,7 @@ public final class Details {
         }
         for (Line line : block) {
             if (line.width() <= width) {
-                rows.add(line);
+                rows.add(line.spaced());
             } else {
                 line.wrap(width).forEach(row -> rows.add(row.cut(width)));
             }

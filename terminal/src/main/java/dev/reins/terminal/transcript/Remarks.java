@@ -2,6 +2,7 @@ package dev.reins.terminal.transcript;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.json.Json;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
@@ -66,13 +67,23 @@ final class Remarks {
     static List<Line> notice(Entry.Notice notice, int width) {
         List<Line> rows = new ArrayList<>(
                 switch (notice.severity()) {
-                    case "error" -> signed(Line.of("✗ ", Style.BAD), notice.title(), Style.BAD, width);
+                    case "error" -> signed(Line.of("✗ ", Style.BAD), gist(notice.title()), Style.BAD, width);
                     case "warning" ->
-                        signed(Line.of("! ", Style.WARNING.withBold()), notice.title(), Style.WARNING, width);
+                        signed(Line.of("! ", Style.WARNING.withBold()), notice.title(), Style.PLAIN, width);
                     default -> signed(Line.of("· ", Style.MUTED), notice.title(), Style.MUTED, width);
                 });
         rows.addAll(signed(INDENT, requireNonNullElse(notice.description(), ""), Style.MUTED, width));
         return rows;
+    }
+
+    /** Some agents pass on the body of a model's HTTP error as their message. */
+    private static String gist(String error) {
+        try {
+            Json body = Json.parse(error);
+            return body.at("error", "message").string(body.get("message").string(error));
+        } catch (IllegalArgumentException prose) {
+            return error;
+        }
     }
 
     /** Nothing for a turn that went well, or that failed and has a notice for that. */
@@ -89,7 +100,7 @@ final class Remarks {
             case "refusal" -> "Stopped early: the agent refused to go on.";
             default -> "Stopped early: " + reason + ".";
         };
-        return signed(Line.of("! ", Style.WARNING.withBold()), text, Style.WARNING, width);
+        return signed(Line.of("! ", Style.WARNING.withBold()), text, Style.PLAIN, width);
     }
 
     static List<Line> compaction(Entry.Compaction compaction, Line remark, int width) {
@@ -153,7 +164,7 @@ final class Remarks {
     private static List<Line> flowed(CharSequence markdown, Style style, int width) {
         return MarkdownStream.render(markdown, room(width)).stream()
                 .filter(line -> !line.text().isBlank())
-                .map(line -> Line.of(line.text(), style).cut(room(width)))
+                .map(line -> Line.of(line.spaced().text(), style).cut(room(width)))
                 .toList();
     }
 }
