@@ -2,8 +2,11 @@ package dev.reins.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Assumptions;
@@ -40,6 +43,33 @@ class ChatScreenTest extends Chatting {
                 .noneMatch(pid -> ProcessHandle.of(Long.parseLong(pid))
                         .flatMap(process -> process.info().command())
                         .isPresent());
+    }
+
+    /** Reins, whose main thread fails in the middle of the chat once there is a file named {@code crash}. */
+    static final class Crashing {
+        private Crashing() {}
+
+        public static void main(String[] args) throws Exception {
+            Thread chat = Thread.currentThread();
+            Thread.ofPlatform().daemon().start(() -> {
+                await().forever().dontCatchUncaughtExceptions().until(() -> Files.exists(Path.of("crash")));
+                chat.interrupt();
+            });
+            Main.main(args);
+        }
+    }
+
+    @Test
+    void aCrashRestoresTheTerminal() throws IOException {
+        ProcessBuilder command = reins.builder("--offline", "--demo");
+        command.command().replaceAll(word -> word.equals(Main.class.getName()) ? Crashing.class.getName() : word);
+        tty = new Tty(command, 80, 24);
+        tty.awaitText("mode Default");
+        assertThat(tty.isOn("?2004")).isTrue();
+        Files.createFile(folder.resolve("crash"));
+
+        assertThat(tty.awaitExit()).isNotZero();
+        assertThat(tty.modes()).isEqualTo(tty.modesBefore());
     }
 
     @Test

@@ -67,6 +67,7 @@ class ChatSessionsTest extends Chatting {
         enter("/fork");
         tty.awaitText("A fork of session").awaitNoText("Starting");
         assertThat(count("first")).isOne();
+        assertThat(String.join("\n", tty.lines()).strip()).doesNotContain("\n\n\n");
         enter("/delete");
         dialog("Delete this session?");
         tty.type(Tty.ENTER).awaitText(IDLE);

@@ -72,11 +72,44 @@ class ChatTurnsTest extends Chatting {
         choose("Allow once");
 
         reins.awaitText("trace", "\"granted\":true");
+        tty.awaitText("Pretend to run the tests · you allowed once");
         tty.until("the draft is back", () -> draft().matches("y+1"));
     }
 
     @Test
-    void aFormIsFilledInOneFieldAtATimeOrDeclined() throws IOException {
+    void aFormIsFilledInOneFieldAtATimeAndReviewed() throws IOException {
+        demo();
+        enter("form");
+        dialog("1 of 12");
+        tty.type(Tty.ctrl('u')).type("halter").awaitText("› halter").type(Tty.ENTER);
+        tty.awaitText("2 of 12").type(Tty.ctrl('x'));
+        for (int field = 3; field <= 12; field++) {
+            tty.awaitText("· " + field + " of 12").type(Tty.ENTER);
+        }
+        tty.awaitText("› Submit").awaitText("(skipped)").type(Tty.ENTER);
+
+        tty.awaitText("extras:").awaitText(IDLE);
+        assertThat(tty.lines())
+                .contains("? Describe a pretend release. · you answered", "• name: \"halter\"", "• reviewers: 2");
+    }
+
+    @Test
+    void detailsFollowARunningTurn() throws IOException {
+        demo();
+        slow();
+        tty.type(Tty.ctrl('o'));
+        dialog("Esc back");
+        String before = pager();
+
+        tty.until("the details grow", () -> !pager().equals(before));
+    }
+
+    private String pager() {
+        return tty.screen().replaceFirst("(?s).*─{40}", "").replaceFirst("(?s)Esc back.*", "");
+    }
+
+    @Test
+    void aFormIsDeclined() throws IOException {
         demo("--trace", "trace");
         enter("form");
         dialog("Ctrl+D");

@@ -3,12 +3,6 @@ package dev.reins.terminal.chat;
 import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.AcpClientBuilder;
-import dev.reins.client.failure.AcpException;
-import dev.reins.client.failure.AgentErrorException;
-import dev.reins.client.failure.AgentGoneException;
-import dev.reins.client.failure.TimedOutException;
-import dev.reins.client.model.Event;
-import dev.reins.client.model.TurnResult;
 import dev.reins.terminal.screen.Screen;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
@@ -19,7 +13,6 @@ import dev.reins.workbench.session.Wish;
 import dev.reins.workbench.usage.UsageException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +20,6 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 
 /** Holds the parts of the chat together, and is its own voice. */
 public final class Chat implements AutoCloseable {
@@ -53,7 +45,6 @@ public final class Chat implements AutoCloseable {
         }
     }
 
-    private static final int STDERR_LINES = 6;
     private static final int MAX_PROSE_CELLS = 100;
 
     private final Workbench workbench;
@@ -63,6 +54,7 @@ public final class Chat implements AutoCloseable {
     private final SignIns signIns = new SignIns(this);
     private final Dialogs dialogs = new Dialogs(this);
     private final Sending sending = new Sending(this);
+    private final Failures failures = new Failures(this);
     private final Map<String, Command> commands = new LinkedHashMap<>();
     private final LiveSessions sessions;
     private final Tabs tabs;
@@ -72,7 +64,6 @@ public final class Chat implements AutoCloseable {
     private final List<Line> leftOver = new ArrayList<>();
 
     private final List<CompletableFuture<?>> finishing = new ArrayList<>();
-    private String lastError = "";
     private int exitCode;
 
     /** {@code recorder} adds what is to record each client. */
@@ -126,8 +117,12 @@ public final class Chat implements AutoCloseable {
         return signIns;
     }
 
+    Failures failures() {
+        return failures;
+    }
+
     public String lastError() {
-        return lastError;
+        return failures.last();
     }
 
     public Path home() {
@@ -164,16 +159,32 @@ public final class Chat implements AutoCloseable {
         command.action().accept(words.length > 1 ? words[1].strip() : "");
     }
 
-    /** The lines that are to be printed now. */
+    /** All the lines that are to be printed. */
     public List<Line> takeFinished() {
+        return afterLeftOver(tab().transcript.takeFinished(screen.width()));
+    }
+
+    /** The lines that are to be printed now. Of a long backlog, the rest comes with the frames that follow. */
+    public List<Line> takeBatch() {
+        List<Line> lines = afterLeftOver(tab().transcript.takeBatch(screen.width()));
+        if (tab().transcript.isBehind()) {
+            loop.postInput(() -> {});
+        }
+        return lines;
+    }
+
+    private List<Line> afterLeftOver(List<Line> more) {
         List<Line> lines = new ArrayList<>(leftOver);
         leftOver.clear();
-        lines.addAll(tab().transcript.takeFinished(screen.width()));
+        lines.addAll(more);
         return lines;
     }
 
     void leave(Tab tab) {
-        leftOver.addAll(tab.transcript.takeFinished(screen.width()));
+        leftOver.addAll(
+                tabs.all().contains(tab)
+                        ? tab.transcript.takeBatch(screen.width())
+                        : tab.transcript.takeFinished(screen.width()));
     }
 
     /** Says which session follows. It goes ahead of what that has finished in the background. */
@@ -184,7 +195,7 @@ public final class Chat implements AutoCloseable {
         leftOver.add(Line.EMPTY);
         leftOver.add((tab.used && tab.title != null ? line.plus(" · " + tab.title, Style.MUTED) : line)
                 .cut(screen.width() - 1));
-        leftOver.add(Line.EMPTY);
+        tab.transcript.interrupt();
     }
 
     public void print(Tab tab, List<Line> lines) {
@@ -205,69 +216,13 @@ public final class Chat implements AutoCloseable {
                     rows.isEmpty() ? Line.of(tone.mark, tone.markStyle) : margin,
                     margin));
         }
-        print(tab, rows);
+        if (!rows.isEmpty()) {
+            print(tab, rows);
+        }
     }
 
     public void fail(RuntimeException failure) {
-        fail(tab(), failure);
-    }
-
-    void fail(Tab tab, RuntimeException failure) {
-        boolean foreseen = failure instanceof AcpException
-                || failure instanceof UsageException
-                || failure instanceof IllegalArgumentException;
-        lastError = foreseen
-                ? String.valueOf(failure.getMessage())
-                : "Reins has a fault: " + failure
-                        + Arrays.stream(failure.getStackTrace())
-                                .limit(8)
-                                .map(frame -> "\n" + frame)
-                                .collect(Collectors.joining());
-        say(
-                tab,
-                Tone.BAD,
-                failure instanceof AcpException known
-                        ? known.reason()
-                        : foreseen ? lastError : "Reins has a fault. Please report what /logs shows.");
-        if (failure instanceof AgentGoneException || failure instanceof TimedOutException) {
-            sayStderr(tab);
-        }
-    }
-
-    /** Adds to the message of a turn's error, which the transcript has shown. */
-    void explain(Tab tab, AgentErrorException error) {
-        lastError = String.valueOf(error.getMessage());
-        String data = error.data().string(error.data().toString());
-        say(
-                tab,
-                Tone.QUIET,
-                "Error " + error.code()
-                        + (error.data().hasValue() ? ": " + data.substring(0, Math.min(600, data.length())) : ""));
-        sayStderr(tab);
-    }
-
-    void lost(Tab tab, Event.Disconnected gone) {
-        lastError = gone.reason();
-        TurnResult turn = tab.session().state().lastTurn();
-        if (turn == null || !gone.reason().equals(turn.error())) {
-            say(tab, Tone.BAD, gone.reason());
-        }
-        sayStderr(tab);
-        say(tab, Tone.QUIET, "/reconnect, or your next prompt, starts the agent again and resumes the session.");
-    }
-
-    private void sayStderr(Tab tab) {
-        List<String> lines = tab.stderr().lines().toList();
-        if (!lines.isEmpty()) {
-            say(
-                    tab,
-                    Tone.QUIET,
-                    "The end of its stderr (/logs has more):\n"
-                            + lines.stream()
-                                    .skip(Math.max(0, lines.size() - STDERR_LINES))
-                                    .map(line -> Line.of(line).cut(200).text())
-                                    .collect(Collectors.joining("\n")));
-        }
+        failures.tell(tab(), failure);
     }
 
     void alert(Tab tab, String text) {

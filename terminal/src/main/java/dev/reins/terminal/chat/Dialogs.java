@@ -129,6 +129,7 @@ public final class Dialogs {
     private void answer(Tab tab, Question question, Answer answer) {
         try {
             tab.link().client().answer(question, answer);
+            tab.transcript.answered(question, answer);
         } catch (IllegalArgumentException unfit) {
             asking.remove(question);
             throw unfit;

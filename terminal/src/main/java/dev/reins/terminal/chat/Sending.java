@@ -64,9 +64,9 @@ public final class Sending {
         if (failure instanceof AgentErrorException error && error.needsSignIn()) {
             chat.signIns().turnedAway(tab, error);
         } else if (failure instanceof AgentErrorException error) {
-            chat.explain(tab, error);
+            chat.failures().explain(tab, error);
         } else if (!(failure instanceof AgentGoneException) && !chat.draft().wasRemoved(turn.submission())) {
-            chat.fail(tab, failure);
+            chat.failures().tell(tab, failure);
         }
     }
 

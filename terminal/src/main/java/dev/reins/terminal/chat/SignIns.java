@@ -125,7 +125,7 @@ public final class SignIns implements SignIn.Person {
                             if (givenUp) {
                                 chat.say(tab, Chat.Tone.QUIET, "Not signed in. /auth tries again.");
                             } else {
-                                chat.fail(tab, failure);
+                                chat.failures().tell(tab, failure);
                             }
                         });
     }

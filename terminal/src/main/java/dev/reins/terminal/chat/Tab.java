@@ -68,6 +68,11 @@ public final class Tab {
     @Nullable
     String title;
 
+    Runnable onChange = () -> {};
+
+    /** The stderr as it was when its end was last shown. */
+    String toldStderr = "";
+
     private final Path workspace;
     private Activity activity = Activity.IDLE;
     private long since = System.nanoTime();
@@ -192,6 +197,11 @@ public final class Tab {
 
     public String title() {
         return requireNonNullElse(title, "New session");
+    }
+
+    /** Sets what runs after each event of the session. */
+    public void onChange(Runnable action) {
+        onChange = action;
     }
 
     public void rename(String text) {

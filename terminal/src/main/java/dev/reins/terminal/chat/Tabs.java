@@ -74,6 +74,7 @@ public final class Tabs {
             shown.draft = chat.draft().text();
             chat.draft().set(tab.draft);
             shown = tab;
+            tab.transcript.interrupt();
             if (tab.isOpen()) {
                 chat.heading(tab);
             }
@@ -149,7 +150,7 @@ public final class Tabs {
                         _ -> ready(tab),
                         failure -> {
                             tab.enter(Tab.Phase.OPEN);
-                            chat.fail(tab, failure);
+                            chat.failures().tell(tab, failure);
                             chat.sending().holdEarly(tab);
                         });
     }
@@ -194,7 +195,7 @@ public final class Tabs {
         if (failure instanceof AgentErrorException error && error.needsSignIn()) {
             chat.signIns().needed(tab, error);
         } else {
-            chat.fail(tab, failure);
+            chat.failures().tell(tab, failure);
             boolean saved = tab.isOpen() || (tab.plan != null && tab.plan.saved() != null);
             chat.say(
                     tab,
@@ -207,6 +208,7 @@ public final class Tabs {
     private void take(Tab tab, Event event) {
         if (event instanceof Event.InSession change) {
             tab.apply(change);
+            tab.onChange.run();
             if (change instanceof Event.TurnEnded) {
                 tab.unseen = !tab.equals(shown);
                 chat.alert(tab, "The turn has ended");
@@ -219,7 +221,7 @@ public final class Tabs {
             tab.sync(states.getFirst());
         } else if (event instanceof Event.Disconnected gone && tab.phase == Tab.Phase.OPEN) {
             tab.enter(Tab.Phase.LOST);
-            chat.lost(tab, gone);
+            chat.failures().lost(tab, gone);
         }
     }
 

@@ -7,7 +7,6 @@ import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.AuthMethod;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.McpServer;
-import dev.reins.client.model.SessionState;
 import dev.reins.client.model.SlashCommand;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Command;
@@ -15,10 +14,10 @@ import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.dialog.Item;
 import dev.reins.terminal.dialog.Pager;
 import dev.reins.terminal.dialog.Picker;
+import dev.reins.terminal.markdown.MarkdownStream;
 import dev.reins.terminal.text.Cells;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
-import dev.reins.terminal.transcript.Details;
 import dev.reins.workbench.export.Answers;
 import dev.reins.workbench.export.Export;
 import dev.reins.workbench.history.History;
@@ -66,7 +65,10 @@ public final class ViewCommands {
 
     public List<Command> all() {
         return List.of(
-                Command.of("details", "See the whole session, with inputs, output and diffs", this::details)
+                Command.of(
+                                "details",
+                                "See the whole session, with inputs, output and diffs",
+                                () -> LiveDetails.open(chat))
                         .onKey("ctrl+o"),
                 Command.of("copy", "[code]", "Copy the last answer, or its last code block", this::copy)
                         .offering(() -> List.of(new Item<>("code", "code", "Only the last code block", false))),
@@ -82,12 +84,6 @@ public final class ViewCommands {
                                 () -> chat.screen().suspend())
                         .onKey("ctrl+z"),
                 Command.of("quit", "Stop the agents and leave", () -> chat.quit(0)));
-    }
-
-    private void details() {
-        Tab tab = chat.tab();
-        SessionState state = tab.session().state();
-        chat.dialogs().open(new Pager(tab.title(), width -> Details.lines(state, tab.workspace(), width), true));
     }
 
     private void copy(String what) {
@@ -174,7 +170,10 @@ public final class ViewCommands {
         }
         tab.options().forEach(option -> facts.putIfAbsent(option.name(), OptionCommands.valueOf(option)));
         facts.put("Settings", chat.place(chat.workbench().surroundings().settingsFile()));
-        chat.print(tab, columns(facts, chat.screen().width() - 1, Style.MUTED, Style.PLAIN));
+        List<Line> lines = new ArrayList<>(List.of(Line.of("This session", Style.STRONG)));
+        lines.addAll(columns(
+                facts, Math.min(MarkdownStream.MAX_PROSE_CELLS, chat.screen().width() - 1), Style.MUTED, Style.PLAIN));
+        chat.print(tab, lines);
     }
 
     private static String listed(Stream<String> words) {

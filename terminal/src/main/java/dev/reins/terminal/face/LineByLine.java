@@ -13,6 +13,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -22,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The chat for screen readers and dumb terminals: whole lines in, whole lines out, and nothing redrawn. */
 public final class LineByLine {
+    /** Text outside a turn has no end, so it is printed after this long. */
+    private static final Duration SETTLING = Duration.ofMillis(300);
+
     private final Chat chat;
 
     private final PlainScreen screen;
@@ -31,6 +35,7 @@ public final class LineByLine {
     private String lastState = "";
     private boolean ended;
     private boolean prompted;
+    private boolean settling;
 
     /** Lines that are not {@code typed} are a script, each of which waits until the one before has been dealt with. */
     public LineByLine(Chat chat, PlainScreen screen, boolean typed) {
@@ -66,6 +71,7 @@ public final class LineByLine {
 
     public void draw() {
         print();
+        settle();
         boolean quiet = isQuiet();
         if (!lines.isEmpty() && (typed || quiet)) {
             String line = lines.remove();
@@ -82,11 +88,29 @@ public final class LineByLine {
         }
     }
 
+    private void settle() {
+        Tab tab = chat.tab();
+        if (!settling && hasLooseEnd(tab)) {
+            settling = true;
+            chat.loop().after(SETTLING, () -> {
+                settling = false;
+                if (!tab.isBusy()) {
+                    tab.transcript().finishAll();
+                }
+            });
+        }
+    }
+
+    private boolean hasLooseEnd(Tab tab) {
+        return !tab.isBusy() && !tab.transcript().live(screen.width(), 1).isEmpty();
+    }
+
     private boolean isQuiet() {
         Tab tab = chat.tab();
         return asked != null
                 || (chat.loop().isIdle()
                         && !tab.isBusy()
+                        && !hasLooseEnd(tab)
                         && (!tab.isOpen() || tab.session().activity() == Activity.IDLE));
     }
 
@@ -103,7 +127,10 @@ public final class LineByLine {
                 !Objects.equals(dialog, asked);
                 dialog = chat.dialogs().current()) {
             asked = dialog;
-            output.addAll(dialog == null ? List.of() : dialog.ask());
+            if (dialog != null) {
+                output.add(Line.EMPTY);
+                output.addAll(dialog.ask());
+            }
         }
         if (!output.isEmpty()) {
             screen.prompt(prompted ? "\n" : "");

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class Painter {
     private static final int MAX_SUGGESTIONS = 8;
     private static final int MAX_PLAN_ROWS = 7;
+    private static final Line RULE = Line.of("─".repeat(40), Style.MUTED);
     private static final Duration TICK = Duration.ofSeconds(1);
 
     private final Chat chat;
@@ -40,7 +41,7 @@ public final class Painter {
 
     public void draw() {
         Screen screen = chat.screen();
-        List<Line> finished = chat.takeFinished();
+        List<Line> finished = chat.takeBatch();
         screen.draw(finished, view(Math.max(1, screen.width() - 1), Math.max(1, screen.height() - 1)));
         Tab tab = chat.tab();
         boolean waits = chat.tabs().all().stream()
@@ -61,16 +62,24 @@ public final class Painter {
                         : StatusLine.of(tab, width));
         Optional.ofNullable(Progress.others(chat)).ifPresent(below::add);
         Dialog dialog = chat.dialogs().current();
+        if (dialog != null
+                && !chat.dialogs().isQuestion(dialog)
+                && !chat.dialogs().of(tab).isEmpty()) {
+            below.add(Line.of("  ? ", Style.WARNING)
+                    .plus("The agent has a question")
+                    .plus(" · Esc shows it", Style.MUTED));
+        }
         List<Line> above = new ArrayList<>();
         View centre;
         if (dialog != null && chat.dialogs().isArmed()) {
-            centre = dialog.view(width, Math.max(Math.min(5, height), height - below.size() - 2))
-                    .between(List.of(), List.of(Line.EMPTY));
+            centre = dialog.view(width, Math.max(Math.min(5, height), height - below.size() - 3))
+                    .between(List.of(RULE), List.of(Line.EMPTY));
         } else {
             centre = composer(width, height, dialog == null);
             int room = height - centre.rows().size() - below.size() - 1;
-            if (dialog != null && room >= 5) {
-                above.addAll(dialog.view(width, room).rows());
+            if (dialog != null && room >= 6) {
+                above.add(RULE);
+                above.addAll(dialog.view(width, room - 1).rows());
             }
         }
         int room = height - centre.rows().size() - below.size() - above.size() - 1;

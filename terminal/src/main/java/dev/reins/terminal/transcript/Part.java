@@ -9,6 +9,16 @@ interface Part {
     /** The lines that have become final since the last call. It is called only when all parts before this one are over. */
     List<Line> take(int width);
 
+    /** Whether so much waits here that laying it all out would hold up the keys. */
+    default boolean isLong() {
+        return false;
+    }
+
+    /** Like {@link #take} for a part that is long, of which it leaves some. */
+    default List<Line> takeStart(int width) {
+        return List.of();
+    }
+
     /** Whether the next {@link #take} is the last. */
     boolean isOver();
 

@@ -20,6 +20,7 @@ final class Speech {
     }
 
     private static final int TYPICAL_ROW_CHARS = 80;
+    private static final int BATCH_CHARS = 16_384;
 
     private final Spool spool;
 
@@ -117,6 +118,20 @@ final class Speech {
             }
             markdown.append(taken);
             return ended ? markdown.finish(width) : markdown.take(width);
+        }
+
+        @Override
+        public boolean isLong() {
+            return look == null && text.length() > BATCH_CHARS;
+        }
+
+        @Override
+        public List<Line> takeStart(int width) {
+            String start = Remarks.head(text, BATCH_CHARS);
+            text.delete(0, start.length());
+            started = true;
+            markdown.append(start);
+            return markdown.take(width);
         }
 
         @Override

@@ -13,6 +13,9 @@ final class Spool {
     /** Work that is still running is printed as it stands once this many rows wait behind it. */
     private static final int MAX_HELD_ROWS = 16;
 
+    /** About how many rows of a backlog are laid out between two keys. */
+    private static final int BATCH_ROWS = 500;
+
     private final Deque<Part> parts = new ArrayDeque<>();
 
     /** The parts that may overtake what is unfinished. */
@@ -22,6 +25,7 @@ final class Spool {
     private @Nullable Part open;
 
     private @Nullable Part lastPrinted;
+    private boolean behind;
 
     /** Adds a new entry, which ends the text before it. */
     void follow(Part part) {
@@ -56,14 +60,30 @@ final class Spool {
         parts.forEach(Part::end);
     }
 
-    List<Line> take(int width) {
+    /** Something else has been printed, so a blank line comes before whatever is next. */
+    void interrupt() {
+        lastPrinted = new Part.Fixed(_ -> List.of());
+    }
+
+    boolean isBehind() {
+        return behind;
+    }
+
+    /** Unless it is to take {@code all}, it stops after a batch, and is then behind. */
+    List<Line> take(int width, boolean all) {
         List<Line> lines = new ArrayList<>();
+        behind = false;
         while (!parts.isEmpty()) {
             Part head = parts.getFirst();
+            if (!all && (head.isLong() || lines.size() >= BATCH_ROWS)) {
+                print(head, head.isLong() ? head.takeStart(width) : List.of(), lines);
+                behind = true;
+                return lines;
+            }
             if (head.isWork() && !head.isOver() && holdsBackTooMuch()) {
                 head.end();
             }
-            print(head, width, lines);
+            print(head, head.take(width), lines);
             if (!head.isOver()) {
                 break;
             }
@@ -71,7 +91,7 @@ final class Spool {
         }
         for (Part note : notes) {
             if (parts.remove(note)) {
-                print(note, width, lines);
+                print(note, note.take(width), lines);
             }
         }
         notes.clear();
@@ -80,6 +100,9 @@ final class Spool {
 
     /** The last rows of what has not been taken, with the blank lines that they will have when they are. */
     List<Line> live(int width, int maxRows) {
+        if (behind) {
+            return List.of();
+        }
         Deque<Line> rows = new ArrayDeque<>();
         Part below = null;
         for (Iterator<Part> each = parts.descendingIterator(); each.hasNext() && rows.size() < maxRows; ) {
@@ -101,8 +124,7 @@ final class Spool {
         return rows.stream().skip(Math.max(0, rows.size() - maxRows)).toList();
     }
 
-    private void print(Part part, int width, List<Line> lines) {
-        List<Line> taken = part.take(width);
+    private void print(Part part, List<Line> taken, List<Line> lines) {
         if (!taken.isEmpty()) {
             if (areParted(lastPrinted, part) && !taken.getFirst().spans().isEmpty()) {
                 lines.add(Line.EMPTY);

@@ -1,8 +1,10 @@
 package dev.reins.terminal.transcript;
 
 import dev.reins.client.model.Activity;
+import dev.reins.client.model.Answer;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Event;
+import dev.reins.client.model.Question;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.TurnResult;
 import dev.reins.terminal.markdown.MarkdownStream;
@@ -106,7 +108,32 @@ public final class Transcript {
 
     /** The lines that will never change, each given once. A line of code may be wider than the width. */
     public List<Line> takeFinished(int width) {
-        return spool.take(width);
+        return spool.take(width, true);
+    }
+
+    /** As many of the finished lines as can be laid out between two keys. */
+    public List<Line> takeBatch(int width) {
+        return spool.take(width, false);
+    }
+
+    /** Whether the last batch left finished lines. Nothing is live until they are taken. */
+    public boolean isBehind() {
+        return spool.isBehind();
+    }
+
+    /** Other lines have been printed since the last take, so the next begins with a blank one. */
+    public void interrupt() {
+        spool.interrupt();
+    }
+
+    /** Records what the user answered: in the row of the call that it was about, if that is still to be printed. */
+    public void answered(Question question, Answer answer) {
+        Line verdict = Verdicts.of(question, answer);
+        if (!(question instanceof Question.Permission request
+                && request.toolCall() != null
+                && works.remark(request.toolCall().id(), verdict))) {
+            spool.note(new Part.Fixed(width -> Verdicts.row(question, verdict, width)));
+        }
     }
 
     /** The last rows of what has not been taken, each within the width. It lays all of that out, so take first. */

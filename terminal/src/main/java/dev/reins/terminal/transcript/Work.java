@@ -20,6 +20,7 @@ final class Work implements Part {
 
     private final Spool spool;
     private Look look = (_, _) -> List.of();
+    private Line verdict = Line.EMPTY;
     private boolean done;
     private boolean waiting;
     private boolean ended;
@@ -62,6 +63,16 @@ final class Work implements Part {
         cached = null;
     }
 
+    /** False, with no change, if the rows are past changing. */
+    boolean remark(Line remark) {
+        if (!waiting || isOver()) {
+            return false;
+        }
+        verdict = remark;
+        cached = null;
+        return true;
+    }
+
     void hide() {
         hidden = true;
         cached = null;
@@ -86,7 +97,7 @@ final class Work implements Part {
     @Override
     public List<Line> preview(int width) {
         if (cached == null || cachedWidth != width) {
-            Line remark = ended && !done ? UNFINISHED : Line.EMPTY;
+            Line remark = verdict.plus(ended && !done ? UNFINISHED : Line.EMPTY);
             boolean same = !printed.isEmpty() && printed.equals(texts(look.lines(remark, printedWidth)));
             cached = hidden || same ? List.of() : look.lines(remark, width);
             cachedWidth = width;

@@ -67,6 +67,12 @@ final class Works {
         rows.computeIfAbsent(entryId, _ -> new Work(spool)).hide();
     }
 
+    /** Adds to the row of a call, and tells whether that row is still to be printed. */
+    boolean remark(String entryId, Line remark) {
+        Work row = rows.get(entryId);
+        return row != null && row.remark(remark);
+    }
+
     void call(Entry.ToolCall call) {
         Work row = row(call);
         List<String> terminals = terminalsIn(call);

@@ -131,8 +131,7 @@ class PermissionTest {
                 List.of(new ToolContent.Change("modify", "/workspace/a", null, "old\n", "new\n")), null);
         Dialog dialog = dialog(permission(
                 "Edit files", ToolKind.EDIT, null, Json.ABSENT, List.of("/workspace/a", "/workspace/../b"), diff));
-        assertThat(see(dialog))
-                .contains("a +1 −1", "- old", "+ new", "Path: /workspace/../b (outside the workspace)");
+        assertThat(see(dialog)).contains("a +1 −1", "- old", "+ new", "Path: /workspace/../b (outside the workspace)");
     }
 
     @Test

@@ -19,6 +19,7 @@ import dev.reins.client.model.ToolContent;
 import dev.reins.client.model.TurnResult;
 import dev.reins.terminal.text.Line;
 import dev.reins.workbench.history.Briefing;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -233,5 +234,33 @@ class TranscriptTest {
         say("ur");
         end(StopReason.END_TURN, false);
         assertThat(take()).containsExactly("two", "three", "four");
+    }
+
+    @Test
+    void aTabInCodeIsPrintedAsATabAndIsSpacesWhileItIsLive() {
+        say("```make\nall:\n\tcc a.c\n\tld");
+        assertThat(take()).endsWith("all:", "\tcc a.c");
+        assertThat(live()).containsExactly("        ld");
+    }
+
+    @Test
+    void aBacklogIsTakenInBatchesThatAddUpToTheWhole() {
+        List<String> lines =
+                IntStream.range(0, 20_000).mapToObj(n -> "line " + n).toList();
+        say(String.join("\n", lines));
+        end(StopReason.END_TURN, false);
+        List<String> taken = new ArrayList<>(texts(transcript.takeBatch(60)));
+        assertThat(taken).hasSizeBetween(1, 3000);
+        assertThat(live()).isEmpty();
+        while (transcript.isBehind()) {
+            taken.addAll(texts(transcript.takeBatch(60)));
+        }
+        assertThat(taken).isEqualTo(lines);
+    }
+
+    @Test
+    void anErrorThatIsAnHttpBodyShowsItsMessage() {
+        put(new Entry.Notice("n", "error", "{\"error\":{\"code\":400,\"message\":\"No credit.\"}}", null));
+        assertThat(take()).containsExactly("✗ No credit.");
     }
 }
