@@ -1,6 +1,6 @@
 package dev.reins.cli;
 
-import org.junit.jupiter.api.Timeout;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,8 +9,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class CrowdTest {
     private static final int PROCESSES = 20;
@@ -30,10 +30,12 @@ class CrowdTest {
         Map<Reins, Process> running = new LinkedHashMap<>();
         for (int i = 0; i < PROCESSES; i++) {
             Reins run = at("run" + i);
-            running.put(run, run.builder("run", "--demo", "/echo crowd n" + i + "x").start());
+            running.put(
+                    run, run.builder("run", "--demo", "/echo crowd n" + i + "x").start());
             if (i % 5 == 0) {
                 Reins search = at("search" + i);
-                running.put(search, search.builder("sessions", "search", "crowd").start());
+                running.put(
+                        search, search.builder("sessions", "search", "crowd").start());
             }
         }
         for (Map.Entry<Reins, Process> each : running.entrySet()) {
@@ -42,8 +44,13 @@ class CrowdTest {
             assertThat(result.exit()).as(result.err()).isZero();
         }
 
-        assertThat(at("last").run("sessions", "search", "--json", "crowd").json().items())
+        assertThat(at("last")
+                        .run("sessions", "search", "--json", "crowd")
+                        .json()
+                        .items())
                 .extracting(hit -> hit.get("snippet").string())
-                .containsExactlyInAnyOrderElementsOf(IntStream.range(0, PROCESSES).mapToObj(i -> "/echo crowd n" + i + "x crowd n" + i + "x").toList());
+                .containsExactlyInAnyOrderElementsOf(IntStream.range(0, PROCESSES)
+                        .mapToObj(i -> "/echo crowd n" + i + "x crowd n" + i + "x")
+                        .toList());
     }
 }

@@ -1,5 +1,7 @@
 package dev.reins.workbench.session;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.reins.client.json.Json;
 import dev.reins.testkit.ScriptedAgent;
 import dev.reins.workbench.Desk;
@@ -11,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class SwitchesTest {
     @Test
@@ -25,13 +26,29 @@ class SwitchesTest {
             assertThat(offered.get("terminal")).isEqualTo(Json.of(false));
             peer.newSession();
             peer.awaitPrompt();
-            assertThat(peer.result("fs/read_text_file", Json.object("path", file)).get("content").string()).contains("serve");
+            assertThat(peer.result("fs/read_text_file", Json.object("path", file))
+                            .get("content")
+                            .string())
+                    .contains("serve");
             for (String method : List.of("fs/write_text_file", "terminal/create")) {
-                assertThat(peer.call(method, Json.object("path", file, "content", "", "command", "true")).at("error", "code").integer()).isEqualTo(-32601);
+                assertThat(peer.call(method, Json.object("path", file, "content", "", "command", "true"))
+                                .at("error", "code")
+                                .integer())
+                        .isEqualTo(-32601);
             }
             peer.end();
         });
-        Wish wish = new Wish(new Wish.Who.Again(Launch.named("test"), agent), new Wish.Which.Fresh(), Wish.Copy.NO, null, null, home, List.of(), Map.of(), "all", true);
+        Wish wish = new Wish(
+                new Wish.Who.Again(Launch.named("test"), agent),
+                new Wish.Which.Fresh(),
+                Wish.Copy.NO,
+                null,
+                null,
+                home,
+                List.of(),
+                Map.of(),
+                "all",
+                true);
 
         desk.turn(new Planner(desk.workbench).plan(wish), "go");
         assertThat(Path.of(file)).isNotEmptyFile();
