@@ -24,6 +24,7 @@
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <jar.plugin>3.5.1</jar.plugin>
     <errorprone>-Xplugin:ErrorProne</errorprone>
     <doclint>-Xdoclint:none</doclint>
     <!-- The launcher builds in a folder of its own, so that its unchecked classes never pass for checked ones. -->
@@ -95,7 +96,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
-        <version>3.5.1</version>
+        <version>${jar.plugin}</version>
         <configuration>
           <archive>
             <manifest><addDefaultImplementationEntries>true</addDefaultImplementationEntries></manifest>
@@ -106,6 +107,12 @@
   </build>
 
   <profiles>
+    <!-- Later jar plugins hand a module descriptor to Maven's own JDK, and one before 21 cannot read ours. -->
+    <profile>
+      <id>older-maven-jdk</id>
+      <activation><jdk>(,21)</jdk></activation>
+      <properties><jar.plugin>3.1.0</jar.plugin></properties>
+    </profile>
     <!-- Error Prone on all code and NullAway on the source. -Dquick, which the launcher passes, leaves them out. -->
     <profile>
       <id>lint</id>
