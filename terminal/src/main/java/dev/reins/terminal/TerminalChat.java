@@ -18,6 +18,7 @@ import dev.reins.terminal.keys.Input;
 import dev.reins.terminal.screen.NativeLibrary;
 import dev.reins.terminal.screen.Screen;
 import dev.reins.terminal.screen.TerminalScreen;
+import dev.reins.terminal.screen.WarmUp;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import dev.reins.terminal.text.View;
@@ -57,8 +58,8 @@ public final class TerminalChat {
         SCRIPT
     }
 
-    /** The first frame and the agent's launch go first. An {@code @} that comes sooner starts the listing itself. */
-    private static final Duration BEFORE_LISTING_FILES = Duration.ofMillis(300);
+    /** The first frame and the agent's launch go first. An {@code @} that comes sooner lists the files itself. */
+    private static final Duration BEFORE_CHORES = Duration.ofMillis(300);
 
     private final Workbench workbench;
     private final Wish wish;
@@ -142,7 +143,8 @@ public final class TerminalChat {
         Painter painter = new Painter(chat, keyboard, version);
         keys.complete(input -> chat.loop().postInput(() -> keyboard.press(input)));
         workbench.agency().onDownload(download -> chat.loop().post(() -> painter.show(download)));
-        chat.loop().after(BEFORE_LISTING_FILES, chat.draft()::files);
+        chat.loop().after(BEFORE_CHORES, chat.draft()::files);
+        chat.loop().after(BEFORE_CHORES, () -> Thread.ofPlatform().daemon().start(WarmUp::stream));
         return painter::draw;
     }
 
