@@ -182,7 +182,9 @@ public final class TerminalChat {
             if (id != null && tab.isUsed()) {
                 resumable.add(Line.of("Resume with ", Style.MUTED)
                         .plus("reins --session " + SavedSession.shortId(id))
-                        .plus(chat.tabs().all().size() > 1 ? "  " + tab.title() : "", Style.MUTED)
+                        .plus(
+                                chat.tabs().all().size() > 1 ? "  " + tab.agentName() + " · " + tab.title() : "",
+                                Style.MUTED)
                         .cut(Math.max(40, chat.screen().width() - 1)));
             }
         }

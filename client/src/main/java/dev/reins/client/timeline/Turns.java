@@ -173,7 +173,7 @@ final class Turns {
             end(turn, StopReason.CANCELLED, Json.ABSENT);
         } else if (failed) {
             Json unexplained =
-                    Json.object("message", "the turn failed, and the agent gave no cause outside its answer");
+                    Json.object("message", "The turn failed, and the agent gave no cause outside its answer");
             end(turn, StopReason.ERROR, holder.get("error").hasValue() ? holder.get("error") : unexplained);
         } else {
             end(turn, reason, Json.ABSENT);

@@ -52,20 +52,16 @@ class TraceTest {
 
     @Test
     void moreThanTheBacklogHoldsIsWrittenWholeAndInOrder() throws IOException {
-        List<String> lines =
-                IntStream.range(0, 10_000).mapToObj(n -> n + "x".repeat(2000)).toList();
-        try (Trace trace = open(folder.resolve("t"))) {
-            lines.forEach(text -> trace.connection(line(text)));
-        }
-
-        List<String> read = new ArrayList<>();
-        JournalReader.read(folder.resolve("t"), record -> read.add(record.text()));
-        assertThat(read.equals(lines)).isTrue();
+        assertReadBack(
+                IntStream.range(0, 10_000).mapToObj(n -> n + "x".repeat(2000)).toList());
     }
 
     @Test
     void aLongRecordKeepsItsCharactersWhole() throws IOException {
-        List<String> lines = List.of("🦉".repeat(50_000), "x" + "🦉".repeat(50_000));
+        assertReadBack(List.of("🦉".repeat(50_000), "x" + "🦉".repeat(50_000)));
+    }
+
+    private void assertReadBack(List<String> lines) throws IOException {
         try (Trace trace = open(folder.resolve("t"))) {
             lines.forEach(text -> trace.connection(line(text)));
         }
