@@ -12,6 +12,7 @@ import java.util.function.Consumer;
 /** The dialog for each kind of question that an agent asks. */
 public final class QuestionDialogs {
     private static final Item<Answer> CANCEL = new Item<>(Answer.cancel(), "Cancel", "", false);
+    private static final String UNKNOWN = "effect unknown";
 
     private QuestionDialogs() {}
 
@@ -48,15 +49,17 @@ public final class QuestionDialogs {
                 agent + " asks " + wish, width -> PermissionBody.of(request, workspace, width), choices, answer);
     }
 
-    /** The agent names its options as it likes, so each says what its kind does. */
+    /** The agent names its options as it likes, so each says what its kind does, unless its name is just that. */
     private static String effect(Question.Option option) {
-        return switch (option.kind()) {
+        String effect = switch (option.kind()) {
             case Question.Option.ALLOW_ONCE -> "allows once";
             case Question.Option.ALLOW_ALWAYS -> "allows always";
             case Question.Option.REJECT_ONCE -> "rejects";
             case Question.Option.REJECT_ALWAYS -> "rejects always";
-            default -> "effect unknown";
+            default -> UNKNOWN;
         };
+        boolean named = option.name().equalsIgnoreCase(option.kind().replace('_', ' '));
+        return named && !effect.equals(UNKNOWN) ? "" : effect;
     }
 
     private static Dialog url(Question.Url request, String agent, Consumer<Answer> answer, Consumer<String> openUrl) {

@@ -54,6 +54,18 @@ class PermissionTest {
     }
 
     @Test
+    void anOptionSaysWhatItDoesUnlessItsNameIsJustThat() {
+        List<Question.Option> options = List.of(
+                new Question.Option("a", "Allow once", "allow_once"),
+                new Question.Option("b", "Allow once", "allow_always"),
+                new Question.Option("c", "Look only", "look_only"));
+        Question request = new Question.Permission(
+                "q1", "s1", "ls", null, ToolKind.EXECUTE, null, List.of(), "ls", options, Json.ABSENT);
+        assertThat(see(dialog(request)))
+                .contains("  Allow once\n  Allow once  allows always\n  Look only   effect unknown\n");
+    }
+
+    @Test
     void aTitleThatOnlyRepeatsIsLeftOut() {
         Json input = Json.object("command", "make", "description", "Build");
         assertThat(see(dialog(permission("make (Build)", ToolKind.EXECUTE, "make", input, List.of()))))
