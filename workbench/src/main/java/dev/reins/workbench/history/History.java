@@ -74,13 +74,17 @@ public final class History {
         try {
             return folder(id).describe();
         } catch (IOException | AcpException e) {
-            if (folder(id).isThere()) {
-                surroundings
-                        .warnings()
-                        .accept("The session " + id + " is left out: "
-                                + (e instanceof IOException cause ? PrivateFiles.cause(cause) : e.getMessage()));
-            }
+            leaveOut(id, e);
             return null;
+        }
+    }
+
+    private void leaveOut(String id, Exception e) {
+        if (folder(id).isThere()) {
+            surroundings
+                    .warnings()
+                    .accept("The session " + id + " is left out: "
+                            + (e instanceof IOException cause ? PrivateFiles.cause(cause) : e.getMessage()));
         }
     }
 
@@ -139,7 +143,7 @@ public final class History {
         return new Past(session, playback, reading.end());
     }
 
-    /** As {@link #read}, with no word of damaged lines; null if the session is gone or cannot be read. */
+    /** As {@link #read}, with no word of damaged lines; null if the session is gone or, with a warning, cannot be read. */
     public @Nullable Past readQuietly(String id) {
         SavedSession session = describe(id);
         Playback playback = new Playback();
@@ -152,6 +156,7 @@ public final class History {
                             JournalReader.read(folder(id).journal().toPath(), playback::add)
                                     .end());
         } catch (IOException | AcpException e) {
+            leaveOut(id, e);
             return null;
         }
     }

@@ -48,6 +48,17 @@ class SearchTest {
     }
 
     @Test
+    void aSessionThatCannotBeReadIsNamedAndTheRestAreSearched() throws IOException {
+        SavedSession newer = desk.save("newer", "heron");
+        desk.save("older", "heron");
+        Path journal = desk.file(newer.id());
+        Files.writeString(journal, Files.readString(journal).replaceFirst("\"version\":1", "\"version\":9"));
+
+        assertThat(titles("heron")).containsExactly("older");
+        assertThat(desk.warnings).singleElement().asString().contains(newer.id(), "format version 9");
+    }
+
+    @Test
     void wordsAreFoundInScriptsWithoutSpaces() {
         desk.save("forest", "今日は森林を歩きました");
 
