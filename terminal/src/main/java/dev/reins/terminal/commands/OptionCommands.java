@@ -44,13 +44,8 @@ public final class OptionCommands {
     }
 
     private Optional<ConfigOption> find(String idOrCategory) {
-        List<ConfigOption> options = chat.tab().options();
-        return options.stream()
-                .filter(option -> option.id().equals(idOrCategory))
-                .findFirst()
-                .or(() -> options.stream()
-                        .filter(option -> idOrCategory.equals(option.category()))
-                        .findFirst());
+        Tab tab = chat.tab();
+        return tab.isOpen() ? tab.session().state().option(idOrCategory) : Optional.empty();
     }
 
     private UsageException missing(String name) {
