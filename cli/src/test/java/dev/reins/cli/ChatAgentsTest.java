@@ -12,6 +12,8 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The chat with an agent that does what the demo does not. */
 class ChatAgentsTest extends Chatting {
@@ -52,6 +54,33 @@ class ChatAgentsTest extends Chatting {
         }
     }
 
+    /** Asks for a secret as Codex does, and says how long it was. */
+    static final class Codex {
+        private Codex() {}
+
+        public static void main(String[] args) {
+            ScriptedAgent.playing(Codex::play).serve(System.in, System.out);
+        }
+
+        private static void play(Peer peer) {
+            peer.timeLimit(Duration.ofMinutes(1));
+            peer.initialize(
+                    Json.object("agentInfo", Json.object("name", "@agentclientprotocol/codex-acp", "version", "1")));
+            peer.newSession();
+            peer.awaitPrompt();
+            Json field = Json.parse("""
+                    {"type": "string", "title": "The word", "_meta": {"codex": {"isSecret": true}}}""");
+            Json request = Json.object("sessionId", peer.sessionId(), "mode", "form", "message", "Tell me")
+                    .with("requestedSchema", Json.object("type", "object", "properties", Json.object("w", field)));
+            String word = peer.result("elicitation/create", request)
+                    .at("content", "w")
+                    .string("");
+            peer.say("It has " + word.length() + " characters");
+            peer.end();
+            peer.untilClosed(_ -> {});
+        }
+    }
+
     private void agent(String... flags) throws IOException {
         start(Stream.of(Stream.of(flags), Stream.of("--"), Reins.java(Agent.class).stream())
                 .flatMap(words -> words)
@@ -71,6 +100,24 @@ class ChatAgentsTest extends Chatting {
 
         tty.awaitText("? Link your account · you agreed").awaitText("It was accept");
         reins.awaitText("browser.opened", "https://example.com/link");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"zqx", "zqx-long-enough-1"})
+    void theAnswerToASecretFieldReachesOnlyTheAgent(String secret) throws IOException {
+        start(Stream.concat(Stream.of("--"), Reins.java(Codex.class).stream()).toArray());
+        enter("ask");
+        dialog("The word");
+        tty.type(secret).awaitText("› " + "•".repeat(secret.length())).type(Tty.ENTER);
+        tty.awaitText("The word  (hidden)").type(Tty.ENTER);
+        tty.awaitText("It has " + secret.length() + " characters");
+        assertThat(tty.lines()).noneMatch(line -> line.contains(secret));
+        quit();
+
+        assertThat(reins.journals().getFirst())
+                .content()
+                .contains("\"w\":\"***\"")
+                .doesNotContain(secret);
     }
 
     @Test

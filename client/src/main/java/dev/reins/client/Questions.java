@@ -130,8 +130,8 @@ final class Questions {
 
     /** The agent's {@code elicitation/create}. */
     void elicitation(@Nullable LiveSession session, Inbound request) {
-        Question question =
-                QuestionShapes.elicitation(reader(session), nextId(), idOf(session, request), request.params());
+        Question question = QuestionShapes.elicitation(
+                reader(session), core.dialect().quirks(), nextId(), idOf(session, request), request.params());
         if (question == null) {
             request.fail(Inbound.INVALID_PARAMS, "Reins takes the modes form, and url with a url");
         } else {

@@ -42,9 +42,10 @@ record Forms(Console console, Keyboard keyboard, Relay relay) {
 
     /** Null at the end of the input. */
     private @Nullable Json ask(Field field) {
-        // A form cannot mark a field as secret, so its name has to tell.
-        boolean secret = field.type() instanceof Field.Text
-                && (field.name() + " " + field.title()).matches("(?is).*(key|token|secret|pass).*");
+        // Few agents mark a field as secret, so in a sign-in its name tells too.
+        boolean secret = field.secret()
+                || (field.type() instanceof Field.Text
+                        && (field.name() + " " + field.title()).matches("(?is).*(key|token|secret|pass).*"));
         String fallback = field.defaultValue().hasValue() && !secret ? " [" + field.defaultValue() + "]" : "";
         while (true) {
             String line = keyboard.ask(field.title() + hint(field.type()) + fallback, secret);

@@ -96,13 +96,15 @@ public final class QuestionShapes {
     }
 
     /** Reads {@code elicitation/create}, or gives null for a mode that Reins did not offer. */
-    public static @Nullable Question elicitation(Reader reader, String id, @Nullable String sessionId, Json params) {
+    public static @Nullable Question elicitation(
+            Reader reader, Quirks quirks, String id, @Nullable String sessionId, Json params) {
         Json schema = params.get("requestedSchema");
         String message = reader.text(params, "message", reader.text(schema, "title", "The agent needs input"));
         String url = reader.text(params, "url");
         return switch (reader.text(params, "mode", "form")) {
             case "form" ->
-                new Question.Form(id, sessionId, message, reader.text(schema, "description"), fields(reader, schema));
+                new Question.Form(
+                        id, sessionId, message, reader.text(schema, "description"), fields(reader, quirks, schema));
             case "url" ->
                 url == null
                         ? null
@@ -111,15 +113,17 @@ public final class QuestionShapes {
         };
     }
 
-    private static List<Field> fields(Reader reader, Json schema) {
+    private static List<Field> fields(Reader reader, Quirks quirks, Json schema) {
         Set<String> required = Set.copyOf(reader.texts(schema, "required"));
         List<Field> fields = new ArrayList<>();
         schema.get("properties").fields().forEach((name, json) -> {
             String title = reader.text(json, "title", name);
             String description = reader.text(json, "description");
             Field.Type type = type(reader, json);
-            fields.add(
-                    new Field(name, title, description, required.contains(name), defaultOf(reader, json, type), type));
+            boolean secret = type instanceof Field.Text
+                    && Quirks.find(json, quirks.secretField()).isTrue();
+            fields.add(new Field(
+                    name, title, description, required.contains(name), secret, defaultOf(reader, json, type), type));
         });
         return List.copyOf(fields);
     }

@@ -9,10 +9,17 @@ import org.jspecify.annotations.Nullable;
  * One field of a form.
  *
  * @param name its key in the answer
+ * @param secret whether the agent says that its text is not to be shown
  * @param defaultValue absent if it has none
  */
 public record Field(
-        String name, String title, @Nullable String description, boolean required, Json defaultValue, Type type) {
+        String name,
+        String title,
+        @Nullable String description,
+        boolean required,
+        boolean secret,
+        Json defaultValue,
+        Type type) {
 
     /** What a field takes. A limit that is null does not apply. */
     public sealed interface Type {}

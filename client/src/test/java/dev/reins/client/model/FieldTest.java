@@ -16,7 +16,7 @@ class FieldTest {
             .toList();
 
     private static String problem(Field.Type type, Object value) {
-        return new Field("f", "F", null, false, Json.ABSENT, type)
+        return new Field("f", "F", null, false, false, Json.ABSENT, type)
                 .problemWith(Json.of(value))
                 .orElse(null);
     }
@@ -24,7 +24,7 @@ class FieldTest {
     @Test
     void onlyARequiredFieldNeedsAValue() {
         assertThat(problem(new Field.Toggle(), null)).isNull();
-        assertThat(new Field("f", "F", null, true, Json.ABSENT, new Field.Toggle()).problemWith(Json.NULL))
+        assertThat(new Field("f", "F", null, true, false, Json.ABSENT, new Field.Toggle()).problemWith(Json.NULL))
                 .contains("is required");
     }
 

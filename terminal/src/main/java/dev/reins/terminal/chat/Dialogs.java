@@ -127,6 +127,7 @@ public final class Dialogs {
     }
 
     private void answer(Tab tab, Question question, Answer answer) {
+        chat.workbench().surroundings().masker().rememberAnswer(question, answer);
         try {
             tab.link().client().answer(question, answer);
             tab.transcript.answered(question, answer);

@@ -18,10 +18,5 @@ public interface Dialog {
     /** For the line-by-line mode: what was typed. */
     void reply(String line);
 
-    /** For the line-by-line mode: whether the reply must be neither echoed nor kept. */
-    default boolean isSecret() {
-        return false;
-    }
-
     boolean isDone();
 }

@@ -2,7 +2,6 @@ package dev.reins.terminal.dialog;
 
 import dev.reins.terminal.composer.Editor;
 import dev.reins.terminal.keys.Input;
-import dev.reins.terminal.text.Cells;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import dev.reins.terminal.text.View;
@@ -37,19 +36,9 @@ public final class TextPrompt implements Dialog {
     @Override
     public View view(int width, int height) {
         int room = Math.max(2, width - LEAD.width());
-        IntFunction<View> field = rows -> (secret ? dots(room) : editor.view(room, rows)).indented(LEAD, Line.of("  "));
+        IntFunction<View> field =
+                rows -> (secret ? Dots.of(editor, room) : editor.view(room, rows)).indented(LEAD, Line.of("  "));
         return Frame.of(title, body, field, Line.EMPTY, List.of("Enter accept", "Esc cancel"), width, height);
-    }
-
-    private View dots(int width) {
-        String text = editor.text();
-        int count = 0;
-        int caret = 0;
-        for (int at = 0; at < text.length(); at = Cells.next(text, at)) {
-            count++;
-            caret += at < editor.caret() ? 1 : 0;
-        }
-        return new View(List.of(Line.of("•".repeat(Math.min(count, width - 1)))), 0, Math.min(caret, width - 1));
     }
 
     @Override
@@ -76,11 +65,6 @@ public final class TextPrompt implements Dialog {
     @Override
     public void reply(String line) {
         finish(line.isBlank() ? null : line);
-    }
-
-    @Override
-    public boolean isSecret() {
-        return secret;
     }
 
     @Override

@@ -15,17 +15,21 @@ import java.util.List;
 /** A field of a form that is typed: text, a number, or JSON for a type that is not known. */
 final class TypedInput implements FieldInput {
     private final Field.Type type;
+    private final boolean secret;
     private final Editor editor = new Editor();
 
     TypedInput(Field field) {
         type = field.type();
+        secret = field.secret();
         Json initial = field.defaultValue();
         editor.set(initial.hasValue() ? initial.string(initial.toString()) : "");
     }
 
     @Override
     public View view(int width, int maxRows) {
-        return editor.view(Math.max(2, width - 2), maxRows).indented(Line.of("› ", Style.ACCENT), Line.of("  "));
+        int room = Math.max(2, width - 2);
+        return (secret ? Dots.of(editor, room) : editor.view(room, maxRows))
+                .indented(Line.of("› ", Style.ACCENT), Line.of("  "));
     }
 
     @Override
@@ -64,7 +68,7 @@ final class TypedInput implements FieldInput {
 
     @Override
     public List<Line> ask() {
-        return List.of(Line.of("Type your answer."));
+        return List.of(Line.of(secret ? "Type the secret, which this mode cannot hide." : "Type your answer."));
     }
 
     /** What cannot be parsed stays text, which the field's own check then refuses in its words. */
@@ -86,6 +90,6 @@ final class TypedInput implements FieldInput {
 
     @Override
     public String describe(Json value) {
-        return Revealed.text(value.string(value.toString()));
+        return secret ? "(hidden)" : Revealed.text(value.string(value.toString()));
     }
 }

@@ -80,7 +80,6 @@ class DialogsTest {
         press(prompt, "left");
         assertThat(see(prompt)).contains("› •••••\n").doesNotContain("sk");
         assertThat(prompt.view(80, 24).caretColumn()).isEqualTo(6);
-        assertThat(prompt.isSecret()).isTrue();
         assertThat(told).isEmpty();
         press(prompt, "enter");
         press(new TextPrompt("Rename", "", false, told::add), "esc");

@@ -94,7 +94,7 @@ final class User {
     }
 
     static Field field(String name, boolean required, Object initial, Field.Type type) {
-        return new Field(name, name, null, required, initial == null ? Json.ABSENT : Json.of(initial), type);
+        return new Field(name, name, null, required, false, initial == null ? Json.ABSENT : Json.of(initial), type);
     }
 
     static List<Choice> colours() {

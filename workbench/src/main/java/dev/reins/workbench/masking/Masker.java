@@ -1,6 +1,9 @@
 package dev.reins.workbench.masking;
 
 import dev.reins.client.json.Json;
+import dev.reins.client.model.Answer;
+import dev.reins.client.model.Field;
+import dev.reins.client.model.Question;
 import dev.reins.client.model.Traffic;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -48,7 +51,7 @@ public final class Masker {
     /** Longest first, so that a secret that holds another goes whole. */
     private volatile String[] known = {};
 
-    /** Those that are too short to hunt, and are masked only as the whole {@code value} of a pair. */
+    /** Those that are too short to hunt, and are masked only as the whole {@code value} of a pair or answer to a field. */
     private final Set<String> brief = ConcurrentHashMap.newKeySet();
 
     /** Starts with the variables whose names say that they are secret. */
@@ -63,6 +66,18 @@ public final class Masker {
                 remember(value);
             }
         });
+    }
+
+    /** Remembers what is about to be answered to the secret fields of a form. */
+    public void rememberAnswer(Question question, Answer answer) {
+        if (question instanceof Question.Form form && answer instanceof Answer.Accept accepted) {
+            for (Field field : form.fields()) {
+                String value = Json.of(accepted.values().get(field.name())).string();
+                if (field.secret() && value != null) {
+                    remember(value);
+                }
+            }
+        }
     }
 
     /** Whether a variable, flag or query parameter has a word such as TOKEN or KEY in its name. */
@@ -148,7 +163,21 @@ public final class Masker {
         if (params.get("env").isArray()) {
             return frame.with("params", params.with("env", pairs(params.get("env"), false)));
         }
-        return frame;
+        Json result = frame.get("result");
+        return result.get("action").isString() && result.get("content").isObject()
+                ? frame.with("result", result.with("content", answers(result.get("content"))))
+                : frame;
+    }
+
+    private Json answers(Json answers) {
+        Json masked = answers;
+        for (Map.Entry<String, Json> answer : answers.fields().entrySet()) {
+            String value = answer.getValue().string();
+            if (value != null && (brief.contains(value) || Arrays.asList(known).contains(value))) {
+                masked = masked.with(answer.getKey(), MASK);
+            }
+        }
+        return masked;
     }
 
     private Json server(Json server) {
