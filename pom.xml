@@ -17,6 +17,7 @@
     <module>testkit</module>
     <module>agents</module>
     <module>changes</module>
+    <module>automation</module>
     <module>workbench</module>
     <module>terminal</module>
     <module>server</module>

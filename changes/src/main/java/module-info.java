@@ -4,6 +4,7 @@ module dev.reins.changes {
     requires transitive dev.reins.client;
 
     exports dev.reins.changes to
+            dev.reins.automation,
             dev.reins.workbench,
             dev.reins.terminal,
             dev.reins.server,

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 /** This module sees all the others, so the rules between them are held here. */
 class ArchitectureTest {
     private static final List<String> MODULES =
-            List.of("client", "testkit", "agents", "changes", "workbench", "terminal", "server", "cli");
+            List.of("client", "testkit", "agents", "changes", "automation", "workbench", "terminal", "server", "cli");
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("dev.reins");
