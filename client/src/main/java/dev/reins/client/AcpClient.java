@@ -126,6 +126,13 @@ public final class AcpClient implements AutoCloseable {
         return core.call(() -> new Request(method, params), traffic -> {}, result -> result);
     }
 
+    /** As {@link #request}, for a notification. */
+    public void notify(String method, Json params) {
+        synchronized (core.lock) {
+            core.live().notify(method, params, traffic -> {});
+        }
+    }
+
     /** Signs out. */
     public void logout() {
         Futures.await(logoutAsync());

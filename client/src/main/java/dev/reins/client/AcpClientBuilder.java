@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class AcpClientBuilder {
     private final List<Recorder> recorders = new ArrayList<>();
     private final List<Consumer<AcpClient>> listeners = new ArrayList<>();
+    private final List<Extension> extensions = new ArrayList<>();
     private @Nullable Transport transport;
     private @Nullable Function<Question, Answer> answerer;
     private boolean attended;
@@ -109,6 +110,12 @@ public final class AcpClientBuilder {
         return this;
     }
 
+    /** Adds methods of the application's own for the agent to call. */
+    public AcpClientBuilder extension(Extension extension) {
+        extensions.add(requireNonNull(extension));
+        return this;
+    }
+
     /** How long the agent may take to answer the handshake. The default of 10 minutes allows for a first download. */
     public AcpClientBuilder startTimeout(Duration limit) {
         if (!limit.isPositive()) {
@@ -142,7 +149,8 @@ public final class AcpClientBuilder {
         if (transport == null) {
             throw new IllegalStateException("No agent is set: call agent(AgentCommand.of(...)) first");
         }
-        Core core = new Core(clock, new Recorders(recorders), policy, attended, answerer);
+        Core core =
+                new Core(clock, new Recorders(recorders), policy, attended, answerer, new ExtensionHost(extensions));
         boolean local = !(transport instanceof RemoteAgent);
         Served served = new Served(
                 requireNonNullElse(reads, local),

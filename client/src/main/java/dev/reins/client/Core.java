@@ -39,6 +39,7 @@ final class Core {
     final Subscribers subscribers;
     final Sessions sessions = new Sessions(this);
     final Questions questions;
+    final ExtensionHost extensions;
     final ThreadPoolExecutor workers = new ThreadPoolExecutor(
             0,
             Integer.MAX_VALUE,
@@ -68,7 +69,9 @@ final class Core {
             Recorders recorders,
             Policy policy,
             boolean attended,
-            @Nullable Function<Question, Answer> answerer) {
+            @Nullable Function<Question, Answer> answerer,
+            ExtensionHost extensions) {
+        this.extensions = extensions;
         this.clock = clock;
         this.recorders = recorders;
         this.subscribers = new Subscribers(

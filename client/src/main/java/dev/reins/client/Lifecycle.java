@@ -54,7 +54,11 @@ final class Lifecycle {
             core.enter(ClientState.INITIALIZING);
         }
         try {
-            return adopt(negotiate());
+            AgentInfo agent = negotiate();
+            if (!(transport instanceof RemoteAgent)) {
+                core.extensions.start(agent);
+            }
+            return adopt(agent);
         } catch (RuntimeException e) {
             disconnect(false);
             throw e;
@@ -73,7 +77,7 @@ final class Lifecycle {
             }
             refuseIfClosed();
             protocol = agent.protocol();
-            core.connected(new Dialect(agent));
+            core.connected(new Dialect(agent, core.extensions.mcpServers()));
         }
         return agent;
     }
@@ -108,7 +112,10 @@ final class Lifecycle {
         CompletableFuture<Json> reply = new CompletableFuture<>();
         synchronized (core.lock) {
             connection.call(
-                    "initialize", Handshake.offer(offer, served), core.sessions::handshake, (result, failure) -> {
+                    "initialize",
+                    core.extensions.advertise(Handshake.offer(offer, served)),
+                    core.sessions::handshake,
+                    (result, failure) -> {
                         if (failure == null) {
                             reply.complete(result);
                         } else {
@@ -216,6 +223,7 @@ final class Lifecycle {
         synchronized (core.lock) {
             sessions.stream().filter(LiveSession::isSuspended).forEach(LiveSession::abandon);
         }
+        core.extensions.stop();
         core.awaitCleanups();
         synchronized (core.lock) {
             core.enter(ClientState.DISCONNECTED);

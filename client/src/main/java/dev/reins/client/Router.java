@@ -58,7 +58,10 @@ final class Router implements Connection.Handler {
         }
         LiveSession session = core.sessions.find(Reader.SILENT.id(params, "sessionId"));
         routeFor(session, method, params).accept(traffic);
-        if (method.equals("elicitation/complete")) {
+        ClientMethod custom = core.extensions.find(method);
+        if (custom != null) {
+            core.extensions.notified(custom, params);
+        } else if (method.equals("elicitation/complete")) {
             core.questions.urlCompleted(params.get("elicitationId").string(""));
         }
     }
@@ -70,7 +73,7 @@ final class Router implements Connection.Handler {
             // A notification that was given an id by mistake.
             notification(method, request.params(), request.traffic());
             request.answer(Json.object());
-        } else if (!core.room.isRoom()) {
+        } else if (!core.room.isRoom() || core.extensions.find(method) != null) {
             serve(request);
         } else if (method.equals("session/request_permission") || method.equals("elicitation/create")) {
             core.room.questions.admit(request, () -> serve(request));
@@ -95,7 +98,16 @@ final class Router implements Connection.Handler {
             case "terminal/wait_for_exit" -> host(session, request, live -> live.terminals.waitForExit(request));
             case "terminal/kill" -> host(session, request, live -> live.terminals.kill(request, false));
             case "terminal/release" -> host(session, request, live -> live.terminals.kill(request, true));
-            default -> request.fail(Inbound.METHOD_NOT_FOUND, "Method not found: " + method);
+            default -> serveCustom(request);
+        }
+    }
+
+    private void serveCustom(Inbound request) {
+        ClientMethod custom = core.extensions.find(request.method());
+        if (custom == null) {
+            request.fail(Inbound.METHOD_NOT_FOUND, "Method not found: " + request.method());
+        } else {
+            core.extensions.serve(custom, request);
         }
     }
 
@@ -130,6 +142,7 @@ final class Router implements Connection.Handler {
 
     @Override
     public void closed(String reason, @Nullable Integer exitStatus, boolean lost) {
+        core.extensions.connectionEnded();
         if (reconnector.takeOver(reason, lost)) {
             return;
         }

@@ -23,8 +23,11 @@ public final class Dialect {
     private final AgentInfo agent;
     private final Quirks quirks;
     private final boolean v2;
+    private final List<McpServer> everySession;
 
-    public Dialect(AgentInfo agent) {
+    /** {@code everySession} are the MCP servers that a session gets whatever its set-up. */
+    public Dialect(AgentInfo agent, List<McpServer> everySession) {
+        this.everySession = everySession;
         this.agent = agent;
         this.quirks = Quirks.of(agent.name());
         this.v2 = agent.protocol() == 2;
@@ -142,7 +145,7 @@ public final class Dialect {
         if (setup.instructions() != null && !agent.supports(Capability.INSTRUCTIONS)) {
             parts.add("The agent does not take additions to its system prompt, so the instructions were left out.");
         }
-        for (McpServer server : setup.mcpServers()) {
+        for (McpServer server : serversOf(setup)) {
             if (mcpServer(server) == null) {
                 parts.add("The agent does not support the transport of the MCP server " + server.name()
                         + ", so it was left out.");
@@ -151,9 +154,15 @@ public final class Dialect {
         return parts;
     }
 
+    private List<McpServer> serversOf(SessionSetup setup) {
+        List<McpServer> servers = new ArrayList<>(setup.mcpServers());
+        servers.addAll(everySession);
+        return servers;
+    }
+
     private Json opening(@Nullable String sessionId, SessionSetup setup) {
         List<Json> servers = new ArrayList<>();
-        for (McpServer server : setup.mcpServers()) {
+        for (McpServer server : serversOf(setup)) {
             Json json = mcpServer(server);
             if (json != null) {
                 servers.add(json);

@@ -69,7 +69,11 @@ public final class Inbound {
     }
 
     public void fail(int code, String message) {
-        connection.reply(this, "error", Json.object("code", code, "message", message), route, null);
+        fail(code, message, Json.ABSENT);
+    }
+
+    public void fail(int code, String message, Json data) {
+        connection.reply(this, "error", Json.object("code", code, "message", message, "data", data), route, null);
     }
 
     /** Leaves the request without an answer from here, whoever tries to give one later. Needs the lock. */

@@ -1,0 +1,32 @@
+package dev.reins.client;
+
+import dev.reins.client.model.AgentInfo;
+import dev.reins.client.model.McpServer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What an application adds to a client. {@code Extensions} in {@code reins-automation} is the usual one. */
+@FunctionalInterface
+public interface Extension {
+    /** The methods to advertise and to serve. It is asked once for each client. */
+    List<ClientMethod> methods();
+
+    /**
+     * Starts what is to run beside an agent that has just connected. It is not called for a {@code RemoteAgent}, which
+     * could not reach it. What it throws fails the connect.
+     *
+     * @return null if there is nothing to run
+     */
+    default @Nullable Service start(AgentInfo agent) {
+        return null;
+    }
+
+    /** Runs until the client is closed or connects anew. */
+    interface Service extends AutoCloseable {
+        /** The MCP servers that each session gets, beside those of its set-up. */
+        List<McpServer> mcpServers();
+
+        @Override
+        void close();
+    }
+}
