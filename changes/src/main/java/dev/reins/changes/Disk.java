@@ -20,7 +20,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** The few file operations that the package shares. What it makes is private: files 0600, folders 0700. */
-final class Disk {
+public final class Disk {
     static final Set<PosixFilePermission> PRIVATE = Set.copyOf(PosixFilePermissions.fromString("rw-------"));
 
     /** Work on files. */
@@ -85,7 +85,8 @@ final class Disk {
         }
     }
 
-    static void deleteTree(Path path) throws IOException {
+    /** Deletes a file, or a folder with all in it, if it is there. No link is followed. */
+    public static void deleteTree(Path path) throws IOException {
         if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
             for (Path entry : list(path)) {
                 deleteTree(entry);

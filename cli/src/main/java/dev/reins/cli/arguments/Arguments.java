@@ -2,6 +2,7 @@ package dev.reins.cli.arguments;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.automation.report.Times;
 import dev.reins.workbench.usage.Spelling;
 import dev.reins.workbench.usage.UsageException;
 import java.time.Duration;
@@ -11,8 +12,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.DefaultParser;
 import org.apache.commons.cli.MissingArgumentException;
@@ -134,21 +133,11 @@ public final class Arguments {
         if (value == null) {
             return null;
         }
-        Matcher time = Pattern.compile("(\\d*\\.?\\d+) ?(ms|s|m|h|)")
-                .matcher(value.strip().toLowerCase(Locale.ROOT));
-        long unit = !time.matches()
-                ? 0
-                : switch (time.group(2)) {
-                    case "ms" -> 1;
-                    case "m" -> 60_000;
-                    case "h" -> 3_600_000;
-                    default -> 1000;
-                };
-        long millis = unit == 0 ? 0 : (long) Math.ceil(Double.parseDouble(time.group(1)) * unit);
-        if (millis == 0) {
-            throw refusal(flag, "must be a time above zero, such as 90, 1.5s, 10m or 2h");
+        Duration time = Times.duration(value);
+        if (time == null) {
+            throw refusal(flag, "must be " + Times.DURATION);
         }
-        return Duration.ofMillis(millis);
+        return time;
     }
 
     /** A whole number above zero. */

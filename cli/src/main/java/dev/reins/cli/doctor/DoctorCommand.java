@@ -2,6 +2,7 @@ package dev.reins.cli.doctor;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.automation.report.ModelJson;
 import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.Command;
 import dev.reins.cli.command.ExitCode;
@@ -12,7 +13,6 @@ import dev.reins.cli.console.Harmless;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.workbench.doctor.Doctor;
 import dev.reins.workbench.doctor.Finding;
-import dev.reins.workbench.report.ModelJson;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;

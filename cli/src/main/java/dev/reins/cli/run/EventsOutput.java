@@ -1,11 +1,11 @@
 package dev.reins.cli.run;
 
+import dev.reins.automation.report.ModelJson;
 import dev.reins.cli.console.Console;
 import dev.reins.client.AcpClient;
 import dev.reins.client.Subscription;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Event;
-import dev.reins.workbench.report.ModelJson;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,7 @@
 package dev.reins.cli.run;
 
+import dev.reins.automation.report.ChangeJson;
+import dev.reins.automation.report.ModelJson;
 import dev.reins.changes.Changes;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.client.json.Json;
@@ -8,9 +10,7 @@ import dev.reins.client.model.SessionState;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.TurnResult;
 import dev.reins.workbench.masking.Masker;
-import dev.reins.workbench.report.ModelJson;
 import dev.reins.workbench.session.OpenSession;
-import dev.reins.workbench.undo.ChangeJson;
 import dev.reins.workbench.undo.Checkpoints;
 import dev.reins.workbench.worktrees.Worktrees;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.reins.cli.run;
 
+import dev.reins.automation.report.Times;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.Harmless;
@@ -54,13 +55,14 @@ final class Watch implements AutoCloseable {
         Duration limit = request.timeout();
         if (limit != null && Duration.ofNanos(System.nanoTime() - start).compareTo(limit) >= 0) {
             brake.pull(new Stop(
-                    ExitCode.TIMEOUT, "Timed out after " + spoken(limit) + ". Raise --timeout to allow more."));
+                    ExitCode.TIMEOUT, "Timed out after " + Times.spoken(limit) + ". Raise --timeout to allow more."));
         }
         Duration idle = request.idleTimeout();
         if (idle != null && silence().compareTo(idle) >= 0) {
             brake.pull(new Stop(
                     ExitCode.TIMEOUT,
-                    "Timed out: the agent was silent for " + spoken(idle) + ". Raise --idle-timeout to allow more."));
+                    "Timed out: the agent was silent for " + Times.spoken(idle)
+                            + ". Raise --idle-timeout to allow more."));
         }
     }
 
@@ -99,10 +101,10 @@ final class Watch implements AutoCloseable {
             console.clearStatus();
             return;
         }
-        String text = "The agent has been silent for " + spoken(silence);
+        String text = "The agent has been silent for " + Times.spoken(silence);
         if (state == ClientState.INITIALIZING) {
             String log = client.stderrTail();
-            text = "The agent has been starting for " + spoken(silence)
+            text = "The agent has been starting for " + Times.spoken(silence)
                     + (log.isEmpty() ? "" : ": " + Harmless.label(log.substring(log.lastIndexOf('\n') + 1), 100));
         }
         if (console.canShowStatus()) {
@@ -111,16 +113,6 @@ final class Watch implements AutoCloseable {
             nextNotice = silence.multipliedBy(2);
             console.line(Console.Tone.DIM, "…", text);
         }
-    }
-
-    private static String spoken(Duration time) {
-        if (time.toMillisPart() != 0) {
-            return time.toMillis() / 1000.0 + " s";
-        }
-        String seconds = time.toSecondsPart() + " s";
-        return time.toMinutes() == 0
-                ? seconds
-                : time.toMinutes() + " min" + (time.toSecondsPart() == 0 ? "" : " " + seconds);
     }
 
     @Override

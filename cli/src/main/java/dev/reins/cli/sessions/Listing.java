@@ -2,6 +2,7 @@ package dev.reins.cli.sessions;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.automation.report.Times;
 import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Wishes;
@@ -12,7 +13,6 @@ import dev.reins.client.json.Json;
 import dev.reins.client.model.SessionSummary;
 import dev.reins.workbench.history.Launch;
 import dev.reins.workbench.history.SavedSession;
-import dev.reins.workbench.report.Times;
 import dev.reins.workbench.search.Hit;
 import dev.reins.workbench.session.Wish;
 import java.nio.file.Path;

@@ -1,12 +1,12 @@
 package dev.reins.cli.undo;
 
+import dev.reins.automation.audit.Act;
 import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.Command;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.Harmless;
-import dev.reins.workbench.audit.Act;
 import dev.reins.workbench.audit.Audit;
 import dev.reins.workbench.audit.Trail;
 import dev.reins.workbench.usage.UsageException;

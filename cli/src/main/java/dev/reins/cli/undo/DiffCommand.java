@@ -2,6 +2,8 @@ package dev.reins.cli.undo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.reins.automation.report.ChangeJson;
+import dev.reins.automation.report.ChangeWords;
 import dev.reins.changes.Changes;
 import dev.reins.changes.FileChange;
 import dev.reins.changes.Ledger;
@@ -12,8 +14,6 @@ import dev.reins.cli.command.Invocation;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.Table;
 import dev.reins.client.failure.AcpException;
-import dev.reins.workbench.undo.ChangeJson;
-import dev.reins.workbench.undo.ChangeWords;
 import dev.reins.workbench.undo.Ledgers;
 import dev.reins.workbench.undo.Places;
 import java.io.BufferedOutputStream;

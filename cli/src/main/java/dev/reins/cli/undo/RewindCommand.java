@@ -1,13 +1,13 @@
 package dev.reins.cli.undo;
 
+import dev.reins.automation.report.ChangeWords;
+import dev.reins.automation.report.ModelJson;
 import dev.reins.changes.Restored;
 import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.Command;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.console.Console;
-import dev.reins.workbench.report.ModelJson;
-import dev.reins.workbench.undo.ChangeWords;
 import dev.reins.workbench.undo.Ledgers;
 import dev.reins.workbench.undo.Rewinding;
 import java.util.EnumSet;
@@ -62,7 +62,7 @@ public record RewindCommand(Rewinding.Direction direction) implements Command {
         if (call.arguments().has(Flag.JSON)) {
             console.data(ModelJson.of(restored));
         }
-        String outcome = ChangeWords.outcome(wish, restored);
+        String outcome = wish.outcome(restored);
         switch (restored.status()) {
             case DONE -> console.line(Console.Tone.GOOD, "✓", outcome);
             case NOTHING -> console.line(Console.Tone.PLAIN, "·", outcome);

@@ -1,5 +1,6 @@
 package dev.reins.cli.undo;
 
+import dev.reins.automation.report.ChangeWords;
 import dev.reins.changes.Ledger;
 import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
@@ -8,7 +9,6 @@ import dev.reins.cli.console.Console;
 import dev.reins.cli.console.Harmless;
 import dev.reins.workbench.history.History;
 import dev.reins.workbench.history.SavedSession;
-import dev.reins.workbench.undo.ChangeWords;
 import dev.reins.workbench.undo.Ledgers;
 import dev.reins.workbench.undo.Places;
 import dev.reins.workbench.usage.UsageException;

@@ -1,5 +1,6 @@
 package dev.reins.cli.worktrees;
 
+import dev.reins.automation.report.ModelJson;
 import dev.reins.changes.ChangesException;
 import dev.reins.changes.Worktree;
 import dev.reins.cli.agents.Keyboard;
@@ -12,7 +13,6 @@ import dev.reins.cli.console.Harmless;
 import dev.reins.cli.console.Table;
 import dev.reins.client.failure.AcpException;
 import dev.reins.workbench.history.SavedSession;
-import dev.reins.workbench.report.ModelJson;
 import dev.reins.workbench.usage.Spelling;
 import dev.reins.workbench.usage.UsageException;
 import dev.reins.workbench.worktrees.WorktreeWords;

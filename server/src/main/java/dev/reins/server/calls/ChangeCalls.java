@@ -1,15 +1,15 @@
 package dev.reins.server.calls;
 
+import dev.reins.automation.report.ChangeWords;
+import dev.reins.automation.report.ModelJson;
 import dev.reins.changes.Changes;
 import dev.reins.changes.Ledger;
 import dev.reins.changes.Restored;
 import dev.reins.changes.Worktree;
 import dev.reins.client.json.Json;
 import dev.reins.server.view.DiffView;
-import dev.reins.workbench.report.ModelJson;
 import dev.reins.workbench.roster.Hosted;
 import dev.reins.workbench.session.OpenSession;
-import dev.reins.workbench.undo.ChangeWords;
 import dev.reins.workbench.undo.Checkpoints;
 import dev.reins.workbench.undo.Excerpt;
 import dev.reins.workbench.undo.Ledgers;
@@ -107,11 +107,7 @@ record ChangeCalls(Office office) {
         Restored restored = hosted != null && hosted.opened() != null
                 ? hosted.open().requireCheckpoints().rewind(wish)
                 : new Ledgers(office.workbench()).write(office.saved(call), wish::on);
-        return Json.object(
-                "conflicts",
-                restored.status() == Restored.Status.CONFLICTS,
-                "text",
-                ChangeWords.outcome(wish, restored));
+        return Json.object("conflicts", restored.status() == Restored.Status.CONFLICTS, "text", wish.outcome(restored));
     }
 
     private Worktrees.Known worktree(Call call) {

@@ -1,8 +1,9 @@
 package dev.reins.server.calls;
 
+import dev.reins.automation.audit.Act;
+import dev.reins.automation.report.ModelJson;
 import dev.reins.client.json.Json;
 import dev.reins.server.view.Texts;
-import dev.reins.workbench.audit.Act;
 import dev.reins.workbench.audit.Audit;
 import dev.reins.workbench.frames.Capture;
 import dev.reins.workbench.frames.Filter;
@@ -10,7 +11,6 @@ import dev.reins.workbench.frames.Frame;
 import dev.reins.workbench.frames.FrameLog;
 import dev.reins.workbench.frames.Recording;
 import dev.reins.workbench.inventory.Inventory;
-import dev.reins.workbench.report.ModelJson;
 import dev.reins.workbench.roster.Hosted;
 import dev.reins.workbench.session.OpenSession;
 import dev.reins.workbench.session.Plan;

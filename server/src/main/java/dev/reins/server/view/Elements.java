@@ -2,8 +2,8 @@ package dev.reins.server.view;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.automation.report.ModelJson;
 import dev.reins.client.json.Json;
-import dev.reins.workbench.report.ModelJson;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -2,6 +2,7 @@ package dev.reins.server.view;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.automation.report.ModelJson;
 import dev.reins.client.Rule;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Content;
@@ -10,7 +11,6 @@ import dev.reins.client.model.Question;
 import dev.reins.client.model.ToolContent;
 import dev.reins.workbench.Workbench;
 import dev.reins.workbench.masking.Masker;
-import dev.reins.workbench.report.ModelJson;
 import dev.reins.workbench.roster.Hosted;
 import dev.reins.workbench.rules.RuleBook;
 import dev.reins.workbench.rules.RuleWords;

@@ -1,6 +1,7 @@
 package dev.reins.server.view;
 
 import dev.reins.agents.Download;
+import dev.reins.automation.report.ModelJson;
 import dev.reins.changes.Changes;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Activity;
@@ -17,7 +18,6 @@ import dev.reins.client.model.TurnResult;
 import dev.reins.workbench.history.Drafts;
 import dev.reins.workbench.history.Launch;
 import dev.reins.workbench.masking.Masker;
-import dev.reins.workbench.report.ModelJson;
 import dev.reins.workbench.roster.Followed;
 import dev.reins.workbench.roster.Hosted;
 import dev.reins.workbench.roster.Login;

@@ -1,5 +1,6 @@
 package dev.reins.terminal.commands;
 
+import dev.reins.automation.report.ChangeWords;
 import dev.reins.changes.Changes;
 import dev.reins.changes.Ledger;
 import dev.reins.changes.Restored;
@@ -16,7 +17,6 @@ import dev.reins.terminal.tools.Verbatim;
 import dev.reins.workbench.audit.Audit;
 import dev.reins.workbench.audit.Trail;
 import dev.reins.workbench.session.OpenSession;
-import dev.reins.workbench.undo.ChangeWords;
 import dev.reins.workbench.undo.Checkpoints;
 import dev.reins.workbench.undo.Excerpt;
 import dev.reins.workbench.undo.Places;
@@ -136,7 +136,7 @@ public final class ChangeCommands {
     private void perform(Tab tab, Rewinding wish, Runnable then) {
         Checkpoints checkpoints = tab.open().requireCheckpoints();
         chat.loop().job(() -> checkpoints.rewind(wish), restored -> {
-            String outcome = ChangeWords.outcome(wish, restored);
+            String outcome = wish.outcome(restored);
             if (restored.status() == Restored.Status.CONFLICTS) {
                 chat.dialogs()
                         .open(new Confirm("Overwrite later changes?", List.of(Line.of(outcome)), "Overwrite", yes -> {

@@ -2,6 +2,7 @@ package dev.reins.terminal.commands;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.automation.report.Times;
 import dev.reins.client.Session;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Capability;
@@ -12,7 +13,6 @@ import dev.reins.terminal.dialog.Item;
 import dev.reins.terminal.dialog.Picker;
 import dev.reins.workbench.history.Launch;
 import dev.reins.workbench.history.SavedSession;
-import dev.reins.workbench.report.Times;
 import dev.reins.workbench.session.AgentLink;
 import dev.reins.workbench.session.AgentSessions;
 import dev.reins.workbench.session.Plan;

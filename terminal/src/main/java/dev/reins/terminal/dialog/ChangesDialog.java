@@ -1,5 +1,6 @@
 package dev.reins.terminal.dialog;
 
+import dev.reins.automation.report.ChangeWords;
 import dev.reins.changes.Changes;
 import dev.reins.changes.FileChange;
 import dev.reins.terminal.keys.Input;
@@ -7,7 +8,6 @@ import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import dev.reins.terminal.text.View;
 import dev.reins.terminal.tools.DiffLines;
-import dev.reins.workbench.undo.ChangeWords;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,227 +1,39 @@
 package dev.reins.workbench.audit;
 
-import static java.util.Objects.requireNonNullElse;
-
-import dev.reins.changes.Changes;
-import dev.reins.changes.FileChange;
+import dev.reins.automation.audit.Act;
+import dev.reins.automation.audit.Auditor;
 import dev.reins.changes.Ledger;
 import dev.reins.changes.Turn;
-import dev.reins.client.Playback;
-import dev.reins.client.json.Json;
-import dev.reins.client.model.Entry;
-import dev.reins.client.model.Event;
-import dev.reins.client.model.SessionState;
-import dev.reins.client.model.Traffic;
 import dev.reins.workbench.Workbench;
 import dev.reins.workbench.history.SavedSession;
 import dev.reins.workbench.history.Typed;
-import dev.reins.workbench.undo.ChangeWords;
 import dev.reins.workbench.undo.Ledgers;
-import java.nio.file.Path;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** Reads a session's trail from its journal and its snapshots. */
+/** Reads a saved session's trail from its journal and its snapshots. */
 public final class Audit {
-    private static final Set<String> DEEDS = Set.of("fs/write_text_file", "terminal/create");
-
-    /** Where in the journal something first appeared. */
-    private record Place(int order, Instant time, int turn) {}
-
-    private record Placed(int order, Act act) {}
-
-    private record Key(String sessionId, String entryId) {}
-
-    private final List<Event.InSession> events = new ArrayList<>();
-    private final Playback playback = new Playback(events::add);
-    private final Map<Key, Place> entries = new HashMap<>();
-    private final Map<Integer, Approvals> approvals = new HashMap<>();
-    private final Map<Integer, Integer> ends = new HashMap<>();
-    private final List<Placed> acts = new ArrayList<>();
-    /** By their ids, the agent's open requests that Reins write or run something, unless a decision has refused them. */
-    private final Map<Json, Json> deeds = new HashMap<>();
-
-    private int order;
-
     private Audit() {}
 
     /** The acts in order. A turn's changes follow its end. */
     public static List<Act> of(Workbench workbench, SavedSession session) {
-        Audit audit = new Audit();
-        workbench.history().visit(session, audit::read);
-        audit.addEntries(audit.playback.state(), "");
-        audit.addChanges(new Ledgers(workbench), session, Instant.MAX);
-        return audit.acts.stream()
-                .sorted(Comparator.comparingInt((Placed each) -> each.act().turn())
-                        .thenComparingInt(Placed::order))
-                .map(Placed::act)
-                .toList();
-    }
-
-    private void read(Traffic record) {
-        playback.add(record);
-        for (Event.InSession event : events) {
-            Place place = new Place(order++, record.time(), playback.turn());
-            if (event instanceof Event.TurnEnded ended) {
-                ends.put(place.turn(), place.order());
-                add(place, Act.Type.END, ended.result().stopReason().value(), null);
-            } else if (event instanceof Event.FromSubagent inner) {
-                note(inner.event().sessionId(), inner.event(), place);
-            } else {
-                note("", event, place);
-            }
-        }
-        events.clear();
-        Json json = record.json();
-        String method = json.get("method").string("");
-        Place place = new Place(order++, record.time(), playback.turn());
-        if (record.source() == Traffic.Source.REINS
-                && "decision".equals(json.get("type").string())) {
-            addDecision(place, json);
-        } else if (record.source() == Traffic.Source.AGENT && DEEDS.contains(method)) {
-            deeds.put(json.get("id"), json.get("params"));
-        } else if (record.source() == Traffic.Source.CLIENT && method.isEmpty()) {
-            addFailure(place, deeds.remove(json.get("id")), json.get("error"));
-        }
-    }
-
-    /** A write outside the workspace, for one, fails before there is anything to decide. */
-    private void addFailure(Place place, @Nullable Json deed, Json error) {
-        if (deed != null && error.hasValue()) {
-            String path = deed.get("path").string();
-            add(
-                    place,
-                    Act.Type.ERROR,
-                    path != null ? "Write " + path : "Run " + commandOf(deed),
-                    error.get("message").string());
-        }
-    }
-
-    private void note(String subagent, Event.InSession event, Place place) {
-        if (event instanceof Event.EntryChanged changed) {
-            entries.putIfAbsent(new Key(subagent, changed.entry().id()), place);
-        } else if (event instanceof Event.EntryChunk chunk) {
-            entries.putIfAbsent(new Key(subagent, chunk.entryId()), place);
-        }
-    }
-
-    private void addDecision(Place place, Json decision) {
-        boolean permission = "permission".equals(decision.get("subject").string());
-        String title = decision.get("title").string("");
-        String command = decision.get("command").string("");
-        if (!decision.get("granted").isTrue()) {
-            deeds.remove(decision.get("requestId"));
-        }
-        if (permission) {
-            approvals.computeIfAbsent(place.turn(), _ -> new Approvals()).add(decision);
-        }
-        String yes = !permission
-                ? "answered"
-                : "allow_always".equals(decision.get("optionKind").string()) ? "granted always" : "granted";
-        acts.add(new Placed(
-                place.order(),
-                new Act(
-                        place.time(),
-                        place.turn(),
-                        permission ? Act.Type.PERMISSION : Act.Type.QUESTION,
-                        withCommand(title, command),
-                        decision.get("granted").isTrue() ? yes : "refused",
-                        decision.get("by").string(),
-                        decision.get("reason").string(),
-                        false)));
-    }
-
-    /** Agents give a command as a line or as words. */
-    private static String commandOf(Json input) {
-        Json command = input.get("command").hasValue() ? input.get("command") : input.get("cmd");
-        return command.hasValue()
-                ? Stream.of(List.of(command), command.items(), input.get("args").items())
-                        .flatMap(List::stream)
-                        .filter(Json::isString)
-                        .map(Json::string)
-                        .collect(Collectors.joining(" "))
-                : "";
-    }
-
-    /** A title is the agent's own account of a command. */
-    private static String withCommand(String title, String command) {
-        return title.contains(command) ? title : title + " ($ " + command + ")";
-    }
-
-    /** {@code subagent} is empty for the session itself. */
-    private void addEntries(SessionState state, String subagent) {
-        String lead = subagent.isEmpty() ? "" : "Subagent: ";
-        for (Entry entry : state.entries()) {
-            Place place = entries.get(new Key(subagent, entry.id()));
-            if (place == null) {
-                continue;
-            }
-            if (entry instanceof Entry.Message message
-                    && message.role() == Entry.Message.Role.USER
-                    && subagent.isEmpty()) {
-                add(place, Act.Type.PROMPT, Typed.text(message), null);
-            } else if (entry instanceof Entry.ToolCall call) {
-                String title = call.title().isBlank() ? requireNonNullElse(call.name(), "Tool") : call.title();
-                add(
-                        place,
-                        Act.Type.TOOL,
-                        lead + withCommand(title, commandOf(call.input())),
-                        call.status().value());
-            } else if (entry instanceof Entry.Notice notice
-                    && (notice.severity().equals("error") || notice.severity().equals("warning"))) {
-                add(
-                        place,
-                        notice.severity().equals("error") ? Act.Type.ERROR : Act.Type.WARNING,
-                        lead + notice.title(),
-                        notice.description());
-            }
-        }
-        state.subagents().forEach((id, inner) -> addEntries(inner, id));
+        Auditor auditor = new Auditor(Typed::text);
+        workbench.history().visit(session, auditor::read);
+        addChanges(auditor, new Ledgers(workbench), session, Instant.MAX);
+        return auditor.acts();
     }
 
     /** The snapshots of the turns that a fork began with are its original's, which may have gone on since. */
-    private void addChanges(Ledgers ledgers, SavedSession session, Instant until) {
+    private static void addChanges(Auditor auditor, Ledgers ledgers, SavedSession session, Instant until) {
         Ledger ledger = ledgers.read(session);
         for (Turn turn : ledger.turns()) {
             if (!turn.began().isAfter(until)) {
-                addChanges(turn, ledger.changes(turn.number()), ledger.workspace(turn.number()));
+                auditor.read(ledger, turn);
             }
         }
         SavedSession original = ledgers.original(session.header().origin());
         if (original != null && session.createdAt().isBefore(until)) {
-            addChanges(ledgers, original, session.createdAt());
+            addChanges(auditor, ledgers, original, session.createdAt());
         }
-    }
-
-    private void addChanges(Turn turn, Changes changes, Path workspace) {
-        Approvals given = approvals.getOrDefault(turn.number(), new Approvals());
-        Place place = new Place(ends.getOrDefault(turn.number(), order), turn.ended(), turn.number());
-        for (FileChange file : changes.files()) {
-            String objection = given.objection(workspace, file);
-            acts.add(new Placed(
-                    place.order(),
-                    new Act(
-                            place.time(),
-                            place.turn(),
-                            Act.Type.CHANGE,
-                            file.path(),
-                            ChangeWords.describe(file),
-                            null,
-                            objection,
-                            objection != null)));
-        }
-        ChangeWords.caveats(changes).forEach(caveat -> add(place, Act.Type.NOTE, caveat, null));
-    }
-
-    private void add(Place place, Act.Type type, String text, @Nullable String outcome) {
-        acts.add(new Placed(place.order(), Act.of(place.time(), place.turn(), type, text, outcome)));
     }
 }

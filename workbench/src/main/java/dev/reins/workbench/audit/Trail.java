@@ -1,6 +1,7 @@
 package dev.reins.workbench.audit;
 
-import dev.reins.workbench.undo.ChangeWords;
+import dev.reins.automation.audit.Act;
+import dev.reins.automation.report.ChangeWords;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;

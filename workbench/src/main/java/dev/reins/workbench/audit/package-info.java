@@ -1,4 +1,4 @@
-/** A session's audit trail: what was asked, done and allowed, set beside what changed on the disk. */
+/** The audit trail of a saved session, and its lines for a terminal. */
 @NullMarked
 package dev.reins.workbench.audit;
 

@@ -1,11 +1,11 @@
 package dev.reins.workbench.export;
 
+import dev.reins.automation.report.ModelJson;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.SessionState;
 import dev.reins.workbench.history.SavedSession;
 import dev.reins.workbench.history.Typed;
-import dev.reins.workbench.report.ModelJson;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

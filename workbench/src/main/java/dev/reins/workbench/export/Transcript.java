@@ -2,6 +2,7 @@ package dev.reins.workbench.export;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.automation.report.Times;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.Content;
@@ -12,7 +13,6 @@ import dev.reins.client.model.ToolContent;
 import dev.reins.workbench.history.SavedSession;
 import dev.reins.workbench.history.Typed;
 import dev.reins.workbench.report.Diffs;
-import dev.reins.workbench.report.Times;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

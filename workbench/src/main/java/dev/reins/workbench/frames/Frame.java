@@ -1,8 +1,8 @@
 package dev.reins.workbench.frames;
 
+import dev.reins.automation.report.Times;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
-import dev.reins.workbench.report.Times;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

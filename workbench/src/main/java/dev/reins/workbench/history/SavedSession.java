@@ -1,7 +1,7 @@
 package dev.reins.workbench.history;
 
+import dev.reins.automation.report.Times;
 import dev.reins.client.json.Json;
-import dev.reins.workbench.report.Times;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;

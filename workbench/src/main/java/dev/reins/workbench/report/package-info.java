@@ -1,4 +1,4 @@
-/** The session model as JSON, for programs that read Reins's output. */
+/** What a tool says that it changed, as a diff to read. */
 @NullMarked
 package dev.reins.workbench.report;
 

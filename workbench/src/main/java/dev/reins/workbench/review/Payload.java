@@ -2,6 +2,8 @@ package dev.reins.workbench.review;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.automation.report.ModelJson;
+import dev.reins.automation.report.Times;
 import dev.reins.client.Reviewer;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
@@ -9,8 +11,6 @@ import dev.reins.client.model.Entry;
 import dev.reins.client.model.Question;
 import dev.reins.client.model.ToolKind;
 import dev.reins.workbench.masking.Masker;
-import dev.reins.workbench.report.ModelJson;
-import dev.reins.workbench.report.Times;
 import dev.reins.workbench.side.Quoted;
 import java.nio.file.Path;
 import java.time.Instant;

@@ -1,5 +1,6 @@
 package dev.reins.workbench.undo;
 
+import dev.reins.automation.report.ChangeWords;
 import dev.reins.changes.Changes;
 import dev.reins.changes.ChangesException;
 import dev.reins.changes.Ledger;
@@ -122,7 +123,7 @@ public final class Checkpoints implements TurnHook, AutoCloseable {
         Restored restored = wish.on(ledger);
         if (restored.status() == Restored.Status.DONE) {
             latest = null;
-            session.remark(ChangeWords.outcome(wish, restored));
+            session.remark(wish.outcome(restored));
         }
         return restored;
     }

@@ -1,5 +1,6 @@
 package dev.reins.workbench.undo;
 
+import dev.reins.automation.report.ChangeWords;
 import dev.reins.changes.ChangesException;
 import dev.reins.changes.Ledger;
 import dev.reins.changes.Restored;
@@ -31,6 +32,31 @@ public record Rewinding(Direction direction, @Nullable Integer turn, List<String
         }
         int chosen = turn != null ? turn : turnOfPaths(ledger);
         return undo ? ledger.undo(chosen, paths, force) : ledger.redo(chosen, paths, force);
+    }
+
+    /** How it went. After conflicts, the face adds how to force it. */
+    public String outcome(Restored restored) {
+        boolean undo = direction == Direction.UNDO;
+        List<String> conflicts = restored.conflicts();
+        return switch (restored.status()) {
+            case NOTHING ->
+                "There is nothing to " + (undo ? "undo" : "redo")
+                        + (restored.turn() == 0 ? "." : " in turn " + restored.turn() + ".");
+            case CONFLICTS ->
+                "Nothing was " + (undo ? "undone" : "redone") + ", because "
+                        + ChangeWords.names(conflicts, ChangeWords.NAMED_IN_A_WARNING)
+                        + (conflicts.size() == 1 ? " has" : " have") + " changed since "
+                        + (undo ? "turn " + restored.turn() : "the undo") + ".";
+            case DONE ->
+                (undo ? "Reverted " : "Restored ")
+                        + ChangeWords.files(restored.paths().size()) + " of turn " + restored.turn()
+                        + ": " + ChangeWords.names(restored.paths(), ChangeWords.NAMED_IN_PASSING)
+                        + (conflicts.isEmpty()
+                                ? ""
+                                : ". That overwrote later changes to "
+                                        + ChangeWords.names(conflicts, ChangeWords.NAMED_IN_A_WARNING)
+                                        + (undo ? ", which a redo brings back." : ", which an undo brings back."));
+        };
     }
 
     /** Undos walk back through the turns that changed a path, so redos walk forward. */

@@ -1,7 +1,7 @@
 package dev.reins.workbench.worktrees;
 
+import dev.reins.automation.report.ChangeWords;
 import dev.reins.changes.Worktree;
-import dev.reins.workbench.undo.ChangeWords;
 import java.util.ArrayList;
 import java.util.List;
 

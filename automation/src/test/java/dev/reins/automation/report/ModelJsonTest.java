@@ -1,4 +1,4 @@
-package dev.reins.workbench.report;
+package dev.reins.automation.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,8 +1,8 @@
-package dev.reins.workbench.audit;
+package dev.reins.automation.audit;
 
+import dev.reins.automation.report.ModelJson;
+import dev.reins.automation.report.Times;
 import dev.reins.client.json.Json;
-import dev.reins.workbench.report.ModelJson;
-import dev.reins.workbench.report.Times;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

@@ -1,10 +1,9 @@
-package dev.reins.workbench.undo;
+package dev.reins.automation.report;
 
 import dev.reins.changes.Changes;
 import dev.reins.changes.FileChange;
 import dev.reins.changes.Turn;
 import dev.reins.client.json.Json;
-import dev.reins.workbench.report.ModelJson;
 
 /** Changes as programs get them. */
 public final class ChangeJson {

@@ -1,8 +1,7 @@
-package dev.reins.workbench.undo;
+package dev.reins.automation.report;
 
 import dev.reins.changes.Changes;
 import dev.reins.changes.FileChange;
-import dev.reins.changes.Restored;
 import dev.reins.changes.Uncovered;
 import dev.reins.client.json.Json;
 import java.util.ArrayList;
@@ -11,15 +10,15 @@ import java.util.regex.Pattern;
 
 /** Changes and their undoing, in the words that all faces use. */
 public final class ChangeWords {
-    private static final int NAMED_IN_PASSING = 3;
-    private static final int NAMED_IN_A_WARNING = 20;
+    public static final int NAMED_IN_PASSING = 3;
+    public static final int NAMED_IN_A_WARNING = 20;
 
     private static final Pattern UNSEEN = Pattern.compile("[\\p{Cc}\\u202A-\\u202E\\u2066-\\u2069]");
 
     private ChangeWords() {}
 
     /** "Changed 2 files (+3 −1): a.txt, b.txt" */
-    static String line(Changes changes) {
+    public static String line(Changes changes) {
         return "Changed " + size(changes) + ": "
                 + names(changes.files().stream().map(FileChange::path).toList(), NAMED_IN_PASSING);
     }
@@ -86,28 +85,6 @@ public final class ChangeWords {
         return each.isEmpty()
                 ? List.of()
                 : List.of("Not covered by diff and undo: " + some(each, NAMED_IN_A_WARNING) + ".");
-    }
-
-    /** How an undo or a redo went. After conflicts, the face adds how to force it. */
-    public static String outcome(Rewinding wish, Restored restored) {
-        boolean undo = wish.direction() == Rewinding.Direction.UNDO;
-        List<String> conflicts = restored.conflicts();
-        return switch (restored.status()) {
-            case NOTHING ->
-                "There is nothing to " + (undo ? "undo" : "redo")
-                        + (restored.turn() == 0 ? "." : " in turn " + restored.turn() + ".");
-            case CONFLICTS ->
-                "Nothing was " + (undo ? "undone" : "redone") + ", because " + names(conflicts, NAMED_IN_A_WARNING)
-                        + (conflicts.size() == 1 ? " has" : " have") + " changed since "
-                        + (undo ? "turn " + restored.turn() : "the undo") + ".";
-            case DONE ->
-                (undo ? "Reverted " : "Restored ") + files(restored.paths().size()) + " of turn " + restored.turn()
-                        + ": " + names(restored.paths(), NAMED_IN_PASSING)
-                        + (conflicts.isEmpty()
-                                ? ""
-                                : ". That overwrote later changes to " + names(conflicts, NAMED_IN_A_WARNING)
-                                        + (undo ? ", which a redo brings back." : ", which an undo brings back."));
-        };
     }
 
     public static String files(int count) {

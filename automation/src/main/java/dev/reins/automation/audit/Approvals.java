@@ -1,4 +1,4 @@
-package dev.reins.workbench.audit;
+package dev.reins.automation.audit;
 
 import dev.reins.changes.FileChange;
 import dev.reins.client.json.Json;

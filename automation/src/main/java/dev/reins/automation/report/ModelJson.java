@@ -1,4 +1,4 @@
-package dev.reins.workbench.report;
+package dev.reins.automation.report;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Status;
