@@ -153,6 +153,13 @@ class ExtensionTest extends Stage {
         open(1);
         assertThat(sent("session/new").getFirst().at("params", "mcpServers"))
                 .isEqualTo(json("[{name:'own', command:'tool', args:[], env:[]}]"));
+        var rival = new McpServer.Stdio("own", "rival", List.of(), Map.of());
+        var opened = client.newSessionAsync(setup().withMcpServers(List.of(rival)));
+        assertThat(agent.newSession().at("params", "mcpServers").items())
+                .map(server -> server.get("name").string() + " "
+                        + server.get("command").string())
+                .containsExactly("own rival", "own2 tool");
+        done(opened);
         assertThat(stopped).isNotDone();
         close();
         assertThat(stopped).isDone();

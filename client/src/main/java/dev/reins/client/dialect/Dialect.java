@@ -11,8 +11,10 @@ import dev.reins.client.model.SessionSetup;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -162,10 +164,16 @@ public final class Dialect {
 
     private Json opening(@Nullable String sessionId, SessionSetup setup) {
         List<Json> servers = new ArrayList<>();
+        Set<String> names = new HashSet<>();
         for (McpServer server : serversOf(setup)) {
             Json json = mcpServer(server);
             if (json != null) {
-                servers.add(json);
+                // Agents keep one server for each name, so an extension's gives way to those before it.
+                String name = server.name();
+                for (int n = 2; !names.add(name) && everySession.contains(server); n++) {
+                    name = server.name() + n;
+                }
+                servers.add(json.with("name", name));
             }
         }
         Json params = Json.object("sessionId", sessionId, "cwd", setup.cwd().toString(), "mcpServers", servers);

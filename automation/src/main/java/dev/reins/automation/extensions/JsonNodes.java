@@ -1,0 +1,75 @@
+package dev.reins.automation.extensions;
+
+import dev.reins.client.json.Json;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonReadFeature;
+
+/** Reads JSON with its lines. Comments and trailing commas are forgiven, and a repeated key is not. */
+final class JsonNodes {
+    private final String file;
+    private final JsonParser parser;
+
+    private JsonNodes(String file, JsonParser parser) {
+        this.file = file;
+        this.parser = parser;
+    }
+
+    static Node read(String file, byte[] bytes) {
+        JsonFactory factory = JsonFactory.builder()
+                .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
+                .build();
+        try (JsonParser parser = factory.createParser(ObjectReadContext.empty(), bytes)) {
+            JsonNodes nodes = new JsonNodes(file, parser);
+            Node root = parser.nextToken() == null ? Node.scalar(file, 0, Json.ABSENT) : nodes.value(0);
+            if (parser.nextToken() != null) {
+                throw Node.problem(file, nodes.line(), "The file goes on after its JSON value");
+            }
+            return root;
+        } catch (JacksonException e) {
+            int line = e.getLocation() == null ? 0 : e.getLocation().getLineNr();
+            String reason = e.getOriginalMessage().replaceAll("\\s*\\([^()]*\\[Source: .*", "");
+            throw Node.problem(file, line, "This is not JSON: " + reason);
+        }
+    }
+
+    private Node value(int depth) {
+        int line = line();
+        if (depth > Node.MAX_DEPTH) {
+            throw Node.problem(file, line, "The file is nested more than " + Node.MAX_DEPTH + " deep");
+        }
+        return switch (parser.currentToken()) {
+            case START_OBJECT -> {
+                Map<String, Node> fields = new LinkedHashMap<>();
+                for (String key = parser.nextName(); key != null; key = parser.nextName()) {
+                    if (fields.containsKey(key)) {
+                        throw Node.problem(file, line(), "The key " + Json.of(key) + " is there twice");
+                    }
+                    parser.nextToken();
+                    fields.put(key, value(depth + 1));
+                }
+                yield Node.object(file, line, fields);
+            }
+            case START_ARRAY -> {
+                List<Node> items = new ArrayList<>();
+                while (parser.nextToken() != JsonToken.END_ARRAY) {
+                    items.add(value(depth + 1));
+                }
+                yield Node.list(file, line, items);
+            }
+            case VALUE_STRING -> Node.scalar(file, line, Json.of(parser.getString()));
+            default -> Node.scalar(file, line, Json.parse(parser.getString()));
+        };
+    }
+
+    private int line() {
+        return parser.currentTokenLocation().getLineNr();
+    }
+}

@@ -1,0 +1,103 @@
+package dev.reins.automation.extensions;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.client.failure.MethodException;
+import dev.reins.client.json.Json;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import org.jspecify.annotations.Nullable;
+
+/** The part of MCP that a fixed list of tools needs. Any thread may use it. */
+final class McpTools {
+    /** Oldest first. A client of a later revision falls back to one of these. */
+    static final List<String> VERSIONS = List.of("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25");
+
+    static final int INVALID_REQUEST = -32600;
+
+    /** Each of an agent's sessions may number its requests by itself. */
+    private record Call(String peer, Json id) {}
+
+    private final List<Tool> tools;
+    private final Executor threads;
+    private final Map<Call, Future<Json>> running = new ConcurrentHashMap<>();
+
+    McpTools(List<Tool> tools, Executor threads) {
+        this.tools = tools;
+        this.threads = threads;
+    }
+
+    /** The reply to a message, or null if it is no request. It waits for the tool. */
+    @Nullable
+    Json answer(String peer, Json message) throws InterruptedException {
+        String method = message.get("method").string();
+        Json id = message.get("id");
+        Json params = message.get("params");
+        if (method == null || id.isAbsent()) {
+            if ("notifications/cancelled".equals(method)) {
+                cancel(new Call(peer, params.get("requestId")));
+            }
+            return null;
+        }
+        try {
+            Json result = switch (method) {
+                case "initialize" -> greeting(params.get("protocolVersion").string(""));
+                case "ping" -> Json.object();
+                case "tools/list" ->
+                    Json.object("tools", tools.stream().map(Tool::listing).toList());
+                case "tools/call" -> run(new Call(peer, id), find(params.get("name")), params.get("arguments"));
+                default -> throw new MethodException(-32601, "Method not found: " + method);
+            };
+            return Json.object("jsonrpc", "2.0", "id", id, "result", result);
+        } catch (MethodException e) {
+            return error(id, e.code(), e.reason());
+        }
+    }
+
+    static Json error(Json id, int code, String message) {
+        return Json.object("jsonrpc", "2.0", "id", id, "error", Json.object("code", code, "message", message));
+    }
+
+    private static Json greeting(String offered) {
+        String version = requireNonNullElse(McpTools.class.getPackage().getImplementationVersion(), "dev");
+        return Json.object("protocolVersion", VERSIONS.contains(offered) ? offered : VERSIONS.getLast())
+                .with("capabilities", Json.object("tools", Json.object()))
+                .with("serverInfo", Json.object("name", "reins", "version", version));
+    }
+
+    private Tool find(Json name) {
+        return tools.stream()
+                .filter(tool -> tool.name().equals(name.string()))
+                .findFirst()
+                .orElseThrow(() -> new MethodException(MethodException.INVALID_PARAMS, "Unknown tool: " + name));
+    }
+
+    /** The tool has a thread of its own, because an interrupt would close the socket of the one that replies. */
+    private Json run(Call call, Tool tool, Json arguments) throws InterruptedException {
+        FutureTask<Json> task = new FutureTask<>(() -> tool.call(arguments));
+        running.put(call, task);
+        try {
+            threads.execute(task);
+            return task.get();
+        } catch (CancellationException e) {
+            throw new MethodException(-32800, "Request cancelled");
+        } catch (ExecutionException e) {
+            throw new MethodException(-32603, String.valueOf(e.getCause()));
+        } finally {
+            running.remove(call, task);
+        }
+    }
+
+    private void cancel(Call call) {
+        Future<Json> task = running.get(call);
+        if (task != null) {
+            task.cancel(true);
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package dev.reins.automation.extensions;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.reins.client.model.McpServer;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * A temporary folder, which only its owner can read, with all that a {@link Relay} needs. The token is in a file there, and so
+ * in no frame, environment or command line. The class is copied there, because an application's own class path may be jars
+ * within a jar.
+ */
+record RelayFolder(Path folder) {
+    private static final String ADDRESS = "address";
+
+    static RelayFolder create(McpEndpoint endpoint) throws IOException {
+        RelayFolder relay =
+                new RelayFolder(Files.createTempDirectory("reins-mcp-").toAbsolutePath());
+        Path copy = relay.folder.resolve(Relay.class.getName().replace('.', '/') + ".class");
+        try (InputStream code = Relay.class.getResourceAsStream("Relay.class")) {
+            Files.createDirectories(copy.getParent());
+            Files.copy(requireNonNull(code), copy);
+            Files.write(relay.folder.resolve(ADDRESS), List.of(endpoint.url().toString(), endpoint.authorization()));
+        } catch (IOException e) {
+            relay.delete();
+            throw e;
+        }
+        return relay;
+    }
+
+    McpServer server(String name) {
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        List<String> args = List.of(
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:-UsePerfData",
+                "-Xms8m",
+                "-cp",
+                folder.toString(),
+                Relay.class.getName(),
+                folder.resolve(ADDRESS).toString());
+        return new McpServer.Stdio(name, java, args, Map.of());
+    }
+
+    void delete() {
+        try (Stream<Path> files = Files.walk(folder)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(file);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

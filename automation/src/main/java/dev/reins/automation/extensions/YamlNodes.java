@@ -1,0 +1,111 @@
+package dev.reins.automation.extensions;
+
+import dev.reins.client.json.Json;
+import java.io.ByteArrayInputStream;
+import java.nio.charset.CharacterCodingException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.constructor.StandardConstructor;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
+import org.snakeyaml.engine.v2.nodes.Tag;
+import org.snakeyaml.engine.v2.schema.CoreSchema;
+
+/** Reads YAML with its lines. No other class touches the YAML library, which may be absent. */
+final class YamlNodes {
+    /** Aliases let a small file stand for any number of values. */
+    private static final int MAX_VALUES = 500_000;
+
+    private final LoadSettings settings = LoadSettings.builder()
+            .setSchema(new CoreSchema())
+            .setMaxAliasesForCollections(10_000)
+            .build();
+    private final StandardConstructor scalars = new StandardConstructor(settings);
+    private final String file;
+    private int values;
+
+    private YamlNodes(String file) {
+        this.file = file;
+    }
+
+    static Node read(String file, byte[] bytes) {
+        try {
+            return new YamlNodes(file).document(bytes);
+        } catch (MarkedYamlEngineException e) {
+            String context = e.getContext() == null || e.getContext().isEmpty() ? "" : e.getContext() + ", ";
+            throw Node.problem(file, line(e.getProblemMark()), "This is not YAML: " + context + e.getProblem());
+        } catch (YamlEngineException e) {
+            boolean encoding = e.getCause() instanceof CharacterCodingException;
+            throw Node.problem(file, 0, encoding ? "The file is not UTF-8" : "This is not YAML: " + e.getMessage());
+        } catch (StackOverflowError e) {
+            // The library sets no limit on depth.
+            throw tooDeep(file, 0);
+        }
+    }
+
+    private Node document(byte[] bytes) {
+        Node root = Node.scalar(file, 0, Json.ABSENT);
+        for (var document : new Compose(settings).composeAllFromInputStream(new ByteArrayInputStream(bytes))) {
+            Node next = value(document, 0);
+            if (next.json().hasValue() && root.json().hasValue()) {
+                throw next.problem("A second document begins here: put all methods in one list");
+            }
+            root = next.json().hasValue() ? next : root;
+        }
+        return root;
+    }
+
+    private Node value(org.snakeyaml.engine.v2.nodes.Node node, int depth) {
+        int line = line(node.getStartMark());
+        if (depth > Node.MAX_DEPTH) {
+            throw tooDeep(file, line);
+        } else if (++values > MAX_VALUES) {
+            throw Node.problem(file, line, "With its aliases, the file has more than " + MAX_VALUES + " values");
+        } else if (node instanceof SequenceNode sequence) {
+            List<Node> items = new ArrayList<>();
+            sequence.getValue().forEach(item -> items.add(value(item, depth + 1)));
+            return Node.list(file, line, items);
+        } else if (node instanceof MappingNode mapping) {
+            Map<String, Node> fields = new LinkedHashMap<>();
+            for (NodeTuple field : mapping.getValue()) {
+                int keyLine = line(field.getKeyNode().getStartMark());
+                if (!(field.getKeyNode() instanceof ScalarNode key)) {
+                    throw Node.problem(file, keyLine, "A key must be a string");
+                } else if (fields.put(key.getValue(), value(field.getValueNode(), depth + 1)) != null) {
+                    throw Node.problem(file, keyLine, "The key " + Json.of(key.getValue()) + " is there twice");
+                }
+            }
+            return Node.object(file, line, fields);
+        }
+        return Node.scalar(file, line, scalar((ScalarNode) node, line));
+    }
+
+    private Json scalar(ScalarNode node, int line) {
+        if (!List.of(Tag.NULL, Tag.BOOL, Tag.INT, Tag.FLOAT).contains(node.getTag())) {
+            return Json.of(node.getValue());
+        }
+        try {
+            return Json.of(scalars.constructSingleDocument(Optional.of(node)));
+        } catch (IllegalArgumentException | YamlEngineException e) {
+            throw Node.problem(file, line, "JSON has no form for " + node.getValue());
+        }
+    }
+
+    private static IllegalArgumentException tooDeep(String file, int line) {
+        return Node.problem(file, line, "The file is nested more than " + Node.MAX_DEPTH + " deep");
+    }
+
+    private static int line(Optional<Mark> mark) {
+        return mark.map(found -> found.getLine() + 1).orElse(0);
+    }
+}
