@@ -48,6 +48,9 @@ public final class Masker {
     private static final Set<String> SECRET_WORDS = Set.of(
             "TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "KEY", "APIKEY", "CREDENTIALS", "AUTHORIZATION");
 
+    /** A server's harmless value, such as a folder, may well occur in these variables. */
+    private static final Set<String> SET_UP = Set.of("PATH", "HOME", "REINS_HOME", "REINS_CONFIG");
+
     /** Longest first, so that a secret that holds another goes whole. */
     private volatile String[] known = {};
 
@@ -138,6 +141,16 @@ public final class Masker {
             masked = masked.length() < secret.length() ? masked : masked.replace(secret, MASK);
         }
         return Addresses.mask(masked);
+    }
+
+    /** The value without known secrets and URL credentials, at any depth. */
+    public Json json(Json json) {
+        return everywhere(json, false);
+    }
+
+    /** Whether a variable is a secret by its name, or holds one under a name that is no part of a system's set-up. */
+    public boolean isSecret(String name, String value) {
+        return isSecretName(name) || (!SET_UP.contains(name) && !text(value).equals(value));
     }
 
     /** The record without its secrets; the same object if it held none. */

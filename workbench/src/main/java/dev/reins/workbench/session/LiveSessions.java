@@ -10,11 +10,14 @@ import dev.reins.client.transport.Transport;
 import dev.reins.workbench.Workbench;
 import dev.reins.workbench.choices.LastChoices;
 import dev.reins.workbench.history.Pruning;
+import dev.reins.workbench.hooks.CommandHooks;
 import dev.reins.workbench.settings.Storage;
 import dev.reins.workbench.settings.Switches;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +32,7 @@ public final class LiveSessions implements AutoCloseable {
     private final List<OpenSession> open = new CopyOnWriteArrayList<>();
     private final Journals journals = new Journals();
     private final List<Running> running = new CopyOnWriteArrayList<>();
+    private final Map<OpenSession, CommandHooks> hooks = new ConcurrentHashMap<>();
     private @Nullable CompletableFuture<Pruning> pruning;
 
     /** {@code face} adds to each client what is the face's own, such as who answers questions. */
@@ -80,6 +84,12 @@ public final class LiveSessions implements AutoCloseable {
             link.renewRules(session.session());
         }
         link.companions().join(session.session(), person != null, plan.wish().save());
+        // The hub that holds a room's agent owns its session, and runs the hooks.
+        if (!workbench.settings().hooks().isEmpty() && session.session().room().isEmpty()) {
+            hooks.put(
+                    session,
+                    CommandHooks.follow(session.session(), plan.agentName(link.agent()), session::savedNow, workbench));
+        }
         if (person != null) {
             open.add(session);
             session.attend(plan, plan.agentName(link.agent()), new LastChoices(workbench.surroundings()));
@@ -92,6 +102,13 @@ public final class LiveSessions implements AutoCloseable {
     public void close(OpenSession session) {
         open.remove(session);
         session.close();
+        CommandHooks last = hooks.get(session);
+        if (last != null) {
+            Thread.startVirtualThread(() -> {
+                last.finish(System.nanoTime());
+                hooks.remove(session);
+            });
+        }
     }
 
     /** Stops an agent that no session needs any more. */
@@ -119,7 +136,7 @@ public final class LiveSessions implements AutoCloseable {
         journals.close();
     }
 
-    /** Stops every agent, and waits until all is saved. */
+    /** Stops every agent, and waits until all is saved and the hooks have run. */
     @Override
     public void close() {
         open.forEach(OpenSession::leaveQueue);
@@ -134,6 +151,10 @@ public final class LiveSessions implements AutoCloseable {
         }
         open.forEach(OpenSession::endSnapshots);
         save();
+        long since = System.nanoTime();
+        for (CommandHooks last : hooks.values()) {
+            last.finish(since);
+        }
         CompletableFuture<Pruning> last;
         synchronized (this) {
             last = pruning;

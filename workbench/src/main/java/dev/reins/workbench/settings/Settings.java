@@ -37,7 +37,8 @@ public record Settings(
         @Nullable String defaultTemplate,
         Permissions permissions,
         HelperSettings helper,
-        SnapshotSettings snapshots) {
+        SnapshotSettings snapshots,
+        List<HookSettings> hooks) {
 
     /** The settings of a user who has no file. */
     public static Settings none() {
@@ -53,7 +54,8 @@ public record Settings(
                 null,
                 Permissions.NONE,
                 HelperSettings.OFF,
-                SnapshotSettings.USUAL);
+                SnapshotSettings.USUAL,
+                List.of());
     }
 
     /** Reads the settings file, and reports its warnings. A mistake in it is a {@link UsageException}. */
@@ -102,7 +104,8 @@ public record Settings(
                 defaultTemplate,
                 permissions.replacedBy(template.permissions()),
                 requireNonNullElse(template.helper(), helper),
-                snapshots);
+                snapshots,
+                hooks);
     }
 
     /** These settings with one more rule: in a template's own permissions, or with null in the general ones. */
@@ -123,7 +126,8 @@ public record Settings(
                 defaultTemplate,
                 templateId == null ? permissions.with(List.of(rule)) : permissions,
                 helper,
-                snapshots);
+                snapshots,
+                hooks);
     }
 
     /** Leaves out the registry's address, which may hold a password. */

@@ -38,9 +38,6 @@ final class SettingsReader {
             templates.put(entry.getKey(), TemplateReader.read(entry.getKey(), entry.getValue(), servers, reading));
         }
         Node hooks = top.get("hooks");
-        if (hooks != null) {
-            reading.warn(hooks, "is ignored, because Reins runs no hooks yet.");
-        }
         Node permissions = Section.agreed(top.get("permissions"), providers.get("permissions"));
         return new Settings(
                 Collections.unmodifiableMap(agents),
@@ -54,7 +51,8 @@ final class SettingsReader {
                 defaultTemplate(top, templates.keySet()),
                 permissions == null ? Permissions.NONE : PermissionsReader.read(permissions, servers, false, reading),
                 SideAgentReader.helper(top.get("assistant_agent"), reading),
-                snapshots(top.get("snapshots"), reading));
+                snapshots(top.get("snapshots"), reading),
+                hooks == null ? List.of() : HookReader.read(hooks, reading));
     }
 
     private static List<Node> both(Section top, Section session, String key) {

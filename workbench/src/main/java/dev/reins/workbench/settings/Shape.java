@@ -99,6 +99,8 @@ enum Shape {
             "fallback_title_characters",
             "timeout_ms"),
     SNAPSHOTS("mode", "max_file_mb"),
+    HOOKS("turn_ended", "needs_user"),
+    HOOK("command", "args", "env", "timeout_ms"),
     SERVE("read_files", "write_files", "terminals"),
     STORAGE("max_size_gb", "retention_days"),
     SESSION("mcp_servers", "additional_directories"),

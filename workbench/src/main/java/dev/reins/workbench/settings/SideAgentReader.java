@@ -64,7 +64,7 @@ final class SideAgentReader {
                 timeout == null ? usual.timeout() : timeout);
     }
 
-    private static @Nullable Duration timeout(Section section) {
+    static @Nullable Duration timeout(Section section) {
         Node millis = section.get("timeout_ms");
         return millis == null ? null : Duration.ofMillis(whole(millis, 1, LONGEST_TIMEOUT_MS));
     }
