@@ -2,6 +2,7 @@ package dev.reins.client;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +11,9 @@ import org.jspecify.annotations.Nullable;
 final class Lane implements Executor {
     private final Executor threads;
     private final Deque<Runnable> tasks = new ArrayDeque<>();
-    private boolean running;
+
+    /** Open while nothing runs. */
+    private volatile CountDownLatch idle = new CountDownLatch(0);
 
     /** Belongs to the thread that runs the tasks. */
     private @Nullable Runnable sequel;
@@ -23,8 +26,8 @@ final class Lane implements Executor {
     @Override
     public synchronized void execute(Runnable task) {
         tasks.add(task);
-        if (!running) {
-            running = true;
+        if (idle.getCount() == 0) {
+            idle = new CountDownLatch(1);
             threads.execute(this::drain);
         }
     }
@@ -51,27 +54,26 @@ final class Lane implements Executor {
     }
 
     private synchronized void handOn() {
-        running = !tasks.isEmpty();
-        if (running) {
-            threads.execute(this::drain);
+        if (tasks.isEmpty()) {
+            idle.countDown();
         } else {
-            notifyAll();
+            threads.execute(this::drain);
         }
     }
 
     private synchronized @Nullable Runnable next() {
-        running = !tasks.isEmpty();
-        if (!running) {
-            notifyAll();
+        if (tasks.isEmpty()) {
+            idle.countDown();
         }
         return tasks.poll();
     }
 
     /** Waits until nothing is left to run, or until the deadline on {@link System#nanoTime}. */
-    synchronized void awaitIdle(long deadline) {
+    void awaitIdle(long deadline) {
         try {
-            while (running && deadline - System.nanoTime() > 0) {
-                TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+            boolean inTime = true;
+            while (inTime && idle.getCount() > 0) {
+                inTime = idle.await(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

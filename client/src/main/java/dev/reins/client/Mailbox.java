@@ -6,6 +6,7 @@ import dev.reins.client.model.SessionState;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -17,6 +18,9 @@ final class Mailbox<E extends Event> {
 
     /** An event weighs 1, and 1 more for each 512 characters of a frame, a log line or a chunk. */
     private static final int MAX_WEIGHT = 200_000;
+
+    /** Counted in checks, not by the clock, so that a pause of the whole JVM does not look like a stuck listener. */
+    private static final int STUCK_CHECKS = 10;
 
     private static final class Letter {
         final Event event;
@@ -61,11 +65,15 @@ final class Mailbox<E extends Event> {
         }
     }
 
+    /** Somebody who waits until this many events have been handled. */
+    private record Waiter(long target, CountDownLatch reached) {}
+
     private final Core core;
     private final Class<E> type;
     private final Consumer<? super E> listener;
     private final Supplier<List<SessionState>> snapshot;
     private final Deque<Letter> letters = new ArrayDeque<>();
+    private final Deque<Waiter> waiters = new ArrayDeque<>();
     private long weight;
     private long posted;
     private long handled;
@@ -127,7 +135,7 @@ final class Mailbox<E extends Event> {
     private @Nullable Event next(boolean oneDone) {
         synchronized (this) {
             handled += oneDone ? 1 : 0;
-            notifyAll();
+            release(handled);
             deliverer = Thread.currentThread();
             if (!overflowed) {
                 Letter letter = letters.poll();
@@ -149,32 +157,60 @@ final class Mailbox<E extends Event> {
         }
     }
 
-    /** Waits for what has been posted, unless the listener is the caller or spends this long on one event. */
-    synchronized void settle(long stuckNanos) {
-        long target = posted;
-        long seen = -1;
-        long deadline = 0;
+    private void release(long upTo) {
+        while (!waiters.isEmpty() && waiters.getFirst().target() <= upTo) {
+            waiters.removeFirst().reached().countDown();
+        }
+    }
+
+    /**
+     * Waits for what has been posted, unless the listener is the caller or spends about this long on one event. It waits
+     * outside the monitor, where on Java 21 a virtual thread would keep its carrier.
+     */
+    void settle(long stuckNanos) {
+        Waiter waiter;
+        synchronized (this) {
+            if (handled >= posted || closed || Thread.currentThread().equals(deliverer)) {
+                return;
+            }
+            waiter = new Waiter(posted, new CountDownLatch(1));
+            waiters.add(waiter);
+        }
         try {
-            while (handled < target && !closed && !Thread.currentThread().equals(deliverer)) {
-                if (handled != seen) {
-                    seen = handled;
-                    deadline = System.nanoTime() + stuckNanos;
-                }
-                long left = deadline - System.nanoTime();
-                if (left <= 0) {
+            long seen = handled();
+            int idleChecks = 0;
+            while (!waiter.reached().await(stuckNanos / STUCK_CHECKS, TimeUnit.NANOSECONDS)) {
+                long now = handled();
+                idleChecks = now == seen && isDelivering() ? idleChecks + 1 : 0;
+                seen = now;
+                if (idleChecks == STUCK_CHECKS) {
+                    forget(waiter);
                     return;
                 }
-                TimeUnit.NANOSECONDS.timedWait(this, left);
             }
         } catch (InterruptedException e) {
+            forget(waiter);
             Thread.currentThread().interrupt();
         }
+    }
+
+    private synchronized long handled() {
+        return handled;
+    }
+
+    /** Not so while a busy machine has yet to start the worker, which is no fault of the listener's. */
+    private synchronized boolean isDelivering() {
+        return deliverer != null;
+    }
+
+    private synchronized void forget(Waiter waiter) {
+        waiters.remove(waiter);
     }
 
     synchronized void close() {
         closed = true;
         overflowed = false;
         letters.clear();
-        notifyAll();
+        release(posted);
     }
 }

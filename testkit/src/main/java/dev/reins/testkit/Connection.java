@@ -11,6 +11,8 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 
 /** The streams and the state that all the {@link Peer}s of one connection share. Any thread may use it. */
@@ -37,6 +39,7 @@ final class Connection {
 
     private final Map<String, Conversation> conversations = new ConcurrentHashMap<>();
     private final AtomicInteger messageIds = new AtomicInteger();
+    private final Lock writing = new ReentrantLock();
     private final int number;
     private final InputStream in;
     private final OutputStream out;
@@ -77,7 +80,8 @@ final class Connection {
         currentSession = id;
     }
 
-    synchronized void write(byte[] bytes) {
+    void write(byte[] bytes) {
+        writing.lock();
         try {
             for (int done = 0; done < bytes.length; ) {
                 int count = Math.min(bytesPerWrite, bytes.length - done);
@@ -87,6 +91,8 @@ final class Connection {
             }
         } catch (IOException e) {
             throw new UncheckedIOException("The script wrote to a connection that is closed", e);
+        } finally {
+            writing.unlock();
         }
     }
 

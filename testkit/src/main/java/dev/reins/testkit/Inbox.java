@@ -12,15 +12,32 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The client's messages, each handed out once. One thread fills it through {@link #read}; any thread may take. */
+/**
+ * The client's messages, each handed out once. One thread fills it through {@link #read}; any thread may take.
+ *
+ * <p>A message wakes only the taker that gets it, and takers wait outside the monitor, so a script may have a virtual
+ * thread for each of thousands of sessions, also on Java 21.
+ */
 final class Inbox {
     private static final int SHOWN_MESSAGES = 10;
     private static final int SHOWN_CHARACTERS = 300;
 
+    private static final class Taker {
+        final Predicate<Json> wanted;
+        final CountDownLatch served = new CountDownLatch(1);
+        volatile @Nullable Json message;
+
+        Taker(Predicate<Json> wanted) {
+            this.wanted = wanted;
+        }
+    }
+
+    private final Deque<Taker> takers = new ArrayDeque<>();
     private final List<Json> received = new ArrayList<>();
     private final Deque<Json> unclaimed = new ArrayDeque<>();
     private boolean ended;
@@ -64,8 +81,16 @@ final class Inbox {
             message = Json.of(line);
         }
         received.add(message);
+        for (Iterator<Taker> waiting = takers.iterator(); waiting.hasNext(); ) {
+            Taker taker = waiting.next();
+            if (taker.wanted.test(message)) {
+                waiting.remove();
+                taker.message = message;
+                taker.served.countDown();
+                return;
+            }
+        }
         unclaimed.add(message);
-        notifyAll();
     }
 
     void stopReading() {
@@ -74,7 +99,8 @@ final class Inbox {
 
     synchronized void end() {
         ended = true;
-        notifyAll();
+        takers.forEach(taker -> taker.served.countDown());
+        takers.clear();
     }
 
     synchronized List<Json> received() {
@@ -82,21 +108,28 @@ final class Inbox {
     }
 
     /** The oldest unclaimed message, however long that takes; null once the input has ended and none is left. */
-    synchronized @Nullable Json takeAny() {
-        try {
-            while (unclaimed.isEmpty() && !ended) {
-                wait();
-            }
-        } catch (InterruptedException e) {
-            throw interrupted("a message", e);
-        }
-        return unclaimed.poll();
+    @Nullable
+    Json takeAny() {
+        return await("a message", message -> true, Long.MAX_VALUE);
     }
 
     /** The oldest unclaimed message that is wanted. The others stay. */
-    synchronized Json take(String what, Predicate<Json> wanted, Duration limit) {
-        long deadline = System.nanoTime() + TimeUnit.NANOSECONDS.convert(limit);
-        while (true) {
+    Json take(String what, Predicate<Json> wanted, Duration limit) {
+        Json message = await(what, wanted, TimeUnit.NANOSECONDS.convert(limit));
+        if (message != null) {
+            return message;
+        }
+        synchronized (this) {
+            String failure = ended
+                    ? "The connection closed while the script awaited "
+                    : "The script waited " + limit.toMillis() + " ms for ";
+            throw new AssertionError(failure + what + instead());
+        }
+    }
+
+    private @Nullable Json await(String what, Predicate<Json> wanted, long nanos) {
+        var taker = new Taker(wanted);
+        synchronized (this) {
             for (Iterator<Json> messages = unclaimed.iterator(); messages.hasNext(); ) {
                 Json message = messages.next();
                 if (wanted.test(message)) {
@@ -105,18 +138,26 @@ final class Inbox {
                 }
             }
             if (ended) {
-                throw new AssertionError("The connection closed while the script awaited " + what + instead());
+                return null;
             }
-            long left = deadline - System.nanoTime();
-            if (left <= 0) {
-                throw new AssertionError("The script waited " + limit.toMillis() + " ms for " + what + instead());
+            takers.add(taker);
+        }
+        try {
+            if (!taker.served.await(nanos, TimeUnit.NANOSECONDS)) {
+                withdraw(taker);
             }
-            try {
-                TimeUnit.NANOSECONDS.timedWait(this, left);
-            } catch (InterruptedException e) {
-                throw interrupted(what, e);
+        } catch (InterruptedException e) {
+            withdraw(taker);
+            Thread.currentThread().interrupt();
+            if (taker.message == null) {
+                throw new AssertionError("The script was interrupted while it awaited " + what, e);
             }
         }
+        return taker.message;
+    }
+
+    private synchronized void withdraw(Taker taker) {
+        takers.remove(taker);
     }
 
     private String instead() {
@@ -134,10 +175,5 @@ final class Inbox {
             text.append("\n  and ").append(unclaimed.size() - SHOWN_MESSAGES).append(" more");
         }
         return text.toString();
-    }
-
-    private static AssertionError interrupted(String what, InterruptedException cause) {
-        Thread.currentThread().interrupt();
-        return new AssertionError("The script was interrupted while it awaited " + what, cause);
     }
 }

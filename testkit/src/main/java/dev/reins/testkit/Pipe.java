@@ -9,6 +9,9 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 
 /**
  * A bounded byte pipe that belongs to no thread. A read never spans two writes, so the writer decides where the
@@ -17,6 +20,10 @@ import java.util.Queue;
 final class Pipe {
     private static final int CAPACITY = 64 << 10;
 
+    /** Not a monitor, in which on Java 21 a script's virtual thread would keep its carrier while it waits. */
+    private final Lock lock = new ReentrantLock();
+
+    private final Condition changed = lock.newCondition();
     private final Queue<ByteBuffer> pieces = new ArrayDeque<>();
     private int buffered;
     private boolean closed;
@@ -62,50 +69,61 @@ final class Pipe {
         }
     };
 
-    private synchronized void put(byte[] piece) throws IOException {
+    private void put(byte[] piece) throws IOException {
+        lock.lock();
         try {
             while (!closed && buffered + piece.length > CAPACITY) {
-                wait();
+                changed.await();
             }
+            if (closed) {
+                throw new IOException("The pipe is closed");
+            }
+            pieces.add(ByteBuffer.wrap(piece));
+            buffered += piece.length;
+            changed.signalAll();
         } catch (InterruptedException e) {
             throw interrupted();
+        } finally {
+            lock.unlock();
         }
-        if (closed) {
-            throw new IOException("The pipe is closed");
-        }
-        pieces.add(ByteBuffer.wrap(piece));
-        buffered += piece.length;
-        notifyAll();
     }
 
-    private synchronized int take(byte[] into, int offset, int length) throws IOException {
+    private int take(byte[] into, int offset, int length) throws IOException {
+        lock.lock();
         try {
             while (!closed && pieces.isEmpty()) {
-                wait();
+                changed.await();
             }
+            ByteBuffer piece = pieces.peek();
+            if (piece == null) {
+                return -1;
+            }
+            int count = Math.min(length, piece.remaining());
+            piece.get(into, offset, count);
+            if (!piece.hasRemaining()) {
+                pieces.remove();
+            }
+            buffered -= count;
+            changed.signalAll();
+            return count;
         } catch (InterruptedException e) {
             throw interrupted();
+        } finally {
+            lock.unlock();
         }
-        ByteBuffer piece = pieces.peek();
-        if (piece == null) {
-            return -1;
-        }
-        int count = Math.min(length, piece.remaining());
-        piece.get(into, offset, count);
-        if (!piece.hasRemaining()) {
-            pieces.remove();
-        }
-        buffered -= count;
-        notifyAll();
-        return count;
     }
 
-    private synchronized void shut(boolean discard) {
-        closed = true;
-        if (discard) {
-            pieces.clear();
+    private void shut(boolean discard) {
+        lock.lock();
+        try {
+            closed = true;
+            if (discard) {
+                pieces.clear();
+            }
+            changed.signalAll();
+        } finally {
+            lock.unlock();
         }
-        notifyAll();
     }
 
     private static InterruptedIOException interrupted() {

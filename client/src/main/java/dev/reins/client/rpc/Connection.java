@@ -8,6 +8,7 @@ import dev.reins.client.failure.AgentGoneException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
 import dev.reins.client.model.Traffic.Kind;
+import dev.reins.client.process.Threads;
 import dev.reins.client.transport.Transport;
 import java.time.Clock;
 import java.time.Duration;
@@ -101,6 +102,12 @@ public final class Connection {
 
     /** Ends the connection and waits for that. With {@code gently} off, the agent gets no time for last words. */
     public void close(boolean gently) {
+        if (Thread.currentThread().isVirtual()) {
+            // Transports wait inside monitors, where on Java 21 this thread would keep its carrier for seconds.
+            CompletableFuture.runAsync(() -> close(gently), work -> Threads.daemon("reins-closer", work))
+                    .join();
+            return;
+        }
         Transport.Channel opened = channel.join();
         if (opened != null && gently) {
             outbox.awaitEmpty(Duration.ofMillis(500));
