@@ -8,4 +8,5 @@ module dev.reins.automation {
     requires static org.snakeyaml.engine;
 
     exports dev.reins.automation.extensions;
+    exports dev.reins.automation;
 }

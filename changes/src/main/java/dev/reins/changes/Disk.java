@@ -2,6 +2,7 @@ package dev.reins.changes;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.AccessDeniedException;
@@ -14,12 +15,16 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.security.DigestInputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The few file operations that the package shares. What it makes is private: files 0600, folders 0700. */
+/** The few file operations that Reins shares. What it makes is private: files 0600, folders 0700. */
 public final class Disk {
     static final Set<PosixFilePermission> PRIVATE = Set.copyOf(PosixFilePermissions.fromString("rw-------"));
 
@@ -42,7 +47,8 @@ public final class Disk {
         }
     }
 
-    static ChangesException failure(String task, IOException failure) {
+    /** A failure whose message starts "Could not" and the task. */
+    public static ChangesException failure(String task, IOException failure) {
         String cause = switch (failure) {
             case AccessDeniedException denied -> "permission denied for " + denied.getFile();
             case NoSuchFileException missing -> missing.getFile() + " does not exist";
@@ -93,6 +99,17 @@ public final class Disk {
             }
         }
         Files.deleteIfExists(path);
+    }
+
+    /** The digest of a file's content, in lower-case hexadecimal. */
+    public static String sha256(Path file) throws IOException {
+        try (DigestInputStream in =
+                new DigestInputStream(Files.newInputStream(file), MessageDigest.getInstance("SHA-256"))) {
+            in.transferTo(OutputStream.nullOutputStream());
+            return HexFormat.of().formatHex(in.getMessageDigest().digest());
+        } catch (NoSuchAlgorithmException e) {
+            throw new AssertionError("Every JDK has SHA-256", e);
+        }
     }
 
     /** Where a path really leads, even if its last parts do not exist yet. */

@@ -1,5 +1,8 @@
 package dev.reins.automation.report;
 
+import dev.reins.client.json.Json;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -11,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Points and spans of time as text. */
 public final class Times {
-    /** What {@link #duration} reads, for a message. */
+    /** What {@link #duration(String)} reads, for a message. */
     public static final String DURATION = "a time above zero, such as 90, 1.5s, 10m or 2h";
 
     private Times() {}
@@ -28,8 +31,28 @@ public final class Times {
                     case "h" -> 3_600_000;
                     default -> 1000;
                 };
-        long millis = unit == 0 ? 0 : (long) Math.ceil(Double.parseDouble(time.group(1)) * unit);
+        long millis = unit == 0
+                ? 0
+                : new BigDecimal(time.group(1))
+                        .multiply(BigDecimal.valueOf(unit))
+                        .setScale(0, RoundingMode.CEILING)
+                        .min(BigDecimal.valueOf(Long.MAX_VALUE))
+                        .longValue();
         return millis == 0 ? null : Duration.ofMillis(millis);
+    }
+
+    /**
+     * The time under a key, as a number of seconds or as such a text; null if there is none.
+     *
+     * @throws IllegalArgumentException if it is anything else
+     */
+    public static @Nullable Duration duration(Json object, String key) {
+        Json value = object.get(key);
+        Duration time = duration(value.string(value.toString()));
+        if (time == null && value.hasValue()) {
+            throw new IllegalArgumentException("\"" + key + "\" must be " + DURATION + ".");
+        }
+        return time;
     }
 
     /** ISO 8601 in UTC, always with milliseconds, so that the texts sort as the times do. */

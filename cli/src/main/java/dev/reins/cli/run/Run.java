@@ -1,6 +1,7 @@
 package dev.reins.cli.run;
 
 import dev.reins.agents.Agent;
+import dev.reins.automation.report.StopWords;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.SignInAdvice;
 import dev.reins.client.Session;
@@ -93,7 +94,7 @@ final class Run {
             request.plan().options().forEach(open.session()::set);
             Prompt prompt = open.briefed(request.prompt());
             StopReason reason = link.signedIn(() -> send(open.session(), prompt));
-            return reason.equals(StopReason.END_TURN) ? null : new Stop(ExitCode.OTHER_STOP, explain(reason));
+            return reason.equals(StopReason.END_TURN) ? null : new Stop(ExitCode.OTHER_STOP, StopWords.of(reason));
         } catch (AcpException e) {
             return explain(e);
         } catch (UsageException | IllegalArgumentException mistake) {
@@ -109,17 +110,6 @@ final class Run {
         Turn turn = brake.start(session, prompt);
         prompted |= turn != null;
         return turn == null ? StopReason.CANCELLED : turn.await().stopReason();
-    }
-
-    private static String explain(StopReason reason) {
-        return "The turn stopped early (" + reason + ")"
-                + switch (reason.value()) {
-                    case "max_tokens" -> ": the model reached its limit of tokens.";
-                    case "max_turn_requests" -> ": the agent reached its limit of model requests for one turn.";
-                    case "refusal" -> ": the model refused to go on.";
-                    case "cancelled" -> ": the agent cancelled it.";
-                    default -> ".";
-                };
     }
 
     private Stop explain(AcpException failure) {

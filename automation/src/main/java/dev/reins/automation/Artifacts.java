@@ -1,0 +1,36 @@
+package dev.reins.automation;
+
+import dev.reins.changes.Disk;
+import dev.reins.client.json.Json;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** The folder of one run, which only its owner can open. */
+record Artifacts(Path folder) {
+    @FunctionalInterface
+    interface Content {
+        void writeTo(OutputStream out) throws IOException;
+    }
+
+    /** Its name shows as much of the id as is safe in any path. */
+    static Artifacts in(Path parent, String id) throws IOException {
+        String name = id.substring(0, Math.min(id.length(), 40)).replaceAll("[^A-Za-z0-9]+", "-");
+        return new Artifacts(Files.createTempDirectory(Files.createDirectories(parent), "task-" + name + "-"));
+    }
+
+    Path snapshots() {
+        return folder.resolve("snapshots");
+    }
+
+    /** Writes a file, and describes it as a {@link TaskResult.Artifact}. */
+    Json write(String name, Content content) throws IOException {
+        Path file = folder.resolve(name);
+        try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
+            content.writeTo(out);
+        }
+        return Json.object("path", file.toString(), "sha256", Disk.sha256(file), "bytes", Files.size(file));
+    }
+}

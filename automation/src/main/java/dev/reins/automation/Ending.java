@@ -1,0 +1,85 @@
+package dev.reins.automation;
+
+import dev.reins.automation.TaskResult.Failure;
+import dev.reins.automation.TaskResult.Status;
+import dev.reins.automation.report.StopWords;
+import dev.reins.automation.report.Times;
+import dev.reins.changes.ChangesException;
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.failure.AgentErrorException;
+import dev.reins.client.failure.AgentGoneException;
+import dev.reins.client.failure.TimedOutException;
+import dev.reins.client.model.ContextUsage;
+import dev.reins.client.model.StopReason;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
+
+/** How a task ended, and whether a retry can help. */
+record Ending(Status status, @Nullable Failure error) {
+    static final Ending SUCCESS = new Ending(Status.SUCCEEDED, null);
+
+    /** The codes of JSON-RPC, of ACP and of HTTP, which some agents pass on, that blame the request. */
+    private static final Set<Integer> LASTING = Set.of(-32700, -32600, -32601, -32602, -32002, 400, 401, 403, 404, 413);
+
+    private static Ending of(Status status, String code, String message, boolean retryable) {
+        return new Ending(status, new Failure(code, message, retryable));
+    }
+
+    static Ending of(StopReason reason) {
+        Status status = reason.equals(StopReason.CANCELLED) ? Status.CANCELLED : Status.FAILED;
+        return reason.equals(StopReason.END_TURN) ? SUCCESS : of(status, "stop_reason", StopWords.of(reason), false);
+    }
+
+    /** {@code opened} tells whether there was a session by then. */
+    static Ending of(Throwable failure, boolean opened) {
+        String message = message(failure);
+        return switch (failure) {
+            case CancellationException stopped -> interrupted(message);
+            case TimedOutException late -> of(Status.TIMED_OUT, "timeout", message, true);
+            case AgentErrorException error when error.needsSignIn() -> of(Status.FAILED, "sign_in", message, false);
+            case AgentErrorException error ->
+                of(Status.FAILED, "agent_error", message, !LASTING.contains(error.code()));
+            // A program that exits before it has opened a session is most often the wrong one, or wrongly set up.
+            case AgentGoneException gone ->
+                of(Status.FAILED, "agent_gone", message, opened || gone.exitStatus() == null);
+            case AcpException other when opened -> of(Status.FAILED, "agent_error", message, true);
+            default -> of(Status.FAILED, "setup", message, false);
+        };
+    }
+
+    static Ending interrupted(String reason) {
+        return of(Status.INTERRUPTED, "interrupted", reason, true);
+    }
+
+    static Ending late(Duration limit) {
+        return of(Status.TIMED_OUT, "timeout", "Timed out after " + Times.spoken(limit) + ".", true);
+    }
+
+    static Ending silent(Duration limit) {
+        return of(
+                Status.TIMED_OUT, "timeout", "Timed out: the agent was silent for " + Times.spoken(limit) + ".", true);
+    }
+
+    /** Null unless the usage is over the cap. */
+    static @Nullable Ending overCap(@Nullable ContextUsage usage, @Nullable Double cap) {
+        if (cap == null || usage == null || usage.cost() == null || usage.cost() <= cap) {
+            return null;
+        }
+        String message = "The agent reported a cost of " + StopWords.cost(usage.cost(), usage.currency())
+                + ", which is over the cap of " + StopWords.cost(cap, null) + ".";
+        return of(Status.FAILED, "cost_limit", message, false);
+    }
+
+    static Ending noPatch(String why) {
+        return of(Status.FAILED, "patch", why, true);
+    }
+
+    static String message(Throwable failure) {
+        if (failure instanceof ChangesException) {
+            return failure.getMessage() + ".";
+        }
+        return failure.getMessage() == null ? failure.toString() : failure.getMessage();
+    }
+}
