@@ -21,6 +21,10 @@ final class Fields extends AbstractMap<String, Json> {
     private String[] keys = new String[4];
     private Json[] values = new Json[4];
     private int size;
+
+    /** A bit for the length of each key, modulo 64, which settles most searches for a key that is not there. */
+    private long lengths;
+
     private @Nullable Map<String, Integer> index;
 
     /** A key that comes again keeps its place and takes the new value. */
@@ -34,6 +38,7 @@ final class Fields extends AbstractMap<String, Json> {
             keys = Arrays.copyOf(keys, 2 * size);
             values = Arrays.copyOf(values, 2 * size);
         }
+        lengths |= 1L << key.length();
         keys[size] = key;
         values[size++] = value;
         if (size > MAX_SCANNED) {
@@ -63,9 +68,17 @@ final class Fields extends AbstractMap<String, Json> {
         return found < 0 ? Json.ABSENT : values[found];
     }
 
+    @SuppressWarnings({"ReferenceEquality", "StringEquality"}) // Parsed keys are interned, as literals are.
     private int indexOf(String key) {
-        if (index != null) {
+        if ((lengths & (1L << key.length())) == 0) {
+            return -1;
+        } else if (index != null) {
             return index.getOrDefault(key, -1);
+        }
+        for (int i = 0; i < size; i++) {
+            if (keys[i] == key) {
+                return i;
+            }
         }
         for (int i = 0; i < size; i++) {
             if (keys[i].length() == key.length() && keys[i].equals(key)) {

@@ -25,6 +25,7 @@ final class JsonText {
     /** Jackson's own limits are lifted: the frame limit bounds sizes, and the caller bounds depth. */
     private static final JsonFactory JACKSON = JsonFactory.builder()
             .recyclerPool(JsonRecyclerPools.threadLocalPool())
+            .enable(JsonFactory.Feature.INTERN_PROPERTY_NAMES)
             .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxStringLength(Integer.MAX_VALUE)
