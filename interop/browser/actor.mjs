@@ -3,7 +3,7 @@
 
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { randomUUID } from 'node:crypto';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 
@@ -89,12 +89,13 @@ const METHODS = {
   initialize: () => ({
     protocolVersion: 1,
     agentInfo: { name: 'actor', version: '1' },
-    agentCapabilities: { promptCapabilities: { image: true, embeddedContext: true }, sessionCapabilities: { resume: {} } },
+    agentCapabilities: { promptCapabilities: { image: true, embeddedContext: true }, sessionCapabilities: { resume: {}, list: {} } },
     authMethods: [{ type: 'env_var', id: 'key', name: 'Use a key', vars: [{ name: 'ACTOR_KEY', label: 'The key' }] }],
   }),
   authenticate: () => ({}),
   'session/new': open,
   'session/resume': open,
+  'session/list': ({ cwd }) => ({ sessions: [{ sessionId: `begun-in-${basename(cwd)}`, cwd, title: 'Begun <b>elsewhere</b>' }] }),
   'session/prompt': play,
   'session/cancel': ({ sessionId }) => Object.assign(sessions.get(sessionId) ?? {}, { cancelled: true }),
 };

@@ -41,6 +41,7 @@ browserTest('an agent that wants a key is given one, and the early prompt goes o
   await page.locator('[value=locked]').check();
   await button(page, 'Start session').click();
   await page.getByText('reins login --agent locked').waitFor();
+  assert.equal(await page.getByRole('alert').textContent(), 'Authentication required');
   await send(page, 'early');
   await page.getByText('1 prompt on hold').waitFor();
   await button(page, 'Use a key').click();
@@ -50,6 +51,37 @@ browserTest('an agent that wants a key is given one, and the early prompt goes o
   await button(page, 'Sign in').click();
   await answered(page, 'Heard.');
   assert.equal(await composer(page).inputValue(), 'kept');
+});
+
+browserTest('a session that only the agent has is imported, once', async ({ open, home }) => {
+  const page = await open((await actorHub()).link);
+  const offer = async () => {
+    await page.getByRole('combobox', { name: 'Folder' }).fill(home.folder);
+    await page.keyboard.press('Escape');
+    await button(page, 'Import from the agent…').click();
+  };
+  await offer();
+  await page.getByRole('option', { name: 'Begun <b>elsewhere</b>' }).click();
+  await page.getByRole('heading', { name: 'Begun <b>elsewhere</b>' }).waitFor();
+  await send(page, 'go on');
+  await answered(page, 'Heard.');
+  await button(page, 'New session').click();
+  await offer();
+  await page.getByText('that is not here already').waitFor();
+});
+
+sessionTest('actor', 'a call that gets no answer ends, keeps the draft, and says so clear of the panel', async ({ page }) => {
+  await button(page, 'Runtime').click();
+  await page.getByRole('heading', { name: 'Reach' }).waitFor();
+  await page.clock.install();
+  await page.route('**/api/prompt', () => {}, { times: 1 });
+  await composer(page).fill('unheard');
+  await Promise.all([page.waitForRequest('**/api/prompt'), button(page, 'Send').click()]);
+  await page.clock.fastForward(30_000);
+  const [toast, panel] = await Promise.all([page.locator('.toast', { hasText: 'no answer within 30 seconds' }).boundingBox(), page.locator('.panel').boundingBox()]);
+  assert(toast && panel && toast.x + toast.width <= panel.x);
+  await button(page, 'Send').click();
+  await answered(page, 'Heard.');
 });
 
 sessionTest('actor', 'two sessions run at once, and each keeps its questions, its stop and its draft', async ({ page, folder, id }) => {

@@ -10,7 +10,7 @@ import { Chat } from './chat.mjs';
 import { audit, browserTest } from './harness.mjs';
 import { LAUNCHER, Running, until } from './home.mjs';
 import { asking } from './stage.mjs';
-import { ACTOR, answered, button, composer, idle, send, startSession } from './workspace.mjs';
+import { ACTOR, answered, button, command, composer, idle, send, startSession } from './workspace.mjs';
 
 /** @import { Page } from 'playwright-core' */
 /** @import { Home } from './home.mjs' */
@@ -262,4 +262,31 @@ browserTest('a guest has no settings screen, and each of its calls is refused', 
     const status = await page.evaluate(([path, init]) => fetch(path, init).then((response) => response.status), /** @type {const} */ ([`/api/settings${name}`, request]));
     assert.equal(status, 403, name);
   }
+});
+
+browserTest('a hub starts on broken settings and says what is wrong, as it does of a lost secret and a changed template', async ({ open, home }) => {
+  const file = furnish(home);
+  const settings = (/** @type {object} */ more) => JSON.stringify({ default_template: 'calm', templates: { calm: { agent: 'demo' } }, ...more });
+  file.write(settings({ mcp_servers: [{ name: 'notes', command: 'true', env: { KEY: '${secret:lost}' } }] }));
+  const first = await home.serve();
+  await first.process.says(/KEY[^]*The hub runs/);
+  await first.process.stop();
+
+  file.write('{\n  "agents": 7\n}');
+  const page = await open((await home.serve()).link);
+  await page.getByText('so no session can start').waitFor();
+  await page.getByText(/config\.json.*2.*agents/).waitFor();
+  await audit(page);
+  file.write(settings({}));
+  await startSession(page);
+  assert.equal(await page.locator('.banner').count(), 0);
+
+  await command(page, 'close and stop');
+  await button(page, 'Resume').waitFor();
+  file.write('{');
+  await page.getByText('so the earlier settings hold').waitFor();
+  file.write(settings({ templates: { calm: { agent: 'demo', version: 2 } } }));
+  await page.locator('.banner').waitFor({ state: 'detached' });
+  await button(page, 'Resume').click();
+  await page.getByText('has changed since and is now version 2').waitFor();
 });

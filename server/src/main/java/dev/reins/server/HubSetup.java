@@ -10,11 +10,13 @@ import java.time.Duration;
  *
  * @param wish the agent, the roots, and for rooms the policy and the options
  * @param peerCommands whether a peer may name stdio MCP servers
+ * @param roomsOnly whether private connections are refused
  * @param roomTtl how long an idle room outlasts its last peer
  */
-public record HubSetup(Wish wish, Exposure exposure, boolean peerCommands, Duration roomTtl, Patience patience) {
+public record HubSetup(
+        Wish wish, Exposure exposure, boolean peerCommands, boolean roomsOnly, Duration roomTtl, Patience patience) {
     /** The same, on a free port of this machine. */
     public HubSetup onAnyPort() {
-        return new HubSetup(wish, Exposure.loopback(0), peerCommands, roomTtl, patience);
+        return new HubSetup(wish, Exposure.loopback(0), peerCommands, roomsOnly, roomTtl, patience);
     }
 }

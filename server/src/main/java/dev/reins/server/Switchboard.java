@@ -1,6 +1,5 @@
 package dev.reins.server;
 
-import dev.reins.client.json.Json;
 import dev.reins.server.line.Closing;
 import dev.reins.server.line.Line;
 import dev.reins.server.line.Party;
@@ -26,12 +25,14 @@ final class Switchboard implements Party.Finder {
 
     private final Relays relays;
     private final Rooms rooms;
+    private final boolean roomsOnly;
     private final Semaphore free = new Semaphore(MAX_LINES);
     private boolean closed;
 
-    Switchboard(Relays relays, Rooms rooms) {
+    Switchboard(Relays relays, Rooms rooms, boolean roomsOnly) {
         this.relays = relays;
         this.rooms = rooms;
+        this.roomsOnly = roomsOnly;
     }
 
     @Override
@@ -43,23 +44,18 @@ final class Switchboard implements Party.Finder {
     public synchronized Party connect(Map<String, List<String>> query, Line line) {
         if (closed) {
             throw new Refusal(Closing.SHUTDOWN, STOPPING);
+        } else if (roomsOnly && !Rooms.isAskedFor(query)) {
+            throw new Refusal(
+                    Closing.BAD_QUERY, "This hub serves only rooms. Name one: --room KEY, or ?room=KEY&peer_id=ID.");
         } else if (free.availablePermits() == 0) {
             throw new Refusal(Closing.FULL, "The hub has its limit of " + MAX_LINES + " connections.");
         }
         Party party = Rooms.isAskedFor(query) ? rooms.join(query, line) : relays.connect(line);
         free.acquireUninterruptibly();
-        return new Party() {
-            @Override
-            public void receive(Json message) {
-                party.receive(message);
-            }
-
-            @Override
-            public void gone() {
-                party.gone();
-                free.release();
-            }
-        };
+        return Party.of(party::receive, () -> {
+            party.gone();
+            free.release();
+        });
     }
 
     /** A room outlasts its peers for as long as its turn runs. */

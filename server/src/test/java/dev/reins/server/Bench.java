@@ -41,9 +41,11 @@ final class Bench implements AutoCloseable {
     Patience patience = new Patience(Duration.ofMinutes(1), Duration.ofMinutes(1));
     Duration ttl = Duration.ofMinutes(1);
     boolean peerCommands;
+    boolean roomsOnly;
     String approve;
     Integer protocol;
     Workbench workbench;
+    Wish wish;
     Hub hub;
 
     private final Path home;
@@ -71,7 +73,7 @@ final class Bench implements AutoCloseable {
 
     void serve(Transport agent) {
         workbench = new Workbench(surroundings());
-        Wish wish = new Wish(
+        wish = new Wish(
                 new Wish.Who.Again(new Launch(null, List.of("scripted"), workspace.toString()), agent),
                 new Wish.Which.Fresh(),
                 Wish.Copy.NO,
@@ -82,7 +84,7 @@ final class Bench implements AutoCloseable {
                 Map.of(),
                 approve,
                 true);
-        hub = new Hub(workbench, new HubSetup(wish, exposure, peerCommands, ttl, patience), new Log() {
+        hub = new Hub(workbench, new HubSetup(wish, exposure, peerCommands, roomsOnly, ttl, patience), new Log() {
             @Override
             public void info(String message) {
                 log.add(message);
@@ -93,6 +95,10 @@ final class Bench implements AutoCloseable {
                 log.add(message);
             }
         });
+    }
+
+    void configure(String settings) throws IOException {
+        Files.writeString(Files.createDirectories(home).resolve("config.json"), settings);
     }
 
     Surroundings surroundings() {

@@ -92,7 +92,7 @@ class GuardTest {
                             seen.at("_meta", "additionalRoots")))
                     .containsOnly(kept);
             assertThat(seen.get("CWD").string()).isEqualTo(bench.workspace.toString());
-            assertThat(seen.at("_meta", "reins", "leftOut").items()).contains(Json.of(link.toString()));
+            assertThat(seen.at("_meta", "reins", "leftOutDirectories").items()).contains(Json.of(link.toString()));
         }
     }
 

@@ -247,10 +247,44 @@ class RoomTest {
     }
 
     @Test
+    void theQueueOfAnEarlierHubIsNotReplayed() {
+        Json loads = Json.object("agentCapabilities", Json.object("loadSession", true));
+        bench.serve(peer -> {
+            peer.initialize(loads);
+            peer.newSession();
+            peer.awaitPrompt();
+            peer.say("cut off");
+            peer.linger();
+        });
+        SocketPeer a = bench.join("a");
+        a.prompt("go");
+        a.expect("session/update");
+        a.result("amux/queue_prompt", Json.object("text", "old"));
+        bench.hub.close();
+
+        bench.serve(peer -> {
+            peer.initialize(loads);
+            peer.answer(peer.expect("session/load"), Json.object());
+            peer.awaitPrompt();
+            peer.end();
+            peer.linger();
+        });
+        SocketPeer b = bench.attach("b");
+        b.initialize();
+        b.result("session/load", TestPeer.in(bench.workspace).with("sessionId", "s1"));
+        assertThat(b.chunks()).containsExactly("cut off");
+        assertThat(b.methods()).containsOnlyOnce("amux/turn_started", "amux/turn_complete");
+        b.result("amux/queue_prompt", Json.object("text", "new"));
+        b.amux("queue_item_completed");
+        assertThat(b.amux("queue_item_added").get("text").string()).isEqualTo("new");
+        assertThat(bench.join("c").amux("queue_item_added").get("text").string())
+                .isEqualTo("new");
+    }
+
+    @Test
     void aSessionThatWasSavedOutsideTheRootsIsNotAPeersToLoad() {
         ScriptedAgent agent = bench.serve(RoomTest::idle, RoomTest::idle);
-        Plan elsewhere =
-                new Planner(bench.workbench).plan(bench.hub.plan().wish().withCwd(bench.outside));
+        Plan elsewhere = new Planner(bench.workbench).plan(bench.wish.withCwd(bench.outside));
         try (LiveSessions sessions = new LiveSessions(bench.workbench, builder -> builder)) {
             sessions.open(elsewhere, sessions.linkFor(elsewhere));
         }

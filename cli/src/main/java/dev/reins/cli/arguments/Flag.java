@@ -45,6 +45,7 @@ public enum Flag {
     ALLOW_HOST("NAME", "A further name under which the hub is reached; repeatable"),
     ALLOW_ORIGIN("ORIGIN", "A site whose pages may connect; repeatable"),
     ALLOW_STDIO_MCP(null, "Let peers name stdio MCP servers, and so run any command"),
+    ROOMS_ONLY(null, "Refuse clients that name no room, which the policy and the history do not cover"),
     ROOM_TTL("TIME", "How long an idle room outlasts its last peer (default 60s)"),
     METHOD("ID", "The way to sign in, of those that the agent offers"),
     TURN("N", "Only this turn, as `reins activity` numbers them"),

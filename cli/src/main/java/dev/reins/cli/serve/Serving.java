@@ -41,9 +41,9 @@ final class Serving {
                     "Serving",
                     "the workspace at " + hub.pageUri()
                             + (setup.exposure().isLocal() ? ", which `reins app` opens.\n" : "\n")
-                            + (hub.hasAgent()
-                                    ? hub.plan().agentName(null) + " in "
-                                            + hub.plan().cwd() + " is at " + hub.httpUri()
+                            + (hub.agentName() != null
+                                    ? hub.agentName() + " in "
+                                            + hub.cwd() + " is at " + hub.httpUri()
                                             + ", over WebSocket and HTTP.\n"
                                     : "")
                             + "The token is in " + hub.token() + ". Ctrl+C stops the hub.");
@@ -80,6 +80,7 @@ final class Serving {
                 Wishes.read(arguments),
                 exposure,
                 arguments.has(Flag.ALLOW_STDIO_MCP),
+                arguments.has(Flag.ROOMS_ONLY),
                 requireNonNullElse(arguments.duration(Flag.ROOM_TTL), USUAL_TTL),
                 Patience.USUAL);
     }

@@ -1,7 +1,5 @@
 package dev.reins.cli.sessions;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.reins.cli.agents.DownloadBar;
 import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.ExitCode;
@@ -16,32 +14,20 @@ import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Capability;
 import dev.reins.client.model.SessionSummary;
 import dev.reins.workbench.history.SavedSession;
-import dev.reins.workbench.session.AgentLink;
 import dev.reins.workbench.session.AgentSessions;
-import dev.reins.workbench.session.LiveSessions;
+import dev.reins.workbench.session.Errand;
 import dev.reins.workbench.session.Plan;
 import dev.reins.workbench.session.Planner;
 import dev.reins.workbench.session.Wish;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** The actions on sessions that need the agent. Each starts it, does one thing within a time limit, and stops it. */
 final class AgentErrands {
     /** An agent's sessions in the history, and those in its own list that are not. */
     record Merged(List<SavedSession> saved, List<SessionSummary> unsaved) {}
-
-    @FunctionalInterface
-    private interface Errand<T> {
-        T run(LiveSessions sessions, Plan plan, AgentLink link);
-    }
-
-    private static final Duration AFTER_THE_HANDSHAKE = Duration.ofMinutes(2);
 
     private final Invocation call;
     private final Wish wish;
@@ -114,35 +100,20 @@ final class AgentErrands {
     }
 
     private <T> T perform(Plan plan, Errand<T> errand) {
-        Duration limit = call.arguments().duration(Flag.TIMEOUT);
         call.workbench().agency().onDownload(new DownloadBar(call.console()));
-        AtomicBoolean late = new AtomicBoolean();
-        try (LiveSessions sessions = new LiveSessions(call.workbench(), builder -> builder)) {
-            AgentLink link = sessions.linkFor(plan);
-            try {
-                if (limit == null) {
-                    link.connect();
-                }
-                CompletableFuture.delayedExecutor(
-                                requireNonNullElse(limit, AFTER_THE_HANDSHAKE).toMillis(), TimeUnit.MILLISECONDS)
-                        .execute(() -> {
-                            late.set(true);
-                            link.client().close();
-                        });
-                return errand.run(sessions, plan, link);
-            } catch (AcpException e) {
-                if (late.get()) {
-                    throw new TimedOutException("The agent did not answer in time. Raise --timeout to allow more.");
-                } else if (ExitCode.of(e) == ExitCode.SIGN_IN) {
-                    call.console()
-                            .line(
-                                    Console.Tone.PLAIN,
-                                    "·",
-                                    SignInAdvice.of(
-                                            call.arguments(), plan.recipe().agent(), List.of()));
-                }
-                throw e;
+        try {
+            return Errand.perform(call.workbench(), plan, call.arguments().duration(Flag.TIMEOUT), errand);
+        } catch (TimedOutException e) {
+            throw new TimedOutException(e.reason() + " Raise --timeout to allow more.");
+        } catch (AcpException e) {
+            if (ExitCode.of(e) == ExitCode.SIGN_IN) {
+                call.console()
+                        .line(
+                                Console.Tone.PLAIN,
+                                "·",
+                                SignInAdvice.of(call.arguments(), plan.recipe().agent(), List.of()));
             }
+            throw e;
         }
     }
 }

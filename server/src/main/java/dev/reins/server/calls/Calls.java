@@ -17,7 +17,9 @@ public final class Calls {
     /** Every call there is. */
     public static Calls of(Office office) {
         Calls calls = new Calls();
+        new ChoiceCalls(office).addTo(calls);
         new StartCalls(office).addTo(calls);
+        new SignInCalls(office).addTo(calls);
         new TurnCalls(office).addTo(calls);
         new HistoryCalls(office).addTo(calls);
         new ChangeCalls(office).addTo(calls);

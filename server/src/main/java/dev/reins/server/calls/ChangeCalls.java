@@ -8,7 +8,6 @@ import dev.reins.changes.Restored;
 import dev.reins.changes.Worktree;
 import dev.reins.client.json.Json;
 import dev.reins.server.view.DiffView;
-import dev.reins.workbench.roster.Hosted;
 import dev.reins.workbench.session.OpenSession;
 import dev.reins.workbench.undo.Checkpoints;
 import dev.reins.workbench.undo.Excerpt;
@@ -18,7 +17,6 @@ import dev.reins.workbench.wording.Unseen;
 import dev.reins.workbench.worktrees.WorktreeWords;
 import dev.reins.workbench.worktrees.Worktrees;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** What the turns did to the files, taking that back, and a worktree's way home. */
 record ChangeCalls(Office office) {
@@ -33,14 +31,9 @@ record ChangeCalls(Office office) {
         calls.forOwner("worktree.drop", Calls.doing(this::drop));
     }
 
-    private @Nullable Checkpoints checkpoints(Call call) {
-        Hosted hosted = office.roster().find(call.session());
-        OpenSession open = hosted == null ? null : hosted.opened();
-        return open == null ? null : open.checkpoints();
-    }
-
     private Ledger ledger(Call call) {
-        Checkpoints live = checkpoints(call);
+        OpenSession open = office.opened(call);
+        Checkpoints live = open == null ? null : open.checkpoints();
         return live != null ? live.ledger() : new Ledgers(office.workbench()).read(office.saved(call));
     }
 
@@ -103,9 +96,9 @@ record ChangeCalls(Office office) {
                 call.args().get("turn").isNumber() ? call.number("turn") : null,
                 path == null ? List.of() : List.of(path),
                 call.flag("force"));
-        Hosted hosted = office.roster().find(call.session());
-        Restored restored = hosted != null && hosted.opened() != null
-                ? hosted.open().requireCheckpoints().rewind(wish)
+        OpenSession open = office.opened(call);
+        Restored restored = open != null
+                ? open.requireCheckpoints().rewind(wish)
                 : new Ledgers(office.workbench()).write(office.saved(call), wish::on);
         return Json.object("conflicts", restored.status() == Restored.Status.CONFLICTS, "text", wish.outcome(restored));
     }

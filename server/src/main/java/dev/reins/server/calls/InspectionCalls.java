@@ -64,7 +64,7 @@ final class InspectionCalls {
     /** For a session that is not live, what it would be resumed with. */
     private Json inventory(Call call) {
         Hosted hosted = office.roster().find(call.session());
-        OpenSession open = hosted == null ? null : hosted.opened();
+        OpenSession open = office.opened(call);
         Plan plan = hosted != null
                 ? hosted.plan()
                 : office.plan(office.usual().forSaved(office.saved(call).id(), null));

@@ -1,10 +1,13 @@
 package dev.reins.server.calls;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.SessionState;
 import dev.reins.server.view.Rows;
 import dev.reins.workbench.Workbench;
+import dev.reins.workbench.files.Mentions;
 import dev.reins.workbench.history.SavedSession;
 import dev.reins.workbench.roster.Hosted;
 import dev.reins.workbench.roster.Roster;
@@ -14,8 +17,10 @@ import dev.reins.workbench.session.Plan;
 import dev.reins.workbench.session.Planner;
 import dev.reins.workbench.session.Wish;
 import dev.reins.workbench.usage.UsageException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the calls work with.
@@ -31,12 +36,26 @@ public record Office(Roster roster, Shelf shelf, Wish usual) {
         return Path.of(System.getProperty("user.home"));
     }
 
+    /** The folder that a person has typed; null if there is none. */
+    @Nullable
+    Path folder(String typed) {
+        Path path = Mentions.path(typed, requireNonNull(usual.cwd()), home());
+        return path != null && Files.isDirectory(path) ? path : null;
+    }
+
     Hosted hosted(Call call) {
         Hosted hosted = roster.find(call.session());
         if (hosted == null) {
             throw new UsageException("The session is not live here. Resume it first.");
         }
         return hosted;
+    }
+
+    /** Null unless the session is open in this process. */
+    @Nullable
+    OpenSession opened(Call call) {
+        Hosted hosted = roster.find(call.session());
+        return hosted == null ? null : hosted.opened();
     }
 
     /** The live session. A saved one is resumed, if the owner is asking. */
@@ -59,8 +78,7 @@ public record Office(Roster roster, Shelf shelf, Wish usual) {
 
     /** The session with all of it on disk. */
     SavedSession saved(Call call) {
-        Hosted hosted = roster.find(call.session());
-        OpenSession open = hosted == null ? null : hosted.opened();
+        OpenSession open = opened(call);
         String id = open != null ? open.savedNow() : call.session();
         SavedSession saved =
                 id != null && id.matches("[\\w-]+") ? workbench().history().describe(id) : null;
@@ -79,8 +97,7 @@ public record Office(Roster roster, Shelf shelf, Wish usual) {
 
     /** The entry of the row that a call names. */
     Entry entry(Call call) {
-        Hosted hosted = roster.find(call.session());
-        OpenSession open = hosted == null ? null : hosted.opened();
+        OpenSession open = opened(call);
         Shelf.Item item = shelf.item(call.session());
         SessionState state = open != null
                 ? open.session().state()
@@ -106,8 +123,7 @@ public record Office(Roster roster, Shelf shelf, Wish usual) {
 
     /** Throws unless the session is at rest. */
     void requireIdle(Call call) {
-        Hosted hosted = roster.find(call.session());
-        OpenSession open = hosted == null ? null : hosted.opened();
+        OpenSession open = opened(call);
         if (open != null
                 && Set.of(Activity.RUNNING, Activity.NEEDS_USER)
                         .contains(open.session().activity())) {

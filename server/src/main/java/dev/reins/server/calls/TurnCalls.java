@@ -14,6 +14,7 @@ import dev.reins.workbench.files.FileIndex;
 import dev.reins.workbench.files.Mentions;
 import dev.reins.workbench.history.Drafts;
 import dev.reins.workbench.roster.Hosted;
+import dev.reins.workbench.roster.Prompts;
 import dev.reins.workbench.session.OpenSession;
 import dev.reins.workbench.share.Guests;
 import dev.reins.workbench.undo.Places;
@@ -53,10 +54,12 @@ final class TurnCalls {
         calls.forSession("mention", this::mention);
         calls.forSession("stop", Calls.doing(call -> session(call).cancel()));
         calls.forSession("stop.row", Calls.doing(this::stopRow));
-        calls.forSession("queue.resume", Calls.doing(call -> office.hosted(call).resume()));
+        calls.forSession(
+                "queue.resume",
+                Calls.doing(call -> office.hosted(call).prompts().resume()));
         calls.forSession(
                 "queue.remove",
-                Calls.doing(call -> requireWaited(office.hosted(call).replace(call.number("id"), null))));
+                Calls.doing(call -> requireWaited(office.hosted(call).prompts().replace(call.number("id"), null))));
         calls.forSession(
                 "queue.move",
                 Calls.doing(call -> requireWaited(session(call).queue().move(call.number("id"), call.number("to")))));
@@ -94,7 +97,7 @@ final class TurnCalls {
         call.args().get("attachments").items().forEach(id -> attachments.add(uploads.read(id.string(""))));
         attachments.addAll(mentioned(call));
         Prompt prompt = Drafts.prompt(call.text("text"), attachments);
-        office.resumed(call).send(prompt, call.flag("steer"));
+        office.resumed(call).prompts().send(prompt, call.flag("steer"));
     }
 
     /** Reading them asks nobody, so a guest gets only those in the workspace. */
@@ -144,10 +147,10 @@ final class TurnCalls {
     }
 
     private void edit(Call call) {
-        Hosted hosted = office.hosted(call);
-        requireWaited(hosted.waiting().stream()
+        Prompts prompts = office.hosted(call).prompts();
+        requireWaited(prompts.waiting().stream()
                 .filter(waiting -> waiting.id() == call.number("id"))
-                .anyMatch(waiting -> hosted.replace(
+                .anyMatch(waiting -> prompts.replace(
                         waiting.id(), Drafts.edited(waiting.prompt(), call.text("text"), mentioned(call)))));
     }
 

@@ -22,7 +22,10 @@ public record Checked(Json params, @Nullable Path workspace, List<String> leftOu
             return result;
         }
         Json changes = Json.object(
-                "cwd", workspace == null ? null : workspace.toString(), "leftOut", leftOut.isEmpty() ? null : leftOut);
+                "cwd",
+                workspace == null ? null : workspace.toString(),
+                "leftOutDirectories",
+                leftOut.isEmpty() ? null : leftOut);
         return result.with("_meta", result.get("_meta").with("reins", changes));
     }
 

@@ -3,6 +3,7 @@ package dev.reins.server.line;
 import dev.reins.client.json.Json;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** What a peer is connected to. */
 public interface Party {
@@ -11,6 +12,20 @@ public interface Party {
 
     /** The line has ended, for whatever reason. This is called once, and does not wait. A last message may cross it. */
     void gone();
+
+    static Party of(Consumer<Json> onMessage, Runnable onEnd) {
+        return new Party() {
+            @Override
+            public void receive(Json message) {
+                onMessage.accept(message);
+            }
+
+            @Override
+            public void gone() {
+                onEnd.run();
+            }
+        };
+    }
 
     /** Finds the party for each new line. */
     interface Finder {

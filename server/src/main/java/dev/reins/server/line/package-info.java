@@ -1,4 +1,4 @@
-/** A connection to a peer, whatever carries it, and the bounded queue of what the peer has yet to be sent. */
+/** A connection to a peer, whatever carries it, and the messages that cross it. */
 @NullMarked
 package dev.reins.server.line;
 

@@ -12,20 +12,21 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 
 /** The private connections of one hub. Any thread may use it. */
 public final class Relays {
     public static final int MAX_CONNECTIONS = 128;
 
     private final Transport agent;
-    private final Guard guard;
+    private final Supplier<Guard> guards;
     private final Masker masker;
     private final Log log;
     private final Set<Relay> open = ConcurrentHashMap.newKeySet();
 
-    public Relays(Transport agent, Guard guard, Masker masker, Log log) {
+    public Relays(Transport agent, Supplier<Guard> guards, Masker masker, Log log) {
         this.agent = agent;
-        this.guard = guard;
+        this.guards = guards;
         this.masker = masker;
         this.log = log;
     }
@@ -39,9 +40,13 @@ public final class Relays {
         if (open.size() >= MAX_CONNECTIONS) {
             throw new Refusal(Closing.FULL, "The hub has its limit of " + MAX_CONNECTIONS + " private connections.");
         }
-        Relay relay = new Relay(line, agent, guard, masker, log);
+        Relay relay = new Relay(line, agent, guards.get(), masker, log);
         open.add(relay);
-        var _ = relay.stopped.thenRun(() -> open.remove(relay));
+        log.info("A private connection has begun.");
+        var _ = relay.stopped.thenRun(() -> {
+            open.remove(relay);
+            log.info("A private connection has ended.");
+        });
         return relay;
     }
 

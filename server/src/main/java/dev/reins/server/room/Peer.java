@@ -39,8 +39,9 @@ final class Peer {
         return ticket.peerId();
     }
 
-    /** A request, or with an absent id a notification, whose answer goes nowhere. */
-    Call call(Json id) {
+    /** The call behind a message. Unless that is a request, its answer goes nowhere. */
+    Call call(Json message) {
+        Json id = Message.isRequest(message) ? message.get("id") : Json.ABSENT;
         Call call = new Call(id);
         if (!id.isAbsent()) {
             calls.add(call);
@@ -48,7 +49,7 @@ final class Peer {
         return call;
     }
 
-    void requireRoom() {
+    void requireCapacity() {
         if (calls.size() > MAX_OPEN_CALLS) {
             throw new CallError(CallError.INTERNAL, "More than " + MAX_OPEN_CALLS + " requests are open.");
         }

@@ -10,10 +10,15 @@ import dev.reins.workbench.history.History;
 import dev.reins.workbench.journal.JournalReader;
 import dev.reins.workbench.session.OpenSession;
 import java.time.Instant;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** What a room said before one peer came in, read from the journal as fast as that peer takes it. */
 final class Replay implements Line.Series {
+    /** The peers and the queue of an earlier room are gone, even if a killed hub could not record that. */
+    private static final List<String> ENDS_WITH_ITS_ROOM =
+            List.of(Amux.PREFIX + "peer_", Amux.PREFIX + "queue_item_", Amux.PREFIX + "session_busy");
+
     /** Where a room's history is. {@code opening} marks the record with which this room began. */
     record Source(String room, String sessionId, OpenSession session, History history, long opening) {}
 
@@ -33,8 +38,7 @@ final class Replay implements Line.Series {
     public void writeTo(Consumer<Message> out) {
         Narrator narrator = new Narrator(source.room(), source.sessionId(), message -> {
             String method = message.json().get("method").string("");
-            // Who was there when the session was another room's is no news.
-            if (inThisRoom || !method.startsWith(Amux.PREFIX + "peer_")) {
+            if (inThisRoom || ENDS_WITH_ITS_ROOM.stream().noneMatch(method::startsWith)) {
                 out.accept(stamped(message.json()));
             }
         });

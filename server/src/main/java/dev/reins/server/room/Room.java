@@ -7,18 +7,14 @@ import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Activity;
 import dev.reins.server.guard.Checked;
+import dev.reins.server.guard.Guard;
 import dev.reins.server.line.CallError;
 import dev.reins.server.line.Closing;
 import dev.reins.server.line.Line;
-import dev.reins.server.line.Message;
 import dev.reins.server.line.Party;
-import dev.reins.server.line.Refusal;
 import dev.reins.workbench.session.OpenSession;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * that holds the lock waits for the agent or for a peer.
  */
 final class Room {
-    private static final int MAX_PEERS = 128;
+
     private static final Duration LOOK_AGAIN = Duration.ofSeconds(1);
 
     /** How long a question outlasts the last peer, unless the TTL is longer. */
@@ -40,7 +36,8 @@ final class Room {
     private final String key;
     private final Venue venue;
     private final RoomAgent agent;
-    private final Map<String, Peer> peers = new LinkedHashMap<>();
+    private final Guard guard;
+    private final Peers peers;
     private final Handshake handshake;
     private volatile @Nullable Stage stage;
     private volatile boolean ended;
@@ -51,7 +48,9 @@ final class Room {
     Room(String key, Venue venue, CompletableFuture<Void> predecessor) {
         this.key = key;
         this.venue = venue;
-        this.agent = new RoomAgent(venue, this::backlog, this::lost);
+        this.guard = venue.guards().get();
+        this.peers = new Peers(key, venue.masker());
+        this.agent = new RoomAgent(venue, guard, this::backlog, this::lost);
         this.handshake = new Handshake(agent, predecessor, this::opened, this::lost);
     }
 
@@ -59,43 +58,14 @@ final class Room {
     synchronized @Nullable Party join(Ticket ticket, Line line) {
         if (ended) {
             return null;
-        } else if (peers.containsKey(ticket.peerId())) {
-            throw new Refusal(Closing.PEER_ID_TAKEN, "A peer with that id is in the room.");
-        } else if (peers.size() >= MAX_PEERS) {
-            throw new Refusal(Closing.FULL, "The room has its limit of " + MAX_PEERS + " peers.");
         }
-        Peer peer = new Peer(ticket, line, venue.masker());
         Stage now = stage;
-        tellWorkspace(peer);
-        for (Peer other : peers.values()) {
-            if (now == null) {
-                other.line.send(Amux.notification(key, Amux.PEER_JOINED, ticket.who()));
-            }
-            if (now == null || !ticket.replay()) {
-                line.send(Amux.notification(key, Amux.PEER_JOINED, other.ticket.who()));
-            }
-        }
-        peers.put(peer.id(), peer);
+        Peer peer = peers.admit(ticket, line, workspace(), now != null);
         if (now != null) {
             now.enter(peer);
         }
         venue.log().info(peer.id() + " joined the room " + key + ".");
-        return new Party() {
-            @Override
-            public void receive(Json message) {
-                Room.this.receive(peer, message);
-            }
-
-            @Override
-            public void gone() {
-                leave(peer);
-            }
-        };
-    }
-
-    private void tellWorkspace(Peer peer) {
-        peer.line.send(Amux.notification(
-                key, "session_context", Json.object("cwd", workspace().toString())));
+        return Party.of(message -> receive(peer, message), () -> leave(peer));
     }
 
     private Path workspace() {
@@ -113,23 +83,23 @@ final class Room {
         Stage made = new Stage(key, this, session, agent.client().agent(), venue.workbench());
         stage = made;
         if (!told.equals(workspace())) {
-            peers.values().forEach(this::tellWorkspace);
+            peers.tellWorkspace(workspace());
         }
-        made.open(List.copyOf(peers.values()));
+        made.open(peers.all());
         return made;
     }
 
     private void receive(Peer peer, Json message) {
         String method = message.get("method").string();
-        Peer.Call call = peer.call(method == null ? Json.ABSENT : message.get("id"));
+        Peer.Call call = peer.call(message);
         try {
-            Checked checked = venue.guard().check(requireNonNullElse(method, ""), message.get("params"));
+            Checked checked = guard.check(requireNonNullElse(method, ""), message.get("params"));
             synchronized (this) {
                 Stage now = stage;
-                if (ended || !peer.equals(peers.get(peer.id()))) {
+                if (ended || !peers.contains(peer)) {
                     throw new CallError(CallError.INTERNAL, "The room has closed.");
                 } else if (method != null) {
-                    peer.requireRoom();
+                    peer.requireCapacity();
                     new Dispatch(key, handshake, now, call, checked).run(method);
                 } else if (now != null) {
                     now.answer(peer, message);
@@ -141,7 +111,7 @@ final class Room {
     }
 
     private synchronized void leave(Peer peer) {
-        if (!peers.remove(peer.id(), peer) || ended) {
+        if (!peers.remove(peer) || ended) {
             return;
         }
         venue.log().info(peer.id() + " left the room " + key + ".");
@@ -149,8 +119,7 @@ final class Room {
         if (now != null) {
             now.leave(peer);
         } else {
-            Message left = Amux.notification(key, Amux.PEER_LEFT, Json.object("peerId", peer.id()));
-            peers.values().forEach(other -> other.line.send(left));
+            peers.tell(Amux.notification(key, Amux.PEER_LEFT, Json.object("peerId", peer.id())));
         }
         lastUsed = System.nanoTime();
         if (!watched) {
@@ -196,7 +165,7 @@ final class Room {
     synchronized void end(Closing why, String reason) {
         if (!ended) {
             ended = true;
-            peers.values().forEach(peer -> peer.dismiss(why, reason));
+            peers.all().forEach(peer -> peer.dismiss(why, reason));
             Thread.ofPlatform().name("reins-stop").daemon().start(() -> {
                 try {
                     agent.close();

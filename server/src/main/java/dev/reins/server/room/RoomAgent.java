@@ -13,6 +13,7 @@ import dev.reins.client.model.Event;
 import dev.reins.client.model.Question;
 import dev.reins.client.model.SessionSetup;
 import dev.reins.client.model.Traffic;
+import dev.reins.server.guard.Guard;
 import dev.reins.server.line.CallError;
 import dev.reins.server.line.Pace;
 import dev.reins.workbench.history.Header;
@@ -41,6 +42,7 @@ final class RoomAgent {
     final Welcome welcome = new Welcome();
 
     private final Venue venue;
+    private final Guard guard;
     private final LongSupplier backlog;
     private final Consumer<String> onLoss;
     private @Nullable Started started;
@@ -52,8 +54,9 @@ final class RoomAgent {
     private record Started(Wish wish, Launch launch, LiveSessions sessions, AgentLink link) {}
 
     /** The agent is held back while {@code backlog} is large. {@code onLoss} is told why it went away. */
-    RoomAgent(Venue venue, LongSupplier backlog, Consumer<String> onLoss) {
+    RoomAgent(Venue venue, Guard guard, LongSupplier backlog, Consumer<String> onLoss) {
         this.venue = venue;
+        this.guard = guard;
         this.backlog = backlog;
         this.onLoss = onLoss;
     }
@@ -127,7 +130,7 @@ final class RoomAgent {
                 .withServers(PeerServers.read(params.get("mcpServers")));
         // A saved session brings folders of its own, and the settings may name some relative to the peer's cwd.
         if (Stream.concat(Stream.of(plan.cwd()), plan.recipe().directories().stream())
-                .anyMatch(folder -> venue.guard().admit(folder.toString()) == null)) {
+                .anyMatch(folder -> guard.admit(folder.toString()) == null)) {
             throw CallError.invalid("That session would have folders that are not the hub's.");
         }
         OpenSession open = agent.sessions().open(plan, agent.link());

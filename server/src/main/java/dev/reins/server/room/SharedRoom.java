@@ -14,7 +14,6 @@ import dev.reins.server.line.Refusal;
 import dev.reins.workbench.Workbench;
 import dev.reins.workbench.session.OpenSession;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -25,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A room around a session that somebody else owns, for guests. Its lock does what a {@link Room}'s does. */
 public final class SharedRoom implements Party.Finder {
-    private static final int MAX_PEERS = 128;
+
     private static final Duration LAST_WORDS = Duration.ofSeconds(1);
 
     private final String key;
@@ -33,7 +32,7 @@ public final class SharedRoom implements Party.Finder {
     private final OpenSession open;
     private final Supplier<AgentInfo> agent;
     private final Guard guard;
-    private final Map<String, Peer> peers = new LinkedHashMap<>();
+    private final Peers peers;
 
     /** The lines that have not ended, each with what its end completes. */
     private final Map<Peer, CompletableFuture<Void>> lines = new ConcurrentHashMap<>();
@@ -48,6 +47,7 @@ public final class SharedRoom implements Party.Finder {
         this.workbench = workbench;
         this.open = open;
         this.agent = agent;
+        this.peers = new Peers(key, workbench.surroundings().masker());
         this.guard = new Guard(open.session().setup().cwd(), List.of(), false);
     }
 
@@ -79,7 +79,7 @@ public final class SharedRoom implements Party.Finder {
 
     private synchronized void sendAway(String reason) {
         admitting = false;
-        for (Peer peer : List.copyOf(peers.values())) {
+        for (Peer peer : peers.all()) {
             leave(peer);
             peer.dismiss(Closing.SHUTDOWN, reason);
         }
@@ -92,38 +92,18 @@ public final class SharedRoom implements Party.Finder {
             throw new Refusal(Closing.BAD_QUERY, onlyThis());
         } else if (!admitting) {
             throw new Refusal(Closing.SHUTDOWN, "The session is no longer shared.");
-        } else if (peers.containsKey(ticket.peerId())) {
-            throw new Refusal(Closing.PEER_ID_TAKEN, "A peer with that id is in the room.");
-        } else if (peers.size() >= MAX_PEERS) {
-            throw new Refusal(Closing.FULL, "The room has its limit of " + MAX_PEERS + " peers.");
         }
-        Peer peer = new Peer(ticket, line, workbench.surroundings().masker());
-        line.send(Amux.notification(
-                key,
-                "session_context",
-                Json.object("cwd", open.session().setup().cwd().toString())));
-        if (!ticket.replay()) {
-            peers.values().forEach(other -> line.send(Amux.notification(key, Amux.PEER_JOINED, other.ticket.who())));
-        }
+        Peer peer = peers.admit(ticket, line, open.session().setup().cwd(), true);
         Stage on = stage();
-        peers.put(peer.id(), peer);
         on.enter(peer);
         GuestCalls calls = new GuestCalls(key, on, open, agent, workbench.history());
         CompletableFuture<Void> ended = new CompletableFuture<>();
         lines.put(peer, ended);
-        return new Party() {
-            @Override
-            public void receive(Json message) {
-                SharedRoom.this.receive(calls, peer, message);
-            }
-
-            @Override
-            public void gone() {
-                leave(peer);
-                lines.remove(peer);
-                ended.complete(null);
-            }
-        };
+        return Party.of(message -> receive(calls, peer, message), () -> {
+            leave(peer);
+            lines.remove(peer);
+            ended.complete(null);
+        });
     }
 
     private Stage stage() {
@@ -135,24 +115,24 @@ public final class SharedRoom implements Party.Finder {
     }
 
     private synchronized void leave(Peer peer) {
-        if (peers.remove(peer.id(), peer)) {
+        if (peers.remove(peer)) {
             stage().leave(peer);
         }
     }
 
     private void receive(GuestCalls calls, Peer peer, Json message) {
         String method = message.get("method").string();
-        Peer.Call call = peer.call(method == null ? Json.ABSENT : message.get("id"));
+        Peer.Call call = peer.call(message);
         try {
             Json params = guard.check(requireNonNullElse(method, ""), message.get("params"))
                     .params();
             synchronized (this) {
-                if (!peer.equals(peers.get(peer.id()))) {
+                if (!peers.contains(peer)) {
                     throw new CallError(CallError.INTERNAL, "The session is no longer shared.");
                 } else if (method == null) {
                     calls.answer(peer, message);
                 } else {
-                    peer.requireRoom();
+                    peer.requireCapacity();
                     calls.run(call, method, params);
                 }
             }

@@ -7,15 +7,17 @@ import dev.reins.workbench.masking.Masker;
 import dev.reins.workbench.roster.Roster;
 import dev.reins.workbench.session.Wish;
 import java.time.Duration;
+import java.util.function.Supplier;
 
 /**
  * What the rooms of one hub have in common.
  *
  * @param roster where the workspace finds each room's session, and a peer the workspace's
  * @param wish for each room's session, with the hub's workspace as its {@code cwd}
+ * @param guards makes the guard of each new room
  * @param ttl how long an idle room outlasts its last peer
  */
-public record Venue(Roster roster, Wish wish, Guard guard, Duration ttl, Log log) {
+public record Venue(Roster roster, Wish wish, Supplier<Guard> guards, Duration ttl, Log log) {
     Workbench workbench() {
         return roster.workbench();
     }

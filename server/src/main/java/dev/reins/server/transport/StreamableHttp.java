@@ -111,7 +111,7 @@ final class StreamableHttp {
         try {
             line.connect(finder.connect(query, line));
         } catch (Refusal refusal) {
-            throw new HttpError(refusal.why().status(), refusal.getMessage());
+            throw errorOf(refusal);
         }
         lines.put(line.id, line);
         request.addIdleTimeoutListener(_ -> false);
@@ -119,7 +119,7 @@ final class StreamableHttp {
         var _ = line.greeting.whenCompleteAsync(
                 (answer, failure) -> {
                     if (failure instanceof Refusal refusal) {
-                        new HttpError(refusal.why().status(), refusal.getMessage()).answer(response, callback);
+                        errorOf(refusal).answer(response, callback);
                         return;
                     }
                     Json result = answer.get("result");
@@ -158,6 +158,10 @@ final class StreamableHttp {
             throw new HttpError(404, "There is no such connection. Send initialize to make a new one.");
         }
         return line;
+    }
+
+    private static HttpError errorOf(Refusal refusal) {
+        return new HttpError(refusal.why().status(), refusal.getMessage());
     }
 
     private static void accept(Response response, Callback callback) {

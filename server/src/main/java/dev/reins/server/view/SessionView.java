@@ -21,6 +21,7 @@ import dev.reins.workbench.masking.Masker;
 import dev.reins.workbench.roster.Followed;
 import dev.reins.workbench.roster.Hosted;
 import dev.reins.workbench.roster.Login;
+import dev.reins.workbench.roster.Problem;
 import dev.reins.workbench.roster.Roster;
 import dev.reins.workbench.roster.Shelf;
 import dev.reins.workbench.session.OpenSession;
@@ -156,25 +157,31 @@ public final class SessionView {
                             : QuestionView.of(question, hosted, roster.workbench(), owner));
         }
         return Json.object(
-                "questions", List.copyOf(cards.values()),
+                "questions",
+                List.copyOf(cards.values()),
                 "options",
-                        state.options().stream()
-                                .filter(option -> !(option instanceof ConfigOption.Unknown))
-                                .map(option -> ModelJson.of(option).with("locked", !owner && !Guests.maySet(option)))
-                                .toList(),
-                "commands", ModelJson.of(state.commands()),
+                state.options().stream()
+                        .filter(option -> !(option instanceof ConfigOption.Unknown))
+                        .map(option -> ModelJson.of(option).with("locked", !owner && !Guests.maySet(option)))
+                        .toList(),
+                "commands",
+                ModelJson.of(state.commands()),
                 "approval",
-                        open == null
-                                ? null
-                                : hosted.link()
-                                        .client()
-                                        .permissions(open.session())
-                                        .toString(),
-                "steerable", agent != null && agent.supports(Capability.STEERING),
-                "deletable", agent != null && agent.supports(Capability.DELETE),
-                "queue", hosted.waiting().stream().map(SessionView::queued).toList(),
-                "problem", problem(hosted),
-                "signIn", owner && hosted.isOwned() ? signIn(hosted, agent) : null);
+                open == null
+                        ? null
+                        : hosted.link().client().permissions(open.session()).toString(),
+                "steerable",
+                agent != null && agent.supports(Capability.STEERING),
+                "deletable",
+                agent != null && agent.supports(Capability.DELETE),
+                "queue",
+                hosted.prompts().waiting().stream().map(SessionView::queued).toList(),
+                "problem",
+                problem(hosted),
+                "shortfalls",
+                owner ? hosted.plan().shortfalls().stream().map(masker::text).toList() : null,
+                "signIn",
+                owner && hosted.isOwned() ? signIn(hosted, agent) : null);
     }
 
     private static Json queued(Submission waiting) {
@@ -186,7 +193,7 @@ public final class SessionView {
     }
 
     private Json problem(Hosted hosted) {
-        Hosted.Problem problem = hosted.problem();
+        Problem problem = hosted.problem();
         if (problem == null) {
             return Json.ABSENT;
         }
@@ -199,7 +206,7 @@ public final class SessionView {
 
     private Json signIn(Hosted hosted, @Nullable AgentInfo agent) {
         Launch launch = hosted.plan().recipe().agent();
-        Login login = hosted.login();
+        Login login = hosted.signIns().underWay();
         return Json.object(
                 "command",
                 masker.text("reins login " + launch.asTyped()),
@@ -225,7 +232,7 @@ public final class SessionView {
         Checkpoints.Underway snapshot = checkpoints == null ? null : checkpoints.underway();
         Changes changes = checkpoints == null ? null : checkpoints.latest();
         Download download = roster.download(hosted);
-        boolean running = open != null && open.session().activity() == Activity.RUNNING;
+        boolean running = hosted.activity() == Activity.RUNNING;
         long silence = running ? hosted.link().client().silence().toSeconds() : 0;
         return Json.object(
                 "seconds",

@@ -1,15 +1,16 @@
 package dev.reins.server.view;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Activity;
+import dev.reins.client.model.SessionSummary;
 import dev.reins.workbench.history.Launch;
 import dev.reins.workbench.history.SavedSession;
 import dev.reins.workbench.roster.Hosted;
 import dev.reins.workbench.roster.Roster;
 import dev.reins.workbench.roster.Shelf;
-import dev.reins.workbench.session.OpenSession;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -57,15 +58,27 @@ public final class SidebarView {
                 .with("unread", saved != null && saved.unread());
     }
 
+    /** A session that only its agent has. */
+    public static Json importable(SessionSummary session) {
+        String title = Texts.line(requireNonNullElse(session.title(), ""), 200);
+        return Json.object(
+                "id",
+                session.id(),
+                "title",
+                title.isBlank() ? Texts.line(session.id(), 200) : title,
+                "time",
+                session.updatedAt() == null ? null : session.updatedAt().toEpochMilli());
+    }
+
     /** Its time stands still during a turn, so that sessions at work do not keep changing places. */
     private static Json live(Hosted hosted) {
-        OpenSession open = hosted.opened();
+
         String state = hosted.problem() != null || !hosted.questions().isEmpty()
                 ? hosted.questions().isEmpty() ? "trouble" : "waiting"
                 : switch (hosted.phase()) {
                     case STARTING -> "starting";
                     case LOST, FAILED -> "trouble";
-                    case OPEN -> state(requireNonNull(open).session().activity());
+                    case OPEN -> state(hosted.activity());
                 };
         return Json.object(
                 "id", hosted.id(),

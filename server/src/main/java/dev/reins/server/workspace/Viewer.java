@@ -10,6 +10,7 @@ import dev.reins.server.view.Patches;
 import dev.reins.server.view.SessionView;
 import dev.reins.server.view.SidebarView;
 import dev.reins.workbench.roster.Hosted;
+import dev.reins.workbench.roster.SettingsWatch;
 import dev.reins.workbench.roster.Shelf;
 import dev.reins.workbench.wording.Outcomes;
 import java.util.List;
@@ -141,16 +142,31 @@ final class Viewer {
         markRead(asking.get("visible").isTrue() ? shown.get("id").string("") : "");
         int listed = Math.clamp(requireNonNullElse(asking.get("listed").integer(), 0L), 0, MAX_LISTED);
         return Json.object(
-                "guest", access.isOwner() ? null : id,
-                "session", shown,
+                "guest",
+                access.isOwner() ? null : id,
+                "mistake",
+                access.isOwner() ? mistake() : null,
+                "session",
+                shown,
                 "sidebar",
-                        access.isOwner()
-                                ? SidebarView.of(
-                                        office.roster(),
-                                        office.shelf(),
-                                        asking.get("archived").isTrue(),
-                                        listed)
-                                : null);
+                access.isOwner()
+                        ? SidebarView.of(
+                                office.roster(),
+                                office.shelf(),
+                                asking.get("archived").isTrue(),
+                                listed)
+                        : null);
+    }
+
+    private Json mistake() {
+        SettingsWatch.Mistake mistake = office.roster().settings().mistake();
+        return mistake == null
+                ? Json.ABSENT
+                : Json.object(
+                        "text",
+                        office.workbench().surroundings().masker().text(mistake.text()),
+                        "blocking",
+                        mistake.blocking());
     }
 
     private Json session(String id, Json asking) {

@@ -5,25 +5,16 @@ import static java.util.Objects.requireNonNullElse;
 import dev.reins.client.Rule;
 import dev.reins.client.Session;
 import dev.reins.client.Subscription;
-import dev.reins.client.Turn;
-import dev.reins.client.failure.AcpException;
-import dev.reins.client.failure.AgentErrorException;
-import dev.reins.client.failure.NotSupportedException;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.ClientState;
 import dev.reins.client.model.Event;
-import dev.reins.client.model.Prompt;
 import dev.reins.client.model.Question;
-import dev.reins.client.model.Submission;
 import dev.reins.workbench.session.AgentLink;
 import dev.reins.workbench.session.OpenSession;
 import dev.reins.workbench.session.Plan;
 import dev.reins.workbench.usage.UsageException;
-import dev.reins.workbench.wording.Outcomes;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
@@ -43,9 +34,6 @@ public final class Hosted {
         FAILED
     }
 
-    /** What last went wrong. The text may hold secrets. */
-    public record Problem(String text, boolean needsSignIn) {}
-
     private final String key;
     private final Plan plan;
     private final AgentLink link;
@@ -55,19 +43,17 @@ public final class Hosted {
     private final AtomicLong revision = new AtomicLong();
     private final AtomicLong turnsEnded = new AtomicLong();
 
-    /** Prompts that were given before the session could take them, under negative ids. */
-    private final List<Submission> early = new ArrayList<>();
-
+    private final Prompts prompts = new Prompts(this);
+    private final SignIns signIns = new SignIns(this);
     private final CompletableFuture<Boolean> left = new CompletableFuture<>();
-    private long earlyIds;
+
     private boolean starting;
     private boolean unresumed;
-    private boolean detached;
-    private boolean triedKey;
+
     private volatile @Nullable OpenSession open;
     private volatile @Nullable Problem problem;
     private volatile @Nullable Problem loss;
-    private volatile @Nullable Login login;
+
     private volatile Instant usedAt = Instant.now();
 
     Hosted(String key, Plan plan, AgentLink link, Roster.@Nullable Owner owner, Runnable onChange) {
@@ -133,9 +119,12 @@ public final class Hosted {
         return last != null && last.equals(loss) && phase() == Phase.OPEN ? null : last;
     }
 
-    /** The sign-in that is under way. */
-    public @Nullable Login login() {
-        return login;
+    public Prompts prompts() {
+        return prompts;
+    }
+
+    public SignIns signIns() {
+        return signIns;
     }
 
     /** Grows with every change. */
@@ -152,16 +141,7 @@ public final class Hosted {
         return usedAt;
     }
 
-    /** The session's queue, and then the prompts that wait for it to open. */
-    public synchronized List<Submission> waiting() {
-        List<Submission> all = new ArrayList<>(
-                open == null ? List.of() : open.session().queue().waiting());
-        Submission.State state = starting ? Submission.State.QUEUED : Submission.State.HELD;
-        early.forEach(each -> all.add(new Submission(each.id(), each.prompt(), state)));
-        return all;
-    }
-
-    /** Those that wait for a person. One that comes before the session is open, or outside any, counts too. */
+    /** The questions that wait for a person. One that comes before the session is open, or outside any, counts too. */
     public List<Question> questions() {
         OpenSession now = open;
         return link.client().questions().stream()
@@ -173,10 +153,18 @@ public final class Hosted {
                 .toList();
     }
 
+    /** What the session is doing; idle unless it is open. */
+    public Activity activity() {
+        OpenSession now = open;
+        return now == null || phase() != Phase.OPEN
+                ? Activity.IDLE
+                : now.session().activity();
+    }
+
     /** Opens the session, or starts its agent again and resumes it. It returns at once. */
     public synchronized void start() {
         Roster.Owner own = requireOwner();
-        if (!starting && !detached && phase() != Phase.OPEN) {
+        if (!starting && !hasLeft() && phase() != Phase.OPEN) {
             starting = true;
             problem = null;
             usedAt = Instant.now();
@@ -185,7 +173,7 @@ public final class Hosted {
         }
     }
 
-    private Roster.Owner requireOwner() {
+    Roster.Owner requireOwner() {
         if (owner == null) {
             throw new UsageException(
                     "Only the chat or the room that opened this session can start its agent or sign in.");
@@ -229,17 +217,10 @@ public final class Hosted {
     private synchronized void started(boolean restarted, @Nullable RuntimeException failure) {
         starting = false;
         unresumed = restarted && failure != null;
-        problem = failure == null ? null : problemOf(failure);
-        if (phase() == Phase.OPEN && !detached) {
-            for (Submission each : early) {
-                Prompt briefed = open().briefed(each.prompt());
-                // If the session is not set up as was asked, nothing goes out unchecked.
-                watch(
-                        failure == null
-                                ? open().session().prompt(briefed)
-                                : open().session().queue().hold(briefed));
-            }
-            early.clear();
+        problem = failure == null ? null : Problem.of(failure);
+        if (phase() == Phase.OPEN && !hasLeft()) {
+            // If the session is not set up as was asked, nothing goes out unchecked.
+            prompts.handOver(failure == null);
         }
         changed();
     }
@@ -248,20 +229,24 @@ public final class Hosted {
     boolean attach(OpenSession opened) {
         opened.savedNow();
         synchronized (this) {
-            if (!detached) {
+            if (!hasLeft()) {
                 open = opened;
                 subscriptions.add(opened.session().on(Event.class, this::heard));
             }
-            return !detached;
+            return !hasLeft();
         }
     }
 
     synchronized @Nullable OpenSession detach() {
-        detached = true;
+
         left.complete(true);
         subscriptions.forEach(Subscription::close);
-        giveUpSignIn();
+        signIns.giveUp();
         return open;
+    }
+
+    boolean hasLeft() {
+        return left.isDone();
     }
 
     /** Runs an action, on a thread of its own, once the session has left the roster. */
@@ -286,79 +271,6 @@ public final class Hosted {
         changed();
     }
 
-    /** Sends a prompt. If the session is not open, that is seen to first. */
-    public synchronized void send(Prompt prompt, boolean steer) {
-        if (detached) {
-            throw new UsageException("The session has just been closed. Send that again to resume it.");
-        }
-        triedKey = false;
-        if (phase() == Phase.OPEN) {
-            Prompt briefed = open().briefed(prompt);
-            watch(steer ? open().session().steer(briefed) : open().session().prompt(briefed));
-        } else {
-            start();
-            early.add(new Submission(--earlyIds, prompt, Submission.State.QUEUED));
-            changed();
-        }
-    }
-
-    /** The conversation itself tells of a turn's other failures. */
-    private void watch(Turn turn) {
-        var _ = turn.future()
-                .whenCompleteAsync(
-                        (_, failure) -> {
-                            if (failure instanceof AgentErrorException error && error.needsSignIn()) {
-                                turnedAway(error);
-                            } else if (failure instanceof NotSupportedException unfit) {
-                                tell(unfit);
-                            }
-                        },
-                        Thread::startVirtualThread);
-    }
-
-    private void turnedAway(AgentErrorException error) {
-        boolean again;
-        synchronized (this) {
-            again = triedKey;
-            triedKey = true;
-        }
-        try {
-            if (!again && link.signInUnattended()) {
-                resume();
-                return;
-            }
-        } catch (AcpException keyRefused) {
-            // A person is asked instead.
-        }
-        tell(error);
-    }
-
-    /** Lets the held prompts go. */
-    public void resume() {
-        if (phase() == Phase.OPEN) {
-            open().session().queue().resume();
-        } else {
-            start();
-        }
-    }
-
-    /** Replaces a waiting prompt, or with null withdraws it. False if it no longer waits. */
-    public synchronized boolean replace(long id, @Nullable Prompt prompt) {
-        if (id >= 0) {
-            return prompt == null
-                    ? open().session().queue().remove(id)
-                    : open().session().queue().edit(id, prompt);
-        }
-        boolean waits = early.stream().anyMatch(each -> each.id() == id);
-        if (prompt == null) {
-            early.removeIf(each -> each.id() == id);
-        } else {
-            early.replaceAll(each -> each.id() == id ? new Submission(id, prompt, each.state()) : each);
-        }
-        changed();
-        return waits;
-    }
-
     /** Puts the session under another approval mode, with the rules that it has. */
     public void approve(String mode) {
         Session session = open().session();
@@ -367,44 +279,13 @@ public final class Hosted {
         changed();
     }
 
-    /** Begins to sign in, and returns at once. What was being opened or sent is tried again afterwards. */
-    public synchronized void signIn(String method) {
-        Roster.Owner own = requireOwner();
-        if (login != null) {
-            throw new UsageException("A sign-in is under way.");
-        }
-        Login begun = new Login(this::changed);
-        login = begun;
-        begun.start(method, link, own, failure -> {
-            login = null;
-            if (failure == null) {
-                problem = null;
-                resume();
-            } else if (!(failure instanceof CancellationException)) {
-                problem = new Problem(Outcomes.of(failure), true);
-            }
-            changed();
-        });
+    /** With null, all is well again. */
+    void tell(@Nullable Problem latest) {
+        problem = latest;
         changed();
     }
 
-    public void giveUpSignIn() {
-        Login underWay = login;
-        if (underWay != null) {
-            underWay.giveUp();
-        }
-    }
-
-    private void tell(RuntimeException failure) {
-        problem = problemOf(failure);
-        changed();
-    }
-
-    private static Problem problemOf(RuntimeException failure) {
-        return new Problem(Outcomes.of(failure), failure instanceof AgentErrorException error && error.needsSignIn());
-    }
-
-    private void changed() {
+    void changed() {
         revision.incrementAndGet();
         onChange.run();
     }

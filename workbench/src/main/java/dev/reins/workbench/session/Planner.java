@@ -151,7 +151,8 @@ public final class Planner {
                 List.copyOf(shortfalls));
     }
 
-    private static void requireFolders(Wish wish) {
+    /** Throws a {@link UsageException} unless the folders that the wish names are on this machine. */
+    public static void requireFolders(Wish wish) {
         wish.directories().forEach(folder -> requireFolder("The additional directory ", folder));
         if (wish.cwd() != null) {
             requireFolder("The workspace ", wish.cwd());

@@ -2,6 +2,7 @@ package dev.reins.workbench.wording;
 
 import dev.reins.changes.ChangesException;
 import dev.reins.client.failure.AcpException;
+import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.TurnResult;
 import dev.reins.workbench.usage.UsageException;
@@ -31,6 +32,18 @@ public final class Outcomes {
         } catch (IllegalArgumentException prose) {
             return error;
         }
+    }
+
+    /** What the agent's error says to a person, without its code, its method and any data that is not prose. */
+    public static String wordsOf(AgentErrorException failure) {
+        Json data = failure.data();
+        String message = gist(failure.error().get("message").string("")).strip();
+        String details = data.string(
+                        data.get("details").string(data.get("message").string("")))
+                .strip();
+        return message.isEmpty() && details.isEmpty()
+                ? "It gave no reason."
+                : (message.contains(details) ? message : message + "\n" + details).strip();
     }
 
     /** Whether a failure's message was written for the user. Any other is a fault in Reins. */

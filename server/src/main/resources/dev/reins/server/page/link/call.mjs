@@ -3,19 +3,35 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { toast } from '../ui/toasts.mjs';
 
+const USUAL_LIMIT = { seconds: 30, words: '30 seconds' };
+const LONG_LIMIT = { seconds: 900, words: '15 minutes' };
+
+/** These may start or install an agent, wait for a keychain, or move many bytes. */
+const LONG = /^(attach|briefing|changes|create|export|fork|importable|media|rewind|search|settings\.|sign-out|worktree)/;
+
 /**
- * Makes a call. It fails with an error whose message is fit to show.
+ * Makes a call. It fails with an error whose message is fit to show, at the latest after its time limit.
  * @param {string} name
  * @param {object} [args]
  * @returns {Promise<any>}
  */
 export async function call(name, args = {}) {
-  const request = { method: 'POST', headers: { 'Content-Type': 'application/json' }, body: JSON.stringify(args) };
-  const response = await fetch(`/api/${name}`, request).catch(() => {
-    throw new Error('Reins cannot be reached. Try again once it is back.');
-  });
-  if (!response.ok) throw new Error((await response.text()).trim());
-  const { result, error } = await response.json();
+  const { seconds, words } = LONG.test(name) ? LONG_LIMIT : USUAL_LIMIT;
+  const late = new AbortController();
+  const timer = setTimeout(() => late.abort(), 1000 * seconds);
+  const request = { method: 'POST', headers: { 'Content-Type': 'application/json' }, body: JSON.stringify(args), signal: late.signal };
+  const { ok, text } = await fetch(`/api/${name}`, request)
+    .then(async (response) => ({ ok: response.ok, text: await response.text() }))
+    .catch(() => {
+      throw new Error(
+        late.signal.aborted
+          ? `There was no answer within ${words}. It may still take effect, so look before you try again.`
+          : 'Reins cannot be reached. Try again once it is back.',
+      );
+    })
+    .finally(() => clearTimeout(timer));
+  if (!ok) throw new Error(text.trim());
+  const { result, error } = JSON.parse(text);
   if (error !== undefined) throw new Error(error);
   return result;
 }

@@ -3,6 +3,7 @@
 /**
  * @typedef {object} View
  * @property {string} [guest] The one session that a shared link opens.
+ * @property {{text: string, blocking: boolean}} [mistake] In the settings file. It is blocking if no earlier settings hold.
  * @property {Session} [session]
  * @property {{rows: Record<string, Listed>, more: boolean}} [sidebar]
  */
@@ -45,6 +46,7 @@
  * @property {boolean} [deletable]
  * @property {Queued[]} [queue]
  * @property {{text: string, needsSignIn?: boolean, stderr?: string}} [problem]
+ * @property {string[]} [shortfalls] Where it has less than its template or the settings ask for.
  * @property {SignIn} [signIn]
  * @property {Progress} [progress]
  */

@@ -14,7 +14,7 @@ import { lazy } from '../ui/lazy.mjs';
 import { Menu } from '../ui/menu.mjs';
 import { lastName } from '../ui/words.mjs';
 import { isOwner, panels, sessionActions } from './actions.mjs';
-import { Standing, Status } from './status.mjs';
+import { Shortfalls, Standing, Status } from './status.mjs';
 
 /** @import { Session } from '../link/types.mjs' */
 
@@ -42,6 +42,7 @@ export function SessionScreen({ session }) {
       <${Conversation} key=${session.id} session=${session} />
       <div class="dock">
         <${Status} session=${session} />
+        <${Shortfalls} key="shortfalls ${session.id}" shortfalls=${session.shortfalls} />
         <${Standing} session=${session} />
         <${Questions} session=${session} />
         <${Queue} session=${session} />

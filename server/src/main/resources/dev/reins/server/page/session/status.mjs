@@ -46,6 +46,19 @@ function Installing({ agent, download: { stage, version, bytes, total } }) {
   </p>`;
 }
 
+/**
+ * Such as a template that has changed. The Runtime panel keeps them once they are dismissed.
+ * @param {{shortfalls?: string[]}} props
+ */
+export function Shortfalls({ shortfalls = [] }) {
+  const [dismissed, setDismissed] = useState(false);
+  if (dismissed || !shortfalls.length) return null;
+  return html`<${Callout} tone="warning">
+    ${shortfalls.map((text) => html`<p>${text}</p>`)}
+    <div class="actions"><${Button} small onClick=${() => setDismissed(true)}>Dismiss<//></div>
+  <//>`;
+}
+
 /** @param {{session: Session}} props */
 export function Standing({ session: { id: session, phase, problem, signIn, owned, saved, entries } }) {
   if (signIn && (signIn.underWay || problem?.needsSignIn)) return html`<${SigningIn} session=${session} signIn=${signIn} why=${problem?.text} />`;
@@ -85,7 +98,7 @@ function SigningIn({ session, signIn: { command, methods, underWay }, why }) {
               </div>
               <p>${methods.length ? 'Or run' : 'Run'} this in a terminal on the hub's machine, and then try again:</p>
               <div class="command"><code>${command}</code><${CopyButton} label="Copy the command" text=${() => command} /></div>
-              <div class="actions leading"><${Button} small onClick=${() => act('retry', { session })}>Try again<//></div>`}
+              <div class="actions leading"><${Button} small onClick=${() => act('queue.resume', { session })}>Try again<//></div>`}
     </div>
   </section>`;
 }

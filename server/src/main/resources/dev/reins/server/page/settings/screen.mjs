@@ -91,7 +91,7 @@ const Broken = ({ settings: { file, mistake } }) =>
   html`<div class="settings-column">
     <div>
       <h2>The settings file cannot be read</h2>
-      <p class="lead">Reins leaves it as it is, and goes on with the last settings that it could read.</p>
+      <p class="lead">Reins leaves it as it is.</p>
     </div>
     <${Callout} tone="bad">${mistake}<//>
     <div class="notice"><code>${file}</code><${CopyButton} label="Copy the path" text=${() => file} /></div>

@@ -2,7 +2,7 @@ import { html } from 'htm/preact';
 import { useEffect } from 'preact/hooks';
 import { connection, view } from '../link/view.mjs';
 import { SessionScreen } from '../session/screen.mjs';
-import { drawer, narrow, route, sidebarHidden } from '../state/place.mjs';
+import { addressOf, drawer, narrow, route, sidebarHidden } from '../state/place.mjs';
 import { useStore } from '../state/store.mjs';
 import { Pending } from '../ui/controls.mjs';
 import { Dialogs } from '../ui/dialogs.mjs';
@@ -11,6 +11,8 @@ import { Toasts } from '../ui/toasts.mjs';
 import { runShortcut } from './commands.mjs';
 import { SCREENS } from './screens.mjs';
 import { Sidebar } from './sidebar.mjs';
+
+/** @import { View } from '../link/types.mjs' */
 
 export function App() {
   const shown = useStore(view);
@@ -25,7 +27,7 @@ export function App() {
   const id = shown?.guest ?? (screen === 'session' ? detail : '');
   const session = [shown?.session?.asked, shown?.session?.id].includes(id) ? shown?.session : undefined;
   const { Screen } = SCREENS.find(({ name }) => name === screen) ?? SCREENS[0];
-  return html`<${Connection} />
+  return html`<${Banners} mistake=${shown?.mistake} />
     <div class="app">
       ${shown?.sidebar && (isNarrow ? drawn : !hidden) && html`<${Sidebar} sidebar=${shown.sidebar} current=${id} />`}
       ${covered && html`<div class="scrim" onClick=${() => drawer.set(false)} />`}
@@ -36,10 +38,16 @@ export function App() {
     <${Dialogs} /><${Toasts} />`;
 }
 
-function Connection() {
+/** @param {{mistake?: View['mistake']}} props */
+function Banners({ mistake }) {
   const state = useStore(connection);
   return html`<div role="status">
     ${state === 'lost' && html`<p class="banner"><${Spinner} />Reconnecting to Reins. Your draft is kept.</p>`}
     ${state === 'refused' && html`<p class="banner">Reins no longer lets this window in. <a href="/">Sign in again</a></p>`}
+    ${mistake &&
+    html`<p class="banner">
+      The settings file has a mistake, so ${mistake.blocking ? 'no session can start' : 'the earlier settings hold'}.
+      <a href=${addressOf('settings')}>See it</a>
+    </p>`}
   </div>`;
 }

@@ -3,13 +3,15 @@
 import { html } from 'htm/preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { call, messageOf, useCall } from '../link/call.mjs';
+import { view } from '../link/view.mjs';
 import { Bar } from '../shell/bar.mjs';
 import { go } from '../state/place.mjs';
-import { remembered } from '../state/store.mjs';
+import { remembered, useStore } from '../state/store.mjs';
 import { Button, Callout, Check, Field, Pending, submitting } from '../ui/controls.mjs';
 import { Spinner } from '../ui/icons.mjs';
-import { useList } from '../ui/list.mjs';
+import { pick, useList } from '../ui/list.mjs';
 import { toast } from '../ui/toasts.mjs';
+import { age } from '../ui/words.mjs';
 
 /** @typedef {{id: string, name: string, state: 'ready' | 'download' | 'unavailable', detail: string, configured?: boolean}} Agent */
 /** @typedef {{id: string, name: string, version: number, description?: string, agent?: string}} Template */
@@ -21,7 +23,7 @@ const lastAgent = remembered('agent', '');
 /** @param {{detail: string}} props The detail is a folder to start in. */
 export function StartScreen({ detail }) {
   const [refresh, setRefresh] = useState(false);
-  const { result, error } = useCall('starters', { refresh });
+  const { result, error } = useCall('starters', { refresh }, useStore(view)?.mistake?.text);
   return html`<section class="screen">
     <${Bar} title="New session" />
     <div class="page">
@@ -40,7 +42,7 @@ function StartForm({ starters, folder, onMore }) {
   const [cwd, setCwd] = useState(folder || starters.cwd);
   const [worktree, setWorktree] = useState(false);
   const [all, setAll] = useState(false);
-  const [{ busy, error }, setOutcome] = useState({ busy: false, error: '' });
+  const [{ busy, error }, setOutcome] = useState({ busy: '', error: '' });
   const { result: place } = useCall('folders', { typed: cwd });
   const recipe = starters.templates.find((each) => each.id === template);
   const shown = agents.filter((each, i) => all || each.configured || each.state === 'ready' || each.id === chosen || i < FIRST_AGENTS);
@@ -49,18 +51,31 @@ function StartForm({ starters, folder, onMore }) {
   }, []);
   useLayoutEffect(() => setOutcome((now) => ({ ...now, error: '' })), [chosen, template, cwd]);
 
-  const start = async () => {
+  const wish = { agent: recipe?.agent ? '' : chosen, template, cwd };
+  /**
+   * @param {string} button The one that shows it is at work.
+   * @param {() => Promise<void>} work
+   */
+  const attempt = async (button, work) => {
     if (busy) return;
-    setOutcome({ busy: true, error: '' });
-    try {
-      const { session, note } = await call('create', { agent: recipe?.agent ? '' : chosen, template, cwd, worktree: worktree && place?.repository });
-      lastAgent.set(chosen);
-      if (note) toast(note);
-      go('session', session);
-    } catch (failure) {
-      setOutcome({ busy: false, error: messageOf(failure) });
-    }
+    setOutcome({ busy: button, error: '' });
+    setOutcome({ busy: '', error: await work().then(() => '', messageOf) });
   };
+  /** @param {object} further */
+  const create = async (further) => {
+    const { session, note } = await call('create', { ...wish, ...further });
+    lastAgent.set(chosen);
+    if (note) toast(note);
+    go('session', session);
+  };
+  const start = () => attempt('start', () => create({ worktree: worktree && place?.repository }));
+  const offerImports = () =>
+    attempt('import', async () => {
+      /** @type {{sessions: {id: string, title: string, time?: number}[]}} */
+      const { sessions } = await call('importable', wish);
+      if (!sessions.length) return toast(`The agent has no session in ${cwd} that is not here already.`);
+      await pick('Import a session', sessions.map(({ id, title, time }) => ({ label: title, detail: time ? age(time) : '', run: () => create({ agentSession: id }) })));
+    });
   const more = () => {
     setAll(true);
     onMore();
@@ -92,7 +107,12 @@ function StartForm({ starters, folder, onMore }) {
     <${Check} label="Work in a worktree" checked=${worktree && place?.repository} disabled=${!place?.repository} onValue=${setWorktree}
       hint=${place?.repository ? 'A copy on its own branch. Your files change only when you merge it.' : 'This needs a folder in a git repository.'} />
     ${error && html`<${Callout} tone="bad">${error}<//>`}
-    <div><${Button} id="start" kind="primary" type="submit" inactive=${busy}>${busy && html`<${Spinner} />`}Start session<//></div>
+    <div class="actions leading">
+      <${Button} id="start" kind="primary" type="submit" inactive=${Boolean(busy)}>${busy === 'start' && html`<${Spinner} />`}Start session<//>
+      <${Button} kind="quiet" title="Go on with a session that the agent has in this folder" inactive=${Boolean(busy)} onClick=${offerImports}>
+        ${busy === 'import' && html`<${Spinner} />`}Import from the agent…
+      <//>
+    </div>
   </form>`;
 }
 

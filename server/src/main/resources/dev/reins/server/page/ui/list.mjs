@@ -97,5 +97,5 @@ function Picker({ title, items, close }) {
 export async function pick(title, items) {
   /** @type {Item | undefined} */
   const chosen = await openDialog((close) => html`<${Picker} title=${title} items=${items} close=${close} />`);
-  chosen?.run();
+  await chosen?.run();
 }

@@ -1,0 +1,111 @@
+package dev.reins.server;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.client.Rule;
+import dev.reins.client.transport.Transport;
+import dev.reins.server.guard.Guard;
+import dev.reins.server.line.Log;
+import dev.reins.workbench.Workbench;
+import dev.reins.workbench.history.Launch;
+import dev.reins.workbench.session.Plan;
+import dev.reins.workbench.session.Planner;
+import dev.reins.workbench.session.Wish;
+import dev.reins.workbench.usage.UsageException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** What the hub's flags come to under the settings, which may change or be broken while it runs. Any thread may use it. */
+final class Terms {
+    /** With the hub's workspace as its {@code cwd}. */
+    final Wish wish;
+
+    final Path workspace;
+
+    private final Workbench workbench;
+    private final Planner planner;
+    private final boolean peerCommands;
+    private final Log log;
+    private final AtomicBoolean warned = new AtomicBoolean();
+
+    Terms(Workbench workbench, HubSetup setup, Log log) {
+        this.workbench = workbench;
+        this.planner = new Planner(workbench);
+        this.workspace = requireNonNullElse(setup.wish().cwd(), Path.of("").toAbsolutePath());
+        this.wish = setup.wish().withCwd(workspace);
+        this.peerCommands = setup.peerCommands();
+        this.log = log;
+    }
+
+    /**
+     * Tries the flags and the settings, and gives the name of the agent if they choose one that can start. A fault in the
+     * settings is only a warning, since the workspace is where it can be seen and put right.
+     *
+     * @throws UsageException if a flag is at fault
+     */
+    @Nullable
+    String check() {
+        try {
+            if (!planner.lacksAgent(wish)) {
+                return planner.plan(wish).agentName(null);
+            }
+            var _ = roots();
+        } catch (UsageException fault) {
+            requireSoundFlags();
+            log.warning(fault.getMessage()
+                    + "\nThe hub runs all the same, and follows the settings as they are put right.");
+        }
+        return null;
+    }
+
+    private void requireSoundFlags() {
+        Planner.requireFolders(wish);
+        try {
+            var _ = workbench.settings();
+        } catch (UsageException mistake) {
+            if (Files.exists(workbench.surroundings().settingsFile())) {
+                return;
+            }
+            throw mistake;
+        }
+        var _ = roots();
+        if (wish.agent() instanceof Wish.Who.Named(String name)
+                && !name.equals("demo")
+                && !workbench.settings().agents().containsKey(name)) {
+            var _ = workbench.agency().listed(name);
+        }
+    }
+
+    /** For a new room or connection. Without readable settings it has only the folders of the flags. */
+    Guard guard() {
+        try {
+            return new Guard(workspace, roots(), peerCommands);
+        } catch (UsageException mistake) {
+            return new Guard(workspace, wish.directories(), peerCommands);
+        }
+    }
+
+    /** They are the same whatever the agent, and the hub may have none. */
+    private List<Path> roots() {
+        Wish.Who any = new Wish.Who.Again(new Launch(null, List.of("default"), ""), this::startPrivately);
+        return planner.planErrand(wish.withAgent(any)).recipe().directories();
+    }
+
+    /** Starts the agent of a private connection. */
+    Transport.Channel startPrivately(Transport.Receiver receiver) {
+        if (planner.lacksAgent(wish)) {
+            throw new UsageException("The hub has no agent for /acp. Start it with one, or set a default agent.");
+        }
+        Plan plan = planner.planErrand(wish);
+        boolean restricted = plan.recipe().approve().equals("none")
+                || plan.recipe().rules().stream().anyMatch(rule -> rule.effect() != Rule.Effect.ALLOW);
+        if (restricted && !warned.getAndSet(true)) {
+            log.warning("A client without a room answers its agent itself, so the hub's approval mode and rules do not"
+                    + " bind it. --rooms-only turns such clients away.");
+        }
+        return plan.transport().open(receiver);
+    }
+}

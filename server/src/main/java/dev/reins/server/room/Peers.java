@@ -1,0 +1,79 @@
+package dev.reins.server.room;
+
+import dev.reins.client.json.Json;
+import dev.reins.server.line.Closing;
+import dev.reins.server.line.Line;
+import dev.reins.server.line.Message;
+import dev.reins.server.line.Refusal;
+import dev.reins.workbench.masking.Masker;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Who is in one room, and what they are told that is in no journal. The room's lock guards it. */
+final class Peers {
+    private static final int MAX_PEERS = 128;
+
+    private final String room;
+    private final Masker masker;
+    private final Map<String, Peer> present = new LinkedHashMap<>();
+
+    Peers(String room, Masker masker) {
+        this.room = room;
+        this.masker = masker;
+    }
+
+    /**
+     * Lets a peer in, and tells it the workspace. It is told who is there, unless a replay will do that.
+     *
+     * @param staged whether the room has its session, whose records then tell the others of the newcomer
+     * @throws Refusal if its id is taken, or the room is full
+     */
+    Peer admit(Ticket ticket, Line line, Path workspace, boolean staged) {
+        if (present.containsKey(ticket.peerId())) {
+            throw new Refusal(Closing.PEER_ID_TAKEN, "A peer with that id is in the room.");
+        } else if (present.size() >= MAX_PEERS) {
+            throw new Refusal(Closing.FULL, "The room has its limit of " + MAX_PEERS + " peers.");
+        }
+        line.send(context(workspace));
+        if (!staged) {
+            tell(Amux.notification(room, Amux.PEER_JOINED, ticket.who()));
+        }
+        if (!staged || !ticket.replay()) {
+            present.values().forEach(other -> line.send(Amux.notification(room, Amux.PEER_JOINED, other.ticket.who())));
+        }
+        Peer peer = new Peer(ticket, line, masker);
+        present.put(peer.id(), peer);
+        return peer;
+    }
+
+    /** Whether it was still there. Another may have its id by now. */
+    boolean remove(Peer peer) {
+        return present.remove(peer.id(), peer);
+    }
+
+    boolean contains(Peer peer) {
+        return peer.equals(present.get(peer.id()));
+    }
+
+    boolean isEmpty() {
+        return present.isEmpty();
+    }
+
+    List<Peer> all() {
+        return List.copyOf(present.values());
+    }
+
+    void tellWorkspace(Path workspace) {
+        tell(context(workspace));
+    }
+
+    void tell(Message message) {
+        present.values().forEach(peer -> peer.line.send(message));
+    }
+
+    private Message context(Path workspace) {
+        return Amux.notification(room, "session_context", Json.object("cwd", workspace.toString()));
+    }
+}
