@@ -45,6 +45,7 @@ record Ending(Status status, @Nullable Failure error) {
             case AgentGoneException gone ->
                 of(Status.FAILED, "agent_gone", message, opened || gone.exitStatus() == null);
             case AcpException other when opened -> of(Status.FAILED, "agent_error", message, true);
+            case IllegalArgumentException unknown when opened -> of(Status.FAILED, "option", message, false);
             default -> of(Status.FAILED, "setup", message, false);
         };
     }

@@ -12,6 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 
 /**
  * A git worktree on a branch of its own, for a session to work in apart from the user's files. Immutable: its state is
@@ -20,6 +23,8 @@ import java.util.Set;
  */
 public final class Worktree {
     private static final int VERSION = 1;
+    private static final int TRIES = 5;
+    private static final long LONGEST_PAUSE_NANOS = 100_000_000;
 
     /**
      * Work that is only in the worktree.
@@ -90,16 +95,19 @@ public final class Worktree {
      * @param branch a new branch's name
      */
     public static Worktree create(Path folder, Path target, String branch, Map<String, String> env) {
+        return create(folder, target, branch, env, planned -> {});
+    }
+
+    /** The same, where {@code planned} can note the worktree before anything of it exists, in case the process dies. */
+    public static Worktree create(
+            Path folder, Path target, String branch, Map<String, String> env, Consumer<Worktree> planned) {
         return Disk.attempt("make a worktree of " + folder, () -> {
             if (!Ledger.inRepository(folder)) {
                 throw new IOException("it is not in a git repository");
             }
             Path top = Disk.real(Path.of(Git.in(folder, env).line("rev-parse", "--show-toplevel")));
             Git git = Git.in(top, env);
-            String head = git.commit("HEAD");
-            if (head == null) {
-                throw new IOException("the repository has no commit yet; make one first");
-            }
+            String head = head(git);
             if (branch.startsWith("-") || git.attempt("check-ref-format", "refs/heads/" + branch).status != 0) {
                 throw new IOException("'" + branch + "' is not a valid name for a branch");
             }
@@ -120,15 +128,30 @@ public final class Worktree {
                             head,
                             dirty),
                     env);
+            planned.accept(worktree);
             worktree.checkOut(git);
             return worktree;
         });
     }
 
+    /** Fails if the folder's repository has no commit to make a worktree of. */
+    public static void requireCommit(Path folder, Map<String, String> env) {
+        Disk.attempt("make a worktree of " + folder, () -> head(Git.in(folder, env)));
+    }
+
+    private static String head(Git git) throws IOException {
+        String head = git.commit("HEAD");
+        if (head == null) {
+            throw new IOException("the repository has no commit yet; make one first");
+        }
+        return head;
+    }
+
     private void checkOut(Git git) throws IOException {
         Disk.createFolders(Objects.requireNonNull(path.getParent()));
-        register(git, "worktree", "add", "--no-checkout", "--no-track", "-b", branch, path.toString(), start);
         try {
+            // A try that fails may have made the branch already.
+            register(git, "worktree", "add", "--no-checkout", "--no-track", "-B", branch, path.toString(), start);
             Git.in(path, env).run("reset", "--quiet", "--hard", "--no-recurse-submodules");
             Files.createDirectories(cwd());
         } catch (IOException e) {
@@ -145,9 +168,17 @@ public final class Worktree {
         }
     }
 
-    /** Git can fail when it reads the registration of a worktree that another git is still writing. */
+    /**
+     * Git can fail when it reads the registration of a worktree that another git is still writing. Threads take turns, and
+     * further tries get past other processes.
+     */
     private static synchronized void register(Git git, String... arguments) throws IOException {
-        git.run(arguments);
+        Git.Result result = git.attempt(arguments);
+        for (int tries = 1; result.status != 0 && tries < TRIES; tries++) {
+            LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(LONGEST_PAUSE_NANOS));
+            result = git.attempt(arguments);
+        }
+        result.checked();
     }
 
     /** Reopens what {@link #toJson} described, without looking at the disk. */
@@ -194,6 +225,11 @@ public final class Worktree {
 
     public String branch() {
         return branch;
+    }
+
+    /** The commit that it was made of. */
+    public String start() {
+        return start;
     }
 
     /** Whether the user had uncommitted work when this was made, which it therefore lacks. */
@@ -271,15 +307,17 @@ public final class Worktree {
             return;
         }
         Git home = home();
+        // Git refuses to remove one that is damaged, but forgets one that is gone.
+        Disk.deleteTree(path);
         try {
             register(home, "worktree", "remove", "--force", "--force", path.toString());
         } catch (IOException e) {
             // One that was deleted and then pruned is no longer registered.
-            if (Files.exists(path) || e instanceof InterruptedIOException) {
+            if (e instanceof InterruptedIOException) {
                 throw e;
             }
         }
-        home.run("update-ref", "-d", broughtBack());
+        register(home, "update-ref", "-d", broughtBack());
         if (home.commit("refs/heads/" + branch) != null) {
             register(home, "branch", "--quiet", "-D", "--", branch);
         }

@@ -8,6 +8,7 @@ import dev.reins.cli.agents.LoginCommand;
 import dev.reins.cli.agents.LogoutCommand;
 import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.batch.BatchCommand;
 import dev.reins.cli.check.CheckCommand;
 import dev.reins.cli.command.Command;
 import dev.reins.cli.command.ExitCode;
@@ -41,6 +42,7 @@ public final class Main {
     private static final List<Command> COMMANDS = List.of(
             new ChatCommand(),
             new RunCommand(),
+            new BatchCommand(),
             new SessionsCommand(),
             new DiffCommand(),
             new RewindCommand(Rewinding.Direction.UNDO),

@@ -25,8 +25,12 @@ public final class ChangeWords {
 
     /** "2 files (+3 −1)" */
     public static String size(Changes changes) {
-        String lines = lines(changes.linesAdded(), changes.linesRemoved());
-        return files(changes.files().size()) + (lines.isEmpty() ? "" : " (" + lines + ")");
+        return size(changes.files().size(), changes.linesAdded(), changes.linesRemoved());
+    }
+
+    public static String size(int files, int added, int removed) {
+        String lines = lines(added, removed);
+        return files(files) + (lines.isEmpty() ? "" : " (" + lines + ")");
     }
 
     /** "added, +3" */

@@ -57,7 +57,7 @@ public final class Console {
 
     // What the cursor's line holds, guarded by errLock.
     private boolean dataOnLine;
-    private boolean statusOnLine;
+    private int statusRows;
 
     /** {@code terminals} holds the digit of each standard stream that is a terminal. */
     public Console(InputStream in, OutputStream out, OutputStream err, String terminals, Map<String, String> env) {
@@ -222,23 +222,44 @@ public final class Console {
         }
     }
 
+    /** Writes whole lines to stderr, with no mark. */
+    public void block(String lines) {
+        String text = Harmless.message(masker.text(lines));
+        synchronized (errLock) {
+            clearStatus();
+            writeError(freshLine() + text);
+        }
+    }
+
     /** Shows a line that the next output replaces. It needs {@link #canShowStatus}. */
     public void status(String message) {
-        String text = painted(Tone.DIM, Harmless.message(masker.text(message)));
+        status(Tone.DIM, message);
+    }
+
+    /** The same in any colour, and for several lines, which have to fit the screen. */
+    public void status(Tone tone, String lines) {
+        String text = painted(tone, Harmless.message(masker.text(lines)));
+        int rows = text.split("\n", -1).length;
         synchronized (errLock) {
-            // With wrapping off, a narrow window cuts the line instead of leaving rows that cannot be erased.
-            writeError(freshLine() + ERASE_LINE + "\033[?7l" + text + "\033[?7h");
-            statusOnLine = true;
+            // With wrapping off, a narrow window cuts a line instead of leaving rows that cannot be erased.
+            String frame = (rows < statusRows ? eraseStatus() : "\033[A".repeat(Math.max(0, statusRows - 1)))
+                    + ERASE_LINE + "\033[?7l" + text.replace("\n", "\n" + ERASE_LINE) + "\033[?7h";
+            writeError(freshLine() + (rows > 1 ? "\033[?2026h" + frame + "\033[?2026l" : frame));
+            statusRows = rows;
         }
     }
 
     public void clearStatus() {
         if (errIsTerminal) {
             synchronized (errLock) {
-                writeError(statusOnLine ? ERASE_LINE : "");
-                statusOnLine = false;
+                writeError(statusRows > 0 ? eraseStatus() : "");
+                statusRows = 0;
             }
         }
+    }
+
+    private String eraseStatus() {
+        return ERASE_LINE + ("\033[A" + ERASE_LINE).repeat(statusRows - 1);
     }
 
     private String freshLine() {

@@ -3,6 +3,7 @@ package dev.reins.workbench.home;
 import dev.reins.workbench.masking.Masker;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -30,6 +31,15 @@ public record Surroundings(
 
     public Path settingsFile() {
         return namedSettings != null ? namedSettings : folders.settings();
+    }
+
+    /** With one more variable for every child. */
+    public Surroundings withVariable(String name, String value) {
+        Map<String, String> whole = new HashMap<>(env);
+        Map<String, String> added = new HashMap<>(addedEnv);
+        whole.put(name, value);
+        added.put(name, value);
+        return new Surroundings(folders, whole, added, namedSettings, outputs, offline, clock, masker, warnings);
     }
 
     public Surroundings warningTo(Consumer<String> listener) {

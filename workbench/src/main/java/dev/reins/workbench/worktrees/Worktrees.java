@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One user's worktrees: for each, a folder {@code worktrees/ID} under the data folder and a record {@code ID.json}. */
@@ -54,18 +55,33 @@ public final class Worktrees {
 
     /** Makes a worktree of the workspace's current commit, on a branch of its own. */
     public Known create(Path workspace) {
+        return create(workspace, _ -> {});
+    }
+
+    /** The same, where {@code planned} hears the id before anything has that id. */
+    public Known create(Path workspace, Consumer<String> planned) {
         String id = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
-        Worktree tree = Worktree.create(workspace, folder.resolve(id), "reins/" + id, env);
+        planned.accept(id);
+        Worktree tree;
         try {
-            PrivateFiles.replace(record(id), tree.toJson().toString().getBytes(UTF_8));
-        } catch (IOException e) {
-            tree.drop(true);
-            throw new AcpException("The worktree cannot be recorded: " + PrivateFiles.cause(e) + ".", e);
+            tree = Worktree.create(workspace, folder.resolve(id), "reins/" + id, env, coming -> note(id, coming));
+        } catch (ChangesException e) {
+            forget(id);
+            throw e;
         }
         if (tree.leftWorkBehind()) {
             warn("The worktree starts from the last commit, so it lacks your uncommitted work.");
         }
         return new Known(id, tree);
+    }
+
+    private void note(String id, Worktree tree) {
+        try {
+            PrivateFiles.createFolders(folder);
+            PrivateFiles.replace(record(id), tree.toJson().toString().getBytes(UTF_8));
+        } catch (IOException e) {
+            throw new AcpException("The worktree cannot be recorded: " + PrivateFiles.cause(e) + ".", e);
+        }
     }
 
     public List<Known> list() {
@@ -138,9 +154,18 @@ public final class Worktrees {
                         "The session " + session.shortId() + " is open in that worktree. Close it first.");
             }
         }
+        discard(known, force);
+    }
+
+    /** As {@link #drop}, for a caller that knows that no session is open in it. */
+    public void discard(Known known, boolean force) {
         known.tree().drop(force);
+        forget(known.id());
+    }
+
+    private void forget(String id) {
         try {
-            Files.deleteIfExists(record(known.id()));
+            Files.deleteIfExists(record(id));
         } catch (IOException e) {
             throw new AcpException("The worktree is gone, but not its record: " + PrivateFiles.cause(e) + ".", e);
         }

@@ -1,0 +1,164 @@
+package dev.reins.cli.batch;
+
+import dev.reins.automation.TaskResult;
+import dev.reins.cli.arguments.Arguments;
+import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.Command;
+import dev.reins.cli.command.ExitCode;
+import dev.reins.cli.command.Invocation;
+import dev.reins.cli.command.Wishes;
+import dev.reins.cli.console.Console;
+import dev.reins.cli.console.Signals;
+import dev.reins.workbench.batch.Batch;
+import dev.reins.workbench.batch.Defaults;
+import dev.reins.workbench.batch.Row;
+import dev.reins.workbench.batch.TaskFile;
+import dev.reins.workbench.usage.UsageException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a file of tasks, and prints one line of JSON for each task and agent. */
+public final class BatchCommand implements Command {
+    @Override
+    public String name() {
+        return "batch";
+    }
+
+    @Override
+    public String summary() {
+        return "Run many tasks, each in its own worktree, and keep their patches";
+    }
+
+    @Override
+    public String synopsis() {
+        return "TASKS.jsonl|- [FLAGS] [-- COMMAND...]";
+    }
+
+    @Override
+    public String details() {
+        return """
+                Each line is a task. Only id and prompt are required, and the flags stand in for the rest:
+
+                  {"id": "tests", "prompt": "Fix the test", "agent": "claude", "cwd": "app", "check": "make test"}
+
+                With a list as "agent", or several --agent, a task runs on each and they are compared.
+                Limits hold for each task. Nobody is asked: what --approve does not grant is declined.
+                Run again, a batch skips what has finished.
+
+                  reins batch tasks.jsonl --jobs 3 --approve all > results.jsonl
+
+                Exit codes: 0 all succeeded, 2 a bad line, 130 interrupted. Otherwise the code that
+                `reins run` gives for the failures if they agree, and 1 if they do not.
+                """;
+    }
+
+    @Override
+    public Set<Flag> flags() {
+        return EnumSet.of(
+                Flag.AGENT,
+                Flag.DEMO,
+                Flag.PROTOCOL,
+                Flag.TEMPLATE,
+                Flag.CWD,
+                Flag.ADD_DIR,
+                Flag.MODEL,
+                Flag.MODE,
+                Flag.EFFORT,
+                Flag.SET,
+                Flag.APPROVE,
+                Flag.TIMEOUT,
+                Flag.IDLE_TIMEOUT,
+                Flag.NO_SAVE,
+                Flag.JOBS,
+                Flag.MAX_COST,
+                Flag.CHECK_TIMEOUT,
+                Flag.RERUN);
+    }
+
+    @Override
+    public int run(Invocation call) {
+        Arguments arguments = call.arguments();
+        Console console = call.console();
+        int jobs = arguments.count(Flag.JOBS, 1);
+        Defaults defaults = new Defaults(
+                Wishes.read(arguments),
+                arguments.values(Flag.AGENT),
+                arguments.duration(Flag.TIMEOUT),
+                arguments.duration(Flag.IDLE_TIMEOUT),
+                arguments.duration(Flag.CHECK_TIMEOUT),
+                maxCost(arguments));
+        try (Batch batch = Batch.open(file(call), defaults, call.workbench().surroundings())) {
+            // The code of whatever has stopped the batch. A second signal ends the JVM, whose exit stops every process.
+            AtomicInteger stopped = new AtomicInteger();
+            Signals.onStop(signal -> {
+                if (!stopped.compareAndSet(0, ExitCode.ofSignal(signal))) {
+                    System.exit(ExitCode.ofSignal(signal));
+                }
+                batch.interrupt("Interrupted.");
+            });
+            console.onBrokenOutput(cause -> {
+                stopped.compareAndSet(0, ExitCode.FAILURE);
+                console.error(cause);
+                batch.interrupt(cause);
+            });
+            try (Board board = new Board(batch, console)) {
+                batch.run(jobs, arguments.has(Flag.RERUN), row -> {
+                    TaskResult result = row.result();
+                    if (result != null) {
+                        console.data(result.toJson().with("exit_code", exitCode(result, stopped.get())));
+                    }
+                    board.tell(row);
+                });
+            }
+            List<Row> rows = batch.rows();
+            Summary.tell(rows, batch.folder(), call);
+            return stopped.get() != 0 ? stopped.get() : exitCode(rows);
+        }
+    }
+
+    private static TaskFile file(Invocation call) {
+        List<String> words = call.arguments().words();
+        InputStream stdin = call.console().pipedInput();
+        if (words.size() == 1 && !words.getFirst().equals("-")) {
+            return TaskFile.read(Path.of(words.getFirst()));
+        } else if (words.size() == 1 && stdin != null) {
+            return TaskFile.read("stdin", stdin);
+        }
+        throw new UsageException("Name one file of tasks, as in `reins batch tasks.jsonl`, or - for a pipe.");
+    }
+
+    private static @Nullable Double maxCost(Arguments arguments) {
+        String value = arguments.value(Flag.MAX_COST);
+        if (value != null && !value.strip().matches("(?=.*[1-9])\\d{0,9}\\.?\\d{1,9}")) {
+            throw arguments.refusal(Flag.MAX_COST, "must be a number above zero, such as 2 or 0.50");
+        }
+        return value == null ? null : Double.valueOf(value);
+    }
+
+    private static int exitCode(TaskResult result, int stopped) {
+        TaskResult.Failure error = result.error();
+        return error == null
+                ? ExitCode.OK
+                : switch (error.code()) {
+                    case "option" -> ExitCode.USAGE;
+                    case "sign_in" -> ExitCode.SIGN_IN;
+                    case "timeout" -> ExitCode.TIMEOUT;
+                    case "stop_reason", "cost_limit" -> ExitCode.OTHER_STOP;
+                    case "interrupted" -> Math.max(stopped, ExitCode.FAILURE);
+                    default -> ExitCode.FAILURE;
+                };
+    }
+
+    private static int exitCode(List<Row> rows) {
+        return rows.stream()
+                .mapToInt(row -> row.result() == null ? ExitCode.FAILURE : exitCode(row.result(), 0))
+                .filter(code -> code != ExitCode.OK)
+                .reduce((one, other) -> one == other ? one : ExitCode.FAILURE)
+                .orElse(ExitCode.OK);
+    }
+}

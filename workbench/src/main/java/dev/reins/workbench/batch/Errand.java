@@ -1,0 +1,174 @@
+package dev.reins.workbench.batch;
+
+import dev.reins.automation.Driver;
+import dev.reins.automation.TaskResult;
+import dev.reins.automation.TaskRun;
+import dev.reins.automation.report.ModelJson;
+import dev.reins.automation.report.Times;
+import dev.reins.changes.ChangesException;
+import dev.reins.client.Recorder;
+import dev.reins.client.Session;
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.ContextUsage;
+import dev.reins.client.model.Entry;
+import dev.reins.client.model.Event;
+import dev.reins.workbench.Workbench;
+import dev.reins.workbench.session.Plan;
+import dev.reins.workbench.session.Planner;
+import dev.reins.workbench.worktrees.Worktrees;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** One job on its way: a worktree, the driver, the check, and the worktree's removal. One thread performs it, any may look. */
+final class Errand {
+    static final String CHECK_FAILED = "check_failed";
+
+    private final Job job;
+    private final Workbench workbench;
+    private final Logbook logbook;
+    private final CompletableFuture<String> stop = new CompletableFuture<>();
+    private volatile Row.Phase phase = Row.Phase.WAITING;
+    private volatile long start;
+    private volatile String tool = "";
+    private volatile @Nullable ContextUsage usage;
+    private volatile Worktrees.@Nullable Known worktree;
+    private volatile @Nullable SavedLink link;
+    private volatile @Nullable TaskResult result;
+
+    Errand(Job job, Workbench workbench, Logbook logbook) {
+        this.job = job;
+        this.workbench = workbench;
+        this.logbook = logbook;
+    }
+
+    Row row() {
+        TaskResult done = result;
+        Row.Phase now = phase;
+        return done != null
+                ? new Row(job, Row.Phase.DONE, done.duration(), "", done.context(), done)
+                : new Row(
+                        job,
+                        now,
+                        now == Row.Phase.WAITING ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - start),
+                        tool,
+                        usage,
+                        null);
+    }
+
+    void interrupt(String reason) {
+        stop.complete(reason);
+    }
+
+    /** Takes over the result of an earlier run, and tells whether there is one. */
+    boolean recall() {
+        TaskResult earlier = logbook.finished(job);
+        result = earlier == null ? null : TaskResult.fromJson(earlier.toJson().with("skipped", true));
+        return earlier != null;
+    }
+
+    /** A job that is interrupted before it starts leaves what an earlier run made of it alone. */
+    void perform(Runnable onStart) {
+        start = System.nanoTime();
+        Path artifacts = logbook.place(job);
+        if (!stop.isDone()) {
+            phase = Row.Phase.STARTING;
+            onStart.run();
+            artifacts = logbook.begin(job);
+        }
+        TaskResult outcome;
+        try {
+            TaskRun run = Driver.of((_, recorder) -> connect(recorder))
+                    .withArtifacts(artifacts)
+                    .start(job.task());
+            var _ = stop.thenAccept(run::interrupt);
+            outcome = TaskResult.fromJson(checked(run.await()));
+            logbook.keep(job, outcome);
+        } finally {
+            dropWorktree();
+            link = null;
+        }
+        result = outcome;
+    }
+
+    private Driver.Link connect(Recorder recorder) {
+        if (stop.isDone()) {
+            throw new CancellationException(stop.join());
+        }
+        Worktrees.Known made = new Worktrees(workbench).create(job.task().cwd(), logbook::noteWorktree);
+        worktree = made;
+        Plan plan = new Planner(workbench).plan(job.wish().withCwd(made.tree().cwd()));
+        // An agent that starts in a subfolder may well change files above it.
+        SavedLink ready = new SavedLink(workbench, plan, made.tree().path(), recorder, this::follow);
+        link = ready;
+        return ready;
+    }
+
+    private void follow(Session session) {
+        phase = Row.Phase.WORKING;
+        session.on(Event.UsageChanged.class, event -> usage = event.usage());
+        session.on(Event.EntryChanged.class, event -> {
+            if (event.entry() instanceof Entry.ToolCall call) {
+                tool = call.title().replace(session.setup().cwd() + "/", "");
+            }
+        });
+    }
+
+    /** The patch is written by now, so nothing that the check makes can get into it. */
+    private Json checked(TaskResult driven) {
+        SavedLink used = link;
+        Worktrees.Known made = worktree;
+        Json json = driven.toJson()
+                .with("agent", used == null ? job.agent().label("") : used.agentName())
+                .with("session", Json.of(used == null ? null : used.savedId()))
+                .with("cwd", job.task().cwd().toString())
+                .with("commit", Json.of(made == null ? null : made.tree().start()))
+                .with("check", Json.NULL)
+                .with("skipped", false);
+        Check check = job.check();
+        if (check == null || made == null || !driven.succeeded()) {
+            return json;
+        }
+        phase = Row.Phase.CHECKING;
+        try {
+            return judged(json.with("check", check.run(made.tree().cwd(), workbench.surroundings(), stop)), check);
+        } catch (AcpException e) {
+            return failed(
+                    json, TaskResult.Status.FAILED, CHECK_FAILED, "The check did not start. " + e.getMessage(), true);
+        }
+    }
+
+    private Json judged(Json json, Check check) {
+        Json exit = json.at("check", "exit_code");
+        if (json.at("check", "passed").isTrue()) {
+            return json;
+        } else if (exit.hasValue()) {
+            return failed(
+                    json, TaskResult.Status.FAILED, CHECK_FAILED, "The check exited with status " + exit + ".", false);
+        } else if (stop.isDone()) {
+            return failed(json, TaskResult.Status.INTERRUPTED, "interrupted", stop.join(), true);
+        }
+        String message = "The check was stopped after " + Times.spoken(check.limit()) + ".";
+        return failed(json, TaskResult.Status.FAILED, CHECK_FAILED, message, true);
+    }
+
+    private static Json failed(Json json, TaskResult.Status status, String code, String message, boolean retryable) {
+        return json.with("status", ModelJson.of(status))
+                .with("error", ModelJson.of(new TaskResult.Failure(code, message, retryable)));
+    }
+
+    private void dropWorktree() {
+        Worktrees.Known made = worktree;
+        try {
+            if (made != null) {
+                new Worktrees(workbench).discard(made, true);
+                logbook.forgetWorktree(made.id());
+            }
+        } catch (ChangesException | AcpException e) {
+            workbench.surroundings().warnings().accept("A worktree is left until the next run. " + e.getMessage());
+        }
+    }
+}
