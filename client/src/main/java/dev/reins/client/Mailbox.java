@@ -22,6 +22,14 @@ final class Mailbox<E extends Event> {
     /** Counted in checks, not by the clock, so that a pause of the whole JVM does not look like a stuck listener. */
     private static final int STUCK_CHECKS = 10;
 
+    /**
+     * Waking a worker costs more than reading an update. So in a flood, when this many events have come within the span,
+     * the worker is not woken for each but comes back for them after a millisecond.
+     */
+    private static final int FLOOD_EVENTS = 64;
+
+    private static final long FLOOD_SPAN_NANOS = 3_000_000;
+
     private static final class Letter {
         final Event event;
         final int weight;
@@ -77,6 +85,8 @@ final class Mailbox<E extends Event> {
     private long weight;
     private long posted;
     private long handled;
+    private long spanStart;
+    private boolean flooded;
     private boolean draining;
     private boolean overflowed;
     private boolean closed;
@@ -101,7 +111,11 @@ final class Mailbox<E extends Event> {
                 || (letters.size() >= JOIN_FROM && letters.getLast().join(event))) {
             return;
         }
-        posted++;
+        if (++posted % FLOOD_EVENTS == 0) {
+            long now = System.nanoTime();
+            flooded = now - spanStart < FLOOD_SPAN_NANOS;
+            spanStart = now;
+        }
         if (weight > MAX_WEIGHT) {
             overflowed = true;
             handled += letters.size();
@@ -137,6 +151,9 @@ final class Mailbox<E extends Event> {
             handled += oneDone ? 1 : 0;
             release(handled);
             deliverer = Thread.currentThread();
+            if (flooded && letters.isEmpty() && !overflowed) {
+                awaitMore();
+            }
             if (!overflowed) {
                 Letter letter = letters.poll();
                 if (letter == null) {
@@ -154,6 +171,16 @@ final class Mailbox<E extends Event> {
                 overflowed = false;
             }
             return new Event.Resync(snapshot.get());
+        }
+    }
+
+    @SuppressWarnings("WaitNotInLoop") // Waking early only delivers sooner.
+    private void awaitMore() {
+        flooded = false;
+        try {
+            wait(1);
+        } catch (InterruptedException e) {
+            // It was meant for a call of the listener that is over.
         }
     }
 
@@ -175,6 +202,7 @@ final class Mailbox<E extends Event> {
             }
             waiter = new Waiter(posted, new CountDownLatch(1));
             waiters.add(waiter);
+            notifyAll();
         }
         try {
             long seen = handled();
