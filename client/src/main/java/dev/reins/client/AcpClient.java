@@ -109,11 +109,23 @@ public final class AcpClient implements AutoCloseable {
 
     /** Signs in by a method that the agent manages. A prompt that it turned away waits in its session's queue. */
     public void authenticate(String methodId) {
-        Futures.await(authenticateAsync(methodId));
+        core.await(authenticateAsync(methodId));
     }
 
     /** As {@link #authenticate}. */
     public CompletableFuture<Void> authenticateAsync(String methodId) {
+        if (core.hooks == null) {
+            return signIn(methodId);
+        }
+        return core.hooks.around(
+                "The sign-in was not sent",
+                methodId,
+                Hooks.unchanging((hook, client) -> hook.beforeSignIn(client, methodId)),
+                this::signIn,
+                done -> (hook, client) -> hook.afterSignIn(client, methodId));
+    }
+
+    private CompletableFuture<Void> signIn(String methodId) {
         return Futures.done(
                 core.call(() -> core.dialect().login(methodId), core.sessions::broadcast, result -> result));
     }
@@ -135,7 +147,7 @@ public final class AcpClient implements AutoCloseable {
 
     /** Signs out. */
     public void logout() {
-        Futures.await(logoutAsync());
+        core.await(logoutAsync());
     }
 
     /** As {@link #logout}. */
@@ -150,32 +162,32 @@ public final class AcpClient implements AutoCloseable {
 
     /** Opens a new session. */
     public Session newSession(SessionSetup setup) {
-        return Futures.await(newSessionAsync(setup));
+        return core.await(newSessionAsync(setup));
     }
 
     /** As {@link #newSession(SessionSetup)}. */
     public CompletableFuture<Session> newSessionAsync(SessionSetup setup) {
-        return core.sessions.open(null, setup, () -> core.dialect().newSession(setup));
+        return core.sessions.open(null, setup, used -> core.dialect().newSession(used));
     }
 
     /** Opens a session that the agent has stored. Its history is in its state, and does not come as events. */
     public Session loadSession(String id, SessionSetup setup) {
-        return Futures.await(loadSessionAsync(id, setup));
+        return core.await(loadSessionAsync(id, setup));
     }
 
     /** As {@link #loadSession}. */
     public CompletableFuture<Session> loadSessionAsync(String id, SessionSetup setup) {
-        return core.sessions.open(id, setup, () -> core.dialect().load(id, setup));
+        return core.sessions.open(id, setup, used -> core.dialect().load(id, used));
     }
 
     /** Opens a session that the agent has stored, without its history where the agent can leave that out. */
     public Session resumeSession(String id, SessionSetup setup) {
-        return Futures.await(resumeSessionAsync(id, setup));
+        return core.await(resumeSessionAsync(id, setup));
     }
 
     /** As {@link #resumeSession(String, SessionSetup)}. */
     public CompletableFuture<Session> resumeSessionAsync(String id, SessionSetup setup) {
-        return core.sessions.open(id, setup, () -> core.dialect().resume(id, setup));
+        return core.sessions.open(id, setup, used -> core.dialect().resume(id, used));
     }
 
     /**
@@ -183,19 +195,20 @@ public final class AcpClient implements AutoCloseable {
      * Recorders get only the records that are new.
      */
     public Session resumeSession(Playback past, SessionSetup setup) {
-        return Futures.await(resumeSessionAsync(past, setup));
+        return core.await(resumeSessionAsync(past, setup));
     }
 
     /** As {@link #resumeSession(Playback, SessionSetup)}. */
     public CompletableFuture<Session> resumeSessionAsync(Playback past, SessionSetup setup) {
         Timeline timeline = past.takeOver();
         String id = timeline.sessionId();
-        return core.sessions.openAfter(timeline, id, setup, () -> core.dialect().resume(id, setup));
+        return core.sessions.openAfter(
+                timeline, id, setup, used -> core.dialect().resume(id, used));
     }
 
     /** Has the agent copy a recorded session, and goes on in the copy as {@link #resumeSession(Playback, SessionSetup)} does. */
     public Session forkSession(Playback past, SessionSetup setup) {
-        return Futures.await(forkSessionAsync(past, setup));
+        return core.await(forkSessionAsync(past, setup));
     }
 
     /** As {@link #forkSession}. */
@@ -203,18 +216,18 @@ public final class AcpClient implements AutoCloseable {
         Timeline timeline = past.takeOver();
         String id = timeline.sessionId();
         return core.sessions.openAfter(
-                timeline, null, setup, () -> core.dialect().fork(id, setup));
+                timeline, null, setup, used -> core.dialect().fork(id, used));
     }
 
     /** Opens a new session that starts with the entries of a recorded one. The agent is told nothing of them. */
     public Session newSession(Playback past, SessionSetup setup) {
-        return Futures.await(newSessionAsync(past, setup));
+        return core.await(newSessionAsync(past, setup));
     }
 
     /** As {@link #newSession(Playback, SessionSetup)}. */
     public CompletableFuture<Session> newSessionAsync(Playback past, SessionSetup setup) {
         return core.sessions.openAfter(
-                past.takeOver(), null, setup, () -> core.dialect().newSession(setup));
+                past.takeOver(), null, setup, used -> core.dialect().newSession(used));
     }
 
     /** Every page of the agent's list of stored sessions: for one workspace, or with null for all. */
@@ -229,7 +242,7 @@ public final class AcpClient implements AutoCloseable {
 
     /** Has the agent delete a stored session, which is closed here if it is open. */
     public void deleteSession(String id) {
-        Futures.await(deleteSessionAsync(id));
+        core.await(deleteSessionAsync(id));
     }
 
     /** As {@link #deleteSession}. */

@@ -13,7 +13,9 @@ import dev.reins.client.transport.Transport;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,9 @@ public final class AcpClientBuilder {
     private final List<Recorder> recorders = new ArrayList<>();
     private final List<Consumer<AcpClient>> listeners = new ArrayList<>();
     private final List<Extension> extensions = new ArrayList<>();
+    private final List<Hook> hooks = new ArrayList<>();
+    private final List<OutputInterceptor> outputInterceptors = new ArrayList<>();
+    private final Map<String, PermissionInterceptor> permissionInterceptors = new LinkedHashMap<>();
     private @Nullable Transport transport;
     private @Nullable Function<Question, Answer> answerer;
     private boolean attended;
@@ -104,6 +109,31 @@ public final class AcpClientBuilder {
         return this;
     }
 
+    /** Adds a hook for the connection and for every session, after those that were added before it. */
+    public AcpClientBuilder hook(Hook hook) {
+        hooks.add(requireNonNull(hook));
+        return this;
+    }
+
+    /** Adds an interceptor of the agent's output, after those that were added before it. */
+    public AcpClientBuilder interceptOutput(OutputInterceptor interceptor) {
+        outputInterceptors.add(requireNonNull(interceptor));
+        return this;
+    }
+
+    /**
+     * Adds an interceptor of requests for permission, after those that were added before it.
+     *
+     * @param name what the record of its decisions calls it
+     * @throws IllegalArgumentException if the name is blank or taken
+     */
+    public AcpClientBuilder interceptPermissions(String name, PermissionInterceptor interceptor) {
+        if (name.isBlank() || permissionInterceptors.putIfAbsent(name, requireNonNull(interceptor)) != null) {
+            throw new IllegalArgumentException("An interceptor needs a name of its own, which \"" + name + "\" is not");
+        }
+        return this;
+    }
+
     /** Adds a keeper of the traffic, such as a journal. */
     public AcpClientBuilder recorder(Recorder recorder) {
         recorders.add(requireNonNull(recorder));
@@ -149,8 +179,16 @@ public final class AcpClientBuilder {
         if (transport == null) {
             throw new IllegalStateException("No agent is set: call agent(AgentCommand.of(...)) first");
         }
-        Core core =
-                new Core(clock, new Recorders(recorders), policy, attended, answerer, new ExtensionHost(extensions));
+        Core core = new Core(
+                clock,
+                new Recorders(recorders),
+                policy,
+                attended,
+                answerer,
+                new ExtensionHost(extensions),
+                hooks,
+                outputInterceptors.isEmpty() ? null : new OutputChain(outputInterceptors),
+                permissionInterceptors.isEmpty() ? null : new PermissionChain(permissionInterceptors));
         boolean local = !(transport instanceof RemoteAgent);
         Served served = new Served(
                 requireNonNullElse(reads, local),
@@ -159,6 +197,9 @@ public final class AcpClientBuilder {
         core.sessions.requireFolders(served.reads() || served.writes() || served.terminals());
         AcpClient client =
                 new AcpClient(core, new Lifecycle(core, transport, protocol, served, startTimeout, reconnectFor));
+        if (core.hooks != null) {
+            core.hooks.serve(client);
+        }
         listeners.forEach(listener -> listener.accept(client));
         return client;
     }

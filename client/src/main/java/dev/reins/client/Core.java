@@ -40,6 +40,12 @@ final class Core {
     final Sessions sessions = new Sessions(this);
     final Questions questions;
     final ExtensionHost extensions;
+
+    // Each is null unless the application added one, so that a client without them does none of their work.
+    final @Nullable Hooks hooks;
+    final @Nullable OutputChain output;
+    final @Nullable PermissionChain interceptors;
+
     final ThreadPoolExecutor workers = new ThreadPoolExecutor(
             0,
             Integer.MAX_VALUE,
@@ -70,7 +76,13 @@ final class Core {
             Policy policy,
             boolean attended,
             @Nullable Function<Question, Answer> answerer,
-            ExtensionHost extensions) {
+            ExtensionHost extensions,
+            List<Hook> hooks,
+            @Nullable OutputChain output,
+            @Nullable PermissionChain interceptors) {
+        this.hooks = hooks.isEmpty() ? null : new Hooks(this, hooks);
+        this.output = output;
+        this.interceptors = interceptors;
         this.extensions = extensions;
         this.clock = clock;
         this.recorders = recorders;
@@ -83,6 +95,21 @@ final class Core {
     <T extends @Nullable Object> T locked(Supplier<T> action) {
         synchronized (lock) {
             return action.get();
+        }
+    }
+
+    /** The result of a call, for a blocking method. */
+    <T extends @Nullable Object> T await(CompletableFuture<T> call) {
+        if (!call.isDone()) {
+            requireFreeReader();
+        }
+        return Futures.await(call);
+    }
+
+    /** Throws in place of a wait that would never end, since the agent's frames wait for the caller. */
+    void requireFreeReader() {
+        if (output != null && output.isCaller()) {
+            throw new IllegalStateException("An output interceptor cannot wait for the agent. Use the call's future.");
         }
     }
 

@@ -120,7 +120,7 @@ final class Dispatcher {
                 steerWaits = false;
                 return;
             }
-            Prompt prompt = inTurn ? next.prompt : session.hooks.clear(next);
+            Prompt prompt = session.hooks.clear(next);
             if (prompt == null) {
                 return;
             }
@@ -131,7 +131,7 @@ final class Dispatcher {
                 announce();
             }
             if (inTurn) {
-                sendSteer(next);
+                sendSteer(next, prompt);
             } else {
                 send(next, prompt);
             }
@@ -146,9 +146,14 @@ final class Dispatcher {
                 .filter(turn -> turn.wantsToSteer)
                 .findFirst()
                 .orElse(queued.isEmpty() ? null : queued.getFirst());
-        if (next != null && offers.takes(next)) {
+        // A prompt that the room queued would begin its turn without the client's hooks having seen it.
+        if (next == null || !offers.takes(next) || (!next.wantsToSteer && core.hooks != null)) {
+            return;
+        }
+        Prompt prompt = next.wantsToSteer ? session.hooks.clear(next) : next.prompt;
+        if (prompt != null) {
             waiting.remove(next);
-            offers.hand(next);
+            offers.hand(next, prompt);
             announce();
         }
     }
@@ -214,9 +219,9 @@ final class Dispatcher {
         announce();
     }
 
-    private void sendSteer(Turn turn) {
+    private void sendSteer(Turn turn, Prompt prompt) {
         try {
-            Request request = core.dialect().steer(session.id(), turn.prompt);
+            Request request = core.dialect().steer(session.id(), prompt);
             steer = turn;
             turn.state = State.SENT;
             core.live()
@@ -469,12 +474,16 @@ final class Dispatcher {
         advance();
     }
 
+    private @Nullable Turn next(boolean steersOnly) {
+        return waiting.stream()
+                .filter(turn -> turn.state == State.QUEUED && !paused && (turn.wantsToSteer || !steersOnly))
+                .findFirst()
+                .orElse(null);
+    }
+
     private void announce() {
         unannounced = null;
-        session.hooks.expectOnly(waiting.stream()
-                .filter(turn -> turn.state == State.QUEUED && !paused)
-                .findFirst()
-                .orElse(null));
+        session.hooks.expectOnly(next(false), next(true));
         core.emit(session, new Event.QueueChanged(session.id(), waiting(), isPaused()));
     }
 }

@@ -22,6 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
 /** Starts, restarts and stops a client's agent. These block, so they hold the lock only between their waits. */
 final class Lifecycle {
@@ -58,7 +59,8 @@ final class Lifecycle {
             if (!(transport instanceof RemoteAgent)) {
                 core.extensions.start(agent);
             }
-            return adopt(agent);
+            adopt(agent);
+            return initialized(agent);
         } catch (RuntimeException e) {
             disconnect(false);
             throw e;
@@ -66,10 +68,19 @@ final class Lifecycle {
     }
 
     private void reconnect(Duration limit) {
-        adopt(shakeHands(core.locked(() -> protocol), limit));
+        AgentInfo agent = shakeHands(core.locked(() -> protocol), limit, core.hooks);
+        adopt(agent);
+        initialized(agent);
     }
 
-    private AgentInfo adopt(AgentInfo agent) {
+    private AgentInfo initialized(AgentInfo agent) {
+        if (core.hooks != null) {
+            core.hooks.after((hook, client) -> hook.afterInitialize(client, agent));
+        }
+        return agent;
+    }
+
+    private void adopt(AgentInfo agent) {
         synchronized (core.lock) {
             Connection connection = requireNonNull(core.connection);
             if (connection.isEnded()) {
@@ -79,14 +90,13 @@ final class Lifecycle {
             protocol = agent.protocol();
             core.connected(new Dialect(agent, core.extensions.mcpServers()));
         }
-        return agent;
     }
 
     /** A v2 offer carries no file or terminal capabilities, so an agent without v2 needs a fresh start. */
     private AgentInfo negotiate() {
         if (core.locked(() -> protocol) == 2) {
             try {
-                AgentInfo agent = shakeHands(2, startTimeout);
+                AgentInfo agent = shakeHands(2, startTimeout, core.hooks);
                 if (agent.protocol() == 2 || core.locked(() -> core.room.isRoom())) {
                     return agent;
                 }
@@ -94,12 +104,20 @@ final class Lifecycle {
                 // A strict v1 agent rejects the offer for its shape. If the cause is another, it will say so again.
             }
             requireNonNull(core.locked(() -> core.connection)).close(true);
+            return shakeHands(1, startTimeout, null);
         }
-        return shakeHands(1, startTimeout);
+        return shakeHands(1, startTimeout, core.hooks);
     }
 
-    private AgentInfo shakeHands(int offer, Duration limit) {
-        Connection connection = new Connection(core.lock, core.clock, new Router(core, served, reconnector));
+    private AgentInfo shakeHands(int offer, Duration limit, @Nullable Hooks hooks) {
+        if (hooks != null) {
+            hooks.beforeConnect();
+        }
+        Connection connection = new Connection(
+                core.lock,
+                core.clock,
+                new Router(core, served, reconnector),
+                core.output == null ? null : core.output.newFilter());
         synchronized (core.lock) {
             refuseIfClosed();
             core.connection = connection;
@@ -109,6 +127,9 @@ final class Lifecycle {
             core.sessions.newConnection();
         }
         connection.open(transport);
+        if (hooks != null) {
+            hooks.connected();
+        }
         CompletableFuture<Json> reply = new CompletableFuture<>();
         synchronized (core.lock) {
             connection.call(
@@ -204,6 +225,12 @@ final class Lifecycle {
     private void disconnect(boolean gently) {
         // An interrupt is often the reason for stopping, and must not cut the stopping short.
         boolean interrupted = Thread.interrupted();
+        synchronized (core.lock) {
+            core.sessions.all().forEach(session -> session.hooks.excuseCaller());
+        }
+        if (core.hooks != null) {
+            core.hooks.beforeDisconnect(core.locked(() -> core.connection != null && !core.connection.isEnded()));
+        }
         reconnector.stop();
         Connection connection;
         List<LiveSession> sessions;
@@ -227,6 +254,10 @@ final class Lifecycle {
         core.awaitCleanups();
         synchronized (core.lock) {
             core.enter(ClientState.DISCONNECTED);
+        }
+        if (core.hooks != null) {
+            core.hooks.disconnected();
+            core.hooks.awaitFarewell();
         }
         if (interrupted) {
             Thread.currentThread().interrupt();

@@ -6,6 +6,7 @@ import dev.reins.client.failure.AcpException;
 import dev.reins.client.host.Refusal;
 import dev.reins.client.host.Workspace;
 import dev.reins.client.json.Json;
+import dev.reins.client.model.Entry;
 import dev.reins.client.model.SessionSetup;
 import dev.reins.client.model.Traffic;
 import dev.reins.client.rpc.Connection;
@@ -54,6 +55,9 @@ final class LiveSession {
     private final Core core;
     private final Deque<Timeline.Ending> endings = new ArrayDeque<>();
 
+    /** The tool calls as the agent sent them, where an interceptor may have changed those of the timeline. */
+    private final @Nullable Timeline unchanged;
+
     /** The records from before the session was known to exist, and so to be worth keeping. */
     private final List<Traffic> unrecorded = new ArrayList<>();
 
@@ -84,6 +88,7 @@ final class LiveSession {
         this.core = core;
         this.id = id;
         this.timeline = timeline;
+        this.unchanged = core.output == null ? null : new Timeline();
         if (timeline.isAtWork()) {
             Json cut = LocalEvents.detached("This turn was cut off, because the program that ran it ended.");
             unrecorded.add(new Traffic(core.clock.instant(), Traffic.Source.REINS, cut.toString(), cut));
@@ -245,6 +250,12 @@ final class LiveSession {
             unrecorded.add(traffic);
         }
         timeline.accept(traffic);
+        if (unchanged != null) {
+            Traffic original = requireNonNull(core.output).forTools(traffic);
+            if (original != null) {
+                unchanged.accept(original);
+            }
+        }
         try {
             taps.applied(traffic);
         } catch (RuntimeException e) {
@@ -285,6 +296,26 @@ final class LiveSession {
             return absence;
         }
         return error != null && cause.source() == Traffic.Source.REINS ? new AcpException(error) : null;
+    }
+
+    /** The tool call that a request for permission is about, as the agent sent it, under the id of its entry. */
+    Entry.@Nullable ToolCall toolCallOf(Json params) {
+        Entry.ToolCall shown = timeline.toolCallOf(params);
+        Entry.ToolCall sent = unchanged == null ? shown : unchanged.toolCallOf(params);
+        if (unchanged == null || shown == null || sent == null) {
+            return sent;
+        }
+        return new Entry.ToolCall(
+                shown.id(),
+                sent.title(),
+                sent.name(),
+                sent.kind(),
+                sent.status(),
+                sent.content(),
+                sent.locations(),
+                sent.input(),
+                sent.output(),
+                sent.cancellable());
     }
 
     /** Records and applies something that happened in Reins. */

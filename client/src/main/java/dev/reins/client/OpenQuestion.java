@@ -26,7 +26,17 @@ final class OpenQuestion {
     /** It has no plain yes, so that no policy can grant it. */
     boolean onlyForPeople;
 
+    /** What the agent asks Reins to do, if an earlier grant may yet cover that. */
+    Grants.@Nullable Deed deed;
+
+    /** The interceptors have had their say, which is null if all passed it on. */
+    boolean intercepted;
+
+    PermissionChain.@Nullable Word word;
+
+    /** The interceptors or the reviewer have it. */
     boolean inReview;
+
     boolean shown;
 
     /** Nobody is here to answer it, but somebody is in the room. */
@@ -35,7 +45,7 @@ final class OpenQuestion {
     /** Its turn ended while the policy was still judging it, so it is too late for a person. */
     boolean overtaken;
 
-    /** The thread on which the reviewer or the answering function is looking at it. */
+    /** The thread on which an interceptor, the reviewer or the answering function is looking at it. */
     @Nullable
     Thread thinker;
 

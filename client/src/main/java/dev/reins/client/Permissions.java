@@ -22,8 +22,8 @@ import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes each request for permission through the policy and the reviewer, and leaves the rest to a person. The policy judges
- * on the session's disk lane and the reviewer on a worker; the client's lock guards all else.
+ * Takes each request for permission through the policy, the interceptors and the reviewer, and leaves the rest to a person.
+ * The policy judges on the session's disk lane and the others on a worker; the client's lock guards all else.
  */
 final class Permissions {
     private static final List<Question.Option> YES_OR_NO = List.of(
@@ -62,7 +62,7 @@ final class Permissions {
     /** The agent's {@code session/request_permission}. */
     void request(@Nullable LiveSession session, Inbound request) {
         Json params = request.params();
-        Entry.ToolCall call = session == null ? null : session.timeline.toolCallOf(params);
+        Entry.ToolCall call = session == null ? null : session.toolCallOf(params);
         var question = QuestionShapes.permission(
                 questions.reader(session), questions.nextId(), Questions.idOf(session, request), params, call);
         OpenQuestion asked = questions.register(question, session, request, (self, reply) -> {
@@ -125,11 +125,9 @@ final class Permissions {
         if (!request.isOpen()) {
             return false;
         }
-        // What a rule says to ask about is covered only by a person's yes.
-        boolean needsPerson = ruling.verdict() == Verdict.ASK && ruling.by() == Decider.RULE;
-        boolean covered = ruling.verdict() != Verdict.REFUSE
-                && session.grants.use(deed, session.timeline.turnNumber(), needsPerson);
-        if (covered || ruling.verdict() == Verdict.GRANT) {
+        boolean intercepts = core.interceptors != null;
+        boolean covered = !intercepts && isCovered(session, deed, ruling);
+        if (covered || (!intercepts && ruling.verdict() == Verdict.GRANT)) {
             OpenQuestion granted = new OpenQuestion(facts.request, session, request, (self, reply) -> {});
             granted.facts = facts;
             questions.record(
@@ -151,8 +149,15 @@ final class Permissions {
             }
         });
         asked.facts = facts;
+        asked.deed = intercepts ? deed : null;
         session.serve(request, () -> judge(asked, session, facts));
         return false;
+    }
+
+    /** Whether an earlier grant covers a deed, which uses that up. */
+    private static boolean isCovered(LiveSession session, Grants.Deed deed, Ruling ruling) {
+        return ruling.verdict() != Verdict.REFUSE
+                && session.grants.use(deed, session.timeline.turnNumber(), ruling.needsPerson());
     }
 
     private void judge(OpenQuestion asked, LiveSession session, Facts facts) {
@@ -166,10 +171,18 @@ final class Permissions {
             }
             asked.facts = facts;
             asked.suggestions = asked.onlyForPeople ? List.of() : suggestions;
+            PermissionChain.Word word = asked.word;
+            QuestionShapes.Reply grant = word == null ? null : word.grant(asked, facts.request, policy);
             if (policy != of(session.handle)) {
                 session.serve(asked.request, () -> judge(asked, session, facts));
             } else if (ruling.verdict() == Verdict.REFUSE) {
                 questions.resolve(asked, Answer.decline(), ruling.by(), ruling.reason());
+            } else if (core.interceptors != null && !asked.intercepted) {
+                intercept(asked, session, facts, core.interceptors);
+            } else if (asked.deed != null && !asked.shown && isCovered(session, asked.deed, ruling)) {
+                questions.resolve(asked, Answer.accept(), Decider.EARLIER_GRANT, null);
+            } else if (word != null && grant != null && !ruling.needsPerson()) {
+                questions.resolve(asked, grant, Decider.INTERCEPTOR, word.reason());
             } else if (ruling.verdict() == Verdict.GRANT && !asked.onlyForPeople) {
                 questions.resolve(asked, Answer.accept(), ruling.by(), ruling.reason());
             } else if (ruling.verdict() != Verdict.REVIEW || asked.onlyForPeople) {
@@ -179,6 +192,43 @@ final class Permissions {
                 session.note(LocalEvents.reviewing(asked.question));
                 core.workers.execute(() -> review(asked, policy.reviewer(), facts));
             }
+        }
+    }
+
+    /** A no resolves the question. With anything else it is judged again, since the policy may have changed. */
+    private void intercept(OpenQuestion asked, LiveSession session, Facts facts, PermissionChain chain) {
+        if (asked.inReview || questions.dropIfLate(asked, true)) {
+            return;
+        }
+        asked.inReview = true;
+        core.workers.execute(() -> {
+            PermissionChain.Word word = chain.consult(
+                    facts,
+                    () -> core.locked(() -> {
+                        asked.thinker = asked.inReview ? Thread.currentThread() : null;
+                        return asked.inReview;
+                    }));
+            synchronized (core.lock) {
+                Thread.interrupted();
+                if (!asked.inReview) {
+                    return;
+                }
+                asked.interrupt();
+                asked.intercepted = true;
+                asked.word = word;
+                if (word != null && !word.reply().granted()) {
+                    questions.resolve(asked, word.reply(), Decider.INTERCEPTOR, word.reason());
+                } else {
+                    session.serve(asked.request, () -> rejudge(asked, session, facts));
+                }
+            }
+        });
+    }
+
+    /** A cancel or the turn's end may have come since the interceptors let go of it. */
+    private void rejudge(OpenQuestion asked, LiveSession session, Facts facts) {
+        if (!core.locked(() -> questions.dropIfLate(asked, true))) {
+            judge(asked, session, facts);
         }
     }
 

@@ -42,7 +42,7 @@ public final class Playback {
         return playback;
     }
 
-    /** The number of the latest turn, as a {@link TurnHook} has it; 0 before the first. */
+    /** The number of the latest turn, as a {@link Hook} has it; 0 before the first. */
     public int turn() {
         return timeline().turnNumber();
     }

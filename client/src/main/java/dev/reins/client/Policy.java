@@ -28,6 +28,11 @@ public final class Policy {
         static Ruling ofMode(Verdict verdict) {
             return new Ruling(verdict, Decider.POLICY, null);
         }
+
+        /** What a rule says to ask about is granted only by a person's yes. */
+        boolean needsPerson() {
+            return verdict == Verdict.ASK && by == Decider.RULE;
+        }
     }
 
     private enum Mode {

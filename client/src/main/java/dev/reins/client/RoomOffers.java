@@ -7,6 +7,7 @@ import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.failure.AgentGoneException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Content;
+import dev.reins.client.model.Prompt;
 import dev.reins.client.model.Submission;
 import dev.reins.client.model.Submission.State;
 import java.time.Duration;
@@ -87,11 +88,11 @@ final class RoomOffers {
                 : out.isEmpty() && core.room.presence.isOthersTurn();
     }
 
-    void hand(Turn turn) {
+    void hand(Turn turn, Prompt prompt) {
         String method = core.room.control(turn.wantsToSteer ? "steer_active_turn" : "queue_prompt");
         send(
                 new Offer(turn, turn.wantsToSteer ? Way.STEER : Way.QUEUE),
-                new Request(String.valueOf(method), Json.object("text", turn.prompt.text())));
+                new Request(String.valueOf(method), Json.object("text", prompt.text())));
     }
 
     void call(Turn turn, Request prompt) {

@@ -143,10 +143,14 @@ final class Router implements Connection.Handler {
     @Override
     public void closed(String reason, @Nullable Integer exitStatus, boolean lost) {
         core.extensions.connectionEnded();
-        if (reconnector.takeOver(reason, lost)) {
+        boolean unasked = core.phase() == ClientState.AUTHENTICATED;
+        boolean sought = reconnector.takeOver(reason, lost);
+        if (core.hooks != null && (unasked || sought)) {
+            core.hooks.disconnected();
+        }
+        if (sought) {
             return;
         }
-        boolean unasked = core.phase() == ClientState.AUTHENTICATED;
         if (unasked) {
             core.enter(ClientState.DISCONNECTED);
         }

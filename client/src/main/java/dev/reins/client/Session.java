@@ -1,5 +1,7 @@
 package dev.reins.client;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reins.client.dialect.Request;
 import dev.reins.client.failure.NotSupportedException;
 import dev.reins.client.json.Json;
@@ -69,10 +71,13 @@ public final class Session implements AutoCloseable {
         return live.subscribers.follow(listener);
     }
 
-    /** Has a hook called around each turn from the next on, after the hooks that were added before it. */
-    public void hook(TurnHook hook) {
+    /**
+     * Has a hook called around each of this session's turns from the next on, after the hooks that were added before it. Only
+     * the methods that have a turn's number are called.
+     */
+    public void hook(Hook hook) {
         synchronized (core.lock) {
-            live.hooks.add(hook);
+            live.hooks.add(requireNonNull(hook));
         }
     }
 
@@ -94,7 +99,7 @@ public final class Session implements AutoCloseable {
         };
     }
 
-    /** The number of the latest turn, as a {@link TurnHook} has it; 0 before the first. */
+    /** The number of the latest turn, as a {@link Hook} has it; 0 before the first. */
     public int turn() {
         return core.locked(live.timeline::turnNumber);
     }
@@ -196,7 +201,7 @@ public final class Session implements AutoCloseable {
 
     /** Stops one tool call, terminal or subagent that says that it is cancellable. The turn goes on. */
     public void cancel(Entry entry) {
-        Futures.await(cancelAsync(entry));
+        core.await(cancelAsync(entry));
     }
 
     /** As {@link #cancel(Entry)}. */
@@ -246,7 +251,7 @@ public final class Session implements AutoCloseable {
      * @throws IllegalArgumentException if there is no such option or value; the message lists those that there are
      */
     public void set(String option, String value) {
-        Futures.await(setAsync(option, value));
+        core.await(setAsync(option, value));
     }
 
     /** As {@link #set}. */
@@ -267,12 +272,12 @@ public final class Session implements AutoCloseable {
 
     /** Has the agent copy this session into a new one, whose entries are those that the agent replays. */
     public Session fork(SessionSetup setup) {
-        return Futures.await(forkAsync(setup));
+        return core.await(forkAsync(setup));
     }
 
     /** As {@link #fork(SessionSetup)}. */
     public CompletableFuture<Session> forkAsync(SessionSetup setup) {
-        return core.sessions.open(null, setup, () -> core.dialect().fork(live.id(), setup));
+        return core.sessions.open(null, setup, used -> core.dialect().fork(live.id(), used));
     }
 
     /**
@@ -282,7 +287,7 @@ public final class Session implements AutoCloseable {
      */
     @Override
     public void close() {
-        Futures.await(closeAsync());
+        core.await(closeAsync());
     }
 
     /** As {@link #close}. */
@@ -290,6 +295,7 @@ public final class Session implements AutoCloseable {
         synchronized (core.lock) {
             CompletableFuture<Void> closed = CompletableFuture.allOf();
             if (core.sessions.find(live.id()) == live) {
+                live.hooks.excuseCaller();
                 live.leave();
                 if (live.isReady()
                         && !core.room.isRoom()

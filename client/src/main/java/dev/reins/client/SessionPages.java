@@ -45,6 +45,6 @@ final class SessionPages {
     }
 
     private Json fetch(@Nullable String cursor) {
-        return Futures.await(core.call(() -> core.dialect().list(cwd, cursor), traffic -> {}, page -> page));
+        return core.await(core.call(() -> core.dialect().list(cwd, cursor), traffic -> {}, page -> page));
     }
 }

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -86,12 +87,25 @@ final class Sessions {
     }
 
     /** Opens a session, whose id is null if the agent is to choose it. */
-    CompletableFuture<Session> open(@Nullable String id, SessionSetup setup, Supplier<Request> request) {
+    CompletableFuture<Session> open(@Nullable String id, SessionSetup setup, Function<SessionSetup, Request> request) {
         return openAfter(null, id, setup, request);
     }
 
     /** As {@link #open}, for a session that goes on from a timeline. */
     CompletableFuture<Session> openAfter(
+            @Nullable Timeline past, @Nullable String id, SessionSetup setup, Function<SessionSetup, Request> request) {
+        if (core.hooks == null) {
+            return openNow(past, id, setup, () -> request.apply(setup));
+        }
+        return core.hooks.around(
+                "The session was not opened",
+                setup,
+                Hook::beforeSession,
+                used -> openNow(past, id, used, () -> request.apply(used)),
+                session -> (hook, client) -> hook.afterSession(client, session));
+    }
+
+    private CompletableFuture<Session> openNow(
             @Nullable Timeline past, @Nullable String id, SessionSetup setup, Supplier<Request> request) {
         if (foldersRequired && !Files.isDirectory(setup.cwd())) {
             return CompletableFuture.failedFuture(

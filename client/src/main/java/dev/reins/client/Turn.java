@@ -65,6 +65,15 @@ public final class Turn {
      * @throws TimedOutException if the limit passes first; the turn goes on
      */
     public TurnResult await(Duration limit) {
+        synchronized (core.lock) {
+            if (!news.isDone()) {
+                core.requireFreeReader();
+                if (session.hooks.isCaller()) {
+                    throw new IllegalStateException(
+                            "A turn's hook cannot await a turn of its own session, which waits for it.");
+                }
+            }
+        }
         long start = System.nanoTime();
         long nanos = TimeUnit.NANOSECONDS.convert(limit);
         while (true) {

@@ -2,12 +2,14 @@ package dev.reins.guarantees;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reins.client.Hook;
+import dev.reins.client.Session;
 import dev.reins.client.Turn;
-import dev.reins.client.TurnHook;
 import dev.reins.client.failure.AgentGoneException;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.TurnResult;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
@@ -21,9 +23,9 @@ class TurnHookTest extends Stage {
     /** Each {@code before} and {@code ended} takes one. */
     private final Semaphore leave = new Semaphore(0);
 
-    private final TurnHook hook = new TurnHook() {
+    private final Hook hook = new Hook() {
         @Override
-        public Prompt before(int turn, Prompt prompt) {
+        public Prompt beforePrompt(Session session, int turn, Prompt prompt) {
             calls.add("before " + turn + " " + prompt.text());
             try {
                 leave.acquire();
@@ -34,12 +36,12 @@ class TurnHookTest extends Stage {
         }
 
         @Override
-        public void began(int turn) {
+        public void turnBegan(Session session, int turn) {
             calls.add("began " + turn);
         }
 
         @Override
-        public void ended(int turn, TurnResult result) {
+        public void afterPrompt(Session session, int turn, TurnResult result) {
             calls.add("ended " + turn + " " + result.stopReason());
             leave.acquireUninterruptibly();
         }
@@ -103,14 +105,51 @@ class TurnHookTest extends Stage {
     @Test
     void aHookThatThrowsFailsThePromptUnsent() {
         open(1);
-        session.hook(new TurnHook() {
+        session.hook(new Hook() {
             @Override
-            public Prompt before(int turn, Prompt prompt) {
+            public Prompt beforePrompt(Session session, int turn, Prompt prompt) {
                 throw new IllegalStateException("no disk");
             }
         });
         assertFails(session.prompt("a")).hasMessageContaining("no disk");
         assertThat(sent("session/prompt")).isEmpty();
+    }
+
+    @Test
+    void aSteerPassesItsOwnHook() {
+        open(1, CAPABLE);
+        session.hook(new Hook() {
+            @Override
+            public Prompt beforeSteer(Session session, int turn, Prompt prompt) {
+                return Prompt.of(prompt.text() + " in " + turn);
+            }
+        });
+        prompt("a");
+        agent.say("working");
+        session.prompt("later");
+        session.steer("b");
+        assertThat(textOf(agent.expect("_session/steering"))).isEqualTo("b in 1");
+    }
+
+    @Test
+    void aHookThatAwaitsItsOwnSessionIsRefusedAndMayCloseTheClient() {
+        open(1);
+        session.hook(new Hook() {
+            @Override
+            public void afterPrompt(Session session, int turn, TurnResult result) {
+                try {
+                    session.prompt("again").await();
+                } catch (IllegalStateException refused) {
+                    agent.hangUp();
+                    client.close();
+                    calls.add("closed");
+                }
+            }
+        });
+        Turn turn = prompt("a");
+        agent.end();
+        turn.await(Duration.ofSeconds(9));
+        assertThat(calls).containsExactly("closed");
     }
 
     @Test

@@ -50,6 +50,7 @@ public record Act(
                 : switch (by) {
                     case "policy" -> " by the approval mode";
                     case "rule" -> " by a rule";
+                    case "interceptor" -> " by an interceptor";
                     case "reviewer" -> " by the reviewer";
                     case "earlier_grant" -> " under the permission before it";
                     case "person" -> " by a person";

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param title what was asked
  * @param subject {@code permission}, {@code form} or {@code url}
- * @param reason the rule that decided, the reviewer's rationale, or why it needed a person; null if the mode alone says so
+ * @param reason the rule or the interceptor that decided, the reviewer's rationale, or why it needed a person; null if the mode alone says so
  * @param action what a request for permission was about
  */
 public record Decision(
@@ -39,6 +39,8 @@ public record Decision(
         POLICY,
         /** An allow or a deny rule. */
         RULE,
+        /** A {@code PermissionInterceptor}, which the reason names. One that failed has refused. */
+        INTERCEPTOR,
         /** The reviewer, which only ever grants. */
         REVIEWER,
         /** A permission that had just been granted covers it. */

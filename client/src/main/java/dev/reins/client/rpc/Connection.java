@@ -59,6 +59,21 @@ public final class Connection {
         void closed(String reason, @Nullable Integer exitStatus, boolean lost);
     }
 
+    /** Stands between the wire and the handler, which still observes each record as it came. */
+    public interface Filter {
+        /** What to use in place of a notification or a request, or null for itself. It runs off the lock, and may block. */
+        @Nullable
+        Json change(Json message);
+
+        /** The record of a changed message. */
+        Traffic replace(Traffic original, Json changed);
+
+        /** From now on {@link #change} must not block for long. It runs off the lock. */
+        void closing();
+
+        void ended();
+    }
+
     /** Takes a call's result, or its failure. */
     @FunctionalInterface
     public interface Reply {
@@ -70,6 +85,7 @@ public final class Connection {
     private final Object lock;
     private final Clock clock;
     private final Handler handler;
+    private final @Nullable Filter filter;
     private final Outbox outbox = new Outbox();
     private final StderrTail stderr = new StderrTail();
     private final Map<Long, Call> calls = new LinkedHashMap<>();
@@ -80,7 +96,8 @@ public final class Connection {
     private @Nullable String endReason;
     private @Nullable Integer exitStatus;
 
-    public Connection(Object lock, Clock clock, Handler handler) {
+    public Connection(Object lock, Clock clock, Handler handler, @Nullable Filter filter) {
+        this.filter = filter;
         this.lock = lock;
         this.clock = clock;
         this.handler = handler;
@@ -107,6 +124,9 @@ public final class Connection {
             CompletableFuture.runAsync(() -> close(gently), work -> Threads.daemon("reins-closer", work))
                     .join();
             return;
+        }
+        if (filter != null) {
+            filter.closing();
         }
         Transport.Channel opened = channel.join();
         if (opened != null && gently) {
@@ -232,7 +252,7 @@ public final class Connection {
         return traffic;
     }
 
-    private void apply(String text, Json message) {
+    private void apply(String text, Json message, @Nullable Json changed) {
         Kind kind = Kind.of(message);
         Call call = kind == Kind.RESPONSE ? calls.remove(message.get("id").integer()) : null;
         if (kind == Kind.NOISE || (kind == Kind.RESPONSE && call == null)) {
@@ -240,6 +260,9 @@ public final class Connection {
             return;
         }
         Traffic traffic = observed(Traffic.Source.AGENT, text, message);
+        if (changed != null) {
+            traffic = requireNonNull(filter).replace(traffic, changed);
+        }
         lastHeard = traffic.time();
         String method = message.get("method").string("");
         if (call != null) {
@@ -258,7 +281,7 @@ public final class Connection {
                 handler.request(request);
             }
         } else {
-            handler.notification(method, message.get("params"), traffic);
+            handler.notification(method, traffic.json().get("params"), traffic);
             if (method.equals("$/cancel_request")) {
                 withdraw(message.at("params", "requestId"));
             }
@@ -304,6 +327,9 @@ public final class Connection {
             endReason = reason;
             exitStatus = status;
             outbox.stop();
+            if (filter != null) {
+                filter.ended();
+            }
             handler.closed(reason, status, lost);
             unanswered.clear();
             List<Call> pending = List.copyOf(calls.values());
@@ -319,6 +345,10 @@ public final class Connection {
         @Override
         public void frame(String line) {
             Frame frame = Frame.read(line, MAX_DEPTH);
+            if (filter != null && !frame.tooDeep()) {
+                filtered(frame, filter);
+                return;
+            }
             synchronized (lock) {
                 if (isEnded()) {
                     return;
@@ -326,9 +356,20 @@ public final class Connection {
                 if (frame.tooDeep()) {
                     skip(frame.json(), "nested more than 1,000 deep");
                 } else if (frame.isBatch()) {
-                    frame.json().items().forEach(message -> apply(message.toString(), message));
+                    frame.json().items().forEach(message -> apply(message.toString(), message, null));
                 } else {
-                    apply(frame.text(), frame.json());
+                    apply(frame.text(), frame.json(), null);
+                }
+            }
+        }
+
+        private void filtered(Frame frame, Filter through) {
+            for (Json message : frame.isBatch() ? frame.json().items() : List.of(frame.json())) {
+                Json changed = through.change(message);
+                synchronized (lock) {
+                    if (!isEnded()) {
+                        apply(frame.isBatch() ? message.toString() : frame.text(), message, changed);
+                    }
                 }
             }
         }

@@ -6,6 +6,10 @@ import dev.reins.client.json.Json;
 public final class Annotations {
     static final String TITLE = "_reins/title";
     static final String SUMMARY = "_reins/summary";
+    static final String DROPPED = "_reins/dropped";
+
+    /** Stands in the place of an update that an interceptor dropped, so that a room's count of updates still holds. */
+    public static final Json DROPPED_UPDATE = Json.object("sessionUpdate", DROPPED);
 
     private Annotations() {}
 

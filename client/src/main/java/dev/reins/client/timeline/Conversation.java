@@ -85,6 +85,7 @@ final class Conversation {
             case "usage_update" -> usage(update);
             case Annotations.TITLE -> entitle(reader.text(update, "title"));
             case Annotations.SUMMARY -> asides.summary(update);
+            case Annotations.DROPPED -> turns.showedActivity();
             case "replay_complete" -> family.replaying = false;
             default -> emit(new Event.UnknownUpdate(id, update));
         }

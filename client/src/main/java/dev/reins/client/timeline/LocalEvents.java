@@ -65,13 +65,16 @@ public final class LocalEvents {
         return remark("Asking the reviewer about: " + brief(question.title()));
     }
 
-    /** Tells the user that a rule refused a request, or why the reviewer granted it; null for any other decision. */
+    /** Tells the user that a rule or an interceptor refused a request, or why the reviewer granted it; null for any other decision. */
     public static @Nullable Json explanation(Decision decision) {
-        boolean denied = decision.by() == Decision.Decider.RULE && !decision.granted();
+        boolean byRule = decision.by() == Decision.Decider.RULE;
+        boolean denied = (byRule || decision.by() == Decision.Decider.INTERCEPTOR) && !decision.granted();
         if (!denied && decision.by() != Decision.Decider.REVIEWER) {
             return null;
         }
-        String title = (denied ? "Refused by a rule: " : "Allowed by the reviewer: ") + brief(decision.title());
+        String title =
+                (!denied ? "Allowed by the reviewer: " : byRule ? "Refused by a rule: " : "Refused by an interceptor: ")
+                        + brief(decision.title());
         return update(
                 null, "notice", Json.object("severity", "info", "title", title, "description", decision.reason()));
     }

@@ -61,6 +61,17 @@ public final class Timeline {
         return !CURRENT_STATE.contains(update.get("sessionUpdate").string(""));
     }
 
+    /** Whether an update only shows something, so that the session can go on without it. */
+    public static boolean isOutput(Json update) {
+        String kind = update.get("sessionUpdate").string("");
+        return switch (kind) {
+            case "notice" -> true;
+            case "", "user_message", "user_message_chunk", "replay_complete" -> false;
+            case "subagent_update", "subagent_spawned", "subagent_state_update" -> false;
+            default -> !CURRENT_STATE.contains(kind);
+        };
+    }
+
     public void accept(Traffic traffic) {
         Json json = traffic.json();
         String method = json.get("method").string();

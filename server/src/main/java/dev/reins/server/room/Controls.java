@@ -2,9 +2,9 @@ package dev.reins.server.room;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reins.client.Hook;
 import dev.reins.client.Session;
 import dev.reins.client.Turn;
-import dev.reins.client.TurnHook;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Prompt;
@@ -14,8 +14,8 @@ import dev.reins.server.line.CallError;
 import dev.reins.workbench.session.OpenSession;
 import java.util.concurrent.CancellationException;
 
-/** Prompt, queue, steer and cancel, as calls of the session. All but {@link #before} runs under the room's lock. */
-final class Controls implements TurnHook {
+/** Prompt, queue, steer and cancel, as calls of the session. All but {@link #beforePrompt} runs under the room's lock. */
+final class Controls implements Hook {
     private static final int MAX_QUEUED = 6;
     private static final String STEERED = "\n\nThat request was interrupted. Go on with it, with this change:\n\n";
 
@@ -219,7 +219,7 @@ final class Controls implements TurnHook {
     }
 
     @Override
-    public Prompt before(int turn, Prompt prompt) {
+    public Prompt beforePrompt(Session session, int turn, Prompt prompt) {
         Order order = orders.expect(prompt);
         Json driver = order == null ? Json.object() : order.peer.ticket.who();
         if (order != null) {
@@ -231,7 +231,7 @@ final class Controls implements TurnHook {
     }
 
     @Override
-    public void ended(int turn, TurnResult result) {
+    public void afterPrompt(Session session, int turn, TurnResult result) {
         if (!result.stopReason().equals(StopReason.END_TURN)) {
             synchronized (room) {
                 Order ran = orders.latest();

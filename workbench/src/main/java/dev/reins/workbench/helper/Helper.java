@@ -2,8 +2,8 @@ package dev.reins.workbench.helper;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.reins.client.Hook;
 import dev.reins.client.Session;
-import dev.reins.client.TurnHook;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Entry;
@@ -91,7 +91,7 @@ public final class Helper implements AutoCloseable {
     }
 
     /** One session. Its hook calls come one at a time, and the monitor guards what the jobs share with them. */
-    private final class Follower implements TurnHook {
+    private final class Follower implements Hook {
         private final Session session;
         private final boolean attended;
         private final List<Runnable> held = new ArrayList<>();
@@ -113,13 +113,13 @@ public final class Helper implements AutoCloseable {
         }
 
         @Override
-        public Prompt before(int turn, Prompt next) {
+        public Prompt beforePrompt(Session session, int turn, Prompt next) {
             prompt = Tasks.typed(next);
             return next;
         }
 
         @Override
-        public void began(int turn) {
+        public void turnBegan(Session session, int turn) {
             synchronized (this) {
                 inTurn = true;
             }
@@ -141,7 +141,7 @@ public final class Helper implements AutoCloseable {
         }
 
         @Override
-        public void ended(int turn, TurnResult result) {
+        public void afterPrompt(Session session, int turn, TurnResult result) {
             boolean finished = result.stopReason().equals(StopReason.END_TURN);
             if (!attended) {
                 titled.copy()

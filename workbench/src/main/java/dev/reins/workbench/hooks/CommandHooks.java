@@ -2,8 +2,8 @@ package dev.reins.workbench.hooks;
 
 import dev.reins.automation.report.ModelJson;
 import dev.reins.automation.report.Times;
+import dev.reins.client.Hook;
 import dev.reins.client.Session;
-import dev.reins.client.TurnHook;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.TurnResult;
@@ -14,7 +14,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the commands of the settings what happens in one session. Nothing in the session waits for them. */
-public final class CommandHooks implements TurnHook {
+public final class CommandHooks implements Hook {
     private final Session session;
     private final String agent;
     private final Supplier<@Nullable String> savedId;
@@ -49,7 +49,7 @@ public final class CommandHooks implements TurnHook {
     }
 
     @Override
-    public void ended(int turn, TurnResult result) {
+    public void afterPrompt(Session session, int turn, TurnResult result) {
         tell(HookSettings.TURN_ENDED, turn, ModelJson.of(result));
     }
 

@@ -6,8 +6,8 @@ import dev.reins.changes.ChangesException;
 import dev.reins.changes.Ledger;
 import dev.reins.changes.Restored;
 import dev.reins.changes.Untold;
+import dev.reins.client.Hook;
 import dev.reins.client.Session;
-import dev.reins.client.TurnHook;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Prompt;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * Takes a live session's snapshots around each turn, and undoes its work between turns. A snapshot that fails costs a
  * warning and never the prompt. Any thread may use it.
  */
-public final class Checkpoints implements TurnHook, AutoCloseable {
+public final class Checkpoints implements Hook, AutoCloseable {
     /**
      * A snapshot that the session is waiting for.
      *
@@ -129,7 +129,7 @@ public final class Checkpoints implements TurnHook, AutoCloseable {
     }
 
     @Override
-    public Prompt before(int turn, Prompt prompt) {
+    public Prompt beforePrompt(Session session, int turn, Prompt prompt) {
         expect(turn);
         List<Untold> untold = failed == turn || Typed.isCommand(prompt) ? List.of() : untold();
         noted = !untold.isEmpty();
@@ -170,7 +170,7 @@ public final class Checkpoints implements TurnHook, AutoCloseable {
     }
 
     @Override
-    public void began(int turn) {
+    public void turnBegan(Session session, int turn) {
         latest = null;
         if (expected != turn && failed != turn) {
             noted = false;
@@ -187,7 +187,7 @@ public final class Checkpoints implements TurnHook, AutoCloseable {
     }
 
     @Override
-    public void ended(int turn, TurnResult result) {
+    public void afterPrompt(Session session, int turn, TurnResult result) {
         if (!begun) {
             return;
         }

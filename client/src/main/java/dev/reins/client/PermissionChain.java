@@ -1,0 +1,58 @@
+package dev.reins.client;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.reins.client.dialect.QuestionShapes;
+import dev.reins.client.model.Answer;
+import dev.reins.client.model.Question;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** A client's permission interceptors, by name and in their order. Immutable. */
+final class PermissionChain {
+    /** What an interceptor answered; {@code reason} names it. */
+    record Word(Answer answer, QuestionShapes.Reply reply, String reason) {
+        Word(Question.Permission request, Answer answer, String reason) {
+            this(answer, QuestionShapes.reply(request, answer), reason);
+        }
+
+        /** The reply to send for a yes under a policy, or null if it is no yes that holds. */
+        QuestionShapes.@Nullable Reply grant(OpenQuestion asked, Question.Permission request, Policy policy) {
+            // A question in the guise of a permission needs its option chosen.
+            if (!reply.granted() || (asked.onlyForPeople && answer instanceof Answer.Accept)) {
+                return null;
+            } else if (requireNonNull(reply.option()).kind().equals(Question.Option.ALLOW_ONCE)
+                    || policy.rules().stream().allMatch(rule -> rule.effect() == Rule.Effect.ALLOW)) {
+                return reply;
+            }
+            return asked.onlyForPeople ? null : QuestionShapes.reply(request, Answer.accept());
+        }
+    }
+
+    private final Map<String, PermissionInterceptor> interceptors;
+
+    PermissionChain(Map<String, PermissionInterceptor> interceptors) {
+        this.interceptors = new LinkedHashMap<>(interceptors);
+    }
+
+    /** The first answer, where a fault is a no; null if all pass the request on. It blocks. */
+    @Nullable
+    Word consult(Facts facts, BooleanSupplier wanted) {
+        for (Map.Entry<String, PermissionInterceptor> each : interceptors.entrySet()) {
+            try {
+                Optional<Answer> answer = wanted.getAsBoolean()
+                        ? requireNonNull(each.getValue().intercept(facts.forReview()), "it returned null")
+                        : Optional.empty();
+                if (answer.isPresent()) {
+                    return new Word(facts.request, answer.get(), each.getKey());
+                }
+            } catch (Throwable e) {
+                return new Word(facts.request, Answer.decline(), each.getKey() + " failed: " + e);
+            }
+        }
+        return null;
+    }
+}
