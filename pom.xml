@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<project xmlns="http://maven.apache.org/POM/4.0.0">
+<project xmlns="http://maven.apache.org/POM/4.0.0" child.project.url.inherit.append.path="false">
   <modelVersion>4.0.0</modelVersion>
   <groupId>dev.reins</groupId>
   <artifactId>reins-parent</artifactId>
@@ -7,9 +7,17 @@
   <packaging>pom</packaging>
   <name>Reins</name>
   <description>One client for every coding agent that speaks the Agent Client Protocol.</description>
+  <url>${repository.url}</url>
   <licenses>
-    <license><name>MIT</name></license>
+    <license><name>MIT</name><url>https://opensource.org/license/mit</url></license>
   </licenses>
+  <developers>
+    <developer><name>The Reins contributors</name></developer>
+  </developers>
+  <scm child.scm.url.inherit.append.path="false" child.scm.connection.inherit.append.path="false">
+    <url>${repository.url}</url>
+    <connection>scm:git:${repository.url}</connection>
+  </scm>
 
   <!-- A module uses only those above it. -->
   <modules>
@@ -32,6 +40,12 @@
     <doclint>-Xdoclint:none</doclint>
     <!-- The launcher builds in a folder of its own, so that its unchecked classes never pass for checked ones. -->
     <build.folder>target</build.folder>
+    <!-- What Reins says its version is. scripts/build passes the one from git. -->
+    <reins.version>${project.version}</reins.version>
+    <!-- scripts/dist-library fills this in for a release. -->
+    <repository.url></repository.url>
+    <!-- The tag of the first release, once there is one. It tells scripts/check-api that a clone without tags lacks them. -->
+    <first.release></first.release>
   </properties>
 
   <dependencyManagement>
@@ -104,7 +118,11 @@
         <version>${jar.plugin}</version>
         <configuration>
           <archive>
-            <manifest><addDefaultImplementationEntries>true</addDefaultImplementationEntries></manifest>
+            <addMavenDescriptor>false</addMavenDescriptor>
+            <manifestEntries>
+              <Implementation-Title>${project.name}</Implementation-Title>
+              <Implementation-Version>${reins.version}</Implementation-Version>
+            </manifestEntries>
           </archive>
         </configuration>
       </plugin>
@@ -192,6 +210,56 @@
               <java><palantirJavaFormat><version>2.103.0</version></palantirJavaFormat></java>
             </configuration>
             <executions><execution><goals><goal>check</goal></goals></execution></executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Sources and Javadoc beside each jar. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions><execution><goals><goal>jar-no-fork</goal></goals></execution></executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <notimestamp>true</notimestamp>
+            </configuration>
+            <executions><execution><goals><goal>jar</goal></goals></execution></executions>
+          </plugin>
+          <plugin><artifactId>maven-install-plugin</artifactId><version>3.1.4</version></plugin>
+          <plugin><artifactId>maven-deploy-plugin</artifactId><version>3.1.4</version></plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- For scripts/check-api, which makes the two jars and names the exported packages. -->
+    <profile>
+      <id>api</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <oldVersion><file><path>${api.folder}/old.jar</path></file></oldVersion>
+              <newVersion><file><path>${api.folder}/new.jar</path></file></newVersion>
+              <parameter>
+                <skipPomModules>false</skipPomModules>
+                <includes>${api.packages}</includes>
+                <includeExclusively>true</includeExclusively>
+                <onlyModified>true</onlyModified>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              </parameter>
+            </configuration>
           </plugin>
         </plugins>
       </build>

@@ -39,6 +39,11 @@ final class DemoAgentCommand implements Command {
     }
 
     @Override
+    public List<String> choices(Flag flag) {
+        return flag == Flag.FAULT ? faults() : List.of();
+    }
+
+    @Override
     public int run(Invocation call) {
         call.arguments().allowNoOperands(name());
         InputStream in = new FileInputStream(FileDescriptor.in);

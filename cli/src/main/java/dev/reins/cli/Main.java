@@ -39,7 +39,7 @@ import java.util.Map;
 
 /** Runs one command line and exits with its code. */
 public final class Main {
-    private static final List<Command> COMMANDS = List.of(
+    static final List<Command> COMMANDS = List.of(
             new ChatCommand(),
             new RunCommand(),
             new BatchCommand(),
@@ -62,6 +62,7 @@ public final class Main {
             new TeeCommand(),
             new TraceCommand(),
             new CheckCommand(),
+            new CompletionCommand(),
             new DemoAgentCommand());
 
     private Main() {}

@@ -49,6 +49,11 @@ public final class AgentsCommand implements Command {
     }
 
     @Override
+    public List<String> actions() {
+        return ACTIONS;
+    }
+
+    @Override
     public int run(Invocation call) {
         List<String> words = call.arguments().words();
         String action = words.isEmpty() ? "list" : words.getFirst();

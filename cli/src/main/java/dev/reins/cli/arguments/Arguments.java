@@ -119,12 +119,17 @@ public final class Arguments {
 
     /** The constant that the flag's value names. */
     public <E extends Enum<E>> E choice(Flag flag, E fallback) {
+        List<String> words = spellings(fallback.getDeclaringClass());
+        return fallback.getDeclaringClass().getEnumConstants()[words.indexOf(choice(flag, words, fallback.name()))];
+    }
+
+    /** How each constant is typed. */
+    public static List<String> spellings(Class<? extends Enum<?>> type) {
         List<String> words = new ArrayList<>();
-        E[] constants = fallback.getDeclaringClass().getEnumConstants();
-        for (E constant : constants) {
+        for (Enum<?> constant : type.getEnumConstants()) {
             words.add(constant.name().toLowerCase(Locale.ROOT));
         }
-        return constants[words.indexOf(choice(flag, words, fallback.name()))];
+        return words;
     }
 
     /** A positive time: a number of seconds, or one with the unit ms, s, m or h. */

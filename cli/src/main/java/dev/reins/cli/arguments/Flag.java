@@ -97,8 +97,7 @@ public enum Flag {
     }
 
     /** The environment variable that stands in for it. */
-    @Nullable
-    String variable() {
+    public @Nullable String variable() {
         return variable;
     }
 

@@ -2,6 +2,7 @@ package dev.reins.cli.command;
 
 import dev.reins.cli.arguments.Flag;
 import dev.reins.workbench.usage.UsageException;
+import java.util.List;
 import java.util.Set;
 
 /** One subcommand. */
@@ -24,6 +25,16 @@ public interface Command {
     /** The flags that it takes beside {@link Flag#GENERAL}. */
     default Set<Flag> flags() {
         return Set.of();
+    }
+
+    /** The words that can follow its name, for completion. */
+    default List<String> actions() {
+        return List.of();
+    }
+
+    /** The values of a flag that are this command's own, for completion. */
+    default List<String> choices(Flag flag) {
+        return List.of();
     }
 
     /**

@@ -72,13 +72,22 @@ public final class Console {
         this.outLock = sharesScreen() ? errLock : new Object();
     }
 
-    /** Java cannot tell which single stream is a terminal without loading native code, so the launcher says. */
+    /**
+     * Java cannot tell which single stream is a terminal without loading native code, so the launcher says. That
+     * of Windows cannot, and there a console stands for all three.
+     */
+    @SuppressWarnings("SystemConsoleNull") // Since Java 25 it is null again without a terminal.
     public static Console ofProcess(Map<String, String> env) {
+        String terminals = System.getProperty("reins.terminals");
+        if (terminals == null) {
+            java.io.Console console = System.console();
+            terminals = console != null && console.isTerminal() ? "012" : "";
+        }
         return new Console(
                 System.in,
                 new FileOutputStream(FileDescriptor.out),
                 new FileOutputStream(FileDescriptor.err),
-                System.getProperty("reins.terminals", ""),
+                terminals,
                 env);
     }
 

@@ -1,6 +1,7 @@
 package dev.reins.cli.run;
 
 import dev.reins.cli.agents.DownloadBar;
+import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.Command;
 import dev.reins.cli.command.ExitCode;
@@ -62,6 +63,11 @@ public final class RunCommand implements Command {
     @Override
     public Set<Flag> flags() {
         return EnumSet.range(Flag.AGENT, Flag.TRACE);
+    }
+
+    @Override
+    public List<String> choices(Flag flag) {
+        return flag == Flag.FORMAT ? Arguments.spellings(Format.class) : List.of();
     }
 
     @Override

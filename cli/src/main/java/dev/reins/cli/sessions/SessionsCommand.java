@@ -56,6 +56,16 @@ public final class SessionsCommand implements Command {
     }
 
     @Override
+    public List<String> actions() {
+        return Arguments.spellings(Action.class);
+    }
+
+    @Override
+    public List<String> choices(Flag flag) {
+        return flag == Flag.FORMAT ? Arguments.spellings(Export.class) : List.of();
+    }
+
+    @Override
     public int run(Invocation call) {
         Arguments arguments = call.arguments();
         List<String> words = arguments.words();

@@ -52,6 +52,11 @@ public final class SecretCommand implements Command {
     }
 
     @Override
+    public List<String> actions() {
+        return ACTIONS;
+    }
+
+    @Override
     public int run(Invocation call) {
         List<String> words = call.arguments().words();
         String action = words.isEmpty() ? "" : words.getFirst();

@@ -56,6 +56,11 @@ public final class WorktreeCommand implements Command {
     }
 
     @Override
+    public List<String> actions() {
+        return ACTIONS;
+    }
+
+    @Override
     public int run(Invocation call) {
         List<String> words = call.arguments().words();
         String action = words.isEmpty() ? "list" : words.getFirst();

@@ -18,9 +18,16 @@ public final class Handshake {
 
     private Handshake() {}
 
+    /** On the module path a package knows nothing of its jar's manifest. */
+    private static String ownVersion() {
+        Module module = Handshake.class.getModule();
+        return module.isNamed()
+                ? module.getDescriptor().rawVersion().orElse("dev")
+                : requireNonNullElse(Handshake.class.getPackage().getImplementationVersion(), "dev");
+    }
+
     public static Json offer(int protocol, Served served) {
-        String version = requireNonNullElse(Handshake.class.getPackage().getImplementationVersion(), "dev");
-        Json info = Json.object("name", "reins", "title", "Reins", "version", version);
+        Json info = Json.object("name", "reins", "title", "Reins", "version", ownVersion());
         Json elicitation = Json.object("form", YES, "url", YES);
         if (protocol == 2) {
             Json capabilities = Json.object("auth", Json.object("terminal", YES), "elicitation", elicitation);

@@ -1,0 +1,23 @@
+# shellcheck shell=sh disable=SC2154 # The caller sets lib and jdk.
+# Replaces the shell that sources this with Reins: the jars in $lib, on the Java in $jdk.
+
+case $lib in *:*)
+  echo "error: Java cannot run from $lib, because of the colon in it. Move Reins to another folder." >&2
+  exit 1
+  ;;
+esac
+
+# In any other locale the JVM garbles paths and arguments that are not ASCII.
+[ "$(locale charmap 2>&1)" = UTF-8 ] || export LC_ALL=C.UTF-8
+
+terminals=
+[ ! -t 0 ] || terminals=0
+[ ! -t 1 ] || terminals=${terminals}1
+[ ! -t 2 ] || terminals=${terminals}2
+
+set -f
+# shellcheck disable=SC2086 # REINS_JAVA_OPTS is a list of words.
+set -- "-Dreins.terminals=$terminals" ${REINS_JAVA_OPTS-} -cp "$lib/reins.jar" dev.reins.cli.Main "$@"
+# Naming an archive that is not there would turn off the JDK's own too.
+[ ! -f "$lib/classes.jsa" ] || set -- "-XX:SharedArchiveFile=$lib/classes.jsa" "$@"
+exec "$jdk/bin/java" "@$lib/jvm.options" "$@"
