@@ -8,7 +8,7 @@
   </parent>
   <artifactId>reins-agents</artifactId>
   <name>Reins agents</name>
-  <description>From a name to a running agent: presets, the registry, installation and sign-in.</description>
+  <description>From a name to a running agent: presets, the registry, installation, sign-in and terminal-only agents.</description>
 
   <properties>
     <maven.compiler.release>21</maven.compiler.release>
@@ -18,6 +18,7 @@
   <dependencies>
     <dependency><groupId>dev.reins</groupId><artifactId>reins-client</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.apache.commons</groupId><artifactId>commons-compress</artifactId><version>1.28.0</version></dependency>
+    <dependency><groupId>org.jetbrains.pty4j</groupId><artifactId>pty4j</artifactId><version>0.13.12</version><optional>true</optional></dependency>
     <dependency><groupId>dev.reins</groupId><artifactId>reins-testkit</artifactId><version>${project.version}</version><scope>test</scope></dependency>
   </dependencies>
 </project>

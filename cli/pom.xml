@@ -21,8 +21,8 @@
     <dependency><groupId>dev.reins</groupId><artifactId>reins-terminal</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.reins</groupId><artifactId>reins-server</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>commons-cli</groupId><artifactId>commons-cli</artifactId><version>1.11.0</version></dependency>
+    <dependency><groupId>org.jetbrains.pty4j</groupId><artifactId>pty4j</artifactId><version>0.13.12</version></dependency>
     <dependency><groupId>com.tngtech.archunit</groupId><artifactId>archunit</artifactId><version>1.5.1</version><scope>test</scope></dependency>
-    <dependency><groupId>org.jetbrains.pty4j</groupId><artifactId>pty4j</artifactId><version>0.13.12</version><scope>test</scope></dependency>
   </dependencies>
 
   <build>

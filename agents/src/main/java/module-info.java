@@ -2,6 +2,7 @@
 module dev.reins.agents {
     requires transitive dev.reins.client;
     requires org.apache.commons.compress;
+    requires static pty4j;
 
     exports dev.reins.agents;
 }

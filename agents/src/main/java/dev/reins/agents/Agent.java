@@ -1,6 +1,7 @@
 package dev.reins.agents;
 
 import dev.reins.agents.machine.Machine;
+import dev.reins.agents.pty.Adapter;
 import dev.reins.client.AcpClient;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.transport.AgentCommand;
@@ -29,24 +30,32 @@ public final class Agent implements Transport {
     private final Map<String, String> env;
     private final @Nullable Path directory;
     private final SignIn.Strategy strategy;
+    private final @Nullable TerminalProfile terminal;
 
     private Agent(
             Listing listing,
             Machine machine,
             Map<String, String> env,
             @Nullable Path directory,
-            SignIn.Strategy strategy) {
+            SignIn.Strategy strategy,
+            @Nullable TerminalProfile terminal) {
         this.listing = listing;
         this.machine = machine;
         this.env = env;
         this.directory = directory;
         this.strategy = strategy;
+        this.terminal = terminal;
     }
 
     static Agent of(Listing listing, Machine machine) {
         Preset preset = listing.preset();
         return new Agent(
-                listing, machine, Map.of(), null, preset == null ? SignIn.Strategy.INTERACTIVE : preset.strategy());
+                listing,
+                machine,
+                Map.of(),
+                null,
+                preset == null ? SignIn.Strategy.INTERACTIVE : preset.strategy(),
+                null);
     }
 
     /** An agent of the user's own. If the command starts a built-in agent, it signs in as that one does. */
@@ -141,19 +150,37 @@ public final class Agent implements Transport {
 
     /** This agent with another way of signing in. */
     public Agent withStrategy(SignIn.Strategy other) {
-        return new Agent(listing, machine, env, directory, other);
+        return new Agent(listing, machine, env, directory, other, terminal);
     }
 
     /** This agent with more variables, which win over all others. */
     public Agent withEnv(Map<String, String> variables) {
         Map<String, String> merged = new HashMap<>(env);
         merged.putAll(variables);
-        return new Agent(listing, machine, Map.copyOf(merged), directory, strategy);
+        return new Agent(listing, machine, Map.copyOf(merged), directory, strategy, terminal);
     }
 
     /** This agent with another working directory than the caller's, which its terminal sign-in has too. */
     public Agent in(Path folder) {
-        return new Agent(listing, machine, env, folder.toAbsolutePath(), strategy);
+        return new Agent(listing, machine, env, folder.toAbsolutePath(), strategy, terminal);
+    }
+
+    /**
+     * This agent as a line-oriented program that speaks no ACP. Each session runs it on a pseudo-terminal in the session's own
+     * folder, with {@code TERM=dumb} unless {@link #withEnv} says otherwise. That takes the optional dependency {@code
+     * org.jetbrains.pty4j:pty4j}, without which connecting fails.
+     */
+    public Agent withTerminal(TerminalProfile profile) {
+        return new Agent(listing, machine, env, directory, strategy, profile);
+    }
+
+    /** Its profile if it runs on a terminal; empty if it speaks ACP itself. */
+    public Optional<TerminalProfile> terminal() {
+        Preset preset = listing.preset();
+        AgentCommand command = listing.launch().command();
+        return terminal != null || preset == null
+                ? Optional.ofNullable(terminal)
+                : Optional.ofNullable(Presets.terminal(preset, command == null ? List.of() : command.argv()));
     }
 
     /**
@@ -171,10 +198,11 @@ public final class Agent implements Transport {
         return directory == null ? command : command.in(directory);
     }
 
-    /** Starts the {@link #command}. */
+    /** Starts the {@link #command}, or for a {@link #terminal} the adapter that starts it for each session. */
     @Override
     public Channel open(Receiver receiver) {
-        return command().open(receiver);
+        TerminalProfile profile = terminal().orElse(null);
+        return profile == null ? command().open(receiver) : Adapter.open(id(), command(), profile.profile(), receiver);
     }
 
     /**

@@ -16,8 +16,8 @@ public final class Agents {
      * A built-in agent: the copy on this machine, or else its package through {@code npx}. The registry plays no part;
      * for that, use a {@link Catalogue}. The first use of anvil, muse-acp or draupnir waits for its latest version.
      *
-     * @param id claude, codex, gemini, copilot, opencode, goose, kiro, codebuddy, cursor, qwen, pi, anvil, muse-acp or
-     *     draupnir, or an alias of one
+     * @param id claude, codex, gemini, copilot, opencode, goose, kiro, codebuddy, cursor, qwen, pi, anvil, muse-acp,
+     *     draupnir or aider, or an alias of one
      * @throws IllegalArgumentException for any other
      */
     public static Agent preset(String id) {

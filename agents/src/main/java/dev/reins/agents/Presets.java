@@ -105,7 +105,13 @@ final class Presets {
                     .signsIn(PRE_CONFIGURED),
             new Preset.Row("draupnir", "Draupnir", "A native ACP agent, from its latest release")
                     .latest(new Release.GitHub("foundev/draupnir", "brokk-draupnir", "draupnir"))
-                    .signsIn(INTERACTIVE));
+                    .signsIn(INTERACTIVE),
+            new Preset.Row("aider", "Aider", "A pair programmer that speaks no ACP, run on a terminal")
+                    .programs("aider")
+                    .args("--no-pretty", "--no-fancy-input", "--no-check-update", "--no-show-release-notes")
+                    .guide("https://aider.chat/docs/install.html")
+                    .variables("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "GEMINI_API_KEY", "AIDER_MODEL")
+                    .signsIn(PRE_CONFIGURED));
 
     private Presets() {}
 
@@ -128,6 +134,11 @@ final class Presets {
             }
         }
         return null;
+    }
+
+    /** The profile of a built-in agent that runs on a terminal, unless its command makes it speak ACP. */
+    static @Nullable TerminalProfile terminal(Preset preset, List<String> argv) {
+        return preset.id().equals("aider") && !argv.contains("--acp") ? Aider.PROFILE : null;
     }
 
     /** The variables that the agent gets unless the user has set them. */

@@ -70,7 +70,7 @@ class CatalogueTest extends World {
                 builder().custom("gemini", AgentCommand.of("mine")).build();
         assertThat(catalogue.find("gemini").orElseThrow().command().argv()).containsExactly("mine");
         assertThat(site.requests).isEmpty();
-        assertThat(catalogue.refresh()).hasSize(14).first().satisfies(agent -> {
+        assertThat(catalogue.refresh()).hasSize(15).first().satisfies(agent -> {
             assertThat(agent.source()).isEqualTo(Agent.Source.CUSTOM);
             assertThat(agent.unavailable().orElseThrow()).contains("mine was not found");
         });
@@ -84,7 +84,7 @@ class CatalogueTest extends World {
     void theRegistrysIdForAPresetIsTheSameAgent(String preset, String registered) throws IOException {
         program("npx", "");
         publish(npx(registered, "any@1.2.3"));
-        assertThat(builder().build().refresh()).hasSize(14);
+        assertThat(builder().build().refresh()).hasSize(15);
         for (String name : List.of(preset, registered)) {
             assertThat(find(name).id()).isEqualTo(preset);
             assertThat(find(name).command().argv()).endsWith("any@1.2.3");
@@ -95,7 +95,7 @@ class CatalogueTest extends World {
     void anEntryWithThePackageOfAPresetIsTheSameAgent() throws IOException {
         program("npx", "");
         publish(npx("oc", "opencode-ai@1.2.3", "acp"));
-        assertThat(ids(builder().build().refresh())).hasSize(14).contains("oc");
+        assertThat(ids(builder().build().refresh())).hasSize(15).contains("oc");
         assertThat(find("opencode").id()).isEqualTo("oc");
     }
 
@@ -115,7 +115,7 @@ class CatalogueTest extends World {
         Catalogue catalogue = builder()
                 .custom("Mine", AgentCommand.of(List.of(command.split(" "))))
                 .build();
-        assertThat(ids(catalogue.refresh())).hasSize(15).contains("Mine").doesNotContain(id);
+        assertThat(ids(catalogue.refresh())).hasSize(16).contains("Mine").doesNotContain(id);
         assertThat(catalogue.find(id).orElseThrow().id()).isEqualTo("Mine");
     }
 
@@ -127,7 +127,7 @@ class CatalogueTest extends World {
                 .custom("home", AgentCommand.of("codex-acp"))
                 .custom("other", AgentCommand.of("./agent"))
                 .build();
-        assertThat(ids(catalogue.agents())).hasSize(18);
+        assertThat(ids(catalogue.agents())).hasSize(19);
         assertThat(catalogue.find("bold").orElseThrow().strategy()).isEqualTo(SignIn.Strategy.ENVIRONMENT);
     }
 

@@ -128,7 +128,7 @@ class RegistryTest extends World {
     void offlineNobodyIsAsked() throws IOException {
         program("npm", ": > '" + folder + "/asked'");
         Catalogue catalogue = builder().offline(true).build();
-        assertThat(catalogue.refresh()).hasSize(14);
+        assertThat(catalogue.refresh()).hasSize(15);
         assertThat(catalogue.find("tool")).isEmpty();
         assertThat(catalogue.findLatest("anvil").orElseThrow().unavailable().orElseThrow())
                 .contains("offline");

@@ -72,7 +72,7 @@ class AgentsTest {
     void theListHasEachSourceAndItsWarningsStayOffStdout() throws Exception {
         Reins.Result result = reins.run("agents", "--json");
         assertThat(result.json().items())
-                .hasSize(15)
+                .hasSize(16)
                 .allSatisfy(agent -> assertThat(agent.fields()).containsKeys("id", "name", "version", "source"));
         assertThat(result.err()).containsOnlyOnce("warning:").contains("number 2 is left out");
         assertThat(reins.run("agents", "--offline").out())

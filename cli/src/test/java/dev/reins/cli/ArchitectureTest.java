@@ -43,7 +43,7 @@ class ArchitectureTest {
     void otherModulesUseOnlyWhatTheClientExports() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("dev.reins.client..")
+                .resideOutsideOfPackages("dev.reins.client..", "dev.reins.agents.pty")
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching("dev\\.reins\\.client\\.(?!model|json|failure|transport)[a-z].*")

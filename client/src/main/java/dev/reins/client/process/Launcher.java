@@ -22,6 +22,11 @@ public final class Launcher {
     private static final List<String> GATE =
             List.of("/bin/sh", "-c", "read -r reins_gate; exec \"$@\" </dev/null", "sh");
 
+    /** Starts the process that a builder describes, as the leader of a group. */
+    public interface Starter {
+        Process start(ProcessBuilder described) throws IOException;
+    }
+
     private final List<String> argv;
     private final Path directory;
     private final ProcessBuilder builder = new ProcessBuilder();
@@ -36,10 +41,25 @@ public final class Launcher {
     public static ProcessTree agent(List<String> argv, Map<String, String> env, Path directory) {
         Launcher launcher = new Launcher(argv, directory);
         try {
-            return launcher.startAgent(env);
+            return launcher.start(launcher.agentCall(env));
         } catch (IOException | IllegalArgumentException e) {
             throw launcher.failure(e);
         }
+    }
+
+    /** As {@link #agent}, through a starter that gives the program a session of its own, as a pseudo-terminal does. */
+    public static ProcessTree session(List<String> argv, Map<String, String> env, Path directory, Starter starter) {
+        Launcher launcher = new Launcher(argv, directory);
+        try {
+            return launcher.start(launcher.agentCall(env), starter);
+        } catch (IOException | IllegalArgumentException e) {
+            throw launcher.failure(e);
+        }
+    }
+
+    /** Fails as {@link #agent} would if the program cannot be run, and starts nothing. */
+    public static void requireProgram(List<String> argv, Map<String, String> env) {
+        new Launcher(argv, Path.of("")).agentCall(env);
     }
 
     /**
@@ -57,7 +77,7 @@ public final class Launcher {
         }
     }
 
-    private ProcessTree startAgent(Map<String, String> added) throws IOException {
+    private List<String> agentCall(Map<String, String> added) {
         prepare(added);
         Path base = Path.of("").toAbsolutePath();
         Path program = find(base);
@@ -69,7 +89,7 @@ public final class Launcher {
         if (!List.of(searchPath().split(File.pathSeparator, -1)).contains(folder)) {
             env.put(pathName(), searchPath() + File.pathSeparator + folder);
         }
-        return start(call(program));
+        return call(program);
     }
 
     private ProcessTree startTerminal(Map<String, String> added) throws IOException {
@@ -139,11 +159,15 @@ public final class Launcher {
     private ProcessTree start(List<String> command) throws IOException {
         List<String> grouped = new ArrayList<>(command);
         grouped.addAll(0, groupWrapper(Platform.CURRENT));
+        return start(grouped, ProcessBuilder::start);
+    }
+
+    private ProcessTree start(List<String> command, Starter starter) throws IOException {
         // A name of its own for each tree, so that a Reins inside a Reins passes the outer marker on.
         String marker =
                 "REINS_TREE_" + Long.toHexString(ThreadLocalRandom.current().nextLong());
         env.put(marker, "1");
-        return Survivors.start(builder.command(grouped), marker);
+        return Survivors.start(builder.command(command), starter, marker);
     }
 
     /** A program that becomes a group's leader and then replaces itself with its arguments, keeping its pid. */

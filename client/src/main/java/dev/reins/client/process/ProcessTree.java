@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.reins.client.process.ProcessTable.Row;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -21,6 +22,7 @@ public final class ProcessTree {
     private static final long LONGEST_PAUSE_MILLIS = 50;
 
     private final Process leader;
+    private final Optional<ProcessHandle> leaderHandle;
     private final ProcessTable table;
     private final Members members;
     private final Semaphore hints = new Semaphore(0);
@@ -29,6 +31,8 @@ public final class ProcessTree {
 
     ProcessTree(Process leader, String marker, ProcessTable table) {
         this.leader = leader;
+        // Not toHandle(), which a process on a pseudo-terminal lacks.
+        this.leaderHandle = ProcessHandle.of(leader.pid());
         this.table = table;
         this.members = new Members(table, leader.pid(), marker);
     }
@@ -83,7 +87,7 @@ public final class ProcessTree {
         left = awaitGone(left, GRACE_NANOS, false);
         awaitGone(left, KILLING_NANOS, true);
         // For a system that hides its process table. The JDK checks that this is still the same process.
-        leader.toHandle().destroyForcibly();
+        leaderHandle.ifPresent(ProcessHandle::destroyForcibly);
         stopped.countDown();
         hints.release();
         Survivors.forget(this);

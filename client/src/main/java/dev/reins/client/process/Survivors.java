@@ -15,7 +15,8 @@ final class Survivors {
     private Survivors() {}
 
     /** Starts and enrols in one step, so that no process slips past a hook that is already running. */
-    static synchronized ProcessTree start(ProcessBuilder builder, String marker) throws IOException {
+    static synchronized ProcessTree start(ProcessBuilder builder, Launcher.Starter starter, String marker)
+            throws IOException {
         if (!hooked) {
             hooked = true;
             try {
@@ -28,7 +29,7 @@ final class Survivors {
             throw new IOException("the JVM is shutting down");
         }
         ProcessTable table = Platform.CURRENT == Platform.LINUX ? new ProcTable() : new PortableTable();
-        ProcessTree tree = new ProcessTree(builder.start(), marker, table);
+        ProcessTree tree = new ProcessTree(starter.start(builder), marker, table);
         trees.add(tree);
         return tree;
     }

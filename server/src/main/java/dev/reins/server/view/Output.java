@@ -1,12 +1,12 @@
 package dev.reins.server.view;
 
+import dev.reins.agents.escapes.EscapeParser;
 import dev.reins.client.json.Json;
-import dev.reins.workbench.wording.Escapes;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The end of a command's output: lines of {@code [classes, text]} pieces, in colour and with overwritten text gone. */
-final class Output implements Escapes.Sink {
+final class Output implements EscapeParser.Sink {
     private static final int CHARS_PER_LINE = 400;
     private static final List<String> COLOURS = List.of("", "red", "green", "yellow", "blue", "magenta", "cyan", "");
 
@@ -23,7 +23,7 @@ final class Output implements Escapes.Sink {
     static Json of(String whole, int most) {
         int from = Math.max(0, whole.length() - most * CHARS_PER_LINE);
         Output output = new Output();
-        new Escapes().read(whole.substring(from).stripTrailing() + "\n", output);
+        new EscapeParser().read(whole.substring(from).stripTrailing() + "\n", output);
         List<List<Json>> all = output.lines;
         while (!all.isEmpty() && all.getLast().isEmpty()) {
             all.removeLast();

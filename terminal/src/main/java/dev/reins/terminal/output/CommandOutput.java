@@ -1,9 +1,9 @@
 package dev.reins.terminal.output;
 
+import dev.reins.agents.escapes.EscapeParser;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Span;
 import dev.reins.terminal.text.Style;
-import dev.reins.workbench.wording.Escapes;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,7 +25,7 @@ public final class CommandOutput {
             Pattern.compile("(?i)\\b(?:success(?:ful(?:ly)?)?|pass(?:ed)?)\\b|^ok\\b|[✓✔]");
 
     private final int kept;
-    private final Escapes escapes = new Escapes();
+    private final EscapeParser escapes = new EscapeParser();
     private final Deque<Line> ended = new ArrayDeque<>();
     private final StringBuilder text = new StringBuilder();
     private final List<Style> styles = new ArrayList<>();
@@ -72,7 +72,7 @@ public final class CommandOutput {
     }
 
     private void read() {
-        escapes.read(unread, new Escapes.Sink() {
+        escapes.read(unread, new EscapeParser.Sink() {
             @Override
             public void character(char next) {
                 switch (next) {

@@ -119,7 +119,7 @@ public final class Agency {
         if (own == null) {
             return agent;
         }
-        Agent withEnv = agent.withEnv(own.env(secrets));
+        Agent withEnv = (own.terminal() == null ? agent : agent.withTerminal(own.terminal())).withEnv(own.env(secrets));
         return own.cwd() == null ? withEnv : withEnv.in(own.cwd());
     }
 

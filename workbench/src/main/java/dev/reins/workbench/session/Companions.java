@@ -129,6 +129,10 @@ public final class Companions implements AutoCloseable {
             throw new UsageException("A room's agent cannot be the " + role
                     + ", since every peer would see its prompts. Name another agent for that in the settings.");
         }
+        if (chosen.transport() instanceof Agent agent && agent.terminal().isPresent()) {
+            throw new UsageException("A terminal-only agent cannot be the " + role
+                    + ", since it may act on what it is shown. Name another agent for that in the settings.");
+        }
         AgentSettings entry = chosen.settings(workbench);
         return new SideAgent.Choice(
                 chosen.transport(),

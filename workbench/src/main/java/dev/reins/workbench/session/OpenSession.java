@@ -69,14 +69,14 @@ public final class OpenSession {
     }
 
     /** The workspace is null if it is on another machine. */
-    void takeSnapshots(@Nullable Path workspace, Workbench workbench) {
+    void takeSnapshots(@Nullable Path workspace, boolean tellsAgent, Workbench workbench) {
         if (workspace == null) {
             whyNoCheckpoints = "Its workspace is remote. If that is on this machine too, use --local-workspace.";
             return;
         }
         String why = journal == null ? "It is not saved." : new Ledgers(workbench).whyOff(workspace);
         if (journal != null && why == null) {
-            checkpoints = Checkpoints.of(session, journal, workspace, workbench);
+            checkpoints = Checkpoints.of(session, journal, workspace, tellsAgent, workbench);
         } else {
             whyNoCheckpoints = String.valueOf(why);
         }

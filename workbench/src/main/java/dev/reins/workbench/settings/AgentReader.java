@@ -63,6 +63,10 @@ final class AgentReader {
         if (own != null && permissions.mode() != null) {
             reading.warn(own, "has a mode, which is ignored here. Put it in a template for this agent.");
         }
+        Node terminal = agent.get("terminal");
+        if (terminal != null && remote) {
+            reading.warn(terminal, "is ignored, because the agent has a url. Remove one of the two.");
+        }
         return new AgentSettings(
                 name,
                 argv,
@@ -74,6 +78,7 @@ final class AgentReader {
                 permissions.rules(),
                 remote && address != null && refusal == null ? new AgentSettings.Remote(address, headers) : null,
                 agent.flag("local_workspace", !remote),
+                terminal == null ? null : TerminalReader.read(terminal, reading),
                 refusal);
     }
 

@@ -1,5 +1,6 @@
 package dev.reins.workbench.settings;
 
+import dev.reins.agents.TerminalProfile;
 import dev.reins.client.Rule;
 import dev.reins.client.model.ConfigOption;
 import dev.reins.client.transport.RemoteAgent;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param rules what it adds to the permission rules, for its own sessions
  * @param remote where it is, if it is reached at a URL
  * @param localWorkspace whether it works on this machine's files
+ * @param terminal its profile, if the settings say that it speaks no ACP
  * @param refusal why Reins cannot run an agent of this type; null if it can
  */
 public record AgentSettings(
@@ -37,6 +39,7 @@ public record AgentSettings(
         List<Rule> rules,
         @Nullable Remote remote,
         boolean localWorkspace,
+        @Nullable TerminalProfile terminal,
         @Nullable String refusal) {
 
     /** A URL, and the headers to send there. */
@@ -62,7 +65,19 @@ public record AgentSettings(
 
     /** A command with no variables. */
     public AgentSettings(String name, List<String> argv, @Nullable Path cwd, int protocol) {
-        this(name, argv, cwd, protocol, Variables.NONE, Map.of(), ReviewerSettings.USUAL, List.of(), null, true, null);
+        this(
+                name,
+                argv,
+                cwd,
+                protocol,
+                Variables.NONE,
+                Map.of(),
+                ReviewerSettings.USUAL,
+                List.of(),
+                null,
+                true,
+                null,
+                null);
     }
 
     /** The agent's variables, with their secrets looked up. A missing one, or a refusal, is a {@link UsageException}. */

@@ -43,6 +43,7 @@ enum Shape {
             "headers",
             "header_refs",
             "local_workspace",
+            "terminal",
             "review_agent",
             "permissions",
             "persistence_id",
@@ -50,6 +51,9 @@ enum Shape {
             "favorite_models",
             "favorite_config_option_values",
             "ignore_system_version"),
+    TERMINAL_PROFILE("prompt", "questions", "multiline", "quiet_ms"),
+    TERMINAL_QUESTION("pattern", "yes", "no", "kind"),
+    TERMINAL_BLOCK("start", "end"),
     MCP_SERVER(
             "name",
             "type",

@@ -51,6 +51,7 @@ public final class Checkpoints implements Hook, AutoCloseable {
     private final Consumer<String> warnings;
     private final Runnable offerAsSeed;
     private final Supplier<List<Untold>> inherited;
+    private final boolean tellsAgent;
     private volatile @Nullable Thread preparing;
     private volatile @Nullable Underway underway;
     private volatile @Nullable Changes latest;
@@ -67,16 +68,23 @@ public final class Checkpoints implements Hook, AutoCloseable {
             Ledger ledger,
             Consumer<String> warnings,
             Runnable offerAsSeed,
-            Supplier<List<Untold>> inherited) {
+            Supplier<List<Untold>> inherited,
+            boolean tellsAgent) {
         this.session = session;
         this.ledger = ledger;
         this.warnings = warnings;
         this.offerAsSeed = offerAsSeed;
         this.inherited = inherited;
+        this.tellsAgent = tellsAgent;
     }
 
-    /** Has snapshots taken from the next turn on. The caller holds the saved session's lock. */
-    public static Checkpoints of(Session session, Journal journal, Path workspace, Workbench workbench) {
+    /**
+     * Has snapshots taken from the next turn on. The caller holds the saved session's lock.
+     *
+     * @param tellsAgent whether the prompt after an undo gets a note on it
+     */
+    public static Checkpoints of(
+            Session session, Journal journal, Path workspace, boolean tellsAgent, Workbench workbench) {
         String savedId = journal.id();
         Ledgers ledgers = new Ledgers(workbench);
         Checkpoints checkpoints = new Checkpoints(
@@ -84,7 +92,8 @@ public final class Checkpoints implements Hook, AutoCloseable {
                 ledgers.open(savedId, workspace),
                 workbench.surroundings().warnings(),
                 () -> ledgers.offerAsSeed(savedId, workspace),
-                () -> ledgers.untold(journal.origin(), workspace));
+                () -> ledgers.untold(journal.origin(), workspace),
+                tellsAgent);
         session.hook(checkpoints);
         return checkpoints;
     }
@@ -131,7 +140,7 @@ public final class Checkpoints implements Hook, AutoCloseable {
     @Override
     public Prompt beforePrompt(Session session, int turn, Prompt prompt) {
         expect(turn);
-        List<Untold> untold = failed == turn || Typed.isCommand(prompt) ? List.of() : untold();
+        List<Untold> untold = !tellsAgent || failed == turn || Typed.isCommand(prompt) ? List.of() : untold();
         noted = !untold.isEmpty();
         if (!noted) {
             return prompt;

@@ -40,6 +40,14 @@ class MistakesTest {
             {'agents': {'a': {'command': 'a',¶'args': 'hunter2'}}} | 2: agents.a.args must be an array
             {'agents': {'a': {'command': 'a', 'args': [¶¶{}]}}} | 3: agents.a.args[0] must be a string
             {'agents': {'a': {'command': 'a',¶'protocol': 3}}} | 2: agents.a.protocol must be 1 or 2
+            {'agents': {'a': {'command': 'a', ¶'terminal': 'aidr'}}} | 2: agents.a.terminal cannot be used. There is no terminal profile
+            {'agents': {'a': {'command': 'a', 'terminal': {}}}} | 1: agents.a.terminal has no prompt
+            {'agents': {'a': {'command': 'a', 'terminal': {¶'prompt': 'a)(b'}}}} | 2: agents.a.terminal.prompt cannot be used. The pattern a)(b is not a regular expression
+            {'agents': {'a': {'command': 'a', 'terminal': {'prompt': '>*'}}}} | 1: agents.a.terminal.prompt cannot be used. The pattern matches an empty line
+            {'agents': {'a': {'command': 'a', 'terminal': {'prompt': '>', 'questions': [¶{'pattern': '[y/n'}]}}}} | 2: agents.a.terminal.questions[0] cannot be used. The pattern [y/n is not
+            {'agents': {'a': {'command': 'a', 'terminal': {'prompt': '>', 'questions': [{'pattern': 'ok', 'kind': 'edits'}]}}}} | 1: agents.a.terminal.questions[0].kind is no tool kind
+            {'agents': {'a': {'command': 'a', 'terminal': {'prompt': '>', 'multiline': {'start': '{'}}}}} | 1: agents.a.terminal.multiline has no end
+            {'agents': {'a': {'command': 'a', 'terminal': {'prompt': '>', 'quiet_ms': 0}}}} | 1: agents.a.terminal.quiet_ms cannot be used
             {'agents': {'a': {'command': 'a', 'env': ['K=hunter2']}}} | 1: agents.a.env[0] must be an object
             {'agents': {'a': {'command': 'a', 'env': {'K=hunter2': ''}}}} | 1: agents.a.env.K=*** has a space or an =
             {'agents': {'a': {'command': 'a', 'env': {'K': 'hunter2\\u0000'}}}} | 1: agents.a.env.K holds a NUL

@@ -1,0 +1,99 @@
+package dev.reins.agents.pty;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to converse with one program. Its patterns come from {@link #ending}.
+ *
+ * @param quiet how long a prompt or a question must stand before it counts
+ */
+public record Profile(Pattern prompt, List<Question> questions, Form form, Duration quiet) {
+    /** A question, and the keys that answer it. The kind is an ACP tool kind. */
+    public record Question(Pattern pattern, String yes, String no, String kind) {}
+
+    /** How text of several lines is entered. */
+    public sealed interface Form {}
+
+    /** The forms that need no marks. */
+    public enum Plain implements Form {
+        LINES,
+        JOIN,
+        PASTE
+    }
+
+    /** Between two lines that mark it. */
+    public record Block(String start, String end) implements Form {}
+
+    /** A question on the screen, with the line that asks it and what its pattern's groups say that it is about. */
+    record Asked(
+            Question question,
+            String title,
+            @Nullable String command,
+            @Nullable String path) {}
+
+    /**
+     * A pattern for the end of the output, give or take spaces.
+     *
+     * @throws IllegalArgumentException if it is malformed or matches where nothing was printed
+     */
+    public static Pattern ending(String regex) {
+        try {
+            // Alone first, since the brackets around it could make a wrong one right.
+            if (Pattern.compile(regex).matcher("").matches()) {
+                throw new IllegalArgumentException(
+                        "The pattern matches an empty line. It must need at least one character.");
+            }
+            return Pattern.compile("(?:" + regex + ") *\\z", Pattern.MULTILINE);
+        } catch (PatternSyntaxException e) {
+            throw new IllegalArgumentException(
+                    "The pattern " + regex + " is not a regular expression: " + e.getDescription()
+                            + ". Put a backslash before each of ()[]{}?*+.$ that stands for itself.",
+                    e);
+        }
+    }
+
+    /** Where the prompt starts in a line that ends with it, or else -1. */
+    int promptIn(String line) {
+        Matcher matcher = prompt.matcher(line);
+        return !line.isEmpty() && matcher.find() && matcher.start() < line.length() ? matcher.start() : -1;
+    }
+
+    /** How much of an unfinished line cannot turn out to be part of the prompt. */
+    @SuppressWarnings("JdkObsolete") // This is the streaming use that hitEnd is for.
+    int beforeAnyPrompt(String line) {
+        Matcher matcher = prompt.matcher(line).useAnchoringBounds(false).useTransparentBounds(true);
+        for (int at = 0; at < line.length(); at++) {
+            if (matcher.region(at, line.length()).lookingAt() || matcher.hitEnd()) {
+                return at;
+            }
+        }
+        return line.length();
+    }
+
+    /** The first question that ends with this unfinished line. It may begin in the lines above. */
+    @Nullable
+    Asked questionIn(String above, String line) {
+        for (Question question : line.isBlank() ? List.<Question>of() : questions) {
+            Matcher matcher = question.pattern().matcher(above + line);
+            if (matcher.find()) {
+                return new Asked(question, line.strip(), group(matcher, "command"), group(matcher, "path"));
+            }
+        }
+        return null;
+    }
+
+    private static @Nullable String group(Matcher matcher, String name) {
+        String text = matcher.namedGroups().containsKey(name) ? matcher.group(name) : null;
+        return text == null || text.isBlank() ? null : text.strip();
+    }
+
+    /** The prompt's pattern as it was given. */
+    String promptAsGiven() {
+        return prompt.pattern().substring("(?:".length(), prompt.pattern().lastIndexOf(')'));
+    }
+}

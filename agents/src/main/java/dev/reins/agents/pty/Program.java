@@ -1,0 +1,273 @@
+package dev.reins.agents.pty;
+
+import dev.reins.agents.pty.Profile.Asked;
+import dev.reins.agents.pty.Pty.Stance;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a program, as seen from its terminal: what it prints, whether it waits for input, and typing without an echo.
+ * Its operator's thread owns it.
+ *
+ * <p>Nothing says for certain that a program waits. A prompt counts when it ends the output and has stood for the profile's
+ * quiet time. It must stand much longer if the program's {@link Stance} is not one in which it has taken input before.
+ */
+final class Program {
+    static final Duration TICK = Duration.ofMillis(20);
+
+    private static final Duration DOUBT = Duration.ofSeconds(3);
+    private static final Duration SECOND_LOOK = Duration.ofMillis(200);
+
+    /** An unfinished line is held this long, in case it is a spinner's first frame. */
+    private static final Duration HOLD = Duration.ofMillis(300);
+
+    private static final Duration LONGEST_BATCH = Duration.ofMillis(100);
+    private static final Duration NO_ECHO = Duration.ofSeconds(2);
+    private static final Duration LONGEST_ECHO = Duration.ofSeconds(3);
+    private static final int ECHO_END_CHARS = 8;
+
+    final Pty pty;
+    final Said said = new Said();
+
+    private final Profile profile;
+    private final Screen screen;
+    private final Set<Stance> listening = new HashSet<>();
+    private long heardAt = System.nanoTime();
+    private long drawnAt = heardAt;
+    private long batchAt = heardAt;
+    private long doubtedAt = heardAt - SECOND_LOOK.toNanos();
+    private boolean prompted;
+    private boolean spoke;
+    private boolean interrupted;
+
+    // So that the patterns run once after each output, however long the silence lasts.
+    private boolean lineReleased;
+    private boolean lineExamined;
+
+    Program(Pty pty, Profile profile) {
+        this.pty = pty;
+        this.profile = profile;
+        this.screen = new Screen(said::add, pty::reply);
+    }
+
+    /** Takes in output, waiting for some up to the limit, and moves what is certain of it to {@link #said}. */
+    void listen(Duration limit) {
+        hear(limit);
+        if (hasEnded()) {
+            screen.releaseAll();
+        } else if (isQuietFor(TICK) || isPast(batchAt, LONGEST_BATCH)) {
+            release();
+        }
+    }
+
+    /** Keeps the program going between turns. Returns when it prints or ends, or its terminal is woken. */
+    void idle() {
+        hear(Duration.ofDays(1));
+    }
+
+    private void hear(Duration limit) {
+        String output = pty.take(limit);
+        if (!output.isEmpty()) {
+            long drawings = screen.drawings();
+            boolean fresh = screen.line().isEmpty();
+            screen.write(interrupted ? output.replaceFirst("\\^C", "") : output);
+            interrupted &= !output.contains("^C");
+            batchAt = isQuietFor(LONGEST_BATCH) ? System.nanoTime() : batchAt;
+            heardAt = System.nanoTime();
+            drawnAt = fresh || drawings != screen.drawings() ? heardAt : drawnAt;
+            spoke = true;
+            lineReleased = false;
+            lineExamined = false;
+        }
+    }
+
+    private void release() {
+        batchAt = System.nanoTime();
+        screen.releaseRows();
+        // A line that was redrawn is a spinner until it is seen to grow.
+        boolean steady = screen.isRedrawn() ? heardAt - drawnAt >= HOLD.toNanos() : isPast(drawnAt, HOLD);
+        if (steady && !lineReleased && !screen.isHidden()) {
+            lineReleased = true;
+            String line = screen.line();
+            if (profile.questionIn(said.recent(), line) == null) {
+                screen.releaseAllBut(line.length() - profile.beforeAnyPrompt(line));
+            }
+        }
+    }
+
+    boolean hasEnded() {
+        return pty.status() != null;
+    }
+
+    boolean isQuietFor(Duration time) {
+        return isPast(heardAt, time);
+    }
+
+    /** Whether it has ever shown its prompt. */
+    boolean hasStarted() {
+        return prompted;
+    }
+
+    /** Whether it has printed anything since its last prompt. */
+    boolean hasSpoken() {
+        return spoke;
+    }
+
+    /** The end of what it has printed, with the unfinished line. */
+    String lastOutput() {
+        screen.releaseAllBut(0);
+        return said.recent();
+    }
+
+    /** The unfinished line. */
+    private String line() {
+        return screen.isHidden() ? "" : screen.line();
+    }
+
+    /** Whether the output ends with what looks like the prompt, for however short a time. */
+    boolean showsPrompt() {
+        return profile.promptIn(line()) >= 0 && (listening.isEmpty() || listening.contains(pty.stance()));
+    }
+
+    /** Takes a prompt that counts off the screen, if there is one. */
+    boolean takePrompt(boolean doubting) {
+        String line = line();
+        int start = isQuietFor(profile.quiet()) ? profile.promptIn(line) : -1;
+        if (start < 0) {
+            return false;
+        }
+        if (doubting && !isQuietFor(DOUBT)) {
+            if (!isPast(doubtedAt, SECOND_LOOK)) {
+                return false;
+            } else if (!showsPrompt()) {
+                doubtedAt = System.nanoTime();
+                return false;
+            }
+        }
+        if (!isStillQuiet()) {
+            return false;
+        }
+        screen.settle(line.length() - start);
+        prompted = true;
+        spoke = false;
+        interrupted = false;
+        return true;
+    }
+
+    /** Takes a question that counts off the screen, if there is one. */
+    @Nullable
+    Asked takeQuestion() {
+        if (lineExamined || !isQuietFor(profile.quiet())) {
+            return null;
+        }
+        lineExamined = true;
+        screen.releaseRows();
+        Asked asked = profile.questionIn(said.recent(), line());
+        if (asked == null || !isStillQuiet()) {
+            return null;
+        }
+        screen.settle(line().length());
+        return asked;
+    }
+
+    /** On a busy machine the silence may have been this thread's own. */
+    private boolean isStillQuiet() {
+        long before = heardAt;
+        listen(Duration.ZERO);
+        return heardAt == before;
+    }
+
+    boolean takesPastes() {
+        return screen.takesPastes();
+    }
+
+    /** Types a line of the user's and enters it, unless told to stop first. */
+    void enter(String line, boolean pasted, BooleanSupplier stop) {
+        Stance stance = pty.stance();
+        if (!spoke) {
+            listening.add(stance);
+        }
+        screen.settle(0);
+        long row = screen.rowNumber();
+        screen.hide();
+        Keys.typing(line, stance.raw(), pasted).forEach(pty::send);
+        boolean echoed = stance.raw() ? line.isEmpty() || awaitEcho(line, stop) : stance.echoes();
+        screen.hideThrough(echoed ? screen.rowNumber() : row - 1);
+        if (!stop.getAsBoolean()) {
+            press("\r");
+        }
+    }
+
+    /** Waits until the program is ready for the next line of a block, and drops the prompt for that. */
+    void awaitNextLine(BooleanSupplier stop) {
+        while (!hasEnded() && !stop.getAsBoolean()) {
+            boolean moved = !pty.isSending() && !screen.isHidden();
+            if (moved ? profile.promptIn(line()) >= 0 || isQuietFor(profile.quiet()) : isQuietFor(NO_ECHO)) {
+                screen.settle(line().length());
+                return;
+            }
+            hear(TICK);
+        }
+    }
+
+    /** Answers the question that was last taken. A program that acts on the first key gets no Enter. */
+    void answer(String keys, BooleanSupplier stop) {
+        Stance stance = pty.stance();
+        long row = screen.rowNumber();
+        if (stance.raw() || stance.echoes()) {
+            screen.hideThrough(row);
+        }
+        pty.send(keys);
+        if (stance.raw() && !keys.isEmpty() && !awaitEcho(keys, stop)) {
+            screen.hideThrough(row - 1);
+        }
+        if (!stance.raw() || keys.isEmpty() || awaitsEnter(row)) {
+            press("\r");
+        }
+    }
+
+    private boolean awaitsEnter(long row) {
+        if (screen.rowNumber() == row && profile.promptIn(screen.line()) >= 0) {
+            screen.hideThrough(row - 1);
+            return false;
+        }
+        return screen.rowNumber() == row;
+    }
+
+    /** A line editor draws what is typed in its own way, so the echo is whatever comes before Enter is pressed. */
+    private boolean awaitEcho(String typed, BooleanSupplier stop) {
+        String shown = typed.strip();
+        String end = shown.substring(Math.max(0, shown.length() - ECHO_END_CHARS));
+        long began = System.nanoTime();
+        long sentAt = began;
+        while (!hasEnded() && !stop.getAsBoolean()) {
+            listen(TICK);
+            sentAt = pty.isSending() ? System.nanoTime() : sentAt;
+            Duration calm =
+                    heardAt - began < 0 ? NO_ECHO : screen.line().strip().endsWith(end) ? TICK.multipliedBy(2) : HOLD;
+            // A program that never falls silent must get its Enter too.
+            if ((isPast(sentAt, calm) && isQuietFor(calm)) || isPast(sentAt, LONGEST_ECHO)) {
+                break;
+            }
+        }
+        return heardAt - began >= 0;
+    }
+
+    void interrupt() {
+        pty.interrupt();
+        interrupted = true;
+        heardAt = System.nanoTime();
+    }
+
+    private void press(String keys) {
+        pty.send(keys);
+        heardAt = System.nanoTime();
+    }
+
+    static boolean isPast(long since, Duration time) {
+        return System.nanoTime() - since >= time.toNanos();
+    }
+}

@@ -1,0 +1,113 @@
+package dev.reins.agents.pty;
+
+import dev.reins.agents.pty.Profile.Asked;
+import dev.reins.client.json.Json;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Tells the client, in ACP v1, what happens in one session. The operator's thread uses it. */
+final class Report {
+    private static final Json OPTIONS = Json.array(
+            Json.object("optionId", "yes", "name", "Yes", "kind", "allow_once"),
+            Json.object("optionId", "no", "name", "No", "kind", "reject_once"));
+
+    private final Wire wire;
+    private final String sessionId;
+    private final Path cwd;
+    private final Runnable onAnswer;
+    private boolean restarted;
+
+    Report(Wire wire, String sessionId, Path cwd, Runnable onAnswer) {
+        this.wire = wire;
+        this.sessionId = sessionId;
+        this.cwd = cwd;
+        this.onAnswer = onAnswer;
+    }
+
+    /** The tool call that stands for a question. */
+    final class Call {
+        private final Json call;
+
+        private Call(Json call) {
+            this.call = call;
+        }
+
+        /** Whether it is granted. Any other reply, or an error, is a no. */
+        CompletableFuture<Boolean> ask() {
+            return wire.request(
+                            "session/request_permission",
+                            Json.object("sessionId", sessionId, "toolCall", call, "options", OPTIONS))
+                    .thenApply(result -> result.at("outcome", "outcome")
+                                    .string("")
+                                    .equals("selected")
+                            && result.at("outcome", "optionId").string("").equals("yes"))
+                    .whenComplete((granted, failure) -> onAnswer.run());
+        }
+
+        void end(boolean granted) {
+            update(
+                    "tool_call_update",
+                    Json.object("toolCallId", call.get("toolCallId"), "status", granted ? "completed" : "failed"));
+        }
+    }
+
+    void text(String text) {
+        if (!text.isEmpty()) {
+            update("agent_message_chunk", Json.object("content", block(text)));
+        }
+    }
+
+    /** Shows what a program printed as it started, apart from the answer. */
+    void banner(String command, String text) {
+        if (restarted || !text.isBlank()) {
+            String title = "Start " + command + (restarted ? " afresh, without the earlier turns" : "");
+            Json content = text.isBlank()
+                    ? Json.array()
+                    : Json.array(Json.object("type", "content", "content", block(text.stripTrailing())));
+            update("tool_call", call(title, "other", "completed").with("content", content));
+            restarted = false;
+        }
+    }
+
+    /** Has the next banner say that the program's state is lost, even if it prints nothing. */
+    void restarted() {
+        restarted = true;
+    }
+
+    Call question(Asked asked) {
+        Json call = call(asked.title(), asked.question().kind(), "pending");
+        if (asked.command() != null) {
+            call = call.with("rawInput", Json.object("command", asked.command()));
+        }
+        String path = absolute(asked.path());
+        if (path != null) {
+            call = call.with("locations", Json.array(Json.object("path", path)));
+        }
+        update("tool_call", call);
+        return new Call(call);
+    }
+
+    private @Nullable String absolute(@Nullable String path) {
+        try {
+            return path == null ? null : cwd.resolve(path).toString();
+        } catch (InvalidPathException e) {
+            return null;
+        }
+    }
+
+    private Json call(String title, String kind, String status) {
+        return Json.object("toolCallId", UUID.randomUUID().toString(), "title", title, "kind", kind, "status", status);
+    }
+
+    private static Json block(String text) {
+        return Json.object("type", "text", "text", text);
+    }
+
+    private void update(String kind, Json fields) {
+        wire.notify(
+                "session/update", Json.object("sessionId", sessionId, "update", fields.with("sessionUpdate", kind)));
+    }
+}

@@ -1,0 +1,69 @@
+package dev.reins.agents.pty;
+
+/** The text that a program has printed and the client has yet to hear, within bounds. One thread uses it. */
+final class Said {
+    /** How much is passed on of one turn. Past it only the end is. */
+    static final int MAX_TURN_CHARS = 16 << 20;
+
+    /** How much is kept of what is printed outside a turn. */
+    private static final int MAX_KEPT_CHARS = 64 << 10;
+
+    private static final int RECENT_CHARS = 4000;
+
+    private final StringBuilder unheard = new StringBuilder();
+    private final StringBuilder recent = new StringBuilder();
+    private long allowance = MAX_KEPT_CHARS;
+    private long leftOut;
+    private boolean begun;
+
+    void add(String text) {
+        recent.append(text);
+        if (recent.length() > 2 * RECENT_CHARS) {
+            recent.delete(0, recent.length() - RECENT_CHARS);
+        }
+        if (leftOut > 0 || text.length() > allowance) {
+            leftOut += text.length();
+        } else if (begun || !text.equals("\n")) {
+            begun = true;
+            allowance -= text.length();
+            unheard.append(text);
+        }
+    }
+
+    /** The end of all that was printed, heard or not. */
+    String recent() {
+        return last(RECENT_CHARS);
+    }
+
+    /** What is new. Blank lines at its end wait for the text after them. */
+    String next() {
+        int end = unheard.length();
+        while (end > 0 && unheard.charAt(end - 1) == '\n' && unheard.length() - end < RECENT_CHARS) {
+            end--;
+        }
+        String text = unheard.substring(0, end == 0 ? 0 : Math.min(end + 1, unheard.length()));
+        unheard.delete(0, text.length());
+        return text;
+    }
+
+    /** All that is left, after which either a turn's output begins or what is printed outside one. */
+    String rest(boolean turnFollows) {
+        String text = next();
+        if (leftOut > 0) {
+            String end = last((int) Math.min(leftOut, RECENT_CHARS));
+            long lost = leftOut - end.length();
+            text += unheard + (lost == 0 ? "" : "\n[" + lost + " characters are left out here.]\n") + end;
+        }
+        unheard.setLength(0);
+        allowance = turnFollows ? MAX_TURN_CHARS : MAX_KEPT_CHARS;
+        leftOut = 0;
+        begun = false;
+        return text;
+    }
+
+    private String last(int count) {
+        int from = Math.max(0, recent.length() - count);
+        return recent.substring(
+                from < recent.length() && Character.isLowSurrogate(recent.charAt(from)) ? from + 1 : from);
+    }
+}
