@@ -26,6 +26,7 @@
     <module>agents</module>
     <module>changes</module>
     <module>automation</module>
+    <module>examples</module>
     <module>workbench</module>
     <module>terminal</module>
     <module>server</module>
