@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2154 # common.sh sets the variables.
+# shellcheck shell=sh disable=SC2034,SC2154 # It shares variables with common.sh and the caller.
 # The folder that an archive holds and that scripts/install puts in place. Source it after common.sh.
 
 # Brings the build up to date, and sets build and version.
