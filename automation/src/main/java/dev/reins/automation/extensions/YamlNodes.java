@@ -9,7 +9,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.snakeyaml.engine.v2.api.LoadSettings;
-import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
+import org.snakeyaml.engine.v2.composer.Composer;
 import org.snakeyaml.engine.v2.constructor.StandardConstructor;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
@@ -19,6 +20,8 @@ import org.snakeyaml.engine.v2.nodes.NodeTuple;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
 import org.snakeyaml.engine.v2.nodes.Tag;
+import org.snakeyaml.engine.v2.parser.ParserImpl;
+import org.snakeyaml.engine.v2.scanner.StreamReader;
 import org.snakeyaml.engine.v2.schema.CoreSchema;
 
 /** Reads YAML with its lines. No other class touches the YAML library, which may be absent. */
@@ -55,8 +58,10 @@ final class YamlNodes {
 
     private Node document(byte[] bytes) {
         Node root = Node.scalar(file, 0, Json.ABSENT);
-        for (var document : new Compose(settings).composeAllFromInputStream(new ByteArrayInputStream(bytes))) {
-            Node next = value(document, 0);
+        var text = new StreamReader(settings, new YamlUnicodeReader(new ByteArrayInputStream(bytes)));
+        var documents = new Composer(settings, new ParserImpl(settings, text));
+        while (documents.hasNext()) {
+            Node next = value(documents.next(), 0);
             if (next.json().hasValue() && root.json().hasValue()) {
                 throw next.problem("A second document begins here: put all methods in one list");
             }
