@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
@@ -48,11 +49,23 @@ final class JsonText {
             }
             return json;
         } catch (JacksonException e) {
+            String unescaped = withPlainSurrogates(text);
+            if (unescaped.length() < text.length()) {
+                return read(unescaped, maxDepth);
+            }
             // Jackson's own message quotes the text, which may hold secrets.
             TokenStreamLocation at = requireNonNullElse(e.getLocation(), TokenStreamLocation.NA);
             throw new IllegalArgumentException(
                     "Not JSON, from line " + at.getLineNr() + ", column " + at.getColumnNr());
         }
+    }
+
+    /** The same JSON. Jackson refuses the escape of half a surrogate pair in a key, but takes the half itself. */
+    private static String withPlainSurrogates(String text) {
+        return Pattern.compile("\\\\(?:u([dD][89a-fA-F]\\p{XDigit}{2})|.)")
+                .matcher(text)
+                .replaceAll(escape ->
+                        escape.group(1) == null ? "$0" : Character.toString(HexFormat.fromHexDigits(escape.group(1))));
     }
 
     private static Json read(JsonParser parser, @Nullable JsonToken token, int depthLeft) {

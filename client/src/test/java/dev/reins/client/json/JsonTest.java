@@ -85,4 +85,11 @@ class JsonTest {
         assertThat(written).hasLineCount(1);
         assertThat(Json.parse(written).get("key").string()).isEqualTo(text);
     }
+
+    @Test
+    void aKeyMayHoldHalfASurrogatePair() {
+        Json json = Json.parse("{\"\\ud83e\":1,\"\\uDD8Aa\":\"\\\\ud83e\",\"\\n\\ud83e\\udd8a\":\"\\udd8a\"}");
+        assertThat(json).isEqualTo(Json.object("\ud83e", 1, "\udd8aa", "\\ud83e", "\n🦊", "\udd8a"));
+        assertThat(Json.parse(json.toString())).isEqualTo(json);
+    }
 }

@@ -125,7 +125,7 @@ public final class Decoder {
     }
 
     private int escaped(int at) {
-        if (at == pending.length()) {
+        if (at == pending.length() || (at + 1 == pending.length() && Character.isHighSurrogate(pending.charAt(at)))) {
             return INCOMPLETE;
         }
         int point = pending.codePointAt(at);

@@ -173,4 +173,9 @@ class DecoderTest {
             assertThat(decode("x")).containsExactly(new Input.Text("x"));
         }
     }
+
+    @Test
+    void aReadMayEndWithinTheCharacterAfterAlt() {
+        assertThat(decode(singly("^E🦊a"))).isEqualTo(decode("^E🦊a")).endsWith(new Input.Text("a"));
+    }
 }
