@@ -206,6 +206,11 @@ public final class Ledger implements AutoCloseable {
         write("close an interrupted turn", () -> true);
     }
 
+    /** Whether any turn has ended. */
+    public boolean hasTurns() {
+        return read().hasTurns();
+    }
+
     /** The turns that have ended, in order. */
     public List<Turn> turns() {
         return read().turns().stream().map(this::describe).toList();

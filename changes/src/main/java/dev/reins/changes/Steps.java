@@ -46,7 +46,10 @@ final class Steps {
     private final Path file;
     private final Clock clock;
     private final NavigableMap<Integer, Ended> turns = new TreeMap<>();
+
+    /** Only of the turns that an undo or a redo has touched. */
     private final Map<Integer, Reverts> reverts = new TreeMap<>();
+
     private final Map<Integer, Set<String>> told = new HashMap<>();
     private final Map<String, Move> net = new TreeMap<>();
     private final Set<String> touched = new HashSet<>();
@@ -94,7 +97,7 @@ final class Steps {
                 open = new Open(
                         number(line, "turn"),
                         time(line),
-                        line.get("workspace").string(""),
+                        line.get("workspace").string("").intern(),
                         line.get("shared").isTrue());
                 prefix = Names.fromText(line.get("prefix").string(""));
             }
@@ -103,7 +106,7 @@ final class Steps {
             case "undo", "redo" -> restored(line);
             case "told" -> {
                 told.clear();
-                turns.keySet().forEach(turn -> told.put(turn, reverted(turn)));
+                reverts.keySet().forEach(turn -> told.put(turn, reverted(turn)));
             }
             default -> {}
         }
@@ -115,7 +118,7 @@ final class Steps {
                         each.get("path").string(""),
                         Uncovered.Reason.valueOf(each.get("reason").string("").toUpperCase(Locale.ROOT))))
                 .toList();
-        Delta delta = new Delta(moves(line), uncovered);
+        Delta delta = new Delta(List.copyOf(moves(line)), List.copyOf(uncovered));
         turns.put(
                 start.number,
                 new Ended(
@@ -126,8 +129,7 @@ final class Steps {
                         delta,
                         line.get("late").items().stream()
                                 .map(path -> Names.fromText(path.string("")))
-                                .collect(Collectors.toSet())));
-        reverts.put(start.number, new Reverts(delta.moves()));
+                                .collect(Collectors.toUnmodifiableSet())));
         touched.addAll(Move.files(delta.moves()));
         delta.moves().forEach(this::addToNet);
         open = null;
@@ -135,6 +137,7 @@ final class Steps {
 
     private void restored(Json line) {
         Reverts turn = reverts(number(line, "turn"));
+        reverts.put(number(line, "turn"), turn);
         undos++;
         for (Move move : moves(line)) {
             if (line.get("step").string("").equals("undo")) {
@@ -276,6 +279,10 @@ final class Steps {
         return turns.get(number);
     }
 
+    synchronized boolean hasTurns() {
+        return !turns.isEmpty();
+    }
+
     synchronized List<Ended> turns() {
         return List.copyOf(turns.values());
     }
@@ -286,7 +293,9 @@ final class Steps {
     }
 
     private Reverts reverts(int turn) {
-        return reverts.getOrDefault(turn, new Reverts(List.of()));
+        Reverts known = reverts.get(turn);
+        Ended ended = turns.get(turn);
+        return known != null ? known : new Reverts(ended == null ? List.of() : ended.delta.moves());
     }
 
     synchronized List<Reverts.Undone> undone(int turn) {

@@ -76,6 +76,14 @@ final class Speech {
         }
     }
 
+    /** Lets go of what only served to print it. Text that still comes begins afresh, outside any block. */
+    void settle() {
+        if (latest != null && latest.started && latest.ended) {
+            latest = null;
+        }
+        source.trimToSize();
+    }
+
     private void show(int from) {
         if (from == source.length()) {
             return;

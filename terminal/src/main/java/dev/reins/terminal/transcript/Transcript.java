@@ -36,6 +36,9 @@ public final class Transcript {
     /** The plans of this turn, the latest last. */
     private final SequencedMap<String, Entry.Plan> plans = new LinkedHashMap<>();
 
+    /** The speeches that began since the latest turn did. */
+    private final List<Speech> unsettled = new ArrayList<>();
+
     private boolean inTurn;
 
     public Transcript(Path workspace) {
@@ -65,7 +68,11 @@ public final class Transcript {
             case Event.EntryChanged changed -> put(changed.entry());
             case Event.EntryRemoved removed -> remove(removed.entryId());
             case Event.FromSubagent inner -> works.fromSubagent(inner.event());
-            case Event.ActivityChanged changed -> inTurn |= isAtWork(changed.activity());
+            case Event.ActivityChanged changed -> {
+                if (!inTurn && isAtWork(changed.activity())) {
+                    beginTurn();
+                }
+            }
             case Event.TurnEnded ended -> endTurn(ended.result());
             default -> {}
         }
@@ -163,6 +170,14 @@ public final class Transcript {
         plans.clear();
     }
 
+    /** Not at the end of the turn before, since text may come after that. */
+    private void beginTurn() {
+        inTurn = true;
+        unsettled.forEach(Speech::settle);
+        unsettled.clear();
+        works.settle();
+    }
+
     private void endTurn(@Nullable TurnResult result) {
         inTurn = false;
         finishAll();
@@ -241,14 +256,14 @@ public final class Transcript {
         return author == null
                 ? speech(message.id(), message.role())
                 : speeches.computeIfAbsent(
-                        message.id(), _ -> new Speech(spool, (text, _, width) -> Remarks.prompt(author, text, width)));
+                        message.id(), _ -> begin((text, _, width) -> Remarks.prompt(author, text, width)));
     }
 
     private Speech speech(String entryId, Entry.Message.Role role) {
         return speeches.computeIfAbsent(entryId, _ -> switch (role) {
-            case AGENT -> new Speech(spool, null);
-            case THOUGHT -> new Speech(spool, Remarks::thought);
-            case USER -> new Speech(spool, (text, _, width) -> Remarks.prompt(text, width));
+            case AGENT -> begin(null);
+            case THOUGHT -> begin(Remarks::thought);
+            case USER -> begin((text, _, width) -> Remarks.prompt(text, width));
         });
     }
 
@@ -256,13 +271,18 @@ public final class Transcript {
         seen.put(relay.id(), relay);
         return speeches.computeIfAbsent(
                 relay.id(),
-                id -> new Speech(spool, (text, _, width) -> {
+                id -> begin((text, _, width) -> {
                     Entry.Relay latest = seen.get(id) instanceof Entry.Relay changed ? changed : relay;
                     List<Line> rows = new ArrayList<>();
                     rows.add(Remarks.relay(works.nameOf(latest.sender()), works.nameOf(latest.recipient()), width));
                     rows.addAll(Remarks.excerpt(Remarks.INDENT, text, Style.MUTED, width));
                     return rows;
                 }));
+    }
+
+    private Speech begin(Speech.@Nullable Look look) {
+        unsettled.add(new Speech(spool, look));
+        return unsettled.getLast();
     }
 
     private static boolean isAtWork(Activity activity) {

@@ -62,6 +62,11 @@ final class Works {
         this.workspace = workspace;
     }
 
+    /** Lets go of what only spares work while calls grow. */
+    void settle() {
+        searched.clear();
+    }
+
     /** Makes sure that an entry is never shown. */
     void hide(String entryId) {
         rows.computeIfAbsent(entryId, _ -> new Work(spool)).hide();

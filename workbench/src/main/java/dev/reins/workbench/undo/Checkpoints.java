@@ -152,7 +152,7 @@ public final class Checkpoints implements Hook, AutoCloseable {
 
     /** The agent of a fork remembers the original's work, and has to hear what became of it. */
     private List<Untold> untold() {
-        return ledger.turns().isEmpty() ? inherited.get() : ledger.untold();
+        return ledger.hasTurns() ? ledger.untold() : inherited.get();
     }
 
     private static List<String> paths(List<Untold> untold, boolean reverted) {

@@ -66,7 +66,7 @@ public final class Ledgers {
     /** As {@link #read}, where having none is a failure. */
     public Ledger require(SavedSession session) {
         Ledger ledger = read(session);
-        if (ledger.turns().isEmpty()) {
+        if (!ledger.hasTurns()) {
             String why = ledger.openTurn().isPresent()
                     ? "Its first turn has not ended."
                     : whyOff(Path.of(session.header().cwd()));
