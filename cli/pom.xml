@@ -52,4 +52,29 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- For scripts/fuzz. The targets take plain bytes, so they compile without Jazzer. -->
+    <profile>
+      <id>fuzz</id>
+      <dependencies>
+        <dependency><groupId>com.code-intelligence</groupId><artifactId>jazzer</artifactId><version>0.30.0</version><scope>test</scope></dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>test-classpath</id>
+                <phase>package</phase>
+                <goals><goal>build-classpath</goal></goals>
+                <configuration><outputFile>${project.build.directory}/test-classpath</outputFile></configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
