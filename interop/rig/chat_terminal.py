@@ -63,6 +63,12 @@ class Chat:
         self.press(prompt, f"› {prompt}")
         self.press("\r", "Working")
 
+    def submit(self, prompt: str, answer: str) -> None:
+        """A whole turn. A paste and an Enter that cannot be part of one spare the wait for more keys."""
+        self.text.clear()
+        self.press(f"\x1b[200~{prompt}\x1b[201~\x1b[13u", answer)
+        self.expect("Type a prompt", self.text.find(answer.encode()))
+
     def cpu(self) -> float:
         """Seconds that all its threads have run, the compiler and the collector among them."""
         return time.clock_gettime(~self.pid << 3 | 2)  # As clock_getcpuclockid(3) makes it.
@@ -77,16 +83,21 @@ class Chat:
 
 @contextmanager
 def chat(scratch: Path, workspace: Path, agent_start_s: float = 0) -> Iterator[Chat]:
+    with chat_with(scratch, workspace, "--", *clients.python_agent("chat_agent.py", str(agent_start_s))) as running:
+        yield running
+
+
+@contextmanager
+def chat_with(scratch: Path, workspace: Path, *arguments: str) -> Iterator[Chat]:
     """Yields at once. The terminal has no echo of its own, so whatever it shows was drawn by Reins."""
     ours, theirs = os.openpty()
     termios.tcsetwinsize(theirs, (40, 120))
     modes = termios.tcgetattr(theirs)
     modes[3] &= ~termios.ECHO
     termios.tcsetattr(theirs, termios.TCSANOW, modes)
-    agent = clients.python_agent("chat_agent.py", str(agent_start_s))
     started = time.perf_counter()
     process = subprocess.Popen(
-        [clients.REINS, "--offline", "--cwd", str(workspace), "--", *agent],
+        [clients.REINS, "--offline", "--cwd", str(workspace), *arguments],
         stdin=theirs,
         stdout=theirs,
         stderr=theirs,

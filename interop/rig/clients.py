@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-REINS = os.environ.get("REINS", str(HERE.parents[1] / "reins"))
+REINS = os.environ.get("REINS_LAUNCHER", str(HERE.parents[1] / "reins"))
 
 
 def python_agent(script: str, *args: str) -> list[str]:

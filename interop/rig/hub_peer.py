@@ -55,10 +55,20 @@ class Client:
             self.heard.append(message)
         check(message["id"] == self.last_id and "result" in message, f"wrong reply: {message}")
 
-    def open(self, cwd: str) -> None:
+    def turn(self, prompt: str, last: str) -> None:
+        """A whole turn, which must have that among its last messages."""
+        self.heard.clear()
+        self.ask("session/prompt", sessionId=SESSION, prompt=[{"type": "text", "text": prompt}])
+        self.reply()
+        check(last in str(self.heard[-5:]), f"{prompt} did not end in {last}")
+
+    def open(self, cwd: str, saved: str | None = None) -> None:
         self.ask("initialize", protocolVersion=1)
         self.reply()
-        self.ask("session/new", cwd=cwd, mcpServers=[])
+        if saved:
+            self.ask("session/resume", sessionId=saved, cwd=cwd, mcpServers=[])
+        else:
+            self.ask("session/new", cwd=cwd, mcpServers=[])
         self.reply()
 
 
@@ -93,3 +103,9 @@ class Peer(Client):
                 message: Json = json.loads(payload)
                 return message
         raise EOFError
+
+    def leave(self) -> None:
+        self.socket.sendall(bytes([128 | CLOSE, 128]) + bytes(4))
+        self.reader.read()
+        for end in (self.reader, self.writer, self.socket):
+            end.close()
