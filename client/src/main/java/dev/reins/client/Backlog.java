@@ -12,22 +12,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The updates and turns that a room sent before the session was open here. Past its limit, the oldest go. */
 final class Backlog {
-    private static final long MAX_CHARS = 64L << 20;
-
     /** An update, or else the frame that marks the start or the end of a turn. */
-    record Item(Traffic traffic, @Nullable RoomFrame frame) {
+    record Item(
+            HeldFrame held,
+            @Nullable String sessionId,
+            @Nullable RoomFrame frame) {
         boolean is(String name) {
             return frame != null && frame.is(name);
         }
 
         boolean counts(Predicate<String> owns) {
-            String id = sessionId();
-            return frame == null && (id == null || owns.test(id));
-        }
-
-        @Nullable
-        String sessionId() {
-            return frame != null ? null : Reader.SILENT.id(traffic.json().get("params"), "sessionId");
+            return frame == null && (sessionId == null || owns.test(sessionId));
         }
     }
 
@@ -45,10 +40,11 @@ final class Backlog {
     private boolean cut;
 
     void add(Traffic traffic, @Nullable RoomFrame frame) {
-        items.add(new Item(traffic, frame));
+        String id = frame != null ? null : Reader.SILENT.id(traffic.json().get("params"), "sessionId");
+        items.add(new Item(new HeldFrame(traffic), id == null ? null : id.intern(), frame));
         chars += traffic.text().length();
-        while (chars > MAX_CHARS) {
-            chars -= items.remove().traffic().text().length();
+        while (chars > HeldFrame.MAX_CHARS) {
+            chars -= items.remove().held().text().length();
             cut = true;
         }
     }

@@ -11,10 +11,9 @@ import java.util.function.Predicate;
 
 /** Updates for sessions that no reply or announcement has named yet. Past its limit, the oldest session's go. */
 final class HeldUpdates {
-    private static final long MAX_CHARS = 64L << 20;
     private static final int MAX_SESSIONS = 1024;
 
-    private final Map<String, List<Traffic>> bySession = new LinkedHashMap<>();
+    private final Map<String, List<HeldFrame>> bySession = new LinkedHashMap<>();
     private long chars;
 
     boolean isEmpty() {
@@ -22,18 +21,18 @@ final class HeldUpdates {
     }
 
     void add(String sessionId, Traffic update) {
-        bySession.computeIfAbsent(sessionId, id -> new ArrayList<>()).add(update);
+        bySession.computeIfAbsent(sessionId, id -> new ArrayList<>()).add(new HeldFrame(update));
         chars += update.text().length();
-        while (chars > MAX_CHARS || bySession.size() > MAX_SESSIONS) {
+        while (chars > HeldFrame.MAX_CHARS || bySession.size() > MAX_SESSIONS) {
             take(id -> true);
         }
     }
 
     /** Removes and gives the updates of the first session that matches; none if there is no such session. */
-    List<Traffic> take(Predicate<String> wanted) {
+    List<HeldFrame> take(Predicate<String> wanted) {
         for (String id : bySession.keySet()) {
             if (wanted.test(id)) {
-                List<Traffic> updates = requireNonNull(bySession.remove(id));
+                List<HeldFrame> updates = requireNonNull(bySession.remove(id));
                 updates.forEach(update -> chars -= update.text().length());
                 return updates;
             }

@@ -209,13 +209,14 @@ final class RoomLink {
             session.note(RoomEvents.bookmark(news.start()));
         }
         if (backlog.wasCut() && !news.continues()) {
-            session.note(LocalEvents.warning("The room's history is larger than 64 MiB, so its start is left out."));
+            session.note(LocalEvents.warning("The room's history is larger than " + (HeldFrame.MAX_CHARS >> 20)
+                    + " MiB, so its start is left out."));
         }
         for (Backlog.Item item : news.items()) {
             if (item.frame() != null) {
                 apply(session, item.frame());
             } else {
-                core.sessions.update(session, item.traffic());
+                core.sessions.update(session, item.held().traffic());
             }
         }
         if (quiet) {

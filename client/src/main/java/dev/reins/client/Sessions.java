@@ -256,8 +256,9 @@ final class Sessions {
 
     /** Delivers what was held for the session, or for a subagent that it has just announced. */
     private void deliverHeld(LiveSession session) {
-        for (List<Traffic> next = held.take(session::owns); !next.isEmpty(); next = held.take(session::owns)) {
-            for (Traffic traffic : next) {
+        for (List<HeldFrame> next = held.take(session::owns); !next.isEmpty(); next = held.take(session::owns)) {
+            for (HeldFrame frame : next) {
+                Traffic traffic = frame.traffic();
                 session.update(traffic.json().at("params", "update"), traffic);
             }
         }

@@ -54,8 +54,8 @@ final class Prompts {
         try {
             byte[] bytes = stdin.readNBytes(Transport.MAX_FRAME_BYTES + 1);
             if (bytes.length > Transport.MAX_FRAME_BYTES) {
-                throw new UsageException(
-                        "The prompt on stdin is larger than the limit of 128 MiB. Name the file in the prompt instead.");
+                throw new UsageException("The prompt on stdin is larger than the limit of "
+                        + (Transport.MAX_FRAME_BYTES >> 20) + " MiB. Name the file in the prompt instead.");
             }
             String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
             return text.substring(text.startsWith("\uFEFF") ? 1 : 0)

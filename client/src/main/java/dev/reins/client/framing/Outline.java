@@ -64,6 +64,9 @@ public final class Outline {
         System.arraycopy(bytes, from, head, headLength, kept);
         headLength += kept;
         for (int i = from; i < to && expecting != Expecting.GAVE_UP; i++) {
+            if (inString && !afterBackslash && (depth > 0 || tokenCut)) {
+                i = pastPlain(bytes, i, to - 1);
+            }
             byte next = bytes[i];
             if (inString) {
                 string(next);
@@ -73,6 +76,15 @@ public final class Outline {
                 topLevel(next);
             }
         }
+    }
+
+    /** Nearly all of a huge frame is within strings that are not kept. */
+    private static int pastPlain(byte[] bytes, int from, int last) {
+        int at = from;
+        while (at < last && bytes[at] != '"' && bytes[at] != '\\') {
+            at++;
+        }
+        return at;
     }
 
     String text() {

@@ -379,7 +379,9 @@ public final class Connection {
             Json json = Frame.read(outline, MAX_DEPTH).json();
             synchronized (lock) {
                 if (!isEnded()) {
-                    skip(json, "larger than the limit of 128 MiB (" + bytes + " bytes)");
+                    int mebibytes = Transport.MAX_FRAME_BYTES >> 20;
+                    String cause = mebibytes < 128 ? " that the JVM's heap allows" : "";
+                    skip(json, "larger than the limit of " + mebibytes + " MiB" + cause + " (" + bytes + " bytes)");
                 }
             }
         }

@@ -7,8 +7,11 @@ import org.jspecify.annotations.Nullable;
 /** A way to reach an agent. It moves frames of text and knows nothing of what they say. */
 @FunctionalInterface
 public interface Transport {
-    /** The largest frame that is read, in bytes. */
-    int MAX_FRAME_BYTES = 128 << 20;
+    /**
+     * The largest frame that is read, in bytes: 128 MiB, or an eighth of a heap below 1 GiB, since a frame is in memory
+     * several times over while it is taken in.
+     */
+    int MAX_FRAME_BYTES = (int) Math.min(128, Math.ceilDiv(Runtime.getRuntime().maxMemory(), 8 << 20)) << 20;
 
     /**
      * Makes a fresh connection. The client calls this again to restart the agent or to change the protocol version.

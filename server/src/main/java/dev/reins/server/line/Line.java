@@ -1,11 +1,12 @@
 package dev.reins.server.line;
 
+import dev.reins.client.transport.Transport;
 import java.util.function.Consumer;
 
 /** The way to one peer. Any thread may use it, and no method waits or calls the line's {@link Party}. */
 public interface Line {
     /** The largest message that a peer may send, in bytes. */
-    int MAX_MESSAGE_BYTES = 64 << 20;
+    int MAX_MESSAGE_BYTES = Math.min(64 << 20, Transport.MAX_FRAME_BYTES);
 
     /** Queues a message. A peer that is too far behind is dropped instead. */
     void send(Message message);

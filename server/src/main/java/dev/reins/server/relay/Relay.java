@@ -155,8 +155,10 @@ final class Relay implements Party, Transport.Receiver {
     public void oversized(String outline, long bytes) {
         Json message = Message.parse(outline);
         Json id = message.get("id");
-        Json error =
-                new CallError(CallError.INTERNAL, "A message of the agent's was past the limit of 128 MiB.").json();
+        Json error = new CallError(
+                        CallError.INTERNAL,
+                        "A message of the agent's was past the limit of " + (Transport.MAX_FRAME_BYTES >> 20) + " MiB.")
+                .json();
         log.warning("A message of " + bytes + " bytes from an agent was skipped.");
         if (Message.isRequest(message)) {
             Thread.startVirtualThread(() -> send(Message.error(id, error).json()));

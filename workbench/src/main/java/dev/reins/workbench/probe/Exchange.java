@@ -234,7 +234,7 @@ final class Exchange implements Transport.Receiver {
     @Override
     public synchronized void oversized(String outline, long bytes) {
         Json top = Heard.parse(outline);
-        String problem = "larger than the limit of 128 MiB (" + bytes + " bytes)";
+        String problem = "larger than the limit of " + (Transport.MAX_FRAME_BYTES >> 20) + " MiB (" + bytes + " bytes)";
         notice("A frame was skipped: it is " + problem + ". Its outline: " + outline);
         if (Traffic.Kind.of(top) == Traffic.Kind.RESPONSE) {
             answered(Messages.error(top.get("id"), Messages.INVALID_REQUEST, problem));

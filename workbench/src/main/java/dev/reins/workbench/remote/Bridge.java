@@ -151,7 +151,8 @@ public final class Bridge {
         @Override
         public void oversized(String outline, long bytes) {
             Json message = read(outline);
-            String problem = "A frame of " + bytes + " bytes was skipped: it is larger than the limit of 128 MiB.";
+            String problem = "A frame of " + bytes + " bytes was skipped: it is larger than the limit of "
+                    + (Transport.MAX_FRAME_BYTES >> 20) + " MiB.";
             log.accept(problem);
             if (message.get("id").hasValue()) {
                 Json failure = error(message.get("id"), INTERNAL_ERROR, problem);
