@@ -2,6 +2,7 @@ package dev.reins.cli.fuzz;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reins.automation.report.ModelJson;
 import dev.reins.client.Playback;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Event;
@@ -11,7 +12,6 @@ import dev.reins.workbench.export.Export;
 import dev.reins.workbench.history.Header;
 import dev.reins.workbench.history.Launch;
 import dev.reins.workbench.history.SavedSession;
-import dev.reins.workbench.report.ModelJson;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
