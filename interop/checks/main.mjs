@@ -2,6 +2,7 @@
 
 import { execFileSync } from 'node:child_process';
 import { DEMO_SUITES } from './demo.mjs';
+import { EXTENSION_SUITES } from './extension.mjs';
 import { HISTORY_SUITES } from './history.mjs';
 import { HUB_SUITES } from './hub.mjs';
 import { INSPECT_SUITES } from './inspect.mjs';
@@ -32,6 +33,7 @@ const all = [
   ...WIRE_SUITES,
   ...REGISTRY_SUITES,
   ...REVIEW_SUITES,
+  ...EXTENSION_SUITES,
   ...SDK_SUITES,
   ...REMOTE_SUITES,
   ...HUB_SUITES,

@@ -8,6 +8,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ProcessTree } from './process-tree.mjs';
 import { handshake, readFrames } from './trace.mjs';
 
+/** @import { ChildProcess } from 'node:child_process' */
+
 export const REINS = join(import.meta.dirname, '../../reins');
 
 const TIME_LIMIT_MS = 120_000;
@@ -52,9 +54,25 @@ export class Trial {
    * @param {{ exit?: number, interruptAt?: string }} [expected] Ctrl+C comes once a descendant has the command line
    *   `interruptAt`
    */
-  async reins(args, { exit = 0, interruptAt } = {}) {
-    const child = this.#start(args);
-    assert(child.pid, `cannot start ${REINS}`);
+  reins(args, expected) {
+    return this.#follow(this.#start(args), expected);
+  }
+
+  /**
+   * As `reins`, for a program on the library that writes trace.jsonl into the trial's folder.
+   * @param {string} command
+   * @param {string[]} args
+   */
+  program(command, args) {
+    return this.#follow(this.#spawn(command, args));
+  }
+
+  /**
+   * @param {ChildProcess} child
+   * @param {{ exit?: number, interruptAt?: string }} [expected]
+   */
+  async #follow(child, { exit = 0, interruptAt } = {}) {
+    assert(child.pid, `cannot start ${child.spawnfile}`);
     const tree = new ProcessTree(child.pid);
     try {
       const running = () => child.exitCode === null && child.signalCode === null;
@@ -115,10 +133,18 @@ export class Trial {
     const flags = ['--offline', '--trace', join(this.folder, 'trace.jsonl')];
     // A saved session has to supply these by itself.
     if (!args.includes('--continue')) flags.push('--cwd', this.workspace, '--protocol', `${this.#protocol}`);
+    return this.#spawn(REINS, ['run', ...flags, ...args]);
+  }
+
+  /**
+   * @param {string} command
+   * @param {string[]} args
+   */
+  #spawn(command, args) {
     const { env } = this;
     // Files and not pipes, which a leaked process would hold open.
     const output = ['stdout', 'stderr'].map((name) => openSync(join(this.folder, name), 'w'));
-    const child = spawn(REINS, ['run', ...flags, ...args], { env, stdio: ['ignore', ...output], detached: true });
+    const child = spawn(command, args, { env, stdio: ['ignore', ...output], detached: true });
     output.forEach((file) => closeSync(file));
     return child;
   }

@@ -8,10 +8,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
  * A request, reduced to what the choice of a reply needs.
  * @typedef {object} Conversation
  * @property {{ user?: string, toolResult?: boolean }[]} history
- * @property {{ name: string, schema?: { properties?: object } }[]} tools
+ * @property {{ name: string, namespace?: string, schema?: { properties?: object } }[]} tools
  */
 
-/** @typedef {Step & { call?: { id: string, name: string, args: object | string } }} Reply */
+/** @typedef {Step & { call?: { id: string, name: string, namespace?: string, args: object | string } }} Reply */
 /** @typedef {string | { type?: string, [field: string]: unknown }} ServerEvent */
 /** @typedef {{ type?: string, text?: string }} Part */
 /** @typedef {string | Part[] | undefined} Content */

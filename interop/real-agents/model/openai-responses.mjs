@@ -2,12 +2,14 @@
 
 import { joined, nextId, paced, userEntries } from './api.mjs';
 
-/** @import { Api, Content, ServerEvent } from './api.mjs' */
+/** @import { Api, Content, Conversation, Reply, ServerEvent } from './api.mjs' */
+
+/** @typedef {{ type: string, name?: string, parameters?: object, tools?: Tool[] }} Tool */
 
 /**
  * @typedef {object} Body
- * @property {string | { role?: string, type?: string, content: Content }[]} input
- * @property {{ name?: string, parameters?: object }[]} [tools]
+ * @property {string | { role?: string, type?: string, content: Content, tools?: Tool[] }[]} input
+ * @property {Tool[]} [tools]
  */
 
 const USAGE = { input_tokens: 100, output_tokens: 20, total_tokens: 120 };
@@ -16,13 +18,34 @@ const USAGE = { input_tokens: 100, output_tokens: 20, total_tokens: 120 };
 const message = (id, text) => (
   { id, type: 'message', role: 'assistant', content: [{ type: 'output_text', text, annotations: [] }] });
 
+/**
+ * Those that were declared, and those that a search has found.
+ * @param {Body} body
+ * @returns {Conversation['tools']}
+ */
+function toolsOf({ input, tools = [] }) {
+  const found = typeof input === 'string' ? [] : input.flatMap((item) => item.tools ?? []);
+  return [...tools, ...found].flatMap((outer) => (outer.tools ?? [outer]).map((tool) => (
+    { name: tool.name ?? tool.type, namespace: outer.tools && outer.name, schema: tool.parameters })));
+}
+
+/** @param {NonNullable<Reply['call']>} call */
+function callItem({ id, name, namespace, args }) {
+  if (name === 'tool_search') {
+    return { id: nextId('tsc'), type: 'tool_search_call', call_id: id, execution: 'client', arguments: args };
+  }
+  return typeof args === 'string'
+    ? { id: nextId('ctc'), type: 'custom_tool_call', call_id: id, name, input: args }
+    : { id: nextId('fc'), type: 'function_call', call_id: id, name, namespace, arguments: JSON.stringify(args) };
+}
+
 /** @type {Api<Body>} */
 export const openAiResponses = {
   matches: /\/responses$/,
   read: (body) => ({
     history: typeof body.input === 'string' ? userEntries(body.input) : body.input.flatMap((item) => (
-      item.role === 'user' ? userEntries(item.content) : { toolResult: item.type?.endsWith('_call_output') })),
-    tools: (body.tools ?? []).map((t) => ({ name: t.name ?? '', schema: t.parameters })),
+      item.role === 'user' ? userEntries(item.content) : { toolResult: item.type?.endsWith('_output') })),
+    tools: toolsOf(body),
   }),
   async *stream(reply, model) {
     const response = { id: nextId('resp'), object: 'response', model, output: /** @type {object[]} */ ([]) };
@@ -51,10 +74,7 @@ export const openAiResponses = {
       yield* finish(message(id, joined(reply.text)));
     }
     if (reply.call) {
-      const { id, name, args } = reply.call;
-      const item = typeof args === 'string'
-        ? { id: nextId('ctc'), type: 'custom_tool_call', call_id: id, name, input: args }
-        : { id: nextId('fc'), type: 'function_call', call_id: id, name, arguments: JSON.stringify(args) };
+      const item = callItem(reply.call);
       yield event('output_item.added', { item });
       yield* finish(item);
     }

@@ -16,6 +16,12 @@ const KEYWORD = new RegExp(`\\b(${Object.keys(SCRIPT).join('|')})\\b`, 'i');
 const withoutContext = (text) => text.replace(/<([a-z][\w-]*)[^>]*>[\s\S]*?<\/\1>/gi, '').trim();
 
 /**
+ * Each agent has its own way to put an MCP server's name in front of a tool's.
+ * @param {string} name
+ */
+const withoutServer = (name) => name.replace(/^(mcp_+)?reins_+/, '');
+
+/**
  * Agents state the session's directory in their prompts. Some tools insist on absolute paths.
  * @param {unknown} body
  */
@@ -40,16 +46,17 @@ export function chooseReply({ history, tools }, body) {
   if (!keyword) return NO_KEYWORD;
 
   const step = history.slice(promptAt).filter((entry) => entry.toolResult).length;
-  const reply = SCRIPT[keyword][step] ?? DONE;
+  const steps = SCRIPT[keyword].filter(({ onlyWith }) => !onlyWith || tools.some(({ name }) => name === onlyWith));
+  const reply = steps[step] ?? DONE;
   if (!reply.action) return reply;
 
   const candidates = toolsFor(reply.action, workspaceOf(body));
-  const tool = tools.find(({ name }) => Object.hasOwn(candidates, name));
+  const tool = tools.find(({ name }) => Object.hasOwn(candidates, withoutServer(name)));
   if (!tool) return { text: [`This agent offers no tool for "${reply.action}".`] };
-  let args = candidates[tool.name];
+  let args = candidates[withoutServer(tool.name)];
   if (typeof args !== 'string') {
     const accepted = tool.schema?.properties ?? args;
     args = Object.fromEntries(Object.entries(args).filter(([key]) => key in accepted));
   }
-  return { ...reply, call: { id: nextId('call'), name: tool.name, args } };
+  return { ...reply, call: { id: nextId('call'), name: tool.name, namespace: tool.namespace, args } };
 }

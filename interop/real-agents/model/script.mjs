@@ -1,6 +1,6 @@
 // What the model says and does for each prompt word.
 
-/** @typedef {'write' | 'read' | 'replace' | 'shell' | 'sleep' | 'todo' | 'ask'} Action */
+/** @typedef {'write' | 'read' | 'replace' | 'shell' | 'sleep' | 'todo' | 'ask' | 'find' | 'greet'} Action */
 
 /**
  * @typedef {object} Step
@@ -8,6 +8,7 @@
  * @property {string[]} [text] chunks of the answer
  * @property {number} [pauseMs] the pause after each chunk of the answer
  * @property {Action} [action] done through whichever tool the agent offers for it
+ * @property {string} [onlyWith] an agent without this tool skips the step
  * @property {number} [httpError] answer with this status instead
  */
 
@@ -31,6 +32,7 @@ export const SCRIPT = {
   sleep: [{ action: 'sleep' }, DONE],
   todo: [{ action: 'todo' }, DONE],
   ask: [{ action: 'ask' }, DONE],
+  extension: [{ action: 'find', onlyWith: 'tool_search' }, { action: 'greet' }, DONE],
   slow: [{ text: Array.from({ length: 240 }, (_, i) => `tick ${i + 1}\n`), pauseMs: 250 }],
   brief: [{ text: Array.from({ length: 12 }, (_, i) => `tock ${i + 1}\n`), pauseMs: 250 }],
   fail: [{ httpError: 400 }],

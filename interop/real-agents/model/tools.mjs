@@ -7,6 +7,7 @@ import { join } from 'node:path';
 const FILE = 'greeting.txt';
 const BEFORE = 'Hello from the fake model.';
 const AFTER = 'Goodbye from the fake model.';
+const GUEST = { name: 'Ada' };
 const TODOS = [['Look around', 'completed'], ['Make the change', 'in_progress'], ['Check it', 'pending']];
 const QUESTION = {
   question: 'Which colour?',
@@ -65,5 +66,7 @@ export function toolsFor(action, workspace) {
       ask_user_question: { questions: [{ ...QUESTION, multiSelect: false }] },
       request_user_input: { questions: [{ ...QUESTION, id: 'colour' }] },
     },
+    find: { tool_search: { query: 'greet' } },
+    greet: { custom_greet: GUEST, tool_call: { name: 'mcp__reins__custom_greet', arguments: GUEST } },
   }[action];
 }

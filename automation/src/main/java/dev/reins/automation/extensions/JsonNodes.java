@@ -35,7 +35,7 @@ final class JsonNodes {
             return root;
         } catch (JacksonException e) {
             int line = e.getLocation() == null ? 0 : e.getLocation().getLineNr();
-            String reason = e.getOriginalMessage().replaceAll("\\s*\\([^()]*\\[Source: .*", "");
+            String reason = e.getOriginalMessage().replaceAll("\\s*\\([^()]*\\[Source: .*|: enable `.*", "");
             throw Node.problem(file, line, "This is not JSON: " + reason);
         }
     }

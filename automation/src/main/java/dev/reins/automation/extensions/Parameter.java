@@ -13,6 +13,8 @@ import java.util.regex.Pattern;
 record Parameter(String name, Json schema, boolean required) {
     private static final Pattern TYPE =
             Pattern.compile("(string|number|integer|boolean|object|array|any)((?:\\[]){0,8})");
+    private static final Pattern BOUND =
+            Pattern.compile("(m|exclusiveM)(in|ax)imum|(min|max)(Length|Items|Properties)|multipleOf");
 
     static Parameter read(String name, Node node) {
         Json written = node.json();
@@ -25,6 +27,12 @@ record Parameter(String name, Json schema, boolean required) {
         } else if (!written.get("enum").isAbsent()
                 && written.get("enum").items().isEmpty()) {
             throw node.get("enum").problem("For the parameter " + name + ", enum must be a list of values");
+        }
+        for (String key : written.fields().keySet()) {
+            // A model's API may turn the whole prompt away for one malformed schema.
+            if (BOUND.matcher(key).matches() && !written.get(key).isNumber()) {
+                throw node.get(key).problem("For the parameter " + name + ", " + key + " must be a number");
+            }
         }
         Json type = schemaOf(name, node.get("type"));
         Json schema = written.with("type", type.get("type"))
