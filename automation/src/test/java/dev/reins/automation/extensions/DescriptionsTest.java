@@ -88,7 +88,10 @@ class DescriptionsTest {
                 "e.yaml",
                 YAML + "  - {name: _custom/greet, description: Again}",
                 "e.yaml:7: The method _custom/greet is described already, in e.yaml:2");
-        assertRefused("e.yaml", YAML + "      age: {type: integer, minimum: '1'}", "e.yaml:7: For the parameter age, minimum must be a number");
+        assertRefused(
+                "e.yaml",
+                YAML + "      age: {type: integer, minimum: '1'}",
+                "e.yaml:7: For the parameter age, minimum must be a number");
         assertRefused("e.yaml", "", "e.yaml: Expected a list");
         assertRefused("e.json", "[\n{\"name\" \"a\"}]", "e.json:2: This is not JSON");
         assertRefused("e.json", "[\n{", "e.json:2: This is not JSON");
