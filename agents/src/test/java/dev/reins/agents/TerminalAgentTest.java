@@ -9,8 +9,10 @@ import dev.reins.client.Session;
 import dev.reins.client.Turn;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.Answer;
+import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Event;
+import dev.reins.client.model.Prompt;
 import dev.reins.client.model.Question;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.ToolKind;
@@ -109,6 +111,11 @@ class TerminalAgentTest {
         Session session = open(SH);
 
         assertThat(say(session, "echo 'a\003b\004c\025d\177\033[A\te'")).isEqualTo("a␃b␄c␕d␡␛[A\te\n");
+        Prompt linked = new Prompt(List.of(
+                new Content.Text("echo @a.txt and"),
+                new Content.Link(folder.resolve("a.txt").toUri().toString(), "a.txt", null),
+                new Content.Link(folder.resolve("b").toUri().toString(), "b", null)));
+        assertThat(session.prompt(linked).await().text()).isEqualTo("a.txt and b\n");
         String wide = "é😀x".repeat(5000);
         assertThat(say(session, "echo " + wide)).isEqualTo(wide + "\n");
         assertThat(say(session, "stty -echo\necho unechoed")).isEqualTo("unechoed\n");
@@ -197,6 +204,7 @@ class TerminalAgentTest {
         Turn first = session.prompt("one\n}\n\n\ttwo");
         assertThat(answer(session, Answer.decline()).title()).startsWith("Add .aider* to .gitignore");
         assertThat(first.await().text()).isEqualTo("11 'one\\n}\\n\\n\\ttwo'\n");
+        assertThat(calls(session)).containsOnlyOnce("Start python3");
         assertThat(say(session, "/ask")).isEmpty();
         assertThat(say(session, "{tag")).isEqualTo("4 '{tag'\n");
         assertThat(say(session, "quote")).isEqualTo("> a quote\nx -> y\n");

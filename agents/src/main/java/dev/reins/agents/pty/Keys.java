@@ -20,7 +20,7 @@ final class Keys {
 
     private Keys() {}
 
-    /** The text of ACP content blocks, in which a link is its path or address. */
+    /** The text of ACP content blocks, in which a link is its path or address: in place of its @ mention, or else at the end. */
     static String text(Json blocks, Path cwd) {
         StringBuilder text = new StringBuilder();
         for (Json block : blocks.items()) {
@@ -30,7 +30,12 @@ final class Keys {
                             .append(block.get("text").string(""));
                 case "resource_link" -> {
                     String place = place(block.get("uri").string(""), cwd);
-                    text.append(text.isEmpty() ? "" : " ").append(place);
+                    int mention = text.indexOf("@" + place);
+                    if (mention >= 0) {
+                        text.deleteCharAt(mention);
+                    } else {
+                        text.append(text.isEmpty() ? "" : " ").append(place);
+                    }
                 }
                 default -> throw new AcpException("A program on a terminal takes only text and links to files.");
             }

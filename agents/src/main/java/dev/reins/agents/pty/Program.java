@@ -25,8 +25,7 @@ final class Program {
     private static final Duration HOLD = Duration.ofMillis(300);
 
     private static final Duration LONGEST_BATCH = Duration.ofMillis(100);
-    private static final Duration NO_ECHO = Duration.ofSeconds(2);
-    private static final Duration LONGEST_ECHO = Duration.ofSeconds(3);
+    private static final Duration LONGEST_ECHO = Duration.ofSeconds(5);
     private static final int ECHO_END_CHARS = 8;
 
     final Pty pty;
@@ -42,6 +41,9 @@ final class Program {
     private boolean prompted;
     private boolean spoke;
     private boolean interrupted;
+
+    /** Whether it last took keys one by one and showed none, so that an echo is not worth a long wait. */
+    private boolean unechoing;
 
     // So that the patterns run once after each output, however long the silence lasts.
     private boolean lineReleased;
@@ -205,7 +207,7 @@ final class Program {
     void awaitNextLine(BooleanSupplier stop) {
         while (!hasEnded() && !stop.getAsBoolean()) {
             boolean moved = !pty.isSending() && !screen.isHidden();
-            if (moved ? profile.promptIn(line()) >= 0 || isQuietFor(profile.quiet()) : isQuietFor(NO_ECHO)) {
+            if (moved ? profile.promptIn(line()) >= 0 || isQuietFor(profile.quiet()) : isQuietFor(LONGEST_ECHO)) {
                 screen.settle(line().length());
                 return;
             }
@@ -246,14 +248,16 @@ final class Program {
         while (!hasEnded() && !stop.getAsBoolean()) {
             listen(TICK);
             sentAt = pty.isSending() ? System.nanoTime() : sentAt;
-            Duration calm =
-                    heardAt - began < 0 ? NO_ECHO : screen.line().strip().endsWith(end) ? TICK.multipliedBy(2) : HOLD;
+            boolean heard = heardAt - began >= 0;
+            Duration calm = heard && screen.line().strip().endsWith(end) ? TICK.multipliedBy(2) : HOLD;
+            boolean over = (heard || unechoing) && isPast(sentAt, calm) && isQuietFor(calm);
             // A program that never falls silent must get its Enter too.
-            if ((isPast(sentAt, calm) && isQuietFor(calm)) || isPast(sentAt, LONGEST_ECHO)) {
-                break;
+            if (over || isPast(sentAt, LONGEST_ECHO)) {
+                unechoing = !heard;
+                return heard;
             }
         }
-        return heardAt - began >= 0;
+        return true;
     }
 
     void interrupt() {

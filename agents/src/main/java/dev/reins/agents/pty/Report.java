@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells the client, in ACP v1, what happens in one session. The operator's thread uses it. */
 final class Report {
+    private static final int MAX_BANNER_CHARS = 64 << 10;
     private static final Json OPTIONS = Json.array(
             Json.object("optionId", "yes", "name", "Yes", "kind", "allow_once"),
             Json.object("optionId", "no", "name", "No", "kind", "reject_once"));
@@ -18,6 +19,8 @@ final class Report {
     private final String sessionId;
     private final Path cwd;
     private final Runnable onAnswer;
+    private Json start = Json.ABSENT;
+    private String banner = "";
     private boolean restarted;
 
     Report(Wire wire, String sessionId, Path cwd, Runnable onAnswer) {
@@ -60,21 +63,30 @@ final class Report {
         }
     }
 
-    /** Shows what a program printed as it started, apart from the answer. */
+    /** Shows what a program prints as it starts, apart from the answer, in one tool call however many questions part it. */
     void banner(String command, String text) {
-        if (restarted || !text.isBlank()) {
-            String title = "Start " + command + (restarted ? " afresh, without the earlier turns" : "");
-            Json content = text.isBlank()
-                    ? Json.array()
-                    : Json.array(Json.object("type", "content", "content", block(text.stripTrailing())));
-            update("tool_call", call(title, "other", "completed").with("content", content));
-            restarted = false;
+        if (text.isBlank() && !restarted) {
+            return;
         }
+        banner = banner.length() < MAX_BANNER_CHARS ? banner + text : text;
+        Json content = banner.isBlank()
+                ? Json.array()
+                : Json.array(Json.object("type", "content", "content", block(banner.stripTrailing())));
+        if (start.isAbsent()) {
+            String title = "Start " + command + (restarted ? " afresh, without the earlier turns" : "");
+            start = call(title, "other", "completed");
+            update("tool_call", start.with("content", content));
+        } else {
+            update("tool_call_update", Json.object("toolCallId", start.get("toolCallId"), "content", content));
+        }
+        restarted = false;
     }
 
     /** Has the next banner say that the program's state is lost, even if it prints nothing. */
     void restarted() {
         restarted = true;
+        start = Json.ABSENT;
+        banner = "";
     }
 
     Call question(Asked asked) {

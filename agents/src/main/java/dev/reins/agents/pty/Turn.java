@@ -191,7 +191,9 @@ final class Turn {
             }
         }
         boolean yes = granted.getNow(false) && !isCancelled();
-        program.answer(yes ? asked.question().yes() : asked.question().no(), () -> false);
+        program.answer(
+                yes ? asked.question().yes() : asked.question().no(),
+                () -> isCancelled() && Program.isPast(cancelledAt, AFTER_NO));
         call.end(yes);
         answeredAt = System.nanoTime();
         return null;
