@@ -46,7 +46,7 @@ public final class Adapter implements Transport.Channel {
             throw new AcpException(
                     "The agent " + id
                             + " runs on a terminal, which takes the optional library pty4j. Add the dependency"
-                            + " org.jetbrains.pty4j:pty4j:0.13.12, and on the module path also --add-modules pty4j.",
+                            + " org.jetbrains.pty4j:pty4j:0.13.12, and on the module path also --add-modules pty4j,kotlin.stdlib,org.slf4j.",
                     e);
         }
         Launcher.requireProgram(command.argv(), command.env());
