@@ -252,7 +252,17 @@
             <configuration>
               <oldVersion><file><path>${api.folder}/old.jar</path></file></oldVersion>
               <newVersion><file><path>${api.folder}/new.jar</path></file></newVersion>
+              <!-- Without these japicmp does not find the supertypes in packages that are not exported. -->
+              <oldClassPathDependencies>
+                <dependency><groupId>dev.reins</groupId><artifactId>old</artifactId><version>0</version><scope>system</scope><systemPath>${api.folder}/old.jar</systemPath></dependency>
+              </oldClassPathDependencies>
+              <newClassPathDependencies>
+                <dependency><groupId>dev.reins</groupId><artifactId>new</artifactId><version>0</version><scope>system</scope><systemPath>${api.folder}/new.jar</systemPath></dependency>
+              </newClassPathDependencies>
               <parameter>
+                <ignoreMissingClassesByRegularExpressions>
+                  <expression>(?!dev\.reins\.).*</expression>
+                </ignoreMissingClassesByRegularExpressions>
                 <skipPomModules>false</skipPomModules>
                 <includes>${api.packages}</includes>
                 <includeExclusively>true</includeExclusively>
