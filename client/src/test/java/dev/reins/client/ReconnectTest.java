@@ -9,8 +9,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.reins.client.failure.AgentGoneException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Activity;
+import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.ClientState;
 import dev.reins.client.model.Event;
+import dev.reins.client.model.Prompt;
 import dev.reins.client.model.StopReason;
 import java.io.IOException;
 import java.time.Duration;
@@ -95,6 +97,45 @@ class ReconnectTest {
         eventually().until(() -> streamed.equals(List.of("a ", "b", "c")));
         assertThat(session.questions()).isEmpty();
         assertThat(hub.playback().state()).isEqualTo(session.state());
+    }
+
+    @Test
+    void hooksHearOfAReconnectAndDroppedOutputKeepsItsPlaceInTheRoom() throws Exception {
+        List<String> calls = new CopyOnWriteArrayList<>();
+        Hook hook = new Hook() {
+            @Override
+            public void afterInitialize(AcpClient client, AgentInfo agent) {
+                calls.add("up");
+            }
+
+            @Override
+            public void afterDisconnect(AcpClient client) {
+                calls.add("down");
+            }
+
+            @Override
+            public Prompt beforePrompt(Session session, int turn, Prompt prompt) {
+                return Prompt.of("checked");
+            }
+        };
+        hub.started(1, "ann", "first");
+        hub.say("a");
+        hub.say("secret");
+        hub.say("b");
+        hub.connect(
+                true,
+                builder -> builder.hook(hook)
+                        .interceptOutput((id, update) -> update.toString().contains("secret") ? null : update));
+        session = hub.open();
+        awaitMessages(session, "ann: first", "ab");
+        session.prompt("mine");
+        hub.cut();
+        hub.say("c");
+        rejoin();
+        awaitMessages(session, "ann: first", "abc");
+        hub.complete(1, "end_turn");
+        assertThat(hub.expect("session/prompt").toString()).contains("checked");
+        assertThat(calls).containsExactly("up", "down", "up");
     }
 
     @Test

@@ -4,6 +4,7 @@ import dev.reins.automation.report.ModelJson;
 import dev.reins.automation.report.Times;
 import dev.reins.client.Hook;
 import dev.reins.client.Session;
+import dev.reins.client.Subscription;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.TurnResult;
@@ -15,11 +16,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells the commands of the settings what happens in one session. Nothing in the session waits for them. */
 public final class CommandHooks implements Hook {
+    /** Set for each command. A Reins that finds it runs no hooks, or a hook that runs Reins would start itself again. */
+    public static final String INSIDE = "REINS_IN_HOOK";
+
     private final Session session;
     private final String agent;
     private final Supplier<@Nullable String> savedId;
     private final Workbench workbench;
     private final List<Runner> runners;
+    private final Subscription questions;
 
     private CommandHooks(Session session, String agent, Supplier<@Nullable String> savedId, Workbench workbench) {
         this.session = session;
@@ -29,6 +34,7 @@ public final class CommandHooks implements Hook {
         this.runners = workbench.settings().hooks().stream()
                 .map(hook -> new Runner(hook, session.setup().cwd(), workbench))
                 .toList();
+        this.questions = session.on(Event.QuestionAsked.class, this::asked);
     }
 
     /**
@@ -39,17 +45,17 @@ public final class CommandHooks implements Hook {
             Session session, String agent, Supplier<@Nullable String> savedId, Workbench workbench) {
         CommandHooks hooks = new CommandHooks(session, agent, savedId, workbench);
         session.hook(hooks);
-        session.on(
-                Event.QuestionAsked.class,
-                asked -> hooks.tell(
-                        HookSettings.NEEDS_USER,
-                        session.turn(),
-                        Json.object("question", ModelJson.of(asked.question()))));
         return hooks;
+    }
+
+    private void asked(Event.QuestionAsked asked) {
+        tell(HookSettings.NEEDS_USER, session.turn(), Json.object("question", ModelJson.of(asked.question())));
     }
 
     @Override
     public void afterPrompt(Session session, int turn, TurnResult result) {
+        // A turn's questions come before its end.
+        questions.flush();
         tell(HookSettings.TURN_ENDED, turn, ModelJson.of(result));
     }
 

@@ -122,6 +122,7 @@ final class Runner {
             }
         });
         env.remove("REINS_TOKEN");
+        env.put(CommandHooks.INSIDE, "1");
         env.putAll(own);
         return env;
     }

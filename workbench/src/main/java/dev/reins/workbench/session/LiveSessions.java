@@ -85,7 +85,9 @@ public final class LiveSessions implements AutoCloseable {
         }
         link.companions().join(session.session(), person != null, plan.wish().save());
         // The hub that holds a room's agent owns its session, and runs the hooks.
-        if (!workbench.settings().hooks().isEmpty() && session.session().room().isEmpty()) {
+        if (!workbench.settings().hooks().isEmpty()
+                && !workbench.surroundings().env().containsKey(CommandHooks.INSIDE)
+                && session.session().room().isEmpty()) {
             hooks.put(
                     session,
                     CommandHooks.follow(session.session(), plan.agentName(link.agent()), session::savedNow, workbench));

@@ -86,6 +86,16 @@ class SettingsEditorTest {
     }
 
     @Test
+    void hooksOutliveAnEditOfSomethingElse() throws IOException {
+        String hooks = "'hooks': {'turn_ended': [{'command': 'chime', 'env': {'TONE': 'low'}}]}";
+        given("{" + hooks + ", 'agents': {'work': {'command': 'a'}}}");
+
+        save("agents", "work", "{'command': 'b'}");
+
+        assertThat(file()).contains(hooks, "'command': 'b'");
+    }
+
+    @Test
     void anEditKeepsCommentsLayoutUnknownKeysAndAnotherClientsSpelling() throws IOException {
         given("\uFEFF" + """
                 {
