@@ -32,6 +32,7 @@ class Client:
     def __init__(self, reader: IO[bytes], writer: IO[bytes]) -> None:
         self.reader, self.writer = reader, writer
         self.last_id = 0
+        self.session = SESSION
         self.heard: list[Json] = []
 
     def encode(self, message: Json) -> bytes:
@@ -47,18 +48,19 @@ class Client:
         self.writer.flush()
 
     def prompt(self, chunks: int) -> None:
-        self.ask("session/prompt", sessionId=SESSION, prompt=[{"type": "text", "text": str(chunks)}])
+        self.ask("session/prompt", sessionId=self.session, prompt=[{"type": "text", "text": str(chunks)}])
 
-    def reply(self) -> None:
+    def reply(self) -> Json:
         """Reads up to the reply to the latest request."""
         while "method" in (message := self.read()):
             self.heard.append(message)
         check(message["id"] == self.last_id and "result" in message, f"wrong reply: {message}")
+        return message
 
     def turn(self, prompt: str, last: str) -> None:
         """A whole turn, which must have that among its last messages."""
         self.heard.clear()
-        self.ask("session/prompt", sessionId=SESSION, prompt=[{"type": "text", "text": prompt}])
+        self.ask("session/prompt", sessionId=self.session, prompt=[{"type": "text", "text": prompt}])
         self.reply()
         check(last in str(self.heard[-5:]), f"{prompt} did not end in {last}")
 
@@ -69,7 +71,7 @@ class Client:
             self.ask("session/resume", sessionId=saved, cwd=cwd, mcpServers=[])
         else:
             self.ask("session/new", cwd=cwd, mcpServers=[])
-        self.reply()
+        self.session = self.reply()["result"].get("sessionId", saved)
 
 
 class Peer(Client):

@@ -7,6 +7,7 @@ huge N    a chunk of N MiB, and then `after`
 """
 
 import subprocess
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -20,9 +21,20 @@ RESULTS: dict[str, Json] = {
 }
 
 
-def make_workspace(folder: Path) -> None:
-    """A repository, so that each turn has its snapshots."""
-    subprocess.run(["git", "init", "-q", folder], check=True)
+class Named(Agent):
+    """Its session has an id of its own, in place of the one that the rig's frames are made with."""
+
+    session = f"s{time.time_ns()}"
+
+    def write(self, data: bytes) -> None:
+        super().write(data.replace(f'"{SESSION}"'.encode(), f'"{self.session}"'.encode()))
+
+
+def make_workspace(folder: Path, repository: bool) -> None:
+    """In a repository, each turn has its snapshots."""
+    folder.mkdir()
+    if repository:
+        subprocess.run(["git", "init", "-q", folder], check=True)
     (folder / "notes.txt").write_text("notes\n")
 
 
@@ -54,12 +66,13 @@ def huge(agent: Agent, mebibytes: int) -> None:
 TURNS = {"work": work, "flood": stream, "huge": huge}
 
 if __name__ == "__main__":
-    agent = Agent()
+    agent = Named()
     with suppress(EOFError, BrokenPipeError):
         while True:
             message = agent.read()
             method, params = message.get("method", ""), message.get("params", {})
             agent.cwd = params.get("cwd", agent.cwd)
+            agent.session = params.get("sessionId", agent.session)
             if method == "session/prompt":
                 name, number = params["prompt"][-1]["text"].split()[-2:]
                 TURNS[name](agent, int(number))

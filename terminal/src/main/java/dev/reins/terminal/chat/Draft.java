@@ -24,6 +24,7 @@ public final class Draft {
     private record Editing(Tab tab, Submission entry, String draft) {}
 
     private final Chat chat;
+    private final Runnable listed;
     private final PromptHistory history;
     private final Composer composer;
     private final List<Content> attachments = new ArrayList<>();
@@ -33,6 +34,7 @@ public final class Draft {
 
     Draft(Chat chat) {
         this.chat = chat;
+        this.listed = () -> chat.loop().post(chat.dialogs()::refresh);
         this.history = new PromptHistory(chat.workbench().surroundings());
         this.composer = new Composer(history.load());
     }
@@ -62,13 +64,13 @@ public final class Draft {
     public FileIndex files() {
         return files.computeIfAbsent(chat.tabs().shown().workspace(), workspace -> {
             FileIndex index = new FileIndex(workspace);
-            index.refresh(() -> chat.loop().post(chat.dialogs()::refresh));
+            index.refresh(listed);
             return index;
         });
     }
 
     public void filesChanged() {
-        files.values().forEach(index -> index.refresh(() -> chat.loop().post(chat.dialogs()::refresh)));
+        files.values().forEach(index -> index.refresh(listed));
     }
 
     /** The file or folder that a person means, as typed, dropped or pasted. */

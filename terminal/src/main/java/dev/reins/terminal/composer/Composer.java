@@ -1,5 +1,6 @@
 package dev.reins.terminal.composer;
 
+import dev.reins.workbench.prompts.PromptHistory;
 import dev.reins.terminal.keys.Input;
 import dev.reins.terminal.text.View;
 import java.util.ArrayList;
@@ -75,6 +76,9 @@ public final class Composer {
         String text = editor.text();
         if (!text.isBlank() && (history.isEmpty() || !history.getLast().equals(text))) {
             history.add(text);
+        }
+        if (history.size() > PromptHistory.MOST_PROMPTS) {
+            history.removeFirst();
         }
         search = null;
         left.clear();

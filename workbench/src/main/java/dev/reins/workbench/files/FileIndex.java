@@ -2,7 +2,8 @@ package dev.reins.workbench.files;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Supplier;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds a workspace's files by a few typed letters. Any thread may call it, and no call waits for the disk. */
 public final class FileIndex {
     private final Supplier<? extends Collection<String>> listing;
-    private final List<Runnable> waiting = new ArrayList<>();
+    private final Set<Runnable> waiting = new LinkedHashSet<>();
     private boolean working;
     private boolean searched;
     private volatile @Nullable Names names;
@@ -28,7 +29,8 @@ public final class FileIndex {
      * Lists the files again, while the old list serves. Calls that come during a listing share the next one. So do
      * those between the first listing and the first search, since an index that nobody uses is not worth keeping fresh.
      *
-     * @param whenDone runs on the index's own thread, after a listing that began later than this call
+     * @param whenDone runs on the index's own thread, after a listing that began later than this call; once, however
+     *     many calls have given it meanwhile
      */
     public synchronized void refresh(Runnable whenDone) {
         waiting.add(whenDone);

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * may use it at once. It is a convenience, so a file that cannot be read or written costs a warning at most.
  */
 public final class PromptHistory {
-    static final int MOST_PROMPTS = 1000;
+    public static final int MOST_PROMPTS = 1000;
 
     /** A longer prompt is not kept, since a part of it would be recalled as if it were the whole. */
     static final int LONGEST_PROMPT = 100_000;
