@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class SmallHeapTest {
-    /** Answers the handshake, and a prompt with one frame of 80 MB and then a word. */
+    /** Answers the handshake, and a prompt with a frame of 80 MB, one of two million numbers, and a word. */
     private static final String AGENT = """
             reply() { echo "{\\"id\\":$1,\\"result\\":$2}"; }
             chunk='{"method":"session/update","params":{"sessionId":"s","update":{"sessionUpdate":"agent_message_chunk",'
@@ -16,6 +16,7 @@ class SmallHeapTest {
             read -r call; reply 0 '{"protocolVersion":1}'
             read -r call; reply 1 '{"sessionId":"s"}'
             read -r call; printf %s "$chunk"; head -c 80000000 /dev/zero | tr '\\0' z; echo '"}}}}'
+            printf '{"method":"_a/b","params":{"a":['; yes 0, | head -n 2000000 | tr -d '\\n'; echo '0]}}'
             echo "$chunk"'after"}}}}'; reply 2 '{"stopReason":"end_turn"}'
             read -r call
             """;
@@ -29,6 +30,9 @@ class SmallHeapTest {
 
         assertThat(result.exit()).as(result.err()).isZero();
         assertThat(result.json().get("text")).isEqualTo(Json.of("after"));
-        assertThat(result.err()).contains("larger than the limit of 8 MiB that the JVM's heap allows");
+        assertThat(result.err())
+                .contains(
+                        "larger than the limit of 8 MiB that the JVM's heap allows",
+                        "more than the JVM's heap can hold");
     }
 }

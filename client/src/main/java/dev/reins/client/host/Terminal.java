@@ -5,6 +5,7 @@ import dev.reins.client.process.Launcher;
 import dev.reins.client.process.ProcessTree;
 import dev.reins.client.process.Threads;
 import dev.reins.client.process.Waits;
+import dev.reins.client.transport.Transport;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Terminal {
     private static final int DEFAULT_LIMIT = 1 << 20;
-    private static final int MAX_LIMIT = 64 << 20;
+    private static final int MAX_LIMIT = Math.min(64 << 20, Transport.MAX_FRAME_BYTES);
     private static final int BUFFER_BYTES = 64 << 10;
     private static final long SHORTEST_POLL_NANOS = 50_000;
     private static final long LONGEST_POLL_NANOS = 20_000_000;

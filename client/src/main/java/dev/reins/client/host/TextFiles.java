@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.reins.client.transport.Transport;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * that has become one since is refused. Every failure is a {@link Refusal}.
  */
 public final class TextFiles {
-    private static final int MAX_READ_BYTES = 64 << 20;
+    private static final int MAX_READ_BYTES = Math.min(64 << 20, Transport.MAX_FRAME_BYTES);
     private static final int MIN_BUFFER_BYTES = 512;
     private static final int MAX_BUFFER_BYTES = 64 << 10;
 
@@ -81,7 +82,7 @@ public final class TextFiles {
             if (window.size() + Math.max(to - from, takesTheRest ? size - position - from : 0) > MAX_READ_BYTES) {
                 throw new Refusal(
                         Refusal.FAILED,
-                        "Cannot read " + located + ": the text is larger than 64 MiB."
+                        "Cannot read " + located + ": the text is larger than " + (MAX_READ_BYTES >> 20) + " MiB."
                                 + " Ask for a part of it with line and limit.");
             }
             window.write(bytes, from, to - from);

@@ -345,7 +345,8 @@ public final class Connection {
         @Override
         public void frame(String line) {
             Frame frame = Frame.read(line, MAX_DEPTH);
-            if (filter != null && !frame.tooDeep()) {
+            String excess = frame.excess();
+            if (filter != null && excess == null) {
                 filtered(frame, filter);
                 return;
             }
@@ -353,8 +354,8 @@ public final class Connection {
                 if (isEnded()) {
                     return;
                 }
-                if (frame.tooDeep()) {
-                    skip(frame.json(), "nested more than 1,000 deep");
+                if (excess != null) {
+                    skip(frame.json(), excess);
                 } else if (frame.isBatch()) {
                     frame.json().items().forEach(message -> apply(message.toString(), message, null));
                 } else {
