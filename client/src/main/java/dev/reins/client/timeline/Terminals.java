@@ -61,6 +61,13 @@ final class Terminals {
             }
         }
 
+        /** A command that has ended stays for the rest of the session, so it keeps no room to grow. */
+        void end(Entry.Terminal.@Nullable Exit how) {
+            exit = how;
+            truncated |= keptFrom() > 0;
+            output.delete(0, keptFrom()).trimToSize();
+        }
+
         int keptFrom() {
             int from = Math.max(0, output.length() - KEPT_CHARS);
             return from > 0 && Character.isLowSurrogate(output.charAt(from)) ? from + 1 : from;
@@ -97,7 +104,7 @@ final class Terminals {
         }
         Json status = update.get("exitStatus");
         if (status.isObject() || status.isNull()) {
-            draft.exit = status.isNull() ? null : exit(status, "exitCode");
+            draft.end(status.isNull() ? null : exit(status, "exitCode"));
         }
         owner.entries.changed(draft);
     }
@@ -122,7 +129,7 @@ final class Terminals {
                 draft.cwd = owner.reader.text(part, "cwd");
                 owner.entries.changed(draft);
             } else if (key.equals("terminal_exit")) {
-                draft.exit = exit(part, "exit_code");
+                draft.end(exit(part, "exit_code"));
                 owner.entries.changed(draft);
             } else {
                 append(draft, draft.whole.next(owner.reader.text(part, "data", "")));

@@ -6,8 +6,17 @@ import dev.reins.workbench.wording.Escapes;
 
 /** A terminal and what it has printed so far. The entry's own output is not read. */
 public record Command(Entry.Terminal terminal, CommandOutput output) {
+    /** Keeps only the last lines, since the chat holds on to it for the rest of the session. */
     public static Command compact(Entry.Terminal terminal) {
-        return new Command(terminal, CommandOutput.of(terminal.output(), ToolLines.OUTPUT_LINES));
+        Entry.Terminal bare = new Entry.Terminal(
+                terminal.id(),
+                terminal.command(),
+                terminal.cwd(),
+                "",
+                terminal.truncated(),
+                terminal.exit(),
+                terminal.cancellable());
+        return new Command(bare, CommandOutput.of(terminal.output(), ToolLines.OUTPUT_LINES));
     }
 
     public Mark mark() {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.reins.terminal.keys.Input;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.View;
+import dev.reins.workbench.prompts.PromptHistory;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -72,5 +73,15 @@ class ComposerTest {
         assertThat(type("test")).isEqualTo("add a test");
         assertThat(press("esc")).isEqualTo("draft");
         assertThat(composer.isSearching()).isFalse();
+    }
+
+    @Test
+    void onlyTheLatestPromptsAreKeptForRecall() {
+        for (int i = 0; i < PromptHistory.MOST_PROMPTS; i++) {
+            composer.editor().set("prompt " + i);
+            composer.submit();
+        }
+        assertThat(press("up ".repeat(PromptHistory.MOST_PROMPTS).split(" "))).isEqualTo("prompt 0");
+        assertThat(composer.press(new Input.Key("up"))).isFalse();
     }
 }
