@@ -84,6 +84,11 @@ final class Permissions {
         session.serve(request, () -> judge(asked, session, Facts.ofTool(question, session.workspace(), folder)));
     }
 
+    /** Whether a deed inside the workspace needs no judging: a read, when no rule could object. */
+    boolean isFree(LiveSession session, ToolKind kind) {
+        return kind.equals(ToolKind.READ) && of(session.handle).rules().isEmpty();
+    }
+
     /**
      * Runs work that the agent asks Reins to do, if a grant, the policy or a person allows it; else refuses the request.
      * It is called on the session's disk lane, and the work runs there too.
@@ -91,10 +96,6 @@ final class Permissions {
     void authorize(LiveSession session, Inbound request, Grants.Deed deed, Runnable work) {
         Policy policy = of(session.handle);
         boolean reads = deed.kind().equals(ToolKind.READ);
-        if (reads && policy.rules().isEmpty()) {
-            work.run();
-            return;
-        }
         Question.Permission question = core.locked(() -> question(session, request, deed));
         Facts facts = Facts.ofDeed(question, session.workspace(), request.method(), deed.cwd());
         // Reads inside the workspace are served unless a rule objects.
