@@ -1,6 +1,7 @@
 // The second half of interop/run: picks the suites, runs them and reports.
 
 import { execFileSync } from 'node:child_process';
+import { BATCH_SUITES } from './batch.mjs';
 import { DEMO_SUITES } from './demo.mjs';
 import { EXTENSION_SUITES } from './extension.mjs';
 import { HISTORY_SUITES } from './history.mjs';
@@ -29,6 +30,7 @@ const all = [
   ...HISTORY_SUITES,
   ...RULE_SUITES,
   ...UNDO_SUITES,
+  ...BATCH_SUITES,
   ...INSPECT_SUITES,
   ...WIRE_SUITES,
   ...REGISTRY_SUITES,

@@ -61,14 +61,15 @@ export async function runSuite(suite, signal) {
     trials.push(trial);
     await judge(name, trial.folder, () => check(trial));
   }
-  await judge('schema', scratch, async () => {
+  const passesSchema = async () => {
     const traces = trials.map((trial) => trial.frames());
     const faults = traces.flatMap((frames) => suite.ours.flatMap((side) => violations(frames, side)));
     assert(faults.length === 0, [...new Set(faults)].join('\n'));
     const count = traces.flat().filter(({ from }) => suite.ours.includes(from)).length;
     assert(count > 0, 'no frame was traced');
     return `${count} frames`;
-  });
+  };
+  if (suite.ours.length > 0) await judge('schema', scratch, passesSchema);
 
   if (Object.values(cells).every(({ verdict }) => verdict !== 'FAIL')) rmSync(scratch, { recursive: true });
   return { suite, cells };

@@ -10,7 +10,7 @@ import { handshake, readFrames } from './trace.mjs';
 
 /** @import { ChildProcess } from 'node:child_process' */
 
-export const REINS = join(import.meta.dirname, '../../reins');
+export const REINS = process.env.REINS_LAUNCHER ?? join(import.meta.dirname, '../../reins');
 
 const TIME_LIMIT_MS = 120_000;
 const POLL_MS = 200;
@@ -68,17 +68,37 @@ export class Trial {
   }
 
   /**
+   * Runs `reins batch` and returns its stdout. Fails unless every task succeeds and no process is left.
+   * @param {string[]} args
+   */
+  async batch(args) {
+    await this.#outlast(this.#spawn(REINS, ['batch', '--offline', ...args]), 3 * TIME_LIMIT_MS);
+    return this.#read('stdout');
+  }
+
+  /**
    * @param {ChildProcess} child
    * @param {{ exit?: number, interruptAt?: string }} [expected]
    */
-  async #follow(child, { exit = 0, interruptAt } = {}) {
+  async #follow(child, expected) {
+    await this.#outlast(child, TIME_LIMIT_MS, expected);
+    assert.deepEqual(handshake(this.frames()), { offered: this.#protocol, answered: this.#protocol });
+    return this.#read('stdout');
+  }
+
+  /**
+   * @param {ChildProcess} child
+   * @param {number} limitMs
+   * @param {{ exit?: number, interruptAt?: string }} [expected]
+   */
+  async #outlast(child, limitMs, { exit = 0, interruptAt } = {}) {
     assert(child.pid, `cannot start ${child.spawnfile}`);
     const tree = new ProcessTree(child.pid);
     try {
       const running = () => child.exitCode === null && child.signalCode === null;
       const cued = () => tree.scan().some(({ argv }) => argv.join(' ') === interruptAt);
       // The scans also note the descendants while their parents live.
-      assert(await this.#within(TIME_LIMIT_MS, () => cued() || !running()), 'Reins ran past the time limit');
+      assert(await this.#within(limitMs, () => cued() || !running()), 'Reins ran past the time limit');
       if (interruptAt) {
         assert(running(), `Reins ended before "${interruptAt}" ran: ${this.#read('stderr').slice(-600)}`);
         // A terminal signals the whole foreground process group.
@@ -93,8 +113,6 @@ export class Trial {
     } finally {
       tree.kill();
     }
-    assert.deepEqual(handshake(this.frames()), { offered: this.#protocol, answered: this.#protocol });
-    return this.#read('stdout');
   }
 
   /**

@@ -8,14 +8,14 @@ import { REINS } from './trial.mjs';
 /** @import { Suite } from './suite.mjs' */
 /** @import { Trial } from './trial.mjs' */
 
-const WORK_IN_PROGRESS = `
+export const WORK_IN_PROGRESS = `
   git init -q . && git config user.name Test && git config user.email test@example.com
   for name in a b c; do echo $name > $name.txt; done
   git add . && git commit -qm first && echo more >> a.txt && git stash -q
   echo more >> b.txt && git add b.txt && echo more >> c.txt && echo new > d.txt`;
 
 // Agents run git too, which refreshes the index's file times, so it is compared by its entries.
-const STATE = `
+export const STATE = `
   git --no-optional-locks status --porcelain; git ls-files --stage; git for-each-ref; git stash list
   find . -name .git -prune -o -printf '%p %M\\n' -type f -exec cksum {} + | sort`;
 

@@ -317,7 +317,9 @@ public final class Worktree {
                 throw e;
             }
         }
-        register(home, "update-ref", "-d", broughtBack());
+        if (home.commit(broughtBack()) != null) {
+            register(home, "update-ref", "-d", broughtBack());
+        }
         if (home.commit("refs/heads/" + branch) != null) {
             register(home, "branch", "--quiet", "-D", "--", branch);
         }

@@ -20,9 +20,11 @@ import java.util.function.Consumer;
 /** One run of a task file. Any thread may look at it or interrupt it. */
 public final class Batch implements AutoCloseable {
     private final Logbook logbook;
+    private final Offspring offspring;
     private final List<Errand> errands;
 
-    private Batch(Logbook logbook, List<Errand> errands) {
+    private Batch(Logbook logbook, String mark, List<Errand> errands) {
+        this.offspring = new Offspring(logbook.processes(), mark);
         this.logbook = logbook;
         this.errands = errands;
     }
@@ -35,26 +37,26 @@ public final class Batch implements AutoCloseable {
     public static Batch open(TaskFile file, Defaults defaults, Surroundings surroundings) {
         String mark = UUID.randomUUID().toString();
         Set<String> said = ConcurrentHashMap.newKeySet();
-        Workbench workbench =
-                new Workbench(surroundings.withVariable(Orphans.VARIABLE, mark).warningTo(warning -> {
+        Workbench workbench = new Workbench(surroundings
+                .withVariable(Offspring.VARIABLE, mark)
+                .warningTo(warning -> {
                     if (said.add(warning)) {
                         surroundings.warnings().accept(warning);
                     }
                 }));
         List<Job> jobs = Jobs.of(file, defaults, workbench);
         Logbook logbook = Logbook.open(surroundings.folders().data().resolve("batches"), file);
-        String lastMark = logbook.lastMark();
-        int orphans = lastMark == null ? 0 : Orphans.stop(lastMark);
+        int orphans = Offspring.stop(logbook.processes());
         if (orphans > 0) {
             surroundings
                     .warnings()
                     .accept("The last run was killed. Reins has stopped "
                             + (orphans == 1 ? "a process" : orphans + " processes") + " that it left.");
         }
-        logbook.mark(mark);
         dropStaleWorktrees(logbook, workbench);
         return new Batch(
                 logbook,
+                mark,
                 jobs.stream().map(job -> new Errand(job, workbench, logbook)).toList());
     }
 
@@ -123,6 +125,7 @@ public final class Batch implements AutoCloseable {
 
     @Override
     public void close() {
+        offspring.close();
         logbook.close();
     }
 }

@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the runs of one batch keep, in a folder that one process holds at a time. Any thread may use it.
  *
- * <p>Each job has a folder with its artifacts, and a {@code result.json} that comes last and in one step. {@code mark}
- * names the latest run's processes, and {@code worktrees} has a file for each worktree from before it is made until it is
+ * <p>Each job has a folder with its artifacts, and a {@code result.json} that comes last and in one step. The folder
+ * {@code worktrees} has a file for each worktree from before it is made until it is
  * gone. So whenever a run is killed, the next one knows what has finished and what to clear away.
  */
 final class Logbook implements AutoCloseable {
@@ -54,19 +54,9 @@ final class Logbook implements AutoCloseable {
         return folder;
     }
 
-    /** Null unless the latest run was killed. */
-    @Nullable
-    String lastMark() {
-        try {
-            String mark = Files.readString(folder.resolve("mark"));
-            return mark.isBlank() ? null : mark;
-        } catch (IOException none) {
-            return null;
-        }
-    }
-
-    void mark(String mark) {
-        replace(folder.resolve("mark"), mark);
+    /** The file for {@link Offspring}. */
+    Path processes() {
+        return folder.resolve("processes.json");
     }
 
     List<String> worktrees() {
@@ -103,10 +93,11 @@ final class Logbook implements AutoCloseable {
                 || (!error.retryable()
                         && List.of("stop_reason", "cost_limit", Errand.CHECK_FAILED)
                                 .contains(error.code()))) {
-            replace(
-                    place(job).resolve(RESULT),
-                    Json.object("max_cost", job.task().maxCost(), "result", result.toJson())
-                            .toString());
+            Json kept = Json.object("max_cost", job.task().maxCost(), "result", result.toJson());
+            attempt(() -> {
+                PrivateFiles.replace(place(job).resolve(RESULT), kept.toString().getBytes(UTF_8));
+                return true;
+            });
         }
     }
 
@@ -127,13 +118,6 @@ final class Logbook implements AutoCloseable {
         }
     }
 
-    private static void replace(Path file, String text) {
-        attempt(() -> {
-            PrivateFiles.replace(file, text.getBytes(UTF_8));
-            return true;
-        });
-    }
-
     private static <T> T attempt(PrivateFiles.Work<T> work) {
         try {
             return work.run();
@@ -142,13 +126,11 @@ final class Logbook implements AutoCloseable {
         }
     }
 
-    /** Says that the run has left no process. */
     @Override
     public void close() {
         attempt(() -> {
-            try (lock) {
-                return Files.deleteIfExists(folder.resolve("mark"));
-            }
+            lock.close();
+            return true;
         });
     }
 }
