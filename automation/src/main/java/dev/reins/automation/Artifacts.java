@@ -1,5 +1,7 @@
 package dev.reins.automation;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reins.changes.Disk;
 import dev.reins.client.json.Json;
 import java.io.BufferedOutputStream;
@@ -19,6 +21,12 @@ record Artifacts(Path folder) {
     static Artifacts in(Path parent, String id) throws IOException {
         String name = id.substring(0, Math.min(id.length(), 40)).replaceAll("[^A-Za-z0-9]+", "-");
         return new Artifacts(Files.createTempDirectory(Files.createDirectories(parent), "task-" + name + "-"));
+    }
+
+    /** What is no part of a workspace: the folder of all runs or, if the workspace lies in that, this run's. */
+    Path apartFrom(Path workspace) {
+        Path all = requireNonNull(folder.getParent());
+        return Disk.real(workspace).startsWith(Disk.real(all)) ? folder : all;
     }
 
     Path snapshots() {

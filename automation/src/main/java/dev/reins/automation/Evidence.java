@@ -65,7 +65,7 @@ final class Evidence implements Recorder {
             throw new IllegalArgumentException("The workspace " + workspace + " is not a folder.");
         }
         if (artifacts != null) {
-            List<Path> ours = List.of(artifacts.folder());
+            List<Path> ours = List.of(artifacts.apartFrom(workspace));
             Ledger.Options options = new Ledger.Options(MAX_FILE_BYTES, ours, null, System.getenv(), Clock.systemUTC());
             Ledger opened = Ledger.open(artifacts.snapshots(), workspace, options, null);
             opened.beginTurn(1, (done, total) -> {});

@@ -173,6 +173,18 @@ class DriverTest {
     }
 
     @Test
+    void artifactsInsideTheWorkspaceStayOutOfThePatch() {
+        TaskResult result = driver(peer -> {
+                    sh(work, "echo 1 >own; echo 2 >out/of-another-task");
+                    peer.end();
+                })
+                .withArtifacts(work.resolve("out"))
+                .run(task);
+
+        assertThat(sh(work, "git apply --numstat " + result.patch().path())).isEqualTo("1\t0\town");
+    }
+
+    @Test
     void whatCannotStartIsAResultToo() {
         Driver missing =
                 Driver.of(AgentCommand.of("no-such-agent"), Policy.all()).withArtifacts(root.resolve("out"));

@@ -127,7 +127,7 @@ public final class Disk {
     }
 
     /** Where a path really leads, even if its last parts do not exist yet. */
-    static Path real(Path path) {
+    public static Path real(Path path) {
         Path absolute = path.toAbsolutePath();
         try {
             return absolute.toRealPath();

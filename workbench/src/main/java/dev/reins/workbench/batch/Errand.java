@@ -37,6 +37,7 @@ final class Errand {
     private volatile @Nullable ContextUsage usage;
     private volatile Worktrees.@Nullable Known worktree;
     private volatile @Nullable SavedLink link;
+    private volatile @Nullable TaskRun running;
     private volatile @Nullable TaskResult result;
 
     Errand(Job job, Workbench workbench, Logbook logbook) {
@@ -61,6 +62,10 @@ final class Errand {
 
     void interrupt(String reason) {
         stop.complete(reason);
+        TaskRun run = running;
+        if (run != null) {
+            run.interrupt(reason);
+        }
     }
 
     /** Takes over the result of an earlier run, and tells whether there is one. */
@@ -84,12 +89,17 @@ final class Errand {
             TaskRun run = Driver.of((_, recorder) -> connect(recorder))
                     .withArtifacts(artifacts)
                     .start(job.task());
-            var _ = stop.thenAccept(run::interrupt);
+            running = run;
+            if (stop.isDone()) {
+                run.interrupt(stop.join());
+            }
             outcome = TaskResult.fromJson(checked(run.await()));
             logbook.keep(job, outcome);
         } finally {
             dropWorktree();
+            // Each holds the whole conversation.
             link = null;
+            running = null;
         }
         result = outcome;
     }
