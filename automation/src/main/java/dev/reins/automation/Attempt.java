@@ -90,7 +90,7 @@ final class Attempt {
             Session opened = link.open();
             session = opened;
             opened.on(Event.UsageChanged.class, event -> stop(Ending.overCap(event.usage(), task.maxCost())));
-            task.options().forEach(opened::set);
+            task.options().forEach(opened::setOption);
             stop(Ending.of(prompt(link, opened)));
         } catch (RuntimeException | Error e) {
             stop(Ending.of(e, session != null));

@@ -122,7 +122,7 @@ public final class Task {
                 .toPlainString());
     }
 
-    /** This task with one of the agent's options set before the prompt, as {@link dev.reins.client.Session#set} does. */
+    /** This task with one of the agent's options set before the prompt, as {@link dev.reins.client.Session#setOption} does. */
     public Task withOption(String option, String value) {
         Json json = toJson();
         return new Task(json.with("options", json.get("options").with(option, requireNonNull(value))));

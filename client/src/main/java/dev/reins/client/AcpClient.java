@@ -134,7 +134,12 @@ public final class AcpClient implements AutoCloseable {
      * Sends a request that is about no session and for which this class has no method, with the parameters as they are
      * given. No session records it.
      */
-    public CompletableFuture<Json> request(String method, Json params) {
+    public Json request(String method, Json params) {
+        return core.await(requestAsync(method, params));
+    }
+
+    /** As {@link #request}. */
+    public CompletableFuture<Json> requestAsync(String method, Json params) {
         return core.call(() -> new Request(method, params), traffic -> {}, result -> result);
     }
 

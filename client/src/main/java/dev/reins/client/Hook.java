@@ -8,7 +8,7 @@ import dev.reins.client.model.TurnResult;
 /**
  * Work around the steps of a client's life. Unlike a listener, a hook is waited for. It runs on a thread of the client's,
  * and may block and call the client. For each step, hooks run one after another in the order in which they were added:
- * those of {@link AcpClientBuilder#hook}, then those of {@link Session#hook}. Different sessions call them side by side.
+ * those of {@link AcpClientBuilder#hook}, then those of {@link Session#addHook}. Different sessions call them side by side.
  *
  * <p>A {@code before} method that throws, or returns null, stops its step: no later hook runs, nothing is sent, and the
  * call fails with an {@code AcpException} that has the fault as its cause. It is interrupted if the step is given up

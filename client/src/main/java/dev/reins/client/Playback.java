@@ -43,7 +43,7 @@ public final class Playback {
     }
 
     /** The number of the latest turn, as a {@link Hook} has it; 0 before the first. */
-    public int turn() {
+    public int turnNumber() {
         return timeline().turnNumber();
     }
 

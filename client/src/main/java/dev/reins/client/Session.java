@@ -75,7 +75,7 @@ public final class Session implements AutoCloseable {
      * Has a hook called around each of this session's turns from the next on, after the hooks that were added before it. Only
      * the methods that have a turn's number are called.
      */
-    public void hook(Hook hook) {
+    public void addHook(Hook hook) {
         synchronized (core.lock) {
             live.hooks.add(requireNonNull(hook));
         }
@@ -100,7 +100,7 @@ public final class Session implements AutoCloseable {
     }
 
     /** The number of the latest turn, as a {@link Hook} has it; 0 before the first. */
-    public int turn() {
+    public int turnNumber() {
         return core.locked(live.timeline::turnNumber);
     }
 
@@ -128,21 +128,21 @@ public final class Session implements AutoCloseable {
     }
 
     /** Adds a notice of the application's own to the conversation and its records. The agent does not see it. */
-    public void remark(String text) {
+    public void addNotice(String text) {
         synchronized (core.lock) {
             live.note(LocalEvents.remark(text));
         }
     }
 
     /** Gives the session a title, which those that the agent sends no longer replace. The agent does not see it. */
-    public void entitle(String title) {
+    public void setTitle(String title) {
         synchronized (core.lock) {
             live.note(Annotations.title(title));
         }
     }
 
     /** Adds an {@link Entry.Summary} of a turn, or replaces the one that it has. The agent does not see it. */
-    public void summarize(int turn, String text) {
+    public void setSummary(int turn, String text) {
         synchronized (core.lock) {
             live.note(Annotations.summary(turn, text));
         }
@@ -152,7 +152,7 @@ public final class Session implements AutoCloseable {
      * Adds an event of the application's own to the session's records, and to nothing else. Its record is the object
      * {@code {"type": "application", "name": name, "data": data}}.
      */
-    public void record(String name, Json data) {
+    public void addRecord(String name, Json data) {
         synchronized (core.lock) {
             live.note(Json.object("type", "application", "name", name, "data", data));
         }
@@ -164,7 +164,12 @@ public final class Session implements AutoCloseable {
      *
      * @throws IllegalArgumentException for a prompt or a steer, which have to take their place in the queue
      */
-    public CompletableFuture<Json> request(String method, Json params) {
+    public Json request(String method, Json params) {
+        return core.await(requestAsync(method, params));
+    }
+
+    /** As {@link #request}. */
+    public CompletableFuture<Json> requestAsync(String method, Json params) {
         if (method.equals("session/prompt") || method.equals("_session/steering")) {
             throw new IllegalArgumentException("Use prompt or steer for " + method);
         }
@@ -250,12 +255,12 @@ public final class Session implements AutoCloseable {
      * @param value the value or the name of a choice; {@code true} or {@code false} for a toggle
      * @throws IllegalArgumentException if there is no such option or value; the message lists those that there are
      */
-    public void set(String option, String value) {
-        core.await(setAsync(option, value));
+    public void setOption(String option, String value) {
+        core.await(setOptionAsync(option, value));
     }
 
-    /** As {@link #set}. */
-    public CompletableFuture<Void> setAsync(String option, String value) {
+    /** As {@link #setOption}. */
+    public CompletableFuture<Void> setOptionAsync(String option, String value) {
         return call(() -> {
             ConfigOption found = OptionNames.option(live.timeline.options(), option);
             Json json = OptionNames.value(found, value);

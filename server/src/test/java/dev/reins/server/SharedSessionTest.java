@@ -100,7 +100,7 @@ class SharedSessionTest {
     @Test
     void aGuestGetsThePastAndTheOptionsAndAnswersTheOwnersQuestionForOneTimeOnly() {
         open.session().prompt("/echo earlier").await();
-        open.session().set(ConfigOption.EFFORT, "high");
+        open.session().setOption(ConfigOption.EFFORT, "high");
         CompletableFuture<Event.QuestionAsked> asked = new CompletableFuture<>();
         open.session().on(Event.QuestionAsked.class, asked::complete);
         Turn asking = open.session().prompt("permission");

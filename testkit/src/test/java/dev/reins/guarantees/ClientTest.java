@@ -32,11 +32,11 @@ class ClientTest extends Stage {
     @Test
     void theApplicationsOwnCallsAndEventsAreRecordedWithTheSession() {
         open(1);
-        var reply = session.request("_app/ask", json("{n:1}"));
+        var reply = session.requestAsync("_app/ask", json("{n:1}"));
         assertThat(serve("_app/ask", json("{n:2}"))).isEqualTo(json("{n:1}"));
         assertThat(done(reply)).isEqualTo(json("{n:2}"));
         session.notify("_app/tell", json("{n:3}"));
-        session.record("noted", json("{n:4}"));
+        session.addRecord("noted", json("{n:4}"));
 
         assertThat(agent.expect("_app/tell").get("params")).isEqualTo(json("{n:3}"));
         assertThat(journal("s1").stream().map(record -> record.json().toString()))

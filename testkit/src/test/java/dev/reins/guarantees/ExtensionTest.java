@@ -66,7 +66,7 @@ class ExtensionTest extends Stage {
 
     @Test
     void aHandlerMayCallTheAgentBack() {
-        add("_a/relay", params -> client.request("_b/ask", EMPTY).get());
+        add("_a/relay", params -> client.request("_b/ask", EMPTY));
         open(1);
         Json id = agent.ask("_a/relay", EMPTY);
         serve("_b/ask", Json.of(42));

@@ -30,7 +30,7 @@ class OptionTest extends Stage {
     }
 
     private Json set(String option, String value, String method) {
-        var set = session.setAsync(option, value);
+        var set = session.setOptionAsync(option, value);
         Json params = serve(method, EMPTY);
         done(set);
         return params.with("sessionId", null);
@@ -62,11 +62,11 @@ class OptionTest extends Stage {
     @BothVersions
     void aMissListsWhatThereIsAndSendsNothing(int version) {
         openWithOptions(version);
-        assertThatThrownBy(() -> session.set("speed", "x"))
+        assertThatThrownBy(() -> session.setOption("speed", "x"))
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessageContaining("brain, fast");
-        assertThatThrownBy(() -> session.set("brain", "x")).hasMessageContaining("s, l");
-        assertThatThrownBy(() -> session.set("heat", "1")).hasMessageContaining("cannot set");
+        assertThatThrownBy(() -> session.setOption("brain", "x")).hasMessageContaining("s, l");
+        assertThatThrownBy(() -> session.setOption("heat", "1")).hasMessageContaining("cannot set");
         assertThat(sent("session/set_config_option")).isEmpty();
     }
 
@@ -93,7 +93,7 @@ class OptionTest extends Stage {
     void aRejectedValueDoesNotStand() {
         connect(1, EMPTY);
         session = newSession(LEGACY);
-        var set = session.setAsync("model", "b");
+        var set = session.setOptionAsync("model", "b");
         agent.fail(agent.expect("session/set_model"), -32601, "Method not found");
         assertFails(set).isInstanceOf(AgentErrorException.class);
         assertThat(value("model")).isEqualTo("a");

@@ -110,7 +110,7 @@ class OutputInterceptorTest extends Stage {
         agent.say("secret");
         agent.say("secret");
         eventually(() -> assertThat(calls).containsExactly("s1"));
-        session.remark("Still here.");
+        session.addNotice("Still here.");
         done(CompletableFuture.runAsync(client::close));
         eventually(() -> assertThat(turn.future()).isDone());
         assertThat(dialogue(session.state())).containsExactly("USER go");

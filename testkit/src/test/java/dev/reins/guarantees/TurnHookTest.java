@@ -59,7 +59,7 @@ class TurnHookTest extends Stage {
     @BothVersions
     void neitherAPromptNorAResultOvertakesAHook(int version) {
         open(version);
-        session.hook(hook);
+        session.addHook(hook);
         Turn first = session.prompt("a");
         session.prompt("b");
         reaches("before 1 a");
@@ -79,7 +79,7 @@ class TurnHookTest extends Stage {
     @Test
     void aPromptThatWaitsLongForAHookShowsAsQueuedAndCanBeEdited() {
         open(1);
-        session.hook(hook);
+        session.addHook(hook);
         Turn turn = session.prompt("a");
         eventually(() -> assertThat(heard(Event.QueueChanged.class)).isNotEmpty());
         reaches("before 1 a");
@@ -93,7 +93,7 @@ class TurnHookTest extends Stage {
     @Test
     void cancellingInterruptsTheHookAndSendsNothing() {
         open(1);
-        session.hook(hook);
+        session.addHook(hook);
         Turn turn = session.prompt("a");
         reaches("before 1 a");
         session.cancel();
@@ -105,7 +105,7 @@ class TurnHookTest extends Stage {
     @Test
     void aHookThatThrowsFailsThePromptUnsent() {
         open(1);
-        session.hook(new Hook() {
+        session.addHook(new Hook() {
             @Override
             public Prompt beforePrompt(Session session, int turn, Prompt prompt) {
                 throw new IllegalStateException("no disk");
@@ -118,7 +118,7 @@ class TurnHookTest extends Stage {
     @Test
     void aSteerPassesItsOwnHook() {
         open(1, CAPABLE);
-        session.hook(new Hook() {
+        session.addHook(new Hook() {
             @Override
             public Prompt beforeSteer(Session session, int turn, Prompt prompt) {
                 return Prompt.of(prompt.text() + " in " + turn);
@@ -134,7 +134,7 @@ class TurnHookTest extends Stage {
     @Test
     void aHookThatAwaitsItsOwnSessionIsRefusedAndMayCloseTheClient() {
         open(1);
-        session.hook(new Hook() {
+        session.addHook(new Hook() {
             @Override
             public void afterPrompt(Session session, int turn, TurnResult result) {
                 try {
@@ -155,7 +155,7 @@ class TurnHookTest extends Stage {
     @Test
     void aTurnThatTheAgentBeginsIsToldToo() {
         open(2);
-        session.hook(hook);
+        session.addHook(hook);
         update("state_update", "{state:'running'}");
         update("state_update", "{state:'idle', stopReason:'end_turn'}");
         reaches("ended 1 end_turn");
@@ -165,7 +165,7 @@ class TurnHookTest extends Stage {
     @Test
     void aCrashEndsTheTurnForTheHook() {
         open(1);
-        session.hook(hook);
+        session.addHook(hook);
         leave.release(2);
         Turn turn = session.prompt("a");
         nextPrompt();
@@ -177,7 +177,7 @@ class TurnHookTest extends Stage {
     @Test
     void closingTheSessionWaitsForTheHook() {
         open(1);
-        session.hook(hook);
+        session.addHook(hook);
         leave.release();
         session.prompt("a");
         nextPrompt();

@@ -68,7 +68,7 @@ public final class Auditor {
     public void read(Traffic record) {
         playback.add(record);
         for (Event.InSession event : events) {
-            Place place = new Place(order++, record.time(), playback.turn());
+            Place place = new Place(order++, record.time(), playback.turnNumber());
             if (event instanceof Event.TurnEnded ended) {
                 ends.put(place.turn(), place.order());
                 add(place, Act.Type.END, ended.result().stopReason().value(), null);
@@ -81,7 +81,7 @@ public final class Auditor {
         events.clear();
         Json json = record.json();
         String method = json.get("method").string("");
-        Place place = new Place(order++, record.time(), playback.turn());
+        Place place = new Place(order++, record.time(), playback.turnNumber());
         if (record.source() == Traffic.Source.REINS
                 && "decision".equals(json.get("type").string())) {
             addDecision(place, json);

@@ -91,7 +91,7 @@ final class Run {
             output.opened(open);
             inRoom = link.transport() instanceof RemoteAgent
                     && open.session().room().isPresent();
-            request.plan().options().forEach(open.session()::set);
+            request.plan().options().forEach(open.session()::setOption);
             Prompt prompt = open.briefed(request.prompt());
             StopReason reason = link.signedIn(() -> send(open.session(), prompt));
             return reason.equals(StopReason.END_TURN) ? null : new Stop(ExitCode.OTHER_STOP, StopWords.of(reason));

@@ -227,7 +227,7 @@ final class TurnCalls {
         if (call.access().isOwner()) {
             open.choose(call.text("id"), call.text("value"));
         } else {
-            open.session().set(call.text("id"), call.text("value"));
+            open.session().setOption(call.text("id"), call.text("value"));
         }
     }
 }

@@ -53,7 +53,7 @@ final class Amux {
     }
 
     static void record(Session session, String name, Json data) {
-        session.record(RECORD + name, data);
+        session.addRecord(RECORD + name, data);
     }
 
     /** The name under which a room made this record; empty if it is another kind. */

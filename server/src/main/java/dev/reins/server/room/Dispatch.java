@@ -82,13 +82,13 @@ record Dispatch(String room, Handshake handshake, @Nullable Stage stage, Peer.Ca
         } else if (!call.isRequest()) {
             requireStage().session.notify(method, params);
         } else if (params.get("sessionId").hasValue()) {
-            call.follow(requireStage().session.request(method, params), checked::report);
+            call.follow(requireStage().session.requestAsync(method, params), checked::report);
         } else {
             var _ = handshake.connect(false).whenComplete((_, failure) -> {
                 if (failure != null) {
                     call.fail(failure);
                 } else {
-                    call.follow(handshake.agent.client().request(method, params), checked::report);
+                    call.follow(handshake.agent.client().requestAsync(method, params), checked::report);
                 }
             });
         }

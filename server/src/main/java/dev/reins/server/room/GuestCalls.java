@@ -41,7 +41,10 @@ record GuestCalls(String room, Stage stage, OpenSession open, Supplier<AgentInfo
             }
             case "session/close" -> call.answer(Json.object());
             case "session/set_config_option", "session/set_mode", "session/set_model" ->
-                call.follow(stage.session.request(method, choice(method, params).with("sessionId", own)), same -> same);
+                call.follow(
+                        stage.session.requestAsync(
+                                method, choice(method, params).with("sessionId", own)),
+                        same -> same);
             case "$/cancel_request" -> peer.cancel(params.get("requestId"));
             case "amux/queue_prompt" -> call.answer(stage.controls.queue(peer, params));
             case "amux/unqueue_prompt" -> call.answer(stage.controls.unqueue(peer, params));

@@ -92,12 +92,12 @@ final class Replay implements Line.Series {
             Json params = traffic.json().get("params");
             String kind = params.at("update", "sessionUpdate").string("");
             boolean content = kind.startsWith("agent_") || kind.startsWith("tool_call");
-            if (content && turnWithContent == playback.turn()) {
+            if (content && turnWithContent == playback.turnNumber()) {
                 narrator.record(traffic);
                 return;
             } else if (content
                     && source.sessionId().equals(params.get("sessionId").string())) {
-                turnWithContent = playback.turn();
+                turnWithContent = playback.turnNumber();
             }
             playback.add(traffic);
         }

@@ -141,7 +141,7 @@ final class RoomAgent {
         }
         plan.options().forEach((option, value) -> {
             try {
-                open.session().set(option, value);
+                open.session().setOption(option, value);
             } catch (AcpException | IllegalArgumentException e) {
                 venue.log().warning("A room goes on without " + option + "=" + value + ". " + e.getMessage());
             }

@@ -44,7 +44,7 @@ final class Stage {
         this.room = room;
         this.session = open.session();
         this.source = new Replay.Source(key, session.id(), open, workbench.history(), newMark());
-        this.orders = new Orders(session.turn(), agent.protocol() == 2);
+        this.orders = new Orders(session.turnNumber(), agent.protocol() == 2);
         this.controls = new Controls(room, open, orders, agent.protocol() == 2);
         this.polls = new Polls(session, workbench.surroundings().masker());
         this.narrator = new Narrator(key, session.id(), new Live());
@@ -54,7 +54,7 @@ final class Stage {
     void open(List<Peer> first) {
         session.tap(new Live());
         session.questions().forEach(question -> narrator.asked(question.id()));
-        session.hook(controls);
+        session.addHook(controls);
         List<Json> who = first.stream().map(peer -> peer.ticket.who()).toList();
         admit(first, Amux.OPENED, Json.object("mark", source.opening(), "peers", who));
         session.on(Event.QuestionAsked.class, _ -> {

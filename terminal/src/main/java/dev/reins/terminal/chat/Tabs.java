@@ -170,7 +170,7 @@ public final class Tabs {
         chat.loop()
                 .job(
                         () -> {
-                            plan.options().forEach(open.session()::set);
+                            plan.options().forEach(open.session()::setOption);
                             return open;
                         },
                         _ -> ready(tab),

@@ -56,7 +56,7 @@ public final class Helper implements AutoCloseable {
 
     /** Works for a session from its next turn on. Without a person it writes no summaries. */
     public void follow(Session session, boolean attended) {
-        session.hook(new Follower(session, attended));
+        session.addHook(new Follower(session, attended));
     }
 
     /** Why it could not be started or did not answer the last time; null if nothing went wrong. */
@@ -127,7 +127,8 @@ public final class Helper implements AutoCloseable {
             if (wantsTitle && !first.isBlank() && !first.matches("/[\\w:-]+\\s*")) {
                 wantsTitle = false;
                 String masked = masker.text(first);
-                session.record(SavedSession.WORKING_TITLE, Json.of(Tasks.line(masked, settings.fallbackTitleLength())));
+                session.addRecord(
+                        SavedSession.WORKING_TITLE, Json.of(Tasks.line(masked, settings.fallbackTitleLength())));
                 titled = ask(() -> Tasks.forTitle(masked)).thenAccept(answer -> entitle(Tasks.title(answer)));
             } else if (attended && settings.summaries()) {
                 warmUp();
@@ -136,7 +137,7 @@ public final class Helper implements AutoCloseable {
 
         private void entitle(String written) {
             if (!written.isEmpty()) {
-                session.entitle(written);
+                session.setTitle(written);
             }
         }
 
@@ -171,9 +172,9 @@ public final class Helper implements AutoCloseable {
             if (summary.isEmpty()) {
                 return;
             } else if (inTurn) {
-                held.add(() -> session.summarize(turn, summary));
+                held.add(() -> session.setSummary(turn, summary));
             } else {
-                session.summarize(turn, summary);
+                session.setSummary(turn, summary);
             }
         }
     }

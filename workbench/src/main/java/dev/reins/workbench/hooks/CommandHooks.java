@@ -44,12 +44,12 @@ public final class CommandHooks implements Hook {
     public static CommandHooks follow(
             Session session, String agent, Supplier<@Nullable String> savedId, Workbench workbench) {
         CommandHooks hooks = new CommandHooks(session, agent, savedId, workbench);
-        session.hook(hooks);
+        session.addHook(hooks);
         return hooks;
     }
 
     private void asked(Event.QuestionAsked asked) {
-        tell(HookSettings.NEEDS_USER, session.turn(), Json.object("question", ModelJson.of(asked.question())));
+        tell(HookSettings.NEEDS_USER, session.turnNumber(), Json.object("question", ModelJson.of(asked.question())));
     }
 
     @Override

@@ -72,7 +72,7 @@ public final class Followed {
             String failure = readOn();
             boolean changed = grown || !reading.whole() || !Objects.equals(failure, reading.failure());
             if (changed) {
-                reading = new Reading(playback.state(), playback.turn(), true, failure);
+                reading = new Reading(playback.state(), playback.turnNumber(), true, failure);
             }
             grown = false;
             return changed;

@@ -190,7 +190,7 @@ public final class Hosted {
             } else {
                 OpenSession opened = own.sessions.open(plan, link);
                 if (attach(opened)) {
-                    plan.options().forEach(opened.session()::set);
+                    plan.options().forEach(opened.session()::setOption);
                 } else {
                     own.sessions.close(opened);
                 }

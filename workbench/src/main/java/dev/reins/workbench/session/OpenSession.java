@@ -111,7 +111,7 @@ public final class OpenSession {
 
     /** Sets an option at a person's wish, and remembers the model, mode and effort for the agent's next session. */
     public void choose(String option, String value) {
-        session.set(option, value);
+        session.setOption(option, value);
         remember.run();
     }
 
@@ -131,9 +131,9 @@ public final class OpenSession {
                     && state.option(category).orElse(null) instanceof ConfigOption.Select now
                     && !now.value().equals(value)) {
                 try {
-                    session.set(category, value);
+                    session.setOption(category, value);
                 } catch (AcpException | IllegalArgumentException refused) {
-                    session.remark("The agent did not take your last " + now.name() + ", " + value + ".");
+                    session.addNotice("The agent did not take your last " + now.name() + ", " + value + ".");
                 }
             }
         }

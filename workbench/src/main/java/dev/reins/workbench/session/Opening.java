@@ -171,7 +171,7 @@ final class Opening {
             SessionSetup setup = begin(plan.cwd(), new Header.Origin(saved.id(), briefed), saved.title(), past);
             return briefed ? client.newSession(past.playback(), setup) : client.forkSession(past.playback(), setup);
         });
-        session.remark(label + " session " + saved.shortId()
+        session.addNotice(label + " session " + saved.shortId()
                 + (!briefed
                         ? "."
                         : readsProse()

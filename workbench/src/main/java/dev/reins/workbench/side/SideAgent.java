@@ -84,7 +84,7 @@ public final class SideAgent implements Standby.Connection {
         session = fresh;
         try {
             if (choice.model() != null) {
-                fresh.set(ConfigOption.MODEL, choice.model());
+                fresh.setOption(ConfigOption.MODEL, choice.model());
             }
         } catch (IllegalArgumentException | AgentErrorException e) {
             choice.warnings().accept("does not take the model " + choice.model() + ", and uses its usual one.");

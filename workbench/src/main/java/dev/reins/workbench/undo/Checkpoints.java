@@ -94,7 +94,7 @@ public final class Checkpoints implements Hook, AutoCloseable {
                 () -> ledgers.offerAsSeed(savedId, workspace),
                 () -> ledgers.untold(journal.origin(), workspace),
                 tellsAgent);
-        session.hook(checkpoints);
+        session.addHook(checkpoints);
         return checkpoints;
     }
 
@@ -132,7 +132,7 @@ public final class Checkpoints implements Hook, AutoCloseable {
         Restored restored = wish.on(ledger);
         if (restored.status() == Restored.Status.DONE) {
             latest = null;
-            session.remark(wish.outcome(restored));
+            session.addNotice(wish.outcome(restored));
         }
         return restored;
     }
@@ -223,10 +223,10 @@ public final class Checkpoints implements Hook, AutoCloseable {
 
     private void tell(Changes changes) {
         if (!changes.files().isEmpty()) {
-            session.remark(ChangeWords.line(changes));
+            session.addNotice(ChangeWords.line(changes));
         }
         if (!changes.files().isEmpty() || !changes.uncovered().isEmpty()) {
-            ChangeWords.caveats(changes).forEach(session::remark);
+            ChangeWords.caveats(changes).forEach(session::addNotice);
         }
     }
 
