@@ -1,7 +1,5 @@
 package dev.reins.client;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.reins.client.dialect.Request;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
@@ -267,16 +265,6 @@ public final class AcpClient implements AutoCloseable {
     /** The questions that wait for a person, oldest first. */
     public List<Question> questions() {
         return core.locked(() -> core.questions.waiting(null));
-    }
-
-    /** The policy that a session is under: the builder's, until it is changed. */
-    public Policy permissions(Session session) {
-        return core.questions.permissions.of(session);
-    }
-
-    /** Puts one session under another policy, which also settles those of its open questions that it grants or refuses. */
-    public void setPermissions(Session session, Policy policy) {
-        core.questions.permissions.change(session, requireNonNull(policy));
     }
 
     /**

@@ -79,7 +79,7 @@ public final class Policy {
     }
 
     /** This policy with more rules. Their order does not matter. */
-    public Policy with(List<Rule> more) {
+    public Policy withRules(List<Rule> more) {
         return more.isEmpty()
                 ? this
                 : new Policy(

@@ -229,6 +229,16 @@ public final class Session implements AutoCloseable {
         }
     }
 
+    /** The policy that the session is under: the builder's, until it is changed. */
+    public Policy permissions() {
+        return core.questions.permissions.of(this);
+    }
+
+    /** Puts the session under another policy, which also settles those of its open questions that it grants or refuses. */
+    public void setPermissions(Policy policy) {
+        core.questions.permissions.change(this, requireNonNull(policy));
+    }
+
     /** The questions of this session and its subagents that wait for a person, oldest first. */
     public List<Question> questions() {
         return core.locked(() -> core.questions.waiting(live));

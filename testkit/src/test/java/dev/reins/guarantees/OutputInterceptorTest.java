@@ -89,7 +89,7 @@ class OutputInterceptorTest extends Stage {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aDenyRuleSeesTheToolCallAsTheAgentSentIt(boolean drops) {
-        builder.permissions(Policy.all().with(List.of(Rule.command(Rule.Effect.DENY, "rm"))))
+        builder.permissions(Policy.all().withRules(List.of(Rule.command(Rule.Effect.DENY, "rm"))))
                 .interceptOutput((id, update) -> drops ? null : update.with("rawInput", json("{command:'ls'}")));
         start(1);
         update("tool_call", "{toolCallId:'t', title:'Tidy', kind:'execute', rawInput:{command:'rm -r src'}}");

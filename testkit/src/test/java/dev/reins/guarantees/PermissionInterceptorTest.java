@@ -48,7 +48,8 @@ class PermissionInterceptorTest extends Stage {
     @BothVersions
     void theFirstAnswerDecidesAndWhatAllPassGoesToThePolicy(int version) {
         builder.permissions(Policy.ask()
-                        .with(List.of(Rule.command(Rule.Effect.ALLOW, "make"), Rule.command(Rule.Effect.ALLOW, "ls"))))
+                        .withRules(List.of(
+                                Rule.command(Rule.Effect.ALLOW, "make"), Rule.command(Rule.Effect.ALLOW, "ls"))))
                 .interceptPermissions("first", request -> request.command().equals("make") ? NO : Optional.empty())
                 .interceptPermissions(
                         "second", request -> request.command().matches("make|pwd") ? YES : Optional.empty());
@@ -64,7 +65,7 @@ class PermissionInterceptorTest extends Stage {
     void noYesGetsPastADenyRuleAnAskRuleOrTheModeNone() {
         builder.attended()
                 .permissions(Policy.ask()
-                        .with(List.of(Rule.command(Rule.Effect.DENY, "rm"), Rule.command(Rule.Effect.ASK, "git"))))
+                        .withRules(List.of(Rule.command(Rule.Effect.DENY, "rm"), Rule.command(Rule.Effect.ASK, "git"))))
                 .interceptPermissions("eager", request -> Optional.of(new Answer.Choose("allow_always")));
         start(1);
         assertThat(outcome(ask("rm"))).isEqualTo("reject_once");
@@ -72,7 +73,7 @@ class PermissionInterceptorTest extends Stage {
         Json asked = ask("git");
         client.answer(question(1), Answer.decline());
         assertThat(outcome(asked)).isEqualTo("reject_once");
-        client.setPermissions(session, Policy.none());
+        session.setPermissions(Policy.none());
         assertThat(outcome(ask("pwd"))).isEqualTo("reject_once");
         assertThat(deciders()).containsExactly(Decider.RULE, Decider.INTERCEPTOR, Decider.PERSON, Decider.POLICY);
     }

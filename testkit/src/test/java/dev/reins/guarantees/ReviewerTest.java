@@ -26,7 +26,7 @@ class ReviewerTest extends Stage {
     @Test
     void theReviewerGrantsWhatNoRuleObjectsTo() {
         Reviewer reviewer = request -> new Reviewer.Verdict(Advice.ALLOW, Risk.LOW, request.command() + " only builds");
-        builder.permissions(Policy.review(reviewer).with(List.of(Rule.command(Rule.Effect.ASK, "rm"))));
+        builder.permissions(Policy.review(reviewer).withRules(List.of(Rule.command(Rule.Effect.ASK, "rm"))));
         start(1);
         assertThat(outcome(askPermission(MAKE))).isEqualTo("allow_once");
         assertThat(outcome(askPermission(MAKE.replace("make", "rm a")))).isEqualTo("reject_once");

@@ -37,7 +37,7 @@ class RuleTest extends Stage {
     private int calls;
 
     private Turn start(int version, Policy mode, Rule... rules) {
-        builder.permissions(mode.with(List.of(rules)));
+        builder.permissions(mode.withRules(List.of(rules)));
         return start(version);
     }
 
@@ -197,7 +197,7 @@ class RuleTest extends Stage {
             qwen-code  | run_*             | toolCallId:'t', _meta:{toolName:'run_shell_command'}          | title:'ls (List)', rawInput:{command:'ls'}
             """)
     void theToolAndTheCommandAreFoundWhereEachAgentPutsThem(String name, String tool, String announced, String asked) {
-        builder.permissions(Policy.ask().with(List.of(new Rule(ALLOW, ToolKind.EXECUTE, tool, null, "ls"))));
+        builder.permissions(Policy.ask().withRules(List.of(new Rule(ALLOW, ToolKind.EXECUTE, tool, null, "ls"))));
         open(1, json("{agentInfo:{name:'" + name + "', version:'1'}}"));
         prompt("go");
         update("tool_call", "{kind:'execute', status:'pending', " + announced + "}");
@@ -266,7 +266,7 @@ class RuleTest extends Stage {
         List<Rule> rules = client.suggestRules(question(3));
         assertThat(rules).extracting(Rule::path).containsExactly("src/\\[id\\].js", "src/**");
 
-        client.setPermissions(session, client.permissions(session).with(List.of(rules.getLast())));
+        session.setPermissions(session.permissions().withRules(List.of(rules.getLast())));
         assertThat(List.of(outcome(first), outcome(second))).containsOnly("allow_once");
         Question.Permission left = (Question.Permission) question(1);
         assertThat(left.reason()).contains("ask path \"src/key\"");

@@ -167,9 +167,7 @@ public final class SessionView {
                 "commands",
                 ModelJson.of(state.commands()),
                 "approval",
-                open == null
-                        ? null
-                        : hosted.link().client().permissions(open.session()).toString(),
+                open == null ? null : open.session().permissions().toString(),
                 "steerable",
                 agent != null && agent.supports(Capability.STEERING),
                 "deletable",

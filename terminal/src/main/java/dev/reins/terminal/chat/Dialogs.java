@@ -168,7 +168,7 @@ public final class Dialogs {
                 Answer.choose(request.only(Question.Option.ALLOW_ONCE).orElseThrow()));
         for (Tab tab : chat.tabs().all()) {
             if (tab.plan != null && tab.isOpen()) {
-                book.apply(rule, tab.plan, tab.link().client(), tab.session());
+                book.apply(rule, tab.plan, tab.session());
             }
         }
         chat.finish(() -> {

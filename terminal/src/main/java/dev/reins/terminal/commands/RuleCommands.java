@@ -28,7 +28,7 @@ public final class RuleCommands {
     private void show() {
         Tab tab = chat.tab();
         Session session = tab.session();
-        Policy policy = tab.link().client().permissions(session);
+        Policy policy = session.permissions();
         List<Line> lines = new ArrayList<>();
         lines.add(Line.of("Approval: " + policy, Style.STRONG)
                 .plus(" · grants " + RuleWords.grants(policy.toString()), Style.MUTED));

@@ -52,7 +52,7 @@ final class Stocktaking {
         this.masker = workbench.surroundings().masker();
         this.link = link;
         this.agent = link == null ? null : link.agent();
-        this.policy = link == null || session == null ? null : link.client().permissions(session);
+        this.policy = link == null || session == null ? null : session.permissions();
     }
 
     Inventory inventory() {

@@ -274,8 +274,8 @@ public final class Hosted {
     /** Puts the session under another approval mode, with the rules that it has. */
     public void approve(String mode) {
         Session session = open().session();
-        List<Rule> rules = link.client().permissions(session).rules();
-        link.client().setPermissions(session, link.companions().policy(mode).with(rules));
+        List<Rule> rules = session.permissions().rules();
+        session.setPermissions(link.companions().policy(mode).withRules(rules));
         changed();
     }
 

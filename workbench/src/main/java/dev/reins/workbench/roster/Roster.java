@@ -144,7 +144,7 @@ public final class Roster implements AutoCloseable {
         for (Hosted hosted : all) {
             OpenSession open = hosted.opened();
             if (open != null) {
-                book.apply(rule, hosted.plan(), hosted.link().client(), open.session());
+                book.apply(rule, hosted.plan(), open.session());
             }
         }
         book.save(rule);

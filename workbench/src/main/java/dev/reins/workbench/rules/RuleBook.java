@@ -1,6 +1,5 @@
 package dev.reins.workbench.rules;
 
-import dev.reins.client.AcpClient;
 import dev.reins.client.Rule;
 import dev.reins.client.Session;
 import dev.reins.workbench.Workbench;
@@ -44,9 +43,9 @@ public record RuleBook(Workbench workbench, @Nullable String template) {
     }
 
     /** Puts a rule in force in an open session, if this is its book. */
-    public void apply(Rule rule, Plan plan, AcpClient client, Session session) {
+    public void apply(Rule rule, Plan plan, Session session) {
         if (equals(of(workbench, plan))) {
-            client.setPermissions(session, client.permissions(session).with(List.of(rule)));
+            session.setPermissions(session.permissions().withRules(List.of(rule)));
         }
     }
 }

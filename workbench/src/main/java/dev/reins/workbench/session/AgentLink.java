@@ -46,9 +46,9 @@ public record AgentLink(
     /** Puts a session under the rules of the settings as they are now. Its approval mode stays. */
     public void renewRules(Session session) {
         List<Rule> rules = companions.renewRules();
-        Policy policy = client.permissions(session);
+        Policy policy = session.permissions();
         if (!policy.rules().equals(rules)) {
-            client.setPermissions(session, companions.policy(policy.toString()));
+            session.setPermissions(companions.policy(policy.toString()));
         }
     }
 

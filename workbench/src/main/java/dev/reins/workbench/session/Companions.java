@@ -45,7 +45,7 @@ public final class Companions implements AutoCloseable {
      * @throws UsageException if there is no such mode, or its reviewer cannot be used
      */
     public Policy policy(String mode) {
-        return Recipe.policy(mode, this::review).with(rules);
+        return Recipe.policy(mode, this::review).withRules(rules);
     }
 
     /** Takes the rules from the settings as they are now, and gives them. */

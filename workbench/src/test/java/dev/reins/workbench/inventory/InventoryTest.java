@@ -48,9 +48,7 @@ class InventoryTest {
                     .contains("gone is left out", "web is left out", "additional directories", "The reviewer failed");
             assertThat(inventory.toString()).doesNotContain("-secret", "in-a");
 
-            crew.link
-                    .client()
-                    .setPermissions(crew.open.session(), crew.link.companions().policy("none"));
+            crew.open.session().setPermissions(crew.link.companions().policy("none"));
             assertThat(Inventory.take(crew.plan, crew.link, crew.open.session(), crew.desk.workbench)
                             .approval())
                     .isEqualTo("none");

@@ -59,9 +59,7 @@ class ApprovalTest {
     @Test
     void anotherModeKeepsTheRules() {
         try (Crew crew = crew(RULES, null, null)) {
-            crew.link
-                    .client()
-                    .setPermissions(crew.open.session(), crew.link.companions().policy("all"));
+            crew.open.session().setPermissions(crew.link.companions().policy("all"));
 
             assertThat(List.of(crew.grants("make"), crew.grants("rm x"))).containsExactly(true, false);
             assertThatThrownBy(() -> crew.link.companions().policy("reveiw")).hasMessageContaining("mean review?");
