@@ -118,6 +118,9 @@ final class Terminals {
 
     /** Applies the output that a v1 tool update carries in its {@code _meta}, and makes sure that the call shows it. */
     List<ToolContent> lift(Json meta, List<ToolContent> content) {
+        if (!meta.isObject()) {
+            return content;
+        }
         List<ToolContent> shown = content;
         for (String key : List.of("terminal_info", "terminal_output", "terminal_output_delta", "terminal_exit")) {
             Json part = meta.get(key);

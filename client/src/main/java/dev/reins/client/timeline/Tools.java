@@ -142,7 +142,8 @@ final class Tools {
     }
 
     private String unusedId(String id) {
-        return (owner.entries.find("tool:" + id) == null ? "tool" : owner.entries.freshId("tool")) + ":" + id;
+        String plain = "tool:" + id;
+        return owner.entries.find(plain) == null ? plain : owner.entries.freshId("tool") + ":" + id;
     }
 
     private void store(Entry.ToolCall call) {

@@ -1,0 +1,4 @@
+module app {
+    requires dev.reins.agents;
+    requires dev.reins.automation;
+}
