@@ -161,7 +161,7 @@ public final class Agent implements Transport {
     }
 
     /** This agent with another working directory than the caller's, which its terminal sign-in has too. */
-    public Agent in(Path folder) {
+    public Agent withCwd(Path folder) {
         return new Agent(listing, machine, env, folder.toAbsolutePath(), strategy, terminal);
     }
 
@@ -195,7 +195,7 @@ public final class Agent implements Transport {
         }
         launch.install().run();
         AgentCommand command = launch.command().withEnv(surroundings().added());
-        return directory == null ? command : command.in(directory);
+        return directory == null ? command : command.withCwd(directory);
     }
 
     /** Starts the {@link #command}, or for a {@link #terminal} the adapter that starts it for each session. */

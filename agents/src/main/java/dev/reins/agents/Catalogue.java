@@ -257,7 +257,7 @@ public final class Catalogue {
         }
 
         /** Adds variables to those of this process, both for the catalogue and for its agents. */
-        public Builder environment(Map<String, String> variables) {
+        public Builder env(Map<String, String> variables) {
             env.putAll(variables);
             return this;
         }

@@ -57,7 +57,7 @@ class InstallTest extends World {
             Catalogue.builder()
                     .registry(URI.create(args[0]))
                     .cache(Path.of(args[1]))
-                    .environment(Map.of("no_proxy", "*"))
+                    .env(Map.of("no_proxy", "*"))
                     .build()
                     .find("tool")
                     .orElseThrow()

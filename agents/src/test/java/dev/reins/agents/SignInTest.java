@@ -185,7 +185,7 @@ class SignInTest extends World {
         program("other", "");
         List<String> tried = new CopyOnWriteArrayList<>();
         SignIn signIn =
-                new SignIn(agent("npx", "-y", "opencode-ai@1.0.0", "acp", "-v").in(folder), person);
+                new SignIn(agent("npx", "-y", "opencode-ai@1.0.0", "acp", "-v").withCwd(folder), person);
         try (AcpClient client = connect(tried, "{'id':'tty'," + form + "}")) {
             assertThat(signIn.now(client, null)).isPresent();
         }

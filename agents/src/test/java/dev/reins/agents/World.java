@@ -47,7 +47,7 @@ abstract class World {
         return Catalogue.builder()
                 .cache(folder.resolve("cache"))
                 .registry(site.at("/registry.json"))
-                .environment(env)
+                .env(env)
                 .onWarning(warnings::add);
     }
 

@@ -51,7 +51,7 @@ final class Hub implements AutoCloseable {
     void connect(boolean inRoom, UnaryOperator<AcpClientBuilder> setup) throws Exception {
         RemoteAgent agent = RemoteAgent.at(server.url("ws"));
         client = setup.apply(AcpClient.builder()
-                        .agent(inRoom ? agent.inRoom("r", new Peer("me", null, null)) : agent)
+                        .agent(inRoom ? agent.withRoom("r", new Peer("me", null, null)) : agent)
                         .recorder(new Recorder() {
                             @Override
                             public Sink session(String id, SessionSetup opened) {

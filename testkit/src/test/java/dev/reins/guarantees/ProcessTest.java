@@ -41,7 +41,7 @@ class ProcessTest extends Stage {
             """;
 
     private Turn startShell(String script) {
-        build(1, AgentCommand.of("sh", "-c", script).in(workspace));
+        build(1, AgentCommand.of("sh", "-c", script).withCwd(workspace));
         client.connect();
         session = client.newSession(workspace);
         return session.prompt("go");

@@ -30,7 +30,7 @@ record NpmView(String name, Machine machine, Path folder) implements Lookup.Sour
         try {
             npm = AgentCommand.of("npm", "view", name + "@latest", "version")
                     .withEnv(machine.added())
-                    .in(folder)
+                    .withCwd(folder)
                     .open(output);
         } catch (AcpException e) {
             throw new IOException(e.reason(), e);

@@ -65,7 +65,7 @@ public final class AgentCommand implements Transport {
     }
 
     /** This command with another working directory than the caller's. */
-    public AgentCommand in(Path directory) {
+    public AgentCommand withCwd(Path directory) {
         return new AgentCommand(argv, env, directory.toAbsolutePath());
     }
 

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * {@snippet :
  * RemoteAgent hub = RemoteAgent.at("wss://build.example/acp")
  *         .withHeader("Authorization", "Bearer " + token)
- *         .inRoom("release", new Peer("bot-1", "Release bot", Peer.HEADLESS));
+ *         .withRoom("release", new Peer("bot-1", "Release bot", Peer.HEADLESS));
  * }
  *
  * <p>A user and a password in the URL are sent as basic authentication. Redirects are not followed. No message shows the
@@ -97,7 +97,7 @@ public final class RemoteAgent implements Transport {
      * @throws IllegalArgumentException unless the key is 1 to 128 letters, digits, {@code _} or {@code -}, the peer has an
      *     id, and the URL names no room yet
      */
-    public RemoteAgent inRoom(String key, Peer self) {
+    public RemoteAgent withRoom(String key, Peer self) {
         return new RemoteAgent(address.inRoom(key, self), headers, tls, keepAlive);
     }
 

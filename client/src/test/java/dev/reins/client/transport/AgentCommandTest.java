@@ -27,7 +27,7 @@ class AgentCommandTest {
     private Recorder agent = new Recorder();
 
     private Transport.Channel open(String script) {
-        return AgentCommand.of("sh", "-c", script).in(dir).open(agent);
+        return AgentCommand.of("sh", "-c", script).withCwd(dir).open(agent);
     }
 
     private static List<String> numbers(int last) {

@@ -75,7 +75,7 @@ class WebSocketTest {
     @Test
     void headersTheSeatAndCookiesGoToTheServer() throws Exception {
         RemoteAgent seated =
-                agent.withHeader("Authorization", "Bearer t0ken").inRoom("r-1", new Peer("a&b", "Zoë K", null));
+                agent.withHeader("Authorization", "Bearer t0ken").withRoom("r-1", new Peer("a&b", "Zoë K", null));
         var first = open(seated, heard);
         Exchange peer = server.next().upgrade("Set-Cookie: node=7; Path=/; Max-Age=60\r\n");
         first.get().abort();

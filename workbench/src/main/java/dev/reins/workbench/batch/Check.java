@@ -48,8 +48,10 @@ public record Check(Json command, Duration limit) {
         command.items().forEach(word -> argv.add(word.string("")));
         long start = System.nanoTime();
         Output output = new Output();
-        Transport.Channel channel =
-                AgentCommand.of(argv).withEnv(surroundings.addedEnv()).in(cwd).open(output);
+        Transport.Channel channel = AgentCommand.of(argv)
+                .withEnv(surroundings.addedEnv())
+                .withCwd(cwd)
+                .open(output);
         CompletableFuture<Boolean> late =
                 new CompletableFuture<Boolean>().completeOnTimeout(true, limit.toMillis(), MILLISECONDS);
         CompletableFuture.anyOf(output.exit, late, stop).join();

@@ -120,7 +120,7 @@ public final class Agency {
             return agent;
         }
         Agent withEnv = (own.terminal() == null ? agent : agent.withTerminal(own.terminal())).withEnv(own.env(secrets));
-        return own.cwd() == null ? withEnv : withEnv.in(own.cwd());
+        return own.cwd() == null ? withEnv : withEnv.withCwd(own.cwd());
     }
 
     /** What the settings say of a listed agent, under its id or, if they only add to it, under an alias. */
@@ -193,7 +193,7 @@ public final class Agency {
             Catalogue.Builder builder = Catalogue.builder()
                     .cache(surroundings.folders().cache())
                     .offline(surroundings.offline())
-                    .environment(surroundings.addedEnv())
+                    .env(surroundings.addedEnv())
                     .onWarning(surroundings.warnings())
                     .onDownload(download -> progress.accept(download));
             if (settings.registryUrl() != null) {

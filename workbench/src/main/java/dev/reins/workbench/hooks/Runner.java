@@ -92,7 +92,7 @@ final class Runner {
     private void run(Json event) throws InterruptedException {
         Process process = AgentCommand.of(hook.argv())
                 .withEnv(environment())
-                .in(Files.isDirectory(workspace) ? workspace : Path.of(""))
+                .withCwd(Files.isDirectory(workspace) ? workspace : Path.of(""))
                 .start();
         try {
             beside(() -> feed(process, event + "\n"));

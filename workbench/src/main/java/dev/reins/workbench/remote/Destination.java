@@ -82,7 +82,7 @@ public record Destination(String url, Seat seat) {
                 ? seat.peerId()
                 : "reins-"
                         + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
-        return agent.inRoom(seat.room(), new Peer(id, seat.peerName(), seat.role()));
+        return agent.withRoom(seat.room(), new Peer(id, seat.peerName(), seat.role()));
     }
 
     private boolean hasCredentials(RemoteAgent agent) {

@@ -125,7 +125,7 @@ record ChosenAgent(Launch launch, Transport transport) {
     private static ChosenAgent bare(List<String> argv, Path directory, Workbench workbench) {
         return new ChosenAgent(
                 new Launch(null, workbench.surroundings().masker().arguments(argv), directory.toString()),
-                workbench.agency().bare(AgentCommand.of(argv).in(directory)));
+                workbench.agency().bare(AgentCommand.of(argv).withCwd(directory)));
     }
 
     /** What the settings say of it. */
