@@ -290,3 +290,32 @@ browserTest('a hub starts on broken settings and says what is wrong, as it does 
   await button(page, 'Resume').click();
   await page.getByText('has changed since and is now version 2').waitFor();
 });
+
+browserTest('a session that could not start is tried again under the mended settings, and the default template can be turned down', async ({ open, home }) => {
+  const configure = (/** @type {string} */ script) =>
+    home.configure({ agents: { own: { command: ACTOR[0], args: [script] } }, default_template: 'calm', templates: { calm: { agent: 'demo' } } });
+  configure('no-such-program');
+  const page = await open((await home.serve()).link);
+  await page.getByLabel('Template').selectOption('None');
+  await page.locator('[value=own]').check();
+  await button(page, 'Start session').click();
+  await button(page, 'Try again').waitFor();
+  await send(page, 'early');
+  await page.getByText('1 prompt on hold').waitFor();
+
+  await button(page, 'Settings').click();
+  await page.getByText('no-such-program').first().waitFor();
+  configure(ACTOR[1]);
+  await page.getByText(ACTOR[1]).first().waitFor();
+  await page.goBack();
+  await button(page, 'Try again').click();
+  await answered(page, 'Heard.');
+  assert.equal(await page.locator('.row.user').count(), 1);
+  assert.equal(await page.locator('.column > .rows').evaluate((rows) => getComputedStyle(rows).borderTopWidth), '0px');
+  await button(page, 'Activity').click();
+  await page.getByRole('tabpanel').getByText('Heard.').waitFor();
+  await send(page, 'more', [{ say: 'Second.' }]);
+  await page.getByRole('tabpanel').getByText('Second.', { exact: true }).waitFor();
+  await page.getByRole('tab', { name: 'Runtime' }).click();
+  await page.locator('dt:text-is("Template") + dd:text-is("none")').waitFor();
+});

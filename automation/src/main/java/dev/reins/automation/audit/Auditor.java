@@ -42,6 +42,7 @@ public final class Auditor {
     private final Map<Key, Place> entries = new HashMap<>();
     private final Map<Integer, Approvals> approvals = new HashMap<>();
     private final Map<Integer, Integer> ends = new HashMap<>();
+    private final Map<Integer, String> answers = new HashMap<>();
     private final List<Placed> acts = new ArrayList<>();
     /** By their ids, the agent's open requests that Reins write or run something, unless a decision has refused them. */
     private final Map<Json, Json> deeds = new HashMap<>();
@@ -64,6 +65,11 @@ public final class Auditor {
                 .toList();
     }
 
+    /** What the agent said in a turn that has ended; else empty. */
+    public String answer(int turn) {
+        return answers.getOrDefault(turn, "");
+    }
+
     /** Takes the next record. */
     public void read(Traffic record) {
         playback.add(record);
@@ -71,6 +77,7 @@ public final class Auditor {
             Place place = new Place(order++, record.time(), playback.turnNumber());
             if (event instanceof Event.TurnEnded ended) {
                 ends.put(place.turn(), place.order());
+                answers.put(place.turn(), ended.result().text());
                 add(place, Act.Type.END, ended.result().stopReason().value(), null);
             } else if (event instanceof Event.FromSubagent inner) {
                 note(inner.event().sessionId(), inner.event(), place);

@@ -16,7 +16,7 @@ public final class ServeCommand implements Command {
 
     @Override
     public String summary() {
-        return "Serve an agent over WebSocket and HTTP, to one client each or in shared rooms";
+        return "Serve the browser workspace, and an agent over WebSocket and HTTP";
     }
 
     @Override

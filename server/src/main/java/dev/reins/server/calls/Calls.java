@@ -21,6 +21,7 @@ public final class Calls {
         new StartCalls(office).addTo(calls);
         new SignInCalls(office).addTo(calls);
         new TurnCalls(office).addTo(calls);
+        new QuestionCalls(office).addTo(calls);
         new HistoryCalls(office).addTo(calls);
         new ChangeCalls(office).addTo(calls);
         new InspectionCalls(office).addTo(calls);

@@ -1,6 +1,7 @@
 package dev.reins.server.calls;
 
 import dev.reins.automation.audit.Act;
+import dev.reins.automation.audit.Auditor;
 import dev.reins.automation.report.ModelJson;
 import dev.reins.client.json.Json;
 import dev.reins.server.view.Texts;
@@ -44,7 +45,8 @@ final class InspectionCalls {
     }
 
     private Json activity(Call call) {
-        List<Act> acts = Audit.of(office.workbench(), office.saved(call));
+        Auditor auditor = Audit.read(office.workbench(), office.saved(call));
+        List<Act> acts = auditor.acts();
         int skipped = Math.max(0, acts.size() - MAX_ACTS);
         return Json.object(
                 "skipped",
@@ -57,7 +59,12 @@ final class InspectionCalls {
                                         "text",
                                         Texts.cut(
                                                 Unseen.counted(act.text()), act.type() == Act.Type.PROMPT ? 300 : 4000))
-                                .with("details", Texts.cut(act.details(), 1000)))
+                                .with("details", Texts.cut(act.details(), 1000))
+                                .with(
+                                        "answer",
+                                        act.type() == Act.Type.END
+                                                ? Texts.line(auditor.answer(act.turn()), 300)
+                                                : null))
                         .toList());
     }
 

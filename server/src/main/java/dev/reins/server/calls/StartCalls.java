@@ -13,6 +13,7 @@ import dev.reins.server.view.SidebarView;
 import dev.reins.workbench.Workbench;
 import dev.reins.workbench.history.Briefing;
 import dev.reins.workbench.history.SavedSession;
+import dev.reins.workbench.roster.Hosted;
 import dev.reins.workbench.session.AgentSessions;
 import dev.reins.workbench.session.Errand;
 import dev.reins.workbench.session.Plan;
@@ -37,8 +38,18 @@ record StartCalls(Office office) {
         calls.forOwner("create", this::create);
         calls.forOwner("fork", this::fork);
         calls.forOwner("briefing", this::briefing);
-        calls.forOwner("start", Calls.doing(call -> office.resumed(call).start()));
+        calls.forOwner("start", Calls.doing(this::start));
         calls.forOwner("close", Calls.doing(call -> office.close(call.session(), () -> {})));
+    }
+
+    private void start(Call call) {
+        Hosted known = office.roster().find(call.session());
+        if (known != null && known.isOwned() && known.phase() == Hosted.Phase.FAILED) {
+            office.roster().settings().takeUp();
+            office.roster().retry(known, office.plan(known.plan().wish()));
+        } else {
+            office.resumed(call).start();
+        }
     }
 
     /** What the form for a new session asks for. */
@@ -56,7 +67,7 @@ record StartCalls(Office office) {
                 imported == null ? new Wish.Which.Fresh() : new Wish.Which.OfAgent(imported),
                 Wish.Copy.NO,
                 asUsual ? usual.protocol() : null,
-                call.optional("template"),
+                requireNonNullElse(call.optional("template"), Wish.NO_TEMPLATE),
                 cwd,
                 usual.directories(),
                 asUsual ? usual.options() : Map.of(),

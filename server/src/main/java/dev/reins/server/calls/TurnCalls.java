@@ -1,19 +1,14 @@
 package dev.reins.server.calls;
 
-import dev.reins.client.Rule;
 import dev.reins.client.Session;
 import dev.reins.client.json.Json;
-import dev.reins.client.model.Answer;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Prompt;
-import dev.reins.client.model.Question;
-import dev.reins.server.view.QuestionView;
 import dev.reins.server.view.Rows;
 import dev.reins.workbench.files.FileIndex;
 import dev.reins.workbench.files.Mentions;
 import dev.reins.workbench.history.Drafts;
-import dev.reins.workbench.roster.Hosted;
 import dev.reins.workbench.roster.Prompts;
 import dev.reins.workbench.session.OpenSession;
 import dev.reins.workbench.share.Guests;
@@ -31,7 +26,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 
-/** Prompts, the queue, answers and options. Any thread may use it. */
+/** Prompts, the queue and the options. Any thread may use it. */
 final class TurnCalls {
     private static final int KEPT_KEYS = 4096;
     private static final int SUGGESTED = 12;
@@ -64,10 +59,8 @@ final class TurnCalls {
                 "queue.move",
                 Calls.doing(call -> requireWaited(session(call).queue().move(call.number("id"), call.number("to")))));
         calls.forSession("queue.edit", Calls.doing(this::edit));
-        calls.forSession("answer", this::answer);
+
         calls.forSession("option", Calls.doing(this::option));
-        calls.forOwner("approve", Calls.doing(call -> office.hosted(call).approve(call.text("mode"))));
-        calls.forOwner("rule", Calls.doing(this::rule));
     }
 
     private Session session(Call call) {
@@ -158,61 +151,6 @@ final class TurnCalls {
         if (!waited) {
             throw new UsageException("That prompt no longer waits.");
         }
-    }
-
-    private Question question(Call call) {
-        return office.hosted(call).questions().stream()
-                .filter(question -> QuestionView.idOf(question).equals(call.text("question")))
-                .findFirst()
-                .orElseThrow(TurnCalls::settled);
-    }
-
-    private static UsageException settled() {
-        return new UsageException("That question has been settled already.");
-    }
-
-    /** A form with mistakes stays open, and they are told by field. */
-    private Json answer(Call call) {
-        Question question = question(call);
-        Map<String, Json> values = call.args().get("values").fields();
-        Answer answer = switch (call.text("answer")) {
-            case "choose" -> new Answer.Choose(call.text("option"));
-            case "accept" -> Answer.accept(values);
-            case "decline" -> Answer.decline();
-            default -> Answer.cancel();
-        };
-        if (question instanceof Question.Permission request
-                && answer instanceof Answer.Choose(String chosen)
-                && !request.options().stream()
-                        .filter(option -> option.id().equals(chosen))
-                        .allMatch(Guests::mayChoose)) {
-            call.access().requireOwner();
-        } else if (question instanceof Question.Form form && answer instanceof Answer.Accept) {
-            List<String> problems = form.fields().stream()
-                    .map(field -> field.problemWith(values.getOrDefault(field.name(), field.defaultValue()))
-                            .orElse(""))
-                    .toList();
-            if (!problems.stream().allMatch(String::isEmpty)) {
-                return Json.object("problems", problems);
-            }
-        }
-        office.workbench().surroundings().masker().rememberAnswer(question, answer);
-        if (!office.hosted(call).link().client().answer(question, answer)) {
-            throw settled();
-        }
-        return Json.object();
-    }
-
-    private void rule(Call call) {
-        Hosted hosted = office.hosted(call);
-        Question question = question(call);
-        Rule rule = QuestionView.rules(
-                        hosted, question, office.workbench().surroundings().masker())
-                .stream()
-                .filter(each -> each.toString().equals(call.text("rule")))
-                .findFirst()
-                .orElseThrow(() -> new UsageException("That rule is no longer on offer."));
-        office.roster().allowFromNowOn(hosted, (Question.Permission) question, rule);
     }
 
     private void option(Call call) {

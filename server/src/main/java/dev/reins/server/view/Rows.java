@@ -10,12 +10,8 @@ import dev.reins.client.model.SessionState;
 import dev.reins.client.model.Status;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.ToolContent;
-import dev.reins.workbench.history.Typed;
-import dev.reins.workbench.wording.Escapes;
-import dev.reins.workbench.wording.Outcomes;
 import dev.reins.workbench.wording.Titles;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -36,7 +32,6 @@ public final class Rows {
 
     private static final int MOST = 4 * STEP;
     private static final int MAX_DEPTH = 8;
-    private static final int MAX_PLAIN_CHARS = 100_000;
 
     private static final class Drawn {
         final Map<Integer, Markdown> texts = new HashMap<>();
@@ -144,111 +139,12 @@ public final class Rows {
         List<Object> from = List.of(entry, terminals, open);
         if (!from.equals(kept.from)) {
             kept.from = from;
-            kept.row = draw(entry, terminals, open, kept, state).with("id", id).with("opened", open);
+            kept.row = new EntryView(workspace, open, kept.texts)
+                    .of(entry, terminals, state)
+                    .with("id", id)
+                    .with("opened", open);
         }
         return kept.row;
-    }
-
-    private Json draw(Entry entry, List<Entry.Terminal> terminals, boolean open, Drawn kept, SessionState state) {
-        return switch (entry) {
-            case Entry.Message message -> message(message, open, kept);
-            case Entry.ToolCall call -> new ToolView(workspace, open).of(call, terminals);
-            case Entry.Terminal terminal -> new ToolView(workspace, open).of(terminal);
-            case Entry.Plan plan -> plan(plan);
-            case Entry.Notice notice ->
-                Json.object(
-                        "kind", "notice",
-                        "severity", notice.severity(),
-                        "title",
-                                plain(
-                                        notice.severity().equals("error")
-                                                ? Outcomes.gist(notice.title())
-                                                : notice.title()),
-                        "text", plain(requireNonNullElse(notice.description(), "")));
-            case Entry.Summary summary ->
-                Json.object(
-                        "kind", "summary", "title", "Summary of turn " + summary.turn(), "text", plain(summary.text()));
-            case Entry.Compaction compaction ->
-                aside(
-                        "compaction",
-                        compaction.status().equals(Status.COMPLETED)
-                                ? "Context compacted"
-                                : compaction.status().isFinal() ? "Compaction failed" : "Compacting the context",
-                        compaction.error() == null
-                                ? compaction.summary()
-                                : List.of(new Content.Text(compaction.error())),
-                        open,
-                        kept);
-            case Entry.Relay relay -> aside("relay", route(relay, state), relay.content(), open, kept);
-            case Entry.Unknown unknown ->
-                aside(
-                        "unknown",
-                        "Something that Reins does not know",
-                        List.of(new Content.Text("    " + unknown.json())),
-                        open,
-                        kept);
-            case Entry.Subagent _ -> throw new IllegalArgumentException("A subagent's row is drawn from its own state");
-        };
-    }
-
-    private Json message(Entry.Message message, boolean open, Drawn kept) {
-        return switch (message.role()) {
-            case USER ->
-                Json.object(
-                        "kind",
-                        "user",
-                        "text",
-                        plain(Typed.text(message)),
-                        "media",
-                        Media.listed(Media.of(message), true));
-            case AGENT -> Json.object("kind", "agent", "parts", parts(message.content(), kept));
-            case THOUGHT -> aside("thought", "Thinking", message.content(), open, kept);
-        };
-    }
-
-    /** Words that are folded away until they are asked for. */
-    private static Json aside(String about, String title, List<Content> content, boolean open, Drawn kept) {
-        String text = Content.textOf(content).strip();
-        return Json.object(
-                "kind",
-                "aside",
-                "about",
-                about,
-                "title",
-                title,
-                "gist",
-                Texts.line(text.substring(text.lastIndexOf("\n\n") + 1), 160).replaceAll("\\*\\*|`", ""),
-                "parts",
-                open ? parts(content, kept) : List.of());
-    }
-
-    private static List<Json> parts(List<Content> content, Drawn kept) {
-        List<Json> parts = new ArrayList<>();
-        int media = 0;
-        for (Content piece : content) {
-            parts.add(
-                    piece instanceof Content.Text(String text)
-                            ? kept.texts
-                                    .computeIfAbsent(parts.size(), _ -> new Markdown())
-                                    .render(text)
-                            : Media.named(piece, media++));
-        }
-        return parts;
-    }
-
-    static Json plan(Entry.Plan plan) {
-        return Json.object(
-                "kind", "plan",
-                "steps",
-                        plan.steps().stream()
-                                .limit(500)
-                                .map(step -> Json.object(
-                                        "text",
-                                        Texts.line(step.text(), 1000),
-                                        "status",
-                                        step.status().value()))
-                                .toList(),
-                "blocks", Markdown.of(requireNonNullElse(plan.markdown(), requireNonNullElse(plan.path(), ""))));
     }
 
     private Json subagent(String id, Entry.Subagent subagent, @Nullable SessionState inner, int depth) {
@@ -271,7 +167,7 @@ public final class Rows {
                 "opened",
                 open,
                 "title",
-                name(subagent),
+                EntryView.name(subagent),
                 "gist",
                 Texts.line(
                         entries.isEmpty() ? requireNonNullElse(subagent.description(), "") : step(entries.getLast()),
@@ -294,26 +190,5 @@ public final class Rows {
             case Entry.Notice notice -> notice.title();
             default -> "";
         };
-    }
-
-    private static String name(Entry.Subagent subagent) {
-        return Texts.line(requireNonNullElse(subagent.title(), subagent.sessionId()), 200);
-    }
-
-    private static String route(Entry.Relay relay, SessionState state) {
-        boolean outward = state.id().equals(relay.sender());
-        String other = outward ? relay.recipient() : relay.sender();
-        return (outward ? "To " : "From ")
-                + state.entries().reversed().stream()
-                        .flatMap(entry -> entry instanceof Entry.Subagent each
-                                        && each.sessionId().equals(other)
-                                ? Stream.of(name(each))
-                                : Stream.empty())
-                        .findFirst()
-                        .orElse("the agent");
-    }
-
-    private static String plain(String text) {
-        return Escapes.strip(Texts.cut(text, MAX_PLAIN_CHARS)).strip();
     }
 }

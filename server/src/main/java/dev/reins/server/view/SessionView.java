@@ -135,7 +135,7 @@ public final class SessionView {
         return Json.object(
                 "entries", state.entries().size(),
                 "usage", state.usage() == null ? null : ModelJson.of(state.usage()),
-                "plan", plan == null ? null : Rows.plan(plan).get("steps"),
+                "plan", plan == null ? null : EntryView.plan(plan).get("steps"),
                 "ending",
                         turn == null
                                 ? null

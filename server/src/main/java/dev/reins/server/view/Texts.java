@@ -32,7 +32,8 @@ public final class Texts {
         return text.length() <= most ? text : head(text, most) + "… <" + (text.length() - most) + " more characters>";
     }
 
-    static String line(String text, int most) {
+    /** The start of a text as one line. */
+    public static String line(String text, int most) {
         String line = DIRECTIONS.matcher(Escapes.oneLine(head(text, 4 * most))).replaceAll("");
         return line.length() <= most ? line : head(line, most) + "…";
     }

@@ -17,10 +17,15 @@ public final class Audit {
 
     /** The acts in order. A turn's changes follow its end. */
     public static List<Act> of(Workbench workbench, SavedSession session) {
+        return read(workbench, session).acts();
+    }
+
+    /** An auditor that has read all of it. */
+    public static Auditor read(Workbench workbench, SavedSession session) {
         Auditor auditor = new Auditor(Typed::text);
         workbench.history().visit(session, auditor::read);
         addChanges(auditor, new Ledgers(workbench), session, Instant.MAX);
-        return auditor.acts();
+        return auditor;
     }
 
     /** The snapshots of the turns that a fork began with are its original's, which may have gone on since. */

@@ -90,6 +90,44 @@ public final class Roster implements AutoCloseable {
         return hosted;
     }
 
+    /**
+     * Starts afresh a session of the roster's own that could not be opened, under a plan that has the settings and the
+     * sign-ins as they are now. It keeps its id and its waiting prompts.
+     */
+    public void retry(Hosted failed, Plan plan) {
+        Hosted next;
+        boolean last;
+        synchronized (this) {
+            if (failed.phase() != Hosted.Phase.FAILED || !all.contains(failed)) {
+                return;
+            }
+            last = retireIfLast(failed);
+            next = new Hosted(failed.id(), plan, sessions.linkFor(plan), new Owner(), this::changed);
+            synchronized (failed) {
+                failed.detach();
+                next.start();
+                failed.prompts().waiting().forEach(early -> next.prompts().send(early.prompt(), false));
+            }
+            all.replaceAll(each -> each.equals(failed) ? next : each);
+        }
+        changed();
+        if (last) {
+            sessions.stop(failed.link());
+        }
+    }
+
+    /** Whether the roster has started its agent, and for no other session. */
+    private boolean retireIfLast(Hosted hosted) {
+        boolean last = hosted.isOwned()
+                && all.stream()
+                        .noneMatch(
+                                other -> !other.equals(hosted) && other.link().equals(hosted.link()));
+        if (last) {
+            sessions.retire(hosted.link());
+        }
+        return last;
+    }
+
     /** Takes in a session that somebody else has opened and will close. They call {@link #remove} before that. */
     public Hosted adopt(OpenSession open, Plan plan, AgentLink link) {
         Hosted hosted = new Hosted(newKey(), plan, link, null, this::changed);
@@ -113,11 +151,7 @@ public final class Roster implements AutoCloseable {
             if (!all.remove(hosted)) {
                 return;
             }
-            last = hosted.isOwned()
-                    && all.stream().noneMatch(other -> other.link().equals(link));
-            if (last) {
-                sessions.retire(link);
-            }
+            last = retireIfLast(hosted);
         }
         OpenSession open = hosted.detach();
         try {

@@ -237,7 +237,9 @@ public final class Planner {
         String id = wish.template() != null || !fresh
                 ? wish.template()
                 : workbench.settings().defaultTemplate();
-        if (id != null && !templates.containsKey(id)) {
+        if (Wish.NO_TEMPLATE.equals(id)) {
+            return null;
+        } else if (id != null && !templates.containsKey(id)) {
             throw new UsageException("There is no template \"" + id + "\". " + Spelling.hint(id, templates.keySet())
                     + (templates.isEmpty()
                             ? "`reins config` shows how to write one."

@@ -29,6 +29,9 @@ public record Wish(
         boolean save,
         Reach reach) {
 
+    /** As the {@code template}, turns down the default one. */
+    public static final String NO_TEMPLATE = "";
+
     /** A wish that says nothing of rooms or of a remote workspace. */
     public Wish(
             @Nullable Who agent,

@@ -1,7 +1,9 @@
 // The calls of dev.reins.server.calls.
 
 import { useEffect, useRef, useState } from 'preact/hooks';
+import { useStore } from '../state/store.mjs';
 import { toast } from '../ui/toasts.mjs';
+import { comebacks } from './view.mjs';
 
 const USUAL_LIMIT = { seconds: 30, words: '30 seconds' };
 const LONG_LIMIT = { seconds: 900, words: '15 minutes' };
@@ -48,8 +50,8 @@ export const messageOf = (failure) => (failure instanceof Error ? failure.messag
 export const act = (name, args) => call(name, args).catch((failure) => toast(messageOf(failure), { tone: 'bad' }));
 
 /**
- * The result of a call, which is made again when its arguments or the stamp change. One call runs at a time, and the
- * last result stays until the next is there.
+ * The result of a call, which is made again when its arguments or the stamp change, or a lost connection is back. One
+ * call runs at a time, and the last result stays until the next is there.
  * @param {string} name
  * @param {object} args
  * @param {unknown} [stamp]
@@ -65,6 +67,6 @@ export function useCall(name, args, stamp) {
       setOutcome(await call(name, args).then((result) => ({ result }), (failure) => ({ error: messageOf(failure) })));
     });
     return () => void (wanted = false);
-  }, [name, JSON.stringify(args), stamp]);
+  }, [name, JSON.stringify(args), stamp, useStore(comebacks)]);
   return outcome;
 }

@@ -12,6 +12,9 @@ const LONGEST_RETRY_MS = 4000;
 export const view = store(/** @type {View | undefined} */ (undefined));
 export const connection = store(/** @type {'connecting' | 'open' | 'lost' | 'refused'} */ ('connecting'));
 
+/** How often the connection has come back. */
+export const comebacks = store(0);
+
 /** What this window asks to see. `from` is the place of the first row, or null to follow the latest. */
 export const watch = store({
   session: '',
@@ -47,6 +50,7 @@ function open() {
   own.onmessage = ({ data }) => {
     clearTimeout(timer);
     timer = setTimeout(lost, SILENT_MS);
+    if (failures) comebacks.set(comebacks.get() + 1);
     failures = 0;
     view.set(patched(view.get(), JSON.parse(data)));
     connection.set('open');

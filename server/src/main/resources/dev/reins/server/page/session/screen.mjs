@@ -42,7 +42,7 @@ export function SessionScreen({ session }) {
       <${Conversation} key=${session.id} session=${session} />
       <div class="dock">
         <${Status} session=${session} />
-        <${Shortfalls} key="shortfalls ${session.id}" shortfalls=${session.shortfalls} />
+        <${Shortfalls} session=${session} />
         <${Standing} session=${session} />
         <${Questions} session=${session} />
         <${Queue} session=${session} />

@@ -5,6 +5,7 @@ import { useState } from 'preact/hooks';
 import { Counts } from '../conversation/diff.mjs';
 import { act } from '../link/call.mjs';
 import { panel } from '../state/place.mjs';
+import { store, useStore } from '../state/store.mjs';
 import { Button, Callout, CopyButton, Field, submitting } from '../ui/controls.mjs';
 import { Spinner } from '../ui/icons.mjs';
 import { counted, duration } from '../ui/words.mjs';
@@ -46,22 +47,25 @@ function Installing({ agent, download: { stage, version, bytes, total } }) {
   </p>`;
 }
 
+const dismissed = store(/** @type {string[]} */ ([]));
+
 /**
  * Such as a template that has changed. The Runtime panel keeps them once they are dismissed.
- * @param {{shortfalls?: string[]}} props
+ * @param {{session: Session}} props
  */
-export function Shortfalls({ shortfalls = [] }) {
-  const [dismissed, setDismissed] = useState(false);
-  if (dismissed || !shortfalls.length) return null;
+export function Shortfalls({ session: { id, shortfalls = [] } }) {
+  const mark = JSON.stringify([id, shortfalls]);
+  const marks = useStore(dismissed);
+  if (marks.includes(mark) || !shortfalls.length) return null;
   return html`<${Callout} tone="warning">
     ${shortfalls.map((text) => html`<p>${text}</p>`)}
-    <div class="actions"><${Button} small onClick=${() => setDismissed(true)}>Dismiss<//></div>
+    <div class="actions"><${Button} small onClick=${() => dismissed.set([...marks, mark])}>Dismiss<//></div>
   <//>`;
 }
 
 /** @param {{session: Session}} props */
 export function Standing({ session: { id: session, phase, problem, signIn, owned, saved, entries } }) {
-  if (signIn && (signIn.underWay || problem?.needsSignIn)) return html`<${SigningIn} session=${session} signIn=${signIn} why=${problem?.text} />`;
+  if (signIn && (signIn.underWay || problem?.needsSignIn)) return html`<${SigningIn} session=${session} signIn=${signIn} why=${problem?.text} opened=${phase !== 'failed'} />`;
   if (phase === 'elsewhere') {
     return html`<${Callout}>
       <p>This session is open in another Reins, so it is read-only here. You can go on with it once that has ended, or after <code>/share</code> there.</p>
@@ -81,8 +85,8 @@ export function Standing({ session: { id: session, phase, problem, signIn, owned
   <//>`;
 }
 
-/** @param {{session: string, signIn: SignIn, why?: string}} props */
-function SigningIn({ session, signIn: { command, methods, underWay }, why }) {
+/** @param {{session: string, signIn: SignIn, why?: string, opened: boolean}} props */
+function SigningIn({ session, signIn: { command, methods, underWay }, why, opened }) {
   const cancel = html`<${Button} small onClick=${() => act('sign-in.cancel', { session })}>Cancel<//>`;
   return html`<section class="card" aria-label="Sign in">
     <h2 class="card-title">Sign in to the agent</h2>
@@ -98,7 +102,7 @@ function SigningIn({ session, signIn: { command, methods, underWay }, why }) {
               </div>
               <p>${methods.length ? 'Or run' : 'Run'} this in a terminal on the hub's machine, and then try again:</p>
               <div class="command"><code>${command}</code><${CopyButton} label="Copy the command" text=${() => command} /></div>
-              <div class="actions leading"><${Button} small onClick=${() => act('queue.resume', { session })}>Try again<//></div>`}
+              <div class="actions leading"><${Button} small onClick=${() => act(opened ? 'queue.resume' : 'start', { session })}>Try again<//></div>`}
     </div>
   </section>`;
 }

@@ -68,7 +68,7 @@ function AgentFields({ draft }) {
           ${!remote && html`<${Text} draft=${draft} id="cwd" label="Its process runs in" code placeholder="Where Reins was started" />`}
           <${Text} draft=${draft} id="protocol" label="Protocol" choices=${PROTOCOLS} usual="1" />
         </div>
-        <div class="rows">
+        <div class="setting-rows">
           <${Switch} draft=${draft} id="local_workspace" usual=${!remote} label="Works on this machine's files" hint="Only then does Reins serve it files and terminals." />
         </div>
         <${Rules} list=${itemsOf(draft, 'permissions.rules')} hint="They are added to the general ones for this agent's sessions." />

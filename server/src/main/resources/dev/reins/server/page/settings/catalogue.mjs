@@ -38,7 +38,7 @@ export function Catalogue({ offline, customise }) {
   };
   return html`${found.length > 0 &&
     html`<${Group} title="Found on this machine" hint="Adding one saves its command, which then stays as it is.">
-      <ul class="rows">${found.map(row)}</ul>
+      <ul class="setting-rows">${found.map(row)}</ul>
     <//>`}
     <${Group} title="Catalogue" hint=${offline ? 'Reins is offline, so these are the agents that it knows already.' : 'A session can use these without adding them.'}
       action=${!offline && html`<${Button} small icon="redo" onClick=${() => offers.load({ refresh: true })}>Refresh<//>`}>

@@ -38,7 +38,7 @@ export function Reviewer({ draft, at, nobody = "The session's own agent" }) {
     draft.set(inline, value === 'i', false);
   };
   const byTool = /^[si]/.test(who);
-  return html`<div class="rows">
+  return html`<div class="setting-rows">
       <${Switch} draft=${draft} id="${at}.enabled" usual label="Use a reviewer" hint="When it is off, the mode Review leaves every request to you." />
     </div>
     <div class="columns">
@@ -52,7 +52,7 @@ export function Reviewer({ draft, at, nobody = "The session's own agent" }) {
 /** @param {{draft: Draft}} props */
 export function Helper({ draft }) {
   const off = !draft.value('assistant_agent.enabled');
-  return html`<div class="rows">
+  return html`<div class="setting-rows">
       <${Switch} draft=${draft} id="assistant_agent.enabled" label="Use a helper" hint="It runs beside your sessions, and its prompts count towards your usage." />
       <${Switch} draft=${draft} id="assistant_agent.generate_session_titles" usual disabled=${off} label="Write titles" />
       <${Switch} draft=${draft} id="assistant_agent.summarize_turns" usual disabled=${off} label="Summarise turns" />

@@ -33,7 +33,7 @@ export const Switch = ({ draft, id, usual = false, ...rest }) =>
 /** @param {{label: string, value: string, options: {value: string, name: string, hint?: string}[], onValue: (value: string) => unknown}} props */
 export function Options({ label, value, options, onValue }) {
   const name = useId();
-  return html`<div class="rows" role="radiogroup" aria-label=${label}>
+  return html`<div class="setting-rows" role="radiogroup" aria-label=${label}>
     ${options.map(
       (option) => html`<${Check} type="radio" name=${name} label=${option.name} hint=${option.hint} checked=${option.value === value} onValue=${() => onValue(option.value)} />`,
     )}
@@ -60,7 +60,7 @@ export const Row = ({ title, detail, children }) =>
   </li>`;
 
 /** @param {{none: string, children: ComponentChildren[]}} props */
-export const Rows = ({ none, children }) => (children.length ? html`<ul class="rows">${children}</ul>` : html`<p class="rows none">${none}</p>`);
+export const Rows = ({ none, children }) => (children.length ? html`<ul class="setting-rows">${children}</ul>` : html`<p class="setting-rows none">${none}</p>`);
 
 /** Call it before the focused control goes away: the focus moves to the heading of its group. */
 export function keepFocus() {

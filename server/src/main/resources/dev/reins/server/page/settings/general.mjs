@@ -28,7 +28,7 @@ const savedAtOnce = (general, id) => ({
 export const Access = ({ settings, draft }) =>
   html`<${SectionForm} draft=${draft}>
     <${Group} title="What Reins does for an agent" hint="Most agents also use the disk themselves, so this is no sandbox.">
-      <div class="rows">
+      <div class="setting-rows">
         <${Switch} draft=${draft} id="serve.read_files" usual label="Read files" hint="Inside the workspace and the additional directories." />
         <${Switch} draft=${draft} id="serve.write_files" usual label="Write files" hint="Each write is subject to your permissions." />
         <${Switch} draft=${draft} id="serve.terminals" usual label="Run terminals" hint="Each command is subject to your permissions." />

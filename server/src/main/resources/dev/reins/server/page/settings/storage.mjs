@@ -61,7 +61,7 @@ function Use({ sessions, pinned, bytes, journals, folder, limit }) {
   const rest = Math.max(0, bytes - journals);
   /** @param {number} part */
   const share = (part) => ({ width: `${(100 * part) / Math.max(bytes, limit, 1)}%`, minWidth: part ? '3px' : 0 });
-  return html`<div class="rows storage-use">
+  return html`<div class="setting-rows storage-use">
     <p><strong>${size(bytes)}</strong> ${limit > 0 && `of ${size(limit)} `}in ${counted(sessions, 'session')}${pinned > 0 && `, ${pinned} pinned`}</p>
     <div class="storage-bar" aria-hidden="true"><span class="journals" style=${share(journals)} /><span class="snapshots" style=${share(rest)} /></div>
     <ul class="hint">

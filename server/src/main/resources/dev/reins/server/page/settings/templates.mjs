@@ -56,7 +56,7 @@ function TemplateFields({ draft }) {
     <${ServerChoice} draft=${draft} />
     <${Folders} list=${itemsOf(draft, 'additional_directories')} hint="They are added to the general ones." />
     <${Group} title="Permissions">
-      <div class="rows">
+      <div class="setting-rows">
         <${Switch} draft=${draft} id="permissions" onValue=${own('permissions')} label="Has its own permissions" hint="They replace the general ones, whose deny and ask rules still hold." />
       </div>
       ${draft.value('permissions') && html`<${Mode} draft=${draft} />`}
@@ -65,7 +65,7 @@ function TemplateFields({ draft }) {
     html`<${Rules} list=${itemsOf(draft, 'permissions.rules')} />
       <${Group} title="Reviewer"><${Reviewer} draft=${draft} at="permissions.review_agent" /><//>`}
     <${Group} title="Helper">
-      <div class="rows"><${Switch} draft=${draft} id="assistant_agent" onValue=${own('assistant_agent')} label="Has its own helper settings" /></div>
+      <div class="setting-rows"><${Switch} draft=${draft} id="assistant_agent" onValue=${own('assistant_agent')} label="Has its own helper settings" /></div>
       ${draft.value('assistant_agent') && html`<${Helper} draft=${draft} />`}
     <//>`;
 }
@@ -78,7 +78,7 @@ function ServerChoice({ draft }) {
   /** @param {string[] | null} names */
   const choose = (names) => draft.set('mcp_servers', names, null);
   return html`<${Group} title="MCP servers">
-    <div class="rows">
+    <div class="setting-rows">
       <div class="switch-row"><${Check} role="switch" label="Uses every server" checked=${!chosen} onValue=${(/** @type {boolean} */ on) => choose(on ? null : [])} /></div>
       ${chosen &&
       servers.map(

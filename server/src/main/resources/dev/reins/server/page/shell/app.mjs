@@ -34,8 +34,9 @@ export function App() {
       <main inert=${covered}>
         ${!shown ? html`<${Pending} />` : id ? html`<${SessionScreen} session=${session} />` : html`<${Screen} detail=${detail} />`}
       </main>
+      <${Toasts} />
     </div>
-    <${Dialogs} /><${Toasts} />`;
+    <${Dialogs} />`;
 }
 
 /** @param {{mistake?: View['mistake']}} props */

@@ -88,7 +88,7 @@ function StartForm({ starters, folder, onMore }) {
       <p class="lead">Choose an agent and a folder. Sessions keep running when you switch between them.</p>
     </div>
     ${templates.length > 0 &&
-    html`<${Field} label="Template" value=${template} onValue=${setTemplate} choices=${starters.template ? templates : [{ value: '', name: 'None' }, ...templates]}
+    html`<${Field} label="Template" value=${template} onValue=${setTemplate} choices=${[{ value: '', name: 'None' }, ...templates]}
       hint=${[recipe?.description, recipe?.agent && `It starts ${recipe.agent}.`].filter(Boolean).join(' ')} />`}
     <fieldset hidden=${Boolean(recipe?.agent)}>
       <legend>Agent</legend>

@@ -1,0 +1,76 @@
+package dev.reins.server.calls;
+
+import dev.reins.client.Rule;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.Answer;
+import dev.reins.client.model.Question;
+import dev.reins.server.view.QuestionView;
+import dev.reins.workbench.roster.Hosted;
+import dev.reins.workbench.share.Guests;
+import dev.reins.workbench.usage.UsageException;
+import java.util.List;
+import java.util.Map;
+
+/** Answering the agent's questions, and saying what is granted without one. */
+record QuestionCalls(Office office) {
+    void addTo(Calls calls) {
+        calls.forSession("answer", this::answer);
+        calls.forOwner("approve", Calls.doing(call -> office.hosted(call).approve(call.text("mode"))));
+        calls.forOwner("rule", Calls.doing(this::rule));
+    }
+
+    private Question question(Call call) {
+        return office.hosted(call).questions().stream()
+                .filter(question -> QuestionView.idOf(question).equals(call.text("question")))
+                .findFirst()
+                .orElseThrow(QuestionCalls::settled);
+    }
+
+    private static UsageException settled() {
+        return new UsageException("That question has been settled already.");
+    }
+
+    /** A form with mistakes stays open, and they are told by field. */
+    private Json answer(Call call) {
+        Question question = question(call);
+        Map<String, Json> values = call.args().get("values").fields();
+        Answer answer = switch (call.text("answer")) {
+            case "choose" -> new Answer.Choose(call.text("option"));
+            case "accept" -> Answer.accept(values);
+            case "decline" -> Answer.decline();
+            default -> Answer.cancel();
+        };
+        if (question instanceof Question.Permission request
+                && answer instanceof Answer.Choose(String chosen)
+                && !request.options().stream()
+                        .filter(option -> option.id().equals(chosen))
+                        .allMatch(Guests::mayChoose)) {
+            call.access().requireOwner();
+        } else if (question instanceof Question.Form form && answer instanceof Answer.Accept) {
+            List<String> problems = form.fields().stream()
+                    .map(field -> field.problemWith(values.getOrDefault(field.name(), field.defaultValue()))
+                            .orElse(""))
+                    .toList();
+            if (!problems.stream().allMatch(String::isEmpty)) {
+                return Json.object("problems", problems);
+            }
+        }
+        office.workbench().surroundings().masker().rememberAnswer(question, answer);
+        if (!office.hosted(call).link().client().answer(question, answer)) {
+            throw settled();
+        }
+        return Json.object();
+    }
+
+    private void rule(Call call) {
+        Hosted hosted = office.hosted(call);
+        Question question = question(call);
+        Rule rule = QuestionView.rules(
+                        hosted, question, office.workbench().surroundings().masker())
+                .stream()
+                .filter(each -> each.toString().equals(call.text("rule")))
+                .findFirst()
+                .orElseThrow(() -> new UsageException("That rule is no longer on offer."));
+        office.roster().allowFromNowOn(hosted, (Question.Permission) question, rule);
+    }
+}
