@@ -24,10 +24,11 @@ function useCalm(value) {
   const [calm, setCalm] = useState(value);
   const changedAt = useRef(0);
   useEffect(() => {
+    // A delay is taken as 32 bits, so one that is far below zero can come out as weeks.
     const timer = setTimeout(() => {
-      changedAt.current = Date.now();
+      changedAt.current = performance.now();
       setCalm(value);
-    }, changedAt.current + REFRESH_MS - Date.now());
+    }, Math.max(0, changedAt.current + REFRESH_MS - performance.now()));
     return () => clearTimeout(timer);
   }, [value]);
   return calm;
