@@ -118,9 +118,9 @@ public final class AcpClient implements AutoCloseable {
         return core.hooks.around(
                 "The sign-in was not sent",
                 methodId,
-                Hooks.unchanging((hook, client) -> hook.beforeSignIn(client, methodId)),
+                Hooks.unchanging((hook, client) -> hook.beforeAuthenticate(client, methodId)),
                 this::signIn,
-                done -> (hook, client) -> hook.afterSignIn(client, methodId));
+                done -> (hook, client) -> hook.afterAuthenticate(client, methodId));
     }
 
     private CompletableFuture<Void> signIn(String methodId) {

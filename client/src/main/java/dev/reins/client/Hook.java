@@ -32,10 +32,10 @@ public interface Hook {
     default void afterInitialize(AcpClient client, AgentInfo agent) throws Exception {}
 
     /** {@link AcpClient#authenticate} is about to be sent. */
-    default void beforeSignIn(AcpClient client, String methodId) throws Exception {}
+    default void beforeAuthenticate(AcpClient client, String methodId) throws Exception {}
 
     /** The agent has accepted the sign-in. */
-    default void afterSignIn(AcpClient client, String methodId) throws Exception {}
+    default void afterAuthenticate(AcpClient client, String methodId) throws Exception {}
 
     /**
      * A session is about to be created, loaded, resumed or forked. One that a restart or a reconnect resumes is open already.

@@ -54,9 +54,10 @@ class ClientHookTest extends Stage {
         client.close();
 
         assertThat(String.join(" ", calls))
-                .isEqualTo("beforeConnect afterConnect beforeInitialize afterInitialize beforeSignIn afterSignIn"
-                        + " beforeSession afterSession beforePrompt turnBegan afterPrompt"
-                        + " beforeDisconnect afterDisconnect");
+                .isEqualTo(
+                        "beforeConnect afterConnect beforeInitialize afterInitialize beforeAuthenticate afterAuthenticate"
+                                + " beforeSession afterSession beforePrompt turnBegan afterPrompt"
+                                + " beforeDisconnect afterDisconnect");
     }
 
     @Test
