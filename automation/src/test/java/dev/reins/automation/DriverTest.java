@@ -185,6 +185,18 @@ class DriverTest {
     }
 
     @Test
+    void aWorkspaceThatItsRepositoryIgnoresStillGivesAPatch() {
+        sh(root, "git init -q; echo work >.gitignore");
+        TaskResult result = driver(peer -> {
+                    sh(work, "echo 1 >new");
+                    peer.end();
+                })
+                .run(task);
+
+        assertThat(sh(root, "git apply --numstat " + result.patch().path())).isEqualTo("1\t0\twork/new");
+    }
+
+    @Test
     void whatCannotStartIsAResultToo() {
         Driver missing =
                 Driver.of(AgentCommand.of("no-such-agent"), Policy.all()).withArtifacts(root.resolve("out"));

@@ -134,9 +134,15 @@ public final class Worktree {
         });
     }
 
-    /** Fails if the folder's repository has no commit to make a worktree of. */
-    public static void requireCommit(Path folder, Map<String, String> env) {
-        Disk.attempt("make a worktree of " + folder, () -> head(Git.in(folder, env)));
+    /** Fails if the repository has no commit, or if it ignores the folder, so that work there would be in no patch. */
+    public static void requireUsable(Path folder, Map<String, String> env) {
+        Disk.attempt("use a worktree of " + folder, () -> {
+            Git git = Git.in(folder, env);
+            if (!Files.exists(folder.resolve(".git")) && git.attempt("check-ignore", "--quiet", ".").status == 0) {
+                throw new IOException("the repository around it ignores that folder; make it a repository of its own");
+            }
+            return head(git);
+        });
     }
 
     private static String head(Git git) throws IOException {

@@ -72,14 +72,18 @@ class BatchTest {
                 "{\"id\": \"f\",",
                 good.with("id", "g").with("check", Json.array("test", 1)),
                 good.with("id", "h").with("prompt", null),
-                task("i", "hello"));
+                task("i", "hello"),
+                good.with("id", "j")
+                        .with(
+                                "cwd",
+                                Files.createDirectory(work.resolve("old.log")).toString()));
         Reins.Result run = reins.run("batch", "tasks.jsonl", "--offline");
 
         assertThat(run.exit()).isEqualTo(2);
         assertThat(run.out()).isEmpty();
         assertThat(run.err())
                 .containsSubsequence(
-                        "9 bad lines",
+                        "10 bad lines",
                         "line 3: The id \"good\" is that of line 1",
                         "line 4: A task has no key \"chek\"",
                         "line 5: ",
@@ -91,7 +95,9 @@ class BatchTest {
                         "line 8: Not JSON",
                         "line 9: \"check\"",
                         "line 10: \"prompt\" is missing",
-                        "line 11: It has no \"agent\"");
+                        "line 11: It has no \"agent\"",
+                        "line 12: ",
+                        "ignores that folder");
         assertThat(folder.resolve("home/data/batches")).doesNotExist();
     }
 

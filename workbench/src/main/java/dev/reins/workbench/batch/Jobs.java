@@ -104,7 +104,7 @@ final class Jobs {
         } else if (!Ledger.inRepository(cwd)) {
             throw new UsageException("The workspace " + cwd + " is not in a git repository, which a worktree needs.");
         }
-        Worktree.requireCommit(cwd, workbench.surroundings().env());
+        Worktree.requireUsable(cwd, workbench.surroundings().env());
         usable.add(cwd);
         return cwd;
     }
