@@ -14,7 +14,6 @@ import dev.reins.client.transport.AgentCommand;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,8 +36,7 @@ import org.jspecify.annotations.Nullable;
  * cache, which is used with a warning when the registry cannot be had.
  */
 public final class Catalogue {
-    private static final URI OFFICIAL =
-            URI.create("https://cdn.agentclientprotocol.com/registry/v1/latest/registry.json");
+    static final URI OFFICIAL = URI.create("https://cdn.agentclientprotocol.com/registry/v1/latest/registry.json");
     private static final Duration STALL = Duration.ofSeconds(30);
 
     private final Machine machine;
@@ -50,7 +48,7 @@ public final class Catalogue {
     private final Releases releases;
     private final Merger merger;
 
-    private Catalogue(Builder builder) {
+    Catalogue(CatalogueBuilder builder) {
         machine = Machine.with(builder.env);
         custom = new LinkedHashMap<>(builder.custom);
         address = builder.registry;
@@ -71,8 +69,8 @@ public final class Catalogue {
     }
 
     /** Starts to describe a catalogue. */
-    public static Builder builder() {
-        return new Builder();
+    public static CatalogueBuilder builder() {
+        return new CatalogueBuilder();
     }
 
     /** The agents by what is in the cache, with the user's own first. It asks nobody. */
@@ -224,71 +222,5 @@ public final class Catalogue {
 
     private Index index() {
         return Index.read(registry.content(), machine.platform());
-    }
-
-    /** Describes a {@link Catalogue}. Every part is optional. */
-    public static final class Builder {
-        private final Map<String, AgentCommand> custom = new LinkedHashMap<>();
-        private final Map<String, String> env = new HashMap<>();
-        private @Nullable Path cache;
-        private URI registry = OFFICIAL;
-        private boolean offline;
-        private Consumer<String> warnings = warning -> {};
-        private Consumer<Download> progress = download -> {};
-
-        private Builder() {}
-
-        /** Where the registry and native agents are kept. The default is {@code reins} in the XDG cache folder. */
-        public Builder cache(Path folder) {
-            cache = folder.toAbsolutePath();
-            return this;
-        }
-
-        /** Replaces the official registry. It is read only over HTTPS, or over HTTP on loopback. */
-        public Builder registry(URI address) {
-            registry = address;
-            return this;
-        }
-
-        /** Whether to do without the network. An agent, and the {@code npx} that starts it, may still use it. */
-        public Builder offline(boolean offline) {
-            this.offline = offline;
-            return this;
-        }
-
-        /** Adds variables to those of this process, both for the catalogue and for its agents. */
-        public Builder env(Map<String, String> variables) {
-            env.putAll(variables);
-            return this;
-        }
-
-        /**
-         * Adds an agent of the user's own.
-         *
-         * @throws IllegalArgumentException if one has this id already
-         */
-        public Builder custom(String id, AgentCommand command) {
-            if (custom.putIfAbsent(id, command) != null) {
-                throw new IllegalArgumentException("There is a custom agent \"" + id + "\" already.");
-            }
-            return this;
-        }
-
-        /** Is told, on any thread, what went wrong without stopping the work. */
-        public Builder onWarning(Consumer<String> listener) {
-            warnings = listener;
-            return this;
-        }
-
-        /** Is told often, on the installing thread, how far a download has come. */
-        public Builder onDownload(Consumer<Download> listener) {
-            progress = listener;
-            return this;
-        }
-
-        /** Makes the catalogue, which reads nothing until it is asked. */
-        public Catalogue build() {
-            return new Catalogue(this);
-        }
     }
 }

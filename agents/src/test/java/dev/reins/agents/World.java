@@ -43,7 +43,7 @@ abstract class World {
         site.close();
     }
 
-    Catalogue.Builder builder() {
+    CatalogueBuilder builder() {
         return Catalogue.builder()
                 .cache(folder.resolve("cache"))
                 .registry(site.at("/registry.json"))

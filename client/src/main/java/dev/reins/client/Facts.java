@@ -138,15 +138,15 @@ final class Facts {
         return request.command() == null ? null : line().problem();
     }
 
-    Reviewer.Request forReview() {
-        return new Reviewer.Request(
+    PermissionRequest forReview() {
+        return new PermissionRequest(
                 request,
                 workspace.realRoots(),
                 tool,
                 request.command(),
-                new Reviewer.Place(cwd.start(), cwd.inside()),
+                new PermissionRequest.Place(cwd.start(), cwd.inside()),
                 files().stream()
-                        .map(file -> new Reviewer.Place(file, workspace.contains(file)))
+                        .map(file -> new PermissionRequest.Place(file, workspace.contains(file)))
                         .toList());
     }
 }

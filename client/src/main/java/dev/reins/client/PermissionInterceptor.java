@@ -22,5 +22,5 @@ public interface PermissionInterceptor {
      *
      * @return empty to pass the request on
      */
-    Optional<Answer> intercept(Reviewer.Request request) throws Exception;
+    Optional<Answer> intercept(PermissionRequest request) throws Exception;
 }

@@ -264,7 +264,7 @@ final class Permissions {
     }
 
     private static String describe(Reviewer.Verdict verdict) {
-        String advice = switch (verdict.decision()) {
+        String advice = switch (verdict.advice()) {
             case ALLOW -> "would allow it, but sees ";
             case DENY -> "would deny it, and sees ";
             case MANUAL -> "leaves it to a person, and sees ";

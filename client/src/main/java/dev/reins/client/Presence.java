@@ -1,8 +1,8 @@
 package dev.reins.client;
 
 import dev.reins.client.dialect.RoomFrame;
-import dev.reins.client.model.Peer;
 import dev.reins.client.model.Room;
+import dev.reins.client.model.Room.Peer;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Entry;
-import dev.reins.client.model.Peer;
+import dev.reins.client.model.Room.Peer;
 import dev.reins.client.model.SessionSetup;
 import dev.reins.client.model.Traffic;
 import dev.reins.client.transport.FakeServer;

@@ -10,7 +10,7 @@ import dev.reins.client.json.Json;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.Decision;
 import dev.reins.client.model.Event;
-import dev.reins.client.model.Peer;
+import dev.reins.client.model.Room.Peer;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.Submission;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package dev.reins.client.dialect;
 
 import dev.reins.client.json.Json;
-import dev.reins.client.model.Peer;
+import dev.reins.client.model.Room.Peer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

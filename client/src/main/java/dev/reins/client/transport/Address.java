@@ -2,7 +2,7 @@ package dev.reins.client.transport;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.reins.client.model.Peer;
+import dev.reins.client.model.Room.Peer;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLDecoder;

@@ -2,7 +2,7 @@ package dev.reins.client.transport;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reins.client.model.Peer;
+import dev.reins.client.model.Room.Peer;
 import java.net.CookieManager;
 import java.net.URI;
 import java.net.http.HttpRequest;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * {@snippet :
  * RemoteAgent hub = RemoteAgent.at("wss://build.example/acp")
  *         .withHeader("Authorization", "Bearer " + token)
- *         .withRoom("release", new Peer("bot-1", "Release bot", Peer.HEADLESS));
+ *         .withRoom("release", new Room.Peer("bot-1", "Release bot", Room.Peer.HEADLESS));
  * }
  *
  * <p>A user and a password in the URL are sent as basic authentication. Redirects are not followed. No message shows the

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.reins.client.failure.AcpException;
-import dev.reins.client.model.Peer;
+import dev.reins.client.model.Room.Peer;
 import dev.reins.client.transport.FakeServer.Exchange;
 import java.io.IOException;
 import java.nio.file.Path;

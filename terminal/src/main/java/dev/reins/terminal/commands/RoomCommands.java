@@ -1,7 +1,7 @@
 package dev.reins.terminal.commands;
 
-import dev.reins.client.model.Peer;
 import dev.reins.client.model.Room;
+import dev.reins.client.model.Room.Peer;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Command;
 import dev.reins.workbench.usage.UsageException;

@@ -1,7 +1,7 @@
 package dev.reins.terminal.face;
 
 import dev.reins.agents.Download;
-import dev.reins.client.model.Peer;
+import dev.reins.client.model.Room.Peer;
 import dev.reins.client.model.Submission;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Tab;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.model.ConfigOption;
 import dev.reins.client.model.ContextUsage;
-import dev.reins.client.model.Peer;
 import dev.reins.client.model.Room;
+import dev.reins.client.model.Room.Peer;
 import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.commands.OptionCommands;
 import dev.reins.terminal.text.Line;

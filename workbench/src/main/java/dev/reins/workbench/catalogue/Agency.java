@@ -2,6 +2,7 @@ package dev.reins.workbench.catalogue;
 
 import dev.reins.agents.Agent;
 import dev.reins.agents.Catalogue;
+import dev.reins.agents.CatalogueBuilder;
 import dev.reins.agents.Download;
 import dev.reins.client.transport.AgentCommand;
 import dev.reins.workbench.home.Surroundings;
@@ -190,7 +191,7 @@ public final class Agency {
         if (catalogue == null) {
             // The JDK otherwise withholds the password in https_proxy from the very proxy that it is for.
             System.getProperties().putIfAbsent(TUNNEL_SCHEMES, "");
-            Catalogue.Builder builder = Catalogue.builder()
+            CatalogueBuilder builder = Catalogue.builder()
                     .cache(surroundings.folders().cache())
                     .offline(surroundings.offline())
                     .env(surroundings.addedEnv())

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
-import dev.reins.client.model.Peer;
+import dev.reins.client.model.Room.Peer;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.client.transport.StreamChannel;
 import dev.reins.client.transport.Transport;

@@ -3,7 +3,7 @@ package dev.reins.workbench.remote;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.agents.web.Addresses;
-import dev.reins.client.model.Peer;
+import dev.reins.client.model.Room.Peer;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.workbench.home.Surroundings;
 import dev.reins.workbench.usage.UsageException;

@@ -1,6 +1,6 @@
 package dev.reins.workbench.remote;
 
-import dev.reins.client.model.Peer;
+import dev.reins.client.model.Room.Peer;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.automation.report.ModelJson;
 import dev.reins.automation.report.Times;
-import dev.reins.client.Reviewer;
+import dev.reins.client.PermissionRequest;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Entry;
@@ -31,12 +31,12 @@ final class Payload {
     private final boolean leavesWorkspace;
 
     /** Throws an {@link AcpException} for a request that a reviewer cannot be shown in full. */
-    Payload(Reviewer.Request request, @Nullable String model, Instant now, Masker known) {
+    Payload(PermissionRequest request, @Nullable String model, Instant now, Masker known) {
         List<String> signals = new ArrayList<>();
         if (!request.cwd().inside()) {
             signals.add("cwd_outside_workspace");
         }
-        if (!request.paths().stream().allMatch(Reviewer.Place::inside)) {
+        if (!request.paths().stream().allMatch(PermissionRequest.Place::inside)) {
             signals.add("path_outside_workspace");
         }
         leavesWorkspace = !signals.isEmpty();
@@ -64,7 +64,7 @@ final class Payload {
         json = masked(whole, known, ownSecrets(whole));
     }
 
-    private static Json describe(Reviewer.Request request) {
+    private static Json describe(PermissionRequest request) {
         Question.Permission permission = request.permission();
         Entry.ToolCall call = permission.toolCall();
         return Json.object("id", permission.id(), "sessionId", requireNonNullElse(permission.sessionId(), ""))

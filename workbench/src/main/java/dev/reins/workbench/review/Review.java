@@ -1,5 +1,6 @@
 package dev.reins.workbench.review;
 
+import dev.reins.client.PermissionRequest;
 import dev.reins.client.Reviewer;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.McpServer;
@@ -68,7 +69,7 @@ public final class Review implements Reviewer, AutoCloseable {
     }
 
     @Override
-    public Verdict review(Request request) throws InterruptedException {
+    public Verdict review(PermissionRequest request) throws InterruptedException {
         if (!settings.enabled()) {
             throw new AcpException("It is turned off by review_agent in the settings.");
         }
