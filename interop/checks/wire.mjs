@@ -51,8 +51,8 @@ async function check(trial, agent, protocol) {
   }
   /** @type {{ protocol: number, rules: Rule[] }} */
   const report = JSON.parse(await output);
-  const broken = report.rules.filter(({ result }) => result === 'broken');
-  const held = report.rules.filter(({ result }) => result === 'holds').map(({ id }) => id);
+  const broken = report.rules.filter(({ status }) => status === 'broken');
+  const held = report.rules.filter(({ status }) => status === 'holds').map(({ id }) => id);
   assert.equal(report.protocol, protocol);
   assert.deepEqual(broken.map(({ id }) => id), BROKEN[`${agent} v${protocol}`] ?? [], JSON.stringify(broken));
   assert.equal(child.exitCode, broken.some(({ level }) => level === 'MUST') ? 1 : 0);

@@ -89,8 +89,9 @@ final class Steps {
     }
 
     private void apply(Json line) throws IOException {
-        if (position == 0 && number(line, "version") != VERSION) {
-            throw new IOException(file + " was written by another version of Reins");
+        if (position == 0 && number(line, "version") > VERSION) {
+            throw new IOException(file + " has format version " + line.get("version") + ", and this Reins reads up to "
+                    + VERSION + ". Update Reins to open it");
         }
         switch (line.get("step").string("")) {
             case "begin" -> {
@@ -165,7 +166,7 @@ final class Steps {
     }
 
     private static Instant time(Json line) {
-        return Instant.ofEpochMilli(Objects.requireNonNull(line.get("at").integer()));
+        return Instant.ofEpochMilli(Objects.requireNonNull(line.get("time").integer()));
     }
 
     private static List<Move> moves(Json line) {
@@ -242,7 +243,7 @@ final class Steps {
 
     private synchronized void append(String step, Json fields, boolean durably) throws IOException {
         refresh();
-        Json line = Json.object("step", step, "at", clock.millis());
+        Json line = Json.object("step", step, "time", clock.millis());
         for (Map.Entry<String, Json> field : fields.fields().entrySet()) {
             line = line.with(field.getKey(), field.getValue());
         }

@@ -81,8 +81,13 @@ public final class Worktree {
 
     private static String field(Json stored, String key) {
         String value = stored.get(key).string();
-        if (value == null || !Objects.equals(stored.get("version").integer(), (long) VERSION)) {
-            throw new ChangesException("The record of the worktree is damaged, or from another version of Reins", null);
+        if (Objects.requireNonNullElse(stored.get("version").integer(), 0L) > VERSION) {
+            throw new ChangesException(
+                    "The record has format version " + stored.get("version") + ", and this Reins reads up to " + VERSION
+                            + ". Update Reins to open it",
+                    null);
+        } else if (value == null || stored.get("version").integer() == null) {
+            throw new ChangesException("The record of the worktree is damaged", null);
         }
         return value;
     }
@@ -198,6 +203,8 @@ public final class Worktree {
 
     private static Json json(Path origin, Path path, String subfolder, String branch, String start, boolean dirty) {
         return Json.object(
+                "format",
+                "reins-worktree",
                 "version",
                 VERSION,
                 "origin",

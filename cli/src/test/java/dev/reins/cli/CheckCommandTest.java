@@ -64,7 +64,7 @@ class CheckCommandTest {
 
         assertThat(result.exit()).isEqualTo(143);
         assertThat(result.json().get("rules").items())
-                .allMatch(rule -> "skipped".equals(rule.get("result").string()));
+                .allMatch(rule -> "skipped".equals(rule.get("status").string()));
         assertThat(ProcessHandle.of(Long.parseLong(reins.read("pid").strip()))).isEmpty();
     }
 }

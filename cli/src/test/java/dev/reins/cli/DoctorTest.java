@@ -42,7 +42,7 @@ class DoctorTest {
         for (Json finding : result.json().items()) {
             assertThat(finding.get("remedy").isString())
                     .as(finding.toString())
-                    .isEqualTo(!finding.get("verdict").string().equals("ok"));
+                    .isEqualTo(!finding.get("status").string().equals("ok"));
             findings.put(finding.get("check").string(), finding);
         }
         return findings;

@@ -100,7 +100,7 @@ class LoginTest {
         Reins.Result login = reins.run("login", "--offline", "--method", "key");
         assertThat(login.exit()).isZero();
         assertThat(reins.read("item-login-door-DOOR_KEY")).isEqualTo(Doorman.KEY);
-        assertThat(login.err() + reins.read("keychain") + reins.read("home/data/logins/door"))
+        assertThat(login.err() + reins.read("keychain") + reins.read("home/data/logins/door.json"))
                 .contains("DOOR_KEY")
                 .doesNotContain(Doorman.KEY);
 

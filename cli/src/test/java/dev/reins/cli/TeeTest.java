@@ -74,7 +74,7 @@ class TeeTest {
                 .contains("\"from\":\"stdout\",\"text\":\"end\"", "\"type\":\"stdin\",\"text\":\"end\"")
                 .contains("\"from\":\"stderr\",\"text\":\"log \uFFFD\"");
         assertThat(trace().getFirst().get("from").string()).isEqualTo("client");
-        assertThat(trace().getLast().get("event")).isEqualTo(Json.object("type", "exited", "status", 7));
+        assertThat(trace().getLast().get("event")).isEqualTo(Json.object("type", "exited", "exit_status", 7));
     }
 
     @Test

@@ -1,7 +1,6 @@
 package dev.reins.automation.audit;
 
 import dev.reins.automation.report.ModelJson;
-import dev.reins.automation.report.Times;
 import dev.reins.client.json.Json;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -10,8 +9,8 @@ import org.jspecify.annotations.Nullable;
  * One line of the trail.
  *
  * @param turn 0 before the first
- * @param text the prompt, the title, the message or the path
- * @param outcome a tool's status, {@code granted} or {@code refused}, a stop reason, or what happened to a file
+ * @param text the prompt, the title, the message, the stop reason or the path
+ * @param outcome a tool's status, {@code granted} or {@code refused}, or what happened to a file
  * @param by who or what decided, as the journal has it
  * @param reason the rule, the reviewer's rationale, or why a change is flagged
  */
@@ -64,6 +63,6 @@ public record Act(
     }
 
     public Json toJson() {
-        return ModelJson.of(this).with("time", Times.iso(time));
+        return ModelJson.of(this);
     }
 }

@@ -124,14 +124,14 @@ public final class Auditor {
         String title = decision.get("title").string("");
         String command = decision.get("command").string("");
         if (!decision.get("granted").isTrue()) {
-            deeds.remove(decision.get("requestId"));
+            deeds.remove(decision.get("request_id"));
         }
         if (permission) {
             approvals.computeIfAbsent(place.turn(), turn -> new Approvals()).add(decision);
         }
         String yes = !permission
                 ? "answered"
-                : "allow_always".equals(decision.get("optionKind").string()) ? "granted always" : "granted";
+                : "allow_always".equals(decision.get("option_kind").string()) ? "granted always" : "granted";
         acts.add(new Placed(
                 place.order(),
                 new Act(

@@ -37,11 +37,10 @@ public final class ModelJson {
 
     @SuppressWarnings("IfChainToSwitch") // Linking a pattern switch shows in the time of a short run.
     public static Json of(@Nullable Object value) {
-        if (value instanceof Status
-                || value instanceof ToolKind
-                || value instanceof StopReason
-                || value instanceof Instant) {
+        if (value instanceof Status || value instanceof ToolKind || value instanceof StopReason) {
             return Json.of(value.toString());
+        } else if (value instanceof Instant time) {
+            return Json.of(Times.iso(time));
         } else if (value instanceof Record record) {
             return fields(record);
         } else if (value instanceof Enum<?> constant) {

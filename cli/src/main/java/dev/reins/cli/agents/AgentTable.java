@@ -46,7 +46,8 @@ final class AgentTable {
                 .with("reason", Json.of(agent.unavailable().orElse(null)))
                 .with("needs", agent.needs())
                 .with("sign_in", word(agent.strategy()))
-                .with("variables", agent.variables());
+                .with("variables", agent.variables())
+                .with("url", Json.NULL);
     }
 
     static String text(List<AgentSettings> remotes, List<Agent> agents) {

@@ -57,7 +57,7 @@ public final class DoctorCommand implements Command {
         Consumer<Finding> report = found -> {
             Finding finding = new Finding(
                     found.check(),
-                    found.verdict(),
+                    found.status(),
                     console.masker().text(found.detail()),
                     found.remedy() == null ? null : console.masker().text(found.remedy()));
             findings.add(finding);
@@ -76,20 +76,20 @@ public final class DoctorCommand implements Command {
         if (json) {
             console.data(ModelJson.of(findings));
         }
-        return findings.stream().anyMatch(finding -> finding.verdict() == Finding.Verdict.FAULT)
+        return findings.stream().anyMatch(finding -> finding.status() == Finding.Status.FAULT)
                 ? ExitCode.FAILURE
                 : ExitCode.OK;
     }
 
     private static void print(Finding finding, Console console) {
-        String mark = switch (finding.verdict()) {
+        String mark = switch (finding.status()) {
             case OK -> "✓ ";
             case WARNING -> "! ";
             case FAULT -> "✗ ";
         };
         String label = mark + finding.check();
         String text = finding.detail() + (finding.remedy() == null ? "" : "\n→ " + finding.remedy());
-        console.data(label, finding.verdict() != Finding.Verdict.OK);
+        console.data(label, finding.status() != Finding.Status.OK);
         console.data(" ".repeat(Math.max(2, INDENT - label.length()))
                 + Harmless.text(text.indent(INDENT).stripLeading()));
     }

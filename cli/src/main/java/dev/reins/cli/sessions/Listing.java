@@ -2,6 +2,7 @@ package dev.reins.cli.sessions;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.automation.report.ModelJson;
 import dev.reins.automation.report.Times;
 import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.Invocation;
@@ -117,8 +118,18 @@ final class Listing {
                 session.cwd(),
                 "title",
                 console.masker().text(requireNonNullElse(session.title(), "")),
+                "created_at",
+                Json.NULL,
                 "updated_at",
-                Json.of(session.updatedAt() == null ? null : Times.iso(session.updatedAt())),
+                ModelJson.of(session.updatedAt()),
+                "pinned",
+                false,
+                "archived",
+                false,
+                "template",
+                Json.NULL,
+                "forked_from",
+                Json.NULL,
                 "saved",
                 false);
     }

@@ -119,13 +119,13 @@ public final class SecretCommand implements Command {
         if (moves.isEmpty()) {
             done(call, "There is no plaintext env or headers value in " + file + ".");
         } else if (dry) {
-            call.console().line(Console.Tone.PLAIN, "dry run:", "Would move " + values);
+            call.console().line(Console.Tone.PLAIN, "·", "Would move " + values);
         } else {
             done(call, "Moved " + values + " Copies of the file, as in version control, still hold the plaintext.");
         }
     }
 
     private static void done(Invocation call, String message) {
-        call.console().line(Console.Tone.GOOD, "done:", message);
+        call.console().line(Console.Tone.GOOD, "✓", message);
     }
 }

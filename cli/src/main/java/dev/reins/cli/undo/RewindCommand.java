@@ -8,6 +8,7 @@ import dev.reins.cli.command.Command;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.console.Console;
+import dev.reins.client.json.Json;
 import dev.reins.workbench.undo.Ledgers;
 import dev.reins.workbench.undo.Rewinding;
 import java.util.EnumSet;
@@ -60,7 +61,8 @@ public record RewindCommand(Rewinding.Direction direction) implements Command {
         Restored restored = ledgers.write(subject.session(), subject.workspace(), wish::on);
         Console console = call.console();
         if (call.arguments().has(Flag.JSON)) {
-            console.data(ModelJson.of(restored));
+            console.data(
+                    ModelJson.of(restored).with("turn", restored.turn() == 0 ? Json.NULL : Json.of(restored.turn())));
         }
         String outcome = wish.outcome(restored);
         switch (restored.status()) {

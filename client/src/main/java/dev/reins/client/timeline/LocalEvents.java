@@ -57,7 +57,7 @@ public final class LocalEvents {
 
     /** A question was put to a person. */
     public static Json asked(Question question) {
-        return Json.object("type", ASKED, "question", question.id());
+        return Json.object("type", ASKED, "question_id", question.id());
     }
 
     /** Tells the user that a request for permission is with the reviewer. */
@@ -90,7 +90,7 @@ public final class LocalEvents {
 
     /** A question was resolved. The request's id ties it to the agent's frame. */
     public static Json decision(Decision decision, Json requestId, Json params) {
-        Json event = Json.object("type", DECISION, "question", decision.questionId(), "requestId", requestId)
+        Json event = Json.object("type", DECISION, "question_id", decision.questionId(), "request_id", requestId)
                 .with("subject", decision.subject())
                 .with("title", decision.title())
                 .with("granted", decision.granted())
@@ -101,12 +101,13 @@ public final class LocalEvents {
             return event;
         }
         Json call = QuestionShapes.toolCallOf(params);
-        return event.with("toolCallId", Reader.SILENT.id(call.isObject() ? call : params.get("subject"), "toolCallId"))
-                .with("entryId", action.entryId())
+        return event.with(
+                        "tool_call_id", Reader.SILENT.id(call.isObject() ? call : params.get("subject"), "toolCallId"))
+                .with("entry_id", action.entryId())
                 .with("kind", action.kind().value())
                 .with("paths", action.paths())
                 .with("command", action.command())
-                .with("optionKind", action.optionKind());
+                .with("option_kind", action.optionKind());
     }
 
     static Decision readDecision(Json event) {
@@ -117,7 +118,7 @@ public final class LocalEvents {
             }
         }
         return new Decision(
-                event.get("question").string(""),
+                event.get("question_id").string(""),
                 event.get("subject").string(""),
                 event.get("title").string(""),
                 event.get("granted").isTrue(),
@@ -128,11 +129,11 @@ public final class LocalEvents {
 
     private static Decision.Action readAction(Json event) {
         return new Decision.Action(
-                event.get("entryId").string(),
+                event.get("entry_id").string(),
                 new ToolKind(event.get("kind").string("")),
                 Reader.SILENT.texts(event, "paths"),
                 event.get("command").string(),
-                event.get("optionKind").string());
+                event.get("option_kind").string());
     }
 
     /** A call failed because its reply was past a limit. */

@@ -41,7 +41,7 @@ public final class RoomEvents {
     public static Json bookmark(Bookmark place) {
         return event(BOOKMARK)
                 .with("turn", place.turn())
-                .with("peerId", place.peerId())
+                .with("peer_id", place.peerId())
                 .with("updates", place.updates())
                 .with("complete", place.complete());
     }
@@ -55,7 +55,7 @@ public final class RoomEvents {
     public static Json started(String turn, String peerId, @Nullable String author, boolean called, Json content) {
         return event(STARTED)
                 .with("turn", turn)
-                .with("peerId", peerId)
+                .with("peer_id", peerId)
                 .with("author", author)
                 .with("called", called)
                 .with("content", content);
@@ -72,6 +72,6 @@ public final class RoomEvents {
 
     /** The stop reason is null if the prompt failed. */
     public static Json complete(String turn, @Nullable String stopReason) {
-        return event(COMPLETE).with("turn", turn).with("stopReason", stopReason);
+        return event(COMPLETE).with("turn", turn).with("stop_reason", stopReason);
     }
 }

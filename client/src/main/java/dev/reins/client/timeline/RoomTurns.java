@@ -101,7 +101,7 @@ final class RoomTurns {
     private void mark(Json event) {
         session = root.id();
         turn = event.get("turn").string();
-        peerId = event.get("peerId").string("");
+        peerId = event.get("peer_id").string("");
         updates = requireNonNullElse(event.get("updates").integer(), 0L);
         complete = event.get("complete").isTrue();
     }
@@ -118,7 +118,7 @@ final class RoomTurns {
         Json end = deferred;
         deferred = null;
         if (end != null) {
-            root.turns.announcedEnd(end.get("stopReason").string());
+            root.turns.announcedEnd(end.get("stop_reason").string());
         }
     }
 }

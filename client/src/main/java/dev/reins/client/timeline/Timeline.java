@@ -194,7 +194,7 @@ public final class Timeline {
         Conversation conversation = conversation(event);
         switch (event.get("type").string("")) {
             case LocalEvents.UPDATE -> conversation.apply(event.get("update"));
-            case LocalEvents.ASKED -> root.turns.asked(event.get("question").string(""));
+            case LocalEvents.ASKED -> root.turns.asked(event.get("question_id").string(""));
             case LocalEvents.DECISION -> root.turns.decided(LocalEvents.readDecision(event));
             case LocalEvents.FAILED -> answered(event.get("id"), Json.ABSENT, event.get("error"));
             case LocalEvents.REPLAYED ->

@@ -160,7 +160,7 @@ final class Narrator implements Tap {
     }
 
     private void ofSession(Json event) {
-        String question = event.get("question").string("");
+        String question = event.get("question_id").string("");
         switch (event.get("type").string("")) {
             case "asked" -> waiting.add(question);
             case "decision" -> decided(question, event.get("by").string(""));

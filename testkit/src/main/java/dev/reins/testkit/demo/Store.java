@@ -27,6 +27,9 @@ import java.util.stream.Collectors;
 final class Store {
     private static final Pattern ID = Pattern.compile("demo-[0-9a-f-]{36}");
     private static final String SUFFIX = ".jsonl";
+    private static final int VERSION = 1;
+    private static final String HEADER =
+            Json.object("format", "reins-demo", "version", VERSION).toString();
 
     /** A session as it was read. */
     record Saved(String id, List<Json> records, Instant updatedAt) {
@@ -53,7 +56,8 @@ final class Store {
                     directory, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
             // A temporary file is its owner's alone.
             Path draft = Files.createTempFile(directory, "draft", null);
-            Files.write(draft, lines(records));
+            Files.writeString(draft, HEADER);
+            Files.write(draft, lines(records), StandardOpenOption.APPEND);
             Files.move(draft, file(id), StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
             throw broken(e);
@@ -80,7 +84,16 @@ final class Store {
                     .map(Store::parse)
                     .filter(Json::isObject)
                     .toList();
-            return new Saved(id, records, Files.getLastModifiedTime(file(id)).toInstant());
+            Long version =
+                    records.isEmpty() ? null : records.getFirst().get("version").integer();
+            if (version != null && version > VERSION) {
+                throw new Refusal(
+                        -32603, "The session has format version " + version + "; update Reins to open it", Json.ABSENT);
+            }
+            return new Saved(
+                    id,
+                    records.subList(version == null ? 0 : 1, records.size()),
+                    Files.getLastModifiedTime(file(id)).toInstant());
         } catch (NoSuchFileException e) {
             throw Refusal.unknownSession(id);
         } catch (IOException e) {

@@ -3,6 +3,7 @@ package dev.reins.workbench.catalogue;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.agents.Agent;
+import dev.reins.workbench.home.FileFormat;
 import dev.reins.workbench.home.PrivateFiles;
 import dev.reins.workbench.home.Surroundings;
 import dev.reins.workbench.secrets.Secrets;
@@ -21,6 +22,8 @@ import java.util.UUID;
  * agent, so that an agent without one never costs a call to the keychain.
  */
 public final class Logins {
+    private static final FileFormat FORMAT = new FileFormat("reins-login", 1);
+
     private final Surroundings surroundings;
     private final Secrets secrets;
     private final Path folder;
@@ -34,16 +37,17 @@ public final class Logins {
     /** The agent with what was kept for it. A variable that it has anyway wins, and is not looked up. */
     public Agent restore(Agent agent) {
         Map<String, String> values = new HashMap<>();
-        for (String name : names(agent)) {
-            try {
+        String wanted = "what is kept";
+        try {
+            for (String name : names(agent)) {
+                wanted = name;
                 String value = agent.hasVariable(name) ? null : secrets.find(secret(agent, name));
                 if (value != null) {
                     values.put(name, value);
                 }
-            } catch (UsageException e) {
-                surroundings.warnings().accept("Cannot read " + name + " from your last sign-in. " + e.getMessage());
-                break;
             }
+        } catch (UsageException e) {
+            surroundings.warnings().accept("Cannot read " + wanted + " from your last sign-in. " + e.getMessage());
         }
         return agent.withEnv(values);
     }
@@ -54,8 +58,9 @@ public final class Logins {
      * @throws UsageException if the keychain or the disk does not take them
      */
     public void keep(Agent agent, Map<String, String> values) {
+        List<String> before = names(agent);
         values.forEach((name, value) -> secrets.set(secret(agent, name), value));
-        for (String earlier : names(agent)) {
+        for (String earlier : before) {
             if (!values.containsKey(earlier)) {
                 secrets.remove(secret(agent, earlier));
             }
@@ -67,7 +72,7 @@ public final class Logins {
                 PrivateFiles.createFolders(folder);
                 PrivateFiles.replace(
                         file(agent),
-                        String.join("\n", new TreeSet<>(values.keySet())).getBytes(UTF_8));
+                        (FORMAT.header().with("variables", new TreeSet<>(values.keySet())) + "\n").getBytes(UTF_8));
             }
         } catch (IOException e) {
             throw new UsageException("Cannot write " + file(agent) + ": " + PrivateFiles.cause(e) + ".");
@@ -83,20 +88,22 @@ public final class Logins {
         return names;
     }
 
+    /** Throws a {@link UsageException} for the file of a later Reins, before anything is changed. */
     private List<String> names(Agent agent) {
         try {
             return folder.toFile().exists()
-                    ? Files.readAllLines(file(agent)).stream()
+                    ? FORMAT.readOrEmpty(file(agent)).get("variables").items().stream()
+                            .map(name -> name.string(""))
                             .filter(name -> name.matches("\\w+"))
                             .toList()
                     : List.of();
-        } catch (IOException none) {
-            return List.of();
+        } catch (FileFormat.TooNew e) {
+            throw new UsageException(e.getMessage() + ".");
         }
     }
 
     private Path file(Agent agent) {
-        return folder.resolve(key(agent));
+        return folder.resolve(key(agent) + ".json");
     }
 
     private static String secret(Agent agent, String variable) {

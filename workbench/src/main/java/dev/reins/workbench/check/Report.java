@@ -56,7 +56,7 @@ public record Report(
                                 "level",
                                 row.level().name())
                         .with("rule", row.requirement().text())
-                        .with("result", row.result().word())
+                        .with("status", row.result().word())
                         .with("detail", Json.of(row.detail())))
                 .toList();
         return Json.object("agent", Json.of(agent), "version", Json.of(version), "protocol", protocol)

@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Choice;
 import dev.reins.client.model.ConfigOption;
+import dev.reins.workbench.home.FileFormat;
 import dev.reins.workbench.home.PrivateFiles;
 import dev.reins.workbench.home.Surroundings;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * convenience, so a file that cannot be read or written costs a warning at most.
  */
 public final class LastChoices {
+    private static final FileFormat FORMAT = new FileFormat("reins-choices", 1);
     private static final List<String> CATEGORIES = List.of(ConfigOption.MODEL, ConfigOption.MODE, ConfigOption.EFFORT);
 
     /**
@@ -55,7 +56,10 @@ public final class LastChoices {
                     }
                 }
                 if (!kept.equals(all.get(agentId))) {
-                    PrivateFiles.replace(file, (all.with(agentId, kept) + "\n").getBytes(UTF_8), false);
+                    PrivateFiles.replace(
+                            file,
+                            (FORMAT.header().with("agents", all.with(agentId, kept)) + "\n").getBytes(UTF_8),
+                            false);
                 }
                 return kept;
             });
@@ -72,7 +76,12 @@ public final class LastChoices {
      * The efforts on offer may depend on the model, so ask again after setting that.
      */
     public Map<String, String> recall(String agentId, List<ConfigOption> offered) {
-        Json kept = read().get(agentId);
+        Json kept;
+        try {
+            kept = read().get(agentId);
+        } catch (FileFormat.TooNew toldWhenRemembering) {
+            return Map.of();
+        }
         Map<String, String> values = new LinkedHashMap<>();
         for (String category : CATEGORIES) {
             ConfigOption.Select option = select(offered, category);
@@ -108,11 +117,8 @@ public final class LastChoices {
         return CAUTIOUS_MODES.contains(id) || mode.name().equals("Thinking: " + mode.value());
     }
 
-    private Json read() {
-        try {
-            return Json.parse(Files.readString(file));
-        } catch (IOException | IllegalArgumentException missingOrDamaged) {
-            return Json.object();
-        }
+    /** A file that is missing or damaged holds none. */
+    private Json read() throws FileFormat.TooNew {
+        return FORMAT.readOrEmpty(file).get("agents");
     }
 }

@@ -82,7 +82,7 @@ final class CompanionChecks {
             }
             checks.add(() -> Finding.ok(check, name == null ? "is the session's own agent" : "is the agent " + name));
         } catch (UsageException | AcpException e) {
-            checks.add(() -> Finding.of(check, Finding.Verdict.FAULT, e.getMessage(), "Correct its settings."));
+            checks.add(() -> Finding.of(check, Finding.Status.FAULT, e.getMessage(), "Correct its settings."));
         }
     }
 
@@ -99,16 +99,16 @@ final class CompanionChecks {
                     ? Finding.ok(check, "is the tool " + tool + " of the " + place)
                     : new Finding(
                             check,
-                            Finding.Verdict.FAULT,
+                            Finding.Status.FAULT,
                             "The " + place + " has no tool " + tool + ".",
                             Spelling.hint(tool, tools) + "Set tool_name to one of its tools: "
                                     + (tools.isEmpty() ? "it has none" : String.join(", ", tools)) + ".");
         } catch (UsageException | AcpException e) {
             String cause = workbench.surroundings().masker().text(String.valueOf(e.getMessage()));
-            return Finding.of(check, Finding.Verdict.FAULT, cause, "Correct its settings.");
+            return Finding.of(check, Finding.Status.FAULT, cause, "Correct its settings.");
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            return Finding.of(check, Finding.Verdict.WARNING, "The check was interrupted.", "Run it again.");
+            return Finding.of(check, Finding.Status.WARNING, "The check was interrupted.", "Run it again.");
         }
     }
 }

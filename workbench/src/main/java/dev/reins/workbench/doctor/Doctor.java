@@ -82,7 +82,7 @@ public final class Doctor {
         String fault = workbench.secrets().keychainFault();
         return fault == null
                 ? Finding.ok("Keychain", "keeps secrets")
-                : Finding.of("Keychain", Finding.Verdict.WARNING, fault, "Unlock it.");
+                : Finding.of("Keychain", Finding.Status.WARNING, fault, "Unlock it.");
     }
 
     private Finding storage() {
@@ -96,7 +96,7 @@ public final class Doctor {
         } catch (IOException e) {
             return new Finding(
                     "Storage",
-                    Finding.Verdict.FAULT,
+                    Finding.Status.FAULT,
                     "Sessions cannot be saved in " + data + ": " + PrivateFiles.cause(e) + ".",
                     "Make room there, or set REINS_HOME to another folder.");
         }
@@ -110,7 +110,7 @@ public final class Doctor {
         } catch (UsageException e) {
             return List.of(() -> new Finding(
                     "Settings",
-                    Finding.Verdict.FAULT,
+                    Finding.Status.FAULT,
                     e.getMessage(),
                     "Correct the file. `reins config` prints an example."));
         }
@@ -119,7 +119,7 @@ public final class Doctor {
         checks.add(
                 () -> Finding.ok("Settings", Files.exists(file) ? file.toString() : "none yet, and none are needed"));
         for (String warning : warnings) {
-            checks.add(() -> Finding.of("Settings", Finding.Verdict.WARNING, warning, "Correct the file."));
+            checks.add(() -> Finding.of("Settings", Finding.Status.WARNING, warning, "Correct the file."));
         }
         settings.mcpServers().forEach(server -> checks.add(() -> server(server)));
         Set<String> agents = new LinkedHashSet<>(settings.agents().keySet());
@@ -143,12 +143,12 @@ public final class Doctor {
                                 local.name(), AgentCommand.of(local.command()).withEnv(local.env()))
                         .unavailable();
                 if (missing.isPresent()) {
-                    return Finding.of(check, Finding.Verdict.FAULT, missing.get(), "Install it.");
+                    return Finding.of(check, Finding.Status.FAULT, missing.get(), "Install it.");
                 }
             }
             return Finding.ok(check, "its settings are complete");
         } catch (UsageException e) {
-            return Finding.of(check, Finding.Verdict.FAULT, e.getMessage(), "Correct its settings.");
+            return Finding.of(check, Finding.Status.FAULT, e.getMessage(), "Correct its settings.");
         }
     }
 
@@ -169,7 +169,7 @@ public final class Doctor {
             Agent agent = workbench.agency().find(name);
             if (agent.unavailable().isPresent()) {
                 return Finding.of(
-                        check, Finding.Verdict.FAULT, agent.unavailable().get(), "Run `reins agents` when online.");
+                        check, Finding.Status.FAULT, agent.unavailable().get(), "Run `reins agents` when online.");
             } else if (agent.source() != Agent.Source.CUSTOM
                     && !(agent.installed() && agent.needs().isEmpty())) {
                 return Finding.ok(check, "can be started, which may download it first");
@@ -180,7 +180,7 @@ public final class Doctor {
             }
             return handshake(check, agent);
         } catch (UsageException e) {
-            return Finding.of(check, Finding.Verdict.FAULT, e.getMessage(), "Correct its settings.");
+            return Finding.of(check, Finding.Status.FAULT, e.getMessage(), "Correct its settings.");
         }
     }
 
@@ -199,15 +199,15 @@ public final class Doctor {
             String detail = (info.name() + " " + requireNonNullElse(info.version(), "")).strip() + " answers in ACP v"
                     + info.protocol();
             return agent.advice()
-                    .map(advice -> Finding.of(check, Finding.Verdict.WARNING, advice, "See the agent's manual."))
+                    .map(advice -> Finding.of(check, Finding.Status.WARNING, advice, "See the agent's manual."))
                     .orElse(Finding.ok(check, detail.strip()));
         } catch (AcpException e) {
             if (!(e instanceof AgentGoneException || e instanceof TimedOutException)) {
-                return Finding.of(check, Finding.Verdict.FAULT, e.reason(), "Correct its settings.");
+                return Finding.of(check, Finding.Status.FAULT, e.reason(), "Correct its settings.");
             }
             return new Finding(
                     check,
-                    Finding.Verdict.FAULT,
+                    Finding.Status.FAULT,
                     String.valueOf(e.getMessage()),
                     e instanceof TimedOutException
                             ? "If it is only slow to start, allow more with --timeout."

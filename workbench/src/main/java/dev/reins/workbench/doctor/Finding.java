@@ -9,10 +9,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record Finding(
         String check,
-        Verdict verdict,
+        Status status,
         String detail,
         @Nullable String remedy) {
-    public enum Verdict {
+    public enum Status {
         OK,
         /** Something that only some users need is missing. */
         WARNING,
@@ -21,12 +21,12 @@ public record Finding(
     }
 
     static Finding ok(String check, String detail) {
-        return new Finding(check, Verdict.OK, detail, null);
+        return new Finding(check, Status.OK, detail, null);
     }
 
     /** From one of Reins's own messages, which say what happened and then, from the next sentence on, what to do. */
-    static Finding of(String check, Verdict verdict, @Nullable String message, String usualRemedy) {
+    static Finding of(String check, Status status, @Nullable String message, String usualRemedy) {
         String[] parts = String.valueOf(message).split("(?<=\\.)\\s+(?=[A-Z`])", 2);
-        return new Finding(check, verdict, parts[0], parts.length > 1 ? parts[1] : usualRemedy);
+        return new Finding(check, status, parts[0], parts.length > 1 ? parts[1] : usualRemedy);
     }
 }

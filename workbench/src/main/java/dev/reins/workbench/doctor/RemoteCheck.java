@@ -23,7 +23,7 @@ final class RemoteCheck {
             return Finding.ok(check, (name + " answers in ACP v" + info.protocol() + " at " + agent).strip());
         } catch (AcpException e) {
             return new Finding(
-                    check, Finding.Verdict.FAULT, e.reason(), "Check that its server runs, and its URL and token.");
+                    check, Finding.Status.FAULT, e.reason(), "Check that its server runs, and its URL and token.");
         }
     }
 }

@@ -37,14 +37,13 @@ enum Tool {
         try {
             said = askForVersion();
         } catch (IOException e) {
-            return new Finding(label, Finding.Verdict.WARNING, program + " is not on the PATH.", remedy);
+            return new Finding(label, Finding.Status.WARNING, program + " is not on the PATH.", remedy);
         }
         Matcher version = Pattern.compile("(\\d{1,9})\\.[\\d.]*\\d").matcher(said);
         if (!version.find()) {
-            return new Finding(label, Finding.Verdict.WARNING, "`" + program + " --version` gave no version.", remedy);
+            return new Finding(label, Finding.Status.WARNING, "`" + program + " --version` gave no version.", remedy);
         } else if (Integer.parseInt(version.group(1)) < leastMajor) {
-            return new Finding(
-                    label, Finding.Verdict.WARNING, version.group() + " is too old for most agents.", remedy);
+            return new Finding(label, Finding.Status.WARNING, version.group() + " is too old for most agents.", remedy);
         }
         return Finding.ok(label, version.group());
     }

@@ -103,7 +103,7 @@ public record Frame(
                 .with("method", method.isEmpty() ? null : method)
                 .with("update", update.isEmpty() ? null : update)
                 .with("id", Heard.parse(id))
-                .with("session", session.isEmpty() ? null : session)
+                .with("session_id", session.isEmpty() ? null : session)
                 .with("request", request == 0 ? null : request)
                 .with("latency_ms", latency == null ? null : latency.toMillis())
                 .with("summary", summary)

@@ -86,7 +86,7 @@ public final class History {
             surroundings
                     .warnings()
                     .accept("The session " + id + " is left out: "
-                            + (e instanceof IOException cause ? PrivateFiles.cause(cause) : e.getMessage()));
+                            + (e instanceof IOException cause ? PrivateFiles.cause(cause) + "." : e.getMessage()));
         }
     }
 

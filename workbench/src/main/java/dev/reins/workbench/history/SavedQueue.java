@@ -6,6 +6,7 @@ import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Prompt;
+import dev.reins.workbench.home.FileFormat;
 import dev.reins.workbench.home.PrivateFiles;
 import dev.reins.workbench.home.Surroundings;
 import java.io.IOException;
@@ -17,6 +18,8 @@ import java.util.List;
 
 /** A session's waiting prompts on disk: the text of each, and the addresses of its attachments. A failure costs a warning. */
 public final class SavedQueue {
+    private static final FileFormat FORMAT = new FileFormat("reins-queue", 1);
+
     private final Path file;
     private final Surroundings surroundings;
 
@@ -38,10 +41,12 @@ public final class SavedQueue {
                             .toList()));
         }
         try {
+            // This throws for the queue of a later Reins, which has to stay.
+            FORMAT.readOrEmpty(file);
             if (saved.isEmpty()) {
                 Files.deleteIfExists(file);
             } else {
-                PrivateFiles.replace(file, (Json.of(saved) + "\n").getBytes(UTF_8), false);
+                PrivateFiles.replace(file, (FORMAT.header().with("prompts", saved) + "\n").getBytes(UTF_8), false);
             }
         } catch (IOException e) {
             surroundings.warnings().accept("The queue is not saved: " + PrivateFiles.cause(e) + ".");
@@ -52,14 +57,15 @@ public final class SavedQueue {
     public List<Prompt> load() {
         List<Prompt> prompts = new ArrayList<>();
         try {
-            for (Json saved : Json.parse(Files.exists(file) ? Files.readString(file) : "[]")
-                    .items()) {
+            for (Json saved : FORMAT.read(file).get("prompts").items()) {
                 prompts.add(Drafts.prompt(
                         saved.get("text").string(""),
                         Header.texts(saved.get("attached")).stream()
                                 .map(SavedQueue::attachment)
                                 .toList()));
             }
+        } catch (FileFormat.TooNew e) {
+            surroundings.warnings().accept("The queue is left out: " + e.getMessage() + ".");
         } catch (IOException | IllegalArgumentException e) {
             surroundings.warnings().accept("The queue in " + file + " cannot be read.");
         }

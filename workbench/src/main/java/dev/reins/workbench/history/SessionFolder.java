@@ -90,7 +90,7 @@ final class SessionFolder {
                 id, metadata, size, attributes.lastModifiedTime().toMillis());
     }
 
-    Summary summary() {
+    Summary summary() throws IOException {
         return Metadata.read(metadata()).summary();
     }
 
@@ -110,9 +110,8 @@ final class SessionFolder {
     private void change(String key, @Nullable Object value, boolean byUser) throws IOException {
         PrivateFiles.<@Nullable Void>locked(path().resolve("meta.lock"), () -> {
             Metadata old = Metadata.read(metadata());
-            Json changed = (old.damaged() ? Json.object("pinned", true) : old.json()).with(key, value);
-            boolean precious = byUser || changed.fields().size() > 1;
-            PrivateFiles.replace(metadata().toPath(), (changed + "\n").getBytes(UTF_8), precious);
+            PrivateFiles.replace(
+                    metadata().toPath(), (old.with(key, value) + "\n").getBytes(UTF_8), byUser || old.isPrecious());
             return null;
         });
     }

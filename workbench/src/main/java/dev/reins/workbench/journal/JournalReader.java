@@ -1,11 +1,11 @@
 package dev.reins.workbench.journal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
+import dev.reins.workbench.home.FileFormat;
 import java.io.ByteArrayOutputStream;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -88,12 +88,12 @@ public final class JournalReader {
             return true;
         }
         Json json = Lines.parse(line);
-        if (Lines.FORMAT.equals(json.get("format").string())) {
-            if (requireNonNullElse(json.get("version").integer(), 0L) > Lines.VERSION) {
-                throw new AcpException(file + " has format version " + json.get("version")
-                        + ", and this Reins reads up to " + Lines.VERSION + ". Update Reins to open it.");
+        if (Lines.FORMAT.name().equals(json.get("format").string())) {
+            try {
+                visitor.header(Lines.FORMAT.checked(json, file.toString()));
+            } catch (FileFormat.TooNew e) {
+                throw new AcpException(e.getMessage() + ".", e);
             }
-            visitor.header(json);
         } else if (!raw.isBlank()) {
             damaged++;
             return false;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
+import dev.reins.workbench.home.FileFormat;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Instant;
@@ -14,8 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One record as one line, in both directions. */
 final class Lines {
-    static final String FORMAT = "reins-journal";
-    static final int VERSION = 1;
+    static final FileFormat FORMAT = new FileFormat("reins-journal", 1);
 
     private static final byte[] TIME = "{\"time\":".getBytes(UTF_8);
     private static final byte[] END = "}\n".getBytes(UTF_8);
@@ -55,9 +55,10 @@ final class Lines {
 
     /** The first line of a file: the format and its version, then the fields given. */
     static String header(Instant time, Json fields) {
-        Map<String, Json> header = new LinkedHashMap<>(
-                Json.object("format", FORMAT, "version", VERSION, "time", time.toEpochMilli(), "from", "reins")
-                        .fields());
+        Map<String, Json> header = new LinkedHashMap<>(FORMAT.header()
+                .with("time", time.toEpochMilli())
+                .with("from", "reins")
+                .fields());
         header.putAll(fields.fields());
         return Json.of(header) + "\n";
     }

@@ -40,7 +40,13 @@ public final class Masker {
             "state",
             "stopReason",
             "outcome",
-            "cwd");
+            "cwd",
+            "question_id",
+            "request_id",
+            "tool_call_id",
+            "entry_id",
+            "option_kind",
+            "stop_reason");
 
     /** Under these, keys are data too, and none is structure. */
     private static final Set<String> FREE_FORM = Set.of("rawInput", "rawOutput", "data", "_meta");

@@ -1,11 +1,15 @@
 package dev.reins.workbench.prompts;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.json.Json;
+import dev.reins.workbench.home.FileFormat;
 import dev.reins.workbench.home.PrivateFiles;
 import dev.reins.workbench.home.Surroundings;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -16,13 +20,15 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The latest prompts, without their secrets, in a private file with one JSON string a line. Any number of threads and processes
- * may use it at once. It is a convenience, so a file that cannot be read or written costs a warning at most.
+ * The latest prompts, without their secrets, in a private file with a header and then one JSON string a line. Any
+ * number of threads and processes may use it at once. It is a convenience, so a file that cannot be read or written costs a
+ * warning at most.
  */
 public final class PromptHistory {
+    private static final FileFormat FORMAT = new FileFormat("reins-prompts", 1);
+
     public static final int MOST_PROMPTS = 1000;
 
     /** A longer prompt is not kept, since a part of it would be recalled as if it were the whole. */
@@ -58,7 +64,11 @@ public final class PromptHistory {
         try {
             PrivateFiles.createFolders(surroundings.folders().data());
             PrivateFiles.locked(file.resolveSibling("prompts.lock"), () -> {
+                checkHeader();
                 try (FileChannel channel = PrivateFiles.open(file, StandardOpenOption.APPEND)) {
+                    if (channel.size() == 0) {
+                        Channels.newOutputStream(channel).write(header());
+                    }
                     Channels.newOutputStream(channel).write(line);
                 }
                 if (Files.size(file) > MOST_BYTES) {
@@ -75,10 +85,11 @@ public final class PromptHistory {
         if (!Files.exists(file)) {
             return List.of();
         }
+        checkHeader();
         List<String> prompts = new ArrayList<>();
         for (String line :
                 new String(Files.readAllBytes(file), UTF_8).lines().toList().reversed()) {
-            String prompt = parse(line);
+            String prompt = parse(line).string();
             if (prompt != null && (prompts.isEmpty() || !prompts.getLast().equals(prompt))) {
                 prompts.add(prompt);
             }
@@ -100,7 +111,7 @@ public final class PromptHistory {
             size += line.length;
             kept.addFirst(line);
         }
-        ByteBuffer content = ByteBuffer.allocate(size);
+        ByteBuffer content = ByteBuffer.allocate(header().length + size).put(header());
         kept.forEach(content::put);
         PrivateFiles.replace(file, content.array());
     }
@@ -110,11 +121,23 @@ public final class PromptHistory {
         return ("\n" + Json.of(prompt)).getBytes(UTF_8);
     }
 
-    private static @Nullable String parse(String line) {
+    private static byte[] header() {
+        return FORMAT.header().toString().getBytes(UTF_8);
+    }
+
+    private void checkHeader() throws IOException {
+        if (Files.exists(file)) {
+            try (BufferedReader lines = new BufferedReader(new InputStreamReader(Files.newInputStream(file), UTF_8))) {
+                FORMAT.checked(parse(requireNonNullElse(lines.readLine(), "")), file.toString());
+            }
+        }
+    }
+
+    private static Json parse(String line) {
         try {
-            return line.isEmpty() ? null : Json.parse(line).string();
+            return line.isEmpty() ? Json.ABSENT : Json.parse(line);
         } catch (IllegalArgumentException torn) {
-            return null;
+            return Json.ABSENT;
         }
     }
 

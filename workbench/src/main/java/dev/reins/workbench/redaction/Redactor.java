@@ -86,7 +86,10 @@ public final class Redactor {
         } else if (Vocabulary.CHOICES.contains(key)) {
             return Vocabulary.WORDS.contains(text) ? text : standIn("word", text);
         } else if (Vocabulary.IDS.contains(key)) {
-            return key.equals("requestId") && SHORT_NUMBER.matcher(text).matches() ? text : standIn("id", text);
+            return (key.equals("requestId") || key.equals("request_id"))
+                            && SHORT_NUMBER.matcher(text).matches()
+                    ? text
+                    : standIn("id", text);
         } else if (Vocabulary.PATHS.contains(key)) {
             return (ABSOLUTE.matcher(text).lookingAt() ? "/" : "") + standIn("path", text);
         } else if (Vocabulary.ADDRESSES.contains(key)) {

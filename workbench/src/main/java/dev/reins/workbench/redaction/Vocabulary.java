@@ -8,7 +8,8 @@ final class Vocabulary {
     static final Set<String> IDS = words("""
             id requestId sessionId messageId toolCallId terminalId optionId configId modeId currentModeId modelId
             currentModelId methodId planId elicitationId compactionId groupId group value currentValue cursor nextCursor
-            senderSessionId recipientSessionId senderMessageId recipientMessageId question roomId peerId""");
+            senderSessionId recipientSessionId senderMessageId recipientMessageId roomId peerId
+            question_id request_id tool_call_id peer_id""");
 
     static final Set<String> PATHS = words("path oldPath cwd additionalDirectories");
 
@@ -17,12 +18,13 @@ final class Vocabulary {
     /** Their numbers say nothing of the conversation. */
     static final Set<String> FIGURES = words("""
             id requestId code protocolVersion requested supported line limit outputByteLimit exitCode used size cols rows
-            totalTokens inputTokens outputTokens thoughtTokens cachedReadTokens cachedWriteTokens updates bytes status""");
+            totalTokens inputTokens outputTokens thoughtTokens cachedReadTokens cachedWriteTokens updates bytes
+            request_id exit_status""");
 
     /** Their strings are kept if they are among the {@link #WORDS}. */
     static final Set<String> CHOICES = words("""
             jsonrpc type kind status state stopReason outcome priority severity category mode operation action format
-            fileType signal sender by""");
+            fileType signal sender by option_kind stop_reason""");
 
     static final Set<String> WORDS = words("""
             2.0 text image audio resource resource_link content diff terminal session select boolean id command tool_call
@@ -33,7 +35,8 @@ final class Vocabulary {
             end_turn max_tokens max_turn_requests refusal error high medium low info warning
             mode model model_config thought_level form url accept decline cancel
             add modify copy git_patch binary directory symlink SIGINT SIGTERM SIGKILL
-            update asked decision replay application detached exited oversized stdin policy person peer""");
+            update asked decision replay application detached exited oversized stdin room
+            policy rule interceptor reviewer earlier_grant person peer nobody turn_end""");
 
     /** The error messages that JSON-RPC and the protocol define. */
     static final Set<String> MESSAGES = Set.of(

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the top level of the file. */
 final class SettingsReader {
+    private static final int VERSION = 1;
     private static final long BYTES_PER_GB = 1L << 30;
 
     /** A longer time would overflow when it is taken from a date. */
@@ -24,7 +25,9 @@ final class SettingsReader {
     private SettingsReader() {}
 
     static Settings read(Document document, Reading reading) {
-        Section top = reading.section(document.top(), Shape.TOP);
+        Node root = document.top();
+        requireKnownVersion(root == null ? null : root.fields().get("version"));
+        Section top = reading.section(root, Shape.TOP);
         Section session = reading.section(top.get("session"), Shape.SESSION);
         Section providers = reading.section(top.get("client_providers"), Shape.PROVIDERS);
 
@@ -53,6 +56,18 @@ final class SettingsReader {
                 SideAgentReader.helper(top.get("assistant_agent"), reading),
                 snapshots(top.get("snapshots"), reading),
                 hooks == null ? List.of() : HookReader.read(hooks, reading));
+    }
+
+    /** It comes first, since the keys of a later format would only give misleading warnings. */
+    private static void requireKnownVersion(@Nullable Node version) {
+        if (version != null && !version.json().isNull() && version.number() != VERSION) {
+            throw version.place()
+                    .mistake(
+                            version.number() > VERSION
+                                    ? "is " + version.json() + ", and this Reins reads settings up to version "
+                                            + VERSION + ". Update Reins to use this file."
+                                    : "must be " + VERSION + ", or left out.");
+        }
     }
 
     private static List<Node> both(Section top, Section session, String key) {

@@ -12,6 +12,7 @@ import java.util.Map;
 enum Shape {
     TOP(
             "$schema",
+            "version",
             "agents agent_servers",
             "default_agent default_agent_server",
             "registry_url",

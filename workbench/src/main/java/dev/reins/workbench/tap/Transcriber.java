@@ -83,7 +83,7 @@ final class Transcriber {
         for (Tap.Pipe pipe : Tap.Pipe.values()) {
             endLine(pipe, time);
         }
-        event(Json.object("type", "exited", "status", status), time);
+        event(Json.object("type", "exited", "exit_status", status), time);
     }
 
     private void take(Tap.Pipe pipe, Json item, Instant time) {

@@ -86,7 +86,7 @@ class LastChoicesTest {
         choices.remember("a", offered);
 
         assertThat(choices.recall("a", offered)).isEmpty();
-        assertThat(home.folder.resolve("data/choices.json")).content().doesNotContain(mode);
+        assertThat(home.folder.resolve("data/choices.json")).content().doesNotContain("\"" + mode + "\"");
     }
 
     @Test
@@ -100,7 +100,7 @@ class LastChoicesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "{\"a\": {\"mo", "[1]", "{\"a\": {\"mode\": \"yolo\"}}"})
+    @ValueSource(strings = {"", "{\"a\": {\"mo", "[1]", "{\"agents\": {\"a\": {\"mode\": \"yolo\"}}}"})
     void aDamagedOrEditedFileGivesNothingAndIsWrittenOver(String text) throws IOException {
         Files.writeString(Files.createDirectories(home.folder.resolve("data")).resolve("choices.json"), text);
         List<ConfigOption> options = List.of(option("mode", "plan", "yolo"));
