@@ -22,6 +22,8 @@ export JAVA_HOME
 # shellcheck source=scripts/build-state.sh
 . "$root/scripts/build-state.sh"
 
+trap 'exit 130' INT TERM HUP
+
 library='client testkit agents changes automation'
 
 fail() {
@@ -55,7 +57,6 @@ work_in() {
     if kill -0 "$owner" 2>/dev/null; then sleep 1; else rm -f "$lock"; fi
   done
   trap 'rm -rf "$scratch" "$lock"' EXIT
-  trap 'exit 130' INT TERM HUP
   rm -rf "$scratch"
   mkdir "$scratch"
 }
@@ -89,10 +90,12 @@ copy_commit() {
   tar -xf - -C "$2" <"$scratch/commit.tar"
 }
 
-# deliver_to FOLDER: says where deliver puts files.
+# deliver_to FOLDER: says where deliver puts files, and sets scratch to a folder there that goes when this ends.
 deliver_to() {
-  { mkdir -p "$1" && [ -w "$1" ]; } 2>/dev/null || fail "Cannot write to $1."
+  { mkdir -p "$1" && [ -w "$1" ]; } 2>/dev/null || fail "Cannot write to $1. Name another folder."
   delivery=$(cd "$1" && pwd)
+  scratch=$(mktemp -d "$delivery/.reins.XXXXXX")
+  trap 'rm -rf "$scratch"' EXIT
 }
 
 # deliver FILE: moves a file of the current folder there, with its checksum, and prints its path.

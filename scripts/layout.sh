@@ -1,8 +1,15 @@
 # shellcheck shell=sh disable=SC2034,SC2154 # It shares variables with common.sh and the caller.
 # The folder that an archive holds and that scripts/install puts in place. Source it after common.sh.
 
-# Brings the build up to date, and sets build and version.
+# Brings the build up to date, and sets build and version. A read-only checkout is built in a copy.
 make_build() {
+  if ! { mkdir -p "$builds" && [ -w "$builds" ]; } 2>/dev/null; then
+    mkdir "$scratch/source"
+    tar -cf - -C "$root" --exclude target --exclude node_modules . | tar -xf - -C "$scratch/source" --no-same-owner
+    chmod -R u+w "$scratch/source"
+    builds=$scratch/source${builds#"$root"}
+    root=$scratch/source
+  fi
   "$root/scripts/build" </dev/null
   read_build
   version=$(cat "$build/version")
@@ -35,7 +42,7 @@ add_runtime() {
     # shellcheck disable=SC2046 # One flag or none.
     jdk_tool jlink --add-modules "$modules,jdk.charsets" --strip-java-debug-attributes --no-header-files --no-man-pages \
       $([ "$system" != windows ] || echo --generate-cds-archive) --output "$build/runtime.$$" >&2
-    mv "$build/runtime.$$" "$build/runtime"
+    [ -d "$build/runtime" ] || mv "$build/runtime.$$" "$build/runtime"
   fi
   cp -RL "$build/runtime" "$1/runtime"
   [ ! -f "$build/classes.list" ] || archive_classes "$1/runtime" "$1/lib" >&2
