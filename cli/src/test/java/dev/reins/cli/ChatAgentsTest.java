@@ -136,4 +136,15 @@ class ChatAgentsTest extends Chatting {
 
         tty.awaitText("An afterthought\n>");
     }
+
+    @Test
+    void thePlainModeHidesASecretAndThenEchoesAgain() throws IOException {
+        start(Stream.concat(Stream.of("--plain", "--"), Reins.java(Codex.class).stream())
+                .toArray());
+        tty.until("it asks for a line", () -> tty.lines().contains(">")).type("ask\r");
+        tty.awaitText("(hidden) >").type("zqx\r").awaitText("1. Submit");
+        tty.type("/permissions\r").awaitText("Approval: ask").type("1\r").awaitText("It has 3 characters");
+
+        assertThat(tty.raw()).contains("/permissions\r\n").doesNotContain("zqx", "\033");
+    }
 }

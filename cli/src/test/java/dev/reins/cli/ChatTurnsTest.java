@@ -206,4 +206,26 @@ class ChatTurnsTest extends Chatting {
         reins.awaitText("trace", "my prompt");
         assertThat(tty.raw() + reins.read("trace")).doesNotContain(Doorman.KEY);
     }
+
+    @Test
+    void answersStayInTheDetailsAndAfterAResume() throws IOException {
+        demo();
+        enter("permission");
+        dialog("echo pretend tests");
+        choose("Allow once");
+        tty.awaitText("Permission granted").awaitText(IDLE);
+        enter("form");
+        dialog("1 of 12");
+        tty.type(Tty.ctrl('d')).awaitText("you declined").awaitText(IDLE);
+        quit();
+
+        demo("--continue");
+        tty.until("the past is printed", () -> count("? Describe a pretend release. · you declined") == 1);
+        assertThat(count("✓ Pretend to run the tests · you allowed once")).isOne();
+        tty.type(Tty.ctrl('o'));
+        dialog("Esc back");
+        tty.until("the form's answer is in the details", () -> pager().contains("you declined"))
+                .type("\033[H");
+        tty.until("the call's answer is in the details", () -> pager().contains("you allowed once"));
+    }
 }

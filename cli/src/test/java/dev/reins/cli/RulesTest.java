@@ -66,4 +66,17 @@ class RulesTest extends Chatting {
                                         .count()
                                 == count);
     }
+
+    @Test
+    void theModeIsChangedInAQuestionAndSettlesIt() throws IOException {
+        demo();
+        enter("/permissions alll");
+        tty.awaitText("There is no approval mode");
+        enter("permission");
+        dialog("echo pretend tests");
+        tty.type("/permissions all").awaitText("› /permissions all").type(Tty.ENTER);
+
+        awaitGrants(1);
+        tty.awaitText("approve all");
+    }
 }

@@ -31,6 +31,9 @@ class WorktreeCommandTest {
         assertThat(tree.resolve("a.txt")).exists();
         assertThat(work.resolve("a.txt")).doesNotExist();
         assertThat(reins.run("worktree").out()).contains(id, "1 file");
+        Reins.Result diff = reins.run("diff", "--cwd", work);
+        assertThat(diff.out()).contains("a.txt");
+        assertThat(diff.err()).contains("in the worktree " + id);
 
         Reins.Result kept = reins.run("worktree", "drop", id);
         assertThat(kept.exit()).isOne();

@@ -119,7 +119,9 @@ public final class TerminalChat {
             throws IOException, InterruptedException {
         Map<String, String> env = workbench.surroundings().env();
         CompletableFuture<Consumer<Input>> keys = new CompletableFuture<>();
-        Screen screen = mode == Mode.LIVE ? liveScreen(keys) : new PlainScreen(out, env);
+        Screen screen = mode == Mode.LIVE
+                ? liveScreen(keys)
+                : new PlainScreen(out, env, workbench.surroundings().folders().cache());
         try (screen;
                 Chat chat = new Chat(
                         workbench,

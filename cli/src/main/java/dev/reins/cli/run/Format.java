@@ -1,6 +1,7 @@
 package dev.reins.cli.run;
 
 import dev.reins.cli.console.Console;
+import java.nio.file.Path;
 
 /** The values of {@code --format}. */
 enum Format {
@@ -9,9 +10,9 @@ enum Format {
     JSON,
     EVENTS;
 
-    Output open(Console console) {
+    Output open(Console console, Path workspace) {
         return switch (this) {
-            case TEXT -> new TextOutput(console);
+            case TEXT -> new TextOutput(console, workspace);
             case QUIET, JSON -> new FinalOutput(console, this == JSON);
             case EVENTS -> new EventsOutput(console);
         };

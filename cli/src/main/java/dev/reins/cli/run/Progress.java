@@ -12,6 +12,8 @@ import dev.reins.client.model.Room;
 import dev.reins.client.model.Room.Peer;
 import dev.reins.client.model.Status;
 import dev.reins.client.model.StopReason;
+import dev.reins.workbench.wording.Titles;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -21,6 +23,7 @@ final class Progress {
     private static final int LABEL_LENGTH = 160;
 
     private final Console console;
+    private final Path workspace;
 
     /** The latest line for each entry, and for each step of a plan. */
     private final Map<String, String> told = new HashMap<>();
@@ -29,8 +32,9 @@ final class Progress {
     private boolean printed;
     private boolean turnEnded;
 
-    Progress(Console console) {
+    Progress(Console console, Path workspace) {
         this.console = console;
+        this.workspace = workspace;
         this.warnings = new Warnings(console);
     }
 
@@ -81,11 +85,7 @@ final class Progress {
             case Entry.ToolCall call -> {
                 // Agents announce a call under a placeholder, and name it when it starts.
                 if (!call.status().equals(Status.PENDING)) {
-                    step(
-                            key,
-                            indent,
-                            call.status(),
-                            call.title().isBlank() ? requireNonNullElse(call.name(), "Tool") : call.title());
+                    step(key, indent, call.status(), Titles.of(call, workspace));
                 }
             }
             case Entry.Plan plan ->

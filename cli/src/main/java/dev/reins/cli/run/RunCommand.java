@@ -94,7 +94,7 @@ public final class RunCommand implements Command {
                     "Continuing " + saved.shortId() + " with " + saved.agent() + " in "
                             + request.plan().cwd() + ": " + Harmless.label(saved.title(), 60));
         }
-        Output output = request.format().open(console);
+        Output output = request.format().open(console, request.plan().cwd());
         List<Subscription> listeners = new ArrayList<>(Log.follow(client, console));
         listeners.addAll(output.follow(client));
 

@@ -9,6 +9,7 @@ import dev.reins.client.model.Event;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.TurnResult;
 import dev.reins.workbench.session.OpenSession;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,9 +27,9 @@ final class TextOutput implements Output {
     private String lastEntry = "";
     private String lastText = "";
 
-    TextOutput(Console console) {
+    TextOutput(Console console, Path workspace) {
         this.console = console;
-        this.progress = new Progress(console);
+        this.progress = new Progress(console, workspace);
     }
 
     @Override

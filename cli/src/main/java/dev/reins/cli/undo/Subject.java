@@ -12,11 +12,13 @@ import dev.reins.workbench.history.SavedSession;
 import dev.reins.workbench.undo.Ledgers;
 import dev.reins.workbench.undo.Places;
 import dev.reins.workbench.usage.UsageException;
+import dev.reins.workbench.worktrees.Worktrees;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -69,14 +71,31 @@ record Subject(
         Path workspace = Path.of(Objects.requireNonNullElse(call.arguments().value(Flag.CWD), ""))
                 .toAbsolutePath();
         List<SavedSession> all = history.list();
+        List<Worktrees.Known> worktrees = new Worktrees(call.workbench()).list();
         SavedSession latest = Stream.iterate(Places.real(workspace), Objects::nonNull, Subject::above)
-                .flatMap(folder -> all.stream().filter(SavedSession.in(folder).and(session -> !session.empty())))
+                .flatMap(folder -> all.stream().filter(madeIn(folder, worktrees).and(session -> !session.empty())))
                 .findFirst()
                 .orElseThrow(() -> new UsageException("There is no saved session in " + workspace
                         + ". Name one with --session; `reins sessions` lists them."));
+        String where = worktrees.stream()
+                .filter(known -> !Worktrees.sessions(known, List.of(latest)).isEmpty())
+                .map(known -> ", in the worktree " + known.id())
+                .findFirst()
+                .orElse("");
         call.console()
-                .line(Console.Tone.DIM, "·", "Session " + latest.shortId() + ": " + Harmless.label(latest.title(), 60));
+                .line(
+                        Console.Tone.DIM,
+                        "·",
+                        "Session " + latest.shortId() + where + ": " + Harmless.label(latest.title(), 60));
         return latest;
+    }
+
+    /** The sessions in a folder, and in the worktrees that were made from it. */
+    private static Predicate<SavedSession> madeIn(Path folder, List<Worktrees.Known> worktrees) {
+        return worktrees.stream()
+                .filter(known -> Places.real(known.home()).equals(folder))
+                .map(known -> SavedSession.in(known.tree().cwd()))
+                .reduce(SavedSession.in(folder), Predicate::or);
     }
 
     private static @Nullable Path above(Path folder) {

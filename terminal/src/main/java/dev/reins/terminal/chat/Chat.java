@@ -148,7 +148,7 @@ public final class Chat implements AutoCloseable {
     }
 
     /** Any other text that starts with a slash is the agent's. */
-    boolean isCommand(String text) {
+    public boolean isCommand(String text) {
         return text.startsWith("/") && commands.containsKey(text.substring(1).split("\\s", 2)[0]);
     }
 

@@ -150,7 +150,6 @@ public final class SignIns implements SignIn.Person {
 
     @Override
     public Map<String, String> enter(AuthMethod.Environment method) {
-        requireKeyboard();
         Map<String, String> values = new HashMap<>();
         for (AuthMethod.Variable variable : method.variables()) {
             String title = method.name() + (method.link() == null ? "" : ": see " + method.link());
@@ -172,7 +171,10 @@ public final class SignIns implements SignIn.Person {
 
     @Override
     public int run(ProcessBuilder login) {
-        requireKeyboard();
+        if (chat.isPlain()) {
+            throw new NotSupportedException(
+                    "This method needs the terminal to itself. Run `reins login` for this agent, and then start the chat again.");
+        }
         return this.<Integer>await(result -> {
             try {
                 result.complete(chat.screen().handOver(login));
@@ -181,14 +183,6 @@ public final class SignIns implements SignIn.Person {
                         new AcpException("The agent's sign-in cannot be started: " + e.getMessage() + "."));
             }
         });
-    }
-
-    /** Line by line, the terminal can be neither lent nor kept from echoing. */
-    private void requireKeyboard() {
-        if (chat.isPlain()) {
-            throw new NotSupportedException(
-                    "This method needs the terminal to itself. Run `reins login` for this agent, and then start the chat again.");
-        }
     }
 
     /** From the sign-in's own thread. */

@@ -87,6 +87,7 @@ public final class Tab {
     private List<SlashCommand> commands = List.of();
     private @Nullable ContextUsage usage;
     private List<Submission> waiting = List.of();
+    private @Nullable String approval;
     private boolean paused;
     private boolean steerable;
     private @Nullable Share share;
@@ -180,6 +181,18 @@ public final class Tab {
 
     public @Nullable Plan plan() {
         return plan;
+    }
+
+    /** The name of its approval mode. */
+    public String approval() {
+        return approval != null
+                ? approval
+                : plan == null ? "ask" : plan.recipe().approve();
+    }
+
+    /** Its session has been put under this mode. */
+    public void approve(String mode) {
+        approval = mode;
     }
 
     /** A wish for another session like this one. */

@@ -157,6 +157,7 @@ public final class Tabs {
             return;
         }
         tab.agentName = Launch.brief(plan.agentName(tab.agent()));
+        tab.transcript.recall(open.rulings());
         if (plan.wish().copy() != Wish.Copy.NO
                 && all.stream()
                         .anyMatch(other ->

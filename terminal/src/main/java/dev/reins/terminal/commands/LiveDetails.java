@@ -5,7 +5,6 @@ import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.dialog.Pager;
 import dev.reins.terminal.text.Line;
-import dev.reins.terminal.transcript.Details;
 import java.time.Duration;
 import java.util.List;
 
@@ -38,7 +37,7 @@ final class LiveDetails {
 
     private List<Line> lines(int width) {
         long start = System.nanoTime();
-        List<Line> lines = Details.lines(session.state(), tab.workspace(), width);
+        List<Line> lines = tab.transcript().details(session.state(), width);
         cost = Duration.ofNanos(System.nanoTime() - start);
         return lines;
     }

@@ -6,9 +6,12 @@ import dev.reins.client.Session;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Command;
 import dev.reins.terminal.chat.Tab;
+import dev.reins.terminal.dialog.Item;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import dev.reins.workbench.rules.RuleWords;
+import dev.reins.workbench.session.AgentLink;
+import dev.reins.workbench.session.Recipe;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -22,7 +25,34 @@ public final class RuleCommands {
     }
 
     public List<Command> all() {
-        return List.of(Command.of("permissions", "See the approval mode and the rules in force", this::show));
+        return List.of(Command.of(
+                        "permissions", "[MODE]", "See the approval mode and the rules, or change the mode", this::run)
+                .offering(this::modes));
+    }
+
+    private List<Item<String>> modes() {
+        return Recipe.APPROVAL_MODES.stream()
+                .map(mode -> new Item<>(
+                        mode,
+                        mode,
+                        "Grants " + RuleWords.grants(mode),
+                        mode.equals(chat.tab().approval())))
+                .toList();
+    }
+
+    private void run(String mode) {
+        if (mode.isEmpty()) {
+            show();
+            return;
+        }
+        Tab tab = chat.tab();
+        Session session = tab.session();
+        AgentLink link = tab.link();
+        chat.loop().job(() -> link.approve(session, mode), () -> {
+            tab.approve(mode);
+            chat.say(
+                    tab, Chat.Tone.GOOD, "Approval: " + mode + ". This session grants " + RuleWords.grants(mode) + ".");
+        });
     }
 
     private void show() {
@@ -40,6 +70,9 @@ public final class RuleCommands {
         lines.add(Line.of(
                 (policy.rules().isEmpty() ? "No rules. They go" : "Rules are") + " under \"permissions\" in " + file
                         + ", which is read when Reins starts.",
+                Style.MUTED));
+        lines.add(Line.of(
+                "/permissions " + String.join("|", Recipe.APPROVAL_MODES) + " changes the mode of this session.",
                 Style.MUTED));
         int width = chat.screen().width() - 1;
         chat.print(

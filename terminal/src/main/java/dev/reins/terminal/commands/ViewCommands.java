@@ -3,12 +3,10 @@ package dev.reins.terminal.commands;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.client.model.Entry;
-import dev.reins.client.model.SlashCommand;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Command;
 import dev.reins.terminal.dialog.Item;
 import dev.reins.terminal.dialog.Pager;
-import dev.reins.terminal.dialog.Picker;
 import dev.reins.terminal.text.Cells;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
@@ -67,7 +65,7 @@ public final class ViewCommands {
                         "See what the agent can do, and how the session is set up",
                         () -> new Info(chat).show()),
                 Command.of("logs", "See the agent's stderr and the last error", this::logs),
-                Command.of("commands", "Search these commands and the agent's", this::palette)
+                Command.of("commands", "Search these commands and the agent's", () -> Palette.open(chat))
                         .onKey("ctrl+p"),
                 Command.of("help", "List the keys and commands", this::help),
                 Command.of(
@@ -151,40 +149,6 @@ public final class ViewCommands {
                                 .flatMap(line -> line.wrap(width).stream())
                                 .toList(),
                         true));
-    }
-
-    /** Our commands and then the agent's, each as the text that starts it. A trailing space says that more has to follow. */
-    public static List<Item<String>> commands(Chat chat) {
-        List<Item<String>> items = new ArrayList<>();
-        for (Command command : chat.commands().values()) {
-            items.add(new Item<>(
-                    "/" + command.name() + (command.needsArgument() ? " " : ""),
-                    "/" + command.name(),
-                    command.summary() + (command.key().isEmpty() ? "" : " (" + command.keyLabel() + ")"),
-                    false));
-        }
-        for (SlashCommand command : chat.tab().commands()) {
-            String name = (chat.commands().containsKey(command.name()) ? "/agent " : "/") + command.name();
-            items.add(new Item<>(
-                    name + (command.hint() == null ? "" : " "),
-                    name,
-                    command.description() + (command.hint() == null ? "" : " · " + command.hint()),
-                    false));
-        }
-        return items;
-    }
-
-    private void palette() {
-        Picker<String> picker = new Picker<>("Commands", commands(chat), text -> {
-            if (text.endsWith(" ")) {
-                chat.draft().set(text + chat.draft().text());
-            } else if (chat.commands().containsKey(text.substring(1).split(" ", 2)[0])) {
-                chat.run(text.substring(1));
-            } else {
-                chat.draft().send(text, false);
-            }
-        });
-        chat.dialogs().open(picker, () -> picker.update(commands(chat)));
     }
 
     private void help() {

@@ -91,6 +91,11 @@ class ChoiceDialog<T> implements Dialog {
     }
 
     @Override
+    public final Typing typing() {
+        return Typing.UNUSED;
+    }
+
+    @Override
     public final boolean isDone() {
         return done;
     }

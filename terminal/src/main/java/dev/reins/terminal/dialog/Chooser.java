@@ -7,6 +7,7 @@ import dev.reins.terminal.text.Style;
 import dev.reins.terminal.text.View;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A menu that narrows as one types, on the screen or line by line. */
@@ -17,6 +18,7 @@ final class Chooser<T> {
     private final Editor filter = new Editor();
     private List<Item<T>> items = List.of();
     private List<Item<T>> matches = List.of();
+    private Function<String, List<Item<T>>> spelled = _ -> List.of();
     private boolean touched;
 
     /** The matches as they were last read out. A number means what it meant then, whatever has arrived since. */
@@ -33,7 +35,7 @@ final class Chooser<T> {
     void update(List<Item<T>> all) {
         boolean hadCurrent = items.stream().anyMatch(Item::current);
         items = List.copyOf(all);
-        matches = Menu.filter(items, filter.text());
+        matches = matching();
         menu.show(matches);
         if (!touched && !hadCurrent && items.stream().anyMatch(Item::current)) {
             menu.select(Item::current);
@@ -59,8 +61,18 @@ final class Chooser<T> {
                 : input;
     }
 
+    /** Entries that are made from the filter's text. If there are any, they take the place of the matches. */
+    void spelling(Function<String, List<Item<T>>> entries) {
+        spelled = entries;
+    }
+
+    private List<Item<T>> matching() {
+        List<Item<T>> made = spelled.apply(filter.text());
+        return made.isEmpty() ? Menu.filter(items, filter.text()) : made;
+    }
+
     private void narrow() {
-        matches = Menu.filter(items, filter.text());
+        matches = matching();
         menu.show(matches);
         menu.select(item -> item.current() || isFiltered());
         spokenFrom = 0;

@@ -49,6 +49,11 @@ final class Detour implements Dialog {
     }
 
     @Override
+    public Typing typing() {
+        return requireNonNull(shown).typing();
+    }
+
+    @Override
     public boolean isDone() {
         return requireNonNull(shown).isDone();
     }

@@ -130,6 +130,11 @@ final class FormDialog implements Dialog {
     }
 
     @Override
+    public Typing typing() {
+        return review != null ? Typing.UNUSED : field().secret() ? Typing.SECRET : Typing.TEXT;
+    }
+
+    @Override
     public boolean isDone() {
         return done;
     }

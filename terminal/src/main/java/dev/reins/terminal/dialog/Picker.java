@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Picks one entry of a list, which typing filters. It is done before any callback runs. */
@@ -45,6 +46,12 @@ public final class Picker<T> implements Dialog {
      */
     public Picker<T> on(String key, String hint, Consumer<T> action) {
         actions.add(new Action<>(key, hint, action));
+        return this;
+    }
+
+    /** Sets how entries are made from what is typed. While there are any, they take the place of the list. */
+    public Picker<T> spelling(Function<String, List<Item<T>>> entries) {
+        chooser.spelling(entries);
         return this;
     }
 

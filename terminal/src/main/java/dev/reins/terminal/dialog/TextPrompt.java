@@ -68,6 +68,11 @@ public final class TextPrompt implements Dialog {
     }
 
     @Override
+    public Typing typing() {
+        return secret ? Typing.SECRET : Typing.TEXT;
+    }
+
+    @Override
     public boolean isDone() {
         return done;
     }

@@ -68,7 +68,7 @@ final class TypedInput implements FieldInput {
 
     @Override
     public List<Line> ask() {
-        return List.of(Line.of(secret ? "Type the secret, which this mode cannot hide." : "Type your answer."));
+        return List.of(Line.of(secret ? "Type the secret." : "Type your answer."));
     }
 
     /** What cannot be parsed stays text, which the field's own check then refuses in its words. */

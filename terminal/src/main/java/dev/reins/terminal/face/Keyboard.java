@@ -4,6 +4,7 @@ import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Command;
 import dev.reins.terminal.chat.Draft;
 import dev.reins.terminal.chat.Tab;
+import dev.reins.terminal.commands.Palette;
 import dev.reins.terminal.dialog.Dialog;
 import dev.reins.terminal.keys.Input;
 import java.time.Duration;
@@ -54,14 +55,18 @@ public final class Keyboard {
         }
     }
 
-    /** A question does not tie the user to its session, and Ctrl+C stops its whole turn. */
+    /** A question does not keep the user from commands or other sessions, and Ctrl+C stops its whole turn. */
     private void inDialog(Dialog dialog, Input input) {
         if (!chat.dialogs().isQuestion(dialog)) {
             dialog.press(input);
         } else if (input.is("ctrl+c") && chat.tab().isBusy()) {
             chat.sending().stop();
+        } else if (dialog.typing() == Dialog.Typing.UNUSED
+                && input instanceof Input.Text(String text)
+                && text.startsWith("/")) {
+            Palette.open(chat).press(input);
         } else if (!(input instanceof Input.Key(String key)
-                && List.of("ctrl+o", "ctrl+s", "ctrl+n", "alt+n").contains(key)
+                && List.of("ctrl+p", "ctrl+o", "ctrl+s", "ctrl+n", "alt+n").contains(key)
                 && shortcut(key, false))) {
             dialog.press(input);
         }

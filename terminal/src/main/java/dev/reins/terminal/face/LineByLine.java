@@ -75,17 +75,26 @@ public final class LineByLine {
         boolean quiet = isQuiet();
         if (!lines.isEmpty() && (typed || quiet)) {
             String line = lines.remove();
+            // The Enter after a secret was not shown either.
+            screen.prompt(typed && isSecret() ? "\n" : "");
             prompted = false;
             chat.loop().postInput(() -> take(line));
         } else if (ended && lines.isEmpty() && (typed || quiet)) {
             chat.quit(0);
         } else if (quiet && typed && !prompted) {
             screen.prompt(
-                    chat.draft().text().isEmpty() || asked != null
-                            ? "> "
-                            : "Draft: " + Line.of(chat.draft().text()).text() + "\nAn empty line sends it.\n> ");
+                    isSecret()
+                            ? screen.echo.hide() ? "(hidden) > " : "(this terminal shows it) > "
+                            : chat.draft().text().isEmpty() || asked != null
+                                    ? "> "
+                                    : "Draft: " + Line.of(chat.draft().text()).text()
+                                            + "\nAn empty line sends it.\n> ");
             prompted = true;
         }
+    }
+
+    private boolean isSecret() {
+        return asked != null && !asked.isDone() && asked.typing() == Dialog.Typing.SECRET;
     }
 
     private void settle() {
@@ -132,6 +141,12 @@ public final class LineByLine {
                 output.addAll(dialog.ask());
             }
         }
+        // Before the question is printed, since its answer may follow at once.
+        if (typed && isSecret()) {
+            var _ = screen.echo.hide();
+        } else {
+            screen.echo.show();
+        }
         if (!output.isEmpty()) {
             screen.prompt(prompted ? "\n" : "");
             screen.draw(output, View.of(List.of()));
@@ -144,7 +159,11 @@ public final class LineByLine {
         Draft draft = chat.draft();
         if (dialog != null && !dialog.isDone()) {
             asked = null;
-            dialog.reply(line);
+            if (dialog.typing() == Dialog.Typing.UNUSED && chat.dialogs().isQuestion(dialog) && chat.isCommand(line)) {
+                chat.run(line.strip().substring(1));
+            } else {
+                dialog.reply(line);
+            }
         } else if (line.endsWith("\\") || line.contains("\n")) {
             draft.set(draft.text() + (line.endsWith("\\") ? line.substring(0, line.length() - 1) : line) + "\n");
         } else {

@@ -2,6 +2,7 @@ package dev.reins.terminal.face;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.reins.terminal.screen.Echo;
 import dev.reins.terminal.screen.Screen;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.View;
@@ -9,6 +10,7 @@ import dev.reins.workbench.usage.UsageException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -17,8 +19,10 @@ import java.util.stream.Collectors;
 public final class PlainScreen implements Screen {
     private final PrintStream out;
     private final int width;
+    final Echo echo;
 
-    public PlainScreen(OutputStream out, Map<String, String> env) {
+    public PlainScreen(OutputStream out, Map<String, String> env, Path cache) {
+        this.echo = new Echo(cache);
         String columns = env.getOrDefault("COLUMNS", "");
         this.out = new PrintStream(out, false, UTF_8);
         this.width = columns.matches("[1-9]\\d{1,3}") ? Integer.parseInt(columns) : 80;
@@ -73,6 +77,7 @@ public final class PlainScreen implements Screen {
 
     @Override
     public void close() {
+        echo.show();
         out.flush();
     }
 }

@@ -10,7 +10,6 @@ import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.commands.OptionCommands;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
-import dev.reins.workbench.session.Plan;
 import dev.reins.workbench.wording.Escapes;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -44,9 +43,8 @@ final class StatusLine {
         if (tab.invitation() != null) {
             fields.add(Line.of("shared", Style.WARNING));
         }
-        Plan plan = tab.plan();
-        if (plan != null && !plan.recipe().approve().equals("ask")) {
-            fields.add(Line.of("approve " + plan.recipe().approve(), Style.WARNING));
+        if (!tab.approval().equals("ask")) {
+            fields.add(Line.of("approve " + tab.approval(), Style.WARNING));
         }
         int fixed = fields.size();
         List<String> first = List.of(ConfigOption.MODEL, ConfigOption.EFFORT, ConfigOption.MODE);

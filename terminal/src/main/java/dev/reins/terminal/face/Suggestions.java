@@ -2,7 +2,7 @@ package dev.reins.terminal.face;
 
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Command;
-import dev.reins.terminal.commands.ViewCommands;
+import dev.reins.terminal.commands.Palette;
 import dev.reins.terminal.composer.Editor;
 import dev.reins.terminal.dialog.Item;
 import dev.reins.terminal.dialog.Menu;
@@ -83,7 +83,7 @@ final class Suggestions {
     /** Only names count, so that Enter on an agent's unlisted command never runs one of ours whose summary fits. */
     private List<Item<String>> byName(String typed) {
         String lower = typed.toLowerCase(Locale.ROOT);
-        return ViewCommands.commands(chat).stream()
+        return Palette.items(chat).stream()
                 .filter(item -> item.label()
                         .replace("/agent ", "/")
                         .toLowerCase(Locale.ROOT)

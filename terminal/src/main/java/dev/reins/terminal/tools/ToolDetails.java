@@ -30,10 +30,11 @@ public final class ToolDetails {
         this.room = Math.max(2, width - INDENT.width());
     }
 
-    /** The terminals are those that the call shows. */
-    public static List<Line> of(Entry.ToolCall call, List<Entry.Terminal> terminals, Path workspace, int width) {
+    /** The terminals are those that the call shows, and the remark follows its title. */
+    public static List<Line> of(
+            Entry.ToolCall call, List<Entry.Terminal> terminals, Line remark, Path workspace, int width) {
         ToolDetails details = new ToolDetails(workspace, width);
-        details.add(call, terminals.stream().map(ToolDetails::whole).toList());
+        details.add(call, terminals.stream().map(ToolDetails::whole).toList(), remark);
         return details.rows;
     }
 
@@ -49,11 +50,11 @@ public final class ToolDetails {
         return new Command(terminal, CommandOutput.of(terminal.output(), Integer.MAX_VALUE));
     }
 
-    private void add(Entry.ToolCall call, List<Command> commands) {
+    private void add(Entry.ToolCall call, List<Command> commands, Line remark) {
         Mark mark = ToolLines.mark(call, commands);
         Line title = Line.of(
                 Titles.of(call, workspace), ToolLines.style(call.kind(), mark).withBold());
-        rows.addAll(mark.row(title, ToolLines.failures(commands), width));
+        rows.addAll(mark.row(title, ToolLines.failures(commands).plus(remark), width));
         boolean inInput = call.title().strip().equals(Titles.command(call));
         if (!inInput && (call.title().strip().contains("\n") || title.width() > 2 * room)) {
             section("Title", FieldLines.of(Json.of(call.title()), room));

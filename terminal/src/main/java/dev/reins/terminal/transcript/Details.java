@@ -21,21 +21,25 @@ import java.util.Objects;
 import java.util.Set;
 
 /** The whole of a conversation, with nothing shortened. */
-public final class Details {
+final class Details {
     /** Subagents are indented only while that leaves this much room. */
     private static final int MIN_NESTED_CELLS = 30;
 
     private static final Line BAR = Line.of("  │ ", Style.MUTED);
 
     private final SessionState state;
+    private final Verdicts verdicts;
+    private final Plans plans;
     private final Path workspace;
     private final int width;
     private final Map<String, Entry.Terminal> terminals = new HashMap<>();
     private final Set<String> shownByCalls = new HashSet<>();
     private final Map<String, String> subagentNames = new HashMap<>();
 
-    private Details(SessionState state, Path workspace, int width) {
+    Details(SessionState state, Verdicts verdicts, Plans plans, Path workspace, int width) {
         this.state = state;
+        this.verdicts = verdicts;
+        this.plans = plans;
         this.workspace = workspace;
         this.width = width;
         for (Entry entry : state.entries()) {
@@ -49,14 +53,14 @@ public final class Details {
     }
 
     /** Rows within the width. */
-    public static List<Line> lines(SessionState state, Path workspace, int width) {
-        Details details = new Details(state, workspace, width);
+    List<Line> lines() {
         List<Line> rows = new ArrayList<>();
         for (Entry entry : state.entries()) {
-            details.addBlock(details.of(entry), rows);
+            addBlock(of(entry), rows);
+            verdicts.after(entry.id()).forEach(verdict -> addBlock(verdict.row(width), rows));
         }
         if (state.lastTurn() != null) {
-            details.addBlock(Remarks.ending(state.lastTurn(), width), rows);
+            addBlock(Remarks.ending(state.lastTurn(), width), rows);
         }
         return rows;
     }
@@ -82,11 +86,14 @@ public final class Details {
                         .map(terminals::get)
                         .filter(Objects::nonNull)
                         .toList();
-                yield ToolDetails.of(call, shown, workspace, width);
+                yield ToolDetails.of(call, shown, verdicts.on(call.id()), workspace, width);
             }
             case Entry.Terminal terminal ->
                 shownByCalls.contains(terminal.id()) ? List.of() : ToolDetails.of(terminal, workspace, width);
-            case Entry.Plan plan -> PlanLines.whole(plan, width);
+            case Entry.Plan plan ->
+                plans.history(plan).stream()
+                        .flatMap(version -> PlanLines.whole(version, width).stream())
+                        .toList();
             case Entry.Notice notice -> Remarks.notice(notice, width);
             case Entry.Summary summary -> Remarks.summary(summary, width);
             case Entry.Compaction compaction ->
@@ -123,7 +130,10 @@ public final class Details {
         SessionState own = state.subagents().get(subagent.sessionId());
         if (own != null) {
             Line bar = width - BAR.width() < MIN_NESTED_CELLS ? Line.EMPTY : BAR;
-            lines(own, workspace, width - bar.width()).forEach(line -> rows.add(bar.plus(line)));
+            // Its entries may have the same ids as its parent's.
+            new Details(own, new Verdicts(), new Plans(), workspace, width - bar.width())
+                    .lines()
+                    .forEach(line -> rows.add(bar.plus(line)));
         }
         return rows;
     }

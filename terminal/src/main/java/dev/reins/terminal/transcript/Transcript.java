@@ -10,13 +10,14 @@ import dev.reins.client.model.TurnResult;
 import dev.reins.terminal.markdown.MarkdownStream;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
+import dev.reins.workbench.history.Ruling;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.SequencedMap;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,19 +31,27 @@ public final class Transcript {
     private final Works works;
     private final Map<String, Speech> speeches = new HashMap<>();
 
-    /** The latest version of each notice, plan and unknown entry, to tell a change from a repetition. */
+    /** The latest version of each notice and unknown entry, to tell a change from a repetition. */
     private final Map<String, Entry> seen = new HashMap<>();
 
-    /** The plans of this turn, the latest last. */
-    private final SequencedMap<String, Entry.Plan> plans = new LinkedHashMap<>();
+    private final Plans plans = new Plans();
+    private final Verdicts verdicts = new Verdicts();
+    private final Path workspace;
 
     /** The speeches that began since the latest turn did. */
     private final List<Speech> unsettled = new ArrayList<>();
 
+    /** The entries that rulings follow, until those are printed. */
+    private final Set<String> ruledAfter = new HashSet<>();
+
+    /** The entry that was last heard of. */
+    private String latest = "";
+
     private boolean inTurn;
 
     public Transcript(Path workspace) {
-        works = new Works(spool, workspace);
+        this.workspace = workspace;
+        this.works = new Works(spool, verdicts, workspace);
     }
 
     /** Loads the parser and the highlighter, which would delay the first answer by a tenth of a second. Any thread may call it. */
@@ -50,8 +59,22 @@ public final class Transcript {
         MarkdownStream.render("- *a* `b`\n```java\nint c;\n```", MarkdownStream.MAX_PROSE_CELLS);
     }
 
+    /** Takes in what was answered before the session was opened, ahead of its entries. */
+    public void recall(List<Ruling> rulings) {
+        for (Ruling ruling : rulings) {
+            verdicts.keep(ruling.call(), ruling.after(), Verdicts.of(ruling));
+            ruledAfter.add(ruling.after());
+        }
+    }
+
+    /** The whole of a state of this session, with nothing shortened, in rows within the width. */
+    public List<Line> details(SessionState state, int width) {
+        return new Details(state, verdicts, plans, workspace, width).lines();
+    }
+
     /** Takes in the session's next event. */
     public void apply(Event.InSession event) {
+        latest = event instanceof Event.Chunk chunk ? chunk.entryId() : latest;
         switch (event) {
             case Event.MessageChunk chunk ->
                 speech(chunk.entryId(), Entry.Message.Role.AGENT).append(chunk.content());
@@ -96,6 +119,9 @@ public final class Transcript {
                 finishAll();
             }
             put(entry);
+            if (ruledAfter.remove(entry.id())) {
+                verdicts.after(entry.id()).forEach(verdict -> spool.follow(new Part.Fixed(verdict::row)));
+            }
         }
         if (isAtWork(state.activity())) {
             inTurn = true;
@@ -143,11 +169,13 @@ public final class Transcript {
         remark(question, Verdicts.elsewhere(question, granted));
     }
 
-    private void remark(Question question, Line verdict) {
-        if (!(question instanceof Question.Permission request
-                && request.toolCall() != null
-                && works.remark(request.toolCall().id(), verdict))) {
-            spool.note(new Part.Fixed(width -> Verdicts.row(question, verdict, width)));
+    private void remark(Question question, Verdicts.Verdict verdict) {
+        String call = question instanceof Question.Permission request && request.toolCall() != null
+                ? request.toolCall().id()
+                : null;
+        verdicts.keep(call, latest, verdict);
+        if (call == null || !works.remark(call, verdict.remark())) {
+            spool.note(new Part.Fixed(verdict::row));
         }
     }
 
@@ -158,16 +186,15 @@ public final class Transcript {
 
     /** The checklist of the plan that is under way, or nothing. */
     public List<Line> plan(int width, int maxRows) {
-        return plans.isEmpty() ? List.of() : PlanLines.live(plans.lastEntry().getValue(), width, maxRows);
+        return plans.live(width, maxRows);
     }
 
     /** Makes everything finished. */
     public void finishAll() {
         spool.endAll();
-        for (Entry.Plan plan : plans.values()) {
+        for (Entry.Plan plan : plans.finish()) {
             spool.add(new Part.Fixed(width -> PlanLines.whole(plan, width)));
         }
-        plans.clear();
     }
 
     /** Not at the end of the turn before, since text may come after that. */
@@ -187,6 +214,7 @@ public final class Transcript {
     }
 
     private void put(Entry entry) {
+        latest = entry.id();
         switch (entry) {
             case Entry.Message message -> {
                 boolean isNew = !speeches.containsKey(message.id());
@@ -202,11 +230,7 @@ public final class Transcript {
             case Entry.Terminal terminal -> works.terminal(terminal);
             case Entry.Subagent subagent -> works.subagent(subagent);
             case Entry.Compaction compaction -> works.compaction(compaction);
-            case Entry.Plan plan -> {
-                if (hasChanged(plan)) {
-                    plans.putLast(plan.id(), plan);
-                }
-            }
+            case Entry.Plan plan -> plans.put(plan);
             case Entry.Notice notice -> {
                 if (hasChanged(notice)) {
                     spool.follow(new Part.Fixed(width -> Remarks.notice(notice, width)));
@@ -227,10 +251,12 @@ public final class Transcript {
     }
 
     private void skip(Entry entry) {
+        ruledAfter.remove(entry.id());
         switch (entry) {
             case Entry.Message message -> speech(message).skip(message.content());
             case Entry.Relay relay -> speech(relay).skip(relay.content());
-            case Entry.Plan _, Entry.Notice _, Entry.Summary _, Entry.Unknown _ -> seen.put(entry.id(), entry);
+            case Entry.Plan plan -> plans.remember(plan);
+            case Entry.Notice _, Entry.Summary _, Entry.Unknown _ -> seen.put(entry.id(), entry);
             case Entry.ToolCall _, Entry.Terminal _, Entry.Subagent _, Entry.Compaction _ -> {
                 works.hide(entry.id());
                 put(entry);

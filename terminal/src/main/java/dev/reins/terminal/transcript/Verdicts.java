@@ -1,50 +1,92 @@
 package dev.reins.terminal.transcript;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.reins.client.model.Answer;
 import dev.reins.client.model.Question;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
+import dev.reins.workbench.history.Ruling;
 import dev.reins.workbench.wording.Escapes;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** What is left in the transcript of a question that the user has answered. */
+/** What is left of the questions that people have answered: a remark in the row of a call, or else a row of its own. */
 final class Verdicts {
-    private Verdicts() {}
+    /** The remark follows the title. */
+    record Verdict(String title, Line remark) {
+        List<Line> row(int width) {
+            return List.of(Line.of("? " + Escapes.oneLine(title), Style.MUTED)
+                    .cut(Remarks.room(width) - remark.width())
+                    .plus(remark));
+        }
+    }
 
-    /** A remark to follow a title. */
-    static Line of(Question question, Answer answer) {
-        String verdict = switch (answer) {
+    private final Map<String, Line> onCalls = new HashMap<>();
+
+    /** Those that are about no call, by the entry that they follow. */
+    private final Map<String, List<Verdict>> loose = new HashMap<>();
+
+    static Verdict of(Question question, Answer answer) {
+        String words = switch (answer) {
             case Answer.Choose(String id) -> chosen(question, id);
             case Answer.Accept _ -> question instanceof Question.Form ? "answered" : "agreed";
             case Answer.Decline _ -> "declined";
             case Answer.Cancel _ -> "dismissed";
         };
-        return Line.of(" · you " + verdict, Style.MUTED);
+        return verdict(question.title(), "you " + words);
     }
 
-    static Line elsewhere(Question question, boolean granted) {
-        String verdict = !granted ? "declined" : question instanceof Question.Permission ? "allowed" : "answered";
-        return Line.of(" · " + verdict + " in another window", Style.MUTED);
+    static Verdict elsewhere(Question question, boolean granted) {
+        String words = !granted ? "declined" : question instanceof Question.Permission ? "allowed" : "answered";
+        return verdict(question.title(), words + " in another window");
     }
 
-    static List<Line> row(Question question, Line verdict, int width) {
-        return List.of(Line.of("? " + Escapes.oneLine(question.title()), Style.MUTED)
-                .cut(Remarks.room(width) - verdict.width())
-                .plus(verdict));
+    static Verdict of(Ruling ruling) {
+        String otherwise = ruling.granted() ? "answered" : ruling.permission() ? "dismissed" : "declined";
+        return verdict(ruling.title(), "you " + effect(requireNonNullElse(ruling.optionKind(), ""), otherwise));
+    }
+
+    /** Keeps it with its call, or if it has none with the entry that it comes after. */
+    void keep(@Nullable String call, String after, Verdict verdict) {
+        if (call != null) {
+            onCalls.put(call, verdict.remark());
+        } else {
+            loose.computeIfAbsent(after, _ -> new ArrayList<>()).add(verdict);
+        }
+    }
+
+    Line on(String call) {
+        return onCalls.getOrDefault(call, Line.EMPTY);
+    }
+
+    List<Verdict> after(String entryId) {
+        return loose.getOrDefault(entryId, List.of());
+    }
+
+    private static Verdict verdict(String title, String words) {
+        return new Verdict(title, Line.of(" · " + words, Style.MUTED));
     }
 
     private static String chosen(Question question, String id) {
         List<Question.Option> options = question instanceof Question.Permission request ? request.options() : List.of();
         return options.stream()
                 .filter(option -> option.id().equals(id))
-                .map(option -> switch (option.kind()) {
-                    case Question.Option.ALLOW_ONCE -> "allowed once";
-                    case Question.Option.ALLOW_ALWAYS -> "allowed always";
-                    case Question.Option.REJECT_ONCE -> "rejected";
-                    case Question.Option.REJECT_ALWAYS -> "rejected always";
-                    default -> "chose " + Escapes.oneLine(option.name());
-                })
+                .map(option -> effect(option.kind(), "chose " + Escapes.oneLine(option.name())))
                 .findFirst()
                 .orElse("answered");
+    }
+
+    private static String effect(String optionKind, String otherwise) {
+        return switch (optionKind) {
+            case Question.Option.ALLOW_ONCE -> "allowed once";
+            case Question.Option.ALLOW_ALWAYS -> "allowed always";
+            case Question.Option.REJECT_ONCE -> "rejected";
+            case Question.Option.REJECT_ALWAYS -> "rejected always";
+            default -> otherwise;
+        };
     }
 }

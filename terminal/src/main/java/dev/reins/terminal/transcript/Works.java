@@ -47,6 +47,7 @@ final class Works {
     private record Searched(List<ToolContent> content, List<String> terminals) {}
 
     private final Spool spool;
+    private final Verdicts verdicts;
     private final Path workspace;
     private final Map<String, Work> rows = new HashMap<>();
     private final Map<String, Command> commands = new HashMap<>();
@@ -57,8 +58,9 @@ final class Works {
 
     private final Map<String, Progress> subagents = new HashMap<>();
 
-    Works(Spool spool, Path workspace) {
+    Works(Spool spool, Verdicts verdicts, Path workspace) {
         this.spool = spool;
+        this.verdicts = verdicts;
         this.workspace = workspace;
     }
 
@@ -206,6 +208,7 @@ final class Works {
         return rows.computeIfAbsent(entry.id(), _ -> {
             Work row = new Work(spool);
             row.begin();
+            row.remark(verdicts.on(entry.id()));
             return row;
         });
     }

@@ -54,7 +54,7 @@ class DetailsTest {
 
     @Test
     void everythingIsShownInLabelledSections() {
-        assertThat(String.join("\n", texts(Details.lines(conversation("it"), Samples.WORKSPACE, 60))))
+        assertThat(String.join("\n", texts(new Transcript(Samples.WORKSPACE).details(conversation("it"), 60))))
                 .isEqualTo("""
                 › it
                   [image: image/png, 1 KB]
@@ -99,7 +99,9 @@ class DetailsTest {
         SessionState state = conversation("日本語 \033[2Jwide\t👩‍💻 text".repeat(30));
         Transcript transcript = new Transcript(Samples.WORKSPACE);
         transcript.sync(state(Activity.RUNNING, state.entries(), state.subagents()));
-        assertThat(Details.lines(state, Samples.WORKSPACE, width)).isNotEmpty().allMatch(line -> line.width() <= width);
+        assertThat(new Transcript(Samples.WORKSPACE).details(state, width))
+                .isNotEmpty()
+                .allMatch(line -> line.width() <= width);
         assertThat(transcript.plan(width, 5)).isNotEmpty().allMatch(line -> line.width() <= width);
         assertThat(transcript.live(width, 1000))
                 .isNotEmpty()

@@ -13,6 +13,8 @@ import dev.reins.client.model.ToolContent;
 import dev.reins.workbench.history.SavedSession;
 import dev.reins.workbench.history.Typed;
 import dev.reins.workbench.report.Diffs;
+import dev.reins.workbench.wording.Titles;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -28,11 +30,13 @@ final class Transcript {
     private final Page page;
     private final SessionState state;
     private final String agent;
+    private final Path workspace;
     private final Map<String, Entry.Terminal> terminals = new HashMap<>();
     private @Nullable Boolean userSpeaks;
 
-    private Transcript(Page page, SessionState state, String agent) {
+    private Transcript(Page page, SessionState state, String agent, Path workspace) {
         this.page = page;
+        this.workspace = workspace;
         this.state = state;
         this.agent = agent;
     }
@@ -42,7 +46,7 @@ final class Transcript {
         page.begin(
                 requireNonNullElse(ownTitle(session, state), "Session " + session.shortId()),
                 String.join(" · ", session.agent(), session.header().cwd(), started));
-        new Transcript(page, state, "Agent").entries();
+        new Transcript(page, state, "Agent", Path.of(session.header().cwd())).entries();
         if (state.activity() != Activity.IDLE) {
             page.aside("This turn had not ended.");
         }
@@ -89,10 +93,7 @@ final class Transcript {
                 page.folded("Reasoning", () -> contents(message.content(), page::markdown));
             case Entry.Message message -> contents(message.content(), page::markdown);
             case Entry.ToolCall call ->
-                page.folded(
-                        (call.title().isBlank() ? requireNonNullElse(call.name(), "Tool") : call.title()) + " ("
-                                + call.status() + ")",
-                        () -> tool(call));
+                page.folded(Titles.of(call, workspace) + " (" + call.status() + ")", () -> tool(call));
             case Entry.Terminal terminal -> page.folded("Command", () -> terminal(terminal));
             case Entry.Plan plan -> page.folded("Plan", () -> plan(plan));
             case Entry.Notice notice ->
@@ -107,7 +108,7 @@ final class Transcript {
                 page.folded("Subagent: " + requireNonNullElse(subagent.title(), subagent.sessionId()), () -> {
                     SessionState inner = state.subagents().get(subagent.sessionId());
                     if (inner != null) {
-                        new Transcript(page, inner, "Subagent").entries();
+                        new Transcript(page, inner, "Subagent", workspace).entries();
                     }
                 });
             case Entry.Relay relay ->

@@ -135,14 +135,15 @@ public final class History {
     public Past read(SavedSession session) {
         Playback playback = new Playback();
         Path journal = folder(session.id()).journal().toPath();
-        JournalReader.Reading reading = attempt("read", session.id(), () -> JournalReader.read(journal, playback::add));
+        List<Ruling> rulings = new ArrayList<>();
+        JournalReader.Reading reading = attempt("read", session.id(), () -> play(journal, playback, rulings));
         if (reading.damaged() > 0) {
             surroundings
                     .warnings()
                     .accept((reading.damaged() == 1 ? "One damaged line" : reading.damaged() + " damaged lines")
                             + " of " + journal + " had to be skipped. The rest of the session is whole.");
         }
-        return new Past(session, playback, reading.end());
+        return new Past(session, playback, rulings, reading.end());
     }
 
     /** Shows a visitor the session's records, as far as they are written. */
@@ -159,18 +160,31 @@ public final class History {
     public @Nullable Past readQuietly(String id) {
         SavedSession session = describe(id);
         Playback playback = new Playback();
+        List<Ruling> rulings = new ArrayList<>();
         try {
             return session == null
                     ? null
                     : new Past(
                             session,
                             playback,
-                            JournalReader.read(folder(id).journal().toPath(), playback::add)
+                            rulings,
+                            play(folder(id).journal().toPath(), playback, rulings)
                                     .end());
         } catch (IOException | AcpException e) {
             leaveOut(id, e);
             return null;
         }
+    }
+
+    private static JournalReader.Reading play(Path journal, Playback playback, List<Ruling> rulings)
+            throws IOException {
+        return JournalReader.read(journal, record -> {
+            playback.add(record);
+            Ruling ruling = Ruling.in(record, playback);
+            if (ruling != null) {
+                rulings.add(ruling);
+            }
+        });
     }
 
     /** A place for a new session, which starts with the records of {@code copied} if that is given. */

@@ -2,8 +2,6 @@ package dev.reins.workbench.roster;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.reins.client.Rule;
-import dev.reins.client.Session;
 import dev.reins.client.Subscription;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.ClientState;
@@ -273,9 +271,7 @@ public final class Hosted {
 
     /** Puts the session under another approval mode, with the rules that it has. */
     public void approve(String mode) {
-        Session session = open().session();
-        List<Rule> rules = session.permissions().rules();
-        session.setPermissions(link.companions().policy(mode).withRules(rules));
+        link.approve(open().session(), mode);
         changed();
     }
 

@@ -52,6 +52,12 @@ public record AgentLink(
         }
     }
 
+    /** Puts a session under another approval mode, with the rules that it has. */
+    public void approve(Session session, String mode) {
+        session.setPermissions(
+                companions.policy(mode).withRules(session.permissions().rules()));
+    }
+
     /** Stops the agent, and its reviewer and helper meanwhile. */
     void close() {
         companions.dismiss();

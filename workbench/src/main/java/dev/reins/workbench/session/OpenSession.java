@@ -12,6 +12,7 @@ import dev.reins.client.model.Submission;
 import dev.reins.workbench.Workbench;
 import dev.reins.workbench.choices.LastChoices;
 import dev.reins.workbench.history.Journal;
+import dev.reins.workbench.history.Ruling;
 import dev.reins.workbench.history.SavedQueue;
 import dev.reins.workbench.history.Typed;
 import dev.reins.workbench.undo.Checkpoints;
@@ -28,6 +29,7 @@ public final class OpenSession {
     private final @Nullable Journal journal;
     private final int inherited;
     private @Nullable String briefing;
+    private volatile List<Ruling> rulings = List.of();
     private volatile Runnable remember = () -> {};
     private volatile @Nullable Subscription keepingQueue;
     private volatile @Nullable Checkpoints checkpoints;
@@ -47,6 +49,15 @@ public final class OpenSession {
     /** How many of its entries are from before it was opened. */
     public int inherited() {
         return inherited;
+    }
+
+    /** What people answered in it before it was opened. */
+    public List<Ruling> rulings() {
+        return rulings;
+    }
+
+    void inherit(List<Ruling> earlier) {
+        rulings = earlier;
     }
 
     /** Our id for it; null if nothing of it could be saved, or has been yet. */

@@ -21,6 +21,7 @@ import dev.reins.workbench.history.Header;
 import dev.reins.workbench.history.History;
 import dev.reins.workbench.history.Journal;
 import dev.reins.workbench.history.Past;
+import dev.reins.workbench.history.Ruling;
 import dev.reins.workbench.history.SavedSession;
 import dev.reins.workbench.usage.UsageException;
 import java.nio.file.Files;
@@ -41,6 +42,7 @@ final class Opening {
     private @Nullable Journal journal;
     private Path workspace;
     private int inherited;
+    private List<Ruling> rulings = List.of();
 
     Opening(Plan plan, AgentLink link, Workbench workbench, Journals journals) {
         this.plan = plan;
@@ -64,6 +66,7 @@ final class Opening {
                     ? goOn(saved)
                     : plan.wish().session() instanceof Wish.Which.Fresh ? fresh() : fromAgent();
             session.takeSnapshots(plan.hasLocalWorkspace() ? workspace : null, readsProse(), workbench);
+            session.inherit(rulings);
             opened = true;
             return session;
         } finally {
@@ -196,6 +199,7 @@ final class Opening {
             throw new NotSupportedException("The journal has lost the agent's id for the session.");
         }
         inherited = state.entries().size() + (state.activity() == Activity.IDLE ? 0 : 1);
+        rulings = past.rulings();
         return past;
     }
 
