@@ -16,7 +16,6 @@
 
   <dependencies>
     <dependency><groupId>dev.reins</groupId><artifactId>reins-workbench</artifactId><version>${project.version}</version></dependency>
-    <dependency><groupId>org.commonmark</groupId><artifactId>commonmark-ext-gfm-strikethrough</artifactId><version>0.33.0</version></dependency>
     <!-- The core API, because only it can send one encoded frame to many peers and gather frames into one write. -->
     <dependency><groupId>org.eclipse.jetty.websocket</groupId><artifactId>jetty-websocket-core-server</artifactId><version>${jetty.version}</version></dependency>
     <dependency><groupId>org.eclipse.jetty.http2</groupId><artifactId>jetty-http2-server</artifactId><version>${jetty.version}</version></dependency>

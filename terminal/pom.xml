@@ -14,7 +14,6 @@
     <dependency><groupId>dev.reins</groupId><artifactId>reins-workbench</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.jline</groupId><artifactId>jline-terminal</artifactId><version>4.6.0</version></dependency>
     <dependency><groupId>org.jline</groupId><artifactId>jline-terminal-jni</artifactId><version>4.6.0</version></dependency>
-    <dependency><groupId>org.commonmark</groupId><artifactId>commonmark-ext-gfm-strikethrough</artifactId><version>0.33.0</version></dependency>
     <dependency><groupId>com.fifesoft</groupId><artifactId>rsyntaxtextarea</artifactId><version>4.0.1</version></dependency>
     <dependency><groupId>io.nayuki</groupId><artifactId>qrcodegen</artifactId><version>1.8.0</version></dependency>
   </dependencies>

@@ -8,6 +8,7 @@ import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.commands.AgentCommands;
 import dev.reins.terminal.commands.ChangeCommands;
 import dev.reins.terminal.commands.DraftCommands;
+import dev.reins.terminal.commands.ExportCommands;
 import dev.reins.terminal.commands.FrameCommands;
 import dev.reins.terminal.commands.OptionCommands;
 import dev.reins.terminal.commands.RoomCommands;
@@ -182,6 +183,7 @@ public final class TerminalChat {
         chat.add(new WorktreeCommands(chat).all());
         chat.add(new DraftCommands(chat).all());
         chat.add(new AgentCommands(chat).all());
+        chat.add(new ExportCommands(chat).all());
         chat.add(new ViewCommands(chat).all());
         chat.add(new RoomCommands(chat).all());
         chat.add(new ShareCommands(chat, sharing).all());

@@ -1,49 +1,20 @@
 package dev.reins.server.view;
 
 import dev.reins.client.json.Json;
+import dev.reins.workbench.markdown.Dialect;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import org.commonmark.ext.gfm.strikethrough.StrikethroughExtension;
-import org.commonmark.ext.gfm.tables.TablesExtension;
-import org.commonmark.node.BlockQuote;
-import org.commonmark.node.FencedCodeBlock;
-import org.commonmark.node.Heading;
-import org.commonmark.node.IndentedCodeBlock;
 import org.commonmark.node.LinkReferenceDefinition;
-import org.commonmark.node.ListBlock;
 import org.commonmark.node.Node;
 import org.commonmark.node.Paragraph;
 import org.commonmark.node.SourceSpan;
-import org.commonmark.node.ThematicBreak;
-import org.commonmark.parser.IncludeSourceSpans;
-import org.commonmark.parser.Parser;
 
 /** One growing text as {@link Elements}. Only its last blocks are read again. One thread may use it at a time. */
 final class Markdown {
     static final int MAX_CHARS = 1 << 20;
 
-    private static final int MAX_NESTING = 32;
-
     /** A line that is still being written can turn out to go on with the block before it. */
     private static final int UNSETTLED_BLOCKS = 2;
-
-    /** HTML is shown as it is written, so its blocks are left to be paragraphs. */
-    private static final Parser PARSER = Parser.builder()
-            .extensions(List.of(
-                    TablesExtension.create(),
-                    StrikethroughExtension.builder().requireTwoTildes(true).build()))
-            .enabledBlockTypes(Set.of(
-                    BlockQuote.class,
-                    Heading.class,
-                    FencedCodeBlock.class,
-                    ThematicBreak.class,
-                    ListBlock.class,
-                    IndentedCodeBlock.class))
-            .includeSourceSpans(IncludeSourceSpans.BLOCKS)
-            .maxOpenBlockParsers(MAX_NESTING)
-            .maxInlineNesting(MAX_NESTING)
-            .build();
 
     private final List<Json> settled = new ArrayList<>();
     private String source = "";
@@ -64,7 +35,7 @@ final class Markdown {
         }
         source = text;
         int start = settledChars;
-        Node document = PARSER.parse(text.substring(start));
+        Node document = Dialect.BLOCKS.parse(text.substring(start));
         if (!defines && hasDefinition(document)) {
             startOver();
             defines = true;

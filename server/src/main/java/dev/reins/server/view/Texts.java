@@ -2,8 +2,9 @@ package dev.reins.server.view;
 
 import dev.reins.client.json.Json;
 import dev.reins.workbench.wording.Escapes;
+import dev.reins.workbench.wording.ShortPaths;
 import dev.reins.workbench.wording.Unseen;
-import java.io.File;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -50,10 +51,7 @@ public final class Texts {
 
     /** A path with the user's home as a tilde. */
     public static String place(String path) {
-        String home = System.getProperty("user.home");
-        return home.length() > 1 && (path + File.separator).startsWith(home + File.separator)
-                ? "~" + path.substring(home.length())
-                : path;
+        return ShortPaths.fromHome(path, Path.of(System.getProperty("user.home")));
     }
 
     /** An object's fields as pairs of a name and a text; any other value as one pair with no name. */

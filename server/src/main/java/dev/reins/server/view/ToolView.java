@@ -8,6 +8,7 @@ import dev.reins.client.model.Entry;
 import dev.reins.client.model.Status;
 import dev.reins.client.model.ToolContent;
 import dev.reins.client.model.ToolKind;
+import dev.reins.workbench.wording.Results;
 import dev.reins.workbench.wording.ShortPaths;
 import dev.reins.workbench.wording.Titles;
 import java.nio.file.Path;
@@ -63,7 +64,7 @@ record ToolView(Path workspace, boolean opened) {
                 "moreFiles",
                 Math.max(0, files.size() - (opened ? MAX_FILES : 4)),
                 "output",
-                showsOutput ? output(printed.isBlank() ? result(call) : printed) : null,
+                showsOutput ? output(printed.isBlank() ? Results.of(call, () -> text(call)) : printed) : null,
                 "media",
                 Media.listed(Media.of(call), opened),
                 "input",
@@ -105,12 +106,7 @@ record ToolView(Path workspace, boolean opened) {
         return Output.of(text, opened ? 1000 : 6);
     }
 
-    private static String result(Entry.ToolCall call) {
-        // A command's content may wrap its output in a report for the model.
-        String bare = call.output().get("output").string("");
-        if (call.kind().equals(ToolKind.EXECUTE) && !bare.isEmpty()) {
-            return bare;
-        }
+    private static String text(Entry.ToolCall call) {
         StringBuilder text = new StringBuilder();
         for (ToolContent content : call.content()) {
             switch (content) {
@@ -120,17 +116,10 @@ record ToolView(Path workspace, boolean opened) {
                 default -> {}
             }
         }
-        if (!text.isEmpty() && !call.input().get("description").string("").contentEquals(text)) {
-            return text.toString();
-        }
-        return call.output().string(Titles.field(call.output(), "output", "stdout", "stderr", "error"));
+        return text.toString();
     }
 
     private static String failure(Entry.Terminal terminal) {
-        Entry.Terminal.Exit exit = terminal.exit();
-        if (exit != null && exit.signal() != null) {
-            return Texts.line(exit.signal(), 20);
-        }
-        return exit == null || exit.code() == null || exit.code() == 0 ? "" : "exit " + exit.code();
+        return Texts.line(Results.failure(terminal), 30);
     }
 }

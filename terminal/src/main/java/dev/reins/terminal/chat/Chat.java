@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.reins.client.AcpClientBuilder;
 import dev.reins.client.model.Room;
 import dev.reins.client.transport.RemoteAgent;
+import dev.reins.terminal.loop.Loop;
+import dev.reins.terminal.markdown.MarkdownStream;
 import dev.reins.terminal.screen.Screen;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
@@ -13,6 +15,7 @@ import dev.reins.workbench.desktop.Browser;
 import dev.reins.workbench.session.LiveSessions;
 import dev.reins.workbench.session.Wish;
 import dev.reins.workbench.usage.UsageException;
+import dev.reins.workbench.wording.ShortPaths;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -48,14 +51,13 @@ public final class Chat implements AutoCloseable {
         }
     }
 
-    private static final int MAX_PROSE_CELLS = 100;
-
     private final Workbench workbench;
     private final Screen screen;
     private final boolean plain;
     private final Loop loop = new Loop(this::fail);
     private final SignIns signIns = new SignIns(this);
     private final Dialogs dialogs = new Dialogs(this);
+    private final Questions questions = new Questions(this);
     private final Sending sending = new Sending(this);
     private final Failures failures = new Failures(this);
     private final Map<String, Command> commands = new LinkedHashMap<>();
@@ -112,6 +114,10 @@ public final class Chat implements AutoCloseable {
         return dialogs;
     }
 
+    public Questions questions() {
+        return questions;
+    }
+
     public Sending sending() {
         return sending;
     }
@@ -128,15 +134,18 @@ public final class Chat implements AutoCloseable {
         return failures.last();
     }
 
-    public Path home() {
-        return Path.of(workbench.surroundings().env().getOrDefault("HOME", System.getProperty("user.home")));
+    Path home() {
+        return workbench.surroundings().userHome();
     }
 
     /** A path as people write it. */
     public String place(Path path) {
-        return path.startsWith(home()) && home().getNameCount() > 0
-                ? "~" + path.toString().substring(home().toString().length())
-                : path.toString();
+        return ShortPaths.fromHome(path.toString(), home());
+    }
+
+    /** The path that a person has written, which need not exist. */
+    public Path resolve(String typed, Path from) {
+        return typed.startsWith("~/") ? home().resolve(typed.substring(2)) : from.resolve(typed);
     }
 
     public void add(List<Command> more) {
@@ -217,17 +226,21 @@ public final class Chat implements AutoCloseable {
 
     public void say(Tab tab, Tone tone, String text) {
         List<Line> rows = new ArrayList<>();
-        for (Line line : Line.all(
-                workbench.surroundings().masker().text(text).replaceAll("\\e\\[[0-9;]*+m", ""), tone.textStyle)) {
+        for (Line line : lines(text, tone.textStyle)) {
             Line margin = Line.of("  ");
             rows.addAll(line.wrap(
-                    Math.min(MAX_PROSE_CELLS, screen.width() - 1),
+                    Math.min(MarkdownStream.MAX_PROSE_CELLS, screen.width() - 1),
                     rows.isEmpty() ? Line.of(tone.mark, tone.markStyle) : margin,
                     margin));
         }
         if (!rows.isEmpty()) {
             print(tab, rows);
         }
+    }
+
+    /** A text that may hold secrets and an agent's colours, without either. */
+    public List<Line> lines(String text, Style style) {
+        return Line.all(workbench.surroundings().masker().text(text).replaceAll("\\e\\[[0-9;]*+m", ""), style);
     }
 
     public void fail(RuntimeException failure) {

@@ -1,14 +1,13 @@
 package dev.reins.terminal.chat;
 
+import dev.reins.terminal.dialog.Frame;
 import dev.reins.terminal.dialog.Item;
-import dev.reins.terminal.dialog.Menu;
+import dev.reins.terminal.dialog.Ranking;
 import dev.reins.workbench.usage.UsageException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
 /**
  * A slash command.
@@ -43,7 +42,7 @@ public record Command(
 
     /** Completes from values, by what has been typed. */
     public Command offering(Supplier<List<Item<String>>> values) {
-        return completing(typed -> Menu.filter(values.get(), typed));
+        return completing(typed -> Ranking.of(values.get(), typed));
     }
 
     public Command completing(Function<String, List<Item<String>>> complete) {
@@ -54,10 +53,7 @@ public record Command(
         return !usage.isEmpty() && !usage.startsWith("[");
     }
 
-    /** The key as people write it. */
-    public String keyLabel() {
-        return Arrays.stream(key.split("\\+", -1))
-                .map(part -> part.isEmpty() ? part : Character.toUpperCase(part.charAt(0)) + part.substring(1))
-                .collect(Collectors.joining("+"));
+    public String summaryWithKey() {
+        return key.isEmpty() ? summary : summary + " (" + Frame.spell(key) + ")";
     }
 }

@@ -1,6 +1,5 @@
 package dev.reins.terminal.chat;
 
-import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.failure.AgentGoneException;
 import dev.reins.client.failure.TimedOutException;
@@ -42,9 +41,7 @@ final class Failures {
         chat.say(
                 tab,
                 Chat.Tone.BAD,
-                failure instanceof AcpException known
-                        ? known.reason()
-                        : foreseen ? last : "Reins has a fault. Please report what /logs shows.");
+                foreseen ? Outcomes.of(failure) : "Reins has a fault. Please report what /logs shows.");
         if (failure instanceof AgentGoneException || failure instanceof TimedOutException) {
             chat.say(tab, Chat.Tone.QUIET, stderr(tab));
         }

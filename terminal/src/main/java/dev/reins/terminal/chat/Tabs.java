@@ -142,11 +142,11 @@ public final class Tabs {
             link.client()
                     .on(
                             Event.QuestionAsked.class,
-                            _ -> chat.loop().post(() -> chat.dialogs().asked(link)));
+                            _ -> chat.loop().post(() -> chat.questions().asked(link)));
             link.client()
                     .on(
                             Event.QuestionResolved.class,
-                            event -> chat.loop().post(() -> chat.dialogs().resolved(link, event.decision())));
+                            event -> chat.loop().post(() -> chat.questions().resolved(link, event.decision())));
         }
     }
 

@@ -161,10 +161,7 @@ public final class ChangeCommands {
         chat.loop()
                 .job(
                         () -> Trail.of(
-                                Audit.of(
-                                        chat.workbench(),
-                                        chat.workbench().history().find(SessionCommands.savedId(open))),
-                                ZoneId.systemDefault()),
+                                Audit.of(chat.workbench(), SessionCommands.saved(chat, open)), ZoneId.systemDefault()),
                         rows -> {
                             if (rows.isEmpty()) {
                                 chat.say(Chat.Tone.QUIET, "Nothing has happened in this session.");

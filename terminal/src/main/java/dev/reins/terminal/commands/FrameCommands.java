@@ -5,7 +5,7 @@ import dev.reins.terminal.chat.Command;
 import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.inspector.Inspector;
 import dev.reins.terminal.inspector.Subject;
-import dev.reins.terminal.inspector.Waker;
+import dev.reins.terminal.loop.Waker;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import dev.reins.workbench.frames.Capture;
@@ -65,7 +65,7 @@ public final class FrameCommands {
 
     private Line question(Tab shown) {
         for (Tab tab : chat.tabs().all()) {
-            if (!chat.dialogs().of(tab).isEmpty()) {
+            if (chat.questions().waitIn(tab)) {
                 return Line.of("? ", Style.WARNING)
                         .plus(tab.equals(shown) ? "The agent has a question" : "Another session has a question")
                         .plus(" · q goes back to the chat", Style.MUTED);

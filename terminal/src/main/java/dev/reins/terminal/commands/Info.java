@@ -6,6 +6,7 @@ import dev.reins.client.Session;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.markdown.MarkdownStream;
+import dev.reins.terminal.text.Columns;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import dev.reins.workbench.inventory.Inventory;
@@ -78,7 +79,7 @@ final class Info {
         facts.put("Settings", chat.place(chat.workbench().surroundings().settingsFile()));
         int width = Math.min(MarkdownStream.MAX_PROSE_CELLS, chat.screen().width() - 1);
         List<Line> lines = new ArrayList<>(List.of(Line.of("This session", Style.STRONG)));
-        lines.addAll(ViewCommands.columns(facts, width, Style.MUTED, Style.PLAIN));
+        lines.addAll(Columns.of(facts, width, Style.MUTED));
         if (!degraded.isEmpty()) {
             lines.addAll(List.of(Line.EMPTY, Line.of("Degraded", Style.STRONG)));
         }

@@ -5,8 +5,8 @@ import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Command;
 import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.dialog.Item;
-import dev.reins.terminal.dialog.Menu;
 import dev.reins.terminal.dialog.Picker;
+import dev.reins.terminal.dialog.Ranking;
 import dev.reins.workbench.session.OpenSession;
 import dev.reins.workbench.usage.UsageException;
 import java.util.List;
@@ -70,10 +70,10 @@ public final class OptionCommands {
     private List<Item<String>> complete(String typed) {
         int space = typed.indexOf(' ');
         if (space < 0) {
-            return Menu.filter(options(true), typed);
+            return Ranking.of(options(true), typed);
         }
         String id = typed.substring(0, space);
-        return Menu.filter(values(find(id)), typed.substring(space + 1)).stream()
+        return Ranking.of(values(find(id)), typed.substring(space + 1)).stream()
                 .map(item -> new Item<>(id + " " + item.value(), item.label(), item.detail(), item.current()))
                 .toList();
     }

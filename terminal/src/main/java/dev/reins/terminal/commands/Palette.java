@@ -30,7 +30,7 @@ public final class Palette {
             items.add(new Item<>(
                     "/" + command.name() + (command.needsArgument() ? " " : ""),
                     "/" + command.name(),
-                    command.summary() + (command.key().isEmpty() ? "" : " (" + command.keyLabel() + ")"),
+                    command.summaryWithKey(),
                     false));
         }
         for (SlashCommand command : chat.tab().commands()) {
@@ -62,7 +62,7 @@ public final class Palette {
     }
 
     private static void take(Chat chat, String text) {
-        if (text.endsWith(" ") && chat.dialogs().of(chat.tab()).isEmpty()) {
+        if (text.endsWith(" ") && !chat.questions().waitIn(chat.tab())) {
             chat.draft().set(text + chat.draft().text());
         } else if (text.endsWith(" ") && chat.isCommand(text) && !chat.isPlain()) {
             // The draft is out of reach behind the question.

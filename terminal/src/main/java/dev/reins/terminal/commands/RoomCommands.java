@@ -18,14 +18,11 @@ public final class RoomCommands {
     public List<Command> all() {
         return List.of(
                 Command.of("who", "Show who else is in the room", this::who),
-                Command.of("steer", "TEXT", "Steer the running turn, in a room too", this::steer));
-    }
-
-    private void steer(String text) {
-        if (text.isBlank()) {
-            throw new UsageException("Say what to change, as in /steer leave the tests alone.");
-        }
-        chat.draft().send(text, true);
+                Command.of(
+                        "steer",
+                        "TEXT",
+                        "Steer the running turn, in a room too",
+                        text -> chat.draft().send(text, true)));
     }
 
     private void who() {

@@ -27,15 +27,16 @@ import java.util.function.Consumer;
 /** Opening, copying and closing sessions. */
 public final class SessionCommands {
     private final Chat chat;
+    private final Removals removals;
     private final SessionPicker picker;
 
     public SessionCommands(Chat chat) {
         this.chat = chat;
-        this.picker = new SessionPicker(chat, new Removals(chat));
+        this.removals = new Removals(chat);
+        this.picker = new SessionPicker(chat, removals);
     }
 
     public List<Command> all() {
-        Removals removals = new Removals(chat);
         return List.of(
                 Command.of(
                                 "new",
@@ -64,13 +65,13 @@ public final class SessionCommands {
                         () -> removals.forget(chat.tab())));
     }
 
-    /** Our id for a tab's session, once all of it is on disk. It may block. */
-    static String savedId(OpenSession open) {
+    /** A tab's session in the history, once all of it is on disk. It may block. */
+    static SavedSession saved(Chat chat, OpenSession open) {
         String id = open.savedNow();
         if (id == null) {
             throw new UsageException("That needs a saved session, and this one is not being saved.");
         }
-        return id;
+        return chat.workbench().history().find(id);
     }
 
     /** One that waits for the user comes first. */
@@ -83,7 +84,7 @@ public final class SessionCommands {
         }
         chat.tabs()
                 .show(others.stream()
-                        .filter(tab -> !chat.dialogs().of(tab).isEmpty())
+                        .filter(tab -> chat.questions().waitIn(tab))
                         .findFirst()
                         .orElse(others.getFirst()));
     }
@@ -98,7 +99,7 @@ public final class SessionCommands {
             then.accept(plan.saved());
         } else {
             OpenSession open = tab.open();
-            chat.loop().job(() -> chat.workbench().history().find(savedId(open)), then);
+            chat.loop().job(() -> saved(chat, open), then);
         }
     }
 
@@ -165,7 +166,7 @@ public final class SessionCommands {
         Tab tab = chat.tab();
         OpenSession open = tab.open();
         History history = chat.workbench().history();
-        chat.loop().job(() -> history.rename(history.find(savedId(open)), title), () -> {
+        chat.loop().job(() -> history.rename(saved(chat, open), title), () -> {
             tab.rename(title);
             chat.say(tab, Chat.Tone.GOOD, "Renamed the session to " + title + ".");
         });

@@ -113,7 +113,7 @@ final class SessionPicker {
     }
 
     private Item<Row> item(Tab tab) {
-        String state = !chat.dialogs().of(tab).isEmpty() ? "waiting for you" : tab.isBusy() ? "working" : "live";
+        String state = chat.questions().waitIn(tab) ? "waiting for you" : tab.isBusy() ? "working" : "live";
         return new Item<>(new Live(tab), tab.title(), tab.agentName() + " · " + state, tab.equals(chat.tab()));
     }
 

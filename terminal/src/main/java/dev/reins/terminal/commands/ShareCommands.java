@@ -46,18 +46,12 @@ public final class ShareCommands {
         if (typed.equals(STOP)) {
             stop(tab);
         } else if (known == null) {
-            start(tab, Reach.parse(typed, this::file));
+            start(tab, Reach.parse(typed, name -> chat.resolve(name, Path.of("").toAbsolutePath())));
         } else if (typed.isEmpty()) {
             show(tab, known);
         } else {
             throw new UsageException("This session is shared already. To share it elsewhere, /share stop first.");
         }
-    }
-
-    private Path file(String typed) {
-        return typed.startsWith("~/")
-                ? chat.home().resolve(typed.substring(2))
-                : Path.of(typed).toAbsolutePath();
     }
 
     private void start(Tab tab, Reach reach) {

@@ -68,7 +68,7 @@ final class Chooser<T> {
 
     private List<Item<T>> matching() {
         List<Item<T>> made = spelled.apply(filter.text());
-        return made.isEmpty() ? Menu.filter(items, filter.text()) : made;
+        return made.isEmpty() ? Ranking.of(items, filter.text()) : made;
     }
 
     private void narrow() {

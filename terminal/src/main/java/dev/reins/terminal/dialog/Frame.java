@@ -88,7 +88,7 @@ public final class Frame {
     }
 
     /** A key's name as hints spell it: "Ctrl+D". */
-    static String spell(String key) {
+    public static String spell(String key) {
         return Pattern.compile("\\b\\p{Lower}")
                 .matcher(key)
                 .replaceAll(first -> first.group().toUpperCase(Locale.ROOT));

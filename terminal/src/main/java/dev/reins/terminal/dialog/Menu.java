@@ -111,11 +111,6 @@ public final class Menu<T> {
         return rows;
     }
 
-    /** The entries that match, best first, and otherwise in their order. Case does not count. */
-    public static <T> List<Item<T>> filter(List<Item<T>> items, String typed) {
-        return Ranking.of(items, typed);
-    }
-
     /** A detail that does not fit after its label starts a row of its own. */
     private List<Line> wrapped(int index, int width, int column) {
         Line indent = Line.of("    ");

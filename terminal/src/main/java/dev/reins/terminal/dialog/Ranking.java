@@ -6,12 +6,13 @@ import java.util.Locale;
 import java.util.stream.Stream;
 
 /** Orders the entries of a list by how well they match what was typed. */
-final class Ranking {
+public final class Ranking {
     private static final int RANKS = 7;
 
     private Ranking() {}
 
-    static <T> List<Item<T>> of(List<Item<T>> items, String typed) {
+    /** The entries that match, best first, and otherwise in their order. Case does not count. */
+    public static <T> List<Item<T>> of(List<Item<T>> items, String typed) {
         String wanted = typed.strip().toLowerCase(Locale.ROOT);
         if (wanted.isEmpty()) {
             return items;

@@ -21,11 +21,6 @@ public final class Revealed {
 
     private Revealed() {}
 
-    /** Spells out the unseen characters, and keeps the lines and spaces. */
-    public static String characters(String text) {
-        return Unseen.characters(text);
-    }
-
     /** For one row: a line feed is a symbol too. */
     public static String text(String text) {
         return Line.of(Unseen.counted(text)).text();
@@ -53,13 +48,15 @@ public final class Revealed {
     static Json json(Json value) {
         if (value.isObject()) {
             Map<String, Json> fields = new LinkedHashMap<>();
-            value.fields().forEach((key, field) -> fields.put(characters(key), json(field)));
+            value.fields().forEach((key, field) -> fields.put(Unseen.characters(key), json(field)));
             // Two keys can come to the same spelling, and neither may hide the other.
-            return fields.size() == value.fields().size() ? Json.of(fields) : Json.of(characters(value.toString()));
+            return fields.size() == value.fields().size()
+                    ? Json.of(fields)
+                    : Json.of(Unseen.characters(value.toString()));
         } else if (value.isArray()) {
             return Json.of(value.items().stream().map(Revealed::json).toList());
         }
-        return value.isString() ? Json.of(characters(value.string(""))) : value;
+        return value.isString() ? Json.of(Unseen.characters(value.string(""))) : value;
     }
 
     static ToolContent.Diff diff(ToolContent.Diff diff) {
@@ -75,6 +72,6 @@ public final class Revealed {
     }
 
     private static String source(String text) {
-        return characters(text).replaceAll("\r(?!\n)", "␍");
+        return Unseen.characters(text).replaceAll("\r(?!\n)", "␍");
     }
 }

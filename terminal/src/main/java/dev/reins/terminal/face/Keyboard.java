@@ -57,7 +57,7 @@ public final class Keyboard {
 
     /** A question does not keep the user from commands or other sessions, and Ctrl+C stops its whole turn. */
     private void inDialog(Dialog dialog, Input input) {
-        if (!chat.dialogs().isQuestion(dialog)) {
+        if (!chat.questions().isAsking(dialog)) {
             dialog.press(input);
         } else if (input.is("ctrl+c") && chat.tab().isBusy()) {
             chat.sending().stop();

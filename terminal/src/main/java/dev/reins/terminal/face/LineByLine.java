@@ -159,7 +159,7 @@ public final class LineByLine {
         Draft draft = chat.draft();
         if (dialog != null && !dialog.isDone()) {
             asked = null;
-            if (dialog.typing() == Dialog.Typing.UNUSED && chat.dialogs().isQuestion(dialog) && chat.isCommand(line)) {
+            if (dialog.typing() == Dialog.Typing.UNUSED && chat.questions().isAsking(dialog) && chat.isCommand(line)) {
                 chat.run(line.strip().substring(1));
             } else {
                 dialog.reply(line);

@@ -49,8 +49,8 @@ public final class Painter {
             screen.draw(finished, view(Math.max(1, screen.width() - 1), Math.max(1, screen.height() - 1)));
         }
         Tab tab = chat.tab();
-        boolean waits = chat.tabs().all().stream()
-                .anyMatch(each -> !chat.dialogs().of(each).isEmpty());
+        boolean waits =
+                chat.tabs().all().stream().anyMatch(each -> chat.questions().waitIn(each));
         String next = (waits ? "? " : tab.isBusy() ? "● " : "")
                 + Line.of(tab.title()).cut(40).text() + " - Reins";
         if (!next.equals(title)) {
@@ -68,8 +68,8 @@ public final class Painter {
         Optional.ofNullable(Progress.others(chat)).ifPresent(below::add);
         Dialog dialog = chat.dialogs().current();
         if (dialog != null
-                && !chat.dialogs().isQuestion(dialog)
-                && !chat.dialogs().of(tab).isEmpty()) {
+                && !chat.questions().isAsking(dialog)
+                && chat.questions().waitIn(tab)) {
             below.add(Line.of("  ? ", Style.WARNING)
                     .plus("The agent has a question")
                     .plus(" · Esc shows it", Style.MUTED));

@@ -42,7 +42,7 @@ final class Progress {
             return row("Reconnecting", "prompts wait meanwhile");
         } else if (snapshot != null && !tab.waiting().isEmpty()) {
             return row(snapshot.words(), spoken(snapshot.elapsed()));
-        } else if (!tab.isBusy() || !chat.dialogs().of(tab).isEmpty()) {
+        } else if (!tab.isBusy() || chat.questions().waitIn(tab)) {
             return null;
         } else if (tab.isStopping()) {
             return row("Stopping", spoken(tab.elapsed()));
@@ -99,7 +99,7 @@ final class Progress {
     static @Nullable Line others(Chat chat) {
         Line line = Line.EMPTY;
         for (Tab tab : chat.tabs().all()) {
-            boolean waits = !chat.dialogs().of(tab).isEmpty();
+            boolean waits = chat.questions().waitIn(tab);
             if (!tab.equals(chat.tab()) && (waits || tab.isBusy() || tab.isUnseen())) {
                 Line state = waits
                         ? Line.of("? waiting", Style.WARNING)

@@ -1,9 +1,9 @@
 package dev.reins.terminal.inspector;
 
 import dev.reins.client.json.Json;
-import dev.reins.terminal.chat.Loop;
 import dev.reins.terminal.composer.Composer;
 import dev.reins.terminal.keys.Input;
+import dev.reins.terminal.loop.Loop;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import dev.reins.terminal.text.View;

@@ -3,10 +3,10 @@ package dev.reins.terminal.inspector;
 import static dev.reins.terminal.dialog.Frame.hints;
 import static dev.reins.terminal.dialog.Frame.within;
 
-import dev.reins.terminal.chat.Loop;
 import dev.reins.terminal.dialog.FullScreen;
 import dev.reins.terminal.dialog.Pager;
 import dev.reins.terminal.keys.Input;
+import dev.reins.terminal.loop.Loop;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import dev.reins.terminal.text.View;

@@ -1,8 +1,9 @@
 package dev.reins.terminal.inspector;
 
 import dev.reins.client.model.Traffic;
-import dev.reins.terminal.chat.Loop;
 import dev.reins.terminal.keys.Input;
+import dev.reins.terminal.loop.Loop;
+import dev.reins.terminal.loop.Waker;
 import dev.reins.terminal.screen.NativeLibrary;
 import dev.reins.terminal.screen.Screen;
 import dev.reins.terminal.screen.TerminalScreen;

@@ -1,10 +1,10 @@
 package dev.reins.terminal.inspector;
 
-import dev.reins.terminal.dialog.Revealed;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Span;
 import dev.reins.terminal.text.Style;
 import dev.reins.workbench.frames.Needle;
+import dev.reins.workbench.wording.Unseen;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -21,7 +21,7 @@ final class Words {
 
     /** A text from outside, for one row, with nothing in it invisible. */
     static String shown(String text) {
-        return Revealed.characters(text.length() > MAX_CHARS ? text.substring(0, MAX_CHARS) + "…" : text);
+        return Unseen.characters(text.length() > MAX_CHARS ? text.substring(0, MAX_CHARS) + "…" : text);
     }
 
     static String number(long number) {

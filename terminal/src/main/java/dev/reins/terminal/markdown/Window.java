@@ -1,21 +1,14 @@
 package dev.reins.terminal.markdown;
 
+import dev.reins.workbench.markdown.Dialect;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import org.commonmark.ext.gfm.strikethrough.StrikethroughExtension;
-import org.commonmark.ext.gfm.tables.TablesExtension;
 import org.commonmark.node.BlockQuote;
 import org.commonmark.node.FencedCodeBlock;
-import org.commonmark.node.Heading;
-import org.commonmark.node.IndentedCodeBlock;
 import org.commonmark.node.ListBlock;
 import org.commonmark.node.ListItem;
 import org.commonmark.node.Node;
 import org.commonmark.node.SourceSpan;
-import org.commonmark.node.ThematicBreak;
-import org.commonmark.parser.IncludeSourceSpans;
-import org.commonmark.parser.Parser;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,35 +19,12 @@ import org.jspecify.annotations.Nullable;
  * @param leaves the blocks in the innermost container that have a part in the lines
  */
 record Window(String source, int start, List<Node> containers, List<Node> leaves) {
-    private static final int MAX_NESTING = 32;
-
-    /** HTML is shown as it is written, so its blocks are left to be paragraphs. */
-    private static final Parser BLOCKS = parser().extensions(List.of(TablesExtension.create()))
-            .enabledBlockTypes(Set.of(
-                    BlockQuote.class,
-                    Heading.class,
-                    FencedCodeBlock.class,
-                    ThematicBreak.class,
-                    ListBlock.class,
-                    IndentedCodeBlock.class))
-            .includeSourceSpans(IncludeSourceSpans.BLOCKS)
-            .build();
-
-    private static final Parser INLINES = parser().enabledBlockTypes(Set.of()).build();
-
-    private static Parser.Builder parser() {
-        return Parser.builder()
-                .extensions(List.of(
-                        StrikethroughExtension.builder().requireTwoTildes(true).build()))
-                .maxOpenBlockParsers(MAX_NESTING)
-                .maxInlineNesting(MAX_NESTING);
-    }
 
     /** Each of the lines ends in a line feed. */
     static Window of(String context, String lines) {
         String source = context + lines;
         List<Node> containers = new ArrayList<>();
-        Node inner = BLOCKS.parse(source);
+        Node inner = Dialect.BLOCKS.parse(source);
         while (inner.getLastChild() instanceof ListBlock
                 || inner.getLastChild() instanceof ListItem
                 || (inner.getLastChild() instanceof BlockQuote && !lines.isBlank())) {
@@ -76,7 +46,7 @@ record Window(String source, int start, List<Node> containers, List<Node> leaves
 
     /** A piece from the middle of a line, where no block can begin. */
     static Node inlines(String piece) {
-        return INLINES.parse(piece);
+        return Dialect.INLINES.parse(piece);
     }
 
     static List<Node> children(Node parent) {

@@ -2,7 +2,7 @@ package dev.reins.terminal.tools;
 
 import dev.reins.client.model.Entry;
 import dev.reins.terminal.output.CommandOutput;
-import dev.reins.workbench.wording.Escapes;
+import dev.reins.workbench.wording.Results;
 
 /** A terminal and what it has printed so far. The entry's own output is not read. */
 public record Command(Entry.Terminal terminal, CommandOutput output) {
@@ -20,15 +20,8 @@ public record Command(Entry.Terminal terminal, CommandOutput output) {
     }
 
     public Mark mark() {
-        return terminal.exit() == null ? Mark.RUNNING : failure().isEmpty() ? Mark.DONE : Mark.FAILED;
-    }
-
-    /** How the command ended, if that was badly. */
-    String failure() {
-        Entry.Terminal.Exit exit = terminal.exit();
-        if (exit != null && exit.signal() != null) {
-            return Escapes.oneLine(exit.signal());
-        }
-        return exit == null || exit.code() == null || exit.code() == 0 ? "" : "exit " + exit.code();
+        return terminal.exit() == null
+                ? Mark.RUNNING
+                : Results.failure(terminal).isEmpty() ? Mark.DONE : Mark.FAILED;
     }
 }

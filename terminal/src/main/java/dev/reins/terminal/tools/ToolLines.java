@@ -10,6 +10,7 @@ import dev.reins.terminal.text.Colour;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Span;
 import dev.reins.terminal.text.Style;
+import dev.reins.workbench.wording.Results;
 import dev.reins.workbench.wording.ShortPaths;
 import dev.reins.workbench.wording.Titles;
 import java.nio.file.Path;
@@ -80,11 +81,6 @@ public final class ToolLines {
         return rows;
     }
 
-    /** A call's title on one line. */
-    public static String title(Entry.ToolCall call, Path workspace) {
-        return Titles.of(call, workspace);
-    }
-
     static List<Line> heading(Command command, Line remark, Path workspace, int width) {
         String line = command.terminal().command();
         String title = line == null ? "Terminal" : "$ " + Titles.firstLine(ShortPaths.in(line, workspace));
@@ -125,7 +121,7 @@ public final class ToolLines {
     static Line failures(List<Command> commands) {
         return commands.stream()
                 .filter(command -> command.mark() == Mark.FAILED)
-                .map(command -> Line.of(" · " + command.failure(), Style.BAD))
+                .map(command -> Line.of(" · " + Results.failure(command.terminal()), Style.BAD))
                 .reduce(Line.EMPTY, Line::plus);
     }
 
@@ -144,11 +140,10 @@ public final class ToolLines {
     }
 
     private static String result(Entry.ToolCall call, List<ToolContent> pieces) {
-        // A command's content may wrap its output in a report for the model.
-        String bare = call.output().get("output").string("");
-        if (call.kind().equals(ToolKind.EXECUTE) && !bare.isEmpty()) {
-            return bare;
-        }
+        return Results.of(call, () -> text(pieces));
+    }
+
+    private static String text(List<ToolContent> pieces) {
         StringBuilder text = new StringBuilder();
         for (ToolContent content : pieces) {
             if (content instanceof ToolContent.Output(Content piece)) {
@@ -157,10 +152,7 @@ public final class ToolLines {
                         piece instanceof Content.Text(String words) ? new Content.Text(Titles.unfenced(words)) : piece);
             }
         }
-        if (!text.isEmpty() && !call.input().get("description").string("").contentEquals(text)) {
-            return text.toString();
-        }
-        return call.output().string(Titles.field(call.output(), "output", "stdout", "stderr", "error"));
+        return text.toString();
     }
 
     private static List<FileDiff> files(Entry.ToolCall call, Path workspace) {

@@ -10,6 +10,7 @@ import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import dev.reins.terminal.tools.Command;
 import dev.reins.terminal.tools.ToolLines;
+import dev.reins.workbench.wording.Titles;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -190,7 +191,7 @@ final class Works {
         switch (entry) {
             case Entry.ToolCall call -> {
                 progress.calls.add(call.id());
-                progress.step(call.id(), ToolLines.title(call, workspace), true);
+                progress.step(call.id(), Titles.of(call, workspace), true);
             }
             case Entry.Message message
             when message.role() == Entry.Message.Role.AGENT -> progress.step(message.id(), message.text(), true);

@@ -50,7 +50,7 @@ class MenuTest {
                 item("my old desk"));
         List<Item<String>> all =
                 Stream.concat(best.reversed().stream(), Stream.of(item("dome"))).toList();
-        assertThat(Menu.filter(all, "MODE")).isEqualTo(best);
+        assertThat(Ranking.of(all, "MODE")).isEqualTo(best);
     }
 
     @Test

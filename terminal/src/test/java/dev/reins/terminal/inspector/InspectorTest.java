@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
-import dev.reins.terminal.chat.Loop;
 import dev.reins.terminal.keys.Input;
+import dev.reins.terminal.loop.Loop;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.View;
 import dev.reins.workbench.frames.FrameLog;

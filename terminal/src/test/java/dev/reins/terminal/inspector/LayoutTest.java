@@ -3,8 +3,8 @@ package dev.reins.terminal.inspector;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.client.json.Json;
-import dev.reins.terminal.dialog.Revealed;
 import dev.reins.terminal.text.Line;
+import dev.reins.workbench.wording.Unseen;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
@@ -54,7 +54,7 @@ class LayoutTest {
                             .map(Line::text)
                             .collect(Collectors.joining())
                             .replace(" ", ""))
-                    .isEqualTo(Revealed.characters(text));
+                    .isEqualTo(Unseen.characters(text));
         }
     }
 

@@ -1,12 +1,12 @@
 package dev.reins.workbench.export;
 
 import dev.reins.client.model.Entry;
+import dev.reins.workbench.markdown.Dialect;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import org.commonmark.node.FencedCodeBlock;
 import org.commonmark.node.Node;
-import org.commonmark.parser.Parser;
 
 /** The parts of a conversation that people copy. Each is empty if there is none. */
 public final class Answers {
@@ -29,7 +29,7 @@ public final class Answers {
 
     /** The last fenced block of that answer. It has no final line break, which a shell would take for Enter. */
     public static String lastCode(List<Entry> entries) {
-        Deque<Node> nodes = new ArrayDeque<>(List.of(Parser.builder().build().parse(last(entries))));
+        Deque<Node> nodes = new ArrayDeque<>(List.of(Dialect.BLOCKS.parse(last(entries))));
         for (Node node = nodes.poll(); node != null; node = nodes.poll()) {
             if (node instanceof FencedCodeBlock code) {
                 return code.getLiteral().stripTrailing();

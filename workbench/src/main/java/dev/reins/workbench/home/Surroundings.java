@@ -33,6 +33,12 @@ public record Surroundings(
         return namedSettings != null ? namedSettings : folders.settings();
     }
 
+    /** The user's home folder. */
+    public Path userHome() {
+        String home = env.getOrDefault("HOME", "");
+        return Path.of(home.isEmpty() ? System.getProperty("user.home") : home);
+    }
+
     /** With one more variable for every child. */
     public Surroundings withVariable(String name, String value) {
         Map<String, String> whole = new HashMap<>(env);

@@ -7,6 +7,14 @@ import java.util.regex.Pattern;
 public final class ShortPaths {
     private ShortPaths() {}
 
+    /** A path with the home folder as a tilde. */
+    public static String fromHome(String path, Path home) {
+        String separator = home.getFileSystem().getSeparator();
+        return home.getNameCount() > 0 && (path + separator).startsWith(home + separator)
+                ? "~" + path.substring(home.toString().length())
+                : path;
+    }
+
     /** The text, with the workspace taken off the front of every path in it. */
     public static String in(String text, Path workspace) {
         if (workspace.getNameCount() == 0) {

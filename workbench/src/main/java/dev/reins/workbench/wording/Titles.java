@@ -72,7 +72,7 @@ public final class Titles {
     }
 
     /** The first of these fields that holds text. */
-    public static String field(Json holder, String... keys) {
+    static String field(Json holder, String... keys) {
         return Arrays.stream(keys)
                 .map(key -> holder.get(key).string(""))
                 .filter(text -> !text.isEmpty())

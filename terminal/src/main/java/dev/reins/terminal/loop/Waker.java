@@ -1,6 +1,5 @@
-package dev.reins.terminal.inspector;
+package dev.reins.terminal.loop;
 
-import dev.reins.terminal.chat.Loop;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Has a loop draw again. Any thread may run it, however often, and the loop gets one task at a time. */

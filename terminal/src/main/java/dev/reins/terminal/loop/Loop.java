@@ -1,4 +1,4 @@
-package dev.reins.terminal.chat;
+package dev.reins.terminal.loop;
 
 import java.time.Duration;
 import java.util.PriorityQueue;
@@ -47,7 +47,7 @@ public final class Loop {
     }
 
     /** From a listener's thread, which it holds up while the loop is far behind. */
-    void postEvent(Runnable task) {
+    public void postEvent(Runnable task) {
         if (!ended) {
             room.acquireUninterruptibly();
             post(() -> {

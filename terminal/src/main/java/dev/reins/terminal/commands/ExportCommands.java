@@ -1,0 +1,81 @@
+package dev.reins.terminal.commands;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.reins.client.model.Entry;
+import dev.reins.terminal.chat.Chat;
+import dev.reins.terminal.chat.Command;
+import dev.reins.terminal.dialog.Item;
+import dev.reins.workbench.export.Answers;
+import dev.reins.workbench.export.Export;
+import dev.reins.workbench.history.SavedSession;
+import dev.reins.workbench.home.PrivateFiles;
+import dev.reins.workbench.session.OpenSession;
+import dev.reins.workbench.usage.UsageException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+
+/** Taking an answer or a whole session out of the chat. */
+public final class ExportCommands {
+    private final Chat chat;
+
+    public ExportCommands(Chat chat) {
+        this.chat = chat;
+    }
+
+    public List<Command> all() {
+        return List.of(
+                Command.of("copy", "[code]", "Copy the last answer, or its last code block", this::copy)
+                        .offering(() -> List.of(new Item<>("code", "code", "Only the last code block", false))),
+                Command.of("export", "[FILE]", "Write the session to a .md, .html or .jsonl file", this::export));
+    }
+
+    private void copy(String what) {
+        List<Entry> entries = chat.tab().session().state().entries();
+        if (!what.isEmpty() && !what.equals("code")) {
+            throw new UsageException("Usage: /copy [code]");
+        }
+        String text = what.isEmpty() ? Answers.last(entries) : Answers.lastCode(entries);
+        if (text.isEmpty()) {
+            throw new UsageException("There is no " + (what.isEmpty() ? "answer" : "code block") + " to copy yet.");
+        }
+        chat.screen().copy(text);
+        chat.say(
+                Chat.Tone.GOOD,
+                "Asked the terminal to copy " + text.lines().count()
+                        + (text.lines().count() == 1 ? " line." : " lines."));
+    }
+
+    private void export(String typed) {
+        OpenSession open = chat.tab().open();
+        Path workspace = chat.tab().workspace();
+        String name = typed.replaceAll("^(['\"])(.*)\\1$", "$2");
+        chat.loop()
+                .job(
+                        () -> write(SessionCommands.saved(chat, open), name, workspace),
+                        file -> chat.say(Chat.Tone.GOOD, "Exported to " + chat.place(file)));
+    }
+
+    /** A name that is empty, or only a format, stands for a file that is named after the session. */
+    private Path write(SavedSession saved, String given, Path workspace) {
+        String name = given.matches("|md|html|jsonl")
+                ? "session-" + saved.shortId() + "." + (given.isEmpty() ? "md" : given)
+                : given;
+        Path file = chat.resolve(name, workspace);
+        Export form = name.matches("(?i).*\\.html?")
+                ? Export.HTML
+                : name.matches("(?i).*\\.jsonl") ? Export.JSONL : Export.MD;
+        String document =
+                form.of(saved, chat.workbench().history().read(saved).playback().state());
+        try (OutputStream out = Channels.newOutputStream(PrivateFiles.open(file, StandardOpenOption.CREATE_NEW))) {
+            out.write(document.getBytes(UTF_8));
+        } catch (IOException e) {
+            throw new UsageException("Nothing was exported: " + PrivateFiles.cause(e) + ". Name another file.");
+        }
+        return file;
+    }
+}
