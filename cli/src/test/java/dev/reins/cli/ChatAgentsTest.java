@@ -44,6 +44,15 @@ class ChatAgentsTest extends Chatting {
                                     .string(""));
                     peer.end();
                 }
+                case "delegate" -> {
+                    peer.update("subagent_update", Json.parse("""
+        {"sessionId": "kid", "title": "Scout", "state": {"state": "running"}, "capabilities": {"cancel": {}}}"""));
+                    peer.say("Stopped "
+                            + peer.expect("session/cancel")
+                                    .at("params", "sessionId")
+                                    .string(""));
+                    peer.end();
+                }
                 case "late" -> {
                     peer.end();
                     peer.say("An afterthought");
@@ -146,5 +155,15 @@ class ChatAgentsTest extends Chatting {
         tty.type("/permissions\r").awaitText("Approval: ask").type("1\r").awaitText("It has 3 characters");
 
         assertThat(tty.raw()).contains("/permissions\r\n").doesNotContain("zqx", "\033");
+    }
+
+    @Test
+    void oneSubagentIsStoppedWhileTheTurnGoesOn() throws IOException {
+        agent();
+        enter("delegate");
+        tty.awaitText("Subagent: Scout");
+        enter("/tasks");
+        dialog("Choose what to stop");
+        tty.type(Tty.ENTER).awaitText("Stopped kid");
     }
 }

@@ -15,6 +15,7 @@ import dev.reins.terminal.commands.RoomCommands;
 import dev.reins.terminal.commands.RuleCommands;
 import dev.reins.terminal.commands.SessionCommands;
 import dev.reins.terminal.commands.ShareCommands;
+import dev.reins.terminal.commands.TaskCommands;
 import dev.reins.terminal.commands.ViewCommands;
 import dev.reins.terminal.commands.WorktreeCommands;
 import dev.reins.terminal.face.Keyboard;
@@ -182,6 +183,7 @@ public final class TerminalChat {
         chat.add(new ChangeCommands(chat).all());
         chat.add(new WorktreeCommands(chat).all());
         chat.add(new DraftCommands(chat).all());
+        chat.add(new TaskCommands(chat).all());
         chat.add(new AgentCommands(chat).all());
         chat.add(new ExportCommands(chat).all());
         chat.add(new ViewCommands(chat).all());

@@ -133,4 +133,16 @@ class SubagentTest extends Stage {
         spawn("kid").result("fs/write_text_file", json("{path:'f', content:'x'}"));
         assertThat(workspace.resolve("f")).hasContent("x");
     }
+
+    @BothVersions
+    void theOlderSpellingBeginsAndEndsASubagentToo(int version) {
+        start(version);
+        update("subagent_spawned", "{subagentSessionId:'kid', name:'Scout', task:'Look around'}");
+        update("subagent_state_update", "{subagentSessionId:'kid', state:'completed'}");
+        sync();
+        assertThat(entries(Entry.Subagent.class))
+                .singleElement()
+                .extracting(Entry.Subagent::title, Entry.Subagent::description, Entry.Subagent::outcome)
+                .containsExactly("Scout", "Look around", StopReason.END_TURN);
+    }
 }

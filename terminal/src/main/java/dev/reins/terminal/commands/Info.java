@@ -3,6 +3,8 @@ package dev.reins.terminal.commands;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.Session;
+import dev.reins.client.model.TokenUsage;
+import dev.reins.client.model.TurnResult;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.markdown.MarkdownStream;
@@ -16,6 +18,7 @@ import dev.reins.workbench.wording.Escapes;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -74,6 +77,10 @@ final class Info {
                     "Session",
                     requireNonNullElse(tab.savedId(), "not saved") + "; the agent's id is "
                             + tab.session().id());
+            TurnResult turn = tab.session().state().lastTurn();
+            if (turn != null && turn.usage() != null) {
+                facts.put("Last turn", tokens(turn.usage()));
+            }
         }
         tab.options().forEach(option -> facts.putIfAbsent(option.name(), OptionCommands.valueOf(option)));
         facts.put("Settings", chat.place(chat.workbench().surroundings().settingsFile()));
@@ -88,6 +95,18 @@ final class Info {
                     .wrap(width, Line.of("  ! ", Style.WARNING.withBold()), Line.EMPTY.pad(4)));
         }
         chat.print(tab, lines);
+    }
+
+    private static String tokens(TokenUsage usage) {
+        return String.format(
+                Locale.ROOT,
+                "%,d tokens: %,d in, %,d out, %,d of reasoning, %,d read from a cache and %,d written to one",
+                usage.total(),
+                usage.input(),
+                usage.output(),
+                usage.thought(),
+                usage.cachedRead(),
+                usage.cachedWrite());
     }
 
     private static String counted(Map<String, Integer> counts, String between) {

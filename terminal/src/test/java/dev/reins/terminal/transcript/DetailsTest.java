@@ -107,4 +107,19 @@ class DetailsTest {
                 .isNotEmpty()
                 .allMatch(line -> line.width() <= width && !line.text().contains("[2J"));
     }
+
+    @Test
+    void aPlanIsShownInEachVersionThatItHad() {
+        Transcript transcript = new Transcript(Samples.WORKSPACE);
+        SessionState state = null;
+        for (Status status : List.of(Status.PENDING, Status.PENDING, Status.COMPLETED)) {
+            Entry plan = new Entry.Plan("p", List.of(new Entry.Plan.Step("Read", "low", status)), null, null);
+            state = new SessionState(
+                    "s", null, Activity.RUNNING, List.of(plan), List.of(), List.of(), null, null, Map.of());
+            transcript.sync(state);
+        }
+
+        assertThat(texts(transcript.details(state, 60)))
+                .containsExactly("Plan · 0/1 done", "  ○ Read · low", "Plan · 1/1 done", "  ✓ Read · low");
+    }
 }

@@ -1,0 +1,71 @@
+package dev.reins.terminal.commands;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.client.Session;
+import dev.reins.client.model.Activity;
+import dev.reins.client.model.Entry;
+import dev.reins.client.model.SessionState;
+import dev.reins.terminal.chat.Chat;
+import dev.reins.terminal.chat.Command;
+import dev.reins.terminal.chat.Tab;
+import dev.reins.terminal.dialog.Item;
+import dev.reins.terminal.dialog.Picker;
+import dev.reins.workbench.wording.Escapes;
+import dev.reins.workbench.wording.Titles;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Stopping one piece of the agent's work while its turn goes on. */
+public final class TaskCommands {
+    private final Chat chat;
+
+    public TaskCommands(Chat chat) {
+        this.chat = chat;
+    }
+
+    public List<Command> all() {
+        return List.of(Command.of("tasks", "Stop one tool call, command or subagent", this::choose));
+    }
+
+    private void choose() {
+        Tab tab = chat.tab();
+        Session session = tab.session();
+        List<Item<Entry>> tasks = new ArrayList<>();
+        collect(session.state(), tab.workspace(), tasks);
+        if (tasks.isEmpty()) {
+            chat.say(
+                    Chat.Tone.QUIET,
+                    "Nothing runs that the agent offers to stop by itself. /stop ends the whole turn.");
+        } else {
+            chat.dialogs()
+                    .open(new Picker<>(
+                            "Choose what to stop",
+                            tasks,
+                            entry -> chat.loop()
+                                    .job(
+                                            () -> session.cancel(entry),
+                                            () -> chat.say(tab, Chat.Tone.QUIET, "Asked the agent to stop it."))));
+        }
+    }
+
+    private static void collect(SessionState state, Path workspace, List<Item<Entry>> tasks) {
+        for (Entry entry : state.entries()) {
+            String title = switch (entry) {
+                case Entry.ToolCall call when call.cancellable() -> Titles.of(call, workspace);
+                case Entry.Terminal terminal
+                when terminal.cancellable() && terminal.exit() == null ->
+                    terminal.command() == null ? "Terminal" : "$ " + Titles.firstLine(terminal.command());
+                case Entry.Subagent subagent
+                when subagent.cancellable() && subagent.activity() != Activity.IDLE ->
+                    "Subagent: " + Escapes.oneLine(requireNonNullElse(subagent.title(), subagent.sessionId()));
+                default -> null;
+            };
+            if (title != null) {
+                tasks.add(new Item<>(entry, title, "", false));
+            }
+        }
+        state.subagents().values().forEach(inner -> collect(inner, workspace, tasks));
+    }
+}
