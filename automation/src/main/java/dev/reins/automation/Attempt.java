@@ -1,5 +1,6 @@
 package dev.reins.automation;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.reins.client.Session;
@@ -78,11 +79,19 @@ final class Attempt {
                 Turn running = turn;
                 if (running != null) {
                     running.cancel();
-                    talk.join();
+                    awaitRest(talk);
                 }
             }
         }
         talk.completeOnTimeout(null, LET_GO_MILLIS, MILLISECONDS).join();
+    }
+
+    /** The client bounds a cancel but not a hook at the turn's end. Only closing the link gets past that. */
+    private void awaitRest(CompletableFuture<Void> talk) {
+        boolean atRest = false;
+        while (!atRest) {
+            atRest = endsSoon(talk) || requireNonNull(session).activity() == Activity.IDLE;
+        }
     }
 
     private void talk(Driver.Link link) {
@@ -127,7 +136,7 @@ final class Attempt {
         Duration limit = task.timeout();
         Duration idle = task.idleTimeout();
         long lastAtRest = start;
-        while (!endsSoon()) {
+        while (!endsSoon(ending)) {
             long now = System.nanoTime();
             if (limit != null && Duration.ofNanos(now - start).compareTo(limit) >= 0) {
                 stop(Ending.late(limit));
@@ -145,10 +154,9 @@ final class Attempt {
         }
     }
 
-    private boolean endsSoon() {
-        CompletableFuture<Ending> look =
-                new CompletableFuture<Ending>().completeOnTimeout(null, LOOK_MILLIS, MILLISECONDS);
-        CompletableFuture.anyOf(ending, look).join();
-        return isOver();
+    private static boolean endsSoon(CompletableFuture<?> work) {
+        CompletableFuture<Void> look = new CompletableFuture<Void>().completeOnTimeout(null, LOOK_MILLIS, MILLISECONDS);
+        CompletableFuture.anyOf(work, look).join();
+        return work.isDone();
     }
 }

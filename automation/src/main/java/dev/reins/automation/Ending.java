@@ -44,6 +44,10 @@ record Ending(Status status, @Nullable Failure error) {
             // A program that exits before it has opened a session is most often the wrong one, or wrongly set up.
             case AgentGoneException gone ->
                 of(Status.FAILED, "agent_gone", message, opened || gone.exitStatus() == null);
+            // A cause from outside the library, such as a hook's fault, is not the agent's doing.
+            case AcpException other
+            when other.getCause() != null && !(other.getCause() instanceof AcpException) ->
+                of(Status.FAILED, "setup", message, false);
             case AcpException other when opened -> of(Status.FAILED, "agent_error", message, true);
             case IllegalArgumentException unknown when opened -> of(Status.FAILED, "option", message, false);
             default -> of(Status.FAILED, "setup", message, false);

@@ -85,12 +85,12 @@ public final class TaskRun {
             Driver.Link link = connector.connect(task, evidence);
             try {
                 evidence.begin(link);
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | Error e) {
                 attempt.stop(Ending.of(e, false));
             }
             attempt.perform(link);
             agent = attempt.session() == null ? null : link.client().agent().name();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             attempt.stop(Ending.of(e, false));
         }
         return describe(evidence, started, agent);

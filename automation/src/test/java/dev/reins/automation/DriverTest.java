@@ -6,10 +6,16 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import dev.reins.automation.TaskResult.Failure;
 import dev.reins.automation.TaskResult.Status;
+import dev.reins.client.AcpClient;
+import dev.reins.client.AcpClientBuilder;
+import dev.reins.client.Hook;
 import dev.reins.client.Policy;
+import dev.reins.client.Session;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Entry;
+import dev.reins.client.model.Prompt;
 import dev.reins.client.model.StopReason;
+import dev.reins.client.model.TurnResult;
 import dev.reins.client.transport.AgentCommand;
 import dev.reins.testkit.Peer;
 import dev.reins.testkit.Script;
@@ -18,7 +24,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -267,5 +275,52 @@ class DriverTest {
                     .isThrownBy(() -> Task.fromJson(task.toJson().with(key, -1)))
                     .withMessageContaining(key);
         }
+    }
+
+    @Test
+    void aHookThatIsStuckAtTheEndOfTheTurnDoesNotOutlastAStop() {
+        var stuck = new CompletableFuture<Void>();
+        var closing = new CompletableFuture<Void>();
+        Hook hook = new Hook() {
+            @Override
+            public void afterPrompt(Session session, int turn, TurnResult result) {
+                stuck.complete(null);
+                closing.join();
+            }
+
+            @Override
+            public void beforeDisconnect(AcpClient client) {
+                closing.complete(null);
+            }
+        };
+        TaskRun run = withSetUp(builder -> builder.hook(hook)).start(task);
+        stuck.join();
+        run.interrupt("Enough");
+        assertThat(run.await().status()).isEqualTo(TaskResult.Status.INTERRUPTED);
+    }
+
+    @Test
+    void aFaultOfTheApplicationIsAResultThatNoRetryHelps() {
+        Hook hook = new Hook() {
+            @Override
+            public Prompt beforePrompt(Session session, int turn, Prompt prompt) {
+                throw new IllegalStateException("Over budget");
+            }
+        };
+        assertThat(withSetUp(builder -> builder.hook(hook)).run(task).error())
+                .returns("setup", TaskResult.Failure::code)
+                .returns(false, TaskResult.Failure::retryable);
+        Driver broken = withSetUp(builder -> {
+            throw new NoClassDefFoundError("Missing");
+        });
+        assertThat(broken.run(task).error()).isEqualTo(new TaskResult.Failure("setup", "Missing", false));
+    }
+
+    private Driver withSetUp(UnaryOperator<AcpClientBuilder> setUp) {
+        ScriptedAgent agent = ScriptedAgent.playing(peer -> {
+            peer.open();
+            peer.end();
+        });
+        return Driver.of(agent, setUp).withArtifacts(root.resolve("out"));
     }
 }

@@ -278,7 +278,7 @@ public final class AcpClient implements AutoCloseable {
     /**
      * Answers a question.
      *
-     * @return false if it had been resolved already
+     * @return false if it had been resolved already, or is another client's
      * @throws IllegalArgumentException if the answer does not fit, in which case the question stays open
      */
     public boolean answer(Question question, Answer answer) {

@@ -7,6 +7,7 @@ import dev.reins.client.dialect.Served;
 import dev.reins.client.model.Answer;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.Question;
+import dev.reins.client.process.Waits;
 import dev.reins.client.transport.AgentCommand;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.client.transport.Transport;
@@ -151,7 +152,7 @@ public final class AcpClientBuilder {
         if (!limit.isPositive()) {
             throw new IllegalArgumentException("The time-out must be positive, not " + limit);
         }
-        startTimeout = limit;
+        startTimeout = Waits.bounded(limit);
         return this;
     }
 
@@ -164,7 +165,7 @@ public final class AcpClientBuilder {
         if (limit.isNegative()) {
             throw new IllegalArgumentException("The time to reconnect cannot be negative, as " + limit + " is");
         }
-        reconnectFor = limit;
+        reconnectFor = Waits.bounded(limit);
         return this;
     }
 

@@ -217,7 +217,7 @@ final class Core {
         Future<?> task = workers.submit(() -> {
             try {
                 future.complete(work.get());
-            } catch (RuntimeException e) {
+            } catch (Throwable e) {
                 future.completeExceptionally(e);
             }
         });

@@ -396,7 +396,7 @@ final class Dispatcher {
     boolean edit(long id, Prompt prompt) {
         Turn turn = find(id);
         if (turn != null) {
-            turn.prompt = prompt;
+            turn.prompt = requireNonNull(prompt);
             turn.state = turn.state == State.UNCONFIRMED ? State.HELD : turn.state;
             changed();
         }

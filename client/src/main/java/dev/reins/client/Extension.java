@@ -15,6 +15,8 @@ public interface Extension {
      * Starts what is to run beside an agent that has just connected. It is not called for a {@code RemoteAgent}, which
      * could not reach it. What it throws fails the connect.
      *
+     * @param agent without {@code MCP_HTTP} and {@code MCP_SSE} if it has {@code MCP_STDIO} and is known to show a server's
+     *     headers to other users of the machine
      * @return null if there is nothing to run
      */
     default @Nullable Service start(AgentInfo agent) {

@@ -2,16 +2,20 @@ package dev.reins.client;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.dialect.Quirks;
 import dev.reins.client.failure.MethodException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.AgentInfo;
+import dev.reins.client.model.Capability;
 import dev.reins.client.model.McpServer;
 import dev.reins.client.rpc.Inbound;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
@@ -131,11 +135,28 @@ final class ExtensionHost {
     void start(AgentInfo agent) {
         stop();
         for (Extension extension : extensions) {
-            Extension.Service service = extension.start(agent);
+            Extension.Service service = extension.start(forSecrets(agent));
             if (service != null) {
                 services.add(service);
             }
         }
+    }
+
+    /** Steers a service to stdio where its token would not be safe in a header. */
+    private static AgentInfo forSecrets(AgentInfo agent) {
+        if (!Quirks.showsMcpHeaders(agent.name()) || !agent.supports(Capability.MCP_STDIO)) {
+            return agent;
+        }
+        Set<Capability> safe = EnumSet.copyOf(agent.capabilities());
+        safe.removeAll(Set.of(Capability.MCP_HTTP, Capability.MCP_SSE));
+        return new AgentInfo(
+                agent.name(),
+                agent.title(),
+                agent.version(),
+                agent.protocol(),
+                Set.copyOf(safe),
+                agent.authMethods(),
+                agent.json());
     }
 
     List<McpServer> mcpServers() {

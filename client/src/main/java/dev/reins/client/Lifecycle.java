@@ -37,6 +37,9 @@ final class Lifecycle {
     private int protocol;
     private boolean closed;
 
+    /** Counts the connects and restarts. One that a later one has overtaken leaves the client to that. */
+    private int attempts;
+
     Lifecycle(
             Core core, Transport transport, int protocol, Served served, Duration startTimeout, Duration reconnectFor) {
         this.reconnector = new Reconnector(core, reconnectFor, this::reconnect);
@@ -48,28 +51,33 @@ final class Lifecycle {
     }
 
     AgentInfo connect() {
+        int attempt;
         synchronized (core.lock) {
             if (closed || core.phase() != ClientState.DISCONNECTED) {
                 throw new IllegalStateException(closed ? "The client is closed" : "The client is connected already");
             }
             core.enter(ClientState.INITIALIZING);
+            attempt = ++attempts;
         }
         try {
-            AgentInfo agent = negotiate();
+            AgentInfo agent = negotiate(attempt);
             if (!(transport instanceof RemoteAgent)) {
                 core.extensions.start(agent);
             }
-            adopt(agent);
+            adopt(attempt, agent);
             return initialized(agent);
-        } catch (RuntimeException e) {
-            disconnect(false);
+        } catch (RuntimeException | Error e) {
+            if (core.locked(() -> attempt == attempts)) {
+                disconnect(false);
+            }
             throw e;
         }
     }
 
     private void reconnect(Duration limit) {
-        AgentInfo agent = shakeHands(core.locked(() -> protocol), limit, core.hooks);
-        adopt(agent);
+        int attempt = core.locked(() -> attempts);
+        AgentInfo agent = shakeHands(attempt, core.locked(() -> protocol), limit, core.hooks);
+        adopt(attempt, agent);
         initialized(agent);
     }
 
@@ -80,36 +88,41 @@ final class Lifecycle {
         return agent;
     }
 
-    private void adopt(AgentInfo agent) {
+    private void adopt(int attempt, AgentInfo agent) {
         synchronized (core.lock) {
             Connection connection = requireNonNull(core.connection);
             if (connection.isEnded()) {
                 throw connection.gone();
             }
-            refuseIfClosed();
+            refuseIfLate(attempt);
             protocol = agent.protocol();
             core.connected(new Dialect(agent, core.extensions.mcpServers()));
         }
     }
 
     /** A v2 offer carries no file or terminal capabilities, so an agent without v2 needs a fresh start. */
-    private AgentInfo negotiate() {
+    private AgentInfo negotiate(int attempt) {
         if (core.locked(() -> protocol) == 2) {
             try {
-                AgentInfo agent = shakeHands(2, startTimeout, core.hooks);
+                AgentInfo agent = shakeHands(attempt, 2, startTimeout, core.hooks);
                 if (agent.protocol() == 2 || core.locked(() -> core.room.isRoom())) {
                     return agent;
                 }
             } catch (AgentErrorException e) {
                 // A strict v1 agent rejects the offer for its shape. If the cause is another, it will say so again.
             }
-            requireNonNull(core.locked(() -> core.connection)).close(true);
-            return shakeHands(1, startTimeout, null);
+            Connection offered;
+            synchronized (core.lock) {
+                refuseIfLate(attempt);
+                offered = requireNonNull(core.connection);
+            }
+            offered.close(true);
+            return shakeHands(attempt, 1, startTimeout, null);
         }
-        return shakeHands(1, startTimeout, core.hooks);
+        return shakeHands(attempt, 1, startTimeout, core.hooks);
     }
 
-    private AgentInfo shakeHands(int offer, Duration limit, @Nullable Hooks hooks) {
+    private AgentInfo shakeHands(int attempt, int offer, Duration limit, @Nullable Hooks hooks) {
         if (hooks != null) {
             hooks.beforeConnect();
         }
@@ -119,7 +132,7 @@ final class Lifecycle {
                 new Router(core, served, reconnector),
                 core.output == null ? null : core.output.newFilter());
         synchronized (core.lock) {
-            refuseIfClosed();
+            refuseIfLate(attempt);
             core.connection = connection;
             core.room = transport instanceof RemoteAgent remote
                     ? new RoomLink(core, remote.room(), remote.peer())
@@ -181,13 +194,17 @@ final class Lifecycle {
         return millis % 1000 == 0 || millis > 10_000 ? millis / 1000 + " s" : millis + " ms";
     }
 
-    private void refuseIfClosed() {
-        if (closed) {
-            throw new AgentGoneException("The client was closed while the agent started.", null, "");
+    private void refuseIfLate(int attempt) {
+        if (closed || attempt != attempts) {
+            throw new AgentGoneException(
+                    "The client was " + (closed ? "closed" : "restarted") + " while the agent started.", null, "");
         }
     }
 
     AgentInfo restart() {
+        synchronized (core.lock) {
+            attempts++;
+        }
         disconnect(true);
         AgentInfo agent = connect();
         List<CompletableFuture<Session>> resumed = core.locked(

@@ -256,11 +256,7 @@ final class LiveSession {
                 unchanged.accept(original);
             }
         }
-        try {
-            taps.applied(traffic);
-        } catch (RuntimeException e) {
-            Core.report("A tap", e);
-        }
+        taps.applied(traffic);
         if (ending) {
             return;
         }
@@ -342,6 +338,7 @@ final class LiveSession {
             core.room.questions.leave();
             dispatcher.hold(new AcpException("The client left the room."));
         } else {
+            dispatcher.hold(new AcpException("The session was closed, or its agent was stopped."));
             cancel();
         }
     }

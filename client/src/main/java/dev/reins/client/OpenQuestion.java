@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class OpenQuestion {
     final @Nullable LiveSession session;
     final Inbound request;
+    private final Question original;
     final BiConsumer<OpenQuestion, QuestionShapes.Reply> then;
 
     /** It gains its reason when it is put to a person. */
@@ -55,6 +56,7 @@ final class OpenQuestion {
             Inbound request,
             BiConsumer<OpenQuestion, QuestionShapes.Reply> then) {
         this.question = question;
+        this.original = question;
         this.session = session;
         this.request = request;
         this.then = then;
@@ -76,5 +78,10 @@ final class OpenQuestion {
             thinker.interrupt();
         }
         thinker = null;
+    }
+
+    /** Each client numbers its questions by itself, so an id alone could be that of another client's. */
+    boolean is(Question other) {
+        return other.equals(question) || other.equals(original);
     }
 }

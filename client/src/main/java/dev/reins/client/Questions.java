@@ -79,8 +79,14 @@ final class Questions {
     }
 
     List<Rule> suggestions(Question question) {
-        OpenQuestion asked = open.get(question.id());
+        OpenQuestion asked = find(question);
         return asked == null ? List.of() : asked.suggestions;
+    }
+
+    @Nullable
+    OpenQuestion find(Question question) {
+        OpenQuestion asked = open.get(question.id());
+        return asked != null && asked.is(question) ? asked : null;
     }
 
     /** Withdraws a question that it is too late to put to anyone, and says whether it did. */
@@ -139,7 +145,7 @@ final class Questions {
     }
 
     boolean answer(Question question, Answer answer) {
-        OpenQuestion asked = core.locked(() -> open.get(question.id()));
+        OpenQuestion asked = core.locked(() -> find(question));
         if (asked == null) {
             return false;
         }

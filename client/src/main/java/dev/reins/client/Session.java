@@ -81,10 +81,11 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    /** Shows a tap the session's records from the next on. */
+    /** Shows a tap the session's records from the next on. What it throws is logged. */
     public Subscription tap(Tap tap) {
+        Tap guarded = Taps.guarded(requireNonNull(tap));
         synchronized (core.lock) {
-            live.taps.add(tap);
+            live.taps.add(guarded);
         }
         return new Subscription() {
             @Override
@@ -93,7 +94,7 @@ public final class Session implements AutoCloseable {
             @Override
             public void close() {
                 synchronized (core.lock) {
-                    live.taps.remove(tap);
+                    live.taps.remove(guarded);
                 }
             }
         };
@@ -246,11 +247,8 @@ public final class Session implements AutoCloseable {
 
     /** The agent's request behind a question, as it came; absent once the question is resolved. */
     public Json requestOf(Question question) {
-        return core.locked(() -> core.questions.all().stream()
-                .filter(asked -> asked.question.id().equals(question.id()))
-                .map(asked -> asked.request.traffic().json())
-                .findFirst()
-                .orElse(Json.ABSENT));
+        OpenQuestion asked = core.locked(() -> core.questions.find(question));
+        return asked == null ? Json.ABSENT : asked.request.traffic().json();
     }
 
     /** As {@link AcpClient#answer}. */

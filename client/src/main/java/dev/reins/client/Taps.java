@@ -3,19 +3,47 @@ package dev.reins.client;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.Traffic;
 import dev.reins.client.timeline.Timeline;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** Tells taps what each record did to a timeline's turns. Whatever guards the timeline guards this. */
 final class Taps {
     private final Timeline timeline;
-    private final List<Tap> taps = new ArrayList<>();
+    private final List<Tap> taps = new CopyOnWriteArrayList<>();
     private int turn;
     private @Nullable StopReason ended;
 
     Taps(Timeline timeline) {
         this.timeline = timeline;
+    }
+
+    /** A tap whose faults are logged, so that they reach neither the session nor the other taps. */
+    static Tap guarded(Tap tap) {
+        return new Tap() {
+            @Override
+            public void turnBegan(int turn) {
+                guard(() -> tap.turnBegan(turn));
+            }
+
+            @Override
+            public void record(Traffic traffic) {
+                guard(() -> tap.record(traffic));
+            }
+
+            @Override
+            public void turnEnded(StopReason reason) {
+                guard(() -> tap.turnEnded(reason));
+            }
+        };
+    }
+
+    private static void guard(Runnable call) {
+        try {
+            call.run();
+        } catch (Throwable e) {
+            Core.report("A tap", e);
+        }
     }
 
     void add(Tap tap) {

@@ -40,7 +40,7 @@ public final class Turn {
         this.core = core;
         this.session = session;
         this.id = id;
-        this.prompt = prompt;
+        this.prompt = requireNonNull(prompt);
     }
 
     /** The prompt and how far it has come. */

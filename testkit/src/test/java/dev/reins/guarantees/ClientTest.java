@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.reins.client.Policy;
 import dev.reins.client.Recorder;
+import dev.reins.client.Subscription;
 import dev.reins.client.Turn;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentErrorException;
@@ -20,8 +21,10 @@ import dev.reins.testkit.Peer;
 import dev.reins.testkit.ScriptedAgent;
 import dev.reins.testkit.demo.DemoAgent;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -213,5 +216,40 @@ class ClientTest extends Stage {
         Turn turn = start(1);
         agent.say("poison");
         assertThat(finish(turn).text()).isEqualTo("poison");
+    }
+
+    @Test
+    void aTapThatThrowsOrLeavesCostsTheOthersNothing() {
+        open(1);
+        List<Traffic> before = new CopyOnWriteArrayList<>();
+        List<Traffic> after = new CopyOnWriteArrayList<>();
+        var once = new CompletableFuture<Subscription>();
+        session.tap(before::add);
+        session.tap(traffic -> {
+            throw new AssertionError("A fault");
+        });
+        once.complete(session.tap(traffic -> once.join().close()));
+        session.tap(after::add);
+        finish(prompt("Go"));
+        assertThat(after).isNotEmpty().isEqualTo(before);
+    }
+
+    @Test
+    void aRestartOvertakesAConnectThatIsUnderWay() {
+        build(1);
+        var first = client.connectAsync();
+        nextConnection().expect("initialize");
+        var second = client.restartAsync();
+        nextConnection().initialize();
+        done(second);
+        assertThat(first).failsWithin(PATIENCE);
+        assertThat(newSession(EMPTY).id()).isEqualTo("s1");
+    }
+
+    @Test
+    void aLimitMayBeForever() {
+        builder.startTimeout(ChronoUnit.FOREVER.getDuration());
+        open(1);
+        assertThat(client.state()).isEqualTo(ClientState.READY);
     }
 }

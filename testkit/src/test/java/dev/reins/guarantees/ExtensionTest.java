@@ -9,6 +9,7 @@ import dev.reins.client.Extension;
 import dev.reins.client.failure.MethodException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.AgentInfo;
+import dev.reins.client.model.ClientState;
 import dev.reins.client.model.McpServer;
 import java.util.List;
 import java.util.Map;
@@ -163,5 +164,25 @@ class ExtensionTest extends Stage {
         assertThat(stopped).isNotDone();
         close();
         assertThat(stopped).isDone();
+    }
+
+    @Test
+    void aServiceThatCannotStartFailsTheConnectAndStopsTheAgent() {
+        builder.extension(new Extension() {
+            @Override
+            public List<ClientMethod> methods() {
+                return List.of();
+            }
+
+            @Override
+            public Service start(AgentInfo info) {
+                throw new NoClassDefFoundError("Missing");
+            }
+        });
+        build(1);
+        var connected = client.connectAsync();
+        nextConnection().initialize();
+        assertThat(connected).failsWithin(PATIENCE).withThrowableThat().withCauseInstanceOf(NoClassDefFoundError.class);
+        assertThat(client.state()).isEqualTo(ClientState.DISCONNECTED);
     }
 }

@@ -193,4 +193,21 @@ class QuestionTest extends Stage {
                         message.get("method").isAbsent() && message.get("id").equals(id))
                 .toList();
     }
+
+    @Test
+    void anotherClientsQuestionWithTheSameIdSettlesNothing() {
+        start(1);
+        askPermission("{title:'Delete everything'}");
+        Question own = question(1);
+        try (Stage other = new Stage()) {
+            other.workspace = workspace;
+            other.builder.attended();
+            other.start(1);
+            other.askPermission("{title:'Read a file'}");
+            Question foreign = other.question(1);
+            assertThat(foreign.id()).isEqualTo(own.id());
+            assertThat(client.answer(foreign, Answer.accept())).isFalse();
+        }
+        assertThat(session.questions()).containsExactly(own);
+    }
 }

@@ -1,6 +1,7 @@
 package dev.reins.guarantees;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 
 import dev.reins.client.PromptQueue;
 import dev.reins.client.Session;
@@ -169,5 +170,16 @@ class QueueTest extends Stage {
         return session.queue().waiting().stream()
                 .map(each -> each.state() + " " + each.prompt().text())
                 .toList();
+    }
+
+    @Test
+    void aNullPromptIsRefusedAndLeavesTheQueueWorking() {
+        open(1);
+        long id = session.queue().hold(Prompt.of("held")).submission().id();
+        assertThatNullPointerException().isThrownBy(() -> session.prompt((Prompt) null));
+        assertThatNullPointerException().isThrownBy(() -> session.prompt((String) null));
+        assertThatNullPointerException().isThrownBy(() -> session.queue().edit(id, null));
+        session.queue().resume();
+        assertThat(nextPrompt()).isEqualTo("held");
     }
 }

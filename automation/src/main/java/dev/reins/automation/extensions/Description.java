@@ -30,6 +30,12 @@ record Description(String name, String acpName, String text, List<Parameter> par
         if (params.json().hasValue() && !params.json().isObject()) {
             throw params.problem("The params of " + name + " must map each name to a type, such as string");
         }
+        if (params.json().get("type").string("").equals("object")
+                && params.json().get("properties").isObject()
+                && !params.json().at("properties", "type").isString()) {
+            throw params.problem("The params of " + name
+                    + " are one JSON Schema: list its properties directly, with \"required: true\" on those that are");
+        }
         List<Parameter> parameters = params.json().fields().keySet().stream()
                 .map(key -> Parameter.read(key, params.get(key)))
                 .toList();

@@ -7,7 +7,6 @@ import dev.reins.client.model.Capability;
 import dev.reins.client.model.McpServer;
 import java.io.IOException;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -37,9 +36,7 @@ final class McpBridge implements Extension.Service {
     }
 
     private static boolean needsRelay(AgentInfo agent) {
-        // Claude's adapter (0.101.0) puts a server's headers on the command line of its child, for every user to read.
-        boolean showsHeaders = agent.name().toLowerCase(Locale.ROOT).contains("claude");
-        return agent.supports(Capability.MCP_STDIO) && (showsHeaders || !agent.supports(Capability.MCP_HTTP));
+        return agent.supports(Capability.MCP_STDIO) && !agent.supports(Capability.MCP_HTTP);
     }
 
     @Override

@@ -182,4 +182,13 @@ class DescriptionsTest {
                     .hasMessageContaining("add the dependency org.snakeyaml:snakeyaml-engine");
         }
     }
+
+    @Test
+    void aWholeSchemaInPlaceOfTheParametersIsNamedAsSuch() {
+        String method = "- name: custom/greet\n  description: Greets\n  params: {type: object, properties: %s}";
+        assertRefused(
+                "e.yaml", method.formatted("{name: {type: string}}"), "e.yaml:3: The params of custom/greet are one");
+        assertThat(only(load("e.yaml", method.formatted("{type: array}"))).name())
+                .isEqualTo("custom/greet");
+    }
 }

@@ -2,6 +2,7 @@ package dev.reins.client.dialect;
 
 import dev.reins.client.json.Json;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,6 +97,13 @@ public record Quirks(
                 new Quirks(false, null, none, none, List.of("_meta", "qwenQuestions"), none, ToolName.IN_META, false);
             default -> NONE;
         };
+    }
+
+    /** Whether the agent that reports this name lets other users of the machine read an MCP server's headers. */
+    public static boolean showsMcpHeaders(String agentName) {
+        // claude-agent-acp 0.101.0 puts them on the command line of its child. It has been published under several
+        // names.
+        return agentName.toLowerCase(Locale.ROOT).contains("claude");
     }
 
     /** The value under a quirk's keys; absent if the agent does not have that quirk. */

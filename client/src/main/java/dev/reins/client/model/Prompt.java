@@ -1,5 +1,7 @@
 package dev.reins.client.model;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reins.client.failure.AcpException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,7 +26,7 @@ public record Prompt(List<Content> content) {
 
     /** A prompt of text. */
     public static Prompt of(String text) {
-        return new Prompt(List.of(new Content.Text(text)));
+        return new Prompt(List.of(new Content.Text(requireNonNull(text))));
     }
 
     /** This prompt with one more piece. */

@@ -41,4 +41,10 @@ public final class Waits {
             return true;
         });
     }
+
+    /** Cuts a limit that stands for "never" to ten years, with which no count of nanoseconds overflows. */
+    public static Duration bounded(Duration limit) {
+        Duration longest = Duration.ofDays(3650);
+        return limit.compareTo(longest) > 0 ? longest : limit;
+    }
 }

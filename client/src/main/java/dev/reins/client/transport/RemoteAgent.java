@@ -3,6 +3,7 @@ package dev.reins.client.transport;
 import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.model.Room.Peer;
+import dev.reins.client.process.Waits;
 import java.net.CookieManager;
 import java.net.URI;
 import java.net.http.HttpRequest;
@@ -85,10 +86,10 @@ public final class RemoteAgent implements Transport {
      * After three times as long the connection counts as lost.
      */
     public RemoteAgent withKeepAlive(Duration silence) {
-        if (silence.toMillis() < 1) {
+        if (silence.compareTo(Duration.ofMillis(1)) < 0) {
             throw new IllegalArgumentException("The keep-alive time must be positive, not " + silence);
         }
-        return new RemoteAgent(address, headers, tls, silence);
+        return new RemoteAgent(address, headers, tls, Waits.bounded(silence));
     }
 
     /**
