@@ -38,7 +38,10 @@ public final class TerminalProfile {
         this.profile = profile;
     }
 
-    /** A profile with the pattern of the program's input prompt, which ends a turn. It sees only the last line. */
+    /**
+     * A profile with the pattern of the program's input prompt, which ends a turn. It sees the last line, and one more for
+     * each {@code \n} in it.
+     */
     public static TerminalProfile of(String prompt) {
         return new TerminalProfile(new Profile(Profile.ending(prompt), List.of(), Profile.Plain.LINES, USUAL_QUIET));
     }

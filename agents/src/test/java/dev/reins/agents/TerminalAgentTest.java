@@ -29,9 +29,14 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** Real programs on real terminals: sh, which lets the terminal collect its lines, and Python, which edits them itself. */
+@Execution(ExecutionMode.CONCURRENT) // They mostly wait for a program to fall silent.
 class TerminalAgentTest {
     private static final Agent SH = Agent.custom("sh", AgentCommand.of("sh", "-i"))
             .withEnv(Map.of("PS1", "ready% ", "ENV", ""))
@@ -42,6 +47,7 @@ class TerminalAgentTest {
     Path folder;
 
     private final BlockingQueue<Question.Permission> asked = new LinkedBlockingQueue<>();
+    private final BlockingQueue<Question> forms = new LinkedBlockingQueue<>();
     private AcpClient client;
 
     @AfterEach
@@ -55,7 +61,13 @@ class TerminalAgentTest {
         client = AcpClient.builder()
                 .agent(agent)
                 .attended()
-                .on(Event.QuestionAsked.class, event -> asked.add((Question.Permission) event.question()))
+                .on(Event.QuestionAsked.class, event -> {
+                    if (event.question() instanceof Question.Permission permission) {
+                        asked.add(permission);
+                    } else {
+                        forms.add(event.question());
+                    }
+                })
                 .connect();
         return client.newSession(folder);
     }
@@ -153,6 +165,36 @@ class TerminalAgentTest {
         answer(session, Answer.accept());
         assertThat(granted.await().text()).isEmpty();
         assertThat(file).doesNotExist();
+    }
+
+    @Test
+    void aPromptOfTwoLinesIsNoPartOfTheAnswer() {
+        Session session = open(SH.withEnv(Map.of("PS1", "\033[32m┌ $PWD\033[0m\n└ "))
+                .withTerminal(TerminalProfile.of("^┌ [^\\n]*\\n└ ")));
+
+        assertThat(say(session, "echo ┌ one; cd /\necho two")).isEqualTo("┌ one\ntwo\n");
+        assertThat(say(session, "true")).isEmpty();
+        assertThat(calls(session)).isEmpty();
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aQuestionThatNoPatternKnowsIsAFormButAPasswordIsNeverAskedFor() throws Exception {
+        Session session = open(SH);
+
+        Turn answered = session.prompt("printf 'Name: '; read name; echo \"Hello, $name\"");
+        assertThat(session.answer(forms.poll(30, SECONDS), Answer.accept(Map.of("answer", "Ada"))))
+                .isTrue();
+        assertThat(answered.await().text()).isEqualTo("Name: \nHello, Ada\n");
+
+        Turn declined = session.prompt("printf 'Age: '; head -1");
+        session.answer(forms.poll(30, SECONDS), Answer.decline());
+        assertThatThrownBy(declined::await).hasMessageContaining("waits for input at \"Age:\", and got no answer");
+
+        assertThatThrownBy(() -> say(session, "stty -echo; printf 'Code: '; read code"))
+                .hasMessageContainingAll("Code:", "no passwords");
+        assertThat(forms).isEmpty();
+        assertThat(say(session, "echo $name")).isEqualTo("Ada\n");
     }
 
     @Test

@@ -11,6 +11,9 @@ import java.util.List;
 
 /** From a prompt to the keys that enter it as text, so that nothing in it edits the line or signals the program. */
 final class Keys {
+    /** Ctrl+D in mid-line hands over what the terminal has collected, and is itself neither read nor shown. */
+    static final String HAND_OVER = "\004";
+
     /** A terminal that collects lines drops what goes past 4,095 bytes on Linux, and 1,023 elsewhere. */
     private static final int LINE_BYTES = System.getProperty("os.name").equals("Linux") ? 4000 : 1000;
 
@@ -70,8 +73,7 @@ final class Keys {
     static List<String> typing(String line, boolean raw, boolean pasted) {
         // To a line editor a typed tab means "complete this".
         String keys = pasted ? "\033[200~" + line + "\033[201~" : raw ? line.replace("\t", "    ") : line;
-        // Ctrl+D in mid-line hands over what the terminal has collected, and is itself neither read nor shown.
-        String handOver = !raw && keys.getBytes(UTF_8).length > LINE_BYTES ? "\004" : "";
+        String handOver = !raw && keys.getBytes(UTF_8).length > LINE_BYTES ? HAND_OVER : "";
         List<String> pieces = new ArrayList<>();
         for (int from = 0, to; from < keys.length(); from = to) {
             to = Math.min(from + PIECE_CHARS, keys.length());

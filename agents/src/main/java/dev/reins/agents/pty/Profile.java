@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param quiet how long a prompt or a question must stand before it counts
  */
 public record Profile(Pattern prompt, List<Question> questions, Form form, Duration quiet) {
+    /** A class of characters, an escape, or a line break. */
+    private static final Pattern PATTERN_PARTS = Pattern.compile("\\[(?:\\\\.|[^\\]\\\\])*+]|\\\\.|\n");
+
     /** A question, and the keys that answer it. The kind is an ACP tool kind. */
     public record Question(Pattern pattern, String yes, String no, String kind) {}
 
@@ -57,22 +60,31 @@ public record Profile(Pattern prompt, List<Question> questions, Form form, Durat
         }
     }
 
-    /** Where the prompt starts in a line that ends with it, or else -1. */
-    int promptIn(String line) {
-        Matcher matcher = prompt.matcher(line);
-        return !line.isEmpty() && matcher.find() && matcher.start() < line.length() ? matcher.start() : -1;
+    /** How many lines above its last the prompt may take: one for each line break that its pattern names. */
+    int linesAbovePrompt() {
+        return (int) PATTERN_PARTS
+                .matcher(prompt.pattern())
+                .results()
+                .filter(part -> List.of("\n", "\\n", "\\R").contains(part.group()))
+                .count();
     }
 
-    /** How much of an unfinished line cannot turn out to be part of the prompt. */
+    /** The length of the prompt with which this unfinished line ends, or else 0. It may begin in the lines above. */
+    int promptLength(String above, String line) {
+        Matcher matcher = prompt.matcher(above + line);
+        return !line.isEmpty() && matcher.find() ? matcher.end() - matcher.start() : 0;
+    }
+
+    /** How much of the end of the output may turn out to be part of the prompt. */
     @SuppressWarnings("JdkObsolete") // This is the streaming use that hitEnd is for.
-    int beforeAnyPrompt(String line) {
-        Matcher matcher = prompt.matcher(line).useAnchoringBounds(false).useTransparentBounds(true);
-        for (int at = 0; at < line.length(); at++) {
-            if (matcher.region(at, line.length()).lookingAt() || matcher.hitEnd()) {
-                return at;
+    int possiblePrompt(String end) {
+        Matcher matcher = prompt.matcher(end).useAnchoringBounds(false).useTransparentBounds(true);
+        for (int at = 0; at < end.length(); at++) {
+            if (matcher.region(at, end.length()).lookingAt() || matcher.hitEnd()) {
+                return end.length() - at;
             }
         }
-        return line.length();
+        return 0;
     }
 
     /** The first question that ends with this unfinished line. It may begin in the lines above. */

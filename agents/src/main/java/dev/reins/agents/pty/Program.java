@@ -4,8 +4,10 @@ import dev.reins.agents.pty.Profile.Asked;
 import dev.reins.agents.pty.Pty.Stance;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,17 +29,29 @@ final class Program {
     private static final Duration LONGEST_BATCH = Duration.ofMillis(100);
     private static final Duration LONGEST_ECHO = Duration.ofSeconds(5);
     private static final int ECHO_END_CHARS = 8;
+    private static final int ECHO_AHEAD_CHARS = 512;
+
+    private static final Duration STRAY = Duration.ofSeconds(1);
+    private static final Pattern YES_OR_NO = Pattern.compile("(?i)[(\\[]y(es)?/no?\\b[^)\\]]*[)\\]][ ?:]*$");
+    private static final Pattern SECRET =
+            Pattern.compile("(?i)\\b(pass(word|phrase|code)|pin|token|secret|api.key)\\b");
+
+    /** A question that no pattern knows. What would be typed is secret if the program hides it, or calls it so. */
+    record Stray(String line, boolean secret) {}
 
     final Pty pty;
     final Said said = new Said();
 
     private final Profile profile;
+    private final int promptLines;
     private final Screen screen;
     private final Set<Stance> listening = new HashSet<>();
     private long heardAt = System.nanoTime();
     private long drawnAt = heardAt;
     private long batchAt = heardAt;
     private long doubtedAt = heardAt - SECOND_LOOK.toNanos();
+    private long strayedAt = heardAt;
+    private long heardChars;
     private boolean prompted;
     private boolean spoke;
     private boolean interrupted;
@@ -52,6 +66,7 @@ final class Program {
     Program(Pty pty, Profile profile) {
         this.pty = pty;
         this.profile = profile;
+        this.promptLines = profile.linesAbovePrompt();
         this.screen = new Screen(said::add, pty::reply);
     }
 
@@ -80,6 +95,7 @@ final class Program {
             batchAt = isQuietFor(LONGEST_BATCH) ? System.nanoTime() : batchAt;
             heardAt = System.nanoTime();
             drawnAt = fresh || drawings != screen.drawings() ? heardAt : drawnAt;
+            heardChars += output.length();
             spoke = true;
             lineReleased = false;
             lineExamined = false;
@@ -95,9 +111,29 @@ final class Program {
             lineReleased = true;
             String line = screen.line();
             if (profile.questionIn(said.recent(), line) == null) {
-                screen.releaseAllBut(line.length() - profile.beforeAnyPrompt(line));
+                screen.releaseAllBut(Math.min(line.length(), profile.possiblePrompt(above() + line)));
             }
         }
+    }
+
+    /** Takes what is new from {@link #said}, but for the lines that may be the top of a prompt. */
+    String news() {
+        String above = above();
+        return said.next(above.isEmpty() ? 0 : Math.max(0, profile.possiblePrompt(above + line()) - line().length()));
+    }
+
+    /** The lines above the cursor that the prompt's pattern sees. */
+    private String above() {
+        if (promptLines == 0) {
+            return "";
+        }
+        screen.releaseRows();
+        return said.lines(promptLines);
+    }
+
+    /** Of the prompt that ends the output, or else 0. */
+    private int promptLength() {
+        return profile.promptLength(above(), line());
     }
 
     boolean hasEnded() {
@@ -131,14 +167,13 @@ final class Program {
 
     /** Whether the output ends with what looks like the prompt, for however short a time. */
     boolean showsPrompt() {
-        return profile.promptIn(line()) >= 0 && (listening.isEmpty() || listening.contains(pty.stance()));
+        return promptLength() > 0 && (listening.isEmpty() || listening.contains(pty.stance()));
     }
 
     /** Takes a prompt that counts off the screen, if there is one. */
     boolean takePrompt(boolean doubting) {
-        String line = line();
-        int start = isQuietFor(profile.quiet()) ? profile.promptIn(line) : -1;
-        if (start < 0) {
+        int length = isQuietFor(profile.quiet()) ? promptLength() : 0;
+        if (length == 0) {
             return false;
         }
         if (doubting && !isQuietFor(DOUBT)) {
@@ -152,11 +187,51 @@ final class Program {
         if (!isStillQuiet()) {
             return false;
         }
-        screen.settle(line.length() - start);
+        dropPrompt(length);
         prompted = true;
         spoke = false;
         interrupted = false;
         return true;
+    }
+
+    private void dropPrompt(int length) {
+        int onLine = Math.min(length, line().length());
+        screen.settle(onLine);
+        said.retract(length - onLine);
+    }
+
+    /**
+     * The unfinished line, if the program waits there for input and no pattern knows it. The system has to tell that it
+     * waits, or else the line has to offer yes and no for long.
+     */
+    @Nullable
+    Stray strayQuestion() {
+        if (!isQuietFor(STRAY) || !isQuietFor(profile.quiet()) || !isPast(strayedAt, STRAY)) {
+            return null;
+        }
+        strayedAt = System.nanoTime();
+        String line = line().strip();
+        boolean waits = !line.isEmpty()
+                && promptLength() == 0
+                && ((isQuietFor(DOUBT) && YES_OR_NO.matcher(line).find()) || pty.isRead());
+        if (!waits) {
+            return null;
+        }
+        Stance stance = pty.stance();
+        boolean secret = SECRET.matcher(line).find() || !(stance.raw() || stance.echoes());
+        return isStillQuiet() ? new Stray(line, secret) : null;
+    }
+
+    /** Whether the program still waits at that question. */
+    boolean stillAsks(Stray stray) {
+        return !hasEnded() && line().strip().equals(stray.line());
+    }
+
+    /** Ends the line of a question that is no pattern's, and enters the answer. */
+    void reply(String text, BooleanSupplier stop) {
+        screen.settle(0);
+        said.add("\n");
+        enter(text, false, stop);
     }
 
     /** Takes a question that counts off the screen, if there is one. */
@@ -195,7 +270,7 @@ final class Program {
         screen.settle(0);
         long row = screen.rowNumber();
         screen.hide();
-        Keys.typing(line, stance.raw(), pasted).forEach(pty::send);
+        type(Keys.typing(line, stance.raw(), pasted), !stance.raw() && stance.echoes(), stop);
         boolean echoed = stance.raw() ? line.isEmpty() || awaitEcho(line, stop) : stance.echoes();
         screen.hideThrough(echoed ? screen.rowNumber() : row - 1);
         if (!stop.getAsBoolean()) {
@@ -203,12 +278,32 @@ final class Program {
         }
     }
 
+    /**
+     * A terminal that echoes faster than it is read drops some of the echo, and mixes the rest into what the program prints
+     * next. So typing keeps pace with that echo, unless it dries up.
+     */
+    private void type(List<String> pieces, boolean echoed, BooleanSupplier stop) {
+        long due = heardChars;
+        long began = System.nanoTime();
+        for (String piece : pieces) {
+            while (echoed
+                    && due - heardChars > ECHO_AHEAD_CHARS
+                    && !(isQuietFor(LONGEST_ECHO) && isPast(began, LONGEST_ECHO))
+                    && !hasEnded()
+                    && !stop.getAsBoolean()) {
+                hear(TICK);
+            }
+            pty.send(piece);
+            due += piece.length() - (piece.endsWith(Keys.HAND_OVER) ? 1 : 0);
+        }
+    }
+
     /** Waits until the program is ready for the next line of a block, and drops the prompt for that. */
     void awaitNextLine(BooleanSupplier stop) {
         while (!hasEnded() && !stop.getAsBoolean()) {
             boolean moved = !pty.isSending() && !screen.isHidden();
-            if (moved ? profile.promptIn(line()) >= 0 || isQuietFor(profile.quiet()) : isQuietFor(LONGEST_ECHO)) {
-                screen.settle(line().length());
+            if (moved ? promptLength() > 0 || isQuietFor(profile.quiet()) : isQuietFor(LONGEST_ECHO)) {
+                dropPrompt(Math.max(promptLength(), line().length()));
                 return;
             }
             hear(TICK);
@@ -232,7 +327,7 @@ final class Program {
     }
 
     private boolean awaitsEnter(long row) {
-        if (screen.rowNumber() == row && profile.promptIn(screen.line()) >= 0) {
+        if (screen.rowNumber() == row && profile.promptLength(above(), screen.line()) > 0) {
             screen.hideThrough(row - 1);
             return false;
         }

@@ -162,6 +162,12 @@ final class Pty {
         }
     }
 
+    /** Whether the program, or one that it started, is known to wait for keys. */
+    boolean isRead() {
+        return process instanceof UnixPtyProcess unix
+                && Readers.any(process.pid(), unix.getPty().getSlaveName());
+    }
+
     private String waitsIn() {
         try {
             return Files.readString(Path.of("/proc/" + process.pid() + "/wchan"));

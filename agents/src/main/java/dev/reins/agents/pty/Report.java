@@ -57,6 +57,27 @@ final class Report {
         }
     }
 
+    /** Asks for a line to type, in a form. The reply is for {@link #typed}, and cancelling it withdraws the form. */
+    CompletableFuture<Json> form(String question) {
+        Json schema = Json.object(
+                "type",
+                "object",
+                "properties",
+                Json.object("answer", Json.object("type", "string", "title", "Answer")));
+        CompletableFuture<Json> reply = wire.request(
+                "elicitation/create",
+                Json.object("sessionId", sessionId, "mode", "form", "message", question, "requestedSchema", schema));
+        var unused = reply.thenRun(onAnswer);
+        return reply;
+    }
+
+    /** Null unless the form was accepted. */
+    static @Nullable String typed(Json reply) {
+        return reply.get("action").string("").equals("accept")
+                ? reply.at("content", "answer").string("")
+                : null;
+    }
+
     void text(String text) {
         if (!text.isEmpty()) {
             update("agent_message_chunk", Json.object("content", block(text)));

@@ -35,20 +35,41 @@ final class Said {
         return last(RECENT_CHARS);
     }
 
-    /** What is new. Blank lines at its end wait for the text after them. */
-    String next() {
-        int end = unheard.length();
-        while (end > 0 && unheard.charAt(end - 1) == '\n' && unheard.length() - end < RECENT_CHARS) {
+    /** The last whole lines of that. */
+    String lines(int count) {
+        int end = recent.lastIndexOf("\n") + 1;
+        int start = end;
+        for (int i = 0; i < count && start > 0; i++) {
+            start = recent.lastIndexOf("\n", start - 2) + 1;
+        }
+        return recent.substring(start, end);
+    }
+
+    /** Forgets the last characters, which have turned out to be part of a prompt. */
+    void retract(int count) {
+        recent.setLength(Math.max(0, recent.length() - count));
+        if (leftOut > 0) {
+            leftOut = Math.max(0, leftOut - count);
+        } else {
+            unheard.setLength(Math.max(0, unheard.length() - count));
+        }
+    }
+
+    /** What is new, but for its last characters. Blank lines at its end wait for the text after them. */
+    String next(int kept) {
+        int limit = Math.max(0, unheard.length() - kept);
+        int end = limit;
+        while (end > 0 && unheard.charAt(end - 1) == '\n' && limit - end < RECENT_CHARS) {
             end--;
         }
-        String text = unheard.substring(0, end == 0 ? 0 : Math.min(end + 1, unheard.length()));
+        String text = unheard.substring(0, end == 0 ? 0 : Math.min(end + 1, limit));
         unheard.delete(0, text.length());
         return text;
     }
 
     /** All that is left, after which either a turn's output begins or what is printed outside one. */
     String rest(boolean turnFollows) {
-        String text = next();
+        String text = next(0);
         if (leftOut > 0) {
             String end = last((int) Math.min(leftOut, RECENT_CHARS));
             long lost = leftOut - end.length();

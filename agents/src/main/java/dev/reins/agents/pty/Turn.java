@@ -2,6 +2,7 @@ package dev.reins.agents.pty;
 
 import dev.reins.agents.pty.Profile.Asked;
 import dev.reins.client.failure.AcpException;
+import dev.reins.client.json.Json;
 import dev.reins.client.process.Wording;
 import java.time.Duration;
 import java.util.List;
@@ -37,6 +38,9 @@ final class Turn {
     /** Whether output belongs to the answer, which what comes before the first prompt does not. */
     private boolean answering;
 
+    /** Why the turn cannot go on. The program is then stopped as at a cancel. */
+    private @Nullable String failure;
+
     private boolean interrupted;
     private long answeredAt = System.nanoTime() - AFTER_NO.toNanos();
     private long cancelledAt;
@@ -68,7 +72,9 @@ final class Turn {
             flush();
         }
         Integer status = program.pty.status();
-        if (isCancelled()) {
+        if (failure != null && !cancel.getAsBoolean()) {
+            throw new AcpException(failure);
+        } else if (isCancelled()) {
             return "cancelled";
         } else if (status != null && (status != 0 || !entered)) {
             throw new AcpException("`" + command + "` exited with " + Wording.status(status)
@@ -160,8 +166,12 @@ final class Turn {
                 }
             } else if (!isCancelled() && enough.getAsBoolean()) {
                 return true;
-            } else if (answering) {
-                report.text(program.said.next());
+            } else {
+                report.text(answering ? program.news() : "");
+                Program.Stray stray = isCancelled() ? null : program.strayQuestion();
+                if (stray != null) {
+                    answer(stray);
+                }
             }
             if (isCancelled() && engaged) {
                 insist();
@@ -172,11 +182,7 @@ final class Turn {
 
     /** Has a question answered. Gives the next one if the program has gone on to that by itself. */
     private @Nullable Asked answer(Asked asked) {
-        if (answering) {
-            report.text(program.said.next());
-        } else {
-            flush();
-        }
+        showAll();
         Report.Call call = report.question(asked);
         CompletableFuture<Boolean> granted = isCancelled() ? CompletableFuture.completedFuture(false) : call.ask();
         while (!granted.isDone() && !isCancelled()) {
@@ -199,6 +205,38 @@ final class Turn {
         return null;
     }
 
+    /** Has the user type the answer. A secret is not asked for, since a form's answers are saved and shared. */
+    private void answer(Program.Stray stray) {
+        String stuck = "`" + command + "` waits for input at \"" + stray.line() + "\"";
+        if (stray.secret()) {
+            failure = stuck + ". Reins types no passwords, so give it that in another way, such as a variable.";
+            return;
+        }
+        showAll();
+        CompletableFuture<Json> reply = report.form(stray.line());
+        while (!reply.isDone() && !isCancelled() && program.stillAsks(stray)) {
+            program.listen(Program.TICK.multipliedBy(5));
+        }
+        if (reply.cancel(false) || isCancelled() || !program.stillAsks(stray)) {
+            return;
+        }
+        String typed = Report.typed(reply.join());
+        if (typed != null) {
+            program.reply(String.join(" ", Keys.lines(typed)), this::isCancelled);
+        } else {
+            failure = stuck + ", and got no answer. If that is its prompt, correct the pattern /"
+                    + profile.promptAsGiven() + "/ in its terminal profile. If it is a question, add it there.";
+        }
+    }
+
+    private void showAll() {
+        if (answering) {
+            report.text(program.said.next(0));
+        } else {
+            flush();
+        }
+    }
+
     /** Presses Ctrl+C once, and stops a program that is not back at its prompt soon after. */
     private void insist() {
         if (Program.isPast(cancelledAt, CANCEL_GRACE)) {
@@ -215,7 +253,7 @@ final class Turn {
     }
 
     private boolean isCancelled() {
-        if (!cancelled && cancel.getAsBoolean()) {
+        if (!cancelled && (failure != null || cancel.getAsBoolean())) {
             cancelled = true;
             cancelledAt = System.nanoTime();
         }

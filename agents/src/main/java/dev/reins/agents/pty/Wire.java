@@ -37,12 +37,17 @@ final class Wire {
         send(Json.object("jsonrpc", "2.0", "method", method, "params", params));
     }
 
-    /** Gives the result, which is absent after an error. */
+    /** Gives the result, which is absent after an error. Cancelling it withdraws the request. */
     CompletableFuture<Json> request(String method, Json params) {
         long id = ids.incrementAndGet();
         CompletableFuture<Json> result = new CompletableFuture<>();
         open.put(id, result);
         send(Json.object("jsonrpc", "2.0", "id", id, "method", method, "params", params));
+        var unused = result.whenComplete((value, cancelled) -> {
+            if (open.remove(id) != null) {
+                notify("$/cancel_request", Json.object("requestId", id));
+            }
+        });
         return result;
     }
 

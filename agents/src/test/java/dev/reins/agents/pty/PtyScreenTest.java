@@ -61,7 +61,7 @@ class PtyScreenTest {
         long heard = 0;
         for (int i = 0; i < 300; i++) {
             flooded.write("x".repeat(1 << 16));
-            heard += said.next().length();
+            heard += said.next(0).length();
         }
         flooded.write("\r\nthe end");
         flooded.releaseAll();
