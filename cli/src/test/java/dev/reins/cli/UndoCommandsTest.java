@@ -177,6 +177,7 @@ class UndoCommandsTest {
         run.destroyForcibly().waitFor();
         agent.forEach(ProcessHandle::destroyForcibly);
         String id = reins.journals().getFirst().getParent().getFileName().toString();
+        assertThat(reins.journals().getFirst()).content().contains("session/prompt");
 
         Reins.Result diff = reins.run("diff", "--session", id, "--stat");
         assertThat(diff.out()).contains("a.txt");

@@ -78,6 +78,7 @@ public final class JournalWriter implements Recorder.Sink, AutoCloseable {
     private List<Traffic> backlog = new ArrayList<>();
     private long backlogChars;
     private long added;
+    private long awaited;
     private long taken;
     private long written;
     private boolean closed;
@@ -115,6 +116,8 @@ public final class JournalWriter implements Recorder.Sink, AutoCloseable {
     public synchronized void flush() {
         long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(2);
         long wanted = added;
+        awaited = wanted;
+        notifyAll();
         try {
             while (written < wanted && !closed && deadline - System.nanoTime() > 0) {
                 TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
@@ -177,7 +180,7 @@ public final class JournalWriter implements Recorder.Sink, AutoCloseable {
         while (backlog.isEmpty() && !closed) {
             wait();
         }
-        if (backlogChars < BATCH_CHARS && !closed) {
+        if (backlogChars < BATCH_CHARS && awaited <= taken && !closed) {
             TimeUnit.MILLISECONDS.timedWait(this, GATHER_MILLIS);
         }
         taken = added;

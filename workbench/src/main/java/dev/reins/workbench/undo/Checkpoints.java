@@ -47,6 +47,7 @@ public final class Checkpoints implements Hook, AutoCloseable {
     }
 
     private final Session session;
+    private final Journal journal;
     private final Ledger ledger;
     private final Consumer<String> warnings;
     private final Runnable offerAsSeed;
@@ -65,12 +66,14 @@ public final class Checkpoints implements Hook, AutoCloseable {
 
     private Checkpoints(
             Session session,
+            Journal journal,
             Ledger ledger,
             Consumer<String> warnings,
             Runnable offerAsSeed,
             Supplier<List<Untold>> inherited,
             boolean tellsAgent) {
         this.session = session;
+        this.journal = journal;
         this.ledger = ledger;
         this.warnings = warnings;
         this.offerAsSeed = offerAsSeed;
@@ -89,6 +92,7 @@ public final class Checkpoints implements Hook, AutoCloseable {
         Ledgers ledgers = new Ledgers(workbench);
         Checkpoints checkpoints = new Checkpoints(
                 session,
+                journal,
                 ledgers.open(savedId, workspace),
                 workbench.surroundings().warnings(),
                 () -> ledgers.offerAsSeed(savedId, workspace),
@@ -187,6 +191,8 @@ public final class Checkpoints implements Hook, AutoCloseable {
         }
         try {
             if (expected == turn) {
+                // If a kill took the turn from the journal alone, a resumed session would use its number again.
+                journal.flush();
                 ledger.beginExpectedTurn(turn);
                 begun = true;
             }
