@@ -17,6 +17,7 @@ import dev.reins.terminal.dialog.TextPrompt;
 import dev.reins.terminal.text.Line;
 import dev.reins.workbench.session.AgentLink;
 import dev.reins.workbench.usage.UsageException;
+import dev.reins.workbench.wording.Outcomes;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -60,7 +61,7 @@ public final class SignIns implements SignIn.Person {
     }
 
     void needed(Tab tab, AgentErrorException error) {
-        chat.say(tab, Chat.Tone.WARNING, error.reason());
+        chat.say(tab, Chat.Tone.WARNING, "The agent needs a sign-in. " + Outcomes.wordsOf(error));
         offer(tab);
     }
 
