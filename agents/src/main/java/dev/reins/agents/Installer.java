@@ -21,7 +21,9 @@ import java.nio.file.StandardOpenOption;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.time.Instant;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -32,6 +34,7 @@ import java.util.stream.Stream;
  * the next owner clears what was left.
  */
 record Installer(Path root, Web web, boolean offline, Consumer<Download> progress) {
+    private static final String STAGING = ".staging";
     private static final long MAX_DOWNLOAD = 512L << 20;
     private static final long MAX_UNPACKED = 2L << 30;
 
@@ -49,10 +52,41 @@ record Installer(Path root, Web web, boolean offline, Consumer<Download> progres
         return root.resolve(id).resolve(download.version() + "-" + Shelf.tag(content));
     }
 
+    /** Makes sure that this version is there, and deletes those that nothing needs. */
     void install(String id, Distribution.Native download) {
-        if (has(id, download)) {
+        if (!has(id, download)) {
+            fetch(id, download);
+        }
+        try {
+            prune(id, folder(id, download));
+        } catch (IOException ignored) {
+            // An old version only takes room, and the next start tries again.
+        }
+    }
+
+    /** A version leaves in one rename, as it came. This never waits for another Reins. */
+    private void prune(String id, Path wanted) throws IOException {
+        List<Path> old = OldVersions.beside(wanted, Instant.now());
+        if (old.isEmpty()) {
             return;
         }
+        Path home = root.resolve(id).toRealPath();
+        synchronized (home.toString().intern()) {
+            try (FileChannel lock = openLock(home)) {
+                Path staging = home.resolve(STAGING);
+                for (Path version : lock.tryLock() == null ? List.<Path>of() : old) {
+                    remove(staging);
+                    remove(Files.move(version, staging, StandardCopyOption.ATOMIC_MOVE));
+                }
+            }
+        }
+    }
+
+    private static FileChannel openLock(Path home) throws IOException {
+        return FileChannel.open(home.resolve(".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    }
+
+    private void fetch(String id, Distribution.Native download) {
         try {
             Shelf.createPrivate(root.resolve(id));
             Path home = root.resolve(id).toRealPath();
@@ -71,8 +105,7 @@ record Installer(Path root, Web web, boolean offline, Consumer<Download> progres
     }
 
     private void installLocked(String id, Distribution.Native download, Path home) throws IOException {
-        try (FileChannel lock =
-                FileChannel.open(home.resolve(".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+        try (FileChannel lock = openLock(home)) {
             if (lock.tryLock() == null) {
                 report(id, download, Download.Stage.WAITING);
                 lock.lock();
@@ -80,7 +113,7 @@ record Installer(Path root, Web web, boolean offline, Consumer<Download> progres
             if (has(id, download)) {
                 return;
             }
-            Path staging = home.resolve(".staging");
+            Path staging = home.resolve(STAGING);
             remove(staging);
             try {
                 Path files = stage(id, download, Files.createDirectory(staging));

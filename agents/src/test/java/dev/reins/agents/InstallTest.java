@@ -19,8 +19,10 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermission;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -205,6 +207,34 @@ class InstallTest extends World {
         offer(".zip", pack(".zip", file("tool", "x"), file("data", "y")), null);
         Files.delete(Path.of(find("tool").command().argv().getFirst()));
         assertThat(Path.of(find("tool").command().argv().getFirst())).hasContent("x");
+    }
+
+    @Test
+    void aVersionGoesOnceItHasBeenUnusedForAWeekAndIsNotRunning() throws Exception {
+        List<Path> programs = new ArrayList<>();
+        for (String name : List.of("idle", "running", "recent", "current")) {
+            byte[] archive = pack(".zip", file("tool", "read line # " + name));
+            offer(".zip", archive, sha256(archive));
+            Agent agent = builder().build().findLatest("tool").orElseThrow();
+            programs.add(Path.of(agent.command().argv().getFirst()));
+        }
+        for (Path program : programs) {
+            Duration age = Duration.ofDays(program.equals(programs.get(2)) ? 6 : 8);
+            Files.setLastModifiedTime(
+                    program.getParent(), FileTime.from(Instant.now().minus(age)));
+        }
+        Process running = new ProcessBuilder("sh", programs.get(1).toString()).start();
+        try {
+            find("tool").command();
+        } finally {
+            running.destroyForcibly();
+        }
+
+        assertThat(programs)
+                .doesNotHaveDuplicates()
+                .map(program -> Files.exists(program.getParent()))
+                .containsExactly(false, true, true, true);
+        assertThat(installedFiles()).containsExactlyInAnyOrder(".lock", "tool", "tool", "tool");
     }
 
     @Test

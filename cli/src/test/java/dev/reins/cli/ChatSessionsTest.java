@@ -103,6 +103,17 @@ class ChatSessionsTest extends Chatting {
     }
 
     @Test
+    void switchPromisesNoBriefingToAShell() throws IOException {
+        Files.writeString(Files.createDirectory(folder.resolve("home")).resolve("config.json"), """
+                {"agents": {"shell": {"command": "sh", "terminal": {"prompt": "ready%"}}}}
+                """);
+        demo();
+        turn("/echo zeppelin", "zeppelin");
+        enter("/switch shell");
+        dialog("shell will know nothing of the turns so far");
+    }
+
+    @Test
     void reconnectResumesAndExportAndCopyTakeTheAnswerOut() throws IOException {
         demo();
         turn("/echo zeppelin", "zeppelin");

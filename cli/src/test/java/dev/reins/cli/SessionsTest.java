@@ -94,6 +94,29 @@ class SessionsTest {
     }
 
     @Test
+    void anotherAgentWithoutANameIsHandedItToo() throws Exception {
+        for (String file : List.of("one.sh", "other.sh")) {
+            Files.writeString(reins.folder.resolve(file), """
+                    while read -r line; do
+                      id=${line#*'"id":'}
+                      echo '{"jsonrpc":"2.0","id":'${id%%,*}',"result":{"protocolVersion":1,"sessionId":"s","stopReason":"end_turn"}}'
+                    done
+                    """);
+        }
+        String id = reins.run("run", "--format", "json", "first", "--", "sh", "one.sh")
+                .json()
+                .get("session")
+                .string();
+
+        assertThat(reins.run("run", "--session", id, "go on", "--", "sh", "one.sh", "-v")
+                        .err())
+                .contains("cannot load");
+        assertThat(reins.run("run", "--session", id, "go on", "--", "sh", "other.sh")
+                        .err())
+                .contains("Handed over");
+    }
+
+    @Test
     void sessionsAreRenamedArchivedSearchedAndForgotten() throws Exception {
         String id = save("alpha");
         ok("sessions", "rename", id, "My", "\033[2Jtitle");

@@ -37,5 +37,9 @@ class TerminalAgentsTest {
         Json resumed = reins.run("run", "--config", config, "--session", id, "--format", "json", "echo again")
                 .json();
         assertThat(resumed.get("text").string()).isEqualTo("again\n");
+
+        Reins.Result silent = reins.run("run", "--config", config, "--session", id, "true");
+        assertThat(silent.exit()).isZero();
+        assertThat(silent.out() + silent.err()).doesNotContain("warning");
     }
 }

@@ -128,7 +128,9 @@ final class Operator {
                 report.restarted();
             }
             String reason = new Turn(program, profile, name, report, () -> next.cancelled || closing).run(text);
-            reply = () -> wire.result(next.id, Json.object("stopReason", reason));
+            // A command that prints nothing has not failed, as a model that says nothing may have.
+            Json meta = Json.object("reins", Json.object("mayBeSilent", true));
+            reply = () -> wire.result(next.id, Json.object("stopReason", reason, "_meta", meta));
         } catch (AcpException e) {
             reply = () -> wire.error(next.id, Wire.FAILED, String.valueOf(e.getMessage()));
         } catch (RuntimeException | StackOverflowError e) {

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param text the agent's messages, as {@link #separator} joins them
  * @param declined what the agent asked for and did not get
- * @param empty whether the agent showed nothing at all, which often hides an error
+ * @param empty whether the agent showed nothing at all, which often hides an error; never so for a terminal-only agent
  * @param error what went wrong, if the stop reason is {@link StopReason#ERROR}
  */
 public record TurnResult(

@@ -188,6 +188,7 @@ final class Turns {
 
     private void stop(TurnLog turn, Json holder) {
         turn.usage = Shapes.tokenUsage(owner.reader, holder.get("usage"));
+        turn.hasContent |= holder.at("_meta", "reins", "mayBeSilent").isTrue();
         String fallback = (turn.cancelling ? StopReason.CANCELLED : StopReason.END_TURN).value();
         StopReason reason = new StopReason(owner.reader.text(holder, "stopReason", fallback));
         boolean failed = reason.equals(StopReason.ERROR) || (turn.broken && reason.equals(StopReason.END_TURN));

@@ -7,15 +7,13 @@ import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.failure.NotSupportedException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Capability;
-import dev.reins.client.model.SessionState;
 import dev.reins.client.model.SessionSummary;
 import dev.reins.server.view.SidebarView;
 import dev.reins.workbench.Workbench;
-import dev.reins.workbench.history.Briefing;
-import dev.reins.workbench.history.SavedSession;
 import dev.reins.workbench.roster.Hosted;
 import dev.reins.workbench.session.AgentSessions;
 import dev.reins.workbench.session.Errand;
+import dev.reins.workbench.session.HandOver;
 import dev.reins.workbench.session.Plan;
 import dev.reins.workbench.session.Planner;
 import dev.reins.workbench.session.Wish;
@@ -133,16 +131,19 @@ record StartCalls(Office office) {
     /** With an agent, the conversation is carried over to that one. */
     private Json fork(Call call) {
         office.requireIdle(call);
-        String agent = call.optional("agent");
-        return opened(office.plan(office.usual()
-                .forSaved(office.saved(call).id(), who(agent))
-                .withCopy(agent != null || call.flag("context") ? Wish.Copy.CONTEXT_FORK : Wish.Copy.FORK)));
+        return opened(copy(call));
     }
 
     private Json briefing(Call call) {
-        SavedSession saved = office.saved(call);
-        SessionState state = office.workbench().history().read(saved).playback().state();
-        return Json.object("text", Briefing.of(saved.id(), state.entries()).strip());
+        HandOver offer = HandOver.of(copy(call), office.workbench().history());
+        return Json.object("briefed", offer.briefed(), "text", offer.text());
+    }
+
+    private Plan copy(Call call) {
+        String agent = call.optional("agent");
+        return office.plan(office.usual()
+                .forSaved(office.saved(call).id(), who(agent))
+                .withCopy(agent != null || call.flag("context") ? Wish.Copy.CONTEXT_FORK : Wish.Copy.FORK));
     }
 
     private Json opened(Plan plan) {

@@ -8,9 +8,9 @@ import dev.reins.terminal.dialog.Item;
 import dev.reins.terminal.dialog.Picker;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
-import dev.reins.workbench.history.Briefing;
 import dev.reins.workbench.history.History;
 import dev.reins.workbench.history.SavedSession;
+import dev.reins.workbench.session.HandOver;
 import dev.reins.workbench.session.OpenSession;
 import dev.reins.workbench.session.Plan;
 import dev.reins.workbench.session.Planner;
@@ -114,24 +114,19 @@ public final class SessionCommands {
     }
 
     private void handOver(String agent) {
-        record Offer(Plan plan, String briefing) {}
         Wish like = chat.tab().another().withAgent(new Wish.Who.Named(agent)).withCopy(Wish.Copy.CONTEXT_FORK);
         whenSaved(saved -> chat.loop()
                 .job(
-                        () -> new Offer(
+                        () -> HandOver.of(
                                 new Planner(chat.workbench()).plan(like.withSession(new Wish.Which.ById(saved.id()))),
-                                Briefing.of(
-                                        saved.id(),
-                                        chat.workbench()
-                                                .history()
-                                                .read(saved)
-                                                .playback()
-                                                .state()
-                                                .entries())),
+                                chat.workbench().history()),
                         offer -> chat.dialogs()
                                 .open(new Confirm(
-                                        agent + " will get this briefing with your next prompt",
-                                        Line.all(offer.briefing().strip(), Style.PLAIN),
+                                        agent
+                                                + (offer.briefed()
+                                                        ? " will get this briefing with your next prompt"
+                                                        : " will know nothing of the turns so far"),
+                                        Line.all(offer.text(), Style.PLAIN),
                                         "Switch to " + agent,
                                         yes -> {
                                             if (yes) {

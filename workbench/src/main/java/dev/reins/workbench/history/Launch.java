@@ -66,6 +66,33 @@ public record Launch(
         return Objects.equals(id, other.id) && command.equals(other.command) && Objects.equals(url, other.url);
     }
 
+    /**
+     * Whether two agents that give no name can be taken for one: but for flags one command is the start of the other, or
+     * but for its query the URL is the same. An earlier one that its journal has lost can be any.
+     */
+    public boolean resembles(Launch earlier) {
+        if (earlier.id == null && earlier.url == null && earlier.command.isEmpty()) {
+            return true;
+        } else if (url != null && earlier.url != null) {
+            return url.split("\\?", 2)[0].equals(earlier.url.split("\\?", 2)[0]);
+        }
+        List<String> ours = operands();
+        List<String> theirs = earlier.operands();
+        int shared = Math.min(ours.size(), theirs.size());
+        return shared > 0 && ours.subList(0, shared).equals(theirs.subList(0, shared));
+    }
+
+    /** Each that names a file is that file, however it is spelled. */
+    private List<String> operands() {
+        return command.stream()
+                .filter(word -> !word.startsWith("-"))
+                .map(word -> {
+                    File file = new File(word).isAbsolute() ? new File(word) : new File(directory, word);
+                    return file.exists() ? file.toPath().normalize().toString() : word;
+                })
+                .toList();
+    }
+
     Json toJson() {
         return id != null || url != null
                 ? Json.object("id", id, "url", url, "room", room)

@@ -143,21 +143,24 @@ record ChosenAgent(Launch launch, Transport transport) {
         Launch earlier = session.header().agent();
         if (launch.isSameAgent(earlier)) {
             return Plan.Kinship.SAME;
+        } else if (earlier.id() != null && runs(workbench.settings().agents().get(earlier.id()), launch, workbench)) {
+            return Plan.Kinship.SAME;
         } else if (launch.id() == null
                 || earlier.url() != null
                 || (earlier.id() == null && earlier.command().isEmpty())) {
             return Plan.Kinship.UNKNOWN;
         }
-        AgentSettings entry = settings(workbench);
         boolean same = earlier.id() == null
-                ? entry != null
-                        && workbench
-                                .surroundings()
-                                .masker()
-                                .arguments(entry.argv())
-                                .equals(earlier.command())
+                ? runs(settings(workbench), earlier, workbench)
                 : isCalled(earlier.id(), workbench);
         return same ? Plan.Kinship.SAME : Plan.Kinship.OTHER;
+    }
+
+    /** Whether an entry of the settings has the very command that was given bare. */
+    private static boolean runs(@Nullable AgentSettings entry, Launch bare, Workbench workbench) {
+        return entry != null
+                && !bare.command().isEmpty()
+                && workbench.surroundings().masker().arguments(entry.argv()).equals(bare.command());
     }
 
     /** An agent has aliases, and a registry can bring another id for it. */

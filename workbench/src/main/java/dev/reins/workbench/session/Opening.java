@@ -2,8 +2,6 @@ package dev.reins.workbench.session;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reins.agents.Agent;
-import dev.reins.agents.TerminalProfile;
 import dev.reins.client.AcpClient;
 import dev.reins.client.Session;
 import dev.reins.client.failure.AcpException;
@@ -65,7 +63,7 @@ final class Opening {
             OpenSession session = saved != null
                     ? goOn(saved)
                     : plan.wish().session() instanceof Wish.Which.Fresh ? fresh() : fromAgent();
-            session.takeSnapshots(plan.hasLocalWorkspace() ? workspace : null, readsProse(), workbench);
+            session.takeSnapshots(plan.hasLocalWorkspace() ? workspace : null, plan.readsProse(), workbench);
             session.inherit(rulings);
             opened = true;
             return session;
@@ -145,19 +143,12 @@ final class Opening {
     private OpenSession resume(SavedSession saved) {
         SessionSetup setup = setup(plan.cwd());
         Session session = link.signedIn(() -> client.resumeSession(read(saved).playback(), setup));
-        String briefing = readsProse() && owesBriefing(saved, session::state)
+        String briefing = plan.readsProse() && owesBriefing(saved, session::state)
                 ? Briefing.of(
                         requireNonNull(saved.header().origin()).session(),
                         session.state().entries())
                 : null;
         return new OpenSession(session, plan.wish().save() ? journal : null, briefing, inheritedBy(session));
-    }
-
-    /** A program with a profile of the user's own may be a shell, which would run a briefing or a note as commands. */
-    private boolean readsProse() {
-        return !(plan.transport() instanceof Agent agent)
-                || agent.terminal().isEmpty()
-                || agent.terminal().get().equals(TerminalProfile.named("aider"));
     }
 
     private static boolean owesBriefing(SavedSession saved, Supplier<SessionState> state) {
@@ -177,13 +168,13 @@ final class Opening {
         session.addNotice(label + " session " + saved.shortId()
                 + (!briefed
                         ? "."
-                        : readsProse()
+                        : plan.readsProse()
                                 ? ". The agent has only a briefing of the turns so far."
                                 : ". The program knows nothing of the turns so far."));
         return new OpenSession(
                 session,
                 journal,
-                briefed && readsProse()
+                briefed && plan.readsProse()
                         ? Briefing.of(saved.id(), session.state().entries())
                         : null,
                 inherited);

@@ -1,5 +1,7 @@
 package dev.reins.workbench.session;
 
+import dev.reins.agents.Agent;
+import dev.reins.agents.TerminalProfile;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.McpServer;
 import dev.reins.client.transport.Transport;
@@ -36,7 +38,7 @@ public record Plan(
     public enum Kinship {
         SAME,
         OTHER,
-        /** Its command is another, so only the name that it gives in the handshake can tell. */
+        /** Its command is another, so it takes the name that it gives in the handshake to tell. */
         UNKNOWN
     }
 
@@ -45,15 +47,17 @@ public record Plan(
         return kinship == Kinship.SAME
                 || (kinship == Kinship.UNKNOWN
                         && saved != null
-                        && saved.agentName().equals(agent.name()));
+                        && saved.agentName().equals(agent.name())
+                        && (!agent.name().isEmpty()
+                                || recipe.agent().resembles(saved.header().agent())));
     }
 
     /** Throws a {@link UsageException} if the saved session is with another agent than the one that has answered. */
     public void requireSameAgent(AgentInfo agent) {
         if (saved != null && !isWithSameAgent(agent)) {
-            throw new UsageException(
-                    "The session " + saved.shortId() + " is with " + saved.agent() + ", and this is " + agentName(agent)
-                            + ". To hand it over, use `reins run --session " + saved.shortId() + "` with this agent.");
+            throw new UsageException("The session " + saved.shortId() + " is with " + saved.agent() + ", and this is "
+                    + (saved.agent().equals(agentName(agent)) ? "another agent" : agentName(agent))
+                    + ". To hand it over, use `reins run --session " + saved.shortId() + "` with this agent.");
         }
     }
 
@@ -77,6 +81,13 @@ public record Plan(
     /** Whether the agent works on this machine's files. */
     public boolean hasLocalWorkspace() {
         return ChosenAgent.worksHere(transport, recipe.entry(), wish.reach());
+    }
+
+    /** A program with a profile of the user's own may be a shell, which would run a briefing or a note as commands. */
+    boolean readsProse() {
+        return !(transport instanceof Agent agent)
+                || agent.terminal().isEmpty()
+                || agent.terminal().get().equals(TerminalProfile.named("aider"));
     }
 
     /** This plan with further MCP servers. One whose name is taken is left out. */

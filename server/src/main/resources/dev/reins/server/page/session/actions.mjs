@@ -127,9 +127,11 @@ async function switchAgent(session) {
   const agents = (await act('starters'))?.agents ?? [];
   /** @param {{id: string, name: string}} agent */
   const offer = async ({ id, name }) => {
-    const briefing = await act('briefing', { session });
-    const body = html`<p>This session stays as it is. ${name} starts a copy, and gets this briefing with your next prompt.</p>
-      <pre class="quoted" tabindex="0">${briefing?.text}</pre>`;
+    const briefing = await act('briefing', { session, agent: id });
+    const body = briefing?.briefed
+      ? html`<p>This session stays as it is. ${name} starts a copy, and gets this briefing with your next prompt.</p>
+          <pre class="quoted" tabindex="0">${briefing.text}</pre>`
+      : html`<p>This session stays as it is. ${name} starts a copy, and knows nothing of the turns so far. ${briefing?.text}</p>`;
     if (briefing && (await confirm({ title: `Switch to ${name}?`, body, action: 'Switch', wide: true }))) await fork({ session, agent: id });
   };
   const usable = ['ready', 'download'].flatMap((state) => agents.filter((agent) => agent.state === state));
