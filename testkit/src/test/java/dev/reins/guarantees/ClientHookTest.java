@@ -90,7 +90,7 @@ class ClientHookTest extends Stage {
     @Test
     void aFaultBeforeASignInOrASessionSendsNothing() {
         spy(method -> {
-            if (method.matches("beforeS.*")) {
+            if (method.matches("before(Authenticate|Session)")) {
                 throw new IllegalStateException("not today");
             }
         });
