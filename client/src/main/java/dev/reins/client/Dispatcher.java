@@ -5,22 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.reins.client.dialect.Request;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentErrorException;
-import dev.reins.client.failure.TimedOutException;
-import dev.reins.client.json.Json;
-import dev.reins.client.model.Capability;
 import dev.reins.client.model.ClientState;
-import dev.reins.client.model.Event;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.StopReason;
-import dev.reins.client.model.Submission;
 import dev.reins.client.model.Submission.State;
 import dev.reins.client.model.TurnResult;
-import dev.reins.client.rpc.Inbound;
 import dev.reins.client.timeline.Timeline;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,14 +20,12 @@ import org.jspecify.annotations.Nullable;
  * it.
  */
 final class Dispatcher {
-    /** A prompt that waits only for the hooks is not shown as queued, unless they take this long. */
-    private static final Duration QUICK_HOOKS = Duration.ofMillis(300);
-
     final RoomOffers offers;
+    final WaitingPrompts waiting;
 
     private final Core core;
     private final LiveSession session;
-    private final List<Turn> waiting = new ArrayList<>();
+    private final Steering steering;
 
     /** The prompt that began the running turn, and the steers that joined it. */
     private final List<Turn> running = new ArrayList<>();
@@ -43,26 +33,18 @@ final class Dispatcher {
     /** Steers that began a turn which follows the running one. */
     private final List<Turn> following = new ArrayList<>();
 
-    /** The steer that awaits its reply. Nothing else goes out until then, so that order is kept. */
-    private @Nullable Turn steer;
-
-    /** The waiting prompt that no listener has been told of. */
-    private @Nullable Turn unannounced;
-
     private Timeline.@Nullable Ending lastEnding;
-    private boolean steerWaits;
-    private boolean steeringRefused;
-    private boolean paused;
-    private long nextId = 1;
 
     Dispatcher(Core core, LiveSession session) {
         this.core = core;
         this.session = session;
         this.offers = new RoomOffers(core, session, this);
+        this.waiting = new WaitingPrompts(core, session, offers, this::advance);
+        this.steering = new Steering(core, session, this);
     }
 
     Turn submit(Prompt prompt, boolean asSteer) {
-        Turn turn = new Turn(core, session, nextId++, prompt);
+        Turn turn = waiting.newTurn(prompt);
         try {
             if (!session.isSuspended()) {
                 session.requireAttached();
@@ -72,22 +54,7 @@ final class Dispatcher {
             return turn;
         }
         turn.wantsToSteer = asSteer;
-        steerWaits |= asSteer;
-        boolean isNext = waiting.isEmpty() && isFree() && !session.timeline.inTurn() && !offers.blocks();
-        waiting.add(turn);
-        if (!isNext) {
-            changed();
-            return turn;
-        }
-        unannounced = turn;
-        advance();
-        if (unannounced == turn) {
-            core.after(QUICK_HOOKS, () -> {
-                if (unannounced == turn) {
-                    announce();
-                }
-            });
-        }
+        waiting.add(turn, waiting.isEmpty() && isFree() && !session.timeline.inTurn() && !offers.blocks());
         return turn;
     }
 
@@ -98,40 +65,20 @@ final class Dispatcher {
         }
         while (!waiting.isEmpty() && isFree() && !session.hooks.isBusy()) {
             boolean inTurn = session.timeline.inTurn();
-            if (inTurn && core.room.control("") != null) {
+            if (inTurn && core.room.hasControls()) {
                 handToRoom();
                 return;
-            } else if (offers.blocks()) {
+            } else if (offers.blocks() || (inTurn && !(waiting.mayHaveSteer() && steering.isPossible()))) {
                 return;
             }
-            // A steer waits for a sign of the turn, or it could overtake the prompt that it is meant to follow.
-            if (inTurn
-                    && !(steerWaits
-                            && canSteer()
-                            && session.timeline.turnUnderWay()
-                            && !session.timeline.cancelling())) {
+            Turn next = waiting.next(inTurn);
+            Prompt prompt = next == null ? null : session.hooks.clear(next);
+            if (next == null || prompt == null) {
                 return;
             }
-            Turn next = waiting.stream()
-                    .filter(turn -> turn.state == State.QUEUED && (turn.wantsToSteer || !inTurn))
-                    .findFirst()
-                    .orElse(null);
-            if (next == null) {
-                steerWaits = false;
-                return;
-            }
-            Prompt prompt = session.hooks.clear(next);
-            if (prompt == null) {
-                return;
-            }
-            waiting.remove(next);
-            if (unannounced == next) {
-                unannounced = null;
-            } else {
-                announce();
-            }
+            waiting.release(next);
             if (inTurn) {
-                sendSteer(next, prompt);
+                steering.send(next, prompt);
             } else {
                 send(next, prompt);
             }
@@ -140,21 +87,17 @@ final class Dispatcher {
 
     /** A steer goes first. A prompt that the room cannot take waits here for the turn's end, and so do those behind it. */
     private void handToRoom() {
-        List<Turn> queued =
-                waiting.stream().filter(turn -> turn.state == State.QUEUED).toList();
-        Turn next = queued.stream()
-                .filter(turn -> turn.wantsToSteer)
-                .findFirst()
-                .orElse(queued.isEmpty() ? null : queued.getFirst());
+        Turn steer = waiting.next(true);
+        Turn next = steer != null ? steer : waiting.next(false);
         // A prompt that the room queued would begin its turn without the client's hooks having seen it.
         if (next == null || !offers.takes(next) || (!next.wantsToSteer && core.hooks != null)) {
             return;
         }
         Prompt prompt = next.wantsToSteer ? session.hooks.clear(next) : next.prompt;
         if (prompt != null) {
-            waiting.remove(next);
+            waiting.take(next);
             offers.hand(next, prompt);
-            announce();
+            waiting.announce();
         }
     }
 
@@ -163,7 +106,7 @@ final class Dispatcher {
         turn.state = State.ACCEPTED;
         running.add(turn);
         if (wasShownWaiting) {
-            announce();
+            waiting.announce();
         }
         advance();
     }
@@ -172,29 +115,18 @@ final class Dispatcher {
         return !running.isEmpty();
     }
 
-    /** The room has turned a prompt away for now. */
-    void putBack(Turn turn) {
-        turn.state = State.QUEUED;
-        waiting.addFirst(turn);
-        changed();
-    }
-
     private boolean isFree() {
-        return !paused
-                && steer == null
+        return waiting.isOpen()
+                && steering.pending() == null
                 && session.isReady()
-                && !session.isReplaying()
+                && !session.replay.isExpected()
                 && core.phase() == ClientState.AUTHENTICATED;
-    }
-
-    private boolean canSteer() {
-        return !steeringRefused && core.dialect().agent().supports(Capability.STEERING);
     }
 
     private void send(Turn turn, Prompt prompt) {
         try {
             Request request = core.dialect().prompt(session.id(), prompt);
-            if (core.room.control("") != null) {
+            if (core.room.hasControls()) {
                 offers.call(turn, request);
                 return;
             }
@@ -205,80 +137,40 @@ final class Dispatcher {
             core.live().working();
         } catch (AcpException | IllegalArgumentException e) {
             running.remove(turn);
-            AcpException failure = e instanceof AcpException known ? known : new AcpException(e.toString(), e);
+            AcpException failure = unsent(e);
             turn.fail(failure);
             hold(failure);
         }
     }
 
+    static AcpException unsent(RuntimeException cause) {
+        return cause instanceof AcpException known ? known : new AcpException(cause.toString(), cause);
+    }
+
     /** A hook or a room has failed a prompt before its turn. */
     void refuse(Turn turn, AcpException failure) {
-        waiting.remove(turn);
+        waiting.take(turn);
         turn.fail(failure);
         hold(failure);
-        announce();
-    }
-
-    private void sendSteer(Turn turn, Prompt prompt) {
-        try {
-            Request request = core.dialect().steer(session.id(), prompt);
-            steer = turn;
-            turn.state = State.SENT;
-            core.live()
-                    .call(
-                            request.method(),
-                            request.params(),
-                            session::accept,
-                            (result, failure) -> steered(turn, result, failure));
-        } catch (AcpException | IllegalArgumentException e) {
-            steer = null;
-            turn.fail(e instanceof AcpException known ? known : new AcpException(e.toString(), e));
-        }
-    }
-
-    private void steered(Turn turn, Json result, @Nullable AcpException failure) {
-        if (steer != turn) {
-            return;
-        }
-        steer = null;
-        boolean unsupported = failure instanceof AgentErrorException error && error.code() == Inbound.METHOD_NOT_FOUND;
-        steeringRefused |= unsupported;
-        String outcome = unsupported ? "promptRequired" : result.get("outcome").string("");
-        switch (outcome) {
-            case "injected", "startedNewTurn" -> delivered(turn, outcome.equals("injected"));
-            case "promptRequired" -> {
-                turn.wantsToSteer = false;
-                turn.state = State.QUEUED;
-                waiting.addFirst(turn);
-                if (turn.heldBy != null) {
-                    turn.hold(turn.heldBy);
-                }
-            }
-            case "failed" -> {
-                turn.wantsToSteer = false;
-                waiting.addFirst(turn);
-                turn.state = State.QUEUED;
-                hold(new AcpException("The agent refused a steer."));
-            }
-            default ->
-                unconfirmed(
-                        turn,
-                        "steer",
-                        failure != null ? failure.reason() : "The agent answered " + result + ".",
-                        failure);
-        }
-        changed();
+        waiting.announce();
     }
 
     void unconfirmed(Turn turn, String kind, String cause, @Nullable AcpException failure) {
         AcpException doubt = new AcpException(
                 "The " + kind + " may or may not have arrived, so it is not sent again. " + cause, failure);
         turn.fail(doubt);
-        keep(turn, State.UNCONFIRMED, doubt);
+        waiting.keep(turn, State.UNCONFIRMED, doubt);
         hold(doubt);
     }
 
-    private void delivered(Turn turn, boolean injected) {
+    /** Holds the prompts that wait now, and the steer under way should it come back. */
+    void hold(AcpException cause) {
+        steering.hold(cause);
+        waiting.hold(cause);
+    }
+
+    /** The agent has taken a steer: into the running turn, or as the start of another. */
+    void steered(Turn turn, boolean injected) {
         turn.state = State.ACCEPTED;
         if (!injected && session.timeline.steeredTurnFollows()) {
             following.add(turn);
@@ -310,20 +202,15 @@ final class Dispatcher {
             }
         });
         if (failure instanceof AgentErrorException error && error.needsSignIn() && !ended.isEmpty()) {
-            keep(ended.getFirst(), State.HELD, failure);
-            announce();
+            waiting.keep(ended.getFirst(), State.HELD, failure);
+            waiting.announce();
         }
         // A cancel of ours held the queue when it was asked for, and what was given since is meant to go out.
         boolean anothers = ended.isEmpty() && core.room.isRoom();
         if (!reason.equals(StopReason.END_TURN) && !ending.cancelRequested() && !anothers) {
             hold(failure != null ? failure : new AcpException("The turn before it stopped: " + reason + "."));
         }
-        Turn unanswered = steer;
-        if (unanswered != null) {
-            core.after(
-                    LiveSession.CANCEL_GRACE,
-                    () -> steered(unanswered, Json.ABSENT, new TimedOutException("The agent did not answer it.")));
-        }
+        steering.turnEnded();
     }
 
     private AcpException failureOf(Timeline.Ending ending) {
@@ -331,159 +218,22 @@ final class Dispatcher {
                 "the prompt", ending.error(), requireNonNull(core.connection).stderrTail());
     }
 
-    /** Keeps the text of a turn that failed at the head of the queue, for the user to send again or drop. */
-    private void keep(Turn failed, State state, AcpException cause) {
-        Turn copy = new Turn(core, session, failed.id, failed.prompt);
-        copy.hold(cause);
-        copy.state = state;
-        waiting.addFirst(copy);
-    }
-
     void detached(AcpException reason) {
         running.forEach(turn -> turn.fail(reason));
         running.clear();
-        if (steer != null) {
-            steered(steer, Json.ABSENT, reason);
-        }
+        steering.detached(reason);
         offers.doubt(false, reason);
-        steeringRefused = false;
         hold(reason);
-    }
-
-    /** Holds the prompts that wait now, and the steer under way should it come back. */
-    void hold(AcpException cause) {
-        if (steer != null) {
-            steer.heldBy = cause;
-        }
-        offers.waiting().forEach(queued -> takeBack(queued.id()));
-        List<Turn> queued =
-                waiting.stream().filter(turn -> turn.state == State.QUEUED).toList();
-        queued.forEach(turn -> turn.hold(cause));
-        if (!queued.isEmpty()) {
-            announce();
-        }
-    }
-
-    void pause() {
-        paused = true;
-        announce();
-    }
-
-    void unpause() {
-        paused = false;
-        changed();
-    }
-
-    Turn submitHeld(Prompt prompt) {
-        Turn turn = new Turn(core, session, nextId++, prompt);
-        turn.hold(new AcpException("It was added as a held prompt."));
-        waiting.add(turn);
-        announce();
-        return turn;
-    }
-
-    void resume() {
-        paused = false;
-        for (Turn turn : waiting) {
-            if (turn.state == State.HELD && session.isAttached()) {
-                turn.letGo();
-                steerWaits |= turn.wantsToSteer;
-            }
-        }
-        changed();
-    }
-
-    boolean edit(long id, Prompt prompt) {
-        Turn turn = find(id);
-        if (turn != null) {
-            turn.prompt = requireNonNull(prompt);
-            turn.state = turn.state == State.UNCONFIRMED ? State.HELD : turn.state;
-            changed();
-        }
-        return turn != null;
-    }
-
-    boolean move(long id, int position) {
-        Turn turn = find(id);
-        if (turn != null) {
-            waiting.remove(turn);
-            waiting.add(Math.clamp(position, 0, waiting.size()), turn);
-            changed();
-        }
-        return turn != null;
-    }
-
-    boolean remove(long id) {
-        Turn turn = find(id);
-        if (turn != null) {
-            waiting.remove(turn);
-            turn.fail(withdrawn());
-            changed();
-        }
-        return turn != null;
     }
 
     /** Withdraws a turn that waits, or cancels it if it runs. */
     void cancel(Turn turn) {
-        takeBack(turn.id);
+        waiting.takeBack(turn.id);
         offers.cancel(turn);
         if (waiting.contains(turn)) {
-            remove(turn.id);
-        } else if (running.contains(turn) || following.contains(turn) || steer == turn) {
+            waiting.remove(turn.id);
+        } else if (running.contains(turn) || following.contains(turn) || steering.pending() == turn) {
             session.cancel();
         }
-    }
-
-    void dropAll(AcpException reason) {
-        offers.waiting().forEach(queued -> takeBack(queued.id()));
-        if (!waiting.isEmpty()) {
-            waiting.forEach(turn -> turn.fail(reason));
-            waiting.clear();
-            announce();
-        }
-    }
-
-    static AcpException withdrawn() {
-        return new AcpException("The prompt was withdrawn from the queue.");
-    }
-
-    List<Submission> waiting() {
-        return Stream.concat(offers.waiting().stream(), waiting.stream().map(Turn::snapshot))
-                .toList();
-    }
-
-    boolean isPaused() {
-        return paused || waiting.stream().anyMatch(turn -> turn.state != State.QUEUED);
-    }
-
-    private void takeBack(long id) {
-        Turn turn = offers.takeBack(id);
-        if (turn != null) {
-            waiting.addFirst(turn);
-        }
-    }
-
-    /** A prompt that waits in a room's queue comes back here, to be changed. */
-    private @Nullable Turn find(long id) {
-        takeBack(id);
-        return waiting.stream().filter(turn -> turn.id == id).findFirst().orElse(null);
-    }
-
-    void changed() {
-        announce();
-        advance();
-    }
-
-    private @Nullable Turn next(boolean steersOnly) {
-        return waiting.stream()
-                .filter(turn -> turn.state == State.QUEUED && !paused && (turn.wantsToSteer || !steersOnly))
-                .findFirst()
-                .orElse(null);
-    }
-
-    private void announce() {
-        unannounced = null;
-        session.hooks.expectOnly(next(false), next(true));
-        core.emit(session, new Event.QueueChanged(session.id(), waiting(), isPaused()));
     }
 }

@@ -16,7 +16,6 @@ import dev.reins.client.timeline.RoomEvents;
 import dev.reins.client.timeline.Timeline;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -28,20 +27,13 @@ import org.jspecify.annotations.Nullable;
 final class LiveSession {
     static final Duration CANCEL_GRACE = Duration.ofSeconds(5);
 
-    /** Some agents answer a load first, and replay afterwards. Such a replay is over when nothing has come for this long. */
-    private static final Duration REPLAY_QUIET = Duration.ofMillis(100);
-
-    private static final int MAX_QUIET_WAITS = 50;
-
-    /** Keeps a flood on stderr from piling up while the session opens. */
-    private static final int MAX_EARLY_LOG_LINES = 1000;
-
     final Session handle;
     final Timeline timeline;
     final Subscribers subscribers;
     final Dispatcher dispatcher;
     final TurnHooks hooks;
     final Taps taps;
+    final RepeatedHistory replay;
     final FileRequests files;
     final TerminalRequests terminals;
     final Grants grants = new Grants();
@@ -55,13 +47,11 @@ final class LiveSession {
     private final Core core;
     private final Deque<Timeline.Ending> endings = new ArrayDeque<>();
 
-    /** The tool calls as the agent sent them, where an interceptor may have changed those of the timeline. */
-    private final @Nullable Timeline unchanged;
+    private final Recording recording = new Recording();
 
-    /** The records from before the session was known to exist, and so to be worth keeping. */
-    private final List<Traffic> unrecorded = new ArrayList<>();
+    /** Null unless the client has an output interceptor. */
+    private final @Nullable SentToolCalls sent;
 
-    private Recorder.@Nullable Sink sink;
     private @Nullable String id;
     private @Nullable SessionSetup setup;
     private volatile @Nullable Workspace workspace;
@@ -81,18 +71,16 @@ final class LiveSession {
 
     private @Nullable AcpException loss;
 
-    /** How many replayed updates were dropped as duplicates, or -1 when none are expected. */
-    private int duplicates = -1;
-
     LiveSession(Core core, @Nullable String id, Timeline timeline) {
         this.core = core;
         this.id = id;
         this.timeline = timeline;
-        this.unchanged = core.output == null ? null : new Timeline();
+        this.sent = core.output == null ? null : new SentToolCalls(core.output);
         if (timeline.isAtWork()) {
             Json cut = LocalEvents.detached("This turn was cut off, because the program that ran it ended.");
-            unrecorded.add(new Traffic(core.clock.instant(), Traffic.Source.REINS, cut.toString(), cut));
-            timeline.accept(unrecorded.getLast());
+            Traffic record = new Traffic(core.clock.instant(), Traffic.Source.REINS, cut.toString(), cut);
+            recording.add(record);
+            timeline.accept(record);
         }
         this.taps = new Taps(timeline);
         timeline.reportTo(event -> core.emit(this, event), ended -> {
@@ -102,6 +90,7 @@ final class LiveSession {
         this.subscribers = new Subscribers(core, () -> List.of(timeline.state()));
         this.disk = new Lane(core.workers);
         this.person = new Lane(core.workers);
+        this.replay = new RepeatedHistory(core, this);
         this.dispatcher = new Dispatcher(core, this);
         this.hooks = new TurnHooks(core, this);
         this.files = new FileRequests(core, this);
@@ -112,48 +101,12 @@ final class LiveSession {
     void beginOpening(SessionSetup next, List<Traffic> preamble) {
         setup = next;
         workspace = new Workspace(next.cwd(), next.additionalDirectories());
-        duplicates = timeline.hasHistory() ? 0 : -1;
+        replay.expect(timeline.hasHistory());
         preamble.forEach(this::accept);
     }
 
-    /** The call that opens the session has been answered. */
-    void answered(boolean withReplay) {
-        if (withReplay && duplicates >= 0) {
-            endReplayWhenQuiet(connection(), MAX_QUIET_WAITS);
-        } else {
-            endReplay();
-        }
-    }
-
-    private void endReplayWhenQuiet(Connection used, int waitsLeft) {
-        int seen = duplicates;
-        core.after(REPLAY_QUIET, () -> {
-            if (!used.equals(core.connection)) {
-                return;
-            } else if (duplicates > seen && waitsLeft > 0) {
-                endReplayWhenQuiet(used, waitsLeft - 1);
-            } else {
-                endReplay();
-                dispatcher.advance();
-            }
-        });
-    }
-
-    /** A prompt waits for this to end, or its answer could not be told from the replay. */
-    boolean isReplaying() {
-        return duplicates >= 0;
-    }
-
-    private void endReplay() {
-        int dropped = duplicates;
-        duplicates = -1;
-        if (dropped > 0) {
-            note(LocalEvents.replayed(dropped));
-        }
-    }
-
     AcpException failedToOpen(AcpException failure) {
-        duplicates = -1;
+        replay.expect(false);
         absence = failure;
         core.questions.cancel(this);
         terminals.killAll();
@@ -162,11 +115,7 @@ final class LiveSession {
 
     void attach() {
         attached = true;
-        if (sink == null) {
-            sink = core.recorders.session(id(), setup());
-            unrecorded.forEach(sink::add);
-            unrecorded.clear();
-        }
+        recording.begin(core.recorders, id(), setup());
         if (suspended) {
             suspended = false;
             note(LocalEvents.remark("The connection is back."));
@@ -223,9 +172,8 @@ final class LiveSession {
             detach(connection().local(LocalEvents.detached(null)), reason);
         }
         absence = reason;
-        dispatcher.dropAll(reason);
-        requireNonNull(sink).close();
-        sink = traffic -> {};
+        dispatcher.waiting.dropAll(reason);
+        recording.close();
     }
 
     AcpException closedFailure() {
@@ -233,8 +181,7 @@ final class LiveSession {
     }
 
     void update(Json update, Traffic traffic) {
-        if (duplicates >= 0 && Timeline.isHistory(update)) {
-            duplicates++;
+        if (replay.drops(update)) {
             return;
         }
         if (busy) {
@@ -244,17 +191,10 @@ final class LiveSession {
     }
 
     void accept(Traffic traffic) {
-        if (sink != null) {
-            sink.add(traffic);
-        } else if (traffic.json().hasValue() || unrecorded.size() < MAX_EARLY_LOG_LINES) {
-            unrecorded.add(traffic);
-        }
+        recording.add(traffic);
         timeline.accept(traffic);
-        if (unchanged != null) {
-            Traffic original = requireNonNull(core.output).forTools(traffic);
-            if (original != null) {
-                unchanged.accept(original);
-            }
+        if (sent != null) {
+            sent.accept(traffic);
         }
         taps.applied(traffic);
         if (ending) {
@@ -297,21 +237,7 @@ final class LiveSession {
     /** The tool call that a request for permission is about, as the agent sent it, under the id of its entry. */
     Entry.@Nullable ToolCall toolCallOf(Json params) {
         Entry.ToolCall shown = timeline.toolCallOf(params);
-        Entry.ToolCall sent = unchanged == null ? shown : unchanged.toolCallOf(params);
-        if (unchanged == null || shown == null || sent == null) {
-            return sent;
-        }
-        return new Entry.ToolCall(
-                shown.id(),
-                sent.title(),
-                sent.name(),
-                sent.kind(),
-                sent.status(),
-                sent.content(),
-                sent.locations(),
-                sent.input(),
-                sent.output(),
-                sent.cancellable());
+        return sent == null ? shown : sent.find(params, shown);
     }
 
     /** Records and applies something that happened in Reins. */

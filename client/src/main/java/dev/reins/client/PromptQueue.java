@@ -12,46 +12,46 @@ import java.util.List;
  */
 public final class PromptQueue {
     private final Core core;
-    private final Dispatcher dispatcher;
+    private final WaitingPrompts prompts;
 
-    PromptQueue(Core core, Dispatcher dispatcher) {
+    PromptQueue(Core core, WaitingPrompts prompts) {
         this.core = core;
-        this.dispatcher = dispatcher;
+        this.prompts = prompts;
     }
 
     /** The prompts that have not gone out, or must be looked at, next first. */
     public List<Submission> waiting() {
-        return core.locked(dispatcher::waiting);
+        return core.locked(prompts::submissions);
     }
 
     /** Whether {@link #pause} is in force or any prompt is held. */
     public boolean isPaused() {
-        return core.locked(dispatcher::isPaused);
+        return core.locked(prompts::isPaused);
     }
 
     /** Sends nothing more, new prompts included, until {@link #unpause} or {@link #resume}. For use while a person edits the queue. */
     public void pause() {
         synchronized (core.lock) {
-            dispatcher.pause();
+            prompts.pause();
         }
     }
 
     /** Ends a {@link #pause}, and leaves the held prompts held. */
     public void unpause() {
         synchronized (core.lock) {
-            dispatcher.unpause();
+            prompts.unpause();
         }
     }
 
     /** Adds a prompt that is held until {@link #resume}, such as one that was waiting when the application last ended. */
     public Turn hold(Prompt prompt) {
-        return core.locked(() -> dispatcher.submitHeld(prompt));
+        return core.locked(() -> prompts.addHeld(prompt));
     }
 
     /** Lets the held prompts go. An {@linkplain Submission.State#UNCONFIRMED unconfirmed} steer stays where it is. */
     public void resume() {
         synchronized (core.lock) {
-            dispatcher.resume();
+            prompts.resume();
         }
     }
 
@@ -61,7 +61,7 @@ public final class PromptQueue {
      * @return false if it no longer waits
      */
     public boolean edit(long id, Prompt prompt) {
-        return core.locked(() -> dispatcher.edit(id, prompt));
+        return core.locked(() -> prompts.edit(id, prompt));
     }
 
     /**
@@ -70,7 +70,7 @@ public final class PromptQueue {
      * @return false if it no longer waits
      */
     public boolean move(long id, int position) {
-        return core.locked(() -> dispatcher.move(id, position));
+        return core.locked(() -> prompts.move(id, position));
     }
 
     /**
@@ -79,13 +79,13 @@ public final class PromptQueue {
      * @return false if it no longer waits
      */
     public boolean remove(long id) {
-        return core.locked(() -> dispatcher.remove(id));
+        return core.locked(() -> prompts.remove(id));
     }
 
     /** Withdraws every waiting prompt. */
     public void clear() {
         synchronized (core.lock) {
-            dispatcher.dropAll(Dispatcher.withdrawn());
+            prompts.dropAll(WaitingPrompts.withdrawn());
         }
     }
 }

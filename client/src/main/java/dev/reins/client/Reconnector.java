@@ -52,7 +52,7 @@ final class Reconnector {
         core.enter(ClientState.INITIALIZING);
         core.questions.cancelAll();
         for (LiveSession session : core.sessions.all()) {
-            session.suspend(new AgentGoneException(reason, null, ""), core.room.control("") != null);
+            session.suspend(new AgentGoneException(reason, null, ""), core.room.hasControls());
         }
         return true;
     }

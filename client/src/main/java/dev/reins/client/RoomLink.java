@@ -47,6 +47,10 @@ final class RoomLink {
         return inRoom;
     }
 
+    boolean hasControls() {
+        return prefix != null;
+    }
+
     /** The method of one of the room's controls, in the spelling first heard; null if the hub has shown none. */
     @Nullable
     String control(String name) {
@@ -124,7 +128,7 @@ final class RoomLink {
             case "turn_started" -> {
                 Peer peer = frame.peer();
                 boolean own = presence.isSelf(peer.id());
-                session.answered(false);
+                session.replay.answered(false);
                 boolean called = own && offers.claim(frame);
                 Json content = frame.params().get("content");
                 session.note(RoomEvents.started(

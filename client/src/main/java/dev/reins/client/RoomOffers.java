@@ -132,7 +132,8 @@ final class RoomOffers {
         // An early hub has no queue, and a later one may have a full one.
         refused = offer;
         offer.turn.wantsToSteer = false;
-        dispatcher.putBack(offer.turn);
+        dispatcher.waiting.putBack(offer.turn);
+        dispatcher.waiting.changed();
         if (offer.way == Way.CALL && session.timeline.inTurn()) {
             relent(offer);
         } else if (!session.timeline.inTurn()) {
@@ -158,7 +159,7 @@ final class RoomOffers {
                 if (session.isReady() && session.timeline.turnNumber() == turn && out.remove(offer)) {
                     unqueue(offer);
                     dispatcher.unconfirmed(offer.turn, "prompt", "The room did not run it.", null);
-                    dispatcher.changed();
+                    dispatcher.waiting.changed();
                 }
             });
         }
@@ -191,7 +192,7 @@ final class RoomOffers {
             if (itemId.equals(offer.itemId)) {
                 out.remove(offer);
                 offer.turn.fail(new AcpException(who + " took the prompt out of the room's queue."));
-                dispatcher.changed();
+                dispatcher.waiting.changed();
             }
         }
     }
@@ -234,7 +235,7 @@ final class RoomOffers {
             if (!rejoined || offer.itemId == null || !core.room.presence.isQueued(offer.itemId)) {
                 out.remove(offer);
                 dispatcher.unconfirmed(offer.turn, "prompt", cause.reason(), cause);
-                dispatcher.changed();
+                dispatcher.waiting.changed();
             }
         }
     }

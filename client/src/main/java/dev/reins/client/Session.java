@@ -34,7 +34,7 @@ public final class Session implements AutoCloseable {
     Session(Core core, LiveSession live) {
         this.core = core;
         this.live = live;
-        this.queue = new PromptQueue(core, live.dispatcher);
+        this.queue = new PromptQueue(core, live.dispatcher.waiting);
     }
 
     /** The agent's id for the session. */

@@ -179,7 +179,7 @@ final class Sessions {
             } catch (AcpException e) {
                 throw session.failedToOpen(e);
             }
-            session.answered(call.method().equals("session/load") && !session.timeline.inTurn());
+            session.replay.answered(call.method().equals("session/load") && !session.timeline.inTurn());
             return finish(session, future.isCancelled());
         });
     }
@@ -198,7 +198,7 @@ final class Sessions {
                 session.name(id);
                 deliverHeld(session);
             }
-            session.answered(call.method().equals("session/load"));
+            session.replay.answered(call.method().equals("session/load"));
         }
         session.accept(traffic);
     }

@@ -170,7 +170,7 @@ class SessionPropertyTest {
     /** Nobody attends the client, so it refuses every write and command, and any folder will do. */
     private static Stage started(int version) {
         Stage stage = new Stage();
-        stage.workspace = Path.of("target");
+        stage.workspace = Path.of(".");
         stage.start(version);
         return stage;
     }

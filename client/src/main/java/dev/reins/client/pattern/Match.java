@@ -7,10 +7,6 @@ public enum Match {
     MAYBE,
     YES;
 
-    public static Match of(boolean matches) {
-        return matches ? YES : NO;
-    }
-
     public Match and(Match other) {
         return compareTo(other) <= 0 ? this : other;
     }
