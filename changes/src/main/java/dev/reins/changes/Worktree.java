@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A git worktree on a branch of its own, for a session to work in apart from the user's files. Immutable: its state is
@@ -100,19 +101,27 @@ public final class Worktree {
      * @param branch a new branch's name
      */
     public static Worktree create(Path folder, Path target, String branch, Map<String, String> env) {
-        return create(folder, target, branch, env, planned -> {});
+        return create(folder, null, target, branch, env, planned -> {});
     }
 
-    /** The same, where {@code planned} can note the worktree before anything of it exists, in case the process dies. */
+    /**
+     * The same, of another commit if one is given, and where {@code planned} can note the worktree before anything of it
+     * exists, in case the process dies.
+     */
     public static Worktree create(
-            Path folder, Path target, String branch, Map<String, String> env, Consumer<Worktree> planned) {
+            Path folder,
+            @Nullable String commit,
+            Path target,
+            String branch,
+            Map<String, String> env,
+            Consumer<Worktree> planned) {
         return Disk.attempt("make a worktree of " + folder, () -> {
             if (!Ledger.inRepository(folder)) {
                 throw new IOException("it is not in a git repository");
             }
             Path top = Disk.real(Path.of(Git.in(folder, env).line("rev-parse", "--show-toplevel")));
             Git git = Git.in(top, env);
-            String head = head(git);
+            String head = commit != null ? commit : head(git);
             if (branch.startsWith("-") || git.attempt("check-ref-format", "refs/heads/" + branch).status != 0) {
                 throw new IOException("'" + branch + "' is not a valid name for a branch");
             }
@@ -139,9 +148,9 @@ public final class Worktree {
         });
     }
 
-    /** Fails if the repository has no commit, or if it ignores the folder, so that work there would be in no patch. */
-    public static void requireUsable(Path folder, Map<String, String> env) {
-        Disk.attempt("use a worktree of " + folder, () -> {
+    /** The current commit. Fails if there is none, or if git ignores the folder, so that work there would be in no patch. */
+    public static String startFor(Path folder, Map<String, String> env) {
+        return Disk.attempt("use a worktree of " + folder, () -> {
             Git git = Git.in(folder, env);
             if (!Files.exists(folder.resolve(".git")) && git.attempt("check-ignore", "--quiet", ".").status == 0) {
                 throw new IOException("the repository around it ignores that folder; make it a repository of its own");
@@ -190,6 +199,14 @@ public final class Worktree {
             result = git.attempt(arguments);
         }
         result.checked();
+    }
+
+    /**
+     * Checks out the submodules that the original working tree has checked out, and gives the paths of those whose commit it
+     * lacks. Work in them cannot be brought back.
+     */
+    public List<String> fillSubmodules() {
+        return Disk.attempt("check out the submodules in " + path, () -> Submodules.fill(origin, path, env));
     }
 
     /** Reopens what {@link #toJson} described, without looking at the disk. */

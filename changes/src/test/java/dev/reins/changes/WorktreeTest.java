@@ -56,6 +56,25 @@ class WorktreeTest {
     }
 
     @Test
+    void fillsTheSubmodulesThatTheUserHasAtTheRecordedCommit() {
+        project.commit("""
+                touch .gitmodules
+                for sub in lib/inner lib lost unused; do
+                  git init -q $sub; (cd $sub; echo $sub >a; touch .gitmodules; git add .; git -c user.name=T -c user.email=t@t commit -qm one)
+                done
+                """).sh("""
+                echo later >lib/a; git -C lib -c user.name=T -c user.email=t@t commit -qam two
+                rm -rf lost unused/.git; git init -q lost
+                """);
+        Worktree worktree = create();
+
+        assertThat(worktree.fillSubmodules()).containsExactly("lost");
+        assertThat(worktree.path().resolve("lib/a")).hasContent("lib");
+        assertThat(worktree.path().resolve("lib/inner/a")).hasContent("lib/inner");
+        assertThat(worktree.path().resolve("unused")).isEmptyDirectory();
+    }
+
+    @Test
     void bringsBackEveryKindOfWorkAndLeavesTheIndexAlone() throws IOException {
         project.commit(
                 "echo 1 >committed; echo 1 >run; mkdir dir gone; echo 1 >dir/x; echo 1 >gone/x; echo 1 >file; ln -s a link");

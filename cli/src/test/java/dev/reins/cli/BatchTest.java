@@ -110,13 +110,15 @@ class BatchTest {
         Json wrong =
                 task("wrong", "echo 3 > c.txt").with("check", Json.array("grep", "four; exit 0", "c.txt", "no.txt"));
         Json stuck = task("stuck", "true").with("check", "sleep 600").with("check_timeout", "200ms");
-        write(above, wrong, stuck);
-        Object[] command = Handyman.after("batch", "tasks.jsonl", "--jobs", 3);
+        Json refused = task("refused", "ask d.txt: true");
+        write(above, wrong, stuck, refused);
+        Object[] command = Handyman.after("batch", "tasks.jsonl", "--jobs", 4);
         Reins.Result run = reins.run(command);
         Map<String, Json> first = byId(run);
 
         assertThat(run.exit()).isOne();
         assertThat(run.err()).containsOnlyOnce("lacks your uncommitted work").doesNotContain("\033");
+        assertThat(run.err()).containsPattern("refused .*: A request was declined");
         assertThat(first.get(odd).get("status").string()).isEqualTo("succeeded");
         assertThat(shell(work, "git apply --numstat " + patch(first.get(odd))))
                 .isEqualTo("1\t0\tabove.txt\n1\t0\tsub/in.txt\n");
@@ -132,7 +134,8 @@ class BatchTest {
                 .contains("+3");
 
         Files.delete(Path.of(patch(first.get(odd))));
-        write(above, wrong, stuck.with("check", "true"));
+        write(above, wrong, stuck.with("check", "true"), refused);
+        Files.writeString(folder.resolve("home/config.json"), "{\"permissions\": {\"allow\": [{\"kind\": \"edit\"}]}}");
         Map<String, Json> second = byId(reins.run(command));
 
         assertThat(second.get("wrong")).isEqualTo(first.get("wrong").with("skipped", true));
@@ -140,6 +143,7 @@ class BatchTest {
                 .isEqualTo(first.get(odd).at("patch", "sha256"));
         assertThat(Path.of(patch(second.get(odd)))).exists();
         assertThat(second.get("stuck").at("check", "passed").isTrue()).isTrue();
+        assertThat(second.get("refused").get("declined").items()).isEmpty();
     }
 
     @Test
@@ -186,6 +190,8 @@ class BatchTest {
         assertThat(byId(run).values())
                 .map(line -> line.get("status").string())
                 .containsExactly("interrupted", "interrupted");
+        assertThat(byId(run).get("waiting").fields().keySet())
+                .isEqualTo(byId(run).get("running").fields().keySet());
         assertThat(shell(work, STATE)).isEqualTo(before);
     }
 
@@ -196,18 +202,20 @@ class BatchTest {
         Files.writeString(
                 Files.createDirectories(folder.resolve("home")).resolve("config.json"),
                 Json.object("agents", Json.object("handy", handyman)).toString());
-        write(task("one", "seq 3 > a.txt").with("check", "test -f a.txt"));
+        String commit = shell(work, "git rev-parse HEAD").strip();
+        write(task("one", "seq 3 > a.txt; git -C %s commit -qm meanwhile".formatted(work))
+                .with("check", "test -f a.txt"));
         reins.terminals = "2";
-        Reins.Result run =
-                reins.run("batch", "tasks.jsonl", "--offline", "--jobs", 2, "--agent", "handy", "--agent", "demo");
+        Reins.Result run = reins.run("batch", "tasks.jsonl", "--offline", "--agent", "handy", "--agent", "demo");
 
         assertThat(run.out().lines())
                 .map(Json::parse)
                 .map(line ->
                         line.get("agent").string() + " " + line.get("status").string())
                 .containsExactlyInAnyOrder("handy succeeded", "demo failed");
+        assertThat(run.out().lines()).allMatch(line -> line.contains(commit));
         assertThat(run.err())
-                .containsPattern("one +handy +starting")
+                .containsPattern("one +demo +waiting")
                 .containsPattern("handy +1 of 1 +1 of 1 .* 1 file \\(\\+3\\)")
                 .containsPattern("demo +0 of 1 +0 of 1 .* none");
     }

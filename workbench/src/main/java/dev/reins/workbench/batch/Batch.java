@@ -7,6 +7,7 @@ import dev.reins.workbench.home.Surroundings;
 import dev.reins.workbench.usage.UsageException;
 import dev.reins.workbench.worktrees.Worktrees;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -82,7 +83,7 @@ public final class Batch implements AutoCloseable {
         return logbook.folder();
     }
 
-    /** The jobs as they are now, in the order of the file. */
+    /** The jobs as they are now, in the order of the file. A result lacks its text, tool events, audit and check's output. */
     public List<Row> rows() {
         return errands.stream().map(Errand::row).toList();
     }
@@ -95,9 +96,15 @@ public final class Batch implements AutoCloseable {
      * @throws AcpException if progress cannot be saved, which interrupts the other jobs
      */
     public void run(int atOnce, boolean anew, Consumer<Row> listener) {
-        List<Errand> due =
-                errands.stream().filter(errand -> anew || !errand.recall()).toList();
-        rows().stream().filter(Row::skipped).forEach(listener);
+        List<Errand> due = new ArrayList<>();
+        for (Errand errand : errands) {
+            Row earlier = anew ? null : errand.recall();
+            if (earlier == null) {
+                due.add(errand);
+            } else {
+                listener.accept(earlier);
+            }
+        }
         try (ExecutorService pool = Executors.newFixedThreadPool(atOnce)) {
             CompletableFuture.allOf(due.stream()
                             .map(errand -> CompletableFuture.runAsync(() -> perform(errand, listener), pool))
@@ -110,12 +117,11 @@ public final class Batch implements AutoCloseable {
 
     private void perform(Errand errand, Consumer<Row> listener) {
         try {
-            errand.perform(() -> listener.accept(errand.row()));
+            listener.accept(errand.perform(() -> listener.accept(errand.row())));
         } catch (RuntimeException e) {
             interrupt("The batch could not go on.");
             throw e;
         }
-        listener.accept(errand.row());
     }
 
     /** Stops the jobs that run, and starts no more. The last goes first, so that a free thread finds none to start. */

@@ -13,12 +13,13 @@ import dev.reins.client.json.Json;
 import dev.reins.client.model.ContextUsage;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Event;
+import dev.reins.client.model.StopReason;
 import dev.reins.workbench.Workbench;
 import dev.reins.workbench.session.Plan;
 import dev.reins.workbench.session.Planner;
 import dev.reins.workbench.worktrees.Worktrees;
-import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +51,7 @@ final class Errand {
         TaskResult done = result;
         Row.Phase now = phase;
         return done != null
-                ? new Row(job, Row.Phase.DONE, done.duration(), "", done.context(), done)
+                ? done(done)
                 : new Row(
                         job,
                         now,
@@ -68,26 +69,25 @@ final class Errand {
         }
     }
 
-    /** Takes over the result of an earlier run, and tells whether there is one. */
-    boolean recall() {
+    /** Takes over the result of an earlier run, if there is one. */
+    @Nullable
+    Row recall() {
         TaskResult earlier = logbook.finished(job);
-        result = earlier == null ? null : TaskResult.fromJson(earlier.toJson().with("skipped", true));
-        return earlier != null;
+        return earlier == null ? null : finish(earlier.toJson().with("skipped", true));
     }
 
-    /** A job that is interrupted before it starts leaves what an earlier run made of it alone. */
-    void perform(Runnable onStart) {
-        start = System.nanoTime();
-        Path artifacts = logbook.place(job);
-        if (!stop.isDone()) {
-            phase = Row.Phase.STARTING;
-            onStart.run();
-            artifacts = logbook.begin(job);
+    /** A job that is interrupted before it starts writes nothing, and leaves what an earlier run made of it alone. */
+    Row perform(Runnable onStart) {
+        if (stop.isDone()) {
+            return finish(checked(unstarted()));
         }
+        start = System.nanoTime();
+        phase = Row.Phase.STARTING;
+        onStart.run();
         TaskResult outcome;
         try {
             TaskRun run = Driver.of((_, recorder) -> connect(recorder))
-                    .withArtifacts(artifacts)
+                    .withArtifacts(logbook.begin(job))
                     .start(job.task());
             running = run;
             if (stop.isDone()) {
@@ -101,15 +101,50 @@ final class Errand {
             link = null;
             running = null;
         }
-        result = outcome;
+        return finish(outcome.toJson());
+    }
+
+    /** Gives the whole result once. What grows with the conversation is not kept, since a batch may have thousands. */
+    private Row finish(Json whole) {
+        result = TaskResult.fromJson(whole.with("text", null)
+                .with("tool_events", null)
+                .with("audit", null)
+                .with(
+                        "check",
+                        whole.get("check").isObject() ? whole.get("check").with("output", null) : Json.NULL));
+        return done(TaskResult.fromJson(whole));
+    }
+
+    private Row done(TaskResult outcome) {
+        return new Row(job, Row.Phase.DONE, outcome.duration(), "", outcome.context(), outcome);
+    }
+
+    private TaskResult unstarted() {
+        Json json = Json.object(
+                "id", job.task().id(),
+                "stop_reason", StopReason.CANCELLED.value(),
+                "text", "",
+                "started_at", Times.iso(workbench.surroundings().clock().instant()),
+                "duration_ms", 0);
+        for (String key : List.of("usage", "context", "changes", "patch", "transcript")) {
+            json = json.with(key, Json.NULL);
+        }
+        for (String key : List.of("declined", "tool_events", "audit", "warnings")) {
+            json = json.with(key, Json.array());
+        }
+        return TaskResult.fromJson(failed(json, TaskResult.Status.INTERRUPTED, "interrupted", stop.join(), true));
     }
 
     private Driver.Link connect(Recorder recorder) {
         if (stop.isDone()) {
             throw new CancellationException(stop.join());
         }
-        Worktrees.Known made = new Worktrees(workbench).create(job.task().cwd(), logbook::noteWorktree);
+        Worktrees.Known made = new Worktrees(workbench).create(job.task().cwd(), job.commit(), logbook::noteWorktree);
         worktree = made;
+        for (String submodule : made.tree().fillSubmodules()) {
+            warn("The submodule " + submodule + " is empty in the worktree. Run `git submodule update` in "
+                    + made.tree().origin() + " first.");
+        }
         Plan plan = new Planner(workbench).plan(job.wish().withCwd(made.tree().cwd()));
         // An agent that starts in a subfolder may well change files above it.
         SavedLink ready = new SavedLink(workbench, plan, made.tree().path(), recorder, this::follow);
@@ -178,7 +213,11 @@ final class Errand {
                 logbook.forgetWorktree(made.id());
             }
         } catch (ChangesException | AcpException e) {
-            workbench.surroundings().warnings().accept("A worktree is left until the next run. " + e.getMessage());
+            warn("A worktree is left until the next run. " + e.getMessage());
         }
+    }
+
+    private void warn(String warning) {
+        workbench.surroundings().warnings().accept(warning);
     }
 }

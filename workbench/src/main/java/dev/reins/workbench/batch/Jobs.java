@@ -19,11 +19,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +31,7 @@ final class Jobs {
     private final Defaults defaults;
     private final Map<Json, Integer> ids = new HashMap<>();
     private final Map<Wish, Plan> plans = new HashMap<>();
-    private final Set<Path> usable = new HashSet<>();
+    private final Map<Path, String> commits = new HashMap<>();
 
     private Jobs(Workbench workbench, Defaults defaults) {
         this.workbench = workbench;
@@ -74,39 +72,36 @@ final class Jobs {
         if (first != null) {
             throw new UsageException("The id " + id + " is that of line " + first + " too. Give each task its own.");
         }
-        Line line = Line.read(json, folder, defaults);
-        Path cwd = workspace(line.task().cwd());
+        Line line = Line.read(json, folder, workbench.surroundings().userHome(), defaults);
+        Path cwd = Places.real(line.task().cwd());
+        String commit = commits.computeIfAbsent(cwd, this::startFor);
         Map<Launch, Job> jobs = new LinkedHashMap<>();
         for (Wish wish : wishes(line, cwd)) {
             Plan plan = plans.computeIfAbsent(wish, new Planner(workbench)::plan);
             Launch agent = plan.recipe().agent();
             Task task = Task.fromJson(
                     line.task().toJson().with("options", plan.options()).with("cwd", cwd.toString()));
+            String rules = TaskFile.digest(plan.recipe().rules().toString());
+            Job job = new Job(task, commit, agent, wish, line.check(), rules, key(task, plan, line.check()));
             if (!plan.hasLocalWorkspace()) {
                 throw new UsageException("The agent " + agent.label("")
                         + " works on another machine, where it cannot reach a worktree on this one.");
-            } else if (jobs.put(agent, new Job(task, agent, wish, line.check(), key(task, plan, line.check())))
-                    != null) {
+            } else if (jobs.put(agent, job) != null) {
                 throw new UsageException("The agent " + agent.label("") + " is named twice.");
             }
         }
         return List.copyOf(jobs.values());
     }
 
-    private Path workspace(Path given) {
-        Path cwd = Places.real(given);
-        if (usable.contains(cwd)) {
-            return cwd;
-        } else if (!Files.isDirectory(cwd)) {
+    private String startFor(Path cwd) {
+        if (!Files.isDirectory(cwd)) {
             throw new UsageException(
                     "The workspace " + cwd + (Files.exists(cwd) ? " is not a folder." : " does not exist.")
                             + " A relative \"cwd\" starts at the task file's folder.");
         } else if (!Ledger.inRepository(cwd)) {
             throw new UsageException("The workspace " + cwd + " is not in a git repository, which a worktree needs.");
         }
-        Worktree.requireUsable(cwd, workbench.surroundings().env());
-        usable.add(cwd);
-        return cwd;
+        return Worktree.startFor(cwd, workbench.surroundings().env());
     }
 
     /** The line's agents win over its template's, which wins over those of the command line. */

@@ -27,7 +27,7 @@ record Line(
     private static final Duration USUAL_CHECK_TIMEOUT = Duration.ofMinutes(10);
 
     /** Throws an {@link IllegalArgumentException} that names the first mistake. */
-    static Line read(Json json, Path folder, Defaults defaults) {
+    static Line read(Json json, Path folder, Path home, Defaults defaults) {
         for (String key : json.fields().keySet()) {
             if (!KEYS.contains(key)) {
                 String hint = Spelling.hint(key, KEYS);
@@ -39,7 +39,7 @@ record Line(
                 Times.duration(json, "check_timeout"),
                 requireNonNullElse(defaults.checkTimeout(), USUAL_CHECK_TIMEOUT));
         return new Line(
-                task(json, folder, defaults),
+                task(json, folder, home, defaults),
                 agents(json.get("agent")),
                 text(json, "template"),
                 Check.read(json.get("check"), limit));
@@ -70,10 +70,10 @@ record Line(
         return line.get("id").isNumber() ? Json.of(line.get("id").toString()) : line.get("id");
     }
 
-    private static Task task(Json json, Path folder, Defaults defaults) {
+    private static Task task(Json json, Path folder, Path home, Defaults defaults) {
         String cwd = text(json, "cwd");
         Path workspace = cwd != null
-                ? folder.resolve(cwd)
+                ? (cwd + "/").startsWith("~/") ? home.resolve("." + cwd.substring(1)) : folder.resolve(cwd)
                 : requireNonNullElse(defaults.wish().cwd(), Path.of("").toAbsolutePath());
         Json rest = json.with("id", id(json)).with("cwd", workspace.toString());
         for (String key : OWN_KEYS) {

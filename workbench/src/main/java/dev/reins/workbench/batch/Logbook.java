@@ -82,7 +82,7 @@ final class Logbook implements AutoCloseable {
         });
     }
 
-    Path place(Job job) {
+    private Path place(Job job) {
         return folder.resolve(job.key());
     }
 
@@ -93,7 +93,7 @@ final class Logbook implements AutoCloseable {
                 || (!error.retryable()
                         && List.of("stop_reason", "cost_limit", Errand.CHECK_FAILED)
                                 .contains(error.code()))) {
-            Json kept = Json.object("max_cost", job.task().maxCost(), "result", result.toJson());
+            Json kept = Json.object("max_cost", job.task().maxCost(), "rules", job.rules(), "result", result.toJson());
             attempt(() -> {
                 PrivateFiles.replace(place(job).resolve(RESULT), kept.toString().getBytes(UTF_8));
                 return true;
@@ -101,7 +101,7 @@ final class Logbook implements AutoCloseable {
         }
     }
 
-    /** Null if none was kept, it or its patch is damaged, or it ran into a cap that has changed since. */
+    /** Null if none was kept, it or its patch is damaged, or it ran into a cap or into rules that have changed since. */
     @Nullable
     TaskResult finished(Job job) {
         try {
@@ -112,7 +112,14 @@ final class Logbook implements AutoCloseable {
             boolean recapped = error != null
                     && error.code().equals("cost_limit")
                     && !Objects.equals(kept.get("max_cost").number(), job.task().maxCost());
-            return patch != null && !recapped && Disk.sha256(patch.path()).equals(patch.sha256()) ? result : null;
+            boolean reruled = !result.toJson().get("declined").items().isEmpty()
+                    && !job.rules().equals(kept.get("rules").string());
+            return patch != null
+                            && !recapped
+                            && !reruled
+                            && Disk.sha256(patch.path()).equals(patch.sha256())
+                    ? result
+                    : null;
         } catch (IOException | IllegalArgumentException notWhole) {
             return null;
         }

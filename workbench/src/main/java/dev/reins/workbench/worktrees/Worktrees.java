@@ -55,16 +55,17 @@ public final class Worktrees {
 
     /** Makes a worktree of the workspace's current commit, on a branch of its own. */
     public Known create(Path workspace) {
-        return create(workspace, _ -> {});
+        return create(workspace, null, _ -> {});
     }
 
-    /** The same, where {@code planned} hears the id before anything has that id. */
-    public Known create(Path workspace, Consumer<String> planned) {
+    /** The same, of another commit if one is given, and where {@code planned} hears the id before anything has that id. */
+    public Known create(Path workspace, @Nullable String commit, Consumer<String> planned) {
         String id = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
         planned.accept(id);
         Worktree tree;
         try {
-            tree = Worktree.create(workspace, folder.resolve(id), "reins/" + id, env, coming -> note(id, coming));
+            tree = Worktree.create(
+                    workspace, commit, folder.resolve(id), "reins/" + id, env, coming -> note(id, coming));
         } catch (ChangesException e) {
             forget(id);
             throw e;
