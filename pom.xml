@@ -178,6 +178,7 @@
                   <compilerArgs combine.children="append">
                     <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.reins -XepOpt:NullAway:JSpecifyMode=true</arg>
                     <arg>${doclint}</arg>
+                    <arg>-Xlint:exports</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

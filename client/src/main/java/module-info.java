@@ -1,5 +1,5 @@
 /** A client for the Agent Client Protocol. Start at {@code dev.reins.client.AcpClient}. */
-@SuppressWarnings("module") // The agents module is built after this one.
+@SuppressWarnings("module") // The modules that it exports to are built after it.
 module dev.reins.client {
     requires transitive org.jspecify;
     requires java.net.http;
@@ -10,6 +10,9 @@ module dev.reins.client {
     exports dev.reins.client.json;
     exports dev.reins.client.model;
     exports dev.reins.client.transport;
+    exports dev.reins.client.conventions to
+            dev.reins.workbench,
+            dev.reins.cli;
     exports dev.reins.client.process to
             dev.reins.agents;
 }

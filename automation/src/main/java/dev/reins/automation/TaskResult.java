@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How a {@link Task} went. It is an immutable view of one JSON object, and keeps the keys that it does not know. */
 public final class TaskResult {
-    /** The outcome in a word. Every one but the first comes with an {@link #error()}. */
+    /** The outcome in a word. Every one but the first comes with an {@link #error()}. No release adds one. */
     public enum Status {
         /** The agent ended its turn normally, and the patch was written. */
         SUCCEEDED,

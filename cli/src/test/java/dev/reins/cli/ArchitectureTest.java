@@ -46,7 +46,7 @@ class ArchitectureTest {
                 .resideOutsideOfPackages("dev.reins.client..", "dev.reins.agents.pty")
                 .should()
                 .dependOnClassesThat()
-                .haveNameMatching("dev\\.reins\\.client\\.(?!model|json|failure|transport)[a-z].*")
+                .haveNameMatching("dev\\.reins\\.client\\.(?!model|json|failure|transport|conventions)[a-z].*")
                 .check(CLASSES);
     }
 

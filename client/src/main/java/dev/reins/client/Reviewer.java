@@ -33,7 +33,9 @@ public interface Reviewer {
 
     /** What a reviewer would do. */
     enum Advice {
+        /** Grant it. */
         ALLOW,
+        /** Refuse it. A person may still grant it. */
         DENY,
         /** Leave it to a person. */
         MANUAL
@@ -41,8 +43,11 @@ public interface Reviewer {
 
     /** How much harm a request could do. */
     enum Risk {
+        /** Little, or what is easily undone. */
         LOW,
+        /** Enough for a person to look. */
         MEDIUM,
+        /** Much, or what cannot be undone. */
         HIGH
     }
 }

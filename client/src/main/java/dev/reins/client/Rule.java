@@ -28,8 +28,11 @@ public record Rule(
 
     /** What becomes of a request that matches. Deny comes before ask, and ask before allow. */
     public enum Effect {
+        /** It is granted. */
         ALLOW,
+        /** Only a person can grant it. */
         ASK,
+        /** It is refused, in every mode. */
         DENY
     }
 

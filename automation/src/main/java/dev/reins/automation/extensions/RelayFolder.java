@@ -2,16 +2,15 @@ package dev.reins.automation.extensions;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reins.changes.Disk;
 import dev.reins.client.model.McpServer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /**
  * A temporary folder, which only its owner can read, with all that a {@link Relay} needs. The token is in a file there, and so
@@ -51,10 +50,8 @@ record RelayFolder(Path folder) {
     }
 
     void delete() {
-        try (Stream<Path> files = Files.walk(folder)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(file);
-            }
+        try {
+            Disk.deleteTree(folder);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

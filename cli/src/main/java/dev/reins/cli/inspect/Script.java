@@ -7,6 +7,7 @@ import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.console.Console;
+import dev.reins.client.conventions.FrameKind;
 import dev.reins.client.model.Traffic;
 import dev.reins.workbench.frames.Heard;
 import dev.reins.workbench.probe.Orders;
@@ -123,7 +124,7 @@ final class Script {
     /** What is of no use once the agent has finished. */
     private static boolean isUrgent(String line, Status status) {
         return (line.equals("/cancel") && !status.session().isEmpty())
-                || (status.front() != null && Traffic.Kind.of(Heard.parse(line)) == Traffic.Kind.RESPONSE);
+                || (status.front() != null && FrameKind.of(Heard.parse(line)) == FrameKind.RESPONSE);
     }
 
     private boolean answer(Waiting request, String line) {

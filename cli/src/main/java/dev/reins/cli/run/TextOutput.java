@@ -3,11 +3,11 @@ package dev.reins.cli.run;
 import dev.reins.cli.console.Console;
 import dev.reins.client.AcpClient;
 import dev.reins.client.Subscription;
+import dev.reins.client.conventions.Paragraphs;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.SessionState;
-import dev.reins.client.model.TurnResult;
 import dev.reins.workbench.session.OpenSession;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -65,7 +65,7 @@ final class TextOutput implements Output {
         if (!inTurn) {
             progress.aside(text);
         } else if (!text.isEmpty()) {
-            console.data(entryId.equals(lastEntry) ? text : TurnResult.separator(lastText, text) + text);
+            console.data(entryId.equals(lastEntry) ? text : Paragraphs.separator(lastText, text) + text);
             lastEntry = entryId;
             lastText = text;
         }

@@ -46,29 +46,16 @@ public final class Workspace {
         return cwd;
     }
 
-    /**
-     * Where the system would take the path, as an absolute path without links. It need not exist: a missing part is
-     * taken as the plain folder that a write would create.
-     *
-     * @throws Refusal if it is no path, or its links form a loop
-     */
-    public Path locate(String path) {
-        Path located = follow(parse(path));
-        if (located == null) {
-            throw loop(path);
-        }
-        return located;
-    }
-
-    /** Whether a result of {@link #locate} is one of the roots or lies under one. */
+    /** Whether an absolute path without links is one of the roots or lies under one. */
     public boolean contains(Path located) {
         return isUnder(located, realRoots());
     }
 
     /**
-     * As {@link #locate}, for a path that must lie in the workspace.
+     * Where the system would take a path, as an absolute path without links. It need not exist: a missing part is taken
+     * as the plain folder that a write would create.
      *
-     * @throws Refusal if it does not, in the same words whatever is there
+     * @throws Refusal if it is no path, its links form a loop, or it leads outside: then in the same words whatever is there
      */
     public Path require(String path) {
         Path given = parse(path);

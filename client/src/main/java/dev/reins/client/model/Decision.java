@@ -45,6 +45,7 @@ public record Decision(
         REVIEWER,
         /** A permission that had just been granted covers it. */
         EARLIER_GRANT,
+        /** An answer through this client. */
         PERSON,
         /** Another client in the room, which the reason names. */
         PEER,
@@ -52,6 +53,7 @@ public record Decision(
         NOBODY,
         /** The turn was cancelled, or the session or the connection was closed. */
         CANCEL,
+        /** The turn ended while it was open. */
         TURN_END,
         /** The agent withdrew it. */
         AGENT

@@ -26,8 +26,11 @@ public sealed interface Entry {
 
         /** Whose words a message holds. */
         public enum Role {
+            /** A prompt. */
             USER,
+            /** The agent's answer. */
             AGENT,
+            /** The agent's reasoning. */
             THOUGHT
         }
 

@@ -62,9 +62,16 @@ public sealed interface Question {
 
     /** A possible answer to a request for permission. Its kind is one of the four constants, or another word. */
     record Option(String id, String name, String kind) {
+        /** Grants this request. */
         public static final String ALLOW_ONCE = "allow_once";
+
+        /** Grants it, and has the agent stop asking about its like. */
         public static final String ALLOW_ALWAYS = "allow_always";
+
+        /** Refuses this request. */
         public static final String REJECT_ONCE = "reject_once";
+
+        /** Refuses it, and has the agent stop asking about its like. */
         public static final String REJECT_ALWAYS = "reject_always";
 
         /** Whether choosing it grants the request. */

@@ -14,6 +14,7 @@ public record Submission(long id, Prompt prompt, State state) {
         HELD,
         /** A steer that may or may not have arrived. It goes out again only if it is edited. */
         UNCONFIRMED,
+        /** It has gone out, and the agent has yet to show that it has it. */
         SENT,
         /** The agent has taken it up. */
         ACCEPTED,

@@ -2,12 +2,12 @@ package dev.reins.client.rpc;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reins.client.conventions.FrameKind;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.failure.AgentGoneException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
-import dev.reins.client.model.Traffic.Kind;
 import dev.reins.client.process.Threads;
 import dev.reins.client.transport.Transport;
 import java.time.Clock;
@@ -253,9 +253,9 @@ public final class Connection {
     }
 
     private void apply(String text, Json message, @Nullable Json changed) {
-        Kind kind = Kind.of(message);
-        Call call = kind == Kind.RESPONSE ? calls.remove(message.get("id").integer()) : null;
-        if (kind == Kind.NOISE || (kind == Kind.RESPONSE && call == null)) {
+        FrameKind kind = FrameKind.of(message);
+        Call call = kind == FrameKind.RESPONSE ? calls.remove(message.get("id").integer()) : null;
+        if (kind == FrameKind.NOISE || (kind == FrameKind.RESPONSE && call == null)) {
             handler.stray(observed(Traffic.Source.NOISE, text, Json.ABSENT));
             return;
         }
@@ -272,7 +272,7 @@ public final class Connection {
                     .accept(
                             message.get("result"),
                             error.hasValue() ? new AgentErrorException(call.method(), error, stderrTail()) : null);
-        } else if (kind == Kind.REQUEST) {
+        } else if (kind == FrameKind.REQUEST) {
             Inbound request = new Inbound(this, traffic);
             unanswered.add(request);
             if (unanswered.size() > MAX_OPEN_REQUESTS) {
@@ -298,9 +298,9 @@ public final class Connection {
 
     /** A frame past a limit costs that frame only: its call fails, or its request is refused. */
     private void skip(Json outline, String limit) {
-        Kind kind = Kind.of(outline);
+        FrameKind kind = FrameKind.of(outline);
         Json id = outline.get("id");
-        Call call = kind == Kind.RESPONSE ? calls.remove(id.integer()) : null;
+        Call call = kind == FrameKind.RESPONSE ? calls.remove(id.integer()) : null;
         lastHeard = clock.instant();
         if (call != null) {
             String problem = "The agent's reply to " + call.method() + " was skipped: it is " + limit + ".";
@@ -309,7 +309,7 @@ public final class Connection {
             return;
         }
         handler.skipped("A frame from the agent was skipped: it is " + limit + ".");
-        if (kind == Kind.REQUEST) {
+        if (kind == FrameKind.REQUEST) {
             Json error = Json.object("code", Inbound.INVALID_REQUEST, "message", "The request is " + limit);
             send(Json.object("jsonrpc", "2.0", "id", id, "error", error), traffic -> {});
         }

@@ -1,8 +1,8 @@
 package dev.reins.client.rpc;
 
+import dev.reins.client.conventions.FrameKind;
 import dev.reins.client.framing.Outline;
 import dev.reins.client.json.Json;
-import dev.reins.client.model.Traffic.Kind;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,6 +60,6 @@ record Frame(String text, Json json, @Nullable String excess) {
     }
 
     boolean isBatch() {
-        return json.isArray() && json.items().stream().anyMatch(item -> Kind.of(item) != Kind.NOISE);
+        return json.isArray() && json.items().stream().anyMatch(item -> FrameKind.of(item) != FrameKind.NOISE);
     }
 }

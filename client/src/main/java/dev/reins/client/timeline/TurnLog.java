@@ -1,5 +1,6 @@
 package dev.reins.client.timeline;
 
+import dev.reins.client.conventions.Paragraphs;
 import dev.reins.client.model.Decision;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.TokenUsage;
@@ -60,7 +61,7 @@ final class TurnLog {
         for (Map.Entry<Blocks, Integer> message : answer.entrySet()) {
             String text = message.getKey().text().substring(message.getValue());
             if (!text.isEmpty()) {
-                parts.add(TurnResult.separator(before, text));
+                parts.add(Paragraphs.separator(before, text));
                 parts.add(text);
                 before = text;
             }

@@ -72,8 +72,9 @@ class WorkspaceTest {
         "missing/more/../../away/a, out/deep/a"
     })
     void aPathThatLeadsOutsideIsLocatedButNotServed(String path, String place) {
-        assertThat(workspace.locate(path)).isEqualTo(top.resolve(place));
-        assertThat(workspace.contains(workspace.locate(path))).isFalse();
+        Target target = workspace.target(path, top.resolve("work"));
+        assertThat(target.start()).isEqualTo(top.resolve(place));
+        assertThat(target.inside()).isFalse();
         assertRefused(Refusal.INVALID, "outside the workspace", () -> workspace.require(path));
     }
 
@@ -90,7 +91,7 @@ class WorkspaceTest {
     @Test
     void whatIsNoPathIsRefused() {
         assertRefused(Refusal.INVALID, "form a loop", () -> workspace.require("loop/a"));
-        assertRefused(Refusal.INVALID, "form a loop", () -> workspace.locate("loop"));
+        assertRefused(Refusal.INVALID, "form a loop", () -> workspace.require("loop"));
         assertRefused(Refusal.INVALID, "not a valid path", () -> workspace.require("a\0b"));
         assertRefused(Refusal.INVALID, "empty", () -> workspace.require(""));
         assertRefused(Refusal.INVALID, "too long", () -> workspace.require("a/".repeat(99_999)));

@@ -1,6 +1,7 @@
 package dev.reins.workbench.frames;
 
 import dev.reins.client.Playback;
+import dev.reins.client.conventions.FrameKind;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.Traffic;
@@ -91,7 +92,7 @@ public final class Framer {
             case NOISE -> Kind.NOISE;
             case REINS -> Kind.EVENT;
             case CLIENT, AGENT ->
-                switch (Traffic.Kind.of(json)) {
+                switch (FrameKind.of(json)) {
                     case REQUEST -> Kind.REQUEST;
                     case NOTIFICATION -> Kind.NOTIFICATION;
                     case RESPONSE -> json.get("error").hasValue() ? Kind.ERROR : Kind.RESPONSE;

@@ -1,5 +1,6 @@
 package dev.reins.workbench.frames;
 
+import dev.reins.client.conventions.FrameKind;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
 import dev.reins.workbench.masking.ClientSecrets;
@@ -17,12 +18,12 @@ public final class Heard {
     public static List<Traffic> fromAgent(Instant time, String line) {
         // A program that also has a terminal interface may print a window title with no line break after it.
         int start = line.startsWith("\033") ? line.indexOf("{\"") : -1;
-        if (start > 0 && Traffic.Kind.of(parse(line.substring(start))) != Traffic.Kind.NOISE) {
+        if (start > 0 && FrameKind.of(parse(line.substring(start))) != FrameKind.NOISE) {
             String message = line.substring(start);
             return List.of(record(time, line.substring(0, start), Json.ABSENT), record(time, message, parse(message)));
         }
         Json json = parse(line);
-        if (json.items().stream().anyMatch(item -> Traffic.Kind.of(item) != Traffic.Kind.NOISE)) {
+        if (json.items().stream().anyMatch(item -> FrameKind.of(item) != FrameKind.NOISE)) {
             return json.items().stream()
                     .map(item -> record(time, item.toString(), item))
                     .toList();
@@ -45,7 +46,7 @@ public final class Heard {
     }
 
     private static Traffic record(Instant time, String text, Json json) {
-        return Traffic.Kind.of(json) == Traffic.Kind.NOISE && !isComplaint(json)
+        return FrameKind.of(json) == FrameKind.NOISE && !isComplaint(json)
                 ? new Traffic(time, Traffic.Source.NOISE, text, Json.ABSENT)
                 : new Traffic(time, Traffic.Source.AGENT, text.strip(), json);
     }

@@ -1,5 +1,6 @@
 package dev.reins.workbench.probe;
 
+import dev.reins.client.conventions.FrameKind;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
 import dev.reins.client.transport.Transport;
@@ -147,7 +148,7 @@ final class Exchange implements Transport.Receiver {
         }
         for (Traffic traffic : Heard.fromClient(now(), text)) {
             records.accept(traffic);
-            switch (Traffic.Kind.of(traffic.json())) {
+            switch (FrameKind.of(traffic.json())) {
                 case REQUEST -> calls.sent(traffic.json(), traffic.time());
                 case RESPONSE -> desk.answered(traffic.json(), inRoom);
                 case NOTIFICATION, NOISE -> {}
@@ -173,7 +174,7 @@ final class Exchange implements Transport.Receiver {
     private void apply(Json message) {
         String method = message.get("method").string("");
         inRoom |= RoomMethods.isOfRoom(method);
-        switch (Traffic.Kind.of(message)) {
+        switch (FrameKind.of(message)) {
             case REQUEST -> asked(method, message);
             case NOTIFICATION -> told(method, message.get("params"));
             case RESPONSE -> answered(message);
@@ -236,9 +237,9 @@ final class Exchange implements Transport.Receiver {
         Json top = Heard.parse(outline);
         String problem = "larger than the limit of " + (Transport.MAX_FRAME_BYTES >> 20) + " MiB (" + bytes + " bytes)";
         notice("A frame was skipped: it is " + problem + ". Its outline: " + outline);
-        if (Traffic.Kind.of(top) == Traffic.Kind.RESPONSE) {
+        if (FrameKind.of(top) == FrameKind.RESPONSE) {
             answered(Messages.error(top.get("id"), Messages.INVALID_REQUEST, problem));
-        } else if (Traffic.Kind.of(top) == Traffic.Kind.REQUEST && !inRoom) {
+        } else if (FrameKind.of(top) == FrameKind.REQUEST && !inRoom) {
             write(Messages.error(top.get("id"), Messages.INVALID_REQUEST, "The request is " + problem));
         }
         publish();
