@@ -1,4 +1,4 @@
-// Tests of the workspace in Chromium. All share one browser, and each has cookies and storage of its own.
+// Tests of the workspace in Chromium. Those of a file share one browser, and each has cookies and storage of its own.
 //
 //   browserTest('a reply streams', async ({ open }) => {
 //     const page = await open((await demoHub()).link);
@@ -7,14 +7,14 @@
 // A test fails if a page logs an error, throws, asks another host for anything, or ends with a serious finding of axe.
 
 import assert from 'node:assert/strict';
-import { existsSync, mkdtempSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { after, test } from 'node:test';
-import axe from 'axe-core';
 import { chromium } from 'playwright-core';
 import { Home, PATIENCE_MS } from './home.mjs';
 
+/** @import { Result } from 'axe-core' */
 /** @import { Browser, BrowserContext, BrowserContextOptions, Page } from 'playwright-core' */
 /** @import { Hub } from './home.mjs' */
 
@@ -37,6 +37,16 @@ export const QUIET_FLAGS = [
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
 ];
 
+/**
+ * Chromium would load two pages for its address bar in each profile, which takes as long as a short test. It heeds only the
+ * last such list, so this one repeats those of Playwright's that matter here.
+ */
+const LEAN_FLAG = `--disable-features=${[
+  'WebUIOmniboxPopup', 'WebUIOmniboxAimPopup', 'AimEnabled', 'AvoidUnnecessaryBeforeUnloadCheckSync',
+  'AvoidCorsURLLoaderRestartOnRedirect', 'DestroyProfileOnBrowserClose', 'HttpsUpgrades', 'LensOverlay', 'MediaRouter',
+  'NetworkTimeServiceQuerying', 'OptimizationHints', 'PaintHolding', 'PreconnectToSearch', 'Translate',
+]}`;
+
 export function findChromium() {
   const found = (process.env.PATH ?? '')
     .split(delimiter)
@@ -46,7 +56,10 @@ export function findChromium() {
   return found;
 }
 
-export const launchChromium = () => chromium.launch({ executablePath: findChromium(), args: QUIET_FLAGS });
+export const launchChromium = () =>
+  chromium.launch({ executablePath: findChromium(), args: [...QUIET_FLAGS, LEAN_FLAG] });
+
+const AXE = readFileSync(new URL(import.meta.resolve('axe-core/axe.min.js')), 'utf8');
 
 /** @type {Promise<Browser> | undefined} */
 let browser;
@@ -56,7 +69,7 @@ let demoHome;
 let demo;
 let hooked = false;
 
-/** One hub with the demo agent for all tests, which saves each the start of a JVM. Its sessions pile up. */
+/** One hub with the demo agent for the tests of a file, which saves each the start of a JVM. Its sessions pile up. */
 export function demoHub() {
   demoHome ??= new Home();
   return (demo ??= demoHome.serve('--demo'));
@@ -67,8 +80,13 @@ export function demoHub() {
  * @param {Page} page
  */
 export async function audit(page) {
-  await page.evaluate(axe.source);
-  /** @type {axe.Result[]} */
+  if (!(await page.evaluate(`'axe' in window`))) {
+    // Playwright's own way to evaluate takes twice as long over so much text.
+    const session = await page.context().newCDPSession(page);
+    await session.send('Runtime.evaluate', { expression: AXE });
+    await session.detach();
+  }
+  /** @type {Result[]} */
   const violations = await page.evaluate(`axe.run({ resultTypes: ['violations'] }).then((all) => all.violations)`);
   const findings = violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')

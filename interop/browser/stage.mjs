@@ -1,4 +1,4 @@
-// One hub for the tests of the workspace, with the demo, the actor and one that wants a key.
+// One hub for the tests of a file, with the demo, the actor and one that wants a key.
 
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
