@@ -319,3 +319,48 @@ browserTest('a session that could not start is tried again under the mended sett
   await page.getByRole('tab', { name: 'Runtime' }).click();
   await page.locator('dt:text-is("Template") + dd:text-is("none")').waitFor();
 });
+
+browserTest('a hook from the screen runs, a terminal profile is kept, and a summary folds its turn until that is turned off', async ({ home, open }) => {
+  const file = furnish(home);
+  const own = '"terminal":{"prompt":"> $"}';
+  file.write(`{"assistant_agent":{"enabled":true,"generate_session_titles":false},"agents":{"repl":{"command":"repl",${own}}}}`);
+  const page = await open((await home.serve('--', ...ACTOR)).link);
+  await section(page, 'Agents');
+  await button(page, 'Edit repl').click();
+  await field(page, 'Command').fill('other');
+  await save(page);
+  assert(file.read().includes(`"other",${own}`), file.read());
+  await button(page, 'Edit repl').click();
+  await field(page, 'Kind of program').selectOption('aider');
+  await page.getByText('Saving removes your own profile').waitFor();
+  await save(page);
+  await file.has(/"terminal":"aider"/);
+
+  await section(page, 'Hooks');
+  await page.getByRole('group', { name: 'When a turn ends' }).getByRole('button', { name: 'Add hook' }).click();
+  const events = join(home.folder, 'events');
+  writeFileSync(events, '');
+  await field(page, 'Command').fill('tee');
+  await field(page, 'Arguments').fill(events);
+  await save(page);
+  await button(page, 'Edit turn_ended: tee').waitFor();
+  await audit(page);
+
+  const id = await startSession(page);
+  await send(page, 'Work', [{ entries: 6 }]);
+  await until(() => readFileSync(events, 'utf8').includes('"turn_ended"'), () => 'The hook did not run.');
+  await button(page, '5 steps').waitFor();
+  const rows = () => page.locator('.row').evaluateAll((all) => all.map((row) => row.classList[1]).join(' '));
+  assert.equal(await rows(), 'user fold agent summary');
+  await button(page, '5 steps').press('Enter');
+  await page.locator('.fold [aria-expanded=true]:focus').waitFor();
+  assert.equal(await rows(), 'user fold tool agent tool agent tool agent summary');
+  await audit(page);
+
+  await section(page, 'Helper');
+  await page.getByLabel('Fold the steps').uncheck();
+  await save(page);
+  await page.evaluate((session) => void (location.hash = `#/session/${session}`), id);
+  await answered(page, 'Entry 2 ');
+  assert.equal(await rows(), 'user tool agent tool agent tool agent summary');
+});

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * time, so only what changed is worked on. One thread may use it at a time.
  */
 public final class Rows {
-    /** How many entries a window starts with, and moves by. */
+    /** How many lines a window starts with, and moves by. */
     private static final int STEP = 50;
 
     private static final int MOST = 4 * STEP;
@@ -43,6 +43,9 @@ public final class Rows {
     private Map<String, Drawn> earlier = new HashMap<>();
     private Map<String, Drawn> drawn = new HashMap<>();
     private Set<String> opened = Set.of();
+
+    /** How many entries there were when the window last followed the end. */
+    private int seen = -1;
 
     public Rows(Path workspace) {
         this.workspace = workspace;
@@ -71,26 +74,49 @@ public final class Rows {
      *
      * @param from the place of the first; null for the latest rows
      * @param open the ids of the rows that are to show their details
+     * @param folds whether the steps that come before a summary are folded
      */
-    public Json window(SessionState state, @Nullable Integer from, Set<String> open) {
-        int size = state.entries().size();
-        int first = from == null ? Math.max(0, size - STEP) : Math.clamp(from, 0, Math.max(0, size - STEP));
+    public Json window(SessionState state, @Nullable Integer from, Set<String> open, boolean folds) {
+        List<Outline.Line> lines = Outline.of(state.entries(), folds ? summarised(state, from == null) : 0, open);
+        int size = lines.size();
+        int first = Math.max(0, size - STEP);
+        while (from != null && first > 0 && lines.get(first - 1).place() >= from) {
+            first--;
+        }
         int end = Math.min(size, first + MOST);
         earlier = drawn;
         drawn = new HashMap<>();
         opened = open;
         return Json.object(
                 "rows",
-                rows(state, first, end, 0),
+                rows(state, lines.subList(first, end), 0),
                 "first",
-                first,
+                first == 0 ? 0 : lines.get(first).place(),
                 "earlier",
-                first == 0 ? null : Math.max(0, first - STEP),
+                first == 0 ? null : lines.get(Math.max(0, first - STEP)).place(),
                 "later",
-                end == size ? null : first + STEP);
+                end == size ? null : lines.get(first + STEP).place());
     }
 
-    private Map<Integer, Json> rows(SessionState state, int first, int end, int depth) {
+    /** The index of the last summary that counts. One that comes while the reader is further up waits for their return. */
+    private int summarised(SessionState state, boolean following) {
+        List<Entry> entries = state.entries();
+        if (following || seen < 0) {
+            seen = entries.size();
+        }
+        int index = Math.min(seen, entries.size()) - 1;
+        while (index > 0 && !(entries.get(index) instanceof Entry.Summary)) {
+            index--;
+        }
+        return Math.max(0, index);
+    }
+
+    private Map<Integer, Json> rows(SessionState state, List<Outline.Line> lines, int depth) {
+        if (lines.isEmpty()) {
+            return Map.of();
+        }
+        int first = lines.getFirst().index();
+        int end = lines.getLast().index() + 1;
         Map<String, Entry.Terminal> terminals = new HashMap<>();
         Set<String> owned = new HashSet<>();
         List<Entry> entries = state.entries();
@@ -102,14 +128,16 @@ public final class Rows {
             terminalIds(entry).forEach(owned::add);
         }
         Map<Integer, Json> rows = new LinkedHashMap<>();
-        for (int i = first; i < end; i++) {
-            Entry entry = entries.get(i);
+        for (Outline.Line line : lines) {
+            Entry entry = entries.get(line.index());
             String id = (depth == 0 ? "" : scopeOf(state)) + entry.id();
-            if (entry instanceof Entry.Subagent subagent) {
-                rows.put(i, subagent(id, subagent, state.subagents().get(subagent.sessionId()), depth));
+            if (line.fold() != null) {
+                rows.put(line.place(), fold(line.fold()));
+            } else if (entry instanceof Entry.Subagent subagent) {
+                rows.put(line.place(), subagent(id, subagent, state.subagents().get(subagent.sessionId()), depth));
             } else if (!owned.contains(entry.id())) {
                 rows.put(
-                        i,
+                        line.place(),
                         row(
                                 id,
                                 entry,
@@ -147,6 +175,20 @@ public final class Rows {
         return kept.row;
     }
 
+    private Json fold(Outline.Fold fold) {
+        return Json.object(
+                "kind",
+                "fold",
+                "id",
+                fold.id(),
+                "opened",
+                opened.contains(fold.id()),
+                "title",
+                fold.steps()
+                        + (fold.steps() == 1 ? " step" : " steps")
+                        + (fold.failed() == 0 ? "" : ", " + fold.failed() + " failed"));
+    }
+
     private Json subagent(String id, Entry.Subagent subagent, @Nullable SessionState inner, int depth) {
         List<Entry> entries = inner == null ? List.of() : inner.entries();
         StopReason outcome = subagent.outcome();
@@ -179,7 +221,9 @@ public final class Rows {
                 "skipped",
                 first,
                 "rows",
-                open && inner != null && depth < MAX_DEPTH ? rows(inner, first, entries.size(), depth + 1) : Map.of());
+                open && inner != null && depth < MAX_DEPTH
+                        ? rows(inner, Outline.plain(first, entries.size()), depth + 1)
+                        : Map.of());
     }
 
     private String step(Entry entry) {

@@ -16,6 +16,7 @@ import dev.reins.client.model.StopReason;
 import dev.reins.client.model.Submission;
 import dev.reins.client.model.TurnResult;
 import dev.reins.workbench.history.Drafts;
+import dev.reins.workbench.history.Header;
 import dev.reins.workbench.history.Launch;
 import dev.reins.workbench.masking.Masker;
 import dev.reins.workbench.roster.Followed;
@@ -23,8 +24,12 @@ import dev.reins.workbench.roster.Hosted;
 import dev.reins.workbench.roster.Login;
 import dev.reins.workbench.roster.Problem;
 import dev.reins.workbench.roster.Roster;
+import dev.reins.workbench.roster.SettingsWatch;
 import dev.reins.workbench.roster.Shelf;
 import dev.reins.workbench.session.OpenSession;
+import dev.reins.workbench.settings.HelperSettings;
+import dev.reins.workbench.settings.Settings;
+import dev.reins.workbench.settings.Template;
 import dev.reins.workbench.share.Guests;
 import dev.reins.workbench.undo.Checkpoints;
 import dev.reins.workbench.wording.Escapes;
@@ -84,12 +89,14 @@ public final class SessionView {
         OpenSession open = hosted == null ? null : hosted.opened();
         Followed.Reading reading =
                 open != null || item == null ? null : shelf.follow(item).reading();
+        boolean folds = folds(item);
         List<Object> source = List.of(
                 hosted == null ? "" : hosted.revision(),
                 System.identityHashCode(hosted),
                 System.identityHashCode(reading),
                 Optional.ofNullable(from),
-                opened);
+                opened,
+                folds);
         if (!source.equals(drawnFrom)) {
             drawnFrom = source;
             SessionState state = open != null ? open.session().state() : reading != null ? reading.state() : EMPTY;
@@ -97,7 +104,7 @@ public final class SessionView {
                 rows = new Rows(Path.of(head.get("cwd").string("")));
             }
             boolean whole = reading == null || reading.whole();
-            Json window = rows.window(state, whole ? from : null, opened);
+            Json window = rows.window(state, whole ? from : null, opened, folds);
             drawn = conversation(state)
                     .with(
                             "window",
@@ -113,6 +120,19 @@ public final class SessionView {
                 ? ModelJson.of(hosted.phase()).string("")
                 : shelf.isElsewhere(id) ? "elsewhere" : "saved";
         return merge(head, drawn).with("phase", phase).with("progress", hosted == null ? null : progress(hosted));
+    }
+
+    /** Goes by the settings as they are now, so that a change shows in every session at once. */
+    private boolean folds(Shelf.@Nullable Item item) {
+        SettingsWatch.Mistake mistake = roster.settings().mistake();
+        if (mistake != null && mistake.blocking()) {
+            return false;
+        }
+        Settings settings = roster.workbench().settings();
+        Header.TemplateUsed used = item == null ? null : item.session().header().template();
+        Template template = used == null ? null : settings.templates().get(used.id());
+        HelperSettings helper = (template == null ? settings : settings.under(template)).helper();
+        return helper.enabled() && helper.folds();
     }
 
     private static Json merge(Json base, Json more) {

@@ -162,6 +162,12 @@ public final class Document {
         return new Document(file, splice(bytes, next.head, next.head, Layout.inline(item) + "," + gap));
     }
 
+    /** This document with brackets around a value, which makes it the one item of an array. */
+    public Document enlist(List<?> keys) {
+        Node value = requireNonNull(at(keys));
+        return new Document(file, splice(splice(bytes, value.end, value.end, "]"), value.start, value.start, "["));
+    }
+
     /** This document without a member. The comments around it stay. */
     public Document remove(List<?> keys) {
         Members members = new Members(bytes, requireNonNull(at(keys.subList(0, keys.size() - 1))));

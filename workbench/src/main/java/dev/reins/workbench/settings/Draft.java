@@ -43,6 +43,8 @@ final class Draft {
     Map<String, List<Entry>> entries(Form form) {
         if (form == Form.GENERAL) {
             return Map.of("", List.of(general()));
+        } else if (form == Form.HOOKS) {
+            return HookEntries.of(this);
         }
         Map<String, List<Entry>> entries = new LinkedHashMap<>();
         for (Spot collection : general().present(form.collections())) {
@@ -52,6 +54,10 @@ final class Draft {
             }
         }
         return entries;
+    }
+
+    Entry entry(Form form, String name, Spot spot) {
+        return new Entry(form, name, spot.path());
     }
 
     Entry general() {

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * What one form asks for, worked out on a document. It touches neither the disk nor the keychain.
  *
  * @param request the {@code form}; the entry's {@code name}, which a new one lacks; then {@code remove}, or the {@code
- *     changes} by field and perhaps {@code plainUrl}; and the stamps that were {@code seen}
+ *     changes} by field and perhaps {@code plainUrl}; and the stamps that were {@code seen}. A new hook's changes
+ *     have its {@code event}
  * @param catalogued whether a name finds an agent without the settings
  */
 record Edit(Json request, Surroundings surroundings, Stamps stamps, Predicate<String> catalogued) {
@@ -43,7 +44,11 @@ record Edit(Json request, Surroundings surroundings, Stamps stamps, Predicate<St
                     "This " + form().noun + " was removed or renamed meanwhile, so nothing was saved.");
         }
         entries.forEach(entry -> editOf(entry, deposit).requireAsSeen(request.get("seen")));
-        if (form() != Form.GENERAL) {
+        if (form() == Form.HOOKS) {
+            entries = name != null
+                    ? entries
+                    : List.of(HookEntries.add(draft, changes().get("event").string("")));
+        } else if (form() != Form.GENERAL) {
             name = named(draft, name, entries);
             entries = requireNonNull(draft.entries(form()).get(name));
         }

@@ -41,7 +41,9 @@ record EntryEdit(EntryView view, Json changes, Deposit deposit) {
     /** With {@code plainUrl}, the credentials of a URL are written as they are. */
     void apply(boolean plainUrl) {
         boolean reached = entry().form == Form.AGENTS || entry().form == Form.SERVERS;
-        String way = reached ? changes.get("type").string(Transports.of(entry())) : "";
+        String way = reached
+                ? changes.get("type").string(Transports.of(entry()))
+                : entry().form == Form.HOOKS ? "command" : "";
         UrlText earlier = reached ? view.url() : new UrlText("");
         for (Field field : entry().form.fields()) {
             if (field.type() == Field.Type.VARIABLES) {

@@ -27,7 +27,8 @@ enum Form {
     GENERAL(Shape.TOP, "settings"),
     AGENTS(Shape.AGENT, "agent"),
     SERVERS(Shape.MCP_SERVER, "MCP server"),
-    TEMPLATES(Shape.TEMPLATE, "template");
+    TEMPLATES(Shape.TEMPLATE, "template"),
+    HOOKS(Shape.HOOK, "hook");
 
     final Shape shape;
     final String noun;
@@ -56,7 +57,7 @@ enum Form {
     /** Whether a field of this type holds the names of such entries. */
     boolean isNamedBy(Field.Type type) {
         return switch (this) {
-            case GENERAL -> false;
+            case GENERAL, HOOKS -> false;
             case AGENTS -> type == AGENT;
             case SERVERS -> type == SERVER || type == Field.Type.SERVERS;
             case TEMPLATES -> type == TEMPLATE;
@@ -85,6 +86,7 @@ enum Form {
                         reached(),
                         List.of(
                                 new Field(TEXT, "cwd"),
+                                new Field(TEXT, "terminal"),
                                 new Field(NUMBER, "protocol"),
                                 new Field(FLAG, "local_workspace"),
                                 new Field(TEXT, "default_model"),
@@ -93,6 +95,12 @@ enum Form {
                                 new Field(RULES, "permissions.rules")),
                         reviewer("review_agent", "permissions.review_agent"));
             case SERVERS -> join(reached(), List.of(new Field(ENABLED, "enabled")), List.of());
+            case HOOKS ->
+                List.of(
+                        new Field(TEXT, "command"),
+                        new Field(ARGUMENTS, "args"),
+                        new Field(VARIABLES, "env"),
+                        new Field(NUMBER, "timeout_ms"));
             case TEMPLATES ->
                 join(
                         List.of(
@@ -147,6 +155,7 @@ enum Form {
                 new Field(TEXT, "assistant_agent.model"),
                 new Field(FLAG, "assistant_agent.generate_session_titles"),
                 new Field(FLAG, "assistant_agent.summarize_turns"),
+                new Field(FLAG, "assistant_agent.collapse_execution_process"),
                 new Field(NUMBER, "assistant_agent.fallback_title_characters"),
                 new Field(NUMBER, "assistant_agent.timeout_ms"));
     }

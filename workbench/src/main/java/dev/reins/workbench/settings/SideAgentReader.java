@@ -60,6 +60,7 @@ final class SideAgentReader {
                 helper.text("model"),
                 helper.flag("generate_session_titles", usual.titles()),
                 helper.flag("summarize_turns", usual.summaries()),
+                helper.flag("collapse_execution_process", usual.folds()),
                 length == null ? usual.fallbackTitleLength() : whole(length, 8, 128),
                 timeout == null ? usual.timeout() : timeout);
     }

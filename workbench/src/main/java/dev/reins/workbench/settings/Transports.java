@@ -31,8 +31,8 @@ final class Transports {
         }
         List<String> unused = switch (way) {
             case "command", "stdio" -> List.of("url", "headers", "header_refs");
-            case "catalogue" -> List.of("command", "args", "url", "headers", "header_refs");
-            default -> List.of("command", "args", "env", "env_refs");
+            case "catalogue" -> List.of("command", "args", "terminal", "url", "headers", "header_refs");
+            default -> List.of("command", "args", "terminal", "env", "env_refs");
         };
         unused.forEach(key -> entry.set(key, Json.ABSENT));
         // The clients that call the agents otherwise need a type on each.

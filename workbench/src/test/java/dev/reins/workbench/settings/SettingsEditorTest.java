@@ -96,6 +96,45 @@ class SettingsEditorTest {
     }
 
     @Test
+    void aSecondHookMakesAListAndKeepsTheFirstAsItIsWritten() throws IOException {
+        String first = "{'command': 'chime' /* Quiet. */}";
+        given("{'hooks': {'turnEnded': " + first + "}}");
+
+        save("hooks", null, "{'event': 'turn_ended', 'command': 'chime', 'env.KEY': {'value': 'hush'}}");
+        save("hooks", "turn_ended: chime (2)", "{'command': 'post', 'timeout_ms': '500'}");
+
+        assertThat(file()).contains("'turnEnded': [" + first).doesNotContain("hush");
+        assertThat(keychain()).containsExactly("hush");
+        Json post = entry("hooks", "turn_ended: post");
+        assertThat(post.at("values", "timeout_ms").string()).isEqualTo("500");
+        assertThat(refused(request("hooks", null, "{'event': 'needs_user'}")).field())
+                .isEqualTo("command");
+        assertThat(refused(request("hooks", "turn_ended: post", "{'timeout_ms': '0'}"))
+                        .field())
+                .isEqualTo("timeout_ms");
+
+        editor.save(request("hooks", "turn_ended: post", "{}").with("remove", true));
+
+        assertThat(file()).contains(first).doesNotContain("post");
+        assertThat(keychain()).isEmpty();
+    }
+
+    @Test
+    void aTerminalProfileOfOnesOwnStaysUntilAnotherIsChosen() throws IOException {
+        String own = "'terminal': {'prompt': '> $', 'quiet_ms': 300}";
+        given("{'agents': {'work': {'command': 'a', " + own + "}}}");
+
+        save("agents", "work", "{'command': 'b'}");
+        assertThat(file()).contains(own);
+        assertThat(refused(request("agents", "work", "{'terminal': 'vi'}")).field())
+                .isEqualTo("terminal");
+        save("agents", "work", "{'terminal': 'aider'}");
+        assertThat(file()).contains("'terminal': 'aider'");
+        save("agents", "work", "{'type': 'url', 'url': 'ws://127.0.0.1:1/acp'}");
+        assertThat(file()).doesNotContain("terminal");
+    }
+
+    @Test
     void anEditKeepsCommentsLayoutUnknownKeysAndAnotherClientsSpelling() throws IOException {
         given("\uFEFF" + """
                 {

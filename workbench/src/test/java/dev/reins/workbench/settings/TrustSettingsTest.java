@@ -75,9 +75,9 @@ class TrustSettingsTest {
     void theHelperIsOffUntilItIsEnabled() throws IOException {
         assertThat(load("'assistant_agent': {}").helper()).isEqualTo(HelperSettings.OFF);
         assertThat(load("'assistantAgent': {'enabled': true, 'agent': 'a', 'summarizeTurns': false, 'timeout_ms': 7,"
-                                + " 'fallback_title_characters': 8, 'collapse_execution_process': true}")
+                                + " 'fallback_title_characters': 8, 'collapse_execution_process': false}")
                         .helper())
-                .isEqualTo(new HelperSettings(true, "a", null, true, false, 8, Duration.ofMillis(7)));
+                .isEqualTo(new HelperSettings(true, "a", null, true, false, false, 8, Duration.ofMillis(7)));
         assertThat(home.warnings).isEmpty();
     }
 

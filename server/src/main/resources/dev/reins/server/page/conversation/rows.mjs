@@ -120,6 +120,7 @@ const KINDS = {
   aside: (props) =>
     html`<${Head} ...${props} icon=${ASIDES.get(props.row.about) ?? 'info'} />
       ${props.row.opened && html`<div class="nested faint"><${Parts} ...${props} /></div>`}`,
+  fold: (props) => html`<${Head} ...${props} icon="activity" />`,
   tool: Tool,
   plan: Plan,
   notice: Notice,

@@ -75,7 +75,7 @@
 
 /**
  * @typedef {object} Row An entry of the conversation. Its kind says which of the rest it has.
- * @property {'user' | 'agent' | 'aside' | 'tool' | 'plan' | 'notice' | 'summary' | 'subagent'} kind
+ * @property {'user' | 'agent' | 'aside' | 'fold' | 'tool' | 'plan' | 'notice' | 'summary' | 'subagent'} kind
  * @property {string} id
  * @property {boolean} opened
  * @property {string} title

@@ -25,6 +25,11 @@ const PROTOCOLS = [
   { value: '2', name: 'ACP 2, if the agent has it' },
 ];
 
+const PROFILES = [
+  { value: '', name: 'It speaks ACP' },
+  { value: 'aider', name: 'A terminal program: aider' },
+];
+
 /** @type {Kind} */
 const AGENT = { form: 'agents', noun: 'agent', Fields: AgentFields };
 
@@ -47,6 +52,15 @@ export function Agents({ settings: { general, agents, defaultAgent, plaintext, o
     <${Catalogue} offline=${offline} customise=${customise} />`;
 }
 
+/** @param {{draft: Draft}} props A profile of the user's own comes as its JSON, and is written only in the file. */
+function Profile({ draft }) {
+  const saved = draft.entry.values.terminal;
+  const own = saved?.startsWith('{');
+  const hint = own && 'terminal' in draft.changes ? 'Saving removes your own profile from the file.' : 'Reins types into a program that speaks no ACP, and reads its screen.';
+  return html`<${Text} draft=${draft} id="terminal" label="Kind of program" hint=${hint}
+    choices=${own ? [...PROFILES, { value: saved, name: 'A terminal program: your own profile, as the file describes it' }] : PROFILES} />`;
+}
+
 /** @param {{draft: Draft}} props */
 function AgentFields({ draft }) {
   const renamed = draft.entry.name && '$name' in draft.changes;
@@ -54,6 +68,7 @@ function AgentFields({ draft }) {
   const known = useStore(offers).result?.find(({ id }) => id === draft.value('$name'))?.variables ?? [];
   return html`<${Reach} draft=${draft} ways=${WAYS} nameHint=${renamed ? 'Saved sessions go on asking for the old name.' : undefined} />
     ${!remote && known.length > 0 && html`<p class="hint">This agent reads ${known.join(', ')}.</p>`}
+    ${draft.value('type') === 'command' && html`<${Profile} draft=${draft} />`}
     <${Group} title="New sessions start with" hint="A template or a flag wins over these.">
       <div class="columns three">
         <${Text} draft=${draft} id="default_model" label="Model" />

@@ -56,6 +56,8 @@ export function Helper({ draft }) {
       <${Switch} draft=${draft} id="assistant_agent.enabled" label="Use a helper" hint="It runs beside your sessions, and its prompts count towards your usage." />
       <${Switch} draft=${draft} id="assistant_agent.generate_session_titles" usual disabled=${off} label="Write titles" />
       <${Switch} draft=${draft} id="assistant_agent.summarize_turns" usual disabled=${off} label="Summarise turns" />
+      <${Switch} draft=${draft} id="assistant_agent.collapse_execution_process" usual disabled=${off} label="Fold the steps of summarised turns"
+        hint="The prompt, the answer and the summary stay in sight." />
     </div>
     <div class="columns">
       <${AgentChoice} draft=${draft} id="assistant_agent.agent" label="Helper's agent" none="The session's own agent" />

@@ -12,7 +12,7 @@ import { Variables } from './variables.mjs';
 
 /** @type {Record<string, string[]>} The fields that each way of reaching an entry has. */
 const FIELDS = {
-  command: ['command', 'args', 'env'],
+  command: ['command', 'args', 'terminal', 'env'],
   stdio: ['command', 'args', 'env'],
   catalogue: ['env'],
   url: ['url', 'plainUrl', 'headers'],
@@ -47,7 +47,7 @@ export function Reach({ draft, ways, nameHint }) {
 }
 
 /** @param {{draft: Draft}} props */
-function Command({ draft }) {
+export function Command({ draft }) {
   /** @type {string[]} */
   const args = draft.value('args') ?? [];
   const [program, ...words] = (draft.changes.command ?? '').trim().split(/\s+/);

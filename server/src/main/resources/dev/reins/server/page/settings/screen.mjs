@@ -12,6 +12,7 @@ import { Agents } from './agents.mjs';
 import { useDraft } from './draft.mjs';
 import { unsavedIn } from './forms.mjs';
 import { Access, HelperSection, Permissions, ReviewerSection } from './general.mjs';
+import { Hooks } from './hooks.mjs';
 import { Servers } from './servers.mjs';
 import { credentials, offers, settings, usePolling } from './state.mjs';
 import { Storage } from './storage.mjs';
@@ -30,6 +31,7 @@ const SECTIONS = [
   { id: 'permissions', name: 'Permissions', icon: 'shield', Body: Permissions, lead: 'What is granted without asking you, and what never is.' },
   { id: 'reviewer', name: 'Reviewer', icon: 'read', Body: ReviewerSection, lead: 'In the mode Review it grants what it judges low in risk, and leaves the rest to you.' },
   { id: 'helper', name: 'Helper', icon: 'think', Body: HelperSection, lead: 'An agent that names your sessions and sums up their turns.' },
+  { id: 'hooks', name: 'Hooks', icon: 'bell', Body: Hooks, lead: 'Commands that run when something happens in a new session. Each gets the event as JSON on its stdin.' },
   { id: 'templates', name: 'Templates', icon: 'plan', Body: Templates, lead: 'Recipes for new sessions.' },
   { id: 'storage', name: 'Storage', icon: 'archive', Body: Storage, lead: 'Saved sessions and their snapshots.' },
 ];

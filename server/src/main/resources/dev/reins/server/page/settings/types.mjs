@@ -1,6 +1,6 @@
 // What the calls of SettingsCalls answer.
 
-/** @typedef {'general' | 'agents' | 'servers' | 'templates'} Form */
+/** @typedef {'general' | 'agents' | 'servers' | 'templates' | 'hooks'} Form */
 
 /**
  * @typedef {object} Entry
@@ -21,6 +21,7 @@
  * @property {Entry[]} agents
  * @property {Entry[]} servers
  * @property {Entry[]} templates
+ * @property {Entry[]} hooks Each name starts with its event.
  * @property {string} [defaultAgent]
  * @property {string[]} warnings
  * @property {string[]} plaintext The keys of the variables and headers that stand in the file.
