@@ -45,8 +45,6 @@
     <reins.version>${project.version}</reins.version>
     <!-- scripts/dist-library fills this in for a release. -->
     <repository.url></repository.url>
-    <!-- The tag of the first release, once there is one. It tells scripts/check-api that a clone without tags lacks them. -->
-    <first.release></first.release>
   </properties>
 
   <dependencyManagement>

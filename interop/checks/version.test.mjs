@@ -1,4 +1,4 @@
-// Tests scripts/version in each kind of checkout, and the cases in which scripts/check-api has nothing to compare with.
+// Tests scripts/version in each kind of checkout, and which release scripts/check-api compares with.
 
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
@@ -16,7 +16,7 @@ function repository() {
   for (const name of ['scripts', '.gitattributes']) {
     cpSync(join(import.meta.dirname, '../..', name), join(cwd, name), { recursive: true });
   }
-  writeFileSync(join(cwd, 'pom.xml'), '  <version>0.5.0-SNAPSHOT</version>\n<first.release></first.release>\n');
+  writeFileSync(join(cwd, 'pom.xml'), '  <version>0.5.0-SNAPSHOT</version>\n');
   const shell = (/** @type {string} */ line) => execFileSync('sh', ['-ec', line], { cwd, encoding: 'utf8', stdio: 'pipe' }).trim();
   shell('git init -q; git config user.name t; git config user.email t@example.com; git add .; git commit -qm one');
   return shell;
@@ -38,10 +38,16 @@ test('a copy without the history has a version too, and never that of a reposito
   assert.match(shell('shallow/scripts/version'), /^0\.5\.0-SNAPSHOT-g[0-9a-f]{7}$/);
 });
 
-test('once there is a release, the check of the API does not pass for want of it', () => {
+test('the API is held to the latest release before this commit, tagged or marked', () => {
   const shell = repository();
-  assert.match(shell('git tag v1.0.0-rc1; scripts/check-api'), /Nothing is released/);
-  assert.throws(() => shell('git tag v1.0.0; scripts/check-api'), /Name the first one/);
-  shell('echo "<first.release>v1.0.0</first.release>" >pom.xml; git tag --delete v1.0.0');
-  assert.throws(() => shell('scripts/check-api'), /lacks the release v1\.0\.0/);
+  // The choice is printed before the build, which is not wanted here.
+  shell('echo "exit 1" >scripts/build; git commit -qam two');
+  const choice = (/** @type {string} */ line) => shell(`${line}; scripts/check-api || true`);
+  const commit = 'git commit -q --allow-empty -m more';
+  assert.match(choice(`git tag v1.0.0-rc1; ${commit}`), /No release comes before/);
+  assert.match(choice(`git tag v1.0.0; ${commit}`), /that of v1\.0\.0\./);
+  assert.match(choice('echo 2 >RELEASED; git add RELEASED; git commit -qm marked'), /that of v1\.0\.0\./);
+  const marked = shell('git rev-parse --short HEAD');
+  assert.equal(choice(commit), `Comparing the API with that of ${marked}.`);
+  assert.match(choice('git tag v1.1.0; echo >>pom.xml'), /that of v1\.1\.0\./);
 });
