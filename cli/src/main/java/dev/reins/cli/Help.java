@@ -5,6 +5,7 @@ import dev.reins.cli.command.Command;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 
 /** The text of {@code --help}, made from the tables of commands and flags. */
 final class Help {
@@ -21,7 +22,7 @@ final class Help {
         for (Command command : commands) {
             text.append(row(command.name(), command.summary()));
         }
-        return text + flags(Flag.GENERAL) + """
+        return text + flags(Flag.GENERAL, Flag::help) + """
 
                 Try `reins --demo`. `reins COMMAND --help` lists a command's flags.
                 """;
@@ -31,13 +32,13 @@ final class Help {
         Set<Flag> flags = EnumSet.copyOf(Flag.GENERAL);
         flags.addAll(command.flags());
         return "Usage: reins " + (command.name() + " " + command.synopsis()).strip() + "\n\n" + command.summary()
-                + ".\n" + flags(flags) + (command.details().isEmpty() ? "" : "\n" + command.details());
+                + ".\n" + flags(flags, command::help) + (command.details().isEmpty() ? "" : "\n" + command.details());
     }
 
-    private static String flags(Set<Flag> flags) {
+    private static String flags(Set<Flag> flags, Function<Flag, String> help) {
         StringBuilder text = new StringBuilder("\nFlags:\n");
         for (Flag flag : flags) {
-            text.append(row(flag + (flag.argument() == null ? "" : " " + flag.argument()), flag.help()));
+            text.append(row(flag + (flag.argument() == null ? "" : " " + flag.argument()), help.apply(flag)));
         }
         return text.toString();
     }

@@ -122,7 +122,9 @@ public final class Main {
             }
         }
         List<String> names = COMMANDS.stream().map(Command::name).toList();
-        throw new UsageException("There is no command \"" + name + "\". " + Spelling.hint(name, names)
-                + "The commands are: " + String.join(", ", names) + ".");
+        String hint = name.equals("version") ? "Did you mean --version? " : Spelling.hint(name, names);
+        throw new UsageException("There is no command \"" + name + "\". "
+                + (hint.isEmpty() ? "To send a prompt, put `run` before it. " : hint)
+                + "`reins --help` lists the commands.");
     }
 }

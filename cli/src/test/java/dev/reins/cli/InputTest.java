@@ -103,6 +103,7 @@ class InputTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             rnu hello                          | Did you mean run?
+            --demo summarise                   | put `run` before it
             run --demo --formt json x          | Did you mean --format?
             run --demo --format xml x          | text, quiet, json, events
             run --demo x --timeout             | --timeout needs a value

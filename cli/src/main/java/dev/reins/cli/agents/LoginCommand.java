@@ -36,7 +36,7 @@ public final class LoginCommand implements Command {
 
     @Override
     public String synopsis() {
-        return "[ID] [--method ID] [-- COMMAND…]";
+        return "[ID] [--method ID] [-- COMMAND...]";
     }
 
     @Override

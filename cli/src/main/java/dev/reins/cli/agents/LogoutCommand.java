@@ -29,7 +29,7 @@ public final class LogoutCommand implements Command {
 
     @Override
     public String synopsis() {
-        return "[ID] [-- COMMAND…]";
+        return "[ID] [-- COMMAND...]";
     }
 
     @Override

@@ -67,7 +67,8 @@ public final class Arguments {
         } else if (name.contains(" ")) {
             return "\"" + word + "\" is read as a flag. Give a prompt that starts with a dash on stdin.";
         }
-        return "There is no flag " + name + ". " + Spelling.hint(name, flags) + "See `reins --help`.";
+        return "There is no flag " + name + ". " + Spelling.hint(name, flags)
+                + "`reins COMMAND --help` lists a command's flags.";
     }
 
     public @Nullable String subcommand() {

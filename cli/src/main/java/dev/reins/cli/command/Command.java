@@ -27,6 +27,11 @@ public interface Command {
         return Set.of();
     }
 
+    /** What its help says of a flag. */
+    default String help(Flag flag) {
+        return flag.help();
+    }
+
     /** The words that can follow its name, for completion. */
     default List<String> actions() {
         return List.of();

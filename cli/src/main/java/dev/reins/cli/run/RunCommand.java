@@ -61,6 +61,11 @@ public final class RunCommand implements Command {
     }
 
     @Override
+    public String help(Flag flag) {
+        return flag == Flag.FORMAT ? "text (default), quiet, json or events" : flag.help();
+    }
+
+    @Override
     public Set<Flag> flags() {
         return EnumSet.range(Flag.AGENT, Flag.TRACE);
     }

@@ -47,6 +47,15 @@ public final class SessionsCommand implements Command {
     }
 
     @Override
+    public String help(Flag flag) {
+        return switch (flag) {
+            case FORMAT -> "For an export: md (default), html or jsonl";
+            case CWD -> "Only the sessions of this workspace";
+            default -> flag.help();
+        };
+    }
+
+    @Override
     public Set<Flag> flags() {
         Set<Flag> flags = EnumSet.noneOf(Flag.class);
         for (Action action : Action.values()) {

@@ -16,7 +16,7 @@ enum Tool {
             20,
             "Most agents start through its npx. Install Node.js 22 or later from https://nodejs.org."),
     UV("uv", "uv", 0, "Only agents written in Python need it. Install it as https://docs.astral.sh/uv says."),
-    GIT("git", "git", 0, "Many agents use it to see what changed. Install it with your system's package manager.");
+    GIT("git", "git", 0, "Diffs, undo, worktrees and batches need it. Install it with your system's package manager.");
 
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 

@@ -70,8 +70,8 @@ public final class Ledgers {
             String why = ledger.openTurn().isPresent()
                     ? "Its first turn has not ended."
                     : whyOff(Path.of(session.header().cwd()));
-            throw new AcpException(
-                    "The session " + session.shortId() + " has no snapshots." + (why == null ? "" : " " + why));
+            throw new AcpException("The session " + session.shortId() + " has no snapshots. "
+                    + (why != null ? why : "They are taken at each turn, and need git on the PATH."));
         }
         return ledger;
     }
