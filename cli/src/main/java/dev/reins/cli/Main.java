@@ -115,7 +115,7 @@ public final class Main {
         return requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "dev");
     }
 
-    private static Command find(String name) {
+    static Command find(String name) {
         for (Command command : COMMANDS) {
             if (command.name().equals(name)) {
                 return command;

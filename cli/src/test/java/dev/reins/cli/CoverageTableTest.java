@@ -1,5 +1,7 @@
 package dev.reins.cli;
 
+import static dev.reins.cli.Manual.ROOT;
+import static dev.reins.cli.Manual.found;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -9,17 +11,11 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The tables of docs/protocol.md against the sources. */
 class CoverageTableTest {
-    private static final Path ROOT = Stream.iterate(Path.of("").toAbsolutePath(), Path::getParent)
-            .filter(folder -> Files.exists(folder.resolve("docs/protocol.md")))
-            .findFirst()
-            .orElseThrow();
-
     @Test
     void everyTestThatItNamesExists() throws IOException {
         List<Path> tests = new ArrayList<>(sources("testkit/src/test/java/dev/reins/guarantees"));
@@ -61,13 +57,5 @@ class CoverageTableTest {
         try (Stream<Path> files = Files.walk(ROOT.resolve(folder))) {
             return files.filter(file -> file.toString().endsWith(".java")).toList();
         }
-    }
-
-    private static List<String> found(String pattern, String text) {
-        return Pattern.compile(pattern)
-                .matcher(text)
-                .results()
-                .map(match -> match.group(1))
-                .toList();
     }
 }

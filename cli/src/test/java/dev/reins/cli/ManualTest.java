@@ -1,75 +1,176 @@
 package dev.reins.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.reins.cli.Manual.ROOT;
+import static dev.reins.cli.Manual.found;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.Manual.Block;
+import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.command.Command;
-import dev.reins.cli.completion.Shell;
+import dev.reins.workbench.home.Folders;
+import dev.reins.workbench.home.Surroundings;
+import dev.reins.workbench.masking.Masker;
+import dev.reins.workbench.settings.Settings;
+import dev.reins.workbench.usage.UsageException;
+import java.io.IOException;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.LocalDate;
+import java.time.Clock;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What is made from the tables of commands and flags: completion, in a real bash, and the man page. */
+/** The README and the manual against the product. */
 class ManualTest {
     @TempDir
     Path folder;
 
+    private final List<String> faults = new ArrayList<>();
+
     @Test
-    void bashCompletesCommandsActionsAndTheFlagsOfTheCommand() throws Exception {
-        assertThat(complete(""))
-                .containsAll(Main.COMMANDS.stream().map(Command::name).toList());
-        assertThat(complete("--cwd run ses")).containsExactly("sessions");
-        assertThat(complete("sessions --json un")).containsExactly("unpin", "unarchive");
-        assertThat(complete("diff --s")).containsExactly("--session", "--stat");
-        assertThat(complete("--url ws://host:1 --cwd=. diff --st")).containsExactly("--stat");
+    void everyLinkLeadsToAFileAndAHeading() {
+        for (Path page : Manual.pages()) {
+            for (String link : found("(?:]\\(|src(?:set)?=\")(?!https?:)([^)\"]+)", Manual.prose(page))) {
+                String[] parts = link.split("#", 2);
+                Path target = parts[0].isEmpty() ? page : page.resolveSibling(parts[0]);
+                if (!Files.exists(target)
+                        || (parts.length == 2 && !anchors(target).contains(parts[1]))) {
+                    faults.add(ROOT.relativize(page) + ": " + link);
+                }
+            }
+        }
+
+        assertThat(faults).isEmpty();
     }
 
     @Test
-    void bashCompletesTheValuesThatTheCommandTakes() throws Exception {
-        Files.createDirectory(folder.resolve("a folder"));
-        Files.createFile(folder.resolve("a file"));
-        assertThat(complete("run --format ")).containsExactly("text", "quiet", "json", "events");
-        assertThat(complete("sessions export --format=j")).containsExactly("jsonl");
-        assertThat(complete("--cwd a")).containsExactly("a folder");
-        assertThat(complete("run --attach a")).containsExactlyInAnyOrder("a folder", "a file");
-        assertThat(complete("run --timeout ")).isEmpty();
-        assertThat(complete("run -- agent --f")).isEmpty();
+    void theReadmeLinksEveryPage() {
+        Path readme = ROOT.resolve("README.md");
+
+        assertThat(found("]\\(([^)#]+)", Manual.prose(readme)).stream()
+                        .map(ROOT::resolve)
+                        .toList())
+                .containsAll(Manual.pages().stream()
+                        .filter(page -> !page.equals(readme))
+                        .toList());
     }
 
     @Test
-    void anUnknownShellIsAMistakeThatNamesTheKnownOnes() throws Exception {
-        Reins.Result result = new Reins(folder).run("completion", "csh");
-        assertThat(result.exit()).isEqualTo(2);
-        assertThat(result.err()).contains("bash | zsh | fish");
+    void everySettingsBlockLoadsWithoutAWarning() throws IOException {
+        // The other JSON blocks are records, messages and an editor's settings.
+        List<Block> blocks = Manual.blocks("json", "jsonc").stream()
+                .filter(block -> !block.text().matches("(?s)\\{\\s*\"(format|type|schema|decision|command|id)\".*"))
+                .toList();
+        for (Block block : blocks) {
+            String text = block.text().startsWith("{") ? block.text() : "{" + block.text() + "}";
+            Path file = Files.writeString(folder.resolve("config.json"), text);
+            Folders folders = Folders.of(Map.of("REINS_HOME", folder.toString()), folder);
+            try {
+                Settings.load(new Surroundings(
+                        folders,
+                        Map.of(),
+                        Map.of(),
+                        file,
+                        List.of(),
+                        true,
+                        Clock.systemUTC(),
+                        new Masker(Map.of()),
+                        warning -> faults.add(block.place() + ": " + warning)));
+            } catch (UsageException e) {
+                faults.add(block.place() + ": " + e.getMessage());
+            }
+        }
+
+        assertThat(blocks).isNotEmpty();
+        assertThat(faults).isEmpty();
     }
 
     @Test
-    void theManPageHasEveryCommandAndFlagAndNoStrayRequest() {
-        String page = ManPage.of(Main.COMMANDS, "1.0.0", LocalDate.EPOCH).replace("\\-", "-");
-        Main.COMMANDS.forEach(command -> assertThat(page).contains("\n.SS reins " + command.name()));
-        List.of(Flag.values()).forEach(flag -> assertThat(page).contains("\n.B " + flag));
-        assertThat(page).isASCII().doesNotContainPattern("\n(\n|'|\\.(?!(SH|SS|TP|PP|B|nf|fi|nh|ad)\\s))");
+    void everyJavaBlockCompiles() throws IOException {
+        List<Path> sources = new ArrayList<>();
+        for (Block block : Manual.blocks("java")) {
+            String name = block.place().replaceAll("\\W", "_");
+            sources.add(Files.writeString(folder.resolve(name + ".java"), program(name, block.text())));
+        }
+        var compiler = ToolProvider.getSystemJavaCompiler();
+        var said = new StringWriter();
+        var options = List.of("-proc:none", "--release", "21", "-d", folder.toString());
+
+        try (var files = compiler.getStandardFileManager(null, null, null)) {
+            boolean compiled = compiler.getTask(
+                            said, files, null, options, null, files.getJavaFileObjectsFromPaths(sources))
+                    .call();
+            assertThat(compiled).as(said.toString()).isTrue();
+        }
     }
 
-    /** What bash offers at the end of this line, whose words it splits at = and : too. */
-    private List<String> complete(String typed) throws Exception {
-        String line = "reins " + typed;
-        String words = "'" + String.join("' '", line.split(" |(?<=[=:])|(?=[=:])", -1)) + "'";
-        Path script = Files.writeString(
-                folder.resolve("script"), Shell.BASH.script(Main.COMMANDS) + """
-                COMP_LINE='%s' COMP_WORDS=(%s)
-                COMP_POINT=${#COMP_LINE} COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
-                _reins reins "${COMP_WORDS[COMP_CWORD]}"
-                for word in "${COMPREPLY[@]}"; do echo "$word"; done
-                """.formatted(line, words));
-        Process bash = new ProcessBuilder("bash", script.toString())
-                .directory(folder.toFile())
-                .redirectErrorStream(true)
-                .start();
-        return new String(bash.getInputStream().readAllBytes(), UTF_8).lines().toList();
+    @Test
+    void everyCommandLineNamesACommandAndFlagsThatItTakes() {
+        int lines = 0;
+        for (Block block : Manual.blocks("sh")) {
+            for (String line : found(
+                    "(?m)(?:^(?:\\w+=\\S+ )?|[|;&] )(?:\\S*/)?reins((?: +(?:\"[^\"]*\"|[^\\s#|;>&]+))*)(?=[\\s;])",
+                    block.text())) {
+                lines++;
+                try {
+                    Arguments arguments = Arguments.parse(found("(\"[^\"]*\"|\\S+)", line), Map.of());
+                    Command command = Main.find(arguments.subcommand() == null ? "chat" : arguments.subcommand());
+                    arguments.allowOnly(command.flags(), command.name());
+                } catch (UsageException e) {
+                    faults.add(block.place() + ": reins" + line + ": " + e.getMessage());
+                }
+            }
+        }
+
+        assertThat(lines).isGreaterThan(30);
+        assertThat(faults).isEmpty();
+    }
+
+    /** A Java block, amid what it may use without declaring it. */
+    private static String program(String name, String block) {
+        return """
+            import static dev.reins.client.Rule.Effect.*;
+            import dev.reins.agents.*;
+            import dev.reins.automation.*;
+            import dev.reins.automation.extensions.*;
+            import dev.reins.client.*;
+            import dev.reins.client.json.*;
+            import dev.reins.client.model.*;
+            import dev.reins.client.transport.*;
+            import dev.reins.testkit.*;
+            import java.nio.file.*;
+            import java.time.*;
+            import java.util.*;
+
+            abstract class %s {
+                Transport agent;
+                AcpClientBuilder builder;
+                AcpClient client;
+                Session session;
+                SignIn.Person person;
+                Path workspace;
+                String token;
+
+                abstract boolean confirm(String question);
+
+                void example() throws Exception {
+            %s
+                }
+            }
+            """.formatted(name, block);
+    }
+
+    /** As GitHub makes them. */
+    private static List<String> anchors(Path page) {
+        return found("(?m)^#+ (.*)", Manual.prose(page)).stream()
+                .map(heading -> heading.toLowerCase(Locale.ROOT)
+                        .replaceAll("[^\\w -]", "")
+                        .replace(' ', '-'))
+                .toList();
     }
 }
