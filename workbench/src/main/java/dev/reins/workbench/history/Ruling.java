@@ -29,7 +29,7 @@ public record Ruling(
                 || !"person".equals(event.get("by").string())) {
             return null;
         }
-        String call = event.get("entryId").string();
+        String call = event.get("entry_id").string();
         List<Entry> entries = call == null ? playback.state().entries() : List.of();
         return new Ruling(
                 call,
@@ -37,6 +37,6 @@ public record Ruling(
                 event.get("title").string(""),
                 "permission".equals(event.get("subject").string()),
                 event.get("granted").isTrue(),
-                event.get("optionKind").string());
+                event.get("option_kind").string());
     }
 }
