@@ -22,7 +22,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads and writes UTF-8 files for the agent. Paths come from {@link Workspace#locate} and so hold no links; a file
+ * Reads and writes UTF-8 files for the agent. Paths come from {@link Workspace#require} and so hold no links; a file
  * that has become one since is refused. Every failure is a {@link Refusal}.
  */
 public final class TextFiles {
