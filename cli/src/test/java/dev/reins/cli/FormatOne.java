@@ -96,9 +96,13 @@ final class FormatOne {
         return text;
     }
 
-    /** It has no PATH, and so reaches no keychain. */
     Workbench workbench() {
-        Map<String, String> env = Map.of("REINS_HOME", home.toString(), "PATH", "", "TEAM", "green");
+        return workbench(System.getenv("PATH"));
+    }
+
+    /** With an empty path it finds neither git nor a keychain. */
+    Workbench workbench(String path) {
+        Map<String, String> env = Map.of("REINS_HOME", home.toString(), "PATH", path, "TEAM", "green");
         return new Workbench(new Surroundings(
                 Folders.of(env, home),
                 env,

@@ -37,7 +37,7 @@ class FormatOneSettingsTest {
     @BeforeEach
     void load(@TempDir Path folder) throws Exception {
         FormatOne old = new FormatOne(folder);
-        Workbench workbench = old.workbench();
+        Workbench workbench = old.workbench("");
         settings = workbench.settings();
         secrets = workbench.secrets();
         assertThat(old.warnings).isEmpty();
@@ -52,7 +52,7 @@ class FormatOneSettingsTest {
         assertThat(settings.storage()).isEqualTo(new Storage(512L << 20, Duration.ofDays(36_500)));
         assertThat(settings.snapshots()).isEqualTo(new SnapshotSettings(SnapshotSettings.Mode.ALWAYS, 5 << 20));
         assertThat(settings.helper())
-                .isEqualTo(new HelperSettings(false, "heron", "small", false, false, 40, Duration.ofSeconds(9)));
+                .isEqualTo(new HelperSettings(false, "heron", "small", false, false, true, 40, Duration.ofSeconds(9)));
         assertThat(settings.mcpServers())
                 .map(server -> server.resolve(secrets))
                 .containsExactly(

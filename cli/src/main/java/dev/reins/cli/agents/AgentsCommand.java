@@ -10,7 +10,6 @@ import dev.reins.client.failure.AcpException;
 import dev.reins.client.transport.AgentCommand;
 import dev.reins.workbench.catalogue.Agency;
 import dev.reins.workbench.settings.AgentSettings;
-import dev.reins.workbench.usage.Spelling;
 import dev.reins.workbench.usage.UsageException;
 import java.nio.file.Path;
 import java.util.List;
@@ -56,11 +55,8 @@ public final class AgentsCommand implements Command {
     @Override
     public int run(Invocation call) {
         List<String> words = call.arguments().words();
-        String action = words.isEmpty() ? "list" : words.getFirst();
-        if (!ACTIONS.contains(action)) {
-            throw new UsageException("`reins agents` has no action \"" + action + "\". "
-                    + Spelling.hint(action, ACTIONS) + "Use install ID or add ID, or nothing for the list.");
-        } else if (call.arguments().agentCommand() != null) {
+        String action = call.arguments().action(ACTIONS);
+        if (call.arguments().agentCommand() != null) {
             throw new UsageException(
                     "`reins agents` takes no command after --. Put an agent of your own in the settings: see `reins config`.");
         } else if (action.equals("list") ? words.size() > 1 : words.size() != 2) {

@@ -81,6 +81,16 @@ public final class Arguments {
         return all.isEmpty() ? all : all.subList(1, all.size());
     }
 
+    /** The first of those words, which must be one of the command's actions. With no words it is the first action. */
+    public String action(List<String> actions) {
+        String word = words().isEmpty() ? actions.getFirst() : words().getFirst();
+        if (!actions.contains(word)) {
+            throw new UsageException("There is no `reins " + subcommand() + " " + word + "`. "
+                    + Spelling.hint(word, actions) + "See `reins " + subcommand() + " --help`.");
+        }
+        return word;
+    }
+
     /** What follows {@code --}; null if there is no {@code --}. */
     public @Nullable List<String> agentCommand() {
         return agentCommand;

@@ -2,9 +2,7 @@ package dev.reins.cli.sessions;
 
 import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
-import dev.reins.workbench.usage.Spelling;
 import dev.reins.workbench.usage.UsageException;
-import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -43,15 +41,6 @@ enum Action {
         Set<Flag> flags = EnumSet.of(Flag.AGENT, Flag.DEMO, Flag.URL, Flag.PROTOCOL, Flag.TIMEOUT);
         flags.addAll(List.of(more));
         return flags;
-    }
-
-    static Action named(String word) {
-        List<String> words = Arrays.stream(values()).map(Action::toString).toList();
-        if (!words.contains(word)) {
-            throw new UsageException("There is no `reins sessions " + word + "`. " + Spelling.hint(word, words)
-                    + "See `reins sessions --help`.");
-        }
-        return values()[words.indexOf(word)];
     }
 
     void check(List<String> given, Arguments arguments) {

@@ -17,6 +17,7 @@ import dev.reins.workbench.settings.Storage;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 
 /** {@code reins sessions}. */
@@ -78,7 +79,7 @@ public final class SessionsCommand implements Command {
     public int run(Invocation call) {
         Arguments arguments = call.arguments();
         List<String> words = arguments.words();
-        Action action = words.isEmpty() ? Action.LIST : Action.named(words.getFirst());
+        Action action = Action.valueOf(arguments.action(actions()).toUpperCase(Locale.ROOT));
         List<String> operands = new ArrayList<>(words.subList(Math.min(1, words.size()), words.size()));
         // A text that starts with a dash has to follow --.
         if (!action.flags.contains(Flag.AGENT)) {

@@ -41,6 +41,13 @@ record Subject(
         Path saved = Path.of(session.header().cwd());
         String moved = Files.isDirectory(saved) ? null : arguments.value(Flag.CWD);
         Path workspace = moved == null ? saved : Path.of(moved).toAbsolutePath().normalize();
+        if (moved == null
+                && arguments.has(Flag.CWD)
+                && arguments.has(Flag.SESSION)
+                && !Places.real(Path.of(arguments.values(Flag.CWD).getLast()).toAbsolutePath())
+                        .startsWith(Places.real(saved))) {
+            call.console().warning("--cwd is not used, because the session's workspace " + saved + " is still there.");
+        }
         return new Subject(
                 session, workspace, turn, Places.in(workspace, Path.of("").toAbsolutePath(), typed));
     }

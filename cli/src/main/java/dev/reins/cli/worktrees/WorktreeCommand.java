@@ -13,7 +13,6 @@ import dev.reins.cli.console.Harmless;
 import dev.reins.cli.console.Table;
 import dev.reins.client.failure.AcpException;
 import dev.reins.workbench.history.SavedSession;
-import dev.reins.workbench.usage.Spelling;
 import dev.reins.workbench.usage.UsageException;
 import dev.reins.workbench.worktrees.WorktreeWords;
 import dev.reins.workbench.worktrees.Worktrees;
@@ -63,13 +62,10 @@ public final class WorktreeCommand implements Command {
     @Override
     public int run(Invocation call) {
         List<String> words = call.arguments().words();
-        String action = words.isEmpty() ? "list" : words.getFirst();
+        String action = call.arguments().action(ACTIONS);
         String session = call.arguments().value(Flag.SESSION);
         int named = Math.max(0, words.size() - 1) + (session == null ? 0 : 1);
-        if (!ACTIONS.contains(action)) {
-            throw new UsageException("There is no `reins worktree " + action + "`. " + Spelling.hint(action, ACTIONS)
-                    + "See `reins worktree --help`.");
-        } else if (named != (action.equals("list") ? 0 : 1) || call.arguments().agentCommand() != null) {
+        if (named != (action.equals("list") ? 0 : 1) || call.arguments().agentCommand() != null) {
             throw new UsageException("Usage: reins worktree " + action + (action.equals("list") ? "" : " ID"));
         }
         Worktrees worktrees = new Worktrees(call.workbench());
@@ -160,6 +156,9 @@ public final class WorktreeCommand implements Command {
             force = true;
         }
         worktrees.drop(known, force);
+        if (call.arguments().has(Flag.JSON)) {
+            console.data(known.toJson());
+        }
         console.line(Console.Tone.GOOD, "✓", "Dropped the worktree " + known.id() + " and its branch.");
     }
 }

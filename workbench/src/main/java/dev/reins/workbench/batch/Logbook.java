@@ -6,6 +6,7 @@ import dev.reins.automation.TaskResult;
 import dev.reins.changes.Disk;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
+import dev.reins.workbench.home.FileFormat;
 import dev.reins.workbench.home.PrivateFiles;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * gone. So whenever a run is killed, the next one knows what has finished and what to clear away.
  */
 final class Logbook implements AutoCloseable {
+    private static final FileFormat FORMAT = new FileFormat("reins-batch", 1);
     private static final String RESULT = "result.json";
 
     private final Path folder;
@@ -93,7 +95,10 @@ final class Logbook implements AutoCloseable {
                 || (!error.retryable()
                         && List.of("stop_reason", "cost_limit", Errand.CHECK_FAILED)
                                 .contains(error.code()))) {
-            Json kept = Json.object("max_cost", job.task().maxCost(), "rules", job.rules(), "result", result.toJson());
+            Json kept = FORMAT.header()
+                    .with("max_cost", job.task().maxCost())
+                    .with("rules", job.rules())
+                    .with("result", result.toJson());
             attempt(() -> {
                 PrivateFiles.replace(place(job).resolve(RESULT), kept.toString().getBytes(UTF_8));
                 return true;
@@ -105,7 +110,8 @@ final class Logbook implements AutoCloseable {
     @Nullable
     TaskResult finished(Job job) {
         try {
-            Json kept = Json.parse(Files.readString(place(job).resolve(RESULT)), 2048);
+            Path file = place(job).resolve(RESULT);
+            Json kept = FORMAT.checked(Json.parse(Files.readString(file), 2048), file.toString());
             TaskResult result = TaskResult.fromJson(kept.get("result"));
             TaskResult.Artifact patch = result.patch();
             TaskResult.Failure error = result.error();
@@ -120,6 +126,8 @@ final class Logbook implements AutoCloseable {
                             && Disk.sha256(patch.path()).equals(patch.sha256())
                     ? result
                     : null;
+        } catch (FileFormat.TooNew e) {
+            throw new AcpException(e.getMessage() + ", or pass --rerun.", e);
         } catch (IOException | IllegalArgumentException notWhole) {
             return null;
         }

@@ -63,23 +63,6 @@ public record AgentSettings(
         }
     }
 
-    /** A command with no variables. */
-    public AgentSettings(String name, List<String> argv, @Nullable Path cwd, int protocol) {
-        this(
-                name,
-                argv,
-                cwd,
-                protocol,
-                Variables.NONE,
-                Map.of(),
-                ReviewerSettings.USUAL,
-                List.of(),
-                null,
-                true,
-                null,
-                null);
-    }
-
     /** The agent's variables, with their secrets looked up. A missing one, or a refusal, is a {@link UsageException}. */
     public Map<String, String> env(Secrets secrets) {
         if (refusal != null) {
