@@ -220,6 +220,15 @@ class TerminalAgentTest {
     }
 
     @Test
+    @EnabledOnOs(OS.LINUX)
+    void aProgramThatMissesCtrlCAndReadsOnGetsAnother() throws Exception {
+        Turn turn = until(open(SH), "sh -c 'trap \"trap - INT\" INT; echo reading; read a; read b'", "reading");
+        turn.cancel();
+
+        assertThat(turn.await().text()).doesNotContain("did not stop");
+    }
+
+    @Test
     void aProgramThatDiesGivesItsStatusAndLastOutput() {
         Session session = open(SH);
 

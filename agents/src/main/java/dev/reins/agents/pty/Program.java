@@ -4,14 +4,12 @@ import dev.reins.agents.pty.Profile.Asked;
 import dev.reins.agents.pty.Pty.Stance;
 import java.time.Duration;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run of a program, as seen from its terminal: what it prints, whether it waits for input, and typing without an echo.
+ * One run of a program, as seen from its terminal: what it prints, and whether it waits for input.
  * Its operator's thread owns it.
  *
  * <p>Nothing says for certain that a program waits. A prompt counts when it ends the output and has stood for the profile's
@@ -24,14 +22,10 @@ final class Program {
     private static final Duration SECOND_LOOK = Duration.ofMillis(200);
 
     /** An unfinished line is held this long, in case it is a spinner's first frame. */
-    private static final Duration HOLD = Duration.ofMillis(300);
+    static final Duration HOLD = Duration.ofMillis(300);
 
     private static final Duration LONGEST_BATCH = Duration.ofMillis(100);
-    private static final Duration LONGEST_ECHO = Duration.ofSeconds(5);
-    private static final int ECHO_END_CHARS = 8;
-    private static final int ECHO_AHEAD_CHARS = 512;
-
-    private static final Duration STRAY = Duration.ofSeconds(1);
+    private static final Duration LOOK = Duration.ofSeconds(1);
     private static final Pattern YES_OR_NO = Pattern.compile("(?i)[(\\[]y(es)?/no?\\b[^)\\]]*[)\\]][ ?:]*$");
     private static final Pattern SECRET =
             Pattern.compile("(?i)\\b(pass(word|phrase|code)|pin|token|secret|api.key)\\b");
@@ -41,23 +35,21 @@ final class Program {
 
     final Pty pty;
     final Said said = new Said();
+    final Screen screen;
+    final Typist typist;
 
     private final Profile profile;
     private final int promptLines;
-    private final Screen screen;
     private final Set<Stance> listening = new HashSet<>();
     private long heardAt = System.nanoTime();
     private long drawnAt = heardAt;
     private long batchAt = heardAt;
     private long doubtedAt = heardAt - SECOND_LOOK.toNanos();
-    private long strayedAt = heardAt;
+    private long lookedAt = heardAt;
     private long heardChars;
     private boolean prompted;
     private boolean spoke;
     private boolean interrupted;
-
-    /** Whether it last took keys one by one and showed none, so that an echo is not worth a long wait. */
-    private boolean unechoing;
 
     // So that the patterns run once after each output, however long the silence lasts.
     private boolean lineReleased;
@@ -68,6 +60,7 @@ final class Program {
         this.profile = profile;
         this.promptLines = profile.linesAbovePrompt();
         this.screen = new Screen(said::add, pty::reply);
+        this.typist = new Typist(this, profile.quiet());
     }
 
     /** Takes in output, waiting for some up to the limit, and moves what is certain of it to {@link #said}. */
@@ -85,13 +78,14 @@ final class Program {
         hear(Duration.ofDays(1));
     }
 
-    private void hear(Duration limit) {
+    /** As {@link #listen}, but lets nothing leave the screen. */
+    void hear(Duration limit) {
         String output = pty.take(limit);
         if (!output.isEmpty()) {
             long drawings = screen.drawings();
             boolean fresh = screen.line().isEmpty();
             screen.write(interrupted ? output.replaceFirst("\\^C", "") : output);
-            interrupted &= !output.contains("^C");
+            interrupted = interrupted && !output.contains("^C");
             batchAt = isQuietFor(LONGEST_BATCH) ? System.nanoTime() : batchAt;
             heardAt = System.nanoTime();
             drawnAt = fresh || drawings != screen.drawings() ? heardAt : drawnAt;
@@ -129,6 +123,11 @@ final class Program {
         }
         screen.releaseRows();
         return said.lines(promptLines);
+    }
+
+    /** Whether the cursor stands after the prompt, even in a row that is taken for echo. */
+    boolean endsWithPrompt() {
+        return profile.promptLength(above(), screen.line()) > 0;
     }
 
     /** Of the prompt that ends the output, or else 0. */
@@ -194,6 +193,11 @@ final class Program {
         return true;
     }
 
+    /** Drops the unfinished line, and the lines above it if they are the top of the prompt. */
+    void dropLine() {
+        dropPrompt(Math.max(promptLength(), line().length()));
+    }
+
     private void dropPrompt(int length) {
         int onLine = Math.min(length, line().length());
         screen.settle(onLine);
@@ -206,10 +210,9 @@ final class Program {
      */
     @Nullable
     Stray strayQuestion() {
-        if (!isQuietFor(STRAY) || !isQuietFor(profile.quiet()) || !isPast(strayedAt, STRAY)) {
+        if (!isTimeToLook()) {
             return null;
         }
-        strayedAt = System.nanoTime();
         String line = line().strip();
         boolean waits = !line.isEmpty()
                 && promptLength() == 0
@@ -225,13 +228,6 @@ final class Program {
     /** Whether the program still waits at that question. */
     boolean stillAsks(Stray stray) {
         return !hasEnded() && line().strip().equals(stray.line());
-    }
-
-    /** Ends the line of a question that is no pattern's, and enters the answer. */
-    void reply(String text, BooleanSupplier stop) {
-        screen.settle(0);
-        said.add("\n");
-        enter(text, false, stop);
     }
 
     /** Takes a question that counts off the screen, if there is one. */
@@ -261,98 +257,18 @@ final class Program {
         return screen.takesPastes();
     }
 
-    /** Types a line of the user's and enters it, unless told to stop first. */
-    void enter(String line, boolean pasted, BooleanSupplier stop) {
+    /** Its stance, which is noted as one for input if it has been silent since its prompt. */
+    Stance stanceForInput() {
         Stance stance = pty.stance();
         if (!spoke) {
             listening.add(stance);
         }
-        screen.settle(0);
-        long row = screen.rowNumber();
-        screen.hide();
-        type(Keys.typing(line, stance.raw(), pasted), !stance.raw() && stance.echoes(), stop);
-        boolean echoed = stance.raw() ? line.isEmpty() || awaitEcho(line, stop) : stance.echoes();
-        screen.hideThrough(echoed ? screen.rowNumber() : row - 1);
-        if (!stop.getAsBoolean()) {
-            press("\r");
-        }
+        return stance;
     }
 
-    /**
-     * A terminal that echoes faster than it is read drops some of the echo, and mixes the rest into what the program prints
-     * next. So typing keeps pace with that echo, unless it dries up.
-     */
-    private void type(List<String> pieces, boolean echoed, BooleanSupplier stop) {
-        long due = heardChars;
-        long began = System.nanoTime();
-        for (String piece : pieces) {
-            while (echoed
-                    && due - heardChars > ECHO_AHEAD_CHARS
-                    && !(isQuietFor(LONGEST_ECHO) && isPast(began, LONGEST_ECHO))
-                    && !hasEnded()
-                    && !stop.getAsBoolean()) {
-                hear(TICK);
-            }
-            pty.send(piece);
-            due += piece.length() - (piece.endsWith(Keys.HAND_OVER) ? 1 : 0);
-        }
-    }
-
-    /** Waits until the program is ready for the next line of a block, and drops the prompt for that. */
-    void awaitNextLine(BooleanSupplier stop) {
-        while (!hasEnded() && !stop.getAsBoolean()) {
-            boolean moved = !pty.isSending() && !screen.isHidden();
-            if (moved ? promptLength() > 0 || isQuietFor(profile.quiet()) : isQuietFor(LONGEST_ECHO)) {
-                dropPrompt(Math.max(promptLength(), line().length()));
-                return;
-            }
-            hear(TICK);
-        }
-    }
-
-    /** Answers the question that was last taken. A program that acts on the first key gets no Enter. */
-    void answer(String keys, BooleanSupplier stop) {
-        Stance stance = pty.stance();
-        long row = screen.rowNumber();
-        if (stance.raw() || stance.echoes()) {
-            screen.hideThrough(row);
-        }
-        pty.send(keys);
-        if (stance.raw() && !keys.isEmpty() && !awaitEcho(keys, stop)) {
-            screen.hideThrough(row - 1);
-        }
-        if (!stance.raw() || keys.isEmpty() || awaitsEnter(row)) {
-            press("\r");
-        }
-    }
-
-    private boolean awaitsEnter(long row) {
-        if (screen.rowNumber() == row && profile.promptLength(above(), screen.line()) > 0) {
-            screen.hideThrough(row - 1);
-            return false;
-        }
-        return screen.rowNumber() == row;
-    }
-
-    /** A line editor draws what is typed in its own way, so the echo is whatever comes before Enter is pressed. */
-    private boolean awaitEcho(String typed, BooleanSupplier stop) {
-        String shown = typed.strip();
-        String end = shown.substring(Math.max(0, shown.length() - ECHO_END_CHARS));
-        long began = System.nanoTime();
-        long sentAt = began;
-        while (!hasEnded() && !stop.getAsBoolean()) {
-            listen(TICK);
-            sentAt = pty.isSending() ? System.nanoTime() : sentAt;
-            boolean heard = heardAt - began >= 0;
-            Duration calm = heard && screen.line().strip().endsWith(end) ? TICK.multipliedBy(2) : HOLD;
-            boolean over = (heard || unechoing) && isPast(sentAt, calm) && isQuietFor(calm);
-            // A program that never falls silent must get its Enter too.
-            if (over || isPast(sentAt, LONGEST_ECHO)) {
-                unechoing = !heard;
-                return heard;
-            }
-        }
-        return true;
+    /** How much it has printed in all. */
+    long heardChars() {
+        return heardChars;
     }
 
     void interrupt() {
@@ -361,8 +277,20 @@ final class Program {
         heardAt = System.nanoTime();
     }
 
-    private void press(String keys) {
-        pty.send(keys);
+    /** Readline overlooks a Ctrl+C that comes while it handles other keys, and goes back to waiting. */
+    boolean hasMissedInterrupt() {
+        return isTimeToLook() && promptLength() == 0 && pty.isRead();
+    }
+
+    /** A look at the program's processes is costly, so there is one for each second of silence. */
+    private boolean isTimeToLook() {
+        boolean due = isQuietFor(LOOK) && isQuietFor(profile.quiet()) && isPast(lookedAt, LOOK);
+        lookedAt = due ? System.nanoTime() : lookedAt;
+        return due;
+    }
+
+    void pressEnter() {
+        pty.send("\r");
         heardAt = System.nanoTime();
     }
 

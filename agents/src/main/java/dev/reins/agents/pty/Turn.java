@@ -132,8 +132,8 @@ final class Turn {
         if (!isCancelled() && !program.hasEnded()) {
             engaged = true;
             partial = true;
-            program.enter(line, false, this::isCancelled);
-            program.awaitNextLine(this::isCancelled);
+            program.typist.enter(line, false, this::isCancelled);
+            program.typist.awaitNextLine(this::isCancelled);
         }
     }
 
@@ -144,7 +144,7 @@ final class Turn {
             if (!isCancelled() && !program.hasEnded()) {
                 engaged = true;
                 boolean tabbed = program.takesPastes() && lines.get(entered).contains("\t");
-                program.enter(lines.get(entered++), pasted || tabbed, this::isCancelled);
+                program.typist.enter(lines.get(entered++), pasted || tabbed, this::isCancelled);
                 partial = entered < lines.size();
             }
         } while (await(() -> false) && entered < lines.size());
@@ -197,7 +197,7 @@ final class Turn {
             }
         }
         boolean yes = granted.getNow(false) && !isCancelled();
-        program.answer(
+        program.typist.answer(
                 yes ? asked.question().yes() : asked.question().no(),
                 () -> isCancelled() && Program.isPast(cancelledAt, AFTER_NO));
         call.end(yes);
@@ -222,7 +222,7 @@ final class Turn {
         }
         String typed = Report.typed(reply.join());
         if (typed != null) {
-            program.reply(String.join(" ", Keys.lines(typed)), this::isCancelled);
+            program.typist.reply(String.join(" ", Keys.lines(typed)), this::isCancelled);
         } else {
             failure = stuck + ", and got no answer. If that is its prompt, correct the pattern /"
                     + profile.promptAsGiven() + "/ in its terminal profile. If it is a question, add it there.";
@@ -237,7 +237,7 @@ final class Turn {
         }
     }
 
-    /** Presses Ctrl+C once, and stops a program that is not back at its prompt soon after. */
+    /** Presses Ctrl+C, again only if it was missed, and stops a program that is not back at its prompt soon after. */
     private void insist() {
         if (Program.isPast(cancelledAt, CANCEL_GRACE)) {
             program.pty.stop();
@@ -248,6 +248,8 @@ final class Turn {
             engaged = false;
         } else if (!interrupted && Program.isPast(answeredAt, AFTER_NO) && !program.showsPrompt()) {
             interrupted = true;
+            program.interrupt();
+        } else if (interrupted && program.hasMissedInterrupt()) {
             program.interrupt();
         }
     }
