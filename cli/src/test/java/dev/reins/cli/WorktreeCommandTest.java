@@ -46,6 +46,7 @@ class WorktreeCommandTest {
         assertThat(reins.run("worktree", "drop", id).exit()).isZero();
         assertThat(tree).doesNotExist();
         assertThat(shell(work, "git for-each-ref; git worktree list")).doesNotContain(id);
+        assertThat(reins.run("run", "--continue", "hi").err()).contains("no saved session to continue");
     }
 
     @Test

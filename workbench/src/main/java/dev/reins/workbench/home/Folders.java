@@ -29,6 +29,11 @@ public record Folders(Path config, Path data, Path cache) {
         return config.resolve("config.json");
     }
 
+    /** Where the worktrees of sessions and batches are made. */
+    public Path worktrees() {
+        return data.resolve("worktrees");
+    }
+
     /** Where the demo agent keeps its own sessions. */
     public Path demo() {
         return cache.resolve("demo");

@@ -205,7 +205,7 @@ public final class Planner {
         String room = wish.reach().seat().room();
         Predicate<SavedSession> here = SavedSession.in(workspace);
         List<SavedSession> usable = workbench.history().list().stream()
-                .filter(session -> !session.empty() && !session.archived())
+                .filter(session -> !session.empty() && !session.archived() && !lostItsWorktree(session))
                 .filter(session ->
                         room == null || room.equals(session.header().agent().room()))
                 .toList();
@@ -230,6 +230,12 @@ public final class Planner {
                 "There is no saved session" + where + " with that agent. To hand it the latest one, which was with "
                         + sessions.getFirst().agent() + ", use --session "
                         + sessions.getFirst().shortId() + ".");
+    }
+
+    /** As every session of a batch does. Any other workspace that is gone may only have moved. */
+    private boolean lostItsWorktree(SavedSession session) {
+        Path cwd = Path.of(session.header().cwd());
+        return cwd.startsWith(workbench.surroundings().folders().worktrees()) && Files.notExists(cwd);
     }
 
     private @Nullable Template template(Wish wish, boolean fresh) {

@@ -49,7 +49,7 @@ public final class Worktrees {
 
     public Worktrees(Workbench workbench) {
         this.workbench = workbench;
-        this.folder = workbench.surroundings().folders().data().resolve("worktrees");
+        this.folder = workbench.surroundings().folders().worktrees();
         this.env = workbench.surroundings().env();
     }
 
