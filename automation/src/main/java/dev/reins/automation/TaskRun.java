@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.automation.TaskResult.Status;
 import dev.reins.automation.report.ModelJson;
+import dev.reins.automation.report.StopWords;
 import dev.reins.automation.report.Times;
 import dev.reins.client.Session;
 import dev.reins.client.json.Json;
@@ -106,7 +107,7 @@ public final class TaskRun {
         if (ending.error() == null) {
             ending = requireNonNullElse(Ending.overCap(context, task.maxCost()), ending);
             if (turn != null && turn.empty()) {
-                evidence.warn("The turn ended with no content. Some agents do that when their model fails.");
+                evidence.warn(StopWords.EMPTY);
             }
             if (task.maxCost() != null && (context == null || context.cost() == null)) {
                 evidence.warn("The agent reported no cost, so the cap had no effect.");

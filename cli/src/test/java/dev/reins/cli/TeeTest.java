@@ -113,13 +113,13 @@ class TeeTest {
     }
 
     @Test
-    void aFrameTooLargeForTheMemoryCostsOnlyTheTrace() throws Exception {
+    void aFrameTooLargeForTheMemoryIsPassedOnAndNotedInTheTrace() throws Exception {
         ProcessBuilder builder = tee("t", "head -c 80000000 /dev/zero");
         builder.command().add(1, "-Xmx48m");
 
         assertThat(exitOf(builder.start())).isZero();
         assertThat(folder.resolve("out")).hasSize(80_000_000);
-        assertThat(folder.resolve("err")).content().contains("The trace ends early: Reins ran out of memory");
+        assertThat(folder.resolve("t")).content().contains("\"oversized\"", "\"bytes\":80000000");
     }
 
     @Test

@@ -10,6 +10,7 @@ import dev.reins.workbench.Workbench;
 import dev.reins.workbench.history.Launch;
 import dev.reins.workbench.session.Plan;
 import dev.reins.workbench.session.Planner;
+import dev.reins.workbench.session.Roots;
 import dev.reins.workbench.session.Wish;
 import dev.reins.workbench.usage.UsageException;
 import java.nio.file.Files;
@@ -62,7 +63,7 @@ final class Terms {
     }
 
     private void requireSoundFlags() {
-        Planner.requireFolders(wish);
+        Roots.require(wish);
         try {
             var _ = workbench.settings();
         } catch (UsageException mistake) {

@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Why a turn fell short, in words. */
 public final class StopWords {
+    public static final String EMPTY = "The turn ended with no content. Some agents do that when their model fails.";
+
     private StopWords() {}
 
     /** A sentence for any reason but the normal one. */

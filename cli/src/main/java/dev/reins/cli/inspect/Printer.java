@@ -10,6 +10,7 @@ import dev.reins.workbench.frames.Capture;
 import dev.reins.workbench.frames.Frame;
 import dev.reins.workbench.frames.Labels;
 import dev.reins.workbench.frames.Recording;
+import dev.reins.workbench.journal.JournalReader;
 import java.time.Duration;
 import java.util.List;
 import java.util.StringJoiner;
@@ -46,8 +47,7 @@ final class Printer implements Consumer<Traffic> {
             recording.read(this::unlessBroken);
         }
         if (recording.damaged() > 0) {
-            console.warning((recording.damaged() == 1 ? "One damaged line" : recording.damaged() + " damaged lines")
-                    + " of " + target.file() + " had to be skipped.");
+            console.warning(JournalReader.skipped(recording.damaged(), target.file()));
         }
         return ExitCode.OK;
     }

@@ -1,5 +1,6 @@
 package dev.reins.cli.run;
 
+import dev.reins.automation.report.StopWords;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.Harmless;
@@ -25,7 +26,7 @@ final class Verdict {
                 : "\nThe agent's last output on stderr:\n"
                         + outcome.stderrTail().indent(2);
         if (stop == null && result != null && result.empty()) {
-            console.warning("The turn ended with no content. Some agents do that when their model fails." + log);
+            console.warning(StopWords.EMPTY + log);
         }
         String lost = console.outputFailure();
         if (stop != null && stop.exitCode() > ExitCode.OTHER_STOP) {

@@ -18,6 +18,7 @@ import dev.reins.workbench.session.Plan;
 import dev.reins.workbench.session.Planner;
 import dev.reins.workbench.session.Wish;
 import dev.reins.workbench.usage.UsageException;
+import dev.reins.workbench.worktrees.WorktreeWords;
 import dev.reins.workbench.worktrees.Worktrees;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -109,16 +110,10 @@ record StartCalls(Office office) {
         if (!call.flag("worktree")) {
             return opened(plan);
         }
-        Worktrees worktrees = new Worktrees(office.workbench());
-        Worktrees.Known around = worktrees.around(plan.cwd());
         Worktree tree =
-                worktrees.create(around == null ? plan.cwd() : around.home()).tree();
+                new Worktrees(office.workbench()).createBeside(plan.cwd()).tree();
         return opened(office.plan(wish.withCwd(tree.cwd())))
-                .with(
-                        "note",
-                        tree.leftWorkBehind()
-                                ? "The worktree starts from the last commit, so it lacks your uncommitted work."
-                                : null);
+                .with("note", tree.leftWorkBehind() ? WorktreeWords.LEFT_BEHIND : null);
     }
 
     private Wish.@Nullable Who who(@Nullable String agent) {

@@ -59,10 +59,8 @@ public final class WorktreeCommands {
                 .job(
                         () -> {
                             planner.plan(wish);
-                            Worktrees.Known around = worktrees().around(workspace);
-                            Path origin = around == null ? workspace : around.home();
                             return planner.plan(wish.withCwd(
-                                    worktrees().create(origin).tree().cwd()));
+                                    worktrees().createBeside(workspace).tree().cwd()));
                         },
                         chat.tabs()::open);
     }

@@ -5,10 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.reins.changes.Disk;
 import dev.reins.workbench.home.PrivateFiles;
 import dev.reins.workbench.usage.UsageException;
+import dev.reins.workbench.usage.UserText;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -42,14 +41,7 @@ public record TaskFile(String name, List<String> lines, Path folder, String key)
 
     public static TaskFile read(String name, InputStream in) {
         try {
-            byte[] bytes = in.readNBytes((LIMIT_MIB << 20) + 1);
-            if (bytes.length > LIMIT_MIB << 20) {
-                throw new UsageException(name + " is over the limit of " + LIMIT_MIB + " MiB. Split it.");
-            }
-            String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-            if (text.indexOf('\0') >= 0) {
-                throw new CharacterCodingException();
-            }
+            String text = UserText.read(in, name, LIMIT_MIB, "Split it.");
             // Files that were joined have a byte order mark each.
             List<String> lines = text.lines()
                     .map(line ->
@@ -57,8 +49,6 @@ public record TaskFile(String name, List<String> lines, Path folder, String key)
                     .toList();
             Path here = Path.of("").toAbsolutePath();
             return new TaskFile(name, lines, here, digest(here + "\n" + text));
-        } catch (CharacterCodingException e) {
-            throw new UsageException(name + " is not text in UTF-8. Save it as UTF-8.");
         } catch (IOException e) {
             throw unreadable(name, e);
         }

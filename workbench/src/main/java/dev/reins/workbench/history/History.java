@@ -140,8 +140,7 @@ public final class History {
         if (reading.damaged() > 0) {
             surroundings
                     .warnings()
-                    .accept((reading.damaged() == 1 ? "One damaged line" : reading.damaged() + " damaged lines")
-                            + " of " + journal + " had to be skipped. The rest of the session is whole.");
+                    .accept(JournalReader.skipped(reading.damaged(), journal) + " The rest of the session is whole.");
         }
         return new Past(session, playback, rulings, reading.end());
     }

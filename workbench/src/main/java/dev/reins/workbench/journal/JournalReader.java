@@ -54,6 +54,11 @@ public final class JournalReader {
         return new JournalReader(file, visitor).read(from, to);
     }
 
+    /** The sentence that tells a person of damaged lines. */
+    public static String skipped(int damaged, Path file) {
+        return (damaged == 1 ? "One damaged line" : damaged + " damaged lines") + " of " + file + " had to be skipped.";
+    }
+
     private Reading read(long from, long to) throws IOException {
         byte[] buffer = new byte[32 << 10];
         ByteArrayOutputStream line = new ByteArrayOutputStream();

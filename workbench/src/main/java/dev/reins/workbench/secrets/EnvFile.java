@@ -1,17 +1,14 @@
 package dev.reins.workbench.secrets;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.reins.workbench.home.PrivateFiles;
 import dev.reins.workbench.usage.UsageException;
+import dev.reins.workbench.usage.UserText;
 import io.github.cdimascio.dotenv.DotenvEntry;
 import io.github.cdimascio.dotenv.DotenvException;
 import io.github.cdimascio.dotenv.internal.DotenvParser;
 import io.github.cdimascio.dotenv.internal.DotenvReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -98,17 +95,8 @@ public final class EnvFile {
     /** Every line ends with a line feed. */
     private static String text(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes((LIMIT_MIB << 20) + 1);
-            if (bytes.length > LIMIT_MIB << 20) {
-                throw new UsageException(file + " is over the limit of " + LIMIT_MIB + " MiB. Make it smaller.");
-            }
-            String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-            if (text.indexOf('\0') >= 0) {
-                throw new CharacterCodingException();
-            }
+            String text = UserText.read(in, file.toString(), LIMIT_MIB, "Make it smaller.");
             return text.replace("\uFEFF", "").replace("\r\n", "\n").replace('\r', '\n') + "\n";
-        } catch (CharacterCodingException e) {
-            throw new UsageException(file + " is not text in UTF-8. Save it as UTF-8.");
         } catch (IOException e) {
             throw new UsageException(
                     "Cannot read " + file + ": " + PrivateFiles.cause(e) + ". Give --env-file a readable file.");

@@ -21,8 +21,8 @@ import dev.reins.workbench.history.Journal;
 import dev.reins.workbench.history.Past;
 import dev.reins.workbench.history.Ruling;
 import dev.reins.workbench.history.SavedSession;
+import dev.reins.workbench.undo.Places;
 import dev.reins.workbench.usage.UsageException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,9 +54,8 @@ final class Opening {
 
     OpenSession open() {
         SavedSession saved = plan.saved();
-        if (plan.hasLocalWorkspace() && !Files.isDirectory(plan.cwd())) {
-            throw new UsageException(
-                    "The session's workspace " + plan.cwd() + " is gone. If it has moved, name it with --cwd.");
+        if (plan.hasLocalWorkspace()) {
+            Places.requireStillThere(plan.cwd());
         }
         boolean opened = false;
         try {

@@ -9,7 +9,6 @@ import dev.reins.client.model.McpServer;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.workbench.Workbench;
 import dev.reins.workbench.history.Header;
-import dev.reins.workbench.history.Launch;
 import dev.reins.workbench.history.SavedSession;
 import dev.reins.workbench.remote.Reach;
 import dev.reins.workbench.settings.AgentSettings;
@@ -21,17 +20,12 @@ import dev.reins.workbench.settings.Switches;
 import dev.reins.workbench.settings.Template;
 import dev.reins.workbench.usage.Spelling;
 import dev.reins.workbench.usage.UsageException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Settles a wish against the history, the template and the settings, in that order. A mistake is a {@link UsageException}. */
@@ -66,7 +60,7 @@ public final class Planner {
         Settings global = workbench.settings();
         List<String> shortfalls = new ArrayList<>();
         ChosenAgent chosen = wish.agent() == null ? null : ChosenAgent.of(wish.agent(), wish.reach(), workbench);
-        SavedSession saved = savedSession(wish, chosen);
+        SavedSession saved = new SessionFinder(workbench).find(wish, chosen);
         // A session goes on in its room, and a copy of it does not.
         Reach reach = saved == null || wish.copy() != Wish.Copy.NO
                 ? wish.reach()
@@ -103,7 +97,7 @@ public final class Planner {
         AgentSettings entry = chosen.settings(workbench);
         boolean local = ChosenAgent.worksHere(chosen.transport(), entry, reach);
         if (local) {
-            requireFolders(wish);
+            Roots.require(wish);
         }
         // The general MCP servers have this machine's commands and its user's secrets.
         boolean takesServers = withServers && !lost && (local || (template != null && template.mcpServers() != null));
@@ -122,8 +116,8 @@ public final class Planner {
                 requireNonNullElse(wish.protocol(), usualProtocol),
                 servers,
                 local
-                        ? directories(wanted(wish, saved, settings, cwd), shortfalls)
-                        : List.copyOf(wanted(wish, saved, Settings.none(), cwd)),
+                        ? Roots.present(Roots.wanted(wish, saved, settings, cwd), why -> warn(shortfalls, why))
+                        : List.copyOf(Roots.wanted(wish, saved, Settings.none(), cwd)),
                 local ? settings.switches() : new Switches(false, false, false),
                 !withServers && approve.equals("review") ? "ask" : approve,
                 rules(settings, entry, lost),
@@ -138,7 +132,7 @@ public final class Planner {
             Companions.requireReviewer(recipe, workbench);
         }
         List<Path> kept = new ArrayList<>(recipe.directories());
-        kept.retainAll(wanted(wish, saved, global, cwd));
+        kept.retainAll(Roots.wanted(wish, saved, global, cwd));
         return new Plan(
                 wish,
                 recipe,
@@ -149,20 +143,6 @@ public final class Planner {
                 kinship,
                 options(wish, template, chosen, kinship),
                 List.copyOf(shortfalls));
-    }
-
-    /** Throws a {@link UsageException} unless the folders that the wish names are on this machine. */
-    public static void requireFolders(Wish wish) {
-        wish.directories().forEach(folder -> requireFolder("The additional directory ", folder));
-        if (wish.cwd() != null) {
-            requireFolder("The workspace ", wish.cwd());
-        }
-    }
-
-    private static void requireFolder(String role, Path folder) {
-        if (!Files.isDirectory(folder)) {
-            throw new UsageException(role + folder + (Files.exists(folder) ? " is not a folder." : " does not exist."));
-        }
     }
 
     /** A session whose template is lost keeps only the rules that restrict it. */
@@ -188,54 +168,6 @@ public final class Planner {
             return general;
         }
         return general.under(entry.reviewer());
-    }
-
-    private @Nullable SavedSession savedSession(Wish wish, @Nullable ChosenAgent chosen) {
-        if (wish.session() instanceof Wish.Which.ById named) {
-            return chosen == null
-                    ? workbench.history().find(named.id())
-                    : workbench.history().lookUp(named.id());
-        }
-        return wish.session() instanceof Wish.Which.Latest ? latest(wish, chosen) : null;
-    }
-
-    /** Prefers the current folder, and the very command that was given. */
-    private SavedSession latest(Wish wish, @Nullable ChosenAgent chosen) {
-        Path workspace = requireNonNullElse(wish.cwd(), Path.of(""));
-        String room = wish.reach().seat().room();
-        Predicate<SavedSession> here = SavedSession.in(workspace);
-        List<SavedSession> usable = workbench.history().list().stream()
-                .filter(session -> !session.empty() && !session.archived() && !lostItsWorktree(session))
-                .filter(session ->
-                        room == null || room.equals(session.header().agent().room()))
-                .toList();
-        List<SavedSession> near = usable.stream().filter(here).toList();
-        List<SavedSession> sessions = near.isEmpty() && wish.cwd() == null ? usable : near;
-        String where = near.isEmpty() && wish.cwd() == null ? "" : " in " + workspace.toAbsolutePath();
-        if (sessions.isEmpty()) {
-            throw new UsageException(
-                    "There is no saved session" + where + " to continue. Leave out --continue to start one.");
-        }
-        Map<Launch, Plan.Kinship> known = new HashMap<>();
-        for (Plan.Kinship wanted : List.of(Plan.Kinship.SAME, Plan.Kinship.UNKNOWN)) {
-            for (SavedSession session : sessions) {
-                if (chosen == null
-                        || known.computeIfAbsent(session.header().agent(), _ -> chosen.kinshipWith(session, workbench))
-                                == wanted) {
-                    return session;
-                }
-            }
-        }
-        throw new UsageException(
-                "There is no saved session" + where + " with that agent. To hand it the latest one, which was with "
-                        + sessions.getFirst().agent() + ", use --session "
-                        + sessions.getFirst().shortId() + ".");
-    }
-
-    /** As every session of a batch does. Any other workspace that is gone may only have moved. */
-    private boolean lostItsWorktree(SavedSession session) {
-        Path cwd = Path.of(session.header().cwd());
-        return cwd.startsWith(workbench.surroundings().folders().worktrees()) && Files.notExists(cwd);
     }
 
     private @Nullable Template template(Wish wish, boolean fresh) {
@@ -284,30 +216,6 @@ public final class Planner {
                     + " `reins run hello -- opencode acp`, or --demo.");
         }
         return name;
-    }
-
-    private static Set<Path> wanted(Wish wish, @Nullable SavedSession saved, Settings settings, Path cwd) {
-        Set<Path> directories = new LinkedHashSet<>();
-        for (String kept : saved == null ? List.<String>of() : saved.header().additionalDirectories()) {
-            directories.add(Path.of(kept));
-        }
-        for (Path configured : settings.additionalDirectories()) {
-            directories.add(cwd.resolve(configured).normalize());
-        }
-        directories.addAll(wish.directories());
-        return directories;
-    }
-
-    private List<Path> directories(Set<Path> wanted, List<String> shortfalls) {
-        List<Path> present = new ArrayList<>();
-        for (Path directory : wanted) {
-            if (Files.isDirectory(directory)) {
-                present.add(directory);
-            } else {
-                warn(shortfalls, "The additional directory " + directory + " is left out, because it is not a folder.");
-            }
-        }
-        return present;
     }
 
     /** The model comes first, since it decides what the others offer. A template's values mean nothing to another agent. */

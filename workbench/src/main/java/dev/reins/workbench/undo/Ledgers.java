@@ -13,7 +13,6 @@ import dev.reins.workbench.history.SavedSession;
 import dev.reins.workbench.home.Folders;
 import dev.reins.workbench.home.PrivateFiles;
 import dev.reins.workbench.home.Surroundings;
-import dev.reins.workbench.usage.UsageException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -83,10 +82,7 @@ public final class Ledgers {
 
     /** The same, for a workspace that may have moved. */
     public <T> T write(SavedSession session, Path workspace, Function<Ledger, T> work) {
-        if (!Files.isDirectory(workspace)) {
-            throw new UsageException(
-                    "The session's workspace " + workspace + " is gone. If it has moved, name it with --cwd.");
-        }
+        Places.requireStillThere(workspace);
         T result = history.unlessOpen(session, () -> work.apply(open(session.id(), workspace)));
         if (result == null) {
             throw new AcpException("The session " + session.shortId()

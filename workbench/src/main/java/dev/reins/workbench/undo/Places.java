@@ -4,6 +4,7 @@ import dev.reins.changes.FileChange;
 import dev.reins.workbench.usage.UsageException;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,6 +13,14 @@ import java.util.stream.Stream;
 /** Matches the paths that people type with those in snapshots. */
 public final class Places {
     private Places() {}
+
+    /** Throws a {@link UsageException} if a saved session's workspace is gone. */
+    public static void requireStillThere(Path workspace) {
+        if (!Files.isDirectory(workspace)) {
+            throw new UsageException(
+                    "The session's workspace " + workspace + " is gone. If it has moved, name it with --cwd.");
+        }
+    }
 
     /**
      * Typed paths as the snapshots have them; none if one is the whole workspace. A relative one starts at {@code here} if

@@ -9,6 +9,9 @@ import java.util.List;
 public final class WorktreeWords {
     private static final int NAMED = 10;
 
+    public static final String LEFT_BEHIND =
+            "The worktree starts from the last commit, so it lacks your uncommitted work.";
+
     private WorktreeWords() {}
 
     /** "1 commit and 2 files", or "nothing". */

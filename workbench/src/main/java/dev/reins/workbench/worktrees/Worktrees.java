@@ -71,9 +71,15 @@ public final class Worktrees {
             throw e;
         }
         if (tree.leftWorkBehind()) {
-            warn("The worktree starts from the last commit, so it lacks your uncommitted work.");
+            warn(WorktreeWords.LEFT_BEHIND);
         }
         return new Known(id, tree);
+    }
+
+    /** As {@link #create(Path)}, but for a workspace that is itself in a worktree it starts from that one's original folder. */
+    public Known createBeside(Path workspace) {
+        Known around = around(workspace);
+        return create(around == null ? workspace : around.home());
     }
 
     private void note(String id, Worktree tree) {

@@ -1,0 +1,68 @@
+package dev.reins.workbench.session;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.workbench.Workbench;
+import dev.reins.workbench.history.Launch;
+import dev.reins.workbench.history.SavedSession;
+import dev.reins.workbench.usage.UsageException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the saved session that a wish goes on from. A mistake is a {@link UsageException}. */
+record SessionFinder(Workbench workbench) {
+    /** Null for a new session, or for one that only the chosen agent can have. */
+    @Nullable
+    SavedSession find(Wish wish, @Nullable ChosenAgent chosen) {
+        if (wish.session() instanceof Wish.Which.ById named) {
+            return chosen == null
+                    ? workbench.history().find(named.id())
+                    : workbench.history().lookUp(named.id());
+        }
+        return wish.session() instanceof Wish.Which.Latest ? latest(wish, chosen) : null;
+    }
+
+    /** Prefers the current folder, and the very command that was given. */
+    private SavedSession latest(Wish wish, @Nullable ChosenAgent chosen) {
+        Path workspace = requireNonNullElse(wish.cwd(), Path.of(""));
+        String room = wish.reach().seat().room();
+        Predicate<SavedSession> here = SavedSession.in(workspace);
+        List<SavedSession> usable = workbench.history().list().stream()
+                .filter(session -> !session.empty() && !session.archived() && !lostItsWorktree(session))
+                .filter(session ->
+                        room == null || room.equals(session.header().agent().room()))
+                .toList();
+        List<SavedSession> near = usable.stream().filter(here).toList();
+        List<SavedSession> sessions = near.isEmpty() && wish.cwd() == null ? usable : near;
+        String where = near.isEmpty() && wish.cwd() == null ? "" : " in " + workspace.toAbsolutePath();
+        if (sessions.isEmpty()) {
+            throw new UsageException(
+                    "There is no saved session" + where + " to continue. Leave out --continue to start one.");
+        }
+        Map<Launch, Plan.Kinship> known = new HashMap<>();
+        for (Plan.Kinship wanted : List.of(Plan.Kinship.SAME, Plan.Kinship.UNKNOWN)) {
+            for (SavedSession session : sessions) {
+                if (chosen == null
+                        || known.computeIfAbsent(session.header().agent(), _ -> chosen.kinshipWith(session, workbench))
+                                == wanted) {
+                    return session;
+                }
+            }
+        }
+        throw new UsageException(
+                "There is no saved session" + where + " with that agent. To hand it the latest one, which was with "
+                        + sessions.getFirst().agent() + ", use --session "
+                        + sessions.getFirst().shortId() + ".");
+    }
+
+    /** As every session of a batch does. Any other workspace that is gone may only have moved. */
+    private boolean lostItsWorktree(SavedSession session) {
+        Path cwd = Path.of(session.header().cwd());
+        return cwd.startsWith(workbench.surroundings().folders().worktrees()) && Files.notExists(cwd);
+    }
+}
