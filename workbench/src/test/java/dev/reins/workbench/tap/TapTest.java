@@ -58,7 +58,7 @@ class TapTest {
                         "{\"from\":\"agent\",\"message\":{\"jsonrpc\":\"2.0\",\"id\":1,\"result\":{}}}",
                         "{\"from\":\"stdout\",\"text\":\"7\"}",
                         "{\"from\":\"stdout\",\"text\":\"{\\\"id\\\":1,\\\"level\\\":\\\"debug\\\"}\"}",
-                        "{\"from\":\"reins\",\"event\":{\"type\":\"exited\",\"status\":0}}");
+                        "{\"from\":\"reins\",\"event\":{\"type\":\"exited\",\"exit_status\":0}}");
     }
 
     @Test
