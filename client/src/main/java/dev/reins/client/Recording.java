@@ -6,6 +6,7 @@ import dev.reins.client.model.SessionSetup;
 import dev.reins.client.model.Traffic;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a session's records to the recorders, once it is known to exist and so to be worth keeping. The client's lock guards it. */
@@ -13,14 +14,16 @@ final class Recording {
     /** Keeps a flood on stderr from piling up while the session opens. */
     private static final int MAX_EARLY_LOG_LINES = 1000;
 
-    private final List<Traffic> early = new ArrayList<>();
+    private final List<Supplier<Traffic>> early = new ArrayList<>();
     private Recorder.@Nullable Sink sink;
 
     void add(Traffic traffic) {
         if (sink != null) {
             sink.add(traffic);
+        } else if (traffic.source() == Traffic.Source.AGENT) {
+            early.add(new HeldFrame(traffic)::traffic);
         } else if (traffic.json().hasValue() || early.size() < MAX_EARLY_LOG_LINES) {
-            early.add(traffic);
+            early.add(() -> traffic);
         }
     }
 
@@ -28,7 +31,9 @@ final class Recording {
     void begin(Recorders recorders, String sessionId, SessionSetup setup) {
         if (sink == null) {
             sink = recorders.session(sessionId, setup);
-            early.forEach(sink::add);
+            for (Supplier<Traffic> held : early) {
+                sink.add(held.get());
+            }
             early.clear();
         }
     }

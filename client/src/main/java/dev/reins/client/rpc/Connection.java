@@ -266,12 +266,7 @@ public final class Connection {
         lastHeard = traffic.time();
         String method = message.get("method").string("");
         if (call != null) {
-            Json error = message.get("error");
-            call.route().accept(traffic);
-            call.reply()
-                    .accept(
-                            message.get("result"),
-                            error.hasValue() ? new AgentErrorException(call.method(), error, stderrTail()) : null);
+            settle(call, message, traffic);
         } else if (kind == FrameKind.REQUEST) {
             Inbound request = new Inbound(this, traffic);
             unanswered.add(request);
@@ -285,6 +280,21 @@ public final class Connection {
             if (method.equals("$/cancel_request")) {
                 withdraw(message.at("params", "requestId"));
             }
+        }
+    }
+
+    private void settle(Call call, Json reply, Traffic traffic) {
+        Json error = reply.get("error");
+        try {
+            call.route().accept(traffic);
+            call.reply()
+                    .accept(
+                            reply.get("result"),
+                            error.hasValue() ? new AgentErrorException(call.method(), error, stderrTail()) : null);
+        } catch (RuntimeException | Error e) {
+            // This ends the connection, which fails the calls that are pending. The caller would else wait for good.
+            calls.put(reply.get("id").integer(), call);
+            throw e;
         }
     }
 
