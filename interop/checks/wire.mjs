@@ -14,7 +14,7 @@ import { REINS } from './trial.mjs';
 
 /** @import { Suite } from './suite.mjs' */
 /** @import { Trial } from './trial.mjs' */
-/** @typedef {{ id: string, level: string, result: string, detail: string | null }} Rule */
+/** @typedef {{ id: string, level: string, status: string, detail: string | null }} Rule */
 
 /** @type {Record<string, string[]>} the rules that each agent is known to break */
 const BROKEN = {
