@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.reins.client.Recorder;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
+import dev.reins.client.transport.Transport;
 import dev.reins.workbench.masking.ChunkMasker;
 import dev.reins.workbench.masking.Masker;
 import java.io.BufferedOutputStream;
@@ -21,14 +22,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * Masks records and appends them to a file, on a thread of its own. A record reaches the system within 100 ms.
  *
- * <p>Its lock guards the backlog. Only a disk that is {@value #MAX_BACKLOG_CHARS} characters behind makes {@link #add}
+ * <p>Its lock guards the backlog. Only a disk that is {@link #MAX_BACKLOG_CHARS} characters behind makes {@link #add}
  * wait, since the other choice would be to lose a part of the conversation. After a failure it reports once and drops
  * the rest.
  */
 public final class JournalWriter implements Recorder.Sink, AutoCloseable {
     private static final long GATHER_MILLIS = 20;
     private static final int BATCH_CHARS = 64 << 10;
-    private static final int MAX_BACKLOG_CHARS = 4 << 20;
+
+    /** Less in a small heap, since a record waits in its parsed form, which takes several times its text. */
+    private static final int MAX_BACKLOG_CHARS = Math.min(4 << 20, Transport.MAX_FRAME_BYTES / 16);
 
     /** Where the records go. It is called on the writer's thread. */
     public interface Target {
