@@ -162,7 +162,7 @@ export class Trial {
     const { env } = this;
     // Files and not pipes, which a leaked process would hold open.
     const output = ['stdout', 'stderr'].map((name) => openSync(join(this.folder, name), 'w'));
-    const child = spawn(command, args, { env, stdio: ['ignore', ...output], detached: true });
+    const child = spawn(command, args, { env, cwd: this.workspace, stdio: ['ignore', ...output], detached: true });
     output.forEach((file) => closeSync(file));
     return child;
   }

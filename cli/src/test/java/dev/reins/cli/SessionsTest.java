@@ -72,7 +72,7 @@ class SessionsTest {
                 .until(() -> Files.readString(reins.journals().getFirst()).contains("agent_message_chunk"));
         Reins other = new Reins(Files.createDirectory(folder.resolve("other")));
         other.env.put("REINS_HOME", folder.resolve("home").toString());
-        Reins.Result refused = other.run("run", "--continue", "/echo too soon");
+        Reins.Result refused = other.run("run", "--continue", "--cwd", reins.folder, "/echo too soon");
         process.destroyForcibly().waitFor();
 
         assertThat(refused.exit()).isEqualTo(1);

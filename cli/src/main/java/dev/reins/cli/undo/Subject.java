@@ -9,6 +9,7 @@ import dev.reins.cli.console.Console;
 import dev.reins.cli.console.Harmless;
 import dev.reins.workbench.history.History;
 import dev.reins.workbench.history.SavedSession;
+import dev.reins.workbench.session.NearbySessions;
 import dev.reins.workbench.undo.Ledgers;
 import dev.reins.workbench.undo.Places;
 import dev.reins.workbench.usage.UsageException;
@@ -18,7 +19,6 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -68,44 +68,33 @@ record Subject(
         return ledger;
     }
 
-    /** Without an id it is one of this folder or, within a repository, of the nearest above: an undo must not reach elsewhere. */
     private static SavedSession session(Invocation call) {
         History history = call.workbench().history();
         String id = call.arguments().value(Flag.SESSION);
         if (id != null) {
             return history.find(id);
         }
-        Path workspace = Path.of(Objects.requireNonNullElse(call.arguments().value(Flag.CWD), ""))
-                .toAbsolutePath();
-        List<SavedSession> all = history.list();
-        List<Worktrees.Known> worktrees = new Worktrees(call.workbench()).list();
-        SavedSession latest = Stream.iterate(Places.real(workspace), Objects::nonNull, Subject::above)
-                .flatMap(folder -> all.stream().filter(madeIn(folder, worktrees).and(session -> !session.empty())))
+        Path folder = Path.of(Objects.requireNonNullElse(call.arguments().value(Flag.CWD), ""));
+        NearbySessions nearby = new NearbySessions(folder, call.workbench());
+        List<SavedSession> all =
+                history.list().stream().filter(session -> !session.empty()).toList();
+        SavedSession latest = nearby.among(all).stream()
                 .findFirst()
-                .orElseThrow(() -> new UsageException("There is no saved session in " + workspace
-                        + ". Name one with --session; `reins sessions` lists them."));
-        String where = worktrees.stream()
-                .filter(known -> !Worktrees.sessions(known, List.of(latest)).isEmpty())
-                .map(known -> ", in the worktree " + known.id())
-                .findFirst()
-                .orElse("");
+                .orElseThrow(() -> new UsageException("There is no saved session in " + nearby.scope() + "."
+                        + NearbySessions.whereLatestIs(all) + " `reins sessions` lists them all."));
+        Path workspace = Path.of(latest.header().cwd());
+        Worktrees.Known worktree = new Worktrees(call.workbench()).around(workspace);
+        String where = "";
+        if (worktree != null) {
+            where = ", in the worktree " + worktree.id();
+        } else if (!SavedSession.in(folder).test(latest)) {
+            where = ", in " + workspace;
+        }
         call.console()
                 .line(
                         Console.Tone.DIM,
                         "·",
                         "Session " + latest.shortId() + where + ": " + Harmless.label(latest.title(), 60));
         return latest;
-    }
-
-    /** The sessions in a folder, and in the worktrees that were made from it. */
-    private static Predicate<SavedSession> madeIn(Path folder, List<Worktrees.Known> worktrees) {
-        return worktrees.stream()
-                .filter(known -> Places.real(known.home()).equals(folder))
-                .map(known -> SavedSession.in(known.tree().cwd()))
-                .reduce(SavedSession.in(folder), Predicate::or);
-    }
-
-    private static @Nullable Path above(Path folder) {
-        return Ledger.inRepository(folder) && !Files.exists(folder.resolve(".git")) ? folder.getParent() : null;
     }
 }

@@ -60,7 +60,7 @@ public final class Planner {
         Settings global = workbench.settings();
         List<String> shortfalls = new ArrayList<>();
         ChosenAgent chosen = wish.agent() == null ? null : ChosenAgent.of(wish.agent(), wish.reach(), workbench);
-        SavedSession saved = new SessionFinder(workbench).find(wish, chosen);
+        SavedSession saved = new SessionFinder(workbench, Path.of("")).find(wish, chosen);
         // A session goes on in its room, and a copy of it does not.
         Reach reach = saved == null || wish.copy() != Wish.Copy.NO
                 ? wish.reach()

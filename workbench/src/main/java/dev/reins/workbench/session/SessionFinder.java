@@ -1,6 +1,5 @@
 package dev.reins.workbench.session;
 
-import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.workbench.Workbench;
 import dev.reins.workbench.history.Launch;
@@ -11,11 +10,10 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the saved session that a wish goes on from. A mistake is a {@link UsageException}. */
-record SessionFinder(Workbench workbench) {
+record SessionFinder(Workbench workbench, Path workingFolder) {
     /** Null for a new session, or for one that only the chosen agent can have. */
     @Nullable
     SavedSession find(Wish wish, @Nullable ChosenAgent chosen) {
@@ -27,22 +25,27 @@ record SessionFinder(Workbench workbench) {
         return wish.session() instanceof Wish.Which.Latest ? latest(wish, chosen) : null;
     }
 
-    /** Prefers the current folder, and the very command that was given. */
+    /** Prefers the nearest folder, and the very command that was given. A workspace that is named has to be the session's. */
     private SavedSession latest(Wish wish, @Nullable ChosenAgent chosen) {
-        Path workspace = requireNonNullElse(wish.cwd(), Path.of(""));
         String room = wish.reach().seat().room();
-        Predicate<SavedSession> here = SavedSession.in(workspace);
         List<SavedSession> usable = workbench.history().list().stream()
                 .filter(session -> !session.empty() && !session.archived() && !lostItsWorktree(session))
                 .filter(session ->
                         room == null || room.equals(session.header().agent().room()))
                 .toList();
-        List<SavedSession> near = usable.stream().filter(here).toList();
-        List<SavedSession> sessions = near.isEmpty() && wish.cwd() == null ? usable : near;
-        String where = near.isEmpty() && wish.cwd() == null ? "" : " in " + workspace.toAbsolutePath();
+        List<SavedSession> sessions;
+        String where;
+        if (wish.cwd() == null) {
+            NearbySessions nearby = new NearbySessions(workingFolder, workbench);
+            sessions = nearby.among(usable);
+            where = " in " + nearby.scope();
+        } else {
+            sessions = usable.stream().filter(SavedSession.in(wish.cwd())).toList();
+            where = " in " + wish.cwd().toAbsolutePath();
+        }
         if (sessions.isEmpty()) {
-            throw new UsageException(
-                    "There is no saved session" + where + " to continue. Leave out --continue to start one.");
+            throw new UsageException("There is no saved session to continue" + where + "."
+                    + NearbySessions.whereLatestIs(usable) + " Leave out --continue to start a new one.");
         }
         Map<Launch, Plan.Kinship> known = new HashMap<>();
         for (Plan.Kinship wanted : List.of(Plan.Kinship.SAME, Plan.Kinship.UNKNOWN)) {

@@ -84,29 +84,72 @@ class PlannerTest {
         assertThat(desk.warnings).singleElement().asString().contains("review", "missing");
     }
 
+    private String latestFrom(Path folder, Wish.Who agent) {
+        Wish wish = new Wish(
+                agent, new Wish.Which.Latest(), Wish.Copy.NO, null, null, null, List.of(), Map.of(), null, true);
+        ChosenAgent chosen = agent == null ? null : ChosenAgent.of(agent, wish.reach(), desk.workbench);
+        return new SessionFinder(desk.workbench, folder).find(wish, chosen).id();
+    }
+
+    private Path repository(String name) throws IOException {
+        Files.writeString(
+                Files.createDirectories(home.resolve("projects/" + name + "/.git"))
+                        .resolve("HEAD"),
+                "");
+        return home.resolve("projects/" + name);
+    }
+
     @Test
-    void continueInfersTheAgentAndWorkspaceAndKeepsToThoseNamed() throws IOException {
+    void continueKeepsToTheWorkspaceAndTheAgentThatAreNamed() throws IOException {
         settings("");
         Path one = Files.createDirectory(home.resolve("one"));
+        String older = demoTurn(null, one);
         String inOne = demoTurn(null, one);
-        String latest = demoTurn(null, Files.createDirectory(home.resolve("two")));
+        demoTurn(null, Files.createDirectory(home.resolve("two")));
         Wish.Which last = new Wish.Which.Latest();
 
-        assertThat(plan(null, last, null, null))
-                .extracting(plan -> plan.saved().id(), Plan::cwd, Plan::kinship)
-                .containsExactly(latest, home.resolve("two"), Plan.Kinship.SAME);
-        assertThat(plan(null, last, null, Files.createSymbolicLink(home.resolve("link"), one))
-                        .saved()
-                        .id())
-                .isEqualTo(inOne);
-        assertThatThrownBy(() -> plan(null, last, null, home)).hasMessageContaining("no saved session in " + home);
-        assertThatThrownBy(() -> plan(new Wish.Who.Named("b"), last, null, null))
-                .hasMessageContaining("--session " + SavedSession.shortId(latest));
-        assertThat(plan(new Wish.Who.Named("b"), new Wish.Which.ById(latest), null, null)
-                        .kinship())
-                .isEqualTo(Plan.Kinship.OTHER);
+        assertThat(plan(null, last, null, Files.createSymbolicLink(home.resolve("link"), one)))
+                .extracting(plan -> plan.saved().id(), Plan::kinship)
+                .containsExactly(inOne, Plan.Kinship.SAME);
+        assertThatThrownBy(() -> plan(null, last, null, home)).hasMessageContaining("to continue in " + home);
+        assertThatThrownBy(() -> latestFrom(one, new Wish.Who.Named("b")))
+                .hasMessageContaining("--session " + SavedSession.shortId(inOne));
+        assertThat(plan(new Wish.Who.Named("b"), new Wish.Which.ById(inOne), null, null))
+                .extracting(Plan::cwd, Plan::kinship)
+                .containsExactly(one, Plan.Kinship.OTHER);
 
-        desk.history.archive(desk.history.find(latest), true);
-        assertThat(plan(null, last, null, null).saved().id()).isEqualTo(inOne);
+        desk.history.archive(desk.history.find(inOne), true);
+        assertThat(latestFrom(one, null)).isEqualTo(older);
+    }
+
+    @Test
+    void continueStaysWithinTheRepositoryAndPrefersTheNearestFolder() throws IOException {
+        settings("");
+        Path shop = repository("shop");
+        Path web = Files.createDirectories(shop.resolve("web"));
+        Path deep = Files.createDirectories(shop.resolve("api/src"));
+        String inWeb = demoTurn(null, web);
+        String nested = demoTurn(null, repository("shop/vendor/lib"));
+        assertThat(latestFrom(shop, null)).isEqualTo(inWeb);
+        assertThat(latestFrom(deep, null)).isEqualTo(inWeb);
+
+        String atTop = demoTurn(null, shop);
+        String latest = demoTurn(null, web);
+        assertThat(latestFrom(deep, null)).isEqualTo(atTop);
+        assertThat(latestFrom(shop.resolve("vendor/lib"), null)).isEqualTo(nested);
+
+        for (Path other : List.of(repository("shop2"), repository("shop/web/theme"), home.resolve("projects"))) {
+            assertThatThrownBy(() -> latestFrom(other, null))
+                    .hasMessageContainingAll(web.toString(), "--session " + SavedSession.shortId(latest));
+        }
+    }
+
+    @Test
+    void outsideGitContinueKeepsToTheFolderItself() throws IOException {
+        settings("");
+        Path notes = Files.createDirectories(home.resolve("notes/old")).getParent();
+        String id = demoTurn(null, notes);
+        assertThat(latestFrom(notes, null)).isEqualTo(id);
+        assertThatThrownBy(() -> latestFrom(notes.resolve("old"), null)).hasMessageContaining("no saved session");
     }
 }
