@@ -4,6 +4,7 @@ import { connection, view } from '../link/view.mjs';
 import { SessionScreen } from '../session/screen.mjs';
 import { addressOf, drawer, narrow, route, sidebarHidden } from '../state/place.mjs';
 import { useStore } from '../state/store.mjs';
+import { guardClicks } from '../ui/clicks.mjs';
 import { Pending } from '../ui/controls.mjs';
 import { Dialogs } from '../ui/dialogs.mjs';
 import { Spinner } from '../ui/icons.mjs';
@@ -20,8 +21,10 @@ export function App() {
   const [isNarrow, drawn, hidden] = [useStore(narrow), useStore(drawer), useStore(sidebarHidden)];
   const covered = isNarrow && drawn;
   useEffect(() => {
-    addEventListener('keydown', runShortcut);
-    return () => removeEventListener('keydown', runShortcut);
+    const listening = new AbortController();
+    addEventListener('keydown', runShortcut, { signal: listening.signal });
+    guardClicks(listening.signal);
+    return () => listening.abort();
   }, []);
 
   const id = shown?.guest ?? (screen === 'session' ? detail : '');

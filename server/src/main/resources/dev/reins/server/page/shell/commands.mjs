@@ -8,7 +8,7 @@ import { theme } from '../state/theme.mjs';
 import { Button, Facts } from '../ui/controls.mjs';
 import { Dialog, openDialog } from '../ui/dialogs.mjs';
 import { pick } from '../ui/list.mjs';
-import { toast } from '../ui/toasts.mjs';
+import { toast, undoCommands } from '../ui/toasts.mjs';
 import { isApple, lastName, spellKeys } from '../ui/words.mjs';
 import { notificationsCommand } from './news.mjs';
 import { SCREENS } from './screens.mjs';
@@ -62,7 +62,7 @@ export function openPalette() {
     group: 'Sessions',
     run: () => go('session', row.id),
   }));
-  pick('Find a command or a session', [...commands(), ...sessions]);
+  pick('Find a command or a session', [...commands(), ...undoCommands().map((each) => ({ ...each, group: 'Reins' })), ...sessions]);
 }
 
 function search() {

@@ -28,6 +28,23 @@ export function openDialog(draw) {
 export const Dialogs = () => useStore(stack).map((each) => html`<div key=${each}>${each.content}</div>`);
 
 /**
+ * Closes a dialog. Chromium gives the focus back to a text field without its caret, and the field then takes no typing
+ * until it is focused anew. If what had the focus has gone, the message field gets it.
+ * @param {HTMLDialogElement | null} dialog
+ */
+function shut(dialog) {
+  if (!dialog?.open) return;
+  dialog.close();
+  const back = document.activeElement;
+  if (back instanceof HTMLElement && back !== document.body && !dialog.contains(back)) {
+    back.blur();
+    back.focus({ preventScroll: true });
+  } else if (!matchMedia('(pointer: coarse)').matches) {
+    document.getElementById('message')?.focus();
+  }
+}
+
+/**
  * A modal dialog. One of the kind `picker` shows no title.
  * @param {{title: string, kind?: 'wide' | 'picker', onClose: () => void, children: ComponentChildren}} props
  */
@@ -37,11 +54,13 @@ export function Dialog({ title, kind, onClose, children }) {
   useLayoutEffect(() => {
     const dialog = element.current;
     dialog?.showModal();
-    return () => dialog?.close();
+    return () => shut(dialog);
   }, []);
   /** @param {Event} event */
   const outside = (event) => kind === 'picker' && event.target === element.current && onClose();
-  return html`<dialog ref=${element} class="dialog ${kind ?? ''}" aria-labelledby=${id} onClose=${() => onClose()} onClick=${outside}>
+  /** A file input's cancel event bubbles up to here too. @param {Event} event */
+  const cancel = (event) => event.target === element.current && shut(element.current);
+  return html`<dialog ref=${element} class="dialog ${kind ?? ''}" aria-labelledby=${id} onCancel=${cancel} onClose=${() => onClose()} onClick=${outside}>
     <h2 id=${id} class=${kind === 'picker' ? 'unseen' : undefined}>${title}</h2>
     ${children}
   </dialog>`;
