@@ -5,6 +5,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { join } from 'node:path';
 import { browserTest, demoHub } from './harness.mjs';
 import { until } from './home.mjs';
+import { button } from './workspace.mjs';
 
 /** @import { Home } from './home.mjs' */
 
@@ -29,6 +30,12 @@ function fakeBrowsers(home, status) {
 /** @param {string} call */
 const linkIn = (call) => /http\S+/.exec(call)?.[0] ?? assert.fail(call);
 
+/** @param {string} link */
+async function letsIn(link) {
+  const { origin, searchParams } = new URL(link);
+  return (await fetch(`${origin}/api/browser-token`, { method: 'POST', body: JSON.stringify({ code: searchParams.get('code') }) })).ok;
+}
+
 browserTest('reins app opens an app window by a code that works once, and a second uses the same hub', async (stage) => {
   const { home, open, tolerate } = stage;
   const call = fakeBrowsers(home, 0);
@@ -36,7 +43,7 @@ browserTest('reins app opens an app window by a code that works once, and a seco
   assert.match(await call(0), /^google-chrome .*--app=http:\/\/127\.0\.0\.1:\d+\/\?code=\S+ $/);
   const link = linkIn(await call(0));
   const page = await open(link);
-  await page.locator('script[type=importmap]').waitFor({ state: 'attached' });
+  await button(page, 'Start session').waitFor();
   assert.equal(new URL(page.url()).search, '');
 
   tolerate(/status of 401/);
@@ -45,7 +52,7 @@ browserTest('reins app opens an app window by a code that works once, and a seco
   await home.run('app');
   const second = linkIn(await call(1));
   assert.equal(new URL(second).origin, new URL(link).origin);
-  assert.equal((await fetch(second, { redirect: 'manual' })).status, 303);
+  assert(await letsIn(second));
   assert(!`${link}${second}${app.stdout}${app.stderr}`.includes(home.token));
   await page.close();
   assert.equal(await app.stop(), 0);
@@ -61,7 +68,7 @@ browserTest('a killed hub is not used, and where no browser starts the link is p
   const app = home.start('app', '--port', new URL(killed.origin).port);
   const [link] = await app.says(/http\S+code=\S+(?=\n)/);
   assert.match(await call(1), /^xdg-open http/);
-  assert.equal((await fetch(link, { redirect: 'manual' })).status, 303);
+  assert(await letsIn(link));
 });
 
 browserTest('Chromium would install the workspace as an app', async ({ open }) => {

@@ -4,55 +4,80 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { audit, browserTest, demoHub } from './harness.mjs';
+import { button } from './workspace.mjs';
+
+/** @param {import('playwright-core').Page} page */
+const signedIn = (page) => button(page, 'Start session').waitFor();
 
 /**
  * Serves one page of another site while the action runs.
  * @param {string} body
- * @param {(port: number) => Promise<void>} action
+ * @param {(port: number, heard: string[]) => Promise<void>} action It also gets the address and the headers of each request.
  */
 async function withOtherSite(body, action) {
-  const server = createServer((_, response) => {
+  /** @type {string[]} */
+  const heard = [];
+  const server = createServer((request, response) => {
+    heard.push(`${request.url} ${request.rawHeaders.join(' ')}`);
     response.setHeader('Content-Type', 'text/html');
     response.end(`<html lang="en"><title>Other</title><link rel="icon" href="data:,"><main>${body}</main>`);
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
   try {
-    await action(/** @type {import('node:net').AddressInfo} */ (server.address()).port);
+    await action(/** @type {import('node:net').AddressInfo} */ (server.address()).port, heard);
   } finally {
     server.close().closeAllConnections();
   }
 }
 
-browserTest('a browser without the cookie is told how to get in, and gets in with the token', async (stage) => {
+browserTest('a browser is told how to get in, and the token lets in its windows, also after a reload', async (stage) => {
   const { origin, home } = await demoHub();
   stage.tolerate(/status of 401/);
-  const page = await stage.open(origin);
+  const page = await stage.open(`${origin}/#/new`);
   await page.getByText('reins app').waitFor();
-  await audit(page);
+  const waiting = await page.context().newPage();
+  await waiting.goto(origin);
+  await waiting.getByLabel('Token').fill('wrong');
+  await waiting.keyboard.press('Enter');
+  await waiting.getByText('That token is wrong').waitFor();
+  await audit(waiting);
 
   await page.getByLabel('Token').fill(home.token);
   await page.keyboard.press('Enter');
-  await page.locator('script[type=importmap]').waitFor({ state: 'attached' });
-  assert.equal(new URL(page.url()).search, '');
-  assert.equal(await page.evaluate('document.cookie'), '');
+  await signedIn(page);
+  assert.equal(page.url(), `${origin}/#/new`);
+  await signedIn(waiting);
+  await page.reload();
+  await signedIn(page);
+  const later = await page.context().newPage();
+  await later.goto(origin);
+  await signedIn(later);
+  assert(!(await page.evaluate('JSON.stringify(localStorage)')).includes(home.token));
 });
 
-browserTest('a link on another site lets a browser in, though the cookie is strict', async ({ open }) => {
-  const { link } = await demoHub();
-  await withOtherSite(`<a href="${link}">Open</a>`, async (port) => {
+browserTest('a link on another site lets a browser in, even one that stores nothing', async ({ open }) => {
+  const { link, origin } = await demoHub();
+  await withOtherSite(`<a href="${link}#/new">Open</a>`, async (port) => {
     const page = await open(`http://localhost:${port}`);
+    await page.addInitScript(`Object.defineProperty(window, 'localStorage', { get() { throw new Error('turned off'); } })`);
     await page.getByRole('link').click();
-    await page.locator('script[type=importmap]').waitFor({ state: 'attached' });
-    assert(!`${page.url()} ${await page.evaluate('document.referrer')}`.includes('token'));
+    await signedIn(page);
+    assert.equal(page.url(), `${origin}/#/new`);
+    assert(!(await page.evaluate('document.referrer')).includes('token'));
   });
 });
 
-browserTest('a page on another port cannot use the cookie that the browser sends for it', async (stage) => {
-  const { origin, link } = await demoHub();
+browserTest('a server on another port is sent nothing of the hub, and its page cannot get in', async (stage) => {
+  const { origin, link, home } = await demoHub();
   stage.tolerate(/status of 403|code: 403|ERR_BLOCKED|ERR_FAILED|frame-ancestors|CORS/);
-  const page = await (await stage.open(link)).context().newPage();
-  await withOtherSite('', async (port) => {
+  const page = await stage.open(link);
+  await signedIn(page);
+  const browserToken = JSON.parse(await page.evaluate(`localStorage['reins.browser-token']`));
+  await withOtherSite('', async (port, heard) => {
     await page.goto(`http://127.0.0.1:${port}`);
+    assert.deepEqual(await page.context().cookies(), []);
+    assert(heard.length > 0 && !heard.some((request) => request.includes(browserToken) || request.includes(home.token)));
+    assert.equal(await page.evaluate('localStorage.length'), 0);
     const outcomes = await page.evaluate((hub) => Promise.all([
       fetch(hub, { credentials: 'include' }).then(() => 'in', () => 'out'),
       fetch(hub, { credentials: 'include', mode: 'no-cors' }).then(() => 'in', () => 'out'),

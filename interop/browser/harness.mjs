@@ -1,4 +1,4 @@
-// Tests of the workspace in Chromium. Those of a file share one browser, and each has cookies and storage of its own.
+// Tests of the workspace in Chromium. Those of a file share one browser, and each has storage of its own.
 //
 //   browserTest('a reply streams', async ({ open }) => {
 //     const page = await open((await demoHub()).link);
@@ -22,7 +22,7 @@ import { Home, PATIENCE_MS } from './home.mjs';
  * @typedef {object} Stage
  * @property {Home} home the test's own, with nothing running in it yet
  * @property {(address: string, options?: BrowserContextOptions) => Promise<Page>} open loads an address in a new
- *   profile. For a second window of that profile, use `page.context().newPage()`
+ *   profile, and waits until it is signed in or refused. For a second window of that profile, use `page.context().newPage()`
  * @property {(pattern: RegExp) => void} tolerate lets through the console errors that the test provokes
  */
 
@@ -149,6 +149,7 @@ export async function perform(body, note) {
         watch(context, faults);
         const page = await context.newPage();
         await page.goto(address);
+        if (/[?&](token|code)=/.test(address)) await page.locator('main').waitFor({ state: 'attached' });
         return page;
       },
     });

@@ -30,9 +30,8 @@ const UPGRADE = {
 
 /** @type {Route[]} */
 const ROUTES = [
-  ...['', 'nothing', ...globSync('**/*.*', { cwd: join(SERVER, 'resources/dev/reins/server/page') })]
-    .map((file) => ({ method: 'GET', path: `/${file}` })),
-  ...CALLS.map((name) => ({ method: 'POST', path: `/api/${name}`, body: {} })),
+  ...['/', '/nothing'].map((path) => ({ method: 'GET', path })),
+  ...[...CALLS, 'browser-token'].map((name) => ({ method: 'POST', path: `/api/${name}`, body: {} })),
   ...['GET', 'HEAD', 'POST', 'DELETE', 'OPTIONS'].map((method) => ({ method, path: '/acp' })),
   ...['/api/view', '/acp', '/acp?room=r&peer_id=p'].map((path) => ({ method: 'GET', path, headers: UPGRADE })),
 ];
@@ -65,16 +64,24 @@ async function allAnswer(origin, headers, status) {
   }
 }
 
-/** @param {string} link */
-const cookieFrom = async (link) => (await fetch(link, { redirect: 'manual' })).headers.getSetCookie()[0].split(';')[0];
+/**
+ * The header with which the page would call, after a browser has opened the link.
+ * @param {string} link
+ */
+async function signIn(link) {
+  const page = new URL((await fetch(link)).url);
+  const body = JSON.stringify({ code: page.searchParams.get('code') });
+  const { token } = await (await fetch(`${page.origin}/api/browser-token`, { method: 'POST', body })).json();
+  return { 'Reins-Browser-Token': token };
+}
 
-browserTest('every route but /healthz wants the cookie, and refuses a foreign origin that has it', async () => {
+browserTest('every route but /healthz and the files of the page wants a token, and refuses a foreign origin that has it', async () => {
   const { origin, link } = await demoHub();
-  const Cookie = await cookieFrom(link);
+  const signed = await signIn(link);
   assert.equal(await statusOf(origin, { method: 'GET', path: '/healthz' }, {}), 200);
-  assert.equal(await statusOf(origin, { method: 'GET', path: '/api/view', headers: UPGRADE }, { Cookie, Origin: origin }), 101);
+  assert.equal(await statusOf(origin, { method: 'GET', path: '/api/view', headers: UPGRADE }, { ...signed, Origin: origin }), 101);
   await allAnswer(origin, { Origin: origin }, 401);
-  await allAnswer(origin, { Cookie, Origin: 'https://example.com' }, 403);
+  await allAnswer(origin, { ...signed, Origin: 'https://example.com' }, 403);
 });
 
 browserTest('a guest has one session, and no call of the owner', async ({ home, open }) => {
@@ -83,15 +90,15 @@ browserTest('a guest has one session, and no call of the owner', async ({ home, 
   const hub = await home.serve();
   await chat.shows(/Brisk/);
   const { origin, link, room: own, secret } = await chat.share();
-  const Cookie = await cookieFrom(link);
+  const signed = await signIn(link);
 
   await allAnswer(origin, {}, 401);
-  await allAnswer(origin, { Cookie, Origin: hub.origin }, 403);
-  await allAnswer(hub.origin, { Cookie: `${Cookie}; ${Cookie.replace(/\d+/, new URL(hub.origin).port)}` }, 401);
+  await allAnswer(origin, { ...signed, Origin: hub.origin }, 403);
+  await allAnswer(hub.origin, signed, 401);
   await allAnswer(hub.origin, { Authorization: `Bearer ${secret}` }, 401);
 
   /** @type {(name: string, body: object) => ReturnType<typeof statusOf>} */
-  const call = (name, body) => statusOf(origin, { method: 'POST', path: `/api/${name}`, body }, { Cookie });
+  const call = (name, body) => statusOf(origin, { method: 'POST', path: `/api/${name}`, body }, signed);
   const allowed = [];
   for (const name of CALLS) {
     for (const session of [other, other.slice(0, 8), own.slice(0, 8), '', undefined]) {
@@ -102,10 +109,10 @@ browserTest('a guest has one session, and no call of the owner', async ({ home, 
   assert.deepEqual(allowed.sort(), FOR_GUESTS);
   assert.equal(await call('option', { session: own, id: 'mode', value: 'plan' }), 403);
   for (const path of ['/acp', `/acp?room=${other}&peer_id=p`]) {
-    assert.equal(await statusOf(origin, { method: 'GET', path, headers: UPGRADE }, { Cookie }), 403);
+    assert.equal(await statusOf(origin, { method: 'GET', path, headers: UPGRADE }, signed), 403);
   }
 
-  // Both cookies are in one browser, and the guest's page is asked for the other session.
+  // One browser is signed in to both, and the guest's page is asked for the other session.
   const owner = await open(`${hub.link}#/session/${other}`);
   const guest = await owner.context().newPage();
   let heard = '';

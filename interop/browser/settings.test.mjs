@@ -258,8 +258,10 @@ browserTest('a guest has no settings screen, and each of its calls is refused', 
   await page.goto(`${origin}/#/settings`);
   await composer(page).waitFor();
   for (const name of ['', '.save', '.rule', '.credentials', '.restore', '.migrate', '.offers', '.add', '.install', '.storage', '.prune']) {
-    const request = { method: 'POST', headers: { 'Content-Type': 'application/json' }, body: JSON.stringify({ session: room }) };
-    const status = await page.evaluate(([path, init]) => fetch(path, init).then((response) => response.status), /** @type {const} */ ([`/api/settings${name}`, request]));
+    const status = await page.evaluate(([path, body]) => {
+      const headers = { 'Reins-Browser-Token': JSON.parse(localStorage['reins.browser-token']) };
+      return fetch(path, { method: 'POST', headers, body }).then((response) => response.status);
+    }, [`/api/settings${name}`, JSON.stringify({ session: room })]);
     assert.equal(status, 403, name);
   }
 });

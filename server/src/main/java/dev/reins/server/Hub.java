@@ -59,7 +59,8 @@ public final class Hub implements AutoCloseable {
                 setup.exposure(),
                 new Admission(
                         token, new Access.Owner(), workbench.surroundings().clock()),
-                List.of(new AcpRoute(switchboard, setup.patience(), log), workspace, new Assets()));
+                new Assets(),
+                List.of(new AcpRoute(switchboard, setup.patience(), log), workspace));
         listing = setup.exposure().isLocal() ? list(web.entrance(), workbench, log) : null;
     }
 

@@ -20,8 +20,11 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.zip.GZIPInputStream;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
@@ -32,6 +35,7 @@ import org.junit.jupiter.api.Test;
 /** How a browser gets in, and what it is served. */
 class DoorTest {
     private static final String TOKEN = "token-4-the-tests";
+    private static final String BROWSER = "Reins-Browser-Token";
 
     private final HttpClient http =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -53,7 +57,8 @@ class DoorTest {
         servers.add(new WebServer(
                 Exposure.loopback(port),
                 new Admission(Token.ofLink(token), access, () -> now),
-                List.of(who, new Assets())));
+                new Assets(),
+                List.of(who)));
         return servers.getLast();
     }
 
@@ -82,66 +87,98 @@ class DoorTest {
         return new String(response.body(), UTF_8);
     }
 
-    private String newEntry() {
-        return "/?" + URI.create(web.entrance().oneTimeLink(now)).getQuery();
+    private String newCode(WebServer server) {
+        return URI.create(server.entrance().oneTimeLink(now)).getQuery().substring("code=".length());
     }
 
-    private String cookieFrom(String entry) throws Exception {
-        return header(get(entry), "Set-Cookie").split(";", 2)[0];
+    private HttpResponse<byte[]> signIn(Json offer, String... headers) throws Exception {
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(web.uri() + "/api/browser-token"))
+                .POST(HttpRequest.BodyPublishers.ofString(offer.toString()));
+        return http.send(
+                (headers.length == 0 ? request : request.headers(headers)).build(),
+                HttpResponse.BodyHandlers.ofByteArray());
     }
 
-    @Test
-    void theTokenIsTradedForACookieThatIsNoTokenAndACleanAddress() throws Exception {
-        HttpResponse<byte[]> trade = get("/?session=a%26b&token=" + TOKEN);
-        assertThat(trade.statusCode()).isEqualTo(303);
-        assertThat(header(trade, "Location")).isEqualTo("/?session=a%26b");
-        assertThat(header(trade, "Set-Cookie"))
-                .contains("HttpOnly", "SameSite=Strict")
-                .doesNotContain(TOKEN, "Secure");
-        String cookie = cookieFrom("/?token=" + TOKEN);
-        assertThat(text(get("/who", "Cookie", cookie))).isEqualTo(new Access.Owner().toString());
-        assertThat(status("/who", "Authorization", "Bearer " + cookie.split("=", 2)[1]))
-                .isEqualTo(401);
-        assertThat(status("/who", "Cookie", cookie.split("=", 2)[0] + "=" + TOKEN))
-                .isEqualTo(401);
-        assertThat(status("/who", "Cookie", cookie.replace("=1", "=2"))).isEqualTo(401);
-        assertThat(status("/?token=wrong", "Cookie", cookie)).isEqualTo(401);
-        assertThat(header(get("/?token=" + TOKEN, "X-Forwarded-Proto", "https"), "Set-Cookie"))
-                .contains("Secure");
+    private String browserToken(Json offer, String... headers) throws Exception {
+        return Json.parse(text(signIn(offer, headers))).get("token").string("none");
+    }
+
+    private String browserToken() throws Exception {
+        return browserToken(Json.object("token", " " + TOKEN + "\n"));
     }
 
     @Test
-    void aCookieOutlastsARestartButNeitherTheTokenNorAMonthWithoutUse() throws Exception {
-        String cookie = cookieFrom("/?token=" + TOKEN);
+    void aLinkLeadsByACodeToABrowserTokenThatIsNotTheHubsAndNoCookieIsSet() throws Exception {
+        HttpResponse<byte[]> redirect = get("/?session=a%26b&token=" + TOKEN);
+        assertThat(redirect.statusCode()).isEqualTo(303);
+        String address = header(redirect, "Location");
+        assertThat(address).startsWith("/?session=a%26b&code=").doesNotContain(TOKEN);
+        HttpResponse<byte[]> page = get(address);
+        assertThat(page.statusCode()).isEqualTo(200);
+        HttpResponse<byte[]> issued = signIn(Json.object("code", address.split("code=", 2)[1]));
+        assertThat(List.of(redirect, page, issued))
+                .allSatisfy(
+                        response -> assertThat(header(response, "Set-Cookie")).isEmpty());
+
+        String browser = Json.parse(text(issued)).get("token").string("");
+        assertThat(browser).doesNotContain(TOKEN);
+        assertThat(text(get("/who", BROWSER, browser))).isEqualTo(new Access.Owner().toString());
+        assertThat(status("/who", "Authorization", "Bearer " + browser)).isEqualTo(401);
+        assertThat(status("/who", BROWSER, TOKEN)).isEqualTo(401);
+        assertThat(status("/who", BROWSER, "2" + browser.substring(1))).isEqualTo(401);
+        assertThat(status("/?token=wrong", BROWSER, browser)).isEqualTo(401);
+        assertThat(signIn(Json.object("token", "wrong"), BROWSER, browser).statusCode())
+                .isEqualTo(401);
+    }
+
+    @Test
+    void aCookieOfAnEarlierVersionIsWorthNothingInAnyPlace() throws Exception {
+        long end = now.plus(Duration.ofDays(30)).getEpochSecond();
+        Mac mac = Mac.getInstance("HmacSHA256");
+        mac.init(new SecretKeySpec(TOKEN.getBytes(UTF_8), mac.getAlgorithm()));
+        byte[] signature = mac.doFinal((end + " cookie " + web.uri().getAuthority()).getBytes(UTF_8));
+        String old = end + "." + Base64.getUrlEncoder().withoutPadding().encodeToString(signature);
+        String name = "reins-" + web.uri().getPort() + "=";
+        for (List<String> shown : List.of(
+                List.of("Cookie", name + old), List.of("Cookie", name + browserToken()), List.of(BROWSER, old))) {
+            String[] headers = {
+                shown.get(0), shown.get(1), "Origin", web.uri().toString(), "Sec-Fetch-Site", "same-origin"
+            };
+            assertThat(status("/who", headers)).isEqualTo(401);
+            assertThat(signIn(Json.object("code", old), headers).statusCode()).isEqualTo(401);
+        }
+    }
+
+    @Test
+    void aBrowserTokenOutlastsARestartButNeitherTheHubsTokenNorAMonthWithoutUse() throws Exception {
+        String browser = browserToken();
         int port = web.uri().getPort();
         web.close();
         web = start(port, "another-token", new Access.Owner());
-        assertThat(status("/", "Cookie", cookie)).isEqualTo(401);
+        assertThat(status("/who", BROWSER, browser)).isEqualTo(401);
         web.close();
         web = start(port, TOKEN, new Access.Owner());
         now = now.plus(Duration.ofDays(29));
-        String renewed = header(get("/", "Cookie", cookie), "Set-Cookie").split(";", 2)[0];
+        String renewed = browserToken(Json.object(), BROWSER, browser);
         now = now.plus(Duration.ofDays(2));
-        assertThat(status("/", "Cookie", cookie)).isEqualTo(401);
-        assertThat(status("/", "Cookie", renewed)).isEqualTo(200);
+        assertThat(status("/who", BROWSER, browser)).isEqualTo(401);
+        assertThat(signIn(Json.object(), BROWSER, browser).statusCode()).isEqualTo(401);
+        assertThat(status("/who", BROWSER, renewed)).isEqualTo(200);
     }
 
     @Test
-    void twoServersOnOneHostKeepTheirCookiesApart() throws Exception {
-        String[] owner = cookieFrom("/?token=" + TOKEN).split("=", 2);
+    void aBrowserTokenIsGoodForOnePort() throws Exception {
+        String owner = browserToken();
         web = start(0, TOKEN, new Access.Guest("s"));
-        String[] guest = cookieFrom("/?token=" + TOKEN).split("=", 2);
-        assertThat(guest[0]).isNotEqualTo(owner[0]);
-        assertThat(status("/who", "Cookie", guest[0] + "=" + owner[1])).isEqualTo(401);
-        assertThat(text(get("/who", "Cookie", String.join("=", owner) + "; " + String.join("=", guest))))
-                .isEqualTo(new Access.Guest("s").toString());
+        assertThat(status("/who", BROWSER, owner)).isEqualTo(401);
+        assertThat(text(get("/who", BROWSER, browserToken()))).isEqualTo(new Access.Guest("s").toString());
     }
 
     @Test
     void theCookiesOfOtherProgramsOnTheHostLockNobodyOut() throws Exception {
-        String cookie = cookieFrom("/?token=" + TOKEN);
+        String browser = browserToken();
         for (String other : List.of("a={\"b\":[1, 2]}", "a=\"open", "bare", "a b=c\\", "a=" + "x".repeat(20_000))) {
-            assertThat(status("/who", "Cookie", other + "; " + cookie))
+            assertThat(status("/who", "Cookie", other, BROWSER, browser))
                     .as(other)
                     .isEqualTo(200);
         }
@@ -149,34 +186,34 @@ class DoorTest {
 
     @Test
     void aCodeWorksOnceAndForAMinute() throws Exception {
-        String entry = newEntry();
-        assertThat(status("/who" + entry.substring(1))).isEqualTo(401);
-        assertThat(status("/who", "Cookie", cookieFrom(entry))).isEqualTo(200);
-        assertThat(status(entry)).isEqualTo(401);
-        assertThat(status(entry.replace("~", "~0"))).isEqualTo(401);
-        assertThat(status("/?"
-                        + URI.create(start(0, TOKEN, new Access.Owner())
-                                        .entrance()
-                                        .oneTimeLink(now))
-                                .getQuery()))
-                .isEqualTo(401);
-        String late = newEntry();
-        now = now.plusSeconds(61);
-        HttpResponse<byte[]> refusal = get(late, "Accept", "text/html,*/*");
+        String code = newCode(web);
+        assertThat(status("/who?code=" + code)).isEqualTo(401);
+        assertThat(status("/who", BROWSER, browserToken(Json.object("code", code))))
+                .isEqualTo(200);
+        String late = newCode(web);
+        now = now.plusSeconds(30);
+        String foreign = newCode(start(0, TOKEN, new Access.Owner()));
+        for (String wrong : List.of(code, late.replace("~", "~0"), foreign)) {
+            assertThat(signIn(Json.object("code", wrong)).statusCode()).isEqualTo(401);
+        }
+        now = now.plusSeconds(31);
+        HttpResponse<byte[]> refusal = signIn(Json.object("code", late));
         assertThat(refusal.statusCode()).isEqualTo(401);
-        assertThat(header(refusal, "Set-Cookie")).isEmpty();
-        assertThat(text(refusal)).contains("has expired", "reins app");
+        assertThat(text(refusal)).contains("has expired");
     }
 
     @Test
-    void aCookieIsNoUseToAnotherSite() throws Exception {
-        String cookie = cookieFrom("/?token=" + TOKEN);
-        assertThat(status("/who", "Cookie", cookie, "Origin", "http://127.0.0.1:1"))
+    void anotherSiteMayOnlyLinkToThePage() throws Exception {
+        String browser = browserToken();
+        assertThat(status("/who", BROWSER, browser, "Origin", "http://127.0.0.1:1"))
                 .isEqualTo(403);
-        assertThat(status("/who", "Cookie", cookie, "Origin", web.uri().toString()))
+        assertThat(signIn(Json.object("token", TOKEN), "Origin", "http://127.0.0.1:1")
+                        .statusCode())
+                .isEqualTo(403);
+        assertThat(status("/who", BROWSER, browser, "Origin", web.uri().toString()))
                 .isEqualTo(200);
         for (String destination : List.of("image", "script", "iframe", "document")) {
-            String[] headers = {"Cookie", cookie, "Sec-Fetch-Site", "same-site", "Sec-Fetch-Dest", destination};
+            String[] headers = {BROWSER, browser, "Sec-Fetch-Site", "same-site", "Sec-Fetch-Dest", destination};
             assertThat(status("/who", headers)).isEqualTo(403);
             assertThat(status("/", headers)).isEqualTo(destination.equals("document") ? 200 : 403);
         }
@@ -184,21 +221,19 @@ class DoorTest {
 
     @Test
     void everyBareNameLeadsToAModuleThatIsCompressedAndRevalidated() throws Exception {
-        String cookie = cookieFrom("/?token=" + TOKEN);
-        HttpResponse<byte[]> page = get("/", "Cookie", cookie);
+        HttpResponse<byte[]> page = get("/", "Accept", "text/html");
         assertThat(header(page, "Content-Security-Policy"))
                 .startsWith("default-src 'none'; script-src 'self' 'sha256-")
                 .doesNotContain("unsafe-eval", "http", "*");
-        assertThat(status("/", "Cookie", cookie, "If-None-Match", header(page, "ETag")))
+        assertThat(status("/", "Accept", "text/html", "If-None-Match", header(page, "ETag")))
                 .isEqualTo(304);
         Json imports = Json.parse(text(page).split("<script type=\"importmap\">|</script>", 3)[1])
                 .get("imports");
         for (String name : List.of("preact", "preact/hooks", "htm/preact", "highlight.js", "mermaid")) {
             String address = imports.get(name).string("");
-            assertThat(status(address)).isEqualTo(401);
-            assertThat(unzip(get(address, "Cookie", cookie, "Accept-Encoding", "br, gzip")))
+            assertThat(unzip(get(address, "Accept-Encoding", "br, gzip")))
                     .contains("export")
-                    .isEqualTo(text(get(address, "Cookie", cookie)));
+                    .isEqualTo(text(get(address)));
         }
     }
 
@@ -208,7 +243,7 @@ class DoorTest {
 
     @Test
     void nothingElseOnTheClassPathIsServed() throws Exception {
-        String cookie = cookieFrom("/?token=" + TOKEN);
+        String browser = browserToken();
         for (String path : List.of(
                 "/../Hub.class",
                 "/../../workbench/check/shapes.json",
@@ -217,7 +252,7 @@ class DoorTest {
                 "/index.html",
                 "/lib/",
                 "/missing.mjs")) {
-            assertThat(status(path, "Cookie", cookie)).as(path).isIn(400, 404);
+            assertThat(status(path, BROWSER, browser)).as(path).isIn(400, 404);
         }
     }
 }

@@ -33,7 +33,7 @@ public final class Assets extends Handler.Abstract {
     private static final String KEPT = "private, max-age=31536000, immutable";
     private static final String SCRIPT = "text/javascript;charset=utf-8";
 
-    /** A browser asks for a manifest without the cookie, unless it is told otherwise. */
+    /** A proxy in front may want its own credentials, which a browser sends for a manifest only when told to. */
     private static final String WEB_APP = """
             <link rel="manifest" href="/install/reins.webmanifest" crossorigin="use-credentials">
             <link rel="icon" href="/install/icon.svg" type="image/svg+xml">

@@ -2,7 +2,7 @@ package dev.reins.server.gate;
 
 /** Who is behind a request that the gate has let in. */
 public sealed interface Access {
-    /** Has the hub's token, or a cookie that was given for it, and may do everything. */
+    /** Has the hub's token, or a browser token that was given for it, and may do everything. */
     record Owner() implements Access {}
 
     /**

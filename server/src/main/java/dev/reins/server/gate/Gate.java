@@ -16,11 +16,13 @@ import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.util.Fields;
 
 /**
- * Stands before every route: a request gets past with an allowed Host, an allowed Origin or none, and the token or its
- * cookie. At the root, the token or a code is traded for the cookie.
+ * Stands before every route: a request gets past with an allowed Host, an allowed Origin or none, and the token or a
+ * {@linkplain BrowserTokens browser token}. The page's files need no secret, since a browser cannot send one for them and
+ * they hold nothing of the user's. No cookie is set or read.
  */
 final class Gate extends Handler.Wrapper {
     static final String ACCESS = Access.class.getName();
+    static final String WRONG_TOKEN = "That token is wrong, or no longer in use.";
 
     private static final String BEARER = "Bearer ";
     private static final String FETCH_SITE = "Sec-Fetch-Site";
@@ -42,15 +44,18 @@ final class Gate extends Handler.Wrapper {
 
     private final Exposure exposure;
     private final Admission admission;
-    private final Cookies cookies;
+    private final BrowserTokens browserTokens;
     private final Codes codes;
+    private final Handler page;
 
-    Gate(Exposure exposure, Admission admission, Codes codes, Handler routes) {
+    Gate(Exposure exposure, Admission admission, Codes codes, Handler page, Handler routes) {
         super(routes);
         this.exposure = exposure;
         this.admission = admission;
-        this.cookies = new Cookies(admission.token(), admission.clock());
+        this.browserTokens = new BrowserTokens(admission, codes);
         this.codes = codes;
+        this.page = page;
+        installBean(page);
     }
 
     @Override
@@ -71,24 +76,41 @@ final class Gate extends Handler.Wrapper {
                                 "Authorization, Content-Type, Acp-Connection-Id, Acp-Session-Id");
                 response.setStatus(204);
                 callback.succeeded();
-            } else if (!(isForRoot(request) && trade(request, response, callback))) {
-                checkSecret(request, response);
-                request.setAttribute(ACCESS, admission.access());
-                if (!super.handle(request, response, callback)) {
-                    throw new HttpError(404, "There is nothing here. The workspace is at /, and agents are at /acp.");
-                }
+            } else if (!serve(request, response, callback)) {
+                throw new HttpError(404, "There is nothing here. The workspace is at /, and agents are at /acp.");
             }
         } catch (HttpError error) {
             if (error.status() == 401) {
                 headers.put(HttpHeader.WWW_AUTHENTICATE, "Bearer");
             }
-            if (header(request, "Accept").startsWith("text/html")) {
+            if (isFromBrowserWindow(request)) {
                 Porch.refuse(error, admission.access(), response, callback);
             } else {
                 error.answer(response, callback);
             }
         }
         return true;
+    }
+
+    private boolean serve(Request request, Response response, Callback callback) throws Exception {
+        String path = Request.getPathInContext(request);
+        Fields query = Request.extractQueryParameters(request);
+        if (isForRoot(request) && query.get("token") != null) {
+            redirectWithCode(query, response, callback);
+            return true;
+        } else if (path.equals(BrowserTokens.PATH) && request.getMethod().equals("POST")) {
+            browserTokens.issue(request, response, callback);
+            return true;
+        } else if (path.equals("/") && !isFromBrowserWindow(request) && query.get("code") == null) {
+            // A program learns here whether its token is right. A browser is asked for it by the page.
+            checkSecret(request, query);
+        }
+        if (page.handle(request, response, callback)) {
+            return true;
+        }
+        checkSecret(request, query);
+        request.setAttribute(ACCESS, admission.access());
+        return super.handle(request, response, callback);
     }
 
     /** Whether the request is from a page of another site that is allowed. */
@@ -99,7 +121,7 @@ final class Gate extends Handler.Wrapper {
         }
         String origin = String.join(",", request.getHeaders().getValuesList(HttpHeader.ORIGIN));
         if (!request.getHeaders().contains(HttpHeader.ORIGIN)) {
-            // A page on another port counts as the same site, so its images and scripts would bring the cookie.
+            // A page on another port counts as the same site.
             if (header(request, FETCH_SITE).endsWith("-site")
                     && !(isForRoot(request) && header(request, "Sec-Fetch-Dest").equals("document"))) {
                 throw new HttpError(403, "Another site may only link to the workspace itself.");
@@ -117,58 +139,41 @@ final class Gate extends Handler.Wrapper {
         return true;
     }
 
-    /** Whether the address had a secret in it, and the browser was sent on to the same without. */
-    private boolean trade(Request request, Response response, Callback callback) {
-        Fields query = Request.extractQueryParameters(request);
-        String token = query.getValue("token");
-        String code = query.getValue("code");
-        if (token == null && code == null) {
-            return false;
-        } else if (token != null && !admission.token().matches(token.strip())) {
-            throw new HttpError(401, "That token is wrong, or no longer in use.");
-        } else if (token == null && !codes.redeem(code) && !cookies.isShown(request)) {
-            throw new HttpError(401, "That code has been used, or has expired.");
+    /** Keeps the token out of the page's address. The page trades the code for its browser token. */
+    private void redirectWithCode(Fields query, Response response, Callback callback) {
+        if (!admission.token().matches(query.getValue("token").strip())) {
+            throw new HttpError(401, WRONG_TOKEN);
         }
-        giveCookie(request, response);
         String rest = query.stream()
                 .filter(field -> !field.getName().matches("token|code"))
-                .map(field ->
-                        URLEncoder.encode(field.getName(), UTF_8) + "=" + URLEncoder.encode(field.getValue(), UTF_8))
-                .collect(joining("&"));
-        String clean = rest.isEmpty() ? "/" : "/?" + rest;
-        if (header(request, FETCH_SITE).equals("cross-site")) {
-            Porch.forward(clean, response, callback);
-        } else {
-            response.setStatus(303);
-            response.getHeaders().put(HttpHeader.LOCATION, clean);
-            callback.succeeded();
-        }
-        return true;
+                .map(field -> URLEncoder.encode(field.getName(), UTF_8) + "="
+                        + URLEncoder.encode(field.getValue(), UTF_8) + "&")
+                .collect(joining());
+        String code = Codes.issue(codes.key, admission.clock().instant());
+        response.setStatus(303);
+        response.getHeaders().put(HttpHeader.LOCATION, "/?" + rest + "code=" + code);
+        callback.succeeded();
     }
 
-    /** A token that is offered has to be right, whatever cookie comes with it. */
-    private void checkSecret(Request request, Response response) {
+    /** A token that is offered has to be right, whatever browser token comes with it. */
+    private void checkSecret(Request request, Fields query) {
         String header = header(request, "Authorization");
         String offered = header.regionMatches(true, 0, BEARER, 0, BEARER.length())
                 ? header.substring(BEARER.length()).strip()
-                : Request.extractQueryParameters(request).getValue("token");
-        if (offered == null ? !cookies.isShown(request) : !admission.token().matches(offered)) {
+                : query.getValue("token");
+        if (offered == null
+                ? !browserTokens.isShown(request)
+                : !admission.token().matches(offered)) {
             throw new HttpError(
                     401,
-                    isForRoot(request) && offered == null
-                            ? "It has no cookie for this address, or one that has expired."
+                    offered == null && request.getHeaders().contains(BrowserTokens.HEADER)
+                            ? "Reins no longer lets this window in. Reload it to sign in again."
                             : "The hub's token is missing or wrong. Send it as a bearer header, or as ?token=.");
-        } else if (offered == null && isForRoot(request)) {
-            giveCookie(request, response);
         }
     }
 
-    private void giveCookie(Request request, Response response) {
-        cookies.give(
-                request,
-                response,
-                exposure.isSecure(hostOf(request))
-                        || header(request, "X-Forwarded-Proto").equals("https"));
+    private static boolean isFromBrowserWindow(Request request) {
+        return header(request, "Accept").startsWith("text/html");
     }
 
     private static boolean isForRoot(Request request) {

@@ -7,7 +7,7 @@ import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 
-/** The pages that a browser sees outside the gate. They load nothing, since it would be refused. */
+/** The page that a browser sees when the gate refuses an address. It loads nothing. */
 final class Porch {
     private static final String PAGE = """
             <!doctype html>
@@ -19,21 +19,12 @@ final class Porch {
             <style>
               body { font: 1rem/1.55 system-ui, sans-serif; max-width: 32rem; margin: 16vh auto; padding: 0 1.5rem }
               h1 { font-size: 1.4rem; font-weight: 600 }
-              form div { display: flex; gap: .5rem; margin-top: .25rem }
-              input, button { font: inherit; padding: .4rem .8rem }
-              input { flex: 1; min-width: 0 }
             </style>
             <!-- content -->
             </html>
             """;
     private static final String FOR_OWNER = """
-            <p>Run <code>reins app</code> on the hub's machine, or paste the hub's token here.
-            <code>reins serve</code> says where it is kept.</p>
-            <form action="/">
-              <label for="token">Token</label>
-              <div><input id="token" name="token" type="password" required autofocus> <button>Open</button></div>
-            </form>
-            <p>Been here before? <a href="/">Try again</a>.</p>
+            <p>Run <code>reins app</code> on the hub's machine, or <a href="/">sign in</a> with the hub's token.</p>
             """;
     private static final String FOR_GUEST = """
             <p>Open the whole link that <code>/share</code> printed. A link works until that sharing stops.</p>
@@ -53,12 +44,6 @@ final class Porch {
                 "<main><h1>" + title + "</h1><p>" + sanitizeXmlString(error.getMessage()) + "</p>" + advice + "</main>",
                 response,
                 callback);
-    }
-
-    /** A redirect that starts from this site, so that the browser sends a strict cookie along. */
-    static void forward(String address, Response response, Callback callback) {
-        response.getHeaders().put("Referrer-Policy", "no-referrer");
-        show("<meta http-equiv=\"refresh\" content=\"0;url=" + sanitizeXmlString(address) + "\">", response, callback);
     }
 
     private static void show(String content, Response response, Callback callback) {

@@ -11,6 +11,7 @@ import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.websocket.core.FrameHandler;
 import org.eclipse.jetty.websocket.core.WebSocketComponents;
 import org.eclipse.jetty.websocket.core.server.Handshaker;
+import org.eclipse.jetty.websocket.core.server.WebSocketNegotiator;
 
 /** Something behind the gate that has to know who is asking. Host, Origin and the secret have been checked. */
 public abstract class Route extends Handler.Abstract {
@@ -42,9 +43,14 @@ public abstract class Route extends Handler.Abstract {
      */
     protected final void upgrade(Request request, Response response, Callback callback, Supplier<FrameHandler> socket)
             throws IOException {
+        WebSocketNegotiator negotiator = (_, upgrade, _) -> {
+            if (BrowserTokens.subprotocols(request).contains(BrowserTokens.SUBPROTOCOL)) {
+                upgrade.setAcceptedSubProtocol(BrowserTokens.SUBPROTOCOL);
+            }
+            return socket.get();
+        };
         if (!handshaker.isWebSocketUpgradeRequest(request)
-                || !handshaker.upgradeRequest(
-                        (_, _, _) -> socket.get(), request, response, callback, components, null)) {
+                || !handshaker.upgradeRequest(negotiator, request, response, callback, components, null)) {
             throw new HttpError(426, "This is a WebSocket.");
         }
     }

@@ -37,9 +37,10 @@ public final class WebServer implements AutoCloseable {
     /**
      * Starts to listen. A request goes to the first route that takes it.
      *
+     * @param page serves the files that anybody may have
      * @throws PortTaken if the address cannot be had
      */
-    public WebServer(Exposure exposure, Admission admission, List<Handler> routes) {
+    public WebServer(Exposure exposure, Admission admission, Handler page, List<Handler> routes) {
         this.exposure = exposure;
         codes = new Codes(admission.clock());
         QueuedThreadPool threads = new QueuedThreadPool(MAX_THREADS, 4);
@@ -53,7 +54,7 @@ public final class WebServer implements AutoCloseable {
         connector.setIdleTimeout(IDLE.toMillis());
         connector.setAcceptQueueSize(1024);
         jetty.addConnector(connector);
-        jetty.setHandler(new Gate(exposure, admission, codes, new Handler.Sequence(routes)));
+        jetty.setHandler(new Gate(exposure, admission, codes, page, new Handler.Sequence(routes)));
         // Jetty's own page repeats the address, and so the token.
         jetty.setErrorHandler((request, response, callback) -> {
             int status = request.getAttribute(ErrorHandler.ERROR_STATUS) instanceof Integer code ? code : 500;

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Serves one session on a port of its own. That server knows no owner's token and starts no agent, and stopping it ends
- * every connection and cookie of its guests. Its lock guards it.
+ * every connection and browser token of its guests. Its lock guards it.
  */
 public final class SharedSession implements Share {
     /** 132 bits. Each further character makes the QR code larger. */
@@ -89,11 +89,8 @@ public final class SharedSession implements Share {
                         Token.ofLink(secret),
                         new Access.Guest(hosted.id()),
                         workbench.surroundings().clock()),
-                List.of(
-                        new OneRoom(guests),
-                        new AcpRoute(guests, Patience.USUAL, new Warnings(workbench)),
-                        workspace,
-                        new Assets()));
+                new Assets(),
+                List.of(new OneRoom(guests), new AcpRoute(guests, Patience.USUAL, new Warnings(workbench)), workspace));
         undo.push(web::close);
         undo.push(() -> guests.dismiss("The session is no longer shared."));
         URI origin = requireNonNullElse(named, web.uri());

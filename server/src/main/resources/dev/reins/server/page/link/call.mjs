@@ -3,6 +3,7 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { useStore } from '../state/store.mjs';
 import { toast } from '../ui/toasts.mjs';
+import { requestHeaders } from './credentials.mjs';
 import { comebacks } from './view.mjs';
 
 const USUAL_LIMIT = { seconds: 30, words: '30 seconds' };
@@ -21,7 +22,7 @@ export async function call(name, args = {}) {
   const { seconds, words } = LONG.test(name) ? LONG_LIMIT : USUAL_LIMIT;
   const late = new AbortController();
   const timer = setTimeout(() => late.abort(), 1000 * seconds);
-  const request = { method: 'POST', headers: { 'Content-Type': 'application/json' }, body: JSON.stringify(args), signal: late.signal };
+  const request = { method: 'POST', headers: requestHeaders(), body: JSON.stringify(args), signal: late.signal };
   const { ok, text } = await fetch(`/api/${name}`, request)
     .then(async (response) => ({ ok: response.ok, text: await response.text() }))
     .catch(() => {

@@ -1,6 +1,7 @@
 // The socket that keeps the view up to date. Each connection starts with the whole view.
 
 import { store } from '../state/store.mjs';
+import { signIn, socketProtocols } from './credentials.mjs';
 import { patched } from './patch.mjs';
 
 /** @import { View } from './types.mjs' */
@@ -42,7 +43,7 @@ function tell() {
 
 function open() {
   drop();
-  const own = new WebSocket(new URL('/api/view', location.href).href.replace('http', 'ws'));
+  const own = new WebSocket(new URL('/api/view', location.href).href.replace('http', 'ws'), socketProtocols());
   socket = own;
   timer = setTimeout(lost, SILENT_MS);
   own.onopen = tell;
@@ -85,7 +86,7 @@ async function lost() {
   drop();
   timer = setTimeout(open, Math.min(LONGEST_RETRY_MS, 250 * 2 ** failures++));
   // A socket does not say why it was refused.
-  const refused = failures > 1 && (await fetch('/', { method: 'HEAD' }).then(({ status }) => status === 401, () => false));
+  const refused = failures > 1 && (await signIn().catch(() => undefined));
   if (failures > 0) connection.set(refused ? 'refused' : 'lost');
 }
 
