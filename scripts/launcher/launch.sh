@@ -10,6 +10,9 @@ esac
 # In any other locale the JVM garbles paths and arguments that are not ASCII.
 [ "$(locale charmap 2>&1)" = UTF-8 ] || export LC_ALL=C.UTF-8
 
+# With stdin closed, the first file that the JVM opens would pass for input.
+{ true 3<&0; } 2>/dev/null || exec </dev/null
+
 terminals=
 [ ! -t 0 ] || terminals=0
 [ ! -t 1 ] || terminals=${terminals}1

@@ -2,6 +2,7 @@ package dev.reins.automation;
 
 import dev.reins.automation.TaskResult.Failure;
 import dev.reins.automation.TaskResult.Status;
+import dev.reins.automation.report.DeclinedTurn;
 import dev.reins.automation.report.StopWords;
 import dev.reins.automation.report.Times;
 import dev.reins.changes.ChangesException;
@@ -75,6 +76,15 @@ record Ending(Status status, @Nullable Failure error) {
         String message = "The agent reported a cost of " + StopWords.cost(usage.cost(), usage.currency())
                 + ", which is over the cap of " + StopWords.cost(cap, null) + ".";
         return of(Status.FAILED, "cost_limit", message, false);
+    }
+
+    static Ending declined() {
+        return of(Status.FAILED, "declined", DeclinedTurn.MESSAGE, false);
+    }
+
+    /** Whether the agent ended the turn by itself, for whatever stop reason. */
+    boolean isAgentsOwn() {
+        return error == null || error.code().equals("stop_reason");
     }
 
     static Ending noPatch(String why) {

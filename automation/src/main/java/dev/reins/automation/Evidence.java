@@ -38,6 +38,7 @@ final class Evidence implements Recorder {
     private UnaryOperator<String> mask = text -> text;
     private @Nullable Artifacts artifacts;
     private @Nullable Ledger ledger;
+    private @Nullable Changes changes;
     private @Nullable String whyNoPatch;
 
     @Override
@@ -83,6 +84,12 @@ final class Evidence implements Recorder {
         return whyNoPatch;
     }
 
+    /** After {@link #collect}; null if the last snapshot failed. */
+    @Nullable
+    Changes changes() {
+        return changes;
+    }
+
     /** Takes the last snapshot, writes the artifacts, and gives the fields of the result that tell of them. */
     Map<String, Json> collect(@Nullable SessionState state) {
         Map<String, Json> fields = new LinkedHashMap<>();
@@ -110,7 +117,7 @@ final class Evidence implements Recorder {
         try (Ledger taken = ledger) {
             Artifacts.Content patch = out -> {};
             if (taken != null) {
-                Changes changes = taken.endTurn();
+                changes = taken.endTurn();
                 synchronized (this) {
                     auditor.read(taken, changes.turns().getFirst());
                 }

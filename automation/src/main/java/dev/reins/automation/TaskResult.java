@@ -39,7 +39,7 @@ public final class TaskResult {
     /**
      * Why a task did not succeed.
      *
-     * @param code {@code stop_reason}, {@code cost_limit}, {@code timeout}, {@code interrupted}, {@code sign_in},
+     * @param code {@code stop_reason}, {@code cost_limit}, {@code declined}, {@code timeout}, {@code interrupted}, {@code sign_in},
      *     {@code agent_error}, {@code agent_gone}, {@code option}, {@code setup} or {@code patch}; there may come to be more
      * @param retryable whether the same task, with nothing changed, may succeed on another try. This try may have changed
      *     files

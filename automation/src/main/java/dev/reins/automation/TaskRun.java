@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.automation.TaskResult.Status;
+import dev.reins.automation.report.DeclinedTurn;
 import dev.reins.automation.report.ModelJson;
 import dev.reins.automation.report.StopWords;
 import dev.reins.automation.report.Times;
+import dev.reins.changes.Changes;
 import dev.reins.client.Session;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.ContextUsage;
@@ -117,6 +119,16 @@ public final class TaskRun {
         String whyNoPatch = evidence.whyNoPatch();
         if (whyNoPatch != null && ending.error() == null) {
             ending = Ending.noPatch(whyNoPatch);
+        }
+        Changes changes = evidence.changes();
+        if (session != null
+                && state != null
+                && turn != null
+                && changes != null
+                && ending.isAgentsOwn()
+                && DeclinedTurn.lackedPerson(session.permissions(), turn)
+                && !new DeclinedTurn(turn, state.entries(), state).changedFiles(changes)) {
+            ending = Ending.declined();
         }
         StopReason unsent = ending.status() == Status.FAILED ? StopReason.ERROR : StopReason.CANCELLED;
         Map<String, Json> fields = new LinkedHashMap<>(Json.object(

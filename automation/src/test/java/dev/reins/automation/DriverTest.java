@@ -64,11 +64,15 @@ class DriverTest {
     }
 
     private Driver driver(Script turn) {
+        return driver(Policy.all(), turn);
+    }
+
+    private Driver driver(Policy policy, Script turn) {
         ScriptedAgent agent = ScriptedAgent.playing(peer -> {
             peer.open();
             turn.play(peer);
         });
-        return Driver.of(agent, Policy.all()).withArtifacts(root.resolve("out"));
+        return Driver.of(agent, policy).withArtifacts(root.resolve("out"));
     }
 
     private static void untilCancelled(Peer peer) {
@@ -80,6 +84,34 @@ class DriverTest {
         peer.update(
                 "usage_update",
                 Json.object("used", 1, "size", 9, "cost", Json.object("amount", amount, "currency", "USD")));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "ask, end_turn, read, true, FAILED declined",
+        "ask, cancelled, read, true, FAILED declined",
+        "ask, end_turn, execute, true, FAILED declined",
+        "ask, refusal, read, true, FAILED stop_reason",
+        "ask, end_turn, execute, touch made, SUCCEEDED",
+        "ask, end_turn, edit, true, SUCCEEDED",
+        "none, end_turn, read, true, SUCCEEDED"
+    })
+    void aTaskThatChangedNothingForWantOfAPersonHasFailed(
+            String mode, String stopReason, String otherTool, String command, String expected) {
+        TaskResult result = driver(mode.equals("ask") ? Policy.ask() : Policy.none(), peer -> {
+                    Json done = Json.object("title", "A tool", "status", "completed");
+                    peer.update("tool_call", done.with("toolCallId", "other").with("kind", otherTool));
+                    sh(work, command);
+                    Json refused = done.with("toolCallId", "refused").with("kind", "edit");
+                    peer.requestPermission(refused.with("status", "pending"));
+                    peer.update("tool_call_update", refused);
+                    peer.end(stopReason);
+                })
+                .run(task);
+
+        assertThat(result.status()
+                        + (result.error() == null ? "" : " " + result.error().code()))
+                .isEqualTo(expected);
     }
 
     @Test

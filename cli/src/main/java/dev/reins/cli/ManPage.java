@@ -104,6 +104,7 @@ final class ManPage {
         item("3", "The agent needs a sign-in.");
         item("4", "A time-out.");
         item("5", "The turn ended for another reason.");
+        item("6", "The turn changed no file, and a request was declined because there was nobody to ask.");
         item("128 + N", "Signal N, so 130 for Ctrl+C.");
     }
 

@@ -45,11 +45,45 @@ class InputTest {
     }
 
     @Test
-    void wordsAreJoinedAndLeaveStdinAlone() throws Exception {
-        reins.stdin = "unread".getBytes(UTF_8);
+    void aFileOnStdinFollowsTheWordsAndOneLatin1ByteCostsOnlyThatCharacter() throws Exception {
+        reins.stdin = "-café\n+tea\n".getBytes(StandardCharsets.ISO_8859_1);
 
         assertThat(promptOf("run", "\"fix\"", "-", "--offline", "it", Stage.ECHO))
-                .isEqualTo("\"fix\" - it");
+                .isEqualTo("\"fix\" - it\n\n-caf\uFFFD\n+tea");
+        assertThat(reins.read("err")).contains("(2 lines) from stdin", "Not all of stdin is UTF-8");
+    }
+
+    @Test
+    void aPipeThatHasBegunIsReadToItsEndThoughItPauses() throws Exception {
+        Process process = reins.builder("run", "Explain", Stage.ECHO)
+                .redirectInput(ProcessBuilder.Redirect.PIPE)
+                .start();
+        try (var pipe = process.outputWriter(UTF_8)) {
+            pipe.append("compiling\n").flush();
+            reins.awaitText("err", "Waiting for stdin to end");
+            pipe.append("failed\n");
+        }
+
+        assertThat(reins.finish(process).out()).contains("Explain\\n\\ncompiling\\nfailed");
+    }
+
+    @Test
+    void aSilentPipeIsLeftWithAWarning() throws Exception {
+        Reins.Result result = reins.finish(reins.builder("run", "--demo", "/echo alone")
+                .redirectInput(ProcessBuilder.Redirect.PIPE)
+                .start());
+
+        assertThat(result.out()).isEqualTo("alone\n");
+        assertThat(result.err()).contains("Nothing came on stdin in 3 s");
+    }
+
+    @Test
+    void aFileThatAShellLoopHasPartlyReadIsLeftToTheLoop() throws Exception {
+        reins.stdin = "one\ntwo\n".getBytes(UTF_8);
+        ProcessBuilder loop = reins.builder("run", "--demo", "/echo");
+        loop.command().addAll(0, List.of("sh", "-c", "while read -r word; do \"$@\" \"$word\"; done", "sh"));
+
+        assertThat(reins.finish(loop.start()).out()).isEqualTo("one\ntwo\n");
     }
 
     @Test

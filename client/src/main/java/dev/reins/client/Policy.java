@@ -35,11 +35,17 @@ public final class Policy {
         }
     }
 
-    private enum Mode {
+    /** What becomes of a request that no rule settles. */
+    public enum Mode {
+        /** As in {@link Policy#ask}. */
         ASK,
+        /** As in {@link Policy#reads}. */
         READS,
+        /** As in {@link Policy#review}. */
         REVIEW,
+        /** As in {@link Policy#all}. */
         ALL,
+        /** As in {@link Policy#none}. */
         NONE
     }
 
@@ -88,6 +94,11 @@ public final class Policy {
                         Stream.concat(rules.stream(), List.copyOf(more).stream())
                                 .distinct()
                                 .toList());
+    }
+
+    /** The approval mode. */
+    public Mode mode() {
+        return mode;
     }
 
     /** The rules, in the order in which they were given. */
@@ -146,11 +157,6 @@ public final class Policy {
             return null;
         }
         return mode == Mode.NONE ? Ruling.ofMode(Verdict.REFUSE) : new Ruling(Verdict.ASK, Decider.RULE, reason);
-    }
-
-    /** The mode's name, as {@code --approve} takes it. */
-    boolean refusesAll() {
-        return mode == Mode.NONE;
     }
 
     @Override

@@ -61,7 +61,7 @@ final class RoomQuestions {
         return room.presence.isOthersTurn()
                 && room.presence.othersMayAnswer()
                 && (!core.questions.attended
-                        || core.questions.permissions.of(session.handle).refusesAll());
+                        || core.questions.permissions.of(session.handle).mode() == Policy.Mode.NONE);
     }
 
     /** Whether a question that needs a person waits for those in the room. It is asked again when they have left. */

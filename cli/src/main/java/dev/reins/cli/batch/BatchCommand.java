@@ -149,6 +149,7 @@ public final class BatchCommand implements Command {
                     case "sign_in" -> ExitCode.SIGN_IN;
                     case "timeout" -> ExitCode.TIMEOUT;
                     case "stop_reason", "cost_limit" -> ExitCode.OTHER_STOP;
+                    case "declined" -> ExitCode.DECLINED;
                     case "interrupted" -> Math.max(stopped, ExitCode.FAILURE);
                     default -> ExitCode.FAILURE;
                 };

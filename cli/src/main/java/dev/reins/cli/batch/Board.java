@@ -59,7 +59,7 @@ final class Board implements AutoCloseable {
         if (result != null && !row.skipped()) {
             result.warnings().forEach(warning -> console.warning(name.strip() + ": " + warning));
             int declined = RowWords.field(row, "declined").items().size();
-            if (declined > 0) {
+            if (declined > 0 && (error == null || !error.code().equals("declined"))) {
                 console.warning(name.strip() + ": " + (declined == 1 ? "A request was" : declined + " requests were")
                         + " declined, so the work may not be done. See --approve.");
             }

@@ -12,6 +12,7 @@ public final class ExitCode {
     public static final int SIGN_IN = 3;
     public static final int TIMEOUT = 4;
     public static final int OTHER_STOP = 5;
+    public static final int DECLINED = 6;
 
     private ExitCode() {}
 
@@ -20,6 +21,10 @@ public final class ExitCode {
             return SIGN_IN;
         }
         return failure instanceof TimedOutException ? TIMEOUT : FAILURE;
+    }
+
+    public static boolean isSignal(int code) {
+        return code > 128;
     }
 
     public static int ofSignal(int number) {

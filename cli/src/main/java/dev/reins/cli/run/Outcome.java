@@ -35,6 +35,10 @@ record Outcome(
         return new Outcome(agent, opened, state, result, stop, stderrTail, place);
     }
 
+    Outcome stoppedBy(Stop reason) {
+        return new Outcome(agent, opened, state, result, reason, stderrTail, worktree);
+    }
+
     /** Null if the turn has no snapshots. */
     @Nullable
     Changes changes() {
@@ -59,7 +63,7 @@ record Outcome(
 
     /** The object that {@code --format json} prints. */
     Json toJson(Masker masker) {
-        StopReason unsent = exitCode() == ExitCode.TIMEOUT || exitCode() > ExitCode.OTHER_STOP
+        StopReason unsent = exitCode() == ExitCode.TIMEOUT || ExitCode.isSignal(exitCode())
                 ? StopReason.CANCELLED
                 : StopReason.ERROR;
         Changes changes = changes();

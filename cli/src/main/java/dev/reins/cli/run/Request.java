@@ -3,30 +3,40 @@ package dev.reins.cli.run;
 import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.Invocation;
-import dev.reins.client.model.Prompt;
 import dev.reins.workbench.session.Plan;
 import dev.reins.workbench.session.Planner;
 import dev.reins.workbench.session.Wish;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What the command line asks of a run, checked before anything starts. */
+/**
+ * What the command line asks of a run, checked before anything starts.
+ *
+ * @param ownFiles the files and folders that Reins itself writes
+ */
 record Request(
         Arguments arguments,
         Format format,
         @Nullable Duration timeout,
         @Nullable Duration idleTimeout,
         Plan plan,
-        Prompt prompt) {
+        RunPrompt prompt,
+        List<Path> ownFiles) {
     /** The prompt comes last, so that a mistake elsewhere is told before stdin is awaited. */
     static Request read(Invocation call, Wish wish) {
         Arguments arguments = call.arguments();
+        List<Path> ownFiles = new ArrayList<>(call.workbench().surroundings().outputs());
+        ownFiles.addAll(List.of(call.folders().data(), call.folders().cache()));
         return new Request(
                 arguments,
                 arguments.choice(Flag.FORMAT, Format.TEXT),
                 arguments.duration(Flag.TIMEOUT),
                 arguments.duration(Flag.IDLE_TIMEOUT),
                 new Planner(call.workbench()).plan(wish),
-                Prompts.read(arguments, call.console().pipedInput()));
+                RunPrompt.read(arguments, call.console()),
+                ownFiles);
     }
 }

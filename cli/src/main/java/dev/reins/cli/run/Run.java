@@ -1,7 +1,11 @@
 package dev.reins.cli.run;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reins.agents.Agent;
+import dev.reins.automation.report.DeclinedTurn;
 import dev.reins.automation.report.StopWords;
+import dev.reins.changes.Changes;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.SignInAdvice;
 import dev.reins.client.Session;
@@ -18,9 +22,12 @@ import dev.reins.client.transport.RemoteAgent;
 import dev.reins.workbench.session.AgentLink;
 import dev.reins.workbench.session.LiveSessions;
 import dev.reins.workbench.session.OpenSession;
+import dev.reins.workbench.session.Plan;
 import dev.reins.workbench.undo.Checkpoints;
 import dev.reins.workbench.usage.UsageException;
+import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** One turn, from starting the agent to stopping it. */
@@ -30,7 +37,9 @@ final class Run {
     private final Request request;
     private final Brake brake;
     private volatile @Nullable OpenSession opened;
+    private volatile boolean awaitsInput;
     private boolean prompted;
+    private Instant promptedAt = Instant.EPOCH;
 
     /** In a room, the session's last turn may be another peer's. */
     private volatile @Nullable TurnResult ownResult;
@@ -58,7 +67,7 @@ final class Run {
         OpenSession open = opened;
         SessionState state = open == null ? null : open.session().state();
         TurnResult result = inRoom ? ownResult : prompted && state != null ? state.lastTurn() : null;
-        return new Outcome(
+        Outcome outcome = new Outcome(
                 request.plan().agentName(link.agent()),
                 open,
                 state,
@@ -66,6 +75,51 @@ final class Run {
                 stop,
                 link.client().stderrTail(),
                 null);
+        boolean endedByAgent = stop == null || stop.exitCode() == ExitCode.OTHER_STOP;
+        return endedByAgent && gotNothingDone(outcome)
+                ? outcome.stoppedBy(new Stop(ExitCode.DECLINED, DeclinedTurn.MESSAGE))
+                : outcome;
+    }
+
+    private boolean gotNothingDone(Outcome outcome) {
+        OpenSession open = outcome.opened();
+        SessionState state = outcome.state();
+        TurnResult result = outcome.result();
+        if (open == null
+                || state == null
+                || result == null
+                || result.declined().isEmpty()
+                || !DeclinedTurn.lackedPerson(open.session().permissions(), result)) {
+            return false;
+        }
+        DeclinedTurn turn = new DeclinedTurn(result, outcome.newEntries(), state);
+        Changes changes = outcome.changes();
+        return changes != null ? !turn.changedFiles(changes) : !turn.changedFiles(this::workspaceWasModified);
+    }
+
+    private boolean workspaceWasModified() {
+        Plan plan = request.plan();
+        return plan.hasLocalWorkspace() && ModifiedFiles.anyIn(plan.cwd(), promptedAt, request.ownFiles());
+    }
+
+    /** Whether the agent is ready, and the prompt still waits for stdin. Any thread may ask. */
+    boolean awaitsInput() {
+        return awaitsInput;
+    }
+
+    private Prompt awaitPrompt() {
+        RunPrompt prompt = request.prompt();
+        if (prompt.input().isRead()) {
+            return prompt.await();
+        }
+        AtomicReference<Prompt> whole = new AtomicReference<>(prompt.given());
+        awaitsInput = true;
+        try {
+            brake.race(() -> whole.set(prompt.await()));
+        } finally {
+            awaitsInput = false;
+        }
+        return requireNonNull(whole.get());
     }
 
     private void noteResult(Event event) {
@@ -92,7 +146,8 @@ final class Run {
             inRoom = link.transport() instanceof RemoteAgent
                     && open.session().room().isPresent();
             request.plan().options().forEach(open.session()::setOption);
-            Prompt prompt = open.briefed(request.prompt());
+            Prompt prompt = open.briefed(awaitPrompt());
+            promptedAt = Instant.now();
             StopReason reason = link.signedIn(() -> send(open.session(), prompt));
             return reason.equals(StopReason.END_TURN) ? null : new Stop(ExitCode.OTHER_STOP, StopWords.of(reason));
         } catch (AcpException e) {

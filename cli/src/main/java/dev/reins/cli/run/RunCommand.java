@@ -46,17 +46,17 @@ public final class RunCommand implements Command {
     @Override
     public String details() {
         return """
-                COMMAND starts the agent, with no shell. A PROMPT of - or none is read from stdin.
+                COMMAND starts the agent, with no shell. Input on stdin is added to the PROMPT.
                 Nobody is asked for permission: what --approve does not grant is declined.
 
                   reins run --demo hello
                   reins run --approve all "Fix the failing test" -- opencode acp
                   reins run --agent claude "Why is the build slow?"
                   reins run --continue "Then make it faster"
-                  git diff | reins run "Review this:" - -- gemini --acp
+                  git diff | reins run "Review this:" -- gemini --acp
 
                 Exit codes: 0 done, 1 failure, 2 usage, 3 sign-in needed, 4 time-out,
-                5 another stop reason, 130 interrupted.
+                5 another stop reason, 6 nothing changed for want of someone to ask, 130 interrupted.
                 """;
     }
 

@@ -29,11 +29,12 @@ final class Verdict {
             console.warning(StopWords.EMPTY + log);
         }
         String lost = console.outputFailure();
-        if (stop != null && stop.exitCode() > ExitCode.OTHER_STOP) {
+        if (stop != null && ExitCode.isSignal(stop.exitCode())) {
             console.line(Console.Tone.WARNING, "■", stop.reason());
         } else if (stop != null) {
-            boolean agentAtFault =
-                    stop.exitCode() != ExitCode.USAGE && stop.exitCode() != ExitCode.OTHER_STOP && lost == null;
+            boolean agentAtFault = lost == null
+                    && !List.of(ExitCode.USAGE, ExitCode.OTHER_STOP, ExitCode.DECLINED)
+                            .contains(stop.exitCode());
             console.error(stop.reason() + (agentAtFault ? log : ""));
         }
         return outcome.exitCode();

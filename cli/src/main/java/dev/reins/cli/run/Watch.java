@@ -21,9 +21,11 @@ final class Watch implements AutoCloseable {
     private final AcpClient client;
     private final Run run;
     private final Console console;
+    private final PipedInput input;
     private final CountDownLatch closed = new CountDownLatch(1);
     private final long start = System.nanoTime();
-    private volatile long lastSnapshot = start;
+    private volatile long lastOwnWait = start;
+    private boolean toldOfInput;
     private Duration nextNotice = FIRST_NOTICE;
     private Duration nextProgress = FIRST_PROGRESS;
 
@@ -31,6 +33,7 @@ final class Watch implements AutoCloseable {
         this.client = client;
         this.run = run;
         this.console = console;
+        this.input = request.prompt().input();
         if (request.timeout() != null || request.idleTimeout() != null) {
             every(20, () -> enforce(request, brake));
         }
@@ -66,13 +69,13 @@ final class Watch implements AutoCloseable {
         }
     }
 
-    /** The time of a snapshot is not the agent's. */
+    /** The time of a snapshot, or of waiting for stdin, is not the agent's. */
     private Duration silence() {
         long now = System.nanoTime();
-        if (run.snapshot() != null) {
-            lastSnapshot = now;
+        if (run.snapshot() != null || run.awaitsInput()) {
+            lastOwnWait = now;
         }
-        return Duration.ofNanos(Math.min(client.silence().toNanos(), now - lastSnapshot));
+        return Duration.ofNanos(Math.min(client.silence().toNanos(), now - lastOwnWait));
     }
 
     private void showSnapshot(Checkpoints.Underway snapshot) {
@@ -85,12 +88,23 @@ final class Watch implements AutoCloseable {
         }
     }
 
+    private void showInputWait() {
+        if (!toldOfInput && input.isStreaming() && System.nanoTime() - start >= FIRST_NOTICE.toNanos()) {
+            toldOfInput = true;
+            console.line(Console.Tone.DIM, "…", "Waiting for stdin to end. It goes into the prompt.");
+        }
+    }
+
     /** A terminal gets a line that counts. A log gets a line each time the silence has doubled. */
     private void showSilence() {
         Duration silence = silence().truncatedTo(ChronoUnit.SECONDS);
         Checkpoints.Underway snapshot = run.snapshot();
         if (snapshot != null && snapshot.elapsed().compareTo(FIRST_PROGRESS) >= 0) {
             showSnapshot(snapshot);
+            return;
+        }
+        if (run.awaitsInput()) {
+            showInputWait();
             return;
         }
         ClientState state = client.state();

@@ -93,7 +93,7 @@ final class Logbook implements AutoCloseable {
         TaskResult.Failure error = result.error();
         if (error == null
                 || (!error.retryable()
-                        && List.of("stop_reason", "cost_limit", Errand.CHECK_FAILED)
+                        && List.of("stop_reason", "cost_limit", "declined", Errand.CHECK_FAILED)
                                 .contains(error.code()))) {
             Json kept = FORMAT.header()
                     .with("max_cost", job.task().maxCost())
