@@ -13,6 +13,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
  * @property {object} [update]
  * @property {[string, object]} [ask] A method and its parameters. It says the result, unless the step is `quiet`.
  * @property {boolean} [quiet]
+ * @property {[string, string]} [askRaw] The same with the parameters' members as text. The reply's line goes to `reply.json`.
  * @property {[string, string]} [write] A path in the workspace, and its text.
  * @property {string} [until] Waits for a file in the workspace.
  * @property {number} [entries] So many messages and tool calls.
@@ -25,7 +26,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 const scenes = process.argv[2] ? JSON.parse(readFileSync(process.argv[2], 'utf8')) : {};
 /** @type {Map<string, {cwd: string, cancelled: boolean}>} */
 const sessions = new Map();
-/** @type {Map<string, (result: unknown) => void>} */
+/** @type {Map<string, (result: unknown, line: string) => void>} */
 const asked = new Map();
 const needsKey = Boolean(process.env.ACTOR_NEEDS_KEY) && process.env.ACTOR_KEY !== 'right-key';
 
@@ -57,6 +58,12 @@ async function play({ sessionId, prompt }) {
       send({ id, method: step.ask[0], params: { sessionId, ...step.ask[1] } });
       const result = await new Promise((resolve) => asked.set(id, resolve));
       if (!step.quiet) say(`Got ${JSON.stringify(result)}. `);
+    }
+    if (step.askRaw) {
+      const id = randomUUID();
+      process.stdout.write(`{"jsonrpc":"2.0","id":"${id}","method":"${step.askRaw[0]}","params":{"sessionId":"${sessionId}",${step.askRaw[1]}}}\n`);
+      writeFileSync(join(session.cwd, 'reply.json'), await new Promise((resolve) => asked.set(id, (_, line) => resolve(line))));
+      say('Got it.');
     }
     for (let i = 1; i <= (step.entries ?? 0); i++) {
       if (i % 2) tell({ sessionUpdate: 'tool_call', toolCallId: `t${i}`, title: `Read file ${i}.txt`, kind: 'read', status: 'completed' });
@@ -104,7 +111,7 @@ createInterface({ input: process.stdin })
   .on('close', () => process.exit())
   .on('line', async (line) => {
     const { id, method, params, result, error } = JSON.parse(line);
-    if (!method) return asked.get(id)?.(result ?? error);
+    if (!method) return asked.get(id)?.(result ?? error, line);
     try {
       if (!METHODS[method]) throw { code: -32601, message: 'Method not found' };
       const answer = await METHODS[method](params);

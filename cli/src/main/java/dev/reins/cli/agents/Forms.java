@@ -6,6 +6,7 @@ import dev.reins.client.model.Answer;
 import dev.reins.client.model.Choice;
 import dev.reins.client.model.Field;
 import dev.reins.client.model.Question;
+import dev.reins.workbench.forms.FieldText;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers what an agent asks during a sign-in. */
 record Forms(Console console, Keyboard keyboard, Relay relay) {
+    private static final String NONE = "[]";
+
     /** The person asked for this sign-in, so showing an address needs no further consent. Nothing opens it. */
     Answer answer(Question question) {
         return switch (question) {
@@ -52,7 +55,7 @@ record Forms(Console console, Keyboard keyboard, Relay relay) {
             if (line == null) {
                 return null;
             }
-            Json value = line.isEmpty() ? field.defaultValue() : parse(field.type(), line);
+            Json value = parse(field, line);
             Optional<String> problem = field.problemWith(value);
             if (problem.isEmpty()) {
                 return value;
@@ -65,7 +68,7 @@ record Forms(Console console, Keyboard keyboard, Relay relay) {
         return switch (type) {
             case Field.Toggle toggle -> " (y/n)";
             case Field.Select select -> " (" + values(select.choices()) + ")";
-            case Field.MultiSelect select -> " (any of " + values(select.choices()) + ")";
+            case Field.MultiSelect select -> " (any of " + values(select.choices()) + ", or " + NONE + " for none)";
             default -> "";
         };
     }
@@ -74,12 +77,16 @@ record Forms(Console console, Keyboard keyboard, Relay relay) {
         return String.join(", ", choices.stream().map(Choice::value).toList());
     }
 
-    private static Json parse(Field.Type type, String line) {
-        if (type instanceof Field.Toggle && line.matches("(?i)y|yes|n|no")) {
-            return Json.of(line.matches("(?i)y.*"));
-        } else if (type instanceof Field.Numeric && line.matches("-?(0|[1-9]\\d*)(\\.\\d+)?")) {
-            return Json.parse(line);
+    private static Json parse(Field field, String line) {
+        if (line.isEmpty()) {
+            return field.defaultValue();
+        } else if (FieldText.isTyped(field)) {
+            return FieldText.read(field, line);
+        } else if (field.type() instanceof Field.MultiSelect) {
+            return line.equals(NONE) ? Json.array() : Json.of(List.of(line.split("\\s*,\\s*")));
         }
-        return type instanceof Field.MultiSelect ? Json.of(List.of(line.split("\\s*,\\s*"))) : Json.of(line);
+        return field.type() instanceof Field.Toggle && line.matches("(?i)y|yes|n|no")
+                ? Json.of(line.matches("(?i)y.*"))
+                : Json.of(line);
     }
 }

@@ -1,6 +1,7 @@
 package dev.reins.client.model;
 
 import dev.reins.client.json.Json;
+import java.math.BigDecimal;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.LocalDate;
@@ -41,11 +42,20 @@ final class FieldRules {
 
     private static @Nullable String number(Field.Numeric rules, Json value) {
         Double number = value.number();
-        if (number == null || (rules.whole() && value.integer() == null)) {
+        if (number == null || (rules.whole() && !isWhole(value))) {
             return rules.whole() ? "must be a whole number" : "must be a number";
         }
         String range = range(number, rules.minimum(), rules.maximum());
         return range == null ? null : "must be " + range;
+    }
+
+    /** By its digits, since a double has no room for the fraction of a large number. */
+    private static boolean isWhole(Json number) {
+        try {
+            return new BigDecimal(number.toString()).stripTrailingZeros().scale() <= 0;
+        } catch (NumberFormatException | ArithmeticException exponentTooLarge) {
+            return false;
+        }
     }
 
     private static @Nullable String choice(List<Choice> choices, Json value) {

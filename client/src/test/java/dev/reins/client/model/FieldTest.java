@@ -63,6 +63,13 @@ class FieldTest {
     }
 
     @Test
+    void aFractionIsSeenHoweverLargeTheNumberIs() {
+        var whole = new Field.Numeric(true, null, null);
+        assertThat(problem(whole, Json.parse("1234567890123456789.5"))).isEqualTo("must be a whole number");
+        assertThat(problem(whole, Json.parse("12345678901234567890.0"))).isNull();
+    }
+
+    @Test
     void theBoundsOfANumberAreInclusive() {
         var whole = new Field.Numeric(true, 1.0, 10.0);
         assertThat(problem(whole, 1)).isNull();

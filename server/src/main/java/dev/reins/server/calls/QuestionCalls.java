@@ -3,11 +3,14 @@ package dev.reins.server.calls;
 import dev.reins.client.Rule;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Answer;
+import dev.reins.client.model.Field;
 import dev.reins.client.model.Question;
 import dev.reins.server.view.QuestionView;
+import dev.reins.workbench.forms.FieldText;
 import dev.reins.workbench.roster.Hosted;
 import dev.reins.workbench.share.Guests;
 import dev.reins.workbench.usage.UsageException;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -33,7 +36,7 @@ record QuestionCalls(Office office) {
     /** A form with mistakes stays open, and they are told by field. */
     private Json answer(Call call) {
         Question question = question(call);
-        Map<String, Json> values = call.args().get("values").fields();
+        Map<String, Json> values = values(question, call.args().get("values"));
         Answer answer = switch (call.text("answer")) {
             case "choose" -> new Answer.Choose(call.text("option"));
             case "accept" -> Answer.accept(values);
@@ -60,6 +63,19 @@ record QuestionCalls(Office office) {
             throw settled();
         }
         return Json.object();
+    }
+
+    /** The page sends a typed field as its text. Null keeps the default out of one that was left empty. */
+    private static Map<String, Json> values(Question question, Json entered) {
+        Map<String, Json> values = new LinkedHashMap<>(entered.fields());
+        for (Field field : question instanceof Question.Form form ? form.fields() : List.<Field>of()) {
+            String text = entered.get(field.name()).string();
+            if (text != null && FieldText.isTyped(field)) {
+                Json value = FieldText.read(field, text);
+                values.put(field.name(), value.isAbsent() ? Json.NULL : value);
+            }
+        }
+        return values;
     }
 
     private void rule(Call call) {

@@ -7,9 +7,11 @@ import dev.reins.client.Rule;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
+import dev.reins.client.model.Field;
 import dev.reins.client.model.Question;
 import dev.reins.client.model.ToolContent;
 import dev.reins.workbench.Workbench;
+import dev.reins.workbench.forms.FieldText;
 import dev.reins.workbench.masking.Masker;
 import dev.reins.workbench.roster.Hosted;
 import dev.reins.workbench.rules.RuleBook;
@@ -76,7 +78,7 @@ public final class QuestionView {
                         "notes",
                         notes(Set.of(), form.title(), form.description()),
                         "fields",
-                        ModelJson.of(form.fields()));
+                        form.fields().stream().map(QuestionView::field).toList());
             case Question.Url url -> url(url);
         };
         return card.with("id", idOf(question));
@@ -136,6 +138,12 @@ public final class QuestionView {
                                         "effect", Asking.effect(option),
                                         "once", option.kind().equals(Question.Option.ALLOW_ONCE)))
                                 .toList());
+    }
+
+    /** A browser would round a large number, so the default of a typed field goes as text. */
+    private static Json field(Field field) {
+        Json shown = ModelJson.of(field);
+        return FieldText.isTyped(field) ? shown.with("default_value", FieldText.initial(field)) : shown;
     }
 
     private static Json url(Question.Url request) {

@@ -9,20 +9,19 @@ import dev.reins.terminal.keys.Input;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import dev.reins.terminal.text.View;
-import java.math.BigDecimal;
+import dev.reins.workbench.forms.FieldText;
 import java.util.List;
 
 /** A field of a form that is typed: text, a number, or JSON for a type that is not known. */
 final class TypedInput implements FieldInput {
-    private final Field.Type type;
+    private final Field field;
     private final boolean secret;
     private final Editor editor = new Editor();
 
     TypedInput(Field field) {
-        type = field.type();
+        this.field = field;
         secret = field.secret();
-        Json initial = field.defaultValue();
-        editor.set(initial.hasValue() ? initial.string(initial.toString()) : "");
+        editor.set(FieldText.initial(field));
     }
 
     @Override
@@ -39,12 +38,12 @@ final class TypedInput implements FieldInput {
 
     @Override
     public Json value() {
-        return editor.text().isBlank() ? Json.ABSENT : read(editor.text());
+        return read(editor.text());
     }
 
     @Override
     public String rule() {
-        return switch (type) {
+        return switch (field.type()) {
             case Field.Numeric(boolean whole, Double least, Double most) ->
                 joined(whole ? "A whole number" : "A number", FieldInput.range(least, most));
             case Field.Text text -> {
@@ -71,21 +70,9 @@ final class TypedInput implements FieldInput {
         return List.of(Line.of(secret ? "Type the secret." : "Type your answer."));
     }
 
-    /** What cannot be parsed stays text, which the field's own check then refuses in its words. */
     @Override
     public Json read(String line) {
-        try {
-            return switch (type) {
-                case Field.Text _ -> Json.of(line);
-                case Field.Numeric numeric -> {
-                    Json number = Json.of(new BigDecimal(line.strip()));
-                    yield numeric.whole() && number.integer() != null ? Json.of(number.integer()) : number;
-                }
-                default -> Json.parse(line);
-            };
-        } catch (IllegalArgumentException e) {
-            return Json.of(line);
-        }
+        return FieldText.read(field, line);
     }
 
     @Override

@@ -9,6 +9,7 @@ import static dev.reins.terminal.dialog.User.text;
 import static dev.reins.terminal.dialog.User.type;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reins.client.json.Json;
 import dev.reins.client.model.Answer;
 import dev.reins.client.model.Field;
 import dev.reins.client.model.Question;
@@ -86,6 +87,45 @@ class FormTest {
                 """);
         press(dialog, "ctrl+x", "enter", "enter");
         assertThat(sent()).isEqualTo("{'Other':'teal'}");
+    }
+
+    @Test
+    void whatIsEnteredIsSentAsItIs() {
+        Field.Numeric whole = new Field.Numeric(true, null, null);
+        Dialog dialog = dialog(
+                field("day", false, null, new Field.Text(null, null, null, "date")),
+                field("id", false, null, whole),
+                field("none", false, null, new Field.MultiSelect(colours(), null, null)),
+                field("lines", false, "a\r\nb\n", ANY),
+                field("separator", false, null, ANY),
+                field("cleared", false, "x", ANY),
+                field("other", false, "12", new Field.Unknown(Json.object())));
+        type(dialog, "2030-02-31");
+        press(dialog, "enter");
+        assertThat(see(dialog)).contains("must be a valid date");
+        press(dialog, "backspace", "backspace");
+        type(dialog, "28 ");
+        press(dialog, "enter");
+        type(dialog, "12345678901234567890.5");
+        press(dialog, "enter");
+        assertThat(see(dialog)).contains("must be a whole number");
+        press(dialog, "backspace", "backspace", "enter", "enter", "enter");
+        type(dialog, " ");
+        press(dialog, "enter", "backspace", "enter", "enter", "enter");
+        assertThat(sent())
+                .isEqualTo("{'day':'2030-02-28','id':12345678901234567890,'none':[],'lines':'a\\r\\nb\\n',"
+                        + "'separator':' ','cleared':'','other':'12'}");
+    }
+
+    @Test
+    void aNumberTooLargeToWriteOutIsRefused() {
+        Dialog dialog = dialog(field("id", true, null, new Field.Numeric(true, null, null)));
+        for (String typed : List.of("1e999999999", "1e-999999999", "9".repeat(100_000), "0x10")) {
+            dialog.reply(typed);
+            assertThat(text(dialog.ask())).contains("must be a whole number");
+        }
+        List.of("1e3", "1").forEach(dialog::reply);
+        assertThat(sent()).isEqualTo("{'id':1000}");
     }
 
     @Test

@@ -107,8 +107,8 @@
  * @property {string | null} description
  * @property {boolean} required
  * @property {boolean} secret
- * @property {any} [default_value]
- * @property {{type: string, format?: string | null, choices?: Choice[], whole?: boolean}} type
+ * @property {any} [default_value] Text if the field is typed, so that no digit is lost.
+ * @property {{type: string, format?: string | null, choices?: Choice[], whole?: boolean, min_items?: number | null}} type
  */
 
 /**
