@@ -207,13 +207,14 @@ public final class Agent implements Transport {
 
     /**
      * Signs in with a key in the agent's environment if its {@link #strategy} allows, for a client that has just been
-     * told error -32000. It starts no method that could open a browser or wait for a person.
+     * told error -32000. It starts no method that could open a browser, wait for a person or replace a stored
+     * sign-in, as any method of Gemini or Qwen would.
      *
      * @return whether the agent accepted a method, so that the call is worth one more try
      */
     public boolean signInUnattended(AcpClient client) {
         return (strategy == SignIn.Strategy.ENVIRONMENT || strategy == SignIn.Strategy.INTERACTIVE)
-                && Keys.signIn(client, surroundings());
+                && Keys.signIn(client, this);
     }
 
     /** The machine with the variables that the agent gets. */

@@ -9,25 +9,28 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The methods of signing in that need nothing but variables. */
 final class Keys {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
-    /** Agents call these methods managed, but all that they do is read one of the variables. */
+    /** Agents call these methods managed, but they ask nobody and read one of the variables. */
     private static final Map<String, List<String>> BY_METHOD = Map.of(
             "gemini-api-key", List.of("GEMINI_API_KEY"),
-            "vertex-ai", List.of("GOOGLE_CLOUD_PROJECT", "GOOGLE_API_KEY"),
-            "qwen-api-key", List.of("DASHSCOPE_API_KEY"),
+            "vertex-ai", List.of("GOOGLE_API_KEY"),
             "anthropic-api-key", List.of("ANTHROPIC_API_KEY"),
             "openai-api-key", List.of("OPENAI_API_KEY"),
             "codex-api-key", List.of("CODEX_API_KEY"),
             "moonshot-api-key", List.of("MOONSHOT_API_KEY"),
-            "codebuddy-api-key", List.of("CODEBUDDY_API_KEY", "TENCENT_API_KEY"));
+            "codebuddy-api-key", List.of("CODEBUDDY_API_KEY"));
 
     /** The same, for a method that names its vendor in {@code _meta["api-key"].provider}. */
     private static final Map<String, List<String>> BY_PROVIDER = Map.of(
@@ -35,11 +38,14 @@ final class Keys {
             "anthropic", List.of("ANTHROPIC_API_KEY"),
             "google", List.of("GEMINI_API_KEY"));
 
+    /** The methods of Gemini CLI, which its forks and its versions without a name offer too. */
+    private static final Set<String> GEMINI_METHODS = Set.of("oauth-personal", "gemini-api-key", "vertex-ai");
+
     private Keys() {}
 
     /** Tries each method that has its variables, until the agent accepts one. */
-    static boolean signIn(AcpClient client, Machine env) {
-        for (AuthMethod method : ready(client.agent(), env)) {
+    static boolean signIn(AcpClient client, Agent agent) {
+        for (AuthMethod method : usableUnasked(client, agent)) {
             if (accepts(client, method)) {
                 return true;
             }
@@ -47,8 +53,32 @@ final class Keys {
         return false;
     }
 
+    /** The methods that Reins may choose by itself: they have their variables, and replace no stored sign-in. */
+    static List<AuthMethod> usableUnasked(AcpClient client, Agent agent) {
+        return wouldReplaceSignIn(client, agent.preset()) ? List.of() : ready(client.agent(), agent.surroundings());
+    }
+
+    /**
+     * Gemini and Qwen delete their stored account and rewrite the user's settings on {@code authenticate}, and read their
+     * keys without it. Codex writes the key over its stored sign-in, which it has if it has opened a session: a refusal
+     * after that means that the sign-in has expired, not that the user wants to pay by the key from now on.
+     */
+    private static boolean wouldReplaceSignIn(AcpClient client, @Nullable Preset preset) {
+        AgentInfo info = client.agent();
+        // A wrapper hides the command, so the agent's own name counts too.
+        Preset named = Presets.named(info.name().substring(info.name().lastIndexOf('/') + 1));
+        List<String> ids = Stream.of(preset, named)
+                .filter(Objects::nonNull)
+                .map(Preset::id)
+                .toList();
+        return ids.contains("gemini")
+                || ids.contains("qwen")
+                || (ids.contains("codex") && !client.sessions().isEmpty())
+                || info.authMethods().stream().anyMatch(method -> GEMINI_METHODS.contains(method.id()));
+    }
+
     /** The offered methods that have their variables, in the agent's order. */
-    static List<AuthMethod> ready(AgentInfo agent, Machine env) {
+    private static List<AuthMethod> ready(AgentInfo agent, Machine env) {
         List<AuthMethod> ready = new ArrayList<>();
         for (AuthMethod method : agent.authMethods()) {
             boolean has = method instanceof AuthMethod.Environment wanted

@@ -26,7 +26,7 @@ record Listing(
         @Nullable AgentCommand local) {
 
     static Listing custom(String id, AgentCommand command, Machine machine) {
-        Preset preset = Presets.startedBy(Shape.of(command.argv()));
+        Preset preset = Presets.startedBy(Shape.of(command.argv(), machine));
         String description = preset == null ? "" : preset.description();
         return new Listing(
                 id, id, description, Agent.Source.CUSTOM, List.of(), preset, Launch.chosen(command, machine), null);

@@ -41,7 +41,7 @@ record Merger(Machine machine, Installer installer, Function<Preset, Launch> lat
         custom.forEach((id, command) -> {
             own.put(id, Listing.custom(id, command, machine));
             byIdentity
-                    .computeIfAbsent(Shape.of(command.argv()).identity(), key -> new ArrayList<>())
+                    .computeIfAbsent(Shape.of(command.argv(), machine).identity(), key -> new ArrayList<>())
                     .add(id);
         });
         List<Listing> kept = new ArrayList<>();
@@ -142,13 +142,8 @@ record Merger(Machine machine, Installer installer, Function<Preset, Launch> lat
     }
 
     private @Nullable AgentCommand local(Preset preset) {
-        for (String program : preset.programs()) {
-            Path found = machine.find(program);
-            if (found != null) {
-                return Launch.command(List.of(found.toString()), preset.args());
-            }
-        }
-        return null;
+        Path found = Presets.find(preset, machine);
+        return found == null ? null : Launch.command(List.of(found.toString()), preset.args());
     }
 
     /** Takes the first distribution that can start, or else the first. */

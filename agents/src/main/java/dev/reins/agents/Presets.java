@@ -2,12 +2,13 @@ package dev.reins.agents;
 
 import static dev.reins.agents.SignIn.Strategy.ENVIRONMENT;
 import static dev.reins.agents.SignIn.Strategy.INTERACTIVE;
-import static dev.reins.agents.SignIn.Strategy.NONE;
 import static dev.reins.agents.SignIn.Strategy.PRE_CONFIGURED;
 
 import dev.reins.agents.machine.Machine;
 import dev.reins.agents.registry.Release;
 import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The table of built-in agents, and the few things that are particular to one of them. */
 final class Presets {
+    static final String CURSOR_PROGRAM = "cursor-agent";
+
     static final List<Preset> ALL = List.of(
             new Preset.Row("claude", "Claude Agent", "Anthropic's Claude, through its ACP adapter")
                     .aliases("claude-acp", "claude-code-acp", "claude-code")
@@ -38,7 +41,7 @@ final class Presets {
                     .programs("gemini")
                     .packages("@google/gemini-cli")
                     .args("--acp")
-                    .variables("GEMINI_API_KEY", "GOOGLE_CLOUD_PROJECT")
+                    .variables("GEMINI_API_KEY")
                     .signsIn(ENVIRONMENT),
             new Preset.Row("copilot", "GitHub Copilot", "GitHub's Copilot CLI")
                     .aliases("github-copilot-cli")
@@ -46,7 +49,7 @@ final class Presets {
                     .packages("@github/copilot")
                     .args("--acp")
                     .variables("COPILOT_GITHUB_TOKEN", "GH_TOKEN", "GITHUB_TOKEN")
-                    .signsIn(NONE),
+                    .signsIn(INTERACTIVE),
             new Preset.Row("opencode", "OpenCode", "An open agent for the models of many providers")
                     .aliases("opencode-ai")
                     .programs("opencode")
@@ -73,11 +76,11 @@ final class Presets {
                     .programs("codebuddy")
                     .packages("@tencent-ai/codebuddy-code")
                     .args("--acp")
-                    .variables("CODEBUDDY_API_KEY", "TENCENT_API_KEY")
+                    .variables("CODEBUDDY_API_KEY", "CODEBUDDY_AUTH_TOKEN", "CODEBUDDY_INTERNET_ENVIRONMENT")
                     .signsIn(ENVIRONMENT),
             new Preset.Row("cursor", "Cursor", "The Cursor CLI, which is installed apart from the editor")
                     .aliases("cursor-agent")
-                    .programs("cursor-agent", "agent")
+                    .programs(CURSOR_PROGRAM)
                     .args("acp")
                     .guide("https://cursor.com/cli")
                     .variables("CURSOR_API_KEY")
@@ -87,7 +90,7 @@ final class Presets {
                     .programs("qwen")
                     .packages("@qwen-code/qwen-code")
                     .args("--acp")
-                    .variables("DASHSCOPE_API_KEY", "OPENAI_API_KEY")
+                    .variables("OPENAI_API_KEY", "OPENAI_BASE_URL", "OPENAI_MODEL")
                     .signsIn(ENVIRONMENT),
             new Preset.Row("pi", "Pi", "The pi coding agent, through its ACP adapter")
                     .aliases("pi-acp")
@@ -127,13 +130,32 @@ final class Presets {
     /** The preset that a command starts, whatever its further arguments. */
     static @Nullable Preset startedBy(Shape shape) {
         for (Preset preset : ALL) {
-            // A program that is called "agent" may be anyone's.
-            boolean ambiguous = shape.name().equals("agent") && !shape.args().contains("acp");
-            if ((shape.runner() == null ? preset.programs() : preset.packages()).contains(shape.name()) && !ambiguous) {
+            if ((shape.runner() == null ? preset.programs() : preset.packages()).contains(shape.name())) {
                 return preset;
             }
         }
         return null;
+    }
+
+    /** The preset's program on this machine; null if the user has installed none. */
+    static @Nullable Path find(Preset preset, Machine machine) {
+        for (String program : preset.programs()) {
+            Path found = machine.find(program);
+            if (found != null) {
+                return found;
+            }
+        }
+        Path agent = preset.programs().contains(CURSOR_PROGRAM) ? machine.find("agent") : null;
+        return isCursor(agent) ? agent : null;
+    }
+
+    /** Cursor's installer links {@code agent} to its program, and other vendors' installers take the same name. */
+    static boolean isCursor(@Nullable Path program) {
+        try {
+            return program != null && program.toRealPath().endsWith(CURSOR_PROGRAM);
+        } catch (IOException gone) {
+            return false;
+        }
     }
 
     /** The profile of a built-in agent that runs on a terminal, unless its command makes it speak ACP. */

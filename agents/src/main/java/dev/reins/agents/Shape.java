@@ -2,6 +2,7 @@ package dev.reins.agents;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.agents.machine.Machine;
 import dev.reins.agents.registry.Runner;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +18,14 @@ import org.jspecify.annotations.Nullable;
  */
 record Shape(@Nullable Runner runner, String name, List<String> args) {
     private static final Set<String> ACP_SWITCHES = Set.of("acp", "--acp", "--experimental-acp");
+
+    /** As {@link #of(List)}, where a program that is called {@code agent} goes by whose it is on this machine. */
+    static Shape of(List<String> argv, Machine machine) {
+        Shape shape = of(argv);
+        return shape.runner == null && shape.name.equals("agent") && Presets.isCursor(machine.onPath(argv.getFirst()))
+                ? new Shape(null, Presets.CURSOR_PROGRAM, shape.args)
+                : shape;
+    }
 
     static Shape of(List<String> argv) {
         String program = baseName(argv.getFirst());
@@ -40,9 +49,8 @@ record Shape(@Nullable Runner runner, String name, List<String> args) {
         return new Shape(null, program, argv.subList(1, argv.size()));
     }
 
-    static String baseName(String program) {
-        String name = program.substring(Math.max(program.lastIndexOf('/'), program.lastIndexOf('\\')) + 1);
-        return name.replaceFirst("(?i)\\.(exe|cmd|bat)$", "");
+    private static String baseName(String program) {
+        return program.substring(program.lastIndexOf('/') + 1);
     }
 
     /** Its arguments without the one that makes an agent speak ACP. */

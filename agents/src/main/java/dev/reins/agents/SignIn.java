@@ -130,7 +130,7 @@ public final class SignIn implements Transport {
             return Optional.of(use(client, named(methodId, methods)));
         }
         List<AuthMethod> keyed =
-                agent.strategy() == Strategy.ENVIRONMENT ? Keys.ready(client.agent(), agent.surroundings()) : List.of();
+                agent.strategy() == Strategy.ENVIRONMENT ? Keys.usableUnasked(client, agent) : List.of();
         Optional<AuthMethod> chosen = keyed.isEmpty() ? person.choose(methods) : Optional.of(keyed.getFirst());
         return chosen.map(method -> use(client, method));
     }

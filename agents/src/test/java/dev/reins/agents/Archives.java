@@ -24,6 +24,10 @@ final class Archives {
         return new Item(name, content, TarConstants.LF_NORMAL, 0100644);
     }
 
+    static Item link(String name, String target) {
+        return new Item(name, target, TarConstants.LF_SYMLINK, 0120777);
+    }
+
     static byte[] pack(String ending, Item... items) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         switch (ending) {

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.reins.agents.machine.Machine;
 import dev.reins.client.json.Json;
 import dev.reins.client.transport.AgentCommand;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +25,7 @@ class CatalogueTest extends World {
         "claude,    @agentclientprotocol/claude-agent-acp, INTERACTIVE",
         "codex,     @agentclientprotocol/codex-acp,        INTERACTIVE",
         "gemini,    @google/gemini-cli --acp,              ENVIRONMENT",
-        "copilot,   @github/copilot --acp,                 NONE",
+        "copilot,   @github/copilot --acp,                 INTERACTIVE",
         "opencode,  opencode-ai acp,                       PRE_CONFIGURED",
         "codebuddy, @tencent-ai/codebuddy-code --acp,      ENVIRONMENT",
         "qwen,      @qwen-code/qwen-code --acp,            ENVIRONMENT",
@@ -102,9 +102,8 @@ class CatalogueTest extends World {
     @ParameterizedTest
     @CsvSource({
         "codex,     npx @zed-industries/codex-acp",
-        "codex,     /opt/node/npx.cmd -y @agentclientprotocol/codex-acp@latest",
+        "codex,     /opt/node/npx -y @agentclientprotocol/codex-acp@latest",
         "pi,        npx -y pi-acp@0.0.31",
-        "cursor,    /home/me/.local/bin/agent acp",
         "cursor,    cursor-agent acp",
         "gemini,    gemini --experimental-acp",
         "codebuddy, npx -y --package @tencent-ai/codebuddy-code codebuddy --acp",
@@ -159,9 +158,17 @@ class CatalogueTest extends World {
     }
 
     @Test
-    void onWindowsKiroIsFoundWhereItsInstallerPutsIt() throws IOException {
-        Path program = program("../Kiro-Cli/kiro-cli.exe", "");
-        env.put("LOCALAPPDATA", folder.toString());
-        assertThat(new Machine(env, "windows-x86_64").find("kiro-cli")).isEqualTo(program);
+    void aProgramCalledAgentIsCursorOnlyIfItLeadsToCursors() throws IOException {
+        assumeTrue(builtIn("cursor").detected().isEmpty(), "it is installed for all users");
+        Path agent = program("agent", "");
+        CatalogueBuilder mine = builder().offline(true).custom("mine", AgentCommand.of("agent", "acp"));
+        assertThat(builtIn("cursor").unavailable()).isPresent();
+        assertThat(mine.build().find("cursor").orElseThrow().id()).isEqualTo("cursor");
+        assertThat(mine.build().find("mine").orElseThrow().variables()).isEmpty();
+
+        Files.delete(agent);
+        Files.createSymbolicLink(agent, program("../cursor-agent/versions/1/cursor-agent", ""));
+        assertThat(builtIn("cursor").command().argv()).containsExactly(agent.toString(), "acp");
+        assertThat(mine.build().find("cursor").orElseThrow().id()).isEqualTo("mine");
     }
 }

@@ -1,6 +1,7 @@
 package dev.reins.agents;
 
 import static dev.reins.agents.Archives.file;
+import static dev.reins.agents.Archives.link;
 import static dev.reins.agents.Archives.pack;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -106,14 +107,9 @@ class InstallTest extends World {
         ".zip,    ../out,      0, 0100644, leads outside",
         ".zip,    a/../../out, 0, 0100644, leads outside",
         ".zip,    /out,        0, 0100644, leads outside",
-        ".zip,    link,        0, 0120777, is a link",
         ".zip,    pipe,        0, 0010644, is a special file",
         ".tar.gz, ../out,      0, 0644,    leads outside",
-        ".tar.gz, ..\\out,     0, 0644,    leads outside",
-        ".tar.gz, C:/out,      0, 0644,    leads outside",
         ".tar.gz, /out,        0, 0644,    leads outside",
-        ".tar.gz, hard,        1, 0644,    is a link",
-        ".tbz2,   soft,        2, 0777,    is a link",
         ".tar.gz, device,      3, 0644,    is a special file",
         ".tar.gz, pipe,        6, 0644,    is a special file",
     })
@@ -121,6 +117,62 @@ class InstallTest extends World {
             throws Exception {
         offer(ending, pack(ending, file("tool", "x"), new Archives.Item(name, "tool", (byte) type, mode)), null);
         assertRefused(cause);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {".zip", ".tar.gz"})
+    void linksThatStayInsideAreKeptAndMayBeTheProgram(String ending) throws Exception {
+        offer(
+                ending,
+                pack(
+                        ending,
+                        link("tool", "Current/bin/../real"),
+                        link("Current", "Versions/3"),
+                        link("Versions/3/bin/up", "../../../tool"),
+                        link("dangling", "not/there"),
+                        file("Versions/3/real", "x")),
+                null);
+        Path tool = Path.of(find("tool").command().argv().getFirst());
+        assertThat(tool).isSymbolicLink().isExecutable().hasContent("x");
+        assertThat(tool.resolveSibling("Current/bin/up")).hasContent("x");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "a>/etc,                     leads outside",
+        "a>..,                       leads outside",
+        "d/a>../../files/tool,       leads outside",
+        "a>missing/../..,            leads outside",
+        "a>d/up/.. d/up>..,          leads outside",
+        "here>. a>here/here/..,      leads outside",
+        "a>b b>a,                    more than 32 links",
+        "a>.. a/out,                 below it",
+        "here>. here/a>..,           below it",
+        "tool>other,                 in its place",
+    })
+    void noLinkOrChainOfLinksGetsOut(String entries, String cause) throws Exception {
+        List<Archives.Item> items = new ArrayList<>(List.of(file("tool", "x")));
+        for (String entry : entries.split(" ", -1)) {
+            String[] parts = entry.split(">", -1);
+            items.add(parts.length == 1 ? file(entry, "x") : link(parts[0], parts[1]));
+        }
+        for (String ending : List.of(".zip", ".tar.gz")) {
+            offer(ending, pack(ending, items.toArray(Archives.Item[]::new)), null);
+            builder().build().refresh();
+            assertRefused(cause);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"./real, ", "../real, leads outside", "/etc/hosts, leads outside", "soft, names no earlier file"})
+    void aHardLinkMustNameAnEarlierFileOfItsArchive(String target, String cause) throws Exception {
+        Archives.Item hard = new Archives.Item("tool", target, (byte) '1', 0644);
+        offer(".tgz", pack(".tgz", file("real", "x"), link("soft", "../out"), hard, link("soft", "real")), null);
+        if (cause == null) {
+            assertThat(Path.of(find("tool").command().argv().getFirst())).hasContent("x");
+        } else {
+            assertRefused(cause);
+        }
     }
 
     @Test

@@ -80,14 +80,18 @@ class SignInTest extends World {
         return Json.object("authMethods", Json.parse(("[" + String.join(",", methods) + "]").replace('\'', '"')));
     }
 
-    /** A client of an agent that accepts every method but {@code vertex-ai}, and notes which it is asked for. */
+    /** A client of an agent that accepts every method but {@code openai-api-key}, and notes which it is asked for. */
     private static AcpClient connect(List<String> tried, String... methods) {
+        return connect(tried, offer(methods));
+    }
+
+    private static AcpClient connect(List<String> tried, Json handshake) {
         Script script = peer -> {
-            peer.initialize(offer(methods));
+            peer.initialize(handshake);
             peer.untilClosed(request -> {
                 String method = request.at("params", "methodId").string("session");
                 tried.add(method);
-                if (method.matches("vertex-ai|session")) {
+                if (method.matches("openai-api-key|session")) {
                     peer.fail(request, -32000, "Sign in");
                 } else {
                     peer.answer(request, Json.object());
@@ -98,15 +102,20 @@ class SignInTest extends World {
     }
 
     private Agent agent(String... argv) {
-        for (String name : List.of(
-                "GEMINI_API_KEY", "GOOGLE_API_KEY", "GOOGLE_CLOUD_PROJECT", "OPENAI_API_KEY", "CODEX_API_KEY")) {
+        for (String name :
+                List.of("GEMINI_API_KEY", "GOOGLE_API_KEY", "MOONSHOT_API_KEY", "OPENAI_API_KEY", "CODEX_API_KEY")) {
             env.putIfAbsent(name, "");
         }
         return Agent.custom("test", AgentCommand.of(List.of(argv))).withEnv(env);
     }
 
     @ParameterizedTest
-    @CsvSource({"GEMINI_API_KEY, gemini-api-key", "CODEX_API_KEY, api-key", "TEST_KEY, key", "TEST_REGION, ", "OTHER, "
+    @CsvSource({
+        "MOONSHOT_API_KEY, moonshot-api-key",
+        "CODEX_API_KEY, api-key",
+        "TEST_KEY, key",
+        "TEST_REGION, ",
+        "OTHER, "
     })
     void unattendedOnlyAMethodWhoseKeyIsSetIsStarted(String variable, String expected) {
         env.put(variable, "value");
@@ -115,7 +124,7 @@ class SignInTest extends World {
                 tried,
                 WEB,
                 "{'id':'tty','type':'terminal'}",
-                "{'id':'gemini-api-key'}",
+                "{'id':'moonshot-api-key'}",
                 "{'id':'api-key','_meta':{'api-key':{'provider':'openai'}}}",
                 KEY)) {
             assertThat(agent("any").signInUnattended(client)).isEqualTo(expected != null);
@@ -123,14 +132,55 @@ class SignInTest extends World {
         assertThat(tried).isEqualTo(Stream.ofNullable(expected).toList());
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "gemini --acp,                 any,        key",
+        "npx @google/gemini-cli --acp, any,        key",
+        "qwen --acp,                   any,        key",
+        "wrapper,                      gemini-cli, key",
+        "wrapper,                      qwen-code,  key",
+        "wrapper,                      a-fork,     gemini-api-key",
+        "wrapper,                      a-fork,     vertex-ai"
+    })
+    void anAgentThatWouldDeleteItsSignInAuthenticatesOnlyByAPersonsChoice(String command, String name, String method) {
+        env.putAll(Map.of("TEST_KEY", "k", "GEMINI_API_KEY", "k", "GOOGLE_API_KEY", "k"));
+        Json handshake = offer(method.equals("key") ? KEY : "{'id':'" + method + "'}")
+                .with("agentInfo", Json.object("name", name));
+        Agent agent = agent(command.split(" ", -1)).withStrategy(SignIn.Strategy.ENVIRONMENT);
+        List<String> tried = new CopyOnWriteArrayList<>();
+        try (AcpClient client = connect(tried, handshake)) {
+            assertThat(agent.signInUnattended(client)).isFalse();
+            assertThat(tried).isEmpty();
+            new SignIn(agent, person).now(client, null);
+        }
+        assertThat(asked).containsExactly("choose");
+        assertThat(tried).containsExactly(method);
+    }
+
+    @Test
+    void aKeyIsNotWrittenOverTheSignInWithWhichCodexOpenedASession() {
+        env.put("OPENAI_API_KEY", "k");
+        Script script = peer -> {
+            peer.initialize(offer("{'id':'api-key','_meta':{'api-key':{'provider':'openai'}}}")
+                    .with("agentInfo", Json.object("name", "@agentclientprotocol/codex-acp")));
+            peer.untilClosed(request -> peer.answer(request, Json.object("sessionId", "s")));
+        };
+        try (AcpClient client =
+                AcpClient.builder().agent(ScriptedAgent.playing(script)).connect()) {
+            assertThat(agent("wrapper").signInUnattended(client)).isTrue();
+            client.newSession(folder);
+            assertThat(agent("wrapper").signInUnattended(client)).isFalse();
+        }
+    }
+
     @Test
     void aKeyThatIsRefusedGivesWayToTheNext() {
-        env.putAll(Map.of("GOOGLE_CLOUD_PROJECT", "p", "TEST_KEY", "k"));
+        env.putAll(Map.of("OPENAI_API_KEY", "p", "TEST_KEY", "k"));
         List<String> tried = new CopyOnWriteArrayList<>();
-        try (AcpClient client = connect(tried, "{'id':'vertex-ai'}", KEY)) {
+        try (AcpClient client = connect(tried, "{'id':'openai-api-key'}", KEY)) {
             assertThat(agent("any").signInUnattended(client)).isTrue();
         }
-        assertThat(tried).containsExactly("vertex-ai", "key");
+        assertThat(tried).containsExactly("openai-api-key", "key");
     }
 
     @ParameterizedTest

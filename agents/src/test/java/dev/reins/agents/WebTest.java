@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import dev.reins.agents.machine.Machine;
 import dev.reins.agents.web.Addresses;
 import dev.reins.agents.web.Web;
@@ -12,14 +14,22 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyStore;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLHandshakeException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -67,6 +77,47 @@ class WebTest extends World {
         assertThatThrownBy(() -> get(address))
                 .hasMessageContaining("redirects to http://b.invalid/b, which is not HTTPS");
         assertThat(site.requests).hasSize(1);
+    }
+
+    @Test
+    void aServerIsTrustedOnceSslCertFileNamesItsCertificate() throws Exception {
+        Path store = folder.resolve("keys.p12");
+        ProcessBuilder keytool = new ProcessBuilder(System.getProperty("java.home") + "/bin/keytool");
+        String arguments =
+                "-genkeypair -keyalg EC -alias a -dname CN=a -ext san=ip:127.0.0.1 -storepass secret -keystore";
+        keytool.command().addAll(List.of(arguments.split(" ")));
+        keytool.command().add(store.toString());
+        assertThat(keytool.start().waitFor()).isZero();
+        KeyStore keys = KeyStore.getInstance(store.toFile(), "secret".toCharArray());
+        KeyManagerFactory managers = KeyManagerFactory.getInstance("PKIX");
+        managers.init(keys, "secret".toCharArray());
+        SSLContext context = SSLContext.getInstance("TLS");
+        context.init(managers.getKeyManagers(), null, null);
+        HttpsServer server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        server.setHttpsConfigurator(new HttpsConfigurator(context));
+        server.createContext("/", exchange -> {
+            try (exchange) {
+                exchange.sendResponseHeaders(200, 0);
+                exchange.getResponseBody().write('x');
+            }
+        });
+        server.start();
+        try {
+            URI address = URI.create("https://127.0.0.1:" + server.getAddress().getPort() + "/");
+            env.put("SSL_CERT_FILE", "");
+            assertThatThrownBy(() -> get(address)).isInstanceOf(SSLHandshakeException.class);
+            Path pem = folder.resolve("own.pem");
+            env.put("SSL_CERT_FILE", pem.toString());
+            assertThatThrownBy(() -> get(address)).hasMessageContaining("SSL_CERT_FILE cannot be read");
+            Files.writeString(pem, "");
+            assertThatThrownBy(() -> get(address)).hasMessageContaining("holds no certificates");
+            String encoded = Base64.getMimeEncoder()
+                    .encodeToString(keys.getCertificate("a").getEncoded());
+            Files.writeString(pem, "# Ours\n-----BEGIN CERTIFICATE-----\n" + encoded + "\n-----END CERTIFICATE-----\n");
+            assertThat(get(address)).isEqualTo("x");
+        } finally {
+            server.stop(0);
+        }
     }
 
     @Test

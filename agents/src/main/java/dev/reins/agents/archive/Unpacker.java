@@ -23,7 +23,7 @@ import org.apache.commons.compress.archivers.zip.ZipFile;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 
 /**
- * Unpacks one archive into a new folder. It makes no links, so nothing that it writes can be led elsewhere, and it counts
+ * Unpacks one archive into a new folder. Its links must stay inside that folder. It counts
  * the bytes that come out, not those that the archive declares.
  */
 public final class Unpacker {
@@ -37,6 +37,7 @@ public final class Unpacker {
 
     private final Path root;
     private final long limit;
+    private final SymbolicLinks links;
     private final byte[] buffer = new byte[64 << 10];
     private long written;
     private int entries;
@@ -44,6 +45,7 @@ public final class Unpacker {
     public Unpacker(Path root, long limit) {
         this.root = root;
         this.limit = limit;
+        this.links = new SymbolicLinks(root);
     }
 
     /** A bare executable is moved to {@code program}. After a failure the caller removes the folder. */
@@ -55,6 +57,7 @@ public final class Unpacker {
                 case TAR_GZ, TAR_BZ2 -> untar(archive, packing);
                 case BARE -> Files.move(archive, place(program));
             }
+            links.create();
         } catch (RuntimeException e) {
             // Beside our own refusal of a path, the parsers fail in this way on some damaged headers.
             throw new IOException(e.getMessage(), e);
@@ -65,8 +68,11 @@ public final class Unpacker {
         try (ZipFile zip = ZipFile.builder().setPath(archive).get()) {
             for (ZipArchiveEntry entry : Collections.list(zip.getEntriesInPhysicalOrder())) {
                 int type = entry.getUnixMode() & TYPE;
-                if (type != 0 && type != UnixStat.FILE_FLAG && type != UnixStat.DIR_FLAG) {
-                    throw refusal(entry.getName(), type == UnixStat.LINK_FLAG);
+                if (type != 0
+                        && type != UnixStat.FILE_FLAG
+                        && type != UnixStat.DIR_FLAG
+                        && type != UnixStat.LINK_FLAG) {
+                    throw specialFile(entry.getName());
                 } else if (entry.isDirectory() || type == UnixStat.DIR_FLAG) {
                     Files.createDirectories(place(entry.getName()));
                 } else if (entry.getMethod() != ZipArchiveEntry.STORED
@@ -74,7 +80,12 @@ public final class Unpacker {
                     throw new IOException(entry.getName() + " is compressed in a way that Reins does not read");
                 } else {
                     try (CheckedInputStream content = new CheckedInputStream(zip.getInputStream(entry), new CRC32())) {
-                        write(entry.getName(), content, entry.getUnixMode());
+                        if (type == UnixStat.LINK_FLAG) {
+                            byte[] target = content.readNBytes(SymbolicLinks.MAX_TARGET + 1);
+                            links.add(place(entry.getName()), new String(target, UTF_8));
+                        } else {
+                            write(entry.getName(), content, entry.getUnixMode());
+                        }
                         if (content.getChecksum().getValue() != entry.getCrc()) {
                             throw new IOException(entry.getName() + " is damaged");
                         }
@@ -92,8 +103,10 @@ public final class Unpacker {
                                 : new BZip2CompressorInputStream(file, true));
                 TarArchiveInputStream tar = new TarArchiveInputStream(data, UTF_8.name())) {
             for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
-                if (entry.isSymbolicLink() || entry.isLink()) {
-                    throw refusal(entry.getName(), true);
+                if (entry.isSymbolicLink()) {
+                    links.add(place(entry.getName()), entry.getLinkName());
+                } else if (entry.isLink()) {
+                    hardLink(entry.getName(), entry.getLinkName());
                 } else if (entry.isDirectory() && entry.getSize() == 0) {
                     Files.createDirectories(place(entry.getName()));
                 } else if (entry.getLinkFlag() == TarConstants.LF_NORMAL
@@ -102,12 +115,24 @@ public final class Unpacker {
                     data.allowance = Long.MAX_VALUE;
                     write(entry.getName(), tar, entry.getMode());
                 } else {
-                    throw refusal(entry.getName(), false);
+                    throw specialFile(entry.getName());
                 }
                 data.allowance = MAX_HEADER;
             }
             // The compression's own checksum comes after the last entry.
             data.transferTo(OutputStream.nullOutputStream());
+        }
+    }
+
+    /** A hard link names an earlier file by its path in the archive, and becomes a copy of it. */
+    private void hardLink(String name, String target) throws IOException {
+        Path original = root.resolve(InnerPaths.of(target));
+        if (!Files.isRegularFile(original)) {
+            throw new IOException("the link " + name + " names no earlier file");
+        } else if (!original.equals(root.resolve(InnerPaths.of(name)))) {
+            try (InputStream content = Files.newInputStream(original)) {
+                write(name, content, Files.isExecutable(original) ? EXECUTABLE : 0);
+            }
         }
     }
 
@@ -145,8 +170,8 @@ public final class Unpacker {
         return path;
     }
 
-    private static IOException refusal(String name, boolean link) {
-        return new IOException(name + " is a " + (link ? "link" : "special file") + ", which Reins does not install");
+    private static IOException specialFile(String name) {
+        return new IOException(name + " is a special file, which Reins does not install");
     }
 
     /** Fails once more than its allowance is read. */

@@ -25,7 +25,7 @@ public final class Causes {
             case SocketTimeoutException silent -> "the server stopped answering";
             case SSLHandshakeException untrusted
             when untrusted.getCause() instanceof GeneralSecurityException ->
-                "Java does not trust the server's certificate for this host";
+                "Java does not trust the server's certificate for this host; SSL_CERT_FILE can name its authority";
             case EOFException early -> "the data ends too early";
             default -> plain(requireNonNullElse(failure.getMessage(), "no cause was given"), 300);
         };

@@ -22,7 +22,7 @@ public record Machine(Map<String, String> added, String platform) {
 
     static String platform(String system, String architecture) {
         String name = system.toLowerCase(Locale.ROOT);
-        return (name.startsWith("mac") ? "darwin" : name.startsWith("windows") ? "windows" : name) + "-"
+        return (name.startsWith("mac") ? "darwin" : name) + "-"
                 + switch (architecture) {
                     case "amd64" -> "x86_64";
                     case "arm64" -> "aarch64";
@@ -42,7 +42,7 @@ public record Machine(Map<String, String> added, String platform) {
 
     /** The program of this name on the PATH, or at this path. Links are kept, since programs go by their own name. */
     public @Nullable Path onPath(String program) {
-        if (program.contains("/") || program.contains(File.separator)) {
+        if (program.contains("/")) {
             return runnable(new File(program).getAbsolutePath());
         }
         return in(List.of(get("PATH").split(File.pathSeparator, -1)), program);
@@ -55,11 +55,7 @@ public record Machine(Map<String, String> added, String platform) {
             return found;
         }
         String local = home().resolve(".local/bin").toString();
-        return in(
-                isWindows()
-                        ? List.of(local, get("LOCALAPPDATA") + "/Kiro-Cli", get("LOCALAPPDATA") + "/cursor-agent")
-                        : List.of(local, "/opt/homebrew/bin", "/usr/local/bin"),
-                program);
+        return in(List.of(local, "/opt/homebrew/bin", "/usr/local/bin"), program);
     }
 
     /** A relative folder is passed over: a cloned repository must not supply an agent. */
@@ -73,20 +69,9 @@ public record Machine(Map<String, String> added, String platform) {
         return null;
     }
 
-    private @Nullable Path runnable(String path) {
-        List<String> endings =
-                isWindows() && !path.matches("(?i).*\\.(exe|cmd|bat)") ? List.of(".exe", ".cmd", ".bat") : List.of("");
-        for (String ending : endings) {
-            File file = new File(path + ending);
-            if (file.isFile() && file.canExecute()) {
-                return file.toPath();
-            }
-        }
-        return null;
-    }
-
-    private boolean isWindows() {
-        return platform.startsWith("windows");
+    private static @Nullable Path runnable(String path) {
+        File file = new File(path);
+        return file.isFile() && file.canExecute() ? file.toPath() : null;
     }
 
     /** Leaves the variables out, since they may hold secrets. */

@@ -51,7 +51,7 @@ final class Pty {
     record Stance(boolean raw, boolean echoes, String waitsIn) {}
 
     private final ProcessTree tree;
-    private final Process process;
+    private final UnixPtyProcess process;
     private final StringBuilder unread = new StringBuilder();
     private final Deque<String> unsent = new ArrayDeque<>();
     private final CountDownLatch ended = new CountDownLatch(1);
@@ -61,7 +61,7 @@ final class Pty {
 
     private Pty(ProcessTree tree) {
         this.tree = tree;
-        this.process = tree.leader();
+        this.process = (UnixPtyProcess) tree.leader();
     }
 
     static Pty start(AgentCommand command, Path directory) {
@@ -139,17 +139,14 @@ final class Pty {
         tree.working();
     }
 
-    /** Java cannot read a terminal's settings, so this asks {@code stty}. Windows' console always edits the line itself. */
+    /** Java cannot read a terminal's settings, so this asks {@code stty}. */
     Stance stance() {
-        if (!(process instanceof UnixPtyProcess unix)) {
-            return new Stance(true, false, "");
-        }
         try {
             Process stty = new ProcessBuilder(
                             "/bin/sh",
                             "-c",
                             "command -p stty -a <\"$0\"",
-                            unix.getPty().getSlaveName())
+                            process.getPty().getSlaveName())
                     .redirectErrorStream(true)
                     .start();
             stty.getOutputStream().close();
@@ -164,8 +161,7 @@ final class Pty {
 
     /** Whether the program, or one that it started, is known to wait for keys. */
     boolean isRead() {
-        return process instanceof UnixPtyProcess unix
-                && Readers.any(process.pid(), unix.getPty().getSlaveName());
+        return Readers.any(process.pid(), process.getPty().getSlaveName());
     }
 
     private String waitsIn() {
@@ -183,8 +179,8 @@ final class Pty {
             notifyAll();
         }
         tree.note();
-        if (process instanceof UnixPtyProcess unix && process.isAlive()) {
-            unix.hangup();
+        if (process.isAlive()) {
+            process.hangup();
         }
         tree.stop();
         Waits.upTo(LAST_WORDS, ended::await);

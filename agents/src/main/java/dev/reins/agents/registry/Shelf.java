@@ -3,7 +3,6 @@ package dev.reins.agents.registry;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.client.json.Json;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,12 +22,8 @@ public record Shelf(Path folder) {
 
     /** Creates a folder and its missing parents, for their owner alone. */
     public static void createPrivate(Path folder) throws IOException {
-        if (File.separatorChar == '/') {
-            Files.createDirectories(
-                    folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-        } else {
-            Files.createDirectories(folder);
-        }
+        Files.createDirectories(
+                folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
     }
 
     Json read(String name) {

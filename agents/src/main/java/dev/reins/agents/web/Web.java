@@ -17,6 +17,7 @@ import java.net.URISyntaxException;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.Set;
+import javax.net.ssl.HttpsURLConnection;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,6 +74,11 @@ public record Web(Machine machine, Duration stall) {
         URI proxy = Proxies.choose(address, machine);
         HttpURLConnection connection =
                 (HttpURLConnection) address.toURL().openConnection(proxy == null ? Proxy.NO_PROXY : socket(proxy));
+        String certificates = machine.get(CertificateFile.VARIABLE);
+        if (connection instanceof HttpsURLConnection secure && !certificates.isBlank()) {
+            secure.setSSLSocketFactory(
+                    new CertificateFile(certificates).withUsualAuthorities().getSocketFactory());
+        }
         connection.setInstanceFollowRedirects(false);
         connection.setConnectTimeout((int) stall.toMillis());
         connection.setReadTimeout((int) stall.toMillis());

@@ -3,10 +3,12 @@ package dev.reins.workbench.remote;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.agents.web.Addresses;
+import dev.reins.agents.web.CertificateFile;
 import dev.reins.client.model.Room.Peer;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.workbench.home.Surroundings;
 import dev.reins.workbench.usage.UsageException;
+import java.io.IOException;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
@@ -57,7 +59,12 @@ public record Destination(String url, Seat seat) {
             for (Map.Entry<String, String> header : headers.entrySet()) {
                 agent = agent.withHeader(header.getKey(), header.getValue());
             }
-            return isSecure(agent) ? Trust.applyTo(agent, around.env()) : agent;
+            String certificates = around.env().getOrDefault(CertificateFile.VARIABLE, "");
+            return isSecure(agent) && !certificates.isBlank()
+                    ? agent.withTls(new CertificateFile(certificates).alone())
+                    : agent;
+        } catch (IOException e) {
+            throw new UsageException(e.getMessage() + ".");
         } catch (IllegalArgumentException e) {
             throw new UsageException(String.valueOf(e.getMessage()));
         }
