@@ -14,5 +14,6 @@ module dev.reins.client {
             dev.reins.workbench,
             dev.reins.cli;
     exports dev.reins.client.process to
-            dev.reins.agents;
+            dev.reins.agents,
+            dev.reins.changes;
 }

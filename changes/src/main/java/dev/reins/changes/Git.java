@@ -2,6 +2,7 @@ package dev.reins.changes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.reins.client.process.Launcher;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -27,9 +28,6 @@ import org.jspecify.annotations.Nullable;
  * no terminal to prompt on.
  */
 final class Git {
-    private static final List<String> OWN_GROUP = System.getProperty("os.name").startsWith("Linux")
-            ? List.of("setsid")
-            : List.of("/usr/bin/perl", "-e", "setpgrp; exec { $ARGV[0] } @ARGV or exit 127", "--");
     private static final List<String> SETTINGS =
             List.of("core.fsmonitor=false", "core.hooksPath=/dev/null", "gc.auto=0", "maintenance.auto=false");
     private static final Duration PATIENCE = Duration.ofMinutes(5);
@@ -107,7 +105,8 @@ final class Git {
         if (!Files.isDirectory(folder)) {
             throw new NoSuchFileException(folder.toString());
         }
-        ProcessBuilder builder = new ProcessBuilder(new ArrayList<>(OWN_GROUP)).directory(folder.toFile());
+        ProcessBuilder builder =
+                new ProcessBuilder(new ArrayList<>(Launcher.sessionWrapper())).directory(folder.toFile());
         builder.command().addAll(command);
         builder.environment().clear();
         builder.environment().putAll(env);

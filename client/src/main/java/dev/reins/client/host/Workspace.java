@@ -187,7 +187,7 @@ public final class Workspace {
             Path next = reached.resolve(ahead.removeFirst()).normalize();
             try {
                 if (!Files.isSymbolicLink(next)) {
-                    // Gives the true spelling where case is ignored, and follows Windows' junctions.
+                    // Gives the true spelling where case is ignored.
                     reached = next.toRealPath();
                 } else if (++links > MAX_LINKS) {
                     return null;

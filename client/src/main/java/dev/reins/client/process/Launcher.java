@@ -12,13 +12,13 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Starts agents and terminal commands, each in a process group of its own, so that Ctrl+C reaches Reins only. A failure
- * is an {@link AcpException} that names the command, the cause and the next step.
+ * Starts agents and terminal commands, each in a session of its own, so that Ctrl+C reaches Reins only and none can
+ * prompt on its terminal. A failure is an {@link AcpException} that names the command, the cause and the next step.
  */
 public final class Launcher {
-    private static final boolean WINDOWS = Platform.CURRENT == Platform.WINDOWS;
     private static final String DEFAULT_PATH = "/usr/bin:/bin";
-    private static final String SETPGRP = "setpgrp(0, 0); exec { $ARGV[0] } @ARGV; die \"$ARGV[0]: $!\\n\"";
+    private static final String SETSID =
+            "use POSIX (); POSIX::setsid(); exec { $ARGV[0] } @ARGV; warn \"$ARGV[0]: $!\\n\"; exit 127";
     private static final List<String> GATE =
             List.of("/bin/sh", "-c", "read -r reins_gate; exec \"$@\" </dev/null", "sh");
 
@@ -87,7 +87,7 @@ public final class Launcher {
         // Last, so that the agent finds its siblings, such as its own node, and shadows nothing.
         String folder = String.valueOf(program.getParent());
         if (!List.of(searchPath().split(File.pathSeparator, -1)).contains(folder)) {
-            env.put(pathName(), searchPath() + File.pathSeparator + folder);
+            env.put("PATH", searchPath() + File.pathSeparator + folder);
         }
         return call(program);
     }
@@ -97,15 +97,13 @@ public final class Launcher {
         Path program = find(directory);
         List<String> command = new ArrayList<>();
         // A shell drops the variables that it cannot name, which would cost more than the gate gains.
-        if (!WINDOWS && env.keySet().stream().allMatch(name -> name.matches("[A-Za-z_]\\w*"))) {
+        if (env.keySet().stream().allMatch(name -> name.matches("[A-Za-z_]\\w*"))) {
             command.addAll(GATE);
         }
         if (program != null) {
             command.addAll(call(program));
         } else if (argv.size() > 1) {
             throw missing(directory);
-        } else if (WINDOWS) {
-            command.addAll(WindowsPrograms.shellLine(argv.getFirst(), windowsShell()));
         } else {
             command.addAll(List.of("/bin/sh", "-c", "--", argv.getFirst()));
         }
@@ -122,31 +120,21 @@ public final class Launcher {
         }
         builder.directory(directory.toFile());
         env.remove("REINS_TOKEN");
-        if (!WINDOWS) {
-            env.put("PWD", directory.toString());
-        }
+        env.put("PWD", directory.toString());
         for (Map.Entry<String, String> variable : added.entrySet()) {
             String name = variable.getKey();
             if (name.isEmpty() || name.contains("=") || (name + variable.getValue()).contains("\0")) {
                 throw failure("the variable '" + name + "' cannot be set. Remove any NUL, and = from its name.", null);
             }
-            env.put(WINDOWS && name.equalsIgnoreCase("PATH") ? pathName() : name, variable.getValue());
+            env.put(name, variable.getValue());
         }
     }
 
     private @Nullable Path find(Path base) {
-        if (!WINDOWS) {
-            return Programs.find(argv.getFirst(), base, searchPath());
-        }
-        String file =
-                WindowsPrograms.find(argv.getFirst(), base.toString(), searchPath(), name -> new File(name).isFile());
-        return file == null ? null : Path.of(file);
+        return Programs.find(argv.getFirst(), base, searchPath());
     }
 
     private List<String> call(Path program) {
-        if (WINDOWS) {
-            return WindowsPrograms.argv(program.toString(), argv.subList(1, argv.size()), windowsShell());
-        }
         String obstacle = Programs.obstacle(program, directory, searchPath());
         if (obstacle != null) {
             throw failure(obstacle, null);
@@ -158,7 +146,7 @@ public final class Launcher {
 
     private ProcessTree start(List<String> command) throws IOException {
         List<String> grouped = new ArrayList<>(command);
-        grouped.addAll(0, groupWrapper(Platform.CURRENT));
+        grouped.addAll(0, sessionWrapper());
         return start(grouped, ProcessBuilder::start);
     }
 
@@ -170,12 +158,14 @@ public final class Launcher {
         return Survivors.start(builder.command(command), starter, marker);
     }
 
-    /** A program that becomes a group's leader and then replaces itself with its arguments, keeping its pid. */
-    static List<String> groupWrapper(Platform platform) throws IOException {
-        if (platform == Platform.WINDOWS) {
-            return List.of();
-        } else if (platform == Platform.MACOS) {
-            return List.of("/usr/bin/perl", "-e", SETPGRP, "--");
+    /** A program that becomes the leader of a session and then replaces itself with its arguments, keeping its pid. */
+    public static List<String> sessionWrapper() throws IOException {
+        return sessionWrapper(Platform.CURRENT);
+    }
+
+    static List<String> sessionWrapper(Platform platform) throws IOException {
+        if (platform == Platform.MACOS) {
+            return List.of("/usr/bin/perl", "-e", SETSID, "--");
         }
         Path setsid = Programs.find("setsid", Path.of("/"), DEFAULT_PATH + ":" + System.getenv("PATH"));
         if (setsid == null) {
@@ -185,29 +175,14 @@ public final class Launcher {
     }
 
     private String searchPath() {
-        return env.getOrDefault(pathName(), WINDOWS ? "" : DEFAULT_PATH);
-    }
-
-    /** Windows spells it in any case, and a second spelling would make a second variable. */
-    private String pathName() {
-        return WINDOWS
-                ? env.keySet().stream()
-                        .filter("PATH"::equalsIgnoreCase)
-                        .findFirst()
-                        .orElse("Path")
-                : "PATH";
-    }
-
-    private static String windowsShell() {
-        String shell = System.getenv("ComSpec");
-        return shell == null ? "cmd.exe" : shell;
+        return env.getOrDefault("PATH", DEFAULT_PATH);
     }
 
     private AcpException missing(Path base) {
         String name = argv.getFirst();
         String hint = name.contains(" ") ? " Give the program and each argument separately." : "";
         return failure(
-                name.contains("/") || name.contains(File.separator)
+                name.contains("/")
                         ? base.resolve(name) + " does not exist. Check the path." + hint
                         : name + " was not found on the PATH. Install it, or give its full path." + hint,
                 null);

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
 
 /**
  * Decides which processes stem from one leader. Its tree's lock guards it.
@@ -19,6 +20,51 @@ final class Members {
     /** How long a look vouches for a group, for members that hand over to their children while being stopped. */
     private static final long VOUCHED_NANOS = 1_000_000_000L;
 
+    /**
+     * What was known at one look, from which another process can go on.
+     *
+     * @param starts the start time of each member, by its pid
+     */
+    record Snapshot(
+            String marker, long leader, boolean leaderAlive, long earliest, Map<Long, Long> starts, Set<Long> groups) {
+        /** One word that a shell leaves as it is. */
+        String encode() {
+            StringJoiner word = new StringJoiner(",");
+            word.add(marker)
+                    .add(Long.toString(leader))
+                    .add(Boolean.toString(leaderAlive))
+                    .add(Long.toString(earliest));
+            for (Map.Entry<Long, Long> member : starts.entrySet()) {
+                word.add(member.getKey() + ":" + member.getValue());
+            }
+            for (Long group : groups) {
+                word.add(group.toString());
+            }
+            return word.toString();
+        }
+
+        static Snapshot decode(String word) {
+            String[] parts = word.split(",", -1);
+            Map<Long, Long> starts = new LinkedHashMap<>();
+            Set<Long> groups = new HashSet<>();
+            for (int i = 4; i < parts.length; i++) {
+                String[] numbers = parts[i].split(":", -1);
+                if (numbers.length == 2) {
+                    starts.put(Long.valueOf(numbers[0]), Long.valueOf(numbers[1]));
+                } else {
+                    groups.add(Long.valueOf(numbers[0]));
+                }
+            }
+            return new Snapshot(
+                    parts[0],
+                    Long.parseLong(parts[1]),
+                    Boolean.parseBoolean(parts[2]),
+                    Long.parseLong(parts[3]),
+                    starts,
+                    groups);
+        }
+    }
+
     private final ProcessTable table;
     private final long leader;
     private final String marker;
@@ -26,7 +72,9 @@ final class Members {
     /** No member is older, which spares reading the environment of processes that were there before. */
     private final long earliest;
 
-    private Map<Long, Row> known = new LinkedHashMap<>();
+    /** The start time of each member at the last look, by its pid. */
+    private Map<Long, Long> known = new LinkedHashMap<>();
+
     private Set<Long> groups = new HashSet<>();
     private boolean leaderWasAlive = true;
     private long lastLook;
@@ -38,11 +86,28 @@ final class Members {
         this.marker = marker;
         Row first = table.row(leader);
         if (first != null) {
-            known.put(leader, first);
+            known.put(leader, first.start());
         } else {
             first = table.row(ProcessHandle.current().pid());
         }
         earliest = first == null ? 0 : first.start();
+    }
+
+    /** Goes on from a look of unknown age, which therefore vouches for no group. */
+    Members(ProcessTable table, Snapshot snapshot) {
+        this.table = table;
+        this.leader = snapshot.leader();
+        this.marker = snapshot.marker();
+        this.earliest = snapshot.earliest();
+        this.known = snapshot.starts();
+        this.groups = snapshot.groups();
+        this.leaderWasAlive = snapshot.leaderAlive();
+        this.lastLook = System.nanoTime() - VOUCHED_NANOS;
+    }
+
+    /** A look makes new collections, so these never change. */
+    Snapshot snapshot() {
+        return new Snapshot(marker, leader, leaderWasAlive, earliest, known, groups);
     }
 
     /** The living members, the longest known first. The first look after the leader's exit must come promptly. */
@@ -54,9 +119,9 @@ final class Members {
             }
         }
         Map<Long, Row> found = new LinkedHashMap<>();
-        for (Row old : known.values()) {
-            Row row = living.get(old.pid());
-            if (row != null && row.start() == old.start()) {
+        for (Map.Entry<Long, Long> old : known.entrySet()) {
+            Row row = living.get(old.getKey());
+            if (row != null && row.start() == old.getValue()) {
                 found.put(row.pid(), row);
             }
         }
@@ -70,13 +135,14 @@ final class Members {
         }
         addRelatives(living, found, trusted);
 
+        known = new LinkedHashMap<>();
         groups = new HashSet<>();
         for (Row row : found.values()) {
+            known.put(row.pid(), row.start());
             if (trusted.contains(row.group()) || found.containsKey(row.group())) {
                 groups.add(row.group());
             }
         }
-        known = found;
         lastLook = nanoTime;
         return new ArrayList<>(found.values());
     }

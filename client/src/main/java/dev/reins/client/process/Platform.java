@@ -4,12 +4,7 @@ package dev.reins.client.process;
 enum Platform {
     LINUX,
     /** And any other Unix without {@code setsid} and Linux's {@code /proc}. */
-    MACOS,
-    WINDOWS;
+    MACOS;
 
-    static final Platform CURRENT = named(System.getProperty("os.name", ""));
-
-    private static Platform named(String name) {
-        return name.startsWith("Linux") ? LINUX : name.startsWith("Windows") ? WINDOWS : MACOS;
-    }
+    static final Platform CURRENT = System.getProperty("os.name", "").startsWith("Linux") ? LINUX : MACOS;
 }

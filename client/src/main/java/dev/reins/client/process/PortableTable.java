@@ -18,7 +18,7 @@ final class PortableTable implements ProcessTable {
 
     @Override
     public List<Row> since(long leader) {
-        List<Row> grouped = Platform.CURRENT == Platform.WINDOWS ? List.of() : fromPs();
+        List<Row> grouped = fromPs();
         return grouped.isEmpty()
                 ? ProcessHandle.allProcesses().map(PortableTable::describe).toList()
                 : grouped;

@@ -27,7 +27,20 @@ final class ProcTable implements ProcessTable {
     private static final int THREADS = 17;
     private static final int START = 19;
 
-    private final long created = System.nanoTime();
+    private final long created;
+
+    ProcTable() {
+        this(System.nanoTime());
+    }
+
+    private ProcTable(long created) {
+        this.created = created;
+    }
+
+    /** For a leader that another process started, at any time. */
+    static ProcTable ofAnyAge() {
+        return new ProcTable(System.nanoTime() - YOUNG_NANOS);
+    }
 
     @Override
     public @Nullable Row row(long pid) {

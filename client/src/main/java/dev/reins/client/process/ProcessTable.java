@@ -8,7 +8,7 @@ interface ProcessTable {
     /**
      * One living process.
      *
-     * @param group its session on Linux, its process group on macOS, and 0 on Windows
+     * @param group its session on Linux, and its process group on macOS
      * @param start when it started, in the table's own unit. With the pid it names one process for good.
      */
     record Row(long pid, long parent, long group, long start) {}

@@ -2,8 +2,6 @@ package dev.reins.client.process;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.reins.client.process.ProcessTable.Row;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
@@ -14,13 +12,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * under its lock, which {@link #working} never waits for.
  *
  * <p>The owner calls {@link #note} or {@link #stop} as soon as the leader has exited, while its pid still names its
- * group, and {@link #stop} in the end. A tree that was never stopped is stopped when the JVM exits.
+ * group, and {@link #stop} in the end. A tree that was never stopped is stopped when the JVM exits, or is
+ * killed.
  */
 public final class ProcessTree {
-    private static final long GRACE_NANOS = SECONDS.toNanos(1);
-    private static final long KILLING_NANOS = SECONDS.toNanos(2);
-    private static final long LONGEST_PAUSE_MILLIS = 50;
-
     private final Process leader;
     private final Optional<ProcessHandle> leaderHandle;
     private final ProcessTable table;
@@ -46,7 +41,12 @@ public final class ProcessTree {
     public synchronized void note() {
         if (stopped.getCount() > 0) {
             members.look(System.nanoTime());
+            Survivors.update(this, members.snapshot());
         }
+    }
+
+    synchronized Members.Snapshot snapshot() {
+        return members.snapshot();
     }
 
     /** Has the descendants noted soon, at most once a second, and once more a second after the last hint. */
@@ -82,44 +82,11 @@ public final class ProcessTree {
         if (stopped.getCount() == 0) {
             return;
         }
-        List<Row> left = members.look(System.nanoTime());
-        signal(left, false);
-        left = awaitGone(left, GRACE_NANOS, false);
-        awaitGone(left, KILLING_NANOS, true);
+        Termination.begin(members, table).finish();
         // For a system that hides its process table. The JDK checks that this is still the same process.
         leaderHandle.ifPresent(ProcessHandle::destroyForcibly);
         stopped.countDown();
         hints.release();
         Survivors.forget(this);
-    }
-
-    private List<Row> awaitGone(List<Row> living, long nanos, boolean killing) {
-        List<Row> left = living;
-        long deadline = System.nanoTime() + nanos;
-        for (long pause = 1; !left.isEmpty() && deadline - System.nanoTime() > 0; pause *= 2) {
-            if (killing) {
-                signal(left, true);
-            }
-            pause = Math.min(pause, LONGEST_PAUSE_MILLIS);
-            Waits.pause(Math.min(pause, (deadline - System.nanoTime()) / 1_000_000));
-            left = members.look(System.nanoTime());
-        }
-        return left;
-    }
-
-    private void signal(List<Row> rows, boolean kill) {
-        for (Row row : rows) {
-            // A handle stays with the process that it was made for, so checking after making it leaves no gap.
-            ProcessHandle handle = ProcessHandle.of(row.pid()).orElse(null);
-            Row now = table.row(row.pid());
-            if (handle == null || now == null || now.start() != row.start()) {
-                continue;
-            }
-            if (kill) {
-                handle.destroyForcibly();
-            } else {
-                handle.destroy();
-            }
-        }
     }
 }

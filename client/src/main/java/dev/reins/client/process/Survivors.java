@@ -2,13 +2,18 @@ package dev.reins.client.process;
 
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** The trees that have not been stopped yet, and the shutdown hook that stops them. The class's lock guards it all. */
+/**
+ * The trees that have not been stopped yet. A shutdown hook stops them when the JVM exits, and a {@link Watchdog}, which runs
+ * while there are any, when it is killed. The class's lock guards it all.
+ */
 final class Survivors {
-    private static final Set<ProcessTree> trees = new HashSet<>();
+    private static final Map<ProcessTree, Members.Snapshot> trees = new LinkedHashMap<>();
+    private static @Nullable Watchdog watchdog;
     private static boolean hooked;
     private static boolean exiting;
 
@@ -30,17 +35,45 @@ final class Survivors {
         }
         ProcessTable table = Platform.CURRENT == Platform.LINUX ? new ProcTable() : new PortableTable();
         ProcessTree tree = new ProcessTree(starter.start(builder), marker, table);
-        trees.add(tree);
+        trees.put(tree, tree.snapshot());
+        tellWatchdog();
         return tree;
     }
 
+    static synchronized void update(ProcessTree tree, Members.Snapshot snapshot) {
+        if (trees.replace(tree, snapshot) != null) {
+            tellWatchdog();
+        }
+    }
+
     static synchronized void forget(ProcessTree tree) {
-        trees.remove(tree);
+        if (trees.remove(tree) != null) {
+            tellWatchdog();
+        }
+    }
+
+    /** One that cannot be started, or that somebody has killed, costs no session. Another is started at the next change. */
+    private static void tellWatchdog() {
+        Watchdog current = watchdog;
+        try {
+            if (!trees.isEmpty()) {
+                current = current == null ? Watchdog.start() : current;
+                current.watch(trees.values());
+                watchdog = current;
+                return;
+            }
+        } catch (IOException gone) {
+            // It is stopped below.
+        }
+        watchdog = null;
+        if (current != null) {
+            current.stop();
+        }
     }
 
     private static synchronized List<ProcessTree> admitNoMore() {
         exiting = true;
-        return new ArrayList<>(trees);
+        return new ArrayList<>(trees.keySet());
     }
 
     private static void stopAll() {

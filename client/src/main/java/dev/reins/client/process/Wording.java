@@ -30,7 +30,7 @@ public final class Wording {
      * exit with, so both readings are shown.
      */
     public static String status(int status) {
-        String signal = switch (Platform.CURRENT == Platform.WINDOWS ? 0 : status - 128) {
+        String signal = switch (status - 128) {
             case 1 -> " (SIGHUP)";
             case 2 -> " (SIGINT)";
             case 3 -> " (SIGQUIT)";

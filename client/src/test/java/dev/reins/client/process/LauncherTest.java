@@ -48,13 +48,13 @@ class LauncherTest {
     }
 
     @Test
-    void thePerlWrapperKeepsThePidAndMakesItAGroup() throws IOException {
+    void thePerlWrapperKeepsThePidAndMakesItASessionWithNoTerminal() throws IOException {
         assumeTrue(Files.exists(Path.of("/usr/bin/perl")));
-        List<String> argv = new ArrayList<>(Launcher.groupWrapper(Platform.MACOS));
+        List<String> argv = new ArrayList<>(Launcher.sessionWrapper(Platform.MACOS));
         argv.addAll(List.of("/bin/sh", "-c", PID_GROUP_SESSION));
         Process process = new ProcessBuilder(argv).start();
         assertThat(new String(process.getInputStream().readAllBytes(), UTF_8))
-                .startsWith(process.pid() + " " + process.pid() + " ");
+                .isEqualToIgnoringNewLines(process.pid() + " " + process.pid() + " " + process.pid());
     }
 
     @Test

@@ -5,12 +5,14 @@ import static dev.reins.client.process.Processes.awaitFile;
 import static dev.reins.client.process.Processes.eventually;
 import static dev.reins.client.process.Processes.pidIn;
 import static dev.reins.client.process.Processes.running;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -134,6 +136,83 @@ class ProcessTreeTest {
         assertThat(Files.readAllLines(dir.resolve("env")))
                 .contains("REINS_TREE_outer=1", "NO_PROXY=passed")
                 .doesNotContain("REINS_TOKEN=t");
+    }
+
+    /** The commands ignore TERM, and the agent exits as soon as its stdin ends. */
+    @Test
+    void aKilledJvmLeavesNoProcessHoweverItHides() throws Exception {
+        Process jvm = new ProcessBuilder(
+                        "setsid",
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Doomed.class.getName())
+                .directory(dir.toFile())
+                .start();
+        assertThat(jvm.inputReader(UTF_8).readLine()).isEqualTo("ready");
+        List<Long> pids = new ArrayList<>(jvm.children().map(ProcessHandle::pid).toList());
+        for (String name : Doomed.HIDDEN) {
+            pids.add(pidIn(dir.resolve(name).resolve("pid")));
+        }
+        assertThat(pids).allMatch(Processes::running);
+
+        new ProcessBuilder("sh", "-c", "kill -s KILL -- -" + jvm.pid()).start().waitFor();
+        eventually().until(() -> pids.stream().noneMatch(Processes::running));
+    }
+
+    @Test
+    void theWatchdogRunsOnlyWhileThereIsATree() throws Exception {
+        Process jvm = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Tidy.class.getName())
+                .start();
+        assertThat(jvm.inputReader(UTF_8).lines()).containsExactly("2", "0", "2", "0");
+    }
+
+    /** Counts its children with a tree and without, twice. */
+    static final class Tidy {
+        private Tidy() {}
+
+        public static void main(String[] args) throws InterruptedException {
+            for (int round = 0; round < 2; round++) {
+                ProcessTree tree = Launcher.agent(List.of("sleep", "60"), Map.of(), Path.of(""));
+                System.out.println(ProcessHandle.current().children().count());
+                tree.stop();
+                tree.leader().waitFor();
+                System.out.println(ProcessHandle.current().children().count());
+            }
+        }
+    }
+
+    /** Starts two trees, whose commands can each be found in one way only, and waits to be killed. */
+    static final class Doomed {
+        static final List<String> HIDDEN = List.of("noted", "session", "marker", "child");
+
+        private Doomed() {}
+
+        public static void main(String[] args) throws Exception {
+            String sleeper = "trap '' TERM; cd %s; %s " + SLEEPER.replace("60", "120");
+            for (String name : HIDDEN) {
+                Files.createDirectory(Path.of(name));
+            }
+            ProcessTree ended = start(sleeper.formatted("noted", "env -i setsid") + "; cat");
+            pidIn(Path.of("noted/pid"));
+            ended.note();
+            ended.leader().getOutputStream().close();
+            ended.leader().waitFor();
+            ended.note();
+            start("(" + sleeper.formatted("session", "env -i") + "); (" + sleeper.formatted("marker", "setsid") + "); "
+                    + sleeper.formatted("child", "env -i setsid") + "; echo $$ >../leader; read -r line");
+            pidIn(Path.of("leader"));
+            System.out.println("ready");
+            Thread.currentThread().join(120_000);
+        }
+
+        private static ProcessTree start(String script) {
+            return Launcher.agent(List.of("sh", "-c", script), Map.of(), Path.of(""));
+        }
     }
 
     /** Starts a tree and exits without stopping it. */
