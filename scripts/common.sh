@@ -7,12 +7,6 @@ unset CDPATH
 root=$(cd "$(dirname "$(readlink -f "$0")")/.." && pwd)
 case $(uname -s) in
   Darwin) system=macos ;;
-  MINGW* | MSYS*)
-    system=windows
-    root=$(cygpath -m "$root")
-    # Git Bash would copy a file in place of linking to it.
-    export MSYS=winsymlinks:lnk
-    ;;
   *) system=$(uname -s | tr '[:upper:]' '[:lower:]') ;;
 esac
 [ "$(locale charmap 2>&1)" = UTF-8 ] || export LC_ALL=C.UTF-8

@@ -19,7 +19,7 @@ make_build() {
 lay_out() {
   mkdir -p "$1/bin" "$1/lib" "$1/share/man/man1" "$1/share/bash-completion/completions" \
     "$1/share/zsh/site-functions" "$1/share/fish/vendor_completions.d"
-  cp "$root/scripts/launcher/reins" "$root/scripts/launcher/reins.cmd" "$1/bin"
+  cp "$root/scripts/launcher/reins" "$1/bin"
   cp "$build"/*.jar "$build/jvm.options" "$build/launch.sh" "$root/scripts/find-jdk" "$1/lib"
   cp "$root/LICENSE" "$1"
   run_java "$root/scripts/Licences.java" "$build/jars.list" "$1/licenses"
@@ -37,11 +37,9 @@ add_runtime() {
     echo "Linking a Java runtime." >&2
     modules=$(jdk_tool jdeps --print-module-deps --ignore-missing-deps --multi-release 25 "$build"/*.jar) ||
       fail "jdeps failed: $modules"
-    # No class names jdk.charsets, which has the encodings of older files and consoles. Windows gets no archive of our
-    # classes, since a zip file does not keep the jars' times, and so has the JDK's own.
-    # shellcheck disable=SC2046 # One flag or none.
+    # No class names jdk.charsets, which has the encodings of older files and consoles.
     jdk_tool jlink --add-modules "$modules,jdk.charsets" --strip-java-debug-attributes --no-header-files --no-man-pages \
-      $([ "$system" != windows ] || echo --generate-cds-archive) --output "$build/runtime.$$" >&2
+      --output "$build/runtime.$$" >&2
     [ -d "$build/runtime" ] || mv "$build/runtime.$$" "$build/runtime"
   fi
   cp -RL "$build/runtime" "$1/runtime"

@@ -45,7 +45,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        runner: [ubuntu-24.04-arm, macos-15, windows-2025]
+        runner: [ubuntu-24.04-arm, macos-15]
     steps:
       - uses: actions/checkout@v5
         with:
@@ -59,8 +59,4 @@ jobs:
       - uses: ./.github/actions/dist
       - if: runner.os == 'macOS'
         run: brew install tmux
-      - if: runner.os != 'Windows'
-        run: mvn -B --no-transfer-progress -Dquick verify
-      # Many tests start sh, or send signals.
-      - if: runner.os == 'Windows'
-        run: mvn -B --no-transfer-progress -Dquick -DskipTests verify
+      - run: mvn -B --no-transfer-progress -Dquick verify

@@ -26,7 +26,6 @@ jobs:
           - { system: linux-arm64, runner: ubuntu-24.04-arm }
           - { system: macos-amd64, runner: macos-15-intel }
           - { system: macos-arm64, runner: macos-15 }
-          - { system: windows-amd64, runner: windows-2025 }
     steps:
       - uses: actions/checkout@v5
         with:

@@ -6,15 +6,8 @@ runs:
   steps:
     - shell: bash
       run: scripts/dist
-    - if: runner.os != 'Windows'
-      shell: bash
+    - shell: bash
       run: |
         mkdir "$RUNNER_TEMP/un packed"
         tar -xzf target/dist/*-a??64.tar.gz -C "$RUNNER_TEMP/un packed" --strip-components=1
         test "$("$RUNNER_TEMP/un packed/bin/reins" --offline run --demo '/echo hello')" = hello
-    - if: runner.os == 'Windows'
-      shell: pwsh
-      run: |
-        Expand-Archive (Get-Item target/dist/*-windows-*.zip) "$env:RUNNER_TEMP/un packed"
-        $reins = Get-Item "$env:RUNNER_TEMP/un packed/*/bin/reins.cmd"
-        if ((& $reins --offline run --demo '/echo hello') -ne 'hello') { exit 1 }

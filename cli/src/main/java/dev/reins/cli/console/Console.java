@@ -73,8 +73,8 @@ public final class Console {
     }
 
     /**
-     * Java cannot tell which single stream is a terminal without loading native code, so the launcher says. That
-     * of Windows cannot, and there a console stands for all three.
+     * Java cannot tell which single stream is a terminal without loading native code, so the launcher says. Without
+     * the launcher, a console stands for all three.
      */
     @SuppressWarnings("SystemConsoleNull") // Since Java 25 it is null again without a terminal.
     public static Console ofProcess(Map<String, String> env) {

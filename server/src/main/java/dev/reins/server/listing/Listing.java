@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * never mistaken for whatever has its port by now.
  */
 public final class Listing implements AutoCloseable {
-    /** Past the content, since on Windows a lock keeps readers out. */
+    /** Past the content, which others read while the lock is held. */
     private static final long LOCKED_BYTE = 1 << 20;
 
     private final Path file;

@@ -23,10 +23,6 @@ public final class AppWindow {
             "vivaldi");
     private static final List<String> MAC_APPS =
             List.of("Google Chrome", "Chromium", "Brave Browser", "Microsoft Edge", "Vivaldi");
-    private static final List<String> WINDOWS_PROGRAMS = List.of(
-            "Google\\Chrome\\Application\\chrome.exe",
-            "BraveSoftware\\Brave-Browser\\Application\\brave.exe",
-            "Microsoft\\Edge\\Application\\msedge.exe");
 
     /** A browser that has no display, or is broken, ends within this time. One that works may never end. */
     private static final Duration TRIAL = Duration.ofSeconds(4);
@@ -61,7 +57,7 @@ public final class AppWindow {
                     .findFirst()
                     .ifPresent(found -> commands.add(List.of("open", "-n", "-a", found.toString(), "--args", app)));
         } else {
-            (system.startsWith("Windows") ? onWindows(env) : onPath(env))
+            onPath(env)
                     .filter(file -> file.isFile() && file.canExecute())
                     .findFirst()
                     .ifPresent(found -> commands.add(
@@ -87,13 +83,6 @@ public final class AppWindow {
                         : folders.stream()
                                 .filter(folder -> folder.startsWith("/"))
                                 .map(folder -> new File(folder, name.getPath())));
-    }
-
-    private static Stream<File> onWindows(Map<String, String> env) {
-        return WINDOWS_PROGRAMS.stream()
-                .flatMap(program -> Stream.of("LOCALAPPDATA", "ProgramFiles", "ProgramFiles(x86)")
-                        .filter(env::containsKey)
-                        .map(variable -> new File(env.get(variable), program)));
     }
 
     /** This may become the user's only browser process, which a Ctrl+C that is meant for Reins must not reach. */

@@ -28,11 +28,7 @@ public final class Browser {
 
     static List<String> command(String url, Map<String, String> env, String system) {
         String own = env.getOrDefault("BROWSER", "");
-        return !own.isBlank()
-                ? List.of(own, url)
-                : system.startsWith("Windows")
-                        ? List.of("rundll32", "url.dll,FileProtocolHandler", url)
-                        : List.of(system.startsWith("Mac") ? "open" : "xdg-open", url);
+        return !own.isBlank() ? List.of(own, url) : List.of(system.startsWith("Mac") ? "open" : "xdg-open", url);
     }
 
     static Process start(List<String> command) throws IOException {
