@@ -22,7 +22,7 @@ public record Invocation(Arguments arguments, Console console, Workbench workben
         String envFile = typed.value(Flag.ENV_FILE);
         Map<String, String> added = new HashMap<>(envFile == null ? Map.of() : EnvFile.read(Path.of(envFile)));
         added.keySet().removeAll(inherited.keySet());
-        console.masker().rememberNamed(added);
+        console.masker().rememberSecretsAmong(added);
         Map<String, String> env = new HashMap<>(inherited);
         env.putAll(added);
         Arguments arguments = typed.under(env);

@@ -79,17 +79,18 @@ public final class InspectCommand implements Command {
     }
 
     private static int print(Invocation call, Target target) throws InterruptedException {
-        Printer printer = new Printer(call.console(), call.arguments().has(Flag.JSON));
-        return switch (target) {
-            case Target.Recorded recorded -> printer.print(recorded);
-            case Target.Live live -> {
-                try (Trace trace = Traces.open(call, call.console()::warning)) {
-                    Script script = new Script(call, live.setup(), printer.andThen(into(trace)));
-                    onStop(script::signal);
-                    yield script.run();
+        try (Printer printer = new Printer(call.console(), call.arguments().has(Flag.JSON))) {
+            return switch (target) {
+                case Target.Recorded recorded -> printer.print(recorded);
+                case Target.Live live -> {
+                    try (Trace trace = Traces.open(call, call.console()::warning)) {
+                        Script script = new Script(call, live.setup(), printer.andThen(into(trace)));
+                        onStop(script::signal);
+                        yield script.run();
+                    }
                 }
-            }
-        };
+            };
+        }
     }
 
     /** A warning is shown only until the next key, so it is printed too once the terminal is free. */

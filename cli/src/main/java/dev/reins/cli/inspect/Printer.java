@@ -17,7 +17,7 @@ import java.util.StringJoiner;
 import java.util.function.Consumer;
 
 /** Prints each record as one line, whole, and keeps none. */
-final class Printer implements Consumer<Traffic> {
+final class Printer implements Consumer<Traffic>, AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(100);
 
     private final Console console;
@@ -31,6 +31,11 @@ final class Printer implements Consumer<Traffic> {
     @Override
     public void accept(Traffic traffic) {
         capture.accept(traffic);
+    }
+
+    @Override
+    public void close() {
+        capture.finish();
     }
 
     /** Ends with the file, or with the session that writes it. */

@@ -8,6 +8,7 @@ import dev.reins.client.AcpClient;
 import dev.reins.client.Subscription;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.Traffic;
+import dev.reins.workbench.masking.LiveMasker;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,13 +23,30 @@ final class Log {
             listeners.add(client.on(Event.Forgiven.class, event -> console.line(Tone.DIM, "forgiven:", event.what())));
         }
         if (console.shows(LogLevel.DEBUG)) {
-            listeners.add(client.on(Event.Frame.class, event -> {
-                Traffic traffic = console.masker().traffic(event.traffic());
-                Traffic.Source source = traffic.source();
-                String mark = source == Traffic.Source.CLIENT ? "→" : source == Traffic.Source.AGENT ? "←" : "noise:";
-                console.line(Tone.DIM, mark, Harmless.label(traffic.text(), 2000));
-            }));
+            LiveMasker masker = new LiveMasker(console.masker(), traffic -> print(traffic, console));
+            listeners.add(
+                    new FrameLines(client.on(Event.Frame.class, event -> masker.accept(event.traffic())), masker));
         }
         return listeners;
+    }
+
+    private static void print(Traffic traffic, Console console) {
+        Traffic.Source source = traffic.source();
+        String mark = source == Traffic.Source.CLIENT ? "→" : source == Traffic.Source.AGENT ? "←" : "noise:";
+        console.line(Tone.DIM, mark, Harmless.label(traffic.text(), 2000));
+    }
+
+    /** The frames' listener. A flush also prints what the masker holds back. */
+    private record FrameLines(Subscription frames, LiveMasker masker) implements Subscription {
+        @Override
+        public void flush() {
+            frames.flush();
+            masker.finish();
+        }
+
+        @Override
+        public void close() {
+            frames.close();
+        }
     }
 }

@@ -15,8 +15,8 @@ import dev.reins.workbench.frames.Framer;
 import dev.reins.workbench.frames.Recording;
 import dev.reins.workbench.home.PrivateFiles;
 import dev.reins.workbench.journal.Trace;
-import dev.reins.workbench.masking.ChunkMasker;
 import dev.reins.workbench.masking.ClientSecrets;
+import dev.reins.workbench.masking.StreamMasker;
 import dev.reins.workbench.redaction.Redactor;
 import dev.reins.workbench.usage.UsageException;
 import java.io.BufferedWriter;
@@ -124,16 +124,17 @@ public final class TraceCommand implements Command {
     /** Another program may have made the recording, so it is masked here too. */
     private static void read(Path file, boolean redact, Console console, Consumer<Traffic> records) {
         ClientSecrets secrets = new ClientSecrets(console.masker());
-        ChunkMasker masker = new ChunkMasker(console.masker());
         Redactor redactor = new Redactor();
+        StreamMasker masker =
+                new StreamMasker(console.masker(), masked -> records.accept(redact ? redactor.redact(masked) : masked));
         Recording recording = new Recording(file);
         AtomicLong count = new AtomicLong();
         recording.read(traffic -> {
             secrets.learn(traffic);
-            Traffic masked = masker.traffic(traffic);
-            records.accept(redact ? redactor.redact(masked) : masked);
+            masker.accept(traffic);
             count.incrementAndGet();
         });
+        masker.finish();
         int damaged = recording.damaged();
         if (damaged > 0) {
             console.warning(damaged + (damaged == 1 ? " line of " : " lines of ") + file + " could not be read, and "

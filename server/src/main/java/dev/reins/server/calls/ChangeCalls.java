@@ -86,7 +86,13 @@ record ChangeCalls(Office office) {
         String diff = Excerpt.of(changes.only(changes.files().stream()
                 .filter(file -> file.path().equals(path))
                 .toList()));
-        return Json.object("files", DiffView.read(diff, path, DiffView.MAX_LINES, Unseen::characters));
+        return Json.object(
+                "files",
+                DiffView.read(
+                        office.workbench().surroundings().masker().text(diff),
+                        path,
+                        DiffView.MAX_LINES,
+                        Unseen::characters));
     }
 
     private Json rewind(Call call) {

@@ -136,6 +136,7 @@ final class InspectionCalls {
             recent.pollFirstEntry();
         }
         frames.recording().read(frames.capture());
+        frames.capture().finish();
         return frames.log();
     }
 }

@@ -92,7 +92,7 @@ final class Peer {
 
         /** Passes on the agent's response to a request with another id. */
         void relay(Json response) {
-            send(Message.of(response.with("id", id)));
+            send(Message.of(masker.json(response).with("id", id)));
         }
 
         void fail(Throwable failure) {
@@ -125,7 +125,7 @@ final class Peer {
                 return own.json();
             } else if (cause instanceof AgentErrorException agent
                     && agent.error().isObject()) {
-                return agent.error();
+                return masker.json(agent.error());
             }
         }
         Throwable cause = failure instanceof CompletionException ? requireNonNull(failure.getCause()) : failure;

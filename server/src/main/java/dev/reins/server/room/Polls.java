@@ -76,6 +76,7 @@ final class Polls {
         Json params = asked.get("params");
         if (question instanceof Question.Permission permission) {
             params = method.equals(PERMISSION) ? params : inPlaceOfDeed(permission, params);
+            params = masker.forApproval(params).with("options", params.get("options"));
             method = PERMISSION;
             if (permission.reason() != null) {
                 params = params.with(

@@ -9,6 +9,7 @@ import dev.reins.client.model.StopReason;
 import dev.reins.client.model.Traffic;
 import dev.reins.server.line.Message;
 import dev.reins.workbench.Workbench;
+import dev.reins.workbench.masking.LiveMasker;
 import dev.reins.workbench.session.OpenSession;
 import java.time.Duration;
 import java.util.List;
@@ -35,6 +36,10 @@ final class Stage {
     private final Orders orders;
     private final Polls polls;
     private final Narrator narrator;
+
+    /** Stands before the narrator, which is used only under its lock. */
+    private final LiveMasker masker;
+
     private final List<Peer> audience = new CopyOnWriteArrayList<>();
 
     /** The peers that come in at the record that is being made. */
@@ -48,6 +53,7 @@ final class Stage {
         this.controls = new Controls(room, open, orders, agent.protocol() == 2);
         this.polls = new Polls(session, workbench.surroundings().masker());
         this.narrator = new Narrator(key, session.id(), new Live());
+        this.masker = new LiveMasker(workbench.surroundings().masker(), narrator::record);
     }
 
     /** Begins, with peers that already know of each other. */
@@ -115,19 +121,33 @@ final class Stage {
         return ThreadLocalRandom.current().nextLong(1L << 53);
     }
 
-    /** What happens under the session's lock. */
+    /** What happens under the session's lock, or under the masker's for a record that was held back. */
     private final class Live implements Tap, Narrator.Audience {
+        /** Until the room's first record nobody listens, and the journal's masker is the one that knows the text so far. */
+        private boolean opened;
+
         @Override
         public void turnBegan(int turn) {
             orders.turnBegan(turn);
-            narrator.turnBegan(turn);
+            synchronized (masker) {
+                masker.flush();
+                narrator.turnBegan(turn);
+            }
         }
 
         @Override
         public void record(Traffic traffic) {
             orders.record(traffic);
-            narrator.record(traffic);
             Long mark = Amux.markOf(traffic);
+            if (mark != null && mark == source.opening()) {
+                source.session().handOverMasking(masker);
+                opened = true;
+            }
+            if (opened) {
+                masker.accept(traffic);
+            } else {
+                narrator.record(traffic);
+            }
             if (mark != null) {
                 for (Peer peer : entering) {
                     if (peer.ticket.replay() || mark == source.opening()) {
@@ -141,7 +161,10 @@ final class Stage {
         @Override
         public void turnEnded(StopReason reason) {
             Runnable respond = orders.turnEnded();
-            narrator.turnEnded(reason);
+            synchronized (masker) {
+                masker.flush();
+                narrator.turnEnded(reason);
+            }
             respond.run();
         }
 

@@ -48,17 +48,13 @@ public final class QuestionView {
     }
 
     static Json of(Question question, Hosted hosted, Workbench workbench, boolean owner) {
+        Masker masker = workbench.surroundings().masker();
         Json card = switch (question) {
             case Question.Permission request ->
-                permission(request, hosted.plan().cwd(), owner)
+                masker.forApproval(permission(request, hosted.plan().cwd(), owner))
                         .with(
                                 "rules",
-                                (owner
-                                                ? rules(
-                                                        hosted,
-                                                        request,
-                                                        workbench.surroundings().masker())
-                                                : List.<Rule>of())
+                                (owner ? rules(hosted, request, masker) : List.<Rule>of())
                                         .stream()
                                                 .map(rule -> Json.object(
                                                         "rule",
@@ -81,7 +77,7 @@ public final class QuestionView {
                         form.fields().stream().map(QuestionView::field).toList());
             case Question.Url url -> url(url);
         };
-        return card.with("id", idOf(question));
+        return card.with("notes", masker.forApproval(card.get("notes"))).with("id", idOf(question));
     }
 
     private static Json permission(Question.Permission request, Path workspace, boolean owner) {

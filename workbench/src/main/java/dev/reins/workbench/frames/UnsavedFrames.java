@@ -34,13 +34,15 @@ public final class UnsavedFrames implements Recorder {
     @Override
     public Sink session(String sessionId, SessionSetup setup) {
         FrameLog log = new FrameLog(MAX_FRAMES, MAX_CHARS);
-        Capture capture = new Capture(masker, log::add);
+        Capture capture = new Capture(masker, frame -> {
+            log.add(frame);
+            listener.run();
+        });
         logs.put(sessionId, log);
         return new Sink() {
             @Override
             public void add(Traffic traffic) {
                 capture.accept(traffic);
-                listener.run();
             }
 
             @Override

@@ -7,6 +7,7 @@ import dev.reins.workbench.home.PrivateFiles;
 import dev.reins.workbench.home.Surroundings;
 import dev.reins.workbench.journal.JournalReader;
 import dev.reins.workbench.journal.JournalWriter;
+import dev.reins.workbench.masking.LiveMasker;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -78,6 +79,14 @@ public final class Journal implements AutoCloseable {
         JournalWriter started = writer;
         if (started != null) {
             started.flush();
+        }
+    }
+
+    /** See {@link JournalWriter#handOver}. */
+    public void handOver(LiveMasker masker) {
+        JournalWriter started = writer;
+        if (started != null) {
+            started.handOver(masker);
         }
     }
 

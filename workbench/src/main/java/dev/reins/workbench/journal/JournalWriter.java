@@ -6,8 +6,9 @@ import dev.reins.client.Recorder;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
 import dev.reins.client.transport.Transport;
-import dev.reins.workbench.masking.ChunkMasker;
+import dev.reins.workbench.masking.LiveMasker;
 import dev.reins.workbench.masking.Masker;
+import dev.reins.workbench.masking.StreamMasker;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -20,14 +21,15 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Masks records and appends them to a file, on a thread of its own. A record reaches the system within 100 ms.
+ * Masks records and appends them to a file, on a thread of its own. A record reaches the system within 100 ms, except
+ * for the end of a streamed text that may be the start of a secret.
  *
  * <p>Its lock guards the backlog. Only a disk that is {@link #MAX_BACKLOG_CHARS} characters behind makes {@link #add}
  * wait, since the other choice would be to lose a part of the conversation. After a failure it reports once and drops
  * the rest.
  */
 public final class JournalWriter implements Recorder.Sink, AutoCloseable {
-    private static final long GATHER_MILLIS = 20;
+    private static final long GATHER_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
     private static final int BATCH_CHARS = 64 << 10;
 
     /** Less in a small heap, since a record waits in its parsed form, which takes several times its text. */
@@ -76,19 +78,25 @@ public final class JournalWriter implements Recorder.Sink, AutoCloseable {
         }
     }
 
-    private final ChunkMasker masker;
+    /** The writer's thread owns these two. The second is what the first has passed on, and is not written yet. */
+    private final StreamMasker masker;
+
+    private final List<Traffic> masked = new ArrayList<>();
+
     private final CountDownLatch ended = new CountDownLatch(1);
     private List<Traffic> backlog = new ArrayList<>();
     private long backlogChars;
-    private long added;
-    private long awaited;
-    private long taken;
-    private long written;
+    private long flushesAsked;
+    private long flushesTaken;
+    private long flushesDone;
     private boolean closed;
 
     private JournalWriter(Masker masker) {
-        this.masker = new ChunkMasker(masker);
+        this.masker = new StreamMasker(masker, masked::add);
     }
+
+    /** What the writer does next. With {@code flush} somebody waits for it, and {@code last} follows the close. */
+    private record Batch(List<Traffic> records, boolean flush, boolean last) {}
 
     public static JournalWriter start(Target target, Masker masker) {
         JournalWriter writer = new JournalWriter(masker);
@@ -107,7 +115,6 @@ public final class JournalWriter implements Recorder.Sink, AutoCloseable {
         }
         if (!closed) {
             backlog.add(traffic);
-            added++;
             backlogChars += traffic.text().length();
             if (backlog.size() == 1 || backlogChars >= BATCH_CHARS) {
                 notifyAll();
@@ -118,15 +125,25 @@ public final class JournalWriter implements Recorder.Sink, AutoCloseable {
     /** Waits until the records so far are in the file, or for two seconds at most. */
     public synchronized void flush() {
         long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(2);
-        long wanted = added;
-        awaited = wanted;
+        long wanted = ++flushesAsked;
         notifyAll();
         try {
-            while (written < wanted && !closed && deadline - System.nanoTime() > 0) {
+            while (flushesDone < wanted && !closed && deadline - System.nanoTime() > 0) {
                 TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+        }
+    }
+
+    /**
+     * Flushes, and has another masker go on from where the file ends, so that the two neither repeat nor lose a text's waiting
+     * end. No record may be added meanwhile.
+     */
+    public synchronized void handOver(LiveMasker other) {
+        flush();
+        if (flushesDone == flushesAsked && backlog.isEmpty() && !closed) {
+            other.goOnFrom(masker);
         }
     }
 
@@ -162,12 +179,25 @@ public final class JournalWriter implements Recorder.Sink, AutoCloseable {
         try (OutputStream out = new BufferedOutputStream(target.open(), 2 * BATCH_CHARS)) {
             Pen pen = new Pen(target, out);
             target.begin(pen);
-            for (List<Traffic> batch = take(); !batch.isEmpty(); batch = take()) {
-                for (Traffic traffic : batch) {
-                    pen.record(masker.traffic(traffic));
+            long due = 0;
+            Batch batch;
+            do {
+                batch = take(due);
+                for (Traffic traffic : batch.records()) {
+                    masker.accept(traffic);
                 }
+                if (batch.last()) {
+                    masker.finish();
+                } else if (batch.flush()) {
+                    masker.flush();
+                }
+                due = masker.tick(System.nanoTime());
+                for (Traffic traffic : masked) {
+                    pen.record(traffic);
+                }
+                masked.clear();
                 out.flush();
-            }
+            } while (!batch.last());
             return null;
         } catch (IOException e) {
             return e;
@@ -176,18 +206,18 @@ public final class JournalWriter implements Recorder.Sink, AutoCloseable {
         }
     }
 
-    /** The next records; none once it is closed and all are written. */
-    private synchronized List<Traffic> take() throws InterruptedException {
-        written = taken;
+    /** The next records. It waits no longer than the nanoseconds after which the masker is {@code due}, unless they are 0. */
+    private synchronized Batch take(long due) throws InterruptedException {
+        flushesDone = flushesTaken;
         notifyAll();
-        while (backlog.isEmpty() && !closed) {
+        while (due == 0 && backlog.isEmpty() && flushesAsked == flushesTaken && !closed) {
             wait();
         }
-        if (backlogChars < BATCH_CHARS && awaited <= taken && !closed) {
-            TimeUnit.MILLISECONDS.timedWait(this, GATHER_MILLIS);
+        if (backlogChars < BATCH_CHARS && flushesAsked == flushesTaken && !closed) {
+            TimeUnit.NANOSECONDS.timedWait(this, due == 0 ? GATHER_NANOS : Math.min(due, GATHER_NANOS));
         }
-        taken = added;
-        List<Traffic> batch = backlog;
+        Batch batch = new Batch(backlog, flushesAsked > flushesTaken, closed);
+        flushesTaken = flushesAsked;
         backlog = new ArrayList<>();
         backlogChars = 0;
         notifyAll();

@@ -42,11 +42,6 @@ public final class ClientSecrets {
             }
         } else {
             named(SIGN_IN.contains(method) || method.startsWith("_") ? params : params.get("_meta"));
-            // Some clients send these as objects, where the protocol has lists of pairs.
-            for (Json server : params.get("mcpServers").items()) {
-                server.get("env").fields().values().forEach(this::remember);
-                server.get("headers").fields().values().forEach(this::remember);
-            }
         }
     }
 
@@ -54,7 +49,7 @@ public final class ClientSecrets {
     public static String withoutValues(String line) {
         return STRING_FIELD
                 .matcher(line)
-                .replaceAll(field -> field.group(1).equals("value") || Masker.isSecretName(field.group(1))
+                .replaceAll(field -> field.group(1).equals("value") || SecretNames.isSecret(field.group(1))
                         ? "\"$1\":\"" + Masker.MASK + "\""
                         : "$0");
     }
@@ -70,17 +65,17 @@ public final class ClientSecrets {
     private static boolean isMarkedSecret(Json meta) {
         return meta.fields().entrySet().stream()
                 .anyMatch(field -> field.getValue().isTrue()
-                        ? Masker.isSecretName(field.getKey())
+                        ? SecretNames.isSecret(field.getKey())
                         : isMarkedSecret(field.getValue()));
     }
 
     private void named(Json json) {
-        if (Masker.isSecretName(json.get("name").string(""))) {
+        if (SecretNames.isSecret(json.get("name").string(""))) {
             remember(json.get("value"));
         }
         json.items().forEach(this::named);
         json.fields().forEach((name, value) -> {
-            if (Masker.isSecretName(name)) {
+            if (SecretNames.isSecret(name)) {
                 remember(value);
             }
             named(value);

@@ -5,76 +5,109 @@ import dev.reins.client.model.Answer;
 import dev.reins.client.model.Field;
 import dev.reins.client.model.Question;
 import dev.reins.client.model.Traffic;
+import dev.reins.workbench.masking.KnownSecrets.Match;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.StringTokenizer;
-import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Replaces secrets with {@value #MASK}. It knows some by their place, such as an MCP server's {@code env}, and remembers
- * those, so that they are masked wherever they turn up later. Any thread may use it.
+ * Replaces secrets with {@value #MASK}. A value is a secret by its source, such as the keychain, by its name or by its look.
+ * Those are remembered, and masked wherever they turn up. Text that comes in chunks needs a {@link StreamMasker} around this.
+ * Any thread may use it.
  */
 public final class Masker {
     public static final String MASK = "***";
 
-    /** What holds a session together. A server's harmless value may well occur in these. */
-    private static final Set<String> STRUCTURE = Set.of(
-            "jsonrpc",
-            "id",
-            "method",
-            "sessionId",
-            "sessionUpdate",
-            "messageId",
-            "toolCallId",
-            "terminalId",
-            "optionId",
-            "type",
-            "kind",
-            "status",
-            "state",
-            "stopReason",
-            "outcome",
-            "cwd",
-            "question_id",
-            "request_id",
-            "tool_call_id",
-            "entry_id",
-            "option_kind",
-            "stop_reason");
-
-    /** Under these, keys are data too, and none is structure. */
-    private static final Set<String> FREE_FORM = Set.of("rawInput", "rawOutput", "data", "_meta");
-
-    private static final Set<String> SECRET_WORDS = Set.of(
-            "TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "KEY", "APIKEY", "CREDENTIALS", "AUTHORIZATION");
-
     /** A server's harmless value, such as a folder, may well occur in these variables. */
     private static final Set<String> SET_UP = Set.of("PATH", "HOME", "REINS_HOME", "REINS_CONFIG");
 
-    /** Longest first, so that a secret that holds another goes whole. */
-    private volatile String[] known = {};
+    /** Defaults and switches. Under any name they protect nothing, and a conversation needs them as words. */
+    private static final Set<String> PLAIN_WORDS = Set.of(
+            "password",
+            "postgres",
+            "changeme",
+            "placeholder",
+            "anonymous",
+            "authorization",
+            "disabled",
+            "required",
+            "optional",
+            "production",
+            "development",
+            "localhost",
+            "oauth2");
 
-    /** Those that are too short to hunt, and are masked only as the whole {@code value} of a pair or answer to a field. */
-    private final Set<String> brief = ConcurrentHashMap.newKeySet();
+    /** What gives a command line its structure. */
+    private static final String SHELL_SYNTAX = ";|&$`()<> \t\r\n";
+
+    private final KnownSecrets known;
+    private final FrameMasker frames;
 
     /** Starts with the variables whose names say that they are secret. */
     public Masker(Map<String, String> env) {
-        rememberNamed(env);
+        known = new KnownSecrets(env.getOrDefault("REINS_TOKEN", ""));
+        frames = new FrameMasker(this, known);
+        for (Map.Entry<String, String> variable : env.entrySet()) {
+            // The rest of an environment is full of hashes and ids, which look like tokens.
+            if (SecretNames.isSecret(variable.getKey()) || SecretNames.mentionsSecret(variable.getKey())) {
+                rememberIfSecret(variable.getKey(), variable.getValue());
+            }
+        }
+    }
+
+    /** Masks this value from now on, in each of its {@link Spellings}. It is for one whose source makes it a secret. */
+    public void remember(String value) {
+        known.add(value);
+    }
+
+    /** Remembers a variable or header if its name says that it is secret, and else the parts of it that look so. */
+    public void rememberIfSecret(String name, String value) {
+        if (SecretNames.isSecret(name)) {
+            rememberByName(value);
+        }
+        if (!value.isEmpty() && (!SecretNames.isSecret(name) || value.indexOf(':') > 0)) {
+            rememberParts(value, SecretParts.in(value));
+        }
+    }
+
+    /** Does {@link #rememberIfSecret} for each. */
+    public void rememberSecretsAmong(Map<String, String> variables) {
+        variables.forEach(this::rememberIfSecret);
     }
 
     /** Remembers the variables whose names say that they are secret. */
-    public void rememberNamed(Map<String, String> env) {
-        env.forEach((name, value) -> {
-            if (isSecretName(name)) {
-                remember(value);
+    public void rememberNamed(Map<String, String> variables) {
+        variables.forEach((name, value) -> {
+            if (SecretNames.isSecret(name)) {
+                rememberByName(value);
             }
         });
+    }
+
+    void rememberByName(String value) {
+        if (PLAIN_WORDS.contains(value.toLowerCase(Locale.ROOT))) {
+            known.addUnhunted(value);
+        } else {
+            known.add(value);
+        }
+    }
+
+    /** Of a URL's {@code user:password}, the password may turn up alone. A lone name there is no secret unless it looks so. */
+    private void rememberParts(String value, BitSet parts) {
+        for (int from = parts.nextSetBit(0); from >= 0; from = parts.nextSetBit(parts.nextClearBit(from))) {
+            String part = value.substring(from, parts.nextClearBit(from));
+            if (!value.startsWith("://", from - 3)) {
+                rememberByName(part);
+            } else if (part.contains(":")) {
+                rememberByName(part.substring(part.indexOf(':') + 1));
+            } else {
+                rememberIfSecret("", part);
+            }
+        }
     }
 
     /** Remembers what is about to be answered to the secret fields of a form. */
@@ -89,189 +122,149 @@ public final class Masker {
         }
     }
 
-    /** Whether a variable, flag or query parameter has a word such as TOKEN or KEY in its name. */
-    static boolean isSecretName(String name) {
-        StringTokenizer words = new StringTokenizer(name.toUpperCase(Locale.ROOT), "_-.");
-        while (words.hasMoreTokens()) {
-            String word = words.nextToken();
-            if (SECRET_WORDS.contains(word)
-                    || word.endsWith("TOKEN")
-                    || word.endsWith("SECRET")
-                    || word.endsWith("PASSWORD")) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    /** Masks this value from now on, in each of its {@link Spellings}. */
-    public synchronized void remember(String value) {
-        Set<String> all = new LinkedHashSet<>(Arrays.asList(known));
-        List<String> spellings = all.contains(value) ? List.of(value) : Spellings.of(value);
-        if (spellings.isEmpty()) {
-            brief.add(value);
-        } else if (all.addAll(spellings)) {
-            String[] more = all.toArray(new String[0]);
-            Arrays.sort(more, (a, b) -> b.length() - a.length());
-            known = more;
-        }
-    }
-
-    /** Not to be changed. */
-    String[] known() {
-        return known;
-    }
-
-    /** A command line without the values of flags and variables such as {@code --api-key}, which it remembers. */
+    /** A command line without the values of flags, variables and headers such as {@code --api-key}, which it remembers. */
     public List<String> arguments(List<String> argv) {
         List<String> masked = new ArrayList<>();
         boolean valueFollows = false;
         for (String word : argv) {
-            int equals = word.indexOf('=');
-            String name = equals < 0 ? word : word.substring(0, equals);
-            boolean named = name.indexOf(' ') < 0 && name.indexOf('/') < 0 && isSecretName(name);
-            if (valueFollows && !word.startsWith("--")) {
-                masked.add(hide(word));
+            int value = valueFollows && !word.startsWith("--") ? 0 : startOfSecretValue(word);
+            if (value < 0 || standsForSecret(word.substring(value))) {
+                masked.add(text(word));
             } else {
-                masked.add(named && equals > 0 ? name + "=" + hide(word.substring(equals + 1)) : text(word));
+                rememberByName(word.substring(value));
+                masked.add(word.substring(0, value) + MASK);
             }
-            valueFollows = named && equals < 0 && word.startsWith("-");
+            valueFollows = word.startsWith("-") && isName(word) && SecretNames.isSecret(word);
         }
         return masked;
+    }
+
+    /** As {@link #arguments}, and without what looks like a secret anywhere in a word. It is for an MCP server's. */
+    public List<String> serverArguments(List<String> argv) {
+        List<String> masked = arguments(argv);
+        for (int i = 0; i < argv.size(); i++) {
+            rememberIfSecret("", argv.get(i));
+            masked.set(i, hide(masked.get(i), SecretParts.in(masked.get(i))));
+        }
+        return masked;
+    }
+
+    /** For {@code NAME=value}, {@code Name: value} or either after {@code --flag=}, if the name is a secret's; else -1. */
+    private static int startOfSecretValue(String word) {
+        int start = 0;
+        for (int at = 0; at < word.length() && !word.startsWith("://", at); at++) {
+            char next = word.charAt(at);
+            if (next == '=' || next == ':') {
+                if (SecretNames.isSecret(word.substring(start, at))) {
+                    return word.startsWith(" ", at + 1) ? at + 2 : at + 1;
+                } else if (!word.startsWith("-", start)) {
+                    return -1;
+                }
+                start = at + 1;
+            } else if (next == ' ' || next == '/') {
+                return -1;
+            }
+        }
+        return -1;
+    }
+
+    private static boolean isName(String word) {
+        return word.indexOf('=') < 0 && word.indexOf(':') < 0 && word.indexOf(' ') < 0 && word.indexOf('/') < 0;
+    }
+
+    /** Nothing but a reference, as in <code>Bearer ${TOKEN}</code>. */
+    private static boolean standsForSecret(String value) {
+        return value.endsWith("}") && value.matches("(?:[A-Za-z]++ )?\\$\\{(?:(?!:-)[^}])*+}");
     }
 
     /** The text without known secrets and URL credentials; the same object if it held none. */
     public String text(String text) {
-        String masked = text;
-        for (String secret : known) {
-            masked = masked.length() < secret.length() ? masked : masked.replace(secret, MASK);
+        return Addresses.mask(known.mask(text));
+    }
+
+    /** As {@link #text}, for one that may have been cut off inside a secret. */
+    public String cutShort(String text) {
+        String masked = text(text);
+        int cut = known.startOfUnfinished(masked, Match.MOST);
+        return cut == masked.length() ? masked : masked.substring(0, cut) + MASK;
+    }
+
+    /** As {@link #text}, for one that is still being written. It lacks an end that may be the start of a secret. */
+    public String growing(String text) {
+        String masked = text(text);
+        int user = Addresses.startOfPossibleUser(masked);
+        boolean hasPassword = masked.indexOf(':', user) > 0 && !Addresses.looksLikeHost(masked.substring(user));
+        return masked.substring(
+                0, Math.min(known.startOfUnfinished(masked, Match.VISIBLE), hasPassword ? user : masked.length()));
+    }
+
+    /**
+     * As {@link #text}, for what a person is asked to approve. An agent can choose what is masked, by putting it in a URL or
+     * a variable, so the shell's syntax stays, and no mask hides that there is a second command.
+     */
+    public String forApproval(String text) {
+        BitSet secret = new BitSet();
+        mark(text, secret);
+        for (int at = secret.nextSetBit(0); at >= 0; at = secret.nextSetBit(at + 1)) {
+            secret.set(at, SHELL_SYNTAX.indexOf(text.charAt(at)) < 0);
         }
-        return Addresses.mask(masked);
+        return hide(text, secret);
+    }
+
+    /** Does {@link #forApproval(String)} for each string in the value. */
+    public Json forApproval(Json json) {
+        if (json.isArray()) {
+            return Json.of(json.items().stream().map(this::forApproval).toList());
+        } else if (!json.isObject()) {
+            return json.isString() ? Json.of(forApproval(json.string(""))) : json;
+        }
+        Map<String, Json> fields = new LinkedHashMap<>();
+        json.fields().forEach((key, value) -> fields.put(key, forApproval(value)));
+        return Json.of(fields);
     }
 
     /** The value without known secrets and URL credentials, at any depth. */
     public Json json(Json json) {
-        return everywhere(json, false);
+        return frames.everywhere(json, false, false);
     }
 
-    /** Whether a variable is a secret by its name, or holds one under a name that is no part of a system's set-up. */
-    public boolean isSecret(String name, String value) {
-        return isSecretName(name) || (!SET_UP.contains(name) && !text(value).equals(value));
+    /** As {@link #json}, for a value that is no part of the protocol, so that its keys and ids are masked too. */
+    Json data(Json json) {
+        return frames.everywhere(json, true, true);
     }
 
     /** The record without its secrets; the same object if it held none. */
     public Traffic traffic(Traffic traffic) {
-        Json json = traffic.json();
-        if (json.isAbsent()) {
-            String text = text(traffic.text());
-            return text.equals(traffic.text()) ? traffic : new Traffic(traffic.time(), traffic.source(), text, json);
-        }
-        Json masked = everywhere(byPlace(json), false);
-        return isSame(masked, json)
-                ? traffic
-                : new Traffic(traffic.time(), traffic.source(), masked.toString(), masked);
+        return frames.traffic(traffic);
     }
 
-    private Json byPlace(Json frame) {
-        Json params = frame.get("params");
-        if (!params.get("mcpServers").items().isEmpty()) {
-            List<Json> servers =
-                    params.get("mcpServers").items().stream().map(this::server).toList();
-            return frame.with("params", params.with("mcpServers", servers));
-        }
-        if (params.get("env").isArray()) {
-            return frame.with("params", params.with("env", pairs(params.get("env"), false)));
-        }
-        Json result = frame.get("result");
-        return result.get("action").isString() && result.get("content").isObject()
-                ? frame.with("result", result.with("content", answers(result.get("content"))))
-                : frame;
+    /** Whether a variable is a secret by its name, or holds one under a name that is no part of a system's set-up. */
+    public boolean isSecret(String name, String value) {
+        return SecretNames.isSecret(name)
+                || (!SET_UP.contains(name) && !text(value).equals(value));
     }
 
-    private Json answers(Json answers) {
-        Json masked = answers;
-        for (Map.Entry<String, Json> answer : answers.fields().entrySet()) {
-            String value = answer.getValue().string();
-            if (value != null && (brief.contains(value) || Arrays.asList(known).contains(value))) {
-                masked = masked.with(answer.getKey(), MASK);
-            }
-        }
-        return masked;
+    KnownSecrets known() {
+        return known;
     }
 
-    private Json server(Json server) {
-        Json args = server.get("args");
-        return server.with("env", pairs(server.get("env"), true))
-                .with("headers", pairs(server.get("headers"), true))
-                .with(
-                        "args",
-                        args.isArray()
-                                ? arguments(args.items().stream()
-                                        .map(arg -> arg.string(""))
-                                        .toList())
-                                : args);
+    /** Sets the bits of the characters that {@link #text} hides. */
+    void mark(String text, BitSet secret) {
+        known.mark(text, secret);
+        Addresses.mark(text, secret);
     }
 
-    private Json pairs(Json pairs, boolean all) {
-        if (!pairs.isArray()) {
-            return pairs;
+    /** The text with one mask for each run of marked characters; the same object if there is none. */
+    static String hide(String text, BitSet secret) {
+        if (secret.isEmpty()) {
+            return text;
         }
-        List<Json> masked = new ArrayList<>();
-        for (Json pair : pairs.items()) {
-            boolean secret = all || isSecretName(pair.get("name").string(""));
-            masked.add(secret ? pair.with("value", hide(pair.get("value").string(""))) : pair);
+        StringBuilder masked = new StringBuilder();
+        int copied = 0;
+        for (int from = secret.nextSetBit(0); from >= 0; from = secret.nextSetBit(copied)) {
+            masked.append(text, copied, from).append(MASK);
+            copied = secret.nextClearBit(from);
         }
-        return Json.of(masked);
-    }
-
-    private String hide(String value) {
-        remember(value);
-        return MASK;
-    }
-
-    /** Works on decoded strings, so no way of escaping hides a secret and no secret can break the JSON. */
-    private Json everywhere(Json json, boolean free) {
-        String text = free && json.isNumber() ? json.toString() : json.string();
-        if (text != null) {
-            String masked = text(text);
-            return masked.equals(text) ? json : Json.of(masked);
-        }
-        if (json.isArray()) {
-            List<Json> items = new ArrayList<>(json.items().size());
-            boolean changed = false;
-            for (Json item : json.items()) {
-                items.add(everywhere(item, free));
-                changed |= !isSame(items.getLast(), item);
-            }
-            return changed ? Json.of(items) : json;
-        }
-        return json.isObject() ? fields(json, free) : json;
-    }
-
-    private Json fields(Json object, boolean free) {
-        Map<String, Json> changed = null;
-        for (Map.Entry<String, Json> field : object.fields().entrySet()) {
-            String key = field.getKey();
-            Json value = field.getValue();
-            if (!free && value.isString() && STRUCTURE.contains(key)) {
-                continue;
-            }
-            boolean isBrief = free && key.equals("value") && value.isString() && brief.contains(value.string(""));
-            Json masked = isBrief ? Json.of(MASK) : everywhere(value, free || FREE_FORM.contains(key));
-            String maskedKey = free ? text(key) : key;
-            if (!isSame(masked, value) || !maskedKey.equals(key)) {
-                changed = changed != null ? changed : new LinkedHashMap<>(object.fields());
-                if (!maskedKey.equals(key)) {
-                    changed.remove(key);
-                }
-                changed.put(maskedKey, masked);
-            }
-        }
-        return changed == null ? object : Json.of(changed);
-    }
-
-    @SuppressWarnings("ReferenceEquality") // An untouched value is passed on as it is, so comparing it costs nothing.
-    private static boolean isSame(Json masked, Json original) {
-        return masked == original;
+        return masked.append(text, copied, text.length()).toString();
     }
 }

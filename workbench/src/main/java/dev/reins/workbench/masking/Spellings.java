@@ -1,7 +1,11 @@
 package dev.reins.workbench.masking;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.reins.client.json.Json;
 import java.io.File;
+import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -16,7 +20,10 @@ final class Spellings {
 
     private Spellings() {}
 
-    /** The whole, each line, and what follows a scheme such as Bearer; each also escaped. None if it is not worth hunting. */
+    /**
+     * The whole, each line, and what follows a scheme such as Bearer. Each is also escaped as in JSON and in a URL, and given
+     * byte by byte, as {@link Chunk#decode} reads a terminal's output. None if it is not worth hunting.
+     */
     static List<String> of(String value) {
         String whole = value.strip();
         if (whole.startsWith("/") && new File(whole).exists()) {
@@ -37,6 +44,8 @@ final class Spellings {
                     String escaped = escaped(part, ascii);
                     spellings.addAll(List.of(part, escaped, escaped(escaped, false)));
                 }
+                spellings.add(new String(part.getBytes(UTF_8), ISO_8859_1));
+                spellings.add(URLEncoder.encode(part, UTF_8).replace("+", "%20"));
             }
         }
         return spellings;

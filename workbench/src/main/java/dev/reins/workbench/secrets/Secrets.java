@@ -7,7 +7,7 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The secrets that settings refer to. The masker learns each value that passes through. Any thread may use it. A bad
+ * The secrets that settings refer to. The masker learns each one that passes through. Any thread may use it. A bad
  * name, or a keychain that is absent, locked or silent, is a {@link UsageException}.
  */
 public final class Secrets {
@@ -70,10 +70,14 @@ public final class Secrets {
         }
     }
 
-    /** A variable of Reins' own environment; null if it is not set. */
+    /** A variable of Reins' own environment; null if it is not set. It is a secret only by its name or its look. */
     @Nullable
     String variable(String name) {
-        return remembered(surroundings.env().get(name));
+        String value = surroundings.env().get(name);
+        if (value != null) {
+            masker().rememberIfSecret(name, value);
+        }
+        return value;
     }
 
     public Masker masker() {

@@ -15,6 +15,7 @@ import dev.reins.workbench.history.Journal;
 import dev.reins.workbench.history.Ruling;
 import dev.reins.workbench.history.SavedQueue;
 import dev.reins.workbench.history.Typed;
+import dev.reins.workbench.masking.LiveMasker;
 import dev.reins.workbench.undo.Checkpoints;
 import dev.reins.workbench.undo.Ledgers;
 import dev.reins.workbench.usage.UsageException;
@@ -118,6 +119,13 @@ public final class OpenSession {
             journal.flush();
         }
         return savedId();
+    }
+
+    /** Has a masker go on from where the journal ends. It is for a {@code Tap}, during which no record is added. */
+    public void handOverMasking(LiveMasker masker) {
+        if (journal != null) {
+            journal.handOver(masker);
+        }
     }
 
     /** Sets an option at a person's wish, and remembers the model, mode and effort for the agent's next session. */

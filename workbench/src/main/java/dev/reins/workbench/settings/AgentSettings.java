@@ -52,7 +52,7 @@ public record AgentSettings(
         /** A missing secret is a {@link UsageException}. */
         public RemoteAgent reach(Reach reach, Secrets secrets, Surroundings around) {
             Map<String, String> values = headers.resolve(secrets);
-            values.values().forEach(secrets.masker()::remember);
+            secrets.masker().rememberSecretsAmong(values);
             return reach.at(address.resolve(secrets), around.env()).withHeaders(values, around);
         }
 
@@ -69,7 +69,7 @@ public record AgentSettings(
             throw new UsageException(refusal);
         }
         Map<String, String> env = variables.resolve(secrets);
-        secrets.masker().rememberNamed(env);
+        secrets.masker().rememberSecretsAmong(env);
         return env;
     }
 

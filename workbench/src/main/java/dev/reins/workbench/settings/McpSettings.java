@@ -62,9 +62,7 @@ public sealed interface McpSettings {
 
     private static Map<String, String> masked(Variables variables, Secrets secrets) {
         Map<String, String> values = variables.resolve(secrets);
-        for (String value : values.values()) {
-            secrets.masker().remember(value);
-        }
+        secrets.masker().rememberSecretsAmong(values);
         return values;
     }
 }

@@ -71,7 +71,7 @@ public record Settings(
             Variables values = server instanceof McpSettings.Local local
                     ? local.env()
                     : server instanceof McpSettings.Remote remote ? remote.headers() : Variables.NONE;
-            values.plain().forEach(surroundings.masker()::remember);
+            surroundings.masker().rememberSecretsAmong(values.plain());
         }
         return settings;
     }

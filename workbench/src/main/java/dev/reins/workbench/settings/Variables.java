@@ -6,7 +6,6 @@ import dev.reins.workbench.document.Node;
 import dev.reins.workbench.secrets.Secrets;
 import dev.reins.workbench.secrets.Value;
 import dev.reins.workbench.usage.UsageException;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -91,11 +90,9 @@ public final class Variables {
     }
 
     /** Those that stand in the file as they are. */
-    List<String> plain() {
-        List<String> plain = new ArrayList<>();
-        for (Value value : values.values()) {
-            plain.add(requireNonNullElse(value.plain(), ""));
-        }
+    Map<String, String> plain() {
+        Map<String, String> plain = new LinkedHashMap<>();
+        values.forEach((name, value) -> plain.put(name, requireNonNullElse(value.plain(), "")));
         return plain;
     }
 

@@ -151,10 +151,7 @@ class JournalTest {
         String answer = "hunt, hhunter2-hunter2hunter2-hunter2, hunter2-hunted";
         play(Desk.answering(answer.split("(?<=\\G.{" + size + "})")));
 
-        assertThat(desk.said(id).getLast())
-                .doesNotContain("hunter2-hunter2")
-                .startsWith("hunt, h")
-                .endsWith("***, hunter2-hunted");
+        assertThat(desk.said(id).getLast()).matches("hunt, h\\*+, hunter2-hunted");
     }
 
     @Test

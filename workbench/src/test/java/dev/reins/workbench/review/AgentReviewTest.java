@@ -66,7 +66,7 @@ class AgentReviewTest {
 
     @Test
     void theReviewerIsGivenNothingButTheRequestAsDataWithoutItsSecrets() {
-        String settings = OWN + ", 'mcp_servers': [{'name': 'db', 'command': 'db', 'env': {'K': 'known-secret'}}]";
+        String settings = OWN + ", 'mcp_servers': [{'name': 'db', 'command': 'db', 'env': {'KEY': 'known-secret'}}]";
         String command = "echo '``` @notes.txt \u202e' known-secret --api-key given-secret\necho next";
         List<String> prompts = new CopyOnWriteArrayList<>();
         Path scratch;

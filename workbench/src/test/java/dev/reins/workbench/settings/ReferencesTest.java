@@ -31,7 +31,7 @@ class ReferencesTest {
     }
 
     @Test
-    void referencesAreFilledInOnceAndMaskedFromThenOn() throws IOException {
+    void referencesAreFilledInOnceAndOnlyTheSecretOnesAreMasked() throws IOException {
         home.secrets.set("work/key", "k-${env:USER}-k");
         home.env.put("REGION", "north-by-west");
 
@@ -42,7 +42,8 @@ class ReferencesTest {
                         "B", "${env:X} $1",
                         "C", "80",
                         "D", "k-${env:USER}-k"));
-        assertThat(home.surroundings.masker().text("in north-by-west")).isEqualTo("in ***");
+        assertThat(home.surroundings.masker().text("k-${env:USER}-k in north-by-west"))
+                .isEqualTo("*** in north-by-west");
         assertThat(home.warnings).isEmpty();
     }
 
@@ -65,7 +66,7 @@ class ReferencesTest {
         Files.writeString(home.folder.resolve("keychain/used"), "from-the-keychain");
         Settings settings = home.load("""
                 {"agents": {"a": {"command": "a", "env": {"K": "${secret:agent}"}}},
-                 "mcpServers": {"one": {"url": "https://a.test", "headers": {"X": "plain-value"}, "header_refs": {"Y": "used"}},
+                 "mcpServers": {"one": {"url": "https://a.test", "headers": {"X-Key": "plain-value"}, "header_refs": {"Y": "used"}},
                                 "two": {"command": "b", "env": {"K": "${secret:unused}"}}}}""");
         assertThat(home.calls()).isEmpty();
 

@@ -1,0 +1,115 @@
+package dev.reins.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.reins.client.AcpClientBuilder;
+import dev.reins.client.Turn;
+import dev.reins.client.json.Json;
+import dev.reins.server.share.SharedSession;
+import dev.reins.testkit.Script;
+import dev.reins.workbench.session.AgentLink;
+import dev.reins.workbench.session.LiveSessions;
+import dev.reins.workbench.session.OpenSession;
+import dev.reins.workbench.session.Plan;
+import dev.reins.workbench.session.Planner;
+import dev.reins.workbench.share.Invitation;
+import dev.reins.workbench.share.Reach;
+import dev.reins.workbench.share.Share;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What the peers of a room are sent of a secret that the agent streams. */
+class RoomSecretsTest {
+    private static final String START = "sk-madeup-";
+    private static final String REST = "9f8e7d6c5b4a";
+
+    private final CompletableFuture<Void> joined = new CompletableFuture<>();
+
+    /** Stalls inside the secret until a peer has joined, and then asks to run a command with it. */
+    private final Script stalling = agent -> {
+        agent.open();
+        agent.say("It is " + START);
+        joined.join();
+        agent.say(REST + ", yes");
+        Json command = Json.object("command", "login " + START + REST);
+        agent.requestPermission(Json.object("toolCallId", "t", "kind", "execute", "rawInput", command), "allow_once");
+        agent.end();
+        agent.linger();
+    };
+
+    private Bench bench;
+
+    @BeforeEach
+    void prepare(@TempDir Path folder) {
+        bench = new Bench(folder);
+        bench.env.put("SHOP_KEY", START + REST);
+        bench.serve(stalling);
+    }
+
+    @AfterEach
+    void stop() {
+        joined.complete(null);
+        bench.close();
+    }
+
+    private static void awaitText(SocketPeer peer, String text) {
+        await().untilAsserted(() -> assertThat(String.join("", peer.chunks())).isEqualTo(text));
+    }
+
+    private void finishTurn(SocketPeer peer) {
+        awaitText(peer, "It is ");
+        joined.complete(null);
+        Json request = peer.expect("session/request_permission");
+        assertThat(request.at("params", "toolCall", "rawInput", "command").string())
+                .isEqualTo("login ***");
+        peer.choose(request, "allow_once");
+        peer.amux("turn_complete");
+    }
+
+    private static void assertHeardItMasked(SocketPeer peer) {
+        awaitText(peer, "It is ***, yes");
+        assertThat(peer.all().toString()).doesNotContain(START, REST);
+    }
+
+    @Test
+    void aPeerThatJoinsInsideASecretGetsTheSameMaskedTextAsOneThatWasThere() {
+        SocketPeer first = bench.join("first");
+        first.prompt("go");
+        awaitText(first, "It is ");
+        SocketPeer late = bench.join("late");
+
+        finishTurn(late);
+
+        assertHeardItMasked(first);
+        assertHeardItMasked(late);
+    }
+
+    @Test
+    void soDoesTheFirstGuestOfASessionThatIsSharedInsideASecret() {
+        try (LiveSessions sessions = new LiveSessions(bench.workbench, AcpClientBuilder::attended)) {
+            Plan plan = new Planner(bench.workbench).plan(bench.wish);
+            AgentLink link = sessions.linkFor(plan);
+            OpenSession open = sessions.open(plan, link);
+            Turn turn = open.session().prompt("go");
+            await().until(() -> open.session().state().entries().toString().contains(START));
+            try (Share share = new SharedSession(bench.workbench, open, plan, link)) {
+                Invitation to = share.start(Reach.parse("", Path::of));
+                SocketPeer guest = new SocketPeer(
+                        bench.http.newWebSocketBuilder(),
+                        URI.create(to.socket() + "?peer_id=guest&room=" + to.room() + "&token=" + to.secret()));
+                guest.open(bench.workspace);
+
+                finishTurn(guest);
+
+                assertHeardItMasked(guest);
+                assertThat(turn.await().text()).contains(START + REST);
+            }
+        }
+    }
+}
