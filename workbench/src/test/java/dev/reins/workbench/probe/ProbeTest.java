@@ -188,7 +188,8 @@ class ProbeTest {
                 ScriptedAgent.playing(peer -> {
                     peer.initialize();
                     peer.newSession();
-                    peer.linger();
+                    // An answer would close the request, and free its id.
+                    peer.untilClosed(_ -> {});
                 }),
                 1,
                 false);
