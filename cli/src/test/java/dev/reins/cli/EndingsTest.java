@@ -11,6 +11,19 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each way for a run to end has its exit code, says why, and leaves no process. */
 class EndingsTest {
+    /**
+     * The start of an agent in shell, up to reading the prompt. The time limits of a run include its agent's start, and on a
+     * busy machine a JVM needs seconds for that.
+     */
+    private static final String SHELL_AGENT = """
+            send() { echo '{"jsonrpc":"2.0",'"$1}"; }
+            say() { send '"method":"session/update","params":{"sessionId":"s","update":'\\
+            '{"sessionUpdate":"agent_message_chunk","content":{"type":"text","text":"'"$1"'"}}}'; }
+            read -r line; send '"id":0,"result":{"protocolVersion":1}'
+            read -r line; send '"id":1,"result":{"sessionId":"s"}'
+            read -r line
+            """;
+
     @TempDir
     Path folder;
 
@@ -83,7 +96,15 @@ class EndingsTest {
     @ParameterizedTest
     @ValueSource(strings = {"--timeout", "--idle-timeout"})
     void aTimeOutCancelsTheTurn(String flag) throws Exception {
-        var result = reins.run("run", flag, "4", "go", Stage.CANCELLABLE);
+        String agent = SHELL_AGENT + """
+                (trap '' TERM; exec sleep 60) >/dev/null 2>&1 &
+                printf '%s\\n' $$ $! >pids
+                say working
+                read -r line; case $line in *session/cancel*) say ', stopping' ;; esac
+                send '"id":2,"result":{"stopReason":"cancelled"}'
+                read -r line
+                """;
+        var result = reins.run("run", flag, "4", "go", "--", "sh", "-c", agent);
 
         assertThat(result.exit()).isEqualTo(4);
         assertThat(result.out()).isEqualTo("working, stopping\n");
@@ -101,9 +122,18 @@ class EndingsTest {
 
     @Test
     void anAgentThatWaitsForOurTerminalIsNotIdle() throws Exception {
-        assertThat(reins.run("run", "--approve", "all", "--idle-timeout", "4", "go", Stage.SLOW_COMMAND)
-                        .exit())
-                .isZero();
+        String agent = SHELL_AGENT + """
+                send '"id":"a","method":"terminal/create","params":{"sessionId":"s","command":"sleep 5"}'
+                read -r line; terminal=${line#*'"result":{'}; terminal=${terminal%%\\}*}
+                send '"id":"b","method":"terminal/wait_for_exit","params":{"sessionId":"s",'"$terminal}"
+                read -r line; case $line in *'"exitCode":0'*) say done ;; esac
+                send '"id":2,"result":{"stopReason":"end_turn"}'
+                read -r line
+                """;
+        var result = reins.run("run", "--approve", "all", "--idle-timeout", "4", "go", "--", "sh", "-c", agent);
+
+        assertThat(result.exit()).as(result.err()).isZero();
+        assertThat(result.out()).isEqualTo("done\n");
     }
 
     @Test

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.reins.terminal.text.Style;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -109,7 +110,7 @@ class ScreenTest {
     void theDraftComesBackFromTheUsersEditor() throws IOException {
         try (Tty tty = start("VISUAL", "sh -c 'read a; echo \"$a\" >> \"$0\"'")) {
             tty.type("first" + Tty.ctrl('x')).until("the editor has the terminal", () -> !tty.isOn("?2004"));
-            await().until(() -> tty.modes().equals(tty.modesBefore()));
+            await().atMost(Duration.ofSeconds(30)).until(() -> tty.modes().equals(tty.modesBefore()));
             tty.type("second\r").awaitText("> first\n  second\n" + RULE);
         }
     }

@@ -21,7 +21,6 @@ enum Stage {
     CRASHES,
     CANCELLABLE,
     STUBBORN,
-    SLOW_COMMAND,
     FLOOD,
     NUMBERS,
     ESCAPES,
@@ -84,11 +83,6 @@ enum Stage {
                     peer.end("cancelled");
                 }
                 return;
-            }
-            case SLOW_COMMAND -> {
-                peer.result(
-                        "terminal/wait_for_exit", peer.result("terminal/create", Json.object("command", "sleep 5")));
-                peer.say("done");
             }
             case FLOOD -> IntStream.range(0, FLOOD_CHUNKS).forEach(n -> peer.say(n + " word\n"));
             case NUMBERS ->

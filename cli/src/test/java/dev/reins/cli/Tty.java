@@ -253,9 +253,7 @@ final class Tty implements AutoCloseable {
         running.forEach(ProcessHandle::destroy);
         try {
             if (report("exit") == null && !"stopped".equals(report("state"))) {
-                await().atMost(Duration.ofSeconds(10))
-                        .pollInterval(Duration.ofMillis(10))
-                        .until(() -> report("exit") != null);
+                await().atMost(PATIENCE).pollInterval(Duration.ofMillis(10)).until(() -> report("exit") != null);
             }
         } finally {
             running.forEach(ProcessHandle::destroyForcibly);

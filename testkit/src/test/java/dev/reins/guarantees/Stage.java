@@ -81,6 +81,7 @@ class Stage implements AutoCloseable {
     /** Builds the client without connecting it. */
     void build(int version) {
         Script handOver = peer -> {
+            peer.timeLimit(PATIENCE);
             connections.add(peer);
             over.await();
         };

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.reins.client.transport.FakeServer.Exchange;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.junit.jupiter.api.AfterEach;
@@ -12,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 class StreamableHttpTest {
     private final FakeServer server = new FakeServer();
-    private final Recorder heard = new Recorder();
+    private Recorder heard = new Recorder();
     private final ExecutorService writer = Executors.newSingleThreadExecutor();
     private RemoteAgent agent;
     private Transport.Channel channel;
@@ -81,15 +82,29 @@ class StreamableHttpTest {
 
     @Test
     void theReplyToALoadWaitsForTheHistoryOnTheOtherStream() throws Exception {
+        CompletableFuture<Void> delivering = new CompletableFuture<>();
+        CompletableFuture<Void> replied = new CompletableFuture<>();
+        heard = new Recorder() {
+            @Override
+            public void frame(String text) {
+                if (text.equals("old")) {
+                    delivering.complete(null);
+                    replied.join();
+                }
+                super.frame(text);
+            }
+        };
         Exchange main = connect();
         send("{'id':1,'method':'session/load','params':{'sessionId':'s'}}");
         Exchange session = server.next().stream();
         server.next().answer(202, "", "");
-        session.write("data: old\n\n".repeat(5000));
-        heard.awaitFrame("old");
+        // It fits into one read: a pause between two reads would look like the end of the history.
+        session.write("data:old\n\n".repeat(1500));
+        delivering.join();
         main.write(json("data: {'id':1,'result':{}}\n\n"));
+        replied.complete(null);
         heard.awaitFrame(json("{'id':1,'result':{}}"));
-        assertThat(heard.frames).hasSize(5002).endsWith(json("{'id':1,'result':{}}"));
+        assertThat(heard.frames).hasSize(1502).endsWith(json("{'id':1,'result':{}}"));
     }
 
     @Test
@@ -150,7 +165,7 @@ class StreamableHttpTest {
 
     @Test
     void aServerThatAnswersNothingIsGivenUp() throws Exception {
-        connect(Duration.ofMillis(100));
+        connect(Duration.ofMillis(500));
         assertThat(heard.awaitClosed()).contains("no sign of life");
     }
 

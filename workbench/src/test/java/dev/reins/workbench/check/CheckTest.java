@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -34,6 +35,8 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CheckTest {
     private static final Duration AMPLE = Duration.ofSeconds(40);
@@ -119,9 +122,26 @@ class CheckTest {
         };
     }
 
+    private static List<String> brokenBy(Fault fault, int protocol) {
+        return Stream.of(requireNonNull(BREAKS.get(fault)).split(" "))
+                .map(rule -> rule.replace(protocol + ":", ""))
+                .filter(rule -> !rule.contains(":"))
+                .toList();
+    }
+
+    /** The check listens for late content only briefly, so this one does not compete with the checks of all other faults. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void contentAfterTheEndOfATurnIsCaught(int protocol) {
+        Report report = check(faulty(folder, Fault.LATE_CONTENT), protocol, Patience.of(AMPLE))
+                .run();
+
+        assertThat(broken(report)).containsExactlyInAnyOrderElementsOf(brokenBy(Fault.LATE_CONTENT, protocol));
+    }
+
     /** The checks mostly wait, so all run at once. */
     @TestFactory
-    List<DynamicTest> eachFaultIsCaughtAndTheSoundAgentPasses() {
+    List<DynamicTest> eachOtherFaultIsCaughtAndTheSoundAgentPasses() {
         List<DynamicTest> tests = new ArrayList<>();
         for (int protocol = 1; protocol <= 2; protocol++) {
             String mark = protocol + ":";
@@ -130,12 +150,8 @@ class CheckTest {
             tests.add(dynamicTest(
                     mark + "sound",
                     () -> assertThat(sound.get().rows()).allMatch(row -> row.result() == Report.Result.HOLDS)));
-            for (Fault fault : Fault.values()) {
-                List<String> expected = Stream.of(
-                                requireNonNull(BREAKS.get(fault)).split(" "))
-                        .map(rule -> rule.replace(mark, ""))
-                        .filter(rule -> !rule.contains(":"))
-                        .toList();
+            for (Fault fault : EnumSet.complementOf(EnumSet.of(Fault.LATE_CONTENT))) {
+                List<String> expected = brokenBy(fault, protocol);
                 Patience patience = new Patience(
                         AMPLE,
                         AMPLE,

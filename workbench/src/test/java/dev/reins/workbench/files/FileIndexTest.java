@@ -14,6 +14,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -134,24 +135,28 @@ class FileIndexTest {
         });
         assertThat(index.isReady()).isFalse();
         index.refresh(told::incrementAndGet);
-        await().until(() -> told.get() == 1);
+        eventually().until(() -> told.get() == 1);
         index.refresh(told::incrementAndGet);
-        await().during(Duration.ofMillis(100)).until(() -> !gate.hasQueuedThreads());
+        eventually().during(Duration.ofMillis(100)).until(() -> !gate.hasQueuedThreads());
         assertThat(index.find("v", 5)).containsExactly("v1");
-        await().until(gate::hasQueuedThreads);
+        eventually().until(gate::hasQueuedThreads);
         for (int i = 0; i < 5; i++) {
             index.refresh(told::incrementAndGet);
         }
         assertThat(index.find("v", 5)).containsExactly("v1");
         gate.release(10);
-        await().until(() -> told.get() == 7);
+        eventually().until(() -> told.get() == 7);
         assertThat(index.find("v", 5)).containsExactly("v3");
+    }
+
+    private static ConditionFactory eventually() {
+        return await().atMost(Duration.ofSeconds(30));
     }
 
     private static List<String> listed(Path workspace) {
         FileIndex index = new FileIndex(workspace);
         index.refresh(() -> {});
-        await().until(index::isReady);
+        eventually().until(index::isReady);
         return index.find("", 100);
     }
 

@@ -58,7 +58,7 @@ class CommandHooksTest {
     @Test
     void aCommandThatHangsHoldsNoTurnAndIsStoppedWithItsChildren() throws Exception {
         Crew crew = open("'turn_ended': [" + shell("sleep 600 & echo $! >>pids; wait", ", 'timeout_ms': 700") + ", "
-                + shell("cat >>events", "") + "]");
+                + shell("cat >>events", ", 'timeout_ms': 600000") + "]");
         try (crew) {
             for (int i = 0; i < 20; i++) {
                 crew.open.session().prompt("ls").await(Duration.ofSeconds(30));

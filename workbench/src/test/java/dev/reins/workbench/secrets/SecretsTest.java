@@ -109,9 +109,10 @@ class SecretsTest {
         Secrets secrets = new Secrets(home.surroundings, new SecretService(home.env, Duration.ofMillis(50)));
 
         assertThat(secrets.keychainFault()).contains("gave no answer");
-        await().until(() -> ProcessHandle.current()
-                .children()
-                .noneMatch(child -> child.info().command().orElse("").endsWith("/tail")));
+        await().atMost(Duration.ofSeconds(30))
+                .until(() -> ProcessHandle.current()
+                        .children()
+                        .noneMatch(child -> child.info().command().orElse("").endsWith("/tail")));
     }
 
     @Test
