@@ -82,6 +82,11 @@ public final class Ledger implements AutoCloseable {
         return new Ledger(store, workspace, options, seed);
     }
 
+    /** A number that grows with each turn, undo and redo in a store, whichever process does it. It reads no file. */
+    public static long revision(Path store) {
+        return Steps.fileIn(store).toFile().length();
+    }
+
     /** Whether the folder is in a git work tree. No process is started. */
     public static boolean inRepository(Path folder) {
         return top(Disk.real(folder)) != null;

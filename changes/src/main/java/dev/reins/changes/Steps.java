@@ -60,8 +60,12 @@ final class Steps {
     private @Nullable Restoring pending;
 
     Steps(Path store, Clock clock) {
-        this.file = store.resolve("steps.jsonl");
+        this.file = fileIn(store);
         this.clock = clock;
+    }
+
+    static Path fileIn(Path store) {
+        return store.resolve("steps.jsonl");
     }
 
     /** Takes in the whole lines that were added since the last call. */

@@ -29,6 +29,10 @@ record HistoryCalls(Office office) {
         calls.forOwner("unread", marking((saved, call) -> history.markUnread(saved, call.flag("on"))));
         calls.forOwner("archive", marking(this::archive));
         calls.forOwner("delete", Calls.doing(this::delete));
+        calls.forOwner("delete.undo", Calls.doing(call -> {
+            history.trash().restore(call.session());
+            office.shelf().reread(call.session());
+        }));
         calls.forOwner("search", call -> search(call.text("text")));
         calls.forSession("export", this::export);
         calls.forSession("media", this::media);
@@ -52,16 +56,22 @@ record HistoryCalls(Office office) {
         office.workbench().history().archive(saved, call.flag("on"));
     }
 
+    /** A turn is stopped only if the person was told of it. What goes from the agent too cannot be put back. */
     private void delete(Call call) {
         SavedSession saved = office.saved(call);
+        History history = office.workbench().history();
+        if (!call.flag("stop")) {
+            office.requireIdle(call);
+        }
         AgentLink link = call.flag("onAgent") ? office.hosted(call).link() : null;
-        office.close(
-                saved.id(),
-                () -> office.workbench().history().forget(saved, () -> {
-                    if (link != null) {
-                        link.client().deleteSession(saved.header().agentSession());
-                    }
-                }));
+        office.close(saved.id(), () -> {
+            if (link == null) {
+                history.trash().add(saved);
+            } else {
+                history.forget(
+                        saved, () -> link.client().deleteSession(saved.header().agentSession()));
+            }
+        });
         office.shelf().reread(saved.id());
         office.workbench().search().dropDeleted();
     }

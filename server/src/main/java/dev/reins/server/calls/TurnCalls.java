@@ -54,7 +54,10 @@ final class TurnCalls {
                 Calls.doing(call -> office.hosted(call).prompts().resume()));
         calls.forSession(
                 "queue.remove",
-                Calls.doing(call -> requireWaited(office.hosted(call).prompts().replace(call.number("id"), null))));
+                Calls.doing(call -> requireWaited(office.hosted(call).prompts().remove(call.number("id")))));
+        calls.forSession(
+                "queue.restore",
+                Calls.doing(call -> office.hosted(call).prompts().restore(call.number("id"))));
         calls.forSession(
                 "queue.move",
                 Calls.doing(call -> requireWaited(session(call).queue().move(call.number("id"), call.number("to")))));

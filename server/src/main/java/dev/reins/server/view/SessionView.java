@@ -3,6 +3,7 @@ package dev.reins.server.view;
 import dev.reins.agents.Download;
 import dev.reins.automation.report.ModelJson;
 import dev.reins.changes.Changes;
+import dev.reins.changes.Ledger;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.AgentInfo;
@@ -119,7 +120,10 @@ public final class SessionView {
         String phase = hosted != null
                 ? ModelJson.of(hosted.phase()).string("")
                 : shelf.isElsewhere(id) ? "elsewhere" : "saved";
-        return merge(head, drawn).with("phase", phase).with("progress", hosted == null ? null : progress(hosted));
+        return merge(head, drawn)
+                .with("phase", phase)
+                .with("snapshots", Ledger.revision(roster.workbench().history().snapshots(savedId)))
+                .with("progress", hosted == null ? null : progress(hosted));
     }
 
     /** Goes by the settings as they are now, so that a change shows in every session at once. */
@@ -190,8 +194,6 @@ public final class SessionView {
                 open == null ? null : open.session().permissions().toString(),
                 "steerable",
                 agent != null && agent.supports(Capability.STEERING),
-                "deletable",
-                agent != null && agent.supports(Capability.DELETE),
                 "queue",
                 hosted.prompts().waiting().stream().map(SessionView::queued).toList(),
                 "problem",

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Activity;
+import dev.reins.client.model.AgentInfo;
+import dev.reins.client.model.Capability;
 import dev.reins.client.model.SessionSummary;
 import dev.reins.workbench.history.Launch;
 import dev.reins.workbench.history.SavedSession;
@@ -38,7 +40,7 @@ public final class SidebarView {
                 rows.put(saved.id(), row(null, item, shelf));
             }
         }
-        return Json.object("rows", rows, "more", wanted > most);
+        return Json.object("rows", rows, "more", wanted > most, "revision", shelf.revision());
     }
 
     /** One of the two is given. */
@@ -72,7 +74,7 @@ public final class SidebarView {
 
     /** Its time stands still during a turn, so that sessions at work do not keep changing places. */
     private static Json live(Hosted hosted) {
-
+        AgentInfo agent = hosted.link().agent();
         String state = hosted.problem() != null || !hosted.questions().isEmpty()
                 ? hosted.questions().isEmpty() ? "trouble" : "waiting"
                 : switch (hosted.phase()) {
@@ -83,10 +85,11 @@ public final class SidebarView {
         return Json.object(
                 "id", hosted.id(),
                 "cwd", hosted.plan().cwd().toString(),
-                "agent", Launch.brief(hosted.plan().agentName(hosted.link().agent())),
+                "agent", Launch.brief(hosted.plan().agentName(agent)),
                 "state", state,
                 "live", true,
                 "owned", hosted.isOwned(),
+                "deletable", hosted.phase() == Hosted.Phase.OPEN && agent != null && agent.supports(Capability.DELETE),
                 "turns", hosted.turnsEnded(),
                 "time", hosted.usedAt().toEpochMilli());
     }

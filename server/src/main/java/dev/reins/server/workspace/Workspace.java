@@ -46,6 +46,7 @@ public final class Workspace extends Route implements AutoCloseable {
 
     private static final Duration TICK = Duration.ofMillis(200);
     private static final int TICKS_PER_LOOK = 3;
+    private static final int TICKS_PER_ERASURE = 100;
 
     private final Office office;
     private final Calls calls;
@@ -137,6 +138,9 @@ public final class Workspace extends Route implements AutoCloseable {
                 if (!viewers.isEmpty() && tick % TICKS_PER_LOOK == 0) {
                     office.shelf().look();
                 }
+                if (tick % TICKS_PER_ERASURE == 0) {
+                    office.workbench().history().trash().eraseExpired();
+                }
             } catch (RuntimeException e) {
                 if (!Outcomes.of(e).equals(trouble)) {
                     log.warning(Outcomes.of(e));
@@ -167,6 +171,7 @@ public final class Workspace extends Route implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
+        office.workbench().history().trash().eraseOwn();
         viewers.forEach(Viewer::leave);
     }
 }

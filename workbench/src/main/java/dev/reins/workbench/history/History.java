@@ -31,6 +31,7 @@ public final class History {
     private final File sessions;
     private final Surroundings surroundings;
     private final Locks locks = new Locks();
+    private @Nullable Trash trash;
 
     public History(Surroundings surroundings) {
         this.sessions = surroundings.folders().data().resolve("sessions").toFile();
@@ -262,6 +263,14 @@ public final class History {
         });
     }
 
+    /** The way to delete a session so that it can be put back. */
+    public synchronized Trash trash() {
+        if (trash == null) {
+            trash = new Trash(sessions, locks, surroundings.clock());
+        }
+        return trash;
+    }
+
     /** Where a session's journal is. */
     public Path journal(String id) {
         return folder(id).journal().toPath();
@@ -283,6 +292,9 @@ public final class History {
 
     /** Deletes what the limits leave no room for, or with {@code rehearsal} only finds it. */
     public Pruning prune(Storage limits, boolean rehearsal) {
+        if (!rehearsal) {
+            trash().eraseExpired();
+        }
         return new Pruner(this, locks, surroundings).prune(limits, rehearsal);
     }
 
@@ -290,7 +302,7 @@ public final class History {
         return new SessionFolder(sessions, id);
     }
 
-    private static <T extends @Nullable Object> T attempt(String verb, String id, PrivateFiles.Work<T> work) {
+    static <T extends @Nullable Object> T attempt(String verb, String id, PrivateFiles.Work<T> work) {
         try {
             return work.run();
         } catch (IOException e) {

@@ -4,12 +4,15 @@ import dev.reins.client.Session;
 import dev.reins.client.Turn;
 import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.failure.NotSupportedException;
+import dev.reins.client.model.Activity;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.Submission;
 import dev.reins.workbench.session.OpenSession;
 import dev.reins.workbench.usage.UsageException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.SequencedMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +20,14 @@ import org.jspecify.annotations.Nullable;
  * guards it, so that no prompt overtakes one that waited for the opening.
  */
 public final class Prompts {
+    private static final int MAX_REMOVED = 8;
+
+    private record Removed(Submission submission, int position) {}
+
     private final Hosted hosted;
+
+    /** The latest prompts that were removed, by the ids that they had. */
+    private final SequencedMap<Long, Removed> removed = new LinkedHashMap<>();
 
     /** Those that were given before the session could take them, under negative ids. */
     private final List<Submission> early = new ArrayList<>();
@@ -95,6 +105,48 @@ public final class Prompts {
             }
             hosted.changed();
             return waits;
+        }
+    }
+
+    /** Withdraws a waiting prompt, and keeps it for {@link #restore}. False if it no longer waits. */
+    public boolean remove(long id) {
+        synchronized (hosted) {
+            List<Submission> waiting = waiting();
+            int position = waiting.stream().map(Submission::id).toList().indexOf(id);
+            if (position < 0 || !replace(id, null)) {
+                return false;
+            }
+            removed.put(id, new Removed(waiting.get(position), position));
+            if (removed.size() > MAX_REMOVED) {
+                removed.pollFirstEntry();
+            }
+            return true;
+        }
+    }
+
+    /**
+     * Puts a removed prompt back in its place. It is held unless it was queued and a turn still runs, so that putting it
+     * back starts nothing.
+     */
+    public void restore(long id) {
+        synchronized (hosted) {
+            Removed gone = removed.remove(id);
+            if (gone == null) {
+                throw new UsageException("That prompt can no longer be put back.");
+            }
+            Prompt prompt = gone.submission().prompt();
+            if (hosted.opened() == null) {
+                early.add(
+                        Math.min(gone.position(), early.size()),
+                        new Submission(--earlyIds, prompt, Submission.State.QUEUED));
+                hosted.changed();
+                return;
+            }
+            boolean queued = gone.submission().state() == Submission.State.QUEUED
+                    && (hosted.activity() == Activity.RUNNING || hosted.activity() == Activity.NEEDS_USER);
+            Turn turn = queued ? session().prompt(prompt) : session().queue().hold(prompt);
+            watch(turn);
+            session().queue().move(turn.submission().id(), gone.position());
         }
     }
 

@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,7 @@ public final class Shelf {
     private Map<String, String> stamps = Map.of();
     private volatile List<Item> listed = List.of();
     private volatile Set<String> elsewhere = Set.of();
+    private final AtomicLong revision = new AtomicLong();
 
     public Shelf(Roster roster, Runnable changed) {
         this.roster = roster;
@@ -54,6 +56,11 @@ public final class Shelf {
     /** The latest first. */
     public List<Item> items() {
         return listed;
+    }
+
+    /** Grows whenever a session is added, changed or deleted. */
+    public long revision() {
+        return revision.get();
     }
 
     public @Nullable Item item(String id) {
@@ -142,5 +149,6 @@ public final class Shelf {
                 .sorted(Comparator.comparing((Item item) -> item.session().updatedAt())
                         .reversed())
                 .toList();
+        revision.incrementAndGet();
     }
 }

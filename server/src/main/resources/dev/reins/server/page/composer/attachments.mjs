@@ -6,7 +6,7 @@ import { call, messageOf } from '../link/call.mjs';
 import { editDraft } from '../state/drafts.mjs';
 import { Button } from '../ui/controls.mjs';
 import { Icon, Spinner } from '../ui/icons.mjs';
-import { toast } from '../ui/toasts.mjs';
+import { offerUndo, toast } from '../ui/toasts.mjs';
 
 const MAX_BYTES = 20 * 2 ** 20;
 
@@ -77,14 +77,18 @@ export function useAttaching(session) {
 
 /** @param {{session: string, attachments: {id: string, name: string}[], pending: File[]}} props */
 export function Attachments({ session, attachments, pending }) {
-  /** @param {string} gone */
-  const remove = (gone) => editDraft(session, (draft) => ({ attachments: draft.attachments.filter(({ id }) => id !== gone) }));
+  /** @param {number} at */
+  const remove = (at) => {
+    const gone = attachments[at];
+    editDraft(session, (draft) => ({ attachments: draft.attachments.filter(({ id }) => id !== gone.id) }));
+    offerUndo(`Removed the attachment ${gone.name}.`, () => editDraft(session, (draft) => ({ attachments: draft.attachments.toSpliced(at, 0, gone) })));
+  };
   return (
     attachments.length + pending.length > 0 &&
     html`<ul class="media" aria-label="Attachments">
       ${attachments.map(
-        ({ id, name }) =>
-          html`<li key=${id} class="chip"><${Icon} name="file" /><span>${name}</span><${Button} small icon="close" label="Remove ${name}" onClick=${() => remove(id)} /></li>`,
+        ({ id, name }, i) =>
+          html`<li key=${id} class="chip"><${Icon} name="file" /><span>${name}</span><${Button} small icon="close" label="Remove ${name}" onClick=${() => remove(i)} /></li>`,
       )}
       ${pending.map(({ name }) => html`<li class="chip"><${Spinner} /><span>${name}</span></li>`)}
     </ul>`

@@ -10,7 +10,9 @@ import { useList } from '../ui/list.mjs';
 import { spellKeys } from '../ui/words.mjs';
 import { Attachments, useAttaching } from './attachments.mjs';
 import { Options, Usage } from './options.mjs';
-import { ownCommand, useSuggestions } from './suggestions.mjs';
+import { copyUnfolded, editText, foldPaste, keepLabelsWhole, Pastes, unfolded } from './pastes.mjs';
+import { forAgent, runOwnCommand } from './slash.mjs';
+import { useSuggestions } from './suggestions.mjs';
 
 /** @import { Session } from '../link/types.mjs' */
 /** @import { Draft } from '../state/drafts.mjs' */
@@ -41,16 +43,12 @@ const beyond = ({ text, attachments }, sent) => ({
  */
 async function send(session, steer) {
   const draft = draftOf(session.id).get();
-  const command = ownCommand(session, draft.text);
   focusComposer();
-  if (command) {
-    editDraft(session.id, () => ({ text: '' }));
-    return command.run();
-  }
+  if (runOwnCommand(session, unfolded(draft), draft)) return;
   const line = sending.get(session.id) ?? [];
   if (line.push({ draft, steer }) > 1) return;
   sending.set(session.id, line);
-  while (line.length && (await deliver(session.id, line[0]))) {
+  while (line.length && (await deliver(session, line[0]))) {
     const [sent] = line.splice(0, 1);
     for (const each of line) each.draft = { ...each.draft, ...beyond(each.draft, sent.draft) };
   }
@@ -59,17 +57,18 @@ async function send(session, steer) {
 
 /**
  * The draft stays until the hub has it, and what was typed meanwhile stays for good.
- * @param {string} session
+ * @param {Session} shown
  * @param {{draft: Draft, steer: boolean}} wish
  * @returns {Promise<boolean>} False if it failed.
  */
-async function deliver(session, { draft, steer }) {
+async function deliver(shown, { draft, steer }) {
+  const session = shown.id;
   const { text, attachments } = draft;
   if (!text.trim() && !attachments.length) return true;
   // A second try would have the key of the draft as it is now.
   const kept = draftOf(session).get();
   const { key } = kept.text === text ? kept : draft;
-  if (!(await act('prompt', { session, text, attachments: attachments.map(({ id }) => id), key, steer }))) return false;
+  if (!(await act('prompt', { session, text: forAgent(shown, unfolded(draft)), attachments: attachments.map(({ id }) => id), key, steer }))) return false;
   setWatch({ from: null });
   editDraft(session, (now) => beyond(now, draft));
   return true;
@@ -77,7 +76,8 @@ async function deliver(session, { draft, steer }) {
 
 /** @param {{session: Session}} props */
 export function Composer({ session }) {
-  const { text, attachments } = useStore(draftOf(session.id));
+  const draft = useStore(draftOf(session.id));
+  const { text, attachments } = draft;
   const [caret, setCaret] = useState(0);
   const [dismissed, setDismissed] = useState('');
   const attaching = useAttaching(session.id);
@@ -88,7 +88,7 @@ export function Composer({ session }) {
 
   const read = () => {
     const { value = '', selectionStart = 0 } = field() ?? {};
-    if (value !== draftOf(session.id).get().text) editDraft(session.id, () => ({ text: value }));
+    if (value !== draftOf(session.id).get().text) editText(session.id, value);
     setCaret(selectionStart);
   };
   const suggestions = useSuggestions(session, text, caret, (start, end, insert) => {
@@ -108,13 +108,23 @@ export function Composer({ session }) {
     event.preventDefault();
   };
 
+  /** @param {ClipboardEvent} event */
+  const paste = (event) => {
+    attaching.paste(event);
+    foldPaste(event, draft);
+  };
+  /** @param {ClipboardEvent} event */
+  const copy = (event) => copyUnfolded(event, draft);
+
   const hint = busy ? 'Queue a message' : session.phase === 'saved' ? 'Send a message to resume this session' : `Message ${session.agent}`;
   return html`<div class="composer" data-dropping=${attaching.dropping || undefined}>
     ${list && html`<div class="dropdown above">${list}</div>`}
     <${Attachments} session=${session.id} attachments=${attachments} pending=${attaching.pending} />
+    <${Pastes} session=${session.id} draft=${draft} />
     <div class="growing" data-text=${text.slice(0, 4000)}>
       <textarea id="message" rows="1" dir="auto" aria-label="Message" placeholder=${hint} value=${text}
-        onInput=${read} onKeyUp=${read} onClick=${read} onKeyDown=${key} onPaste=${attaching.paste} ...${listed} />
+        onInput=${read} onKeyUp=${read} onClick=${read} onKeyDown=${key} onPaste=${paste} onCopy=${copy} onCut=${copy}
+        onBeforeInput=${(/** @type {InputEvent} */ event) => keepLabelsWhole(event, draft)} ...${listed} />
     </div>
     <div class="composer-bar">
       <div class="composer-options">

@@ -33,6 +33,7 @@ const APPROVALS = [
  */
 export const optionItems = (session, option) =>
   (option.choices ?? SWITCH).map(({ value, name, description, group }) => ({
+    id: value,
     label: name,
     detail: description,
     group,
@@ -43,6 +44,7 @@ export const optionItems = (session, option) =>
 /** @param {Session} session */
 export const approvalItems = ({ id: session, approval }) =>
   APPROVALS.map(({ mode, label, detail }) => ({
+    id: mode,
     label,
     detail,
     checked: mode === approval,

@@ -3,7 +3,8 @@ import { act } from '../link/call.mjs';
 import { editDraft } from '../state/drafts.mjs';
 import { Button } from '../ui/controls.mjs';
 import { askText } from '../ui/dialogs.mjs';
-import { counted } from '../ui/words.mjs';
+import { offerUndo } from '../ui/toasts.mjs';
+import { counted, excerpt } from '../ui/words.mjs';
 
 /** @import { Queued, Session } from '../link/types.mjs' */
 
@@ -17,6 +18,15 @@ async function edit(session, { id, text: value }) {
   if (text !== undefined && !(await act('queue.edit', { session, id, text }))) {
     editDraft(session, (draft) => ({ text: `${text}\n${draft.text}`.trim() }));
   }
+}
+
+/**
+ * @param {string} session
+ * @param {Queued} queued
+ */
+async function remove(session, { id, text }) {
+  if (!(await act('queue.remove', { session, id }))) return;
+  offerUndo(`Removed ${text.trim() ? `“${excerpt(text)}”` : 'a prompt'} from the queue.`, () => act('queue.restore', { session, id }));
 }
 
 /**
@@ -41,7 +51,7 @@ export function Queue({ session: { id: session, queue = [], phase } }) {
               ${queued.state === 'unconfirmed' && html`<span class="badge warning">may have arrived</span>`}
               ${i > 0 && queued.id >= 0 && html`<${Button} small icon="send" label="Move up" onClick=${() => act('queue.move', { session, id: queued.id, to: i - 1 })} />`}
               <${Button} small icon="edit" label="Edit" onClick=${() => void edit(session, queued)} />
-              <${Button} small icon="close" label="Remove" onClick=${() => act('queue.remove', { session, id: queued.id })} />
+              <${Button} small icon="close" label="Remove" onClick=${() => remove(session, queued)} />
             </li>`,
         )}
       </ol>

@@ -2,23 +2,10 @@
 
 import { useEffect, useState } from 'preact/hooks';
 import { call } from '../link/call.mjs';
-import { commands } from '../shell/commands.mjs';
+import { ownCommands } from './slash.mjs';
 
 /** @import { Session } from '../link/types.mjs' */
 /** @import { Item } from '../ui/list.mjs' */
-
-/**
- * Where the agent has a command of the same name, that is the one meant.
- * @param {Session} session
- */
-const ownCommands = (session) => commands().filter(({ slash }) => slash && !session.commands?.some(({ name }) => name === slash));
-
-/**
- * The page's own command, if the text is just that.
- * @param {Session} session
- * @param {string} text
- */
-export const ownCommand = (session, text) => ownCommands(session).find(({ slash }) => text.trim() === `/${slash}`);
 
 /**
  * @param {Session} session
@@ -67,5 +54,6 @@ export function useSuggestions(session, text, caret, replace) {
   }));
   /** @param {Item} item */
   const rank = ({ label }) => (label === text ? 0 : label.toLowerCase().startsWith(`/${typed}`) ? 1 : 2);
-  return [...ofAgent, ...own].filter(({ label }) => label.toLowerCase().includes(typed)).sort((a, b) => rank(a) - rank(b));
+  const shadowed = new Set(own.map(({ label }) => label));
+  return [...ofAgent.filter(({ label }) => !shadowed.has(label)), ...own].filter(({ label }) => label.toLowerCase().includes(typed)).sort((a, b) => rank(a) - rank(b));
 }

@@ -6,6 +6,7 @@ import { useStore } from '../state/store.mjs';
 import { dark } from '../state/theme.mjs';
 import { Button } from '../ui/controls.mjs';
 import { Code } from './code.mjs';
+import { enlarge } from './viewer.mjs';
 
 /** @typedef {{src: string, width: number, height: number} | null} Picture Null if the source is not valid. */
 
@@ -68,8 +69,10 @@ export function Diagram({ source }) {
   if (!picture || asText) {
     return html`<${Code} language="" note=${picture === null ? 'mermaid · this diagram cannot be drawn' : 'mermaid'} pieces=${[source]}>${flip}<//>`;
   }
+  const alt = `A diagram: ${source.slice(0, 500)}`;
+  const open = () => enlarge({ ...picture, title: 'Diagram', alt, drawn: true });
   return html`<div class="code-block diagram">
-    <div class="code-bar"><span>mermaid</span>${flip}</div>
-    <img ...${picture} alt="A diagram: ${source.slice(0, 500)}" />
+    <div class="code-bar"><span>mermaid</span><${Button} kind="quiet" small onClick=${open}>Enlarge<//>${flip}</div>
+    <img ...${picture} alt=${alt} data-control onClick=${open} />
   </div>`;
 }

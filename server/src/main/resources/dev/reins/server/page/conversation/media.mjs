@@ -1,9 +1,8 @@
 import { html } from 'htm/preact';
 import { useState } from 'preact/hooks';
 import { useCall } from '../link/call.mjs';
-import { Button } from '../ui/controls.mjs';
-import { Dialog, openDialog } from '../ui/dialogs.mjs';
 import { Icon } from '../ui/icons.mjs';
+import { enlarge } from './viewer.mjs';
 
 /** @import { Medium } from '../link/types.mjs' */
 
@@ -28,13 +27,10 @@ function Playable({ medium: { kind, index, name }, row, session }) {
   if (error || broken || result?.address === '') return html`<${Chip} medium=${{ name: `${label} (cannot be shown)` }} />`;
   if (!result) return html`<${Chip} medium=${{ name: label }} />`;
   if (kind === 'audio') return html`<audio controls aria-label=${label} src=${result.address} onError=${() => setBroken(true)} />`;
-  const enlarge = () =>
-    openDialog(
-      (close) =>
-        html`<${Dialog} title=${label} kind="wide" onClose=${close}>
-          <img src=${result.address} alt=${label} />
-          <div class="actions"><${Button} onClick=${() => close()}>Close<//></div>
-        <//>`,
-    );
-  return html`<button class="picture" title="Enlarge" onClick=${enlarge}><img src=${result.address} alt=${label} onError=${() => setBroken(true)} /></button>`;
+  /** @param {Event} event */
+  const open = (event) => {
+    const image = /** @type {HTMLElement} */ (event.currentTarget).querySelector('img');
+    if (image?.naturalWidth) enlarge({ title: label, src: result.address, alt: label, width: image.naturalWidth, height: image.naturalHeight });
+  };
+  return html`<button class="picture" title="Enlarge" onClick=${open}><img src=${result.address} alt=${label} onError=${() => setBroken(true)} /></button>`;
 }

@@ -9,6 +9,7 @@ import { counted } from '../ui/words.mjs';
 import { Counts, Diffs } from './diff.mjs';
 import { Markdown } from './markdown.mjs';
 import { Media } from './media.mjs';
+import { PromptText } from './prompt.mjs';
 
 /** @import { ComponentChildren } from 'preact' */
 /** @import { Printed, Row } from '../link/types.mjs' */
@@ -115,7 +116,7 @@ const Notice = ({ row: { severity, title, text } }) =>
 const KINDS = {
   user: ({ row, session }) =>
     html`<h2 class="unseen">You</h2>
-      ${row.text && html`<p dir="auto">${row.text}</p>`}<${Media} media=${row.media} row=${row.id} session=${session} />`,
+      ${row.text && html`<${PromptText} text=${row.text} opened=${row.opened} toggle=${() => toggle(row)} />`}<${Media} media=${row.media} row=${row.id} session=${session} />`,
   agent: Parts,
   aside: (props) =>
     html`<${Head} ...${props} icon=${ASIDES.get(props.row.about) ?? 'info'} />

@@ -5,7 +5,7 @@
  * @property {string} [guest] The one session that a shared link opens.
  * @property {{text: string, blocking: boolean}} [mistake] In the settings file. It is blocking if no earlier settings hold.
  * @property {Session} [session]
- * @property {{rows: Record<string, Listed>, more: boolean}} [sidebar]
+ * @property {{rows: Record<string, Listed>, more: boolean, revision: number}} [sidebar] The revision grows when any saved session changes.
  */
 
 /**
@@ -21,6 +21,7 @@
  * @property {number} [turns]
  * @property {boolean} [live]
  * @property {boolean} [owned]
+ * @property {boolean} [deletable] Its agent runs, and can delete its own copy.
  * @property {boolean} [elsewhere]
  * @property {boolean} saved
  * @property {boolean} pinned
@@ -35,6 +36,7 @@
  * @property {'starting' | 'open' | 'lost' | 'failed' | 'saved' | 'elsewhere' | 'missing'} phase
  * @property {{rows: Record<string, Row>, first: number, earlier?: number, later?: number, loading?: boolean}} window
  * @property {number} entries
+ * @property {number} snapshots Grows with each turn, undo and redo.
  * @property {{used: number, size: number, cost: number | null, currency: string | null}} [usage]
  * @property {Step[]} [plan]
  * @property {string} [ending]
@@ -43,7 +45,6 @@
  * @property {{name: string, description: string, hint: string | null}[]} [commands]
  * @property {string} [approval]
  * @property {boolean} [steerable]
- * @property {boolean} [deletable]
  * @property {Queued[]} [queue]
  * @property {{text: string, needsSignIn?: boolean, stderr?: string}} [problem]
  * @property {string[]} [shortfalls] Where it has less than its template or the settings ask for.

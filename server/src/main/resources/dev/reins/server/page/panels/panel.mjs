@@ -1,7 +1,9 @@
 import { html } from 'htm/preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useRef } from 'preact/hooks';
 import { panels } from '../session/actions.mjs';
-import { panel } from '../state/place.mjs';
+import { useCalm } from '../state/calm.mjs';
+import { panel, reviews } from '../state/place.mjs';
+import { useStore } from '../state/store.mjs';
 import { Button, Callout, memo } from '../ui/controls.mjs';
 import { Activity } from './activity.mjs';
 import { Changes } from './changes.mjs';
@@ -11,32 +13,13 @@ import { Runtime } from './runtime.mjs';
 /** @import { Session } from '../link/types.mjs' */
 /** @typedef {{session: string, stamp: string, busy: boolean}} Props `stamp` changes when the session has moved on. */
 
-const REFRESH_MS = 1000;
-
 /** @type {Record<string, import('preact').FunctionComponent<Props>>} */
 const CONTENTS = { changes: memo(Changes), activity: memo(Activity), runtime: memo(Runtime), frames: memo(Frames) };
 
-/**
- * The value, which changes once a second at most.
- * @param {string} value
- */
-function useCalm(value) {
-  const [calm, setCalm] = useState(value);
-  const changedAt = useRef(0);
-  useEffect(() => {
-    // A delay is taken as 32 bits, so one that is far below zero can come out as weeks.
-    const timer = setTimeout(() => {
-      changedAt.current = performance.now();
-      setCalm(value);
-    }, Math.max(0, changedAt.current + REFRESH_MS - performance.now()));
-    return () => clearTimeout(timer);
-  }, [value]);
-  return calm;
-}
-
 /** @param {{session: Session, name: string}} props */
 export function Panel({ session, name }) {
-  const stamp = useCalm([session.entries, session.phase, session.state, session.approval, session.progress?.changed?.files].join());
+  const stamp = useCalm([session.entries, session.phase, session.state, session.approval, session.snapshots].join());
+  const reviewed = useStore(reviews);
   const tabs = useRef(/** @type {HTMLElement | null} */ (null));
   const all = panels();
   useEffect(() => /** @type {HTMLElement | null | undefined} */ (tabs.current?.querySelector('[aria-selected=true]'))?.focus(), [name]);
@@ -65,6 +48,6 @@ export function Panel({ session, name }) {
     </div>
     ${session.state === 'waiting' && html`<div class="panel-alert"><${Callout} tone="warning">The agent waits for your answer in the conversation.<//></div>`}
     <div class="panel-body" role="tabpanel" aria-labelledby="tab-${name}" tabindex="0">
-      <${CONTENTS[name]} key=${session.id} session=${session.id} stamp=${stamp} busy=${session.state === 'working' || session.state === 'waiting'} />
+      <${CONTENTS[name]} key="${session.id} ${reviewed}" session=${session.id} stamp=${stamp} busy=${session.state === 'working' || session.state === 'waiting'} />
     </div>`;
 }

@@ -1,13 +1,14 @@
 // What can be done to a session, for its menus, the palette and the slash commands.
 
 import { html } from 'htm/preact';
-import { act } from '../link/call.mjs';
+import { act, call } from '../link/call.mjs';
 import { view } from '../link/view.mjs';
 import { approvalItems, optionItems } from '../composer/options.mjs';
 import { go, panel, route, togglePanel } from '../state/place.mjs';
 import { askText, confirm } from '../ui/dialogs.mjs';
-import { pick } from '../ui/list.mjs';
-import { toast } from '../ui/toasts.mjs';
+import { choosing, pick, pickByName } from '../ui/list.mjs';
+import { offerUndo, toast } from '../ui/toasts.mjs';
+import { deleteSession } from './deletion.mjs';
 
 /** @import { Listed, Session } from '../link/types.mjs' */
 /** @import { Command } from '../shell/commands.mjs' */
@@ -37,7 +38,7 @@ const offered = (all) => all.filter((each) => typeof each === 'object');
 export function liveActions(shown) {
   const session = shown.id;
   const methods = shown.signIn?.methods ?? [];
-  const signIn = () => pick('Sign in', methods.map(({ id, name }) => ({ label: name, run: () => act('sign-in', { session, method: id }) })));
+  const signIn = choosing('Sign in', () => methods.map(({ id, name }) => ({ id, label: name, run: () => act('sign-in', { session, method: id }) })));
   const signOut = async () => (await act('sign-out', { session })) && toast('Signed out.', { tone: 'good' });
   return offered([
     isBusy(shown) && { label: 'Stop the turn', icon: 'stop', keys: 'Mod+.', slash: 'stop', run: () => act('stop', { session }) },
@@ -46,12 +47,12 @@ export function liveActions(shown) {
       label: `Set ${option.name}…`,
       icon: 'settings',
       slash: SLASHES.get(option.category ?? ''),
-      run: () => pick(option.name, optionItems(session, option)),
+      ...choosing(option.name, () => optionItems(session, option)),
     }),
-    isOwner() && shown.approval && { label: 'Set the approval mode…', icon: 'shield', slash: 'approve', run: () => pick('Approval mode', approvalItems(shown)) },
-    shown.saved && { label: 'Undo the latest changes', icon: 'undo', slash: 'undo', run: () => rewind({ session }) },
-    shown.saved && { label: 'Redo changes', icon: 'redo', slash: 'redo', run: () => rewind({ session, redo: true }) },
-    methods.length > 0 && { label: 'Sign in to the agent…', icon: 'agent', slash: 'auth', run: signIn },
+    isOwner() && shown.approval && { label: 'Set the approval mode…', icon: 'shield', slash: 'approve', ...choosing('Approval mode', () => approvalItems(shown)) },
+    shown.saved && { label: 'Undo the latest changes', icon: 'undo', slash: 'undo', ...rewinding(session, false) },
+    shown.saved && { label: 'Redo changes', icon: 'redo', slash: 'redo', ...rewinding(session, true) },
+    methods.length > 0 && { label: 'Sign in to the agent…', icon: 'agent', slash: 'auth', ...signIn },
     methods.length > 0 && { label: 'Sign out of the agent', icon: 'agent', slash: 'logout', run: signOut },
   ]);
 }
@@ -62,23 +63,23 @@ export function liveActions(shown) {
  */
 export function sessionActions(row) {
   const session = row.id;
-  const exporting = row.saved && { label: 'Export…', icon: 'download', slash: 'export', group: 'copy', run: () => exportAs(session) };
+  const exporting = row.saved && { label: 'Export…', icon: 'download', slash: 'export', group: 'copy', ...choosing('Export as', () => exportItems(session)) };
   if (!isOwner()) return offered([exporting]);
   const free = !row.elsewhere && (row.owned || !row.live);
   const closing = row.owned && { label: 'Close and stop the agent', icon: 'close', slash: 'close', group: 'end', run: () => close(row) };
   if (!row.saved) return offered([closing]);
   return offered([
-    { label: 'Rename…', icon: 'edit', slash: 'rename', run: () => rename(row) },
+    { label: 'Rename…', icon: 'edit', slash: 'rename', run: () => rename(row), take: (title) => call('rename', { session, title: title.replace(/\s+/g, ' ') }) },
     { label: row.pinned ? 'Unpin' : 'Pin', icon: 'pin', run: () => act('pin', { session, on: !row.pinned }) },
     { label: row.unread ? 'Mark as read' : 'Mark as unread', icon: 'ring', run: () => act('unread', { session, on: !row.unread }) },
     { label: 'Fork', icon: 'branch', slash: 'fork', group: 'copy', run: () => fork({ session }) },
-    { label: 'Switch agent…', icon: 'agent', slash: 'switch', group: 'copy', run: () => switchAgent(session) },
+    { label: 'Switch agent…', icon: 'agent', slash: 'switch', group: 'copy', run: () => switchAgent(session), take: (agent) => switchAgent(session, agent) },
     exporting,
     row.branch && { label: 'Merge the worktree', icon: 'branch', slash: 'merge', group: 'tree', run: () => merge(session) },
     row.branch && free && { label: 'Drop the worktree…', icon: 'delete', slash: 'drop', group: 'tree', run: () => drop(session) },
     closing,
     { label: row.archived ? 'Take out of the archive' : 'Archive', icon: 'archive', group: 'end', run: () => archive(row) },
-    free && { label: 'Delete…', icon: 'delete', slash: 'delete', group: 'end', danger: true, run: () => remove(row) },
+    free && { label: 'Delete…', icon: 'delete', slash: 'delete', group: 'end', danger: true, run: () => deleteSession(row) },
   ]);
 }
 
@@ -94,7 +95,7 @@ async function rename({ id, title }) {
 /** @param {Listed} row */
 async function archive({ id: session, archived }) {
   if ((await act('archive', { session, on: !archived })) && !archived) {
-    toast('Archived the session.', { action: { label: 'Undo', run: () => act('archive', { session, on: false }) } });
+    offerUndo('Archived the session.', () => act('archive', { session, on: false }));
   }
 }
 
@@ -106,23 +107,17 @@ async function close(row) {
   await act('close', { session: row.id });
 }
 
-/** @param {Listed & Partial<Session>} row */
-async function remove({ id: session, title, deletable }) {
-  const fate = deletable ? 'It goes from the agent and from the history, for good.' : 'It goes from the history for good. The agent keeps its own copy.';
-  const body = html`<p><b>${title}</b></p><p>${fate}</p>`;
-  if ((await confirm({ title: 'Delete this session?', body, action: 'Delete', danger: true })) && (await act('delete', { session, onAgent: deletable }))) {
-    leave(session);
-  }
-}
-
 /** @param {{session: string, agent?: string, context?: boolean}} wish */
 export async function fork(wish) {
   const made = await act('fork', wish);
   if (made) go('session', made.session);
 }
 
-/** @param {string} session */
-async function switchAgent(session) {
+/**
+ * @param {string} session
+ * @param {string} [typed] The agent's name.
+ */
+async function switchAgent(session, typed) {
   /** @type {{id: string, name: string, state: string, detail: string}[]} */
   const agents = (await act('starters'))?.agents ?? [];
   /** @param {{id: string, name: string}} agent */
@@ -135,11 +130,12 @@ async function switchAgent(session) {
     if (briefing && (await confirm({ title: `Switch to ${name}?`, body, action: 'Switch', wide: true }))) await fork({ session, agent: id });
   };
   const usable = ['ready', 'download'].flatMap((state) => agents.filter((agent) => agent.state === state));
-  if (usable.length) await pick('Switch agent', usable.map((agent) => ({ label: agent.name, detail: agent.detail, run: () => offer(agent) })));
+  const items = usable.map((agent) => ({ id: agent.id, label: agent.name, detail: agent.detail, run: () => offer(agent) }));
+  if (items.length) await (typed ? pickByName('Switch agent', items, typed) : pick('Switch agent', items));
 }
 
 /** @param {string} session */
-function exportAs(session) {
+function exportItems(session) {
   /** @param {string} format */
   const save = async (format) => {
     const file = await act('export', { session, format });
@@ -148,7 +144,7 @@ function exportAs(session) {
     Object.assign(document.createElement('a'), { href, download: file.name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   };
-  return pick('Export as', Object.entries(FORMATS).map(([format, label]) => ({ label, icon: 'file', run: () => save(format) })));
+  return Object.entries(FORMATS).map(([id, label]) => ({ id, label, icon: 'file', run: () => save(id) }));
 }
 
 /** @param {string} session */
@@ -164,6 +160,20 @@ async function drop(session) {
   if (!loss || !(await confirm({ title: 'Drop this worktree?', body, action: 'Drop', danger: true }))) return;
   if (await act('worktree.drop', { session, force: Boolean(loss.text) })) toast('Dropped the worktree and its branch.', { tone: 'good' });
 }
+
+/**
+ * `/undo` and `/redo`, alone and with the number of a turn.
+ * @param {string} session
+ * @param {boolean} redo
+ */
+const rewinding = (session, redo) => ({
+  run: () => rewind({ session, redo }),
+  /** @param {string} turn */
+  take(turn) {
+    if (!/^[1-9]\d*$/.test(turn)) throw new Error(`/${redo ? 'redo' : 'undo'} takes only the number of a turn. The Changes panel does single files.`);
+    return rewind({ session, redo, turn: Number(turn) });
+  },
+});
 
 /**
  * Takes changes back or puts them back. It asks before it overwrites later edits.

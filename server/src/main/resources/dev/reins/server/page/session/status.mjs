@@ -4,7 +4,7 @@ import { html } from 'htm/preact';
 import { useState } from 'preact/hooks';
 import { Counts } from '../conversation/diff.mjs';
 import { act } from '../link/call.mjs';
-import { panel } from '../state/place.mjs';
+import { reviewLatest } from '../state/place.mjs';
 import { store, useStore } from '../state/store.mjs';
 import { Button, Callout, CopyButton, Field, submitting } from '../ui/controls.mjs';
 import { Spinner } from '../ui/icons.mjs';
@@ -30,7 +30,7 @@ export function Status({ session }) {
     html`<div class="status changed">
       <span class="status-words">${counted(changed.files, 'file')} changed</span><${Counts} ...${changed} />
       <${Button} kind="quiet" small icon="undo" onClick=${() => rewind({ session: session.id })}>Undo<//>
-      <${Button} small onClick=${() => panel.set('changes')}>Review<//>
+      <${Button} small onClick=${reviewLatest}>Review<//>
     </div>`
   );
 }

@@ -3,7 +3,7 @@
 import { html } from 'htm/preact';
 import { view } from '../link/view.mjs';
 import { liveActions, sessionActions } from '../session/actions.mjs';
-import { drawer, go, narrow, route, sidebarHidden, toggleSidebar } from '../state/place.mjs';
+import { drawer, go, narrow, route, searchText, sidebarHidden, toggleSidebar } from '../state/place.mjs';
 import { theme } from '../state/theme.mjs';
 import { Button, Facts } from '../ui/controls.mjs';
 import { Dialog, openDialog } from '../ui/dialogs.mjs';
@@ -13,7 +13,10 @@ import { isApple, lastName, spellKeys } from '../ui/words.mjs';
 import { notificationsCommand } from './news.mjs';
 import { SCREENS } from './screens.mjs';
 
-/** @typedef {import('../ui/list.mjs').Item & {slash?: string}} Command `slash` is its name in the composer. */
+/**
+ * `slash` is its name in the composer. `take` runs it with what follows that name, and throws if it cannot use that.
+ * @typedef {import('../ui/list.mjs').Item & {slash?: string, take?: (argument: string) => unknown}} Command
+ */
 
 const COMPOSER_KEYS = [
   ['Enter', 'Send, or queue while the agent works'],
@@ -41,7 +44,7 @@ export function commands() {
   /** @type {Command[]} */
   const forOwner = [
     ...SCREENS.map(({ name, label, icon, keys }) => ({ label, icon, keys, slash: name, run: () => go(name) })),
-    { label: 'Search sessions', icon: 'search', keys: 'Mod+Shift+F', slash: 'search', run: search },
+    { label: 'Search sessions', icon: 'search', keys: 'Mod+Shift+F', slash: 'search', run: () => search(), take: search },
     { label: 'Show or hide the sidebar', icon: 'sidebar', keys: 'Mod+B', run: toggleSidebar },
   ];
   /** @type {Command[]} */
@@ -65,7 +68,9 @@ export function openPalette() {
   pick('Find a command or a session', [...commands(), ...undoCommands().map((each) => ({ ...each, group: 'Reins' })), ...sessions]);
 }
 
-function search() {
+/** @param {string} [text] */
+function search(text) {
+  if (text) searchText.set(text);
   if (narrow.get()) drawer.set(true);
   else sidebarHidden.set(false);
   requestAnimationFrame(() => document.getElementById('search')?.focus());

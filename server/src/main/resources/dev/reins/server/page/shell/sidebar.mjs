@@ -3,7 +3,8 @@ import { useEffect, useState } from 'preact/hooks';
 import { useCall } from '../link/call.mjs';
 import { setWatch, watch } from '../link/view.mjs';
 import { sessionActions } from '../session/actions.mjs';
-import { addressOf, drawer, go, toggleSidebar } from '../state/place.mjs';
+import { useCalm } from '../state/calm.mjs';
+import { addressOf, drawer, go, searchText, toggleSidebar } from '../state/place.mjs';
 import { remembered, useStore } from '../state/store.mjs';
 import { Button, memo, Pending, withValue } from '../ui/controls.mjs';
 import { Icon, Spinner } from '../ui/icons.mjs';
@@ -23,7 +24,7 @@ function skip() {
 }
 
 export const Sidebar = memo((/** @type {{sidebar: NonNullable<View['sidebar']>, current: string}} */ { sidebar, current }) => {
-  const [typed, setTyped] = useState('');
+  const typed = useStore(searchText);
   const { archived, listed } = useStore(watch);
   const notifies = useStore(notifying);
   const [, tick] = useState(0);
@@ -46,12 +47,12 @@ export const Sidebar = memo((/** @type {{sidebar: NonNullable<View['sidebar']>, 
       <${Button} icon="plus" onClick=${() => go('new')}>New session<//>
       <div class="search">
         <${Icon} name="search" />
-        <input id="search" type="search" aria-label="Search sessions" placeholder="Search" autocomplete="off" value=${typed} onInput=${withValue(setTyped)} />
+        <input id="search" type="search" aria-label="Search sessions" placeholder="Search" autocomplete="off" value=${typed} onInput=${withValue(searchText.set)} />
       </div>
     </div>
     <div class="sidebar-list">
       ${typed.trim()
-        ? html`<${Hits} text=${typed} current=${current} />`
+        ? html`<${Hits} text=${typed} sidebar=${sidebar} current=${current} />`
         : html`${archived && html`<h2 class="group-title">Archive</h2>`}
             <${Groups} rows=${rows} current=${current} />
             ${!rows.length && html`<p class="sidebar-none">${archived ? 'Nothing is archived.' : 'Your sessions will be here, those from the terminal too.'}</p>`}
@@ -97,11 +98,15 @@ function Group({ home, rows, current }) {
     <${Links} rows=${rows.filter((row) => !folded || row.id === current || row.state !== 'idle' || row.unread)} current=${current} />`;
 }
 
-/** @param {{text: string, current: string}} props */
-function Hits({ text, current }) {
-  const { result, error } = useCall('search', { text });
+/**
+ * The search is made again as sessions change. Meanwhile, a hit that the sidebar lists shows as it does there.
+ * @param {{text: string, sidebar: NonNullable<View['sidebar']>, current: string}} props
+ */
+function Hits({ text, sidebar, current }) {
+  const { result, error } = useCall('search', { text }, useCalm(sidebar));
   if (!result) return html`<${Pending} error=${error} />`;
-  return html`<${Links} rows=${result.hits} current=${current} placed />
+  const rows = result.hits.map((/** @type {Listed} */ hit) => ({ ...(sidebar.rows[hit.id] ?? hit), snippet: hit.snippet }));
+  return html`<${Links} rows=${rows} current=${current} placed />
     <p role="status" class=${result.hits.length ? 'unseen' : 'sidebar-none'}>${result.hits.length || 'No'} sessions match.</p>`;
 }
 

@@ -2,10 +2,13 @@
 
 import { remembered } from './store.mjs';
 
+/** @typedef {{label: string, text: string}} Paste A long paste, and what stands for it in the text while it is folded. */
+
 /**
  * @typedef {object} Draft
  * @property {string} text
  * @property {{id: string, name: string}[]} attachments
+ * @property {Paste[]} [pastes]
  * @property {string} key Lets the hub tell a second try from a second prompt.
  */
 
@@ -25,6 +28,7 @@ export const draftOf = (session) => remembered(`draft.${renamed.get(session) ?? 
 export function editDraft(session, change) {
   const draft = draftOf(session);
   const next = { ...draft.get(), ...change(draft.get()), key: crypto.getRandomValues(new Uint32Array(4)).join('-') };
+  next.pastes &&= next.pastes.filter(({ label, text }) => next.text.includes(label) || next.text.includes(text));
   draft.set(next.text || next.attachments.length ? next : EMPTY);
 }
 

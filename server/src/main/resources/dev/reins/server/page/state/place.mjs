@@ -15,6 +15,10 @@ export const narrow = matching('(max-width: 760px)');
 export const drawer = store(false);
 export const sidebarHidden = remembered('sidebar.hidden', false);
 export const panel = store('');
+export const searchText = store('');
+
+/** How often Review was clicked. Each time, the Changes panel starts afresh at the latest turn. */
+export const reviews = store(0);
 
 /**
  * @param {string} screen
@@ -38,6 +42,11 @@ export function toggleSidebar() {
 
 /** @param {string} name */
 export const togglePanel = (name) => panel.set(panel.get() === name ? '' : name);
+
+export function reviewLatest() {
+  reviews.set(reviews.get() + 1);
+  panel.set('changes');
+}
 
 function arrive() {
   const { screen, detail } = route.get();

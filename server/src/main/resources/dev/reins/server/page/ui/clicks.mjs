@@ -1,7 +1,7 @@
 // Makes a double click act once, everywhere in the page. Its second click would reach whatever the first has put under the
 // pointer: the next row's Remove, Stop in the place of Send, or a dialog's button.
 
-const CONTROL = 'button, a[href], summary, [role=option], input:is([type=checkbox], [type=radio])';
+const CONTROL = 'button, a[href], summary, [role=option], [data-control], input:is([type=checkbox], [type=radio])';
 
 /** Controls that people click several times in a row on purpose. */
 const REPEATABLE = 'label, input, summary, [aria-pressed], [aria-expanded]:not([aria-haspopup]), [data-repeatable]';

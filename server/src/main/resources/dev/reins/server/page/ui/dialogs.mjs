@@ -46,7 +46,7 @@ function shut(dialog) {
 
 /**
  * A modal dialog. One of the kind `picker` shows no title.
- * @param {{title: string, kind?: 'wide' | 'picker', onClose: () => void, children: ComponentChildren}} props
+ * @param {{title: string, kind?: 'wide' | 'full' | 'picker', onClose: () => void, children: ComponentChildren}} props
  */
 export function Dialog({ title, kind, onClose, children }) {
   const id = useId();

@@ -5,12 +5,13 @@ import { useId, useLayoutEffect, useState } from 'preact/hooks';
 import { Dialog, openDialog } from './dialogs.mjs';
 import { withValue } from './controls.mjs';
 import { Icon } from './icons.mjs';
-import { spellKeys } from './words.mjs';
+import { excerpt, spellKeys } from './words.mjs';
 
 /**
  * @typedef {object} Item Something to choose.
  * @property {string} label
  * @property {() => unknown} run
+ * @property {string} [id] Another name that it can be typed by.
  * @property {string | null} [detail]
  * @property {string} [icon]
  * @property {string} [keys] Its shortcut, such as `Mod+K`.
@@ -20,6 +21,7 @@ import { spellKeys } from './words.mjs';
  */
 
 const MOST_SHOWN = 100;
+const MOST_NAMED = 8;
 
 /** @param {{item: Item}} props */
 export const ItemText = ({ item }) =>
@@ -99,3 +101,32 @@ export async function pick(title, items) {
   const chosen = await openDialog((close) => html`<${Picker} title=${title} items=${items} close=${close} />`);
   await chosen?.run();
 }
+
+/**
+ * Runs the item with the name that was typed. If that is only a part of a name, the user picks among those that have it.
+ * @param {string} title
+ * @param {Item[]} items
+ * @param {string} typed
+ * @throws {Error} If no item has it.
+ */
+export async function pickByName(title, items, typed) {
+  const wanted = typed.toLowerCase();
+  /** @param {(name: string) => boolean} fits */
+  const those = (fits) => items.filter(({ id, label }) => [id, label].some((name) => name !== undefined && fits(name.toLowerCase())));
+  const exact = those((name) => name === wanted);
+  const near = exact.length ? exact : those((name) => name.includes(wanted));
+  if (exact.length === 1) return exact[0].run();
+  if (near.length) return pick(title, near);
+  const names = items.slice(0, MOST_NAMED).map(({ label }) => label).join(', ');
+  throw new Error(`${title}: there is no “${excerpt(typed)}”. The choices are ${names}${items.length > MOST_NAMED ? ' and more' : ''}.`);
+}
+
+/**
+ * Both ways to run a command that chooses among items: alone, and with a name after it.
+ * @param {string} title
+ * @param {() => Item[]} items
+ */
+export const choosing = (title, items) => ({
+  run: () => pick(title, items()),
+  take: (/** @type {string} */ typed) => pickByName(title, items(), typed),
+});

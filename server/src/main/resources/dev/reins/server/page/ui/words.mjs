@@ -30,5 +30,8 @@ export function age(time) {
 /** @param {string} time In ISO 8601. */
 export const clock = (time) => new Date(time).toTimeString().slice(0, 8);
 
+/** The start of a text, on one line. @param {string} text */
+export const excerpt = (text) => text.trim().slice(0, 500).replace(/\s+/g, ' ').replace(/^(.{60}).+/u, '$1…');
+
 /** @param {string} path */
 export const lastName = (path) => path.split(/[/\\]/).findLast(Boolean) ?? path;
