@@ -38,7 +38,11 @@ public final class Trash {
         this.clock = clock;
     }
 
-    /** @throws AcpException if the session is open */
+    /**
+     * Takes a session out of the history.
+     *
+     * @throws AcpException if it is open
+     */
     public synchronized void add(SavedSession session) {
         SessionFolder from = new SessionFolder(sessions, session.id());
         History.attempt("deleted", session.id(), () -> {
@@ -51,7 +55,11 @@ public final class Trash {
         });
     }
 
-    /** @throws UsageException unless this process has deleted the session, and it has not been erased since */
+    /**
+     * Puts a session back in the history.
+     *
+     * @throws UsageException unless this process has deleted it, and it has not been erased since
+     */
     public synchronized void restore(String id) {
         SessionFolder from = new SessionFolder(folder, id);
         SessionFolder to = new SessionFolder(sessions, id);
