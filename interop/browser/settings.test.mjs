@@ -1,67 +1,17 @@
-// The settings screen. The keychain is a script that keeps files, and the registry a server on loopback.
+// The settings screen. The registry is a server on loopback.
 
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { Chat } from './chat.mjs';
 import { audit, browserTest } from './harness.mjs';
 import { LAUNCHER, Running, until } from './home.mjs';
+import { contents, field, furnish, save, section } from './settings-screen.mjs';
 import { asking } from './stage.mjs';
 import { ACTOR, answered, button, command, composer, idle, send, startSession } from './workspace.mjs';
-
-/** @import { Page } from 'playwright-core' */
-/** @import { Home } from './home.mjs' */
-
-const KEYCHAIN = `for name; do :; done
-item=$(dirname "$0")/../keychain/$(printf %s "$name" | tr / _)
-case $1 in store) cat >"$item" ;; lookup) cat "$item" 2>/dev/null ;; clear) rm "$item" 2>/dev/null ;; esac`;
-
-/**
- * Puts shell scripts first on the PATH, and gives the settings file.
- * @param {Home} home
- * @param {Record<string, string>} [programs]
- */
-function furnish(home, programs) {
-  for (const folder of ['bin', 'keychain']) mkdirSync(join(home.folder, folder));
-  for (const [name, script] of Object.entries({ 'secret-tool': KEYCHAIN, ...programs })) {
-    writeFileSync(join(home.folder, 'bin', name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
-  }
-  home.env.PATH = join(home.folder, 'bin') + delimiter + home.env.PATH;
-  const path = join(home.folder, 'reins-home/config.json');
-  const read = () => readFileSync(path, 'utf8');
-  return { read, write: (/** @type {string} */ text) => writeFileSync(path, text), has: (/** @type {RegExp} */ pattern) => until(() => pattern.test(read()), read) };
-}
-
-/** @param {string} folder */
-const contents = (folder) =>
-  readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => readFileSync(join(entry.parentPath, entry.name), 'latin1'));
-
-/**
- * @param {Page} page
- * @param {string} name
- */
-async function section(page, name) {
-  if (!page.url().includes('#/settings')) await page.evaluate(() => void (location.hash = '#/settings'));
-  await page.getByRole('navigation', { name: 'Settings' }).getByRole('link', { name }).click();
-  await page.getByRole('heading', { name, level: 2 }).waitFor();
-}
-
-/**
- * @param {Page} page
- * @param {string} label
- */
-const field = (page, label) => page.getByLabel(label, { exact: true }).last();
-
-/** @param {Page} page */
-async function save(page) {
-  await button(page, 'Save').click();
-  await button(page, 'Save').waitFor({ state: 'detached' });
-}
 
 browserTest('a secret reaches the keychain and the agent, and is in no response, file or log', async ({ home, open }) => {
   const file = furnish(home);
@@ -257,7 +207,7 @@ browserTest('a guest has no settings screen, and each of its calls is refused', 
   const page = await open(link);
   await page.goto(`${origin}/#/settings`);
   await composer(page).waitFor();
-  for (const name of ['', '.save', '.rule', '.credentials', '.restore', '.migrate', '.offers', '.add', '.install', '.storage', '.prune']) {
+  for (const name of ['', '.save', '.undo', '.rule', '.credentials', '.restore', '.migrate', '.offers', '.add', '.install', '.storage', '.prune']) {
     const status = await page.evaluate(([path, body]) => {
       const headers = { 'Reins-Browser-Token': JSON.parse(localStorage['reins.browser-token']) };
       return fetch(path, { method: 'POST', headers, body }).then((response) => response.status);

@@ -2,12 +2,20 @@ package dev.reins.workbench;
 
 import dev.reins.client.Rule;
 import dev.reins.workbench.catalogue.Agency;
+import dev.reins.workbench.choices.LastChoices;
 import dev.reins.workbench.history.History;
+import dev.reins.workbench.history.SessionRenames;
 import dev.reins.workbench.home.Surroundings;
 import dev.reins.workbench.search.Search;
 import dev.reins.workbench.secrets.Secrets;
+import dev.reins.workbench.settings.Renaming;
 import dev.reins.workbench.settings.Settings;
 import dev.reins.workbench.settings.SettingsFile;
+import dev.reins.workbench.settings.Template;
+import dev.reins.workbench.usage.UsageException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One user's settings, secrets, agents and history. Each is read when it is first wanted, by any thread. */
@@ -15,6 +23,7 @@ public final class Workbench {
     private final Surroundings surroundings;
     private final Secrets secrets;
     private final History history;
+    private final List<Renaming> renamings = new ArrayList<>();
     private @Nullable Settings settings;
     private @Nullable Agency agency;
     private volatile boolean reloaded;
@@ -53,6 +62,43 @@ public final class Workbench {
         settings = Settings.load(surroundings.warningTo(_ -> {}));
         agency = agency == null ? null : agency.under(settings);
         reloaded = true;
+    }
+
+    /** Has what is kept under a name follow it, once the settings file has the new one. Gives what could not. */
+    public List<String> follow(Renaming renaming) {
+        synchronized (this) {
+            renamings.add(renaming);
+        }
+        List<String> failures = new ArrayList<>(SessionRenames.mark(history, renaming));
+        renaming.agents().forEach((from, to) -> {
+            new LastChoices(surroundings).rename(from, to);
+            try {
+                agency().logins().rename(from, to);
+            } catch (UsageException e) {
+                failures.add("Sign in to " + to + " again. " + e.getMessage());
+            }
+        });
+        return failures;
+    }
+
+    /** How many renamings this process has followed. */
+    public synchronized int renamingCount() {
+        return renamings.size();
+    }
+
+    /** Those after the first {@code count}, as one. Flags and live sessions still have the names from before. */
+    public synchronized Renaming renamedSince(int count) {
+        Renaming all = Renaming.NONE;
+        for (Renaming each : renamings.subList(count, renamings.size())) {
+            all = all.then(each);
+        }
+        return all;
+    }
+
+    /** The template of this id, or else the one that had it until it was renamed while this process ran. */
+    public @Nullable Template template(String id) {
+        Map<String, Template> templates = settings().templates();
+        return templates.get(templates.containsKey(id) ? id : renamedSince(0).template(id));
     }
 
     /** Whether the settings may be others than something was planned under. */

@@ -11,12 +11,15 @@ import dev.reins.workbench.rules.RuleWords;
 import dev.reins.workbench.session.Recipe;
 import dev.reins.workbench.settings.Correction;
 import dev.reins.workbench.settings.Migration;
+import dev.reins.workbench.settings.Renaming;
 import dev.reins.workbench.settings.Settings;
 import dev.reins.workbench.settings.SettingsEditor;
 import dev.reins.workbench.settings.Storage;
 import dev.reins.workbench.usage.UsageException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Reading and changing the settings, the agents on offer and the storage. All are the owner's. */
 final class SettingsCalls {
@@ -39,6 +42,7 @@ final class SettingsCalls {
     void addTo(Calls calls) {
         calls.forOwner("settings", _ -> view());
         calls.forOwner("settings.save", call -> correctable(() -> save(call)));
+        calls.forOwner("settings.undo", Calls.doing(this::undo));
         calls.forOwner("settings.rule", call -> correctable(() -> Json.object("words", editor.describe(call.args()))));
         calls.forOwner("settings.credentials", _ -> editor.credentials());
         calls.forOwner(
@@ -87,9 +91,21 @@ final class SettingsCalls {
     }
 
     private Json save(Call call) {
-        String note = editor.save(call.args());
+        SettingsEditor.Saved saved = editor.save(call.args());
+        List<String> notes = new ArrayList<>(Stream.ofNullable(saved.note()).toList());
+        if (!saved.renaming().equals(Renaming.NONE)) {
+            notes.addAll(workbench.follow(saved.renaming()));
+        }
         office.roster().settings().takeUp();
-        return Json.object("note", note);
+        return Json.object(
+                "note", notes.isEmpty() ? null : String.join("\n", notes),
+                "undo", saved.undo(),
+                "renamedAgents", saved.renaming().agents());
+    }
+
+    private void undo(Call call) {
+        editor.undo(call.text("undo"));
+        office.roster().settings().takeUp();
     }
 
     private void migrate() {

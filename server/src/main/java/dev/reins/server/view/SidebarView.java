@@ -47,6 +47,10 @@ public final class SidebarView {
     public static Json row(@Nullable Hosted hosted, Shelf.@Nullable Item item, Shelf shelf) {
         SavedSession saved = item == null ? null : item.session();
         Json row = hosted != null ? live(hosted) : saved(requireNonNull(item), shelf);
+        if (saved != null && saved.header().agent().id() != null) {
+            // A live session's plan has the name from before any renaming.
+            row = row.with("agent", Launch.brief(saved.agent()));
+        }
         String cwd = row.get("cwd").string("");
         String home = item == null ? cwd : item.home();
         return row.with(

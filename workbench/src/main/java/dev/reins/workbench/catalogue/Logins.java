@@ -3,6 +3,7 @@ package dev.reins.workbench.catalogue;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.agents.Agent;
+import dev.reins.client.transport.AgentCommand;
 import dev.reins.workbench.home.FileFormat;
 import dev.reins.workbench.home.PrivateFiles;
 import dev.reins.workbench.home.Surroundings;
@@ -76,6 +77,22 @@ public final class Logins {
             }
         } catch (IOException e) {
             throw new UsageException("Cannot write " + file(agent) + ": " + PrivateFiles.cause(e) + ".");
+        }
+    }
+
+    /**
+     * Gives what was kept for an agent of the settings to its new name.
+     *
+     * @throws UsageException if the keychain or the disk does not take it
+     */
+    public void rename(String from, String to) {
+        // Only its id says where an agent's sign-in is kept.
+        Agent old = Agent.custom(from, AgentCommand.of(from));
+        Map<String, String> values = new HashMap<>();
+        names(old).forEach(name -> values.computeIfAbsent(name, _ -> secrets.find(secret(old, name))));
+        if (!values.isEmpty()) {
+            keep(Agent.custom(to, AgentCommand.of(to)), values);
+            forget(old);
         }
     }
 

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,24 +45,33 @@ public final class LastChoices {
      * the next session starts in the agent's own.
      */
     public void remember(String agentId, List<ConfigOption> options) {
+        change(all -> {
+            Json kept = all.get(agentId);
+            for (String category : CATEGORIES) {
+                ConfigOption.Select option = select(options, category);
+                if (option != null) {
+                    kept = kept.with(category, mayKeep(option, option.value()) ? option.value() : null);
+                }
+            }
+            return kept.equals(all.get(agentId)) ? all : all.with(agentId, kept);
+        });
+    }
+
+    /** Gives an agent's choices to its new name. */
+    public void rename(String from, String to) {
+        change(all -> all.isObject() ? all.with(to, all.get(from)).with(from, null) : all);
+    }
+
+    private void change(UnaryOperator<Json> change) {
         try {
             PrivateFiles.createFolders(surroundings.folders().data());
             PrivateFiles.locked(file.resolveSibling("choices.lock"), () -> {
                 Json all = read();
-                Json kept = all.get(agentId);
-                for (String category : CATEGORIES) {
-                    ConfigOption.Select option = select(options, category);
-                    if (option != null) {
-                        kept = kept.with(category, mayKeep(option, option.value()) ? option.value() : null);
-                    }
+                Json changed = change.apply(all);
+                if (!changed.equals(all)) {
+                    PrivateFiles.replace(file, (FORMAT.header().with("agents", changed) + "\n").getBytes(UTF_8), false);
                 }
-                if (!kept.equals(all.get(agentId))) {
-                    PrivateFiles.replace(
-                            file,
-                            (FORMAT.header().with("agents", all.with(agentId, kept)) + "\n").getBytes(UTF_8),
-                            false);
-                }
-                return kept;
+                return changed;
             });
         } catch (IOException e) {
             surroundings

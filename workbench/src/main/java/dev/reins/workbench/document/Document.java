@@ -158,8 +158,43 @@ public final class Document {
         if (next == null) {
             return add(keys, item);
         }
-        String gap = new Members(bytes, array).areOnOneLine() ? " " : new Layout(bytes, top).line(keys.size() + 1);
-        return new Document(file, splice(bytes, next.head, next.head, Layout.inline(item) + "," + gap));
+        return insertBefore(array, next, Layout.inline(item), keys.size() + 1);
+    }
+
+    private Document insertBefore(Node container, Node next, String member, int depth) {
+        String gap = new Members(bytes, container).areOnOneLine() ? " " : new Layout(bytes, top).line(depth);
+        return new Document(file, splice(bytes, next.head, next.head, member + "," + gap));
+    }
+
+    /**
+     * This document with a member of an earlier one, as it was written there, in the object or array under a chain of keys. It
+     * goes before the first of its old followers that is still there.
+     */
+    public Document restore(List<?> keys, Document earlier, List<?> memberKeys) {
+        Node container = requireNonNull(at(keys));
+        Node member = requireNonNull(earlier.at(memberKeys));
+        Node old = requireNonNull(earlier.at(memberKeys.subList(0, memberKeys.size() - 1)));
+        int from = container.json().isArray() ? member.start : member.head;
+        String text = new String(earlier.bytes, from, member.end - from, UTF_8);
+        List<Node> followers = new ArrayList<>();
+        if (container.json().isObject()) {
+            old.fields().forEach((key, field) -> {
+                if (field.start > member.start && container.fields().containsKey(key)) {
+                    followers.add(container.fields().get(key));
+                }
+            });
+        } else if (old.json().isArray()) {
+            List<Json> later = old.items().stream()
+                    .filter(item -> item.start > member.start)
+                    .map(Node::json)
+                    .toList();
+            container.items().stream()
+                    .filter(item -> later.contains(item.json()))
+                    .forEach(followers::add);
+        }
+        return followers.isEmpty()
+                ? append(container, text, new Members(bytes, container).areOnOneLine(), keys.size() + 1)
+                : insertBefore(container, followers.getFirst(), text, keys.size() + 1);
     }
 
     /** This document with brackets around a value, which makes it the one item of an array. */

@@ -44,7 +44,7 @@ final class SessionFolder {
         return path().resolve("snapshots");
     }
 
-    private File metadata() {
+    File metadata() {
         return new File(folder, "meta.json");
     }
 

@@ -144,7 +144,8 @@ final class Summary implements JournalReader.Visitor {
 
     /** {@code modified} is the journal's. It bounds the times, since a clock that was wrong may have dated the records. */
     SavedSession describe(String id, Metadata marks, long size, long modified) {
-        Header opened = Header.read(header);
+        Json renamed = marks.json().get(SessionRenames.KEY);
+        Header opened = renamed.isObject() ? SessionRenames.applied(Header.read(header), renamed) : Header.read(header);
         String written = helperTitle.isEmpty() ? agentTitle : helperTitle;
         String title = marks.title() != null
                 ? marks.title()

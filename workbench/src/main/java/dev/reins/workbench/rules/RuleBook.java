@@ -19,8 +19,7 @@ public record RuleBook(Workbench workbench, @Nullable String template) {
     /** The book of a session. */
     public static RuleBook of(Workbench workbench, Plan plan) {
         Header.TemplateUsed used = plan.recipe().template();
-        Template template =
-                used == null ? null : workbench.settings().templates().get(used.id());
+        Template template = used == null ? null : workbench.template(used.id());
         return new RuleBook(workbench, template == null || template.permissions() == null ? null : template.id());
     }
 

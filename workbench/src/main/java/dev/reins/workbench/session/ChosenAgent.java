@@ -28,7 +28,10 @@ record ChosenAgent(Launch launch, Transport transport) {
 
     static ChosenAgent of(Wish.Who who, Reach reach, Workbench workbench) {
         if (who instanceof Wish.Who.Again again) {
-            return new ChosenAgent(again.launch(), again.transport());
+            String id = again.launch().id();
+            return id == null || currentName(id, workbench).equals(id)
+                    ? new ChosenAgent(again.launch(), again.transport())
+                    : named(id, reach, workbench);
         } else if (who instanceof Wish.Who.Command command) {
             return bare(command.argv(), Path.of("").toAbsolutePath(), workbench);
         } else if (who instanceof Wish.Who.Url typed) {
@@ -52,7 +55,26 @@ record ChosenAgent(Launch launch, Transport transport) {
         return named(name, Reach.USUAL, workbench);
     }
 
-    static ChosenAgent named(String name, Reach reach, Workbench workbench) {
+    /** A flag or a live session may have a name from before a renaming. One that still finds an agent means that. */
+    private static String currentName(String name, Workbench workbench) {
+        String now = workbench.renamingCount() == 0
+                ? name
+                : workbench.renamedSince(0).agent(name);
+        if (now.equals(name)
+                || name.equals(DEMO)
+                || workbench.settings().agents().containsKey(name)) {
+            return name;
+        }
+        try {
+            workbench.agency().listed(name);
+            return name;
+        } catch (UsageException | AcpException gone) {
+            return now;
+        }
+    }
+
+    static ChosenAgent named(String asked, Reach reach, Workbench workbench) {
+        String name = currentName(asked, workbench);
         AgentSettings own = workbench.settings().agents().get(name);
         AgentSettings.Remote remote = own == null ? null : own.remote();
         if (remote != null) {

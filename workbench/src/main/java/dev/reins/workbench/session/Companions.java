@@ -24,6 +24,7 @@ public final class Companions implements AutoCloseable {
     private final Plan plan;
     private final Recipe recipe;
     private final Workbench workbench;
+    private final int renamingsBefore;
     private final Set<String> warnings = new CopyOnWriteArraySet<>();
     private @Nullable Review review;
     private @Nullable Helper helper;
@@ -35,6 +36,7 @@ public final class Companions implements AutoCloseable {
         this.plan = plan;
         this.recipe = plan.recipe();
         this.workbench = workbench;
+        this.renamingsBefore = workbench.renamingCount();
         this.rules = recipe.rules();
     }
 
@@ -50,7 +52,7 @@ public final class Companions implements AutoCloseable {
 
     /** Takes the rules from the settings as they are now, and gives them. */
     List<Rule> renewRules() {
-        rules = recipe.rulesUnder(workbench.settings());
+        rules = recipe.rulesUnder(workbench.settings(), workbench.renamedSince(renamingsBefore));
         return rules;
     }
 

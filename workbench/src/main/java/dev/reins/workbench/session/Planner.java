@@ -177,13 +177,13 @@ public final class Planner {
                 : workbench.settings().defaultTemplate();
         if (Wish.NO_TEMPLATE.equals(id)) {
             return null;
-        } else if (id != null && !templates.containsKey(id)) {
+        } else if (id != null && workbench.template(id) == null) {
             throw new UsageException("There is no template \"" + id + "\". " + Spelling.hint(id, templates.keySet())
                     + (templates.isEmpty()
                             ? "`reins config` shows how to write one."
                             : "The settings have: " + String.join(", ", templates.keySet()) + "."));
         }
-        return id == null ? null : templates.get(id);
+        return id == null ? null : workbench.template(id);
     }
 
     /** A template may have been there to narrow a session, so without it the session gets the least. */

@@ -8,6 +8,7 @@ import dev.reins.workbench.history.Header;
 import dev.reins.workbench.history.Launch;
 import dev.reins.workbench.settings.AgentSettings;
 import dev.reins.workbench.settings.HelperSettings;
+import dev.reins.workbench.settings.Renaming;
 import dev.reins.workbench.settings.ReviewerSettings;
 import dev.reins.workbench.settings.Settings;
 import dev.reins.workbench.settings.Switches;
@@ -54,10 +55,10 @@ public record Recipe(
      * The rules that its sessions have under other settings. An agent's entry that is gone still restricts them, and so does
      * a template.
      */
-    List<Rule> rulesUnder(Settings global) {
-        Template now = template == null ? null : global.templates().get(template.id());
+    List<Rule> rulesUnder(Settings global, Renaming renaming) {
+        Template now = template == null ? null : global.templates().get(renaming.template(template.id()));
         String name = entry != null ? entry.name() : agent.id();
-        AgentSettings own = name == null ? null : global.agents().get(name);
+        AgentSettings own = name == null ? null : global.agents().get(renaming.agent(name));
         boolean lost = template != null && now == null;
         Set<Rule> all = new LinkedHashSet<>(Planner.rules(now == null ? global : global.under(now), own, lost));
         (lost ? rules : own == null && entry != null ? entry.rules() : List.<Rule>of())

@@ -21,6 +21,7 @@ final class Draft {
 
     private final Map<Shape, Map<String, String>> spellings = new HashMap<>();
     private final boolean foreign;
+    private final List<Removal.Member> removed = new ArrayList<>();
     private Document document;
 
     Draft(Document document) {
@@ -39,6 +40,16 @@ final class Draft {
         document = edit.apply(document);
     }
 
+    /** Removes a member that a person has asked to delete, and so may want back. */
+    void delete(List<Object> path) {
+        removed.add(new Removal.Member(document, path));
+        document = document.remove(path);
+    }
+
+    List<Removal.Member> removed() {
+        return List.copyOf(removed);
+    }
+
     /** An entry stands more than once where two spellings of its collection both have it. */
     Map<String, List<Entry>> entries(Form form) {
         if (form == Form.GENERAL) {
@@ -50,18 +61,19 @@ final class Draft {
         for (Spot collection : general().present(form.collections())) {
             for (Spot member : collection.members()) {
                 entries.computeIfAbsent(member.name(), _ -> new ArrayList<>())
-                        .add(new Entry(form, member.name(), member.path()));
+                        .add(new Entry(form, member.name(), member.path(), ""));
             }
         }
         return entries;
     }
 
-    Entry entry(Form form, String name, Spot spot) {
-        return new Entry(form, name, spot.path());
+    /** {@code place} tells the entry from others of the same content, where its name does not. */
+    Entry entry(Form form, String name, Spot spot, String place) {
+        return new Entry(form, name, spot.path(), place);
     }
 
     Entry general() {
-        return new Entry(Form.GENERAL, "", List.of());
+        return new Entry(Form.GENERAL, "", List.of(), "");
     }
 
     private Spot at(List<Object> path) {
@@ -86,11 +98,13 @@ final class Draft {
         final Form form;
         final String name;
         final List<Object> path;
+        private final String place;
 
-        private Entry(Form form, String name, List<Object> path) {
+        private Entry(Form form, String name, List<Object> path, String place) {
             this.form = form;
             this.name = name;
             this.path = path;
+            this.place = place;
         }
 
         Draft draft() {
@@ -99,6 +113,11 @@ final class Draft {
 
         Json json() {
             return at(path).value();
+        }
+
+        /** The stamp of the whole entry. No two hooks have the same. */
+        String stamp(Stamps stamps) {
+            return stamps.of(Json.array(place, json()));
         }
 
         /** The spots that hold a value, in the order of the routes. */

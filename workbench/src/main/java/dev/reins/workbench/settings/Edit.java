@@ -8,7 +8,9 @@ import dev.reins.workbench.document.Document;
 import dev.reins.workbench.document.Mistake;
 import dev.reins.workbench.home.Surroundings;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -20,30 +22,37 @@ import org.jspecify.annotations.Nullable;
  *
  * @param request the {@code form}; the entry's {@code name}, which a new one lacks; then {@code remove}, or the {@code
  *     changes} by field and perhaps {@code plainUrl}; and the stamps that were {@code seen}. A new hook's changes
- *     have its {@code event}
+ *     have its {@code event}, and an old one is found by the stamp that was seen for the whole
  * @param catalogued whether a name finds an agent without the settings
  */
 record Edit(Json request, Surroundings surroundings, Stamps stamps, Predicate<String> catalogued) {
     private static final int MOST_CHANGES = 500;
 
+    record Result(Document document, List<Removal.Member> removed, Renaming renaming) {}
+
     /** Gives a document that loads, or throws a {@link Correction}. */
-    Document apply(Document old, Deposit deposit) {
+    Result apply(Document old, Deposit deposit) {
         if (size(changes()) > MOST_CHANGES) {
             throw new Correction(Correction.WHOLE, "One edit may hold " + MOST_CHANGES + " values at most.");
         }
+        PastedSecrets.refuseIn(changes(), surroundings);
         Draft draft = new Draft(old);
         String name = form() == Form.GENERAL ? "" : request.get("name").string();
-        List<Draft.Entry> entries =
-                name == null ? List.of() : draft.entries(form()).getOrDefault(name, List.of());
+        List<Draft.Entry> entries = name == null
+                ? List.of()
+                : form() == Form.HOOKS
+                        ? HookEntries.stamped(draft, seenWhole(), stamps)
+                        : draft.entries(form()).getOrDefault(name, List.of());
         if (request.get("remove").isTrue()) {
             remove(draft, entries);
-            return draft.document();
+            return new Result(draft.document(), draft.removed(), Renaming.NONE);
         } else if (name != null && entries.isEmpty()) {
             throw new Correction(
                     Correction.WHOLE,
                     "This " + form().noun + " was removed or renamed meanwhile, so nothing was saved.");
         }
         entries.forEach(entry -> editOf(entry, deposit).requireAsSeen(request.get("seen")));
+        String oldName = name;
         if (form() == Form.HOOKS) {
             entries = name != null
                     ? entries
@@ -55,7 +64,40 @@ record Edit(Json request, Surroundings surroundings, Stamps stamps, Predicate<St
         entries.forEach(
                 entry -> editOf(entry, deposit).apply(request.get("plainUrl").isTrue()));
         check(draft, entries.getFirst(), deposit);
-        return draft.document();
+        boolean renamed = oldName != null && name != null && !oldName.equals(name);
+        return new Result(
+                draft.document(),
+                draft.removed(),
+                renamed
+                        ? renaming(old, draft.document(), requireNonNull(oldName), requireNonNull(name))
+                        : Renaming.NONE);
+    }
+
+    private Renaming renaming(Document old, Document edited, String from, String to) {
+        if (form() == Form.TEMPLATES) {
+            return new Renaming(Map.of(), Map.of(from, to), Map.of());
+        }
+        Map<String, Template> now = settingsOf(edited).templates();
+        Map<String, String> fingerprints = new HashMap<>();
+        settingsOf(old)
+                .templates()
+                .forEach((id, template) -> fingerprints.put(
+                        template.fingerprint(), requireNonNull(now.get(id)).fingerprint()));
+        fingerprints.entrySet().removeIf(each -> each.getKey().equals(each.getValue()));
+        // An entry that only added to an agent of the catalogue leaves that agent, and its sessions, where they are.
+        boolean moves = form() == Form.AGENTS
+                && !Transports.of(requireNonNull(new Draft(old).entries(form()).get(from))
+                                .getFirst())
+                        .equals("catalogue");
+        return new Renaming(moves ? Map.of(from, to) : Map.of(), Map.of(), fingerprints);
+    }
+
+    private Settings settingsOf(Document document) {
+        return SettingsReader.read(document, new Reading(surroundings, _ -> {}));
+    }
+
+    private String seenWhole() {
+        return request.at("seen", Correction.WHOLE).string("");
     }
 
     /** A switch in a list is no saving of the entry, and moves no plaintext. */
@@ -85,7 +127,7 @@ record Edit(Json request, Surroundings surroundings, Stamps stamps, Predicate<St
     private void check(Draft draft, Draft.Entry entry, Deposit deposit) {
         Settings settings;
         try {
-            settings = SettingsReader.read(draft.document(), new Reading(surroundings, _ -> {}));
+            settings = settingsOf(draft.document());
         } catch (Mistake e) {
             String field = editOf(entry, deposit).fieldOf(e);
             throw new Correction(
@@ -163,22 +205,20 @@ record Edit(Json request, Surroundings surroundings, Stamps stamps, Predicate<St
             return;
         }
         Draft.Entry first = entries.getFirst();
-        if (form() == Form.GENERAL
-                || !stamps.of(first.json())
-                        .equals(request.at("seen", Correction.WHOLE).string(""))) {
+        if (form() == Form.GENERAL || !first.stamp(stamps).equals(seenWhole())) {
             throw Correction.conflict(Correction.WHOLE);
         }
         List<Use> uses = uses(draft, first.name);
         for (Use use :
                 form() == Form.AGENTS && !uses.isEmpty() && catalogued.test(first.name) ? List.<Use>of() : uses) {
             if (use.field().id().startsWith("default_")) {
-                use.entry().set(use.field().routes(), Json.ABSENT);
+                use.entry().present(use.field().routes()).forEach(spot -> draft.delete(spot.path()));
             } else if (use.entry().form != form() || !use.entry().name.equals(first.name)) {
                 throw new Correction(
                         Correction.WHOLE, use.user() + " uses this " + form().noun + ". Change that first.");
             }
         }
-        entries.reversed().forEach(entry -> draft.edit(document -> document.remove(entry.path)));
+        entries.reversed().forEach(entry -> draft.delete(entry.path));
     }
 
     private record Use(Draft.Entry entry, Field field) {

@@ -6,9 +6,11 @@ import dev.reins.workbench.document.Node;
 import dev.reins.workbench.masking.Masker;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -152,7 +154,7 @@ record EntryEdit(EntryView view, Json changes, Deposit deposit) {
                 if (change.get("remove")
                         .items()
                         .contains(Json.of(folder.value().string("").strip()))) {
-                    entry().draft().edit(document -> document.remove(folder.path()));
+                    entry().draft().delete(folder.path());
                 }
             }
         }
@@ -165,31 +167,42 @@ record EntryEdit(EntryView view, Json changes, Deposit deposit) {
         }
     }
 
-    /** An argument that comes back masked gets its value again, found by the argument before it. */
+    /**
+     * An argument that comes back masked gets its value again, found by the argument before it. Of several that look alike,
+     * all have to come back or none, since nothing tells which was removed.
+     */
     private Json unmasked(List<Json> typed) {
         List<String> saved = view.arguments();
-        List<String> shown = view.shownArguments();
-        List<Integer> unused =
-                new ArrayList<>(IntStream.range(0, shown.size()).boxed().toList());
+        List<List<String>> shown = withContext(view.shownArguments());
+        List<List<String>> entered =
+                withContext(typed.stream().map(word -> word.string("")).toList());
         List<String> words = new ArrayList<>();
-        for (int at = 0; at < typed.size(); at++) {
-            String word = typed.get(at).string("");
-            String before = at == 0 ? "" : typed.get(at - 1).string("");
-            List<Integer> alike = unused.stream()
+        for (List<String> word : entered) {
+            if (!word.getLast().contains(Masker.MASK)) {
+                words.add(word.getLast());
+                continue;
+            }
+            List<String> values = IntStream.range(0, shown.size())
                     .filter(index -> shown.get(index).equals(word))
+                    .mapToObj(saved::get)
                     .toList();
-            Integer old = alike.stream()
-                    .filter(index -> !word.equals(Masker.MASK) || before.equals(index == 0 ? "" : shown.get(index - 1)))
-                    .findFirst()
-                    .orElse(null);
-            if (old == null && word.contains(Masker.MASK)) {
+            int wanted = Collections.frequency(entered, word);
+            if (wanted > values.size()
+                    || (wanted < values.size() && Set.copyOf(values).size() > 1)) {
                 throw new Correction(
                         "args",
-                        "No saved value fits the *** of argument " + (at + 1) + ". Type the value in its place.");
+                        (values.size() > wanted ? "More than one saved value fits" : "No saved value fits")
+                                + " the *** of argument " + (words.size() + 1) + ". Type the value in its place.");
             }
-            unused.removeIf(index -> index.equals(old));
-            words.add(old == null ? word : saved.get(old));
+            words.add(values.get(Collections.frequency(entered.subList(0, words.size()), word)));
         }
         return Json.of(words);
+    }
+
+    /** Each argument, and before one that is wholly masked the one that precedes it. */
+    private static List<List<String>> withContext(List<String> words) {
+        return IntStream.range(0, words.size())
+                .mapToObj(at -> words.subList(at > 0 && words.get(at).equals(Masker.MASK) ? at - 1 : at, at + 1))
+                .toList();
     }
 }

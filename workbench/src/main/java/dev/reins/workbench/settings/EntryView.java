@@ -14,7 +14,7 @@ record EntryView(Draft.Entry entry, Stamps stamps, Masker masker) {
     Json json(Function<Rule, String> wording) {
         Map<String, Json> values = new LinkedHashMap<>();
         Map<String, String> seen = new LinkedHashMap<>();
-        seen.put(Correction.WHOLE, stamps.of(entry.json()));
+        seen.put(Correction.WHOLE, entry.stamp(stamps));
         for (Field field : entry.form.fields()) {
             values.put(field.id(), shown(field, wording));
             if (field.type() == Field.Type.VARIABLES) {

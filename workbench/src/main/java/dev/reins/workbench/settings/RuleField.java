@@ -78,7 +78,11 @@ record RuleField(Draft.Entry entry, Field field) {
                 throw Correction.conflict(field.id());
             }
             for (Spot item : requireNonNullElse(items, List.<Spot>of()).reversed()) {
-                entry.draft().edit(document -> document.remove(item.path()));
+                if (change.get("add").items().isEmpty()) {
+                    entry.draft().delete(item.path());
+                } else {
+                    entry.draft().edit(document -> document.remove(item.path()));
+                }
             }
         }
         for (Json added : change.get("add").items()) {

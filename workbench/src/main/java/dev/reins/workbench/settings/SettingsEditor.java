@@ -13,11 +13,14 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.SequencedMap;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -32,11 +35,24 @@ import org.jspecify.annotations.Nullable;
  * keychain before the lock is taken, because an unlock dialog may wait for a person.
  */
 public final class SettingsEditor {
+    /**
+     * An edit that is in the file.
+     *
+     * @param note what the person should know although it is saved
+     * @param undo the key with which {@link #undo} puts back what it removed; null if it removed nothing
+     */
+    public record Saved(@Nullable String note, @Nullable String undo, Renaming renaming) {}
+
+    private static final int MOST_REMOVALS_KEPT = 20;
+
     private final Surroundings surroundings;
     private final Secrets secrets;
     private final Predicate<String> catalogued;
     private final Function<Rule, String> wording;
     private final Stamps stamps = new Stamps();
+
+    /** The latest last. They hold secrets, and so never leave memory. */
+    private final SequencedMap<String, Removal> removals = new LinkedHashMap<>();
 
     /**
      * Reads nothing yet.
@@ -102,7 +118,8 @@ public final class SettingsEditor {
             }
             value.variables().stream()
                     .filter(variable -> !surroundings.env().containsKey(variable))
-                    .forEach(variable -> missing.add(Json.object("key", key, "variable", variable)));
+                    .forEach(variable ->
+                            missing.add(Json.object("key", key, "variable", PastedSecrets.shown(variable))));
         }
         return Json.object("fault", fault, "missing", missing);
     }
@@ -123,21 +140,15 @@ public final class SettingsEditor {
     /**
      * Saves what a form asks for, as {@link Edit} describes it.
      *
-     * @return what the person should know although it is saved, or null
      * @throws UsageException if nothing was saved; a {@link Correction} names the field
      */
-    public @Nullable String save(Json request) {
+    public Saved save(Json request) {
         Edit edit = new Edit(request, surroundings, stamps, catalogued);
-        String fault = save(edit, new Deposit(edit.savesEntry()));
-        if (fault == null) {
-            return null;
-        }
-        save(edit, new Deposit(false));
-        return "Saved, but the values that were in plain text still are. " + fault;
+        return save(edit, new Deposit(edit.savesEntry()), null);
     }
 
-    /** Null if it is saved, or else why the keychain did not take the plaintext that was to be moved. */
-    private @Nullable String save(Edit edit, Deposit deposit) {
+    /** If the keychain does not take the plaintext that was to be moved, the edit is saved without moving it. */
+    private Saved save(Edit edit, Deposit deposit, @Nullable String note) {
         Document rehearsal = current();
         read(rehearsal);
         edit.apply(rehearsal, deposit);
@@ -152,22 +163,91 @@ public final class SettingsEditor {
                     if (item.getValue().typed()) {
                         throw new Correction(item.getValue().field(), e.getMessage());
                     }
-                    return e.getMessage();
+                    return save(
+                            edit,
+                            new Deposit(false),
+                            "Saved, but the values that were in plain text still are. " + e.getMessage());
                 }
             }
-            unused = SettingsFile.change(surroundings, old -> write(old, edit, deposit, items.keySet()));
-            return null;
+            record Written(Document old, Edit.Result result, Set<String> unused) {}
+            Written written = SettingsFile.change(surroundings, old -> {
+                Edit.Result result =
+                        edit.apply(old.top() == null ? SettingsFile.withSchema(old, surroundings) : old, deposit);
+                if (!items.keySet().equals(deposit.items().keySet())) {
+                    throw Correction.conflict(Correction.WHOLE);
+                }
+                return new Written(old, result, write(old, result.document(), items.keySet()));
+            });
+            unused = written.unused();
+            return new Saved(
+                    note,
+                    keepRemoval(written.old(), written.result(), unused),
+                    written.result().renaming());
         } finally {
             unused.forEach(this::discard);
         }
     }
 
+    /** Takes the secrets whose value cannot be read out of {@code unused}, so that they stay for an undo. */
+    private @Nullable String keepRemoval(Document old, Edit.Result result, Set<String> unused) {
+        if (result.removed().isEmpty()) {
+            return null;
+        }
+        Map<String, String> values = new HashMap<>();
+        for (String secret : List.copyOf(unused)) {
+            try {
+                values.computeIfAbsent(secret, secrets::find);
+            } catch (UsageException e) {
+                unused.remove(secret);
+                warnOfUnused(secret, e);
+            }
+        }
+        String key = UUID.randomUUID().toString();
+        synchronized (removals) {
+            removals.put(key, new Removal(old, result.document(), result.removed(), values));
+            if (removals.size() > MOST_REMOVALS_KEPT) {
+                removals.pollFirstEntry();
+            }
+        }
+        return key;
+    }
+
+    /**
+     * Puts back what an edit removed, with its secrets. Later edits stay.
+     *
+     * @throws UsageException if nothing was put back. It can then be tried again
+     */
+    public void undo(String key) {
+        Removal removal;
+        synchronized (removals) {
+            removal = removals.get(key);
+        }
+        if (removal == null) {
+            throw new UsageException("That can no longer be undone.");
+        }
+        Set<String> needed = secretsOf(read(removal.undoneIn(current())));
+        needed.retainAll(removal.secrets().keySet());
+        needed.removeAll(secretsOf(read(current())));
+        Set<String> unused = needed;
+        try {
+            removal.secrets().forEach((secret, value) -> {
+                if (needed.contains(secret)) {
+                    secrets.set(secret, value);
+                }
+            });
+            unused = SettingsFile.change(surroundings, old -> write(old, removal.undoneIn(old), needed));
+        } finally {
+            unused.forEach(this::discard);
+        }
+        synchronized (removals) {
+            removals.remove(key);
+        }
+    }
+
     /** Gives the secrets of our own making that the file has no use for now. */
-    private Set<String> write(Document old, Edit edit, Deposit deposit, Set<String> kept) {
-        Document edited = edit.apply(old.top() == null ? SettingsFile.withSchema(old, surroundings) : old, deposit);
+    private Set<String> write(Document old, Document edited, Set<String> kept) {
         // An editor takes no lock, so the file is looked at once more, as late as can be.
-        if (!kept.equals(deposit.items().keySet())
-                || !Arrays.equals(old.bytes(), current().bytes())) {
+        if (!Arrays.equals(old.bytes(), current().bytes())) {
             throw Correction.conflict(Correction.WHOLE);
         }
         Reading before = read(old);
@@ -189,8 +269,12 @@ public final class SettingsEditor {
         try {
             secrets.remove(secret);
         } catch (UsageException e) {
-            surroundings.warnings().accept("The secret " + secret + " is unused, and stays. " + e.getMessage());
+            warnOfUnused(secret, e);
         }
+    }
+
+    private void warnOfUnused(String secret, UsageException cause) {
+        surroundings.warnings().accept("The secret " + secret + " is unused, and stays. " + cause.getMessage());
     }
 
     private boolean isKept(String secret) {

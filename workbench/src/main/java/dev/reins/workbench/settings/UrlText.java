@@ -35,7 +35,8 @@ record UrlText(String text) {
     /** This URL with the values of an earlier one wherever it has the mask that was shown for them. */
     UrlText unmasked(UrlText earlier) {
         List<Credential> known = earlier.credentials();
-        return new UrlText(replace((label, value) -> {
+        List<Credential> used = new ArrayList<>();
+        UrlText whole = new UrlText(replace((label, value) -> {
             if (!value.contains(Masker.MASK)) {
                 return value;
             }
@@ -45,8 +46,15 @@ record UrlText(String text) {
                     .orElseThrow(
                             () -> new Correction("url", "No saved value fits this ***. Type the value in its place."));
             known.remove(old);
+            used.add(old);
             return earlier.text.substring(old.from(), old.to());
         }));
+        for (Credential left : known) {
+            if (used.stream().anyMatch(each -> each.label().equals(left.label()))) {
+                throw new Correction("url", "More than one saved value fits this ***. Type the value in its place.");
+            }
+        }
+        return whole;
     }
 
     /** This URL with references in the place of its plaintext. What {@code earlier} had was not typed just now. */

@@ -25,7 +25,7 @@ record VariableFields(Draft.Entry entry, Field field) {
     }
 
     /** What a person types who means a reference, as in <code>Bearer ${env:TOKEN}</code>. */
-    private static final String REFERENCE = "(\\w+ )?\\$\\{(secret|env):[^{}]+}";
+    static final String REFERENCE = "(\\w+ )?\\$\\{(secret|env):[^{}]+}";
 
     /** The keys that hold such variables. */
     static List<String> keysOf(String id) {
@@ -64,7 +64,8 @@ record VariableFields(Draft.Entry entry, Field field) {
                 "name", variable.name(),
                 "source", source,
                 "secrets", value.secrets(),
-                "variables", value.variables(),
+                "variables",
+                        value.variables().stream().map(PastedSecrets::shown).toList(),
                 "movable", plaintext(variable) != null);
     }
 
@@ -78,7 +79,9 @@ record VariableFields(Draft.Entry entry, Field field) {
         String source = change.get("source").string("keychain");
         String typed = change.get("value").string("");
         if (!change.hasValue()) {
-            remove(name);
+            named(name)
+                    .reversed()
+                    .forEach(old -> entry.draft().delete(old.member().path()));
         } else if (!name.matches("[^=\\s\\p{Cntrl}]+") || Document.isRemark(name)) {
             throw new Correction(id, "Give it a name with no space or =, and put the value in the field beside it.");
         } else if (field.id().equals("headers") && !name.matches("[\\w!#$%&'*+.^`|~-]+")) {

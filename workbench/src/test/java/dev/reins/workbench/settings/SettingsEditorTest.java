@@ -4,87 +4,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.reins.client.Rule;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.McpServer;
 import dev.reins.workbench.document.Document;
-import dev.reins.workbench.secrets.Scratch;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.StringJoiner;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class SettingsEditorTest {
-    private Scratch user;
-    private SettingsEditor editor;
-
-    @BeforeEach
-    void start(@TempDir Path folder) throws IOException {
-        user = new Scratch(folder);
-        editor = new SettingsEditor(user.surroundings, user.secrets, "claude"::equals, Rule::toString);
-    }
-
-    private static Json json(String text) {
-        return Json.parse(text.replace('\'', '"'));
-    }
-
-    private void given(String text) throws IOException {
-        Files.writeString(user.file, text.replace('\'', '"'));
-    }
-
-    private String file() throws IOException {
-        return Files.readString(user.file).replace('"', '\'');
-    }
-
-    private Json entry(String form, String name) {
-        Json entries = editor.view().get(form);
-        return entries.items().stream()
-                .filter(entry -> entry.get("name").string("").equals(name))
-                .findFirst()
-                .orElse(entries);
-    }
-
-    /** What a window that looks at the file now would send. */
-    private Json request(String form, @Nullable String name, String changes) {
-        Json seen = name == null ? null : entry(form, name).get("stamps");
-        return Json.object("form", form, "name", name, "changes", json(changes), "seen", seen);
-    }
-
-    private @Nullable String save(String form, @Nullable String name, String changes) {
-        return editor.save(request(form, name, changes));
-    }
-
-    private Correction refused(Json request) throws IOException {
-        String before = file();
-        Correction correction = catchThrowableOfType(Correction.class, () -> editor.save(request));
-        assertThat(correction).isNotNull();
-        assertThat(file()).isEqualTo(before);
-        return correction;
-    }
-
-    private List<String> keychain() throws IOException {
-        List<String> values = new ArrayList<>();
-        try (Stream<Path> items = Files.list(user.folder.resolve("keychain"))) {
-            for (Path item : items.toList()) {
-                values.add(Files.readString(item));
-            }
-        }
-        return values;
-    }
-
+class SettingsEditorTest extends SettingsForms {
     @Test
     void hooksOutliveAnEditOfSomethingElse() throws IOException {
         String hooks = "'hooks': {'turn_ended': [{'command': 'chime', 'env': {'TONE': 'low'}}]}";

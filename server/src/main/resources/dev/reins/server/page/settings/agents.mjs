@@ -63,10 +63,10 @@ function Profile({ draft }) {
 
 /** @param {{draft: Draft}} props */
 function AgentFields({ draft }) {
-  const renamed = draft.entry.name && '$name' in draft.changes;
+  const renamed = draft.entry.name && draft.entry.values.type !== 'catalogue' && '$name' in draft.changes;
   const remote = draft.value('type') === 'url';
   const known = useStore(offers).result?.find(({ id }) => id === draft.value('$name'))?.variables ?? [];
-  return html`<${Reach} draft=${draft} ways=${WAYS} nameHint=${renamed ? 'Saved sessions go on asking for the old name.' : undefined} />
+  return html`<${Reach} draft=${draft} ways=${WAYS} nameHint=${renamed ? 'Its sessions and the settings that name it follow. Your scripts need the new name.' : undefined} />
     ${!remote && known.length > 0 && html`<p class="hint">This agent reads ${known.join(', ')}.</p>`}
     ${draft.value('type') === 'command' && html`<${Profile} draft=${draft} />`}
     <${Group} title="New sessions start with" hint="A template or a flag wins over these.">

@@ -2,7 +2,7 @@
 
 import { useRef } from 'preact/hooks';
 import { useStore } from '../state/store.mjs';
-import { entryOf, send, settings } from './state.mjs';
+import { entryOf, removedBy, send, settings } from './state.mjs';
 
 /** @import { Store } from '../state/store.mjs' */
 /** @import { Correction, Entry, Form } from './types.mjs' */
@@ -10,6 +10,7 @@ import { entryOf, send, settings } from './state.mjs';
 /**
  * @typedef {object} Unsaved
  * @property {Record<string, any>} changes By field. A variable that is being added is under `env#N`, and has a `name`.
+ *   A list's field has `add` and `remove`, and the text that is `typed` for its next item.
  * @property {Record<string, string>} seen The stamp that each field had when it was first changed.
  * @property {Correction} [correction]
  */
@@ -33,6 +34,15 @@ const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
  */
 export const fieldOf = (key, change) => (/^\w+#/.test(key) ? `${key.split('#')[0]}.${change.name.trim()}` : key);
 
+/** @param {string} typed */
+export const folderOf = (typed) => typed.trim().replace(/(?<=.)\/$/, '');
+
+/**
+ * A change in which a folder that is typed counts as added.
+ * @param {any} change
+ */
+const withTyped = (change) => (change?.typed?.trim() ? { remove: change.remove, add: [...change.add, folderOf(change.typed)] } : change);
+
 /** @typedef {ReturnType<typeof useDraft>} Draft */
 
 /**
@@ -43,9 +53,9 @@ export const fieldOf = (key, change) => (/^\w+#/.test(key) ? `${key.split('#')[0
 export function useDraft(form, name, held) {
   useStore(settings);
   const { changes, correction } = useStore(held);
-  // The form stays as it was while its entry is gone or the file is broken.
+  // The form stays as it was while its entry is gone or the file is broken. A hook's name may pass to another hook.
   const last = useRef(BLANK);
-  const entry = (last.current = entryOf(form, name) ?? last.current);
+  const entry = (last.current = (form === 'hooks' && last.current !== BLANK ? undefined : entryOf(form, name)) ?? last.current);
   /** @param {string} id */
   const saved = (id) => (id === '$name' ? name : entry.values[id]);
 
@@ -84,9 +94,9 @@ export function useDraft(form, name, held) {
       const id = fieldOf(key, change);
       if (id !== key && !change.name && !change.value) continue;
       if (id !== key && (id in fields || id in entry.stamps)) refusal = { field: id, message: 'This name is there already.' };
-      fields[id] = id === 'args' ? change.map((/** @type {string} */ word) => word.trim()).filter(Boolean) : change;
+      fields[id] = id === 'args' ? change.map((/** @type {string} */ word) => word.trim()).filter(Boolean) : withTyped(change);
     }
-    refusal ??= await send({ form, name, changes: fields, seen: sent.seen, plainUrl });
+    refusal ??= await send({ form, name, changes: fields, seen: { ...sent.seen, '': entry.stamps[''] }, plainUrl }, removedBy(fields));
     if (!refusal) {
       drop((id) => held.get().changes[id] === sent.changes[id]);
       return true;
@@ -111,6 +121,8 @@ export function useDraft(form, name, held) {
     dirty: Object.keys(changes).length > 0,
     value: (/** @type {string} */ id) => (id in changes ? changes[id] : saved(id)) ?? undefined,
     error: (/** @type {string} */ id) => (correction?.field === id ? correction.message : undefined),
+    /** A field's change as it is now, which may be newer than the one that was drawn. */
+    latest: (/** @type {string} */ id) => held.get().changes[id],
     set,
     put,
     drop,
@@ -122,7 +134,12 @@ export function useDraft(form, name, held) {
 /**
  * A list that is changed item by item.
  * @template T
- * @typedef {{items: T[], change: (step: {add?: T, remove?: T}) => unknown, error?: string}} Items
+ * @typedef {object} Items
+ * @property {T[]} items
+ * @property {(step: {add?: T, remove?: T}) => Promise<Correction | undefined>} change Gives why it was not done.
+ * @property {string} typed The text for the next item. It is an unsaved change too.
+ * @property {(text: string) => void} type
+ * @property {string} [error]
  */
 
 /**
@@ -132,18 +149,27 @@ export function useDraft(form, name, held) {
  * @returns {Items<any>}
  */
 export function itemsOf(draft, id) {
-  /** @type {{add: unknown[], remove: unknown[]}} */
-  const pending = draft.changes[id] ?? { add: [], remove: [] };
+  /** @typedef {{add: unknown[], remove: unknown[], typed: string}} Pending */
+  /** @returns {Pending} */
+  const pending = () => draft.latest(id) ?? { add: [], remove: [], typed: '' };
+  /** @param {Pending} next */
+  const hold = (next) => (next.add.length || next.remove.length || next.typed ? draft.put(id, next) : draft.drop((each) => each === id));
   /** @type {unknown[]} */
   const saved = draft.entry.values[id] ?? [];
-  const items = [...saved.filter((item) => !pending.remove.some((gone) => same(gone, item))), ...pending.add];
+  const items = [...saved.filter((item) => !pending().remove.some((gone) => same(gone, item))), ...pending().add];
   return {
     items,
     error: draft.error(id),
-    change: ({ add, remove }) =>
-      draft.put(id, {
-        add: [...pending.add.filter((item) => item !== remove), ...(add && !items.some((item) => item !== remove && same(item, add)) ? [add] : [])],
-        remove: [...pending.remove, ...(remove && !pending.add.includes(remove) ? [remove] : [])],
-      }),
+    typed: pending().typed,
+    type: (typed) => hold({ ...pending(), typed }),
+    async change({ add, remove }) {
+      const now = pending();
+      hold({
+        ...now,
+        add: [...now.add.filter((item) => item !== remove), ...(add && !items.some((item) => item !== remove && same(item, add)) ? [add] : [])],
+        remove: [...now.remove, ...(remove && !now.add.includes(remove) ? [remove] : [])],
+      });
+      return undefined;
+    },
   };
 }

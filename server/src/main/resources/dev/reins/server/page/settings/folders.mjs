@@ -1,20 +1,23 @@
 import { html } from 'htm/preact';
-import { useState } from 'preact/hooks';
 import { useCall } from '../link/call.mjs';
 import { Folder } from '../start/screen.mjs';
 import { Button } from '../ui/controls.mjs';
+import { folderOf } from './draft.mjs';
 import { Group, keepFocus, Row, Rows } from './fields.mjs';
+import { report } from './state.mjs';
 
 /** @import { Items } from './draft.mjs' */
 
 /** @param {{list: Items<string>, hint: string}} props */
 export function Folders({ list, hint }) {
-  const [typed, setTyped] = useState('');
+  const { typed, type } = list;
   const { result } = useCall('folders', { typed });
   const add = async () => {
     if (!typed.trim()) return;
-    setTyped('');
-    await list.change({ add: typed.trim().replace(/(?<=.)\/$/, '') });
+    type('');
+    const correction = await list.change({ add: folderOf(typed) });
+    if (correction) type(typed);
+    report(correction);
   };
   /** @param {KeyboardEvent} event */
   const key = (event) => {
@@ -29,7 +32,7 @@ export function Folders({ list, hint }) {
   const row = (folder) => {
     const remove = () => {
       keepFocus();
-      return list.change({ remove: folder });
+      return list.change({ remove: folder }).then(report);
     };
     return html`<${Row} key=${folder} title=${html`<code>${folder}</code>`} detail=${/^[/~]/.test(folder) ? undefined : "From each session's workspace"}>
       <${Button} small icon="delete" label="Remove ${folder}" onClick=${remove} />
@@ -38,7 +41,7 @@ export function Folders({ list, hint }) {
   return html`<${Group} title="Additional directories" hint=${hint}>
     <${Rows} none="No further directories.">${list.items.map(row)}<//>
     <div class="adder" onKeyDown=${key}>
-      <${Folder} value=${typed} onValue=${setTyped} folders=${typed ? (result?.folders ?? []) : []} />
+      <${Folder} value=${typed} onValue=${type} folders=${typed ? (result?.folders ?? []) : []} />
       <${Button} inactive=${!typed.trim()} onClick=${add}>Add folder<//>
     </div>
     ${list.error && html`<p class="hint bad" tabindex="-1" data-problem>${list.error}</p>`}

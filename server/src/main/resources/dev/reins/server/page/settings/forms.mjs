@@ -9,7 +9,7 @@ import { Spinner } from '../ui/icons.mjs';
 import { toast } from '../ui/toasts.mjs';
 import { CLEAN, useDraft } from './draft.mjs';
 import { keepFocus } from './fields.mjs';
-import { send } from './state.mjs';
+import { report, send } from './state.mjs';
 
 /** @import { ComponentChildren, FunctionComponent } from 'preact' */
 /** @import { Store } from '../state/store.mjs' */
@@ -106,11 +106,10 @@ export const editEntry = (kind, name, start = {}) =>
 /** @param {{kind: Kind, entry: Entry}} props */
 export function EntryButtons({ kind, entry: { name, stamps } }) {
   const remove = async () => {
-    const body = kind.form === 'templates' ? 'Its sessions are kept.' : 'The secrets that you entered for it here leave the keychain too.';
+    const body = kind.form === 'templates' ? 'Its sessions are kept.' : 'The secrets that you entered for it here leave the keychain too, unless you undo this.';
     if (!(await confirm({ title: `Remove the ${kind.noun} ${name}?`, body, action: 'Remove', danger: true }))) return;
     keepFocus();
-    const correction = await send({ form: kind.form, name, remove: true, seen: stamps });
-    if (correction) toast(correction.message, { tone: 'bad' });
+    report(await send({ form: kind.form, name, remove: true, seen: stamps }, `the ${kind.noun} ${name}`));
   };
   return html`<${Button} small icon="edit" label="Edit ${name}" onClick=${() => editEntry(kind, name)} />
     <${Button} small icon="delete" label="Remove ${name}" onClick=${remove} />`;

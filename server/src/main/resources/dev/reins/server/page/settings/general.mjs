@@ -3,29 +3,30 @@
 import { html } from 'htm/preact';
 import { Callout } from '../ui/controls.mjs';
 import { Helper, Mode, Reviewer } from './companions.mjs';
+import { itemsOf } from './draft.mjs';
 import { Group, Switch } from './fields.mjs';
 import { Folders } from './folders.mjs';
 import { SectionForm } from './forms.mjs';
 import { Rules } from './rules.mjs';
-import { saveNow } from './state.mjs';
+import { trySaving } from './state.mjs';
 
 /** @import { Draft, Items } from './draft.mjs' */
-/** @import { Entry, Settings } from './types.mjs' */
+/** @import { Settings } from './types.mjs' */
 
 /** @typedef {{settings: Settings, draft: Draft}} Props */
 
 /**
- * @param {Entry} general
+ * @param {Draft} draft
  * @param {string} id
  * @returns {Items<any>}
  */
-const savedAtOnce = (general, id) => ({
-  items: general.values[id],
-  change: ({ add, remove }) => saveNow('general', general, { [id]: { add: add ? [add] : [], remove: remove ? [remove] : [] } }),
+const savedAtOnce = (draft, id) => ({
+  ...itemsOf(draft, id),
+  change: ({ add, remove }) => trySaving('general', draft.entry, { [id]: { add: add ? [add] : [], remove: remove ? [remove] : [] } }),
 });
 
 /** @param {Props} props */
-export const Access = ({ settings, draft }) =>
+export const Access = ({ draft }) =>
   html`<${SectionForm} draft=${draft}>
     <${Group} title="What Reins does for an agent" hint="Most agents also use the disk themselves, so this is no sandbox.">
       <div class="setting-rows">
@@ -34,7 +35,7 @@ export const Access = ({ settings, draft }) =>
         <${Switch} draft=${draft} id="serve.terminals" usual label="Run terminals" hint="Each command is subject to your permissions." />
       </div>
     <//>
-    <${Folders} list=${savedAtOnce(settings.general, 'additional_directories')} hint="Every session may use these beside its workspace." />
+    <${Folders} list=${savedAtOnce(draft, 'additional_directories')} hint="Every session may use these beside its workspace." />
   <//>`;
 
 /** @param {Props} props */
@@ -44,7 +45,7 @@ export const Permissions = ({ settings, draft }) =>
       ${settings.hubMode && html`<${Callout}><p>This hub was started with <code>--approve ${settings.hubMode}</code>, which wins for its sessions.</p><//>`}
       <${Mode} draft=${draft} />
     <//>
-    <${Rules} list=${savedAtOnce(settings.general, 'permissions.rules')} hint="Deny comes before ask, and ask before allow. A change holds at once, in live sessions too." />
+    <${Rules} list=${savedAtOnce(draft, 'permissions.rules')} hint="Deny comes before ask, and ask before allow. A change holds at once, in live sessions too." />
   <//>`;
 
 /** @param {Props} props */

@@ -26,7 +26,7 @@ const HOOK = {
 
 /** @param {Entry} entry */
 const row = (entry) =>
-  html`<${Row} key=${entry.name} title=${html`<code>${[entry.values.command, ...entry.values.args].join(' ')}</code>`}><${EntryButtons} kind=${HOOK} entry=${entry} /><//>`;
+  html`<${Row} key=${entry.stamps['']} title=${html`<code>${[entry.values.command, ...entry.values.args].join(' ')}</code>`}><${EntryButtons} kind=${HOOK} entry=${entry} /><//>`;
 
 /** @param {{settings: Settings}} props */
 export const Hooks = ({ settings: { hooks, plaintext } }) =>

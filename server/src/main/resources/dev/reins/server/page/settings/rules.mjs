@@ -1,14 +1,15 @@
 // Permission rules: their list, and the dialog that says what one would match while it is typed.
 
 import { html } from 'htm/preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { call, messageOf, useCall } from '../link/call.mjs';
 import { Button, Callout, Field, submitting } from '../ui/controls.mjs';
 import { Dialog, openDialog } from '../ui/dialogs.mjs';
 import { Group, keepFocus, Row, Rows, VERBATIM } from './fields.mjs';
+import { report, ruleName } from './state.mjs';
 
 /** @import { Items } from './draft.mjs' */
-/** @import { Rule } from './types.mjs' */
+/** @import { Correction, Rule } from './types.mjs' */
 
 const PARTS = /** @type {const} */ (['command', 'path', 'tool', 'kind']);
 const EFFECTS = ['allow', 'ask', 'deny'].map((value) => ({ value, name: value[0].toUpperCase() + value.slice(1) }));
@@ -18,22 +19,23 @@ const KINDS = ['', 'read', 'edit', 'delete', 'move', 'search', 'execute', 'think
 export function Rules({ list, hint }) {
   /** @param {Rule} [old] */
   const edit = async (old) => {
-    /** @type {Rule | undefined} */
-    const rule = await openDialog((close) => html`<${RuleDialog} start=${old} close=${close} />`);
-    if (rule && old) keepFocus();
-    if (rule) await list.change({ add: rule, remove: old });
+    const heading = document.activeElement?.closest('.setting-group')?.querySelector('h3');
+    const save = (/** @type {Rule} */ rule) => list.change({ add: rule, remove: old });
+    const saved = await openDialog((close) => html`<${RuleDialog} start=${old} save=${save} close=${close} />`);
+    // The row whose button had the focus is gone.
+    if (saved && old) heading?.focus({ preventScroll: true });
   };
   /** @param {Rule} rule */
   const row = (rule) => {
     const parts = PARTS.filter((part) => rule[part]);
-    const name = `${rule.effect} ${parts.map((part) => rule[part]).join(' ')}`;
+    const name = ruleName(rule);
     const title = html`<span class="badge effect ${rule.effect}">${rule.effect}</span>
       ${parts.map((part) => html`<span><span class="faint">${part}</span> <code>${rule[part]}</code></span>`)}`;
     const remove = () => {
       keepFocus();
-      return list.change({ remove: rule });
+      return list.change({ remove: rule }).then(report);
     };
-    return html`<${Row} title=${title} detail=${rule.words}>
+    return html`<${Row} key=${JSON.stringify(rule)} title=${title} detail=${rule.words}>
       <${Button} small icon="edit" label="Edit the rule ${name}" onClick=${() => edit(rule)} />
       <${Button} small icon="delete" label="Remove the rule ${name}" onClick=${remove} />
     <//>`;
@@ -44,10 +46,13 @@ export function Rules({ list, hint }) {
   <//>`;
 }
 
-/** @param {{start?: Rule, close: (rule?: Rule) => void}} props */
-function RuleDialog({ start, close }) {
+/** @param {{start?: Rule, save: (rule: Rule) => Promise<Correction | undefined>, close: (saved?: boolean) => void}} props */
+function RuleDialog({ start, save, close }) {
   const [rule, setRule] = useState(start ?? { effect: 'allow' });
   const [refused, setRefused] = useState('');
+  const [busy, setBusy] = useState(false);
+  const shown = useRef(true);
+  useEffect(() => () => void (shown.current = false), []);
   const { result } = useCall('settings.rule', rule);
   const blank = PARTS.every((part) => !rule[part]?.trim());
   /** @param {keyof Rule} part */
@@ -59,9 +64,14 @@ function RuleDialog({ start, close }) {
     },
   });
   const submit = async () => {
+    if (busy) return;
+    setBusy(true);
     const { words, correction } = await call('settings.rule', rule).catch((failure) => ({ correction: { message: messageOf(failure) } }));
-    if (words) close({ ...rule, words });
-    else setRefused(correction.message);
+    const refusal = words ? await save({ ...rule, words }) : correction;
+    setBusy(false);
+    if (!refusal) close(true);
+    else if (shown.current) setRefused(refusal.message);
+    else report(refusal);
   };
   const preview = blank ? 'Fill in one part or more. A rule matches what fits all of its parts.' : (result?.words ?? result?.correction.message);
   return html`<${Dialog} title=${start ? 'Edit rule' : 'New rule'} onClose=${close}>
@@ -76,7 +86,7 @@ function RuleDialog({ start, close }) {
       <div role="status" class="rule-preview"><${Callout} tone=${refused ? 'bad' : !blank && result?.correction ? 'warning' : undefined}>${refused || preview}<//></div>
       <div class="actions">
         <${Button} onClick=${() => close()}>Cancel<//>
-        <${Button} kind="primary" type="submit">${start ? 'Change rule' : 'Add rule'}<//>
+        <${Button} kind="primary" type="submit" inactive=${busy}>${start ? 'Change rule' : 'Add rule'}<//>
       </div>
     </form>
   <//>`;

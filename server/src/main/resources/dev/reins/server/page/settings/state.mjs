@@ -3,10 +3,10 @@
 import { useEffect } from 'preact/hooks';
 import { call, messageOf } from '../link/call.mjs';
 import { connection } from '../link/view.mjs';
-import { store } from '../state/store.mjs';
-import { announce, toast } from '../ui/toasts.mjs';
+import { remembered, store } from '../state/store.mjs';
+import { announce, offerUndo, toast } from '../ui/toasts.mjs';
 
-/** @import { Correction, Credentials, Entry, Form, Offer, Settings } from './types.mjs' */
+/** @import { Correction, Credentials, Entry, Form, Offer, Rule, Settings } from './types.mjs' */
 
 /**
  * The last answer to a call. An answer that was overtaken by a later one is dropped.
@@ -64,34 +64,80 @@ export function entryOf(form, name) {
 /**
  * Sends an edit, and loads the settings as they are after it.
  * @param {object} edit
+ * @param {string} [removed] What it deletes, for the offer to undo that.
  * @returns {Promise<Correction | undefined>} Why it was not saved.
  */
-export async function send(edit) {
-  const { correction, note } = await call('settings.save', edit).catch((failure) => ({ correction: { field: '', message: messageOf(failure) } }));
+export async function send(edit, removed = 'it') {
+  const { correction, note, undo, renamedAgents } = await call('settings.save', edit).catch((failure) => ({ correction: { field: '', message: messageOf(failure) } }));
+  const lastAgent = remembered('agent', '');
+  if (Object.hasOwn(renamedAgents ?? {}, lastAgent.get())) lastAgent.set(renamedAgents[lastAgent.get()]);
   await settings.load();
+  if (undo) offerUndo(`Removed ${removed}.`, () => putBack(undo, removed));
   if (note) toast(note, { tone: 'bad' });
-  else if (!correction) announce('Saved');
+  else if (!correction && !undo) announce('Saved');
   return correction;
 }
 
-/** @type {Promise<void> | undefined} */
+/**
+ * If it fails, the offer comes again, so that what is in the way can be put right first.
+ * @param {string} undo
+ * @param {string} removed
+ */
+async function putBack(undo, removed) {
+  try {
+    await call('settings.undo', { undo });
+    announce(`Put back ${removed}.`);
+  } catch (failure) {
+    offerUndo(`Could not put back ${removed}. ${messageOf(failure)}`, () => putBack(undo, removed));
+  }
+  await settings.load();
+}
+
+/** @type {Promise<Correction | undefined> | undefined} */
 let saving;
 
 /**
- * Saves changes at once, and shows a failure as a toast. One that follows another closely waits for it, and builds on it.
+ * Saves changes at once. One that follows another closely waits for it, and builds on it.
  * @param {Form} form
  * @param {Entry} entry
  * @param {Record<string, unknown>} changes
+ * @returns {Promise<Correction | undefined>} Why they were not saved.
  */
-export function saveNow(form, entry, changes) {
+export function trySaving(form, entry, changes) {
   const earlier = saving;
   const mine = (async () => {
     const { name, stamps } = earlier ? await earlier.then(() => entryOf(form, entry.name) ?? entry) : entry;
-    const correction = await send({ form, name, changes, seen: stamps });
-    if (correction) toast(correction.message, { tone: 'bad' });
+    return send({ form, name, changes, seen: stamps }, removedBy(changes));
   })();
   saving = mine;
-  return mine.then(() => {
+  return mine.finally(() => {
     if (saving === mine) saving = undefined;
   });
 }
+
+/**
+ * Shows why something was not saved, as a toast.
+ * @param {Correction | undefined} correction
+ */
+export const report = (correction) => correction && toast(correction.message, { tone: 'bad' });
+
+/**
+ * As `trySaving`, for a control that has no place to show a failure.
+ * @param {Parameters<typeof trySaving>} edit
+ */
+export const saveNow = (...edit) => trySaving(...edit).then(report);
+
+/** @param {Rule} rule */
+export const ruleName = ({ effect, command, path, tool, kind }) => [effect, command, path, tool, kind].filter(Boolean).join(' ');
+
+/**
+ * The variables, rules and folders that changes delete, in words.
+ * @param {Record<string, any>} changes
+ */
+export const removedBy = (changes) =>
+  Object.entries(changes)
+    .flatMap(([id, change]) => {
+      if (change === null && /^(env|headers)\./.test(id)) return [id.replace(/^env\./, 'the variable ').replace(/^headers\./, 'the header ')];
+      return (change?.remove ?? []).map((/** @type {Rule | string} */ item) => (typeof item === 'string' ? `the folder ${item}` : `the rule ${ruleName(item)}`));
+    })
+    .join(', ');

@@ -6,7 +6,7 @@
  * @typedef {object} Entry
  * @property {string} name
  * @property {Record<string, any>} values By field. One that the file leaves out is missing.
- * @property {Record<string, string>} stamps By field, and under '' for the whole.
+ * @property {Record<string, string>} stamps By field, and under '' for the whole. That one tells a hook from the others.
  * @property {boolean} [plainUrl] Whether its address has credentials that stand in the file.
  */
 
