@@ -121,6 +121,21 @@ public final class Agent implements Transport {
                         && listing.launch().obstacle() == null);
     }
 
+    /** Whether {@link #command} has to download it into the cache first. */
+    public boolean needsInstall() {
+        return listing.launch().cached() != null
+                && !listing.launch().installed().getAsBoolean();
+    }
+
+    /**
+     * The {@code npx} or {@code uvx} command that names its package, which unlike {@link #command} holds no path of the cache
+     * and so can be saved. Empty if it is no package.
+     */
+    public Optional<AgentCommand> packageCommand() {
+        return Optional.ofNullable(listing.launch().command())
+                .filter(command -> Shape.of(command.argv()).runner() != null);
+    }
+
     /** The command of a copy that the user installed, which is not what starts if the registry has the agent too. */
     public Optional<AgentCommand> detected() {
         return Optional.ofNullable(listing.local());
@@ -129,7 +144,7 @@ public final class Agent implements Transport {
     /** Why it cannot be started and what to do about that; empty if nothing speaks against it. */
     public Optional<String> unavailable() {
         AgentCommand command = listing.launch().command();
-        if (source() == Source.CUSTOM && command != null) {
+        if (source() == Source.CUSTOM && command != null && listing.launch().cached() == null) {
             String program = command.argv().getFirst();
             return surroundings().onPath(program) != null
                     ? Optional.empty()
@@ -184,18 +199,38 @@ public final class Agent implements Transport {
     }
 
     /**
-     * How to start it. A native agent is installed first if need be.
+     * How to start it. A native agent or a package of npm is installed in the cache first if need be. If its version cannot
+     * be had, another that is installed may start, with a warning.
      *
      * @throws AcpException if it is unavailable or cannot be installed
      */
     public AgentCommand command() {
+        Machine surroundings = surroundings();
+        AgentCommand command =
+                listing.launch().prepare(available(), surroundings).withEnv(surroundings.added());
+        return directory == null ? command : command.withCwd(directory);
+    }
+
+    /**
+     * Installs it in the cache now, at the listed version or else the latest. It does nothing for an agent that Reins does
+     * not install.
+     *
+     * @throws AcpException if it is unavailable or cannot be installed
+     */
+    public void install() {
+        available();
+        Launch.CachedProgram cached = listing.launch().cached();
+        if (cached != null) {
+            cached.get(surroundings(), true);
+        }
+    }
+
+    private AgentCommand available() {
         Launch launch = listing.launch();
         if (launch.command() == null || launch.obstacle() != null) {
             throw new AcpException("The agent " + id() + " is unavailable. " + launch.obstacle());
         }
-        launch.install().run();
-        AgentCommand command = launch.command().withEnv(surroundings().added());
-        return directory == null ? command : command.withCwd(directory);
+        return launch.command();
     }
 
     /** Starts the {@link #command}, or for a {@link #terminal} the adapter that starts it for each session. */
@@ -233,11 +268,6 @@ public final class Agent implements Transport {
     @Nullable
     Preset preset() {
         return listing.preset();
-    }
-
-    @Nullable
-    Path directory() {
-        return directory;
     }
 
     /** The command of a custom agent, or else the id. */

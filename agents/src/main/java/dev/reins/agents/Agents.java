@@ -13,7 +13,7 @@ public final class Agents {
     private Agents() {}
 
     /**
-     * A built-in agent: the copy on this machine, or else its package through {@code npx}. The registry plays no part;
+     * A built-in agent: the copy on this machine, or else its package, which npm installs in the cache at the first start. The registry plays no part;
      * for that, use a {@link Catalogue}. The first use of anvil, muse-acp or draupnir waits for its latest version.
      *
      * @param id claude, codex, gemini, copilot, opencode, goose, kiro, codebuddy, cursor, qwen, pi, anvil, muse-acp,

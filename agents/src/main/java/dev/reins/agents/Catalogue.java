@@ -57,10 +57,10 @@ public final class Catalogue {
         Path cache = builder.cache != null ? builder.cache : usualCache(machine);
         Shelf shelf = new Shelf(cache.resolve("registry"));
         Web web = new Web(machine, STALL);
-        Installer installer = new Installer(cache.resolve("agents"), web, offline, builder.progress);
+        Installer installer = new Installer(cache.resolve("agents"), web, offline, builder.progress, warnings);
         registry = Document.registry(shelf, web, address);
         releases = new Releases(shelf, installer, warnings);
-        merger = new Merger(machine, installer, releases::launch);
+        merger = new Merger(machine, installer, releases::launch, new LatestPackages(shelf, installer));
     }
 
     private static Path usualCache(Machine machine) {
@@ -109,8 +109,8 @@ public final class Catalogue {
      *
      * <ul>
      *   <li>for a name that nothing on this machine can start or knows, and
-     *   <li>4 seconds for a built-in name, if a registry other than the official one has never been read. If that
-     *       registry lets the time pass, later calls do not wait for it.
+     *   <li>4 seconds for a built-in name, if the registry has never been read, and is not the official one or may
+     *       list the version of a package that is about to be installed. If the registry lets the time pass, later calls do not wait for it.
      * </ul>
      */
     public Optional<Agent> find(String name) {
@@ -125,7 +125,7 @@ public final class Catalogue {
     private Optional<Agent> find(String name, boolean latest) {
         AgentCommand own = custom.get(name);
         if (own != null) {
-            return Optional.of(Agent.of(Listing.custom(name, own, machine), machine));
+            return Optional.of(Agent.of(merger.custom(name, own), machine));
         }
         Listing found = pick(name);
         if (!offline && (found == null || (found.source() != Agent.Source.CUSTOM && !merger.hasOwnCommand(found)))) {
@@ -154,7 +154,7 @@ public final class Catalogue {
         boolean startable = found != null && (found.launch().obstacle() == null || hasRelease(found));
         if (latest || found == null || (!cached && !startable)) {
             awaitRegistry(Patience.with(cached));
-        } else if (!cached && !address.equals(OFFICIAL) && !registry.hasBeenSilent()) {
+        } else if (!cached && (!address.equals(OFFICIAL) || awaitsListedVersion(found)) && !registry.hasBeenSilent()) {
             if (!awaitRegistry(Patience.BRIEF)) {
                 registry.noteSilence();
             }
@@ -181,6 +181,13 @@ public final class Catalogue {
             answer.run();
         }
         return waits;
+    }
+
+    /** Whether a package would be installed now, only to be replaced by the registry's version at the next start. */
+    private static boolean awaitsListedVersion(Listing listing) {
+        return listing.launch().cached() != null
+                && !hasRelease(listing)
+                && !listing.launch().installed().getAsBoolean();
     }
 
     private static boolean hasRelease(Listing listing) {

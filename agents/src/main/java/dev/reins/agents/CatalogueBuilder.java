@@ -24,7 +24,7 @@ public final class CatalogueBuilder {
 
     CatalogueBuilder() {}
 
-    /** Where the registry and native agents are kept. The default is {@code reins} in the XDG cache folder. */
+    /** Where the registry and installed agents are kept. The default is {@code reins} in the XDG cache folder. */
     public CatalogueBuilder cache(Path folder) {
         cache = folder.toAbsolutePath();
         return this;
@@ -36,7 +36,7 @@ public final class CatalogueBuilder {
         return this;
     }
 
-    /** Whether to do without the network. An agent, and the {@code npx} that starts it, may still use it. */
+    /** Whether to do without the network. An agent may still use it. */
     public CatalogueBuilder offline(boolean offline) {
         this.offline = offline;
         return this;

@@ -1,10 +1,10 @@
 package dev.reins.agents;
 
 /**
- * How far the installation of a native agent has come.
+ * How far the installation of an agent has come.
  *
  * @param agent the agent's id
- * @param bytes how many have arrived
+ * @param bytes how many have arrived; for a package of npm, how many are unpacked
  * @param total how many there are; -1 if that is not known
  */
 public record Download(String agent, String version, Stage stage, long bytes, long total) {

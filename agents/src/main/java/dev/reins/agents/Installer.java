@@ -1,177 +1,219 @@
 package dev.reins.agents;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.reins.agents.archive.Unpacker;
+import dev.reins.agents.install.AgentFolder;
+import dev.reins.agents.install.ArchiveInstall;
+import dev.reins.agents.install.Manifest;
+import dev.reins.agents.install.NpmInstall;
+import dev.reins.agents.machine.CacheFiles;
 import dev.reins.agents.machine.Causes;
+import dev.reins.agents.machine.Machine;
 import dev.reins.agents.registry.Distribution;
 import dev.reins.agents.registry.Shelf;
 import dev.reins.agents.web.Addresses;
 import dev.reins.agents.web.Web;
 import dev.reins.client.failure.AcpException;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-import java.security.DigestOutputStream;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.HexFormat;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Installs native agents, each version in a folder of its own that appears in one rename, complete or not at all.
- *
- * <p>An agent's folder has one staging area, guarded by a file lock. The system frees that lock when its owner dies, and
- * the next owner clears what was left.
- */
-record Installer(Path root, Web web, boolean offline, Consumer<Download> progress) {
-    private static final String STAGING = ".staging";
-    private static final long MAX_DOWNLOAD = 512L << 20;
-    private static final long MAX_UNPACKED = 2L << 30;
+/** Installs native agents and packages of npm in the cache, and chooses the copy that starts. Any thread may use it. */
+final class Installer {
+    /** One start may ask for its command twice, and a batch starts many agents. */
+    private static final Duration RETRY_AFTER = Duration.ofMinutes(1);
 
-    boolean has(String id, Distribution.Native download) {
-        return Files.isRegularFile(program(id, download));
+    private final Path root;
+    private final Web web;
+    private final boolean offline;
+    private final Consumer<Download> progress;
+    private final Consumer<String> warnings;
+
+    /** For each version that could not be had, until when another stands in without a new attempt or warning. */
+    private final Map<Path, Instant> postponed = new ConcurrentHashMap<>();
+
+    Installer(Path root, Web web, boolean offline, Consumer<Download> progress, Consumer<String> warnings) {
+        this.root = root;
+        this.web = web;
+        this.offline = offline;
+        this.progress = progress;
+        this.warnings = warnings;
     }
 
-    /** Where the program is, or will be. */
-    Path program(String id, Distribution.Native download) {
-        return folder(id, download).resolve(download.program());
+    Web web() {
+        return web;
     }
 
-    private Path folder(String id, Distribution.Native download) {
-        String content = download.archive() + " " + download.sha256() + " " + download.program();
-        return root.resolve(id).resolve(download.version() + "-" + Shelf.tag(content));
+    boolean offline() {
+        return offline;
     }
 
-    /** Makes sure that this version is there, and deletes those that nothing needs. */
-    void install(String id, Distribution.Native download) {
-        if (!has(id, download)) {
-            fetch(id, download);
+    boolean has(String id, Distribution way) {
+        return Manifest.in(folder(id, way)) != null;
+    }
+
+    /** Whether npm has installed this version before, so that npm's own cache may have it. */
+    boolean isRepairableOffline(String id, Distribution way) {
+        return way instanceof Distribution.Packaged && Files.exists(folder(id, way));
+    }
+
+    /** The other installed version that was started last; null if there is none. */
+    @Nullable
+    Manifest otherVersion(String id, Distribution way) {
+        Path wanted = folder(id, way);
+        return AgentFolder.of(root, id)
+                .versions()
+                .filter(other ->
+                        !other.folder().equals(wanted) && other.source().equals(source(way)))
+                .max(Comparator.comparingLong(other -> other.folder().toFile().lastModified()))
+                .orElse(null);
+    }
+
+    /**
+     * The program to start: this version's or, with a warning, another's if Reins is offline or npm fails.
+     *
+     * @param machine has the agent's variables, which npm gets too
+     */
+    Path program(String id, Distribution way, Machine machine) {
+        Manifest other =
+                has(id, way) || !(offline || way instanceof Distribution.Packaged) ? null : otherVersion(id, way);
+        if (other == null || !other.isIntact()) {
+            return install(id, way, machine);
+        } else if (postponed.getOrDefault(folder(id, way), Instant.MIN).isAfter(Instant.now())) {
+            return other.program();
+        }
+        String why = id + " " + way.version() + " is not installed, and Reins is offline.";
+        if (!offline) {
+            try {
+                // Without a network npm would go on trying for over a minute.
+                return install(id, way, machine, List.of("--fetch-retries=0"));
+            } catch (AcpException e) {
+                if (Thread.currentThread().isInterrupted()) {
+                    throw e;
+                }
+                why = failure(id, way, e.getCause() instanceof IOException cause ? cause : e);
+            }
+        }
+        postponed.put(folder(id, way), Instant.now().plus(RETRY_AFTER));
+        warnings.accept(why + " The installed " + other.version() + " starts instead.");
+        return other.program();
+    }
+
+    /** Makes sure that this version is there and whole, deletes those that nothing needs, and gives its program. */
+    Path install(String id, Distribution way, Machine machine) {
+        return install(id, way, machine, offline ? List.of("--offline") : List.of());
+    }
+
+    private Path install(String id, Distribution way, Machine machine, List<String> npmFlags) {
+        Manifest installed = intact(id, way);
+        if (installed == null && offline && !isRepairableOffline(id, way)) {
+            throw new AcpException("The cache has no whole copy of " + id + " " + way.version()
+                    + ", and Reins is offline. Install it when you are online.");
+        } else if (installed == null) {
+            installed = fetch(id, way, machine, npmFlags);
         }
         try {
-            prune(id, folder(id, download));
+            AgentFolder.of(root, id).prune(installed.folder());
         } catch (IOException ignored) {
             // An old version only takes room, and the next start tries again.
         }
+        return installed.program();
     }
 
-    /** A version leaves in one rename, as it came. This never waits for another Reins. */
-    private void prune(String id, Path wanted) throws IOException {
-        List<Path> old = OldVersions.beside(wanted, Instant.now());
-        if (old.isEmpty()) {
-            return;
-        }
-        Path home = root.resolve(id).toRealPath();
-        synchronized (home.toString().intern()) {
-            try (FileChannel lock = openLock(home)) {
-                Path staging = home.resolve(STAGING);
-                for (Path version : lock.tryLock() == null ? List.<Path>of() : old) {
-                    remove(staging);
-                    remove(Files.move(version, staging, StandardCopyOption.ATOMIC_MOVE));
-                }
-            }
-        }
-    }
-
-    private static FileChannel openLock(Path home) throws IOException {
-        return FileChannel.open(home.resolve(".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-    }
-
-    private void fetch(String id, Distribution.Native download) {
+    /** The folder in which uvx starts, so that it finds nothing of the user's project. */
+    Path runnerFolder() {
         try {
-            Shelf.createPrivate(root.resolve(id));
-            Path home = root.resolve(id).toRealPath();
-            // A file lock belongs to the whole process, so threads take turns on the one string that names it.
-            synchronized (home.toString().intern()) {
-                installLocked(id, download, home);
-            }
+            CacheFiles.createFolder(root);
+            return CacheFiles.createFolder(root.resolve(".uvx"));
+        } catch (IOException e) {
+            throw new AcpException("Cannot start uvx in the cache folder: " + Causes.of(e) + ".", e);
+        }
+    }
+
+    private @Nullable Manifest intact(String id, Distribution way) {
+        Manifest manifest = Manifest.in(folder(id, way));
+        return manifest != null && manifest.isIntact() ? manifest : null;
+    }
+
+    private Path folder(String id, Distribution way) {
+        String content = way instanceof Distribution.Native download
+                ? download.archive() + " " + download.sha256() + " " + download.program()
+                : source(way);
+        return AgentFolder.of(root, id).path().resolve(way.version() + "-" + Shelf.tag(content));
+    }
+
+    /** Two kinds of computer may share a home folder, and npm installs for one. */
+    private String source(Distribution way) {
+        return (way instanceof Distribution.Packaged packaged ? packaged.name() : "download") + " "
+                + web.machine().platform();
+    }
+
+    private Manifest fetch(String id, Distribution way, Machine machine, List<String> npmFlags) {
+        try {
+            return AgentFolder.of(root, id).locked(() -> report(id, way, Download.Stage.WAITING), () -> {
+                Manifest meanwhile = intact(id, way);
+                return meanwhile != null ? meanwhile : attempt(id, way, machine, npmFlags);
+            });
         } catch (IOException e) {
             throw new AcpException(
-                    "Cannot install " + id + " " + download.version() + " from " + Addresses.shown(download.archive())
-                            + ": " + Causes.of(e) + ". Nothing was installed. Try again, or install it by other means.",
+                    failure(id, way, e) + " Nothing was installed. Try again" + (offline ? " when you are online" : "")
+                            + ", or install it by other means.",
                     e);
         } finally {
-            report(id, download, Download.Stage.ENDED);
+            report(id, way, Download.Stage.ENDED);
         }
     }
 
-    private void installLocked(String id, Distribution.Native download, Path home) throws IOException {
-        try (FileChannel lock = openLock(home)) {
-            if (lock.tryLock() == null) {
-                report(id, download, Download.Stage.WAITING);
-                lock.lock();
-            }
-            if (has(id, download)) {
-                return;
-            }
-            Path staging = home.resolve(STAGING);
-            remove(staging);
-            try {
-                Path files = stage(id, download, Files.createDirectory(staging));
-                // A folder that has lost its program would be in the way.
-                remove(folder(id, download));
-                Files.move(files, folder(id, download), StandardCopyOption.ATOMIC_MOVE);
-            } finally {
-                remove(staging);
-            }
+    private Manifest attempt(String id, Distribution way, Machine machine, List<String> npmFlags) throws IOException {
+        Path folder = folder(id, way);
+        if (has(id, way)) {
+            warnings.accept("The files of " + id + " " + way.version() + " in the cache have changed or are"
+                    + " missing, so it is installed again.");
         }
+        return AgentFolder.replace(
+                folder,
+                files -> new Manifest(folder, source(way), way.version(), fill(files, id, way, machine, npmFlags)));
     }
 
-    private Path stage(String id, Distribution.Native download, Path staging) throws IOException {
-        Path archive = staging.resolve("download");
+    private Path fill(Path files, String id, Distribution way, Machine machine, List<String> npmFlags)
+            throws IOException {
         Web.Meter meter = (bytes, total) ->
-                progress.accept(new Download(id, download.version(), Download.Stage.DOWNLOADING, bytes, total));
+                progress.accept(new Download(id, way.version(), Download.Stage.DOWNLOADING, bytes, total));
         meter.at(0, -1);
-        MessageDigest digest = sha256();
-        try (OutputStream out = new DigestOutputStream(Files.newOutputStream(archive), digest)) {
-            web.get(download.archive(), null, MAX_DOWNLOAD, out, meter);
-        }
-        String found = HexFormat.of().formatHex(digest.digest());
-        if (download.sha256() != null && !found.equalsIgnoreCase(download.sha256())) {
-            throw new IOException("its SHA-256 checksum is " + found + ", and should be " + download.sha256());
-        } else if (Files.size(archive) == 0) {
-            throw new IOException("the download is empty");
-        }
-        report(id, download, Download.Stage.UNPACKING);
-        Path files = staging.resolve("files");
-        new Unpacker(files, MAX_UNPACKED).unpack(archive, download.packing(), download.program());
-        if (!Files.isRegularFile(files.resolve(download.program()))) {
-            throw new IOException("the archive holds no file " + download.program());
-        }
-        Unpacker.makeExecutable(files.resolve(download.program()));
-        return files;
-    }
-
-    private void report(String id, Distribution.Native download, Download.Stage stage) {
-        progress.accept(new Download(id, download.version(), stage, 0, -1));
-    }
-
-    private static MessageDigest sha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every JDK has SHA-256", e);
-        }
-    }
-
-    private static void remove(Path folder) throws IOException {
-        if (Files.exists(folder, LinkOption.NOFOLLOW_LINKS)) {
-            try (Stream<Path> paths = Files.walk(folder)) {
-                for (Path path : paths.toList().reversed()) {
-                    Files.delete(path);
-                }
-            } catch (UncheckedIOException e) {
-                throw new IOException(Causes.of(requireNonNull(e.getCause())), e);
+        return switch (way) {
+            case Distribution.Native download -> {
+                ArchiveInstall install = new ArchiveInstall(download, files);
+                install.fetch(web, meter);
+                report(id, way, Download.Stage.UNPACKING);
+                yield install.unpack();
             }
-        }
+            case Distribution.Packaged packaged -> {
+                NpmInstall install = new NpmInstall(packaged, files);
+                install.fetch(machine, npmFlags, meter);
+                Preset preset = Presets.named(id);
+                List<String> names = new ArrayList<>(preset == null ? List.of() : preset.programs());
+                names.add(id);
+                yield install.program(names);
+            }
+        };
+    }
+
+    private static String failure(String id, Distribution way, Exception cause) {
+        String from = switch (way) {
+            case Distribution.Native download -> Addresses.shown(download.archive());
+            case Distribution.Packaged packaged -> "the package " + packaged.name();
+        };
+        return "Cannot install " + id + " " + way.version() + " from " + from + ": " + Causes.of(cause) + ".";
+    }
+
+    private void report(String id, Distribution way, Download.Stage stage) {
+        progress.accept(new Download(id, way.version(), stage, 0, -1));
     }
 }

@@ -1,9 +1,11 @@
 package dev.reins.agents;
 
+import dev.reins.agents.install.Manifest;
 import dev.reins.agents.machine.Machine;
 import dev.reins.agents.registry.Distribution;
 import dev.reins.agents.registry.Runner;
 import dev.reins.client.transport.AgentCommand;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -14,11 +16,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * How an agent starts on this machine, or why it cannot.
  *
- * @param command null if nothing is known to start it
+ * @param command as a user would write it, so a package is named through npx; null if nothing is known to start it
  * @param version empty if it is not known
  * @param needs the products that have to be installed for it
  * @param obstacle why it cannot start, in sentences
- * @param install puts the command's program in its place
+ * @param cached null unless Reins installs it in the cache
+ * @param uvx null unless Reins runs it through uvx
  */
 record Launch(
         @Nullable AgentCommand command,
@@ -26,10 +29,20 @@ record Launch(
         List<String> needs,
         @Nullable String obstacle,
         BooleanSupplier installed,
-        Runnable install) {
+        @Nullable CachedProgram cached,
+        @Nullable Installer uvx) {
 
-    static Launch of(AgentCommand command, String version, List<String> needs, @Nullable String obstacle) {
-        return new Launch(command, version, needs, obstacle, () -> false, () -> {});
+    static final String OFFLINE = "It has to be downloaded, and Reins is offline. Install it when you are online.";
+
+    /** An agent's program in the cache. */
+    interface CachedProgram {
+        /** Installs it if need be. Unless {@code exact}, another installed version may stand in for one that cannot be had. */
+        Path get(Machine machine, boolean exact);
+    }
+
+    /** A copy that the user installed. */
+    static Launch local(AgentCommand command) {
+        return new Launch(command, "", List.of(), null, () -> false, null, null);
     }
 
     /** A command that the user chose. It is tried even if its program is not found, which gives the exact cause. */
@@ -40,45 +53,67 @@ record Launch(
             env.putAll(command.env());
             return new Machine(env, machine.platform()).onPath(command.argv().getFirst()) != null;
         };
-        return new Launch(command, "", runner == null ? List.of() : List.of(runner.product()), null, found, () -> {});
+        return new Launch(command, "", runner == null ? List.of() : List.of(runner.product()), null, found, null, null);
     }
 
     static Launch blocked(String version, List<String> needs, String obstacle) {
-        return new Launch(null, version, needs, obstacle, () -> false, () -> {});
+        return new Launch(null, version, needs, obstacle, () -> false, null, null);
     }
 
     static Launch of(String id, Distribution way, Installer installer) {
-        Machine machine = installer.web().machine();
-        return switch (way) {
-            case Distribution.Packaged packaged ->
-                through(packaged.runner(), packaged.spec(), way.version(), way.args(), way.env(), machine);
-            case Distribution.Native download ->
-                new Launch(
-                        command(List.of(installer.program(id, download).toString()), way.args())
-                                .withEnv(way.env()),
-                        way.version(),
-                        List.of(),
-                        installer.offline() && !installer.has(id, download)
-                                ? "It has to be downloaded, and Reins is offline. Install it when you are online."
-                                : null,
-                        () -> installer.has(id, download),
-                        () -> installer.install(id, download));
+        List<String> start = switch (way) {
+            case Distribution.Packaged packaged -> packaged.runner().command(packaged.spec());
+            case Distribution.Native download -> List.of("./" + download.program());
         };
+        AgentCommand command = command(start, way.args()).withEnv(way.env());
+        Runner runner = way instanceof Distribution.Packaged packaged ? packaged.runner() : null;
+        List<String> needs = runner == null ? List.of() : List.of(runner.product());
+        String lacking = runner == null ? null : lacking(runner, installer);
+        if (runner == Runner.UVX) {
+            return new Launch(command, way.version(), needs, lacking, () -> false, null, installer);
+        }
+        CachedProgram cached =
+                (machine, exact) -> exact ? installer.install(id, way, machine) : installer.program(id, way, machine);
+        boolean missing = (lacking != null || installer.offline()) && !installer.has(id, way);
+        Manifest other = missing && installer.offline() ? installer.otherVersion(id, way) : null;
+        if (other != null) {
+            return new Launch(command, other.version(), needs, null, () -> true, cached, null);
+        }
+        String obstacle =
+                !missing ? null : lacking != null || installer.isRepairableOffline(id, way) ? lacking : OFFLINE;
+        return new Launch(command, way.version(), needs, obstacle, () -> installer.has(id, way), cached, null);
     }
 
-    static Launch through(
-            Runner runner, String spec, String version, List<String> args, Map<String, String> env, Machine machine) {
-        return of(
-                command(runner.command(spec), args).withEnv(env),
-                version,
-                List.of(runner.product()),
-                machine.onPath(runner.program()) == null ? runner.remedy() : null);
+    /** What to tell a user whose machine cannot fetch such a package; null if it can. */
+    static @Nullable String lacking(Runner runner, Installer installer) {
+        return installer.web().machine().onPath(runner.fetcher()) == null ? runner.remedy() : null;
     }
 
     static AgentCommand command(List<String> start, List<String> args) {
         List<String> argv = new ArrayList<>(start);
         argv.addAll(args);
         return AgentCommand.of(argv);
+    }
+
+    /** What really starts for the {@link #command}, which is installed first if need be. */
+    AgentCommand prepare(AgentCommand written, Machine machine) {
+        List<String> argv = written.argv();
+        AgentCommand real;
+        if (cached != null) {
+            real = command(
+                    List.of(cached.get(machine, false).toString()),
+                    Shape.of(argv).args());
+        } else if (uvx != null) {
+            List<String> start = uvx.offline() ? List.of(argv.getFirst(), "--offline") : argv.subList(0, 1);
+            real = command(start, argv.subList(1, argv.size())).withCwd(uvx.runnerFolder());
+        } else {
+            return written;
+        }
+        return written.cwd().map(real::withCwd).orElse(real).withEnv(written.env());
+    }
+
+    Launch withCommand(AgentCommand other) {
+        return new Launch(other, version, needs, obstacle, installed, cached, uvx);
     }
 
     /** The same program with other arguments of its own. */
@@ -88,6 +123,6 @@ record Launch(
         }
         List<String> argv = command.argv();
         List<String> start = argv.subList(0, argv.size() - Shape.of(argv).args().size());
-        return new Launch(command(start, args).withEnv(command.env()), version, needs, obstacle, installed, install);
+        return withCommand(command(start, args).withEnv(command.env()));
     }
 }

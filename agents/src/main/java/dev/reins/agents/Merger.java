@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param latest the launch of a preset that has a {@link Preset#release}
  */
-record Merger(Machine machine, Installer installer, Function<Preset, Launch> latest) {
+record Merger(Machine machine, Installer installer, Function<Preset, Launch> latest, LatestPackages packages) {
 
     /** Custom agents first, then the built-in ones in their order, then the rest of the registry. */
     List<Listing> merge(Map<String, AgentCommand> custom, Index index) {
@@ -39,7 +39,7 @@ record Merger(Machine machine, Installer installer, Function<Preset, Launch> lat
         Map<String, Listing> own = new LinkedHashMap<>();
         Map<String, List<String>> byIdentity = new HashMap<>();
         custom.forEach((id, command) -> {
-            own.put(id, Listing.custom(id, command, machine));
+            own.put(id, custom(id, command));
             byIdentity
                     .computeIfAbsent(Shape.of(command.argv(), machine).identity(), key -> new ArrayList<>())
                     .add(id);
@@ -55,6 +55,25 @@ record Merger(Machine machine, Installer installer, Function<Preset, Launch> lat
         }
         kept.addAll(0, own.values());
         return kept;
+    }
+
+    /**
+     * An agent of the user's own. A plain npx or uvx command, such as {@code reins agents add} saves, starts as the registry's
+     * would. A name without a version may well be a program of the project, unless it is a built-in agent's package.
+     */
+    Listing custom(String id, AgentCommand command) {
+        Listing listing = Listing.custom(id, command, machine);
+        Distribution.Packaged way = Index.namedBy(command);
+        if (way == null || machine.onPath(way.runner().fetcher()) == null) {
+            return listing;
+        }
+        boolean npx = way.runner() == Runner.NPX;
+        if (npx ? Index.isExact(way.version()) : way.version().matches("\\d.*")) {
+            return listing.with(Launch.of(id, way, installer).withCommand(command));
+        } else if (npx && (way.version().equals("latest") || (way.version().isEmpty() && listing.preset() != null))) {
+            return listing.with(packages.launch(id, way).withCommand(command));
+        }
+        return listing;
     }
 
     /** The custom agent that stands for a listing: the one of its name, or else the only one that starts the same. */
@@ -118,11 +137,13 @@ record Merger(Machine machine, Installer installer, Function<Preset, Launch> lat
     private Listing builtIn(Preset preset, @Nullable AgentCommand local) {
         Launch launch;
         if (local != null) {
-            launch = Launch.of(local, "", List.of(), null);
+            launch = Launch.local(local);
         } else if (preset.release() != null) {
             launch = latest.apply(preset);
         } else if (!preset.packages().isEmpty()) {
-            launch = Launch.through(Runner.NPX, preset.packages().getFirst(), "", preset.args(), Map.of(), machine);
+            String name = preset.packages().getFirst();
+            launch = packages.launch(
+                    preset.id(), new Distribution.Packaged(Runner.NPX, name, name, "", preset.args(), Map.of()));
         } else {
             launch = Launch.blocked(
                     "",

@@ -33,8 +33,8 @@ final class TerminalLogin {
         }
         // As for the agent itself, so that the program finds its siblings, such as its own node.
         process.environment().computeIfPresent("PATH", (name, path) -> path + File.pathSeparator + program.getParent());
-        Path directory = agent.directory();
-        return directory == null ? process : process.directory(directory.toFile());
+        command.cwd().ifPresent(directory -> process.directory(directory.toFile()));
+        return process;
     }
 
     private static List<String> start(Agent agent, List<String> argv, AuthMethod.Terminal method) {
@@ -52,6 +52,9 @@ final class TerminalLogin {
         // An agent that names itself means this very copy, which npx or Reins has kept off the PATH.
         Preset preset = agent.preset();
         boolean itself = named.equals(shape.name())
+                || agent.packageCommand()
+                        .filter(written -> named.equals(Shape.of(written.argv()).name()))
+                        .isPresent()
                 || (preset != null && preset.programs().contains(named));
         return itself ? own : List.of(named);
     }

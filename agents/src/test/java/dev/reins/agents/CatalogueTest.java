@@ -31,11 +31,12 @@ class CatalogueTest extends World {
         "qwen,      @qwen-code/qwen-code --acp,            ENVIRONMENT",
         "pi,        pi-acp,                                INTERACTIVE"
     })
-    void aPresetThatIsNotHereStartsThroughNpx(String id, String rest, SignIn.Strategy strategy) throws IOException {
-        program("npx", "");
-        Agent agent = builtIn(id);
+    void aPresetThatIsNotHereIsInstalledAtItsLatestVersion(String id, String rest, SignIn.Strategy strategy)
+            throws IOException {
+        npm("");
+        Agent agent = find(id);
         assumeTrue(agent.detected().isEmpty(), "it is installed for all users");
-        assertThat(String.join(" ", agent.command().argv())).isEqualTo("npx --yes " + rest);
+        assertThat(started(agent)).isEqualTo(rest.replaceFirst("^\\S+", "$0@3.1.4"));
         assertThat(agent.strategy()).isEqualTo(strategy);
     }
 
@@ -82,18 +83,18 @@ class CatalogueTest extends World {
         "qwen, qwen-code", "pi, pi-acp", "codebuddy, codebuddy-code"
     })
     void theRegistrysIdForAPresetIsTheSameAgent(String preset, String registered) throws IOException {
-        program("npx", "");
+        npm("");
         publish(npx(registered, "any@1.2.3"));
         assertThat(builder().build().refresh()).hasSize(15);
         for (String name : List.of(preset, registered)) {
             assertThat(find(name).id()).isEqualTo(preset);
-            assertThat(find(name).command().argv()).endsWith("any@1.2.3");
+            assertThat(started(find(name))).isEqualTo("any@1.2.3");
         }
     }
 
     @Test
     void anEntryWithThePackageOfAPresetIsTheSameAgent() throws IOException {
-        program("npx", "");
+        npm("");
         publish(npx("oc", "opencode-ai@1.2.3", "acp"));
         assertThat(ids(builder().build().refresh())).hasSize(15).contains("oc");
         assertThat(find("opencode").id()).isEqualTo("oc");
@@ -132,7 +133,7 @@ class CatalogueTest extends World {
 
     @Test
     void variablesReplaceTheCommandOrItsArguments() throws IOException {
-        program("npx", "");
+        npm("");
         publish(npx("qwen-code", "qwen@1.2.3", "--acp"));
         env.put("GOOSE_CLI_COMMAND", "/my goose");
         assertThat(find("goose").command().argv()).containsExactly("/my goose", "acp");
@@ -141,7 +142,7 @@ class CatalogueTest extends World {
         assertThat(find("muse-acp").command().argv()).containsExactly("muse", "a", "b");
         assertThat(site.requests).isEmpty();
         env.put("QWEN_CLI_ARGS", "--acp -d");
-        assertThat(find("qwen").command().argv()).containsExactly("npx", "--yes", "qwen@1.2.3", "--acp", "-d");
+        assertThat(started(find("qwen"))).isEqualTo("qwen@1.2.3 --acp -d");
     }
 
     @Test

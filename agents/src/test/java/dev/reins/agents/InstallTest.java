@@ -273,7 +273,8 @@ class InstallTest extends World {
         for (Path program : programs) {
             Duration age = Duration.ofDays(program.equals(programs.get(2)) ? 6 : 8);
             Files.setLastModifiedTime(
-                    program.getParent(), FileTime.from(Instant.now().minus(age)));
+                    program.resolve("../../..").normalize(),
+                    FileTime.from(Instant.now().minus(age)));
         }
         Process running = new ProcessBuilder("sh", programs.get(1).toString()).start();
         try {
@@ -286,7 +287,8 @@ class InstallTest extends World {
                 .doesNotHaveDuplicates()
                 .map(program -> Files.exists(program.getParent()))
                 .containsExactly(false, true, true, true);
-        assertThat(installedFiles()).containsExactlyInAnyOrder(".lock", "tool", "tool", "tool");
+        assertThat(installedFiles())
+                .containsExactlyInAnyOrder(".lock", "tool", "tool", "tool", "manifest", "manifest", "manifest");
     }
 
     @Test
@@ -296,6 +298,17 @@ class InstallTest extends World {
         Agent agent = builder().offline(true).build().find("tool").orElseThrow();
         assertThatThrownBy(agent::command).hasMessageContaining("offline");
         assertThat(site.requests).containsExactly("/registry.json");
+    }
+
+    @Test
+    void offlineTheInstalledVersionStandsInForANewerOne() throws Exception {
+        offer(".zip", pack(".zip", file("tool", "old")), null);
+        find("tool").command();
+        publish(binary("tool", site.at("/new"), "tool", null).with("version", "2.0.0"));
+        builder().build().refresh();
+        Agent agent = builder().offline(true).build().find("tool").orElseThrow();
+        assertThat(agent.version()).contains("1.2.3");
+        assertThat(started(agent)).isEqualTo("old");
     }
 
     @Test
@@ -335,7 +348,7 @@ class InstallTest extends World {
                     .orElseThrow();
             assertThat(agent.installed()).isFalse();
             assertThat(Path.of(agent.command().argv().getFirst())).hasContent("program");
-            assertThat(installedFiles()).containsExactlyInAnyOrder(".lock", "tool");
+            assertThat(installedFiles()).containsExactlyInAnyOrder(".lock", "tool", "manifest");
         } finally {
             rival.destroyForcibly();
         }

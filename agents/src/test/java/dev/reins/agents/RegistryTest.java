@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RegistryTest extends World {
     @BeforeEach
     void haveRunners() throws IOException {
-        program("npx", "");
+        npm("");
         program("uvx", "");
     }
 
@@ -32,7 +32,7 @@ class RegistryTest extends World {
         program("opencode", "");
         publish(npx("opencode", "opencode-ai@1.2.3", "acp"));
         Agent agent = find("opencode");
-        assertThat(agent.command().argv()).containsExactly("npx", "--yes", "opencode-ai@1.2.3", "acp");
+        assertThat(started(agent)).isEqualTo("opencode-ai@1.2.3 acp");
         assertThat(agent.source()).isEqualTo(Agent.Source.REGISTRY);
         assertThat(agent.strategy()).isEqualTo(SignIn.Strategy.PRE_CONFIGURED);
         assertThat(agent.installed()).isTrue();
@@ -109,8 +109,8 @@ class RegistryTest extends World {
         assertThat(warnings).singleElement().asString().contains("404").doesNotContain("hush");
         try (Stream<Path> files = Files.list(folder.resolve("cache/registry"))) {
             assertThat(files)
-                    .singleElement()
-                    .satisfies(file -> assertThat(file).content().doesNotContain("hush"));
+                    .anyMatch(file -> file.getFileName().toString().startsWith("registry-"))
+                    .allSatisfy(file -> assertThat(file).content().doesNotContain("hush"));
         }
     }
 
@@ -159,7 +159,7 @@ class RegistryTest extends World {
         assertThat(builder().build().refresh())
                 .filteredOn(agent -> agent.source() == Agent.Source.REGISTRY)
                 .singleElement()
-                .extracting(agent -> agent.command().argv().getLast())
+                .extracting(agent -> agent.packageCommand().orElseThrow().argv().getLast())
                 .isEqualTo("good@1.0.0");
         assertThat(warnings).hasSize(6).last().asString().startsWith("8 more");
         assertThat(builder().build().find("escape")).isEmpty();
@@ -183,16 +183,21 @@ class RegistryTest extends World {
         "uvx, b@0.4.0,         b@0.4.0,         0.4.0",
         "uvx, b[acp]>=1,       b[acp]==1.2.3,   1.2.3"
     })
-    void theVersionThatIsShownIsTheOneThatStarts(String runner, String spec, String started, String shown) {
+    void theVersionThatIsShownIsTheOneThatStarts(String runner, String spec, String started, String shown)
+            throws IOException {
         publish(entry("tool", runner, Json.object("package", spec)));
         Agent agent = find("tool");
-        assertThat(agent.command().argv()).startsWith(runner).endsWith(started);
+        assertThat(
+                        runner.equals("npx")
+                                ? started(agent)
+                                : agent.command().argv().getLast())
+                .isEqualTo(started);
         assertThat(agent.version()).contains(shown);
     }
 
     @Test
     void aDistributionWhoseRunnerIsMissingIsPassedOver() throws IOException {
-        Files.delete(folder.resolve("bin/npx"));
+        Files.delete(folder.resolve("bin/npm"));
         Json way = Json.object("package", "tool");
         publish(
                 npx("both", "tool").with("distribution", Json.object("npx", way, "uvx", way)),
@@ -206,9 +211,10 @@ class RegistryTest extends World {
     @Test
     void npmGivesTheLatestVersionAndTheCacheStandsInWhenItFails() throws IOException {
         program("npm", "echo 'npm error offline' >&2; exit 1");
-        assertThat(find("anvil").unavailable().orElseThrow()).contains("not known", "npm error offline");
-        program("npm", "test \"$2\" = @brokkai/anvil@latest && echo 3.1.4");
-        assertThat(find("anvil").command().argv()).containsExactly("npx", "--yes", "@brokkai/anvil@3.1.4");
+        assertThat(find("anvil").unavailable().orElseThrow()).contains("not known", "failed: offline");
+        npm("");
+        assertThat(started(find("anvil"))).isEqualTo("@brokkai/anvil@3.1.4");
+        assertThat(npmRuns().getFirst()).startsWith("view @brokkai/anvil@latest version");
         program("npm", "echo --nonsense");
         assertThat(builder().build().findLatest("anvil").orElseThrow().version())
                 .contains("3.1.4");

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.MessageDigest;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -61,6 +62,38 @@ abstract class World {
         Files.writeString(file, "#!/bin/sh\n" + script + "\n");
         Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwx------"));
         return file;
+    }
+
+    /**
+     * A stand-in for npm, whose latest version of any package is 3.1.4. It installs a program {@code tool} that holds the
+     * package's name and version, and runs {@code more} in its folder.
+     */
+    void npm(String more) throws IOException {
+        program("npm", """
+                PATH=/usr/bin:/bin
+                echo "$*" >>"$HOME/npm.log"
+                if [ "$1" = view ]; then echo 3.1.4; exit; fi
+                name=${2%@*}
+                mkdir -p "node_modules/$name" node_modules/.bin
+                echo '{"bin": {"tool": "main"}}' >"node_modules/$name/package.json"
+                echo "$2" >"node_modules/$name/main"
+                echo library >node_modules/library.js
+                chmod +x "node_modules/$name/main"
+                ln -s "../$name/main" node_modules/.bin/tool
+                """ + more);
+    }
+
+    /** The arguments of each run of the stand-in. */
+    List<String> npmRuns() throws IOException {
+        Path log = folder.resolve("npm.log");
+        return Files.exists(log) ? Files.readAllLines(log) : List.of();
+    }
+
+    /** The package that the stand-in installed for an agent, and the arguments that it starts with. */
+    static String started(Agent agent) throws IOException {
+        List<String> words = new ArrayList<>(agent.command().argv());
+        words.set(0, Files.readString(Path.of(words.getFirst())).strip());
+        return String.join(" ", words);
     }
 
     void publish(Object... entries) {

@@ -14,9 +14,14 @@ public sealed interface Distribution {
 
     Map<String, String> env();
 
-    /** A package that another program fetches and runs. {@code spec} is its name with the version. */
+    /** A package of npm or of Python. {@code spec} is its name with the version. */
     record Packaged(Runner runner, String name, String spec, String version, List<String> args, Map<String, String> env)
-            implements Distribution {}
+            implements Distribution {
+        /** This package of npm at another version. */
+        public Packaged at(String other) {
+            return new Packaged(runner, name, name + "@" + other, other, args, env);
+        }
+    }
 
     /** A download. {@code program} is a path inside it. */
     record Native(

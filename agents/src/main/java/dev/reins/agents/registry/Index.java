@@ -7,6 +7,7 @@ import dev.reins.agents.archive.Packing;
 import dev.reins.agents.machine.Causes;
 import dev.reins.agents.web.Addresses;
 import dev.reins.client.json.Json;
+import dev.reins.client.transport.AgentCommand;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A registry's content, checked.
@@ -50,8 +52,31 @@ public record Index(Map<String, Published> agents, Map<String, String> faults) {
     }
 
     /** Whether this names one version, and is safe in a command and a file name. */
-    static boolean isExact(String version) {
+    public static boolean isExact(String version) {
         return EXACT.matcher(version).matches();
+    }
+
+    /**
+     * The package that a command of the form {@code npx [--yes] NAME[@VERSION] …} or {@code uvx NAME==VERSION …} names. Its
+     * version is as it was written, and may be empty. Null for any other command.
+     */
+    public static Distribution.@Nullable Packaged namedBy(AgentCommand command) {
+        List<String> argv = command.argv();
+        boolean npx = argv.getFirst().equals(Runner.NPX.program());
+        int at = npx && argv.size() > 1 && List.of("-y", "--yes").contains(argv.get(1)) ? 2 : 1;
+        if (at >= argv.size() || !(npx || argv.getFirst().equals(Runner.UVX.program()))) {
+            return null;
+        }
+        Matcher spec = (npx ? NPM : PYTHON).matcher(argv.get(at));
+        return !spec.matches()
+                ? null
+                : new Distribution.Packaged(
+                        npx ? Runner.NPX : Runner.UVX,
+                        spec.group(1),
+                        spec.group(),
+                        requireNonNullElse(spec.group(2), ""),
+                        argv.subList(at + 1, argv.size()),
+                        command.env());
     }
 
     /** An entry stands as long as one of its distributions does. */

@@ -3,6 +3,8 @@ package dev.reins.agents.registry;
 import dev.reins.agents.machine.Causes;
 import dev.reins.client.json.Json;
 import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class Lookup {
     /** Where the content comes from. */
     interface Source {
-        /** The latest {@code {content, etag}}, given the last one or {@link Json#ABSENT}. */
+        /** The latest {@code {content, etag, time}}, given the last one or {@link Json#ABSENT}. */
         Json fetch(Json last) throws IOException;
 
         boolean isValid(Json content);
@@ -41,6 +43,12 @@ public final class Lookup {
     /** The last content; {@link Json#ABSENT} if there is none. */
     public Json content() {
         return copy().get("content");
+    }
+
+    /** Whether the source dates its answers, and the last one is younger than this. */
+    public boolean isYoungerThan(Duration age) {
+        Long time = copy().get("time").integer();
+        return time != null && time > Instant.now().minus(age).getEpochSecond();
     }
 
     private synchronized Json copy() {

@@ -2,7 +2,7 @@ package dev.reins.agents.registry;
 
 import java.util.List;
 
-/** A program that fetches a package and runs it. */
+/** A program that names a package in a command. Reins runs uvx, and in place of npx installs with npm. */
 public enum Runner {
     NPX("npx", "Node.js", "https://nodejs.org"),
     UVX("uvx", "uv", "https://docs.astral.sh/uv");
@@ -29,8 +29,13 @@ public enum Runner {
         return this == NPX ? List.of(program, "--yes", spec) : List.of(program, spec);
     }
 
+    /** The program that Reins needs to get a package. */
+    public String fetcher() {
+        return this == NPX ? "npm" : program;
+    }
+
     /** What to tell a user who lacks it. */
     public String remedy() {
-        return "It needs " + program + ", which is not on the PATH. Install " + product + " from " + home + ".";
+        return "It needs " + fetcher() + ", which is not on the PATH. Install " + product + " from " + home + ".";
     }
 }

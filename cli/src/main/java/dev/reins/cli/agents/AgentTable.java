@@ -79,10 +79,12 @@ final class AgentTable {
                     + reason.substring(1).split("\\.( |$)", 2)[0];
         } else if (agent.source() == Agent.Source.REGISTRY && agent.detected().isPresent()) {
             return "installed; the registry's starts until you `reins agents add` yours";
-        } else if (agent.installed()) {
+        } else if (agent.installed() && !agent.needsInstall()) {
             return "installed";
         }
-        return agent.needs().isEmpty() ? "downloads on first use" : "runs through " + String.join(", ", agent.needs());
+        return agent.needsInstall() || agent.needs().isEmpty()
+                ? "downloads on first use"
+                : "runs through " + String.join(", ", agent.needs());
     }
 
     private static String word(Enum<?> constant) {

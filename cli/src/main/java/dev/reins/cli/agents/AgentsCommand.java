@@ -7,13 +7,13 @@ import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.console.Console;
 import dev.reins.client.failure.AcpException;
-import dev.reins.client.transport.AgentCommand;
 import dev.reins.workbench.catalogue.Agency;
 import dev.reins.workbench.settings.AgentSettings;
 import dev.reins.workbench.usage.UsageException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** {@code reins agents}. */
 public final class AgentsCommand implements Command {
@@ -37,7 +37,7 @@ public final class AgentsCommand implements Command {
     @Override
     public String details() {
         return """
-                install ID  Download a native agent now, and not at its first use
+                install ID  Download an agent now, and not at its first use
                 add ID      Save the command of an agent on this machine in the settings
                 """;
     }
@@ -87,26 +87,32 @@ public final class AgentsCommand implements Command {
     }
 
     private static void install(Invocation call, Agency agency, String name) {
-        Agent agent = agency.latest(name);
-        agency.onDownload(new DownloadBar(call.console()));
-        boolean before = agent.installed();
-        // Only Reins's own downloads change what is installed, and a command comes only once that is done.
-        AgentCommand command = agent.command();
-        agent.unavailable().ifPresent(reason -> {
-            throw new AcpException("The agent " + agent.id() + " is unavailable. " + reason);
+        Agent wanted = agency.latest(name);
+        wanted.unavailable().ifPresent(reason -> {
+            throw new AcpException("The agent " + wanted.id() + " is unavailable. " + reason);
         });
+        AtomicBoolean downloaded = new AtomicBoolean();
+        agency.onDownload(new DownloadBar(call.console()).andThen(_ -> downloaded.set(true)));
+        agency.install(wanted);
+        // The install may have learnt its version.
+        Agent agent = relisted(agency, wanted);
+        String program = agent.command().argv().getFirst();
         String label =
                 agent.id() + agent.version().map(version -> " " + version).orElse("");
-        done(
-                call,
-                agent,
-                !agent.needs().isEmpty()
-                        ? label + " runs through " + command.argv().getFirst()
-                                + ", which fetches it at its first start."
-                        : (before && agent.detected().isEmpty()
-                                        ? label + " is installed already: "
-                                        : label + " is installed: ")
-                                + command.argv().getFirst());
+        if (agent.packageCommand()
+                .filter(written -> written.argv().getFirst().equals(program))
+                .isPresent()) {
+            done(call, agent, label + " runs through " + program + ", which fetches it at its first start.");
+        } else {
+            done(call, agent, label + (downloaded.get() ? " is installed: " : " is installed already: ") + program);
+        }
+    }
+
+    private static Agent relisted(Agency agency, Agent agent) {
+        return agency.agents().stream()
+                .filter(listed -> listed.id().equals(agent.id()))
+                .findFirst()
+                .orElse(agent);
     }
 
     private static void add(Invocation call, Agency agency, Agent agent) {

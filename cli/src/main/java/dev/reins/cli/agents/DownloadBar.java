@@ -5,7 +5,7 @@ import dev.reins.cli.console.Console;
 import dev.reins.cli.console.LogLevel;
 import java.util.function.Consumer;
 
-/** Shows the installation of a native agent: as a bar on a terminal, and otherwise as one line. One thread tells it. */
+/** Shows the installation of an agent: as a bar on a terminal, and otherwise as one line. One thread tells it. */
 public final class DownloadBar implements Consumer<Download> {
     private static final int WIDTH = 20;
 

@@ -90,7 +90,7 @@ record Target(@Nullable Agent agent, @Nullable RemoteAgent remote, String label,
         return Integer.parseInt(arguments.choice(Flag.PROTOCOL, List.of("1", "2"), String.valueOf(usual)));
     }
 
-    /** A client that says that it is waiting, since a first start through npx can take minutes. */
+    /** A client that says that it is waiting, since a first start through uvx can take minutes. */
     AcpClientBuilder client(Transport transport, Console console) {
         if (console.canShowStatus()) {
             console.status("Starting " + label + "…");

@@ -91,6 +91,12 @@ public final class Connection {
     private final Map<Long, Call> calls = new LinkedHashMap<>();
     private final Set<Inbound> unanswered = new LinkedHashSet<>();
     private final CompletableFuture<Transport.@Nullable Channel> channel = new CompletableFuture<>();
+    private final Object opening = new Object();
+
+    /** The thread that waits for the transport, which may be installing the agent. {@link #opening} guards these two. */
+    private @Nullable Thread opener;
+
+    private boolean openerInterrupted;
     private long nextId;
     private Instant lastHeard;
     private @Nullable String endReason;
@@ -106,7 +112,7 @@ public final class Connection {
 
     public void open(Transport transport) {
         try {
-            Transport.Channel opened = transport.open(new Receiver());
+            Transport.Channel opened = openChannel(transport);
             channel.complete(opened);
             outbox.start(opened, problem -> {
                 ended(problem, null);
@@ -114,6 +120,32 @@ public final class Connection {
             });
         } finally {
             channel.complete(null);
+        }
+    }
+
+    private Transport.Channel openChannel(Transport transport) {
+        synchronized (opening) {
+            opener = Thread.currentThread();
+        }
+        try {
+            return transport.open(new Receiver());
+        } finally {
+            synchronized (opening) {
+                opener = null;
+                if (openerInterrupted) {
+                    // The interrupt was for the transport, not for whoever called.
+                    Thread.interrupted();
+                }
+            }
+        }
+    }
+
+    private void interruptOpener() {
+        synchronized (opening) {
+            if (opener != null && !opener.isInterrupted()) {
+                openerInterrupted = true;
+                opener.interrupt();
+            }
         }
     }
 
@@ -128,6 +160,7 @@ public final class Connection {
         if (filter != null) {
             filter.closing();
         }
+        interruptOpener();
         Transport.Channel opened = channel.join();
         if (opened != null && gently) {
             outbox.awaitEmpty(Duration.ofMillis(500));

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * An agent that runs as a child process and speaks on its stdin and stdout. Immutable.
@@ -77,6 +78,11 @@ public final class AgentCommand implements Transport {
     /** The variables that are added to the inherited environment. */
     public Map<String, String> env() {
         return env;
+    }
+
+    /** The working directory; empty if it is the caller's. */
+    public Optional<Path> cwd() {
+        return directory.isAbsolute() ? Optional.of(directory) : Optional.empty();
     }
 
     @Override

@@ -140,6 +140,11 @@ public final class Agency {
         return own;
     }
 
+    /** Installs a listed agent now. A package gets its variables from the settings, since some may be for npm. */
+    public void install(Agent agent) {
+        (agent.needs().isEmpty() ? agent : configured(agent)).install();
+    }
+
     public Logins logins() {
         return logins;
     }
@@ -156,7 +161,7 @@ public final class Agency {
             throw new UsageException("No copy of " + agent.id() + " that you installed was found. It needs no entry in"
                     + " the settings: `reins run --agent " + agent.id() + "` starts it.");
         }
-        AgentCommand command = agent.detected().orElseGet(agent::command);
+        AgentCommand command = agent.detected().or(agent::packageCommand).orElseGet(agent::command);
         Map<String, String> env = new TreeMap<>(command.env());
         env.keySet().removeAll(surroundings.addedEnv().keySet());
         // The settings would read such a value as a reference to one of the user's secrets.

@@ -52,15 +52,9 @@ public final class Offers {
                     "found",
                             !own
                                     && (agent.detected().isPresent()
-                                            || (agent.installed()
-                                                    && usable
-                                                    && !agent.needs().isEmpty())),
+                                            || (usable && agent.installed() && agent.needsInstall())),
                     "installed", agent.installed(),
-                    "installable",
-                            !own
-                                    && usable
-                                    && !agent.installed()
-                                    && agent.needs().isEmpty(),
+                    "installable", !own && usable && agent.needsInstall(),
                     "needs", agent.needs(),
                     "variables", agent.variables(),
                     "unavailable", agent.unavailable().map(masker::text).orElse(null),
@@ -108,7 +102,7 @@ public final class Offers {
     private void download(Agency agency, String id) {
         try {
             agency.onDownload(progress -> installs.put(id, new Install(progress, null)));
-            agency.latest(id).command();
+            agency.install(agency.latest(id));
             installs.compute(id, (_, _) -> null);
         } catch (RuntimeException e) {
             installs.put(id, new Install(null, masker.text(Outcomes.of(e))));

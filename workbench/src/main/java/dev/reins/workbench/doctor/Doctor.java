@@ -170,8 +170,7 @@ public final class Doctor {
             if (agent.unavailable().isPresent()) {
                 return Finding.of(
                         check, Finding.Status.FAULT, agent.unavailable().get(), "Run `reins agents` when online.");
-            } else if (agent.source() != Agent.Source.CUSTOM
-                    && !(agent.installed() && agent.needs().isEmpty())) {
+            } else if (agent.needsInstall() || (agent.source() != Agent.Source.CUSTOM && !agent.installed())) {
                 return Finding.ok(check, "can be started, which may download it first");
             }
             String program = new File(agent.command().argv().getFirst()).getName();
@@ -185,7 +184,7 @@ public final class Doctor {
     }
 
     static boolean mayDownload(String program) {
-        return new File(program).getName().matches("(npx|uvx|bunx|pnpx)(\\.\\w+)?");
+        return new File(program).getName().matches("npx|uvx|bunx|pnpx");
     }
 
     private Finding handshake(String check, Agent agent) {

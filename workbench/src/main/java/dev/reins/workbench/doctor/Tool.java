@@ -14,7 +14,7 @@ enum Tool {
             "Node.js",
             "node",
             20,
-            "Most agents start through its npx. Install Node.js 22 or later from https://nodejs.org."),
+            "Most agents are installed by its npm. Install Node.js 22 or later from https://nodejs.org."),
     UV("uv", "uv", 0, "Only agents written in Python need it. Install it as https://docs.astral.sh/uv says."),
     GIT("git", "git", 0, "Diffs, undo, worktrees and batches need it. Install it with your system's package manager.");
 

@@ -1,4 +1,4 @@
-package dev.reins.agents;
+package dev.reins.agents.install;
 
 import java.io.File;
 import java.io.IOException;
@@ -37,8 +37,8 @@ final class OldVersions {
         return old;
     }
 
-    /** A script shows as an argument of its interpreter, and links above the folder may or may not be resolved. */
-    private static boolean isRunning(Path version) {
+    /** Whether a process runs from below a folder of this name. A script shows as an argument of its interpreter, and links above the folder may or may not be resolved. */
+    static boolean isRunning(Path version) {
         String part = File.separator + version.getFileName() + File.separator;
         return ProcessHandle.allProcesses()
                 .map(ProcessHandle::info)

@@ -1,0 +1,120 @@
+package dev.reins.agents.install;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.reins.agents.machine.CacheFiles;
+import dev.reins.agents.registry.Shelf;
+import java.io.File;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * The folder of one agent in the cache, which holds {@code VERSION/ATTEMPT}. A version counts once it has its {@link
+ * Manifest}.
+ *
+ * <p>Files are never moved, since install scripts write down their own paths. Each attempt has a folder of its own, so it
+ * meets neither an npm that outlived a killed Reins nor an agent that still runs from a damaged copy. A file lock guards
+ * all changes. The system frees it when its owner dies, and the next owner clears what was left.
+ */
+public record AgentFolder(Path path) {
+    /** What is done under the lock. */
+    public interface Change {
+        Manifest make() throws IOException;
+    }
+
+    /** Fills an empty folder of a version, and describes the result. */
+    public interface Attempt {
+        Manifest fill(Path files) throws IOException;
+    }
+
+    /** An agent in the settings may have any name. */
+    public static AgentFolder of(Path root, String id) {
+        return new AgentFolder(root.resolve(id.matches("[a-z][a-z0-9-]{0,63}") ? id : "_" + Shelf.tag(id)));
+    }
+
+    /** The finished installs. */
+    public Stream<Manifest> versions() {
+        return children(path).stream().map(Manifest::in).filter(Objects::nonNull);
+    }
+
+    /** Makes a change under the lock. {@code waiting} is run first if another process has that. */
+    public Manifest locked(Runnable waiting, Change change) throws IOException {
+        CacheFiles.createFolder(requireNonNull(path.getParent()));
+        CacheFiles.createFolder(path);
+        synchronized (monitor()) {
+            try (FileChannel lock = openLock()) {
+                if (lock.tryLock() == null) {
+                    waiting.run();
+                    lock.lock();
+                }
+                return change.make();
+            }
+        }
+    }
+
+    /** Installs a version anew, or leaves nothing of it. The caller has the lock. */
+    public static Manifest replace(Path version, Attempt attempt) throws IOException {
+        clear(version);
+        boolean done = false;
+        try {
+            Path files = Files.createTempDirectory(CacheFiles.createFolder(version), "");
+            Manifest manifest = attempt.fill(files);
+            manifest.write(files);
+            done = true;
+            return manifest;
+        } finally {
+            if (!done) {
+                clear(version);
+            }
+        }
+    }
+
+    /** Notes that this version is wanted, and deletes those that nothing needs. It never waits for another Reins. */
+    public void prune(Path wanted) throws IOException {
+        List<Path> old = OldVersions.beside(wanted, Instant.now());
+        if (old.isEmpty()) {
+            return;
+        }
+        synchronized (monitor()) {
+            try (FileChannel lock = openLock()) {
+                for (Path version : lock.tryLock() == null ? List.<Path>of() : old) {
+                    CacheFiles.remove(version);
+                }
+            }
+        }
+    }
+
+    /** A file lock belongs to the whole process, so threads take turns on the one string that names it. */
+    private String monitor() throws IOException {
+        return path.toRealPath().toString().intern();
+    }
+
+    private FileChannel openLock() throws IOException {
+        CacheFiles.removeIfFolder(path.resolve(".lock"));
+        return FileChannel.open(path.resolve(".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    }
+
+    /** Removes a version, but for the files from which an agent still runs. */
+    private static void clear(Path version) throws IOException {
+        for (Path child : children(version)) {
+            if (!Files.isDirectory(child) || !OldVersions.isRunning(child)) {
+                CacheFiles.remove(child);
+            }
+        }
+        if (children(version).isEmpty()) {
+            Files.deleteIfExists(version);
+        }
+    }
+
+    private static List<Path> children(Path folder) {
+        File[] files = folder.toFile().listFiles();
+        return files == null ? List.of() : Stream.of(files).map(File::toPath).toList();
+    }
+}
