@@ -65,7 +65,7 @@ public enum Flag {
     JSON(null, "Print JSON"),
     CONFIG("FILE", "The settings file (default: see `reins config`)", "REINS_CONFIG"),
     ENV_FILE("FILE", "Add the variables in a .env file to the environment"),
-    OFFLINE(null, "Let Reins itself use no network; an agent, and the npx that fetches it, still may"),
+    OFFLINE(null, "Use no network, also not to fetch an agent; the agent itself still may"),
     LOG_LEVEL("LEVEL", "error, warning (default), info or debug", "REINS_LOG_LEVEL"),
     VERSION(null, "Print the version"),
     HELP(null, "Print this help");

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code reins check}. */
 public final class CheckCommand implements Command {
-    /** An agent from the catalogue may have to be fetched by npx or uvx first. */
+    /** An agent from the catalogue may have to be fetched by uvx first. */
     private static final Duration COLD_START = Duration.ofMinutes(10);
 
     @Override
