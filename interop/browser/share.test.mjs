@@ -80,10 +80,9 @@ browserTest('the QR code is the link, no server loads before it, and it ends wit
   assert.equal(await home.run('run', '--url', socket, '--room', room, '/echo from a peer'), 'from a peer\n');
   await chat.shows(/\/echo from a peer[^]*from a peer/);
 
-  stage.tolerate(/ERR_CONNECTION|WebSocket/);
   await chat.enter('/close');
   await unreachable(origin);
-  await page.getByText(/Reconnecting/).waitFor();
+  await page.getByText('no longer shared').waitFor();
 });
 
 browserTest('an edit of the real claude is started in the terminal and approved on a phone', async ({ home, open }) => {
@@ -118,7 +117,7 @@ browserTest('an edit of the real claude is started in the terminal and approved 
 });
 
 browserTest('a session that is not saved is shared through an HTTPS proxy', async (stage) => {
-  const { home, open, tolerate } = stage;
+  const { home, open } = stage;
   const [cert, key] = ['cert.pem', 'key.pem'].map((name) => join(home.workspace, name));
   const subject = ['-subj', '/CN=localhost', '-keyout', key, '-out', cert];
   execFileSync('openssl', ['req', '-x509', '-newkey', 'rsa:2048', '-nodes', ...subject], { stdio: 'ignore' });
@@ -139,9 +138,8 @@ browserTest('a session that is not saved is shared through an HTTPS proxy', asyn
   await page.keyboard.press('Enter');
   await chat.shows(/› slow/);
 
-  tolerate(/ERR_|WebSocket/);
   await chat.enter('/share stop');
-  await page.getByText(/Reconnecting/).waitFor();
+  await page.getByText('no longer shared').waitFor();
   await unreachable(`http://127.0.0.1:${behind}`);
   const numbers = () => chat.screen().match(/\b\d+\b/g)?.length ?? 0;
   const before = numbers();

@@ -92,6 +92,7 @@ public final class SharedSession implements Share {
                 new Assets(),
                 List.of(new OneRoom(guests), new AcpRoute(guests, Patience.USUAL, new Warnings(workbench)), workspace));
         undo.push(web::close);
+        undo.push(() -> workspace.dismiss(closed ? "It was closed." : "Its owner stopped sharing it."));
         undo.push(() -> guests.dismiss("The session is no longer shared."));
         URI origin = requireNonNullElse(named, web.uri());
         return new Invitation(origin, web.uri(), secret, guests.key(), Exposure.isLoopback(origin.getHost()));

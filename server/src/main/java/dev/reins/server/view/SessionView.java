@@ -93,6 +93,8 @@ public final class SessionView {
         boolean folds = folds(item);
         List<Object> source = List.of(
                 hosted == null ? "" : hosted.revision(),
+                // The chat or a room changes the approval mode with no event.
+                open == null ? "" : open.session().permissions().toString(),
                 System.identityHashCode(hosted),
                 System.identityHashCode(reading),
                 Optional.ofNullable(from),

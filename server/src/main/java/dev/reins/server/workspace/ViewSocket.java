@@ -6,7 +6,8 @@ import static java.util.Objects.requireNonNull;
 import dev.reins.client.json.Json;
 import java.io.ByteArrayOutputStream;
 import java.time.Duration;
-import java.util.Set;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.eclipse.jetty.util.BufferUtil;
 import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.websocket.core.CloseStatus;
@@ -20,13 +21,17 @@ import org.jspecify.annotations.Nullable;
 final class ViewSocket implements FrameHandler {
     private static final int MAX_MESSAGE_BYTES = 1 << 20;
 
+    /** The page then shows the reason, and does not connect again. */
+    private static final int GONE_FOR_GOOD = 4410;
+
     private final Viewer viewer;
-    private final Set<Viewer> viewers;
+    private final Map<Viewer, ViewSocket> viewers;
+    private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
     private final ByteArrayOutputStream parts = new ByteArrayOutputStream();
     private volatile @Nullable CoreSession socket;
 
     /** The viewer is among the {@code viewers} for as long as the socket is open. */
-    ViewSocket(Viewer viewer, Set<Viewer> viewers) {
+    ViewSocket(Viewer viewer, Map<Viewer, ViewSocket> viewers) {
         this.viewer = viewer;
         this.viewers = viewers;
     }
@@ -35,7 +40,7 @@ final class ViewSocket implements FrameHandler {
     public void onOpen(CoreSession opened, Callback callback) {
         socket = opened;
         opened.setIdleTimeout(Duration.ofMinutes(2));
-        viewers.add(viewer);
+        viewers.put(viewer, this);
         callback.succeeded();
         opened.demand();
         Thread.ofPlatform().name("reins-window").daemon().start(() -> {
@@ -48,6 +53,12 @@ final class ViewSocket implements FrameHandler {
                 opened.close(Callback.NOOP);
             }
         });
+    }
+
+    /** Tells the window why it is not to come back. The result is complete once the socket has closed. */
+    CompletableFuture<Boolean> dismiss(String reason) {
+        requireNonNull(socket).close(GONE_FOR_GOOD, reason, Callback.NOOP);
+        return closed;
     }
 
     @Override
@@ -83,6 +94,7 @@ final class ViewSocket implements FrameHandler {
     @Override
     public void onClosed(CloseStatus status, Callback callback) {
         viewer.leave();
+        closed.complete(true);
         callback.succeeded();
     }
 }

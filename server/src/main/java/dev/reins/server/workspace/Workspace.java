@@ -22,8 +22,8 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
-import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -46,12 +46,13 @@ public final class Workspace extends Route implements AutoCloseable {
 
     private static final Duration TICK = Duration.ofMillis(200);
     private static final int TICKS_PER_LOOK = 3;
+    private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(1);
     private static final int TICKS_PER_ERASURE = 100;
 
     private final Office office;
     private final Calls calls;
     private final Log log;
-    private final Set<Viewer> viewers = ConcurrentHashMap.newKeySet();
+    private final Map<Viewer, ViewSocket> viewers = new ConcurrentHashMap<>();
     private final Semaphore wanted = new Semaphore(0);
     private final Map<Hosted, Long> turnsSeen = new WeakHashMap<>();
     private volatile boolean closed;
@@ -122,7 +123,7 @@ public final class Workspace extends Route implements AutoCloseable {
     }
 
     private void changed() {
-        viewers.forEach(Viewer::wake);
+        viewers.keySet().forEach(Viewer::wake);
     }
 
     /** Keeps the shelf up to date while any window is open. */
@@ -158,9 +159,10 @@ public final class Workspace extends Route implements AutoCloseable {
         for (Hosted hosted : office.roster().all()) {
             long turns = hosted.turnsEnded();
             boolean ended = turns > requireNonNullElse(turnsSeen.put(hosted, turns), 0L);
-            SavedSession saved = ended && hosted.isOwned() && viewers.stream().noneMatch(viewer -> viewer.shows(hosted))
-                    ? history.describe(hosted.id())
-                    : null;
+            SavedSession saved =
+                    ended && hosted.isOwned() && viewers.keySet().stream().noneMatch(viewer -> viewer.shows(hosted))
+                            ? history.describe(hosted.id())
+                            : null;
             if (saved != null) {
                 history.markUnread(saved, true);
                 office.shelf().reread(saved.id());
@@ -168,10 +170,19 @@ public final class Workspace extends Route implements AutoCloseable {
         }
     }
 
+    /** Tells each window that it will not be served again, and waits briefly until they have heard. */
+    public void dismiss(String reason) {
+        CompletableFuture.allOf(viewers.values().stream()
+                        .map(socket -> socket.dismiss(reason))
+                        .toArray(CompletableFuture<?>[]::new))
+                .completeOnTimeout(null, CLOSE_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+    }
+
     @Override
     public void close() {
         closed = true;
         office.workbench().history().trash().eraseOwn();
-        viewers.forEach(Viewer::leave);
+        viewers.keySet().forEach(Viewer::leave);
     }
 }

@@ -15,7 +15,9 @@ import dev.reins.workbench.share.Share;
 import dev.reins.workbench.usage.UsageException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Opens the session that is shown to a browser, or to another ACP client. */
 public final class ShareCommands {
@@ -23,6 +25,9 @@ public final class ShareCommands {
 
     private final Chat chat;
     private final Share.Maker maker;
+
+    /** The tabs whose server is on its way up, each with whether it is still wanted. The loop owns it. */
+    private final Map<Tab, Boolean> starting = new HashMap<>();
 
     public ShareCommands(Chat chat, Share.Maker maker) {
         this.chat = chat;
@@ -45,6 +50,8 @@ public final class ShareCommands {
         Invitation known = tab.invitation();
         if (typed.equals(STOP)) {
             stop(tab);
+        } else if (starting.containsKey(tab)) {
+            throw new UsageException("The link is being made. Wait a moment.");
         } else if (known == null) {
             start(tab, Reach.parse(typed, name -> chat.resolve(name, Path.of("").toAbsolutePath())));
         } else if (typed.isEmpty()) {
@@ -57,21 +64,45 @@ public final class ShareCommands {
     private void start(Tab tab, Reach reach) {
         OpenSession open = tab.open();
         Share share = tab.share(() -> maker.of(chat.workbench(), open, requireNonNull(tab.plan()), tab.link()));
-        chat.loop().job(() -> share.start(reach), invitation -> {
-            if (chat.tabs().all().contains(tab)) {
-                tab.invite(invitation);
-                show(tab, invitation);
-            }
+        starting.put(tab, true);
+        chat.loop().job(() -> share.start(reach), invitation -> started(tab, invitation), failure -> {
+            starting.remove(tab);
+            chat.fail(failure);
         });
     }
 
-    private void stop(Tab tab) {
-        if (tab.invitation() == null) {
-            throw new UsageException("This session is not shared.");
+    private void started(Tab tab, Invitation invitation) {
+        if (!requireNonNull(starting.remove(tab))) {
+            end(tab);
+        } else if (chat.tabs().all().contains(tab)) {
+            tab.invite(invitation);
+            show(tab, invitation);
         }
+    }
+
+    /** Ends the sharing of the session that is shown, or if there is none, that of all the others. */
+    private void stop(Tab shown) {
+        List<Tab> shared = chat.tabs().all().stream()
+                .filter(tab -> tab.invitation() != null || starting.containsKey(tab))
+                .toList();
+        if (shared.isEmpty()) {
+            throw new UsageException("This session is not shared, and nor is any other of this chat.");
+        }
+        for (Tab tab : shared.contains(shown) ? List.of(shown) : shared) {
+            if (starting.replace(tab, false) == null) {
+                end(tab);
+            }
+        }
+        if (shared.contains(shown) && shared.size() > 1) {
+            chat.say(shown, Chat.Tone.QUIET, "Other sessions stay shared. /share stop once more ends their links too.");
+        }
+    }
+
+    private void end(Tab tab) {
         chat.loop().job(requireNonNull(tab.share())::stop, () -> {
             tab.invite(null);
-            chat.say(tab, Chat.Tone.GOOD, "The session is no longer shared, and its link is dead.");
+            String which = tab.equals(chat.tab()) ? "The session" : "The session \"" + tab.title() + "\"";
+            chat.say(Chat.Tone.GOOD, which + " is no longer shared, and its link is dead.");
         });
     }
 

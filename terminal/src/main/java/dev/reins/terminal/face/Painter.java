@@ -64,7 +64,7 @@ public final class Painter {
         List<Line> below = new ArrayList<>(
                 keyboard.isQuitting()
                         ? List.of(Line.of("  Press Ctrl+C again to quit.", Style.WARNING))
-                        : StatusLine.of(tab, width));
+                        : StatusLine.of(tab, chat.tabs().all(), width));
         Optional.ofNullable(Progress.others(chat)).ifPresent(below::add);
         Dialog dialog = chat.dialogs().current();
         if (dialog != null

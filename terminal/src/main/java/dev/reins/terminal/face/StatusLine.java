@@ -27,7 +27,7 @@ final class StatusLine {
 
     private StatusLine() {}
 
-    static List<Line> of(Tab tab, int width) {
+    static List<Line> of(Tab tab, List<Tab> all, int width) {
         List<Line> fields = new ArrayList<>();
         fields.add(Line.of(tab.agentName().isEmpty() ? "No agent" : tab.agentName(), Style.ACCENT));
         if (tab.phase() == Tab.Phase.LOST || tab.phase() == Tab.Phase.CLOSED) {
@@ -42,6 +42,14 @@ final class StatusLine {
         }
         if (tab.invitation() != null) {
             fields.add(Line.of("shared", Style.WARNING));
+        }
+        int others = 0;
+        for (Tab other : all) {
+            others += !other.equals(tab) && other.invitation() != null ? 1 : 0;
+        }
+        if (others > 0) {
+            fields.add(
+                    Line.of(others + (others == 1 ? " other session" : " other sessions") + " shared", Style.WARNING));
         }
         if (!tab.approval().equals("ask")) {
             fields.add(Line.of("approve " + tab.approval(), Style.WARNING));

@@ -4,7 +4,7 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import { useStore } from '../state/store.mjs';
 import { toast } from '../ui/toasts.mjs';
 import { requestHeaders } from './credentials.mjs';
-import { comebacks } from './view.mjs';
+import { comebacks, connection } from './view.mjs';
 
 const USUAL_LIMIT = { seconds: 30, words: '30 seconds' };
 const LONG_LIMIT = { seconds: 900, words: '15 minutes' };
@@ -19,6 +19,7 @@ const LONG = /^(attach|briefing|changes|create|export|fork|importable|media|rewi
  * @returns {Promise<any>}
  */
 export async function call(name, args = {}) {
+  if (connection.get() === 'ended') throw new Error('This session is no longer shared.');
   const { seconds, words } = LONG.test(name) ? LONG_LIMIT : USUAL_LIMIT;
   const late = new AbortController();
   const timer = setTimeout(() => late.abort(), 1000 * seconds);

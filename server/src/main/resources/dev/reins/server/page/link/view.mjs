@@ -10,8 +10,14 @@ import { patched } from './patch.mjs';
 const SILENT_MS = 25_000;
 const LONGEST_RETRY_MS = 4000;
 
+/** The close code with which a guest is told that the sharing has ended. */
+const GONE_FOR_GOOD = 4410;
+
 export const view = store(/** @type {View | undefined} */ (undefined));
-export const connection = store(/** @type {'connecting' | 'open' | 'lost' | 'refused'} */ ('connecting'));
+export const connection = store(/** @type {'connecting' | 'open' | 'lost' | 'refused' | 'ended'} */ ('connecting'));
+
+/** Why the sharing has ended, once the connection says that it has. */
+export const endOfSharing = store('');
 
 /** How often the connection has come back. */
 export const comebacks = store(0);
@@ -47,7 +53,7 @@ function open() {
   socket = own;
   timer = setTimeout(lost, SILENT_MS);
   own.onopen = tell;
-  own.onclose = lost;
+  own.onclose = ({ code, reason }) => (code === GONE_FOR_GOOD ? end(reason) : lost());
   own.onmessage = ({ data }) => {
     clearTimeout(timer);
     timer = setTimeout(lost, SILENT_MS);
@@ -82,16 +88,25 @@ function drop() {
   socket = undefined;
 }
 
+/** @param {string} reason */
+function end(reason) {
+  drop();
+  endOfSharing.set(reason);
+  connection.set('ended');
+}
+
 async function lost() {
   drop();
   timer = setTimeout(open, Math.min(LONGEST_RETRY_MS, 250 * 2 ** failures++));
   // A socket does not say why it was refused.
   const refused = failures > 1 && (await signIn().catch(() => undefined));
-  if (failures > 0) connection.set(refused ? 'refused' : 'lost');
+  if (failures === 0 || connection.get() === 'ended') return;
+  if (refused && view.get()?.guest) end('Its link no longer works.');
+  else connection.set(refused ? 'refused' : 'lost');
 }
 
 export function connect() {
-  const retryNow = () => socket || open();
+  const retryNow = () => socket || connection.get() === 'ended' || open();
   watch.subscribe(tell);
   addEventListener('online', retryNow);
   document.addEventListener('visibilitychange', () => {

@@ -1,6 +1,6 @@
 import { html } from 'htm/preact';
 import { useEffect } from 'preact/hooks';
-import { connection, view } from '../link/view.mjs';
+import { connection, endOfSharing, view } from '../link/view.mjs';
 import { SessionScreen } from '../session/screen.mjs';
 import { addressOf, drawer, narrow, route, sidebarHidden } from '../state/place.mjs';
 import { useStore } from '../state/store.mjs';
@@ -20,6 +20,7 @@ export function App() {
   const { screen, detail } = useStore(route);
   const [isNarrow, drawn, hidden] = [useStore(narrow), useStore(drawer), useStore(sidebarHidden)];
   const covered = isNarrow && drawn;
+  const state = useStore(connection);
   useEffect(() => {
     const listening = new AbortController();
     addEventListener('keydown', runShortcut, { signal: listening.signal });
@@ -30,11 +31,11 @@ export function App() {
   const id = shown?.guest ?? (screen === 'session' ? detail : '');
   const session = [shown?.session?.asked, shown?.session?.id].includes(id) ? shown?.session : undefined;
   const { Screen } = SCREENS.find(({ name }) => name === screen) ?? SCREENS[0];
-  return html`<${Banners} mistake=${shown?.mistake} />
+  return html`<${Banners} mistake=${shown?.mistake} guest=${Boolean(shown?.guest)} />
     <div class="app">
       ${shown?.sidebar && (isNarrow ? drawn : !hidden) && html`<${Sidebar} sidebar=${shown.sidebar} current=${id} />`}
       ${covered && html`<div class="scrim" onClick=${() => drawer.set(false)} />`}
-      <main inert=${covered}>
+      <main inert=${covered} data-connection=${state}>
         ${!shown ? html`<${Pending} />` : id ? html`<${SessionScreen} session=${session} />` : html`<${Screen} detail=${detail} />`}
       </main>
       <${Toasts} />
@@ -42,11 +43,12 @@ export function App() {
     <${Dialogs} />`;
 }
 
-/** @param {{mistake?: View['mistake']}} props */
-function Banners({ mistake }) {
+/** @param {{mistake?: View['mistake'], guest: boolean}} props */
+function Banners({ mistake, guest }) {
   const state = useStore(connection);
   return html`<div role="status">
-    ${state === 'lost' && html`<p class="banner"><${Spinner} />Reconnecting to Reins. Your draft is kept.</p>`}
+    ${state === 'lost' && html`<p class="banner"><${Spinner} />Reconnecting to ${guest ? 'the session. Its sharing may have ended.' : 'Reins.'} Your draft is kept.</p>`}
+    ${state === 'ended' && html`<p class="banner">This session is no longer shared. ${endOfSharing.get()}</p>`}
     ${state === 'refused' && html`<p class="banner">Reins no longer lets this window in. <a href="/">Sign in again</a></p>`}
     ${mistake &&
     html`<p class="banner">
