@@ -76,8 +76,8 @@ browserTest('rules hold in a live session at once, and no window overwrites anot
   await section(other, 'Permissions');
   await other.getByText('There is no settings file yet').waitFor();
   await button(other, 'Add rule').click();
-  await field(other, 'Command').fill('git:*');
-  await other.getByText('a space, not a colon').waitFor();
+  await field(other, 'Command').fill('Bash(git push');
+  await other.getByText('does not end with its closing bracket').waitFor();
   await field(other, 'Effect').selectOption('deny');
   await field(other, 'Command').fill('git push');
   await other.getByText('Refuses a request that runs “git push” anywhere').waitFor();

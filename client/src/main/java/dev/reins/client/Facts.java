@@ -3,6 +3,7 @@ package dev.reins.client;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.dialect.QuestionShapes;
+import dev.reins.client.dialect.ToolInput;
 import dev.reins.client.host.Target;
 import dev.reins.client.host.Workspace;
 import dev.reins.client.json.Json;
@@ -10,11 +11,16 @@ import dev.reins.client.model.Entry;
 import dev.reins.client.model.Question;
 import dev.reins.client.model.ToolKind;
 import dev.reins.client.pattern.CommandLine;
+import dev.reins.client.pattern.CommandPattern;
+import dev.reins.client.pattern.Match;
 import dev.reins.client.pattern.Operands;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -23,14 +29,21 @@ final class Facts {
     final Question.Permission request;
     final Workspace workspace;
     final @Nullable String tool;
+
+    /** {@code mcp__server__tool}, for an MCP tool that the agent gives no name. */
+    final @Nullable String mcpTool;
+
     final Target cwd;
     final List<Target> targets = new ArrayList<>();
 
     /** Whether the command comes with variables of its own, which can change what it does as a prefix would. */
     final boolean setsVariables;
 
-    private @Nullable CommandLine line;
-    private @Nullable List<Target> operands;
+    private @Nullable List<CommandLine> lines;
+
+    /** By whether only the written ones count. */
+    private final Map<Boolean, List<Target>> operands = new HashMap<>();
+
     private boolean tooManyOperands;
 
     /** A request of the agent's own. {@code folder} is where the subagent that asks works, if it is one. */
@@ -63,6 +76,7 @@ final class Facts {
         this.request = request;
         this.workspace = workspace;
         this.tool = tool;
+        this.mcpTool = request.command() == null ? ToolInput.mcpTool(request.json(), input()) : null;
         this.cwd = cwd;
         this.setsVariables =
                 env.isString() || !env.items().isEmpty() || !env.fields().isEmpty();
@@ -73,6 +87,35 @@ final class Facts {
 
     ToolKind kind() {
         return request.kind();
+    }
+
+    /** The tool's arguments. */
+    Json input() {
+        Entry.ToolCall call = request.toolCall();
+        return call == null ? Json.ABSENT : call.input();
+    }
+
+    /** The tool's name, or else its title without the arguments that follow a colon. */
+    String nameOrTitle() {
+        return tool != null ? tool : request.title().split(": ", 2)[0];
+    }
+
+    /** Whether it applies a patch, as a tool or by a command. */
+    boolean patches() {
+        return request.command() == null
+                ? ToolInput.holdsPatch(input())
+                : lines().stream().anyMatch(line -> !line.patchedFiles().isEmpty());
+    }
+
+    /** Whether it is the tool {@code apply_patch}, which edits files even where its kind is "other". */
+    boolean isPatchTool() {
+        return kind().equals(ToolKind.OTHER) && !runs() && nameOrTitle().equals("apply_patch");
+    }
+
+    /** Whether a path, from the folder that its command runs in, really leads into the workspace. */
+    boolean isInside(String path) {
+        Path real = workspace.target(path, cwd.start()).real();
+        return real != null && workspace.contains(real);
     }
 
     /** Whether it runs a command, named or not. */
@@ -101,25 +144,32 @@ final class Facts {
         return List.copyOf(files);
     }
 
-    /** Its command. Where it names none, the title is read as one: enough to stop it, but never to grant it. */
-    synchronized CommandLine line() {
-        if (line == null) {
-            line = new CommandLine(requireNonNullElse(request.command(), request.title()));
+    /** Its command lines. Where it names none, the title is read as one: enough to stop it, but never to grant it. */
+    synchronized List<CommandLine> lines() {
+        if (lines == null) {
+            lines = (request.command() == null ? List.of(request.title()) : QuestionShapes.commandsOf(request))
+                    .stream().map(CommandLine::new).toList();
         }
-        return line;
+        return lines;
     }
 
-    /** The files that its command may name. */
-    synchronized List<Target> operands() {
-        if (operands == null) {
+    /** Whether a deny or ask rule's command is in one of its lines. */
+    Match occurs(CommandPattern pattern) {
+        return lines().stream().map(pattern::occursIn).reduce(Match.NO, Match::or);
+    }
+
+    /** The files that its commands may name, or only those that they are sure to write. */
+    synchronized List<Target> operands(boolean written) {
+        return operands.computeIfAbsent(written, key -> {
             Set<String> paths = Operands.of(
-                    line(), path -> workspace.target(path, cwd.start()).start());
-            tooManyOperands = paths == null;
-            operands = requireNonNullElse(paths, Set.<String>of()).stream()
+                    lines(),
+                    written,
+                    path -> workspace.target(path, cwd.start()).start());
+            tooManyOperands |= paths == null;
+            return requireNonNullElse(paths, Set.<String>of()).stream()
                     .map(path -> workspace.target(path, cwd.start()))
                     .toList();
-        }
-        return operands;
+        });
     }
 
     /** Whether {@link #operands} has given up. */
@@ -135,7 +185,13 @@ final class Facts {
                 return "there is no telling where one of its paths leads";
             }
         }
-        return request.command() == null ? null : line().problem();
+        return request.command() == null
+                ? null
+                : lines().stream()
+                        .map(CommandLine::problem)
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElse(null);
     }
 
     PermissionRequest forReview() {

@@ -2,103 +2,148 @@ package dev.reins.client;
 
 import dev.reins.client.host.Target;
 import dev.reins.client.model.ToolKind;
+import dev.reins.client.pattern.AllowedCommands;
+import dev.reins.client.pattern.CommandLine;
 import dev.reins.client.pattern.CommandPattern;
 import dev.reins.client.pattern.Glob;
 import dev.reins.client.pattern.Match;
-import dev.reins.client.pattern.Wildcards;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
-/** Holds a rule against a request: narrowly to grant it, and broadly to stop it. It touches the disk. */
+/** Holds rules against a request: narrowly to grant it, and broadly to stop it. It touches the disk. */
 final class Matching {
-    private static final Set<ToolKind> ON_FILES = Set.of(ToolKind.READ, ToolKind.EDIT, ToolKind.DELETE, ToolKind.MOVE);
+    private static final Set<ToolKind> CHANGE_FILES = Set.of(ToolKind.EDIT, ToolKind.DELETE, ToolKind.MOVE);
 
-    /** What ianvs-acp calls the requests that a client serves, and so what its trust rules call them. */
-    private static final Map<String, String> SHORT_NAMES = Map.of(
-            "fs/read_text_file",
-            "read_text_file",
-            "fs/write_text_file",
-            "write_text_file",
-            "terminal/create",
-            "terminal");
+    private static final Set<ToolKind> WRITE_NOTHING =
+            Set.of(ToolKind.READ, ToolKind.SEARCH, ToolKind.THINK, ToolKind.FETCH, ToolKind.SWITCH_MODE);
 
-    private static final Set<String> SHELL_TITLES =
-            Set.of("bash", "shell", "terminal", "exec_command", "run_command", "run_shell_command");
+    /** Tools that write no file, though their kind does not say so. */
+    private static final Set<String> PLANNING_TOOLS = Set.of("write_todos", "todo_write", "todowrite", "TodoWrite");
 
     private Matching() {}
 
-    /** Whether an allow rule grants the request. */
-    static boolean grants(Rule rule, Facts facts) {
-        if (facts.problem() != null
-                || (rule.tool() != null && !isTool(rule.tool(), facts, titleMayGrant(rule, facts)))
-                || (rule.kind() != null && !rule.kind().equals(facts.kind()))
-                || (rule.path() != null && !allMatch(new Glob(rule.path()), facts))) {
-            return false;
-        } else if (rule.command() != null) {
-            return facts.request.command() != null
-                    && !facts.setsVariables
-                    && new CommandPattern(rule.command(), true).grants(facts.line());
+    /** The allow rules that grant the request, alone or each for some of its commands; none if it is not granted. */
+    static List<Rule> granting(List<Rule> rules, Facts facts) {
+        Map<CommandPattern, Rule> byCommand = new LinkedHashMap<>();
+        for (Rule rule : rules) {
+            if (rule.effect() != Rule.Effect.ALLOW || !fitsApartFromCommand(rule, facts)) {
+                continue;
+            }
+            if (rule.command() != null) {
+                byCommand.put(new CommandPattern(rule.command(), true), rule);
+            } else if (!facts.runs()
+                    // A command can do anything, whatever kind and paths the agent files it under.
+                    || (rule.path() == null && (rule.tool() != null || ToolKind.EXECUTE.equals(rule.kind())))) {
+                return List.of(rule);
+            }
         }
-        // A command can do anything, whatever kind and paths the agent files it under.
-        return !facts.runs() || (rule.path() == null && (rule.tool() != null || ToolKind.EXECUTE.equals(rule.kind())));
+        if (byCommand.isEmpty() || facts.request.command() == null || facts.setsVariables) {
+            return List.of();
+        }
+        AllowedCommands allowed = new AllowedCommands(List.copyOf(byCommand.keySet()), facts::isInside);
+        Set<Rule> used = new LinkedHashSet<>();
+        for (CommandLine line : facts.lines()) {
+            Set<CommandPattern> patterns = allowed.granting(line);
+            if (patterns == null) {
+                return List.of();
+            }
+            patterns.stream().map(byCommand::get).forEach(used::add);
+        }
+        return List.copyOf(used);
     }
 
-    /** Whether a deny or ask rule applies to the request. */
-    static Match applies(Rule rule, Facts facts) {
+    private static boolean fitsApartFromCommand(Rule rule, Facts facts) {
         ToolKind kind = rule.kind();
-        if ((kind != null && !kind.equals(facts.kind()) && !(kind.equals(ToolKind.EXECUTE) && facts.runs()))
-                || (rule.tool() != null
-                        && !isTool(rule.tool(), facts, true)
-                        && !rule.tool().equalsIgnoreCase(facts.request.title()))) {
-            return Match.NO;
-        } else if (rule.command() != null && !facts.runs()) {
-            // An agent that gives neither a kind nor a name may still mean its title as a command.
-            boolean mayRun = facts.tool == null
-                    && facts.kind().equals(ToolKind.OTHER)
-                    && new CommandPattern(rule.command(), false).occursIn(facts.line()) == Match.YES;
-            return mayRun ? Match.MAYBE : Match.NO;
+        return facts.problem() == null
+                && (rule.tool() == null || ToolNames.grants(rule.tool(), rule, facts))
+                && (kind == null || kind.equals(facts.kind()) || (kind.equals(ToolKind.EDIT) && facts.isPatchTool()))
+                && (rule.path() == null || allMatch(new Glob(rule.path()), facts));
+    }
+
+    /**
+     * Whether a deny or ask rule applies to the request.
+     *
+     * @param all the policy's rules
+     */
+    static Match applies(Rule rule, List<Rule> all, Facts facts) {
+        Match match = hasKind(rule, facts);
+        if (rule.tool() != null && match != Match.NO) {
+            match = match.and(ToolNames.applies(rule.tool(), facts));
         }
-        Match match = Match.YES;
-        if (rule.command() != null) {
-            match = new CommandPattern(rule.command(), false).occursIn(facts.line());
-            match = facts.request.command() == null ? match.or(Match.MAYBE) : match;
+        if (rule.command() != null && match != Match.NO) {
+            Match occurs = facts.occurs(new CommandPattern(rule.command(), false));
+            if (!facts.runs()) {
+                // An agent that gives neither a kind nor a name may still mean its title as a command.
+                boolean mayRun = facts.tool == null && facts.kind().equals(ToolKind.OTHER) && occurs == Match.YES;
+                return mayRun ? Match.MAYBE : Match.NO;
+            }
+            match = match.and(facts.request.command() == null ? occurs.or(Match.MAYBE) : occurs);
         }
-        return rule.path() == null || match == Match.NO ? match : match.and(anyMatch(new Glob(rule.path()), facts));
+        if (rule.path() == null || match == Match.NO) {
+            return match;
+        }
+        boolean writtenOnly = ToolKind.EDIT.equals(rule.kind()) && !CHANGE_FILES.contains(facts.kind());
+        return match.and(anyMatch(new Glob(rule.path()), writtenOnly, facts)
+                .or(hidesFiles(all, facts) ? Match.MAYBE : Match.NO));
+    }
+
+    /** A rule about edits is about every change to a file: a deletion, a move, a patch and a command's redirect too. */
+    private static Match hasKind(Rule rule, Facts facts) {
+        ToolKind kind = rule.kind();
+        if (kind == null || kind.equals(facts.kind()) || (kind.equals(ToolKind.EXECUTE) && facts.runs())) {
+            return Match.YES;
+        } else if (!kind.equals(ToolKind.EDIT)) {
+            return CHANGE_FILES.contains(kind) && rule.path() != null && isVague(facts) ? Match.MAYBE : Match.NO;
+        } else if (CHANGE_FILES.contains(facts.kind())
+                || facts.patches()
+                || (rule.path() != null && facts.request.command() != null)) {
+            return Match.YES;
+        }
+        return rule.path() != null && isVague(facts) ? Match.MAYBE : Match.NO;
+    }
+
+    /** Whether it may write, though neither its kind nor a command says what it does. */
+    private static boolean isVague(Facts facts) {
+        return facts.request.command() == null
+                && !WRITE_NOTHING.contains(facts.kind())
+                && !CHANGE_FILES.contains(facts.kind())
+                && !PLANNING_TOOLS.contains(facts.nameOrTitle());
+    }
+
+    /** Whether it may touch files and names none. An allow rule for a vague tool by its name says that it is trusted. */
+    private static boolean hidesFiles(List<Rule> rules, Facts facts) {
+        if (!facts.targets.isEmpty() || facts.request.command() != null) {
+            return false;
+        } else if (!isVague(facts)) {
+            return facts.kind().equals(ToolKind.READ) || CHANGE_FILES.contains(facts.kind());
+        }
+        List<Rule> byName = rules.stream()
+                .filter(rule -> rule.tool() != null && !rule.tool().startsWith("*"))
+                .toList();
+        return (facts.runs() && facts.mcpTool == null)
+                || granting(byName, facts).isEmpty();
     }
 
     /** Why it is open whether a rule applies. */
-    static String doubt(Facts facts) {
+    static String doubt(Rule rule, Facts facts) {
         String problem = facts.problem();
         if (problem != null) {
             return problem;
-        } else if (facts.request.command() == null) {
-            return facts.runs() || !ON_FILES.contains(facts.kind()) ? "it names no command" : "it names no file";
+        } else if (facts.request.command() != null) {
+            return facts.hasTooManyOperands() ? "it names too many files" : "an argument is only known when it runs";
+        } else if (rule.command() != null) {
+            return "it names no command";
+        } else if (rule.path() != null) {
+            return facts.targets.isEmpty() ? "it names no file" : "it does not say what it does to the file";
         }
-        return facts.hasTooManyOperands() ? "it names too many files" : "an argument is only known when it runs";
-    }
-
-    /** A tool that has no name goes by its title. */
-    private static boolean isTool(String pattern, Facts facts, boolean orTitle) {
-        String name = facts.tool == null && orTitle ? facts.request.title() : facts.tool;
-        return name != null
-                && (Wildcards.matches(pattern.toLowerCase(Locale.ROOT), name.toLowerCase(Locale.ROOT))
-                        || pattern.equalsIgnoreCase(SHORT_NAMES.get(name)));
-    }
-
-    /** A model may choose the title of a command, so it counts only where that could gain the model nothing. */
-    private static boolean titleMayGrant(Rule rule, Facts facts) {
-        String title = facts.request.title();
-        return !facts.runs()
-                || rule.command() != null
-                || (title.equalsIgnoreCase(rule.tool())
-                        && (SHELL_TITLES.contains(title.toLowerCase(Locale.ROOT))
-                                || (title.equals(rule.tool())
-                                        && title.equals(facts.request.command())
-                                        && !facts.setsVariables)));
+        return String.valueOf(rule.tool()).startsWith(RuleNotation.FETCH_FROM)
+                ? "it names no address"
+                : "it names no tool";
     }
 
     private static boolean allMatch(Glob glob, Facts facts) {
@@ -107,27 +152,28 @@ final class Matching {
         return base != null && !files.isEmpty() && files.stream().allMatch(file -> glob.matches(base, file, false));
     }
 
-    private static Match anyMatch(Glob glob, Facts facts) {
+    /** @param writtenOnly whether only those files of a command count that it is sure to write */
+    private static Match anyMatch(Glob glob, boolean writtenOnly, Facts facts) {
         List<Path> bases = new ArrayList<>();
         for (Path root : facts.workspace.realRoots()) {
             bases.addAll(facts.workspace.target(glob.base(), root).names());
         }
-        List<Target> targets = new ArrayList<>(facts.targets);
-        if (facts.request.command() != null) {
-            targets.addAll(facts.operands());
+        boolean hasCommand = facts.request.command() != null;
+        List<Target> targets = new ArrayList<>(hasCommand && writtenOnly ? List.of() : facts.targets);
+        if (hasCommand) {
+            targets.addAll(facts.operands(writtenOnly));
         }
         boolean takesFolders =
                 facts.kind().equals(ToolKind.DELETE) || facts.kind().equals(ToolKind.MOVE);
         for (Target target : targets) {
             for (Path name : target.names()) {
                 for (Path base : bases) {
-                    if (glob.matches(base, name, true) || (takesFolders && base.startsWith(name))) {
+                    if (glob.matches(base, name, true) || (takesFolders && Glob.isWithin(base, name))) {
                         return Match.YES;
                     }
                 }
             }
         }
-        boolean unnamed = facts.targets.isEmpty() && !facts.runs() && ON_FILES.contains(facts.kind());
-        return unnamed || facts.problem() != null || facts.hasTooManyOperands() ? Match.MAYBE : Match.NO;
+        return facts.problem() != null || facts.hasTooManyOperands() ? Match.MAYBE : Match.NO;
     }
 }

@@ -164,7 +164,7 @@ final class Permissions {
     private void judge(OpenQuestion asked, LiveSession session, Facts facts) {
         Policy policy = of(session.handle);
         Ruling ruling = policy.judge(facts);
-        boolean offers = questions.attended && ruling.by() != Decider.RULE && ruling.verdict() != Verdict.GRANT;
+        boolean offers = questions.attended && ruling.verdict() != Verdict.REFUSE && ruling.verdict() != Verdict.GRANT;
         List<Rule> suggestions = offers ? Suggestions.of(policy, facts) : List.of();
         synchronized (core.lock) {
             if (!questions.isOpen(asked)) {

@@ -118,10 +118,12 @@ public final class Policy {
         } else if (mode == Mode.NONE) {
             return Ruling.ofMode(Verdict.REFUSE);
         }
-        for (Rule rule : rules) {
-            if (rule.effect() == Rule.Effect.ALLOW && Matching.grants(rule, facts)) {
-                return new Ruling(Verdict.GRANT, Decider.RULE, rule.toString());
-            }
+        List<Rule> granting = Matching.granting(rules, facts);
+        if (!granting.isEmpty()) {
+            return new Ruling(
+                    Verdict.GRANT,
+                    Decider.RULE,
+                    String.join("; ", granting.stream().map(Rule::toString).toList()));
         }
         // A command line can do anything, whatever kind the agent files it under.
         boolean looks = (facts.kind().equals(ToolKind.READ) || facts.kind().equals(ToolKind.SEARCH))
@@ -142,13 +144,13 @@ public final class Policy {
         String asks = null;
         String doubt = null;
         for (Rule rule : rules) {
-            Match match = rule.effect() == Rule.Effect.ALLOW ? Match.NO : Matching.applies(rule, facts);
+            Match match = rule.effect() == Rule.Effect.ALLOW ? Match.NO : Matching.applies(rule, rules, facts);
             if (match == Match.YES && rule.effect() == Rule.Effect.DENY) {
                 return new Ruling(Verdict.REFUSE, Decider.RULE, rule.toString());
             } else if (match == Match.YES && asks == null) {
                 asks = "A rule says to ask: " + rule;
             } else if (match == Match.MAYBE && doubt == null) {
-                doubt = "The request cannot be understood (" + Matching.doubt(facts) + "), and a rule may apply: "
+                doubt = "The request cannot be understood (" + Matching.doubt(rule, facts) + "), and a rule may apply: "
                         + rule;
             }
         }

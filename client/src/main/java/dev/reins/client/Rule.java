@@ -11,13 +11,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Allows, denies or asks about the requests that match all of its parts. An allow rule is read narrowly, and the other two
- * broadly.
+ * broadly. A part in Claude Code's notation, such as {@code Bash(git push:*)}, is replaced by the parts that it stands for.
  *
  * @param tool the agent's name for the tool, in any case, in which {@code *} stands for any text
  * @param path a glob with {@code *}, {@code **} and {@code ?}: absolute, starting with {@code ~/}, or relative to the
  *     workspace. It is held against where paths really lead. To allow, all of a request's paths must match; else one is enough
- * @param command words as a shell takes them. To allow, the line must be one command with exactly these words, or with any
- *     more if the last is {@code *}. Else it is enough that any command within the line has this program and these arguments
+ * @param command words as a shell takes them. To allow, a command must have exactly these words, or any more if they end in
+ *     {@code *} or {@code :*}, and each other command of its line must be allowed too. Else it is enough that any command
+ *     within the line has this program and these arguments
  */
 public record Rule(
         Effect effect,
@@ -51,12 +52,27 @@ public record Rule(
                 throw new IllegalArgumentException("a part of a rule cannot be empty");
             }
         }
+        RuleNotation parts = new RuleNotation(kind, tool, path, command).resolved(effect);
+        kind = parts.kind();
+        tool = parts.tool();
+        path = parts.path();
+        command = parts.command();
         if (path != null) {
             var unused = new Glob(path);
         }
         if (command != null) {
             var unused = new CommandPattern(command, effect == Effect.ALLOW);
         }
+    }
+
+    /**
+     * A rule in Claude Code's notation, such as {@code Bash(git push:*)}, {@code Read(./.env)} or {@code mcp__github}.
+     *
+     * @throws IllegalArgumentException if it is none, or has no equivalent here
+     */
+    public static Rule parse(Effect effect, String text) {
+        RuleNotation parts = RuleNotation.parse(effect, text);
+        return new Rule(effect, parts.kind(), parts.tool(), parts.path(), parts.command());
     }
 
     /** A rule with only a command. */

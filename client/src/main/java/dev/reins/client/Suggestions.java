@@ -6,13 +6,18 @@ import dev.reins.client.pattern.Glob;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** The allow rules that a person might want for a request. Each is tried on the request before it is offered. */
+/** The allow rules that a person might want for a request. Each is offered only if it grants the request, together with
+ * the rules that there are. */
 final class Suggestions {
     /** A longer rule could not be taken in at a glance. */
     private static final int MAX_LENGTH = 200;
+
+    /** Each is tried on the whole request. */
+    private static final int MAX_TRIED = 40;
 
     private final Policy policy;
     private final Facts facts;
@@ -27,8 +32,14 @@ final class Suggestions {
     static List<Rule> of(Policy policy, Facts facts) {
         Suggestions found = new Suggestions(policy, facts);
         List<Path> files = facts.files();
-        if (facts.runs()) {
-            CommandPattern.suggest(facts.line()).forEach(command -> found.offer(null, null, null, command));
+        if (facts.mcpTool != null && !facts.mcpTool.contains("*")) {
+            found.offer(null, facts.mcpTool, null, null);
+        } else if (facts.runs()) {
+            facts.lines().stream()
+                    .flatMap(line -> CommandPattern.suggest(line).stream())
+                    .distinct()
+                    .limit(MAX_TRIED)
+                    .forEach(command -> found.offer(null, null, null, command));
         } else if (!files.isEmpty()) {
             found.offerPaths(files);
         } else if (facts.tool != null
@@ -41,14 +52,15 @@ final class Suggestions {
 
     private void offerPaths(List<Path> files) {
         // "Other" says nothing of what a tool does, so such a rule is for this tool alone.
-        boolean vague = facts.kind().equals(ToolKind.OTHER);
+        ToolKind kind = facts.isPatchTool() ? ToolKind.EDIT : facts.kind();
+        boolean vague = kind.equals(ToolKind.OTHER);
         String tool = vague ? facts.tool : null;
         Path root = facts.workspace.anchor(".");
         if (root == null || (vague && (tool == null || tool.contains("*")))) {
             return;
         }
         if (files.size() == 1) {
-            offer(facts.kind(), tool, glob(root, files.getFirst()), null);
+            offer(kind, tool, glob(root, files.getFirst()), null);
         }
         Path folder = files.getFirst().getParent();
         for (Path file : files) {
@@ -57,7 +69,7 @@ final class Suggestions {
             }
         }
         if (folder != null && folder.startsWith(root)) {
-            offer(facts.kind(), tool, folder.equals(root) ? "*" : glob(root, folder) + "/**", null);
+            offer(kind, tool, folder.equals(root) ? "*" : glob(root, folder) + "/**", null);
         }
     }
 
@@ -79,10 +91,16 @@ final class Suggestions {
             return;
         }
         String text = rule.toString();
-        if (text.length() <= MAX_LENGTH
+        Policy widened = policy.withRules(List.of(rule));
+        // Text of the agent's that reads as Claude Code's notation would make another rule than was meant.
+        boolean asMeant = Objects.equals(tool, rule.tool())
+                && Objects.equals(path, rule.path())
+                && Objects.equals(command, rule.command());
+        if (asMeant
+                && text.length() <= MAX_LENGTH
                 && text.codePoints().allMatch(Suggestions::isVisible)
-                && Matching.grants(rule, facts)
-                && policy.objection(facts) == null) {
+                && Matching.granting(widened.rules(), facts).contains(rule)
+                && widened.objection(facts) == null) {
             rules.add(rule);
         }
     }

@@ -130,12 +130,14 @@ class PermissionInterceptorTest extends Stage {
         builder.answerWith(question -> Answer.accept())
                 .interceptPermissions(
                         "keeper",
-                        request -> request.paths().stream()
-                                        .anyMatch(place -> place.path().endsWith("kept"))
+                        request -> "fs/write_text_file".equals(request.tool())
+                                        && request.paths().stream()
+                                                .anyMatch(place -> place.path().endsWith("kept"))
                                 ? NO
                                 : Optional.empty());
         start(1);
-        assertThat(outcome(askPermission("{toolCallId:'t', kind:'edit'}", "allow_once")))
+        assertThat(outcome(askPermission(
+                        "{toolCallId:'t', kind:'edit', rawInput:{paths:['kept', 'free']}}", "allow_once")))
                 .isEqualTo("allow_once");
         write(workspace.resolve("kept"));
         write(workspace.resolve("free"));

@@ -8,31 +8,14 @@ import dev.reins.client.model.Choice;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Field;
 import dev.reins.client.model.Question;
-import dev.reins.client.model.ToolContent;
 import dev.reins.client.model.ToolKind;
-import dev.reins.client.process.Wording;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the agent's requests for permission and input, and writes their answers. */
 public final class QuestionShapes {
-    /** Where the tools of real agents put a path among their arguments. */
-    private static final List<String> PATH_KEYS = List.of(
-            "path",
-            "file_path",
-            "filePath",
-            "filepath",
-            "absolute_path",
-            "dir_path",
-            "directory",
-            "paths",
-            "notebook_path",
-            "old_path",
-            "new_path");
-
     private QuestionShapes() {}
 
     /** The tool call inside a request for permission, in either version's place; absent if there is none. */
@@ -47,7 +30,8 @@ public final class QuestionShapes {
         String command = reader.text(subject, "command");
         ToolKind kind = command != null ? ToolKind.EXECUTE : call != null ? call.kind() : ToolKind.OTHER;
         if (command == null && call != null) {
-            command = commandOf(call.input());
+            List<String> lines = ToolInput.commands(call);
+            command = lines.isEmpty() ? null : String.join("\n", lines);
         }
         String fallback =
                 call != null && !call.title().isEmpty() ? call.title() : requireNonNullElse(command, "Use a tool");
@@ -58,11 +42,21 @@ public final class QuestionShapes {
                 reader.text(params, "description"),
                 kind,
                 call,
-                call == null ? List.of() : pathsOf(call),
+                call == null ? List.of() : ToolInput.paths(call),
                 command,
                 reader.list(params, "options", QuestionShapes::option),
                 params,
                 null);
+    }
+
+    /** The command lines of a request. Its {@code command} joins them, but a shell reads each by itself. */
+    public static List<String> commandsOf(Question.Permission request) {
+        String joined = request.command();
+        Entry.ToolCall call = request.toolCall();
+        List<String> lines = call == null ? List.of() : ToolInput.commands(call);
+        return joined == null
+                ? List.of()
+                : !lines.isEmpty() && joined.equals(String.join("\n", lines)) ? lines : List.of(joined);
     }
 
     /** The same request, with the reason why a person is asked. */
@@ -95,54 +89,6 @@ public final class QuestionShapes {
         return id == null
                 ? null
                 : new Question.Option(id, reader.text(json, "name", id), reader.text(json, "kind", ""));
-    }
-
-    private static @Nullable String commandOf(Json input) {
-        Json command = input.get("command").hasValue() ? input.get("command") : input.get("cmd");
-        List<String> words = new ArrayList<>();
-        for (Json word : command.isArray() ? command.items() : List.of(command)) {
-            if (word.isString()) {
-                words.add(word.string(""));
-            }
-        }
-        if (words.isEmpty()) {
-            return null;
-        }
-        words.addAll(Reader.SILENT.texts(input, "args"));
-        return words.size() == 1 ? words.getFirst() : Wording.command(words);
-    }
-
-    private static List<String> pathsOf(Entry.ToolCall call) {
-        Set<String> paths = new LinkedHashSet<>();
-        call.locations().forEach(location -> paths.add(location.path()));
-        for (ToolContent content : call.content()) {
-            if (content instanceof ToolContent.Diff diff) {
-                for (ToolContent.Change change : diff.changes()) {
-                    paths.add(change.path());
-                    paths.add(requireNonNullElse(change.oldPath(), ""));
-                }
-            }
-        }
-        // A patch lists its files, and then its "filepath" is only their names joined by commas.
-        boolean listed = false;
-        for (Json file : call.input().get("files").items()) {
-            listed |= file.get("filePath").isString();
-            paths.add(file.get("filePath").string(""));
-            paths.add(file.get("movePath").string(""));
-        }
-        for (String key : PATH_KEYS) {
-            Json named = listed && key.equals("filepath")
-                    ? Json.ABSENT
-                    : call.input().get(key);
-            paths.add(named.string(""));
-            named.items().forEach(path -> paths.add(path.string("")));
-        }
-        if (call.kind().equals(ToolKind.MOVE)) {
-            paths.add(call.input().get("source").string(""));
-            paths.add(call.input().get("destination").string(""));
-        }
-        paths.remove("");
-        return List.copyOf(paths);
     }
 
     /** Reads {@code elicitation/create}, or gives null for a mode that Reins did not offer. */

@@ -40,11 +40,17 @@ public final class CommandLine {
 
     final List<Word> redirects = new ArrayList<>();
 
+    /** Those of the {@link #redirects} that are written to. */
+    final List<Word> outputs = new ArrayList<>();
+
     /** The line itself, or the script if the line only hands one to a system shell. */
     final String script;
 
     /** The words of {@link #script}, if it is one command with nothing but arguments. */
     final @Nullable List<Word> simple;
+
+    /** The commands of {@link #script}, if allow rules can grant them one by one; else none. */
+    final List<CommandSequence.Step> steps;
 
     /** How many of {@link #commands} stand in the text itself. They come first. */
     final int written;
@@ -66,6 +72,7 @@ public final class CommandLine {
         }
         script = text;
         simple = simple(lexer);
+        steps = CommandSequence.of(lexer);
         spent = line.length();
         add(lexer);
         written = commands.size();
@@ -85,6 +92,32 @@ public final class CommandLine {
     /** Why there is no telling what it runs, or null if there is. */
     public @Nullable String problem() {
         return problem;
+    }
+
+    /** Whether a line is one command with these very words. Where they part matters: {@code sh -c a b} runs only {@code a}. */
+    public static boolean consistsOf(String line, List<String> argv) {
+        Lexer lexer = new Lexer(line);
+        return !lexer.compound
+                && lexer.problem == null
+                && lexer.commands.size() == 1
+                && lexer.commands.getFirst().stream().map(Word::text).toList().equals(argv);
+    }
+
+    /** The files of a patch that the line holds and applies. */
+    public List<String> patchedFiles() {
+        List<String> paths = new ArrayList<>();
+        if (commands.stream().anyMatch(words -> words.getFirst().program().matches("apply_?patch"))) {
+            paths.addAll(Patches.ofApplyPatch(script));
+        }
+        if (commands.stream().anyMatch(words -> words.getFirst().program().equals("patch") || isGit(words, "apply"))) {
+            paths.addAll(Patches.ofUnifiedDiff(script));
+        }
+        return paths;
+    }
+
+    private static boolean isGit(List<Word> words, String subcommand) {
+        int at = words.getFirst().programKey().equals("git") ? Subcommands.position(words) : -1;
+        return at > 0 && words.get(at).text().equals(subcommand);
     }
 
     /** Without the blanks around it. Any other kind of space is part of a word to a shell. */
@@ -120,6 +153,7 @@ public final class CommandLine {
     private void add(Lexer lexer) {
         note(lexer.problem);
         redirects.addAll(lexer.redirects);
+        outputs.addAll(lexer.outputs);
         lexer.commands.forEach(this::add);
     }
 
@@ -164,8 +198,26 @@ public final class CommandLine {
             }
         } else if (WRAPPERS.contains(program) || WRAPPERS_WITH_OPERAND.contains(program)) {
             wrapper(program, program.equals("xargs") || program.equals("parallel") ? withUnknown(words) : words);
+        } else if (program.equals("git")) {
+            git(words);
         } else if (FOREIGN.contains(program)) {
             note("it uses " + program);
+        }
+    }
+
+    /** Git runs commands in {@code submodule foreach}, {@code bisect run} and {@code rebase --exec}, and through an alias. */
+    private void git(List<Word> words) {
+        int subcommand = Subcommands.position(words);
+        for (int i = 1; i + 1 < words.size() && subcommand > 0 && spent <= BUDGET; i++) {
+            String pair = words.get(subcommand).text() + " " + words.get(i).text();
+            if (i < subcommand && words.get(i).text().regionMatches(true, 0, "alias.", 0, 6)) {
+                note("it gives git an alias");
+            } else if (pair.equals("submodule foreach") || pair.equals("bisect run")) {
+                wrapper("git", words.subList(i, words.size()));
+                return;
+            } else if (pair.equals("rebase -x") || pair.equals("rebase --exec")) {
+                run(words.get(i + 1));
+            }
         }
     }
 

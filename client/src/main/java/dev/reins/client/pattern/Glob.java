@@ -27,13 +27,15 @@ public final class Glob {
             return text.toString();
         }
 
-        boolean matches(Path name) {
+        boolean matches(Path name, boolean anyCase) {
             int[] points = composed(name.toString()).codePoints().toArray();
             return Wildcards.matches(
                     parts.size(),
                     points.length,
                     at -> parts.get(at) == STAR,
-                    (at, in) -> parts.get(at) == ANY || parts.get(at) == points[in]);
+                    (at, in) -> parts.get(at) == ANY
+                            || parts.get(at) == points[in]
+                            || (anyCase && folded(parts.get(at)) == folded(points[in])));
         }
     }
 
@@ -102,6 +104,21 @@ public final class Glob {
         return Normalizer.normalize(text, Normalizer.Form.NFC);
     }
 
+    private static int folded(int letter) {
+        return Character.toLowerCase(Character.toUpperCase(letter));
+    }
+
+    /** Whether a path is a folder or lies in it, whatever their letter case and however their accents are spelled. */
+    public static boolean isWithin(Path path, Path folder) {
+        return path.startsWith(folder) || folded(path).startsWith(folded(folder));
+    }
+
+    private static String folded(Path path) {
+        StringBuilder text = new StringBuilder();
+        composed(path + "/").codePoints().forEach(letter -> text.appendCodePoint(folded(letter)));
+        return text.toString();
+    }
+
     /** What comes before the first wildcard, as a path: absolute, relative, or starting with {@code ~/}. */
     public String base() {
         return base;
@@ -110,10 +127,10 @@ public final class Glob {
     /**
      * Whether a path matches, given where the base leads.
      *
-     * @param broadly whether it is enough that a folder above the path matches, however its accents are spelled
+     * @param broadly whether it is enough that a folder above the path matches, in any letter case and spelling of accents
      */
     public boolean matches(Path base, Path path, boolean broadly) {
-        if (!path.startsWith(base) && !(broadly && composed(path + "/").startsWith(composed(base + "/")))) {
+        if (broadly ? !isWithin(path, base) : !path.startsWith(base)) {
             return false;
         }
         int skipped = base.getNameCount();
@@ -121,6 +138,6 @@ public final class Glob {
                 names.size() + (broadly ? 1 : 0),
                 path.getNameCount() - skipped,
                 at -> at == names.size() || names.get(at).equals(Name.ANY_DEPTH),
-                (at, in) -> names.get(at).matches(path.getName(skipped + in)));
+                (at, in) -> names.get(at).matches(path.getName(skipped + in), broadly));
     }
 }

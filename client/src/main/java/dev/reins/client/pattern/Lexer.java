@@ -12,16 +12,21 @@ final class Lexer {
     private static final int MAX_DEPTH = 16;
     private static final String ENDS_WORD = " \t\n;&|()<>";
 
-    private record HereDocument(String end, boolean expands, boolean indented) {
-        boolean endsWith(String line) {
-            return end.equals(indented ? line.replaceFirst("^\t++", "") : line);
-        }
-    }
+    /** Each is read to the end of the text, at worst. Further ones count as substitutions like any other. */
+    private static final int MAX_TEXT_SUBSTITUTIONS = 16;
 
     final List<List<Word>> commands = new ArrayList<>();
 
     /** The files that input or output is redirected to. */
     final List<Word> redirects = new ArrayList<>();
+
+    /** Those of the {@link #redirects} that are written to. */
+    final List<Word> outputs = new ArrayList<>();
+
+    final List<Token> tokens = new ArrayList<>();
+
+    /** Whether one stands outside quotes. */
+    boolean hasControlCharacter;
 
     /** Whether there is anything but words: an operator, a redirect, a comment or a control character. */
     boolean compound;
@@ -32,6 +37,7 @@ final class Lexer {
     private final String text;
     private final List<HereDocument> pending = new ArrayList<>();
     private int at;
+    private int textSubstitutions;
 
     Lexer(String text) {
         this(text, 0);
@@ -53,6 +59,7 @@ final class Lexer {
         boolean closed = !bracketed;
         while (at < text.length()) {
             char c = text.charAt(at);
+            int start = at;
             if (c == ' ' || c == '\t') {
                 at++;
             } else if (text.startsWith("\\\n", at)) {
@@ -66,18 +73,22 @@ final class Lexer {
                 while (at < text.length() && text.charAt(at) != '\n') {
                     at++;
                 }
+                token(depth, start, null);
             } else if (text.startsWith("<(", at) || text.startsWith(">(", at)) {
                 compound = true;
                 at += 2;
                 list(depth + 1, true);
                 words.add(Word.UNKNOWN);
+                token(depth, start, Word.UNKNOWN);
             } else if (c == '<' || c == '>' || text.startsWith("&>", at)) {
                 redirect(depth);
+                token(depth, start, null);
             } else if (ENDS_WORD.indexOf(c) >= 0) {
                 compound = true;
                 brackets = Math.max(0, brackets + (c == '(' ? 1 : c == ')' ? -1 : 0));
                 end(words);
-                at++;
+                at += text.startsWith("&&", at) || text.startsWith("||", at) ? 2 : 1;
+                token(depth, start, null);
                 if (c == '\n') {
                     hereDocuments(depth);
                 }
@@ -88,14 +99,23 @@ final class Lexer {
                 }
                 boolean descriptor = (text.startsWith("<", at) || text.startsWith(">", at))
                         && word.text().chars().allMatch(Character::isDigit);
-                if (!descriptor) {
+                if (descriptor && !text.startsWith("(", at + 1)) {
+                    redirect(depth);
+                } else if (!descriptor) {
                     words.add(word);
                 }
+                token(depth, start, descriptor ? null : word);
             }
         }
         end(words);
         if (!closed) {
             giveUp("a substitution is not closed");
+        }
+    }
+
+    private void token(int depth, int start, @Nullable Word word) {
+        if (depth == 0) {
+            tokens.add(new Token(text.substring(start, at), word));
         }
     }
 
@@ -125,6 +145,7 @@ final class Lexer {
                     new HereDocument(target.text(), at - from == target.text().length(), indented));
         } else if (at > from && !operator.equals("<<<")) {
             redirects.add(target);
+            outputs.addAll(operator.contains(">") ? List.of(target) : List.of());
         }
     }
 
@@ -138,6 +159,9 @@ final class Lexer {
                 int newline = text.indexOf('\n', at);
                 int end = newline < 0 ? text.length() : newline;
                 ended = document.endsWith(text.substring(at, end));
+                if (depth > 0 && !ended && document.mayEndWith(text.substring(at, end))) {
+                    problem = "shells differ on where a here-document in it ends";
+                }
                 while (!ended && document.expands() && at < end) {
                     if (!expansion(depth)) {
                         at += text.charAt(at) == '\\' ? 2 : 1;
@@ -175,13 +199,16 @@ final class Lexer {
                 computed |= c == '$';
                 known = c == '$' ? Math.min(known, word.length()) : known;
                 singleQuoted(word);
+            } else if (quoted && textSubstitution(word)) {
+                compound = true;
             } else if (expansion(depth)) {
                 // Outside quotes the result may fall into several words, of which nothing is known.
                 known = quoted ? Math.min(known, word.length()) : 0;
                 computed = true;
                 word.append(text, start, at);
             } else {
-                compound |= !quoted && Character.isISOControl(c);
+                hasControlCharacter |= !quoted && Character.isISOControl(c);
+                compound |= hasControlCharacter;
                 if (!quoted && (c == '*' || c == '?')) {
                     known = Math.min(known, word.length());
                 } else if (!quoted && (c == '[' || c == '{')) {
@@ -197,6 +224,20 @@ final class Lexer {
             giveUp("a quote is not closed");
         }
         return new Word(word.toString(), known, computed);
+    }
+
+    /** Takes the text of a {@code $(cat <<'END' … )} that stands here, and says whether there is one. */
+    private boolean textSubstitution(StringBuilder word) {
+        HereDocument.Substitution found =
+                text.startsWith("$(", at) && pending.isEmpty() && textSubstitutions++ < MAX_TEXT_SUBSTITUTIONS
+                        ? HereDocument.substitutionAt(text, at)
+                        : null;
+        if (found != null) {
+            commands.add(List.of(new Word("cat", Word.ALL, false)));
+            word.append(found.text());
+            at = found.next();
+        }
+        return found != null;
     }
 
     private void singleQuoted(StringBuilder word) {
@@ -248,6 +289,7 @@ final class Lexer {
         Lexer inner = new Lexer(inside, depth + 1);
         commands.addAll(inner.commands);
         redirects.addAll(inner.redirects);
+        outputs.addAll(inner.outputs);
         // Shells differ in which backslashes they take out before they read the text.
         problem = problem != null
                 ? problem

@@ -24,22 +24,29 @@ public final class Operands {
     }
 
     /**
-     * The paths as they would be typed where the line starts, or null if there are too many. It touches the disk.
+     * The paths as they would be typed where the lines start, or null if there are too many. It touches the disk.
      *
+     * @param written whether only the files count that are sure to be written: by a redirect or a patch
      * @param locate where such a path leads
      */
-    public static @Nullable Set<String> of(CommandLine line, Function<String, Path> locate) {
+    public static @Nullable Set<String> of(List<CommandLine> lines, boolean written, Function<String, Path> locate) {
         Operands operands = new Operands(locate);
-        List<Word> words = new ArrayList<>(line.redirects);
+        return lines.stream().allMatch(line -> operands.addAll(line, written)) ? operands.found : null;
+    }
+
+    /** False if there are too many. */
+    private boolean addAll(CommandLine line, boolean written) {
+        List<Word> words = new ArrayList<>(written ? line.outputs : line.redirects);
+        line.patchedFiles().forEach(path -> words.add(new Word(path, Word.ALL, false)));
         // A cd may fail, or be undone by the end of a subshell, so each counts both after the one before and alone.
         Set<String> folders = new LinkedHashSet<>(List.of(""));
         String reached = "";
         int moves = 0;
         for (List<Word> command : line.commands) {
-            words.addAll(command.subList(1, command.size()));
+            words.addAll(written ? List.of() : command.subList(1, command.size()));
             if (command.getFirst().text().matches("cd|pushd")) {
                 if (++moves > MAX_MOVES) {
-                    return null;
+                    return false;
                 }
                 String folder = (command.size() == 1 ? "~" : spelling(command.getLast())) + "/";
                 reached = below(reached, folder);
@@ -50,14 +57,14 @@ public final class Operands {
             String text = spelling(word);
             String value = text.contains("=") ? text.substring(text.indexOf('=') + 1) : "";
             for (String folder : folders) {
-                operands.add(folder, text.startsWith("-") ? "" : text, !word.isLiteral());
-                operands.add(folder, value, false);
-                if (!operands.spend()) {
-                    return null;
+                add(folder, text.startsWith("-") ? "" : text, !word.isLiteral());
+                add(folder, value, false);
+                if (!spend()) {
+                    return false;
                 }
             }
         }
-        return operands.found;
+        return true;
     }
 
     private static String spelling(Word word) {

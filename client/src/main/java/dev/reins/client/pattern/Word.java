@@ -1,5 +1,7 @@
 package dev.reins.client.pattern;
 
+import java.util.Locale;
+
 /**
  * One word of a command, without its quotes.
  *
@@ -21,6 +23,25 @@ record Word(String text, int known, boolean computed) {
         return !isLiteral() && text.equals("*");
     }
 
+    /** Whether it ends in Claude Code's {@code :*} for further arguments. */
+    boolean endsInColonStar() {
+        return text.length() > 2 && text.endsWith(":*") && known < text.length() && !computed;
+    }
+
+    /** The word without a wildcard at its end: {@code push} for {@code push*} and {@code push:*}. */
+    Word withoutLastStar() {
+        if (isLiteral() || computed || !text.endsWith("*")) {
+            return this;
+        }
+        String stem = text.substring(0, text.length() - (endsInColonStar() ? 2 : 1));
+        return new Word(stem, known < stem.length() ? known : ALL, false);
+    }
+
+    /** A piece of its text, whose wildcards count if its own do. */
+    Word part(String piece) {
+        return new Word(piece, isLiteral() ? ALL : 0, computed);
+    }
+
     boolean mayBecome(String other) {
         return !isLiteral() && other.startsWith(text.substring(0, known));
     }
@@ -33,6 +54,11 @@ record Word(String text, int known, boolean computed) {
     /** The name of the program that it runs, without a folder. */
     String program() {
         return text.substring(text.lastIndexOf('/') + 1);
+    }
+
+    /** That name in lower case, since file systems that ignore case run RM as rm. */
+    String programKey() {
+        return program().toLowerCase(Locale.ROOT);
     }
 
     /** Whether it has the form {@code NAME=value}. */

@@ -215,7 +215,126 @@ class CommandPatternTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"git 'a", "git:*", "git * status", "git*", "# a", "A=1"})
+    @CsvSource(delimiter = '→', quoteCharacter = '¦', textBlock = """
+            rm -rf                  → rm --recursive --force x              → YES
+            rm -rf                  → rm -Rf x                              → YES
+            rm -rf                  → rm x --rec --f                        → YES
+            rm -rf                  → rm -vvvvvRf x                         → YES
+            rm -rf                  → sudo /bin/rm -R --force x             → YES
+            rm --recursive --force  → rm -fR x                              → YES
+            rm -rf*                 → rm -fr x                              → YES
+            rm -rf                  → rm --recursive x                      → NO
+            rm -rf                  → rm --force --verbose x                → NO
+            rm -rf                  → rm "-$A" x                            → MAYBE
+            rm -rf /                → rm -rf /tmp/x                         → NO
+            rm -rf build/           → rm -fr ./Build                        → YES
+            git push -f             → git push origin --force               → YES
+            git push --force        → git push -uf origin a                 → YES
+            git push --force        → git push origin +main                 → YES
+            git push --force        → git push --force-with-lease           → NO
+            git push --force        → git push --follow-tags                → NO
+            git push --force*       → git push --force-with-lease           → YES
+            git push --force*       → git push -f                           → YES
+            git push --force-with-lease → git push --force-w=a              → YES
+            git push --force-with-lease → git push --force                  → NO
+            git push --delete       → git push origin :old                  → YES
+            git push origin main    → git push origin HEAD:refs/heads/main  → YES
+            git push --no-verify    → git push -n                           → NO
+            git commit --no-verify  → git commit -anm x                     → YES
+            git commit --no-verify  → git commit -mnew                      → NO
+            git clean -fd           → git clean -d --force -x               → YES
+            git clean -f            → git clean -n -efoo                    → NO
+            git reset --hard        → git reset --har HEAD~                 → YES
+            git reset --hard        → git reset --help                      → NO
+            git checkout -f         → git checkout --force a                → YES
+            git checkout -f         → git checkout -bfix                    → NO
+            git checkout -- .       → git checkout a -- ./                  → YES
+            git branch -D           → git branch --delete --force a         → YES
+            git branch -D           → git branch -d a                       → NO
+            git branch --delete -f  → git branch -D a                       → YES
+            chmod -R 777            → chmod 777 --recursive a               → YES
+            chmod -R                → chmod -r a                            → NO
+            chown --recursive       → chown -hR a b                         → YES
+            cp -r                   → cp --archive a b                      → YES
+            mv --force              → mv -vf a b                            → YES
+            sed -i                  → sed --in-place=.bak s/a/b/ c          → YES
+            sed --in-place          → sed -Ei.bak s/a/b/ c                  → YES
+            curl -X POST            → curl --request=POST a                 → YES
+            curl --request POST     → curl -sXPOST a                        → YES
+            curl -XPOST             → curl -X GET a                         → NO
+            kill -9                 → kill -s KILL 1                        → YES
+            kill -9                 → kill -TERM 1                          → NO
+            npm install -g          → npm i --global a                      → YES
+            docker rm -f            → docker container rm --force a         → YES
+            kubectl delete --force  → kubectl delete -f a.yaml              → NO
+            find -delete            → find . -depth -name let               → NO
+            """)
+    void aDeniedOptionIsKnownInEachOfItsForms(String pattern, String line, Match match) {
+        assertThat(occurs(pattern, line)).isEqualTo(match);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '→', quoteCharacter = '¦', textBlock = """
+            git push        → git stash push -m wip                 → NO
+            git push        → git --no-pager -C a stash push        → NO
+            git push        → git log --grep push                   → NO
+            git push        → git -C push status                    → NO
+            git push        → git commit -m push                    → NO
+            git push:*      → git stash push                        → NO
+            git push*       → git stash push                        → NO
+            git push        → git -C stash push                     → YES
+            git push        → git -c a=b --git-dir stash -P push    → YES
+            git push        → git stash push && env A=1 git push    → YES
+            git push        → git subtree push --prefix a           → YES
+            git push        → git submodule foreach 'git push'      → YES
+            git push        → git rebase -x 'git push' main         → YES
+            git push        → git -c alias.p=push p                 → MAYBE
+            git push        → git -C $A stash push                  → MAYBE
+            git stash push  → git stash push                        → YES
+            git stash push  → git push                              → NO
+            git main        → git checkout main                     → YES
+            npm publish     → npm view publish                      → NO
+            npm publish     → npm --workspace view publish          → YES
+            cargo publish   → cargo +nightly test publish           → NO
+            docker push     → docker image push a                   → YES
+            kubectl secrets → kubectl get secrets                   → YES
+            """)
+    void aDeniedSubcommandCountsOnlyWhereItIsOne(String pattern, String line, Match match) {
+        assertThat(occurs(pattern, line)).isEqualTo(match);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '→', textBlock = """
+            git push:*          → git push               → true  → YES
+            git push:*          → git push origin main   → true  → YES
+            git push:*          → git pushed             → false → NO
+            git:*               → git status             → true  → YES
+            /bin/rm:*           → rm x                   → false → YES
+            git:*               → gitk                   → false → NO
+            rm -rf:*            → rm --force -r x        → false → YES
+            npm run test:*      → npm run test -- -w     → true  → YES
+            npm run test:*      → npm run test:unit      → true  → YES
+            npm run test:*      → npm run testing        → false → NO
+            curl https://a.b/:* → curl https://a.b/c     → false → YES
+            """)
+    void aColonAndAStarStandForFurtherArguments(String pattern, String line, boolean granted, Match match) {
+        assertThat(grants(pattern, line)).isEqualTo(granted);
+        assertThat(occurs(pattern, line)).isEqualTo(match);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "*secret*, cat a/secret.txt",
+        "git * main, git push origin main",
+        "* --force, npm i --force",
+        "*rm -rf*, rm -rf x"
+    })
+    void aWildcardInADeniedCommandSpansWords(String pattern, String line) {
+        assertThat(occurs(pattern, line)).isEqualTo(Match.YES);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"git 'a", "git:* status", "git * status", "git*", "# a", "A=1"})
     void aPatternThatWouldNotDoWhatItSeemsToIsRefused(String pattern) {
         assertThatIllegalArgumentException().isThrownBy(() -> new CommandPattern(pattern, true));
     }
@@ -227,7 +346,8 @@ class CommandPatternTest {
             npm run build       → npm run build
             sudo make           → sudo make
             rm -rf x            → rm -rf x
-            make | tail         → make | tail
+            make | tail         → make | tail · make · tail
+            cd a && git log -3  → cd a && git log -3 · cd a · cd a * · git log -3 · git log *
             git add *.c         → git add *
             """)
     void aSuggestionNeverOpensTheDoorToAnyProgram(String line, String patterns) {

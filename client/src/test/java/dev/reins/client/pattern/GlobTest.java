@@ -31,6 +31,10 @@ class GlobTest {
             /**/*.pem,     /etc/a.pem, true,  true
             ./a/**/b?.c,   a/x/y/b1.c, true,  true
             a/**/b?.c,     a/b.c,      false, false
+            **/.env,       A/.ENV,     false, true
+            Keys/*.pem,    keys/a.PEM, false, true
+            É/**,          é/a,        false, true
+            //**/*.pem,    /etc/a.pem, true,  true
             a.c,           abc,        false, false
             \\[id\\]/\\*,  [id]/*,     true,  true
             \\[id\\]/\\*,  [id]/a,     false, false

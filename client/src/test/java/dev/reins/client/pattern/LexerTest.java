@@ -87,7 +87,20 @@ class LexerTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"$(", "<(", "\"$(", "sudo ", "eval ", "xargs -n ", "a;", "a <<E ", "find -exec "})
+    @ValueSource(
+            strings = {
+                "$(",
+                "<(",
+                "\"$(",
+                "sudo ",
+                "eval ",
+                "xargs -n ",
+                "a;",
+                "a <<E ",
+                "find -exec ",
+                "\"$(cat <<'E'\n",
+                "git bisect run "
+            })
     void aHugeLineCostsNeitherTheStackNorTheDay(String piece) {
         CommandLine line = new CommandLine(piece.repeat(100_000 / piece.length()));
         assertThat(new CommandPattern("a", true).grants(line)).isFalse();

@@ -67,7 +67,33 @@ class ShellPropertyTest {
             "\r",
             "*");
 
-    private static final int LINES = 300;
+    /** The parts of lines that allow rules grant, and of near misses. Only /dev/null is named outside the folder. */
+    private static final List<String> SEQUENCE_PIECES = List.of(
+            " && good ",
+            " || good ",
+            "; good ",
+            " | good ",
+            "\ngood ",
+            " && (good ",
+            ")",
+            " 2>&1",
+            " >/dev/null",
+            " &>/dev/null",
+            " </dev/null",
+            " && cd sub",
+            " && cd ..",
+            "; cd ..",
+            " || cd sub",
+            " | cd sub",
+            " && cd gone",
+            " <<'E'\n@\nE\ngood ",
+            " <<-\"E\" | good\n@\n\tE\ngood ",
+            " \"$(cat <<'E'\n@\nE\n)\"",
+            " \"$(cat <<'E'\n@\nE\n)\"",
+            " bad",
+            "@");
+
+    private static final int LINES = Integer.getInteger("reins.shellLines", 300);
 
     @Provide
     Arbitrary<List<String>> arguments() {
@@ -117,6 +143,43 @@ class ShellPropertyTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"sh", "bash"})
+    void aShellRunsOnlyAllowedCommandsOfAGrantedLineAndStaysInTheWorkspace(String shell, @TempDir Path folder)
+            throws IOException, InterruptedException {
+        Random random = new Random(1);
+        AllowedCommands allowed = new AllowedCommands(
+                List.of(new CommandPattern("good *", true)),
+                path -> Path.of("/work").resolve(path).normalize().startsWith("/work"));
+        List<String> granted = Stream.generate(() -> sequence(random))
+                .limit(LINES * 4L)
+                .filter(text -> {
+                    CommandLine line = new CommandLine(text);
+                    return line.problem() == null && allowed.granting(line) != null;
+                })
+                .limit(LINES)
+                .toList();
+        List<String> ran = run(shell, granted, folder);
+
+        assertThat(granted).anyMatch(line -> line.contains("$(cat") && line.contains("bad"));
+        assertThat(ran).hasSameSizeAs(granted).contains("goodgoodgood");
+        for (int i = 0; i < granted.size(); i++) {
+            assertThat(ran.get(i)).as(granted.get(i)).matches("(good)*");
+        }
+    }
+
+    /** Each @ in a piece is random text. */
+    private static String sequence(Random random) {
+        StringBuilder line = new StringBuilder("good");
+        for (int left = 1 + random.nextInt(5); left > 0; left--) {
+            StringBuilder text = new StringBuilder(random.nextInt(8) == 0 ? "E" : "");
+            random.ints(random.nextInt(6), 0, PIECES.size()).forEach(at -> text.append(PIECES.get(at)));
+            line.append(
+                    SEQUENCE_PIECES.get(random.nextInt(SEQUENCE_PIECES.size())).replace("@", text));
+        }
+        return line.toString();
+    }
+
     private static List<String> lines(Random random) {
         return Stream.generate(() -> {
                     StringBuilder line = new StringBuilder(random.nextInt(4) == 0 ? "" : "good ");
@@ -132,16 +195,20 @@ class ShellPropertyTest {
     /** For each line, the names of the programs that it ran. They are functions, and nothing else is on the PATH. */
     private static List<String> run(String shell, List<String> lines, Path folder)
             throws IOException, InterruptedException {
-        StringBuilder script =
-                new StringBuilder("PATH=/nowhere; exec 9>&1; good() { printf good >&9; }; bad() { printf bad >&9; }\n");
+        StringBuilder script = new StringBuilder("""
+                PATH=/nowhere; exec 9>&1; bad() { printf bad >&9; }; cat() { :; }
+                good() { case $PWD in */work | */work/*) printf good >&9;; *) printf outside >&9;; esac; }
+                """);
         for (String line : lines) {
-            script.append('(')
+            script.append("(")
                     .append(Wording.command(List.of("eval", line)))
-                    .append(") </dev/null >/dev/null; echo .\n");
+                    .append("; wait) </dev/null >/dev/null; echo .\n");
         }
         Path file = Files.writeString(folder.resolve("script"), script);
         Process process = new ProcessBuilder(shell, file.toString())
-                .directory(Files.createDirectory(folder.resolve("work")).toFile())
+                .directory(Files.createDirectories(folder.resolve("work/sub"))
+                        .getParent()
+                        .toFile())
                 .redirectError(ProcessBuilder.Redirect.DISCARD)
                 .start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);

@@ -163,7 +163,7 @@ class SettingsEditorTest extends SettingsForms {
         Map<Json, String> fields = Map.of(
                 request("general", "", "{'storage.retention_days': '0'}"), "storage.retention_days",
                 request("general", "", "{'storage.max_size_gb': '1,5'}"), "storage.max_size_gb",
-                request("general", "", "{'permissions.rules': {'add': [{'effect': 'allow', 'command': 'git:*'}]}}"),
+                request("general", "", "{'permissions.rules': {'add': [{'effect': 'allow', 'command': 'git * x'}]}}"),
                         "permissions.rules",
                 request("agents", "a", "{'command': ''}"), "command",
                 request("agents", "a", "{'type': 'url', 'url': 'ftp://x'}"), "url",

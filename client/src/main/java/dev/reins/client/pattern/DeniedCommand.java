@@ -1,0 +1,152 @@
+package dev.reins.client.pattern;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Compares one command of a deny or ask rule with one command of a line, in any spelling and order of their arguments. */
+final class DeniedCommand {
+    private final List<Word> arguments;
+    private final OptionForms forms;
+    private final Set<String> options = new HashSet<>();
+    private final List<String> operands = new ArrayList<>();
+
+    private DeniedCommand(List<Word> command, String subcommand) {
+        String program = command.getFirst().programKey();
+        arguments = command.subList(1, command.size());
+        forms = new OptionForms(program, subcommand);
+        for (Word word : arguments) {
+            if (OptionForms.isOption(word.text())) {
+                options.addAll(forms.in(word.text(), operands));
+            } else {
+                operands.add(word.text());
+            }
+        }
+        if (program.equals("git") && subcommand.equals("push")) {
+            List.copyOf(operands).forEach(this::addRefspec);
+        } else if (program.matches("p?kill(all)?") && options.contains("-s")) {
+            List.copyOf(operands).forEach(signal -> options.addAll(forms.in("-" + signal, new ArrayList<>())));
+        }
+    }
+
+    /** {@code +main} forces and {@code :main} deletes, and {@code HEAD:main} names main too. */
+    private void addRefspec(String refspec) {
+        if (refspec.startsWith("+")) {
+            options.add("-f");
+        } else if (refspec.startsWith(":") && refspec.length() > 1) {
+            options.add("-d");
+        }
+        operands.add(refspec.substring(refspec.lastIndexOf(':') + 1).replaceFirst("^\\+?(refs/heads/)?", ""));
+    }
+
+    /** Whether the command is one that the rule's words stand for. */
+    static Match compare(List<Word> wanted, List<Word> command) {
+        Word first = wanted.getFirst();
+        String program = command.getFirst().programKey();
+        if (!wanted.stream().allMatch(Word::isLiteral) && Wildcards.matches(text(wanted), text(command))) {
+            return Match.YES;
+        } else if (!fits(first.part(first.program()), program)) {
+            return Match.NO;
+        }
+        int wantedAt = Subcommands.position(wanted);
+        int givenAt = Subcommands.position(command);
+        String sought =
+                wantedAt < 0 ? null : subcommand(program, wanted.get(wantedAt).withoutLastStar());
+        String given = givenAt < 0 ? null : subcommand(program, command.get(givenAt));
+        boolean bothKnown = sought != null && given != null;
+        if (bothKnown && !sought.equals(given) && !fits(wanted.get(wantedAt), given)) {
+            // A variable before it may fall into more words.
+            return command.subList(1, givenAt).stream().anyMatch(Word::computed) ? Match.MAYBE : Match.NO;
+        }
+        DeniedCommand found = new DeniedCommand(command, requireNonNullElse(sought, requireNonNullElse(given, "")));
+        Match all = Match.YES;
+        for (int i = 1; i < wanted.size(); i++) {
+            all = all.and(
+                    wanted.get(i).isStar() || (bothKnown && i == wantedAt) ? Match.YES : found.has(wanted.get(i)));
+        }
+        // Whatever "gh issue view $ID" comes to, it is no "gh repo".
+        return all == Match.MAYBE && !bothKnown && startsOtherwise(wanted, command) ? Match.NO : all;
+    }
+
+    /** Whether one of the files that a line redirects to is the wanted one. */
+    static Match among(Word wanted, List<Word> files) {
+        if (files.stream().anyMatch(file -> fits(wanted, file.text()))) {
+            return Match.YES;
+        }
+        return files.stream().anyMatch(file -> file.mayBecome(wanted.text())) ? Match.MAYBE : Match.NO;
+    }
+
+    private static @Nullable String subcommand(String program, Word word) {
+        return word.isLiteral() ? Subcommands.name(program, word.text()) : null;
+    }
+
+    private static boolean startsOtherwise(List<Word> wanted, List<Word> command) {
+        Word one = wanted.get(1).withoutLastStar();
+        Word other = command.get(1);
+        return Subcommands.takesOne(command.getFirst().programKey())
+                && one.isSubcommand()
+                && other.isSubcommand()
+                && !one.equals(other);
+    }
+
+    private Match has(Word wanted) {
+        String text = wanted.withoutLastStar().text();
+        if (OptionForms.isOption(text)
+                ? hasOption(wanted, text)
+                : operands.stream().anyMatch(each -> fits(wanted, each))) {
+            return Match.YES;
+        }
+        boolean unknown = arguments.stream()
+                .anyMatch(word -> word.mayBecome(text)
+                        || (OptionForms.isOption(text)
+                                && word.computed()
+                                && word.text().matches("(?s)--?[$`].*")));
+        return unknown ? Match.MAYBE : Match.NO;
+    }
+
+    private boolean hasOption(Word wanted, String text) {
+        if (arguments.stream()
+                .anyMatch(word -> word.text().equals(text)
+                        || (!wanted.isLiteral() && Wildcards.matches(wanted.text(), word.text())))) {
+            return true;
+        }
+        List<String> values = new ArrayList<>();
+        return forms.in(text, values).stream()
+                        .allMatch(option -> options.contains(option)
+                                || options.stream().anyMatch(given -> forms.abbreviates(given, option)))
+                && values.stream()
+                        .allMatch(value -> operands.stream().anyMatch(each -> fits(wanted.part(value), each)));
+    }
+
+    /** File systems that ignore case run RM as rm, and open .ENV as .env. */
+    private static boolean fits(Word wanted, String word) {
+        String given = asPath(word);
+        if (wanted.isLiteral()) {
+            return asPath(wanted.text()).equals(given);
+        }
+        String pattern = wanted.text().toLowerCase(Locale.ROOT);
+        String stem = wanted.withoutLastStar().text();
+        // "https://host/:*" is whatever starts so, and "test:*" both test and test:unit.
+        boolean asPrefix = wanted.endsInColonStar() && stem.matches("(?s).*[/=]");
+        return asPath(stem).equals(given)
+                || Wildcards.matches(
+                        asPrefix ? stem.toLowerCase(Locale.ROOT) + "*" : pattern, word.toLowerCase(Locale.ROOT))
+                || Wildcards.matches(pattern, given);
+    }
+
+    private static String asPath(String word) {
+        String path = word.toLowerCase(Locale.ROOT);
+        path = path.length() > 2 && path.startsWith("./") ? path.substring(2) : path;
+        return path.length() > 1 && path.endsWith("/") ? path.substring(0, path.length() - 1) : path;
+    }
+
+    private static String text(List<Word> words) {
+        return words.stream().map(Word::text).collect(joining(" "));
+    }
+}
