@@ -12,7 +12,7 @@ import org.junit.jupiter.api.io.TempDir;
 class InventoryTest {
     private static final String SETTINGS = """
             'mcp_servers': [
-              {'name': 'db', 'command': 'db', 'args': ['--key', 'in-an-argument'], 'env': {'A': 'first-secret', 'B': 'second-secret'}},
+              {'name': 'db', 'command': 'db', 'args': ['--key', 'in-an-argument'], 'env': {'DB_KEY': 'first-secret', 'B': 'second-secret'}},
               {'name': 'web', 'type': 'http', 'url': 'http://127.0.0.1:1/in-a-path', 'headers': {'Authorization': 'third-secret'}}],
             'additional_directories': ['.', 'gone'],
             'agents': {'h': {'command': 'h', 'env': {'H_API_KEY': 'fourth-secret', 'COLOUR': 'turquoise'}}},
