@@ -159,6 +159,12 @@ class BatchTest {
             Reins.Result rival = reins.run(command);
             assertThat(rival.exit()).isOne();
             assertThat(rival.err()).contains("Another Reins is running tasks.jsonl");
+            // Its watchdog would stop the orphans before the rerun can.
+            List<ProcessHandle> watchdogs = killed.children()
+                    .filter(child -> child.info().commandLine().orElse("").endsWith("agent-watchdog"))
+                    .toList();
+            assertThat(watchdogs).hasSize(1);
+            watchdogs.getFirst().destroyForcibly();
         } finally {
             killed.destroyForcibly().waitFor();
         }
