@@ -103,8 +103,9 @@
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx2g</argLine>
           <environmentVariables><LC_ALL>C.UTF-8</LC_ALL></environmentVariables>
           <properties>
+            <!-- The timeout only ends a test that hangs. One that starts ten JVMs takes a minute on a busy machine. -->
             <configurationParameters>
-              junit.jupiter.execution.timeout.default = 60 s
+              junit.jupiter.execution.timeout.default = 180 s
               junit.jupiter.execution.timeout.thread.mode.default = SEPARATE_THREAD
               jqwik.database =
               jqwik.reporting.onlyfailures = true

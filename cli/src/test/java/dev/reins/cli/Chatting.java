@@ -89,10 +89,15 @@ abstract class Chatting {
     /** Moves up to a choice, and takes it. */
     void choose(String label) {
         for (int i = 0; i < 10 && !tty.screen().contains("› " + label); i++) {
-            String before = tty.screen();
-            tty.type(Tty.UP).until("the selection moves", () -> !tty.screen().equals(before));
+            List<String> before = markedRows();
+            tty.type(Tty.UP).until("the selection moves", () -> !markedRows().equals(before));
         }
         tty.awaitText("› " + label).type(Tty.ENTER);
+    }
+
+    /** The selected row is among them. Other rows, such as one that counts seconds, change without a key. */
+    private List<String> markedRows() {
+        return tty.rows().stream().filter(row -> row.contains("› ")).toList();
     }
 
     /** How many lines of the screen and the scrollback are exactly this, but for a margin. */

@@ -137,7 +137,9 @@ class HistoryTest {
         try (LiveSessions live = desk.live()) {
             OpenSession open = live.open(plan, live.linkFor(plan));
             open.session().prompt("go");
-            await().ignoreExceptions().until(() -> desk.said(open.savedId()).contains("so far"));
+            await().atMost(Duration.ofSeconds(30))
+                    .ignoreExceptions()
+                    .until(() -> desk.said(open.savedId()).contains("so far"));
             SavedSession running = desk.history.find(open.savedId());
 
             assertThatThrownBy(() -> desk.history.reopen(running, running.header()))
