@@ -95,7 +95,7 @@ function open({ sessionId = randomUUID(), cwd }) {
 const METHODS = {
   initialize: () => ({
     protocolVersion: 1,
-    agentInfo: { name: 'actor', version: '1' },
+    agentInfo: { name: process.env.ACTOR_NAME ?? 'actor', version: '1' },
     agentCapabilities: { promptCapabilities: { image: true, embeddedContext: true }, sessionCapabilities: { resume: {}, list: {} } },
     authMethods: [{ type: 'env_var', id: 'key', name: 'Use a key', vars: [{ name: 'ACTOR_KEY', label: 'The key' }] }],
   }),

@@ -1,4 +1,4 @@
-// Double clicks, and the way back from a deletion.
+// Double clicks.
 
 import assert from 'node:assert/strict';
 import { asking, sessionTest } from './stage.mjs';
@@ -76,4 +76,9 @@ sessionTest('actor', 'a double click on Allow answers one request, and leaves a 
   await clickTwice(page, page.getByRole('menuitem', { name: 'Export…' }), () => page.getByRole('dialog').waitFor(), 1);
   await page.keyboard.type('html');
   assert.equal(await page.getByRole('combobox', { name: 'Export as' }).inputValue(), 'html');
+
+  const { x = 0, y = 0 } = (await button(page, 'Runtime').boundingBox()) ?? {};
+  await page.mouse.dblclick(x + 10, y + 10);
+  await page.getByRole('dialog').waitFor({ state: 'detached' });
+  assert.equal(await button(page, 'Runtime').getAttribute('aria-pressed'), 'false');
 });

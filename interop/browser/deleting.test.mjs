@@ -25,6 +25,8 @@ sessionTest('actor', 'a removed attachment comes back, and a removed prompt does
   await send(page, 'two');
   await page.getByText('2 prompts queued').waitFor();
   await button(page, 'Remove').first().click();
+  // The offer stays while the pointer is on it.
+  await page.locator('.toast', { hasText: 'from the queue' }).hover();
   await page.getByText('1 prompt queued').waitFor();
   await audit(page);
   await command(page, 'undo removed');
@@ -65,8 +67,8 @@ sessionTest('demo', 'Delete is the same in the sidebar and the header, warns of 
   await button(page, 'Cancel').click();
   assert.equal(await ask(row.getByRole('button')), inHeader);
   await button(page, 'Stop and delete').click();
-  await row.waitFor({ state: 'detached' });
   await page.locator('.toast', { hasText: 'Deleted' }).hover();
+  await row.waitFor({ state: 'detached' });
   assert.equal(await isSaved(), false);
 
   await undo(page, 'Deleted');

@@ -41,7 +41,7 @@ sessionTest('actor', 'a form sends what was entered, and refuses a date that doe
   const field = (name) => page.locator('#question').getByLabel(name, { exact: true });
   await field('day').pressSequentially('02312030');
   await button(page, 'Submit').click();
-  await page.getByText('day must be a whole date that exists.').waitFor();
+  await page.getByText('day must be a complete, valid date.').waitFor();
   await field('day').fill('2030-02-28');
   await field('id').fill('1234567890123456789');
   await field('ratio').fill('0.12345678901234567890');
@@ -76,4 +76,14 @@ sessionTest('actor', 'a form sends what it shows: its defaults whole, no ticks a
   await page.getByLabel('day').fill('');
   await button(page, 'Submit').click();
   assert.equal(await received(page, folder), String.raw`"kept":"a\r\nb\n","edited":"one\ntwo\nthree","id":1234567890123456789,"none":[],"odd":["blue"],"sure":false`);
+});
+
+sessionTest('quirky', 'a secret that is pasted with line breaks keeps them, and stays hidden', async ({ page, folder }) => {
+  await ask(page, '"pem":{"type":"string","_meta":{"codex":{"isSecret":true}}}');
+  await page.evaluate(() => navigator.clipboard.writeText('first line\nsecond line\n'));
+  await page.getByLabel('pem').press('Control+v');
+  await page.locator('#question textarea:focus').waitFor();
+  assert.equal(await page.getByLabel('pem').evaluate((field) => getComputedStyle(field).getPropertyValue('-webkit-text-security')), 'disc');
+  await page.keyboard.press('Control+Enter');
+  assert.equal(await received(page, folder), String.raw`"pem":"first line\nsecond line\n"`);
 });

@@ -70,7 +70,7 @@ sessionTest('actor', 'a folded paste is opened, folded again, copied, and delete
   assert.equal(await page.locator('.row.user p').textContent(), `short\ntext ${log('a')}!`);
 });
 
-sessionTest('actor', 'a wide diagram opens at a size that can be read, and can be zoomed and moved', async ({ page }) => {
+sessionTest('actor', 'a wide diagram opens at a size that can be read, a picture so that it fits, and both can be zoomed', async ({ page }) => {
   const chain = Array.from({ length: 24 }, (_, i) => `step${i}[Step number ${i}]`).join(' --> ');
   await send(page, 'draw', [{ say: `\`\`\`mermaid\ngraph LR\n${chain}\n\`\`\`\n` }]);
   await button(page, 'Enlarge').click();
@@ -93,4 +93,13 @@ sessionTest('actor', 'a wide diagram opens at a size that can be read, and can b
   assert((await box()).width <= 1440);
   await page.keyboard.press('Escape');
   await picture.waitFor({ state: 'detached' });
+
+  const data = await page.evaluate(() => Object.assign(document.createElement('canvas'), { width: 2800, height: 200 }).toDataURL().split(',')[1]);
+  await send(page, 'show', [{ update: { sessionUpdate: 'agent_message_chunk', content: { type: 'image', mimeType: 'image/png', data } } }]);
+  await page.locator('.picture img').evaluate((image) => /** @type {HTMLImageElement} */ (image).decode());
+  await page.locator('.picture').click();
+  await page.getByRole('dialog').getByText(/^(49|50)%$/).waitFor();
+  await page.keyboard.press('1');
+  await page.getByRole('dialog').getByText('100%').waitFor();
+  assert.equal((await box()).width, 2800);
 });

@@ -1,4 +1,4 @@
-// One hub for the tests of a file, with the demo, the actor and one that wants a key.
+// One hub for the tests of a file, with the demo, the actor, one that wants a key and one that has Codex's quirks.
 
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
@@ -22,7 +22,11 @@ export function actorHub() {
     const actor = { command: ACTOR[0], args: [ACTOR[1]] };
     home = new Home();
     home.configure({
-      agent_servers: { actor, locked: { ...actor, env: { ACTOR_NEEDS_KEY: '1' } } },
+      agent_servers: {
+        actor,
+        locked: { ...actor, env: { ACTOR_NEEDS_KEY: '1' } },
+        quirky: { ...actor, env: { ACTOR_NAME: '@agentclientprotocol/codex-acp' } },
+      },
       session_templates: { careful: { name: 'Careful', version: 2, agent_server: 'demo', mode: 'plan' } },
     });
   }

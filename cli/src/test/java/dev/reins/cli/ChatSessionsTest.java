@@ -73,8 +73,11 @@ class ChatSessionsTest extends Chatting {
         tty.type(Tty.ENTER).awaitText(IDLE);
         assertThat(reins.journals()).hasSize(2);
 
+        enter("slow");
+        tty.awaitText("Enter steers");
         enter("/delete");
         dialog("Delete this session?");
+        tty.awaitText("Its turn is still running");
         choose("Delete");
         tty.awaitText("Deleted the session");
         assertThat(reins.journals())

@@ -10,6 +10,7 @@ import dev.reins.terminal.text.Style;
 import dev.reins.workbench.history.History;
 import dev.reins.workbench.session.AgentLink;
 import dev.reins.workbench.usage.UsageException;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -32,27 +33,30 @@ final class Removals {
             throw new UsageException(tab.agentName() + " cannot delete sessions. /forget deletes only the saved copy.");
         }
         AgentLink link = tab.link();
-        confirm(tab.title(), true, () -> chat.tabs().close(tab, removal(link, agentId, tab.savedId())));
+        confirm(tab.title(), true, tab.isBusy(), () -> chat.tabs().close(tab, removal(link, agentId, tab.savedId())));
     }
 
     void forget(Tab tab) {
         String id = tab.open().savedId();
-        confirm(tab.title(), false, () -> chat.tabs().close(tab, removal(null, "", id)));
+        confirm(tab.title(), false, tab.isBusy(), () -> chat.tabs().close(tab, removal(null, "", id)));
     }
 
     /** For a session that is not live. With a link, it goes on that agent too. */
     void remove(String title, @Nullable AgentLink link, String agentId, @Nullable String savedId) {
-        confirm(title, link != null, () -> chat.finish(removal(link, agentId, savedId)));
+        confirm(title, link != null, false, () -> chat.finish(removal(link, agentId, savedId)));
     }
 
-    private void confirm(String title, boolean onAgent, Runnable action) {
-        List<Line> body = List.of(
+    private void confirm(String title, boolean onAgent, boolean running, Runnable action) {
+        List<Line> body = new ArrayList<>(List.of(
                 Line.of(title),
                 Line.of(
                         onAgent
                                 ? "It goes from the agent and from the history, for good."
                                 : "It goes from the history. The agent keeps its own copy.",
-                        Style.MUTED));
+                        Style.MUTED)));
+        if (running) {
+            body.add(Line.of("Its turn is still running, and will be stopped.", Style.BAD));
+        }
         chat.dialogs()
                 .open(new Confirm(
                         onAgent ? "Delete this session?" : "Forget this session?",

@@ -53,7 +53,7 @@ export function Form({ question: { id, notes, fields }, armed, answer }) {
   const submit = () => {
     if (!armed) return;
     // A date input shows February 31, and reports that it is empty.
-    const unreadable = fields.map((_, i) => (inputAt(i)?.validity.badInput ? 'must be a whole date that exists' : ''));
+    const unreadable = fields.map((_, i) => (inputAt(i)?.validity.badInput ? 'must be a complete, valid date' : ''));
     if (unreadable.some(Boolean)) return setProblems(unreadable);
     return settle({ answer: 'accept', values: Object.fromEntries(fields.map((field, i) => [field.name, sendable(field, values[i])])) });
   };

@@ -15,8 +15,14 @@ let first;
 /** Ends the watch over the place of the latest click. */
 let release = () => {};
 
-/** An input and the label around it are one control. @param {unknown} target */
-const controlOf = (target) => (target instanceof Element ? (target.closest('label') ?? target.closest(CONTROL)) : null);
+/**
+ * An input and the label around it are one control. A backdrop that closes on a click is one too.
+ * @param {unknown} target
+ */
+function controlOf(target) {
+  if (!(target instanceof Element)) return null;
+  return target.matches('.scrim, dialog.picker') ? target : (target.closest('label') ?? target.closest(CONTROL));
+}
 
 /** A list may draw another entry with the same element. @param {Element} control */
 const nameOf = (control) => control.getAttribute('aria-label') ?? control.textContent;
