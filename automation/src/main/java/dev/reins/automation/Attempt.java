@@ -99,7 +99,7 @@ final class Attempt {
             Session opened = link.open();
             session = opened;
             opened.on(Event.UsageChanged.class, event -> stop(Ending.overCap(event.usage(), task.maxCost())));
-            task.options().forEach(opened::setOption);
+            task.options().forEach((option, value) -> link.setOption(opened, option, value));
             stop(Ending.of(prompt(link, opened)));
         } catch (RuntimeException | Error e) {
             stop(Ending.of(e, session != null));

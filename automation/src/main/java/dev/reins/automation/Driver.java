@@ -58,6 +58,11 @@ public final class Driver {
             return text;
         }
 
+        /** Sets one of the task's options. What it throws fails the task. */
+        default void setOption(Session session, String option, String value) {
+            session.setOption(option, value);
+        }
+
         /** Stops the agent with all that it started. It is called once, and perhaps while {@link #open} runs. */
         @Override
         default void close() {

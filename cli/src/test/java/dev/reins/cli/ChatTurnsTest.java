@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -122,7 +123,7 @@ class ChatTurnsTest extends Chatting {
     void mentionsAttachmentsLinksAndDroppedPicturesGoWithThePrompt() throws IOException {
         Files.writeString(folder.resolve("my notes.txt"), "the notes");
         Files.writeString(folder.resolve("other.txt"), "the other");
-        Path picture = Files.write(folder.resolve("a shot.png"), new byte[] {1, 2, 3});
+        Path picture = Files.write(folder.resolve("a shot.png"), HexFormat.of().parseHex("89504e470d0a1a0a"));
         demo("--trace", "trace");
         enter("/attach other.txt");
         tty.awaitText("+ other.txt");

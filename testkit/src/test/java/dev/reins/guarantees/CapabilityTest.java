@@ -25,6 +25,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -218,7 +219,7 @@ class CapabilityTest extends Stage {
         assertThat(blocks)
                 .map(block -> block.get("type").string())
                 .containsExactly("text", "image", "audio", "resource", "resource", "resource_link");
-        assertThat(blocks.get(1).get("data").string()).isEqualTo("AAE=");
+        assertThat(blocks.get(1).get("data").string()).isEqualTo("iVBORw0KGgo=");
         assertThat(blocks.get(3).at("resource", "blob").string()).isEqualTo("AAE=");
         assertThat(blocks.get(4).at("resource", "text").string()).isEqualTo("é");
         assertThat(entries(Entry.Message.class)).hasSize(1);
@@ -248,7 +249,8 @@ class CapabilityTest extends Stage {
     private List<Json> sendAttachments() throws IOException {
         Prompt prompt = Prompt.of("see");
         for (String name : List.of("a.png", "a.wav", "a.bin")) {
-            prompt = prompt.attach(Files.write(workspace.resolve(name), new byte[] {0, 1}));
+            byte[] bytes = name.equals("a.png") ? HexFormat.of().parseHex("89504e470d0a1a0a") : new byte[] {0, 1};
+            prompt = prompt.attach(Files.write(workspace.resolve(name), bytes));
         }
         session.prompt(prompt.attach(Files.writeString(workspace.resolve("my notes.txt"), "é"))
                 .attach(workspace));

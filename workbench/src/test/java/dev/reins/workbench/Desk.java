@@ -14,6 +14,7 @@ import dev.reins.workbench.history.Typed;
 import dev.reins.workbench.home.Folders;
 import dev.reins.workbench.home.Surroundings;
 import dev.reins.workbench.masking.Masker;
+import dev.reins.workbench.session.DefaultOptions;
 import dev.reins.workbench.session.LiveSessions;
 import dev.reins.workbench.session.OpenSession;
 import dev.reins.workbench.session.Plan;
@@ -98,6 +99,7 @@ public final class Desk {
                 from,
                 kinship,
                 Map.of(),
+                DefaultOptions.NONE,
                 List.of());
     }
 

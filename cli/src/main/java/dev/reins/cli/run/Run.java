@@ -28,6 +28,7 @@ import dev.reins.workbench.usage.UsageException;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One turn, from starting the agent to stopping it. */
@@ -36,6 +37,7 @@ final class Run {
     private final AgentLink link;
     private final Request request;
     private final Brake brake;
+    private final Consumer<String> warnings;
     private volatile @Nullable OpenSession opened;
     private volatile boolean awaitsInput;
     private boolean prompted;
@@ -46,11 +48,12 @@ final class Run {
 
     private boolean inRoom;
 
-    Run(LiveSessions sessions, AgentLink link, Request request, Brake brake) {
+    Run(LiveSessions sessions, AgentLink link, Request request, Brake brake, Consumer<String> warnings) {
         this.sessions = sessions;
         this.link = link;
         this.request = request;
         this.brake = brake;
+        this.warnings = warnings;
         if (link.transport() instanceof RemoteAgent) {
             link.client().on(Event.class, new OwnTurn(this::noteResult));
         }
@@ -145,7 +148,7 @@ final class Run {
             output.opened(open);
             inRoom = link.transport() instanceof RemoteAgent
                     && open.session().room().isPresent();
-            request.plan().options().forEach(open.session()::setOption);
+            request.plan().setOptions(open.session(), warnings);
             Prompt prompt = open.briefed(awaitPrompt());
             promptedAt = Instant.now();
             StopReason reason = link.signedIn(() -> send(open.session(), prompt));

@@ -104,7 +104,7 @@ public final class RunCommand implements Command {
         listeners.addAll(output.follow(client));
 
         Outcome outcome;
-        Run run = new Run(records.sessions, link, request, brake);
+        Run run = new Run(records.sessions, link, request, brake, console::warning);
         try (records;
                 var _ = new Watch(client, run, request, brake, console)) {
             outcome = run.perform(output);

@@ -1,5 +1,6 @@
 package dev.reins.client.model;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.client.failure.AcpException;
@@ -11,12 +12,22 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Base64;
-import java.util.Set;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Reads a file into the kind of content that suits it. */
 final class Attachments {
-    /** The formats that models take as pictures. Others, such as SVG, are of more use as text or as a file. */
-    private static final Set<String> PICTURES = Set.of("image/png", "image/jpeg", "image/gif", "image/webp");
+    /**
+     * How the formats begin that models take as pictures. Others, such as SVG, are of more use as text or as a file. A model's
+     * service refuses a picture whose type is not that of its bytes, and then every later prompt of the session.
+     */
+    private static final Pattern PICTURE = Pattern.compile(
+            "(?<png>\\x89PNG\r\n\\x1A\n)|(?<jpeg>\\xFF\\xD8\\xFF)|(?<gif>GIF8[79]a)|(?<webp>RIFF.{4}WEBP)",
+            Pattern.DOTALL);
+
+    private static final List<String> PICTURE_FORMATS = List.of("png", "jpeg", "gif", "webp");
+    private static final int SIGNATURE_BYTES = 12;
 
     private Attachments() {}
 
@@ -27,9 +38,17 @@ final class Attachments {
             return new Content.Link(uri, name, null);
         }
         byte[] bytes = bytesOf(file);
+        Matcher picture = PICTURE.matcher(new String(bytes, 0, Math.min(SIGNATURE_BYTES, bytes.length), ISO_8859_1));
+        boolean isPicture = picture.lookingAt();
+        for (String format : PICTURE_FORMATS) {
+            if (isPicture && picture.group(format) != null) {
+                return new Content.Image(Base64.getEncoder().encodeToString(bytes), "image/" + format, uri);
+            }
+        }
         String type = URLConnection.guessContentTypeFromName(name);
-        if (type != null && PICTURES.contains(type)) {
-            return new Content.Image(Base64.getEncoder().encodeToString(bytes), type, uri);
+        if (type != null && PICTURE_FORMATS.contains(type.replace("image/", ""))) {
+            // The name is wrong, as that of a Git LFS pointer or a saved error page is.
+            type = null;
         }
         if (type != null && type.startsWith("audio/")) {
             return new Content.Audio(Base64.getEncoder().encodeToString(bytes), type, uri);

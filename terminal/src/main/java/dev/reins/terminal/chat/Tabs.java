@@ -171,7 +171,9 @@ public final class Tabs {
         chat.loop()
                 .job(
                         () -> {
-                            plan.options().forEach(open.session()::setOption);
+                            plan.setOptions(
+                                    open.session(),
+                                    chat.workbench().surroundings().warnings());
                             return open;
                         },
                         _ -> ready(tab),

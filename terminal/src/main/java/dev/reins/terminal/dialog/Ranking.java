@@ -1,8 +1,8 @@
 package dev.reins.terminal.dialog;
 
+import dev.reins.workbench.usage.TypedText;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
 
 /** Orders the entries of a list by how well they match what was typed. */
@@ -11,9 +11,9 @@ public final class Ranking {
 
     private Ranking() {}
 
-    /** The entries that match, best first, and otherwise in their order. Case does not count. */
+    /** The entries that match, best first, and otherwise in their order. Case and width do not count. */
     public static <T> List<Item<T>> of(List<Item<T>> items, String typed) {
-        String wanted = typed.strip().toLowerCase(Locale.ROOT);
+        String wanted = TypedText.comparable(typed).strip();
         if (wanted.isEmpty()) {
             return items;
         }
@@ -30,7 +30,7 @@ public final class Ranking {
     }
 
     private static int rank(Item<?> item, String wanted, String[] words) {
-        String label = item.label().toLowerCase(Locale.ROOT);
+        String label = TypedText.comparable(item.label());
         int at = label.indexOf(wanted);
         if (at == 0 || (at == 1 && label.startsWith("/"))) {
             return at + wanted.length() == label.length() ? 0 : 1;
@@ -38,7 +38,7 @@ public final class Ranking {
             return Character.isLetterOrDigit(label.charAt(at - 1)) ? 3 : 2;
         } else if (words.length > 1 && hasAll(label, words)) {
             return 4;
-        } else if (hasAll(label + " " + item.detail().toLowerCase(Locale.ROOT), words)) {
+        } else if (hasAll(label + " " + TypedText.comparable(item.detail()), words)) {
             return 5;
         }
         for (int i = 0; i < wanted.length(); i++) {

@@ -3,7 +3,6 @@ package dev.reins.terminal.screen;
 import dev.reins.workbench.home.PrivateFiles;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jline.nativ.JLineNativeLoader;
 import org.jline.nativ.OSInfo;
@@ -18,16 +17,14 @@ public final class NativeLibrary {
         String name = System.mapLibraryName("jlinenative").replace(".dylib", ".jnilib");
         Path folder = cache.resolve("jline-" + JLineNativeLoader.getVersion());
         Path library = folder.resolve(system).resolve(name);
-        System.setProperty("library.jline.path", folder.toString());
-        if (!Files.exists(library)) {
-            try (InputStream packed = JLineNativeLoader.class.getResourceAsStream(system + "/" + name)) {
-                if (packed != null) {
-                    PrivateFiles.createFolders(folder.resolve(system));
-                    PrivateFiles.replace(library, packed.readAllBytes());
-                }
-            } catch (IOException unwritable) {
-                // JLine then unpacks its own.
+        try (InputStream packed = JLineNativeLoader.class.getResourceAsStream(system + "/" + name)) {
+            if (packed != null) {
+                // Loading a damaged library crashes the JVM.
+                PrivateFiles.ensure(library, packed.readAllBytes());
+                System.setProperty("library.jline.path", folder.toString());
             }
+        } catch (IOException unwritable) {
+            // JLine then unpacks its own.
         }
     }
 }

@@ -61,6 +61,11 @@ final class SavedLink implements Driver.Link {
     }
 
     @Override
+    public void setOption(Session session, String option, String value) {
+        plan.defaults().set(session, option, value, workbench.surroundings().warnings());
+    }
+
+    @Override
     public boolean signIn() {
         return link.signInUnattended();
     }

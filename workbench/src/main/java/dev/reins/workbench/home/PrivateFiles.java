@@ -1,6 +1,5 @@
 package dev.reins.workbench.home;
 
-import java.io.File;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -15,6 +14,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 public final class PrivateFiles {
     private static final Set<PosixFilePermission> FILE = PosixFilePermissions.fromString("rw-------");
     private static final Set<PosixFilePermission> FOLDER = PosixFilePermissions.fromString("rwx------");
-    private static final boolean POSIX = File.separatorChar == '/';
 
     /** Work on files. */
     @FunctionalInterface
@@ -50,7 +49,7 @@ public final class PrivateFiles {
 
     /** Opens a file that the user named, empty. It may be a pipe or a device, which keeps its permissions. */
     public static FileChannel overwrite(Path file) throws IOException {
-        if (POSIX && Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS) && Files.isWritable(file)) {
+        if (Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS) && Files.isWritable(file)) {
             Files.setPosixFilePermissions(file, FILE);
         }
         return open(file, StandardOpenOption.TRUNCATE_EXISTING);
@@ -79,6 +78,17 @@ public final class PrivateFiles {
         }
     }
 
+    /** Gives a file this content, and its folder, unless it has just that already. */
+    public static void ensure(Path file, byte[] content) throws IOException {
+        boolean intact = file.toFile().length() == content.length
+                && Files.isReadable(file)
+                && Arrays.equals(content, Files.readAllBytes(file));
+        if (!intact) {
+            createFolders(file.resolveSibling(""));
+            replace(file, content);
+        }
+    }
+
     /**
      * Does brief work while no other thread or process does under the same lock file. The system's locks belong to a whole
      * process, so threads take turns here first.
@@ -91,9 +101,7 @@ public final class PrivateFiles {
     }
 
     private static FileAttribute<?>[] attributes(Set<PosixFilePermission> permissions) {
-        return POSIX
-                ? new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(permissions)}
-                : new FileAttribute<?>[0];
+        return new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(permissions)};
     }
 
     /** Why a file operation failed, in words. For the commonest causes the JDK's message is only the path. */

@@ -188,7 +188,7 @@ public final class Hosted {
             } else {
                 OpenSession opened = own.sessions.open(plan, link);
                 if (attach(opened)) {
-                    plan.options().forEach(opened.session()::setOption);
+                    plan.setOptions(opened.session(), opened.session()::addNotice);
                 } else {
                     own.sessions.close(opened);
                 }

@@ -1,5 +1,7 @@
 package dev.reins.workbench.search;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.reins.workbench.home.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,7 +12,9 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.sqlite.SQLiteConfig;
 
@@ -28,14 +32,31 @@ final class Index implements AutoCloseable {
         this.database = database;
     }
 
-    /** The name has the schema's version, so that two versions of Reins do not rebuild each other's index. */
+    /** The name has the version of the schema and of {@link Words#indexed}. */
     static Path fileIn(Path folder) {
-        return folder.resolve("index-1.db");
+        return folder.resolve("index-2.db");
     }
 
+    /** Whether there is an index of any version. */
+    static boolean isIn(Path folder) {
+        return !filesIn(folder).isEmpty();
+    }
+
+    private static List<Path> filesIn(Path folder) {
+        String[] names = requireNonNullElse(folder.toFile().list(), new String[0]);
+        return Arrays.stream(names)
+                .filter(name -> name.startsWith("index-"))
+                .map(folder::resolve)
+                .toList();
+    }
+
+    /** An index of another version is deleted, since it would keep the words of sessions that are deleted. */
     static Index open(Path folder) throws IOException, SQLException {
         NativeLibrary.prepare(folder);
         Path file = fileIn(folder);
+        if (!Files.isRegularFile(file)) {
+            delete(folder);
+        }
         PrivateFiles.open(file, StandardOpenOption.WRITE).close();
         boolean fresh = Files.size(file) == 0;
         SQLiteConfig config = new SQLiteConfig();
@@ -54,8 +75,9 @@ final class Index implements AutoCloseable {
     }
 
     static void delete(Path folder) throws IOException {
-        Files.deleteIfExists(fileIn(folder));
-        Files.deleteIfExists(Path.of(fileIn(folder) + "-journal"));
+        for (Path file : filesIn(folder)) {
+            Files.deleteIfExists(file);
+        }
     }
 
     Map<String, String> stamps() throws SQLException {

@@ -8,7 +8,6 @@ import dev.reins.workbench.home.Folders;
 import dev.reins.workbench.home.PrivateFiles;
 import dev.reins.workbench.usage.UsageException;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -50,7 +49,7 @@ public final class Search {
 
     /** Takes the words of deleted sessions out of the index, if there is one. */
     public void dropDeleted() {
-        if (Files.exists(Index.fileIn(folder))) {
+        if (Index.isIn(folder)) {
             using(_ -> Map.of());
         }
     }

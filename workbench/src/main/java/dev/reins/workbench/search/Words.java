@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.SessionState;
 import dev.reins.workbench.history.Typed;
+import dev.reins.workbench.usage.TypedText;
 import java.util.List;
 import java.util.StringJoiner;
-import java.util.StringTokenizer;
 
 /** Text as the index takes it. */
 final class Words {
@@ -37,11 +37,12 @@ final class Words {
     }
 
     /** Scripts that put no space between words get each character indexed as a word, so that any run of them is found. */
-    static String indexed(String text) {
+    static String indexed(String original) {
+        String text = TypedText.usualWidth(original);
         StringBuilder parted = new StringBuilder(text.length());
         for (int i = 0, next; i < text.length(); i += Character.charCount(next)) {
             next = text.codePointAt(i);
-            if (isUnspaced(next)) {
+            if (TypedText.isUnspaced(next)) {
                 parted.append(BREAK).appendCodePoint(next).append(BREAK);
             } else {
                 parted.appendCodePoint(Character.isISOControl(next) ? ' ' : next);
@@ -50,20 +51,10 @@ final class Words {
         return parted.toString();
     }
 
-    /** Thai, Lao, kana, Hangul and the ideographs. */
-    private static boolean isUnspaced(int c) {
-        return c >= 0x0E00
-                && (c <= 0x0EFF
-                        || (c >= 0x3040 && c <= 0x30FF)
-                        || (c >= 0xAC00 && c <= 0xD7A3)
-                        || Character.isIdeographic(c));
-    }
-
     /** A query for all the words, each of which may also be the start of a longer one. Nothing in them is an operator. */
     static String query(String typed) {
         StringJoiner query = new StringJoiner(" ");
-        for (StringTokenizer words = new StringTokenizer(typed); words.hasMoreTokens(); ) {
-            String word = words.nextToken();
+        for (String word : TypedText.words(typed)) {
             if (word.codePoints().anyMatch(Character::isLetterOrDigit)) {
                 query.add("\"" + indexed(word).replace('"', ' ') + "\"*");
             }

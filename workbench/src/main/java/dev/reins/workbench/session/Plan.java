@@ -2,6 +2,7 @@ package dev.reins.workbench.session;
 
 import dev.reins.agents.Agent;
 import dev.reins.agents.TerminalProfile;
+import dev.reins.client.Session;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.McpServer;
 import dev.reins.client.transport.Transport;
@@ -12,6 +13,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param kept the additional directories that the session keeps, which are all but its template's
  * @param saved the session to go on from
  * @param options in the order in which to set them
+ * @param defaults those of the options that may be left out
  * @param shortfalls where it is less than the session or the settings ask for, and why
  */
 public record Plan(
@@ -32,6 +35,7 @@ public record Plan(
         @Nullable SavedSession saved,
         Kinship kinship,
         Map<String, String> options,
+        DefaultOptions defaults,
         List<String> shortfalls) {
 
     /** Whether the agent is the one that the saved session was with. */
@@ -59,6 +63,11 @@ public record Plan(
                     + (saved.agent().equals(agentName(agent)) ? "another agent" : agentName(agent))
                     + ". To hand it over, use `reins run --session " + saved.shortId() + "` with this agent.");
         }
+    }
+
+    /** Sets the options in order, and stops at the first that cannot be set or left out. */
+    public void setOptions(Session session, Consumer<String> warnings) {
+        options.forEach((option, value) -> defaults.set(session, option, value, warnings));
     }
 
     /** A wish for a new session that is set up as this one is. */
@@ -104,6 +113,7 @@ public record Plan(
                 saved,
                 kinship,
                 options,
+                defaults,
                 shortfalls);
     }
 

@@ -22,10 +22,12 @@ import dev.reins.workbench.usage.Spelling;
 import dev.reins.workbench.usage.UsageException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Settles a wish against the history, the template and the settings, in that order. A mistake is a {@link UsageException}. */
@@ -133,6 +135,11 @@ public final class Planner {
         }
         List<Path> kept = new ArrayList<>(recipe.directories());
         kept.retainAll(Roots.wanted(wish, saved, global, cwd));
+        Map<String, String> defaults =
+                kinship == Plan.Kinship.OTHER && entry != null && !chosen.isInRoom() ? entry.options() : Map.of();
+        Map<String, String> asked = askedOptions(wish, template, chosen, kinship);
+        Set<String> onlyDefaults = new HashSet<>(defaults.keySet());
+        onlyDefaults.removeAll(asked.keySet());
         return new Plan(
                 wish,
                 recipe,
@@ -141,7 +148,8 @@ public final class Planner {
                 kept,
                 saved,
                 kinship,
-                options(wish, template, chosen, kinship),
+                inOrder(defaults, asked),
+                new DefaultOptions(onlyDefaults),
                 List.copyOf(shortfalls));
     }
 
@@ -218,14 +226,10 @@ public final class Planner {
         return name;
     }
 
-    /** The model comes first, since it decides what the others offer. A template's values mean nothing to another agent. */
-    private Map<String, String> options(
+    /** The options of the template and the wish. A template's values mean nothing to another agent. */
+    private Map<String, String> askedOptions(
             Wish wish, @Nullable Template template, ChosenAgent chosen, Plan.Kinship kinship) {
         Map<String, String> values = new LinkedHashMap<>();
-        AgentSettings entry = chosen.settings(workbench);
-        if (kinship == Plan.Kinship.OTHER && entry != null && !chosen.isInRoom()) {
-            values.putAll(entry.options());
-        }
         if (template != null
                 && (template.agent() == null
                         ? wish.session() instanceof Wish.Which.Fresh || kinship != Plan.Kinship.OTHER
@@ -233,11 +237,17 @@ public final class Planner {
             values.putAll(template.options());
         }
         values.putAll(wish.options());
+        return values;
+    }
+
+    /** The model comes first, since it decides what the others offer. */
+    private static Map<String, String> inOrder(Map<String, String> defaults, Map<String, String> asked) {
         Map<String, String> ordered = new LinkedHashMap<>();
-        if (values.containsKey(ConfigOption.MODEL)) {
+        if (defaults.containsKey(ConfigOption.MODEL) || asked.containsKey(ConfigOption.MODEL)) {
             ordered.put(ConfigOption.MODEL, "");
         }
-        ordered.putAll(values);
+        ordered.putAll(defaults);
+        ordered.putAll(asked);
         return ordered;
     }
 

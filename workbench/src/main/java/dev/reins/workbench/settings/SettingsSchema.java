@@ -6,9 +6,7 @@ import dev.reins.workbench.home.PrivateFiles;
 import dev.reins.workbench.home.Surroundings;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON Schema of the settings file, for editors. */
@@ -21,11 +19,7 @@ public final class SettingsSchema {
     public static @Nullable Path write(Surroundings surroundings) {
         Path file = surroundings.folders().data().resolve(NAME);
         try (InputStream shipped = requireNonNull(SettingsSchema.class.getResourceAsStream(NAME))) {
-            byte[] schema = shipped.readAllBytes();
-            if (!Files.exists(file) || !Arrays.equals(schema, Files.readAllBytes(file))) {
-                PrivateFiles.createFolders(surroundings.folders().data());
-                PrivateFiles.replace(file, schema);
-            }
+            PrivateFiles.ensure(file, shipped.readAllBytes());
             return file;
         } catch (IOException e) {
             surroundings

@@ -47,6 +47,53 @@ class MentionsTest {
         assertThat(Mentions.in(prompt, root, home)).containsExactly(file, folder, own);
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "请看@app.txt 的内容",
+                "（@app.txt）",
+                "请看 @app.txt，然后修改",
+                "把@app.txt改一下",
+                "「@app.txt」を直して",
+                "サーバー@app.txtを見て",
+                "파일@app.txt를 고쳐",
+                "见\u3000＠app.txt\u3000吧",
+                "ดู@app.txtหน่อย",
+                "@app.txt#L2-L3",
+                "@app.txt#L2-3.",
+                "@app.txt:2-3",
+                "@app.txt:2:5-3:1",
+                "@app.txt#2-3的问题",
+                "@app.txt#L2C3-L4C1",
+                "**@app.txt**",
+                "“@app.txt”",
+                "@app.txt,then",
+                "@app.txt…"
+            })
+    void aMentionEndsWhereProseOrALineRangeBegins(String prompt) throws IOException {
+        Files.createDirectory(root.resolve("app"));
+        Path file = Files.createFile(root.resolve("app.txt"));
+        assertThat(Mentions.in(prompt, root, home)).containsExactly(file);
+    }
+
+    @Test
+    void namesInAnyScriptAreToldFromTheSentenceAroundThem() throws IOException {
+        Path folder = Files.createDirectory(root.resolve("文档"));
+        Path first = Files.createFile(folder.resolve("说明（旧）.md"));
+        Path second = Files.createFile(root.resolve("b.txt"));
+
+        assertThat(Mentions.in("比较@文档/说明（旧）.md和@b.txt的区别，再看@文档里的", root, home)).containsExactly(first, second, folder);
+        assertThat(Mentions.in("@文档/没有.md @文档/none.md @b.txt.bak @b.txt2 ada@b.txt @b.txt(x)", root, home))
+                .isEmpty();
+    }
+
+    @Test
+    void aCompletionLeavesTheRestOfAnUnspacedSentence() {
+        assertThat(at("请看@ap|p的内容")).isEqualTo(new Mentions.Typing(2, 6, "ap"));
+        assertThat(at("比较@a.txt和@b|")).isEqualTo(new Mentions.Typing(9, 11, "b"));
+        assertThat(at("请看@a.txt，然后|")).isNull();
+    }
+
     @Test
     void aPathIsReadAsTerminalsDropIt() throws IOException {
         Path file = Files.createFile(home.resolve("it's ä (1).png"));

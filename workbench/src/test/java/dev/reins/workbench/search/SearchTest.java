@@ -67,6 +67,26 @@ class SearchTest {
         assertThat(titles("林森")).isEmpty();
     }
 
+    @Test
+    void theWidthOfLettersAndTheKindOfSpaceDoNotMatter() {
+        desk.save("narrow", "本番ｻｰﾊﾞｰ設定を確認。ＡＰＩ２");
+        desk.save("wide", "サーバーのapi2、先修复登录，再看别的错误");
+
+        for (String text : List.of("ｻｰﾊﾞｰ", "サーバー", "サーハ\u3099ー", "api2", "ＡＰＩ", "api\u00A0サーバー")) {
+            assertThat(titles(text)).as(text).containsExactlyInAnyOrder("narrow", "wide");
+        }
+        assertThat(titles("错误\u3000修复")).containsExactly("wide");
+    }
+
+    @Test
+    void anIndexOfAnEarlierVersionGoesWhenASessionIsDeleted() throws IOException {
+        Path earlier = Files.writeString(
+                Files.createDirectories(home.resolve("cache/search")).resolve("index-1.db"), "words");
+        desk.workbench.search().dropDeleted();
+
+        assertThat(earlier).doesNotExist();
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"foo-bar", "\"foo", "NOT", "a.b(c)", "title:", "foo*", "it's", "NEAR(", "^foo", "c++ ;--"})
     void nothingTypedIsAnOperator(String text) {

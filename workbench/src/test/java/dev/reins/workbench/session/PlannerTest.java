@@ -3,6 +3,8 @@ package dev.reins.workbench.session;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.reins.client.Session;
+import dev.reins.client.model.ConfigOption;
 import dev.reins.client.model.McpServer;
 import dev.reins.workbench.Desk;
 import dev.reins.workbench.history.SavedSession;
@@ -82,6 +84,48 @@ class PlannerTest {
         assertThat(least.mcpServers()).isEmpty();
         assertThat(least.approve()).isEqualTo("ask");
         assertThat(desk.warnings).singleElement().asString().contains("review", "missing");
+    }
+
+    private Session withDefaults(String defaults, Map<String, String> flags, LiveSessions live) throws IOException {
+        Files.writeString(home.resolve("config.json"), "{\"agents\": {\"a\": {\"command\": \"a\", " + defaults + "}}}");
+        desk = new Desk(home);
+        Plan plan = new Planner(desk.workbench)
+                .plan(new Wish(
+                        new Wish.Who.Named("a"),
+                        new Wish.Which.Fresh(),
+                        Wish.Copy.NO,
+                        null,
+                        null,
+                        home,
+                        List.of(),
+                        flags,
+                        null,
+                        false));
+        Plan demo = plan(new Wish.Who.Demo(), new Wish.Which.Fresh(), null, home);
+        Session session = live.open(demo, live.linkFor(demo)).session();
+        plan.setOptions(session, desk.warnings::add);
+        return session;
+    }
+
+    @Test
+    void aDefaultThatTheAgentLacksCostsAWarningUnlessItIsTheModeOrAFlagAsksForIt() throws IOException {
+        settings("");
+        String stale = """
+                "default_model": "retired", "default_config_options": {"multitask": false, "mode": "plan"}""";
+        try (LiveSessions live = desk.live()) {
+            Session session = withDefaults(stale, Map.of(), live);
+            assertThat(((ConfigOption.Select) session.state().option("mode").orElseThrow()).value())
+                    .isEqualTo("plan");
+            assertThat(desk.warnings)
+                    .satisfiesExactly(
+                            warning -> assertThat(warning).contains("model=retired", "leisurely"),
+                            warning -> assertThat(warning).contains("multitask=false"));
+
+            assertThatThrownBy(() -> withDefaults(stale, Map.of("model", "retired"), live))
+                    .hasMessageContaining("retired");
+            assertThatThrownBy(() -> withDefaults("\"default_mode\": \"retired\"", Map.of(), live))
+                    .hasMessageContaining("retired");
+        }
     }
 
     private String latestFrom(Path folder, Wish.Who agent) {
