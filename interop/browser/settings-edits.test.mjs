@@ -159,6 +159,7 @@ browserTest('the sessions of an agent and of a template follow their new names, 
   assert.deepEqual([saved().templates, saved().default_template], [{ quiet: { agent: 'daily' } }, 'quiet']);
 
   await page.evaluate((session) => void (location.hash = `#/session/${session}`), live);
+  await page.locator('.bar-title', { hasText: 'Second' }).getByText('daily').waitFor();
   await send(page, 'More', [{ say: 'Running on.' }]);
   await answered(page, 'Running on.');
   await page.evaluate((session) => void (location.hash = `#/session/${session}`), closed);
