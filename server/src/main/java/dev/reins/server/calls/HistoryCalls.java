@@ -10,6 +10,7 @@ import dev.reins.workbench.history.SavedSession;
 import dev.reins.workbench.roster.Hosted;
 import dev.reins.workbench.roster.Shelf;
 import dev.reins.workbench.session.AgentLink;
+import dev.reins.workbench.usage.TypedText;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -78,10 +79,10 @@ record HistoryCalls(Office office) {
 
     /** The index knows whole words, so a title that is being typed is looked for as well. */
     private Json search(String text) {
-        String typed = text.strip().toLowerCase(Locale.ROOT);
+        String typed = TypedText.comparable(text).strip();
         Map<String, List<String>> snippets = new LinkedHashMap<>();
         office.shelf().items().stream()
-                .filter(item -> item.session().title().toLowerCase(Locale.ROOT).contains(typed))
+                .filter(item -> TypedText.comparable(item.session().title()).contains(typed))
                 .limit(MAX_HITS)
                 .forEach(item -> snippets.put(item.session().id(), List.of()));
         if (typed.codePoints().anyMatch(Character::isLetterOrDigit)) {

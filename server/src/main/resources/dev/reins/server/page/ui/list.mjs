@@ -75,9 +75,9 @@ export function useList(label, items, start = 0) {
 /** @param {{title: string, items: Item[], close: (chosen?: Item) => void}} props */
 function Picker({ title, items, close }) {
   const [typed, setTyped] = useState('');
-  const words = typed.toLowerCase().split(/\s+/);
+  const words = typed.normalize('NFKC').toLowerCase().split(/\s+/);
   const matches = items
-    .filter((item) => words.every((word) => `${item.label} ${item.detail ?? ''} ${item.group ?? ''}`.toLowerCase().includes(word)))
+    .filter((item) => words.every((word) => `${item.label} ${item.detail ?? ''} ${item.group ?? ''}`.normalize('NFKC').toLowerCase().includes(word)))
     .slice(0, MOST_SHOWN)
     .map((item) => ({ ...item, run: () => close(item) }));
   const { list, field, takes } = useList(title, matches);
