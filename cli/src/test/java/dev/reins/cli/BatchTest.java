@@ -118,7 +118,7 @@ class BatchTest {
 
         assertThat(run.exit()).isOne();
         assertThat(run.err()).containsOnlyOnce("lacks your uncommitted work").doesNotContain("\033");
-        assertThat(run.err()).containsPattern("refused .*: A request was declined");
+        assertThat(run.err()).containsPattern("refused .* failed: .*a request was declined");
         assertThat(first.get(odd).get("status").string()).isEqualTo("succeeded");
         assertThat(shell(work, "git apply --numstat " + patch(first.get(odd))))
                 .isEqualTo("1\t0\tabove.txt\n1\t0\tsub/in.txt\n");
