@@ -53,10 +53,14 @@ final class Tty implements AutoCloseable {
     private static final String FRAME_START = "\033[?2026h";
     private static final String FRAME_END = "\033[?2026l";
 
-    /** The shell reports in the output itself, so that a report comes after all that the command wrote. */
+    /**
+     * The shell reports in the output itself, so that a report comes after all that the command wrote. Under {@code nohup} the
+     * command would inherit an ignored SIGHUP, which no shell can undo and GNU's {@code env} can.
+     */
     private static final String SHELL = """
             say() { printf '\\033]tty;%s;%s\\007' "$1" "$2"; }
             stty cols "$1" rows "$2"; shift 2
+            if env --default-signal=HUP true 2>/dev/null; then set -- env --default-signal=HUP "$@"; fi
             say device "$(tty)"; say termios "$(stty -g)"
             exec 3>&2; set -m; exec 2>/dev/null; trap : INT
             sh -c 'printf "\\033]tty;pid;%s\\007" $$; exec "$@" 2>&3 3>&-' sh "$@"; status=$?
