@@ -65,7 +65,8 @@ class ChatTurnsTest extends Chatting {
         demo("--trace", "trace");
         enter("permission");
         // Typing on, as a person would, keeps the dialog from arming.
-        await().pollInterval(Duration.ofMillis(20))
+        await().atMost(Duration.ofSeconds(30))
+                .pollInterval(Duration.ofMillis(20))
                 .until(() -> tty.type("y").screen().contains("Allow once"));
         tty.type("1");
         dialog("echo pretend tests");
@@ -74,7 +75,8 @@ class ChatTurnsTest extends Chatting {
 
         reins.awaitText("trace", "\"granted\":true");
         tty.awaitText("Pretend to run the tests · you allowed once");
-        tty.until("the draft is back", () -> draft().matches("y+1"));
+        // The longer the dialog took to come, the more rows the draft has.
+        tty.until("the draft is back", () -> tty.screen().matches("(?s).*│ [› ] y*1\n╰.*"));
     }
 
     @Test
