@@ -12,6 +12,27 @@ import { ACTOR, answered, button, send } from './workspace.mjs';
 
 const PLATFORMS = ['linux-x86_64', 'linux-aarch64', 'darwin-x86_64', 'darwin-aarch64'];
 
+/**
+ * Starts a hub with this registry and these programs, and in its page a session with the agent of this name.
+ * @param {import('node:http').Server} registry
+ * @param {string} bin
+ * @param {RegExp} name
+ * @param {Pick<Parameters<Parameters<typeof browserTest>[1]>[0], 'home' | 'open'>} context
+ */
+async function startFrom(registry, bin, name, { home, open }) {
+  await once(registry, 'listening');
+  home.configure({ registry_url: `http://127.0.0.1:${/** @type {import('node:net').AddressInfo} */ (registry.address()).port}/registry.json` });
+  const env = { ...home.env, PATH: bin + delimiter + home.env.PATH };
+  const hub = new Running(spawn(LAUNCHER, ['serve', '--port', '0'], { cwd: home.workspace, env }));
+  home.started.push(hub, { kill: () => registry.close().closeAllConnections() });
+
+  const page = await open(`http${(await hub.says(/^ws(\S+)\/acp\n/))[1]}/?token=${home.token}`);
+  await button(page, 'More agents').click();
+  await page.getByRole('radio', { name }).check();
+  await button(page, 'Start session').click();
+  return page;
+}
+
 browserTest('a download shows its progress, and a prompt waits for it', async ({ home, open }) => {
   const bin = join(home.folder, 'bin');
   mkdirSync(bin);
@@ -32,20 +53,33 @@ browserTest('a download shows its progress, and a prompt waits for it', async ({
     const distribution = { binary: Object.fromEntries(PLATFORMS.map((platform) => [platform, build])) };
     response.end(JSON.stringify({ version: '1.0.0', agents: [{ id: 'native', name: 'Native', version: '1.2.3', description: '', distribution }] }));
   }).listen(0, '127.0.0.1');
-  await once(registry, 'listening');
-  home.configure({ registry_url: `http://127.0.0.1:${/** @type {import('node:net').AddressInfo} */ (registry.address()).port}/registry.json` });
-  const env = { ...home.env, PATH: bin + delimiter + home.env.PATH };
-  const hub = new Running(spawn(LAUNCHER, ['serve', '--port', '0'], { cwd: home.workspace, env }));
-  home.started.push(hub, { kill: () => registry.close().closeAllConnections() });
-
-  const page = await open(`http${(await hub.says(/^ws(\S+)\/acp\n/))[1]}/?token=${home.token}`);
-  await button(page, 'More agents').click();
-  await page.getByRole('radio', { name: /^Native/ }).check();
-  await button(page, 'Start session').click();
+  const page = await startFrom(registry, bin, /^Native/, { home, open });
   await page.getByText('Downloading native 1.2.3').waitFor();
   await page.getByText(/of 0\.8 MB/).waitFor();
   await send(page, 'early');
   await audit(page);
   finish();
+  await answered(page, 'Heard.');
+});
+
+browserTest('an install by npm shows how far it has come', async ({ home, open }) => {
+  const bin = join(home.folder, 'bin');
+  mkdirSync(bin);
+  writeFileSync(join(bin, 'packed'), `#!/bin/sh\nexec '${ACTOR.join("' '")}'\n`, { mode: 0o755 });
+  writeFileSync(join(bin, 'npm'), `#!/bin/sh -e
+    test "$1" = install
+    mkdir -p node_modules/packed node_modules/.bin
+    head -c 2000000 /dev/zero >node_modules/packed/ballast
+    until test -e '${bin}/finish'; do sleep 0.1; done
+    echo '{"bin": "main"}' >node_modules/packed/package.json
+    cp '${bin}/packed' node_modules/.bin
+  `, { mode: 0o755 });
+  const agents = [{ id: 'packed', name: 'Packed', version: '1.2.3', distribution: { npx: { package: 'packed' } } }];
+  const registry = createServer((_, response) => response.end(JSON.stringify({ agents }))).listen(0, '127.0.0.1');
+  const page = await startFrom(registry, bin, /^Packed/, { home, open });
+  await page.getByText('Downloading packed 1.2.3').waitFor();
+  await page.getByText('2.0 MB').waitFor();
+  await send(page, 'early');
+  writeFileSync(join(bin, 'finish'), '');
   await answered(page, 'Heard.');
 });

@@ -105,6 +105,36 @@ class AgentsTest {
     }
 
     @Test
+    void aRunLeavesTheProgressOfAnNpmInstallOnTheTerminalUntilThatEnds() throws Exception {
+        Path npm = Files.writeString(folder.resolve("bin/npm"), """
+                #!/bin/sh
+                PATH=/usr/bin:/bin
+                for kib in 1 2 3; do
+                  head -c $((kib * 1024)) /dev/zero >ballast
+                  until [ -e "$HOME/seen$kib" ]; do sleep 0.05; done
+                done
+                exit 1
+                """);
+        Files.setPosixFilePermissions(npm, PosixFilePermissions.fromString("rwx------"));
+        server.removeContext("/registry");
+        Json entry = Json.object("id", "packed", "version", "1.2.3")
+                .with("distribution", Json.object("npx", Json.object("package", "packed")));
+        serve("/registry", Json.object("agents", Json.array(entry)).toString());
+        reins.terminals = "012";
+        ProcessBuilder run = reins.builder("run", "--agent", "packed", "hi");
+        run.environment().put("PATH", npm.getParent() + ":/usr/bin:/bin");
+        try (Tty tty = new Tty(run, 80, 24)) {
+            for (int kib = 1; kib <= 3; kib++) {
+                tty.awaitText("Downloading packed 1.2.3  " + kib + " KiB");
+                Files.createFile(folder.resolve("seen" + kib));
+            }
+            assertThat(tty.awaitExit()).isOne();
+            String raw = tty.raw();
+            assertThat(raw.substring(raw.indexOf("1 KiB"), raw.indexOf("3 KiB"))).doesNotContain("\r\033[K\r\033[K");
+        }
+    }
+
+    @Test
     void aDetectedAgentIsSavedOnce() throws Exception {
         Path program = Files.writeString(folder.resolve("bin/cursor-agent"), "#!/bin/sh\n");
         Files.setPosixFilePermissions(program, PosixFilePermissions.fromString("rwx------"));

@@ -26,6 +26,7 @@ final class Watch implements AutoCloseable {
     private final long start = System.nanoTime();
     private volatile long lastOwnWait = start;
     private boolean toldOfInput;
+    private boolean agentStarted;
     private Duration nextNotice = FIRST_NOTICE;
     private Duration nextProgress = FIRST_PROGRESS;
 
@@ -108,6 +109,11 @@ final class Watch implements AutoCloseable {
             return;
         }
         ClientState state = client.state();
+        agentStarted |= state != ClientState.DISCONNECTED;
+        if (!agentStarted) {
+            // The status line belongs to the agent's install.
+            return;
+        }
         if (silence.compareTo(FIRST_NOTICE) < 0
                 || state == ClientState.SHUTTING_DOWN
                 || state == ClientState.DISCONNECTED) {
