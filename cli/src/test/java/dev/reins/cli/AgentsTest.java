@@ -130,7 +130,8 @@ class AgentsTest {
             }
             assertThat(tty.awaitExit()).isOne();
             String raw = tty.raw();
-            assertThat(raw.substring(raw.indexOf("1 KiB"), raw.indexOf("3 KiB"))).doesNotContain("\r\033[K\r\033[K");
+            assertThat(raw.substring(raw.indexOf("1 KiB"), raw.indexOf("3 KiB")))
+                    .doesNotContain("\r\033[K\r\033[K");
         }
     }
 

@@ -140,7 +140,7 @@ final class Run {
 
     private @Nullable Stop attempt(Output output) {
         try {
-            if (link.transport() instanceof Agent agent && agent.source() != Agent.Source.CUSTOM) {
+            if (link.transport() instanceof Agent agent && agent.needsInstall()) {
                 brake.race(agent::command);
             }
             OpenSession open = sessions.open(request.plan(), link);
@@ -173,13 +173,15 @@ final class Run {
     private Stop explain(AcpException failure) {
         AgentInfo agent = link.agent();
         if (ExitCode.of(failure) == ExitCode.SIGN_IN) {
+            List<String> variables = link.transport() instanceof Agent known ? known.variables() : List.of();
             return new Stop(
                     ExitCode.SIGN_IN,
                     failure.reason() + "\n"
                             + SignInAdvice.of(
                                     request.arguments(),
                                     request.plan().recipe().agent(),
-                                    agent == null ? List.of() : agent.authMethods()));
+                                    agent == null ? List.of() : agent.authMethods())
+                            + (variables.isEmpty() ? "" : "\nIt reads: " + String.join(", ", variables)));
         }
         String next = !(failure instanceof AgentGoneException)
                 ? ""
