@@ -11,9 +11,9 @@ module dev.reins.client {
     exports dev.reins.client.model;
     exports dev.reins.client.transport;
     exports dev.reins.client.conventions to
+            dev.reins.changes,
             dev.reins.workbench,
             dev.reins.cli;
     exports dev.reins.client.process to
-            dev.reins.agents,
-            dev.reins.changes;
+            dev.reins.agents;
 }

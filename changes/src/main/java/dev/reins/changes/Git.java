@@ -2,7 +2,7 @@ package dev.reins.changes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.reins.client.process.Launcher;
+import dev.reins.client.conventions.SessionWrapper;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -106,7 +106,7 @@ final class Git {
             throw new NoSuchFileException(folder.toString());
         }
         ProcessBuilder builder =
-                new ProcessBuilder(new ArrayList<>(Launcher.sessionWrapper())).directory(folder.toFile());
+                new ProcessBuilder(new ArrayList<>(SessionWrapper.command())).directory(folder.toFile());
         builder.command().addAll(command);
         builder.environment().clear();
         builder.environment().putAll(env);

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.LogLevel;
-import dev.reins.client.process.Threads;
 import dev.reins.client.transport.Transport;
 import dev.reins.workbench.usage.UsageException;
 import java.io.ByteArrayInputStream;
@@ -59,7 +58,8 @@ final class PipedInput {
                 }
             }
         } catch (IOException notSeekable) {
-            input.leave = Threads.daemon("reins-stdin", () -> input.readFrom(stdin))::interrupt;
+            input.leave =
+                    Thread.ofPlatform().name("reins-stdin").daemon().start(() -> input.readFrom(stdin))::interrupt;
         }
         return input;
     }

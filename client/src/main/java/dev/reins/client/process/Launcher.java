@@ -1,5 +1,6 @@
 package dev.reins.client.process;
 
+import dev.reins.client.conventions.SessionWrapper;
 import dev.reins.client.failure.AcpException;
 import java.io.File;
 import java.io.IOException;
@@ -17,8 +18,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Launcher {
     private static final String DEFAULT_PATH = "/usr/bin:/bin";
-    private static final String SETSID =
-            "use POSIX (); POSIX::setsid(); exec { $ARGV[0] } @ARGV; warn \"$ARGV[0]: $!\\n\"; exit 127";
     private static final List<String> GATE =
             List.of("/bin/sh", "-c", "read -r reins_gate; exec \"$@\" </dev/null", "sh");
 
@@ -146,7 +145,7 @@ public final class Launcher {
 
     private ProcessTree start(List<String> command) throws IOException {
         List<String> grouped = new ArrayList<>(command);
-        grouped.addAll(0, sessionWrapper());
+        grouped.addAll(0, SessionWrapper.command());
         return start(grouped, ProcessBuilder::start);
     }
 
@@ -156,22 +155,6 @@ public final class Launcher {
                 "REINS_TREE_" + Long.toHexString(ThreadLocalRandom.current().nextLong());
         env.put(marker, "1");
         return Survivors.start(builder.command(command), starter, marker);
-    }
-
-    /** A program that becomes the leader of a session and then replaces itself with its arguments, keeping its pid. */
-    public static List<String> sessionWrapper() throws IOException {
-        return sessionWrapper(Platform.CURRENT);
-    }
-
-    static List<String> sessionWrapper(Platform platform) throws IOException {
-        if (platform == Platform.MACOS) {
-            return List.of("/usr/bin/perl", "-e", SETSID, "--");
-        }
-        Path setsid = Programs.find("setsid", Path.of("/"), DEFAULT_PATH + ":" + System.getenv("PATH"));
-        if (setsid == null) {
-            throw new IOException("Reins needs the program setsid, which comes with util-linux");
-        }
-        return List.of(setsid.toString());
     }
 
     private String searchPath() {

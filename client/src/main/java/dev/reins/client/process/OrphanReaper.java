@@ -1,5 +1,10 @@
 package dev.reins.client.process;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -7,14 +12,14 @@ import java.util.List;
 final class OrphanReaper {
     private OrphanReaper() {}
 
-    /** Takes an encoded {@link Members.Snapshot} for each tree, and prints a line once all have been sent TERM. */
-    public static void main(String[] args) {
+    /** Takes an encoded {@link Members.Snapshot} for each tree, and tells the shell once all have been sent TERM. */
+    public static void main(String[] args) throws IOException {
         List<Termination> terminations = new ArrayList<>();
         for (String tree : args) {
             ProcessTable table = Platform.CURRENT == Platform.LINUX ? ProcTable.ofAnyAge() : new PortableTable();
             terminations.add(Termination.begin(new Members(table, Members.Snapshot.decode(tree)), table));
         }
-        System.out.println("signalled");
+        new FileOutputStream(FileDescriptor.out).write("signalled\n".getBytes(US_ASCII));
         terminations.forEach(Termination::finish);
     }
 }

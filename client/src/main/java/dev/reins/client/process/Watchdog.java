@@ -2,6 +2,7 @@ package dev.reins.client.process;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.reins.client.conventions.SessionWrapper;
 import java.io.File;
 import java.io.IOException;
 import java.net.URISyntaxException;
@@ -38,7 +39,7 @@ final class Watchdog {
     }
 
     static Watchdog start() throws IOException {
-        List<String> command = new ArrayList<>(Launcher.sessionWrapper());
+        List<String> command = new ArrayList<>(SessionWrapper.command());
         command.addAll(List.of("/bin/sh", "-c", SCRIPT, "agent-watchdog"));
         ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(new File("/"))

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.reins.client.conventions.SessionWrapper;
 import dev.reins.client.failure.AcpException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -50,7 +51,7 @@ class LauncherTest {
     @Test
     void thePerlWrapperKeepsThePidAndMakesItASessionWithNoTerminal() throws IOException {
         assumeTrue(Files.exists(Path.of("/usr/bin/perl")));
-        List<String> argv = new ArrayList<>(Launcher.sessionWrapper(Platform.MACOS));
+        List<String> argv = new ArrayList<>(SessionWrapper.PERL);
         argv.addAll(List.of("/bin/sh", "-c", PID_GROUP_SESSION));
         Process process = new ProcessBuilder(argv).start();
         assertThat(new String(process.getInputStream().readAllBytes(), UTF_8))

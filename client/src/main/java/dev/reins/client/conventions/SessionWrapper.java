@@ -1,0 +1,34 @@
+package dev.reins.client.conventions;
+
+import java.io.File;
+import java.io.IOException;
+import java.util.List;
+
+/**
+ * The words to put before a command so that it leads a session of its own, with no terminal: Ctrl+C does not reach it, and it
+ * cannot stop to ask for a password. The wrapper replaces itself with the command, which keeps its pid.
+ */
+public final class SessionWrapper {
+    /** For macOS, which has no {@code setsid} program. */
+    public static final List<String> PERL = List.of(
+            "/usr/bin/perl",
+            "-e",
+            "use POSIX (); POSIX::setsid(); exec { $ARGV[0] } @ARGV; warn \"$ARGV[0]: $!\\n\"; exit 127",
+            "--");
+
+    private SessionWrapper() {}
+
+    /** The wrapper for this system. */
+    public static List<String> command() throws IOException {
+        if (!System.getProperty("os.name", "").startsWith("Linux")) {
+            return PERL;
+        }
+        for (String folder : ("/usr/bin:/bin:" + System.getenv("PATH")).split(":", -1)) {
+            File setsid = new File(folder, "setsid");
+            if (folder.startsWith("/") && setsid.isFile() && setsid.canExecute()) {
+                return List.of(setsid.getPath());
+            }
+        }
+        throw new IOException("Reins needs the program setsid, which comes with util-linux");
+    }
+}
