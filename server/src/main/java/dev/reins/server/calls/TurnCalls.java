@@ -5,10 +5,12 @@ import dev.reins.client.json.Json;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Prompt;
+import dev.reins.client.model.Submission;
 import dev.reins.server.view.Rows;
 import dev.reins.workbench.files.FileIndex;
 import dev.reins.workbench.files.Mentions;
 import dev.reins.workbench.history.Drafts;
+import dev.reins.workbench.masking.Masker;
 import dev.reins.workbench.roster.Prompts;
 import dev.reins.workbench.session.OpenSession;
 import dev.reins.workbench.share.Guests;
@@ -144,6 +146,14 @@ final class TurnCalls {
 
     private void edit(Call call) {
         Prompts prompts = office.hosted(call).prompts();
+        for (Submission waiting : prompts.waiting()) {
+            String text = Drafts.textOf(waiting.prompt());
+            if (waiting.id() == call.number("id")
+                    && call.text("text").contains(Masker.MASK)
+                    && !office.workbench().surroundings().masker().text(text).equals(text)) {
+                throw new UsageException("That prompt holds a secret, which is shown as ***. Type it in its place.");
+            }
+        }
         requireWaited(prompts.waiting().stream()
                 .filter(waiting -> waiting.id() == call.number("id"))
                 .anyMatch(waiting -> prompts.replace(

@@ -10,6 +10,8 @@ import dev.reins.client.model.SessionState;
 import dev.reins.client.model.Status;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.ToolContent;
+import dev.reins.workbench.masking.MaskedEntries;
+import dev.reins.workbench.masking.Masker;
 import dev.reins.workbench.wording.Titles;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -40,6 +42,7 @@ public final class Rows {
     }
 
     private final Path workspace;
+    private final Masker masker;
     private Map<String, Drawn> earlier = new HashMap<>();
     private Map<String, Drawn> drawn = new HashMap<>();
     private Set<String> opened = Set.of();
@@ -47,8 +50,9 @@ public final class Rows {
     /** How many entries there were when the window last followed the end. */
     private int seen = -1;
 
-    public Rows(Path workspace) {
+    public Rows(Path workspace, Masker masker) {
         this.workspace = workspace;
+        this.masker = masker;
     }
 
     /** The entry that a row's id stands for. */
@@ -127,6 +131,7 @@ public final class Rows {
             }
             terminalIds(entry).forEach(owned::add);
         }
+        int growing = firstGrowing(state);
         Map<Integer, Json> rows = new LinkedHashMap<>();
         for (Outline.Line line : lines) {
             Entry entry = entries.get(line.index());
@@ -145,10 +150,24 @@ public final class Rows {
                                         .map(terminals::get)
                                         .filter(Objects::nonNull)
                                         .toList(),
-                                state));
+                                state,
+                                line.index() >= growing));
             }
         }
         return rows;
+    }
+
+    /** The index from which entries may still get more text: those of the turn that runs. */
+    private static int firstGrowing(SessionState state) {
+        List<Entry> entries = state.entries();
+        int index = entries.size();
+        while (state.activity() != Activity.IDLE
+                && index > 0
+                && !(entries.get(index - 1) instanceof Entry.Message message
+                        && message.role() == Entry.Message.Role.USER)) {
+            index--;
+        }
+        return index;
     }
 
     /** The entries of the terminals that a call shows. */
@@ -160,15 +179,16 @@ public final class Rows {
                 : Stream.empty();
     }
 
-    private Json row(String id, Entry entry, List<Entry.Terminal> terminals, SessionState state) {
+    private Json row(String id, Entry entry, List<Entry.Terminal> terminals, SessionState state, boolean growing) {
         Drawn kept = requireNonNullElse(earlier.get(id), new Drawn());
         drawn.put(id, kept);
         boolean open = opened.contains(id);
-        List<Object> from = List.of(entry, terminals, open);
+        List<Object> from = List.of(entry, terminals, open, growing);
         if (!from.equals(kept.from)) {
             kept.from = from;
+            MaskedEntries masked = new MaskedEntries(masker, growing);
             kept.row = new EntryView(workspace, open, kept.texts)
-                    .of(entry, terminals, state)
+                    .of(masked.of(entry), terminals.stream().map(masked::of).toList(), state)
                     .with("id", id)
                     .with("opened", open);
         }
@@ -209,10 +229,12 @@ public final class Rows {
                 "opened",
                 open,
                 "title",
-                EntryView.name(subagent),
+                EntryView.name(new MaskedEntries(masker, false).of(subagent)),
                 "gist",
                 Texts.line(
-                        entries.isEmpty() ? requireNonNullElse(subagent.description(), "") : step(entries.getLast()),
+                        entries.isEmpty()
+                                ? masker.text(requireNonNullElse(subagent.description(), ""))
+                                : step(entries.getLast(), subagent.activity() != Activity.IDLE),
                         160),
                 "status",
                 status.value(),
@@ -226,8 +248,8 @@ public final class Rows {
                         : Map.of());
     }
 
-    private String step(Entry entry) {
-        return switch (entry) {
+    private String step(Entry entry, boolean growing) {
+        return switch (new MaskedEntries(masker, growing).of(entry)) {
             case Entry.ToolCall call -> Titles.of(call, workspace);
             case Entry.Message message -> message.text();
             case Entry.Relay relay -> Content.textOf(relay.content());

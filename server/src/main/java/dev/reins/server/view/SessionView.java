@@ -19,6 +19,7 @@ import dev.reins.client.model.TurnResult;
 import dev.reins.workbench.history.Drafts;
 import dev.reins.workbench.history.Header;
 import dev.reins.workbench.history.Launch;
+import dev.reins.workbench.masking.MaskedEntries;
 import dev.reins.workbench.masking.Masker;
 import dev.reins.workbench.roster.Followed;
 import dev.reins.workbench.roster.Hosted;
@@ -104,7 +105,7 @@ public final class SessionView {
             drawnFrom = source;
             SessionState state = open != null ? open.session().state() : reading != null ? reading.state() : EMPTY;
             if (rows == null) {
-                rows = new Rows(Path.of(head.get("cwd").string("")));
+                rows = new Rows(Path.of(head.get("cwd").string("")), masker);
             }
             boolean whole = reading == null || reading.whole();
             Json window = rows.window(state, whole ? from : null, opened, folds);
@@ -147,14 +148,14 @@ public final class SessionView {
         return Json.of(fields);
     }
 
-    private static Json conversation(SessionState state) {
+    private Json conversation(SessionState state) {
         TurnResult turn = state.activity() == Activity.IDLE ? state.lastTurn() : null;
         Entry.Plan plan = null;
         for (Entry entry : state.activity() == Activity.IDLE
                 ? List.<Entry>of()
                 : state.entries().reversed()) {
             if (entry instanceof Entry.Plan latest) {
-                plan = latest;
+                plan = new MaskedEntries(masker, false).of(latest);
                 break;
             }
         }
@@ -167,7 +168,11 @@ public final class SessionView {
                                 ? null
                                 : turn.stopReason().equals(StopReason.CANCELLED)
                                         ? "The turn was stopped."
-                                        : Outcomes.warning(turn));
+                                        : masked(Outcomes.warning(turn)));
+    }
+
+    private @Nullable String masked(@Nullable String text) {
+        return text == null ? null : masker.text(text);
     }
 
     private Json controls(Hosted hosted, SessionState state) {
@@ -197,7 +202,7 @@ public final class SessionView {
                 "steerable",
                 agent != null && agent.supports(Capability.STEERING),
                 "queue",
-                hosted.prompts().waiting().stream().map(SessionView::queued).toList(),
+                hosted.prompts().waiting().stream().map(this::queued).toList(),
                 "problem",
                 problem(hosted),
                 "shortfalls",
@@ -206,10 +211,10 @@ public final class SessionView {
                 owner && hosted.isOwned() ? signIn(hosted, agent) : null);
     }
 
-    private static Json queued(Submission waiting) {
+    private Json queued(Submission waiting) {
         return Json.object(
                 "id", waiting.id(),
-                "text", Drafts.textOf(waiting.prompt()),
+                "text", masker.text(Drafts.textOf(waiting.prompt())),
                 "attached", Drafts.attachmentsOf(waiting.prompt()).size(),
                 "state", ModelJson.of(waiting.state()));
     }

@@ -8,6 +8,7 @@ import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Entry.Message.Role;
 import dev.reins.client.model.SessionState;
+import dev.reins.workbench.masking.Masker;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,8 +18,10 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 class RowsTest {
+    private static final String SECRET = "sk-made*up*-9f8e7d6c5b4a";
+
     private final List<Entry> entries = new ArrayList<>();
-    private final Rows rows = new Rows(Path.of("/work"));
+    private final Rows rows = new Rows(Path.of("/work"), new Masker(Map.of("SHOP_KEY", SECRET)));
 
     private void say(Role role) {
         entries.add(new Entry.Message("m" + entries.size(), role, List.of(new Content.Text("Words"))));
@@ -46,6 +49,23 @@ class RowsTest {
         return window.get("rows").fields().values().stream()
                 .map(row -> row.get(field).string(""))
                 .toList();
+    }
+
+    @Test
+    void noRowShowsASecretOrMoreThanItsFirstLettersWhileItIsStreamed() {
+        for (int length = 1; length <= SECRET.length(); length++) {
+            String text = "It is " + SECRET.substring(0, length);
+            List<Entry> growing = List.of(
+                    new Entry.Message("t", Role.THOUGHT, List.of(new Content.Text(text))),
+                    new Entry.Message("m", Role.AGENT, List.of(new Content.Text(text))),
+                    new Entry.Terminal("c", "echo " + SECRET, null, text, false, null, false));
+            SessionState state =
+                    new SessionState("s", null, Activity.RUNNING, growing, List.of(), List.of(), null, null, Map.of());
+
+            assertThat(rows.window(state, null, Set.of("t", "c"), false).toString())
+                    .contains(length == SECRET.length() ? "It is ***" : "It is", "echo ***")
+                    .doesNotContain("sk-m", "9f8e");
+        }
     }
 
     @Test
