@@ -4,6 +4,7 @@ import dev.reins.agents.machine.Machine;
 import dev.reins.agents.pty.Adapter;
 import dev.reins.client.AcpClient;
 import dev.reins.client.failure.AcpException;
+import dev.reins.client.model.McpServer;
 import dev.reins.client.transport.AgentCommand;
 import dev.reins.client.transport.Transport;
 import java.nio.file.Path;
@@ -231,6 +232,15 @@ public final class Agent implements Transport {
             throw new AcpException("The agent " + id() + " is unavailable. " + launch.obstacle());
         }
         return launch.command();
+    }
+
+    /** As {@link AgentCommand#findProgram}. It installs nothing. */
+    @Override
+    public Optional<String> findProgram(McpServer.Stdio server) {
+        AgentCommand known = listing.launch().command();
+        AgentCommand command = (known != null ? known : AgentCommand.of(id()))
+                .withEnv(surroundings().added());
+        return (directory == null ? command : command.withCwd(directory)).findProgram(server);
     }
 
     /** Starts the {@link #command}, or for a {@link #terminal} the adapter that starts it for each session. */

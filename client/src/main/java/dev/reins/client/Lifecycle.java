@@ -96,7 +96,7 @@ final class Lifecycle {
             }
             refuseIfLate(attempt);
             protocol = agent.protocol();
-            core.connected(new Dialect(agent, core.extensions.mcpServers()));
+            core.connected(new Dialect(agent, core.extensions.mcpServers(), transport));
         }
     }
 

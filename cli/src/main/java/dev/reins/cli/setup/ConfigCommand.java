@@ -7,11 +7,13 @@ import dev.reins.cli.command.Invocation;
 import dev.reins.client.json.Json;
 import dev.reins.workbench.home.Folders;
 import dev.reins.workbench.home.Surroundings;
+import dev.reins.workbench.settings.McpSettings;
 import dev.reins.workbench.settings.SettingsSchema;
 import dev.reins.workbench.usage.UsageException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code reins config}. It succeeds whatever the file holds, since it is how a person finds a file that is broken. */
@@ -96,8 +98,11 @@ public final class ConfigCommand implements Command {
 
     private static @Nullable String mistake(Invocation call) {
         try {
-            call.workbench().settings();
-            return null;
+            return call.workbench().settings().mcpServers().stream()
+                    .flatMap(server ->
+                            server instanceof McpSettings.Refused entry ? Stream.of(entry.refusal()) : Stream.empty())
+                    .reduce((some, more) -> some + "\n" + more)
+                    .orElse(null);
         } catch (UsageException e) {
             return call.console().masker().text(e.getMessage());
         }

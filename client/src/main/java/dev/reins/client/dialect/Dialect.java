@@ -8,6 +8,7 @@ import dev.reins.client.model.Capability;
 import dev.reins.client.model.McpServer;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.SessionSetup;
+import dev.reins.client.transport.Transport;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,9 +27,11 @@ public final class Dialect {
     private final Quirks quirks;
     private final boolean v2;
     private final List<McpServer> everySession;
+    private final Transport transport;
 
     /** {@code everySession} are the MCP servers that a session gets whatever its set-up. */
-    public Dialect(AgentInfo agent, List<McpServer> everySession) {
+    public Dialect(AgentInfo agent, List<McpServer> everySession, Transport transport) {
+        this.transport = transport;
         this.everySession = everySession;
         this.agent = agent;
         this.quirks = Quirks.of(agent.name());
@@ -191,19 +194,19 @@ public final class Dialect {
 
     private @Nullable Json mcpServer(McpServer server) {
         return switch (server) {
-            case McpServer.Stdio(var name, var command, var args, var env) ->
+            case McpServer.Stdio local ->
                 agent.supports(Capability.MCP_STDIO)
                         ? Json.object(
                                 "type",
                                 v2 ? "stdio" : null,
                                 "name",
-                                name,
+                                local.name(),
                                 "command",
-                                command,
+                                transport.findProgram(local).orElse(local.command()),
                                 "args",
-                                args,
+                                local.args(),
                                 "env",
-                                pairs(env))
+                                pairs(local.env()))
                         : null;
             case McpServer.Http(var name, var url, var headers) ->
                 agent.supports(Capability.MCP_HTTP) ? remote("http", name, url, headers) : null;

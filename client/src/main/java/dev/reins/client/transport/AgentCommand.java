@@ -1,5 +1,7 @@
 package dev.reins.client.transport;
 
+import dev.reins.client.model.McpServer;
+import dev.reins.client.process.AgentPrograms;
 import dev.reins.client.process.Launcher;
 import dev.reins.client.process.ProcessTree;
 import dev.reins.client.process.Threads;
@@ -88,6 +90,12 @@ public final class AgentCommand implements Transport {
     @Override
     public Channel open(Receiver receiver) {
         return StdioChannel.open(Launcher.agent(argv, env, directory), toString(), receiver);
+    }
+
+    /** Looks on the server's own {@code PATH} and then on the agent's, unless this command is one such as ssh or docker. */
+    @Override
+    public Optional<String> findProgram(McpServer.Stdio server) {
+        return AgentPrograms.find(server.command(), server.env().getOrDefault("PATH", ""), argv, env, directory);
     }
 
     /**

@@ -1,7 +1,9 @@
 package dev.reins.client.transport;
 
 import dev.reins.client.failure.AcpException;
+import dev.reins.client.model.McpServer;
 import java.io.IOException;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A way to reach an agent. It moves frames of text and knows nothing of what they say. */
@@ -19,6 +21,16 @@ public interface Transport {
      * @throws AcpException if the agent cannot be started or reached
      */
     Channel open(Receiver receiver);
+
+    /**
+     * The command to tell the agent for an MCP server. ACP asks for an absolute path, which can be given only to an agent on
+     * this machine. Any other gets the command as it is, which is the default.
+     *
+     * @return empty if the agent is on this machine and the program is not
+     */
+    default Optional<String> findProgram(McpServer.Stdio server) {
+        return Optional.of(server.command());
+    }
 
     /** The sending side of one connection. */
     interface Channel {

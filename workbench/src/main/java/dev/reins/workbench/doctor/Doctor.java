@@ -10,13 +10,13 @@ import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentGoneException;
 import dev.reins.client.failure.TimedOutException;
 import dev.reins.client.model.AgentInfo;
-import dev.reins.client.model.McpServer;
 import dev.reins.client.transport.AgentCommand;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.workbench.Workbench;
 import dev.reins.workbench.home.PrivateFiles;
 import dev.reins.workbench.home.Surroundings;
 import dev.reins.workbench.remote.Reach;
+import dev.reins.workbench.session.UsableServers;
 import dev.reins.workbench.settings.AgentSettings;
 import dev.reins.workbench.settings.McpSettings;
 import dev.reins.workbench.settings.Settings;
@@ -30,7 +30,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -138,14 +137,9 @@ public final class Doctor {
     private Finding server(McpSettings settings) {
         String check = "MCP server " + settings.name();
         try {
-            if (settings.resolve(workbench.secrets()) instanceof McpServer.Stdio local) {
-                Optional<String> missing = Agent.custom(
-                                local.name(), AgentCommand.of(local.command()).withEnv(local.env()))
-                        .unavailable();
-                if (missing.isPresent()) {
-                    return Finding.of(check, Finding.Status.FAULT, missing.get(), "Install it.");
-                }
-            }
+            // Any agent on this machine would find the same programs.
+            AgentCommand agent = AgentCommand.of("reins").withEnv(surroundings.addedEnv());
+            var _ = new UsableServers(workbench.secrets(), Path.of("").toAbsolutePath(), agent).resolve(settings);
             return Finding.ok(check, "its settings are complete");
         } catch (UsageException e) {
             return Finding.of(check, Finding.Status.FAULT, e.getMessage(), "Correct its settings.");

@@ -144,7 +144,8 @@ public final class Masker {
         List<String> masked = arguments(argv);
         for (int i = 0; i < argv.size(); i++) {
             rememberIfSecret("", argv.get(i));
-            masked.set(i, hide(masked.get(i), SecretParts.in(masked.get(i))));
+            String word = masked.get(i);
+            masked.set(i, !word.isEmpty() && known.contains(word) ? MASK : hide(word, SecretParts.in(word)));
         }
         return masked;
     }

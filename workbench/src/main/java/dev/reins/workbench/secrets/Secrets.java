@@ -80,6 +80,12 @@ public final class Secrets {
         return value;
     }
 
+    /** The user's home folder. */
+    public String home() {
+        String home = surroundings.env().getOrDefault("HOME", "");
+        return home.isEmpty() ? System.getProperty("user.home") : home;
+    }
+
     public Masker masker() {
         return surroundings.masker();
     }

@@ -2,31 +2,58 @@ package dev.reins.workbench.secrets;
 
 import dev.reins.workbench.document.Place;
 import dev.reins.workbench.usage.UsageException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The value of a variable or header in the settings. It may refer to <code>${secret:NAME}</code> and
- * <code>${env:NAME}</code>; <code>$${</code> stands for a plain <code>${</code>. What is looked up is not expanded again.
+ * <code>${env:NAME}</code>; <code>$${</code> stands for a plain <code>${</code>. An MCP server's may have further
+ * {@link References}. What is looked up is not expanded again.
  */
 public final class Value {
     private static final String SECRET = "${secret:";
     private static final String VARIABLE = "${env:";
 
-    private enum Source {
+    enum Source {
         TEXT,
         SECRET,
-        VARIABLE
+        VARIABLE,
+        /** A variable of the server's own {@code env}, or else of the environment. */
+        OWN_OR_VARIABLE,
+        WORKSPACE,
+        WORKSPACE_NAME,
+        HOME,
+        UNKNOWN
     }
 
-    private record Part(Source source, String text) {}
+    /** {@code fallback} stands in for a secret or variable that is missing or empty. */
+    record Part(Source source, String text, @Nullable List<Part> fallback) {
+        Part(Source source, String text) {
+            this(source, text, null);
+        }
+    }
+
+    /**
+     * What references are filled in from.
+     *
+     * @param own the variables that are set for the program that gets the value
+     */
+    public record Scope(Secrets secrets, Path workspace, Map<String, String> own) {
+        /** For a value that can refer only to secrets and the environment. */
+        public Scope(Secrets secrets) {
+            this(secrets, Path.of(""), Map.of());
+        }
+    }
 
     private final Place place;
     private final List<Part> parts;
 
-    private Value(Place place, List<Part> parts) {
+    Value(Place place, List<Part> parts) {
         this.place = place;
         this.parts = parts;
     }
@@ -90,19 +117,40 @@ public final class Value {
 
     /** The names of the secrets that it refers to. */
     public List<String> secrets() {
-        return names(Source.SECRET);
+        return all(parts)
+                .filter(part -> part.source() == Source.SECRET)
+                .map(Part::text)
+                .toList();
     }
 
     /** The names of the environment variables that it refers to. */
     public List<String> variables() {
-        return names(Source.VARIABLE);
-    }
-
-    private List<String> names(Source source) {
-        return parts.stream()
-                .filter(part -> part.source() == source)
+        return all(parts)
+                .filter(part -> part.source() == Source.VARIABLE || part.source() == Source.OWN_OR_VARIABLE)
                 .map(Part::text)
                 .toList();
+    }
+
+    /** Whether the secret or variable of this name has to be there, as nothing can stand in for it. */
+    public boolean needs(String name) {
+        return parts.stream().anyMatch(part -> part.text().equals(name) && part.fallback() == null);
+    }
+
+    /** A reference that nothing can fill in, as a message may show it; null if there is none. */
+    public @Nullable String unknownReference() {
+        return parts.size() == 1
+                ? null
+                : all(parts)
+                        .filter(part -> part.source() == Source.UNKNOWN)
+                        .map(Part::text)
+                        .findFirst()
+                        .orElse(null);
+    }
+
+    private static Stream<Part> all(List<Part> parts) {
+        return parts.stream()
+                .flatMap(part -> Stream.concat(
+                        Stream.of(part), part.fallback() == null ? Stream.empty() : all(part.fallback())));
     }
 
     /** The value with an x for each reference, by which its form can be checked. */
@@ -116,35 +164,57 @@ public final class Value {
 
     /** The value with its references looked up. A missing one is a {@link UsageException} that names the field. */
     public String resolve(Secrets secrets) {
+        return resolve(new Scope(secrets));
+    }
+
+    /** As {@link #resolve(Secrets)}, for an MCP server's. */
+    public String resolve(Scope scope) {
+        return resolve(parts, scope);
+    }
+
+    private String resolve(List<Part> some, Scope scope) {
         StringBuilder value = new StringBuilder();
-        for (Part part : parts) {
+        for (Part part : some) {
             value.append(
                     switch (part.source()) {
                         case TEXT -> part.text();
-                        case SECRET -> fromKeychain(part.text(), secrets);
-                        case VARIABLE -> fromEnvironment(part.text(), secrets);
+                        case SECRET -> fromKeychain(part, scope);
+                        case VARIABLE, OWN_OR_VARIABLE -> fromEnvironment(part, scope);
+                        case WORKSPACE -> scope.workspace().toString();
+                        case WORKSPACE_NAME -> scope.workspace().toFile().getName();
+                        case HOME -> scope.secrets().home();
+                        case UNKNOWN -> throw place.mistake("has " + part.text() + ", which Reins cannot fill in.");
                     });
         }
         return value.toString();
     }
 
-    private String fromKeychain(String name, Secrets secrets) {
-        String value;
+    private String fromKeychain(Part part, Scope scope) {
+        String name = part.text();
+        String value = null;
         try {
-            value = secrets.find(name);
+            value = scope.secrets().find(name);
         } catch (UsageException e) {
-            throw place.mistake("needs the secret " + name + ". " + e.getMessage());
+            if (part.fallback() == null) {
+                throw place.mistake("needs the secret " + name + ". " + e.getMessage());
+            }
         }
-        if (value == null) {
+        if (value == null && part.fallback() != null) {
+            return resolve(part.fallback(), scope);
+        } else if (value == null) {
             throw place.mistake("needs the secret " + name + ", which is not in the keychain. Run `reins secret set "
                     + (name.contains(" ") ? "'" + name + "'" : name) + "`.");
         }
         return value;
     }
 
-    private String fromEnvironment(String name, Secrets secrets) {
-        String value = secrets.variable(name);
-        if (value == null) {
+    private String fromEnvironment(Part part, Scope scope) {
+        String name = part.text();
+        String own = part.source() == Source.OWN_OR_VARIABLE ? scope.own().get(name) : null;
+        String value = own != null ? own : scope.secrets().variable(name);
+        if ((value == null || value.isEmpty()) && part.fallback() != null) {
+            return resolve(part.fallback(), scope);
+        } else if (value == null) {
             throw place.mistake("needs the environment variable " + name
                     + ", which is not set. Export it, or put it in a file named with --env-file.");
         }

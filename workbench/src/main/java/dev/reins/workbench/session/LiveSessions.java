@@ -6,6 +6,7 @@ import dev.reins.agents.Agent;
 import dev.reins.agents.SignIn;
 import dev.reins.client.AcpClient;
 import dev.reins.client.AcpClientBuilder;
+import dev.reins.client.transport.RemoteAgent;
 import dev.reins.client.transport.Transport;
 import dev.reins.workbench.Workbench;
 import dev.reins.workbench.choices.LastChoices;
@@ -60,11 +61,13 @@ public final class LiveSessions implements AutoCloseable {
                 return each.link();
             }
         }
-        SignIn signIn = person != null && plan.transport() instanceof Agent agent ? new SignIn(agent, person) : null;
+        SignIn signIn = person != null && plan.transport() instanceof Agent own ? new SignIn(own, person) : null;
         Switches switches = recipe.switches();
         Companions companions = new Companions(plan, workbench);
+        Transport agent = signIn != null ? signIn : plan.transport();
+        boolean distant = !plan.hasLocalWorkspace() && !(agent instanceof RemoteAgent);
         AcpClientBuilder builder = AcpClient.builder()
-                .agent(way.apply(signIn != null ? signIn : plan.transport()))
+                .agent(way.apply(distant ? new DistantCommand(agent) : agent))
                 .protocol(recipe.protocol())
                 .permissions(companions.policy(recipe.approve()))
                 .serveFiles(switches.readFiles(), switches.writeFiles())

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.reins.client.Rule;
 import dev.reins.client.model.ConfigOption;
 import dev.reins.client.model.McpServer;
+import dev.reins.client.model.SessionSetup;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.workbench.Workbench;
 import dev.reins.workbench.history.Header;
@@ -13,7 +14,6 @@ import dev.reins.workbench.history.SavedSession;
 import dev.reins.workbench.remote.Reach;
 import dev.reins.workbench.settings.AgentSettings;
 import dev.reins.workbench.settings.HelperSettings;
-import dev.reins.workbench.settings.McpSettings;
 import dev.reins.workbench.settings.ReviewerSettings;
 import dev.reins.workbench.settings.Settings;
 import dev.reins.workbench.settings.Switches;
@@ -106,10 +106,10 @@ public final class Planner {
         int usualProtocol = saved != null && kinship == Plan.Kinship.SAME
                 ? saved.header().protocol()
                 : entry == null ? 1 : entry.protocol();
-        List<McpServer> servers = new ArrayList<>();
-        for (McpSettings server : takesServers ? settings.mcpServers() : List.<McpSettings>of()) {
-            servers.add(server.resolve(workbench.secrets()));
-        }
+        List<McpServer> servers = !takesServers || settings.mcpServers().isEmpty()
+                ? List.of()
+                : new UsableServers(workbench.secrets(), SessionSetup.in(cwd).cwd(), local ? chosen.transport() : null)
+                        .among(settings.mcpServers(), why -> warn(shortfalls, why));
         String approve =
                 wish.approve() != null ? wish.approve() : lost ? "ask" : requireNonNullElse(settings.approve(), "ask");
         Recipe recipe = new Recipe(

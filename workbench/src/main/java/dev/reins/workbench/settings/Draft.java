@@ -175,9 +175,21 @@ final class Draft {
         private List<Spot> spots(List<String> routes) {
             List<Spot> spots = new ArrayList<>();
             for (String route : routes) {
-                follow(at(path), form.shape, List.of(route.split("\\.", -1)), spots);
+                follow(at(path), form.shape, List.of(nested(route).split("\\.", -1)), spots);
             }
             return spots;
+        }
+
+        /** Zed used to have a server's program, arguments and variables in one object under {@code command}. */
+        private String nested(String route) {
+            if (form != Form.SERVERS || !json().get("command").isObject()) {
+                return route;
+            }
+            return switch (route) {
+                case "command" -> "command.path";
+                case "args", "env" -> json().get(route).hasValue() ? route : "command." + route;
+                default -> route;
+            };
         }
 
         private void follow(Spot from, Shape shape, List<String> keys, List<Spot> found) {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.reins.client.json.Json;
 import dev.reins.workbench.document.Document;
 import dev.reins.workbench.document.Mistake;
+import dev.reins.workbench.document.Node;
 import dev.reins.workbench.home.Surroundings;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -127,7 +128,14 @@ record Edit(Json request, Surroundings surroundings, Stamps stamps, Predicate<St
     private void check(Draft draft, Draft.Entry entry, Deposit deposit) {
         Settings settings;
         try {
-            settings = settingsOf(draft.document());
+            Reading reading = new Reading(surroundings, _ -> {});
+            settings = SettingsReader.read(draft.document(), reading);
+            Node edited = form() == Form.SERVERS ? draft.document().at(entry.path) : null;
+            for (Mistake mistake : reading.serverMistakes) {
+                if (edited != null && mistake.isWithin(edited.place())) {
+                    throw mistake;
+                }
+            }
         } catch (Mistake e) {
             String field = editOf(entry, deposit).fieldOf(e);
             throw new Correction(

@@ -51,7 +51,7 @@ enum Form {
 
     /** The routes to the collections that hold its entries. */
     List<String> collections() {
-        return this == SERVERS ? List.of("mcp_servers", "session.mcp_servers") : List.of(id());
+        return this == SERVERS ? List.of("mcp_servers", "session.mcp_servers", "mcp.servers") : List.of(id());
     }
 
     /** Whether a field of this type holds the names of such entries. */

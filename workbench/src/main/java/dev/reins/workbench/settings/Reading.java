@@ -3,6 +3,7 @@ package dev.reins.workbench.settings;
 import static java.util.Objects.requireNonNull;
 
 import dev.reins.workbench.document.Document;
+import dev.reins.workbench.document.Mistake;
 import dev.reins.workbench.document.Node;
 import dev.reins.workbench.document.Place;
 import dev.reins.workbench.home.Surroundings;
@@ -12,6 +13,7 @@ import java.net.URISyntaxException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -33,6 +35,13 @@ final class Reading {
     final Consumer<String> warnings;
     final List<Plaintext> plaintexts = new ArrayList<>();
     final List<Value> values = new ArrayList<>();
+
+    /** For an argument of an MCP server, the names in that server's {@code env}, to which it may refer. */
+    final Map<Value, Set<String>> ownVariables = new HashMap<>();
+
+    /** Those in MCP servers that are not disabled. The file loads all the same. */
+    final List<Mistake> serverMistakes = new ArrayList<>();
+
     private final Surroundings surroundings;
 
     Reading(Surroundings surroundings, Consumer<String> warnings) {

@@ -31,7 +31,10 @@ final class SettingsReader {
         Section session = reading.section(top.get("session"), Shape.SESSION);
         Section providers = reading.section(top.get("client_providers"), Shape.PROVIDERS);
 
-        McpReader servers = new McpReader(both(top, session, "mcp_servers"), reading);
+        Section mcp = reading.section(top.get("mcp"), Shape.MCP);
+        List<Node> collections = both(top, session, "mcp_servers");
+        collections.addAll(mcp.all("servers"));
+        McpReader servers = new McpReader(collections, both(top, mcp, "inputs"), reading);
         Map<String, AgentSettings> agents = new LinkedHashMap<>();
         for (Map.Entry<String, Node> agent : Reading.named(top.all("agents")).entrySet()) {
             agents.put(agent.getKey(), AgentReader.read(agent.getKey(), agent.getValue(), servers, reading));
@@ -70,9 +73,9 @@ final class SettingsReader {
         }
     }
 
-    private static List<Node> both(Section top, Section session, String key) {
+    private static List<Node> both(Section top, Section inner, String key) {
         List<Node> nodes = top.all(key);
-        nodes.addAll(session.all(key));
+        nodes.addAll(inner.all(key));
         return nodes;
     }
 

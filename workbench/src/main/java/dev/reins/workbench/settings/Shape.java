@@ -16,7 +16,9 @@ enum Shape {
             "agents agent_servers",
             "default_agent default_agent_server",
             "registry_url",
-            "mcp_servers",
+            "mcp_servers context_servers servers",
+            "mcp",
+            "inputs",
             "additional_directories",
             "serve",
             "permissions",
@@ -62,14 +64,28 @@ enum Shape {
             "args",
             "env",
             "env_refs",
-            "url server_url",
+            "env_file",
+            "cwd",
+            "url server_url http_url",
             "headers",
             "header_refs",
             "disabled",
             "enabled",
             "description",
             "id server_id",
+            "source",
+            "settings",
+            "remote",
+            "timeout",
+            "oauth",
+            "dev",
+            "gallery",
+            "version",
+            "sandbox",
+            "sandbox_enabled",
             "_meta"),
+    MCP_COMMAND("path", "args", "env"),
+    MCP("servers", "inputs"),
     PAIR("name", "value", "_meta"),
     TEMPLATE(
             "name",
@@ -137,6 +153,7 @@ enum Shape {
     static Shape under(String key) {
         return switch (key) {
             case "client_providers" -> PROVIDERS;
+            case "command" -> MCP_COMMAND;
             case "review_agent" -> REVIEWER;
             case "assistant_agent" -> HELPER;
             default -> valueOf(key.toUpperCase(Locale.ROOT));

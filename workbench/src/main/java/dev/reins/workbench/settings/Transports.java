@@ -16,7 +16,7 @@ final class Transports {
         boolean command = entry.get("command").hasValue();
         boolean url = entry.get("url").hasValue();
         if (entry.form == Form.SERVERS) {
-            return type.isEmpty() ? (url ? "http" : "stdio") : McpReader.HTTP.contains(type) ? "http" : type;
+            return McpReader.transport(type, url);
         } else if (AgentReader.isRemote(type, command, url)) {
             return "url";
         }

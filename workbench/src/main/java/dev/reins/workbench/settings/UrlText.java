@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 record UrlText(String text) {
     private record Credential(String label, int from, int to) {}
 
-    private static final Pattern REFERENCE = Pattern.compile("\\$\\{(secret|env):[^}]*}");
+    private static final Pattern REFERENCE = Pattern.compile("\\$\\{[^}]*}");
     private static final Pattern PARAMETER = Pattern.compile("[?&#](?:([^=&#]*)=)?([^&#]*)");
 
     /** A password may hold a slash by mistake, and a path may hold an {@code @} rightly. */
@@ -25,7 +25,7 @@ record UrlText(String text) {
     private static final Set<String> PUBLIC = Set.of("room", "session", "peer_id", "peer_name", "role", "replay");
 
     String shown() {
-        return replace((_, value) -> value.matches("\\$\\{env:[^}]*}") ? value : Masker.MASK);
+        return replace((_, value) -> value.matches("\\$\\{(env:)?[^}:]*}") ? value : Masker.MASK);
     }
 
     boolean hasPlaintext() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.reins.client.json.Json;
 import dev.reins.workbench.document.Document;
 import dev.reins.workbench.document.Place;
+import dev.reins.workbench.secrets.References;
 import dev.reins.workbench.secrets.Value;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,15 +18,20 @@ record VariableFields(Draft.Entry entry, Field field) {
      * @param named whether the value is the bare name of a secret
      */
     record Variable(String name, Spot member, Spot value, boolean named) {
-        Value parsed(Place place) {
+        Value parsed(Place place, boolean ofServer) {
+            String text = value.value().string(value.value().toString());
             return named
                     ? Value.secret(value.value().string("").strip(), place)
-                    : Value.parse(value.value().string(value.value().toString()), place, _ -> {});
+                    : ofServer ? References.PLAIN.parse(text, place, _ -> {}) : Value.parse(text, place, _ -> {});
         }
     }
 
     /** What a person types who means a reference, as in <code>Bearer ${env:TOKEN}</code>. */
     static final String REFERENCE = "(\\w+ )?\\$\\{(secret|env):[^{}]+}";
+
+    /** Only plain names, since anything else between the braces may be the secret itself. */
+    private static final String SERVER_REFERENCE =
+            REFERENCE + "|(\\w+ )?\\$\\{[A-Z_]+\\d?[A-Z_]*}|\\$\\{(workspaceFolder|userHome)}(/.*)?";
 
     /** The keys that hold such variables. */
     static List<String> keysOf(String id) {
@@ -38,7 +44,9 @@ record VariableFields(Draft.Entry entry, Field field) {
             for (Spot collection : entry.present(List.of(key))) {
                 for (Spot member : collection.members()) {
                     Spot value = collection.value().isArray() ? member.member("value") : member;
-                    all.add(new Variable(member.name(), member, value, !key.equals(field.id())));
+                    if (value.exists()) {
+                        all.add(new Variable(member.name(), member, value, !key.equals(field.id())));
+                    }
                 }
             }
         }
@@ -90,7 +98,7 @@ record VariableFields(Draft.Entry entry, Field field) {
             if (change.get("value").isString() || named(name).isEmpty()) {
                 put(name, typed.replace("${", "$${"));
             }
-        } else if (typed.strip().matches(REFERENCE)) {
+        } else if (typed.strip().matches(entry.form == Form.SERVERS ? SERVER_REFERENCE : REFERENCE)) {
             put(name, typed.strip());
         } else if (source.equals("env")) {
             if (!typed.strip().matches("\\$?[A-Za-z_]\\w*")) {
@@ -124,7 +132,8 @@ record VariableFields(Draft.Entry entry, Field field) {
     private Value parsed(Variable variable) {
         return variable.parsed(
                 requireNonNull(entry.draft().document().at(variable.value().path()))
-                        .place());
+                        .place(),
+                entry.form == Form.SERVERS);
     }
 
     private List<Variable> named(String name) {

@@ -9,6 +9,8 @@ import dev.reins.workbench.usage.UsageException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** An {@code env} or a {@code headers}, before its secrets are looked up. */
@@ -26,11 +28,21 @@ public final class Variables {
      * @param references an object from names to the names of secrets
      */
     static Variables read(String owner, @Nullable Node given, @Nullable Node references, Reading reading) {
+        return read(owner, given, references, reading, reading::value);
+    }
+
+    /** With another way than the usual to read a value's text. */
+    static Variables read(
+            String owner,
+            @Nullable Node given,
+            @Nullable Node references,
+            Reading reading,
+            BiFunction<String, Node, Value> parser) {
         Map<String, Node> nodes = given == null ? Map.of() : byName(given, reading);
         Map<String, Value> values = new LinkedHashMap<>();
         for (Map.Entry<String, Node> entry : nodes.entrySet()) {
             Node node = entry.getValue();
-            Value value = reading.value(node.word(), node);
+            Value value = parser.apply(node.word(), node);
             values.put(checked(entry.getKey(), node), value);
             String plain = value.plain();
             if (plain != null && !plain.isEmpty() && node.json().isString()) {
@@ -82,11 +94,19 @@ public final class Variables {
 
     /** The values, looked up. A missing secret is a {@link UsageException}. */
     public Map<String, String> resolve(Secrets secrets) {
+        return resolve(new Value.Scope(secrets));
+    }
+
+    Map<String, String> resolve(Value.Scope scope) {
         Map<String, String> resolved = new LinkedHashMap<>();
         for (Map.Entry<String, Value> entry : values.entrySet()) {
-            resolved.put(entry.getKey(), entry.getValue().resolve(secrets));
+            resolved.put(entry.getKey(), entry.getValue().resolve(scope));
         }
         return resolved;
+    }
+
+    Set<String> names() {
+        return values.keySet();
     }
 
     /** Those that stand in the file as they are. */

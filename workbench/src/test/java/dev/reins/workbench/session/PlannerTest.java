@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 class PlannerTest {
     private static final String SETTINGS = """
             {"agents": {"a": {"command": "agent-a", "protocol": 2}, "b": {"command": "agent-b"}},
-             "mcp_servers": [{"name": "db", "command": "db"}, {"name": "web", "command": "web"}],
+             "mcp_servers": [{"name": "db", "command": "sh"}, {"name": "web", "command": "sh"}],
              "permissions": {"mode": "all"},
              "templates": {TEMPLATES}}
             """;
@@ -66,6 +66,31 @@ class PlannerTest {
         assertThat(other.recipe().protocol()).isEqualTo(2);
         assertThatThrownBy(() -> plan(null, new Wish.Which.Fresh(), "reveiw", home))
                 .hasMessageContaining("Did you mean review?");
+    }
+
+    @Test
+    void aServerThatCannotBeUsedIsLeftOutWithAWarningAndOnlyALocalAgentGetsAbsolutePaths() throws IOException {
+        Files.writeString(home.resolve("config.json"), """
+                {"agents": {"near": {"command": "cat"}, "far": {"command": "cat", "local_workspace": false}},
+                 "templates": {"all": {"mcp_servers": ["shell", "gone"]}},
+                 "mcpServers": {"shell": {"command": "sh", "args": ["${workspaceFolder}"]}, "gone": {"command": "not-here"},
+                                "unset": {"command": "sh", "env": {"K": "${NOT_SET}"}}, "inner": {"type": "acp"}, "bad": 1}}""");
+        desk = new Desk(home);
+
+        Plan near = plan(new Wish.Who.Named("near"), new Wish.Which.Fresh(), null, home);
+        assertThat(near.recipe().mcpServers()).singleElement().isInstanceOfSatisfying(McpServer.Stdio.class, shell -> {
+            assertThat(shell.command()).matches("/.*/sh");
+            assertThat(shell.args()).containsExactly(home.toString());
+        });
+        assertThat(desk.warnings)
+                .isEqualTo(near.shortfalls())
+                .extracting(warning -> warning.replaceFirst("The MCP server (\\w+) is left out.*", "$1"))
+                .containsExactly("gone", "unset", "inner", "bad");
+
+        Plan far = plan(new Wish.Who.Named("far"), new Wish.Which.Fresh(), "all", home);
+        assertThat(far.recipe().mcpServers())
+                .extracting(server -> ((McpServer.Stdio) server).command())
+                .containsExactly("sh", "not-here");
     }
 
     @Test

@@ -57,12 +57,8 @@ class MistakesTest {
             {'agents': {'a': {'command': 'a'}},¶'agent_servers': {'a': {'command': 'b'}}} | 2: agent_servers.a and agents.a on line 1
             {'serve': {'terminals': true},¶'client_providers': {'terminal': {'enabled': false}}} | 2: client_providers.terminal.enabled and serve.terminals
             {'default_agent': 'a',¶'default_agent': 'b'} | 2: default_agent is also on line 1
-            {'mcp_servers': [¶{'command': 'a'}]} | 2: mcp_servers[0] has no name
-            {'mcp_servers': [{'name': 'a', 'command': 'a'},¶{'name': 'a', 'command': 'b'}]} | 2: mcp_servers[1] is named a, as is
-            {'mcpServers': {'a': {'type': 'sse'}}} | 1: mcpServers.a has no url
-            {'mcpServers': {'a': {'url': 'https://u:hunter2@a b'}}} | 1: mcpServers.a.url must be an address
-            {'mcpServers': {'a': {'url': 'http://a', 'command': 'a'}}} | 1: mcpServers.a has both
-            {'mcpServers': {'a': {'command': 'a', 'env': [{'name': 'K'}]}}} | 1: mcpServers.a.env[0] needs both
+            {'agents': {'a': {'command': 'a', 'env': [{'name': 'K'}]}}} | 1: agents.a.env[0] needs both
+            {'mcpServers': 'a'} | 1: mcpServers must be an array
             {'serve': {¶'terminals': 'false'}} | 2: serve.terminals must be true or false
             {'storage': {'retention_days': 0}} | 1: storage.retention_days must be more than 0
             {'storage': {'max_size_gb': '1,5'}} | 1: storage.max_size_gb must be a number

@@ -81,7 +81,12 @@ class SchemaTest {
     private String objection(Json file) throws IOException {
         home.warnings.clear();
         try {
-            home.load(file.toString());
+            for (McpSettings server : home.load(file.toString()).mcpServers()) {
+                if (server instanceof McpSettings.Refused entry
+                        && !entry.refusal().contains("Reins cannot use")) {
+                    return entry.refusal();
+                }
+            }
             return String.join("\n", home.warnings);
         } catch (UsageException e) {
             return e.getMessage();
