@@ -26,9 +26,9 @@ sessionTest('actor', 'a request for permission hides nothing, takes no stray key
   await audit(page);
   await page.getByRole('menuitem').first().click();
   await answered(page, '"optionId":"yes"');
-  await page.getByText(/^Saved for every workspace/).waitFor();
+  await page.getByText(/^Saved for this project/).waitFor();
   await idle(page);
-  assert.match(readFileSync(join(hub.home.folder, 'reins-home/config.json'), 'utf8'), /npm test/);
+  assert.match(readFileSync(join(hub.home.folder, 'reins-home/config.json'), 'utf8'), /npm test",\s+"project": "\//);
 });
 
 sessionTest('actor', 'prompts that are sent over a slow connection arrive once each, in order', async ({ page }) => {

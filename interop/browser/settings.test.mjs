@@ -316,3 +316,19 @@ browserTest('a hook from the screen runs, a terminal profile is kept, and a summ
   await answered(page, 'Entry 2 ');
   assert.equal(await rows(), 'user tool agent tool agent tool agent summary');
 });
+
+browserTest('a rule shows its project, and keeps it through an edit', async ({ home, open }) => {
+  const file = furnish(home);
+  file.write('{ "permissions": { "allow": [{ "command": "make", "project": "~/shop" }], "deny": ["Bash(git push:*)"] } }');
+  const page = await open((await home.serve('--demo')).link);
+  await section(page, 'Permissions');
+  await page.getByText('It holds only in the project “~/shop”').waitFor();
+  await page.getByText('Refuses a request that runs “git push” anywhere').waitFor();
+
+  await button(page, 'Edit the rule allow make in ~/shop').click();
+  await field(page, 'Command').fill('make test');
+  await audit(page);
+  await button(page, 'Change rule').click();
+  await button(page, 'Edit the rule allow make test in ~/shop').waitFor();
+  assert.deepEqual(JSON.parse(file.read()).permissions, { allow: [{ command: 'make test', project: '~/shop' }], deny: ['Bash(git push:*)'] });
+});

@@ -14,6 +14,7 @@ import dev.reins.workbench.settings.HelperSettings;
 import dev.reins.workbench.settings.HookSettings;
 import dev.reins.workbench.settings.Permissions;
 import dev.reins.workbench.settings.ReviewerSettings;
+import dev.reins.workbench.settings.SavedRule;
 import dev.reins.workbench.settings.Settings;
 import dev.reins.workbench.settings.SnapshotSettings;
 import dev.reins.workbench.settings.Storage;
@@ -73,6 +74,8 @@ class FormatOneSettingsTest {
 
         assertThat(permissions.mode()).isEqualTo("reads");
         assertThat(permissions.rules())
+                .allMatch(saved -> saved.project() == null)
+                .map(SavedRule::rule)
                 .containsExactlyInAnyOrder(
                         new Rule(Rule.Effect.ALLOW, ToolKind.EXECUTE, null, null, "echo Hello *"),
                         new Rule(Rule.Effect.ALLOW, ToolKind.SEARCH, "grep", null, null),
@@ -97,7 +100,8 @@ class FormatOneSettingsTest {
                 .isEqualTo(Map.of("model", "large", "mode", "plan", "thought_level", "low", "thinking", "false"));
         assertThat(heron.reviewer())
                 .isEqualTo(new ReviewerSettings(true, "far", null, null, "small", Duration.ofSeconds(20)));
-        assertThat(heron.rules()).containsExactly(new Rule(Rule.Effect.DENY, null, "WebFetch", null, null));
+        assertThat(heron.rules())
+                .containsExactly(SavedRule.everywhere(new Rule(Rule.Effect.DENY, null, "WebFetch", null, null)));
 
         AgentSettings far = settings.agents().get("far");
         assertThat(far.remote().url()).isEqualTo("wss://far.test/acp");
@@ -134,7 +138,8 @@ class FormatOneSettingsTest {
         assertThat(audit.mcpServers()).containsExactly("notes");
         assertThat(audit.additionalDirectories()).containsExactly(Path.of("src"));
         assertThat(audit.permissions().mode()).isEqualTo("all");
-        assertThat(audit.permissions().rules()).containsExactly(Rule.command(Rule.Effect.DENY, "echo pretend"));
+        assertThat(audit.permissions().rules())
+                .containsExactly(SavedRule.everywhere(Rule.command(Rule.Effect.DENY, "echo pretend")));
         assertThat(audit.helper()).isEqualTo(HelperSettings.OFF);
     }
 }

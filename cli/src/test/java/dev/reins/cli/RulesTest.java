@@ -38,10 +38,9 @@ class RulesTest extends Chatting {
         choose("Allow and save a rule");
         dialog("Exactly this command line.");
         choose("Save: allow command \"echo pretend *\"");
-        tty.awaitText("Saved for every workspace")
-                .awaitText("Permission granted")
-                .awaitText(IDLE);
-        assertThat(reins.read("home/config.json")).contains("{ \"command\": \"echo pretend *\" }");
+        tty.awaitText("Saved for this project").awaitText("Permission granted").awaitText(IDLE);
+        assertThat(reins.read("home/config.json"))
+                .containsPattern("\"command\": \"echo pretend \\*\",\\s+\"project\": \"/");
 
         enter("permission");
         awaitGrants(2);
@@ -54,7 +53,15 @@ class RulesTest extends Chatting {
         enter("/permissions");
         tty.awaitText("Approval: ask")
                 .awaitText("  deny path \".env\"")
-                .awaitText("  allow command \"echo pretend *\"");
+                .awaitText("  allow command \"echo pretend *\" · this project only");
+
+        enter("/permissions deny echo");
+        tty.awaitText("That is no rule");
+        enter("/permissions deny Bash(echo:*) --everywhere");
+        tty.awaitText("Saved for every project: deny command \"echo:*\"");
+        assertThat(reins.read("home/config.json")).contains("{ \"command\": \"echo:*\" }");
+        enter("permission");
+        tty.awaitText("Refused by a rule");
     }
 
     private void awaitGrants(int count) {

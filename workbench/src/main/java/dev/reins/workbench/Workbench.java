@@ -1,6 +1,5 @@
 package dev.reins.workbench;
 
-import dev.reins.client.Rule;
 import dev.reins.workbench.catalogue.Agency;
 import dev.reins.workbench.choices.LastChoices;
 import dev.reins.workbench.history.History;
@@ -9,6 +8,7 @@ import dev.reins.workbench.home.Surroundings;
 import dev.reins.workbench.search.Search;
 import dev.reins.workbench.secrets.Secrets;
 import dev.reins.workbench.settings.Renaming;
+import dev.reins.workbench.settings.SavedRule;
 import dev.reins.workbench.settings.Settings;
 import dev.reins.workbench.settings.SettingsFile;
 import dev.reins.workbench.settings.Template;
@@ -107,7 +107,7 @@ public final class Workbench {
     }
 
     /** Adds a rule to the file and to {@link #settings}: to a template's own permissions, or with null to the general ones. */
-    public void saveRule(@Nullable String template, Rule rule) {
+    public void saveRule(@Nullable String template, SavedRule rule) {
         SettingsFile.addRule(surroundings, template, rule);
         synchronized (this) {
             settings = settings().with(rule, template);

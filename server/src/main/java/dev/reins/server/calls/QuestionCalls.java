@@ -8,6 +8,7 @@ import dev.reins.client.model.Question;
 import dev.reins.server.view.QuestionView;
 import dev.reins.workbench.forms.FieldText;
 import dev.reins.workbench.roster.Hosted;
+import dev.reins.workbench.rules.RuleScope;
 import dev.reins.workbench.share.Guests;
 import dev.reins.workbench.usage.UsageException;
 import java.util.LinkedHashMap;
@@ -87,6 +88,11 @@ record QuestionCalls(Office office) {
                 .filter(each -> each.toString().equals(call.text("rule")))
                 .findFirst()
                 .orElseThrow(() -> new UsageException("That rule is no longer on offer."));
-        office.roster().allowFromNowOn(hosted, (Question.Permission) question, rule);
+        office.roster()
+                .allowFromNowOn(
+                        hosted,
+                        (Question.Permission) question,
+                        rule,
+                        call.flag("everywhere") ? RuleScope.EVERYWHERE : RuleScope.PROJECT);
     }
 }

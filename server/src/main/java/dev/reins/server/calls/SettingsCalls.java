@@ -34,7 +34,7 @@ final class SettingsCalls {
         this.office = office;
         this.workbench = office.workbench();
         this.editor = new SettingsEditor(
-                workbench.surroundings(), workbench.secrets(), this::isCatalogued, RuleWords::matches);
+                workbench.surroundings(), workbench.secrets(), this::isCatalogued, RuleWords::describe);
         this.offers = new Offers(
                 () -> agency(workbench.settings()), workbench.surroundings().masker());
     }

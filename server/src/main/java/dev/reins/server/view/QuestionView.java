@@ -15,6 +15,7 @@ import dev.reins.workbench.forms.FieldText;
 import dev.reins.workbench.masking.Masker;
 import dev.reins.workbench.roster.Hosted;
 import dev.reins.workbench.rules.RuleBook;
+import dev.reins.workbench.rules.RuleScope;
 import dev.reins.workbench.rules.RuleWords;
 import dev.reins.workbench.share.Guests;
 import dev.reins.workbench.wording.Address;
@@ -47,6 +48,10 @@ public final class QuestionView {
                 .toList();
     }
 
+    private static Json ruleReach(RuleBook book) {
+        return Json.object("project", book.reach(RuleScope.PROJECT), "everywhere", book.reach(RuleScope.EVERYWHERE));
+    }
+
     static Json of(Question question, Hosted hosted, Workbench workbench, boolean owner) {
         Masker masker = workbench.surroundings().masker();
         Json card = switch (question) {
@@ -64,7 +69,7 @@ public final class QuestionView {
                                                         "reach",
                                                         RuleWords.reach(rule)))
                                                 .toList())
-                        .with("ruleReach", RuleBook.of(workbench, hosted.plan()).reach());
+                        .with("ruleReach", ruleReach(RuleBook.of(workbench, hosted.plan())));
             case Question.Form form ->
                 Json.object(
                         "kind",

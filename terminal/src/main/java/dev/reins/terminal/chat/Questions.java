@@ -8,8 +8,10 @@ import dev.reins.terminal.dialog.Dialog;
 import dev.reins.terminal.dialog.QuestionDialogs;
 import dev.reins.workbench.masking.Masker;
 import dev.reins.workbench.rules.RuleBook;
+import dev.reins.workbench.rules.RuleScope;
 import dev.reins.workbench.session.AgentLink;
 import dev.reins.workbench.session.Plan;
+import dev.reins.workbench.settings.SavedRule;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -111,24 +113,33 @@ public final class Questions {
         List<Rule> rules = tab.link().client().suggestRules(question).stream()
                 .filter(rule -> masker.text(rule.toString()).equals(rule.toString()))
                 .toList();
-        String place = "It is saved in " + file + ", and holds for " + book.reach() + ".";
-        return new QuestionDialogs.Offer(rules, place, rule -> allowFromNowOn(tab, request, book, rule));
+        return new QuestionDialogs.Offer(
+                rules,
+                scope -> "It is saved in " + file + ", and holds for " + book.reach(scope)
+                        + (scope == RuleScope.PROJECT ? ", " + chat.place(book.project(plan)) : "") + ".",
+                (rule, scope) -> allowFromNowOn(tab, plan, request, rule, scope));
     }
 
-    /** The rule is in force before it is on the disk, since the agent may ask again at once. */
-    private void allowFromNowOn(Tab asker, Question.Permission request, RuleBook book, Rule rule) {
+    private void allowFromNowOn(Tab asker, Plan plan, Question.Permission request, Rule rule, RuleScope scope) {
         answer(
                 asker,
                 request,
                 Answer.choose(request.only(Question.Option.ALLOW_ONCE).orElseThrow()));
+        saveRule(asker, plan, rule, scope);
+    }
+
+    /** Saves a rule from a session. It is in force before it is on the disk, since the agent may ask again at once. */
+    public void saveRule(Tab asker, Plan plan, Rule rule, RuleScope scope) {
+        RuleBook book = RuleBook.of(chat.workbench(), plan);
+        SavedRule saved = book.scoped(rule, scope, plan);
         for (Tab tab : chat.tabs().all()) {
             if (tab.plan != null && tab.isOpen()) {
-                book.apply(rule, tab.plan, tab.session());
+                book.apply(saved, tab.plan, tab.session());
             }
         }
         chat.finish(() -> {
-            book.save(rule);
-            chat.loop().post(() -> chat.say(asker, Chat.Tone.GOOD, "Saved for " + book.reach() + ": " + rule));
+            book.save(saved);
+            chat.loop().post(() -> chat.say(asker, Chat.Tone.GOOD, "Saved for " + book.reach(scope) + ": " + rule));
         });
     }
 

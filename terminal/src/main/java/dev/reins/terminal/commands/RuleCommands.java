@@ -1,5 +1,7 @@
 package dev.reins.terminal.commands;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reins.client.Policy;
 import dev.reins.client.Rule;
 import dev.reins.client.Session;
@@ -9,15 +11,25 @@ import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.dialog.Item;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
+import dev.reins.workbench.rules.RuleBook;
+import dev.reins.workbench.rules.RuleScope;
 import dev.reins.workbench.rules.RuleWords;
 import dev.reins.workbench.session.AgentLink;
+import dev.reins.workbench.session.Plan;
 import dev.reins.workbench.session.Recipe;
+import dev.reins.workbench.usage.UsageException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The policy of the session that is shown. */
 public final class RuleCommands {
+    private static final Pattern NEW_RULE = Pattern.compile("(allow|deny|ask(?=\\s))\\b\\s*(.*)", Pattern.DOTALL);
+    private static final String EVERYWHERE = "--everywhere";
+
     private final Chat chat;
 
     public RuleCommands(Chat chat) {
@@ -26,7 +38,10 @@ public final class RuleCommands {
 
     public List<Command> all() {
         return List.of(Command.of(
-                        "permissions", "[MODE]", "See the approval mode and the rules, or change the mode", this::run)
+                        "permissions",
+                        "[MODE | EFFECT RULE]",
+                        "See the approval mode and the rules, change the mode, or save a rule",
+                        this::run)
                 .offering(this::modes));
     }
 
@@ -45,6 +60,11 @@ public final class RuleCommands {
             show();
             return;
         }
+        Matcher rule = NEW_RULE.matcher(mode);
+        if (rule.matches()) {
+            save(Rule.Effect.valueOf(rule.group(1).toUpperCase(Locale.ROOT)), rule.group(2));
+            return;
+        }
         Tab tab = chat.tab();
         Session session = tab.session();
         AgentLink link = tab.link();
@@ -55,6 +75,28 @@ public final class RuleCommands {
         });
     }
 
+    private void save(Rule.Effect effect, String typed) {
+        boolean everywhere = typed.startsWith(EVERYWHERE) || typed.endsWith(EVERYWHERE);
+        String text = typed.replaceFirst("^" + EVERYWHERE + "|" + EVERYWHERE + "$", "");
+        if (!chat.workbench().surroundings().masker().text(text).equals(text)) {
+            throw new UsageException("The rule holds a secret, which has no place in the settings. Put a * for it.");
+        }
+        Rule rule;
+        try {
+            rule = Rule.parse(effect, text);
+        } catch (IllegalArgumentException e) {
+            throw new UsageException("That is no rule: " + e.getMessage() + ".");
+        }
+        Tab tab = chat.tab();
+        chat.questions().saveRule(tab, plan(tab), rule, everywhere ? RuleScope.EVERYWHERE : RuleScope.PROJECT);
+    }
+
+    /** A tab whose session is open has one. */
+    private static Plan plan(Tab tab) {
+        tab.session();
+        return requireNonNull(tab.plan());
+    }
+
     private void show() {
         Tab tab = chat.tab();
         Session session = tab.session();
@@ -62,10 +104,12 @@ public final class RuleCommands {
         List<Line> lines = new ArrayList<>();
         lines.add(Line.of("Approval: " + policy, Style.STRONG)
                 .plus(" · grants " + RuleWords.grants(policy.toString()), Style.MUTED));
+        RuleBook book = RuleBook.of(chat.workbench(), plan(tab));
         // In the order in which they decide.
         policy.rules().stream()
                 .sorted(Comparator.comparing(Rule::effect).reversed())
-                .forEach(rule -> lines.add(line(rule)));
+                .forEach(rule -> lines.add(line(rule)
+                        .plus(book.isForProject(rule, plan(tab)) ? " · this project only" : "", Style.MUTED)));
         String file = chat.place(chat.workbench().surroundings().settingsFile());
         lines.add(Line.of(
                 (policy.rules().isEmpty() ? "No rules. They go" : "Rules are") + " under \"permissions\" in " + file
@@ -73,6 +117,10 @@ public final class RuleCommands {
                 Style.MUTED));
         lines.add(Line.of(
                 "/permissions " + String.join("|", Recipe.APPROVAL_MODES) + " changes the mode of this session.",
+                Style.MUTED));
+        lines.add(Line.of(
+                "/permissions allow|ask|deny Bash(git push:*) saves a rule for this project, or with " + EVERYWHERE
+                        + " for all.",
                 Style.MUTED));
         int width = chat.screen().width() - 1;
         chat.print(

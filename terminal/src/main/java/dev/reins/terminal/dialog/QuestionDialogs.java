@@ -5,13 +5,16 @@ import dev.reins.client.model.Answer;
 import dev.reins.client.model.Question;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
+import dev.reins.workbench.rules.RuleScope;
 import dev.reins.workbench.rules.RuleWords;
 import dev.reins.workbench.wording.Address;
 import dev.reins.workbench.wording.Asking;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** The dialog for each kind of question that an agent asks. */
 public final class QuestionDialogs {
@@ -22,11 +25,11 @@ public final class QuestionDialogs {
     /**
      * The rules that a request for permission may be saved as.
      *
-     * @param place where a rule would be saved, and whom it would hold for
+     * @param place where a rule would be saved, and whom it would hold for under a scope
      * @param save takes the place of the answer, which is to allow the request once
      */
-    public record Offer(List<Rule> rules, String place, Consumer<Rule> save) {
-        public static final Offer NONE = new Offer(List.of(), "", _ -> {});
+    public record Offer(List<Rule> rules, Function<RuleScope, String> place, BiConsumer<Rule, RuleScope> save) {
+        public static final Offer NONE = new Offer(List.of(), _ -> "", (_, _) -> {});
     }
 
     /** The answer is told once. An address is opened only when the user chooses Submit, and before the answer. */
@@ -57,7 +60,8 @@ public final class QuestionDialogs {
         }
         Detour dialog = new Detour();
         if (!offer.rules().isEmpty()) {
-            choices.add(new Item<>(() -> dialog.take(saving(offer, dialog)), "Allow and save a rule…", "", false));
+            choices.add(new Item<>(
+                    () -> dialog.take(saving(offer, RuleScope.PROJECT, dialog)), "Allow and save a rule…", "", false));
         }
         choices.add(new Item<>(() -> answer.accept(Answer.cancel()), CANCEL.label(), "", false));
         dialog.start(() -> new ChoiceDialog<>(
@@ -68,16 +72,26 @@ public final class QuestionDialogs {
         return dialog;
     }
 
-    private static Dialog saving(Offer offer, Detour dialog) {
+    private static Dialog saving(Offer offer, RuleScope scope, Detour dialog) {
+        boolean forProject = scope == RuleScope.PROJECT;
         List<Line> body = new ArrayList<>();
         List<Item<Runnable>> choices = new ArrayList<>();
         for (Rule rule : offer.rules()) {
             String text = Revealed.text(rule.toString());
             body.add(Line.of(text, Style.ACCENT));
             body.add(Line.of("  " + Revealed.text(RuleWords.reach(rule)), Style.PLAIN));
-            choices.add(new Item<>(() -> offer.save().accept(rule), "Save: " + text, "", false));
+            choices.add(new Item<>(
+                    () -> offer.save().accept(rule, scope),
+                    (forProject ? "Save: " : "Save everywhere: ") + text,
+                    "",
+                    false));
         }
-        body.add(Line.of(Revealed.text(offer.place()), Style.MUTED));
+        body.add(Line.of(Revealed.text(offer.place().apply(scope)), Style.MUTED));
+        choices.add(new Item<>(
+                () -> dialog.take(saving(offer, forProject ? RuleScope.EVERYWHERE : RuleScope.PROJECT, dialog)),
+                forProject ? "For every project instead…" : "For this project only…",
+                "",
+                false));
         choices.add(new Item<>(dialog::back, "Back", "", false));
         return new ChoiceDialog<>("Allow this, and from now on without asking", _ -> body, choices, Runnable::run);
     }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.client.Rule;
 import dev.reins.client.model.Answer;
+import dev.reins.workbench.rules.RuleScope;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +21,8 @@ class SavingRuleTest {
             command("git log -3"),
             "codex",
             Path.of("/w"),
-            new QuestionDialogs.Offer(rules, "Saved here.", told::add),
+            new QuestionDialogs.Offer(
+                    rules, scope -> "Saved for " + scope + ".", (rule, scope) -> told.addAll(List.of(rule, scope))),
             told::add,
             told::add);
 
@@ -31,13 +33,23 @@ class SavingRuleTest {
                 .contains(
                         "allow command \"git log -3\"\n  Exactly this command line.",
                         "allow command \"git log *\"\n  This command with any further arguments",
-                        "Saved here.",
+                        "Saved for PROJECT.",
                         "› Back");
         assertThat(told).isEmpty();
 
-        press(dialog, "up", "enter");
-        assertThat(told).containsExactly(rules.getLast());
+        press(dialog, "up", "up", "enter");
+        assertThat(told).containsExactly(rules.getLast(), RuleScope.PROJECT);
         assertThat(dialog.isDone()).isTrue();
+    }
+
+    @Test
+    void aRuleIsForEveryProjectOnlyOnceThatIsChosen() {
+        press(dialog, "up", "enter", "up", "enter");
+        assertThat(see(dialog)).contains("Saved for EVERYWHERE.", "Save everywhere: allow command \"git log *\"");
+        assertThat(dialog.isDone()).isFalse();
+
+        press(dialog, "up", "up", "enter");
+        assertThat(told).containsExactly(rules.getLast(), RuleScope.EVERYWHERE);
     }
 
     @Test

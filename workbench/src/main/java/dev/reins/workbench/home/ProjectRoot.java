@@ -66,7 +66,8 @@ public final class ProjectRoot {
                 .toRealPath();
     }
 
-    private static Path real(Path folder) {
+    /** The path without links, or as it is if it leads nowhere. */
+    public static Path real(Path folder) {
         try {
             return folder.toRealPath();
         } catch (IOException gone) {

@@ -8,11 +8,13 @@ import dev.reins.client.model.Question;
 import dev.reins.workbench.Workbench;
 import dev.reins.workbench.history.SavedSession;
 import dev.reins.workbench.rules.RuleBook;
+import dev.reins.workbench.rules.RuleScope;
 import dev.reins.workbench.session.AgentLink;
 import dev.reins.workbench.session.LiveSessions;
 import dev.reins.workbench.session.OpenSession;
 import dev.reins.workbench.session.Plan;
 import dev.reins.workbench.session.Wish;
+import dev.reins.workbench.settings.SavedRule;
 import dev.reins.workbench.usage.UsageException;
 import java.util.List;
 import java.util.Map;
@@ -168,8 +170,9 @@ public final class Roster implements AutoCloseable {
     }
 
     /** Allows a request once, and from now on by a rule. The rule is in force before it is on the disk. */
-    public void allowFromNowOn(Hosted asker, Question.Permission request, Rule rule) {
+    public void allowFromNowOn(Hosted asker, Question.Permission request, Rule rule, RuleScope scope) {
         RuleBook book = RuleBook.of(workbench, asker.plan());
+        SavedRule saved = book.scoped(rule, scope, asker.plan());
         asker.link()
                 .client()
                 .answer(
@@ -178,10 +181,10 @@ public final class Roster implements AutoCloseable {
         for (Hosted hosted : all) {
             OpenSession open = hosted.opened();
             if (open != null) {
-                book.apply(rule, hosted.plan(), open.session());
+                book.apply(saved, hosted.plan(), open.session());
             }
         }
-        book.save(rule);
+        book.save(saved);
     }
 
     private static String newKey() {

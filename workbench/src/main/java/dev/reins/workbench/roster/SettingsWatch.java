@@ -75,7 +75,7 @@ public final class SettingsWatch {
         for (Hosted hosted : live) {
             OpenSession open = hosted.opened();
             if (open != null) {
-                hosted.link().renewRules(open.session());
+                hosted.link().renewRules(open.session(), hosted.plan().cwd());
             }
         }
     }

@@ -4,14 +4,20 @@ import dev.reins.client.Rule;
 import dev.reins.client.Session;
 import dev.reins.workbench.Workbench;
 import dev.reins.workbench.history.Header;
+import dev.reins.workbench.home.ProjectRoot;
 import dev.reins.workbench.session.Plan;
+import dev.reins.workbench.settings.AgentSettings;
+import dev.reins.workbench.settings.SavedRule;
+import dev.reins.workbench.settings.Settings;
 import dev.reins.workbench.settings.Template;
 import dev.reins.workbench.usage.UsageException;
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of the settings that a session's allow rules come from. Sessions with equal books share them.
+ * The part of the settings that a session's allow rules come from. Sessions with equal books share them, but for those
+ * of another project.
  *
  * @param template the template whose own permissions these are; null for the general ones
  */
@@ -23,9 +29,32 @@ public record RuleBook(Workbench workbench, @Nullable String template) {
         return new RuleBook(workbench, template == null || template.permissions() == null ? null : template.id());
     }
 
-    /** Whom a rule in it holds for, such as "every workspace". */
-    public String reach() {
-        return template == null ? "every workspace" : "the template " + template;
+    /** Whom a rule in it holds for, such as "this project". */
+    public String reach(RuleScope scope) {
+        String projects = scope == RuleScope.PROJECT ? "this project" : "every project";
+        return template == null ? projects : "the template " + template + " in " + projects;
+    }
+
+    /** A rule as it is saved from a session. */
+    public SavedRule scoped(Rule rule, RuleScope scope, Plan asker) {
+        return new SavedRule(rule, scope == RuleScope.PROJECT ? project(asker).toString() : null);
+    }
+
+    /** The root of a session's project. */
+    public Path project(Plan plan) {
+        return ProjectRoot.of(plan.cwd(), workbench.surroundings().userHome());
+    }
+
+    /** Whether the settings give a session this rule only because of its project. */
+    public boolean isForProject(Rule rule, Plan plan) {
+        Settings general = workbench.settings();
+        Template own = template == null ? null : general.templates().get(template);
+        AgentSettings entry = plan.recipe().entry();
+        List<SavedRule> stating = (own == null ? general : general.under(own))
+                .permissions().with(entry == null ? List.of() : entry.rules()).rules().stream()
+                        .filter(saved -> saved.rule().equals(rule))
+                        .toList();
+        return !stating.isEmpty() && stating.stream().allMatch(saved -> saved.project() != null);
     }
 
     /**
@@ -33,7 +62,7 @@ public record RuleBook(Workbench workbench, @Nullable String template) {
      *
      * @throws UsageException if the file has a mistake or cannot be written
      */
-    public void save(Rule rule) {
+    public void save(SavedRule rule) {
         try {
             workbench.saveRule(template, rule);
         } catch (UsageException e) {
@@ -41,10 +70,11 @@ public record RuleBook(Workbench workbench, @Nullable String template) {
         }
     }
 
-    /** Puts a rule in force in an open session, if this is its book. */
-    public void apply(Rule rule, Plan plan, Session session) {
-        if (equals(of(workbench, plan))) {
-            session.setPermissions(session.permissions().withRules(List.of(rule)));
+    /** Puts a rule in force in an open session, if this is its book and the rule holds in its project. */
+    public void apply(SavedRule saved, Plan plan, Session session) {
+        if (equals(of(workbench, plan))
+                && saved.holdsIn(plan.cwd(), workbench.surroundings().userHome())) {
+            session.setPermissions(session.permissions().withRules(List.of(saved.rule())));
         }
     }
 }

@@ -1,11 +1,14 @@
 package dev.reins.workbench.rules;
 
 import dev.reins.client.Rule;
+import dev.reins.workbench.settings.SavedRule;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Rules and approval modes in plain words. */
 public final class RuleWords {
+    private static final String FETCH_FROM = "WebFetch(domain:";
+
     private RuleWords() {}
 
     /** What a rule that the client has suggested matches, in a sentence. */
@@ -15,7 +18,7 @@ public final class RuleWords {
         if (command != null) {
             // Only a program and its subcommand are suggested with a wildcard. Any other line stands for itself.
             return command.matches("[^\\s;&|<>$`()]+ [a-z-]+ \\*")
-                    ? "This command with any further arguments, but no pipe, redirect or second command."
+                    ? "This command with any further arguments. Each other command in a line needs a rule of its own."
                     : "Exactly this command line.";
         } else if (path == null) {
             return "Every use of this tool.";
@@ -25,6 +28,12 @@ public final class RuleWords {
         return path.endsWith("/**") ? "Every file in this folder, at any depth." : "Exactly this path.";
     }
 
+    /** What a rule of the settings matches, and where. */
+    public static String describe(SavedRule saved) {
+        return matches(saved.rule())
+                + (saved.project() == null ? "" : " It holds only in the project " + quoted(saved.project()) + ".");
+    }
+
     /** What any rule matches, part by part. An allow rule is read narrowly, and the others broadly. */
     public static String matches(Rule rule) {
         boolean narrow = rule.effect() == Rule.Effect.ALLOW;
@@ -32,7 +41,14 @@ public final class RuleWords {
         if (rule.kind() != null) {
             parts.add("is of the kind " + rule.kind().value());
         }
-        if (rule.tool() != null) {
+        if (rule.tool() != null && rule.tool().startsWith(FETCH_FROM)) {
+            parts.add("fetches from "
+                    + quoted(rule.tool()
+                            .substring(FETCH_FROM.length(), rule.tool().length() - 1))
+                    + (narrow ? "" : " or a subdomain"));
+        } else if (rule.tool() != null && rule.tool().matches("mcp__((?!__)[\\w.-])+")) {
+            parts.add("is for any tool of the MCP server " + quoted(rule.tool().substring("mcp__".length())));
+        } else if (rule.tool() != null) {
             parts.add("is for " + (rule.tool().contains("*") ? "a tool whose name fits " : "the tool ")
                     + quoted(rule.tool()));
         }
@@ -62,13 +78,15 @@ public final class RuleWords {
     private static String command(String command, boolean narrow) {
         String unquoted = command.replaceAll("\\\\.|'[^']*'|\"[^\"$`]*\"", "x");
         boolean simple = !unquoted.matches("(?s).*[;&|<>$`()\\n].*");
-        boolean open = simple && unquoted.matches("(.*\\s)?\\*");
-        String fixed = open ? command.substring(0, command.length() - 1).strip() : command;
+        boolean open = simple && unquoted.matches("(.*\\s|.*\\S:)?\\*");
+        String fixed = open ? command.replaceFirst(":?\\*$", "").strip() : command;
         if (fixed.isEmpty()) {
-            return narrow ? "runs any one command, with no pipe, redirect or second command" : "runs any command";
+            return narrow
+                    ? "runs any commands, with no variable, substitution or redirect to a file"
+                    : "runs any command";
         } else if (narrow) {
             return open
-                    ? "runs " + quoted(fixed) + " with any further arguments, but no pipe, redirect or second command"
+                    ? "runs " + quoted(fixed) + " with any further arguments, alone or among other allowed commands"
                     : "runs exactly " + quoted(command);
         } else if (!simple) {
             return "has each command and redirect of " + quoted(command) + " anywhere in its line";

@@ -16,6 +16,7 @@ import dev.reins.client.transport.RemoteAgent;
 import dev.reins.client.transport.Transport;
 import dev.reins.workbench.Workbench;
 import dev.reins.workbench.usage.UsageException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -43,19 +44,18 @@ public record AgentLink(
         }
     }
 
-    /** Puts a session under the rules of the settings as they are now. Its approval mode stays. */
-    public void renewRules(Session session) {
-        List<Rule> rules = companions.renewRules();
+    /** Puts a session under the rules that the settings now have for its folder. Its approval mode stays. */
+    public void renewRules(Session session, Path cwd) {
+        List<Rule> rules = companions.currentRules(cwd);
         Policy policy = session.permissions();
         if (!policy.rules().equals(rules)) {
-            session.setPermissions(companions.policy(policy.toString()));
+            session.setPermissions(companions.policy(policy.toString(), rules));
         }
     }
 
     /** Puts a session under another approval mode, with the rules that it has. */
     public void approve(Session session, String mode) {
-        session.setPermissions(
-                companions.policy(mode).withRules(session.permissions().rules()));
+        session.setPermissions(companions.policy(mode, session.permissions().rules()));
     }
 
     /** Stops the agent, and its reviewer and helper meanwhile. */

@@ -13,6 +13,7 @@ import dev.reins.workbench.settings.HelperSettings;
 import dev.reins.workbench.settings.ReviewerSettings;
 import dev.reins.workbench.side.SideAgent;
 import dev.reins.workbench.usage.UsageException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -29,7 +30,6 @@ public final class Companions implements AutoCloseable {
     private @Nullable Review review;
     private @Nullable Helper helper;
     private boolean dismissed;
-    private volatile List<Rule> rules;
 
     /** An {@link AgentLink} comes with its own. */
     public Companions(Plan plan, Workbench workbench) {
@@ -37,23 +37,29 @@ public final class Companions implements AutoCloseable {
         this.recipe = plan.recipe();
         this.workbench = workbench;
         this.renamingsBefore = workbench.renamingCount();
-        this.rules = recipe.rules();
     }
 
     /**
-     * The policy for an approval mode, with the rules and the plan's reviewer. The reviewer runs from its first request until this
+     * The policy for an approval mode, with the plan's rules and reviewer. The reviewer runs from its first request until this
      * is closed.
      *
      * @throws UsageException if there is no such mode, or its reviewer cannot be used
      */
     public Policy policy(String mode) {
+        return policy(mode, recipe.rules());
+    }
+
+    Policy policy(String mode, List<Rule> rules) {
         return Recipe.policy(mode, this::review).withRules(rules);
     }
 
-    /** Takes the rules from the settings as they are now, and gives them. */
-    List<Rule> renewRules() {
-        rules = recipe.rulesUnder(workbench.settings(), workbench.renamedSince(renamingsBefore));
-        return rules;
+    /** The rules of a session in a folder, under the settings as they are now. Sessions of several projects may share an agent. */
+    List<Rule> currentRules(Path cwd) {
+        return recipe.rulesUnder(
+                workbench.settings(),
+                workbench.renamedSince(renamingsBefore),
+                cwd,
+                workbench.surroundings().userHome());
     }
 
     /** Finds the mistakes that can be found without starting anything. */

@@ -84,7 +84,7 @@ public final class LiveSessions implements AutoCloseable {
         link.companions().warmUp(plan);
         OpenSession session = new Opening(plan, link, workbench, journals).open();
         if (workbench.hasReloaded()) {
-            link.renewRules(session.session());
+            link.renewRules(session.session(), plan.cwd());
         }
         link.companions().join(session.session(), person != null, plan.wish().save());
         // The hub that holds a room's agent owns its session, and runs the hooks.

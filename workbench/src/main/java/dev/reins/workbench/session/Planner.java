@@ -15,6 +15,7 @@ import dev.reins.workbench.remote.Reach;
 import dev.reins.workbench.settings.AgentSettings;
 import dev.reins.workbench.settings.HelperSettings;
 import dev.reins.workbench.settings.ReviewerSettings;
+import dev.reins.workbench.settings.SavedRule;
 import dev.reins.workbench.settings.Settings;
 import dev.reins.workbench.settings.Switches;
 import dev.reins.workbench.settings.Template;
@@ -24,6 +25,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -122,7 +124,7 @@ public final class Planner {
                         : List.copyOf(Roots.wanted(wish, saved, Settings.none(), cwd)),
                 local ? settings.switches() : new Switches(false, false, false),
                 !withServers && approve.equals("review") ? "ask" : approve,
-                rules(settings, entry, lost),
+                rules(settings, entry, lost, cwd, workbench.surroundings().userHome()),
                 reviewer(settings, template, entry),
                 lost || (chosen.isInRoom() && settings.helper().agent() == null)
                         ? HelperSettings.OFF
@@ -153,14 +155,14 @@ public final class Planner {
                 List.copyOf(shortfalls));
     }
 
-    /** A session whose template is lost keeps only the rules that restrict it. */
-    static List<Rule> rules(Settings settings, @Nullable AgentSettings entry, boolean lost) {
-        List<Rule> rules = new ArrayList<>();
-        for (Rule rule : settings.permissions()
+    /** The rules that hold in a folder. A session whose template is lost keeps only those that restrict it. */
+    static List<Rule> rules(Settings settings, @Nullable AgentSettings entry, boolean lost, Path cwd, Path userHome) {
+        Set<Rule> rules = new LinkedHashSet<>();
+        for (SavedRule saved : settings.permissions()
                 .with(entry == null ? List.of() : entry.rules())
                 .rules()) {
-            if (!lost || rule.effect() != Rule.Effect.ALLOW) {
-                rules.add(rule);
+            if ((!lost || saved.rule().effect() != Rule.Effect.ALLOW) && saved.holdsIn(cwd, userHome)) {
+                rules.add(saved.rule());
             }
         }
         return List.copyOf(rules);

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param entry the agent's settings, if it has any
  * @param approve the name of an approval mode
- * @param rules those of the settings, the template and the agent's entry
+ * @param rules those of the settings, the template and the agent's entry that hold in the session's project
  */
 public record Recipe(
         Launch agent,
@@ -52,16 +52,17 @@ public record Recipe(
     }
 
     /**
-     * The rules that its sessions have under other settings. An agent's entry that is gone still restricts them, and so does
+     * The rules that its session in a folder has under other settings. An agent's entry that is gone still restricts them, and so does
      * a template.
      */
-    List<Rule> rulesUnder(Settings global, Renaming renaming) {
+    List<Rule> rulesUnder(Settings global, Renaming renaming, Path cwd, Path userHome) {
         Template now = template == null ? null : global.templates().get(renaming.template(template.id()));
         String name = entry != null ? entry.name() : agent.id();
         AgentSettings own = name == null ? null : global.agents().get(renaming.agent(name));
         boolean lost = template != null && now == null;
-        Set<Rule> all = new LinkedHashSet<>(Planner.rules(now == null ? global : global.under(now), own, lost));
-        (lost ? rules : own == null && entry != null ? entry.rules() : List.<Rule>of())
+        Set<Rule> all =
+                new LinkedHashSet<>(Planner.rules(now == null ? global : global.under(now), own, lost, cwd, userHome));
+        (lost ? rules : own == null ? Planner.rules(Settings.none(), entry, true, cwd, userHome) : List.<Rule>of())
                 .stream().filter(rule -> rule.effect() != Rule.Effect.ALLOW).forEach(all::add);
         return List.copyOf(all);
     }

@@ -1,7 +1,6 @@
 package dev.reins.workbench.settings;
 
 import dev.reins.agents.TerminalProfile;
-import dev.reins.client.Rule;
 import dev.reins.client.model.ConfigOption;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.workbench.home.Surroundings;
@@ -36,7 +35,7 @@ public record AgentSettings(
         Variables variables,
         Map<String, String> options,
         ReviewerSettings reviewer,
-        List<Rule> rules,
+        List<SavedRule> rules,
         @Nullable Remote remote,
         boolean localWorkspace,
         @Nullable TerminalProfile terminal,

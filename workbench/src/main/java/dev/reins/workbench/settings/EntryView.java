@@ -1,6 +1,5 @@
 package dev.reins.workbench.settings;
 
-import dev.reins.client.Rule;
 import dev.reins.client.json.Json;
 import dev.reins.workbench.masking.Masker;
 import java.util.LinkedHashMap;
@@ -11,7 +10,7 @@ import java.util.function.Function;
 
 /** One entry as a window may see it: {@code values} by field, and the {@code stamps} that an edit has to bring back. */
 record EntryView(Draft.Entry entry, Stamps stamps, Masker masker) {
-    Json json(Function<Rule, String> wording) {
+    Json json(Function<SavedRule, String> wording) {
         Map<String, Json> values = new LinkedHashMap<>();
         Map<String, String> seen = new LinkedHashMap<>();
         seen.put(Correction.WHOLE, entry.stamp(stamps));
@@ -67,7 +66,7 @@ record EntryView(Draft.Entry entry, Stamps stamps, Masker masker) {
         return !entry.get("disabled").isTrue() && !entry.get("enabled").equals(Json.of(false));
     }
 
-    private Json shown(Field field, Function<Rule, String> wording) {
+    private Json shown(Field field, Function<SavedRule, String> wording) {
         return switch (field.type()) {
             case TRANSPORT -> Json.of(Transports.of(entry));
             case ENABLED -> Json.of(isEnabled());

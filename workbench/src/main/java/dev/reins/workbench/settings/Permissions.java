@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param mode ask, reads, review, all or none; null if it names none
  */
-public record Permissions(@Nullable String mode, ReviewerSettings reviewer, List<Rule> rules) {
+public record Permissions(@Nullable String mode, ReviewerSettings reviewer, List<SavedRule> rules) {
     static final Permissions NONE = new Permissions(null, ReviewerSettings.USUAL, List.of());
 
     /** These with more rules. */
-    public Permissions with(List<Rule> more) {
-        Set<Rule> all = new LinkedHashSet<>(rules);
+    public Permissions with(List<SavedRule> more) {
+        Set<SavedRule> all = new LinkedHashSet<>(rules);
         all.addAll(more);
         return new Permissions(mode, reviewer, List.copyOf(all));
     }
@@ -26,7 +26,7 @@ public record Permissions(@Nullable String mode, ReviewerSettings reviewer, List
         return own == null
                 ? this
                 : own.with(rules.stream()
-                        .filter(rule -> rule.effect() != Rule.Effect.ALLOW)
+                        .filter(saved -> saved.rule().effect() != Rule.Effect.ALLOW)
                         .toList());
     }
 }

@@ -3,6 +3,7 @@ package dev.reins.workbench.settings;
 import dev.reins.workbench.document.Document;
 import dev.reins.workbench.document.Node;
 import dev.reins.workbench.usage.Spelling;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -29,10 +30,28 @@ final class PermissionsReader {
             }
         }
         Section permissions = reading.section(node, Shape.PERMISSIONS);
+        List<SavedRule> rules = RuleReader.read(permissions);
+        warnOfMissingProjects(permissions, reading);
         return new Permissions(
                 mode(permissions.get("mode")),
                 SideAgentReader.reviewer(permissions.get("review_agent"), servers, inTemplate, reading),
-                RuleReader.read(permissions));
+                rules);
+    }
+
+    /** A slip in the folder's name would leave a deny or ask rule matching nothing. */
+    private static void warnOfMissingProjects(Section permissions, Reading reading) {
+        for (String effect : List.of("deny", "ask")) {
+            for (Node list : permissions.all(effect)) {
+                for (Node rule : list.items()) {
+                    Node project = rule.json().isObject() ? rule.fields().get("project") : null;
+                    if (project != null && !Files.isDirectory(reading.path(project))) {
+                        reading.warn(
+                                project,
+                                "is no folder here, so the rule holds in no project of this machine. Correct it, or remove the rule.");
+                    }
+                }
+            }
+        }
     }
 
     private static @Nullable String mode(@Nullable Node node) {

@@ -17,10 +17,10 @@ import java.util.Map;
 
 /** The rules of one {@code permissions} object, from all of its lists. They are added and removed one by one. */
 record RuleField(Draft.Entry entry, Field field) {
-    private static final List<String> PARTS = List.of("kind", "tool", "path", "command");
+    private static final List<String> PARTS = List.of("kind", "tool", "path", "command", "project");
 
     /** The rule that a form describes by its {@code effect} and its parts, read as one in the file is. */
-    static Rule parse(Json typed, String fieldId) {
+    static SavedRule parse(Json typed, String fieldId) {
         String effect = typed.get("effect").string("");
         if (!List.of("allow", "ask", "deny").contains(effect)) {
             throw new Correction(fieldId, "Choose whether the rule allows, asks or denies.");
@@ -34,13 +34,8 @@ record RuleField(Draft.Entry entry, Field field) {
         }
     }
 
-    static Json json(Rule rule) {
-        return Json.object(
-                "effect", rule.effect().name().toLowerCase(Locale.ROOT),
-                "kind", rule.kind() == null ? null : rule.kind().value(),
-                "tool", rule.tool(),
-                "path", rule.path(),
-                "command", rule.command());
+    static Json json(SavedRule saved) {
+        return saved.json().with("effect", saved.rule().effect().name().toLowerCase(Locale.ROOT));
     }
 
     private static Json parts(Json rule) {
@@ -53,13 +48,13 @@ record RuleField(Draft.Entry entry, Field field) {
     }
 
     /** Each rule, with the items that state it. */
-    Map<Rule, List<Spot>> all() {
-        Map<Rule, List<Spot>> all = new LinkedHashMap<>();
+    Map<SavedRule, List<Spot>> all() {
+        Map<SavedRule, List<Spot>> all = new LinkedHashMap<>();
         for (String key : List.of("deny", "ask", "allow", "trust_rules")) {
             for (Spot list : entry.present(routes(key))) {
                 for (Spot item : list.members()) {
                     Node node = requireNonNull(entry.draft().document().at(item.path()));
-                    Rule rule = key.equals("trust_rules")
+                    SavedRule rule = key.equals("trust_rules")
                             ? RuleReader.trusted(node)
                             : RuleReader.own(Rule.Effect.valueOf(key.toUpperCase(Locale.ROOT)), node);
                     all.computeIfAbsent(rule, _ -> new ArrayList<>()).add(item);
@@ -86,7 +81,7 @@ record RuleField(Draft.Entry entry, Field field) {
             }
         }
         for (Json added : change.get("add").items()) {
-            Rule rule = parse(added, field.id());
+            SavedRule rule = parse(added, field.id());
             if (!all().containsKey(rule)) {
                 Json json = json(rule);
                 entry.homes(routes(json.get("effect").string(""))).forEach(list -> entry.add(list, parts(json)));

@@ -18,8 +18,8 @@ final class RuleReader {
 
     private RuleReader() {}
 
-    static List<Rule> read(Section permissions) {
-        List<Rule> rules = new ArrayList<>();
+    static List<SavedRule> read(Section permissions) {
+        List<SavedRule> rules = new ArrayList<>();
         for (Rule.Effect effect : Rule.Effect.values()) {
             for (Node list : permissions.all(effect.name().toLowerCase(Locale.ROOT))) {
                 for (Node item : list.items()) {
@@ -35,17 +35,35 @@ final class RuleReader {
         return List.copyOf(rules);
     }
 
-    static Rule own(Rule.Effect effect, Node node) {
+    static SavedRule own(Rule.Effect effect, Node node) {
+        if (node.json().isString()) {
+            try {
+                return SavedRule.everywhere(Rule.parse(effect, node.name()));
+            } catch (IllegalArgumentException e) {
+                throw node.place()
+                        .mistake("must be a rule such as {\"command\": \"git status\"}, and is none: " + e.getMessage()
+                                + ".");
+            }
+        }
         Section rule = strict(node, Shape.RULE, "{\"command\": \"git status\"}");
         for (Map.Entry<String, Node> part : node.fields().entrySet()) {
             if (part.getValue().json().isNull() && Shape.RULE.spellings().containsKey(part.getKey())) {
                 throw part.getValue().place().mistake("is null. Fill it in, or leave it out to match anything.");
             }
         }
-        return rule(node, effect, rule.get("kind"), rule.get("tool"), rule.get("path"), rule.get("command"));
+        return new SavedRule(
+                rule(node, effect, rule.get("kind"), rule.get("tool"), rule.get("path"), rule.get("command")),
+                project(rule.get("project")));
     }
 
-    static Rule trusted(Node node) {
+    private static @Nullable String project(@Nullable Node node) {
+        if (node != null && !node.name().matches("~|~?/[^\\x00]*")) {
+            throw node.place().mistake("must be the project's folder, starting with / or ~/.");
+        }
+        return text(node);
+    }
+
+    static SavedRule trusted(Node node) {
         Section rule = strict(node, Shape.TRUST_RULE, "{\"tool_name\": \"grep\", \"decision\": \"allow\"}");
         Node tool = rule.get("tool_name");
         Node decision = rule.get("decision");
@@ -58,7 +76,8 @@ final class RuleReader {
             case "deny" -> Rule.Effect.DENY;
             default -> throw decision.place().mistake("must be allow, ask or deny.");
         };
-        return rule(node, effect, rule.text("tool_kind") == null ? null : rule.get("tool_kind"), tool, null, null);
+        return SavedRule.everywhere(
+                rule(node, effect, rule.text("tool_kind") == null ? null : rule.get("tool_kind"), tool, null, null));
     }
 
     private static Section strict(Node node, Shape shape, String example) {

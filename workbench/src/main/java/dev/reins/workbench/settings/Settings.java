@@ -2,7 +2,6 @@ package dev.reins.workbench.settings;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.reins.client.Rule;
 import dev.reins.workbench.home.Surroundings;
 import dev.reins.workbench.usage.UsageException;
 import java.net.URI;
@@ -109,7 +108,7 @@ public record Settings(
     }
 
     /** These settings with one more rule: in a template's own permissions, or with null in the general ones. */
-    public Settings with(Rule rule, @Nullable String templateId) {
+    public Settings with(SavedRule rule, @Nullable String templateId) {
         Map<String, Template> changed = new LinkedHashMap<>(templates);
         if (templateId != null) {
             changed.computeIfPresent(templateId, (_, template) -> template.with(rule));

@@ -1,6 +1,5 @@
 package dev.reins.workbench.settings;
 
-import dev.reins.client.Rule;
 import dev.reins.client.json.Json;
 import dev.reins.workbench.document.Document;
 import dev.reins.workbench.home.Surroundings;
@@ -48,7 +47,7 @@ public final class SettingsEditor {
     private final Surroundings surroundings;
     private final Secrets secrets;
     private final Predicate<String> catalogued;
-    private final Function<Rule, String> wording;
+    private final Function<SavedRule, String> wording;
     private final Stamps stamps = new Stamps();
 
     /** The latest last. They hold secrets, and so never leave memory. */
@@ -61,7 +60,10 @@ public final class SettingsEditor {
      * @param wording says what a rule matches
      */
     public SettingsEditor(
-            Surroundings surroundings, Secrets secrets, Predicate<String> catalogued, Function<Rule, String> wording) {
+            Surroundings surroundings,
+            Secrets secrets,
+            Predicate<String> catalogued,
+            Function<SavedRule, String> wording) {
         this.surroundings = surroundings;
         this.secrets = secrets;
         this.catalogued = catalogued;

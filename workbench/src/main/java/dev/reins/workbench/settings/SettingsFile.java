@@ -2,7 +2,6 @@ package dev.reins.workbench.settings;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reins.client.Rule;
 import dev.reins.client.json.Json;
 import dev.reins.workbench.document.Document;
 import dev.reins.workbench.document.Node;
@@ -65,7 +64,7 @@ public final class SettingsFile {
     }
 
     /** Adds a rule, unless it is there: to a template's own permissions, or with null to the general ones. */
-    public static void addRule(Surroundings surroundings, @Nullable String template, Rule rule) {
+    public static void addRule(Surroundings surroundings, @Nullable String template, SavedRule rule) {
         change(surroundings, old -> {
             Document edited = old.top() == null ? withSchema(old, surroundings) : old;
             for (List<String> keys : placesOfPermissions(old, template)) {
@@ -78,7 +77,7 @@ public final class SettingsFile {
         });
     }
 
-    private static Document withRule(Document document, List<String> keys, Rule rule) {
+    private static Document withRule(Document document, List<String> keys, SavedRule rule) {
         Node permissions = document.top();
         for (String key : keys) {
             permissions = permissions == null || permissions.json().isNull()
@@ -93,12 +92,9 @@ public final class SettingsFile {
             return document;
         }
         List<String> list = new ArrayList<>(keys);
-        list.add(rule.effect().name().toLowerCase(Locale.ROOT));
-        String kind = rule.kind() == null ? null : rule.kind().value();
+        list.add(rule.rule().effect().name().toLowerCase(Locale.ROOT));
         return (present.get(list.getLast()) == null ? document.put(list, Json.array()) : document)
-                .add(
-                        list,
-                        Json.object("kind", kind, "tool", rule.tool(), "path", rule.path(), "command", rule.command()));
+                .add(list, rule.json());
     }
 
     /** The keys that lead to a {@code permissions} object, as the file spells them. One that stands twice has to stay the same in both places. */

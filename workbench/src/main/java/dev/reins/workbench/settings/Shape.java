@@ -100,7 +100,7 @@ enum Shape {
             "mode",
             "effort reasoning_effort"),
     PERMISSIONS("mode", "allow", "ask", "deny", "trust_rules rules", "review_agent approval_agent"),
-    RULE("kind", "tool", "path", "command"),
+    RULE("kind", "tool", "path", "command", "project"),
     TRUST_RULE("tool_name", "tool_kind", "decision"),
     REVIEWER(
             "enabled",

@@ -2,7 +2,6 @@ package dev.reins.workbench.settings;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reins.client.Rule;
 import dev.reins.client.model.ConfigOption;
 import java.nio.file.Path;
 import java.util.List;
@@ -32,7 +31,7 @@ public record Template(
         @Nullable Permissions permissions,
         @Nullable HelperSettings helper) {
 
-    Template with(Rule rule) {
+    Template with(SavedRule rule) {
         Permissions more = requireNonNull(permissions).with(List.of(rule));
         return new Template(
                 id,

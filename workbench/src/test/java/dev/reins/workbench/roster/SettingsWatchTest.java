@@ -43,6 +43,21 @@ class SettingsWatchTest {
     }
 
     @Test
+    void aProjectsRuleStaysOutOfAnotherProjectOnTheSameAgent(@TempDir Path other) throws IOException {
+        try (Crew crew = new Crew(home, RULES, false);
+                Roster roster = new Roster(crew.desk.workbench)) {
+            Hosted hosted = live(crew, roster, null, "ask");
+            write("{'permissions': {'allow': [{'command': 'ls', 'project': '" + home + "'}]}}");
+            roster.settings().takeUp();
+            assertThat(crew.grants("ls")).isTrue();
+
+            crew.link.renewRules(crew.open.session(), other);
+            hosted.approve("reads");
+            assertThat(List.of(crew.grants("ls"), crew.grants("make"))).containsOnly(false);
+        }
+    }
+
+    @Test
     void aFileThatIsBrokenOrEmptyForAMomentLiftsNoRule() throws IOException {
         try (Crew crew = new Crew(home, RULES, false);
                 Roster roster = new Roster(crew.desk.workbench)) {

@@ -2,12 +2,12 @@ package dev.reins.workbench.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.reins.client.Rule;
 import dev.reins.client.json.Json;
 import dev.reins.workbench.Workbench;
 import dev.reins.workbench.history.Header;
 import dev.reins.workbench.history.Launch;
 import dev.reins.workbench.secrets.Scratch;
+import dev.reins.workbench.settings.SavedRule;
 import dev.reins.workbench.settings.SettingsEditor;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,7 +36,7 @@ class RenamingTest {
                  "templates": {"t": {"agent": "a", "assistant_agent": {"agent": "a"},
                                      "permissions": {"allow": [{"command": "ls"}], "review_agent": {"agent": "a"}}}}}""");
         workbench = new Workbench(user.surroundings);
-        editor = new SettingsEditor(user.surroundings, user.secrets, "claude"::equals, Rule::toString);
+        editor = new SettingsEditor(user.surroundings, user.secrets, "claude"::equals, SavedRule::toString);
     }
 
     private void edit(String form, String name, Json changes) {
@@ -115,7 +115,9 @@ class RenamingTest {
 
         assertThat(resume(id).shortfalls()).isEmpty();
         assertThat(resume(id).recipe().template().id()).isEqualTo("calm");
-        assertThat(companions.renewRules()).hasSize(2).isEqualTo(live.recipe().rules());
+        assertThat(companions.currentRules(live.cwd()))
+                .hasSize(2)
+                .isEqualTo(live.recipe().rules());
     }
 
     @Test

@@ -19,7 +19,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Reading and saving permission rules. */
 class RuleSettingsTest {
-    private static final Rule LS = Rule.command(Rule.Effect.ALLOW, "ls \"${secret:a}\" | wc");
+    private static final SavedRule LS =
+            new SavedRule(Rule.command(Rule.Effect.ALLOW, "ls \"${secret:a}\" | wc"), "/code/shop");
 
     private Scratch home;
 
@@ -37,7 +38,7 @@ class RuleSettingsTest {
     }
 
     private static List<String> rules(Settings settings) {
-        return settings.permissions().rules().stream().map(Rule::toString).toList();
+        return settings.permissions().rules().stream().map(SavedRule::toString).toList();
     }
 
     @Test
@@ -47,6 +48,19 @@ class RuleSettingsTest {
                   {'toolName': 'grep', 'decision': 'allow'},
                   {'tool_name': 'bash', 'tool_kind': 'execute', 'decision': 'Deny'}]}}}"""))).containsExactly("allow tool \"grep\"", "deny kind execute, tool \"bash\"");
         assertThat(home.warnings).isEmpty();
+    }
+
+    @Test
+    void listsPastedFromClaudeCodeLoad() throws IOException {
+        assertThat(rules(load("{'permissions': {'allow': ['Bash(npm test:*)', 'mcp__a'], 'deny': ['Read(./.env)']}}")))
+                .containsExactly("allow command \"npm test:*\"", "allow tool \"mcp__a\"", "deny path \"./.env\"");
+        assertThat(home.warnings).isEmpty();
+    }
+
+    @Test
+    void aDenyRuleForAProjectThatIsNotThereIsReported() throws IOException {
+        load("{'permissions': {'deny': [{'command': 'rm', 'project': '/no/such/shop'}]}}");
+        assertThat(home.warnings).singleElement().asString().contains("project", "is no folder here");
     }
 
     @Test
@@ -63,6 +77,12 @@ class RuleSettingsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             'deny': ['rm']                                      | must be a rule such as
+            'deny': ['git push:*']                              | Bash(git push:*)
+            'deny': ['Read(/etc/hosts)']                        | //etc/hosts for an absolute path
+            'deny': [{'tool': 'Task(Explore)'}]                 | take something in brackets
+            'deny': [{'project': '/a'}]                         | needs a kind, a tool, a path or a command
+            'allow': [{'command': 'ls', 'project': 'shop'}]     | starting with / or ~/
+            'allow': [{'command': 'ls', 'project': null}]       | is null
             'deny': {'command': 'rm'}                           | permissions.deny must be
             'deny': [{}]                                        | needs a kind, a tool, a path or a command
             'denny': [{'command': 'rm'}]                        | may hold rules
@@ -93,8 +113,8 @@ class RuleSettingsTest {
                 }
                 """.replace("\n", "\r\n");
         home.load(text.formatted("", ""));
-        SettingsFile.addRule(home.surroundings, null, Rule.path(Rule.Effect.ALLOW, "src/**"));
-        SettingsFile.addRule(home.surroundings, null, Rule.path(Rule.Effect.ALLOW, "src/**"));
+        SettingsFile.addRule(home.surroundings, null, SavedRule.everywhere(Rule.path(Rule.Effect.ALLOW, "src/**")));
+        SettingsFile.addRule(home.surroundings, null, SavedRule.everywhere(Rule.path(Rule.Effect.ALLOW, "src/**")));
 
         assertThat(saved()).isEqualTo(text.formatted(",", "\r\n            { \"path\": \"src/**\" }"));
     }

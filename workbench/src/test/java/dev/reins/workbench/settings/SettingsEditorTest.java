@@ -132,7 +132,24 @@ class SettingsEditorTest extends SettingsForms {
                 .isEqualTo(new Permissions(
                         "reads",
                         new ReviewerSettings(false, null, null, null, "m", null),
-                        List.of(Rule.command(Rule.Effect.DENY, "rm"))));
+                        List.of(SavedRule.everywhere(Rule.command(Rule.Effect.DENY, "rm")))));
+    }
+
+    @Test
+    void aRuleKeepsItsProjectAndIsToldFromTheSameRuleOfAnother() throws IOException {
+        given("""
+                {'permissions': {'deny': ['Bash(rm:*)'],
+                  'allow': [{'command': 'ls', 'project': '/a'}, {'command': 'ls', 'project': '/b'}, {'command': 'ls'}]}}""");
+
+        editor.save(request("general", "", """
+                {'permissions.rules': {
+                  'remove': [{'effect': 'allow', 'command': 'ls', 'project': '/a'}, {'effect': 'deny', 'command': 'rm:*'}],
+                  'add': [{'effect': 'allow', 'command': 'Bash(ls:*)', 'project': '/a'}]}}"""));
+
+        assertThat(Settings.load(user.surroundings).permissions().rules())
+                .map(SavedRule::toString)
+                .containsExactly("allow command \"ls\" in /b", "allow command \"ls\"", "allow command \"ls:*\" in /a");
+        assertThat(editor.view().toString()).contains("\"project\":\"/b\"");
     }
 
     @Test

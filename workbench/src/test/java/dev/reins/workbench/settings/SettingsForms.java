@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.reins.client.Rule;
 import dev.reins.client.json.Json;
 import dev.reins.workbench.secrets.Scratch;
 import java.io.IOException;
@@ -25,7 +24,7 @@ abstract class SettingsForms {
     @BeforeEach
     void start(@TempDir Path folder) throws IOException {
         user = new Scratch(folder);
-        editor = new SettingsEditor(user.surroundings, user.secrets, "claude"::equals, Rule::toString);
+        editor = new SettingsEditor(user.surroundings, user.secrets, "claude"::equals, SavedRule::toString);
     }
 
     static Json json(String text) {

@@ -125,7 +125,7 @@
  * @property {[string, string][]} input
  * @property {{id: string, name: string, effect: string, once: boolean}[]} options
  * @property {{rule: string, text: string, reach: string}[]} rules
- * @property {string} ruleReach
+ * @property {{project: string, everywhere: string}} ruleReach
  * @property {FormField[]} fields
  * @property {string} address
  * @property {string} [href]

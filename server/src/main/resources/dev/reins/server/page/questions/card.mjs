@@ -62,9 +62,19 @@ const Card = memo((/** @type {{question: Question, session: string, agent: strin
 /** @param {Props} props */
 function Permission({ question, session, armed, answer }) {
   const { command, reason, paths, files, input, notes, options, rules, ruleReach } = question;
-  /** @param {string} rule */
-  const save = async (rule) => (await act('rule', { session, question: question.id, rule })) && toast(`Saved for ${ruleReach}: ${rule}`, { tone: 'good' });
-  const ruleItems = () => rules.map(({ rule, text, reach }) => ({ label: text, detail: `${reach} It holds for ${ruleReach}.`, run: () => save(rule) }));
+  /** @param {boolean} everywhere */
+  const itemsFor = (everywhere) => {
+    const where = everywhere ? ruleReach.everywhere : ruleReach.project;
+    /** @param {string} rule */
+    const save = async (rule) => (await act('rule', { session, question: question.id, rule, everywhere })) && toast(`Saved for ${where}: ${rule}`, { tone: 'good' });
+    return rules.map(({ rule, text, reach }) => ({
+      label: everywhere ? `Everywhere: ${text}` : text,
+      detail: everywhere ? `It holds for ${where}.` : `${reach} It holds for ${where}.`,
+      group: where,
+      run: () => save(rule),
+    }));
+  };
+  const ruleItems = () => [...itemsFor(false), ...itemsFor(true)];
   return html`<div class="card-body" tabindex="0">
       ${command && html`<pre class="command">${command}</pre>`}
       ${reason && html`<${Callout} tone="warning">${reason}<//>`}

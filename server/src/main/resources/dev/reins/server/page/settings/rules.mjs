@@ -30,7 +30,8 @@ export function Rules({ list, hint }) {
     const parts = PARTS.filter((part) => rule[part]);
     const name = ruleName(rule);
     const title = html`<span class="badge effect ${rule.effect}">${rule.effect}</span>
-      ${parts.map((part) => html`<span><span class="faint">${part}</span> <code>${rule[part]}</code></span>`)}`;
+      ${parts.map((part) => html`<span><span class="faint">${part}</span> <code>${rule[part]}</code></span>`)}
+      <span class="badge">${rule.project ? 'one project' : 'every project'}</span>`;
     const remove = () => {
       keepFocus();
       return list.change({ remove: rule }).then(report);
@@ -83,6 +84,7 @@ function RuleDialog({ start, save, close }) {
         <${Field} label="Tool" class="input code" ...${VERBATIM} ...${bound('tool')} />
         <${Field} label="Kind" choices=${KINDS} ...${bound('kind')} />
       </div>
+      <${Field} label="Project" class="input code" hint="Its folder, such as ~/code/shop. Leave it empty for every project." ...${VERBATIM} ...${bound('project')} />
       <div role="status" class="rule-preview"><${Callout} tone=${refused ? 'bad' : !blank && result?.correction ? 'warning' : undefined}>${refused || preview}<//></div>
       <div class="actions">
         <${Button} onClick=${() => close()}>Cancel<//>

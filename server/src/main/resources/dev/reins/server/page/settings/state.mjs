@@ -128,7 +128,7 @@ export const report = (correction) => correction && toast(correction.message, { 
 export const saveNow = (...edit) => trySaving(...edit).then(report);
 
 /** @param {Rule} rule */
-export const ruleName = ({ effect, command, path, tool, kind }) => [effect, command, path, tool, kind].filter(Boolean).join(' ');
+export const ruleName = ({ effect, command, path, tool, kind, project }) => [effect, command, path, tool, kind, project && `in ${project}`].filter(Boolean).join(' ');
 
 /**
  * The variables, rules and folders that changes delete, in words.

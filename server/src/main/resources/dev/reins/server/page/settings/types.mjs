@@ -31,7 +31,7 @@
  */
 
 /** @typedef {{name: string, source: 'keychain' | 'env' | 'file', secrets: string[], variables: string[], movable: boolean}} Variable */
-/** @typedef {{effect: string, kind?: string, tool?: string, path?: string, command?: string, words?: string}} Rule */
+/** @typedef {{effect: string, kind?: string, tool?: string, path?: string, command?: string, project?: string, words?: string}} Rule */
 /** @typedef {{fault?: string, missing: {key: string, secret?: string, variable?: string}[]}} Credentials */
 /** @typedef {{field: string, message: string, conflict?: boolean}} Correction */
 
