@@ -128,7 +128,11 @@ public final class Masker {
         boolean valueFollows = false;
         for (String word : argv) {
             int value = valueFollows && !word.startsWith("--") ? 0 : startOfSecretValue(word);
-            if (value < 0 || standsForSecret(word.substring(value))) {
+            if (value < 0
+                    || standsForSecret(word.substring(value))
+                    || SecretNames.isWayToSignIn(
+                            value == 0 ? argv.get(masked.size() - 1) : word.substring(0, value - 1),
+                            word.substring(value))) {
                 masked.add(text(word));
             } else {
                 rememberByName(word.substring(value));

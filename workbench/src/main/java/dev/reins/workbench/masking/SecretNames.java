@@ -56,6 +56,11 @@ final class SecretNames {
         return AT_THE_END.contains(last) || (mentionsSecret(words) && !ABOUT_A_SECRET.contains(last) && !identifier);
     }
 
+    /** As in {@code --auth oauth}. A session whose command is masked cannot be started again from its journal. */
+    static boolean isWayToSignIn(String flag, String value) {
+        return flag.equals("--auth") && value.matches("oauth2|[a-z-]{1,12}");
+    }
+
     /** Whether the name has a word such as TOKEN at all. The look of the value then settles a doubt. */
     static boolean mentionsSecret(String name) {
         return mentionsSecret(words(name));

@@ -42,7 +42,8 @@ final class SecretParts {
         while (named.find()) {
             String name = named.group(1) != null ? named.group(1) : named.group(2);
             if (SecretNames.isSecret(name)
-                    && given.region(named.end(), value.length()).lookingAt()) {
+                    && given.region(named.end(), value.length()).lookingAt()
+                    && !SecretNames.isWayToSignIn(name, given.group())) {
                 mark(given, given.group(1) != null ? 1 : given.group(2) != null ? 2 : 3, parts);
             }
         }

@@ -59,7 +59,7 @@ record EntryView(Draft.Entry entry, Stamps stamps, Masker masker) {
     }
 
     List<String> shownArguments() {
-        return masker.arguments(arguments());
+        return entry.form == Form.SERVERS ? masker.serverArguments(arguments()) : masker.arguments(arguments());
     }
 
     private boolean isEnabled() {

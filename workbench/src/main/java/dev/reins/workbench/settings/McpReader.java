@@ -1,5 +1,6 @@
 package dev.reins.workbench.settings;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.workbench.document.Mistake;
@@ -140,7 +141,9 @@ final class McpReader {
         Variables headers =
                 Variables.read(name, server.get("headers"), server.get("header_refs"), reading, this::value);
         if (type.equals("stdio")) {
-            if (command == null) {
+            if (nested && command == null) {
+                throw requireNonNull(given).place().mistake("has no path. Add the program's.");
+            } else if (command == null) {
                 throw node.place()
                         .mistake(
                                 server.get("settings") != null || "extension".equals(server.text("source"))

@@ -124,7 +124,14 @@ public sealed interface McpSettings {
         public McpServer resolve(Secrets secrets, Path workspace) {
             Value.Scope scope = new Value.Scope(secrets, workspace, Map.of());
             Map<String, String> values = headers.resolve(scope);
+            values.replaceAll((_, value) -> value.strip());
             secrets.masker().rememberSecretsAmong(values);
+            values.forEach((header, value) -> {
+                if (value.matches("(?s).*[\\r\\n\\u00A0].*")) {
+                    throw headers.placeOf(header)
+                            .mistake("holds a line break or a no-break space, as copied text may. Type it again.");
+                }
+            });
             String text = address.resolve(scope);
             secrets.masker().rememberIfSecret("", text);
             URI url = Reading.webAddress(text, address.place());

@@ -82,6 +82,7 @@ public final class SettingsEditor {
             List<String> warnings = new ArrayList<>();
             Reading reading = new Reading(surroundings, warnings::add);
             Settings settings = SettingsReader.read(document, reading);
+            reading.serverMistakes.forEach(mistake -> warnings.add(mistake.getMessage() + " The server is left out."));
             Draft draft = new Draft(document);
             for (Form form : Form.values()) {
                 List<Json> entries = draft.entries(form).values().stream()
@@ -111,15 +112,19 @@ public final class SettingsEditor {
         String fault = secrets.keychainFault();
         Map<String, Boolean> present = new HashMap<>();
         Set<Json> missing = new LinkedHashSet<>();
-        for (Value value : read(current()).values) {
+        Reading reading = read(current());
+        for (Value value : reading.values) {
+            Set<String> own = reading.ownVariables.getOrDefault(value, Set.of());
             String key = value.place().key();
             for (String secret : value.secrets()) {
-                if (fault != null || !present.computeIfAbsent(secret, this::isKept)) {
+                if (value.needs(secret) && (fault != null || !present.computeIfAbsent(secret, this::isKept))) {
                     missing.add(Json.object("key", key, "secret", secret));
                 }
             }
             value.variables().stream()
-                    .filter(variable -> !surroundings.env().containsKey(variable))
+                    .filter(variable -> value.needs(variable)
+                            && !surroundings.env().containsKey(variable)
+                            && !own.contains(variable))
                     .forEach(variable ->
                             missing.add(Json.object("key", key, "variable", PastedSecrets.shown(variable))));
         }

@@ -1,8 +1,10 @@
 package dev.reins.workbench.settings;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.workbench.document.Node;
+import dev.reins.workbench.document.Place;
 import dev.reins.workbench.secrets.Secrets;
 import dev.reins.workbench.secrets.Value;
 import dev.reins.workbench.usage.UsageException;
@@ -103,6 +105,10 @@ public final class Variables {
             resolved.put(entry.getKey(), entry.getValue().resolve(scope));
         }
         return resolved;
+    }
+
+    Place placeOf(String name) {
+        return requireNonNull(values.get(name)).place();
     }
 
     Set<String> names() {

@@ -103,6 +103,7 @@ class MaskerTest {
             --header,Authorization: Bearer opensesame         | --header,Authorization: ***
             --header=Authorization:Bearer opensesame          | --header=Authorization:***
             -H,X-Api-Key: opensesame,-H,Accept: text/plain    | -H,X-Api-Key: ***,-H,Accept: text/plain
+            --auth,oauth,--auth=none,--auth,ada:pw,--pat,opensesame | --auth,oauth,--auth=none,--auth,***,--pat,***
             --apiKey=opensesame,--no-auth,serve               | --apiKey=***,--no-auth,serve
             -e,GH_TOKEN=opensesame,-e,GH_TOKEN,image          | -e,GH_TOKEN=***,-e,GH_TOKEN,image
             --env=DB_PASS=opensesame,--env=MODE=production    | --env=DB_PASS=***,--env=MODE=production

@@ -132,6 +132,8 @@ class PastedServersTest {
             {'command': '${config:python.path}'}                 | a.command has ${config:python.path}, which
             {'command': 'a', 'env': {'K': 'x${!hunter2}'}}       | a.env.K has ${…}, which
             {'command': 'a', 'env': {'K': '${hunter2'}}          | a.env.K has an unfinished reference
+            {'url': 'http://a', 'headers': {'K': 'a\\u00a0b'}}   | a.headers.K holds a line break or a no-break space
+            {'command': {'args': []}, 'settings': {}}            | a.command has no path
             {'command': 'a', 'cwd': 'gone'}                      | a.cwd is
             {'command': 'a', 'sandboxEnabled': true}             | a.sandboxEnabled asks for VS Code's sandbox
             {'source': 'extension', 'settings': {'k': 'hunter2'}} | a is an extension of Zed's
@@ -197,6 +199,7 @@ class PastedServersTest {
         save(editor, "{'type': 'sse'}");
 
         assertThat(Files.readString(home.file)).contains("key=${FORGE}", "sse");
+        assertThat(editor.view().get("warnings").toString()).contains("mcp.servers.broken has no command");
         assertThatThrownBy(() -> save(editor, "{'url': 'a.test'}")).hasMessageContaining("must be an address");
     }
 }
