@@ -36,6 +36,9 @@ final class CommandSequence {
     /** Whether no word may follow: after a subshell, and after {@code &>}, where dash starts a new command. */
     private boolean complete;
 
+    /** Whether the latest word is in braces: to bash, {@code {NAME}>} sets a variable. */
+    private boolean afterBraces;
+
     /** The latest operator. */
     private String previous = "\n";
 
@@ -62,6 +65,7 @@ final class CommandSequence {
         if (word != null) {
             words.add(word);
             sources.add(source);
+            afterBraces = source.replace("\\\n", "").matches("(?s)\\{.*}");
             return !complete
                     && !word.computed()
                     && !RESERVED.contains(words.getFirst().text());
@@ -85,9 +89,7 @@ final class CommandSequence {
         }
         redirected = true;
         complete |= source.startsWith("&");
-        // To bash, "{NAME}>" sets a variable.
-        return HARMLESS_REDIRECT.matcher(source).matches()
-                && (sources.isEmpty() || !sources.getLast().matches("(?s)\\{.*}(\\\\\n)*"));
+        return !afterBraces && HARMLESS_REDIRECT.matcher(source).matches();
     }
 
     private void end(String separator, String operator) {
@@ -97,6 +99,7 @@ final class CommandSequence {
         words.clear();
         sources.clear();
         redirected = false;
+        afterBraces = false;
         complete = false;
         previous = operator;
     }

@@ -75,6 +75,7 @@ class AllowedCommandsTest {
                 "PATH=.; make",
                 "printf -v PATH .; make",
                 "head {PATH}>/dev/null; make",
+                "head \\⏎{PATH}\\⏎>/dev/null; make",
                 "make() (head); make",
                 "((make))",
                 "(make) rm",
@@ -135,6 +136,12 @@ class AllowedCommandsTest {
             })
     void aCdThatMayLeaveTheWorkspaceNeedsARule(String start) {
         assertThat(isGranted(start + " && make")).isFalse();
+    }
+
+    @Test
+    void aHugeWordWithManyRedirectsIsReadOnce() {
+        assertThat(isGranted("head {" + "a".repeat(400_000) + " >&2".repeat(100_000)))
+                .isTrue();
     }
 
     @Test
