@@ -221,7 +221,7 @@ browserTest('a hub starts on broken settings and says what is wrong, as it does 
   const settings = (/** @type {object} */ more) => JSON.stringify({ default_template: 'calm', templates: { calm: { agent: 'demo' } }, ...more });
   file.write(settings({ mcp_servers: [{ name: 'notes', command: 'true', env: { KEY: '${secret:lost}' } }] }));
   const first = await home.serve();
-  await first.process.says(/KEY[^]*The hub runs/);
+  await first.process.says(/notes is left out.*KEY/);
   await first.process.stop();
 
   file.write('{\n  "agents": 7\n}');
