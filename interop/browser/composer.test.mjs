@@ -73,15 +73,15 @@ sessionTest('actor', 'files are attached by picker, drop, paste and mention', as
   await page.locator('#files').setInputFiles({ name: 'ünï.txt', mimeType: 'text/plain', buffer: Buffer.from('picked') });
   await button(page, 'Remove ünï.txt').waitFor();
   await composer(page).evaluate((field) => {
-    /** @type {(name: string, size: number) => DataTransfer} */
-    const holding = (name, size) => {
+    /** @type {(name: string, bytes: number | number[]) => DataTransfer} */
+    const holding = (name, bytes) => {
       const data = new DataTransfer();
-      data.items.add(new File([new Uint8Array(size)], name));
+      data.items.add(new File([typeof bytes === 'number' ? new Uint8Array(bytes) : Uint8Array.from(bytes)], name));
       return data;
     };
     field.dispatchEvent(new DragEvent('drop', { dataTransfer: holding('huge.bin', 21 * 2 ** 20), bubbles: true }));
     field.dispatchEvent(new DragEvent('drop', { dataTransfer: holding('empty.txt', 0), bubbles: true }));
-    field.dispatchEvent(new ClipboardEvent('paste', { clipboardData: holding('pasted.png', 9) }));
+    field.dispatchEvent(new ClipboardEvent('paste', { clipboardData: holding('pasted.png', [137, 80, 78, 71, 13, 10, 26, 10]) }));
   });
   await page.getByText(/Cannot attach huge.bin.*20 MiB/).waitFor();
   await button(page, 'Remove pasted.png').waitFor();

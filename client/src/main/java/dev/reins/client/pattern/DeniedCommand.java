@@ -60,7 +60,7 @@ final class DeniedCommand {
                 wantedAt < 0 ? null : subcommand(program, wanted.get(wantedAt).withoutLastStar());
         String given = givenAt < 0 ? null : subcommand(program, command.get(givenAt));
         boolean bothKnown = sought != null && given != null;
-        if (bothKnown && !sought.equals(given) && !fits(wanted.get(wantedAt), given)) {
+        if (sought != null && given != null && !sought.equals(given) && !fits(wanted.get(wantedAt), given)) {
             // A variable before it may fall into more words.
             return command.subList(1, givenAt).stream().anyMatch(Word::computed) ? Match.MAYBE : Match.NO;
         }

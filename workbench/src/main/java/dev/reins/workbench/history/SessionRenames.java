@@ -31,10 +31,7 @@ public final class SessionRenames {
             try {
                 if (!own.equals(Renaming.NONE)) {
                     SessionFolder folder = history.folder(session.id());
-                    Json earlier = Metadata.read(
-                                    folder.metadata())
-                            .json()
-                            .get(KEY);
+                    Json earlier = Metadata.read(folder.metadata()).json().get(KEY);
                     folder.mark(KEY, Renaming.read(earlier).then(own).toJson());
                 }
             } catch (IOException e) {

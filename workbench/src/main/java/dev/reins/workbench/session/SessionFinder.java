@@ -1,6 +1,5 @@
 package dev.reins.workbench.session;
 
-
 import dev.reins.workbench.Workbench;
 import dev.reins.workbench.history.Launch;
 import dev.reins.workbench.history.SavedSession;
