@@ -2,7 +2,7 @@ package dev.reins.agents;
 
 import dev.reins.agents.install.AgentFolder;
 import dev.reins.agents.install.ArchiveInstall;
-import dev.reins.agents.install.Manifest;
+import dev.reins.agents.install.InstallManifest;
 import dev.reins.agents.install.NpmInstall;
 import dev.reins.agents.machine.CacheFiles;
 import dev.reins.agents.machine.Causes;
@@ -56,7 +56,7 @@ final class Installer {
     }
 
     boolean has(String id, Distribution way) {
-        return Manifest.in(folder(id, way)) != null;
+        return InstallManifest.in(folder(id, way)) != null;
     }
 
     /** Whether npm has installed this version before, so that npm's own cache may have it. */
@@ -66,7 +66,7 @@ final class Installer {
 
     /** The other installed version that was started last; null if there is none. */
     @Nullable
-    Manifest otherVersion(String id, Distribution way) {
+    InstallManifest otherVersion(String id, Distribution way) {
         Path wanted = folder(id, way);
         return AgentFolder.of(root, id)
                 .versions()
@@ -82,7 +82,7 @@ final class Installer {
      * @param machine has the agent's variables, which npm gets too
      */
     Path program(String id, Distribution way, Machine machine) {
-        Manifest other =
+        InstallManifest other =
                 has(id, way) || !(offline || way instanceof Distribution.Packaged) ? null : otherVersion(id, way);
         if (other == null || !other.isIntact()) {
             return install(id, way, machine);
@@ -112,7 +112,7 @@ final class Installer {
     }
 
     private Path install(String id, Distribution way, Machine machine, List<String> npmFlags) {
-        Manifest installed = intact(id, way);
+        InstallManifest installed = intact(id, way);
         if (installed == null && offline && !isRepairableOffline(id, way)) {
             throw new AcpException("The cache has no whole copy of " + id + " " + way.version()
                     + ", and Reins is offline. Install it when you are online.");
@@ -137,8 +137,8 @@ final class Installer {
         }
     }
 
-    private @Nullable Manifest intact(String id, Distribution way) {
-        Manifest manifest = Manifest.in(folder(id, way));
+    private @Nullable InstallManifest intact(String id, Distribution way) {
+        InstallManifest manifest = InstallManifest.in(folder(id, way));
         return manifest != null && manifest.isIntact() ? manifest : null;
     }
 
@@ -155,10 +155,10 @@ final class Installer {
                 + web.machine().platform();
     }
 
-    private Manifest fetch(String id, Distribution way, Machine machine, List<String> npmFlags) {
+    private InstallManifest fetch(String id, Distribution way, Machine machine, List<String> npmFlags) {
         try {
             return AgentFolder.of(root, id).locked(() -> report(id, way, Download.Stage.WAITING), () -> {
-                Manifest meanwhile = intact(id, way);
+                InstallManifest meanwhile = intact(id, way);
                 return meanwhile != null ? meanwhile : attempt(id, way, machine, npmFlags);
             });
         } catch (IOException e) {
@@ -171,7 +171,7 @@ final class Installer {
         }
     }
 
-    private Manifest attempt(String id, Distribution way, Machine machine, List<String> npmFlags) throws IOException {
+    private InstallManifest attempt(String id, Distribution way, Machine machine, List<String> npmFlags) throws IOException {
         Path folder = folder(id, way);
         if (has(id, way)) {
             warnings.accept("The files of " + id + " " + way.version() + " in the cache have changed or are"
@@ -179,7 +179,7 @@ final class Installer {
         }
         return AgentFolder.replace(
                 folder,
-                files -> new Manifest(folder, source(way), way.version(), fill(files, id, way, machine, npmFlags)));
+                files -> new InstallManifest(folder, source(way), way.version(), fill(files, id, way, machine, npmFlags)));
     }
 
     private Path fill(Path files, String id, Distribution way, Machine machine, List<String> npmFlags)

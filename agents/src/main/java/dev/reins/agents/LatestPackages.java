@@ -1,6 +1,6 @@
 package dev.reins.agents;
 
-import dev.reins.agents.install.Manifest;
+import dev.reins.agents.install.InstallManifest;
 import dev.reins.agents.machine.Machine;
 import dev.reins.agents.registry.Distribution;
 import dev.reins.agents.registry.Lookup;
@@ -45,7 +45,7 @@ record LatestPackages(Shelf shelf, Installer installer) {
     /** The last answer of npm, or else the installed version; empty if there is neither. */
     private String known(String id, Distribution.Packaged way) {
         String version = lookup(way, installer.web().machine()).content().string("");
-        Manifest installed = version.isEmpty() ? installer.otherVersion(id, way.at("latest")) : null;
+        InstallManifest installed = version.isEmpty() ? installer.otherVersion(id, way.at("latest")) : null;
         return installed == null ? version : installed.version();
     }
 

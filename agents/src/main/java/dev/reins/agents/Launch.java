@@ -1,6 +1,6 @@
 package dev.reins.agents;
 
-import dev.reins.agents.install.Manifest;
+import dev.reins.agents.install.InstallManifest;
 import dev.reins.agents.machine.Machine;
 import dev.reins.agents.registry.Distribution;
 import dev.reins.agents.registry.Runner;
@@ -75,7 +75,7 @@ record Launch(
         CachedProgram cached =
                 (machine, exact) -> exact ? installer.install(id, way, machine) : installer.program(id, way, machine);
         boolean missing = (lacking != null || installer.offline()) && !installer.has(id, way);
-        Manifest other = missing && installer.offline() ? installer.otherVersion(id, way) : null;
+        InstallManifest other = missing && installer.offline() ? installer.otherVersion(id, way) : null;
         if (other != null) {
             return new Launch(command, other.version(), needs, null, () -> true, cached, null);
         }

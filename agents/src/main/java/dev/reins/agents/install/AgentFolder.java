@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 
 /**
  * The folder of one agent in the cache, which holds {@code VERSION/ATTEMPT}. A version counts once it has its {@link
- * Manifest}.
+ * InstallManifest}.
  *
  * <p>Files are never moved, since install scripts write down their own paths. Each attempt has a folder of its own, so it
  * meets neither an npm that outlived a killed Reins nor an agent that still runs from a damaged copy. A file lock guards
@@ -26,12 +26,12 @@ import java.util.stream.Stream;
 public record AgentFolder(Path path) {
     /** What is done under the lock. */
     public interface Change {
-        Manifest make() throws IOException;
+        InstallManifest make() throws IOException;
     }
 
     /** Fills an empty folder of a version, and describes the result. */
     public interface Attempt {
-        Manifest fill(Path files) throws IOException;
+        InstallManifest fill(Path files) throws IOException;
     }
 
     /** An agent in the settings may have any name. */
@@ -40,12 +40,12 @@ public record AgentFolder(Path path) {
     }
 
     /** The finished installs. */
-    public Stream<Manifest> versions() {
-        return children(path).stream().map(Manifest::in).filter(Objects::nonNull);
+    public Stream<InstallManifest> versions() {
+        return children(path).stream().map(InstallManifest::in).filter(Objects::nonNull);
     }
 
     /** Makes a change under the lock. {@code waiting} is run first if another process has that. */
-    public Manifest locked(Runnable waiting, Change change) throws IOException {
+    public InstallManifest locked(Runnable waiting, Change change) throws IOException {
         CacheFiles.createFolder(requireNonNull(path.getParent()));
         CacheFiles.createFolder(path);
         synchronized (monitor()) {
@@ -60,12 +60,12 @@ public record AgentFolder(Path path) {
     }
 
     /** Installs a version anew, or leaves nothing of it. The caller has the lock. */
-    public static Manifest replace(Path version, Attempt attempt) throws IOException {
+    public static InstallManifest replace(Path version, Attempt attempt) throws IOException {
         clear(version);
         boolean done = false;
         try {
             Path files = Files.createTempDirectory(CacheFiles.createFolder(version), "");
-            Manifest manifest = attempt.fill(files);
+            InstallManifest manifest = attempt.fill(files);
             manifest.write(files);
             done = true;
             return manifest;

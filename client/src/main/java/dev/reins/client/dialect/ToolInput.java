@@ -6,7 +6,7 @@ import dev.reins.client.json.Json;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.ToolContent;
 import dev.reins.client.model.ToolKind;
-import dev.reins.client.pattern.Patches;
+import dev.reins.client.pattern.PatchPaths;
 import dev.reins.client.process.Wording;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -102,7 +102,7 @@ public final class ToolInput {
         // A diff may leave out the folder, or the first slash, of a file that the call names in full.
         Set<String> tails = new LinkedHashSet<>();
         List<String> patched = texts(input).stream()
-                .flatMap(text -> Patches.ofUnifiedDiff(text).stream())
+                .flatMap(text -> PatchPaths.ofUnifiedDiff(text).stream())
                 .toList();
         for (String path : patched.isEmpty() ? Set.<String>of() : paths) {
             for (int slash = path.indexOf('/');
@@ -112,7 +112,7 @@ public final class ToolInput {
             }
         }
         patched.stream().filter(path -> !tails.contains(path)).forEach(paths::add);
-        texts(input).forEach(text -> paths.addAll(Patches.ofApplyPatch(text)));
+        texts(input).forEach(text -> paths.addAll(PatchPaths.ofApplyPatch(text)));
         paths.remove("");
         return List.copyOf(paths);
     }
@@ -144,8 +144,8 @@ public final class ToolInput {
     /** Whether there is a patch among a tool's arguments. */
     public static boolean holdsPatch(Json input) {
         return texts(input).stream()
-                .anyMatch(text -> !Patches.ofApplyPatch(text).isEmpty()
-                        || !Patches.ofUnifiedDiff(text).isEmpty());
+                .anyMatch(text -> !PatchPaths.ofApplyPatch(text).isEmpty()
+                        || !PatchPaths.ofUnifiedDiff(text).isEmpty());
     }
 
     /** The arguments that may be patches. */

@@ -107,10 +107,10 @@ public final class CommandLine {
     public List<String> patchedFiles() {
         List<String> paths = new ArrayList<>();
         if (commands.stream().anyMatch(words -> words.getFirst().program().matches("apply_?patch"))) {
-            paths.addAll(Patches.ofApplyPatch(script));
+            paths.addAll(PatchPaths.ofApplyPatch(script));
         }
         if (commands.stream().anyMatch(words -> words.getFirst().program().equals("patch") || isGit(words, "apply"))) {
-            paths.addAll(Patches.ofUnifiedDiff(script));
+            paths.addAll(PatchPaths.ofUnifiedDiff(script));
         }
         return paths;
     }

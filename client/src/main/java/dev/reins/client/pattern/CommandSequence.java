@@ -50,7 +50,7 @@ final class CommandSequence {
         if (lexer.problem != null || lexer.hasControlCharacter) {
             return List.of();
         }
-        for (Token token : lexer.tokens) {
+        for (ShellToken token : lexer.tokens) {
             if (!sequence.take(token.source(), token.word())) {
                 return List.of();
             }

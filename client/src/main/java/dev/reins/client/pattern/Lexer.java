@@ -23,7 +23,7 @@ final class Lexer {
     /** Those of the {@link #redirects} that are written to. */
     final List<Word> outputs = new ArrayList<>();
 
-    final List<Token> tokens = new ArrayList<>();
+    final List<ShellToken> tokens = new ArrayList<>();
 
     /** Whether one stands outside quotes. */
     boolean hasControlCharacter;
@@ -115,7 +115,7 @@ final class Lexer {
 
     private void token(int depth, int start, @Nullable Word word) {
         if (depth == 0) {
-            tokens.add(new Token(text.substring(start, at), word));
+            tokens.add(new ShellToken(text.substring(start, at), word));
         }
     }
 

@@ -6,13 +6,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Finds the files that the text of a patch changes. */
-public final class Patches {
+public final class PatchPaths {
     private static final Pattern ENVELOPE =
             Pattern.compile("\\*\\*\\* (?:(?:Add|Update|Delete) File|Move to):(.*)", Pattern.DOTALL);
     private static final Pattern GIT_HEADER = Pattern.compile("diff --git \"?a/.* (\"?b/.*)");
     private static final Pattern RENAME = Pattern.compile("(?:rename|copy) (?:from|to) (.*)");
 
-    private Patches() {}
+    private PatchPaths() {}
 
     /** The files of a patch in the form of the {@code apply_patch} tool, which starts with {@code *** Begin Patch}. */
     public static List<String> ofApplyPatch(String text) {

@@ -29,19 +29,19 @@ import org.jspecify.annotations.Nullable;
  * @param source what it is a version of; only versions of one source stand in for each other
  * @param program the file that starts the agent
  */
-public record Manifest(Path folder, String source, String version, Path program) {
+public record InstallManifest(Path folder, String source, String version, Path program) {
     private static final String FILE = "manifest";
     private static final int FORMAT = 1;
 
     private record Entry(String path, long size, long time, long checksum) {}
 
     /** Null if the folder holds no finished install. This looks at no file but the program. */
-    public static @Nullable Manifest in(Path folder) {
+    public static @Nullable InstallManifest in(Path folder) {
         if (!folder.resolve(FILE).toFile().isFile()) {
             return null;
         }
         try (DataInputStream in = open(folder)) {
-            Manifest manifest = readHeader(folder, in);
+            InstallManifest manifest = readHeader(folder, in);
             return Files.isRegularFile(manifest.program) && Files.isExecutable(manifest.program) ? manifest : null;
         } catch (IOException damaged) {
             return null;
@@ -135,14 +135,14 @@ public record Manifest(Path folder, String source, String version, Path program)
         return new DataInputStream(new BufferedInputStream(Files.newInputStream(folder.resolve(FILE))));
     }
 
-    private static Manifest readHeader(Path folder, DataInputStream in) throws IOException {
+    private static InstallManifest readHeader(Path folder, DataInputStream in) throws IOException {
         String source = in.readUTF();
         String version = in.readUTF();
         String path = in.readUTF();
         if (in.readInt() != headerChecksum(source, version, path)) {
             throw new IOException("the manifest is damaged");
         }
-        return new Manifest(folder, source, version, folder.resolve(path));
+        return new InstallManifest(folder, source, version, folder.resolve(path));
     }
 
     private static int headerChecksum(String source, String version, String path) {
