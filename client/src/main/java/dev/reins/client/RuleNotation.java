@@ -118,6 +118,10 @@ record RuleNotation(
             }
             throw new IllegalArgumentException(
                     "the brackets say nothing. Give only the tool's name, " + call.group(1) + ", for every use of it");
+        }
+        String slip = effect == Rule.Effect.ALLOW ? null : slipIn(specifier, SHELLS.contains(name));
+        if (slip != null) {
+            throw new IllegalArgumentException(slip);
         } else if (SHELLS.contains(name)) {
             return new RuleNotation(null, null, null, specifier);
         } else if (name.equals("read")) {
@@ -135,6 +139,20 @@ record RuleNotation(
         }
         String domain = specifier.substring("domain:".length()).strip();
         return new RuleNotation(null, FETCH_FROM + domain.toLowerCase(Locale.ROOT) + ")", null, null);
+    }
+
+    /** Why the text in a deny or ask rule's brackets would not stop what it seems to; null if it would. */
+    private static @Nullable String slipIn(String specifier, boolean isCommand) {
+        if (specifier.matches("(?s)[^('\"]*(\\)|,\\s|\\*,).*")) {
+            return "it lists several things. Write a rule for each";
+        } else if (specifier.matches(isCommand ? "(['\"])[^'\"/]*[\\s*][^'\"]*\\1" : "(['\"]).*\\1")) {
+            return "the quotes would count as a part of one name. Leave them out";
+        } else if (isCommand && specifier.matches("(?s)\\w+:[^*].*")) {
+            return "the brackets hold a command, with no name and colon before it";
+        } else if (isCommand && specifier.matches("(?s).*\\s:\\*")) {
+            return "the :* for further arguments follows the last word with no space";
+        }
+        return null;
     }
 
     /** As in a {@code .gitignore}, a name with no slash before its end is at any depth. */

@@ -18,6 +18,10 @@ class RuleNotationTest {
             DENY  → Bash(git push:*)         → deny command "git push:*"
             ALLOW → Bash(npm run *)          → allow command "npm run *"
             DENY  → bash(echo "(a)")         → deny command "echo "(a)""
+            DENY  → Bash(echo "a, b)")       → deny command "echo "a, b)""
+            DENY  → Bash("/My Tools/wipe")   → deny command ""/My Tools/wipe""
+            ALLOW → Bash(echo a, b)          → allow command "echo a, b"
+            DENY  → Edit(app/(auth)/**)      → deny kind edit, path "app/(auth)/**"
             DENY  → Bash(*)                  → deny kind execute
             DENY  → Read(./.env)             → deny path "./.env"
             DENY  → Read(*.pem)              → deny path "**/*.pem"
@@ -55,6 +59,18 @@ class RuleNotationTest {
                 "Bash(git push",
                 "Bash(git push):*",
                 "Bash()",
+                "Bash(git push:*), Bash(rm:*)",
+                "Bash(git push:*) Bash(rm:*)",
+                "Read(.env),WebSearch,Edit(.env)",
+                "Read(.env, .npmrc)",
+                "Read(\".env\")",
+                "Bash(git push:*,rm:*)",
+                "Bash(git push, rm)",
+                "Bash(git push :*)",
+                "Bash(\"git push:*\")",
+                "Bash('git push')",
+                "Bash(command:git push)",
+                "Bash(run_in_background:true)",
                 "Bash(git:* push)",
                 "Read(/etc/passwd)",
                 "Read(*.{a,b})",
@@ -67,6 +83,13 @@ class RuleNotationTest {
         assertThatIllegalArgumentException().isThrownBy(() -> Rule.parse(DENY, text));
         assertThatIllegalArgumentException().isThrownBy(() -> Rule.command(DENY, text));
         assertThatIllegalArgumentException().isThrownBy(() -> new Rule(DENY, null, text, null, null));
+    }
+
+    @Test
+    void severalCommandsInOneRuleAreAMistake() {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Rule.command(DENY, "git push:*, rm:*"))
+                .withMessageContaining("a rule for each");
     }
 
     @Test

@@ -19,7 +19,8 @@ public final class CommandPattern {
     /** @throws IllegalArgumentException saying what is wrong with the pattern */
     public CommandPattern(String text, boolean toGrant) {
         String problem = new Lexer(text).problem;
-        pattern = new CommandLine(text);
+        // To stop a line, "git push: *" and "git push:**" are read as "git push:*", which matches all that they do.
+        pattern = new CommandLine(toGrant ? text : text.replaceFirst("(?<=\\w):\\s*+\\*++\\s*+$", ":*"));
         List<Word> words = pattern.simple;
         if (problem != null) {
             throw new IllegalArgumentException("the command cannot be read: " + problem);
@@ -27,6 +28,9 @@ public final class CommandPattern {
             throw new IllegalArgumentException("the command names no program");
         } else if (words != null && words.size() > 1 && words.getFirst().endsInColonStar()) {
             throw new IllegalArgumentException("the :* for further arguments comes after the last word");
+        } else if (words != null
+                && words.stream().anyMatch(word -> !word.isLiteral() && word.text().contains(":*,"))) {
+            throw new IllegalArgumentException("it lists several commands. Write a rule for each");
         } else if (toGrant && words != null && !fixed(words).stream().allMatch(Word::isLiteral)) {
             throw new IllegalArgumentException("the only wildcard in a command to allow is a * as its last word."
                     + " Put other words with *, ? or brackets in quotes");

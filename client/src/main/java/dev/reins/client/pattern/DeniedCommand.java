@@ -65,10 +65,15 @@ final class DeniedCommand {
             return command.subList(1, givenAt).stream().anyMatch(Word::computed) ? Match.MAYBE : Match.NO;
         }
         DeniedCommand found = new DeniedCommand(command, requireNonNullElse(sought, requireNonNullElse(given, "")));
+        // After an option that may take a value, as in "npm -g i", any word may be the subcommand.
+        boolean hasSubcommand = bothKnown
+                || (sought != null
+                        && givenAt < 0
+                        && command.stream().anyMatch(word -> sought.equals(subcommand(program, word))));
         Match all = Match.YES;
         for (int i = 1; i < wanted.size(); i++) {
             all = all.and(
-                    wanted.get(i).isStar() || (bothKnown && i == wantedAt) ? Match.YES : found.has(wanted.get(i)));
+                    wanted.get(i).isStar() || (hasSubcommand && i == wantedAt) ? Match.YES : found.has(wanted.get(i)));
         }
         // Whatever "gh issue view $ID" comes to, it is no "gh repo".
         return all == Match.MAYBE && !bothKnown && startsOtherwise(wanted, command) ? Match.NO : all;

@@ -295,6 +295,9 @@ class CommandPatternTest {
             git main        → git checkout main                     → YES
             npm publish     → npm view publish                      → NO
             npm publish     → npm --workspace view publish          → YES
+            npm install     → npm -g i a                            → YES
+            pnpm add        → pnpm --filter web install a           → YES
+            npm install     → npm -g ls                             → NO
             cargo publish   → cargo +nightly test publish           → NO
             docker push     → docker image push a                   → YES
             kubectl secrets → kubectl get secrets                   → YES
@@ -320,6 +323,12 @@ class CommandPatternTest {
     void aColonAndAStarStandForFurtherArguments(String pattern, String line, boolean granted, Match match) {
         assertThat(grants(pattern, line)).isEqualTo(granted);
         assertThat(occurs(pattern, line)).isEqualTo(match);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"git push: *", "git push:**", "git: *"})
+    void aColonAndAStarThatAreMistypedStillStopTheCommand(String pattern) {
+        assertThat(occurs(pattern, "git push origin")).isEqualTo(Match.YES);
     }
 
     @ParameterizedTest
