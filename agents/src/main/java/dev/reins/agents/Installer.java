@@ -171,7 +171,8 @@ final class Installer {
         }
     }
 
-    private InstallManifest attempt(String id, Distribution way, Machine machine, List<String> npmFlags) throws IOException {
+    private InstallManifest attempt(String id, Distribution way, Machine machine, List<String> npmFlags)
+            throws IOException {
         Path folder = folder(id, way);
         if (has(id, way)) {
             warnings.accept("The files of " + id + " " + way.version() + " in the cache have changed or are"
@@ -179,7 +180,8 @@ final class Installer {
         }
         return AgentFolder.replace(
                 folder,
-                files -> new InstallManifest(folder, source(way), way.version(), fill(files, id, way, machine, npmFlags)));
+                files -> new InstallManifest(
+                        folder, source(way), way.version(), fill(files, id, way, machine, npmFlags)));
     }
 
     private Path fill(Path files, String id, Distribution way, Machine machine, List<String> npmFlags)

@@ -29,7 +29,8 @@ public final class CommandPattern {
         } else if (words != null && words.size() > 1 && words.getFirst().endsInColonStar()) {
             throw new IllegalArgumentException("the :* for further arguments comes after the last word");
         } else if (words != null
-                && words.stream().anyMatch(word -> !word.isLiteral() && word.text().contains(":*,"))) {
+                && words.stream()
+                        .anyMatch(word -> !word.isLiteral() && word.text().contains(":*,"))) {
             throw new IllegalArgumentException("it lists several commands. Write a rule for each");
         } else if (toGrant && words != null && !fixed(words).stream().allMatch(Word::isLiteral)) {
             throw new IllegalArgumentException("the only wildcard in a command to allow is a * as its last word."
