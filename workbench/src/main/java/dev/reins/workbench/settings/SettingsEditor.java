@@ -8,12 +8,10 @@ import dev.reins.workbench.secrets.Value;
 import dev.reins.workbench.usage.UsageException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -49,6 +47,7 @@ public final class SettingsEditor {
     private final Predicate<String> catalogued;
     private final Function<SavedRule, String> wording;
     private final Stamps stamps = new Stamps();
+    private final SettingsReport report;
 
     /** The latest last. They hold secrets, and so never leave memory. */
     private final SequencedMap<String, Removal> removals = new LinkedHashMap<>();
@@ -68,67 +67,17 @@ public final class SettingsEditor {
         this.secrets = secrets;
         this.catalogued = catalogued;
         this.wording = wording;
+        this.report = new SettingsReport(surroundings, secrets, stamps, wording);
     }
 
     /** The file as it is now, with a {@code revision}: its entries by form, or else its {@code mistake}. */
     public Json view() {
-        Path file = surroundings.settingsFile();
-        Json view = Json.object(
-                "file", file.toAbsolutePath().toString(),
-                "exists", Files.exists(file),
-                "writable", !Files.exists(file) || Files.isWritable(file));
-        try {
-            Document document = current();
-            List<String> warnings = new ArrayList<>();
-            Reading reading = new Reading(surroundings, warnings::add);
-            Settings settings = SettingsReader.read(document, reading);
-            reading.serverMistakes.forEach(mistake -> warnings.add(mistake.getMessage() + " The server is left out."));
-            Draft draft = new Draft(document);
-            for (Form form : Form.values()) {
-                List<Json> entries = draft.entries(form).values().stream()
-                        .map(twins -> new EntryView(twins.getFirst(), stamps, surroundings.masker()).json(wording))
-                        .toList();
-                view = view.with(form.id(), form == Form.GENERAL ? entries.getFirst() : entries);
-            }
-            view = view.with("defaultAgent", settings.defaultAgent())
-                    .with(
-                            "warnings",
-                            warnings.stream()
-                                    .map(warning -> warning.replace(file + ":", "Line "))
-                                    .toList())
-                    .with(
-                            "plaintext",
-                            reading.plaintexts.stream()
-                                    .map(plain -> plain.node().place().key())
-                                    .toList());
-        } catch (UsageException e) {
-            view = view.with("mistake", e.getMessage().replace(file + ":", "Line "));
-        }
-        return view.with("revision", stamps.of(view));
+        return report.view(this::current);
     }
 
     /** The {@code fault} of the keychain, if any, and the references that are {@code missing}, each with its field. */
     public Json credentials() {
-        String fault = secrets.keychainFault();
-        Map<String, Boolean> present = new HashMap<>();
-        Set<Json> missing = new LinkedHashSet<>();
-        Reading reading = read(current());
-        for (Value value : reading.values) {
-            Set<String> own = reading.ownVariables.getOrDefault(value, Set.of());
-            String key = value.place().key();
-            for (String secret : value.secrets()) {
-                if (value.needs(secret) && (fault != null || !present.computeIfAbsent(secret, this::isKept))) {
-                    missing.add(Json.object("key", key, "secret", secret));
-                }
-            }
-            value.variables().stream()
-                    .filter(variable -> value.needs(variable)
-                            && !surroundings.env().containsKey(variable)
-                            && !own.contains(variable))
-                    .forEach(variable ->
-                            missing.add(Json.object("key", key, "variable", PastedSecrets.shown(variable))));
-        }
-        return Json.object("fault", fault, "missing", missing);
+        return report.credentials(read(current()));
     }
 
     /** Puts back a secret that the file refers to and that the keychain has lost. */
@@ -282,14 +231,6 @@ public final class SettingsEditor {
 
     private void warnOfUnused(String secret, UsageException cause) {
         surroundings.warnings().accept("The secret " + secret + " is unused, and stays. " + cause.getMessage());
-    }
-
-    private boolean isKept(String secret) {
-        try {
-            return secrets.find(secret) != null;
-        } catch (UsageException unreadable) {
-            return false;
-        }
     }
 
     private static Set<String> secretsOf(Reading reading) {
