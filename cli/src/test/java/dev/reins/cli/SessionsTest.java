@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.reins.client.json.Json;
+import dev.reins.workbench.history.History;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -46,6 +47,19 @@ class SessionsTest {
         return Json.parse(ok(args)).items().stream()
                 .map(row -> row.get(key).string(row.get(key).toString()))
                 .toList();
+    }
+
+    @Test
+    void pruneErasesASessionThatAKilledHubHadJustDeleted() throws Exception {
+        FormatOne old = new FormatOne(folder);
+        History history = old.workbench().history();
+        history.trash().add(history.find(FormatOne.V1));
+        Path deleted = old.home.resolve("data/sessions/.deleted");
+
+        ok("sessions", "prune", "--dry-run");
+        assertThat(deleted).isNotEmptyDirectory();
+        ok("sessions", "prune");
+        assertThat(deleted).isEmptyDirectory();
     }
 
     @Test

@@ -135,6 +135,9 @@ public final class SessionsCommand implements Command {
     private static void prune(Invocation call) {
         Storage limits = call.workbench().settings().storage();
         boolean rehearsal = call.arguments().has(Flag.DRY_RUN);
+        if (!rehearsal) {
+            call.workbench().history().trash().eraseAll();
+        }
         Pruning pruning = call.workbench().history().prune(limits, rehearsal);
         call.workbench().search().dropDeleted();
         Console console = call.console();

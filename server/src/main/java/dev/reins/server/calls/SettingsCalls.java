@@ -140,6 +140,7 @@ final class SettingsCalls {
         }
         Pruning pruning = workbench.history().prune(limits, confirmed == null);
         if (confirmed != null) {
+            workbench.history().trash().eraseAll();
             workbench.search().dropDeleted();
         }
         return Json.object(

@@ -254,6 +254,7 @@ public final class History {
      * @throws AcpException if it is open
      */
     public void forget(SavedSession session, Runnable first) {
+        trash().eraseExpired();
         attempt("deleted", session.id(), () -> {
             try (var _ = locks.take(folder(session.id()))) {
                 first.run();

@@ -82,11 +82,22 @@ public final class Trash {
 
     /** Erases the sessions whose time is up, also those that a killed Reins has left. */
     public synchronized void eraseExpired() {
-        for (File each : requireNonNullElse(folder.listFiles(), new File[0])) {
+        for (File each : contents()) {
             if (clock.millis() - each.lastModified() >= KEPT.toMillis()) {
                 erase(each.getName());
             }
         }
+    }
+
+    /** Erases every session in it, whichever process deleted it and however recently. */
+    public synchronized void eraseAll() {
+        for (File each : contents()) {
+            erase(each.getName());
+        }
+    }
+
+    private File[] contents() {
+        return requireNonNullElse(folder.listFiles(), new File[0]);
     }
 
     /** Erases the sessions that this process has deleted, which no other can put back. */

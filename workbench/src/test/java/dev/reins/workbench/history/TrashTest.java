@@ -64,6 +64,14 @@ class TrashTest {
     }
 
     @Test
+    void forgettingASessionAlsoErasesWhatAKilledHubLeft() {
+        SavedSession other = desk.save("more", "ok");
+
+        new Desk(home, Clock.offset(Clock.systemUTC(), Trash.KEPT)).history.forget(other, () -> {});
+        assertThat(folder()).isEmptyDirectory();
+    }
+
+    @Test
     void theProcessThatDeletedItErasesItAsItEnds() {
         trash.eraseOwn();
         assertThat(folder()).isEmptyDirectory();
