@@ -29,7 +29,7 @@ final class Watchdog {
             groups=${last%%;*}
             signal() { for group in $groups; do kill -s "$1" -- "-$group"; done; }
             signal STOP
-            "$JVM" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -Xmx64m "$MAIN" ${last#*;} |
+            "$JVM" -Xlog:disable -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -Xmx64m "$MAIN" ${last#*;} |
               { read -r line; [ "$line" = signalled ] || signal KILL; signal CONT; }""";
 
     private final Process shell;
