@@ -190,4 +190,18 @@ class ChatScreenTest extends Chatting {
         assertThat(result.exit()).isZero();
         assertThat(result.out()).containsSubsequence("\none\n", "Mode: Plan", "/options", "plan");
     }
+
+    @Test
+    void aScriptsPromptIsAnsweredThoughItFirstWaitsForASnapshot() throws Exception {
+        assertThat(new ProcessBuilder("git", "init", "-q")
+                        .directory(reins.folder.toFile())
+                        .start()
+                        .waitFor())
+                .isZero();
+        reins.terminals = "";
+        reins.stdin = "/echo one\n/echo two\n/echo three\n".getBytes(UTF_8);
+        Reins.Result result = reins.run("--demo", "--plain");
+
+        assertThat(result.out()).containsSubsequence("\none\n", "\ntwo\n", "\nthree\n");
+    }
 }

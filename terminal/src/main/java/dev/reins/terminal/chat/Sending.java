@@ -6,10 +6,16 @@ import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.failure.AgentGoneException;
 import dev.reins.client.model.ClientState;
 import dev.reins.client.model.Prompt;
+import dev.reins.client.model.Submission;
+import java.util.HashMap;
+import java.util.Map;
 
 /** Takes prompts to their session, and tells of turns that fail. */
 public final class Sending {
     private final Chat chat;
+
+    /** The turns whose end the loop has yet to hear of. */
+    private final Map<Turn, Tab> unfinished = new HashMap<>();
 
     Sending(Chat chat) {
         this.chat = chat;
@@ -49,14 +55,30 @@ public final class Sending {
 
     private void watch(Tab tab, Turn turn) {
         tab.used = true;
+        unfinished.put(turn, tab);
         var _ = turn.future()
                 .whenComplete((_, failure) -> chat.loop().post(() -> {
+                    unfinished.remove(turn);
                     chat.draft().filesChanged();
                     if (failure instanceof AcpException known
                             && chat.tabs().all().contains(tab)) {
                         failed(tab, turn, known);
                     }
                 }));
+    }
+
+    /**
+     * Whether the tab has a prompt that goes on without the user. The session's activity does not tell: it is idle while the
+     * snapshot before a turn is taken, and again before the turn's last events have been shown.
+     */
+    public boolean hasPromptUnderWay(Tab tab) {
+        if (!tab.isOpen() || chat.draft().editing() != null) {
+            return false;
+        }
+        return tab.session().queue().waiting().stream().anyMatch(each -> each.state() == Submission.State.QUEUED)
+                || unfinished.entrySet().stream()
+                        .anyMatch(each -> each.getValue().equals(tab)
+                                && each.getKey().submission().state() != Submission.State.HELD);
     }
 
     /** The transcript has shown the message of a turn's error, and the tab the loss of its agent. */

@@ -119,6 +119,7 @@ public final class LineByLine {
         return asked != null
                 || (chat.loop().isIdle()
                         && !tab.isBusy()
+                        && !chat.sending().hasPromptUnderWay(tab)
                         && !hasLooseEnd(tab)
                         && (!tab.isOpen() || tab.session().activity() == Activity.IDLE));
     }
