@@ -1,6 +1,7 @@
 package dev.reins.workbench.secrets;
 
 import dev.reins.workbench.document.Place;
+import dev.reins.workbench.masking.ReferenceNames;
 import dev.reins.workbench.secrets.Value.Part;
 import dev.reins.workbench.secrets.Value.Source;
 import java.util.ArrayList;
@@ -84,7 +85,11 @@ public record References(Map<String, String> inputs) {
         // Only a name is repeated in a message, since the braces may be a part of a password.
         return part != null
                 ? part
-                : new Part(Source.UNKNOWN, head.matches("\\w+[:.][\\w.-]{1,60}") ? "${" + head + "}" : "${…}");
+                : new Part(
+                        Source.UNKNOWN,
+                        head.matches("\\w+[:.][\\w.-]{1,60}") && !ReferenceNames.looksLikeToken(name.replace('.', ' '))
+                                ? "${" + head + "}"
+                                : "${…}");
     }
 
     private static @Nullable Part bare(String name, @Nullable List<Part> fallback) {

@@ -1,6 +1,7 @@
 package dev.reins.workbench.secrets;
 
 import dev.reins.workbench.document.Place;
+import dev.reins.workbench.masking.ReferenceNames;
 import dev.reins.workbench.usage.UsageException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -196,12 +197,14 @@ public final class Value {
             value = scope.secrets().find(name);
         } catch (UsageException e) {
             if (part.fallback() == null) {
+                refuseToken(name, "secret");
                 throw place.mistake("needs the secret " + name + ". " + e.getMessage());
             }
         }
         if (value == null && part.fallback() != null) {
             return resolve(part.fallback(), scope);
         } else if (value == null) {
+            refuseToken(name, "secret");
             throw place.mistake("needs the secret " + name + ", which is not in the keychain. Run `reins secret set "
                     + (name.contains(" ") ? "'" + name + "'" : name) + "`.");
         }
@@ -215,10 +218,20 @@ public final class Value {
         if ((value == null || value.isEmpty()) && part.fallback() != null) {
             return resolve(part.fallback(), scope);
         } else if (value == null) {
+            refuseToken(name, "variable");
             throw place.mistake("needs the environment variable " + name
                     + ", which is not set. Export it, or put it in a file named with --env-file.");
         }
         return value;
+    }
+
+    /** For a name that was not found, before a message repeats it. */
+    private void refuseToken(String name, String kind) {
+        if (ReferenceNames.looksLikeToken(name)) {
+            throw place.mistake(
+                    "refers to a " + kind + " that was not found, and whose name looks like a token. If it is"
+                            + " one, keep it with `reins secret set NAME` and write ${secret:NAME} in its place.");
+        }
     }
 
     @Override

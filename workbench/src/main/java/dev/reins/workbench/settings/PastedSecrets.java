@@ -2,7 +2,7 @@ package dev.reins.workbench.settings;
 
 import dev.reins.client.json.Json;
 import dev.reins.workbench.home.Surroundings;
-import dev.reins.workbench.masking.Masker;
+import dev.reins.workbench.masking.ReferenceNames;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -10,7 +10,6 @@ import java.util.stream.Stream;
 /** Refuses a secret that was pasted where a form wants a name, since names are saved and shown in clear. */
 final class PastedSecrets {
     private static final Pattern REFERENCE = Pattern.compile("\\$\\{(secret|env):([^{}]+)}");
-    private static final Pattern LONG_WORD = Pattern.compile("[A-Za-z0-9]{20,}");
 
     /** One part of a name such as OAUTH2_CLIENT_ID or K8S_TOKEN. A key in capitals is longer, or has more numbers. */
     private static final Pattern USUAL_PART = Pattern.compile("(?=.{0,16}$)[A-Z]*(\\d{1,4}[A-Z]*)?");
@@ -29,14 +28,14 @@ final class PastedSecrets {
     }
 
     private static void check(String id, Json change, Surroundings surroundings) {
-        if (isTokenLike(id)) {
+        if (ReferenceNames.looksLikeToken(id.substring(id.indexOf('.') + 1))) {
             throw new Correction(id, "This name may be the secret itself. Put that in the field beside it.");
         }
         String typed = change.get("value").string("").strip();
         Matcher reference = REFERENCE.matcher(typed);
         boolean refused;
         if (typed.matches(VariableFields.REFERENCE) && reference.find()) {
-            refused = isTokenLike(typed)
+            refused = ReferenceNames.looksLikeToken(reference.group(2).strip())
                     || (reference.group(1).equals("env") && !isVariable(reference.group(2), surroundings));
         } else {
             refused =
@@ -53,14 +52,5 @@ final class PastedSecrets {
     private static boolean isVariable(String name, Surroundings surroundings) {
         return surroundings.env().containsKey(name.strip())
                 || Stream.of(name.strip().split("_", -1)).allMatch(USUAL_PART.asMatchPredicate());
-    }
-
-    /** A name that the file has, or the mask if it is plainly a token. */
-    static String shown(String name) {
-        return isTokenLike(name) ? Masker.MASK : name;
-    }
-
-    private static boolean isTokenLike(String text) {
-        return LONG_WORD.matcher(text).results().anyMatch(word -> word.group().matches("\\D*(\\d\\D*){3}.*"));
     }
 }

@@ -3,6 +3,7 @@ package dev.reins.workbench.settings;
 import dev.reins.client.json.Json;
 import dev.reins.workbench.document.Document;
 import dev.reins.workbench.home.Surroundings;
+import dev.reins.workbench.masking.ReferenceNames;
 import dev.reins.workbench.secrets.Secrets;
 import dev.reins.workbench.secrets.Value;
 import dev.reins.workbench.usage.UsageException;
@@ -73,7 +74,7 @@ record SettingsReport(Surroundings surroundings, Secrets secrets, Stamps stamps,
                             && !surroundings.env().containsKey(variable)
                             && !own.contains(variable))
                     .forEach(variable ->
-                            missing.add(Json.object("key", key, "variable", PastedSecrets.shown(variable))));
+                            missing.add(Json.object("key", key, "variable", ReferenceNames.shown(variable))));
         }
         return Json.object("fault", fault, "missing", missing);
     }

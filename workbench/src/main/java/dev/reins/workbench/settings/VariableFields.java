@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.reins.client.json.Json;
 import dev.reins.workbench.document.Document;
 import dev.reins.workbench.document.Place;
+import dev.reins.workbench.masking.ReferenceNames;
 import dev.reins.workbench.secrets.References;
 import dev.reins.workbench.secrets.Value;
 import java.util.ArrayList;
@@ -73,7 +74,7 @@ record VariableFields(Draft.Entry entry, Field field) {
                 "source", source,
                 "secrets", value.secrets(),
                 "variables",
-                        value.variables().stream().map(PastedSecrets::shown).toList(),
+                        value.variables().stream().map(ReferenceNames::shown).toList(),
                 "movable", plaintext(variable) != null);
     }
 

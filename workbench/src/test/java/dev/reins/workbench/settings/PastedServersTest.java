@@ -129,6 +129,10 @@ class PastedServersTest {
             {'command': 'a', 'args': 'hunter2'}                  | a.args must be an array
             {'command': 'a', 'args': ['${GONE}']}                | a.args[0] needs the environment variable GONE
             {'command': 'a', 'env': {'K': '${input:key}'}}       | a.env.K needs the secret key
+            {'command': 'a', 'args': ['${env:ghp_hunter2AbCdEfGhIj}']} | a.args[0] refers to a variable that was not found
+            {'command': 'a', 'args': ['${q8Zr3hunter2Lk0Vw7}']}  | a.args[0] refers to a variable that was not found
+            {'command': 'a', 'args': ['${secret:sk-hunter2-AbCdEfGh}']} | a.args[0] refers to a secret that was not found
+            {'command': 'a', 'args': ['${ENV:ghp_hunter2AbCdEfGhIj}']} | a.args[0] has ${…}, which
             {'command': '${config:python.path}'}                 | a.command has ${config:python.path}, which
             {'command': 'a', 'env': {'K': 'x${!hunter2}'}}       | a.env.K has ${…}, which
             {'command': 'a', 'env': {'K': '${hunter2'}}          | a.env.K has an unfinished reference

@@ -1,0 +1,23 @@
+package dev.reins.workbench.masking;
+
+import java.util.regex.Pattern;
+
+/** Tells when the name in a reference such as <code>${env:NAME}</code> is the secret itself, pasted in the wrong place. */
+public final class ReferenceNames {
+    private static final Pattern LONG_WORD = Pattern.compile("[A-Za-z0-9]{20,}");
+
+    private ReferenceNames() {}
+
+    /** The name, or the mask if it looks like a token. */
+    public static String shown(String name) {
+        return looksLikeToken(name) ? Masker.MASK : name;
+    }
+
+    public static boolean looksLikeToken(String name) {
+        return !SecretParts.in(name).isEmpty()
+                || LONG_WORD
+                        .matcher(name)
+                        .results()
+                        .anyMatch(word -> word.group().matches("\\D*(\\d\\D*){3}.*"));
+    }
+}
