@@ -47,16 +47,24 @@ public final class Masker {
     private final KnownSecrets known;
     private final FrameMasker frames;
 
-    /** Starts with the variables whose names say that they are secret. */
+    /** Starts with the variables whose names say that they are secret, and the credentials in addresses and headers. */
     public Masker(Map<String, String> env) {
         known = new KnownSecrets(env.getOrDefault("REINS_TOKEN", ""));
         frames = new FrameMasker(this, known);
         for (Map.Entry<String, String> variable : env.entrySet()) {
-            // The rest of an environment is full of hashes and ids, which look like tokens.
-            if (SecretNames.isSecret(variable.getKey()) || SecretNames.mentionsSecret(variable.getKey())) {
+            if (mayHoldSecret(variable.getKey(), variable.getValue())) {
                 rememberIfSecret(variable.getKey(), variable.getValue());
             }
         }
+    }
+
+    /** The rest of an environment is full of hashes and ids, which look like tokens. */
+    private static boolean mayHoldSecret(String name, String value) {
+        int address = value.indexOf("://");
+        return SecretNames.isSecret(name)
+                || SecretNames.mentionsSecret(name)
+                || value.startsWith("Bearer ")
+                || (address > 0 && (name.contains("WEBHOOK") || value.indexOf('@', address) > 0));
     }
 
     /** Masks this value from now on, in each of its {@link Spellings}. It is for one whose source makes it a secret. */

@@ -38,7 +38,18 @@ final class SecretNames {
             "SOURCE",
             "REGION",
             "SCOPE",
-            "FIELD");
+            "FIELD",
+            "HEADER",
+            "ISSUER",
+            "AUDIENCE",
+            "ALGORITHM",
+            "ALIAS",
+            "EXPIRY",
+            "EXPIRATION",
+            "LIFETIME",
+            "TTL",
+            "TIMEOUT",
+            "HOST");
 
     /** Before {@code KEY}, these make it an identifier. */
     private static final Set<String> OTHER_KEYS =

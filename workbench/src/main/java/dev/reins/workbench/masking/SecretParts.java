@@ -31,6 +31,10 @@ final class SecretParts {
 
     private static final Pattern RUN = Pattern.compile("^[\\p{Alnum}+/]{20,}+(?==*+$)|\\p{Alnum}{12,}+");
 
+    /** Whole words around one number, as in {@code MyProject2024App}. */
+    private static final Pattern WORDS_AND_NUMBER =
+            Pattern.compile("[A-Za-z][a-z]++(?:[A-Z][a-z]{2,}+)++\\d{1,4}+(?:[A-Z][a-z]{2,}+)*+");
+
     private SecretParts() {}
 
     /** The characters of the value that are secret. */
@@ -73,7 +77,8 @@ final class SecretParts {
         }
         boolean path = word.startsWith("/") || word.startsWith(".") || (word.contains("/") && word.contains("."));
         for (Matcher run = RUN.matcher(word); !path && run.find(); ) {
-            if (looksRandom(run.group())) {
+            if (looksRandom(run.group())
+                    && !WORDS_AND_NUMBER.matcher(run.group()).matches()) {
                 return true;
             }
         }

@@ -32,6 +32,18 @@ class MaskerTest {
     }
 
     @Test
+    void theEnvironmentsAddressesAndHeadersLoseTheirCredentials() {
+        Masker started = new Masker(Map.of(
+                "DATABASE_URL", "postgres://app:correcthorse@db/inventory",
+                "SLACK_WEBHOOK_URL", "https://hooks.test/services/T0aB1cD2eF3gH4iJ",
+                "AUTH_HEADER", "Bearer opensesame",
+                "BUILD_URL", "https://ci.test/runs/9f86d081884c7d65"));
+
+        assertThat(started.text("correcthorse inventory T0aB1cD2eF3gH4iJ opensesame 9f86d081884c7d65"))
+                .isEqualTo("*** inventory *** *** 9f86d081884c7d65");
+    }
+
+    @Test
     void noWayOfEscapingHidesASecret() {
         assertThat(masked("{\"a\":[{\"b\":\"x sk-\\u00e9\\\"\\/quoted y\"}]}"))
                 .isEqualTo("{\"a\":[{\"b\":\"x *** y\"}]}");
@@ -71,6 +83,9 @@ class MaskerTest {
             KEY_VAULT_NAME    | payments-vault
             JIRA_PROJECT_KEY  | PLATFORM
             AUTH_METHOD       | browser-login
+            API_KEY_HEADER    | X-Api-Key
+            JWT_TOKEN_ISSUER  | accounts-service
+            PROJECT           | MyProject2024App
             POSTGRES_PASSWORD | postgres
             Content-Type      | application/json
             """)
