@@ -141,3 +141,26 @@ sessionTest('actor', 'an agent that dies keeps its words, and the next prompt re
   assert.equal(await page.locator('.row.agent', { hasText: 'Last words' }).count(), 1);
   assert.equal(await button(page, 'Restart and resume').count(), 0);
 });
+
+sessionTest('demo', 'an edited waiting prompt goes out with its secret, and never with the mask', async ({ page }) => {
+  await send(page, 'slow');
+  await button(page, 'Stop').waitFor();
+  await send(page, '/echo open https://ada:hush-hush-1@a.test/old');
+  await page.locator('.queue').getByRole('button', { name: 'Edit' }).click();
+  const field = page.getByLabel('Prompt', { exact: true });
+  assert.equal(await field.inputValue(), '/echo open https://***@a.test/old');
+
+  await field.fill('/echo *** or ***');
+  await button(page, 'Save').click();
+  await page.getByText('That prompt holds a secret').waitFor();
+  assert.equal(await field.inputValue(), '/echo *** or ***');
+
+  // Outside an address the password is not masked, so the answer shows what the agent got.
+  await field.fill('/echo use *** now');
+  await button(page, 'Save').click();
+  await page.locator('.queue', { hasText: 'use' }).waitFor();
+  assert.equal(await composer(page).inputValue(), '');
+  await composer(page).press('Escape');
+  await button(page, 'Send now').click();
+  await answered(page, 'use ada:hush-hush-1 now');
+});

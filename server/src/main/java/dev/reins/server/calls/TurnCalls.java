@@ -10,7 +10,7 @@ import dev.reins.server.view.Rows;
 import dev.reins.workbench.files.FileIndex;
 import dev.reins.workbench.files.Mentions;
 import dev.reins.workbench.history.Drafts;
-import dev.reins.workbench.masking.Masker;
+import dev.reins.workbench.masking.MaskedEdit;
 import dev.reins.workbench.roster.Prompts;
 import dev.reins.workbench.session.OpenSession;
 import dev.reins.workbench.share.Guests;
@@ -146,18 +146,21 @@ final class TurnCalls {
 
     private void edit(Call call) {
         Prompts prompts = office.hosted(call).prompts();
-        for (Submission waiting : prompts.waiting()) {
-            String text = Drafts.textOf(waiting.prompt());
-            if (waiting.id() == call.number("id")
-                    && call.text("text").contains(Masker.MASK)
-                    && !office.workbench().surroundings().masker().text(text).equals(text)) {
-                throw new UsageException("That prompt holds a secret, which is shown as ***. Type it in its place.");
-            }
-        }
         requireWaited(prompts.waiting().stream()
                 .filter(waiting -> waiting.id() == call.number("id"))
                 .anyMatch(waiting -> prompts.replace(
-                        waiting.id(), Drafts.edited(waiting.prompt(), call.text("text"), mentioned(call)))));
+                        waiting.id(), Drafts.edited(waiting.prompt(), editedText(call, waiting), mentioned(call)))));
+    }
+
+    /** The page was sent the prompt masked. A guest may not move a secret into words of their own. */
+    private String editedText(Call call, Submission waiting) {
+        String typed = call.text("text");
+        String text =
+                MaskedEdit.unmask(office.workbench().surroundings().masker(), Drafts.textOf(waiting.prompt()), typed);
+        if (text == null || !(call.access().isOwner() || text.equals(typed))) {
+            throw new UsageException("That prompt holds a secret, which is shown as ***. Type it in its place.");
+        }
+        return text;
     }
 
     private static void requireWaited(boolean waited) {

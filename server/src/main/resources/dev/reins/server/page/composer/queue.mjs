@@ -9,15 +9,16 @@ import { counted, excerpt } from '../ui/words.mjs';
 /** @import { Queued, Session } from '../link/types.mjs' */
 
 /**
- * If the prompt has gone out meanwhile, the new text goes to the draft.
+ * If the prompt has gone out meanwhile, the new text goes to the draft. A refused one with a masked secret is asked for
+ * again, since a draft would send the mask.
  * @param {string} session
- * @param {Queued} queued
+ * @param {Pick<Queued, 'id' | 'text'>} queued
  */
 async function edit(session, { id, text: value }) {
   const text = await askText({ title: 'Edit the waiting prompt', label: 'Prompt', value, action: 'Save', rows: 6 });
-  if (text !== undefined && !(await act('queue.edit', { session, id, text }))) {
-    editDraft(session, (draft) => ({ text: `${text}\n${draft.text}`.trim() }));
-  }
+  if (text === undefined || (await act('queue.edit', { session, id, text }))) return;
+  if (value.includes('***') && text.includes('***')) await edit(session, { id, text });
+  else editDraft(session, (draft) => ({ text: `${text}\n${draft.text}`.trim() }));
 }
 
 /**
