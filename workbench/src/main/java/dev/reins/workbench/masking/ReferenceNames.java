@@ -6,6 +6,9 @@ import java.util.regex.Pattern;
 public final class ReferenceNames {
     private static final Pattern LONG_WORD = Pattern.compile("[A-Za-z0-9]{20,}");
 
+    /** Names that a program has made up, with a random part: another client's, and the settings screen's. */
+    private static final Pattern GENERATED = Pattern.compile("keychain://.*|.*\\.app-\\p{XDigit}{8}");
+
     private ReferenceNames() {}
 
     /** The name, or the mask if it looks like a token. */
@@ -14,6 +17,9 @@ public final class ReferenceNames {
     }
 
     public static boolean looksLikeToken(String name) {
+        if (GENERATED.matcher(name).matches()) {
+            return false;
+        }
         return !SecretParts.in(name).isEmpty()
                 || LONG_WORD
                         .matcher(name)

@@ -48,6 +48,15 @@ class ReferencesTest {
     }
 
     @Test
+    void aSecretsGeneratedNameIsNotTakenForAToken() {
+        for (String name :
+                List.of("keychain://app/0f8fad5b-d9cb-469f-a165-70867728950e", "hf_mcp/TOKEN.app-1a2b3c4d")) {
+            assertThatThrownBy(() -> env("'env_refs': {'A': '" + name + "'}"))
+                    .hasMessageContaining("`reins secret set " + name + "`");
+        }
+    }
+
+    @Test
     void whatIsMissingNamesTheExactFieldAndTheRemedy() {
         assertThatThrownBy(() -> env("'env': [{'name': 'A', 'value': '${secret:gone}'}]"))
                 .isInstanceOf(UsageException.class)
