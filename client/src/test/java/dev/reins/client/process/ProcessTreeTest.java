@@ -138,7 +138,7 @@ class ProcessTreeTest {
                 .doesNotContain("REINS_TOKEN=t");
     }
 
-    /** The commands ignore TERM, and the agent exits as soon as its stdin ends. */
+    /** The commands ignore TERM, and the whole process group of the JVM is killed. */
     @Test
     void aKilledJvmLeavesNoProcessHoweverItHides() throws Exception {
         Process jvm = new ProcessBuilder(
@@ -204,7 +204,7 @@ class ProcessTreeTest {
             ended.leader().waitFor();
             ended.note();
             start("(" + sleeper.formatted("session", "env -i") + "); (" + sleeper.formatted("marker", "setsid") + "); "
-                    + sleeper.formatted("child", "env -i setsid") + "; echo $$ >../leader; read -r line");
+                    + sleeper.formatted("child", "env -i setsid") + "; echo $$ >../leader; wait");
             pidIn(Path.of("leader"));
             System.out.println("ready");
             Thread.currentThread().join(120_000);

@@ -1,5 +1,6 @@
 package dev.reins.workbench.tap;
 
+import dev.reins.client.transport.Transport;
 import dev.reins.workbench.journal.Trace;
 import dev.reins.workbench.masking.Masker;
 import java.time.Clock;
@@ -20,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * or makes no progress for a while, is given up with a warning.
  */
 public final class Tap {
-    private static final int MAX_BACKLOG_BYTES = 32 << 20;
+    /** Less in a small heap, which a backlog would otherwise fill whenever the trace fell behind. */
+    private static final int MAX_BACKLOG_BYTES = Math.min(32 << 20, Transport.MAX_FRAME_BYTES);
 
     /** What a piece costs beside its bytes, so that a flood of tiny writes is bounded too. */
     private static final int PIECE_BYTES = 128;
