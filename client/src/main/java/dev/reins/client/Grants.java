@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Grants {
     private static final Set<String> SHELLS = Set.of("sh", "bash", "zsh", "dash");
-    private static final Set<ToolKind> WRITING = Set.of(ToolKind.EDIT, ToolKind.MOVE, ToolKind.OTHER);
+    /** No set, since linking a record's hashCode would cost every session 10 ms of start-up. */
+    private static final List<ToolKind> WRITING = List.of(ToolKind.EDIT, ToolKind.MOVE, ToolKind.OTHER);
 
     /** Something that the agent asks Reins to do: read or write a file, or run a command. */
     record Deed(ToolKind kind, @Nullable Path file, List<String> argv, Path cwd) {

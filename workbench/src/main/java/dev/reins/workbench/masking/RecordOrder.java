@@ -85,8 +85,8 @@ final class RecordOrder {
     /** The messages, tool calls and terminals that have an entry. */
     private final Set<String> entries = new HashSet<>();
 
-    /** The client's open requests, by their ids. */
-    private final Map<Json, Json> requests = new HashMap<>();
+    /** The client's open requests, by their ids. As text, since linking a record's hashCode costs 10 ms of start-up. */
+    private final Map<String, Json> requests = new HashMap<>();
 
     private @Nullable Chunk latest;
 
@@ -108,7 +108,7 @@ final class RecordOrder {
         Json frame = traffic.json();
         String method = frame.get("method").string("");
         boolean reply = method.isEmpty() && traffic.source() == Traffic.Source.AGENT;
-        Json request = reply ? requests.remove(frame.get("id")) : null;
+        Json request = reply ? requests.remove(Chunk.idOf(frame.get("id"))) : null;
         String session = Chunk.idOf((request != null ? request : Chunk.paramsOf(traffic)).get("sessionId"));
         Effect effect = switch (traffic.source()) {
             case NOISE, STDERR -> Effect.NONE;
@@ -131,7 +131,7 @@ final class RecordOrder {
     private Effect ofClient(Json frame, String method, String session) {
         boolean prompt = method.equals("session/prompt");
         if (!method.isEmpty() && frame.get("id").hasValue() && requests.size() < MAX_REMEMBERED) {
-            requests.put(frame.get("id"), Json.object("sessionId", session, "prompt", prompt));
+            requests.put(Chunk.idOf(frame.get("id")), Json.object("sessionId", session, "prompt", prompt));
         }
         if (prompt) {
             entries.removeIf(entry -> entry.startsWith(session + "\n"));
