@@ -36,7 +36,12 @@ final class Survivors {
         ProcessTable table = Platform.CURRENT == Platform.LINUX ? new ProcTable() : new PortableTable();
         ProcessTree tree = new ProcessTree(starter.start(builder), marker, table);
         trees.put(tree, tree.snapshot());
-        tellWatchdog();
+        if (watchdog == null) {
+            // Starting it takes milliseconds, in which the caller can begin the handshake.
+            Threads.daemon("reins-watchdog", Survivors::tellWatchdog);
+        } else {
+            tellWatchdog();
+        }
         return tree;
     }
 
@@ -53,7 +58,7 @@ final class Survivors {
     }
 
     /** One that cannot be started, or that somebody has killed, costs no session. Another is started at the next change. */
-    private static void tellWatchdog() {
+    private static synchronized void tellWatchdog() {
         Watchdog current = watchdog;
         try {
             if (!trees.isEmpty()) {

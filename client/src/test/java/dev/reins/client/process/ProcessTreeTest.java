@@ -178,6 +178,7 @@ class ProcessTreeTest {
         public static void main(String[] args) throws InterruptedException {
             for (int round = 0; round < 2; round++) {
                 ProcessTree tree = Launcher.agent(List.of("sleep", "60"), Map.of(), Path.of(""));
+                eventually().until(() -> ProcessHandle.current().children().count() > 1);
                 System.out.println(ProcessHandle.current().children().count());
                 tree.stop();
                 tree.leader().waitFor();
