@@ -12,6 +12,7 @@ import dev.reins.cli.console.Signals;
 import dev.reins.cli.worktrees.Isolation;
 import dev.reins.client.AcpClient;
 import dev.reins.client.Subscription;
+import dev.reins.client.json.Json;
 import dev.reins.workbench.history.SavedSession;
 import dev.reins.workbench.session.AgentLink;
 import java.time.Duration;
@@ -77,6 +78,8 @@ public final class RunCommand implements Command {
 
     @Override
     public int run(Invocation call) {
+        // The parser's first use initialises BigDecimal, which takes 13 ms that the first reply need not wait for.
+        Thread.ofPlatform().daemon().start(() -> Json.parse("{}"));
         try (Isolation isolation = new Isolation(call)) {
             return run(call, Request.read(call, isolation.wish().unattended()), isolation);
         }
