@@ -24,7 +24,8 @@ class SmallHeapTest {
     @Test
     void aFrameThatTheHeapCannotHoldIsSkippedAndTheTurnGoesOn(@TempDir Path folder) throws Exception {
         Reins reins = new Reins(folder);
-        reins.env.put("JAVA_TOOL_OPTIONS", "-Xmx64m");
+        // The heap must never run out, since the error could strike any thread.
+        reins.env.put("JAVA_TOOL_OPTIONS", "-Xmx64m -XX:+ExitOnOutOfMemoryError");
 
         var result = reins.run("run", "--offline", "--format", "json", "go", "--", "sh", "-c", AGENT);
 
