@@ -2,6 +2,7 @@ package dev.reins.server.calls;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.agents.machine.CacheFiles;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Prompt;
 import dev.reins.workbench.history.Drafts;
@@ -40,6 +41,7 @@ final class Uploads {
                 plain.substring(plain.offsetByCodePoints(0, Math.max(0, plain.codePointCount(0, plain.length()) - 50)));
         String id = UUID.randomUUID().toString();
         try {
+            CacheFiles.createFolder(folder);
             dropOld();
             PrivateFiles.createFolders(folder.resolve(id));
             PrivateFiles.replace(folder.resolve(id).resolve(end.matches("[. ]*") ? "attachment" : end), bytes, false);

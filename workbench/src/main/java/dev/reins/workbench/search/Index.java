@@ -2,6 +2,7 @@ package dev.reins.workbench.search;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.agents.machine.CacheFiles;
 import dev.reins.workbench.home.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -76,7 +77,7 @@ final class Index implements AutoCloseable {
 
     static void delete(Path folder) throws IOException {
         for (Path file : filesIn(folder)) {
-            Files.deleteIfExists(file);
+            CacheFiles.remove(file);
         }
     }
 

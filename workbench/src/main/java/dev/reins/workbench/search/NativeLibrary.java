@@ -1,5 +1,6 @@
 package dev.reins.workbench.search;
 
+import dev.reins.agents.machine.CacheFiles;
 import dev.reins.workbench.home.PrivateFiles;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,6 +20,7 @@ final class NativeLibrary {
             if (packed == null) {
                 throw new IOException("SQLite has no build for this system");
             }
+            CacheFiles.removeIfFolder(cache.resolve(name));
             // Loading a damaged library crashes the JVM.
             PrivateFiles.ensure(cache.resolve(name), packed.readAllBytes());
         }

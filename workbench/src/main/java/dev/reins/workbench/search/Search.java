@@ -1,5 +1,6 @@
 package dev.reins.workbench.search;
 
+import dev.reins.agents.machine.CacheFiles;
 import dev.reins.client.failure.AcpException;
 import dev.reins.workbench.history.History;
 import dev.reins.workbench.history.Past;
@@ -63,7 +64,8 @@ public final class Search {
         CompletableFuture<Map<String, String>> stamps = CompletableFuture.supplyAsync(
                 history::stamps, task -> Thread.ofPlatform().daemon().start(task));
         try {
-            PrivateFiles.createFolders(folder);
+            CacheFiles.createFolder(folder);
+            CacheFiles.removeIfFolder(folder.resolve("lock"));
             return PrivateFiles.locked(folder.resolve("lock"), () -> {
                 try {
                     return attempt(use, stamps);

@@ -2,6 +2,7 @@ package dev.reins.workbench.undo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.reins.agents.machine.CacheFiles;
 import dev.reins.changes.ChangesException;
 import dev.reins.changes.Ledger;
 import dev.reins.changes.Untold;
@@ -119,10 +120,20 @@ public final class Ledgers {
         Ledger.Options options = new Ledger.Options(
                 workbench.settings().snapshots().maxFileBytes(),
                 ours,
-                folders.cache().resolve("turns"),
+                markers(),
                 surroundings.env(),
                 surroundings.clock());
         return Ledger.open(history.snapshots(sessionId), workspace, options, seed(workspace));
+    }
+
+    private Path markers() {
+        Path folder = folders.cache().resolve("turns");
+        try {
+            CacheFiles.createFolder(folder);
+        } catch (IOException ignored) {
+            // A ledger that needs the folder says why it cannot be made.
+        }
+        return folder;
     }
 
     private @Nullable Path seed(Path workspace) {
@@ -137,7 +148,7 @@ public final class Ledgers {
     /** Lets the next session in the workspace start from this one's first snapshot. */
     void offerAsSeed(String sessionId, Path workspace) {
         try {
-            PrivateFiles.createFolders(folders.cache().resolve("seeds"));
+            CacheFiles.createFolder(folders.cache().resolve("seeds"));
             PrivateFiles.replace(pointer(workspace), sessionId.getBytes(UTF_8), false);
         } catch (IOException ignored) {
             // That session's first snapshot only takes longer.

@@ -131,4 +131,20 @@ class SearchTest {
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(index)))
                 .isEqualTo("rw-------");
     }
+
+    @Test
+    void aFileInPlaceOfTheIndexsFolderOrAFolderInPlaceOfAFileIsReplaced() throws IOException {
+        desk.save("start", "zeppelin");
+        Path folder = Files.createDirectories(home.resolve("cache")).resolve("search");
+        Files.writeString(folder, "in the way");
+        assertThat(titles("zeppelin")).hasSize(1);
+
+        try (var files = Files.list(folder)) {
+            for (Path file : files.toList()) {
+                Files.delete(file);
+                Files.createDirectories(file.resolve("inner"));
+            }
+        }
+        assertThat(titles("zeppelin")).hasSize(1);
+    }
 }
