@@ -2,6 +2,7 @@ package dev.reins.workbench.masking;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
+import dev.reins.workbench.masking.KnownSecrets.Match;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -52,7 +53,7 @@ final class FrameMasker {
             String text = masker.text(traffic.text());
             return text.equals(traffic.text()) ? traffic : new Traffic(traffic.time(), traffic.source(), text, json);
         }
-        Json masked = everywhere(byPlace(json), false, isSnapshot(json));
+        Json masked = everywhere(runningOutput(byPlace(json)), false, isSnapshot(json));
         return isSame(masked, json)
                 ? traffic
                 : new Traffic(traffic.time(), traffic.source(), masked.toString(), masked);
@@ -64,6 +65,46 @@ final class FrameMasker {
             case "tool_call", "tool_call_update", "agent_message", "agent_thought" -> true;
             default -> frame.get("result").get("output").isString();
         };
+    }
+
+    /** The output of a tool that still runs is sent again with more, so even a short start of a secret can go from its end. */
+    private Json runningOutput(Json frame) {
+        Json params = frame.get("params");
+        Json update = params.get("update");
+        Json result = frame.get("result");
+        if (update.get("sessionUpdate").string("").equals("tool_call_update")
+                && update.get("status").string("in_progress").equals("in_progress")) {
+            Json masked = withoutStarts(withoutStarts(update, "content"), "rawOutput");
+            return isSame(masked, update) ? frame : frame.with("params", params.with("update", masked));
+        } else if (result.get("output").isString() && !result.get("exitStatus").hasValue()) {
+            Json masked = withoutStarts(result, "output");
+            return isSame(masked, result) ? frame : frame.with("result", masked);
+        }
+        return frame;
+    }
+
+    private Json withoutStarts(Json object, String key) {
+        Json masked = withoutStarts(object.get(key));
+        return isSame(masked, object.get(key)) ? object : object.with(key, masked);
+    }
+
+    private Json withoutStarts(Json json) {
+        String text = json.string();
+        if (text != null) {
+            int start = known.startOfUnfinished(text, Match.VISIBLE);
+            return start == text.length() ? json : Json.of(masker.cutShort(text, Match.VISIBLE));
+        } else if (json.isArray()) {
+            List<Json> items = json.items().stream().map(this::withoutStarts).toList();
+            return items.equals(json.items()) ? json : Json.of(items);
+        }
+        Json masked = json;
+        // A diff is whole each time.
+        if (!json.get("type").string("").equals("diff")) {
+            for (String key : json.fields().keySet()) {
+                masked = STRUCTURE.contains(key) ? masked : withoutStarts(masked, key);
+            }
+        }
+        return masked;
     }
 
     private Json byPlace(Json frame) {

@@ -15,7 +15,7 @@ final class KnownSecrets {
         ANY,
         /** Enough to keep from a file. A key can spare the three characters that name its issuer. */
         TELLING,
-        /** Enough to keep from a screen, which can still take back what it has shown. */
+        /** Enough to keep from a screen, or from output that is sent again: both can still be put right. */
         VISIBLE,
         /** So much that the text must be the secret, cut short. */
         MOST

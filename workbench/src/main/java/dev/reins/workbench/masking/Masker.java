@@ -197,8 +197,12 @@ public final class Masker {
 
     /** As {@link #text}, for one that may have been cut off inside a secret. */
     public String cutShort(String text) {
+        return cutShort(text, Match.MOST);
+    }
+
+    String cutShort(String text, Match match) {
         String masked = text(text);
-        int cut = known.startOfUnfinished(masked, Match.MOST);
+        int cut = known.startOfUnfinished(masked, match);
         return cut == masked.length() ? masked : masked.substring(0, cut) + MASK;
     }
 

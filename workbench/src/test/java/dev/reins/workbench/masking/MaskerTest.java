@@ -208,4 +208,26 @@ class MaskerTest {
     void urlsLoseTheirCredentialsAndNothingElse(String text, String expected) {
         assertThat(masker.text(text)).isEqualTo(expected);
     }
+
+    @Test
+    void outputThatIsSentWholeAgainAndAgainGivesAwayThreeCharactersOfASecretAtMost() {
+        String secret = "hub-token-1234";
+        for (int length = 4; length <= secret.length(); length++) {
+            String output = "it is " + secret.substring(0, length);
+            String update = """
+                    {"params":{"update":{"sessionUpdate":"tool_call_update","toolCallId":"t","status":"in_progress",\
+                    "content":[{"type":"content","content":{"type":"text","text":"%s"}}],"rawOutput":{"output":"%1$s"}}}}""";
+            assertThat(masked(update.formatted(output))).isEqualTo(update.formatted("it is ***"));
+            String polled = "{\"id\":1,\"result\":{\"output\":\"%s\"}}";
+            assertThat(masked(polled.formatted(output))).isEqualTo(polled.formatted("it is ***"));
+        }
+    }
+
+    @Test
+    void theLastOutputOfAToolKeepsAnEndThatOnlyStartsLikeASecret() {
+        String update = """
+                {"params":{"update":{"sessionUpdate":"tool_call_update","toolCallId":"t","status":"completed",\
+                "rawOutput":"see hub-"}}}""";
+        assertThat(masked(update)).isEqualTo(update);
+    }
 }
