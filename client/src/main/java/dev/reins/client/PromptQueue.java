@@ -45,7 +45,12 @@ public final class PromptQueue {
 
     /** Adds a prompt that is held until {@link #resume}, such as one that was waiting when the application last ended. */
     public Turn hold(Prompt prompt) {
-        return core.locked(() -> prompts.addHeld(prompt));
+        return core.locked(() -> prompts.addHeld(prompt, Submission.State.HELD));
+    }
+
+    /** Adds a prompt that {@link #resume} passes over until it is {@linkplain #edit edited}, as one that lacks a part. */
+    public Turn holdUntilEdited(Prompt prompt) {
+        return core.locked(() -> prompts.addHeld(prompt, Submission.State.UNCONFIRMED));
     }
 
     /** Lets the held prompts go. An {@linkplain Submission.State#UNCONFIRMED unconfirmed} steer stays where it is. */

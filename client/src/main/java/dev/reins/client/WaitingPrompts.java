@@ -66,9 +66,10 @@ final class WaitingPrompts {
         }
     }
 
-    Turn addHeld(Prompt prompt) {
+    Turn addHeld(Prompt prompt, State state) {
         Turn turn = newTurn(prompt);
         turn.hold(new AcpException("It was added as a held prompt."));
+        turn.state = state;
         turns.add(turn);
         announce();
         return turn;

@@ -12,7 +12,7 @@ public record Submission(long id, Prompt prompt, State state) {
         QUEUED,
         /** It was waiting, or was turned away, when a turn stopped or failed. It stays until the queue is resumed. */
         HELD,
-        /** A steer that may or may not have arrived. It goes out again only if it is edited. */
+        /** A steer that may or may not have arrived, or a prompt held for an edit. It goes out only if it is edited. */
         UNCONFIRMED,
         /** It has gone out, and the agent has yet to show that it has it. */
         SENT,

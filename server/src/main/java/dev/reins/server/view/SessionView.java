@@ -19,6 +19,7 @@ import dev.reins.client.model.TurnResult;
 import dev.reins.workbench.history.Drafts;
 import dev.reins.workbench.history.Header;
 import dev.reins.workbench.history.Launch;
+import dev.reins.workbench.history.SavedQueue;
 import dev.reins.workbench.masking.MaskedEntries;
 import dev.reins.workbench.masking.Masker;
 import dev.reins.workbench.roster.Followed;
@@ -196,7 +197,7 @@ public final class SessionView {
                         .map(option -> ModelJson.of(option).with("locked", !owner && !Guests.maySet(option)))
                         .toList(),
                 "commands",
-                ModelJson.of(state.commands()),
+                masker.json(ModelJson.of(state.commands())),
                 "approval",
                 open == null ? null : open.session().permissions().toString(),
                 "steerable",
@@ -216,6 +217,7 @@ public final class SessionView {
                 "id", waiting.id(),
                 "text", masker.text(Drafts.textOf(waiting.prompt())),
                 "attached", Drafts.attachmentsOf(waiting.prompt()).size(),
+                "mayLackSecret", SavedQueue.mayLackSecret(waiting.prompt()),
                 "state", ModelJson.of(waiting.state()));
     }
 

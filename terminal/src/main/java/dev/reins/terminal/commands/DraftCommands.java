@@ -9,6 +9,7 @@ import dev.reins.terminal.composer.DraftFile;
 import dev.reins.terminal.dialog.Item;
 import dev.reins.terminal.dialog.Picker;
 import dev.reins.workbench.history.Drafts;
+import dev.reins.workbench.history.SavedQueue;
 import dev.reins.workbench.prompts.PromptHistory;
 import dev.reins.workbench.usage.UsageException;
 import java.io.IOException;
@@ -96,7 +97,13 @@ public final class DraftCommands {
             chat.say(Chat.Tone.QUIET, "No prompt is waiting. During a turn, Tab or /queue add queues one.");
         } else {
             switch (typed) {
-                case "send" -> chat.sending().resume();
+                case "send" -> {
+                    chat.sending().resume();
+                    waiting.stream()
+                            .filter(entry -> entry.state() == Submission.State.UNCONFIRMED)
+                            .forEach(entry -> chat.say(
+                                    Chat.Tone.QUIET, "\"" + label(entry) + "\" stays in /queue: " + note(entry) + "."));
+                }
                 case "clear" -> waiting.forEach(draft::remove);
                 case "edit" -> draft.edit(waiting.getLast());
                 default ->
@@ -123,7 +130,12 @@ public final class DraftCommands {
     }
 
     public static String note(Submission entry) {
-        return entry.state() == Submission.State.UNCONFIRMED ? "may have arrived; edit it to send it again" : "";
+        if (entry.state() != Submission.State.UNCONFIRMED) {
+            return "";
+        }
+        return SavedQueue.mayLackSecret(entry.prompt())
+                ? "*** may stand for a secret; edit it to send it"
+                : "may have arrived; edit it to send it again";
     }
 
     private void stop() {

@@ -9,6 +9,7 @@ import dev.reins.client.model.Prompt;
 import dev.reins.workbench.home.FileFormat;
 import dev.reins.workbench.home.PrivateFiles;
 import dev.reins.workbench.home.Surroundings;
+import dev.reins.workbench.masking.Masker;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -70,6 +71,11 @@ public final class SavedQueue {
             surroundings.warnings().accept("The queue in " + file + " cannot be read.");
         }
         return prompts;
+    }
+
+    /** Whether a prompt may have come back from the disk with a mask in place of a secret. */
+    public static boolean mayLackSecret(Prompt prompt) {
+        return Drafts.textOf(prompt).contains(Masker.MASK);
     }
 
     private static Content attachment(String address) {

@@ -162,7 +162,13 @@ public final class OpenSession {
         }
         if (journal != null) {
             SavedQueue saved = journal.queue();
-            saved.load().forEach(session.queue()::hold);
+            for (Prompt prompt : saved.load()) {
+                if (SavedQueue.mayLackSecret(prompt)) {
+                    session.queue().holdUntilEdited(prompt);
+                } else {
+                    session.queue().hold(prompt);
+                }
+            }
             keepingQueue = session.on(
                     Event.QueueChanged.class,
                     queue -> saved.keep(

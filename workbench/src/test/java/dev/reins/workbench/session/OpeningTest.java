@@ -2,14 +2,20 @@ package dev.reins.workbench.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
+import dev.reins.client.Session;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.McpServer;
+import dev.reins.client.model.Prompt;
 import dev.reins.client.model.SessionState;
+import dev.reins.client.model.Submission;
 import dev.reins.testkit.Peer;
 import dev.reins.testkit.Script;
 import dev.reins.workbench.Desk;
+import dev.reins.workbench.choices.LastChoices;
 import dev.reins.workbench.history.Header;
+import dev.reins.workbench.history.Journal;
 import dev.reins.workbench.history.SavedSession;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -72,6 +78,32 @@ class OpeningTest {
                 .singleElement()
                 .extracting(SavedSession::title)
                 .isEqualTo("one");
+    }
+
+    @Test
+    void aSavedPromptThatLostItsSecretGoesOutOnlyAfterAnEdit() {
+        desk.workbench.surroundings().masker().remember("sk-madeup-9f8e7d6c5b4a");
+        try (Journal journal = desk.history.reopen(first, first.header())) {
+            journal.queue().keep(List.of(Prompt.of("use sk-madeup-9f8e7d6c5b4a")));
+        }
+        Plan plan = desk.resuming(first, loading("", "DONE"));
+        try (LiveSessions live = desk.live()) {
+            OpenSession open = live.open(plan, live.linkFor(plan));
+            open.attend(plan, "test", new LastChoices(desk.workbench.surroundings()));
+            Session session = open.session();
+
+            session.queue().resume();
+            Submission saved = session.queue().waiting().getFirst();
+            assertThat(saved.prompt()).isEqualTo(Prompt.of("use ***"));
+            assertThat(saved.state()).isEqualTo(Submission.State.UNCONFIRMED);
+
+            session.queue().edit(saved.id(), Prompt.of("use the other key"));
+            session.queue().resume();
+            await().until(() -> session.state().entries().toString().contains("DONE"));
+            assertThat(session.state().entries().toString())
+                    .contains("use the other key")
+                    .doesNotContain("***");
+        }
     }
 
     @Test

@@ -49,7 +49,7 @@ export function Queue({ session: { id: session, queue = [], phase } }) {
             html`<li key=${queued.id}>
               <span class="queue-text">${queued.text.slice(0, 300)}</span>
               ${queued.attached > 0 && html`<span class="badge">${counted(queued.attached, 'file')}</span>`}
-              ${queued.state === 'unconfirmed' && html`<span class="badge warning">may have arrived</span>`}
+              ${queued.state === 'unconfirmed' && html`<span class="badge warning">${queued.mayLackSecret ? 'edit *** to send' : 'may have arrived'}</span>`}
               ${i > 0 && queued.id >= 0 && html`<${Button} small icon="send" label="Move up" onClick=${() => act('queue.move', { session, id: queued.id, to: i - 1 })} />`}
               <${Button} small icon="edit" label="Edit" onClick=${() => void edit(session, queued)} />
               <${Button} small icon="close" label="Remove" onClick=${() => remove(session, queued)} />

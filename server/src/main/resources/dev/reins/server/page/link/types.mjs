@@ -53,7 +53,7 @@
  */
 
 /** @typedef {Listed & Shown} Session */
-/** @typedef {{id: number, text: string, attached: number, state: string}} Queued */
+/** @typedef {{id: number, text: string, attached: number, mayLackSecret: boolean, state: string}} Queued */
 /** @typedef {{text: string, status: string}} Step */
 /** @typedef {{value: string, name: string, description: string | null, group: string | null}} Choice */
 /** @typedef {{id: string, name: string, category: string | null, value: string | boolean, choices?: Choice[], locked: boolean}} Option */
