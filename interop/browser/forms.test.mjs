@@ -87,3 +87,27 @@ sessionTest('quirky', 'a secret that is pasted with line breaks keeps them, and 
   await page.keyboard.press('Control+Enter');
   assert.equal(await received(page, folder), String.raw`"pem":"first line\nsecond line\n"`);
 });
+
+sessionTest('actor', 'a secret in a form is shown masked, and the agent gets it back whole or not at all', async ({ page, folder }) => {
+  const [app, admin] = ['postgres://app:s3cretpw@db/a', 'postgres://admin:0therpw9@db/b'];
+  await ask(page, `"kept":{"type":"string","default":"${app}"},"edited":{"type":"string","default":"${app}","description":"Was ${admin}"},"pick":{"type":"string","enum":["${app}","${admin}"]}`);
+  assert.equal(await page.getByLabel('kept').inputValue(), 'postgres://***@db/a');
+  assert.doesNotMatch(await page.locator('#question').innerHTML(), /s3cretpw|0therpw9/);
+  await page.getByLabel('postgres://***@db/b', { exact: true }).check();
+  await page.getByLabel('edited').fill('postgres://***@db/c');
+  await button(page, 'Submit').click();
+  await page.getByText('edited has *** for a secret.').waitFor();
+  await page.getByLabel('edited').fill('postgres://db/c');
+  await button(page, 'Submit').click();
+  assert.equal(await received(page, folder), `"kept":"${app}","edited":"postgres://db/c","pick":"${admin}"`);
+});
+
+sessionTest('actor', 'an address is shown masked, and its owner opens it whole', async ({ page }) => {
+  const url = 'https://shop.test/in?token=s3cretpw99';
+  await composer(page).fill(`visit ${JSON.stringify([{ ask: ['elicitation/create', { mode: 'url', message: 'Sign in', elicitationId: 'e', url }] }])}`);
+  await composer(page).press('Enter');
+  await page.locator('#question').getByText('https://shop.test/in?token=***').waitFor();
+  await page.evaluate(() => Object.assign(window, { open: (/** @type {string} */ href) => (document.body.dataset.opened = href) }));
+  await button(page, 'Open the page').click();
+  assert.equal(await page.locator('body').getAttribute('data-opened'), url);
+});

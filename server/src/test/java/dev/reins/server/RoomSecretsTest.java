@@ -38,7 +38,14 @@ class RoomSecretsTest {
         joined.join();
         agent.say(REST + ", yes");
         Json command = Json.object("command", "login " + START + REST);
-        agent.requestPermission(Json.object("toolCallId", "t", "kind", "execute", "rawInput", command), "allow_once");
+        Json option = Json.object("optionId", "allow_once", "kind", "allow_once", "name", "Run login " + START + REST);
+        agent.result(
+                "session/request_permission",
+                Json.object(
+                        "toolCall",
+                        Json.object("toolCallId", "t", "kind", "execute", "rawInput", command),
+                        "options",
+                        Json.array(option)));
         agent.end();
         agent.linger();
     };

@@ -7,6 +7,8 @@ import dev.reins.client.model.Field;
 import dev.reins.client.model.Question;
 import dev.reins.server.view.QuestionView;
 import dev.reins.workbench.forms.FieldText;
+import dev.reins.workbench.masking.MaskedForm;
+import dev.reins.workbench.masking.Masker;
 import dev.reins.workbench.roster.Hosted;
 import dev.reins.workbench.rules.RuleScope;
 import dev.reins.workbench.share.Guests;
@@ -37,7 +39,10 @@ record QuestionCalls(Office office) {
     /** A form with mistakes stays open, and they are told by field. */
     private Json answer(Call call) {
         Question question = question(call);
-        Map<String, Json> values = values(question, call.args().get("values"));
+        Masker masker = office.workbench().surroundings().masker();
+        Map<String, Json> values = question instanceof Question.Form asked
+                ? MaskedForm.unmask(masker, asked, values(asked, call.args().get("values")))
+                : Map.of();
         Answer answer = switch (call.text("answer")) {
             case "choose" -> new Answer.Choose(call.text("option"));
             case "accept" -> Answer.accept(values);
@@ -52,24 +57,29 @@ record QuestionCalls(Office office) {
             call.access().requireOwner();
         } else if (question instanceof Question.Form form && answer instanceof Answer.Accept) {
             List<String> problems = form.fields().stream()
-                    .map(field -> field.problemWith(values.getOrDefault(field.name(), field.defaultValue()))
-                            .orElse(""))
+                    .map(field -> problem(field, values.getOrDefault(field.name(), field.defaultValue()), masker))
                     .toList();
             if (!problems.stream().allMatch(String::isEmpty)) {
                 return Json.object("problems", problems);
             }
         }
-        office.workbench().surroundings().masker().rememberAnswer(question, answer);
+        masker.rememberAnswer(question, answer);
         if (!office.hosted(call).link().client().answer(question, answer)) {
             throw settled();
         }
         return Json.object();
     }
 
+    private static String problem(Field field, Json value, Masker masker) {
+        return MaskedForm.lacksSecret(masker, field, value)
+                ? "has *** for a secret. Type the secret in its place, or put the text back as it was"
+                : masker.text(field.problemWith(value).orElse(""));
+    }
+
     /** The page sends a typed field as its text. Null keeps the default out of one that was left empty. */
-    private static Map<String, Json> values(Question question, Json entered) {
+    private static Map<String, Json> values(Question.Form form, Json entered) {
         Map<String, Json> values = new LinkedHashMap<>(entered.fields());
-        for (Field field : question instanceof Question.Form form ? form.fields() : List.<Field>of()) {
+        for (Field field : form.fields()) {
             String text = entered.get(field.name()).string();
             if (text != null && FieldText.isTyped(field)) {
                 Json value = FieldText.read(field, text);

@@ -6,6 +6,7 @@ import dev.reins.client.model.Answer;
 import dev.reins.client.model.Question;
 import dev.reins.server.line.CallError;
 import dev.reins.server.line.Message;
+import dev.reins.workbench.masking.MaskedForm;
 import dev.reins.workbench.masking.Masker;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -35,12 +36,14 @@ final class Polls {
 
     private final Session session;
     private final Masker masker;
+    private final boolean forGuests;
     private final Map<String, Poll> polls = new LinkedHashMap<>();
 
     /** The peers that are asked, each with the question behind every id that it has not answered. */
     private final Map<Peer, Map<Json, String>> unanswered = new HashMap<>();
 
-    Polls(Session session, Masker masker) {
+    Polls(Session session, Masker masker, boolean forGuests) {
+        this.forGuests = forGuests;
         this.session = session;
         this.masker = masker;
     }
@@ -76,12 +79,20 @@ final class Polls {
         Json params = asked.get("params");
         if (question instanceof Question.Permission permission) {
             params = method.equals(PERMISSION) ? params : inPlaceOfDeed(permission, params);
-            params = masker.forApproval(params).with("options", params.get("options"));
+            List<Json> options = params.get("options").items().stream()
+                    .map(option -> masker.forApproval(option).with("optionId", option.get("optionId")))
+                    .toList();
+            params = masker.forApproval(params).with("options", options);
             method = PERMISSION;
             if (permission.reason() != null) {
-                params = params.with(
-                        "_meta", params.get("_meta").with("reins", Json.object("reason", permission.reason())));
+                Json reason = Json.object("reason", masker.forApproval(permission.reason()));
+                params = params.with("_meta", params.get("_meta").with("reins", reason));
             }
+        } else if (question instanceof Question.Url && !forGuests) {
+            // An address works only with its secret, and a peer that has the hub's token is the one to open it.
+            params = masker.json(params).with("url", params.get("url"));
+        } else {
+            params = masker.json(params);
         }
         Message request = Message.request(id, method, params);
         polls.put(question.id(), new Poll(question, id, request));
@@ -176,15 +187,27 @@ final class Polls {
         }
     }
 
-    private static @Nullable Answer read(Question question, Json result) {
+    private @Nullable Answer read(Question question, Json result) {
         Json word = question instanceof Question.Permission ? result.at("outcome", "outcome") : result.get("action");
         return switch (word.string("")) {
             case "selected" ->
                 new Answer.Choose(result.at("outcome", "optionId").string(""));
-            case "accept" -> Answer.accept(result.get("content").fields());
+            case "accept" -> accept(question, result.get("content").fields());
             case "decline" -> Answer.decline();
             case "cancel", "cancelled" -> Answer.cancel();
             default -> null;
         };
+    }
+
+    /** Null if a default was changed around its mask, which the agent must not take for the secret. */
+    private @Nullable Answer accept(Question question, Map<String, Json> entered) {
+        if (!(question instanceof Question.Form form)) {
+            return Answer.accept(entered);
+        }
+        Map<String, Json> values = MaskedForm.unmask(masker, form, entered);
+        boolean incomplete = form.fields().stream()
+                .anyMatch(
+                        field -> MaskedForm.lacksSecret(masker, field, values.getOrDefault(field.name(), Json.ABSENT)));
+        return incomplete ? null : Answer.accept(values);
     }
 }

@@ -80,7 +80,7 @@ final class Room {
             throw new AcpException("The room has closed.");
         }
         Path told = workspace();
-        Stage made = new Stage(key, this, session, agent.client().agent(), venue.workbench());
+        Stage made = new Stage(key, this, session, agent.client().agent(), venue.workbench(), false);
         stage = made;
         if (!told.equals(workspace())) {
             peers.tellWorkspace(workspace());

@@ -108,7 +108,7 @@ public final class SharedRoom implements Party.Finder {
 
     private Stage stage() {
         if (stage == null) {
-            stage = new Stage(key, this, open, agent.get(), workbench);
+            stage = new Stage(key, this, open, agent.get(), workbench, true);
             stage.open(List.of());
         }
         return stage;

@@ -45,13 +45,13 @@ final class Stage {
     /** The peers that come in at the record that is being made. */
     private volatile List<Peer> entering = List.of();
 
-    Stage(String key, Object room, OpenSession open, AgentInfo agent, Workbench workbench) {
+    Stage(String key, Object room, OpenSession open, AgentInfo agent, Workbench workbench, boolean forGuests) {
         this.room = room;
         this.session = open.session();
         this.source = new Replay.Source(key, session.id(), open, workbench.history(), newMark());
         this.orders = new Orders(session.turnNumber(), agent.protocol() == 2);
         this.controls = new Controls(room, open, orders, agent.protocol() == 2);
-        this.polls = new Polls(session, workbench.surroundings().masker());
+        this.polls = new Polls(session, workbench.surroundings().masker(), forGuests);
         this.narrator = new Narrator(key, session.id(), new Live());
         this.masker = new LiveMasker(workbench.surroundings().masker(), narrator::record);
     }

@@ -79,8 +79,10 @@ public final class QuestionView {
                         "notes",
                         notes(Set.of(), form.title(), form.description()),
                         "fields",
-                        form.fields().stream().map(QuestionView::field).toList());
-            case Question.Url url -> url(url);
+                        form.fields().stream()
+                                .map(field -> field(field, masker))
+                                .toList());
+            case Question.Url url -> url(url, masker, owner);
         };
         return card.with("notes", masker.forApproval(card.get("notes"))).with("id", idOf(question));
     }
@@ -142,19 +144,23 @@ public final class QuestionView {
     }
 
     /** A browser would round a large number, so the default of a typed field goes as text. */
-    private static Json field(Field field) {
-        Json shown = ModelJson.of(field);
-        return FieldText.isTyped(field) ? shown.with("default_value", FieldText.initial(field)) : shown;
+    private static Json field(Field field, Masker masker) {
+        Json whole = ModelJson.of(field);
+        Json shown = FieldText.isTyped(field) ? whole.with("default_value", FieldText.initial(field)) : whole;
+        return masker.json(shown).with("name", field.name());
     }
 
-    private static Json url(Question.Url request) {
+    /** An address works only with its secret, so one that has a secret is the owner's to open. */
+    private static Json url(Question.Url request, Masker masker, boolean owner) {
         Address address = Address.of(request.url());
+        String masked = masker.text(request.url());
+        boolean opens = address.host() != null && (owner || masked.equals(request.url()));
         return Json.object(
                 "kind", "url",
                 "wish", "to open a page",
                 "notes", notes(Set.of(), request.title()),
-                "address", shown(request.url()),
-                "href", address.host() == null ? null : request.url(),
+                "address", shown(masked),
+                "href", opens ? request.url() : null,
                 "host", address.host(),
                 "warnings", address.warnings());
     }
