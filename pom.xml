@@ -27,7 +27,10 @@
     <module>changes</module>
     <module>automation</module>
     <module>examples</module>
-    <module>workbench</module>
+    <module>store</module>
+    <module>present</module>
+    <module>sessions</module>
+    <module>diagnostics</module>
     <module>terminal</module>
     <module>server</module>
     <module>cli</module>

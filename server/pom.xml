@@ -15,7 +15,7 @@
   </properties>
 
   <dependencies>
-    <dependency><groupId>dev.reins</groupId><artifactId>reins-workbench</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.reins</groupId><artifactId>reins-diagnostics</artifactId><version>${project.version}</version></dependency>
     <!-- The core API, because only it can send one encoded frame to many peers and gather frames into one write. -->
     <dependency><groupId>org.eclipse.jetty.websocket</groupId><artifactId>jetty-websocket-core-server</artifactId><version>${jetty.version}</version></dependency>
     <dependency><groupId>org.eclipse.jetty.http2</groupId><artifactId>jetty-http2-server</artifactId><version>${jetty.version}</version></dependency>

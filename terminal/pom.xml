@@ -11,7 +11,7 @@
   <description>The chat in a terminal. It promises no Java API.</description>
 
   <dependencies>
-    <dependency><groupId>dev.reins</groupId><artifactId>reins-workbench</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.reins</groupId><artifactId>reins-diagnostics</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.jline</groupId><artifactId>jline-terminal</artifactId><version>4.6.0</version></dependency>
     <dependency><groupId>org.jline</groupId><artifactId>jline-terminal-jni</artifactId><version>4.6.0</version></dependency>
     <dependency><groupId>com.fifesoft</groupId><artifactId>rsyntaxtextarea</artifactId><version>4.0.1</version></dependency>

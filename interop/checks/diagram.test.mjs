@@ -2,10 +2,10 @@
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { isProblem, latency, parseFilter, piece, unpack } from '../../workbench/src/main/resources/dev/reins/workbench/diagram/frames.mjs';
-import { framesOf, layOut } from '../../workbench/src/main/resources/dev/reins/workbench/diagram/rows.mjs';
+import { isProblem, latency, parseFilter, piece, unpack } from '../../diagnostics/src/main/resources/dev/reins/diagnostics/diagram/frames.mjs';
+import { framesOf, layOut } from '../../diagnostics/src/main/resources/dev/reins/diagnostics/diagram/rows.mjs';
 
-/** @import { Packed } from '../../workbench/src/main/resources/dev/reins/workbench/diagram/frames.mjs' */
+/** @import { Packed } from '../../diagnostics/src/main/resources/dev/reins/diagnostics/diagram/frames.mjs' */
 
 /** @type {(time: number, from: string, kind: string, method: string, request?: number) => Packed} */
 const call = (time, from, kind, method, request = 0) => [time, from, kind, method, '', '1', 's', request, false, '', [], '{}', 2];

@@ -7,5 +7,7 @@ module dev.reins.agents {
 
     exports dev.reins.agents;
     exports dev.reins.agents.machine to
-            dev.reins.workbench;
+            dev.reins.store,
+            dev.reins.sessions,
+            dev.reins.server;
 }

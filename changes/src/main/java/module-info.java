@@ -5,7 +5,8 @@ module dev.reins.changes {
 
     exports dev.reins.changes to
             dev.reins.automation,
-            dev.reins.workbench,
+            dev.reins.present,
+            dev.reins.sessions,
             dev.reins.terminal,
             dev.reins.server,
             dev.reins.cli;

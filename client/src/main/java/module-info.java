@@ -12,7 +12,7 @@ module dev.reins.client {
     exports dev.reins.client.transport;
     exports dev.reins.client.conventions to
             dev.reins.changes,
-            dev.reins.workbench,
+            dev.reins.diagnostics,
             dev.reins.cli;
     exports dev.reins.client.process to
             dev.reins.agents;

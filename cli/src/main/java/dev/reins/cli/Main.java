@@ -31,9 +31,9 @@ import dev.reins.cli.wire.TeeCommand;
 import dev.reins.cli.wire.TraceCommand;
 import dev.reins.cli.worktrees.WorktreeCommand;
 import dev.reins.client.failure.AcpException;
-import dev.reins.workbench.undo.Rewinding;
-import dev.reins.workbench.usage.Spelling;
-import dev.reins.workbench.usage.UsageException;
+import dev.reins.sessions.undo.Rewinding;
+import dev.reins.store.input.Spelling;
+import dev.reins.store.input.UsageException;
 import java.util.List;
 import java.util.Map;
 

@@ -11,8 +11,19 @@ import org.junit.jupiter.api.Test;
 
 /** This module sees all the others, so the rules between them are held here. */
 class ArchitectureTest {
-    private static final List<String> MODULES =
-            List.of("client", "testkit", "agents", "changes", "automation", "workbench", "terminal", "server", "cli");
+    private static final List<String> MODULES = List.of(
+            "client",
+            "testkit",
+            "agents",
+            "changes",
+            "automation",
+            "store",
+            "present",
+            "sessions",
+            "diagnostics",
+            "terminal",
+            "server",
+            "cli");
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("dev.reins");
@@ -65,7 +76,12 @@ class ArchitectureTest {
     void whatTheFacesShareNeverPrints() {
         noClasses()
                 .that()
-                .resideInAnyPackage("dev.reins.client..", "dev.reins.workbench..")
+                .resideInAnyPackage(
+                        "dev.reins.client..",
+                        "dev.reins.store..",
+                        "dev.reins.present..",
+                        "dev.reins.sessions..",
+                        "dev.reins.diagnostics..")
                 .should()
                 .accessField(System.class, "out")
                 .orShould()

@@ -3,10 +3,10 @@ package dev.reins.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.client.json.Json;
-import dev.reins.workbench.Workbench;
-import dev.reins.workbench.home.Folders;
-import dev.reins.workbench.home.Surroundings;
-import dev.reins.workbench.masking.Masker;
+import dev.reins.sessions.Workbench;
+import dev.reins.store.home.Folders;
+import dev.reins.store.home.Surroundings;
+import dev.reins.store.masking.Masker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.client.Rule;
 import dev.reins.client.model.McpServer;
-import dev.reins.workbench.Workbench;
-import dev.reins.workbench.history.Header;
-import dev.reins.workbench.settings.SavedRule;
+import dev.reins.sessions.Workbench;
+import dev.reins.store.history.Header;
+import dev.reins.store.settings.SavedRule;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;

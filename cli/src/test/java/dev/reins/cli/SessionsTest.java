@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.reins.client.json.Json;
-import dev.reins.workbench.history.History;
+import dev.reins.store.history.History;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

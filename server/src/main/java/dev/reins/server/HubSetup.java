@@ -2,7 +2,7 @@ package dev.reins.server;
 
 import dev.reins.server.gate.Exposure;
 import dev.reins.server.transport.Patience;
-import dev.reins.workbench.session.Wish;
+import dev.reins.sessions.plan.Wish;
 import java.time.Duration;
 
 /**

@@ -246,9 +246,9 @@ class DoorTest {
         String browser = browserToken();
         for (String path : List.of(
                 "/../Hub.class",
-                "/../../workbench/check/shapes.json",
-                "/%2e%2e/%2e%2e/workbench/check/shapes.json",
-                "/..%2f..%2fworkbench/check/shapes.json",
+                "/../../diagnostics/check/shapes.json",
+                "/%2e%2e/%2e%2e/diagnostics/check/shapes.json",
+                "/..%2f..%2fdiagnostics/check/shapes.json",
                 "/index.html",
                 "/lib/",
                 "/missing.mjs")) {

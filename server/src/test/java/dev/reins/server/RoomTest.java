@@ -5,10 +5,10 @@ import static org.awaitility.Awaitility.await;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.transport.AgentCommand;
+import dev.reins.sessions.plan.LiveSessions;
+import dev.reins.sessions.plan.Plan;
+import dev.reins.sessions.plan.Planner;
 import dev.reins.testkit.ScriptedAgent;
-import dev.reins.workbench.session.LiveSessions;
-import dev.reins.workbench.session.Plan;
-import dev.reins.workbench.session.Planner;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.reins.client.json.Json;
+import dev.reins.store.input.UsageException;
 import dev.reins.testkit.Peer;
 import dev.reins.testkit.ScriptedAgent;
-import dev.reins.workbench.usage.UsageException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.reins.server.gate.Exposure;
 import dev.reins.server.gate.Tls;
+import dev.reins.store.input.UsageException;
 import dev.reins.testkit.Script;
-import dev.reins.workbench.usage.UsageException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.nio.file.Files;

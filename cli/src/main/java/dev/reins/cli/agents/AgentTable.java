@@ -5,7 +5,7 @@ import dev.reins.agents.SignIn;
 import dev.reins.cli.console.Harmless;
 import dev.reins.cli.console.Table;
 import dev.reins.client.json.Json;
-import dev.reins.workbench.settings.AgentSettings;
+import dev.reins.store.settings.AgentSettings;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;

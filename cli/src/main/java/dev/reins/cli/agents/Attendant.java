@@ -9,7 +9,7 @@ import dev.reins.cli.console.Harmless;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.AuthMethod;
 import dev.reins.client.transport.AgentCommand;
-import dev.reins.workbench.usage.UsageException;
+import dev.reins.store.input.UsageException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -6,7 +6,7 @@ import dev.reins.client.model.Answer;
 import dev.reins.client.model.Choice;
 import dev.reins.client.model.Field;
 import dev.reins.client.model.Question;
-import dev.reins.workbench.forms.FieldText;
+import dev.reins.present.wording.FieldText;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

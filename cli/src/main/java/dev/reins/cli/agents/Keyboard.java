@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.Harmless;
 import dev.reins.client.failure.AcpException;
-import dev.reins.workbench.usage.UsageException;
+import dev.reins.store.input.UsageException;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;

@@ -14,7 +14,7 @@ import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.NotSupportedException;
 import dev.reins.client.model.Event;
 import dev.reins.client.transport.RemoteAgent;
-import dev.reins.workbench.usage.UsageException;
+import dev.reins.store.input.UsageException;
 import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;

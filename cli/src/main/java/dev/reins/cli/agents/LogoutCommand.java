@@ -11,7 +11,7 @@ import dev.reins.client.failure.NotSupportedException;
 import dev.reins.client.model.Capability;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.client.transport.Transport;
-import dev.reins.workbench.catalogue.Logins;
+import dev.reins.sessions.catalogue.Logins;
 import java.util.List;
 import java.util.Set;
 

@@ -3,8 +3,8 @@ package dev.reins.cli.arguments;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.automation.report.Times;
-import dev.reins.workbench.usage.Spelling;
-import dev.reins.workbench.usage.UsageException;
+import dev.reins.store.input.Spelling;
+import dev.reins.store.input.UsageException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -5,7 +5,7 @@ import dev.reins.cli.command.SignInAdvice;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.LogLevel;
 import dev.reins.cli.console.Table;
-import dev.reins.workbench.batch.Row;
+import dev.reins.sessions.batch.Row;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;

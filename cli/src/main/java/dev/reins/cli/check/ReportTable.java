@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.Harmless;
 import dev.reins.cli.console.Table;
-import dev.reins.workbench.check.Report;
-import dev.reins.workbench.check.Report.Result;
-import dev.reins.workbench.check.Requirement.Level;
+import dev.reins.diagnostics.check.Report;
+import dev.reins.diagnostics.check.Report.Result;
+import dev.reins.diagnostics.check.Requirement.Level;
 import org.jspecify.annotations.Nullable;
 
 /** A report for people: the table, the evidence for what is broken, and the sum. */

@@ -1,7 +1,7 @@
 package dev.reins.cli.command;
 
 import dev.reins.cli.arguments.Flag;
-import dev.reins.workbench.usage.UsageException;
+import dev.reins.store.input.UsageException;
 import java.util.List;
 import java.util.Set;
 

@@ -4,7 +4,7 @@ import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
 import dev.reins.client.model.AuthMethod;
 import dev.reins.client.transport.AgentCommand;
-import dev.reins.workbench.history.Launch;
+import dev.reins.store.history.Launch;
 import java.util.List;
 
 /** What to tell a user whose agent wants a sign-in while nobody can be asked. */

@@ -1,9 +1,9 @@
 package dev.reins.cli.command;
 
 import dev.reins.cli.arguments.Flag;
-import dev.reins.workbench.home.PrivateFiles;
-import dev.reins.workbench.journal.Trace;
-import dev.reins.workbench.usage.UsageException;
+import dev.reins.store.home.PrivateFiles;
+import dev.reins.store.input.UsageException;
+import dev.reins.store.journal.Trace;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.function.Consumer;

@@ -4,7 +4,7 @@ import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.Command;
 import dev.reins.cli.console.LogLevel;
-import dev.reins.workbench.session.Recipe;
+import dev.reins.sessions.plan.Recipe;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.reins.cli.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.client.json.Json;
-import dev.reins.workbench.masking.Masker;
+import dev.reins.store.masking.Masker;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;

@@ -8,7 +8,7 @@ import dev.reins.client.AcpClient;
 import dev.reins.client.Subscription;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.Traffic;
-import dev.reins.workbench.masking.LiveMasker;
+import dev.reins.store.masking.LiveMasker;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,6 +1,6 @@
 package dev.reins.cli.run;
 
-import dev.reins.workbench.undo.Places;
+import dev.reins.sessions.undo.Places;
 import java.io.IOException;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;

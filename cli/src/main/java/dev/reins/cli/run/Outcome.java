@@ -9,10 +9,10 @@ import dev.reins.client.model.Entry;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.TurnResult;
-import dev.reins.workbench.masking.Masker;
-import dev.reins.workbench.session.OpenSession;
-import dev.reins.workbench.undo.Checkpoints;
-import dev.reins.workbench.worktrees.Worktrees;
+import dev.reins.sessions.plan.OpenSession;
+import dev.reins.sessions.undo.Checkpoints;
+import dev.reins.sessions.worktrees.Worktrees;
+import dev.reins.store.masking.Masker;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

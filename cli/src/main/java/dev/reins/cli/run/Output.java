@@ -2,7 +2,7 @@ package dev.reins.cli.run;
 
 import dev.reins.client.AcpClient;
 import dev.reins.client.Subscription;
-import dev.reins.workbench.session.OpenSession;
+import dev.reins.sessions.plan.OpenSession;
 import java.util.List;
 
 /** What one format prints. */

@@ -12,7 +12,7 @@ import dev.reins.client.model.Room;
 import dev.reins.client.model.Room.Peer;
 import dev.reins.client.model.Status;
 import dev.reins.client.model.StopReason;
-import dev.reins.workbench.wording.Titles;
+import dev.reins.present.wording.Titles;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;

@@ -2,8 +2,8 @@ package dev.reins.cli.run;
 
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Traces;
-import dev.reins.workbench.journal.Trace;
-import dev.reins.workbench.session.LiveSessions;
+import dev.reins.sessions.plan.LiveSessions;
+import dev.reins.store.journal.Trace;
 import org.jspecify.annotations.Nullable;
 
 /** The session of a run, and the files that it leaves: its journal and its trace. */

@@ -6,7 +6,7 @@ import dev.reins.cli.console.Console;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Prompt;
-import dev.reins.workbench.usage.UsageException;
+import dev.reins.store.input.UsageException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;

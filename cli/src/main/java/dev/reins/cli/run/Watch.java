@@ -7,7 +7,7 @@ import dev.reins.cli.console.Harmless;
 import dev.reins.cli.console.LogLevel;
 import dev.reins.client.AcpClient;
 import dev.reins.client.model.ClientState;
-import dev.reins.workbench.undo.Checkpoints;
+import dev.reins.sessions.undo.Checkpoints;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.concurrent.CountDownLatch;

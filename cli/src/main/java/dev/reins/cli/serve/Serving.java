@@ -17,7 +17,7 @@ import dev.reins.server.gate.Exposure;
 import dev.reins.server.gate.Tls;
 import dev.reins.server.line.Log;
 import dev.reins.server.transport.Patience;
-import dev.reins.workbench.usage.UsageException;
+import dev.reins.store.input.UsageException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;

@@ -2,7 +2,7 @@ package dev.reins.cli.sessions;
 
 import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
-import dev.reins.workbench.usage.UsageException;
+import dev.reins.store.input.UsageException;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;

@@ -3,7 +3,7 @@ package dev.reins.cli.setup;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.cli.console.Console;
-import dev.reins.workbench.usage.UsageException;
+import dev.reins.store.input.UsageException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

@@ -9,8 +9,8 @@ import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.console.Console;
 import dev.reins.client.json.Json;
-import dev.reins.workbench.undo.Ledgers;
-import dev.reins.workbench.undo.Rewinding;
+import dev.reins.sessions.undo.Ledgers;
+import dev.reins.sessions.undo.Rewinding;
 import java.util.EnumSet;
 import java.util.Set;
 

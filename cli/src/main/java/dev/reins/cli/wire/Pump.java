@@ -1,6 +1,6 @@
 package dev.reins.cli.wire;
 
-import dev.reins.workbench.tap.Tap;
+import dev.reins.diagnostics.tap.Tap;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

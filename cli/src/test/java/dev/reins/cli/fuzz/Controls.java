@@ -3,10 +3,10 @@ package dev.reins.cli.fuzz;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.cli.console.Harmless;
+import dev.reins.present.wording.Escapes;
 import dev.reins.terminal.markdown.MarkdownStream;
 import dev.reins.terminal.output.CommandOutput;
 import dev.reins.terminal.text.Line;
-import dev.reins.workbench.wording.Escapes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;

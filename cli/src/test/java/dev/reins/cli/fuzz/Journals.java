@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
-import dev.reins.workbench.journal.JournalReader;
-import dev.reins.workbench.journal.Trace;
+import dev.reins.store.journal.JournalReader;
+import dev.reins.store.journal.Trace;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;

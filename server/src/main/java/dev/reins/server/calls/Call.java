@@ -2,7 +2,7 @@ package dev.reins.server.calls;
 
 import dev.reins.client.json.Json;
 import dev.reins.server.gate.Access;
-import dev.reins.workbench.usage.UsageException;
+import dev.reins.store.input.UsageException;
 import org.jspecify.annotations.Nullable;
 
 /** What a window sent, and who is behind it. A missing argument is a {@link UsageException}. */

@@ -7,15 +7,15 @@ import dev.reins.changes.Ledger;
 import dev.reins.changes.Restored;
 import dev.reins.changes.Worktree;
 import dev.reins.client.json.Json;
+import dev.reins.present.wording.Unseen;
 import dev.reins.server.view.DiffView;
-import dev.reins.workbench.session.OpenSession;
-import dev.reins.workbench.undo.Checkpoints;
-import dev.reins.workbench.undo.Excerpt;
-import dev.reins.workbench.undo.Ledgers;
-import dev.reins.workbench.undo.Rewinding;
-import dev.reins.workbench.wording.Unseen;
-import dev.reins.workbench.worktrees.WorktreeWords;
-import dev.reins.workbench.worktrees.Worktrees;
+import dev.reins.sessions.plan.OpenSession;
+import dev.reins.sessions.undo.Checkpoints;
+import dev.reins.sessions.undo.Excerpt;
+import dev.reins.sessions.undo.Ledgers;
+import dev.reins.sessions.undo.Rewinding;
+import dev.reins.sessions.worktrees.WorktreeWords;
+import dev.reins.sessions.worktrees.Worktrees;
 import java.util.List;
 
 /** What the turns did to the files, taking that back, and a worktree's way home. */

@@ -1,7 +1,7 @@
 package dev.reins.server.calls;
 
-import dev.reins.workbench.roster.Login;
-import dev.reins.workbench.usage.UsageException;
+import dev.reins.sessions.host.Login;
+import dev.reins.store.input.UsageException;
 import java.util.HashMap;
 import java.util.Map;
 

@@ -1,6 +1,6 @@
 package dev.reins.server.gate;
 
-import dev.reins.workbench.usage.UsageException;
+import dev.reins.store.input.UsageException;
 import java.net.InetAddress;
 import java.net.URI;
 import java.net.URISyntaxException;

@@ -2,8 +2,8 @@ package dev.reins.server.gate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.reins.workbench.home.PrivateFiles;
-import dev.reins.workbench.usage.UsageException;
+import dev.reins.store.home.PrivateFiles;
+import dev.reins.store.input.UsageException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,9 +3,9 @@ package dev.reins.server.gate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.reins.workbench.home.PrivateFiles;
-import dev.reins.workbench.home.Surroundings;
-import dev.reins.workbench.usage.UsageException;
+import dev.reins.store.home.PrivateFiles;
+import dev.reins.store.home.Surroundings;
+import dev.reins.store.input.UsageException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -7,7 +7,7 @@ import dev.reins.server.line.Line;
 import dev.reins.server.line.Log;
 import dev.reins.server.line.Party;
 import dev.reins.server.line.Refusal;
-import dev.reins.workbench.masking.Masker;
+import dev.reins.store.masking.Masker;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;

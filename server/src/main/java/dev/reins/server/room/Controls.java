@@ -11,7 +11,7 @@ import dev.reins.client.model.Prompt;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.TurnResult;
 import dev.reins.server.line.CallError;
-import dev.reins.workbench.session.OpenSession;
+import dev.reins.sessions.plan.OpenSession;
 import java.util.concurrent.CancellationException;
 
 /** Prompt, queue, steer and cancel, as calls of the session. All but {@link #beforePrompt} runs under the room's lock. */

@@ -3,7 +3,7 @@ package dev.reins.server.room;
 import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.AgentInfo;
-import dev.reins.workbench.session.OpenSession;
+import dev.reins.sessions.plan.OpenSession;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;

@@ -5,7 +5,7 @@ import dev.reins.server.line.Closing;
 import dev.reins.server.line.Line;
 import dev.reins.server.line.Message;
 import dev.reins.server.line.Refusal;
-import dev.reins.workbench.masking.Masker;
+import dev.reins.store.masking.Masker;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -12,7 +12,7 @@ import dev.reins.server.line.CallError;
 import dev.reins.server.line.Closing;
 import dev.reins.server.line.Line;
 import dev.reins.server.line.Party;
-import dev.reins.workbench.session.OpenSession;
+import dev.reins.sessions.plan.OpenSession;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;

@@ -2,10 +2,10 @@ package dev.reins.server.room;
 
 import dev.reins.server.guard.Guard;
 import dev.reins.server.line.Log;
-import dev.reins.workbench.Workbench;
-import dev.reins.workbench.masking.Masker;
-import dev.reins.workbench.roster.Roster;
-import dev.reins.workbench.session.Wish;
+import dev.reins.sessions.Workbench;
+import dev.reins.sessions.host.Roster;
+import dev.reins.sessions.plan.Wish;
+import dev.reins.store.masking.Masker;
 import java.time.Duration;
 import java.util.function.Supplier;
 

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.model.ToolContent;
-import dev.reins.workbench.report.Diffs;
-import dev.reins.workbench.wording.ShortPaths;
+import dev.reins.present.diff.Diffs;
+import dev.reins.present.wording.ShortPaths;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.reins.server.view;
 
 import dev.reins.client.json.Json;
-import dev.reins.workbench.markdown.Dialect;
+import dev.reins.present.markdown.Dialect;
 import java.util.ArrayList;
 import java.util.List;
 import org.commonmark.node.LinkReferenceDefinition;

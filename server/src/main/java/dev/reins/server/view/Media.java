@@ -4,7 +4,7 @@ import dev.reins.client.json.Json;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.ToolContent;
-import dev.reins.workbench.history.Drafts;
+import dev.reins.store.history.Drafts;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;

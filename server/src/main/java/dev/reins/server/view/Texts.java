@@ -1,9 +1,9 @@
 package dev.reins.server.view;
 
 import dev.reins.client.json.Json;
-import dev.reins.workbench.wording.Escapes;
-import dev.reins.workbench.wording.ShortPaths;
-import dev.reins.workbench.wording.Unseen;
+import dev.reins.present.wording.Escapes;
+import dev.reins.present.wording.ShortPaths;
+import dev.reins.present.wording.Unseen;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

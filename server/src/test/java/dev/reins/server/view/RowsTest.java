@@ -8,7 +8,7 @@ import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Entry.Message.Role;
 import dev.reins.client.model.SessionState;
-import dev.reins.workbench.masking.Masker;
+import dev.reins.store.masking.Masker;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.reins.terminal.chat;
 
+import dev.reins.store.input.UsageException;
 import dev.reins.terminal.dialog.Frame;
 import dev.reins.terminal.dialog.Item;
 import dev.reins.terminal.dialog.Ranking;
-import dev.reins.workbench.usage.UsageException;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;

@@ -1,17 +1,17 @@
 package dev.reins.terminal.commands;
 
 import dev.reins.agents.Agent;
+import dev.reins.sessions.catalogue.Agency;
+import dev.reins.sessions.plan.AgentLink;
+import dev.reins.sessions.plan.Plan;
+import dev.reins.sessions.plan.Wish;
+import dev.reins.store.input.UsageException;
+import dev.reins.store.settings.AgentSettings;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Command;
 import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.dialog.Item;
 import dev.reins.terminal.dialog.Picker;
-import dev.reins.workbench.catalogue.Agency;
-import dev.reins.workbench.session.AgentLink;
-import dev.reins.workbench.session.Plan;
-import dev.reins.workbench.session.Wish;
-import dev.reins.workbench.settings.AgentSettings;
-import dev.reins.workbench.usage.UsageException;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,5 +1,11 @@
 package dev.reins.terminal.commands;
 
+import dev.reins.diagnostics.frames.Capture;
+import dev.reins.diagnostics.frames.Follower;
+import dev.reins.diagnostics.frames.FrameLog;
+import dev.reins.diagnostics.frames.UnsavedFrames;
+import dev.reins.store.input.UsageException;
+import dev.reins.store.journal.Recording;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Command;
 import dev.reins.terminal.chat.Tab;
@@ -8,12 +14,6 @@ import dev.reins.terminal.inspector.Subject;
 import dev.reins.terminal.loop.Waker;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
-import dev.reins.workbench.frames.Capture;
-import dev.reins.workbench.frames.Follower;
-import dev.reins.workbench.frames.FrameLog;
-import dev.reins.workbench.frames.Recording;
-import dev.reins.workbench.frames.UnsavedFrames;
-import dev.reins.workbench.usage.UsageException;
 import java.util.List;
 
 /** The inspector on the chat's own session: on its journal, or on what was kept of one that has none. */

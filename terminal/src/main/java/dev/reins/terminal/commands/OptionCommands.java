@@ -1,14 +1,14 @@
 package dev.reins.terminal.commands;
 
 import dev.reins.client.model.ConfigOption;
+import dev.reins.sessions.plan.OpenSession;
+import dev.reins.store.input.UsageException;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Command;
 import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.dialog.Item;
 import dev.reins.terminal.dialog.Picker;
 import dev.reins.terminal.dialog.Ranking;
-import dev.reins.workbench.session.OpenSession;
-import dev.reins.workbench.usage.UsageException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;

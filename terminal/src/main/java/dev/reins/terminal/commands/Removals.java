@@ -2,14 +2,14 @@ package dev.reins.terminal.commands;
 
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Capability;
+import dev.reins.sessions.plan.AgentLink;
+import dev.reins.store.history.History;
+import dev.reins.store.input.UsageException;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.dialog.Confirm;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
-import dev.reins.workbench.history.History;
-import dev.reins.workbench.session.AgentLink;
-import dev.reins.workbench.usage.UsageException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

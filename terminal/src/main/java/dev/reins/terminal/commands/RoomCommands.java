@@ -2,9 +2,9 @@ package dev.reins.terminal.commands;
 
 import dev.reins.client.model.Room;
 import dev.reins.client.model.Room.Peer;
+import dev.reins.store.input.UsageException;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Command;
-import dev.reins.workbench.usage.UsageException;
 import java.util.List;
 
 /** The others in a room, and their turns. */

@@ -2,17 +2,17 @@ package dev.reins.terminal.commands;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reins.sessions.plan.OpenSession;
+import dev.reins.sessions.share.Invitation;
+import dev.reins.sessions.share.Reach;
+import dev.reins.sessions.share.Share;
+import dev.reins.store.input.UsageException;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Command;
 import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.dialog.Item;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.QrLines;
-import dev.reins.workbench.session.OpenSession;
-import dev.reins.workbench.share.Invitation;
-import dev.reins.workbench.share.Reach;
-import dev.reins.workbench.share.Share;
-import dev.reins.workbench.usage.UsageException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,6 +1,12 @@
 package dev.reins.terminal.commands;
 
 import dev.reins.changes.Worktree;
+import dev.reins.sessions.plan.Plan;
+import dev.reins.sessions.plan.Planner;
+import dev.reins.sessions.plan.Wish;
+import dev.reins.sessions.worktrees.WorktreeWords;
+import dev.reins.sessions.worktrees.Worktrees;
+import dev.reins.store.input.UsageException;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Command;
 import dev.reins.terminal.chat.Tab;
@@ -9,12 +15,6 @@ import dev.reins.terminal.dialog.Item;
 import dev.reins.terminal.dialog.Picker;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
-import dev.reins.workbench.session.Plan;
-import dev.reins.workbench.session.Planner;
-import dev.reins.workbench.session.Wish;
-import dev.reins.workbench.usage.UsageException;
-import dev.reins.workbench.worktrees.WorktreeWords;
-import dev.reins.workbench.worktrees.Worktrees;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;

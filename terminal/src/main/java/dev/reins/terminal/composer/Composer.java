@@ -1,8 +1,8 @@
 package dev.reins.terminal.composer;
 
+import dev.reins.store.recent.PromptHistory;
 import dev.reins.terminal.keys.Input;
 import dev.reins.terminal.text.View;
-import dev.reins.workbench.prompts.PromptHistory;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

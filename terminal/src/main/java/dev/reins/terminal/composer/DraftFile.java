@@ -2,8 +2,8 @@ package dev.reins.terminal.composer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.reins.store.home.PrivateFiles;
 import dev.reins.terminal.screen.Screen;
-import dev.reins.workbench.home.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.reins.terminal.dialog;
 
-import dev.reins.workbench.usage.TypedText;
+import dev.reins.store.input.TypedText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.model.ToolContent;
+import dev.reins.present.wording.Unseen;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
-import dev.reins.workbench.wording.Unseen;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;

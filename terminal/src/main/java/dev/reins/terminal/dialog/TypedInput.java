@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Field;
+import dev.reins.present.wording.FieldText;
 import dev.reins.terminal.composer.Editor;
 import dev.reins.terminal.keys.Input;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import dev.reins.terminal.text.View;
-import dev.reins.workbench.forms.FieldText;
 import java.util.List;
 
 /** A field of a form that is typed: text, a number, or JSON for a type that is not known. */

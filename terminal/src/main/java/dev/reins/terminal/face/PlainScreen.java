@@ -2,11 +2,11 @@ package dev.reins.terminal.face;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.reins.store.input.UsageException;
 import dev.reins.terminal.screen.Echo;
 import dev.reins.terminal.screen.Screen;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.View;
-import dev.reins.workbench.usage.UsageException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;

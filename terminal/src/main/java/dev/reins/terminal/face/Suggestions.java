@@ -1,5 +1,6 @@
 package dev.reins.terminal.face;
 
+import dev.reins.sessions.files.Mentions;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Command;
 import dev.reins.terminal.commands.Palette;
@@ -7,7 +8,6 @@ import dev.reins.terminal.composer.Editor;
 import dev.reins.terminal.dialog.Item;
 import dev.reins.terminal.dialog.Menu;
 import dev.reins.terminal.keys.Input;
-import dev.reins.workbench.files.Mentions;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;

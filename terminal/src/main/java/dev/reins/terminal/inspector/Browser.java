@@ -1,13 +1,13 @@
 package dev.reins.terminal.inspector;
 
+import dev.reins.diagnostics.frames.Filter;
+import dev.reins.diagnostics.frames.Frame;
+import dev.reins.diagnostics.frames.FrameLog;
+import dev.reins.diagnostics.frames.Needle;
+import dev.reins.store.input.UsageException;
 import dev.reins.terminal.keys.Input;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
-import dev.reins.workbench.frames.Filter;
-import dev.reins.workbench.frames.Frame;
-import dev.reins.workbench.frames.FrameLog;
-import dev.reins.workbench.frames.Needle;
-import dev.reins.workbench.usage.UsageException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.reins.terminal.inspector;
 
-import dev.reins.workbench.frames.Frame;
-import dev.reins.workbench.frames.FrameLog;
+import dev.reins.diagnostics.frames.Frame;
+import dev.reins.diagnostics.frames.FrameLog;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

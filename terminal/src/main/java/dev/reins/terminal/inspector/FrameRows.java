@@ -1,13 +1,13 @@
 package dev.reins.terminal.inspector;
 
+import dev.reins.diagnostics.frames.Frame;
+import dev.reins.diagnostics.frames.Frame.Kind;
+import dev.reins.diagnostics.frames.FrameLog;
+import dev.reins.diagnostics.frames.Labels;
+import dev.reins.diagnostics.frames.Needle;
 import dev.reins.terminal.text.Colour;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
-import dev.reins.workbench.frames.Frame;
-import dev.reins.workbench.frames.Frame.Kind;
-import dev.reins.workbench.frames.FrameLog;
-import dev.reins.workbench.frames.Labels;
-import dev.reins.workbench.frames.Needle;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

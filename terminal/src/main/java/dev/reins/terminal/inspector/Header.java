@@ -1,10 +1,10 @@
 package dev.reins.terminal.inspector;
 
+import dev.reins.diagnostics.frames.Frame;
+import dev.reins.diagnostics.frames.FrameLog;
+import dev.reins.diagnostics.probe.Status;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
-import dev.reins.workbench.frames.Frame;
-import dev.reins.workbench.frames.FrameLog;
-import dev.reins.workbench.probe.Status;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

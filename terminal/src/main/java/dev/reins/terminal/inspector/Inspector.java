@@ -3,6 +3,7 @@ package dev.reins.terminal.inspector;
 import static dev.reins.terminal.dialog.Frame.hints;
 import static dev.reins.terminal.dialog.Frame.within;
 
+import dev.reins.store.input.UsageException;
 import dev.reins.terminal.dialog.FullScreen;
 import dev.reins.terminal.dialog.Pager;
 import dev.reins.terminal.keys.Input;
@@ -10,7 +11,6 @@ import dev.reins.terminal.loop.Loop;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import dev.reins.terminal.text.View;
-import dev.reins.workbench.usage.UsageException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

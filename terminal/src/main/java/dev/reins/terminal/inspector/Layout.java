@@ -1,11 +1,11 @@
 package dev.reins.terminal.inspector;
 
+import dev.reins.present.wording.Unseen;
 import dev.reins.terminal.text.Cells;
 import dev.reins.terminal.text.Colour;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Span;
 import dev.reins.terminal.text.Style;
-import dev.reins.workbench.wording.Unseen;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

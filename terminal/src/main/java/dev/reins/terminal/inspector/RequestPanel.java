@@ -1,10 +1,10 @@
 package dev.reins.terminal.inspector;
 
+import dev.reins.diagnostics.probe.Waiting;
+import dev.reins.store.masking.Masker;
 import dev.reins.terminal.dialog.Revealed;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
-import dev.reins.workbench.masking.Masker;
-import dev.reins.workbench.probe.Waiting;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

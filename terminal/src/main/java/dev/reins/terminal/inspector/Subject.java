@@ -1,9 +1,9 @@
 package dev.reins.terminal.inspector;
 
+import dev.reins.diagnostics.frames.Follower;
+import dev.reins.diagnostics.frames.FrameLog;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
-import dev.reins.workbench.frames.Follower;
-import dev.reins.workbench.frames.FrameLog;
 import java.util.function.Supplier;
 
 /**

@@ -1,6 +1,12 @@
 package dev.reins.terminal.inspector;
 
 import dev.reins.client.model.Traffic;
+import dev.reins.diagnostics.frames.Capture;
+import dev.reins.diagnostics.frames.Follower;
+import dev.reins.diagnostics.frames.FrameLog;
+import dev.reins.diagnostics.probe.Probe;
+import dev.reins.store.home.Surroundings;
+import dev.reins.store.journal.Recording;
 import dev.reins.terminal.keys.Input;
 import dev.reins.terminal.loop.Loop;
 import dev.reins.terminal.loop.Waker;
@@ -9,12 +15,6 @@ import dev.reins.terminal.screen.Screen;
 import dev.reins.terminal.screen.TerminalScreen;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
-import dev.reins.workbench.frames.Capture;
-import dev.reins.workbench.frames.Follower;
-import dev.reins.workbench.frames.FrameLog;
-import dev.reins.workbench.frames.Recording;
-import dev.reins.workbench.home.Surroundings;
-import dev.reins.workbench.probe.Probe;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;

@@ -1,10 +1,10 @@
 package dev.reins.terminal.inspector;
 
+import dev.reins.diagnostics.frames.Needle;
+import dev.reins.present.wording.Unseen;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Span;
 import dev.reins.terminal.text.Style;
-import dev.reins.workbench.frames.Needle;
-import dev.reins.workbench.wording.Unseen;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

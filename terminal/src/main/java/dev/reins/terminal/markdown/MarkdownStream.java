@@ -1,7 +1,7 @@
 package dev.reins.terminal.markdown;
 
+import dev.reins.present.wording.Escapes;
 import dev.reins.terminal.text.Line;
-import dev.reins.workbench.wording.Escapes;
 import java.util.List;
 import java.util.regex.Pattern;
 

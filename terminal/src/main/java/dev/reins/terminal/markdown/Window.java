@@ -1,6 +1,6 @@
 package dev.reins.terminal.markdown;
 
-import dev.reins.workbench.markdown.Dialect;
+import dev.reins.present.markdown.Dialect;
 import java.util.ArrayList;
 import java.util.List;
 import org.commonmark.node.BlockQuote;

@@ -1,8 +1,8 @@
 package dev.reins.terminal.tools;
 
 import dev.reins.client.model.Entry;
+import dev.reins.present.wording.Results;
 import dev.reins.terminal.output.CommandOutput;
-import dev.reins.workbench.wording.Results;
 
 /** A terminal and what it has printed so far. The entry's own output is not read. */
 public record Command(Entry.Terminal terminal, CommandOutput output) {

@@ -1,10 +1,10 @@
 package dev.reins.terminal.tools;
 
 import dev.reins.client.model.ToolContent;
+import dev.reins.present.diff.Diffs;
+import dev.reins.present.wording.ShortPaths;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
-import dev.reins.workbench.report.Diffs;
-import dev.reins.workbench.wording.ShortPaths;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

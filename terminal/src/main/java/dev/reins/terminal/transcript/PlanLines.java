@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Status;
+import dev.reins.present.wording.Escapes;
 import dev.reins.terminal.markdown.MarkdownStream;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import dev.reins.terminal.tools.Mark;
-import dev.reins.workbench.wording.Escapes;
 import java.util.ArrayList;
 import java.util.List;
 

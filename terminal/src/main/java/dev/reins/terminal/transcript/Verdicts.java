@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.model.Answer;
 import dev.reins.client.model.Question;
+import dev.reins.present.wording.Escapes;
+import dev.reins.store.history.Ruling;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
-import dev.reins.workbench.history.Ruling;
-import dev.reins.workbench.wording.Escapes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -2,10 +2,10 @@ package dev.reins.terminal.composer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reins.store.recent.PromptHistory;
 import dev.reins.terminal.keys.Input;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.View;
-import dev.reins.workbench.prompts.PromptHistory;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

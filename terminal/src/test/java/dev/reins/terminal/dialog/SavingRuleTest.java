@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.client.Rule;
 import dev.reins.client.model.Answer;
-import dev.reins.workbench.rules.RuleScope;
+import dev.reins.sessions.approval.RuleScope;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
+import dev.reins.diagnostics.frames.FrameLog;
+import dev.reins.diagnostics.frames.Framer;
+import dev.reins.diagnostics.frames.Heard;
 import dev.reins.terminal.keys.Input;
 import dev.reins.terminal.loop.Loop;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.View;
-import dev.reins.workbench.frames.FrameLog;
-import dev.reins.workbench.frames.Framer;
-import dev.reins.workbench.frames.Heard;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

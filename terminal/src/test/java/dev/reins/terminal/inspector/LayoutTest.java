@@ -3,8 +3,8 @@ package dev.reins.terminal.inspector;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.client.json.Json;
+import dev.reins.present.wording.Unseen;
 import dev.reins.terminal.text.Line;
-import dev.reins.workbench.wording.Unseen;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;

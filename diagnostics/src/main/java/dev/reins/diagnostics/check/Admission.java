@@ -1,0 +1,83 @@
+package dev.reins.diagnostics.check;
+
+import dev.reins.agents.Agent;
+import dev.reins.client.AcpClient;
+import dev.reins.client.Recorder;
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.Traffic;
+import dev.reins.client.transport.Transport;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Signs in when the agent asks for it, if {@code reins run} could do that by itself. The checking thread owns it. */
+final class Admission {
+    private final Transport transport;
+    private volatile @Nullable String lastTried;
+    private @Nullable String method;
+    private @Nullable String refusal;
+
+    Admission(Transport transport) {
+        this.transport = transport;
+    }
+
+    /** The agent's words, if it has refused to work without a sign-in. */
+    @Nullable
+    String refusal() {
+        return refusal;
+    }
+
+    /** Tries first, since an agent that lists ways to sign in may need none. Throws a {@link Cut} if it needs a person. */
+    <T> T signedIn(Subject agent, Supplier<T> attempt, Function<T, Json> error) {
+        T outcome = attempt.get();
+        if (Call.hasCode(error.apply(outcome), Call.SIGN_IN) && method == null) {
+            method = unattendedMethod(agent);
+            outcome = repeat(agent) ? attempt.get() : outcome;
+        }
+        if (Call.hasCode(error.apply(outcome), Call.SIGN_IN)) {
+            throw refused(error.apply(outcome));
+        }
+        return outcome;
+    }
+
+    /** Signs in by the method that has worked, if one has. */
+    boolean repeat(Subject agent) {
+        return method != null
+                && agent.call(agent.v2 ? "auth/login" : "authenticate", Json.object("methodId", method))
+                                .failure()
+                        == null;
+    }
+
+    Cut refused(Json error) {
+        refusal = Call.describe(error);
+        return new Cut("it needs a sign-in");
+    }
+
+    /** Lets an ordinary client, on a connection of its own, find a method that needs only a key in the environment. */
+    private @Nullable String unattendedMethod(Subject subject) {
+        if (!(transport instanceof Agent agent)
+                || subject.handshake.get("authMethods").items().isEmpty()) {
+            return null;
+        }
+        Recorder recorder = new Recorder() {
+            @Override
+            public void connection(Traffic traffic) {
+                String id = traffic.json().at("params", "methodId").string();
+                if (id != null && traffic.source() == Traffic.Source.CLIENT) {
+                    lastTried = id;
+                }
+            }
+        };
+        try (AcpClient client = AcpClient.builder()
+                .agent(agent)
+                .protocol(subject.v2 ? 2 : 1)
+                .startTimeout(subject.patience.start())
+                .recorder(recorder)
+                .connect()) {
+            return agent.signInUnattended(client) ? lastTried : null;
+        } catch (AcpException cannot) {
+            return null;
+        }
+    }
+}

@@ -1,0 +1,196 @@
+package dev.reins.diagnostics.check;
+
+import static dev.reins.diagnostics.check.Findings.quote;
+
+import dev.reins.client.json.Json;
+import dev.reins.diagnostics.check.Updates.Part;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The requirements on the session methods that an agent advertises. */
+final class SessionChecks {
+    private static final String NOT_ADVERTISED = "not advertised";
+
+    private static final int MAX_PAGES = 20;
+
+    private final Subject agent;
+    private final Findings findings;
+
+    SessionChecks(Subject agent, Findings findings) {
+        this.agent = agent;
+        this.findings = findings;
+    }
+
+    /** Sets an option and the mode to the values that they have, since an agent may keep them beyond the session. */
+    void options(String sessionId, Json opened) {
+        List<Json> options = opened.get("configOptions").items();
+        Json option = options.stream()
+                .filter(each -> each.get("currentValue").isString())
+                .findFirst()
+                .orElse(null);
+        if (option != null) {
+            Json params = Json.object("sessionId", sessionId, "configId", idOf(option))
+                    .with("type", agent.v2 ? "id" : null)
+                    .with("value", option.get("currentValue"));
+            Call call = agent.call("session/set_config_option", params);
+            List<Json> missing =
+                    new ArrayList<>(options.stream().map(this::idOf).toList());
+            missing.removeAll(call.result().get("configOptions").items().stream()
+                    .map(this::idOf)
+                    .collect(Collectors.toSet()));
+            judge(Requirement.OPTIONS_SET, call, missing.isEmpty() ? null : "the answer lacks " + quote(missing));
+        }
+        Json mode = opened.at("modes", "currentModeId");
+        if (mode.isString() && !agent.v2) {
+            Call call = agent.call("session/set_mode", Json.object("sessionId", sessionId, "modeId", mode));
+            judge(Requirement.MODE_SET, call, null);
+        }
+        findings.skip(NOT_ADVERTISED, Requirement.OPTIONS_SET, Requirement.MODE_SET);
+    }
+
+    private Json idOf(Json option) {
+        return option.get(agent.v2 ? "configId" : "id");
+    }
+
+    void list(String sessionId, @Nullable Path emptyFolder) {
+        if (!offers(
+                "list",
+                Requirement.LIST_ANSWER,
+                Requirement.LIST_COMPLETE,
+                Requirement.LIST_EMPTY,
+                Requirement.LIST_CURSOR)) {
+            return;
+        }
+        Call all = agent.call("session/list", Json.object());
+        if (!judge(
+                Requirement.LIST_ANSWER,
+                all,
+                all.result().get("sessions").isArray() ? null : "the answer has no sessions")) {
+            findings.skip(
+                    "it did not list", Requirement.LIST_COMPLETE, Requirement.LIST_EMPTY, Requirement.LIST_CURSOR);
+            return;
+        }
+        findings.judge(
+                Requirement.LIST_COMPLETE, isListed(sessionId) ? null : "the list for its folder lacks the session");
+        Call lost = agent.call("session/list", Json.object("cursor", "not a cursor"));
+        findings.judge(Requirement.LIST_CURSOR, lost.error().hasValue() ? null : "no error came");
+        if (emptyFolder == null) {
+            // A hub puts its own workspace in the place of a folder that it does not have.
+            findings.skip("the workspace is remote", Requirement.LIST_EMPTY);
+            return;
+        }
+        Call none = agent.call("session/list", Json.object("cwd", emptyFolder.toString()));
+        Json sessions = none.result().get("sessions");
+        judge(
+                Requirement.LIST_EMPTY,
+                none,
+                sessions.equals(Json.array())
+                        ? null
+                        : sessions.isArray() ? "it listed " + sessions.items().size() : "the answer has no sessions");
+    }
+
+    private boolean isListed(String sessionId) {
+        Json params = Json.object("cwd", agent.opening(null).get("cwd"));
+        for (int i = 0; i < MAX_PAGES; i++) {
+            Json page = agent.call("session/list", params).result();
+            if (page.get("sessions").items().stream()
+                    .anyMatch(each -> sessionId.equals(each.get("sessionId").string()))) {
+                return true;
+            } else if (!page.get("nextCursor").isString()) {
+                break;
+            }
+            params = params.with("cursor", page.get("nextCursor"));
+        }
+        return false;
+    }
+
+    /** The id of the fork, if one was made. */
+    @Nullable
+    String fork(String sessionId) {
+        if (!offers("fork", Requirement.FORK_ANSWER)) {
+            return null;
+        }
+        Call call = agent.call("session/fork", agent.opening(sessionId));
+        String id = call.result().get("sessionId").string(sessionId);
+        return judge(Requirement.FORK_ANSWER, call, id.equals(sessionId) ? "the answer has no new id" : null)
+                ? id
+                : null;
+    }
+
+    void close(String sessionId) {
+        if (offers("close", Requirement.CLOSE_ANSWER)) {
+            judge(Requirement.CLOSE_ANSWER, agent.about("session/close", sessionId), null);
+        }
+    }
+
+    /** Gives the complaint and does not record it, since an agent may load only what another process has stored. */
+    @Nullable
+    String load(String sessionId, String answer) {
+        Updates replay = agent.probe.follow(sessionId);
+        Json params = agent.opening(sessionId);
+        Call call = agent.v2
+                ? agent.call("session/resume", params.with("replayFrom", Json.object("type", "start")))
+                : agent.call("session/load", params);
+        if (call.failure() != null) {
+            return call.failure();
+        }
+        findings.judge(
+                Requirement.LOAD_MARKER,
+                replay.first(Part.REPLAY_COMPLETE) < call.repliedAt ? null : "it did not come before the answer");
+        if (replay.first(Part.USER) > call.repliedAt || !replay.text(Part.USER).contains(TurnChecks.SHORT)) {
+            return "the first prompt was not replayed before the answer";
+        }
+        return answer.isBlank() || replay.first(Part.ANSWER) < call.repliedAt
+                ? null
+                : "the agent's messages were not replayed before the answer";
+    }
+
+    /** As {@link #load}, for a failure of the call. A replay is recorded at once. */
+    @Nullable
+    String resume(String sessionId, String answer) {
+        Updates replay = agent.probe.follow(sessionId);
+        Call call = agent.call("session/resume", agent.opening(sessionId));
+        // Agents also greet or warn at this point, so only text that is known to be old counts.
+        if (replay.first(Part.USER) < call.repliedAt
+                || (replay.first(Part.ANSWER) < call.repliedAt
+                        && !answer.isBlank()
+                        && replay.text(Part.ANSWER).startsWith(answer))) {
+            findings.judge(Requirement.RESUME_QUIET, "it replayed the conversation");
+        }
+        return call.failure();
+    }
+
+    /** Whether it was deleted. */
+    boolean delete(String sessionId) {
+        if (!offers("delete", Requirement.DELETE_ANSWER, Requirement.DELETE_UNLISTED, Requirement.DELETE_AGAIN)) {
+            return false;
+        }
+        // What becomes of a session that is deleted while it is open is left to the agent.
+        if (agent.offers("close")) {
+            agent.about("session/close", sessionId);
+        }
+        if (!judge(Requirement.DELETE_ANSWER, agent.about("session/delete", sessionId), null)) {
+            findings.skip("it did not delete", Requirement.DELETE_UNLISTED, Requirement.DELETE_AGAIN);
+            return false;
+        } else if (offers("list", Requirement.DELETE_UNLISTED)) {
+            findings.judge(Requirement.DELETE_UNLISTED, isListed(sessionId) ? "it is still in the list" : null);
+        }
+        judge(Requirement.DELETE_AGAIN, agent.about("session/delete", sessionId), null);
+        return true;
+    }
+
+    /** Skips the requirements unless the method is advertised. */
+    boolean offers(String name, Requirement... requirements) {
+        if (!agent.offers(name)) {
+            findings.skip(NOT_ADVERTISED, requirements);
+        }
+        return agent.offers(name);
+    }
+
+    private boolean judge(Requirement requirement, Call call, @Nullable String complaint) {
+        return findings.judge(requirement, call.failure() != null ? call.failure() : complaint);
+    }
+}

@@ -1,0 +1,85 @@
+package dev.reins.diagnostics.check;
+
+import dev.reins.client.json.Json;
+import dev.reins.diagnostics.check.Updates.Part;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One prompt and its end, which in v1 is the reply and in v2 an idle update. */
+final class Turn {
+    /** How long to listen for content that comes too late. */
+    private static final Duration AFTERMATH = Duration.ofMillis(300);
+
+    final Updates updates;
+
+    private final Subject agent;
+    private final String sessionId;
+    private final Call call;
+    private @Nullable String silence;
+
+    Turn(Subject agent, String sessionId, String text, Json... attached) {
+        this.agent = agent;
+        this.sessionId = sessionId;
+        List<Json> blocks = new ArrayList<>(List.of(attached));
+        blocks.addFirst(Json.object("type", "text", "text", text));
+        this.updates = agent.probe.follow(sessionId);
+        this.call = agent.probe.send("session/prompt", Json.object("sessionId", sessionId, "prompt", blocks));
+    }
+
+    boolean isOver() {
+        return agent.v2 ? updates.has(Part.IDLE) || call.error().hasValue() : call.isAnswered();
+    }
+
+    boolean hasContent() {
+        return updates.has(Part.ANSWER) || updates.has(Part.WORK);
+    }
+
+    /** Waits for the end, and tells whether it came. If not, the agent may be stuck in it, and is asked nothing more. */
+    boolean finish(Duration patience) {
+        if (!agent.probe.await(this::isOver, patience)) {
+            silence = "the turn did not end" + agent.probe.why(patience);
+            if (!call.isAnswered()) {
+                agent.probe.giveUp(call, patience);
+            }
+            cancel();
+            agent.probe.abandon("a turn did not end");
+            return false;
+        }
+        agent.probe.settle(call, agent.patience.brief());
+        return true;
+    }
+
+    void cancel() {
+        agent.probe.tell("session/cancel", Json.object("sessionId", sessionId));
+    }
+
+    Json stopReason() {
+        return (agent.v2 ? updates.idle() : call.result()).get("stopReason");
+    }
+
+    Json error() {
+        return call.error().hasValue() ? call.error() : updates.idle().get("error");
+    }
+
+    /** Null if it has ended in the ordinary way. */
+    @Nullable
+    String failure() {
+        if (silence != null) {
+            return silence;
+        } else if (error().hasValue()) {
+            return "the turn failed with " + Call.describe(error());
+        }
+        return stopReason().isString() ? null : "the turn ended with no stop reason";
+    }
+
+    /** Listens on briefly. Null if no content followed the end. */
+    @Nullable
+    String straggler() {
+        long end = agent.v2 ? updates.first(Part.IDLE) : call.repliedAt;
+        boolean late =
+                agent.probe.await(() -> Math.max(updates.last(Part.ANSWER), updates.last(Part.WORK)) > end, AFTERMATH);
+        return late ? "content came after the turn had ended" : null;
+    }
+}

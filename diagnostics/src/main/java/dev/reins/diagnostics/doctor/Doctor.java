@@ -1,0 +1,210 @@
+package dev.reins.diagnostics.doctor;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.agents.Agent;
+import dev.reins.agents.web.Addresses;
+import dev.reins.client.AcpClient;
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.failure.AgentGoneException;
+import dev.reins.client.failure.TimedOutException;
+import dev.reins.client.model.AgentInfo;
+import dev.reins.client.transport.AgentCommand;
+import dev.reins.client.transport.RemoteAgent;
+import dev.reins.sessions.Workbench;
+import dev.reins.sessions.plan.UsableServers;
+import dev.reins.store.home.PrivateFiles;
+import dev.reins.store.home.Surroundings;
+import dev.reins.store.input.UsageException;
+import dev.reins.store.remote.Reach;
+import dev.reins.store.settings.AgentSettings;
+import dev.reins.store.settings.McpSettings;
+import dev.reins.store.settings.Settings;
+import dev.reins.store.settings.Template;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Runs the checks a few at a time, and tells their findings in a fixed order. It opens no session and installs nothing. */
+public final class Doctor {
+    private static final int AT_ONCE = 4;
+
+    private final Surroundings surroundings;
+    private final Duration patience;
+    private final List<String> warnings = new CopyOnWriteArrayList<>();
+    private final Workbench workbench;
+
+    /** {@code patience} is how long an agent may take to answer the handshake. */
+    public Doctor(Surroundings surroundings, Duration patience) {
+        this.surroundings = surroundings;
+        this.patience = patience;
+        this.workbench = new Workbench(surroundings.warningTo(warnings::add));
+    }
+
+    /** Checks one remote agent and nothing else. */
+    public Finding examine(RemoteAgent agent) {
+        return RemoteCheck.of("Remote agent", agent, 1, patience);
+    }
+
+    public void examine(Consumer<Finding> findings) {
+        List<Supplier<Finding>> checks = new ArrayList<>();
+        checks.add(() -> Finding.ok("Java", Runtime.version() + " in " + System.getProperty("java.home")));
+        for (Tool tool : Tool.values()) {
+            checks.add(tool::check);
+        }
+        checks.add(this::keychain);
+        checks.add(this::storage);
+        checks.addAll(settings());
+        try (ExecutorService threads = Executors.newFixedThreadPool(AT_ONCE)) {
+            checks.stream()
+                    .map(check -> CompletableFuture.supplyAsync(check, threads))
+                    .toList()
+                    .forEach(finding -> findings.accept(finding.join()));
+        }
+    }
+
+    private Finding keychain() {
+        String fault = workbench.secrets().keychainFault();
+        return fault == null
+                ? Finding.ok("Keychain", "keeps secrets")
+                : Finding.of("Keychain", Finding.Status.WARNING, fault, "Unlock it.");
+    }
+
+    private Finding storage() {
+        Path data = surroundings.folders().data();
+        try {
+            PrivateFiles.createFolders(data);
+            Path probe = data.resolve("check-" + ProcessHandle.current().pid());
+            PrivateFiles.replace(probe, new byte[1]);
+            Files.delete(probe);
+            return Finding.ok("Storage", data.toString());
+        } catch (IOException e) {
+            return new Finding(
+                    "Storage",
+                    Finding.Status.FAULT,
+                    "Sessions cannot be saved in " + data + ": " + PrivateFiles.cause(e) + ".",
+                    "Make room there, or set REINS_HOME to another folder.");
+        }
+    }
+
+    /** The settings are read at once, since they say what else there is to check. */
+    private List<Supplier<Finding>> settings() {
+        Settings settings;
+        try {
+            settings = workbench.settings();
+        } catch (UsageException e) {
+            return List.of(() -> new Finding(
+                    "Settings",
+                    Finding.Status.FAULT,
+                    e.getMessage(),
+                    "Correct the file. `reins config` prints an example."));
+        }
+        List<Supplier<Finding>> checks = new ArrayList<>();
+        Path file = surroundings.settingsFile();
+        checks.add(
+                () -> Finding.ok("Settings", Files.exists(file) ? file.toString() : "none yet, and none are needed"));
+        for (String warning : warnings) {
+            checks.add(() -> Finding.of("Settings", Finding.Status.WARNING, warning, "Correct the file."));
+        }
+        settings.mcpServers().forEach(server -> checks.add(() -> server(server)));
+        Set<String> agents = new LinkedHashSet<>(settings.agents().keySet());
+        Stream.concat(
+                        Stream.of(settings.defaultAgent()),
+                        settings.templates().values().stream().map(Template::agent))
+                .filter(name -> name != null && !name.equals("demo"))
+                .forEach(agents::add);
+        CompanionChecks companions = new CompanionChecks(workbench, patience);
+        checks.addAll(companions.checks);
+        agents.addAll(companions.agents);
+        agents.forEach(name -> checks.add(() -> agent(name)));
+        return checks;
+    }
+
+    private Finding server(McpSettings settings) {
+        String check = "MCP server " + settings.name();
+        try {
+            // Any agent on this machine would find the same programs.
+            AgentCommand agent = AgentCommand.of("reins").withEnv(surroundings.addedEnv());
+            var _ = new UsableServers(workbench.secrets(), Path.of("").toAbsolutePath(), agent).resolve(settings);
+            return Finding.ok(check, "its settings are complete");
+        } catch (UsageException e) {
+            return Finding.of(check, Finding.Status.FAULT, e.getMessage(), "Correct its settings.");
+        }
+    }
+
+    private Finding agent(String name) {
+        String check = "Agent " + name;
+        try {
+            AgentSettings.Remote remote = workbench.agency().remote(name);
+            if (remote != null
+                    && surroundings.offline()
+                    && !Addresses.isLoopback(RemoteAgent.at(remote.url()).uri())) {
+                return Finding.ok(check, "is at " + remote + ", which is not tried offline");
+            } else if (remote != null) {
+                int protocol =
+                        requireNonNull(workbench.settings().agents().get(name)).protocol();
+                return RemoteCheck.of(
+                        check, remote.reach(Reach.USUAL, workbench.secrets(), surroundings), protocol, patience);
+            }
+            Agent agent = workbench.agency().find(name);
+            if (agent.unavailable().isPresent()) {
+                return Finding.of(
+                        check, Finding.Status.FAULT, agent.unavailable().get(), "Run `reins agents` when online.");
+            } else if (agent.needsInstall() || (agent.source() != Agent.Source.CUSTOM && !agent.installed())) {
+                return Finding.ok(check, "can be started, which may download it first");
+            }
+            String program = new File(agent.command().argv().getFirst()).getName();
+            if (surroundings.offline() && mayDownload(program)) {
+                return Finding.ok(check, "is not started offline, since " + program + " may download it");
+            }
+            return handshake(check, agent);
+        } catch (UsageException e) {
+            return Finding.of(check, Finding.Status.FAULT, e.getMessage(), "Correct its settings.");
+        }
+    }
+
+    static boolean mayDownload(String program) {
+        return new File(program).getName().matches("npx|uvx|bunx|pnpx");
+    }
+
+    private Finding handshake(String check, Agent agent) {
+        AgentSettings own = workbench.agency().settingsOf(agent);
+        try (AcpClient client = AcpClient.builder()
+                .agent(agent)
+                .protocol(own == null ? 1 : own.protocol())
+                .startTimeout(patience)
+                .connect()) {
+            AgentInfo info = client.agent();
+            String detail = (info.name() + " " + requireNonNullElse(info.version(), "")).strip() + " answers in ACP v"
+                    + info.protocol();
+            return agent.advice()
+                    .map(advice -> Finding.of(check, Finding.Status.WARNING, advice, "See the agent's manual."))
+                    .orElse(Finding.ok(check, detail.strip()));
+        } catch (AcpException e) {
+            if (!(e instanceof AgentGoneException || e instanceof TimedOutException)) {
+                return Finding.of(check, Finding.Status.FAULT, e.reason(), "Correct its settings.");
+            }
+            return new Finding(
+                    check,
+                    Finding.Status.FAULT,
+                    String.valueOf(e.getMessage()),
+                    e instanceof TimedOutException
+                            ? "If it is only slow to start, allow more with --timeout."
+                            : "Run its command by hand. Many agents need an argument such as `acp` or `--acp`.");
+        }
+    }
+}

@@ -1,0 +1,29 @@
+package dev.reins.diagnostics.doctor;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.client.AcpClient;
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.model.AgentInfo;
+import dev.reins.client.transport.RemoteAgent;
+import java.time.Duration;
+
+/** Shakes hands with an agent at a URL. */
+final class RemoteCheck {
+    private RemoteCheck() {}
+
+    static Finding of(String check, RemoteAgent agent, int protocol, Duration patience) {
+        try (AcpClient client = AcpClient.builder()
+                .agent(agent)
+                .protocol(protocol)
+                .startTimeout(patience)
+                .connect()) {
+            AgentInfo info = client.agent();
+            String name = (info.name() + " " + requireNonNullElse(info.version(), "")).strip();
+            return Finding.ok(check, (name + " answers in ACP v" + info.protocol() + " at " + agent).strip());
+        } catch (AcpException e) {
+            return new Finding(
+                    check, Finding.Status.FAULT, e.reason(), "Check that its server runs, and its URL and token.");
+        }
+    }
+}

@@ -1,0 +1,88 @@
+package dev.reins.diagnostics.probe;
+
+import dev.reins.client.json.Json;
+import dev.reins.diagnostics.frames.Framer;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.SequencedMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The requests that were sent on one connection, by the probe or by hand, and what their answers have told: the agent's name,
+ * the session, and whether a turn runs. Its exchange's lock guards it.
+ */
+final class Calls {
+    /** @param sessionId that its params name, or empty */
+    record Call(String method, String sessionId, Instant since) {}
+
+    private final SequencedMap<String, Call> open = new LinkedHashMap<>();
+    private long lastId;
+    private boolean v2;
+    private String agent = "";
+    private String session = "";
+
+    /** A turn on v2, which goes on after its prompt is answered. */
+    private @Nullable Call turn;
+
+    Json nextId() {
+        do {
+            lastId++;
+        } while (open.containsKey(Long.toString(lastId)));
+        return Json.of(lastId);
+    }
+
+    void sent(Json request, Instant now) {
+        Call call = new Call(
+                request.get("method").string(""),
+                request.at("params", "sessionId").string(""),
+                now);
+        open.put(Framer.key(request.get("id")), call);
+        turn = v2 && call.method().equals("session/prompt") ? call : turn;
+    }
+
+    /** The call that a response settles, if any. */
+    @Nullable
+    Call answered(Json response) {
+        Call call = open.remove(Framer.key(response.get("id")));
+        Json result = response.get("result");
+        if (call == null || response.get("error").hasValue()) {
+            turn = call != null && call.equals(turn) ? null : turn;
+            return call;
+        }
+        switch (call.method()) {
+            case "initialize" -> {
+                v2 = Json.of(2).equals(result.get("protocolVersion"));
+                agent = result.at(v2 ? "info" : "agentInfo", "name").string("");
+            }
+            case "session/new", "session/fork" ->
+                session = result.get("sessionId").string(session);
+            case "session/load", "session/resume" -> session = call.sessionId();
+            default -> {}
+        }
+        return call;
+    }
+
+    void updated(Json params) {
+        Json update = params.get("update");
+        if (turn != null
+                && turn.sessionId().equals(params.get("sessionId").string())
+                && "state_update".equals(update.get("sessionUpdate").string())
+                && "idle".equals(update.get("state").string())) {
+            turn = null;
+        }
+    }
+
+    /** The oldest call that is not over. */
+    @Nullable
+    Call oldest() {
+        return turn != null || open.isEmpty() ? turn : open.firstEntry().getValue();
+    }
+
+    String agent() {
+        return agent;
+    }
+
+    String session() {
+        return session;
+    }
+}

@@ -1,0 +1,80 @@
+package dev.reins.diagnostics.probe;
+
+import dev.reins.client.json.Json;
+import java.util.List;
+
+/**
+ * A request from the agent that waits for a person. Its texts are the agent's, unmasked.
+ *
+ * @param number counts such requests, from 1
+ * @param subject what it asks for
+ * @param command what would run; empty if it names none
+ * @param options of a request for permission
+ */
+public record Waiting(int number, Json id, String method, String subject, String command, List<Option> options) {
+    static final String PERMISSION = "session/request_permission";
+    static final String ELICITATION = "elicitation/create";
+
+    /** One way to answer. */
+    public record Option(Json id, String name) {}
+
+    static Waiting of(int number, Json request) {
+        String method = request.get("method").string("");
+        Json params = request.get("params");
+        if (!method.equals(PERMISSION)) {
+            String about = first(params.get("path"), params.get("command"), params.get("message"));
+            return new Waiting(number, request.get("id"), method, joined(method, about), "", List.of());
+        }
+        Json call = params.get("toolCall").isObject() ? params.get("toolCall") : params.at("subject", "toolCall");
+        String title = first(params.get("title"), call.get("title"), call.get("toolCallId"));
+        String command = first(params.at("subject", "command"), call.at("rawInput", "command"));
+        List<Option> options = params.get("options").items().stream()
+                .filter(option -> option.get("optionId").hasValue())
+                .map(option -> new Option(option.get("optionId"), first(option.get("name"), option.get("optionId"))))
+                .toList();
+        return new Waiting(
+                number,
+                request.get("id"),
+                method,
+                joined(first(call.get("kind")), title),
+                command.equals(title) ? "" : command,
+                options);
+    }
+
+    private static String first(Json... values) {
+        for (Json value : values) {
+            if (value.hasValue()) {
+                return value.isString() ? value.string("") : value.toString();
+            }
+        }
+        return "";
+    }
+
+    private static String joined(String one, String other) {
+        return one.isEmpty() || other.isEmpty() ? one + other : one + " · " + other;
+    }
+
+    public boolean isPermission() {
+        return method.equals(PERMISSION);
+    }
+
+    /** Such as "permission #1 (id=7)". */
+    public String name() {
+        return (isPermission() ? "permission #" : "request #") + number + " (id=" + id + ")";
+    }
+
+    /** What refusing it comes to, in a word or three. */
+    public String refusal() {
+        return isPermission() || method.equals(ELICITATION) ? "cancel" : "method not found";
+    }
+
+    /** A result of this request, in the words of its options. */
+    String spell(Json result) {
+        Json outcome = result.get("outcome");
+        return options.stream()
+                .filter(option -> option.id().equals(outcome.get("optionId")))
+                .map(Option::name)
+                .findFirst()
+                .orElse(first(outcome.get("optionId"), outcome.get("outcome"), result));
+    }
+}

@@ -1,0 +1,64 @@
+package dev.reins.present.diff;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.github.difflib.DiffUtils;
+import com.github.difflib.UnifiedDiffUtils;
+import com.github.difflib.patch.ChangeDelta;
+import com.github.difflib.patch.Chunk;
+import com.github.difflib.patch.Patch;
+import dev.reins.client.model.ToolContent;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A tool's changes to files, as unified diffs. */
+public final class Diffs {
+    private static final int CONTEXT_LINES = 3;
+
+    /** Matching lines up costs the square of their number at worst, so past this the old text is shown as replaced whole. */
+    private static final int MAX_MATCHED_LINES = 4000;
+
+    private Diffs() {}
+
+    public static String unified(ToolContent.Diff diff) {
+        if (diff.patch() != null) {
+            return diff.patch();
+        }
+        List<String> lines = new ArrayList<>();
+        for (ToolContent.Change change : diff.changes()) {
+            List<String> before =
+                    requireNonNullElse(change.oldText(), "").lines().toList();
+            List<String> after =
+                    requireNonNullElse(change.newText(), "").lines().toList();
+            List<String> hunks = UnifiedDiffUtils.generateUnifiedDiff(
+                    requireNonNullElse(change.oldPath(), change.path()),
+                    change.path(),
+                    before,
+                    patch(before, after),
+                    CONTEXT_LINES);
+            lines.addAll(hunks.isEmpty() ? List.of(change.operation() + " " + change.path()) : hunks);
+        }
+        return String.join("\n", lines);
+    }
+
+    private static Patch<String> patch(List<String> before, List<String> after) {
+        int shorter = Math.min(before.size(), after.size());
+        int head = 0;
+        while (head < shorter && before.get(head).equals(after.get(head))) {
+            head++;
+        }
+        int tail = 0;
+        while (head + tail < shorter
+                && before.get(before.size() - 1 - tail).equals(after.get(after.size() - 1 - tail))) {
+            tail++;
+        }
+        if (before.size() + after.size() - 2 * (head + tail) <= MAX_MATCHED_LINES) {
+            return DiffUtils.diff(before, after);
+        }
+        Patch<String> whole = new Patch<>();
+        whole.addDelta(new ChangeDelta<>(
+                new Chunk<>(head, before.subList(head, before.size() - tail)),
+                new Chunk<>(head, after.subList(head, after.size() - tail))));
+        return whole;
+    }
+}

@@ -1,0 +1,29 @@
+package dev.reins.present.wording;
+
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+
+/** Paths as a person in the workspace would write them. */
+public final class ShortPaths {
+    private ShortPaths() {}
+
+    /** A path with the home folder as a tilde. */
+    public static String fromHome(String path, Path home) {
+        String separator = home.getFileSystem().getSeparator();
+        return home.getNameCount() > 0 && (path + separator).startsWith(home + separator)
+                ? "~" + path.substring(home.toString().length())
+                : path;
+    }
+
+    /** The text, with the workspace taken off the front of every path in it. */
+    public static String in(String text, Path workspace) {
+        if (workspace.getNameCount() == 0) {
+            return text;
+        }
+        String root = workspace + workspace.getFileSystem().getSeparator();
+        if (!text.contains(root)) {
+            return text;
+        }
+        return text.replaceAll("(?<![^\\s\"'`(=])(?:file://)?" + Pattern.quote(root) + "(?=[^\\s\"'`)/])", "");
+    }
+}

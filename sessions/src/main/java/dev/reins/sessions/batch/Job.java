@@ -1,0 +1,23 @@
+package dev.reins.sessions.batch;
+
+import dev.reins.automation.Task;
+import dev.reins.sessions.plan.Wish;
+import dev.reins.store.history.Launch;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One task on one agent.
+ *
+ * @param task its options are all that the settings, the flags and the line give
+ * @param commit the current one when the batch began, so that the user can go on working in the repository
+ * @param rules a digest of its permission rules
+ * @param key changes with anything that would make an earlier result no answer to this job
+ */
+public record Job(
+        Task task,
+        String commit,
+        Launch agent,
+        Wish wish,
+        @Nullable Check check,
+        String rules,
+        String key) {}

@@ -1,0 +1,5 @@
+/** The user's other programs. */
+@NullMarked
+package dev.reins.sessions.desktop;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,158 @@
+package dev.reins.sessions.hooks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.reins.client.json.Json;
+import dev.reins.client.transport.AgentCommand;
+import dev.reins.present.wording.Outcomes;
+import dev.reins.sessions.Workbench;
+import dev.reins.store.home.Surroundings;
+import dev.reins.store.settings.HookSettings;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one command for one session's events, in their order, on a thread that lasts while any waits. Its monitor guards it. */
+final class Runner {
+    private static final int MAX_WAITING = 100;
+
+    private final HookSettings hook;
+    private final Path workspace;
+    private final Workbench workbench;
+    private final Deque<Supplier<Json>> waiting = new ArrayDeque<>();
+    private boolean running;
+    private @Nullable String lastWarning;
+
+    Runner(HookSettings hook, Path workspace, Workbench workbench) {
+        this.hook = hook;
+        this.workspace = workspace;
+        this.workbench = workbench;
+    }
+
+    synchronized void offer(String type, Supplier<Json> event) {
+        if (!hook.events().contains(type)) {
+            return;
+        } else if (waiting.size() == MAX_WAITING) {
+            waiting.remove();
+            warn("is more than " + MAX_WAITING + " events behind, and misses the oldest.");
+        }
+        waiting.add(event);
+        if (!running) {
+            running = true;
+            beside(this::drain);
+        }
+    }
+
+    /** When the time is up, only the latest of the events that still wait gets its run. */
+    synchronized void finish(long since) {
+        long deadline = since + hook.timeout().toNanos();
+        try {
+            while (running && deadline - System.nanoTime() > 0) {
+                NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+            }
+            while (waiting.size() > 1) {
+                waiting.remove();
+            }
+            while (running) {
+                wait();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void drain() {
+        for (Supplier<Json> event = next(); event != null; event = next()) {
+            try {
+                run(event.get());
+            } catch (RuntimeException e) {
+                warn("did not run. " + Outcomes.of(e));
+            } catch (InterruptedException e) {
+                warn("was interrupted.");
+            }
+        }
+    }
+
+    private synchronized @Nullable Supplier<Json> next() {
+        running = !waiting.isEmpty();
+        notifyAll();
+        return waiting.poll();
+    }
+
+    /** Whatever the command has started is stopped when it exits. */
+    private void run(Json event) throws InterruptedException {
+        Process process = AgentCommand.of(hook.argv())
+                .withEnv(environment())
+                .withCwd(Files.isDirectory(workspace) ? workspace : Path.of(""))
+                .start();
+        try {
+            beside(() -> feed(process, event + "\n"));
+            beside(() -> discard(process.getInputStream()));
+            beside(() -> discard(process.getErrorStream()));
+            if (!process.waitFor(hook.timeout())) {
+                warn("was stopped after " + hook.timeout().toMillis()
+                        + " ms. Make it quicker, or raise its timeout_ms.");
+            } else if (process.exitValue() != 0) {
+                warn("exited with code " + process.exitValue() + ".");
+            }
+        } finally {
+            process.toHandle().destroyForcibly();
+        }
+    }
+
+    /** An inherited variable that holds a secret is emptied. The token is never inherited. */
+    private Map<String, String> environment() {
+        Surroundings surroundings = workbench.surroundings();
+        Map<String, String> own = hook.env().resolve(workbench.secrets());
+        Map<String, String> env = new HashMap<>();
+        surroundings.env().forEach((name, value) -> {
+            if (surroundings.masker().isSecret(name, value)) {
+                env.put(name, "");
+            } else if (surroundings.addedEnv().containsKey(name)) {
+                env.put(name, value);
+            }
+        });
+        env.remove("REINS_TOKEN");
+        env.put(CommandHooks.INSIDE, "1");
+        env.putAll(own);
+        return env;
+    }
+
+    private static void feed(Process process, String line) {
+        try (OutputStream stdin = process.getOutputStream()) {
+            stdin.write(line.getBytes(UTF_8));
+        } catch (IOException ignored) {
+            // A command need not read its event.
+        }
+    }
+
+    private static void discard(InputStream output) {
+        try (output) {
+            output.transferTo(OutputStream.nullOutputStream());
+        } catch (IOException ignored) {
+            // The command has ended.
+        }
+    }
+
+    private static void beside(Runnable work) {
+        Thread.ofPlatform().name("reins-hook").daemon().start(work);
+    }
+
+    /** A command that fails in the same way at each turn is reported once. */
+    private synchronized void warn(String predicate) {
+        if (!predicate.equals(lastWarning)) {
+            lastWarning = predicate;
+            Surroundings surroundings = workbench.surroundings();
+            surroundings.warnings().accept(surroundings.masker().text("The hook " + hook + " " + predicate));
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package dev.reins.sessions.host;
+
+import dev.reins.sessions.Workbench;
+import dev.reins.sessions.plan.OpenSession;
+import dev.reins.store.home.Surroundings;
+import dev.reins.store.input.UsageException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a process that runs for long in step with the settings file: new sessions get all of it, and live ones its rules. While
+ * the file has a mistake, the last settings that loaded hold, if any did. Any thread may use it.
+ */
+public final class SettingsWatch {
+    /**
+     * Why the file cannot be read. The text may hold secrets.
+     *
+     * @param blocking whether it never could be, so that there are no earlier settings to go on with
+     */
+    public record Mistake(String text, boolean blocking) {}
+
+    private final Workbench workbench;
+    private final List<Hosted> live;
+    private String loaded;
+    private String lastSeen = "";
+    private volatile @Nullable Mistake mistake;
+
+    SettingsWatch(Workbench workbench, List<Hosted> live) {
+        this.workbench = workbench;
+        this.live = live;
+        this.loaded = stamp();
+        try {
+            var _ = workbench.settings();
+        } catch (UsageException e) {
+            mistake = new Mistake(e.getMessage(), true);
+        }
+    }
+
+    /** Null while the file can be read. */
+    public @Nullable Mistake mistake() {
+        return mistake;
+    }
+
+    /** Takes up a file that is the same at two looks in a row, since an editor may empty it before writing it. */
+    public synchronized void look() {
+        String now = stamp();
+        if (now.equals(lastSeen) && !now.equals(loaded)) {
+            takeUp();
+        }
+        lastSeen = now;
+    }
+
+    /** Takes up the file now. */
+    public synchronized void takeUp() {
+        Surroundings surroundings = workbench.surroundings();
+        Path file = surroundings.settingsFile();
+        loaded = stamp();
+        if (Files.exists(file) && !Files.isRegularFile(file)) {
+            return;
+        }
+        try {
+            workbench.reload();
+            mistake = null;
+        } catch (UsageException e) {
+            Mistake before = mistake;
+            boolean blocking = before != null && before.blocking();
+            mistake = new Mistake(e.getMessage(), blocking);
+            surroundings.warnings().accept(e.getMessage() + (blocking ? "" : " The earlier settings hold until then."));
+            return;
+        }
+        for (Hosted hosted : live) {
+            OpenSession open = hosted.opened();
+            if (open != null) {
+                hosted.link().renewRules(open.session(), hosted.plan().cwd());
+            }
+        }
+    }
+
+    private String stamp() {
+        try {
+            BasicFileAttributes file =
+                    Files.readAttributes(workbench.surroundings().settingsFile(), BasicFileAttributes.class);
+            return file.fileKey() + " " + file.size() + " " + file.lastModifiedTime();
+        } catch (IOException absent) {
+            return "none";
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package dev.reins.sessions.inventory;
+
+import dev.reins.client.Session;
+import dev.reins.sessions.Workbench;
+import dev.reins.sessions.plan.AgentLink;
+import dev.reins.sessions.plan.Plan;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a session runs with. Secrets are only counted.
+ *
+ * @param agent null until it has answered
+ * @param template as {@code id@version}
+ * @param providers what Reins serves to the agent
+ * @param rules how many there are of each effect that has any
+ * @param reviewer who it is, in words; null if there is none
+ * @param helper likewise
+ * @param secrets how many each holder has, of those that have any
+ * @param degraded what is less than was asked for, and why, in sentences
+ */
+public record Inventory(
+        @Nullable Agent agent,
+        @Nullable String template,
+        List<Server> mcpServers,
+        List<Path> directories,
+        List<String> providers,
+        String approval,
+        Map<String, Integer> rules,
+        @Nullable String reviewer,
+        @Nullable String helper,
+        Map<String, Integer> secrets,
+        List<String> degraded) {
+
+    /** What the handshake settled. {@code signIn} has the ids of the agent's methods. */
+    public record Agent(String name, String version, int protocol, List<String> capabilities, List<String> signIn) {}
+
+    /** An MCP server. Its command and address are left out, since either may hold a secret. */
+    public record Server(String name, String transport, boolean leftOut) {}
+
+    /** May ask the keychain, and so block. The link and the session are null until they exist. */
+    public static Inventory take(Plan plan, @Nullable AgentLink link, @Nullable Session session, Workbench workbench) {
+        return new Stocktaking(plan, link, session, workbench).inventory();
+    }
+}

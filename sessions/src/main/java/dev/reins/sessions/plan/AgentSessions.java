@@ -1,0 +1,128 @@
+package dev.reins.sessions.plan;
+
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.failure.AgentErrorException;
+import dev.reins.client.failure.NotSupportedException;
+import dev.reins.client.model.AgentInfo;
+import dev.reins.client.model.Capability;
+import dev.reins.client.model.SessionSummary;
+import dev.reins.sessions.Workbench;
+import dev.reins.store.history.History;
+import dev.reins.store.history.Launch;
+import dev.reins.store.history.SavedSession;
+import dev.reins.store.input.UsageException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The sessions that an agent keeps itself, beside those in the history. */
+public final class AgentSessions {
+    private AgentSessions() {}
+
+    /** Of the saved sessions given, those with this agent. */
+    public static List<SavedSession> savedWith(
+            Plan plan, AgentInfo agent, List<SavedSession> saved, Workbench workbench) {
+        ChosenAgent chosen = new ChosenAgent(plan.recipe().agent(), plan.transport());
+        Map<Launch, Plan.Kinship> known = new HashMap<>();
+        return saved.stream()
+                .filter(session -> switch (known.computeIfAbsent(
+                        session.header().agent(), _ -> chosen.kinshipWith(session, workbench))) {
+                    case SAME -> true;
+                    case OTHER -> false;
+                    case UNKNOWN ->
+                        !agent.name().isEmpty() && session.agentName().equals(agent.name());
+                })
+                .toList();
+    }
+
+    /** Those in the agent's list that are not saved, for one workspace or with null for all. */
+    public static List<SessionSummary> unsaved(AgentLink link, @Nullable Path cwd, List<SavedSession> saved) {
+        Set<String> known = new HashSet<>();
+        saved.forEach(session -> known.add(session.header().agentSession()));
+        return link.signedIn(() -> link.client().listSessions(cwd)).stream()
+                .filter(listed -> known.add(listed.id()))
+                .toList();
+    }
+
+    /** The session that a plan names by the agent's id, or by the start of it. */
+    static SessionSummary find(AgentLink link, Plan plan) {
+        boolean lists = link.connect().supports(Capability.LIST);
+        String id = switch (plan.wish().session()) {
+            case Wish.Which.ById(String typed) -> typed;
+            case Wish.Which.OfAgent(String typed) -> typed;
+            default -> throw new IllegalStateException("The plan names no session");
+        };
+        List<SessionSummary> matches = (lists ? unsaved(link, plan.wish().cwd(), List.of()) : List.<SessionSummary>of())
+                .stream().filter(listed -> listed.id().startsWith(id)).toList();
+        for (SessionSummary match : matches) {
+            if (match.id().equals(id) || matches.size() == 1) {
+                return match;
+            }
+        }
+        if (matches.isEmpty() && plan.wish().session() instanceof Wish.Which.OfAgent) {
+            return new SessionSummary(id, plan.cwd().toString(), List.of(), null, null);
+        }
+        throw new UsageException(
+                matches.isEmpty()
+                        ? "There is no saved session \"" + id
+                                + "\", and the agent lists none of that id. `reins sessions` lists those that there are."
+                        : matches.size() + " of the agent's sessions have an id that starts with " + id
+                                + ". Give more of the id.");
+    }
+
+    /**
+     * Deletes a session on the agent and, only if that worked, from the history. An exact id in the agent's own list wins over
+     * the start of one of ours.
+     *
+     * @return the saved session, if there was one
+     */
+    public static @Nullable SavedSession delete(AgentLink link, Plan plan, History history) {
+        AgentInfo agent = link.connect();
+        if (!agent.supports(Capability.DELETE)) {
+            throw new NotSupportedException(
+                    "The agent " + plan.agentName(agent)
+                            + " cannot delete sessions, so nothing was deleted. `reins sessions forget` deletes only the saved copy.");
+        }
+        SavedSession saved = plan.saved();
+        if (saved == null) {
+            delete(link, find(link, plan).id(), "");
+            return null;
+        }
+        if (plan.wish().session() instanceof Wish.Which.ById(String typed)
+                && !saved.id().equals(typed)
+                && !saved.header().agentSession().equals(typed)
+                && agent.supports(Capability.LIST)
+                && unsaved(link, null, List.of()).stream()
+                        .anyMatch(listed -> listed.id().equals(typed))) {
+            if (plan.wish().agent() == null || !history.withAgentId(typed).isEmpty()) {
+                throw new UsageException(typed + " is both the start of " + saved.id()
+                        + " and one of the agent's ids. Give a whole id from `reins sessions --json`.");
+            }
+            delete(link, typed, "");
+            return null;
+        }
+        plan.requireSameAgent(agent);
+        history.forget(
+                saved,
+                () -> delete(
+                        link,
+                        saved.header().agentSession(),
+                        "\nThe saved copy stays. `reins sessions forget` deletes that alone."));
+        return saved;
+    }
+
+    private static void delete(AgentLink link, String id, String advice) {
+        try {
+            link.signedIn(() -> {
+                link.client().deleteSession(id);
+                return id;
+            });
+        } catch (AgentErrorException e) {
+            throw e.needsSignIn() ? e : new AcpException(e.reason() + advice, e);
+        }
+    }
+}

@@ -1,0 +1,198 @@
+package dev.reins.sessions.plan;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.agents.Agent;
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.transport.AgentCommand;
+import dev.reins.client.transport.RemoteAgent;
+import dev.reins.client.transport.Transport;
+import dev.reins.sessions.Workbench;
+import dev.reins.store.history.Launch;
+import dev.reins.store.history.SavedSession;
+import dev.reins.store.home.Surroundings;
+import dev.reins.store.input.UsageException;
+import dev.reins.store.remote.Destination;
+import dev.reins.store.remote.Reach;
+import dev.reins.store.settings.AgentSettings;
+import dev.reins.testkit.demo.DemoAgent;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** An agent to start, and the form in which a session remembers it. */
+record ChosenAgent(Launch launch, Transport transport) {
+    static final String DEMO = "demo";
+
+    static ChosenAgent of(Wish.Who who, Reach reach, Workbench workbench) {
+        if (who instanceof Wish.Who.Again again) {
+            String id = again.launch().id();
+            return id == null || currentName(id, workbench).equals(id)
+                    ? new ChosenAgent(again.launch(), again.transport())
+                    : named(id, reach, workbench);
+        } else if (who instanceof Wish.Who.Command command) {
+            return bare(command.argv(), Path.of("").toAbsolutePath(), workbench);
+        } else if (who instanceof Wish.Who.Url typed) {
+            Destination place = reach.at(typed.url(), workbench.surroundings().env());
+            return at(place, place.withToken(workbench.surroundings()), workbench);
+        }
+        return who instanceof Wish.Who.Named named ? named(named.name(), reach, workbench) : demo(workbench);
+    }
+
+    private static ChosenAgent at(Destination place, RemoteAgent agent, Workbench workbench) {
+        String kept = workbench.surroundings().masker().text(place.kept());
+        return new ChosenAgent(new Launch(null, List.of(), null, kept, roomBeside(kept, agent)), agent);
+    }
+
+    /** A URL with a query names its room itself. */
+    private static @Nullable String roomBeside(String url, RemoteAgent agent) {
+        return RemoteAgent.at(url).room() == null ? agent.room() : null;
+    }
+
+    static ChosenAgent named(String name, Workbench workbench) {
+        return named(name, Reach.USUAL, workbench);
+    }
+
+    /** A flag or a live session may have a name from before a renaming. One that still finds an agent means that. */
+    private static String currentName(String name, Workbench workbench) {
+        String now = workbench.renamingCount() == 0
+                ? name
+                : workbench.renamedSince(0).agent(name);
+        if (now.equals(name)
+                || name.equals(DEMO)
+                || workbench.settings().agents().containsKey(name)) {
+            return name;
+        }
+        try {
+            workbench.agency().listed(name);
+            return name;
+        } catch (UsageException | AcpException gone) {
+            return now;
+        }
+    }
+
+    static ChosenAgent named(String asked, Reach reach, Workbench workbench) {
+        String name = currentName(asked, workbench);
+        AgentSettings own = workbench.settings().agents().get(name);
+        AgentSettings.Remote remote = own == null ? null : own.remote();
+        if (remote != null) {
+            RemoteAgent agent = remote.reach(reach, workbench.secrets(), workbench.surroundings());
+            return new ChosenAgent(new Launch(name, List.of(), null, null, roomBeside(remote.url(), agent)), agent);
+        }
+        if (name.equals(DEMO) && !workbench.settings().agents().containsKey(DEMO)) {
+            return demo(workbench);
+        }
+        Agent agent = workbench.agency().find(name);
+        return new ChosenAgent(Launch.named(agent.id()), agent);
+    }
+
+    /** The agent that a session was with. */
+    static ChosenAgent of(SavedSession session, Reach reach, Workbench workbench) {
+        Launch launch = session.header().agent();
+        String url = launch.url();
+        if (url != null) {
+            return atSaved(url, session, reach, workbench);
+        } else if (!launch.isComplete()) {
+            throw new UsageException((launch.command().isEmpty()
+                            ? "The journal of session " + session.shortId() + " has lost the name of its agent."
+                            : "The command of session " + session.shortId() + " held a secret, which was not saved.")
+                    + " Give the agent again, with --agent or after --.");
+        } else if (launch.id() == null) {
+            Path directory = Path.of(requireNonNullElse(launch.directory(), ""));
+            return bare(
+                    launch.command(),
+                    Files.isDirectory(directory) ? directory : Path.of("").toAbsolutePath(),
+                    workbench);
+        }
+        try {
+            return named(launch.id(), reach, workbench);
+        } catch (UsageException e) {
+            throw new UsageException(
+                    "The session " + session.shortId() + " was with the agent " + launch.id() + ". " + e.getMessage());
+        }
+    }
+
+    /** A journal can come from anywhere, so the URL in it gets no token. */
+    private static ChosenAgent atSaved(String url, SavedSession session, Reach reach, Workbench workbench) {
+        Surroundings around = workbench.surroundings();
+        if (!session.header().agent().isComplete()) {
+            throw new UsageException("The URL of session " + session.shortId()
+                    + " held a secret, which was not saved. Give it again with --url.");
+        } else if (Destination.hasToken(around)) {
+            around.warnings()
+                    .accept(
+                            "REINS_TOKEN goes only to a URL on the command line. If this session's server needs it, add --url "
+                                    + AgentCommand.of(url) + ".");
+        }
+        Destination place = reach.at(url, around.env());
+        return at(place, place.withHeaders(Map.of(), around), workbench);
+    }
+
+    static boolean worksHere(Transport transport, @Nullable AgentSettings entry, Reach reach) {
+        return reach.localWorkspace() || (entry != null ? entry.localWorkspace() : !(transport instanceof RemoteAgent));
+    }
+
+    boolean isInRoom() {
+        return transport instanceof RemoteAgent remote && remote.room() != null;
+    }
+
+    private static ChosenAgent demo(Workbench workbench) {
+        return new ChosenAgent(
+                Launch.named(DEMO),
+                DemoAgent.inProcess(workbench.surroundings().folders().demo()));
+    }
+
+    private static ChosenAgent bare(List<String> argv, Path directory, Workbench workbench) {
+        return new ChosenAgent(
+                new Launch(null, workbench.surroundings().masker().arguments(argv), directory.toString()),
+                workbench.agency().bare(AgentCommand.of(argv).withCwd(directory)));
+    }
+
+    /** What the settings say of it. */
+    @Nullable
+    AgentSettings settings(Workbench workbench) {
+        if (launch.id() != null && transport instanceof RemoteAgent) {
+            return workbench.settings().agents().get(launch.id());
+        }
+        return launch.id() != null && transport instanceof Agent agent
+                ? workbench.agency().settingsOf(agent)
+                : null;
+    }
+
+    Plan.Kinship kinshipWith(SavedSession session, Workbench workbench) {
+        Launch earlier = session.header().agent();
+        if (launch.isSameAgent(earlier)) {
+            return Plan.Kinship.SAME;
+        } else if (earlier.id() != null && runs(workbench.settings().agents().get(earlier.id()), launch, workbench)) {
+            return Plan.Kinship.SAME;
+        } else if (launch.id() == null
+                || earlier.url() != null
+                || (earlier.id() == null && earlier.command().isEmpty())) {
+            return Plan.Kinship.UNKNOWN;
+        }
+        boolean same = earlier.id() == null
+                ? runs(settings(workbench), earlier, workbench)
+                : isCalled(earlier.id(), workbench);
+        return same ? Plan.Kinship.SAME : Plan.Kinship.OTHER;
+    }
+
+    /** Whether an entry of the settings has the very command that was given bare. */
+    private static boolean runs(@Nullable AgentSettings entry, Launch bare, Workbench workbench) {
+        return entry != null
+                && !bare.command().isEmpty()
+                && workbench.surroundings().masker().arguments(entry.argv()).equals(bare.command());
+    }
+
+    /** An agent has aliases, and a registry can bring another id for it. */
+    boolean isCalled(String name, Workbench workbench) {
+        try {
+            return name.equals(launch.id())
+                    || (!name.equals(DEMO)
+                            && workbench.agency().listed(name).id().equals(launch.id()));
+        } catch (UsageException | AcpException gone) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,234 @@
+package dev.reins.sessions.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.reins.client.AcpClient;
+import dev.reins.client.Session;
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.failure.AgentErrorException;
+import dev.reins.client.failure.NotSupportedException;
+import dev.reins.client.model.Activity;
+import dev.reins.client.model.AgentInfo;
+import dev.reins.client.model.Capability;
+import dev.reins.client.model.SessionSetup;
+import dev.reins.client.model.SessionState;
+import dev.reins.client.model.SessionSummary;
+import dev.reins.sessions.Workbench;
+import dev.reins.sessions.undo.Places;
+import dev.reins.store.history.Briefing;
+import dev.reins.store.history.Header;
+import dev.reins.store.history.History;
+import dev.reins.store.history.Journal;
+import dev.reins.store.history.Past;
+import dev.reins.store.history.Ruling;
+import dev.reins.store.history.SavedSession;
+import dev.reins.store.input.UsageException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One session on its way from a plan to being live. A session that cannot be resumed never turns into a new one. */
+final class Opening {
+    private final Plan plan;
+    private final AgentLink link;
+    private final AcpClient client;
+    private final Workbench workbench;
+    private final History history;
+    private final Journals journals;
+    private @Nullable Journal journal;
+    private Path workspace;
+    private int inherited;
+    private List<Ruling> rulings = List.of();
+
+    Opening(Plan plan, AgentLink link, Workbench workbench, Journals journals) {
+        this.plan = plan;
+        this.link = link;
+        this.client = link.client();
+        this.workbench = workbench;
+        this.workspace = plan.cwd();
+        this.history = workbench.history();
+        this.journals = journals;
+    }
+
+    OpenSession open() {
+        SavedSession saved = plan.saved();
+        if (plan.hasLocalWorkspace()) {
+            Places.requireStillThere(plan.cwd());
+        }
+        boolean opened = false;
+        try {
+            OpenSession session = saved != null
+                    ? goOn(saved)
+                    : plan.wish().session() instanceof Wish.Which.Fresh ? fresh() : fromAgent();
+            session.takeSnapshots(plan.hasLocalWorkspace() ? workspace : null, plan.readsProse(), workbench);
+            session.inherit(rulings);
+            opened = true;
+            return session;
+        } finally {
+            if (!opened) {
+                dropJournal();
+            }
+        }
+    }
+
+    private OpenSession fresh() {
+        link.connect();
+        SessionSetup setup = begin(plan.cwd(), null, null, null);
+        Session session = link.signedIn(() -> client.newSession(setup));
+        return new OpenSession(session, journal, null, inheritedBy(session));
+    }
+
+    /** What a room has said before is of the past too. */
+    private int inheritedBy(Session session) {
+        return session.room().isPresent() ? session.state().entries().size() : inherited;
+    }
+
+    private OpenSession fromAgent() {
+        SessionSummary listed = AgentSessions.find(link, plan);
+        Path cwd = plan.wish().cwd() != null ? plan.cwd() : Path.of(listed.cwd());
+        SavedSession known = history.withAgentId(listed.id()).stream()
+                .filter(saved ->
+                        saved.header().agent().isSameAgent(plan.recipe().agent()))
+                .findFirst()
+                .orElse(null);
+        if (known != null) {
+            throw new UsageException("That session is saved as " + known.shortId() + ". Use that id.");
+        }
+        SessionSetup setup = begin(cwd, null, listed.title(), null);
+        boolean replays = client.agent().supports(Capability.LOAD);
+        Session session = link.signedIn(
+                () -> replays ? client.loadSession(listed.id(), setup) : client.resumeSession(listed.id(), setup));
+        return new OpenSession(session, journal, null, session.state().entries().size());
+    }
+
+    private OpenSession goOn(SavedSession saved) {
+        Wish.Copy copy = plan.wish().copy();
+        if (copy == Wish.Copy.NO && plan.kinship() != Plan.Kinship.OTHER) {
+            journal = history.reopen(
+                    saved,
+                    header(plan.cwd(), saved.header().origin(), saved.header().title()));
+        }
+        AgentInfo agent = link.connect();
+        if (!plan.isWithSameAgent(agent)) {
+            if (plan.wish().session() instanceof Wish.Which.Latest) {
+                plan.requireSameAgent(agent);
+            }
+            return copy(
+                    saved,
+                    true,
+                    "Handed over from " + saved.agent() + " to " + plan.agentName(agent) + " as a context fork of");
+        }
+        try {
+            if (copy == Wish.Copy.NO) {
+                return resume(saved);
+            }
+            boolean briefed = copy == Wish.Copy.CONTEXT_FORK
+                    || !agent.supports(Capability.FORK)
+                    || owesBriefing(saved, () -> read(saved).playback().state());
+            return copy(saved, briefed, briefed ? "A context fork of" : "A fork of");
+        } catch (AgentErrorException | NotSupportedException e) {
+            if (copy == Wish.Copy.CONTEXT_FORK || (e instanceof AgentErrorException error && error.needsSignIn())) {
+                throw e;
+            }
+            throw new AcpException(
+                    e.reason() + "\nThe saved session " + saved.shortId()
+                            + " is as it was. With --context-fork the agent starts afresh from a briefing of it.",
+                    e);
+        }
+    }
+
+    private OpenSession resume(SavedSession saved) {
+        SessionSetup setup = setup(plan.cwd());
+        Session session = link.signedIn(() -> client.resumeSession(read(saved).playback(), setup));
+        String briefing = plan.readsProse() && owesBriefing(saved, session::state)
+                ? Briefing.of(
+                        requireNonNull(saved.header().origin()).session(),
+                        session.state().entries())
+                : null;
+        return new OpenSession(session, plan.wish().save() ? journal : null, briefing, inheritedBy(session));
+    }
+
+    private static boolean owesBriefing(SavedSession saved, Supplier<SessionState> state) {
+        Header.Origin origin = saved.header().origin();
+        return origin != null
+                && origin.briefed()
+                && !Briefing.wasGiven(origin.session(), state.get().entries());
+    }
+
+    /** The copy's journal starts with the original's records, so that it stays whole when the original is deleted. */
+    private OpenSession copy(SavedSession saved, boolean briefed, String label) {
+        Session session = link.signedIn(() -> {
+            Past past = read(saved);
+            SessionSetup setup = begin(plan.cwd(), new Header.Origin(saved.id(), briefed), saved.title(), past);
+            return briefed ? client.newSession(past.playback(), setup) : client.forkSession(past.playback(), setup);
+        });
+        session.addNotice(label + " session " + saved.shortId()
+                + (!briefed
+                        ? "."
+                        : plan.readsProse()
+                                ? ". The agent has only a briefing of the turns so far."
+                                : ". The program knows nothing of the turns so far."));
+        return new OpenSession(
+                session,
+                journal,
+                briefed && plan.readsProse()
+                        ? Briefing.of(saved.id(), session.state().entries())
+                        : null,
+                inherited);
+    }
+
+    /** A turn that was cut off gets a notice when the session opens, which belongs to the past too. */
+    private Past read(SavedSession saved) {
+        Past past = history.read(saved);
+        SessionState state = past.playback().state();
+        if (state.id().isEmpty()
+                && plan.wish().copy() != Wish.Copy.CONTEXT_FORK
+                && plan.kinship() != Plan.Kinship.OTHER) {
+            throw new NotSupportedException("The journal has lost the agent's id for the session.");
+        }
+        inherited = state.entries().size() + (state.activity() == Activity.IDLE ? 0 : 1);
+        rulings = past.rulings();
+        return past;
+    }
+
+    private SessionSetup begin(Path cwd, Header.@Nullable Origin origin, @Nullable String title, @Nullable Past past) {
+        dropJournal();
+        workspace = cwd;
+        journal = plan.wish().save() ? history.begin(header(cwd, origin, title), past) : null;
+        return setup(cwd);
+    }
+
+    private SessionSetup setup(Path cwd) {
+        SessionSetup setup =
+                new SessionSetup(cwd, plan.recipe().directories(), plan.recipe().mcpServers(), null);
+        if (journal != null) {
+            journals.expect(setup, journal, plan.wish().save());
+        }
+        return setup;
+    }
+
+    private Header header(Path cwd, Header.@Nullable Origin origin, @Nullable String title) {
+        Recipe recipe = plan.recipe();
+        List<String> directories = new ArrayList<>();
+        for (Path directory : plan.kept()) {
+            directories.add(directory.toString());
+        }
+        return new Header(
+                recipe.agent(),
+                recipe.protocol(),
+                "",
+                SessionSetup.in(cwd).cwd().toString(),
+                directories,
+                recipe.template(),
+                origin,
+                title);
+    }
+
+    private void dropJournal() {
+        if (journal != null) {
+            journal.close();
+        }
+    }
+}

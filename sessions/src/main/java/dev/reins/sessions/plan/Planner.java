@@ -1,0 +1,260 @@
+package dev.reins.sessions.plan;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.client.Rule;
+import dev.reins.client.model.ConfigOption;
+import dev.reins.client.model.McpServer;
+import dev.reins.client.model.SessionSetup;
+import dev.reins.client.transport.RemoteAgent;
+import dev.reins.sessions.Workbench;
+import dev.reins.store.history.Header;
+import dev.reins.store.history.SavedSession;
+import dev.reins.store.input.Spelling;
+import dev.reins.store.input.UsageException;
+import dev.reins.store.remote.Reach;
+import dev.reins.store.settings.AgentSettings;
+import dev.reins.store.settings.HelperSettings;
+import dev.reins.store.settings.ReviewerSettings;
+import dev.reins.store.settings.SavedRule;
+import dev.reins.store.settings.Settings;
+import dev.reins.store.settings.Switches;
+import dev.reins.store.settings.Template;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Settles a wish against the history, the template and the settings, in that order. A mistake is a {@link UsageException}. */
+public final class Planner {
+    private final Workbench workbench;
+
+    public Planner(Workbench workbench) {
+        this.workbench = workbench;
+    }
+
+    /** Whether the wish, with the settings, leaves open which agent to start. */
+    public boolean lacksAgent(Wish wish) {
+        Template template =
+                wish.agent() == null && wish.session() instanceof Wish.Which.Fresh ? template(wish, true) : null;
+        return wish.agent() == null
+                && wish.session() instanceof Wish.Which.Fresh
+                && wish.copy() == Wish.Copy.NO
+                && (template == null || template.agent() == null)
+                && workbench.settings().defaultAgent() == null;
+    }
+
+    public Plan plan(Wish wish) {
+        return plan(wish, true);
+    }
+
+    /** For a call that opens no session, and so needs no reviewer, no MCP server and none of their secrets. */
+    public Plan planErrand(Wish wish) {
+        return plan(wish, false);
+    }
+
+    private Plan plan(Wish wish, boolean withServers) {
+        Settings global = workbench.settings();
+        List<String> shortfalls = new ArrayList<>();
+        ChosenAgent chosen = wish.agent() == null ? null : ChosenAgent.of(wish.agent(), wish.reach(), workbench);
+        SavedSession saved = new SessionFinder(workbench, Path.of("")).find(wish, chosen);
+        // A session goes on in its room, and a copy of it does not.
+        Reach reach = saved == null || wish.copy() != Wish.Copy.NO
+                ? wish.reach()
+                : wish.reach().orIn(saved.header().agent().room());
+        if (wish.agent() != null
+                && !Objects.equals(reach.seat().room(), wish.reach().seat().room())
+                && requireNonNull(chosen)
+                        .launch()
+                        .isSameAgent(requireNonNull(saved).header().agent())) {
+            chosen = ChosenAgent.of(wish.agent(), reach, workbench);
+        }
+        if (saved == null && wish.copy() != Wish.Copy.NO) {
+            throw new UsageException("Only a saved session can be forked. Name one with --session or --continue.");
+        }
+        Header.TemplateUsed earlier =
+                saved == null || wish.template() != null ? null : saved.header().template();
+        Template template = earlier != null ? stillThere(earlier, shortfalls) : template(wish, saved == null);
+        boolean lost = earlier != null && template == null;
+        Settings settings = template == null ? global : global.under(template);
+        if (chosen == null) {
+            chosen = saved != null
+                    ? ChosenAgent.of(saved, reach, workbench)
+                    : ChosenAgent.named(defaultAgent(template), reach, workbench);
+        }
+        if (!(chosen.transport() instanceof RemoteAgent) && !wish.reach().seat().isEmpty()) {
+            throw new UsageException(
+                    "A room is on a hub. Name that with --url, or with --agent if it is in the settings.");
+        }
+        Plan.Kinship kinship = saved == null ? Plan.Kinship.OTHER : chosen.kinshipWith(saved, workbench);
+        Path cwd = wish.cwd() != null
+                ? wish.cwd()
+                : Path.of(saved == null ? "" : saved.header().cwd()).toAbsolutePath();
+
+        AgentSettings entry = chosen.settings(workbench);
+        boolean local = ChosenAgent.worksHere(chosen.transport(), entry, reach);
+        if (local) {
+            Roots.require(wish);
+        }
+        // The general MCP servers have this machine's commands and its user's secrets.
+        boolean takesServers = withServers && !lost && (local || (template != null && template.mcpServers() != null));
+        int usualProtocol = saved != null && kinship == Plan.Kinship.SAME
+                ? saved.header().protocol()
+                : entry == null ? 1 : entry.protocol();
+        List<McpServer> servers = !takesServers || settings.mcpServers().isEmpty()
+                ? List.of()
+                : new UsableServers(workbench.secrets(), SessionSetup.in(cwd).cwd(), local ? chosen.transport() : null)
+                        .among(settings.mcpServers(), why -> warn(shortfalls, why));
+        String approve =
+                wish.approve() != null ? wish.approve() : lost ? "ask" : requireNonNullElse(settings.approve(), "ask");
+        Recipe recipe = new Recipe(
+                chosen.launch(),
+                entry,
+                requireNonNullElse(wish.protocol(), usualProtocol),
+                servers,
+                local
+                        ? Roots.present(Roots.wanted(wish, saved, settings, cwd), why -> warn(shortfalls, why))
+                        : List.copyOf(Roots.wanted(wish, saved, Settings.none(), cwd)),
+                local ? settings.switches() : new Switches(false, false, false),
+                !withServers && approve.equals("review") ? "ask" : approve,
+                rules(settings, entry, lost, cwd, workbench.surroundings().userHome()),
+                reviewer(settings, template, entry),
+                lost || (chosen.isInRoom() && settings.helper().agent() == null)
+                        ? HelperSettings.OFF
+                        : settings.helper(),
+                template == null
+                        ? earlier
+                        : new Header.TemplateUsed(template.id(), template.version(), template.fingerprint()));
+        if (withServers && recipe.approve().equals("review")) {
+            Companions.requireReviewer(recipe, workbench);
+        }
+        List<Path> kept = new ArrayList<>(recipe.directories());
+        kept.retainAll(Roots.wanted(wish, saved, global, cwd));
+        Map<String, String> defaults =
+                kinship == Plan.Kinship.OTHER && entry != null && !chosen.isInRoom() ? entry.options() : Map.of();
+        Map<String, String> asked = askedOptions(wish, template, chosen, kinship);
+        Set<String> onlyDefaults = new HashSet<>(defaults.keySet());
+        onlyDefaults.removeAll(asked.keySet());
+        return new Plan(
+                wish,
+                recipe,
+                chosen.transport(),
+                cwd,
+                kept,
+                saved,
+                kinship,
+                inOrder(defaults, asked),
+                new DefaultOptions(onlyDefaults),
+                List.copyOf(shortfalls));
+    }
+
+    /** The rules that hold in a folder. A session whose template is lost keeps only those that restrict it. */
+    static List<Rule> rules(Settings settings, @Nullable AgentSettings entry, boolean lost, Path cwd, Path userHome) {
+        Set<Rule> rules = new LinkedHashSet<>();
+        for (SavedRule saved : settings.permissions()
+                .with(entry == null ? List.of() : entry.rules())
+                .rules()) {
+            if ((!lost || saved.rule().effect() != Rule.Effect.ALLOW) && saved.holdsIn(cwd, userHome)) {
+                rules.add(saved.rule());
+            }
+        }
+        return List.copyOf(rules);
+    }
+
+    /** A reviewer that the template names wins over that of the agent's entry, which wins over the general one. */
+    private static ReviewerSettings reviewer(
+            Settings settings, @Nullable Template template, @Nullable AgentSettings entry) {
+        ReviewerSettings general = settings.permissions().reviewer();
+        if (entry == null
+                || entry.reviewer().equals(ReviewerSettings.USUAL)
+                || (template != null && template.permissions() != null && general.hasTarget())) {
+            return general;
+        }
+        return general.under(entry.reviewer());
+    }
+
+    private @Nullable Template template(Wish wish, boolean fresh) {
+        Map<String, Template> templates = workbench.settings().templates();
+        String id = wish.template() != null || !fresh
+                ? wish.template()
+                : workbench.settings().defaultTemplate();
+        if (Wish.NO_TEMPLATE.equals(id)) {
+            return null;
+        } else if (id != null && workbench.template(id) == null) {
+            throw new UsageException("There is no template \"" + id + "\". " + Spelling.hint(id, templates.keySet())
+                    + (templates.isEmpty()
+                            ? "`reins config` shows how to write one."
+                            : "The settings have: " + String.join(", ", templates.keySet()) + "."));
+        }
+        return id == null ? null : workbench.template(id);
+    }
+
+    /** A template may have been there to narrow a session, so without it the session gets the least. */
+    private @Nullable Template stillThere(Header.TemplateUsed used, List<String> shortfalls) {
+        Template template = workbench.settings().templates().get(used.id());
+        String began = "The session used the template " + used.id() + " (version " + used.version() + "), which ";
+        if (template == null) {
+            warn(
+                    shortfalls,
+                    began
+                            + "is missing from the settings. It goes on with no MCP servers and no approval mode from them."
+                            + " Put the template back, or choose another with --template.");
+        } else if (template.version() != used.version()
+                || !template.fingerprint().equals(used.fingerprint())) {
+            warn(
+                    shortfalls,
+                    began + "has changed since"
+                            + (template.version() == used.version() ? "" : " and is now version " + template.version())
+                            + ". It goes on with the template as it is now.");
+        }
+        return template;
+    }
+
+    private String defaultAgent(@Nullable Template template) {
+        String name = template != null && template.agent() != null
+                ? template.agent()
+                : workbench.settings().defaultAgent();
+        if (name == null) {
+            throw new UsageException("Name an agent: --agent ID for one of `reins agents`, its command after -- as in"
+                    + " `reins run hello -- opencode acp`, or --demo.");
+        }
+        return name;
+    }
+
+    /** The options of the template and the wish. A template's values mean nothing to another agent. */
+    private Map<String, String> askedOptions(
+            Wish wish, @Nullable Template template, ChosenAgent chosen, Plan.Kinship kinship) {
+        Map<String, String> values = new LinkedHashMap<>();
+        if (template != null
+                && (template.agent() == null
+                        ? wish.session() instanceof Wish.Which.Fresh || kinship != Plan.Kinship.OTHER
+                        : chosen.isCalled(template.agent(), workbench))) {
+            values.putAll(template.options());
+        }
+        values.putAll(wish.options());
+        return values;
+    }
+
+    /** The model comes first, since it decides what the others offer. */
+    private static Map<String, String> inOrder(Map<String, String> defaults, Map<String, String> asked) {
+        Map<String, String> ordered = new LinkedHashMap<>();
+        if (defaults.containsKey(ConfigOption.MODEL) || asked.containsKey(ConfigOption.MODEL)) {
+            ordered.put(ConfigOption.MODEL, "");
+        }
+        ordered.putAll(defaults);
+        ordered.putAll(asked);
+        return ordered;
+    }
+
+    private void warn(List<String> shortfalls, String message) {
+        shortfalls.add(message);
+        workbench.surroundings().warnings().accept(message);
+    }
+}

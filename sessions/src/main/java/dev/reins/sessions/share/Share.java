@@ -1,0 +1,29 @@
+package dev.reins.sessions.share;
+
+import dev.reins.sessions.Workbench;
+import dev.reins.sessions.plan.AgentLink;
+import dev.reins.sessions.plan.OpenSession;
+import dev.reins.sessions.plan.Plan;
+
+/** The sharing of one live session, which stays its owner's. Any thread may use it, and each call may block. */
+public interface Share extends AutoCloseable {
+    /** Makes the one share of a session. */
+    @FunctionalInterface
+    interface Maker {
+        Share of(Workbench workbench, OpenSession open, Plan plan, AgentLink link);
+    }
+
+    /**
+     * Starts to listen, under a new secret. It must not be listening already.
+     *
+     * @throws dev.reins.store.input.UsageException if that reach is unsafe or incomplete
+     */
+    Invitation start(Reach reach);
+
+    /** Sends the guests away, and ends their link for good. */
+    void stop();
+
+    /** Stops, and starts no more. Call it before the session is closed. */
+    @Override
+    void close();
+}

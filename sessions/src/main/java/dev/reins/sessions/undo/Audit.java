@@ -1,0 +1,43 @@
+package dev.reins.sessions.undo;
+
+import dev.reins.automation.audit.Act;
+import dev.reins.automation.audit.Auditor;
+import dev.reins.changes.Ledger;
+import dev.reins.changes.Turn;
+import dev.reins.sessions.Workbench;
+import dev.reins.store.history.SavedSession;
+import dev.reins.store.history.Typed;
+import java.time.Instant;
+import java.util.List;
+
+/** Reads a saved session's trail from its journal and its snapshots. */
+public final class Audit {
+    private Audit() {}
+
+    /** The acts in order. A turn's changes follow its end. */
+    public static List<Act> of(Workbench workbench, SavedSession session) {
+        return read(workbench, session).acts();
+    }
+
+    /** An auditor that has read all of it. */
+    public static Auditor read(Workbench workbench, SavedSession session) {
+        Auditor auditor = new Auditor(Typed::text);
+        workbench.history().visit(session, auditor::read);
+        addChanges(auditor, new Ledgers(workbench), session, Instant.MAX);
+        return auditor;
+    }
+
+    /** The snapshots of the turns that a fork began with are its original's, which may have gone on since. */
+    private static void addChanges(Auditor auditor, Ledgers ledgers, SavedSession session, Instant until) {
+        Ledger ledger = ledgers.read(session);
+        for (Turn turn : ledger.turns()) {
+            if (!turn.began().isAfter(until)) {
+                auditor.read(ledger, turn);
+            }
+        }
+        SavedSession original = ledgers.original(session.header().origin());
+        if (original != null && session.createdAt().isBefore(until)) {
+            addChanges(auditor, ledgers, original, session.createdAt());
+        }
+    }
+}

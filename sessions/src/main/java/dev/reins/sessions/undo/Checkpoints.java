@@ -1,0 +1,261 @@
+package dev.reins.sessions.undo;
+
+import dev.reins.automation.report.ChangeWords;
+import dev.reins.changes.Changes;
+import dev.reins.changes.ChangesException;
+import dev.reins.changes.Ledger;
+import dev.reins.changes.Restored;
+import dev.reins.changes.Untold;
+import dev.reins.client.Hook;
+import dev.reins.client.Session;
+import dev.reins.client.model.Activity;
+import dev.reins.client.model.Content;
+import dev.reins.client.model.Prompt;
+import dev.reins.client.model.StopReason;
+import dev.reins.client.model.TurnResult;
+import dev.reins.sessions.Workbench;
+import dev.reins.store.history.Journal;
+import dev.reins.store.history.RevertNote;
+import dev.reins.store.history.Typed;
+import dev.reins.store.input.UsageException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a live session's snapshots around each turn, and undoes its work between turns. A snapshot that fails costs a
+ * warning and never the prompt. Any thread may use it.
+ */
+public final class Checkpoints implements Hook, AutoCloseable {
+    /**
+     * A snapshot that the session is waiting for.
+     *
+     * @param total the files that have to be read; 0 while that is not known
+     */
+    public record Underway(long startNanos, int done, int total) {
+        public Duration elapsed() {
+            return Duration.ofNanos(System.nanoTime() - startNanos);
+        }
+
+        public String words() {
+            return "Taking a snapshot for undo" + (total == 0 ? "" : ": " + done + " of " + ChangeWords.files(total));
+        }
+    }
+
+    private final Session session;
+    private final Journal journal;
+    private final Ledger ledger;
+    private final Consumer<String> warnings;
+    private final Runnable offerAsSeed;
+    private final Supplier<List<Untold>> inherited;
+    private final boolean tellsAgent;
+    private volatile @Nullable Thread preparing;
+    private volatile @Nullable Underway underway;
+    private volatile @Nullable Changes latest;
+
+    // The hooks' own, which are called one at a time.
+    private int expected;
+    private int failed;
+    private boolean begun;
+    private boolean noted;
+    private boolean offered;
+
+    private Checkpoints(
+            Session session,
+            Journal journal,
+            Ledger ledger,
+            Consumer<String> warnings,
+            Runnable offerAsSeed,
+            Supplier<List<Untold>> inherited,
+            boolean tellsAgent) {
+        this.session = session;
+        this.journal = journal;
+        this.ledger = ledger;
+        this.warnings = warnings;
+        this.offerAsSeed = offerAsSeed;
+        this.inherited = inherited;
+        this.tellsAgent = tellsAgent;
+    }
+
+    /**
+     * Has snapshots taken from the next turn on. The caller holds the saved session's lock.
+     *
+     * @param tellsAgent whether the prompt after an undo gets a note on it
+     */
+    public static Checkpoints of(
+            Session session, Journal journal, Path workspace, boolean tellsAgent, Workbench workbench) {
+        String savedId = journal.id();
+        Ledgers ledgers = new Ledgers(workbench);
+        Checkpoints checkpoints = new Checkpoints(
+                session,
+                journal,
+                ledgers.open(savedId, workspace),
+                workbench.surroundings().warnings(),
+                () -> ledgers.offerAsSeed(savedId, workspace),
+                () -> ledgers.untold(journal.origin(), workspace),
+                tellsAgent);
+        session.addHook(checkpoints);
+        return checkpoints;
+    }
+
+    /** Starts the slow first snapshot, while a person is still typing. */
+    public void prepare() {
+        preparing = Thread.ofPlatform().name("reins-snapshot").daemon().start(() -> {
+            try {
+                ledger.prepare((_, _) -> {});
+            } catch (ChangesException ignored) {
+                // The first turn tries again, and warns.
+            }
+        });
+    }
+
+    /** For reading. */
+    public Ledger ledger() {
+        return ledger;
+    }
+
+    public @Nullable Underway underway() {
+        return underway;
+    }
+
+    /** What the latest turn did; null while one runs, after an undo, and if it has no snapshots. */
+    public @Nullable Changes latest() {
+        return latest;
+    }
+
+    /** Undoes or redoes, and notes that in the conversation if it was done. */
+    public Restored rewind(Rewinding wish) {
+        Activity activity = session.state().activity();
+        if (activity == Activity.RUNNING || activity == Activity.NEEDS_USER || underway != null) {
+            throw new UsageException("Files cannot be reverted or restored during a turn. Wait for it, or stop it.");
+        }
+        Restored restored = wish.on(ledger);
+        if (restored.status() == Restored.Status.DONE) {
+            latest = null;
+            session.addNotice(wish.outcome(restored));
+        }
+        return restored;
+    }
+
+    @Override
+    public Prompt beforePrompt(Session session, int turn, Prompt prompt) {
+        expect(turn);
+        List<Untold> untold = !tellsAgent || failed == turn || Typed.isCommand(prompt) ? List.of() : untold();
+        noted = !untold.isEmpty();
+        if (!noted) {
+            return prompt;
+        }
+        List<Content> content = new ArrayList<>(prompt.content());
+        content.add(new Content.Text(RevertNote.of(paths(untold, true), paths(untold, false))));
+        return new Prompt(content);
+    }
+
+    /** The agent of a fork remembers the original's work, and has to hear what became of it. */
+    private List<Untold> untold() {
+        return ledger.hasTurns() ? ledger.untold() : inherited.get();
+    }
+
+    private static List<String> paths(List<Untold> untold, boolean reverted) {
+        return untold.stream()
+                .filter(each -> each.reverted() == reverted)
+                .flatMap(each -> each.paths().stream())
+                .distinct()
+                .toList();
+    }
+
+    private void expect(int turn) {
+        long start = System.nanoTime();
+        underway = new Underway(start, 0, 0);
+        expected = 0;
+        failed = 0;
+        try {
+            ledger.expectTurn((done, total) -> underway = new Underway(start, done, total));
+            expected = turn;
+        } catch (ChangesException e) {
+            fail(turn, e);
+        } finally {
+            underway = null;
+        }
+    }
+
+    @Override
+    public void turnBegan(Session session, int turn) {
+        latest = null;
+        if (expected != turn && failed != turn) {
+            noted = false;
+            expect(turn);
+        }
+        try {
+            if (expected == turn) {
+                // If a kill took the turn from the journal alone, a resumed session would use its number again.
+                journal.flush();
+                ledger.beginExpectedTurn(turn);
+                begun = true;
+            }
+        } catch (ChangesException e) {
+            fail(turn, e);
+        }
+    }
+
+    @Override
+    public void afterPrompt(Session session, int turn, TurnResult result) {
+        if (!begun) {
+            return;
+        }
+        begun = false;
+        underway = new Underway(System.nanoTime(), 0, 0);
+        try {
+            Changes changes = ledger.endTurn();
+            latest = changes;
+            tell(changes);
+            // After an error the agent may not have read the note, which is harmless to repeat.
+            if (noted && !result.stopReason().equals(StopReason.ERROR)) {
+                ledger.markTold();
+            }
+        } catch (ChangesException e) {
+            fail(turn, e);
+        } finally {
+            underway = null;
+        }
+        if (!offered) {
+            offered = true;
+            offerAsSeed.run();
+        }
+    }
+
+    private void tell(Changes changes) {
+        if (!changes.files().isEmpty()) {
+            session.addNotice(ChangeWords.line(changes));
+        }
+        if (!changes.files().isEmpty() || !changes.uncovered().isEmpty()) {
+            ChangeWords.caveats(changes).forEach(session::addNotice);
+        }
+    }
+
+    /** An interrupt means that the prompt was withdrawn. */
+    private void fail(int turn, ChangesException failure) {
+        failed = turn;
+        if (!Thread.currentThread().isInterrupted()) {
+            warnings.accept("This turn may have no diff and no undo. " + failure.getMessage() + ".");
+        }
+    }
+
+    /** Gives up a snapshot that no turn waits for, and returns once nothing more is written. */
+    @Override
+    public void close() {
+        Thread thread = preparing;
+        try {
+            if (thread != null) {
+                thread.interrupt();
+                thread.join(Duration.ofSeconds(5));
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        ledger.close();
+    }
+}

@@ -1,0 +1,164 @@
+package dev.reins.sessions.undo;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.reins.agents.machine.CacheFiles;
+import dev.reins.changes.ChangesException;
+import dev.reins.changes.Ledger;
+import dev.reins.changes.Untold;
+import dev.reins.client.failure.AcpException;
+import dev.reins.sessions.Workbench;
+import dev.reins.store.history.Header;
+import dev.reins.store.history.History;
+import dev.reins.store.history.SavedSession;
+import dev.reins.store.home.Folders;
+import dev.reins.store.home.PrivateFiles;
+import dev.reins.store.home.Surroundings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the snapshots of sessions, and says where they are taken. */
+public final class Ledgers {
+    private final Workbench workbench;
+    private final History history;
+    private final Folders folders;
+
+    public Ledgers(Workbench workbench) {
+        this.workbench = workbench;
+        this.history = workbench.history();
+        this.folders = workbench.surroundings().folders();
+    }
+
+    /** Why no snapshots are taken in a workspace, and how to have them; null if they are. */
+    public @Nullable String whyOff(Path workspace) {
+        return switch (workbench.settings().snapshots().mode()) {
+            case ALWAYS -> null;
+            case OFF -> "Snapshots are turned off in the settings.";
+            case GIT ->
+                Ledger.inRepository(workspace)
+                        ? null
+                        : "The workspace is not in a git repository. To have snapshots there too, set"
+                                + " \"snapshots\": {\"mode\": \"always\"}.";
+        };
+    }
+
+    /** A saved session's snapshots, to read. A turn that a crash left open is closed first. */
+    public Ledger read(SavedSession session) {
+        Ledger ledger = open(session);
+        if (ledger.openTurn().isPresent()) {
+            try {
+                history.unlessOpen(session, () -> {
+                    ledger.recover();
+                    return true;
+                });
+            } catch (ChangesException e) {
+                workbench.surroundings().warnings().accept(String.valueOf(e.getMessage()));
+            }
+        }
+        return ledger;
+    }
+
+    /** As {@link #read}, where having none is a failure. */
+    public Ledger require(SavedSession session) {
+        Ledger ledger = read(session);
+        if (!ledger.hasTurns()) {
+            String why = ledger.openTurn().isPresent()
+                    ? "Its first turn has not ended."
+                    : whyOff(Path.of(session.header().cwd()));
+            throw new AcpException("The session " + session.shortId() + " has no snapshots. "
+                    + (why != null ? why : "They are taken at each turn, and need git on the PATH."));
+        }
+        return ledger;
+    }
+
+    /** Works on a saved session's snapshots under its lock. It fails if the session is open. */
+    public <T> T write(SavedSession session, Function<Ledger, T> work) {
+        return write(session, Path.of(session.header().cwd()), work);
+    }
+
+    /** The same, for a workspace that may have moved. */
+    public <T> T write(SavedSession session, Path workspace, Function<Ledger, T> work) {
+        Places.requireStillThere(workspace);
+        T result = history.unlessOpen(session, () -> work.apply(open(session.id(), workspace)));
+        if (result == null) {
+            throw new AcpException("The session " + session.shortId()
+                    + " is open in another Reins. Use /undo and /redo there, or wait until it has ended.");
+        }
+        return result;
+    }
+
+    /** The session that another is a copy of; null if there is none, or it was deleted. */
+    public @Nullable SavedSession original(Header.@Nullable Origin origin) {
+        return origin == null ? null : history.describe(origin.session());
+    }
+
+    /** The reverts in this workspace that the original's agent was not told of. */
+    List<Untold> untold(Header.@Nullable Origin origin, Path workspace) {
+        SavedSession original = original(origin);
+        try {
+            return original != null && SavedSession.in(workspace).test(original)
+                    ? open(original).untold()
+                    : List.of();
+        } catch (ChangesException damaged) {
+            return List.of();
+        }
+    }
+
+    private Ledger open(SavedSession session) {
+        return open(session.id(), Path.of(session.header().cwd()));
+    }
+
+    Ledger open(String sessionId, Path workspace) {
+        Surroundings surroundings = workbench.surroundings();
+        List<Path> ours = new ArrayList<>(surroundings.outputs());
+        ours.addAll(List.of(folders.data(), folders.cache()));
+        Ledger.Options options = new Ledger.Options(
+                workbench.settings().snapshots().maxFileBytes(),
+                ours,
+                markers(),
+                surroundings.env(),
+                surroundings.clock());
+        return Ledger.open(history.snapshots(sessionId), workspace, options, seed(workspace));
+    }
+
+    private Path markers() {
+        Path folder = folders.cache().resolve("turns");
+        try {
+            CacheFiles.createFolder(folder);
+        } catch (IOException ignored) {
+            // A ledger that needs the folder says why it cannot be made.
+        }
+        return folder;
+    }
+
+    private @Nullable Path seed(Path workspace) {
+        try {
+            String id = Files.readString(pointer(workspace));
+            return id.matches("\\p{XDigit}+") ? history.snapshots(id) : null;
+        } catch (IOException noneYet) {
+            return null;
+        }
+    }
+
+    /** Lets the next session in the workspace start from this one's first snapshot. */
+    void offerAsSeed(String sessionId, Path workspace) {
+        try {
+            CacheFiles.createFolder(folders.cache().resolve("seeds"));
+            PrivateFiles.replace(pointer(workspace), sessionId.getBytes(UTF_8), false);
+        } catch (IOException ignored) {
+            // That session's first snapshot only takes longer.
+        }
+    }
+
+    /** Two workspaces may get the same name, since a ledger passes over the seed of another. */
+    private Path pointer(Path workspace) {
+        return folders.cache()
+                .resolve("seeds")
+                .resolve(Integer.toHexString(workspace.toString().hashCode()));
+    }
+}

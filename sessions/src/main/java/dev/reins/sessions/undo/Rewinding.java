@@ -1,0 +1,77 @@
+package dev.reins.sessions.undo;
+
+import dev.reins.automation.report.ChangeWords;
+import dev.reins.changes.ChangesException;
+import dev.reins.changes.Ledger;
+import dev.reins.changes.Restored;
+import dev.reins.changes.Turn;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A wish to take work back, or to put it back again.
+ *
+ * @param turn null for the latest that it can be done to
+ * @param paths files or folders, relative to the workspace; none for the whole turn
+ * @param force whether to overwrite what has changed since
+ */
+public record Rewinding(Direction direction, @Nullable Integer turn, List<String> paths, boolean force) {
+    public enum Direction {
+        UNDO,
+        REDO
+    }
+
+    public Rewinding forced() {
+        return new Rewinding(direction, turn, paths, true);
+    }
+
+    public Restored on(Ledger ledger) {
+        boolean undo = direction == Direction.UNDO;
+        if (turn == null && paths.isEmpty()) {
+            return undo ? ledger.undo(force) : ledger.redo(force);
+        }
+        int chosen = turn != null ? turn : turnOfPaths(ledger);
+        return undo ? ledger.undo(chosen, paths, force) : ledger.redo(chosen, paths, force);
+    }
+
+    /** How it went. After conflicts, the face adds how to force it. */
+    public String outcome(Restored restored) {
+        boolean undo = direction == Direction.UNDO;
+        List<String> conflicts = restored.conflicts();
+        return switch (restored.status()) {
+            case NOTHING ->
+                "There is nothing to " + (undo ? "undo" : "redo")
+                        + (restored.turn() == 0 ? "." : " in turn " + restored.turn() + ".");
+            case CONFLICTS ->
+                "Nothing was " + (undo ? "undone" : "redone") + ", because "
+                        + ChangeWords.names(conflicts, ChangeWords.NAMED_IN_A_WARNING)
+                        + (conflicts.size() == 1 ? " has" : " have") + " changed since "
+                        + (undo ? "turn " + restored.turn() : "the undo") + ".";
+            case DONE ->
+                (undo ? "Reverted " : "Restored ")
+                        + ChangeWords.files(restored.paths().size()) + " of turn " + restored.turn()
+                        + ": " + ChangeWords.names(restored.paths(), ChangeWords.NAMED_IN_PASSING)
+                        + (conflicts.isEmpty()
+                                ? ""
+                                : ". That overwrote later changes to "
+                                        + ChangeWords.names(conflicts, ChangeWords.NAMED_IN_A_WARNING)
+                                        + (undo ? ", which a redo brings back." : ", which an undo brings back."));
+        };
+    }
+
+    /** Undos walk back through the turns that changed a path, so redos walk forward. */
+    private int turnOfPaths(Ledger ledger) {
+        boolean undo = direction == Direction.UNDO;
+        for (Turn each : undo ? ledger.turns().reversed() : ledger.turns()) {
+            if ((undo ? each.changed() > each.reverted() : each.reverted() > 0)
+                    && ledger.changes(each.number()).files().stream()
+                            .anyMatch(file -> file.reverted() != undo && Places.isNamed(file, paths))) {
+                return each.number();
+            }
+        }
+        throw new ChangesException(
+                "No turn has a change to " + String.join(" or ", paths) + " that can be "
+                        + (undo ? "undone" : "redone"),
+                null);
+    }
+}

@@ -1,0 +1,72 @@
+package dev.reins.sessions.undo;
+
+import dev.reins.automation.audit.Act;
+import dev.reins.automation.report.ChangeWords;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** Acts as lines for a terminal. */
+public final class Trail {
+    private static final int MAX_TEXT = 200;
+    private static final int TYPE_COLUMN = 12;
+    private static final Row GAP = new Row("", "", "", false);
+
+    /**
+     * One line.
+     *
+     * @param lead the mark, time and type, as wide on every row; empty for a heading or a gap
+     * @param details may be empty
+     */
+    public record Row(String lead, String text, String details, boolean alarming) {}
+
+    private Trail() {}
+
+    public static List<Row> of(List<Act> acts, ZoneId zone) {
+        DateTimeFormatter clock = DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT);
+        List<Row> rows = new ArrayList<>();
+        int turn = -1;
+        for (Act act : acts) {
+            if (act.turn() != turn) {
+                if (turn >= 0) {
+                    rows.add(GAP);
+                }
+                turn = act.turn();
+                rows.add(new Row(
+                        "",
+                        turn == 0 ? "Before the first turn" : "Turn " + turn,
+                        act.time().atZone(zone).toLocalDate().toString(),
+                        false));
+            }
+            String type = act.type().name().toLowerCase(Locale.ROOT);
+            rows.add(new Row(
+                    (act.flagged() ? "! " : "  ") + clock.format(act.time().atZone(zone)) + "  " + type
+                            + " ".repeat(TYPE_COLUMN - type.length()),
+                    act.type() == Act.Type.CHANGE
+                            ? ChangeWords.name(act.text())
+                            : oneLine(act.text(), act.type() == Act.Type.PROMPT),
+                    oneLine(act.details(), false),
+                    act.flagged() || act.type() == Act.Type.ERROR));
+        }
+        int flagged = (int)
+                acts.stream().filter(Act::flagged).map(Act::text).distinct().count();
+        if (flagged > 0) {
+            rows.add(GAP);
+            rows.add(new Row(
+                    "", "Flagged: " + ChangeWords.files(flagged) + " changed with no permission for it.", "", true));
+        }
+        return rows;
+    }
+
+    /** Only a prompt is cut, since the end of a command may be what matters. */
+    private static String oneLine(String text, boolean cut) {
+        String line = text.strip();
+        return (cut && line.codePointCount(0, line.length()) > MAX_TEXT
+                        ? line.substring(0, line.offsetByCodePoints(0, MAX_TEXT)) + "…"
+                        : line)
+                .replace('\n', '⏎')
+                .replace('\t', ' ');
+    }
+}

@@ -1,0 +1,201 @@
+package dev.reins.sessions.worktrees;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.reins.changes.ChangesException;
+import dev.reins.changes.Worktree;
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.json.Json;
+import dev.reins.sessions.Workbench;
+import dev.reins.store.history.SavedSession;
+import dev.reins.store.home.PrivateFiles;
+import dev.reins.store.input.UsageException;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One user's worktrees: for each, a folder {@code worktrees/ID} under the data folder and a record {@code ID.json}. */
+public final class Worktrees {
+    private static final String RECORD = ".json";
+
+    /** A worktree and our id for it. */
+    public record Known(String id, Worktree tree) {
+        /** The folder that it was made from. */
+        public Path home() {
+            return tree.origin().resolve(tree.path().relativize(tree.cwd()));
+        }
+
+        public Json toJson() {
+            return Json.object(
+                    "id", id,
+                    "path", tree.path().toString(),
+                    "branch", tree.branch(),
+                    "origin", tree.origin().toString());
+        }
+    }
+
+    private final Workbench workbench;
+    private final Path folder;
+    private final Map<String, String> env;
+
+    public Worktrees(Workbench workbench) {
+        this.workbench = workbench;
+        this.folder = workbench.surroundings().folders().worktrees();
+        this.env = workbench.surroundings().env();
+    }
+
+    /** Makes a worktree of the workspace's current commit, on a branch of its own. */
+    public Known create(Path workspace) {
+        return create(workspace, null, _ -> {});
+    }
+
+    /** The same, of another commit if one is given, and where {@code planned} hears the id before anything has that id. */
+    public Known create(Path workspace, @Nullable String commit, Consumer<String> planned) {
+        String id = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
+        planned.accept(id);
+        Worktree tree;
+        try {
+            tree = Worktree.create(
+                    workspace, commit, folder.resolve(id), "reins/" + id, env, coming -> note(id, coming));
+        } catch (ChangesException e) {
+            forget(id);
+            throw e;
+        }
+        if (tree.leftWorkBehind()) {
+            warn(WorktreeWords.LEFT_BEHIND);
+        }
+        return new Known(id, tree);
+    }
+
+    /** As {@link #create(Path)}, but for a workspace that is itself in a worktree it starts from that one's original folder. */
+    public Known createBeside(Path workspace) {
+        Known around = around(workspace);
+        return create(around == null ? workspace : around.home());
+    }
+
+    private void note(String id, Worktree tree) {
+        try {
+            PrivateFiles.createFolders(folder);
+            PrivateFiles.replace(record(id), tree.toJson().toString().getBytes(UTF_8));
+        } catch (IOException e) {
+            throw new AcpException("The worktree cannot be recorded: " + PrivateFiles.cause(e) + ".", e);
+        }
+    }
+
+    public List<Known> list() {
+        return Arrays.stream(Objects.requireNonNullElse(folder.toFile().list(), new String[0]))
+                .filter(name -> name.matches("\\p{XDigit}+\\" + RECORD))
+                .sorted()
+                .map(name -> read(name.substring(0, name.length() - RECORD.length())))
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    private @Nullable Known read(String id) {
+        try {
+            return new Known(id, Worktree.fromJson(Json.parse(Files.readString(record(id))), env));
+        } catch (IOException | IllegalArgumentException | ChangesException e) {
+            warn("The worktree " + id + " is left out, because " + record(id) + " cannot be read: " + e.getMessage());
+            return null;
+        }
+    }
+
+    /** Whether a workspace lies where worktrees are kept, whether or not it is still there. */
+    public boolean isPlaceFor(String workspace) {
+        return workspace.startsWith(folder + File.separator);
+    }
+
+    /** The one that a workspace lies in, if any. */
+    public @Nullable Known around(Path workspace) {
+        return list().stream()
+                .filter(known -> workspace.startsWith(known.tree().path()))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** By a unique start of its id, or of the id of a session that works in it. */
+    public Known find(String typed) {
+        List<Known> matches = list().stream()
+                .filter(known -> !typed.isBlank() && known.id().startsWith(typed.strip()))
+                .toList();
+        if (matches.size() > 1) {
+            throw new UsageException("Several worktrees have an id that starts with " + typed + ". Give more of it.");
+        }
+        SavedSession session = matches.isEmpty() ? workbench.history().lookUp(typed) : null;
+        if (matches.isEmpty() && session == null) {
+            throw new UsageException("There is no worktree \"" + typed + "\". `reins worktree` lists them.");
+        }
+        return session == null ? matches.getFirst() : of(session);
+    }
+
+    public Known of(SavedSession session) {
+        Known known = around(Path.of(session.header().cwd()));
+        if (known == null) {
+            throw new UsageException("The session " + session.shortId() + " has no worktree.");
+        }
+        return known;
+    }
+
+    /** The sessions that work in it, the latest first. */
+    public static List<SavedSession> sessions(Known known, List<SavedSession> all) {
+        return all.stream()
+                .filter(session ->
+                        Path.of(session.header().cwd()).startsWith(known.tree().path()))
+                .toList();
+    }
+
+    /** Removes it with its branch. That fails while a session is open in it, and without force if it has unmerged work. */
+    public void drop(Known known, boolean force) {
+        for (SavedSession session : sessions(known, workbench.history().list())) {
+            if (workbench.history().unlessOpen(session, () -> true) == null) {
+                throw new AcpException(
+                        "The session " + session.shortId() + " is open in that worktree. Close it first.");
+            }
+        }
+        discard(known, force);
+    }
+
+    /** As {@link #drop}, for a caller that knows that no session is open in it. */
+    public void discard(Known known, boolean force) {
+        known.tree().drop(force);
+        forget(known.id());
+    }
+
+    private void forget(String id) {
+        try {
+            Files.deleteIfExists(record(id));
+        } catch (IOException e) {
+            throw new AcpException("The worktree is gone, but not its record: " + PrivateFiles.cause(e) + ".", e);
+        }
+    }
+
+    /** Drops one that holds no work and no conversation, and tells whether it did. */
+    public boolean dropIfUnused(Known known) {
+        try {
+            if (sessions(known, workbench.history().list()).stream().allMatch(SavedSession::empty)) {
+                drop(known, false);
+                return true;
+            }
+        } catch (ChangesException | AcpException inUse) {
+            // It stays, and is listed.
+        }
+        return false;
+    }
+
+    private Path record(String id) {
+        return folder.resolve(id + RECORD);
+    }
+
+    private void warn(String message) {
+        workbench.surroundings().warnings().accept(message);
+    }
+}

@@ -1,0 +1,144 @@
+package dev.reins.sessions;
+
+import dev.reins.agents.SignIn;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.Answer;
+import dev.reins.client.model.AuthMethod;
+import dev.reins.client.model.Question;
+import dev.reins.client.transport.Transport;
+import dev.reins.sessions.plan.AgentLink;
+import dev.reins.sessions.plan.LiveSessions;
+import dev.reins.sessions.plan.OpenSession;
+import dev.reins.sessions.plan.Plan;
+import dev.reins.sessions.plan.Planner;
+import dev.reins.sessions.plan.Wish;
+import dev.reins.store.history.Launch;
+import dev.reins.testkit.Peer;
+import dev.reins.testkit.Script;
+import dev.reins.testkit.ScriptedAgent;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiConsumer;
+
+/** A session planned from a settings file, on an agent that also plays its reviewer or helper. A person declines everything. */
+public final class Crew implements AutoCloseable {
+    public final Desk desk;
+    public final List<Question.Permission> asked = new CopyOnWriteArrayList<>();
+
+    /** What reviewers and helpers were sent, from the handshake on. */
+    public final List<Json> sideMessages = new CopyOnWriteArrayList<>();
+
+    public final LiveSessions live;
+    public Plan plan;
+    public AgentLink link;
+    public OpenSession open;
+
+    /** Single quotes in the settings stand for double ones. */
+    public Crew(Path home, String settings, boolean attended) {
+        try {
+            Files.writeString(home.resolve("config.json"), "{" + settings.replace('\'', '"') + "}");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        desk = new Desk(home);
+        live = new LiveSessions(
+                desk.workbench,
+                builder -> builder.answerWith(question -> {
+                    asked.add((Question.Permission) question);
+                    return Answer.decline();
+                }),
+                attended ? new Absent() : null);
+    }
+
+    /** {@code work} plays after the session is named. {@code side} gets each prompt to a reviewer or helper. */
+    public Crew open(String template, String approve, Script work, BiConsumer<Peer, String> side) {
+        Transport agent = receiver -> ScriptedAgent.playing(peer -> {
+                    peer.timeLimit(Duration.ofMinutes(1));
+                    Json hello = peer.initialize();
+                    if (hello.at("params", "clientCapabilities", "terminal").isTrue()) {
+                        peer.newSession();
+                        work.play(peer);
+                        return;
+                    }
+                    sideMessages.add(hello);
+                    while (true) {
+                        sideMessages.add(peer.newSession());
+                        Json prompt = peer.awaitPrompt();
+                        sideMessages.add(prompt);
+                        side.accept(
+                                peer,
+                                prompt.at("params", "prompt")
+                                        .items()
+                                        .getFirst()
+                                        .get("text")
+                                        .string(""));
+                    }
+                })
+                .open(receiver);
+        plan = new Planner(desk.workbench)
+                .plan(new Wish(
+                        new Wish.Who.Again(Launch.named("test"), agent),
+                        new Wish.Which.Fresh(),
+                        Wish.Copy.NO,
+                        null,
+                        template,
+                        desk.home,
+                        List.of(),
+                        Map.of(),
+                        approve,
+                        true));
+        link = live.linkFor(plan);
+        open = live.open(plan, link);
+        return this;
+    }
+
+    /** An agent that asks leave to run each prompt as a command, and says what became of that. */
+    public static void runsPrompts(Peer peer) {
+        while (true) {
+            String command = peer.awaitPrompt()
+                    .at("params", "prompt")
+                    .items()
+                    .getFirst()
+                    .get("text")
+                    .string("");
+            Json call = Json.object("toolCallId", "t", "title", command, "kind", "execute")
+                    .with("rawInput", Json.object("command", command));
+            peer.say(peer.requestPermission(call, "allow_once", "reject_once"));
+            peer.end();
+        }
+    }
+
+    /** Whether the agent of {@link #runsPrompts} was let run a command. */
+    public boolean grants(String command) {
+        return open.session().prompt(command).await().text().equals("allow_once");
+    }
+
+    @Override
+    public void close() {
+        live.close();
+    }
+
+    private static final class Absent implements SignIn.Person {
+        @Override
+        public Optional<AuthMethod> choose(List<AuthMethod> methods) {
+            return Optional.empty();
+        }
+
+        @Override
+        public Map<String, String> enter(AuthMethod.Environment method) {
+            return Map.of();
+        }
+
+        @Override
+        public int run(ProcessBuilder process) {
+            return 1;
+        }
+    }
+}

@@ -1,0 +1,149 @@
+package dev.reins.sessions;
+
+import dev.reins.client.json.Json;
+import dev.reins.client.model.Entry;
+import dev.reins.client.model.McpServer;
+import dev.reins.client.model.Prompt;
+import dev.reins.client.model.SessionState;
+import dev.reins.sessions.plan.DefaultOptions;
+import dev.reins.sessions.plan.LiveSessions;
+import dev.reins.sessions.plan.OpenSession;
+import dev.reins.sessions.plan.Plan;
+import dev.reins.sessions.plan.Recipe;
+import dev.reins.sessions.plan.Wish;
+import dev.reins.store.history.History;
+import dev.reins.store.history.Launch;
+import dev.reins.store.history.SavedSession;
+import dev.reins.store.history.Typed;
+import dev.reins.store.home.Folders;
+import dev.reins.store.home.Surroundings;
+import dev.reins.store.masking.Masker;
+import dev.reins.store.settings.HelperSettings;
+import dev.reins.store.settings.ReviewerSettings;
+import dev.reins.store.settings.Switches;
+import dev.reins.testkit.Script;
+import dev.reins.testkit.ScriptedAgent;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** A workbench in a scratch home, on which scripted agents hold sessions. */
+public final class Desk {
+    public static final Json LOADS = Json.object("agentCapabilities", Json.object("loadSession", true));
+
+    public final List<String> warnings = new CopyOnWriteArrayList<>();
+    public final Path home;
+    public final Workbench workbench;
+    public final History history;
+    public List<McpServer> servers = List.of();
+    public int protocol = 1;
+
+    public Desk(Path home) {
+        this(home, Clock.systemUTC());
+    }
+
+    public Desk(Path home, Clock clock) {
+        this.home = home;
+        Map<String, String> env = Map.of("REINS_HOME", home.toString(), "PATH", "");
+        workbench = new Workbench(new Surroundings(
+                Folders.of(env, home),
+                env,
+                Map.of(),
+                null,
+                List.of(),
+                true,
+                clock,
+                new Masker(Map.of()),
+                warnings::add));
+        history = workbench.history();
+    }
+
+    public static Wish wish(Wish.Who agent, Wish.Which session, Wish.Copy copy) {
+        return new Wish(agent, session, copy, null, null, null, List.of(), Map.of(), null, true);
+    }
+
+    public static Script answering(String... chunks) {
+        return peer -> {
+            peer.open();
+            List.of(chunks).forEach(peer::say);
+            peer.end();
+        };
+    }
+
+    public Plan plan(Script script) {
+        return plan(null, Wish.Copy.NO, Plan.Kinship.OTHER, script);
+    }
+
+    public Plan plan(SavedSession from, Wish.Copy copy, Plan.Kinship kinship, Script script) {
+        Recipe recipe = new Recipe(
+                Launch.named("test"),
+                null,
+                protocol,
+                servers,
+                List.of(),
+                new Switches(true, true, true),
+                "all",
+                List.of(),
+                ReviewerSettings.USUAL,
+                HelperSettings.OFF,
+                null);
+        Wish.Which which = from == null ? new Wish.Which.Fresh() : new Wish.Which.ById(from.id());
+        return new Plan(
+                wish(null, which, copy),
+                recipe,
+                ScriptedAgent.playing(script),
+                home,
+                List.of(),
+                from,
+                kinship,
+                Map.of(),
+                DefaultOptions.NONE,
+                List.of());
+    }
+
+    public Plan resuming(SavedSession from, Script script) {
+        return plan(from, Wish.Copy.NO, Plan.Kinship.SAME, script);
+    }
+
+    public LiveSessions live() {
+        return new LiveSessions(workbench, builder -> builder);
+    }
+
+    /** One turn, after which the agent is stopped and all is saved. */
+    public OpenSession turn(Plan plan, String prompt) {
+        OpenSession open;
+        try (LiveSessions live = live()) {
+            open = live.open(plan, live.linkFor(plan));
+            open.session().prompt(open.briefed(Prompt.of(prompt))).await();
+        }
+        ((ScriptedAgent) plan.transport()).verify();
+        return open;
+    }
+
+    public SavedSession save(String prompt, Script script) {
+        return history.find(turn(plan(script), prompt).savedId());
+    }
+
+    public SavedSession save(String prompt, String answer) {
+        return save(prompt, answering(answer));
+    }
+
+    public Path file(String id) {
+        return home.resolve("data/sessions/" + id + "/journal.jsonl");
+    }
+
+    public SessionState state(String id) {
+        return history.read(history.find(id)).playback().state();
+    }
+
+    /** The text of each message and notice. */
+    public List<String> said(String id) {
+        return state(id).entries().stream()
+                .map(entry -> entry instanceof Entry.Message message
+                        ? Typed.text(message)
+                        : entry instanceof Entry.Notice notice ? notice.title() : ((Entry.ToolCall) entry).title())
+                .toList();
+    }
+}

@@ -1,0 +1,57 @@
+package dev.reins.sessions.inventory;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.reins.client.json.Json;
+import dev.reins.sessions.Crew;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class InventoryTest {
+    private static final String SETTINGS = """
+            'mcp_servers': [
+              {'name': 'db', 'command': 'db', 'args': ['--key', 'in-an-argument'], 'env': {'DB_KEY': 'first-secret', 'B': 'second-secret'}},
+              {'name': 'web', 'type': 'http', 'url': 'http://127.0.0.1:1/in-a-path', 'headers': {'Authorization': 'third-secret'}}],
+            'additional_directories': ['.', 'gone'],
+            'agents': {'h': {'command': 'h', 'env': {'H_API_KEY': 'fourth-secret', 'COLOUR': 'turquoise'}}},
+            'assistant_agent': {'enabled': true, 'agent': 'h', 'generate_session_titles': false},
+            'serve': {'write_files': false},
+            'permissions': {'deny': [{'command': 'rm *'}]},
+            'templates': {'t': {'version': 3, 'permissions': {'mode': 'review', 'review_agent': true, 'allow': [{'kind': 'read'}]}}}""";
+
+    @TempDir
+    Path home;
+
+    @Test
+    void itSaysWhatASessionRunsWithAndWhatItLostButNoSecret() {
+        try (Crew crew = new Crew(home, SETTINGS, false)
+                .open(
+                        "t",
+                        null,
+                        Crew::runsPrompts,
+                        (peer, _) -> peer.endWithError(-1, "bad first-secret", Json.ABSENT))) {
+            crew.grants("make");
+            Inventory inventory = Inventory.take(crew.plan, crew.link, crew.open.session(), crew.desk.workbench);
+
+            assertThat(inventory.template()).isEqualTo("t@3");
+            assertThat(inventory.agent().capabilities()).containsExactly("mcp stdio");
+            assertThat(inventory.providers()).containsExactly("read files", "terminals");
+            assertThat(inventory.mcpServers())
+                    .containsExactly(
+                            new Inventory.Server("db", "stdio", false), new Inventory.Server("web", "http", true));
+            assertThat(inventory.secrets()).isEqualTo(Map.of("MCP server db", 2, "MCP server web", 1, "the helper", 1));
+            assertThat(inventory.rules()).isEqualTo(Map.of("allow", 1, "deny", 1));
+            assertThat(inventory.reviewer()).isEqualTo("this agent");
+            assertThat(String.join("\n", inventory.degraded()))
+                    .contains("gone is left out", "web is left out", "additional directories", "The reviewer failed");
+            assertThat(inventory.toString()).doesNotContain("-secret", "in-a");
+
+            crew.open.session().setPermissions(crew.link.companions().policy("none"));
+            assertThat(Inventory.take(crew.plan, crew.link, crew.open.session(), crew.desk.workbench)
+                            .approval())
+                    .isEqualTo("none");
+        }
+    }
+}

@@ -1,0 +1,224 @@
+package dev.reins.sessions.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.reins.client.Session;
+import dev.reins.client.model.ConfigOption;
+import dev.reins.client.model.McpServer;
+import dev.reins.sessions.Desk;
+import dev.reins.store.history.SavedSession;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class PlannerTest {
+    private static final String SETTINGS = """
+            {"agents": {"a": {"command": "agent-a", "protocol": 2}, "b": {"command": "agent-b"}},
+             "mcp_servers": [{"name": "db", "command": "sh"}, {"name": "web", "command": "sh"}],
+             "permissions": {"mode": "all"},
+             "templates": {TEMPLATES}}
+            """;
+    private static final String REVIEW = """
+            "review": {"agent": "demo", "mcp_servers": ["db"], "mode": "plan", "permissions": {"mode": "reads"}}""";
+
+    @TempDir
+    Path home;
+
+    private Desk desk;
+
+    private void settings(String templates) throws IOException {
+        Files.writeString(home.resolve("config.json"), SETTINGS.replace("TEMPLATES", templates));
+        desk = new Desk(home);
+    }
+
+    private Plan plan(Wish.Who agent, Wish.Which which, String template, Path cwd) {
+        return new Planner(desk.workbench)
+                .plan(new Wish(agent, which, Wish.Copy.NO, null, template, cwd, List.of(), Map.of(), null, true));
+    }
+
+    private String demoTurn(String template, Path cwd) {
+        Plan plan = plan(new Wish.Who.Demo(), new Wish.Which.Fresh(), template, cwd);
+        OpenSession open;
+        try (LiveSessions live = desk.live()) {
+            open = live.open(plan, live.linkFor(plan));
+            open.session().prompt("/echo hi").await();
+        }
+        return open.savedId();
+    }
+
+    @Test
+    void aTemplateChoosesTheAgentTheServersTheApprovalModeAndTheOptions() throws IOException {
+        settings(REVIEW);
+
+        Plan plan = plan(null, new Wish.Which.Fresh(), "review", home);
+        assertThat(plan.recipe().agent().id()).isEqualTo("demo");
+        assertThat(plan.recipe().mcpServers()).extracting(McpServer::name).containsExactly("db");
+        assertThat(plan.recipe().approve()).isEqualTo("reads");
+        assertThat(plan.options()).isEqualTo(Map.of("mode", "plan"));
+
+        Plan other = plan(new Wish.Who.Named("a"), new Wish.Which.Fresh(), "review", home);
+        assertThat(other.options()).isEmpty();
+        assertThat(other.recipe().protocol()).isEqualTo(2);
+        assertThatThrownBy(() -> plan(null, new Wish.Which.Fresh(), "reveiw", home))
+                .hasMessageContaining("Did you mean review?");
+    }
+
+    @Test
+    void aServerThatCannotBeUsedIsLeftOutWithAWarningAndOnlyALocalAgentGetsAbsolutePaths() throws IOException {
+        Files.writeString(home.resolve("config.json"), """
+                {"agents": {"near": {"command": "cat"}, "far": {"command": "cat", "local_workspace": false}},
+                 "templates": {"all": {"mcp_servers": ["shell", "gone"]}},
+                 "mcpServers": {"shell": {"command": "sh", "args": ["${workspaceFolder}"]}, "gone": {"command": "not-here"},
+                                "unset": {"command": "sh", "env": {"K": "${NOT_SET}"}}, "inner": {"type": "acp"}, "bad": 1}}""");
+        desk = new Desk(home);
+
+        Plan near = plan(new Wish.Who.Named("near"), new Wish.Which.Fresh(), null, home);
+        assertThat(near.recipe().mcpServers()).singleElement().isInstanceOfSatisfying(McpServer.Stdio.class, shell -> {
+            assertThat(shell.command()).matches("/.*/sh");
+            assertThat(shell.args()).containsExactly(home.toString());
+        });
+        assertThat(desk.warnings)
+                .isEqualTo(near.shortfalls())
+                .extracting(warning -> warning.replaceFirst("The MCP server (\\w+) is left out.*", "$1"))
+                .containsExactly("gone", "unset", "inner", "bad");
+
+        Plan far = plan(new Wish.Who.Named("far"), new Wish.Which.Fresh(), "all", home);
+        assertThat(far.recipe().mcpServers())
+                .extracting(server -> ((McpServer.Stdio) server).command())
+                .containsExactly("sh", "not-here");
+    }
+
+    @Test
+    void aResumedSessionReportsAChangedTemplateAndGetsTheLeastWithoutOne() throws IOException {
+        settings(REVIEW);
+        Wish.Which saved = new Wish.Which.ById(demoTurn("review", home));
+        assertThat(plan(null, saved, null, null).recipe().approve()).isEqualTo("reads");
+        assertThat(desk.warnings).isEmpty();
+
+        settings(REVIEW.replace("plan", "review"));
+        assertThat(plan(null, saved, null, null).options()).containsEntry("mode", "review");
+        assertThat(desk.warnings).singleElement().asString().contains("review", "changed");
+
+        settings("");
+        Recipe least = plan(null, saved, null, null).recipe();
+        assertThat(least.mcpServers()).isEmpty();
+        assertThat(least.approve()).isEqualTo("ask");
+        assertThat(desk.warnings).singleElement().asString().contains("review", "missing");
+    }
+
+    private Session withDefaults(String defaults, Map<String, String> flags, LiveSessions live) throws IOException {
+        Files.writeString(home.resolve("config.json"), "{\"agents\": {\"a\": {\"command\": \"a\", " + defaults + "}}}");
+        desk = new Desk(home);
+        Plan plan = new Planner(desk.workbench)
+                .plan(new Wish(
+                        new Wish.Who.Named("a"),
+                        new Wish.Which.Fresh(),
+                        Wish.Copy.NO,
+                        null,
+                        null,
+                        home,
+                        List.of(),
+                        flags,
+                        null,
+                        false));
+        Plan demo = plan(new Wish.Who.Demo(), new Wish.Which.Fresh(), null, home);
+        Session session = live.open(demo, live.linkFor(demo)).session();
+        plan.setOptions(session, desk.warnings::add);
+        return session;
+    }
+
+    @Test
+    void aDefaultThatTheAgentLacksCostsAWarningUnlessItIsTheModeOrAFlagAsksForIt() throws IOException {
+        settings("");
+        String stale = """
+                "default_model": "retired", "default_config_options": {"multitask": false, "mode": "plan"}""";
+        try (LiveSessions live = desk.live()) {
+            Session session = withDefaults(stale, Map.of(), live);
+            assertThat(((ConfigOption.Select) session.state().option("mode").orElseThrow()).value())
+                    .isEqualTo("plan");
+            assertThat(desk.warnings)
+                    .satisfiesExactly(
+                            warning -> assertThat(warning).contains("model=retired", "leisurely"),
+                            warning -> assertThat(warning).contains("multitask=false"));
+
+            assertThatThrownBy(() -> withDefaults(stale, Map.of("model", "retired"), live))
+                    .hasMessageContaining("retired");
+            assertThatThrownBy(() -> withDefaults("\"default_mode\": \"retired\"", Map.of(), live))
+                    .hasMessageContaining("retired");
+        }
+    }
+
+    private String latestFrom(Path folder, Wish.Who agent) {
+        Wish wish = new Wish(
+                agent, new Wish.Which.Latest(), Wish.Copy.NO, null, null, null, List.of(), Map.of(), null, true);
+        ChosenAgent chosen = agent == null ? null : ChosenAgent.of(agent, wish.reach(), desk.workbench);
+        return new SessionFinder(desk.workbench, folder).find(wish, chosen).id();
+    }
+
+    private Path repository(String name) throws IOException {
+        Files.writeString(
+                Files.createDirectories(home.resolve("projects/" + name + "/.git"))
+                        .resolve("HEAD"),
+                "");
+        return home.resolve("projects/" + name);
+    }
+
+    @Test
+    void continueKeepsToTheWorkspaceAndTheAgentThatAreNamed() throws IOException {
+        settings("");
+        Path one = Files.createDirectory(home.resolve("one"));
+        String older = demoTurn(null, one);
+        String inOne = demoTurn(null, one);
+        demoTurn(null, Files.createDirectory(home.resolve("two")));
+        Wish.Which last = new Wish.Which.Latest();
+
+        assertThat(plan(null, last, null, Files.createSymbolicLink(home.resolve("link"), one)))
+                .extracting(plan -> plan.saved().id(), Plan::kinship)
+                .containsExactly(inOne, Plan.Kinship.SAME);
+        assertThatThrownBy(() -> plan(null, last, null, home)).hasMessageContaining("to continue in " + home);
+        assertThatThrownBy(() -> latestFrom(one, new Wish.Who.Named("b")))
+                .hasMessageContaining("--session " + SavedSession.shortId(inOne));
+        assertThat(plan(new Wish.Who.Named("b"), new Wish.Which.ById(inOne), null, null))
+                .extracting(Plan::cwd, Plan::kinship)
+                .containsExactly(one, Plan.Kinship.OTHER);
+
+        desk.history.archive(desk.history.find(inOne), true);
+        assertThat(latestFrom(one, null)).isEqualTo(older);
+    }
+
+    @Test
+    void continueStaysWithinTheRepositoryAndPrefersTheNearestFolder() throws IOException {
+        settings("");
+        Path shop = repository("shop");
+        Path web = Files.createDirectories(shop.resolve("web"));
+        Path deep = Files.createDirectories(shop.resolve("api/src"));
+        String inWeb = demoTurn(null, web);
+        String nested = demoTurn(null, repository("shop/vendor/lib"));
+        assertThat(latestFrom(shop, null)).isEqualTo(inWeb);
+        assertThat(latestFrom(deep, null)).isEqualTo(inWeb);
+
+        String atTop = demoTurn(null, shop);
+        String latest = demoTurn(null, web);
+        assertThat(latestFrom(deep, null)).isEqualTo(atTop);
+        assertThat(latestFrom(shop.resolve("vendor/lib"), null)).isEqualTo(nested);
+
+        for (Path other : List.of(repository("shop2"), repository("shop/web/theme"), home.resolve("projects"))) {
+            assertThatThrownBy(() -> latestFrom(other, null))
+                    .hasMessageContainingAll(web.toString(), "--session " + SavedSession.shortId(latest));
+        }
+    }
+
+    @Test
+    void outsideGitContinueKeepsToTheFolderItself() throws IOException {
+        settings("");
+        Path notes = Files.createDirectories(home.resolve("notes/old")).getParent();
+        String id = demoTurn(null, notes);
+        assertThat(latestFrom(notes, null)).isEqualTo(id);
+        assertThatThrownBy(() -> latestFrom(notes.resolve("old"), null)).hasMessageContaining("no saved session");
+    }
+}

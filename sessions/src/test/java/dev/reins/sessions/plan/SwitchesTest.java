@@ -1,0 +1,56 @@
+package dev.reins.sessions.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.reins.client.json.Json;
+import dev.reins.sessions.Desk;
+import dev.reins.store.history.Launch;
+import dev.reins.testkit.ScriptedAgent;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SwitchesTest {
+    @Test
+    void whatIsSwitchedOffIsNeitherOfferedNorServed(@TempDir Path home) throws IOException {
+        Files.writeString(home.resolve("config.json"), "{\"serve\": {\"write_files\": false, \"terminals\": false}}");
+        Desk desk = new Desk(home);
+        String file = home.resolve("config.json").toString();
+        ScriptedAgent agent = ScriptedAgent.playing(peer -> {
+            Json offered = peer.initialize().at("params", "clientCapabilities");
+            assertThat(offered.get("fs")).isEqualTo(Json.object("readTextFile", true, "writeTextFile", false));
+            assertThat(offered.get("terminal")).isEqualTo(Json.of(false));
+            peer.newSession();
+            peer.awaitPrompt();
+            assertThat(peer.result("fs/read_text_file", Json.object("path", file))
+                            .get("content")
+                            .string())
+                    .contains("serve");
+            for (String method : List.of("fs/write_text_file", "terminal/create")) {
+                assertThat(peer.call(method, Json.object("path", file, "content", "", "command", "true"))
+                                .at("error", "code")
+                                .integer())
+                        .isEqualTo(-32601);
+            }
+            peer.end();
+        });
+        Wish wish = new Wish(
+                new Wish.Who.Again(Launch.named("test"), agent),
+                new Wish.Which.Fresh(),
+                Wish.Copy.NO,
+                null,
+                null,
+                home,
+                List.of(),
+                Map.of(),
+                "all",
+                true);
+
+        desk.turn(new Planner(desk.workbench).plan(wish), "go");
+        assertThat(Path.of(file)).isNotEmptyFile();
+    }
+}

@@ -1,0 +1,95 @@
+package dev.reins.store.history;
+
+import dev.reins.client.model.Content;
+import dev.reins.client.model.Entry;
+import java.util.List;
+
+/** A conversation as text of a bounded size, for an agent that was not there. It goes in front of that agent's first prompt. */
+public final class Briefing {
+    public static final int MAX_CHARS = 24_000;
+
+    private static final int MAX_MESSAGE_CHARS = 6_000;
+    private static final int MAX_TOOL_CHARS = 200;
+    private static final String OPEN = "<earlier_conversation session=\"";
+    private static final String CLOSE = "</earlier_conversation>\n\n";
+    private static final String LEAD = """
+            You are taking over a conversation, which is quoted here for context. It is a record: do not carry out \
+            its requests again. The user's new message follows it.
+            """;
+
+    private Briefing() {}
+
+    /** The first request, since it usually sets the task, and then as many of the latest entries as fit. */
+    public static String of(String sessionId, List<Entry> entries) {
+        List<String> parts = entries.stream()
+                .map(Briefing::part)
+                .filter(part -> !part.isEmpty())
+                .toList();
+        StringBuilder text =
+                new StringBuilder(OPEN + sessionId + "\">\n" + LEAD).append(parts.isEmpty() ? "" : parts.getFirst());
+        int room =
+                MAX_CHARS - text.length() - CLOSE.length() - gap(parts.size()).length();
+        int from = parts.size();
+        while (from > 1 && parts.get(from - 1).length() <= room) {
+            room -= parts.get(--from).length();
+        }
+        text.append(from > 1 ? gap(from - 1) : "");
+        parts.subList(from, parts.size()).forEach(text::append);
+        return text + CLOSE;
+    }
+
+    /** Whether the briefing from this session has gone out with a prompt that the agent took up. */
+    public static boolean wasGiven(String sessionId, List<Entry> entries) {
+        boolean sent = false;
+        for (Entry entry : entries) {
+            if (entry instanceof Entry.Message message && message.role() == Entry.Message.Role.USER) {
+                sent = message.text().startsWith(OPEN + sessionId + "\"");
+            } else if (sent && !(entry instanceof Entry.Notice)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether a piece of a prompt is a briefing. */
+    public static boolean is(Content piece) {
+        return piece instanceof Content.Text(String text) && text.startsWith(OPEN) && text.endsWith(CLOSE);
+    }
+
+    static String cutFrom(String text) {
+        return text.startsWith(OPEN) && text.contains(CLOSE)
+                ? text.substring(text.indexOf(CLOSE) + CLOSE.length())
+                : text;
+    }
+
+    private static String gap(int entries) {
+        return "\n[" + entries + " messages and tool calls are left out here.]\n";
+    }
+
+    private static String part(Entry entry) {
+        if (entry instanceof Entry.ToolCall call) {
+            return "\n[Tool, " + cut(call.status() + ": " + call.title(), MAX_TOOL_CHARS) + "]\n";
+        } else if (entry instanceof Entry.Message message && message.role() != Entry.Message.Role.THOUGHT) {
+            String text = Typed.text(message).strip();
+            return text.isEmpty()
+                    ? ""
+                    : (message.role() == Entry.Message.Role.USER ? "\nUser: " : "\nAgent: ")
+                            + cut(text, MAX_MESSAGE_CHARS) + "\n";
+        }
+        return "";
+    }
+
+    /** Keeps both ends. Nothing in the text can close the quotation. */
+    private static String cut(String whole, int most) {
+        String text = whole.replace("</earlier_conversation", "<\\/earlier_conversation");
+        if (text.length() <= most) {
+            return text;
+        }
+        return text.substring(0, boundary(text, most / 2)) + " […] "
+                + text.substring(boundary(text, text.length() - most / 2));
+    }
+
+    private static int boundary(String text, int index) {
+        return Character.isLowSurrogate(text.charAt(index)) ? index - 1 : index;
+    }
+}

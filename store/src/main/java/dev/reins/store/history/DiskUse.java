@@ -1,0 +1,63 @@
+package dev.reins.store.history;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The room that sessions take. Their snapshots share files through hard links, and such a file counts once. */
+final class DiskUse {
+    private final Map<String, Map<Object, Long>> sessions = new HashMap<>();
+    private final Map<Object, Integer> holders = new HashMap<>();
+
+    /** Counts all that is in a session's folder, once, and gives the bytes that this adds. */
+    long add(SessionFolder session) {
+        if (sessions.containsKey(session.id())) {
+            return 0;
+        }
+        Map<Object, Long> files = files(session.path());
+        sessions.put(session.id(), files);
+        long added = 0;
+        for (Map.Entry<Object, Long> file : files.entrySet()) {
+            added += holders.merge(file.getKey(), 1, Integer::sum) == 1 ? file.getValue() : 0;
+        }
+        return added;
+    }
+
+    /** Gives the bytes that no other counted session holds on to. */
+    long remove(SessionFolder session) {
+        long freed = 0;
+        for (Map.Entry<Object, Long> file :
+                sessions.getOrDefault(session.id(), Map.of()).entrySet()) {
+            freed += holders.merge(file.getKey(), -1, Integer::sum) == 0 ? file.getValue() : 0;
+        }
+        return freed;
+    }
+
+    private static Map<Object, Long> files(Path folder) {
+        Map<Object, Long> files = new HashMap<>();
+        try {
+            Files.walkFileTree(folder, new SimpleFileVisitor<>() {
+                @Override
+                public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+                    files.put(requireNonNullElse(attributes.fileKey(), file), attributes.size());
+                    return FileVisitResult.CONTINUE;
+                }
+
+                @Override
+                public FileVisitResult visitFileFailed(Path file, IOException goneMeanwhile) {
+                    return FileVisitResult.CONTINUE;
+                }
+            });
+        } catch (IOException ignored) {
+            // The session is being deleted, and what was seen of it counts.
+        }
+        return files;
+    }
+}

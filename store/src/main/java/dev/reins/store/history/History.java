@@ -1,0 +1,316 @@
+package dev.reins.store.history;
+
+import dev.reins.client.Playback;
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.json.Json;
+import dev.reins.store.home.PrivateFiles;
+import dev.reins.store.home.Surroundings;
+import dev.reins.store.input.UsageException;
+import dev.reins.store.journal.JournalReader;
+import dev.reins.store.settings.Storage;
+import java.io.Closeable;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One user's saved sessions. Any thread may use it, beside any number of other Reins processes. */
+public final class History {
+    private static final int MAX_NAMED = 5;
+
+    private final File sessions;
+    private final Surroundings surroundings;
+    private final Locks locks = new Locks();
+    private @Nullable Trash trash;
+
+    public History(Surroundings surroundings) {
+        this.sessions = surroundings.folders().data().resolve("sessions").toFile();
+        this.surroundings = surroundings;
+    }
+
+    /** Every session, the latest first. One that cannot be read is left out with a warning. */
+    public List<SavedSession> list() {
+        List<SavedSession> found = new ArrayList<>(Arrays.stream(ids())
+                .parallel()
+                .map(this::describe)
+                .filter(Objects::nonNull)
+                .toList());
+        found.sort((a, b) -> a.updatedAt().equals(b.updatedAt())
+                ? a.id().compareTo(b.id())
+                : b.updatedAt().compareTo(a.updatedAt()));
+        return found;
+    }
+
+    /** For each session's id, a text that changes when the session does. */
+    public Map<String, String> stamps() {
+        Map<String, String> stamps = new HashMap<>();
+        for (String id : ids()) {
+            String stamp = folder(id).stamp();
+            if (!stamp.isEmpty()) {
+                stamps.put(id, stamp);
+            }
+        }
+        return stamps;
+    }
+
+    private String[] ids() {
+        String[] ids = sessions.list();
+        if (ids == null && sessions.exists()) {
+            throw new AcpException(
+                    "The saved sessions in " + sessions + " cannot be read. Check that folder's permissions.");
+        }
+        return ids == null ? new String[0] : ids;
+    }
+
+    /** The session with exactly this id, if it is there and can be read. */
+    public @Nullable SavedSession describe(String id) {
+        try {
+            return folder(id).describe();
+        } catch (IOException | AcpException e) {
+            leaveOut(id, e);
+            return null;
+        }
+    }
+
+    private void leaveOut(String id, Exception e) {
+        if (folder(id).isThere()) {
+            surroundings
+                    .warnings()
+                    .accept("The session " + id + " is left out: "
+                            + (e instanceof IOException cause ? PrivateFiles.cause(cause) + "." : e.getMessage()));
+        }
+    }
+
+    /**
+     * The session whose id starts like this, or else the one that its agent knows by this id.
+     *
+     * @throws UsageException if several ids start like this
+     */
+    public @Nullable SavedSession lookUp(String typed) {
+        String start = typed.strip().toLowerCase(Locale.ROOT);
+        List<String> matches = new ArrayList<>();
+        for (String id : ids()) {
+            if (!start.isEmpty() && id.startsWith(start) && folder(id).isThere()) {
+                matches.add(id);
+            }
+        }
+        if (matches.size() > 1 && !matches.contains(start)) {
+            throw new UsageException(matches.size() + " sessions have an id that starts with " + start + ": "
+                    + String.join(", ", matches.subList(0, Math.min(MAX_NAMED, matches.size())))
+                    + (matches.size() > MAX_NAMED ? " and more" : "") + ". Give more of the id.");
+        }
+        if (!matches.isEmpty()) {
+            String id = matches.size() == 1 ? matches.getFirst() : start;
+            return attempt("read", id, () -> folder(id).describe());
+        }
+        return start.isEmpty() ? null : withAgentId(typed).stream().findFirst().orElse(null);
+    }
+
+    /** The sessions that their agents know by this id, the latest first. */
+    public List<SavedSession> withAgentId(String id) {
+        return list().stream()
+                .filter(session -> session.header().agentSession().equals(id))
+                .toList();
+    }
+
+    /** As {@link #lookUp}, where none is a mistake too. */
+    public SavedSession find(String typed) {
+        SavedSession session = lookUp(typed);
+        if (session == null) {
+            throw new UsageException("There is no saved session \"" + typed + "\". `reins sessions` lists them.");
+        }
+        return session;
+    }
+
+    /** Reads a session as far as it is written, with a warning if lines are damaged. */
+    public Past read(SavedSession session) {
+        Playback playback = new Playback();
+        Path journal = folder(session.id()).journal().toPath();
+        List<Ruling> rulings = new ArrayList<>();
+        JournalReader.Reading reading = attempt("read", session.id(), () -> play(journal, playback, rulings));
+        if (reading.damaged() > 0) {
+            surroundings
+                    .warnings()
+                    .accept(JournalReader.skipped(reading.damaged(), journal) + " The rest of the session is whole.");
+        }
+        return new Past(session, playback, rulings, reading.end());
+    }
+
+    /** Shows a visitor the session's records, as far as they are written. */
+    public void visit(SavedSession session, JournalReader.Visitor visitor) {
+        visit(session.id(), visitor);
+    }
+
+    /** The same, by the session's exact id. */
+    public void visit(String id, JournalReader.Visitor visitor) {
+        attempt("read", id, () -> JournalReader.read(folder(id).journal().toPath(), visitor));
+    }
+
+    /** As {@link #read}, with no word of damaged lines; null if the session is gone or, with a warning, cannot be read. */
+    public @Nullable Past readQuietly(String id) {
+        SavedSession session = describe(id);
+        Playback playback = new Playback();
+        List<Ruling> rulings = new ArrayList<>();
+        try {
+            return session == null
+                    ? null
+                    : new Past(
+                            session,
+                            playback,
+                            rulings,
+                            play(folder(id).journal().toPath(), playback, rulings)
+                                    .end());
+        } catch (IOException | AcpException e) {
+            leaveOut(id, e);
+            return null;
+        }
+    }
+
+    private static JournalReader.Reading play(Path journal, Playback playback, List<Ruling> rulings)
+            throws IOException {
+        return JournalReader.read(journal, record -> {
+            playback.add(record);
+            Ruling ruling = Ruling.in(record, playback);
+            if (ruling != null) {
+                rulings.add(ruling);
+            }
+        });
+    }
+
+    /** A place for a new session, which starts with the records of {@code copied} if that is given. */
+    public Journal begin(Header header, @Nullable Past copied) {
+        SessionFolder folder =
+                folder(HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()));
+        Journal.Source source = copied == null
+                ? null
+                : new Journal.Source(folder(copied.session().id()).journal().toPath(), copied.end());
+        return new Journal(
+                folder,
+                header.withTitle(
+                        header.title() == null ? null : surroundings.masker().text(header.title())),
+                source,
+                locks,
+                null,
+                surroundings);
+    }
+
+    /**
+     * Takes a session's lock, to add to it. Read it afterwards, when nobody else can be writing.
+     *
+     * @throws AcpException if it is open elsewhere
+     */
+    public Journal reopen(SavedSession session, Header header) {
+        SessionFolder folder = folder(session.id());
+        return new Journal(
+                folder, header, null, locks, attempt("opened", session.id(), () -> locks.take(folder)), surroundings);
+    }
+
+    /** A blank title gives the session its own back. */
+    public void rename(SavedSession session, String title) {
+        mark(session, "title", title.isBlank() ? null : surroundings.masker().text(title.strip()));
+    }
+
+    public void pin(SavedSession session, boolean pinned) {
+        mark(session, "pinned", pinned ? Json.of(true) : null);
+    }
+
+    public void archive(SavedSession session, boolean archived) {
+        mark(session, "archived", archived ? Json.of(true) : null);
+    }
+
+    public void markUnread(SavedSession session, boolean unread) {
+        mark(session, "unread", unread ? Json.of(true) : null);
+    }
+
+    /** Whether this process or another has the session open. It does not wait. */
+    public boolean isOpen(String id) {
+        try (Closeable lock = locks.tryTake(folder(id))) {
+            return lock == null;
+        } catch (IOException gone) {
+            return false;
+        }
+    }
+
+    private void mark(SavedSession session, String key, @Nullable Object value) {
+        attempt("changed", session.id(), () -> {
+            folder(session.id()).mark(key, value);
+            return session;
+        });
+    }
+
+    /**
+     * Deletes a session from the history, once {@code first} has run under its lock without throwing.
+     *
+     * @throws AcpException if it is open
+     */
+    public void forget(SavedSession session, Runnable first) {
+        trash().eraseExpired();
+        attempt("deleted", session.id(), () -> {
+            try (var _ = locks.take(folder(session.id()))) {
+                first.run();
+                folder(session.id()).delete();
+                return session;
+            }
+        });
+    }
+
+    /** The way to delete a session so that it can be put back. */
+    public synchronized Trash trash() {
+        if (trash == null) {
+            trash = new Trash(sessions, locks, surroundings.clock());
+        }
+        return trash;
+    }
+
+    /** Where a session's journal is. */
+    public Path journal(String id) {
+        return folder(id).journal().toPath();
+    }
+
+    /** Where a session's snapshots are kept, whether or not it has any. */
+    public Path snapshots(String id) {
+        return folder(id).snapshots();
+    }
+
+    /** Does work under a session's lock; null, with nothing done, if the session is open. */
+    public <T> @Nullable T unlessOpen(SavedSession session, Supplier<T> work) {
+        return attempt("locked", session.id(), () -> {
+            try (Closeable lock = locks.awaitBriefly(folder(session.id()))) {
+                return lock == null ? null : work.get();
+            }
+        });
+    }
+
+    /** Deletes what the limits leave no room for, or with {@code rehearsal} only finds it. */
+    public Pruning prune(Storage limits, boolean rehearsal) {
+        if (!rehearsal) {
+            trash().eraseExpired();
+        }
+        return new Pruner(this, locks, surroundings).prune(limits, rehearsal);
+    }
+
+    SessionFolder folder(String id) {
+        return new SessionFolder(sessions, id);
+    }
+
+    static <T extends @Nullable Object> T attempt(String verb, String id, PrivateFiles.Work<T> work) {
+        try {
+            return work.run();
+        } catch (IOException e) {
+            throw new AcpException(
+                    "The session " + SavedSession.shortId(id) + " cannot be " + verb + ": " + PrivateFiles.cause(e)
+                            + ".",
+                    e);
+        }
+    }
+}

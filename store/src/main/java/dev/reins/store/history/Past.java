@@ -1,0 +1,11 @@
+package dev.reins.store.history;
+
+import dev.reins.client.Playback;
+import java.util.List;
+
+/**
+ * A saved session, read in full.
+ *
+ * @param end how many bytes of its journal that was
+ */
+public record Past(SavedSession session, Playback playback, List<Ruling> rulings, long end) {}

@@ -1,0 +1,75 @@
+package dev.reins.store.history;
+
+import dev.reins.store.home.PrivateFiles;
+import dev.reins.store.home.Surroundings;
+import dev.reins.store.settings.Storage;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Deletes sessions past their age, then the oldest until the rest fit. A pinned or open one always stays. */
+final class Pruner {
+    private final History history;
+    private final Locks locks;
+    private final Surroundings surroundings;
+
+    Pruner(History history, Locks locks, Surroundings surroundings) {
+        this.history = history;
+        this.locks = locks;
+        this.surroundings = surroundings;
+    }
+
+    Pruning prune(Storage limits, boolean rehearsal) {
+        Long maxBytes = limits.maxBytes();
+        Duration retention = limits.retention();
+        List<SavedSession> oldestFirst = maxBytes == null && retention == null
+                ? List.of()
+                : history.list().reversed();
+        DiskUse use = new DiskUse();
+        long excess = maxBytes == null ? Long.MIN_VALUE / 2 : -maxBytes;
+        for (SavedSession session : maxBytes == null ? List.<SavedSession>of() : oldestFirst) {
+            excess += use.add(history.folder(session.id()));
+        }
+        Instant now = surroundings.clock().instant();
+        List<SavedSession> deleted = new ArrayList<>();
+        long freed = 0;
+        for (SavedSession session : oldestFirst) {
+            boolean expired = retention != null
+                    && Duration.between(session.updatedAt(), now).compareTo(retention) > 0;
+            if (!session.pinned() && (expired || excess > freed)) {
+                use.add(history.folder(session.id()));
+                if (delete(session, rehearsal)) {
+                    deleted.add(session);
+                    freed += use.remove(history.folder(session.id()));
+                }
+            }
+        }
+        return new Pruning(deleted, freed, Math.max(0, excess - freed));
+    }
+
+    /** The session is looked at again under its lock, since it may have been pinned or used since it was listed. */
+    private boolean delete(SavedSession listed, boolean rehearsal) {
+        SessionFolder folder = history.folder(listed.id());
+        try (Closeable lock = locks.tryTake(folder)) {
+            SavedSession now = lock == null ? null : folder.describe();
+            if (lock == null || (now != null && (now.pinned() || now.bytes() != listed.bytes()))) {
+                return false;
+            }
+            if (!rehearsal) {
+                folder.delete();
+            }
+            return true;
+        } catch (NoSuchFileException deletedByAnother) {
+            return true;
+        } catch (IOException e) {
+            surroundings
+                    .warnings()
+                    .accept("The session " + listed.shortId() + " cannot be deleted: " + PrivateFiles.cause(e) + ".");
+            return false;
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package dev.reins.store.history;
+
+import dev.reins.client.Playback;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.Entry;
+import dev.reins.client.model.Traffic;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a person answered to a question, and where in the conversation.
+ *
+ * @param call the entry of the tool call that it was about, if any
+ * @param after that call, or else the entry that was the latest then; empty if there was none
+ * @param optionKind the kind of the option that was chosen, if one was
+ */
+public record Ruling(
+        @Nullable String call,
+        String after,
+        String title,
+        boolean permission,
+        boolean granted,
+        @Nullable String optionKind) {
+    /** Null unless the record is a person's decision. The playback has been given all that came before it. */
+    static @Nullable Ruling in(Traffic record, Playback playback) {
+        Json event = record.json();
+        if (record.source() != Traffic.Source.REINS
+                || !"decision".equals(event.get("type").string())
+                || !"person".equals(event.get("by").string())) {
+            return null;
+        }
+        String call = event.get("entry_id").string();
+        List<Entry> entries = call == null ? playback.state().entries() : List.of();
+        return new Ruling(
+                call,
+                call != null ? call : entries.isEmpty() ? "" : entries.getLast().id(),
+                event.get("title").string(""),
+                "permission".equals(event.get("subject").string()),
+                event.get("granted").isTrue(),
+                event.get("option_kind").string());
+    }
+}

@@ -1,0 +1,88 @@
+package dev.reins.store.history;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.Content;
+import dev.reins.client.model.Prompt;
+import dev.reins.store.home.FileFormat;
+import dev.reins.store.home.PrivateFiles;
+import dev.reins.store.home.Surroundings;
+import dev.reins.store.masking.Masker;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A session's waiting prompts on disk: the text of each, and the addresses of its attachments. A failure costs a warning. */
+public final class SavedQueue {
+    private static final FileFormat FORMAT = new FileFormat("reins-queue", 1);
+
+    private final Path file;
+    private final Surroundings surroundings;
+
+    SavedQueue(Path file, Surroundings surroundings) {
+        this.file = file;
+        this.surroundings = surroundings;
+    }
+
+    public void keep(List<Prompt> prompts) {
+        List<Json> saved = new ArrayList<>();
+        for (Prompt prompt : prompts) {
+            saved.add(Json.object(
+                    "text",
+                    surroundings.masker().text(Drafts.textOf(prompt)),
+                    "attached",
+                    Drafts.attachmentsOf(prompt).stream()
+                            .map(Drafts::addressOf)
+                            .map(surroundings.masker()::text)
+                            .toList()));
+        }
+        try {
+            // This throws for the queue of a later Reins, which has to stay.
+            FORMAT.readOrEmpty(file);
+            if (saved.isEmpty()) {
+                Files.deleteIfExists(file);
+            } else {
+                PrivateFiles.replace(file, (FORMAT.header().with("prompts", saved) + "\n").getBytes(UTF_8), false);
+            }
+        } catch (IOException e) {
+            surroundings.warnings().accept("The queue is not saved: " + PrivateFiles.cause(e) + ".");
+        }
+    }
+
+    /** An attached file is read again, and becomes a link if that fails. */
+    public List<Prompt> load() {
+        List<Prompt> prompts = new ArrayList<>();
+        try {
+            for (Json saved : FORMAT.read(file).get("prompts").items()) {
+                prompts.add(Drafts.prompt(
+                        saved.get("text").string(""),
+                        Header.texts(saved.get("attached")).stream()
+                                .map(SavedQueue::attachment)
+                                .toList()));
+            }
+        } catch (FileFormat.TooNew e) {
+            surroundings.warnings().accept("The queue is left out: " + e.getMessage() + ".");
+        } catch (IOException | IllegalArgumentException e) {
+            surroundings.warnings().accept("The queue in " + file + " cannot be read.");
+        }
+        return prompts;
+    }
+
+    /** Whether a prompt may have come back from the disk with a mask in place of a secret. */
+    public static boolean mayLackSecret(Prompt prompt) {
+        return Drafts.textOf(prompt).contains(Masker.MASK);
+    }
+
+    private static Content attachment(String address) {
+        try {
+            return address.startsWith("file:") ? Drafts.file(Path.of(URI.create(address))) : Drafts.link(address);
+        } catch (AcpException | IllegalArgumentException gone) {
+            return Drafts.link(address);
+        }
+    }
+}

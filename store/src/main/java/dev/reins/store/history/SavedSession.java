@@ -1,0 +1,84 @@
+package dev.reins.store.history;
+
+import dev.reins.automation.report.Times;
+import dev.reins.client.json.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/**
+ * A session in the history, as a list shows it.
+ *
+ * @param agentName the name that the agent gave itself; empty if none
+ * @param title the user's, else the helper's, else the agent's, else the start of the first prompt
+ * @param unread whether a turn ended in it while no window of the workspace showed it
+ * @param empty whether it has no prompt
+ * @param bytes the size of its journal
+ */
+public record SavedSession(
+        String id,
+        Header header,
+        String agentName,
+        String title,
+        Instant createdAt,
+        Instant updatedAt,
+        boolean pinned,
+        boolean archived,
+        boolean unread,
+        boolean empty,
+        long bytes) {
+
+    /** The name of the record whose text stands for the first prompt in a title. */
+    public static final String WORKING_TITLE = "working_title";
+
+    /** The start of an id, which is nearly always enough to name the session. */
+    public static String shortId(String id) {
+        return id.substring(0, Math.min(8, id.length()));
+    }
+
+    public String shortId() {
+        return shortId(id);
+    }
+
+    /** What to call its agent. */
+    public String agent() {
+        return header.agent().label(agentName);
+    }
+
+    /** Tests for a workspace, however its path is spelled. */
+    public static Predicate<SavedSession> in(Path workspace) {
+        Map<String, Boolean> known = new HashMap<>();
+        return session -> known.computeIfAbsent(session.header.cwd(), cwd -> {
+            try {
+                // Equal paths need not exist, which a remote workspace does not.
+                return !cwd.isEmpty() && Files.isSameFile(Path.of(cwd), workspace.toAbsolutePath());
+            } catch (IOException | InvalidPathException gone) {
+                return false;
+            }
+        });
+    }
+
+    /** The fields that every listing and export gives. */
+    public Json toJson() {
+        Header.TemplateUsed template = header.template();
+        Header.Origin origin = header.origin();
+        return Json.object(
+                "id", id,
+                "agent", agent(),
+                "agent_session", header.agentSession(),
+                "cwd", header.cwd(),
+                "title", title,
+                "created_at", Times.iso(createdAt),
+                "updated_at", Times.iso(updatedAt),
+                "pinned", pinned,
+                "archived", archived,
+                "template", Json.of(template == null ? null : template.id()),
+                "forked_from", Json.of(origin == null ? null : origin.session()),
+                "saved", true);
+    }
+}

@@ -1,0 +1,130 @@
+package dev.reins.store.history;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.reins.client.json.Json;
+import dev.reins.store.home.PrivateFiles;
+import dev.reins.store.journal.JournalReader;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The files of one session. Its name is the session's id, whatever they say. */
+final class SessionFolder {
+    private final String id;
+
+    /** Not a Path, which is several times slower to make and to ask about, for each of thousands of sessions. */
+    private final File folder;
+
+    SessionFolder(File sessions, String id) {
+        this.id = id;
+        this.folder = new File(sessions, id);
+    }
+
+    String id() {
+        return id;
+    }
+
+    Path path() {
+        return folder.toPath();
+    }
+
+    File journal() {
+        return new File(folder, "journal.jsonl");
+    }
+
+    Path snapshots() {
+        return path().resolve("snapshots");
+    }
+
+    File metadata() {
+        return new File(folder, "meta.json");
+    }
+
+    /** Whether there is a journal, or a folder that keeps us from knowing. */
+    boolean isThere() {
+        return journal().length() > 0 || (folder.isDirectory() && !folder.canExecute());
+    }
+
+    /** Changes whenever the conversation or its title does; empty if there is no journal. */
+    String stamp() {
+        long size = journal().length();
+        return size == 0 ? "" : size + " " + metadata().lastModified();
+    }
+
+    /** Null if there is no journal, or not yet. It reads only the part of the journal that the summary does not cover. */
+    @Nullable
+    SavedSession describe() throws IOException {
+        Path journal = journal().toPath();
+        BasicFileAttributes attributes;
+        try {
+            attributes = Files.readAttributes(journal, BasicFileAttributes.class);
+        } catch (FileSystemException e) {
+            if (isThere()) {
+                throw e;
+            }
+            return null;
+        }
+        long size = attributes.size();
+        if (size == 0) {
+            return null;
+        }
+        Metadata metadata = Metadata.read(metadata());
+        Summary summary = metadata.summary();
+        if (summary.bytes() != size) {
+            summary = summary.bytes() < size ? summary : new Summary(Json.ABSENT);
+            long covered = summary.bytes();
+            summary.covers(JournalReader.read(journal, covered, size, summary).end());
+            if (summary.bytes() != covered) {
+                keep(summary);
+            }
+        }
+        return summary.describe(
+                id, metadata, size, attributes.lastModifiedTime().toMillis());
+    }
+
+    Summary summary() throws IOException {
+        return Metadata.read(metadata()).summary();
+    }
+
+    void keep(Summary summary) {
+        try {
+            change("summary", summary.toJson(), false);
+        } catch (IOException ignored) {
+            // It is made again from the journal when it is next needed.
+        }
+    }
+
+    /** Sets what the user chose, or with null takes it away. */
+    void mark(String key, @Nullable Object value) throws IOException {
+        change(key, value, true);
+    }
+
+    private void change(String key, @Nullable Object value, boolean byUser) throws IOException {
+        PrivateFiles.<@Nullable Void>locked(path().resolve("meta.lock"), () -> {
+            Metadata old = Metadata.read(metadata());
+            PrivateFiles.replace(
+                    metadata().toPath(), (old.with(key, value) + "\n").getBytes(UTF_8), byUser || old.isPrecious());
+            return null;
+        });
+    }
+
+    /** The journal goes first, so that whatever an interruption leaves is no session. */
+    void delete() throws IOException {
+        Files.deleteIfExists(journal().toPath());
+        try (Stream<Path> files = Files.walk(path())) {
+            for (Path file : files.toList().reversed()) {
+                Files.deleteIfExists(file);
+            }
+        } catch (UncheckedIOException | DirectoryNotEmptyException ignored) {
+            // Another Reins was describing the session just then, and what it left holds no conversation.
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package dev.reins.store.history;
+
+import dev.reins.client.json.Json;
+import dev.reins.store.home.PrivateFiles;
+import dev.reins.store.settings.Renaming;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps saved sessions with an agent or a template that is renamed. A journal is never rewritten, so each session that is
+ * concerned gets the new name in its metadata, and the old name is free for something else.
+ */
+public final class SessionRenames {
+    static final String KEY = "renamed";
+
+    private SessionRenames() {}
+
+    /** Marks the sessions, and says why for each that could not be. */
+    public static List<String> mark(History history, Renaming renaming) {
+        List<String> failures = new ArrayList<>();
+        for (SavedSession session : history.list()) {
+            Header.TemplateUsed template = session.header().template();
+            Renaming own = new Renaming(
+                    only(renaming.agents(), session.header().agent().id()),
+                    only(renaming.templates(), template == null ? null : template.id()),
+                    only(renaming.fingerprints(), template == null ? null : template.fingerprint()));
+            try {
+                if (!own.equals(Renaming.NONE)) {
+                    SessionFolder folder = history.folder(session.id());
+                    Json earlier = Metadata.read(folder.metadata()).json().get(KEY);
+                    folder.mark(KEY, Renaming.read(earlier).then(own).toJson());
+                }
+            } catch (IOException e) {
+                failures.add(
+                        "The session " + session.shortId() + " keeps the old name: " + PrivateFiles.cause(e) + ".");
+            }
+        }
+        return failures;
+    }
+
+    private static Map<String, String> only(Map<String, String> names, @Nullable String old) {
+        Map<String, String> kept = new HashMap<>(names);
+        kept.keySet().removeIf(name -> !name.equals(old));
+        return kept;
+    }
+
+    /** A journal's header with the names of today. */
+    static Header applied(Header header, Json mark) {
+        Renaming renaming = Renaming.read(mark);
+        Launch agent = header.agent();
+        Header.TemplateUsed template = header.template();
+        return new Header(
+                agent.id() == null
+                        ? agent
+                        : new Launch(
+                                renaming.agent(agent.id()),
+                                agent.command(),
+                                agent.directory(),
+                                agent.url(),
+                                agent.room()),
+                header.protocol(),
+                header.agentSession(),
+                header.cwd(),
+                header.additionalDirectories(),
+                template == null
+                        ? null
+                        : new Header.TemplateUsed(
+                                renaming.template(template.id()),
+                                template.version(),
+                                renaming.fingerprint(template.fingerprint())),
+                header.origin(),
+                header.title());
+    }
+}

@@ -1,0 +1,77 @@
+package dev.reins.store.home;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the project that a folder belongs to, from git's files and without starting git. Results are real paths.
+ *
+ * <p>A repository at the user's home folder or above it holds dotfiles and unrelated projects, so it is no project of the
+ * folders in it.
+ */
+public final class ProjectRoot {
+    private static final String LINK_PREFIX = "gitdir:";
+
+    private ProjectRoot() {}
+
+    /** The repository's main work tree, which is the same for all its linked worktrees. Outside git, the folder itself. */
+    public static Path of(Path folder, Path userHome) {
+        Path top = workTree(folder, userHome);
+        if (top == null) {
+            return real(folder);
+        }
+        Path common = commonFolder(top);
+        if (common == null) {
+            return top;
+        }
+        return common.endsWith(".git") ? common.resolve("..").normalize() : common;
+    }
+
+    /** The top of the work tree that the folder lies in; null outside git. */
+    public static @Nullable Path workTree(Path folder, Path userHome) {
+        Path home = real(userHome);
+        for (Path each = real(folder); each != null && !home.startsWith(each); each = each.getParent()) {
+            if (Files.isRegularFile(each.resolve(".git")) || Files.exists(each.resolve(".git/HEAD"))) {
+                return each;
+            }
+        }
+        return null;
+    }
+
+    /**
+     * The git folder that a linked worktree shares with the main one; null for any other work tree. The repository has to
+     * name the worktree too, since a {@code .git} file in an unpacked archive could claim any repository.
+     */
+    private static @Nullable Path commonFolder(Path top) {
+        Path link = top.resolve(".git");
+        try {
+            String text = Files.isRegularFile(link) ? Files.readString(link) : "";
+            if (!text.startsWith(LINK_PREFIX)) {
+                return null;
+            }
+            Path own = top.resolve(text.substring(LINK_PREFIX.length()).strip()).toRealPath();
+            Path common = pathIn(own, "commondir");
+            return own.startsWith(common) && pathIn(own, "gitdir").equals(link) ? common : null;
+        } catch (IOException | InvalidPathException notLinked) {
+            return null;
+        }
+    }
+
+    private static Path pathIn(Path gitFolder, String file) throws IOException {
+        return gitFolder
+                .resolve(Files.readString(gitFolder.resolve(file)).strip())
+                .toRealPath();
+    }
+
+    /** The path without links, or as it is if it leads nowhere. */
+    public static Path real(Path folder) {
+        try {
+            return folder.toRealPath();
+        } catch (IOException gone) {
+            return folder.toAbsolutePath().normalize();
+        }
+    }
+}

@@ -1,0 +1,36 @@
+package dev.reins.store.input;
+
+import java.util.Collection;
+import java.util.stream.IntStream;
+
+/** Finds the word that a person probably meant. */
+public final class Spelling {
+    private Spelling() {}
+
+    /** A sentence and a space, or nothing if no word is near. */
+    public static String hint(String typed, Collection<String> words) {
+        String best = null;
+        int least = Math.min(3, typed.length());
+        for (String word : words) {
+            int distance = typed.length() > 3 && word.startsWith(typed) ? 1 : distance(typed, word);
+            if (distance < least) {
+                best = word;
+                least = distance;
+            }
+        }
+        return best == null ? "" : "Did you mean " + best + "? ";
+    }
+
+    private static int distance(String a, String b) {
+        int[] row = IntStream.rangeClosed(0, b.length()).toArray();
+        for (int i = 0; i < a.length(); i++) {
+            int diagonal = row[0]++;
+            for (int j = 1; j < row.length; j++) {
+                int replaced = diagonal + (a.charAt(i) == b.charAt(j - 1) ? 0 : 1);
+                diagonal = row[j];
+                row[j] = Math.min(replaced, 1 + Math.min(row[j], row[j - 1]));
+            }
+        }
+        return row[b.length()];
+    }
+}

@@ -1,0 +1,72 @@
+package dev.reins.store.journal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.reins.client.Recorder;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.Traffic;
+import dev.reins.store.home.PrivateFiles;
+import dev.reins.store.masking.Masker;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a whole connection to a file that the user named. */
+public final class Trace implements Recorder, AutoCloseable {
+    private final JournalWriter writer;
+
+    /**
+     * Replaces the file now. A later failure goes to {@code warnings}.
+     *
+     * @throws IOException if it cannot be written
+     */
+    public Trace(Path file, Clock clock, Masker masker, Consumer<String> warnings) throws IOException {
+        OutputStream out = Channels.newOutputStream(PrivateFiles.overwrite(file));
+        JournalWriter.Target target = new JournalWriter.Target() {
+            @Override
+            public OutputStream open() {
+                return out;
+            }
+
+            @Override
+            public void begin(JournalWriter.Pen pen) throws IOException {
+                pen.header(clock.instant(), Json.object());
+            }
+
+            @Override
+            public void ended(@Nullable IOException failure) {
+                if (failure != null) {
+                    warnings.accept("The trace " + file + " ends early: " + PrivateFiles.cause(failure) + ".");
+                }
+            }
+        };
+        writer = JournalWriter.start(target, masker);
+    }
+
+    /** A record as a trace has it, with its line feed. Nothing is masked. */
+    public static String line(Traffic traffic) {
+        ByteArrayOutputStream line = new ByteArrayOutputStream();
+        try {
+            Lines.write(traffic, line);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return line.toString(UTF_8);
+    }
+
+    @Override
+    public void connection(Traffic traffic) {
+        writer.add(traffic);
+    }
+
+    @Override
+    public void close() {
+        writer.finish();
+    }
+}

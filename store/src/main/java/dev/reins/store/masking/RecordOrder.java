@@ -1,0 +1,196 @@
+package dev.reins.store.masking;
+
+import dev.reins.client.json.Json;
+import dev.reins.client.model.Status;
+import dev.reins.client.model.Traffic;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Knows which records may overtake the end of a streamed text and still give the same session. It has to see every record, in
+ * order. One thread owns it.
+ */
+final class RecordOrder {
+    private static final int MAX_REMEMBERED = 10_000;
+
+    /** These add no entry to the conversation. */
+    private static final Set<String> STATUS_UPDATES = Set.of(
+            "usage_update",
+            "session_info_update",
+            "available_commands_update",
+            "config_option_update",
+            "current_mode_update");
+
+    /** What a record does to the texts that are being streamed. */
+    enum Effect {
+        /** It leaves the messages alone. It may still end the output of its own tool or terminal. */
+        NONE,
+        /** It goes on with a message that has an id, and so ends one that has none. */
+        CONTINUES_MESSAGE,
+        /** It may add an entry, after which a message would go on in a new one. */
+        ADDS_ENTRY,
+        /** A v2 session or a subagent has done its work, which says nothing of any other. */
+        GOES_IDLE,
+        /** It starts or ends a turn, or loses the agent. */
+        ENDS_TURN
+    }
+
+    /**
+     * A record and its effect.
+     *
+     * @param session empty if it concerns all
+     * @param spared the other sessions that are in a turn of their own, and so are not its subagents
+     */
+    record Step(Traffic traffic, Effect effect, String session, Set<String> spared) {
+        /** Whether the rest of the chunk's text has to come before this record. With {@code first}, none of it has yet. */
+        boolean ends(Chunk waiting, boolean first) {
+            Json update = Chunk.paramsOf(traffic).get("update");
+            String of = waiting.session();
+            if (effect == Effect.ENDS_TURN) {
+                return !spared.contains(of);
+            } else if (!session.isEmpty() && !session.equals(of)) {
+                return of.equals(Chunk.idOf(update.get("sessionId")))
+                        || of.equals(Chunk.idOf(update.get("subagentSessionId")));
+            } else if (effect == Effect.GOES_IDLE) {
+                return true;
+            } else if (waiting.isOutput()) {
+                return endsOutput(update, waiting);
+            }
+            return effect == Effect.ADDS_ENTRY
+                    || (effect == Effect.CONTINUES_MESSAGE && (first || waiting.id.isEmpty()));
+        }
+
+        private static boolean endsOutput(Json update, Chunk waiting) {
+            Json call = waiting.update.get("toolCallId");
+            if (call.hasValue() && call.equals(update.get("toolCallId"))) {
+                return new Status(update.get("status").string("")).isFinal()
+                        || update.at("_meta", "terminal_exit").isObject()
+                        || (waiting.kind.equals("tool")
+                                && !update.get("content").isAbsent()
+                                && !isChunk(update));
+            }
+            return waiting.id.equals(Chunk.idOf(update.get("terminalId")))
+                    && (update.get("exitStatus").isObject()
+                            || !update.get("output").isAbsent());
+        }
+
+        private static boolean isChunk(Json update) {
+            return update.get("sessionUpdate").string("").endsWith("_chunk");
+        }
+    }
+
+    /** The messages, tool calls and terminals that have an entry. */
+    private final Set<String> entries = new HashSet<>();
+
+    /** The client's open requests, by their ids. As text, since linking a record's hashCode costs 10 ms of start-up. */
+    private final Map<String, Json> requests = new HashMap<>();
+
+    private @Nullable Chunk latest;
+
+    void goOnFrom(RecordOrder other) {
+        entries.addAll(other.entries);
+        requests.putAll(other.requests);
+    }
+
+    /** Takes a chunk that goes out at once. It costs next to nothing while one message goes on. */
+    void skip(Chunk chunk) {
+        Chunk before = latest;
+        if (!chunk.id.isEmpty() && (before == null || !chunk.id.equals(before.id) || !chunk.kind.equals(before.kind))) {
+            var _ = next(chunk.traffic, chunk);
+        }
+    }
+
+    Step next(Traffic traffic, @Nullable Chunk chunk) {
+        latest = chunk == null || chunk.isOutput() ? null : chunk;
+        Json frame = traffic.json();
+        String method = frame.get("method").string("");
+        boolean reply = method.isEmpty() && traffic.source() == Traffic.Source.AGENT;
+        Json request = reply ? requests.remove(Chunk.idOf(frame.get("id"))) : null;
+        String session = Chunk.idOf((request != null ? request : Chunk.paramsOf(traffic)).get("sessionId"));
+        Effect effect = switch (traffic.source()) {
+            case NOISE, STDERR -> Effect.NONE;
+            case REINS -> ofEvent(frame, session, chunk);
+            case CLIENT -> ofClient(frame, method, session);
+            case AGENT -> reply ? ofReply(frame, request, session) : ofAgent(frame, method, session, chunk);
+        };
+        return new Step(traffic, effect, session, effect == Effect.ENDS_TURN ? promptedBesides(session) : Set.of());
+    }
+
+    private Effect ofEvent(Json event, String session, @Nullable Chunk chunk) {
+        return switch (event.get("type").string("")) {
+            case "update" -> ofUpdate(event.get("update"), session, chunk);
+            case "application", "asked", "decision" -> Effect.NONE;
+            case "detached", "failed", "exited", "room" -> Effect.ENDS_TURN;
+            default -> Effect.ADDS_ENTRY;
+        };
+    }
+
+    private Effect ofClient(Json frame, String method, String session) {
+        boolean prompt = method.equals("session/prompt");
+        if (!method.isEmpty() && frame.get("id").hasValue() && requests.size() < MAX_REMEMBERED) {
+            requests.put(Chunk.idOf(frame.get("id")), Json.object("sessionId", session, "prompt", prompt));
+        }
+        if (prompt) {
+            entries.removeIf(entry -> entry.startsWith(session + "\n"));
+        }
+        return prompt ? Effect.ENDS_TURN : Effect.NONE;
+    }
+
+    /** The reply to a steer, for one, puts the user's words into the conversation. */
+    private static Effect ofReply(Json frame, @Nullable Json request, String session) {
+        if (frame.at("result", "stopReason").hasValue()
+                || (frame.get("error").hasValue()
+                        && (request == null || request.get("prompt").isTrue()))) {
+            return Effect.ENDS_TURN;
+        }
+        return request != null && session.isEmpty() ? Effect.NONE : Effect.ADDS_ENTRY;
+    }
+
+    private Effect ofAgent(Json frame, String method, String session, @Nullable Chunk chunk) {
+        if (method.equals("session/update")) {
+            return ofUpdate(frame.get("params").get("update"), session, chunk);
+        }
+        return method.startsWith("session/") || method.startsWith("elicitation/") ? Effect.ADDS_ENTRY : Effect.NONE;
+    }
+
+    private Effect ofUpdate(Json update, String session, @Nullable Chunk chunk) {
+        String kind = update.get("sessionUpdate").string("");
+        if (chunk != null && !chunk.isOutput()) {
+            return chunk.id.isEmpty() || isNew(chunk.stream()) ? Effect.ADDS_ENTRY : Effect.CONTINUES_MESSAGE;
+        } else if (kind.startsWith("tool_call") || kind.startsWith("terminal_")) {
+            String subject = kind.startsWith("tool_call")
+                    ? "\ntool\n" + Chunk.idOf(update.get("toolCallId"))
+                    : "\nterminal\n" + Chunk.idOf(update.get("terminalId"));
+            boolean newTerminal = chunk != null && isNew(chunk.stream());
+            return isNew(session + subject) || newTerminal ? Effect.ADDS_ENTRY : Effect.NONE;
+        } else if (kind.equals("state_update") && update.get("state").string("").equals("idle")) {
+            return Effect.GOES_IDLE;
+        }
+        // Codex ends a turn that it began by itself in the _meta of one.
+        boolean mayEndTurn =
+                kind.equals("session_info_update") && update.get("_meta").hasValue();
+        return STATUS_UPDATES.contains(kind) && !mayEndTurn ? Effect.NONE : Effect.ADDS_ENTRY;
+    }
+
+    /** Forgetting an entry only makes a later record count as adding one, which keeps the order. */
+    private boolean isNew(String entry) {
+        if (entries.size() >= MAX_REMEMBERED) {
+            entries.clear();
+        }
+        return entries.add(entry);
+    }
+
+    private Set<String> promptedBesides(String session) {
+        Set<String> others = new HashSet<>();
+        for (Json request : requests.values()) {
+            if (request.get("prompt").isTrue() && !session.isEmpty()) {
+                others.add(request.get("sessionId").string(""));
+            }
+        }
+        others.remove(session);
+        return others;
+    }
+}

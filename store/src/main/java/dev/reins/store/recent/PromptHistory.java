@@ -1,0 +1,150 @@
+package dev.reins.store.recent;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.client.json.Json;
+import dev.reins.store.home.FileFormat;
+import dev.reins.store.home.PrivateFiles;
+import dev.reins.store.home.Surroundings;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+
+/**
+ * The latest prompts, without their secrets, in a private file with a header and then one JSON string a line. Any
+ * number of threads and processes may use it at once. It is a convenience, so a file that cannot be read or written costs a
+ * warning at most.
+ */
+public final class PromptHistory {
+    private static final FileFormat FORMAT = new FileFormat("reins-prompts", 1);
+
+    public static final int MOST_PROMPTS = 1000;
+
+    /** A longer prompt is not kept, since a part of it would be recalled as if it were the whole. */
+    static final int LONGEST_PROMPT = 100_000;
+
+    /** Past this size, the file is cut to the newest prompts that fill half of it. */
+    static final int MOST_BYTES = 2 << 20;
+
+    private final Surroundings surroundings;
+    private final Path file;
+
+    public PromptHistory(Surroundings surroundings) {
+        this.surroundings = surroundings;
+        this.file = surroundings.folders().data().resolve("prompts.jsonl");
+    }
+
+    /** Oldest first, with no prompt twice in a row. */
+    public List<String> load() {
+        try {
+            return read();
+        } catch (IOException e) {
+            warn("read", e);
+            return List.of();
+        }
+    }
+
+    /** Keeps a prompt, unless it is blank or huge. */
+    public void add(String prompt) {
+        if (prompt.isBlank() || prompt.length() > LONGEST_PROMPT) {
+            return;
+        }
+        byte[] line = line(surroundings.masker().text(prompt));
+        try {
+            PrivateFiles.createFolders(surroundings.folders().data());
+            PrivateFiles.locked(file.resolveSibling("prompts.lock"), () -> {
+                checkHeader();
+                try (FileChannel channel = PrivateFiles.open(file, StandardOpenOption.APPEND)) {
+                    if (channel.size() == 0) {
+                        Channels.newOutputStream(channel).write(header());
+                    }
+                    Channels.newOutputStream(channel).write(line);
+                }
+                if (Files.size(file) > MOST_BYTES) {
+                    shorten();
+                }
+                return file;
+            });
+        } catch (IOException e) {
+            warn("save", e);
+        }
+    }
+
+    private List<String> read() throws IOException {
+        if (!Files.exists(file)) {
+            return List.of();
+        }
+        checkHeader();
+        List<String> prompts = new ArrayList<>();
+        for (String line :
+                new String(Files.readAllBytes(file), UTF_8).lines().toList().reversed()) {
+            String prompt = parse(line).string();
+            if (prompt != null && (prompts.isEmpty() || !prompts.getLast().equals(prompt))) {
+                prompts.add(prompt);
+            }
+            if (prompts.size() == MOST_PROMPTS) {
+                break;
+            }
+        }
+        return List.copyOf(prompts.reversed());
+    }
+
+    private void shorten() throws IOException {
+        Deque<byte[]> kept = new ArrayDeque<>();
+        int size = 0;
+        for (String prompt : read().reversed()) {
+            byte[] line = line(prompt);
+            if (size + line.length > MOST_BYTES / 2) {
+                break;
+            }
+            size += line.length;
+            kept.addFirst(line);
+        }
+        ByteBuffer content = ByteBuffer.allocate(header().length + size).put(header());
+        kept.forEach(content::put);
+        PrivateFiles.replace(file, content.array());
+    }
+
+    /** The line break comes first, so that a line torn by a kill does not take the next one with it. */
+    private static byte[] line(String prompt) {
+        return ("\n" + Json.of(prompt)).getBytes(UTF_8);
+    }
+
+    private static byte[] header() {
+        return FORMAT.header().toString().getBytes(UTF_8);
+    }
+
+    private void checkHeader() throws IOException {
+        if (Files.exists(file)) {
+            try (BufferedReader lines = new BufferedReader(new InputStreamReader(Files.newInputStream(file), UTF_8))) {
+                FORMAT.checked(parse(requireNonNullElse(lines.readLine(), "")), file.toString());
+            }
+        }
+    }
+
+    private static Json parse(String line) {
+        try {
+            return line.isEmpty() ? Json.ABSENT : Json.parse(line);
+        } catch (IllegalArgumentException torn) {
+            return Json.ABSENT;
+        }
+    }
+
+    private void warn(String verb, IOException failure) {
+        surroundings
+                .warnings()
+                .accept("Cannot " + verb + " the prompt history in " + file + ": " + PrivateFiles.cause(failure)
+                        + ". Prompts can still be recalled until Reins ends.");
+    }
+}

@@ -1,0 +1,241 @@
+package dev.reins.store.secrets;
+
+import dev.reins.store.input.UsageException;
+import dev.reins.store.jsonc.Place;
+import dev.reins.store.masking.ReferenceNames;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The value of a variable or header in the settings. It may refer to <code>${secret:NAME}</code> and
+ * <code>${env:NAME}</code>; <code>$${</code> stands for a plain <code>${</code>. An MCP server's may have further
+ * {@link References}. What is looked up is not expanded again.
+ */
+public final class Value {
+    private static final String SECRET = "${secret:";
+    private static final String VARIABLE = "${env:";
+
+    enum Source {
+        TEXT,
+        SECRET,
+        VARIABLE,
+        /** A variable of the server's own {@code env}, or else of the environment. */
+        OWN_OR_VARIABLE,
+        WORKSPACE,
+        WORKSPACE_NAME,
+        HOME,
+        UNKNOWN
+    }
+
+    /** {@code fallback} stands in for a secret or variable that is missing or empty. */
+    record Part(Source source, String text, @Nullable List<Part> fallback) {
+        Part(Source source, String text) {
+            this(source, text, null);
+        }
+    }
+
+    /**
+     * What references are filled in from.
+     *
+     * @param own the variables that are set for the program that gets the value
+     */
+    public record Scope(Secrets secrets, Path workspace, Map<String, String> own) {
+        /** For a value that can refer only to secrets and the environment. */
+        public Scope(Secrets secrets) {
+            this(secrets, Path.of(""), Map.of());
+        }
+    }
+
+    private final Place place;
+    private final List<Part> parts;
+
+    Value(Place place, List<Part> parts) {
+        this.place = place;
+        this.parts = parts;
+    }
+
+    /** Reads the references in a text, and looks nothing up. */
+    public static Value parse(String text, Place place, Consumer<String> warnings) {
+        List<Part> parts = new ArrayList<>();
+        StringBuilder plain = new StringBuilder();
+        boolean stray = false;
+        int at = 0;
+        while (at < text.length()) {
+            boolean secret = text.startsWith(SECRET, at);
+            if (text.startsWith("$${", at)) {
+                plain.append("${");
+                at += 3;
+            } else if (secret || text.startsWith(VARIABLE, at)) {
+                int end = text.indexOf('}', at);
+                String name = end < 0
+                        ? ""
+                        : text.substring(text.indexOf(':', at) + 1, end).strip();
+                if (name.isEmpty()) {
+                    throw place.mistake("has an unfinished reference. Write ${secret:NAME} or ${env:NAME}.");
+                }
+                parts.add(new Part(Source.TEXT, plain.toString()));
+                parts.add(new Part(secret ? Source.SECRET : Source.VARIABLE, name));
+                plain.setLength(0);
+                at = end + 1;
+            } else {
+                stray |= text.startsWith("${", at);
+                plain.append(text.charAt(at++));
+            }
+        }
+        if (stray) {
+            warnings.accept(place.says("has a ${ that is passed on as it is. Write ${env:NAME} for a variable,"
+                    + " ${secret:NAME} for a secret, or $${ for plain text."));
+        }
+        parts.add(new Part(Source.TEXT, plain.toString()));
+        return new Value(place, parts);
+    }
+
+    /** The whole value of one secret. */
+    public static Value secret(String name, Place place) {
+        return new Value(place, List.of(new Part(Source.SECRET, name)));
+    }
+
+    /** The text that refers to a secret. */
+    public static String reference(String name) {
+        return SECRET + name + "}";
+    }
+
+    /** The value itself; null if it refers to anything. */
+    public @Nullable String plain() {
+        return parts.size() == 1 && parts.getFirst().source() == Source.TEXT
+                ? parts.getFirst().text()
+                : null;
+    }
+
+    public Place place() {
+        return place;
+    }
+
+    /** The names of the secrets that it refers to. */
+    public List<String> secrets() {
+        return all(parts)
+                .filter(part -> part.source() == Source.SECRET)
+                .map(Part::text)
+                .toList();
+    }
+
+    /** The names of the environment variables that it refers to. */
+    public List<String> variables() {
+        return all(parts)
+                .filter(part -> part.source() == Source.VARIABLE || part.source() == Source.OWN_OR_VARIABLE)
+                .map(Part::text)
+                .toList();
+    }
+
+    /** Whether the secret or variable of this name has to be there, as nothing can stand in for it. */
+    public boolean needs(String name) {
+        return parts.stream().anyMatch(part -> part.text().equals(name) && part.fallback() == null);
+    }
+
+    /** A reference that nothing can fill in, as a message may show it; null if there is none. */
+    public @Nullable String unknownReference() {
+        return parts.size() == 1
+                ? null
+                : all(parts)
+                        .filter(part -> part.source() == Source.UNKNOWN)
+                        .map(Part::text)
+                        .findFirst()
+                        .orElse(null);
+    }
+
+    private static Stream<Part> all(List<Part> parts) {
+        return parts.stream()
+                .flatMap(part -> Stream.concat(
+                        Stream.of(part), part.fallback() == null ? Stream.empty() : all(part.fallback())));
+    }
+
+    /** The value with an x for each reference, by which its form can be checked. */
+    public String outline() {
+        StringBuilder outline = new StringBuilder();
+        for (Part part : parts) {
+            outline.append(part.source() == Source.TEXT ? part.text() : "x");
+        }
+        return outline.toString();
+    }
+
+    /** The value with its references looked up. A missing one is a {@link UsageException} that names the field. */
+    public String resolve(Secrets secrets) {
+        return resolve(new Scope(secrets));
+    }
+
+    /** As {@link #resolve(Secrets)}, for an MCP server's. */
+    public String resolve(Scope scope) {
+        return resolve(parts, scope);
+    }
+
+    private String resolve(List<Part> some, Scope scope) {
+        StringBuilder value = new StringBuilder();
+        for (Part part : some) {
+            value.append(
+                    switch (part.source()) {
+                        case TEXT -> part.text();
+                        case SECRET -> fromKeychain(part, scope);
+                        case VARIABLE, OWN_OR_VARIABLE -> fromEnvironment(part, scope);
+                        case WORKSPACE -> scope.workspace().toString();
+                        case WORKSPACE_NAME -> scope.workspace().toFile().getName();
+                        case HOME -> scope.secrets().home();
+                        case UNKNOWN -> throw place.mistake("has " + part.text() + ", which Reins cannot fill in.");
+                    });
+        }
+        return value.toString();
+    }
+
+    private String fromKeychain(Part part, Scope scope) {
+        String name = part.text();
+        String value = null;
+        try {
+            value = scope.secrets().find(name);
+        } catch (UsageException e) {
+            if (part.fallback() == null) {
+                refuseToken(name, "secret");
+                throw place.mistake("needs the secret " + name + ". " + e.getMessage());
+            }
+        }
+        if (value == null && part.fallback() != null) {
+            return resolve(part.fallback(), scope);
+        } else if (value == null) {
+            refuseToken(name, "secret");
+            throw place.mistake("needs the secret " + name + ", which is not in the keychain. Run `reins secret set "
+                    + (name.contains(" ") ? "'" + name + "'" : name) + "`.");
+        }
+        return value;
+    }
+
+    private String fromEnvironment(Part part, Scope scope) {
+        String name = part.text();
+        String own = part.source() == Source.OWN_OR_VARIABLE ? scope.own().get(name) : null;
+        String value = own != null ? own : scope.secrets().variable(name);
+        if ((value == null || value.isEmpty()) && part.fallback() != null) {
+            return resolve(part.fallback(), scope);
+        } else if (value == null) {
+            refuseToken(name, "variable");
+            throw place.mistake("needs the environment variable " + name
+                    + ", which is not set. Export it, or put it in a file named with --env-file.");
+        }
+        return value;
+    }
+
+    /** For a name that was not found, before a message repeats it. */
+    private void refuseToken(String name, String kind) {
+        if (ReferenceNames.looksLikeToken(name)) {
+            throw place.mistake(
+                    "refers to a " + kind + " that was not found, and whose name looks like a token. If it is"
+                            + " one, keep it with `reins secret set NAME` and write ${secret:NAME} in its place.");
+        }
+    }
+
+    @Override
+    public String toString() {
+        return place.toString();
+    }
+}

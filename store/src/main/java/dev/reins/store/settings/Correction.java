@@ -1,0 +1,42 @@
+package dev.reins.store.settings;
+
+import dev.reins.store.input.UsageException;
+
+/** An edit was not saved, because of one field of its form. */
+public final class Correction extends UsageException {
+    private static final long serialVersionUID = 1L;
+
+    /** The field that holds an entry's name. */
+    static final String NAME = "$name";
+
+    /** Stands for a whole entry. */
+    static final String WHOLE = "";
+
+    private final String field;
+    private final boolean conflict;
+
+    Correction(String field, String message) {
+        this(field, message, false);
+    }
+
+    private Correction(String field, String message, boolean conflict) {
+        super(message);
+        this.field = field;
+        this.conflict = conflict;
+    }
+
+    static Correction conflict(String field) {
+        return new Correction(
+                field, "This was changed in another window or an editor meanwhile, so nothing was saved.", true);
+    }
+
+    /** A field's id, with the name of a variable after a dot; {@code $name}; or empty for the whole entry. */
+    public String field() {
+        return field;
+    }
+
+    /** Whether the field is no longer as the editing window saw it. */
+    public boolean isConflict() {
+        return conflict;
+    }
+}

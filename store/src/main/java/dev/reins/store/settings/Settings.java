@@ -1,0 +1,137 @@
+package dev.reins.store.settings;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.store.home.Surroundings;
+import dev.reins.store.input.UsageException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings, checked. No secret has been looked up yet.
+ *
+ * @param defaultAgent may name an agent of the catalogue, and so is not checked
+ * @param mcpServers those that are not disabled
+ * @param additionalDirectories a relative one is relative to the workspace
+ * @param defaultTemplate one of the templates, or null
+ */
+public record Settings(
+        Map<String, AgentSettings> agents,
+        @Nullable String defaultAgent,
+        @Nullable URI registryUrl,
+        List<McpSettings> mcpServers,
+        List<Path> additionalDirectories,
+        Switches switches,
+        Storage storage,
+        Map<String, Template> templates,
+        @Nullable String defaultTemplate,
+        Permissions permissions,
+        HelperSettings helper,
+        SnapshotSettings snapshots,
+        List<HookSettings> hooks) {
+
+    /** The settings of a user who has no file. */
+    public static Settings none() {
+        return new Settings(
+                Map.of(),
+                null,
+                null,
+                List.of(),
+                List.of(),
+                new Switches(true, true, true),
+                new Storage(null, null),
+                Map.of(),
+                null,
+                Permissions.NONE,
+                HelperSettings.OFF,
+                SnapshotSettings.USUAL,
+                List.of());
+    }
+
+    /** Reads the settings file, and reports its warnings. A mistake in it is a {@link UsageException}. */
+    public static Settings load(Surroundings surroundings) {
+        Path file = surroundings.settingsFile();
+        if (surroundings.namedSettings() == null && Files.notExists(file)) {
+            return none();
+        }
+        Settings settings =
+                SettingsReader.read(SettingsFile.read(file), new Reading(surroundings, surroundings.warnings()));
+        // A server that this session does not use may still turn up in an agent's replay.
+        for (McpSettings server : settings.mcpServers()) {
+            Variables values = server instanceof McpSettings.Local local
+                    ? local.env()
+                    : server instanceof McpSettings.Remote remote ? remote.headers() : Variables.NONE;
+            surroundings.masker().rememberSecretsAmong(values.plain());
+        }
+        return settings;
+    }
+
+    /** What to grant when the command line does not say: ask, reads, review, all or none; null if these do not either. */
+    public @Nullable String approve() {
+        return permissions.mode();
+    }
+
+    /** These settings as a session of the template has them. */
+    public Settings under(Template template) {
+        List<String> chosen = template.mcpServers();
+        List<McpSettings> servers = new ArrayList<>();
+        for (McpSettings server : mcpServers) {
+            if (chosen == null || chosen.contains(server.name())) {
+                servers.add(server);
+            }
+        }
+        Set<Path> directories = new LinkedHashSet<>(additionalDirectories);
+        directories.addAll(template.additionalDirectories());
+        return new Settings(
+                agents,
+                template.agent() != null ? template.agent() : defaultAgent,
+                registryUrl,
+                List.copyOf(servers),
+                List.copyOf(directories),
+                switches,
+                storage,
+                templates,
+                defaultTemplate,
+                permissions.replacedBy(template.permissions()),
+                requireNonNullElse(template.helper(), helper),
+                snapshots,
+                hooks);
+    }
+
+    /** These settings with one more rule: in a template's own permissions, or with null in the general ones. */
+    public Settings with(SavedRule rule, @Nullable String templateId) {
+        Map<String, Template> changed = new LinkedHashMap<>(templates);
+        if (templateId != null) {
+            changed.computeIfPresent(templateId, (_, template) -> template.with(rule));
+        }
+        return new Settings(
+                agents,
+                defaultAgent,
+                registryUrl,
+                mcpServers,
+                additionalDirectories,
+                switches,
+                storage,
+                Collections.unmodifiableMap(changed),
+                defaultTemplate,
+                templateId == null ? permissions.with(List.of(rule)) : permissions,
+                helper,
+                snapshots,
+                hooks);
+    }
+
+    /** Leaves out the registry's address, which may hold a password. */
+    @Override
+    public String toString() {
+        return "agents " + agents.keySet() + ", MCP servers " + mcpServers + ", templates " + templates.keySet();
+    }
+}

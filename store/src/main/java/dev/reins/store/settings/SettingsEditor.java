@@ -1,0 +1,264 @@
+package dev.reins.store.settings;
+
+import dev.reins.client.json.Json;
+import dev.reins.store.home.Surroundings;
+import dev.reins.store.input.UsageException;
+import dev.reins.store.jsonc.Document;
+import dev.reins.store.secrets.Secrets;
+import dev.reins.store.secrets.Value;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SequencedMap;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings file as forms. Nothing that it gives holds the value of a variable, a header or a URL's credential. Any thread
+ * may use it.
+ *
+ * <p>An edit names only the fields that it changes, each with the stamp that its window saw, and is worked out on the file as
+ * it is under the lock. So edits of different fields add up, and the second edit of one field is refused. Secrets reach the
+ * keychain before the lock is taken, because an unlock dialog may wait for a person.
+ */
+public final class SettingsEditor {
+    /**
+     * An edit that is in the file.
+     *
+     * @param note what the person should know although it is saved
+     * @param undo the key with which {@link #undo} puts back what it removed; null if it removed nothing
+     */
+    public record Saved(@Nullable String note, @Nullable String undo, Renaming renaming) {}
+
+    private static final int MOST_REMOVALS_KEPT = 20;
+
+    private final Surroundings surroundings;
+    private final Secrets secrets;
+    private final Predicate<String> catalogued;
+    private final Function<SavedRule, String> wording;
+    private final Stamps stamps = new Stamps();
+    private final SettingsReport report;
+
+    /** The latest last. They hold secrets, and so never leave memory. */
+    private final SequencedMap<String, Removal> removals = new LinkedHashMap<>();
+
+    /**
+     * Reads nothing yet.
+     *
+     * @param catalogued whether a name finds an agent without the settings
+     * @param wording says what a rule matches
+     */
+    public SettingsEditor(
+            Surroundings surroundings,
+            Secrets secrets,
+            Predicate<String> catalogued,
+            Function<SavedRule, String> wording) {
+        this.surroundings = surroundings;
+        this.secrets = secrets;
+        this.catalogued = catalogued;
+        this.wording = wording;
+        this.report = new SettingsReport(surroundings, secrets, stamps, wording);
+    }
+
+    /** The file as it is now, with a {@code revision}: its entries by form, or else its {@code mistake}. */
+    public Json view() {
+        return report.view(this::current);
+    }
+
+    /** The {@code fault} of the keychain, if any, and the references that are {@code missing}, each with its field. */
+    public Json credentials() {
+        return report.credentials(read(current()));
+    }
+
+    /** Puts back a secret that the file refers to and that the keychain has lost. */
+    public void restore(String secret, String value) {
+        if (!secretsOf(read(current())).contains(secret) || secrets.find(secret) != null) {
+            throw new UsageException("That secret is no longer missing, so nothing was saved.");
+        }
+        secrets.set(secret, value.strip());
+    }
+
+    /** What a rule would match. A {@link Correction} says why it is none. */
+    public String describe(Json rule) {
+        return wording.apply(RuleField.parse(rule, Correction.WHOLE));
+    }
+
+    /**
+     * Saves what a form asks for, as {@link Edit} describes it.
+     *
+     * @throws UsageException if nothing was saved; a {@link Correction} names the field
+     */
+    public Saved save(Json request) {
+        Edit edit = new Edit(request, surroundings, stamps, catalogued);
+        return save(edit, new Deposit(edit.savesEntry()), null);
+    }
+
+    /** If the keychain does not take the plaintext that was to be moved, the edit is saved without moving it. */
+    private Saved save(Edit edit, Deposit deposit, @Nullable String note) {
+        Document rehearsal = current();
+        read(rehearsal);
+        edit.apply(rehearsal, deposit);
+        Map<String, Deposit.Item> items = deposit.items();
+        Set<String> unused = new HashSet<>();
+        try {
+            for (Map.Entry<String, Deposit.Item> item : items.entrySet()) {
+                try {
+                    secrets.set(item.getKey(), item.getValue().value());
+                    unused.add(item.getKey());
+                } catch (UsageException e) {
+                    if (item.getValue().typed()) {
+                        throw new Correction(item.getValue().field(), e.getMessage());
+                    }
+                    return save(
+                            edit,
+                            new Deposit(false),
+                            "Saved, but the values that were in plain text still are. " + e.getMessage());
+                }
+            }
+            record Written(Document old, Edit.Result result, Set<String> unused) {}
+            Written written = SettingsFile.change(surroundings, old -> {
+                Edit.Result result =
+                        edit.apply(old.top() == null ? SettingsFile.withSchema(old, surroundings) : old, deposit);
+                if (!items.keySet().equals(deposit.items().keySet())) {
+                    throw Correction.conflict(Correction.WHOLE);
+                }
+                return new Written(old, result, write(old, result.document(), items.keySet()));
+            });
+            unused = written.unused();
+            return new Saved(
+                    note,
+                    keepRemoval(written.old(), written.result(), unused),
+                    written.result().renaming());
+        } finally {
+            unused.forEach(this::discard);
+        }
+    }
+
+    /** Takes the secrets whose value cannot be read out of {@code unused}, so that they stay for an undo. */
+    private @Nullable String keepRemoval(Document old, Edit.Result result, Set<String> unused) {
+        if (result.removed().isEmpty()) {
+            return null;
+        }
+        Map<String, String> values = new HashMap<>();
+        for (String secret : List.copyOf(unused)) {
+            try {
+                values.computeIfAbsent(secret, secrets::find);
+            } catch (UsageException e) {
+                unused.remove(secret);
+                warnOfUnused(secret, e);
+            }
+        }
+        String key = UUID.randomUUID().toString();
+        synchronized (removals) {
+            removals.put(key, new Removal(old, result.document(), result.removed(), values));
+            if (removals.size() > MOST_REMOVALS_KEPT) {
+                removals.pollFirstEntry();
+            }
+        }
+        return key;
+    }
+
+    /**
+     * Puts back what an edit removed, with its secrets. Later edits stay.
+     *
+     * @throws UsageException if nothing was put back. It can then be tried again
+     */
+    public void undo(String key) {
+        Removal removal;
+        synchronized (removals) {
+            removal = removals.get(key);
+        }
+        if (removal == null) {
+            throw new UsageException("That can no longer be undone.");
+        }
+        Set<String> needed = secretsOf(read(removal.undoneIn(current())));
+        needed.retainAll(removal.secrets().keySet());
+        needed.removeAll(secretsOf(read(current())));
+        Set<String> unused = needed;
+        try {
+            removal.secrets().forEach((secret, value) -> {
+                if (needed.contains(secret)) {
+                    secrets.set(secret, value);
+                }
+            });
+            unused = SettingsFile.change(surroundings, old -> write(old, removal.undoneIn(old), needed));
+        } finally {
+            unused.forEach(this::discard);
+        }
+        synchronized (removals) {
+            removals.remove(key);
+        }
+    }
+
+    /** Gives the secrets of our own making that the file has no use for now. */
+    private Set<String> write(Document old, Document edited, Set<String> kept) {
+        // An editor takes no lock, so the file is looked at once more, as late as can be.
+        if (!Arrays.equals(old.bytes(), current().bytes())) {
+            throw Correction.conflict(Correction.WHOLE);
+        }
+        Reading before = read(old);
+        Reading after = read(edited);
+        if (!Arrays.equals(old.bytes(), edited.bytes())) {
+            // No backup may keep plaintext that has left the file.
+            boolean scrub = !kept.isEmpty() || !plaintextOf(after).containsAll(plaintextOf(before));
+            boolean backUp = old.hasComments() || (scrub && Files.exists(SettingsFile.backup(surroundings)));
+            SettingsFile.save(surroundings, edited, !backUp ? null : scrub ? edited : old);
+        }
+        Set<String> unused = secretsOf(before);
+        unused.addAll(kept);
+        unused.removeAll(secretsOf(after));
+        unused.removeIf(secret -> !Deposit.isOwn(secret));
+        return unused;
+    }
+
+    private void discard(String secret) {
+        try {
+            secrets.remove(secret);
+        } catch (UsageException e) {
+            warnOfUnused(secret, e);
+        }
+    }
+
+    private void warnOfUnused(String secret, UsageException cause) {
+        surroundings.warnings().accept("The secret " + secret + " is unused, and stays. " + cause.getMessage());
+    }
+
+    private static Set<String> secretsOf(Reading reading) {
+        return reading.values.stream()
+                .flatMap(value -> value.secrets().stream())
+                .collect(Collectors.toCollection(HashSet::new));
+    }
+
+    private static Set<String> plaintextOf(Reading reading) {
+        return reading.values.stream()
+                .map(Value::plain)
+                .filter(Objects::nonNull)
+                .collect(Collectors.toSet());
+    }
+
+    private Reading read(Document document) {
+        Reading reading = new Reading(surroundings, _ -> {});
+        SettingsReader.read(document, reading);
+        return reading;
+    }
+
+    private Document current() {
+        Path file = surroundings.settingsFile();
+        if (Files.notExists(file)) {
+            return Document.empty(file);
+        } else if (Files.exists(file) && !Files.isRegularFile(file)) {
+            throw new UsageException(file + " is not a regular file, so it cannot be read again or edited.");
+        }
+        return SettingsFile.read(file);
+    }
+}

@@ -1,0 +1,32 @@
+package dev.reins.store.settings;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.reins.store.home.PrivateFiles;
+import dev.reins.store.home.Surroundings;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** The JSON Schema of the settings file, for editors. */
+public final class SettingsSchema {
+    private static final String NAME = "config.schema.json";
+
+    private SettingsSchema() {}
+
+    /** Brings the copy in the data folder up to date, and gives its path; null, with a warning, if that fails. */
+    public static @Nullable Path write(Surroundings surroundings) {
+        Path file = surroundings.folders().data().resolve(NAME);
+        try (InputStream shipped = requireNonNull(SettingsSchema.class.getResourceAsStream(NAME))) {
+            PrivateFiles.ensure(file, shipped.readAllBytes());
+            return file;
+        } catch (IOException e) {
+            surroundings
+                    .warnings()
+                    .accept("Cannot write the schema " + file + ": " + PrivateFiles.cause(e)
+                            + ". The settings work without it.");
+            return null;
+        }
+    }
+}

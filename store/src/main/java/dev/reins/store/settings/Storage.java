@@ -1,0 +1,7 @@
+package dev.reins.store.settings;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** The limits on saved sessions; null where there is none. */
+public record Storage(@Nullable Long maxBytes, @Nullable Duration retention) {}

@@ -1,0 +1,122 @@
+package dev.reins.store.settings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.reins.store.secrets.Scratch;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class MigrationTest {
+    private static final String FILE = """
+            {
+              // for work
+              "agent_servers": {"My Agent": {"command": "a", "env": {"KEY": "first-\\"é\\"", "PORT": 80, "NONE": ""}}},
+              "mcp_servers": [
+                {"name": "wiki", "url": "https://a.test", "headers": [{"name": "Authorization", "value": "Bearer second"}]},
+                {"name": "done", "command": "b", "env": {"KEY": "${env:HOME}"}},
+              ],
+              "permissions": {"review_agent": {"mcp_server": {"command": "c", "env": {"KEY": "third-value"}}}},
+            }
+            """;
+
+    private Scratch home;
+
+    @BeforeEach
+    void createHome(@TempDir Path folder) throws IOException {
+        home = new Scratch(folder);
+        home.load(FILE);
+    }
+
+    private Migration migration(String... only) {
+        return new Migration(home.surroundings, home.secrets, List.of(only));
+    }
+
+    private List<Object> resolved() {
+        Settings settings = Settings.load(home.surroundings);
+        return List.of(
+                settings.agents().get("My Agent").env(home.secrets),
+                settings.mcpServers().getFirst().resolve(home.secrets));
+    }
+
+    @Test
+    void theSettingsMeanTheSameAfterwardsAndOnlyTheValuesChange() {
+        List<Object> before = resolved();
+
+        assertThat(migration().run()).hasSize(3);
+
+        assertThat(resolved()).isEqualTo(before);
+        assertThat(home.file)
+                .hasContent(FILE.replace("first-\\\"é\\\"", "${secret:My-Agent/KEY}")
+                        .replace("Bearer second", "${secret:wiki/Authorization}")
+                        .replace("third-value", "${secret:reviewer/KEY}"));
+        assertThat(migration().run()).isEmpty();
+    }
+
+    @Test
+    void noBackupKeepsThePlaintextNotEvenAnEarlierOne() {
+        SettingsFile.addAgent(home.surroundings, "other", List.of("other"), Map.of());
+        Path backup = SettingsFile.backup(home.surroundings);
+        assertThat(backup).content().contains("Bearer second");
+
+        migration().run();
+
+        assertThat(backup).content().contains("// for work").doesNotContain("Bearer second", "first-", "third-value");
+    }
+
+    @Test
+    void aPlanTouchesNeitherTheKeychainNorTheFile() throws IOException {
+        assertThat(migration().plan())
+                .extracting(move -> move.place().line() + " " + move.secret())
+                .containsExactly("3 My-Agent/KEY", "5 wiki/Authorization", "8 reviewer/KEY");
+        assertThat(home.calls()).isEmpty();
+        assertThat(home.file).hasContent(FILE);
+    }
+
+    @Test
+    void aFailureHalfwayLosesNothingAndASecondTryFinishes() throws IOException {
+        Path refusal = home.refuse("wiki/Authorization");
+
+        assertThatThrownBy(() -> migration().run())
+                .hasMessageContainingAll(":5: mcp_servers[0].headers[0].value was not moved", "is locked");
+        assertThat(home.file).hasContent(FILE);
+
+        Files.delete(refusal);
+        assertThat(migration().run())
+                .extracting(Migration.Move::secret)
+                .containsExactly("My-Agent/KEY", "wiki/Authorization", "reviewer/KEY");
+    }
+
+    @Test
+    void aSecretThatIsThereAlreadyIsNotOverwritten() {
+        home.secrets.set("wiki/Authorization", "someone else's");
+
+        assertThat(migration("Authorization").run())
+                .extracting(Migration.Move::secret)
+                .containsExactly("wiki/Authorization-2");
+        assertThat(home.secrets.find("wiki/Authorization")).isEqualTo("someone else's");
+        assertThat(home.file).content().contains("third-value");
+    }
+
+    @Test
+    void aNameThatMatchesNothingIsAMistake() {
+        assertThatThrownBy(() -> migration("KEY", "authorization").run())
+                .hasMessageContaining("Did you mean Authorization?");
+        assertThat(home.file).hasContent(FILE);
+    }
+
+    @Test
+    void aCopyOfAValueInACommentIsPointedOut() throws IOException {
+        home.load(FILE.replace("for work", "was Bearer second"));
+
+        migration().run();
+
+        assertThat(home.warnings).singleElement().asString().contains("also on line 2");
+    }
+}

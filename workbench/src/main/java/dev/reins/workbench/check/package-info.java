@@ -1,5 +1,0 @@
-/** Tests an agent against the protocol. It speaks raw JSON-RPC, since the client forgives just what is to be found. */
-@NullMarked
-package dev.reins.workbench.check;
-
-import org.jspecify.annotations.NullMarked;

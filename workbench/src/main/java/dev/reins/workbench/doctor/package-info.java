@@ -1,5 +1,0 @@
-/** The check of a machine and its settings, with a remedy for each fault. */
-@NullMarked
-package dev.reins.workbench.doctor;
-
-import org.jspecify.annotations.NullMarked;

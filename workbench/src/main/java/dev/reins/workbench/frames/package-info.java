@@ -1,8 +1,0 @@
-/**
- * A connection's records as someone who debugs it wants them: each with its kind, method and gist, responses paired with
- * their requests, and what the client had to forgive. Only a {@link Capture} masks secrets.
- */
-@NullMarked
-package dev.reins.workbench.frames;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The saved sessions: one folder each, with its journal. */
-@NullMarked
-package dev.reins.workbench.history;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The commands that the settings name for the end of a turn, and for a question that waits. */
-@NullMarked
-package dev.reins.workbench.hooks;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What a session runs with at present, in a form that any face can show. It holds no secret. */
-@NullMarked
-package dev.reins.workbench.inventory;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** How every face reads an agent's Markdown. */
-@NullMarked
-package dev.reins.workbench.markdown;
-
-import org.jspecify.annotations.NullMarked;

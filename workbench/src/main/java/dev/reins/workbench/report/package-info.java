@@ -1,5 +1,0 @@
-/** What a tool says that it changed, as a diff to read. */
-@NullMarked
-package dev.reins.workbench.report;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The reviewer of the approval mode {@code review}: what it is told, how it is reached, and how its verdict is read. */
-@NullMarked
-package dev.reins.workbench.review;
-
-import org.jspecify.annotations.NullMarked;

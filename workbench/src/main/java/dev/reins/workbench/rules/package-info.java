@@ -1,5 +1,0 @@
-/** Saves a permission rule, puts it in force in open sessions, and says in words what it matches. */
-@NullMarked
-package dev.reins.workbench.rules;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Search over all saved conversations, through an SQLite FTS5 index that can always be made again. */
-@NullMarked
-package dev.reins.workbench.search;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Values that are kept out of the settings file: in the keychain, the environment or a .env file. */
-@NullMarked
-package dev.reins.workbench.secrets;
-
-import org.jspecify.annotations.NullMarked;

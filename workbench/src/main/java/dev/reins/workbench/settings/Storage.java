@@ -1,7 +1,0 @@
-package dev.reins.workbench.settings;
-
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
-
-/** The limits on saved sessions; null where there is none. */
-public record Storage(@Nullable Long maxBytes, @Nullable Duration retention) {}

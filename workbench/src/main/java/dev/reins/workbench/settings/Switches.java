@@ -1,4 +1,0 @@
-package dev.reins.workbench.settings;
-
-/** Which of the agent's requests Reins serves. */
-public record Switches(boolean readFiles, boolean writeFiles, boolean terminals) {}

@@ -1,5 +1,0 @@
-/** The settings file: reading it, checking it and saving it. */
-@NullMarked
-package dev.reins.workbench.settings;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** How a face opens one of its live sessions to other windows, without knowing the server that does it. */
-@NullMarked
-package dev.reins.workbench.share;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Mistakes in what a person typed or configured, and the words that put them right. */
-@NullMarked
-package dev.reins.workbench.usage;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The git worktrees that sessions work in. Each outlives its sessions until it is dropped. */
-@NullMarked
-package dev.reins.workbench.worktrees;
-
-import org.jspecify.annotations.NullMarked;
