@@ -76,7 +76,7 @@ final class Dispatcher {
             if (next == null || prompt == null) {
                 return;
             }
-            waiting.release(next);
+            waiting.takeToSend(next);
             if (inTurn) {
                 steering.send(next, prompt);
             } else {

@@ -1,5 +1,6 @@
 package dev.reins.client;
 
+import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.Submission;
 import java.util.List;
@@ -57,6 +58,20 @@ public final class PromptQueue {
     public void resume() {
         synchronized (core.lock) {
             prompts.resume();
+        }
+    }
+
+    /** Lets one held prompt go, and leaves the others and a {@link #pause} as they are. */
+    public void release(long id) {
+        synchronized (core.lock) {
+            prompts.release(turn -> turn.id == id);
+        }
+    }
+
+    /** Holds the prompts that wait now, including one that is with the hooks. {@link Turn#await} reports the reason. */
+    public void holdAll(String reason) {
+        synchronized (core.lock) {
+            prompts.hold(new AcpException(reason));
         }
     }
 

@@ -11,6 +11,7 @@ import dev.reins.client.model.Capability;
 import dev.reins.client.model.ConfigOption;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Event;
+import dev.reins.client.model.LostOption;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.Question;
 import dev.reins.client.model.Room;
@@ -254,6 +255,19 @@ public final class Session implements AutoCloseable {
     /** As {@link AcpClient#answer}. */
     public boolean answer(Question question, Answer answer) {
         return core.questions.answer(question, answer);
+    }
+
+    /** The options as they are now. Unlike {@link #state}, this does not cost the size of the conversation. */
+    public List<ConfigOption> options() {
+        return core.locked(live.timeline::options);
+    }
+
+    /**
+     * The values that its options had before it was last resumed or forked, and that the agent has not confirmed since. Many
+     * agents start again from their defaults. One leaves the list when its option is set, and all do when a prompt goes out.
+     */
+    public List<LostOption> lostOptions() {
+        return core.locked(live.timeline::lostOptions);
     }
 
     /**

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -122,7 +123,7 @@ final class WaitingPrompts {
     }
 
     /** Takes out a prompt that is about to be sent. Listeners that never heard of it are not told. */
-    void release(Turn turn) {
+    void takeToSend(Turn turn) {
         turns.remove(turn);
         if (unannounced == turn) {
             unannounced = null;
@@ -159,8 +160,12 @@ final class WaitingPrompts {
 
     void resume() {
         paused = false;
+        release(turn -> true);
+    }
+
+    void release(Predicate<Turn> which) {
         for (Turn turn : turns) {
-            if (turn.state == State.HELD && session.isAttached()) {
+            if (turn.state == State.HELD && session.isAttached() && which.test(turn)) {
                 turn.letGo();
                 steerWaits |= turn.wantsToSteer;
             }

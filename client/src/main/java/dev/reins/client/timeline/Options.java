@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A session's options: the agent's own, then v1's modes and models where no option says the same. */
 final class Options {
+    final EarlierOptions earlier = new EarlierOptions();
+
     private final Conversation owner;
     private final Map<String, ConfigOption.Select> legacy = new LinkedHashMap<>();
     private List<ConfigOption> own = List.of();
@@ -39,13 +41,20 @@ final class Options {
     }
 
     void opened(Json result) {
+        List<ConfigOption> reported = new ArrayList<>();
         for (String category : List.of(ConfigOption.MODE, ConfigOption.MODEL)) {
             ConfigOption.Select option = Shapes.legacyOption(owner.reader, result, category);
             if (option != null) {
                 legacy.put(category, option);
+                reported.add(option);
             }
         }
         replace(result);
+        earlier.reported(all.stream()
+                .filter(option -> isLegacy(option.id())
+                        ? reported.contains(option)
+                        : result.get("configOptions").hasValue())
+                .toList());
     }
 
     void replace(Json holder) {
@@ -60,6 +69,18 @@ final class Options {
                 .map(option -> option.id().equals(id) ? withValue(option, params.get("value")) : option)
                 .toList();
         replace(result);
+        Json value = params.get("value");
+        confirm(id, value.string(value.toString()));
+    }
+
+    /** As {@link #wasSet}, for v1's requests that set the mode and the model. */
+    void legacyWasSet(String category, String value) {
+        legacySet(category, value);
+        confirm(category, value);
+    }
+
+    private void confirm(String id, String requested) {
+        all.stream().filter(option -> option.id().equals(id)).forEach(option -> earlier.wasSet(option, requested));
     }
 
     /** The mode or the model changed by its legacy route, which also moves the option that stands for it. */

@@ -14,6 +14,7 @@ import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.ConfigOption;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Event;
+import dev.reins.client.model.LostOption;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.Traffic;
 import dev.reins.client.model.TurnResult;
@@ -49,6 +50,9 @@ public final class Timeline {
     private final Map<String, Request> calls = new HashMap<>();
 
     private final RoomTurns room = new RoomTurns(root, calls::containsKey);
+    private String agentName = "";
+    /** Whether the latest handshake gave another name than the one before, as after a hand-over. */
+    private boolean isOtherAgent;
 
     /** Tells of what happens from now on. Neither consumer may call back in. */
     public void reportTo(Consumer<Event.InSession> events, Consumer<Ending> endings) {
@@ -89,16 +93,26 @@ public final class Timeline {
     private void sent(Json id, String method, Json params) {
         switch (method) {
             case "initialize" -> reconnected();
-            case "session/new" -> root.startOver();
+            case "session/new" -> {
+                if (isOtherAgent) {
+                    root.options.earlier.forget();
+                } else {
+                    root.options.earlier.opening(options());
+                }
+                root.startOver();
+            }
             case "session/load", "session/resume" -> {
+                root.options.earlier.opening(options());
                 root.name(params.get("sessionId").string(""));
                 family.replaying = true;
             }
             case "session/fork" -> {
+                root.options.earlier.opening(options());
                 root.startOver();
                 family.replaying = true;
             }
             case "session/prompt" -> {
+                root.options.earlier.prompted();
                 if (!room.takes(key(id))) {
                     root.turns.prompted(key(id));
                     root.messages.prompted(root.reader.list(params, "prompt", Contents::read));
@@ -171,6 +185,8 @@ public final class Timeline {
                 AgentInfo agent = Handshake.read(result);
                 family.v2 = agent.protocol() == 2;
                 family.quirks = Quirks.of(agent.name());
+                isOtherAgent = !agent.name().equals(agentName);
+                agentName = agent.name();
             }
             case "_session/steering" -> {
                 String outcome = result.get("outcome").string("");
@@ -183,9 +199,11 @@ public final class Timeline {
             }
             case "session/set_config_option" -> root.options.wasSet(params, result);
             case "session/set_mode" ->
-                root.options.legacySet(ConfigOption.MODE, params.get("modeId").string(""));
+                root.options.legacyWasSet(
+                        ConfigOption.MODE, params.get("modeId").string(""));
             case "session/set_model" ->
-                root.options.legacySet(ConfigOption.MODEL, params.get("modelId").string(""));
+                root.options.legacyWasSet(
+                        ConfigOption.MODEL, params.get("modelId").string(""));
             default -> {}
         }
     }
@@ -297,6 +315,10 @@ public final class Timeline {
 
     public List<ConfigOption> options() {
         return root.options.list();
+    }
+
+    public List<LostOption> lostOptions() {
+        return root.options.earlier.lost(options());
     }
 
     /** Whether an option stands for v1's modes or models, which have methods of their own. */
