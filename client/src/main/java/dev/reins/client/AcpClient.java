@@ -282,7 +282,12 @@ public final class AcpClient implements AutoCloseable {
      * @throws IllegalArgumentException if the answer does not fit, in which case the question stays open
      */
     public boolean answer(Question question, Answer answer) {
-        return core.questions.answer(question, answer);
+        return core.questions.answer(question, answer, null);
+    }
+
+    /** As {@link #answer(Question, Answer)}, and the journal says where the answer was given, such as {@code page}. */
+    public boolean answer(Question question, Answer answer, String window) {
+        return core.questions.answer(question, answer, window);
     }
 
     /**

@@ -40,6 +40,10 @@ final class OpenQuestion {
 
     boolean shown;
 
+    /** Where a person answered it, if the application said. */
+    @Nullable
+    String window;
+
     /** Nobody is here to answer it, but somebody is in the room. */
     boolean leftToOthers;
 

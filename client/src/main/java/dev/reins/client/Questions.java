@@ -131,7 +131,7 @@ final class Questions {
             asked.thinker = Thread.currentThread();
         }
         try {
-            answer(asked.question, requireNonNull(person.apply(asked.question)));
+            answer(asked.question, requireNonNull(person.apply(asked.question)), null);
         } catch (Throwable e) {
             if (core.locked(() -> resolve(asked, Answer.decline(), Decider.NOBODY, null))) {
                 Core.report("The function that answers questions", e);
@@ -144,7 +144,7 @@ final class Questions {
         }
     }
 
-    boolean answer(Question question, Answer answer) {
+    boolean answer(Question question, Answer answer, @Nullable String window) {
         OpenQuestion asked = core.locked(() -> find(question));
         if (asked == null) {
             return false;
@@ -152,7 +152,10 @@ final class Questions {
         // Checking a form may take a while, so it is done outside the lock.
         QuestionShapes.Reply reply = QuestionShapes.reply(asked.question, answer);
         String reason = asked.question instanceof Question.Permission request ? request.reason() : null;
-        return core.locked(() -> resolve(asked, reply, Decider.PERSON, reason));
+        return core.locked(() -> {
+            asked.window = window;
+            return resolve(asked, reply, Decider.PERSON, reason);
+        });
     }
 
     boolean resolve(OpenQuestion asked, Answer answer, Decider by, @Nullable String reason) {
@@ -190,7 +193,8 @@ final class Questions {
         Decision decision = new Decision(question.id(), subject, question.title(), granted, by, reason, action);
         core.emit(asked.session, new Event.QuestionResolved(question.sessionId(), decision));
         Inbound request = asked.request;
-        Traffic traffic = request.connection().local(LocalEvents.decision(decision, request.id(), request.params()));
+        Traffic traffic = request.connection()
+                .local(LocalEvents.decision(decision, asked.window, request.id(), request.params()));
         if (asked.session != null) {
             asked.session.accept(traffic);
             Json explanation = LocalEvents.explanation(decision);

@@ -252,9 +252,14 @@ public final class Session implements AutoCloseable {
         return asked == null ? Json.ABSENT : asked.request.traffic().json();
     }
 
-    /** As {@link AcpClient#answer}. */
+    /** As {@link AcpClient#answer(Question, Answer)}. */
     public boolean answer(Question question, Answer answer) {
-        return core.questions.answer(question, answer);
+        return core.questions.answer(question, answer, null);
+    }
+
+    /** As {@link AcpClient#answer(Question, Answer, String)}. */
+    public boolean answer(Question question, Answer answer, String window) {
+        return core.questions.answer(question, answer, window);
     }
 
     /** The options as they are now. Unlike {@link #state}, this does not cost the size of the conversation. */

@@ -89,12 +89,13 @@ public final class LocalEvents {
     }
 
     /** A question was resolved. The request's id ties it to the agent's frame. */
-    public static Json decision(Decision decision, Json requestId, Json params) {
+    public static Json decision(Decision decision, @Nullable String window, Json requestId, Json params) {
         Json event = Json.object("type", DECISION, "question_id", decision.questionId(), "request_id", requestId)
                 .with("subject", decision.subject())
                 .with("title", decision.title())
                 .with("granted", decision.granted())
                 .with("by", decision.by().name().toLowerCase(Locale.ROOT))
+                .with("window", window)
                 .with("reason", decision.reason());
         Decision.Action action = decision.action();
         if (action == null) {
