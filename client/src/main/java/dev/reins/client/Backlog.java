@@ -1,5 +1,6 @@
 package dev.reins.client;
 
+import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.dialect.Reader;
 import dev.reins.client.dialect.RoomFrame;
 import dev.reins.client.model.Traffic;
@@ -81,7 +82,7 @@ final class Backlog {
         // A room that lacks the turn began after it, so what precedes its own turns is the agent's replay of a load.
         Bookmark place = new Bookmark(mark.session(), null, "", 0, false);
         int next = 0;
-        for (; next < all.size() && (loaded || !all.get(next).is("turn_started")); next++) {
+        for (; next < all.size() && (loaded || !all.get(next).is(RoomMethods.TURN_STARTED)); next++) {
             place = past(all.get(next), place, owns);
         }
         return new News(all.subList(next, all.size()), false, place);
@@ -94,10 +95,10 @@ final class Backlog {
         int next = from;
         for (; next < all.size() && (left > 0 || awaitsEnd); next++) {
             Item item = all.get(next);
-            if (item.is("turn_started") || (item.is("turn_complete") && !mark.complete())) {
+            if (item.is(RoomMethods.TURN_STARTED) || (item.is(RoomMethods.TURN_COMPLETE) && !mark.complete())) {
                 break;
             }
-            awaitsEnd &= !item.is("turn_complete");
+            awaitsEnd &= !item.is(RoomMethods.TURN_COMPLETE);
             left -= item.counts(owns) ? 1 : 0;
         }
         return next;
@@ -105,7 +106,7 @@ final class Backlog {
 
     private static Bookmark past(Item item, Bookmark place, Predicate<String> owns) {
         RoomFrame frame = item.frame();
-        if (frame != null && frame.is("turn_started")) {
+        if (frame != null && frame.is(RoomMethods.TURN_STARTED)) {
             return new Bookmark(place.session(), frame.turn(), frame.peer().id(), 0, false);
         }
         return new Bookmark(
@@ -113,13 +114,13 @@ final class Backlog {
                 place.turn(),
                 place.peerId(),
                 place.updates() + (item.counts(owns) ? 1 : 0),
-                place.complete() || item.is("turn_complete"));
+                place.complete() || item.is(RoomMethods.TURN_COMPLETE));
     }
 
     private static boolean begins(Item item, Bookmark mark) {
         RoomFrame frame = item.frame();
         return frame != null
-                && frame.is("turn_started")
+                && frame.is(RoomMethods.TURN_STARTED)
                 && frame.turn().equals(mark.turn())
                 && frame.peer().id().equals(mark.peerId());
     }

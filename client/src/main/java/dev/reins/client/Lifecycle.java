@@ -2,6 +2,7 @@ package dev.reins.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.dialect.Dialect;
 import dev.reins.client.dialect.Handshake;
 import dev.reins.client.dialect.Served;
@@ -146,7 +147,7 @@ final class Lifecycle {
         CompletableFuture<Json> reply = new CompletableFuture<>();
         synchronized (core.lock) {
             connection.call(
-                    "initialize",
+                    AcpMethods.INITIALIZE,
                     core.extensions.advertise(Handshake.offer(offer, served)),
                     core.sessions::handshake,
                     (result, failure) -> {

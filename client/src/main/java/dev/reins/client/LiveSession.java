@@ -2,6 +2,8 @@ package dev.reins.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.host.Refusal;
 import dev.reins.client.host.Workspace;
@@ -274,7 +276,7 @@ final class LiveSession {
         dispatcher.hold(new AcpException("The turn before it was cancelled."));
         dispatcher.offers.cancel(null);
         boolean first = attached && timeline.inTurn() && !timeline.cancelling();
-        String control = core.room.control("cancel_active_turn");
+        String control = core.room.control(RoomMethods.CANCEL_ACTIVE_TURN);
         if (suspended) {
             if (first) {
                 note(LocalEvents.warning("The cancel did not reach the room, so the turn may go on there."));
@@ -286,7 +288,7 @@ final class LiveSession {
             connection().notify(control, Json.object(), this::accept);
             note(RoomEvents.cancelled());
         } else if (first) {
-            connection().notify("session/cancel", Json.object("sessionId", id), this::accept);
+            connection().notify(AcpMethods.SESSION_CANCEL, Json.object("sessionId", id), this::accept);
         }
         core.questions.cancel(this);
         if (!first) {

@@ -1,5 +1,6 @@
 package dev.reins.client;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.dialect.Reader;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
@@ -87,7 +88,7 @@ final class OutputChain {
         public @Nullable Json change(Json message) {
             Json params = message.get("params");
             Json update = params.get("update");
-            if (!message.get("method").string("").equals("session/update") || !Timeline.isOutput(update)) {
+            if (!message.get("method").string("").equals(AcpMethods.SESSION_UPDATE) || !Timeline.isOutput(update)) {
                 return null;
             }
             String sessionId = Objects.requireNonNullElse(Reader.SILENT.id(params, "sessionId"), "");

@@ -1,5 +1,6 @@
 package dev.reins.client;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.dialect.QuestionShapes;
 import dev.reins.client.dialect.Quirks;
 import dev.reins.client.dialect.Reader;
@@ -59,8 +60,10 @@ public final class Playback {
     /** Nobody is asked now, but the listener hears what a live client would have forgiven. */
     private static void readQuestion(Reader reader, Json frame) {
         switch (frame.get("method").string("")) {
-            case "session/request_permission" -> QuestionShapes.permission(reader, "", null, frame.get("params"), null);
-            case "elicitation/create" -> QuestionShapes.elicitation(reader, Quirks.NONE, "", null, frame.get("params"));
+            case AcpMethods.REQUEST_PERMISSION ->
+                QuestionShapes.permission(reader, "", null, frame.get("params"), null);
+            case AcpMethods.ELICITATION_CREATE ->
+                QuestionShapes.elicitation(reader, Quirks.NONE, "", null, frame.get("params"));
             default -> {}
         }
     }

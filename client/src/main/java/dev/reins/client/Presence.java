@@ -1,5 +1,6 @@
 package dev.reins.client;
 
+import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.dialect.RoomFrame;
 import dev.reins.client.model.Room;
 import dev.reins.client.model.Room.Peer;
@@ -27,17 +28,18 @@ final class Presence {
         key = key.isEmpty() ? frame.room() : key;
         Peer peer = frame.peer();
         switch (frame.name()) {
-            case "session_context" -> cwd = frame.params().get("cwd").string();
-            case "peer_joined" -> {
+            case RoomMethods.SESSION_CONTEXT -> cwd = frame.params().get("cwd").string();
+            case RoomMethods.PEER_JOINED -> {
                 if (!isSelf(peer.id())) {
                     others.put(peer.id(), peer);
                 }
             }
-            case "peer_left" -> others.remove(peer.id());
-            case "turn_started" -> started(peer, frame);
-            case "turn_complete" -> driver = null;
-            case "queue_item_added" -> queue.put(frame.text("queueItemId"), new Room.Queued(peer, frame.text("text")));
-            case "queue_item_submitted", "queue_item_removed", "queue_item_completed" ->
+            case RoomMethods.PEER_LEFT -> others.remove(peer.id());
+            case RoomMethods.TURN_STARTED -> started(peer, frame);
+            case RoomMethods.TURN_COMPLETE -> driver = null;
+            case RoomMethods.QUEUE_ITEM_ADDED ->
+                queue.put(frame.text("queueItemId"), new Room.Queued(peer, frame.text("text")));
+            case RoomMethods.QUEUE_ITEM_SUBMITTED, RoomMethods.QUEUE_ITEM_REMOVED, RoomMethods.QUEUE_ITEM_COMPLETED ->
                 queue.remove(frame.text("queueItemId"));
             default -> {}
         }

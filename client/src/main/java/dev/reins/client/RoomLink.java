@@ -2,6 +2,7 @@ package dev.reins.client;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.dialect.Reader;
 import dev.reins.client.dialect.RoomFrame;
 import dev.reins.client.failure.AcpException;
@@ -84,7 +85,7 @@ final class RoomLink {
         LiveSession session = seated;
         String name = presence.label(frame.peer().id());
         if (session != null
-                && frame.is("turn_started")
+                && frame.is(RoomMethods.TURN_STARTED)
                 && session.dispatcher.offers.isOut()
                 && presence.couldBeSelf(frame.peer().id())) {
             presence.identify(frame.peer().id());
@@ -108,10 +109,10 @@ final class RoomLink {
         Peer peer = frame.peer();
         String canceller = frame.text("cancelledBy");
         String remark = switch (frame.name()) {
-            case "peer_joined" -> peer.label() + " joined the room.";
-            case "peer_left" -> name + " left the room.";
-            case "queue_item_added" -> peer.label() + " queued a prompt.";
-            case "turn_cancelled" ->
+            case RoomMethods.PEER_JOINED -> peer.label() + " joined the room.";
+            case RoomMethods.PEER_LEFT -> name + " left the room.";
+            case RoomMethods.QUEUE_ITEM_ADDED -> peer.label() + " queued a prompt.";
+            case RoomMethods.TURN_CANCELLED ->
                 presence.label(canceller)
                         + (frame.text("reason").equals("hard_steer") ? " steered" : " cancelled")
                         + " the turn.";
@@ -125,7 +126,7 @@ final class RoomLink {
     private void apply(LiveSession session, RoomFrame frame) {
         RoomOffers offers = session.dispatcher.offers;
         switch (frame.name()) {
-            case "turn_started" -> {
+            case RoomMethods.TURN_STARTED -> {
                 Peer peer = frame.peer();
                 boolean own = presence.isSelf(peer.id());
                 session.replay.answered(false);
@@ -135,13 +136,13 @@ final class RoomLink {
                         frame.turn(), peer.id(), own ? null : Presence.label(peer), called, content));
                 offers.announced();
             }
-            case "turn_cancelled" -> session.note(RoomEvents.cancelled());
-            case "turn_complete" -> {
+            case RoomMethods.TURN_CANCELLED -> session.note(RoomEvents.cancelled());
+            case RoomMethods.TURN_COMPLETE -> {
                 offers.turnEnded();
                 session.note(RoomEvents.complete(
                         frame.turn(), frame.params().get("stopReason").string()));
             }
-            case "queue_item_removed" ->
+            case RoomMethods.QUEUE_ITEM_REMOVED ->
                 offers.removed(frame.text("queueItemId"), presence.label(frame.text("removedBy")));
             default -> {}
         }

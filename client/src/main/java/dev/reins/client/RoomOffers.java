@@ -1,5 +1,6 @@
 package dev.reins.client;
 
+import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.dialect.Request;
 import dev.reins.client.dialect.RoomFrame;
 import dev.reins.client.failure.AcpException;
@@ -89,7 +90,7 @@ final class RoomOffers {
     }
 
     void hand(Turn turn, Prompt prompt) {
-        String method = core.room.control(turn.wantsToSteer ? "steer_active_turn" : "queue_prompt");
+        String method = core.room.control(turn.wantsToSteer ? RoomMethods.STEER_ACTIVE_TURN : RoomMethods.QUEUE_PROMPT);
         send(
                 new Offer(turn, turn.wantsToSteer ? Way.STEER : Way.QUEUE),
                 new Request(String.valueOf(method), Json.object("text", prompt.text())));
@@ -220,7 +221,7 @@ final class RoomOffers {
     }
 
     private void unqueue(Offer offer) {
-        String method = core.room.control("unqueue_prompt");
+        String method = core.room.control(RoomMethods.UNQUEUE_PROMPT);
         if (offer.itemId != null && method != null && core.connection != null && !core.connection.isEnded()) {
             // The session gets no record of it, which would let the next prompt out in the middle of a change.
             core.connection.call(

@@ -2,6 +2,7 @@ package dev.reins.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.dialect.QuestionShapes;
 import dev.reins.client.dialect.RoomFrame;
 import dev.reins.client.json.Json;
@@ -96,7 +97,7 @@ final class RoomQuestions {
     }
 
     void heard(RoomFrame frame) {
-        if (frame.is("agent_request_resolved")) {
+        if (frame.is(RoomMethods.AGENT_REQUEST_RESOLVED)) {
             resolved(frame);
         }
         review();

@@ -2,6 +2,7 @@ package dev.reins.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.dialect.Reader;
 import dev.reins.client.dialect.RoomFrame;
 import dev.reins.client.dialect.Served;
@@ -44,7 +45,7 @@ final class Router implements Connection.Handler {
 
     @Override
     public void notification(String method, Json params, Traffic traffic) {
-        if (method.equals("session/update")) {
+        if (method.equals(AcpMethods.SESSION_UPDATE)) {
             if (!core.room.holds(traffic)) {
                 core.sessions.update(params, traffic);
             }
@@ -61,7 +62,7 @@ final class Router implements Connection.Handler {
         ClientMethod custom = core.extensions.find(method);
         if (custom != null) {
             core.extensions.notified(custom, params);
-        } else if (method.equals("elicitation/complete")) {
+        } else if (method.equals(AcpMethods.ELICITATION_COMPLETE)) {
             core.questions.urlCompleted(params.get("elicitationId").string(""));
         }
     }
@@ -69,13 +70,13 @@ final class Router implements Connection.Handler {
     @Override
     public void request(Inbound request) {
         String method = request.method();
-        if (method.equals("session/update")) {
+        if (method.equals(AcpMethods.SESSION_UPDATE)) {
             // A notification that was given an id by mistake.
             notification(method, request.params(), request.traffic());
             request.answer(Json.object());
         } else if (!core.room.isRoom() || core.extensions.find(method) != null) {
             serve(request);
-        } else if (method.equals("session/request_permission") || method.equals("elicitation/create")) {
+        } else if (method.equals(AcpMethods.REQUEST_PERMISSION) || method.equals(AcpMethods.ELICITATION_CREATE)) {
             core.room.questions.admit(request, () -> serve(request));
         } else {
             // Files and terminals are the hub's to serve, and an error from here would be the whole room's answer.
@@ -89,15 +90,16 @@ final class Router implements Connection.Handler {
         request.routeTo(routeFor(session, method, request.params()));
         request.connection().working();
         switch (served.refuses(method) ? "" : method) {
-            case "session/request_permission" -> core.questions.permission(session, request);
-            case "elicitation/create" -> core.questions.elicitation(session, request);
-            case "fs/read_text_file" -> host(session, request, live -> live.files.read(request));
-            case "fs/write_text_file" -> host(session, request, live -> live.files.write(request));
-            case "terminal/create" -> host(session, request, live -> live.terminals.create(request));
-            case "terminal/output" -> host(session, request, live -> live.terminals.output(request));
-            case "terminal/wait_for_exit" -> host(session, request, live -> live.terminals.waitForExit(request));
-            case "terminal/kill" -> host(session, request, live -> live.terminals.kill(request, false));
-            case "terminal/release" -> host(session, request, live -> live.terminals.kill(request, true));
+            case AcpMethods.REQUEST_PERMISSION -> core.questions.permission(session, request);
+            case AcpMethods.ELICITATION_CREATE -> core.questions.elicitation(session, request);
+            case AcpMethods.READ_TEXT_FILE -> host(session, request, live -> live.files.read(request));
+            case AcpMethods.WRITE_TEXT_FILE -> host(session, request, live -> live.files.write(request));
+            case AcpMethods.TERMINAL_CREATE -> host(session, request, live -> live.terminals.create(request));
+            case AcpMethods.TERMINAL_OUTPUT -> host(session, request, live -> live.terminals.output(request));
+            case AcpMethods.TERMINAL_WAIT_FOR_EXIT ->
+                host(session, request, live -> live.terminals.waitForExit(request));
+            case AcpMethods.TERMINAL_KILL -> host(session, request, live -> live.terminals.kill(request, false));
+            case AcpMethods.TERMINAL_RELEASE -> host(session, request, live -> live.terminals.kill(request, true));
             default -> serveCustom(request);
         }
     }

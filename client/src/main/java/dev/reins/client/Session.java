@@ -2,6 +2,7 @@ package dev.reins.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.dialect.Request;
 import dev.reins.client.failure.NotSupportedException;
 import dev.reins.client.json.Json;
@@ -172,7 +173,7 @@ public final class Session implements AutoCloseable {
 
     /** As {@link #request}. */
     public CompletableFuture<Json> requestAsync(String method, Json params) {
-        if (method.equals("session/prompt") || method.equals("_session/steering")) {
+        if (method.equals(AcpMethods.SESSION_PROMPT) || method.equals(AcpMethods.SESSION_STEERING)) {
             throw new IllegalArgumentException("Use prompt or steer for " + method);
         }
         return exchange(() -> new Request(method, params));
@@ -220,7 +221,11 @@ public final class Session implements AutoCloseable {
                         new NotSupportedException("The agent does not offer to cancel " + entry.id() + "."));
             }
             if (entry instanceof Entry.Subagent subagent) {
-                core.live().notify("session/cancel", Json.object("sessionId", subagent.sessionId()), live::accept);
+                core.live()
+                        .notify(
+                                AcpMethods.SESSION_CANCEL,
+                                Json.object("sessionId", subagent.sessionId()),
+                                live::accept);
                 core.questions.cancelAskedBy(live, subagent.sessionId());
                 return CompletableFuture.allOf();
             }

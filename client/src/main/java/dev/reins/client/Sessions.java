@@ -1,5 +1,6 @@
 package dev.reins.client;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.dialect.Reader;
 import dev.reins.client.dialect.Request;
 import dev.reins.client.failure.AcpException;
@@ -140,7 +141,7 @@ final class Sessions {
                 return future;
             }
             Request call = request.get();
-            if (core.room.isRoom() && call.method().equals("session/fork")) {
+            if (core.room.isRoom() && call.method().equals(AcpMethods.SESSION_FORK)) {
                 throw new NotSupportedException("A room holds one session, so that cannot be forked there.");
             }
             forgetLastWords(session);
@@ -179,7 +180,7 @@ final class Sessions {
             } catch (AcpException e) {
                 throw session.failedToOpen(e);
             }
-            session.replay.answered(call.method().equals("session/load") && !session.timeline.inTurn());
+            session.replay.answered(call.method().equals(AcpMethods.SESSION_LOAD) && !session.timeline.inTurn());
             return finish(session, future.isCancelled());
         });
     }
@@ -198,7 +199,7 @@ final class Sessions {
                 session.name(id);
                 deliverHeld(session);
             }
-            session.replay.answered(call.method().equals("session/load"));
+            session.replay.answered(call.method().equals(AcpMethods.SESSION_LOAD));
         }
         session.accept(traffic);
     }

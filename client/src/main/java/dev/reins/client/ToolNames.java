@@ -1,5 +1,6 @@
 package dev.reins.client;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.dialect.ToolInput;
 import dev.reins.client.model.ToolKind;
 import dev.reins.client.pattern.CommandPattern;
@@ -17,11 +18,11 @@ import org.jspecify.annotations.Nullable;
 final class ToolNames {
     /** What ianvs-acp calls the requests that a client serves, and so what its trust rules call them. */
     private static final Map<String, String> SHORT_NAMES = Map.of(
-            "fs/read_text_file",
+            AcpMethods.READ_TEXT_FILE,
             "read_text_file",
-            "fs/write_text_file",
+            AcpMethods.WRITE_TEXT_FILE,
             "write_text_file",
-            "terminal/create",
+            AcpMethods.TERMINAL_CREATE,
             "terminal");
 
     private static final Set<String> SHELL_TITLES =
@@ -33,7 +34,8 @@ final class ToolNames {
     private static final Map<String, Equivalent> EQUIVALENTS = Map.of(
             "Read",
                     new Equivalent(
-                            ToolKind.READ, Set.of("read_file", "read_files", "read_many_files", "fs/read_text_file")),
+                            ToolKind.READ,
+                            Set.of("read_file", "read_files", "read_many_files", AcpMethods.READ_TEXT_FILE)),
             "Write", new Equivalent(ToolKind.EDIT, Set.of("write_file", "apply_patch")),
             "Edit", new Equivalent(ToolKind.EDIT, Set.of("replace", "editor", "apply_patch")),
             "Grep", new Equivalent(ToolKind.SEARCH, Set.of("grep_search", "search_file_content", "search_codebase")),

@@ -1,5 +1,6 @@
 package dev.reins.testkit;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
 import java.io.IOException;
 import java.io.InputStream;
@@ -67,9 +68,10 @@ final class Connection {
     /** Follows what a successful answer establishes, so that scripts may write the handshake by hand. */
     void note(Json request, Json result) {
         switch (request.get("method").string("")) {
-            case "initialize" -> version = Json.of(2).equals(result.get("protocolVersion")) ? 2 : 1;
-            case "session/new", "session/fork" -> enter(result.get("sessionId"), request);
-            case "session/load", "session/resume" -> enter(request.at("params", "sessionId"), request);
+            case AcpMethods.INITIALIZE -> version = Json.of(2).equals(result.get("protocolVersion")) ? 2 : 1;
+            case AcpMethods.SESSION_NEW, AcpMethods.SESSION_FORK -> enter(result.get("sessionId"), request);
+            case AcpMethods.SESSION_LOAD, AcpMethods.SESSION_RESUME ->
+                enter(request.at("params", "sessionId"), request);
             default -> {}
         }
     }

@@ -2,6 +2,7 @@ package dev.reins.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -19,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * {@link java.io.UncheckedIOException}. Any thread may use a peer, and writes do not interleave.
  */
 public final class Peer {
-    private static final String PERMISSION = "session/request_permission";
 
     private final Connection connection;
     private final @Nullable String boundSession;
@@ -43,7 +43,7 @@ public final class Peer {
 
     /** As {@link #initialize()}, with these top-level fields in the result. A {@code protocolVersion} is then spoken. */
     public Json initialize(Json fields) {
-        Json request = expect("initialize");
+        Json request = expect(AcpMethods.INITIALIZE);
         Json version = merged(request.get("params"), fields).get("protocolVersion");
         Json info = Json.object("name", "reins-scripted", "version", "1");
         Json result = version.equals(Json.of(2))
@@ -60,7 +60,7 @@ public final class Peer {
 
     /** As {@link #newSession()}, with these top-level fields in the result. */
     public Json newSession(Json fields) {
-        Json request = expect("session/new");
+        Json request = expect(AcpMethods.SESSION_NEW);
         String id = boundSession != null ? boundSession : "s" + connection.sessionIds.incrementAndGet();
         answer(request, merged(Json.object("sessionId", id), fields));
         return request;
@@ -71,7 +71,7 @@ public final class Peer {
      * answers with its id and reports {@code running}. To depart from that, {@link #expect} the request instead.
      */
     public Json awaitPrompt() {
-        Json request = expect("session/prompt");
+        Json request = expect(AcpMethods.SESSION_PROMPT);
         String id = request.at("params", "sessionId").string("");
         connection.currentSession = id;
         if (version() == 1) {
@@ -109,7 +109,7 @@ public final class Peer {
     public void update(String kind, Json fields) {
         Json update = merged(Json.object("sessionUpdate", kind), fields);
         conversation().latest = update;
-        notify("session/update", Json.object("sessionId", sessionId(), "update", update));
+        notify(AcpMethods.SESSION_UPDATE, Json.object("sessionId", sessionId(), "update", update));
     }
 
     /**
@@ -118,8 +118,8 @@ public final class Peer {
      * @return the kind of the option chosen, or {@code cancelled}
      */
     public String requestPermission(Json toolCall, String... optionKinds) {
-        Json outcome =
-                result(PERMISSION, permissionParams(toolCall, optionKinds)).get("outcome");
+        Json outcome = result(AcpMethods.REQUEST_PERMISSION, permissionParams(toolCall, optionKinds))
+                .get("outcome");
         return outcome.get("optionId").string(outcome.get("outcome").string(""));
     }
 

@@ -1,5 +1,6 @@
 package dev.reins.agents.pty;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.process.Launcher;
@@ -71,7 +72,7 @@ public final class Adapter implements Transport.Channel {
             wire.responded(message);
         } else if (!message.get("id").isAbsent()) {
             serve(message.get("id"), method, message.get("params"));
-        } else if (method.equals("session/cancel") && session != null) {
+        } else if (method.equals(AcpMethods.SESSION_CANCEL) && session != null) {
             session.cancel();
         }
     }
@@ -79,23 +80,23 @@ public final class Adapter implements Transport.Channel {
     private void serve(Json request, String method, Json params) {
         String sessionId = params.get("sessionId").string("");
         Operator session = sessions.get(sessionId);
-        if (method.equals("initialize")) {
+        if (method.equals(AcpMethods.INITIALIZE)) {
             wire.result(request, greeting());
-        } else if (method.equals("session/new")) {
+        } else if (method.equals(AcpMethods.SESSION_NEW)) {
             openSession(
                     request,
                     UUID.randomUUID().toString(),
                     false,
                     params.get("cwd").string(""));
-        } else if (method.equals("session/resume") && session != null) {
+        } else if (method.equals(AcpMethods.SESSION_RESUME) && session != null) {
             wire.result(request, Json.object());
-        } else if (method.equals("session/resume")) {
+        } else if (method.equals(AcpMethods.SESSION_RESUME)) {
             openSession(request, sessionId, true, params.get("cwd").string(""));
-        } else if (!method.equals("session/prompt") && !method.equals("session/close")) {
+        } else if (!method.equals(AcpMethods.SESSION_PROMPT) && !method.equals(AcpMethods.SESSION_CLOSE)) {
             wire.error(request, Wire.UNKNOWN_METHOD, "A program on a terminal has no method " + method + ".");
         } else if (session == null) {
             wire.error(request, Wire.NOT_FOUND, "There is no session " + sessionId + ".");
-        } else if (method.equals("session/prompt")) {
+        } else if (method.equals(AcpMethods.SESSION_PROMPT)) {
             session.prompt(request, params.get("prompt"));
         } else {
             session.close();

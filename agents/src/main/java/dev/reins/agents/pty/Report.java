@@ -1,6 +1,7 @@
 package dev.reins.agents.pty;
 
 import dev.reins.agents.pty.Profile.Asked;
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -41,7 +42,7 @@ final class Report {
         /** Whether it is granted. Any other reply, or an error, is a no. */
         CompletableFuture<Boolean> ask() {
             return wire.request(
-                            "session/request_permission",
+                            AcpMethods.REQUEST_PERMISSION,
                             Json.object("sessionId", sessionId, "toolCall", call, "options", OPTIONS))
                     .thenApply(result -> result.at("outcome", "outcome")
                                     .string("")
@@ -65,7 +66,7 @@ final class Report {
                 "properties",
                 Json.object("answer", Json.object("type", "string", "title", "Answer")));
         CompletableFuture<Json> reply = wire.request(
-                "elicitation/create",
+                AcpMethods.ELICITATION_CREATE,
                 Json.object("sessionId", sessionId, "mode", "form", "message", question, "requestedSchema", schema));
         var unused = reply.thenRun(onAnswer);
         return reply;
@@ -141,6 +142,7 @@ final class Report {
 
     private void update(String kind, Json fields) {
         wire.notify(
-                "session/update", Json.object("sessionId", sessionId, "update", fields.with("sessionUpdate", kind)));
+                AcpMethods.SESSION_UPDATE,
+                Json.object("sessionId", sessionId, "update", fields.with("sessionUpdate", kind)));
     }
 }

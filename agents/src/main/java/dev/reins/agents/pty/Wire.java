@@ -1,5 +1,6 @@
 package dev.reins.agents.pty;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
 import dev.reins.client.transport.Transport;
 import java.util.Map;
@@ -45,7 +46,7 @@ final class Wire {
         send(Json.object("jsonrpc", "2.0", "id", id, "method", method, "params", params));
         var unused = result.whenComplete((value, cancelled) -> {
             if (open.remove(id) != null) {
-                notify("$/cancel_request", Json.object("requestId", id));
+                notify(AcpMethods.CANCEL_REQUEST, Json.object("requestId", id));
             }
         });
         return result;

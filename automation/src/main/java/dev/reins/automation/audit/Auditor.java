@@ -8,6 +8,7 @@ import dev.reins.changes.FileChange;
 import dev.reins.changes.Ledger;
 import dev.reins.changes.Turn;
 import dev.reins.client.Playback;
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Event;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a session's trail from its records, and then its snapshots. One thread may use it at a time. */
 public final class Auditor {
-    private static final Set<String> DEEDS = Set.of("fs/write_text_file", "terminal/create");
+    private static final Set<String> DEEDS = Set.of(AcpMethods.WRITE_TEXT_FILE, AcpMethods.TERMINAL_CREATE);
 
     /** Where in the journal something first appeared. */
     private record Place(int order, Instant time, int turn) {}

@@ -1,5 +1,6 @@
 package dev.reins.client.dialect;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.failure.NotSupportedException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.AgentInfo;
@@ -59,16 +60,16 @@ public final class Dialect {
             throw new NotSupportedException("The agent has no sign-in method " + methodId + ". It offers: "
                     + (offered.isEmpty() ? "none" : String.join(", ", offered)) + ".");
         }
-        return new Request(v2 ? "auth/login" : "authenticate", Json.object("methodId", methodId));
+        return new Request(v2 ? AcpMethods.AUTH_LOGIN : AcpMethods.AUTHENTICATE, Json.object("methodId", methodId));
     }
 
     public Request logout() {
         require(Capability.LOGOUT, "sign out");
-        return new Request(v2 ? "auth/logout" : "logout", Json.object());
+        return new Request(v2 ? AcpMethods.AUTH_LOGOUT : AcpMethods.LOGOUT, Json.object());
     }
 
     public Request newSession(SessionSetup setup) {
-        return new Request("session/new", opening(null, setup));
+        return new Request(AcpMethods.SESSION_NEW, opening(null, setup));
     }
 
     /** Opens a stored session and has its history replayed. */
@@ -76,68 +77,72 @@ public final class Dialect {
         require(Capability.LOAD, "load a stored session");
         return v2
                 ? new Request(
-                        "session/resume", opening(sessionId, setup).with("replayFrom", Json.object("type", "start")))
-                : new Request("session/load", opening(sessionId, setup));
+                        AcpMethods.SESSION_RESUME,
+                        opening(sessionId, setup).with("replayFrom", Json.object("type", "start")))
+                : new Request(AcpMethods.SESSION_LOAD, opening(sessionId, setup));
     }
 
     /** Opens a stored session, without a replay where the agent can leave it out. */
     public Request resume(String sessionId, SessionSetup setup) {
         return agent.supports(Capability.RESUME)
-                ? new Request("session/resume", opening(sessionId, setup))
+                ? new Request(AcpMethods.SESSION_RESUME, opening(sessionId, setup))
                 : load(sessionId, setup);
     }
 
     public Request fork(String sessionId, SessionSetup setup) {
         require(Capability.FORK, "fork a session");
-        return new Request("session/fork", opening(sessionId, setup));
+        return new Request(AcpMethods.SESSION_FORK, opening(sessionId, setup));
     }
 
     public Request list(@Nullable Path cwd, @Nullable String cursor) {
         require(Capability.LIST, "list its sessions");
-        return new Request("session/list", Json.object("cwd", cwd == null ? null : cwd.toString(), "cursor", cursor));
+        return new Request(
+                AcpMethods.SESSION_LIST, Json.object("cwd", cwd == null ? null : cwd.toString(), "cursor", cursor));
     }
 
     public Request close(String sessionId) {
         require(Capability.CLOSE, "close a session");
-        return new Request("session/close", Json.object("sessionId", sessionId));
+        return new Request(AcpMethods.SESSION_CLOSE, Json.object("sessionId", sessionId));
     }
 
     public Request delete(String sessionId) {
         require(Capability.DELETE, "delete a session");
-        return new Request("session/delete", Json.object("sessionId", sessionId));
+        return new Request(AcpMethods.SESSION_DELETE, Json.object("sessionId", sessionId));
     }
 
     public Request prompt(String sessionId, Prompt prompt) {
         return new Request(
-                "session/prompt", Json.object("sessionId", sessionId, "prompt", Contents.write(prompt, agent)));
+                AcpMethods.SESSION_PROMPT,
+                Json.object("sessionId", sessionId, "prompt", Contents.write(prompt, agent)));
     }
 
     public Request steer(String sessionId, Prompt prompt) {
         require(Capability.STEERING, "be steered");
         Json meta = Json.object("steering", Json.object("idleBehavior", "promptRequired"));
         return new Request(
-                "_session/steering", prompt(sessionId, prompt).params().with("_meta", meta));
+                AcpMethods.SESSION_STEERING, prompt(sessionId, prompt).params().with("_meta", meta));
     }
 
     /** Sets an option to a string or a boolean. */
     public Request setOption(String sessionId, String optionId, Json value) {
         String type = value.isBoolean() ? "boolean" : v2 ? "id" : null;
         return new Request(
-                "session/set_config_option",
+                AcpMethods.SET_CONFIG_OPTION,
                 Json.object("sessionId", sessionId, "configId", optionId, "type", type, "value", value));
     }
 
     /** Sets the mode or the model of an agent that has no option for it. */
     public Request setLegacyOption(String sessionId, String category, Json value) {
-        return new Request("session/set_" + category, Json.object("sessionId", sessionId, category + "Id", value));
+        String method = category.equals("mode") ? AcpMethods.SET_MODE : AcpMethods.SET_MODEL;
+        return new Request(method, Json.object("sessionId", sessionId, category + "Id", value));
     }
 
     public Request cancelToolCall(String sessionId, String toolCallId) {
-        return new Request("tool_call/cancel", Json.object("sessionId", sessionId, "toolCallId", toolCallId));
+        return new Request(AcpMethods.TOOL_CALL_CANCEL, Json.object("sessionId", sessionId, "toolCallId", toolCallId));
     }
 
     public Request cancelTerminal(String sessionId, String terminalId) {
-        return new Request("terminal/cancel", Json.object("sessionId", sessionId, "terminalId", terminalId));
+        return new Request(AcpMethods.TERMINAL_CANCEL, Json.object("sessionId", sessionId, "terminalId", terminalId));
     }
 
     /** A sentence for each part of a set-up that this agent is not sent. */

@@ -1,5 +1,6 @@
 package dev.reins.client.dialect;
 
+import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Room.Peer;
 import java.util.List;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param name the method without it
  */
 public record RoomFrame(String prefix, String name, Json params) {
-    private static final List<String> PREFIXES = List.of("amux/", "rooms/");
+    private static final List<String> PREFIXES = List.of(RoomMethods.AMUX, RoomMethods.ROOMS);
 
     /** Null for a method of any other kind. */
     public static @Nullable RoomFrame read(String method, Json params) {

@@ -2,6 +2,7 @@ package dev.reins.client.rpc;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.conventions.FrameKind;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentErrorException;
@@ -196,7 +197,7 @@ public final class Connection {
     public void cancel(long id) {
         Call call = calls.get(id);
         if (call != null) {
-            notify("$/cancel_request", Json.object("requestId", id), call.route());
+            notify(AcpMethods.CANCEL_REQUEST, Json.object("requestId", id), call.route());
         }
     }
 
@@ -310,7 +311,7 @@ public final class Connection {
             }
         } else {
             handler.notification(method, traffic.json().get("params"), traffic);
-            if (method.equals("$/cancel_request")) {
+            if (method.equals(AcpMethods.CANCEL_REQUEST)) {
                 withdraw(message.at("params", "requestId"));
             }
         }

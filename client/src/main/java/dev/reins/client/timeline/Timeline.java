@@ -2,6 +2,7 @@ package dev.reins.client.timeline;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.dialect.Contents;
 import dev.reins.client.dialect.Handshake;
 import dev.reins.client.dialect.QuestionShapes;
@@ -92,8 +93,8 @@ public final class Timeline {
 
     private void sent(Json id, String method, Json params) {
         switch (method) {
-            case "initialize" -> reconnected();
-            case "session/new" -> {
+            case AcpMethods.INITIALIZE -> reconnected();
+            case AcpMethods.SESSION_NEW -> {
                 if (isOtherAgent) {
                     root.options.earlier.forget();
                 } else {
@@ -101,28 +102,28 @@ public final class Timeline {
                 }
                 root.startOver();
             }
-            case "session/load", "session/resume" -> {
+            case AcpMethods.SESSION_LOAD, AcpMethods.SESSION_RESUME -> {
                 root.options.earlier.opening(options());
                 root.name(params.get("sessionId").string(""));
                 family.replaying = true;
             }
-            case "session/fork" -> {
+            case AcpMethods.SESSION_FORK -> {
                 root.options.earlier.opening(options());
                 root.startOver();
                 family.replaying = true;
             }
-            case "session/prompt" -> {
+            case AcpMethods.SESSION_PROMPT -> {
                 root.options.earlier.prompted();
                 if (!room.takes(key(id))) {
                     root.turns.prompted(key(id));
                     root.messages.prompted(root.reader.list(params, "prompt", Contents::read));
                 }
             }
-            case "_session/steering" -> {
+            case AcpMethods.SESSION_STEERING -> {
                 root.turns.steering();
                 root.messages.steering();
             }
-            case "session/cancel" -> conversation(params).turns.cancelling();
+            case AcpMethods.SESSION_CANCEL -> conversation(params).turns.cancelling();
             default -> {}
         }
         if (id.hasValue()) {
@@ -142,13 +143,13 @@ public final class Timeline {
 
     private void received(String method, Json params) {
         Conversation conversation = conversation(params);
-        if (method.equals("session/update")) {
+        if (method.equals(AcpMethods.SESSION_UPDATE)) {
             if (root.id().isEmpty()) {
                 root.name(requireNonNullElse(Reader.SILENT.id(params, "sessionId"), ""));
             }
             room.count(1);
             conversation.apply(params.get("update"));
-        } else if (method.equals("session/request_permission")) {
+        } else if (method.equals(AcpMethods.REQUEST_PERMISSION)) {
             conversation.turns.showedActivity();
             conversation.tools.askedAbout(QuestionShapes.toolCallOf(params));
         }
@@ -161,11 +162,14 @@ public final class Timeline {
         }
         Json params = call.params();
         switch (call.method()) {
-            case "session/prompt" -> {
+            case AcpMethods.SESSION_PROMPT -> {
                 room.settled(key(id));
                 root.promptAnswered(key(id), result, error);
             }
-            case "session/new", "session/load", "session/resume", "session/fork" -> {
+            case AcpMethods.SESSION_NEW,
+                    AcpMethods.SESSION_LOAD,
+                    AcpMethods.SESSION_RESUME,
+                    AcpMethods.SESSION_FORK -> {
                 family.replaying = false;
                 if (!error.hasValue()) {
                     root.opened(result);
@@ -181,14 +185,14 @@ public final class Timeline {
 
     private void succeeded(String method, Json params, Json result) {
         switch (method) {
-            case "initialize" -> {
+            case AcpMethods.INITIALIZE -> {
                 AgentInfo agent = Handshake.read(result);
                 family.v2 = agent.protocol() == 2;
                 family.quirks = Quirks.of(agent.name());
                 isOtherAgent = !agent.name().equals(agentName);
                 agentName = agent.name();
             }
-            case "_session/steering" -> {
+            case AcpMethods.SESSION_STEERING -> {
                 String outcome = result.get("outcome").string("");
                 if (outcome.equals("startedNewTurn")) {
                     root.turns.steerBeganTurn();
@@ -197,11 +201,11 @@ public final class Timeline {
                     root.messages.steered(root.reader.list(params, "prompt", Contents::read));
                 }
             }
-            case "session/set_config_option" -> root.options.wasSet(params, result);
-            case "session/set_mode" ->
+            case AcpMethods.SET_CONFIG_OPTION -> root.options.wasSet(params, result);
+            case AcpMethods.SET_MODE ->
                 root.options.legacyWasSet(
                         ConfigOption.MODE, params.get("modeId").string(""));
-            case "session/set_model" ->
+            case AcpMethods.SET_MODEL ->
                 root.options.legacyWasSet(
                         ConfigOption.MODEL, params.get("modelId").string(""));
             default -> {}

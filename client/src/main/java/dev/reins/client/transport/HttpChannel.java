@@ -3,6 +3,7 @@ package dev.reins.client.transport;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.framing.Assembler;
 import dev.reins.client.json.Json;
 import dev.reins.client.process.Threads;
@@ -214,7 +215,7 @@ final class HttpChannel implements Transport.Channel {
         }
         Call call = isReply ? calls.remove(id) : null;
         if (call != null
-                && call.method().equals("session/load")
+                && call.method().equals(AcpMethods.SESSION_LOAD)
                 && !call.session().equals(session)) {
             awaitReplay(streams.get(call.session()));
         }

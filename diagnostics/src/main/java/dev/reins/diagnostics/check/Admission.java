@@ -3,6 +3,7 @@ package dev.reins.diagnostics.check;
 import dev.reins.agents.Agent;
 import dev.reins.client.AcpClient;
 import dev.reins.client.Recorder;
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
@@ -44,7 +45,9 @@ final class Admission {
     /** Signs in by the method that has worked, if one has. */
     boolean repeat(Subject agent) {
         return method != null
-                && agent.call(agent.v2 ? "auth/login" : "authenticate", Json.object("methodId", method))
+                && agent.call(
+                                        agent.v2 ? AcpMethods.AUTH_LOGIN : AcpMethods.AUTHENTICATE,
+                                        Json.object("methodId", method))
                                 .failure()
                         == null;
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.Recorder;
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
 import dev.reins.client.transport.Transport;
 import dev.reins.store.masking.Masker;
@@ -149,7 +150,7 @@ public final class Check {
         if (offered != 1) {
             offer = offer.with("info", info).with("capabilities", Json.object());
         }
-        return fresh.call("initialize", offer, setup.patience().start());
+        return fresh.call(AcpMethods.INITIALIZE, offer, setup.patience().start());
     }
 
     private void disconnect() {

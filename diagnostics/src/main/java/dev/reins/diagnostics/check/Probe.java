@@ -3,6 +3,7 @@ package dev.reins.diagnostics.check;
 import static dev.reins.diagnostics.check.Findings.quote;
 
 import dev.reins.client.Recorder;
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
 import dev.reins.client.transport.Transport;
@@ -233,13 +234,13 @@ final class Probe implements Transport.Receiver, AutoCloseable {
         watchman.call(method, message);
         Json params = message.get("params");
         Updates updates = followed.get(params.get("sessionId").string(""));
-        if (updates != null && method.equals("session/update")) {
+        if (updates != null && method.equals(AcpMethods.SESSION_UPDATE)) {
             updates.add(params.get("update"), frames);
         }
         Json reply = Json.object("jsonrpc", "2.0", "id", message.get("id"));
         if (!message.get("id").isAbsent()) {
             write(
-                    method.equals("session/request_permission")
+                    method.equals(AcpMethods.REQUEST_PERMISSION)
                             ? reply.with("result", Json.object("outcome", rejection(params)))
                             : reply.with(
                                     "error",

@@ -2,6 +2,7 @@ package dev.reins.diagnostics.check;
 
 import static dev.reins.diagnostics.check.Findings.quote;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
 import dev.reins.diagnostics.check.Updates.Part;
 import java.nio.file.Path;
@@ -35,7 +36,7 @@ final class SessionChecks {
             Json params = Json.object("sessionId", sessionId, "configId", idOf(option))
                     .with("type", agent.v2 ? "id" : null)
                     .with("value", option.get("currentValue"));
-            Call call = agent.call("session/set_config_option", params);
+            Call call = agent.call(AcpMethods.SET_CONFIG_OPTION, params);
             List<Json> missing =
                     new ArrayList<>(options.stream().map(this::idOf).toList());
             missing.removeAll(call.result().get("configOptions").items().stream()
@@ -45,7 +46,7 @@ final class SessionChecks {
         }
         Json mode = opened.at("modes", "currentModeId");
         if (mode.isString() && !agent.v2) {
-            Call call = agent.call("session/set_mode", Json.object("sessionId", sessionId, "modeId", mode));
+            Call call = agent.call(AcpMethods.SET_MODE, Json.object("sessionId", sessionId, "modeId", mode));
             judge(Requirement.MODE_SET, call, null);
         }
         findings.skip(NOT_ADVERTISED, Requirement.OPTIONS_SET, Requirement.MODE_SET);
@@ -64,7 +65,7 @@ final class SessionChecks {
                 Requirement.LIST_CURSOR)) {
             return;
         }
-        Call all = agent.call("session/list", Json.object());
+        Call all = agent.call(AcpMethods.SESSION_LIST, Json.object());
         if (!judge(
                 Requirement.LIST_ANSWER,
                 all,
@@ -75,14 +76,14 @@ final class SessionChecks {
         }
         findings.judge(
                 Requirement.LIST_COMPLETE, isListed(sessionId) ? null : "the list for its folder lacks the session");
-        Call lost = agent.call("session/list", Json.object("cursor", "not a cursor"));
+        Call lost = agent.call(AcpMethods.SESSION_LIST, Json.object("cursor", "not a cursor"));
         findings.judge(Requirement.LIST_CURSOR, lost.error().hasValue() ? null : "no error came");
         if (emptyFolder == null) {
             // A hub puts its own workspace in the place of a folder that it does not have.
             findings.skip("the workspace is remote", Requirement.LIST_EMPTY);
             return;
         }
-        Call none = agent.call("session/list", Json.object("cwd", emptyFolder.toString()));
+        Call none = agent.call(AcpMethods.SESSION_LIST, Json.object("cwd", emptyFolder.toString()));
         Json sessions = none.result().get("sessions");
         judge(
                 Requirement.LIST_EMPTY,
@@ -95,7 +96,7 @@ final class SessionChecks {
     private boolean isListed(String sessionId) {
         Json params = Json.object("cwd", agent.opening(null).get("cwd"));
         for (int i = 0; i < MAX_PAGES; i++) {
-            Json page = agent.call("session/list", params).result();
+            Json page = agent.call(AcpMethods.SESSION_LIST, params).result();
             if (page.get("sessions").items().stream()
                     .anyMatch(each -> sessionId.equals(each.get("sessionId").string()))) {
                 return true;
@@ -113,7 +114,7 @@ final class SessionChecks {
         if (!offers("fork", Requirement.FORK_ANSWER)) {
             return null;
         }
-        Call call = agent.call("session/fork", agent.opening(sessionId));
+        Call call = agent.call(AcpMethods.SESSION_FORK, agent.opening(sessionId));
         String id = call.result().get("sessionId").string(sessionId);
         return judge(Requirement.FORK_ANSWER, call, id.equals(sessionId) ? "the answer has no new id" : null)
                 ? id
@@ -122,7 +123,7 @@ final class SessionChecks {
 
     void close(String sessionId) {
         if (offers("close", Requirement.CLOSE_ANSWER)) {
-            judge(Requirement.CLOSE_ANSWER, agent.about("session/close", sessionId), null);
+            judge(Requirement.CLOSE_ANSWER, agent.about(AcpMethods.SESSION_CLOSE, sessionId), null);
         }
     }
 
@@ -132,8 +133,8 @@ final class SessionChecks {
         Updates replay = agent.probe.follow(sessionId);
         Json params = agent.opening(sessionId);
         Call call = agent.v2
-                ? agent.call("session/resume", params.with("replayFrom", Json.object("type", "start")))
-                : agent.call("session/load", params);
+                ? agent.call(AcpMethods.SESSION_RESUME, params.with("replayFrom", Json.object("type", "start")))
+                : agent.call(AcpMethods.SESSION_LOAD, params);
         if (call.failure() != null) {
             return call.failure();
         }
@@ -152,7 +153,7 @@ final class SessionChecks {
     @Nullable
     String resume(String sessionId, String answer) {
         Updates replay = agent.probe.follow(sessionId);
-        Call call = agent.call("session/resume", agent.opening(sessionId));
+        Call call = agent.call(AcpMethods.SESSION_RESUME, agent.opening(sessionId));
         // Agents also greet or warn at this point, so only text that is known to be old counts.
         if (replay.first(Part.USER) < call.repliedAt
                 || (replay.first(Part.ANSWER) < call.repliedAt
@@ -170,15 +171,15 @@ final class SessionChecks {
         }
         // What becomes of a session that is deleted while it is open is left to the agent.
         if (agent.offers("close")) {
-            agent.about("session/close", sessionId);
+            agent.about(AcpMethods.SESSION_CLOSE, sessionId);
         }
-        if (!judge(Requirement.DELETE_ANSWER, agent.about("session/delete", sessionId), null)) {
+        if (!judge(Requirement.DELETE_ANSWER, agent.about(AcpMethods.SESSION_DELETE, sessionId), null)) {
             findings.skip("it did not delete", Requirement.DELETE_UNLISTED, Requirement.DELETE_AGAIN);
             return false;
         } else if (offers("list", Requirement.DELETE_UNLISTED)) {
             findings.judge(Requirement.DELETE_UNLISTED, isListed(sessionId) ? "it is still in the list" : null);
         }
-        judge(Requirement.DELETE_AGAIN, agent.about("session/delete", sessionId), null);
+        judge(Requirement.DELETE_AGAIN, agent.about(AcpMethods.SESSION_DELETE, sessionId), null);
         return true;
     }
 

@@ -3,6 +3,7 @@ package dev.reins.diagnostics.check;
 import static dev.reins.diagnostics.check.Findings.quote;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
@@ -59,7 +60,8 @@ final class Tour {
     }
 
     private Json openFirst(Subject agent) {
-        Call call = admission.signedIn(agent, () -> agent.call("session/new", agent.opening(null)), Call::error);
+        Call call =
+                admission.signedIn(agent, () -> agent.call(AcpMethods.SESSION_NEW, agent.opening(null)), Call::error);
         String id = call.result().get("sessionId").string();
         findings.judge(
                 Requirement.SESSION_NEW,
@@ -74,7 +76,7 @@ final class Tour {
 
     /** The first one again, if the agent opens no other. */
     private String openSecond(Subject agent) {
-        Call call = agent.call("session/new", agent.opening(null));
+        Call call = agent.call(AcpMethods.SESSION_NEW, agent.opening(null));
         String id = call.result().get("sessionId").string();
         if (id == null) {
             findings.skip(
@@ -117,7 +119,7 @@ final class Tour {
         }
         // This keeps the check's sessions out of the agent's own history.
         for (String id : last.offers("delete") ? made : Set.<String>of()) {
-            last.about("session/delete", id);
+            last.about(AcpMethods.SESSION_DELETE, id);
         }
     }
 

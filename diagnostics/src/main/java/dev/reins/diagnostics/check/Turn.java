@@ -1,5 +1,6 @@
 package dev.reins.diagnostics.check;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
 import dev.reins.diagnostics.check.Updates.Part;
 import java.time.Duration;
@@ -25,7 +26,7 @@ final class Turn {
         List<Json> blocks = new ArrayList<>(List.of(attached));
         blocks.addFirst(Json.object("type", "text", "text", text));
         this.updates = agent.probe.follow(sessionId);
-        this.call = agent.probe.send("session/prompt", Json.object("sessionId", sessionId, "prompt", blocks));
+        this.call = agent.probe.send(AcpMethods.SESSION_PROMPT, Json.object("sessionId", sessionId, "prompt", blocks));
     }
 
     boolean isOver() {
@@ -52,7 +53,7 @@ final class Turn {
     }
 
     void cancel() {
-        agent.probe.tell("session/cancel", Json.object("sessionId", sessionId));
+        agent.probe.tell(AcpMethods.SESSION_CANCEL, Json.object("sessionId", sessionId));
     }
 
     Json stopReason() {

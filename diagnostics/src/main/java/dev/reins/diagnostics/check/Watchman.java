@@ -2,6 +2,7 @@ package dev.reins.diagnostics.check;
 
 import static dev.reins.diagnostics.check.Findings.quote;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -92,12 +93,12 @@ final class Watchman {
         if (standard) {
             shape(Requirement.SCHEMA_CALLS, "call " + method, params, method + ": params");
             boolean request = !message.get("id").isAbsent();
-            if (request ? method.equals("session/update") : method.equals("session/request_permission")) {
+            if (request ? method.equals(AcpMethods.SESSION_UPDATE) : method.equals(AcpMethods.REQUEST_PERMISSION)) {
                 findings.judge(
                         Requirement.SCHEMA_CALLS, method + " came as a " + (request ? "request" : "notification"));
             }
         }
-        if (method.equals("session/update") && updated.size() < MAX_SESSIONS) {
+        if (method.equals(AcpMethods.SESSION_UPDATE) && updated.size() < MAX_SESSIONS) {
             updated.add(params.get("sessionId").string(""));
         }
         options(update);
@@ -105,7 +106,7 @@ final class Watchman {
     }
 
     void result(String method, Json result) {
-        if (method.equals("initialize")) {
+        if (method.equals(AcpMethods.INITIALIZE)) {
             Long answered = result.get("protocolVersion").integer();
             if (offered > 2 || answered == null || answered < 1 || answered > 2) {
                 return;
@@ -114,7 +115,7 @@ final class Watchman {
             shapes = new Shapes(version);
         }
         // The documentation shows null as this result, where the schema has an object.
-        boolean excused = method.equals("session/load") && result.isNull();
+        boolean excused = method.equals(AcpMethods.SESSION_LOAD) && result.isNull();
         if (shapes.has("result " + method) && !excused) {
             shape(Requirement.SCHEMA_RESULTS, "result " + method, result, method + ": result");
         }

@@ -2,6 +2,7 @@ package dev.reins.diagnostics.frames;
 
 import dev.reins.client.Playback;
 import dev.reins.client.conventions.FrameKind;
+import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.Traffic;

@@ -1,5 +1,7 @@
 package dev.reins.diagnostics.frames;
 
+import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
 import java.util.List;
@@ -40,33 +42,33 @@ final class Summaries {
 
     private void call(String method, Json params) {
         switch (method) {
-            case "initialize" -> handshake(params, "clientInfo");
-            case "session/update" -> update(params.get("update"));
-            case "session/prompt", "_session/steering" -> content(params.get("prompt"));
-            case "session/request_permission" -> {
+            case AcpMethods.INITIALIZE -> handshake(params, "clientInfo");
+            case AcpMethods.SESSION_UPDATE -> update(params.get("update"));
+            case AcpMethods.SESSION_PROMPT, AcpMethods.SESSION_STEERING -> content(params.get("prompt"));
+            case AcpMethods.REQUEST_PERMISSION -> {
                 Json call =
                         params.get("toolCall").isObject() ? params.get("toolCall") : params.at("subject", "toolCall");
                 words(call.get("kind"), params.get("title").isString() ? params.get("title") : call.get("title"));
             }
-            case "elicitation/create" -> words(params.get("mode"), params.get("message"));
-            case "fs/read_text_file", "fs/write_text_file" -> words(params.get("path"));
+            case AcpMethods.ELICITATION_CREATE -> words(params.get("mode"), params.get("message"));
+            case AcpMethods.READ_TEXT_FILE, AcpMethods.WRITE_TEXT_FILE -> words(params.get("path"));
             default -> {
                 if (RoomMethods.isResolution(method)) {
                     words(params.get("resolvedBy"), params.get("result"), params.get("error"));
                 }
             }
         }
-        if (line.isEmpty() && !method.equals("session/update")) {
+        if (line.isEmpty() && !method.equals(AcpMethods.SESSION_UPDATE)) {
             fields(params);
         }
     }
 
     private void result(String method, Json result) {
         switch (method) {
-            case "initialize" -> handshake(result, "agentInfo");
-            case "session/new", "session/fork" -> words(result.get("sessionId"));
-            case "session/prompt" -> words(result.get("stopReason"));
-            case "session/request_permission" ->
+            case AcpMethods.INITIALIZE -> handshake(result, "agentInfo");
+            case AcpMethods.SESSION_NEW, AcpMethods.SESSION_FORK -> words(result.get("sessionId"));
+            case AcpMethods.SESSION_PROMPT -> words(result.get("stopReason"));
+            case AcpMethods.REQUEST_PERMISSION ->
                 words(result.at("outcome", "outcome"), result.at("outcome", "optionId"));
             default -> {}
         }

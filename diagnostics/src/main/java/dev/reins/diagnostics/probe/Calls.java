@@ -1,5 +1,6 @@
 package dev.reins.diagnostics.probe;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
 import dev.reins.diagnostics.frames.Framer;
 import java.time.Instant;
@@ -37,7 +38,7 @@ final class Calls {
                 request.at("params", "sessionId").string(""),
                 now);
         open.put(Framer.key(request.get("id")), call);
-        turn = v2 && call.method().equals("session/prompt") ? call : turn;
+        turn = v2 && call.method().equals(AcpMethods.SESSION_PROMPT) ? call : turn;
     }
 
     /** The call that a response settles, if any. */
@@ -50,13 +51,13 @@ final class Calls {
             return call;
         }
         switch (call.method()) {
-            case "initialize" -> {
+            case AcpMethods.INITIALIZE -> {
                 v2 = Json.of(2).equals(result.get("protocolVersion"));
                 agent = result.at(v2 ? "info" : "agentInfo", "name").string("");
             }
-            case "session/new", "session/fork" ->
+            case AcpMethods.SESSION_NEW, AcpMethods.SESSION_FORK ->
                 session = result.get("sessionId").string(session);
-            case "session/load", "session/resume" -> session = call.sessionId();
+            case AcpMethods.SESSION_LOAD, AcpMethods.SESSION_RESUME -> session = call.sessionId();
             default -> {}
         }
         return call;

@@ -1,8 +1,8 @@
 package dev.reins.diagnostics.probe;
 
+import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.json.Json;
 import dev.reins.diagnostics.frames.Framer;
-import dev.reins.diagnostics.frames.RoomMethods;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,11 +1,12 @@
 package dev.reins.diagnostics.probe;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.conventions.FrameKind;
+import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
 import dev.reins.client.transport.Transport;
 import dev.reins.diagnostics.frames.Heard;
-import dev.reins.diagnostics.frames.RoomMethods;
 import dev.reins.diagnostics.probe.Status.Phase;
 import dev.reins.store.input.UsageException;
 import java.time.Instant;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Exchange implements Transport.Receiver {
     private static final int SIGN_IN_NEEDED = -32000;
-    private static final Set<String> SESSIONLESS = Set.of("session/new", "session/list");
+    private static final Set<String> SESSIONLESS = Set.of(AcpMethods.SESSION_NEW, AcpMethods.SESSION_LIST);
 
     private final Probe.Setup setup;
     private final Consumer<Traffic> records;
@@ -68,7 +69,7 @@ final class Exchange implements Transport.Receiver {
         if (phase == Phase.CONNECTING && !closing) {
             phase = Phase.OPEN;
             if (shakingHands) {
-                request("initialize", Messages.initialize(setup.protocol(), setup.version()));
+                request(AcpMethods.INITIALIZE, Messages.initialize(setup.protocol(), setup.version()));
             }
             publish();
         }
@@ -79,7 +80,10 @@ final class Exchange implements Transport.Receiver {
             early.add(text);
         } else {
             requireSession();
-            call("session/prompt", Json.object("prompt", Json.array(Json.object("type", "text", "text", text))), true);
+            call(
+                    AcpMethods.SESSION_PROMPT,
+                    Json.object("prompt", Json.array(Json.object("type", "text", "text", text))),
+                    true);
         }
     }
 
@@ -96,7 +100,7 @@ final class Exchange implements Transport.Receiver {
 
     synchronized void cancel() {
         requireSession();
-        call("session/cancel", Json.object(), false);
+        call(AcpMethods.SESSION_CANCEL, Json.object(), false);
         desk.all().stream()
                 .filter(Waiting::isPermission)
                 .forEach(request -> answer(request, Messages.refusal(request)));
@@ -130,7 +134,7 @@ final class Exchange implements Transport.Receiver {
 
     synchronized void newSession() {
         requireOpen();
-        request("session/new", Json.object("cwd", setup.cwd(), "mcpServers", Json.array()));
+        request(AcpMethods.SESSION_NEW, Json.object("cwd", setup.cwd(), "mcpServers", Json.array()));
         publish();
     }
 
@@ -184,7 +188,8 @@ final class Exchange implements Transport.Receiver {
 
     /** In a room the first answer wins, so a refusal would take the request from a peer that could serve it. */
     private void asked(String method, Json request) {
-        if (method.equals(Waiting.PERMISSION) || (!inRoom && method.matches("(fs|terminal|elicitation)/.*"))) {
+        if (method.equals(AcpMethods.REQUEST_PERMISSION)
+                || (!inRoom && method.matches("(fs|terminal|elicitation)/.*"))) {
             desk.add(request);
         } else if (!inRoom) {
             write(Messages.error(request.get("id"), Messages.METHOD_NOT_FOUND, "Method not found"));
@@ -192,11 +197,11 @@ final class Exchange implements Transport.Receiver {
     }
 
     private void told(String method, Json params) {
-        if (method.equals("session/update")) {
+        if (method.equals(AcpMethods.SESSION_UPDATE)) {
             calls.updated(params);
         } else if (RoomMethods.isOfRoom(method)) {
             desk.heardFromRoom(method, params);
-        } else if (method.equals("$/cancel_request") && desk.withdraw(params.get("requestId")) && !inRoom) {
+        } else if (method.equals(AcpMethods.CANCEL_REQUEST) && desk.withdraw(params.get("requestId")) && !inRoom) {
             write(Messages.error(params.get("requestId"), Messages.CANCELLED, "Request cancelled"));
         }
     }
@@ -209,13 +214,14 @@ final class Exchange implements Transport.Receiver {
         if (call == null || !shakingHands || phase != Phase.OPEN) {
             return;
         }
-        if (call.method().equals("initialize") && !error.hasValue()) {
+        if (call.method().equals(AcpMethods.INITIALIZE) && !error.hasValue()) {
             newSession();
-        } else if (call.method().equals("session/new") && !calls.session().isEmpty()) {
+        } else if (call.method().equals(AcpMethods.SESSION_NEW)
+                && !calls.session().isEmpty()) {
             shakingHands = false;
             early.forEach(this::prompt);
             early.clear();
-        } else if (call.method().equals("initialize") || call.method().equals("session/new")) {
+        } else if (call.method().equals(AcpMethods.INITIALIZE) || call.method().equals(AcpMethods.SESSION_NEW)) {
             String why = signIn
                     ? "The agent wants a sign-in. Use `reins login`, or /call authenticate {\"methodId\":…} and /new."
                     : call.method() + (error.hasValue() ? " failed" : " gave no sessionId")

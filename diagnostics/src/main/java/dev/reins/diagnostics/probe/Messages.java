@@ -1,5 +1,6 @@
 package dev.reins.diagnostics.probe;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
 import java.time.Instant;
@@ -44,7 +45,7 @@ final class Messages {
         if (request.isPermission()) {
             return result(request.id(), Json.object("outcome", Json.object("outcome", "cancelled")));
         }
-        return request.method().equals(Waiting.ELICITATION)
+        return request.method().equals(AcpMethods.ELICITATION_CREATE)
                 ? result(request.id(), Json.object("action", "cancel"))
                 : error(request.id(), METHOD_NOT_FOUND, "Method not found");
     }

@@ -1,5 +1,6 @@
 package dev.reins.diagnostics.probe;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
 import java.util.List;
 
@@ -12,8 +13,6 @@ import java.util.List;
  * @param options of a request for permission
  */
 public record Waiting(int number, Json id, String method, String subject, String command, List<Option> options) {
-    static final String PERMISSION = "session/request_permission";
-    static final String ELICITATION = "elicitation/create";
 
     /** One way to answer. */
     public record Option(Json id, String name) {}
@@ -21,7 +20,7 @@ public record Waiting(int number, Json id, String method, String subject, String
     static Waiting of(int number, Json request) {
         String method = request.get("method").string("");
         Json params = request.get("params");
-        if (!method.equals(PERMISSION)) {
+        if (!method.equals(AcpMethods.REQUEST_PERMISSION)) {
             String about = first(params.get("path"), params.get("command"), params.get("message"));
             return new Waiting(number, request.get("id"), method, joined(method, about), "", List.of());
         }
@@ -55,7 +54,7 @@ public record Waiting(int number, Json id, String method, String subject, String
     }
 
     public boolean isPermission() {
-        return method.equals(PERMISSION);
+        return method.equals(AcpMethods.REQUEST_PERMISSION);
     }
 
     /** Such as "permission #1 (id=7)". */
@@ -65,7 +64,7 @@ public record Waiting(int number, Json id, String method, String subject, String
 
     /** What refusing it comes to, in a word or three. */
     public String refusal() {
-        return isPermission() || method.equals(ELICITATION) ? "cancel" : "method not found";
+        return isPermission() || method.equals(AcpMethods.ELICITATION_CREATE) ? "cancel" : "method not found";
     }
 
     /** A result of this request, in the words of its options. */

@@ -2,6 +2,7 @@ package dev.reins.server.guard;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
 import dev.reins.server.line.CallError;
 import java.io.IOException;
@@ -23,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Guard {
     /** Without a cwd, an agent would choose one itself. */
-    private static final Set<String> OPENING = Set.of("session/new", "session/load", "session/resume", "session/fork");
+    private static final Set<String> OPENING =
+            Set.of(AcpMethods.SESSION_NEW, AcpMethods.SESSION_LOAD, AcpMethods.SESSION_RESUME, AcpMethods.SESSION_FORK);
 
     private static final Set<String> NO_COMMAND = Set.of("http", "sse", "acp");
 

@@ -2,6 +2,7 @@ package dev.reins.server.line;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
 import java.util.List;
 import java.util.Set;
@@ -45,7 +46,7 @@ public final class Message {
 
     public static Message notice(String sessionId, String severity, String title) {
         Json update = Json.object("sessionUpdate", "notice", "severity", severity, "title", title);
-        return notification("session/update", Json.object("sessionId", sessionId, "update", update));
+        return notification(AcpMethods.SESSION_UPDATE, Json.object("sessionId", sessionId, "update", update));
     }
 
     /** The text as JSON; absent if it is none. */

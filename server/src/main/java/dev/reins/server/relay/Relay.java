@@ -1,5 +1,6 @@
 package dev.reins.server.relay;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.transport.Transport;
@@ -66,7 +67,7 @@ final class Relay implements Party, Transport.Receiver {
         }
         try {
             Checked checked = guard.check(method, message.get("params"));
-            if (!claimed.get() && (id.isAbsent() || !method.equals("initialize"))) {
+            if (!claimed.get() && (id.isAbsent() || !method.equals(AcpMethods.INITIALIZE))) {
                 throw new CallError(CallError.INVALID_REQUEST, "Send initialize first.");
             } else if (!id.isAbsent()) {
                 expect(id, checked);

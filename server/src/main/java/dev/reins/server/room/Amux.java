@@ -1,6 +1,8 @@
 package dev.reins.server.room;
 
 import dev.reins.client.Session;
+import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
 import dev.reins.server.line.Message;
@@ -8,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The spellings of the dialect, and of the records in which a room keeps its own events. Both are kept for good. */
 final class Amux {
-    static final String PREFIX = "amux/";
 
     /** A record of this name and a notification's holds that notification's parameters. */
     static final String RECORD = "hub/";
@@ -25,9 +26,6 @@ final class Amux {
     /** A {@code message} of the agent's about a session that it has not named. */
     static final String STRAY = "stray";
 
-    static final String PEER_JOINED = "peer_joined";
-    static final String PEER_LEFT = "peer_left";
-    static final String REQUEST_OPENED = "agent_request_opened";
     static final String TURN = "amuxTurnId";
 
     /** Stands for a peer where the program that holds the session acted: its policy, or its own user. */
@@ -45,7 +43,7 @@ final class Amux {
 
     static Message notification(String room, String name, Json fields) {
         return Message.notification(
-                PREFIX + name, fields.with("sessionId", room).with("roomId", room));
+                RoomMethods.AMUX + name, fields.with("sessionId", room).with("roomId", room));
     }
 
     static String turnId(int turn) {
@@ -73,6 +71,6 @@ final class Amux {
 
     static boolean isPrompt(Traffic traffic) {
         return traffic.source() == Traffic.Source.CLIENT
-                && traffic.json().get("method").string("").equals("session/prompt");
+                && traffic.json().get("method").string("").equals(AcpMethods.SESSION_PROMPT);
     }
 }

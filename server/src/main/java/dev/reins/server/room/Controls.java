@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.reins.client.Hook;
 import dev.reins.client.Session;
 import dev.reins.client.Turn;
+import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Prompt;
@@ -38,7 +39,7 @@ final class Controls implements Hook {
         Prompt prompt = Order.promptOf(params.get("prompt"));
         Orders.Active active = orders.active();
         if (active != null) {
-            Amux.record(session, "session_busy", Json.object("busy", true, "heldBy", active.driver()));
+            Amux.record(session, RoomMethods.SESSION_BUSY, Json.object("busy", true, "heldBy", active.driver()));
             throw new CallError(
                     Amux.BUSY, "The room is in a turn of " + active.driver() + ". Wait, or queue the prompt.");
         }
@@ -59,7 +60,7 @@ final class Controls implements Hook {
         Json item = Json.object("queueItemId", "q-" + ++items);
         Amux.record(
                 session,
-                "queue_item_added",
+                RoomMethods.QUEUE_ITEM_ADDED,
                 peer.ticket
                         .who()
                         .with("queueItemId", item.get("queueItemId"))
@@ -95,7 +96,7 @@ final class Controls implements Hook {
         String turn = active == null ? orders.nextTurnId() : active.turnId();
         Amux.record(
                 session,
-                "control_submitted",
+                RoomMethods.CONTROL_SUBMITTED,
                 peer.ticket
                         .who()
                         .with("kind", "steer")
@@ -144,7 +145,7 @@ final class Controls implements Hook {
     private void interrupt(Orders.Active active, Peer by, Json reason) {
         Amux.record(
                 session,
-                "turn_cancelled",
+                RoomMethods.TURN_CANCELLED,
                 Json.object(Amux.TURN, active.turnId(), "cancelledBy", by.id(), "originalDriver", active.driver())
                         .with("reason", reason.string()));
         stop(active);
@@ -171,7 +172,9 @@ final class Controls implements Hook {
         for (Order order : orders.waiting()) {
             if (order.peer.equals(peer) && order.item().hasValue()) {
                 Amux.record(
-                        session, "queue_item_orphaned", Json.object("queueItemId", order.item(), "peerId", peer.id()));
+                        session,
+                        RoomMethods.QUEUE_ITEM_ORPHANED,
+                        Json.object("queueItemId", order.item(), "peerId", peer.id()));
             }
         }
     }
@@ -207,7 +210,7 @@ final class Controls implements Hook {
     private void removed(Order order, String by, String reason) {
         Amux.record(
                 session,
-                "queue_item_removed",
+                RoomMethods.QUEUE_ITEM_REMOVED,
                 Json.object("queueItemId", order.item(), "removedBy", by, "reason", reason));
     }
 

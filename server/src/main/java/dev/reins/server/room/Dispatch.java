@@ -1,5 +1,7 @@
 package dev.reins.server.room;
 
+import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.json.Json;
 import dev.reins.server.guard.Checked;
 import dev.reins.server.line.CallError;
@@ -16,31 +18,37 @@ record Dispatch(String room, Handshake handshake, @Nullable Stage stage, Peer.Ca
         Json params = checked.params();
         Peer peer = call.peer();
         switch (method) {
-            case "initialize" ->
+            case AcpMethods.INITIALIZE ->
                 call.follow(
                         handshake
                                 .connect(params.get("protocolVersion").equals(Json.of(2)))
                                 .thenApply(Welcome::greeting),
                         result -> result);
-            case "session/new" -> open(null);
-            case "session/load", "session/resume" ->
+            case AcpMethods.SESSION_NEW -> open(null);
+            case AcpMethods.SESSION_LOAD, AcpMethods.SESSION_RESUME ->
                 open(params.get("sessionId").string(""));
-            case "session/prompt" -> controls().prompt(call, params);
-            case "session/cancel" -> cancel();
+            case AcpMethods.SESSION_PROMPT -> controls().prompt(call, params);
+            case AcpMethods.SESSION_CANCEL -> cancel();
             // The session stays open for the others.
-            case "session/close" -> call.answer(Json.object());
-            case "$/cancel_request" -> peer.cancel(params.get("requestId"));
-            case "amux/queue_prompt" -> call.answer(controls().queue(peer, params));
-            case "amux/unqueue_prompt" -> call.answer(controls().unqueue(peer, params));
-            case "amux/steer_active_turn" -> call.answer(controls().steer(peer, params));
-            case "amux/cancel_active_turn" -> {
+            case AcpMethods.SESSION_CLOSE -> call.answer(Json.object());
+            case AcpMethods.CANCEL_REQUEST -> peer.cancel(params.get("requestId"));
+            case RoomMethods.AMUX + RoomMethods.QUEUE_PROMPT ->
+                call.answer(controls().queue(peer, params));
+            case RoomMethods.AMUX + RoomMethods.UNQUEUE_PROMPT ->
+                call.answer(controls().unqueue(peer, params));
+            case RoomMethods.AMUX + RoomMethods.STEER_ACTIVE_TURN ->
+                call.answer(controls().steer(peer, params));
+            case RoomMethods.AMUX + RoomMethods.CANCEL_ACTIVE_TURN -> {
                 if (stage == null) {
                     throw new CallError(Amux.NOT_NOW, "No turn is running.");
                 }
                 call.answer(controls().cancelActiveTurn(peer, params));
             }
-            case "session/fork", "session/delete", "session/attach", "session/detach", "_session/steering" ->
-                throw unknown(method);
+            case AcpMethods.SESSION_FORK,
+                    AcpMethods.SESSION_DELETE,
+                    AcpMethods.SESSION_ATTACH,
+                    AcpMethods.SESSION_DETACH,
+                    AcpMethods.SESSION_STEERING -> throw unknown(method);
             default -> forward(method);
         }
     }
@@ -68,7 +76,7 @@ record Dispatch(String room, Handshake handshake, @Nullable Stage stage, Peer.Ca
 
     private void cancel() {
         if (stage != null && isAboutAnother(stage)) {
-            stage.session.notify("session/cancel", checked.params());
+            stage.session.notify(AcpMethods.SESSION_CANCEL, checked.params());
         } else if (stage != null) {
             stage.controls.cancel();
         }
@@ -77,7 +85,7 @@ record Dispatch(String room, Handshake handshake, @Nullable Stage stage, Peer.Ca
 
     private void forward(String method) {
         Json params = checked.params();
-        if (method.startsWith(Amux.PREFIX) || method.startsWith("rooms/")) {
+        if (RoomMethods.isOfRoom(method)) {
             throw unknown(method);
         } else if (!call.isRequest()) {
             requireStage().session.notify(method, params);

@@ -1,5 +1,7 @@
 package dev.reins.server.room;
 
+import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Question;
@@ -23,7 +25,8 @@ record GuestCalls(String room, Stage stage, OpenSession open, Supplier<AgentInfo
         Json own = Json.of(stage.session.id());
         Json named = params.get("sessionId");
         Peer peer = call.peer();
-        if (method.equals("session/cancel") && stage.session.state().subagents().containsKey(named.string(""))) {
+        if (method.equals(AcpMethods.SESSION_CANCEL)
+                && stage.session.state().subagents().containsKey(named.string(""))) {
             stage.session.notify(method, Json.object("sessionId", named));
             call.answer(Json.object());
             return;
@@ -31,25 +34,26 @@ record GuestCalls(String room, Stage stage, OpenSession open, Supplier<AgentInfo
             throw CallError.invalid("A shared link opens one session, and that is not it.");
         }
         switch (method) {
-            case "initialize" -> call.answer(greeting());
-            case "session/new" -> welcome(call, own);
-            case "session/load", "session/resume" -> welcome(call, Json.ABSENT);
-            case "session/prompt" -> stage.controls.prompt(call, params);
-            case "session/cancel" -> {
+            case AcpMethods.INITIALIZE -> call.answer(greeting());
+            case AcpMethods.SESSION_NEW -> welcome(call, own);
+            case AcpMethods.SESSION_LOAD, AcpMethods.SESSION_RESUME -> welcome(call, Json.ABSENT);
+            case AcpMethods.SESSION_PROMPT -> stage.controls.prompt(call, params);
+            case AcpMethods.SESSION_CANCEL -> {
                 stage.controls.cancel();
                 call.answer(Json.object());
             }
-            case "session/close" -> call.answer(Json.object());
-            case "session/set_config_option", "session/set_mode", "session/set_model" ->
+            case AcpMethods.SESSION_CLOSE -> call.answer(Json.object());
+            case AcpMethods.SET_CONFIG_OPTION, AcpMethods.SET_MODE, AcpMethods.SET_MODEL ->
                 call.follow(
                         stage.session.requestAsync(
                                 method, choice(method, params).with("sessionId", own)),
                         same -> same);
-            case "$/cancel_request" -> peer.cancel(params.get("requestId"));
-            case "amux/queue_prompt" -> call.answer(stage.controls.queue(peer, params));
-            case "amux/unqueue_prompt" -> call.answer(stage.controls.unqueue(peer, params));
-            case "amux/steer_active_turn" -> call.answer(stage.controls.steer(peer, params));
-            case "amux/cancel_active_turn" -> call.answer(stage.controls.cancelActiveTurn(peer, params));
+            case AcpMethods.CANCEL_REQUEST -> peer.cancel(params.get("requestId"));
+            case RoomMethods.AMUX + RoomMethods.QUEUE_PROMPT -> call.answer(stage.controls.queue(peer, params));
+            case RoomMethods.AMUX + RoomMethods.UNQUEUE_PROMPT -> call.answer(stage.controls.unqueue(peer, params));
+            case RoomMethods.AMUX + RoomMethods.STEER_ACTIVE_TURN -> call.answer(stage.controls.steer(peer, params));
+            case RoomMethods.AMUX + RoomMethods.CANCEL_ACTIVE_TURN ->
+                call.answer(stage.controls.cancelActiveTurn(peer, params));
             default -> throw new CallError(CallError.METHOD_NOT_FOUND, "A shared link cannot call " + method + ".");
         }
     }
@@ -57,9 +61,9 @@ record GuestCalls(String room, Stage stage, OpenSession open, Supplier<AgentInfo
     /** Only the fields that were judged go to the agent. */
     private Json choice(String method, Json params) {
         String id = params.get("configId").string("");
-        if (method.equals("session/set_model")) {
+        if (method.equals(AcpMethods.SET_MODEL)) {
             return Json.object("modelId", params.get("modelId"));
-        } else if (method.equals("session/set_config_option")
+        } else if (method.equals(AcpMethods.SET_CONFIG_OPTION)
                 && stage.session.state().options().stream()
                         .anyMatch(option -> option.id().equals(id) && Guests.maySet(option))) {
             return Json.object("configId", id, "type", params.get("type"), "value", params.get("value"));

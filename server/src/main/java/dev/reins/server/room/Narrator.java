@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.Tap;
+import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.Traffic;
@@ -89,11 +91,10 @@ final class Narrator implements Tap {
 
     /** An agent cannot speak for the room, and its requests are the session's to answer. */
     private static boolean isForPeers(String method, Json frame) {
-        return method.equals("session/update")
+        return method.equals(AcpMethods.SESSION_UPDATE)
                 || (frame.get("id").isAbsent()
-                        && !method.equals("$/cancel_request")
-                        && !method.startsWith(Amux.PREFIX)
-                        && !method.startsWith("rooms/"));
+                        && !method.equals(AcpMethods.CANCEL_REQUEST)
+                        && !RoomMethods.isOfRoom(method));
     }
 
     private void stray(Json frame) {
@@ -101,7 +102,7 @@ final class Narrator implements Tap {
         if (isForPeers(method, frame)) {
             audience.hear(Message.of(frame));
         }
-        if (method.equals("session/update")) {
+        if (method.equals(AcpMethods.SESSION_UPDATE)) {
             early.merge(frame.at("params", "sessionId").string(""), 1, Integer::sum);
         }
     }
@@ -123,10 +124,10 @@ final class Narrator implements Tap {
         next = Json.ABSENT;
         queueItem = driver.get("queueItemId");
         say(
-                "turn_started",
+                RoomMethods.TURN_STARTED,
                 driver.with("queueItemId", null).with(Amux.TURN, turn).with("content", content));
         if (queueItem.hasValue()) {
-            say("queue_item_submitted", Json.object("queueItemId", queueItem, Amux.TURN, turn));
+            say(RoomMethods.QUEUE_ITEM_SUBMITTED, Json.object("queueItemId", queueItem, Amux.TURN, turn));
         }
     }
 
@@ -139,9 +140,9 @@ final class Narrator implements Tap {
         });
         Json ending = Json.object(
                 Amux.TURN, turn, "stopReason", reason.equals(StopReason.ERROR) ? Json.NULL : reason.value());
-        say("turn_complete", ending);
+        say(RoomMethods.TURN_COMPLETE, ending);
         if (queueItem.hasValue()) {
-            say("queue_item_completed", ending.with("queueItemId", queueItem));
+            say(RoomMethods.QUEUE_ITEM_COMPLETED, ending.with("queueItemId", queueItem));
         }
         turn = null;
     }
@@ -150,11 +151,12 @@ final class Narrator implements Tap {
         Json data = event.get("data");
         switch (name) {
             case "" -> ofSession(event);
-            case Amux.OPENED -> data.get("peers").items().forEach(peer -> say(Amux.PEER_JOINED, peer));
+            case Amux.OPENED -> data.get("peers").items().forEach(peer -> say(RoomMethods.PEER_JOINED, peer));
             case Amux.NEXT_TURN -> next = data;
             case Amux.ANSWER -> answer = data;
             case Amux.STRAY -> stray(data.get("message"));
-            case Amux.REQUEST_OPENED -> announce(data.get("question").string(""), data);
+            case RoomMethods.AGENT_REQUEST_OPENED ->
+                announce(data.get("question").string(""), data);
             default -> say(name, data.with("mark", null));
         }
     }
@@ -181,7 +183,7 @@ final class Narrator implements Tap {
         }
         String asker = data.at("requestParams", "sessionId").string(sessionId);
         announced.put(question, new Asked(data.get("requestId"), !asker.equals(sessionId)));
-        say(Amux.REQUEST_OPENED, data.with("question", null).with(Amux.TURN, turn));
+        say(RoomMethods.AGENT_REQUEST_OPENED, data.with("question", null).with(Amux.TURN, turn));
         audience.opened(question);
     }
 
@@ -191,7 +193,7 @@ final class Narrator implements Tap {
         if (asked == null) {
             return;
         } else if (by.equals("agent")) {
-            audience.hear(Message.notification("$/cancel_request", Json.object("requestId", asked.requestId())));
+            audience.hear(Message.notification(AcpMethods.CANCEL_REQUEST, Json.object("requestId", asked.requestId())));
         }
         boolean byPeer =
                 by.equals("person") && question.equals(answer.get("question").string());
@@ -206,7 +208,7 @@ final class Narrator implements Tap {
     private void resolve(String question, Json how) {
         Asked asked = requireNonNull(announced.remove(question));
         audience.closed(question);
-        say("agent_request_resolved", how.with("requestId", asked.requestId()));
+        say(RoomMethods.AGENT_REQUEST_RESOLVED, how.with("requestId", asked.requestId()));
     }
 
     /** Peers see the commands that the hub runs for the agent, which would otherwise show as empty tool calls. */
@@ -228,12 +230,12 @@ final class Narrator implements Tap {
     /** An agent tells a change only to the one client that it knows of, in its response. */
     private void changed(Json request, Json result) {
         String method = request.get("method").string("");
-        if (method.equals("session/set_mode")) {
+        if (method.equals(AcpMethods.SET_MODE)) {
             update(
                     sessionId,
                     Json.object(
                             "sessionUpdate", "current_mode_update", "currentModeId", request.at("params", "modeId")));
-        } else if (method.equals("session/set_config_option")
+        } else if (method.equals(AcpMethods.SET_CONFIG_OPTION)
                 && result.get("configOptions").isArray()) {
             update(
                     sessionId,
@@ -242,7 +244,8 @@ final class Narrator implements Tap {
     }
 
     private void update(String about, Json update) {
-        audience.hear(Message.notification("session/update", Json.object("sessionId", about, "update", update)));
+        audience.hear(
+                Message.notification(AcpMethods.SESSION_UPDATE, Json.object("sessionId", about, "update", update)));
     }
 
     private void say(String name, Json fields) {

@@ -1,5 +1,6 @@
 package dev.reins.server.room;
 
+import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.json.Json;
 import dev.reins.server.line.Closing;
 import dev.reins.server.line.Line;
@@ -38,10 +39,11 @@ final class Peers {
         }
         line.send(context(workspace));
         if (!staged) {
-            tell(Amux.notification(room, Amux.PEER_JOINED, ticket.who()));
+            tell(Amux.notification(room, RoomMethods.PEER_JOINED, ticket.who()));
         }
         if (!staged || !ticket.replay()) {
-            present.values().forEach(other -> line.send(Amux.notification(room, Amux.PEER_JOINED, other.ticket.who())));
+            present.values()
+                    .forEach(other -> line.send(Amux.notification(room, RoomMethods.PEER_JOINED, other.ticket.who())));
         }
         Peer peer = new Peer(ticket, line, masker);
         present.put(peer.id(), peer);
@@ -74,6 +76,6 @@ final class Peers {
     }
 
     private Message context(Path workspace) {
-        return Amux.notification(room, "session_context", Json.object("cwd", workspace.toString()));
+        return Amux.notification(room, RoomMethods.SESSION_CONTEXT, Json.object("cwd", workspace.toString()));
     }
 }

@@ -1,6 +1,8 @@
 package dev.reins.server.room;
 
 import dev.reins.client.Session;
+import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Answer;
 import dev.reins.client.model.Question;
@@ -19,7 +21,6 @@ import org.jspecify.annotations.Nullable;
  * #refresh} and {@link #answer} run under the room's lock. This object's own guards its maps.
  */
 final class Polls {
-    private static final String PERMISSION = "session/request_permission";
 
     private static final class Poll {
         final Question question;
@@ -56,7 +57,7 @@ final class Polls {
                 Json request = add(question, asked).json();
                 Amux.record(
                         session,
-                        Amux.REQUEST_OPENED,
+                        RoomMethods.AGENT_REQUEST_OPENED,
                         Json.object("question", question.id(), "requestId", request.get("id"))
                                 .with("requestMethod", request.get("method"))
                                 .with("requestParams", request.get("params")));
@@ -78,12 +79,12 @@ final class Polls {
         String method = asked.get("method").string("");
         Json params = asked.get("params");
         if (question instanceof Question.Permission permission) {
-            params = method.equals(PERMISSION) ? params : inPlaceOfDeed(permission, params);
+            params = method.equals(AcpMethods.REQUEST_PERMISSION) ? params : inPlaceOfDeed(permission, params);
             List<Json> options = params.get("options").items().stream()
                     .map(option -> masker.forApproval(option).with("optionId", option.get("optionId")))
                     .toList();
             params = masker.forApproval(params).with("options", options);
-            method = PERMISSION;
+            method = AcpMethods.REQUEST_PERMISSION;
             if (permission.reason() != null) {
                 Json reason = Json.object("reason", masker.forApproval(permission.reason()));
                 params = params.with("_meta", params.get("_meta").with("reins", reason));

@@ -1,6 +1,7 @@
 package dev.reins.server.room;
 
 import dev.reins.client.Playback;
+import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
@@ -16,8 +17,8 @@ import java.util.function.Consumer;
 /** What a room said before one peer came in, read from the journal as fast as that peer takes it. */
 final class Replay implements Line.Series {
     /** The peers and the queue of an earlier room are gone, even if a killed hub could not record that. */
-    private static final List<String> ENDS_WITH_ITS_ROOM =
-            List.of(Amux.PREFIX + "peer_", Amux.PREFIX + "queue_item_", Amux.PREFIX + "session_busy");
+    private static final List<String> ENDS_WITH_ITS_ROOM = List.of(
+            RoomMethods.AMUX + "peer_", RoomMethods.AMUX + "queue_item_", RoomMethods.AMUX + RoomMethods.SESSION_BUSY);
 
     /** Where a room's history is. {@code opening} marks the record with which this room began. */
     record Source(String room, String sessionId, OpenSession session, History history, long opening) {}

@@ -3,6 +3,7 @@ package dev.reins.server.room;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Activity;
@@ -119,7 +120,7 @@ final class Room {
         if (now != null) {
             now.leave(peer);
         } else {
-            peers.tell(Amux.notification(key, Amux.PEER_LEFT, Json.object("peerId", peer.id())));
+            peers.tell(Amux.notification(key, RoomMethods.PEER_LEFT, Json.object("peerId", peer.id())));
         }
         lastUsed = System.nanoTime();
         if (!watched) {

@@ -2,6 +2,7 @@ package dev.reins.server.room;
 
 import dev.reins.client.Session;
 import dev.reins.client.Tap;
+import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Event;
@@ -72,7 +73,7 @@ final class Stage {
     }
 
     void enter(Peer peer) {
-        admit(List.of(peer), Amux.PEER_JOINED, peer.ticket.who().with("mark", newMark()));
+        admit(List.of(peer), RoomMethods.PEER_JOINED, peer.ticket.who().with("mark", newMark()));
     }
 
     private void admit(List<Peer> peers, String name, Json data) {
@@ -99,7 +100,7 @@ final class Stage {
     void leave(Peer peer) {
         audience.remove(peer);
         polls.exclude(peer);
-        Amux.record(session, Amux.PEER_LEFT, Json.object("peerId", peer.id()));
+        Amux.record(session, RoomMethods.PEER_LEFT, Json.object("peerId", peer.id()));
         controls.orphan(peer);
     }
 

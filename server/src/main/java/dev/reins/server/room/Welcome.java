@@ -1,6 +1,7 @@
 package dev.reins.server.room;
 
 import dev.reins.client.Recorder;
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Traffic;
@@ -44,11 +45,11 @@ final class Welcome implements Recorder.Sink {
         Json request = exchanges.answeredBy(traffic);
         Json result = traffic.json().get("result");
         switch (request.get("method").string("")) {
-            case "session/new", "session/load", "session/resume" ->
+            case AcpMethods.SESSION_NEW, AcpMethods.SESSION_LOAD, AcpMethods.SESSION_RESUME ->
                 session = result.isObject() ? result.with("sessionId", null) : Json.object();
-            case "session/set_config_option" -> options(result);
-            case "session/set_mode" -> current("modes", "currentModeId", request.at("params", "modeId"));
-            case "session/set_model" -> current("models", "currentModelId", request.at("params", "modelId"));
+            case AcpMethods.SET_CONFIG_OPTION -> options(result);
+            case AcpMethods.SET_MODE -> current("modes", "currentModeId", request.at("params", "modeId"));
+            case AcpMethods.SET_MODEL -> current("models", "currentModelId", request.at("params", "modelId"));
             default -> update(traffic.json().at("params", "update"));
         }
     }

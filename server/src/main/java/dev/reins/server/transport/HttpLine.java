@@ -3,6 +3,7 @@ package dev.reins.server.transport;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
 import dev.reins.server.line.Closing;
 import dev.reins.server.line.Line;
@@ -71,7 +72,7 @@ final class HttpLine implements Line {
         EventStream stream = sessionId == null || oneStream ? null : stream(sessionId);
         if (stream != null
                 && Message.isRequest(message)
-                && !message.get("method").string("").equals("session/load")) {
+                && !message.get("method").string("").equals(AcpMethods.SESSION_LOAD)) {
             synchronized (this) {
                 routes.put(message.get("id"), stream);
             }

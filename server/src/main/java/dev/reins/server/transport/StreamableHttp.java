@@ -3,6 +3,7 @@ package dev.reins.server.transport;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
 import dev.reins.server.gate.HttpError;
 import dev.reins.server.line.Closing;
@@ -65,7 +66,7 @@ final class StreamableHttp {
 
     private void post(Request request, Response response, Callback callback) throws IOException {
         Json message = read(request);
-        if (Message.isRequest(message) && message.get("method").string("").equals("initialize")) {
+        if (Message.isRequest(message) && message.get("method").string("").equals(AcpMethods.INITIALIZE)) {
             initialize(message, request, response, callback);
             return;
         }

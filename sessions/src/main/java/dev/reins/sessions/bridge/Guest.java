@@ -1,5 +1,7 @@
 package dev.reins.sessions.bridge;
 
+import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.json.Json;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -18,7 +20,7 @@ final class Guest {
     private static final long MAX_HISTORY_CHARS = 64L << 20;
     private static final Json BUSY = Json.of(-32001);
     private static final int NOT_FOUND = -32002;
-    private static final Set<String> QUESTIONS = Set.of("session/request_permission", "elicitation/create");
+    private static final Set<String> QUESTIONS = Set.of(AcpMethods.REQUEST_PERMISSION, AcpMethods.ELICITATION_CREATE);
 
     /** An update as text, which takes less room. Without a session id it is a prompt that this class wrote. */
     private record Past(String update, @Nullable String sessionId) {}
@@ -58,30 +60,30 @@ final class Guest {
                     room.accept(message);
                 }
             }
-            case "session/load", "session/resume" -> {
+            case AcpMethods.SESSION_LOAD, AcpMethods.SESSION_RESUME -> {
                 calls.put(id, message);
                 // A load would have the agent replay the session to every peer.
                 sessionId = history.isEmpty() ? params.get("sessionId").string() : null;
                 room.accept(
                         history.isEmpty()
                                 ? message
-                                : message.with("method", "session/new")
+                                : message.with("method", AcpMethods.SESSION_NEW)
                                         .with(
                                                 "params",
                                                 params.with("sessionId", null).with("replayFrom", null)));
             }
-            case "session/close" -> {
+            case AcpMethods.SESSION_CLOSE -> {
                 dropPrompts();
                 sessionId = null;
                 reply(id, Json.object());
             }
-            case "session/cancel" -> {
+            case AcpMethods.SESSION_CANCEL -> {
                 dropPrompts();
                 if (!othersTurn) {
                     room.accept(message);
                 }
             }
-            case "session/prompt" -> {
+            case AcpMethods.SESSION_PROMPT -> {
                 prompts.add(message);
                 if (othersTurn) {
                     log.accept("The prompt waits for another peer's turn to end.");
@@ -115,9 +117,9 @@ final class Guest {
         Json params = message.get("params");
         if (method.isEmpty()) {
             answered(message);
-        } else if (method.startsWith("amux/") || method.startsWith("rooms/")) {
+        } else if (RoomMethods.isOfRoom(method)) {
             announced(method.substring(method.indexOf('/') + 1), params);
-        } else if (method.equals("session/update")) {
+        } else if (method.equals(AcpMethods.SESSION_UPDATE)) {
             remember(params.get("update"), params.get("sessionId").string());
             if (sessionId != null) {
                 editor.accept(message);
@@ -128,7 +130,7 @@ final class Guest {
                 editor.accept(message);
             }
         } else if (message.get("id").isAbsent()) {
-            if (method.equals("$/cancel_request")) {
+            if (method.equals(AcpMethods.CANCEL_REQUEST)) {
                 withdraw(params.get("requestId"));
             } else {
                 editor.accept(message);
@@ -141,17 +143,17 @@ final class Guest {
         String method = call == null ? "" : call.get("method").string("");
         Json result = reply.get("result");
         if (call != null
-                && method.equals("session/prompt")
+                && method.equals(AcpMethods.SESSION_PROMPT)
                 && othersTurn
                 && reply.at("error", "code").equals(BUSY)) {
             prompts.addFirst(call);
         } else if (call != null && result.isObject() && method.matches("session/(load|resume)") && sessionId == null) {
             joined(call, result);
         } else {
-            echoesPrompts |=
-                    method.equals("initialize") && result.get("protocolVersion").equals(Json.of(2));
+            echoesPrompts |= method.equals(AcpMethods.INITIALIZE)
+                    && result.get("protocolVersion").equals(Json.of(2));
             editor.accept(reply);
-            if (method.equals("session/new") && result.get("sessionId").isString()) {
+            if (method.equals(AcpMethods.SESSION_NEW) && result.get("sessionId").isString()) {
                 sessionId = result.get("sessionId").string("");
                 replay();
                 ask();
@@ -167,7 +169,7 @@ final class Guest {
             return;
         }
         sessionId = wanted;
-        if (call.get("method").string("").equals("session/load")
+        if (call.get("method").string("").equals(AcpMethods.SESSION_LOAD)
                 || call.at("params", "replayFrom").hasValue()) {
             replay();
         }
@@ -194,21 +196,21 @@ final class Guest {
         String peerId = params.get("peerId").string("");
         String who = params.get("peerName").string(peerId);
         switch (name) {
-            case "turn_started" -> {
+            case RoomMethods.TURN_STARTED -> {
                 othersTurn = !peerId.equals(selfId);
                 if (othersTurn) {
                     prompted(Json.object("type", "text", "text", who + ": "));
                 }
                 params.get("content").items().forEach(this::prompted);
             }
-            case "turn_complete" -> {
+            case RoomMethods.TURN_COMPLETE -> {
                 othersTurn = false;
                 nextPrompt();
             }
-            case "agent_request_resolved" -> withdraw(params.get("requestId"));
-            case "peer_joined", "peer_left" -> {
+            case RoomMethods.AGENT_REQUEST_RESOLVED -> withdraw(params.get("requestId"));
+            case RoomMethods.PEER_JOINED, RoomMethods.PEER_LEFT -> {
                 if (sessionId != null) {
-                    log.accept(who + (name.equals("peer_left") ? " left" : " joined") + " the room.");
+                    log.accept(who + (name.equals(RoomMethods.PEER_LEFT) ? " left" : " joined") + " the room.");
                 }
             }
             default -> {}
@@ -228,7 +230,7 @@ final class Guest {
         Json question = questions.remove(id);
         if (question != null
                 && (sessionId != null || question.at("params", "sessionId").isAbsent())) {
-            editor.accept(notification("$/cancel_request", Json.object("requestId", id)));
+            editor.accept(notification(AcpMethods.CANCEL_REQUEST, Json.object("requestId", id)));
         }
     }
 
@@ -241,7 +243,7 @@ final class Guest {
     }
 
     private void update(@Nullable String session, Json update) {
-        editor.accept(notification("session/update", Json.object("sessionId", session, "update", update)));
+        editor.accept(notification(AcpMethods.SESSION_UPDATE, Json.object("sessionId", session, "update", update)));
     }
 
     private void reply(Json id, Json result) {

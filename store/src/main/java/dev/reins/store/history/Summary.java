@@ -2,6 +2,7 @@ package dev.reins.store.history;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
 import dev.reins.store.journal.JournalReader;
@@ -81,11 +82,11 @@ final class Summary implements JournalReader.Visitor {
         Json params = traffic.json().get("params");
         Json update = params.get("update");
         switch (update.get("sessionUpdate").string(traffic.json().get("method").string(""))) {
-            case "session/prompt" -> prompted(params.get("prompt").items());
+            case AcpMethods.SESSION_PROMPT -> prompted(params.get("prompt").items());
             case "user_message" -> prompted(update.get("content").items());
             case "user_message_chunk" -> prompted(List.of(update.get("content")));
             case "session_info_update" -> titled(params.get("sessionId"), update.get("title"));
-            case "session/new", "session/load", "session/resume" -> salvage(params);
+            case AcpMethods.SESSION_NEW, AcpMethods.SESSION_LOAD, AcpMethods.SESSION_RESUME -> salvage(params);
             case "" -> answered(traffic.json().get("result"));
             default -> {}
         }

@@ -2,6 +2,7 @@ package dev.reins.store.masking;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
 import java.util.ArrayList;
@@ -16,7 +17,8 @@ import java.util.regex.Pattern;
  * it.
  */
 public final class ClientSecrets {
-    private static final Set<String> SIGN_IN = Set.of("authenticate", "auth/login", "providers/set");
+    private static final Set<String> SIGN_IN =
+            Set.of(AcpMethods.AUTHENTICATE, AcpMethods.AUTH_LOGIN, AcpMethods.PROVIDERS_SET);
     private static final Pattern STRING_FIELD =
             Pattern.compile("\"([\\w.-]{1,64})\"\\s*+:\\s*+\"(?:[^\"\\\\]++|\\\\.)*+\"?");
 

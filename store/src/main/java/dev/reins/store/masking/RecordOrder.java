@@ -1,5 +1,6 @@
 package dev.reins.store.masking;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Status;
 import dev.reins.client.model.Traffic;
@@ -129,7 +130,7 @@ final class RecordOrder {
     }
 
     private Effect ofClient(Json frame, String method, String session) {
-        boolean prompt = method.equals("session/prompt");
+        boolean prompt = method.equals(AcpMethods.SESSION_PROMPT);
         if (!method.isEmpty() && frame.get("id").hasValue() && requests.size() < MAX_REMEMBERED) {
             requests.put(Chunk.idOf(frame.get("id")), Json.object("sessionId", session, "prompt", prompt));
         }
@@ -150,7 +151,7 @@ final class RecordOrder {
     }
 
     private Effect ofAgent(Json frame, String method, String session, @Nullable Chunk chunk) {
-        if (method.equals("session/update")) {
+        if (method.equals(AcpMethods.SESSION_UPDATE)) {
             return ofUpdate(frame.get("params").get("update"), session, chunk);
         }
         return method.startsWith("session/") || method.startsWith("elicitation/") ? Effect.ADDS_ENTRY : Effect.NONE;

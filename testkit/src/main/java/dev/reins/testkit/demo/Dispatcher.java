@@ -1,5 +1,6 @@
 package dev.reins.testkit.demo;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
 import dev.reins.testkit.Peer;
 import java.io.UncheckedIOException;
@@ -58,15 +59,15 @@ final class Dispatcher {
 
     private void notification(String method, Json params) {
         DemoSession session = open.get(params.get("sessionId").string(""));
-        if (method.equals("session/cancel") && session != null) {
+        if (method.equals(AcpMethods.SESSION_CANCEL) && session != null) {
             session.cancel();
-        } else if (method.equals("$/cancel_request")) {
+        } else if (method.equals(AcpMethods.CANCEL_REQUEST)) {
             open.values().forEach(each -> each.cancelRequest(params.get("requestId")));
         }
     }
 
     private void request(String method, Json request) {
-        if (method.equals("initialize")) {
+        if (method.equals(AcpMethods.INITIALIZE)) {
             if (client != null) {
                 throw Refusal.invalidRequest("This connection is initialized already");
             }
@@ -74,31 +75,31 @@ final class Dispatcher {
             return;
         }
         boolean v2 = client().isV2();
-        if (v2 && (method.equals("session/load") || method.equals("session/set_mode"))) {
+        if (v2 && (method.equals(AcpMethods.SESSION_LOAD) || method.equals(AcpMethods.SET_MODE))) {
             throw Refusal.unknownMethod(method);
         }
         Json params = request.get("params");
         String id = params.get("sessionId").string("");
         Runnable done = () -> peer.answer(request, Json.object());
         switch (method) {
-            case "session/new" -> create(request, List.of());
-            case "session/fork" -> create(request, inherited(store.read(id)));
-            case "session/load" -> resume(request, id, true);
-            case "session/resume" -> resume(request, id, v2 && wantsReplay(params.get("replayFrom")));
-            case "session/list" -> peer.answer(request, Json.object("sessions", list(params)));
-            case "session/close" -> close(id, done);
-            case "session/delete" -> {
+            case AcpMethods.SESSION_NEW -> create(request, List.of());
+            case AcpMethods.SESSION_FORK -> create(request, inherited(store.read(id)));
+            case AcpMethods.SESSION_LOAD -> resume(request, id, true);
+            case AcpMethods.SESSION_RESUME -> resume(request, id, v2 && wantsReplay(params.get("replayFrom")));
+            case AcpMethods.SESSION_LIST -> peer.answer(request, Json.object("sessions", list(params)));
+            case AcpMethods.SESSION_CLOSE -> close(id, done);
+            case AcpMethods.SESSION_DELETE -> {
                 store.delete(id);
                 close(id, done);
             }
-            case "session/prompt" -> session(id).prompt(request, prompt(params));
-            case "_session/steering" -> session(id).steer(request, prompt(params));
-            case "session/set_mode" -> {
+            case AcpMethods.SESSION_PROMPT -> session(id).prompt(request, prompt(params));
+            case AcpMethods.SESSION_STEERING -> session(id).steer(request, prompt(params));
+            case AcpMethods.SET_MODE -> {
                 session(id).set(Option.MODE, params.get("modeId"));
                 client().update(id, "config_option_update", session(id).configOptions());
                 done.run();
             }
-            case "session/set_config_option" -> {
+            case AcpMethods.SET_CONFIG_OPTION -> {
                 session(id).set(Option.named(params.get("configId").string("")), params.get("value"));
                 peer.answer(request, session(id).configOptions());
             }

@@ -1,5 +1,6 @@
 package dev.reins.testkit.demo;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
 import java.util.stream.Collectors;
 
@@ -38,7 +39,7 @@ final class Questions {
                 .session(turn.session.id)
                 .permissionParams(
                         tool.with("toolCallId", id), "allow_once", "allow_always", "reject_once", "reject_always");
-        Json reply = turn.askUser("session/request_permission", params);
+        Json reply = turn.askUser(AcpMethods.REQUEST_PERMISSION, params);
         String chosen = reply.at("result", "outcome", "optionId").string();
         if (chosen == null) {
             turn.finishTool(id, "cancelled");
@@ -65,7 +66,7 @@ final class Questions {
             schema = schema.with("properties", schema.get("properties").with("name", name));
         }
         Json reply = turn.askUser(
-                "elicitation/create",
+                AcpMethods.ELICITATION_CREATE,
                 Json.object("mode", "form", "message", "Describe a pretend release.", "requestedSchema", schema));
         turn.say(
                 switch (reply.at("result", "action").string("")) {

@@ -3,6 +3,7 @@ package dev.reins.testkit.demo;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
@@ -111,7 +112,7 @@ final class Saboteur {
             requests.put(message.get("id"), message);
         }
         Json changed = switch (fault) {
-            case IGNORES_CANCEL -> method.equals("session/cancel") ? Json.ABSENT : message;
+            case IGNORES_CANCEL -> method.equals(AcpMethods.SESSION_CANCEL) ? Json.ABSENT : message;
             case ANSWERS_NOTIFICATION -> !request && method.startsWith("_") ? message.with("id", "unasked") : message;
             case REFUSES_LINKS ->
                 params.get("prompt").items().stream()
@@ -120,20 +121,25 @@ final class Saboteur {
                         ? message.with("params", params.with("prompt", null))
                         : message;
             case FALSE_CAPABILITIES ->
-                Set.of("session/list", "session/close", "session/delete").contains(method)
+                Set.of(AcpMethods.SESSION_LIST, AcpMethods.SESSION_CLOSE, AcpMethods.SESSION_DELETE)
+                                .contains(method)
                         ? message.with("method", method + "d")
                         : message;
-            case UNFILTERED_LIST -> method.equals("session/list") ? message.with("params", Json.object()) : message;
+            case UNFILTERED_LIST ->
+                method.equals(AcpMethods.SESSION_LIST) ? message.with("params", Json.object()) : message;
             case NO_REPLAY ->
-                method.equals("session/load") || params.get("replayFrom").hasValue()
-                        ? message.with("method", "session/resume").with("params", params.with("replayFrom", null))
+                method.equals(AcpMethods.SESSION_LOAD)
+                                || params.get("replayFrom").hasValue()
+                        ? message.with("method", AcpMethods.SESSION_RESUME)
+                                .with("params", params.with("replayFrom", null))
                         : message;
             case REPLAY_ON_RESUME ->
-                method.equals("session/resume")
-                        ? message.with("method", v2 ? method : "session/load")
+                method.equals(AcpMethods.SESSION_RESUME)
+                        ? message.with("method", v2 ? method : AcpMethods.SESSION_LOAD)
                                 .with("params", params.with("replayFrom", Json.object("type", "start")))
                         : message;
-            case KEEPS_DELETED -> method.equals("session/delete") ? message.with("method", "session/close") : message;
+            case KEEPS_DELETED ->
+                method.equals(AcpMethods.SESSION_DELETE) ? message.with("method", AcpMethods.SESSION_CLOSE) : message;
             default -> message;
         };
         return changed.isAbsent() ? "" : changed + "\n";
@@ -147,10 +153,10 @@ final class Saboteur {
         String answers =
                 message.get("result").isAbsent() ? "" : request.get("method").string("");
         Json update = message.at("params", "update");
-        if (answers.equals("initialize")) {
+        if (answers.equals(AcpMethods.INITIALIZE)) {
             v2 = Json.of(2).equals(message.at("result", "protocolVersion"));
         }
-        if (v2 ? update.get("stopReason").hasValue() : answers.equals("session/prompt")) {
+        if (v2 ? update.get("stopReason").hasValue() : answers.equals(AcpMethods.SESSION_PROMPT)) {
             return ending(message, (v2 ? message : request).at("params", "sessionId"));
         } else if (!answers.isEmpty()) {
             return result(message, answers, request.get("params"));
@@ -174,8 +180,8 @@ final class Saboteur {
 
     private List<Json> result(Json message, String method, Json params) {
         Json result = message.get("result");
-        boolean handshake = method.equals("initialize");
-        boolean opens = method.equals("session/new");
+        boolean handshake = method.equals(AcpMethods.INITIALIZE);
+        boolean opens = method.equals(AcpMethods.SESSION_NEW);
         if (opens && firstSession.isAbsent()) {
             firstSession = result.get("sessionId");
         }
@@ -185,7 +191,7 @@ final class Saboteur {
             case MALFORMED_RESULT -> opens ? result.with("configOptions", Json.object()) : result;
             case SAME_SESSION_ID -> opens ? result.with("sessionId", firstSession) : result;
             case PARTIAL_OPTIONS ->
-                method.equals("session/set_config_option")
+                method.equals(AcpMethods.SET_CONFIG_OPTION)
                         ? result.with(
                                 "configOptions",
                                 result.get("configOptions").items().stream()
@@ -226,7 +232,7 @@ final class Saboteur {
             case BARE_EXTENSION -> List.of(call("demo/progress", Json.object()), message);
             case UNOFFERED_CALL -> {
                 Json file = Json.object("sessionId", sessionId, "path", "/demo/absent.txt");
-                yield List.of(call("fs/read_text_file", file).with("id", "unoffered"), message);
+                yield List.of(call(AcpMethods.READ_TEXT_FILE, file).with("id", "unoffered"), message);
             }
             case RELATIVE_PATH -> {
                 Json tool = Json.object(
@@ -249,7 +255,7 @@ final class Saboteur {
     }
 
     private static Json update(Json sessionId, Json update) {
-        return call("session/update", Json.object("sessionId", sessionId, "update", update));
+        return call(AcpMethods.SESSION_UPDATE, Json.object("sessionId", sessionId, "update", update));
     }
 
     private static Json call(String method, Json params) {

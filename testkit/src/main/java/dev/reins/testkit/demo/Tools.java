@@ -2,6 +2,7 @@ package dev.reins.testkit.demo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
 import java.nio.file.Path;
 import java.util.Base64;
@@ -62,8 +63,8 @@ final class Tools {
         Json terminal = Json.object("terminalId", created.at("result", "terminalId"));
         try {
             attach(turn, tool, terminal);
-            Json exit = turn.await(turn.ask("terminal/wait_for_exit", terminal));
-            Json output = turn.await(turn.ask("terminal/output", terminal));
+            Json exit = turn.await(turn.ask(AcpMethods.TERMINAL_WAIT_FOR_EXIT, terminal));
+            Json output = turn.await(turn.ask(AcpMethods.TERMINAL_OUTPUT, terminal));
             String printed = output.at("result", "output").string("");
             saveOutput(turn, tool, printed);
             boolean succeeded = exit.at("result", "exitCode").equals(Json.of(0));
@@ -72,19 +73,20 @@ final class Tools {
                     ? "Your terminal printed `" + printed.strip() + "`.\n"
                     : "The command failed in your terminal.\n";
         } finally {
-            turn.ask("terminal/release", terminal);
+            turn.ask(AcpMethods.TERMINAL_RELEASE, terminal);
         }
     }
 
     private static Json create(Turn turn) {
-        Client.Request request = turn.ask("terminal/create", Json.object("command", "echo", "args", List.of(ECHOED)));
+        Client.Request request =
+                turn.ask(AcpMethods.TERMINAL_CREATE, Json.object("command", "echo", "args", List.of(ECHOED)));
         try {
             return turn.await(request);
         } catch (CancellationException cancelled) {
             // The client may have created it all the same.
             var unused = request.reply().thenAccept(reply -> {
                 if (reply.at("result", "terminalId").isString()) {
-                    turn.ask("terminal/release", Json.object("terminalId", reply.at("result", "terminalId")));
+                    turn.ask(AcpMethods.TERMINAL_RELEASE, Json.object("terminalId", reply.at("result", "terminalId")));
                 }
             });
             throw cancelled;

@@ -1,5 +1,6 @@
 package dev.reins.testkit.demo;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -146,7 +147,7 @@ final class Turn {
     Json await(Client.Request asked) {
         CompletableFuture.anyOf(asked.reply(), cancelled).join();
         if (!asked.reply().isDone()) {
-            client.peer.notify("$/cancel_request", Json.object("requestId", asked.id()));
+            client.peer.notify(AcpMethods.CANCEL_REQUEST, Json.object("requestId", asked.id()));
         }
         checkCancelled();
         return asked.reply().join();
