@@ -17,6 +17,17 @@ module dev.reins.client {
             dev.reins.changes,
             dev.reins.diagnostics,
             dev.reins.cli;
+    exports dev.reins.client.system to
+            dev.reins.testkit,
+            dev.reins.agents,
+            dev.reins.changes,
+            dev.reins.automation,
+            dev.reins.store,
+            dev.reins.sessions,
+            dev.reins.diagnostics,
+            dev.reins.terminal,
+            dev.reins.server,
+            dev.reins.cli;
     exports dev.reins.client.process to
             dev.reins.agents;
 }

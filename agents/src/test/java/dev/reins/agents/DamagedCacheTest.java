@@ -3,7 +3,7 @@ package dev.reins.agents;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.reins.agents.machine.CacheFiles;
+import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -102,7 +102,7 @@ class DamagedCacheTest extends World {
     @ValueSource(strings = {"registry", "agents", "agents/packed"})
     void aFileInPlaceOfAFolderGivesWay(String name) throws IOException {
         assertAllStartWhole();
-        CacheFiles.remove(folder.resolve("cache").resolve(name));
+        PrivateFiles.deleteTree(folder.resolve("cache").resolve(name));
         Files.writeString(folder.resolve("cache").resolve(name), "x");
         assertAllStartWhole();
     }

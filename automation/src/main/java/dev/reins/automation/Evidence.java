@@ -17,6 +17,7 @@ import dev.reins.client.model.Entry;
 import dev.reins.client.model.SessionSetup;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.Traffic;
+import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -98,7 +99,7 @@ final class Evidence implements Recorder {
             addPatch(artifacts, fields);
             try {
                 fields.put("transcript", artifacts.write("transcript.jsonl", out -> transcribe(state, null, out)));
-                Disk.deleteTree(artifacts.snapshots());
+                PrivateFiles.deleteTree(artifacts.snapshots());
             } catch (IOException e) {
                 warn(Ending.message(Disk.failure("finish the files in " + artifacts.folder(), e)));
             }

@@ -2,6 +2,7 @@ package dev.reins.changes;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.reins.client.system.PrivateFiles;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -200,7 +201,7 @@ final class Differ {
 
         @Override
         public void close() throws IOException {
-            Disk.deleteTree(scratch.folder());
+            PrivateFiles.deleteTree(scratch.folder());
         }
     }
 }

@@ -1,43 +1,26 @@
 package dev.reins.changes;
 
+import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.nio.channels.ClosedByInterruptException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.DirectoryNotEmptyException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.PosixFilePermission;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.Objects;
-import java.util.Set;
-import java.util.stream.Stream;
 
-/** The few file operations that Reins shares. What it makes is private: files 0600, folders 0700. */
+/** Helps with work on files: words its failures, stops it at an interrupt, and resolves its paths. */
 public final class Disk {
-    static final Set<PosixFilePermission> PRIVATE = Set.copyOf(PosixFilePermissions.fromString("rw-------"));
-
-    /** Work on files. */
-    @FunctionalInterface
-    interface Work<T> {
-        T run() throws IOException;
-    }
 
     private Disk() {}
 
     /** Does the work, and turns its failure into a message that starts "Could not" and the task. */
-    static <T> T attempt(String task, Work<T> work) {
+    static <T> T attempt(String task, PrivateFiles.Work<T> work) {
         try {
             return work.run();
         } catch (IOException e) {
@@ -49,14 +32,9 @@ public final class Disk {
 
     /** A failure whose message starts "Could not" and the task. */
     public static ChangesException failure(String task, IOException failure) {
-        String cause = switch (failure) {
-            case AccessDeniedException denied -> "permission denied for " + denied.getFile();
-            case NoSuchFileException missing -> missing.getFile() + " does not exist";
-            case FileAlreadyExistsException taken -> taken.getFile() + " is in the way";
-            case DirectoryNotEmptyException full -> full.getFile() + " is not empty";
-            case ClosedByInterruptException interrupted -> "it was interrupted";
-            default -> String.valueOf(failure.getMessage());
-        };
+        String cause = failure instanceof NoSuchFileException missing
+                ? missing.getFile() + " does not exist"
+                : PrivateFiles.cause(failure);
         return new ChangesException("Could not " + task + ": " + cause, failure);
     }
 
@@ -66,43 +44,12 @@ public final class Disk {
         }
     }
 
-    static void createFolders(Path folder) throws IOException {
-        Files.createDirectories(
-                folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-    }
-
-    static Path createFile(Path file) throws IOException {
-        return Files.createFile(file, PosixFilePermissions.asFileAttribute(PRIVATE));
-    }
-
-    /** Replaces a file in one step. One writer at a time. */
+    /** Replaces a file that has one writer at a time. The draft's name is fixed, so that kills do not pile drafts up. */
     static void replace(Path file, byte[] content) throws IOException {
-        Path draft = file.resolveSibling(file.getFileName() + ".draft");
-        Files.deleteIfExists(draft);
-        Files.write(createFile(draft), content);
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-    }
-
-    static List<Path> list(Path folder) throws IOException {
-        try (Stream<Path> entries = Files.list(folder)) {
-            return entries.toList();
-        } catch (UncheckedIOException e) {
-            throw Objects.requireNonNull(e.getCause());
-        }
-    }
-
-    /** Deletes a file, or a folder with all in it, if it is there. No link is followed. */
-    public static void deleteTree(Path path) throws IOException {
-        if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
-            // Some build tools make their folders read-only.
-            if (!Files.isWritable(path)) {
-                Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
-            }
-            for (Path entry : list(path)) {
-                deleteTree(entry);
-            }
-        }
-        Files.deleteIfExists(path);
+        PrivateFiles.replace(
+                file,
+                file.resolveSibling(file.getFileName() + ".draft"),
+                draft -> Files.write(PrivateFiles.createFile(draft), content));
     }
 
     /** The digest of a file's content, in lower-case hexadecimal. */

@@ -2,7 +2,7 @@ package dev.reins.changes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.reins.client.conventions.SessionWrapper;
+import dev.reins.client.system.SessionWrapper;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;

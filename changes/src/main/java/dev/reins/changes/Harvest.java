@@ -1,5 +1,6 @@
 package dev.reins.changes;
 
+import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -61,7 +62,7 @@ record Harvest(String base, String head, List<Move> moves, Set<String> leftBehin
             }
             return new Harvest(base, head, moves, leftBehind);
         } finally {
-            Disk.deleteTree(scratch);
+            PrivateFiles.deleteTree(scratch);
         }
     }
 
@@ -128,7 +129,7 @@ record Harvest(String base, String head, List<Move> moves, Set<String> leftBehin
                     "Brought back by Reins",
                     copy.line("write-tree"));
         } finally {
-            Disk.deleteTree(scratch);
+            PrivateFiles.deleteTree(scratch);
         }
     }
 }

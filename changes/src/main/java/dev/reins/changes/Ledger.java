@@ -1,5 +1,6 @@
 package dev.reins.changes;
 
+import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Files;
@@ -302,7 +303,7 @@ public final class Ledger implements AutoCloseable {
         return paths.isEmpty() ? null : changes(turn).rawPaths(paths);
     }
 
-    private Restored restore(String task, Disk.Work<Restored> work) {
+    private Restored restore(String task, PrivateFiles.Work<Restored> work) {
         return write(task, () -> {
             refuseDuringTurn();
             try {
@@ -379,7 +380,7 @@ public final class Ledger implements AutoCloseable {
         return Disk.attempt("read the snapshots", steps::refresh);
     }
 
-    private <T> T write(String task, Disk.Work<T> work) {
+    private <T> T write(String task, PrivateFiles.Work<T> work) {
         return Disk.attempt(task, () -> {
             try {
                 writing.lockInterruptibly();

@@ -3,6 +3,7 @@ package dev.reins.changes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.client.json.Json;
+import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -29,7 +30,7 @@ final class Marker {
     }
 
     static Marker place(Path folder, Path workspace) throws IOException {
-        Disk.createFolders(folder);
+        PrivateFiles.createFolders(folder);
         ProcessHandle self = ProcessHandle.current();
         String place = Names.raw(workspace);
         Marker marker = new Marker(folder.resolve(
@@ -37,7 +38,7 @@ final class Marker {
         Json content =
                 Json.object("version", 1, "pid", self.pid(), "started", started(self), "workspace", Names.text(place));
         Disk.replace(marker.file, content.toString().getBytes(UTF_8));
-        for (Path other : Disk.list(folder)) {
+        for (Path other : PrivateFiles.list(folder)) {
             if (other.toString().endsWith(SUFFIX) && !other.equals(marker.file)) {
                 marker.meet(other, workspace);
             } else if (other.toString().endsWith(".shared")
@@ -69,7 +70,7 @@ final class Marker {
         if (theirs.startsWith(workspace) || workspace.startsWith(theirs)) {
             shared = true;
             try {
-                Disk.createFile(flag(other));
+                PrivateFiles.createFile(flag(other));
             } catch (FileAlreadyExistsException toldByAnother) {
                 // One flag is enough.
             }

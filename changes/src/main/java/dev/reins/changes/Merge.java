@@ -1,5 +1,6 @@
 package dev.reins.changes;
 
+import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -49,7 +50,7 @@ final class Merge {
             scratch.create();
             return new Merge(worktree, origin, scratch, blobs, restore).run(harvest);
         } finally {
-            Disk.deleteTree(scratch.folder());
+            PrivateFiles.deleteTree(scratch.folder());
         }
     }
 

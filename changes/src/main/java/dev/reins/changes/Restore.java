@@ -1,5 +1,6 @@
 package dev.reins.changes;
 
+import dev.reins.client.system.PrivateFiles;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -8,7 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -81,7 +81,7 @@ final class Restore implements AutoCloseable {
 
     /** Plans to remove what is in a folder that has to go. */
     private void clear(String folder) throws IOException {
-        for (Path entry : Disk.list(file(folder))) {
+        for (Path entry : PrivateFiles.list(file(folder))) {
             String path = Names.child(folder, Names.raw(entry.getFileName()));
             Version now = current(path);
             if (plan.putIfAbsent(path, new Move(path, now, Version.ABSENT)) == null && !now.isFolder()) {
@@ -164,7 +164,7 @@ final class Restore implements AutoCloseable {
             for (Move move : plan.values()) {
                 if (move.to().isFolder()) {
                     if (isDue(move)) {
-                        Disk.createFolders(file(move.path()));
+                        PrivateFiles.createFolders(file(move.path()));
                         chmod(file(move.path()), move.to().mode() | 0700);
                         folderModes.put(move.path(), move.to().mode());
                     }
@@ -224,24 +224,20 @@ final class Restore implements AutoCloseable {
 
     private void write(Move move) throws IOException {
         Path file = file(move.path());
-        Path draft = file.resolveSibling(store.draftName());
-        Files.deleteIfExists(draft);
-        try {
+        PrivateFiles.replace(file, file.resolveSibling(store.draftName()), draft -> {
             if (move.to().type() == Version.LINK) {
                 ByteArrayOutputStream target = new ByteArrayOutputStream();
                 blobs.get(move.to().blob(), target);
                 link(draft, Names.raw(target.toByteArray()));
             } else {
-                try (OutputStream out = Files.newOutputStream(Disk.createFile(draft), LinkOption.NOFOLLOW_LINKS)) {
+                try (OutputStream out =
+                        Files.newOutputStream(PrivateFiles.createFile(draft), LinkOption.NOFOLLOW_LINKS)) {
                     blobs.get(move.to().blob(), out);
                 }
                 chmod(draft, move.to().mode());
             }
             checkUntouched(move);
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(draft);
-        }
+        });
     }
 
     private void link(Path link, String target) throws IOException {

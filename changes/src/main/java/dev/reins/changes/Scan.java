@@ -1,6 +1,7 @@
 package dev.reins.changes;
 
 import dev.reins.changes.Uncovered.Reason;
+import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.AccessDeniedException;
@@ -137,7 +138,7 @@ final class Scan {
         }
         Map<String, Path> entries = new TreeMap<>();
         try {
-            for (Path entry : Disk.list(folder.file)) {
+            for (Path entry : PrivateFiles.list(folder.file)) {
                 entries.put(Names.child(folder.path, Names.raw(entry.getFileName())), entry);
             }
         } catch (NoSuchFileException vanished) {

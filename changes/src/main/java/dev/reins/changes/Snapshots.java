@@ -1,5 +1,6 @@
 package dev.reins.changes;
 
+import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -94,7 +95,7 @@ final class Snapshots {
         Scan scan = scan(false);
         Node snapshot = scan.walk(null);
         scan.read(progress);
-        List<String> packs = Disk.list(store.packs()).stream()
+        List<String> packs = PrivateFiles.list(store.packs()).stream()
                 .map(pack -> pack.getFileName().toString())
                 .toList();
         Manifest.write(file("base"), workspace, packs, null, snapshot);

@@ -3,6 +3,7 @@ package dev.reins.changes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.client.json.Json;
+import dev.reins.client.system.PrivateFiles;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -253,7 +254,7 @@ final class Steps {
         }
         String header = position == 0 ? Json.object("format", "reins-steps", "version", VERSION) + "\n" : "";
         if (!Files.exists(file)) {
-            Disk.createFile(file);
+            PrivateFiles.createFile(file);
         }
         try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rw")) {
             // Drops a line that a crash tore.

@@ -1,5 +1,6 @@
 package dev.reins.changes;
 
+import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,8 +24,8 @@ record Store(Path folder, Map<String, String> env) {
 
     void create() throws IOException {
         if (!Files.exists(folder.resolve("HEAD"))) {
-            Disk.createFolders(packs());
-            Disk.createFolders(folder.resolve("refs"));
+            PrivateFiles.createFolders(packs());
+            PrivateFiles.createFolders(folder.resolve("refs"));
             Disk.replace(folder.resolve("config"), Names.bytes(CONFIG));
             Disk.replace(folder.resolve("HEAD"), Names.bytes("ref: refs/heads/none\n"));
         }
@@ -49,15 +50,15 @@ record Store(Path folder, Map<String, String> env) {
 
     /** Makes new packs private, and removes what a git that was killed left behind. */
     void tidy() throws IOException {
-        for (Path file : Disk.list(packs())) {
+        for (Path file : PrivateFiles.list(packs())) {
             String name = file.getFileName().toString();
             if (name.startsWith("tmp_") || name.endsWith(".keep")) {
                 Files.deleteIfExists(file);
-            } else if (!Files.getPosixFilePermissions(file).equals(Disk.PRIVATE)) {
-                Files.setPosixFilePermissions(file, Disk.PRIVATE);
+            } else if (!Files.getPosixFilePermissions(file).equals(PrivateFiles.FILE)) {
+                Files.setPosixFilePermissions(file, PrivateFiles.FILE);
             }
         }
-        for (Path file : Disk.list(folder)) {
+        for (Path file : PrivateFiles.list(folder)) {
             if (file.getFileName().toString().startsWith("fast_import_crash_")) {
                 Files.deleteIfExists(file);
             }

@@ -1,6 +1,7 @@
 package dev.reins.changes;
 
 import dev.reins.client.json.Json;
+import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.FileAlreadyExistsException;
@@ -129,7 +130,7 @@ public final class Worktree {
                 throw new IOException("the branch " + branch + " already exists");
             }
             if (Files.exists(target)
-                    && !(Files.isDirectory(target) && Disk.list(target).isEmpty())) {
+                    && !(Files.isDirectory(target) && PrivateFiles.list(target).isEmpty())) {
                 throw new FileAlreadyExistsException(target.toString());
             }
             boolean dirty = git.run("status", "--porcelain", "--untracked-files=normal").length > 0;
@@ -168,7 +169,7 @@ public final class Worktree {
     }
 
     private void checkOut(Git git) throws IOException {
-        Disk.createFolders(Objects.requireNonNull(path.getParent()));
+        PrivateFiles.createFolders(Objects.requireNonNull(path.getParent()));
         try {
             // A try that fails may have made the branch already.
             register(git, "worktree", "add", "--no-checkout", "--no-track", "-B", branch, path.toString(), start);
@@ -284,7 +285,7 @@ public final class Worktree {
                 log.add(harvest.head());
                 files.addAll(harvest.paths());
                 files.addAll(harvest.leftBehind());
-            } else if (Files.isDirectory(path) && !Disk.list(path).isEmpty()) {
+            } else if (Files.isDirectory(path) && !PrivateFiles.list(path).isEmpty()) {
                 throw new IOException(
                         "it has lost its .git file; 'git worktree repair' in " + origin + " puts it back");
             }
@@ -332,13 +333,13 @@ public final class Worktree {
     private void remove() throws IOException {
         if (!Files.exists(origin.resolve(".git"))) {
             if (exists()) {
-                Disk.deleteTree(path);
+                PrivateFiles.deleteTree(path);
             }
             return;
         }
         Git home = home();
         // Git refuses to remove one that is damaged, but forgets one that is gone.
-        Disk.deleteTree(path);
+        PrivateFiles.deleteTree(path);
         try {
             register(home, "worktree", "remove", "--force", "--force", path.toString());
         } catch (IOException e) {

@@ -3,6 +3,7 @@ package dev.reins.changes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.changes.Restored.Status;
+import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -95,7 +96,7 @@ class RandomEditsTest {
             }
             assertThat(asGitSees(Project.disk(copy))).isEqualTo(asGitSees(after));
         } finally {
-            Disk.deleteTree(scratch);
+            PrivateFiles.deleteTree(scratch);
         }
     }
 
@@ -136,7 +137,7 @@ class RandomEditsTest {
                 assertThat(project.disk().entrySet()).containsAll(work.entrySet());
             }
         } finally {
-            Disk.deleteTree(scratch);
+            PrivateFiles.deleteTree(scratch);
         }
     }
 

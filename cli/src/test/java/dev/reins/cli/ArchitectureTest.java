@@ -6,6 +6,8 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.reins.client.system.PrivateFiles;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -57,7 +59,17 @@ class ArchitectureTest {
                 .resideOutsideOfPackages("dev.reins.client..", "dev.reins.agents.pty")
                 .should()
                 .dependOnClassesThat()
-                .haveNameMatching("dev\\.reins\\.client\\.(?!model|json|failure|transport|conventions)[a-z].*")
+                .haveNameMatching("dev\\.reins\\.client\\.(?!model|json|failure|transport|system|conventions)[a-z].*")
+                .check(CLASSES);
+    }
+
+    @Test
+    void oneClassReplacesFiles() {
+        noClasses()
+                .that()
+                .doNotBelongToAnyOf(PrivateFiles.class)
+                .should()
+                .accessField(StandardCopyOption.class, "ATOMIC_MOVE")
                 .check(CLASSES);
     }
 

@@ -1,6 +1,7 @@
 package dev.reins.server;
 
 import dev.reins.client.model.Activity;
+import dev.reins.client.system.PrivateFiles;
 import dev.reins.server.assets.Assets;
 import dev.reins.server.gate.Access;
 import dev.reins.server.gate.Admission;
@@ -17,7 +18,6 @@ import dev.reins.server.workspace.Workspace;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.host.Hosted;
 import dev.reins.sessions.host.Roster;
-import dev.reins.store.home.PrivateFiles;
 import dev.reins.store.input.UsageException;
 import java.io.IOException;
 import java.net.URI;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.reins.agents.machine.CacheFiles;
 import dev.reins.agents.registry.Shelf;
+import dev.reins.client.system.PrivateFiles;
 import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -85,7 +86,7 @@ public record AgentFolder(Path path) {
         synchronized (monitor()) {
             try (FileChannel lock = openLock()) {
                 for (Path version : lock.tryLock() == null ? List.<Path>of() : old) {
-                    CacheFiles.remove(version);
+                    PrivateFiles.deleteTree(version);
                 }
             }
         }
@@ -105,7 +106,7 @@ public record AgentFolder(Path path) {
     private static void clear(Path version) throws IOException {
         for (Path child : children(version)) {
             if (!Files.isDirectory(child) || !OldVersions.isRunning(child)) {
-                CacheFiles.remove(child);
+                PrivateFiles.deleteTree(child);
             }
         }
         if (children(version).isEmpty()) {

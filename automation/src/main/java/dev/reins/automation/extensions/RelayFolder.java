@@ -2,8 +2,8 @@ package dev.reins.automation.extensions;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reins.changes.Disk;
 import dev.reins.client.model.McpServer;
+import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -51,7 +51,7 @@ record RelayFolder(Path folder) {
 
     void delete() {
         try {
-            Disk.deleteTree(folder);
+            PrivateFiles.deleteTree(folder);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

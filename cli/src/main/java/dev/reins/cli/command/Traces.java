@@ -1,7 +1,7 @@
 package dev.reins.cli.command;
 
 import dev.reins.cli.arguments.Flag;
-import dev.reins.store.home.PrivateFiles;
+import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.journal.Trace;
 import java.io.IOException;

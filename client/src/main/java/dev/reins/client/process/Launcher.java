@@ -1,7 +1,7 @@
 package dev.reins.client.process;
 
-import dev.reins.client.conventions.SessionWrapper;
 import dev.reins.client.failure.AcpException;
+import dev.reins.client.system.SessionWrapper;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

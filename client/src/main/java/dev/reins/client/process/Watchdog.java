@@ -2,7 +2,7 @@ package dev.reins.client.process;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.reins.client.conventions.SessionWrapper;
+import dev.reins.client.system.SessionWrapper;
 import java.io.File;
 import java.io.IOException;
 import java.net.URISyntaxException;

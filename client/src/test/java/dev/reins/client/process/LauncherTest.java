@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.reins.client.conventions.SessionWrapper;
 import dev.reins.client.failure.AcpException;
+import dev.reins.client.system.SessionWrapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,13 +1,10 @@
 package dev.reins.diagnostics.check;
 
 import dev.reins.client.failure.AcpException;
-import dev.reins.store.home.PrivateFiles;
+import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
-import java.util.stream.Stream;
 
 /** The folders of a check, which are removed with it. */
 final class Scratch implements AutoCloseable {
@@ -39,11 +36,9 @@ final class Scratch implements AutoCloseable {
 
     @Override
     public void close() {
-        try (Stream<Path> paths = Files.walk(root)) {
-            for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-                Files.deleteIfExists(path);
-            }
-        } catch (IOException | UncheckedIOException lockedByTheAgent) {
+        try {
+            PrivateFiles.deleteTree(root);
+        } catch (IOException lockedByTheAgent) {
             // What is left is in the system's temporary folder, and no reason to lose the report.
         }
     }

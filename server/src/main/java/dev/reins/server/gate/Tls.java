@@ -2,7 +2,7 @@ package dev.reins.server.gate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.reins.store.home.PrivateFiles;
+import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.input.UsageException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

@@ -2,9 +2,9 @@ package dev.reins.server.listing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.reins.client.system.PrivateFiles;
 import dev.reins.server.gate.Entrance;
 import dev.reins.store.home.Folders;
-import dev.reins.store.home.PrivateFiles;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.ByteBuffer;

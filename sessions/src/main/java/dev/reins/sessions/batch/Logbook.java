@@ -6,8 +6,8 @@ import dev.reins.automation.TaskResult;
 import dev.reins.changes.Disk;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
+import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.home.FileFormat;
-import dev.reins.store.home.PrivateFiles;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -78,7 +78,7 @@ final class Logbook implements AutoCloseable {
         Path own = place(job);
         return attempt(() -> {
             Files.deleteIfExists(own.resolve(RESULT));
-            Disk.deleteTree(own);
+            PrivateFiles.deleteTree(own);
             PrivateFiles.createFolders(own);
             return own;
         });

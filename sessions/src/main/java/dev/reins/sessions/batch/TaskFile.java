@@ -3,7 +3,7 @@ package dev.reins.sessions.batch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.changes.Disk;
-import dev.reins.store.home.PrivateFiles;
+import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.input.UserText;
 import java.io.IOException;

@@ -3,9 +3,9 @@ package dev.reins.sessions.catalogue;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.agents.Agent;
+import dev.reins.client.system.PrivateFiles;
 import dev.reins.client.transport.AgentCommand;
 import dev.reins.store.home.FileFormat;
-import dev.reins.store.home.PrivateFiles;
 import dev.reins.store.home.Surroundings;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.secrets.Secrets;

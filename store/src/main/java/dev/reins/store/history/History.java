@@ -3,7 +3,7 @@ package dev.reins.store.history;
 import dev.reins.client.Playback;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
-import dev.reins.store.home.PrivateFiles;
+import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.home.Surroundings;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.journal.JournalReader;

@@ -3,7 +3,7 @@ package dev.reins.store.history;
 import dev.reins.client.Recorder;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
-import dev.reins.store.home.PrivateFiles;
+import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.home.Surroundings;
 import dev.reins.store.journal.JournalReader;
 import dev.reins.store.journal.JournalWriter;

@@ -1,7 +1,7 @@
 package dev.reins.store.history;
 
 import dev.reins.client.failure.AcpException;
-import dev.reins.store.home.PrivateFiles;
+import dev.reins.client.system.PrivateFiles;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

@@ -1,6 +1,6 @@
 package dev.reins.store.history;
 
-import dev.reins.store.home.PrivateFiles;
+import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.home.Surroundings;
 import dev.reins.store.settings.Storage;
 import java.io.Closeable;

@@ -3,7 +3,7 @@ package dev.reins.store.history;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.client.json.Json;
-import dev.reins.store.home.PrivateFiles;
+import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.journal.JournalReader;
 import java.io.File;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package dev.reins.store.history;
 
 import dev.reins.client.json.Json;
-import dev.reins.store.home.PrivateFiles;
+import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.settings.Renaming;
 import java.io.IOException;
 import java.util.ArrayList;

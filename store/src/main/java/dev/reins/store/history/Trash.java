@@ -3,12 +3,11 @@ package dev.reins.store.history;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.failure.AcpException;
-import dev.reins.store.home.PrivateFiles;
+import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.input.UsageException;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Clock;
 import java.time.Duration;
@@ -77,7 +76,7 @@ public final class Trash {
         if (Files.exists(to.path())) {
             to.delete();
         }
-        Files.move(from.path(), to.path(), StandardCopyOption.ATOMIC_MOVE);
+        PrivateFiles.rename(from.path(), to.path());
     }
 
     /** Erases the sessions whose time is up, also those that a killed Reins has left. */

@@ -1,4 +1,4 @@
-/** Where Reins keeps its files, and how it keeps them private. */
+/** Where Reins keeps its files, how their formats are versioned, and the environment that it runs in. */
 @NullMarked
 package dev.reins.store.home;
 

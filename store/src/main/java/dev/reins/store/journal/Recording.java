@@ -2,7 +2,7 @@ package dev.reins.store.journal;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
-import dev.reins.store.home.PrivateFiles;
+import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.input.UsageException;
 import java.io.IOException;
 import java.nio.file.Files;

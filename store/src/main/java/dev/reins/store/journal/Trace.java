@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.reins.client.Recorder;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
-import dev.reins.store.home.PrivateFiles;
+import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.masking.Masker;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.json.Json;
+import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.home.FileFormat;
-import dev.reins.store.home.PrivateFiles;
 import dev.reins.store.home.Surroundings;
 import java.io.BufferedReader;
 import java.io.IOException;

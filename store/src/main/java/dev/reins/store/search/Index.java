@@ -2,8 +2,7 @@ package dev.reins.store.search;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.reins.agents.machine.CacheFiles;
-import dev.reins.store.home.PrivateFiles;
+import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -77,7 +76,7 @@ final class Index implements AutoCloseable {
 
     static void delete(Path folder) throws IOException {
         for (Path file : filesIn(folder)) {
-            CacheFiles.remove(file);
+            PrivateFiles.deleteTree(file);
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.reins.store.search;
 
 import dev.reins.agents.machine.CacheFiles;
-import dev.reins.store.home.PrivateFiles;
+import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;

@@ -2,11 +2,11 @@ package dev.reins.store.search;
 
 import dev.reins.agents.machine.CacheFiles;
 import dev.reins.client.failure.AcpException;
+import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.history.History;
 import dev.reins.store.history.Past;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.home.Folders;
-import dev.reins.store.home.PrivateFiles;
 import dev.reins.store.input.UsageException;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.reins.store.secrets;
 
-import dev.reins.store.home.PrivateFiles;
+import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.input.UserText;
 import io.github.cdimascio.dotenv.DotenvEntry;

@@ -2,7 +2,7 @@ package dev.reins.store.settings;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reins.store.home.PrivateFiles;
+import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.home.Surroundings;
 import java.io.IOException;
 import java.io.InputStream;

@@ -3,11 +3,11 @@ package dev.reins.terminal.commands;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.client.model.Entry;
+import dev.reins.client.system.PrivateFiles;
 import dev.reins.present.export.Answers;
 import dev.reins.present.export.Export;
 import dev.reins.sessions.plan.OpenSession;
 import dev.reins.store.history.SavedSession;
-import dev.reins.store.home.PrivateFiles;
 import dev.reins.store.input.UsageException;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Command;

@@ -2,7 +2,7 @@ package dev.reins.terminal.composer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.reins.store.home.PrivateFiles;
+import dev.reins.client.system.PrivateFiles;
 import dev.reins.terminal.screen.Screen;
 import java.io.IOException;
 import java.nio.file.Files;

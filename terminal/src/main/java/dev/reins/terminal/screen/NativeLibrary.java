@@ -1,6 +1,6 @@
 package dev.reins.terminal.screen;
 
-import dev.reins.store.home.PrivateFiles;
+import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;

@@ -3,15 +3,14 @@ package dev.reins.testkit.demo;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.client.json.Json;
+import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -52,13 +51,10 @@ final class Store {
     Saved create(List<Json> records) {
         String id = "demo-" + UUID.randomUUID();
         try {
-            Files.createDirectories(
-                    directory, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-            // A temporary file is its owner's alone.
-            Path draft = Files.createTempFile(directory, "draft", null);
-            Files.writeString(draft, HEADER);
-            Files.write(draft, lines(records), StandardOpenOption.APPEND);
-            Files.move(draft, file(id), StandardCopyOption.ATOMIC_MOVE);
+            PrivateFiles.replace(file(id), PrivateFiles.createFolders(directory).resolve(id + ".draft"), draft -> {
+                Files.writeString(PrivateFiles.createFile(draft), HEADER);
+                Files.write(draft, lines(records), StandardOpenOption.APPEND);
+            });
         } catch (IOException e) {
             throw broken(e);
         }

@@ -1,9 +1,12 @@
-package dev.reins.store.home;
+package dev.reins.client.system;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -17,13 +20,15 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes files (0600) and folders (0700) that only their owner can open, from their first moment. */
+/** Creates, replaces and deletes files (0600) and folders (0700) that only their owner can open, from their first moment. */
 public final class PrivateFiles {
-    private static final Set<PosixFilePermission> FILE = PosixFilePermissions.fromString("rw-------");
+    public static final Set<PosixFilePermission> FILE = Set.copyOf(PosixFilePermissions.fromString("rw-------"));
     private static final Set<PosixFilePermission> FOLDER = PosixFilePermissions.fromString("rwx------");
 
     /** Work on files. */
@@ -32,11 +37,22 @@ public final class PrivateFiles {
         T run() throws IOException;
     }
 
+    /** Creates the draft that is to take a file's place. */
+    @FunctionalInterface
+    public interface DraftWriter {
+        void write(Path draft) throws IOException;
+    }
+
     private PrivateFiles() {}
 
     /** Creates the folder and any missing parents. */
-    public static void createFolders(Path folder) throws IOException {
-        Files.createDirectories(folder, attributes(FOLDER));
+    public static Path createFolders(Path folder) throws IOException {
+        return Files.createDirectories(folder, attributes(FOLDER));
+    }
+
+    /** Creates an empty file, which must not exist. */
+    public static Path createFile(Path file) throws IOException {
+        return Files.createFile(file, attributes(FILE));
     }
 
     /** Opens a file for writing, and creates it if it is missing. */
@@ -62,19 +78,58 @@ public final class PrivateFiles {
 
     /** As {@link #replace(Path, byte[])}, but without {@code durably} a power cut may leave the file empty. */
     public static void replace(Path file, byte[] content, boolean durably) throws IOException {
-        Path draft = file.resolveSibling("." + file.getFileName() + "."
-                + Long.toHexString(ThreadLocalRandom.current().nextLong()));
-        try {
+        String name = "." + file.getFileName() + "."
+                + Long.toHexString(ThreadLocalRandom.current().nextLong());
+        replace(file, file.resolveSibling(name), draft -> {
             try (FileChannel channel = open(draft, StandardOpenOption.CREATE_NEW)) {
                 Channels.newOutputStream(channel).write(content);
                 if (durably) {
                     channel.force(false);
                 }
             }
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-        } catch (IOException e) {
+        });
+    }
+
+    /**
+     * Replaces a file, or a link itself, by a draft that the caller names and writes. A failure leaves the file as it was, and no
+     * draft. One that a killed process has left under this name is removed first.
+     */
+    public static void replace(Path file, Path draft, DraftWriter writer) throws IOException {
+        try {
+            Files.deleteIfExists(draft);
+            writer.write(draft);
+            rename(draft, file);
+        } catch (IOException | RuntimeException e) {
             Files.deleteIfExists(draft);
             throw e;
+        }
+    }
+
+    /** Renames a file or a folder in one step, within its file system. */
+    public static void rename(Path from, Path to) throws IOException {
+        Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    /** Deletes a file, or a folder with all in it, if it is there. No link is followed. */
+    public static void deleteTree(Path path) throws IOException {
+        if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+            // Some build tools make their folders read-only.
+            if (!Files.isWritable(path)) {
+                Files.setPosixFilePermissions(path, FOLDER);
+            }
+            for (Path entry : list(path)) {
+                deleteTree(entry);
+            }
+        }
+        Files.deleteIfExists(path);
+    }
+
+    /** The entries of a folder, in no order. */
+    public static List<Path> list(Path folder) throws IOException {
+        try (Stream<Path> entries = Files.list(folder)) {
+            return entries.toList();
+        } catch (UncheckedIOException e) {
+            throw Objects.requireNonNull(e.getCause());
         }
     }
 
@@ -95,7 +150,7 @@ public final class PrivateFiles {
      */
     public static synchronized <T extends @Nullable Object> T locked(Path lockFile, Work<T> work) throws IOException {
         try (FileChannel channel = open(lockFile, StandardOpenOption.WRITE);
-                var _ = channel.lock()) {
+                var unused = channel.lock()) {
             return work.run();
         }
     }
@@ -110,6 +165,8 @@ public final class PrivateFiles {
             case AccessDeniedException denied -> "permission denied for " + denied.getFile();
             case NoSuchFileException missing -> missing.getFile() + " or its folder does not exist";
             case FileAlreadyExistsException taken -> taken.getFile() + " is in the way";
+            case DirectoryNotEmptyException full -> full.getFile() + " is not empty";
+            case ClosedByInterruptException interrupted -> "it was interrupted";
             default -> String.valueOf(failure.getMessage());
         };
     }

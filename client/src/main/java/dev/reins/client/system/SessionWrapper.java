@@ -1,4 +1,4 @@
-package dev.reins.client.conventions;
+package dev.reins.client.system;
 
 import java.io.File;
 import java.io.IOException;
