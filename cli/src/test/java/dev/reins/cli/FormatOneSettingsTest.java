@@ -12,12 +12,12 @@ import dev.reins.store.secrets.Secrets;
 import dev.reins.store.settings.AgentSettings;
 import dev.reins.store.settings.HelperSettings;
 import dev.reins.store.settings.HookSettings;
-import dev.reins.store.settings.Permissions;
+import dev.reins.store.settings.PermissionSettings;
 import dev.reins.store.settings.ReviewerSettings;
 import dev.reins.store.settings.SavedRule;
 import dev.reins.store.settings.Settings;
 import dev.reins.store.settings.SnapshotSettings;
-import dev.reins.store.settings.Storage;
+import dev.reins.store.settings.StorageLimits;
 import dev.reins.store.settings.Switches;
 import dev.reins.store.settings.Template;
 import java.net.URI;
@@ -50,8 +50,8 @@ class FormatOneSettingsTest {
         assertThat(settings.registryUrl()).hasToString("http://127.0.0.1:9/registry.json");
         assertThat(settings.additionalDirectories()).containsExactly(Path.of("."), Path.of("src"));
         assertThat(settings.switches()).isEqualTo(new Switches(true, false, true));
-        assertThat(settings.storage()).isEqualTo(new Storage(512L << 20, Duration.ofDays(36_500)));
-        assertThat(settings.snapshots()).isEqualTo(new SnapshotSettings(SnapshotSettings.Mode.ALWAYS, 5 << 20));
+        assertThat(settings.storage()).isEqualTo(new StorageLimits(512L << 20, Duration.ofDays(36_500)));
+        assertThat(settings.snapshots()).isEqualTo(new SnapshotSettings(SnapshotSettings.SnapshotMode.ALWAYS, 5 << 20));
         assertThat(settings.helper())
                 .isEqualTo(new HelperSettings(false, "heron", "small", false, false, true, 40, Duration.ofSeconds(9)));
         assertThat(settings.mcpServers())
@@ -70,7 +70,7 @@ class FormatOneSettingsTest {
 
     @Test
     void thePermissionsHold() {
-        Permissions permissions = settings.permissions();
+        PermissionSettings permissions = settings.permissions();
 
         assertThat(permissions.mode()).isEqualTo("reads");
         assertThat(permissions.rules())

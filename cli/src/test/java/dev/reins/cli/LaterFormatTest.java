@@ -14,7 +14,7 @@ import dev.reins.store.history.Journal;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.recent.LastChoices;
 import dev.reins.store.recent.PromptHistory;
-import dev.reins.store.settings.Storage;
+import dev.reins.store.settings.StorageLimits;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +57,7 @@ class LaterFormatTest {
         String text = raiseVersion(meta);
         History history = old.workbench().history();
 
-        assertThat(history.prune(new Storage(1L, null), false).deleted()).hasSize(4);
+        assertThat(history.prune(new StorageLimits(1L, null), false).deleted()).hasSize(4);
         assertThat(history.list()).map(SavedSession::id).containsExactly(V1);
         assertThat(old.warnings).isNotEmpty().allMatch(warning -> warning.contains(ADVICE));
         assertThat(meta).hasContent(text);

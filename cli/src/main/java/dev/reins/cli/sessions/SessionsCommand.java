@@ -13,7 +13,7 @@ import dev.reins.present.export.Export;
 import dev.reins.store.history.History;
 import dev.reins.store.history.Pruning;
 import dev.reins.store.history.SavedSession;
-import dev.reins.store.settings.Storage;
+import dev.reins.store.settings.StorageLimits;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -133,7 +133,7 @@ public final class SessionsCommand implements Command {
     }
 
     private static void prune(Invocation call) {
-        Storage limits = call.workbench().settings().storage();
+        StorageLimits limits = call.workbench().settings().storage();
         boolean rehearsal = call.arguments().has(Flag.DRY_RUN);
         if (!rehearsal) {
             call.workbench().history().trash().eraseAll();

@@ -99,8 +99,9 @@ public final class ConfigCommand implements Command {
     private static @Nullable String mistake(Invocation call) {
         try {
             return call.workbench().settings().mcpServers().stream()
-                    .flatMap(server ->
-                            server instanceof McpSettings.Refused entry ? Stream.of(entry.refusal()) : Stream.empty())
+                    .flatMap(server -> server instanceof McpSettings.RefusedServer entry
+                            ? Stream.of(entry.refusal())
+                            : Stream.empty())
                     .reduce((some, more) -> some + "\n" + more)
                     .orElse(null);
         } catch (UsageException e) {

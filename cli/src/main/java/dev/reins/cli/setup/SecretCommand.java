@@ -11,7 +11,7 @@ import dev.reins.store.input.Spelling;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.secrets.Secrets;
 import dev.reins.store.secrets.Value;
-import dev.reins.store.settings.Migration;
+import dev.reins.store.settings.SecretMigration;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -95,23 +95,24 @@ public final class SecretCommand implements Command {
 
     private static void migrate(Invocation call, List<String> only) {
         Surroundings surroundings = call.workbench().surroundings();
-        Migration migration = new Migration(surroundings, call.workbench().secrets(), only);
+        SecretMigration migration =
+                new SecretMigration(surroundings, call.workbench().secrets(), only);
         boolean dry = call.arguments().has(Flag.DRY_RUN);
-        List<Migration.Move> moves = dry ? migration.plan() : migration.run();
+        List<SecretMigration.MovedValue> moves = dry ? migration.plan() : migration.run();
         if (call.arguments().has(Flag.JSON)) {
             call.console()
                     .data(Json.of(moves.stream()
                             .map(move -> Json.object(
                                     "key",
-                                    move.place().key(),
+                                    move.location().key(),
                                     "line",
-                                    move.place().line(),
+                                    move.location().line(),
                                     "secret",
                                     move.secret()))
                             .toList()));
         } else {
-            moves.forEach(
-                    move -> call.console().data(move.place().key() + " -> " + Value.reference(move.secret()) + "\n"));
+            moves.forEach(move ->
+                    call.console().data(move.location().key() + " -> " + Value.reference(move.secret()) + "\n"));
         }
         Path file = surroundings.settingsFile();
         String values =

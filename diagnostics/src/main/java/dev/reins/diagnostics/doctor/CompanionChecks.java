@@ -9,7 +9,7 @@ import dev.reins.store.input.UsageException;
 import dev.reins.store.settings.AgentSettings;
 import dev.reins.store.settings.HelperSettings;
 import dev.reins.store.settings.McpSettings;
-import dev.reins.store.settings.Permissions;
+import dev.reins.store.settings.PermissionSettings;
 import dev.reins.store.settings.ReviewerSettings;
 import dev.reins.store.settings.Settings;
 import dev.reins.store.settings.Template;
@@ -48,7 +48,7 @@ final class CompanionChecks {
         }
     }
 
-    private void permissions(String owner, @Nullable Permissions permissions) {
+    private void permissions(String owner, @Nullable PermissionSettings permissions) {
         if (permissions != null
                 && (!permissions.reviewer().equals(ReviewerSettings.USUAL) || "review".equals(permissions.mode()))) {
             reviewer("Reviewer" + owner, permissions.reviewer());

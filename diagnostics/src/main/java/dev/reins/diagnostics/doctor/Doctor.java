@@ -149,7 +149,7 @@ public final class Doctor {
     private Finding agent(String name) {
         String check = "Agent " + name;
         try {
-            AgentSettings.Remote remote = workbench.agency().remote(name);
+            AgentSettings.RemoteAddress remote = workbench.agency().remote(name);
             if (remote != null
                     && surroundings.offline()
                     && !Addresses.isLoopback(RemoteAgent.at(remote.url()).uri())) {

@@ -10,12 +10,12 @@ import dev.reins.store.history.Pruning;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.history.StorageUse;
 import dev.reins.store.input.UsageException;
-import dev.reins.store.settings.Correction;
-import dev.reins.store.settings.Migration;
+import dev.reins.store.settings.FormFieldException;
 import dev.reins.store.settings.Renaming;
+import dev.reins.store.settings.SecretMigration;
 import dev.reins.store.settings.Settings;
 import dev.reins.store.settings.SettingsEditor;
-import dev.reins.store.settings.Storage;
+import dev.reins.store.settings.StorageLimits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -80,7 +80,7 @@ final class SettingsCalls {
     private Json correctable(Supplier<Json> action) {
         try {
             return action.get();
-        } catch (Correction e) {
+        } catch (FormFieldException e) {
             return Json.object(
                     "correction",
                     Json.object(
@@ -91,7 +91,7 @@ final class SettingsCalls {
     }
 
     private Json save(Call call) {
-        SettingsEditor.Saved saved = editor.save(call.args());
+        SettingsEditor.SavedEdit saved = editor.save(call.args());
         List<String> notes = new ArrayList<>(Stream.ofNullable(saved.note()).toList());
         if (!saved.renaming().equals(Renaming.NONE)) {
             notes.addAll(workbench.follow(saved.renaming()));
@@ -109,7 +109,7 @@ final class SettingsCalls {
     }
 
     private void migrate() {
-        new Migration(workbench.surroundings(), workbench.secrets(), List.of()).run();
+        new SecretMigration(workbench.surroundings(), workbench.secrets(), List.of()).run();
         office.roster().settings().takeUp();
     }
 
@@ -133,7 +133,7 @@ final class SettingsCalls {
     /** Only finds what would go, unless the call confirms the very limits that this was found under. */
     private Json prune(Call call) {
         office.roster().settings().takeUp();
-        Storage limits = workbench.settings().storage();
+        StorageLimits limits = workbench.settings().storage();
         String confirmed = call.optional("confirmed");
         if (confirmed != null && !confirmed.equals(limits.toString())) {
             throw new UsageException("The limits were changed meanwhile, so nothing was deleted.");

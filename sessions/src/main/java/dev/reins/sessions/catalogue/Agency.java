@@ -75,7 +75,7 @@ public final class Agency {
     }
 
     /** Null unless the settings give this agent a URL. */
-    public AgentSettings.@Nullable Remote remote(String name) {
+    public AgentSettings.@Nullable RemoteAddress remote(String name) {
         AgentSettings own = settings.agents().get(name);
         return own == null ? null : own.remote();
     }

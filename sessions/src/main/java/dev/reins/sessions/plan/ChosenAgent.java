@@ -76,7 +76,7 @@ record ChosenAgent(Launch launch, Transport transport) {
     static ChosenAgent named(String asked, Reach reach, Workbench workbench) {
         String name = currentName(asked, workbench);
         AgentSettings own = workbench.settings().agents().get(name);
-        AgentSettings.Remote remote = own == null ? null : own.remote();
+        AgentSettings.RemoteAddress remote = own == null ? null : own.remote();
         if (remote != null) {
             RemoteAgent agent = remote.reach(reach, workbench.secrets(), workbench.surroundings());
             return new ChosenAgent(new Launch(name, List.of(), null, null, roomBeside(remote.url(), agent)), agent);

@@ -12,7 +12,7 @@ import dev.reins.sessions.Workbench;
 import dev.reins.sessions.hooks.CommandHooks;
 import dev.reins.store.history.Pruning;
 import dev.reins.store.recent.LastChoices;
-import dev.reins.store.settings.Storage;
+import dev.reins.store.settings.StorageLimits;
 import dev.reins.store.settings.Switches;
 import java.util.List;
 import java.util.Map;
@@ -128,7 +128,7 @@ public final class LiveSessions implements AutoCloseable {
     }
 
     private synchronized void enforceLimits() {
-        Storage limits = workbench.settings().storage();
+        StorageLimits limits = workbench.settings().storage();
         if ((limits.maxBytes() != null || limits.retention() != null) && (pruning == null || pruning.isDone())) {
             pruning = CompletableFuture.supplyAsync(
                     () -> workbench.history().prune(limits, false),

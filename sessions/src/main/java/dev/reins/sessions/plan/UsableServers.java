@@ -35,7 +35,7 @@ public record UsableServers(
 
     /** A server that cannot be used is a {@link UsageException}, which says why. */
     public McpServer resolve(McpSettings server) {
-        if (localAgent == null || !(server instanceof McpSettings.Local local)) {
+        if (localAgent == null || !(server instanceof McpSettings.LocalServer local)) {
             return server.resolve(secrets, workspace);
         }
         McpServer.Stdio given = local.program(secrets, workspace);
@@ -45,10 +45,10 @@ public record UsableServers(
     }
 
     /** A whole command line in the place of the program may hold a token, so only its first word is repeated. */
-    private static UsageException missing(McpSettings.Local server, String command) {
+    private static UsageException missing(McpSettings.LocalServer server, String command) {
         int space = command.indexOf(' ');
         return server.command()
-                .place()
+                .location()
                 .mistake("names " + (space < 0 ? command : "\"" + command.substring(0, space) + " …\"")
                         + (command.startsWith("/")
                                 ? ", which was not found or is not executable. Correct the path."

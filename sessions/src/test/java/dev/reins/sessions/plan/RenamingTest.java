@@ -73,7 +73,7 @@ class RenamingTest {
                 .findFirst()
                 .orElseThrow()
                 .get("stamps");
-        SettingsEditor.Saved saved =
+        SettingsEditor.SavedEdit saved =
                 editor.save(Json.object("form", form, "name", name, "changes", changes, "seen", seen));
         assertThat(workbench.follow(saved.renaming())).isEmpty();
         workbench.reload();

@@ -11,7 +11,7 @@ import dev.reins.sessions.plan.OpenSession;
 import dev.reins.sessions.plan.Plan;
 import dev.reins.store.history.Header;
 import dev.reins.store.history.SavedSession;
-import dev.reins.store.settings.Storage;
+import dev.reins.store.settings.StorageLimits;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -147,7 +147,7 @@ class HistoryTest {
             assertThatThrownBy(() -> desk.history.reopen(running, running.header()))
                     .hasMessageContaining("is open");
             assertThatThrownBy(() -> desk.history.forget(running, () -> {})).hasMessageContaining("is open");
-            assertThat(desk.history.prune(new Storage(1L, null), false).deleted())
+            assertThat(desk.history.prune(new StorageLimits(1L, null), false).deleted())
                     .isEmpty();
             saved = running;
         }
@@ -164,7 +164,8 @@ class HistoryTest {
     void withoutLimitsNothingIsDeleted() {
         SavedSession old = daysOld(5000);
 
-        assertThat(desk.history.prune(new Storage(null, null), false).deleted()).isEmpty();
+        assertThat(desk.history.prune(new StorageLimits(null, null), false).deleted())
+                .isEmpty();
         assertThat(desk.history.list()).containsExactly(old);
     }
 
@@ -174,7 +175,7 @@ class HistoryTest {
         desk.history.pin(daysOld(50), true);
         Files.writeString(metadata(daysOld(60)), "{\"pinn");
         daysOld(20);
-        Storage month = new Storage(null, Duration.ofDays(30));
+        StorageLimits month = new StorageLimits(null, Duration.ofDays(30));
 
         assertThat(desk.history.prune(month, true).deleted()).containsExactly(old);
         assertThat(desk.history.list()).hasSize(4);
@@ -189,10 +190,11 @@ class HistoryTest {
         desk.history.pin(daysOld(4), true);
         List.of(3, 1, 2).forEach(this::daysOld);
 
-        assertThat(desk.history.prune(new Storage(30_000L, null), false).excess())
+        assertThat(desk.history.prune(new StorageLimits(30_000L, null), false).excess())
                 .isZero();
         assertThat(desk.history.list()).extracting(SavedSession::title).containsExactly("1 days", "4 days");
-        assertThat(desk.history.prune(new Storage(1000L, null), false).excess()).isGreaterThan(9000);
+        assertThat(desk.history.prune(new StorageLimits(1000L, null), false).excess())
+                .isGreaterThan(9000);
     }
 
     @Test

@@ -7,7 +7,7 @@ import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.home.Surroundings;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.journal.JournalReader;
-import dev.reins.store.settings.Storage;
+import dev.reins.store.settings.StorageLimits;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
@@ -292,7 +292,7 @@ public final class History {
     }
 
     /** Deletes what the limits leave no room for, or with {@code rehearsal} only finds it. */
-    public Pruning prune(Storage limits, boolean rehearsal) {
+    public Pruning prune(StorageLimits limits, boolean rehearsal) {
         if (!rehearsal) {
             trash().eraseExpired();
         }

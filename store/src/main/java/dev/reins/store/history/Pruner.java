@@ -2,7 +2,7 @@ package dev.reins.store.history;
 
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.home.Surroundings;
-import dev.reins.store.settings.Storage;
+import dev.reins.store.settings.StorageLimits;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -23,7 +23,7 @@ final class Pruner {
         this.surroundings = surroundings;
     }
 
-    Pruning prune(Storage limits, boolean rehearsal) {
+    Pruning prune(StorageLimits limits, boolean rehearsal) {
         Long maxBytes = limits.maxBytes();
         Duration retention = limits.retention();
         List<SavedSession> oldestFirst = maxBytes == null && retention == null

@@ -1,6 +1,6 @@
 package dev.reins.store.secrets;
 
-import dev.reins.store.jsonc.Place;
+import dev.reins.store.jsonc.JsoncLocation;
 import dev.reins.store.masking.ReferenceNames;
 import dev.reins.store.secrets.Value.Part;
 import dev.reins.store.secrets.Value.Source;
@@ -23,11 +23,11 @@ public record References(Map<String, String> inputs) {
     private static final int MAX_DEPTH = 8;
 
     /** Looks nothing up. A reference that nothing can fill in is kept, as the value's {@link Value#unknownReference}. */
-    public Value parse(String text, Place place, Consumer<String> warnings) {
+    public Value parse(String text, JsoncLocation location, Consumer<String> warnings) {
         if (text.indexOf('$') >= 0 && text.matches("(\\w+ )?\\$[A-Z_][A-Z\\d_]+")) {
-            warnings.accept(place.says("is passed on as it is. If it names a variable, write it as ${NAME}."));
+            warnings.accept(location.message("is passed on as it is. If it names a variable, write it as ${NAME}."));
         }
-        return new Value(place, parts(text, 0));
+        return new Value(location, parts(text, 0));
     }
 
     private List<Part> parts(String text, int depth) {

@@ -1,7 +1,7 @@
 package dev.reins.store.secrets;
 
 import dev.reins.store.input.UsageException;
-import dev.reins.store.jsonc.Place;
+import dev.reins.store.jsonc.JsoncLocation;
 import dev.reins.store.masking.ReferenceNames;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -51,16 +51,16 @@ public final class Value {
         }
     }
 
-    private final Place place;
+    private final JsoncLocation location;
     private final List<Part> parts;
 
-    Value(Place place, List<Part> parts) {
-        this.place = place;
+    Value(JsoncLocation location, List<Part> parts) {
+        this.location = location;
         this.parts = parts;
     }
 
     /** Reads the references in a text, and looks nothing up. */
-    public static Value parse(String text, Place place, Consumer<String> warnings) {
+    public static Value parse(String text, JsoncLocation location, Consumer<String> warnings) {
         List<Part> parts = new ArrayList<>();
         StringBuilder plain = new StringBuilder();
         boolean stray = false;
@@ -76,7 +76,7 @@ public final class Value {
                         ? ""
                         : text.substring(text.indexOf(':', at) + 1, end).strip();
                 if (name.isEmpty()) {
-                    throw place.mistake("has an unfinished reference. Write ${secret:NAME} or ${env:NAME}.");
+                    throw location.mistake("has an unfinished reference. Write ${secret:NAME} or ${env:NAME}.");
                 }
                 parts.add(new Part(Source.TEXT, plain.toString()));
                 parts.add(new Part(secret ? Source.SECRET : Source.VARIABLE, name));
@@ -88,16 +88,16 @@ public final class Value {
             }
         }
         if (stray) {
-            warnings.accept(place.says("has a ${ that is passed on as it is. Write ${env:NAME} for a variable,"
+            warnings.accept(location.message("has a ${ that is passed on as it is. Write ${env:NAME} for a variable,"
                     + " ${secret:NAME} for a secret, or $${ for plain text."));
         }
         parts.add(new Part(Source.TEXT, plain.toString()));
-        return new Value(place, parts);
+        return new Value(location, parts);
     }
 
     /** The whole value of one secret. */
-    public static Value secret(String name, Place place) {
-        return new Value(place, List.of(new Part(Source.SECRET, name)));
+    public static Value secret(String name, JsoncLocation location) {
+        return new Value(location, List.of(new Part(Source.SECRET, name)));
     }
 
     /** The text that refers to a secret. */
@@ -112,8 +112,8 @@ public final class Value {
                 : null;
     }
 
-    public Place place() {
-        return place;
+    public JsoncLocation location() {
+        return location;
     }
 
     /** The names of the secrets that it refers to. */
@@ -184,7 +184,7 @@ public final class Value {
                         case WORKSPACE -> scope.workspace().toString();
                         case WORKSPACE_NAME -> scope.workspace().toFile().getName();
                         case HOME -> scope.secrets().home();
-                        case UNKNOWN -> throw place.mistake("has " + part.text() + ", which Reins cannot fill in.");
+                        case UNKNOWN -> throw location.mistake("has " + part.text() + ", which Reins cannot fill in.");
                     });
         }
         return value.toString();
@@ -198,14 +198,14 @@ public final class Value {
         } catch (UsageException e) {
             if (part.fallback() == null) {
                 refuseToken(name, "secret");
-                throw place.mistake("needs the secret " + name + ". " + e.getMessage());
+                throw location.mistake("needs the secret " + name + ". " + e.getMessage());
             }
         }
         if (value == null && part.fallback() != null) {
             return resolve(part.fallback(), scope);
         } else if (value == null) {
             refuseToken(name, "secret");
-            throw place.mistake("needs the secret " + name + ", which is not in the keychain. Run `reins secret set "
+            throw location.mistake("needs the secret " + name + ", which is not in the keychain. Run `reins secret set "
                     + (name.contains(" ") ? "'" + name + "'" : name) + "`.");
         }
         return value;
@@ -219,7 +219,7 @@ public final class Value {
             return resolve(part.fallback(), scope);
         } else if (value == null) {
             refuseToken(name, "variable");
-            throw place.mistake("needs the environment variable " + name
+            throw location.mistake("needs the environment variable " + name
                     + ", which is not set. Export it, or put it in a file named with --env-file.");
         }
         return value;
@@ -228,7 +228,7 @@ public final class Value {
     /** For a name that was not found, before a message repeats it. */
     private void refuseToken(String name, String kind) {
         if (ReferenceNames.looksLikeToken(name)) {
-            throw place.mistake(
+            throw location.mistake(
                     "refers to a " + kind + " that was not found, and whose name looks like a token. If it is"
                             + " one, keep it with `reins secret set NAME` and write ${secret:NAME} in its place.");
         }
@@ -236,6 +236,6 @@ public final class Value {
 
     @Override
     public String toString() {
-        return place.toString();
+        return location.toString();
     }
 }

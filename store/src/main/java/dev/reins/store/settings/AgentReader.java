@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.reins.client.json.Json;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.store.input.Spelling;
-import dev.reins.store.jsonc.Node;
+import dev.reins.store.jsonc.JsoncNode;
 import dev.reins.store.secrets.Value;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -26,16 +26,16 @@ final class AgentReader {
 
     private AgentReader() {}
 
-    static AgentSettings read(String name, Node node, McpReader servers, Reading reading) {
-        Section agent = reading.section(node, Shape.AGENT);
+    static AgentSettings read(String name, JsoncNode node, McpReader servers, ReadContext reading) {
+        Section agent = reading.section(node, ObjectType.AGENT);
         String typed = agent.text("type");
         String type = typed == null ? "" : typed.toLowerCase(Locale.ROOT);
-        Node command = agent.get("command");
-        Node args = agent.get("args");
+        JsoncNode command = agent.get("command");
+        JsoncNode args = agent.get("args");
         String url = agent.text("url");
         Path cwd = agent.text("cwd") == null
                 ? null
-                : Reading.resolve(reading.folder(), reading.path(requireNonNull(agent.get("cwd"))));
+                : ReadContext.resolve(reading.folder(), reading.path(requireNonNull(agent.get("cwd"))));
         List<String> argv = List.of();
         String refusal = null;
         boolean remote = isRemote(type, command != null, url != null);
@@ -43,27 +43,28 @@ final class AgentReader {
         if (remote) {
             refusal = faultOf(address == null ? null : address.outline(), node, agent);
         } else if (!type.isEmpty() && !LOCAL.contains(type)) {
-            refusal = node.place()
-                    .says("has the type " + type + ", which Reins cannot run. " + Spelling.hint(type, LOCAL)
+            refusal = node.location()
+                    .message("has the type " + type + ", which Reins cannot run. " + Spelling.hint(type, LOCAL)
                             + "Choose another agent, or give this one a command or a url, and no type.");
         } else if (command != null) {
             argv = reading.argv(command, args, cwd != null ? cwd : reading.folder());
         } else if (type.isEmpty() ? !BUILT_INTO_ZED.contains(name) : type.equals("custom") || type.equals("stdio")) {
-            throw node.place()
+            throw node.location()
                     .mistake("has no command. Add one, or \"type\": \"registry\" to add to the agent of this name"
                             + " in `reins agents`.");
         } else if (args != null && !args.items().isEmpty()) {
             reading.warn(args, "is ignored, because the agent has no command. Add the command.");
         }
-        Variables env = Variables.read(name, agent.get("env"), agent.get("env_refs"), reading);
-        Variables headers = Variables.read(name, agent.get("headers"), agent.get("header_refs"), reading);
+        VariableSettings env = VariableSettings.read(name, agent.get("env"), agent.get("env_refs"), reading);
+        VariableSettings headers = VariableSettings.read(name, agent.get("headers"), agent.get("header_refs"), reading);
         ReviewerSettings reviewer = SideAgentReader.reviewer(agent.get("review_agent"), servers, false, reading);
-        Node own = agent.get("permissions");
-        Permissions permissions = own == null ? Permissions.NONE : PermissionsReader.read(own, servers, false, reading);
+        JsoncNode own = agent.get("permissions");
+        PermissionSettings permissions =
+                own == null ? PermissionSettings.NONE : PermissionsReader.read(own, servers, false, reading);
         if (own != null && permissions.mode() != null) {
             reading.warn(own, "has a mode, which is ignored here. Put it in a template for this agent.");
         }
-        Node terminal = agent.get("terminal");
+        JsoncNode terminal = agent.get("terminal");
         if (terminal != null && remote) {
             reading.warn(terminal, "is ignored, because the agent has a url. Remove one of the two.");
         }
@@ -76,7 +77,7 @@ final class AgentReader {
                 options(agent),
                 permissions.reviewer().under(reviewer),
                 permissions.rules(),
-                remote && address != null && refusal == null ? new AgentSettings.Remote(address, headers) : null,
+                remote && address != null && refusal == null ? new AgentSettings.RemoteAddress(address, headers) : null,
                 agent.flag("local_workspace", !remote),
                 terminal == null ? null : TerminalReader.read(terminal, reading),
                 refusal);
@@ -87,19 +88,19 @@ final class AgentReader {
     }
 
     /** A bad address is refused on use, so that it costs the other agents nothing. */
-    private static @Nullable String faultOf(@Nullable String url, Node node, Section agent) {
+    private static @Nullable String faultOf(@Nullable String url, JsoncNode node, Section agent) {
         if (url == null) {
-            return node.place().says("has no url, which its type needs. Add one.");
+            return node.location().message("has no url, which its type needs. Add one.");
         }
         try {
             RemoteAgent.at(url);
             return null;
         } catch (IllegalArgumentException e) {
-            return requireNonNull(agent.get("url")).place().says("cannot be used. " + e.getMessage());
+            return requireNonNull(agent.get("url")).location().message("cannot be used. " + e.getMessage());
         }
     }
 
-    private static int protocol(@Nullable Node protocol) {
+    private static int protocol(@Nullable JsoncNode protocol) {
         if (protocol == null) {
             return 1;
         }
@@ -107,15 +108,15 @@ final class AgentReader {
         return switch (json.string(String.valueOf(json.integer())).strip().toLowerCase(Locale.ROOT)) {
             case "", "1", "v1" -> 1;
             case "2", "v2" -> 2;
-            default -> throw protocol.place().mistake("must be 1 or 2.");
+            default -> throw protocol.location().mistake("must be 1 or 2.");
         };
     }
 
     private static Map<String, String> options(Section agent) {
         Map<String, String> options = TemplateReader.options(
                 agent.text("default_model"), agent.text("default_mode"), agent.text("default_effort"));
-        for (Map.Entry<String, Node> option :
-                Reading.named(agent.all("default_config_options")).entrySet()) {
+        for (Map.Entry<String, JsoncNode> option :
+                ReadContext.named(agent.all("default_config_options")).entrySet()) {
             // Zed writes both, and goes by this one for an agent that has config options.
             options.put(option.getKey(), option.getValue().word());
         }

@@ -32,17 +32,17 @@ public record AgentSettings(
         List<String> argv,
         @Nullable Path cwd,
         int protocol,
-        Variables variables,
+        VariableSettings variables,
         Map<String, String> options,
         ReviewerSettings reviewer,
         List<SavedRule> rules,
-        @Nullable Remote remote,
+        @Nullable RemoteAddress remote,
         boolean localWorkspace,
         @Nullable TerminalProfile terminal,
         @Nullable String refusal) {
 
     /** A URL, and the headers to send there. */
-    public record Remote(Value address, Variables headers) {
+    public record RemoteAddress(Value address, VariableSettings headers) {
         /** The URL with no secret looked up, which is enough to tell its host and its room. */
         public String url() {
             return address.outline();

@@ -1,8 +1,8 @@
 package dev.reins.store.settings;
 
 import dev.reins.client.json.Json;
-import dev.reins.store.jsonc.Document;
-import dev.reins.store.jsonc.Node;
+import dev.reins.store.jsonc.JsoncDocument;
+import dev.reins.store.jsonc.JsoncNode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -19,12 +19,12 @@ final class Draft {
     private static final Set<String> RESPELLED =
             Set.of("default_agent", "templates", "default_template", "agent", "effort");
 
-    private final Map<Shape, Map<String, String>> spellings = new HashMap<>();
+    private final Map<ObjectType, Map<String, String>> spellings = new HashMap<>();
     private final boolean foreign;
-    private final List<Removal.Member> removed = new ArrayList<>();
-    private Document document;
+    private final List<UndoableRemoval.RemovedMember> removed = new ArrayList<>();
+    private JsoncDocument document;
 
-    Draft(Document document) {
+    Draft(JsoncDocument document) {
         this.document = document;
         Json top = at(List.of()).value();
         this.foreign = !top.get("agents").hasValue()
@@ -32,29 +32,29 @@ final class Draft {
                         || top.get("agentServers").hasValue());
     }
 
-    Document document() {
+    JsoncDocument document() {
         return document;
     }
 
-    void edit(UnaryOperator<Document> edit) {
+    void edit(UnaryOperator<JsoncDocument> edit) {
         document = edit.apply(document);
     }
 
     /** Removes a member that a person has asked to delete, and so may want back. */
     void delete(List<Object> path) {
-        removed.add(new Removal.Member(document, path));
+        removed.add(new UndoableRemoval.RemovedMember(document, path));
         document = document.remove(path);
     }
 
-    List<Removal.Member> removed() {
+    List<UndoableRemoval.RemovedMember> removed() {
         return List.copyOf(removed);
     }
 
     /** An entry stands more than once where two spellings of its collection both have it. */
-    Map<String, List<Entry>> entries(Form form) {
-        if (form == Form.GENERAL) {
+    Map<String, List<Entry>> entries(SettingsForm form) {
+        if (form == SettingsForm.GENERAL) {
             return Map.of("", List.of(general()));
-        } else if (form == Form.HOOKS) {
+        } else if (form == SettingsForm.HOOKS) {
             return HookEntries.of(this);
         }
         Map<String, List<Entry>> entries = new LinkedHashMap<>();
@@ -68,16 +68,16 @@ final class Draft {
     }
 
     /** {@code place} tells the entry from others of the same content, where its name does not. */
-    Entry entry(Form form, String name, Spot spot, String place) {
+    Entry entry(SettingsForm form, String name, Spot spot, String place) {
         return new Entry(form, name, spot.path(), place);
     }
 
     Entry general() {
-        return new Entry(Form.GENERAL, "", List.of(), "");
+        return new Entry(SettingsForm.GENERAL, "", List.of(), "");
     }
 
     private Spot at(List<Object> path) {
-        Node node = document.at(path);
+        JsoncNode node = document.at(path);
         return Spot.at(path, node == null ? Json.object() : node.json());
     }
 
@@ -95,12 +95,12 @@ final class Draft {
 
     /** One object of the file that has a form. Its path holds until an entry is added, renamed or removed. */
     final class Entry {
-        final Form form;
+        final SettingsForm form;
         final String name;
         final List<Object> path;
         private final String place;
 
-        private Entry(Form form, String name, List<Object> path, String place) {
+        private Entry(SettingsForm form, String name, List<Object> path, String place) {
             this.form = form;
             this.name = name;
             this.path = path;
@@ -116,7 +116,7 @@ final class Draft {
         }
 
         /** The stamp of the whole entry. No two hooks have the same. */
-        String stamp(Stamps stamps) {
+        String stamp(StampHasher stamps) {
             return stamps.of(Json.array(place, json()));
         }
 
@@ -182,7 +182,7 @@ final class Draft {
 
         /** Zed used to have a server's program, arguments and variables in one object under {@code command}. */
         private String nested(String route) {
-            if (form != Form.SERVERS || !json().get("command").isObject()) {
+            if (form != SettingsForm.SERVERS || !json().get("command").isObject()) {
                 return route;
             }
             return switch (route) {
@@ -192,10 +192,10 @@ final class Draft {
             };
         }
 
-        private void follow(Spot from, Shape shape, List<String> keys, List<Spot> found) {
+        private void follow(Spot from, ObjectType shape, List<String> keys, List<Spot> found) {
             String key = keys.getFirst();
             Spot object = from.asObject(shape);
-            List<String> words = spellings.computeIfAbsent(shape, Shape::spellings).entrySet().stream()
+            List<String> words = spellings.computeIfAbsent(shape, ObjectType::spellings).entrySet().stream()
                     .filter(spelling -> spelling.getValue().equals(key))
                     .map(Map.Entry::getKey)
                     .toList();
@@ -205,7 +205,7 @@ final class Draft {
                 if (keys.size() == 1) {
                     found.add(spot);
                 } else {
-                    follow(spot, Shape.under(key), keys.subList(1, keys.size()), found);
+                    follow(spot, ObjectType.under(key), keys.subList(1, keys.size()), found);
                 }
             }
         }

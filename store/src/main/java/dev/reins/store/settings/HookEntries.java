@@ -35,35 +35,35 @@ final class HookEntries {
                 }
                 String place = event + " " + copiesSeen.merge(hook.value(), 1, Integer::sum) + " of "
                         + copies.get(hook.value());
-                entries.put(name, List.of(draft.entry(Form.HOOKS, name, hook, place)));
+                entries.put(name, List.of(draft.entry(SettingsForm.HOOKS, name, hook, place)));
             }
         }
         return entries;
     }
 
     /** The hook that had this stamp, wherever it stands now. */
-    static List<Draft.Entry> stamped(Draft draft, String stamp, Stamps stamps) {
+    static List<Draft.Entry> stamped(Draft draft, String stamp, StampHasher stamps) {
         return of(draft).values().stream()
                 .filter(hook -> hook.getFirst().stamp(stamps).equals(stamp))
                 .findFirst()
                 .orElseThrow(
-                        () -> new Correction(
-                                Correction.WHOLE,
+                        () -> new FormFieldException(
+                                FormFieldException.WHOLE,
                                 "This hook was changed or removed meanwhile, so nothing was saved. Choose it in the list again."));
     }
 
     /** Adds a command with nothing in it yet. A lone one that is there becomes the first of a list. */
     static Draft.Entry add(Draft draft, String event) {
         if (!EVENTS.contains(event)) {
-            throw new Correction(Correction.WHOLE, "There is no such event. Reload the page.");
+            throw new FormFieldException(FormFieldException.WHOLE, "There is no such event. Reload the page.");
         }
         Spot home = draft.general().homes(routes(event)).getFirst();
         if (home.value().isObject()) {
-            draft.edit(document -> document.enlist(home.path()));
+            draft.edit(document -> document.wrapInArray(home.path()));
         }
         draft.general().add(home, Json.object());
         return draft.entry(
-                Form.HOOKS,
+                SettingsForm.HOOKS,
                 event,
                 draft.general().present(routes(event)).getFirst().members().getLast(),
                 "");

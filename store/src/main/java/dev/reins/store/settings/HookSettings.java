@@ -9,7 +9,7 @@ import java.util.Set;
  *
  * @param events a command that stands under both, with the same keys, is one hook
  */
-public record HookSettings(Set<String> events, List<String> argv, Variables env, Duration timeout) {
+public record HookSettings(Set<String> events, List<String> argv, VariableSettings env, Duration timeout) {
     public static final String TURN_ENDED = "turn_ended";
     public static final String NEEDS_USER = "needs_user";
 

@@ -36,11 +36,11 @@ public sealed interface McpSettings {
      *
      * @param base where a relative command starts if there is no {@code cwd}
      */
-    record Local(
+    record LocalServer(
             String name,
             Value command,
             List<Value> args,
-            Variables env,
+            VariableSettings env,
             @Nullable Value envFile,
             @Nullable Value cwd,
             Path base)
@@ -71,7 +71,7 @@ public sealed interface McpSettings {
             var _ = secrets.masker().serverArguments(words);
             String program = command.resolve(inner).strip();
             if (program.isEmpty()) {
-                throw command.place().mistake("is empty once it is filled in. Set the variable that it names.");
+                throw command.location().mistake("is empty once it is filled in. Set the variable that it names.");
             } else if (program.indexOf('/') >= 0) {
                 program = path(command, program, cwd == null ? base : folder(secrets, workspace), secrets)
                         .toString();
@@ -97,7 +97,7 @@ public sealed interface McpSettings {
             }
             Path folder = path(cwd, cwd.resolve(new Value.Scope(secrets, workspace, Map.of())), workspace, secrets);
             if (!folder.equals(workspace) && Files.isDirectory(workspace) && !Files.isDirectory(folder)) {
-                throw cwd.place().mistake("is " + folder + ", which is no folder. Correct it.");
+                throw cwd.location().mistake("is " + folder + ", which is no folder. Correct it.");
             }
             return folder;
         }
@@ -106,9 +106,9 @@ public sealed interface McpSettings {
             try {
                 return text.equals("~") || text.startsWith("~/")
                         ? Path.of(secrets.home(), text.substring(1))
-                        : Reading.resolve(from, Path.of(text));
+                        : ReadContext.resolve(from, Path.of(text));
             } catch (InvalidPathException e) {
-                throw value.place().mistake("is not a path on this system. Correct it.");
+                throw value.location().mistake("is not a path on this system. Correct it.");
             }
         }
 
@@ -119,7 +119,7 @@ public sealed interface McpSettings {
     }
 
     /** A server on Streamable HTTP, or on server-sent events. */
-    record Remote(String name, Value address, boolean sse, Variables headers) implements McpSettings {
+    record RemoteServer(String name, Value address, boolean sse, VariableSettings headers) implements McpSettings {
         @Override
         public McpServer resolve(Secrets secrets, Path workspace) {
             Value.Scope scope = new Value.Scope(secrets, workspace, Map.of());
@@ -128,13 +128,13 @@ public sealed interface McpSettings {
             secrets.masker().rememberSecretsAmong(values);
             values.forEach((header, value) -> {
                 if (value.matches("(?s).*[\\r\\n\\u00A0].*")) {
-                    throw headers.placeOf(header)
+                    throw headers.locationOf(header)
                             .mistake("holds a line break or a no-break space, as copied text may. Type it again.");
                 }
             });
             String text = address.resolve(scope);
             secrets.masker().rememberIfSecret("", text);
-            URI url = Reading.webAddress(text, address.place());
+            URI url = ReadContext.webAddress(text, address.location());
             return sse ? new McpServer.Sse(name, url, values) : new McpServer.Http(name, url, values);
         }
 
@@ -145,7 +145,7 @@ public sealed interface McpSettings {
     }
 
     /** An entry with a mistake in it, or of a kind that Reins cannot use. It stops nothing but its own use. */
-    record Refused(String name, String refusal) implements McpSettings {
+    record RefusedServer(String name, String refusal) implements McpSettings {
         @Override
         public McpServer resolve(Secrets secrets, Path workspace) {
             throw new UsageException(refusal);

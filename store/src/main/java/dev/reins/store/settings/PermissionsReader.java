@@ -1,8 +1,8 @@
 package dev.reins.store.settings;
 
 import dev.reins.store.input.Spelling;
-import dev.reins.store.jsonc.Document;
-import dev.reins.store.jsonc.Node;
+import dev.reins.store.jsonc.JsoncDocument;
+import dev.reins.store.jsonc.JsoncNode;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Locale;
@@ -16,34 +16,34 @@ final class PermissionsReader {
 
     private PermissionsReader() {}
 
-    static Permissions read(Node node, McpReader servers, boolean inTemplate, Reading reading) {
-        for (Map.Entry<String, Node> field : node.fields().entrySet()) {
+    static PermissionSettings read(JsoncNode node, McpReader servers, boolean inTemplate, ReadContext reading) {
+        for (Map.Entry<String, JsoncNode> field : node.fields().entrySet()) {
             // A warning is too easily missed where it means that deny rules are not in force.
-            Set<String> known = Shape.PERMISSIONS.spellings().keySet();
+            Set<String> known = ObjectType.PERMISSIONS.spellings().keySet();
             if (!field.getValue().json().items().isEmpty()
                     && !known.contains(field.getKey())
-                    && !Document.isRemark(field.getKey())) {
+                    && !JsoncDocument.isCommentKey(field.getKey())) {
                 throw field.getValue()
-                        .place()
+                        .location()
                         .mistake("is an unknown key, and may hold rules. " + Spelling.hint(field.getKey(), known)
                                 + "Rules go under allow, ask or deny.");
             }
         }
-        Section permissions = reading.section(node, Shape.PERMISSIONS);
+        Section permissions = reading.section(node, ObjectType.PERMISSIONS);
         List<SavedRule> rules = RuleReader.read(permissions);
         warnOfMissingProjects(permissions, reading);
-        return new Permissions(
+        return new PermissionSettings(
                 mode(permissions.get("mode")),
                 SideAgentReader.reviewer(permissions.get("review_agent"), servers, inTemplate, reading),
                 rules);
     }
 
     /** A slip in the folder's name would leave a deny or ask rule matching nothing. */
-    private static void warnOfMissingProjects(Section permissions, Reading reading) {
+    private static void warnOfMissingProjects(Section permissions, ReadContext reading) {
         for (String effect : List.of("deny", "ask")) {
-            for (Node list : permissions.all(effect)) {
-                for (Node rule : list.items()) {
-                    Node project = rule.json().isObject() ? rule.fields().get("project") : null;
+            for (JsoncNode list : permissions.all(effect)) {
+                for (JsoncNode rule : list.items()) {
+                    JsoncNode project = rule.json().isObject() ? rule.fields().get("project") : null;
                     if (project != null && !Files.isDirectory(reading.path(project))) {
                         reading.warn(
                                 project,
@@ -54,13 +54,13 @@ final class PermissionsReader {
         }
     }
 
-    private static @Nullable String mode(@Nullable Node node) {
+    private static @Nullable String mode(@Nullable JsoncNode node) {
         if (node == null) {
             return null;
         }
         String mode = node.name().toLowerCase(Locale.ROOT);
         if (!MODES.contains(mode)) {
-            throw node.place()
+            throw node.location()
                     .mistake(("must be ask, reads, review, all or none. " + Spelling.hint(mode, MODES)).strip());
         }
         return mode;

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.Rule;
 import dev.reins.client.json.Json;
-import dev.reins.store.jsonc.Document;
-import dev.reins.store.jsonc.Mistake;
-import dev.reins.store.jsonc.Node;
+import dev.reins.store.jsonc.InvalidValueException;
+import dev.reins.store.jsonc.JsoncDocument;
+import dev.reins.store.jsonc.JsoncNode;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -16,21 +16,21 @@ import java.util.Locale;
 import java.util.Map;
 
 /** The rules of one {@code permissions} object, from all of its lists. They are added and removed one by one. */
-record RuleField(Draft.Entry entry, Field field) {
+record RuleField(Draft.Entry entry, FormField field) {
     private static final List<String> PARTS = List.of("kind", "tool", "path", "command", "project");
 
     /** The rule that a form describes by its {@code effect} and its parts, read as one in the file is. */
     static SavedRule parse(Json typed, String fieldId) {
         String effect = typed.get("effect").string("");
         if (!List.of("allow", "ask", "deny").contains(effect)) {
-            throw new Correction(fieldId, "Choose whether the rule allows, asks or denies.");
+            throw new FormFieldException(fieldId, "Choose whether the rule allows, asks or denies.");
         }
-        Document alone = Document.empty(Path.of("")).put(List.of(effect), Json.array(parts(typed)));
+        JsoncDocument alone = JsoncDocument.empty(Path.of("")).put(List.of(effect), Json.array(parts(typed)));
         try {
-            return RuleReader.read(new Section(alone.top(), Shape.PERMISSIONS, _ -> {}))
+            return RuleReader.read(new Section(alone.top(), ObjectType.PERMISSIONS, _ -> {}))
                     .getFirst();
-        } catch (Mistake e) {
-            throw new Correction(fieldId, "This " + e.predicate());
+        } catch (InvalidValueException e) {
+            throw new FormFieldException(fieldId, "This " + e.predicate());
         }
     }
 
@@ -53,7 +53,7 @@ record RuleField(Draft.Entry entry, Field field) {
         for (String key : List.of("deny", "ask", "allow", "trust_rules")) {
             for (Spot list : entry.present(routes(key))) {
                 for (Spot item : list.members()) {
-                    Node node = requireNonNull(entry.draft().document().at(item.path()));
+                    JsoncNode node = requireNonNull(entry.draft().document().at(item.path()));
                     SavedRule rule = key.equals("trust_rules")
                             ? RuleReader.trusted(node)
                             : RuleReader.own(Rule.Effect.valueOf(key.toUpperCase(Locale.ROOT)), node);
@@ -70,7 +70,7 @@ record RuleField(Draft.Entry entry, Field field) {
             List<Spot> items = all().get(parse(gone, field.id()));
             // To replace a rule that another has replaced already would leave both of the new ones.
             if (items == null && !change.get("add").items().isEmpty()) {
-                throw Correction.conflict(field.id());
+                throw FormFieldException.conflict(field.id());
             }
             for (Spot item : requireNonNullElse(items, List.<Spot>of()).reversed()) {
                 if (change.get("add").items().isEmpty()) {

@@ -4,7 +4,7 @@ import dev.reins.client.Rule;
 import dev.reins.client.model.ToolKind;
 import dev.reins.store.input.Spelling;
 import dev.reins.store.input.UsageException;
-import dev.reins.store.jsonc.Node;
+import dev.reins.store.jsonc.JsoncNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -21,34 +21,34 @@ final class RuleReader {
     static List<SavedRule> read(Section permissions) {
         List<SavedRule> rules = new ArrayList<>();
         for (Rule.Effect effect : Rule.Effect.values()) {
-            for (Node list : permissions.all(effect.name().toLowerCase(Locale.ROOT))) {
-                for (Node item : list.items()) {
+            for (JsoncNode list : permissions.all(effect.name().toLowerCase(Locale.ROOT))) {
+                for (JsoncNode item : list.items()) {
                     rules.add(own(effect, item));
                 }
             }
         }
-        for (Node list : permissions.all("trust_rules")) {
-            for (Node item : list.items()) {
+        for (JsoncNode list : permissions.all("trust_rules")) {
+            for (JsoncNode item : list.items()) {
                 rules.add(trusted(item));
             }
         }
         return List.copyOf(rules);
     }
 
-    static SavedRule own(Rule.Effect effect, Node node) {
+    static SavedRule own(Rule.Effect effect, JsoncNode node) {
         if (node.json().isString()) {
             try {
                 return SavedRule.everywhere(Rule.parse(effect, node.name()));
             } catch (IllegalArgumentException e) {
-                throw node.place()
+                throw node.location()
                         .mistake("must be a rule such as {\"command\": \"git status\"}, and is none: " + e.getMessage()
                                 + ".");
             }
         }
-        Section rule = strict(node, Shape.RULE, "{\"command\": \"git status\"}");
-        for (Map.Entry<String, Node> part : node.fields().entrySet()) {
-            if (part.getValue().json().isNull() && Shape.RULE.spellings().containsKey(part.getKey())) {
-                throw part.getValue().place().mistake("is null. Fill it in, or leave it out to match anything.");
+        Section rule = strict(node, ObjectType.RULE, "{\"command\": \"git status\"}");
+        for (Map.Entry<String, JsoncNode> part : node.fields().entrySet()) {
+            if (part.getValue().json().isNull() && ObjectType.RULE.spellings().containsKey(part.getKey())) {
+                throw part.getValue().location().mistake("is null. Fill it in, or leave it out to match anything.");
             }
         }
         return new SavedRule(
@@ -56,31 +56,31 @@ final class RuleReader {
                 project(rule.get("project")));
     }
 
-    private static @Nullable String project(@Nullable Node node) {
+    private static @Nullable String project(@Nullable JsoncNode node) {
         if (node != null && !node.name().matches("~|~?/[^\\x00]*")) {
-            throw node.place().mistake("must be the project's folder, starting with / or ~/.");
+            throw node.location().mistake("must be the project's folder, starting with / or ~/.");
         }
         return text(node);
     }
 
-    static SavedRule trusted(Node node) {
-        Section rule = strict(node, Shape.TRUST_RULE, "{\"tool_name\": \"grep\", \"decision\": \"allow\"}");
-        Node tool = rule.get("tool_name");
-        Node decision = rule.get("decision");
+    static SavedRule trusted(JsoncNode node) {
+        Section rule = strict(node, ObjectType.TRUST_RULE, "{\"tool_name\": \"grep\", \"decision\": \"allow\"}");
+        JsoncNode tool = rule.get("tool_name");
+        JsoncNode decision = rule.get("decision");
         if (tool == null || decision == null) {
-            throw node.place().mistake("needs a tool_name and a decision.");
+            throw node.location().mistake("needs a tool_name and a decision.");
         }
         Rule.Effect effect = switch (decision.name().toLowerCase(Locale.ROOT)) {
             case "allow" -> Rule.Effect.ALLOW;
             case "ask" -> Rule.Effect.ASK;
             case "deny" -> Rule.Effect.DENY;
-            default -> throw decision.place().mistake("must be allow, ask or deny.");
+            default -> throw decision.location().mistake("must be allow, ask or deny.");
         };
         return SavedRule.everywhere(
                 rule(node, effect, rule.text("tool_kind") == null ? null : rule.get("tool_kind"), tool, null, null));
     }
 
-    private static Section strict(Node node, Shape shape, String example) {
+    private static Section strict(JsoncNode node, ObjectType shape, String example) {
         if (!node.json().isObject()) {
             throw node.expected("a rule such as " + example);
         }
@@ -90,27 +90,27 @@ final class RuleReader {
     }
 
     private static Rule rule(
-            Node node,
+            JsoncNode node,
             Rule.Effect effect,
-            @Nullable Node kind,
-            @Nullable Node tool,
-            @Nullable Node path,
-            @Nullable Node command) {
+            @Nullable JsoncNode kind,
+            @Nullable JsoncNode tool,
+            @Nullable JsoncNode path,
+            @Nullable JsoncNode command) {
         try {
             return new Rule(effect, kind == null ? null : kind(kind), text(tool), text(path), text(command));
         } catch (IllegalArgumentException e) {
-            throw node.place().mistake("is not a valid rule: " + e.getMessage() + ".");
+            throw node.location().mistake("is not a valid rule: " + e.getMessage() + ".");
         }
     }
 
-    private static @Nullable String text(@Nullable Node node) {
+    private static @Nullable String text(@Nullable JsoncNode node) {
         return node == null ? null : node.name();
     }
 
-    private static ToolKind kind(Node node) {
+    private static ToolKind kind(JsoncNode node) {
         String kind = node.name().toLowerCase(Locale.ROOT);
         if (!KINDS.contains(kind)) {
-            throw node.place()
+            throw node.location()
                     .mistake(
                             ("must be one of " + String.join(", ", KINDS) + ". " + Spelling.hint(kind, KINDS)).strip());
         }

@@ -1,8 +1,8 @@
 package dev.reins.store.settings;
 
 import dev.reins.store.input.Spelling;
-import dev.reins.store.jsonc.Document;
-import dev.reins.store.jsonc.Node;
+import dev.reins.store.jsonc.JsoncDocument;
+import dev.reins.store.jsonc.JsoncNode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -14,23 +14,23 @@ import org.jspecify.annotations.Nullable;
 
 /** One object of the file, read by our spelling of its keys. A key that is null counts as absent. */
 final class Section {
-    private final Map<String, List<Node>> settings = new HashMap<>();
+    private final Map<String, List<JsoncNode>> settings = new HashMap<>();
 
     /** Warns of each key that the shape does not have. */
-    Section(@Nullable Node object, Shape shape, Consumer<String> warnings) {
+    Section(@Nullable JsoncNode object, ObjectType shape, Consumer<String> warnings) {
         if (object == null) {
             return;
         }
         Map<String, String> spellings = shape.spellings();
-        for (Map.Entry<String, Node> field : object.fields().entrySet()) {
+        for (Map.Entry<String, JsoncNode> field : object.fields().entrySet()) {
             String key = spellings.get(field.getKey());
-            Node value = field.getValue();
-            if (key == null && !Document.isRemark(field.getKey())) {
-                warnings.accept(value.place()
-                        .says("is an unknown key, and is ignored. " + hint(field.getKey(), spellings.keySet()))
+            JsoncNode value = field.getValue();
+            if (key == null && !JsoncDocument.isCommentKey(field.getKey())) {
+                warnings.accept(value.location()
+                        .message("is an unknown key, and is ignored. " + hint(field.getKey(), spellings.keySet()))
                         .strip());
             } else if (key != null && !value.json().isNull()) {
-                List<Node> spelled = all(key);
+                List<JsoncNode> spelled = all(key);
                 spelled.add(value);
                 settings.put(key, spelled);
             }
@@ -44,15 +44,15 @@ final class Section {
     }
 
     /** The value under each spelling that the file has, for a collection, whose parts add up. */
-    List<Node> all(String key) {
+    List<JsoncNode> all(String key) {
         return new ArrayList<>(settings.getOrDefault(key, List.of()));
     }
 
     /** The one value of a setting. */
     @Nullable
-    Node get(String key) {
-        Node value = null;
-        for (Node spelled : all(key)) {
+    JsoncNode get(String key) {
+        JsoncNode value = null;
+        for (JsoncNode spelled : all(key)) {
             value = agreed(value, spelled);
         }
         return value;
@@ -61,21 +61,21 @@ final class Section {
     /** A string; null if it is absent or blank. */
     @Nullable
     String text(String key) {
-        Node value = get(key);
+        JsoncNode value = get(key);
         return value == null || value.string().isBlank() ? null : value.name();
     }
 
     boolean flag(String key, boolean fallback) {
-        Node value = get(key);
+        JsoncNode value = get(key);
         return value == null ? fallback : value.flag();
     }
 
     /** The value of a setting that has two places, which must not disagree. */
-    static @Nullable Node agreed(@Nullable Node one, @Nullable Node other) {
+    static @Nullable JsoncNode agreed(@Nullable JsoncNode one, @Nullable JsoncNode other) {
         if (one != null && other != null && !one.json().equals(other.json())) {
-            throw other.place()
-                    .mistake("and " + one.place().key() + " on line "
-                            + one.place().line() + " set the same thing, and disagree. Keep one of the two.");
+            throw other.location()
+                    .mistake("and " + one.location().key() + " on line "
+                            + one.location().line() + " set the same thing, and disagree. Keep one of the two.");
         }
         return one != null ? one : other;
     }

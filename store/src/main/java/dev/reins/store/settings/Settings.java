@@ -31,10 +31,10 @@ public record Settings(
         List<McpSettings> mcpServers,
         List<Path> additionalDirectories,
         Switches switches,
-        Storage storage,
+        StorageLimits storage,
         Map<String, Template> templates,
         @Nullable String defaultTemplate,
-        Permissions permissions,
+        PermissionSettings permissions,
         HelperSettings helper,
         SnapshotSettings snapshots,
         List<HookSettings> hooks) {
@@ -48,10 +48,10 @@ public record Settings(
                 List.of(),
                 List.of(),
                 new Switches(true, true, true),
-                new Storage(null, null),
+                new StorageLimits(null, null),
                 Map.of(),
                 null,
-                Permissions.NONE,
+                PermissionSettings.NONE,
                 HelperSettings.OFF,
                 SnapshotSettings.USUAL,
                 List.of());
@@ -64,12 +64,12 @@ public record Settings(
             return none();
         }
         Settings settings =
-                SettingsReader.read(SettingsFile.read(file), new Reading(surroundings, surroundings.warnings()));
+                SettingsReader.read(SettingsFile.read(file), new ReadContext(surroundings, surroundings.warnings()));
         // A server that this session does not use may still turn up in an agent's replay.
         for (McpSettings server : settings.mcpServers()) {
-            Variables values = server instanceof McpSettings.Local local
+            VariableSettings values = server instanceof McpSettings.LocalServer local
                     ? local.env()
-                    : server instanceof McpSettings.Remote remote ? remote.headers() : Variables.NONE;
+                    : server instanceof McpSettings.RemoteServer remote ? remote.headers() : VariableSettings.NONE;
             surroundings.masker().rememberSecretsAmong(values.plain());
         }
         return settings;

@@ -3,7 +3,7 @@ package dev.reins.store.settings;
 import dev.reins.client.json.Json;
 import dev.reins.store.home.Surroundings;
 import dev.reins.store.input.UsageException;
-import dev.reins.store.jsonc.Document;
+import dev.reins.store.jsonc.JsoncDocument;
 import dev.reins.store.secrets.Secrets;
 import dev.reins.store.secrets.Value;
 import java.nio.file.Files;
@@ -38,7 +38,7 @@ public final class SettingsEditor {
      * @param note what the person should know although it is saved
      * @param undo the key with which {@link #undo} puts back what it removed; null if it removed nothing
      */
-    public record Saved(@Nullable String note, @Nullable String undo, Renaming renaming) {}
+    public record SavedEdit(@Nullable String note, @Nullable String undo, Renaming renaming) {}
 
     private static final int MOST_REMOVALS_KEPT = 20;
 
@@ -46,11 +46,11 @@ public final class SettingsEditor {
     private final Secrets secrets;
     private final Predicate<String> catalogued;
     private final Function<SavedRule, String> wording;
-    private final Stamps stamps = new Stamps();
+    private final StampHasher stamps = new StampHasher();
     private final SettingsReport report;
 
     /** The latest last. They hold secrets, and so never leave memory. */
-    private final SequencedMap<String, Removal> removals = new LinkedHashMap<>();
+    private final SequencedMap<String, UndoableRemoval> removals = new LinkedHashMap<>();
 
     /**
      * Reads nothing yet.
@@ -88,54 +88,54 @@ public final class SettingsEditor {
         secrets.set(secret, value.strip());
     }
 
-    /** What a rule would match. A {@link Correction} says why it is none. */
+    /** What a rule would match. A {@link FormFieldException} says why it is none. */
     public String describe(Json rule) {
-        return wording.apply(RuleField.parse(rule, Correction.WHOLE));
+        return wording.apply(RuleField.parse(rule, FormFieldException.WHOLE));
     }
 
     /**
-     * Saves what a form asks for, as {@link Edit} describes it.
+     * Saves what a form asks for, as {@link EditRequest} describes it.
      *
-     * @throws UsageException if nothing was saved; a {@link Correction} names the field
+     * @throws UsageException if nothing was saved; a {@link FormFieldException} names the field
      */
-    public Saved save(Json request) {
-        Edit edit = new Edit(request, surroundings, stamps, catalogued);
-        return save(edit, new Deposit(edit.savesEntry()), null);
+    public SavedEdit save(Json request) {
+        EditRequest edit = new EditRequest(request, surroundings, stamps, catalogued);
+        return save(edit, new PendingSecrets(edit.savesEntry()), null);
     }
 
     /** If the keychain does not take the plaintext that was to be moved, the edit is saved without moving it. */
-    private Saved save(Edit edit, Deposit deposit, @Nullable String note) {
-        Document rehearsal = current();
+    private SavedEdit save(EditRequest edit, PendingSecrets deposit, @Nullable String note) {
+        JsoncDocument rehearsal = current();
         read(rehearsal);
         edit.apply(rehearsal, deposit);
-        Map<String, Deposit.Item> items = deposit.items();
+        Map<String, PendingSecrets.PendingSecret> items = deposit.items();
         Set<String> unused = new HashSet<>();
         try {
-            for (Map.Entry<String, Deposit.Item> item : items.entrySet()) {
+            for (Map.Entry<String, PendingSecrets.PendingSecret> item : items.entrySet()) {
                 try {
                     secrets.set(item.getKey(), item.getValue().value());
                     unused.add(item.getKey());
                 } catch (UsageException e) {
                     if (item.getValue().typed()) {
-                        throw new Correction(item.getValue().field(), e.getMessage());
+                        throw new FormFieldException(item.getValue().field(), e.getMessage());
                     }
                     return save(
                             edit,
-                            new Deposit(false),
+                            new PendingSecrets(false),
                             "Saved, but the values that were in plain text still are. " + e.getMessage());
                 }
             }
-            record Written(Document old, Edit.Result result, Set<String> unused) {}
+            record Written(JsoncDocument old, EditRequest.EditResult result, Set<String> unused) {}
             Written written = SettingsFile.change(surroundings, old -> {
-                Edit.Result result =
+                EditRequest.EditResult result =
                         edit.apply(old.top() == null ? SettingsFile.withSchema(old, surroundings) : old, deposit);
                 if (!items.keySet().equals(deposit.items().keySet())) {
-                    throw Correction.conflict(Correction.WHOLE);
+                    throw FormFieldException.conflict(FormFieldException.WHOLE);
                 }
                 return new Written(old, result, write(old, result.document(), items.keySet()));
             });
             unused = written.unused();
-            return new Saved(
+            return new SavedEdit(
                     note,
                     keepRemoval(written.old(), written.result(), unused),
                     written.result().renaming());
@@ -145,7 +145,7 @@ public final class SettingsEditor {
     }
 
     /** Takes the secrets whose value cannot be read out of {@code unused}, so that they stay for an undo. */
-    private @Nullable String keepRemoval(Document old, Edit.Result result, Set<String> unused) {
+    private @Nullable String keepRemoval(JsoncDocument old, EditRequest.EditResult result, Set<String> unused) {
         if (result.removed().isEmpty()) {
             return null;
         }
@@ -160,7 +160,7 @@ public final class SettingsEditor {
         }
         String key = UUID.randomUUID().toString();
         synchronized (removals) {
-            removals.put(key, new Removal(old, result.document(), result.removed(), values));
+            removals.put(key, new UndoableRemoval(old, result.document(), result.removed(), values));
             if (removals.size() > MOST_REMOVALS_KEPT) {
                 removals.pollFirstEntry();
             }
@@ -174,7 +174,7 @@ public final class SettingsEditor {
      * @throws UsageException if nothing was put back. It can then be tried again
      */
     public void undo(String key) {
-        Removal removal;
+        UndoableRemoval removal;
         synchronized (removals) {
             removal = removals.get(key);
         }
@@ -201,13 +201,13 @@ public final class SettingsEditor {
     }
 
     /** Gives the secrets of our own making that the file has no use for now. */
-    private Set<String> write(Document old, Document edited, Set<String> kept) {
+    private Set<String> write(JsoncDocument old, JsoncDocument edited, Set<String> kept) {
         // An editor takes no lock, so the file is looked at once more, as late as can be.
         if (!Arrays.equals(old.bytes(), current().bytes())) {
-            throw Correction.conflict(Correction.WHOLE);
+            throw FormFieldException.conflict(FormFieldException.WHOLE);
         }
-        Reading before = read(old);
-        Reading after = read(edited);
+        ReadContext before = read(old);
+        ReadContext after = read(edited);
         if (!Arrays.equals(old.bytes(), edited.bytes())) {
             // No backup may keep plaintext that has left the file.
             boolean scrub = !kept.isEmpty() || !plaintextOf(after).containsAll(plaintextOf(before));
@@ -217,7 +217,7 @@ public final class SettingsEditor {
         Set<String> unused = secretsOf(before);
         unused.addAll(kept);
         unused.removeAll(secretsOf(after));
-        unused.removeIf(secret -> !Deposit.isOwn(secret));
+        unused.removeIf(secret -> !PendingSecrets.isOwn(secret));
         return unused;
     }
 
@@ -233,29 +233,29 @@ public final class SettingsEditor {
         surroundings.warnings().accept("The secret " + secret + " is unused, and stays. " + cause.getMessage());
     }
 
-    private static Set<String> secretsOf(Reading reading) {
+    private static Set<String> secretsOf(ReadContext reading) {
         return reading.values.stream()
                 .flatMap(value -> value.secrets().stream())
                 .collect(Collectors.toCollection(HashSet::new));
     }
 
-    private static Set<String> plaintextOf(Reading reading) {
+    private static Set<String> plaintextOf(ReadContext reading) {
         return reading.values.stream()
                 .map(Value::plain)
                 .filter(Objects::nonNull)
                 .collect(Collectors.toSet());
     }
 
-    private Reading read(Document document) {
-        Reading reading = new Reading(surroundings, _ -> {});
+    private ReadContext read(JsoncDocument document) {
+        ReadContext reading = new ReadContext(surroundings, _ -> {});
         SettingsReader.read(document, reading);
         return reading;
     }
 
-    private Document current() {
+    private JsoncDocument current() {
         Path file = surroundings.settingsFile();
         if (Files.notExists(file)) {
-            return Document.empty(file);
+            return JsoncDocument.empty(file);
         } else if (Files.exists(file) && !Files.isRegularFile(file)) {
             throw new UsageException(file + " is not a regular file, so it cannot be read again or edited.");
         }

@@ -6,8 +6,8 @@ import dev.reins.client.json.Json;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.home.Surroundings;
 import dev.reins.store.input.UsageException;
-import dev.reins.store.jsonc.Document;
-import dev.reins.store.jsonc.Node;
+import dev.reins.store.jsonc.JsoncDocument;
+import dev.reins.store.jsonc.JsoncNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -34,21 +34,21 @@ public final class SettingsFile {
      */
     public static void addAgent(Surroundings surroundings, String name, List<String> argv, Map<String, String> env) {
         change(surroundings, old -> {
-            Node top = old.top();
-            List<Node> blocks = new Section(top, Shape.TOP, warning -> {}).all("agents");
-            Node present = Reading.named(blocks).get(name);
+            JsoncNode top = old.top();
+            List<JsoncNode> blocks = new Section(top, ObjectType.TOP, warning -> {}).all("agents");
+            JsoncNode present = ReadContext.named(blocks).get(name);
             if (present != null
                     && (present.json().get("command").hasValue()
                             || present.json().get("url").hasValue())) {
-                throw present.place().mistake("is there already. Edit it there, or remove it first.");
+                throw present.location().mistake("is there already. Edit it there, or remove it first.");
             }
             String block = "agents";
-            for (Node candidate : blocks.reversed()) {
+            for (JsoncNode candidate : blocks.reversed()) {
                 block = present == null || candidate.fields().containsValue(present)
-                        ? candidate.place().key()
+                        ? candidate.location().key()
                         : block;
             }
-            Document edited = top == null ? withSchema(old, surroundings) : old;
+            JsoncDocument edited = top == null ? withSchema(old, surroundings) : old;
             if (present == null
                     ? !block.equals("agents")
                     : present.json().get("type").hasValue()) {
@@ -66,7 +66,7 @@ public final class SettingsFile {
     /** Adds a rule, unless it is there: to a template's own permissions, or with null to the general ones. */
     public static void addRule(Surroundings surroundings, @Nullable String template, SavedRule rule) {
         change(surroundings, old -> {
-            Document edited = old.top() == null ? withSchema(old, surroundings) : old;
+            JsoncDocument edited = old.top() == null ? withSchema(old, surroundings) : old;
             for (List<String> keys : placesOfPermissions(old, template)) {
                 edited = withRule(edited, keys, rule);
             }
@@ -77,8 +77,8 @@ public final class SettingsFile {
         });
     }
 
-    private static Document withRule(Document document, List<String> keys, SavedRule rule) {
-        Node permissions = document.top();
+    private static JsoncDocument withRule(JsoncDocument document, List<String> keys, SavedRule rule) {
+        JsoncNode permissions = document.top();
         for (String key : keys) {
             permissions = permissions == null || permissions.json().isNull()
                     ? null
@@ -86,7 +86,7 @@ public final class SettingsFile {
         }
         Section present = new Section(
                 permissions == null || permissions.json().isNull() ? null : permissions,
-                Shape.PERMISSIONS,
+                ObjectType.PERMISSIONS,
                 warning -> {});
         if (RuleReader.read(present).contains(rule)) {
             return document;
@@ -98,17 +98,17 @@ public final class SettingsFile {
     }
 
     /** The keys that lead to a {@code permissions} object, as the file spells them. One that stands twice has to stay the same in both places. */
-    private static List<List<String>> placesOfPermissions(Document document, @Nullable String template) {
-        Section top = new Section(document.top(), Shape.TOP, warning -> {});
+    private static List<List<String>> placesOfPermissions(JsoncDocument document, @Nullable String template) {
+        Section top = new Section(document.top(), ObjectType.TOP, warning -> {});
         List<List<String>> places = new ArrayList<>();
-        for (Node block : top.all(template == null ? "client_providers" : "templates")) {
+        for (JsoncNode block : top.all(template == null ? "client_providers" : "templates")) {
             if (template == null && block.json().get("permissions").hasValue()) {
-                places.add(List.of(block.place().key(), "permissions"));
+                places.add(List.of(block.location().key(), "permissions"));
             }
             block.fields().forEach((id, entry) -> {
                 if (id.strip().equals(template)
                         && entry.json().get("permissions").hasValue()) {
-                    places.add(List.of(block.place().key(), id, "permissions"));
+                    places.add(List.of(block.location().key(), id, "permissions"));
                 }
             });
         }
@@ -122,8 +122,9 @@ public final class SettingsFile {
     }
 
     /** The variables that the agent has already keep their values. */
-    private static Document withVariables(Document document, List<String> agent, Json own, Map<String, String> env) {
-        Document edited = document;
+    private static JsoncDocument withVariables(
+            JsoncDocument document, List<String> agent, Json own, Map<String, String> env) {
+        JsoncDocument edited = document;
         List<Json> pairs = new ArrayList<>(own.items());
         for (Map.Entry<String, String> variable : new TreeMap<>(env).entrySet()) {
             Json name = Json.of(variable.getKey());
@@ -139,7 +140,7 @@ public final class SettingsFile {
         return edited;
     }
 
-    static Document withSchema(Document empty, Surroundings surroundings) {
+    static JsoncDocument withSchema(JsoncDocument empty, Surroundings surroundings) {
         Path schema = SettingsSchema.write(surroundings);
         return schema == null
                 ? empty
@@ -152,9 +153,9 @@ public final class SettingsFile {
         return file.resolveSibling(file.getFileName() + ".reins.bak");
     }
 
-    static Document read(Path file) {
+    static JsoncDocument read(Path file) {
         try {
-            return Document.read(file);
+            return JsoncDocument.read(file);
         } catch (NoSuchFileException e) {
             throw new UsageException("The settings file " + file + " does not exist. Create it, or name another with"
                     + " --config or REINS_CONFIG.");
@@ -165,7 +166,7 @@ public final class SettingsFile {
     }
 
     /** Gives the action the file as it is now, checked, while no other Reins can change it. */
-    static <T> T change(Surroundings surroundings, Function<Document, T> action) {
+    static <T> T change(Surroundings surroundings, Function<JsoncDocument, T> action) {
         Path file = surroundings.settingsFile();
         try {
             Path target = target(file);
@@ -174,8 +175,8 @@ public final class SettingsFile {
             }
             PrivateFiles.createFolders(requireNonNull(target.getParent()));
             return PrivateFiles.locked(target.resolveSibling("." + target.getFileName() + ".lock"), () -> {
-                Document old = Files.exists(file) ? read(file) : Document.empty(file);
-                SettingsReader.read(old, new Reading(surroundings, warning -> {}));
+                JsoncDocument old = Files.exists(file) ? read(file) : JsoncDocument.empty(file);
+                SettingsReader.read(old, new ReadContext(surroundings, warning -> {}));
                 return action.apply(old);
             });
         } catch (IOException e) {
@@ -184,8 +185,8 @@ public final class SettingsFile {
     }
 
     /** Is called inside {@link #change}. A document that would not load is never written. */
-    static void save(Surroundings surroundings, Document edited, @Nullable Document backup) {
-        SettingsReader.read(edited, new Reading(surroundings, warning -> {}));
+    static void save(Surroundings surroundings, JsoncDocument edited, @Nullable JsoncDocument backup) {
+        SettingsReader.read(edited, new ReadContext(surroundings, warning -> {}));
         try {
             if (backup != null) {
                 PrivateFiles.replace(backup(surroundings), backup.bytes());

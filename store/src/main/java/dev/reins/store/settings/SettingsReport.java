@@ -3,7 +3,7 @@ package dev.reins.store.settings;
 import dev.reins.client.json.Json;
 import dev.reins.store.home.Surroundings;
 import dev.reins.store.input.UsageException;
-import dev.reins.store.jsonc.Document;
+import dev.reins.store.jsonc.JsoncDocument;
 import dev.reins.store.masking.ReferenceNames;
 import dev.reins.store.secrets.Secrets;
 import dev.reins.store.secrets.Value;
@@ -19,26 +19,27 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** What {@link SettingsEditor} shows of the settings file and its credentials. It changes nothing, and holds no secret. */
-record SettingsReport(Surroundings surroundings, Secrets secrets, Stamps stamps, Function<SavedRule, String> wording) {
+record SettingsReport(
+        Surroundings surroundings, Secrets secrets, StampHasher stamps, Function<SavedRule, String> wording) {
     /** A {@link UsageException} from {@code current} is shown as the file's mistake. */
-    Json view(Supplier<Document> current) {
+    Json view(Supplier<JsoncDocument> current) {
         Path file = surroundings.settingsFile();
         Json view = Json.object(
                 "file", file.toAbsolutePath().toString(),
                 "exists", Files.exists(file),
                 "writable", !Files.exists(file) || Files.isWritable(file));
         try {
-            Document document = current.get();
+            JsoncDocument document = current.get();
             List<String> warnings = new ArrayList<>();
-            Reading reading = new Reading(surroundings, warnings::add);
+            ReadContext reading = new ReadContext(surroundings, warnings::add);
             Settings settings = SettingsReader.read(document, reading);
             reading.serverMistakes.forEach(mistake -> warnings.add(mistake.getMessage() + " The server is left out."));
             Draft draft = new Draft(document);
-            for (Form form : Form.values()) {
+            for (SettingsForm form : SettingsForm.values()) {
                 List<Json> entries = draft.entries(form).values().stream()
-                        .map(twins -> new EntryView(twins.getFirst(), stamps, surroundings.masker()).json(wording))
+                        .map(twins -> new FormEntryView(twins.getFirst(), stamps, surroundings.masker()).json(wording))
                         .toList();
-                view = view.with(form.id(), form == Form.GENERAL ? entries.getFirst() : entries);
+                view = view.with(form.id(), form == SettingsForm.GENERAL ? entries.getFirst() : entries);
             }
             view = view.with("defaultAgent", settings.defaultAgent())
                     .with(
@@ -49,7 +50,7 @@ record SettingsReport(Surroundings surroundings, Secrets secrets, Stamps stamps,
                     .with(
                             "plaintext",
                             reading.plaintexts.stream()
-                                    .map(plain -> plain.node().place().key())
+                                    .map(plain -> plain.node().location().key())
                                     .toList());
         } catch (UsageException e) {
             view = view.with("mistake", e.getMessage().replace(file + ":", "Line "));
@@ -57,13 +58,13 @@ record SettingsReport(Surroundings surroundings, Secrets secrets, Stamps stamps,
         return view.with("revision", stamps.of(view));
     }
 
-    Json credentials(Reading reading) {
+    Json credentials(ReadContext reading) {
         String fault = secrets.keychainFault();
         Map<String, Boolean> present = new HashMap<>();
         Set<Json> missing = new LinkedHashSet<>();
         for (Value value : reading.values) {
             Set<String> own = reading.ownVariables.getOrDefault(value, Set.of());
-            String key = value.place().key();
+            String key = value.location().key();
             for (String secret : value.secrets()) {
                 if (value.needs(secret) && (fault != null || !present.computeIfAbsent(secret, this::isKept))) {
                     missing.add(Json.object("key", key, "secret", secret));

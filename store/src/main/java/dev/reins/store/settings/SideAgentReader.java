@@ -2,7 +2,7 @@ package dev.reins.store.settings;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reins.store.jsonc.Node;
+import dev.reins.store.jsonc.JsoncNode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +14,8 @@ final class SideAgentReader {
 
     private SideAgentReader() {}
 
-    static ReviewerSettings reviewer(@Nullable Node node, McpReader servers, boolean inTemplate, Reading reading) {
+    static ReviewerSettings reviewer(
+            @Nullable JsoncNode node, McpReader servers, boolean inTemplate, ReadContext reading) {
         if (node == null) {
             return ReviewerSettings.USUAL;
         } else if (node.json().isBoolean()) {
@@ -22,22 +23,22 @@ final class SideAgentReader {
         } else if (!node.json().isObject()) {
             throw node.expected("true, false or an object, in { }");
         }
-        Section reviewer = reading.section(node, Shape.REVIEWER);
+        Section reviewer = reading.section(node, ObjectType.REVIEWER);
         String agent = reviewer.text("agent");
         List<McpSettings> named = new ArrayList<>();
         if (reviewer.text("mcp_server_name") != null) {
             named.add(servers.named(requireNonNull(reviewer.get("mcp_server_name"))));
         }
-        Node inline = reviewer.get("mcp_server");
+        JsoncNode inline = reviewer.get("mcp_server");
         if (inline != null && inTemplate) {
-            throw inline.place()
+            throw inline.location()
                     .mistake("cannot stand in a template. Move the server to the top-level mcp_servers, and name it"
                             + " with mcp_server_name.");
         } else if (inline != null) {
             named.add(servers.inline("reviewer", inline));
         }
         if (named.size() + (agent == null ? 0 : 1) > 1) {
-            throw node.place()
+            throw node.location()
                     .mistake("names more than one reviewer. Keep one of agent, mcp_server_name and mcp_server.");
         }
         return new ReviewerSettings(
@@ -49,10 +50,10 @@ final class SideAgentReader {
                 timeout(reviewer));
     }
 
-    static HelperSettings helper(@Nullable Node node, Reading reading) {
+    static HelperSettings helper(@Nullable JsoncNode node, ReadContext reading) {
         HelperSettings usual = HelperSettings.OFF;
-        Section helper = reading.section(node, Shape.HELPER);
-        Node length = helper.get("fallback_title_characters");
+        Section helper = reading.section(node, ObjectType.HELPER);
+        JsoncNode length = helper.get("fallback_title_characters");
         Duration timeout = timeout(helper);
         return new HelperSettings(
                 helper.flag("enabled", usual.enabled()),
@@ -66,14 +67,14 @@ final class SideAgentReader {
     }
 
     static @Nullable Duration timeout(Section section) {
-        Node millis = section.get("timeout_ms");
+        JsoncNode millis = section.get("timeout_ms");
         return millis == null ? null : Duration.ofMillis(whole(millis, 1, LONGEST_TIMEOUT_MS));
     }
 
-    private static int whole(Node node, int least, int most) {
+    private static int whole(JsoncNode node, int least, int most) {
         double number = node.number();
         if (number != Math.rint(number) || number < least || number > most) {
-            throw node.place().mistake("must be a whole number from " + least + " to " + most + ".");
+            throw node.location().mistake("must be a whole number from " + least + " to " + most + ".");
         }
         return (int) number;
     }

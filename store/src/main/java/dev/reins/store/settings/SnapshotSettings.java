@@ -5,12 +5,12 @@ package dev.reins.store.settings;
  *
  * @param maxFileBytes a larger file is not covered
  */
-public record SnapshotSettings(Mode mode, long maxFileBytes) {
+public record SnapshotSettings(SnapshotMode mode, long maxFileBytes) {
     /** What holds where the settings say nothing. */
-    public static final SnapshotSettings USUAL = new SnapshotSettings(Mode.GIT, 20L << 20);
+    public static final SnapshotSettings USUAL = new SnapshotSettings(SnapshotMode.GIT, 20L << 20);
 
     /** Where snapshots are taken. */
-    public enum Mode {
+    public enum SnapshotMode {
         /** In a workspace that is inside a git repository. */
         GIT,
         ALWAYS,

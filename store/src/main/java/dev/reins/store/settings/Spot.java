@@ -1,7 +1,7 @@
 package dev.reins.store.settings;
 
 import dev.reins.client.json.Json;
-import dev.reins.store.jsonc.Document;
+import dev.reins.store.jsonc.JsoncDocument;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +41,7 @@ record Spot(
             members.add(member(index));
         }
         value.fields().keySet().stream()
-                .filter(key -> !Document.isRemark(key))
+                .filter(key -> !JsoncDocument.isCommentKey(key))
                 .forEach(key -> members.add(member(key)));
         members.removeIf(member -> !member.exists());
         return members;
@@ -57,9 +57,9 @@ record Spot(
     }
 
     /** This spot with its shorthand written out, for an object of the shape. */
-    Spot asObject(Shape shape) {
-        String key = shape == Shape.SNAPSHOTS ? "mode" : "enabled";
-        if (!exists() || value.isObject() || (shape != Shape.SNAPSHOTS && shape != Shape.REVIEWER)) {
+    Spot asObject(ObjectType shape) {
+        String key = shape == ObjectType.SNAPSHOTS ? "mode" : "enabled";
+        if (!exists() || value.isObject() || (shape != ObjectType.SNAPSHOTS && shape != ObjectType.REVIEWER)) {
             return this;
         }
         Json object = Json.object(key, value);

@@ -28,11 +28,11 @@ public record Template(
         @Nullable String description,
         @Nullable List<String> mcpServers,
         List<Path> additionalDirectories,
-        @Nullable Permissions permissions,
+        @Nullable PermissionSettings permissions,
         @Nullable HelperSettings helper) {
 
     Template with(SavedRule rule) {
-        Permissions more = requireNonNull(permissions).with(List.of(rule));
+        PermissionSettings more = requireNonNull(permissions).with(List.of(rule));
         return new Template(
                 id,
                 name,

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.model.ConfigOption;
-import dev.reins.store.jsonc.Document;
-import dev.reins.store.jsonc.Node;
+import dev.reins.store.jsonc.JsoncDocument;
+import dev.reins.store.jsonc.JsoncNode;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,16 +25,16 @@ import org.jspecify.annotations.Nullable;
 final class TemplateReader {
     private TemplateReader() {}
 
-    static Template read(String id, Node node, McpReader servers, Reading reading) {
-        Section template = reading.section(node, Shape.TEMPLATE);
+    static Template read(String id, JsoncNode node, McpReader servers, ReadContext reading) {
+        Section template = reading.section(node, ObjectType.TEMPLATE);
         String agent = template.text("agent");
         Map<String, String> options = options(template.text("model"), template.text("mode"), template.text("effort"));
-        Node names = template.get("mcp_servers");
+        JsoncNode names = template.get("mcp_servers");
         List<String> chosen = names != null ? chosen(names, servers) : null;
         List<Path> directories = reading.paths(template.all("additional_directories"));
-        Node own = template.get("permissions");
-        Permissions permissions = own != null ? PermissionsReader.read(own, servers, true, reading) : null;
-        Node helper = template.get("assistant_agent");
+        JsoncNode own = template.get("permissions");
+        PermissionSettings permissions = own != null ? PermissionsReader.read(own, servers, true, reading) : null;
+        JsoncNode helper = template.get("assistant_agent");
         Set<String> folders = new TreeSet<>();
         for (Path directory : directories) {
             folders.add(directory.normalize().toString());
@@ -81,21 +81,21 @@ final class TemplateReader {
         return options;
     }
 
-    private static List<String> chosen(Node names, McpReader servers) {
+    private static List<String> chosen(JsoncNode names, McpReader servers) {
         List<String> chosen = new ArrayList<>();
-        for (Node name : names.items()) {
+        for (JsoncNode name : names.items()) {
             chosen.add(servers.named(name).name());
         }
         return List.copyOf(chosen);
     }
 
-    private static int version(@Nullable Node node) {
+    private static int version(@Nullable JsoncNode node) {
         if (node == null) {
             return 1;
         }
         double version = node.number();
         if (version != Math.rint(version) || version < 1 || version > Integer.MAX_VALUE) {
-            throw node.place().mistake("must be a whole number from 1 up.");
+            throw node.location().mistake("must be a whole number from 1 up.");
         }
         return (int) version;
     }
@@ -118,7 +118,7 @@ final class TemplateReader {
         }
         Map<String, Json> fields = new TreeMap<>();
         for (Map.Entry<String, Json> field : json.fields().entrySet()) {
-            if (!Document.isRemark(field.getKey())) {
+            if (!JsoncDocument.isCommentKey(field.getKey())) {
                 fields.put(field.getKey().replace("_", "").toLowerCase(Locale.ROOT), canonical(field.getValue()));
             }
         }

@@ -3,7 +3,7 @@ package dev.reins.store.settings;
 import dev.reins.agents.TerminalProfile;
 import dev.reins.client.model.ToolKind;
 import dev.reins.store.input.Spelling;
-import dev.reins.store.jsonc.Node;
+import dev.reins.store.jsonc.JsoncNode;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
@@ -15,33 +15,33 @@ final class TerminalReader {
 
     private TerminalReader() {}
 
-    static TerminalProfile read(Node node, Reading reading) {
+    static TerminalProfile read(JsoncNode node, ReadContext reading) {
         if (node.json().isString()) {
             return at(node, () -> TerminalProfile.named(node.name()));
         } else if (!node.json().isObject()) {
             throw node.expected("the name of a profile, or an object with a prompt");
         }
-        Section own = reading.section(node, Shape.TERMINAL_PROFILE);
-        Node prompt = required(own, "prompt", node);
+        Section own = reading.section(node, ObjectType.TERMINAL_PROFILE);
+        JsoncNode prompt = required(own, "prompt", node);
         TerminalProfile profile = at(prompt, () -> TerminalProfile.of(prompt.string()));
-        Node questions = own.get("questions");
-        for (Node question : questions == null ? List.<Node>of() : questions.items()) {
+        JsoncNode questions = own.get("questions");
+        for (JsoncNode question : questions == null ? List.<JsoncNode>of() : questions.items()) {
             profile = withQuestion(profile, question, reading);
         }
-        Node multiline = own.get("multiline");
+        JsoncNode multiline = own.get("multiline");
         profile = multiline == null ? profile : withMultiline(profile, multiline, reading);
-        Node quiet = own.get("quiet_ms");
+        JsoncNode quiet = own.get("quiet_ms");
         return quiet == null ? profile : withQuiet(profile, quiet);
     }
 
-    private static TerminalProfile withQuestion(TerminalProfile profile, Node node, Reading reading) {
-        Section question = reading.section(node, Shape.TERMINAL_QUESTION);
+    private static TerminalProfile withQuestion(TerminalProfile profile, JsoncNode node, ReadContext reading) {
+        Section question = reading.section(node, ObjectType.TERMINAL_QUESTION);
         String pattern = required(question, "pattern", node).string();
-        Node yes = question.get("yes");
-        Node no = question.get("no");
-        Node kind = question.get("kind");
+        JsoncNode yes = question.get("yes");
+        JsoncNode no = question.get("no");
+        JsoncNode kind = question.get("kind");
         if (kind != null && !KINDS.contains(kind.name())) {
-            throw kind.place()
+            throw kind.location()
                     .mistake("is no tool kind. " + Spelling.hint(kind.name(), KINDS) + "There are: "
                             + String.join(", ", KINDS) + ".");
         }
@@ -54,9 +54,9 @@ final class TerminalReader {
                         kind == null ? ToolKind.OTHER : new ToolKind(kind.name())));
     }
 
-    private static TerminalProfile withMultiline(TerminalProfile profile, Node node, Reading reading) {
+    private static TerminalProfile withMultiline(TerminalProfile profile, JsoncNode node, ReadContext reading) {
         if (node.json().isObject()) {
-            Section block = reading.section(node, Shape.TERMINAL_BLOCK);
+            Section block = reading.section(node, ObjectType.TERMINAL_BLOCK);
             String start = required(block, "start", node).string();
             String end = required(block, "end", node).string();
             return at(node, () -> profile.withBlock(start, end));
@@ -67,27 +67,27 @@ final class TerminalReader {
                     case "join" -> TerminalProfile.Multiline.JOIN;
                     case "paste" -> TerminalProfile.Multiline.PASTE;
                     default ->
-                        throw node.place().mistake("must be lines, join, paste, or an object with start and end.");
+                        throw node.location().mistake("must be lines, join, paste, or an object with start and end.");
                 });
     }
 
-    private static TerminalProfile withQuiet(TerminalProfile profile, Node node) {
+    private static TerminalProfile withQuiet(TerminalProfile profile, JsoncNode node) {
         return at(node, () -> profile.withQuiet(Duration.ofMillis((long) node.number())));
     }
 
-    private static Node required(Section section, String key, Node object) {
-        Node value = section.get(key);
+    private static JsoncNode required(Section section, String key, JsoncNode object) {
+        JsoncNode value = section.get(key);
         if (value == null) {
-            throw object.place().mistake("has no " + key + ". Add one.");
+            throw object.location().mistake("has no " + key + ". Add one.");
         }
         return value;
     }
 
-    private static TerminalProfile at(Node node, Supplier<TerminalProfile> step) {
+    private static TerminalProfile at(JsoncNode node, Supplier<TerminalProfile> step) {
         try {
             return step.get();
         } catch (IllegalArgumentException e) {
-            throw node.place().mistake("cannot be used. " + e.getMessage());
+            throw node.location().mistake("cannot be used. " + e.getMessage());
         }
     }
 }

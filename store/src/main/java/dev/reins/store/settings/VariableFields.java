@@ -3,8 +3,8 @@ package dev.reins.store.settings;
 import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.json.Json;
-import dev.reins.store.jsonc.Document;
-import dev.reins.store.jsonc.Place;
+import dev.reins.store.jsonc.JsoncDocument;
+import dev.reins.store.jsonc.JsoncLocation;
 import dev.reins.store.masking.ReferenceNames;
 import dev.reins.store.secrets.References;
 import dev.reins.store.secrets.Value;
@@ -13,17 +13,17 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code env} or the {@code headers} of an entry. Each variable is a field, whose value is never shown. */
-record VariableFields(Draft.Entry entry, Field field) {
+record VariableFields(Draft.Entry entry, FormField field) {
     /**
      * @param member what goes when it is removed
      * @param named whether the value is the bare name of a secret
      */
-    record Variable(String name, Spot member, Spot value, boolean named) {
-        Value parsed(Place place, boolean ofServer) {
+    record WrittenVariable(String name, Spot member, Spot value, boolean named) {
+        Value parsed(JsoncLocation location, boolean ofServer) {
             String text = value.value().string(value.value().toString());
             return named
-                    ? Value.secret(value.value().string("").strip(), place)
-                    : ofServer ? References.PLAIN.parse(text, place, _ -> {}) : Value.parse(text, place, _ -> {});
+                    ? Value.secret(value.value().string("").strip(), location)
+                    : ofServer ? References.PLAIN.parse(text, location, _ -> {}) : Value.parse(text, location, _ -> {});
         }
     }
 
@@ -39,14 +39,14 @@ record VariableFields(Draft.Entry entry, Field field) {
         return List.of(id, id.equals("env") ? "env_refs" : "header_refs");
     }
 
-    List<Variable> all() {
-        List<Variable> all = new ArrayList<>();
+    List<WrittenVariable> all() {
+        List<WrittenVariable> all = new ArrayList<>();
         for (String key : keysOf(field.id())) {
             for (Spot collection : entry.present(List.of(key))) {
                 for (Spot member : collection.members()) {
                     Spot value = collection.value().isArray() ? member.member("value") : member;
                     if (value.exists()) {
-                        all.add(new Variable(member.name(), member, value, !key.equals(field.id())));
+                        all.add(new WrittenVariable(member.name(), member, value, !key.equals(field.id())));
                     }
                 }
             }
@@ -65,7 +65,7 @@ record VariableFields(Draft.Entry entry, Field field) {
                 .orElse(Json.ABSENT);
     }
 
-    Json shown(Variable variable) {
+    Json shown(WrittenVariable variable) {
         Value value = parsed(variable);
         String source =
                 !value.secrets().isEmpty() ? "keychain" : !value.variables().isEmpty() ? "env" : "file";
@@ -83,7 +83,7 @@ record VariableFields(Draft.Entry entry, Field field) {
      *
      * @param change null, to remove it, or its {@code source} and {@code value}. In the file, no value keeps the old one
      */
-    void change(String name, Json change, Deposit deposit) {
+    void change(String name, Json change, PendingSecrets deposit) {
         String id = idOf(name);
         String source = change.get("source").string("keychain");
         String typed = change.get("value").string("");
@@ -91,60 +91,61 @@ record VariableFields(Draft.Entry entry, Field field) {
             named(name)
                     .reversed()
                     .forEach(old -> entry.draft().delete(old.member().path()));
-        } else if (!name.matches("[^=\\s\\p{Cntrl}]+") || Document.isRemark(name)) {
-            throw new Correction(id, "Give it a name with no space or =, and put the value in the field beside it.");
+        } else if (!name.matches("[^=\\s\\p{Cntrl}]+") || JsoncDocument.isCommentKey(name)) {
+            throw new FormFieldException(
+                    id, "Give it a name with no space or =, and put the value in the field beside it.");
         } else if (field.id().equals("headers") && !name.matches("[\\w!#$%&'*+.^`|~-]+")) {
-            throw new Correction(id, "A header's name has letters, digits and dashes, and no colon.");
+            throw new FormFieldException(id, "A header's name has letters, digits and dashes, and no colon.");
         } else if (source.equals("file")) {
             if (change.get("value").isString() || named(name).isEmpty()) {
                 put(name, typed.replace("${", "$${"));
             }
-        } else if (typed.strip().matches(entry.form == Form.SERVERS ? SERVER_REFERENCE : REFERENCE)) {
+        } else if (typed.strip().matches(entry.form == SettingsForm.SERVERS ? SERVER_REFERENCE : REFERENCE)) {
             put(name, typed.strip());
         } else if (source.equals("env")) {
             if (!typed.strip().matches("\\$?[A-Za-z_]\\w*")) {
-                throw new Correction(
+                throw new FormFieldException(
                         id, "Enter the name of a variable, such as API_TOKEN, or Bearer ${env:API_TOKEN}.");
             }
             put(name, "${env:" + typed.strip().replace("$", "") + "}");
         } else if (typed.isBlank()) {
-            throw new Correction(id, "Enter its value.");
+            throw new FormFieldException(id, "Enter its value.");
         } else {
-            keep(name, new Deposit.Item(id, typed.strip(), true), deposit);
+            keep(name, new PendingSecrets.PendingSecret(id, typed.strip(), true), deposit);
         }
     }
 
     /** Moves the plaintext values to the keychain, but for those whose field is among the changes. */
-    void move(Json changes, Deposit deposit) {
-        for (Variable variable : all()) {
+    void move(Json changes, PendingSecrets deposit) {
+        for (WrittenVariable variable : all()) {
             String plain = plaintext(variable);
             String id = idOf(variable.name());
             if (plain != null && changes.get(id).isAbsent()) {
-                keep(variable.name(), new Deposit.Item(id, plain, false), deposit);
+                keep(variable.name(), new PendingSecrets.PendingSecret(id, plain, false), deposit);
             }
         }
     }
 
-    private @Nullable String plaintext(Variable variable) {
+    private @Nullable String plaintext(WrittenVariable variable) {
         String plain = parsed(variable).plain();
         return variable.value().value().isString() && plain != null && !plain.isEmpty() ? plain : null;
     }
 
-    private Value parsed(Variable variable) {
+    private Value parsed(WrittenVariable variable) {
         return variable.parsed(
                 requireNonNull(entry.draft().document().at(variable.value().path()))
-                        .place(),
-                entry.form == Form.SERVERS);
+                        .location(),
+                entry.form == SettingsForm.SERVERS);
     }
 
-    private List<Variable> named(String name) {
+    private List<WrittenVariable> named(String name) {
         return all().stream().filter(variable -> variable.name().equals(name)).toList();
     }
 
-    private void keep(String name, Deposit.Item item, Deposit deposit) {
+    private void keep(String name, PendingSecrets.PendingSecret item, PendingSecrets deposit) {
         String secret = deposit.keep(entry.name, name, item);
-        List<Variable> present = named(name);
-        if (!present.isEmpty() && present.stream().allMatch(Variable::named)) {
+        List<WrittenVariable> present = named(name);
+        if (!present.isEmpty() && present.stream().allMatch(WrittenVariable::named)) {
             present.forEach(old ->
                     entry.draft().edit(document -> document.put(old.value().path(), Json.of(secret))));
         } else {
@@ -153,10 +154,10 @@ record VariableFields(Draft.Entry entry, Field field) {
     }
 
     private void put(String name, String text) {
-        if (named(name).stream().anyMatch(Variable::named)) {
+        if (named(name).stream().anyMatch(WrittenVariable::named)) {
             remove(name);
         }
-        List<Variable> present = named(name);
+        List<WrittenVariable> present = named(name);
         present.forEach(
                 old -> entry.draft().edit(document -> document.put(old.value().path(), Json.of(text))));
         for (Spot home : present.isEmpty() ? entry.homes(field.routes()) : List.<Spot>of()) {

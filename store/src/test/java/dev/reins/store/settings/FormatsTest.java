@@ -66,7 +66,7 @@ class FormatsTest {
 
         assertThat(settings.agents().get("heron").cwd()).isEqualTo(Path.of("/srv/heron"));
         assertThat(settings.switches()).isEqualTo(new Switches(true, false, false));
-        assertThat(settings.storage()).isEqualTo(new Storage(512L << 20, Duration.ofDays(14)));
+        assertThat(settings.storage()).isEqualTo(new StorageLimits(512L << 20, Duration.ofDays(14)));
         assertThat(settings.defaultTemplate()).isEqualTo("audit");
         assertThat(settings.templates().get("audit").fingerprint()).isEqualTo(fingerprint);
     }
@@ -99,7 +99,7 @@ class FormatsTest {
         Settings settings = home.load("""
                 {"storage": {"max_size_gb": "0.25", "retention_days": "7"}, "templates": {"t": {"version": "4"}}}""");
 
-        assertThat(settings.storage()).isEqualTo(new Storage(256L << 20, Duration.ofDays(7)));
+        assertThat(settings.storage()).isEqualTo(new StorageLimits(256L << 20, Duration.ofDays(7)));
         assertThat(settings.templates().get("t").version()).isEqualTo(4);
     }
 

@@ -75,7 +75,7 @@ class MisplacedSecretsTest extends SettingsForms {
                 "deadbeefcafe",
                 "hunter2")) {
             for (String typed : List.of(token, "$" + token, "Bearer " + token, "Bearer ${env:" + token + "}")) {
-                Correction refusal =
+                FormFieldException refusal =
                         refused(request("agents", "a", "{'env.KEY': {'source': 'env', 'value': '" + typed + "'}}"));
                 assertThat(refusal.field()).isEqualTo("env.KEY");
                 assertThat(refusal.getMessage()).contains("secret itself").doesNotContain(token);

@@ -159,7 +159,7 @@ class PastedServersTest {
         List<McpSettings> servers = load(
                 "{'mcp_servers': [{'name': 'a', 'command': 'a'}, {'name': 'a', 'command': 'b'}, {'command': 'c'}]}");
 
-        assertThat(servers.getFirst()).isInstanceOf(McpSettings.Local.class);
+        assertThat(servers.getFirst()).isInstanceOf(McpSettings.LocalServer.class);
         assertThatThrownBy(() -> servers.get(1).resolve(home.secrets)).hasMessageContaining("[1] is named a, as is");
         assertThatThrownBy(() -> servers.get(2).resolve(home.secrets)).hasMessageContaining("[2] has no name");
     }

@@ -40,7 +40,7 @@ class SchemaTest {
 
     @Test
     void schemaAndLoaderHaveTheSameKeysInTheSameSpellings() {
-        for (Shape shape : Shape.values()) {
+        for (ObjectType shape : ObjectType.values()) {
             String name = shape.name().toLowerCase(Locale.ROOT);
             Json definition = Json.parse(text).at("definitions", name);
             Map<String, String> spellings = new HashMap<>();
@@ -82,7 +82,7 @@ class SchemaTest {
         home.warnings.clear();
         try {
             for (McpSettings server : home.load(file.toString()).mcpServers()) {
-                if (server instanceof McpSettings.Refused entry
+                if (server instanceof McpSettings.RefusedServer entry
                         && !entry.refusal().contains("Reins cannot use")) {
                     return entry.refusal();
                 }

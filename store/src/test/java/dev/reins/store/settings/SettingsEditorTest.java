@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.reins.client.Rule;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.McpServer;
-import dev.reins.store.jsonc.Document;
+import dev.reins.store.jsonc.JsoncDocument;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -127,9 +127,9 @@ class SettingsEditorTest extends SettingsForms {
                  'permissions.rules': {'remove': [{'effect': 'allow', 'tool': 'grep'}], 'add': [{'effect': 'deny', 'command': 'rm'}]}}""");
 
         Settings settings = Settings.load(user.surroundings);
-        assertThat(settings.snapshots()).isEqualTo(new SnapshotSettings(SnapshotSettings.Mode.ALWAYS, 5 << 20));
+        assertThat(settings.snapshots()).isEqualTo(new SnapshotSettings(SnapshotSettings.SnapshotMode.ALWAYS, 5 << 20));
         assertThat(settings.permissions())
-                .isEqualTo(new Permissions(
+                .isEqualTo(new PermissionSettings(
                         "reads",
                         new ReviewerSettings(false, null, null, null, "m", null),
                         List.of(SavedRule.everywhere(Rule.command(Rule.Effect.DENY, "rm")))));
@@ -160,9 +160,9 @@ class SettingsEditorTest extends SettingsForms {
             }
             Json before = editor.view();
             assertThat(before.get("mistake").string()).isNull();
-            for (Form form : Form.values()) {
+            for (SettingsForm form : SettingsForm.values()) {
                 Json entries = before.get(form.id());
-                for (Json entry : form == Form.GENERAL ? List.of(entries) : entries.items()) {
+                for (Json entry : form == SettingsForm.GENERAL ? List.of(entries) : entries.items()) {
                     Json changes = entry.get("values").with("type", null);
                     editor.save(
                             request(form.id(), entry.get("name").string(), "{}").with("changes", changes));
@@ -265,7 +265,7 @@ class SettingsEditorTest extends SettingsForms {
     void aRemoteAgentsTokenGoesToTheKeychainAndItsRoomDoesNot() throws IOException {
         save("agents", null, "{'$name': 'lab', 'type': 'url', 'url': 'ws://localhost:1/acp?room=a&token=hush'}");
 
-        AgentSettings.Remote remote = requireNonNull(
+        AgentSettings.RemoteAddress remote = requireNonNull(
                 requireNonNull(Settings.load(user.surroundings).agents().get("lab"))
                         .remote());
         assertThat(file()).contains("room=a&token=${secret:").doesNotContain("hush");
@@ -294,7 +294,7 @@ class SettingsEditorTest extends SettingsForms {
 
         assertThat(refused(request("agents", "a", "{'env.NEW': {'value': 'hush'}}")))
                 .hasMessageContaining("${env:NAME}")
-                .extracting(Correction::field)
+                .extracting(FormFieldException::field)
                 .isEqualTo("env.NEW");
         assertThat(refused(request("agents", "a", "{'type': 'url', 'url': 'ws://localhost/acp?token=hush'}"))
                         .field())
@@ -368,10 +368,10 @@ class SettingsEditorTest extends SettingsForms {
                         + List.of("1", "'a'", "[true]", "null").get(random.nextInt(4)) + gap.get());
             }
             given(members.toString());
-            Document old = Document.read(user.file);
+            JsoncDocument old = JsoncDocument.read(user.file);
             String key = "k" + random.nextInt(size);
 
-            Document edited = old.remove(List.of(key));
+            JsoncDocument edited = old.remove(List.of(key));
 
             assertThat(requireNonNull(edited.top()).json())
                     .as(file())

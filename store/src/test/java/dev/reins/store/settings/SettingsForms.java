@@ -58,9 +58,9 @@ abstract class SettingsForms {
         return editor.save(request(form, name, changes)).note();
     }
 
-    Correction refused(Json request) throws IOException {
+    FormFieldException refused(Json request) throws IOException {
         String before = file();
-        Correction correction = catchThrowableOfType(Correction.class, () -> editor.save(request));
+        FormFieldException correction = catchThrowableOfType(FormFieldException.class, () -> editor.save(request));
         assertThat(correction).isNotNull();
         assertThat(file()).isEqualTo(before);
         return correction;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.reins.client.json.Json;
-import dev.reins.store.jsonc.Document;
+import dev.reins.store.jsonc.JsoncDocument;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -18,7 +18,7 @@ class SettingsUndoTest extends SettingsForms {
     }
 
     private Json content() throws IOException {
-        return requireNonNull(Document.read(user.file).top()).json();
+        return requireNonNull(JsoncDocument.read(user.file).top()).json();
     }
 
     @Test
@@ -35,7 +35,7 @@ class SettingsUndoTest extends SettingsForms {
                     Json content = content();
                     try {
                         editor.undo(remove(form, name));
-                    } catch (Correction inUse) {
+                    } catch (FormFieldException inUse) {
                         assertThat(inUse).hasMessageContaining("uses this");
                         continue;
                     }

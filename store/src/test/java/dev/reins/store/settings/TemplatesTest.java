@@ -64,7 +64,7 @@ class TemplatesTest {
 
         assertThat(settings.defaultAgent()).isEqualTo("own");
         assertThat(settings.approve()).isNull();
-        assertThat(settings.permissions()).isEqualTo(Permissions.NONE);
+        assertThat(settings.permissions()).isEqualTo(PermissionSettings.NONE);
         assertThat(settings.helper()).isEqualTo(HelperSettings.OFF);
         assertThat(under("'permissions': {'mode': 'none'}").approve()).isEqualTo("none");
     }

@@ -89,7 +89,7 @@ class TrustSettingsTest {
             {'mode': false}                     | OFF    | 20971520
             {'mode': 'Always', 'maxFileMb': 0.5} | ALWAYS | 524288
             """)
-    void snapshotsHaveAModeAndALimit(String value, SnapshotSettings.Mode mode, long bytes) throws IOException {
+    void snapshotsHaveAModeAndALimit(String value, SnapshotSettings.SnapshotMode mode, long bytes) throws IOException {
         assertThat(load("'snapshots': " + value).snapshots()).isEqualTo(new SnapshotSettings(mode, bytes));
     }
 

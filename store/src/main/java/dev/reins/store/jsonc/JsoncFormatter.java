@@ -9,11 +9,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Writes new values with the indentation and line ends that a file already has. */
-final class Layout {
+final class JsoncFormatter {
     private final String newline;
     private final String indent;
 
-    Layout(byte[] bytes, @Nullable Node top) {
+    JsoncFormatter(byte[] bytes, @Nullable JsoncNode top) {
         String text = new String(bytes, UTF_8);
         newline = text.contains("\r\n") ? "\r\n" : "\n";
         Matcher firstKey = Pattern.compile("\\n([ \\t]+)\"").matcher(text);

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.json.Json;
 import dev.reins.store.home.Surroundings;
-import dev.reins.store.jsonc.Document;
-import dev.reins.store.jsonc.Mistake;
-import dev.reins.store.jsonc.Node;
+import dev.reins.store.jsonc.InvalidValueException;
+import dev.reins.store.jsonc.JsoncDocument;
+import dev.reins.store.jsonc.JsoncNode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,39 +26,40 @@ import org.jspecify.annotations.Nullable;
  *     have its {@code event}, and an old one is found by the stamp that was seen for the whole
  * @param catalogued whether a name finds an agent without the settings
  */
-record Edit(Json request, Surroundings surroundings, Stamps stamps, Predicate<String> catalogued) {
+record EditRequest(Json request, Surroundings surroundings, StampHasher stamps, Predicate<String> catalogued) {
     private static final int MOST_CHANGES = 500;
 
-    record Result(Document document, List<Removal.Member> removed, Renaming renaming) {}
+    record EditResult(JsoncDocument document, List<UndoableRemoval.RemovedMember> removed, Renaming renaming) {}
 
-    /** Gives a document that loads, or throws a {@link Correction}. */
-    Result apply(Document old, Deposit deposit) {
+    /** Gives a document that loads, or throws a {@link FormFieldException}. */
+    EditResult apply(JsoncDocument old, PendingSecrets deposit) {
         if (size(changes()) > MOST_CHANGES) {
-            throw new Correction(Correction.WHOLE, "One edit may hold " + MOST_CHANGES + " values at most.");
+            throw new FormFieldException(
+                    FormFieldException.WHOLE, "One edit may hold " + MOST_CHANGES + " values at most.");
         }
-        PastedSecrets.refuseIn(changes(), surroundings);
+        PastedSecretCheck.refuseIn(changes(), surroundings);
         Draft draft = new Draft(old);
-        String name = form() == Form.GENERAL ? "" : request.get("name").string();
+        String name = form() == SettingsForm.GENERAL ? "" : request.get("name").string();
         List<Draft.Entry> entries = name == null
                 ? List.of()
-                : form() == Form.HOOKS
+                : form() == SettingsForm.HOOKS
                         ? HookEntries.stamped(draft, seenWhole(), stamps)
                         : draft.entries(form()).getOrDefault(name, List.of());
         if (request.get("remove").isTrue()) {
             remove(draft, entries);
-            return new Result(draft.document(), draft.removed(), Renaming.NONE);
+            return new EditResult(draft.document(), draft.removed(), Renaming.NONE);
         } else if (name != null && entries.isEmpty()) {
-            throw new Correction(
-                    Correction.WHOLE,
+            throw new FormFieldException(
+                    FormFieldException.WHOLE,
                     "This " + form().noun + " was removed or renamed meanwhile, so nothing was saved.");
         }
         entries.forEach(entry -> editOf(entry, deposit).requireAsSeen(request.get("seen")));
         String oldName = name;
-        if (form() == Form.HOOKS) {
+        if (form() == SettingsForm.HOOKS) {
             entries = name != null
                     ? entries
                     : List.of(HookEntries.add(draft, changes().get("event").string("")));
-        } else if (form() != Form.GENERAL) {
+        } else if (form() != SettingsForm.GENERAL) {
             name = named(draft, name, entries);
             entries = requireNonNull(draft.entries(form()).get(name));
         }
@@ -66,7 +67,7 @@ record Edit(Json request, Surroundings surroundings, Stamps stamps, Predicate<St
                 entry -> editOf(entry, deposit).apply(request.get("plainUrl").isTrue()));
         check(draft, entries.getFirst(), deposit);
         boolean renamed = oldName != null && name != null && !oldName.equals(name);
-        return new Result(
+        return new EditResult(
                 draft.document(),
                 draft.removed(),
                 renamed
@@ -74,8 +75,8 @@ record Edit(Json request, Surroundings surroundings, Stamps stamps, Predicate<St
                         : Renaming.NONE);
     }
 
-    private Renaming renaming(Document old, Document edited, String from, String to) {
-        if (form() == Form.TEMPLATES) {
+    private Renaming renaming(JsoncDocument old, JsoncDocument edited, String from, String to) {
+        if (form() == SettingsForm.TEMPLATES) {
             return new Renaming(Map.of(), Map.of(from, to), Map.of());
         }
         Map<String, Template> now = settingsOf(edited).templates();
@@ -86,19 +87,20 @@ record Edit(Json request, Surroundings surroundings, Stamps stamps, Predicate<St
                         template.fingerprint(), requireNonNull(now.get(id)).fingerprint()));
         fingerprints.entrySet().removeIf(each -> each.getKey().equals(each.getValue()));
         // An entry that only added to an agent of the catalogue leaves that agent, and its sessions, where they are.
-        boolean moves = form() == Form.AGENTS
-                && !Transports.of(requireNonNull(new Draft(old).entries(form()).get(from))
-                                .getFirst())
+        boolean moves = form() == SettingsForm.AGENTS
+                && !TransportField.of(
+                                requireNonNull(new Draft(old).entries(form()).get(from))
+                                        .getFirst())
                         .equals("catalogue");
         return new Renaming(moves ? Map.of(from, to) : Map.of(), Map.of(), fingerprints);
     }
 
-    private Settings settingsOf(Document document) {
-        return SettingsReader.read(document, new Reading(surroundings, _ -> {}));
+    private Settings settingsOf(JsoncDocument document) {
+        return SettingsReader.read(document, new ReadContext(surroundings, _ -> {}));
     }
 
     private String seenWhole() {
-        return request.at("seen", Correction.WHOLE).string("");
+        return request.at("seen", FormFieldException.WHOLE).string("");
     }
 
     /** A switch in a list is no saving of the entry, and moves no plaintext. */
@@ -106,8 +108,8 @@ record Edit(Json request, Surroundings surroundings, Stamps stamps, Predicate<St
         return !changes().fields().keySet().equals(Set.of("enabled"));
     }
 
-    private Form form() {
-        return Form.of(request.get("form").string(""));
+    private SettingsForm form() {
+        return SettingsForm.of(request.get("form").string(""));
     }
 
     private Json changes() {
@@ -117,67 +119,67 @@ record Edit(Json request, Surroundings surroundings, Stamps stamps, Predicate<St
     private static int size(Json json) {
         return 1
                 + Stream.concat(json.items().stream(), json.fields().values().stream())
-                        .mapToInt(Edit::size)
+                        .mapToInt(EditRequest::size)
                         .sum();
     }
 
-    private EntryEdit editOf(Draft.Entry entry, Deposit deposit) {
-        return new EntryEdit(new EntryView(entry, stamps, surroundings.masker()), changes(), deposit);
+    private FormEntryChange editOf(Draft.Entry entry, PendingSecrets deposit) {
+        return new FormEntryChange(new FormEntryView(entry, stamps, surroundings.masker()), changes(), deposit);
     }
 
-    private void check(Draft draft, Draft.Entry entry, Deposit deposit) {
+    private void check(Draft draft, Draft.Entry entry, PendingSecrets deposit) {
         Settings settings;
         try {
-            Reading reading = new Reading(surroundings, _ -> {});
+            ReadContext reading = new ReadContext(surroundings, _ -> {});
             settings = SettingsReader.read(draft.document(), reading);
-            Node edited = form() == Form.SERVERS ? draft.document().at(entry.path) : null;
-            for (Mistake mistake : reading.serverMistakes) {
-                if (edited != null && mistake.isWithin(edited.place())) {
+            JsoncNode edited = form() == SettingsForm.SERVERS ? draft.document().at(entry.path) : null;
+            for (InvalidValueException mistake : reading.serverMistakes) {
+                if (edited != null && mistake.isWithin(edited.location())) {
                     throw mistake;
                 }
             }
-        } catch (Mistake e) {
+        } catch (InvalidValueException e) {
             String field = editOf(entry, deposit).fieldOf(e);
-            throw new Correction(
+            throw new FormFieldException(
                     field,
                     field.isEmpty()
                             ? e.getMessage()
                             : "This " + e.predicate().replace("leave the key out", "leave it empty"));
         }
-        if (form() != Form.AGENTS) {
+        if (form() != SettingsForm.AGENTS) {
             return;
         }
         // The file loads with either of these, and the agent then fails on use.
         String refusal = requireNonNull(settings.agents().get(entry.name)).refusal();
         if (refusal != null && changes().get("url").hasValue()) {
-            throw new Correction("url", refusal.replaceFirst("^.* cannot be used\\. ", ""));
-        } else if (Transports.of(entry).equals("catalogue")
+            throw new FormFieldException("url", refusal.replaceFirst("^.* cannot be used\\. ", ""));
+        } else if (TransportField.of(entry).equals("catalogue")
                 && (changes().get("type").hasValue()
-                        || changes().get(Correction.NAME).hasValue())
+                        || changes().get(FormFieldException.NAME).hasValue())
                 && !catalogued.test(entry.name)) {
-            throw new Correction(
-                    Correction.NAME, "The catalogue has no agent of this name. Give it a command of its own.");
+            throw new FormFieldException(
+                    FormFieldException.NAME, "The catalogue has no agent of this name. Give it a command of its own.");
         }
     }
 
     /** Makes or renames the entry if that is asked for, and gives its name. */
     private String named(Draft draft, @Nullable String old, List<Draft.Entry> entries) {
         String name = changes()
-                .get(Correction.NAME)
+                .get(FormFieldException.NAME)
                 .string(requireNonNullElse(old, ""))
                 .strip();
         if (name.equals(old)) {
             return name;
-        } else if (!name.matches("[^-\\p{Cntrl}]\\P{Cntrl}{0,99}") || Document.isRemark(name)) {
-            throw new Correction(
-                    Correction.NAME, "Enter a name of up to 100 characters, which does not start with a dash.");
+        } else if (!name.matches("[^-\\p{Cntrl}]\\P{Cntrl}{0,99}") || JsoncDocument.isCommentKey(name)) {
+            throw new FormFieldException(
+                    FormFieldException.NAME, "Enter a name of up to 100 characters, which does not start with a dash.");
         } else if (draft.entries(form()).containsKey(name)) {
-            throw new Correction(Correction.NAME, "Another " + form().noun + " has this name.");
+            throw new FormFieldException(FormFieldException.NAME, "Another " + form().noun + " has this name.");
         } else if (old == null) {
             create(draft, name);
             return name;
         }
-        for (Use use : uses(draft, old)) {
+        for (NameReference use : uses(draft, old)) {
             Json names = use.entry().get(use.field().routes());
             UnaryOperator<Json> renamed = each -> each.string("").strip().equals(old) ? Json.of(name) : each;
             use.entry()
@@ -200,7 +202,7 @@ record Edit(Json request, Surroundings surroundings, Stamps stamps, Predicate<St
 
     private void create(Draft draft, String name) {
         Spot collection = draft.general().homes(form().collections()).getFirst();
-        if (form() == Form.SERVERS && !collection.value().isObject()) {
+        if (form() == SettingsForm.SERVERS && !collection.value().isObject()) {
             draft.general().add(collection, Json.object("name", name));
         } else {
             draft.edit(document -> document.put(collection.member(name).path(), Json.object()));
@@ -213,43 +215,44 @@ record Edit(Json request, Surroundings surroundings, Stamps stamps, Predicate<St
             return;
         }
         Draft.Entry first = entries.getFirst();
-        if (form() == Form.GENERAL || !first.stamp(stamps).equals(seenWhole())) {
-            throw Correction.conflict(Correction.WHOLE);
+        if (form() == SettingsForm.GENERAL || !first.stamp(stamps).equals(seenWhole())) {
+            throw FormFieldException.conflict(FormFieldException.WHOLE);
         }
-        List<Use> uses = uses(draft, first.name);
-        for (Use use :
-                form() == Form.AGENTS && !uses.isEmpty() && catalogued.test(first.name) ? List.<Use>of() : uses) {
+        List<NameReference> uses = uses(draft, first.name);
+        for (NameReference use : form() == SettingsForm.AGENTS && !uses.isEmpty() && catalogued.test(first.name)
+                ? List.<NameReference>of()
+                : uses) {
             if (use.field().id().startsWith("default_")) {
                 use.entry().present(use.field().routes()).forEach(spot -> draft.delete(spot.path()));
             } else if (use.entry().form != form() || !use.entry().name.equals(first.name)) {
-                throw new Correction(
-                        Correction.WHOLE, use.user() + " uses this " + form().noun + ". Change that first.");
+                throw new FormFieldException(
+                        FormFieldException.WHOLE, use.user() + " uses this " + form().noun + ". Change that first.");
             }
         }
         entries.reversed().forEach(entry -> draft.delete(entry.path));
     }
 
-    private record Use(Draft.Entry entry, Field field) {
+    private record NameReference(Draft.Entry entry, FormField field) {
         String user() {
-            return entry.form != Form.GENERAL
+            return entry.form != SettingsForm.GENERAL
                     ? "The " + entry.form.noun + " " + entry.name
                     : field.id().startsWith("assistant_agent") ? "The helper" : "The reviewer";
         }
     }
 
-    private List<Use> uses(Draft draft, String name) {
-        List<Use> uses = new ArrayList<>();
-        for (Form other : Form.values()) {
-            List<Field> naming = other.fields().stream()
+    private List<NameReference> uses(Draft draft, String name) {
+        List<NameReference> uses = new ArrayList<>();
+        for (SettingsForm other : SettingsForm.values()) {
+            List<FormField> naming = other.fields().stream()
                     .filter(field -> form().isNamedBy(field.type()))
                     .toList();
             for (Draft.Entry entry :
                     draft.entries(other).values().stream().flatMap(List::stream).toList()) {
-                for (Field field : naming) {
+                for (FormField field : naming) {
                     Json names = entry.get(field.routes());
                     if ((names.isArray() ? names.items() : List.of(names))
                             .stream().anyMatch(each -> each.string("").strip().equals(name))) {
-                        uses.add(new Use(entry, field));
+                        uses.add(new NameReference(entry, field));
                     }
                 }
             }

@@ -17,8 +17,8 @@ import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.json.JsonReadFeature;
 
-/** Reads one file's bytes into {@link Node}s. */
-final class Parser {
+/** Reads one file's bytes into {@link JsoncNode}s. */
+final class JsoncParser {
     private static final JsonFactory LENIENT = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS)
             .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
@@ -27,18 +27,18 @@ final class Parser {
     private final JsonParser tokens;
 
     /** The key that was last met, which a syntax error is reported under. */
-    private Place last;
+    private JsoncLocation last;
 
-    private Parser(JsonParser tokens, Place top) {
+    private JsoncParser(JsonParser tokens, JsoncLocation top) {
         this.tokens = tokens;
         this.last = top;
     }
 
     /** The top value; null if there is nothing but spaces and comments. */
-    static @Nullable Node parse(Path file, byte[] bytes) {
-        Place top = new Place(file, 1, "");
+    static @Nullable JsoncNode parse(Path file, byte[] bytes) {
+        JsoncLocation top = new JsoncLocation(file, 1, "");
         try (JsonParser tokens = open(LENIENT, bytes)) {
-            return new Parser(tokens, top).whole();
+            return new JsoncParser(tokens, top).whole();
         } catch (JacksonException e) {
             throw top.mistake("is not text that Reins can read. Save it as UTF-8.");
         }
@@ -64,18 +64,19 @@ final class Parser {
         return factory.createParser(ObjectReadContext.empty(), padded);
     }
 
-    private @Nullable Node whole() {
+    private @Nullable JsoncNode whole() {
         Path file = last.file();
         try {
             if (tokens.nextToken() == null) {
                 return null;
             }
-            Node top = value(new Place(file, line(), ""), offset());
+            JsoncNode top = value(new JsoncLocation(file, line(), ""), offset());
             if (top.json().isString()) {
-                throw top.place().mistake("must be an object. Put { and } around the whole of it.");
+                throw top.location().mistake("must be an object. Put { and } around the whole of it.");
             }
             if (tokens.nextToken() != null) {
-                throw new Place(file, line(), "").mistake("goes on after its end. Put every key in one pair of { }.");
+                throw new JsoncLocation(file, line(), "")
+                        .mistake("goes on after its end. Put every key in one pair of { }.");
             }
             return top;
         } catch (JacksonException e) {
@@ -85,17 +86,17 @@ final class Parser {
         }
     }
 
-    private Node value(Place place, int head) {
-        last = place;
+    private JsoncNode value(JsoncLocation location, int head) {
+        last = location;
         int start = offset();
-        Map<String, Node> fields = Map.of();
-        List<Node> items = List.of();
+        Map<String, JsoncNode> fields = Map.of();
+        List<JsoncNode> items = List.of();
         JsonToken token = tokens.currentToken();
         Json json;
         if (token == JsonToken.START_OBJECT) {
-            fields = fields(place);
+            fields = fields(location);
             Map<String, Json> values = new LinkedHashMap<>();
-            for (Map.Entry<String, Node> field : fields.entrySet()) {
+            for (Map.Entry<String, JsoncNode> field : fields.entrySet()) {
                 values.put(field.getKey(), field.getValue().json());
             }
             json = Json.of(values);
@@ -103,42 +104,42 @@ final class Parser {
             items = new ArrayList<>();
             List<Json> values = new ArrayList<>();
             while (tokens.nextToken() != JsonToken.END_ARRAY) {
-                items.add(value(place.item(items.size(), line()), offset()));
+                items.add(value(location.item(items.size(), line()), offset()));
                 values.add(items.getLast().json());
             }
             json = Json.of(values);
         } else {
             json = token == JsonToken.VALUE_STRING ? Json.of(tokens.getString()) : Json.parse(tokens.getString());
         }
-        return new Node(place, json, fields, items, head, start, (int)
+        return new JsoncNode(location, json, fields, items, head, start, (int)
                 tokens.currentLocation().getByteOffset());
     }
 
-    private Map<String, Node> fields(Place place) {
-        Map<String, Node> fields = new LinkedHashMap<>();
-        while (nextName(place) != JsonToken.END_OBJECT) {
+    private Map<String, JsoncNode> fields(JsoncLocation location) {
+        Map<String, JsoncNode> fields = new LinkedHashMap<>();
+        while (nextName(location) != JsonToken.END_OBJECT) {
             String name = tokens.currentName();
-            Place field = place.field(name, line());
+            JsoncLocation field = location.field(name, line());
             last = field;
             int head = offset();
             tokens.nextToken();
-            Node earlier = fields.put(name, value(field, head));
-            if (earlier != null && !Document.isRemark(name)) {
-                throw field.mistake("is also on line " + earlier.place().line() + ". Keep one of the two.");
+            JsoncNode earlier = fields.put(name, value(field, head));
+            if (earlier != null && !JsoncDocument.isCommentKey(name)) {
+                throw field.mistake("is also on line " + earlier.location().line() + ". Keep one of the two.");
             }
         }
         return fields;
     }
 
     /** Jackson reads the start of a value along with its name, so a failure here may belong to the new name. */
-    private JsonToken nextName(Place place) {
+    private JsonToken nextName(JsoncLocation location) {
         String before = tokens.streamReadContext().currentName();
         try {
             return tokens.nextToken();
         } catch (JacksonException e) {
             String name = tokens.streamReadContext().currentName();
             if (name != null && !name.equals(before)) {
-                last = place.field(name, line());
+                last = location.field(name, line());
             }
             throw e;
         }

@@ -2,8 +2,8 @@ package dev.reins.store.settings;
 
 import dev.reins.client.json.Json;
 import dev.reins.store.input.UsageException;
-import dev.reins.store.jsonc.Document;
-import dev.reins.store.jsonc.Node;
+import dev.reins.store.jsonc.JsoncDocument;
+import dev.reins.store.jsonc.JsoncNode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -16,14 +16,15 @@ import java.util.Map;
  * @param members in the order in which they were removed
  * @param secrets the values of those that left the keychain, by name
  */
-record Removal(Document before, Document after, List<Member> members, Map<String, String> secrets) {
+record UndoableRemoval(
+        JsoncDocument before, JsoncDocument after, List<RemovedMember> members, Map<String, String> secrets) {
     /** A field or an item, in the last document that had it. */
-    record Member(Document source, List<Object> path) {}
+    record RemovedMember(JsoncDocument source, List<Object> path) {}
 
     /** The document with the members back in their places. All that was changed since stays. */
-    Document undoneIn(Document current) {
-        Document restored = current;
-        for (Member member : members.reversed()) {
+    JsoncDocument undoneIn(JsoncDocument current) {
+        JsoncDocument restored = current;
+        for (RemovedMember member : members.reversed()) {
             restored = restore(member, restored);
         }
         // Only this gives back the very layout.
@@ -32,7 +33,7 @@ record Removal(Document before, Document after, List<Member> members, Map<String
         return nothingElse ? before : restored;
     }
 
-    private Document restore(Member member, Document current) {
+    private JsoncDocument restore(RemovedMember member, JsoncDocument current) {
         List<Object> oldHome = member.path().subList(0, member.path().size() - 1);
         List<Object> home = placeNow(oldHome, current);
         Json gone = json(member.source(), member.path());
@@ -54,7 +55,7 @@ record Removal(Document before, Document after, List<Member> members, Map<String
         }
         // An event has one hook, or a list of them.
         boolean hook = home.size() == 2 && home.getFirst().equals("hooks");
-        Document ready = hook && json(current, home).isObject() ? current.enlist(home) : current;
+        JsoncDocument ready = hook && json(current, home).isObject() ? current.wrapInArray(home) : current;
         if (hook ? !json(ready, home).isArray() : !isSameKind(json(ready, home), formerly)) {
             throw placeIsGone();
         }
@@ -66,7 +67,7 @@ record Removal(Document before, Document after, List<Member> members, Map<String
     }
 
     /** An item is found by its name or its content, since its index may have come to mean another. */
-    private List<Object> placeNow(List<Object> old, Document current) {
+    private List<Object> placeNow(List<Object> old, JsoncDocument current) {
         List<Object> path = new ArrayList<>();
         for (Object step : old) {
             if (step instanceof Integer) {
@@ -91,14 +92,14 @@ record Removal(Document before, Document after, List<Member> members, Map<String
                 "What it belonged to was renamed, changed or removed since, so nothing was put back.");
     }
 
-    private static Json json(Document document, List<Object> path) {
-        Node node = document.at(path);
+    private static Json json(JsoncDocument document, List<Object> path) {
+        JsoncNode node = document.at(path);
         return node == null ? Json.ABSENT : node.json();
     }
 
     /** Leaves out the secrets. */
     @Override
     public String toString() {
-        return members.stream().map(Member::path).toList().toString();
+        return members.stream().map(RemovedMember::path).toList().toString();
     }
 }

@@ -11,18 +11,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param mode ask, reads, review, all or none; null if it names none
  */
-public record Permissions(@Nullable String mode, ReviewerSettings reviewer, List<SavedRule> rules) {
-    static final Permissions NONE = new Permissions(null, ReviewerSettings.USUAL, List.of());
+public record PermissionSettings(@Nullable String mode, ReviewerSettings reviewer, List<SavedRule> rules) {
+    static final PermissionSettings NONE = new PermissionSettings(null, ReviewerSettings.USUAL, List.of());
 
     /** These with more rules. */
-    public Permissions with(List<SavedRule> more) {
+    public PermissionSettings with(List<SavedRule> more) {
         Set<SavedRule> all = new LinkedHashSet<>(rules);
         all.addAll(more);
-        return new Permissions(mode, reviewer, List.copyOf(all));
+        return new PermissionSettings(mode, reviewer, List.copyOf(all));
     }
 
     /** A template's own in the place of these. It cannot lift a deny or an ask rule. */
-    Permissions replacedBy(@Nullable Permissions own) {
+    PermissionSettings replacedBy(@Nullable PermissionSettings own) {
         return own == null
                 ? this
                 : own.with(rules.stream()

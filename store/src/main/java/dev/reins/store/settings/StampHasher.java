@@ -9,7 +9,7 @@ import java.util.HexFormat;
 import java.util.UUID;
 
 /** Tokens that tell whether a value has changed. They are salted, so a secret cannot be guessed from its own. */
-final class Stamps {
+final class StampHasher {
     private final byte[] salt = UUID.randomUUID().toString().getBytes(UTF_8);
 
     /** Empty for no value. */

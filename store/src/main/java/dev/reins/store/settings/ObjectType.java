@@ -9,7 +9,7 @@ import java.util.Map;
  * The keys of each kind of object in the file. An entry is one setting: our spelling, then those of other clients. Each
  * may also be written in camelCase. {@code config.schema.json} has a definition for each shape, and a test compares them.
  */
-enum Shape {
+enum ObjectType {
     TOP(
             "$schema",
             "version",
@@ -132,7 +132,7 @@ enum Shape {
     @SuppressWarnings("ImmutableEnumChecker") // List.of gives an immutable list.
     private final List<String> entries;
 
-    Shape(String... entries) {
+    ObjectType(String... entries) {
         this.entries = List.of(entries);
     }
 
@@ -150,7 +150,7 @@ enum Shape {
     }
 
     /** The shape of the object under one of our keys. */
-    static Shape under(String key) {
+    static ObjectType under(String key) {
         return switch (key) {
             case "client_providers" -> PROVIDERS;
             case "command" -> MCP_COMMAND;

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class MigrationTest {
+class SecretMigrationTest {
     private static final String FILE = """
             {
               // for work
@@ -34,8 +34,8 @@ class MigrationTest {
         home.load(FILE);
     }
 
-    private Migration migration(String... only) {
-        return new Migration(home.surroundings, home.secrets, List.of(only));
+    private SecretMigration migration(String... only) {
+        return new SecretMigration(home.surroundings, home.secrets, List.of(only));
     }
 
     private List<Object> resolved() {
@@ -73,7 +73,7 @@ class MigrationTest {
     @Test
     void aPlanTouchesNeitherTheKeychainNorTheFile() throws IOException {
         assertThat(migration().plan())
-                .extracting(move -> move.place().line() + " " + move.secret())
+                .extracting(move -> move.location().line() + " " + move.secret())
                 .containsExactly("3 My-Agent/KEY", "5 wiki/Authorization", "8 reviewer/KEY");
         assertThat(home.calls()).isEmpty();
         assertThat(home.file).hasContent(FILE);
@@ -89,7 +89,7 @@ class MigrationTest {
 
         Files.delete(refusal);
         assertThat(migration().run())
-                .extracting(Migration.Move::secret)
+                .extracting(SecretMigration.MovedValue::secret)
                 .containsExactly("My-Agent/KEY", "wiki/Authorization", "reviewer/KEY");
     }
 
@@ -98,7 +98,7 @@ class MigrationTest {
         home.secrets.set("wiki/Authorization", "someone else's");
 
         assertThat(migration("Authorization").run())
-                .extracting(Migration.Move::secret)
+                .extracting(SecretMigration.MovedValue::secret)
                 .containsExactly("wiki/Authorization-2");
         assertThat(home.secrets.find("wiki/Authorization")).isEqualTo("someone else's");
         assertThat(home.file).content().contains("third-value");

@@ -8,14 +8,14 @@ import java.util.Locale;
  * How an entry is reached, which its {@code type}, {@code command} and {@code url} say together: an agent by {@code command},
  * {@code url} or {@code catalogue}, a server by {@code stdio}, {@code http} or {@code sse}. Any other type is as it is written.
  */
-final class Transports {
-    private Transports() {}
+final class TransportField {
+    private TransportField() {}
 
     static String of(Draft.Entry entry) {
         String type = entry.get("type").string("").strip().toLowerCase(Locale.ROOT);
         boolean command = entry.get("command").hasValue();
         boolean url = entry.get("url").hasValue();
-        if (entry.form == Form.SERVERS) {
+        if (entry.form == SettingsForm.SERVERS) {
             return McpReader.transport(type, url);
         } else if (AgentReader.isRemote(type, command, url)) {
             return "url";
@@ -25,9 +25,9 @@ final class Transports {
 
     /** Also removes the keys that the new way has no use for. */
     static void set(Draft.Entry entry, String way) {
-        boolean agent = entry.form == Form.AGENTS;
+        boolean agent = entry.form == SettingsForm.AGENTS;
         if (!(agent ? List.of("command", "url", "catalogue") : List.of("stdio", "http", "sse")).contains(way)) {
-            throw new Correction("type", "Choose how it is reached.");
+            throw new FormFieldException("type", "Choose how it is reached.");
         }
         List<String> unused = switch (way) {
             case "command", "stdio" -> List.of("url", "headers", "header_refs");
@@ -52,10 +52,10 @@ final class Transports {
     /** Asks for the command or the URL that a way needs. */
     static void requireTarget(Draft.Entry entry, String way) {
         if (List.of("command", "stdio").contains(way) && !entry.get("command").hasValue()) {
-            throw new Correction("command", "Enter the program to run.");
+            throw new FormFieldException("command", "Enter the program to run.");
         } else if (List.of("url", "http", "sse").contains(way)
                 && !entry.get("url").hasValue()) {
-            throw new Correction("url", "Enter its address.");
+            throw new FormFieldException("url", "Enter its address.");
         }
     }
 }

@@ -17,7 +17,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The contents of a JSON file, which may have comments and trailing commas. An edit gives a new document. */
-public final class Document {
+public final class JsoncDocument {
     private static final int LIMIT_MIB = 4;
 
     /** Each edit reads the whole file again, so a longer array is written anew. */
@@ -25,35 +25,35 @@ public final class Document {
 
     private final Path file;
     private final byte[] bytes;
-    private final @Nullable Node top;
+    private final @Nullable JsoncNode top;
 
-    private Document(Path file, byte[] bytes) {
+    private JsoncDocument(Path file, byte[] bytes) {
         if (bytes.length > LIMIT_MIB << 20) {
             throw new UsageException(file + " is over the limit of " + LIMIT_MIB + " MiB. Make it smaller.");
         }
         this.file = file;
         this.bytes = bytes;
-        this.top = Parser.parse(file, bytes);
+        this.top = JsoncParser.parse(file, bytes);
     }
 
     /** Reads a file or a pipe. A mistake in it is a {@link UsageException}. */
-    public static Document read(Path file) throws IOException {
+    public static JsoncDocument read(Path file) throws IOException {
         try (InputStream in = Files.newInputStream(file)) {
-            return new Document(file, in.readNBytes((LIMIT_MIB << 20) + 1));
+            return new JsoncDocument(file, in.readNBytes((LIMIT_MIB << 20) + 1));
         }
     }
 
-    public static Document empty(Path file) {
-        return new Document(file, new byte[0]);
+    public static JsoncDocument empty(Path file) {
+        return new JsoncDocument(file, new byte[0]);
     }
 
     /** Whether a key is one that people use for a comment in plain JSON. */
-    public static boolean isRemark(String key) {
+    public static boolean isCommentKey(String key) {
         return key.startsWith("//") || key.equals("$comment") || key.equals("_comment");
     }
 
     /** The top value; null if the file holds none. */
-    public @Nullable Node top() {
+    public @Nullable JsoncNode top() {
         return top;
     }
 
@@ -62,23 +62,23 @@ public final class Document {
     }
 
     public boolean hasComments() {
-        return Parser.hasComments(bytes);
+        return JsoncParser.hasComments(bytes);
     }
 
     /** This document with other values in place of some of its own, none of which is inside another. */
-    public Document replace(Map<Node, Json> values) {
-        List<Node> nodes = new ArrayList<>(values.keySet());
-        nodes.sort(Comparator.comparingInt((Node node) -> node.start).reversed());
+    public JsoncDocument replace(Map<JsoncNode, Json> values) {
+        List<JsoncNode> nodes = new ArrayList<>(values.keySet());
+        nodes.sort(Comparator.comparingInt((JsoncNode node) -> node.start).reversed());
         byte[] edited = bytes;
-        for (Node node : nodes) {
+        for (JsoncNode node : nodes) {
             edited = splice(edited, node.start, node.end, String.valueOf(values.get(node)));
         }
-        return new Document(file, edited);
+        return new JsoncDocument(file, edited);
     }
 
     /** The value under a chain of keys and indices; null if there is none. */
-    public @Nullable Node at(List<?> keys) {
-        Node node = top;
+    public @Nullable JsoncNode at(List<?> keys) {
+        JsoncNode node = top;
         for (Object key : keys) {
             node = node == null ? null : node.member(key);
         }
@@ -86,18 +86,18 @@ public final class Document {
     }
 
     /** This document with a value under a chain of keys and indices. The objects on the way are made if they are missing. */
-    public Document put(List<?> keys, Json value) {
-        Layout layout = new Layout(bytes, top);
+    public JsoncDocument put(List<?> keys, Json value) {
+        JsoncFormatter layout = new JsoncFormatter(bytes, top);
         if (top == null) {
             String start = bytes.length == 0 || bytes[bytes.length - 1] == '\n' ? "" : layout.line(0);
             // A zero byte in JSON means a wide encoding, which has no offsets to edit at.
             int at = new String(bytes, UTF_8).indexOf('\0') < 0 ? bytes.length : -1;
-            return new Document(file, splice(bytes, at, at, start + "{}" + layout.line(0))).put(keys, value);
+            return new JsoncDocument(file, splice(bytes, at, at, start + "{}" + layout.line(0))).put(keys, value);
         }
-        Node object = top;
+        JsoncNode object = top;
         for (int depth = 1; ; depth++) {
             Object key = keys.get(depth - 1);
-            Node found = key instanceof Integer
+            JsoncNode found = key instanceof Integer
                     ? object.member(key)
                     : object.fields().get(key.toString());
             if (found != null && !found.json().isNull() && depth < keys.size()) {
@@ -109,24 +109,24 @@ public final class Document {
                 nested = Json.object(inner, nested);
             }
             // An entry that is on one line stays so, but a collection of entries opens up.
-            boolean inline = depth > (nested.isObject() ? 2 : 1) && new Members(bytes, object).areOnOneLine();
-            String text = inline ? Layout.inline(nested) : layout.format(nested, depth);
+            boolean inline = depth > (nested.isObject() ? 2 : 1) && new MemberPunctuation(bytes, object).areOnOneLine();
+            String text = inline ? JsoncFormatter.inline(nested) : layout.format(nested, depth);
             return found != null
-                    ? new Document(file, splice(bytes, found.start, found.end, text))
+                    ? new JsoncDocument(file, splice(bytes, found.start, found.end, text))
                     : append(object, Json.of(key) + ": " + text, inline, depth);
         }
     }
 
     /** This document with one more item in the array that is under a chain of keys. An object gets a line of its own. */
-    public Document add(List<?> keys, Json item) {
-        Node array = requireNonNull(at(keys));
-        boolean inline = !item.isObject() && new Members(bytes, array).areOnOneLine();
-        return append(array, Layout.inline(item), inline, keys.size() + 1);
+    public JsoncDocument add(List<?> keys, Json item) {
+        JsoncNode array = requireNonNull(at(keys));
+        boolean inline = !item.isObject() && new MemberPunctuation(bytes, array).areOnOneLine();
+        return append(array, JsoncFormatter.inline(item), inline, keys.size() + 1);
     }
 
     /** This document with other items in an array. Those at its start and end that stay keep their lines and comments. */
-    public Document putItems(List<?> keys, List<Json> items) {
-        Node array = requireNonNull(at(keys));
+    public JsoncDocument putItems(List<?> keys, List<Json> items) {
+        JsoncNode array = requireNonNull(at(keys));
         List<Json> old = array.json().items();
         if (old.isEmpty() || array.start < 0 || old.size() > MOST_ITEMS_EDITED) {
             return put(keys, Json.of(items));
@@ -137,7 +137,7 @@ public final class Document {
             oldEnd--;
             newEnd--;
         }
-        Document edited = this;
+        JsoncDocument edited = this;
         for (int index = 0; index < Math.max(oldEnd, newEnd); index++) {
             List<Object> item = new ArrayList<>(keys);
             item.add(Math.min(index, newEnd));
@@ -152,31 +152,33 @@ public final class Document {
         return edited;
     }
 
-    private Document insert(List<?> keys, int index, Json item) {
-        Node array = requireNonNull(at(keys));
-        Node next = array.member(index);
+    private JsoncDocument insert(List<?> keys, int index, Json item) {
+        JsoncNode array = requireNonNull(at(keys));
+        JsoncNode next = array.member(index);
         if (next == null) {
             return add(keys, item);
         }
-        return insertBefore(array, next, Layout.inline(item), keys.size() + 1);
+        return insertBefore(array, next, JsoncFormatter.inline(item), keys.size() + 1);
     }
 
-    private Document insertBefore(Node container, Node next, String member, int depth) {
-        String gap = new Members(bytes, container).areOnOneLine() ? " " : new Layout(bytes, top).line(depth);
-        return new Document(file, splice(bytes, next.head, next.head, member + "," + gap));
+    private JsoncDocument insertBefore(JsoncNode container, JsoncNode next, String member, int depth) {
+        String gap = new MemberPunctuation(bytes, container).areOnOneLine()
+                ? " "
+                : new JsoncFormatter(bytes, top).line(depth);
+        return new JsoncDocument(file, splice(bytes, next.head, next.head, member + "," + gap));
     }
 
     /**
      * This document with a member of an earlier one, as it was written there, in the object or array under a chain of keys. It
      * goes before the first of its old followers that is still there.
      */
-    public Document restore(List<?> keys, Document earlier, List<?> memberKeys) {
-        Node container = requireNonNull(at(keys));
-        Node member = requireNonNull(earlier.at(memberKeys));
-        Node old = requireNonNull(earlier.at(memberKeys.subList(0, memberKeys.size() - 1)));
+    public JsoncDocument restore(List<?> keys, JsoncDocument earlier, List<?> memberKeys) {
+        JsoncNode container = requireNonNull(at(keys));
+        JsoncNode member = requireNonNull(earlier.at(memberKeys));
+        JsoncNode old = requireNonNull(earlier.at(memberKeys.subList(0, memberKeys.size() - 1)));
         int from = container.json().isArray() ? member.start : member.head;
         String text = new String(earlier.bytes, from, member.end - from, UTF_8);
-        List<Node> followers = new ArrayList<>();
+        List<JsoncNode> followers = new ArrayList<>();
         if (container.json().isObject()) {
             old.fields().forEach((key, field) -> {
                 if (field.start > member.start && container.fields().containsKey(key)) {
@@ -186,58 +188,59 @@ public final class Document {
         } else if (old.json().isArray()) {
             List<Json> later = old.items().stream()
                     .filter(item -> item.start > member.start)
-                    .map(Node::json)
+                    .map(JsoncNode::json)
                     .toList();
             container.items().stream()
                     .filter(item -> later.contains(item.json()))
                     .forEach(followers::add);
         }
         return followers.isEmpty()
-                ? append(container, text, new Members(bytes, container).areOnOneLine(), keys.size() + 1)
+                ? append(container, text, new MemberPunctuation(bytes, container).areOnOneLine(), keys.size() + 1)
                 : insertBefore(container, followers.getFirst(), text, keys.size() + 1);
     }
 
     /** This document with brackets around a value, which makes it the one item of an array. */
-    public Document enlist(List<?> keys) {
-        Node value = requireNonNull(at(keys));
-        return new Document(file, splice(splice(bytes, value.end, value.end, "]"), value.start, value.start, "["));
+    public JsoncDocument wrapInArray(List<?> keys) {
+        JsoncNode value = requireNonNull(at(keys));
+        return new JsoncDocument(file, splice(splice(bytes, value.end, value.end, "]"), value.start, value.start, "["));
     }
 
     /** This document without a member. The comments around it stay. */
-    public Document remove(List<?> keys) {
-        Members members = new Members(bytes, requireNonNull(at(keys.subList(0, keys.size() - 1))));
+    public JsoncDocument remove(List<?> keys) {
+        MemberPunctuation members = new MemberPunctuation(bytes, requireNonNull(at(keys.subList(0, keys.size() - 1))));
         byte[] edited = bytes;
-        for (Members.Stretch cut : members.cuts(requireNonNull(at(keys)))) {
+        for (MemberPunctuation.ByteRange cut : members.cuts(requireNonNull(at(keys)))) {
             edited = splice(edited, cut.from(), cut.to(), "");
         }
-        return new Document(file, edited);
+        return new JsoncDocument(file, edited);
     }
 
     /** This document with another key for a field. */
-    public Document rename(List<?> keys, String name) {
+    public JsoncDocument rename(List<?> keys, String name) {
         int start = requireNonNull(at(keys)).head;
         int end = start + 1;
         while (start >= 0 && bytes[end] != '"') {
             end += bytes[end] == '\\' ? 2 : 1;
         }
-        return new Document(file, splice(bytes, start, end + 1, Json.of(name).toString()));
+        return new JsoncDocument(
+                file, splice(bytes, start, end + 1, Json.of(name).toString()));
     }
 
     /** On a line of its own, the member goes after any comment that follows the last one, and the comma before that comment. */
-    private Document append(Node container, String member, boolean inline, int depth) {
-        Members members = new Members(bytes, container);
+    private JsoncDocument append(JsoncNode container, String member, boolean inline, int depth) {
+        MemberPunctuation members = new MemberPunctuation(bytes, container);
         int lastEnd = members.endOfLast();
         if (inline) {
-            return new Document(file, splice(bytes, lastEnd, lastEnd, ", " + member));
+            return new JsoncDocument(file, splice(bytes, lastEnd, lastEnd, ", " + member));
         }
         int brace = container.end - 1;
         int at = brace;
         while (at > 0 && Character.isWhitespace(bytes[at - 1])) {
             at--;
         }
-        Layout layout = new Layout(bytes, top);
+        JsoncFormatter layout = new JsoncFormatter(bytes, top);
         byte[] edited = splice(bytes, at, brace, layout.line(depth) + member + layout.line(depth - 1));
-        return new Document(
+        return new JsoncDocument(
                 file, lastEnd < 0 || members.commaAfter(lastEnd) >= 0 ? edited : splice(edited, lastEnd, lastEnd, ","));
     }
 

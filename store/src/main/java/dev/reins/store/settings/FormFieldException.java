@@ -3,7 +3,7 @@ package dev.reins.store.settings;
 import dev.reins.store.input.UsageException;
 
 /** An edit was not saved, because of one field of its form. */
-public final class Correction extends UsageException {
+public final class FormFieldException extends UsageException {
     private static final long serialVersionUID = 1L;
 
     /** The field that holds an entry's name. */
@@ -15,18 +15,18 @@ public final class Correction extends UsageException {
     private final String field;
     private final boolean conflict;
 
-    Correction(String field, String message) {
+    FormFieldException(String field, String message) {
         this(field, message, false);
     }
 
-    private Correction(String field, String message, boolean conflict) {
+    private FormFieldException(String field, String message, boolean conflict) {
         super(message);
         this.field = field;
         this.conflict = conflict;
     }
 
-    static Correction conflict(String field) {
-        return new Correction(
+    static FormFieldException conflict(String field) {
+        return new FormFieldException(
                 field, "This was changed in another window or an editor meanwhile, so nothing was saved.", true);
     }
 

@@ -8,15 +8,15 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Refuses a secret that was pasted where a form wants a name, since names are saved and shown in clear. */
-final class PastedSecrets {
+final class PastedSecretCheck {
     private static final Pattern REFERENCE = Pattern.compile("\\$\\{(secret|env):([^{}]+)}");
 
     /** One part of a name such as OAUTH2_CLIENT_ID or K8S_TOKEN. A key in capitals is longer, or has more numbers. */
     private static final Pattern USUAL_PART = Pattern.compile("(?=.{0,16}$)[A-Z]*(\\d{1,4}[A-Z]*)?");
 
-    private PastedSecrets() {}
+    private PastedSecretCheck() {}
 
-    /** Throws a {@link Correction}, which never repeats what was typed. */
+    /** Throws a {@link FormFieldException}, which never repeats what was typed. */
     static void refuseIn(Json changes, Surroundings surroundings) {
         changes.fields().forEach((id, change) -> {
             if (id.matches("(env|headers)\\..*")
@@ -29,7 +29,7 @@ final class PastedSecrets {
 
     private static void check(String id, Json change, Surroundings surroundings) {
         if (ReferenceNames.looksLikeToken(id.substring(id.indexOf('.') + 1))) {
-            throw new Correction(id, "This name may be the secret itself. Put that in the field beside it.");
+            throw new FormFieldException(id, "This name may be the secret itself. Put that in the field beside it.");
         }
         String typed = change.get("value").string("").strip();
         Matcher reference = REFERENCE.matcher(typed);
@@ -42,7 +42,7 @@ final class PastedSecrets {
                     change.get("source").string("").equals("env") && !isVariable(typed.replace("$", ""), surroundings);
         }
         if (refused) {
-            throw new Correction(
+            throw new FormFieldException(
                     id,
                     "This may be the secret itself, and would be saved in clear. Enter the name of a variable that holds it,"
                             + " such as API_TOKEN, or choose Keychain. An unusual name has to be set where Reins runs.");

@@ -3,10 +3,10 @@ package dev.reins.store.settings;
 import static java.util.Objects.requireNonNull;
 
 import dev.reins.store.home.Surroundings;
-import dev.reins.store.jsonc.Document;
-import dev.reins.store.jsonc.Mistake;
-import dev.reins.store.jsonc.Node;
-import dev.reins.store.jsonc.Place;
+import dev.reins.store.jsonc.InvalidValueException;
+import dev.reins.store.jsonc.JsoncDocument;
+import dev.reins.store.jsonc.JsoncLocation;
+import dev.reins.store.jsonc.JsoncNode;
 import dev.reins.store.secrets.Value;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -23,9 +23,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One pass over the file: what its parts are read against, and what they leave behind. */
-final class Reading {
+final class ReadContext {
     /** A string in an {@code env} or {@code headers} that refers to nothing, of the agent or server {@code owner}. */
-    record Plaintext(String owner, String name, Node node, String value) {
+    record Plaintext(String owner, String name, JsoncNode node, String value) {
         @Override
         public String toString() {
             return node.toString();
@@ -40,32 +40,32 @@ final class Reading {
     final Map<Value, Set<String>> ownVariables = new HashMap<>();
 
     /** Those in MCP servers that are not disabled. The file loads all the same. */
-    final List<Mistake> serverMistakes = new ArrayList<>();
+    final List<InvalidValueException> serverMistakes = new ArrayList<>();
 
     private final Surroundings surroundings;
 
-    Reading(Surroundings surroundings, Consumer<String> warnings) {
+    ReadContext(Surroundings surroundings, Consumer<String> warnings) {
         this.surroundings = surroundings;
         this.warnings = warnings;
     }
 
-    Section section(@Nullable Node object, Shape shape) {
+    Section section(@Nullable JsoncNode object, ObjectType shape) {
         return new Section(object, shape, warnings);
     }
 
-    void warn(Node node, String predicate) {
-        warnings.accept(node.place().says(predicate));
+    void warn(JsoncNode node, String predicate) {
+        warnings.accept(node.location().message(predicate));
     }
 
     /** The members of objects that are keyed by name, such as the agents under both of their spellings. */
-    static Map<String, Node> named(List<Node> objects) {
-        Map<String, Node> named = new LinkedHashMap<>();
-        for (Node object : objects) {
-            for (Map.Entry<String, Node> field : object.fields().entrySet()) {
+    static Map<String, JsoncNode> named(List<JsoncNode> objects) {
+        Map<String, JsoncNode> named = new LinkedHashMap<>();
+        for (JsoncNode object : objects) {
+            for (Map.Entry<String, JsoncNode> field : object.fields().entrySet()) {
                 if (field.getKey().isBlank()) {
-                    throw object.place().mistake("has an entry with an empty name. Give it one.");
+                    throw object.location().mistake("has an entry with an empty name. Give it one.");
                 }
-                if (!field.getValue().json().isNull() && !Document.isRemark(field.getKey())) {
+                if (!field.getValue().json().isNull() && !JsoncDocument.isCommentKey(field.getKey())) {
                     Section.agreed(named.putIfAbsent(field.getKey().strip(), field.getValue()), field.getValue());
                 }
             }
@@ -79,7 +79,7 @@ final class Reading {
     }
 
     /** A path, with {@code ~} as the home folder. It may be relative. */
-    Path path(Node node) {
+    Path path(JsoncNode node) {
         String path = node.name();
         try {
             if (!path.equals("~") && !path.startsWith("~/")) {
@@ -88,14 +88,14 @@ final class Reading {
             String home = surroundings.env().getOrDefault("HOME", "");
             return Path.of(home.isEmpty() ? System.getProperty("user.home") : home, path.substring(1));
         } catch (InvalidPathException e) {
-            throw node.place().mistake("is not a path on this system. Correct it.");
+            throw node.location().mistake("is not a path on this system. Correct it.");
         }
     }
 
-    List<Path> paths(List<Node> arrays) {
+    List<Path> paths(List<JsoncNode> arrays) {
         Set<Path> paths = new LinkedHashSet<>();
-        for (Node array : arrays) {
-            for (Node item : array.items()) {
+        for (JsoncNode array : arrays) {
+            for (JsoncNode item : array.items()) {
                 paths.add(path(item));
             }
         }
@@ -103,9 +103,9 @@ final class Reading {
     }
 
     /** A program and its arguments. A bare name is left for the PATH, and a relative path starts at {@code base}. */
-    List<String> argv(Node command, @Nullable Node args, Path base) {
+    List<String> argv(JsoncNode command, @Nullable JsoncNode args, Path base) {
         if (command.json().isArray()) {
-            throw command.place().mistake("must be the program alone, as a string. Put its arguments in args.");
+            throw command.location().mistake("must be the program alone, as a string. Put its arguments in args.");
         }
         List<String> argv = new ArrayList<>();
         String program = command.name();
@@ -113,7 +113,7 @@ final class Reading {
                 program.indexOf('/') < 0
                         ? program
                         : resolve(base, path(command)).toString());
-        for (Node arg : args == null ? List.<Node>of() : args.items()) {
+        for (JsoncNode arg : args == null ? List.<JsoncNode>of() : args.items()) {
             argv.add(arg.word());
         }
         return List.copyOf(argv);
@@ -124,16 +124,16 @@ final class Reading {
     }
 
     /** A text that may refer to secrets. */
-    Value value(String text, Node node) {
-        values.add(Value.parse(text, node.place(), warnings));
+    Value value(String text, JsoncNode node) {
+        values.add(Value.parse(text, node.location(), warnings));
         return values.getLast();
     }
 
-    static URI webAddress(Node node) {
-        return webAddress(node.name(), node.place());
+    static URI webAddress(JsoncNode node) {
+        return webAddress(node.name(), node.location());
     }
 
-    static URI webAddress(String text, Place place) {
+    static URI webAddress(String text, JsoncLocation location) {
         try {
             URI url = new URI(text);
             boolean web = "http".equalsIgnoreCase(url.getScheme()) || "https".equalsIgnoreCase(url.getScheme());
@@ -143,6 +143,6 @@ final class Reading {
         } catch (URISyntaxException ignored) {
             // Its message quotes the address, which may hold a password.
         }
-        throw place.mistake("must be an address that starts with https:// or http://, with no spaces or braces.");
+        throw location.mistake("must be an address that starts with https:// or http://, with no spaces or braces.");
     }
 }

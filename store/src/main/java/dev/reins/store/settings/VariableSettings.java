@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.store.input.UsageException;
-import dev.reins.store.jsonc.Node;
-import dev.reins.store.jsonc.Place;
+import dev.reins.store.jsonc.JsoncLocation;
+import dev.reins.store.jsonc.JsoncNode;
 import dev.reins.store.secrets.Secrets;
 import dev.reins.store.secrets.Value;
 import java.util.LinkedHashMap;
@@ -16,12 +16,12 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** An {@code env} or a {@code headers}, before its secrets are looked up. */
-public final class Variables {
-    static final Variables NONE = new Variables(Map.of());
+public final class VariableSettings {
+    static final VariableSettings NONE = new VariableSettings(Map.of());
 
     private final Map<String, Value> values;
 
-    private Variables(Map<String, Value> values) {
+    private VariableSettings(Map<String, Value> values) {
         this.values = values;
     }
 
@@ -29,66 +29,68 @@ public final class Variables {
      * @param given an object, or an array of names and values
      * @param references an object from names to the names of secrets
      */
-    static Variables read(String owner, @Nullable Node given, @Nullable Node references, Reading reading) {
+    static VariableSettings read(
+            String owner, @Nullable JsoncNode given, @Nullable JsoncNode references, ReadContext reading) {
         return read(owner, given, references, reading, reading::value);
     }
 
     /** With another way than the usual to read a value's text. */
-    static Variables read(
+    static VariableSettings read(
             String owner,
-            @Nullable Node given,
-            @Nullable Node references,
-            Reading reading,
-            BiFunction<String, Node, Value> parser) {
-        Map<String, Node> nodes = given == null ? Map.of() : byName(given, reading);
+            @Nullable JsoncNode given,
+            @Nullable JsoncNode references,
+            ReadContext reading,
+            BiFunction<String, JsoncNode, Value> parser) {
+        Map<String, JsoncNode> nodes = given == null ? Map.of() : byName(given, reading);
         Map<String, Value> values = new LinkedHashMap<>();
-        for (Map.Entry<String, Node> entry : nodes.entrySet()) {
-            Node node = entry.getValue();
+        for (Map.Entry<String, JsoncNode> entry : nodes.entrySet()) {
+            JsoncNode node = entry.getValue();
             Value value = parser.apply(node.word(), node);
             values.put(checked(entry.getKey(), node), value);
             String plain = value.plain();
             if (plain != null && !plain.isEmpty() && node.json().isString()) {
-                reading.plaintexts.add(new Reading.Plaintext(owner, entry.getKey(), node, plain));
+                reading.plaintexts.add(new ReadContext.Plaintext(owner, entry.getKey(), node, plain));
             }
         }
         if (references != null) {
-            for (Map.Entry<String, Node> entry :
-                    Reading.named(List.of(references)).entrySet()) {
-                Node node = entry.getValue();
+            for (Map.Entry<String, JsoncNode> entry :
+                    ReadContext.named(List.of(references)).entrySet()) {
+                JsoncNode node = entry.getValue();
                 Section.agreed(nodes.get(entry.getKey()), node);
-                reading.values.add(Value.secret(node.name(), node.place()));
+                reading.values.add(Value.secret(node.name(), node.location()));
                 values.put(checked(entry.getKey(), node), reading.values.getLast());
             }
         }
-        return new Variables(values);
+        return new VariableSettings(values);
     }
 
-    private static Map<String, Node> byName(Node given, Reading reading) {
+    private static Map<String, JsoncNode> byName(JsoncNode given, ReadContext reading) {
         if (!given.json().isArray()) {
-            return Reading.named(List.of(given));
+            return ReadContext.named(List.of(given));
         }
-        Map<String, Node> nodes = new LinkedHashMap<>();
-        for (Node item : given.items()) {
-            Section pair = reading.section(item, Shape.PAIR);
-            Node name = pair.get("name");
-            Node value = pair.get("value");
+        Map<String, JsoncNode> nodes = new LinkedHashMap<>();
+        for (JsoncNode item : given.items()) {
+            Section pair = reading.section(item, ObjectType.PAIR);
+            JsoncNode name = pair.get("name");
+            JsoncNode value = pair.get("value");
             if (name == null || value == null) {
-                throw item.place().mistake("needs both a name and a value. Add the one that is missing.");
+                throw item.location().mistake("needs both a name and a value. Add the one that is missing.");
             }
-            Node earlier = nodes.put(checked(name.name(), name), value);
+            JsoncNode earlier = nodes.put(checked(name.name(), name), value);
             if (earlier != null) {
-                throw name.place()
-                        .mistake("repeats the name on line " + earlier.place().line() + ". Keep one of the two.");
+                throw name.location()
+                        .mistake(
+                                "repeats the name on line " + earlier.location().line() + ". Keep one of the two.");
             }
         }
         return nodes;
     }
 
-    private static String checked(String name, Node node) {
+    private static String checked(String name, JsoncNode node) {
         for (int i = 0; i < name.length(); i++) {
             char c = name.charAt(i);
             if (c == '=' || c <= ' ') {
-                throw node.place().mistake("has a space or an = in its name. Give the name and the value apart.");
+                throw node.location().mistake("has a space or an = in its name. Give the name and the value apart.");
             }
         }
         return name;
@@ -107,8 +109,8 @@ public final class Variables {
         return resolved;
     }
 
-    Place placeOf(String name) {
-        return requireNonNull(values.get(name)).place();
+    JsoncLocation locationOf(String name) {
+        return requireNonNull(values.get(name)).location();
     }
 
     Set<String> names() {

@@ -4,4 +4,5 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** The limits on saved sessions; null where there is none. */
-public record Storage(@Nullable Long maxBytes, @Nullable Duration retention) {}
+public record StorageLimits(
+        @Nullable Long maxBytes, @Nullable Duration retention) {}

@@ -8,22 +8,22 @@ import java.nio.file.Path;
  *
  * @param key the way to it from the top, such as {@code agents.mine.args[0]}; empty for the top itself
  */
-public record Place(Path file, int line, String key) {
+public record JsoncLocation(Path file, int line, String key) {
     /** A sentence about the value, which {@code predicate} completes. */
-    public String says(String predicate) {
+    public String message(String predicate) {
         return file + ":" + line + ": " + (key.isEmpty() ? "The file" : key) + " " + predicate;
     }
 
     public UsageException mistake(String predicate) {
-        return new Mistake(this, predicate);
+        return new InvalidValueException(this, predicate);
     }
 
-    Place field(String name, int nameLine) {
-        return new Place(file, nameLine, key.isEmpty() ? shown(name) : key + "." + shown(name));
+    JsoncLocation field(String name, int nameLine) {
+        return new JsoncLocation(file, nameLine, key.isEmpty() ? shown(name) : key + "." + shown(name));
     }
 
-    Place item(int index, int itemLine) {
-        return new Place(file, itemLine, key + "[" + index + "]");
+    JsoncLocation item(int index, int itemLine) {
+        return new JsoncLocation(file, itemLine, key + "[" + index + "]");
     }
 
     /** A key such as {@code TOKEN=abc} or {@code Authorization: abc} has a value in it by mistake. */

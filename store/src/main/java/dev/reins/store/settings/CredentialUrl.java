@@ -12,8 +12,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A {@code url} as it is written. Its user, password and query values are taken for secrets, which are never shown. */
-record UrlText(String text) {
-    private record Credential(String label, int from, int to) {}
+record CredentialUrl(String text) {
+    private record UrlCredential(String label, int from, int to) {}
 
     private static final Pattern REFERENCE = Pattern.compile("\\$\\{[^}]*}");
     private static final Pattern PARAMETER = Pattern.compile("[?&#](?:([^=&#]*)=)?([^&#]*)");
@@ -33,36 +33,38 @@ record UrlText(String text) {
     }
 
     /** This URL with the values of an earlier one wherever it has the mask that was shown for them. */
-    UrlText unmasked(UrlText earlier) {
-        List<Credential> known = earlier.credentials();
-        List<Credential> used = new ArrayList<>();
-        UrlText whole = new UrlText(replace((label, value) -> {
+    CredentialUrl unmasked(CredentialUrl earlier) {
+        List<UrlCredential> known = earlier.credentials();
+        List<UrlCredential> used = new ArrayList<>();
+        CredentialUrl whole = new CredentialUrl(replace((label, value) -> {
             if (!value.contains(Masker.MASK)) {
                 return value;
             }
-            Credential old = known.stream()
+            UrlCredential old = known.stream()
                     .filter(each -> each.label().equals(label) && value.equals(Masker.MASK))
                     .findFirst()
-                    .orElseThrow(
-                            () -> new Correction("url", "No saved value fits this ***. Type the value in its place."));
+                    .orElseThrow(() -> new FormFieldException(
+                            "url", "No saved value fits this ***. Type the value in its place."));
             known.remove(old);
             used.add(old);
             return earlier.text.substring(old.from(), old.to());
         }));
-        for (Credential left : known) {
+        for (UrlCredential left : known) {
             if (used.stream().anyMatch(each -> each.label().equals(left.label()))) {
-                throw new Correction("url", "More than one saved value fits this ***. Type the value in its place.");
+                throw new FormFieldException(
+                        "url", "More than one saved value fits this ***. Type the value in its place.");
             }
         }
         return whole;
     }
 
     /** This URL with references in the place of its plaintext. What {@code earlier} had was not typed just now. */
-    UrlText deposited(String owner, UrlText earlier, Deposit deposit) {
-        return new UrlText(replace((label, value) -> {
+    CredentialUrl deposited(String owner, CredentialUrl earlier, PendingSecrets deposit) {
+        return new CredentialUrl(replace((label, value) -> {
             boolean typed = !earlier.text.contains(value);
             return isPlaintext(value) && (typed || deposit.moves())
-                    ? Value.reference(deposit.keep(owner, "url-" + label, new Deposit.Item("url", value, typed)))
+                    ? Value.reference(
+                            deposit.keep(owner, "url-" + label, new PendingSecrets.PendingSecret("url", value, typed)))
                     : value;
         }));
     }
@@ -74,7 +76,7 @@ record UrlText(String text) {
     private String replace(BinaryOperator<String> byLabelAndValue) {
         StringBuilder replaced = new StringBuilder();
         int copied = 0;
-        for (Credential each : credentials()) {
+        for (UrlCredential each : credentials()) {
             replaced.append(text, copied, each.from())
                     .append(byLabelAndValue.apply(each.label(), text.substring(each.from(), each.to())));
             copied = each.to();
@@ -82,21 +84,21 @@ record UrlText(String text) {
         return replaced.append(text, copied, text.length()).toString();
     }
 
-    private List<Credential> credentials() {
+    private List<UrlCredential> credentials() {
         // The name of a secret may hold the marks that divide a URL.
         String blanked = REFERENCE
                 .matcher(text)
                 .replaceAll(match -> "x".repeat(match.group().length()));
-        List<Credential> found = new ArrayList<>();
+        List<UrlCredential> found = new ArrayList<>();
         Matcher user = USER.matcher(blanked);
         if (user.find()) {
-            found.add(new Credential("user", user.start(1), user.end(1)));
+            found.add(new UrlCredential("user", user.start(1), user.end(1)));
         }
         Matcher parameter = PARAMETER.matcher(blanked).region(found.isEmpty() ? 0 : user.end(), blanked.length());
         while (parameter.find()) {
             String name = requireNonNullElse(parameter.group(1), "query");
             if (!PUBLIC.contains(name) && !parameter.group(2).isEmpty()) {
-                found.add(new Credential(name, parameter.start(2), parameter.end(2)));
+                found.add(new UrlCredential(name, parameter.start(2), parameter.end(2)));
             }
         }
         return found;

@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
  * A value and its place in a file. An accessor throws {@link UsageException} for a value of another type. No message
  * holds a value, since any may be a secret.
  */
-public final class Node {
-    private final Place place;
+public final class JsoncNode {
+    private final JsoncLocation location;
     private final Json json;
-    private final Map<String, Node> fields;
-    private final List<Node> items;
+    private final Map<String, JsoncNode> fields;
+    private final List<JsoncNode> items;
 
     /** The value's bytes are those from here up to {@link #end}. Both are negative unless the file is in UTF-8. */
     final int start;
@@ -25,8 +25,15 @@ public final class Node {
     /** Where its key starts, or the value itself if it has none. */
     final int head;
 
-    Node(Place place, Json json, Map<String, Node> fields, List<Node> items, int head, int start, int end) {
-        this.place = place;
+    JsoncNode(
+            JsoncLocation location,
+            Json json,
+            Map<String, JsoncNode> fields,
+            List<JsoncNode> items,
+            int head,
+            int start,
+            int end) {
+        this.location = location;
         this.json = json;
         this.fields = Collections.unmodifiableMap(fields);
         this.items = Collections.unmodifiableList(items);
@@ -35,22 +42,22 @@ public final class Node {
         this.end = end;
     }
 
-    public Place place() {
-        return place;
+    public JsoncLocation location() {
+        return location;
     }
 
     public Json json() {
         return json;
     }
 
-    public Map<String, Node> fields() {
+    public Map<String, JsoncNode> fields() {
         if (!json.isObject()) {
             throw expected("an object, in { }");
         }
         return fields;
     }
 
-    public List<Node> items() {
+    public List<JsoncNode> items() {
         if (!json.isArray()) {
             throw expected("an array, in [ ]");
         }
@@ -59,7 +66,7 @@ public final class Node {
 
     /** The item at an index, or the field under a key; null if there is none. */
     @Nullable
-    Node member(Object key) {
+    JsoncNode member(Object key) {
         if (key instanceof Integer index) {
             return index < items.size() ? items.get(index) : null;
         }
@@ -72,7 +79,7 @@ public final class Node {
             throw expected("a string, in double quotes");
         }
         if (string.indexOf('\0') >= 0) {
-            throw place.mistake("holds a NUL character. Remove it.");
+            throw location.mistake("holds a NUL character. Remove it.");
         }
         return string;
     }
@@ -81,7 +88,7 @@ public final class Node {
     public String name() {
         String name = string().strip();
         if (name.isEmpty()) {
-            throw place.mistake("is empty. Fill it in.");
+            throw location.mistake("is empty. Fill it in.");
         }
         return name;
     }
@@ -111,7 +118,7 @@ public final class Node {
     }
 
     public UsageException expected(String wanted) {
-        return place.mistake("must be " + wanted + ", but is " + type() + ".");
+        return location.mistake("must be " + wanted + ", but is " + type() + ".");
     }
 
     private String type() {
@@ -125,6 +132,6 @@ public final class Node {
 
     @Override
     public String toString() {
-        return place.toString();
+        return location.toString();
     }
 }

@@ -7,15 +7,15 @@ import java.util.Comparator;
 import java.util.List;
 
 /** The punctuation around the members of one object or array. It touches no comment. */
-final class Members {
+final class MemberPunctuation {
     /** The bytes from one offset up to another. */
-    record Stretch(int from, int to) {}
+    record ByteRange(int from, int to) {}
 
     private final byte[] bytes;
-    private final Node container;
-    private final List<Node> all;
+    private final JsoncNode container;
+    private final List<JsoncNode> all;
 
-    Members(byte[] bytes, Node container) {
+    MemberPunctuation(byte[] bytes, JsoncNode container) {
         this.bytes = bytes;
         this.container = container;
         this.all = (container.json().isArray()
@@ -61,9 +61,9 @@ final class Members {
     }
 
     /** What goes with a member, the last stretch first: one comma, and its line if nothing else is on that. */
-    List<Stretch> cuts(Node member) {
+    List<ByteRange> cuts(JsoncNode member) {
         if (member.head < 0) {
-            return List.of(new Stretch(-1, -1));
+            return List.of(new ByteRange(-1, -1));
         }
         int index = all.indexOf(member);
         int comma = commaAfter(member.end);
@@ -72,7 +72,7 @@ final class Members {
         int to = adjoins ? comma + 1 : member.end;
         if (text(container.start + 1, from).isBlank()
                 && text(to, container.end - 1).isBlank()) {
-            return List.of(new Stretch(container.start + 1, container.end - 1));
+            return List.of(new ByteRange(container.start + 1, container.end - 1));
         }
         int before = spacesFrom(from - 1, -1) + 1;
         int after = spacesFrom(to, 1);
@@ -84,12 +84,12 @@ final class Members {
         } else {
             from = before;
         }
-        List<Stretch> cuts = new ArrayList<>(List.of(new Stretch(from, to)));
+        List<ByteRange> cuts = new ArrayList<>(List.of(new ByteRange(from, to)));
         if (comma >= 0 && !adjoins) {
-            cuts.addFirst(new Stretch(comma, comma + 1));
+            cuts.addFirst(new ByteRange(comma, comma + 1));
         } else if (comma < 0 && index > 0) {
             int earlier = commaAfter(all.get(index - 1).end);
-            cuts.add(new Stretch(earlier, earlier + 1));
+            cuts.add(new ByteRange(earlier, earlier + 1));
         }
         return cuts;
     }

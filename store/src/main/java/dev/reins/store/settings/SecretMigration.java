@@ -6,9 +6,9 @@ import dev.reins.client.json.Json;
 import dev.reins.store.home.Surroundings;
 import dev.reins.store.input.Spelling;
 import dev.reins.store.input.UsageException;
-import dev.reins.store.jsonc.Document;
-import dev.reins.store.jsonc.Node;
-import dev.reins.store.jsonc.Place;
+import dev.reins.store.jsonc.JsoncDocument;
+import dev.reins.store.jsonc.JsoncLocation;
+import dev.reins.store.jsonc.JsoncNode;
 import dev.reins.store.secrets.Secrets;
 import dev.reins.store.secrets.Value;
 import java.nio.file.Files;
@@ -28,9 +28,9 @@ import org.jspecify.annotations.Nullable;
  * <p>The file is replaced once, after the keychain has given every value back. A failure before that leaves the file as it
  * was, and a second try finds the secrets that the first one kept. No other secret is ever overwritten.
  */
-public final class Migration {
+public final class SecretMigration {
     /** One value, and the secret that takes its place. */
-    public record Move(Place place, String secret) {}
+    public record MovedValue(JsoncLocation location, String secret) {}
 
     private static final int LONGEST_STEM = 180;
 
@@ -42,43 +42,43 @@ public final class Migration {
     private final List<String> only;
 
     /** {@code only} names the variables and headers to move; if it is empty, all are moved. */
-    public Migration(Surroundings surroundings, Secrets secrets, List<String> only) {
+    public SecretMigration(Surroundings surroundings, Secrets secrets, List<String> only) {
         this.surroundings = surroundings;
         this.secrets = secrets;
         this.only = List.copyOf(only);
     }
 
     /** What {@link #run} would move, found without the keychain. A name that is taken there will get a number. */
-    public List<Move> plan() {
+    public List<MovedValue> plan() {
         Path file = surroundings.settingsFile();
-        Document document = surroundings.namedSettings() == null && Files.notExists(file)
-                ? Document.empty(file)
+        JsoncDocument document = surroundings.namedSettings() == null && Files.notExists(file)
+                ? JsoncDocument.empty(file)
                 : SettingsFile.read(file);
         Map<String, String> taken = new HashMap<>();
         return chosen(document).stream()
-                .map(plain -> new Move(plain.node().place(), freeName(plain, taken, name -> null)))
+                .map(plain -> new MovedValue(plain.node().location(), freeName(plain, taken, name -> null)))
                 .toList();
     }
 
     /** Moves the values. A failure is a {@link UsageException}. */
-    public List<Move> run() {
+    public List<MovedValue> run() {
         return plan().isEmpty() ? List.of() : SettingsFile.change(surroundings, this::move);
     }
 
-    private List<Move> move(Document old) {
-        List<Reading.Plaintext> plaintexts = chosen(old);
+    private List<MovedValue> move(JsoncDocument old) {
+        List<ReadContext.Plaintext> plaintexts = chosen(old);
         Map<String, String> taken = new HashMap<>();
-        Map<Node, Json> references = new HashMap<>();
-        List<Move> moves = new ArrayList<>();
-        for (Reading.Plaintext plain : plaintexts) {
-            Place place = plain.node().place();
+        Map<JsoncNode, Json> references = new HashMap<>();
+        List<MovedValue> moves = new ArrayList<>();
+        for (ReadContext.Plaintext plain : plaintexts) {
+            JsoncLocation location = plain.node().location();
             try {
                 String name = freeName(plain, taken, secrets::find);
                 secrets.set(name, plain.value());
                 references.put(plain.node(), Json.of(Value.reference(name)));
-                moves.add(new Move(place, name));
+                moves.add(new MovedValue(location, name));
             } catch (UsageException e) {
-                throw place.mistake("was not moved, and the file is unchanged. " + e.getMessage());
+                throw location.mistake("was not moved, and the file is unchanged. " + e.getMessage());
             }
         }
         // An unlock dialog can keep the keychain waiting long enough for an editor to save the file.
@@ -88,34 +88,34 @@ public final class Migration {
         }
         // A backup of the old text would keep the plaintext, and so would an earlier one. The new text has every
         // comment.
-        Document edited = old.replace(references);
+        JsoncDocument edited = old.replace(references);
         boolean backUp = old.hasComments() || Files.exists(SettingsFile.backup(surroundings));
         SettingsFile.save(surroundings, edited, backUp ? edited : null);
         warnOfCopies(edited, plaintexts);
         return moves;
     }
 
-    private void warnOfCopies(Document edited, List<Reading.Plaintext> moved) {
+    private void warnOfCopies(JsoncDocument edited, List<ReadContext.Plaintext> moved) {
         String text = new String(edited.bytes(), UTF_8);
-        for (Reading.Plaintext plain : moved) {
+        for (ReadContext.Plaintext plain : moved) {
             int at = plain.value().length() < SHORTEST_SOUGHT ? -1 : text.indexOf(plain.value());
             if (at >= 0) {
                 long line = text.substring(0, at + 1).lines().count();
                 surroundings
                         .warnings()
                         .accept(plain.node()
-                                .place()
-                                .says("was moved, but its value is also on line " + line
+                                .location()
+                                .message("was moved, but its value is also on line " + line
                                         + ". If it is secret, remove it there, and from any backup beside the file."));
             }
         }
     }
 
-    private List<Reading.Plaintext> chosen(Document document) {
-        Reading reading = new Reading(surroundings, warning -> {});
+    private List<ReadContext.Plaintext> chosen(JsoncDocument document) {
+        ReadContext reading = new ReadContext(surroundings, warning -> {});
         SettingsReader.read(document, reading);
         List<String> names =
-                reading.plaintexts.stream().map(Reading.Plaintext::name).toList();
+                reading.plaintexts.stream().map(ReadContext.Plaintext::name).toList();
         for (String name : only) {
             if (!names.contains(name)) {
                 throw new UsageException(surroundings.settingsFile() + " has no plaintext value named " + name + ". "
@@ -124,13 +124,13 @@ public final class Migration {
         }
         return reading.plaintexts.stream()
                 .filter(plain -> only.isEmpty() || only.contains(plain.name()))
-                .sorted(Comparator.comparingInt(plain -> plain.node().place().line()))
+                .sorted(Comparator.comparingInt(plain -> plain.node().location().line()))
                 .toList();
     }
 
     /** A name that holds nothing, or this very value. It is added to those that are taken. */
     private static String freeName(
-            Reading.Plaintext plain, Map<String, String> taken, Function<String, @Nullable String> keychain) {
+            ReadContext.Plaintext plain, Map<String, String> taken, Function<String, @Nullable String> keychain) {
         String stem = (plain.owner() + "/" + plain.name())
                 .replaceAll("[^\\w./-]+", "-")
                 .replaceFirst("^-+", "");

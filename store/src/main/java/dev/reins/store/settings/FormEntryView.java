@@ -9,14 +9,14 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** One entry as a window may see it: {@code values} by field, and the {@code stamps} that an edit has to bring back. */
-record EntryView(Draft.Entry entry, Stamps stamps, Masker masker) {
+record FormEntryView(Draft.Entry entry, StampHasher stamps, Masker masker) {
     Json json(Function<SavedRule, String> wording) {
         Map<String, Json> values = new LinkedHashMap<>();
         Map<String, String> seen = new LinkedHashMap<>();
-        seen.put(Correction.WHOLE, entry.stamp(stamps));
-        for (Field field : entry.form.fields()) {
+        seen.put(FormFieldException.WHOLE, entry.stamp(stamps));
+        for (FormField field : entry.form.fields()) {
             values.put(field.id(), shown(field, wording));
-            if (field.type() == Field.Type.VARIABLES) {
+            if (field.type() == FormField.FieldType.VARIABLES) {
                 VariableFields variables = new VariableFields(entry, field);
                 variables
                         .all()
@@ -35,21 +35,21 @@ record EntryView(Draft.Entry entry, Stamps stamps, Masker masker) {
                 "stamps",
                 seen,
                 "plainUrl",
-                entry.form != Form.GENERAL && url().hasPlaintext());
+                entry.form != SettingsForm.GENERAL && url().hasPlaintext());
     }
 
     /** Empty for a list that is changed item by item, where nothing can be overwritten. */
-    String stamp(Field field) {
+    String stamp(FormField field) {
         return switch (field.type()) {
             case FOLDERS, RULES, VARIABLES -> "";
             case ENABLED -> stamps.of(Json.of(isEnabled()));
-            case TRANSPORT -> stamps.of(Json.of(Transports.of(entry)));
+            case TRANSPORT -> stamps.of(Json.of(TransportField.of(entry)));
             default -> stamps.of(entry.get(field.routes()));
         };
     }
 
-    UrlText url() {
-        return new UrlText(entry.get("url").string("").strip());
+    CredentialUrl url() {
+        return new CredentialUrl(entry.get("url").string("").strip());
     }
 
     List<String> arguments() {
@@ -59,16 +59,16 @@ record EntryView(Draft.Entry entry, Stamps stamps, Masker masker) {
     }
 
     List<String> shownArguments() {
-        return entry.form == Form.SERVERS ? masker.serverArguments(arguments()) : masker.arguments(arguments());
+        return entry.form == SettingsForm.SERVERS ? masker.serverArguments(arguments()) : masker.arguments(arguments());
     }
 
     private boolean isEnabled() {
         return !entry.get("disabled").isTrue() && !entry.get("enabled").equals(Json.of(false));
     }
 
-    private Json shown(Field field, Function<SavedRule, String> wording) {
+    private Json shown(FormField field, Function<SavedRule, String> wording) {
         return switch (field.type()) {
-            case TRANSPORT -> Json.of(Transports.of(entry));
+            case TRANSPORT -> Json.of(TransportField.of(entry));
             case ENABLED -> Json.of(isEnabled());
             case URL -> url().text().isEmpty() ? Json.ABSENT : Json.of(url().shown());
             case ARGUMENTS -> Json.of(shownArguments());
@@ -94,7 +94,7 @@ record EntryView(Draft.Entry entry, Stamps stamps, Masker masker) {
         };
     }
 
-    private static Json plain(Field field, Json value) {
+    private static Json plain(FormField field, Json value) {
         String text = value.string(value.hasValue() ? value.toString() : "").strip();
         if (text.isEmpty()) {
             return Json.ABSENT;

@@ -7,8 +7,8 @@ import java.util.List;
  *
  * @param routes each is a way to it in our spelling, with dots between the keys. The first is ours, and names the field
  */
-record Field(Type type, List<String> routes) {
-    enum Type {
+record FormField(FieldType type, List<String> routes) {
+    enum FieldType {
         TEXT,
         /** One of a few words, in any case. */
         CHOICE,
@@ -35,7 +35,7 @@ record Field(Type type, List<String> routes) {
         ENABLED
     }
 
-    Field(Type type, String... routes) {
+    FormField(FieldType type, String... routes) {
         this(type, List.of(routes));
     }
 

@@ -8,9 +8,9 @@ import java.util.UUID;
  * The secrets that one edit puts in the keychain. Their names are new, so that nothing takes effect before the file is
  * replaced, and the same each time that the edit is worked out.
  */
-final class Deposit {
+final class PendingSecrets {
     /** {@code typed} is false for a value that stood in the file. */
-    record Item(String field, String value, boolean typed) {
+    record PendingSecret(String field, String value, boolean typed) {
         @Override
         public String toString() {
             return field;
@@ -20,11 +20,11 @@ final class Deposit {
     private static final int LONGEST_STEM = 150;
 
     private final String mark = ".app-" + UUID.randomUUID().toString().substring(0, 8);
-    private final Map<String, Item> items = new LinkedHashMap<>();
+    private final Map<String, PendingSecret> items = new LinkedHashMap<>();
     private final boolean moves;
 
     /** With {@code moves}, the plaintext that the entry has already is taken too. */
-    Deposit(boolean moves) {
+    PendingSecrets(boolean moves) {
         this.moves = moves;
     }
 
@@ -38,7 +38,7 @@ final class Deposit {
     }
 
     /** Takes a value, and gives its secret's name. */
-    String keep(String owner, String label, Item item) {
+    String keep(String owner, String label, PendingSecret item) {
         String stem = (owner + "/" + label).replaceAll("[^\\w./-]+", "-").replaceFirst("^-+", "");
         stem = stem.substring(0, Math.min(stem.length(), LONGEST_STEM));
         for (int number = 1; ; number++) {
@@ -49,7 +49,7 @@ final class Deposit {
         }
     }
 
-    Map<String, Item> items() {
+    Map<String, PendingSecret> items() {
         return new LinkedHashMap<>(items);
     }
 }

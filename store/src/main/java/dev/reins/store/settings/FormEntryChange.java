@@ -1,8 +1,8 @@
 package dev.reins.store.settings;
 
 import dev.reins.client.json.Json;
-import dev.reins.store.jsonc.Mistake;
-import dev.reins.store.jsonc.Node;
+import dev.reins.store.jsonc.InvalidValueException;
+import dev.reins.store.jsonc.JsoncNode;
 import dev.reins.store.masking.Masker;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -18,12 +18,12 @@ import java.util.stream.IntStream;
  *
  * @param changes by field; null removes a value
  */
-record EntryEdit(EntryView view, Json changes, Deposit deposit) {
+record FormEntryChange(FormEntryView view, Json changes, PendingSecrets deposit) {
     /** Refuses to change a field that is no longer as it was seen. */
     void requireAsSeen(Json seen) {
-        for (Field field : entry().form.fields()) {
+        for (FormField field : entry().form.fields()) {
             Map<String, String> now = new LinkedHashMap<>();
-            if (field.type() == Field.Type.VARIABLES) {
+            if (field.type() == FormField.FieldType.VARIABLES) {
                 VariableFields variables = new VariableFields(entry(), field);
                 variablesOf(field)
                         .keySet()
@@ -34,7 +34,7 @@ record EntryEdit(EntryView view, Json changes, Deposit deposit) {
             }
             now.forEach((id, stamp) -> {
                 if (!stamp.equals(seen.get(id).string(""))) {
-                    throw Correction.conflict(id);
+                    throw FormFieldException.conflict(id);
                 }
             });
         }
@@ -42,13 +42,13 @@ record EntryEdit(EntryView view, Json changes, Deposit deposit) {
 
     /** With {@code plainUrl}, the credentials of a URL are written as they are. */
     void apply(boolean plainUrl) {
-        boolean reached = entry().form == Form.AGENTS || entry().form == Form.SERVERS;
+        boolean reached = entry().form == SettingsForm.AGENTS || entry().form == SettingsForm.SERVERS;
         String way = reached
-                ? changes.get("type").string(Transports.of(entry()))
-                : entry().form == Form.HOOKS ? "command" : "";
-        UrlText earlier = reached ? view.url() : new UrlText("");
-        for (Field field : entry().form.fields()) {
-            if (field.type() == Field.Type.VARIABLES) {
+                ? changes.get("type").string(TransportField.of(entry()))
+                : entry().form == SettingsForm.HOOKS ? "command" : "";
+        CredentialUrl earlier = reached ? view.url() : new CredentialUrl("");
+        for (FormField field : entry().form.fields()) {
+            if (field.type() == FormField.FieldType.VARIABLES) {
                 VariableFields variables = new VariableFields(entry(), field);
                 variablesOf(field).forEach((name, change) -> variables.change(name, change, deposit));
                 if (deposit.moves()) {
@@ -65,16 +65,16 @@ record EntryEdit(EntryView view, Json changes, Deposit deposit) {
                                     .deposited(entry().name, earlier, deposit)
                                     .text()));
         }
-        Transports.requireTarget(entry(), way);
+        TransportField.requireTarget(entry(), way);
     }
 
     /** The field that a mistake in the edited file is about; empty if it is none of this entry's. */
-    String fieldOf(Mistake mistake) {
-        String found = Correction.WHOLE;
-        for (Field field : entry().form.fields()) {
-            if (field.type() == Field.Type.VARIABLES) {
+    String fieldOf(InvalidValueException mistake) {
+        String found = FormFieldException.WHOLE;
+        for (FormField field : entry().form.fields()) {
+            if (field.type() == FormField.FieldType.VARIABLES) {
                 VariableFields variables = new VariableFields(entry(), field);
-                for (VariableFields.Variable variable : variables.all()) {
+                for (VariableFields.WrittenVariable variable : variables.all()) {
                     found = holds(variable.member(), mistake) ? variables.idOf(variable.name()) : found;
                 }
             } else if (entry().present(field.routes()).stream().anyMatch(spot -> holds(spot, mistake))) {
@@ -84,16 +84,16 @@ record EntryEdit(EntryView view, Json changes, Deposit deposit) {
         return found;
     }
 
-    private boolean holds(Spot spot, Mistake mistake) {
-        Node node = entry().draft().document().at(spot.path());
-        return node != null && mistake.isWithin(node.place());
+    private boolean holds(Spot spot, InvalidValueException mistake) {
+        JsoncNode node = entry().draft().document().at(spot.path());
+        return node != null && mistake.isWithin(node.location());
     }
 
     private Draft.Entry entry() {
         return view.entry();
     }
 
-    private Map<String, Json> variablesOf(Field field) {
+    private Map<String, Json> variablesOf(FormField field) {
         Map<String, Json> variables = new LinkedHashMap<>();
         changes.fields().forEach((id, change) -> {
             if (id.startsWith(field.id() + ".")) {
@@ -103,11 +103,11 @@ record EntryEdit(EntryView view, Json changes, Deposit deposit) {
         return variables;
     }
 
-    private void change(Field field, Json value) {
+    private void change(FormField field, Json value) {
         String text = value.string(value.hasValue() ? value.toString() : "").strip();
         List<String> routes = field.routes();
         switch (field.type()) {
-            case TRANSPORT -> Transports.set(entry(), text);
+            case TRANSPORT -> TransportField.set(entry(), text);
             case ENABLED -> enable(value.isTrue());
             case RULES -> new RuleField(entry(), field).change(value);
             case FOLDERS -> changeFolders(routes, value);
@@ -124,16 +124,16 @@ record EntryEdit(EntryView view, Json changes, Deposit deposit) {
                                 routes,
                                 text.isEmpty()
                                         ? Json.ABSENT
-                                        : Json.of(new UrlText(text)
+                                        : Json.of(new CredentialUrl(text)
                                                 .unmasked(view.url())
                                                 .text()));
             default -> entry().set(routes, text.isEmpty() ? Json.ABSENT : Json.of(text));
         }
     }
 
-    private static Json number(Field field, String text) {
+    private static Json number(FormField field, String text) {
         if (!text.matches("-?(\\d{1,15}(\\.\\d{0,6})?|\\.\\d{1,6})")) {
-            throw new Correction(field.id(), "Enter a number, with no unit and with a point for a fraction.");
+            throw new FormFieldException(field.id(), "Enter a number, with no unit and with a point for a fraction.");
         }
         return Json.of(new BigDecimal(text));
     }
@@ -189,7 +189,7 @@ record EntryEdit(EntryView view, Json changes, Deposit deposit) {
             int wanted = Collections.frequency(entered, word);
             if (wanted > values.size()
                     || (wanted < values.size() && Set.copyOf(values).size() > 1)) {
-                throw new Correction(
+                throw new FormFieldException(
                         "args",
                         (values.size() > wanted ? "More than one saved value fits" : "No saved value fits")
                                 + " the *** of argument " + (words.size() + 1) + ". Type the value in its place.");
