@@ -4,6 +4,7 @@ import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.Submission;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The prompts that wait for their turn in one session, in order.
@@ -59,6 +60,11 @@ public final class PromptQueue {
         synchronized (core.lock) {
             prompts.resume();
         }
+    }
+
+    /** The turn of a waiting prompt. One that failed and was kept, as for want of a sign-in, has a new turn under its id. */
+    public Optional<Turn> turn(long id) {
+        return core.locked(() -> prompts.find(id));
     }
 
     /** Lets one held prompt go, and leaves the others and a {@link #pause} as they are. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.dialect.Request;
+import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.NotSupportedException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Activity;
@@ -302,6 +303,23 @@ public final class Session implements AutoCloseable {
         });
     }
 
+    /** Whether the agent has the session open. It has not after a crash, until the session is resumed. */
+    public boolean isAttached() {
+        return core.locked(live::isAttached);
+    }
+
+    /**
+     * Resumes this session in place on the client's present connection, and leaves the other sessions alone. If it is still
+     * attached, as when the agent has lost it, its turn is stopped and it is closed on the agent first.
+     */
+    public void reopen() {
+        core.locked(this::leaveAgent).exceptionally(lostAlready -> null).join();
+        core.await(core.locked(() -> {
+            live.detach(core.live().local(LocalEvents.detached(null)), new AcpException("The session is resuming."));
+            return core.sessions.reopen(live);
+        }));
+    }
+
     /** Has the agent copy this session into a new one with the same set-up. */
     public Session fork() {
         return fork(setup());
@@ -333,15 +351,7 @@ public final class Session implements AutoCloseable {
             CompletableFuture<Void> closed = CompletableFuture.allOf();
             if (core.sessions.find(live.id()) == live) {
                 live.hooks.excuseCaller();
-                live.leave();
-                if (live.isReady()
-                        && !core.room.isRoom()
-                        && core.dialect().agent().supports(Capability.CLOSE)) {
-                    CompletableFuture<Void> confirmed =
-                            call(() -> core.dialect().close(live.id()));
-                    core.after(LiveSession.CANCEL_GRACE, () -> core.workers.execute(() -> confirmed.complete(null)));
-                    closed = confirmed;
-                }
+                closed = leaveAgent();
                 core.sessions.release(live.id());
                 if (live.hooks.isBusy()) {
                     closed = closed.whenCompleteAsync((done, failure) -> live.hooks.finish(), core.workers);
@@ -349,6 +359,17 @@ public final class Session implements AutoCloseable {
             }
             return closed;
         }
+    }
+
+    private CompletableFuture<Void> leaveAgent() {
+        CompletableFuture<Void> closed = CompletableFuture.allOf();
+        live.leave();
+        if (live.isReady() && !core.room.isRoom() && core.dialect().agent().supports(Capability.CLOSE)) {
+            CompletableFuture<Void> confirmed = call(() -> core.dialect().close(live.id()));
+            core.after(LiveSession.CANCEL_GRACE, () -> core.workers.execute(() -> confirmed.complete(null)));
+            closed = confirmed;
+        }
+        return closed;
     }
 
     private CompletableFuture<Void> call(Supplier<Request> request) {

@@ -90,6 +90,10 @@ final class WaitingPrompts {
         turns.addFirst(copy);
     }
 
+    Optional<Turn> find(long id) {
+        return turns.stream().filter(turn -> turn.id == id).findFirst();
+    }
+
     boolean isEmpty() {
         return turns.isEmpty();
     }
@@ -198,7 +202,7 @@ final class WaitingPrompts {
     /** A prompt that waits in a room's queue comes back here, to be changed. */
     private boolean change(long id, Consumer<Turn> change) {
         takeBack(id);
-        Optional<Turn> found = turns.stream().filter(turn -> turn.id == id).findFirst();
+        Optional<Turn> found = find(id);
         if (found.isPresent()) {
             change.accept(found.get());
             changed();
