@@ -20,6 +20,8 @@ import dev.reins.testkit.Script;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -63,6 +65,15 @@ class OpeningTest {
             peer.awaitPrompt();
             play(peer, answer);
         };
+    }
+
+    @Test
+    void aLimitInTheSettingsIsEnforcedWhenASessionOpens() throws IOException {
+        new Desk(home, Clock.offset(Clock.systemUTC(), Duration.ofDays(-40))).save("40 days", "ok");
+        Files.writeString(home.resolve("config.json"), "{\"storage\": {\"retention_days\": 30}}");
+
+        SavedSession fresh = desk.save("go", "ok");
+        assertThat(desk.history.list()).containsExactly(fresh);
     }
 
     @Test

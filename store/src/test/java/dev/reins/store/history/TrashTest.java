@@ -1,11 +1,8 @@
-package dev.reins.sessions.saved;
+package dev.reins.store.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.reins.sessions.Desk;
-import dev.reins.store.history.SavedSession;
-import dev.reins.store.history.Trash;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,16 +15,16 @@ class TrashTest {
     @TempDir
     Path home;
 
-    private Desk desk;
+    private ScratchHistory scratch;
     private Trash trash;
     private SavedSession session;
 
     @BeforeEach
     void deleteASession() {
-        desk = new Desk(home);
-        trash = desk.history.trash();
-        session = desk.save("go", "ok");
-        desk.history.rename(session, "Mine");
+        scratch = new ScratchHistory(home);
+        trash = scratch.history.trash();
+        session = scratch.save("go", "ok");
+        scratch.history.rename(session, "Mine");
         trash.add(session);
     }
 
@@ -37,13 +34,13 @@ class TrashTest {
 
     @Test
     void aDeletedSessionIsInNoListAndComesBackWholeOnce() throws IOException {
-        assertThat(desk.history.list()).isEmpty();
-        assertThat(desk.history.stamps()).isEmpty();
-        assertThat(desk.history.lookUp(".")).isNull();
-        Files.createDirectories(desk.file(session.id()).resolveSibling("left by a reader"));
+        assertThat(scratch.history.list()).isEmpty();
+        assertThat(scratch.history.stamps()).isEmpty();
+        assertThat(scratch.history.lookUp(".")).isNull();
+        Files.createDirectories(scratch.file(session.id()).resolveSibling("left by a reader"));
 
         trash.restore(session.id());
-        SavedSession back = desk.history.find(session.id());
+        SavedSession back = scratch.history.find(session.id());
         assertThat(back.title()).isEqualTo("Mine");
         assertThat(back.bytes()).isEqualTo(session.bytes());
         assertThat(back.updatedAt()).isEqualTo(session.updatedAt());
@@ -52,12 +49,12 @@ class TrashTest {
 
     @Test
     void anotherProcessErasesItOnlyOnceItsTimeIsUp() {
-        Trash early = new Desk(home).history.trash();
+        Trash early = new ScratchHistory(home).history.trash();
         early.eraseExpired();
         early.eraseOwn();
         assertThat(folder()).isNotEmptyDirectory();
 
-        new Desk(home, Clock.offset(Clock.systemUTC(), Trash.KEPT))
+        new ScratchHistory(home, Clock.offset(Clock.systemUTC(), Trash.KEPT))
                 .history
                 .trash()
                 .eraseExpired();
@@ -67,9 +64,9 @@ class TrashTest {
 
     @Test
     void forgettingASessionAlsoErasesWhatAKilledHubLeft() {
-        SavedSession other = desk.save("more", "ok");
+        SavedSession other = scratch.save("more", "ok");
 
-        new Desk(home, Clock.offset(Clock.systemUTC(), Trash.KEPT)).history.forget(other, () -> {});
+        new ScratchHistory(home, Clock.offset(Clock.systemUTC(), Trash.KEPT)).history.forget(other, () -> {});
         assertThat(folder()).isEmptyDirectory();
     }
 

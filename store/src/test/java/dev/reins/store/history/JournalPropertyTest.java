@@ -1,10 +1,8 @@
-package dev.reins.sessions.saved;
+package dev.reins.store.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.client.json.Json;
-import dev.reins.sessions.Desk;
-import dev.reins.sessions.plan.OpenSession;
 import dev.reins.testkit.Script;
 import java.io.File;
 import java.io.IOException;
@@ -23,19 +21,17 @@ class JournalPropertyTest {
             throws IOException {
         File home = Files.newTemporaryFolder();
         try {
-            Desk desk = new Desk(home.toPath());
-            desk.protocol = v2 ? 2 : 1;
-            OpenSession live = desk.turn(
-                    desk.plan(peer -> {
-                        peer.open();
-                        for (Script step : steps) {
-                            step.play(peer);
-                        }
-                        peer.end();
-                    }),
-                    "go");
+            ScratchHistory scratch = new ScratchHistory(home.toPath());
+            scratch.protocol = v2 ? 2 : 1;
+            ScratchHistory.Recorded live = scratch.turn(null, "go", peer -> {
+                peer.open();
+                for (Script step : steps) {
+                    step.play(peer);
+                }
+                peer.end();
+            });
 
-            assertThat(desk.state(live.savedId())).isEqualTo(live.session().state());
+            assertThat(scratch.state(live.savedId())).isEqualTo(live.session().state());
         } finally {
             Files.delete(home);
         }

@@ -1,4 +1,4 @@
-package dev.reins.sessions.saved;
+package dev.reins.store.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -8,10 +8,6 @@ import dev.reins.client.json.Json;
 import dev.reins.client.model.McpServer;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.Traffic;
-import dev.reins.sessions.Desk;
-import dev.reins.sessions.plan.LiveSessions;
-import dev.reins.sessions.plan.OpenSession;
-import dev.reins.sessions.plan.Plan;
 import dev.reins.store.journal.JournalReader;
 import dev.reins.testkit.Script;
 import java.io.IOException;
@@ -40,16 +36,16 @@ class JournalTest {
     @TempDir
     Path home;
 
-    private Desk desk;
+    private ScratchHistory scratch;
     private String id;
 
     @BeforeEach
     void start() {
-        desk = new Desk(home);
+        scratch = new ScratchHistory(home);
     }
 
     private SessionState play(Script script) {
-        OpenSession open = desk.turn(desk.plan(script), "go");
+        ScratchHistory.Recorded open = scratch.turn(null, "go", script);
         id = open.savedId();
         return open.session().state();
     }
@@ -58,7 +54,7 @@ class JournalTest {
     void theFirstLineNamesTheFormatAndTheSession() throws IOException {
         play(HELLO);
 
-        Json header = Json.parse(Files.readAllLines(desk.file(id)).getFirst());
+        Json header = Json.parse(Files.readAllLines(scratch.file(id)).getFirst());
         assertThat(header.get("format").string()).isEqualTo("reins-journal");
         assertThat(header.get("version").integer()).isEqualTo(1);
         assertThat(header.get("session").string()).isEqualTo(id);
@@ -88,7 +84,7 @@ class JournalTest {
         });
 
         List<Traffic> records = new ArrayList<>();
-        assertThat(JournalReader.read(desk.file(id), records::add).damaged()).isZero();
+        assertThat(JournalReader.read(scratch.file(id), records::add).damaged()).isZero();
         assertThat(records)
                 .extracting(Traffic::source, Traffic::text)
                 .contains(
@@ -108,20 +104,19 @@ class JournalTest {
             peer.say("for the first");
             peer.end();
         };
-        Plan plan = desk.plan(two);
-        OpenSession first;
-        OpenSession second;
-        try (LiveSessions live = desk.live()) {
-            first = live.open(plan, live.linkFor(plan));
-            second = live.open(plan, live.linkFor(plan));
+        ScratchHistory.Recorded first;
+        ScratchHistory.Recorded second;
+        try (var live = scratch.connect(two)) {
+            first = live.open();
+            second = live.open();
             first.session().prompt("go").await();
         }
 
-        assertThat(desk.file(first.savedId()))
+        assertThat(scratch.file(first.savedId()))
                 .content()
                 .contains("initialize", "for the first")
                 .doesNotContain("for the second");
-        assertThat(desk.file(second.savedId()))
+        assertThat(scratch.file(second.savedId()))
                 .content()
                 .contains("initialize", "for the second")
                 .doesNotContain("for the first");
@@ -138,31 +133,31 @@ class JournalTest {
             peer.say(opening.toString());
             peer.end();
         };
-        desk.servers = List.of(server);
+        scratch.servers = List.of(server);
         assertThat(play(echoing).lastTurn().text()).contains("hunter2-hunter2");
 
-        assertThat(desk.file(id)).content().contains("DSN").doesNotContain("hunter2");
+        assertThat(scratch.file(id)).content().contains("DSN").doesNotContain("hunter2");
     }
 
     @ParameterizedTest
     @ValueSource(ints = {1, 3, 7, 20})
     void aSecretThatIsCutAcrossChunksDoesNotAddUpAgain(int size) {
-        desk.servers = List.of(new McpServer.Stdio("db", "/bin/db", List.of(), Map.of("DSN", "hunter2-hunter2")));
+        scratch.servers = List.of(new McpServer.Stdio("db", "/bin/db", List.of(), Map.of("DSN", "hunter2-hunter2")));
         String answer = "hunt, hhunter2-hunter2hunter2-hunter2, hunter2-hunted";
-        play(Desk.answering(answer.split("(?<=\\G.{" + size + "})")));
+        play(ScratchHistory.answering(answer.split("(?<=\\G.{" + size + "})")));
 
-        assertThat(desk.said(id).getLast()).matches("hunt, h\\*+, hunter2-hunted");
+        assertThat(scratch.said(id).getLast()).matches("hunt, h\\*+, hunter2-hunted");
     }
 
     @Test
     void aTornOrDamagedLineCostsOnlyThatLine() throws IOException {
         play(HELLO);
-        Path file = desk.file(id);
+        Path file = scratch.file(id);
         Files.writeString(file, Files.readString(file).replace("\"one \"", "\"one \0"));
         Files.write(file, new byte[] {'{', '"', (byte) 0xE6}, StandardOpenOption.APPEND);
 
         assertThat(JournalReader.read(file, record -> {}).damaged()).isEqualTo(2);
-        assertThat(desk.state(id).lastTurn().text()).isEqualTo("two");
+        assertThat(scratch.state(id).lastTurn().text()).isEqualTo("two");
     }
 
     @Test
@@ -178,7 +173,7 @@ class JournalTest {
         Files.createFile(home.resolve("data"));
 
         assertThat(play(HELLO).lastTurn().text()).isEqualTo("one two");
-        assertThat(desk.warnings).singleElement().asString().contains("unsaved", "REINS_HOME");
+        assertThat(scratch.warnings).singleElement().asString().contains("unsaved", "REINS_HOME");
         assertThat(id).isNull();
     }
 }

@@ -2,7 +2,6 @@ package dev.reins.store.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.reins.sessions.Desk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,9 +13,9 @@ class DiskUseTest {
 
     @Test
     void aSnapshotThatSessionsShareCountsOnceAndIsFreedWithTheLast(@TempDir Path home) throws IOException {
-        Desk desk = new Desk(home);
-        SessionFolder first = desk.history.folder(desk.save("one", "ONE").id());
-        SessionFolder second = desk.history.folder(desk.save("two", "TWO").id());
+        ScratchHistory scratch = new ScratchHistory(home);
+        SessionFolder first = scratch.history.folder(scratch.save("one", "ONE").id());
+        SessionFolder second = scratch.history.folder(scratch.save("two", "TWO").id());
         Path pack = Files.write(Files.createDirectory(first.snapshots()).resolve("pack"), new byte[PACK]);
         Files.createLink(Files.createDirectory(second.snapshots()).resolve("pack"), pack);
         DiskUse use = new DiskUse();
@@ -26,7 +25,7 @@ class DiskUseTest {
         assertThat(use.remove(first)).isBetween(1L, PACK / 10L);
         assertThat(use.remove(second)).isGreaterThan(PACK);
 
-        desk.history.forget(desk.history.find(first.id()), () -> {});
+        scratch.history.forget(scratch.history.find(first.id()), () -> {});
         assertThat(first.path()).doesNotExist();
         assertThat(second.snapshots().resolve("pack")).hasSize(PACK);
     }

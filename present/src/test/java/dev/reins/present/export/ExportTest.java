@@ -1,14 +1,21 @@
-package dev.reins.sessions.saved;
+package dev.reins.present.export;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reins.client.AcpClient;
+import dev.reins.client.Session;
 import dev.reins.client.json.Json;
-import dev.reins.present.export.Export;
-import dev.reins.sessions.Desk;
+import dev.reins.client.model.Entry;
+import dev.reins.client.model.SessionState;
+import dev.reins.store.history.Header;
+import dev.reins.store.history.Launch;
 import dev.reins.store.history.SavedSession;
+import dev.reins.testkit.Script;
+import dev.reins.testkit.ScriptedAgent;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -16,21 +23,37 @@ class ExportTest {
     private static final String ATTACK = "<script>alert(1)</script><img src=x onerror=alert(1)>";
 
     @TempDir
-    Path home;
+    Path workspace;
 
-    private Desk desk;
-
-    @BeforeEach
-    void start() {
-        desk = new Desk(home);
+    private SessionState turn(String prompt, Script script) {
+        try (AcpClient client =
+                AcpClient.builder().agent(ScriptedAgent.playing(script)).connect()) {
+            Session session = client.newSession(workspace);
+            session.prompt(prompt).await();
+            return session.state();
+        }
     }
 
-    private String export(Export form, SavedSession session) {
-        return form.of(session, desk.state(session.id()));
+    /** The title is the agent's, or else the start of the first prompt, as in a history. */
+    private static String export(Export form, SessionState state) {
+        String prompt = ((Entry.Message) state.entries().getFirst()).text().replace('\n', ' ');
+        SavedSession saved = new SavedSession(
+                "ab12",
+                new Header(Launch.named("test"), 1, state.id(), "/w", List.of(), null, null, null),
+                "",
+                requireNonNullElse(state.title(), prompt),
+                Instant.EPOCH,
+                Instant.EPOCH,
+                false,
+                false,
+                false,
+                false,
+                0);
+        return form.of(saved, state);
     }
 
-    private SavedSession withTools() {
-        return desk.save("Rename the\nthing", peer -> {
+    private SessionState withTools() {
+        return turn("Rename the\nthing", peer -> {
             peer.open();
             peer.think("Which thing?");
             Json diff =
@@ -55,7 +78,7 @@ class ExportTest {
 
     @Test
     void everyFormHoldsEachPartOnce() {
-        SavedSession session = withTools();
+        SessionState session = withTools();
 
         for (Export form : Export.values()) {
             for (String part : List.of("Rename the", "Which thing?", "Edit a.txt", "Checked it.", "It is ")) {
@@ -79,7 +102,7 @@ class ExportTest {
 
     @Test
     void nothingInAConversationRunsOrLoadsInAPage() {
-        SavedSession session = desk.save(ATTACK, peer -> {
+        SessionState session = turn(ATTACK, peer -> {
             peer.open();
             peer.update("session_info_update", Json.object("title", "</title>" + ATTACK));
             peer.update("tool_call", Json.object("toolCallId", "t", "title", ATTACK, "rawOutput", "```\n" + ATTACK));
@@ -98,7 +121,7 @@ class ExportTest {
 
     @Test
     void anAnswerCutOffInACodeBlockDoesNotSwallowWhatFollows() {
-        SavedSession session = desk.save("go", peer -> {
+        SessionState session = turn("go", peer -> {
             peer.open();
             peer.say("````sh\nmake");
             peer.update("notice", Json.object("severity", "info", "title", "Afterwards"));
@@ -110,7 +133,11 @@ class ExportTest {
 
     @Test
     void markdownOfAnyDepthIsExported() {
-        SavedSession session = desk.save("go", "> ".repeat(20_000) + "deep");
+        SessionState session = turn("go", peer -> {
+            peer.open();
+            peer.say("> ".repeat(20_000) + "deep");
+            peer.end();
+        });
 
         assertThat(export(Export.HTML, session)).contains("deep");
         assertThat(export(Export.MD, session)).contains("deep");

@@ -3,8 +3,8 @@ package dev.reins.store.search;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.client.json.Json;
-import dev.reins.sessions.Desk;
 import dev.reins.store.history.SavedSession;
+import dev.reins.store.history.ScratchHistory;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -21,25 +21,25 @@ class SearchTest {
     @TempDir
     Path home;
 
-    private Desk desk;
+    private ScratchHistory scratch;
 
     @BeforeEach
     void start() {
-        desk = new Desk(home);
+        scratch = new ScratchHistory(home);
     }
 
     private List<String> titles(String text) {
-        return desk.workbench.search().find(text, 10).stream()
+        return scratch.search().find(text, 10).stream()
                 .map(hit -> hit.session().title())
                 .toList();
     }
 
     @Test
     void aWordIsFoundHoweverItWasCutIntoChunksAndTheSnippetMarksIt() {
-        desk.save("ask", Desk.answering("The Crème bru", "lée is\nready."));
-        desk.save("other", "nothing");
+        scratch.save("ask", ScratchHistory.answering("The Crème bru", "lée is\nready."));
+        scratch.save("other", "nothing");
 
-        assertThat(desk.workbench.search().find("BRULEE", 10))
+        assertThat(scratch.search().find("BRULEE", 10))
                 .singleElement()
                 .extracting(Hit::snippet)
                 .isEqualTo(List.of("ask The Crème ", "brulée", " is ready."));
@@ -49,28 +49,27 @@ class SearchTest {
 
     @Test
     void aSessionThatCannotBeReadIsNamedAndTheRestAreSearched() throws IOException {
-        SavedSession newer = desk.save("newer", "heron");
-        desk.save("older", "heron");
-        Path journal = desk.file(newer.id());
+        SavedSession newer = scratch.save("newer", "heron");
+        scratch.save("older", "heron");
+        Path journal = scratch.file(newer.id());
         Files.writeString(journal, Files.readString(journal).replaceFirst("\"version\":1", "\"version\":9"));
 
         assertThat(titles("heron")).containsExactly("older");
-        assertThat(desk.warnings).singleElement().asString().contains(newer.id(), "format version 9");
+        assertThat(scratch.warnings).singleElement().asString().contains(newer.id(), "format version 9");
     }
 
     @Test
     void wordsAreFoundInScriptsWithoutSpaces() {
-        desk.save("forest", "今日は森林を歩きました");
+        scratch.save("forest", "今日は森林を歩きました");
 
-        assertThat(desk.workbench.search().find("森林", 10).getFirst().snippet())
-                .containsExactly("forest 今日は", "森林", "を歩きました");
+        assertThat(scratch.search().find("森林", 10).getFirst().snippet()).containsExactly("forest 今日は", "森林", "を歩きました");
         assertThat(titles("林森")).isEmpty();
     }
 
     @Test
     void theWidthOfLettersAndTheKindOfSpaceDoNotMatter() {
-        desk.save("narrow", "本番ｻｰﾊﾞｰ設定を確認。ＡＰＩ２");
-        desk.save("wide", "サーバーのapi2、先修复登录，再看别的错误");
+        scratch.save("narrow", "本番ｻｰﾊﾞｰ設定を確認。ＡＰＩ２");
+        scratch.save("wide", "サーバーのapi2、先修复登录，再看别的错误");
 
         for (String text : List.of("ｻｰﾊﾞｰ", "サーバー", "サーハ\u3099ー", "api2", "ＡＰＩ", "api\u00A0サーバー")) {
             assertThat(titles(text)).as(text).containsExactlyInAnyOrder("narrow", "wide");
@@ -82,7 +81,7 @@ class SearchTest {
     void anIndexOfAnEarlierVersionGoesWhenASessionIsDeleted() throws IOException {
         Path earlier = Files.writeString(
                 Files.createDirectories(home.resolve("cache/search")).resolve("index-1.db"), "words");
-        desk.workbench.search().dropDeleted();
+        scratch.search().dropDeleted();
 
         assertThat(earlier).doesNotExist();
     }
@@ -90,29 +89,27 @@ class SearchTest {
     @ParameterizedTest
     @ValueSource(strings = {"foo-bar", "\"foo", "NOT", "a.b(c)", "title:", "foo*", "it's", "NEAR(", "^foo", "c++ ;--"})
     void nothingTypedIsAnOperator(String text) {
-        desk.save("code", "foo-bar NOT a.b(c) title: it's NEAR( c++");
+        scratch.save("code", "foo-bar NOT a.b(c) title: it's NEAR( c++");
 
         assertThat(titles(text)).containsExactly("code");
     }
 
     @Test
     void theIndexFollowsNewTurnsTitlesAndDeletionsAndKeepsNoDeletedWord() throws IOException {
-        SavedSession session = desk.save("start", "zeppelin");
+        SavedSession session = scratch.save("start", "zeppelin");
         assertThat(titles("quokka")).isEmpty();
-        desk.turn(
-                desk.resuming(session, peer -> {
-                    peer.initialize(Desk.LOADS);
-                    peer.answer(peer.expect("session/load"), Json.object());
-                    peer.awaitPrompt();
-                    peer.end();
-                }),
-                "quokka");
+        scratch.turn(session, "quokka", peer -> {
+            peer.initialize(ScratchHistory.LOADS);
+            peer.answer(peer.expect("session/load"), Json.object());
+            peer.awaitPrompt();
+            peer.end();
+        });
         assertThat(titles("quokka zeppelin")).containsExactly("start");
-        desk.history.rename(session, "Walrus");
+        scratch.history.rename(session, "Walrus");
         assertThat(titles("walrus")).containsExactly("Walrus");
 
-        desk.history.forget(session, () -> {});
-        desk.workbench.search().dropDeleted();
+        scratch.history.forget(session, () -> {});
+        scratch.search().dropDeleted();
         assertThat(Index.fileIn(home.resolve("cache/search")))
                 .content(StandardCharsets.ISO_8859_1)
                 .doesNotContain("zeppelin", "quokka");
@@ -120,7 +117,7 @@ class SearchTest {
 
     @Test
     void aDamagedOrLostIndexIsMadeAgainAndIsPrivate() throws IOException {
-        desk.save("start", "zeppelin");
+        scratch.save("start", "zeppelin");
         Path index = Index.fileIn(home.resolve("cache/search"));
         assertThat(titles("zeppelin")).hasSize(1);
 
@@ -134,7 +131,7 @@ class SearchTest {
 
     @Test
     void aFileInPlaceOfTheIndexsFolderOrAFolderInPlaceOfAFileIsReplaced() throws IOException {
-        desk.save("start", "zeppelin");
+        scratch.save("start", "zeppelin");
         Path folder = Files.createDirectories(home.resolve("cache")).resolve("search");
         Files.writeString(folder, "in the way");
         assertThat(titles("zeppelin")).hasSize(1);
