@@ -68,12 +68,13 @@ class OpeningTest {
     }
 
     @Test
-    void aLimitInTheSettingsIsEnforcedWhenASessionOpens() throws IOException {
-        new Desk(home, Clock.offset(Clock.systemUTC(), Duration.ofDays(-40))).save("40 days", "ok");
-        Files.writeString(home.resolve("config.json"), "{\"storage\": {\"retention_days\": 30}}");
+    void aLimitInTheSettingsIsEnforcedWhenASessionOpens(@TempDir Path other) throws IOException {
+        new Desk(other, Clock.offset(Clock.systemUTC(), Duration.ofDays(-40))).save("40 days", "ok");
+        Files.writeString(other.resolve("config.json"), "{\"storage\": {\"retention_days\": 30}}");
 
-        SavedSession fresh = desk.save("go", "ok");
-        assertThat(desk.history.list()).containsExactly(fresh);
+        Desk limited = new Desk(other);
+        SavedSession fresh = limited.save("go", "ok");
+        assertThat(limited.history.list()).containsExactly(fresh);
     }
 
     @Test
