@@ -1,12 +1,16 @@
 package dev.reins.cli;
 
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
+import static com.tngtech.archunit.core.domain.properties.HasReturnType.Predicates.rawReturnType;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.reins.client.system.LockFile;
 import dev.reins.client.system.PrivateFiles;
+import java.nio.channels.FileLock;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -70,6 +74,16 @@ class ArchitectureTest {
                 .doNotBelongToAnyOf(PrivateFiles.class)
                 .should()
                 .accessField(StandardCopyOption.class, "ATOMIC_MOVE")
+                .check(CLASSES);
+    }
+
+    @Test
+    void oneClassLocksFiles() {
+        noClasses()
+                .that()
+                .doNotBelongToAnyOf(LockFile.class)
+                .should()
+                .callMethodWhere(target(rawReturnType(FileLock.class)))
                 .check(CLASSES);
     }
 

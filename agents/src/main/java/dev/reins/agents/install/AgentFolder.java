@@ -4,13 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.reins.agents.machine.CacheFiles;
 import dev.reins.agents.registry.Shelf;
+import dev.reins.client.system.LockFile;
 import dev.reins.client.system.PrivateFiles;
 import java.io.File;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -45,19 +44,17 @@ public record AgentFolder(Path path) {
         return children(path).stream().map(InstallManifest::in).filter(Objects::nonNull);
     }
 
-    /** Makes a change under the lock. {@code waiting} is run first if another process has that. */
+    /** Makes a change under the lock. {@code waiting} is run first if another thread or process has that. */
     public InstallManifest locked(Runnable waiting, Change change) throws IOException {
         CacheFiles.createFolder(requireNonNull(path.getParent()));
         CacheFiles.createFolder(path);
-        synchronized (monitor()) {
-            try (FileChannel lock = openLock()) {
-                if (lock.tryLock() == null) {
-                    waiting.run();
-                    lock.lock();
-                }
+        try (LockFile free = LockFile.tryAcquire(lockFile())) {
+            if (free != null) {
                 return change.make();
             }
         }
+        waiting.run();
+        return LockFile.locked(lockFile(), change::make);
     }
 
     /** Installs a version anew, or leaves nothing of it. The caller has the lock. */
@@ -83,23 +80,18 @@ public record AgentFolder(Path path) {
         if (old.isEmpty()) {
             return;
         }
-        synchronized (monitor()) {
-            try (FileChannel lock = openLock()) {
-                for (Path version : lock.tryLock() == null ? List.<Path>of() : old) {
+        try (LockFile lock = LockFile.tryAcquire(lockFile())) {
+            if (lock != null) {
+                for (Path version : old) {
                     PrivateFiles.deleteTree(version);
                 }
             }
         }
     }
 
-    /** A file lock belongs to the whole process, so threads take turns on the one string that names it. */
-    private String monitor() throws IOException {
-        return path.toRealPath().toString().intern();
-    }
-
-    private FileChannel openLock() throws IOException {
+    private Path lockFile() throws IOException {
         CacheFiles.removeIfFolder(path.resolve(".lock"));
-        return FileChannel.open(path.resolve(".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        return path.resolve(".lock");
     }
 
     /** Removes a version, but for the files from which an agent still runs. */

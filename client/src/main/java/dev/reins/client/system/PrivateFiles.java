@@ -144,17 +144,6 @@ public final class PrivateFiles {
         }
     }
 
-    /**
-     * Does brief work while no other thread or process does under the same lock file. The system's locks belong to a whole
-     * process, so threads take turns here first.
-     */
-    public static synchronized <T extends @Nullable Object> T locked(Path lockFile, Work<T> work) throws IOException {
-        try (FileChannel channel = open(lockFile, StandardOpenOption.WRITE);
-                var unused = channel.lock()) {
-            return work.run();
-        }
-    }
-
     private static FileAttribute<?>[] attributes(Set<PosixFilePermission> permissions) {
         return new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(permissions)};
     }

@@ -3,6 +3,7 @@ package dev.reins.server.gate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.reins.client.system.LockFile;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.home.Surroundings;
 import dev.reins.store.input.UsageException;
@@ -61,7 +62,7 @@ public final class Token {
     private static String keptIn(Path file) {
         try {
             PrivateFiles.createFolders(requireNonNull(file.getParent()));
-            return PrivateFiles.locked(file.resolveSibling("hub-token.lock"), () -> {
+            return LockFile.locked(file.resolveSibling("hub-token.lock"), () -> {
                 String kept = Files.exists(file) ? read(file) : "";
                 if (kept.isEmpty()) {
                     kept = randomWord();

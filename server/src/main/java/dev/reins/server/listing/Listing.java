@@ -2,23 +2,19 @@ package dev.reins.server.listing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.reins.client.system.LockFile;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.server.gate.Entrance;
 import dev.reins.store.home.Folders;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.ByteBuffer;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
-import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.TreeSet;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,41 +22,31 @@ import org.jspecify.annotations.Nullable;
  * never mistaken for whatever has its port by now.
  */
 public final class Listing implements AutoCloseable {
-    /** Past the content, which others read while the lock is held. */
-    private static final long LOCKED_BYTE = 1 << 20;
-
     private final Path file;
-    private final FileChannel channel;
+    private final LockFile lock;
 
-    private Listing(Path file, FileChannel channel) {
+    private Listing(Path file, LockFile lock) {
         this.file = file;
-        this.channel = channel;
+        this.lock = lock;
     }
 
     /** Lists a hub until this is closed. */
     public static Listing of(Entrance entrance, Folders folders) throws IOException {
         Path folder = folder(folders);
-        return PrivateFiles.locked(lockFile(folder), () -> {
+        return LockFile.locked(lockFile(folder), () -> {
             Path file = folder.resolve(entrance.page().getPort() + "-" + UUID.randomUUID());
-            FileChannel channel = PrivateFiles.open(file, StandardOpenOption.CREATE_NEW);
-            try {
-                var _ = channel.lock(LOCKED_BYTE, 1, false);
-                channel.write(ByteBuffer.wrap((entrance.page() + " " + entrance.key()).getBytes(UTF_8)));
-                return new Listing(file, channel);
-            } catch (IOException e) {
-                channel.close();
-                throw e;
-            }
+            PrivateFiles.replace(file, (entrance.page() + " " + entrance.key()).getBytes(UTF_8), false);
+            return new Listing(file, LockFile.acquire(file));
         });
     }
 
     /** The hubs of other processes, in a steady order. What dead ones have left is removed. */
     public static List<Entrance> running(Folders folders) throws IOException {
         Path folder = folder(folders);
-        return PrivateFiles.locked(lockFile(folder), () -> {
+        return LockFile.locked(lockFile(folder), () -> {
             List<Entrance> found = new ArrayList<>();
-            try (Stream<Path> files = Files.list(folder)) {
-                for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
+            for (Path file : new TreeSet<>(PrivateFiles.list(folder))) {
+                if (Files.isRegularFile(file) && !LockFile.isHeldHere(file)) {
                     Entrance entrance = read(file);
                     if (entrance != null) {
                         found.add(entrance);
@@ -74,19 +60,16 @@ public final class Listing implements AutoCloseable {
     }
 
     private static @Nullable Entrance read(Path file) throws IOException {
-        try (FileChannel channel = FileChannel.open(file);
-                FileLock free = channel.tryLock(LOCKED_BYTE, 1, true)) {
-            String[] words = new String(Channels.newInputStream(channel).readNBytes(1024), UTF_8).split(" ", 2);
-            return free == null && words.length == 2 ? new Entrance(URI.create(words[0]), words[1]) : null;
+        try (LockFile free = LockFile.tryAcquire(file)) {
+            String[] words = free == null ? new String(Files.readAllBytes(file), UTF_8).split(" ", 2) : new String[0];
+            return words.length == 2 ? new Entrance(URI.create(words[0]), words[1]) : null;
         } catch (NoSuchFileException justStopped) {
             return null;
         }
     }
 
     private static Path folder(Folders folders) throws IOException {
-        Path folder = folders.data().resolve("hubs");
-        PrivateFiles.createFolders(folder);
-        return folder;
+        return PrivateFiles.createFolders(folders.data().resolve("hubs"));
     }
 
     private static Path lockFile(Path folder) {
@@ -95,7 +78,7 @@ public final class Listing implements AutoCloseable {
 
     @Override
     public void close() {
-        try (channel) {
+        try (lock) {
             Files.deleteIfExists(file);
         } catch (IOException ignored) {
             // Without its lock the file counts for nothing, and the next reader removes it.

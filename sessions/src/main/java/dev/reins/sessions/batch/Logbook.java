@@ -6,13 +6,12 @@ import dev.reins.automation.TaskResult;
 import dev.reins.changes.Disk;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
+import dev.reins.client.system.LockFile;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.home.FileFormat;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -30,9 +29,9 @@ final class Logbook implements AutoCloseable {
 
     private final Path folder;
     private final Path worktrees;
-    private final FileChannel lock;
+    private final LockFile lock;
 
-    private Logbook(Path folder, FileChannel lock) {
+    private Logbook(Path folder, LockFile lock) {
         this.folder = folder;
         this.worktrees = folder.resolve("worktrees");
         this.lock = lock;
@@ -42,9 +41,8 @@ final class Logbook implements AutoCloseable {
         Path folder = batches.resolve(file.key());
         return attempt(() -> {
             PrivateFiles.createFolders(folder.resolve("worktrees"));
-            FileChannel lock = PrivateFiles.open(folder.resolve("lock"), StandardOpenOption.WRITE);
-            if (lock.tryLock() == null) {
-                lock.close();
+            LockFile lock = LockFile.tryAcquire(folder.resolve("lock"));
+            if (lock == null) {
                 throw new AcpException(
                         "Another Reins is running " + file.name() + ". Wait until it has ended, or stop it.");
             }

@@ -30,7 +30,6 @@ public final class History {
 
     private final File sessions;
     private final Surroundings surroundings;
-    private final Locks locks = new Locks();
     private @Nullable Trash trash;
 
     public History(Surroundings surroundings) {
@@ -199,7 +198,6 @@ public final class History {
                 header.withTitle(
                         header.title() == null ? null : surroundings.masker().text(header.title())),
                 source,
-                locks,
                 null,
                 surroundings);
     }
@@ -211,8 +209,7 @@ public final class History {
      */
     public Journal reopen(SavedSession session, Header header) {
         SessionFolder folder = folder(session.id());
-        return new Journal(
-                folder, header, null, locks, attempt("opened", session.id(), () -> locks.take(folder)), surroundings);
+        return new Journal(folder, header, null, attempt("opened", session.id(), () -> folder.lock()), surroundings);
     }
 
     /** A blank title gives the session its own back. */
@@ -234,7 +231,7 @@ public final class History {
 
     /** Whether this process or another has the session open. It does not wait. */
     public boolean isOpen(String id) {
-        try (Closeable lock = locks.tryTake(folder(id))) {
+        try (Closeable lock = folder(id).tryLock()) {
             return lock == null;
         } catch (IOException gone) {
             return false;
@@ -256,7 +253,7 @@ public final class History {
     public void forget(SavedSession session, Runnable first) {
         trash().eraseExpired();
         attempt("deleted", session.id(), () -> {
-            try (var _ = locks.take(folder(session.id()))) {
+            try (var _ = folder(session.id()).lock()) {
                 first.run();
                 folder(session.id()).delete();
                 return session;
@@ -267,7 +264,7 @@ public final class History {
     /** The way to delete a session so that it can be put back. */
     public synchronized Trash trash() {
         if (trash == null) {
-            trash = new Trash(sessions, locks, surroundings.clock());
+            trash = new Trash(sessions, surroundings.clock());
         }
         return trash;
     }
@@ -285,7 +282,7 @@ public final class History {
     /** Does work under a session's lock; null, with nothing done, if the session is open. */
     public <T> @Nullable T unlessOpen(SavedSession session, Supplier<T> work) {
         return attempt("locked", session.id(), () -> {
-            try (Closeable lock = locks.awaitBriefly(folder(session.id()))) {
+            try (Closeable lock = folder(session.id()).awaitLock()) {
                 return lock == null ? null : work.get();
             }
         });
@@ -296,7 +293,7 @@ public final class History {
         if (!rehearsal) {
             trash().eraseExpired();
         }
-        return new Pruner(this, locks, surroundings).prune(limits, rehearsal);
+        return new Pruner(this, surroundings).prune(limits, rehearsal);
     }
 
     SessionFolder folder(String id) {

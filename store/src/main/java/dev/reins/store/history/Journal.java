@@ -29,7 +29,6 @@ public final class Journal implements AutoCloseable {
     private final SessionFolder folder;
     private final Header header;
     private final @Nullable Source copied;
-    private final Locks locks;
     private final Surroundings surroundings;
     private volatile @Nullable Closeable lock;
     private volatile @Nullable JournalWriter writer;
@@ -39,13 +38,11 @@ public final class Journal implements AutoCloseable {
             SessionFolder folder,
             Header header,
             @Nullable Source copied,
-            Locks locks,
             @Nullable Closeable lock,
             Surroundings surroundings) {
         this.folder = folder;
         this.header = header;
         this.copied = copied;
-        this.locks = locks;
         this.lock = lock;
         this.saved = lock != null;
         this.surroundings = surroundings;
@@ -129,7 +126,7 @@ public final class Journal implements AutoCloseable {
             Path file = folder.journal().toPath();
             if (lock == null) {
                 PrivateFiles.createFolders(folder.path());
-                lock = locks.take(folder);
+                lock = folder.lock();
             } else {
                 summary = folder.summary();
                 summary = summary.bytes() <= Files.size(file) ? summary : new Summary(Json.ABSENT);

@@ -14,12 +14,10 @@ import java.util.List;
 /** Deletes sessions past their age, then the oldest until the rest fit. A pinned or open one always stays. */
 final class Pruner {
     private final History history;
-    private final Locks locks;
     private final Surroundings surroundings;
 
-    Pruner(History history, Locks locks, Surroundings surroundings) {
+    Pruner(History history, Surroundings surroundings) {
         this.history = history;
-        this.locks = locks;
         this.surroundings = surroundings;
     }
 
@@ -54,7 +52,7 @@ final class Pruner {
     /** The session is looked at again under its lock, since it may have been pinned or used since it was listed. */
     private boolean delete(SavedSession listed, boolean rehearsal) {
         SessionFolder folder = history.folder(listed.id());
-        try (Closeable lock = locks.tryTake(folder)) {
+        try (Closeable lock = folder.tryLock()) {
             SavedSession now = lock == null ? null : folder.describe();
             if (lock == null || (now != null && (now.pinned() || now.bytes() != listed.bytes()))) {
                 return false;

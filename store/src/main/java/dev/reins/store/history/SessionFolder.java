@@ -2,7 +2,9 @@ package dev.reins.store.history;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
+import dev.reins.client.system.LockFile;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.journal.JournalReader;
 import java.io.File;
@@ -13,6 +15,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -102,13 +105,36 @@ final class SessionFolder {
         }
     }
 
+    /** Takes the lock by which a session has one writer; null if the session is open, in this process or another. */
+    @Nullable
+    LockFile tryLock() throws IOException {
+        return LockFile.tryAcquire(path().resolve("lock"));
+    }
+
+    /** As {@link #tryLock}, with time for another to let go who took the lock only to see whether it is free. */
+    @Nullable
+    LockFile awaitLock() throws IOException {
+        return LockFile.tryAcquire(path().resolve("lock"), Duration.ofMillis(200));
+    }
+
+    /** As {@link #awaitLock}, but throws an {@link AcpException} if the session is open. */
+    LockFile lock() throws IOException {
+        LockFile lock = awaitLock();
+        if (lock == null) {
+            throw new AcpException(
+                    "The session " + SavedSession.shortId(id())
+                            + " is open in another Reins, which holds its lock. Wait for that to end, or go on in a copy with --fork.");
+        }
+        return lock;
+    }
+
     /** Sets what the user chose, or with null takes it away. */
     void mark(String key, @Nullable Object value) throws IOException {
         change(key, value, true);
     }
 
     private void change(String key, @Nullable Object value, boolean byUser) throws IOException {
-        PrivateFiles.<@Nullable Void>locked(path().resolve("meta.lock"), () -> {
+        LockFile.<@Nullable Void>locked(path().resolve("meta.lock"), () -> {
             Metadata old = Metadata.read(metadata());
             PrivateFiles.replace(
                     metadata().toPath(), (old.with(key, value) + "\n").getBytes(UTF_8), byUser || old.isPrecious());

@@ -26,14 +26,12 @@ public final class Trash {
     /** Inside the sessions' folder, so that a move is one rename. It has no journal, and so is no session. */
     private final File folder;
 
-    private final Locks locks;
     private final Clock clock;
     private final Set<String> own = new HashSet<>();
 
-    Trash(File sessions, Locks locks, Clock clock) {
+    Trash(File sessions, Clock clock) {
         this.sessions = sessions;
         this.folder = new File(sessions, ".deleted");
-        this.locks = locks;
         this.clock = clock;
     }
 
@@ -45,7 +43,7 @@ public final class Trash {
     public synchronized void add(SavedSession session) {
         SessionFolder from = new SessionFolder(sessions, session.id());
         History.attempt("deleted", session.id(), () -> {
-            try (var _ = locks.take(from)) {
+            try (var _ = from.lock()) {
                 PrivateFiles.createFolders(folder.toPath());
                 Files.setLastModifiedTime(from.path(), FileTime.from(clock.instant()));
                 move(from, new SessionFolder(folder, session.id()));

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Choice;
 import dev.reins.client.model.ConfigOption;
+import dev.reins.client.system.LockFile;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.home.FileFormat;
 import dev.reins.store.home.Surroundings;
@@ -65,7 +66,7 @@ public final class LastChoices {
     private void change(UnaryOperator<Json> change) {
         try {
             PrivateFiles.createFolders(surroundings.folders().data());
-            PrivateFiles.locked(file.resolveSibling("choices.lock"), () -> {
+            LockFile.locked(file.resolveSibling("choices.lock"), () -> {
                 Json all = read();
                 Json changed = change.apply(all);
                 if (!changed.equals(all)) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.json.Json;
+import dev.reins.client.system.LockFile;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.home.FileFormat;
 import dev.reins.store.home.Surroundings;
@@ -63,7 +64,7 @@ public final class PromptHistory {
         byte[] line = line(surroundings.masker().text(prompt));
         try {
             PrivateFiles.createFolders(surroundings.folders().data());
-            PrivateFiles.locked(file.resolveSibling("prompts.lock"), () -> {
+            LockFile.locked(file.resolveSibling("prompts.lock"), () -> {
                 checkHeader();
                 try (FileChannel channel = PrivateFiles.open(file, StandardOpenOption.APPEND)) {
                     if (channel.size() == 0) {

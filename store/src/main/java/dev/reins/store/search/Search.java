@@ -2,6 +2,7 @@ package dev.reins.store.search;
 
 import dev.reins.agents.machine.CacheFiles;
 import dev.reins.client.failure.AcpException;
+import dev.reins.client.system.LockFile;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.history.History;
 import dev.reins.store.history.Past;
@@ -66,7 +67,7 @@ public final class Search {
         try {
             CacheFiles.createFolder(folder);
             CacheFiles.removeIfFolder(folder.resolve("lock"));
-            return PrivateFiles.locked(folder.resolve("lock"), () -> {
+            return LockFile.locked(folder.resolve("lock"), () -> {
                 try {
                     return attempt(use, stamps);
                 } catch (SQLException damaged) {

@@ -3,6 +3,7 @@ package dev.reins.store.settings;
 import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.json.Json;
+import dev.reins.client.system.LockFile;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.home.Surroundings;
 import dev.reins.store.input.UsageException;
@@ -174,7 +175,7 @@ public final class SettingsFile {
                 throw new IOException("it is not a file that you can write");
             }
             PrivateFiles.createFolders(requireNonNull(target.getParent()));
-            return PrivateFiles.locked(target.resolveSibling("." + target.getFileName() + ".lock"), () -> {
+            return LockFile.locked(target.resolveSibling("." + target.getFileName() + ".lock"), () -> {
                 JsoncDocument old = Files.exists(file) ? read(file) : JsoncDocument.empty(file);
                 SettingsReader.read(old, new ReadContext(surroundings, warning -> {}));
                 return action.apply(old);
