@@ -2,6 +2,7 @@ package dev.reins.agents;
 
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.AuthMethod;
+import dev.reins.client.system.Subprocess;
 import dev.reins.client.transport.AgentCommand;
 import java.io.File;
 import java.nio.file.Path;
@@ -23,8 +24,7 @@ final class TerminalLogin {
                     + " was not found. Install it, or choose another method.");
         }
         argv.set(0, program.toString());
-        ProcessBuilder process = new ProcessBuilder(argv);
-        process.environment().remove("REINS_TOKEN");
+        ProcessBuilder process = Subprocess.builder(argv);
         try {
             process.environment().putAll(command.env());
             process.environment().putAll(method.env());

@@ -1,5 +1,6 @@
 package dev.reins.changes;
 
+import dev.reins.client.system.Subprocess;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -24,8 +25,8 @@ final class Blobs implements AutoCloseable {
     private final Store store;
     private final byte[] buffer = new byte[64 * 1024];
     private final MessageDigest digest;
-    private Git.@Nullable Call writer;
-    private Git.@Nullable Call reader;
+    private @Nullable Subprocess writer;
+    private @Nullable Subprocess reader;
 
     Blobs(Store store) {
         this.store = store;
@@ -46,13 +47,13 @@ final class Blobs implements AutoCloseable {
         if (writer == null) {
             writer = store.git().start("fast-import", "--quiet", "--depth=0", "--done");
         }
-        Git.Call call = writer;
+        Subprocess call = writer;
         try {
             return copy(file, stat, call.input());
         } catch (FileSystemException e) {
             throw e;
         } catch (IOException e) {
-            call.exchange(new byte[0]).checked();
+            Git.finish(call, new byte[0]).checked();
             throw e;
         }
     }
@@ -91,7 +92,7 @@ final class Blobs implements AutoCloseable {
 
     void commit() throws IOException {
         if (writer != null) {
-            writer.exchange(Names.bytes("done\n")).checked();
+            Git.finish(writer, Names.bytes("done\n")).checked();
             writer = null;
             store.tidy();
         }

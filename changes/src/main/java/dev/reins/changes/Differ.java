@@ -3,6 +3,7 @@ package dev.reins.changes;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.reins.client.system.PrivateFiles;
+import dev.reins.client.system.Subprocess;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -111,7 +112,7 @@ final class Differ {
                 .anyMatch(move -> Names.parents(move.path()).stream().anyMatch(moves::containsKey));
         String task = "write the diff";
         try (Trees trees = Disk.attempt(task, Trees::new);
-                Git.Call diff = Disk.attempt(
+                Subprocess diff = Disk.attempt(
                         task,
                         () -> trees.build(chosen, toApply ? prefix : "")
                                 .start(
@@ -125,7 +126,7 @@ final class Differ {
                                         "before",
                                         "after"))) {
             copy(diff.output(), out);
-            Disk.attempt(task, () -> diff.exchange(new byte[0]).checked());
+            Disk.attempt(task, () -> Git.finish(diff, new byte[0]).checked());
         }
         for (Move move : chosen) {
             if (!toApply

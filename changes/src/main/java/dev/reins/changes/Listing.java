@@ -1,5 +1,6 @@
 package dev.reins.changes;
 
+import dev.reins.client.system.Subprocess;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -80,10 +81,10 @@ final class Listing {
         // The dot keeps a leading colon from being read as pathspec magic.
         unlisted.forEach(path ->
                 input.append("./").append(path, prefix.length(), path.length()).append('\0'));
-        Git.Result result =
-                git.start("check-ignore", "--no-index", "-z", "--stdin").exchange(Names.bytes(input.toString()));
+        Subprocess.Result result =
+                Git.finish(git.start("check-ignore", "--no-index", "-z", "--stdin"), Names.bytes(input.toString()));
         Set<String> ignored = new HashSet<>();
-        if (result.status != 1) {
+        if (result.status() != 1) {
             Names.fields(result.checked()).forEach(name -> ignored.add(prefix + name.substring(2)));
         }
         return ignored;

@@ -174,7 +174,10 @@ final class Merge {
                 folder.resolve("base"), git.run("cat-file", "--filters", "--path=" + Names.text(path), base.blob()));
         Files.write(folder.resolve("ours"), Files.readAllBytes(Names.resolve(origin, path)));
         Files.write(folder.resolve("theirs"), Files.readAllBytes(Names.resolve(worktree, path)));
-        if (scratch.git().attempt("merge-file", "--quiet", "ours", "base", "theirs").status != 0) {
+        if (scratch.git()
+                        .attempt("merge-file", "--quiet", "ours", "base", "theirs")
+                        .status()
+                != 0) {
             return null;
         }
         Version result = store(folder.resolve("ours"));

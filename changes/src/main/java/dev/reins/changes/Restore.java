@@ -1,6 +1,7 @@
 package dev.reins.changes;
 
 import dev.reins.client.system.PrivateFiles;
+import dev.reins.client.system.Subprocess;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -246,10 +247,8 @@ final class Restore implements AutoCloseable {
             Files.createSymbolicLink(link, parsed);
         } else {
             // The JDK drops doubled and trailing slashes from any path that it is given.
-            store.git()
-                    .program(List.of("xargs", "-0", "ln", "-s", "--"))
-                    .exchange(Names.bytes(target + "\0" + Names.raw(link) + "\0"))
-                    .checked();
+            Subprocess ln = store.git().program(List.of("xargs", "-0", "ln", "-s", "--"));
+            Git.finish(ln, Names.bytes(target + "\0" + Names.raw(link) + "\0")).checked();
         }
     }
 

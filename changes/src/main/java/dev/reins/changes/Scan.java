@@ -16,7 +16,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,9 +74,10 @@ final class Scan {
         Listing earlier = listings.get("");
         survey = new Survey(previous);
         int expected = survey.entries();
-        Future<Listing> asked = Git.beside(() -> list(earlier, expected));
+        FutureTask<Listing> asked = new FutureTask<>(() -> list(earlier, expected));
+        Thread.ofPlatform().daemon().name("reins-git").start(asked);
         survey.checkDisk();
-        Listing listing = Git.await(asked);
+        Listing listing = await(asked);
         if (!endsTurn) {
             survey.checkCover(node -> listing.has(node.path)
                     && !excluded.contains(node.path)
@@ -98,7 +101,7 @@ final class Scan {
             Listing listing = listOrMakeDo(git, "", earlier, expected);
             // The rules of a repository that ignores the whole workspace would leave nothing to cover.
             if (!listing.isEmpty()
-                    || git.attempt("check-ignore", "-q", ".").status != 0
+                    || git.attempt("check-ignore", "-q", ".").status() != 0
                     || Files.exists(workspace.resolve(".git"))) {
                 return listing;
             }
@@ -283,5 +286,18 @@ final class Scan {
             }
         }
         node.gap = node.stat.size() > options.maxFileBytes() ? Reason.TOO_LARGE : Reason.UNREADABLE;
+    }
+
+    /** Waits for work, and interrupts it if the wait is interrupted. */
+    private static <T> T await(Future<T> work) throws IOException {
+        try {
+            return work.get();
+        } catch (InterruptedException e) {
+            work.cancel(true);
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("it was interrupted");
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof IOException failure ? failure : new IOException(e.getCause());
+        }
     }
 }

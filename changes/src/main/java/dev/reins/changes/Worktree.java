@@ -2,6 +2,7 @@ package dev.reins.changes;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.system.PrivateFiles;
+import dev.reins.client.system.Subprocess;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.FileAlreadyExistsException;
@@ -123,7 +124,8 @@ public final class Worktree {
             Path top = Disk.real(Path.of(Git.in(folder, env).line("rev-parse", "--show-toplevel")));
             Git git = Git.in(top, env);
             String head = commit != null ? commit : head(git);
-            if (branch.startsWith("-") || git.attempt("check-ref-format", "refs/heads/" + branch).status != 0) {
+            if (branch.startsWith("-")
+                    || git.attempt("check-ref-format", "refs/heads/" + branch).status() != 0) {
                 throw new IOException("'" + branch + "' is not a valid name for a branch");
             }
             if (git.commit("refs/heads/" + branch) != null) {
@@ -153,7 +155,8 @@ public final class Worktree {
     public static String startFor(Path folder, Map<String, String> env) {
         return Disk.attempt("use a worktree of " + folder, () -> {
             Git git = Git.in(folder, env);
-            if (!Files.exists(folder.resolve(".git")) && git.attempt("check-ignore", "--quiet", ".").status == 0) {
+            if (!Files.exists(folder.resolve(".git"))
+                    && git.attempt("check-ignore", "--quiet", ".").status() == 0) {
                 throw new IOException("the repository around it ignores that folder; make it a repository of its own");
             }
             return head(git);
@@ -194,8 +197,8 @@ public final class Worktree {
      * further tries get past other processes.
      */
     private static synchronized void register(Git git, String... arguments) throws IOException {
-        Git.Result result = git.attempt(arguments);
-        for (int tries = 1; result.status != 0 && tries < TRIES; tries++) {
+        Subprocess.Result result = git.attempt(arguments);
+        for (int tries = 1; result.status() != 0 && tries < TRIES; tries++) {
             LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(LONGEST_PAUSE_NANOS));
             result = git.attempt(arguments);
         }
@@ -362,9 +365,12 @@ public final class Worktree {
         String head = Objects.requireNonNullElse(git.commit("HEAD"), start);
         String base = git.commit(broughtBack());
         if (base == null) {
-            String common =
-                    Names.raw(home().attempt("merge-base", "HEAD", head).output).strip();
-            base = !common.isEmpty() && git.attempt("merge-base", "--is-ancestor", start, common).status == 0
+            String common = Names.raw(home().attempt("merge-base", "HEAD", head).output())
+                    .strip();
+            base = !common.isEmpty()
+                            && git.attempt("merge-base", "--is-ancestor", start, common)
+                                            .status()
+                                    == 0
                     ? common
                     : start;
         }

@@ -1,15 +1,21 @@
 package dev.reins.cli;
 
 import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.type;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.name;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameStartingWith;
+import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static com.tngtech.archunit.core.domain.properties.HasReturnType.Predicates.rawReturnType;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
+import com.tngtech.archunit.core.domain.JavaAccess;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.reins.client.system.LockFile;
 import dev.reins.client.system.PrivateFiles;
+import dev.reins.client.system.Subprocess;
 import java.nio.channels.FileLock;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
@@ -84,6 +90,37 @@ class ArchitectureTest {
                 .doNotBelongToAnyOf(LockFile.class)
                 .should()
                 .callMethodWhere(target(rawReturnType(FileLock.class)))
+                .check(CLASSES);
+    }
+
+    @Test
+    void oneClassDescribesProcessesSoThatNoneInheritsTheToken() {
+        noClasses()
+                .that()
+                .doNotBelongToAnyOf(Subprocess.class)
+                .should()
+                .callConstructorWhere(target(owner(type(ProcessBuilder.class))))
+                .orShould()
+                .callMethodWhere(target(owner(type(Runtime.class))).and(target(name("exec"))))
+                .check(CLASSES);
+    }
+
+    @Test
+    void oneClassRunsShortProcesses() {
+        List<String> launchers = List.of(
+                "dev.reins.client.process.Launcher", // agents and their terminal commands
+                "dev.reins.client.process.Watchdog", // outlives Reins
+                "dev.reins.sessions.desktop.Browser", // outlives Reins
+                "dev.reins.terminal.screen.TerminalScreen", // an editor or a sign-in on the terminal, and job control
+                "dev.reins.cli.agents.Attendant"); // a sign-in on the terminal
+        noClasses()
+                .that()
+                .doNotBelongToAnyOf(Subprocess.class)
+                .and()
+                .haveNameNotMatching(String.join("|", launchers))
+                .should()
+                .accessTargetWhere(JavaAccess.Predicates.targetOwner(type(ProcessBuilder.class))
+                        .and(JavaAccess.Predicates.target(nameStartingWith("start"))))
                 .check(CLASSES);
     }
 

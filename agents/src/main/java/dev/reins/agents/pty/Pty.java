@@ -8,6 +8,7 @@ import dev.reins.client.process.Launcher;
 import dev.reins.client.process.ProcessTree;
 import dev.reins.client.process.Threads;
 import dev.reins.client.process.Waits;
+import dev.reins.client.system.Subprocess;
 import dev.reins.client.transport.AgentCommand;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -142,18 +143,15 @@ final class Pty {
     /** Java cannot read a terminal's settings, so this asks {@code stty}. */
     Stance stance() {
         try {
-            Process stty = new ProcessBuilder(
-                            "/bin/sh",
-                            "-c",
-                            "command -p stty -a <\"$0\"",
-                            process.getPty().getSlaveName())
-                    .redirectErrorStream(true)
-                    .start();
-            stty.getOutputStream().close();
-            try (var report = stty.getInputStream()) {
-                List<String> flags = List.of(new String(report.readAllBytes(), UTF_8).split("\\s+"));
-                return new Stance(flags.contains("-icanon"), !flags.contains("-echo"), waitsIn());
-            }
+            List<String> stty = List.of(
+                    "/bin/sh",
+                    "-c",
+                    "command -p stty -a <\"$0\"",
+                    process.getPty().getSlaveName());
+            List<String> flags = List.of(Subprocess.run(Subprocess.builder(stty), "", Duration.ofSeconds(10))
+                    .text()
+                    .split("\\s+"));
+            return new Stance(flags.contains("-icanon"), !flags.contains("-echo"), waitsIn());
         } catch (IOException e) {
             return new Stance(false, true, "");
         }

@@ -2,6 +2,7 @@ package dev.reins.client.process;
 
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.system.SessionWrapper;
+import dev.reins.client.system.Subprocess;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,7 +29,7 @@ public final class Launcher {
 
     private final List<String> argv;
     private final Path directory;
-    private final ProcessBuilder builder = new ProcessBuilder();
+    private final ProcessBuilder builder = Subprocess.builder(List.of());
     private final Map<String, String> env = builder.environment();
 
     private Launcher(List<String> argv, Path directory) {
@@ -118,7 +119,6 @@ public final class Launcher {
             throw failure("the working directory " + directory + " " + how + ". Choose another one.", null);
         }
         builder.directory(directory.toFile());
-        env.remove("REINS_TOKEN");
         env.put("PWD", directory.toString());
         for (Map.Entry<String, String> variable : added.entrySet()) {
             String name = variable.getKey();

@@ -1,12 +1,12 @@
 package dev.reins.client.process;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
+import dev.reins.client.system.Subprocess;
 import java.io.IOException;
-import java.io.InputStream;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The process table where there is no {@code /proc}. The JDK does not know groups, so macOS's come from {@code ps}. */
@@ -39,13 +39,16 @@ final class PortableTable implements ProcessTable {
 
     /** Empty if no process can be started, when descendants are still worth stopping. */
     private List<Row> fromPs() {
-        ProcessBuilder ps = new ProcessBuilder("/bin/ps", "-A", "-o", "pid=", "-o", "pgid=", "-o", "stat=")
-                .redirectError(ProcessBuilder.Redirect.DISCARD);
-        ps.environment().clear();
+        ProcessBuilder ps =
+                Subprocess.builder(List.of("/bin/ps", "-A", "-o", "pid=", "-o", "pgid=", "-o", "stat="), Map.of());
         List<Row> rows = new ArrayList<>();
-        try (InputStream listing = ps.start().getInputStream()) {
-            for (String line :
-                    new String(listing.readAllBytes(), US_ASCII).lines().toList()) {
+        // An interrupt must not cut a shutdown short.
+        boolean interrupted = Thread.interrupted();
+        try {
+            for (String line : Subprocess.run(ps, "", Duration.ofSeconds(10))
+                    .text()
+                    .lines()
+                    .toList()) {
                 String[] columns = line.strip().split(" +", 3);
                 Row row = columns.length < 3 || columns[2].startsWith("Z") ? null : row(Long.parseLong(columns[0]));
                 if (row != null) {
@@ -55,6 +58,10 @@ final class PortableTable implements ProcessTable {
             return rows;
         } catch (IOException e) {
             return List.of();
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.reins.client.process;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.reins.client.system.SessionWrapper;
+import dev.reins.client.system.Subprocess;
 import java.io.File;
 import java.io.IOException;
 import java.net.URISyntaxException;
@@ -41,17 +42,20 @@ final class Watchdog {
     static Watchdog start() throws IOException {
         List<String> command = new ArrayList<>(SessionWrapper.command());
         command.addAll(List.of("/bin/sh", "-c", SCRIPT, "agent-watchdog"));
-        ProcessBuilder builder = new ProcessBuilder(command)
+        Map<String, String> env = Map.of(
+                "JVM",
+                System.getProperty("java.home") + "/bin/java",
+                "MAIN",
+                OrphanReaper.class.getName(),
+                "CLASSPATH",
+                ownJar(),
+                "LC_ALL",
+                "C.UTF-8");
+        return new Watchdog(Subprocess.builder(command, env)
                 .directory(new File("/"))
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                .redirectError(ProcessBuilder.Redirect.DISCARD);
-        Map<String, String> env = builder.environment();
-        env.clear();
-        env.put("JVM", System.getProperty("java.home") + "/bin/java");
-        env.put("MAIN", OrphanReaper.class.getName());
-        env.put("CLASSPATH", ownJar());
-        env.put("LC_ALL", "C.UTF-8");
-        return new Watchdog(builder.start());
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .start());
     }
 
     /** Empty if these classes come from no file of their own. */

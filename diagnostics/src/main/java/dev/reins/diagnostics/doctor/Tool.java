@@ -1,10 +1,10 @@
 package dev.reins.diagnostics.doctor;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.reins.client.system.Subprocess;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.InterruptedIOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -50,22 +50,11 @@ enum Tool {
 
     /** Empty if it fails or hangs. */
     private String askForVersion() throws IOException {
-        ProcessBuilder builder =
-                new ProcessBuilder(program, "--version").redirectError(ProcessBuilder.Redirect.DISCARD);
-        builder.environment().remove("REINS_TOKEN");
-        Process process = builder.start();
         try {
-            process.getOutputStream().close();
-            InputStream out = process.getInputStream();
-            return process.waitFor(PATIENCE) && process.exitValue() == 0
-                    ? new String(out.readNBytes(out.available()), UTF_8)
-                    : "";
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+            Subprocess.Result result = Subprocess.run(Subprocess.builder(List.of(program, "--version")), "", PATIENCE);
+            return result.status() == 0 ? result.text() : "";
+        } catch (Subprocess.TimeLimitException | InterruptedIOException e) {
             return "";
-        } finally {
-            process.descendants().forEach(ProcessHandle::destroyForcibly);
-            process.destroyForcibly();
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.reins.sessions.desktop;
 
+import dev.reins.client.system.Subprocess;
 import dev.reins.store.input.UsageException;
 import java.io.IOException;
 import java.util.List;
@@ -32,10 +33,10 @@ public final class Browser {
     }
 
     static Process start(List<String> command) throws IOException {
-        ProcessBuilder builder =
-                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.DISCARD);
-        builder.environment().remove("REINS_TOKEN");
-        Process browser = builder.start();
+        Process browser = Subprocess.builder(command)
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .start();
         browser.getOutputStream().close();
         return browser;
     }

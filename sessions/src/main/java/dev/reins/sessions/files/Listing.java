@@ -39,9 +39,9 @@ final class Listing {
     /** Goes on into submodules and other repositories, of which git lists only the folder. */
     private void askGit(String prefix) {
         Path folder = workspace.resolve(prefix);
-        List<String> entries = Git.entries(folder, left());
+        List<String> entries = GitFileList.entries(folder, left());
         if (entries.isEmpty() && prefix.isEmpty()) {
-            entries = Git.entriesOfPlainFolder(folder, left());
+            entries = GitFileList.entriesOfPlainFolder(folder, left());
         }
         Set<String> inner = new LinkedHashSet<>();
         for (String entry : entries) {

@@ -4,14 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.reins.client.json.Json;
+import dev.reins.client.system.Subprocess;
 import dev.reins.client.transport.AgentCommand;
 import dev.reins.present.wording.Outcomes;
 import dev.reins.sessions.Workbench;
 import dev.reins.store.home.Surroundings;
 import dev.reins.store.settings.HookSettings;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -48,7 +47,7 @@ final class Runner {
         waiting.add(event);
         if (!running) {
             running = true;
-            beside(this::drain);
+            Thread.ofPlatform().name("reins-hook").daemon().start(this::drain);
         }
     }
 
@@ -76,8 +75,6 @@ final class Runner {
                 run(event.get());
             } catch (RuntimeException e) {
                 warn("did not run. " + Outcomes.of(e));
-            } catch (InterruptedException e) {
-                warn("was interrupted.");
             }
         }
     }
@@ -89,21 +86,22 @@ final class Runner {
     }
 
     /** Whatever the command has started is stopped when it exits. */
-    private void run(Json event) throws InterruptedException {
+    private void run(Json event) {
         Process process = AgentCommand.of(hook.argv())
                 .withEnv(environment())
                 .withCwd(Files.isDirectory(workspace) ? workspace : Path.of(""))
                 .start();
         try {
-            beside(() -> feed(process, event + "\n"));
-            beside(() -> discard(process.getInputStream()));
-            beside(() -> discard(process.getErrorStream()));
-            if (!process.waitFor(hook.timeout())) {
-                warn("was stopped after " + hook.timeout().toMillis()
-                        + " ms. Make it quicker, or raise its timeout_ms.");
-            } else if (process.exitValue() != 0) {
-                warn("exited with code " + process.exitValue() + ".");
+            int status = new Subprocess(hook.argv().getFirst(), process, 0)
+                    .finish((event + "\n").getBytes(UTF_8), hook.timeout())
+                    .status();
+            if (status != 0) {
+                warn("exited with code " + status + ".");
             }
+        } catch (Subprocess.TimeLimitException e) {
+            warn("was stopped after " + hook.timeout().toMillis() + " ms. Make it quicker, or raise its timeout_ms.");
+        } catch (IOException e) {
+            warn("was stopped: " + e.getMessage() + ".");
         } finally {
             process.toHandle().destroyForcibly();
         }
@@ -121,30 +119,10 @@ final class Runner {
                 env.put(name, value);
             }
         });
-        env.remove("REINS_TOKEN");
+        env.remove(Subprocess.TOKEN_VARIABLE);
         env.put(CommandHooks.INSIDE, "1");
         env.putAll(own);
         return env;
-    }
-
-    private static void feed(Process process, String line) {
-        try (OutputStream stdin = process.getOutputStream()) {
-            stdin.write(line.getBytes(UTF_8));
-        } catch (IOException ignored) {
-            // A command need not read its event.
-        }
-    }
-
-    private static void discard(InputStream output) {
-        try (output) {
-            output.transferTo(OutputStream.nullOutputStream());
-        } catch (IOException ignored) {
-            // The command has ended.
-        }
-    }
-
-    private static void beside(Runnable work) {
-        Thread.ofPlatform().name("reins-hook").daemon().start(work);
     }
 
     /** A command that fails in the same way at each turn is reported once. */

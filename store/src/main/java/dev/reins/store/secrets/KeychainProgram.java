@@ -1,18 +1,16 @@
 package dev.reins.store.secrets;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.reins.client.system.Subprocess;
+import dev.reins.client.system.Subprocess.Result;
 import dev.reins.store.input.UsageException;
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
+import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.StringTokenizer;
-import java.util.concurrent.TimeUnit;
 
 /**
  * Runs the system's keychain program, and never waits for it longer than {@code patience}.
@@ -23,57 +21,24 @@ import java.util.concurrent.TimeUnit;
 record KeychainProgram(String name, Map<String, String> env, Duration patience, String install, String repair) {
     private static final String WAY_AROUND = " Without a keychain, settings can refer to ${env:NAME} instead.";
 
-    record Reply(int exit, String out, String err) {
-        @Override
-        public String toString() {
-            return "exit " + exit;
-        }
-    }
-
-    /** Input and output are smaller than a pipe's buffer, so neither needs a thread of its own. */
-    Reply run(String input, String... args) {
+    Result run(String input, String... args) {
         List<String> argv = new ArrayList<>(List.of(args));
         argv.addFirst(locate());
-        ProcessBuilder builder = new ProcessBuilder(argv);
-        builder.environment().clear();
-        builder.environment().putAll(env);
-        builder.environment().remove("REINS_TOKEN");
-        Process process;
         try {
-            process = builder.start();
+            return Subprocess.run(Subprocess.builder(argv, env), input, patience);
+        } catch (Subprocess.TimeLimitException e) {
+            throw failure("gave no answer in " + patience.toSeconds() + " s, so the keychain may be locked");
+        } catch (InterruptedIOException e) {
+            throw failure("was interrupted");
         } catch (IOException e) {
             throw failure("cannot be started: " + e.getMessage());
         }
-        try {
-            try (OutputStream stdin = process.getOutputStream()) {
-                stdin.write(input.getBytes(UTF_8));
-            } catch (IOException ignored) {
-                // It has exited already, and its status and stderr say why.
-            }
-            if (!process.waitFor(patience.toMillis(), TimeUnit.MILLISECONDS)) {
-                throw failure("gave no answer in " + patience.toSeconds() + " s, so the keychain may be locked");
-            }
-            return new Reply(process.exitValue(), rest(process.getInputStream()), rest(process.getErrorStream()));
-        } catch (IOException e) {
-            throw failure("cannot be read from: " + e.getMessage());
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw failure("was interrupted");
-        } finally {
-            process.descendants().forEach(ProcessHandle::destroyForcibly);
-            process.destroyForcibly();
-        }
     }
 
-    /** Does not wait for the end of the stream, which a daemon that the program started may hold open. */
-    private static String rest(InputStream stream) throws IOException {
-        return new String(stream.readNBytes(stream.available()), UTF_8);
-    }
-
-    UsageException failure(Reply reply) {
-        String said = reply.err().strip();
+    UsageException failure(Result reply) {
+        String said = reply.errors().strip();
         said = said.substring(said.lastIndexOf('\n') + 1).replace(name + ": ", "");
-        return failure(said.isEmpty() ? "ended with status " + reply.exit() : "says \"" + said + "\"");
+        return failure(said.isEmpty() ? "ended with status " + reply.status() : "says \"" + said + "\"");
     }
 
     UsageException failure(String predicate) {

@@ -2,6 +2,7 @@ package dev.reins.store.secrets;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.reins.client.system.Subprocess.Result;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.masking.Masker;
 import java.time.Duration;
@@ -29,11 +30,11 @@ final class MacKeychain implements Keychain {
 
     @Override
     public @Nullable String find(String name) {
-        KeychainProgram.Reply reply = program.run("", "find-generic-password", "-s", SERVICE, "-a", name, "-w");
+        Result reply = program.run("", "find-generic-password", "-s", SERVICE, "-a", name, "-w");
         if (!found(reply)) {
             return null;
         }
-        String kept = reply.out().strip();
+        String kept = reply.text().strip();
         try {
             return kept.startsWith(MARK)
                     ? new String(Base64.getDecoder().decode(kept.substring(MARK.length())), UTF_8)
@@ -51,11 +52,11 @@ final class MacKeychain implements Keychain {
             throw Secrets.tooLong(name, LONGEST);
         }
         String encoded = Base64.getEncoder().encodeToString(bytes);
-        KeychainProgram.Reply reply = program.run(
+        Result reply = program.run(
                 "add-generic-password -U -s " + SERVICE + " -a \"" + name + "\" -w \"" + MARK + encoded + "\"\n", "-i");
-        if (reply.exit() != 0) {
-            throw program.failure(
-                    new KeychainProgram.Reply(reply.exit(), "", reply.err().replace(encoded, Masker.MASK)));
+        if (reply.status() != 0) {
+            throw program.failure(new Result(
+                    reply.program(), reply.status(), new byte[0], reply.errors().replace(encoded, Masker.MASK)));
         }
     }
 
@@ -64,10 +65,10 @@ final class MacKeychain implements Keychain {
         found(program.run("", "delete-generic-password", "-s", SERVICE, "-a", name));
     }
 
-    private boolean found(KeychainProgram.Reply reply) {
-        if (reply.exit() != 0 && reply.exit() != NOT_FOUND) {
+    private boolean found(Result reply) {
+        if (reply.status() != 0 && reply.status() != NOT_FOUND) {
             throw program.failure(reply);
         }
-        return reply.exit() == 0;
+        return reply.status() == 0;
     }
 }

@@ -2,6 +2,7 @@ package dev.reins.store.secrets;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.reins.client.system.Subprocess.Result;
 import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -24,13 +25,13 @@ final class SecretService implements Keychain {
 
     @Override
     public @Nullable String find(String name) {
-        KeychainProgram.Reply reply = program.run("", "lookup", "service", SERVICE, "account", name);
+        Result reply = program.run("", "lookup", "service", SERVICE, "account", name);
         if (found(reply)) {
-            return reply.out();
+            return reply.text();
         }
         // A lookup in a keychain that stays locked ends like one that finds nothing, but a search still lists the item.
         if (!program.run("", "search", "service", SERVICE, "account", name)
-                .out()
+                .text()
                 .isBlank()) {
             throw program.failure("cannot read the secret, because the keychain is locked");
         }
@@ -42,9 +43,8 @@ final class SecretService implements Keychain {
         if (value.getBytes(UTF_8).length > LONGEST) {
             throw Secrets.tooLong(name, LONGEST);
         }
-        KeychainProgram.Reply reply =
-                program.run(value, "store", "--label=Reins: " + name, "service", SERVICE, "account", name);
-        if (reply.exit() != 0) {
+        Result reply = program.run(value, "store", "--label=Reins: " + name, "service", SERVICE, "account", name);
+        if (reply.status() != 0) {
             throw program.failure(reply);
         }
     }
@@ -55,10 +55,10 @@ final class SecretService implements Keychain {
     }
 
     /** A missing item and a failure share status 1, and only a failure says anything. */
-    private boolean found(KeychainProgram.Reply reply) {
-        if (reply.exit() != 0 && (reply.exit() != 1 || !reply.err().isBlank())) {
+    private boolean found(Result reply) {
+        if (reply.status() != 0 && (reply.status() != 1 || !reply.errors().isBlank())) {
             throw program.failure(reply);
         }
-        return reply.exit() == 0;
+        return reply.status() == 0;
     }
 }

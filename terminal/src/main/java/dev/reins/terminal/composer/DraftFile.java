@@ -3,16 +3,17 @@ package dev.reins.terminal.composer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.client.system.PrivateFiles;
+import dev.reins.client.system.Subprocess;
 import dev.reins.terminal.screen.Screen;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 
 /** Edits a draft in the user's own editor. */
 public final class DraftFile {
-    private static final int NOT_FOUND = 127;
 
     private DraftFile() {}
 
@@ -35,16 +36,17 @@ public final class DraftFile {
         try {
             Files.write(file, written);
             // The trap keeps the shell waiting when the editor has its own use for Ctrl+C.
-            ProcessBuilder program =
-                    new ProcessBuilder("/bin/sh", "-c", "trap : INT; " + editor + " \"$@\"", "sh", file.toString());
-            program.environment().putAll(env);
-            program.environment().remove("REINS_TOKEN");
-            status = screen.handOver(program);
+            List<String> argv = List.of("/bin/sh", "-c", "trap : INT; " + editor + " \"$@\"", "sh", file.toString());
+            status = screen.handOver(Subprocess.builder(argv, env));
         } catch (IOException e) {
             throw failure(editor, "could not be run: " + PrivateFiles.cause(e), file, written);
         }
         if (status != 0) {
-            throw failure(editor, status == NOT_FOUND ? "was not found" : "ended with status " + status, file, written);
+            throw failure(
+                    editor,
+                    status == Subprocess.NOT_FOUND ? "was not found" : "ended with status " + status,
+                    file,
+                    written);
         }
         if (!Files.exists(file)) {
             throw failure(editor, "removed the file", file, written);

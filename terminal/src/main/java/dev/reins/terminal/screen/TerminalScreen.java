@@ -1,5 +1,6 @@
 package dev.reins.terminal.screen;
 
+import dev.reins.client.system.Subprocess;
 import dev.reins.terminal.keys.Input;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.View;
@@ -168,7 +169,7 @@ public final class TerminalScreen implements Screen {
         if (release()) {
             try {
                 try {
-                    new ProcessBuilder("/bin/sh", "-c", "kill -s TSTP 0")
+                    Subprocess.builder(List.of("/bin/sh", "-c", "kill -s TSTP 0"))
                             .start()
                             .onExit()
                             .join();
