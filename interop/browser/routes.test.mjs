@@ -1,17 +1,15 @@
 // Every route and call, asked for by those who may not have it.
 
 import assert from 'node:assert/strict';
-import { globSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { Chat } from './chat.mjs';
 import { browserTest, demoHub } from './harness.mjs';
 
-const SERVER = join(import.meta.dirname, '../../server/src/main');
+const TYPES = join(import.meta.dirname, '../../server/src/main/resources/dev/reins/server/page/link/types.mjs');
 
-const CALLS = globSync(join(SERVER, 'java/**/*.java'))
-  .flatMap((file) => [...readFileSync(file, 'utf8').matchAll(/\.for(?:Owner|Session)\(\s*"([^"]+)"/g)])
-  .map(([, name]) => name);
+const CALLS = [...readFileSync(TYPES, 'utf8').matchAll(/'(\S+)': \{args/g)].map(([, name]) => name);
 
 /** A call belongs here only if docs/sharing.md says that a guest may do that. */
 const FOR_GUESTS = [

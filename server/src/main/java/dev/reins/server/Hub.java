@@ -113,6 +113,10 @@ public final class Hub implements AutoCloseable {
         return URI.create(httpUri().toString().replaceFirst("http", "ws"));
     }
 
+    Workspace workspace() {
+        return workspace;
+    }
+
     public Token token() {
         return token;
     }

@@ -1,18 +1,51 @@
 package dev.reins.server.calls;
 
 import dev.reins.client.json.Json;
+import dev.reins.server.gate.Access;
 import dev.reins.server.gate.HttpError;
-import java.util.HashMap;
+import dev.reins.server.view.PageJson;
+import java.util.Collections;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * The calls by their names. Each says who may make it when it is added. A call may block, and tells of a failure by
- * throwing. Once they are all added, any thread may use it.
+ * The table of the page's calls. Each has a name, a scope that says who may make it, a record for its arguments and one
+ * for its result. A call may block, and fails by throwing. Once all are added, any thread may use the table.
  */
 public final class Calls {
-    private final Map<String, Function<Call, Json>> all = new HashMap<>();
+    /** Who may make a call. All but {@link #OWNER} take a {@code session} besides their own arguments. */
+    public enum CallScope {
+        OWNER,
+        OWNER_SESSION,
+        /** The owner, and the guest of that session. */
+        SHARED_SESSION
+    }
+
+    /** Stands for no arguments, or no result. */
+    public record NoFields() {}
+
+    /** One call of the table. */
+    public record CallHandler<A extends Record>(
+            CallScope scope, Class<A> arguments, Class<?> result, BiFunction<Call, A, ?> action) {
+        private Json run(Access access, Json json) {
+            if (scope == CallScope.SHARED_SESSION) {
+                access.requireSession(json.get("session").string(""));
+            } else {
+                access.requireOwner();
+            }
+            String session =
+                    scope == CallScope.OWNER ? "" : read(SessionId.class, json).session();
+            return PageJson.write(action.apply(new Call(access, session), read(arguments, json)));
+        }
+    }
+
+    record SessionId(String session) {}
+
+    private final Map<String, CallHandler<?>> handlers = new TreeMap<>();
 
     /** Every call there is. */
     public static Calls of(Office office) {
@@ -29,40 +62,52 @@ public final class Calls {
         return calls;
     }
 
-    /** A call that has no answer. */
-    public static Function<Call, Json> doing(Consumer<Call> action) {
-        return call -> {
-            action.accept(call);
-            return Json.object();
-        };
+    <A extends Record, R> void add(
+            CallScope scope, String name, Class<A> args, Class<R> result, BiFunction<Call, A, R> action) {
+        handlers.put(name, new CallHandler<>(scope, args, result, action));
     }
 
-    public void forOwner(String name, Function<Call, Json> action) {
-        all.put(name, call -> {
-            call.access().requireOwner();
-            return action.apply(call);
+    /** Adds a call that has no arguments. */
+    <R> void add(CallScope scope, String name, Class<R> result, Function<Call, R> action) {
+        add(scope, name, NoFields.class, result, (call, _) -> action.apply(call));
+    }
+
+    /** Adds a call that has no result. */
+    <A extends Record> void addAction(CallScope scope, String name, Class<A> args, BiConsumer<Call, A> action) {
+        add(scope, name, args, NoFields.class, (call, read) -> {
+            action.accept(call, read);
+            return new NoFields();
         });
     }
 
-    /** For the owner, and for the guest of {@link Call#session}. */
-    public void forSession(String name, Function<Call, Json> action) {
-        all.put(name, call -> {
-            call.access().requireSession(call.args().get("session").string(""));
-            return action.apply(call);
-        });
+    /** Adds a call that has neither. */
+    void addAction(CallScope scope, String name, Consumer<Call> action) {
+        addAction(scope, name, NoFields.class, (call, _) -> action.accept(call));
+    }
+
+    public Map<String, CallHandler<?>> handlers() {
+        return Collections.unmodifiableMap(handlers);
     }
 
     /**
      * Makes a call.
      *
-     * @throws HttpError if there is no such call, or none for this caller
+     * @throws HttpError if there is no such call, none for this caller, or an argument is missing or of the wrong type
      */
-    public Json run(String name, Call call) {
-        Function<Call, Json> action = all.get(name);
-        if (action == null) {
-            call.access().requireOwner();
+    public Json run(String name, Access access, Json args) {
+        CallHandler<?> handler = handlers.get(name);
+        if (handler == null) {
+            access.requireOwner();
             throw new HttpError(404, "There is no such call.");
         }
-        return action.apply(call);
+        return handler.run(access, args);
+    }
+
+    private static <A extends Record> A read(Class<A> type, Json args) {
+        try {
+            return PageJson.read(type, args);
+        } catch (IllegalArgumentException e) {
+            throw new HttpError(400, e.getMessage() + " Reload the page.");
+        }
     }
 }

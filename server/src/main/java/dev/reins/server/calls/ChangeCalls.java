@@ -1,12 +1,14 @@
 package dev.reins.server.calls;
 
+import static dev.reins.server.calls.Calls.CallScope.OWNER_SESSION;
+import static dev.reins.server.calls.Calls.CallScope.SHARED_SESSION;
+
 import dev.reins.automation.report.ChangeWords;
-import dev.reins.automation.report.ModelJson;
 import dev.reins.changes.Changes;
+import dev.reins.changes.FileChange;
 import dev.reins.changes.Ledger;
 import dev.reins.changes.Restored;
 import dev.reins.changes.Worktree;
-import dev.reins.client.json.Json;
 import dev.reins.present.wording.Unseen;
 import dev.reins.server.view.DiffView;
 import dev.reins.sessions.plan.OpenSession;
@@ -17,18 +19,45 @@ import dev.reins.sessions.undo.Rewinding;
 import dev.reins.sessions.worktrees.WorktreeWords;
 import dev.reins.sessions.worktrees.Worktrees;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** What the turns did to the files, taking that back, and a worktree's way home. */
+/** The calls that show, undo and redo a session's file changes, and merge or drop its worktree. */
 record ChangeCalls(Office office) {
+    record ChangesArgs(@Nullable Integer turn) {}
+
+    /** {@code off} says why no snapshots are taken. */
+    record ChangeList(
+            List<Integer> turns,
+            int turn,
+            String size,
+            int more,
+            List<ChangedFile> files,
+            List<String> caveats,
+            @Nullable String off) {}
+
+    record ChangedFile(String path, FileChange.Kind kind, String words, int added, int removed, boolean reverted) {}
+
+    record FileArgs(int turn, String path) {}
+
+    record DiffFiles(List<DiffView.DiffFile> files) {}
+
+    record RewindArgs(@Nullable Integer turn, @Nullable String path, boolean redo, boolean force) {}
+
+    record ApplyOutcome(boolean conflicts, String text) {}
+
+    record UnmergedWork(@Nullable String text) {}
+
+    record DropArgs(boolean force) {}
+
     private static final int MAX_FILES = 1000;
 
     void addTo(Calls calls) {
-        calls.forSession("changes", this::changes);
-        calls.forSession("changes.file", this::file);
-        calls.forSession("rewind", this::rewind);
-        calls.forOwner("worktree.merge", this::merge);
-        calls.forOwner("worktree.loss", this::loss);
-        calls.forOwner("worktree.drop", Calls.doing(this::drop));
+        calls.add(SHARED_SESSION, "changes", ChangesArgs.class, ChangeList.class, this::changes);
+        calls.add(SHARED_SESSION, "changes.file", FileArgs.class, DiffFiles.class, this::file);
+        calls.add(SHARED_SESSION, "rewind", RewindArgs.class, ApplyOutcome.class, this::rewind);
+        calls.add(OWNER_SESSION, "worktree.merge", ApplyOutcome.class, this::merge);
+        calls.add(OWNER_SESSION, "worktree.loss", UnmergedWork.class, this::loss);
+        calls.addAction(OWNER_SESSION, "worktree.drop", DropArgs.class, this::drop);
     }
 
     private Ledger ledger(Call call) {
@@ -38,75 +67,57 @@ record ChangeCalls(Office office) {
     }
 
     /** Turn 0 is the whole session, and with none given it is the latest that changed a file. */
-    private Json changes(Call call) {
+    private ChangeList changes(Call call, ChangesArgs args) {
         Ledger ledger = ledger(call);
         List<Integer> turns = ledger.turns().stream()
                 .filter(turn -> turn.changed() > 0)
                 .map(turn -> turn.number())
                 .toList();
         if (ledger.turns().isEmpty()) {
-            return Json.object(
-                    "turns",
-                    turns,
-                    "files",
-                    List.of(),
-                    "caveats",
-                    List.of(),
-                    "off",
-                    new Ledgers(office.workbench()).whyOff(office.workspace(call)));
+            String off = new Ledgers(office.workbench()).whyOff(office.workspace(call));
+            return new ChangeList(turns, 0, "", 0, List.of(), List.of(), off);
         }
-        int turn = call.args().get("turn").isNumber() ? call.number("turn") : turns.isEmpty() ? 0 : turns.getLast();
+        int turn = args.turn() != null ? args.turn() : turns.isEmpty() ? 0 : turns.getLast();
         Changes changes = of(ledger, turn);
-        return Json.object(
-                "turns", turns,
-                "turn", turn,
-                "size", ChangeWords.size(changes),
-                "more", Math.max(0, changes.files().size() - MAX_FILES),
-                "files",
-                        changes.files().stream()
-                                .limit(MAX_FILES)
-                                .map(file -> Json.object(
-                                        "path", file.path(),
-                                        "kind", ModelJson.of(file.kind()),
-                                        "words", ChangeWords.describe(file),
-                                        "added", file.linesAdded(),
-                                        "removed", file.linesRemoved(),
-                                        "reverted", file.reverted()))
-                                .toList(),
-                "caveats", ChangeWords.caveats(changes));
+        List<ChangedFile> files = changes.files().stream()
+                .limit(MAX_FILES)
+                .map(it -> new ChangedFile(
+                        it.path(),
+                        it.kind(),
+                        ChangeWords.describe(it),
+                        it.linesAdded(),
+                        it.linesRemoved(),
+                        it.reverted()))
+                .toList();
+        int more = changes.files().size() - files.size();
+        return new ChangeList(turns, turn, ChangeWords.size(changes), more, files, ChangeWords.caveats(changes), null);
     }
 
     private static Changes of(Ledger ledger, int turn) {
         return turn == 0 ? ledger.changes() : ledger.changes(turn);
     }
 
-    private Json file(Call call) {
-        String path = call.text("path");
-        Changes changes = of(ledger(call), call.number("turn"));
+    private DiffFiles file(Call call, FileArgs args) {
+        String path = args.path();
+        Changes changes = of(ledger(call), args.turn());
         String diff = Excerpt.of(changes.only(changes.files().stream()
                 .filter(file -> file.path().equals(path))
                 .toList()));
-        return Json.object(
-                "files",
-                DiffView.read(
-                        office.workbench().surroundings().masker().text(diff),
-                        path,
-                        DiffView.MAX_LINES,
-                        Unseen::characters));
+        return new DiffFiles(DiffView.read(
+                office.workbench().surroundings().masker().text(diff), path, DiffView.MAX_LINES, Unseen::characters));
     }
 
-    private Json rewind(Call call) {
-        String path = call.optional("path");
+    private ApplyOutcome rewind(Call call, RewindArgs args) {
         Rewinding wish = new Rewinding(
-                call.flag("redo") ? Rewinding.Direction.REDO : Rewinding.Direction.UNDO,
-                call.args().get("turn").isNumber() ? call.number("turn") : null,
-                path == null ? List.of() : List.of(path),
-                call.flag("force"));
+                args.redo() ? Rewinding.Direction.REDO : Rewinding.Direction.UNDO,
+                args.turn(),
+                args.path() == null ? List.of() : List.of(args.path()),
+                args.force());
         OpenSession open = office.opened(call);
         Restored restored = open != null
                 ? open.requireCheckpoints().rewind(wish)
                 : new Ledgers(office.workbench()).write(office.saved(call), wish::on);
-        return Json.object("conflicts", restored.status() == Restored.Status.CONFLICTS, "text", wish.outcome(restored));
+        return new ApplyOutcome(restored.status() == Restored.Status.CONFLICTS, wish.outcome(restored));
     }
 
     private Worktrees.Known worktree(Call call) {
@@ -114,20 +125,20 @@ record ChangeCalls(Office office) {
         return new Worktrees(office.workbench()).of(office.saved(call));
     }
 
-    private Json merge(Call call) {
+    private ApplyOutcome merge(Call call) {
         Worktree tree = worktree(call).tree();
         Worktree.BroughtBack brought = tree.bringBack();
-        return Json.object("conflicts", !brought.conflicts().isEmpty(), "text", WorktreeWords.outcome(tree, brought));
+        return new ApplyOutcome(!brought.conflicts().isEmpty(), WorktreeWords.outcome(tree, brought));
     }
 
-    private Json loss(Call call) {
+    private UnmergedWork loss(Call call) {
         Worktree.Unmerged work = worktree(call).tree().unmerged();
-        return Json.object("text", work.isEmpty() ? null : WorktreeWords.loss(work));
+        return new UnmergedWork(work.isEmpty() ? null : WorktreeWords.loss(work));
     }
 
-    private void drop(Call call) {
+    private void drop(Call call, DropArgs args) {
         Worktrees.Known known = worktree(call);
-        office.close(call.session(), () -> new Worktrees(office.workbench()).drop(known, call.flag("force")));
+        office.close(call.session(), () -> new Worktrees(office.workbench()).drop(known, args.force()));
         office.shelf().reread(call.session());
     }
 }

@@ -1,10 +1,10 @@
 package dev.reins.server.calls;
 
+import static dev.reins.server.calls.Calls.CallScope.OWNER;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.agents.Agent;
 import dev.reins.changes.Ledger;
-import dev.reins.client.json.Json;
 import dev.reins.server.view.Texts;
 import dev.reins.sessions.catalogue.Agency;
 import dev.reins.sessions.plan.Wish;
@@ -15,25 +15,54 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
-/** What a new session can be started with: agents, templates and folders. All are the owner's. */
+/** The calls that list what a new session can be started with: agents, templates and folders. */
 record ChoiceCalls(Office office) {
+    record RefreshArgs(boolean refresh) {}
+
+    /** The {@code agent}, {@code template} and {@code cwd} are the defaults. */
+    record StartChoices(
+            List<AgentCard> agents,
+            @Nullable String agent,
+            List<TemplateCard> templates,
+            @Nullable String template,
+            String cwd) {}
+
+    record AgentCard(String id, String name, Readiness state, String detail, boolean configured) {}
+
+    enum Readiness {
+        READY,
+        DOWNLOAD,
+        UNAVAILABLE
+    }
+
+    record TemplateCard(
+            String id,
+            String name,
+            int version,
+            @Nullable String description,
+            @Nullable String agent) {}
+
+    record FoldersArgs(String typed) {}
+
+    record FolderMatches(List<String> folders, boolean repository) {}
+
     /** Stands for the agent whose command the hub was given. */
     static final String HUBS_OWN = "--";
 
     private static final int MAX_FOLDERS = 50;
 
     void addTo(Calls calls) {
-        calls.forOwner("starters", this::starters);
-        calls.forOwner("folders", call -> folders(call.text("typed")));
+        calls.add(OWNER, "starters", RefreshArgs.class, StartChoices.class, (_, args) -> starters(args.refresh()));
+        calls.add(OWNER, "folders", FoldersArgs.class, FolderMatches.class, (_, args) -> folders(args.typed()));
     }
 
-    private Json starters(Call call) {
+    private StartChoices starters(boolean refresh) {
         Settings settings = office.workbench().settings();
         Agency agency = office.workbench().agency();
-        boolean fresh =
-                call.flag("refresh") && !office.workbench().surroundings().offline();
-        List<Json> agents = new ArrayList<>();
+        boolean fresh = refresh && !office.workbench().surroundings().offline();
+        List<AgentCard> agents = new ArrayList<>();
         String usual = switch (office.usual().agent()) {
             case Wish.Who.Named(String name) ->
                 name.equals("demo") ? name : agency.listed(name).id();
@@ -41,63 +70,48 @@ record ChoiceCalls(Office office) {
             case Wish.Who.Command(List<String> argv) -> {
                 String line = String.join(
                         " ", office.workbench().surroundings().masker().arguments(argv));
-                agents.add(agent(HUBS_OWN, "The hub's agent", "ready", line));
+                agents.add(ready(HUBS_OWN, "The hub's agent", line));
                 yield HUBS_OWN;
             }
             case null -> settings.defaultAgent();
             default -> {
-                agents.add(agent(HUBS_OWN, "The hub's agent", "ready", "Remote"));
+                agents.add(ready(HUBS_OWN, "The hub's agent", "Remote"));
                 yield HUBS_OWN;
             }
         };
         (fresh ? agency.refresh() : agency.agents())
-                .forEach(agent -> agents.add(
-                        agent(agent).with("configured", settings.agents().containsKey(agent.id()))));
+                .forEach(agent -> agents.add(card(agent, settings.agents().containsKey(agent.id()))));
         if (!settings.agents().containsKey("demo")) {
-            agents.add(agent("demo", "Demo", "ready", "Try Reins with no account"));
+            agents.add(ready("demo", "Demo", "Try Reins with no account"));
         }
-        return Json.object(
-                "agents",
+        return new StartChoices(
                 agents,
-                "agent",
                 usual,
-                "templates",
                 settings.templates().values().stream()
-                        .map(template -> Json.object(
-                                "id", template.id(),
-                                "name", template.name(),
-                                "version", template.version(),
-                                "description", template.description(),
-                                "agent", template.agent()))
+                        .map(it -> new TemplateCard(it.id(), it.name(), it.version(), it.description(), it.agent()))
                         .toList(),
-                "template",
                 office.usual().template() != null ? office.usual().template() : settings.defaultTemplate(),
-                "cwd",
                 Texts.place(String.valueOf(office.usual().cwd())));
     }
 
-    private static Json agent(Agent agent) {
-        String state = agent.unavailable().isPresent() ? "unavailable" : agent.installed() ? "ready" : "download";
+    private static AgentCard card(Agent agent, boolean configured) {
+        Readiness state = agent.unavailable().isPresent()
+                ? Readiness.UNAVAILABLE
+                : agent.installed() ? Readiness.READY : Readiness.DOWNLOAD;
         String found = agent.detected().isPresent()
                 ? "Found on this machine"
                 : agent.installed() ? "Installed" : "Downloads on first use";
-        return agent(
-                agent.id(),
-                agent.name(),
-                state,
-                agent.unavailable()
-                        .orElse(found
-                                + agent.version()
-                                        .map(version -> " · " + version)
-                                        .orElse("")));
+        String version = agent.version().map(number -> " · " + number).orElse("");
+        return new AgentCard(
+                agent.id(), agent.name(), state, agent.unavailable().orElse(found + version), configured);
     }
 
-    private static Json agent(String id, String name, String state, String detail) {
-        return Json.object("id", id, "name", name, "state", state, "detail", detail);
+    private static AgentCard ready(String id, String name, String detail) {
+        return new AgentCard(id, name, Readiness.READY, detail, false);
     }
 
     /** The folders whose names start as the last part of what was typed does, spelled as that is. */
-    private Json folders(String typed) {
+    private FolderMatches folders(String typed) {
         int nameStart = Math.max(typed.lastIndexOf('/'), typed.lastIndexOf(File.separatorChar)) + 1;
         String parent = typed.substring(0, nameStart);
         String start = typed.substring(nameStart).toLowerCase(Locale.ROOT);
@@ -109,14 +123,12 @@ record ChoiceCalls(Office office) {
                     return name.startsWith(start) && (!name.startsWith(".") || !start.isEmpty()) && file.isDirectory();
                 });
         Path whole = office.folder(typed);
-        return Json.object(
-                "folders",
+        return new FolderMatches(
                 Arrays.stream(requireNonNullElse(found, new File[0]))
                         .map(file -> parent + file.getName() + File.separator)
                         .sorted(String.CASE_INSENSITIVE_ORDER)
                         .limit(MAX_FOLDERS)
                         .toList(),
-                "repository",
                 whole != null && Ledger.inRepository(whole));
     }
 }

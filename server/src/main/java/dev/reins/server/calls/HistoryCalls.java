@@ -1,9 +1,14 @@
 package dev.reins.server.calls;
 
-import dev.reins.client.json.Json;
+import static dev.reins.server.calls.Calls.CallScope.OWNER;
+import static dev.reins.server.calls.Calls.CallScope.OWNER_SESSION;
+import static dev.reins.server.calls.Calls.CallScope.SHARED_SESSION;
+
 import dev.reins.client.model.Content;
+import dev.reins.client.model.SessionState;
 import dev.reins.present.export.Export;
 import dev.reins.server.view.Media;
+import dev.reins.server.view.PageJson.Inline;
 import dev.reins.server.view.SidebarView;
 import dev.reins.sessions.host.Hosted;
 import dev.reins.sessions.host.Shelf;
@@ -17,54 +22,83 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
+import java.util.function.Consumer;
 
-/** Finding, marking, exporting and deleting saved sessions. Each mark is set by itself, so two windows lose none. */
+/** The calls that find, mark, export and delete sessions. Each mark is set by itself, so two windows lose none. */
 record HistoryCalls(Office office) {
+    record RenameArgs(String title) {}
+
+    record MarkArgs(Boolean on) {}
+
+    record DeleteArgs(boolean stop, boolean onAgent) {}
+
+    record SearchArgs(String text) {}
+
+    /** Every second piece of the {@code snippet} is a match. */
+    record FoundSession(@Inline SidebarView.ListedSession listed, List<String> snippet) {}
+
+    record FoundSessions(List<FoundSession> hits) {}
+
+    record ExportArgs(Export format) {}
+
+    record ExportedFile(String name, String text) {}
+
+    record MediaArgs(String row, int index) {}
+
+    record MediaAddress(String address) {}
+
     private static final int MAX_HITS = 50;
 
     void addTo(Calls calls) {
         History history = office.workbench().history();
-        calls.forOwner("rename", marking((saved, call) -> history.rename(saved, call.text("title"))));
-        calls.forOwner("pin", marking((saved, call) -> history.pin(saved, call.flag("on"))));
-        calls.forOwner("unread", marking((saved, call) -> history.markUnread(saved, call.flag("on"))));
-        calls.forOwner("archive", marking(this::archive));
-        calls.forOwner("delete", Calls.doing(this::delete));
-        calls.forOwner("delete.undo", Calls.doing(call -> {
+        calls.addAction(OWNER_SESSION, "rename", RenameArgs.class, this::rename);
+        calls.addAction(OWNER_SESSION, "pin", MarkArgs.class, marking(history::pin));
+        calls.addAction(OWNER_SESSION, "unread", MarkArgs.class, marking(history::markUnread));
+        calls.addAction(OWNER_SESSION, "archive", MarkArgs.class, this::archive);
+        calls.addAction(OWNER_SESSION, "delete", DeleteArgs.class, this::delete);
+        calls.addAction(OWNER_SESSION, "delete.undo", call -> {
             history.trash().restore(call.session());
             office.shelf().reread(call.session());
-        }));
-        calls.forOwner("search", call -> search(call.text("text")));
-        calls.forSession("export", this::export);
-        calls.forSession("media", this::media);
+        });
+        calls.add(OWNER, "search", SearchArgs.class, FoundSessions.class, (_, args) -> search(args.text()));
+        calls.add(SHARED_SESSION, "export", ExportArgs.class, ExportedFile.class, this::export);
+        calls.add(SHARED_SESSION, "media", MediaArgs.class, MediaAddress.class, this::media);
     }
 
-    private Function<Call, Json> marking(BiConsumer<SavedSession, Call> mark) {
-        return Calls.doing(call -> {
-            SavedSession saved = office.saved(call);
-            mark.accept(saved, call);
-            office.shelf().reread(saved.id());
-        });
+    private void rename(Call call, RenameArgs args) {
+        mark(call, saved -> office.workbench().history().rename(saved, args.title()));
+    }
+
+    private BiConsumer<Call, MarkArgs> marking(BiConsumer<SavedSession, Boolean> set) {
+        return (call, args) -> mark(call, saved -> set.accept(saved, args.on()));
+    }
+
+    private void mark(Call call, Consumer<SavedSession> change) {
+        SavedSession saved = office.saved(call);
+        change.accept(saved);
+        office.shelf().reread(saved.id());
     }
 
     /** A session that is put away needs no agent. */
-    private void archive(SavedSession saved, Call call) {
-        Hosted hosted = office.roster().find(saved.id());
-        if (call.flag("on") && hosted != null && hosted.isOwned()) {
-            office.requireIdle(call);
-            office.roster().remove(hosted);
-        }
-        office.workbench().history().archive(saved, call.flag("on"));
+    private void archive(Call call, MarkArgs args) {
+        mark(call, saved -> {
+            Hosted hosted = office.roster().find(saved.id());
+            if (args.on() && hosted != null && hosted.isOwned()) {
+                office.requireIdle(call);
+                office.roster().remove(hosted);
+            }
+            office.workbench().history().archive(saved, args.on());
+        });
     }
 
     /** A turn is stopped only if the person was told of it. What goes from the agent too cannot be put back. */
-    private void delete(Call call) {
+    private void delete(Call call, DeleteArgs args) {
         SavedSession saved = office.saved(call);
         History history = office.workbench().history();
-        if (!call.flag("stop")) {
+        if (!args.stop()) {
             office.requireIdle(call);
         }
-        AgentLink link = call.flag("onAgent") ? office.hosted(call).link() : null;
+        AgentLink link = args.onAgent() ? office.hosted(call).link() : null;
         office.close(saved.id(), () -> {
             if (link == null) {
                 history.trash().add(saved);
@@ -78,7 +112,7 @@ record HistoryCalls(Office office) {
     }
 
     /** The index knows whole words, so a title that is being typed is looked for as well. */
-    private Json search(String text) {
+    private FoundSessions search(String text) {
         String typed = TypedText.comparable(text).strip();
         Map<String, List<String>> snippets = new LinkedHashMap<>();
         office.shelf().items().stream()
@@ -91,32 +125,28 @@ record HistoryCalls(Office office) {
                     .find(text, MAX_HITS)
                     .forEach(hit -> snippets.putIfAbsent(hit.session().id(), hit.snippet()));
         }
-        List<Json> hits = new ArrayList<>();
+        List<FoundSession> hits = new ArrayList<>();
         snippets.forEach((id, snippet) -> {
             Shelf.Item item = office.shelf().item(id);
             if (item != null) {
-                hits.add(SidebarView.row(office.roster().find(id), item, office.shelf())
-                        .with("snippet", snippet));
+                hits.add(new FoundSession(SidebarView.row(office.roster().find(id), item, office.shelf()), snippet));
             }
         });
-        return Json.object("hits", hits);
+        return new FoundSessions(hits);
     }
 
-    private Json export(Call call) {
+    private ExportedFile export(Call call, ExportArgs args) {
         SavedSession saved = office.saved(call);
-        Export format = Export.valueOf(call.text("format").toUpperCase(Locale.ROOT));
-        return Json.object(
-                "name",
-                "reins-" + saved.shortId() + "." + format.name().toLowerCase(Locale.ROOT),
-                "text",
-                format.of(
-                        saved,
-                        office.workbench().history().read(saved).playback().state()));
+
+        SessionState state = office.workbench().history().read(saved).playback().state();
+        return new ExportedFile(
+                "reins-" + saved.shortId() + "." + args.format().name().toLowerCase(Locale.ROOT),
+                args.format().of(saved, state));
     }
 
-    private Json media(Call call) {
-        List<Content> media = Media.of(office.entry(call));
-        int index = call.number("index");
-        return Json.object("address", index < 0 || index >= media.size() ? "" : Media.address(media.get(index)));
+    private MediaAddress media(Call call, MediaArgs args) {
+        List<Content> media = Media.of(office.entry(call, args.row()));
+        int index = args.index();
+        return new MediaAddress(index < 0 || index >= media.size() ? "" : Media.address(media.get(index)));
     }
 }

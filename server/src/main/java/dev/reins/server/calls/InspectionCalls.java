@@ -1,14 +1,17 @@
 package dev.reins.server.calls;
 
+import static dev.reins.server.calls.Calls.CallScope.OWNER_SESSION;
+import static dev.reins.server.calls.Calls.CallScope.SHARED_SESSION;
+
 import dev.reins.automation.audit.Act;
 import dev.reins.automation.audit.Auditor;
-import dev.reins.automation.report.ModelJson;
 import dev.reins.client.json.Json;
 import dev.reins.diagnostics.frames.Capture;
 import dev.reins.diagnostics.frames.Filter;
 import dev.reins.diagnostics.frames.Frame;
 import dev.reins.diagnostics.frames.FrameLog;
 import dev.reins.present.wording.Unseen;
+import dev.reins.server.view.PageJson.Inline;
 import dev.reins.server.view.Texts;
 import dev.reins.sessions.host.Hosted;
 import dev.reins.sessions.inventory.Inventory;
@@ -16,60 +19,89 @@ import dev.reins.sessions.plan.OpenSession;
 import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.undo.Audit;
 import dev.reins.store.journal.Recording;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** The audit trail, the inventory and the frames of a session. Any thread may use it. */
+/** The calls that give a session's audit trail, inventory and frames. Any thread may use it. */
 final class InspectionCalls {
+    record AuditLines(int skipped, List<AuditLine> acts) {}
+
+    record AuditLine(
+            Instant time,
+            int turn,
+            Act.Type type,
+            String text,
+            String details,
+            boolean flagged,
+            @Nullable String answer) {}
+
+    record RuntimeFacts(
+            @Inline Inventory inventory,
+            List<String> directories,
+            @Nullable String agentSession) {}
+
+    record FramesArgs(String filter, @Nullable Integer before) {}
+
+    record FramePage(List<FrameLine> frames, int total, boolean more) {}
+
+    record FrameLine(
+            int number,
+            @Nullable Instant time,
+            Frame.From from,
+            Frame.Kind kind,
+            String subject,
+            String summary,
+            @Nullable Long latencyMs,
+            List<String> forgiven,
+            boolean problem) {}
+
+    record FrameArgs(int number) {}
+
+    record FrameSource(String text) {}
+
     private static final int MAX_ACTS = 2000;
     private static final int PAGE = 200;
     private static final int MAX_TEXT = 200_000;
     private static final int KEPT_RECORDINGS = 2;
 
-    private record Frames(Recording recording, Capture capture, FrameLog log) {}
+    private record OpenRecording(Recording recording, Capture capture, FrameLog log) {}
 
     private final Office office;
-    private final LinkedHashMap<String, Frames> recent = new LinkedHashMap<>();
+    private final LinkedHashMap<String, OpenRecording> recent = new LinkedHashMap<>();
 
     InspectionCalls(Office office) {
         this.office = office;
     }
 
     void addTo(Calls calls) {
-        calls.forSession("activity", this::activity);
-        calls.forOwner("inventory", this::inventory);
-        calls.forOwner("frames", this::frames);
-        calls.forOwner("frames.text", this::frame);
+        calls.add(SHARED_SESSION, "activity", AuditLines.class, this::activity);
+        calls.add(OWNER_SESSION, "inventory", RuntimeFacts.class, this::inventory);
+        calls.add(OWNER_SESSION, "frames", FramesArgs.class, FramePage.class, this::frames);
+        calls.add(OWNER_SESSION, "frames.text", FrameArgs.class, FrameSource.class, this::frame);
     }
 
-    private Json activity(Call call) {
+    private AuditLines activity(Call call) {
         Auditor auditor = Audit.read(office.workbench(), office.saved(call));
         List<Act> acts = auditor.acts();
         int skipped = Math.max(0, acts.size() - MAX_ACTS);
-        return Json.object(
-                "skipped",
+        return new AuditLines(
                 skipped,
-                "acts",
-                acts.stream()
-                        .skip(skipped)
-                        .map(act -> act.toJson()
-                                .with(
-                                        "text",
-                                        Texts.cut(
-                                                Unseen.counted(act.text()), act.type() == Act.Type.PROMPT ? 300 : 4000))
-                                .with("details", Texts.cut(act.details(), 1000))
-                                .with(
-                                        "answer",
-                                        act.type() == Act.Type.END
-                                                ? Texts.line(auditor.answer(act.turn()), 300)
-                                                : null))
-                        .toList());
+                acts.stream().skip(skipped).map(act -> line(act, auditor)).toList());
+    }
+
+    private static AuditLine line(Act act, Auditor auditor) {
+        String text = Texts.cut(Unseen.counted(act.text()), act.type() == Act.Type.PROMPT ? 300 : 4000);
+        String answer = act.type() == Act.Type.END ? Texts.line(auditor.answer(act.turn()), 300) : null;
+        return new AuditLine(
+                act.time(), act.turn(), act.type(), text, Texts.cut(act.details(), 1000), act.flagged(), answer);
     }
 
     /** For a session that is not live, what it would be resumed with. */
-    private Json inventory(Call call) {
+    private RuntimeFacts inventory(Call call) {
         Hosted hosted = office.roster().find(call.session());
         OpenSession open = office.opened(call);
         Plan plan = hosted != null
@@ -80,53 +112,56 @@ final class InspectionCalls {
                 hosted == null || hosted.link().agent() == null ? null : hosted.link(),
                 open == null ? null : open.session(),
                 office.workbench());
-        return Json.object(
-                "agent", ModelJson.of(inventory.agent()),
-                "template", inventory.template(),
-                "servers", ModelJson.of(inventory.mcpServers()),
-                "directories",
-                        inventory.directories().stream()
-                                .map(path -> Texts.place(path.toString()))
-                                .toList(),
-                "providers", inventory.providers(),
-                "approval", inventory.approval(),
-                "rules", inventory.rules(),
-                "reviewer", inventory.reviewer(),
-                "helper", inventory.helper(),
-                "secrets", inventory.secrets(),
-                "degraded", inventory.degraded(),
-                "agentSession", open == null ? null : open.session().id());
+        return new RuntimeFacts(
+                inventory,
+                inventory.directories().stream()
+                        .map(path -> Texts.place(path.toString()))
+                        .toList(),
+                open == null ? null : open.session().id());
     }
 
     /** The latest that pass the filter, or those before a number. */
-    private Json frames(Call call) {
-        Filter filter = new Filter(call.text("filter"));
+    private FramePage frames(Call call, FramesArgs args) {
+        Filter filter = new Filter(args.filter());
         FrameLog log = log(call);
-        Deque<Json> found = new ArrayDeque<>();
-        int next = call.args().get("before").isNumber() ? Math.min(log.last(), call.number("before") - 1) : log.last();
+        Deque<FrameLine> found = new ArrayDeque<>();
+        int next = args.before() != null ? Math.min(log.last(), args.before() - 1) : log.last();
         for (; next >= log.first() && found.size() < PAGE; next--) {
             Frame frame = log.get(next);
             if (frame != null && filter.test(frame)) {
-                found.addFirst(
-                        frame.description().with("subject", frame.subject()).with("problem", frame.isProblem()));
+                found.addFirst(line(frame));
             }
         }
-        return Json.object("frames", found, "total", log.last(), "more", next >= log.first());
+        return new FramePage(List.copyOf(found), log.last(), next >= log.first());
     }
 
-    private Json frame(Call call) {
-        Frame frame = log(call).get(call.number("number"));
+    private static FrameLine line(Frame it) {
+        Long latency = it.latency() == null ? null : it.latency().toMillis();
+        return new FrameLine(
+                it.number(),
+                it.time(),
+                it.from(),
+                it.kind(),
+                it.subject(),
+                it.summary(),
+                latency,
+                it.forgiven(),
+                it.isProblem());
+    }
+
+    private FrameSource frame(Call call, FrameArgs args) {
+        Frame frame = log(call).get(args.number());
         String text = frame == null ? "" : frame.text();
         Json json = frame == null || text.length() > MAX_TEXT ? Json.ABSENT : frame.json();
-        return Json.object("text", Texts.cut(json.isObject() ? Texts.indented(json, 0) : text, MAX_TEXT));
+        return new FrameSource(Texts.cut(json.isObject() ? Texts.indented(json, 0) : text, MAX_TEXT));
     }
 
     private synchronized FrameLog log(Call call) {
         String id = office.saved(call).id();
-        Frames frames = recent.get(id);
+        OpenRecording frames = recent.get(id);
         if (frames == null) {
             FrameLog log = new FrameLog(200_000, 64L << 20);
-            frames = new Frames(
+            frames = new OpenRecording(
                     new Recording(office.workbench().history().journal(id)),
                     new Capture(office.workbench().surroundings().masker(), log::add),
                     log);

@@ -23,7 +23,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the calls work with.
+ * Gives the calls their services, and finds the session that a call is about.
  *
  * @param usual what the hub's flags ask of a new session, with the hub's workspace as its {@code cwd}
  */
@@ -95,14 +95,14 @@ public record Office(Roster roster, Shelf shelf, Wish usual) {
                 : Path.of(saved(call).header().cwd());
     }
 
-    /** The entry of the row that a call names. */
-    Entry entry(Call call) {
+    /** The entry that a row stands for. */
+    Entry entry(Call call, String row) {
         OpenSession open = opened(call);
         Shelf.Item item = shelf.item(call.session());
         SessionState state = open != null
                 ? open.session().state()
                 : item == null ? null : shelf.follow(item).reading().state();
-        Entry entry = state == null ? null : Rows.entry(state, call.text("row"));
+        Entry entry = state == null ? null : Rows.entry(state, row);
         if (entry == null) {
             throw new UsageException("That is no longer in the conversation.");
         }

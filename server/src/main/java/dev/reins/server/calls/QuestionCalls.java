@@ -1,5 +1,9 @@
 package dev.reins.server.calls;
 
+import static dev.reins.server.calls.Calls.CallScope.OWNER_SESSION;
+import static dev.reins.server.calls.Calls.CallScope.SHARED_SESSION;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.reins.client.Rule;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Answer;
@@ -16,18 +20,43 @@ import dev.reins.store.masking.Masker;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Answering the agent's questions, and saying what is granted without one. */
+/** The calls that answer the agent's questions, set the approval mode and save rules. */
 record QuestionCalls(Office office) {
-    void addTo(Calls calls) {
-        calls.forSession("answer", this::answer);
-        calls.forOwner("approve", Calls.doing(call -> office.hosted(call).approve(call.text("mode"))));
-        calls.forOwner("rule", Calls.doing(this::rule));
+    enum AnswerVerb {
+        CHOOSE,
+        ACCEPT,
+        DECLINE,
+        CANCEL
     }
 
-    private Question question(Call call) {
+    record AnswerArgs(
+            String question,
+            AnswerVerb answer,
+            @Nullable String option,
+            @Nullable Map<String, Json> values) {}
+
+    /** What is wrong with each field of a form, which then stays open; null if the answer was taken. */
+    record FormProblems(@Nullable List<String> problems) {}
+
+    record ApproveArgs(String mode) {}
+
+    record RuleArgs(String question, String rule, boolean everywhere) {}
+
+    void addTo(Calls calls) {
+        calls.add(SHARED_SESSION, "answer", AnswerArgs.class, FormProblems.class, this::answer);
+        calls.addAction(
+                OWNER_SESSION,
+                "approve",
+                ApproveArgs.class,
+                (call, args) -> office.hosted(call).approve(args.mode()));
+        calls.addAction(OWNER_SESSION, "rule", RuleArgs.class, this::rule);
+    }
+
+    private Question question(Call call, String id) {
         return office.hosted(call).questions().stream()
-                .filter(question -> QuestionView.idOf(question).equals(call.text("question")))
+                .filter(question -> QuestionView.idOf(question).equals(id))
                 .findFirst()
                 .orElseThrow(QuestionCalls::settled);
     }
@@ -36,18 +65,17 @@ record QuestionCalls(Office office) {
         return new UsageException("That question has been settled already.");
     }
 
-    /** A form with mistakes stays open, and they are told by field. */
-    private Json answer(Call call) {
-        Question question = question(call);
+    private FormProblems answer(Call call, AnswerArgs args) {
+        Question question = question(call, args.question());
         Masker masker = office.workbench().surroundings().masker();
         Map<String, Json> values = question instanceof Question.Form asked
-                ? MaskedForm.unmask(masker, asked, values(asked, call.args().get("values")))
+                ? MaskedForm.unmask(masker, asked, values(asked, requireNonNullElse(args.values(), Map.of())))
                 : Map.of();
-        Answer answer = switch (call.text("answer")) {
-            case "choose" -> new Answer.Choose(call.text("option"));
-            case "accept" -> Answer.accept(values);
-            case "decline" -> Answer.decline();
-            default -> Answer.cancel();
+        Answer answer = switch (args.answer()) {
+            case CHOOSE -> new Answer.Choose(requireNonNullElse(args.option(), ""));
+            case ACCEPT -> Answer.accept(values);
+            case DECLINE -> Answer.decline();
+            case CANCEL -> Answer.cancel();
         };
         if (question instanceof Question.Permission request
                 && answer instanceof Answer.Choose(String chosen)
@@ -60,14 +88,14 @@ record QuestionCalls(Office office) {
                     .map(field -> problem(field, values.getOrDefault(field.name(), field.defaultValue()), masker))
                     .toList();
             if (!problems.stream().allMatch(String::isEmpty)) {
-                return Json.object("problems", problems);
+                return new FormProblems(problems);
             }
         }
         masker.rememberAnswer(question, answer);
         if (!office.hosted(call).link().client().answer(question, answer)) {
             throw settled();
         }
-        return Json.object();
+        return new FormProblems(null);
     }
 
     private static String problem(Field field, Json value, Masker masker) {
@@ -77,10 +105,10 @@ record QuestionCalls(Office office) {
     }
 
     /** The page sends a typed field as its text. Null keeps the default out of one that was left empty. */
-    private static Map<String, Json> values(Question.Form form, Json entered) {
-        Map<String, Json> values = new LinkedHashMap<>(entered.fields());
+    private static Map<String, Json> values(Question.Form form, Map<String, Json> entered) {
+        Map<String, Json> values = new LinkedHashMap<>(entered);
         for (Field field : form.fields()) {
-            String text = entered.get(field.name()).string();
+            String text = entered.getOrDefault(field.name(), Json.ABSENT).string();
             if (text != null && FieldText.isTyped(field)) {
                 Json value = FieldText.read(field, text);
                 values.put(field.name(), value.isAbsent() ? Json.NULL : value);
@@ -89,13 +117,13 @@ record QuestionCalls(Office office) {
         return values;
     }
 
-    private void rule(Call call) {
+    private void rule(Call call, RuleArgs args) {
         Hosted hosted = office.hosted(call);
-        Question question = question(call);
+        Question question = question(call, args.question());
         Rule rule = QuestionView.rules(
                         hosted, question, office.workbench().surroundings().masker())
                 .stream()
-                .filter(each -> each.toString().equals(call.text("rule")))
+                .filter(each -> each.toString().equals(args.rule()))
                 .findFirst()
                 .orElseThrow(() -> new UsageException("That rule is no longer on offer."));
         office.roster()
@@ -103,6 +131,6 @@ record QuestionCalls(Office office) {
                         hosted,
                         (Question.Permission) question,
                         rule,
-                        call.flag("everywhere") ? RuleScope.EVERYWHERE : RuleScope.PROJECT);
+                        args.everywhere() ? RuleScope.EVERYWHERE : RuleScope.PROJECT);
     }
 }

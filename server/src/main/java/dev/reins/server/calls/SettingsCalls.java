@@ -1,6 +1,9 @@
 package dev.reins.server.calls;
 
+import static dev.reins.server.calls.Calls.CallScope.OWNER;
+
 import dev.reins.client.json.Json;
+import dev.reins.server.view.PageJson.Inline;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.approval.RuleWords;
 import dev.reins.sessions.catalogue.Agency;
@@ -16,13 +19,49 @@ import dev.reins.store.settings.SecretMigration;
 import dev.reins.store.settings.Settings;
 import dev.reins.store.settings.SettingsEditor;
 import dev.reins.store.settings.StorageLimits;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Reading and changing the settings, the agents on offer and the storage. All are the owner's. */
+/** The calls of the settings screen. What is {@link Json} here follows the forms of {@link SettingsEditor}. */
 final class SettingsCalls {
+    record SettingsScreen(
+            @Inline Json forms,
+            List<ModeGrants> modes,
+            @Nullable String hubMode,
+            boolean offline) {}
+
+    record ModeGrants(String id, String grants) {}
+
+    record FormArgs(@Inline Json form) {}
+
+    /** Why an edit was not saved. */
+    record FieldCorrection(String field, String message, boolean conflict) {}
+
+    record SaveOutcome(
+            @Nullable FieldCorrection correction,
+            @Nullable String note,
+            @Nullable String undo,
+            Map<String, String> renamedAgents) {}
+
+    record RulePreview(
+            @Nullable FieldCorrection correction, @Nullable String words) {}
+
+    record UndoArgs(String undo) {}
+
+    record SecretArgs(String secret, String value) {}
+
+    record AgentArgs(String agent) {}
+
+    record StorageFacts(@Inline StorageUse use, Path folder) {}
+
+    record PruneArgs(@Nullable String confirmed) {}
+
+    record PruneOutcome(String limits, int count, List<String> titles, long freed, long excess) {}
+
     private static final int MAX_NAMED = 8;
 
     private final Office office;
@@ -40,19 +79,24 @@ final class SettingsCalls {
     }
 
     void addTo(Calls calls) {
-        calls.forOwner("settings", _ -> view());
-        calls.forOwner("settings.save", call -> correctable(() -> save(call)));
-        calls.forOwner("settings.undo", Calls.doing(this::undo));
-        calls.forOwner("settings.rule", call -> correctable(() -> Json.object("words", editor.describe(call.args()))));
-        calls.forOwner("settings.credentials", _ -> editor.credentials());
-        calls.forOwner(
-                "settings.restore", Calls.doing(call -> editor.restore(call.text("secret"), call.text("value"))));
-        calls.forOwner("settings.migrate", Calls.doing(_ -> migrate()));
-        calls.forOwner("settings.offers", call -> offers.list(call.flag("refresh")));
-        calls.forOwner("settings.add", Calls.doing(this::add));
-        calls.forOwner("settings.install", Calls.doing(call -> offers.install(call.text("agent"))));
-        calls.forOwner("settings.storage", _ -> storage());
-        calls.forOwner("settings.prune", this::prune);
+        calls.add(OWNER, "settings", SettingsScreen.class, _ -> view());
+        calls.add(OWNER, "settings.save", FormArgs.class, SaveOutcome.class, (_, args) -> save(args.form()));
+        calls.addAction(OWNER, "settings.undo", UndoArgs.class, (_, args) -> undo(args.undo()));
+        calls.add(OWNER, "settings.rule", FormArgs.class, RulePreview.class, (_, args) -> describe(args.form()));
+        calls.add(OWNER, "settings.credentials", Json.class, _ -> editor.credentials());
+        calls.addAction(
+                OWNER, "settings.restore", SecretArgs.class, (_, it) -> editor.restore(it.secret(), it.value()));
+        calls.addAction(OWNER, "settings.migrate", _ -> migrate());
+        calls.add(
+                OWNER,
+                "settings.offers",
+                ChoiceCalls.RefreshArgs.class,
+                Json.class,
+                (_, it) -> offers.list(it.refresh()));
+        calls.addAction(OWNER, "settings.add", AgentArgs.class, (_, args) -> add(args.agent()));
+        calls.addAction(OWNER, "settings.install", AgentArgs.class, (_, args) -> offers.install(args.agent()));
+        calls.add(OWNER, "settings.storage", StorageFacts.class, _ -> storage());
+        calls.add(OWNER, "settings.prune", PruneArgs.class, PruneOutcome.class, (_, args) -> prune(args.confirmed()));
     }
 
     private Agency agency(Settings settings) {
@@ -66,45 +110,50 @@ final class SettingsCalls {
                                 || agent.aliases().stream().anyMatch(name::equalsIgnoreCase));
     }
 
-    private Json view() {
-        return editor.view()
-                .with(
-                        "modes",
-                        Recipe.APPROVAL_MODES.stream()
-                                .map(mode -> Json.object("id", mode, "grants", RuleWords.grants(mode)))
-                                .toList())
-                .with("hubMode", office.usual().approve())
-                .with("offline", workbench.surroundings().offline());
+    private SettingsScreen view() {
+        List<ModeGrants> modes = Recipe.APPROVAL_MODES.stream()
+                .map(mode -> new ModeGrants(mode, RuleWords.grants(mode)))
+                .toList();
+        return new SettingsScreen(
+                editor.view(),
+                modes,
+                office.usual().approve(),
+                workbench.surroundings().offline());
     }
 
-    private Json correctable(Supplier<Json> action) {
+    private FieldCorrection masked(FormFieldException e) {
+        return new FieldCorrection(e.field(), workbench.surroundings().masker().text(e.getMessage()), e.isConflict());
+    }
+
+    private RulePreview describe(Json rule) {
         try {
-            return action.get();
+            return new RulePreview(null, editor.describe(rule));
         } catch (FormFieldException e) {
-            return Json.object(
-                    "correction",
-                    Json.object(
-                            "field", e.field(),
-                            "message", workbench.surroundings().masker().text(e.getMessage()),
-                            "conflict", e.isConflict()));
+            return new RulePreview(masked(e), null);
         }
     }
 
-    private Json save(Call call) {
-        SettingsEditor.SavedEdit saved = editor.save(call.args());
+    private SaveOutcome save(Json edit) {
+        SettingsEditor.SavedEdit saved;
+        try {
+            saved = editor.save(edit);
+        } catch (FormFieldException e) {
+            return new SaveOutcome(masked(e), null, null, Map.of());
+        }
         List<String> notes = new ArrayList<>(Stream.ofNullable(saved.note()).toList());
         if (!saved.renaming().equals(Renaming.NONE)) {
             notes.addAll(workbench.follow(saved.renaming()));
         }
         office.roster().settings().takeUp();
-        return Json.object(
-                "note", notes.isEmpty() ? null : String.join("\n", notes),
-                "undo", saved.undo(),
-                "renamedAgents", saved.renaming().agents());
+        return new SaveOutcome(
+                null,
+                notes.isEmpty() ? null : String.join("\n", notes),
+                saved.undo(),
+                saved.renaming().agents());
     }
 
-    private void undo(Call call) {
-        editor.undo(call.text("undo"));
+    private void undo(String key) {
+        editor.undo(key);
         office.roster().settings().takeUp();
     }
 
@@ -113,28 +162,23 @@ final class SettingsCalls {
         office.roster().settings().takeUp();
     }
 
-    private void add(Call call) {
+    private void add(String agent) {
         // Another window or an editor may have added it just now.
         office.roster().settings().takeUp();
-        offers.add(call.text("agent"));
+        offers.add(agent);
         office.roster().settings().takeUp();
     }
 
-    private Json storage() {
-        StorageUse use = StorageUse.of(workbench.history());
-        return Json.object(
-                "sessions", use.sessions(),
-                "pinned", use.pinned(),
-                "bytes", use.bytes(),
-                "journals", use.journals(),
-                "folder", workbench.surroundings().folders().data().toString());
+    private StorageFacts storage() {
+        return new StorageFacts(
+                StorageUse.of(workbench.history()),
+                workbench.surroundings().folders().data());
     }
 
     /** Only finds what would go, unless the call confirms the very limits that this was found under. */
-    private Json prune(Call call) {
+    private PruneOutcome prune(@Nullable String confirmed) {
         office.roster().settings().takeUp();
         StorageLimits limits = workbench.settings().storage();
-        String confirmed = call.optional("confirmed");
         if (confirmed != null && !confirmed.equals(limits.toString())) {
             throw new UsageException("The limits were changed meanwhile, so nothing was deleted.");
         }
@@ -143,15 +187,14 @@ final class SettingsCalls {
             workbench.history().trash().eraseAll();
             workbench.search().dropDeleted();
         }
-        return Json.object(
-                "limits", limits.toString(),
-                "count", pruning.deleted().size(),
-                "titles",
-                        pruning.deleted().stream()
-                                .limit(MAX_NAMED)
-                                .map(SavedSession::title)
-                                .toList(),
-                "freed", pruning.freed(),
-                "excess", pruning.excess());
+        return new PruneOutcome(
+                limits.toString(),
+                pruning.deleted().size(),
+                pruning.deleted().stream()
+                        .limit(MAX_NAMED)
+                        .map(SavedSession::title)
+                        .toList(),
+                pruning.freed(),
+                pruning.excess());
     }
 }

@@ -1,30 +1,37 @@
 package dev.reins.server.calls;
 
+import static dev.reins.server.calls.Calls.CallScope.OWNER_SESSION;
+
 import dev.reins.sessions.host.Login;
 import dev.reins.store.input.UsageException;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Signing a session's agent in and out. All are the owner's. */
+/** The calls that sign a session's agent in and out. */
 record SignInCalls(Office office) {
+    record SignInArgs(String method) {}
+
+    record VariablesArgs(Map<String, String> values) {}
+
     void addTo(Calls calls) {
-        calls.forOwner(
-                "sign-in", Calls.doing(call -> office.hosted(call).signIns().begin(call.text("method"))));
-        calls.forOwner("sign-in.enter", Calls.doing(this::enter));
-        calls.forOwner(
+        calls.addAction(
+                OWNER_SESSION,
+                "sign-in",
+                SignInArgs.class,
+                (call, args) -> office.hosted(call).signIns().begin(args.method()));
+        calls.addAction(OWNER_SESSION, "sign-in.enter", VariablesArgs.class, this::enter);
+        calls.addAction(
+                OWNER_SESSION,
                 "sign-in.cancel",
-                Calls.doing(call -> office.hosted(call).signIns().giveUp()));
-        calls.forOwner(
-                "sign-out", Calls.doing(call -> office.hosted(call).link().signOut(office.workbench())));
+                call -> office.hosted(call).signIns().giveUp());
+        calls.addAction(
+                OWNER_SESSION, "sign-out", call -> office.hosted(call).link().signOut(office.workbench()));
     }
 
-    private void enter(Call call) {
+    private void enter(Call call, VariablesArgs args) {
         Login login = office.hosted(call).signIns().underWay();
         Map<String, String> values = new HashMap<>();
-        call.args()
-                .get("values")
-                .fields()
-                .forEach((name, value) -> values.put(name, value.string("").strip()));
+        args.values().forEach((name, value) -> values.put(name, value.strip()));
         if (login == null) {
             throw new UsageException("No sign-in is under way.");
         }

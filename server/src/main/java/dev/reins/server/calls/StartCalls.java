@@ -1,14 +1,15 @@
 package dev.reins.server.calls;
 
+import static dev.reins.server.calls.Calls.CallScope.OWNER;
+import static dev.reins.server.calls.Calls.CallScope.OWNER_SESSION;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.changes.Worktree;
 import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.failure.NotSupportedException;
-import dev.reins.client.json.Json;
 import dev.reins.client.model.Capability;
 import dev.reins.client.model.SessionSummary;
-import dev.reins.server.view.SidebarView;
+import dev.reins.server.view.Texts;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.host.Hosted;
 import dev.reins.sessions.plan.AgentSessions;
@@ -28,17 +29,36 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Starting sessions: new ones, copies, saved ones and those that only their agent has. All are the owner's. */
+/** The calls that start and close sessions: new ones, forks, saved ones and those that only their agent has. */
 record StartCalls(Office office) {
+    /** {@code agentSession} is the agent's id of a session to import. */
+    record CreateArgs(
+            String cwd,
+            @Nullable String agent,
+            @Nullable String template,
+            @Nullable String agentSession,
+            boolean worktree) {}
+
+    record ForkArgs(@Nullable String agent, boolean context) {}
+
+    record StartedSession(String session, @Nullable String note) {}
+
+    record ImportableSession(
+            String id, String title, @Nullable Long time) {}
+
+    record ImportableSessions(List<ImportableSession> sessions) {}
+
+    record BriefingPreview(boolean briefed, String text) {}
+
     private static final int MAX_IMPORTABLE = 1000;
 
     void addTo(Calls calls) {
-        calls.forOwner("importable", this::importable);
-        calls.forOwner("create", this::create);
-        calls.forOwner("fork", this::fork);
-        calls.forOwner("briefing", this::briefing);
-        calls.forOwner("start", Calls.doing(this::start));
-        calls.forOwner("close", Calls.doing(call -> office.close(call.session(), () -> {})));
+        calls.add(OWNER, "importable", CreateArgs.class, ImportableSessions.class, (_, args) -> importable(args));
+        calls.add(OWNER, "create", CreateArgs.class, StartedSession.class, (_, args) -> create(args));
+        calls.add(OWNER_SESSION, "fork", ForkArgs.class, StartedSession.class, this::fork);
+        calls.add(OWNER_SESSION, "briefing", ForkArgs.class, BriefingPreview.class, this::briefing);
+        calls.addAction(OWNER_SESSION, "start", this::start);
+        calls.addAction(OWNER_SESSION, "close", call -> office.close(call.session(), () -> {}));
     }
 
     private void start(Call call) {
@@ -52,21 +72,21 @@ record StartCalls(Office office) {
     }
 
     /** What the form for a new session asks for. */
-    private Wish wish(Call call) {
-        Path cwd = office.folder(call.text("cwd"));
+    private Wish wish(CreateArgs args) {
+        Path cwd = office.folder(args.cwd());
         if (cwd == null) {
-            throw new UsageException("There is no folder \"" + call.text("cwd") + "\" on the hub's machine.");
+            throw new UsageException("There is no folder \"" + args.cwd() + "\" on the hub's machine.");
         }
         Wish usual = office.usual();
-        Wish.Who who = who(call.optional("agent"));
+        Wish.Who who = who(args.agent());
         boolean asUsual = Objects.equals(who, usual.agent());
-        String imported = call.optional("agentSession");
+        String imported = args.agentSession();
         return new Wish(
                 who,
                 imported == null ? new Wish.Which.Fresh() : new Wish.Which.OfAgent(imported),
                 Wish.Copy.NO,
                 asUsual ? usual.protocol() : null,
-                requireNonNullElse(call.optional("template"), Wish.NO_TEMPLATE),
+                requireNonNullElse(args.template(), Wish.NO_TEMPLATE),
                 cwd,
                 usual.directories(),
                 asUsual ? usual.options() : Map.of(),
@@ -75,11 +95,11 @@ record StartCalls(Office office) {
     }
 
     /** The agent's own sessions in the folder that the history lacks, the latest first. */
-    private Json importable(Call call) {
+    private ImportableSessions importable(CreateArgs args) {
         Workbench workbench = office.workbench();
         try {
             List<SessionSummary> unsaved =
-                    Errand.perform(workbench, new Planner(workbench).planErrand(wish(call)), null, (_, plan, link) -> {
+                    Errand.perform(workbench, new Planner(workbench).planErrand(wish(args)), null, (_, plan, link) -> {
                         if (!link.connect().supports(Capability.LIST)) {
                             throw new NotSupportedException(
                                     "This agent cannot list its sessions, so there is none to import.");
@@ -87,15 +107,13 @@ record StartCalls(Office office) {
                         return AgentSessions.unsaved(
                                 link, plan.cwd(), workbench.history().list());
                     });
-            return Json.object(
-                    "sessions",
-                    unsaved.stream()
-                            .sorted(Comparator.comparing((SessionSummary each) ->
-                                            requireNonNullElse(each.updatedAt(), Instant.EPOCH))
-                                    .reversed())
-                            .limit(MAX_IMPORTABLE)
-                            .map(SidebarView::importable)
-                            .toList());
+            return new ImportableSessions(unsaved.stream()
+                    .sorted(Comparator.comparing(
+                                    (SessionSummary each) -> requireNonNullElse(each.updatedAt(), Instant.EPOCH))
+                            .reversed())
+                    .limit(MAX_IMPORTABLE)
+                    .map(StartCalls::listed)
+                    .toList());
         } catch (AgentErrorException e) {
             throw e.needsSignIn()
                     ? new UsageException("The agent wants a sign-in first. Start a session with it to sign in.")
@@ -103,17 +121,22 @@ record StartCalls(Office office) {
         }
     }
 
-    private Json create(Call call) {
-        Wish wish = wish(call);
+    private static ImportableSession listed(SessionSummary session) {
+        String title = Texts.line(requireNonNullElse(session.title(), ""), 200);
+        Long time = session.updatedAt() == null ? null : session.updatedAt().toEpochMilli();
+        return new ImportableSession(session.id(), title.isBlank() ? Texts.line(session.id(), 200) : title, time);
+    }
+
+    private StartedSession create(CreateArgs args) {
+        Wish wish = wish(args);
         // A mistake must show before a worktree is made for it.
         Plan plan = office.plan(wish);
-        if (!call.flag("worktree")) {
-            return opened(plan);
+        if (!args.worktree()) {
+            return opened(plan, null);
         }
         Worktree tree =
                 new Worktrees(office.workbench()).createBeside(plan.cwd()).tree();
-        return opened(office.plan(wish.withCwd(tree.cwd())))
-                .with("note", tree.leftWorkBehind() ? WorktreeWords.LEFT_BEHIND : null);
+        return opened(office.plan(wish.withCwd(tree.cwd())), tree.leftWorkBehind() ? WorktreeWords.LEFT_BEHIND : null);
     }
 
     private Wish.@Nullable Who who(@Nullable String agent) {
@@ -124,24 +147,24 @@ record StartCalls(Office office) {
     }
 
     /** With an agent, the conversation is carried over to that one. */
-    private Json fork(Call call) {
+    private StartedSession fork(Call call, ForkArgs args) {
         office.requireIdle(call);
-        return opened(copy(call));
+        return opened(copy(call, args), null);
     }
 
-    private Json briefing(Call call) {
-        HandOver offer = HandOver.of(copy(call), office.workbench().history());
-        return Json.object("briefed", offer.briefed(), "text", offer.text());
+    private BriefingPreview briefing(Call call, ForkArgs args) {
+        HandOver offer = HandOver.of(copy(call, args), office.workbench().history());
+        return new BriefingPreview(offer.briefed(), offer.text());
     }
 
-    private Plan copy(Call call) {
-        String agent = call.optional("agent");
+    private Plan copy(Call call, ForkArgs args) {
+        String agent = args.agent();
         return office.plan(office.usual()
                 .forSaved(office.saved(call).id(), who(agent))
-                .withCopy(agent != null || call.flag("context") ? Wish.Copy.CONTEXT_FORK : Wish.Copy.FORK));
+                .withCopy(agent != null || args.context() ? Wish.Copy.CONTEXT_FORK : Wish.Copy.FORK));
     }
 
-    private Json opened(Plan plan) {
-        return Json.object("session", office.roster().open(plan).id());
+    private StartedSession opened(Plan plan, @Nullable String note) {
+        return new StartedSession(office.roster().open(plan).id(), note);
     }
 }

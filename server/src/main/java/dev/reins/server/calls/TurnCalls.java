@@ -1,7 +1,8 @@
 package dev.reins.server.calls;
 
+import static dev.reins.server.calls.Calls.CallScope.SHARED_SESSION;
+
 import dev.reins.client.Session;
-import dev.reins.client.json.Json;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Prompt;
@@ -28,8 +29,30 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 
-/** Prompts, the queue and the options. Any thread may use it. */
+/** The calls that prompt, stop, edit the queue and set options. Any thread may use it. */
 final class TurnCalls {
+    record PromptArgs(String key, String text, List<String> attachments, boolean steer) {}
+
+    record AttachArgs(String name, String data) {}
+
+    record UploadId(String id) {}
+
+    record MentionArgs(String text, int caret) {}
+
+    record MentionItem(String label, String insert) {}
+
+    record MentionItems(int start, int end, List<MentionItem> items) {}
+
+    record RowArgs(String row) {}
+
+    record QueueArgs(int id) {}
+
+    record MoveArgs(int id, int to) {}
+
+    record EditArgs(int id, String text) {}
+
+    record OptionArgs(String id, String value) {}
+
     private static final int KEPT_KEYS = 4096;
     private static final int SUGGESTED = 12;
 
@@ -46,26 +69,38 @@ final class TurnCalls {
     }
 
     void addTo(Calls calls) {
-        calls.forSession("prompt", this::promptOnce);
-        calls.forSession("attach", call -> Json.object("id", uploads.keep(call.text("name"), call.text("data"))));
-        calls.forSession("mention", this::mention);
-        calls.forSession("stop", Calls.doing(call -> session(call).cancel()));
-        calls.forSession("stop.row", Calls.doing(this::stopRow));
-        calls.forSession(
-                "queue.resume",
-                Calls.doing(call -> office.hosted(call).prompts().resume()));
-        calls.forSession(
+        calls.addAction(SHARED_SESSION, "prompt", PromptArgs.class, this::promptOnce);
+        calls.add(
+                SHARED_SESSION,
+                "attach",
+                AttachArgs.class,
+                UploadId.class,
+                (_, args) -> new UploadId(uploads.keep(args.name(), args.data())));
+        calls.add(SHARED_SESSION, "mention", MentionArgs.class, MentionItems.class, this::mention);
+        calls.addAction(SHARED_SESSION, "stop", call -> session(call).cancel());
+        calls.addAction(SHARED_SESSION, "stop.row", RowArgs.class, this::stopRow);
+        calls.addAction(SHARED_SESSION, "queue.resume", call -> prompts(call).resume());
+        calls.addAction(
+                SHARED_SESSION,
                 "queue.remove",
-                Calls.doing(call -> requireWaited(office.hosted(call).prompts().remove(call.number("id")))));
-        calls.forSession(
+                QueueArgs.class,
+                (call, args) -> requireWaited(prompts(call).remove(args.id())));
+        calls.addAction(
+                SHARED_SESSION,
                 "queue.restore",
-                Calls.doing(call -> office.hosted(call).prompts().restore(call.number("id"))));
-        calls.forSession(
+                QueueArgs.class,
+                (call, args) -> prompts(call).restore(args.id()));
+        calls.addAction(
+                SHARED_SESSION,
                 "queue.move",
-                Calls.doing(call -> requireWaited(session(call).queue().move(call.number("id"), call.number("to")))));
-        calls.forSession("queue.edit", Calls.doing(this::edit));
+                MoveArgs.class,
+                (call, args) -> requireWaited(session(call).queue().move(args.id(), args.to())));
+        calls.addAction(SHARED_SESSION, "queue.edit", EditArgs.class, this::edit);
+        calls.addAction(SHARED_SESSION, "option", OptionArgs.class, this::option);
+    }
 
-        calls.forSession("option", Calls.doing(this::option));
+    private Prompts prompts(Call call) {
+        return office.hosted(call).prompts();
     }
 
     private Session session(Call call) {
@@ -73,46 +108,45 @@ final class TurnCalls {
     }
 
     /** A second try waits for the first, and is sent only if that failed. */
-    private Json promptOnce(Call call) {
+    private void promptOnce(Call call, PromptArgs args) {
         AtomicBoolean done;
         synchronized (sent) {
-            done = sent.computeIfAbsent(call.text("key"), _ -> new AtomicBoolean());
+            done = sent.computeIfAbsent(args.key(), _ -> new AtomicBoolean());
             if (sent.size() > KEPT_KEYS) {
                 sent.pollFirstEntry();
             }
         }
         synchronized (done) {
             if (!done.get()) {
-                prompt(call);
+                prompt(call, args);
                 done.set(true);
             }
         }
-        return Json.object();
     }
 
-    private void prompt(Call call) {
+    private void prompt(Call call, PromptArgs args) {
         List<Content> attachments = new ArrayList<>();
-        call.args().get("attachments").items().forEach(id -> attachments.add(uploads.read(id.string(""))));
-        attachments.addAll(mentioned(call));
-        Prompt prompt = Drafts.prompt(call.text("text"), attachments);
-        office.resumed(call).prompts().send(prompt, call.flag("steer"));
+        args.attachments().forEach(id -> attachments.add(uploads.read(id)));
+        attachments.addAll(mentioned(call, args.text()));
+        Prompt prompt = Drafts.prompt(args.text(), attachments);
+        office.resumed(call).prompts().send(prompt, args.steer());
     }
 
     /** Reading them asks nobody, so a guest gets only those in the workspace. */
-    private List<Content> mentioned(Call call) {
+    private List<Content> mentioned(Call call, String text) {
         Path workspace = office.workspace(call);
-        return Mentions.in(call.text("text"), workspace, office.home()).stream()
+        return Mentions.in(text, workspace, office.home()).stream()
                 .filter(path -> call.access().isOwner() || Places.real(path).startsWith(Places.real(workspace)))
                 .map(Drafts::file)
                 .toList();
     }
 
     /** The files for the mention at the caret. They are listed afresh as each mention begins. */
-    private Json mention(Call call) {
-        String text = call.text("text");
-        Mentions.Typing typing = Mentions.at(text, Math.clamp(call.number("caret"), 0, text.length()));
+    private MentionItems mention(Call call, MentionArgs args) {
+        String text = args.text();
+        Mentions.Typing typing = Mentions.at(text, Math.clamp(args.caret(), 0, text.length()));
         if (typing == null) {
-            return Json.object();
+            return new MentionItems(0, 0, List.of());
         }
         FileIndex index = files.computeIfAbsent(office.workspace(call), FileIndex::new);
         if (typing.typed().isEmpty() || !index.isReady()) {
@@ -122,18 +156,17 @@ final class TurnCalls {
             listed.completeOnTimeout(false, index.isReady() ? 200 : 10_000, TimeUnit.MILLISECONDS)
                     .join();
         }
-        return Json.object(
-                "start", typing.start(),
-                "end", typing.end(),
-                "items",
-                        index.find(typing.typed(), SUGGESTED).stream()
-                                .map(path -> Json.object("label", path, "insert", Mentions.spell(path)))
-                                .toList());
+        return new MentionItems(
+                typing.start(),
+                typing.end(),
+                index.find(typing.typed(), SUGGESTED).stream()
+                        .map(path -> new MentionItem(path, Mentions.spell(path)))
+                        .toList());
     }
 
-    private void stopRow(Call call) {
+    private void stopRow(Call call, RowArgs args) {
         Session session = session(call);
-        Entry entry = office.entry(call);
+        Entry entry = office.entry(call, args.row());
         Set<String> terminals = Rows.terminalIds(entry).collect(Collectors.toSet());
         session.cancel(
                 entry instanceof Entry.ToolCall tool && !tool.cancellable()
@@ -144,17 +177,20 @@ final class TurnCalls {
                         : entry);
     }
 
-    private void edit(Call call) {
-        Prompts prompts = office.hosted(call).prompts();
+    private void edit(Call call, EditArgs args) {
+        Prompts prompts = prompts(call);
         requireWaited(prompts.waiting().stream()
-                .filter(waiting -> waiting.id() == call.number("id"))
+                .filter(waiting -> waiting.id() == args.id())
                 .anyMatch(waiting -> prompts.replace(
-                        waiting.id(), Drafts.edited(waiting.prompt(), editedText(call, waiting), mentioned(call)))));
+                        waiting.id(),
+                        Drafts.edited(
+                                waiting.prompt(),
+                                editedText(call, waiting, args.text()),
+                                mentioned(call, args.text())))));
     }
 
     /** The page was sent the prompt masked. A guest may not move a secret into words of their own. */
-    private String editedText(Call call, Submission waiting) {
-        String typed = call.text("text");
+    private String editedText(Call call, Submission waiting, String typed) {
         String text =
                 MaskedEdit.unmask(office.workbench().surroundings().masker(), Drafts.textOf(waiting.prompt()), typed);
         if (text == null || !(call.access().isOwner() || text.equals(typed))) {
@@ -169,19 +205,15 @@ final class TurnCalls {
         }
     }
 
-    private void option(Call call) {
+    private void option(Call call, OptionArgs args) {
         OpenSession open = office.hosted(call).open();
-        if (open.session()
-                .state()
-                .option(call.text("id"))
-                .filter(Guests::maySet)
-                .isEmpty()) {
+        if (open.session().state().option(args.id()).filter(Guests::maySet).isEmpty()) {
             call.access().requireOwner();
         }
         if (call.access().isOwner()) {
-            open.choose(call.text("id"), call.text("value"));
+            open.choose(args.id(), args.value());
         } else {
-            open.session().setOption(call.text("id"), call.text("value"));
+            open.session().setOption(args.id(), args.value());
         }
     }
 }

@@ -2,10 +2,10 @@ package dev.reins.server.view;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.reins.client.json.Json;
 import dev.reins.client.model.ToolContent;
 import dev.reins.present.diff.Diffs;
 import dev.reins.present.wording.ShortPaths;
+import dev.reins.server.view.PageJson.Tuple;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,16 +13,22 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A unified diff as files, each with its counts and its first lines as {@code [sign, text, number]}. */
+/** Splits a unified diff into files, each with its counts and its first lines. */
 public final class DiffView {
+    /** A file's part of a diff. It has so many {@code more} lines than are listed. */
+    public record DiffFile(String path, int added, int removed, List<DiffLine> lines, int more) {}
+
+    @Tuple
+    public record DiffLine(String sign, String text, int number) {}
+
     public static final int MAX_LINES = 3000;
 
     private static final int MAX_LINE_CHARS = 4000;
     private static final Pattern HUNK =
             Pattern.compile("@@ -(\\d{1,9})(?:,(\\d{1,9}))? \\+(\\d{1,9})(?:,(\\d{1,9}))? @@");
 
-    private final List<Json> files = new ArrayList<>();
-    private final List<Json> lines = new ArrayList<>();
+    private final List<DiffFile> files = new ArrayList<>();
+    private final List<DiffLine> lines = new ArrayList<>();
     private final UnaryOperator<String> shown;
     private int room;
     private String path;
@@ -41,8 +47,8 @@ public final class DiffView {
     }
 
     /** The files of a tool's content. {@code shown} is applied to each text. */
-    static List<Json> of(List<ToolContent> content, Path workspace, int most, UnaryOperator<String> shown) {
-        List<Json> files = new ArrayList<>();
+    static List<DiffFile> of(List<ToolContent> content, Path workspace, int most, UnaryOperator<String> shown) {
+        List<DiffFile> files = new ArrayList<>();
         for (ToolContent piece : content) {
             if (piece instanceof ToolContent.Diff diff && diff.patch() != null) {
                 String named =
@@ -59,13 +65,17 @@ public final class DiffView {
             }
         }
         return files.stream()
-                .map(file -> file.with(
-                        "path", shown.apply(ShortPaths.in(file.get("path").string(""), workspace))))
+                .map(file -> new DiffFile(
+                        shown.apply(ShortPaths.in(file.path(), workspace)),
+                        file.added(),
+                        file.removed(),
+                        file.lines(),
+                        file.more()))
                 .toList();
     }
 
     /** {@code path} names the file, unless it is empty and the diff does. */
-    public static List<Json> read(String unified, String path, int most, UnaryOperator<String> shown) {
+    public static List<DiffFile> read(String unified, String path, int most, UnaryOperator<String> shown) {
         DiffView view = new DiffView(path, most, shown);
         for (String line : unified.split("\r?\n", -1)) {
             view.take(line, path.isEmpty());
@@ -117,14 +127,14 @@ public final class DiffView {
 
     private void show(String sign, String text, int number) {
         if (room-- > 0) {
-            lines.add(Json.array(sign, shown.apply(Texts.cut(text, MAX_LINE_CHARS)), number));
+            lines.add(new DiffLine(sign, shown.apply(Texts.cut(text, MAX_LINE_CHARS)), number));
         } else {
             more++;
         }
     }
 
     private void endFile() {
-        files.add(Json.object("path", path, "added", added, "removed", removed, "lines", lines, "more", more));
+        files.add(new DiffFile(path, added, removed, List.copyOf(lines), more));
         lines.clear();
         added = 0;
         removed = 0;

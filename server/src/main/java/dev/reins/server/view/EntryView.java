@@ -2,13 +2,22 @@ package dev.reins.server.view;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.reins.client.json.Json;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.Status;
 import dev.reins.present.wording.Escapes;
 import dev.reins.present.wording.Outcomes;
+import dev.reins.server.view.ConversationRow.AgentRow;
+import dev.reins.server.view.ConversationRow.AsideRow;
+import dev.reins.server.view.ConversationRow.MarkdownPart;
+import dev.reins.server.view.ConversationRow.MediaPart;
+import dev.reins.server.view.ConversationRow.MessagePart;
+import dev.reins.server.view.ConversationRow.NoticeRow;
+import dev.reins.server.view.ConversationRow.PlanRow;
+import dev.reins.server.view.ConversationRow.PlanStep;
+import dev.reins.server.view.ConversationRow.SummaryRow;
+import dev.reins.server.view.ConversationRow.UserRow;
 import dev.reins.store.history.Typed;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,33 +26,33 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * An entry as a row.
+ * Builds an entry's row.
  *
  * @param open whether it is to show its details
  * @param texts the row's Markdown by its place, which is kept from one drawing to the next
  */
-record EntryView(Path workspace, boolean open, Map<Integer, Markdown> texts) {
+record EntryView(String id, Path workspace, boolean open, Map<Integer, Markdown> texts) {
     private static final int MAX_PLAIN_CHARS = 100_000;
 
-    Json of(Entry entry, List<Entry.Terminal> terminals, SessionState state) {
+    ConversationRow of(Entry entry, List<Entry.Terminal> terminals, SessionState state) {
         return switch (entry) {
             case Entry.Message message -> message(message);
-            case Entry.ToolCall call -> new ToolView(workspace, open).of(call, terminals);
-            case Entry.Terminal terminal -> new ToolView(workspace, open).of(terminal);
-            case Entry.Plan plan -> plan(plan);
+            case Entry.ToolCall call -> new ToolView(id, workspace, open).of(call, terminals);
+            case Entry.Terminal terminal -> new ToolView(id, workspace, open).of(terminal);
+            case Entry.Plan plan ->
+                new PlanRow(
+                        id,
+                        steps(plan),
+                        Markdown.of(requireNonNullElse(plan.markdown(), requireNonNullElse(plan.path(), "")))
+                                .items());
             case Entry.Notice notice ->
-                Json.object(
-                        "kind", "notice",
-                        "severity", notice.severity(),
-                        "title",
-                                plain(
-                                        notice.severity().equals("error")
-                                                ? Outcomes.gist(notice.title())
-                                                : notice.title()),
-                        "text", plain(requireNonNullElse(notice.description(), "")));
+                new NoticeRow(
+                        id,
+                        notice.severity(),
+                        plain(notice.severity().equals("error") ? Outcomes.gist(notice.title()) : notice.title()),
+                        plain(requireNonNullElse(notice.description(), "")));
             case Entry.Summary summary ->
-                Json.object(
-                        "kind", "summary", "title", "Summary of turn " + summary.turn(), "text", plain(summary.text()));
+                new SummaryRow(id, "Summary of turn " + summary.turn(), plain(summary.text()));
             case Entry.Compaction compaction ->
                 aside(
                         "compaction",
@@ -63,63 +72,46 @@ record EntryView(Path workspace, boolean open, Map<Integer, Markdown> texts) {
         };
     }
 
-    private Json message(Entry.Message message) {
+    private ConversationRow message(Entry.Message message) {
         return switch (message.role()) {
-            case USER ->
-                Json.object(
-                        "kind",
-                        "user",
-                        "text",
-                        plain(Typed.text(message)),
-                        "media",
-                        Media.listed(Media.of(message), true));
-            case AGENT -> Json.object("kind", "agent", "parts", parts(message.content()));
+            case USER -> new UserRow(id, open, plain(Typed.text(message)), Media.listed(Media.of(message), true));
+
+            case AGENT -> new AgentRow(id, parts(message.content()));
             case THOUGHT -> aside("thought", "Thinking", message.content());
         };
     }
 
-    /** Words that are folded away until they are asked for. */
-    private Json aside(String about, String title, List<Content> content) {
+    private AsideRow aside(String about, String title, List<Content> content) {
         String text = Content.textOf(content).strip();
-        return Json.object(
-                "kind",
-                "aside",
-                "about",
+        return new AsideRow(
+                id,
+                open,
                 about,
-                "title",
                 title,
-                "gist",
                 Texts.line(text.substring(text.lastIndexOf("\n\n") + 1), 160).replaceAll("\\*\\*|`", ""),
-                "parts",
                 open ? parts(content) : List.of());
     }
 
-    private List<Json> parts(List<Content> content) {
-        List<Json> parts = new ArrayList<>();
+    private List<MessagePart> parts(List<Content> content) {
+        List<MessagePart> parts = new ArrayList<>();
         int media = 0;
         for (Content piece : content) {
             parts.add(
                     piece instanceof Content.Text(String text)
-                            ? texts.computeIfAbsent(parts.size(), _ -> new Markdown())
+                            ? new MarkdownPart(texts.computeIfAbsent(parts.size(), _ -> new Markdown())
                                     .render(text)
-                            : Media.named(piece, media++));
+                                    .items())
+                            : new MediaPart(Media.named(piece, media++)));
         }
         return parts;
     }
 
-    static Json plan(Entry.Plan plan) {
-        return Json.object(
-                "kind", "plan",
-                "steps",
-                        plan.steps().stream()
-                                .limit(500)
-                                .map(step -> Json.object(
-                                        "text",
-                                        Texts.line(step.text(), 1000),
-                                        "status",
-                                        step.status().value()))
-                                .toList(),
-                "blocks", Markdown.of(requireNonNullElse(plan.markdown(), requireNonNullElse(plan.path(), ""))));
+    static List<PlanStep> steps(Entry.Plan plan) {
+        return plan.steps().stream()
+                .limit(500)
+                .map(step -> new PlanStep(
+                        Texts.line(step.text(), 1000), step.status().value()))
+                .toList();
     }
 
     static String name(Entry.Subagent subagent) {

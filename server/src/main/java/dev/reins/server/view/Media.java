@@ -9,9 +9,22 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The content of an entry that is not text. A row only names it, and the page asks for the bytes when it draws it. */
+/** Lists an entry's content that is not text. A row only names it, and the page asks for the bytes when it draws it. */
 public final class Media {
+    public record Medium(
+            MediumKind kind,
+            int index,
+            String name,
+            @Nullable String href) {}
+
+    public enum MediumKind {
+        IMAGE,
+        AUDIO,
+        FILE
+    }
+
     private static final Pattern PLAYABLE = Pattern.compile("(?:image|audio)/[\\w.+-]++");
 
     private Media() {}
@@ -45,7 +58,7 @@ public final class Media {
     }
 
     /** Without {@code files}, only images and sounds. */
-    static List<Json> listed(List<Content> content, boolean files) {
+    static List<Medium> listed(List<Content> content, boolean files) {
         return IntStream.range(0, content.size())
                 .filter(i ->
                         files || content.get(i) instanceof Content.Image || content.get(i) instanceof Content.Audio)
@@ -54,21 +67,19 @@ public final class Media {
                 .toList();
     }
 
-    static Json named(Content content, int index) {
-        String kind = content instanceof Content.Image ? "image" : content instanceof Content.Audio ? "audio" : "file";
+    static Medium named(Content content, int index) {
+        MediumKind kind = content instanceof Content.Image
+                ? MediumKind.IMAGE
+                : content instanceof Content.Audio ? MediumKind.AUDIO : MediumKind.FILE;
         String name = switch (content) {
             case Content.Link link -> link.name();
             case Content.Unknown(Json json) -> json.get("type").string("Unknown content");
             default -> Drafts.nameOf(content);
         };
-        return Json.object(
-                "kind",
+        return new Medium(
                 kind,
-                "index",
                 index,
-                "name",
                 Texts.line(name, 200),
-                "href",
                 content instanceof Content.Link link && Elements.isLinkable(link.uri()) ? link.uri() : null);
     }
 }

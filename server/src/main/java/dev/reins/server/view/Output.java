@@ -1,37 +1,42 @@
 package dev.reins.server.view;
 
 import dev.reins.agents.escapes.EscapeParser;
-import dev.reins.client.json.Json;
+import dev.reins.server.view.PageJson.Tuple;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** The end of a command's output: lines of {@code [classes, text]} pieces, in colour and with overwritten text gone. */
+/** Turns the end of a command's output into coloured lines, without the text that was overwritten. */
 final class Output implements EscapeParser.Sink {
+    /** It is {@code cut} if more came before. */
+    record OutputTail(List<List<OutputSpan>> lines, boolean cut) {}
+
+    @Tuple
+    record OutputSpan(String classes, String text) {}
+
     private static final int CHARS_PER_LINE = 400;
     private static final List<String> COLOURS = List.of("", "red", "green", "yellow", "blue", "magenta", "cyan", "");
 
-    private final List<List<Json>> lines = new ArrayList<>();
+    private final List<List<OutputSpan>> lines = new ArrayList<>();
     private final StringBuilder text = new StringBuilder();
-    private List<Json> line = new ArrayList<>();
+    private List<OutputSpan> line = new ArrayList<>();
     private String colour = "";
     private boolean bold;
     private boolean returned;
 
     private Output() {}
 
-    /** Absent if it is blank. {@code cut} says whether more came before. */
-    static Json of(String whole, int most) {
+    /** Null if it is blank. */
+    static @Nullable OutputTail of(String whole, int most) {
         int from = Math.max(0, whole.length() - most * CHARS_PER_LINE);
         Output output = new Output();
         new EscapeParser().read(whole.substring(from).stripTrailing() + "\n", output);
-        List<List<Json>> all = output.lines;
+        List<List<OutputSpan>> all = output.lines;
         while (!all.isEmpty() && all.getLast().isEmpty()) {
             all.removeLast();
         }
         int first = Math.max(from > 0 && all.size() > 1 ? 1 : 0, all.size() - most);
-        return all.isEmpty()
-                ? Json.ABSENT
-                : Json.object("lines", all.subList(first, all.size()), "cut", from + first > 0);
+        return all.isEmpty() ? null : new OutputTail(List.copyOf(all.subList(first, all.size())), from + first > 0);
     }
 
     @Override
@@ -71,7 +76,7 @@ final class Output implements EscapeParser.Sink {
 
     private void endPiece() {
         if (!text.isEmpty()) {
-            line.add(Json.array((colour + (bold ? " bold" : "")).strip(), text.toString()));
+            line.add(new OutputSpan((colour + (bold ? " bold" : "")).strip(), text.toString()));
             text.setLength(0);
         }
     }

@@ -4,9 +4,11 @@ import dev.reins.client.json.Json;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The difference between two views, as the page's {@code patch.mjs} applies it:
+ * Computes the difference between two views, which are what {@link PageJson} writes, as the page's {@code patch.mjs} applies it:
  *
  * <ul>
  *   <li>{@code ["=", value]} replaces a value, and {@code ["+", text]} adds to a string.
@@ -19,37 +21,39 @@ public final class Patches {
 
     /** Absent if they are equal. A part that is the same object in both costs nothing. */
     @SuppressWarnings("ReferenceEquality")
-    public static Json between(Json before, Json after) {
+    public static Json between(@Nullable Object before, @Nullable Object after) {
         if (before == after) {
             return Json.ABSENT;
-        } else if (before.isObject() && after.isObject()) {
-            return objects(before, after);
-        } else if (before.isArray() && after.isArray()) {
-            return arrays(before.items(), after.items());
-        } else if (before.equals(after)) {
+        }
+        Object old = PageJson.outerLevel(before);
+        Object now = PageJson.outerLevel(after);
+        if (old instanceof Map<?, ?> oldFields && now instanceof Map<?, ?> fields) {
+            return objects(oldFields, fields);
+        } else if (old instanceof List<?> oldItems && now instanceof List<?> items) {
+            return arrays(oldItems, items);
+        } else if (old.equals(now)) {
             return Json.ABSENT;
         }
-        String old = before.string("");
-        return !old.isEmpty() && after.string("").startsWith(old)
-                ? Json.array("+", after.string("").substring(old.length()))
-                : Json.array("=", after);
+        Json value = PageJson.write(now);
+        String start = old instanceof Json text ? text.string("") : "";
+        return value.isAbsent()
+                ? Json.NULL
+                : !start.isEmpty() && value.string("").startsWith(start)
+                        ? Json.array("+", value.string("").substring(start.length()))
+                        : Json.array("=", value);
     }
 
-    private static Json objects(Json before, Json after) {
-        Map<String, Json> changes = new LinkedHashMap<>();
-        after.fields().forEach((key, value) -> put(changes, key, between(before.get(key), value)));
-        for (String key : before.fields().keySet()) {
-            if (after.get(key).isAbsent()) {
-                changes.put(key, Json.NULL);
-            }
-        }
+    private static Json objects(Map<?, ?> before, Map<?, ?> after) {
+        Map<Object, Json> changes = new LinkedHashMap<>();
+        Stream.concat(after.keySet().stream(), before.keySet().stream().filter(key -> !after.containsKey(key)))
+                .forEach(key -> put(changes, key, between(before.get(key), after.get(key))));
         return changes.isEmpty() ? Json.ABSENT : Json.array("o", changes);
     }
 
-    private static Json arrays(List<Json> before, List<Json> after) {
+    private static Json arrays(List<?> before, List<?> after) {
         Map<Integer, Json> changes = new LinkedHashMap<>();
         for (int i = 0; i < after.size(); i++) {
-            put(changes, i, between(i < before.size() ? before.get(i) : Json.ABSENT, after.get(i)));
+            put(changes, i, between(i < before.size() ? before.get(i) : null, after.get(i)));
         }
         return changes.isEmpty() && before.size() == after.size()
                 ? Json.ABSENT

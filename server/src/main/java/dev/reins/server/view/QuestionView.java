@@ -2,7 +2,6 @@ package dev.reins.server.view;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.reins.automation.report.ModelJson;
 import dev.reins.client.Rule;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Content;
@@ -14,6 +13,16 @@ import dev.reins.present.wording.Address;
 import dev.reins.present.wording.Asking;
 import dev.reins.present.wording.FieldText;
 import dev.reins.present.wording.ShortPaths;
+import dev.reins.server.view.PageJson.MaskedJson;
+import dev.reins.server.view.QuestionCard.AnswerButton;
+import dev.reins.server.view.QuestionCard.FormCard;
+import dev.reins.server.view.QuestionCard.FormField;
+import dev.reins.server.view.QuestionCard.PermissionCard;
+import dev.reins.server.view.QuestionCard.RequestedAction;
+import dev.reins.server.view.QuestionCard.RequestedPath;
+import dev.reins.server.view.QuestionCard.RuleOffer;
+import dev.reins.server.view.QuestionCard.RuleReach;
+import dev.reins.server.view.QuestionCard.UrlCard;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.approval.RuleBook;
 import dev.reins.sessions.approval.RuleScope;
@@ -30,7 +39,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A question as its card shows it: what would be done first, the agent's explanations last, and nothing invisible. */
+/** Builds a question's card: what would be done first, the agent's explanations last, and nothing invisible. */
 public final class QuestionView {
     private static final int MAX_CHARS = 200_000;
 
@@ -48,52 +57,40 @@ public final class QuestionView {
                 .toList();
     }
 
-    private static Json ruleReach(RuleBook book) {
-        return Json.object("project", book.reach(RuleScope.PROJECT), "everywhere", book.reach(RuleScope.EVERYWHERE));
-    }
-
-    static Json of(Question question, Hosted hosted, Workbench workbench, boolean owner) {
+    static QuestionCard of(Question question, Hosted hosted, Workbench workbench, boolean owner) {
         Masker masker = workbench.surroundings().masker();
-        Json card = switch (question) {
-            case Question.Permission request ->
-                masker.forApproval(permission(request, hosted.plan().cwd(), owner))
-                        .with(
-                                "rules",
-                                (owner ? rules(hosted, request, masker) : List.<Rule>of())
-                                        .stream()
-                                                .map(rule -> Json.object(
-                                                        "rule",
-                                                        rule.toString(),
-                                                        "text",
-                                                        shown(rule.toString()),
-                                                        "reach",
-                                                        RuleWords.reach(rule)))
-                                                .toList())
-                        .with("ruleReach", ruleReach(RuleBook.of(workbench, hosted.plan())));
+        return switch (question) {
+            case Question.Permission request -> {
+                RuleBook book = RuleBook.of(workbench, hosted.plan());
+                List<Rule> rules = owner ? rules(hosted, request, masker) : List.of();
+                yield new PermissionCard(
+                        idOf(request),
+                        MaskedJson.of(action(request, hosted.plan().cwd(), owner, masker), masker::forApproval),
+                        rules.stream()
+                                .map(rule ->
+                                        new RuleOffer(rule.toString(), shown(rule.toString()), RuleWords.reach(rule)))
+                                .toList(),
+                        new RuleReach(book.reach(RuleScope.PROJECT), book.reach(RuleScope.EVERYWHERE)));
+            }
             case Question.Form form ->
-                Json.object(
-                        "kind",
-                        "form",
-                        "wish",
+                new FormCard(
+                        idOf(form),
                         "for some details",
-                        "notes",
-                        notes(Set.of(), form.title(), form.description()),
-                        "fields",
+                        notes(masker, Set.of(), form.title(), form.description()),
                         form.fields().stream()
                                 .map(field -> field(field, masker))
                                 .toList());
             case Question.Url url -> url(url, masker, owner);
         };
-        return card.with("notes", masker.forApproval(card.get("notes"))).with("id", idOf(question));
     }
 
-    private static Json permission(Question.Permission request, Path workspace, boolean owner) {
+    private static RequestedAction action(Question.Permission request, Path workspace, boolean owner, Masker masker) {
         Entry.ToolCall call = request.toolCall();
         List<ToolContent> content = call == null ? List.of() : call.content();
         Json input = call == null ? Json.ABSENT : call.input();
         String command = request.command();
         String description = input.get("description").string();
-        List<Json> files = DiffView.of(content, workspace, DiffView.MAX_LINES, QuestionView::source);
+        List<DiffView.DiffFile> files = DiffView.of(content, workspace, DiffView.MAX_LINES, QuestionView::source);
         Set<String> said = new HashSet<>(request.paths());
         said.addAll(
                 command == null
@@ -109,69 +106,61 @@ public final class QuestionView {
                 words.add(piece instanceof ToolContent.Output(Content.Text(String text)) ? text : null));
         Json fields = Asking.news(description == null ? input : input.with("description", null), request, workspace);
         Json folder = request.json().at("subject", "cwd");
-        return Json.object(
-                "kind", "permission",
-                "wish", Asking.wish(request),
-                "command", command == null ? null : shown(command),
-                "reason", request.reason() == null ? null : shown(request.reason()),
-                "paths",
-                        request.paths().stream()
-                                .map(path -> Json.object(
-                                        "path",
-                                        shown(ShortPaths.in(path, workspace)),
-                                        "outside",
-                                        Asking.isOutside(path, workspace)))
-                                .filter(path -> path.get("outside").isTrue()
-                                        || files.stream()
-                                                .noneMatch(
-                                                        file -> file.get("path").equals(path.get("path"))))
-                                .toList(),
-                "files", files,
-                "input",
-                        Stream.of(Json.object("cwd", folder), files.isEmpty() || command != null ? fields : Json.ABSENT)
-                                .flatMap(each -> Texts.fields(each, QuestionView::shown).stream())
-                                .toList(),
-                "notes", notes(said, words.toArray(String[]::new)),
-                "options",
-                        request.options().stream()
-                                .filter(option -> owner || Guests.mayChoose(option))
-                                .map(option -> Json.object(
-                                        "id", option.id(),
-                                        "name", shown(option.name()),
-                                        "effect", Asking.effect(option),
-                                        "once", option.kind().equals(Question.Option.ALLOW_ONCE)))
-                                .toList());
+        return new RequestedAction(
+                Asking.wish(request),
+                command == null ? null : shown(command),
+                request.reason() == null ? null : shown(request.reason()),
+                request.paths().stream()
+                        .map(path -> new RequestedPath(
+                                shown(ShortPaths.in(path, workspace)), Asking.isOutside(path, workspace)))
+                        .filter(path -> path.outside()
+                                || files.stream().noneMatch(file -> file.path().equals(path.path())))
+                        .toList(),
+                files,
+                Stream.of(Json.object("cwd", folder), files.isEmpty() || command != null ? fields : Json.ABSENT)
+                        .flatMap(each -> Texts.fields(each, QuestionView::shown).stream())
+                        .toList(),
+                notes(masker, said, words.toArray(String[]::new)),
+                request.options().stream()
+                        .filter(option -> owner || Guests.mayChoose(option))
+                        .map(option -> new AnswerButton(
+                                option.id(),
+                                shown(option.name()),
+                                Asking.effect(option),
+                                option.kind().equals(Question.Option.ALLOW_ONCE)))
+                        .toList());
     }
 
     /** A browser would round a large number, so the default of a typed field goes as text. */
-    private static Json field(Field field, Masker masker) {
-        Json whole = ModelJson.of(field);
-        Json shown = FieldText.isTyped(field) ? whole.with("default_value", FieldText.initial(field)) : whole;
-        return masker.json(shown).with("name", field.name());
+    private static FormField field(Field it, Masker masker) {
+        Json initial = FieldText.isTyped(it) ? Json.of(FieldText.initial(it)) : it.defaultValue();
+        Field shown =
+                new Field(it.name(), it.title(), it.description(), it.required(), it.secret(), initial, it.type());
+        return new FormField(MaskedJson.of(shown, masker::json), it.name());
     }
 
     /** An address works only with its secret, so one that has a secret is the owner's to open. */
-    private static Json url(Question.Url request, Masker masker, boolean owner) {
+    private static UrlCard url(Question.Url request, Masker masker, boolean owner) {
         Address address = Address.of(request.url());
         String masked = masker.text(request.url());
         boolean opens = address.host() != null && (owner || masked.equals(request.url()));
-        return Json.object(
-                "kind", "url",
-                "wish", "to open a page",
-                "notes", notes(Set.of(), request.title()),
-                "address", shown(masked),
-                "href", opens ? request.url() : null,
-                "host", address.host(),
-                "warnings", address.warnings());
+        return new UrlCard(
+                idOf(request),
+                "to open a page",
+                notes(masker, Set.of(), request.title()),
+                shown(masked),
+                opens ? request.url() : null,
+                address.host(),
+                address.warnings());
     }
 
     /** Agents repeat the command and its description in several places. */
-    private static List<String> notes(Set<String> said, @Nullable String... texts) {
+    private static List<String> notes(Masker masker, Set<String> said, @Nullable String... texts) {
         return Arrays.stream(texts)
                 .map(text -> requireNonNullElse(text, ""))
                 .filter(text -> !text.isBlank() && !said.contains(text))
                 .distinct()
-                .map(QuestionView::shown)
+                .map(text -> masker.forApproval(shown(text)))
                 .toList();
     }
 

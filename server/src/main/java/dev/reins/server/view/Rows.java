@@ -2,7 +2,6 @@ package dev.reins.server.view;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.reins.client.json.Json;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
@@ -11,6 +10,8 @@ import dev.reins.client.model.Status;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.ToolContent;
 import dev.reins.present.wording.Titles;
+import dev.reins.server.view.ConversationRow.FoldRow;
+import dev.reins.server.view.ConversationRow.SubagentRow;
 import dev.reins.store.masking.MaskedEntries;
 import dev.reins.store.masking.Masker;
 import java.nio.file.Path;
@@ -25,7 +26,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stretch of one conversation as rows, for one window. A row whose entry has not changed is the same object as last
+ * Builds the rows of a stretch of one conversation, for one window. A row whose entry has not changed is the same object as last
  * time, so only what changed is worked on. One thread may use it at a time.
  */
 public final class Rows {
@@ -35,10 +36,24 @@ public final class Rows {
     private static final int MOST = 4 * STEP;
     private static final int MAX_DEPTH = 8;
 
+    /** The rows by their places, with the places to ask for to see {@code earlier} and {@code later} ones. */
+    public record RowWindow(
+            Map<Integer, ConversationRow> rows,
+            int first,
+            @Nullable Integer earlier,
+            @Nullable Integer later,
+            boolean loading) {
+        RowWindow whileLoading() {
+            return new RowWindow(rows, first, null, later, true);
+        }
+    }
+
     private static final class Drawn {
         final Map<Integer, Markdown> texts = new HashMap<>();
         List<Object> from = List.of();
-        Json row = Json.ABSENT;
+
+        @Nullable
+        ConversationRow row;
     }
 
     private final Path workspace;
@@ -74,13 +89,13 @@ public final class Rows {
     }
 
     /**
-     * The rows by their places, with the places to ask for to see {@code earlier} and {@code later} ones.
+     * Builds the rows from a place on.
      *
      * @param from the place of the first; null for the latest rows
      * @param open the ids of the rows that are to show their details
      * @param folds whether the steps that come before a summary are folded
      */
-    public Json window(SessionState state, @Nullable Integer from, Set<String> open, boolean folds) {
+    public RowWindow window(SessionState state, @Nullable Integer from, Set<String> open, boolean folds) {
         List<Outline.Line> lines = Outline.of(state.entries(), folds ? summarised(state, from == null) : 0, open);
         int size = lines.size();
         int first = Math.max(0, size - STEP);
@@ -91,15 +106,12 @@ public final class Rows {
         earlier = drawn;
         drawn = new HashMap<>();
         opened = open;
-        return Json.object(
-                "rows",
+        return new RowWindow(
                 rows(state, lines.subList(first, end), 0),
-                "first",
                 first == 0 ? 0 : lines.get(first).place(),
-                "earlier",
                 first == 0 ? null : lines.get(Math.max(0, first - STEP)).place(),
-                "later",
-                end == size ? null : lines.get(first + STEP).place());
+                end == size ? null : lines.get(first + STEP).place(),
+                false);
     }
 
     /** The index of the last summary that counts. One that comes while the reader is further up waits for their return. */
@@ -115,7 +127,7 @@ public final class Rows {
         return Math.max(0, index);
     }
 
-    private Map<Integer, Json> rows(SessionState state, List<Outline.Line> lines, int depth) {
+    private Map<Integer, ConversationRow> rows(SessionState state, List<Outline.Line> lines, int depth) {
         if (lines.isEmpty()) {
             return Map.of();
         }
@@ -132,7 +144,7 @@ public final class Rows {
             terminalIds(entry).forEach(owned::add);
         }
         int growing = firstGrowing(state);
-        Map<Integer, Json> rows = new LinkedHashMap<>();
+        Map<Integer, ConversationRow> rows = new LinkedHashMap<>();
         for (Outline.Line line : lines) {
             Entry entry = entries.get(line.index());
             String id = (depth == 0 ? "" : scopeOf(state)) + entry.id();
@@ -179,37 +191,31 @@ public final class Rows {
                 : Stream.empty();
     }
 
-    private Json row(String id, Entry entry, List<Entry.Terminal> terminals, SessionState state, boolean growing) {
+    private ConversationRow row(
+            String id, Entry entry, List<Entry.Terminal> terminals, SessionState state, boolean growing) {
         Drawn kept = requireNonNullElse(earlier.get(id), new Drawn());
         drawn.put(id, kept);
         boolean open = opened.contains(id);
         List<Object> from = List.of(entry, terminals, open, growing);
-        if (!from.equals(kept.from)) {
+        if (kept.row == null || !from.equals(kept.from)) {
             kept.from = from;
             MaskedEntries masked = new MaskedEntries(masker, growing);
-            kept.row = new EntryView(workspace, open, kept.texts)
-                    .of(masked.of(entry), terminals.stream().map(masked::of).toList(), state)
-                    .with("id", id)
-                    .with("opened", open);
+            kept.row = new EntryView(id, workspace, open, kept.texts)
+                    .of(masked.of(entry), terminals.stream().map(masked::of).toList(), state);
         }
         return kept.row;
     }
 
-    private Json fold(Outline.Fold fold) {
-        return Json.object(
-                "kind",
-                "fold",
-                "id",
+    private FoldRow fold(Outline.Fold fold) {
+        return new FoldRow(
                 fold.id(),
-                "opened",
                 opened.contains(fold.id()),
-                "title",
                 fold.steps()
                         + (fold.steps() == 1 ? " step" : " steps")
                         + (fold.failed() == 0 ? "" : ", " + fold.failed() + " failed"));
     }
 
-    private Json subagent(String id, Entry.Subagent subagent, @Nullable SessionState inner, int depth) {
+    private SubagentRow subagent(String id, Entry.Subagent subagent, @Nullable SessionState inner, int depth) {
         List<Entry> entries = inner == null ? List.of() : inner.entries();
         StopReason outcome = subagent.outcome();
         Status status = subagent.activity() != Activity.IDLE
@@ -221,28 +227,18 @@ public final class Rows {
                                 : outcome.equals(StopReason.CANCELLED) ? Status.CANCELLED : Status.FAILED;
         boolean open = opened.contains(id);
         int first = Math.max(0, entries.size() - MOST);
-        return Json.object(
-                "kind",
-                "subagent",
-                "id",
+        return new SubagentRow(
                 id,
-                "opened",
                 open,
-                "title",
                 EntryView.name(new MaskedEntries(masker, false).of(subagent)),
-                "gist",
                 Texts.line(
                         entries.isEmpty()
                                 ? masker.text(requireNonNullElse(subagent.description(), ""))
                                 : step(entries.getLast(), subagent.activity() != Activity.IDLE),
                         160),
-                "status",
                 status.value(),
-                "cancellable",
                 subagent.cancellable(),
-                "skipped",
                 first,
-                "rows",
                 open && inner != null && depth < MAX_DEPTH
                         ? rows(inner, Outline.plain(first, entries.size()), depth + 1)
                         : Map.of());

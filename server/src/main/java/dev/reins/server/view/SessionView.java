@@ -1,10 +1,7 @@
 package dev.reins.server.view;
 
-import dev.reins.agents.Download;
-import dev.reins.automation.report.ModelJson;
 import dev.reins.changes.Changes;
 import dev.reins.changes.Ledger;
-import dev.reins.client.json.Json;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.AuthMethod;
@@ -18,6 +15,20 @@ import dev.reins.client.model.Submission;
 import dev.reins.client.model.TurnResult;
 import dev.reins.present.wording.Escapes;
 import dev.reins.present.wording.Outcomes;
+import dev.reins.server.view.PageJson.MaskedJson;
+import dev.reins.server.view.WatchedSession.ChangeCounts;
+import dev.reins.server.view.WatchedSession.ConversationPane;
+import dev.reins.server.view.WatchedSession.LiveControls;
+import dev.reins.server.view.WatchedSession.MissingSession;
+import dev.reins.server.view.WatchedSession.OptionControl;
+import dev.reins.server.view.WatchedSession.ProblemReport;
+import dev.reins.server.view.WatchedSession.QueueItem;
+import dev.reins.server.view.WatchedSession.RunningSignIn;
+import dev.reins.server.view.WatchedSession.SessionProgress;
+import dev.reins.server.view.WatchedSession.ShownPhase;
+import dev.reins.server.view.WatchedSession.ShownSession;
+import dev.reins.server.view.WatchedSession.SignInMethod;
+import dev.reins.server.view.WatchedSession.SignInOffer;
 import dev.reins.sessions.host.Followed;
 import dev.reins.sessions.host.Hosted;
 import dev.reins.sessions.host.Login;
@@ -45,9 +56,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** All that one window shows of one session, whether it is live or saved. One thread may use it at a time. */
+/** Builds what one window shows of one session, live or saved. One thread may use it at a time. */
 public final class SessionView {
     private static final SessionState EMPTY =
             new SessionState("", null, Activity.IDLE, List.of(), List.of(), List.of(), null, null, Map.of());
@@ -60,9 +72,10 @@ public final class SessionView {
     private final boolean owner;
     private final Masker masker;
     private @Nullable Rows rows;
-    private Map<String, Json> cards = Map.of();
+    private Map<String, QuestionCard> cards = Map.of();
     private List<Object> drawnFrom = List.of();
-    private Json drawn = Json.ABSENT;
+    private @Nullable ConversationPane conversation;
+    private @Nullable LiveControls controls;
 
     public SessionView(String id, Roster roster, Shelf shelf, boolean owner) {
         this.id = id;
@@ -77,7 +90,7 @@ public final class SessionView {
     }
 
     /** The arguments are those of {@link Rows#window}. */
-    public Json draw(@Nullable Integer from, Set<String> opened) {
+    public WatchedSession draw(@Nullable Integer from, Set<String> opened) {
         Hosted hosted = roster.find(id);
         String savedId = hosted == null ? id : hosted.id();
         if (shelf.item(savedId) == null && savedId.matches("\\p{XDigit}{16}")) {
@@ -86,9 +99,9 @@ public final class SessionView {
         }
         Shelf.Item item = shelf.item(savedId);
         if (hosted == null && item == null) {
-            return Json.object("asked", id, "id", id, "phase", "missing");
+            return new MissingSession(id, id, null);
         }
-        Json head = SidebarView.row(hosted, item, shelf).with("asked", id);
+        SidebarView.ListedSession listed = SidebarView.row(hosted, item, shelf);
         OpenSession open = hosted == null ? null : hosted.opened();
         Followed.Reading reading =
                 open != null || item == null ? null : shelf.follow(item).reading();
@@ -102,32 +115,28 @@ public final class SessionView {
                 Optional.ofNullable(from),
                 opened,
                 folds);
-        if (!source.equals(drawnFrom)) {
+        if (conversation == null || !source.equals(drawnFrom)) {
             drawnFrom = source;
             SessionState state = open != null ? open.session().state() : reading != null ? reading.state() : EMPTY;
             if (rows == null) {
-                rows = new Rows(Path.of(head.get("cwd").string("")), masker);
+                rows = new Rows(Path.of(listed.status().cwd()), masker);
             }
             boolean whole = reading == null || reading.whole();
-            Json window = rows.window(state, whole ? from : null, opened, folds);
-            drawn = conversation(state)
-                    .with(
-                            "window",
-                            whole ? window : window.with("earlier", null).with("loading", true))
-                    .with(
-                            "problem",
-                            reading == null || reading.failure() == null
-                                    ? null
-                                    : Json.object("text", reading.failure()));
-            drawn = hosted == null ? drawn : merge(drawn, controls(hosted, state));
+            Rows.RowWindow window = rows.window(state, whole ? from : null, opened, folds);
+            conversation = conversation(state, whole ? window : window.whileLoading(), problem(hosted, reading));
+            controls = hosted == null ? null : controls(hosted, state);
         }
-        String phase = hosted != null
-                ? ModelJson.of(hosted.phase()).string("")
-                : shelf.isElsewhere(id) ? "elsewhere" : "saved";
-        return merge(head, drawn)
-                .with("phase", phase)
-                .with("snapshots", Ledger.revision(roster.workbench().history().snapshots(savedId)))
-                .with("progress", hosted == null ? null : progress(hosted));
+        ShownPhase phase = hosted != null
+                ? switch (hosted.phase()) {
+                    case STARTING -> ShownPhase.STARTING;
+                    case OPEN -> ShownPhase.OPEN;
+                    case LOST -> ShownPhase.LOST;
+                    case FAILED -> ShownPhase.FAILED;
+                }
+                : shelf.isElsewhere(id) ? ShownPhase.ELSEWHERE : ShownPhase.SAVED;
+        long snapshots = Ledger.revision(roster.workbench().history().snapshots(savedId));
+        return new ShownSession(
+                id, listed, phase, snapshots, conversation, controls, hosted == null ? null : progress(hosted));
     }
 
     /** Goes by the settings as they are now, so that a change shows in every session at once. */
@@ -143,13 +152,7 @@ public final class SessionView {
         return helper.enabled() && helper.folds();
     }
 
-    private static Json merge(Json base, Json more) {
-        Map<String, Json> fields = new LinkedHashMap<>(base.fields());
-        fields.putAll(more.fields());
-        return Json.of(fields);
-    }
-
-    private Json conversation(SessionState state) {
+    private ConversationPane conversation(SessionState state, Rows.RowWindow window, @Nullable ProblemReport problem) {
         TurnResult turn = state.activity() == Activity.IDLE ? state.lastTurn() : null;
         Entry.Plan plan = null;
         for (Entry entry : state.activity() == Activity.IDLE
@@ -160,26 +163,22 @@ public final class SessionView {
                 break;
             }
         }
-        return Json.object(
-                "entries", state.entries().size(),
-                "usage", state.usage() == null ? null : ModelJson.of(state.usage()),
-                "plan", plan == null ? null : EntryView.plan(plan).get("steps"),
-                "ending",
-                        turn == null
-                                ? null
-                                : turn.stopReason().equals(StopReason.CANCELLED)
-                                        ? "The turn was stopped."
-                                        : masked(Outcomes.warning(turn)));
+        String ending = turn == null
+                ? null
+                : turn.stopReason().equals(StopReason.CANCELLED) ? "The turn was stopped." : Outcomes.warning(turn);
+        return new ConversationPane(
+                window,
+                state.entries().size(),
+                state.usage(),
+                plan == null ? null : EntryView.steps(plan),
+                ending == null ? null : masker.text(ending),
+                problem);
     }
 
-    private @Nullable String masked(@Nullable String text) {
-        return text == null ? null : masker.text(text);
-    }
-
-    private Json controls(Hosted hosted, SessionState state) {
+    private LiveControls controls(Hosted hosted, SessionState state) {
         AgentInfo agent = hosted.link().agent();
         OpenSession open = hosted.opened();
-        Map<String, Json> before = cards;
+        Map<String, QuestionCard> before = cards;
         cards = new LinkedHashMap<>();
         for (Question question : hosted.questions()) {
             cards.computeIfAbsent(
@@ -188,99 +187,84 @@ public final class SessionView {
                             ? before.get(key)
                             : QuestionView.of(question, hosted, roster.workbench(), owner));
         }
-        return Json.object(
-                "questions",
+        return new LiveControls(
                 List.copyOf(cards.values()),
-                "options",
-                state.options().stream()
-                        .filter(option -> !(option instanceof ConfigOption.Unknown))
-                        .map(option -> ModelJson.of(option).with("locked", !owner && !Guests.maySet(option)))
-                        .toList(),
-                "commands",
-                masker.json(ModelJson.of(state.commands())),
-                "approval",
+                state.options().stream().flatMap(this::control).toList(),
+                MaskedJson.of(state.commands(), masker::json),
                 open == null ? null : open.session().permissions().toString(),
-                "steerable",
                 agent != null && agent.supports(Capability.STEERING),
-                "queue",
                 hosted.prompts().waiting().stream().map(this::queued).toList(),
-                "problem",
-                problem(hosted),
-                "shortfalls",
-                owner ? hosted.plan().shortfalls().stream().map(masker::text).toList() : null,
-                "signIn",
+                owner ? hosted.plan().shortfalls().stream().map(masker::text).toList() : List.of(),
                 owner && hosted.isOwned() ? signIn(hosted, agent) : null);
     }
 
-    private Json queued(Submission waiting) {
-        return Json.object(
-                "id", waiting.id(),
-                "text", masker.text(Drafts.textOf(waiting.prompt())),
-                "attached", Drafts.attachmentsOf(waiting.prompt()).size(),
-                "mayLackSecret", SavedQueue.mayLackSecret(waiting.prompt()),
-                "state", ModelJson.of(waiting.state()));
+    private Stream<OptionControl> control(ConfigOption option) {
+        boolean locked = !owner && !Guests.maySet(option);
+        return switch (option) {
+            case ConfigOption.Select it ->
+                Stream.of(new OptionControl(it.id(), it.name(), it.category(), it.value(), it.choices(), locked));
+            case ConfigOption.Toggle it ->
+                Stream.of(new OptionControl(it.id(), it.name(), it.category(), "" + it.value(), null, locked));
+            case ConfigOption.Unknown _ -> Stream.empty();
+        };
     }
 
-    private Json problem(Hosted hosted) {
-        Problem problem = hosted.problem();
-        if (problem == null) {
-            return Json.ABSENT;
+    private QueueItem queued(Submission waiting) {
+        return new QueueItem(
+                waiting.id(),
+                masker.text(Drafts.textOf(waiting.prompt())),
+                Drafts.attachmentsOf(waiting.prompt()).size(),
+                SavedQueue.mayLackSecret(waiting.prompt()),
+                waiting.state());
+    }
+
+    private @Nullable ProblemReport problem(@Nullable Hosted hosted, Followed.@Nullable Reading reading) {
+        Problem problem = hosted == null ? null : hosted.problem();
+        if (hosted == null || problem == null) {
+            return reading == null || reading.failure() == null
+                    ? null
+                    : new ProblemReport(reading.failure(), false, "");
         }
         String stderr = owner ? masker.text(hosted.link().client().stderrTail()).strip() : "";
-        return Json.object(
-                "text", Texts.cut(masker.text(problem.text()), STDERR_CHARS),
-                "needsSignIn", problem.needsSignIn(),
-                "stderr", Escapes.strip(stderr.substring(Math.max(0, stderr.length() - STDERR_CHARS))));
+        return new ProblemReport(
+                Texts.cut(masker.text(problem.text()), STDERR_CHARS),
+                problem.needsSignIn(),
+                Escapes.strip(stderr.substring(Math.max(0, stderr.length() - STDERR_CHARS))));
     }
 
-    private Json signIn(Hosted hosted, @Nullable AgentInfo agent) {
+    private SignInOffer signIn(Hosted hosted, @Nullable AgentInfo agent) {
         Launch launch = hosted.plan().recipe().agent();
         Login login = hosted.signIns().underWay();
-        return Json.object(
-                "command",
+        return new SignInOffer(
                 masker.text("reins login " + launch.asTyped()),
-                "methods",
                 (agent == null ? List.<AuthMethod>of() : agent.authMethods())
                         .stream()
                                 .filter(method -> method instanceof AuthMethod.Managed
                                         || method instanceof AuthMethod.Environment)
-                                .map(method -> Json.object("id", method.id(), "name", method.name()))
+                                .map(method -> new SignInMethod(method.id(), method.name()))
                                 .toList(),
-                "underWay",
                 login == null
                         ? null
-                        : Json.object(
-                                "printed", Escapes.strip(masker.text(String.join("\n", login.printed()))),
-                                "wanted", ModelJson.of(login.wanted())));
+                        : new RunningSignIn(
+                                Escapes.strip(masker.text(String.join("\n", login.printed()))), login.wanted()));
     }
 
-    /** What changes with no event. */
-    private Json progress(Hosted hosted) {
+    private SessionProgress progress(Hosted hosted) {
         OpenSession open = hosted.opened();
         Checkpoints checkpoints = open == null ? null : open.checkpoints();
         Checkpoints.Underway snapshot = checkpoints == null ? null : checkpoints.underway();
         Changes changes = checkpoints == null ? null : checkpoints.latest();
-        Download download = roster.download(hosted);
         boolean running = hosted.activity() == Activity.RUNNING;
         long silence = running ? hosted.link().client().silence().toSeconds() : 0;
-        return Json.object(
-                "seconds",
-                        running || hosted.phase() == Hosted.Phase.STARTING
-                                ? Duration.between(hosted.usedAt(), Instant.now())
-                                        .toSeconds()
-                                : null,
-                "silence", silence < SILENT_SECONDS ? null : silence,
-                "snapshot", snapshot == null || snapshot.elapsed().toMillis() < 500 ? null : snapshot.words(),
-                "download", download == null ? null : ModelJson.of(download),
-                "changed",
-                        changes == null || changes.files().isEmpty()
-                                ? null
-                                : Json.object(
-                                        "files",
-                                        changes.files().size(),
-                                        "added",
-                                        changes.linesAdded(),
-                                        "removed",
-                                        changes.linesRemoved()));
+        return new SessionProgress(
+                running || hosted.phase() == Hosted.Phase.STARTING
+                        ? Duration.between(hosted.usedAt(), Instant.now()).toSeconds()
+                        : null,
+                silence < SILENT_SECONDS ? null : silence,
+                snapshot == null || snapshot.elapsed().toMillis() < 500 ? null : snapshot.words(),
+                roster.download(hosted),
+                changes == null || changes.files().isEmpty()
+                        ? null
+                        : new ChangeCounts(changes.files().size(), changes.linesAdded(), changes.linesRemoved()));
     }
 }

@@ -1,13 +1,11 @@
 package dev.reins.server.view;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import dev.reins.client.json.Json;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Capability;
-import dev.reins.client.model.SessionSummary;
+import dev.reins.server.view.PageJson.Inline;
 import dev.reins.sessions.host.Hosted;
 import dev.reins.sessions.host.Roster;
 import dev.reins.sessions.host.Shelf;
@@ -17,8 +15,42 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The list of sessions, live and saved. */
+/** Builds the list of sessions, live and saved. */
 public final class SidebarView {
+    /** The {@code revision} grows when any saved session changes. */
+    public record SessionList(Map<String, ListedSession> rows, boolean more, long revision) {}
+
+    public record ListedSession(
+            @Inline ListedStatus status,
+            String title,
+            String home,
+            @Nullable String branch,
+            boolean saved,
+            boolean pinned,
+            boolean archived,
+            boolean unread) {}
+
+    /** The part that comes from the agent if the session is live. It is {@code deletable} if that can delete its own copy. */
+    public record ListedStatus(
+            String id,
+            String cwd,
+            String agent,
+            ListedState state,
+            long time,
+            @Nullable Long turns,
+            boolean live,
+            boolean owned,
+            boolean deletable,
+            boolean elsewhere) {}
+
+    public enum ListedState {
+        IDLE,
+        STARTING,
+        WORKING,
+        WAITING,
+        TROUBLE
+    }
+
     private SidebarView() {}
 
     /**
@@ -26,8 +58,8 @@ public final class SidebarView {
      *
      * @param archived whether those others are the archived ones
      */
-    public static Json of(Roster roster, Shelf shelf, boolean archived, int most) {
-        Map<String, Json> rows = new LinkedHashMap<>();
+    public static SessionList of(Roster roster, Shelf shelf, boolean archived, int most) {
+        Map<String, ListedSession> rows = new LinkedHashMap<>();
         for (Hosted hosted : roster.all()) {
             rows.putIfAbsent(hosted.id(), row(hosted, shelf.item(hosted.id()), shelf));
         }
@@ -40,77 +72,73 @@ public final class SidebarView {
                 rows.put(saved.id(), row(null, item, shelf));
             }
         }
-        return Json.object("rows", rows, "more", wanted > most, "revision", shelf.revision());
+        return new SessionList(rows, wanted > most, shelf.revision());
     }
 
     /** One of the two is given. */
-    public static Json row(@Nullable Hosted hosted, Shelf.@Nullable Item item, Shelf shelf) {
+    public static ListedSession row(@Nullable Hosted hosted, Shelf.@Nullable Item item, Shelf shelf) {
         SavedSession saved = item == null ? null : item.session();
-        Json row = hosted != null ? live(hosted) : saved(requireNonNull(item), shelf);
-        if (saved != null && saved.header().agent().id() != null) {
-            // A live session's plan has the name from before any renaming.
-            row = row.with("agent", Launch.brief(saved.agent()));
-        }
-        String cwd = row.get("cwd").string("");
-        String home = item == null ? cwd : item.home();
-        return row.with(
-                        "title",
-                        saved == null || saved.title().isBlank() ? "New session" : Texts.line(saved.title(), 200))
-                .with("home", Texts.place(home))
-                .with("branch", item == null ? null : item.branch())
-                .with("saved", saved != null)
-                .with("pinned", saved != null && saved.pinned())
-                .with("archived", saved != null && saved.archived())
-                .with("unread", saved != null && saved.unread());
-    }
-
-    /** A session that only its agent has. */
-    public static Json importable(SessionSummary session) {
-        String title = Texts.line(requireNonNullElse(session.title(), ""), 200);
-        return Json.object(
-                "id",
-                session.id(),
-                "title",
-                title.isBlank() ? Texts.line(session.id(), 200) : title,
-                "time",
-                session.updatedAt() == null ? null : session.updatedAt().toEpochMilli());
+        ListedStatus status = hosted != null ? live(hosted, saved) : saved(requireNonNull(item), shelf);
+        return new ListedSession(
+                status,
+                saved == null || saved.title().isBlank() ? "New session" : Texts.line(saved.title(), 200),
+                Texts.place(item == null ? status.cwd() : item.home()),
+                item == null ? null : item.branch(),
+                saved != null,
+                saved != null && saved.pinned(),
+                saved != null && saved.archived(),
+                saved != null && saved.unread());
     }
 
     /** Its time stands still during a turn, so that sessions at work do not keep changing places. */
-    private static Json live(Hosted hosted) {
+    private static ListedStatus live(Hosted hosted, @Nullable SavedSession saved) {
         AgentInfo agent = hosted.link().agent();
-        String state = hosted.problem() != null || !hosted.questions().isEmpty()
-                ? hosted.questions().isEmpty() ? "trouble" : "waiting"
+        ListedState state = hosted.problem() != null || !hosted.questions().isEmpty()
+                ? hosted.questions().isEmpty() ? ListedState.TROUBLE : ListedState.WAITING
                 : switch (hosted.phase()) {
-                    case STARTING -> "starting";
-                    case LOST, FAILED -> "trouble";
+                    case STARTING -> ListedState.STARTING;
+                    case LOST, FAILED -> ListedState.TROUBLE;
                     case OPEN -> state(hosted.activity());
                 };
-        return Json.object(
-                "id", hosted.id(),
-                "cwd", hosted.plan().cwd().toString(),
-                "agent", Launch.brief(hosted.plan().agentName(agent)),
-                "state", state,
-                "live", true,
-                "owned", hosted.isOwned(),
-                "deletable", hosted.phase() == Hosted.Phase.OPEN && agent != null && agent.supports(Capability.DELETE),
-                "turns", hosted.turnsEnded(),
-                "time", hosted.usedAt().toEpochMilli());
+        // A live session's plan has the name from before any renaming.
+        String name = saved != null && saved.header().agent().id() != null
+                ? saved.agent()
+                : hosted.plan().agentName(agent);
+        return new ListedStatus(
+                hosted.id(),
+                hosted.plan().cwd().toString(),
+                Launch.brief(name),
+                state,
+                hosted.usedAt().toEpochMilli(),
+                hosted.turnsEnded(),
+                true,
+                hosted.isOwned(),
+                hosted.phase() == Hosted.Phase.OPEN && agent != null && agent.supports(Capability.DELETE),
+                false);
     }
 
-    private static Json saved(Shelf.Item item, Shelf shelf) {
+    private static ListedStatus saved(Shelf.Item item, Shelf shelf) {
         SavedSession saved = item.session();
         boolean elsewhere = shelf.isElsewhere(saved.id());
-        return Json.object(
-                "id", saved.id(),
-                "cwd", saved.header().cwd(),
-                "agent", Launch.brief(saved.agent()),
-                "state", elsewhere ? state(shelf.follow(item).reading().state().activity()) : "idle",
-                "elsewhere", elsewhere,
-                "time", saved.updatedAt().toEpochMilli());
+        ListedState state =
+                elsewhere ? state(shelf.follow(item).reading().state().activity()) : ListedState.IDLE;
+        long time = saved.updatedAt().toEpochMilli();
+        return new ListedStatus(
+                saved.id(),
+                saved.header().cwd(),
+                Launch.brief(saved.agent()),
+                state,
+                time,
+                null,
+                false,
+                false,
+                false,
+                elsewhere);
     }
 
-    private static String state(Activity activity) {
-        return activity == Activity.NEEDS_USER ? "waiting" : activity == Activity.RUNNING ? "working" : "idle";
+    private static ListedState state(Activity activity) {
+        return activity == Activity.NEEDS_USER
+                ? ListedState.WAITING
+                : activity == Activity.RUNNING ? ListedState.WORKING : ListedState.IDLE;
     }
 }

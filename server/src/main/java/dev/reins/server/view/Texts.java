@@ -4,6 +4,7 @@ import dev.reins.client.json.Json;
 import dev.reins.present.wording.Escapes;
 import dev.reins.present.wording.ShortPaths;
 import dev.reins.present.wording.Unseen;
+import dev.reins.server.view.PageJson.Tuple;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -12,8 +13,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Texts at a size that a page can take. */
+/** Shortens and formats texts for the page. */
 public final class Texts {
+    @Tuple
+    public record NamedText(String name, String text) {}
+
     private static final int MAX_INDENT = 12;
 
     /** These would let a title turn its own words round, and those after it. */
@@ -55,10 +59,10 @@ public final class Texts {
     }
 
     /** An object's fields as pairs of a name and a text; any other value as one pair with no name. */
-    static List<List<String>> fields(Json value, UnaryOperator<String> shown) {
+    static List<NamedText> fields(Json value, UnaryOperator<String> shown) {
         Map<String, Json> fields = value.isObject() || !value.hasValue() ? value.fields() : Map.of("", value);
         return fields.entrySet().stream()
-                .map(field -> List.of(
+                .map(field -> new NamedText(
                         shown.apply(field.getKey()),
                         shown.apply(
                                 field.getValue().isString()

@@ -11,27 +11,30 @@ import dev.reins.client.model.ToolKind;
 import dev.reins.present.wording.Results;
 import dev.reins.present.wording.ShortPaths;
 import dev.reins.present.wording.Titles;
+import dev.reins.server.view.ConversationRow.ToolRow;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** A tool call or a command as a row: closed, with a glimpse of what it did, or opened, with all that is known. */
-record ToolView(Path workspace, boolean opened) {
+/** Builds the row of a tool call or a command: closed, with a glimpse of what it did, or opened, with all that is known. */
+record ToolView(String id, Path workspace, boolean opened) {
     private static final int MAX_FIELD_CHARS = 20_000;
     private static final int MAX_FILES = 50;
 
     /** The terminals are those that the call shows. */
-    Json of(Entry.ToolCall call, List<Entry.Terminal> terminals) {
+    ToolRow of(Entry.ToolCall call, List<Entry.Terminal> terminals) {
         String failure = terminals.stream()
                 .map(ToolView::failure)
                 .collect(Collectors.joining(" "))
                 .strip();
         boolean failed = call.status().equals(Status.FAILED) || !failure.isEmpty();
         boolean runs = call.kind().equals(ToolKind.EXECUTE);
-        List<Json> files = DiffView.of(call.content(), workspace, opened ? DiffView.MAX_LINES : 14, text -> text);
+        List<DiffView.DiffFile> files =
+                DiffView.of(call.content(), workspace, opened ? DiffView.MAX_LINES : 14, text -> text);
         String title = Titles.of(call, workspace);
         if (files.size() == 1 && title.matches("Edit(ing)? files?")) {
-            title = "Edit " + files.getFirst().get("path").string("");
+            title = "Edit " + files.getFirst().path();
         }
         String command = Titles.command(call);
         String printed = terminals.stream().map(Entry.Terminal::output).collect(Collectors.joining("\n"));
@@ -40,69 +43,51 @@ record ToolView(Path workspace, boolean opened) {
                 || failed
                 || (runs && begun)
                 || (!terminals.isEmpty() && !call.kind().equals(ToolKind.READ));
-        return Json.object(
-                "kind",
-                "tool",
-                "tool",
+        return new ToolRow(
+                id,
+                opened,
                 call.kind().value(),
-                "title",
                 Texts.line(title, 300),
-                "command",
                 runs
                                 && (opened || !title.contains(Titles.firstLine(ShortPaths.in(command, workspace))))
                                 && !title.equals("$ " + command)
                         ? Texts.cut(command, opened ? MAX_FIELD_CHARS : 300)
                         : "",
-                "status",
                 failed ? "failed" : call.status().value(),
-                "note",
                 failure,
-                "cancellable",
                 call.cancellable() || terminals.stream().anyMatch(Entry.Terminal::cancellable),
-                "files",
                 files.subList(0, Math.min(files.size(), opened ? MAX_FILES : 4)),
-                "moreFiles",
                 Math.max(0, files.size() - (opened ? MAX_FILES : 4)),
-                "output",
                 showsOutput ? output(printed.isBlank() ? Results.of(call, () -> text(call)) : printed) : null,
-                "media",
                 Media.listed(Media.of(call), opened),
-                "input",
-                opened ? Texts.fields(input(call, runs), text -> Texts.cut(text, MAX_FIELD_CHARS)) : null);
+                opened ? Texts.fields(input(call, runs), text -> Texts.cut(text, MAX_FIELD_CHARS)) : List.of());
     }
 
     /** A command that belongs to no call. */
-    Json of(Entry.Terminal terminal) {
+    ToolRow of(Entry.Terminal terminal) {
         String command = requireNonNullElse(terminal.command(), "");
         String failure = failure(terminal);
-        return Json.object(
-                "kind",
-                "tool",
-                "tool",
+        return new ToolRow(
+                id,
+                opened,
                 "execute",
-                "title",
                 command.isEmpty() ? "Terminal" : "$ " + Texts.line(command, 300),
-                "command",
                 opened && !Texts.line(command, 300).equals(command) ? Texts.cut(command, MAX_FIELD_CHARS) : "",
-                "status",
                 terminal.exit() == null ? "in_progress" : failure.isEmpty() ? "completed" : "failed",
-                "note",
                 failure,
-                "cancellable",
                 terminal.cancellable(),
-                "files",
                 List.of(),
-                "media",
+                0,
+                output(terminal.output()),
                 List.of(),
-                "output",
-                output(terminal.output()));
+                List.of());
     }
 
     private static Json input(Entry.ToolCall call, boolean runs) {
         return runs && call.input().isObject() ? call.input().with("command", null) : call.input();
     }
 
-    private Json output(String text) {
+    private Output.@Nullable OutputTail output(String text) {
         return Output.of(text, opened ? 1000 : 6);
     }
 

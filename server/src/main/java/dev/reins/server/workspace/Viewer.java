@@ -1,32 +1,34 @@
 package dev.reins.server.workspace;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.present.wording.Outcomes;
 import dev.reins.server.calls.Office;
 import dev.reins.server.gate.Access;
+import dev.reins.server.view.PageJson;
+import dev.reins.server.view.PageView;
 import dev.reins.server.view.Patches;
 import dev.reins.server.view.SessionView;
 import dev.reins.server.view.SidebarView;
+import dev.reins.server.view.WatchedSession;
 import dev.reins.sessions.host.Hosted;
 import dev.reins.sessions.host.SettingsWatch;
 import dev.reins.sessions.host.Shelf;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One window. It is sent its whole view once and patches from then on, so a window that connects again has nothing to
- * catch up on. The next patch waits until the window has drawn the last, so a slow one gets fewer and nothing queues.
+ * Keeps one window's view up to date. It sends the whole view once and then patches, so a window that connects again
+ * has nothing to catch up on. The next patch waits until the window has drawn the last, so a slow one gets fewer.
  * Its own thread draws, and any other may wake it.
  */
 final class Viewer {
+
     private static final long SHORTEST_PAUSE = TimeUnit.MILLISECONDS.toNanos(40);
 
     /** A view that is costly is drawn less often, so that it takes a fifth of the time at most. */
@@ -44,8 +46,7 @@ final class Viewer {
     private final Semaphore asked = new Semaphore(0);
     private final Semaphore drawn = new Semaphore(0);
 
-    /** What the window has asked to see. */
-    private volatile Json watch = Json.ABSENT;
+    private volatile ViewRequest watch = new ViewRequest("", null, List.of(), 0, false, false);
 
     private volatile boolean left;
     private @Nullable SessionView session;
@@ -60,7 +61,7 @@ final class Viewer {
 
     void receive(Json message) {
         if (message.get("watch").isObject()) {
-            watch = message.get("watch");
+            watch = PageJson.read(ViewRequest.class, message.get("watch"));
             signal(asked);
             wake();
         } else {
@@ -85,20 +86,18 @@ final class Viewer {
 
     /** Whether a person is looking at the session here. */
     boolean shows(Hosted hosted) {
-        Json now = watch;
-        return now.get("visible").isTrue() && hosted.answersTo(sessionId(now));
+        ViewRequest now = watch;
+        return now.visible() && hosted.answersTo(sessionId(now));
     }
 
-    private String sessionId(Json asking) {
-        return access instanceof Access.Guest(String only)
-                ? only
-                : asking.get("session").string("");
+    private String sessionId(ViewRequest asking) {
+        return access instanceof Access.Guest(String only) ? only : asking.session();
     }
 
     /** Sends until the window leaves, or stops answering. */
     void run(Consumer<Json> send) throws InterruptedException {
         look();
-        Json sent = Json.ABSENT;
+        PageView sent = null;
         long sentAt = System.nanoTime();
         long spentBefore = 0;
         boolean open = asked.tryAcquire(PATIENCE_SECONDS, TimeUnit.SECONDS);
@@ -106,7 +105,7 @@ final class Viewer {
             changed.drainPermits();
             asked.drainPermits();
             long start = System.nanoTime();
-            Json view = view(watch);
+            PageView view = view(watch);
             Json patch = Patches.between(sent, view);
             long spent = System.nanoTime() - start;
             // One slow view, as when a class is loaded, says little about the next.
@@ -118,7 +117,8 @@ final class Viewer {
                 sentAt = start;
             }
             sent = view;
-            if (view.at("session", "window", "loading").isTrue()) {
+            if (view.session() instanceof WatchedSession.ShownSession shown
+                    && shown.conversation().window().loading()) {
                 hurry.run();
             }
             if (!asked.tryAcquire(
@@ -136,63 +136,41 @@ final class Viewer {
         }
     }
 
-    private Json view(Json asking) {
+    private PageView view(ViewRequest asking) {
         String id = sessionId(asking);
-        Json shown = id.isEmpty() ? Json.ABSENT : session(id, asking);
-        markRead(asking.get("visible").isTrue() ? shown.get("id").string("") : "");
-        int listed = Math.clamp(requireNonNullElse(asking.get("listed").integer(), 0L), 0, MAX_LISTED);
-        return Json.object(
-                "guest",
-                access.isOwner() ? null : id,
-                "mistake",
-                access.isOwner() ? mistake() : null,
-                "session",
-                shown,
-                "sidebar",
-                access.isOwner()
-                        ? SidebarView.of(
-                                office.roster(),
-                                office.shelf(),
-                                asking.get("archived").isTrue(),
-                                listed)
-                        : null);
+        WatchedSession watched = id.isEmpty() ? null : session(id, asking);
+        markRead(
+                asking.visible() && watched instanceof WatchedSession.ShownSession shown
+                        ? shown.listed().status().id()
+                        : "");
+        if (!access.isOwner()) {
+            return new PageView(id, null, watched, null);
+        }
+        int listed = Math.clamp(asking.listed(), 0, MAX_LISTED);
+        return new PageView(
+                null, mistake(), watched, SidebarView.of(office.roster(), office.shelf(), asking.archived(), listed));
     }
 
-    private Json mistake() {
+    private SettingsWatch.@Nullable Mistake mistake() {
         SettingsWatch.Mistake mistake = office.roster().settings().mistake();
-        return mistake == null
-                ? Json.ABSENT
-                : Json.object(
-                        "text",
-                        office.workbench().surroundings().masker().text(mistake.text()),
-                        "blocking",
-                        mistake.blocking());
+        return mistake == null ? null : new SettingsWatch.Mistake(masked(mistake.text()), mistake.blocking());
     }
 
-    private Json session(String id, Json asking) {
+    private String masked(String text) {
+        return office.workbench().surroundings().masker().text(text);
+    }
+
+    private WatchedSession session(String id, ViewRequest asking) {
         if (session == null || !session.id().equals(id)) {
             session = new SessionView(id, office.roster(), office.shelf(), access.isOwner());
         }
-        Long from = asking.get("from").integer();
+
         try {
-            return session.draw(
-                    from == null ? null : Math.clamp(from, 0, Integer.MAX_VALUE),
-                    asking.get("opened").items().stream()
-                            .map(row -> row.string(""))
-                            .collect(Collectors.toSet()));
+            return session.draw(asking.from(), Set.copyOf(asking.opened()));
         } catch (RuntimeException e) {
             // One session that cannot be drawn must not cost the window the others.
             session = null;
-            return Json.object(
-                    "asked",
-                    id,
-                    "id",
-                    id,
-                    "phase",
-                    "missing",
-                    "problem",
-                    Json.object(
-                            "text", office.workbench().surroundings().masker().text(Outcomes.of(e))));
+            return new WatchedSession.MissingSession(id, id, masked(Outcomes.of(e)));
         }
     }
 

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.json.Json;
 import dev.reins.present.wording.Outcomes;
-import dev.reins.server.calls.Call;
 import dev.reins.server.calls.Calls;
 import dev.reins.server.calls.Office;
 import dev.reins.server.gate.Access;
@@ -34,8 +33,8 @@ import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 
 /**
- * The page's own API: {@code /api/view} is the socket of one {@link Viewer}, and a POST to {@code /api/NAME} is one of the
- * {@link Calls}. Any thread may use it.
+ * Serves the page's API: {@code /api/view} is the socket of one {@link Viewer}, and a POST to {@code /api/NAME} is one
+ * of the {@link Calls}. Any thread may use it.
  */
 public final class Workspace extends Route implements AutoCloseable {
     private static final String PREFIX = "/api/";
@@ -70,6 +69,10 @@ public final class Workspace extends Route implements AutoCloseable {
         Thread.ofPlatform().name("reins-workspace").daemon().start(this::watch);
     }
 
+    public Calls calls() {
+        return calls;
+    }
+
     @Override
     protected boolean handle(Access access, Request request, Response response, Callback callback) throws IOException {
         String path = Request.getPathInContext(request);
@@ -85,7 +88,7 @@ public final class Workspace extends Route implements AutoCloseable {
                     callback,
                     () -> new ViewSocket(new Viewer(office, access, wanted::release), viewers));
         } else if (request.getMethod().equals("POST")) {
-            Json answer = answer(path.substring(PREFIX.length()), new Call(arguments(request), access));
+            Json answer = answer(path.substring(PREFIX.length()), access, arguments(request));
             response.getHeaders().put(HttpHeader.CONTENT_TYPE, "application/json");
             Content.Sink.write(response, true, answer.toString(), callback);
         } else {
@@ -107,9 +110,9 @@ public final class Workspace extends Route implements AutoCloseable {
     }
 
     /** A call that was understood and did not work has an answer too, which the page shows. */
-    private Json answer(String name, Call call) {
+    private Json answer(String name, Access access, Json args) {
         try {
-            return Json.object("result", calls.run(name, call));
+            return Json.object("result", calls.run(name, access, args));
         } catch (HttpError refusal) {
             throw refusal;
         } catch (RuntimeException e) {

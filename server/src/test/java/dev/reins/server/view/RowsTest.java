@@ -42,7 +42,7 @@ class RowsTest {
     private Json window(@Nullable Integer from, String... opened) {
         SessionState state = new SessionState(
                 "s", null, Activity.IDLE, List.copyOf(entries), List.of(), List.of(), null, null, Map.of());
-        return rows.window(state, from, Set.of(opened), true);
+        return PageJson.write(rows.window(state, from, Set.of(opened), true));
     }
 
     private static List<String> shown(Json window, String field) {
@@ -62,7 +62,8 @@ class RowsTest {
             SessionState state =
                     new SessionState("s", null, Activity.RUNNING, growing, List.of(), List.of(), null, null, Map.of());
 
-            assertThat(rows.window(state, null, Set.of("t", "c"), false).toString())
+            assertThat(PageJson.write(rows.window(state, null, Set.of("t", "c"), false))
+                            .toString())
                     .contains(length == SECRET.length() ? "It is ***" : "It is", "echo ***")
                     .doesNotContain("sk-m", "9f8e");
         }

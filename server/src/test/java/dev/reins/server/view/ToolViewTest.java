@@ -2,7 +2,6 @@ package dev.reins.server.view;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.reins.client.json.Json;
 import dev.reins.client.model.ToolContent;
 import java.nio.file.Path;
 import java.util.List;
@@ -11,23 +10,23 @@ import org.junit.jupiter.api.Test;
 class ToolViewTest {
     private static final Path WORKSPACE = Path.of("/work");
 
-    private static List<Json> diff(String path, String before, String after) {
+    private static List<DiffView.DiffFile> diff(String path, String before, String after) {
         ToolContent.Change change = new ToolContent.Change("modify", path, null, before, after);
         return DiffView.of(List.of(new ToolContent.Diff(List.of(change), null)), WORKSPACE, 3, text -> text);
     }
 
     @Test
     void aChangedLineThatLooksLikeAHeadingIsShown() {
-        assertThat(diff("/work/a.sql", "-- old\n", "++ new\n"))
+        assertThat(PageJson.write(diff("/work/a.sql", "-- old\n", "++ new\n")))
                 .hasToString("[{\"path\":\"a.sql\",\"added\":1,\"removed\":1,"
                         + "\"lines\":[[\"-\",\"-- old\",1],[\"+\",\"++ new\",1]],\"more\":0}]");
     }
 
     @Test
     void linesPastTheLimitAreCounted() {
-        Json file = diff("a", null, "line\n".repeat(10)).getFirst();
-        assertThat(file.get("added").integer()).isEqualTo(10);
-        assertThat(file.get("more").integer()).isEqualTo(7);
+        DiffView.DiffFile file = diff("a", null, "line\n".repeat(10)).getFirst();
+        assertThat(file.added()).isEqualTo(10);
+        assertThat(file.more()).isEqualTo(7);
     }
 
     @Test
@@ -46,13 +45,13 @@ class ToolViewTest {
                 -c
                 """;
         assertThat(DiffView.read(patch, "", 100, text -> text))
-                .map(file -> file.get("path").string() + file.get("added") + file.get("removed"))
+                .map(file -> file.path() + file.added() + file.removed())
                 .containsExactly("x11", "y01");
     }
 
     @Test
     void outputKeepsItsColoursAndLosesWhatWasOverwritten() {
-        assertThat(Output.of("gone\n10%\r100%\r\n\u001b]0;title\u0007\u001b[1;31mbad\u001b[0m\n", 2))
+        assertThat(PageJson.write(Output.of("gone\n10%\r100%\r\n\u001b]0;title\u0007\u001b[1;31mbad\u001b[0m\n", 2)))
                 .hasToString("{\"lines\":[[[\"\",\"100%\"]],[[\"red bold\",\"bad\"]]],\"cut\":true}");
     }
 

@@ -14,7 +14,7 @@ import { copyUnfolded, editText, foldPaste, keepLabelsWhole, Pastes, unfolded } 
 import { forAgent, runOwnCommand } from './slash.mjs';
 import { useSuggestions } from './suggestions.mjs';
 
-/** @import { Session } from '../link/types.mjs' */
+/** @import { ShownSession } from '../link/types.mjs' */
 /** @import { Draft } from '../state/drafts.mjs' */
 
 /** A keyboard on the screen has no Shift+Enter, and opens whenever the field has the focus. */
@@ -38,7 +38,7 @@ const beyond = ({ text, attachments }, sent) => ({
 });
 
 /**
- * @param {Session} session
+ * @param {ShownSession} session
  * @param {boolean} steer
  */
 async function send(session, steer) {
@@ -57,7 +57,7 @@ async function send(session, steer) {
 
 /**
  * The draft stays until the hub has it, and what was typed meanwhile stays for good.
- * @param {Session} shown
+ * @param {ShownSession} shown
  * @param {{draft: Draft, steer: boolean}} wish
  * @returns {Promise<boolean>} False if it failed.
  */
@@ -74,7 +74,7 @@ async function deliver(shown, { draft, steer }) {
   return true;
 }
 
-/** @param {{session: Session}} props */
+/** @param {{session: ShownSession}} props */
 export function Composer({ session }) {
   const draft = useStore(draftOf(session.id));
   const { text, attachments } = draft;

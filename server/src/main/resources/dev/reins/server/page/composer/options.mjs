@@ -10,15 +10,13 @@ import { pick } from '../ui/list.mjs';
 import { Menu } from '../ui/menu.mjs';
 import { compact } from '../ui/words.mjs';
 
-/** @import { Option, Session } from '../link/types.mjs' */
+/** @import { Choice, OptionControl, ShownSession } from '../link/types.mjs' */
 
 /** More choices than this are found by typing. */
 const MOST_IN_MENU = 12;
 const PROMINENT = ['mode', 'model', 'thought_level'];
-const SWITCH = [
-  { value: 'true', name: 'On', description: null, group: null },
-  { value: 'false', name: 'Off', description: null, group: null },
-];
+/** @type {Choice[]} */
+const SWITCH = [{ value: 'true', name: 'On' }, { value: 'false', name: 'Off' }];
 const APPROVALS = [
   { mode: 'ask', label: 'Ask first', detail: 'Grants only what your allow rules do' },
   { mode: 'reads', label: 'Allow reads', detail: 'Also reads and searches inside the workspace' },
@@ -29,7 +27,7 @@ const APPROVALS = [
 
 /**
  * @param {string} session
- * @param {Option} option
+ * @param {OptionControl} option
  */
 export const optionItems = (session, option) =>
   (option.choices ?? SWITCH).map(({ value, name, description, group }) => ({
@@ -37,11 +35,11 @@ export const optionItems = (session, option) =>
     label: name,
     detail: description,
     group,
-    checked: value === String(option.value),
+    checked: value === option.value,
     run: () => act('option', { session, id: option.id, value }),
   }));
 
-/** @param {Session} session */
+/** @param {ShownSession} session */
 export const approvalItems = ({ id: session, approval }) =>
   APPROVALS.map(({ mode, label, detail }) => ({
     id: mode,
@@ -56,10 +54,10 @@ export const approvalItems = ({ id: session, approval }) =>
     },
   }));
 
-/** @param {Option} option */
-const valueOf = (option) => optionItems('', option).find((item) => item.checked)?.label ?? String(option.value);
+/** @param {OptionControl} option */
+const valueOf = (option) => optionItems('', option).find((item) => item.checked)?.label ?? option.value;
 
-/** @param {{session: Session}} props */
+/** @param {{session: ShownSession}} props */
 export function Options({ session }) {
   const { id, options = [], approval } = session;
   const guest = Boolean(view.get()?.guest);
@@ -81,7 +79,7 @@ export function Options({ session }) {
     ${others.length > 0 && html`<${Menu} small icon="settings" label="More options" items=${otherItems} />`}`;
 }
 
-/** @param {{usage: Session['usage']}} props */
+/** @param {{usage: ShownSession['usage']}} props */
 export function Usage({ usage }) {
   if (!usage) return null;
   const percent = usage.size > 0 ? Math.min(100, Math.round((100 * usage.used) / usage.size)) : 0;

@@ -6,13 +6,13 @@ import { askText } from '../ui/dialogs.mjs';
 import { offerUndo } from '../ui/toasts.mjs';
 import { counted, excerpt } from '../ui/words.mjs';
 
-/** @import { Queued, Session } from '../link/types.mjs' */
+/** @import { QueueItem, ShownSession } from '../link/types.mjs' */
 
 /**
  * If the prompt has gone out meanwhile, the new text goes to the draft. A refused one with a masked secret is asked for
  * again, since a draft would send the mask.
  * @param {string} session
- * @param {Pick<Queued, 'id' | 'text'>} queued
+ * @param {Pick<QueueItem, 'id' | 'text'>} queued
  */
 async function edit(session, { id, text: value }) {
   const text = await askText({ title: 'Edit the waiting prompt', label: 'Prompt', value, action: 'Save', rows: 6 });
@@ -23,7 +23,7 @@ async function edit(session, { id, text: value }) {
 
 /**
  * @param {string} session
- * @param {Queued} queued
+ * @param {QueueItem} queued
  */
 async function remove(session, { id, text }) {
   if (!(await act('queue.remove', { session, id }))) return;
@@ -32,7 +32,7 @@ async function remove(session, { id, text }) {
 
 /**
  * The prompts that wait for their turn.
- * @param {{session: Session}} props
+ * @param {{session: ShownSession}} props
  */
 export function Queue({ session: { id: session, queue = [], phase } }) {
   const held = queue.some(({ state }) => state === 'held');

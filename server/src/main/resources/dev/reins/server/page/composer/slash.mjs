@@ -6,13 +6,13 @@ import { commands } from '../shell/commands.mjs';
 import { editDraft } from '../state/drafts.mjs';
 import { toast } from '../ui/toasts.mjs';
 
-/** @import { Session } from '../link/types.mjs' */
+/** @import { ShownSession } from '../link/types.mjs' */
 /** @import { Draft } from '../state/drafts.mjs' */
 
 /** These set what the page itself shows, so they are the page's even if the agent has commands of their names. */
 const PREFERRED = ['model', 'mode', 'effort', 'rename'];
 
-/** The commands that are not always there, and what each needs. @type {[string[], (session: Session) => string][]} */
+/** The commands that are not always there, and what each needs. @type {[string[], (session: ShownSession) => string][]} */
 const NEEDS = [
   [['stop'], () => 'No turn is running.'],
   [['model', 'mode', 'effort'], (session) => whyNotOpen(session) ?? `${session.agent} has no such option that you can set.`],
@@ -26,31 +26,31 @@ const NEEDS = [
 
 const whyNotOwn = () => (view.get()?.guest ? 'Only the owner of the session can do that.' : undefined);
 
-/** @param {Session} session */
+/** @param {ShownSession} session */
 const whyNotOpen = ({ phase }) => (phase === 'open' ? undefined : phase === 'saved' ? 'Resume the session first.' : 'Wait until the agent runs.');
 
 /**
- * @param {Session} session
+ * @param {ShownSession} session
  * @param {string} name
  */
 const agentHas = (session, name) => Boolean(session.commands?.some((each) => each.name.toLowerCase() === name));
 
 /**
  * Those that can be used now.
- * @param {Session} session
+ * @param {ShownSession} session
  */
 export const ownCommands = (session) => commands().filter(({ slash }) => slash && (PREFERRED.includes(slash) || !agentHas(session, slash)));
 
 /**
  * `/agent NAME` reaches the agent's command of a name that the page has too.
- * @param {Session} session
+ * @param {ShownSession} session
  * @param {string} text
  */
 export const forAgent = (session, text) => (agentHas(session, 'agent') ? text : text.replace(/^\s*\/agent\s+\/?(?=\S)/, '/'));
 
 /**
  * Runs the text if it is one of the page's commands. The draft is kept if that cannot be done.
- * @param {Session} session
+ * @param {ShownSession} session
  * @param {string} text
  * @param {Draft} draft
  * @returns {boolean} False if it is for the agent.

@@ -4,11 +4,11 @@ import { useEffect, useState } from 'preact/hooks';
 import { call } from '../link/call.mjs';
 import { ownCommands } from './slash.mjs';
 
-/** @import { Session } from '../link/types.mjs' */
+/** @import { ShownSession } from '../link/types.mjs' */
 /** @import { Item } from '../ui/list.mjs' */
 
 /**
- * @param {Session} session
+ * @param {ShownSession} session
  * @param {string} text
  * @param {number} caret
  * @param {(start: number, end: number, insert: string) => void} replace
@@ -21,7 +21,7 @@ export function useSuggestions(session, text, caret, replace) {
     if (!mentions) return;
     let wanted = true;
     call('mention', { session: session.id, text, caret }).then(
-      (result) => wanted && setFound({ items: [], ...result, text }),
+      (result) => wanted && setFound({ ...result, text }),
       () => {}, // The prompt can be written without.
     );
     return () => void (wanted = false);

@@ -7,7 +7,7 @@ import { Button, Empty, Pending } from '../ui/controls.mjs';
 import { lastName } from '../ui/words.mjs';
 import { Rows } from './rows.mjs';
 
-/** @import { Session } from '../link/types.mjs' */
+/** @import { ShownSession } from '../link/types.mjs' */
 
 /** Within this many pixels of an end, more rows are asked for. */
 const REACH = 600;
@@ -18,8 +18,8 @@ class Place {
   /** @type {HTMLElement | null} */
   scroller = null;
 
-  /** @type {Session['window']} */
-  window = { rows: {}, first: 0 };
+  /** @type {ShownSession['window']} */
+  window = { rows: {}, first: 0, loading: false };
 
   top = 0;
 
@@ -79,7 +79,7 @@ class Place {
   };
 }
 
-/** @param {{session: Session}} props */
+/** @param {{session: ShownSession}} props */
 export function Conversation({ session }) {
   const [away, setAway] = useState(false);
   const [place] = useState(() => new Place(setAway));

@@ -3,7 +3,7 @@ import { Button, memo } from '../ui/controls.mjs';
 import { counted } from '../ui/words.mjs';
 import { coloured, useTokens } from './code.mjs';
 
-/** @import { FileDiff } from '../link/types.mjs' */
+/** @import { DiffFile } from '../link/types.mjs' */
 /** @import { Tokens } from './code.mjs' */
 
 const LINES = new Map([['+', 'added'], ['-', 'removed'], ['@', 'gap']]);
@@ -14,7 +14,7 @@ export const Counts = ({ added, removed }) =>
   html`<span class="counts">${added > 0 && html`<span class="green">+${added}</span>`} ${removed > 0 && html`<span class="red">−${removed}</span>`}</span>`;
 
 /**
- * @param {{files: FileDiff[], unnamed?: boolean, numbered?: boolean, onMore?: () => void}} props
+ * @param {{files: DiffFile[], unnamed?: boolean, numbered?: boolean, onMore?: () => void}} props
  *   A tool's diff may be of a part of a file, so its lines are not numbered.
  */
 export const Diffs = ({ files, unnamed, numbered, onMore }) =>
@@ -40,7 +40,7 @@ function byLine(tokens) {
   return lines;
 }
 
-const Lines = memo((/** @type {{file: FileDiff, numbered?: boolean}} */ { file, numbered }) => {
+const Lines = memo((/** @type {{file: DiffFile, numbered?: boolean}} */ { file, numbered }) => {
   const source = file.lines.map(([, text]) => text).join('\n');
   const { element, tokens } = useTokens(source.length > MAX_COLOURED_CHARS ? '' : (/\.(\w+)$/.exec(file.path)?.[1] ?? ''), source);
   const lines = byLine(tokens);

@@ -8,7 +8,7 @@ import { Code } from './code.mjs';
 import { Diagram } from './diagram.mjs';
 
 /** @import { ComponentChild } from 'preact' */
-/** @import { Element } from '../link/types.mjs' */
+/** @typedef {string | any[]} Element Text, or `[tag, attributes?, ...children]`, as dev.reins.server.view.Elements makes it. */
 
 const BLOCKS_PER_FRAME = 4;
 

@@ -12,39 +12,40 @@ import { Media } from './media.mjs';
 import { PromptText } from './prompt.mjs';
 
 /** @import { ComponentChildren } from 'preact' */
-/** @import { Printed, Row } from '../link/types.mjs' */
-/** @typedef {{row: Row, session: string}} Props */
+/** @import { AgentRow, AsideRow, ConversationRow, NoticeRow, OutputTail, PlanRow, ToolRow } from '../link/types.mjs' */
+/** @template R @typedef {{row: R, session: string}} Props */
 
 const STATUSES = new Map([['pending', 'Pending'], ['in_progress', 'Running'], ['completed', 'Done'], ['failed', 'Failed'], ['cancelled', 'Cancelled']]);
 const ASIDES = new Map([['thought', 'think'], ['relay', 'frames'], ['compaction', 'archive']]);
 
-/** @param {{rows: Record<string, Row>, session: string}} props */
+/** @param {{rows: Record<string, ConversationRow>, session: string}} props */
 export const Rows = ({ rows, session }) =>
   html`<div class="rows">${Object.entries(rows).map(([place, row]) => html`<${Entry} key=${row.id} place=${place} row=${row} session=${session} />`)}</div>`;
 
 const Entry = memo(
-  (/** @type {Props & {place: string}} */ { place, row, session }) =>
+  (/** @type {Props<ConversationRow> & {place: string}} */ { place, row, session }) =>
     html`<div class="row ${row.kind}" data-place=${place}><${KINDS[row.kind]} row=${row} session=${session} /></div>`,
 );
 
 /**
  * What opens should stay where it was clicked, so the window stops following the end.
- * @param {Row} row
+ * @param {{id: string, opened: boolean}} row
  */
 function toggle({ id, opened }) {
   const now = watch.get();
+  const session = view.get()?.session;
   const others = now.opened.filter((each) => each !== id);
-  setWatch(opened ? { opened: others } : { opened: [...others, id], from: now.from ?? view.get()?.session?.window.first ?? null });
+  setWatch(opened ? { opened: others } : { opened: [...others, id], from: now.from ?? (session?.kind === 'shown' ? session.window.first : null) });
 }
 
 /**
  * The line that opens a row's details.
- * @param {Props & {icon: string, children?: ComponentChildren}} props
+ * @param {Props<Pick<ToolRow, 'id' | 'opened' | 'title'> & Partial<Omit<ToolRow, 'kind'>> & {gist?: string}> & {icon: string, children?: ComponentChildren}} props
  */
 function Head({ row, session, icon, children }) {
-  const status = STATUSES.get(row.status) ?? row.status;
+  const status = STATUSES.get(row.status ?? '') ?? row.status;
   // A diff that is only proposed must not look like one that was made.
-  const quiet = row.status === 'pending' ? !row.files?.length : ['in_progress', 'completed'].includes(row.status);
+  const quiet = row.status === 'pending' ? !row.files?.length : row.status === 'in_progress' || row.status === 'completed';
   return html`<div class="head" data-status=${row.status}>
     <button aria-expanded=${row.opened} onClick=${() => toggle(row)}>
       ${row.status === 'in_progress' ? html`<${Spinner} />` : html`<${Icon} name=${icon} />`}
@@ -57,19 +58,19 @@ function Head({ row, session, icon, children }) {
   </div>`;
 }
 
-/** @param {Props} props */
+/** @param {Props<AgentRow | AsideRow>} props */
 const Parts = ({ row, session }) =>
-  row.parts.map((part) => (Array.isArray(part) ? html`<${Markdown} blocks=${part} />` : html`<${Media} media=${[part]} row=${row.id} session=${session} />`));
+  row.parts.map((part) => (part.kind === 'markdown' ? html`<${Markdown} blocks=${part.blocks} />` : html`<${Media} media=${[part.medium]} row=${row.id} session=${session} />`));
 
-/** @param {{output: Printed}} props */
+/** @param {{output: OutputTail}} props */
 const Output = ({ output }) =>
   html`<pre class="output">${output.cut && html`<div class="faint">…</div>`}${output.lines.map(
     (line) => html`<div>${line.length ? line.map(([classes, text]) => (classes ? html`<span class=${classes}>${text}</span>` : text)) : ' '}</div>`,
   )}</pre>`;
 
-/** @param {Props} props */
+/** @param {Props<ToolRow>} props */
 function Tool({ row, session }) {
-  const { files, output, command, media, input = [] } = row;
+  const { files, output, command, media, input } = row;
   const named = files.length === 1 && row.title.includes(files[0].path);
   const boxed = files.length > 0 || output || command || media.length > 0 || row.opened;
   return html`<div class=${boxed ? 'box' : undefined}>
@@ -77,14 +78,14 @@ function Tool({ row, session }) {
     ${command && html`<pre class="output command-line">$ ${command}</pre>`}
     ${input.length > 0 && html`<${Facts} code pairs=${input} />`}
     <${Diffs} files=${files} unnamed=${named} onMore=${row.opened ? undefined : () => toggle(row)} />
-    ${Boolean(row.moreFiles) && html`<p class="box-note">${counted(row.moreFiles ?? 0, 'more file')}</p>`}
+    ${row.moreFiles > 0 && html`<p class="box-note">${counted(row.moreFiles, 'more file')}</p>`}
     ${output && html`<${Output} output=${output} />`}
     <${Media} media=${media} row=${row.id} session=${session} />
     ${row.opened && !(files.length || output || command || media.length || input.length) && html`<p class="box-note">The agent gave no details.</p>`}
   </div>`;
 }
 
-/** @param {Props} props */
+/** @param {Props<PlanRow>} props */
 function Plan({ row: { steps, blocks } }) {
   const done = steps.filter((step) => step.status === 'completed').length;
   return html`<div class="box">
@@ -103,7 +104,7 @@ function Plan({ row: { steps, blocks } }) {
   </div>`;
 }
 
-/** @param {Props} props */
+/** @param {Props<NoticeRow>} props */
 const Notice = ({ row: { severity, title, text } }) =>
   severity === 'error' || severity === 'warning'
     ? html`<div class="callout ${severity === 'error' ? 'bad' : 'warning'}">
@@ -112,7 +113,7 @@ const Notice = ({ row: { severity, title, text } }) =>
       </div>`
     : html`<p class="remark"><${Icon} name="info" /><span>${title}${text && `\n${text}`}</span></p>`;
 
-/** @type {Record<Row['kind'], (props: Props) => ComponentChildren>} */
+/** @type {{[K in ConversationRow['kind']]: (props: Props<Extract<ConversationRow, {kind: K}>>) => ComponentChildren}} */
 const KINDS = {
   user: ({ row, session }) =>
     html`<h2 class="unseen">You</h2>

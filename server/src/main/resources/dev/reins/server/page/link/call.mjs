@@ -6,6 +6,10 @@ import { toast } from '../ui/toasts.mjs';
 import { requestHeaders } from './credentials.mjs';
 import { comebacks, connection } from './view.mjs';
 
+/** @import { Calls } from './types.mjs' */
+/** @template {keyof Calls} N @typedef {Calls[N]['args']} Args */
+/** @template {keyof Calls} N @typedef {Calls[N]['result']} Result */
+
 const USUAL_LIMIT = { seconds: 30, words: '30 seconds' };
 const LONG_LIMIT = { seconds: 900, words: '15 minutes' };
 
@@ -14,11 +18,12 @@ const LONG = /^(attach|briefing|changes|create|export|fork|importable|media|rewi
 
 /**
  * Makes a call. It fails with an error whose message is fit to show, at the latest after its time limit.
- * @param {string} name
- * @param {object} [args]
- * @returns {Promise<any>}
+ * @template {keyof Calls} N
+ * @param {N} name
+ * @param {Args<N>} args
+ * @returns {Promise<Result<N>>}
  */
-export async function call(name, args = {}) {
+export async function call(name, args) {
   if (connection.get() === 'ended') throw new Error('This session is no longer shared.');
   const { seconds, words } = LONG.test(name) ? LONG_LIMIT : USUAL_LIMIT;
   const late = new AbortController();
@@ -45,19 +50,21 @@ export const messageOf = (failure) => (failure instanceof Error ? failure.messag
 
 /**
  * Makes a call, and shows its failure as a toast.
- * @param {string} name
- * @param {object} [args]
- * @returns {Promise<any>} Undefined if it failed.
+ * @template {keyof Calls} N
+ * @param {N} name
+ * @param {Args<N>} args
+ * @returns {Promise<Result<N> | undefined>} Undefined if it failed.
  */
-export const act = (name, args) => call(name, args).catch((failure) => toast(messageOf(failure), { tone: 'bad' }));
+export const act = (name, args) => call(name, args).catch((failure) => void toast(messageOf(failure), { tone: 'bad' }));
 
 /**
  * The result of a call, which is made again when its arguments or the stamp change, or a lost connection is back. One
  * call runs at a time, and the last result stays until the next is there.
- * @param {string} name
- * @param {object} args
+ * @template {keyof Calls} N
+ * @param {N} name
+ * @param {Args<N>} args
  * @param {unknown} [stamp]
- * @returns {{result?: any, error?: string}}
+ * @returns {{result?: Result<N>, error?: string}}
  */
 export function useCall(name, args, stamp) {
   const [outcome, setOutcome] = useState({});

@@ -4,7 +4,7 @@ import { store } from '../state/store.mjs';
 import { signIn, socketProtocols } from './credentials.mjs';
 import { patched } from './patch.mjs';
 
-/** @import { View } from './types.mjs' */
+/** @import { PageView, ViewRequest } from './types.mjs' */
 
 /** The hub sends something every ten seconds. */
 const SILENT_MS = 25_000;
@@ -13,7 +13,7 @@ const LONGEST_RETRY_MS = 4000;
 /** The close code with which a guest is told that the sharing has ended. */
 const GONE_FOR_GOOD = 4410;
 
-export const view = store(/** @type {View | undefined} */ (undefined));
+export const view = store(/** @type {PageView | undefined} */ (undefined));
 export const connection = store(/** @type {'connecting' | 'open' | 'lost' | 'refused' | 'ended'} */ ('connecting'));
 
 /** Why the sharing has ended, once the connection says that it has. */
@@ -23,16 +23,9 @@ export const endOfSharing = store('');
 export const comebacks = store(0);
 
 /** What this window asks to see. `from` is the place of the first row, or null to follow the latest. */
-export const watch = store({
-  session: '',
-  from: /** @type {number | null} */ (null),
-  opened: /** @type {string[]} */ ([]),
-  listed: 100,
-  archived: false,
-  visible: !document.hidden,
-});
+export const watch = store(/** @type {Required<ViewRequest>} */ ({ session: '', from: null, opened: [], listed: 100, archived: false, visible: !document.hidden }));
 
-/** @param {Partial<ReturnType<typeof watch.get>>} changes */
+/** @param {Partial<ViewRequest>} changes */
 export function setWatch(changes) {
   const next = { ...watch.get(), ...changes };
   if (JSON.stringify(next) !== JSON.stringify(watch.get())) watch.set(next);

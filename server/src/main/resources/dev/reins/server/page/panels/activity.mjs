@@ -6,8 +6,6 @@ import { Empty, Pending } from '../ui/controls.mjs';
 import { Icon } from '../ui/icons.mjs';
 import { clock, counted } from '../ui/words.mjs';
 
-/** @typedef {{time: string, turn: number, type: string, text: string, details: string, flagged: boolean, answer?: string}} Act */
-
 /** @type {Record<string, string>} */
 const ICONS = { prompt: 'send', tool: 'tool', permission: 'shield', question: 'edit', warning: 'warning', error: 'warning', end: 'done', change: 'changes', note: 'info' };
 
@@ -18,7 +16,7 @@ const ending = (reason) => (reason === 'end_turn' ? 'Finished' : `Stopped: ${rea
 export function Activity({ session, stamp }) {
   const { result, error } = useCall('activity', { session }, stamp);
   if (!result) return html`<${Pending} error=${error} />`;
-  const turns = [...Map.groupBy(/** @type {Act[]} */ (result.acts), (act) => act.turn)];
+  const turns = [...Map.groupBy(result.acts, (act) => act.turn)];
   if (!turns.length) return html`<${Empty} icon="activity" title="Nothing has happened yet">Each prompt, answer, tool, permission and changed file will be listed here.<//>`;
   return html`${result.skipped > 0 && html`<p class="hint"><code>reins activity</code> also prints ${counted(result.skipped, 'earlier line')}.</p>`}
   ${turns.map(

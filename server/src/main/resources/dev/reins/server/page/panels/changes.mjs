@@ -10,8 +10,7 @@ import { Icon } from '../ui/icons.mjs';
 import { Menu } from '../ui/menu.mjs';
 import { counted } from '../ui/words.mjs';
 
-/** @typedef {{path: string, kind: string, words: string, added: number, removed: number, reverted: boolean}} Change */
-/** @typedef {{turns: number[], turn: number, size: string, more: number, files: Change[], caveats: string[], off?: string}} Listing */
+/** @import { ChangedFile } from '../link/types.mjs' */
 
 const OPEN_AT_FIRST = 8;
 
@@ -24,7 +23,7 @@ export function Changes({ session, stamp, busy }) {
   const [rewinds, setRewinds] = useState(0);
   const { result, error } = useCall('changes', { session, turn: chosen }, `${stamp} ${rewinds}`);
   if (!result) return html`<${Pending} error=${error} />`;
-  const { turns, turn, size, more, files, caveats, off } = /** @type {Listing} */ (result);
+  const { turns, turn, size, more, files, caveats, off } = result;
   const warnings = caveats.map((text) => html`<${Callout} tone="warning">${text}<//>`);
   if (!turns.length) {
     return html`${warnings}<${Empty} icon="changes" title=${off ? 'No snapshots are taken here' : 'No changes yet'}>
@@ -56,7 +55,7 @@ export function Changes({ session, stamp, busy }) {
     ${more > 0 && html`<p class="hint">And ${counted(more, 'more file')}, which <code>reins diff</code> prints.</p>`}`;
 }
 
-/** @param {{session: string, turn: number, file: Change, stamp: string, open: boolean, children: unknown}} props */
+/** @param {{session: string, turn: number, file: ChangedFile, stamp: string, open: boolean, children: unknown}} props */
 function File({ session, turn, file, stamp, open: atFirst, children }) {
   const [open, setOpen] = useState(atFirst);
   return html`<div class="box" data-reverted=${file.reverted || undefined}>
@@ -71,7 +70,7 @@ function File({ session, turn, file, stamp, open: atFirst, children }) {
   </div>`;
 }
 
-/** @param {{args: object, stamp: string}} props */
+/** @param {{args: import('../link/call.mjs').Args<'changes.file'>, stamp: string}} props */
 function Diff({ args, stamp }) {
   const { result, error } = useCall('changes.file', args, stamp);
   return result ? html`<${Diffs} files=${result.files} unnamed numbered />` : html`<p class="box-note">${error ?? 'Loading…'}</p>`;

@@ -7,9 +7,8 @@ import { useCall } from '../link/call.mjs';
 import { Button, Empty, Field, Pending } from '../ui/controls.mjs';
 import { clock } from '../ui/words.mjs';
 
-/** @typedef {{number: number, time?: string, from: string, kind: string, subject: string, summary: string, latency_ms?: number, forgiven?: string[], problem: boolean}} Frame */
+/** @import { FrameLine } from '../link/types.mjs' */
 
-/** @type {Record<string, string>} */
 const ARROWS = { client: '→', agent: '←', reins: '·' };
 
 /** @param {import('./panel.mjs').Props} props */
@@ -23,7 +22,6 @@ export function Frames({ session, stamp, busy }) {
     return () => clearInterval(timer);
   }, [busy, open]);
   const { result, error } = useCall('frames', { session, filter, before }, open ? '' : `${stamp} ${tick}`);
-  /** @type {Frame[]} */
   const frames = result?.frames ?? [];
   /** @param {string} typed */
   const type = (typed) => {
@@ -43,7 +41,7 @@ export function Frames({ session, stamp, busy }) {
               <span class="from-${frame.from}" role="img" aria-label="From ${frame.from}">${ARROWS[frame.from]}</span>
               <span class="frame-subject">${frame.subject || frame.kind}</span>
               <span class="frame-summary">${frame.kind === 'response' && '↩ '}${frame.summary}</span>
-              <time>${frame.latency_ms === undefined ? frame.time && clock(frame.time) : `${frame.latency_ms} ms`}</time>
+              <time>${frame.latencyMs === undefined ? frame.time && clock(frame.time) : `${frame.latencyMs} ms`}</time>
             </button>
             ${open === frame.number && html`<${Text} session=${session} frame=${frame} />`}
           </li>`,
@@ -52,8 +50,8 @@ export function Frames({ session, stamp, busy }) {
     ${result?.more && frames.length > 0 && html`<${Button} small onClick=${() => setBefore(frames[0].number)}>Earlier frames<//>`}`;
 }
 
-/** @param {{session: string, frame: Frame}} props */
-function Text({ session, frame: { number, kind, forgiven = [] } }) {
+/** @param {{session: string, frame: FrameLine}} props */
+function Text({ session, frame: { number, kind, forgiven } }) {
   const { result, error } = useCall('frames.text', { session, number });
   return html`${forgiven.map((what) => html`<p class="hint warning">Forgiven: ${what}</p>`)}
   ${result ? html`<${Code} language="json" note="${kind} ${number}" pieces=${[result.text]} />` : html`<p class="hint">${error ?? 'Loading…'}</p>`}`;

@@ -10,13 +10,13 @@ import { Changes } from './changes.mjs';
 import { Frames } from './frames.mjs';
 import { Runtime } from './runtime.mjs';
 
-/** @import { Session } from '../link/types.mjs' */
+/** @import { ShownSession } from '../link/types.mjs' */
 /** @typedef {{session: string, stamp: string, busy: boolean}} Props `stamp` changes when the session has moved on. */
 
 /** @type {Record<string, import('preact').FunctionComponent<Props>>} */
 const CONTENTS = { changes: memo(Changes), activity: memo(Activity), runtime: memo(Runtime), frames: memo(Frames) };
 
-/** @param {{session: Session, name: string}} props */
+/** @param {{session: ShownSession, name: string}} props */
 export function Panel({ session, name }) {
   const stamp = useCalm([session.entries, session.phase, session.state, session.approval, session.snapshots].join());
   const reviewed = useStore(reviews);

@@ -18,20 +18,18 @@ export function Runtime({ session, stamp, busy }) {
   const { result: known, error } = useCall('inventory', { session }, busy || stamp);
   if (!known) return html`<${Pending} error=${error} />`;
   const { agent } = known;
-  /** @type {{name: string, transport: string, left_out: boolean}[]} */
-  const servers = known.servers;
   const sections = {
     Agent: agent
       ? [
           ['Name', `${agent.name} ${agent.version}`],
           ['Protocol', `ACP v${agent.protocol}`],
           ['Capabilities', badges(agent.capabilities)],
-          ['Sign-in', badges(agent.sign_in)],
+          ['Sign-in', badges(agent.signIn)],
         ]
       : [['State', 'Not running']],
     Reach: [
       ['Reins serves', badges(known.providers)],
-      ['MCP servers', badges(servers.map(({ name, transport, left_out: leftOut }) => `${name} (${transport}${leftOut ? ', left out' : ''})`))],
+      ['MCP servers', badges(known.mcpServers.map(({ name, transport, leftOut }) => `${name} (${transport}${leftOut ? ', left out' : ''})`))],
       ['Directories', known.directories.join('\n') || 'only the workspace'],
       ['Secrets', tally(known.secrets, ' for ')],
     ],
@@ -47,6 +45,6 @@ export function Runtime({ session, stamp, busy }) {
       ['Helper', known.helper ?? 'none'],
     ],
   };
-  return html`${known.degraded.map((/** @type {string} */ text) => html`<${Callout} tone="warning">${text}<//>`)}
+  return html`${known.degraded.map((text) => html`<${Callout} tone="warning">${text}<//>`)}
   ${Object.entries(sections).map(([title, pairs]) => html`<section><h2 class="panel-heading">${title}</h2><${Facts} pairs=${pairs} /></section>`)}`;
 }

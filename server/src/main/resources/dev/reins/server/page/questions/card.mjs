@@ -12,12 +12,14 @@ import { toast } from '../ui/toasts.mjs';
 import { spellKeys } from '../ui/words.mjs';
 import { Form } from './form.mjs';
 
-/** @import { Question, Session } from '../link/types.mjs' */
-/** @typedef {{question: Question, session: string, armed: boolean, answer: (reply: object) => Promise<any>}} Props */
+/** @import { PermissionCard, QuestionCard, ShownSession, UrlCard } from '../link/types.mjs' */
+/** @import { Args, Result } from '../link/call.mjs' */
+/** @typedef {Omit<Args<'answer'>, 'session' | 'question'>} Reply */
+/** @template Q @typedef {{question: Q, session: string, armed: boolean, answer: (reply: Reply) => Promise<Result<'answer'> | undefined>}} Props */
 
 const PAUSE_MS = 600;
 
-/** @param {{session: Session}} props */
+/** @param {{session: ShownSession}} props */
 export function Questions({ session: { id, agent, questions = [] } }) {
   const [first] = questions;
   return first && html`<${Card} key=${first.id} question=${first} session=${id} agent=${agent} count=${questions.length} />`;
@@ -43,10 +45,10 @@ function useArming() {
   return armed;
 }
 
-const Card = memo((/** @type {{question: Question, session: string, agent: string, count: number}} */ { question, session, agent, count }) => {
+const Card = memo((/** @type {{question: QuestionCard, session: string, agent: string, count: number}} */ { question, session, agent, count }) => {
   const armed = useArming();
   useLayoutEffect(() => () => void (document.activeElement?.closest('#question') && focusComposer()), []);
-  /** @param {object} reply */
+  /** @param {Reply} reply */
   const answer = (reply) => act('answer', { session, question: question.id, ...reply });
   const Body = { permission: Permission, form: Form, url: Address }[question.kind];
   return html`<section id="question" class="card asking" aria-labelledby="question-title" tabindex="-1">
@@ -59,7 +61,7 @@ const Card = memo((/** @type {{question: Question, session: string, agent: strin
   </section>`;
 });
 
-/** @param {Props} props */
+/** @param {Props<PermissionCard>} props */
 function Permission({ question, session, armed, answer }) {
   const { command, reason, paths, files, input, notes, options, rules, ruleReach } = question;
   /** @param {boolean} everywhere */
@@ -95,7 +97,7 @@ function Permission({ question, session, armed, answer }) {
     </div>`;
 }
 
-/** @param {Props} props */
+/** @param {Props<UrlCard>} props */
 function Address({ question: { notes, address, href, host, warnings }, armed, answer }) {
   const visit = () => {
     open(href, '_blank', 'noopener,noreferrer');

@@ -4,7 +4,7 @@ import { html } from 'htm/preact';
 import { useEffect, useState } from 'preact/hooks';
 import { Button, Check, Field, submitting } from '../ui/controls.mjs';
 
-/** @import { FormField } from '../link/types.mjs' */
+/** @import { FormCard, FormField } from '../link/types.mjs' */
 
 /** Only the keyboard is chosen, since an input of the type `email` or `url` rewrites what is typed. */
 const KEYBOARDS = new Map([['email', 'email'], ['uri', 'url']]);
@@ -18,11 +18,11 @@ const entered = new Map();
  * What a field shows at first. A default that is none of the choices cannot be shown, and so is not sent.
  * @param {FormField} field
  */
-function initial({ type: { type, choices = [] }, default_value: usual }) {
-  const values = choices.map((choice) => choice.value);
-  if (type === 'toggle') return usual === true;
-  if (type === 'select') return values.includes(usual) ? usual : null;
-  return type === 'multi_select' ? values.filter((value) => usual?.includes(value)) : (usual ?? '');
+function initial({ type, defaultValue: usual }) {
+  const values = 'choices' in type ? type.choices.map((choice) => choice.value) : [];
+  if (type.kind === 'toggle') return usual === true;
+  if (type.kind === 'select') return values.includes(usual) ? usual : null;
+  return type.kind === 'multi_select' ? values.filter((value) => usual?.includes(value)) : (usual ?? '');
 }
 
 /**
@@ -30,21 +30,21 @@ function initial({ type: { type, choices = [] }, default_value: usual }) {
  * @param {FormField} field
  * @param {any} value
  */
-function sendable({ type, required, default_value: usual }, value) {
-  if (type.type === 'multi_select') return value.length || required || !type.min_items ? value : null;
+function sendable({ type, required, defaultValue: usual }, value) {
+  if (type.kind === 'multi_select') return value.length || required || !type.minItems ? value : null;
   return value && value === usual ? undefined : value;
 }
 
 /** @param {number} i */
 const inputAt = (i) => /** @type {HTMLInputElement | null} */ (document.querySelector(`#question [name="field-${i}"]`));
 
-/** @param {import('./card.mjs').Props} props */
+/** @param {import('./card.mjs').Props<FormCard>} props */
 export function Form({ question: { id, notes, fields }, armed, answer }) {
   const [values, setValues] = useState(() => entered.get(id) ?? fields.map(initial));
   const [problems, setProblems] = useState(/** @type {string[]} */ ([]));
   useEffect(() => /** @type {HTMLElement | null} */ (document.querySelector('#question [aria-invalid]'))?.focus(), [problems]);
 
-  /** @param {object} reply */
+  /** @param {import('./card.mjs').Reply} reply */
   const settle = async (reply) => {
     const outcome = await answer(reply);
     if (outcome?.problems) setProblems(outcome.problems);
@@ -69,7 +69,7 @@ export function Form({ question: { id, notes, fields }, armed, answer }) {
       <div class="form-fields">
         ${fields.map(
           (field, i) =>
-            html`<${field.type.type === 'toggle' ? Toggle : field.type.choices ? Choices : Typed} field=${field} place=${i} value=${values[i]}
+            html`<${field.type.kind === 'toggle' ? Toggle : 'choices' in field.type ? Choices : Typed} field=${field} place=${i} value=${values[i]}
               error=${problems[i] && `${field.title} ${problems[i]}.`} onValue=${setter(i)} />`,
         )}
       </div>
@@ -92,19 +92,19 @@ const Toggle = ({ field, value, error, onValue }) => html`<${Check} label=${fiel
 
 /** @param {InputProps} props */
 function Choices({ field, place, value, error, onValue }) {
-  const { type, choices = [] } = field.type;
+  const { kind, choices } = /** @type {Extract<FormField['type'], {choices: unknown}>} */ (field.type);
   /** @type {(choice: string, on: boolean) => void} */
   const tick = (choice, on) => onValue([...new Set(choices.map((each) => each.value))].filter((each) => (each === choice ? on : value.includes(each))));
   /** @param {string} choice */
   const props = (choice) =>
-    type === 'select'
+    kind === 'select'
       ? { type: 'radio', name: `field-${place}`, checked: value === choice, onValue: () => onValue(choice) }
       : { checked: value.includes(choice), onValue: (/** @type {boolean} */ on) => tick(choice, on) };
   return html`<fieldset class="field" tabindex="-1" aria-invalid=${error ? true : undefined}>
     <legend>${labelOf(field)}</legend>
     ${(error || field.description) && html`<p class=${error ? 'hint bad' : 'hint'}>${error || field.description}</p>`}
     ${choices.map((choice) => html`<${Check} label=${choice.name} hint=${choice.description} ...${props(choice.value)} />`)}
-    ${type === 'select' && !field.required &&
+    ${kind === 'select' && !field.required &&
     html`<${Button} kind="quiet" small inactive=${value === null} onClick=${() => onValue(null)}>Clear<span class="unseen"> ${field.title}</span><//>`}
   </fieldset>`;
 }
@@ -114,12 +114,12 @@ function Choices({ field, place, value, error, onValue }) {
  * @param {InputProps} props
  */
 function Typed({ field, place, value, error, onValue }) {
-  const { type, format } = field.type;
+  const format = field.type.kind === 'text' ? field.type.format : undefined;
   const lines = LINE_BREAK.test(value);
   const [wasLong, setWasLong] = useState(lines);
   const common = { label: labelOf(field), hint: field.description, error, name: `field-${place}`, 'aria-required': field.required, autocomplete: 'off', value, onValue };
 
-  if (lines || wasLong || (type !== 'numeric' && !format && !field.secret)) {
+  if (lines || wasLong || (field.type.kind !== 'numeric' && !format && !field.secret)) {
     /** While there is one line, Enter submits as it does in an input. @param {KeyboardEvent} event */
     const key = (event) => {
       if (event.key !== 'Enter' || event.isComposing || event.shiftKey || (lines && !event.ctrlKey && !event.metaKey)) return;
@@ -143,7 +143,7 @@ function Typed({ field, place, value, error, onValue }) {
     return html`<${Field} ...${common} type="password" onPaste=${paste} />`;
   }
   // A date input would hide a default that it cannot read.
-  const dated = format === 'date' && (!field.default_value || new Date(field.default_value).toJSON()?.slice(0, 10) === field.default_value);
+  const dated = format === 'date' && (!field.defaultValue || new Date(field.defaultValue).toJSON()?.slice(0, 10) === field.defaultValue);
   return html`<${Field} ...${common} ...${dated ? { type: 'date', max: '9999-12-31' } : { type: 'text' }} inputmode=${KEYBOARDS.get(format ?? '')}
     placeholder=${format === 'date-time' ? '2030-01-31T09:00:00Z' : undefined} />`;
 }

@@ -10,7 +10,8 @@ import { choosing, pick, pickByName } from '../ui/list.mjs';
 import { offerUndo, toast } from '../ui/toasts.mjs';
 import { deleteSession } from './deletion.mjs';
 
-/** @import { Listed, Session } from '../link/types.mjs' */
+/** @import { Args } from '../link/call.mjs' */
+/** @import { ListedSession, ShownSession } from '../link/types.mjs' */
 /** @import { Command } from '../shell/commands.mjs' */
 
 const PANELS = [
@@ -19,13 +20,13 @@ const PANELS = [
   { name: 'runtime', label: 'Runtime', icon: 'info' },
   { name: 'frames', label: 'Frames', icon: 'frames' },
 ];
-const FORMATS = { md: 'Markdown', html: 'HTML', jsonl: 'JSON Lines' };
+const FORMATS = /** @type {const} */ ([['md', 'Markdown'], ['html', 'HTML'], ['jsonl', 'JSON Lines']]);
 const SLASHES = new Map([['model', 'model'], ['mode', 'mode'], ['thought_level', 'effort']]);
 
 export const isOwner = () => !view.get()?.guest;
 export const panels = () => PANELS.filter((each) => each.guests || isOwner());
 
-/** @param {Listed} session */
+/** @param {ListedSession} session */
 export const isBusy = ({ state, live }) => Boolean(live) && (state === 'working' || state === 'waiting');
 
 /** @param {(Command | false | undefined | '')[]} all */
@@ -33,7 +34,7 @@ const offered = (all) => all.filter((each) => typeof each === 'object');
 
 /**
  * For the session that is shown.
- * @param {Session} shown
+ * @param {ShownSession} shown
  */
 export function liveActions(shown) {
   const session = shown.id;
@@ -59,7 +60,7 @@ export function liveActions(shown) {
 
 /**
  * For any session in a list.
- * @param {Listed & Partial<Session>} row
+ * @param {ListedSession & Partial<ShownSession>} row
  */
 export function sessionActions(row) {
   const session = row.id;
@@ -86,20 +87,20 @@ export function sessionActions(row) {
 /** @param {string} session */
 const leave = (session) => route.get().detail === session && go('new');
 
-/** @param {Listed} row */
+/** @param {ListedSession} row */
 async function rename({ id, title }) {
   const text = await askText({ title: 'Rename the session', label: 'Title', value: title, action: 'Rename', hint: 'Leave it empty for the automatic title.' });
   if (text !== undefined) await act('rename', { session: id, title: text });
 }
 
-/** @param {Listed} row */
+/** @param {ListedSession} row */
 async function archive({ id: session, archived }) {
   if ((await act('archive', { session, on: !archived })) && !archived) {
     offerUndo('Archived the session.', () => act('archive', { session, on: false }));
   }
 }
 
-/** @param {Listed} row */
+/** @param {ListedSession} row */
 async function close(row) {
   const body = 'Its turn is still running, and will be stopped.';
   if (isBusy(row) && !(await confirm({ title: 'Close this session?', body, action: 'Close', danger: true }))) return;
@@ -107,7 +108,7 @@ async function close(row) {
   await act('close', { session: row.id });
 }
 
-/** @param {{session: string, agent?: string, context?: boolean}} wish */
+/** @param {Args<'fork'>} wish */
 export async function fork(wish) {
   const made = await act('fork', wish);
   if (made) go('session', made.session);
@@ -118,8 +119,7 @@ export async function fork(wish) {
  * @param {string} [typed] The agent's name.
  */
 async function switchAgent(session, typed) {
-  /** @type {{id: string, name: string, state: string, detail: string}[]} */
-  const agents = (await act('starters'))?.agents ?? [];
+  const agents = (await act('starters', {}))?.agents ?? [];
   /** @param {{id: string, name: string}} agent */
   const offer = async ({ id, name }) => {
     const briefing = await act('briefing', { session, agent: id });
@@ -136,7 +136,7 @@ async function switchAgent(session, typed) {
 
 /** @param {string} session */
 function exportItems(session) {
-  /** @param {string} format */
+  /** @param {Args<'export'>['format']} format */
   const save = async (format) => {
     const file = await act('export', { session, format });
     if (!file) return;
@@ -144,7 +144,7 @@ function exportItems(session) {
     Object.assign(document.createElement('a'), { href, download: file.name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   };
-  return Object.entries(FORMATS).map(([id, label]) => ({ id, label, icon: 'file', run: () => save(id) }));
+  return FORMATS.map(([id, label]) => ({ id, label, icon: 'file', run: () => save(id) }));
 }
 
 /** @param {string} session */
@@ -177,7 +177,7 @@ const rewinding = (session, redo) => ({
 
 /**
  * Takes changes back or puts them back. It asks before it overwrites later edits.
- * @param {{session: string, turn?: number, path?: string, redo?: boolean, force?: boolean}} wish
+ * @param {Args<'rewind'>} wish
  * @returns {Promise<void>}
  */
 export async function rewind(wish) {

@@ -11,10 +11,10 @@ import { Dialog, openDialog } from '../ui/dialogs.mjs';
 import { offerUndo, toast } from '../ui/toasts.mjs';
 import { excerpt } from '../ui/words.mjs';
 
-/** @import { Listed } from '../link/types.mjs' */
+/** @import { ListedSession } from '../link/types.mjs' */
 /** @typedef {{stop: boolean, onAgent: boolean}} Deletion */
 
-/** @param {{row: Listed, close: (deletion?: Deletion) => void}} props */
+/** @param {{row: ListedSession, close: (deletion?: Deletion) => void}} props */
 function DeleteDialog({ row, close }) {
   const { title, state, live, deletable, branch } = useStore(view)?.sidebar?.rows[row.id] ?? { ...row, live: false, deletable: false };
   const [ticked, setTicked] = useState(false);
@@ -37,7 +37,7 @@ function DeleteDialog({ row, close }) {
   <//>`;
 }
 
-/** @param {Listed} row */
+/** @param {ListedSession} row */
 export async function deleteSession(row) {
   const session = row.id;
   /** @type {Deletion | undefined} */

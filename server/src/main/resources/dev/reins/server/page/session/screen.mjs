@@ -16,23 +16,23 @@ import { lastName } from '../ui/words.mjs';
 import { isOwner, panels, sessionActions } from './actions.mjs';
 import { Shortfalls, Standing, Status } from './status.mjs';
 
-/** @import { Session } from '../link/types.mjs' */
+/** @import { ShownSession, WatchedSession } from '../link/types.mjs' */
 
 const Panel = lazy(async () => (await import('../panels/panel.mjs')).Panel);
 
 /** A panel then takes the place of the conversation. */
 const cramped = matching('(max-width: 1100px)');
 
-/** @param {{session?: Session}} props */
+/** @param {{session?: WatchedSession}} props */
 export function SessionScreen({ session }) {
   const open = useStore(panel);
   const covers = useStore(cramped) && Boolean(open);
   if (!session) return html`<section class="screen"><${Bar} title="Session" /><${Pending} /></section>`;
-  if (session.phase === 'missing') {
+  if (session.kind === 'missing') {
     return html`<section class="screen">
       <${Bar} title="Session" />
       <${Empty} icon="search" title="This session is not here">
-        <p>${session.problem?.text ?? 'It was deleted, or it ended before it could be saved.'}</p>
+        <p>${session.failure ?? 'It was deleted, or it ended before it could be saved.'}</p>
         ${isOwner() && html`<${Button} onClick=${() => go('new')}>Start a new session<//>`}
       <//>
     </section>`;
@@ -52,7 +52,7 @@ export function SessionScreen({ session }) {
     ${open && html`<aside class="panel" aria-label="Details of the session"><${Panel} session=${session} name=${open} /></aside>`}`;
 }
 
-/** @param {{session: Session, open: string}} props */
+/** @param {{session: ShownSession, open: string}} props */
 function SessionBar({ session, open }) {
   const small = useStore(narrow);
   const subtitle = html`<span><${Icon} name="agent" />${session.agent}</span>

@@ -11,9 +11,9 @@ import { Spinner } from '../ui/icons.mjs';
 import { counted, duration } from '../ui/words.mjs';
 import { fork, isOwner, rewind } from './actions.mjs';
 
-/** @import { Progress, Session, SignIn, Wanted } from '../link/types.mjs' */
+/** @import { AuthMethodEnvironment, SessionProgress, ShownSession, SignInOffer } from '../link/types.mjs' */
 
-/** @param {{session: Session}} props */
+/** @param {{session: ShownSession}} props */
 export function Status({ session }) {
   const { seconds, silence, snapshot, download, changed } = session.progress ?? {};
   if (session.questions?.length) return null;
@@ -35,9 +35,9 @@ export function Status({ session }) {
   );
 }
 
-/** @param {{agent: string, download: NonNullable<Progress['download']>}} props */
+/** @param {{agent: string, download: NonNullable<SessionProgress['download']>}} props */
 function Installing({ agent, download: { stage, version, bytes, total } }) {
-  const words = { waiting: 'Waiting for another Reins to install', unpacking: 'Unpacking' }[stage] ?? 'Downloading';
+  const words = stage === 'waiting' ? 'Waiting for another Reins to install' : stage === 'unpacking' ? 'Unpacking' : 'Downloading';
   /** @param {number} count */
   const megabytes = (count) => (count / 1e6).toFixed(1);
   return html`<p class="status">
@@ -51,7 +51,7 @@ const dismissed = store(/** @type {string[]} */ ([]));
 
 /**
  * Such as a template that has changed. The Runtime panel keeps them once they are dismissed.
- * @param {{session: Session}} props
+ * @param {{session: ShownSession}} props
  */
 export function Shortfalls({ session: { id, shortfalls = [] } }) {
   const mark = JSON.stringify([id, shortfalls]);
@@ -63,7 +63,7 @@ export function Shortfalls({ session: { id, shortfalls = [] } }) {
   <//>`;
 }
 
-/** @param {{session: Session}} props */
+/** @param {{session: ShownSession}} props */
 export function Standing({ session: { id: session, phase, problem, signIn, owned, saved, entries } }) {
   if (signIn && (signIn.underWay || problem?.needsSignIn)) return html`<${SigningIn} session=${session} signIn=${signIn} why=${problem?.text} opened=${phase !== 'failed'} />`;
   if (phase === 'elsewhere') {
@@ -85,7 +85,7 @@ export function Standing({ session: { id: session, phase, problem, signIn, owned
   <//>`;
 }
 
-/** @param {{session: string, signIn: SignIn, why?: string, opened: boolean}} props */
+/** @param {{session: string, signIn: SignInOffer, why?: string, opened: boolean}} props */
 function SigningIn({ session, signIn: { command, methods, underWay }, why, opened }) {
   const cancel = html`<${Button} small onClick=${() => act('sign-in.cancel', { session })}>Cancel<//>`;
   return html`<section class="card" aria-label="Sign in">
@@ -107,7 +107,7 @@ function SigningIn({ session, signIn: { command, methods, underWay }, why, opene
   </section>`;
 }
 
-/** @param {{session: string, wanted: Wanted, children: unknown}} props */
+/** @param {{session: string, wanted: AuthMethodEnvironment, children: unknown}} props */
 function Variables({ session, wanted, children }) {
   const [values, setValues] = useState(/** @type {Record<string, string>} */ ({}));
   return html`<form class="stack" onSubmit=${submitting(() => act('sign-in.enter', { session, values }))}>

@@ -67,14 +67,14 @@ function RuleDialog({ start, save, close }) {
   const submit = async () => {
     if (busy) return;
     setBusy(true);
-    const { words, correction } = await call('settings.rule', rule).catch((failure) => ({ correction: { message: messageOf(failure) } }));
+    const { words, correction } = await call('settings.rule', rule).catch((failure) => ({ words: undefined, correction: { field: '', message: messageOf(failure) } }));
     const refusal = words ? await save({ ...rule, words }) : correction;
     setBusy(false);
     if (!refusal) close(true);
     else if (shown.current) setRefused(refusal.message);
     else report(refusal);
   };
-  const preview = blank ? 'Fill in one part or more. A rule matches what fits all of its parts.' : (result?.words ?? result?.correction.message);
+  const preview = blank ? 'Fill in one part or more. A rule matches what fits all of its parts.' : (result?.words ?? result?.correction?.message);
   return html`<${Dialog} title=${start ? 'Edit rule' : 'New rule'} onClose=${close}>
     <form class="stack" onSubmit=${submitting(submit)}>
       <${Field} label="Effect" choices=${EFFECTS} ...${bound('effect')} />

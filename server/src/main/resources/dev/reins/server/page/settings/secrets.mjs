@@ -19,7 +19,7 @@ export function SecretNotices({ plaintext }) {
   const move = async () => {
     const body = html`<p>The settings file then only refers to them. Your own copies of it keep the plain text.</p><pre class="quoted">${plaintext.join('\n')}</pre>`;
     if (!(await confirm({ title: 'Move these values to the keychain?', body, action: 'Move' }))) return;
-    if (await act('settings.migrate')) toast('Moved to the keychain.', { tone: 'good' });
+    if (await act('settings.migrate', {})) toast('Moved to the keychain.', { tone: 'good' });
     await settings.load();
   };
   return html`${fault &&

@@ -11,7 +11,7 @@ import { announce, offerUndo, toast } from '../ui/toasts.mjs';
 /**
  * The last answer to a call. An answer that was overtaken by a later one is dropped.
  * @template T
- * @param {string} name
+ * @param {'settings' | 'settings.credentials' | 'settings.offers'} name
  */
 function answers(name) {
   const held = store(/** @type {{result?: T, error?: string}} */ ({}));
@@ -68,9 +68,10 @@ export function entryOf(form, name) {
  * @returns {Promise<Correction | undefined>} Why it was not saved.
  */
 export async function send(edit, removed = 'it') {
-  const { correction, note, undo, renamedAgents } = await call('settings.save', edit).catch((failure) => ({ correction: { field: '', message: messageOf(failure) } }));
+  /** @type {Partial<Omit<import('../link/call.mjs').Result<'settings.save'>, 'correction'>> & {correction?: Correction}} */
+  const { correction, note, undo, renamedAgents = {} } = await call('settings.save', edit).catch((failure) => ({ correction: { field: '', message: messageOf(failure) } }));
   const lastAgent = remembered('agent', '');
-  if (Object.hasOwn(renamedAgents ?? {}, lastAgent.get())) lastAgent.set(renamedAgents[lastAgent.get()]);
+  if (Object.hasOwn(renamedAgents, lastAgent.get())) lastAgent.set(renamedAgents[lastAgent.get()]);
   await settings.load();
   if (undo) offerUndo(`Removed ${removed}.`, () => putBack(undo, removed));
   if (note) toast(note, { tone: 'bad' });

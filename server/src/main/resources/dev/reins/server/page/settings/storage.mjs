@@ -19,7 +19,7 @@ const SNAPSHOTS = [
 
 /** Asks before it deletes. */
 async function prune() {
-  const plan = await act('settings.prune');
+  const plan = await act('settings.prune', {});
   if (!plan) return;
   const over = plan.excess ? ` Pinned and open sessions are ${size(plan.excess)} over the limit.` : '';
   if (!plan.count) return toast(`There is nothing to delete.${over}`);

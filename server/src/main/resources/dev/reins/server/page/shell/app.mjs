@@ -13,7 +13,7 @@ import { runShortcut } from './commands.mjs';
 import { SCREENS } from './screens.mjs';
 import { Sidebar } from './sidebar.mjs';
 
-/** @import { View } from '../link/types.mjs' */
+/** @import { PageView } from '../link/types.mjs' */
 
 export function App() {
   const shown = useStore(view);
@@ -43,7 +43,7 @@ export function App() {
     <${Dialogs} />`;
 }
 
-/** @param {{mistake?: View['mistake'], guest: boolean}} props */
+/** @param {{mistake?: PageView['mistake'], guest: boolean}} props */
 function Banners({ mistake, guest }) {
   const state = useStore(connection);
   return html`<div role="status">

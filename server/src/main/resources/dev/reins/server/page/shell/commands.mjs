@@ -39,7 +39,7 @@ export const themes = () =>
 export function commands() {
   const { session, guest } = view.get() ?? {};
   // Just after a switch, the view still has the session that was left.
-  const shown = session && session.phase !== 'missing' && (guest || [session.asked, session.id].includes(route.get().detail));
+  const shown = session?.kind === 'shown' && (guest || [session.asked, session.id].includes(route.get().detail));
   const own = shown ? [...liveActions(session), ...sessionActions(session)] : [];
   /** @type {Command[]} */
   const forOwner = [

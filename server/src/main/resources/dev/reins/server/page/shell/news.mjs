@@ -5,7 +5,7 @@ import { go } from '../state/place.mjs';
 import { remembered } from '../state/store.mjs';
 import { announce, toast } from '../ui/toasts.mjs';
 
-/** @import { Listed } from '../link/types.mjs' */
+/** @import { ListedSession } from '../link/types.mjs' */
 
 const SPOKEN_CHARS = 600;
 
@@ -25,8 +25,8 @@ export async function toggleNotifications() {
 export const notificationsCommand = () => ({ label: `Turn notifications ${notifying.get() ? 'off' : 'on'}`, icon: 'bell', run: toggleNotifications });
 
 /**
- * @param {Listed} before
- * @param {Listed} now
+ * @param {ListedSession} before
+ * @param {ListedSession} now
  */
 function newsOf(before, now) {
   if (now.state === 'waiting') return before.state === 'waiting' ? '' : 'Your answer is needed';
@@ -36,7 +36,7 @@ function newsOf(before, now) {
 }
 
 /**
- * @param {Listed} row
+ * @param {ListedSession} row
  * @param {string} news
  */
 async function notify(row, news) {
@@ -54,7 +54,7 @@ async function notify(row, news) {
 }
 
 /**
- * @param {Listed} row
+ * @param {ListedSession} row
  * @param {string} news
  */
 function tell(row, news) {
@@ -70,10 +70,11 @@ function tell(row, news) {
 }
 
 export function watchForNews() {
-  /** @type {Record<string, Listed>} */
+  /** @type {Record<string, ListedSession>} */
   let known = {};
   view.subscribe(() => {
-    const { sidebar, session } = view.get() ?? {};
+    const { sidebar, session: watched } = view.get() ?? {};
+    const session = watched?.kind === 'shown' ? watched : undefined;
     const rows = sidebar?.rows ?? (session ? { [session.id]: session } : {});
     for (const row of rows === known ? [] : Object.values(rows)) {
       const news = known[row.id] && newsOf(known[row.id], row);
@@ -81,7 +82,7 @@ export function watchForNews() {
     }
     known = rows;
     const calling = Object.values(rows).filter((row) => row.state === 'waiting' || row.unread).length;
-    const title = `${calling ? `(${calling}) ` : ''}${session?.title ? `${session.title} · ` : ''}Reins`;
+    const title = `${calling ? `(${calling}) ` : ''}${session ? `${session.title} · ` : ''}Reins`;
     if (document.title !== title) document.title = title;
   });
 }

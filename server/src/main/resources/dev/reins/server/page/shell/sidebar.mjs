@@ -14,7 +14,7 @@ import { openPalette, themes } from './commands.mjs';
 import { notifying, toggleNotifications } from './news.mjs';
 import { SCREENS } from './screens.mjs';
 
-/** @import { Listed, View } from '../link/types.mjs' */
+/** @import { ListedSession, PageView } from '../link/types.mjs' */
 
 const STATES = { idle: '', starting: 'Starting', working: 'Working', waiting: 'Needs you', trouble: 'Needs attention' };
 
@@ -23,7 +23,7 @@ function skip() {
   requestAnimationFrame(() => /** @type {HTMLElement | null} */ (document.querySelector('main :is(button, input)'))?.focus());
 }
 
-export const Sidebar = memo((/** @type {{sidebar: NonNullable<View['sidebar']>, current: string}} */ { sidebar, current }) => {
+export const Sidebar = memo((/** @type {{sidebar: NonNullable<PageView['sidebar']>, current: string}} */ { sidebar, current }) => {
   const typed = useStore(searchText);
   const { archived, listed } = useStore(watch);
   const notifies = useStore(notifying);
@@ -68,7 +68,7 @@ export const Sidebar = memo((/** @type {{sidebar: NonNullable<View['sidebar']>, 
   </nav>`;
 });
 
-/** @param {{rows: Listed[], current: string}} props */
+/** @param {{rows: ListedSession[], current: string}} props */
 function Groups({ rows, current }) {
   const pinned = rows.filter((row) => row.pinned);
   const homes = [...Map.groupBy(rows.filter((row) => !row.pinned), (row) => row.home)];
@@ -81,7 +81,7 @@ function Groups({ rows, current }) {
 
 /**
  * A folded workspace still shows the sessions that are at work or have news.
- * @param {{home: string, rows: Listed[], current: string}} props
+ * @param {{home: string, rows: ListedSession[], current: string}} props
  */
 function Group({ home, rows, current }) {
   const folding = remembered(`folded.${home}`, false);
@@ -100,23 +100,23 @@ function Group({ home, rows, current }) {
 
 /**
  * The search is made again as sessions change. Meanwhile, a hit that the sidebar lists shows as it does there.
- * @param {{text: string, sidebar: NonNullable<View['sidebar']>, current: string}} props
+ * @param {{text: string, sidebar: NonNullable<PageView['sidebar']>, current: string}} props
  */
 function Hits({ text, sidebar, current }) {
   const { result, error } = useCall('search', { text }, useCalm(sidebar));
   if (!result) return html`<${Pending} error=${error} />`;
-  const rows = result.hits.map((/** @type {Listed} */ hit) => ({ ...(sidebar.rows[hit.id] ?? hit), snippet: hit.snippet }));
+  const rows = result.hits.map((hit) => ({ ...(sidebar.rows[hit.id] ?? hit), snippet: hit.snippet }));
   return html`<${Links} rows=${rows} current=${current} placed />
     <p role="status" class=${result.hits.length ? 'unseen' : 'sidebar-none'}>${result.hits.length || 'No'} sessions match.</p>`;
 }
 
-/** @param {{rows: Listed[], current: string, placed?: boolean}} props `placed` names each one's workspace. */
+/** @param {{rows: ListedSession[], current: string, placed?: boolean}} props `placed` names each one's workspace. */
 const Links = ({ rows, current, placed }) =>
   html`<ul>
     ${rows.map((row) => html`<${Link} key=${row.id} row=${row} current=${row.id === current} when=${age(row.time)} placed=${placed} />`)}
   </ul>`;
 
-const Link = memo((/** @type {{row: Listed, current: boolean, when: string, placed?: boolean}} */ { row, current, when, placed }) => {
+const Link = memo((/** @type {{row: ListedSession & {snippet?: string[]}, current: boolean, when: string, placed?: boolean}} */ { row, current, when, placed }) => {
   const state = STATES[row.state];
   const busy = row.state === 'working' || row.state === 'starting';
   const facts = [placed && lastName(row.home), row.agent, row.branch && 'worktree', row.elsewhere && 'elsewhere', !state && when];

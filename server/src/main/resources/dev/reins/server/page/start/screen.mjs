@@ -13,9 +13,7 @@ import { pick, useList } from '../ui/list.mjs';
 import { toast } from '../ui/toasts.mjs';
 import { age } from '../ui/words.mjs';
 
-/** @typedef {{id: string, name: string, state: 'ready' | 'download' | 'unavailable', detail: string, configured?: boolean}} Agent */
-/** @typedef {{id: string, name: string, version: number, description?: string, agent?: string}} Template */
-/** @typedef {{agents: Agent[], agent?: string, templates: Template[], template?: string, cwd: string}} Starters */
+/** @import { Args, Result } from '../link/call.mjs' */
 
 const FIRST_AGENTS = 6;
 const lastAgent = remembered('agent', '');
@@ -32,7 +30,7 @@ export function StartScreen({ detail }) {
   </section>`;
 }
 
-/** @param {{starters: Starters, folder: string, onMore: () => void}} props */
+/** @param {{starters: Result<'starters'>, folder: string, onMore: () => void}} props */
 function StartForm({ starters, folder, onMore }) {
   const order = ['ready', 'download', 'unavailable'];
   const agents = starters.agents.toSorted((a, b) => order.indexOf(a.state) - order.indexOf(b.state));
@@ -61,7 +59,7 @@ function StartForm({ starters, folder, onMore }) {
     setOutcome({ busy: button, error: '' });
     setOutcome({ busy: '', error: await work().then(() => '', messageOf) });
   };
-  /** @param {object} further */
+  /** @param {Partial<Args<'create'>>} further */
   const create = async (further) => {
     const { session, note } = await call('create', { ...wish, ...further });
     lastAgent.set(chosen);
@@ -71,7 +69,6 @@ function StartForm({ starters, folder, onMore }) {
   const start = () => attempt('start', () => create({ worktree: worktree && place?.repository }));
   const offerImports = () =>
     attempt('import', async () => {
-      /** @type {{sessions: {id: string, title: string, time?: number}[]}} */
       const { sessions } = await call('importable', wish);
       if (!sessions.length) return toast(`The agent has no session in ${cwd} that is not here already.`);
       await pick('Import a session', sessions.map(({ id, title, time }) => ({ label: title, detail: time ? age(time) : '', run: () => create({ agentSession: id }) })));
