@@ -125,6 +125,17 @@ class ArchitectureTest {
     }
 
     @Test
+    void theClientKnowsRoomsOnlyThroughSessionSharing() {
+        noClasses()
+                .that()
+                .haveNameMatching("dev\\.reins\\.client\\.(rpc\\.)?(?!Room|SessionSharing)[A-Z].*")
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching("dev\\.reins\\.client\\.(?!model\\.)(\\w+\\.)?Room.*")
+                .check(CLASSES);
+    }
+
+    @Test
     void onlyTheServerKnowsJetty() {
         noClasses()
                 .that()

@@ -181,6 +181,7 @@ public final class AcpClientBuilder {
             throw new IllegalStateException("No agent is set: call agent(AgentCommand.of(...)) first");
         }
         Core core = new Core(
+                transport,
                 clock,
                 new Recorders(recorders),
                 policy,

@@ -11,6 +11,7 @@ import dev.reins.client.model.Event;
 import dev.reins.client.model.Question;
 import dev.reins.client.model.Traffic;
 import dev.reins.client.rpc.Connection;
+import dev.reins.client.transport.Transport;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -39,12 +40,13 @@ final class Core {
     final Subscribers subscribers;
     final Sessions sessions = new Sessions(this);
     final Questions questions;
+    final Permissions permissions;
+    final SessionSharing sharing;
     final ExtensionHost extensions;
 
     // Each is null unless the application added one, so that a client without them does none of their work.
     final @Nullable Hooks hooks;
     final @Nullable OutputChain output;
-    final @Nullable PermissionChain interceptors;
 
     final ThreadPoolExecutor workers = new ThreadPoolExecutor(
             0,
@@ -58,9 +60,6 @@ final class Core {
     @Nullable
     Connection connection;
 
-    /** That connection's part in a room. */
-    RoomLink room = new RoomLink(this, null, null);
-
     private final List<CompletableFuture<?>> cleanups = new ArrayList<>();
     private @Nullable Dialect dialect;
 
@@ -71,6 +70,7 @@ final class Core {
     private int busySessions;
 
     Core(
+            Transport transport,
             Clock clock,
             Recorders recorders,
             Policy policy,
@@ -82,14 +82,15 @@ final class Core {
             @Nullable PermissionChain interceptors) {
         this.hooks = hooks.isEmpty() ? null : new Hooks(this, hooks);
         this.output = output;
-        this.interceptors = interceptors;
         this.extensions = extensions;
         this.clock = clock;
         this.recorders = recorders;
         this.subscribers = new Subscribers(
                 this,
                 () -> sessions.all().stream().map(live -> live.timeline.state()).toList());
-        this.questions = new Questions(this, policy, attended, answerer);
+        this.questions = new Questions(this, attended, answerer);
+        this.permissions = new Permissions(this, policy, interceptors);
+        this.sharing = SessionSharing.of(this, transport);
     }
 
     <T extends @Nullable Object> T locked(Supplier<T> action) {

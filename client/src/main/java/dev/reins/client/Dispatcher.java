@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * it.
  */
 final class Dispatcher {
-    final RoomOffers offers;
+    final SessionSharing.SharedQueue shared;
     final WaitingPrompts waiting;
 
     private final Core core;
@@ -38,8 +38,8 @@ final class Dispatcher {
     Dispatcher(Core core, LiveSession session) {
         this.core = core;
         this.session = session;
-        this.offers = new RoomOffers(core, session, this);
-        this.waiting = new WaitingPrompts(core, session, offers, this::advance);
+        this.shared = core.sharing.newQueue(session, this);
+        this.waiting = new WaitingPrompts(core, session, shared, this::advance);
         this.steering = new Steering(core, session, this);
     }
 
@@ -54,7 +54,7 @@ final class Dispatcher {
             return turn;
         }
         turn.wantsToSteer = asSteer;
-        waiting.add(turn, waiting.isEmpty() && isFree() && !session.timeline.inTurn() && !offers.blocks());
+        waiting.add(turn, waiting.isEmpty() && isFree() && !session.timeline.inTurn() && !shared.blocks());
         return turn;
     }
 
@@ -65,10 +65,9 @@ final class Dispatcher {
         }
         while (!waiting.isEmpty() && isFree() && !session.hooks.isBusy()) {
             boolean inTurn = session.timeline.inTurn();
-            if (inTurn && core.room.hasControls()) {
-                handToRoom();
+            if (inTurn && shared.sendDuringTurn()) {
                 return;
-            } else if (offers.blocks() || (inTurn && !(waiting.mayHaveSteer() && steering.isPossible()))) {
+            } else if (shared.blocks() || (inTurn && !(waiting.mayHaveSteer() && steering.isPossible()))) {
                 return;
             }
             Turn next = waiting.next(inTurn);
@@ -85,23 +84,7 @@ final class Dispatcher {
         }
     }
 
-    /** A steer goes first. A prompt that the room cannot take waits here for the turn's end, and so do those behind it. */
-    private void handToRoom() {
-        Turn steer = waiting.next(true);
-        Turn next = steer != null ? steer : waiting.next(false);
-        // A prompt that the room queued would begin its turn without the client's hooks having seen it.
-        if (next == null || !offers.takes(next) || (!next.wantsToSteer && core.hooks != null)) {
-            return;
-        }
-        Prompt prompt = next.wantsToSteer ? session.hooks.clear(next) : next.prompt;
-        if (prompt != null) {
-            waiting.take(next);
-            offers.hand(next, prompt);
-            waiting.announce();
-        }
-    }
-
-    /** The room has begun the turn of a prompt that it was handed. */
+    /** The turn of a prompt from the shared queue has begun. */
     void running(Turn turn, boolean wasShownWaiting) {
         turn.state = State.ACCEPTED;
         running.add(turn);
@@ -126,14 +109,13 @@ final class Dispatcher {
     private void send(Turn turn, Prompt prompt) {
         try {
             Request request = core.dialect().prompt(session.id(), prompt);
-            if (core.room.hasControls()) {
-                offers.call(turn, request);
+            if (shared.send(turn, request)) {
                 return;
             }
             turn.state = State.SENT;
             running.add(turn);
             // The timeline reads the reply, since on v2 it is not what ends the turn.
-            core.live().call(request.method(), request.params(), session::accept, (result, failure) -> {});
+            session.call(request, (result, failure) -> {});
             core.live().working();
         } catch (AcpException | IllegalArgumentException e) {
             running.remove(turn);
@@ -147,7 +129,7 @@ final class Dispatcher {
         return cause instanceof AcpException known ? known : new AcpException(cause.toString(), cause);
     }
 
-    /** A hook or a room has failed a prompt before its turn. */
+    /** Fails a prompt before its turn, as when a hook refuses it. */
     void refuse(Turn turn, AcpException failure) {
         waiting.take(turn);
         turn.fail(failure);
@@ -206,8 +188,8 @@ final class Dispatcher {
             waiting.announce();
         }
         // A cancel of ours held the queue when it was asked for, and what was given since is meant to go out.
-        boolean anothers = ended.isEmpty() && core.room.isRoom();
-        if (!reason.equals(StopReason.END_TURN) && !ending.cancelRequested() && !anothers) {
+        boolean othersTurn = ended.isEmpty() && shared.hasOtherClients();
+        if (!reason.equals(StopReason.END_TURN) && !ending.cancelRequested() && !othersTurn) {
             hold(failure != null ? failure : new AcpException("The turn before it stopped: " + reason + "."));
         }
         steering.turnEnded();
@@ -222,14 +204,14 @@ final class Dispatcher {
         running.forEach(turn -> turn.fail(reason));
         running.clear();
         steering.detached(reason);
-        offers.doubt(false, reason);
+        shared.failUnconfirmed(false, reason);
         hold(reason);
     }
 
     /** Withdraws a turn that waits, or cancels it if it runs. */
     void cancel(Turn turn) {
         waiting.takeBack(turn.id);
-        offers.cancel(turn);
+        shared.cancel(turn);
         if (waiting.contains(turn)) {
             waiting.remove(turn.id);
         } else if (running.contains(turn) || following.contains(turn) || steering.pending() == turn) {

@@ -51,12 +51,12 @@ final class FileRequests {
         String path = Params.text(request, "path");
         Workspace workspace = session.workspace();
         Path file = workspace.require(path);
-        if (core.questions.permissions.isFree(session, kind)) {
+        if (core.permissions.isFree(session, kind)) {
             work.accept(file);
             return;
         }
         var deed = new Grants.Deed(kind, file, List.of(), workspace.cwd());
-        core.questions.permissions.authorize(session, request, deed, () -> {
+        core.permissions.authorize(session, request, deed, () -> {
             // A person may have taken a while, in which a link could have been moved.
             if (!workspace.require(path).equals(file)) {
                 throw new Refusal(Refusal.INVALID, path + " no longer leads to the file that was approved");

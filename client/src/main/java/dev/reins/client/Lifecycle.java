@@ -106,7 +106,7 @@ final class Lifecycle {
         if (core.locked(() -> protocol) == 2) {
             try {
                 AgentInfo agent = shakeHands(attempt, 2, startTimeout, core.hooks);
-                if (agent.protocol() == 2 || core.locked(() -> core.room.isRoom())) {
+                if (agent.protocol() == 2 || !core.locked(core.sharing::negotiatesVersion)) {
                     return agent;
                 }
             } catch (AgentErrorException e) {
@@ -135,9 +135,7 @@ final class Lifecycle {
         synchronized (core.lock) {
             refuseIfLate(attempt);
             core.connection = connection;
-            core.room = transport instanceof RemoteAgent remote
-                    ? new RoomLink(core, remote.room(), remote.peer())
-                    : new RoomLink(core, null, null);
+            core.sharing.newConnection();
             core.sessions.newConnection();
         }
         connection.open(transport);
@@ -159,8 +157,7 @@ final class Lifecycle {
                     });
         }
         AgentInfo agent = Handshake.read(within(limit, reply, connection));
-        // A room has one handshake, so its version is the one that the first peer got.
-        int highest = core.locked(() -> core.room.isRoom()) ? 2 : offer;
+        int highest = core.locked(core.sharing::negotiatesVersion) ? offer : 2;
         if (agent.protocol() < 1 || agent.protocol() > highest) {
             throw new NotSupportedException(
                     "The agent answered an offer of ACP v" + offer + " with v" + agent.protocol()
@@ -257,7 +254,7 @@ final class Lifecycle {
             sessions = core.sessions.all();
             if (core.phase() != ClientState.DISCONNECTED) {
                 core.enter(ClientState.SHUTTING_DOWN);
-                sessions.forEach(LiveSession::leave);
+                sessions.forEach(core.sharing::leave);
             }
         }
         if (connection != null) {

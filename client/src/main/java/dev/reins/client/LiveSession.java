@@ -2,8 +2,7 @@ package dev.reins.client;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reins.client.conventions.AcpMethods;
-import dev.reins.client.conventions.RoomMethods;
+import dev.reins.client.dialect.Request;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.host.Refusal;
 import dev.reins.client.host.Workspace;
@@ -14,7 +13,6 @@ import dev.reins.client.model.Traffic;
 import dev.reins.client.rpc.Connection;
 import dev.reins.client.rpc.Inbound;
 import dev.reins.client.timeline.LocalEvents;
-import dev.reins.client.timeline.RoomEvents;
 import dev.reins.client.timeline.Timeline;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -121,14 +119,14 @@ final class LiveSession {
         if (suspended) {
             suspended = false;
             note(LocalEvents.remark("The connection is back."));
-            dispatcher.offers.doubt(true, requireNonNull(loss));
+            dispatcher.shared.failUnconfirmed(true, requireNonNull(loss));
             dispatcher.advance();
         } else {
             core.dialect().leftOut(setup()).forEach(part -> note(LocalEvents.warning(part)));
         }
     }
 
-    /** The connection is lost for now. {@code turnGoesOn} where a room runs it whether this client is there or not. */
+    /** The connection is lost for now. With {@code turnGoesOn}, the running turn is not ended. */
     void suspend(AcpException reason, boolean turnGoesOn) {
         if (attached && !suspended) {
             suspended = true;
@@ -247,6 +245,16 @@ final class LiveSession {
         accept(connection().local(event));
     }
 
+    /** Makes a call, and records its frames with the session. */
+    void call(Request request, Connection.Reply reply) {
+        core.live().call(request.method(), request.params(), this::accept, reply);
+    }
+
+    /** Sends a notification, and records it with the session. */
+    void send(String method, Json params) {
+        connection().notify(method, params, this::accept);
+    }
+
     /** Does a request's work off the lock, and turns a failure into its answer. */
     void serve(Inbound request, Runnable work) {
         disk.execute(() -> {
@@ -260,35 +268,18 @@ final class LiveSession {
         });
     }
 
-    /** The session is about to be closed here. In a room, its turn and its questions are left to the others. */
-    void leave() {
-        if (core.room.isRoom()) {
-            core.room.questions.leave();
-            dispatcher.hold(new AcpException("The client left the room."));
-        } else {
-            dispatcher.hold(new AcpException("The session was closed, or its agent was stopped."));
-            cancel();
-        }
-    }
-
     /** Stops the turn, and the agent too if it has not confirmed that in time. */
     void cancel() {
         dispatcher.hold(new AcpException("The turn before it was cancelled."));
-        dispatcher.offers.cancel(null);
+        dispatcher.shared.cancel(null);
         boolean first = attached && timeline.inTurn() && !timeline.cancelling();
-        String control = core.room.control(RoomMethods.CANCEL_ACTIVE_TURN);
+        if (first) {
+            core.sharing.cancelTurn(this);
+        }
         if (suspended) {
-            if (first) {
-                note(LocalEvents.warning("The cancel did not reach the room, so the turn may go on there."));
-            }
             note(LocalEvents.detached(null));
-            dispatcher.offers.doubt(false, requireNonNull(loss));
+            dispatcher.shared.failUnconfirmed(false, requireNonNull(loss));
             return;
-        } else if (first && control != null) {
-            connection().notify(control, Json.object(), this::accept);
-            note(RoomEvents.cancelled());
-        } else if (first) {
-            connection().notify(AcpMethods.SESSION_CANCEL, Json.object("sessionId", id), this::accept);
         }
         core.questions.cancel(this);
         if (!first) {
@@ -299,9 +290,8 @@ final class LiveSession {
         int turn = timeline.turnNumber();
         core.after(CANCEL_GRACE, () -> {
             if (timeline.turnNumber() == turn && timeline.cancelling()) {
-                note(LocalEvents.warning(
-                        "The agent did not stop within " + CANCEL_GRACE.toSeconds() + " s of the cancel, so "
-                                + (core.room.isRoom() ? "Reins left the room." : "it was shut down.")));
+                note(LocalEvents.warning("The agent did not stop within " + CANCEL_GRACE.toSeconds()
+                        + " s of the cancel, so " + core.sharing.disconnectWording()));
                 core.cleanUp(() -> connection.close(false));
             }
         });

@@ -44,7 +44,7 @@ final class OpenQuestion {
     @Nullable
     String window;
 
-    /** Nobody is here to answer it, but somebody is in the room. */
+    /** Nobody is here to answer it, but another client may. */
     boolean leftToOthers;
 
     /** Its turn ended while the policy was still judging it, so it is too late for a person. */

@@ -33,11 +33,13 @@ final class Permissions {
     private final Core core;
     private final Questions questions;
     private final Policy initial;
+    private final @Nullable PermissionChain interceptors;
     private final Map<Session, Policy> changed = new WeakHashMap<>();
 
-    Permissions(Core core, Questions questions, Policy initial) {
+    Permissions(Core core, Policy initial, @Nullable PermissionChain interceptors) {
         this.core = core;
-        this.questions = questions;
+        this.questions = core.questions;
+        this.interceptors = interceptors;
         this.initial = initial;
     }
 
@@ -126,7 +128,7 @@ final class Permissions {
         if (!request.isOpen()) {
             return false;
         }
-        boolean intercepts = core.interceptors != null;
+        boolean intercepts = interceptors != null;
         boolean covered = !intercepts && isCovered(session, deed, ruling);
         if (covered || (!intercepts && ruling.verdict() == Verdict.GRANT)) {
             OpenQuestion granted = new OpenQuestion(facts.request, session, request, (self, reply) -> {});
@@ -178,8 +180,8 @@ final class Permissions {
                 session.serve(asked.request, () -> judge(asked, session, facts));
             } else if (ruling.verdict() == Verdict.REFUSE) {
                 questions.resolve(asked, Answer.decline(), ruling.by(), ruling.reason());
-            } else if (core.interceptors != null && !asked.intercepted) {
-                intercept(asked, session, facts, core.interceptors);
+            } else if (interceptors != null && !asked.intercepted) {
+                intercept(asked, session, facts, interceptors);
             } else if (asked.deed != null && !asked.shown && isCovered(session, asked.deed, ruling)) {
                 questions.resolve(asked, Answer.accept(), Decider.EARLIER_GRANT, null);
             } else if (word != null && grant != null && !ruling.needsPerson()) {

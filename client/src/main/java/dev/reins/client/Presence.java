@@ -19,9 +19,9 @@ final class Presence {
     private @Nullable Peer driver;
     private @Nullable String cwd;
 
-    Presence(String key, @Nullable String selfId) {
+    Presence(String key, @Nullable Peer self) {
         this.key = key;
-        this.selfId = selfId;
+        this.selfId = self == null ? null : self.id();
     }
 
     void apply(RoomFrame frame) {

@@ -28,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  * this, and {@link #answer} takes it itself.
  */
 final class Questions {
-    final Permissions permissions;
     final boolean attended;
 
     private final Core core;
@@ -36,16 +35,10 @@ final class Questions {
     private final Map<String, OpenQuestion> open = new LinkedHashMap<>();
     private long count;
 
-    Questions(Core core, Policy policy, boolean attended, @Nullable Function<Question, Answer> answerer) {
+    Questions(Core core, boolean attended, @Nullable Function<Question, Answer> answerer) {
         this.core = core;
-        this.permissions = new Permissions(core, this, policy);
         this.attended = attended;
         this.answerer = answerer;
-    }
-
-    /** The agent's {@code session/request_permission}. */
-    void permission(@Nullable LiveSession session, Inbound request) {
-        permissions.request(session, request);
     }
 
     /** The agent's {@code elicitation/create}. */
@@ -103,7 +96,7 @@ final class Questions {
         if (!isOpen(asked) || asked.shown || dropIfLate(asked, attended)) {
             return;
         } else if (!attended) {
-            if (!core.room.questions.leaveToOthers(asked, reason)) {
+            if (!core.sharing.leavesToOthers(asked, reason)) {
                 resolve(asked, Answer.decline(), Decider.NOBODY, reason);
             }
             return;

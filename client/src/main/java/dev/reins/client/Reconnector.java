@@ -42,9 +42,8 @@ final class Reconnector {
 
     /** Takes over the end of a connection, and says whether it did. Needs the lock. */
     boolean takeOver(String reason, boolean lost) {
-        boolean inRoom = core.room.isRoom();
         if (thread == null) {
-            if (!lost || window.isZero() || core.phase() != ClientState.AUTHENTICATED || !(inRoom || canResume())) {
+            if (!lost || window.isZero() || core.phase() != ClientState.AUTHENTICATED || !canResume()) {
                 return false;
             }
             thread = Threads.daemon("reins-reconnect", () -> run(reason));
@@ -52,13 +51,14 @@ final class Reconnector {
         core.enter(ClientState.INITIALIZING);
         core.questions.cancelAll();
         for (LiveSession session : core.sessions.all()) {
-            session.suspend(new AgentGoneException(reason, null, ""), core.room.hasControls());
+            session.suspend(new AgentGoneException(reason, null, ""), core.sharing.keepsTurn());
         }
         return true;
     }
 
     private boolean canResume() {
-        return core.sessions.isEmpty()
+        return core.sharing.keepsSession()
+                || core.sessions.isEmpty()
                 || core.dialect().agent().supports(Capability.RESUME)
                 || core.dialect().agent().supports(Capability.LOAD);
     }

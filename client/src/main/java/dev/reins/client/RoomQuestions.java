@@ -25,7 +25,7 @@ final class RoomQuestions {
     private static final int MAX_REMEMBERED = 1000;
 
     private final Core core;
-    private final RoomLink room;
+    private final RoomSharing room;
 
     /** What waits for the session to open, or for the others to answer or leave, with the way to go on. */
     private final Map<Inbound, Runnable> parked = new LinkedHashMap<>();
@@ -33,14 +33,14 @@ final class RoomQuestions {
     private final Map<Json, OpenQuestion> asked = new LinkedHashMap<>();
     private boolean leaving;
 
-    RoomQuestions(Core core, RoomLink room) {
+    RoomQuestions(Core core, RoomSharing room) {
         this.core = core;
         this.room = room;
     }
 
     /** Has a question handled now, later or never. */
     void admit(Inbound request, Runnable handling) {
-        LiveSession session = room.seated();
+        LiveSession session = room.joined();
         if (leaving) {
             request.drop();
         } else if (request.params().get("sessionId").hasValue()
@@ -62,7 +62,7 @@ final class RoomQuestions {
         return room.presence.isOthersTurn()
                 && room.presence.othersMayAnswer()
                 && (!core.questions.attended
-                        || core.questions.permissions.of(session.handle).mode() == Policy.Mode.NONE);
+                        || core.permissions.of(session.handle).mode() == Policy.Mode.NONE);
     }
 
     /** Whether a question that needs a person waits for those in the room. It is asked again when they have left. */

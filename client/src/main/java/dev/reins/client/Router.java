@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.dialect.Reader;
-import dev.reins.client.dialect.RoomFrame;
 import dev.reins.client.dialect.Served;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.ClientState;
@@ -45,16 +44,10 @@ final class Router implements Connection.Handler {
 
     @Override
     public void notification(String method, Json params, Traffic traffic) {
-        if (method.equals(AcpMethods.SESSION_UPDATE)) {
-            if (!core.room.holds(traffic)) {
-                core.sessions.update(params, traffic);
-            }
+        if (core.sharing.takes(method, params, traffic)) {
             return;
-        }
-        // Outside a room the prefix means nothing, whatever an agent sends under it.
-        RoomFrame fromRoom = core.room.isRoom() ? RoomFrame.read(method, params) : null;
-        if (fromRoom != null) {
-            core.room.heard(fromRoom, traffic);
+        } else if (method.equals(AcpMethods.SESSION_UPDATE)) {
+            core.sessions.update(params, traffic);
             return;
         }
         LiveSession session = core.sessions.find(Reader.SILENT.id(params, "sessionId"));
@@ -74,23 +67,18 @@ final class Router implements Connection.Handler {
             // A notification that was given an id by mistake.
             notification(method, request.params(), request.traffic());
             request.answer(Json.object());
-        } else if (!core.room.isRoom() || core.extensions.find(method) != null) {
-            serve(request);
-        } else if (method.equals(AcpMethods.REQUEST_PERMISSION) || method.equals(AcpMethods.ELICITATION_CREATE)) {
-            core.room.questions.admit(request, () -> serve(request));
         } else {
-            // Files and terminals are the hub's to serve, and an error from here would be the whole room's answer.
-            request.drop();
+            core.sharing.admit(request, this);
         }
     }
 
-    private void serve(Inbound request) {
+    void serve(Inbound request) {
         String method = request.method();
         LiveSession session = core.sessions.findForRequest(request.params());
         request.routeTo(routeFor(session, method, request.params()));
         request.connection().working();
         switch (served.refuses(method) ? "" : method) {
-            case AcpMethods.REQUEST_PERMISSION -> core.questions.permission(session, request);
+            case AcpMethods.REQUEST_PERMISSION -> core.permissions.request(session, request);
             case AcpMethods.ELICITATION_CREATE -> core.questions.elicitation(session, request);
             case AcpMethods.READ_TEXT_FILE -> host(session, request, live -> live.files.read(request));
             case AcpMethods.WRITE_TEXT_FILE -> host(session, request, live -> live.files.write(request));

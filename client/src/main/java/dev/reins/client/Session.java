@@ -9,7 +9,6 @@ import dev.reins.client.failure.NotSupportedException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.Answer;
-import dev.reins.client.model.Capability;
 import dev.reins.client.model.ConfigOption;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Event;
@@ -184,13 +183,13 @@ public final class Session implements AutoCloseable {
     public void notify(String method, Json params) {
         synchronized (core.lock) {
             live.requireAttached();
-            core.live().notify(method, params, live::accept);
+            live.send(method, params);
         }
     }
 
     /** The room that the session is shared in, as it is now; empty on a private connection. */
     public Optional<Room> room() {
-        return core.locked(() -> Optional.ofNullable(core.room.snapshot()));
+        return core.locked(() -> Optional.ofNullable(core.sharing.room()));
     }
 
     /** The prompts that wait. */
@@ -222,11 +221,7 @@ public final class Session implements AutoCloseable {
                         new NotSupportedException("The agent does not offer to cancel " + entry.id() + "."));
             }
             if (entry instanceof Entry.Subagent subagent) {
-                core.live()
-                        .notify(
-                                AcpMethods.SESSION_CANCEL,
-                                Json.object("sessionId", subagent.sessionId()),
-                                live::accept);
+                live.send(AcpMethods.SESSION_CANCEL, Json.object("sessionId", subagent.sessionId()));
                 core.questions.cancelAskedBy(live, subagent.sessionId());
                 return CompletableFuture.allOf();
             }
@@ -239,12 +234,12 @@ public final class Session implements AutoCloseable {
 
     /** The policy that the session is under: the builder's, until it is changed. */
     public Policy permissions() {
-        return core.questions.permissions.of(this);
+        return core.permissions.of(this);
     }
 
     /** Puts the session under another policy, which also settles those of its open questions that it grants or refuses. */
     public void setPermissions(Policy policy) {
-        core.questions.permissions.change(this, requireNonNull(policy));
+        core.permissions.change(this, requireNonNull(policy));
     }
 
     /** The questions of this session and its subagents that wait for a person, oldest first. */
@@ -363,8 +358,8 @@ public final class Session implements AutoCloseable {
 
     private CompletableFuture<Void> leaveAgent() {
         CompletableFuture<Void> closed = CompletableFuture.allOf();
-        live.leave();
-        if (live.isReady() && !core.room.isRoom() && core.dialect().agent().supports(Capability.CLOSE)) {
+        core.sharing.leave(live);
+        if (live.isReady() && core.sessions.closesOnAgent()) {
             CompletableFuture<Void> confirmed = call(() -> core.dialect().close(live.id()));
             core.after(LiveSession.CANCEL_GRACE, () -> core.workers.execute(() -> confirmed.complete(null)));
             closed = confirmed;

@@ -4,7 +4,6 @@ import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.dialect.Reader;
 import dev.reins.client.dialect.Request;
 import dev.reins.client.failure.AcpException;
-import dev.reins.client.failure.NotSupportedException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Capability;
 import dev.reins.client.model.ClientState;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -36,11 +36,11 @@ final class Sessions {
 
     private final HeldUpdates held = new HeldUpdates();
 
-    /** The sessions and subagents closed since the last opening. What is held for them is their last words. */
+    /** The sessions and subagents closed since the last opening. The updates that are held for them are stale. */
     private final Set<String> closed = new HashSet<>();
 
     /** The connection's first records, with which every session's own begin. */
-    private final List<Traffic> preamble = new ArrayList<>();
+    final List<Traffic> preamble = new ArrayList<>();
 
     private boolean foldersRequired;
 
@@ -116,9 +116,11 @@ final class Sessions {
             LiveSession known = id == null ? null : find(id);
             if (known != null && (known.isAttached() || opening.contains(known))) {
                 return CompletableFuture.failedFuture(new AcpException("The session " + id + " is open already."));
-            } else if (core.room.seated() != null) {
-                return CompletableFuture.failedFuture(
-                        new NotSupportedException("A room holds one session, and this client has joined it already."));
+            }
+            try {
+                core.sharing.requireCapacity();
+            } catch (AcpException e) {
+                return CompletableFuture.failedFuture(e);
             }
             return start(
                     known != null ? known : new LiveSession(core, id, past != null ? past : new Timeline()),
@@ -136,57 +138,49 @@ final class Sessions {
         CompletableFuture<Session> future = new CompletableFuture<>();
         try {
             core.live();
-            if (core.room.isRoom() && session.isNamed()) {
-                enterRoom(session, setup, request, future);
-                return future;
-            }
-            Request call = request.get();
-            if (core.room.isRoom() && call.method().equals(AcpMethods.SESSION_FORK)) {
-                throw new NotSupportedException("A room holds one session, so that cannot be forked there.");
-            }
-            forgetLastWords(session);
-            session.beginOpening(setup, preamble);
-            opening.add(session);
-            core.call(future, call, traffic -> route(session, call, traffic), (result, failure) -> {
-                opening.remove(session);
-                if (failure != null) {
-                    throw session.failedToOpen(failure);
-                } else if (core.room.isRoom() && core.room.seated() == null && session.isNamed()) {
-                    core.room.seat(session);
-                }
-                return finish(session, future.isCancelled());
-            });
+            core.sharing.open(this, session, setup, request, future);
         } catch (AcpException e) {
             future.completeExceptionally(session.failedToOpen(e));
         }
         return future;
     }
 
-    /** What the timeline is told of this exchange depends on what the room turns out to hold, so that waits for the reply. */
-    private void enterRoom(
-            LiveSession session, SessionSetup setup, Supplier<Request> load, CompletableFuture<Session> future) {
-        boolean loads = core.room.needsLoad(session);
-        Request call = loads ? load.get() : core.dialect().newSession(setup);
-        List<Traffic> records = new ArrayList<>(preamble);
-        session.beginOpening(setup, List.of());
+    /** Opens a session with a call whose records it takes as they come. {@code answered} runs just before it is attached. */
+    void openWith(
+            Request call,
+            LiveSession session,
+            SessionSetup setup,
+            CompletableFuture<Session> opened,
+            Runnable answered) {
+        dropStaleUpdates(session);
+        session.beginOpening(setup, preamble);
+        send(call, session, opened, traffic -> route(session, call, traffic), result -> answered.run());
+    }
+
+    /** Sends the call that opens a session, and attaches the session unless the call fails or {@code answered} throws. */
+    void send(
+            Request call,
+            LiveSession session,
+            CompletableFuture<Session> opened,
+            Consumer<Traffic> route,
+            Consumer<Json> answered) {
         opening.add(session);
-        core.call(future, call, records::add, (result, failure) -> {
+        core.call(opened, call, route, (result, failure) -> {
             opening.remove(session);
             try {
                 if (failure != null) {
                     throw failure;
                 }
-                core.room.seatAgain(session, loads ? null : result, records);
+                answered.accept(result);
             } catch (AcpException e) {
                 throw session.failedToOpen(e);
             }
-            session.replay.answered(call.method().equals(AcpMethods.SESSION_LOAD) && !session.timeline.inTurn());
-            return finish(session, future.isCancelled());
+            return finish(session, opened.isCancelled());
         });
     }
 
     /** What came before a session was asked for is no part of it, and its replay would say it again. */
-    private void forgetLastWords(LiveSession session) {
+    private void dropStaleUpdates(LiveSession session) {
         held.drop(id -> session.owns(id) || closed.contains(id));
         closed.clear();
     }
@@ -215,19 +209,22 @@ final class Sessions {
         open.put(session.id(), session);
         session.attach();
         core.publishState();
-        core.room.attached(session);
+        core.sharing.attached(session);
         return session.handle;
     }
 
     /** Closes a session that was closed or given up while the agent opened it. */
     private void giveBack(LiveSession session) {
         session.failedToOpen(session.closedFailure());
-        if (!core.room.isRoom()
-                && core.phase() == ClientState.AUTHENTICATED
-                && core.dialect().agent().supports(Capability.CLOSE)) {
+        if (core.phase() == ClientState.AUTHENTICATED && closesOnAgent()) {
             Request close = core.dialect().close(session.id());
             core.live().call(close.method(), close.params(), traffic -> {}, (result, failure) -> {});
         }
+    }
+
+    /** Whether closing a session takes a {@code session/close}. */
+    boolean closesOnAgent() {
+        return core.sharing.closesSessions() && core.dialect().agent().supports(Capability.CLOSE);
     }
 
     void update(Json params, Traffic traffic) {
@@ -243,7 +240,7 @@ final class Sessions {
         }
     }
 
-    /** As {@link #update(Json, Traffic)}, for what a room has replayed and the session does not have yet. */
+    /** As {@link #update(Json, Traffic)}, for an update that the session is known to lack, and so never drops as a repeat. */
     void update(LiveSession session, Traffic traffic) {
         Json params = traffic.json().get("params");
         String id = Reader.SILENT.id(params, "sessionId");

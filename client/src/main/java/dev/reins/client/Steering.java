@@ -47,12 +47,7 @@ final class Steering {
             Request request = core.dialect().steer(session.id(), prompt);
             pending = turn;
             turn.state = State.SENT;
-            core.live()
-                    .call(
-                            request.method(),
-                            request.params(),
-                            session::accept,
-                            (result, failure) -> answered(turn, result, failure));
+            session.call(request, (result, failure) -> answered(turn, result, failure));
         } catch (AcpException | IllegalArgumentException e) {
             pending = null;
             turn.fail(Dispatcher.unsent(e));

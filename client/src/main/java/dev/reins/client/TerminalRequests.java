@@ -59,7 +59,7 @@ final class TerminalRequests {
                 command, args, Shapes.variables(params.get("env")), cwd, Params.count(request, "outputByteLimit"));
         List<String> argv = Stream.concat(Stream.of(command), args.stream()).toList();
         Grants.Deed deed = new Grants.Deed(ToolKind.EXECUTE, null, argv, cwd);
-        core.questions.permissions.authorize(
+        core.permissions.authorize(
                 session, request, deed, () -> start(request, spec, asker, requireNonNull(deed.line())));
     }
 

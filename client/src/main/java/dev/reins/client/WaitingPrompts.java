@@ -23,7 +23,7 @@ final class WaitingPrompts {
 
     private final Core core;
     private final LiveSession session;
-    private final RoomOffers offers;
+    private final SessionSharing.SharedQueue shared;
     private final Runnable advance;
     private final List<Turn> turns = new ArrayList<>();
 
@@ -37,10 +37,10 @@ final class WaitingPrompts {
     private long nextId = 1;
 
     /** {@code advance} sends whatever may go now. */
-    WaitingPrompts(Core core, LiveSession session, RoomOffers offers, Runnable advance) {
+    WaitingPrompts(Core core, LiveSession session, SessionSharing.SharedQueue shared, Runnable advance) {
         this.core = core;
         this.session = session;
-        this.offers = offers;
+        this.shared = shared;
         this.advance = advance;
     }
 
@@ -199,7 +199,7 @@ final class WaitingPrompts {
         });
     }
 
-    /** A prompt that waits in a room's queue comes back here, to be changed. */
+    /** A prompt that waits in the shared queue comes back here, to be changed. */
     private boolean change(long id, Consumer<Turn> change) {
         takeBack(id);
         Optional<Turn> found = find(id);
@@ -223,20 +223,20 @@ final class WaitingPrompts {
         return new AcpException("The prompt was withdrawn from the queue.");
     }
 
-    /** Takes a prompt back out of a room's queue, if it waits there. */
+    /** Takes a prompt back out of the shared queue, if it waits there. */
     void takeBack(long id) {
-        Turn turn = offers.takeBack(id);
+        Turn turn = shared.takeBack(id);
         if (turn != null) {
             turns.addFirst(turn);
         }
     }
 
     private void takeAllBack() {
-        offers.waiting().forEach(queued -> takeBack(queued.id()));
+        shared.waiting().forEach(queued -> takeBack(queued.id()));
     }
 
     List<Submission> submissions() {
-        return Stream.concat(offers.waiting().stream(), turns.stream().map(Turn::snapshot))
+        return Stream.concat(shared.waiting().stream(), turns.stream().map(Turn::snapshot))
                 .toList();
     }
 

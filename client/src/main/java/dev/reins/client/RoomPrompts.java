@@ -20,11 +20,11 @@ import org.jspecify.annotations.Nullable;
  * A session's prompts between being handed to a room and being announced as a turn. One prompt is out at a time, which keeps
  * the rest in order and open to editing; a steer may be out beside it. The client's lock guards it.
  */
-final class RoomOffers {
+final class RoomPrompts implements SessionSharing.SharedQueue {
     private static final int BUSY = -32001;
 
     /** How long a refusal counts, where no end of a turn is heard. */
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final Duration REFUSAL_TIME = Duration.ofSeconds(5);
 
     private enum Way {
         CALL,
@@ -47,6 +47,7 @@ final class RoomOffers {
     }
 
     private final Core core;
+    private final RoomSharing room;
     private final LiveSession session;
     private final Dispatcher dispatcher;
     private final List<Offer> out = new ArrayList<>();
@@ -55,8 +56,9 @@ final class RoomOffers {
     /** The room has turned a prompt away, and takes no other before a turn has ended. */
     private @Nullable Offer refused;
 
-    RoomOffers(Core core, LiveSession session, Dispatcher dispatcher) {
+    RoomPrompts(Core core, RoomSharing room, LiveSession session, Dispatcher dispatcher) {
         this.core = core;
+        this.room = room;
         this.session = session;
         this.dispatcher = dispatcher;
     }
@@ -66,13 +68,18 @@ final class RoomOffers {
         return !out.isEmpty() || dispatcher.isRunning();
     }
 
-    /** Whether the next prompt has to wait, though no turn is running here. */
-    boolean blocks() {
+    @Override
+    public boolean blocks() {
         return !out.isEmpty() || refused != null;
     }
 
-    /** The prompts that wait in the room's queue. */
-    List<Submission> waiting() {
+    @Override
+    public boolean hasOtherClients() {
+        return true;
+    }
+
+    @Override
+    public List<Submission> waiting() {
         return out.stream()
                 .filter(offer -> offer.way == Way.QUEUE)
                 .map(offer -> new Submission(offer.turn.id, offer.turn.prompt, State.QUEUED))
@@ -80,35 +87,52 @@ final class RoomOffers {
     }
 
     /** Whether the room's controls can take this prompt during the running turn. They take text only. */
-    boolean takes(Turn turn) {
+    private boolean takes(Turn turn) {
         if (refused != null || !turn.prompt.content().stream().allMatch(Content.Text.class::isInstance)) {
             return false;
         }
         return turn.wantsToSteer
                 ? out.stream().allMatch(offer -> offer.way == Way.QUEUE)
-                : out.isEmpty() && core.room.presence.isOthersTurn();
+                : out.isEmpty() && room.presence.isOthersTurn();
     }
 
-    void hand(Turn turn, Prompt prompt) {
-        String method = core.room.control(turn.wantsToSteer ? RoomMethods.STEER_ACTIVE_TURN : RoomMethods.QUEUE_PROMPT);
-        send(
-                new Offer(turn, turn.wantsToSteer ? Way.STEER : Way.QUEUE),
-                new Request(String.valueOf(method), Json.object("text", prompt.text())));
+    /** A steer goes first. A prompt that the room cannot take waits here for the turn's end, and so do those behind it. */
+    @Override
+    public boolean sendDuringTurn() {
+        if (!room.hasControls()) {
+            return false;
+        }
+        WaitingPrompts waiting = dispatcher.waiting;
+        Turn steer = waiting.next(true);
+        Turn next = steer != null ? steer : waiting.next(false);
+        // A prompt that the room queued would begin its turn without the client's hooks having seen it.
+        if (next == null || !takes(next) || (!next.wantsToSteer && core.hooks != null)) {
+            return true;
+        }
+        Prompt prompt = next.wantsToSteer ? session.hooks.clear(next) : next.prompt;
+        if (prompt != null) {
+            waiting.take(next);
+            String method = room.control(next.wantsToSteer ? RoomMethods.STEER_ACTIVE_TURN : RoomMethods.QUEUE_PROMPT);
+            send(
+                    new Offer(next, next.wantsToSteer ? Way.STEER : Way.QUEUE),
+                    new Request(method, Json.object("text", prompt.text())));
+            waiting.announce();
+        }
+        return true;
     }
 
-    void call(Turn turn, Request prompt) {
-        send(new Offer(turn, Way.CALL), prompt);
+    @Override
+    public boolean send(Turn turn, Request prompt) {
+        if (room.hasControls()) {
+            send(new Offer(turn, Way.CALL), prompt);
+        }
+        return room.hasControls();
     }
 
     private void send(Offer offer, Request request) {
         out.add(offer);
         offer.turn.state = State.SENT;
-        core.live()
-                .call(
-                        request.method(),
-                        request.params(),
-                        session::accept,
-                        (result, failure) -> answered(offer, result, failure));
+        session.call(request, (result, failure) -> answered(offer, result, failure));
     }
 
     private void answered(Offer offer, Json result, @Nullable AcpException failure) {
@@ -136,13 +160,13 @@ final class RoomOffers {
         dispatcher.waiting.putBack(offer.turn);
         dispatcher.waiting.changed();
         if (offer.way == Way.CALL && session.timeline.inTurn()) {
-            relent(offer);
+            forgetRefusal(offer);
         } else if (!session.timeline.inTurn()) {
-            core.after(offer.way == Way.CALL ? PATIENCE : Duration.ZERO, () -> relent(offer));
+            core.after(offer.way == Way.CALL ? REFUSAL_TIME : Duration.ZERO, () -> forgetRefusal(offer));
         }
     }
 
-    private void relent(Offer offer) {
+    private void forgetRefusal(Offer offer) {
         if (refused == offer) {
             refused = null;
             dispatcher.advance();
@@ -156,7 +180,7 @@ final class RoomOffers {
                 out.stream().filter(offer -> offer.way == Way.QUEUE).toList();
         int turn = session.timeline.turnNumber();
         for (Offer offer : queued) {
-            core.after(PATIENCE, () -> {
+            core.after(REFUSAL_TIME, () -> {
                 if (session.isReady() && session.timeline.turnNumber() == turn && out.remove(offer)) {
                     unqueue(offer);
                     dispatcher.unconfirmed(offer.turn, "prompt", "The room did not run it.", null);
@@ -198,9 +222,8 @@ final class RoomOffers {
         }
     }
 
-    /** Takes a prompt back out of the room's queue; null if it does not wait there. */
-    @Nullable
-    Turn takeBack(long id) {
+    @Override
+    public @Nullable Turn takeBack(long id) {
         for (Offer offer : out) {
             if (offer.way == Way.QUEUE && offer.turn.id == id) {
                 out.remove(offer);
@@ -213,27 +236,30 @@ final class RoomOffers {
         return null;
     }
 
-    /** Has a prompt that is about to be announced cancelled as soon as it is. */
-    void cancel(@Nullable Turn only) {
+    @Override
+    public void cancel(@Nullable Turn only) {
         for (Offer offer : out) {
             offer.withdrawn |= offer.way != Way.QUEUE && (only == null || offer.turn == only);
         }
     }
 
     private void unqueue(Offer offer) {
-        String method = core.room.control(RoomMethods.UNQUEUE_PROMPT);
-        if (offer.itemId != null && method != null && core.connection != null && !core.connection.isEnded()) {
+        if (offer.itemId != null && room.hasControls() && core.connection != null && !core.connection.isEnded()) {
             // The session gets no record of it, which would let the next prompt out in the middle of a change.
             core.connection.call(
-                    method, Json.object("queueItemId", offer.itemId), traffic -> {}, (result, failure) -> {});
+                    room.control(RoomMethods.UNQUEUE_PROMPT),
+                    Json.object("queueItemId", offer.itemId),
+                    traffic -> {},
+                    (result, failure) -> {});
         }
     }
 
     /** After a lost connection, what the room has neither announced nor queued may or may not have arrived. */
-    void doubt(boolean rejoined, AcpException cause) {
+    @Override
+    public void failUnconfirmed(boolean rejoined, AcpException cause) {
         refused = null;
         for (Offer offer : List.copyOf(out)) {
-            if (!rejoined || offer.itemId == null || !core.room.presence.isQueued(offer.itemId)) {
+            if (!rejoined || offer.itemId == null || !room.presence.isQueued(offer.itemId)) {
                 out.remove(offer);
                 dispatcher.unconfirmed(offer.turn, "prompt", cause.reason(), cause);
                 dispatcher.waiting.changed();

@@ -1,0 +1,376 @@
+package dev.reins.client;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.conventions.RoomMethods;
+import dev.reins.client.dialect.Reader;
+import dev.reins.client.dialect.Request;
+import dev.reins.client.dialect.RoomFrame;
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.failure.NotSupportedException;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.AgentInfo;
+import dev.reins.client.model.Capability;
+import dev.reins.client.model.Event;
+import dev.reins.client.model.Room;
+import dev.reins.client.model.Room.Peer;
+import dev.reins.client.model.SessionSetup;
+import dev.reins.client.model.Traffic;
+import dev.reins.client.rpc.Inbound;
+import dev.reins.client.timeline.Bookmark;
+import dev.reins.client.timeline.LocalEvents;
+import dev.reins.client.timeline.RoomEvents;
+import dev.reins.client.transport.RemoteAgent;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Shares one session with the other peers of a hub's room. The client's lock guards it.
+ *
+ * <p>A hub replays the room before it answers the handshake. That waits in a backlog until the session is open and has joined;
+ * then the session gets what it does not have yet, and from there on each frame as it comes.
+ */
+final class RoomSharing implements SessionSharing {
+    private final Core core;
+    private final RemoteAgent hub;
+
+    // These belong to the latest connection.
+    Presence presence;
+    private RoomQuestions questions;
+    private Backlog backlog;
+    private @Nullable String prefix;
+    private @Nullable LiveSession joined;
+    private @Nullable Room published;
+
+    RoomSharing(Core core, RemoteAgent hub) {
+        this.core = core;
+        this.hub = hub;
+        newConnection();
+    }
+
+    @Override
+    public void newConnection() {
+        presence = new Presence(requireNonNull(hub.room()), hub.peer());
+        questions = new RoomQuestions(core, this);
+        backlog = new Backlog();
+        prefix = null;
+        joined = null;
+        published = null;
+    }
+
+    /** A room has one handshake, so its version is the one that the first peer got. */
+    @Override
+    public boolean negotiatesVersion() {
+        return false;
+    }
+
+    @Override
+    public boolean keepsSession() {
+        return true;
+    }
+
+    @Override
+    public boolean keepsTurn() {
+        return hasControls();
+    }
+
+    @Override
+    public boolean closesSessions() {
+        return false;
+    }
+
+    @Override
+    public Room room() {
+        return presence.snapshot();
+    }
+
+    @Override
+    public SharedQueue newQueue(LiveSession session, Dispatcher dispatcher) {
+        return new RoomPrompts(core, this, session, dispatcher);
+    }
+
+    private static RoomPrompts promptsOf(LiveSession session) {
+        return (RoomPrompts) session.dispatcher.shared;
+    }
+
+    /** Whether the hub has shown that it speaks the room dialect. */
+    boolean hasControls() {
+        return prefix != null;
+    }
+
+    /** The method of one of the room's controls, with the prefix first heard. */
+    String control(String name) {
+        return requireNonNull(prefix) + name;
+    }
+
+    @Nullable
+    LiveSession joined() {
+        return joined;
+    }
+
+    @Override
+    public void admit(Inbound request, Router router) {
+        String method = request.method();
+        if (core.extensions.find(method) != null) {
+            router.serve(request);
+        } else if (method.equals(AcpMethods.REQUEST_PERMISSION) || method.equals(AcpMethods.ELICITATION_CREATE)) {
+            questions.admit(request, () -> router.serve(request));
+        } else {
+            // Files and terminals are the hub's to serve, and an error from here would be the whole room's answer.
+            request.drop();
+        }
+    }
+
+    @Override
+    public boolean leavesToOthers(OpenQuestion question, @Nullable String reason) {
+        return questions.leaveToOthers(question, reason);
+    }
+
+    @Override
+    public void cancelTurn(LiveSession session) {
+        if (session.isSuspended()) {
+            session.note(LocalEvents.warning("The cancel did not reach the room, so the turn may go on there."));
+        } else if (hasControls()) {
+            session.send(control(RoomMethods.CANCEL_ACTIVE_TURN), Json.object());
+            session.note(RoomEvents.cancelled());
+        } else {
+            SessionSharing.super.cancelTurn(session);
+        }
+    }
+
+    @Override
+    public String disconnectWording() {
+        return "Reins left the room.";
+    }
+
+    /** The running turn and its questions are left to the others. */
+    @Override
+    public void leave(LiveSession session) {
+        questions.leave();
+        session.dispatcher.hold(new AcpException("The client left the room."));
+    }
+
+    /** Takes the room's own notifications, and keeps the updates that have to wait for the session. */
+    @Override
+    public boolean takes(String method, Json params, Traffic notification) {
+        if (method.equals(AcpMethods.SESSION_UPDATE)) {
+            if (joined == null) {
+                backlog.add(notification, null);
+            }
+            return joined == null;
+        }
+        RoomFrame frame = RoomFrame.read(method, params);
+        if (frame != null) {
+            heard(frame, notification);
+        }
+        return frame != null;
+    }
+
+    private void heard(RoomFrame frame, Traffic traffic) {
+        boolean first = prefix == null;
+        if (first) {
+            prefix = frame.prefix();
+        }
+        LiveSession session = joined;
+        String name = presence.label(frame.peer().id());
+        if (session != null
+                && frame.is(RoomMethods.TURN_STARTED)
+                && promptsOf(session).isOut()
+                && presence.couldBeSelf(frame.peer().id())) {
+            presence.identify(frame.peer().id());
+        }
+        presence.apply(frame);
+        if (session != null) {
+            if (first) {
+                session.note(RoomEvents.shared());
+            }
+            session.accept(traffic);
+            announce(session, frame, name);
+            apply(session, frame);
+            publish(session);
+        } else if (frame.name().startsWith("turn_")) {
+            backlog.add(traffic, frame);
+        }
+        questions.heard(frame);
+    }
+
+    private void announce(LiveSession session, RoomFrame frame, String name) {
+        Peer peer = frame.peer();
+        String canceller = frame.text("cancelledBy");
+        String remark = switch (frame.name()) {
+            case RoomMethods.PEER_JOINED -> peer.label() + " joined the room.";
+            case RoomMethods.PEER_LEFT -> name + " left the room.";
+            case RoomMethods.QUEUE_ITEM_ADDED -> peer.label() + " queued a prompt.";
+            case RoomMethods.TURN_CANCELLED ->
+                presence.label(canceller)
+                        + (frame.text("reason").equals("hard_steer") ? " steered" : " cancelled")
+                        + " the turn.";
+            default -> null;
+        };
+        if (remark != null && !presence.isSelf(peer.id()) && !presence.isSelf(canceller)) {
+            session.note(LocalEvents.remark(remark));
+        }
+    }
+
+    private void apply(LiveSession session, RoomFrame frame) {
+        RoomPrompts prompts = promptsOf(session);
+        switch (frame.name()) {
+            case RoomMethods.TURN_STARTED -> {
+                Peer peer = frame.peer();
+                boolean own = presence.isSelf(peer.id());
+                session.replay.answered(false);
+                boolean called = own && prompts.claim(frame);
+                Json content = frame.params().get("content");
+                session.note(RoomEvents.started(
+                        frame.turn(), peer.id(), own ? null : Presence.label(peer), called, content));
+                prompts.announced();
+            }
+            case RoomMethods.TURN_CANCELLED -> session.note(RoomEvents.cancelled());
+            case RoomMethods.TURN_COMPLETE -> {
+                prompts.turnEnded();
+                session.note(RoomEvents.complete(
+                        frame.turn(), frame.params().get("stopReason").string()));
+            }
+            case RoomMethods.QUEUE_ITEM_REMOVED ->
+                prompts.removed(frame.text("queueItemId"), presence.label(frame.text("removedBy")));
+            default -> {}
+        }
+    }
+
+    @Override
+    public void requireCapacity() {
+        if (joined != null) {
+            throw new NotSupportedException("A room holds one session, and this client has joined it already.");
+        }
+    }
+
+    @Override
+    public void open(
+            Sessions sessions,
+            LiveSession session,
+            SessionSetup setup,
+            Supplier<Request> request,
+            CompletableFuture<Session> opened) {
+        if (!session.isNamed()) {
+            Request call = request.get();
+            if (call.method().equals(AcpMethods.SESSION_FORK)) {
+                throw new NotSupportedException("A room holds one session, so that cannot be forked there.");
+            }
+            sessions.openWith(call, session, setup, opened, () -> join(session));
+            return;
+        }
+        // What the timeline is told of this exchange depends on what the room turns out to hold, so that waits for the
+        // reply.
+        boolean loads = needsLoad(session);
+        Request call = loads ? request.get() : core.dialect().newSession(setup);
+        List<Traffic> records = new ArrayList<>(sessions.preamble);
+        session.beginOpening(setup, List.of());
+        sessions.send(call, session, opened, records::add, result -> {
+            rejoin(session, loads ? null : result, records);
+            session.replay.answered(call.method().equals(AcpMethods.SESSION_LOAD) && !session.timeline.inTurn());
+        });
+    }
+
+    /** A load has some hubs replay the session to every peer, so it is kept for a room that shows no sign of holding one. */
+    private boolean needsLoad(LiveSession session) {
+        AgentInfo agent = core.dialect().agent();
+        return backlog.isEmpty()
+                && (!session.isKnown() || session.timeline.hasHistory())
+                && (agent.supports(Capability.LOAD) || agent.supports(Capability.RESUME));
+    }
+
+    /** Joins with the session with which the room has answered {@code session/new}. */
+    private void join(LiveSession session) {
+        if (joined == null && session.isNamed()) {
+            Bookmark mark = session.timeline.bookmark();
+            boolean knows = mark.turn() != null && mark.session().equals(session.id());
+            catchUp(session, knows ? backlog.takeAfter(mark, false, session::owns) : backlog.takeAll());
+            share(session);
+        }
+    }
+
+    /**
+     * Joins with a session that was asked for by its id.
+     *
+     * @param current the room's answer to {@code session/new}; null if the session was loaded instead
+     * @param opening the records of the handshake and of that call, which tell the timeline that the agent is a new one
+     */
+    private void rejoin(LiveSession session, @Nullable Json current, List<Traffic> opening) {
+        String id = session.id();
+        if (current != null && !id.equals(Reader.SILENT.id(current, "sessionId")) && !backlog.tellsOf(id)) {
+            throw new AcpException("The room holds another session than " + id + " now. Join it without naming one.");
+        } else if (!session.isKnown()) {
+            opening.forEach(session::accept);
+            catchUp(session, backlog.takeAll());
+        } else {
+            session.note(RoomEvents.rejoined());
+            catchUp(session, backlog.takeAfter(session.timeline.bookmark(), current == null, session::owns));
+            if (current == null && !session.timeline.inTurn()) {
+                opening.forEach(session::accept);
+            }
+        }
+        share(session);
+    }
+
+    private void share(LiveSession session) {
+        joined = session;
+        if (!session.timeline.inTurn()) {
+            presence.forgetQueue();
+        }
+        if (prefix != null) {
+            session.note(RoomEvents.shared());
+        }
+    }
+
+    /** What a session has missed is news to its listeners only if it was open all along. */
+    private void catchUp(LiveSession session, Backlog.News news) {
+        boolean quiet = !session.isSuspended();
+        if (quiet) {
+            session.note(RoomEvents.catchingUp(true));
+        }
+        if (session.timeline.inTurn() && !news.continues()) {
+            session.note(LocalEvents.detached("The room has ended since, so this turn may have run in part."));
+        } else if (!session.timeline.inTurn()
+                && news.continues()
+                && !session.timeline.bookmark().complete()) {
+            session.note(RoomEvents.resumed());
+        }
+        if (news.start() != null) {
+            session.note(RoomEvents.bookmark(news.start()));
+        }
+        if (backlog.wasCut() && !news.continues()) {
+            session.note(LocalEvents.warning("The room's history is larger than " + (HeldFrame.MAX_CHARS >> 20)
+                    + " MiB, so its start is left out."));
+        }
+        for (Backlog.Item item : news.items()) {
+            if (item.frame() != null) {
+                apply(session, item.frame());
+            } else {
+                core.sessions.update(session, item.held().traffic());
+            }
+        }
+        if (quiet) {
+            session.note(RoomEvents.catchingUp(false));
+        }
+    }
+
+    @Override
+    public void attached(LiveSession session) {
+        if (session == joined) {
+            publish(session);
+            questions.review();
+        }
+    }
+
+    private void publish(LiveSession session) {
+        Room now = presence.snapshot();
+        if (session.isAttached() && !now.equals(published)) {
+            published = now;
+            core.emit(session, new Event.RoomChanged(session.id(), now));
+        }
+    }
+}
