@@ -1,6 +1,7 @@
 package dev.reins.client;
 
-import dev.reins.client.dialect.Request;
+import dev.reins.client.concurrent.Futures;
+import dev.reins.client.dialect.RpcRequest;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.AgentInfo;
@@ -33,10 +34,10 @@ import org.jspecify.annotations.Nullable;
  * future, or interrupting the blocked thread, asks the agent to give the call up. No call outlasts the agent.
  */
 public final class AcpClient implements AutoCloseable {
-    private final Core core;
+    private final ClientCore core;
     private final Lifecycle lifecycle;
 
-    AcpClient(Core core, Lifecycle lifecycle) {
+    AcpClient(ClientCore core, Lifecycle lifecycle) {
         this.core = core;
         this.lifecycle = lifecycle;
     }
@@ -118,7 +119,7 @@ public final class AcpClient implements AutoCloseable {
         return core.hooks.around(
                 "The sign-in was not sent",
                 methodId,
-                Hooks.unchanging((hook, client) -> hook.beforeAuthenticate(client, methodId)),
+                ClientHooks.unchanging((hook, client) -> hook.beforeAuthenticate(client, methodId)),
                 this::signIn,
                 done -> (hook, client) -> hook.afterAuthenticate(client, methodId));
     }
@@ -138,13 +139,13 @@ public final class AcpClient implements AutoCloseable {
 
     /** As {@link #request}. */
     public CompletableFuture<Json> requestAsync(String method, Json params) {
-        return core.call(() -> new Request(method, params), traffic -> {}, result -> result);
+        return core.call(() -> new RpcRequest(method, params), traffic -> {}, result -> result);
     }
 
     /** As {@link #request}, for a notification. */
     public void notify(String method, Json params) {
         synchronized (core.lock) {
-            core.live().notify(method, params, traffic -> {});
+            core.liveConnection().notify(method, params, traffic -> {});
         }
     }
 

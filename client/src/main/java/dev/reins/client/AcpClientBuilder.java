@@ -3,7 +3,7 @@ package dev.reins.client;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.reins.client.dialect.Served;
+import dev.reins.client.dialect.ServedMethods;
 import dev.reins.client.model.Answer;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.Question;
@@ -180,7 +180,7 @@ public final class AcpClientBuilder {
         if (transport == null) {
             throw new IllegalStateException("No agent is set: call agent(AgentCommand.of(...)) first");
         }
-        Core core = new Core(
+        ClientCore core = new ClientCore(
                 transport,
                 clock,
                 new Recorders(recorders),
@@ -192,7 +192,7 @@ public final class AcpClientBuilder {
                 outputInterceptors.isEmpty() ? null : new OutputChain(outputInterceptors),
                 permissionInterceptors.isEmpty() ? null : new PermissionChain(permissionInterceptors));
         boolean local = !(transport instanceof RemoteAgent);
-        Served served = new Served(
+        ServedMethods served = new ServedMethods(
                 requireNonNullElse(reads, local),
                 requireNonNullElse(writes, local),
                 requireNonNullElse(terminals, local));
@@ -200,7 +200,7 @@ public final class AcpClientBuilder {
         AcpClient client =
                 new AcpClient(core, new Lifecycle(core, transport, protocol, served, startTimeout, reconnectFor));
         if (core.hooks != null) {
-            core.hooks.serve(client);
+            core.hooks.setClient(client);
         }
         listeners.forEach(listener -> listener.accept(client));
         return client;

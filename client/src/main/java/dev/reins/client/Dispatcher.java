@@ -2,7 +2,7 @@ package dev.reins.client;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reins.client.dialect.Request;
+import dev.reins.client.dialect.RpcRequest;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.model.ClientState;
@@ -23,7 +23,7 @@ final class Dispatcher {
     final SessionSharing.SharedQueue shared;
     final WaitingPrompts waiting;
 
-    private final Core core;
+    private final ClientCore core;
     private final LiveSession session;
     private final Steering steering;
 
@@ -35,7 +35,7 @@ final class Dispatcher {
 
     private Timeline.@Nullable Ending lastEnding;
 
-    Dispatcher(Core core, LiveSession session) {
+    Dispatcher(ClientCore core, LiveSession session) {
         this.core = core;
         this.session = session;
         this.shared = core.sharing.newQueue(session, this);
@@ -71,7 +71,7 @@ final class Dispatcher {
                 return;
             }
             Turn next = waiting.next(inTurn);
-            Prompt prompt = next == null ? null : session.hooks.clear(next);
+            Prompt prompt = next == null ? null : session.hooks.prepare(next);
             if (next == null || prompt == null) {
                 return;
             }
@@ -108,7 +108,7 @@ final class Dispatcher {
 
     private void send(Turn turn, Prompt prompt) {
         try {
-            Request request = core.dialect().prompt(session.id(), prompt);
+            RpcRequest request = core.dialect().prompt(session.id(), prompt);
             if (shared.send(turn, request)) {
                 return;
             }
@@ -116,16 +116,16 @@ final class Dispatcher {
             running.add(turn);
             // The timeline reads the reply, since on v2 it is not what ends the turn.
             session.call(request, (result, failure) -> {});
-            core.live().working();
+            core.liveConnection().working();
         } catch (AcpException | IllegalArgumentException e) {
             running.remove(turn);
-            AcpException failure = unsent(e);
+            AcpException failure = asFailure(e);
             turn.fail(failure);
             hold(failure);
         }
     }
 
-    static AcpException unsent(RuntimeException cause) {
+    static AcpException asFailure(RuntimeException cause) {
         return cause instanceof AcpException known ? known : new AcpException(cause.toString(), cause);
     }
 
@@ -137,7 +137,7 @@ final class Dispatcher {
         waiting.announce();
     }
 
-    void unconfirmed(Turn turn, String kind, String cause, @Nullable AcpException failure) {
+    void failUnconfirmed(Turn turn, String kind, String cause, @Nullable AcpException failure) {
         AcpException doubt = new AcpException(
                 "The " + kind + " may or may not have arrived, so it is not sent again. " + cause, failure);
         turn.fail(doubt);

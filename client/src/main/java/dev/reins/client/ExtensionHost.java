@@ -8,7 +8,7 @@ import dev.reins.client.json.Json;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Capability;
 import dev.reins.client.model.McpServer;
-import dev.reins.client.rpc.Inbound;
+import dev.reins.client.rpc.InboundRequest;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -71,7 +71,7 @@ final class ExtensionHost {
         return method != null && (name.startsWith("_") || name.equals(method.name())) ? method : null;
     }
 
-    void serve(ClientMethod method, Inbound request) {
+    void serve(ClientMethod method, InboundRequest request) {
         if (requests == null) {
             requests = Executors.newThreadPerTaskExecutor(
                     Thread.ofVirtual().name("reins-method").factory());
@@ -82,7 +82,7 @@ final class ExtensionHost {
             } catch (MethodException e) {
                 request.fail(e.code(), e.reason(), e.data());
             } catch (Throwable e) {
-                request.fail(Inbound.INTERNAL_ERROR, requireNonNullElse(e.getMessage(), e.toString()));
+                request.fail(InboundRequest.INTERNAL_ERROR, requireNonNullElse(e.getMessage(), e.toString()));
                 report(method, e);
             }
         });
@@ -116,7 +116,7 @@ final class ExtensionHost {
 
     private static void report(ClientMethod method, Throwable fault) {
         if (!(fault instanceof InterruptedException)) {
-            Core.report("The handler of " + method.name(), fault);
+            ClientCore.logFault("The handler of " + method.name(), fault);
         }
     }
 
@@ -170,7 +170,7 @@ final class ExtensionHost {
             try {
                 service.close();
             } catch (Throwable e) {
-                Core.report("An extension's service", e);
+                ClientCore.logFault("An extension's service", e);
             }
         }
     }

@@ -1,65 +1,67 @@
 package dev.reins.client;
 
-import dev.reins.client.host.Refusal;
+import dev.reins.client.host.Grants;
+import dev.reins.client.host.HostException;
+import dev.reins.client.host.RequestParams;
 import dev.reins.client.host.TextFiles;
-import dev.reins.client.host.Workspace;
+import dev.reins.client.host.WorkspaceRoots;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.ToolKind;
-import dev.reins.client.rpc.Inbound;
+import dev.reins.client.rpc.InboundRequest;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 
 /** Serves {@code fs/*} for one session, on its disk lane. */
 final class FileRequests {
-    private final Core core;
+    private final ClientCore core;
     private final LiveSession session;
 
-    FileRequests(Core core, LiveSession session) {
+    FileRequests(ClientCore core, LiveSession session) {
         this.core = core;
         this.session = session;
     }
 
-    void read(Inbound request) {
+    void read(InboundRequest request) {
         authorize(request, ToolKind.READ, file -> send(request, file));
     }
 
-    private void send(Inbound request, Path file) {
-        request.connection().awaitRoom();
+    private void send(InboundRequest request, Path file) {
+        request.connection().awaitWritable();
         String content;
         try {
-            content = TextFiles.read(file, Params.count(request, "line"), Params.count(request, "limit"));
-        } catch (Refusal refusal) {
-            if (refusal.code() != Refusal.NOT_FOUND
+            content = TextFiles.read(file, RequestParams.count(request, "line"), RequestParams.count(request, "limit"));
+        } catch (HostException refusal) {
+            if (refusal.code() != HostException.NOT_FOUND
                     || !core.locked(() -> core.dialect().quirks().missingFileIsEmpty())) {
                 throw refusal;
             }
             content = "";
         }
-        request.answer(Json.object("content", content), session.disk::afterTask);
+        request.answer(Json.object("content", content), session.requestExecutor::afterTask);
     }
 
-    void write(Inbound request) {
-        String content = Params.text(request, "content");
+    void write(InboundRequest request) {
+        String content = RequestParams.text(request, "content");
         authorize(request, ToolKind.EDIT, file -> {
             TextFiles.write(file, content);
             request.answer(Json.object());
         });
     }
 
-    private void authorize(Inbound request, ToolKind kind, Consumer<Path> work) {
-        String path = Params.text(request, "path");
-        Workspace workspace = session.workspace();
+    private void authorize(InboundRequest request, ToolKind kind, Consumer<Path> work) {
+        String path = RequestParams.text(request, "path");
+        WorkspaceRoots workspace = session.workspace();
         Path file = workspace.require(path);
         if (core.permissions.isFree(session, kind)) {
             work.accept(file);
             return;
         }
-        var deed = new Grants.Deed(kind, file, List.of(), workspace.cwd());
+        var deed = new Grants.HostOperation(kind, file, List.of(), workspace.cwd());
         core.permissions.authorize(session, request, deed, () -> {
             // A person may have taken a while, in which a link could have been moved.
             if (!workspace.require(path).equals(file)) {
-                throw new Refusal(Refusal.INVALID, path + " no longer leads to the file that was approved");
+                throw new HostException(HostException.INVALID, path + " no longer leads to the file that was approved");
             }
             work.accept(file);
         });

@@ -2,10 +2,11 @@ package dev.reins.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reins.client.concurrent.Futures;
 import dev.reins.client.conventions.AcpMethods;
-import dev.reins.client.dialect.Dialect;
-import dev.reins.client.dialect.Handshake;
-import dev.reins.client.dialect.Served;
+import dev.reins.client.dialect.AcpDialect;
+import dev.reins.client.dialect.AcpHandshake;
+import dev.reins.client.dialect.ServedMethods;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.failure.AgentGoneException;
@@ -14,7 +15,7 @@ import dev.reins.client.failure.TimedOutException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.ClientState;
-import dev.reins.client.rpc.Connection;
+import dev.reins.client.rpc.RpcConnection;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.client.transport.Transport;
 import java.time.Duration;
@@ -28,12 +29,12 @@ import org.jspecify.annotations.Nullable;
 /** Starts, restarts and stops a client's agent. These block, so they hold the lock only between their waits. */
 final class Lifecycle {
     /** How long a file operation that is under way may hold up the close. */
-    private static final Duration LAST_REQUESTS = Duration.ofSeconds(2);
+    private static final Duration REQUESTS_GRACE = Duration.ofSeconds(2);
 
-    private final Core core;
+    private final ClientCore core;
     private final Transport transport;
     private final Duration startTimeout;
-    private final Served served;
+    private final ServedMethods served;
     private final Reconnector reconnector;
     private int protocol;
     private boolean closed;
@@ -42,7 +43,12 @@ final class Lifecycle {
     private int attempts;
 
     Lifecycle(
-            Core core, Transport transport, int protocol, Served served, Duration startTimeout, Duration reconnectFor) {
+            ClientCore core,
+            Transport transport,
+            int protocol,
+            ServedMethods served,
+            Duration startTimeout,
+            Duration reconnectFor) {
         this.reconnector = new Reconnector(core, reconnectFor, this::reconnect);
         this.served = served;
         this.core = core;
@@ -91,13 +97,13 @@ final class Lifecycle {
 
     private void adopt(int attempt, AgentInfo agent) {
         synchronized (core.lock) {
-            Connection connection = requireNonNull(core.connection);
+            RpcConnection connection = requireNonNull(core.connection);
             if (connection.isEnded()) {
                 throw connection.gone();
             }
             refuseIfLate(attempt);
             protocol = agent.protocol();
-            core.connected(new Dialect(agent, core.extensions.mcpServers(), transport));
+            core.connected(new AcpDialect(agent, core.extensions.mcpServers(), transport));
         }
     }
 
@@ -112,7 +118,7 @@ final class Lifecycle {
             } catch (AgentErrorException e) {
                 // A strict v1 agent rejects the offer for its shape. If the cause is another, it will say so again.
             }
-            Connection offered;
+            RpcConnection offered;
             synchronized (core.lock) {
                 refuseIfLate(attempt);
                 offered = requireNonNull(core.connection);
@@ -123,11 +129,11 @@ final class Lifecycle {
         return shakeHands(attempt, 1, startTimeout, core.hooks);
     }
 
-    private AgentInfo shakeHands(int attempt, int offer, Duration limit, @Nullable Hooks hooks) {
+    private AgentInfo shakeHands(int attempt, int offer, Duration limit, @Nullable ClientHooks hooks) {
         if (hooks != null) {
             hooks.beforeConnect();
         }
-        Connection connection = new Connection(
+        RpcConnection connection = new RpcConnection(
                 core.lock,
                 core.clock,
                 new Router(core, served, reconnector),
@@ -146,7 +152,7 @@ final class Lifecycle {
         synchronized (core.lock) {
             connection.call(
                     AcpMethods.INITIALIZE,
-                    core.extensions.advertise(Handshake.offer(offer, served)),
+                    core.extensions.advertise(AcpHandshake.offer(offer, served)),
                     core.sessions::handshake,
                     (result, failure) -> {
                         if (failure == null) {
@@ -156,7 +162,7 @@ final class Lifecycle {
                         }
                     });
         }
-        AgentInfo agent = Handshake.read(within(limit, reply, connection));
+        AgentInfo agent = AcpHandshake.read(within(limit, reply, connection));
         int highest = core.locked(core.sharing::negotiatesVersion) ? offer : 2;
         if (agent.protocol() < 1 || agent.protocol() > highest) {
             throw new NotSupportedException(
@@ -166,7 +172,7 @@ final class Lifecycle {
         return agent;
     }
 
-    private Json within(Duration limit, CompletableFuture<Json> reply, Connection connection) {
+    private Json within(Duration limit, CompletableFuture<Json> reply, RpcConnection connection) {
         try {
             return reply.get(limit.toMillis(), TimeUnit.MILLISECONDS);
         } catch (ExecutionException e) {
@@ -176,7 +182,7 @@ final class Lifecycle {
         } catch (TimeoutException e) {
             String stderr = core.locked(connection::stderrTail);
             throw new TimedOutException("The agent " + transport + " did not answer the handshake within "
-                    + spoken(limit)
+                    + formatDuration(limit)
                     + (transport instanceof RemoteAgent
                             ? "."
                             : ". Check that this command speaks ACP on its standard input and output.")
@@ -187,7 +193,7 @@ final class Lifecycle {
         }
     }
 
-    static String spoken(Duration time) {
+    static String formatDuration(Duration time) {
         long millis = time.toMillis();
         return millis % 1000 == 0 || millis > 10_000 ? millis / 1000 + " s" : millis + " ms";
     }
@@ -231,8 +237,8 @@ final class Lifecycle {
         synchronized (core.lock) {
             core.sessions.releaseAll();
         }
-        sessions.forEach(session -> session.subscribers.settle());
-        core.subscribers.settle();
+        sessions.forEach(session -> session.subscribers.awaitDelivery());
+        core.subscribers.awaitDelivery();
         // Idle workers leave at once, yet a late call can still be told that the client is closed.
         core.workers.setKeepAliveTime(1, TimeUnit.MILLISECONDS);
     }
@@ -241,13 +247,13 @@ final class Lifecycle {
         // An interrupt is often the reason for stopping, and must not cut the stopping short.
         boolean interrupted = Thread.interrupted();
         synchronized (core.lock) {
-            core.sessions.all().forEach(session -> session.hooks.excuseCaller());
+            core.sessions.all().forEach(session -> session.hooks.skipWaitForCaller());
         }
         if (core.hooks != null) {
             core.hooks.beforeDisconnect(core.locked(() -> core.connection != null && !core.connection.isEnded()));
         }
         reconnector.stop();
-        Connection connection;
+        RpcConnection connection;
         List<LiveSession> sessions;
         synchronized (core.lock) {
             connection = core.connection;
@@ -258,8 +264,8 @@ final class Lifecycle {
             }
         }
         if (connection != null) {
-            long deadline = System.nanoTime() + LAST_REQUESTS.toNanos();
-            sessions.forEach(session -> session.disk.awaitIdle(deadline));
+            long deadline = System.nanoTime() + REQUESTS_GRACE.toNanos();
+            sessions.forEach(session -> session.requestExecutor.awaitIdle(deadline));
             connection.close(gently);
         }
         synchronized (core.lock) {
@@ -272,7 +278,7 @@ final class Lifecycle {
         }
         if (core.hooks != null) {
             core.hooks.disconnected();
-            core.hooks.awaitFarewell();
+            core.hooks.awaitAfterDisconnect();
         }
         if (interrupted) {
             Thread.currentThread().interrupt();

@@ -2,16 +2,18 @@ package dev.reins.client;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reins.client.dialect.Request;
+import dev.reins.client.concurrent.SerialExecutor;
+import dev.reins.client.dialect.RpcRequest;
 import dev.reins.client.failure.AcpException;
-import dev.reins.client.host.Refusal;
-import dev.reins.client.host.Workspace;
+import dev.reins.client.host.Grants;
+import dev.reins.client.host.HostException;
+import dev.reins.client.host.WorkspaceRoots;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.SessionSetup;
 import dev.reins.client.model.Traffic;
-import dev.reins.client.rpc.Connection;
-import dev.reins.client.rpc.Inbound;
+import dev.reins.client.rpc.InboundRequest;
+import dev.reins.client.rpc.RpcConnection;
 import dev.reins.client.timeline.LocalEvents;
 import dev.reins.client.timeline.Timeline;
 import java.time.Duration;
@@ -39,22 +41,22 @@ final class LiveSession {
     final Grants grants = new Grants();
 
     /** Serves the agent's requests in wire order, so that a read sees the write before it. */
-    final Lane disk;
+    final SerialExecutor requestExecutor;
 
     /** Puts questions to the answering function one at a time. */
-    final Lane person;
+    final SerialExecutor answerExecutor;
 
-    private final Core core;
+    private final ClientCore core;
     private final Deque<Timeline.Ending> endings = new ArrayDeque<>();
 
-    private final Recording recording = new Recording();
+    private final SessionRecording recording = new SessionRecording();
 
     /** Null unless the client has an output interceptor. */
     private final @Nullable SentToolCalls sent;
 
     private @Nullable String id;
     private @Nullable SessionSetup setup;
-    private volatile @Nullable Workspace workspace;
+    private volatile @Nullable WorkspaceRoots workspace;
     private boolean attached;
     private boolean busy;
 
@@ -67,11 +69,11 @@ final class LiveSession {
     private boolean ending;
 
     /** Why the session takes no calls, while it is not attached. */
-    private @Nullable AcpException absence;
+    private @Nullable AcpException unavailable;
 
-    private @Nullable AcpException loss;
+    private @Nullable AcpException connectionLoss;
 
-    LiveSession(Core core, @Nullable String id, Timeline timeline) {
+    LiveSession(ClientCore core, @Nullable String id, Timeline timeline) {
         this.core = core;
         this.id = id;
         this.timeline = timeline;
@@ -88,8 +90,8 @@ final class LiveSession {
             taps.ended(ended);
         });
         this.subscribers = new Subscribers(core, () -> List.of(timeline.state()));
-        this.disk = new Lane(core.workers);
-        this.person = new Lane(core.workers);
+        this.requestExecutor = new SerialExecutor(core.workers);
+        this.answerExecutor = new SerialExecutor(core.workers);
         this.replay = new RepeatedHistory(core, this);
         this.dispatcher = new Dispatcher(core, this);
         this.hooks = new TurnHooks(core, this);
@@ -100,14 +102,14 @@ final class LiveSession {
 
     void beginOpening(SessionSetup next, List<Traffic> preamble) {
         setup = next;
-        workspace = new Workspace(next.cwd(), next.additionalDirectories());
+        workspace = new WorkspaceRoots(next.cwd(), next.additionalDirectories());
         replay.expect(timeline.hasHistory());
         preamble.forEach(this::accept);
     }
 
     AcpException failedToOpen(AcpException failure) {
         replay.expect(false);
-        absence = failure;
+        unavailable = failure;
         core.questions.cancel(this);
         terminals.killAll();
         return failure;
@@ -119,7 +121,7 @@ final class LiveSession {
         if (suspended) {
             suspended = false;
             note(LocalEvents.remark("The connection is back."));
-            dispatcher.shared.failUnconfirmed(true, requireNonNull(loss));
+            dispatcher.shared.failUnconfirmed(true, requireNonNull(connectionLoss));
             dispatcher.advance();
         } else {
             core.dialect().leftOut(setup()).forEach(part -> note(LocalEvents.warning(part)));
@@ -130,8 +132,8 @@ final class LiveSession {
     void suspend(AcpException reason, boolean turnGoesOn) {
         if (attached && !suspended) {
             suspended = true;
-            absence = reason;
-            loss = reason;
+            unavailable = reason;
+            connectionLoss = reason;
             terminals.killAll();
             grants.clear();
             boolean told = timeline.inTurn() && !turnGoesOn;
@@ -145,7 +147,7 @@ final class LiveSession {
 
     /** No new connection is sought any longer. */
     void abandon() {
-        detach(connection().local(LocalEvents.detached(null)), requireNonNull(absence));
+        detach(connection().local(LocalEvents.detached(null)), requireNonNull(unavailable));
     }
 
     /** The agent is gone, or no longer has this session open. */
@@ -153,14 +155,14 @@ final class LiveSession {
         if (attached) {
             attached = false;
             suspended = false;
-            absence = reason;
+            unavailable = reason;
             core.questions.cancel(this);
             terminals.killAll();
             grants.clear();
             accept(record);
             dispatcher.detached(reason);
             if (hooks.isBusy()) {
-                core.cleanUp(hooks::finish);
+                core.cleanUp(hooks::awaitIdle);
             }
         }
     }
@@ -171,7 +173,7 @@ final class LiveSession {
         if (attached) {
             detach(connection().local(LocalEvents.detached(null)), reason);
         }
-        absence = reason;
+        unavailable = reason;
         dispatcher.waiting.dropAll(reason);
         recording.close();
     }
@@ -228,8 +230,8 @@ final class LiveSession {
     /** Why a turn failed, if it was not the agent that said so. */
     private @Nullable AcpException ownFailure(Timeline.Ending ended, Traffic cause) {
         String error = ended.result().error();
-        if (!attached || (suspended && requireNonNull(absence).reason().equals(error))) {
-            return absence;
+        if (!attached || (suspended && requireNonNull(unavailable).reason().equals(error))) {
+            return unavailable;
         }
         return error != null && cause.source() == Traffic.Source.REINS ? new AcpException(error) : null;
     }
@@ -246,8 +248,8 @@ final class LiveSession {
     }
 
     /** Makes a call, and records its frames with the session. */
-    void call(Request request, Connection.Reply reply) {
-        core.live().call(request.method(), request.params(), this::accept, reply);
+    void call(RpcRequest request, RpcConnection.ReplyCallback reply) {
+        core.liveConnection().call(request.method(), request.params(), this::accept, reply);
     }
 
     /** Sends a notification, and records it with the session. */
@@ -256,14 +258,14 @@ final class LiveSession {
     }
 
     /** Does a request's work off the lock, and turns a failure into its answer. */
-    void serve(Inbound request, Runnable work) {
-        disk.execute(() -> {
+    void serve(InboundRequest request, Runnable work) {
+        requestExecutor.execute(() -> {
             try {
                 work.run();
-            } catch (Refusal refusal) {
+            } catch (HostException refusal) {
                 request.fail(refusal.code(), String.valueOf(refusal.getMessage()));
             } catch (RuntimeException e) {
-                request.fail(Inbound.INTERNAL_ERROR, e.toString());
+                request.fail(InboundRequest.INTERNAL_ERROR, e.toString());
             }
         });
     }
@@ -278,7 +280,7 @@ final class LiveSession {
         }
         if (suspended) {
             note(LocalEvents.detached(null));
-            dispatcher.shared.failUnconfirmed(false, requireNonNull(loss));
+            dispatcher.shared.failUnconfirmed(false, requireNonNull(connectionLoss));
             return;
         }
         core.questions.cancel(this);
@@ -286,7 +288,7 @@ final class LiveSession {
             return;
         }
         terminals.killAwaited();
-        Connection connection = connection();
+        RpcConnection connection = connection();
         int turn = timeline.turnNumber();
         core.after(CANCEL_GRACE, () -> {
             if (timeline.turnNumber() == turn && timeline.cancelling()) {
@@ -300,9 +302,9 @@ final class LiveSession {
     /** Throws unless the session can take a call. */
     void requireAttached() {
         if (!isReady()) {
-            throw requireNonNull(absence);
+            throw requireNonNull(unavailable);
         }
-        core.live();
+        core.liveConnection();
     }
 
     boolean isAttached() {
@@ -347,11 +349,11 @@ final class LiveSession {
     }
 
     /** May be called without the lock. */
-    Workspace workspace() {
+    WorkspaceRoots workspace() {
         return requireNonNull(workspace);
     }
 
-    private Connection connection() {
+    private RpcConnection connection() {
         return requireNonNull(core.connection);
     }
 }

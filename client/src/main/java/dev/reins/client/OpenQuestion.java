@@ -1,8 +1,9 @@
 package dev.reins.client;
 
-import dev.reins.client.dialect.QuestionShapes;
+import dev.reins.client.dialect.QuestionCodec;
+import dev.reins.client.host.Grants;
 import dev.reins.client.model.Question;
-import dev.reins.client.rpc.Inbound;
+import dev.reins.client.rpc.InboundRequest;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -11,16 +12,16 @@ import org.jspecify.annotations.Nullable;
 /** A question on its way to an answer. The client's lock guards it. */
 final class OpenQuestion {
     final @Nullable LiveSession session;
-    final Inbound request;
+    final InboundRequest request;
     private final Question original;
-    final BiConsumer<OpenQuestion, QuestionShapes.Reply> then;
+    final BiConsumer<OpenQuestion, QuestionCodec.QuestionReply> then;
 
     /** It gains its reason when it is put to a person. */
     Question question;
 
     /** What a request for permission comes to, once that has been worked out. */
     @Nullable
-    Facts facts;
+    PermissionFacts facts;
 
     List<Rule> suggestions = List.of();
 
@@ -28,12 +29,12 @@ final class OpenQuestion {
     boolean onlyForPeople;
 
     /** What the agent asks Reins to do, if an earlier grant may yet cover that. */
-    Grants.@Nullable Deed deed;
+    Grants.@Nullable HostOperation operation;
 
     /** The interceptors have had their say, which is null if all passed it on. */
     boolean intercepted;
 
-    PermissionChain.@Nullable Word word;
+    PermissionChain.@Nullable Interception interception;
 
     /** The interceptors or the reviewer have it. */
     boolean inReview;
@@ -48,17 +49,17 @@ final class OpenQuestion {
     boolean leftToOthers;
 
     /** Its turn ended while the policy was still judging it, so it is too late for a person. */
-    boolean overtaken;
+    boolean turnEnded;
 
     /** The thread on which an interceptor, the reviewer or the answering function is looking at it. */
     @Nullable
-    Thread thinker;
+    Thread decidingThread;
 
     OpenQuestion(
             Question question,
             @Nullable LiveSession session,
-            Inbound request,
-            BiConsumer<OpenQuestion, QuestionShapes.Reply> then) {
+            InboundRequest request,
+            BiConsumer<OpenQuestion, QuestionCodec.QuestionReply> then) {
         this.question = question;
         this.original = question;
         this.session = session;
@@ -78,10 +79,10 @@ final class OpenQuestion {
     /** Tells whoever is looking at it to stop. */
     void interrupt() {
         inReview = false;
-        if (thinker != null && !thinker.equals(Thread.currentThread())) {
-            thinker.interrupt();
+        if (decidingThread != null && !decidingThread.equals(Thread.currentThread())) {
+            decidingThread.interrupt();
         }
-        thinker = null;
+        decidingThread = null;
     }
 
     /** Each client numbers its questions by itself, so an id alone could be that of another client's. */

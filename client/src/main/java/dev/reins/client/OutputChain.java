@@ -1,10 +1,10 @@
 package dev.reins.client;
 
 import dev.reins.client.conventions.AcpMethods;
-import dev.reins.client.dialect.Reader;
+import dev.reins.client.dialect.FieldReader;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
-import dev.reins.client.rpc.Connection;
+import dev.reins.client.rpc.RpcConnection;
 import dev.reins.client.timeline.Annotations;
 import dev.reins.client.timeline.Timeline;
 import java.util.List;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class OutputChain {
     /** How long an interceptor may hold up a connection that is closing: from this to twice this. */
-    private static final long PATIENCE_MILLIS = 500;
+    private static final long CLOSE_GRACE_MILLIS = 500;
 
     private final List<OutputInterceptor> interceptors;
 
@@ -56,8 +56,8 @@ final class OutputChain {
         return traffic.json().at("params", "update", "sessionUpdate").string("");
     }
 
-    Connection.Filter newFilter() {
-        return new Filter();
+    RpcConnection.FrameFilter newFilter() {
+        return new InterceptingFilter();
     }
 
     private Json pass(String sessionId, Json given) {
@@ -74,12 +74,12 @@ final class OutputChain {
             }
             return update;
         } catch (Throwable e) {
-            Core.report("An output interceptor", e);
+            ClientCore.logFault("An output interceptor", e);
             return Annotations.DROPPED_UPDATE;
         }
     }
 
-    private final class Filter implements Connection.Filter {
+    private final class InterceptingFilter implements RpcConnection.FrameFilter {
         private final ExecutorService runner = Executors.newSingleThreadExecutor(
                 Thread.ofPlatform().name("reins-interceptor").daemon().factory());
         private volatile boolean closing;
@@ -91,7 +91,7 @@ final class OutputChain {
             if (!message.get("method").string("").equals(AcpMethods.SESSION_UPDATE) || !Timeline.isOutput(update)) {
                 return null;
             }
-            String sessionId = Objects.requireNonNullElse(Reader.SILENT.id(params, "sessionId"), "");
+            String sessionId = Objects.requireNonNullElse(FieldReader.SILENT.id(params, "sessionId"), "");
             Json changed;
             try {
                 changed = await(runner.submit(() -> pass(sessionId, update)));
@@ -109,7 +109,7 @@ final class OutputChain {
             while (true) {
                 boolean lastChance = closing;
                 try {
-                    return result.get(PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
+                    return result.get(CLOSE_GRACE_MILLIS, TimeUnit.MILLISECONDS);
                 } catch (TimeoutException e) {
                     if (lastChance) {
                         throw e;

@@ -2,7 +2,7 @@ package dev.reins.client;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reins.client.dialect.QuestionShapes;
+import dev.reins.client.dialect.QuestionCodec;
 import dev.reins.client.model.Answer;
 import dev.reins.client.model.Question;
 import java.util.LinkedHashMap;
@@ -14,13 +14,13 @@ import org.jspecify.annotations.Nullable;
 /** A client's permission interceptors, by name and in their order. Immutable. */
 final class PermissionChain {
     /** What an interceptor answered; {@code reason} names it. */
-    record Word(Answer answer, QuestionShapes.Reply reply, String reason) {
-        Word(Question.Permission request, Answer answer, String reason) {
-            this(answer, QuestionShapes.reply(request, answer), reason);
+    record Interception(Answer answer, QuestionCodec.QuestionReply reply, String reason) {
+        Interception(Question.Permission request, Answer answer, String reason) {
+            this(answer, QuestionCodec.reply(request, answer), reason);
         }
 
         /** The reply to send for a yes under a policy, or null if it is no yes that holds. */
-        QuestionShapes.@Nullable Reply grant(OpenQuestion asked, Question.Permission request, Policy policy) {
+        QuestionCodec.@Nullable QuestionReply grant(OpenQuestion asked, Question.Permission request, Policy policy) {
             // A question in the guise of a permission needs its option chosen.
             if (!reply.granted() || (asked.onlyForPeople && answer instanceof Answer.Accept)) {
                 return null;
@@ -28,7 +28,7 @@ final class PermissionChain {
                     || policy.rules().stream().allMatch(rule -> rule.effect() == Rule.Effect.ALLOW)) {
                 return reply;
             }
-            return asked.onlyForPeople ? null : QuestionShapes.reply(request, Answer.accept());
+            return asked.onlyForPeople ? null : QuestionCodec.reply(request, Answer.accept());
         }
     }
 
@@ -40,17 +40,17 @@ final class PermissionChain {
 
     /** The first answer, where a fault is a no; null if all pass the request on. It blocks. */
     @Nullable
-    Word consult(Facts facts, BooleanSupplier wanted) {
+    Interception consult(PermissionFacts facts, BooleanSupplier wanted) {
         for (Map.Entry<String, PermissionInterceptor> each : interceptors.entrySet()) {
             try {
                 Optional<Answer> answer = wanted.getAsBoolean()
                         ? requireNonNull(each.getValue().intercept(facts.forReview()), "it returned null")
                         : Optional.empty();
                 if (answer.isPresent()) {
-                    return new Word(facts.request, answer.get(), each.getKey());
+                    return new Interception(facts.request, answer.get(), each.getKey());
                 }
             } catch (Throwable e) {
-                return new Word(facts.request, Answer.decline(), each.getKey() + " failed: " + e);
+                return new Interception(facts.request, Answer.decline(), each.getKey() + " failed: " + e);
             }
         }
         return null;

@@ -1,9 +1,9 @@
 package dev.reins.client;
 
 import dev.reins.client.conventions.AcpMethods;
-import dev.reins.client.dialect.QuestionShapes;
+import dev.reins.client.dialect.FieldReader;
+import dev.reins.client.dialect.QuestionCodec;
 import dev.reins.client.dialect.Quirks;
-import dev.reins.client.dialect.Reader;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.SessionState;
@@ -21,7 +21,7 @@ public final class Playback {
     private final Taps taps = new Taps(timeline());
 
     /** Null if nobody listens. */
-    private final @Nullable Reader questions;
+    private final @Nullable FieldReader questions;
 
     /** Starts with an empty session. */
     public Playback() {
@@ -31,8 +31,8 @@ public final class Playback {
     /** Tells a listener, from within {@link #add}, what each record does to the session. */
     public Playback(Consumer<? super Event.InSession> listener) {
         timeline().reportTo(listener::accept, ending -> {});
-        questions =
-                new Reader(what -> listener.accept(new Event.Forgiven(timeline().sessionId(), what)));
+        questions = new FieldReader(
+                what -> listener.accept(new Event.Forgiven(timeline().sessionId(), what)));
     }
 
     /** Shows a tap, from within {@link #add}, the records of a session that starts empty. What it throws, that throws. */
@@ -58,12 +58,11 @@ public final class Playback {
     }
 
     /** Nobody is asked now, but the listener hears what a live client would have forgiven. */
-    private static void readQuestion(Reader reader, Json frame) {
+    private static void readQuestion(FieldReader reader, Json frame) {
         switch (frame.get("method").string("")) {
-            case AcpMethods.REQUEST_PERMISSION ->
-                QuestionShapes.permission(reader, "", null, frame.get("params"), null);
+            case AcpMethods.REQUEST_PERMISSION -> QuestionCodec.permission(reader, "", null, frame.get("params"), null);
             case AcpMethods.ELICITATION_CREATE ->
-                QuestionShapes.elicitation(reader, Quirks.NONE, "", null, frame.get("params"));
+                QuestionCodec.elicitation(reader, Quirks.NONE, "", null, frame.get("params"));
             default -> {}
         }
     }

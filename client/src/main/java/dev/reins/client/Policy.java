@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.model.Decision.Decider;
 import dev.reins.client.model.ToolKind;
-import dev.reins.client.pattern.Match;
+import dev.reins.client.pattern.MatchResult;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * themselves, and some never ask.
  */
 public final class Policy {
-    enum Verdict {
+    enum PolicyOutcome {
         GRANT,
         REVIEW,
         ASK,
@@ -24,14 +24,15 @@ public final class Policy {
     }
 
     /** What becomes of a request, and whether a rule or the mode says so. */
-    record Ruling(Verdict verdict, Decider by, @Nullable String reason) {
-        static Ruling ofMode(Verdict verdict) {
-            return new Ruling(verdict, Decider.POLICY, null);
+    record PolicyRuling(
+            PolicyOutcome verdict, Decider by, @Nullable String reason) {
+        static PolicyRuling ofMode(PolicyOutcome verdict) {
+            return new PolicyRuling(verdict, Decider.POLICY, null);
         }
 
         /** What a rule says to ask about is granted only by a person's yes. */
         boolean needsPerson() {
-            return verdict == Verdict.ASK && by == Decider.RULE;
+            return verdict == PolicyOutcome.ASK && by == Decider.RULE;
         }
     }
 
@@ -111,17 +112,17 @@ public final class Policy {
     }
 
     /** May touch the disk. */
-    Ruling judge(Facts facts) {
-        Ruling objection = objection(facts);
+    PolicyRuling judge(PermissionFacts facts) {
+        PolicyRuling objection = objection(facts);
         if (objection != null) {
             return objection;
         } else if (mode == Mode.NONE) {
-            return Ruling.ofMode(Verdict.REFUSE);
+            return PolicyRuling.ofMode(PolicyOutcome.REFUSE);
         }
-        List<Rule> granting = Matching.granting(rules, facts);
+        List<Rule> granting = RuleMatcher.granting(rules, facts);
         if (!granting.isEmpty()) {
-            return new Ruling(
-                    Verdict.GRANT,
+            return new PolicyRuling(
+                    PolicyOutcome.GRANT,
                     Decider.RULE,
                     String.join("; ", granting.stream().map(Rule::toString).toList()));
         }
@@ -130,35 +131,39 @@ public final class Policy {
                 && !facts.runs()
                 && facts.staysInside();
         if (mode == Mode.ALL || (looks && mode != Mode.ASK)) {
-            return Ruling.ofMode(Verdict.GRANT);
+            return PolicyRuling.ofMode(PolicyOutcome.GRANT);
         }
         String problem = mode == Mode.REVIEW || !rules.isEmpty() ? facts.problem() : null;
         return problem != null
-                ? new Ruling(Verdict.ASK, Decider.POLICY, "The request cannot be understood: " + problem + ".")
-                : Ruling.ofMode(mode == Mode.REVIEW ? Verdict.REVIEW : Verdict.ASK);
+                ? new PolicyRuling(
+                        PolicyOutcome.ASK, Decider.POLICY, "The request cannot be understood: " + problem + ".")
+                : PolicyRuling.ofMode(mode == Mode.REVIEW ? PolicyOutcome.REVIEW : PolicyOutcome.ASK);
     }
 
     /** What the deny and ask rules have against a request, if anything. */
     @Nullable
-    Ruling objection(Facts facts) {
+    PolicyRuling objection(PermissionFacts facts) {
         String asks = null;
         String doubt = null;
         for (Rule rule : rules) {
-            Match match = rule.effect() == Rule.Effect.ALLOW ? Match.NO : Matching.applies(rule, rules, facts);
-            if (match == Match.YES && rule.effect() == Rule.Effect.DENY) {
-                return new Ruling(Verdict.REFUSE, Decider.RULE, rule.toString());
-            } else if (match == Match.YES && asks == null) {
+            MatchResult match =
+                    rule.effect() == Rule.Effect.ALLOW ? MatchResult.NO : RuleMatcher.applies(rule, rules, facts);
+            if (match == MatchResult.YES && rule.effect() == Rule.Effect.DENY) {
+                return new PolicyRuling(PolicyOutcome.REFUSE, Decider.RULE, rule.toString());
+            } else if (match == MatchResult.YES && asks == null) {
                 asks = "A rule says to ask: " + rule;
-            } else if (match == Match.MAYBE && doubt == null) {
-                doubt = "The request cannot be understood (" + Matching.doubt(rule, facts) + "), and a rule may apply: "
-                        + rule;
+            } else if (match == MatchResult.MAYBE && doubt == null) {
+                doubt = "The request cannot be understood (" + RuleMatcher.whyUndecided(rule, facts)
+                        + "), and a rule may apply: " + rule;
             }
         }
         String reason = asks != null ? asks : doubt;
         if (reason == null) {
             return null;
         }
-        return mode == Mode.NONE ? Ruling.ofMode(Verdict.REFUSE) : new Ruling(Verdict.ASK, Decider.RULE, reason);
+        return mode == Mode.NONE
+                ? PolicyRuling.ofMode(PolicyOutcome.REFUSE)
+                : new PolicyRuling(PolicyOutcome.ASK, Decider.RULE, reason);
     }
 
     @Override

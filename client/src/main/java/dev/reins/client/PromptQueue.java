@@ -13,10 +13,10 @@ import java.util.Optional;
  * until {@link #resume}. A prompt that is given afterwards goes out as usual.
  */
 public final class PromptQueue {
-    private final Core core;
+    private final ClientCore core;
     private final WaitingPrompts prompts;
 
-    PromptQueue(Core core, WaitingPrompts prompts) {
+    PromptQueue(ClientCore core, WaitingPrompts prompts) {
         this.core = core;
         this.prompts = prompts;
     }

@@ -28,13 +28,13 @@ final class Reconnector {
     private static final long LONGEST_PAUSE_MILLIS = 4000;
     private static final Duration SHORTEST_ATTEMPT = Duration.ofSeconds(20);
 
-    private final Core core;
+    private final ClientCore core;
     private final Duration window;
     private final Consumer<Duration> connecting;
     private @Nullable Thread thread;
 
     /** {@code connecting} makes a connection and shakes hands on it, within a limit. */
-    Reconnector(Core core, Duration window, Consumer<Duration> connecting) {
+    Reconnector(ClientCore core, Duration window, Consumer<Duration> connecting) {
         this.core = core;
         this.window = window;
         this.connecting = connecting;
@@ -91,7 +91,8 @@ final class Reconnector {
                 }
             }
             if (!Thread.currentThread().isInterrupted()) {
-                giveUp(reason + " Reins gave up reconnecting after " + Lifecycle.spoken(window) + "." + obstacle);
+                giveUp(reason + " Reins gave up reconnecting after " + Lifecycle.formatDuration(window) + "."
+                        + obstacle);
             }
         } catch (InterruptedException stopped) {
             Thread.currentThread().interrupt();

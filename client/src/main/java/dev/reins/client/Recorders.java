@@ -46,7 +46,7 @@ final class Recorders implements Recorder {
             try {
                 action.accept(targets.get(i), argument);
             } catch (Throwable e) {
-                Core.report("A recorder", e);
+                ClientCore.logFault("A recorder", e);
             }
         }
     }

@@ -3,7 +3,7 @@ package dev.reins.client;
 import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.json.Json;
-import dev.reins.client.rpc.Connection;
+import dev.reins.client.rpc.RpcConnection;
 import dev.reins.client.timeline.LocalEvents;
 import dev.reins.client.timeline.Timeline;
 import java.time.Duration;
@@ -15,13 +15,13 @@ final class RepeatedHistory {
 
     private static final int MAX_QUIET_WAITS = 50;
 
-    private final Core core;
+    private final ClientCore core;
     private final LiveSession session;
 
     /** How many updates were dropped, or -1 when none are expected. */
     private int duplicates = -1;
 
-    RepeatedHistory(Core core, LiveSession session) {
+    RepeatedHistory(ClientCore core, LiveSession session) {
         this.core = core;
         this.session = session;
     }
@@ -48,7 +48,7 @@ final class RepeatedHistory {
         }
     }
 
-    private void endWhenQuiet(Connection used, int waitsLeft) {
+    private void endWhenQuiet(RpcConnection used, int waitsLeft) {
         int seen = duplicates;
         core.after(REPLAY_QUIET, () -> {
             if (!used.equals(core.connection)) {

@@ -1,8 +1,7 @@
 package dev.reins.client;
 
 import dev.reins.client.conventions.RoomMethods;
-import dev.reins.client.dialect.Request;
-import dev.reins.client.dialect.RoomFrame;
+import dev.reins.client.dialect.RpcRequest;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.failure.AgentGoneException;
@@ -11,6 +10,7 @@ import dev.reins.client.model.Content;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.Submission;
 import dev.reins.client.model.Submission.State;
+import dev.reins.client.room.RoomFrame;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,37 +26,37 @@ final class RoomPrompts implements SessionSharing.SharedQueue {
     /** How long a refusal counts, where no end of a turn is heard. */
     private static final Duration REFUSAL_TIME = Duration.ofSeconds(5);
 
-    private enum Way {
+    private enum SentAs {
         CALL,
         QUEUE,
         STEER
     }
 
-    private static final class Offer {
+    private static final class SentPrompt {
         final Turn turn;
-        final Way way;
+        final SentAs way;
         boolean withdrawn;
 
         @Nullable
         String itemId;
 
-        Offer(Turn turn, Way way) {
+        SentPrompt(Turn turn, SentAs way) {
             this.turn = turn;
             this.way = way;
         }
     }
 
-    private final Core core;
+    private final ClientCore core;
     private final RoomSharing room;
     private final LiveSession session;
     private final Dispatcher dispatcher;
-    private final List<Offer> out = new ArrayList<>();
-    private @Nullable Offer claimed;
+    private final List<SentPrompt> sent = new ArrayList<>();
+    private @Nullable SentPrompt claimed;
 
     /** The room has turned a prompt away, and takes no other before a turn has ended. */
-    private @Nullable Offer refused;
+    private @Nullable SentPrompt refused;
 
-    RoomPrompts(Core core, RoomSharing room, LiveSession session, Dispatcher dispatcher) {
+    RoomPrompts(ClientCore core, RoomSharing room, LiveSession session, Dispatcher dispatcher) {
         this.core = core;
         this.room = room;
         this.session = session;
@@ -64,13 +64,13 @@ final class RoomPrompts implements SessionSharing.SharedQueue {
     }
 
     /** Whether a prompt of this session's may be the next that the room announces. */
-    boolean isOut() {
-        return !out.isEmpty() || dispatcher.isRunning();
+    boolean awaitsAnnouncement() {
+        return !sent.isEmpty() || dispatcher.isRunning();
     }
 
     @Override
     public boolean blocks() {
-        return !out.isEmpty() || refused != null;
+        return !sent.isEmpty() || refused != null;
     }
 
     @Override
@@ -80,8 +80,8 @@ final class RoomPrompts implements SessionSharing.SharedQueue {
 
     @Override
     public List<Submission> waiting() {
-        return out.stream()
-                .filter(offer -> offer.way == Way.QUEUE)
+        return sent.stream()
+                .filter(offer -> offer.way == SentAs.QUEUE)
                 .map(offer -> new Submission(offer.turn.id, offer.turn.prompt, State.QUEUED))
                 .toList();
     }
@@ -92,8 +92,8 @@ final class RoomPrompts implements SessionSharing.SharedQueue {
             return false;
         }
         return turn.wantsToSteer
-                ? out.stream().allMatch(offer -> offer.way == Way.QUEUE)
-                : out.isEmpty() && room.presence.isOthersTurn();
+                ? sent.stream().allMatch(offer -> offer.way == SentAs.QUEUE)
+                : sent.isEmpty() && room.state.isOthersTurn();
     }
 
     /** A steer goes first. A prompt that the room cannot take waits here for the turn's end, and so do those behind it. */
@@ -109,48 +109,48 @@ final class RoomPrompts implements SessionSharing.SharedQueue {
         if (next == null || !takes(next) || (!next.wantsToSteer && core.hooks != null)) {
             return true;
         }
-        Prompt prompt = next.wantsToSteer ? session.hooks.clear(next) : next.prompt;
+        Prompt prompt = next.wantsToSteer ? session.hooks.prepare(next) : next.prompt;
         if (prompt != null) {
             waiting.take(next);
             String method = room.control(next.wantsToSteer ? RoomMethods.STEER_ACTIVE_TURN : RoomMethods.QUEUE_PROMPT);
             send(
-                    new Offer(next, next.wantsToSteer ? Way.STEER : Way.QUEUE),
-                    new Request(method, Json.object("text", prompt.text())));
+                    new SentPrompt(next, next.wantsToSteer ? SentAs.STEER : SentAs.QUEUE),
+                    new RpcRequest(method, Json.object("text", prompt.text())));
             waiting.announce();
         }
         return true;
     }
 
     @Override
-    public boolean send(Turn turn, Request prompt) {
+    public boolean send(Turn turn, RpcRequest prompt) {
         if (room.hasControls()) {
-            send(new Offer(turn, Way.CALL), prompt);
+            send(new SentPrompt(turn, SentAs.CALL), prompt);
         }
         return room.hasControls();
     }
 
-    private void send(Offer offer, Request request) {
-        out.add(offer);
+    private void send(SentPrompt offer, RpcRequest request) {
+        sent.add(offer);
         offer.turn.state = State.SENT;
         session.call(request, (result, failure) -> answered(offer, result, failure));
     }
 
-    private void answered(Offer offer, Json result, @Nullable AcpException failure) {
+    private void answered(SentPrompt offer, Json result, @Nullable AcpException failure) {
         offer.itemId = result.get("queueItemId").string();
         if (offer.withdrawn) {
             unqueue(offer);
         }
-        if (!out.contains(offer) || failure instanceof AgentGoneException) {
+        if (!sent.contains(offer) || failure instanceof AgentGoneException) {
             return;
         } else if (failure == null) {
-            if (offer.way == Way.CALL && result.get("stopReason").hasValue()) {
-                out.remove(offer);
+            if (offer.way == SentAs.CALL && result.get("stopReason").hasValue()) {
+                sent.remove(offer);
                 dispatcher.refuse(offer.turn, new AcpException("The room ran the prompt without announcing it."));
             }
             return;
         }
-        out.remove(offer);
-        if (offer.way == Way.CALL && !(failure instanceof AgentErrorException error && error.code() == BUSY)) {
+        sent.remove(offer);
+        if (offer.way == SentAs.CALL && !(failure instanceof AgentErrorException error && error.code() == BUSY)) {
             dispatcher.refuse(offer.turn, failure);
             return;
         }
@@ -159,14 +159,14 @@ final class RoomPrompts implements SessionSharing.SharedQueue {
         offer.turn.wantsToSteer = false;
         dispatcher.waiting.putBack(offer.turn);
         dispatcher.waiting.changed();
-        if (offer.way == Way.CALL && session.timeline.inTurn()) {
+        if (offer.way == SentAs.CALL && session.timeline.inTurn()) {
             forgetRefusal(offer);
         } else if (!session.timeline.inTurn()) {
-            core.after(offer.way == Way.CALL ? REFUSAL_TIME : Duration.ZERO, () -> forgetRefusal(offer));
+            core.after(offer.way == SentAs.CALL ? REFUSAL_TIME : Duration.ZERO, () -> forgetRefusal(offer));
         }
     }
 
-    private void forgetRefusal(Offer offer) {
+    private void forgetRefusal(SentPrompt offer) {
         if (refused == offer) {
             refused = null;
             dispatcher.advance();
@@ -176,14 +176,14 @@ final class RoomPrompts implements SessionSharing.SharedQueue {
     /** A room that stays idle with a prompt of this client's in its queue has lost it, as in a restart. */
     void turnEnded() {
         refused = null;
-        List<Offer> queued =
-                out.stream().filter(offer -> offer.way == Way.QUEUE).toList();
+        List<SentPrompt> queued =
+                sent.stream().filter(offer -> offer.way == SentAs.QUEUE).toList();
         int turn = session.timeline.turnNumber();
-        for (Offer offer : queued) {
+        for (SentPrompt offer : queued) {
             core.after(REFUSAL_TIME, () -> {
-                if (session.isReady() && session.timeline.turnNumber() == turn && out.remove(offer)) {
+                if (session.isReady() && session.timeline.turnNumber() == turn && sent.remove(offer)) {
                     unqueue(offer);
-                    dispatcher.unconfirmed(offer.turn, "prompt", "The room did not run it.", null);
+                    dispatcher.failUnconfirmed(offer.turn, "prompt", "The room did not run it.", null);
                     dispatcher.waiting.changed();
                 }
             });
@@ -193,19 +193,19 @@ final class RoomPrompts implements SessionSharing.SharedQueue {
     /** The room announces a turn of this client's. Says whether that is the pending prompt call. */
     boolean claim(RoomFrame started) {
         boolean steered = started.params().get("supersedesTurnId").hasValue();
-        claimed = out.stream()
-                .filter(offer -> steered ? offer.way == Way.STEER : offer.way != Way.STEER)
+        claimed = sent.stream()
+                .filter(offer -> steered ? offer.way == SentAs.STEER : offer.way != SentAs.STEER)
                 .findFirst()
-                .orElse(out.isEmpty() || steered ? null : out.getFirst());
-        return claimed != null ? claimed.way == Way.CALL : !steered && dispatcher.isRunning();
+                .orElse(sent.isEmpty() || steered ? null : sent.getFirst());
+        return claimed != null ? claimed.way == SentAs.CALL : !steered && dispatcher.isRunning();
     }
 
     /** The turn before it has ended by now, so the claimed prompt is the running one. */
     void announced() {
-        Offer offer = claimed;
+        SentPrompt offer = claimed;
         claimed = null;
-        if (offer != null && out.remove(offer)) {
-            dispatcher.running(offer.turn, offer.way == Way.QUEUE);
+        if (offer != null && sent.remove(offer)) {
+            dispatcher.running(offer.turn, offer.way == SentAs.QUEUE);
             if (offer.withdrawn) {
                 session.cancel();
             }
@@ -213,9 +213,9 @@ final class RoomPrompts implements SessionSharing.SharedQueue {
     }
 
     void removed(String itemId, String who) {
-        for (Offer offer : List.copyOf(out)) {
+        for (SentPrompt offer : List.copyOf(sent)) {
             if (itemId.equals(offer.itemId)) {
-                out.remove(offer);
+                sent.remove(offer);
                 offer.turn.fail(new AcpException(who + " took the prompt out of the room's queue."));
                 dispatcher.waiting.changed();
             }
@@ -224,9 +224,9 @@ final class RoomPrompts implements SessionSharing.SharedQueue {
 
     @Override
     public @Nullable Turn takeBack(long id) {
-        for (Offer offer : out) {
-            if (offer.way == Way.QUEUE && offer.turn.id == id) {
-                out.remove(offer);
+        for (SentPrompt offer : sent) {
+            if (offer.way == SentAs.QUEUE && offer.turn.id == id) {
+                sent.remove(offer);
                 offer.withdrawn = true;
                 offer.turn.state = State.QUEUED;
                 unqueue(offer);
@@ -238,12 +238,12 @@ final class RoomPrompts implements SessionSharing.SharedQueue {
 
     @Override
     public void cancel(@Nullable Turn only) {
-        for (Offer offer : out) {
-            offer.withdrawn |= offer.way != Way.QUEUE && (only == null || offer.turn == only);
+        for (SentPrompt offer : sent) {
+            offer.withdrawn |= offer.way != SentAs.QUEUE && (only == null || offer.turn == only);
         }
     }
 
-    private void unqueue(Offer offer) {
+    private void unqueue(SentPrompt offer) {
         if (offer.itemId != null && room.hasControls() && core.connection != null && !core.connection.isEnded()) {
             // The session gets no record of it, which would let the next prompt out in the middle of a change.
             core.connection.call(
@@ -258,10 +258,10 @@ final class RoomPrompts implements SessionSharing.SharedQueue {
     @Override
     public void failUnconfirmed(boolean rejoined, AcpException cause) {
         refused = null;
-        for (Offer offer : List.copyOf(out)) {
-            if (!rejoined || offer.itemId == null || !room.presence.isQueued(offer.itemId)) {
-                out.remove(offer);
-                dispatcher.unconfirmed(offer.turn, "prompt", cause.reason(), cause);
+        for (SentPrompt offer : List.copyOf(sent)) {
+            if (!rejoined || offer.itemId == null || !room.state.isQueued(offer.itemId)) {
+                sent.remove(offer);
+                dispatcher.failUnconfirmed(offer.turn, "prompt", cause.reason(), cause);
                 dispatcher.waiting.changed();
             }
         }

@@ -3,13 +3,13 @@ package dev.reins.client;
 import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.conventions.RoomMethods;
-import dev.reins.client.dialect.QuestionShapes;
-import dev.reins.client.dialect.RoomFrame;
+import dev.reins.client.dialect.QuestionCodec;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Answer;
 import dev.reins.client.model.Decision.Decider;
 import dev.reins.client.model.Question;
-import dev.reins.client.rpc.Inbound;
+import dev.reins.client.room.RoomFrame;
+import dev.reins.client.rpc.InboundRequest;
 import dev.reins.client.timeline.LocalEvents;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,22 +24,22 @@ final class RoomQuestions {
     /** Some hubs never say that a request is settled. */
     private static final int MAX_REMEMBERED = 1000;
 
-    private final Core core;
+    private final ClientCore core;
     private final RoomSharing room;
 
     /** What waits for the session to open, or for the others to answer or leave, with the way to go on. */
-    private final Map<Inbound, Runnable> parked = new LinkedHashMap<>();
+    private final Map<InboundRequest, Runnable> parked = new LinkedHashMap<>();
 
     private final Map<Json, OpenQuestion> asked = new LinkedHashMap<>();
     private boolean leaving;
 
-    RoomQuestions(Core core, RoomSharing room) {
+    RoomQuestions(ClientCore core, RoomSharing room) {
         this.core = core;
         this.room = room;
     }
 
     /** Has a question handled now, later or never. */
-    void admit(Inbound request, Runnable handling) {
+    void admit(InboundRequest request, Runnable handling) {
         LiveSession session = room.joined();
         if (leaving) {
             request.drop();
@@ -59,15 +59,15 @@ final class RoomQuestions {
 
     /** A client with no person, or one that refuses everything, has no say in another's turn. */
     private boolean isNotOurs(LiveSession session) {
-        return room.presence.isOthersTurn()
-                && room.presence.othersMayAnswer()
+        return room.state.isOthersTurn()
+                && room.state.othersMayAnswer()
                 && (!core.questions.attended
                         || core.permissions.of(session.handle).mode() == Policy.Mode.NONE);
     }
 
     /** Whether a question that needs a person waits for those in the room. It is asked again when they have left. */
     boolean leaveToOthers(OpenQuestion question, @Nullable String reason) {
-        if (!room.presence.othersMayAnswer()) {
+        if (!room.state.othersMayAnswer()) {
             return false;
         }
         parked.put(question.request, () -> core.questions.ask(question, reason));
@@ -81,7 +81,7 @@ final class RoomQuestions {
 
     /** Looks again at what is parked. */
     void review() {
-        for (Inbound request : List.copyOf(parked.keySet())) {
+        for (InboundRequest request : List.copyOf(parked.keySet())) {
             Runnable next = parked.remove(request);
             if (next != null && request.isOpen()) {
                 next.run();
@@ -93,10 +93,10 @@ final class RoomQuestions {
     void leave() {
         leaving = true;
         parked.clear();
-        requireNonNull(core.connection).unanswered().forEach(Inbound::drop);
+        requireNonNull(core.connection).unanswered().forEach(InboundRequest::drop);
     }
 
-    void heard(RoomFrame frame) {
+    void receive(RoomFrame frame) {
         if (frame.is(RoomMethods.AGENT_REQUEST_RESOLVED)) {
             resolved(frame);
         }
@@ -107,10 +107,10 @@ final class RoomQuestions {
         Json id = frame.params().get("requestId");
         requireNonNull(core.connection).unanswered().stream()
                 .filter(request -> request.id().equals(id))
-                .forEach(Inbound::drop);
+                .forEach(InboundRequest::drop);
         OpenQuestion question = asked.remove(id);
         String by = frame.text("resolvedBy");
-        if (question == null || room.presence.isSelf(by)) {
+        if (question == null || room.state.isSelf(by)) {
             return;
         }
         boolean open = core.questions.isOpen(question);
@@ -123,11 +123,11 @@ final class RoomQuestions {
             core.questions.resolve(question, Answer.cancel(), Decider.TURN_END, null);
             remark = open ? "Expired, with no answer before the turn ended: " + title : null;
         } else {
-            QuestionShapes.Reply reply =
+            QuestionCodec.QuestionReply reply =
                     replyOf(question.question, frame.params().get("result"));
-            String who = room.presence.label(by);
+            String who = room.state.label(by);
             core.questions.resolve(question, reply, Decider.PEER, who);
-            remark = !open && room.presence.couldBeSelf(by)
+            remark = !open && room.state.couldBeSelf(by)
                     ? null
                     : who + (open ? " answered" : " was first, and answered") + wording(reply) + ": " + title;
         }
@@ -136,19 +136,19 @@ final class RoomQuestions {
         }
     }
 
-    private static QuestionShapes.Reply replyOf(Question question, Json result) {
+    private static QuestionCodec.QuestionReply replyOf(Question question, Json result) {
         if (question instanceof Question.Permission permission) {
             Question.Option option = permission.options().stream()
                     .filter(each ->
                             each.id().equals(result.at("outcome", "optionId").string()))
                     .findFirst()
                     .orElse(null);
-            return new QuestionShapes.Reply(option != null && option.allows(), option, result);
+            return new QuestionCodec.QuestionReply(option != null && option.allows(), option, result);
         }
-        return new QuestionShapes.Reply(result.get("action").string("").equals("accept"), null, result);
+        return new QuestionCodec.QuestionReply(result.get("action").string("").equals("accept"), null, result);
     }
 
-    private static String wording(QuestionShapes.Reply reply) {
+    private static String wording(QuestionCodec.QuestionReply reply) {
         Question.Option option = reply.option();
         String word = option != null
                 ? option.name()

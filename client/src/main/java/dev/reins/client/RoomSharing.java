@@ -4,9 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.conventions.RoomMethods;
-import dev.reins.client.dialect.Reader;
-import dev.reins.client.dialect.Request;
-import dev.reins.client.dialect.RoomFrame;
+import dev.reins.client.dialect.FieldReader;
+import dev.reins.client.dialect.RpcRequest;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.NotSupportedException;
 import dev.reins.client.json.Json;
@@ -17,7 +16,11 @@ import dev.reins.client.model.Room;
 import dev.reins.client.model.Room.Peer;
 import dev.reins.client.model.SessionSetup;
 import dev.reins.client.model.Traffic;
-import dev.reins.client.rpc.Inbound;
+import dev.reins.client.room.RoomBacklog;
+import dev.reins.client.room.RoomFrame;
+import dev.reins.client.room.RoomState;
+import dev.reins.client.rpc.HeldFrame;
+import dev.reins.client.rpc.InboundRequest;
 import dev.reins.client.timeline.Bookmark;
 import dev.reins.client.timeline.LocalEvents;
 import dev.reins.client.timeline.RoomEvents;
@@ -35,18 +38,18 @@ import org.jspecify.annotations.Nullable;
  * then the session gets what it does not have yet, and from there on each frame as it comes.
  */
 final class RoomSharing implements SessionSharing {
-    private final Core core;
+    private final ClientCore core;
     private final RemoteAgent hub;
 
     // These belong to the latest connection.
-    Presence presence;
+    RoomState state;
     private RoomQuestions questions;
-    private Backlog backlog;
+    private RoomBacklog backlog;
     private @Nullable String prefix;
     private @Nullable LiveSession joined;
     private @Nullable Room published;
 
-    RoomSharing(Core core, RemoteAgent hub) {
+    RoomSharing(ClientCore core, RemoteAgent hub) {
         this.core = core;
         this.hub = hub;
         newConnection();
@@ -54,9 +57,9 @@ final class RoomSharing implements SessionSharing {
 
     @Override
     public void newConnection() {
-        presence = new Presence(requireNonNull(hub.room()), hub.peer());
+        state = new RoomState(requireNonNull(hub.room()), hub.peer());
         questions = new RoomQuestions(core, this);
-        backlog = new Backlog();
+        backlog = new RoomBacklog();
         prefix = null;
         joined = null;
         published = null;
@@ -85,7 +88,7 @@ final class RoomSharing implements SessionSharing {
 
     @Override
     public Room room() {
-        return presence.snapshot();
+        return state.snapshot();
     }
 
     @Override
@@ -113,7 +116,7 @@ final class RoomSharing implements SessionSharing {
     }
 
     @Override
-    public void admit(Inbound request, Router router) {
+    public void admit(InboundRequest request, Router router) {
         String method = request.method();
         if (core.extensions.find(method) != null) {
             router.serve(request);
@@ -165,25 +168,25 @@ final class RoomSharing implements SessionSharing {
         }
         RoomFrame frame = RoomFrame.read(method, params);
         if (frame != null) {
-            heard(frame, notification);
+            receive(frame, notification);
         }
         return frame != null;
     }
 
-    private void heard(RoomFrame frame, Traffic traffic) {
+    private void receive(RoomFrame frame, Traffic traffic) {
         boolean first = prefix == null;
         if (first) {
             prefix = frame.prefix();
         }
         LiveSession session = joined;
-        String name = presence.label(frame.peer().id());
+        String name = state.label(frame.peer().id());
         if (session != null
                 && frame.is(RoomMethods.TURN_STARTED)
-                && promptsOf(session).isOut()
-                && presence.couldBeSelf(frame.peer().id())) {
-            presence.identify(frame.peer().id());
+                && promptsOf(session).awaitsAnnouncement()
+                && state.couldBeSelf(frame.peer().id())) {
+            state.identify(frame.peer().id());
         }
-        presence.apply(frame);
+        state.apply(frame);
         if (session != null) {
             if (first) {
                 session.note(RoomEvents.shared());
@@ -195,7 +198,7 @@ final class RoomSharing implements SessionSharing {
         } else if (frame.name().startsWith("turn_")) {
             backlog.add(traffic, frame);
         }
-        questions.heard(frame);
+        questions.receive(frame);
     }
 
     private void announce(LiveSession session, RoomFrame frame, String name) {
@@ -206,12 +209,12 @@ final class RoomSharing implements SessionSharing {
             case RoomMethods.PEER_LEFT -> name + " left the room.";
             case RoomMethods.QUEUE_ITEM_ADDED -> peer.label() + " queued a prompt.";
             case RoomMethods.TURN_CANCELLED ->
-                presence.label(canceller)
+                state.label(canceller)
                         + (frame.text("reason").equals("hard_steer") ? " steered" : " cancelled")
                         + " the turn.";
             default -> null;
         };
-        if (remark != null && !presence.isSelf(peer.id()) && !presence.isSelf(canceller)) {
+        if (remark != null && !state.isSelf(peer.id()) && !state.isSelf(canceller)) {
             session.note(LocalEvents.remark(remark));
         }
     }
@@ -221,12 +224,12 @@ final class RoomSharing implements SessionSharing {
         switch (frame.name()) {
             case RoomMethods.TURN_STARTED -> {
                 Peer peer = frame.peer();
-                boolean own = presence.isSelf(peer.id());
+                boolean own = state.isSelf(peer.id());
                 session.replay.answered(false);
                 boolean called = own && prompts.claim(frame);
                 Json content = frame.params().get("content");
                 session.note(RoomEvents.started(
-                        frame.turn(), peer.id(), own ? null : Presence.label(peer), called, content));
+                        frame.turn(), peer.id(), own ? null : RoomState.label(peer), called, content));
                 prompts.announced();
             }
             case RoomMethods.TURN_CANCELLED -> session.note(RoomEvents.cancelled());
@@ -236,7 +239,7 @@ final class RoomSharing implements SessionSharing {
                         frame.turn(), frame.params().get("stopReason").string()));
             }
             case RoomMethods.QUEUE_ITEM_REMOVED ->
-                prompts.removed(frame.text("queueItemId"), presence.label(frame.text("removedBy")));
+                prompts.removed(frame.text("queueItemId"), state.label(frame.text("removedBy")));
             default -> {}
         }
     }
@@ -253,10 +256,10 @@ final class RoomSharing implements SessionSharing {
             Sessions sessions,
             LiveSession session,
             SessionSetup setup,
-            Supplier<Request> request,
+            Supplier<RpcRequest> request,
             CompletableFuture<Session> opened) {
         if (!session.isNamed()) {
-            Request call = request.get();
+            RpcRequest call = request.get();
             if (call.method().equals(AcpMethods.SESSION_FORK)) {
                 throw new NotSupportedException("A room holds one session, so that cannot be forked there.");
             }
@@ -266,7 +269,7 @@ final class RoomSharing implements SessionSharing {
         // What the timeline is told of this exchange depends on what the room turns out to hold, so that waits for the
         // reply.
         boolean loads = needsLoad(session);
-        Request call = loads ? request.get() : core.dialect().newSession(setup);
+        RpcRequest call = loads ? request.get() : core.dialect().newSession(setup);
         List<Traffic> records = new ArrayList<>(sessions.preamble);
         session.beginOpening(setup, List.of());
         sessions.send(call, session, opened, records::add, result -> {
@@ -301,7 +304,7 @@ final class RoomSharing implements SessionSharing {
      */
     private void rejoin(LiveSession session, @Nullable Json current, List<Traffic> opening) {
         String id = session.id();
-        if (current != null && !id.equals(Reader.SILENT.id(current, "sessionId")) && !backlog.tellsOf(id)) {
+        if (current != null && !id.equals(FieldReader.SILENT.id(current, "sessionId")) && !backlog.tellsOf(id)) {
             throw new AcpException("The room holds another session than " + id + " now. Join it without naming one.");
         } else if (!session.isKnown()) {
             opening.forEach(session::accept);
@@ -319,7 +322,7 @@ final class RoomSharing implements SessionSharing {
     private void share(LiveSession session) {
         joined = session;
         if (!session.timeline.inTurn()) {
-            presence.forgetQueue();
+            state.forgetQueue();
         }
         if (prefix != null) {
             session.note(RoomEvents.shared());
@@ -327,7 +330,7 @@ final class RoomSharing implements SessionSharing {
     }
 
     /** What a session has missed is news to its listeners only if it was open all along. */
-    private void catchUp(LiveSession session, Backlog.News news) {
+    private void catchUp(LiveSession session, RoomBacklog.Missed news) {
         boolean quiet = !session.isSuspended();
         if (quiet) {
             session.note(RoomEvents.catchingUp(true));
@@ -346,7 +349,7 @@ final class RoomSharing implements SessionSharing {
             session.note(LocalEvents.warning("The room's history is larger than " + (HeldFrame.MAX_CHARS >> 20)
                     + " MiB, so its start is left out."));
         }
-        for (Backlog.Item item : news.items()) {
+        for (RoomBacklog.Replayed item : news.items()) {
             if (item.frame() != null) {
                 apply(session, item.frame());
             } else {
@@ -367,7 +370,7 @@ final class RoomSharing implements SessionSharing {
     }
 
     private void publish(LiveSession session) {
-        Room now = presence.snapshot();
+        Room now = state.snapshot();
         if (session.isAttached() && !now.equals(published)) {
             published = now;
             core.emit(session, new Event.RoomChanged(session.id(), now));

@@ -3,25 +3,25 @@ package dev.reins.client;
 import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.conventions.AcpMethods;
-import dev.reins.client.dialect.Reader;
-import dev.reins.client.dialect.Served;
+import dev.reins.client.dialect.FieldReader;
+import dev.reins.client.dialect.ServedMethods;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.ClientState;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.Traffic;
-import dev.reins.client.rpc.Connection;
-import dev.reins.client.rpc.Inbound;
+import dev.reins.client.rpc.InboundRequest;
+import dev.reins.client.rpc.RpcConnection;
 import dev.reins.client.timeline.LocalEvents;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Hands what arrives on one connection to the session that it names. It runs under the client's lock. */
-final class Router implements Connection.Handler {
-    private final Core core;
-    private final Served served;
+final class Router implements RpcConnection.FrameHandler {
+    private final ClientCore core;
+    private final ServedMethods served;
     private final Reconnector reconnector;
 
-    Router(Core core, Served served, Reconnector reconnector) {
+    Router(ClientCore core, ServedMethods served, Reconnector reconnector) {
         this.reconnector = reconnector;
         this.core = core;
         this.served = served;
@@ -50,7 +50,7 @@ final class Router implements Connection.Handler {
             core.sessions.update(params, traffic);
             return;
         }
-        LiveSession session = core.sessions.find(Reader.SILENT.id(params, "sessionId"));
+        LiveSession session = core.sessions.find(FieldReader.SILENT.id(params, "sessionId"));
         routeFor(session, method, params).accept(traffic);
         ClientMethod custom = core.extensions.find(method);
         if (custom != null) {
@@ -61,7 +61,7 @@ final class Router implements Connection.Handler {
     }
 
     @Override
-    public void request(Inbound request) {
+    public void request(InboundRequest request) {
         String method = request.method();
         if (method.equals(AcpMethods.SESSION_UPDATE)) {
             // A notification that was given an id by mistake.
@@ -72,7 +72,7 @@ final class Router implements Connection.Handler {
         }
     }
 
-    void serve(Inbound request) {
+    void serve(InboundRequest request) {
         String method = request.method();
         LiveSession session = core.sessions.findForRequest(request.params());
         request.routeTo(routeFor(session, method, request.params()));
@@ -92,10 +92,10 @@ final class Router implements Connection.Handler {
         }
     }
 
-    private void serveCustom(Inbound request) {
+    private void serveCustom(InboundRequest request) {
         ClientMethod custom = core.extensions.find(request.method());
         if (custom == null) {
-            request.fail(Inbound.METHOD_NOT_FOUND, "Method not found: " + request.method());
+            request.fail(InboundRequest.METHOD_NOT_FOUND, "Method not found: " + request.method());
         } else {
             core.extensions.serve(custom, request);
         }
@@ -106,14 +106,14 @@ final class Router implements Connection.Handler {
         if (session != null) {
             return session::accept;
         }
-        boolean aboutSession = method.startsWith("session/") || Reader.SILENT.id(params, "sessionId") != null;
+        boolean aboutSession = method.startsWith("session/") || FieldReader.SILENT.id(params, "sessionId") != null;
         return aboutSession ? traffic -> {} : core.sessions::broadcast;
     }
 
-    private static void host(@Nullable LiveSession session, Inbound request, Consumer<LiveSession> work) {
+    private static void host(@Nullable LiveSession session, InboundRequest request, Consumer<LiveSession> work) {
         if (session == null) {
             request.fail(
-                    Inbound.INVALID_PARAMS,
+                    InboundRequest.INVALID_PARAMS,
                     "No open session has the id " + request.params().get("sessionId"));
         } else {
             session.serve(request, () -> work.accept(session));

@@ -43,16 +43,17 @@ record RuleNotation(
         RuleNotation all = new RuleNotation(kind, null, null, null);
         if (tool != null) {
             Matcher call = CALL.matcher(tool.strip());
-            all = all.and(isNoted(call) ? ofCall(effect, call) : new RuleNotation(null, tool, null, null));
+            all = all.and(isNotation(call) ? ofCall(effect, call) : new RuleNotation(null, tool, null, null));
         }
         if (path != null) {
             Matcher call = CALL.matcher(path.strip());
-            boolean noted = isNoted(call) && call.group(2).isEmpty() && isKnown(call);
+            boolean noted = isNotation(call) && call.group(2).isEmpty() && isKnown(call);
             all = all.and(noted ? ofCall(effect, call) : new RuleNotation(null, null, path, null));
         }
         if (command != null) {
             Matcher call = CALL.matcher(command.strip());
-            RuleNotation noted = isNoted(call) ? ofCall(effect, call) : command.equals("Bash") ? null : ofName(command);
+            RuleNotation noted =
+                    isNotation(call) ? ofCall(effect, call) : command.equals("Bash") ? null : ofName(command);
             all = all.and(noted != null ? noted : new RuleNotation(null, null, null, command));
         }
         return all;
@@ -79,7 +80,7 @@ record RuleNotation(
     }
 
     /** Titles and commands have brackets too, as in {@code Fetch (cached)} and {@code time (make)}. */
-    private static boolean isNoted(Matcher call) {
+    private static boolean isNotation(Matcher call) {
         return call.matches()
                 && (SHELLS.contains(nameOf(call))
                         || (call.group(2).isEmpty()
@@ -119,7 +120,7 @@ record RuleNotation(
             throw new IllegalArgumentException(
                     "the brackets say nothing. Give only the tool's name, " + call.group(1) + ", for every use of it");
         }
-        String slip = effect == Rule.Effect.ALLOW ? null : slipIn(specifier, SHELLS.contains(name));
+        String slip = effect == Rule.Effect.ALLOW ? null : mistakeIn(specifier, SHELLS.contains(name));
         if (slip != null) {
             throw new IllegalArgumentException(slip);
         } else if (SHELLS.contains(name)) {
@@ -142,7 +143,7 @@ record RuleNotation(
     }
 
     /** Why the text in a deny or ask rule's brackets would not stop what it seems to; null if it would. */
-    private static @Nullable String slipIn(String specifier, boolean isCommand) {
+    private static @Nullable String mistakeIn(String specifier, boolean isCommand) {
         if (specifier.matches("(?s)[^('\"]*(\\)|,\\s|\\*,).*")) {
             return "it lists several things. Write a rule for each";
         } else if (specifier.matches(isCommand ? "(['\"])[^'\"/]*[\\s*][^'\"]*\\1" : "(['\"]).*\\1")) {

@@ -2,8 +2,10 @@ package dev.reins.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reins.client.concurrent.Futures;
 import dev.reins.client.conventions.AcpMethods;
-import dev.reins.client.dialect.Request;
+import dev.reins.client.dialect.OptionNames;
+import dev.reins.client.dialect.RpcRequest;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.NotSupportedException;
 import dev.reins.client.json.Json;
@@ -29,11 +31,11 @@ import java.util.function.Supplier;
 
 /** One conversation with the agent. It outlives a crash: {@link AcpClient#restart} resumes it in place. */
 public final class Session implements AutoCloseable {
-    private final Core core;
+    private final ClientCore core;
     private final LiveSession live;
     private final PromptQueue queue;
 
-    Session(Core core, LiveSession live) {
+    Session(ClientCore core, LiveSession live) {
         this.core = core;
         this.live = live;
         this.queue = new PromptQueue(core, live.dispatcher.waiting);
@@ -176,7 +178,7 @@ public final class Session implements AutoCloseable {
         if (method.equals(AcpMethods.SESSION_PROMPT) || method.equals(AcpMethods.SESSION_STEERING)) {
             throw new IllegalArgumentException("Use prompt or steer for " + method);
         }
-        return exchange(() -> new Request(method, params));
+        return exchange(() -> new RpcRequest(method, params));
     }
 
     /** As {@link #request}, for a notification. To cancel a turn, use {@link #cancel()}. */
@@ -310,7 +312,9 @@ public final class Session implements AutoCloseable {
     public void reopen() {
         core.locked(this::leaveAgent).exceptionally(lostAlready -> null).join();
         core.await(core.locked(() -> {
-            live.detach(core.live().local(LocalEvents.detached(null)), new AcpException("The session is resuming."));
+            live.detach(
+                    core.liveConnection().local(LocalEvents.detached(null)),
+                    new AcpException("The session is resuming."));
             return core.sessions.reopen(live);
         }));
     }
@@ -345,11 +349,11 @@ public final class Session implements AutoCloseable {
         synchronized (core.lock) {
             CompletableFuture<Void> closed = CompletableFuture.allOf();
             if (core.sessions.find(live.id()) == live) {
-                live.hooks.excuseCaller();
+                live.hooks.skipWaitForCaller();
                 closed = leaveAgent();
                 core.sessions.release(live.id());
                 if (live.hooks.isBusy()) {
-                    closed = closed.whenCompleteAsync((done, failure) -> live.hooks.finish(), core.workers);
+                    closed = closed.whenCompleteAsync((done, failure) -> live.hooks.awaitIdle(), core.workers);
                 }
             }
             return closed;
@@ -367,12 +371,12 @@ public final class Session implements AutoCloseable {
         return closed;
     }
 
-    private CompletableFuture<Void> call(Supplier<Request> request) {
+    private CompletableFuture<Void> call(Supplier<RpcRequest> request) {
         return Futures.done(exchange(request));
     }
 
-    private CompletableFuture<Json> exchange(Supplier<Request> request) {
-        Supplier<Request> checked = () -> {
+    private CompletableFuture<Json> exchange(Supplier<RpcRequest> request) {
+        Supplier<RpcRequest> checked = () -> {
             live.requireAttached();
             return request.get();
         };

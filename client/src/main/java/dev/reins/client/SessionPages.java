@@ -1,7 +1,7 @@
 package dev.reins.client;
 
-import dev.reins.client.dialect.Reader;
-import dev.reins.client.dialect.Shapes;
+import dev.reins.client.dialect.FieldReader;
+import dev.reins.client.dialect.ValueReaders;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.SessionSetup;
@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
 final class SessionPages {
     private static final int MAX_PAGES = 10_000;
 
-    private final Core core;
+    private final ClientCore core;
     private final @Nullable Path cwd;
 
-    SessionPages(Core core, @Nullable Path cwd) {
+    SessionPages(ClientCore core, @Nullable Path cwd) {
         this.core = core;
         this.cwd = cwd == null ? null : SessionSetup.in(cwd).cwd();
     }
@@ -36,8 +36,8 @@ final class SessionPages {
                 throw new AcpException("The agent's list of sessions has not ended after " + MAX_PAGES + " pages.");
             }
             Json page = fetch(cursor);
-            Reader.SILENT
-                    .list(page, "sessions", Shapes::summary)
+            FieldReader.SILENT
+                    .list(page, "sessions", ValueReaders::summary)
                     .forEach(found -> sessions.putIfAbsent(found.id(), found));
             cursor = page.get("nextCursor").string("");
         } while (!cursor.isEmpty() && cursors.add(cursor));

@@ -1,14 +1,14 @@
 package dev.reins.client;
 
 import dev.reins.client.conventions.AcpMethods;
-import dev.reins.client.dialect.Request;
+import dev.reins.client.dialect.RpcRequest;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Room;
 import dev.reins.client.model.SessionSetup;
 import dev.reins.client.model.Submission;
 import dev.reins.client.model.Traffic;
-import dev.reins.client.rpc.Inbound;
+import dev.reins.client.rpc.InboundRequest;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.client.transport.Transport;
 import java.util.List;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * connection, so {@link RoomSharing} is needed only to understand rooms. Every call needs the client's lock.
  */
 interface SessionSharing {
-    static SessionSharing of(Core core, Transport transport) {
+    static SessionSharing of(ClientCore core, Transport transport) {
         return transport instanceof RemoteAgent remote && remote.room() != null
                 ? new RoomSharing(core, remote)
                 : new SessionSharing() {};
@@ -51,7 +51,7 @@ interface SessionSharing {
     }
 
     /** Has the router serve a request of the agent's now, later or never. */
-    default void admit(Inbound request, Router router) {
+    default void admit(InboundRequest request, Router router) {
         router.serve(request);
     }
 
@@ -68,7 +68,7 @@ interface SessionSharing {
             Sessions sessions,
             LiveSession session,
             SessionSetup setup,
-            Supplier<Request> request,
+            Supplier<RpcRequest> request,
             CompletableFuture<Session> opened) {
         sessions.openWith(request.get(), session, setup, opened, () -> {});
     }
@@ -110,7 +110,7 @@ interface SessionSharing {
     /** One session's prompts that have left this client and wait for a turn among other clients'. By default there are none. */
     interface SharedQueue {
         /** Sends the call for a prompt in the dispatcher's place, and says whether it did. */
-        default boolean send(Turn turn, Request prompt) {
+        default boolean send(Turn turn, RpcRequest prompt) {
             return false;
         }
 

@@ -1,14 +1,16 @@
 package dev.reins.client;
 
 import dev.reins.client.conventions.AcpMethods;
-import dev.reins.client.dialect.Reader;
-import dev.reins.client.dialect.Request;
+import dev.reins.client.dialect.FieldReader;
+import dev.reins.client.dialect.RpcRequest;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Capability;
 import dev.reins.client.model.ClientState;
 import dev.reins.client.model.SessionSetup;
 import dev.reins.client.model.Traffic;
+import dev.reins.client.rpc.HeldFrame;
+import dev.reins.client.rpc.HeldUpdates;
 import dev.reins.client.timeline.Timeline;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -28,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class Sessions {
     private static final int MAX_PREAMBLE_RECORDS = 200;
 
-    private final Core core;
+    private final ClientCore core;
     private final Map<@Nullable String, LiveSession> open = new LinkedHashMap<>();
 
     /** Sessions whose opening call is pending. A new one or a fork has no id yet. */
@@ -44,7 +46,7 @@ final class Sessions {
 
     private boolean foldersRequired;
 
-    Sessions(Core core) {
+    Sessions(ClientCore core) {
         this.core = core;
     }
 
@@ -88,13 +90,17 @@ final class Sessions {
     }
 
     /** Opens a session, whose id is null if the agent is to choose it. */
-    CompletableFuture<Session> open(@Nullable String id, SessionSetup setup, Function<SessionSetup, Request> request) {
+    CompletableFuture<Session> open(
+            @Nullable String id, SessionSetup setup, Function<SessionSetup, RpcRequest> request) {
         return openAfter(null, id, setup, request);
     }
 
     /** As {@link #open}, for a session that goes on from a timeline. */
     CompletableFuture<Session> openAfter(
-            @Nullable Timeline past, @Nullable String id, SessionSetup setup, Function<SessionSetup, Request> request) {
+            @Nullable Timeline past,
+            @Nullable String id,
+            SessionSetup setup,
+            Function<SessionSetup, RpcRequest> request) {
         if (core.hooks == null) {
             return openNow(past, id, setup, () -> request.apply(setup));
         }
@@ -107,7 +113,7 @@ final class Sessions {
     }
 
     private CompletableFuture<Session> openNow(
-            @Nullable Timeline past, @Nullable String id, SessionSetup setup, Supplier<Request> request) {
+            @Nullable Timeline past, @Nullable String id, SessionSetup setup, Supplier<RpcRequest> request) {
         if (foldersRequired && !Files.isDirectory(setup.cwd())) {
             return CompletableFuture.failedFuture(
                     new AcpException("The workspace " + setup.cwd() + " is not a folder."));
@@ -134,10 +140,10 @@ final class Sessions {
         return start(session, session.setup(), () -> core.dialect().resume(session.id(), session.setup()));
     }
 
-    private CompletableFuture<Session> start(LiveSession session, SessionSetup setup, Supplier<Request> request) {
+    private CompletableFuture<Session> start(LiveSession session, SessionSetup setup, Supplier<RpcRequest> request) {
         CompletableFuture<Session> future = new CompletableFuture<>();
         try {
-            core.live();
+            core.liveConnection();
             core.sharing.open(this, session, setup, request, future);
         } catch (AcpException e) {
             future.completeExceptionally(session.failedToOpen(e));
@@ -147,7 +153,7 @@ final class Sessions {
 
     /** Opens a session with a call whose records it takes as they come. {@code answered} runs just before it is attached. */
     void openWith(
-            Request call,
+            RpcRequest call,
             LiveSession session,
             SessionSetup setup,
             CompletableFuture<Session> opened,
@@ -159,7 +165,7 @@ final class Sessions {
 
     /** Sends the call that opens a session, and attaches the session unless the call fails or {@code answered} throws. */
     void send(
-            Request call,
+            RpcRequest call,
             LiveSession session,
             CompletableFuture<Session> opened,
             Consumer<Traffic> route,
@@ -186,9 +192,9 @@ final class Sessions {
     }
 
     /** Puts the updates that came before the reply that names their session in front of that reply. */
-    private void route(LiveSession session, Request call, Traffic traffic) {
+    private void route(LiveSession session, RpcRequest call, Traffic traffic) {
         if (traffic.source() == Traffic.Source.AGENT) {
-            String id = Reader.SILENT.id(traffic.json().get("result"), "sessionId");
+            String id = FieldReader.SILENT.id(traffic.json().get("result"), "sessionId");
             if (!session.isNamed() && id != null && find(id) == null) {
                 session.name(id);
                 deliverHeld(session);
@@ -203,7 +209,7 @@ final class Sessions {
             throw new AcpException("The agent opened a session, but gave it no id of its own.");
         }
         if (session.isReleased() || (abandoned && !open.containsKey(session.id()))) {
-            giveBack(session);
+            closeAbandoned(session);
             return session.handle;
         }
         open.put(session.id(), session);
@@ -214,11 +220,11 @@ final class Sessions {
     }
 
     /** Closes a session that was closed or given up while the agent opened it. */
-    private void giveBack(LiveSession session) {
+    private void closeAbandoned(LiveSession session) {
         session.failedToOpen(session.closedFailure());
         if (core.phase() == ClientState.AUTHENTICATED && closesOnAgent()) {
-            Request close = core.dialect().close(session.id());
-            core.live().call(close.method(), close.params(), traffic -> {}, (result, failure) -> {});
+            RpcRequest close = core.dialect().close(session.id());
+            core.liveConnection().call(close.method(), close.params(), traffic -> {}, (result, failure) -> {});
         }
     }
 
@@ -228,7 +234,7 @@ final class Sessions {
     }
 
     void update(Json params, Traffic traffic) {
-        String id = Reader.SILENT.id(params, "sessionId");
+        String id = FieldReader.SILENT.id(params, "sessionId");
         LiveSession session = id == null ? only() : find(id);
         if (session != null) {
             session.update(params.get("update"), traffic);
@@ -243,7 +249,7 @@ final class Sessions {
     /** As {@link #update(Json, Traffic)}, for an update that the session is known to lack, and so never drops as a repeat. */
     void update(LiveSession session, Traffic traffic) {
         Json params = traffic.json().get("params");
-        String id = Reader.SILENT.id(params, "sessionId");
+        String id = FieldReader.SILENT.id(params, "sessionId");
         if (id != null && !session.owns(id)) {
             held.add(id, traffic);
         } else {
@@ -281,7 +287,7 @@ final class Sessions {
      */
     @Nullable
     LiveSession findForRequest(Json params) {
-        String id = Reader.SILENT.id(params, "sessionId");
+        String id = FieldReader.SILENT.id(params, "sessionId");
         if (id == null) {
             return params.get("requestId").isAbsent() ? only() : null;
         }

@@ -1,6 +1,6 @@
 package dev.reins.client;
 
-import dev.reins.client.dialect.Request;
+import dev.reins.client.dialect.RpcRequest;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.failure.TimedOutException;
@@ -8,12 +8,12 @@ import dev.reins.client.json.Json;
 import dev.reins.client.model.Capability;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.Submission.State;
-import dev.reins.client.rpc.Inbound;
+import dev.reins.client.rpc.InboundRequest;
 import org.jspecify.annotations.Nullable;
 
 /** Sends a session's steers, one at a time, and reads what became of each. The client's lock guards it. */
 final class Steering {
-    private final Core core;
+    private final ClientCore core;
     private final LiveSession session;
     private final Dispatcher dispatcher;
 
@@ -23,7 +23,7 @@ final class Steering {
     /** The agent on this connection advertises steering, and has said that it lacks the method. */
     private boolean refused;
 
-    Steering(Core core, LiveSession session, Dispatcher dispatcher) {
+    Steering(ClientCore core, LiveSession session, Dispatcher dispatcher) {
         this.core = core;
         this.session = session;
         this.dispatcher = dispatcher;
@@ -44,13 +44,13 @@ final class Steering {
 
     void send(Turn turn, Prompt prompt) {
         try {
-            Request request = core.dialect().steer(session.id(), prompt);
+            RpcRequest request = core.dialect().steer(session.id(), prompt);
             pending = turn;
             turn.state = State.SENT;
             session.call(request, (result, failure) -> answered(turn, result, failure));
         } catch (AcpException | IllegalArgumentException e) {
             pending = null;
-            turn.fail(Dispatcher.unsent(e));
+            turn.fail(Dispatcher.asFailure(e));
         }
     }
 
@@ -59,7 +59,8 @@ final class Steering {
             return;
         }
         pending = null;
-        boolean unsupported = failure instanceof AgentErrorException error && error.code() == Inbound.METHOD_NOT_FOUND;
+        boolean unsupported =
+                failure instanceof AgentErrorException error && error.code() == InboundRequest.METHOD_NOT_FOUND;
         refused |= unsupported;
         String outcome = unsupported ? "promptRequired" : result.get("outcome").string("");
         switch (outcome) {
@@ -75,7 +76,7 @@ final class Steering {
                 dispatcher.hold(new AcpException("The agent refused a steer."));
             }
             default ->
-                dispatcher.unconfirmed(
+                dispatcher.failUnconfirmed(
                         turn,
                         "steer",
                         failure != null ? failure.reason() : "The agent answered " + result + ".",

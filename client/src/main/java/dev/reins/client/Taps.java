@@ -42,7 +42,7 @@ final class Taps {
         try {
             call.run();
         } catch (Throwable e) {
-            Core.report("A tap", e);
+            ClientCore.logFault("A tap", e);
         }
     }
 

@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.reins.client.dialect.Shapes;
-import dev.reins.client.host.Refusal;
-import dev.reins.client.host.Terminal;
+import dev.reins.client.dialect.ValueReaders;
+import dev.reins.client.host.Grants;
+import dev.reins.client.host.HostException;
+import dev.reins.client.host.HostTerminal;
+import dev.reins.client.host.RequestParams;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.ToolKind;
-import dev.reins.client.rpc.Inbound;
+import dev.reins.client.rpc.InboundRequest;
 import dev.reins.client.timeline.LocalEvents;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,44 +23,48 @@ import org.jspecify.annotations.Nullable;
 
 /** Serves {@code terminal/*} for one session, on its disk lane. The client's lock guards the map of terminals. */
 final class TerminalRequests {
-    private static final class Running {
-        final Terminal terminal;
+    private static final class RunningTerminal {
+        final HostTerminal terminal;
 
         /** The agent's waits for its exit. */
-        final List<Inbound> waits = new ArrayList<>();
+        final List<InboundRequest> waits = new ArrayList<>();
 
-        Running(Terminal terminal) {
+        RunningTerminal(HostTerminal terminal) {
             this.terminal = terminal;
         }
     }
 
-    private final Core core;
+    private final ClientCore core;
     private final LiveSession session;
-    private final Map<String, Running> terminals = new HashMap<>();
+    private final Map<String, RunningTerminal> terminals = new HashMap<>();
     private int count;
 
     /** Counts the times that all terminals were killed, so that one that was just starting is not missed. */
-    private int sweeps;
+    private int killAllCount;
 
-    TerminalRequests(Core core, LiveSession session) {
+    TerminalRequests(ClientCore core, LiveSession session) {
         this.core = core;
         this.session = session;
     }
 
-    void create(Inbound request) {
+    void create(InboundRequest request) {
         Json params = request.params();
-        String command = Params.text(request, "command");
+        String command = RequestParams.text(request, "command");
         if (command.isBlank()) {
-            throw new Refusal(Refusal.INVALID, "The command is empty.");
+            throw new HostException(HostException.INVALID, "The command is empty.");
         }
         List<String> args = arguments(params.get("args"));
         String asker = params.get("sessionId").string();
         String folder = requireNonNullElse(core.locked(() -> session.timeline.cwdOf(asker)), ".");
         Path cwd = session.workspace().require(params.get("cwd").string(folder));
-        var spec = new Terminal.Spec(
-                command, args, Shapes.variables(params.get("env")), cwd, Params.count(request, "outputByteLimit"));
+        var spec = new HostTerminal.Spec(
+                command,
+                args,
+                ValueReaders.variables(params.get("env")),
+                cwd,
+                RequestParams.count(request, "outputByteLimit"));
         List<String> argv = Stream.concat(Stream.of(command), args.stream()).toList();
-        Grants.Deed deed = new Grants.Deed(ToolKind.EXECUTE, null, argv, cwd);
+        Grants.HostOperation deed = new Grants.HostOperation(ToolKind.EXECUTE, null, argv, cwd);
         core.permissions.authorize(
                 session, request, deed, () -> start(request, spec, asker, requireNonNull(deed.line())));
     }
@@ -67,50 +73,50 @@ final class TerminalRequests {
     private static List<String> arguments(Json args) {
         if (args.hasValue()
                 && (!args.isArray() || !args.items().stream().allMatch(arg -> arg.isString() || arg.isNumber()))) {
-            throw new Refusal(Refusal.INVALID, "terminal/create needs \"args\" as a list of strings");
+            throw new HostException(HostException.INVALID, "terminal/create needs \"args\" as a list of strings");
         }
         return args.items().stream().map(arg -> arg.string(arg.toString())).toList();
     }
 
-    private void start(Inbound request, Terminal.Spec spec, @Nullable String asker, String line) {
+    private void start(InboundRequest request, HostTerminal.Spec spec, @Nullable String asker, String line) {
         String id;
         int sweep;
         synchronized (core.lock) {
             // Unique beyond this process, because a resumed session holds the terminals of earlier ones.
             id = "term-" + Long.toString(core.clock.millis(), 36) + "-" + ++count;
-            sweep = sweeps;
+            sweep = killAllCount;
             session.note(LocalEvents.terminalStarted(asker, id, line, spec.cwd().toString()));
         }
-        View view = new View(asker, id);
-        Terminal terminal;
+        TerminalReporter view = new TerminalReporter(asker, id);
+        HostTerminal terminal;
         try {
-            terminal = Terminal.start(spec, view);
-        } catch (Refusal refusal) {
+            terminal = HostTerminal.start(spec, view);
+        } catch (HostException refusal) {
             view.output(refusal.getMessage() + "\n");
-            view.exited(new Terminal.Output("", false, null));
+            view.exited(new HostTerminal.OutputSnapshot("", false, null));
             throw refusal;
         }
         synchronized (core.lock) {
-            if (sweep == sweeps && request.isOpen()) {
-                terminals.put(id, new Running(terminal));
+            if (sweep == killAllCount && request.isOpen()) {
+                terminals.put(id, new RunningTerminal(terminal));
                 request.answer(Json.object("terminalId", id));
                 return;
             }
         }
         terminal.kill();
-        throw new Refusal(Refusal.FAILED, "The session was closed");
+        throw new HostException(HostException.FAILED, "The session was closed");
     }
 
-    void output(Inbound request) {
-        request.connection().awaitRoom();
-        Terminal.Output output = find(request).terminal.output();
+    void output(InboundRequest request) {
+        request.connection().awaitWritable();
+        HostTerminal.OutputSnapshot output = find(request).terminal.output();
         Json status = output.exit() == null ? null : status(output.exit());
         request.answer(Json.object("output", output.text(), "truncated", output.truncated(), "exitStatus", status));
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Answering does not fail.
-    void waitForExit(Inbound request) {
-        Running running = find(request);
+    void waitForExit(InboundRequest request) {
+        RunningTerminal running = find(request);
         synchronized (core.lock) {
             running.waits.removeIf(wait -> !wait.isOpen());
             running.waits.add(request);
@@ -122,11 +128,11 @@ final class TerminalRequests {
     }
 
     /** Kills in the lane, so that a request that follows finds the command gone. */
-    void kill(Inbound request, boolean release) {
+    void kill(InboundRequest request, boolean release) {
         find(request).terminal.kill();
         if (release) {
             synchronized (core.lock) {
-                terminals.remove(Params.text(request, "terminalId"));
+                terminals.remove(RequestParams.text(request, "terminalId"));
             }
         }
         request.answer(Json.object());
@@ -134,41 +140,42 @@ final class TerminalRequests {
 
     /** Ends the commands that a cancelled turn is waiting for. Others, such as a server left running, go on. */
     void killAwaited() {
-        for (Running running : terminals.values()) {
-            if (running.waits.stream().anyMatch(Inbound::isOpen)) {
+        for (RunningTerminal running : terminals.values()) {
+            if (running.waits.stream().anyMatch(InboundRequest::isOpen)) {
                 core.cleanUp(running.terminal::kill);
             }
         }
     }
 
     void killAll() {
-        sweeps++;
+        killAllCount++;
         terminals.values().forEach(running -> core.cleanUp(running.terminal::kill));
         terminals.clear();
     }
 
-    private Running find(Inbound request) {
-        String id = Params.text(request, "terminalId");
-        Running running = core.locked(() -> terminals.get(id));
+    private RunningTerminal find(InboundRequest request) {
+        String id = RequestParams.text(request, "terminalId");
+        RunningTerminal running = core.locked(() -> terminals.get(id));
         if (running == null) {
-            throw new Refusal(Refusal.NOT_FOUND, "This session has no terminal " + id + "; it may have been released");
+            throw new HostException(
+                    HostException.NOT_FOUND, "This session has no terminal " + id + "; it may have been released");
         }
         return running;
     }
 
-    private static Json status(Terminal.@Nullable Exit exit) {
+    private static Json status(HostTerminal.@Nullable TerminalExit exit) {
         return exit == null
                 ? Json.object()
                 : Json.object("exitCode", Json.of(exit.code()), "signal", Json.of(exit.signal()));
     }
 
     /** Shows a terminal in the session, and so in its journal. */
-    private final class View implements Terminal.Listener {
+    private final class TerminalReporter implements HostTerminal.TerminalListener {
         private final @Nullable String asker;
         private final String id;
         private long shownBytes;
 
-        View(@Nullable String asker, String id) {
+        TerminalReporter(@Nullable String asker, String id) {
             this.asker = asker;
             this.id = id;
         }
@@ -182,7 +189,7 @@ final class TerminalRequests {
         }
 
         @Override
-        public void exited(Terminal.Output last) {
+        public void exited(HostTerminal.OutputSnapshot last) {
             synchronized (core.lock) {
                 // The live view stops at a mebibyte, give or take a character, and the end matters most.
                 String text = last.text();

@@ -4,7 +4,7 @@ import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.dialect.ToolInput;
 import dev.reins.client.model.ToolKind;
 import dev.reins.client.pattern.CommandPattern;
-import dev.reins.client.pattern.Match;
+import dev.reins.client.pattern.MatchResult;
 import dev.reins.client.pattern.Wildcards;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -48,7 +48,7 @@ final class ToolNames {
     private ToolNames() {}
 
     /** Whether an allow rule's tool is the request's. */
-    static boolean grants(String pattern, Rule rule, Facts facts) {
+    static boolean grants(String pattern, Rule rule, PermissionFacts facts) {
         if (pattern.startsWith(RuleNotation.FETCH_FROM)) {
             List<String> urls = ToolInput.urls(facts.input());
             return facts.kind().equals(ToolKind.FETCH)
@@ -62,7 +62,7 @@ final class ToolNames {
     }
 
     /** Whether a deny or ask rule's tool is the request's. */
-    static Match applies(String pattern, Facts facts) {
+    static MatchResult applies(String pattern, PermissionFacts facts) {
         if (pattern.startsWith(RuleNotation.FETCH_FROM)) {
             return fetchesFrom(domain(pattern), facts);
         }
@@ -73,18 +73,18 @@ final class ToolNames {
                 || (facts.tool == null ? fits(pattern, title) : pattern.equalsIgnoreCase(title))
                 || isMcpTool(pattern, name, title)
                 || (pattern.equals("Bash") && facts.request.command() != null)) {
-            return Match.YES;
+            return MatchResult.YES;
         } else if (pattern.matches("[\\w./ -]+:\\*") && facts.runs()) {
             // It is a command in the wrong part of the rule.
             return facts.occurs(new CommandPattern(pattern, false));
         }
         Equivalent equivalent = EQUIVALENTS.get(pattern);
         if (equivalent != null && equivalent.names().contains(name)) {
-            return Match.YES;
+            return MatchResult.YES;
         }
         return equivalent != null && facts.tool == null && equivalent.kind().equals(facts.kind())
-                ? Match.MAYBE
-                : Match.NO;
+                ? MatchResult.MAYBE
+                : MatchResult.NO;
     }
 
     private static boolean fits(String pattern, String name) {
@@ -114,7 +114,7 @@ final class ToolNames {
     }
 
     /** A model may choose the title of a command, so it counts only where that could gain the model nothing. */
-    private static boolean titleMayGrant(Rule rule, Facts facts) {
+    private static boolean titleMayGrant(Rule rule, PermissionFacts facts) {
         String title = facts.request.title();
         return !facts.runs()
                 || rule.command() != null
@@ -125,16 +125,19 @@ final class ToolNames {
                                         && !facts.setsVariables)));
     }
 
-    private static Match fetchesFrom(String domain, Facts facts) {
+    private static MatchResult fetchesFrom(String domain, PermissionFacts facts) {
         List<String> urls = ToolInput.urls(facts.input());
-        boolean fetches = facts.kind().equals(ToolKind.FETCH) || applies("WebFetch", facts) == Match.YES;
-        Match match = urls.isEmpty() && fetches && !facts.input().get("query").isString() ? Match.MAYBE : Match.NO;
+        boolean fetches = facts.kind().equals(ToolKind.FETCH) || applies("WebFetch", facts) == MatchResult.YES;
+        MatchResult match =
+                urls.isEmpty() && fetches && !facts.input().get("query").isString()
+                        ? MatchResult.MAYBE
+                        : MatchResult.NO;
         for (String url : urls) {
             String host = host(url);
             if (host != null && (fits(domain, host) || fits("*." + domain, host))) {
-                return Match.YES;
+                return MatchResult.YES;
             }
-            match = host == null && fetches ? Match.MAYBE : match;
+            match = host == null && fetches ? MatchResult.MAYBE : match;
         }
         return match;
     }

@@ -2,6 +2,7 @@ package dev.reins.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reins.client.concurrent.Futures;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.TimedOutException;
 import dev.reins.client.model.Prompt;
@@ -31,12 +32,12 @@ public final class Turn {
     private @Nullable CompletableFuture<TurnResult> future;
 
     /** Completes when there is something for {@link #await} to report. A held turn gets a new one when it is let go. */
-    private CompletableFuture<Boolean> news = new CompletableFuture<>();
+    private CompletableFuture<Boolean> settled = new CompletableFuture<>();
 
-    private final Core core;
+    private final ClientCore core;
     private final LiveSession session;
 
-    Turn(Core core, LiveSession session, long id, Prompt prompt) {
+    Turn(ClientCore core, LiveSession session, long id, Prompt prompt) {
         this.core = core;
         this.session = session;
         this.id = id;
@@ -66,7 +67,7 @@ public final class Turn {
      */
     public TurnResult await(Duration limit) {
         synchronized (core.lock) {
-            if (!news.isDone()) {
+            if (!settled.isDone()) {
                 core.requireFreeReader();
                 if (session.hooks.isCaller()) {
                     throw new IllegalStateException(
@@ -78,13 +79,13 @@ public final class Turn {
         long nanos = TimeUnit.NANOSECONDS.convert(limit);
         while (true) {
             try {
-                core.locked(() -> news).get(nanos - (System.nanoTime() - start), TimeUnit.NANOSECONDS);
+                core.locked(() -> settled).get(nanos - (System.nanoTime() - start), TimeUnit.NANOSECONDS);
             } catch (InterruptedException e) {
                 throw Futures.interrupted(e);
             } catch (TimeoutException | ExecutionException e) {
                 throw new TimedOutException("The turn has not ended after " + limit.toMillis() + " ms.");
             }
-            settle();
+            awaitListeners();
             synchronized (core.lock) {
                 if (result != null) {
                     return result;
@@ -126,13 +127,13 @@ public final class Turn {
     void hold(AcpException cause) {
         state = Submission.State.HELD;
         heldBy = cause;
-        news.complete(true);
+        settled.complete(true);
     }
 
-    void letGo() {
+    void release() {
         state = Submission.State.QUEUED;
         heldBy = null;
-        news = new CompletableFuture<>();
+        settled = new CompletableFuture<>();
     }
 
     void complete(TurnResult ended) {
@@ -154,10 +155,10 @@ public final class Turn {
         if (ended == null && cause == null) {
             return;
         }
-        news.complete(true);
+        settled.complete(true);
         if (target != null) {
             core.workers.execute(() -> {
-                settle();
+                awaitListeners();
                 if (ended != null) {
                     target.complete(ended);
                 } else {
@@ -167,10 +168,10 @@ public final class Turn {
         }
     }
 
-    private void settle() {
+    private void awaitListeners() {
         // Taking the lock lets the record that ended the turn take its whole effect first.
         core.locked(core::state);
-        session.subscribers.settle();
-        core.subscribers.settle();
+        session.subscribers.awaitDelivery();
+        core.subscribers.awaitDelivery();
     }
 }

@@ -2,6 +2,7 @@ package dev.reins.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reins.client.concurrent.SerialExecutor;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.TurnResult;
@@ -14,25 +15,25 @@ import org.jspecify.annotations.Nullable;
 final class TurnHooks {
     /** Calls one method of a hook. */
     @FunctionalInterface
-    private interface News {
+    private interface TurnHookCall {
         void tell(Hook hook) throws Exception;
     }
 
     /** One prompt on its way through the hooks. */
-    private static final class Passage {
+    private static final class PromptInHooks {
         final Turn turn;
         final Prompt given;
         final int number;
         final boolean steers;
-        boolean calledOff;
+        boolean cancelled;
 
         @Nullable
         Thread thread;
 
         @Nullable
-        Prompt cleared;
+        Prompt result;
 
-        Passage(Turn turn, int number, boolean steers) {
+        PromptInHooks(Turn turn, int number, boolean steers) {
             this.steers = steers;
             this.turn = turn;
             this.given = turn.prompt;
@@ -40,27 +41,27 @@ final class TurnHooks {
         }
     }
 
-    private final Core core;
+    private final ClientCore core;
     private final LiveSession session;
-    private final Lane lane;
+    private final SerialExecutor executor;
     private final List<Hook> hooks = new ArrayList<>();
 
     /** The hooks that were told of the running turn. */
     private List<Hook> told = List.of();
 
-    private @Nullable Passage passage;
+    private @Nullable PromptInHooks current;
     private int number;
     private int pending;
 
     /** The thread that is in a hook, and whether that hook is closing the session and so cannot be waited for. */
     private @Nullable Thread caller;
 
-    private boolean excused;
+    private boolean skipsCaller;
 
-    TurnHooks(Core core, LiveSession session) {
+    TurnHooks(ClientCore core, LiveSession session) {
         this.core = core;
         this.session = session;
-        this.lane = new Lane(core.workers);
+        this.executor = new SerialExecutor(core.workers);
         if (core.hooks != null) {
             hooks.addAll(core.hooks.all);
         }
@@ -78,43 +79,43 @@ final class TurnHooks {
         return Thread.currentThread().equals(caller);
     }
 
-    /** If a hook of this session is the caller, {@link #finish} does not wait for it. */
-    void excuseCaller() {
+    /** If a hook of this session is the caller, {@link #awaitIdle} does not wait for it. */
+    void skipWaitForCaller() {
         if (isCaller()) {
-            excused = true;
+            skipsCaller = true;
             core.lock.notifyAll();
         }
     }
 
     /** What to send for a prompt or a steer whose turn has come; null if the hooks have yet to see it, which they now do. */
     @Nullable
-    Prompt clear(Turn turn) {
+    Prompt prepare(Turn turn) {
         boolean steers = session.timeline.inTurn();
         int next = session.timeline.turnNumber() + (steers ? 0 : 1);
         if (hooks.isEmpty()) {
             return turn.prompt;
-        } else if (passage != null
-                && passage.turn == turn
-                && passage.number == next
-                && passage.steers == steers
-                && !passage.calledOff) {
-            return passage.cleared;
+        } else if (current != null
+                && current.turn == turn
+                && current.number == next
+                && current.steers == steers
+                && !current.cancelled) {
+            return current.result;
         }
-        Passage begun = new Passage(turn, next, steers);
+        PromptInHooks begun = new PromptInHooks(turn, next, steers);
         List<Hook> each = List.copyOf(hooks);
-        passage = begun;
+        current = begun;
         pending++;
-        lane.execute(() -> pass(begun, each));
+        executor.execute(() -> runBeforeHooks(begun, each));
         return null;
     }
 
-    private void pass(Passage begun, List<Hook> each) {
+    private void runBeforeHooks(PromptInHooks begun, List<Hook> each) {
         Prompt prompt = begun.given;
         AcpException failure = null;
         boolean wanted = core.locked(() -> {
             begun.thread = Thread.currentThread();
             caller = begun.thread;
-            return !begun.calledOff;
+            return !begun.cancelled;
         });
         try {
             for (Hook hook : wanted ? each : List.<Hook>of()) {
@@ -125,35 +126,35 @@ final class TurnHooks {
                         "it returned null");
             }
         } catch (Throwable e) {
-            failure = Hooks.failure("The prompt was not sent", e);
+            failure = ClientHooks.failure("The prompt was not sent", e);
         }
         synchronized (core.lock) {
             begun.thread = null;
             Thread.interrupted();
-            begun.cleared = prompt;
+            begun.result = prompt;
             returned();
-            if (failure != null && !begun.calledOff) {
+            if (failure != null && !begun.cancelled) {
                 session.dispatcher.refuse(begun.turn, failure);
             }
             session.dispatcher.advance();
             // What the hooks did holds for this moment only.
-            passage = passage == begun ? null : passage;
+            current = current == begun ? null : current;
         }
     }
 
     private void returned() {
         pending--;
         caller = null;
-        excused = false;
+        skipsCaller = false;
         core.lock.notifyAll();
     }
 
     /** Calls the hooks off, unless they are looking at this very prompt or steer, the next in the queue. */
-    void expectOnly(@Nullable Turn nextPrompt, @Nullable Turn nextSteer) {
-        Passage begun = passage;
+    void cancelUnlessNext(@Nullable Turn nextPrompt, @Nullable Turn nextSteer) {
+        PromptInHooks begun = current;
         Turn next = begun != null && begun.steers ? nextSteer : nextPrompt;
-        if (begun != null && !begun.calledOff && (begun.turn != next || !begun.given.equals(begun.turn.prompt))) {
-            begun.calledOff = true;
+        if (begun != null && !begun.cancelled && (begun.turn != next || !begun.given.equals(begun.turn.prompt))) {
+            begun.cancelled = true;
             if (begun.thread != null && !isCaller()) {
                 begun.thread.interrupt();
             }
@@ -177,14 +178,14 @@ final class TurnHooks {
         told = List.of();
     }
 
-    private void tell(News news, Runnable then) {
+    private void tell(TurnHookCall news, Runnable then) {
         List<Hook> each = told;
         if (each.isEmpty()) {
             then.run();
             return;
         }
         pending++;
-        lane.execute(() -> {
+        executor.execute(() -> {
             synchronized (core.lock) {
                 caller = Thread.currentThread();
             }
@@ -192,7 +193,7 @@ final class TurnHooks {
                 try {
                     news.tell(hook);
                 } catch (Throwable e) {
-                    Core.report("A hook", e);
+                    ClientCore.logFault("A hook", e);
                 }
             }
             synchronized (core.lock) {
@@ -205,11 +206,11 @@ final class TurnHooks {
     }
 
     /** Waits for the hooks that are under way, which gives the lock up meanwhile. */
-    void finish() {
-        long deadline = System.nanoTime() + Hooks.LAST_HOOKS.toNanos();
+    void awaitIdle() {
+        long deadline = System.nanoTime() + ClientHooks.CLOSE_TIMEOUT.toNanos();
         synchronized (core.lock) {
             try {
-                while (pending > 0 && !excused && deadline - System.nanoTime() > 0) {
+                while (pending > 0 && !skipsCaller && deadline - System.nanoTime() > 0) {
                     TimeUnit.NANOSECONDS.timedWait(core.lock, deadline - System.nanoTime());
                 }
             } catch (InterruptedException e) {

@@ -21,7 +21,7 @@ final class WaitingPrompts {
     /** A prompt that waits only for the hooks is not shown as queued, unless they take this long. */
     private static final Duration QUICK_HOOKS = Duration.ofMillis(300);
 
-    private final Core core;
+    private final ClientCore core;
     private final LiveSession session;
     private final SessionSharing.SharedQueue shared;
     private final Runnable advance;
@@ -37,7 +37,7 @@ final class WaitingPrompts {
     private long nextId = 1;
 
     /** {@code advance} sends whatever may go now. */
-    WaitingPrompts(Core core, LiveSession session, SessionSharing.SharedQueue shared, Runnable advance) {
+    WaitingPrompts(ClientCore core, LiveSession session, SessionSharing.SharedQueue shared, Runnable advance) {
         this.core = core;
         this.session = session;
         this.shared = shared;
@@ -170,7 +170,7 @@ final class WaitingPrompts {
     void release(Predicate<Turn> which) {
         for (Turn turn : turns) {
             if (turn.state == State.HELD && session.isAttached() && which.test(turn)) {
-                turn.letGo();
+                turn.release();
                 steerWaits |= turn.wantsToSteer;
             }
         }
@@ -251,7 +251,7 @@ final class WaitingPrompts {
 
     void announce() {
         unannounced = null;
-        session.hooks.expectOnly(next(false), next(true));
+        session.hooks.cancelUnlessNext(next(false), next(true));
         core.emit(session, new Event.QueueChanged(session.id(), submissions(), isPaused()));
     }
 }

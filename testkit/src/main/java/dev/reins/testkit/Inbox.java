@@ -41,7 +41,7 @@ final class Inbox {
     private final List<Json> received = new ArrayList<>();
     private final Deque<Json> unclaimed = new ArrayDeque<>();
     private boolean ended;
-    private volatile boolean deaf;
+    private volatile boolean stoppedReading;
 
     /** Reads lines until the stream ends or {@link #stopReading} is called. */
     void read(InputStream in) {
@@ -49,7 +49,7 @@ final class Inbox {
         var line = new ByteArrayOutputStream();
         try {
             for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
-                if (deaf) {
+                if (stoppedReading) {
                     return;
                 }
                 int start = 0;
@@ -94,7 +94,7 @@ final class Inbox {
     }
 
     void stopReading() {
-        deaf = true;
+        stoppedReading = true;
     }
 
     synchronized void end() {

@@ -21,10 +21,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Peer {
 
-    private final Connection connection;
+    private final ScriptConnection connection;
     private final @Nullable String boundSession;
 
-    Peer(Connection connection, @Nullable String boundSession) {
+    Peer(ScriptConnection connection, @Nullable String boundSession) {
         this.connection = connection;
         this.boundSession = boundSession;
     }
@@ -339,7 +339,7 @@ public final class Peer {
         return connection.inbox.take(what, wanted, connection.timeLimit);
     }
 
-    private Connection.Conversation conversation() {
+    private ScriptConnection.ScriptSession conversation() {
         return connection.conversation(sessionId());
     }
 

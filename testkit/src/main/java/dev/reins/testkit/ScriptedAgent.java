@@ -35,7 +35,7 @@ public final class ScriptedAgent implements Transport {
     private static final int VERIFY_SECONDS = 30;
 
     private final List<Script> scripts;
-    private final List<Performance> performances = new CopyOnWriteArrayList<>();
+    private final List<ScriptRun> runs = new CopyOnWriteArrayList<>();
 
     private ScriptedAgent(List<Script> scripts) {
         this.scripts = scripts;
@@ -49,10 +49,10 @@ public final class ScriptedAgent implements Transport {
     /** Plays the next script on a thread of its own, behind byte pipes. Its failure also goes to the agent's stderr. */
     @Override
     public Channel open(Receiver receiver) {
-        var toAgent = new Pipe();
-        var toClient = new Pipe();
-        var relay = new Relay(receiver);
-        Performance performance = next(toAgent.source, toClient.sink, relay::stderr);
+        var toAgent = new BytePipe();
+        var toClient = new BytePipe();
+        var relay = new StderrReceiver(receiver);
+        ScriptRun performance = next(toAgent.source, toClient.sink, relay::stderr);
         relay.whenClosed(performance.connection::close);
         Channel channel = StreamChannel.open(toClient.source, toAgent.sink, relay);
         Thread.ofPlatform().daemon().name("scripted-agent").start(performance::play);
@@ -67,7 +67,7 @@ public final class ScriptedAgent implements Transport {
      * @throws AcpException if every script has been played
      */
     public void serve(InputStream in, OutputStream out) {
-        Performance performance = next(in, out, System.err::println);
+        ScriptRun performance = next(in, out, System.err::println);
         performance.play();
         performance.verify();
     }
@@ -79,39 +79,39 @@ public final class ScriptedAgent implements Transport {
      *     running or was never played
      */
     public void verify() {
-        performances.forEach(Performance::verify);
-        if (performances.size() < scripts.size()) {
-            throw new AssertionError("Script " + (performances.size() + 1) + " of " + scripts.size()
+        runs.forEach(ScriptRun::verify);
+        if (runs.size() < scripts.size()) {
+            throw new AssertionError("Script " + (runs.size() + 1) + " of " + scripts.size()
                     + " was never played: the client did not connect for it");
         }
     }
 
     /** Every message that has come from the client so far, connection by connection. */
     public List<Json> received() {
-        return performances.stream()
+        return runs.stream()
                 .flatMap(performance -> performance.connection.inbox.received().stream())
                 .toList();
     }
 
-    private synchronized Performance next(InputStream in, OutputStream out, Consumer<String> log) {
-        int number = performances.size() + 1;
+    private synchronized ScriptRun next(InputStream in, OutputStream out, Consumer<String> log) {
+        int number = runs.size() + 1;
         if (number > scripts.size()) {
             throw new AcpException("The scripted agent has no script for connection " + number);
         }
-        var performance = new Performance(number, scripts.get(number - 1), new Connection(number, in, out, log));
-        performances.add(performance);
+        var performance = new ScriptRun(number, scripts.get(number - 1), new ScriptConnection(number, in, out, log));
+        runs.add(performance);
         return performance;
     }
 
     /** One script on one connection. */
-    private static final class Performance {
+    private static final class ScriptRun {
         private final int number;
         private final Script script;
-        private final Connection connection;
+        private final ScriptConnection connection;
         private final CountDownLatch returned = new CountDownLatch(1);
         private volatile @Nullable Throwable failure;
 
-        Performance(int number, Script script, Connection connection) {
+        ScriptRun(int number, Script script, ScriptConnection connection) {
             this.number = number;
             this.script = script;
             this.connection = connection;

@@ -9,7 +9,7 @@ import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 
 class PipeTest {
-    private final Pipe pipe = new Pipe();
+    private final BytePipe pipe = new BytePipe();
 
     @Test
     void aReadNeverSpansTwoWrites() throws IOException {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.reins.client.pattern.AllowedCommands;
 import dev.reins.client.pattern.CommandLine;
 import dev.reins.client.pattern.CommandPattern;
-import dev.reins.client.pattern.Match;
+import dev.reins.client.pattern.MatchResult;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -163,10 +163,11 @@ public final class Commands {
                     ? wrapping.replace("@", hidden)
                     : wrapping.replace("%", "'" + hidden.replace("'", "'\\''") + "'");
         }
-        assertThat(DENIED.occursIn(new CommandLine(hidden))).as(hidden).isNotEqualTo(Match.NO);
+        assertThat(DENIED.occursIn(new CommandLine(hidden))).as(hidden).isNotEqualTo(MatchResult.NO);
 
         CommandLine any = new CommandLine(dice.text(WORDS, 24));
-        assertThat(DENIED.occursIn(any) == Match.NO && any.problem() != null).isFalse();
+        assertThat(DENIED.occursIn(any) == MatchResult.NO && any.problem() != null)
+                .isFalse();
     }
 
     /** A second opinion on a longer line: its commands without their quotes, and as a further one whatever else it has. */

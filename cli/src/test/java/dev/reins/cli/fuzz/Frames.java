@@ -3,9 +3,9 @@ package dev.reins.cli.fuzz;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.reins.client.framing.Assembler;
+import dev.reins.client.framing.FrameAssembler;
+import dev.reins.client.framing.JsonOutline;
 import dev.reins.client.framing.LineSplitter;
-import dev.reins.client.framing.Outline;
 import dev.reins.client.framing.ServerEvents;
 import dev.reins.client.json.Json;
 import java.util.ArrayList;
@@ -61,7 +61,7 @@ public final class Frames {
         String written = value.toString();
         assertThat(Json.parse(new String(written.getBytes(UTF_8), UTF_8))).isEqualTo(value);
         Json frame = Json.object("result", value, "id", 7);
-        assertThat(Json.parse(Outline.of(frame.toString())).get("id")).isEqualTo(Json.of(7));
+        assertThat(Json.parse(JsonOutline.of(frame.toString())).get("id")).isEqualTo(Json.of(7));
 
         Json parsed = parsed(new String(bytes, UTF_8));
         assertThat(Json.parse(parsed.toString())).isEqualTo(parsed);
@@ -79,7 +79,7 @@ public final class Frames {
         List<String> log = new ArrayList<>();
         LineSplitter cutting = LineSplitter.cutting(limit, log::add);
         List<String> events = new ArrayList<>();
-        Assembler frames = new Assembler(limit, events::add, (outline, size) -> events.add(size + outline));
+        FrameAssembler frames = new FrameAssembler(limit, events::add, (outline, size) -> events.add(size + outline));
         ServerEvents stream = new ServerEvents(frames, () -> events.add(":"));
         for (byte[] piece : pieces) {
             cutting.feed(piece, piece.length);

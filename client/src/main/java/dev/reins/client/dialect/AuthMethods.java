@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class AuthMethods {
     private AuthMethods() {}
 
-    static @Nullable AuthMethod read(Reader reader, Json json) {
+    static @Nullable AuthMethod read(FieldReader reader, Json json) {
         String id = reader.id(json, json.get("methodId").hasValue() ? "methodId" : "id");
         if (id == null) {
             return null;
@@ -34,19 +34,19 @@ final class AuthMethods {
     }
 
     private static AuthMethod terminal(
-            Reader reader, String id, String name, @Nullable String description, Json how, boolean standalone) {
+            FieldReader reader, String id, String name, @Nullable String description, Json how, boolean standalone) {
         String program = standalone ? reader.text(how, "command", "") : "";
         return new AuthMethod.Terminal(
                 id,
                 name,
                 description,
                 reader.texts(how, "args"),
-                Shapes.variables(how.get("env")),
+                ValueReaders.variables(how.get("env")),
                 standalone,
                 program.isBlank() ? null : program);
     }
 
-    private static List<AuthMethod.Variable> variables(Reader reader, Json method) {
+    private static List<AuthMethod.Variable> variables(FieldReader reader, Json method) {
         return reader.list(method, "vars", (inner, variable) -> {
             String name = inner.text(variable, "name", "");
             if (!name.matches("[A-Za-z_]\\w*")) {

@@ -19,9 +19,9 @@ import org.jspecify.annotations.Nullable;
 public final class Contents {
     private Contents() {}
 
-    public static @Nullable Content read(Reader reader, Json json) {
+    public static @Nullable Content read(FieldReader reader, Json json) {
         if (json.isString()) {
-            reader.forgive("content is a bare string");
+            reader.reportFault("content is a bare string");
             return new Content.Text(json.string(""));
         }
         if (!json.isObject()) {
@@ -29,7 +29,7 @@ public final class Contents {
         }
         String type = reader.text(json, "type");
         if (type == null) {
-            reader.forgive("content has no type");
+            reader.reportFault("content has no type");
         }
         Content known = switch (requireNonNullElse(type, "text")) {
             case "text" ->
@@ -42,7 +42,7 @@ public final class Contents {
         return known != null ? known : new Content.Unknown(json);
     }
 
-    private static @Nullable Content media(Reader reader, Json json) {
+    private static @Nullable Content media(FieldReader reader, Json json) {
         String data = reader.text(json, "data");
         if (data == null) {
             return null;
@@ -54,14 +54,14 @@ public final class Contents {
                 : new Content.Audio(data, type, uri);
     }
 
-    private static @Nullable Content link(Reader reader, Json json) {
+    private static @Nullable Content link(FieldReader reader, Json json) {
         String uri = reader.text(json, "uri");
         return uri == null
                 ? null
                 : new Content.Link(uri, reader.text(json, "name", uri), reader.text(json, "mimeType"));
     }
 
-    private static @Nullable Content resource(Reader reader, Json json) {
+    private static @Nullable Content resource(FieldReader reader, Json json) {
         String uri = reader.text(json, "uri", "");
         String type = reader.text(json, "mimeType");
         String text = reader.text(json, "text");
@@ -72,14 +72,14 @@ public final class Contents {
         return blob == null ? null : new Content.BinaryResource(uri, blob, type);
     }
 
-    public static @Nullable ToolContent readToolContent(Reader reader, Json json) {
+    public static @Nullable ToolContent readToolContent(FieldReader reader, Json json) {
         if (!json.isObject()) {
             return null;
         }
         ToolContent known = switch (reader.text(json, "type", "")) {
             case "content" -> output(read(reader, json.get("content")));
             case "text" -> {
-                reader.forgive("a tool's text is not wrapped in content");
+                reader.reportFault("a tool's text is not wrapped in content");
                 yield output(read(reader, json));
             }
             case "diff" -> diff(reader, json);
@@ -104,7 +104,7 @@ public final class Contents {
         return content == null ? null : new ToolContent.Output(content);
     }
 
-    private static @Nullable ToolContent diff(Reader reader, Json json) {
+    private static @Nullable ToolContent diff(FieldReader reader, Json json) {
         if (json.get("changes").isArray()) {
             Json patch = json.get("patch");
             boolean git = reader.text(patch, "format", "").equals("git_patch");
@@ -122,7 +122,7 @@ public final class Contents {
         return new ToolContent.Diff(List.of(change), null);
     }
 
-    private static ToolContent.@Nullable Change change(Reader reader, Json json) {
+    private static ToolContent.@Nullable Change change(FieldReader reader, Json json) {
         String path = reader.text(json, "path");
         return path == null
                 ? null

@@ -8,12 +8,12 @@ import org.jspecify.annotations.Nullable;
 
 /** An update to an entry, in which a field is absent (keep), null (clear) or a value (replace). */
 public final class Patch {
-    private final Reader reader;
+    private final FieldReader reader;
     private final Json json;
     private final boolean nullClears;
 
     /** With {@code nullClears} off, null keeps the old value, as in a v1 tool update. */
-    public Patch(Reader reader, Json json, boolean nullClears) {
+    public Patch(FieldReader reader, Json json, boolean nullClears) {
         this.reader = reader;
         this.json = json;
         this.nullClears = nullClears;
@@ -34,7 +34,7 @@ public final class Patch {
     }
 
     /** The replacement for a list, or null to keep the old one. */
-    public <T> @Nullable List<T> list(String key, Reader.Item<T> item) {
+    public <T> @Nullable List<T> list(String key, FieldReader.ItemReader<T> item) {
         return clears(key) ? List.of() : reader.listOrNull(json, key, item);
     }
 
@@ -45,6 +45,8 @@ public final class Patch {
     /** Whether the entry offers to be cancelled, after this update. */
     public boolean cancellable(boolean old) {
         Json capabilities = json.get("capabilities");
-        return capabilities.isObject() ? Handshake.offered(capabilities.get("cancel")) : old && !clears("capabilities");
+        return capabilities.isObject()
+                ? AcpHandshake.offered(capabilities.get("cancel"))
+                : old && !clears("capabilities");
     }
 }

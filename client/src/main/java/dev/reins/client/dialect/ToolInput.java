@@ -74,7 +74,7 @@ public final class ToolInput {
         if (words.isEmpty()) {
             return null;
         }
-        words.addAll(Reader.SILENT.texts(input, "args"));
+        words.addAll(FieldReader.SILENT.texts(input, "args"));
         return words.size() == 1 ? words.getFirst() : Wording.command(words);
     }
 

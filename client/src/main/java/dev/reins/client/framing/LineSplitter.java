@@ -34,7 +34,7 @@ public final class LineSplitter {
     /** The line so far is ASCII, which needs no decoding. */
     private boolean ascii = true;
 
-    private @Nullable Outline outline;
+    private @Nullable JsonOutline outline;
 
     private LineSplitter(int limit, Consumer<String> lines, @Nullable ObjLongConsumer<String> oversized) {
         this.limit = limit;
@@ -42,7 +42,7 @@ public final class LineSplitter {
         this.oversized = oversized;
     }
 
-    /** A splitter that keeps no line past {@code limit} bytes, and reports its {@link Outline} and size instead. */
+    /** A splitter that keeps no line past {@code limit} bytes, and reports its {@link JsonOutline} and size instead. */
     public static LineSplitter skipping(int limit, Consumer<String> lines, ObjLongConsumer<String> oversized) {
         return new LineSplitter(limit, lines, oversized);
     }
@@ -71,7 +71,7 @@ public final class LineSplitter {
 
     /** Delivers the unfinished line, if there is one: for the end of the stream. */
     public void endLine() {
-        Outline skipped = outline;
+        JsonOutline skipped = outline;
         long size = lineBytes;
         outline = null;
         lineBytes = 0;
@@ -113,7 +113,7 @@ public final class LineSplitter {
             return;
         }
         if (outline == null) {
-            outline = new Outline();
+            outline = new JsonOutline();
             for (int at = 0; at < held; at += BLOCK_BYTES) {
                 outline.feed(blocks.get(at / BLOCK_BYTES), 0, Math.min(BLOCK_BYTES, held - at));
             }

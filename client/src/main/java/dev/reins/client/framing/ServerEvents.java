@@ -12,22 +12,22 @@ public final class ServerEvents {
     private static final int LONGEST_NAME = 8;
     private static final String BYTE_ORDER_MARK = new String(new byte[] {-17, -69, -65}, ISO_8859_1);
 
-    private enum Place {
+    private enum LinePosition {
         NAME,
         BEFORE_DATA,
         DATA,
         SKIPPING
     }
 
-    private final Assembler frames;
+    private final FrameAssembler frames;
     private final Runnable onComment;
     private final StringBuilder name = new StringBuilder();
-    private Place place = Place.NAME;
+    private LinePosition place = LinePosition.NAME;
     private boolean afterReturn;
     private boolean hasData;
 
     /** {@code onComment} runs for each comment, which is how a server keeps a stream alive. */
-    public ServerEvents(Assembler frames, Runnable onComment) {
+    public ServerEvents(FrameAssembler frames, Runnable onComment) {
         this.frames = frames;
         this.onComment = onComment;
     }
@@ -39,12 +39,12 @@ public final class ServerEvents {
                 if (!(afterReturn && next == '\n')) {
                     endLine();
                 }
-            } else if (place == Place.NAME) {
+            } else if (place == LinePosition.NAME) {
                 name(next);
-            } else if (place == Place.BEFORE_DATA && next == ' ') {
-                place = Place.DATA;
-            } else if (place != Place.SKIPPING) {
-                place = Place.DATA;
+            } else if (place == LinePosition.BEFORE_DATA && next == ' ') {
+                place = LinePosition.DATA;
+            } else if (place != LinePosition.SKIPPING) {
+                place = LinePosition.DATA;
                 int from = at;
                 while (at + 1 < length && !endsLine(bytes[at + 1])) {
                     at++;
@@ -62,15 +62,15 @@ public final class ServerEvents {
     private void name(byte next) {
         if (next != ':') {
             name.append((char) (next & 0xFF));
-            place = name.length() > LONGEST_NAME ? Place.SKIPPING : Place.NAME;
+            place = name.length() > LONGEST_NAME ? LinePosition.SKIPPING : LinePosition.NAME;
         } else if (name.toString().replace(BYTE_ORDER_MARK, "").equals("data")) {
             if (hasData) {
                 frames.add(new byte[] {' '}, 1);
             }
             hasData = true;
-            place = Place.BEFORE_DATA;
+            place = LinePosition.BEFORE_DATA;
         } else {
-            place = Place.SKIPPING;
+            place = LinePosition.SKIPPING;
             if (name.isEmpty()) {
                 onComment.run();
             }
@@ -78,11 +78,11 @@ public final class ServerEvents {
     }
 
     private void endLine() {
-        if (place == Place.NAME && name.isEmpty()) {
+        if (place == LinePosition.NAME && name.isEmpty()) {
             hasData = false;
             frames.end();
         }
-        place = Place.NAME;
+        place = LinePosition.NAME;
         name.setLength(0);
     }
 }

@@ -22,8 +22,8 @@ import java.nio.file.attribute.BasicFileAttributes;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads and writes UTF-8 files for the agent. Paths come from {@link Workspace#require} and so hold no links; a file
- * that has become one since is refused. Every failure is a {@link Refusal}.
+ * Reads and writes UTF-8 files for the agent. Paths come from {@link WorkspaceRoots#require} and so hold no links; a file
+ * that has become one since is refused. Every failure is a {@link HostException}.
  */
 public final class TextFiles {
     private static final int MAX_READ_BYTES = Math.min(64 << 20, Transport.MAX_FRAME_BYTES);
@@ -40,7 +40,8 @@ public final class TextFiles {
      */
     public static String read(Path located, @Nullable Long line, @Nullable Long limit) {
         if ((line != null && line < 0) || (limit != null && limit < 0)) {
-            throw new Refusal(Refusal.INVALID, "Cannot read " + located + ": line and limit must not be negative.");
+            throw new HostException(
+                    HostException.INVALID, "Cannot read " + located + ": line and limit must not be negative.");
         }
         try {
             long size = requireRegular(located, "read").size();
@@ -50,12 +51,12 @@ public final class TextFiles {
                 return UTF_8.newDecoder().decode(ByteBuffer.wrap(window)).toString();
             }
         } catch (CharacterCodingException e) {
-            throw new Refusal(
-                    Refusal.FAILED,
+            throw new HostException(
+                    HostException.FAILED,
                     "Cannot read " + located + ": it is not UTF-8 text. Use a command to inspect or convert it.");
         } catch (IOException e) {
             if (!(e instanceof AccessDeniedException) && !Files.exists(located, NOFOLLOW_LINKS)) {
-                throw new Refusal(Refusal.NOT_FOUND, "Cannot read " + located + ": no such file.");
+                throw new HostException(HostException.NOT_FOUND, "Cannot read " + located + ": no such file.");
             }
             throw failed("read", located, e);
         }
@@ -80,8 +81,8 @@ public final class TextFiles {
                 toTake -= bytes[to] == '\n' ? 1 : 0;
             }
             if (window.size() + Math.max(to - from, takesTheRest ? size - position - from : 0) > MAX_READ_BYTES) {
-                throw new Refusal(
-                        Refusal.FAILED,
+                throw new HostException(
+                        HostException.FAILED,
                         "Cannot read " + located + ": the text is larger than " + (MAX_READ_BYTES >> 20) + " MiB."
                                 + " Ask for a part of it with line and limit.");
             }
@@ -108,8 +109,8 @@ public final class TextFiles {
                 file.truncate(bytes.limit());
             }
         } catch (CharacterCodingException e) {
-            throw new Refusal(
-                    Refusal.INVALID,
+            throw new HostException(
+                    HostException.INVALID,
                     "Cannot write " + located + ": the content has a lone surrogate, which UTF-8 cannot hold."
                             + " Nothing was changed.");
         } catch (IOException e) {
@@ -122,18 +123,18 @@ public final class TextFiles {
         BasicFileAttributes attributes = Files.readAttributes(located, BasicFileAttributes.class, NOFOLLOW_LINKS);
         if (!attributes.isRegularFile()) {
             String what = attributes.isDirectory() ? "a directory" : "not a regular file";
-            throw new Refusal(Refusal.INVALID, "Cannot " + verb + " " + located + ": it is " + what + ".");
+            throw new HostException(HostException.INVALID, "Cannot " + verb + " " + located + ": it is " + what + ".");
         }
         return attributes;
     }
 
-    private static Refusal failed(String verb, Path located, IOException e) {
+    private static HostException failed(String verb, Path located, IOException e) {
         String why = switch (e) {
             case AccessDeniedException denied -> "permission denied for " + denied.getFile();
             case FileAlreadyExistsException inTheWay -> inTheWay.getFile() + " is not a directory";
             case FileSystemException other when other.getReason() != null -> other.getReason();
             default -> e.getMessage() == null ? "the operation was interrupted" : e.getMessage();
         };
-        return new Refusal(Refusal.FAILED, "Cannot " + verb + " " + located + ": " + why + ".");
+        return new HostException(HostException.FAILED, "Cannot " + verb + " " + located + ": " + why + ".");
     }
 }

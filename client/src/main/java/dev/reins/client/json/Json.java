@@ -16,12 +16,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Json {
     /** What {@link #get} returns for a missing key. It is left out of objects. */
-    public static final Json ABSENT = new Json(Marker.ABSENT);
+    public static final Json ABSENT = new Json(Sentinel.ABSENT);
 
     /** JSON's {@code null}. */
-    public static final Json NULL = new Json(Marker.NULL);
+    public static final Json NULL = new Json(Sentinel.NULL);
 
-    private enum Marker {
+    private enum Sentinel {
         ABSENT,
         NULL
     }
@@ -170,17 +170,17 @@ public final class Json {
 
     /** Whether this is {@link #ABSENT}. */
     public boolean isAbsent() {
-        return value instanceof Marker marker && marker == Marker.ABSENT;
+        return value instanceof Sentinel marker && marker == Sentinel.ABSENT;
     }
 
     /** Whether this is an explicit {@code null}. */
     public boolean isNull() {
-        return value instanceof Marker marker && marker == Marker.NULL;
+        return value instanceof Sentinel marker && marker == Sentinel.NULL;
     }
 
     /** Whether this is neither absent nor null. */
     public boolean hasValue() {
-        return !(value instanceof Marker);
+        return !(value instanceof Sentinel);
     }
 
     /** Whether this is {@code true}. */

@@ -1,6 +1,6 @@
 package dev.reins.client.pattern;
 
-import dev.reins.client.pattern.CommandSequence.Step;
+import dev.reins.client.pattern.CommandSequence.SequenceStep;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -40,7 +40,7 @@ public final class AllowedCommands {
         Set<String> visited = new HashSet<>(Set.of("."));
         Set<String> current = Set.of(".");
         boolean lost = false;
-        for (Step step : line.steps) {
+        for (SequenceStep step : line.steps) {
             Set<String> reached = lost ? null : foldersAfter(step.words(), current);
             if (reached != null) {
                 visited.addAll(reached);
@@ -63,8 +63,8 @@ public final class AllowedCommands {
     }
 
     /** Where a {@code cd} leads from each folder, if always into the workspace. Null for any other command. */
-    private @Nullable Set<String> foldersAfter(List<Word> words, Set<String> folders) {
-        Word target = words.getLast();
+    private @Nullable Set<String> foldersAfter(List<ShellWord> words, Set<String> folders) {
+        ShellWord target = words.getLast();
         boolean plain =
                 words.size() == 2 || (words.size() == 3 && words.get(1).text().equals("--"));
         if (!plain
@@ -85,7 +85,7 @@ public final class AllowedCommands {
     }
 
     /** Whoever allows {@code printf} does not mean {@code printf -v PATH}, which changes what the next command runs. */
-    private static boolean setsVariable(List<Word> words) {
+    private static boolean setsVariable(List<ShellWord> words) {
         return words.size() > 1
                 && words.getFirst().text().matches("printf?")
                 && (words.get(1).text().startsWith("-v") || words.get(1).mayBecome("-v"));

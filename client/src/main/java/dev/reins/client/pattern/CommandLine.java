@@ -36,21 +36,21 @@ public final class CommandLine {
     private static final Set<String> FIND_ACTIONS = Set.of("-exec", "-execdir", "-ok", "-okdir");
 
     /** Every command that may run, each starting with its program. */
-    final List<List<Word>> commands = new ArrayList<>();
+    final List<List<ShellWord>> commands = new ArrayList<>();
 
-    final List<Word> redirects = new ArrayList<>();
+    final List<ShellWord> redirects = new ArrayList<>();
 
     /** Those of the {@link #redirects} that are written to. */
-    final List<Word> outputs = new ArrayList<>();
+    final List<ShellWord> outputs = new ArrayList<>();
 
     /** The line itself, or the script if the line only hands one to a system shell. */
     final String script;
 
     /** The words of {@link #script}, if it is one command with nothing but arguments. */
-    final @Nullable List<Word> simple;
+    final @Nullable List<ShellWord> simple;
 
     /** The commands of {@link #script}, if allow rules can grant them one by one; else none. */
-    final List<CommandSequence.Step> steps;
+    final List<CommandSequence.SequenceStep> steps;
 
     /** How many of {@link #commands} stand in the text itself. They come first. */
     final int written;
@@ -63,7 +63,7 @@ public final class CommandLine {
     public CommandLine(String line) {
         String text = line.length() > BUDGET ? "" : trimmed(line);
         Lexer lexer = new Lexer(text);
-        List<Word> words = simple(lexer);
+        List<ShellWord> words = simple(lexer);
         if (words != null && isShellCall(words)) {
             text = trimmed(words.getLast().text());
             lexer = new Lexer(text);
@@ -100,7 +100,10 @@ public final class CommandLine {
         return !lexer.compound
                 && lexer.problem == null
                 && lexer.commands.size() == 1
-                && lexer.commands.getFirst().stream().map(Word::text).toList().equals(argv);
+                && lexer.commands.getFirst().stream()
+                        .map(ShellWord::text)
+                        .toList()
+                        .equals(argv);
     }
 
     /** The files of a patch that the line holds and applies. */
@@ -115,7 +118,7 @@ public final class CommandLine {
         return paths;
     }
 
-    private static boolean isGit(List<Word> words, String subcommand) {
+    private static boolean isGit(List<ShellWord> words, String subcommand) {
         int at = words.getFirst().programKey().equals("git") ? Subcommands.position(words) : -1;
         return at > 0 && words.get(at).text().equals(subcommand);
     }
@@ -133,18 +136,18 @@ public final class CommandLine {
         return text.substring(start, end);
     }
 
-    private static @Nullable List<Word> simple(Lexer lexer) {
+    private static @Nullable List<ShellWord> simple(Lexer lexer) {
         if (lexer.compound || lexer.problem != null || lexer.commands.size() != 1) {
             return null;
         }
-        List<Word> words = lexer.commands.getFirst();
-        return words.getFirst().assigns() || words.stream().anyMatch(Word::computed) ? null : words;
+        List<ShellWord> words = lexer.commands.getFirst();
+        return words.getFirst().assigns() || words.stream().anyMatch(ShellWord::computed) ? null : words;
     }
 
-    private static boolean isShellCall(List<Word> words) {
+    private static boolean isShellCall(List<ShellWord> words) {
         String path = words.getFirst().text();
         return words.size() == 3
-                && words.stream().allMatch(Word::isLiteral)
+                && words.stream().allMatch(ShellWord::isLiteral)
                 && words.getFirst().program().matches("(ba|z|da)?sh")
                 && SYSTEM_FOLDERS.contains(path.substring(0, path.lastIndexOf('/') + 1))
                 && words.get(1).text().matches("-l?c");
@@ -157,10 +160,10 @@ public final class CommandLine {
         lexer.commands.forEach(this::add);
     }
 
-    private void add(List<Word> words) {
+    private void add(List<ShellWord> words) {
         int start = 0;
         while (start < words.size()) {
-            Word word = words.get(start);
+            ShellWord word = words.get(start);
             if (word.text().equals("function")) {
                 start += 2;
             } else if (word.assigns() || KEYWORDS.contains(word.text())) {
@@ -176,8 +179,8 @@ public final class CommandLine {
     }
 
     /** Finds what a command runs in its turn. */
-    private void open(List<Word> words) {
-        Word first = words.getFirst();
+    private void open(List<ShellWord> words) {
+        ShellWord first = words.getFirst();
         String program = first.program();
         spent += first.text().length();
         if (first.text().chars().anyMatch(c -> c == ' ' || c == '\n')) {
@@ -189,7 +192,8 @@ public final class CommandLine {
             shell(words);
         } else if (program.equals("eval")) {
             words.forEach(word -> note(word.isLiteral() ? null : "it runs text that is only known when it runs"));
-            run(new Word(String.join(" ", words.stream().skip(1).map(Word::text).toList()), Word.ALL, false));
+            run(new ShellWord(
+                    String.join(" ", words.stream().skip(1).map(ShellWord::text).toList()), ShellWord.ALL, false));
         } else if (program.equals("find")) {
             for (int i = 1; i < words.size() && spent <= BUDGET; i++) {
                 if (FIND_ACTIONS.contains(words.get(i).text())) {
@@ -206,7 +210,7 @@ public final class CommandLine {
     }
 
     /** Git runs commands in {@code submodule foreach}, {@code bisect run} and {@code rebase --exec}, and through an alias. */
-    private void git(List<Word> words) {
+    private void git(List<ShellWord> words) {
         int subcommand = Subcommands.position(words);
         for (int i = 1; i + 1 < words.size() && subcommand > 0 && spent <= BUDGET; i++) {
             String pair = words.get(subcommand).text() + " " + words.get(i).text();
@@ -221,11 +225,11 @@ public final class CommandLine {
         }
     }
 
-    private void shell(List<Word> words) {
+    private void shell(List<ShellWord> words) {
         boolean inline = false;
         boolean given = false;
         for (int i = 1; i < words.size(); i++) {
-            Word word = words.get(i);
+            ShellWord word = words.get(i);
             String text = word.text();
             if (text.matches("[-+][a-zA-Z]*[oO]")) {
                 inline |= text.contains("c");
@@ -252,7 +256,7 @@ public final class CommandLine {
     }
 
     /** Without knowing which options take a value, any word after an option may be that value or the program. */
-    private void wrapper(String program, List<Word> words) {
+    private void wrapper(String program, List<ShellWord> words) {
         boolean operandAhead = WRAPPERS_WITH_OPERAND.contains(program);
         boolean afterOption = false;
         boolean named = program.equals("xargs");
@@ -265,7 +269,7 @@ public final class CommandLine {
                 if (text.contains(" ")) {
                     note("an option of " + program + " may hold a command");
                 }
-            } else if (Word.UNKNOWN.equals(words.get(i)) && i == words.size() - 1) {
+            } else if (ShellWord.UNKNOWN.equals(words.get(i)) && i == words.size() - 1) {
                 note(named ? null : program + " takes its command from its input");
                 return;
             } else if ((words.get(i).assigns() && !text.contains(" ")) || text.matches("[0-9.]+[smhd]?")) {
@@ -274,7 +278,7 @@ public final class CommandLine {
                 add(words.subList(i, words.size()));
                 named = true;
                 if (words.get(i).assigns()) {
-                    run(new Word(text, Word.ALL, false));
+                    run(new ShellWord(text, ShellWord.ALL, false));
                 } else if (!afterOption && !operandAhead) {
                     return;
                 }
@@ -284,13 +288,13 @@ public final class CommandLine {
         }
     }
 
-    private static List<Word> withUnknown(List<Word> words) {
-        List<Word> longer = new ArrayList<>(words);
-        longer.add(Word.UNKNOWN);
+    private static List<ShellWord> withUnknown(List<ShellWord> words) {
+        List<ShellWord> longer = new ArrayList<>(words);
+        longer.add(ShellWord.UNKNOWN);
         return longer;
     }
 
-    private void run(Word word) {
+    private void run(ShellWord word) {
         note(word.isLiteral() ? null : "it runs text that is only known when it runs");
         spent += word.text().length() + 1;
         // A substitution in the place of a program reads as itself again.

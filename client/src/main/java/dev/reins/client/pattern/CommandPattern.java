@@ -1,6 +1,6 @@
 package dev.reins.client.pattern;
 
-import dev.reins.client.pattern.CommandSequence.Step;
+import dev.reins.client.pattern.CommandSequence.SequenceStep;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -21,7 +21,7 @@ public final class CommandPattern {
         String problem = new Lexer(text).problem;
         // To stop a line, "git push: *" and "git push:**" are read as "git push:*", which matches all that they do.
         pattern = new CommandLine(toGrant ? text : text.replaceFirst("(?<=\\w):\\s*+\\*++\\s*+$", ":*"));
-        List<Word> words = pattern.simple;
+        List<ShellWord> words = pattern.simple;
         if (problem != null) {
             throw new IllegalArgumentException("the command cannot be read: " + problem);
         } else if (pattern.commands.isEmpty() && pattern.redirects.isEmpty()) {
@@ -32,7 +32,7 @@ public final class CommandPattern {
                 && words.stream()
                         .anyMatch(word -> !word.isLiteral() && word.text().contains(":*,"))) {
             throw new IllegalArgumentException("it lists several commands. Write a rule for each");
-        } else if (toGrant && words != null && !fixed(words).stream().allMatch(Word::isLiteral)) {
+        } else if (toGrant && words != null && !fixed(words).stream().allMatch(ShellWord::isLiteral)) {
             throw new IllegalArgumentException("the only wildcard in a command to allow is a * as its last word."
                     + " Put other words with *, ? or brackets in quotes");
         }
@@ -41,17 +41,17 @@ public final class CommandPattern {
     /** Patterns for a line, the narrowest first: the line itself, each command of it, and its subcommand with any arguments. */
     public static List<String> suggest(CommandLine line) {
         Set<String> patterns = new LinkedHashSet<>();
-        if (line.simple == null || line.simple.stream().allMatch(Word::isLiteral)) {
+        if (line.simple == null || line.simple.stream().allMatch(ShellWord::isLiteral)) {
             patterns.add(line.script);
         }
-        for (Step step : line.steps.size() > MAX_SUGGESTED_STEPS ? List.<Step>of() : line.steps) {
-            List<Word> words = step.words();
-            if (line.simple == null && words.stream().allMatch(Word::isLiteral)) {
+        for (SequenceStep step : line.steps.size() > MAX_SUGGESTED_STEPS ? List.<SequenceStep>of() : line.steps) {
+            List<ShellWord> words = step.words();
+            if (line.simple == null && words.stream().allMatch(ShellWord::isLiteral)) {
                 patterns.add(step.source());
             }
             if (words.size() > 1) {
                 String program = words.getFirst().text();
-                Word subcommand = words.get(1);
+                ShellWord subcommand = words.get(1);
                 boolean wraps = line.commands.stream()
                         .skip(line.written)
                         .anyMatch(inner -> inner.getFirst().equals(subcommand));
@@ -67,8 +67,8 @@ public final class CommandPattern {
     }
 
     /** The words without the wildcard for further arguments, which is a last {@code *} or {@code :*}. */
-    private static List<Word> fixed(List<Word> words) {
-        List<Word> fixed = new ArrayList<>(words);
+    private static List<ShellWord> fixed(List<ShellWord> words) {
+        List<ShellWord> fixed = new ArrayList<>(words);
         if (words.getLast().isStar()) {
             fixed.removeLast();
         } else if (words.getLast().endsInColonStar()) {
@@ -86,15 +86,15 @@ public final class CommandPattern {
     }
 
     /** Whether it grants one command of a longer line. One that sets variables has to be this very text. */
-    boolean grants(Step step) {
+    boolean grants(SequenceStep step) {
         if (pattern.simple == null || step.words().getFirst().assigns()) {
             return pattern.script.equals(step.source());
         }
         return fits(pattern.simple, step.words());
     }
 
-    private static boolean fits(List<Word> wanted, List<Word> words) {
-        List<Word> fixed = fixed(wanted);
+    private static boolean fits(List<ShellWord> wanted, List<ShellWord> words) {
+        List<ShellWord> fixed = fixed(wanted);
         int size = fixed.size();
         if (fixed.equals(wanted) || words.size() < size) {
             return words.equals(fixed);
@@ -109,18 +109,18 @@ public final class CommandPattern {
     }
 
     /** Whether each command and redirect of the pattern is somewhere in the line. */
-    public Match occursIn(CommandLine line) {
-        Match all = Match.YES;
-        for (List<Word> wanted : pattern.commands.subList(0, pattern.written)) {
-            Match any = Match.NO;
-            for (List<Word> command : line.commands) {
+    public MatchResult occursIn(CommandLine line) {
+        MatchResult all = MatchResult.YES;
+        for (List<ShellWord> wanted : pattern.commands.subList(0, pattern.written)) {
+            MatchResult any = MatchResult.NO;
+            for (List<ShellWord> command : line.commands) {
                 any = any.or(DeniedCommand.compare(wanted, command));
             }
             all = all.and(any);
         }
-        for (Word wanted : pattern.redirects) {
+        for (ShellWord wanted : pattern.redirects) {
             all = all.and(DeniedCommand.among(wanted, line.redirects));
         }
-        return line.problem() == null ? all : all.or(Match.MAYBE);
+        return line.problem() == null ? all : all.or(MatchResult.MAYBE);
     }
 }

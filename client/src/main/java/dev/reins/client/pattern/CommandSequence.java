@@ -25,10 +25,10 @@ final class CommandSequence {
      * @param before the operator that comes before it
      * @param separator what follows it: an operator, or ";" where its subshell or the line ends
      */
-    record Step(List<Word> words, String source, boolean redirected, String before, String separator) {}
+    record SequenceStep(List<ShellWord> words, String source, boolean redirected, String before, String separator) {}
 
-    private final List<Step> steps = new ArrayList<>();
-    private final List<Word> words = new ArrayList<>();
+    private final List<SequenceStep> steps = new ArrayList<>();
+    private final List<ShellWord> words = new ArrayList<>();
     private final List<String> sources = new ArrayList<>();
     private boolean redirected;
     private int subshells;
@@ -45,7 +45,7 @@ final class CommandSequence {
     private CommandSequence() {}
 
     /** The line's commands, or none if there is more to it. */
-    static List<Step> of(Lexer lexer) {
+    static List<SequenceStep> of(Lexer lexer) {
         CommandSequence sequence = new CommandSequence();
         if (lexer.problem != null || lexer.hasControlCharacter) {
             return List.of();
@@ -61,7 +61,7 @@ final class CommandSequence {
         return ended ? List.copyOf(sequence.steps) : List.of();
     }
 
-    private boolean take(String source, @Nullable Word word) {
+    private boolean take(String source, @Nullable ShellWord word) {
         if (word != null) {
             words.add(word);
             sources.add(source);
@@ -94,7 +94,7 @@ final class CommandSequence {
 
     private void end(String separator, String operator) {
         if (!words.isEmpty()) {
-            steps.add(new Step(List.copyOf(words), String.join(" ", sources), redirected, previous, separator));
+            steps.add(new SequenceStep(List.copyOf(words), String.join(" ", sources), redirected, previous, separator));
         }
         words.clear();
         sources.clear();

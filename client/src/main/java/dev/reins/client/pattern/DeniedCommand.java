@@ -12,16 +12,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Compares one command of a deny or ask rule with one command of a line, in any spelling and order of their arguments. */
 final class DeniedCommand {
-    private final List<Word> arguments;
+    private final List<ShellWord> arguments;
     private final OptionForms forms;
     private final Set<String> options = new HashSet<>();
     private final List<String> operands = new ArrayList<>();
 
-    private DeniedCommand(List<Word> command, String subcommand) {
+    private DeniedCommand(List<ShellWord> command, String subcommand) {
         String program = command.getFirst().programKey();
         arguments = command.subList(1, command.size());
         forms = new OptionForms(program, subcommand);
-        for (Word word : arguments) {
+        for (ShellWord word : arguments) {
             if (OptionForms.isOption(word.text())) {
                 options.addAll(forms.in(word.text(), operands));
             } else {
@@ -46,13 +46,13 @@ final class DeniedCommand {
     }
 
     /** Whether the command is one that the rule's words stand for. */
-    static Match compare(List<Word> wanted, List<Word> command) {
-        Word first = wanted.getFirst();
+    static MatchResult compare(List<ShellWord> wanted, List<ShellWord> command) {
+        ShellWord first = wanted.getFirst();
         String program = command.getFirst().programKey();
-        if (!wanted.stream().allMatch(Word::isLiteral) && Wildcards.matches(text(wanted), text(command))) {
-            return Match.YES;
+        if (!wanted.stream().allMatch(ShellWord::isLiteral) && Wildcards.matches(text(wanted), text(command))) {
+            return MatchResult.YES;
         } else if (!fits(first.part(first.program()), program)) {
-            return Match.NO;
+            return MatchResult.NO;
         }
         int wantedAt = Subcommands.position(wanted);
         int givenAt = Subcommands.position(command);
@@ -62,7 +62,9 @@ final class DeniedCommand {
         boolean bothKnown = sought != null && given != null;
         if (sought != null && given != null && !sought.equals(given) && !fits(wanted.get(wantedAt), given)) {
             // A variable before it may fall into more words.
-            return command.subList(1, givenAt).stream().anyMatch(Word::computed) ? Match.MAYBE : Match.NO;
+            return command.subList(1, givenAt).stream().anyMatch(ShellWord::computed)
+                    ? MatchResult.MAYBE
+                    : MatchResult.NO;
         }
         DeniedCommand found = new DeniedCommand(command, requireNonNullElse(sought, requireNonNullElse(given, "")));
         // After an option that may take a value, as in "npm -g i", any word may be the subcommand.
@@ -70,52 +72,54 @@ final class DeniedCommand {
                 || (sought != null
                         && givenAt < 0
                         && command.stream().anyMatch(word -> sought.equals(subcommand(program, word))));
-        Match all = Match.YES;
+        MatchResult all = MatchResult.YES;
         for (int i = 1; i < wanted.size(); i++) {
             all = all.and(
-                    wanted.get(i).isStar() || (hasSubcommand && i == wantedAt) ? Match.YES : found.has(wanted.get(i)));
+                    wanted.get(i).isStar() || (hasSubcommand && i == wantedAt)
+                            ? MatchResult.YES
+                            : found.has(wanted.get(i)));
         }
         // Whatever "gh issue view $ID" comes to, it is no "gh repo".
-        return all == Match.MAYBE && !bothKnown && startsOtherwise(wanted, command) ? Match.NO : all;
+        return all == MatchResult.MAYBE && !bothKnown && startsOtherwise(wanted, command) ? MatchResult.NO : all;
     }
 
     /** Whether one of the files that a line redirects to is the wanted one. */
-    static Match among(Word wanted, List<Word> files) {
+    static MatchResult among(ShellWord wanted, List<ShellWord> files) {
         if (files.stream().anyMatch(file -> fits(wanted, file.text()))) {
-            return Match.YES;
+            return MatchResult.YES;
         }
-        return files.stream().anyMatch(file -> file.mayBecome(wanted.text())) ? Match.MAYBE : Match.NO;
+        return files.stream().anyMatch(file -> file.mayBecome(wanted.text())) ? MatchResult.MAYBE : MatchResult.NO;
     }
 
-    private static @Nullable String subcommand(String program, Word word) {
+    private static @Nullable String subcommand(String program, ShellWord word) {
         return word.isLiteral() ? Subcommands.name(program, word.text()) : null;
     }
 
-    private static boolean startsOtherwise(List<Word> wanted, List<Word> command) {
-        Word one = wanted.get(1).withoutLastStar();
-        Word other = command.get(1);
+    private static boolean startsOtherwise(List<ShellWord> wanted, List<ShellWord> command) {
+        ShellWord one = wanted.get(1).withoutLastStar();
+        ShellWord other = command.get(1);
         return Subcommands.takesOne(command.getFirst().programKey())
                 && one.isSubcommand()
                 && other.isSubcommand()
                 && !one.equals(other);
     }
 
-    private Match has(Word wanted) {
+    private MatchResult has(ShellWord wanted) {
         String text = wanted.withoutLastStar().text();
         if (OptionForms.isOption(text)
                 ? hasOption(wanted, text)
                 : operands.stream().anyMatch(each -> fits(wanted, each))) {
-            return Match.YES;
+            return MatchResult.YES;
         }
         boolean unknown = arguments.stream()
                 .anyMatch(word -> word.mayBecome(text)
                         || (OptionForms.isOption(text)
                                 && word.computed()
                                 && word.text().matches("(?s)--?[$`].*")));
-        return unknown ? Match.MAYBE : Match.NO;
+        return unknown ? MatchResult.MAYBE : MatchResult.NO;
     }
 
-    private boolean hasOption(Word wanted, String text) {
+    private boolean hasOption(ShellWord wanted, String text) {
         if (arguments.stream()
                 .anyMatch(word -> word.text().equals(text)
                         || (!wanted.isLiteral() && Wildcards.matches(wanted.text(), word.text())))) {
@@ -130,7 +134,7 @@ final class DeniedCommand {
     }
 
     /** File systems that ignore case run RM as rm, and open .ENV as .env. */
-    private static boolean fits(Word wanted, String word) {
+    private static boolean fits(ShellWord wanted, String word) {
         String given = asPath(word);
         if (wanted.isLiteral()) {
             return asPath(wanted.text()).equals(given);
@@ -151,7 +155,7 @@ final class DeniedCommand {
         return path.length() > 1 && path.endsWith("/") ? path.substring(0, path.length() - 1) : path;
     }
 
-    private static String text(List<Word> words) {
-        return words.stream().map(Word::text).collect(joining(" "));
+    private static String text(List<ShellWord> words) {
+        return words.stream().map(ShellWord::text).collect(joining(" "));
     }
 }

@@ -15,13 +15,13 @@ final class Lexer {
     /** Each is read to the end of the text, at worst. Further ones count as substitutions like any other. */
     private static final int MAX_TEXT_SUBSTITUTIONS = 16;
 
-    final List<List<Word>> commands = new ArrayList<>();
+    final List<List<ShellWord>> commands = new ArrayList<>();
 
     /** The files that input or output is redirected to. */
-    final List<Word> redirects = new ArrayList<>();
+    final List<ShellWord> redirects = new ArrayList<>();
 
     /** Those of the {@link #redirects} that are written to. */
-    final List<Word> outputs = new ArrayList<>();
+    final List<ShellWord> outputs = new ArrayList<>();
 
     final List<ShellToken> tokens = new ArrayList<>();
 
@@ -54,7 +54,7 @@ final class Lexer {
             giveUp("it is nested too deeply");
             return;
         }
-        List<Word> words = new ArrayList<>();
+        List<ShellWord> words = new ArrayList<>();
         int brackets = 0;
         boolean closed = !bracketed;
         while (at < text.length()) {
@@ -78,8 +78,8 @@ final class Lexer {
                 compound = true;
                 at += 2;
                 list(depth + 1, true);
-                words.add(Word.UNKNOWN);
-                token(depth, start, Word.UNKNOWN);
+                words.add(ShellWord.UNKNOWN);
+                token(depth, start, ShellWord.UNKNOWN);
             } else if (c == '<' || c == '>' || text.startsWith("&>", at)) {
                 redirect(depth);
                 token(depth, start, null);
@@ -93,7 +93,7 @@ final class Lexer {
                     hereDocuments(depth);
                 }
             } else {
-                Word word = word(depth);
+                ShellWord word = word(depth);
                 if (bracketed && word.text().equals("case")) {
                     problem = "it has a case inside a substitution";
                 }
@@ -113,13 +113,13 @@ final class Lexer {
         }
     }
 
-    private void token(int depth, int start, @Nullable Word word) {
+    private void token(int depth, int start, @Nullable ShellWord word) {
         if (depth == 0) {
             tokens.add(new ShellToken(text.substring(start, at), word));
         }
     }
 
-    private void end(List<Word> words) {
+    private void end(List<ShellWord> words) {
         if (!words.isEmpty()) {
             commands.add(List.copyOf(words));
             words.clear();
@@ -139,7 +139,7 @@ final class Lexer {
             at++;
         }
         int from = at;
-        Word target = word(depth);
+        ShellWord target = word(depth);
         if (operator.equals("<<")) {
             pending.add(
                     new HereDocument(target.text(), at - from == target.text().length(), indented));
@@ -175,10 +175,10 @@ final class Lexer {
         }
     }
 
-    private Word word(int depth) {
+    private ShellWord word(int depth) {
         StringBuilder word = new StringBuilder();
-        int known = Word.ALL;
-        int bracket = Word.ALL;
+        int known = ShellWord.ALL;
+        int bracket = ShellWord.ALL;
         boolean computed = false;
         boolean quoted = false;
         while (at < text.length()) {
@@ -223,7 +223,7 @@ final class Lexer {
         if (quoted) {
             giveUp("a quote is not closed");
         }
-        return new Word(word.toString(), known, computed);
+        return new ShellWord(word.toString(), known, computed);
     }
 
     /** Takes the text of a {@code $(cat <<'END' … )} that stands here, and says whether there is one. */
@@ -233,7 +233,7 @@ final class Lexer {
                         ? HereDocument.substitutionAt(text, at)
                         : null;
         if (found != null) {
-            commands.add(List.of(new Word("cat", Word.ALL, false)));
+            commands.add(List.of(new ShellWord("cat", ShellWord.ALL, false)));
             word.append(found.text());
             at = found.next();
         }

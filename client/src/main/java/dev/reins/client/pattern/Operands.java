@@ -36,13 +36,13 @@ public final class Operands {
 
     /** False if there are too many. */
     private boolean addAll(CommandLine line, boolean written) {
-        List<Word> words = new ArrayList<>(written ? line.outputs : line.redirects);
-        line.patchedFiles().forEach(path -> words.add(new Word(path, Word.ALL, false)));
+        List<ShellWord> words = new ArrayList<>(written ? line.outputs : line.redirects);
+        line.patchedFiles().forEach(path -> words.add(new ShellWord(path, ShellWord.ALL, false)));
         // A cd may fail, or be undone by the end of a subshell, so each counts both after the one before and alone.
         Set<String> folders = new LinkedHashSet<>(List.of(""));
         String reached = "";
         int moves = 0;
-        for (List<Word> command : line.commands) {
+        for (List<ShellWord> command : line.commands) {
             words.addAll(written ? List.of() : command.subList(1, command.size()));
             if (command.getFirst().text().matches("cd|pushd")) {
                 if (++moves > MAX_MOVES) {
@@ -53,7 +53,7 @@ public final class Operands {
                 folders.addAll(List.of(folder, reached));
             }
         }
-        for (Word word : new LinkedHashSet<>(words)) {
+        for (ShellWord word : new LinkedHashSet<>(words)) {
             String text = spelling(word);
             String value = text.contains("=") ? text.substring(text.indexOf('=') + 1) : "";
             for (String folder : folders) {
@@ -67,7 +67,7 @@ public final class Operands {
         return true;
     }
 
-    private static String spelling(Word word) {
+    private static String spelling(ShellWord word) {
         return word.text().replaceFirst("^\\$(HOME|\\{HOME})(?=/|$)", "~");
     }
 

@@ -8,4 +8,4 @@ import org.jspecify.annotations.Nullable;
  * @param source its text as it was written
  * @param word what it comes to, if it is a word
  */
-record ShellToken(String source, @Nullable Word word) {}
+record ShellToken(String source, @Nullable ShellWord word) {}

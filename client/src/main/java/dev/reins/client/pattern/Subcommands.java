@@ -54,7 +54,7 @@ final class Subcommands {
     }
 
     /** Where a command has its subcommand, past the program's own options; -1 if there is no telling. */
-    static int position(List<Word> command) {
+    static int position(List<ShellWord> command) {
         String program = command.getFirst().programKey();
         for (int i = 1; i < command.size() && KNOWN.containsKey(program); i++) {
             String text = command.get(i).text();

@@ -3,9 +3,9 @@ package dev.reins.client.timeline;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.dialect.Contents;
+import dev.reins.client.dialect.FieldReader;
 import dev.reins.client.dialect.Patch;
-import dev.reins.client.dialect.Reader;
-import dev.reins.client.dialect.Shapes;
+import dev.reins.client.dialect.ValueReaders;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
@@ -43,7 +43,7 @@ final class Asides {
 
     /** A v1 plan has no id, so each turn that changes it gets one of its own. */
     void legacyPlan(Json update) {
-        List<Entry.Plan.Step> steps = owner.reader.list(update, "entries", Shapes::step);
+        List<Entry.Plan.Step> steps = owner.reader.list(update, "entries", ValueReaders::step);
         if (steps.equals(legacySteps)) {
             owner.turns.showedActivity();
             return;
@@ -58,7 +58,8 @@ final class Asides {
         owner.turns.showedContent();
         switch (owner.reader.text(plan, "type", "items")) {
             case "items" ->
-                owner.entries.put(new Entry.Plan(id, owner.reader.list(plan, "entries", Shapes::step), null, null));
+                owner.entries.put(
+                        new Entry.Plan(id, owner.reader.list(plan, "entries", ValueReaders::step), null, null));
             case "markdown" ->
                 owner.entries.put(new Entry.Plan(
                         id, List.of(), owner.reader.text(plan, "content", ""), owner.reader.text(plan, "path")));
@@ -75,7 +76,7 @@ final class Asides {
     }
 
     void notice(Json update) {
-        Reader reader = owner.reader;
+        FieldReader reader = owner.reader;
         notice(
                 reader.text(update, "severity", "info"),
                 reader.text(update, "title", ""),

@@ -2,10 +2,10 @@ package dev.reins.client.timeline;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.dialect.FieldReader;
 import dev.reins.client.dialect.Patch;
 import dev.reins.client.dialect.Quirks;
-import dev.reins.client.dialect.Reader;
-import dev.reins.client.dialect.Shapes;
+import dev.reins.client.dialect.ValueReaders;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.ConfigOption;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** The state of one session or subagent, and the one place where an update kind is given its meaning. */
 final class Conversation {
     final Family family;
-    final Reader reader = new Reader(what -> emit(new Event.Forgiven(id(), what)));
+    final FieldReader reader = new FieldReader(what -> emit(new Event.Forgiven(id(), what)));
     final Entries entries;
     final Turns turns;
     final Messages messages;
@@ -118,7 +118,7 @@ final class Conversation {
     }
 
     private void commands(Json holder) {
-        List<SlashCommand> listed = reader.listOrNull(holder, "availableCommands", Shapes::command);
+        List<SlashCommand> listed = reader.listOrNull(holder, "availableCommands", ValueReaders::command);
         if (listed != null) {
             commands = listed;
             emit(new Event.CommandsChanged(id, commands));
@@ -145,9 +145,9 @@ final class Conversation {
     }
 
     private void usage(Json update) {
-        ContextUsage read = Shapes.contextUsage(reader, update);
+        ContextUsage read = ValueReaders.contextUsage(reader, update);
         if (read == null) {
-            reader.forgive("a usage update lacks its counts");
+            reader.reportFault("a usage update lacks its counts");
             return;
         }
         // Agents report the cost now and then, and the context in between.

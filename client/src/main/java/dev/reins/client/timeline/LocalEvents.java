@@ -1,7 +1,7 @@
 package dev.reins.client.timeline;
 
-import dev.reins.client.dialect.QuestionShapes;
-import dev.reins.client.dialect.Reader;
+import dev.reins.client.dialect.FieldReader;
+import dev.reins.client.dialect.QuestionCodec;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Decision;
 import dev.reins.client.model.Question;
@@ -101,9 +101,10 @@ public final class LocalEvents {
         if (action == null) {
             return event;
         }
-        Json call = QuestionShapes.toolCallOf(params);
+        Json call = QuestionCodec.toolCallOf(params);
         return event.with(
-                        "tool_call_id", Reader.SILENT.id(call.isObject() ? call : params.get("subject"), "toolCallId"))
+                        "tool_call_id",
+                        FieldReader.SILENT.id(call.isObject() ? call : params.get("subject"), "toolCallId"))
                 .with("entry_id", action.entryId())
                 .with("kind", action.kind().value())
                 .with("paths", action.paths())
@@ -132,7 +133,7 @@ public final class LocalEvents {
         return new Decision.Action(
                 event.get("entry_id").string(),
                 new ToolKind(event.get("kind").string("")),
-                Reader.SILENT.texts(event, "paths"),
+                FieldReader.SILENT.texts(event, "paths"),
                 event.get("command").string(),
                 event.get("option_kind").string());
     }

@@ -111,7 +111,7 @@ final class Messages {
     void chunk(Role role, Json update) {
         Content content = Contents.read(owner.reader, update.get("content"));
         if (content == null) {
-            owner.reader.forgive("a chunk has no content");
+            owner.reader.reportFault("a chunk has no content");
             return;
         }
         String messageId = owner.reader.id(update, "messageId");

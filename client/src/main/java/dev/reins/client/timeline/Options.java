@@ -2,7 +2,7 @@ package dev.reins.client.timeline;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.reins.client.dialect.Shapes;
+import dev.reins.client.dialect.ValueReaders;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Choice;
 import dev.reins.client.model.ConfigOption;
@@ -43,7 +43,7 @@ final class Options {
     void opened(Json result) {
         List<ConfigOption> reported = new ArrayList<>();
         for (String category : List.of(ConfigOption.MODE, ConfigOption.MODEL)) {
-            ConfigOption.Select option = Shapes.legacyOption(owner.reader, result, category);
+            ConfigOption.Select option = ValueReaders.legacyOption(owner.reader, result, category);
             if (option != null) {
                 legacy.put(category, option);
                 reported.add(option);
@@ -58,7 +58,7 @@ final class Options {
     }
 
     void replace(Json holder) {
-        own = requireNonNullElse(owner.reader.listOrNull(holder, "configOptions", Shapes::option), own);
+        own = requireNonNullElse(owner.reader.listOrNull(holder, "configOptions", ValueReaders::option), own);
         publish();
     }
 

@@ -52,7 +52,7 @@ final class Subagents {
         String sessionId = owner.reader.id(update, early ? "subagentSessionId" : "sessionId");
         Conversation child = sessionId == null ? null : child(sessionId);
         if (child == null) {
-            owner.reader.forgive("a subagent has no id of its own, or is nested too deeply");
+            owner.reader.reportFault("a subagent has no id of its own, or is nested too deeply");
             return;
         }
         Entry.Subagent old = owner.entries.entry(entryId(child), Entry.Subagent.class);

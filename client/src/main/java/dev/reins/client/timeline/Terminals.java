@@ -158,7 +158,7 @@ final class Terminals {
         try {
             return draft.decode(Base64.getDecoder().decode(data));
         } catch (IllegalArgumentException e) {
-            owner.reader.forgive("terminal output is not base64");
+            owner.reader.reportFault("terminal output is not base64");
             return data;
         }
     }
@@ -180,7 +180,7 @@ final class Terminals {
 
     private @Nullable Draft draft(@Nullable String terminalId) {
         if (terminalId == null) {
-            owner.reader.forgive("a terminal has no id");
+            owner.reader.reportFault("a terminal has no id");
             return null;
         }
         String id = Contents.terminalEntryId(terminalId);

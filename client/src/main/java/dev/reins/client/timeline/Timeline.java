@@ -3,12 +3,12 @@ package dev.reins.client.timeline;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.dialect.AcpHandshake;
 import dev.reins.client.dialect.Contents;
-import dev.reins.client.dialect.Handshake;
-import dev.reins.client.dialect.QuestionShapes;
+import dev.reins.client.dialect.FieldReader;
+import dev.reins.client.dialect.QuestionCodec;
 import dev.reins.client.dialect.Quirks;
-import dev.reins.client.dialect.Reader;
-import dev.reins.client.dialect.Request;
+import dev.reins.client.dialect.RpcRequest;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.AgentInfo;
@@ -48,7 +48,7 @@ public final class Timeline {
 
     private final Family family = new Family();
     private final Conversation root = new Conversation(family, null);
-    private final Map<String, Request> calls = new HashMap<>();
+    private final Map<String, RpcRequest> calls = new HashMap<>();
 
     private final RoomTurns room = new RoomTurns(root, calls::containsKey);
     private String agentName = "";
@@ -127,7 +127,7 @@ public final class Timeline {
             default -> {}
         }
         if (id.hasValue()) {
-            calls.put(key(id), new Request(method, params));
+            calls.put(key(id), new RpcRequest(method, params));
         }
     }
 
@@ -145,18 +145,18 @@ public final class Timeline {
         Conversation conversation = conversation(params);
         if (method.equals(AcpMethods.SESSION_UPDATE)) {
             if (root.id().isEmpty()) {
-                root.name(requireNonNullElse(Reader.SILENT.id(params, "sessionId"), ""));
+                root.name(requireNonNullElse(FieldReader.SILENT.id(params, "sessionId"), ""));
             }
             room.count(1);
             conversation.apply(params.get("update"));
         } else if (method.equals(AcpMethods.REQUEST_PERMISSION)) {
             conversation.turns.showedActivity();
-            conversation.tools.askedAbout(QuestionShapes.toolCallOf(params));
+            conversation.tools.askedAbout(QuestionCodec.toolCallOf(params));
         }
     }
 
     private void answered(Json id, Json result, Json error) {
-        Request call = calls.remove(key(id));
+        RpcRequest call = calls.remove(key(id));
         if (call == null) {
             return;
         }
@@ -186,7 +186,7 @@ public final class Timeline {
     private void succeeded(String method, Json params, Json result) {
         switch (method) {
             case AcpMethods.INITIALIZE -> {
-                AgentInfo agent = Handshake.read(result);
+                AgentInfo agent = AcpHandshake.read(result);
                 family.v2 = agent.protocol() == 2;
                 family.quirks = Quirks.of(agent.name());
                 isOtherAgent = !agent.name().equals(agentName);
@@ -245,7 +245,7 @@ public final class Timeline {
     }
 
     private Conversation conversation(Json params) {
-        return family.subagents.isEmpty() ? root : conversation(Reader.SILENT.id(params, "sessionId"));
+        return family.subagents.isEmpty() ? root : conversation(FieldReader.SILENT.id(params, "sessionId"));
     }
 
     private Conversation conversation(@Nullable String sessionId) {
@@ -332,7 +332,7 @@ public final class Timeline {
 
     /** The tool call that a request for permission is about, as it is known now. */
     public Entry.@Nullable ToolCall toolCallOf(Json params) {
-        Json call = QuestionShapes.toolCallOf(params);
+        Json call = QuestionCodec.toolCallOf(params);
         return conversation(params).tools.find(call.isObject() ? call : params.get("subject"));
     }
 

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.dialect.Contents;
+import dev.reins.client.dialect.FieldReader;
 import dev.reins.client.dialect.Patch;
 import dev.reins.client.dialect.Quirks;
-import dev.reins.client.dialect.Reader;
-import dev.reins.client.dialect.Shapes;
+import dev.reins.client.dialect.ValueReaders;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Status;
@@ -72,7 +72,7 @@ final class Tools {
                 kind,
                 status,
                 owner.terminals.lift(update.get("_meta"), content),
-                requireNonNullElse(patch.list("locations", Shapes::location), old.locations()),
+                requireNonNullElse(patch.list("locations", ValueReaders::location), old.locations()),
                 input,
                 patch.any("rawOutput", old.output()),
                 patch.cancellable(old.cancellable()) && !status.isFinal()));
@@ -81,7 +81,7 @@ final class Tools {
     void chunk(Json update) {
         ToolContent content = Contents.readToolContent(owner.reader, update.get("content"));
         if (content == null) {
-            owner.reader.forgive("a tool's chunk has no content");
+            owner.reader.reportFault("a tool's chunk has no content");
             return;
         }
         Entry.ToolCall old = findOrBegin(update);
@@ -108,7 +108,7 @@ final class Tools {
     }
 
     Entry.@Nullable ToolCall find(Json holder) {
-        Known call = known.get(requireNonNullElse(Reader.SILENT.id(holder, "toolCallId"), ""));
+        Known call = known.get(requireNonNullElse(FieldReader.SILENT.id(holder, "toolCallId"), ""));
         return call == null ? null : owner.entries.entry(call.entryId(), Entry.ToolCall.class);
     }
 
@@ -116,7 +116,7 @@ final class Tools {
         String id = owner.reader.id(update, "toolCallId");
         String entryId;
         if (id == null) {
-            owner.reader.forgive("a tool call has no id");
+            owner.reader.reportFault("a tool call has no id");
             entryId = owner.entries.freshId("tool");
         } else {
             entryId = known.computeIfAbsent(id, key -> new Known(unusedId(key), owner.turns.exchange()))

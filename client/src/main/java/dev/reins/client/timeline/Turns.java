@@ -2,7 +2,7 @@ package dev.reins.client.timeline;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reins.client.dialect.Shapes;
+import dev.reins.client.dialect.ValueReaders;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.Decision;
@@ -78,7 +78,7 @@ final class Turns {
             turn.underWay = true;
         } else {
             if (!result.get("stopReason").isString()) {
-                owner.reader.forgive("the reply to a prompt has no stop reason");
+                owner.reader.reportFault("the reply to a prompt has no stop reason");
             }
             stop(turn, result);
         }
@@ -187,7 +187,7 @@ final class Turns {
     }
 
     private void stop(TurnLog turn, Json holder) {
-        turn.usage = Shapes.tokenUsage(owner.reader, holder.get("usage"));
+        turn.usage = ValueReaders.tokenUsage(owner.reader, holder.get("usage"));
         turn.hasContent |= holder.at("_meta", "reins", "mayBeSilent").isTrue();
         String fallback = (turn.cancelling ? StopReason.CANCELLED : StopReason.END_TURN).value();
         StopReason reason = new StopReason(owner.reader.text(holder, "stopReason", fallback));

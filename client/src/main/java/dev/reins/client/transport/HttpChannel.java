@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.conventions.AcpMethods;
-import dev.reins.client.framing.Assembler;
+import dev.reins.client.framing.FrameAssembler;
 import dev.reins.client.json.Json;
 import dev.reins.client.process.Threads;
 import dev.reins.client.process.Waits;
@@ -42,19 +42,19 @@ final class HttpChannel implements Transport.Channel {
     private static final int MAX_ERROR_BYTES = 8 << 10;
     private static final int MAX_STREAMS = 1024;
     private static final int MAX_RETIRED_STREAMS = 32;
-    private static final Duration LAST_WORDS = Duration.ofSeconds(1);
+    private static final Duration CLOSE_GRACE = Duration.ofSeconds(1);
     private static final Duration STREAM_OPENING = Duration.ofSeconds(5);
     private static final Duration REPLAY_QUIET = Duration.ofMillis(100);
     private static final int MAX_QUIET_WAITS = 300;
     private static final Set<Integer> NOT_ALLOWED = Set.of(401, 403);
     private static final Set<Integer> FORGOTTEN = Set.of(404, 410);
 
-    private record Call(String method, String session) {}
+    private record PostedCall(String method, String session) {}
 
-    private final Server server;
+    private final ServerEndpoint server;
     private final Transport.Receiver receiver;
-    private final Map<String, EventStream> streams = new ConcurrentHashMap<>();
-    private final Map<Json, Call> calls = new ConcurrentHashMap<>();
+    private final Map<String, SseStream> streams = new ConcurrentHashMap<>();
+    private final Map<Json, PostedCall> calls = new ConcurrentHashMap<>();
 
     /** The stream on which each open request of the agent's came, which its answer has to name. */
     private final Map<Json, String> asked = new ConcurrentHashMap<>();
@@ -67,7 +67,7 @@ final class HttpChannel implements Transport.Channel {
     private volatile @Nullable String connectionId;
     private volatile boolean closing;
 
-    HttpChannel(Server server, Transport.Receiver receiver) {
+    HttpChannel(ServerEndpoint server, Transport.Receiver receiver) {
         this.server = server;
         this.receiver = receiver;
     }
@@ -83,7 +83,7 @@ final class HttpChannel implements Transport.Channel {
         boolean first = connectionId == null;
         try {
             if (isCall) {
-                calls.put(id, new Call(requireNonNull(method), session));
+                calls.put(id, new PostedCall(requireNonNull(method), session));
             }
             synchronized (retired) {
                 retired.remove(session);
@@ -116,7 +116,7 @@ final class HttpChannel implements Transport.Channel {
     private void deleteAbandoned() throws IOException {
         String id = server.abandoned.get();
         if (id != null) {
-            exchange(request(NO_SESSION).header(CONNECTION_ID, id).DELETE().timeout(Server.CONNECT_TIMEOUT))
+            exchange(request(NO_SESSION).header(CONNECTION_ID, id).DELETE().timeout(ServerEndpoint.CONNECT_TIMEOUT))
                     .body()
                     .close();
             server.abandoned.set(null);
@@ -131,13 +131,13 @@ final class HttpChannel implements Transport.Channel {
             return;
         }
         connectionId = id;
-        Assembler reply = assembler(NO_SESSION);
+        FrameAssembler reply = assembler(NO_SESSION);
         byte[] buffer = new byte[MAX_ERROR_BYTES];
         for (int count = 0; count >= 0; count = response.body().read(buffer)) {
             reply.add(buffer, count);
         }
         reply.end();
-        EventStream main = listen(NO_SESSION);
+        SseStream main = listen(NO_SESSION);
         Threads.daemon("reins-http-watch", () -> watch(main));
     }
 
@@ -158,15 +158,15 @@ final class HttpChannel implements Transport.Channel {
         }
     }
 
-    private EventStream listen(String session) {
+    private SseStream listen(String session) {
         return streams.computeIfAbsent(session, unknown -> {
-            EventStream stream = new EventStream();
+            SseStream stream = new SseStream();
             Threads.daemon("reins-http-stream", () -> follow(session, stream));
             return stream;
         });
     }
 
-    private void follow(String session, EventStream stream) {
+    private void follow(String session, SseStream stream) {
         String cause = "the server ended it";
         try {
             HttpResponse<InputStream> response = exchange(request(session).header("Accept", "text/event-stream"));
@@ -178,12 +178,12 @@ final class HttpChannel implements Transport.Channel {
                 }
             }
         } catch (IOException | IllegalArgumentException e) {
-            cause = Server.BROKE_OFF;
+            cause = ServerEndpoint.BROKE_OFF;
         } finally {
             streams.remove(session, stream);
             stream.finish();
             if (session.isEmpty()) {
-                awaitLastWords();
+                awaitLastFrames();
             }
             if (!stream.isGivenUp() && (session.isEmpty() || isAwaited(session))) {
                 end(server.lost(cause), true);
@@ -195,13 +195,13 @@ final class HttpChannel implements Transport.Channel {
         return calls.values().stream().anyMatch(call -> call.session().equals(session));
     }
 
-    private void awaitLastWords() {
-        long deadline = System.nanoTime() + LAST_WORDS.toNanos();
+    private void awaitLastFrames() {
+        long deadline = System.nanoTime() + CLOSE_GRACE.toNanos();
         streams.values().forEach(stream -> stream.awaitFinish(Duration.ofNanos(deadline - System.nanoTime())));
     }
 
-    private Assembler assembler(String session) {
-        return new Assembler(
+    private FrameAssembler assembler(String session) {
+        return new FrameAssembler(
                 Transport.MAX_FRAME_BYTES,
                 text -> arrived(session, read(text), () -> receiver.frame(text)),
                 (outline, bytes) -> arrived(session, read(outline), () -> receiver.oversized(outline, bytes)));
@@ -213,7 +213,7 @@ final class HttpChannel implements Transport.Channel {
         if (!isReply && !id.isAbsent()) {
             asked.put(id, session);
         }
-        Call call = isReply ? calls.remove(id) : null;
+        PostedCall call = isReply ? calls.remove(id) : null;
         if (call != null
                 && call.method().equals(AcpMethods.SESSION_LOAD)
                 && !call.session().equals(session)) {
@@ -241,7 +241,7 @@ final class HttpChannel implements Transport.Channel {
             if (!isAwaited(session)) {
                 retired.add(session);
             }
-            EventStream oldest = retired.size() > MAX_RETIRED_STREAMS ? streams.remove(retired.removeFirst()) : null;
+            SseStream oldest = retired.size() > MAX_RETIRED_STREAMS ? streams.remove(retired.removeFirst()) : null;
             if (oldest != null) {
                 oldest.giveUp();
             }
@@ -257,7 +257,7 @@ final class HttpChannel implements Transport.Channel {
     }
 
     /** The reply to a load comes on the connection's stream, and must not overtake the history on the session's. */
-    private static void awaitReplay(@Nullable EventStream stream) {
+    private static void awaitReplay(@Nullable SseStream stream) {
         for (int waits = 0; stream != null && waits < MAX_QUIET_WAITS; waits++) {
             if (stream.awaitFinish(REPLAY_QUIET) || stream.silence().compareTo(REPLAY_QUIET) >= 0) {
                 return;
@@ -266,13 +266,13 @@ final class HttpChannel implements Transport.Channel {
     }
 
     /** A server that sends comments is held to its own rhythm. Any other is asked, and whatever it answers will do. */
-    private void watch(EventStream main) {
+    private void watch(SseStream main) {
         while (!Waits.upTo(server.keepAlive, ended::await)) {
             Duration beat = main.heartbeat().compareTo(server.keepAlive) > 0 ? main.heartbeat() : server.keepAlive;
             Duration silence = main.silence();
-            boolean overdue =
-                    !main.heartbeat().isZero() && silence.compareTo(beat.multipliedBy(Server.SILENCES_BEFORE_LOST)) > 0;
-            Duration patience = server.keepAlive.multipliedBy(Server.SILENCES_BEFORE_LOST - 1L);
+            boolean overdue = !main.heartbeat().isZero()
+                    && silence.compareTo(beat.multipliedBy(ServerEndpoint.SILENCES_BEFORE_LOST)) > 0;
+            Duration patience = server.keepAlive.multipliedBy(ServerEndpoint.SILENCES_BEFORE_LOST - 1L);
             if (overdue || (silence.compareTo(beat.plus(beat.dividedBy(2))) > 0 && !answers("OPTIONS", patience))) {
                 end(server.silent(), true);
             }
@@ -329,8 +329,8 @@ final class HttpChannel implements Transport.Channel {
     public void close() {
         if (!isEnded()) {
             closing = true;
-            if (connectionId != null && answers("DELETE", LAST_WORDS.multipliedBy(2))) {
-                awaitLastWords();
+            if (connectionId != null && answers("DELETE", CLOSE_GRACE.multipliedBy(2))) {
+                awaitLastFrames();
             }
         }
         end(server.closedHere(), false);
@@ -358,7 +358,7 @@ final class HttpChannel implements Transport.Channel {
         }
         ended.countDown();
         exchanges.values().forEach(exchange -> exchange.completeExceptionally(new IOException()));
-        streams.values().forEach(EventStream::giveUp);
+        streams.values().forEach(SseStream::giveUp);
         server.http.shutdownNow();
     }
 }

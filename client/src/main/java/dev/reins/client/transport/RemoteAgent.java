@@ -28,14 +28,14 @@ import org.jspecify.annotations.Nullable;
  * URL's credentials or query, or a header's value.
  */
 public final class RemoteAgent implements Transport {
-    private final Address address;
+    private final AgentUrl address;
     private final Map<String, String> headers;
     private final @Nullable SSLContext tls;
     private final Duration keepAlive;
-    private final CookieManager cookies = Server.cookieJar();
+    private final CookieManager cookies = ServerEndpoint.cookieJar();
     private final AtomicReference<@Nullable String> abandoned = new AtomicReference<>();
 
-    private RemoteAgent(Address address, Map<String, String> headers, @Nullable SSLContext tls, Duration keepAlive) {
+    private RemoteAgent(AgentUrl address, Map<String, String> headers, @Nullable SSLContext tls, Duration keepAlive) {
         this.address = address;
         this.headers = headers;
         this.tls = tls;
@@ -48,7 +48,7 @@ public final class RemoteAgent implements Transport {
      * @throws IllegalArgumentException if that is no URL with a host and one of the four schemes
      */
     public static RemoteAgent at(String url) {
-        Address address = Address.parse(url);
+        AgentUrl address = AgentUrl.parse(url);
         RemoteAgent agent = new RemoteAgent(address, Map.of(), null, Duration.ofSeconds(15));
         String basic = address.basicAuthentication();
         return basic == null ? agent : agent.withHeader("Authorization", basic);
@@ -119,7 +119,7 @@ public final class RemoteAgent implements Transport {
 
     @Override
     public Channel open(Receiver receiver) {
-        Server server = new Server(address, headers, tls, cookies, abandoned, keepAlive);
+        ServerEndpoint server = new ServerEndpoint(address, headers, tls, cookies, abandoned, keepAlive);
         return address.isWebSocket() ? SocketChannel.open(server, receiver) : new HttpChannel(server, receiver);
     }
 

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.reins.client.failure.AcpException;
-import dev.reins.client.framing.Assembler;
+import dev.reins.client.framing.FrameAssembler;
 import dev.reins.client.process.Threads;
 import dev.reins.client.process.Waits;
 import java.io.IOException;
@@ -35,7 +35,7 @@ final class SocketChannel implements Transport.Channel {
     private static final long MAX_QUEUED_BYTES = 4 << 20;
     private static final int PIECE_OVERHEAD_BYTES = 64;
     private static final int SENT_PIECE_CHARS = 256 << 10;
-    private static final Duration LAST_WORDS = Duration.ofSeconds(1);
+    private static final Duration CLOSE_GRACE = Duration.ofSeconds(1);
     private static final int NO_CLOSE_FRAME = 1006;
 
     /**
@@ -47,15 +47,15 @@ final class SocketChannel implements Transport.Channel {
     private static final long QUICK_PING_MILLIS = 500;
 
     /** Going away, restarting, and "try again later". */
-    private static final Set<Integer> PASSING = Set.of(1001, 1012, 1013);
+    private static final Set<Integer> TRANSIENT_CLOSE_CODES = Set.of(1001, 1012, 1013);
 
     private sealed interface Arrival {}
 
-    private static final class Piece implements Arrival {
+    private static final class FramePiece implements Arrival {
         final byte[] bytes;
         final boolean last;
 
-        Piece(byte[] bytes, boolean last) {
+        FramePiece(byte[] bytes, boolean last) {
             this.bytes = bytes;
             this.last = last;
         }
@@ -67,9 +67,9 @@ final class SocketChannel implements Transport.Channel {
 
     private record SignOfLife() implements Arrival {}
 
-    private record End(String reason, boolean lost) implements Arrival {}
+    private record SocketEnd(String reason, boolean lost) implements Arrival {}
 
-    private final Server server;
+    private final ServerEndpoint server;
     private final Transport.Receiver receiver;
     private final BlockingQueue<Arrival> arrivals = new LinkedBlockingQueue<>();
     private final AtomicLong queuedBytes = new AtomicLong();
@@ -79,23 +79,24 @@ final class SocketChannel implements Transport.Channel {
     private volatile boolean closing;
     private volatile boolean broken;
 
-    private SocketChannel(Server server, Transport.Receiver receiver) {
+    private SocketChannel(ServerEndpoint server, Transport.Receiver receiver) {
         this.server = server;
         this.receiver = receiver;
         this.socket = connect();
     }
 
-    static SocketChannel open(Server server, Transport.Receiver receiver) {
+    static SocketChannel open(ServerEndpoint server, Transport.Receiver receiver) {
         SocketChannel channel = new SocketChannel(server, receiver);
         Threads.daemon("reins-websocket", channel::run);
         return channel;
     }
 
     private WebSocket connect() {
-        WebSocket.Builder builder = server.http.newWebSocketBuilder().connectTimeout(Server.CONNECT_TIMEOUT);
+        WebSocket.Builder builder = server.http.newWebSocketBuilder().connectTimeout(ServerEndpoint.CONNECT_TIMEOUT);
         server.headers.forEach(builder::header);
         try {
-            return builder.buildAsync(server.address.uri(), new Listener()).get();
+            return builder.buildAsync(server.address.uri(), new SocketListener())
+                    .get();
         } catch (InterruptedException e) {
             server.http.shutdownNow();
             Thread.currentThread().interrupt();
@@ -133,9 +134,9 @@ final class SocketChannel implements Transport.Channel {
             }
         } catch (CompletionException e) {
             // A close frame that says why may be on its way, and counts for more.
-            if (!closing && !Waits.upTo(LAST_WORDS, ended::await)) {
+            if (!closing && !Waits.upTo(CLOSE_GRACE, ended::await)) {
                 broken = true;
-                arrivals.add(new End(server.lost(server.cause(e)), true));
+                arrivals.add(new SocketEnd(server.lost(server.cause(e)), true));
             }
             throw new IOException(server.closedHere());
         }
@@ -147,14 +148,14 @@ final class SocketChannel implements Transport.Channel {
             closing = true;
             socket.sendClose(WebSocket.NORMAL_CLOSURE, "").exceptionally(alreadyGone -> socket);
         }
-        if (!Waits.upTo(LAST_WORDS, ended::await)) {
+        if (!Waits.upTo(CLOSE_GRACE, ended::await)) {
             abort();
         }
     }
 
     @Override
     public void abort() {
-        arrivals.add(new End(server.closedHere(), false));
+        arrivals.add(new SocketEnd(server.closedHere(), false));
         socket.abort();
         while (!Waits.upTo(Duration.ofDays(1), ended::await)) {
             Thread.onSpinWait();
@@ -162,7 +163,7 @@ final class SocketChannel implements Transport.Channel {
     }
 
     private void run() {
-        End end = new End(server.lost("what it sent could not be taken in"), false);
+        SocketEnd end = new SocketEnd(server.lost("what it sent could not be taken in"), false);
         try {
             end = deliver();
         } catch (InterruptedException e) {
@@ -180,20 +181,20 @@ final class SocketChannel implements Transport.Channel {
         }
     }
 
-    private End deliver() throws InterruptedException {
-        Assembler frames = new Assembler(Transport.MAX_FRAME_BYTES, receiver::frame, receiver::oversized);
+    private SocketEnd deliver() throws InterruptedException {
+        FrameAssembler frames = new FrameAssembler(Transport.MAX_FRAME_BYTES, receiver::frame, receiver::oversized);
         long keepAlive = server.keepAlive.toMillis();
         int quickPings = QUICK_PINGS;
-        for (int silences = 0; silences < Server.SILENCES_BEFORE_LOST; ) {
+        for (int silences = 0; silences < ServerEndpoint.SILENCES_BEFORE_LOST; ) {
             Arrival next =
                     arrivals.poll(quickPings > 0 ? Math.min(QUICK_PING_MILLIS, keepAlive) : keepAlive, MILLISECONDS);
             silences = next == null && quickPings == 0 ? silences + 1 : 0;
             if (next == null) {
                 quickPings = Math.max(0, quickPings - 1);
                 ping();
-            } else if (next instanceof End end) {
+            } else if (next instanceof SocketEnd end) {
                 return end;
-            } else if (next instanceof Piece piece) {
+            } else if (next instanceof FramePiece piece) {
                 frames.add(piece.bytes, piece.bytes.length);
                 if (piece.last) {
                     frames.end();
@@ -205,7 +206,7 @@ final class SocketChannel implements Transport.Channel {
                 }
             }
         }
-        return new End(server.silent(), true);
+        return new SocketEnd(server.silent(), true);
     }
 
     private void ping() {
@@ -217,24 +218,24 @@ final class SocketChannel implements Transport.Channel {
         });
     }
 
-    private End brokeOff() {
-        return new End(server.lost(Server.BROKE_OFF), true);
+    private SocketEnd brokeOff() {
+        return new SocketEnd(server.lost(ServerEndpoint.BROKE_OFF), true);
     }
 
-    private final class Listener implements WebSocket.Listener {
+    private final class SocketListener implements WebSocket.Listener {
         @Override
         public @Nullable CompletionStage<?> onText(WebSocket from, CharSequence text, boolean last) {
-            return queue(from, new Piece(text.toString().getBytes(UTF_8), last));
+            return queue(from, new FramePiece(text.toString().getBytes(UTF_8), last));
         }
 
         @Override
         public @Nullable CompletionStage<?> onBinary(WebSocket from, ByteBuffer data, boolean last) {
             byte[] bytes = new byte[data.remaining()];
             data.get(bytes);
-            return queue(from, new Piece(bytes, last));
+            return queue(from, new FramePiece(bytes, last));
         }
 
-        private @Nullable CompletionStage<?> queue(WebSocket from, Piece piece) {
+        private @Nullable CompletionStage<?> queue(WebSocket from, FramePiece piece) {
             boolean roomy = queuedBytes.addAndGet(piece.weight()) <= MAX_QUEUED_BYTES;
             arrivals.add(piece);
             if (roomy) {
@@ -250,7 +251,7 @@ final class SocketChannel implements Transport.Channel {
 
         @Override
         public @Nullable CompletionStage<?> onPong(WebSocket from, ByteBuffer message) {
-            return queue(from, new Piece(new byte[0], false));
+            return queue(from, new FramePiece(new byte[0], false));
         }
 
         @Override
@@ -258,13 +259,13 @@ final class SocketChannel implements Transport.Channel {
             arrivals.add(
                     code == NO_CLOSE_FRAME
                             ? brokeOff()
-                            : new End(server.farewell(code, reason), PASSING.contains(code)));
+                            : new SocketEnd(server.closeMessage(code, reason), TRANSIENT_CLOSE_CODES.contains(code)));
             return null;
         }
 
         @Override
         public void onError(WebSocket from, Throwable error) {
-            arrivals.add(new End(server.lost(server.cause(error)), true));
+            arrivals.add(new SocketEnd(server.lost(server.cause(error)), true));
         }
     }
 }

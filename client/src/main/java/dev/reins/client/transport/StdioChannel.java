@@ -25,9 +25,9 @@ final class StdioChannel implements Transport.Channel {
     private final Process process;
     private final String command;
     private final Transport.Receiver receiver;
-    private final Inflow stdout;
-    private final Inflow stderr;
-    private final Outflow stdin;
+    private final LineReader stdout;
+    private final LineReader stderr;
+    private final LineWriter stdin;
     private volatile boolean closing;
     private boolean ended;
 
@@ -36,9 +36,9 @@ final class StdioChannel implements Transport.Channel {
         this.process = tree.leader();
         this.command = command;
         this.receiver = receiver;
-        this.stdout = Inflow.frames(process.getInputStream(), receiver);
-        this.stderr = Inflow.log(process.getErrorStream(), receiver);
-        this.stdin = new Outflow(process.getOutputStream(), () -> lost("closed its stdin, and was stopped"));
+        this.stdout = LineReader.frames(process.getInputStream(), receiver);
+        this.stderr = LineReader.log(process.getErrorStream(), receiver);
+        this.stdin = new LineWriter(process.getOutputStream(), () -> lost("closed its stdin, and was stopped"));
     }
 
     static StdioChannel open(ProcessTree tree, String command, Transport.Receiver receiver) {
@@ -97,8 +97,8 @@ final class StdioChannel implements Transport.Channel {
         while (process.isAlive()) {
             Waits.upTo(Duration.ofDays(1), process::waitFor);
         }
-        stdout.lastCall();
-        stderr.lastCall();
+        stdout.expectEnd();
+        stderr.expectEnd();
         end(STOPPED);
     }
 

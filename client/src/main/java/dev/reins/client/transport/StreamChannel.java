@@ -17,27 +17,27 @@ public final class StreamChannel {
      * on until {@code fromAgent} ends or has been quiet for a second, for three seconds at most, and closes that too.
      */
     public static Transport.Channel open(InputStream fromAgent, OutputStream toAgent, Transport.Receiver receiver) {
-        Connection connection = new Connection(fromAgent, toAgent, receiver);
+        OpenStreams connection = new OpenStreams(fromAgent, toAgent, receiver);
         Threads.daemon("reins-agent-stream", connection::read);
         return connection;
     }
 
     /** Every way of ending leads to {@link #end}, which runs once under the lock. */
-    private static final class Connection implements Transport.Channel {
+    private static final class OpenStreams implements Transport.Channel {
         private static final Duration CLOSING_OUTPUT = Duration.ofMillis(500);
 
         private final InputStream fromAgent;
         private final Transport.Receiver receiver;
-        private final Inflow inflow;
-        private final Outflow outflow;
+        private final LineReader inflow;
+        private final LineWriter outflow;
         private volatile String reason = "The agent closed the connection.";
         private boolean ended;
 
-        Connection(InputStream fromAgent, OutputStream toAgent, Transport.Receiver receiver) {
+        OpenStreams(InputStream fromAgent, OutputStream toAgent, Transport.Receiver receiver) {
             this.fromAgent = fromAgent;
             this.receiver = receiver;
-            this.inflow = Inflow.frames(fromAgent, receiver);
-            this.outflow = new Outflow(toAgent, this::readOnAndEnd);
+            this.inflow = LineReader.frames(fromAgent, receiver);
+            this.outflow = new LineWriter(toAgent, this::readOnAndEnd);
         }
 
         @Override
@@ -71,7 +71,7 @@ public final class StreamChannel {
             }
             ended = true;
             outflow.close();
-            Outflow.closeQuietly(fromAgent);
+            LineWriter.closeQuietly(fromAgent);
             inflow.finish();
             outflow.awaitClosed(CLOSING_OUTPUT);
             receiver.closed(reason, null);

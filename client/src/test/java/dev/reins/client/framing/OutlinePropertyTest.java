@@ -34,7 +34,7 @@ class OutlinePropertyTest {
 
     @Property(seed = "1", tries = 300)
     void theOutlineOfAnyObjectIsItsTopLevel(@ForAll("objects") Map<String, Json> fields) {
-        Json outline = Json.parse(Outline.of(Json.of(fields).toString()));
+        Json outline = Json.parse(JsonOutline.of(Json.of(fields).toString()));
         assertThat(outline.fields()).hasSameSizeAs(fields);
         fields.forEach((key, value) -> {
             if (value.isString() && value.toString().length() > 300) {

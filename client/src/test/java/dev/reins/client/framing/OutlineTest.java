@@ -12,7 +12,7 @@ class OutlineTest {
     @Test
     void theIdIsFoundAfterAResultOfAnyDepth() {
         String deep = "[".repeat(100_000) + "{\"id\":\"]\"}" + "]".repeat(100_000);
-        assertThat(Outline.of(" { \"result\" : " + deep + " , \"id\" : 1e3 } "))
+        assertThat(JsonOutline.of(" { \"result\" : " + deep + " , \"id\" : 1e3 } "))
                 .isEqualTo("{\"result\":[],\"id\":1e3}");
     }
 
@@ -26,19 +26,19 @@ class OutlineTest {
                     .append("x".repeat(5000))
                     .append('"');
         }
-        String outline = Outline.of(frame + ",\"id\":\"a\"}");
+        String outline = JsonOutline.of(frame + ",\"id\":\"a\"}");
         assertThat(outline).hasSizeLessThan(40_000);
         assertThat(Json.parse(outline).get("id").string()).isEqualTo("a");
     }
 
     @Test
     void aFrameThatBreaksOffGivesWhatWasRead() {
-        assertThat(Outline.of("{\"id\":4,\"result\":{\"text\":\"abc")).isEqualTo("{\"id\":4,\"result\":{}}");
+        assertThat(JsonOutline.of("{\"id\":4,\"result\":{\"text\":\"abc")).isEqualTo("{\"id\":4,\"result\":{}}");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"", "42", "[{\"id\":1}]", "log: {\"id\":1}", "{id:1}", "{\"id\":1,\"result\":2} more"})
     void whatIsNoObjectGivesNoJson(String noise) {
-        assertThatThrownBy(() -> Json.parse(Outline.of(noise))).isInstanceOf(IllegalArgumentException.class);
+        assertThatThrownBy(() -> Json.parse(JsonOutline.of(noise))).isInstanceOf(IllegalArgumentException.class);
     }
 }

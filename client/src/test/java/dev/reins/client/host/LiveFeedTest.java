@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 
 class LiveFeedTest {
     private final List<String> calls = new ArrayList<>();
-    private final LiveFeed feed = new LiveFeed(calls::add, 0);
+    private final OutputBatcher feed = new OutputBatcher(calls::add, 0);
 
     @Test
     void theFirstOutputComesAtOnceAndTheRestEveryTenthOfASecond() {

@@ -12,6 +12,7 @@ final class Refusals {
         assertThatThrownBy(call)
                 .hasMessageContaining(words)
                 .isInstanceOfSatisfying(
-                        Refusal.class, refusal -> assertThat(refusal.code()).isEqualTo(code));
+                        HostException.class,
+                        refusal -> assertThat(refusal.code()).isEqualTo(code));
     }
 }

@@ -9,9 +9,9 @@ import static dev.reins.client.process.Processes.running;
 import static dev.reins.client.process.Processes.script;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.reins.client.host.Terminal.Exit;
-import dev.reins.client.host.Terminal.Output;
-import dev.reins.client.host.Terminal.Spec;
+import dev.reins.client.host.HostTerminal.OutputSnapshot;
+import dev.reins.client.host.HostTerminal.Spec;
+import dev.reins.client.host.HostTerminal.TerminalExit;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,17 +31,17 @@ class TerminalTest {
     @TempDir
     Path dir;
 
-    private final List<Terminal> started = new ArrayList<>();
+    private final List<HostTerminal> started = new ArrayList<>();
     private final List<Object> heard = new CopyOnWriteArrayList<>();
 
     @AfterEach
     void release() {
-        started.forEach(Terminal::kill);
+        started.forEach(HostTerminal::kill);
     }
 
     /** The listener throws, which must never matter. */
-    private Terminal start(Spec spec) {
-        started.add(Terminal.start(spec, new Terminal.Listener() {
+    private HostTerminal start(Spec spec) {
+        started.add(HostTerminal.start(spec, new HostTerminal.TerminalListener() {
             @Override
             public void output(String text) {
                 heard.add(text);
@@ -49,7 +49,7 @@ class TerminalTest {
             }
 
             @Override
-            public void exited(Output last) {
+            public void exited(OutputSnapshot last) {
                 heard.add(last);
                 throw new IllegalStateException();
             }
@@ -57,15 +57,15 @@ class TerminalTest {
         return started.getLast();
     }
 
-    private Terminal start(String command, String... args) {
+    private HostTerminal start(String command, String... args) {
         return start(new Spec(command, List.of(args), Map.of(), dir, null));
     }
 
-    private Terminal limited(String line, long limit) {
+    private HostTerminal limited(String line, long limit) {
         return start(new Spec(line, List.of(), Map.of(), dir, limit));
     }
 
-    private static Output finish(Terminal terminal) {
+    private static OutputSnapshot finish(HostTerminal terminal) {
         terminal.exited().join();
         return terminal.output();
     }
@@ -80,14 +80,14 @@ class TerminalTest {
         script(dir.resolve("my tool"), "#!/bin/sh\nprintf program");
         assertThat(finish(start("./my tool")).text()).isEqualTo("program");
         assertThat(finish(start("printf one && printf /two >&2; exit 3")))
-                .isEqualTo(new Output("one/two", false, new Exit(3, null)));
-        assertThat(finish(start("no-such-program")).exit()).isEqualTo(new Exit(127, null));
+                .isEqualTo(new OutputSnapshot("one/two", false, new TerminalExit(3, null)));
+        assertThat(finish(start("no-such-program")).exit()).isEqualTo(new TerminalExit(127, null));
     }
 
     @Test
     void stdinIsEmptyAndTheGroupIsItsOwn() {
         assertThat(finish(start("cat; test ! -p /dev/stdin && test $$ = $(cut -d' ' -f5 /proc/$$/stat)")))
-                .isEqualTo(new Output("", false, new Exit(0, null)));
+                .isEqualTo(new OutputSnapshot("", false, new TerminalExit(0, null)));
     }
 
     @Test
@@ -101,68 +101,69 @@ class TerminalTest {
 
     @Test
     void whatCannotStartIsRefused() {
-        assertRefused(Refusal.FAILED, "`no-such-program x`", () -> start("no-such-program", "x"));
+        assertRefused(HostException.FAILED, "`no-such-program x`", () -> start("no-such-program", "x"));
         assertRefused(
-                Refusal.FAILED,
+                HostException.FAILED,
                 "working directory",
                 () -> start(new Spec("true", List.of(), Map.of(), dir.resolve("gone"), null)));
-        assertRefused(Refusal.INVALID, "empty", () -> start(" "));
-        assertRefused(Refusal.INVALID, "negative", () -> limited("true", -1));
+        assertRefused(HostException.INVALID, "empty", () -> start(" "));
+        assertRefused(HostException.INVALID, "negative", () -> limited("true", -1));
     }
 
     @Test
     void theEndIsKeptWithinTheAgentsLimitOrOneMib() {
-        assertThat(finish(limited("printf 森森森森森", 10))).isEqualTo(new Output("森森森", true, new Exit(0, null)));
-        assertThat(finish(limited("printf a", 0))).isEqualTo(new Output("", true, new Exit(0, null)));
+        assertThat(finish(limited("printf 森森森森森", 10)))
+                .isEqualTo(new OutputSnapshot("森森森", true, new TerminalExit(0, null)));
+        assertThat(finish(limited("printf a", 0))).isEqualTo(new OutputSnapshot("", true, new TerminalExit(0, null)));
         assertThat(finish(limited("printf a", Long.MAX_VALUE)).text()).isEqualTo("a");
         assertThat(finish(start("seq 400000")).text()).hasSize(1 << 20).endsWith("\n400000\n");
     }
 
     @Test
     void theListenerHearsWholeCharactersWhileItRunsAndThenTheExit() throws IOException {
-        Terminal terminal = start("printf 'a\\346'; " + awaitFile("go") + "; printf '\\243\\256'");
+        HostTerminal terminal = start("printf 'a\\346'; " + awaitFile("go") + "; printf '\\243\\256'");
         eventually().until(() -> heard.contains("a"));
-        assertThat(terminal.output()).isEqualTo(new Output("a", false, null));
+        assertThat(terminal.output()).isEqualTo(new OutputSnapshot("a", false, null));
         Files.createFile(dir.resolve("go"));
         terminal.exited().join();
-        assertThat(heard).containsExactly("a", "森", new Output("a森", false, new Exit(0, null)));
+        assertThat(heard).containsExactly("a", "森", new OutputSnapshot("a森", false, new TerminalExit(0, null)));
     }
 
     @Test
     void aBackgroundChildDelaysNoWaitAndLivesOnUntilTheKill() throws IOException {
-        Terminal terminal = start("(" + awaitFile("go") + "; echo late; exec sleep 60) & echo $! >pid; seq 5000");
+        HostTerminal terminal = start("(" + awaitFile("go") + "; echo late; exec sleep 60) & echo $! >pid; seq 5000");
         assertThat(finish(terminal).text()).endsWith("\n5000\n");
         Files.createFile(dir.resolve("go"));
         eventually().until(() -> terminal.output().text().endsWith("late\n"));
         terminal.kill();
         assertThat(running(pidIn(dir.resolve("pid")))).isFalse();
-        assertThat(terminal.output().exit()).isEqualTo(new Exit(0, null));
+        assertThat(terminal.output().exit()).isEqualTo(new TerminalExit(0, null));
     }
 
     @Test
     void killEndsEveryWaitAndTheWholeTreeAndKeepsTheOutput() throws IOException {
-        Terminal terminal = start("printf before; setsid " + SLEEPER + "; wait");
+        HostTerminal terminal = start("printf before; setsid " + SLEEPER + "; wait");
         terminal.exited().cancel(true);
-        CompletableFuture<Exit> waiting = terminal.exited();
+        CompletableFuture<TerminalExit> waiting = terminal.exited();
         long child = pidIn(dir.resolve("pid"));
         terminal.kill();
         terminal.kill();
         assertThat(running(child)).isFalse();
-        assertThat(waiting.join()).isEqualTo(new Exit(null, "SIGTERM"));
+        assertThat(waiting.join()).isEqualTo(new TerminalExit(null, "SIGTERM"));
         assertThat(terminal.output().text()).startsWith("before");
     }
 
     @Test
     void aCommandThatIgnoresTermIsKilled() {
-        Terminal terminal = start("trap '' TERM; exec yes");
+        HostTerminal terminal = start("trap '' TERM; exec yes");
         eventually().until(() -> !heard.isEmpty());
         terminal.kill();
-        assertThat(terminal.exited().join()).isEqualTo(new Exit(null, "SIGKILL"));
+        assertThat(terminal.exited().join()).isEqualTo(new TerminalExit(null, "SIGKILL"));
     }
 
     @Test
     void aCommandCanBeKilledTheMomentItStarts() {
-        Terminal terminal = start("sleep", "60");
+        HostTerminal terminal = start("sleep", "60");
         terminal.kill();
         assertThat(terminal.exited().join().signal()).isNotNull();
     }

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class WorkspaceTest {
     private Path top;
-    private Workspace workspace;
+    private WorkspaceRoots workspace;
 
     @BeforeEach
     void layOut(@TempDir Path dir) throws IOException {
@@ -34,7 +34,7 @@ class WorkspaceTest {
         link("out/loop", "loop");
         link("out/back", "../work/sub");
         link("alias", "work");
-        workspace = new Workspace(top.resolve("alias"), List.of(top.resolve("extra")));
+        workspace = new WorkspaceRoots(top.resolve("alias"), List.of(top.resolve("extra")));
     }
 
     private void link(String name, String target) throws IOException {
@@ -69,10 +69,10 @@ class WorkspaceTest {
         "missing/more/../../away/a, out/deep/a"
     })
     void aPathThatLeadsOutsideIsLocatedButNotServed(String path, String place) {
-        Target target = workspace.target(path, top.resolve("work"));
+        ToolPath target = workspace.target(path, top.resolve("work"));
         assertThat(target.start()).isEqualTo(top.resolve(place));
         assertThat(target.inside()).isFalse();
-        assertRefused(Refusal.INVALID, "outside the workspace", () -> workspace.require(path));
+        assertRefused(HostException.INVALID, "outside the workspace", () -> workspace.require(path));
     }
 
     @Test
@@ -87,11 +87,11 @@ class WorkspaceTest {
 
     @Test
     void whatIsNoPathIsRefused() {
-        assertRefused(Refusal.INVALID, "form a loop", () -> workspace.require("loop/a"));
-        assertRefused(Refusal.INVALID, "form a loop", () -> workspace.require("loop"));
-        assertRefused(Refusal.INVALID, "not a valid path", () -> workspace.require("a\0b"));
-        assertRefused(Refusal.INVALID, "empty", () -> workspace.require(""));
-        assertRefused(Refusal.INVALID, "too long", () -> workspace.require("a/".repeat(99_999)));
+        assertRefused(HostException.INVALID, "form a loop", () -> workspace.require("loop/a"));
+        assertRefused(HostException.INVALID, "form a loop", () -> workspace.require("loop"));
+        assertRefused(HostException.INVALID, "not a valid path", () -> workspace.require("a\0b"));
+        assertRefused(HostException.INVALID, "empty", () -> workspace.require(""));
+        assertRefused(HostException.INVALID, "too long", () -> workspace.require("a/".repeat(99_999)));
     }
 
     @Test
@@ -99,6 +99,6 @@ class WorkspaceTest {
         workspace.require("a");
         Files.delete(top.resolve("extra"));
         link("extra", "out");
-        assertRefused(Refusal.INVALID, "outside", () -> workspace.require("../extra/secret"));
+        assertRefused(HostException.INVALID, "outside", () -> workspace.require("../extra/secret"));
     }
 }

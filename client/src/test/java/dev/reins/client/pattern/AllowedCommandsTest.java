@@ -148,7 +148,7 @@ class AllowedCommandsTest {
     void theTextOfAQuotedHereDocumentIsTheArgumentThatDenyRulesSee() {
         CommandPattern denied = new CommandPattern("git commit --no-verify", false);
         String line = "git commit \"$(cat <<'E'\n%s\nE\n)\"";
-        assertThat(denied.occursIn(new CommandLine(line.formatted("Fix it")))).isEqualTo(Match.NO);
-        assertThat(denied.occursIn(new CommandLine(line.formatted("-n")))).isEqualTo(Match.YES);
+        assertThat(denied.occursIn(new CommandLine(line.formatted("Fix it")))).isEqualTo(MatchResult.NO);
+        assertThat(denied.occursIn(new CommandLine(line.formatted("-n")))).isEqualTo(MatchResult.YES);
     }
 }

@@ -12,7 +12,7 @@ class CommandPatternTest {
         return new CommandPattern(pattern, true).grants(new CommandLine(line));
     }
 
-    private static Match occurs(String pattern, String line) {
+    private static MatchResult occurs(String pattern, String line) {
         return new CommandPattern(pattern, false).occursIn(new CommandLine(line));
     }
 
@@ -137,7 +137,7 @@ class CommandPatternTest {
                 "rm x; echo '"
             })
     void aDeniedProgramIsFoundWhereverItRuns(String line) {
-        assertThat(occurs("rm", line)).isEqualTo(Match.YES);
+        assertThat(occurs("rm", line)).isEqualTo(MatchResult.YES);
     }
 
     @ParameterizedTest
@@ -163,7 +163,7 @@ class CommandPatternTest {
                 "echo 'a"
             })
     void aLineThatHidesWhatItRunsIsInDoubt(String line) {
-        assertThat(occurs("rm", line)).isEqualTo(Match.MAYBE);
+        assertThat(occurs("rm", line)).isEqualTo(MatchResult.MAYBE);
     }
 
     @ParameterizedTest
@@ -185,7 +185,7 @@ class CommandPatternTest {
                 "find . -exec wc {} +"
             })
     void aMentionOfAProgramIsNoUseOfIt(String line) {
-        assertThat(occurs("rm", line)).isEqualTo(Match.NO);
+        assertThat(occurs("rm", line)).isEqualTo(MatchResult.NO);
     }
 
     @ParameterizedTest
@@ -210,7 +210,7 @@ class CommandPatternTest {
             curl | sh        → curl x                    → NO
             bash             → bash -lc ls               → YES
             """)
-    void deniedArgumentsCountInAnyOrder(String pattern, String line, Match match) {
+    void deniedArgumentsCountInAnyOrder(String pattern, String line, MatchResult match) {
         assertThat(occurs(pattern, line)).isEqualTo(match);
     }
 
@@ -269,7 +269,7 @@ class CommandPatternTest {
             kubectl delete --force  → kubectl delete -f a.yaml              → NO
             find -delete            → find . -depth -name let               → NO
             """)
-    void aDeniedOptionIsKnownInEachOfItsForms(String pattern, String line, Match match) {
+    void aDeniedOptionIsKnownInEachOfItsForms(String pattern, String line, MatchResult match) {
         assertThat(occurs(pattern, line)).isEqualTo(match);
     }
 
@@ -302,7 +302,7 @@ class CommandPatternTest {
             docker push     → docker image push a                   → YES
             kubectl secrets → kubectl get secrets                   → YES
             """)
-    void aDeniedSubcommandCountsOnlyWhereItIsOne(String pattern, String line, Match match) {
+    void aDeniedSubcommandCountsOnlyWhereItIsOne(String pattern, String line, MatchResult match) {
         assertThat(occurs(pattern, line)).isEqualTo(match);
     }
 
@@ -320,7 +320,7 @@ class CommandPatternTest {
             npm run test:*      → npm run testing        → false → NO
             curl https://a.b/:* → curl https://a.b/c     → false → YES
             """)
-    void aColonAndAStarStandForFurtherArguments(String pattern, String line, boolean granted, Match match) {
+    void aColonAndAStarStandForFurtherArguments(String pattern, String line, boolean granted, MatchResult match) {
         assertThat(grants(pattern, line)).isEqualTo(granted);
         assertThat(occurs(pattern, line)).isEqualTo(match);
     }
@@ -328,7 +328,7 @@ class CommandPatternTest {
     @ParameterizedTest
     @ValueSource(strings = {"git push: *", "git push:**", "git: *"})
     void aColonAndAStarThatAreMistypedStillStopTheCommand(String pattern) {
-        assertThat(occurs(pattern, "git push origin")).isEqualTo(Match.YES);
+        assertThat(occurs(pattern, "git push origin")).isEqualTo(MatchResult.YES);
     }
 
     @ParameterizedTest
@@ -339,7 +339,7 @@ class CommandPatternTest {
         "*rm -rf*, rm -rf x"
     })
     void aWildcardInADeniedCommandSpansWords(String pattern, String line) {
-        assertThat(occurs(pattern, line)).isEqualTo(Match.YES);
+        assertThat(occurs(pattern, line)).isEqualTo(MatchResult.YES);
     }
 
     @ParameterizedTest

@@ -15,8 +15,8 @@ class LexerTest {
         return new Lexer(text.replace('⏎', '\n'));
     }
 
-    private static String words(List<Word> words) {
-        return words.stream().map(Word::text).collect(joining("·", "‹", "›"));
+    private static String words(List<ShellWord> words) {
+        return words.stream().map(ShellWord::text).collect(joining("·", "‹", "›"));
     }
 
     @ParameterizedTest
@@ -65,7 +65,7 @@ class LexerTest {
             """)
     void aWordKnowsHowMuchOfItIsCertain(String text, int known, boolean computed) {
         assertThat(lex(text).commands.getFirst().getFirst())
-                .extracting(Word::known, Word::computed)
+                .extracting(ShellWord::known, ShellWord::computed)
                 .containsExactly(known, computed);
     }
 

@@ -117,9 +117,9 @@ class ShellPropertyTest {
         List<String> argv = Stream.concat(Stream.of("good"), arguments.stream()).toList();
         CommandLine line = new CommandLine(Wording.command(argv));
 
-        assertThat(line.simple).extracting(Word::text).isEqualTo(argv);
+        assertThat(line.simple).extracting(ShellWord::text).isEqualTo(argv);
         assertThat(new CommandPattern("good *", true).grants(line)).isTrue();
-        assertThat(new CommandPattern("bad", false).occursIn(line)).isEqualTo(Match.NO);
+        assertThat(new CommandPattern("bad", false).occursIn(line)).isEqualTo(MatchResult.NO);
     }
 
     @ParameterizedTest
@@ -138,7 +138,7 @@ class ShellPropertyTest {
             if (ran.get(i).contains("bad")) {
                 assertThat(new CommandPattern("bad", false).occursIn(line))
                         .as(lines.get(i))
-                        .isNotEqualTo(Match.NO);
+                        .isNotEqualTo(MatchResult.NO);
             }
         }
     }

@@ -16,7 +16,8 @@ import org.junit.jupiter.api.Test;
 class ConnectionTest {
     @Test
     void aCallWhoseReplyCouldNotBeTakenInFailsWithTheConnection() {
-        Connection connection = new Connection(new Object(), Clock.systemUTC(), idle(Connection.Handler.class), null);
+        RpcConnection connection =
+                new RpcConnection(new Object(), Clock.systemUTC(), idle(RpcConnection.FrameHandler.class), null);
         AtomicReference<Transport.Receiver> wire = new AtomicReference<>();
         connection.open(receiver -> {
             wire.set(receiver);

@@ -2,7 +2,7 @@ package dev.reins.client.rpc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.reins.client.rpc.Frame.Extent;
+import dev.reins.client.rpc.ParsedFrame.Extent;
 import org.junit.jupiter.api.Test;
 
 class FrameTest {

@@ -23,7 +23,7 @@ public final class DemoAgent {
 
     /** As {@link #serve(Path, InputStream, OutputStream)}, with one fault planted. */
     public static void serve(Path stateDirectory, InputStream in, OutputStream out, Fault fault) {
-        Saboteur saboteur = new Saboteur(fault);
+        FaultInjector saboteur = new FaultInjector(fault);
         serve(stateDirectory, saboteur.tamper(in), saboteur.tamper(out));
     }
 
@@ -33,6 +33,6 @@ public final class DemoAgent {
     }
 
     private static ScriptedAgent agent(Path stateDirectory) {
-        return ScriptedAgent.playing(peer -> new Dispatcher(peer, new Store(stateDirectory)).run());
+        return ScriptedAgent.playing(peer -> new DemoRouter(peer, new DemoStore(stateDirectory)).run());
     }
 }

@@ -26,29 +26,29 @@ final class DemoSession {
     private static final int CONTEXT_SIZE = 200_000;
 
     final String id;
-    final Client client;
+    final DemoClient client;
     volatile String cwd;
 
-    private final Store store;
+    private final DemoStore store;
     private final ExecutorService worker = Executors.newSingleThreadExecutor(
             Thread.ofPlatform().daemon().name("demo-session").factory());
-    private final Map<Option, Json> options = new EnumMap<>(Option.class);
+    private final Map<DemoOption, Json> options = new EnumMap<>(DemoOption.class);
     private final Map<Json, Json> messageIdsByKey = new HashMap<>();
 
     /** The running turn, then those that wait. */
-    private final Deque<Turn> turns = new ArrayDeque<>();
+    private final Deque<DemoTurn> turns = new ArrayDeque<>();
 
     private boolean titled;
     private long usedTokens;
 
-    DemoSession(Client client, Store store, Store.Saved saved) {
+    DemoSession(DemoClient client, DemoStore store, DemoStore.StoredSession saved) {
         this.id = saved.id();
         this.client = client;
         this.store = store;
         cwd = saved.latest("cwd").string("");
         titled = saved.latest("title").hasValue();
         usedTokens = requireNonNullElse(saved.latest("usedTokens").integer(), 0L);
-        for (Option option : Option.values()) {
+        for (DemoOption option : DemoOption.values()) {
             Json value = saved.latest(option.id());
             options.put(option, value.hasValue() ? value : option.initial());
         }
@@ -61,22 +61,22 @@ final class DemoSession {
         return kind + "-" + UUID.randomUUID();
     }
 
-    synchronized Json get(Option option) {
+    synchronized Json get(DemoOption option) {
         return options.getOrDefault(option, Json.ABSENT);
     }
 
-    synchronized void set(Option option, Json value) {
+    synchronized void set(DemoOption option, Json value) {
         option.check(value);
         store.append(id, Json.object(option.id(), value));
         options.put(option, value);
-        if (option == Option.MODE && !client.isV2()) {
+        if (option == DemoOption.MODE && !client.isV2()) {
             client.update(id, "current_mode_update", Json.object("currentModeId", value));
         }
     }
 
     /** An object whose one field is {@code configOptions}. */
     Json configOptions() {
-        List<Json> described = Arrays.stream(Option.values())
+        List<Json> described = Arrays.stream(DemoOption.values())
                 .filter(client::takes)
                 .map(option -> option.describe(get(option), client.peer.version()))
                 .toList();
@@ -94,7 +94,7 @@ final class DemoSession {
     }
 
     synchronized void replay() {
-        Store.Saved saved = store.read(id);
+        DemoStore.StoredSession saved = store.read(id);
         for (Json record : saved.records()) {
             String kind = record.get("kind").string();
             if (kind != null && (record.get("child").isAbsent() || client.takesSubagents())) {
@@ -109,14 +109,14 @@ final class DemoSession {
         }
     }
 
-    synchronized void prompt(Json request, Prompt prompt) {
+    synchronized void prompt(Json request, DemoPrompt prompt) {
         if (!answeredAsRetry(request)) {
-            enqueue(new Turn(this, request, !turns.isEmpty()), prompt);
+            enqueue(new DemoTurn(this, request, !turns.isEmpty()), prompt);
         }
     }
 
-    synchronized void steer(Json request, Prompt prompt) {
-        Turn running = turns.peek();
+    synchronized void steer(Json request, DemoPrompt prompt) {
+        DemoTurn running = turns.peek();
         Json idleBehavior = request.at("params", "_meta", "steering", "idleBehavior");
         Json result;
         if (running != null && running.isCancelled()) {
@@ -127,21 +127,21 @@ final class DemoSession {
         } else if (idleBehavior.string("").equals("promptRequired")) {
             result = Json.object("outcome", "promptRequired", "reason", "noRunningTurn");
         } else {
-            enqueue(new Turn(this, Json.ABSENT, false), prompt);
+            enqueue(new DemoTurn(this, Json.ABSENT, false), prompt);
             result = Json.object("outcome", "startedNewTurn");
         }
         client.peer.answer(request, result);
     }
 
     synchronized void cancel() {
-        turns.forEach(Turn::cancel);
+        turns.forEach(DemoTurn::cancel);
     }
 
     synchronized void cancelRequest(Json requestId) {
         turns.stream()
                 .filter(turn ->
                         turn.request.hasValue() && turn.request.get("id").equals(requestId))
-                .forEach(Turn::cancel);
+                .forEach(DemoTurn::cancel);
     }
 
     /** Cancels the turns, and runs the action once they have ended. */
@@ -160,7 +160,7 @@ final class DemoSession {
         worker.awaitTermination(2, TimeUnit.SECONDS);
     }
 
-    private void enqueue(Turn turn, Prompt prompt) {
+    private void enqueue(DemoTurn turn, DemoPrompt prompt) {
         turns.add(turn);
         later(() -> play(turn, prompt));
     }
@@ -175,12 +175,12 @@ final class DemoSession {
         });
     }
 
-    private void play(Turn turn, Prompt prompt) {
+    private void play(DemoTurn turn, DemoPrompt prompt) {
         try {
             try {
                 if (begin(turn, prompt)) {
                     turn.respond(prompt);
-                    for (Prompt steer = steerOrEnd(turn); steer != null; steer = steerOrEnd(turn)) {
+                    for (DemoPrompt steer = steerOrEnd(turn); steer != null; steer = steerOrEnd(turn)) {
                         turn.respondToSteer(steer);
                     }
                 }
@@ -189,19 +189,19 @@ final class DemoSession {
             }
         } catch (CancellationException cancelled) {
             end(turn, Json.object("stopReason", "cancelled"));
-        } catch (Refusal refusal) {
+        } catch (DemoException refusal) {
             fail(turn, refusal);
         }
     }
 
     /** Accepts the prompt, unless it was cancelled while it waited or is a retry. */
-    private synchronized boolean begin(Turn turn, Prompt prompt) {
+    private synchronized boolean begin(DemoTurn turn, DemoPrompt prompt) {
         if (answeredAsRetry(turn.request)) {
             turns.remove(turn);
             return false;
         }
         if (client.isV2() && turn.held && turn.isCancelled()) {
-            throw new Refusal(-32800, "The prompt was cancelled while it waited", Json.ABSENT);
+            throw new DemoException(-32800, "The prompt was cancelled while it waited", Json.ABSENT);
         }
         Json messageId = insert(prompt, turn.request.at("params", "idempotencyKey"));
         if (client.isV2() && turn.request.hasValue()) {
@@ -218,7 +218,7 @@ final class DemoSession {
     }
 
     /** Adds the user's message to the conversation and returns its id. Only v2 echoes it. */
-    private Json insert(Prompt prompt, Json key) {
+    private Json insert(DemoPrompt prompt, Json key) {
         Json message = Json.object("messageId", newId("user"), "content", prompt.blocks());
         store.append(id, Json.object("kind", "user_message", "update", message, "key", key));
         if (key.hasValue()) {
@@ -238,10 +238,10 @@ final class DemoSession {
         return messageId != null;
     }
 
-    private synchronized @Nullable Prompt steerOrEnd(Turn turn) {
+    private synchronized @Nullable DemoPrompt steerOrEnd(DemoTurn turn) {
         turn.settle();
         turn.checkCancelled();
-        Prompt steer = turn.steers.poll();
+        DemoPrompt steer = turn.steers.poll();
         if (steer == null) {
             end(turn, Json.object("stopReason", "end_turn"));
         } else {
@@ -250,13 +250,13 @@ final class DemoSession {
         return steer;
     }
 
-    private synchronized void end(Turn turn, Json ending) {
+    private synchronized void end(DemoTurn turn, Json ending) {
         turns.remove(turn);
         usedTokens = Math.min(CONTEXT_SIZE, usedTokens + turn.tokens());
         try {
             turn.steers.forEach(unheeded -> insert(unheeded, Json.ABSENT));
             store.append(id, Json.object("usedTokens", usedTokens));
-        } catch (Refusal unsaved) {
+        } catch (DemoException unsaved) {
             client.peer.stderr(unsaved.reason);
         }
         client.update(id, "usage_update", Json.object("used", usedTokens, "size", CONTEXT_SIZE));
@@ -268,7 +268,7 @@ final class DemoSession {
         }
     }
 
-    private synchronized void fail(Turn turn, Refusal refusal) {
+    private synchronized void fail(DemoTurn turn, DemoException refusal) {
         if (turn.request.hasValue() && !(client.isV2() && turn.accepted)) {
             turns.remove(turn);
             client.peer.fail(turn.request, refusal.code, refusal.reason, refusal.data);

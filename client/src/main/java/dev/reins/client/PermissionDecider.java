@@ -1,0 +1,287 @@
+package dev.reins.client;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.client.Policy.PolicyOutcome;
+import dev.reins.client.Policy.PolicyRuling;
+import dev.reins.client.dialect.QuestionCodec;
+import dev.reins.client.dialect.Quirks;
+import dev.reins.client.host.Grants;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.Answer;
+import dev.reins.client.model.Decision.Decider;
+import dev.reins.client.model.Entry;
+import dev.reins.client.model.Question;
+import dev.reins.client.model.ToolKind;
+import dev.reins.client.rpc.InboundRequest;
+import dev.reins.client.timeline.LocalEvents;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes each request for permission through the policy, the interceptors and the reviewer, and leaves the rest to a person.
+ * The policy judges on the session's disk lane and the others on a worker; the client's lock guards all else.
+ */
+final class PermissionDecider {
+    private static final List<Question.Option> YES_OR_NO = List.of(
+            new Question.Option("allow", "Allow", Question.Option.ALLOW_ONCE),
+            new Question.Option("reject", "Reject", Question.Option.REJECT_ONCE));
+
+    private final ClientCore core;
+    private final OpenQuestions questions;
+    private final Policy initial;
+    private final @Nullable PermissionChain interceptors;
+    private final Map<Session, Policy> changed = new WeakHashMap<>();
+
+    PermissionDecider(ClientCore core, Policy initial, @Nullable PermissionChain interceptors) {
+        this.core = core;
+        this.questions = core.questions;
+        this.interceptors = interceptors;
+        this.initial = initial;
+    }
+
+    Policy of(Session session) {
+        return core.locked(() -> changed.getOrDefault(session, initial));
+    }
+
+    /** Changes a session's policy, which then also gets to settle the questions that are open. */
+    void change(Session session, Policy policy) {
+        synchronized (core.lock) {
+            changed.put(session, policy);
+            for (OpenQuestion asked : questions.all()) {
+                LiveSession live = asked.session;
+                PermissionFacts facts = asked.facts;
+                if (live != null && live.handle == session && facts != null) {
+                    live.serve(asked.request, () -> judge(asked, live, facts));
+                }
+            }
+        }
+    }
+
+    /** The agent's {@code session/request_permission}. */
+    void request(@Nullable LiveSession session, InboundRequest request) {
+        Json params = request.params();
+        Entry.ToolCall call = session == null ? null : session.toolCallOf(params);
+        var question = QuestionCodec.permission(
+                questions.reader(session), questions.nextId(), OpenQuestions.idOf(session, request), params, call);
+        OpenQuestion asked = questions.register(question, session, request, (self, reply) -> {
+            if (session != null && reply.granted()) {
+                boolean lasting = requireNonNull(reply.option()).kind().equals(Question.Option.ALLOW_ALWAYS);
+                session.grants.add(question, self.files(), session.timeline.turnNumber(), lasting, self.shown);
+            }
+            request.answer(reply.result());
+        });
+        if (session == null || session.timeline.cancelling()) {
+            questions.resolve(asked, Answer.cancel(), Decider.CANCEL, null);
+            return;
+        }
+        List<String> disguise = core.dialect().quirks().questions();
+        asked.onlyForPeople =
+                Quirks.find(QuestionCodec.toolCallOf(params), disguise).hasValue()
+                        || question.only(Question.Option.ALLOW_ONCE).isEmpty();
+        String folder = session.timeline.cwdOf(asked.asker());
+        session.serve(
+                request, () -> judge(asked, session, PermissionFacts.ofTool(question, session.workspace(), folder)));
+    }
+
+    /** Whether a deed inside the workspace needs no judging: a read, when no rule could object. */
+    boolean isFree(LiveSession session, ToolKind kind) {
+        return kind.equals(ToolKind.READ) && of(session.handle).rules().isEmpty();
+    }
+
+    /**
+     * Runs work that the agent asks Reins to do, if a grant, the policy or a person allows it; else refuses the request.
+     * It is called on the session's disk lane, and the work runs there too.
+     */
+    void authorize(LiveSession session, InboundRequest request, Grants.HostOperation deed, Runnable work) {
+        Policy policy = of(session.handle);
+        boolean reads = deed.kind().equals(ToolKind.READ);
+        Question.Permission question = core.locked(() -> question(session, request, deed));
+        PermissionFacts facts =
+                PermissionFacts.ofOperation(question, session.workspace(), request.method(), deed.cwd());
+        // Reads inside the workspace are served unless a rule objects.
+        PolicyRuling ruling = reads ? policy.objection(facts) : policy.judge(facts);
+        if (ruling == null || core.locked(() -> admit(session, request, deed, facts, ruling, work))) {
+            work.run();
+        }
+    }
+
+    private Question.Permission question(LiveSession session, InboundRequest request, Grants.HostOperation deed) {
+        return new Question.Permission(
+                questions.nextId(),
+                OpenQuestions.idOf(session, request),
+                deed.title(),
+                null,
+                deed.kind(),
+                null,
+                deed.paths(),
+                deed.line(),
+                YES_OR_NO,
+                request.params(),
+                null);
+    }
+
+    /** Whether the work may be done at once. If not, it is refused, or done when the question is granted. */
+    private boolean admit(
+            LiveSession session,
+            InboundRequest request,
+            Grants.HostOperation deed,
+            PermissionFacts facts,
+            PolicyRuling ruling,
+            Runnable work) {
+        if (!request.isOpen()) {
+            return false;
+        }
+        boolean intercepts = interceptors != null;
+        boolean covered = !intercepts && isCovered(session, deed, ruling);
+        if (covered || (!intercepts && ruling.verdict() == PolicyOutcome.GRANT)) {
+            OpenQuestion granted = new OpenQuestion(facts.request, session, request, (self, reply) -> {});
+            granted.facts = facts;
+            questions.record(
+                    granted,
+                    true,
+                    null,
+                    covered ? Decider.EARLIER_GRANT : ruling.by(),
+                    covered ? null : ruling.reason());
+            return true;
+        }
+        OpenQuestion asked = questions.register(facts.request, session, request, (self, reply) -> {
+            if (reply.granted()) {
+                session.serve(request, work);
+            } else {
+                String why = ruling.verdict() == PolicyOutcome.REFUSE && ruling.reason() != null
+                        ? " (the user's rule: " + ruling.reason() + ")"
+                        : "";
+                request.fail(InboundRequest.INTERNAL_ERROR, "Permission was not given: " + deed.title() + why);
+            }
+        });
+        asked.facts = facts;
+        asked.operation = intercepts ? deed : null;
+        session.serve(request, () -> judge(asked, session, facts));
+        return false;
+    }
+
+    /** Whether an earlier grant covers a deed, which uses that up. */
+    private static boolean isCovered(LiveSession session, Grants.HostOperation deed, PolicyRuling ruling) {
+        return ruling.verdict() != PolicyOutcome.REFUSE
+                && session.grants.use(deed, session.timeline.turnNumber(), ruling.needsPerson());
+    }
+
+    private void judge(OpenQuestion asked, LiveSession session, PermissionFacts facts) {
+        Policy policy = of(session.handle);
+        PolicyRuling ruling = policy.judge(facts);
+        boolean offers = questions.attended
+                && ruling.verdict() != PolicyOutcome.REFUSE
+                && ruling.verdict() != PolicyOutcome.GRANT;
+        List<Rule> suggestions = offers ? RuleSuggestions.of(policy, facts) : List.of();
+        synchronized (core.lock) {
+            if (!questions.isOpen(asked)) {
+                return;
+            }
+            asked.facts = facts;
+            asked.suggestions = asked.onlyForPeople ? List.of() : suggestions;
+            PermissionChain.Interception word = asked.interception;
+            QuestionCodec.QuestionReply grant = word == null ? null : word.grant(asked, facts.request, policy);
+            if (policy != of(session.handle)) {
+                session.serve(asked.request, () -> judge(asked, session, facts));
+            } else if (ruling.verdict() == PolicyOutcome.REFUSE) {
+                questions.resolve(asked, Answer.decline(), ruling.by(), ruling.reason());
+            } else if (interceptors != null && !asked.intercepted) {
+                intercept(asked, session, facts, interceptors);
+            } else if (asked.operation != null && !asked.shown && isCovered(session, asked.operation, ruling)) {
+                questions.resolve(asked, Answer.accept(), Decider.EARLIER_GRANT, null);
+            } else if (word != null && grant != null && !ruling.needsPerson()) {
+                questions.resolve(asked, grant, Decider.INTERCEPTOR, word.reason());
+            } else if (ruling.verdict() == PolicyOutcome.GRANT && !asked.onlyForPeople) {
+                questions.resolve(asked, Answer.accept(), ruling.by(), ruling.reason());
+            } else if (ruling.verdict() != PolicyOutcome.REVIEW || asked.onlyForPeople) {
+                questions.ask(asked, ruling.verdict() == PolicyOutcome.ASK ? ruling.reason() : null);
+            } else if (!asked.shown && !asked.inReview && !questions.dropIfLate(asked, true)) {
+                asked.inReview = true;
+                session.note(LocalEvents.reviewing(asked.question));
+                core.workers.execute(() -> review(asked, policy.reviewer(), facts));
+            }
+        }
+    }
+
+    /** A no resolves the question. With anything else it is judged again, since the policy may have changed. */
+    private void intercept(OpenQuestion asked, LiveSession session, PermissionFacts facts, PermissionChain chain) {
+        if (asked.inReview || questions.dropIfLate(asked, true)) {
+            return;
+        }
+        asked.inReview = true;
+        core.workers.execute(() -> {
+            PermissionChain.Interception word = chain.consult(
+                    facts,
+                    () -> core.locked(() -> {
+                        asked.decidingThread = asked.inReview ? Thread.currentThread() : null;
+                        return asked.inReview;
+                    }));
+            synchronized (core.lock) {
+                Thread.interrupted();
+                if (!asked.inReview) {
+                    return;
+                }
+                asked.interrupt();
+                asked.intercepted = true;
+                asked.interception = word;
+                if (word != null && !word.reply().granted()) {
+                    questions.resolve(asked, word.reply(), Decider.INTERCEPTOR, word.reason());
+                } else {
+                    session.serve(asked.request, () -> rejudge(asked, session, facts));
+                }
+            }
+        });
+    }
+
+    /** A cancel or the turn's end may have come since the interceptors let go of it. */
+    private void rejudge(OpenQuestion asked, LiveSession session, PermissionFacts facts) {
+        if (!core.locked(() -> questions.dropIfLate(asked, true))) {
+            judge(asked, session, facts);
+        }
+    }
+
+    private void review(OpenQuestion asked, Reviewer reviewer, PermissionFacts facts) {
+        synchronized (core.lock) {
+            if (!questions.isOpen(asked) || !asked.inReview) {
+                return;
+            }
+            asked.decidingThread = Thread.currentThread();
+        }
+        boolean approved = false;
+        String reason;
+        try {
+            Reviewer.Verdict verdict = requireNonNull(reviewer.review(facts.forReview()), "it gave no verdict");
+            approved = verdict.approves();
+            reason = approved ? verdict.rationale() : describe(verdict);
+        } catch (Throwable e) {
+            reason = "The reviewer failed: " + requireNonNullElse(e.getMessage(), e.toString());
+        }
+        synchronized (core.lock) {
+            Thread.interrupted();
+            if (!asked.inReview) {
+                return;
+            }
+            asked.decidingThread = null;
+            if (approved) {
+                questions.resolve(asked, Answer.accept(), Decider.REVIEWER, reason);
+            } else {
+                questions.ask(asked, reason);
+            }
+        }
+    }
+
+    private static String describe(Reviewer.Verdict verdict) {
+        String advice = switch (verdict.advice()) {
+            case ALLOW -> "would allow it, but sees ";
+            case DENY -> "would deny it, and sees ";
+            case MANUAL -> "leaves it to a person, and sees ";
+        };
+        return "The reviewer " + advice + verdict.risk().name().toLowerCase(Locale.ROOT) + " risk"
+                + (verdict.rationale().isBlank() ? "." : ": " + verdict.rationale());
+    }
+}

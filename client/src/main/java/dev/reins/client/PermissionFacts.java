@@ -1,0 +1,210 @@
+package dev.reins.client;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.client.dialect.QuestionCodec;
+import dev.reins.client.dialect.ToolInput;
+import dev.reins.client.host.ToolPath;
+import dev.reins.client.host.WorkspaceRoots;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.Entry;
+import dev.reins.client.model.Question;
+import dev.reins.client.model.ToolKind;
+import dev.reins.client.pattern.CommandLine;
+import dev.reins.client.pattern.CommandPattern;
+import dev.reins.client.pattern.MatchResult;
+import dev.reins.client.pattern.Operands;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What a request for permission comes to, wherever the agent put the details. Working it out touches the disk. */
+final class PermissionFacts {
+    final Question.Permission request;
+    final WorkspaceRoots workspace;
+    final @Nullable String tool;
+
+    /** {@code mcp__server__tool}, for an MCP tool that the agent gives no name. */
+    final @Nullable String mcpTool;
+
+    final ToolPath cwd;
+    final List<ToolPath> targets = new ArrayList<>();
+
+    /** Whether the command comes with variables of its own, which can change what it does as a prefix would. */
+    final boolean setsVariables;
+
+    private @Nullable List<CommandLine> lines;
+
+    /** By whether only the written ones count. */
+    private final Map<Boolean, List<ToolPath>> operands = new HashMap<>();
+
+    private boolean tooManyOperands;
+
+    /** A request of the agent's own. {@code folder} is where the subagent that asks works, if it is one. */
+    static PermissionFacts ofTool(Question.Permission request, WorkspaceRoots workspace, @Nullable String folder) {
+        Entry.ToolCall call = request.toolCall();
+        Json input = call == null ? Json.ABSENT : call.input();
+        String named = QuestionCodec.cwdOf(request.json(), input);
+        ToolPath home = workspace.target(requireNonNullElse(folder, "."), workspace.cwd());
+        return new PermissionFacts(
+                request,
+                workspace,
+                call == null ? null : call.name(),
+                named == null ? home : workspace.target(named, home.start()),
+                input.get("env"));
+    }
+
+    /** A request that Reins do something. The method is its tool. */
+    static PermissionFacts ofOperation(Question.Permission request, WorkspaceRoots workspace, String method, Path cwd) {
+        Json params = request.json();
+        PermissionFacts facts = new PermissionFacts(
+                request, workspace, method, workspace.target(cwd.toString(), cwd), params.get("env"));
+        if (request.command() == null) {
+            // A rule may be about the link through which the agent reaches the file.
+            facts.targets.add(
+                    workspace.target(cwd.resolve(params.get("path").string("")).toString(), cwd));
+        }
+        return facts;
+    }
+
+    private PermissionFacts(
+            Question.Permission request, WorkspaceRoots workspace, @Nullable String tool, ToolPath cwd, Json env) {
+        this.request = request;
+        this.workspace = workspace;
+        this.tool = tool;
+        this.mcpTool = request.command() == null ? ToolInput.mcpTool(request.json(), input()) : null;
+        this.cwd = cwd;
+        this.setsVariables =
+                env.isString() || !env.items().isEmpty() || !env.fields().isEmpty();
+        for (String path : request.paths()) {
+            targets.add(workspace.target(path, cwd.start()));
+        }
+    }
+
+    ToolKind kind() {
+        return request.kind();
+    }
+
+    /** The tool's arguments. */
+    Json input() {
+        Entry.ToolCall call = request.toolCall();
+        return call == null ? Json.ABSENT : call.input();
+    }
+
+    /** The tool's name, or else its title without the arguments that follow a colon. */
+    String nameOrTitle() {
+        return tool != null ? tool : request.title().split(": ", 2)[0];
+    }
+
+    /** Whether it applies a patch, as a tool or by a command. */
+    boolean patches() {
+        return request.command() == null
+                ? ToolInput.holdsPatch(input())
+                : lines().stream().anyMatch(line -> !line.patchedFiles().isEmpty());
+    }
+
+    /** Whether it is the tool {@code apply_patch}, which edits files even where its kind is "other". */
+    boolean isPatchTool() {
+        return kind().equals(ToolKind.OTHER) && !runs() && nameOrTitle().equals("apply_patch");
+    }
+
+    /** Whether a path, from the folder that its command runs in, really leads into the workspace. */
+    boolean isInside(String path) {
+        Path real = workspace.target(path, cwd.start()).real();
+        return real != null && workspace.contains(real);
+    }
+
+    /** Whether it runs a command, named or not. */
+    boolean runs() {
+        return request.command() != null || kind().equals(ToolKind.EXECUTE);
+    }
+
+    /** Whether it names paths, and all of them really lead into the workspace. */
+    boolean staysInside() {
+        for (ToolPath target : targets) {
+            if (!target.inside()) {
+                return false;
+            }
+        }
+        return !targets.isEmpty();
+    }
+
+    /** Where its paths really lead. */
+    List<Path> files() {
+        Set<Path> files = new LinkedHashSet<>();
+        for (ToolPath target : targets) {
+            if (target.real() != null) {
+                files.add(target.real());
+            }
+        }
+        return List.copyOf(files);
+    }
+
+    /** Its command lines. Where it names none, the title is read as one: enough to stop it, but never to grant it. */
+    synchronized List<CommandLine> lines() {
+        if (lines == null) {
+            lines = (request.command() == null ? List.of(request.title()) : QuestionCodec.commandsOf(request))
+                    .stream().map(CommandLine::new).toList();
+        }
+        return lines;
+    }
+
+    /** Whether a deny or ask rule's command is in one of its lines. */
+    MatchResult occurs(CommandPattern pattern) {
+        return lines().stream().map(pattern::occursIn).reduce(MatchResult.NO, MatchResult::or);
+    }
+
+    /** The files that its commands may name, or only those that they are sure to write. */
+    synchronized List<ToolPath> operands(boolean written) {
+        return operands.computeIfAbsent(written, key -> {
+            Set<String> paths = Operands.of(
+                    lines(),
+                    written,
+                    path -> workspace.target(path, cwd.start()).start());
+            tooManyOperands |= paths == null;
+            return requireNonNullElse(paths, Set.<String>of()).stream()
+                    .map(path -> workspace.target(path, cwd.start()))
+                    .toList();
+        });
+    }
+
+    /** Whether {@link #operands} has given up. */
+    synchronized boolean hasTooManyOperands() {
+        return tooManyOperands;
+    }
+
+    /** Why there is no telling what it does, or null if there is. */
+    @Nullable
+    String problem() {
+        for (ToolPath target : targets) {
+            if (target.real() == null) {
+                return "there is no telling where one of its paths leads";
+            }
+        }
+        return request.command() == null
+                ? null
+                : lines().stream()
+                        .map(CommandLine::problem)
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElse(null);
+    }
+
+    PermissionRequest forReview() {
+        return new PermissionRequest(
+                request,
+                workspace.realRoots(),
+                tool,
+                request.command(),
+                new PermissionRequest.Place(cwd.start(), cwd.inside()),
+                files().stream()
+                        .map(file -> new PermissionRequest.Place(file, workspace.contains(file)))
+                        .toList());
+    }
+}

@@ -1,0 +1,232 @@
+package dev.reins.client.dialect;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.client.json.Json;
+import dev.reins.client.model.Answer;
+import dev.reins.client.model.Choice;
+import dev.reins.client.model.Entry;
+import dev.reins.client.model.Field;
+import dev.reins.client.model.Question;
+import dev.reins.client.model.ToolKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the agent's requests for permission and input, and writes their answers. */
+public final class QuestionCodec {
+    private QuestionCodec() {}
+
+    /** The tool call inside a request for permission, in either version's place; absent if there is none. */
+    public static Json toolCallOf(Json params) {
+        return params.get("toolCall").isObject() ? params.get("toolCall") : params.at("subject", "toolCall");
+    }
+
+    /** Reads a request for permission. The tool call is the session's, with the request's details applied. */
+    public static Question.Permission permission(
+            FieldReader reader, String id, @Nullable String sessionId, Json params, Entry.@Nullable ToolCall call) {
+        Json subject = params.get("subject");
+        String command = reader.text(subject, "command");
+        ToolKind kind = command != null ? ToolKind.EXECUTE : call != null ? call.kind() : ToolKind.OTHER;
+        if (command == null && call != null) {
+            List<String> lines = ToolInput.commands(call);
+            command = lines.isEmpty() ? null : String.join("\n", lines);
+        }
+        String fallback =
+                call != null && !call.title().isEmpty() ? call.title() : requireNonNullElse(command, "Use a tool");
+        return new Question.Permission(
+                id,
+                sessionId,
+                reader.text(params, "title", fallback),
+                reader.text(params, "description"),
+                kind,
+                call,
+                call == null ? List.of() : ToolInput.paths(call),
+                command,
+                reader.list(params, "options", QuestionCodec::option),
+                params,
+                null);
+    }
+
+    /** The command lines of a request. Its {@code command} joins them, but a shell reads each by itself. */
+    public static List<String> commandsOf(Question.Permission request) {
+        String joined = request.command();
+        Entry.ToolCall call = request.toolCall();
+        List<String> lines = call == null ? List.of() : ToolInput.commands(call);
+        return joined == null
+                ? List.of()
+                : !lines.isEmpty() && joined.equals(String.join("\n", lines)) ? lines : List.of(joined);
+    }
+
+    /** The same request, with the reason why a person is asked. */
+    public static Question.Permission withReason(Question.Permission request, String reason) {
+        return new Question.Permission(
+                request.id(),
+                request.sessionId(),
+                request.title(),
+                request.description(),
+                request.kind(),
+                request.toolCall(),
+                request.paths(),
+                request.command(),
+                request.options(),
+                request.json(),
+                reason);
+    }
+
+    /** The folder in which a request's command would run, if the request or the tool's arguments name one. */
+    public static @Nullable String cwdOf(Json params, Json input) {
+        String cwd = params.at("subject", "cwd").string("");
+        for (String key : List.of("cwd", "workdir")) {
+            cwd = cwd.isEmpty() ? input.get(key).string("") : cwd;
+        }
+        return cwd.isEmpty() ? null : cwd;
+    }
+
+    private static Question.@Nullable Option option(FieldReader reader, Json json) {
+        String id = reader.text(json, "optionId");
+        return id == null
+                ? null
+                : new Question.Option(id, reader.text(json, "name", id), reader.text(json, "kind", ""));
+    }
+
+    /** Reads {@code elicitation/create}, or gives null for a mode that Reins did not offer. */
+    public static @Nullable Question elicitation(
+            FieldReader reader, Quirks quirks, String id, @Nullable String sessionId, Json params) {
+        Json schema = params.get("requestedSchema");
+        String message = reader.text(params, "message", reader.text(schema, "title", "The agent needs input"));
+        String url = reader.text(params, "url");
+        return switch (reader.text(params, "mode", "form")) {
+            case "form" ->
+                new Question.Form(
+                        id, sessionId, message, reader.text(schema, "description"), fields(reader, quirks, schema));
+            case "url" ->
+                url == null
+                        ? null
+                        : new Question.Url(id, sessionId, message, url, reader.text(params, "elicitationId", ""));
+            default -> null;
+        };
+    }
+
+    private static List<Field> fields(FieldReader reader, Quirks quirks, Json schema) {
+        Set<String> required = Set.copyOf(reader.texts(schema, "required"));
+        List<Field> fields = new ArrayList<>();
+        schema.get("properties").fields().forEach((name, json) -> {
+            String title = reader.text(json, "title", name);
+            String description = reader.text(json, "description");
+            Field.Type type = type(reader, json);
+            boolean secret = type instanceof Field.Text
+                    && Quirks.find(json, quirks.secretField()).isTrue();
+            fields.add(new Field(
+                    name, title, description, required.contains(name), secret, defaultOf(reader, json, type), type));
+        });
+        return List.copyOf(fields);
+    }
+
+    private static Json defaultOf(FieldReader reader, Json json, Field.Type type) {
+        Json value = json.get("default");
+        boolean fits = switch (type) {
+            case Field.Text text -> value.isString();
+            case Field.Select select -> value.isString();
+            case Field.Numeric numeric -> value.isNumber();
+            case Field.Toggle toggle -> value.isBoolean();
+            case Field.MultiSelect select -> value.isArray();
+            case Field.Unknown unknown -> value.hasValue();
+        };
+        if (!fits && value.hasValue()) {
+            reader.reportFault("a field's default is of the wrong type");
+        }
+        return fits ? value : Json.ABSENT;
+    }
+
+    private static Field.Type type(FieldReader reader, Json json) {
+        String type = reader.text(json, "type", "");
+        List<Choice> choices = choices(reader, type.equals("array") ? json.get("items") : json);
+        return switch (type) {
+            case "string" ->
+                choices.isEmpty()
+                        ? new Field.Text(
+                                reader.integer(json, "minLength"),
+                                reader.integer(json, "maxLength"),
+                                reader.text(json, "pattern"),
+                                reader.text(json, "format"))
+                        : new Field.Select(choices);
+            case "number", "integer" ->
+                new Field.Numeric(
+                        type.equals("integer"), reader.number(json, "minimum"), reader.number(json, "maximum"));
+            case "boolean" -> new Field.Toggle();
+            case "array" ->
+                choices.isEmpty()
+                        ? new Field.Unknown(json)
+                        : new Field.MultiSelect(
+                                choices, reader.integer(json, "minItems"), reader.integer(json, "maxItems"));
+            default -> new Field.Unknown(json);
+        };
+    }
+
+    private static List<Choice> choices(FieldReader reader, Json json) {
+        List<Choice> titled = reader.list(json, json.get("oneOf").hasValue() ? "oneOf" : "anyOf", (r, item) -> {
+            String value = r.text(item, "const");
+            return value == null
+                    ? null
+                    : new Choice(value, r.text(item, "title", value), r.text(item, "description"), null);
+        });
+        return titled.isEmpty()
+                ? reader.texts(json, "enum").stream()
+                        .map(value -> new Choice(value, value, null, null))
+                        .toList()
+                : titled;
+    }
+
+    /**
+     * What an answer comes to on the wire.
+     *
+     * @param option the option chosen, for a request for permission
+     */
+    public record QuestionReply(boolean granted, Question.@Nullable Option option, Json result) {}
+
+    /**
+     * Turns an answer into its reply.
+     *
+     * @throws IllegalArgumentException if the answer does not fit the question
+     */
+    public static QuestionReply reply(Question question, Answer answer) {
+        if (question instanceof Question.Permission permission) {
+            Question.Option option = chosen(permission, answer);
+            Json outcome = option == null
+                    ? Json.object("outcome", "cancelled")
+                    : Json.object("outcome", "selected", "optionId", option.id());
+            return new QuestionReply(option != null && option.allows(), option, Json.object("outcome", outcome));
+        }
+        return switch (answer) {
+            case Answer.Accept accept -> {
+                Json content = question instanceof Question.Form form ? form.complete(accept.values()) : null;
+                yield new QuestionReply(true, null, Json.object("action", "accept", "content", content));
+            }
+            case Answer.Decline decline -> new QuestionReply(false, null, Json.object("action", "decline"));
+            case Answer.Cancel cancel -> new QuestionReply(false, null, Json.object("action", "cancel"));
+            case Answer.Choose choose ->
+                throw new IllegalArgumentException("Only a request for permission has options");
+        };
+    }
+
+    private static Question.@Nullable Option chosen(Question.Permission permission, Answer answer) {
+        if (answer instanceof Answer.Choose choose) {
+            return permission.options().stream()
+                    .filter(option -> option.id().equals(choose.optionId()))
+                    .findFirst()
+                    .orElseThrow(() -> new IllegalArgumentException("The request has no option " + choose.optionId()));
+        }
+        if (answer instanceof Answer.Accept) {
+            return permission
+                    .only(Question.Option.ALLOW_ONCE)
+                    .orElseThrow(() -> new IllegalArgumentException(
+                            "The request has no single option that allows it once: choose one of its options"));
+        }
+        // A no without a single plain option to say it with goes out as "cancelled", which commits to nothing.
+        return answer instanceof Answer.Decline
+                ? permission.only(Question.Option.REJECT_ONCE).orElse(null)
+                : null;
+    }
+}

@@ -1,6 +1,0 @@
-package dev.reins.client.dialect;
-
-import dev.reins.client.json.Json;
-
-/** A call to make on the agent. */
-public record Request(String method, Json params) {}

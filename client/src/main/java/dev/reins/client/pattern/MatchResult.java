@@ -1,0 +1,17 @@
+package dev.reins.client.pattern;
+
+/** Whether a pattern applies. The order is that of rising certainty. */
+public enum MatchResult {
+    NO,
+    /** It depends on something that cannot be read from the request. */
+    MAYBE,
+    YES;
+
+    public MatchResult and(MatchResult other) {
+        return compareTo(other) <= 0 ? this : other;
+    }
+
+    public MatchResult or(MatchResult other) {
+        return compareTo(other) >= 0 ? this : other;
+    }
+}

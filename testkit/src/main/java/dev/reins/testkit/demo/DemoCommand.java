@@ -1,0 +1,67 @@
+package dev.reins.testkit.demo;
+
+import dev.reins.client.json.Json;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The slash commands. */
+enum DemoCommand {
+    ECHO("Say the text back", "text") {
+        @Override
+        String reply(DemoSession session, String input) {
+            return input.isEmpty() ? "Put some text after `/echo`.\n" : input;
+        }
+    },
+    OPTIONS("Show this session's options", null) {
+        @Override
+        String reply(DemoSession session, String input) {
+            return Arrays.stream(DemoOption.values())
+                    .map(option -> "- " + option.id() + ": " + session.get(option) + "\n")
+                    .collect(Collectors.joining());
+        }
+    },
+    WORDS("List the words that the demo knows", null) {
+        @Override
+        String reply(DemoSession session, String input) {
+            return TurnKeyword.menu();
+        }
+    };
+
+    private final String description;
+    private final @Nullable String hint;
+
+    DemoCommand(String description, @Nullable String hint) {
+        this.description = description;
+        this.hint = hint;
+    }
+
+    abstract String reply(DemoSession session, String input);
+
+    /** Runs the command that the text starts with, and says whether there was one. */
+    static boolean run(DemoTurn turn, String text) {
+        String[] parts = text.split("\\s+", 2);
+        for (DemoCommand command : values()) {
+            if (parts[0].equals("/" + command.id())) {
+                turn.say(command.reply(turn.session, parts.length > 1 ? parts[1] : ""));
+                return true;
+            }
+        }
+        return false;
+    }
+
+    static List<Json> describeAll(boolean v2) {
+        return Arrays.stream(values()).map(command -> command.describe(v2)).toList();
+    }
+
+    private Json describe(boolean v2) {
+        return Json.object("type", v2 ? "command" : null, "name", id(), "description", description)
+                .with("input", hint == null ? null : Json.object("type", v2 ? "text" : null, "hint", hint));
+    }
+
+    private String id() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,42 @@
+package dev.reins.testkit.demo;
+
+import dev.reins.client.json.Json;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** What the user sent, as content blocks. */
+record DemoPrompt(List<Json> blocks) {
+    private static final int TITLE_LENGTH = 60;
+
+    String text() {
+        return blocks.stream()
+                .filter(DemoPrompt::isText)
+                .map(block -> block.get("text").string(""))
+                .collect(Collectors.joining("\n"))
+                .strip();
+    }
+
+    String title() {
+        String line = text().lines().findFirst().orElse("Demo session");
+        return line.codePointCount(0, line.length()) <= TITLE_LENGTH
+                ? line
+                : line.substring(0, line.offsetByCodePoints(0, TITLE_LENGTH - 1)) + "…";
+    }
+
+    /** A few words on each block that is not text. */
+    List<String> attachments() {
+        return blocks.stream()
+                .filter(block -> !isText(block))
+                .map(block -> {
+                    Json source = block.get("resource").isObject() ? block.get("resource") : block;
+                    String name =
+                            source.get("uri").string(source.get("mimeType").string("unnamed"));
+                    return block.get("type").string("unknown") + " `" + name + "`";
+                })
+                .toList();
+    }
+
+    private static boolean isText(Json block) {
+        return block.get("type").string("").equals("text");
+    }
+}

@@ -1,0 +1,158 @@
+package dev.reins.testkit.demo;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.reins.client.json.Json;
+import dev.reins.client.system.PrivateFiles;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * Sessions on disk, one private file of JSON lines each. Processes need no lock to share them: a file appears whole, and
+ * then only grows by appends of one record.
+ */
+final class DemoStore {
+    private static final Pattern ID = Pattern.compile("demo-[0-9a-f-]{36}");
+    private static final String SUFFIX = ".jsonl";
+    private static final int VERSION = 1;
+    private static final String HEADER =
+            Json.object("format", "reins-demo", "version", VERSION).toString();
+
+    /** A session as it was read. */
+    record StoredSession(String id, List<Json> records, Instant updatedAt) {
+        /** The value in the latest record that has this key. */
+        Json latest(String key) {
+            return records.reversed().stream()
+                    .map(record -> record.get(key))
+                    .filter(Json::hasValue)
+                    .findFirst()
+                    .orElse(Json.ABSENT);
+        }
+    }
+
+    private final Path directory;
+
+    DemoStore(Path directory) {
+        this.directory = directory;
+    }
+
+    StoredSession create(List<Json> records) {
+        String id = "demo-" + UUID.randomUUID();
+        try {
+            PrivateFiles.replace(file(id), PrivateFiles.createFolders(directory).resolve(id + ".draft"), draft -> {
+                Files.writeString(PrivateFiles.createFile(draft), HEADER);
+                Files.write(draft, lines(records), StandardOpenOption.APPEND);
+            });
+        } catch (IOException e) {
+            throw broken(e);
+        }
+        return read(id);
+    }
+
+    void append(String id, Json record) {
+        try (var channel = FileChannel.open(file(id), StandardOpenOption.APPEND)) {
+            for (var bytes = ByteBuffer.wrap(lines(List.of(record))); bytes.hasRemaining(); ) {
+                channel.write(bytes);
+            }
+        } catch (NoSuchFileException deleted) {
+            // A turn that outlives its session must not bring it back.
+        } catch (IOException e) {
+            throw broken(e);
+        }
+    }
+
+    StoredSession read(String id) {
+        try {
+            List<Json> records = new String(Files.readAllBytes(file(id)), UTF_8)
+                    .lines()
+                    .map(DemoStore::parse)
+                    .filter(Json::isObject)
+                    .toList();
+            Long version =
+                    records.isEmpty() ? null : records.getFirst().get("version").integer();
+            if (version != null && version > VERSION) {
+                throw new DemoException(
+                        -32603, "The session has format version " + version + "; update Reins to open it", Json.ABSENT);
+            }
+            return new StoredSession(
+                    id,
+                    records.subList(version == null ? 0 : 1, records.size()),
+                    Files.getLastModifiedTime(file(id)).toInstant());
+        } catch (NoSuchFileException e) {
+            throw DemoException.unknownSession(id);
+        } catch (IOException e) {
+            throw broken(e);
+        }
+    }
+
+    /** The sessions that can be read, newest first. */
+    List<StoredSession> list() {
+        List<StoredSession> sessions = new ArrayList<>();
+        try (var files = Files.newDirectoryStream(directory, "*" + SUFFIX)) {
+            for (Path file : files) {
+                String name = String.valueOf(file.getFileName());
+                try {
+                    sessions.add(read(name.substring(0, name.length() - SUFFIX.length())));
+                } catch (DemoException unreadable) {
+                    // Just deleted, or not ours: neither spoils the listing.
+                }
+            }
+        } catch (NoSuchFileException neverUsed) {
+            return List.of();
+        } catch (IOException e) {
+            throw broken(e);
+        }
+        sessions.sort(Comparator.comparing(StoredSession::updatedAt).reversed());
+        return sessions;
+    }
+
+    void delete(String id) {
+        try {
+            Files.deleteIfExists(file(id));
+        } catch (IOException e) {
+            throw broken(e);
+        }
+    }
+
+    private Path file(String id) {
+        if (!ID.matcher(id).matches()) {
+            throw DemoException.unknownSession(id);
+        }
+        return directory.resolve(id + SUFFIX);
+    }
+
+    /** The line break leads, so that a record torn by a kill does not take the next one with it. */
+    private static byte[] lines(List<Json> records) {
+        return records.stream()
+                .map(record -> "\n" + record)
+                .collect(Collectors.joining())
+                .getBytes(UTF_8);
+    }
+
+    private static Json parse(String line) {
+        try {
+            return Json.parse(line);
+        } catch (IllegalArgumentException emptyOrTorn) {
+            return Json.ABSENT;
+        }
+    }
+
+    private DemoException broken(IOException cause) {
+        return new DemoException(
+                -32603,
+                "The demo agent cannot keep its sessions in " + directory + "; make that a writable folder",
+                Json.of(cause.toString()));
+    }
+}
