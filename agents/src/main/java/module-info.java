@@ -9,5 +9,6 @@ module dev.reins.agents {
     exports dev.reins.agents.machine to
             dev.reins.store,
             dev.reins.sessions,
+            dev.reins.terminal,
             dev.reins.server;
 }

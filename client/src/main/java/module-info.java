@@ -11,6 +11,9 @@ module dev.reins.client {
     exports dev.reins.client.model;
     exports dev.reins.client.transport;
     exports dev.reins.client.conventions to
+            dev.reins.store,
+            dev.reins.sessions,
+            dev.reins.server,
             dev.reins.testkit,
             dev.reins.agents,
             dev.reins.automation,

@@ -3,6 +3,7 @@ package dev.reins.automation;
 import static java.util.Objects.requireNonNull;
 
 import dev.reins.changes.Disk;
+import dev.reins.client.conventions.Sha256;
 import dev.reins.client.json.Json;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -39,6 +40,6 @@ record Artifacts(Path folder) {
         try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
             content.writeTo(out);
         }
-        return Json.object("path", file.toString(), "sha256", Disk.sha256(file), "bytes", Files.size(file));
+        return Json.object("path", file.toString(), "sha256", Sha256.hex(file), "bytes", Files.size(file));
     }
 }

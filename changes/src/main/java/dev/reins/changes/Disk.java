@@ -3,15 +3,10 @@ package dev.reins.changes;
 import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.security.DigestInputStream;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.Objects;
 
 /** Helps with work on files: words its failures, stops it at an interrupt, and resolves its paths. */
@@ -50,27 +45,6 @@ public final class Disk {
                 file,
                 file.resolveSibling(file.getFileName() + ".draft"),
                 draft -> Files.write(PrivateFiles.createFile(draft), content));
-    }
-
-    /** The digest of a file's content, in lower-case hexadecimal. */
-    public static String sha256(Path file) throws IOException {
-        try (DigestInputStream in = new DigestInputStream(Files.newInputStream(file), sha256())) {
-            in.transferTo(OutputStream.nullOutputStream());
-            return HexFormat.of().formatHex(in.getMessageDigest().digest());
-        }
-    }
-
-    /** The same of some bytes. */
-    public static String sha256(byte[] content) {
-        return HexFormat.of().formatHex(sha256().digest(content));
-    }
-
-    private static MessageDigest sha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new AssertionError("Every JDK has SHA-256", e);
-        }
     }
 
     /** Where a path really leads, even if its last parts do not exist yet. */

@@ -9,6 +9,7 @@ import dev.reins.cli.command.Traces;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.Signals;
 import dev.reins.cli.worktrees.Isolation;
+import dev.reins.client.conventions.ReinsVersion;
 import dev.reins.client.failure.AcpException;
 import dev.reins.server.share.SharedSession;
 import dev.reins.sessions.share.Share;
@@ -91,7 +92,7 @@ final class ChatCommand implements Command {
                     System.in,
                     new FileOutputStream(FileDescriptor.out),
                     builder -> trace == null ? builder : builder.recorder(trace),
-                    Main.version());
+                    ReinsVersion.get());
         } catch (IOException e) {
             throw new AcpException(
                     "The terminal cannot be used: " + e.getMessage() + ". Try --plain, or `reins run`.", e);

@@ -1,7 +1,5 @@
 package dev.reins.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.reins.changes.ChangesException;
 import dev.reins.cli.agents.AgentsCommand;
 import dev.reins.cli.agents.LoginCommand;
@@ -30,6 +28,7 @@ import dev.reins.cli.undo.RewindCommand;
 import dev.reins.cli.wire.TeeCommand;
 import dev.reins.cli.wire.TraceCommand;
 import dev.reins.cli.worktrees.WorktreeCommand;
+import dev.reins.client.conventions.ReinsVersion;
 import dev.reins.client.failure.AcpException;
 import dev.reins.sessions.undo.Rewinding;
 import dev.reins.store.input.Spelling;
@@ -100,7 +99,7 @@ public final class Main {
                 : helpWord ? null : arguments.subcommand();
         Command command = name == null ? null : find(name);
         if (arguments.has(Flag.VERSION)) {
-            console.data("reins " + version() + "\n");
+            console.data("reins " + ReinsVersion.get() + "\n");
         } else if (helpWord || arguments.has(Flag.HELP)) {
             console.data(command == null ? Help.overview(COMMANDS) : Help.of(command));
         } else {
@@ -109,10 +108,6 @@ public final class Main {
             return command.run(Invocation.of(arguments, console, System.getenv()));
         }
         return ExitCode.OK;
-    }
-
-    static String version() {
-        return requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "dev");
     }
 
     static Command find(String name) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.Command;
+import dev.reins.client.conventions.ReinsVersion;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.Collection;
@@ -17,8 +18,8 @@ final class ManPage {
     private ManPage() {}
 
     public static void main(String[] args) {
-        System.out.writeBytes(
-                of(Main.COMMANDS, Main.version(), LocalDate.now(ZoneOffset.UTC)).getBytes(US_ASCII));
+        System.out.writeBytes(of(Main.COMMANDS, ReinsVersion.get(), LocalDate.now(ZoneOffset.UTC))
+                .getBytes(US_ASCII));
         System.out.flush();
     }
 

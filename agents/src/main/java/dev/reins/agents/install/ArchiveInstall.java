@@ -3,13 +3,13 @@ package dev.reins.agents.install;
 import dev.reins.agents.archive.Unpacker;
 import dev.reins.agents.registry.Distribution;
 import dev.reins.agents.web.Web;
+import dev.reins.client.conventions.Sha256;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 
 /** The install of a native agent into an empty folder, in two steps. After a failure the caller removes the folder. */
@@ -19,7 +19,7 @@ public record ArchiveInstall(Distribution.Native download, Path folder) {
 
     /** Fetches the archive and checks it. */
     public void fetch(Web web, Web.Meter meter) throws IOException {
-        MessageDigest digest = sha256();
+        MessageDigest digest = Sha256.newDigest();
         try (OutputStream out = new DigestOutputStream(Files.newOutputStream(archive()), digest)) {
             web.get(download.archive(), null, MAX_DOWNLOAD, out, meter);
         }
@@ -46,13 +46,5 @@ public record ArchiveInstall(Distribution.Native download, Path folder) {
 
     private Path archive() {
         return folder.resolve("download");
-    }
-
-    private static MessageDigest sha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every JDK has SHA-256", e);
-        }
     }
 }

@@ -2,6 +2,7 @@ package dev.reins.agents.machine;
 
 import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -24,6 +25,21 @@ public final class CacheFiles {
         PrivateFiles.replace(file, content, false);
     }
 
+    /**
+     * Keeps a native library from a jar in the cache, where its loader would unpack a copy for each process. The file is compared
+     * each time, because loading a damaged library crashes the JVM. False if the jar has none for this system.
+     */
+    public static boolean unpackLibrary(Class<?> loader, String resource, Path file) throws IOException {
+        try (InputStream packed = loader.getResourceAsStream(resource)) {
+            if (packed != null) {
+                removeIfFolder(file);
+                PrivateFiles.ensure(file, packed.readAllBytes());
+            }
+            return packed != null;
+        }
+    }
+
+    /** Deletes a folder that stands where a file belongs. */
     public static void removeIfFolder(Path file) throws IOException {
         if (Files.isDirectory(file, LinkOption.NOFOLLOW_LINKS)) {
             PrivateFiles.deleteTree(file);

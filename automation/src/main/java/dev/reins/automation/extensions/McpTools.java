@@ -1,7 +1,6 @@
 package dev.reins.automation.extensions;
 
-import static java.util.Objects.requireNonNullElse;
-
+import dev.reins.client.conventions.ReinsVersion;
 import dev.reins.client.failure.MethodException;
 import dev.reins.client.json.Json;
 import java.util.List;
@@ -65,10 +64,9 @@ final class McpTools {
     }
 
     private static Json greeting(String offered) {
-        String version = requireNonNullElse(McpTools.class.getPackage().getImplementationVersion(), "dev");
         return Json.object("protocolVersion", VERSIONS.contains(offered) ? offered : VERSIONS.getLast())
                 .with("capabilities", Json.object("tools", Json.object()))
-                .with("serverInfo", Json.object("name", "reins", "version", version));
+                .with("serverInfo", Json.object("name", "reins", "version", ReinsVersion.get()));
     }
 
     private Tool find(Json name) {

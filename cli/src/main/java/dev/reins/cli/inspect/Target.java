@@ -1,11 +1,10 @@
 package dev.reins.cli.inspect;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Wishes;
+import dev.reins.client.conventions.ReinsVersion;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.client.transport.Transport;
 import dev.reins.diagnostics.probe.Probe;
@@ -89,10 +88,14 @@ sealed interface Target {
         Plan plan = planner.planErrand(wish);
         Transport transport = plan.transport();
         boolean inRoom = transport instanceof RemoteAgent remote && remote.room() != null;
-        String version = requireNonNullElse(Target.class.getPackage().getImplementationVersion(), "dev");
         return new Live(
                 transport instanceof RemoteAgent ? transport.toString() : plan.agentName(null),
                 new Probe.Setup(
-                        transport, plan.recipe().protocol(), plan.cwd().toString(), inRoom, version, call.clock()));
+                        transport,
+                        plan.recipe().protocol(),
+                        plan.cwd().toString(),
+                        inRoom,
+                        ReinsVersion.get(),
+                        call.clock()));
     }
 }

@@ -1,4 +1,4 @@
-/** What Reins's own faces must judge exactly as the client does. It promises no API outside Reins. */
+/** What Reins's other modules must judge, name or compute exactly as the client does. It promises no API outside Reins. */
 @NullMarked
 package dev.reins.client.conventions;
 

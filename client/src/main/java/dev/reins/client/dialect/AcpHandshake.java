@@ -2,6 +2,7 @@ package dev.reins.client.dialect;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.conventions.ReinsVersion;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.AuthMethod;
@@ -18,16 +19,8 @@ public final class AcpHandshake {
 
     private AcpHandshake() {}
 
-    /** On the module path a package knows nothing of its jar's manifest. */
-    private static String ownVersion() {
-        Module module = AcpHandshake.class.getModule();
-        return module.isNamed()
-                ? module.getDescriptor().rawVersion().orElse("dev")
-                : requireNonNullElse(AcpHandshake.class.getPackage().getImplementationVersion(), "dev");
-    }
-
     public static Json offer(int protocol, ServedMethods served) {
-        Json info = Json.object("name", "reins", "title", "Reins", "version", ownVersion());
+        Json info = Json.object("name", "reins", "title", "Reins", "version", ReinsVersion.get());
         Json elicitation = Json.object("form", YES, "url", YES);
         if (protocol == 2) {
             Json capabilities = Json.object("auth", Json.object("terminal", YES), "elicitation", elicitation);

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.Recorder;
 import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.conventions.ReinsVersion;
 import dev.reins.client.json.Json;
 import dev.reins.client.transport.Transport;
 import dev.reins.store.masking.Masker;
@@ -141,8 +142,7 @@ public final class Check {
         Probe fresh = new Probe(findings, offered, recorder, clock, () -> stopped);
         probe = fresh;
         fresh.open(setup.transport());
-        String own = requireNonNullElse(Check.class.getPackage().getImplementationVersion(), "dev");
-        Json info = Json.object("name", "reins-check", "version", own);
+        Json info = Json.object("name", "reins-check", "version", ReinsVersion.get());
         Json offer = Json.object("protocolVersion", offered);
         if (offered != 2) {
             offer = offer.with("clientInfo", info).with("clientCapabilities", Json.object());

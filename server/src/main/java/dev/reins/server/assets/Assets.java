@@ -2,14 +2,13 @@ package dev.reins.server.assets;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.reins.client.conventions.Sha256;
 import dev.reins.client.json.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 import java.util.Map;
 import java.util.TreeMap;
@@ -148,11 +147,6 @@ public final class Assets extends Handler.Abstract {
     }
 
     private static String hash(byte[] content) {
-        try {
-            return Base64.getEncoder()
-                    .encodeToString(MessageDigest.getInstance("SHA-256").digest(content));
-        } catch (NoSuchAlgorithmException e) {
-            throw new AssertionError("Every JDK has SHA-256.", e);
-        }
+        return Base64.getEncoder().encodeToString(Sha256.newDigest().digest(content));
     }
 }

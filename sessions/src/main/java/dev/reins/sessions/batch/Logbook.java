@@ -3,7 +3,7 @@ package dev.reins.sessions.batch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.automation.TaskResult;
-import dev.reins.changes.Disk;
+import dev.reins.client.conventions.Sha256;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.system.LockFile;
@@ -121,7 +121,7 @@ final class Logbook implements AutoCloseable {
             return patch != null
                             && !recapped
                             && !reruled
-                            && Disk.sha256(patch.path()).equals(patch.sha256())
+                            && Sha256.hex(patch.path()).equals(patch.sha256())
                     ? result
                     : null;
         } catch (FileFormat.TooNew e) {

@@ -2,7 +2,7 @@ package dev.reins.sessions.batch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.reins.changes.Disk;
+import dev.reins.client.conventions.Sha256;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.input.UserText;
@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 
@@ -60,6 +61,6 @@ public record TaskFile(String name, List<String> lines, Path folder, String key)
 
     /** A name for a folder, which differs for different texts. */
     static String digest(String text) {
-        return Disk.sha256(text.getBytes(UTF_8)).substring(0, 16);
+        return HexFormat.of().formatHex(Sha256.newDigest().digest(text.getBytes(UTF_8)), 0, 8);
     }
 }

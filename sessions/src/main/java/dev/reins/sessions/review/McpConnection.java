@@ -3,6 +3,7 @@ package dev.reins.sessions.review;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.conventions.ReinsVersion;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.McpServer;
@@ -58,10 +59,9 @@ final class McpConnection implements Standby.Connection {
             if (client != null || gone.isDone()) {
                 return;
             }
-            String version = requireNonNullElse(getClass().getPackage().getImplementationVersion(), "dev");
             fresh = McpClient.async(transport())
-                    .clientInfo(
-                            McpSchema.Implementation.builder("reins", version).build())
+                    .clientInfo(McpSchema.Implementation.builder("reins", ReinsVersion.get())
+                            .build())
                     .initializationTimeout(LONG)
                     .requestTimeout(LONG)
                     // No tool's schema is fetched, so the SDK's own validator and its libraries are left out.

@@ -2,6 +2,7 @@ package dev.reins.store.search;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.agents.machine.CacheFiles;
 import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,6 +18,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteJDBCLoader;
+import org.sqlite.util.LibraryLoaderUtil;
 
 /** The database: one row of text for each session. Its user holds the folder's lock, so it is never busy. */
 final class Index implements AutoCloseable {
@@ -52,7 +55,7 @@ final class Index implements AutoCloseable {
 
     /** An index of another version is deleted, since it would keep the words of sessions that are deleted. */
     static Index open(Path folder) throws IOException, SQLException {
-        NativeLibrary.prepare(folder);
+        unpackSqlite(folder);
         Path file = fileIn(folder);
         if (!Files.isRegularFile(file)) {
             delete(folder);
@@ -134,5 +137,16 @@ final class Index implements AutoCloseable {
     @Override
     public void close() throws SQLException {
         database.close();
+    }
+
+    private static void unpackSqlite(Path cache) throws IOException {
+        String library = LibraryLoaderUtil.getNativeLibName();
+        String name = "sqlite-" + SQLiteJDBCLoader.getVersion() + "-" + System.getProperty("os.arch") + "-" + library;
+        String resource = LibraryLoaderUtil.getNativeLibResourcePath() + "/" + library;
+        if (!CacheFiles.unpackLibrary(SQLiteJDBCLoader.class, resource, cache.resolve(name))) {
+            throw new IOException("SQLite has no build for this system");
+        }
+        System.setProperty("org.sqlite.lib.path", cache.toString());
+        System.setProperty("org.sqlite.lib.name", name);
     }
 }

@@ -2,9 +2,9 @@ package dev.reins.store.settings;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.reins.client.conventions.Sha256;
 import dev.reins.client.json.Json;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.UUID;
 
@@ -18,12 +18,8 @@ final class StampHasher {
     }
 
     String of(byte[] bytes) {
-        try {
-            MessageDigest digest = MessageDigest.getInstance("SHA-256");
-            digest.update(salt);
-            return HexFormat.of().formatHex(digest.digest(bytes), 0, 8);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
+        MessageDigest digest = Sha256.newDigest();
+        digest.update(salt);
+        return HexFormat.of().formatHex(digest.digest(bytes), 0, 8);
     }
 }

@@ -1,8 +1,7 @@
 package dev.reins.terminal.screen;
 
-import dev.reins.client.system.PrivateFiles;
+import dev.reins.agents.machine.CacheFiles;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
 import org.jline.nativ.JLineNativeLoader;
 import org.jline.nativ.OSInfo;
@@ -16,11 +15,11 @@ public final class NativeLibrary {
         String system = OSInfo.getNativeLibFolderPathForCurrentOS();
         String name = System.mapLibraryName("jlinenative").replace(".dylib", ".jnilib");
         Path folder = cache.resolve("jline-" + JLineNativeLoader.getVersion());
-        Path library = folder.resolve(system).resolve(name);
-        try (InputStream packed = JLineNativeLoader.class.getResourceAsStream(system + "/" + name)) {
-            if (packed != null) {
-                // Loading a damaged library crashes the JVM.
-                PrivateFiles.ensure(library, packed.readAllBytes());
+        try {
+            if (CacheFiles.unpackLibrary(
+                    JLineNativeLoader.class,
+                    system + "/" + name,
+                    folder.resolve(system).resolve(name))) {
                 System.setProperty("library.jline.path", folder.toString());
             }
         } catch (IOException unwritable) {
