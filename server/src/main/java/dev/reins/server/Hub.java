@@ -4,17 +4,17 @@ import dev.reins.client.model.Activity;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.server.assets.Assets;
 import dev.reins.server.gate.Access;
-import dev.reins.server.gate.Admission;
-import dev.reins.server.gate.Entrance;
+import dev.reins.server.gate.PageAddress;
+import dev.reins.server.gate.ServerCredential;
 import dev.reins.server.gate.Token;
 import dev.reins.server.gate.WebServer;
-import dev.reins.server.line.Log;
-import dev.reins.server.listing.Listing;
-import dev.reins.server.relay.Relays;
+import dev.reins.server.line.HubLog;
+import dev.reins.server.listing.HubRegistration;
+import dev.reins.server.relay.PrivateConnections;
 import dev.reins.server.room.Rooms;
 import dev.reins.server.room.Venue;
 import dev.reins.server.transport.AcpRoute;
-import dev.reins.server.workspace.Workspace;
+import dev.reins.server.workspace.WorkspaceRoute;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.host.Hosted;
 import dev.reins.sessions.host.Roster;
@@ -32,49 +32,51 @@ public final class Hub implements AutoCloseable {
     private final Token token;
     private final Switchboard switchboard;
     private final Roster roster;
-    private final Workspace workspace;
+    private final WorkspaceRoute workspace;
     private final WebServer web;
-    private final @Nullable Listing listing;
+    private final @Nullable HubRegistration listing;
 
     /**
      * Starts to listen. No agent starts before a peer asks for one.
      *
      * @throws UsageException if a flag is at fault. A fault in the settings is a warning
      */
-    public Hub(Workbench workbench, HubSetup setup, Log log) {
+    public Hub(Workbench workbench, HubSetup setup, HubLog log) {
         terms = new Terms(workbench, setup, log);
         agentName = terms.check();
         token = Token.of(workbench.surroundings());
         roster = new Roster(workbench);
         switchboard = new Switchboard(
-                new Relays(
+                new PrivateConnections(
                         terms::startPrivately,
                         terms::guard,
                         workbench.surroundings().masker(),
                         log),
                 new Rooms(new Venue(roster, terms.wish, terms::guard, setup.roomTtl(), log)),
                 setup.roomsOnly());
-        workspace = new Workspace(roster, terms.wish, log);
+        workspace = new WorkspaceRoute(roster, terms.wish, log);
         web = new WebServer(
                 setup.exposure(),
-                new Admission(
-                        token, new Access.Owner(), workbench.surroundings().clock()),
+                new ServerCredential(
+                        token,
+                        new Access.OwnerAccess(),
+                        workbench.surroundings().clock()),
                 new Assets(),
-                List.of(new AcpRoute(switchboard, setup.patience(), log), workspace));
-        listing = setup.exposure().isLocal() ? list(web.entrance(), workbench, log) : null;
+                List.of(new AcpRoute(switchboard, setup.timeouts(), log), workspace));
+        listing = setup.exposure().isLocal() ? list(web.pageAddress(), workbench, log) : null;
     }
 
-    private static @Nullable Listing list(Entrance entrance, Workbench workbench, Log log) {
+    private static @Nullable HubRegistration list(PageAddress pageAddress, Workbench workbench, HubLog log) {
         try {
-            return Listing.of(entrance, workbench.surroundings().folders());
+            return HubRegistration.of(pageAddress, workbench.surroundings().folders());
         } catch (IOException e) {
             log.warning("`reins app` will not find this hub: " + PrivateFiles.cause(e) + ".");
             return null;
         }
     }
 
-    public Entrance entrance() {
-        return web.entrance();
+    public PageAddress pageAddress() {
+        return web.pageAddress();
     }
 
     /** Whether a window or a peer is connected, or a room is open. */
@@ -113,7 +115,7 @@ public final class Hub implements AutoCloseable {
         return URI.create(httpUri().toString().replaceFirst("http", "ws"));
     }
 
-    Workspace workspace() {
+    WorkspaceRoute workspace() {
         return workspace;
     }
 

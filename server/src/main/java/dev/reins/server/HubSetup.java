@@ -1,7 +1,7 @@
 package dev.reins.server;
 
-import dev.reins.server.gate.Exposure;
-import dev.reins.server.transport.Patience;
+import dev.reins.server.gate.ListenConfig;
+import dev.reins.server.transport.PeerTimeouts;
 import dev.reins.sessions.plan.Wish;
 import java.time.Duration;
 
@@ -14,9 +14,14 @@ import java.time.Duration;
  * @param roomTtl how long an idle room outlasts its last peer
  */
 public record HubSetup(
-        Wish wish, Exposure exposure, boolean peerCommands, boolean roomsOnly, Duration roomTtl, Patience patience) {
+        Wish wish,
+        ListenConfig exposure,
+        boolean peerCommands,
+        boolean roomsOnly,
+        Duration roomTtl,
+        PeerTimeouts timeouts) {
     /** The same, on a free port of this machine. */
     public HubSetup onAnyPort() {
-        return new HubSetup(wish, Exposure.loopback(0), peerCommands, roomsOnly, roomTtl, patience);
+        return new HubSetup(wish, ListenConfig.loopback(0), peerCommands, roomsOnly, roomTtl, timeouts);
     }
 }

@@ -1,10 +1,10 @@
 package dev.reins.server;
 
-import dev.reins.server.line.Closing;
-import dev.reins.server.line.Line;
-import dev.reins.server.line.Party;
-import dev.reins.server.line.Refusal;
-import dev.reins.server.relay.Relays;
+import dev.reins.server.line.CloseReason;
+import dev.reins.server.line.ConnectionRefusedException;
+import dev.reins.server.line.PeerConnection;
+import dev.reins.server.line.PeerHandler;
+import dev.reins.server.relay.PrivateConnections;
 import dev.reins.server.room.Rooms;
 import java.time.Duration;
 import java.util.List;
@@ -14,7 +14,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
 /** Leads each new line to a room or to an agent of its own, and counts the lines. Any thread may use it. */
-final class Switchboard implements Party.Finder {
+final class Switchboard implements PeerHandler.PeerHandlerFactory {
     private static final int MAX_LINES = 1024;
     private static final String STOPPING = "The hub is shutting down.";
 
@@ -23,13 +23,13 @@ final class Switchboard implements Party.Finder {
 
     private static final Duration LAST_WORDS = Duration.ofSeconds(1);
 
-    private final Relays relays;
+    private final PrivateConnections relays;
     private final Rooms rooms;
     private final boolean roomsOnly;
     private final Semaphore free = new Semaphore(MAX_LINES);
     private boolean closed;
 
-    Switchboard(Relays relays, Rooms rooms, boolean roomsOnly) {
+    Switchboard(PrivateConnections relays, Rooms rooms, boolean roomsOnly) {
         this.relays = relays;
         this.rooms = rooms;
         this.roomsOnly = roomsOnly;
@@ -41,19 +41,21 @@ final class Switchboard implements Party.Finder {
     }
 
     @Override
-    public synchronized Party connect(Map<String, List<String>> query, Line line) {
+    public synchronized PeerHandler connect(Map<String, List<String>> query, PeerConnection line) {
         if (closed) {
-            throw new Refusal(Closing.SHUTDOWN, STOPPING);
+            throw new ConnectionRefusedException(CloseReason.SHUTDOWN, STOPPING);
         } else if (roomsOnly && !Rooms.isAskedFor(query)) {
-            throw new Refusal(
-                    Closing.BAD_QUERY, "This hub serves only rooms. Name one: --room KEY, or ?room=KEY&peer_id=ID.");
+            throw new ConnectionRefusedException(
+                    CloseReason.BAD_QUERY,
+                    "This hub serves only rooms. Name one: --room KEY, or ?room=KEY&peer_id=ID.");
         } else if (free.availablePermits() == 0) {
-            throw new Refusal(Closing.FULL, "The hub has its limit of " + MAX_LINES + " connections.");
+            throw new ConnectionRefusedException(
+                    CloseReason.FULL, "The hub has its limit of " + MAX_LINES + " connections.");
         }
-        Party party = Rooms.isAskedFor(query) ? rooms.join(query, line) : relays.connect(line);
+        PeerHandler party = Rooms.isAskedFor(query) ? rooms.join(query, line) : relays.connect(line);
         free.acquireUninterruptibly();
-        return Party.of(party::receive, () -> {
-            party.gone();
+        return PeerHandler.of(party::receive, () -> {
+            party.disconnected();
             free.release();
         });
     }

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.Rule;
 import dev.reins.client.transport.Transport;
-import dev.reins.server.guard.Guard;
-import dev.reins.server.line.Log;
+import dev.reins.server.guard.ParamsGuard;
+import dev.reins.server.line.HubLog;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Planner;
@@ -29,10 +29,10 @@ final class Terms {
     private final Workbench workbench;
     private final Planner planner;
     private final boolean peerCommands;
-    private final Log log;
+    private final HubLog log;
     private final AtomicBoolean warned = new AtomicBoolean();
 
-    Terms(Workbench workbench, HubSetup setup, Log log) {
+    Terms(Workbench workbench, HubSetup setup, HubLog log) {
         this.workbench = workbench;
         this.planner = new Planner(workbench);
         this.workspace = requireNonNullElse(setup.wish().cwd(), Path.of("").toAbsolutePath());
@@ -81,11 +81,11 @@ final class Terms {
     }
 
     /** For a new room or connection. Without readable settings it has only the folders of the flags. */
-    Guard guard() {
+    ParamsGuard guard() {
         try {
-            return new Guard(workspace, roots(), peerCommands);
+            return new ParamsGuard(workspace, roots(), peerCommands);
         } catch (UsageException mistake) {
-            return new Guard(workspace, wish.directories(), peerCommands);
+            return new ParamsGuard(workspace, wish.directories(), peerCommands);
         }
     }
 

@@ -1,9 +1,9 @@
 package dev.reins.server;
 
 import dev.reins.client.transport.Transport;
-import dev.reins.server.gate.Exposure;
-import dev.reins.server.line.Log;
-import dev.reins.server.transport.Patience;
+import dev.reins.server.gate.ListenConfig;
+import dev.reins.server.line.HubLog;
+import dev.reins.server.transport.PeerTimeouts;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.plan.Wish;
 import dev.reins.store.history.Launch;
@@ -37,8 +37,8 @@ final class Bench implements AutoCloseable {
     final HttpClient http = HttpClient.newHttpClient();
     final Map<String, String> env = new HashMap<>(Map.of("REINS_TOKEN", TOKEN));
 
-    Exposure exposure = Exposure.loopback(0);
-    Patience patience = new Patience(Duration.ofMinutes(1), Duration.ofMinutes(1));
+    ListenConfig exposure = ListenConfig.loopback(0);
+    PeerTimeouts timeouts = new PeerTimeouts(Duration.ofMinutes(1), Duration.ofMinutes(1));
     Duration ttl = Duration.ofMinutes(1);
     boolean peerCommands;
     boolean roomsOnly;
@@ -84,7 +84,7 @@ final class Bench implements AutoCloseable {
                 Map.of(),
                 approve,
                 true);
-        hub = new Hub(workbench, new HubSetup(wish, exposure, peerCommands, roomsOnly, ttl, patience), new Log() {
+        hub = new Hub(workbench, new HubSetup(wish, exposure, peerCommands, roomsOnly, ttl, timeouts), new HubLog() {
             @Override
             public void info(String message) {
                 log.add(message);

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.reins.client.json.Json;
 import dev.reins.server.assets.Assets;
 import dev.reins.server.gate.Access;
-import dev.reins.server.gate.Admission;
-import dev.reins.server.gate.Exposure;
-import dev.reins.server.gate.Route;
+import dev.reins.server.gate.AuthenticatedRoute;
+import dev.reins.server.gate.ListenConfig;
+import dev.reins.server.gate.ServerCredential;
 import dev.reins.server.gate.Token;
 import dev.reins.server.gate.WebServer;
 import java.io.ByteArrayInputStream;
@@ -41,10 +41,10 @@ class DoorTest {
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final List<WebServer> servers = new ArrayList<>();
     private volatile Instant now = Instant.parse("2030-01-01T00:00:00Z");
-    private WebServer web = start(0, TOKEN, new Access.Owner());
+    private WebServer web = start(0, TOKEN, new Access.OwnerAccess());
 
     private WebServer start(int port, String token, Access access) {
-        Route who = new Route() {
+        AuthenticatedRoute who = new AuthenticatedRoute() {
             @Override
             protected boolean handle(Access asking, Request request, Response response, Callback callback) {
                 if (!Request.getPathInContext(request).equals("/who")) {
@@ -55,8 +55,8 @@ class DoorTest {
             }
         };
         servers.add(new WebServer(
-                Exposure.loopback(port),
-                new Admission(Token.ofLink(token), access, () -> now),
+                ListenConfig.loopback(port),
+                new ServerCredential(Token.ofLink(token), access, () -> now),
                 new Assets(),
                 List.of(who)));
         return servers.getLast();
@@ -88,7 +88,7 @@ class DoorTest {
     }
 
     private String newCode(WebServer server) {
-        return URI.create(server.entrance().oneTimeLink(now)).getQuery().substring("code=".length());
+        return URI.create(server.pageAddress().oneTimeLink(now)).getQuery().substring("code=".length());
     }
 
     private HttpResponse<byte[]> signIn(Json offer, String... headers) throws Exception {
@@ -122,7 +122,7 @@ class DoorTest {
 
         String browser = Json.parse(text(issued)).get("token").string("");
         assertThat(browser).doesNotContain(TOKEN);
-        assertThat(text(get("/who", BROWSER, browser))).isEqualTo(new Access.Owner().toString());
+        assertThat(text(get("/who", BROWSER, browser))).isEqualTo(new Access.OwnerAccess().toString());
         assertThat(status("/who", "Authorization", "Bearer " + browser)).isEqualTo(401);
         assertThat(status("/who", BROWSER, TOKEN)).isEqualTo(401);
         assertThat(status("/who", BROWSER, "2" + browser.substring(1))).isEqualTo(401);
@@ -154,10 +154,10 @@ class DoorTest {
         String browser = browserToken();
         int port = web.uri().getPort();
         web.close();
-        web = start(port, "another-token", new Access.Owner());
+        web = start(port, "another-token", new Access.OwnerAccess());
         assertThat(status("/who", BROWSER, browser)).isEqualTo(401);
         web.close();
-        web = start(port, TOKEN, new Access.Owner());
+        web = start(port, TOKEN, new Access.OwnerAccess());
         now = now.plus(Duration.ofDays(29));
         String renewed = browserToken(Json.object(), BROWSER, browser);
         now = now.plus(Duration.ofDays(2));
@@ -169,9 +169,9 @@ class DoorTest {
     @Test
     void aBrowserTokenIsGoodForOnePort() throws Exception {
         String owner = browserToken();
-        web = start(0, TOKEN, new Access.Guest("s"));
+        web = start(0, TOKEN, new Access.GuestAccess("s"));
         assertThat(status("/who", BROWSER, owner)).isEqualTo(401);
-        assertThat(text(get("/who", BROWSER, browserToken()))).isEqualTo(new Access.Guest("s").toString());
+        assertThat(text(get("/who", BROWSER, browserToken()))).isEqualTo(new Access.GuestAccess("s").toString());
     }
 
     @Test
@@ -192,7 +192,7 @@ class DoorTest {
                 .isEqualTo(200);
         String late = newCode(web);
         now = now.plusSeconds(30);
-        String foreign = newCode(start(0, TOKEN, new Access.Owner()));
+        String foreign = newCode(start(0, TOKEN, new Access.OwnerAccess()));
         for (String wrong : List.of(code, late.replace("~", "~0"), foreign)) {
             assertThat(signIn(Json.object("code", wrong)).statusCode()).isEqualTo(401);
         }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.transport.Transport;
-import dev.reins.server.gate.Exposure;
+import dev.reins.server.gate.ListenConfig;
 import dev.reins.server.gate.Token;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.masking.Masker;
@@ -113,8 +113,13 @@ class GateTest {
 
     @Test
     void theHostsAndOriginsThatAreAllowedGetIn() throws IOException {
-        bench.exposure = new Exposure(
-                Exposure.LOOPBACK, 0, null, true, List.of("Hub.example.com:443"), List.of("https://App.example.com/"));
+        bench.exposure = new ListenConfig(
+                ListenConfig.LOOPBACK,
+                0,
+                null,
+                true,
+                List.of("Hub.example.com:443"),
+                List.of("https://App.example.com/"));
         serve();
         assertThat(everyWayIn("", BEARER + "\r\nHost: hub.example.com\r\nOrigin: https://hub.example.com"))
                 .startsWith(200, 101);
@@ -130,10 +135,10 @@ class GateTest {
 
     @Test
     void listeningBeyondLoopbackNeedsTlsOrAProxy() {
-        assertThatThrownBy(() -> new Exposure("0.0.0.0", 0, null, false, List.of(), List.of()))
+        assertThatThrownBy(() -> new ListenConfig("0.0.0.0", 0, null, false, List.of(), List.of()))
                 .isInstanceOf(UsageException.class)
                 .hasMessageContaining("--behind-proxy");
-        assertThatThrownBy(() -> new Exposure(Exposure.LOOPBACK, 0, null, false, List.of(), List.of("*")))
+        assertThatThrownBy(() -> new ListenConfig(ListenConfig.LOOPBACK, 0, null, false, List.of(), List.of("*")))
                 .hasMessageContaining("--allow-origin");
     }
 
@@ -160,7 +165,7 @@ class GateTest {
     void aPortThatIsTakenIsNamed() {
         serve();
         try (Hub first = bench.hub) {
-            bench.exposure = Exposure.loopback(first.httpUri().getPort());
+            bench.exposure = ListenConfig.loopback(first.httpUri().getPort());
             assertThatThrownBy(this::serve).isInstanceOf(AcpException.class).hasMessageContaining("--port");
         }
     }

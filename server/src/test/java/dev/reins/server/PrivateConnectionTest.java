@@ -6,9 +6,9 @@ import static org.awaitility.Awaitility.await;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.transport.AgentCommand;
-import dev.reins.server.line.Line;
-import dev.reins.server.relay.Relays;
-import dev.reins.server.transport.Patience;
+import dev.reins.server.line.PeerConnection;
+import dev.reins.server.relay.PrivateConnections;
+import dev.reins.server.transport.PeerTimeouts;
 import dev.reins.testkit.ScriptedAgent;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -115,7 +115,7 @@ class PrivateConnectionTest {
     void aMessagePastTheLimitClosesTheSocket() {
         bench.serve();
         SocketPeer peer = bench.socket("");
-        for (int i = 0; i < Line.MAX_MESSAGE_BYTES >> 20; i++) {
+        for (int i = 0; i < PeerConnection.MAX_MESSAGE_BYTES >> 20; i++) {
             peer.socket.sendBinary(ByteBuffer.allocate(1 << 20), false).join();
         }
         peer.socket.sendBinary(ByteBuffer.allocate(1), false).join();
@@ -201,7 +201,7 @@ class PrivateConnectionTest {
 
     @Test
     void anHttpConnectionThatNobodyReadsEndsWithItsAgent() {
-        bench.patience = new Patience(Duration.ofSeconds(10), Duration.ofMillis(200));
+        bench.timeouts = new PeerTimeouts(Duration.ofSeconds(10), Duration.ofMillis(200));
         ScriptedAgent agent = bench.serve(peer -> {
             peer.initialize();
             peer.linger();
@@ -214,7 +214,7 @@ class PrivateConnectionTest {
     void aConnectionPastTheLimitIsRefusedUntilAnotherHasGone() {
         bench.serve();
         List<SocketPeer> peers = Stream.generate(() -> bench.socket(""))
-                .limit(Relays.MAX_CONNECTIONS)
+                .limit(PrivateConnections.MAX_CONNECTIONS)
                 .toList();
         peers.forEach(peer -> peer.call("_early", Json.object()));
         assertThat(bench.socket("").closed.join()).isEqualTo(1013);

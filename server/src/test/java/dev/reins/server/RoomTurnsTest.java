@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.reins.client.json.Json;
-import dev.reins.server.transport.Patience;
+import dev.reins.server.transport.PeerTimeouts;
 import dev.reins.testkit.ScriptedAgent;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -289,7 +289,7 @@ class RoomTurnsTest {
 
     @Test
     void aStalledPeerIsDroppedAndTheOthersGoOn() {
-        bench.patience = new Patience(Duration.ofSeconds(10), Duration.ofSeconds(3));
+        bench.timeouts = new PeerTimeouts(Duration.ofSeconds(10), Duration.ofSeconds(3));
         String large = "x".repeat(200_000);
         bench.serve(agent -> {
             agent.open();

@@ -3,7 +3,7 @@ package dev.reins.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.client.json.Json;
-import dev.reins.server.line.Message;
+import dev.reins.server.line.EncodedMessage;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -73,7 +73,8 @@ abstract class TestPeer implements AutoCloseable {
     }
 
     Json replyTo(int id) {
-        return take(message -> Message.isResponse(message) && message.get("id").equals(Json.of(id)));
+        return take(message ->
+                EncodedMessage.isResponse(message) && message.get("id").equals(Json.of(id)));
     }
 
     Json call(String method, Json params) {

@@ -3,7 +3,7 @@ package dev.reins.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.reins.server.gate.Exposure;
+import dev.reins.server.gate.ListenConfig;
 import dev.reins.server.gate.Tls;
 import dev.reins.store.input.UsageException;
 import dev.reins.testkit.Script;
@@ -61,12 +61,14 @@ class TlsTest {
         };
 
         try (Bench bench = new Bench(folder)) {
-            bench.exposure = new Exposure(Exposure.LOOPBACK, 0, new Tls(both, other), false, List.of(), List.of());
+            bench.exposure =
+                    new ListenConfig(ListenConfig.LOOPBACK, 0, new Tls(both, other), false, List.of(), List.of());
             assertThatThrownBy(bench::serve)
                     .isInstanceOf(UsageException.class)
                     .hasMessageContaining("another certificate");
 
-            bench.exposure = new Exposure(Exposure.LOOPBACK, 0, new Tls(both, both), false, List.of(), List.of());
+            bench.exposure =
+                    new ListenConfig(ListenConfig.LOOPBACK, 0, new Tls(both, both), false, List.of(), List.of());
             bench.serve(greet, greet);
             URI socket = URI.create(bench.hub.socketUri() + "?token=" + Bench.TOKEN);
             HttpPeer http = new HttpPeer(client, bench.hub.httpUri());

@@ -9,9 +9,9 @@ import dev.reins.cli.console.Signals;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.server.Hub;
 import dev.reins.server.HubSetup;
-import dev.reins.server.gate.Entrance;
-import dev.reins.server.gate.PortTaken;
-import dev.reins.server.listing.Listing;
+import dev.reins.server.gate.PageAddress;
+import dev.reins.server.gate.PortInUseException;
+import dev.reins.server.listing.HubRegistration;
 import dev.reins.sessions.desktop.AppWindow;
 import java.io.IOException;
 import java.util.List;
@@ -26,7 +26,7 @@ final class App {
     static int run(Invocation call) {
         HubSetup setup = Serving.read(call.arguments(), "app");
         try {
-            Entrance running = find(call, setup);
+            PageAddress running = find(call, setup);
             if (running == null) {
                 serve(call, setup);
             } else {
@@ -42,9 +42,9 @@ final class App {
         }
     }
 
-    private static @Nullable Entrance find(Invocation call, HubSetup setup) {
+    private static @Nullable PageAddress find(Invocation call, HubSetup setup) {
         try {
-            List<Entrance> running = Listing.running(call.folders());
+            List<PageAddress> running = HubRegistration.running(call.folders());
             return running.stream()
                     .filter(hub -> hub.page().getPort() == setup.exposure().port())
                     .findFirst()
@@ -71,7 +71,7 @@ final class App {
                     "the workspace at " + hub.pageUri() + "\nThe hub stops when its last window has closed and its"
                             + " sessions are idle, or with Ctrl+C.");
             Vigil vigil = new Vigil(message -> console.line(Console.Tone.DIM, "hub:", message));
-            Thread.ofPlatform().name("reins-window").daemon().start(() -> open(call, hub.entrance()));
+            Thread.ofPlatform().name("reins-window").daemon().start(() -> open(call, hub.pageAddress()));
             do {
                 vigil.see(hub.hasVisitors(), hub.isAtWork());
             } while (!vigil.isOver() && !stop.await(Vigil.BEAT.toMillis(), TimeUnit.MILLISECONDS));
@@ -82,7 +82,7 @@ final class App {
     private static Hub start(Invocation call, HubSetup setup) {
         try {
             return Serving.start(call, setup);
-        } catch (PortTaken taken) {
+        } catch (PortInUseException taken) {
             if (call.arguments().has(Flag.PORT)) {
                 throw taken;
             }
@@ -91,7 +91,7 @@ final class App {
         }
     }
 
-    private static void open(Invocation call, Entrance hub) {
+    private static void open(Invocation call, PageAddress hub) {
         if (!AppWindow.open(
                 hub.oneTimeLink(call.clock().instant()),
                 call.workbench().surroundings().env())) {

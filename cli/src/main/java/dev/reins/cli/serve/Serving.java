@@ -13,10 +13,10 @@ import dev.reins.cli.console.LogLevel;
 import dev.reins.cli.console.Signals;
 import dev.reins.server.Hub;
 import dev.reins.server.HubSetup;
-import dev.reins.server.gate.Exposure;
+import dev.reins.server.gate.ListenConfig;
 import dev.reins.server.gate.Tls;
-import dev.reins.server.line.Log;
-import dev.reins.server.transport.Patience;
+import dev.reins.server.line.HubLog;
+import dev.reins.server.transport.PeerTimeouts;
 import dev.reins.store.input.UsageException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -69,8 +69,8 @@ final class Serving {
         if ((certificate == null) != (key == null)) {
             throw new UsageException("TLS takes both --tls-cert and --tls-key.");
         }
-        Exposure exposure = new Exposure(
-                requireNonNullElse(arguments.value(Flag.LISTEN), Exposure.LOOPBACK),
+        ListenConfig exposure = new ListenConfig(
+                requireNonNullElse(arguments.value(Flag.LISTEN), ListenConfig.LOOPBACK),
                 Integer.parseInt(port),
                 certificate == null ? null : new Tls(Path.of(certificate), Path.of(requireNonNull(key))),
                 arguments.has(Flag.BEHIND_PROXY),
@@ -82,10 +82,10 @@ final class Serving {
                 arguments.has(Flag.ALLOW_STDIO_MCP),
                 arguments.has(Flag.ROOMS_ONLY),
                 requireNonNullElse(arguments.duration(Flag.ROOM_TTL), USUAL_TTL),
-                Patience.USUAL);
+                PeerTimeouts.USUAL);
     }
 
-    private record ConsoleLog(Console console) implements Log {
+    private record ConsoleLog(Console console) implements HubLog {
         @Override
         public void info(String message) {
             if (console.shows(LogLevel.INFO)) {

@@ -97,7 +97,7 @@ public final class Assets extends Handler.Abstract {
         if (type == null) {
             return null;
         }
-        for (Library library : Library.values()) {
+        for (WebJar library : WebJar.values()) {
             if (path.startsWith(library.address)) {
                 String name = path.substring(library.address.length());
                 byte[] content = read(library.folder + name);
@@ -122,7 +122,7 @@ public final class Assets extends Handler.Abstract {
 
     private static String importMap() {
         Map<String, String> addresses = new TreeMap<>();
-        for (Library library : Library.values()) {
+        for (WebJar library : WebJar.values()) {
             library.modules.forEach((name, file) -> addresses.put(name, library.address + file));
         }
         Json imports = Json.object();

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.agents.Agent;
 import dev.reins.changes.Ledger;
-import dev.reins.server.view.Texts;
+import dev.reins.server.view.PageText;
 import dev.reins.sessions.catalogue.Agency;
 import dev.reins.sessions.plan.Wish;
 import dev.reins.store.settings.Settings;
@@ -91,7 +91,7 @@ record ChoiceCalls(Office office) {
                         .map(it -> new TemplateCard(it.id(), it.name(), it.version(), it.description(), it.agent()))
                         .toList(),
                 office.usual().template() != null ? office.usual().template() : settings.defaultTemplate(),
-                Texts.place(String.valueOf(office.usual().cwd())));
+                PageText.place(String.valueOf(office.usual().cwd())));
     }
 
     private static AgentCard card(Agent agent, boolean configured) {

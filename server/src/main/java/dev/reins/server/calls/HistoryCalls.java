@@ -7,7 +7,7 @@ import static dev.reins.server.calls.Calls.CallScope.SHARED_SESSION;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.SessionState;
 import dev.reins.present.export.Export;
-import dev.reins.server.view.Media;
+import dev.reins.server.view.EntryMedia;
 import dev.reins.server.view.PageJson.Inline;
 import dev.reins.server.view.SidebarView;
 import dev.reins.sessions.host.Hosted;
@@ -145,8 +145,8 @@ record HistoryCalls(Office office) {
     }
 
     private MediaAddress media(Call call, MediaArgs args) {
-        List<Content> media = Media.of(office.entry(call, args.row()));
+        List<Content> media = EntryMedia.of(office.entry(call, args.row()));
         int index = args.index();
-        return new MediaAddress(index < 0 || index >= media.size() ? "" : Media.address(media.get(index)));
+        return new MediaAddress(index < 0 || index >= media.size() ? "" : EntryMedia.address(media.get(index)));
     }
 }

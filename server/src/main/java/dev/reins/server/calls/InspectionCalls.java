@@ -12,7 +12,7 @@ import dev.reins.diagnostics.frames.Frame;
 import dev.reins.diagnostics.frames.FrameLog;
 import dev.reins.present.wording.Unseen;
 import dev.reins.server.view.PageJson.Inline;
-import dev.reins.server.view.Texts;
+import dev.reins.server.view.PageText;
 import dev.reins.sessions.host.Hosted;
 import dev.reins.sessions.inventory.Inventory;
 import dev.reins.sessions.plan.OpenSession;
@@ -94,10 +94,10 @@ final class InspectionCalls {
     }
 
     private static AuditLine line(Act act, Auditor auditor) {
-        String text = Texts.cut(Unseen.counted(act.text()), act.type() == Act.Type.PROMPT ? 300 : 4000);
-        String answer = act.type() == Act.Type.END ? Texts.line(auditor.answer(act.turn()), 300) : null;
+        String text = PageText.cut(Unseen.counted(act.text()), act.type() == Act.Type.PROMPT ? 300 : 4000);
+        String answer = act.type() == Act.Type.END ? PageText.line(auditor.answer(act.turn()), 300) : null;
         return new AuditLine(
-                act.time(), act.turn(), act.type(), text, Texts.cut(act.details(), 1000), act.flagged(), answer);
+                act.time(), act.turn(), act.type(), text, PageText.cut(act.details(), 1000), act.flagged(), answer);
     }
 
     /** For a session that is not live, what it would be resumed with. */
@@ -115,7 +115,7 @@ final class InspectionCalls {
         return new RuntimeFacts(
                 inventory,
                 inventory.directories().stream()
-                        .map(path -> Texts.place(path.toString()))
+                        .map(path -> PageText.place(path.toString()))
                         .toList(),
                 open == null ? null : open.session().id());
     }
@@ -153,7 +153,7 @@ final class InspectionCalls {
         Frame frame = log(call).get(args.number());
         String text = frame == null ? "" : frame.text();
         Json json = frame == null || text.length() > MAX_TEXT ? Json.ABSENT : frame.json();
-        return new FrameSource(Texts.cut(json.isObject() ? Texts.indented(json, 0) : text, MAX_TEXT));
+        return new FrameSource(PageText.cut(json.isObject() ? PageText.indented(json, 0) : text, MAX_TEXT));
     }
 
     private synchronized FrameLog log(Call call) {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.SessionState;
-import dev.reins.server.view.Rows;
+import dev.reins.server.view.RowCache;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.files.Mentions;
 import dev.reins.sessions.host.Hosted;
@@ -102,7 +102,7 @@ public record Office(Roster roster, Shelf shelf, Wish usual) {
         SessionState state = open != null
                 ? open.session().state()
                 : item == null ? null : shelf.follow(item).reading().state();
-        Entry entry = state == null ? null : Rows.entry(state, row);
+        Entry entry = state == null ? null : RowCache.entry(state, row);
         if (entry == null) {
             throw new UsageException("That is no longer in the conversation.");
         }

@@ -9,7 +9,7 @@ import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.failure.NotSupportedException;
 import dev.reins.client.model.Capability;
 import dev.reins.client.model.SessionSummary;
-import dev.reins.server.view.Texts;
+import dev.reins.server.view.PageText;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.host.Hosted;
 import dev.reins.sessions.plan.AgentSessions;
@@ -122,9 +122,9 @@ record StartCalls(Office office) {
     }
 
     private static ImportableSession listed(SessionSummary session) {
-        String title = Texts.line(requireNonNullElse(session.title(), ""), 200);
+        String title = PageText.line(requireNonNullElse(session.title(), ""), 200);
         Long time = session.updatedAt() == null ? null : session.updatedAt().toEpochMilli();
-        return new ImportableSession(session.id(), title.isBlank() ? Texts.line(session.id(), 200) : title, time);
+        return new ImportableSession(session.id(), title.isBlank() ? PageText.line(session.id(), 200) : title, time);
     }
 
     private StartedSession create(CreateArgs args) {

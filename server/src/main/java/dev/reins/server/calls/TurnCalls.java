@@ -7,7 +7,7 @@ import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.Submission;
-import dev.reins.server.view.Rows;
+import dev.reins.server.view.RowCache;
 import dev.reins.sessions.files.FileIndex;
 import dev.reins.sessions.files.Mentions;
 import dev.reins.sessions.host.Prompts;
@@ -167,7 +167,7 @@ final class TurnCalls {
     private void stopRow(Call call, RowArgs args) {
         Session session = session(call);
         Entry entry = office.entry(call, args.row());
-        Set<String> terminals = Rows.terminalIds(entry).collect(Collectors.toSet());
+        Set<String> terminals = RowCache.terminalIds(entry).collect(Collectors.toSet());
         session.cancel(
                 entry instanceof Entry.ToolCall tool && !tool.cancellable()
                         ? session.state().entries().stream()

@@ -18,7 +18,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.UUID;
 
-/** The files that windows attach. They are kept in the cache for a week, since an agent may only be given a link. */
+/** Keeps the files that windows attach in the cache for a week, since an agent may only be given a link. */
 final class Uploads {
     private static final Duration KEPT = Duration.ofDays(7);
 

@@ -1,4 +1,4 @@
-/** What a window of the workspace can ask for, by name, and who may ask. */
+/** The calls that the page makes, each with its arguments, its result and who may make it. */
 @NullMarked
 package dev.reins.server.calls;
 

@@ -1,25 +1,25 @@
 package dev.reins.server.gate;
 
-/** Who is behind a request that the gate has let in. */
+/** The rights of the caller of a request that {@link AccessFilter} has accepted. */
 public sealed interface Access {
     /** Has the hub's token, or a browser token that was given for it, and may do everything. */
-    record Owner() implements Access {}
+    record OwnerAccess() implements Access {}
 
     /**
      * Came by a link from {@code /share}.
      *
      * @param session our id of the one session that the link opens
      */
-    record Guest(String session) implements Access {}
+    record GuestAccess(String session) implements Access {}
 
     default boolean isOwner() {
-        return this instanceof Owner;
+        return this instanceof OwnerAccess;
     }
 
     default boolean reaches(String sessionId) {
         return switch (this) {
-            case Owner _ -> true;
-            case Guest guest -> guest.session().equals(sessionId);
+            case OwnerAccess _ -> true;
+            case GuestAccess guest -> guest.session().equals(sessionId);
         };
     }
 

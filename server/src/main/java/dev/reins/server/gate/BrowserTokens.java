@@ -14,9 +14,8 @@ import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 
 /**
- * Issues and checks what the page sends in place of the server's token: an expiry and the address, signed with that token.
- * Nothing is stored, so one outlasts a restart and ends with the token.
- *
+ * Issues and checks what the page sends in place of the server's token: an expiry and the address, signed with that
+ * token. Nothing is stored, so one outlasts a restart and ends with the token.
  * <p>The page keeps it in its origin's storage and adds it to each request itself. It must never be a cookie, which a
  * browser would also send to every other port of the host.
  */
@@ -24,17 +23,19 @@ final class BrowserTokens {
     static final String PATH = "/api/browser-token";
     static final String HEADER = "Reins-Browser-Token";
 
-    /** A page cannot give a WebSocket a header, so it offers this subprotocol, and its browser token as a second one. */
+    /**
+     * A page cannot give a WebSocket a header, so it offers this subprotocol, and its browser token as a second one.
+     */
     static final String SUBPROTOCOL = "reins";
 
     private static final Duration LIFE = Duration.ofDays(30);
     private static final int MAX_REQUEST_BYTES = 64 * 1024;
 
-    private final Admission admission;
-    private final Codes codes;
+    private final ServerCredential credential;
+    private final LoginCodes codes;
 
-    BrowserTokens(Admission admission, Codes codes) {
-        this.admission = admission;
+    BrowserTokens(ServerCredential credential, LoginCodes codes) {
+        this.credential = credential;
         this.codes = codes;
     }
 
@@ -44,23 +45,25 @@ final class BrowserTokens {
         String token = offer.get("token").string();
         String code = offer.get("code").string();
         boolean admitted = token != null
-                ? admission.token().matches(token.strip())
+                ? credential.token().matches(token.strip())
                 : (code != null && codes.redeem(code)) || isShown(request);
         Json answer;
         if (admitted) {
             answer = Json.object(
                     "token",
-                    admission
+                    credential
                             .token()
-                            .voucher(
+                            .signedGrant(
                                     subject(request),
-                                    admission.clock().instant().plus(LIFE)));
+                                    credential.clock().instant().plus(LIFE)));
         } else {
             response.setStatus(401);
             response.getHeaders().put(HttpHeader.WWW_AUTHENTICATE, "Bearer");
-            String reason =
-                    token != null ? Gate.WRONG_TOKEN : code != null ? "That code has been used, or has expired." : "";
-            answer = Json.object("reason", reason, "shared", !admission.access().isOwner());
+            String reason = token != null
+                    ? AccessFilter.WRONG_TOKEN
+                    : code != null ? "That code has been used, or has expired." : "";
+            answer =
+                    Json.object("reason", reason, "shared", !credential.access().isOwner());
         }
         response.getHeaders().put(HttpHeader.CONTENT_TYPE, "application/json");
         Content.Sink.write(response, true, answer.toString(), callback);
@@ -79,9 +82,9 @@ final class BrowserTokens {
         HttpFields headers = request.getHeaders();
         return Stream.of(headers.getValuesList(HEADER), subprotocols(request))
                 .flatMap(List::stream)
-                .anyMatch(shown -> admission
+                .anyMatch(shown -> credential
                         .token()
-                        .honours(shown, subject(request), admission.clock().instant()));
+                        .verifies(shown, subject(request), credential.clock().instant()));
     }
 
     static List<String> subprotocols(Request request) {

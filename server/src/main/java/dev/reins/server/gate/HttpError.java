@@ -5,7 +5,7 @@ import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 
-/** A request is answered with a status and a sentence. */
+/** Thrown to refuse a request with an HTTP status and a sentence. */
 public final class HttpError extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

@@ -47,13 +47,13 @@ public final class Token {
         return new Token(secret, place);
     }
 
-    /** One that is kept nowhere, and that the caller has made with {@link #randomWord}. */
+    /** One that is kept nowhere, and that the caller has made with {@link #randomSecret}. */
     public static Token ofLink(String secret) {
         return new Token(secret, "the link");
     }
 
     /** A new secret, which can stand in an address as it is. */
-    public static String randomWord() {
+    public static String randomSecret() {
         byte[] random = new byte[RANDOM_BYTES];
         new SecureRandom().nextBytes(random);
         return Base64.getUrlEncoder().withoutPadding().encodeToString(random);
@@ -65,7 +65,7 @@ public final class Token {
             return LockFile.locked(file.resolveSibling("hub-token.lock"), () -> {
                 String kept = Files.exists(file) ? read(file) : "";
                 if (kept.isEmpty()) {
-                    kept = randomWord();
+                    kept = randomSecret();
                     PrivateFiles.replace(file, (kept + "\n").getBytes(UTF_8));
                 }
                 return kept;
@@ -93,17 +93,17 @@ public final class Token {
     }
 
     /** Proves that a holder of the token granted the subject until then, and does not give the token away. */
-    String voucher(String subject, Instant end) {
+    String signedGrant(String subject, Instant end) {
         return end.getEpochSecond() + "." + sign(end.getEpochSecond() + " " + subject);
     }
 
-    boolean honours(String voucher, String subject, Instant now) {
-        if (!voucher.matches("\\d{1,12}\\..*")) {
+    boolean verifies(String signedGrant, String subject, Instant now) {
+        if (!signedGrant.matches("\\d{1,12}\\..*")) {
             return false;
         }
-        Instant end = Instant.ofEpochSecond(Long.parseLong(voucher, 0, voucher.indexOf('.'), 10));
+        Instant end = Instant.ofEpochSecond(Long.parseLong(signedGrant, 0, signedGrant.indexOf('.'), 10));
         return MessageDigest.isEqual(
-                        voucher.getBytes(UTF_8), voucher(subject, end).getBytes(UTF_8))
+                        signedGrant.getBytes(UTF_8), signedGrant(subject, end).getBytes(UTF_8))
                 && now.isBefore(end);
     }
 

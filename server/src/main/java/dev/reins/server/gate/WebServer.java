@@ -21,7 +21,7 @@ import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.eclipse.jetty.websocket.core.WebSocketConnection;
 import org.jspecify.annotations.Nullable;
 
-/** Jetty, on HTTP/1.1 and HTTP/2, with every route behind the gate. */
+/** Runs Jetty on HTTP/1.1 and HTTP/2, with every route behind the {@link AccessFilter}. */
 public final class WebServer implements AutoCloseable {
     /** A peer whose agent does not read holds one. */
     private static final int MAX_THREADS = 400;
@@ -31,18 +31,18 @@ public final class WebServer implements AutoCloseable {
 
     private final Server jetty;
     private final ServerConnector connector;
-    private final Exposure exposure;
-    private final Codes codes;
+    private final ListenConfig exposure;
+    private final LoginCodes codes;
 
     /**
      * Starts to listen. A request goes to the first route that takes it.
      *
      * @param page serves the files that anybody may have
-     * @throws PortTaken if the address cannot be had
+     * @throws PortInUseException if the address cannot be had
      */
-    public WebServer(Exposure exposure, Admission admission, Handler page, List<Handler> routes) {
+    public WebServer(ListenConfig exposure, ServerCredential credential, Handler page, List<Handler> routes) {
         this.exposure = exposure;
-        codes = new Codes(admission.clock());
+        codes = new LoginCodes(credential.clock());
         QueuedThreadPool threads = new QueuedThreadPool(MAX_THREADS, 4);
         threads.setName("reins-web");
         threads.setDaemon(true);
@@ -54,7 +54,7 @@ public final class WebServer implements AutoCloseable {
         connector.setIdleTimeout(IDLE.toMillis());
         connector.setAcceptQueueSize(1024);
         jetty.addConnector(connector);
-        jetty.setHandler(new Gate(exposure, admission, codes, page, new Handler.Sequence(routes)));
+        jetty.setHandler(new AccessFilter(exposure, credential, codes, page, new Handler.Sequence(routes)));
         // Jetty's own page repeats the address, and so the token.
         jetty.setErrorHandler((request, response, callback) -> {
             int status = request.getAttribute(ErrorHandler.ERROR_STATUS) instanceof Integer code ? code : 500;
@@ -65,7 +65,7 @@ public final class WebServer implements AutoCloseable {
             jetty.start();
         } catch (Exception e) {
             close();
-            throw new PortTaken(
+            throw new PortInUseException(
                     "Cannot listen on " + exposure.address() + ", port " + exposure.port() + ": "
                             + requireNonNullElse(e.getCause(), e).getMessage()
                             + ". Choose another with --port; 0 picks a free one.",
@@ -101,8 +101,8 @@ public final class WebServer implements AutoCloseable {
                 + connector.getLocalPort());
     }
 
-    public Entrance entrance() {
-        return new Entrance(uri().resolve("/"), codes.key);
+    public PageAddress pageAddress() {
+        return new PageAddress(uri().resolve("/"), codes.key);
     }
 
     /** Whether any WebSocket is open, as each window of the workspace has one. */

@@ -1,4 +1,4 @@
-/** Who gets in: where the hub listens, its tokens, and the checks of Host and Origin that every route is behind. */
+/** The web server and its access control: its address, its tokens, and the checks of Host and Origin. */
 @NullMarked
 package dev.reins.server.gate;
 

@@ -5,7 +5,7 @@ import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
-import dev.reins.server.line.Message;
+import dev.reins.server.line.EncodedMessage;
 import org.jspecify.annotations.Nullable;
 
 /** The spellings of the dialect, and of the records in which a room keeps its own events. Both are kept for good. */
@@ -41,8 +41,8 @@ final class Amux {
 
     private Amux() {}
 
-    static Message notification(String room, String name, Json fields) {
-        return Message.notification(
+    static EncodedMessage notification(String room, String name, Json fields) {
+        return EncodedMessage.notification(
                 RoomMethods.AMUX + name, fields.with("sessionId", room).with("roomId", room));
     }
 

@@ -11,7 +11,7 @@ import dev.reins.client.model.Content;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.TurnResult;
-import dev.reins.server.line.CallError;
+import dev.reins.server.line.PeerRequestException;
 import dev.reins.sessions.plan.OpenSession;
 import java.util.concurrent.CancellationException;
 
@@ -40,7 +40,7 @@ final class Controls implements Hook {
         Orders.Active active = orders.active();
         if (active != null) {
             Amux.record(session, RoomMethods.SESSION_BUSY, Json.object("busy", true, "heldBy", active.driver()));
-            throw new CallError(
+            throw new PeerRequestException(
                     Amux.BUSY, "The room is in a turn of " + active.driver() + ". Wait, or queue the prompt.");
         }
         Order order = new Order(call.peer(), prompt, call, Json.object());
@@ -55,7 +55,7 @@ final class Controls implements Hook {
                 .filter(order -> order.item().hasValue() && (active == null || !order.equals(active.unsent())))
                 .count();
         if (queued >= MAX_QUEUED) {
-            throw new CallError(Amux.QUEUE_FULL, MAX_QUEUED + " prompts are waiting already.");
+            throw new PeerRequestException(Amux.QUEUE_FULL, MAX_QUEUED + " prompts are waiting already.");
         }
         Json item = Json.object("queueItemId", "q-" + ++items);
         Amux.record(
@@ -73,7 +73,7 @@ final class Controls implements Hook {
     Json unqueue(Peer peer, Json params) {
         Json item = params.get("queueItemId");
         if (!item.isString()) {
-            throw CallError.invalid("Give a queueItemId.");
+            throw PeerRequestException.invalid("Give a queueItemId.");
         }
         for (Order order : orders.waiting()) {
             if (order.item().equals(item) && session.queue().remove(order.submission())) {
@@ -82,14 +82,14 @@ final class Controls implements Hook {
                 return Json.object("queueItemId", item, "status", "removed");
             }
         }
-        throw new CallError(Amux.NO_SUCH_ITEM, "No prompt waits as " + item + ".");
+        throw new PeerRequestException(Amux.NO_SUCH_ITEM, "No prompt waits as " + item + ".");
     }
 
     /** Cancels the turn, and has its prompt sent again with the steer before any that waits. */
     Json steer(Peer peer, Json params) {
         String text = Order.textOf(params);
         if (orders.waiting().stream().anyMatch(Order::isSteer)) {
-            throw new CallError(Amux.NOT_NOW, "Another steer is under way.");
+            throw new PeerRequestException(Amux.NOT_NOW, "Another steer is under way.");
         }
         Orders.Active active = orders.active();
         Json accepted = Json.object("accepted", true, "mode", active == null ? "prompt" : "hard");
@@ -126,7 +126,7 @@ final class Controls implements Hook {
     Json cancelActiveTurn(Peer peer, Json params) {
         Orders.Active active = orders.active();
         if (active == null) {
-            throw new CallError(Amux.NOT_NOW, "No turn is running.");
+            throw new PeerRequestException(Amux.NOT_NOW, "No turn is running.");
         }
         interrupt(active, peer, params.get("reason"));
         goOn();

@@ -3,8 +3,8 @@ package dev.reins.server.room;
 import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.json.Json;
-import dev.reins.server.guard.Checked;
-import dev.reins.server.line.CallError;
+import dev.reins.server.guard.CheckedParams;
+import dev.reins.server.line.PeerRequestException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param stage null until the room has its session
  */
-record Dispatch(String room, Handshake handshake, @Nullable Stage stage, Peer.Call call, Checked checked) {
+record Dispatch(String room, Handshake handshake, @Nullable Stage stage, Peer.Call call, CheckedParams checked) {
     void run(String method) {
         Json params = checked.params();
         Peer peer = call.peer();
@@ -40,7 +40,7 @@ record Dispatch(String room, Handshake handshake, @Nullable Stage stage, Peer.Ca
                 call.answer(controls().steer(peer, params));
             case RoomMethods.AMUX + RoomMethods.CANCEL_ACTIVE_TURN -> {
                 if (stage == null) {
-                    throw new CallError(Amux.NOT_NOW, "No turn is running.");
+                    throw new PeerRequestException(Amux.NOT_NOW, "No turn is running.");
                 }
                 call.answer(controls().cancelActiveTurn(peer, params));
             }
@@ -55,7 +55,7 @@ record Dispatch(String room, Handshake handshake, @Nullable Stage stage, Peer.Ca
 
     private void open(@Nullable String id) {
         if (id != null && id.isEmpty()) {
-            throw CallError.invalid("Give a sessionId.");
+            throw PeerRequestException.invalid("Give a sessionId.");
         }
         var _ = handshake.open(checked.params().with("sessionId", id)).whenComplete((opened, failure) -> {
             if (failure != null) {
@@ -68,7 +68,7 @@ record Dispatch(String room, Handshake handshake, @Nullable Stage stage, Peer.Ca
                         && cwd.toString().equals(checked.params().get("cwd").string());
                 Json result =
                         handshake.agent.welcome.session().with("sessionId", id == null ? opened.session.id() : null);
-                call.answer(new Checked(Json.ABSENT, asAsked ? null : cwd, checked.leftOut()).report(result));
+                call.answer(new CheckedParams(Json.ABSENT, asAsked ? null : cwd, checked.leftOut()).report(result));
                 opened.ask(call.peer());
             }
         });
@@ -108,7 +108,7 @@ record Dispatch(String room, Handshake handshake, @Nullable Stage stage, Peer.Ca
 
     private Stage requireStage() {
         if (stage == null) {
-            throw CallError.invalid("The room has no session yet. Send session/new.");
+            throw PeerRequestException.invalid("The room has no session yet. Send session/new.");
         } else if (isAboutAnother(stage)) {
             throw another();
         }
@@ -121,12 +121,12 @@ record Dispatch(String room, Handshake handshake, @Nullable Stage stage, Peer.Ca
         return named.hasValue() && !named.equals(Json.of(open.session.id())) && !named.equals(Json.of(room));
     }
 
-    private static CallError another() {
-        return CallError.invalid(
+    private static PeerRequestException another() {
+        return PeerRequestException.invalid(
                 "A room has one session, and that is not it. Use another room, or a private connection.");
     }
 
-    private static CallError unknown(String method) {
-        return new CallError(CallError.METHOD_NOT_FOUND, "A room does not serve " + method + ".");
+    private static PeerRequestException unknown(String method) {
+        return new PeerRequestException(PeerRequestException.METHOD_NOT_FOUND, "A room does not serve " + method + ".");
     }
 }

@@ -2,7 +2,7 @@ package dev.reins.server.room;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
-import dev.reins.server.line.Message;
+import dev.reins.server.line.EncodedMessage;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -13,9 +13,9 @@ final class Exchanges {
     /** The request that this record answers with a result; absent for any other record. */
     Json answeredBy(Traffic traffic) {
         Json json = traffic.json();
-        if (traffic.source() == Traffic.Source.CLIENT && Message.isRequest(json)) {
+        if (traffic.source() == Traffic.Source.CLIENT && EncodedMessage.isRequest(json)) {
             open.put(json.get("id"), json);
-        } else if (traffic.source() == Traffic.Source.AGENT && Message.isResponse(json)) {
+        } else if (traffic.source() == Traffic.Source.AGENT && EncodedMessage.isResponse(json)) {
             Json request = open.remove(idOf(json));
             return request == null || json.get("error").hasValue() ? Json.ABSENT : request;
         }

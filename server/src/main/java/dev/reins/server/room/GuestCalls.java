@@ -5,8 +5,8 @@ import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Question;
-import dev.reins.server.line.CallError;
-import dev.reins.server.line.Message;
+import dev.reins.server.line.EncodedMessage;
+import dev.reins.server.line.PeerRequestException;
 import dev.reins.sessions.plan.OpenSession;
 import dev.reins.sessions.share.Guests;
 import dev.reins.store.history.History;
@@ -31,7 +31,7 @@ record GuestCalls(String room, Stage stage, OpenSession open, Supplier<AgentInfo
             call.answer(Json.object());
             return;
         } else if (named.hasValue() && !named.equals(own) && !named.equals(Json.of(room))) {
-            throw CallError.invalid("A shared link opens one session, and that is not it.");
+            throw PeerRequestException.invalid("A shared link opens one session, and that is not it.");
         }
         switch (method) {
             case AcpMethods.INITIALIZE -> call.answer(greeting());
@@ -54,7 +54,9 @@ record GuestCalls(String room, Stage stage, OpenSession open, Supplier<AgentInfo
             case RoomMethods.AMUX + RoomMethods.STEER_ACTIVE_TURN -> call.answer(stage.controls.steer(peer, params));
             case RoomMethods.AMUX + RoomMethods.CANCEL_ACTIVE_TURN ->
                 call.answer(stage.controls.cancelActiveTurn(peer, params));
-            default -> throw new CallError(CallError.METHOD_NOT_FOUND, "A shared link cannot call " + method + ".");
+            default ->
+                throw new PeerRequestException(
+                        PeerRequestException.METHOD_NOT_FOUND, "A shared link cannot call " + method + ".");
         }
     }
 
@@ -68,7 +70,7 @@ record GuestCalls(String room, Stage stage, OpenSession open, Supplier<AgentInfo
                         .anyMatch(option -> option.id().equals(id) && Guests.maySet(option))) {
             return Json.object("configId", id, "type", params.get("type"), "value", params.get("value"));
         }
-        throw CallError.invalid("A shared link can change only the model and the effort.");
+        throw PeerRequestException.invalid("A shared link can change only the model and the effort.");
     }
 
     /** The peer's dialog has closed by now, so an "always" counts as "once" and is not just refused. */
@@ -86,7 +88,7 @@ record GuestCalls(String room, Stage stage, OpenSession open, Supplier<AgentInfo
                 .map(Question.Option::id)
                 .filter(id -> barred(id).findAny().isEmpty())
                 .findFirst();
-        peer.line.send(Message.notice(
+        peer.line.send(EncodedMessage.notice(
                 stage.session.id(),
                 "warning",
                 "A shared link answers for one time only. "

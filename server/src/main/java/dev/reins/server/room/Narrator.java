@@ -9,7 +9,7 @@ import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.Traffic;
-import dev.reins.server.line.Message;
+import dev.reins.server.line.EncodedMessage;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -28,7 +28,7 @@ final class Narrator implements Tap {
     /** Takes what is said. */
     @FunctionalInterface
     interface Audience {
-        void hear(Message message);
+        void hear(EncodedMessage message);
 
         /** A question has just been announced. */
         default void opened(String question) {}
@@ -85,7 +85,9 @@ final class Narrator implements Tap {
             changed(request, json.get("result"));
         } else if (traffic.source() == Traffic.Source.AGENT && isForPeers(method, json) && !wasSaid(json)) {
             audience.hear(
-                    json.get("id").isAbsent() ? new Message(json, traffic.text()) : Message.of(json.with("id", null)));
+                    json.get("id").isAbsent()
+                            ? new EncodedMessage(json, traffic.text())
+                            : EncodedMessage.of(json.with("id", null)));
         }
     }
 
@@ -100,7 +102,7 @@ final class Narrator implements Tap {
     private void stray(Json frame) {
         String method = frame.get("method").string("");
         if (isForPeers(method, frame)) {
-            audience.hear(Message.of(frame));
+            audience.hear(EncodedMessage.of(frame));
         }
         if (method.equals(AcpMethods.SESSION_UPDATE)) {
             early.merge(frame.at("params", "sessionId").string(""), 1, Integer::sum);
@@ -193,7 +195,8 @@ final class Narrator implements Tap {
         if (asked == null) {
             return;
         } else if (by.equals("agent")) {
-            audience.hear(Message.notification(AcpMethods.CANCEL_REQUEST, Json.object("requestId", asked.requestId())));
+            audience.hear(EncodedMessage.notification(
+                    AcpMethods.CANCEL_REQUEST, Json.object("requestId", asked.requestId())));
         }
         boolean byPeer =
                 by.equals("person") && question.equals(answer.get("question").string());
@@ -244,8 +247,8 @@ final class Narrator implements Tap {
     }
 
     private void update(String about, Json update) {
-        audience.hear(
-                Message.notification(AcpMethods.SESSION_UPDATE, Json.object("sessionId", about, "update", update)));
+        audience.hear(EncodedMessage.notification(
+                AcpMethods.SESSION_UPDATE, Json.object("sessionId", about, "update", update)));
     }
 
     private void say(String name, Json fields) {

@@ -6,7 +6,7 @@ import dev.reins.client.Turn;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Prompt;
-import dev.reins.server.line.CallError;
+import dev.reins.server.line.PeerRequestException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -56,7 +56,7 @@ final class Order {
     /** Blocks go to the agent as they came. */
     static Prompt promptOf(Json blocks) {
         if (blocks.items().isEmpty() || !blocks.items().stream().allMatch(Json::isObject)) {
-            throw CallError.invalid("A prompt is an array of content blocks.");
+            throw PeerRequestException.invalid("A prompt is an array of content blocks.");
         }
         return new Prompt(blocks.items().stream()
                 .<Content>map(block -> isText(block) && block.fields().size() == 2
@@ -76,7 +76,7 @@ final class Order {
                                 .map(block -> block.get("text").string(""))
                                 .toList());
         if (text.isBlank()) {
-            throw CallError.invalid("Give a text, or a prompt of text alone, that is not blank.");
+            throw PeerRequestException.invalid("Give a text, or a prompt of text alone, that is not blank.");
         }
         return text;
     }

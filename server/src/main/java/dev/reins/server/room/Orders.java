@@ -4,7 +4,7 @@ import dev.reins.client.json.Json;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.Traffic;
-import dev.reins.server.line.Message;
+import dev.reins.server.line.EncodedMessage;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -96,7 +96,7 @@ final class Orders {
     void record(Traffic traffic) {
         if (Amux.isPrompt(traffic)) {
             prompted(traffic.json());
-        } else if (traffic.source() == Traffic.Source.AGENT && Message.isResponse(traffic.json())) {
+        } else if (traffic.source() == Traffic.Source.AGENT && EncodedMessage.isResponse(traffic.json())) {
             answered(traffic.json());
         }
     }

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.json.Json;
-import dev.reins.server.line.CallError;
-import dev.reins.server.line.Closing;
-import dev.reins.server.line.Line;
-import dev.reins.server.line.Message;
+import dev.reins.server.line.CloseReason;
+import dev.reins.server.line.EncodedMessage;
+import dev.reins.server.line.PeerConnection;
+import dev.reins.server.line.PeerRequestException;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.masking.Masker;
 import java.util.List;
@@ -24,12 +24,12 @@ final class Peer {
     private static final int MAX_OPEN_CALLS = 1000;
 
     final Ticket ticket;
-    final Line line;
+    final PeerConnection line;
 
     private final Masker masker;
     private final Set<Call> calls = ConcurrentHashMap.newKeySet();
 
-    Peer(Ticket ticket, Line line, Masker masker) {
+    Peer(Ticket ticket, PeerConnection line, Masker masker) {
         this.masker = masker;
         this.ticket = ticket;
         this.line = line;
@@ -41,7 +41,7 @@ final class Peer {
 
     /** The call behind a message. Unless that is a request, its answer goes nowhere. */
     Call call(Json message) {
-        Json id = Message.isRequest(message) ? message.get("id") : Json.ABSENT;
+        Json id = EncodedMessage.isRequest(message) ? message.get("id") : Json.ABSENT;
         Call call = new Call(id);
         if (!id.isAbsent()) {
             calls.add(call);
@@ -51,7 +51,8 @@ final class Peer {
 
     void requireCapacity() {
         if (calls.size() > MAX_OPEN_CALLS) {
-            throw new CallError(CallError.INTERNAL, "More than " + MAX_OPEN_CALLS + " requests are open.");
+            throw new PeerRequestException(
+                    PeerRequestException.INTERNAL, "More than " + MAX_OPEN_CALLS + " requests are open.");
         }
     }
 
@@ -60,8 +61,8 @@ final class Peer {
     }
 
     /** Fails its open calls, and ends its line. */
-    void dismiss(Closing why, String reason) {
-        List.copyOf(calls).forEach(call -> call.fail(new CallError(CallError.INTERNAL, reason)));
+    void dismiss(CloseReason why, String reason) {
+        List.copyOf(calls).forEach(call -> call.fail(new PeerRequestException(PeerRequestException.INTERNAL, reason)));
         line.close(why, reason);
     }
 
@@ -87,16 +88,16 @@ final class Peer {
         }
 
         void answer(Json result) {
-            send(Message.result(id, result.isAbsent() ? Json.NULL : result));
+            send(EncodedMessage.result(id, result.isAbsent() ? Json.NULL : result));
         }
 
         /** Passes on the agent's response to a request with another id. */
         void relay(Json response) {
-            send(Message.of(masker.json(response).with("id", id)));
+            send(EncodedMessage.of(masker.json(response).with("id", id)));
         }
 
         void fail(Throwable failure) {
-            send(Message.error(id, errorOf(failure)));
+            send(EncodedMessage.error(id, errorOf(failure)));
         }
 
         /** Answers with the outcome of a request to the agent, which is cancelled if the peer cancels this. */
@@ -111,7 +112,7 @@ final class Peer {
             });
         }
 
-        private void send(Message response) {
+        private void send(EncodedMessage response) {
             if (calls.remove(this)) {
                 line.send(response);
             }
@@ -121,7 +122,7 @@ final class Peer {
     /** The agent's own error if there is one, so that a peer can tell, for one, that it has to sign in. */
     private Json errorOf(Throwable failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-            if (cause instanceof CallError own) {
+            if (cause instanceof PeerRequestException own) {
                 return own.json();
             } else if (cause instanceof AgentErrorException agent
                     && agent.error().isObject()) {
@@ -130,10 +131,12 @@ final class Peer {
         }
         Throwable cause = failure instanceof CompletionException ? requireNonNull(failure.getCause()) : failure;
         return (switch (cause) {
-                    case CancellationException _ -> new CallError(CallError.CANCELLED, "Request cancelled");
-                    case AcpException known -> new CallError(CallError.INTERNAL, masker.text(known.reason()));
-                    case UsageException mistake -> CallError.invalid(mistake.getMessage());
-                    default -> new CallError(CallError.INTERNAL, cause.toString());
+                    case CancellationException _ ->
+                        new PeerRequestException(PeerRequestException.CANCELLED, "Request cancelled");
+                    case AcpException known ->
+                        new PeerRequestException(PeerRequestException.INTERNAL, masker.text(known.reason()));
+                    case UsageException mistake -> PeerRequestException.invalid(mistake.getMessage());
+                    default -> new PeerRequestException(PeerRequestException.INTERNAL, cause.toString());
                 })
                 .json();
     }

@@ -2,7 +2,7 @@ package dev.reins.server.room;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.model.McpServer;
-import dev.reins.server.line.CallError;
+import dev.reins.server.line.PeerRequestException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.HashMap;
@@ -30,7 +30,8 @@ final class PeerServers {
                         pairs(json.get("env")));
             case "http" -> new McpServer.Http(name, url(json, name), pairs(json.get("headers")));
             case "sse" -> new McpServer.Sse(name, url(json, name), pairs(json.get("headers")));
-            default -> throw CallError.invalid("A room cannot use the transport of the MCP server " + name + ".");
+            default ->
+                throw PeerRequestException.invalid("A room cannot use the transport of the MCP server " + name + ".");
         };
     }
 
@@ -38,7 +39,7 @@ final class PeerServers {
         try {
             return new URI(required(json, "url"));
         } catch (URISyntaxException e) {
-            throw CallError.invalid("The url of the MCP server " + name + " is malformed.");
+            throw PeerRequestException.invalid("The url of the MCP server " + name + " is malformed.");
         }
     }
 
@@ -53,7 +54,7 @@ final class PeerServers {
     private static String required(Json json, String key) {
         String value = json.get(key).string();
         if (value == null) {
-            throw CallError.invalid("An MCP server lacks a " + key + ".");
+            throw PeerRequestException.invalid("An MCP server lacks a " + key + ".");
         }
         return value;
     }

@@ -2,10 +2,10 @@ package dev.reins.server.room;
 
 import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.json.Json;
-import dev.reins.server.line.Closing;
-import dev.reins.server.line.Line;
-import dev.reins.server.line.Message;
-import dev.reins.server.line.Refusal;
+import dev.reins.server.line.CloseReason;
+import dev.reins.server.line.ConnectionRefusedException;
+import dev.reins.server.line.EncodedMessage;
+import dev.reins.server.line.PeerConnection;
 import dev.reins.store.masking.Masker;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -29,13 +29,14 @@ final class Peers {
      * Lets a peer in, and tells it the workspace. It is told who is there, unless a replay will do that.
      *
      * @param staged whether the room has its session, whose records then tell the others of the newcomer
-     * @throws Refusal if its id is taken, or the room is full
+     * @throws ConnectionRefusedException if its id is taken, or the room is full
      */
-    Peer admit(Ticket ticket, Line line, Path workspace, boolean staged) {
+    Peer admit(Ticket ticket, PeerConnection line, Path workspace, boolean staged) {
         if (present.containsKey(ticket.peerId())) {
-            throw new Refusal(Closing.PEER_ID_TAKEN, "A peer with that id is in the room.");
+            throw new ConnectionRefusedException(CloseReason.PEER_ID_TAKEN, "A peer with that id is in the room.");
         } else if (present.size() >= MAX_PEERS) {
-            throw new Refusal(Closing.FULL, "The room has its limit of " + MAX_PEERS + " peers.");
+            throw new ConnectionRefusedException(
+                    CloseReason.FULL, "The room has its limit of " + MAX_PEERS + " peers.");
         }
         line.send(context(workspace));
         if (!staged) {
@@ -71,11 +72,11 @@ final class Peers {
         tell(context(workspace));
     }
 
-    void tell(Message message) {
+    void tell(EncodedMessage message) {
         present.values().forEach(peer -> peer.line.send(message));
     }
 
-    private Message context(Path workspace) {
+    private EncodedMessage context(Path workspace) {
         return Amux.notification(room, RoomMethods.SESSION_CONTEXT, Json.object("cwd", workspace.toString()));
     }
 }

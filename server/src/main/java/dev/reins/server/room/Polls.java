@@ -6,8 +6,8 @@ import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Answer;
 import dev.reins.client.model.Question;
-import dev.reins.server.line.CallError;
-import dev.reins.server.line.Message;
+import dev.reins.server.line.EncodedMessage;
+import dev.reins.server.line.PeerRequestException;
 import dev.reins.store.masking.MaskedForm;
 import dev.reins.store.masking.Masker;
 import java.util.HashMap;
@@ -25,10 +25,10 @@ final class Polls {
     private static final class Poll {
         final Question question;
         final Json id;
-        final Message request;
+        final EncodedMessage request;
         boolean open;
 
-        Poll(Question question, Json id, Message request) {
+        Poll(Question question, Json id, EncodedMessage request) {
             this.question = question;
             this.id = id;
             this.request = request;
@@ -69,7 +69,7 @@ final class Polls {
         return polls.containsKey(question.id());
     }
 
-    private synchronized Message add(Question question, Json asked) {
+    private synchronized EncodedMessage add(Question question, Json asked) {
         // An agent may use an id again, and an answer that is still on its way must not settle the new question.
         Json own = asked.get("id");
         boolean taken = own.isNull()
@@ -95,7 +95,7 @@ final class Polls {
         } else {
             params = masker.json(params);
         }
-        Message request = Message.request(id, method, params);
+        EncodedMessage request = EncodedMessage.request(id, method, params);
         polls.put(question.id(), new Poll(question, id, request));
         return request;
     }
@@ -150,7 +150,7 @@ final class Polls {
         Json id = response.get("id");
         Json error = response.get("error");
         Question question = questionBehind(peer, id);
-        if (question != null && !error.get("code").equals(Json.of(CallError.METHOD_NOT_FOUND))) {
+        if (question != null && !error.get("code").equals(Json.of(PeerRequestException.METHOD_NOT_FOUND))) {
             Json result = response.get("result");
             Answer answer = error.hasValue() ? Answer.cancel() : read(question, result);
             // What was filled into a form is for the agent alone.

@@ -5,8 +5,8 @@ import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
-import dev.reins.server.line.Line;
-import dev.reins.server.line.Message;
+import dev.reins.server.line.EncodedMessage;
+import dev.reins.server.line.PeerConnection;
 import dev.reins.sessions.plan.OpenSession;
 import dev.reins.store.history.History;
 import dev.reins.store.journal.JournalReader;
@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** What a room said before one peer came in, read from the journal as fast as that peer takes it. */
-final class Replay implements Line.Series {
+final class Replay implements PeerConnection.MessageSource {
     /** The peers and the queue of an earlier room are gone, even if a killed hub could not record that. */
     private static final List<String> ENDS_WITH_ITS_ROOM = List.of(
             RoomMethods.AMUX + "peer_", RoomMethods.AMUX + "queue_item_", RoomMethods.AMUX + RoomMethods.SESSION_BUSY);
@@ -36,7 +36,7 @@ final class Replay implements Line.Series {
     }
 
     @Override
-    public void writeTo(Consumer<Message> out) {
+    public void writeTo(Consumer<EncodedMessage> out) {
         Narrator narrator = new Narrator(source.room(), source.sessionId(), message -> {
             String method = message.json().get("method").string("");
             if (inThisRoom || ENDS_WITH_ITS_ROOM.stream().noneMatch(method::startsWith)) {
@@ -55,15 +55,15 @@ final class Replay implements Line.Series {
             problem = e.reason();
         }
         if (inThisRoom || end != source.opening()) {
-            out.accept(
-                    Message.notice(source.sessionId(), "warning", "Some of the room's history is missing: " + problem));
+            out.accept(EncodedMessage.notice(
+                    source.sessionId(), "warning", "Some of the room's history is missing: " + problem));
         }
     }
 
-    private Message stamped(Json message) {
+    private EncodedMessage stamped(Json message) {
         Json params = message.get("params");
         Json stamp = Json.object("recordedAt", time.toString(), "replaySeq", ++count);
-        return Message.of(
+        return EncodedMessage.of(
                 params.isObject()
                         ? message.with(
                                 "params",

@@ -7,12 +7,12 @@ import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Activity;
-import dev.reins.server.guard.Checked;
-import dev.reins.server.guard.Guard;
-import dev.reins.server.line.CallError;
-import dev.reins.server.line.Closing;
-import dev.reins.server.line.Line;
-import dev.reins.server.line.Party;
+import dev.reins.server.guard.CheckedParams;
+import dev.reins.server.guard.ParamsGuard;
+import dev.reins.server.line.CloseReason;
+import dev.reins.server.line.PeerConnection;
+import dev.reins.server.line.PeerHandler;
+import dev.reins.server.line.PeerRequestException;
 import dev.reins.sessions.plan.OpenSession;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -37,7 +37,7 @@ final class Room {
     private final String key;
     private final Venue venue;
     private final RoomAgent agent;
-    private final Guard guard;
+    private final ParamsGuard guard;
     private final Peers peers;
     private final Handshake handshake;
     private volatile @Nullable Stage stage;
@@ -56,7 +56,7 @@ final class Room {
     }
 
     /** Null if the room has ended. */
-    synchronized @Nullable Party join(Ticket ticket, Line line) {
+    synchronized @Nullable PeerHandler join(Ticket ticket, PeerConnection line) {
         if (ended) {
             return null;
         }
@@ -66,7 +66,7 @@ final class Room {
             now.enter(peer);
         }
         venue.log().info(peer.id() + " joined the room " + key + ".");
-        return Party.of(message -> receive(peer, message), () -> leave(peer));
+        return PeerHandler.of(message -> receive(peer, message), () -> leave(peer));
     }
 
     private Path workspace() {
@@ -94,11 +94,11 @@ final class Room {
         String method = message.get("method").string();
         Peer.Call call = peer.call(message);
         try {
-            Checked checked = guard.check(requireNonNullElse(method, ""), message.get("params"));
+            CheckedParams checked = guard.check(requireNonNullElse(method, ""), message.get("params"));
             synchronized (this) {
                 Stage now = stage;
                 if (ended || !peers.contains(peer)) {
-                    throw new CallError(CallError.INTERNAL, "The room has closed.");
+                    throw new PeerRequestException(PeerRequestException.INTERNAL, "The room has closed.");
                 } else if (method != null) {
                     peer.requireCapacity();
                     new Dispatch(key, handshake, now, call, checked).run(method);
@@ -106,7 +106,7 @@ final class Room {
                     now.answer(peer, message);
                 }
             }
-        } catch (CallError | AcpException e) {
+        } catch (PeerRequestException | AcpException e) {
             call.fail(e);
         }
     }
@@ -143,7 +143,7 @@ final class Room {
         boolean unneeded = now == null && !handshake.hasBegun();
         if (unneeded || (unused.compareTo(venue.ttl()) >= 0 && (!asking || unused.compareTo(UNANSWERED) >= 0))) {
             venue.log().info("The room " + key + " has closed.");
-            end(Closing.SHUTDOWN, "The room has closed.");
+            end(CloseReason.SHUTDOWN, "The room has closed.");
         } else {
             long millis = Math.min(venue.ttl().toMillis() / 4 + 1, LOOK_AGAIN.toMillis());
             CompletableFuture.delayedExecutor(millis, TimeUnit.MILLISECONDS).execute(this::watch);
@@ -158,12 +158,12 @@ final class Room {
     private synchronized void lost(String reason) {
         if (!ended) {
             venue.log().warning("The room " + key + " has closed. " + reason);
-            end(Closing.AGENT_FAILED, venue.masker().text(reason));
+            end(CloseReason.AGENT_FAILED, venue.masker().text(reason));
         }
     }
 
     /** Sends the peers away, and begins to stop the agent. */
-    synchronized void end(Closing why, String reason) {
+    synchronized void end(CloseReason why, String reason) {
         if (!ended) {
             ended = true;
             peers.all().forEach(peer -> peer.dismiss(why, reason));

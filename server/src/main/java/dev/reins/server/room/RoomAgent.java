@@ -13,9 +13,9 @@ import dev.reins.client.model.Event;
 import dev.reins.client.model.Question;
 import dev.reins.client.model.SessionSetup;
 import dev.reins.client.model.Traffic;
-import dev.reins.server.guard.Guard;
-import dev.reins.server.line.CallError;
-import dev.reins.server.line.Pace;
+import dev.reins.server.guard.ParamsGuard;
+import dev.reins.server.line.Backpressure;
+import dev.reins.server.line.PeerRequestException;
 import dev.reins.sessions.host.Hosted;
 import dev.reins.sessions.plan.AgentLink;
 import dev.reins.sessions.plan.LiveSessions;
@@ -42,7 +42,7 @@ final class RoomAgent {
     final Welcome welcome = new Welcome();
 
     private final Venue venue;
-    private final Guard guard;
+    private final ParamsGuard guard;
     private final LongSupplier backlog;
     private final Consumer<String> onLoss;
     private @Nullable Started started;
@@ -54,7 +54,7 @@ final class RoomAgent {
     private record Started(Wish wish, Launch launch, LiveSessions sessions, AgentLink link) {}
 
     /** The agent is held back while {@code backlog} is large. {@code onLoss} is told why it went away. */
-    RoomAgent(Venue venue, Guard guard, LongSupplier backlog, Consumer<String> onLoss) {
+    RoomAgent(Venue venue, ParamsGuard guard, LongSupplier backlog, Consumer<String> onLoss) {
         this.venue = venue;
         this.guard = guard;
         this.backlog = backlog;
@@ -73,7 +73,7 @@ final class RoomAgent {
             throw new AcpException("The room has closed.");
         } else if (started == null) {
             LiveSessions sessions = new LiveSessions(venue.workbench(), this::attend);
-            AgentLink link = sessions.linkFor(plan, transport -> Pace.of(transport, backlog));
+            AgentLink link = sessions.linkFor(plan, transport -> Backpressure.of(transport, backlog));
             started = new Started(plan.wish(), plan.recipe().agent(), sessions, link);
         }
         return started;
@@ -131,7 +131,7 @@ final class RoomAgent {
         // A saved session brings folders of its own, and the settings may name some relative to the peer's cwd.
         if (Stream.concat(Stream.of(plan.cwd()), plan.recipe().directories().stream())
                 .anyMatch(folder -> guard.admit(folder.toString()) == null)) {
-            throw CallError.invalid("That session would have folders that are not the hub's.");
+            throw PeerRequestException.invalid("That session would have folders that are not the hub's.");
         }
         OpenSession open = agent.sessions().open(plan, agent.link());
         strays = new Strays(client(), open.session());

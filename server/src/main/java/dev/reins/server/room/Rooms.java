@@ -2,10 +2,10 @@ package dev.reins.server.room;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reins.server.line.Closing;
-import dev.reins.server.line.Line;
-import dev.reins.server.line.Party;
-import dev.reins.server.line.Refusal;
+import dev.reins.server.line.CloseReason;
+import dev.reins.server.line.ConnectionRefusedException;
+import dev.reins.server.line.PeerConnection;
+import dev.reins.server.line.PeerHandler;
 import dev.reins.sessions.host.Hosted;
 import dev.reins.sessions.plan.OpenSession;
 import java.util.List;
@@ -45,19 +45,19 @@ public final class Rooms {
      * Puts a line in the room that its address names, which is made if there is none. The id of a live session names
      * a room around that session.
      *
-     * @throws Refusal if the address is at fault, or a limit is reached
+     * @throws ConnectionRefusedException if the address is at fault, or a limit is reached
      */
-    public synchronized Party join(Map<String, List<String>> query, Line line) {
+    public synchronized PeerHandler join(Map<String, List<String>> query, PeerConnection line) {
         Ticket ticket = Ticket.read(query);
         Room known = rooms.get(ticket.room());
-        Party party = known == null ? null : known.join(ticket, line);
+        PeerHandler party = known == null ? null : known.join(ticket, line);
         Hosted hosted = party == null ? venue.roster().find(ticket.room()) : null;
         if (party != null) {
             return party;
         } else if (hosted != null) {
             return around(hosted).connect(query, line);
         } else if (known == null && rooms.size() >= MAX_ROOMS) {
-            throw new Refusal(Closing.FULL, "The hub has its limit of " + MAX_ROOMS + " rooms.");
+            throw new ConnectionRefusedException(CloseReason.FULL, "The hub has its limit of " + MAX_ROOMS + " rooms.");
         }
         Room room = new Room(ticket.room(), venue, known == null ? CompletableFuture.allOf() : known.stopped);
         rooms.put(ticket.room(), room);
@@ -72,8 +72,8 @@ public final class Rooms {
     private SharedRoom around(Hosted hosted) {
         OpenSession open = hosted.opened();
         if (open == null || !hosted.isOwned()) {
-            throw new Refusal(
-                    Closing.BAD_QUERY,
+            throw new ConnectionRefusedException(
+                    CloseReason.BAD_QUERY,
                     open == null ? "That session is not open yet." : "That session has a room. Join it by its key.");
         }
         SharedRoom room = lent.get(hosted);
@@ -95,7 +95,7 @@ public final class Rooms {
     public CompletableFuture<Void> close(String reason) {
         lent.values().forEach(room -> room.dismiss(reason));
         List<Room> all = List.copyOf(running);
-        all.forEach(room -> room.end(Closing.SHUTDOWN, reason));
+        all.forEach(room -> room.end(CloseReason.SHUTDOWN, reason));
         return CompletableFuture.allOf(all.stream().map(room -> room.stopped).toArray(CompletableFuture[]::new));
     }
 }

@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.AgentInfo;
-import dev.reins.server.guard.Guard;
-import dev.reins.server.line.CallError;
-import dev.reins.server.line.Closing;
-import dev.reins.server.line.Line;
-import dev.reins.server.line.Party;
-import dev.reins.server.line.Refusal;
+import dev.reins.server.guard.ParamsGuard;
+import dev.reins.server.line.CloseReason;
+import dev.reins.server.line.ConnectionRefusedException;
+import dev.reins.server.line.PeerConnection;
+import dev.reins.server.line.PeerHandler;
+import dev.reins.server.line.PeerRequestException;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.plan.OpenSession;
 import java.time.Duration;
@@ -23,7 +23,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A room around a session that somebody else owns, for guests. Its lock does what a {@link Room}'s does. */
-public final class SharedRoom implements Party.Finder {
+public final class SharedRoom implements PeerHandler.PeerHandlerFactory {
 
     private static final Duration LAST_WORDS = Duration.ofSeconds(1);
 
@@ -31,7 +31,7 @@ public final class SharedRoom implements Party.Finder {
     private final Workbench workbench;
     private final OpenSession open;
     private final Supplier<AgentInfo> agent;
-    private final Guard guard;
+    private final ParamsGuard guard;
     private final Peers peers;
 
     /** The lines that have not ended, each with what its end completes. */
@@ -48,7 +48,7 @@ public final class SharedRoom implements Party.Finder {
         this.open = open;
         this.agent = agent;
         this.peers = new Peers(key, workbench.surroundings().masker());
-        this.guard = new Guard(open.session().setup().cwd(), List.of(), false);
+        this.guard = new ParamsGuard(open.session().setup().cwd(), List.of(), false);
     }
 
     public String key() {
@@ -81,17 +81,17 @@ public final class SharedRoom implements Party.Finder {
         admitting = false;
         for (Peer peer : peers.all()) {
             leave(peer);
-            peer.dismiss(Closing.SHUTDOWN, reason);
+            peer.dismiss(CloseReason.SHUTDOWN, reason);
         }
     }
 
     @Override
-    public synchronized Party connect(Map<String, List<String>> query, Line line) {
+    public synchronized PeerHandler connect(Map<String, List<String>> query, PeerConnection line) {
         Ticket ticket = Ticket.read(query);
         if (!ticket.room().equals(key)) {
-            throw new Refusal(Closing.BAD_QUERY, onlyThis());
+            throw new ConnectionRefusedException(CloseReason.BAD_QUERY, onlyThis());
         } else if (!admitting) {
-            throw new Refusal(Closing.SHUTDOWN, "The session is no longer shared.");
+            throw new ConnectionRefusedException(CloseReason.SHUTDOWN, "The session is no longer shared.");
         }
         Peer peer = peers.admit(ticket, line, open.session().setup().cwd(), true);
         Stage on = stage();
@@ -99,7 +99,7 @@ public final class SharedRoom implements Party.Finder {
         GuestCalls calls = new GuestCalls(key, on, open, agent, workbench.history());
         CompletableFuture<Void> ended = new CompletableFuture<>();
         lines.put(peer, ended);
-        return Party.of(message -> receive(calls, peer, message), () -> {
+        return PeerHandler.of(message -> receive(calls, peer, message), () -> {
             leave(peer);
             lines.remove(peer);
             ended.complete(null);
@@ -128,7 +128,7 @@ public final class SharedRoom implements Party.Finder {
                     .params();
             synchronized (this) {
                 if (!peers.contains(peer)) {
-                    throw new CallError(CallError.INTERNAL, "The session is no longer shared.");
+                    throw new PeerRequestException(PeerRequestException.INTERNAL, "The session is no longer shared.");
                 } else if (method == null) {
                     calls.answer(peer, message);
                 } else {
@@ -136,7 +136,7 @@ public final class SharedRoom implements Party.Finder {
                     calls.run(call, method, params);
                 }
             }
-        } catch (CallError | AcpException e) {
+        } catch (PeerRequestException | AcpException e) {
             call.fail(e);
         }
     }

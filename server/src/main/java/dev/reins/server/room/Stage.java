@@ -8,7 +8,7 @@ import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.Traffic;
-import dev.reins.server.line.Message;
+import dev.reins.server.line.EncodedMessage;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.plan.OpenSession;
 import dev.reins.store.masking.LiveMasker;
@@ -170,7 +170,7 @@ final class Stage {
         }
 
         @Override
-        public void hear(Message message) {
+        public void hear(EncodedMessage message) {
             for (Peer peer : audience) {
                 peer.line.send(message);
             }

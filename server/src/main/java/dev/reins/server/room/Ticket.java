@@ -1,8 +1,8 @@
 package dev.reins.server.room;
 
 import dev.reins.client.json.Json;
-import dev.reins.server.line.Closing;
-import dev.reins.server.line.Refusal;
+import dev.reins.server.line.CloseReason;
+import dev.reins.server.line.ConnectionRefusedException;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -51,8 +51,8 @@ record Ticket(
         return values.isEmpty() || values.getFirst().isEmpty() ? null : values.getFirst();
     }
 
-    private static Refusal bad(String reason) {
-        return new Refusal(Closing.BAD_QUERY, reason);
+    private static ConnectionRefusedException bad(String reason) {
+        return new ConnectionRefusedException(CloseReason.BAD_QUERY, reason);
     }
 
     /** The fields by which the dialect names the peer. */

@@ -1,7 +1,7 @@
 package dev.reins.server.room;
 
-import dev.reins.server.guard.Guard;
-import dev.reins.server.line.Log;
+import dev.reins.server.guard.ParamsGuard;
+import dev.reins.server.line.HubLog;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.host.Roster;
 import dev.reins.sessions.plan.Wish;
@@ -17,7 +17,7 @@ import java.util.function.Supplier;
  * @param guards makes the guard of each new room
  * @param ttl how long an idle room outlasts its last peer
  */
-public record Venue(Roster roster, Wish wish, Supplier<Guard> guards, Duration ttl, Log log) {
+public record Venue(Roster roster, Wish wish, Supplier<ParamsGuard> guards, Duration ttl, HubLog log) {
     Workbench workbench() {
         return roster.workbench();
     }

@@ -5,16 +5,16 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.server.assets.Assets;
 import dev.reins.server.gate.Access;
-import dev.reins.server.gate.Admission;
-import dev.reins.server.gate.Exposure;
+import dev.reins.server.gate.ListenConfig;
+import dev.reins.server.gate.ServerCredential;
 import dev.reins.server.gate.Tls;
 import dev.reins.server.gate.Token;
 import dev.reins.server.gate.WebServer;
-import dev.reins.server.line.Log;
+import dev.reins.server.line.HubLog;
 import dev.reins.server.room.SharedRoom;
 import dev.reins.server.transport.AcpRoute;
-import dev.reins.server.transport.Patience;
-import dev.reins.server.workspace.Workspace;
+import dev.reins.server.transport.PeerTimeouts;
+import dev.reins.server.workspace.WorkspaceRoute;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.host.Hosted;
 import dev.reins.sessions.host.Roster;
@@ -72,8 +72,8 @@ public final class SharedSession implements Share {
         }
     }
 
-    private Invitation serve(@Nullable URI named, Exposure exposure) {
-        String secret = Token.randomWord().substring(0, SECRET_CHARS);
+    private Invitation serve(@Nullable URI named, ListenConfig exposure) {
+        String secret = Token.randomSecret().substring(0, SECRET_CHARS);
         workbench.surroundings().masker().remember(secret);
         Roster roster = new Roster(workbench);
         undo.push(roster::close);
@@ -81,37 +81,40 @@ public final class SharedSession implements Share {
         SharedRoom guests = room != null ? room : new SharedRoom(hosted.id(), workbench, open, link.client()::agent);
         room = guests;
         guests.admit();
-        Workspace workspace = new Workspace(roster, plan.another(), new Warnings(workbench));
+        WorkspaceRoute workspace = new WorkspaceRoute(roster, plan.another(), new Warnings(workbench));
         undo.push(workspace::close);
         WebServer web = new WebServer(
                 exposure,
-                new Admission(
+                new ServerCredential(
                         Token.ofLink(secret),
-                        new Access.Guest(hosted.id()),
+                        new Access.GuestAccess(hosted.id()),
                         workbench.surroundings().clock()),
                 new Assets(),
-                List.of(new OneRoom(guests), new AcpRoute(guests, Patience.USUAL, new Warnings(workbench)), workspace));
+                List.of(
+                        new OneRoom(guests),
+                        new AcpRoute(guests, PeerTimeouts.USUAL, new Warnings(workbench)),
+                        workspace));
         undo.push(web::close);
         undo.push(() -> workspace.dismiss(closed ? "It was closed." : "Its owner stopped sharing it."));
         undo.push(() -> guests.dismiss("The session is no longer shared."));
         URI origin = requireNonNullElse(named, web.uri());
-        return new Invitation(origin, web.uri(), secret, guests.key(), Exposure.isLoopback(origin.getHost()));
+        return new Invitation(origin, web.uri(), secret, guests.key(), ListenConfig.isLoopback(origin.getHost()));
     }
 
-    private static Exposure exposure(Reach reach) {
-        String listen = requireNonNullElse(reach.listen(), Exposure.LOOPBACK);
+    private static ListenConfig exposure(Reach reach) {
+        String listen = requireNonNullElse(reach.listen(), ListenConfig.LOOPBACK);
         Tls tls = reach.certificate() == null ? null : new Tls(reach.certificate(), requireNonNull(reach.key()));
         URI origin = reach.origin();
         boolean secure = origin != null && origin.getScheme().equals("https");
-        if (origin != null && !secure && !Exposure.isLoopback(origin.getHost())) {
+        if (origin != null && !secure && !ListenConfig.isLoopback(origin.getHost())) {
             throw new UsageException(
                     "A link to " + origin + " would send its secret and the conversation in the clear. Use https.");
         }
-        Exposure exposure = new Exposure(
+        ListenConfig exposure = new ListenConfig(
                 listen,
                 reach.port(),
                 tls,
-                reach.proxied() || (secure && Exposure.isLoopback(listen)),
+                reach.proxied() || (secure && ListenConfig.isLoopback(listen)),
                 origin == null ? List.of() : List.of(origin.getHost()),
                 origin == null ? List.of() : List.of(origin.toString()));
         if (origin == null && (reach.proxied() || listen.matches("[\\[\\]0.:]+"))) {
@@ -133,7 +136,7 @@ public final class SharedSession implements Share {
         stop();
     }
 
-    private record Warnings(Workbench workbench) implements Log {
+    private record Warnings(Workbench workbench) implements HubLog {
         @Override
         public void info(String message) {
             // Who comes and goes is in the journal.

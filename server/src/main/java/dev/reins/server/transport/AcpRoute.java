@@ -1,7 +1,7 @@
 package dev.reins.server.transport;
 
-import dev.reins.server.line.Log;
-import dev.reins.server.line.Party;
+import dev.reins.server.line.HubLog;
+import dev.reins.server.line.PeerHandler;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -15,22 +15,22 @@ import org.eclipse.jetty.websocket.core.WebSocketComponents;
 import org.eclipse.jetty.websocket.core.server.Handshaker;
 import org.eclipse.jetty.websocket.core.server.WebSocketNegotiator;
 
-/** {@code /acp}, on both transports. It leaves other paths to the next handler. */
+/** Serves {@code /acp} over WebSocket and Streamable HTTP. It leaves other paths to the next handler. */
 public final class AcpRoute extends Handler.Abstract {
     public static final String PATH = "/acp";
 
-    private final Party.Finder finder;
-    private final Patience patience;
-    private final Log log;
+    private final PeerHandler.PeerHandlerFactory finder;
+    private final PeerTimeouts timeouts;
+    private final HubLog log;
     private final StreamableHttp http;
     private final Handshaker handshaker = Handshaker.newInstance();
     private final WebSocketComponents components = new WebSocketComponents();
 
-    public AcpRoute(Party.Finder finder, Patience patience, Log log) {
+    public AcpRoute(PeerHandler.PeerHandlerFactory finder, PeerTimeouts timeouts, HubLog log) {
         this.finder = finder;
-        this.patience = patience;
+        this.timeouts = timeouts;
         this.log = log;
-        this.http = new StreamableHttp(finder, patience, log);
+        this.http = new StreamableHttp(finder, timeouts, log);
         installBean(components);
     }
 
@@ -42,7 +42,7 @@ public final class AcpRoute extends Handler.Abstract {
 
     private void sweep() {
         http.sweep();
-        getServer().getScheduler().schedule(this::sweep, patience.stall().dividedBy(10));
+        getServer().getScheduler().schedule(this::sweep, timeouts.stall().dividedBy(10));
     }
 
     @Override
@@ -55,7 +55,7 @@ public final class AcpRoute extends Handler.Abstract {
             upgrade.setExtensions(List.of());
             upgrade.getHeaders()
                     .put(StreamableHttp.CONNECTION_ID, UUID.randomUUID().toString());
-            return new SocketLine(queryOf(request), finder, patience, log);
+            return new SocketPeerConnection(queryOf(request), finder, timeouts, log);
         };
         if (!handshaker.isWebSocketUpgradeRequest(request)
                 || !handshaker.upgradeRequest(negotiator, request, response, callback, components, null)) {

@@ -6,12 +6,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
 import dev.reins.server.gate.HttpError;
-import dev.reins.server.line.Closing;
-import dev.reins.server.line.Line;
-import dev.reins.server.line.Log;
-import dev.reins.server.line.Message;
-import dev.reins.server.line.Party;
-import dev.reins.server.line.Refusal;
+import dev.reins.server.line.CloseReason;
+import dev.reins.server.line.ConnectionRefusedException;
+import dev.reins.server.line.EncodedMessage;
+import dev.reins.server.line.HubLog;
+import dev.reins.server.line.PeerConnection;
+import dev.reins.server.line.PeerHandler;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -23,21 +23,21 @@ import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 
-/** The requests of Streamable HTTP, and the lines that they belong to. Any thread may use it. */
+/** Handles the requests of Streamable HTTP, and keeps their connections. Any thread may use it. */
 final class StreamableHttp {
     static final String CONNECTION_ID = "Acp-Connection-Id";
 
     private static final String SESSION_ID = "Acp-Session-Id";
     private static final String JSON = "application/json";
 
-    private final Party.Finder finder;
-    private final Patience patience;
-    private final Log log;
-    private final Map<String, HttpLine> lines = new ConcurrentHashMap<>();
+    private final PeerHandler.PeerHandlerFactory finder;
+    private final PeerTimeouts timeouts;
+    private final HubLog log;
+    private final Map<String, HttpPeerConnection> lines = new ConcurrentHashMap<>();
 
-    StreamableHttp(Party.Finder finder, Patience patience, Log log) {
+    StreamableHttp(PeerHandler.PeerHandlerFactory finder, PeerTimeouts timeouts, HubLog log) {
         this.finder = finder;
-        this.patience = patience;
+        this.timeouts = timeouts;
         this.log = log;
     }
 
@@ -46,9 +46,9 @@ final class StreamableHttp {
             case "POST" -> post(request, response, callback);
             case "GET" -> listen(request, response, callback);
             case "DELETE" -> {
-                HttpLine line = lineOf(request);
+                HttpPeerConnection line = connectionOf(request);
                 lines.remove(line.id);
-                line.close(Closing.SHUTDOWN, "");
+                line.close(CloseReason.SHUTDOWN, "");
                 line.leave();
                 accept(response, callback);
             }
@@ -59,18 +59,19 @@ final class StreamableHttp {
         }
     }
 
-    /** Ends the lines that their peers have deserted. */
+    /** Ends the connections that their peers have deserted. */
     void sweep() {
-        lines.values().removeIf(HttpLine::sweep);
+        lines.values().removeIf(HttpPeerConnection::sweep);
     }
 
     private void post(Request request, Response response, Callback callback) throws IOException {
         Json message = read(request);
-        if (Message.isRequest(message) && message.get("method").string("").equals(AcpMethods.INITIALIZE)) {
+        if (EncodedMessage.isRequest(message)
+                && message.get("method").string("").equals(AcpMethods.INITIALIZE)) {
             initialize(message, request, response, callback);
             return;
         }
-        HttpLine line = lineOf(request);
+        HttpPeerConnection line = connectionOf(request);
         String header = request.getHeaders().get(SESSION_ID);
         String named = message.at("params", "sessionId").string();
         if (line.isClosed()) {
@@ -87,16 +88,17 @@ final class StreamableHttp {
         if (!type.split(";", 2)[0].strip().equalsIgnoreCase(JSON)) {
             throw new HttpError(415, "Send " + JSON + ".");
         }
-        byte[] body = request.getLength() > Line.MAX_MESSAGE_BYTES
+        byte[] body = request.getLength() > PeerConnection.MAX_MESSAGE_BYTES
                 ? null
-                : Content.Source.asInputStream(request).readNBytes(Line.MAX_MESSAGE_BYTES + 1);
-        if (body == null || body.length > Line.MAX_MESSAGE_BYTES) {
-            throw new HttpError(413, "A message may have " + (Line.MAX_MESSAGE_BYTES >> 20) + " MiB at most.");
+                : Content.Source.asInputStream(request).readNBytes(PeerConnection.MAX_MESSAGE_BYTES + 1);
+        if (body == null || body.length > PeerConnection.MAX_MESSAGE_BYTES) {
+            throw new HttpError(
+                    413, "A message may have " + (PeerConnection.MAX_MESSAGE_BYTES >> 20) + " MiB at most.");
         }
-        Json message = Message.parse(new String(body, UTF_8));
+        Json message = EncodedMessage.parse(new String(body, UTF_8));
         if (message.isArray()) {
             throw new HttpError(501, "Send one message in each request, and no batch.");
-        } else if (Message.within(message).isEmpty()) {
+        } else if (EncodedMessage.within(message).isEmpty()) {
             throw new HttpError(400, "The body is no JSON-RPC message.");
         }
         return message;
@@ -108,10 +110,11 @@ final class StreamableHttp {
                     400, "initialize needs an id, and makes a new connection: send no " + CONNECTION_ID + ".");
         }
         Map<String, List<String>> query = AcpRoute.queryOf(request);
-        HttpLine line = new HttpLine(message.get("id"), finder.needsOneStream(query), patience, log);
+        HttpPeerConnection line =
+                new HttpPeerConnection(message.get("id"), finder.needsOneStream(query), timeouts, log);
         try {
             line.connect(finder.connect(query, line));
-        } catch (Refusal refusal) {
+        } catch (ConnectionRefusedException refusal) {
             throw errorOf(refusal);
         }
         lines.put(line.id, line);
@@ -119,7 +122,7 @@ final class StreamableHttp {
         line.receive(message, null);
         var _ = line.greeting.whenCompleteAsync(
                 (answer, failure) -> {
-                    if (failure instanceof Refusal refusal) {
+                    if (failure instanceof ConnectionRefusedException refusal) {
                         errorOf(refusal).answer(response, callback);
                         return;
                     }
@@ -137,31 +140,33 @@ final class StreamableHttp {
                 .noneMatch(accepted -> accepted.toLowerCase(Locale.ROOT).contains("text/event-stream"))) {
             throw new HttpError(406, "Accept text/event-stream, or upgrade to a WebSocket.");
         }
-        HttpLine line = lineOf(request);
-        EventStream stream = line.stream(request.getHeaders().get(SESSION_ID));
+        HttpPeerConnection line = connectionOf(request);
+        SseResponse stream = line.stream(request.getHeaders().get(SESSION_ID));
         request.addIdleTimeoutListener(_ -> false);
         if (stream == null) {
             throw line.isClosed()
                     ? new HttpError(404, "That connection has ended.")
-                    : new HttpError(429, "A connection may have " + HttpLine.MAX_SESSION_STREAMS + " session streams.");
+                    : new HttpError(
+                            429,
+                            "A connection may have " + HttpPeerConnection.MAX_SESSION_STREAMS + " session streams.");
         } else if (!stream.serve(response, callback, line::drop)) {
             throw new HttpError(409, "Another request is reading that stream.");
         }
     }
 
-    private HttpLine lineOf(Request request) {
+    private HttpPeerConnection connectionOf(Request request) {
         String id = request.getHeaders().get(CONNECTION_ID);
         if (id == null) {
             throw new HttpError(400, "The header " + CONNECTION_ID + " is missing. Send initialize to get one.");
         }
-        HttpLine line = lines.get(id);
+        HttpPeerConnection line = lines.get(id);
         if (line == null) {
             throw new HttpError(404, "There is no such connection. Send initialize to make a new one.");
         }
         return line;
     }
 
-    private static HttpError errorOf(Refusal refusal) {
+    private static HttpError errorOf(ConnectionRefusedException refusal) {
         return new HttpError(refusal.why().status(), refusal.getMessage());
     }
 

@@ -1,4 +1,4 @@
-/** Carries lines over WebSocket and Streamable HTTP. */
+/** Carries the peers' connections over WebSocket and Streamable HTTP. */
 @NullMarked
 package dev.reins.server.transport;
 

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public sealed interface ConversationRow {
     String id();
 
-    record UserRow(String id, boolean opened, String text, List<Media.Medium> media) implements ConversationRow {}
+    record UserRow(String id, boolean opened, String text, List<EntryMedia.Medium> media) implements ConversationRow {}
 
     record AgentRow(String id, List<MessagePart> parts) implements ConversationRow {}
 
@@ -31,9 +31,9 @@ public sealed interface ConversationRow {
             boolean cancellable,
             List<DiffView.DiffFile> files,
             int moreFiles,
-            Output.@Nullable OutputTail output,
-            List<Media.Medium> media,
-            List<Texts.NamedText> input)
+            AnsiOutput.@Nullable PrintedLines output,
+            List<EntryMedia.Medium> media,
+            List<PageText.NamedText> input)
             implements ConversationRow {}
 
     record PlanRow(String id, List<PlanStep> steps, List<Json> blocks) implements ConversationRow {}
@@ -57,8 +57,8 @@ public sealed interface ConversationRow {
 
     sealed interface MessagePart {}
 
-    /** The {@code blocks} are {@link Elements}. */
+    /** The {@code blocks} are {@link MarkdownElements}. */
     record MarkdownPart(List<Json> blocks) implements MessagePart {}
 
-    record MediaPart(Media.Medium medium) implements MessagePart {}
+    record MediaPart(EntryMedia.Medium medium) implements MessagePart {}
 }

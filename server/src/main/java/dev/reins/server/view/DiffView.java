@@ -127,7 +127,7 @@ public final class DiffView {
 
     private void show(String sign, String text, int number) {
         if (room-- > 0) {
-            lines.add(new DiffLine(sign, shown.apply(Texts.cut(text, MAX_LINE_CHARS)), number));
+            lines.add(new DiffLine(sign, shown.apply(PageText.cut(text, MAX_LINE_CHARS)), number));
         } else {
             more++;
         }

@@ -129,8 +129,8 @@ public final class PageJson {
     /**
      * Reads a record, and ignores the fields that it does not have. A {@code boolean} that is missing is false. A
      * nullable component that is missing or an empty string is null. Every other component is required.
-     *
-     * @throws IllegalArgumentException if a field is missing or of another type. The message names it, but not its value
+     * @throws IllegalArgumentException if a field is missing or of another type. The message names it, but not its
+     *     value
      */
     public static <T extends Record> T read(Class<T> type, Json json) {
         RecordComponent[] components = type.getRecordComponents();

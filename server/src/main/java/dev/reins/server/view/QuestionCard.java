@@ -30,7 +30,7 @@ public sealed interface QuestionCard {
             @Nullable String reason,
             List<RequestedPath> paths,
             List<DiffView.DiffFile> files,
-            List<Texts.NamedText> input,
+            List<PageText.NamedText> input,
             List<String> notes,
             List<AnswerButton> options) {}
 

@@ -45,7 +45,9 @@ public final class QuestionView {
 
     private QuestionView() {}
 
-    /** Ids start afresh with each agent, and an answer must never reach another question than the one that was shown. */
+    /**
+     * Ids start afresh with each agent, and an answer must never reach another question than the one that was shown.
+     */
     public static String idOf(Question question) {
         return question.id() + "/" + System.identityHashCode(question);
     }
@@ -118,7 +120,7 @@ public final class QuestionView {
                         .toList(),
                 files,
                 Stream.of(Json.object("cwd", folder), files.isEmpty() || command != null ? fields : Json.ABSENT)
-                        .flatMap(each -> Texts.fields(each, QuestionView::shown).stream())
+                        .flatMap(each -> PageText.fields(each, QuestionView::shown).stream())
                         .toList(),
                 notes(masker, said, words.toArray(String[]::new)),
                 request.options().stream()
@@ -165,12 +167,12 @@ public final class QuestionView {
     }
 
     private static String shown(String text) {
-        return Texts.cut(Texts.revealed(text), MAX_CHARS);
+        return PageText.cut(PageText.revealed(text), MAX_CHARS);
     }
 
     /** Code may be indented deeply, and its lines wrap. */
     private static String source(String line) {
         return line.substring(0, line.length() - line.stripLeading().length()).replaceAll("[^ \t]", "␣")
-                + Texts.revealed(line.stripLeading());
+                + PageText.revealed(line.stripLeading());
     }
 }

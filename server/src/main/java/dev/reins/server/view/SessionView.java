@@ -71,7 +71,7 @@ public final class SessionView {
     private final Shelf shelf;
     private final boolean owner;
     private final Masker masker;
-    private @Nullable Rows rows;
+    private @Nullable RowCache rows;
     private Map<String, QuestionCard> cards = Map.of();
     private List<Object> drawnFrom = List.of();
     private @Nullable ConversationPane conversation;
@@ -89,7 +89,7 @@ public final class SessionView {
         return id;
     }
 
-    /** The arguments are those of {@link Rows#window}. */
+    /** The arguments are those of {@link RowCache#window}. */
     public WatchedSession draw(@Nullable Integer from, Set<String> opened) {
         Hosted hosted = roster.find(id);
         String savedId = hosted == null ? id : hosted.id();
@@ -119,10 +119,10 @@ public final class SessionView {
             drawnFrom = source;
             SessionState state = open != null ? open.session().state() : reading != null ? reading.state() : EMPTY;
             if (rows == null) {
-                rows = new Rows(Path.of(listed.status().cwd()), masker);
+                rows = new RowCache(Path.of(listed.status().cwd()), masker);
             }
             boolean whole = reading == null || reading.whole();
-            Rows.RowWindow window = rows.window(state, whole ? from : null, opened, folds);
+            RowCache.RowWindow window = rows.window(state, whole ? from : null, opened, folds);
             conversation = conversation(state, whole ? window : window.whileLoading(), problem(hosted, reading));
             controls = hosted == null ? null : controls(hosted, state);
         }
@@ -152,7 +152,8 @@ public final class SessionView {
         return helper.enabled() && helper.folds();
     }
 
-    private ConversationPane conversation(SessionState state, Rows.RowWindow window, @Nullable ProblemReport problem) {
+    private ConversationPane conversation(
+            SessionState state, RowCache.RowWindow window, @Nullable ProblemReport problem) {
         TurnResult turn = state.activity() == Activity.IDLE ? state.lastTurn() : null;
         Entry.Plan plan = null;
         for (Entry entry : state.activity() == Activity.IDLE
@@ -170,7 +171,7 @@ public final class SessionView {
                 window,
                 state.entries().size(),
                 state.usage(),
-                plan == null ? null : EntryView.steps(plan),
+                plan == null ? null : EntryRows.steps(plan),
                 ending == null ? null : masker.text(ending),
                 problem);
     }
@@ -227,7 +228,7 @@ public final class SessionView {
         }
         String stderr = owner ? masker.text(hosted.link().client().stderrTail()).strip() : "";
         return new ProblemReport(
-                Texts.cut(masker.text(problem.text()), STDERR_CHARS),
+                PageText.cut(masker.text(problem.text()), STDERR_CHARS),
                 problem.needsSignIn(),
                 Escapes.strip(stderr.substring(Math.max(0, stderr.length() - STDERR_CHARS))));
     }

@@ -30,7 +30,10 @@ public final class SidebarView {
             boolean archived,
             boolean unread) {}
 
-    /** The part that comes from the agent if the session is live. It is {@code deletable} if that can delete its own copy. */
+    /**
+     * The part that comes from the agent if the session is live. It is {@code deletable} if that can delete its own
+     * copy.
+     */
     public record ListedStatus(
             String id,
             String cwd,
@@ -81,8 +84,8 @@ public final class SidebarView {
         ListedStatus status = hosted != null ? live(hosted, saved) : saved(requireNonNull(item), shelf);
         return new ListedSession(
                 status,
-                saved == null || saved.title().isBlank() ? "New session" : Texts.line(saved.title(), 200),
-                Texts.place(item == null ? status.cwd() : item.home()),
+                saved == null || saved.title().isBlank() ? "New session" : PageText.line(saved.title(), 200),
+                PageText.place(item == null ? status.cwd() : item.home()),
                 item == null ? null : item.branch(),
                 saved != null,
                 saved != null && saved.pinned(),

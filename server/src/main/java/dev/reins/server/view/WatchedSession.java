@@ -37,7 +37,7 @@ public sealed interface WatchedSession {
     }
 
     record ConversationPane(
-            Rows.RowWindow window,
+            RowCache.RowWindow window,
             int entries,
             @Nullable ContextUsage usage,
             @Nullable List<ConversationRow.PlanStep> plan,

@@ -1,4 +1,4 @@
-/** What the workspace's page shows, as JSON trees in which every text is data, and the patches between two of them. */
+/** The records that the page shows, in which every text is data, their builders, and the patches between two views. */
 @NullMarked
 package dev.reins.server.view;
 

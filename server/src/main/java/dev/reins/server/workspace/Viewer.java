@@ -7,9 +7,9 @@ import dev.reins.server.calls.Office;
 import dev.reins.server.gate.Access;
 import dev.reins.server.view.PageJson;
 import dev.reins.server.view.PageView;
-import dev.reins.server.view.Patches;
 import dev.reins.server.view.SessionView;
 import dev.reins.server.view.SidebarView;
+import dev.reins.server.view.ViewPatches;
 import dev.reins.server.view.WatchedSession;
 import dev.reins.sessions.host.Hosted;
 import dev.reins.sessions.host.SettingsWatch;
@@ -36,12 +36,12 @@ final class Viewer {
 
     private static final long LONGEST_PAUSE = TimeUnit.SECONDS.toNanos(1);
     private static final long HEARTBEAT = TimeUnit.SECONDS.toNanos(10);
-    private static final int PATIENCE_SECONDS = 90;
+    private static final int TIMEOUT_SECONDS = 90;
     private static final int MAX_LISTED = 5000;
 
     private final Office office;
     private final Access access;
-    private final Runnable hurry;
+    private final Runnable refreshSaved;
     private final Semaphore changed = new Semaphore(0);
     private final Semaphore asked = new Semaphore(0);
     private final Semaphore drawn = new Semaphore(0);
@@ -52,11 +52,11 @@ final class Viewer {
     private @Nullable SessionView session;
     private String lookedAt = "";
 
-    /** {@code hurry} has the saved sessions that are followed read now. */
-    Viewer(Office office, Access access, Runnable hurry) {
+    /** {@code refreshSaved} has the saved sessions that are followed read now. */
+    Viewer(Office office, Access access, Runnable refreshSaved) {
         this.office = office;
         this.access = access;
-        this.hurry = hurry;
+        this.refreshSaved = refreshSaved;
     }
 
     void receive(Json message) {
@@ -91,7 +91,7 @@ final class Viewer {
     }
 
     private String sessionId(ViewRequest asking) {
-        return access instanceof Access.Guest(String only) ? only : asking.session();
+        return access instanceof Access.GuestAccess(String only) ? only : asking.session();
     }
 
     /** Sends until the window leaves, or stops answering. */
@@ -100,26 +100,26 @@ final class Viewer {
         PageView sent = null;
         long sentAt = System.nanoTime();
         long spentBefore = 0;
-        boolean open = asked.tryAcquire(PATIENCE_SECONDS, TimeUnit.SECONDS);
+        boolean open = asked.tryAcquire(TIMEOUT_SECONDS, TimeUnit.SECONDS);
         while (open && !left) {
             changed.drainPermits();
             asked.drainPermits();
             long start = System.nanoTime();
             PageView view = view(watch);
-            Json patch = Patches.between(sent, view);
+            Json patch = ViewPatches.between(sent, view);
             long spent = System.nanoTime() - start;
             // One slow view, as when a class is loaded, says little about the next.
             long cost = Math.min(spent, spentBefore);
             spentBefore = spent;
             if (!patch.isAbsent() || start - sentAt > HEARTBEAT) {
                 send.accept(patch.isAbsent() ? Json.array("o", Map.of()) : patch);
-                open = drawn.tryAcquire(PATIENCE_SECONDS, TimeUnit.SECONDS);
+                open = drawn.tryAcquire(TIMEOUT_SECONDS, TimeUnit.SECONDS);
                 sentAt = start;
             }
             sent = view;
             if (view.session() instanceof WatchedSession.ShownSession shown
                     && shown.conversation().window().loading()) {
-                hurry.run();
+                refreshSaved.run();
             }
             if (!asked.tryAcquire(
                     Math.clamp(PAUSE_PER_COST * cost, SHORTEST_PAUSE, LONGEST_PAUSE), TimeUnit.NANOSECONDS)) {

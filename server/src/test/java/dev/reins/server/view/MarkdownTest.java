@@ -41,21 +41,23 @@ class MarkdownTest {
     void aTextThatGrowsLooksAsItWouldHaveAllAtOnce() {
         Random random = new Random(7);
         for (int round = 0; round < 300; round++) {
-            Markdown growing = new Markdown();
+            IncrementalMarkdown growing = new IncrementalMarkdown();
             StringBuilder text = new StringBuilder();
             for (int i = 0; i < 40; i++) {
                 text.append(PIECES.get(random.nextInt(PIECES.size())));
-                assertThat(growing.render(text.toString())).as("%s", text).isEqualTo(Markdown.of(text.toString()));
+                assertThat(growing.render(text.toString()))
+                        .as("%s", text)
+                        .isEqualTo(IncrementalMarkdown.of(text.toString()));
             }
         }
     }
 
     @Test
     void aChunkIsPatchedInByItself() {
-        Markdown markdown = new Markdown();
+        IncrementalMarkdown markdown = new IncrementalMarkdown();
         String text = "A paragraph.\n\n".repeat(1000) + "The last";
         Json before = markdown.render(text);
-        assertThat(Patches.between(before, markdown.render(text + " words")))
+        assertThat(ViewPatches.between(before, markdown.render(text + " words")))
                 .hasToString("[\"a\",1001,{\"1000\":[\"a\",2,{\"1\":[\"+\",\" words\"]}]}]");
     }
 
@@ -69,19 +71,19 @@ class MarkdownTest {
                 "/api/stop",
                 "//host/x",
                 "file:///x")) {
-            assertThat(Markdown.of("[a](" + address + ") ![b](" + address + ") <" + address + ">\n\n[c]: " + address
-                                    + "\n\n[c]")
+            assertThat(IncrementalMarkdown.of("[a](" + address + ") ![b](" + address + ") <" + address + ">\n\n[c]: "
+                                    + address + "\n\n[c]")
                             .toString())
                     .doesNotContain("\"href\"", "\"src\"");
         }
-        assertThat(Markdown.of("![logo](https://example.com/a.png)"))
+        assertThat(IncrementalMarkdown.of("![logo](https://example.com/a.png)"))
                 .hasToString("[[\"p\",[\"a\",{\"href\":\"https://example.com/a.png\"},\"Image: \",\"logo\"]]]");
     }
 
     @Test
     void anEndlessParagraphIsCutIntoPiecesThatLoseNothing() {
         String text = "words 😀 ".repeat(20_000).strip();
-        List<Json> blocks = Markdown.of(text).items();
+        List<Json> blocks = IncrementalMarkdown.of(text).items();
         assertThat(blocks).hasSizeGreaterThan(5);
         assertThat(blocks.stream()
                         .flatMap(block -> block.items().stream().skip(1))
@@ -93,7 +95,7 @@ class MarkdownTest {
     @Test
     void deepNestingIsNoFailure() {
         for (String opener : List.of(">", "- ", "*a ", "[", "![")) {
-            assertThat(Markdown.of(opener.repeat(20_000) + "end" + "a* ](b)".repeat(5000))
+            assertThat(IncrementalMarkdown.of(opener.repeat(20_000) + "end" + "a* ](b)".repeat(5000))
                             .toString())
                     .contains("end");
         }

@@ -8,7 +8,7 @@ import { Code } from './code.mjs';
 import { Diagram } from './diagram.mjs';
 
 /** @import { ComponentChild } from 'preact' */
-/** @typedef {string | any[]} Element Text, or `[tag, attributes?, ...children]`, as dev.reins.server.view.Elements makes it. */
+/** @typedef {string | any[]} Element Text, or `[tag, attributes?, ...children]`, as dev.reins.server.view.MarkdownElements makes it. */
 
 const BLOCKS_PER_FRAME = 4;
 

@@ -12,7 +12,7 @@ import { Media } from './media.mjs';
 import { PromptText } from './prompt.mjs';
 
 /** @import { ComponentChildren } from 'preact' */
-/** @import { AgentRow, AsideRow, ConversationRow, NoticeRow, OutputTail, PlanRow, ToolRow } from '../link/types.mjs' */
+/** @import { AgentRow, AsideRow, ConversationRow, NoticeRow, PlanRow, PrintedLines, ToolRow } from '../link/types.mjs' */
 /** @template R @typedef {{row: R, session: string}} Props */
 
 const STATUSES = new Map([['pending', 'Pending'], ['in_progress', 'Running'], ['completed', 'Done'], ['failed', 'Failed'], ['cancelled', 'Cancelled']]);
@@ -62,7 +62,7 @@ function Head({ row, session, icon, children }) {
 const Parts = ({ row, session }) =>
   row.parts.map((part) => (part.kind === 'markdown' ? html`<${Markdown} blocks=${part.blocks} />` : html`<${Media} media=${[part.medium]} row=${row.id} session=${session} />`));
 
-/** @param {{output: OutputTail}} props */
+/** @param {{output: PrintedLines}} props */
 const Output = ({ output }) =>
   html`<pre class="output">${output.cut && html`<div class="faint">…</div>`}${output.lines.map(
     (line) => html`<div>${line.length ? line.map(([classes, text]) => (classes ? html`<span class=${classes}>${text}</span>` : text)) : ' '}</div>`,

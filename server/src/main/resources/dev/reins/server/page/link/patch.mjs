@@ -1,5 +1,5 @@
 /**
- * Applies a patch of dev.reins.server.view.Patches. What it leaves alone stays the same object, and is not drawn again.
+ * Applies a patch of dev.reins.server.view.ViewPatches. What it leaves alone stays the same object, and is not drawn again.
  * @param {any} value
  * @param {any[]} patch
  * @returns {any}

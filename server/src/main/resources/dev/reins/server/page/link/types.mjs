@@ -118,11 +118,11 @@
 /** @typedef {{kind: 'notice', id: string, severity: string, title: string, text: string}} NoticeRow */
 /** @typedef {{id: string, name: string, category?: string, value: string, choices?: Choice[], locked: boolean}} OptionControl */
 /** @typedef {[classes: string, text: string]} OutputSpan */
-/** @typedef {{lines: OutputSpan[][], cut: boolean}} OutputTail */
 /** @typedef {{guest?: string, mistake?: SettingsWatchMistake, session?: WatchedSession, sidebar?: SessionList}} PageView */
 /** @typedef {{kind: 'permission', id: string, rules: RuleOffer[], ruleReach: RuleReach} & RequestedAction} PermissionCard */
 /** @typedef {{kind: 'plan', id: string, steps: PlanStep[], blocks: any[]}} PlanRow */
 /** @typedef {{text: string, status: string}} PlanStep */
+/** @typedef {{lines: OutputSpan[][], cut: boolean}} PrintedLines */
 /** @typedef {{text: string, needsSignIn: boolean, stderr: string}} ProblemReport */
 /** @typedef {FormCard | PermissionCard | UrlCard} QuestionCard */
 /** @typedef {{id: number, text: string, attached: number, mayLackSecret: boolean, state: 'queued' | 'held' | 'unconfirmed' | 'sent' | 'accepted' | 'failed'}} QueueItem */
@@ -147,7 +147,7 @@
 /** @typedef {{kind: 'summary', id: string, title: string, text: string}} SummaryRow */
 /** @typedef {{id: string, name: string, version: number, description?: string, agent?: string}} TemplateCard */
 /** @typedef {{kind: 'tool', id: string, opened: boolean, tool: string, title: string, command: string, status: string, note: string, cancellable: boolean, files: DiffFile[],
- *     moreFiles: number, output?: OutputTail, media: Medium[], input: NamedText[]}} ToolRow */
+ *     moreFiles: number, output?: PrintedLines, media: Medium[], input: NamedText[]}} ToolRow */
 /** @typedef {{kind: 'url', id: string, wish: string, notes: string[], address: string, href?: string, host?: string, warnings: string[]}} UrlCard */
 /** @typedef {{kind: 'user', id: string, opened: boolean, text: string, media: Medium[]}} UserRow */
 /** @typedef {{session: string, from?: number | null, opened: string[], listed: number, archived?: boolean, visible?: boolean}} ViewRequest */

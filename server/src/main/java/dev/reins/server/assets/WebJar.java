@@ -1,0 +1,66 @@
+package dev.reins.server.assets;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Map;
+import java.util.Properties;
+
+/** A WebJar that the page imports from. Its version stands in the pom alone. */
+enum WebJar {
+    PREACT(
+            "org.webjars.npm/preact",
+            "webjars",
+            Map.of("preact", "dist/preact.module.js", "preact/hooks", "hooks/dist/hooks.module.js")),
+    HTM("org.mvnpm/htm", "_static", Map.of("htm", "dist/htm.module.js", "htm/preact", "preact/index.module.js")),
+    MERMAID("org.webjars.npm/mermaid", "webjars", Map.of("mermaid", "dist/mermaid.esm.min.mjs")),
+    HIGHLIGHT(
+            "org.webjars/highlightjs",
+            "webjars",
+            Map.of("highlight.js", "highlight.min.js", "highlight.js/languages/", "languages/")) {
+        // Its files are plain scripts that share the variable hljs.
+        @Override
+        byte[] asModule(String file, byte[] content) {
+            String script = new String(content, UTF_8);
+            return (file.startsWith("languages/")
+                            ? "import hljs from 'highlight.js';" + script
+                            : script + "\nexport default hljs;")
+                    .getBytes(UTF_8);
+        }
+    };
+
+    /** Where it is served. The version is part of it, so a browser may keep the files for good. */
+    final String address;
+
+    /** Where it is on the class path. */
+    final String folder;
+
+    /** Its bare module names, each with its file. */
+    @SuppressWarnings("ImmutableEnumChecker")
+    final Map<String, String> modules;
+
+    WebJar(String coordinates, String root, Map<String, String> modules) {
+        String release = coordinates.substring(coordinates.indexOf('/')) + "/" + version(coordinates) + "/";
+        this.address = "/lib" + release;
+        this.folder = "/META-INF/resources/" + root + release;
+        this.modules = modules;
+    }
+
+    byte[] asModule(String file, byte[] content) {
+        return content;
+    }
+
+    private static String version(String coordinates) {
+        String name = "/META-INF/maven/" + coordinates + "/pom.properties";
+        try (InputStream in = requireNonNull(WebJar.class.getResourceAsStream(name), name)) {
+            Properties pom = new Properties();
+            pom.load(in);
+            return requireNonNull(pom.getProperty("version"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,215 @@
+package dev.reins.server.relay;
+
+import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.json.Json;
+import dev.reins.client.transport.Transport;
+import dev.reins.server.guard.CheckedParams;
+import dev.reins.server.guard.ParamsGuard;
+import dev.reins.server.line.Backpressure;
+import dev.reins.server.line.CloseReason;
+import dev.reins.server.line.EncodedMessage;
+import dev.reins.server.line.HubLog;
+import dev.reins.server.line.PeerConnection;
+import dev.reins.server.line.PeerHandler;
+import dev.reins.server.line.PeerRequestException;
+import dev.reins.store.input.UsageException;
+import dev.reins.store.masking.Masker;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Relays ACP between one peer and an agent of its own, which starts at the peer's {@code initialize} and ends with the
+ * connection. Ids pass unchanged, and what the peer sends is encoded afresh, so that the agent reads exactly what the
+ * guard has read.
+ *
+ * <p>{@code sending} is held during each write to the agent.
+ */
+final class PrivateConnection implements PeerHandler, Transport.Receiver {
+    private static final int MAX_OPEN_REQUESTS = 10_000;
+
+    /** Completes when the agent and all that it started have ended. */
+    final CompletableFuture<Void> stopped = new CompletableFuture<>();
+
+    private final PeerConnection line;
+    private final Transport agent;
+    private final ParamsGuard guard;
+    private final Masker masker;
+    private final HubLog log;
+    private final Object sending = new Object();
+    private final Map<Json, CheckedParams> open = new ConcurrentHashMap<>();
+    private final CompletableFuture<Transport.@Nullable Channel> channel = new CompletableFuture<>();
+    private final AtomicBoolean claimed = new AtomicBoolean();
+    private volatile boolean showsNotices;
+    private volatile boolean leaving;
+    private volatile String lastStderr = "";
+
+    PrivateConnection(PeerConnection line, Transport agent, ParamsGuard guard, Masker masker, HubLog log) {
+        this.line = line;
+        this.agent = agent;
+        this.guard = guard;
+        this.masker = masker;
+        this.log = log;
+    }
+
+    @Override
+    public void receive(Json message) {
+        Json id = message.get("id");
+        String method = message.get("method").string();
+        if (method == null) {
+            String key = message.get("error").hasValue() ? "error" : "result";
+            send(Json.object("jsonrpc", "2.0", "id", id, key, message.get(key)));
+            return;
+        }
+        try {
+            CheckedParams checked = guard.check(method, message.get("params"));
+            if (!claimed.get() && (id.isAbsent() || !method.equals(AcpMethods.INITIALIZE))) {
+                throw new PeerRequestException(PeerRequestException.INVALID_REQUEST, "Send initialize first.");
+            } else if (!id.isAbsent()) {
+                expect(id, checked);
+            }
+            if (!claimed.getAndSet(true)) {
+                start(checked.params());
+            }
+            send(Json.object("jsonrpc", "2.0", "id", id, "method", method, "params", checked.params()));
+        } catch (PeerRequestException error) {
+            if (!id.isAbsent()) {
+                line.send(EncodedMessage.error(id, error.json()));
+            }
+        }
+    }
+
+    private void expect(Json id, CheckedParams checked) {
+        if (open.size() >= MAX_OPEN_REQUESTS) {
+            throw new PeerRequestException(
+                    PeerRequestException.INTERNAL, "More than " + MAX_OPEN_REQUESTS + " requests are open.");
+        }
+        Json session = Json.object("sessionId", checked.params().get("sessionId"));
+        open.put(id, new CheckedParams(session, checked.workspace(), checked.leftOut()));
+    }
+
+    private void start(Json offer) {
+        showsNotices = offer.at("clientCapabilities", "session", "notices").hasValue();
+        try {
+            channel.complete(agent.open(this));
+        } catch (AcpException | UsageException e) {
+            closed(String.valueOf(e.getMessage()), null);
+        } finally {
+            channel.complete(null);
+        }
+    }
+
+    private void send(Json message) {
+        Transport.Channel opened = channel.getNow(null);
+        if (opened == null) {
+            return;
+        }
+        String text = message.toString();
+        try {
+            synchronized (sending) {
+                opened.send(text);
+            }
+            opened.working();
+        } catch (IOException e) {
+            // The transport reports the end, with the agent's exit status.
+            opened.close();
+        }
+    }
+
+    @Override
+    public void frame(String text) {
+        Backpressure.await(() -> leaving ? 0 : line.backlog());
+        Json value = EncodedMessage.parse(text);
+        List<Json> messages = EncodedMessage.within(value);
+        if (messages.isEmpty()) {
+            log.info("agent: " + text);
+        }
+        for (Json message : messages) {
+            CheckedParams call = EncodedMessage.isResponse(message) ? open.remove(message.get("id")) : null;
+            Json result = message.get("result");
+            showsNotices |= result.get("protocolVersion").equals(Json.of(2));
+            if (call != null && call.wasChanged() && result.isObject()) {
+                line.send(EncodedMessage.of(message.with("result", call.report(result))));
+                tell(call, result);
+            } else {
+                line.send(value.isArray() ? EncodedMessage.of(message) : new EncodedMessage(message, text));
+            }
+        }
+        Transport.Channel opened = channel.getNow(null);
+        if (opened != null && !open.isEmpty()) {
+            opened.working();
+        }
+    }
+
+    private void tell(CheckedParams call, Json result) {
+        String session =
+                result.get("sessionId").string(call.params().get("sessionId").string(""));
+        if (showsNotices && !session.isEmpty()) {
+            line.send(EncodedMessage.notice(session, "info", call.sentence()));
+        }
+    }
+
+    @Override
+    public void oversized(String outline, long bytes) {
+        Json message = EncodedMessage.parse(outline);
+        Json id = message.get("id");
+        Json error = new PeerRequestException(
+                        PeerRequestException.INTERNAL,
+                        "A message of the agent's was past the limit of " + (Transport.MAX_FRAME_BYTES >> 20) + " MiB.")
+                .json();
+        log.warning("A message of " + bytes + " bytes from an agent was skipped.");
+        if (EncodedMessage.isRequest(message)) {
+            Thread.startVirtualThread(() -> send(EncodedMessage.error(id, error).json()));
+        } else if (open.remove(id) != null) {
+            line.send(EncodedMessage.error(id, error));
+        }
+    }
+
+    @Override
+    public void stderr(String text) {
+        lastStderr = text.isBlank() ? lastStderr : text;
+        log.info("agent: " + text);
+    }
+
+    @Override
+    public void closed(String reason, @Nullable Integer exitStatus) {
+        if (!leaving) {
+            String why = masker.text((reason + "\n" + lastStderr).strip());
+            log.warning(why);
+            end(CloseReason.AGENT_FAILED, why);
+        }
+    }
+
+    /** Fails the open requests, and closes the connection. */
+    void end(CloseReason why, String reason) {
+        for (Json id : List.copyOf(open.keySet())) {
+            if (open.remove(id) != null) {
+                line.send(EncodedMessage.error(
+                        id, new PeerRequestException(PeerRequestException.INTERNAL, reason).json()));
+            }
+        }
+        line.close(why, reason);
+        disconnected();
+    }
+
+    @Override
+    public void disconnected() {
+        leaving = true;
+        if (!claimed.getAndSet(true)) {
+            channel.complete(null);
+        }
+        var _ = channel.thenAcceptAsync(
+                        opened -> {
+                            if (opened != null) {
+                                opened.close();
+                            }
+                        },
+                        task -> Thread.ofPlatform().name("reins-stop").daemon().start(task))
+                .whenComplete((_, _) -> stopped.complete(null));
+    }
+}

@@ -1,0 +1,191 @@
+package dev.reins.server.workspace;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.client.json.Json;
+import dev.reins.present.wording.Outcomes;
+import dev.reins.server.calls.Calls;
+import dev.reins.server.calls.Office;
+import dev.reins.server.gate.Access;
+import dev.reins.server.gate.AuthenticatedRoute;
+import dev.reins.server.gate.HttpError;
+import dev.reins.server.line.HubLog;
+import dev.reins.sessions.host.Hosted;
+import dev.reins.sessions.host.Roster;
+import dev.reins.sessions.host.Shelf;
+import dev.reins.sessions.plan.Wish;
+import dev.reins.store.history.History;
+import dev.reins.store.history.SavedSession;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+
+/**
+ * Serves the page's API: {@code /api/view} is the socket of one {@link Viewer}, and a POST to {@code /api/NAME} is one
+ * of the {@link Calls}. Any thread may use it.
+ */
+public final class WorkspaceRoute extends AuthenticatedRoute implements AutoCloseable {
+    private static final String PREFIX = "/api/";
+    private static final int MAX_WINDOWS = 128;
+
+    /** The largest attachment in base64, and some more. */
+    private static final int MAX_CALL_BYTES = 28 << 20;
+
+    private static final Duration TICK = Duration.ofMillis(200);
+    private static final int TICKS_PER_LOOK = 3;
+    private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(1);
+    private static final int TICKS_PER_ERASURE = 100;
+
+    private final Office office;
+    private final Calls calls;
+    private final HubLog log;
+    private final Map<Viewer, ViewSocket> viewers = new ConcurrentHashMap<>();
+    private final Semaphore wanted = new Semaphore(0);
+    private final Map<Hosted, Long> turnsSeen = new WeakHashMap<>();
+    private volatile boolean closed;
+
+    /**
+     * Serves a roster, which stays the caller's to close.
+     *
+     * @param usual what the flags ask of a new session, with a {@code cwd}
+     */
+    public WorkspaceRoute(Roster roster, Wish usual, HubLog log) {
+        this.office = new Office(roster, new Shelf(roster, this::changed), usual);
+        this.calls = Calls.of(office);
+        this.log = log;
+        roster.onChange(this::changed);
+        Thread.ofPlatform().name("reins-workspace").daemon().start(this::watch);
+    }
+
+    public Calls calls() {
+        return calls;
+    }
+
+    @Override
+    protected boolean handle(Access access, Request request, Response response, Callback callback) throws IOException {
+        String path = Request.getPathInContext(request);
+        if (!path.startsWith(PREFIX)) {
+            return false;
+        } else if (path.equals(PREFIX + "view")) {
+            if (viewers.size() >= MAX_WINDOWS) {
+                throw new HttpError(503, "The hub has its limit of " + MAX_WINDOWS + " windows.");
+            }
+            upgrade(
+                    request,
+                    response,
+                    callback,
+                    () -> new ViewSocket(new Viewer(office, access, wanted::release), viewers));
+        } else if (request.getMethod().equals("POST")) {
+            Json answer = answer(path.substring(PREFIX.length()), access, arguments(request));
+            response.getHeaders().put(HttpHeader.CONTENT_TYPE, "application/json");
+            Content.Sink.write(response, true, answer.toString(), callback);
+        } else {
+            throw new HttpError(405, "A call is a POST.");
+        }
+        return true;
+    }
+
+    private static Json arguments(Request request) throws IOException {
+        byte[] body = Request.asInputStream(request).readNBytes(MAX_CALL_BYTES + 1);
+        if (body.length > MAX_CALL_BYTES) {
+            throw new HttpError(413, "A call may have " + (MAX_CALL_BYTES >> 20) + " MiB at most.");
+        }
+        try {
+            return Json.parse(new String(body, UTF_8));
+        } catch (IllegalArgumentException e) {
+            throw new HttpError(400, "A call's arguments are one JSON object.");
+        }
+    }
+
+    /** A call that was understood and did not work has an answer too, which the page shows. */
+    private Json answer(String name, Access access, Json args) {
+        try {
+            return Json.object("result", calls.run(name, access, args));
+        } catch (HttpError refusal) {
+            throw refusal;
+        } catch (RuntimeException e) {
+            if (!Outcomes.isForeseen(e)) {
+                log.warning("The call " + name + " failed: " + e + " at "
+                        + Arrays.stream(e.getStackTrace()).limit(4).toList());
+            }
+            return Json.object(
+                    "error", office.workbench().surroundings().masker().text(Outcomes.of(e)));
+        }
+    }
+
+    private void changed() {
+        viewers.keySet().forEach(Viewer::wake);
+    }
+
+    /** Keeps the shelf up to date while any window is open. */
+    private void watch() {
+        String trouble = "";
+        for (long tick = 0; !closed; tick++) {
+            try {
+                var _ = wanted.tryAcquire(TICK.toMillis(), TimeUnit.MILLISECONDS);
+                wanted.drainPermits();
+                office.roster().settings().look();
+                markUnread();
+                office.shelf().catchUp();
+                if (!viewers.isEmpty() && tick % TICKS_PER_LOOK == 0) {
+                    office.shelf().look();
+                }
+                if (tick % TICKS_PER_ERASURE == 0) {
+                    office.workbench().history().trash().eraseExpired();
+                }
+            } catch (RuntimeException e) {
+                if (!Outcomes.of(e).equals(trouble)) {
+                    log.warning(Outcomes.of(e));
+                }
+                trouble = Outcomes.of(e);
+            } catch (InterruptedException e) {
+                return;
+            }
+        }
+    }
+
+    /** An adopted session has its owner's eyes on it. */
+    private void markUnread() {
+        History history = office.workbench().history();
+        for (Hosted hosted : office.roster().all()) {
+            long turns = hosted.turnsEnded();
+            boolean ended = turns > requireNonNullElse(turnsSeen.put(hosted, turns), 0L);
+            SavedSession saved =
+                    ended && hosted.isOwned() && viewers.keySet().stream().noneMatch(viewer -> viewer.shows(hosted))
+                            ? history.describe(hosted.id())
+                            : null;
+            if (saved != null) {
+                history.markUnread(saved, true);
+                office.shelf().reread(saved.id());
+            }
+        }
+    }
+
+    /** Tells each window that it will not be served again, and waits briefly until they have heard. */
+    public void dismiss(String reason) {
+        CompletableFuture.allOf(viewers.values().stream()
+                        .map(socket -> socket.dismiss(reason))
+                        .toArray(CompletableFuture<?>[]::new))
+                .completeOnTimeout(null, CLOSE_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        office.workbench().history().trash().eraseOwn();
+        viewers.keySet().forEach(Viewer::leave);
+    }
+}
