@@ -3,6 +3,7 @@ package dev.reins.guarantees;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.reins.client.Playback;
 import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Choice;
@@ -110,5 +111,110 @@ class OptionTest extends Stage {
         update("current_mode_update", "{currentModeId:'code'}");
         assertThat(state().options()).extracting(ConfigOption::id).containsExactly("level", "model");
         assertThat(value("level")).isEqualTo("code");
+    }
+
+    @BothVersions
+    void optionsFollowEachChange(int version) {
+        openWithOptions(version);
+        assertThat(session.options()).extracting(ConfigOption::id).containsExactly("brain", "fast", "heat");
+        set("fast", "on", "session/set_config_option");
+        assertThat(session.options())
+                .contains(new ConfigOption.Toggle("fast", "Fast", null, null, true))
+                .isEqualTo(state().options());
+        assertThat(session.lostOptions()).isEmpty();
+    }
+
+    @Test
+    void aValueThatAResumeResetsIsLostUntilItIsSetAgain() {
+        openInCodeMode();
+        resumeWith(LEGACY);
+        assertThat(value("mode")).isEqualTo("ask");
+        assertThat(lost()).containsExactly("mode=code, chosen");
+        set("mode", "code", "session/set_mode");
+        assertThat(lost()).isEmpty();
+    }
+
+    @Test
+    void choosingAnotherValueGivesTheLostOneUp() {
+        openInCodeMode();
+        resumeWith(LEGACY);
+        set("mode", "ask", "session/set_mode");
+        assertThat(lost()).isEmpty();
+    }
+
+    @Test
+    void aValueThatTheAgentKeptIsNotLostAndAChangedDefaultIsNotChosen() {
+        openInCodeMode();
+        resumeWith(LEGACY.with("modes", LEGACY.get("modes").with("currentModeId", "code"))
+                .with("models", LEGACY.get("models").with("currentModelId", "b")));
+        assertThat(lost()).containsExactly("model=a");
+    }
+
+    @Test
+    void aResumeThatReportsNoOptionsLosesOnlyTheChosenValues() {
+        openInCodeMode();
+        resumeWith(EMPTY);
+        assertThat(lost()).containsExactly("mode=code, chosen");
+    }
+
+    @Test
+    void aValueThatTheAgentRefusesStaysLostAcrossResumesUntilAPromptGoesOut() {
+        openInCodeMode();
+        resumeWith(LEGACY);
+        var set = session.setOptionAsync("mode", "code");
+        agent.fail(agent.expect("session/set_mode"), -32603, "no");
+        assertFails(set).isInstanceOf(AgentErrorException.class);
+        resumeWith(LEGACY);
+        assertThat(lost()).containsExactly("mode=code, chosen");
+        prompt("go");
+        assertThat(lost()).isEmpty();
+    }
+
+    @BothVersions
+    void aValueThatTheAgentAcceptsButDoesNotTakeStaysLost(int version) {
+        Json off =
+                json("{configOptions:[{id:'fast', configId:'fast', name:'Fast', type:'boolean', currentValue:false}]}");
+        connect(version, CAPABLE);
+        session = newSession(off);
+        set("fast", "on", "session/set_config_option");
+        resumeWith(off);
+        var set = session.setOptionAsync("fast", "on");
+        serve("session/set_config_option", off);
+        done(set);
+        assertThat(lost()).containsExactly("fast=true, chosen");
+    }
+
+    @Test
+    void aJournalRemembersTheValuesThatAResumeLoses() {
+        openInCodeMode();
+        Playback past = new Playback();
+        journal("s1").forEach(past::add);
+        var closed = session.closeAsync();
+        serve("session/close", EMPTY);
+        done(closed);
+        var resumed = client.resumeSessionAsync(past, setup());
+        serve("session/resume", LEGACY);
+        session = done(resumed);
+        assertThat(lost()).containsExactly("mode=code, chosen");
+    }
+
+    private void openInCodeMode() {
+        connect(1, CAPABLE);
+        session = newSession(LEGACY);
+        set("mode", "code", "session/set_mode");
+    }
+
+    private void resumeWith(Json result) {
+        crash();
+        var restarted = client.restartAsync();
+        nextConnection().initialize(CAPABLE);
+        serve("session/resume", result);
+        done(restarted);
+    }
+
+    private List<String> lost() {
+        return session.lostOptions().stream()
+                .map(each -> each.option().id() + "=" + each.value() + (each.chosen() ? ", chosen" : ""))
+                .toList();
     }
 }

@@ -3,6 +3,7 @@ package dev.reins.guarantees;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 
+import dev.reins.client.Hook;
 import dev.reins.client.PromptQueue;
 import dev.reins.client.Session;
 import dev.reins.client.Turn;
@@ -63,6 +64,58 @@ class QueueTest extends Stage {
         assertThat(sent("session/prompt")).isEmpty();
         session.queue().resume();
         assertThat(nextPrompt()).isEqualTo("a");
+    }
+
+    @BothVersions
+    void holdingAllReportsItsReasonAndLeavesTheRunningTurnAndLaterPrompts(int version) {
+        Turn running = start(version);
+        Turn b = session.prompt("b");
+        session.queue().holdAll("The mode is gone.");
+        session.prompt("c");
+        assertFails(b).hasMessageContainingAll("held", "The mode is gone.");
+        assertThat(waiting()).containsExactly("HELD b", "QUEUED c");
+        assertThat(finish(running).stopReason()).isEqualTo(StopReason.END_TURN);
+        assertThat(nextPrompt()).isEqualTo("c");
+    }
+
+    @BothVersions
+    void releasingOnePromptLeavesTheOthersHeld(int version) {
+        open(version);
+        session.queue().hold(Prompt.of("a"));
+        Turn b = session.queue().hold(Prompt.of("b"));
+        session.queue().release(b.submission().id());
+        assertThat(nextPrompt()).isEqualTo("b");
+        assertThat(finish(b).stopReason()).isEqualTo(StopReason.END_TURN);
+        assertThat(waiting()).containsExactly("HELD a");
+        assertThat(sent("session/prompt")).hasSize(1);
+    }
+
+    @Test
+    void releasingEndsNoPauseAndPassesOverAPromptThatNeedsAnEdit() {
+        open(1);
+        PromptQueue queue = session.queue();
+        queue.pause();
+        queue.release(queue.holdUntilEdited(Prompt.of("a")).submission().id());
+        queue.release(queue.hold(Prompt.of("b")).submission().id());
+        assertThat(waiting()).containsExactly("UNCONFIRMED a", "QUEUED b");
+        assertThat(sent("session/prompt")).isEmpty();
+        queue.unpause();
+        assertThat(nextPrompt()).isEqualTo("b");
+    }
+
+    @Test
+    void aHookThatHoldsAllKeepsItsOwnPromptBack() {
+        open(1);
+        session.addHook(new Hook() {
+            @Override
+            public Prompt beforePrompt(Session session, int turn, Prompt prompt) {
+                session.queue().holdAll("Not yet.");
+                return prompt;
+            }
+        });
+        assertFails(session.prompt("a")).hasMessageContaining("Not yet.");
+        assertThat(waiting()).containsExactly("HELD a");
+        assertThat(sent("session/prompt")).isEmpty();
     }
 
     @Test
