@@ -6,6 +6,7 @@ import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.dialect.QuestionCodec;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Answer;
+import dev.reins.client.model.ClientState;
 import dev.reins.client.model.Decision.Decider;
 import dev.reins.client.model.Question;
 import dev.reins.client.room.RoomFrame;
@@ -17,8 +18,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The agent's questions in a room, where every peer is asked and the first answer counts, an error included. So this client
- * stays silent whenever it has no answer of its own. The client's lock guards it.
+ * Handles the agent's questions in a room, where every peer is asked and the first answer counts, an error included. So
+ * this client stays silent whenever it has no answer of its own. The client's lock guards it.
  */
 final class RoomQuestions {
     /** Some hubs never say that a request is settled. */
@@ -79,8 +80,14 @@ final class RoomQuestions {
         return true;
     }
 
+    /** The session is open, perhaps again after it has left. */
+    void attached() {
+        leaving &= core.phase() != ClientState.AUTHENTICATED;
+        review();
+    }
+
     /** Looks again at what is parked. */
-    void review() {
+    private void review() {
         for (InboundRequest request : List.copyOf(parked.keySet())) {
             Runnable next = parked.remove(request);
             if (next != null && request.isOpen()) {

@@ -329,27 +329,27 @@ final class RoomSharing implements SessionSharing {
         }
     }
 
-    /** What a session has missed is news to its listeners only if it was open all along. */
-    private void catchUp(LiveSession session, RoomBacklog.Missed news) {
+    /** What a session has missed is missed to its listeners only if it was open all along. */
+    private void catchUp(LiveSession session, RoomBacklog.Missed missed) {
         boolean quiet = !session.isSuspended();
         if (quiet) {
             session.note(RoomEvents.catchingUp(true));
         }
-        if (session.timeline.inTurn() && !news.continues()) {
+        if (session.timeline.inTurn() && !missed.continues()) {
             session.note(LocalEvents.detached("The room has ended since, so this turn may have run in part."));
         } else if (!session.timeline.inTurn()
-                && news.continues()
+                && missed.continues()
                 && !session.timeline.bookmark().complete()) {
             session.note(RoomEvents.resumed());
         }
-        if (news.start() != null) {
-            session.note(RoomEvents.bookmark(news.start()));
+        if (missed.start() != null) {
+            session.note(RoomEvents.bookmark(missed.start()));
         }
-        if (backlog.wasCut() && !news.continues()) {
+        if (backlog.wasCut() && !missed.continues()) {
             session.note(LocalEvents.warning("The room's history is larger than " + (HeldFrame.MAX_CHARS >> 20)
                     + " MiB, so its start is left out."));
         }
-        for (RoomBacklog.Replayed item : news.items()) {
+        for (RoomBacklog.Replayed item : missed.items()) {
             if (item.frame() != null) {
                 apply(session, item.frame());
             } else {
@@ -365,7 +365,7 @@ final class RoomSharing implements SessionSharing {
     public void attached(LiveSession session) {
         if (session == joined) {
             publish(session);
-            questions.review();
+            questions.attached();
         }
     }
 

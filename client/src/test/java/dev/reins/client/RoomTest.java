@@ -16,6 +16,7 @@ import dev.reins.client.model.Submission;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -114,6 +115,20 @@ class RoomTest {
         assertThat(turn.await().text()).isEqualTo("done");
         awaitMessages(session, "ann: first", "one", "ann: quicker", "mine", "done");
         assertThat(session.queue().waiting()).isEmpty();
+    }
+
+    @Test
+    void aSessionThatIsReopenedInPlaceIsStillAskedQuestions() throws Exception {
+        Session session = join(true, Policy.ask());
+        hub.complete(1, "end_turn");
+        eventually().until(() -> session.activity() == Activity.IDLE);
+        var reopened = CompletableFuture.runAsync(session::reopen, Thread::startVirtualThread);
+        hub.reply(hub.expect("session/load"), "{}");
+        reopened.get();
+        hub.started(2, "ann", "second");
+        hub.ask(7);
+        eventually().until(() -> session.questions().size() == 1);
+        awaitMessages(session, "ann: first", "one", "ann: second");
     }
 
     @Test
