@@ -29,7 +29,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the parts of one client share.
+ * Holds what the parts of one client share: its lock, its connection and state, its worker threads and its registries.
  *
  * <p>One lock guards all their state, and whoever holds it is the connection's serial loop (see {@link RpcConnection}). It is
  * never held across a wait, disk work or the user's code: those run on the workers, and take the lock to report back.

@@ -139,15 +139,15 @@ final class ClientHooks {
         await(new HookRun<>(true, null), unchanging(call));
     }
 
-    private <T> T await(HookRun<T> round, ReplacingHookCall<T> change) {
-        awaited.add(round);
+    private <T> T await(HookRun<T> run, ReplacingHookCall<T> change) {
+        awaited.add(run);
         try {
-            core.workers.execute(() -> round.run(change));
-            return Futures.await(round.done);
+            core.workers.execute(() -> run.run(change));
+            return Futures.await(run.done);
         } finally {
-            awaited.remove(round);
-            if (round.done.isCancelled()) {
-                round.interrupt();
+            awaited.remove(run);
+            if (run.done.isCancelled()) {
+                run.interrupt();
             }
         }
     }
@@ -176,9 +176,9 @@ final class ClientHooks {
     /** The client is about to end the connection, or to give up making one. */
     void beforeDisconnect(boolean stillRuns) {
         if (beforeDisconnectDue.getAndSet(false) && stillRuns) {
-            HookRun<Boolean> round = new HookRun<>(true, null);
-            core.workers.execute(() -> round.run(unchanging(Hook::beforeDisconnect)));
-            awaitBriefly(round);
+            HookRun<Boolean> run = new HookRun<>(true, null);
+            core.workers.execute(() -> run.run(unchanging(Hook::beforeDisconnect)));
+            awaitBriefly(run);
         }
         releaseOthers();
     }
@@ -188,31 +188,31 @@ final class ClientHooks {
         beforeDisconnectDue.set(false);
         if (afterDisconnectDue.getAndSet(false)) {
             releaseOthers();
-            HookRun<Boolean> round = new HookRun<>(true, null);
-            afterDisconnect = round;
-            core.workers.execute(() -> round.run(unchanging(Hook::afterDisconnect)));
+            HookRun<Boolean> run = new HookRun<>(true, null);
+            afterDisconnect = run;
+            core.workers.execute(() -> run.run(unchanging(Hook::afterDisconnect)));
         }
     }
 
     /** A hook that restarts the agent itself means its step to go on. */
     private void releaseOthers() {
-        awaited.stream().filter(round -> !round.isCaller()).forEach(HookRun::release);
+        awaited.stream().filter(run -> !run.isCaller()).forEach(HookRun::release);
     }
 
     void awaitAfterDisconnect() {
-        HookRun<?> round = afterDisconnect;
-        if (round != null && !round.isCaller()) {
-            awaitBriefly(round);
+        HookRun<?> run = afterDisconnect;
+        if (run != null && !run.isCaller()) {
+            awaitBriefly(run);
         }
     }
 
-    private static void awaitBriefly(HookRun<?> round) {
-        long left = Math.max(0, round.deadline - System.nanoTime());
-        if (!round.done
+    private static void awaitBriefly(HookRun<?> run) {
+        long left = Math.max(0, run.deadline - System.nanoTime());
+        if (!run.done
                 .thenApply(value -> true)
                 .completeOnTimeout(false, left, TimeUnit.NANOSECONDS)
                 .join()) {
-            round.interrupt();
+            run.interrupt();
         }
     }
 }

@@ -138,11 +138,11 @@ final class Dispatcher {
     }
 
     void failUnconfirmed(Turn turn, String kind, String cause, @Nullable AcpException failure) {
-        AcpException doubt = new AcpException(
+        AcpException unconfirmed = new AcpException(
                 "The " + kind + " may or may not have arrived, so it is not sent again. " + cause, failure);
-        turn.fail(doubt);
-        waiting.keep(turn, State.UNCONFIRMED, doubt);
-        hold(doubt);
+        turn.fail(unconfirmed);
+        waiting.keep(turn, State.UNCONFIRMED, unconfirmed);
+        hold(unconfirmed);
     }
 
     /** Holds the prompts that wait now, and the steer under way should it come back. */

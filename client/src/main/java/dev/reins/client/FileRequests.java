@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Serves {@code fs/*} for one session, on its disk lane. */
+/** Serves {@code fs/*} for one session, on its request executor. */
 final class FileRequests {
     private final ClientCore core;
     private final LiveSession session;
@@ -57,8 +57,8 @@ final class FileRequests {
             work.accept(file);
             return;
         }
-        var deed = new Grants.HostOperation(kind, file, List.of(), workspace.cwd());
-        core.permissions.authorize(session, request, deed, () -> {
+        var operation = new Grants.HostOperation(kind, file, List.of(), workspace.cwd());
+        core.permissions.authorize(session, request, operation, () -> {
             // A person may have taken a while, in which a link could have been moved.
             if (!workspace.require(path).equals(file)) {
                 throw new HostException(HostException.INVALID, path + " no longer leads to the file that was approved");

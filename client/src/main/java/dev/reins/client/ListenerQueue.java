@@ -122,9 +122,9 @@ final class ListenerQueue<E extends Event> {
             events.clear();
             weight = 0;
         } else {
-            QueuedEvent letter = new QueuedEvent(event);
-            events.add(letter);
-            weight += letter.weight;
+            QueuedEvent queued = new QueuedEvent(event);
+            events.add(queued);
+            weight += queued.weight;
         }
         if (!draining) {
             draining = true;
@@ -155,14 +155,14 @@ final class ListenerQueue<E extends Event> {
                 awaitMore();
             }
             if (!overflowed) {
-                QueuedEvent letter = events.poll();
-                if (letter == null) {
+                QueuedEvent queued = events.poll();
+                if (queued == null) {
                     draining = false;
                     deliverer = null;
                     return null;
                 }
-                weight -= letter.weight;
-                return letter.toEvent();
+                weight -= queued.weight;
+                return queued.toEvent();
             }
         }
         // Under the client's lock no event is emitted, so the next one follows exactly on this snapshot.

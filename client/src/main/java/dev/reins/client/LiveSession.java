@@ -23,7 +23,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The running side of a session. Each record goes to the recorders and the timeline, and the queue and the questions then
+ * Runs one {@link Session}. Each record goes to the recorders and the timeline, and the queue and the questions then
  * follow what the timeline made of it. The client's lock guards it.
  */
 final class LiveSession {

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** A question on its way to an answer. The client's lock guards it. */
+/** A question of the agent's that has no answer yet, and how far deciding it has come. The client's lock guards it. */
 final class OpenQuestion {
     final @Nullable LiveSession session;
     final InboundRequest request;
@@ -19,7 +19,7 @@ final class OpenQuestion {
     /** It gains its reason when it is put to a person. */
     Question question;
 
-    /** What a request for permission comes to, once that has been worked out. */
+    /** The details of a request for permission, once they have been worked out. */
     @Nullable
     PermissionFacts facts;
 
@@ -31,7 +31,7 @@ final class OpenQuestion {
     /** What the agent asks Reins to do, if an earlier grant may yet cover that. */
     Grants.@Nullable HostOperation operation;
 
-    /** The interceptors have had their say, which is null if all passed it on. */
+    /** The interceptors have seen it. Their answer is null if all passed it on. */
     boolean intercepted;
 
     PermissionChain.@Nullable Interception interception;

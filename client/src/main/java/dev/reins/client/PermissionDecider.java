@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Takes each request for permission through the policy, the interceptors and the reviewer, and leaves the rest to a person.
- * The policy judges on the session's disk lane and the others on a worker; the client's lock guards all else.
+ * The policy judges on the session's request executor and the others on a worker; the client's lock guards all else.
  */
 final class PermissionDecider {
     private static final List<Question.Option> YES_OR_NO = List.of(
@@ -88,38 +88,38 @@ final class PermissionDecider {
                 request, () -> judge(asked, session, PermissionFacts.ofTool(question, session.workspace(), folder)));
     }
 
-    /** Whether a deed inside the workspace needs no judging: a read, when no rule could object. */
+    /** Whether an operation inside the workspace needs no judging: a read, when no rule could object. */
     boolean isFree(LiveSession session, ToolKind kind) {
         return kind.equals(ToolKind.READ) && of(session.handle).rules().isEmpty();
     }
 
     /**
      * Runs work that the agent asks Reins to do, if a grant, the policy or a person allows it; else refuses the request.
-     * It is called on the session's disk lane, and the work runs there too.
+     * It is called on the session's request executor, and the work runs there too.
      */
-    void authorize(LiveSession session, InboundRequest request, Grants.HostOperation deed, Runnable work) {
+    void authorize(LiveSession session, InboundRequest request, Grants.HostOperation operation, Runnable work) {
         Policy policy = of(session.handle);
-        boolean reads = deed.kind().equals(ToolKind.READ);
-        Question.Permission question = core.locked(() -> question(session, request, deed));
+        boolean reads = operation.kind().equals(ToolKind.READ);
+        Question.Permission question = core.locked(() -> question(session, request, operation));
         PermissionFacts facts =
-                PermissionFacts.ofOperation(question, session.workspace(), request.method(), deed.cwd());
+                PermissionFacts.ofOperation(question, session.workspace(), request.method(), operation.cwd());
         // Reads inside the workspace are served unless a rule objects.
         PolicyRuling ruling = reads ? policy.objection(facts) : policy.judge(facts);
-        if (ruling == null || core.locked(() -> admit(session, request, deed, facts, ruling, work))) {
+        if (ruling == null || core.locked(() -> admit(session, request, operation, facts, ruling, work))) {
             work.run();
         }
     }
 
-    private Question.Permission question(LiveSession session, InboundRequest request, Grants.HostOperation deed) {
+    private Question.Permission question(LiveSession session, InboundRequest request, Grants.HostOperation operation) {
         return new Question.Permission(
                 questions.nextId(),
                 OpenQuestions.idOf(session, request),
-                deed.title(),
+                operation.title(),
                 null,
-                deed.kind(),
+                operation.kind(),
                 null,
-                deed.paths(),
-                deed.line(),
+                operation.paths(),
+                operation.line(),
                 YES_OR_NO,
                 request.params(),
                 null);
@@ -129,7 +129,7 @@ final class PermissionDecider {
     private boolean admit(
             LiveSession session,
             InboundRequest request,
-            Grants.HostOperation deed,
+            Grants.HostOperation operation,
             PermissionFacts facts,
             PolicyRuling ruling,
             Runnable work) {
@@ -137,7 +137,7 @@ final class PermissionDecider {
             return false;
         }
         boolean intercepts = interceptors != null;
-        boolean covered = !intercepts && isCovered(session, deed, ruling);
+        boolean covered = !intercepts && isCovered(session, operation, ruling);
         if (covered || (!intercepts && ruling.verdict() == PolicyOutcome.GRANT)) {
             OpenQuestion granted = new OpenQuestion(facts.request, session, request, (self, reply) -> {});
             granted.facts = facts;
@@ -156,19 +156,19 @@ final class PermissionDecider {
                 String why = ruling.verdict() == PolicyOutcome.REFUSE && ruling.reason() != null
                         ? " (the user's rule: " + ruling.reason() + ")"
                         : "";
-                request.fail(InboundRequest.INTERNAL_ERROR, "Permission was not given: " + deed.title() + why);
+                request.fail(InboundRequest.INTERNAL_ERROR, "Permission was not given: " + operation.title() + why);
             }
         });
         asked.facts = facts;
-        asked.operation = intercepts ? deed : null;
+        asked.operation = intercepts ? operation : null;
         session.serve(request, () -> judge(asked, session, facts));
         return false;
     }
 
-    /** Whether an earlier grant covers a deed, which uses that up. */
-    private static boolean isCovered(LiveSession session, Grants.HostOperation deed, PolicyRuling ruling) {
+    /** Whether an earlier grant covers an operation, which uses that up. */
+    private static boolean isCovered(LiveSession session, Grants.HostOperation operation, PolicyRuling ruling) {
         return ruling.verdict() != PolicyOutcome.REFUSE
-                && session.grants.use(deed, session.timeline.turnNumber(), ruling.needsPerson());
+                && session.grants.use(operation, session.timeline.turnNumber(), ruling.needsPerson());
     }
 
     private void judge(OpenQuestion asked, LiveSession session, PermissionFacts facts) {
@@ -184,8 +184,8 @@ final class PermissionDecider {
             }
             asked.facts = facts;
             asked.suggestions = asked.onlyForPeople ? List.of() : suggestions;
-            PermissionChain.Interception word = asked.interception;
-            QuestionCodec.QuestionReply grant = word == null ? null : word.grant(asked, facts.request, policy);
+            PermissionChain.Interception answered = asked.interception;
+            QuestionCodec.QuestionReply grant = answered == null ? null : answered.grant(asked, facts.request, policy);
             if (policy != of(session.handle)) {
                 session.serve(asked.request, () -> judge(asked, session, facts));
             } else if (ruling.verdict() == PolicyOutcome.REFUSE) {
@@ -194,8 +194,8 @@ final class PermissionDecider {
                 intercept(asked, session, facts, interceptors);
             } else if (asked.operation != null && !asked.shown && isCovered(session, asked.operation, ruling)) {
                 questions.resolve(asked, Answer.accept(), Decider.EARLIER_GRANT, null);
-            } else if (word != null && grant != null && !ruling.needsPerson()) {
-                questions.resolve(asked, grant, Decider.INTERCEPTOR, word.reason());
+            } else if (answered != null && grant != null && !ruling.needsPerson()) {
+                questions.resolve(asked, grant, Decider.INTERCEPTOR, answered.reason());
             } else if (ruling.verdict() == PolicyOutcome.GRANT && !asked.onlyForPeople) {
                 questions.resolve(asked, Answer.accept(), ruling.by(), ruling.reason());
             } else if (ruling.verdict() != PolicyOutcome.REVIEW || asked.onlyForPeople) {
@@ -215,7 +215,7 @@ final class PermissionDecider {
         }
         asked.inReview = true;
         core.workers.execute(() -> {
-            PermissionChain.Interception word = chain.consult(
+            PermissionChain.Interception answered = chain.consult(
                     facts,
                     () -> core.locked(() -> {
                         asked.decidingThread = asked.inReview ? Thread.currentThread() : null;
@@ -228,9 +228,9 @@ final class PermissionDecider {
                 }
                 asked.interrupt();
                 asked.intercepted = true;
-                asked.interception = word;
-                if (word != null && !word.reply().granted()) {
-                    questions.resolve(asked, word.reply(), Decider.INTERCEPTOR, word.reason());
+                asked.interception = answered;
+                if (answered != null && !answered.reply().granted()) {
+                    questions.resolve(asked, answered.reply(), Decider.INTERCEPTOR, answered.reason());
                 } else {
                     session.serve(asked.request, () -> rejudge(asked, session, facts));
                 }

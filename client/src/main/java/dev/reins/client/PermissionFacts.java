@@ -24,7 +24,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What a request for permission comes to, wherever the agent put the details. Working it out touches the disk. */
+/** The tool, paths and commands of a request for permission, wherever the agent put them. Finding them touches the disk. */
 final class PermissionFacts {
     final Question.Permission request;
     final WorkspaceRoots workspace;

@@ -23,7 +23,7 @@ public final class Policy {
         REFUSE
     }
 
-    /** What becomes of a request, and whether a rule or the mode says so. */
+    /** The outcome for one request, and whether a rule or the mode decided it. */
     record PolicyRuling(
             PolicyOutcome verdict, Decider by, @Nullable String reason) {
         static PolicyRuling ofMode(PolicyOutcome verdict) {
@@ -144,7 +144,7 @@ public final class Policy {
     @Nullable
     PolicyRuling objection(PermissionFacts facts) {
         String asks = null;
-        String doubt = null;
+        String undecided = null;
         for (Rule rule : rules) {
             MatchResult match =
                     rule.effect() == Rule.Effect.ALLOW ? MatchResult.NO : RuleMatcher.applies(rule, rules, facts);
@@ -152,12 +152,12 @@ public final class Policy {
                 return new PolicyRuling(PolicyOutcome.REFUSE, Decider.RULE, rule.toString());
             } else if (match == MatchResult.YES && asks == null) {
                 asks = "A rule says to ask: " + rule;
-            } else if (match == MatchResult.MAYBE && doubt == null) {
-                doubt = "The request cannot be understood (" + RuleMatcher.whyUndecided(rule, facts)
+            } else if (match == MatchResult.MAYBE && undecided == null) {
+                undecided = "The request cannot be understood (" + RuleMatcher.whyUndecided(rule, facts)
                         + "), and a rule may apply: " + rule;
             }
         }
-        String reason = asks != null ? asks : doubt;
+        String reason = asks != null ? asks : undecided;
         if (reason == null) {
             return null;
         }

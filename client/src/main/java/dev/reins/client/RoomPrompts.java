@@ -17,7 +17,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A session's prompts between being handed to a room and being announced as a turn. One prompt is out at a time, which keeps
+ * Sends a session's prompts to a room, and tracks each until its turn is announced. One prompt is out at a time, which keeps
  * the rest in order and open to editing; a steer may be out beside it. The client's lock guards it.
  */
 final class RoomPrompts implements SessionSharing.SharedQueue {

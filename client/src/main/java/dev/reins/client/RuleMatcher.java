@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Holds rules against a request: narrowly to grant it, and broadly to stop it. It touches the disk. */
+/** Matches rules against a request: narrowly to grant it, and broadly to stop it. It touches the disk. */
 final class RuleMatcher {
     private static final Set<ToolKind> CHANGE_FILES = Set.of(ToolKind.EDIT, ToolKind.DELETE, ToolKind.MOVE);
 

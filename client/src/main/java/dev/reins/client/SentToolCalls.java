@@ -6,7 +6,10 @@ import dev.reins.client.model.Traffic;
 import dev.reins.client.timeline.Timeline;
 import org.jspecify.annotations.Nullable;
 
-/** A session's tool calls as the agent sent them, where an interceptor may have changed those that it shows. The client's lock guards it. */
+/**
+ * A session's tool calls as the agent sent them, where an interceptor may have changed those that it shows. The client's
+ * lock guards it.
+ */
 final class SentToolCalls {
     private final OutputChain output;
     private final Timeline unchanged = new Timeline();

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a session's records to the recorders, once it is known to exist and so to be worth keeping. The client's lock guards it. */
+/** Passes a session's records to the recorders, and buffers them until the session is open. The client's lock guards it. */
 final class SessionRecording {
     /** Keeps a flood on stderr from piling up while the session opens. */
     private static final int MAX_EARLY_LOG_LINES = 1000;

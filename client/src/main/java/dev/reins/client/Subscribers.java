@@ -29,39 +29,39 @@ final class Subscribers {
 
     /** Adds a listener whose first event is the state that the others follow on. */
     Subscription follow(Consumer<? super Event> listener) {
-        ListenerQueue<Event> mailbox = new ListenerQueue<>(core, Event.class, requireNonNull(listener), snapshot);
+        ListenerQueue<Event> queue = new ListenerQueue<>(core, Event.class, requireNonNull(listener), snapshot);
         synchronized (core.lock) {
-            mailbox.offer(new Event.Resync(snapshot.get()));
-            return add(mailbox);
+            queue.offer(new Event.Resync(snapshot.get()));
+            return add(queue);
         }
     }
 
-    private Subscription add(ListenerQueue<?> mailbox) {
-        queues.add(mailbox);
+    private Subscription add(ListenerQueue<?> queue) {
+        queues.add(queue);
         return new Subscription() {
             @Override
             public void flush() {
-                mailbox.awaitDelivery(Long.MAX_VALUE);
+                queue.awaitDelivery(Long.MAX_VALUE);
             }
 
             @Override
             public void close() {
-                queues.remove(mailbox);
-                mailbox.close();
+                queues.remove(queue);
+                queue.close();
             }
         };
     }
 
     void emit(Event event) {
-        for (ListenerQueue<?> mailbox : queues) {
-            mailbox.offer(event);
+        for (ListenerQueue<?> queue : queues) {
+            queue.offer(event);
         }
     }
 
     /** Waits for the events so far to be delivered. The caller must not hold the client's lock. */
     void awaitDelivery() {
-        for (ListenerQueue<?> mailbox : queues) {
-            mailbox.awaitDelivery(STUCK_NANOS);
+        for (ListenerQueue<?> queue : queues) {
+            queue.awaitDelivery(STUCK_NANOS);
         }
     }
 }

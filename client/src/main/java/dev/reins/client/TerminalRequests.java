@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Serves {@code terminal/*} for one session, on its disk lane. The client's lock guards the map of terminals. */
+/** Serves {@code terminal/*} for one session, on its request executor. The client's lock guards the map of terminals. */
 final class TerminalRequests {
     private static final class RunningTerminal {
         final HostTerminal terminal;
@@ -64,9 +64,9 @@ final class TerminalRequests {
                 cwd,
                 RequestParams.count(request, "outputByteLimit"));
         List<String> argv = Stream.concat(Stream.of(command), args.stream()).toList();
-        Grants.HostOperation deed = new Grants.HostOperation(ToolKind.EXECUTE, null, argv, cwd);
+        Grants.HostOperation operation = new Grants.HostOperation(ToolKind.EXECUTE, null, argv, cwd);
         core.permissions.authorize(
-                session, request, deed, () -> start(request, spec, asker, requireNonNull(deed.line())));
+                session, request, operation, () -> start(request, spec, asker, requireNonNull(operation.line())));
     }
 
     /** Leaving out an argument would run another command than the agent meant, so a bad one refuses the whole. */
@@ -127,7 +127,7 @@ final class TerminalRequests {
         running.terminal.exited().thenAccept(exit -> request.answer(status(exit)));
     }
 
-    /** Kills in the lane, so that a request that follows finds the command gone. */
+    /** Kills on the request executor, so that a request that follows finds the command gone. */
     void kill(InboundRequest request, boolean release) {
         find(request).terminal.kill();
         if (release) {

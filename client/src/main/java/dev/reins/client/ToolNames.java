@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Holds a rule's {@code tool} against a request: narrowly to grant it, and broadly to stop it. */
+/** Matches a rule's {@code tool} against a request: narrowly to grant it, and broadly to stop it. */
 final class ToolNames {
     /** What ianvs-acp calls the requests that a client serves, and so what its trust rules call them. */
     private static final Map<String, String> SHORT_NAMES = Map.of(

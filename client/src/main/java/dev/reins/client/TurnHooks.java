@@ -16,10 +16,10 @@ final class TurnHooks {
     /** Calls one method of a hook. */
     @FunctionalInterface
     private interface TurnHookCall {
-        void tell(Hook hook) throws Exception;
+        void on(Hook hook) throws Exception;
     }
 
-    /** One prompt on its way through the hooks. */
+    /** A prompt that the hooks are preparing. */
     private static final class PromptInHooks {
         final Turn turn;
         final Prompt given;
@@ -149,7 +149,7 @@ final class TurnHooks {
         core.lock.notifyAll();
     }
 
-    /** Calls the hooks off, unless they are looking at this very prompt or steer, the next in the queue. */
+    /** Cancels the hooks' work, unless they are looking at this very prompt or steer, the next in the queue. */
     void cancelUnlessNext(@Nullable Turn nextPrompt, @Nullable Turn nextSteer) {
         PromptInHooks begun = current;
         Turn next = begun != null && begun.steers ? nextSteer : nextPrompt;
@@ -161,7 +161,7 @@ final class TurnHooks {
         }
     }
 
-    /** The session is in a turn, which may be news. */
+    /** Tells the hooks that a turn has begun, unless they know. */
     void inTurn() {
         int now = session.timeline.turnNumber();
         if (now != number) {
@@ -178,7 +178,7 @@ final class TurnHooks {
         told = List.of();
     }
 
-    private void tell(TurnHookCall news, Runnable then) {
+    private void tell(TurnHookCall call, Runnable then) {
         List<Hook> each = told;
         if (each.isEmpty()) {
             then.run();
@@ -191,7 +191,7 @@ final class TurnHooks {
             }
             for (Hook hook : each) {
                 try {
-                    news.tell(hook);
+                    call.on(hook);
                 } catch (Throwable e) {
                     ClientCore.logFault("A hook", e);
                 }

@@ -3,7 +3,10 @@ package dev.reins.testkit;
 import dev.reins.client.transport.Transport;
 import org.jspecify.annotations.Nullable;
 
-/** Lets a script's thread add stderr to a channel's receiver, which must hear nothing once it has been closed. */
+/**
+ * Wraps a channel's receiver so that a script's thread can add stderr. The receiver must hear nothing once it has been
+ * closed.
+ */
 final class StderrReceiver implements Transport.Receiver {
     private final Transport.Receiver receiver;
     private Runnable onClose = () -> {};

@@ -33,7 +33,7 @@ public final class SerialExecutor implements Executor {
     }
 
     /**
-     * For the running task, once: runs an action on its thread when it is over. The lane goes on without that thread, so
+     * For the running task, once: runs an action on its thread when it is over. The next tasks take another thread, so
      * the action may block.
      */
     public void afterTask(Runnable action) {

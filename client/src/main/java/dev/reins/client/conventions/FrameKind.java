@@ -3,7 +3,7 @@ package dev.reins.client.conventions;
 import dev.reins.client.json.Json;
 import java.util.Set;
 
-/** What a JSON value on the wire is. */
+/** The kind of JSON-RPC message that a JSON value is. */
 public enum FrameKind {
     /** It has a method and an id, and waits for a response. */
     REQUEST,

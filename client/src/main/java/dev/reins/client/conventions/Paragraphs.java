@@ -1,6 +1,6 @@
 package dev.reins.client.conventions;
 
-/** How an agent's messages join into one answer. */
+/** Gives the separator with which an agent's messages join into one answer. */
 public final class Paragraphs {
     private Paragraphs() {}
 

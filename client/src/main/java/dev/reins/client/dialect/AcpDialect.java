@@ -20,7 +20,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The requests that one agent understands. Each method checks the capability that its request needs, and throws
+ * Builds requests in the version that one agent speaks. Each method checks the capability that its request needs, and throws
  * {@link NotSupportedException} without it.
  */
 public final class AcpDialect {

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
-/** The {@code initialize} exchange: what Reins offers, and what the agent's answer means. */
+/** Builds the parameters of {@code initialize}, and reads the agent's answer. */
 public final class AcpHandshake {
     private static final Json YES = Json.object();
 

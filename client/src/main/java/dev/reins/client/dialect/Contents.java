@@ -15,7 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Content blocks and tool content, which are the same in both versions but for diffs. */
+/** Reads and writes content blocks and tool content, which are the same in both versions but for diffs. */
 public final class Contents {
     private Contents() {}
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads fields as the schemas' {@code x-deserialize} marks ask: a value of the wrong type counts as missing, and a bad
- * item of a list is skipped. Each time it reports what it forgave.
+ * item of a list is skipped. It reports each such fault.
  */
 public final class FieldReader {
     /** For shapes whose faults nobody is told of. */
@@ -23,7 +23,7 @@ public final class FieldReader {
         this.onFault = forgiven;
     }
 
-    /** Reads one item, or gives null if it is past saving. */
+    /** Reads one item, or gives null if it is unreadable. */
     @FunctionalInterface
     public interface ItemReader<T> {
         @Nullable

@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Readers for the small values inside updates and replies. Each gives null for one that is past saving. */
+/** Readers for the small values inside updates and replies. Each gives null for one that is unreadable. */
 public final class ValueReaders {
     private ValueReaders() {}
 

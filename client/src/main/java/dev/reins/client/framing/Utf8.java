@@ -1,6 +1,6 @@
 package dev.reins.client.framing;
 
-/** Where UTF-8 may be cut. */
+/** Finds the boundaries of characters in UTF-8 bytes. */
 public final class Utf8 {
     private Utf8() {}
 

@@ -52,10 +52,12 @@ public final class Grants {
         }
     }
 
-    /** Whether a grant covers the deed, which uses that up unless the deed only reads. */
-    public boolean use(HostOperation deed, int turn, boolean needsPerson) {
+    /** Whether a grant covers the operation, which uses that up unless the operation only reads. */
+    public boolean use(HostOperation operation, int turn, boolean needsPerson) {
         for (Grant grant : grants.reversed()) {
-            if ((grant.lasting() || grant.turn() == turn) && (grant.byPerson() || !needsPerson) && take(grant, deed)) {
+            if ((grant.lasting() || grant.turn() == turn)
+                    && (grant.byPerson() || !needsPerson)
+                    && take(grant, operation)) {
                 return true;
             }
         }
@@ -66,17 +68,17 @@ public final class Grants {
         grants.clear();
     }
 
-    private static boolean take(Grant grant, HostOperation deed) {
-        if (deed.kind().equals(ToolKind.READ)) {
-            return grant.files().contains(deed.file());
-        } else if (deed.file() != null) {
+    private static boolean take(Grant grant, HostOperation operation) {
+        if (operation.kind().equals(ToolKind.READ)) {
+            return grant.files().contains(operation.file());
+        } else if (operation.file() != null) {
             return WRITING.contains(grant.kind())
                     && (grant.lasting()
-                            ? grant.files().contains(deed.file())
-                            : grant.files().remove(deed.file()));
+                            ? grant.files().contains(operation.file())
+                            : grant.files().remove(operation.file()));
         }
         for (String command : grant.commands()) {
-            if (isSame(command.strip(), deed.argv())) {
+            if (isSame(command.strip(), operation.argv())) {
                 return grant.lasting() || grant.commands().remove(command);
             }
         }

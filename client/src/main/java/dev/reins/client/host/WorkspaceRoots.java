@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The folders that a session may use, and where a path really leads. Any thread may use it. */
+/** Holds the folders that a session may use, and resolves paths against them. Any thread may use it. */
 public final class WorkspaceRoots {
     /** As on Linux. */
     private static final int MAX_LINKS = 40;

@@ -9,7 +9,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a command line runs, as far as its text tells: each command in it, and those that shells and wrappers in it are
+ * A parsed command line, as far as its text tells: each command in it, and those that shells and wrappers in it are
  * given to run. It takes any text, and its work has a fixed bound.
  */
 public final class CommandLine {

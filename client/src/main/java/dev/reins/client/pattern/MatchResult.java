@@ -1,6 +1,6 @@
 package dev.reins.client.pattern;
 
-/** Whether a pattern applies. The order is that of rising certainty. */
+/** The result of matching a pattern. The order is that of rising certainty. */
 public enum MatchResult {
     NO,
     /** It depends on something that cannot be read from the request. */

@@ -154,7 +154,7 @@ public final class Launcher {
         String marker =
                 "REINS_TREE_" + Long.toHexString(ThreadLocalRandom.current().nextLong());
         env.put(marker, "1");
-        return Survivors.start(builder.command(command), starter, marker);
+        return RunningTrees.start(builder.command(command), starter, marker);
     }
 
     private String searchPath() {

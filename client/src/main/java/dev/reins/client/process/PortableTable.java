@@ -12,25 +12,25 @@ import org.jspecify.annotations.Nullable;
 /** The process table where there is no {@code /proc}. The JDK does not know groups, so macOS's come from {@code ps}. */
 final class PortableTable implements ProcessTable {
     @Override
-    public @Nullable Row row(long pid) {
+    public @Nullable ProcessRow row(long pid) {
         return ProcessHandle.of(pid).map(PortableTable::describe).orElse(null);
     }
 
     @Override
-    public List<Row> since(long leader) {
-        List<Row> grouped = fromPs();
+    public List<ProcessRow> since(long leader) {
+        List<ProcessRow> grouped = fromPs();
         return grouped.isEmpty()
                 ? ProcessHandle.allProcesses().map(PortableTable::describe).toList()
                 : grouped;
     }
 
     @Override
-    public boolean carries(Row row, String variable) {
+    public boolean carries(ProcessRow row, String variable) {
         return false;
     }
 
-    private static Row describe(ProcessHandle process) {
-        return new Row(
+    private static ProcessRow describe(ProcessHandle process) {
+        return new ProcessRow(
                 process.pid(),
                 process.parent().map(ProcessHandle::pid).orElse(0L),
                 0,
@@ -38,10 +38,10 @@ final class PortableTable implements ProcessTable {
     }
 
     /** Empty if no process can be started, when descendants are still worth stopping. */
-    private List<Row> fromPs() {
+    private List<ProcessRow> fromPs() {
         ProcessBuilder ps =
                 Subprocess.builder(List.of("/bin/ps", "-A", "-o", "pid=", "-o", "pgid=", "-o", "stat="), Map.of());
-        List<Row> rows = new ArrayList<>();
+        List<ProcessRow> rows = new ArrayList<>();
         // An interrupt must not cut a shutdown short.
         boolean interrupted = Thread.interrupted();
         try {
@@ -50,9 +50,10 @@ final class PortableTable implements ProcessTable {
                     .lines()
                     .toList()) {
                 String[] columns = line.strip().split(" +", 3);
-                Row row = columns.length < 3 || columns[2].startsWith("Z") ? null : row(Long.parseLong(columns[0]));
+                ProcessRow row =
+                        columns.length < 3 || columns[2].startsWith("Z") ? null : row(Long.parseLong(columns[0]));
                 if (row != null) {
-                    rows.add(new Row(row.pid(), row.parent(), Long.parseLong(columns[1]), row.start()));
+                    rows.add(new ProcessRow(row.pid(), row.parent(), Long.parseLong(columns[1]), row.start()));
                 }
             }
             return rows;

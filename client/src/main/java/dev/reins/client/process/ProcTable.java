@@ -43,7 +43,7 @@ final class ProcTable implements ProcessTable {
     }
 
     @Override
-    public @Nullable Row row(long pid) {
+    public @Nullable ProcessRow row(long pid) {
         String[] stat = stat(pid);
         if (stat.length <= START) {
             return null;
@@ -52,14 +52,14 @@ final class ProcTable implements ProcessTable {
         boolean dead = stat[STATE].equals("X") || (stat[STATE].equals("Z") && Long.parseLong(stat[THREADS]) <= 1);
         return dead
                 ? null
-                : new Row(
+                : new ProcessRow(
                         pid, Long.parseLong(stat[PARENT]), Long.parseLong(stat[SESSION]), Long.parseLong(stat[START]));
     }
 
     @Override
-    public List<Row> since(long leader) {
+    public List<ProcessRow> since(long leader) {
         long lowest = System.nanoTime() - created < YOUNG_NANOS && lastPid() >= leader ? leader : 0;
-        List<Row> rows = new ArrayList<>();
+        List<ProcessRow> rows = new ArrayList<>();
         Set<String> seen = new HashSet<>();
         // A daemon's parent may fork and exit between the listing and the reading, so list until nothing is new.
         boolean news = true;
@@ -69,7 +69,7 @@ final class ProcTable implements ProcessTable {
             for (String name : names == null ? new String[0] : names) {
                 if (Character.isDigit(name.charAt(0)) && Long.parseLong(name) >= lowest && seen.add(name)) {
                     news = true;
-                    Row row = row(Long.parseLong(name));
+                    ProcessRow row = row(Long.parseLong(name));
                     if (row != null) {
                         rows.add(row);
                     }
@@ -80,7 +80,7 @@ final class ProcTable implements ProcessTable {
     }
 
     @Override
-    public boolean carries(Row row, String variable) {
+    public boolean carries(ProcessRow row, String variable) {
         String file = "/proc/" + row.pid() + "/environ";
         String environment = read(file);
         // It reads as empty in the middle of an exec, which is just where a daemon that has left its session is.

@@ -11,15 +11,15 @@ interface ProcessTable {
      * @param group its session on Linux, and its process group on macOS
      * @param start when it started, in the table's own unit. With the pid it names one process for good.
      */
-    record Row(long pid, long parent, long group, long start) {}
+    record ProcessRow(long pid, long parent, long group, long start) {}
 
     /** The process with this pid, or null. Its group may be left out. */
     @Nullable
-    Row row(long pid);
+    ProcessRow row(long pid);
 
     /** At least the leader and every process that has started since. */
-    List<Row> since(long leader);
+    List<ProcessRow> since(long leader);
 
     /** Whether the process was started with this variable in its environment, where the system tells. */
-    boolean carries(Row row, String variable);
+    boolean carries(ProcessRow row, String variable);
 }

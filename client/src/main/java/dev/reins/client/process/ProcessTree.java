@@ -19,7 +19,7 @@ public final class ProcessTree {
     private final Process leader;
     private final Optional<ProcessHandle> leaderHandle;
     private final ProcessTable table;
-    private final Members members;
+    private final TreeMembers members;
     private final Semaphore hints = new Semaphore(0);
     private final AtomicBoolean watching = new AtomicBoolean();
     private final CountDownLatch stopped = new CountDownLatch(1);
@@ -29,7 +29,7 @@ public final class ProcessTree {
         // Not toHandle(), which a process on a pseudo-terminal lacks.
         this.leaderHandle = ProcessHandle.of(leader.pid());
         this.table = table;
-        this.members = new Members(table, leader.pid(), marker);
+        this.members = new TreeMembers(table, leader.pid(), marker);
     }
 
     /** The process that was started. */
@@ -41,11 +41,11 @@ public final class ProcessTree {
     public synchronized void note() {
         if (stopped.getCount() > 0) {
             members.look(System.nanoTime());
-            Survivors.update(this, members.snapshot());
+            RunningTrees.update(this, members.snapshot());
         }
     }
 
-    synchronized Members.Snapshot snapshot() {
+    synchronized TreeMembers.Snapshot snapshot() {
         return members.snapshot();
     }
 
@@ -87,6 +87,6 @@ public final class ProcessTree {
         leaderHandle.ifPresent(ProcessHandle::destroyForcibly);
         stopped.countDown();
         hints.release();
-        Survivors.forget(this);
+        RunningTrees.forget(this);
     }
 }

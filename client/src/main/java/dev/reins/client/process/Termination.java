@@ -2,7 +2,7 @@ package dev.reins.client.process;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.reins.client.process.ProcessTable.Row;
+import dev.reins.client.process.ProcessTable.ProcessRow;
 import java.util.List;
 
 /** The stopping of one tree's members: TERM, up to a second for them to go, and then KILL. One thread uses it. */
@@ -11,12 +11,12 @@ final class Termination {
     private static final long KILLING_NANOS = SECONDS.toNanos(2);
     private static final long LONGEST_PAUSE_MILLIS = 50;
 
-    private final Members members;
+    private final TreeMembers members;
     private final ProcessTable table;
     private final long graceEnd;
-    private List<Row> left;
+    private List<ProcessRow> left;
 
-    private Termination(Members members, ProcessTable table) {
+    private Termination(TreeMembers members, ProcessTable table) {
         this.members = members;
         this.table = table;
         this.left = members.look(System.nanoTime());
@@ -24,7 +24,7 @@ final class Termination {
     }
 
     /** Sends TERM to all. */
-    static Termination begin(Members members, ProcessTable table) {
+    static Termination begin(TreeMembers members, ProcessTable table) {
         Termination termination = new Termination(members, table);
         termination.signal(false);
         return termination;
@@ -48,10 +48,10 @@ final class Termination {
     }
 
     private void signal(boolean kill) {
-        for (Row row : left) {
+        for (ProcessRow row : left) {
             // A handle stays with the process that it was made for, so checking after making it leaves no gap.
             ProcessHandle handle = ProcessHandle.of(row.pid()).orElse(null);
-            Row now = table.row(row.pid());
+            ProcessRow now = table.row(row.pid());
             if (handle == null || now == null || now.start() != row.start()) {
                 continue;
             }

@@ -71,10 +71,10 @@ final class Watchdog {
     }
 
     /** Replaces all that the shell was told before. It fails if the shell is gone. */
-    void watch(Collection<Members.Snapshot> trees) throws IOException {
+    void watch(Collection<TreeMembers.Snapshot> trees) throws IOException {
         StringJoiner groups = new StringJoiner(" ");
         StringJoiner arguments = new StringJoiner(" ");
-        for (Members.Snapshot tree : trees) {
+        for (TreeMembers.Snapshot tree : trees) {
             if (tree.leaderAlive()) {
                 groups.add(Long.toString(tree.leader()));
             }

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Who is in a room, whose turn it is and what waits there, as its notifications tell. The client's lock guards it. */
+/** Tracks a room's peers, the peer whose turn it is and its queue, from its notifications. The client's lock guards it. */
 public final class RoomState {
     private final Map<String, Peer> others = new LinkedHashMap<>();
     private final Map<String, Room.Queued> queue = new LinkedHashMap<>();

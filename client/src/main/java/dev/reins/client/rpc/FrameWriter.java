@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The frames that wait to be written, and the thread that writes them. It has a lock of its own, which is not held
+ * Queues outgoing frames, and writes them on a thread of its own. It has a lock of its own, which is not held
  * during a write.
  *
  * <p>Waking that thread costs more than a small write. So a caller that can afford to block may {@link #claim} the turn

@@ -26,7 +26,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One connection to an agent.
+ * One JSON-RPC connection to an agent.
  *
  * <p>The client's lock is the serial loop. The transport's reader parses a frame, takes the lock and applies it, so
  * frames and replies take effect in wire order and a fast agent is held back by its pipe, not by a queue. Nothing that
@@ -150,7 +150,7 @@ public final class RpcConnection {
         }
     }
 
-    /** Ends the connection and waits for that. With {@code gently} off, the agent gets no time for last words. */
+    /** Ends the connection and waits for that. With {@code gently} off, the agent gets no time to finish. */
     public void close(boolean gently) {
         if (Thread.currentThread().isVirtual()) {
             // Transports wait inside monitors, where on Java 21 this thread would keep its carrier for seconds.

@@ -147,7 +147,7 @@ final class LineReader {
         endExpected = true;
     }
 
-    /** Returns when all that was written before the last call has been delivered, however slow the receiver. Call once. */
+    /** Returns when all that was written before {@link #expectEnd} has been delivered, however slow the receiver. Call once. */
     void finish() {
         expectEnd();
         long read = -1;

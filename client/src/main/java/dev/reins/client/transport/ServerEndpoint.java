@@ -19,7 +19,7 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
-/** The far end of one connection: how to reach it, and what to say when that fails. */
+/** The server of one remote connection: its URL, headers and HTTP client, and the messages for its failures. */
 final class ServerEndpoint {
     static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(20);
     static final int SILENCES_BEFORE_LOST = 3;
@@ -35,7 +35,7 @@ final class ServerEndpoint {
     final Map<String, String> headers;
     final Duration keepAlive;
 
-    /** The id of a lost HTTP connection, which the server keeps, with its seat in a room, until it is told or gives up. */
+    /** The id of a lost HTTP connection, which the server keeps, with its place in a room, until it is told or gives up. */
     final AtomicReference<@Nullable String> abandoned;
 
     /** This connection's own, so that shutting it down ends every exchange of the connection. */

@@ -83,19 +83,19 @@ class ProcessTreeTest {
         List<Thread> lookers = new CopyOnWriteArrayList<>();
         ProcessTable counting = new ProcessTable() {
             @Override
-            public Row row(long pid) {
+            public ProcessRow row(long pid) {
                 return null;
             }
 
             @Override
-            public List<Row> since(long leader) {
+            public List<ProcessRow> since(long leader) {
                 looks.add(System.nanoTime());
                 lookers.add(Thread.currentThread());
                 return List.of();
             }
 
             @Override
-            public boolean carries(Row row, String variable) {
+            public boolean carries(ProcessRow row, String variable) {
                 return false;
             }
         };

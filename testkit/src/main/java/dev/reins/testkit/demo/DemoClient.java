@@ -9,7 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * The client on one connection: what it can take, and the requests that it has yet to answer. Any thread may use it.
+ * The client of one connection: its capabilities, and the requests that it has yet to answer. Any thread may use it.
  *
  * <p>The demo makes and saves each update in one form, and {@link #update} puts it into the version spoken, so a session
  * begun on either version replays on the other.

@@ -4,7 +4,7 @@ import dev.reins.client.json.Json;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** What the user sent, as content blocks. */
+/** A prompt's content blocks. */
 record DemoPrompt(List<Json> blocks) {
     private static final int TITLE_LENGTH = 60;
 

@@ -19,7 +19,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One open session. Its turns run in order on a thread of its own, while the dispatcher's thread calls in. The monitor
+ * One open session. Its turns run in order on a thread of its own, while the router's thread calls in. The monitor
  * makes a turn's end and the answer to a steer exclude each other, so a steer that was called injected is never dropped.
  */
 final class DemoSession {

@@ -12,8 +12,8 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 
 /**
- * What a canned turn is played with. It belongs to the session's thread, except for {@link #cancel} and {@link #steers}.
- * Once it is cancelled, its waits throw {@link CancellationException}.
+ * One running turn, with the calls by which it sends updates and requests. It belongs to the session's thread, except for
+ * {@link #cancel} and {@link #steers}. Once it is cancelled, its waits throw {@link CancellationException}.
  */
 final class DemoTurn {
     private static final int CHUNK_LENGTH = 32;

@@ -10,7 +10,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 
-class OutlinePropertyTest {
+class JsonOutlinePropertyTest {
     @Provide
     Arbitrary<Map<String, Json>> objects() {
         Arbitrary<String> text = Arbitraries.of("\"", "\\", "{", "]", ",", ":", "u", "\1", "\n", "森", "🦉")

@@ -8,7 +8,7 @@ import java.util.Random;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 
-class PipeTest {
+class BytePipeTest {
     private final BytePipe pipe = new BytePipe();
 
     @Test

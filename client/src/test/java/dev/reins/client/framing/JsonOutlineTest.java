@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class OutlineTest {
+class JsonOutlineTest {
     @Test
     void theIdIsFoundAfterAResultOfAnyDepth() {
         String deep = "[".repeat(100_000) + "{\"id\":\"]\"}" + "]".repeat(100_000);

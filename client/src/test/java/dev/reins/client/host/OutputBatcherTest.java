@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class LiveFeedTest {
+class OutputBatcherTest {
     private final List<String> calls = new ArrayList<>();
     private final OutputBatcher feed = new OutputBatcher(calls::add, 0);
 

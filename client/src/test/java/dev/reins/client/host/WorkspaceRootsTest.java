@@ -14,7 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class WorkspaceTest {
+class WorkspaceRootsTest {
     private Path top;
     private WorkspaceRoots workspace;
 

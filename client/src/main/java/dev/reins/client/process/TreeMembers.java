@@ -1,6 +1,6 @@
 package dev.reins.client.process;
 
-import dev.reins.client.process.ProcessTable.Row;
+import dev.reins.client.process.ProcessTable.ProcessRow;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -16,9 +16,9 @@ import java.util.StringJoiner;
  * or carries the tree's marker. Pids are recycled, so a member is known by its pid and start time together. A group's
  * number is recycled once the group is empty, so it counts only while a known member shows that it never was.
  */
-final class Members {
+final class TreeMembers {
     /** How long a look vouches for a group, for members that hand over to their children while being stopped. */
-    private static final long VOUCHED_NANOS = 1_000_000_000L;
+    private static final long TRUSTED_NANOS = 1_000_000_000L;
 
     /**
      * What was known at one look, from which another process can go on.
@@ -80,11 +80,11 @@ final class Members {
     private long lastLook;
 
     /** Takes a leader that has only just been started. */
-    Members(ProcessTable table, long leader, String marker) {
+    TreeMembers(ProcessTable table, long leader, String marker) {
         this.table = table;
         this.leader = leader;
         this.marker = marker;
-        Row first = table.row(leader);
+        ProcessRow first = table.row(leader);
         if (first != null) {
             known.put(leader, first.start());
         } else {
@@ -94,7 +94,7 @@ final class Members {
     }
 
     /** Goes on from a look of unknown age, which therefore vouches for no group. */
-    Members(ProcessTable table, Snapshot snapshot) {
+    TreeMembers(ProcessTable table, Snapshot snapshot) {
         this.table = table;
         this.leader = snapshot.leader();
         this.marker = snapshot.marker();
@@ -102,7 +102,7 @@ final class Members {
         this.known = snapshot.starts();
         this.groups = snapshot.groups();
         this.leaderWasAlive = snapshot.leaderAlive();
-        this.lastLook = System.nanoTime() - VOUCHED_NANOS;
+        this.lastLook = System.nanoTime() - TRUSTED_NANOS;
     }
 
     /** A look makes new collections, so these never change. */
@@ -111,24 +111,24 @@ final class Members {
     }
 
     /** The living members, the longest known first. The first look after the leader's exit must come promptly. */
-    List<Row> look(long nanoTime) {
-        Map<Long, Row> living = new LinkedHashMap<>();
-        for (Row row : table.since(leader)) {
+    List<ProcessRow> look(long nanoTime) {
+        Map<Long, ProcessRow> living = new LinkedHashMap<>();
+        for (ProcessRow row : table.since(leader)) {
             if (row.start() >= earliest) {
                 living.put(row.pid(), row);
             }
         }
-        Map<Long, Row> found = new LinkedHashMap<>();
+        Map<Long, ProcessRow> found = new LinkedHashMap<>();
         for (Map.Entry<Long, Long> old : known.entrySet()) {
-            Row row = living.get(old.getKey());
+            ProcessRow row = living.get(old.getKey());
             if (row != null && row.start() == old.getValue()) {
                 found.put(row.pid(), row);
             }
         }
-        Set<Long> trusted = trustedGroups(living, found, nanoTime - lastLook < VOUCHED_NANOS);
+        Set<Long> trusted = trustedGroups(living, found, nanoTime - lastLook < TRUSTED_NANOS);
         leaderWasAlive = found.containsKey(leader);
         addRelatives(living, found, trusted);
-        for (Row row : living.values()) {
+        for (ProcessRow row : living.values()) {
             if (!found.containsKey(row.pid()) && table.carries(row, marker)) {
                 found.put(row.pid(), row);
             }
@@ -137,7 +137,7 @@ final class Members {
 
         known = new LinkedHashMap<>();
         groups = new HashSet<>();
-        for (Row row : found.values()) {
+        for (ProcessRow row : found.values()) {
             known.put(row.pid(), row.start());
             if (trusted.contains(row.group()) || found.containsKey(row.group())) {
                 groups.add(row.group());
@@ -147,7 +147,7 @@ final class Members {
         return new ArrayList<>(found.values());
     }
 
-    private Set<Long> trustedGroups(Map<Long, Row> living, Map<Long, Row> found, boolean vouched) {
+    private Set<Long> trustedGroups(Map<Long, ProcessRow> living, Map<Long, ProcessRow> found, boolean vouched) {
         List<Long> candidates = new ArrayList<>();
         if (leaderWasAlive) {
             candidates.add(leader);
@@ -155,7 +155,7 @@ final class Members {
         if (vouched) {
             candidates.addAll(groups);
         }
-        for (Row row : found.values()) {
+        for (ProcessRow row : found.values()) {
             if (groups.contains(row.group())) {
                 candidates.add(row.group());
             }
@@ -170,10 +170,10 @@ final class Members {
         return trusted;
     }
 
-    private static void addRelatives(Map<Long, Row> living, Map<Long, Row> found, Set<Long> trusted) {
+    private static void addRelatives(Map<Long, ProcessRow> living, Map<Long, ProcessRow> found, Set<Long> trusted) {
         for (int before = -1; before != found.size(); ) {
             before = found.size();
-            for (Row row : living.values()) {
+            for (ProcessRow row : living.values()) {
                 if (found.containsKey(row.parent())
                         || found.containsKey(row.group())
                         || trusted.contains(row.group())) {

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 
-class ConnectionTest {
+class RpcConnectionTest {
     @Test
     void aCallWhoseReplyCouldNotBeTakenInFailsWithTheConnection() {
         RpcConnection connection =

@@ -27,7 +27,7 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 @EnabledOnOs(OS.LINUX)
-class TerminalTest {
+class HostTerminalTest {
     @TempDir
     Path dir;
 

@@ -11,13 +11,13 @@ import org.jspecify.annotations.Nullable;
  * The trees that have not been stopped yet. A shutdown hook stops them when the JVM exits, and a {@link Watchdog}, which runs
  * while there are any, when it is killed. The class's lock guards it all.
  */
-final class Survivors {
-    private static final Map<ProcessTree, Members.Snapshot> trees = new LinkedHashMap<>();
+final class RunningTrees {
+    private static final Map<ProcessTree, TreeMembers.Snapshot> trees = new LinkedHashMap<>();
     private static @Nullable Watchdog watchdog;
     private static boolean hooked;
     private static boolean exiting;
 
-    private Survivors() {}
+    private RunningTrees() {}
 
     /** Starts and enrols in one step, so that no process slips past a hook that is already running. */
     static synchronized ProcessTree start(ProcessBuilder builder, Launcher.Starter starter, String marker)
@@ -25,7 +25,7 @@ final class Survivors {
         if (!hooked) {
             hooked = true;
             try {
-                Runtime.getRuntime().addShutdownHook(new Thread(Survivors::stopAll, "reins-stop-survivors"));
+                Runtime.getRuntime().addShutdownHook(new Thread(RunningTrees::stopAll, "reins-stop-survivors"));
             } catch (IllegalStateException tooLate) {
                 exiting = true;
             }
@@ -38,14 +38,14 @@ final class Survivors {
         trees.put(tree, tree.snapshot());
         if (watchdog == null) {
             // Starting it takes milliseconds, in which the caller can begin the handshake.
-            Threads.daemon("reins-watchdog", Survivors::tellWatchdog);
+            Threads.daemon("reins-watchdog", RunningTrees::tellWatchdog);
         } else {
             tellWatchdog();
         }
         return tree;
     }
 
-    static synchronized void update(ProcessTree tree, Members.Snapshot snapshot) {
+    static synchronized void update(ProcessTree tree, TreeMembers.Snapshot snapshot) {
         if (trees.replace(tree, snapshot) != null) {
             tellWatchdog();
         }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.reins.client.rpc.ParsedFrame.Extent;
 import org.junit.jupiter.api.Test;
 
-class FrameTest {
+class ParsedFrameTest {
     @Test
     void everyValueAndKeyCountsTowardsAFramesExtent() {
         assertThat(Extent.of("{\"a\":[1,2,{\"b\":null}]}")).isEqualTo(new Extent(3, 8));
