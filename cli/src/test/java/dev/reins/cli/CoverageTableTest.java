@@ -4,6 +4,7 @@ import static dev.reins.cli.Manual.ROOT;
 import static dev.reins.cli.Manual.found;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reins.client.conventions.AcpMethods;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,13 +34,13 @@ class CoverageTableTest {
     }
 
     @Test
-    void everyMethodAndKindThatTheClientNamesIsListedAsUsed() throws IOException {
+    void everyMethodAndKindThatTheClientNamesIsListedAsUsed() throws IOException, ReflectiveOperationException {
         Set<String> named = new HashSet<>();
         for (Path file : sources("client/src/main/java")) {
             String source = Files.readString(file);
-            named.addAll(found(
-                    "\"((?:\\$|_?session|auth|fs|terminal|tool_call|elicitation|mcp|providers|proxy)/[a-z_]*[a-z])\"",
-                    source));
+            for (String constant : found("AcpMethods\\.([A-Z_]+)", source)) {
+                named.add((String) AcpMethods.class.getField(constant).get(null));
+            }
             if (file.endsWith("Conversation.java")) {
                 found("case (\"[^>]*)->", source).forEach(labels -> named.addAll(found("\"(\\w+)\"", labels)));
             }
@@ -47,6 +48,22 @@ class CoverageTableTest {
 
         assertThat(named).contains("session/new", "tool_call_update");
         assertThat(found("`([^`\\n]+)`", page().split("## Not used", 2)[0])).containsAll(named);
+    }
+
+    @Test
+    void onlyAcpMethodsSpellsAMethodOut() throws IOException {
+        String method =
+                "\"((?:\\$|_?session|auth|fs|terminal|tool_call|elicitation|mcp|providers|proxy)/[a-z_]*[a-z])\"";
+        List<Path> spelling = new ArrayList<>();
+        for (String module : found("<module>(\\w+)</module>", Files.readString(ROOT.resolve("pom.xml")))) {
+            for (Path file : sources(module + "/src/main/java")) {
+                if (!found(method, Files.readString(file)).isEmpty()) {
+                    spelling.add(file.getFileName());
+                }
+            }
+        }
+
+        assertThat(spelling).containsExactly(Path.of("AcpMethods.java"));
     }
 
     private static String page() throws IOException {

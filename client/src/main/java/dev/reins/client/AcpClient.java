@@ -144,9 +144,7 @@ public final class AcpClient implements AutoCloseable {
 
     /** As {@link #request}, for a notification. */
     public void notify(String method, Json params) {
-        synchronized (core.lock) {
-            core.liveConnection().notify(method, params, traffic -> {});
-        }
+        core.runLocked(() -> core.liveConnection().notify(method, params, traffic -> {}));
     }
 
     /** Signs out. */

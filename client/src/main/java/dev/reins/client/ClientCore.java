@@ -100,6 +100,12 @@ final class ClientCore {
         }
     }
 
+    void runLocked(Runnable action) {
+        synchronized (lock) {
+            action.run();
+        }
+    }
+
     /** The result of a call, for a blocking method. */
     <T extends @Nullable Object> T await(CompletableFuture<T> call) {
         if (!call.isDone()) {

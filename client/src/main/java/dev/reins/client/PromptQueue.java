@@ -33,16 +33,12 @@ public final class PromptQueue {
 
     /** Sends nothing more, new prompts included, until {@link #unpause} or {@link #resume}. For use while a person edits the queue. */
     public void pause() {
-        synchronized (core.lock) {
-            prompts.pause();
-        }
+        core.runLocked(prompts::pause);
     }
 
     /** Ends a {@link #pause}, and leaves the held prompts held. */
     public void unpause() {
-        synchronized (core.lock) {
-            prompts.unpause();
-        }
+        core.runLocked(prompts::unpause);
     }
 
     /** Adds a prompt that is held until {@link #resume}, such as one that was waiting when the application last ended. */
@@ -57,9 +53,7 @@ public final class PromptQueue {
 
     /** Lets the held prompts go. An {@linkplain Submission.State#UNCONFIRMED unconfirmed} steer stays where it is. */
     public void resume() {
-        synchronized (core.lock) {
-            prompts.resume();
-        }
+        core.runLocked(prompts::resume);
     }
 
     /** The turn of a waiting prompt. One that failed and was kept, as for want of a sign-in, has a new turn under its id. */
@@ -69,16 +63,12 @@ public final class PromptQueue {
 
     /** Lets one held prompt go, and leaves the others and a {@link #pause} as they are. */
     public void release(long id) {
-        synchronized (core.lock) {
-            prompts.release(turn -> turn.id == id);
-        }
+        core.runLocked(() -> prompts.release(turn -> turn.id == id));
     }
 
     /** Holds the prompts that wait now, including one that is with the hooks. {@link Turn#await} reports the reason. */
     public void holdAll(String reason) {
-        synchronized (core.lock) {
-            prompts.hold(new AcpException(reason));
-        }
+        core.runLocked(() -> prompts.hold(new AcpException(reason)));
     }
 
     /**
@@ -110,8 +100,6 @@ public final class PromptQueue {
 
     /** Withdraws every waiting prompt. */
     public void clear() {
-        synchronized (core.lock) {
-            prompts.dropAll(WaitingPrompts.withdrawn());
-        }
+        core.runLocked(() -> prompts.dropAll(WaitingPrompts.withdrawn()));
     }
 }

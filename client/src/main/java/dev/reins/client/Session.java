@@ -97,9 +97,7 @@ public final class Session implements AutoCloseable {
 
             @Override
             public void close() {
-                synchronized (core.lock) {
-                    live.taps.remove(guarded);
-                }
+                core.runLocked(() -> live.taps.remove(guarded));
             }
         };
     }
@@ -134,23 +132,17 @@ public final class Session implements AutoCloseable {
 
     /** Adds a notice of the application's own to the conversation and its records. The agent does not see it. */
     public void addNotice(String text) {
-        synchronized (core.lock) {
-            live.note(LocalEvents.remark(text));
-        }
+        core.runLocked(() -> live.note(LocalEvents.remark(text)));
     }
 
     /** Gives the session a title, which those that the agent sends no longer replace. The agent does not see it. */
     public void setTitle(String title) {
-        synchronized (core.lock) {
-            live.note(Annotations.title(title));
-        }
+        core.runLocked(() -> live.note(Annotations.title(title)));
     }
 
     /** Adds an {@link Entry.Summary} of a turn, or replaces the one that it has. The agent does not see it. */
     public void setSummary(int turn, String text) {
-        synchronized (core.lock) {
-            live.note(Annotations.summary(turn, text));
-        }
+        core.runLocked(() -> live.note(Annotations.summary(turn, text)));
     }
 
     /**
@@ -158,9 +150,7 @@ public final class Session implements AutoCloseable {
      * {@code {"type": "application", "name": name, "data": data}}.
      */
     public void addRecord(String name, Json data) {
-        synchronized (core.lock) {
-            live.note(Json.object("type", "application", "name", name, "data", data));
-        }
+        core.runLocked(() -> live.note(Json.object("type", "application", "name", name, "data", data)));
     }
 
     /**
@@ -204,9 +194,7 @@ public final class Session implements AutoCloseable {
      * has not stopped after 5 seconds is shut down, which ends the turns of its other sessions too.
      */
     public void cancel() {
-        synchronized (core.lock) {
-            live.cancel();
-        }
+        core.runLocked(live::cancel);
     }
 
     /** Stops one tool call, terminal or subagent that says that it is cancellable. The turn goes on. */

@@ -131,9 +131,7 @@ final class TerminalRequests {
     void kill(InboundRequest request, boolean release) {
         find(request).terminal.kill();
         if (release) {
-            synchronized (core.lock) {
-                terminals.remove(RequestParams.text(request, "terminalId"));
-            }
+            core.runLocked(() -> terminals.remove(RequestParams.text(request, "terminalId")));
         }
         request.answer(Json.object());
     }

@@ -115,9 +115,7 @@ public final class Turn {
 
     /** Withdraws the prompt if it still waits, or cancels its turn if that is running. */
     public void cancel() {
-        synchronized (core.lock) {
-            session.dispatcher.cancel(this);
-        }
+        core.runLocked(() -> session.dispatcher.cancel(this));
     }
 
     Submission snapshot() {

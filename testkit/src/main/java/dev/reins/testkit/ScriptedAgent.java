@@ -51,11 +51,11 @@ public final class ScriptedAgent implements Transport {
     public Channel open(Receiver receiver) {
         var toAgent = new BytePipe();
         var toClient = new BytePipe();
-        var relay = new StderrReceiver(receiver);
-        ScriptRun performance = next(toAgent.source, toClient.sink, relay::stderr);
-        relay.whenClosed(performance.connection::close);
-        Channel channel = StreamChannel.open(toClient.source, toAgent.sink, relay);
-        Thread.ofPlatform().daemon().name("scripted-agent").start(performance::play);
+        var withStderr = new StderrReceiver(receiver);
+        ScriptRun run = next(toAgent.source, toClient.sink, withStderr::stderr);
+        withStderr.whenClosed(run.connection::close);
+        Channel channel = StreamChannel.open(toClient.source, toAgent.sink, withStderr);
+        Thread.ofPlatform().daemon().name("scripted-agent").start(run::play);
         return channel;
     }
 
@@ -67,9 +67,9 @@ public final class ScriptedAgent implements Transport {
      * @throws AcpException if every script has been played
      */
     public void serve(InputStream in, OutputStream out) {
-        ScriptRun performance = next(in, out, System.err::println);
-        performance.play();
-        performance.verify();
+        ScriptRun run = next(in, out, System.err::println);
+        run.play();
+        run.verify();
     }
 
     /**
@@ -89,7 +89,7 @@ public final class ScriptedAgent implements Transport {
     /** Every message that has come from the client so far, connection by connection. */
     public List<Json> received() {
         return runs.stream()
-                .flatMap(performance -> performance.connection.inbox.received().stream())
+                .flatMap(run -> run.connection.inbox.received().stream())
                 .toList();
     }
 
@@ -98,9 +98,9 @@ public final class ScriptedAgent implements Transport {
         if (number > scripts.size()) {
             throw new AcpException("The scripted agent has no script for connection " + number);
         }
-        var performance = new ScriptRun(number, scripts.get(number - 1), new ScriptConnection(number, in, out, log));
-        runs.add(performance);
-        return performance;
+        var run = new ScriptRun(number, scripts.get(number - 1), new ScriptConnection(number, in, out, log));
+        runs.add(run);
+        return run;
     }
 
     /** One script on one connection. */

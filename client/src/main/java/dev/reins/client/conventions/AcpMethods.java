@@ -23,7 +23,7 @@ public final class AcpMethods {
     public static final String SESSION_CANCEL = "session/cancel"; // client notification, v1 and v2
     public static final String SET_CONFIG_OPTION = "session/set_config_option"; // client request, v1 and v2
     public static final String SET_MODE = "session/set_mode"; // client request, v1
-    public static final String SET_MODEL = "session/set_model"; // client request, v1, unstable
+    public static final String SET_MODEL = "session/set_model"; // client request, an extension
 
     public static final String SESSION_UPDATE = "session/update"; // agent notification, v1 and v2
     public static final String REQUEST_PERMISSION = "session/request_permission"; // agent request, v1 and v2
@@ -40,8 +40,8 @@ public final class AcpMethods {
     public static final String CANCEL_REQUEST = "$/cancel_request"; // either side's notification, v1 and v2
 
     public static final String SESSION_STEERING = "_session/steering"; // client request, an extension
-    public static final String TOOL_CALL_CANCEL = "tool_call/cancel"; // client request, an extension
-    public static final String TERMINAL_CANCEL = "terminal/cancel"; // client request, an extension
+    public static final String TOOL_CALL_CANCEL = "tool_call/cancel"; // client request, v2
+    public static final String TERMINAL_CANCEL = "terminal/cancel"; // client request, v2
     public static final String SESSION_ATTACH = "session/attach"; // client request, an extension
     public static final String SESSION_DETACH = "session/detach"; // client request, an extension
 

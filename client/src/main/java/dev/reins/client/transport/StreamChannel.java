@@ -28,40 +28,40 @@ public final class StreamChannel {
 
         private final InputStream fromAgent;
         private final Transport.Receiver receiver;
-        private final LineReader inflow;
-        private final LineWriter outflow;
+        private final LineReader reader;
+        private final LineWriter writer;
         private volatile String reason = "The agent closed the connection.";
         private boolean ended;
 
         OpenStreams(InputStream fromAgent, OutputStream toAgent, Transport.Receiver receiver) {
             this.fromAgent = fromAgent;
             this.receiver = receiver;
-            this.inflow = LineReader.frames(fromAgent, receiver);
-            this.outflow = new LineWriter(toAgent, this::readOnAndEnd);
+            this.reader = LineReader.frames(fromAgent, receiver);
+            this.writer = new LineWriter(toAgent, this::readOnAndEnd);
         }
 
         @Override
         public void send(String frame) throws IOException {
-            outflow.send(frame);
+            writer.send(frame);
         }
 
         @Override
         public void close() {
             reason = "The connection to the agent was closed.";
-            outflow.close();
+            writer.close();
             readOnAndEnd();
         }
 
         private void read() {
             try {
-                inflow.run();
+                reader.run();
             } finally {
                 end();
             }
         }
 
         private void readOnAndEnd() {
-            inflow.readOn();
+            reader.readOn();
             end();
         }
 
@@ -70,10 +70,10 @@ public final class StreamChannel {
                 return;
             }
             ended = true;
-            outflow.close();
+            writer.close();
             LineWriter.closeQuietly(fromAgent);
-            inflow.finish();
-            outflow.awaitClosed(CLOSING_OUTPUT);
+            reader.finish();
+            writer.awaitClosed(CLOSING_OUTPUT);
             receiver.closed(reason, null);
         }
     }
