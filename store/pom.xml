@@ -13,6 +13,7 @@
   <dependencies>
     <dependency><groupId>dev.reins</groupId><artifactId>reins-client</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.reins</groupId><artifactId>reins-agents</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.reins</groupId><artifactId>reins-changes</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.reins</groupId><artifactId>reins-automation</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>tools.jackson.core</groupId><artifactId>jackson-core</artifactId></dependency>
     <dependency><groupId>org.xerial</groupId><artifactId>sqlite-jdbc</artifactId><version>3.54.1.0</version></dependency>

@@ -12,6 +12,8 @@ module dev.reins.client {
     exports dev.reins.client.transport;
     exports dev.reins.client.conventions to
             dev.reins.store,
+            dev.reins.present,
+            dev.reins.terminal,
             dev.reins.sessions,
             dev.reins.server,
             dev.reins.testkit,

@@ -88,6 +88,15 @@ public final class Ledger implements AutoCloseable {
         return Steps.fileIn(store).toFile().length();
     }
 
+    /** The highest number of a turn that has begun in a store; 0 if there is none, or the store cannot be read. */
+    public static int lastTurn(Path store) {
+        try {
+            return new Steps(store, Clock.systemUTC()).refresh().lastTurn();
+        } catch (IOException unusable) {
+            return 0;
+        }
+    }
+
     /** Whether the folder is in a git work tree. No process is started. */
     public static boolean inRepository(Path folder) {
         return top(Disk.real(folder)) != null;
@@ -167,10 +176,10 @@ public final class Ledger implements AutoCloseable {
     public Changes endTurn() {
         return changes(write("take a snapshot of " + workspace, () -> {
             Steps.Open open = steps.open();
-            if (open == null) {
-                throw new IOException("no turn is running");
-            }
             try {
+                if (open == null) {
+                    throw new IOException(pulse == null ? "no turn is running" : "the earlier snapshots were removed");
+                }
                 end(open, false);
             } finally {
                 close();
@@ -390,6 +399,9 @@ public final class Ledger implements AutoCloseable {
             }
             try {
                 Steps.Open open = steps.refresh().open();
+                if (!store.exists()) {
+                    snapshots.forget();
+                }
                 rewind.settle();
                 if (open != null && pulse == null) {
                     snapshots.forget();

@@ -22,6 +22,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,7 +72,11 @@ final class Steps {
 
     /** Takes in the whole lines that were added since the last call. */
     synchronized Steps refresh() throws IOException {
-        if (!Files.exists(file) || Files.size(file) <= position) {
+        long size = Files.exists(file) ? Files.size(file) : 0;
+        if (size < position) {
+            startOver();
+        }
+        if (size == position) {
             return this;
         }
         byte[] added;
@@ -91,6 +96,15 @@ final class Steps {
             }
         }
         return this;
+    }
+
+    /** The file was removed, and all that it named with it. */
+    private void startOver() {
+        Stream.of(turns, reverts, told, net).forEach(Map::clear);
+        touched.clear();
+        position = 0;
+        open = null;
+        pending = null;
     }
 
     private void apply(Json line) throws IOException {
@@ -283,6 +297,10 @@ final class Steps {
 
     synchronized @Nullable Ended turn(int number) {
         return turns.get(number);
+    }
+
+    synchronized int lastTurn() {
+        return Math.max(open == null ? 0 : open.number, turns.isEmpty() ? 0 : turns.lastKey());
     }
 
     synchronized boolean hasTurns() {

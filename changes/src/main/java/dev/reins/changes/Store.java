@@ -22,8 +22,12 @@ record Store(Path folder, Map<String, String> env) {
             pruneExpire = never
             """;
 
+    boolean exists() {
+        return Files.exists(folder.resolve("HEAD"));
+    }
+
     void create() throws IOException {
-        if (!Files.exists(folder.resolve("HEAD"))) {
+        if (!exists()) {
             PrivateFiles.createFolders(packs());
             PrivateFiles.createFolders(folder.resolve("refs"));
             Disk.replace(folder.resolve("config"), Names.bytes(CONFIG));

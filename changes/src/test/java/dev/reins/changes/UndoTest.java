@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.reins.changes.Restored.Status;
+import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -38,6 +39,22 @@ class UndoTest {
                 .containsExactly(1, 2);
         assertThat(ledger.redo(false).status()).isEqualTo(Status.NOTHING);
         assertThat(project.work.resolve("a")).hasContent("2");
+    }
+
+    @Test
+    void aStoreThatIsRemovedStartsOverAtTheNextTurn() throws IOException {
+        project.commit("echo 0 >a");
+        project.turn(ledger, "echo 1 >a");
+        ledger.beginTurn(2, Progress.NONE);
+        PrivateFiles.deleteTree(project.store);
+        assertThatThrownBy(ledger::endTurn).hasMessageContaining("were removed");
+
+        ledger.beginTurn(3, Progress.NONE);
+        project.sh("echo 3 >a");
+        ledger.endTurn();
+        assertThat(Ledger.lastTurn(project.store)).isEqualTo(3);
+        assertThat(ledger.undo(false).turn()).isEqualTo(3);
+        assertThat(project.work.resolve("a")).hasContent("1");
     }
 
     @Test

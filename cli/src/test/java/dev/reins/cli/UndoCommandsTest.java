@@ -110,6 +110,28 @@ class UndoCommandsTest {
     }
 
     @Test
+    void aTurnThatTheJournalLostKeepsItsNumberAndOneWithNoSnapshotsIsNotPassedOver() throws Exception {
+        String id = turn("echo 1 > a.txt").get("session").string();
+        Path journal = reins.journals().getFirst();
+        byte[] firstTurn = Files.readAllBytes(journal);
+        turn("echo 2 > b.txt", "--session", id);
+        Files.write(journal, firstTurn);
+        turn("echo 3 > c.txt", "--session", id);
+
+        assertThat(reins.run("activity", "--session", id, "--json").json().items())
+                .filteredOn(act -> act.get("type").string().matches("prompt|change"))
+                .map(act -> act.get("turn") + " " + act.get("text").string())
+                .containsExactly("1 echo 1 > a.txt", "1 a.txt", "2 b.txt", "3 echo 3 > c.txt", "3 c.txt");
+
+        Path off = Files.writeString(folder.resolve("off.json"), "{\"snapshots\": {\"mode\": \"off\"}}");
+        turn("echo 4 > d.txt", "--session", id, "--config", off.toString());
+        Reins.Result refused = reins.run("undo", "--session", id);
+        assertThat(refused.exit()).isOne();
+        assertThat(refused.err()).contains("Turn 4 has no snapshots", "undo turn 3");
+        assertThat(work.resolve("c.txt")).exists();
+    }
+
+    @Test
     void theTrailFlagsWhatNoPermissionAccountsFor() throws Exception {
         String id = turn("ask a.txt: echo 1 > a.txt; echo 1 > b.txt", "--approve", "all")
                 .get("session")

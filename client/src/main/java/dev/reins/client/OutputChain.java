@@ -1,12 +1,12 @@
 package dev.reins.client;
 
 import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.conventions.UpdateKinds;
 import dev.reins.client.dialect.FieldReader;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
 import dev.reins.client.rpc.RpcConnection;
 import dev.reins.client.timeline.Annotations;
-import dev.reins.client.timeline.Timeline;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -68,7 +68,7 @@ final class OutputChain {
                 update = interceptor.intercept(sessionId, update);
                 if (update == null) {
                     return Annotations.DROPPED_UPDATE;
-                } else if (!Timeline.isOutput(update)) {
+                } else if (!UpdateKinds.isOutput(update)) {
                     throw new IllegalArgumentException("It returned what is no update of the agent's output");
                 }
             }
@@ -88,7 +88,7 @@ final class OutputChain {
         public @Nullable Json change(Json message) {
             Json params = message.get("params");
             Json update = params.get("update");
-            if (!message.get("method").string("").equals(AcpMethods.SESSION_UPDATE) || !Timeline.isOutput(update)) {
+            if (!message.get("method").string("").equals(AcpMethods.SESSION_UPDATE) || !UpdateKinds.isOutput(update)) {
                 return null;
             }
             String sessionId = Objects.requireNonNullElse(FieldReader.SILENT.id(params, "sessionId"), "");

@@ -2,10 +2,10 @@ package dev.reins.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reins.client.conventions.UpdateKinds;
 import dev.reins.client.json.Json;
 import dev.reins.client.rpc.RpcConnection;
 import dev.reins.client.timeline.LocalEvents;
-import dev.reins.client.timeline.Timeline;
 import java.time.Duration;
 
 /** Drops the history that an agent replays to a session which has it already. The client's lock guards it. */
@@ -32,7 +32,7 @@ final class RepeatedHistory {
 
     /** Whether the update is part of the replay, which is then counted. */
     boolean drops(Json update) {
-        if (duplicates < 0 || !Timeline.isHistory(update)) {
+        if (duplicates < 0 || !UpdateKinds.isHistory(update)) {
             return false;
         }
         duplicates++;

@@ -69,7 +69,7 @@ final class Taps {
         if (taps.isEmpty()) {
             return;
         }
-        boolean began = turn != timeline.turnNumber();
+        boolean began = turn != timeline.turnNumber() && timeline.inTurn();
         StopReason reason = ended;
         turn = timeline.turnNumber();
         ended = null;

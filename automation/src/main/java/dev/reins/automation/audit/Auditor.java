@@ -42,6 +42,7 @@ public final class Auditor {
     private final Playback playback = new Playback(events::add);
     private final Map<Key, Place> entries = new HashMap<>();
     private final Map<Integer, Approvals> approvals = new HashMap<>();
+    private final Map<Integer, Instant> starts = new HashMap<>();
     private final Map<Integer, Integer> ends = new HashMap<>();
     private final Map<Integer, String> answers = new HashMap<>();
     private final List<Placed> acts = new ArrayList<>();
@@ -73,9 +74,14 @@ public final class Auditor {
 
     /** Takes the next record. */
     public void read(Traffic record) {
+        int before = playback.turnNumber();
         playback.add(record);
+        boolean skipsLostTurns = "last_turn".equals(record.json().get("type").string());
+        if (playback.turnNumber() != before && !skipsLostTurns) {
+            starts.put(playback.turnNumber(), record.time());
+        }
         for (Event.InSession event : events) {
-            Place place = new Place(order++, record.time(), playback.turnNumber());
+            Place place = new Place(order++, record.time(), skipsLostTurns ? before : playback.turnNumber());
             if (event instanceof Event.TurnEnded ended) {
                 ends.put(place.turn(), place.order());
                 answers.put(place.turn(), ended.result().text());
@@ -200,6 +206,15 @@ public final class Auditor {
         Path workspace = ledger.workspace(turn.number());
         Approvals given = approvals.getOrDefault(turn.number(), new Approvals());
         Place place = new Place(ends.getOrDefault(turn.number(), order), turn.ended(), turn.number());
+        // An earlier Reins gave the number of a turn that the journal had lost to the next one too.
+        if (starts.getOrDefault(turn.number(), Instant.MIN).isAfter(turn.began().plusSeconds(1))) {
+            add(
+                    place,
+                    Act.Type.NOTE,
+                    "The snapshots with this number are those of an earlier turn that was not saved.",
+                    null);
+            return;
+        }
         for (FileChange file : changes.files()) {
             String objection = given.objection(workspace, file);
             acts.add(new Placed(

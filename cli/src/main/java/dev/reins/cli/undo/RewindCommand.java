@@ -58,7 +58,7 @@ public record RewindCommand(Rewinding.Direction direction) implements Command {
                 direction, subject.turn(), subject.paths(), call.arguments().has(Flag.FORCE));
         Ledgers ledgers = new Ledgers(call.workbench());
         subject.ledger(ledgers);
-        Restored restored = ledgers.write(subject.session(), subject.workspace(), wish::on);
+        Restored restored = ledgers.rewind(subject.session(), subject.workspace(), wish);
         Console console = call.console();
         if (call.arguments().has(Flag.JSON)) {
             console.data(

@@ -17,6 +17,7 @@ public final class LocalEvents {
     static final String FAILED = "failed";
     static final String REPLAYED = "replay";
     static final String DETACHED = "detached";
+    static final String LAST_TURN = "last_turn";
 
     private static final int MAX_TITLE = 80;
 

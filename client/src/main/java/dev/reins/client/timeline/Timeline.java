@@ -23,7 +23,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -35,16 +34,6 @@ public final class Timeline {
      * @param error the agent's error object, or absent
      */
     public record Ending(String sessionId, TurnResult result, Json error, boolean cancelRequested) {}
-
-    /** The updates that describe a session as it is now, as opposed to what happened in it. */
-    private static final Set<String> CURRENT_STATE = Set.of(
-            "available_commands_update",
-            "current_mode_update",
-            "config_option_update",
-            "session_info_update",
-            "usage_update",
-            "state_update",
-            "notice");
 
     private final Family family = new Family();
     private final Conversation root = new Conversation(family, null);
@@ -59,22 +48,6 @@ public final class Timeline {
     public void reportTo(Consumer<Event.InSession> events, Consumer<Ending> endings) {
         family.events = events;
         family.endings = endings;
-    }
-
-    /** Whether an update tells of the conversation, so that a replay of it would be a duplicate. */
-    public static boolean isHistory(Json update) {
-        return !CURRENT_STATE.contains(update.get("sessionUpdate").string(""));
-    }
-
-    /** Whether an update only shows something, so that the session can go on without it. */
-    public static boolean isOutput(Json update) {
-        String kind = update.get("sessionUpdate").string("");
-        return switch (kind) {
-            case "notice" -> true;
-            case "", "user_message", "user_message_chunk", "replay_complete" -> false;
-            case "subagent_update", "subagent_spawned", "subagent_state_update" -> false;
-            default -> !CURRENT_STATE.contains(kind);
-        };
     }
 
     public void accept(Traffic traffic) {
@@ -227,15 +200,23 @@ public final class Timeline {
                 }
                 room.apply(event);
             }
-            case LocalEvents.DETACHED -> {
-                family.catchingUp = false;
-                family.replaying = false;
-                String failure = event.get("failure").string();
-                family.subagents.values().forEach(subagent -> subagent.turns.cutOff(failure));
-                root.turns.cutOff(failure);
+            case LocalEvents.DETACHED -> detached(event.get("failure").string());
+            case LocalEvents.LAST_TURN -> {
+                int last = requireNonNullElse(event.get("turn").integer(), 0L).intValue();
+                if (last > turnNumber()) {
+                    detached("The end of this turn was not saved.");
+                    root.turns.skipTo(last);
+                }
             }
             default -> {}
         }
+    }
+
+    private void detached(@Nullable String failure) {
+        family.catchingUp = false;
+        family.replaying = false;
+        family.subagents.values().forEach(subagent -> subagent.turns.cutOff(failure));
+        root.turns.cutOff(failure);
     }
 
     /** Ids are whole numbers, however an agent spells them in its reply. */

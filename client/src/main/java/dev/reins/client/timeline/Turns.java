@@ -175,6 +175,13 @@ final class Turns {
         publish();
     }
 
+    /** The turns up to this one have run, and their records are lost. Their numbers stay taken. */
+    void skipTo(int last) {
+        String turns = last == number + 1 ? "Turn " + last + " was" : "Turns " + (number + 1) + " to " + last + " were";
+        owner.notice("warning", turns + " not saved. Only snapshots are left.");
+        number = last;
+    }
+
     private TurnLog begin(@Nullable String callId) {
         TurnLog turn = new TurnLog(callId);
         latest = turn;

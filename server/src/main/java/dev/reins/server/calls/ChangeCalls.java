@@ -116,7 +116,7 @@ record ChangeCalls(Office office) {
         OpenSession open = office.opened(call);
         Restored restored = open != null
                 ? open.requireCheckpoints().rewind(wish)
-                : new Ledgers(office.workbench()).write(office.saved(call), wish::on);
+                : new Ledgers(office.workbench()).rewind(office.saved(call), wish);
         return new ApplyOutcome(restored.status() == Restored.Status.CONFLICTS, wish.outcome(restored));
     }
 

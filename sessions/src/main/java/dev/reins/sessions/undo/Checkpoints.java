@@ -133,7 +133,7 @@ public final class Checkpoints implements Hook, AutoCloseable {
         if (activity == Activity.RUNNING || activity == Activity.NEEDS_USER || underway != null) {
             throw new UsageException("Files cannot be reverted or restored during a turn. Wait for it, or stop it.");
         }
-        Restored restored = wish.on(ledger);
+        Restored restored = wish.on(ledger, session::turnNumber);
         if (restored.status() == Restored.Status.DONE) {
             latest = null;
             session.addNotice(wish.outcome(restored));
@@ -191,7 +191,7 @@ public final class Checkpoints implements Hook, AutoCloseable {
         }
         try {
             if (expected == turn) {
-                // If a kill took the turn from the journal alone, a resumed session would use its number again.
+                // A turn that is in the snapshots alone reads as lost.
                 journal.flush();
                 ledger.beginExpectedTurn(turn);
                 begun = true;

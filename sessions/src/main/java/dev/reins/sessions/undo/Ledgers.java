@@ -5,12 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.reins.agents.machine.CacheFiles;
 import dev.reins.changes.ChangesException;
 import dev.reins.changes.Ledger;
+import dev.reins.changes.Restored;
 import dev.reins.changes.Untold;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.sessions.Workbench;
 import dev.reins.store.history.Header;
 import dev.reins.store.history.History;
+import dev.reins.store.history.Past;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.home.Folders;
 import dev.reins.store.home.Surroundings;
@@ -19,7 +21,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the snapshots of sessions, and says where they are taken. */
@@ -76,15 +77,20 @@ public final class Ledgers {
         return ledger;
     }
 
-    /** Works on a saved session's snapshots under its lock. It fails if the session is open. */
-    public <T> T write(SavedSession session, Function<Ledger, T> work) {
-        return write(session, Path.of(session.header().cwd()), work);
+    /** Undoes or redoes in a saved session. It fails if the session is open. */
+    public Restored rewind(SavedSession session, Rewinding wish) {
+        return rewind(session, Path.of(session.header().cwd()), wish);
     }
 
     /** The same, for a workspace that may have moved. */
-    public <T> T write(SavedSession session, Path workspace, Function<Ledger, T> work) {
+    public Restored rewind(SavedSession session, Path workspace, Rewinding wish) {
         Places.requireStillThere(workspace);
-        T result = history.unlessOpen(session, () -> work.apply(open(session.id(), workspace)));
+        Restored result = history.unlessOpen(
+                session,
+                () -> wish.on(open(session.id(), workspace), () -> {
+                    Past past = history.readQuietly(session.id());
+                    return past == null ? 0 : past.playback().turnNumber();
+                }));
         if (result == null) {
             throw new AcpException("The session " + session.shortId()
                     + " is open in another Reins. Use /undo and /redo there, or wait until it has ended.");

@@ -6,6 +6,7 @@ import dev.reins.changes.Ledger;
 import dev.reins.changes.Restored;
 import dev.reins.changes.Turn;
 import java.util.List;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,13 +26,37 @@ public record Rewinding(Direction direction, @Nullable Integer turn, List<String
         return new Rewinding(direction, turn, paths, true);
     }
 
-    public Restored on(Ledger ledger) {
+    /** {@code latestTurn} gives the number of the session's latest turn, whether or not that has snapshots. */
+    Restored on(Ledger ledger, IntSupplier latestTurn) {
         boolean undo = direction == Direction.UNDO;
         if (turn == null && paths.isEmpty()) {
+            if (undo) {
+                requireNoTurnSkipped(ledger, latestTurn.getAsInt());
+            }
             return undo ? ledger.undo(force) : ledger.redo(force);
         }
         int chosen = turn != null ? turn : turnOfPaths(ledger);
         return undo ? ledger.undo(chosen, paths, force) : ledger.redo(chosen, paths, force);
+    }
+
+    /** Whoever undoes "the last turn" must not get an earlier one because the last has no snapshots. */
+    private static void requireNoTurnSkipped(Ledger ledger, int latestTurn) {
+        ledger.recover();
+        int expected = latestTurn;
+        int skipped = 0;
+        for (Turn each : ledger.turns().reversed()) {
+            skipped = skipped == 0 && each.number() < expected ? expected : skipped;
+            expected = each.number() - 1;
+            if (each.changed() > each.reverted()) {
+                if (skipped == 0) {
+                    return;
+                }
+                throw new ChangesException(
+                        "Turn " + skipped + " has no snapshots, so nothing was undone. To undo turn " + each.number()
+                                + " all the same, give its number",
+                        null);
+            }
+        }
     }
 
     /** How it went. After conflicts, the face adds how to force it. */

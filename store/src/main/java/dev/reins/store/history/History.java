@@ -1,8 +1,10 @@
 package dev.reins.store.history;
 
+import dev.reins.changes.Ledger;
 import dev.reins.client.Playback;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
+import dev.reins.client.system.LockFile;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.home.Surroundings;
 import dev.reins.store.input.UsageException;
@@ -131,18 +133,22 @@ public final class History {
         return session;
     }
 
-    /** Reads a session as far as it is written, with a warning if lines are damaged. */
+    /** Reads a session as far as it is written, with a warning if lines are damaged. If the snapshots have turns that the
+     * journal lost, the next turn is numbered after those. */
     public Past read(SavedSession session) {
         Playback playback = new Playback();
         Path journal = folder(session.id()).journal().toPath();
         List<Ruling> rulings = new ArrayList<>();
+        // A running session writes a turn to its journal first, so the snapshots are read first.
+        int lastTurn = Ledger.lastTurn(snapshots(session.id()));
         JournalReader.Reading reading = attempt("read", session.id(), () -> play(journal, playback, rulings));
+        playback.add(JournalAppender.lastTurn(surroundings.clock().instant(), lastTurn));
         if (reading.damaged() > 0) {
             surroundings
                     .warnings()
                     .accept(JournalReader.skipped(reading.damaged(), journal) + " The rest of the session is whole.");
         }
-        return new Past(session, playback, rulings, reading.end());
+        return new Past(session, playback, rulings, reading.end(), lastTurn);
     }
 
     /** Shows a visitor the session's records, as far as they are written. */
@@ -168,7 +174,8 @@ public final class History {
                             playback,
                             rulings,
                             play(folder(id).journal().toPath(), playback, rulings)
-                                    .end());
+                                    .end(),
+                            0);
         } catch (IOException | AcpException e) {
             leaveOut(id, e);
             return null;
@@ -190,14 +197,14 @@ public final class History {
     public Journal begin(Header header, @Nullable Past copied) {
         SessionFolder folder =
                 folder(HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()));
-        Journal.Source source = copied == null
-                ? null
-                : new Journal.Source(folder(copied.session().id()).journal().toPath(), copied.end());
+        Journal.Start start = copied == null
+                ? new Journal.Start(null, 0, 0)
+                : new Journal.Start(journal(copied.session().id()), copied.end(), copied.lastTurn());
         return new Journal(
                 folder,
                 header.withTitle(
                         header.title() == null ? null : surroundings.masker().text(header.title())),
-                source,
+                start,
                 null,
                 surroundings);
     }
@@ -209,7 +216,9 @@ public final class History {
      */
     public Journal reopen(SavedSession session, Header header) {
         SessionFolder folder = folder(session.id());
-        return new Journal(folder, header, null, attempt("opened", session.id(), () -> folder.lock()), surroundings);
+        LockFile lock = attempt("opened", session.id(), folder::lock);
+        Journal.Start start = new Journal.Start(null, 0, Ledger.lastTurn(folder.snapshots()));
+        return new Journal(folder, header, start, lock, surroundings);
     }
 
     /** A blank title gives the session its own back. */

@@ -2,49 +2,39 @@ package dev.reins.store.history;
 
 import dev.reins.client.Recorder;
 import dev.reins.client.json.Json;
-import dev.reins.client.model.Traffic;
-import dev.reins.client.system.PrivateFiles;
+import dev.reins.client.system.LockFile;
 import dev.reins.store.home.Surroundings;
-import dev.reins.store.journal.JournalReader;
 import dev.reins.store.journal.JournalWriter;
 import dev.reins.store.masking.LiveMasker;
-import java.io.Closeable;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.io.RandomAccessFile;
-import java.nio.channels.Channels;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The right to write one session. Nothing is made on disk until {@link #start}, and from then on the writer's thread owns the
- * files, the summary and the lock.
+ * Saves one open session, and holds its lock. Nothing is made on disk until {@link #start}, and from then on the writer's thread
+ * owns the files and the lock. Any thread may use it.
  */
 public final class Journal implements AutoCloseable {
-    /** The start of another journal. */
-    record Source(Path file, long end) {}
+    /**
+     * What follows the header.
+     *
+     * @param copied another journal, of which so many bytes are copied
+     * @param lastTurn the highest number that the snapshots have given a turn; 0 if none
+     */
+    record Start(@Nullable Path copied, long copiedBytes, int lastTurn) {}
 
     private final SessionFolder folder;
     private final Header header;
-    private final @Nullable Source copied;
+    private final Start start;
+    private final JournalFile file;
     private final Surroundings surroundings;
-    private volatile @Nullable Closeable lock;
     private volatile @Nullable JournalWriter writer;
-    private volatile boolean saved;
+    private boolean closed;
 
-    Journal(
-            SessionFolder folder,
-            Header header,
-            @Nullable Source copied,
-            @Nullable Closeable lock,
-            Surroundings surroundings) {
+    Journal(SessionFolder folder, Header header, Start start, @Nullable LockFile lock, Surroundings surroundings) {
         this.folder = folder;
         this.header = header;
-        this.copied = copied;
-        this.lock = lock;
-        this.saved = lock != null;
+        this.start = start;
+        this.file = new JournalFile(folder, lock, surroundings.warnings());
         this.surroundings = surroundings;
     }
 
@@ -58,15 +48,19 @@ public final class Journal implements AutoCloseable {
         return folder.id();
     }
 
-    /** Whether any of the session is on disk. */
+    /** Whether any of the session is on disk. That changes when its folder is removed or can first be written. */
     public boolean isSaved() {
-        return saved;
+        return file.isSaved();
     }
 
     /** Starts writing the session that the agent knows by this id. It returns at once. */
-    public Recorder.Sink start(String agentSessionId) {
+    public synchronized Recorder.Sink start(String agentSessionId) {
+        if (closed) {
+            return _ -> {};
+        }
         Json fields = header.withAgentSession(agentSessionId).toJson().with("session", id());
-        JournalWriter started = JournalWriter.start(new Target(fields), surroundings.masker());
+        JournalWriter started = JournalWriter.start(
+                new JournalAppender(folder, file, fields, start, surroundings), surroundings.masker());
         writer = started;
         return started;
     }
@@ -92,98 +86,15 @@ public final class Journal implements AutoCloseable {
         return new SavedQueue(folder.path().resolve("queue.json"), surroundings);
     }
 
-    /** Waits until all is written, and gives up the lock. */
+    /** Waits until all is written that can be, and gives up the file and the lock. */
     @Override
-    public void close() {
+    public synchronized void close() {
+        closed = true;
         JournalWriter started = writer;
         if (started != null) {
             started.finish();
-        }
-        unlock();
-    }
-
-    private void unlock() {
-        Closeable held = lock;
-        try {
-            if (held != null) {
-                held.close();
-            }
-        } catch (IOException ignored) {
-            // The system frees the lock with the process.
-        }
-    }
-
-    private final class Target implements JournalWriter.Target {
-        private final Json fields;
-        private Summary summary = new Summary(Json.ABSENT);
-
-        Target(Json fields) {
-            this.fields = fields;
-        }
-
-        @Override
-        public OutputStream open() throws IOException {
-            Path file = folder.journal().toPath();
-            if (lock == null) {
-                PrivateFiles.createFolders(folder.path());
-                lock = folder.lock();
-            } else {
-                summary = folder.summary();
-                summary = summary.bytes() <= Files.size(file) ? summary : new Summary(Json.ABSENT);
-                JournalReader.read(file, summary.bytes(), Long.MAX_VALUE, summary);
-            }
-            return Channels.newOutputStream(PrivateFiles.open(file, StandardOpenOption.APPEND));
-        }
-
-        @Override
-        public void begin(JournalWriter.Pen pen) throws IOException {
-            if (saved && !endsALine()) {
-                pen.endLine();
-            }
-            summary.header(pen.header(surroundings.clock().instant(), fields));
-            saved = true;
-            if (copied != null) {
-                JournalReader.read(copied.file(), 0, copied.end(), pen::record);
-            }
-        }
-
-        /** A full disk can leave a folder with no session in it. */
-        private void tidy() {
-            try {
-                if (!saved && Files.isDirectory(folder.path())) {
-                    folder.delete();
-                }
-            } catch (IOException ignored) {
-                // It is no session, so no listing shows it.
-            }
-        }
-
-        private boolean endsALine() throws IOException {
-            try (RandomAccessFile file = new RandomAccessFile(folder.journal(), "r")) {
-                file.seek(Math.max(0, file.length() - 1));
-                return file.read() == '\n';
-            }
-        }
-
-        @Override
-        public void written(Traffic traffic) {
-            summary.record(traffic);
-        }
-
-        @Override
-        public void ended(@Nullable IOException failure) {
-            if (failure == null) {
-                summary.covers(folder.journal().length());
-                folder.keep(summary);
-                unlock();
-            } else {
-                tidy();
-                surroundings
-                        .warnings()
-                        .accept("The session goes on unsaved, because " + folder.path() + " cannot be written: "
-                                + PrivateFiles.cause(failure)
-                                + ". Make room there, or set REINS_HOME to another folder.");
-            }
+        } else {
+            file.close();
         }
     }
 }

@@ -7,5 +7,6 @@ import java.util.List;
  * A saved session, read in full.
  *
  * @param end how many bytes of its journal that was
+ * @param lastTurn the highest number that its snapshots have given a turn; 0 if none
  */
-public record Past(SavedSession session, Playback playback, List<Ruling> rulings, long end) {}
+public record Past(SavedSession session, Playback playback, List<Ruling> rulings, long end, int lastTurn) {}

@@ -16,6 +16,7 @@ import java.util.function.Predicate;
  *
  * @param agentName the name that the agent gave itself; empty if none
  * @param title the user's, else the helper's, else the agent's, else the start of the first prompt
+ * @param updatedAt when a turn last ran in it, or else when it was made
  * @param unread whether a turn ended in it while no window of the workspace showed it
  * @param empty whether it has no prompt
  * @param bytes the size of its journal

@@ -47,6 +47,10 @@ final class SessionFolder {
         return path().resolve("snapshots");
     }
 
+    Path lockFile() {
+        return path().resolve("lock");
+    }
+
     File metadata() {
         return new File(folder, "meta.json");
     }
@@ -108,13 +112,13 @@ final class SessionFolder {
     /** Takes the lock by which a session has one writer; null if the session is open, in this process or another. */
     @Nullable
     LockFile tryLock() throws IOException {
-        return LockFile.tryAcquire(path().resolve("lock"));
+        return LockFile.tryAcquire(lockFile());
     }
 
     /** As {@link #tryLock}, with time for another to let go who took the lock only to see whether it is free. */
     @Nullable
     LockFile awaitLock() throws IOException {
-        return LockFile.tryAcquire(path().resolve("lock"), Duration.ofMillis(200));
+        return LockFile.tryAcquire(lockFile(), Duration.ofMillis(200));
     }
 
     /** As {@link #awaitLock}, but throws an {@link AcpException} if the session is open. */

@@ -3,6 +3,8 @@ package dev.reins.store.history;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.conventions.RoomMethods;
+import dev.reins.client.conventions.UpdateKinds;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
 import dev.reins.store.journal.JournalReader;
@@ -22,7 +24,12 @@ final class Summary implements JournalReader.Visitor {
     private String helperTitle;
     private @Nullable String firstPrompt;
     private long created;
+
+    /** When the session was last used. */
     private long updated;
+
+    /** Whether a turn has begun on this connection. What the agent says before that is a greeting or a replay. */
+    private boolean prompted;
 
     /** How much of the journal this covers. */
     private long bytes;
@@ -36,6 +43,7 @@ final class Summary implements JournalReader.Visitor {
         firstPrompt = kept.get("first_prompt").string();
         created = requireNonNullElse(kept.get("created").integer(), 0L);
         updated = requireNonNullElse(kept.get("updated").integer(), 0L);
+        prompted = kept.get("prompted").isTrue();
         bytes = requireNonNullElse(kept.get("bytes").integer(), 0L);
     }
 
@@ -47,6 +55,8 @@ final class Summary implements JournalReader.Visitor {
                 created,
                 "updated",
                 updated,
+                "prompted",
+                prompted,
                 "agent_name",
                 agentName,
                 "agent_title",
@@ -75,7 +85,13 @@ final class Summary implements JournalReader.Visitor {
 
     @Override
     public void record(Traffic traffic) {
-        updated = traffic.time().toEpochMilli();
+        prompted = beginsTurn(traffic)
+                || (prompted
+                        && !AcpMethods.INITIALIZE.equals(
+                                traffic.json().get("method").string()));
+        if (prompted && isUse(traffic)) {
+            updated = traffic.time().toEpochMilli();
+        }
         if (traffic.source() == Traffic.Source.REINS) {
             noted(traffic.json());
         }
@@ -90,6 +106,24 @@ final class Summary implements JournalReader.Visitor {
             case "" -> answered(traffic.json().get("result"));
             default -> {}
         }
+    }
+
+    /** Whether a record is a prompt, or tells of a turn that the agent or a room began. */
+    static boolean beginsTurn(Traffic traffic) {
+        Json json = traffic.json();
+        return switch (json.get("method").string(json.get("event").string(""))) {
+            case AcpMethods.SESSION_PROMPT, AcpMethods.SESSION_STEERING, RoomMethods.TURN_STARTED -> true;
+            default ->
+                "running".equals(json.get("params").get("update").get("state").string());
+        };
+    }
+
+    /** Opening, closing, options, titles and the agent's logs are no use of a session. */
+    private static boolean isUse(Traffic traffic) {
+        Json update = traffic.json().get("params").get("update");
+        return (update.hasValue() && UpdateKinds.isHistory(update))
+                || beginsTurn(traffic)
+                || traffic.json().at("result", "stopReason").hasValue();
     }
 
     private void noted(Json event) {
@@ -153,7 +187,8 @@ final class Summary implements JournalReader.Visitor {
                 : !written.isEmpty()
                         ? written
                         : opened.title() != null ? opened.title() : requireNonNullElse(firstPrompt, "");
-        long last = updated == 0 ? modified : Math.min(updated, modified);
+        long used = Math.max(updated, created <= modified ? created : 0);
+        long last = used == 0 ? modified : Math.min(used, modified);
         return new SavedSession(
                 id,
                 opened,

@@ -1,19 +1,13 @@
 package dev.reins.store.journal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.reins.client.Recorder;
-import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
 import dev.reins.client.transport.Transport;
 import dev.reins.store.masking.LiveMasker;
 import dev.reins.store.masking.Masker;
 import dev.reins.store.masking.StreamMasker;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.io.OutputStream;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -25,8 +19,7 @@ import org.jspecify.annotations.Nullable;
  * for the end of a streamed text that may be the start of a secret.
  *
  * <p>Its lock guards the backlog. Only a disk that is {@link #MAX_BACKLOG_CHARS} characters behind makes {@link #add}
- * wait, since the other choice would be to lose a part of the conversation. After a failure it reports once and drops
- * the rest.
+ * wait, since the other choice would be to lose a part of the conversation.
  */
 public final class JournalWriter implements Recorder.Sink, AutoCloseable {
     private static final long GATHER_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
@@ -35,47 +28,26 @@ public final class JournalWriter implements Recorder.Sink, AutoCloseable {
     /** Less in a small heap, since a record waits in its parsed form, which takes several times its text. */
     private static final int MAX_BACKLOG_CHARS = Math.min(4 << 20, Transport.MAX_FRAME_BYTES / 16);
 
-    /** Where the records go. It is called on the writer's thread. */
+    /** How much a target should gather before it writes. */
+    public static final int BUFFER_BYTES = 2 * BATCH_CHARS;
+
+    /** Where the masked records go. It is called on the writer's thread, and gets no more of them once it has thrown. */
     public interface Target {
-        OutputStream open() throws IOException;
-
         /** Writes what comes before the records. */
-        void begin(Pen pen) throws IOException;
+        void begin() throws IOException;
 
-        /** Sees each record as it was written. */
-        default void written(Traffic traffic) {}
+        void write(Traffic traffic) throws IOException;
 
-        /** The file is closed, after the last record or the first failure. */
-        void ended(@Nullable IOException failure);
-    }
+        /**
+         * Hands the records so far to the system.
+         *
+         * @param awaited whether somebody waits for it, as for the last one
+         * @return the nanoseconds after which to call it again even if no record comes
+         */
+        long flush(boolean awaited) throws IOException;
 
-    /** Writes lines, and masks none. */
-    public static final class Pen {
-        private final Target target;
-        private final OutputStream out;
-
-        private Pen(Target target, OutputStream out) {
-            this.target = target;
-            this.out = out;
-        }
-
-        /** Parts a torn line from the next. */
-        public void endLine() throws IOException {
-            out.write('\n');
-        }
-
-        /** Writes the line that names the format, with more fields, and gives that line. */
-        public Json header(Instant now, Json fields) throws IOException {
-            String line = Lines.header(now, fields);
-            out.write(line.getBytes(UTF_8));
-            out.flush();
-            return Json.parse(line);
-        }
-
-        public void record(Traffic traffic) throws IOException {
-            Lines.write(traffic, out);
-            target.written(traffic);
-        }
+        /** Closes the file, after the last record or the first failure. */
+        void end(@Nullable IOException failure);
     }
 
     /** The writer's thread owns these two. The second is what the first has passed on, and is not written yet. */
@@ -165,56 +137,59 @@ public final class JournalWriter implements Recorder.Sink, AutoCloseable {
     }
 
     private void run(Target target) {
+        IOException failure = new IOException("Reins has a fault");
         try {
-            IOException failure = write(target);
-            close();
-            target.ended(failure);
+            write(target);
+            failure = null;
+        } catch (IOException e) {
+            failure = e;
+        } catch (InterruptedException e) {
+            failure = new InterruptedIOException();
         } finally {
             close();
-            ended.countDown();
+            try {
+                target.end(failure);
+            } finally {
+                ended.countDown();
+            }
         }
     }
 
-    private @Nullable IOException write(Target target) {
-        try (OutputStream out = new BufferedOutputStream(target.open(), 2 * BATCH_CHARS)) {
-            Pen pen = new Pen(target, out);
-            target.begin(pen);
-            long due = 0;
-            Batch batch;
-            do {
-                batch = take(due);
-                for (Traffic traffic : batch.records()) {
-                    masker.accept(traffic);
-                }
-                if (batch.last()) {
-                    masker.finish();
-                } else if (batch.flush()) {
-                    masker.flush();
-                }
-                due = masker.tick(System.nanoTime());
-                for (Traffic traffic : masked) {
-                    pen.record(traffic);
-                }
-                masked.clear();
-                out.flush();
-            } while (!batch.last());
-            return null;
-        } catch (IOException e) {
-            return e;
-        } catch (InterruptedException e) {
-            return new InterruptedIOException();
-        }
+    private void write(Target target) throws IOException, InterruptedException {
+        target.begin();
+        long due = target.flush(false);
+        Batch batch;
+        do {
+            batch = take(due);
+            for (Traffic traffic : batch.records()) {
+                masker.accept(traffic);
+            }
+            if (batch.last()) {
+                masker.finish();
+            } else if (batch.flush()) {
+                masker.flush();
+            }
+            long held = masker.tick(System.nanoTime());
+            for (Traffic traffic : masked) {
+                target.write(traffic);
+            }
+            masked.clear();
+            due = Math.min(target.flush(batch.flush() || batch.last()), held == 0 ? Long.MAX_VALUE : held);
+        } while (!batch.last());
     }
 
-    /** The next records. It waits no longer than the nanoseconds after which the masker is {@code due}, unless they are 0. */
+    /** The next records, which may be none once {@code due} nanoseconds have passed. */
     private synchronized Batch take(long due) throws InterruptedException {
         flushesDone = flushesTaken;
         notifyAll();
-        while (due == 0 && backlog.isEmpty() && flushesAsked == flushesTaken && !closed) {
-            wait();
+        long start = System.nanoTime();
+        long left = due;
+        while (left > 0 && backlog.isEmpty() && flushesAsked == flushesTaken && !closed) {
+            TimeUnit.NANOSECONDS.timedWait(this, left);
+            left = due - (System.nanoTime() - start);
         }
         if (backlogChars < BATCH_CHARS && flushesAsked == flushesTaken && !closed) {
-            TimeUnit.NANOSECONDS.timedWait(this, due == 0 ? GATHER_NANOS : Math.min(due, GATHER_NANOS));
+            TimeUnit.NANOSECONDS.timedWait(this, Math.min(left, GATHER_NANOS));
         }
         Batch batch = new Batch(backlog, flushesAsked > flushesTaken, closed);
         flushesTaken = flushesAsked;

@@ -13,8 +13,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One record as one line, in both directions. */
-final class Lines {
+/** Writes and reads the lines of a journal, each of which is one record. */
+public final class Lines {
     static final FileFormat FORMAT = new FileFormat("reins-journal", 1);
 
     private static final byte[] TIME = "{\"time\":".getBytes(UTF_8);
@@ -53,18 +53,19 @@ final class Lines {
 
     private Lines() {}
 
-    /** The first line of a file: the format and its version, then the fields given. */
-    static String header(Instant time, Json fields) {
+    /** Writes the first line of a file, and gives it: the format and its version, then the fields given. */
+    public static Json writeHeader(Instant time, Json fields, OutputStream out) throws IOException {
         Map<String, Json> header = new LinkedHashMap<>(FORMAT.header()
                 .with("time", time.toEpochMilli())
                 .with("from", "reins")
                 .fields());
         header.putAll(fields.fields());
-        return Json.of(header) + "\n";
+        out.write((Json.of(header) + "\n").getBytes(UTF_8));
+        return Json.of(header);
     }
 
     /** A frame goes in as it crossed the wire, with its own spacing, escapes and repeated keys. */
-    static void write(Traffic traffic, OutputStream out) throws IOException {
+    public static void write(Traffic traffic, OutputStream out) throws IOException {
         out.write(TIME);
         out.write((traffic.time().toEpochMilli() + Shape.of(traffic.source()).middle).getBytes(UTF_8));
         String body = traffic.json().isAbsent() ? Json.of(traffic.text()).toString() : traffic.text();

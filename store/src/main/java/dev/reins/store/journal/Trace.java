@@ -7,6 +7,7 @@ import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.masking.Masker;
+import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -27,22 +28,33 @@ public final class Trace implements Recorder, AutoCloseable {
      * @throws IOException if it cannot be written
      */
     public Trace(Path file, Clock clock, Masker masker, Consumer<String> warnings) throws IOException {
-        OutputStream out = Channels.newOutputStream(PrivateFiles.overwrite(file));
+        OutputStream out = new BufferedOutputStream(
+                Channels.newOutputStream(PrivateFiles.overwrite(file)), JournalWriter.BUFFER_BYTES);
         JournalWriter.Target target = new JournalWriter.Target() {
             @Override
-            public OutputStream open() {
-                return out;
+            public void begin() throws IOException {
+                Lines.writeHeader(clock.instant(), Json.object(), out);
             }
 
             @Override
-            public void begin(JournalWriter.Pen pen) throws IOException {
-                pen.header(clock.instant(), Json.object());
+            public void write(Traffic traffic) throws IOException {
+                Lines.write(traffic, out);
             }
 
             @Override
-            public void ended(@Nullable IOException failure) {
-                if (failure != null) {
-                    warnings.accept("The trace " + file + " ends early: " + PrivateFiles.cause(failure) + ".");
+            public long flush(boolean awaited) throws IOException {
+                out.flush();
+                return Long.MAX_VALUE;
+            }
+
+            @Override
+            public void end(@Nullable IOException failure) {
+                try (out) {
+                    if (failure != null) {
+                        throw failure;
+                    }
+                } catch (IOException e) {
+                    warnings.accept("The trace " + file + " ends early: " + PrivateFiles.cause(e) + ".");
                 }
             }
         };

@@ -156,6 +156,41 @@ class HistoryTest {
     }
 
     @Test
+    void onlyATurnMakesASessionCountAsUsed() throws IOException {
+        SavedSession old = daysOld(3);
+        SavedSession newer = daysOld(2);
+        try (var connection = scratch.connect(peer -> {
+            peer.initialize(ScratchHistory.LOADS);
+            peer.answer(peer.expect("session/load"), Json.object());
+            peer.say("Welcome back");
+            peer.update("session_info_update", Json.object("title", "Renamed"));
+            peer.stderr("a log line");
+            peer.answer(peer.expect("_test/ping"), Json.object());
+            peer.linger();
+        })) {
+            var looked = connection.resume(old).session();
+            looked.request("_test/ping", Json.object());
+            looked.setTitle("Mine");
+            looked.addNotice("A remark");
+        }
+
+        assertThat(scratch.history.find(old.id()).bytes()).isGreaterThan(old.bytes());
+        assertThat(scratch.history.list())
+                .extracting(SavedSession::updatedAt)
+                .containsExactly(newer.updatedAt(), old.updatedAt());
+        Files.delete(metadata(old));
+        assertThat(scratch.history.find(old.id()).updatedAt()).isEqualTo(old.updatedAt());
+
+        scratch.turn(old, "more", peer -> {
+            peer.initialize(ScratchHistory.LOADS);
+            peer.answer(peer.expect("session/load"), Json.object());
+            peer.awaitPrompt();
+            peer.end();
+        });
+        assertThat(scratch.history.list()).extracting(SavedSession::id).containsExactly(old.id(), newer.id());
+    }
+
+    @Test
     void withoutLimitsNothingIsDeleted() {
         SavedSession old = daysOld(5000);
 

@@ -1,0 +1,176 @@
+package dev.reins.store.history;
+
+import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.conventions.RoomMethods;
+import dev.reins.client.conventions.UpdateKinds;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.Traffic;
+import dev.reins.client.system.PrivateFiles;
+import dev.reins.client.transport.Transport;
+import dev.reins.store.home.Surroundings;
+import dev.reins.store.journal.JournalReader;
+import dev.reins.store.journal.JournalWriter;
+import dev.reins.store.journal.Lines;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Appends one session's records to its {@link JournalFile}, keeps their summary, and syncs the file when a turn ends. The
+ * writer's thread owns it.
+ *
+ * <p>It also bounds what waits for a disk that fails. Past {@link #MAX_UNWRITTEN_BYTES} it leaves out the agent's output, and
+ * past twice that all the rest of the session. So the journal never has a gap in its turns, which would renumber those behind it.
+ */
+final class JournalAppender implements JournalWriter.Target {
+    static final int MAX_UNWRITTEN_BYTES = Math.min(16 << 20, Transport.MAX_FRAME_BYTES / 2);
+    private static final long RETRY_NANOS = Duration.ofMillis(250).toNanos();
+
+    /** How often an idle session looks whether its file is still there. */
+    private static final long CHECK_NANOS = Duration.ofSeconds(2).toNanos();
+
+    private final SessionFolder folder;
+    private final JournalFile file;
+    private final OutputStream out;
+    private final Json header;
+    private final Journal.Start start;
+    private final Surroundings surroundings;
+    private Summary summary = new Summary(Json.ABSENT);
+    private long lastTry;
+    private boolean inTurn;
+    private boolean turnEnded;
+    private boolean skipsOutput;
+    private boolean stopped;
+
+    JournalAppender(
+            SessionFolder folder, JournalFile file, Json header, Journal.Start start, Surroundings surroundings) {
+        this.folder = folder;
+        this.file = file;
+        this.out = new BufferedOutputStream(file, JournalWriter.BUFFER_BYTES);
+        this.header = header;
+        this.start = start;
+        this.surroundings = surroundings;
+    }
+
+    /** The record that a session has had at least so many turns, even if its journal lacks the last of them. */
+    static Traffic lastTurn(Instant time, int turn) {
+        return event(time, Json.object("type", "last_turn", "turn", turn));
+    }
+
+    private static Traffic event(Instant time, Json event) {
+        return new Traffic(time, Traffic.Source.REINS, event.toString(), event);
+    }
+
+    @Override
+    public void begin() throws IOException {
+        if (file.isSaved()) {
+            summary = folder.summary();
+            summary = summary.bytes() <= folder.journal().length() ? summary : new Summary(Json.ABSENT);
+            JournalReader.read(folder.journal().toPath(), summary.bytes(), Long.MAX_VALUE, summary);
+        }
+        Instant now = surroundings.clock().instant();
+        summary.header(Lines.writeHeader(now, header, out));
+        out.flush();
+        if (start.copied() != null) {
+            JournalReader.read(start.copied(), 0, start.copiedBytes(), this::write);
+        }
+        if (start.lastTurn() > 0) {
+            write(lastTurn(now, start.lastTurn()));
+        }
+    }
+
+    @Override
+    public void write(Traffic record) throws IOException {
+        long waiting = file.isFailing() ? file.unwrittenBytes() + record.text().length() : 0;
+        if (stopped) {
+            return;
+        } else if (waiting > MAX_UNWRITTEN_BYTES && isOutput(record)) {
+            if (!skipsOutput) {
+                skipsOutput = true;
+                tellLoss(record, "Some of the agent's output from here on is not saved");
+            }
+        } else if (waiting > 2L * MAX_UNWRITTEN_BYTES) {
+            stopped = true;
+            tellLoss(record, "Nothing more is saved until the session is opened again");
+        } else {
+            append(record);
+        }
+    }
+
+    private void append(Traffic record) throws IOException {
+        Lines.write(record, out);
+        summary.record(record);
+        followTurn(record);
+    }
+
+    private void tellLoss(Traffic first, String loss) throws IOException {
+        String text = loss + ", because too much was waiting for the disk.";
+        surroundings.warnings().accept(text);
+        Json notice = Json.object("sessionUpdate", "notice", "severity", "warning", "title", text);
+        append(event(first.time(), Json.object("type", "update", "update", notice)));
+    }
+
+    /** Whether the turns, their prompts and their decisions are the same without a record. */
+    private static boolean isOutput(Traffic record) {
+        Json json = record.json();
+        Json update = (record.source() == Traffic.Source.REINS ? json : json.get("params")).get("update");
+        String method = json.get("method").string("");
+        return json.isAbsent()
+                || (update.hasValue() && UpdateKinds.isOutput(update))
+                || (record.source() == Traffic.Source.AGENT && method.equals(AcpMethods.WRITE_TEXT_FILE))
+                || (record.source() == Traffic.Source.CLIENT
+                        && (json.at("result", "output").isString()
+                                || json.at("result", "content").isString()));
+    }
+
+    /** An error may be that of another call, so the turn stays open, and is synced again when it ends. */
+    private void followTurn(Traffic record) {
+        if (Summary.beginsTurn(record)) {
+            inTurn = true;
+        } else if (inTurn) {
+            Json json = record.json();
+            inTurn = !json.at("result", "stopReason").hasValue()
+                    && !"idle".equals(json.get("params").at("update", "state").string())
+                    && !RoomMethods.TURN_COMPLETE.equals(json.get("event").string())
+                    && !"detached".equals(json.get("type").string());
+            turnEnded |= !inTurn
+                    || (record.source() != Traffic.Source.CLIENT
+                            && json.get("error").hasValue());
+        }
+    }
+
+    @Override
+    public long flush(boolean awaited) throws IOException {
+        out.flush();
+        if (turnEnded) {
+            turnEnded = false;
+            file.syncSoon();
+        }
+        if (awaited || !file.isFailing() || System.nanoTime() - lastTry >= RETRY_NANOS) {
+            lastTry = System.nanoTime();
+            file.save();
+        }
+        skipsOutput &= file.isFailing();
+        return file.isFailing() ? RETRY_NANOS : CHECK_NANOS;
+    }
+
+    @Override
+    public void end(@Nullable IOException failure) {
+        try (file) {
+            if (failure != null) {
+                surroundings.warnings().accept("The session goes on unsaved: " + PrivateFiles.cause(failure) + ".");
+            } else if (!file.isFailing()) {
+                summary.covers(folder.journal().length());
+                folder.keep(summary);
+            } else if (file.isSaved() && file.unwrittenBytes() > 0) {
+                surroundings
+                        .warnings()
+                        .accept("The end of the session " + SavedSession.shortId(folder.id())
+                                + " is lost, because saving did not work again before it was closed.");
+            }
+        }
+    }
+}
