@@ -1,7 +1,7 @@
 package dev.reins.agents;
 
 import dev.reins.agents.machine.Machine;
-import dev.reins.agents.pty.Adapter;
+import dev.reins.agents.pty.PtyAgent;
 import dev.reins.client.AcpClient;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.McpServer;
@@ -26,7 +26,7 @@ public final class Agent implements Transport {
         BUILT_IN
     }
 
-    private final Listing listing;
+    private final CatalogueEntry listing;
     private final Machine machine;
     private final Map<String, String> env;
     private final @Nullable Path directory;
@@ -34,7 +34,7 @@ public final class Agent implements Transport {
     private final @Nullable TerminalProfile terminal;
 
     private Agent(
-            Listing listing,
+            CatalogueEntry listing,
             Machine machine,
             Map<String, String> env,
             @Nullable Path directory,
@@ -48,7 +48,7 @@ public final class Agent implements Transport {
         this.terminal = terminal;
     }
 
-    static Agent of(Listing listing, Machine machine) {
+    static Agent of(CatalogueEntry listing, Machine machine) {
         Preset preset = listing.preset();
         return new Agent(
                 listing,
@@ -62,7 +62,7 @@ public final class Agent implements Transport {
     /** An agent of the user's own. If the command starts a built-in agent, it signs in as that one does. */
     public static Agent custom(String id, AgentCommand command) {
         Machine machine = Machine.with(Map.of());
-        return of(Listing.custom(id, command, machine), machine);
+        return of(CatalogueEntry.custom(id, command, machine), machine);
     }
 
     /** Its name in a catalogue. A built-in agent keeps its own when the registry supplies it under another. */
@@ -107,7 +107,7 @@ public final class Agent implements Transport {
 
     /** Whether a variable has a value in the environment that it would start with. */
     public boolean hasVariable(String name) {
-        return !surroundings().get(name).isBlank();
+        return !machineWithEnv().get(name).isBlank();
     }
 
     /** Whether it is on this machine: Reins has downloaded it, or has found its program or the one that it adapts. */
@@ -134,7 +134,7 @@ public final class Agent implements Transport {
      */
     public Optional<AgentCommand> packageCommand() {
         return Optional.ofNullable(listing.launch().command())
-                .filter(command -> Shape.of(command.argv()).runner() != null);
+                .filter(command -> NormalizedCommand.of(command.argv()).runner() != null);
     }
 
     /** The command of a copy that the user installed, which is not what starts if the registry has the agent too. */
@@ -147,7 +147,7 @@ public final class Agent implements Transport {
         AgentCommand command = listing.launch().command();
         if (source() == Source.CUSTOM && command != null && listing.launch().cached() == null) {
             String program = command.argv().getFirst();
-            return surroundings().onPath(program) != null
+            return machineWithEnv().onPath(program) != null
                     ? Optional.empty()
                     : Optional.of("Its program " + program + " was not found. Install it, or correct the command.");
         }
@@ -156,7 +156,7 @@ public final class Agent implements Transport {
 
     /** What will probably keep it from working although it starts, and what to do about that. */
     public Optional<String> advice() {
-        return listing.preset() == null ? Optional.empty() : Presets.advice(listing.preset(), surroundings());
+        return listing.preset() == null ? Optional.empty() : Presets.advice(listing.preset(), machineWithEnv());
     }
 
     /** How it is signed in to. */
@@ -206,7 +206,7 @@ public final class Agent implements Transport {
      * @throws AcpException if it is unavailable or cannot be installed
      */
     public AgentCommand command() {
-        Machine surroundings = surroundings();
+        Machine surroundings = machineWithEnv();
         AgentCommand command =
                 listing.launch().prepare(available(), surroundings).withEnv(surroundings.added());
         return directory == null ? command : command.withCwd(directory);
@@ -220,14 +220,14 @@ public final class Agent implements Transport {
      */
     public void install() {
         available();
-        Launch.CachedProgram cached = listing.launch().cached();
+        AgentLaunch.CachedProgram cached = listing.launch().cached();
         if (cached != null) {
-            cached.get(surroundings(), true);
+            cached.get(machineWithEnv(), true);
         }
     }
 
     private AgentCommand available() {
-        Launch launch = listing.launch();
+        AgentLaunch launch = listing.launch();
         if (launch.command() == null || launch.obstacle() != null) {
             throw new AcpException("The agent " + id() + " is unavailable. " + launch.obstacle());
         }
@@ -239,7 +239,7 @@ public final class Agent implements Transport {
     public Optional<String> findProgram(McpServer.Stdio server) {
         AgentCommand known = listing.launch().command();
         AgentCommand command = (known != null ? known : AgentCommand.of(id()))
-                .withEnv(surroundings().added());
+                .withEnv(machineWithEnv().added());
         return (directory == null ? command : command.withCwd(directory)).findProgram(server);
     }
 
@@ -247,7 +247,7 @@ public final class Agent implements Transport {
     @Override
     public Channel open(Receiver receiver) {
         TerminalProfile profile = terminal().orElse(null);
-        return profile == null ? command().open(receiver) : Adapter.open(id(), command(), profile.profile(), receiver);
+        return profile == null ? command().open(receiver) : PtyAgent.open(id(), command(), profile.profile(), receiver);
     }
 
     /**
@@ -259,11 +259,11 @@ public final class Agent implements Transport {
      */
     public boolean signInUnattended(AcpClient client) {
         return (strategy == SignIn.Strategy.ENVIRONMENT || strategy == SignIn.Strategy.INTERACTIVE)
-                && Keys.signIn(client, this);
+                && ApiKeySignIn.signIn(client, this);
     }
 
     /** The machine with the variables that the agent gets. */
-    Machine surroundings() {
+    Machine machineWithEnv() {
         Map<String, String> all = new HashMap<>(machine.added());
         if (listing.launch().command() != null) {
             all.putAll(listing.launch().command().env());

@@ -3,13 +3,13 @@ package dev.reins.agents;
 import static java.util.Objects.requireNonNull;
 
 import dev.reins.agents.machine.Machine;
-import dev.reins.agents.registry.Document;
-import dev.reins.agents.registry.Index;
-import dev.reins.agents.registry.Lookup;
-import dev.reins.agents.registry.Release;
-import dev.reins.agents.registry.Shelf;
-import dev.reins.agents.web.Addresses;
-import dev.reins.agents.web.Web;
+import dev.reins.agents.registry.CachedLookup;
+import dev.reins.agents.registry.JsonCache;
+import dev.reins.agents.registry.RegistryIndex;
+import dev.reins.agents.registry.ReleaseFeed;
+import dev.reins.agents.registry.WebDocument;
+import dev.reins.agents.web.DownloadUrls;
+import dev.reins.agents.web.HttpFetcher;
 import dev.reins.client.transport.AgentCommand;
 import java.net.URI;
 import java.nio.file.Path;
@@ -44,9 +44,9 @@ public final class Catalogue {
     private final URI address;
     private final boolean offline;
     private final Consumer<String> warnings;
-    private final Lookup registry;
-    private final Releases releases;
-    private final Merger merger;
+    private final CachedLookup registry;
+    private final LatestReleases releases;
+    private final CatalogueMerger merger;
 
     Catalogue(CatalogueBuilder builder) {
         machine = Machine.with(builder.env);
@@ -55,12 +55,12 @@ public final class Catalogue {
         offline = builder.offline;
         warnings = builder.warnings;
         Path cache = builder.cache != null ? builder.cache : usualCache(machine);
-        Shelf shelf = new Shelf(cache.resolve("registry"));
-        Web web = new Web(machine, STALL);
-        Installer installer = new Installer(cache.resolve("agents"), web, offline, builder.progress, warnings);
-        registry = Document.registry(shelf, web, address);
-        releases = new Releases(shelf, installer, warnings);
-        merger = new Merger(machine, installer, releases::launch, new LatestPackages(shelf, installer));
+        JsonCache jsonCache = new JsonCache(cache.resolve("registry"));
+        HttpFetcher http = new HttpFetcher(machine, STALL);
+        Installer installer = new Installer(cache.resolve("agents"), http, offline, builder.progress, warnings);
+        registry = WebDocument.registry(jsonCache, http, address);
+        releases = new LatestReleases(jsonCache, installer, warnings);
+        merger = new CatalogueMerger(machine, installer, releases::launch, new LatestPackages(jsonCache, installer));
     }
 
     private static Path usualCache(Machine machine) {
@@ -88,11 +88,12 @@ public final class Catalogue {
         if (!offline) {
             // Whoever replaces the registry has not chosen GitHub, where npm goes by the user's own settings.
             boolean gitHub = address.equals(OFFICIAL)
-                    || !machine.get(Release.GitHub.API_VARIABLE).isEmpty();
+                    || !machine.get(ReleaseFeed.GitHubFeed.API_VARIABLE).isEmpty();
             Runnable versions = releases.refresh(Presets.ALL.stream()
-                    .filter(preset -> preset.release() instanceof Release.Npm || (gitHub && preset.release() != null))
+                    .filter(preset ->
+                            preset.release() instanceof ReleaseFeed.NpmFeed || (gitHub && preset.release() != null))
                     .toList());
-            awaitRegistry(Patience.with(registry.content().hasValue()));
+            awaitRegistry(LookupTimeouts.with(registry.content().hasValue()));
             versions.run();
         }
         List<Map.Entry<String, String>> faults = List.copyOf(index().faults().entrySet());
@@ -127,7 +128,7 @@ public final class Catalogue {
         if (own != null) {
             return Optional.of(Agent.of(merger.custom(name, own), machine));
         }
-        Listing found = pick(name);
+        CatalogueEntry found = pick(name);
         if (!offline && (found == null || (found.source() != Agent.Source.CUSTOM && !merger.hasOwnCommand(found)))) {
             found = withRegistry(name, found, latest);
             if (found != null && awaitedVersion(found, latest)) {
@@ -145,18 +146,20 @@ public final class Catalogue {
 
     /** A preset as it is built in, whatever the registry says. */
     Agent preset(Preset preset) {
-        Listing listing = merger.builtIn(preset);
+        CatalogueEntry listing = merger.builtIn(preset);
         return Agent.of(awaitedVersion(listing, false) ? merger.builtIn(preset) : listing, machine);
     }
 
-    private @Nullable Listing withRegistry(String name, @Nullable Listing found, boolean latest) {
+    private @Nullable CatalogueEntry withRegistry(String name, @Nullable CatalogueEntry found, boolean latest) {
         boolean cached = registry.content().hasValue();
         boolean startable = found != null && (found.launch().obstacle() == null || hasRelease(found));
         if (latest || found == null || (!cached && !startable)) {
-            awaitRegistry(Patience.with(cached));
-        } else if (!cached && (!address.equals(OFFICIAL) || awaitsListedVersion(found)) && !registry.hasBeenSilent()) {
-            if (!awaitRegistry(Patience.BRIEF)) {
-                registry.noteSilence();
+            awaitRegistry(LookupTimeouts.with(cached));
+        } else if (!cached
+                && (!address.equals(OFFICIAL) || awaitsListedVersion(found))
+                && !registry.hasTimedOutBefore()) {
+            if (!awaitRegistry(LookupTimeouts.BRIEF)) {
+                registry.recordTimeout();
             }
         } else {
             CompletableFuture<Void> unused = registry.refresh().thenAccept(failure -> {
@@ -170,7 +173,7 @@ public final class Catalogue {
     }
 
     /** Looks up the latest version of a preset that has no fixed one, and waits if none is known yet. */
-    private boolean awaitedVersion(Listing listing, boolean latest) {
+    private boolean awaitedVersion(CatalogueEntry listing, boolean latest) {
         if (!hasRelease(listing) || merger.hasOwnCommand(listing)) {
             return false;
         }
@@ -184,13 +187,13 @@ public final class Catalogue {
     }
 
     /** Whether a package would be installed now, only to be replaced by the registry's version at the next start. */
-    private static boolean awaitsListedVersion(Listing listing) {
+    private static boolean awaitsListedVersion(CatalogueEntry listing) {
         return listing.launch().cached() != null
                 && !hasRelease(listing)
                 && !listing.launch().installed().getAsBoolean();
     }
 
-    private static boolean hasRelease(Listing listing) {
+    private static boolean hasRelease(CatalogueEntry listing) {
         return listing.source() == Agent.Source.BUILT_IN
                 && listing.preset() != null
                 && listing.preset().release() != null;
@@ -199,12 +202,12 @@ public final class Catalogue {
     /** Whether the attempt ended in time, well or badly. */
     private boolean awaitRegistry(Duration limit) {
         CompletableFuture<Optional<String>> refresh = registry.refresh();
-        Lookup.await(refresh, System.nanoTime() + limit.toNanos()).ifPresent(this::unreachable);
+        CachedLookup.await(refresh, System.nanoTime() + limit.toNanos()).ifPresent(this::unreachable);
         return refresh.isDone();
     }
 
     private void unreachable(String cause) {
-        warnings.accept("Cannot read the registry at " + Addresses.shown(address) + ": " + cause + ". "
+        warnings.accept("Cannot read the registry at " + DownloadUrls.shown(address) + ": " + cause + ". "
                 + (registry.content().hasValue()
                         ? "The cached copy is used."
                         : "Only built-in agents and your own are known."));
@@ -215,9 +218,9 @@ public final class Catalogue {
     }
 
     /** An id wins over an alias, and its exact spelling over another case. */
-    private @Nullable Listing pick(String name) {
-        Listing loose = null;
-        for (Listing listing : merger.merge(custom, index())) {
+    private @Nullable CatalogueEntry pick(String name) {
+        CatalogueEntry loose = null;
+        for (CatalogueEntry listing : merger.merge(custom, index())) {
             if (listing.id().equals(name)) {
                 return listing;
             } else if (loose == null && listing.names().stream().anyMatch(name::equalsIgnoreCase)) {
@@ -227,7 +230,7 @@ public final class Catalogue {
         return loose;
     }
 
-    private Index index() {
-        return Index.read(registry.content(), machine.platform());
+    private RegistryIndex index() {
+        return RegistryIndex.read(registry.content(), machine.platform());
     }
 }

@@ -5,12 +5,12 @@ import dev.reins.agents.install.ArchiveInstall;
 import dev.reins.agents.install.InstallManifest;
 import dev.reins.agents.install.NpmInstall;
 import dev.reins.agents.machine.CacheFiles;
-import dev.reins.agents.machine.Causes;
+import dev.reins.agents.machine.FailureCauses;
 import dev.reins.agents.machine.Machine;
 import dev.reins.agents.registry.Distribution;
-import dev.reins.agents.registry.Shelf;
-import dev.reins.agents.web.Addresses;
-import dev.reins.agents.web.Web;
+import dev.reins.agents.registry.JsonCache;
+import dev.reins.agents.web.DownloadUrls;
+import dev.reins.agents.web.HttpFetcher;
 import dev.reins.client.failure.AcpException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,7 +31,7 @@ final class Installer {
     private static final Duration RETRY_AFTER = Duration.ofMinutes(1);
 
     private final Path root;
-    private final Web web;
+    private final HttpFetcher http;
     private final boolean offline;
     private final Consumer<Download> progress;
     private final Consumer<String> warnings;
@@ -39,39 +39,39 @@ final class Installer {
     /** For each version that could not be had, until when another stands in without a new attempt or warning. */
     private final Map<Path, Instant> postponed = new ConcurrentHashMap<>();
 
-    Installer(Path root, Web web, boolean offline, Consumer<Download> progress, Consumer<String> warnings) {
+    Installer(Path root, HttpFetcher http, boolean offline, Consumer<Download> progress, Consumer<String> warnings) {
         this.root = root;
-        this.web = web;
+        this.http = http;
         this.offline = offline;
         this.progress = progress;
         this.warnings = warnings;
     }
 
-    Web web() {
-        return web;
+    HttpFetcher web() {
+        return http;
     }
 
     boolean offline() {
         return offline;
     }
 
-    boolean has(String id, Distribution way) {
-        return InstallManifest.in(folder(id, way)) != null;
+    boolean has(String id, Distribution distribution) {
+        return InstallManifest.in(folder(id, distribution)) != null;
     }
 
     /** Whether npm has installed this version before, so that npm's own cache may have it. */
-    boolean isRepairableOffline(String id, Distribution way) {
-        return way instanceof Distribution.Packaged && Files.exists(folder(id, way));
+    boolean isRepairableOffline(String id, Distribution distribution) {
+        return distribution instanceof Distribution.Packaged && Files.exists(folder(id, distribution));
     }
 
     /** The other installed version that was started last; null if there is none. */
     @Nullable
-    InstallManifest otherVersion(String id, Distribution way) {
-        Path wanted = folder(id, way);
+    InstallManifest otherVersion(String id, Distribution distribution) {
+        Path wanted = folder(id, distribution);
         return AgentFolder.of(root, id)
                 .versions()
                 .filter(other ->
-                        !other.folder().equals(wanted) && other.source().equals(source(way)))
+                        !other.folder().equals(wanted) && other.source().equals(source(distribution)))
                 .max(Comparator.comparingLong(other -> other.folder().toFile().lastModified()))
                 .orElse(null);
     }
@@ -81,43 +81,44 @@ final class Installer {
      *
      * @param machine has the agent's variables, which npm gets too
      */
-    Path program(String id, Distribution way, Machine machine) {
-        InstallManifest other =
-                has(id, way) || !(offline || way instanceof Distribution.Packaged) ? null : otherVersion(id, way);
+    Path program(String id, Distribution distribution, Machine machine) {
+        InstallManifest other = has(id, distribution) || !(offline || distribution instanceof Distribution.Packaged)
+                ? null
+                : otherVersion(id, distribution);
         if (other == null || !other.isIntact()) {
-            return install(id, way, machine);
-        } else if (postponed.getOrDefault(folder(id, way), Instant.MIN).isAfter(Instant.now())) {
+            return install(id, distribution, machine);
+        } else if (postponed.getOrDefault(folder(id, distribution), Instant.MIN).isAfter(Instant.now())) {
             return other.program();
         }
-        String why = id + " " + way.version() + " is not installed, and Reins is offline.";
+        String why = id + " " + distribution.version() + " is not installed, and Reins is offline.";
         if (!offline) {
             try {
                 // Without a network npm would go on trying for over a minute.
-                return install(id, way, machine, List.of("--fetch-retries=0"));
+                return install(id, distribution, machine, List.of("--fetch-retries=0"));
             } catch (AcpException e) {
                 if (Thread.currentThread().isInterrupted()) {
                     throw e;
                 }
-                why = failure(id, way, e.getCause() instanceof IOException cause ? cause : e);
+                why = failure(id, distribution, e.getCause() instanceof IOException cause ? cause : e);
             }
         }
-        postponed.put(folder(id, way), Instant.now().plus(RETRY_AFTER));
+        postponed.put(folder(id, distribution), Instant.now().plus(RETRY_AFTER));
         warnings.accept(why + " The installed " + other.version() + " starts instead.");
         return other.program();
     }
 
     /** Makes sure that this version is there and whole, deletes those that nothing needs, and gives its program. */
-    Path install(String id, Distribution way, Machine machine) {
-        return install(id, way, machine, offline ? List.of("--offline") : List.of());
+    Path install(String id, Distribution distribution, Machine machine) {
+        return install(id, distribution, machine, offline ? List.of("--offline") : List.of());
     }
 
-    private Path install(String id, Distribution way, Machine machine, List<String> npmFlags) {
-        InstallManifest installed = intact(id, way);
-        if (installed == null && offline && !isRepairableOffline(id, way)) {
-            throw new AcpException("The cache has no whole copy of " + id + " " + way.version()
+    private Path install(String id, Distribution distribution, Machine machine, List<String> npmFlags) {
+        InstallManifest installed = intact(id, distribution);
+        if (installed == null && offline && !isRepairableOffline(id, distribution)) {
+            throw new AcpException("The cache has no whole copy of " + id + " " + distribution.version()
                     + ", and Reins is offline. Install it when you are online.");
         } else if (installed == null) {
-            installed = fetch(id, way, machine, npmFlags);
+            installed = fetch(id, distribution, machine, npmFlags);
         }
         try {
             AgentFolder.of(root, id).prune(installed.folder());
@@ -133,67 +134,70 @@ final class Installer {
             CacheFiles.createFolder(root);
             return CacheFiles.createFolder(root.resolve(".uvx"));
         } catch (IOException e) {
-            throw new AcpException("Cannot start uvx in the cache folder: " + Causes.of(e) + ".", e);
+            throw new AcpException("Cannot start uvx in the cache folder: " + FailureCauses.of(e) + ".", e);
         }
     }
 
-    private @Nullable InstallManifest intact(String id, Distribution way) {
-        InstallManifest manifest = InstallManifest.in(folder(id, way));
+    private @Nullable InstallManifest intact(String id, Distribution distribution) {
+        InstallManifest manifest = InstallManifest.in(folder(id, distribution));
         return manifest != null && manifest.isIntact() ? manifest : null;
     }
 
-    private Path folder(String id, Distribution way) {
-        String content = way instanceof Distribution.Native download
+    private Path folder(String id, Distribution distribution) {
+        String content = distribution instanceof Distribution.Native download
                 ? download.archive() + " " + download.sha256() + " " + download.program()
-                : source(way);
-        return AgentFolder.of(root, id).path().resolve(way.version() + "-" + Shelf.tag(content));
+                : source(distribution);
+        return AgentFolder.of(root, id).path().resolve(distribution.version() + "-" + JsonCache.shortHash(content));
     }
 
     /** Two kinds of computer may share a home folder, and npm installs for one. */
-    private String source(Distribution way) {
-        return (way instanceof Distribution.Packaged packaged ? packaged.name() : "download") + " "
-                + web.machine().platform();
+    private String source(Distribution distribution) {
+        return (distribution instanceof Distribution.Packaged packaged ? packaged.name() : "download") + " "
+                + http.machine().platform();
     }
 
-    private InstallManifest fetch(String id, Distribution way, Machine machine, List<String> npmFlags) {
+    private InstallManifest fetch(String id, Distribution distribution, Machine machine, List<String> npmFlags) {
         try {
-            return AgentFolder.of(root, id).locked(() -> report(id, way, Download.Stage.WAITING), () -> {
-                InstallManifest meanwhile = intact(id, way);
-                return meanwhile != null ? meanwhile : attempt(id, way, machine, npmFlags);
+            return AgentFolder.of(root, id).locked(() -> report(id, distribution, Download.Stage.WAITING), () -> {
+                InstallManifest meanwhile = intact(id, distribution);
+                return meanwhile != null ? meanwhile : attempt(id, distribution, machine, npmFlags);
             });
         } catch (IOException e) {
             throw new AcpException(
-                    failure(id, way, e) + " Nothing was installed. Try again" + (offline ? " when you are online" : "")
-                            + ", or install it by other means.",
+                    failure(id, distribution, e) + " Nothing was installed. Try again"
+                            + (offline ? " when you are online" : "") + ", or install it by other means.",
                     e);
         } finally {
-            report(id, way, Download.Stage.ENDED);
+            report(id, distribution, Download.Stage.ENDED);
         }
     }
 
-    private InstallManifest attempt(String id, Distribution way, Machine machine, List<String> npmFlags)
+    private InstallManifest attempt(String id, Distribution distribution, Machine machine, List<String> npmFlags)
             throws IOException {
-        Path folder = folder(id, way);
-        if (has(id, way)) {
-            warnings.accept("The files of " + id + " " + way.version() + " in the cache have changed or are"
+        Path folder = folder(id, distribution);
+        if (has(id, distribution)) {
+            warnings.accept("The files of " + id + " " + distribution.version() + " in the cache have changed or are"
                     + " missing, so it is installed again.");
         }
         return AgentFolder.replace(
                 folder,
                 files -> new InstallManifest(
-                        folder, source(way), way.version(), fill(files, id, way, machine, npmFlags)));
+                        folder,
+                        source(distribution),
+                        distribution.version(),
+                        fill(files, id, distribution, machine, npmFlags)));
     }
 
-    private Path fill(Path files, String id, Distribution way, Machine machine, List<String> npmFlags)
+    private Path fill(Path files, String id, Distribution distribution, Machine machine, List<String> npmFlags)
             throws IOException {
-        Web.Meter meter = (bytes, total) ->
-                progress.accept(new Download(id, way.version(), Download.Stage.DOWNLOADING, bytes, total));
+        HttpFetcher.ByteProgress meter = (bytes, total) ->
+                progress.accept(new Download(id, distribution.version(), Download.Stage.DOWNLOADING, bytes, total));
         meter.at(0, -1);
-        return switch (way) {
+        return switch (distribution) {
             case Distribution.Native download -> {
                 ArchiveInstall install = new ArchiveInstall(download, files);
-                install.fetch(web, meter);
-                report(id, way, Download.Stage.UNPACKING);
+                install.fetch(http, meter);
+                report(id, distribution, Download.Stage.UNPACKING);
                 yield install.unpack();
             }
             case Distribution.Packaged packaged -> {
@@ -207,15 +211,16 @@ final class Installer {
         };
     }
 
-    private static String failure(String id, Distribution way, Exception cause) {
-        String from = switch (way) {
-            case Distribution.Native download -> Addresses.shown(download.archive());
+    private static String failure(String id, Distribution distribution, Exception cause) {
+        String from = switch (distribution) {
+            case Distribution.Native download -> DownloadUrls.shown(download.archive());
             case Distribution.Packaged packaged -> "the package " + packaged.name();
         };
-        return "Cannot install " + id + " " + way.version() + " from " + from + ": " + Causes.of(cause) + ".";
+        return "Cannot install " + id + " " + distribution.version() + " from " + from + ": " + FailureCauses.of(cause)
+                + ".";
     }
 
-    private void report(String id, Distribution way, Download.Stage stage) {
-        progress.accept(new Download(id, way.version(), stage, 0, -1));
+    private void report(String id, Distribution distribution, Download.Stage stage) {
+        progress.accept(new Download(id, distribution.version(), stage, 0, -1));
     }
 }

@@ -2,12 +2,12 @@ package dev.reins.agents;
 
 import dev.reins.agents.install.InstallManifest;
 import dev.reins.agents.machine.Machine;
+import dev.reins.agents.registry.CachedLookup;
 import dev.reins.agents.registry.Distribution;
-import dev.reins.agents.registry.Lookup;
-import dev.reins.agents.registry.Release;
-import dev.reins.agents.registry.Runner;
-import dev.reins.agents.registry.Shelf;
-import dev.reins.agents.web.Web;
+import dev.reins.agents.registry.JsonCache;
+import dev.reins.agents.registry.PackageRunner;
+import dev.reins.agents.registry.ReleaseFeed;
+import dev.reins.agents.web.HttpFetcher;
 import dev.reins.client.failure.AcpException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -19,42 +19,44 @@ import java.util.concurrent.CompletableFuture;
  * Launches packages of npm for which nobody lists a version. npm is asked for the latest at the first start and at each
  * explicit install. Other starts ask once a day, in the background, for the start after.
  */
-record LatestPackages(Shelf shelf, Installer installer) {
+record LatestPackages(JsonCache jsonCache, Installer installer) {
     private static final Duration FRESH = Duration.ofDays(1);
 
     /** {@code way} names the package; its version plays no part. */
-    Launch launch(String id, Distribution.Packaged way) {
-        String version = known(id, way);
-        Launch.CachedProgram cached = (machine, exact) -> program(id, way, machine, exact);
+    AgentLaunch launch(String id, Distribution.Packaged distribution) {
+        String version = known(id, distribution);
+        AgentLaunch.CachedProgram cached = (machine, exact) -> program(id, distribution, machine, exact);
         if (!version.isEmpty()) {
-            Launch fixed = Launch.of(id, way.at(version), installer);
-            return new Launch(
+            AgentLaunch fixed = AgentLaunch.of(id, distribution.at(version), installer);
+            return new AgentLaunch(
                     fixed.command(), fixed.version(), fixed.needs(), fixed.obstacle(), fixed.installed(), cached, null);
         }
-        String lacking = Launch.lacking(Runner.NPX, installer);
-        return new Launch(
-                Launch.command(Runner.NPX.command(way.name()), way.args()).withEnv(way.env()),
+        String lacking = AgentLaunch.missingRunnerAdvice(PackageRunner.NPX, installer);
+        return new AgentLaunch(
+                AgentLaunch.command(PackageRunner.NPX.command(distribution.name()), distribution.args())
+                        .withEnv(distribution.env()),
                 "",
-                List.of(Runner.NPX.product()),
-                lacking == null && installer.offline() ? Launch.OFFLINE : lacking,
-                () -> installer.has(id, way.at(known(id, way))),
+                List.of(PackageRunner.NPX.product()),
+                lacking == null && installer.offline() ? AgentLaunch.OFFLINE : lacking,
+                () -> installer.has(id, distribution.at(known(id, distribution))),
                 cached,
                 null);
     }
 
     /** The last answer of npm, or else the installed version; empty if there is neither. */
-    private String known(String id, Distribution.Packaged way) {
-        String version = lookup(way, installer.web().machine()).content().string("");
-        InstallManifest installed = version.isEmpty() ? installer.otherVersion(id, way.at("latest")) : null;
+    private String known(String id, Distribution.Packaged distribution) {
+        String version =
+                lookup(distribution, installer.web().machine()).content().string("");
+        InstallManifest installed = version.isEmpty() ? installer.otherVersion(id, distribution.at("latest")) : null;
         return installed == null ? version : installed.version();
     }
 
-    private Path program(String id, Distribution.Packaged way, Machine machine, boolean exact) {
-        String version = known(id, way);
-        Lookup lookup = lookup(way, machine);
+    private Path program(String id, Distribution.Packaged distribution, Machine machine, boolean exact) {
+        String version = known(id, distribution);
+        CachedLookup lookup = lookup(distribution, machine);
         if (!installer.offline() && (exact || version.isEmpty())) {
-            long deadline = System.nanoTime() + Patience.with(false).toNanos();
-            Lookup.await(lookup.refresh(), deadline).ifPresent(cause -> {
+            long deadline = System.nanoTime() + LookupTimeouts.with(false).toNanos();
+            CachedLookup.await(lookup.refresh(), deadline).ifPresent(cause -> {
                 throw new AcpException("Cannot look up the latest version of " + id + ": " + cause
                         + ". Try again when npm can be asked.");
             });
@@ -63,12 +65,12 @@ record LatestPackages(Shelf shelf, Installer installer) {
             CompletableFuture<Optional<String>> unused = lookup.refresh();
         }
         return exact
-                ? installer.install(id, way.at(version), machine)
-                : installer.program(id, way.at(version), machine);
+                ? installer.install(id, distribution.at(version), machine)
+                : installer.program(id, distribution.at(version), machine);
     }
 
-    private Lookup lookup(Distribution.Packaged way, Machine machine) {
-        return new Release.Npm(way.name())
-                .lookup(shelf, new Web(machine, installer.web().stall()));
+    private CachedLookup lookup(Distribution.Packaged distribution, Machine machine) {
+        return new ReleaseFeed.NpmFeed(distribution.name())
+                .lookup(jsonCache, new HttpFetcher(machine, installer.web().stall()));
     }
 }

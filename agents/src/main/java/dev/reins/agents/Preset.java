@@ -1,11 +1,11 @@
 package dev.reins.agents;
 
-import dev.reins.agents.registry.Release;
+import dev.reins.agents.registry.ReleaseFeed;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What Reins knows of a built-in agent.
+ * Describes a built-in agent: its names, programs, packages and variables.
  *
  * @param aliases its ids in the registry and its other names, the current one first
  * @param programs its names on the PATH
@@ -29,14 +29,14 @@ record Preset(
         @Nullable String adapted,
         @Nullable String guide,
         List<String> setup,
-        @Nullable Release release) {
+        @Nullable ReleaseFeed release) {
 
     boolean answersTo(String word) {
         return id.equals(word) || aliases.contains(word);
     }
 
     /** Collects one row of the table. */
-    static final class Row {
+    static final class PresetBuilder {
         private final String id;
         private final String name;
         private final String description;
@@ -48,55 +48,55 @@ record Preset(
         private List<String> setup = List.of();
         private @Nullable String adapted;
         private @Nullable String guide;
-        private @Nullable Release release;
+        private @Nullable ReleaseFeed release;
 
-        Row(String id, String name, String description) {
+        PresetBuilder(String id, String name, String description) {
             this.id = id;
             this.name = name;
             this.description = description;
         }
 
-        Row aliases(String... words) {
+        PresetBuilder aliases(String... words) {
             aliases = List.of(words);
             return this;
         }
 
-        Row programs(String... words) {
+        PresetBuilder programs(String... words) {
             programs = List.of(words);
             return this;
         }
 
-        Row packages(String... words) {
+        PresetBuilder packages(String... words) {
             packages = List.of(words);
             return this;
         }
 
-        Row args(String... words) {
+        PresetBuilder args(String... words) {
             args = List.of(words);
             return this;
         }
 
-        Row variables(String... words) {
+        PresetBuilder variables(String... words) {
             variables = List.of(words);
             return this;
         }
 
-        Row setup(String... words) {
+        PresetBuilder setup(String... words) {
             setup = List.of(words);
             return this;
         }
 
-        Row adapts(String program) {
+        PresetBuilder adapts(String program) {
             adapted = program;
             return this;
         }
 
-        Row guide(String address) {
+        PresetBuilder guide(String address) {
             guide = address;
             return this;
         }
 
-        Row latest(Release source) {
+        PresetBuilder latest(ReleaseFeed source) {
             release = source;
             return this;
         }

@@ -130,7 +130,7 @@ public final class SignIn implements Transport {
             return Optional.of(use(client, named(methodId, methods)));
         }
         List<AuthMethod> keyed =
-                agent.strategy() == Strategy.ENVIRONMENT ? Keys.usableUnasked(client, agent) : List.of();
+                agent.strategy() == Strategy.ENVIRONMENT ? ApiKeySignIn.usableUnasked(client, agent) : List.of();
         Optional<AuthMethod> chosen = keyed.isEmpty() ? person.choose(methods) : Optional.of(keyed.getFirst());
         return chosen.map(method -> use(client, method));
     }
@@ -175,7 +175,7 @@ public final class SignIn implements Transport {
             }
             return new Result(method, Map.of());
         }
-        Map<String, String> given = ask(Keys.lacking(method, client.agent(), agent.surroundings()));
+        Map<String, String> given = ask(ApiKeySignIn.missingVariables(method, client.agent(), agent.machineWithEnv()));
         if (!given.isEmpty()) {
             entered = given;
             restart(client, method);

@@ -18,7 +18,7 @@ final class TerminalLogin {
         List<String> argv = new ArrayList<>(start(agent, command.argv(), method));
         argv.addAll(method.args());
         // The JDK would search the PATH of this process and not the agent's.
-        Path program = agent.surroundings().onPath(argv.getFirst());
+        Path program = agent.machineWithEnv().onPath(argv.getFirst());
         if (program == null) {
             throw new AcpException("Cannot sign in by " + method.id() + ": its program " + argv.getFirst()
                     + " was not found. Install it, or choose another method.");
@@ -41,19 +41,20 @@ final class TerminalLogin {
         if (!method.standalone()) {
             return argv;
         }
-        Shape shape = Shape.of(argv);
+        NormalizedCommand normalized = NormalizedCommand.of(argv);
         List<String> own =
-                new ArrayList<>(argv.subList(0, argv.size() - shape.args().size()));
+                new ArrayList<>(argv.subList(0, argv.size() - normalized.args().size()));
         String named = method.program();
         if (named == null) {
-            own.addAll(shape.options());
+            own.addAll(normalized.options());
             return own;
         }
         // An agent that names itself means this very copy, which npx or Reins has kept off the PATH.
         Preset preset = agent.preset();
-        boolean itself = named.equals(shape.name())
+        boolean itself = named.equals(normalized.name())
                 || agent.packageCommand()
-                        .filter(written -> named.equals(Shape.of(written.argv()).name()))
+                        .filter(written -> named.equals(
+                                NormalizedCommand.of(written.argv()).name()))
                         .isPresent()
                 || (preset != null && preset.programs().contains(named));
         return itself ? own : List.of(named);

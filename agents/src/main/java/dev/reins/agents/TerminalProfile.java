@@ -1,6 +1,6 @@
 package dev.reins.agents;
 
-import dev.reins.agents.pty.Profile;
+import dev.reins.agents.pty.PtyProfile;
 import dev.reins.client.model.ToolKind;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -32,9 +32,9 @@ public final class TerminalProfile {
     private static final Duration USUAL_QUIET = Duration.ofMillis(100);
     private static final Duration LONGEST_QUIET = Duration.ofSeconds(2);
 
-    private final Profile profile;
+    private final PtyProfile profile;
 
-    private TerminalProfile(Profile profile) {
+    private TerminalProfile(PtyProfile profile) {
         this.profile = profile;
     }
 
@@ -43,7 +43,8 @@ public final class TerminalProfile {
      * each {@code \n} in it.
      */
     public static TerminalProfile of(String prompt) {
-        return new TerminalProfile(new Profile(Profile.ending(prompt), List.of(), Profile.Plain.LINES, USUAL_QUIET));
+        return new TerminalProfile(
+                new PtyProfile(PtyProfile.ending(prompt), List.of(), PtyProfile.PlainForm.LINES, USUAL_QUIET));
     }
 
     /**
@@ -57,7 +58,7 @@ public final class TerminalProfile {
             throw new IllegalArgumentException(
                     "There is no terminal profile \"" + name + "\". The built-in one is aider.");
         }
-        return Aider.PROFILE;
+        return AiderProfile.PROFILE;
     }
 
     /**
@@ -72,15 +73,16 @@ public final class TerminalProfile {
         if (yes.equals(no)) {
             throw new IllegalArgumentException("The answers for yes and no are the same. Make them differ.");
         }
-        List<Profile.Question> questions = new ArrayList<>(profile.questions());
-        questions.add(new Profile.Question(Profile.ending(pattern), oneLine(yes), oneLine(no), kind.value()));
+        List<PtyProfile.QuestionPattern> questions = new ArrayList<>(profile.questions());
+        questions.add(
+                new PtyProfile.QuestionPattern(PtyProfile.ending(pattern), oneLine(yes), oneLine(no), kind.value()));
         return new TerminalProfile(
-                new Profile(profile.prompt(), List.copyOf(questions), profile.form(), profile.quiet()));
+                new PtyProfile(profile.prompt(), List.copyOf(questions), profile.form(), profile.quiet()));
     }
 
     /** This profile with another way of entering several lines. */
     public TerminalProfile withMultiline(Multiline way) {
-        return with(Profile.Plain.valueOf(way.name()));
+        return with(PtyProfile.PlainForm.valueOf(way.name()));
     }
 
     /** This profile for a program that takes several lines between two that mark them. A prompt that holds the last fails. */
@@ -88,7 +90,7 @@ public final class TerminalProfile {
         if (start.isBlank() || end.isBlank()) {
             throw new IllegalArgumentException("A block needs a line that starts it and one that ends it.");
         }
-        return with(new Profile.Block(oneLine(start), oneLine(end)));
+        return with(new PtyProfile.BlockForm(oneLine(start), oneLine(end)));
     }
 
     /**
@@ -100,11 +102,11 @@ public final class TerminalProfile {
         if (quiet.compareTo(Duration.ofMillis(1)) < 0 || quiet.compareTo(LONGEST_QUIET) > 0) {
             throw new IllegalArgumentException("The quiet time must be from 1 to " + LONGEST_QUIET.toMillis() + " ms.");
         }
-        return new TerminalProfile(new Profile(profile.prompt(), profile.questions(), profile.form(), quiet));
+        return new TerminalProfile(new PtyProfile(profile.prompt(), profile.questions(), profile.form(), quiet));
     }
 
-    private TerminalProfile with(Profile.Form form) {
-        return new TerminalProfile(new Profile(profile.prompt(), profile.questions(), form, profile.quiet()));
+    private TerminalProfile with(PtyProfile.MultilineForm form) {
+        return new TerminalProfile(new PtyProfile(profile.prompt(), profile.questions(), form, profile.quiet()));
     }
 
     private static String oneLine(String keys) {
@@ -115,7 +117,7 @@ public final class TerminalProfile {
         return keys;
     }
 
-    Profile profile() {
+    PtyProfile profile() {
         return profile;
     }
 }

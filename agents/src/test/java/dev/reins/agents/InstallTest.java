@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.reins.agents.archive.Packing;
-import dev.reins.agents.archive.Unpacker;
+import dev.reins.agents.archive.ArchiveFormat;
+import dev.reins.agents.archive.ArchiveUnpacker;
 import dev.reins.client.AcpClient;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
@@ -201,10 +201,10 @@ class InstallTest extends World {
             damaged[i] ^= 0x41;
             Path out = folder.resolve("out" + i);
             try {
-                new Unpacker(out, 1 << 20)
+                new ArchiveUnpacker(out, 1 << 20)
                         .unpack(
                                 Files.write(folder.resolve("in"), damaged),
-                                Packing.of(URI.create("a" + ending)),
+                                ArchiveFormat.of(URI.create("a" + ending)),
                                 "tool");
             } catch (IOException e) {
                 refused++;
@@ -227,8 +227,8 @@ class InstallTest extends World {
     void unpackingStopsAtItsLimit(String ending) throws Exception {
         String half = "0".repeat(600_000);
         Path archive = Files.write(folder.resolve("bomb"), pack(ending, file("a", half), file("b", half)));
-        Unpacker unpacker = new Unpacker(folder.resolve("out"), 1 << 20);
-        assertThatThrownBy(() -> unpacker.unpack(archive, Packing.of(URI.create("a" + ending)), "a"))
+        ArchiveUnpacker unpacker = new ArchiveUnpacker(folder.resolve("out"), 1 << 20);
+        assertThatThrownBy(() -> unpacker.unpack(archive, ArchiveFormat.of(URI.create("a" + ending)), "a"))
                 .hasMessageContaining("limit of 1 MiB");
     }
 

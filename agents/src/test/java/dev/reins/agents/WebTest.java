@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import dev.reins.agents.machine.Machine;
-import dev.reins.agents.web.Addresses;
-import dev.reins.agents.web.Web;
+import dev.reins.agents.web.DownloadUrls;
+import dev.reins.agents.web.HttpFetcher;
 import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -38,7 +38,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class WebTest extends World {
     private String get(URI address, Duration stall) throws IOException {
         ByteArrayOutputStream body = new ByteArrayOutputStream();
-        new Web(Machine.with(env), stall).get(address, null, 1 << 20, body, (bytes, total) -> {});
+        new HttpFetcher(Machine.with(env), stall).get(address, null, 1 << 20, body, (bytes, total) -> {});
         return body.toString(UTF_8);
     }
 
@@ -67,7 +67,7 @@ class WebTest extends World {
         "x,                          false"
     })
     void onlyHttpsAndLoopbackAreSafe(URI address, boolean safe) {
-        assertThat(Addresses.isSafe(address)).isEqualTo(safe);
+        assertThat(DownloadUrls.isSafe(address)).isEqualTo(safe);
     }
 
     @Test

@@ -2,7 +2,7 @@ package dev.reins.automation;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reins.changes.Disk;
+import dev.reins.changes.FileTasks;
 import dev.reins.client.conventions.Sha256;
 import dev.reins.client.json.Json;
 import java.io.BufferedOutputStream;
@@ -27,7 +27,7 @@ record Artifacts(Path folder) {
     /** What is no part of a workspace: the folder of all runs or, if the workspace lies in that, this run's. */
     Path apartFrom(Path workspace) {
         Path all = requireNonNull(folder.getParent());
-        return Disk.real(workspace).startsWith(Disk.real(all)) ? folder : all;
+        return FileTasks.real(workspace).startsWith(FileTasks.real(all)) ? folder : all;
     }
 
     Path snapshots() {

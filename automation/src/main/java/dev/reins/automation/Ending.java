@@ -3,8 +3,8 @@ package dev.reins.automation;
 import dev.reins.automation.TaskResult.Failure;
 import dev.reins.automation.TaskResult.Status;
 import dev.reins.automation.report.DeclinedTurn;
-import dev.reins.automation.report.StopWords;
-import dev.reins.automation.report.Times;
+import dev.reins.automation.report.StopReasonText;
+import dev.reins.automation.report.TimeText;
 import dev.reins.changes.ChangesException;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentErrorException;
@@ -30,7 +30,9 @@ record Ending(Status status, @Nullable Failure error) {
 
     static Ending of(StopReason reason) {
         Status status = reason.equals(StopReason.CANCELLED) ? Status.CANCELLED : Status.FAILED;
-        return reason.equals(StopReason.END_TURN) ? SUCCESS : of(status, "stop_reason", StopWords.of(reason), false);
+        return reason.equals(StopReason.END_TURN)
+                ? SUCCESS
+                : of(status, "stop_reason", StopReasonText.of(reason), false);
     }
 
     /** {@code opened} tells whether there was a session by then. */
@@ -60,12 +62,15 @@ record Ending(Status status, @Nullable Failure error) {
     }
 
     static Ending late(Duration limit) {
-        return of(Status.TIMED_OUT, "timeout", "Timed out after " + Times.spoken(limit) + ".", true);
+        return of(Status.TIMED_OUT, "timeout", "Timed out after " + TimeText.spoken(limit) + ".", true);
     }
 
     static Ending silent(Duration limit) {
         return of(
-                Status.TIMED_OUT, "timeout", "Timed out: the agent was silent for " + Times.spoken(limit) + ".", true);
+                Status.TIMED_OUT,
+                "timeout",
+                "Timed out: the agent was silent for " + TimeText.spoken(limit) + ".",
+                true);
     }
 
     /** Null unless the usage is over the cap. */
@@ -73,8 +78,8 @@ record Ending(Status status, @Nullable Failure error) {
         if (cap == null || usage == null || usage.cost() == null || usage.cost() <= cap) {
             return null;
         }
-        String message = "The agent reported a cost of " + StopWords.cost(usage.cost(), usage.currency())
-                + ", which is over the cap of " + StopWords.cost(cap, null) + ".";
+        String message = "The agent reported a cost of " + StopReasonText.cost(usage.cost(), usage.currency())
+                + ", which is over the cap of " + StopReasonText.cost(cap, null) + ".";
         return of(Status.FAILED, "cost_limit", message, false);
     }
 

@@ -2,14 +2,14 @@ package dev.reins.automation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.reins.automation.audit.Act;
+import dev.reins.automation.audit.AuditEntry;
 import dev.reins.automation.audit.Auditor;
 import dev.reins.automation.report.ChangeJson;
-import dev.reins.automation.report.ChangeWords;
+import dev.reins.automation.report.ChangeText;
 import dev.reins.automation.report.ModelJson;
 import dev.reins.changes.Changes;
 import dev.reins.changes.ChangesException;
-import dev.reins.changes.Disk;
+import dev.reins.changes.FileTasks;
 import dev.reins.changes.Ledger;
 import dev.reins.client.Recorder;
 import dev.reins.client.json.Json;
@@ -55,7 +55,7 @@ final class Evidence implements Recorder {
         try {
             artifacts = Artifacts.in(parent, id);
         } catch (IOException e) {
-            throw Disk.failure("make a folder for the task in " + parent, e);
+            throw FileTasks.failure("make a folder for the task in " + parent, e);
         }
     }
 
@@ -68,7 +68,8 @@ final class Evidence implements Recorder {
         }
         if (artifacts != null) {
             List<Path> ours = List.of(artifacts.apartFrom(workspace));
-            Ledger.Options options = new Ledger.Options(MAX_FILE_BYTES, ours, null, System.getenv(), Clock.systemUTC());
+            Ledger.LedgerOptions options =
+                    new Ledger.LedgerOptions(MAX_FILE_BYTES, ours, null, System.getenv(), Clock.systemUTC());
             Ledger opened = Ledger.open(artifacts.snapshots(), workspace, options, null);
             opened.beginTurn(1, (done, total) -> {});
             ledger = opened;
@@ -101,14 +102,15 @@ final class Evidence implements Recorder {
                 fields.put("transcript", artifacts.write("transcript.jsonl", out -> transcribe(state, null, out)));
                 PrivateFiles.deleteTree(artifacts.snapshots());
             } catch (IOException e) {
-                warn(Ending.message(Disk.failure("finish the files in " + artifacts.folder(), e)));
+                warn(Ending.message(FileTasks.failure("finish the files in " + artifacts.folder(), e)));
             }
         }
         fields.put("tool_events", masked(Json.of(state == null ? List.of() : toolEvents(state))));
         synchronized (this) {
             fields.put(
                     "audit",
-                    masked(Json.of(auditor.acts().stream().map(Act::toJson).toList())));
+                    masked(Json.of(
+                            auditor.trail().stream().map(AuditEntry::toJson).toList())));
         }
         fields.put("warnings", masked(Json.of(warnings)));
         return fields;
@@ -122,13 +124,13 @@ final class Evidence implements Recorder {
                 synchronized (this) {
                     auditor.read(taken, changes.turns().getFirst());
                 }
-                ChangeWords.notCovered(changes.uncovered()).forEach(this::warn);
+                ChangeText.notCovered(changes.uncovered()).forEach(this::warn);
                 fields.put("changes", ChangeJson.of(changes));
                 patch = changes::writePatch;
             }
             fields.put("patch", files.write("changes.patch", patch));
         } catch (IOException e) {
-            whyNoPatch = Ending.message(Disk.failure("write the patch", e));
+            whyNoPatch = Ending.message(FileTasks.failure("write the patch", e));
         } catch (ChangesException e) {
             whyNoPatch = Ending.message(e);
         }

@@ -2,7 +2,7 @@ package dev.reins.automation;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reins.automation.report.Times;
+import dev.reins.automation.report.TimeText;
 import dev.reins.client.json.Json;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -42,8 +42,8 @@ public final class Task {
             require(value.isString() || value.isBoolean(), "options." + option, "a string, true or false");
             options.put(option, value.string(value.toString()));
         });
-        timeout = Times.duration(json, "timeout");
-        idleTimeout = Times.duration(json, "idle_timeout");
+        timeout = TimeText.duration(json, "timeout");
+        idleTimeout = TimeText.duration(json, "idle_timeout");
         maxCost = json.get("max_cost").number();
         require(
                 maxCost == null ? !json.get("max_cost").hasValue() : maxCost > 0 && Double.isFinite(maxCost),

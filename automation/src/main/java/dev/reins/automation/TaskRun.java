@@ -6,8 +6,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.reins.automation.TaskResult.Status;
 import dev.reins.automation.report.DeclinedTurn;
 import dev.reins.automation.report.ModelJson;
-import dev.reins.automation.report.StopWords;
-import dev.reins.automation.report.Times;
+import dev.reins.automation.report.StopReasonText;
+import dev.reins.automation.report.TimeText;
 import dev.reins.changes.Changes;
 import dev.reins.client.Session;
 import dev.reins.client.json.Json;
@@ -109,7 +109,7 @@ public final class TaskRun {
         if (ending.error() == null) {
             ending = requireNonNullElse(Ending.overCap(context, task.maxCost()), ending);
             if (turn != null && turn.empty()) {
-                evidence.warn(StopWords.EMPTY);
+                evidence.warn(StopReasonText.EMPTY);
             }
             if (task.maxCost() != null && (context == null || context.cost() == null)) {
                 evidence.warn("The agent reported no cost, so the cap had no effect.");
@@ -138,7 +138,7 @@ public final class TaskRun {
                         "error", evidence.masked(ModelJson.of(ending.error())),
                         "stop_reason", (turn == null ? unsent : turn.stopReason()).value(),
                         "text", evidence.masked(Json.of(turn == null ? "" : turn.text())),
-                        "started_at", Times.iso(started),
+                        "started_at", TimeText.iso(started),
                         "duration_ms", attempt.duration().toMillis(),
                         "usage", ModelJson.of(turn == null ? null : turn.usage()),
                         "context", ModelJson.of(context),

@@ -22,13 +22,13 @@ import org.jspecify.annotations.Nullable;
  * <p>A {@link FileSystemException} is always about the workspace's file, and leaves this usable.
  */
 final class Blobs implements AutoCloseable {
-    private final Store store;
+    private final SnapshotStore store;
     private final byte[] buffer = new byte[64 * 1024];
     private final MessageDigest digest;
     private @Nullable Subprocess writer;
     private @Nullable Subprocess reader;
 
-    Blobs(Store store) {
+    Blobs(SnapshotStore store) {
         this.store = store;
         try {
             digest = MessageDigest.getInstance("SHA-1");
@@ -38,12 +38,12 @@ final class Blobs implements AutoCloseable {
     }
 
     /** The id that a file's or a link's content would have. */
-    String hash(Path file, Stat stat) throws IOException {
+    String hash(Path file, FileStat stat) throws IOException {
         return copy(file, stat, OutputStream.nullOutputStream());
     }
 
     /** Stores a file's or a link's content, and returns its id. */
-    String put(Path file, Stat stat) throws IOException {
+    String put(Path file, FileStat stat) throws IOException {
         if (writer == null) {
             writer = store.git().start("fast-import", "--quiet", "--depth=0", "--done");
         }
@@ -58,15 +58,16 @@ final class Blobs implements AutoCloseable {
         }
     }
 
-    private String copy(Path file, Stat stat, OutputStream out) throws IOException {
-        byte[] target = stat.type() == Version.LINK ? Names.bytes(Names.raw(Files.readSymbolicLink(file))) : null;
+    private String copy(Path file, FileStat stat, OutputStream out) throws IOException {
+        byte[] target =
+                stat.type() == FileVersion.LINK ? RawPaths.bytes(RawPaths.raw(Files.readSymbolicLink(file))) : null;
         long size = target == null ? stat.size() : target.length;
         try (InputStream in = target == null
                 ? Files.newInputStream(file, LinkOption.NOFOLLOW_LINKS)
                 : new ByteArrayInputStream(target)) {
             digest.reset();
-            digest.update(Names.bytes("blob " + size + "\0"));
-            out.write(Names.bytes("blob\ndata " + size + "\n"));
+            digest.update(RawPaths.bytes("blob " + size + "\0"));
+            out.write(RawPaths.bytes("blob\ndata " + size + "\n"));
             boolean whole = true;
             // Git was promised this many bytes, so it gets them even if the file ends early.
             for (long left = size; left > 0; left -= buffer.length) {
@@ -92,7 +93,7 @@ final class Blobs implements AutoCloseable {
 
     void commit() throws IOException {
         if (writer != null) {
-            Git.finish(writer, Names.bytes("done\n")).checked();
+            Git.finish(writer, RawPaths.bytes("done\n")).checked();
             writer = null;
             store.tidy();
         }
@@ -101,7 +102,8 @@ final class Blobs implements AutoCloseable {
     /** Fails unless the store holds all of these. */
     void require(Collection<String> ids) throws IOException {
         if (!ids.isEmpty()
-                && Names.raw(store.git().feed(Names.bytes(String.join("\n", ids) + "\n"), "cat-file", "--batch-check"))
+                && RawPaths.raw(store.git()
+                                .feed(RawPaths.bytes(String.join("\n", ids) + "\n"), "cat-file", "--batch-check"))
                         .contains("missing")) {
             throw damaged();
         }
@@ -111,7 +113,7 @@ final class Blobs implements AutoCloseable {
         if (reader == null) {
             reader = store.git().start("cat-file", "--batch=%(objectsize)");
         }
-        reader.input().write(Names.bytes(id + "\n"));
+        reader.input().write(RawPaths.bytes(id + "\n"));
         reader.input().flush();
         InputStream in = reader.output();
         long size = 0;
@@ -122,7 +124,7 @@ final class Blobs implements AutoCloseable {
             size = size * 10 + digit - '0';
         }
         digest.reset();
-        digest.update(Names.bytes("blob " + size + "\0"));
+        digest.update(RawPaths.bytes("blob " + size + "\0"));
         for (long left = size; left > 0; left -= buffer.length) {
             int length = in.readNBytes(buffer, 0, (int) Math.min(left, buffer.length));
             digest.update(buffer, 0, length);

@@ -10,14 +10,14 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** What one turn, or a whole session, did to the workspace. Immutable; the patches are read from the store on demand. */
+/** The files that one turn, or a whole session, changed in the workspace. Immutable; the patches are read from the store on demand. */
 public final class Changes {
     private final Differ differ;
     private final List<FileChange> files;
-    private final List<Uncovered> uncovered;
-    private final List<Turn> turns;
+    private final List<UncoveredPath> uncovered;
+    private final List<RecordedTurn> turns;
 
-    Changes(Differ differ, List<FileChange> files, List<Uncovered> uncovered, List<Turn> turns) {
+    Changes(Differ differ, List<FileChange> files, List<UncoveredPath> uncovered, List<RecordedTurn> turns) {
         this.differ = differ;
         this.files = List.copyOf(files);
         this.uncovered = List.copyOf(uncovered);
@@ -30,23 +30,23 @@ public final class Changes {
     }
 
     /** Paths that changed, appeared or vanished, but that the snapshots do not hold. */
-    public List<Uncovered> uncovered() {
+    public List<UncoveredPath> uncovered() {
         return uncovered;
     }
 
     /** The turns that this is about. */
-    public List<Turn> turns() {
+    public List<RecordedTurn> turns() {
         return turns;
     }
 
     /** Whether it may hold another session's work too. */
     public boolean shared() {
-        return turns.stream().anyMatch(Turn::shared);
+        return turns.stream().anyMatch(RecordedTurn::shared);
     }
 
     /** Whether it may hold edits made after a turn whose end was not seen. */
     public boolean interrupted() {
-        return turns.stream().anyMatch(Turn::interrupted);
+        return turns.stream().anyMatch(RecordedTurn::interrupted);
     }
 
     public int linesAdded() {
@@ -86,25 +86,25 @@ public final class Changes {
     /** The raw paths of the files that these files or folders stand for, with both names of a rename. */
     Set<String> rawPaths(Collection<String> asked) {
         Set<String> places = new LinkedHashSet<>();
-        asked.forEach(path -> places.add(Names.fromText(path).replaceAll("^(\\./)+|/+\\z", "")));
+        asked.forEach(path -> places.add(RawPaths.fromText(path).replaceAll("^(\\./)+|/+\\z", "")));
         Set<String> unmatched = new LinkedHashSet<>(places);
         Set<String> chosen = new HashSet<>();
         for (FileChange file : files) {
             List<String> names = Stream.of(file.path(), file.oldPath())
                     .filter(Objects::nonNull)
-                    .map(Names::fromText)
+                    .map(RawPaths::fromText)
                     .toList();
             for (String name : names) {
-                if (Names.within(name, places)) {
+                if (RawPaths.within(name, places)) {
                     chosen.addAll(names);
                     unmatched.remove(name);
-                    Names.parents(name).forEach(unmatched::remove);
+                    RawPaths.parents(name).forEach(unmatched::remove);
                 }
             }
         }
         if (!unmatched.isEmpty()) {
             throw new ChangesException(
-                    "The turn's snapshots show no change to " + String.join(", ", Names.texts(unmatched)), null);
+                    "The turn's snapshots show no change to " + String.join(", ", RawPaths.texts(unmatched)), null);
         }
         return chosen;
     }

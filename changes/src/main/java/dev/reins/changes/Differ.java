@@ -30,20 +30,20 @@ final class Differ {
     private static final Pattern AMBIGUOUS_HEADER =
             Pattern.compile("diff --git a/(.* /.*) b/\\1\n", Pattern.UNIX_LINES);
 
-    private final Store store;
+    private final SnapshotStore store;
     private final String prefix;
-    private final Map<String, Move> moves = new TreeMap<>();
+    private final Map<String, VersionMove> moves = new TreeMap<>();
 
-    Differ(Store store, String prefix, List<Move> moves) {
+    Differ(SnapshotStore store, String prefix, List<VersionMove> moves) {
         this.store = store;
         this.prefix = prefix;
-        moves.stream().filter(Move::hasContent).forEach(move -> this.moves.put(move.path(), move));
+        moves.stream().filter(VersionMove::hasContent).forEach(move -> this.moves.put(move.path(), move));
     }
 
     List<FileChange> files(Set<String> reverted) throws IOException {
         Map<String, FileChange> files = new TreeMap<>();
         Set<String> unseen = new HashSet<>(moves.keySet());
-        Iterator<String> fields = Names.fields(numstat()).iterator();
+        Iterator<String> fields = RawPaths.fields(numstat()).iterator();
         while (fields.hasNext()) {
             String[] counts = fields.next().split("\t", 3);
             String oldPath = counts[2].isEmpty() ? fields.next() : counts[2];
@@ -67,23 +67,23 @@ final class Differ {
     }
 
     private FileChange change(String oldPath, String path, String added, String removed, Set<String> reverted) {
-        Version from = move(oldPath).from();
-        Version to = move(path).to();
-        FileChange.Kind kind;
+        FileVersion from = move(oldPath).from();
+        FileVersion to = move(path).to();
+        FileChange.ChangeKind kind;
         if (!oldPath.equals(path)) {
-            kind = FileChange.Kind.RENAMED;
+            kind = FileChange.ChangeKind.RENAMED;
         } else if (!from.hasContent() || !to.hasContent()) {
-            kind = to.hasContent() ? FileChange.Kind.ADDED : FileChange.Kind.DELETED;
+            kind = to.hasContent() ? FileChange.ChangeKind.ADDED : FileChange.ChangeKind.DELETED;
         } else if (from.type() != to.type()) {
-            kind = FileChange.Kind.TYPE;
+            kind = FileChange.ChangeKind.TYPE;
         } else {
-            kind = from.blob().equals(to.blob()) ? FileChange.Kind.MODE : FileChange.Kind.MODIFIED;
+            kind = from.blob().equals(to.blob()) ? FileChange.ChangeKind.MODE : FileChange.ChangeKind.MODIFIED;
         }
         boolean binary = added.equals("-");
         return new FileChange(
                 kind,
-                Names.text(path),
-                oldPath.equals(path) ? null : Names.text(oldPath),
+                RawPaths.text(path),
+                oldPath.equals(path) ? null : RawPaths.text(oldPath),
                 from.hasContent() ? from.mode() : 0,
                 to.hasContent() ? to.mode() : 0,
                 binary,
@@ -92,7 +92,7 @@ final class Differ {
                 reverted.contains(path) && reverted.contains(oldPath));
     }
 
-    private Move move(String path) {
+    private VersionMove move(String path) {
         return Objects.requireNonNull(moves.get(path));
     }
 
@@ -100,19 +100,19 @@ final class Differ {
         if (files.isEmpty()) {
             return;
         }
-        List<Move> chosen = new ArrayList<>();
+        List<VersionMove> chosen = new ArrayList<>();
         for (FileChange file : files) {
-            chosen.add(move(Names.fromText(file.path())));
+            chosen.add(move(RawPaths.fromText(file.path())));
             if (file.oldPath() != null) {
-                chosen.add(move(Names.fromText(file.oldPath())));
+                chosen.add(move(RawPaths.fromText(file.oldPath())));
             }
         }
         // git apply fails on some renames in a patch that also swaps a file and a folder.
         boolean swaps = chosen.stream()
-                .anyMatch(move -> Names.parents(move.path()).stream().anyMatch(moves::containsKey));
+                .anyMatch(move -> RawPaths.parents(move.path()).stream().anyMatch(moves::containsKey));
         String task = "write the diff";
-        try (Trees trees = Disk.attempt(task, Trees::new);
-                Subprocess diff = Disk.attempt(
+        try (Trees trees = FileTasks.attempt(task, Trees::new);
+                Subprocess diff = FileTasks.attempt(
                         task,
                         () -> trees.build(chosen, toApply ? prefix : "")
                                 .start(
@@ -126,14 +126,14 @@ final class Differ {
                                         "before",
                                         "after"))) {
             copy(diff.output(), out);
-            Disk.attempt(task, () -> Git.finish(diff, new byte[0]).checked());
+            FileTasks.attempt(task, () -> Git.finish(diff, new byte[0]).checked());
         }
-        for (Move move : chosen) {
+        for (VersionMove move : chosen) {
             if (!toApply
                     && move.from().blob().equals(move.to().blob())
                     && move.from().type() == move.to().type()
                     && move.from().gitMode().equals(move.to().gitMode())) {
-                out.write(Names.bytes("diff --git %s %s\nold mode %o\nnew mode %o\n"
+                out.write(RawPaths.bytes("diff --git %s %s\nold mode %o\nnew mode %o\n"
                         .formatted(
                                 header("a/", move),
                                 header("b/", move),
@@ -156,7 +156,7 @@ final class Differ {
                     start = i + 1;
                     String text = line.toString(ISO_8859_1);
                     Matcher header = AMBIGUOUS_HEADER.matcher(text);
-                    buffered.write(Names.bytes(
+                    buffered.write(RawPaths.bytes(
                             header.matches() ? header.replaceFirst("diff --git \"a/$1\" \"b/$1\"\n") : text));
                     line.reset();
                 }
@@ -166,37 +166,37 @@ final class Differ {
         buffered.flush();
     }
 
-    private static String header(String side, Move move) {
+    private static String header(String side, VersionMove move) {
         String name = side + move.path();
-        return name.chars().anyMatch(c -> c < ' ' || c == '"' || c == '\\') ? Names.quoted(name) : name;
+        return name.chars().anyMatch(c -> c < ' ' || c == '"' || c == '\\') ? RawPaths.quoted(name) : name;
     }
 
     /** The scratch repository, with the branches "before" and "after". */
     private final class Trees implements AutoCloseable {
-        private final Store scratch;
+        private final SnapshotStore scratch;
 
         Trees() throws IOException {
-            scratch = new Store(Files.createTempDirectory("reins-diff-"), store.env());
+            scratch = new SnapshotStore(Files.createTempDirectory("reins-diff-"), store.env());
         }
 
-        Git build(Collection<Move> chosen, String folder) throws IOException {
+        Git build(Collection<VersionMove> chosen, String folder) throws IOException {
             scratch.create();
             StringBuilder script = new StringBuilder();
             for (String side : List.of("before", "after")) {
                 script.append("commit refs/heads/").append(side).append("\ncommitter Reins <> 0 +0000\ndata 0\n");
-                for (Move move : chosen) {
-                    Version version = side.equals("before") ? move.from() : move.to();
+                for (VersionMove move : chosen) {
+                    FileVersion version = side.equals("before") ? move.from() : move.to();
                     if (version.hasContent()) {
                         script.append("M " + version.gitMode() + " " + version.blob() + " "
-                                + Names.quoted(Names.child(folder, move.path())) + "\n");
+                                + RawPaths.quoted(RawPaths.child(folder, move.path())) + "\n");
                     }
                 }
             }
             Git git = scratch.git()
                     .with(
                             "GIT_ALTERNATE_OBJECT_DIRECTORIES",
-                            Names.quoted(Names.raw(store.folder().resolve("objects"))));
-            git.feed(Names.bytes(script.toString()), "-c", "core.fsync=none", "fast-import", "--quiet");
+                            RawPaths.quoted(RawPaths.raw(store.folder().resolve("objects"))));
+            git.feed(RawPaths.bytes(script.toString()), "-c", "core.fsync=none", "fast-import", "--quiet");
             return git;
         }
 

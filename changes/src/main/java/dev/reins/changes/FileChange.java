@@ -3,7 +3,7 @@ package dev.reins.changes;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What happened to one file or link. Paths are relative to the workspace, with slashes. One that is not UTF-8, or that
+ * The change to one file or link. Paths are relative to the workspace, with slashes. One that is not UTF-8, or that
  * starts with a quote, is quoted as git does it.
  *
  * @param oldPath where a renamed file was, else null
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param reverted whether an undo has taken this change back; always false in a whole session's changes
  */
 public record FileChange(
-        Kind kind,
+        ChangeKind kind,
         String path,
         @Nullable String oldPath,
         int oldMode,
@@ -21,7 +21,7 @@ public record FileChange(
         int linesRemoved,
         boolean reverted) {
 
-    public enum Kind {
+    public enum ChangeKind {
         ADDED,
         MODIFIED,
         DELETED,

@@ -3,7 +3,7 @@ package dev.reins.changes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.client.system.Subprocess;
-import dev.reins.client.system.Subprocess.Result;
+import dev.reins.client.system.Subprocess.ProcessResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -65,7 +65,7 @@ final class Git {
         return finish(start(arguments), input).checked();
     }
 
-    Result attempt(String... arguments) throws IOException {
+    ProcessResult attempt(String... arguments) throws IOException {
         return finish(start(arguments), new byte[0]);
     }
 
@@ -78,8 +78,8 @@ final class Git {
     /** The id of the commit that a name stands for, or null if there is none. */
     @Nullable
     String commit(String name) throws IOException {
-        Result result = attempt("rev-parse", "--verify", "--quiet", name + "^{commit}");
-        return result.status() == 1 ? null : Names.raw(result.checked()).strip();
+        ProcessResult result = attempt("rev-parse", "--verify", "--quiet", name + "^{commit}");
+        return result.status() == 1 ? null : RawPaths.raw(result.checked()).strip();
     }
 
     Subprocess start(String... arguments) throws IOException {
@@ -98,7 +98,7 @@ final class Git {
     }
 
     /** Sends the last of the input, waits for the end, and closes the process. */
-    static Result finish(Subprocess process, byte[] input) throws IOException {
+    static ProcessResult finish(Subprocess process, byte[] input) throws IOException {
         try (process) {
             return process.finish(input, TIME_LIMIT);
         }

@@ -31,7 +31,7 @@ public final class Ledger implements AutoCloseable {
      * @param markers a folder that all sessions share, to notice each other's turns; null to do without
      * @param env the environment that git gets, less {@code REINS_TOKEN} and any {@code GIT_*} but {@code GIT_CONFIG_*}
      */
-    public record Options(
+    public record LedgerOptions(
             long maxFileBytes,
             List<Path> excluded,
             @Nullable Path markers,
@@ -39,38 +39,38 @@ public final class Ledger implements AutoCloseable {
             Clock clock) {
         public static final long DEFAULT_MAX_FILE_BYTES = 20L << 20;
 
-        public Options {
+        public LedgerOptions {
             excluded = List.copyOf(excluded);
             env = Map.copyOf(env);
         }
 
         /** The default size limit, nothing excluded, no markers and the system's clock. */
-        public static Options of(Map<String, String> env) {
-            return new Options(DEFAULT_MAX_FILE_BYTES, List.of(), null, env, Clock.systemUTC());
+        public static LedgerOptions of(Map<String, String> env) {
+            return new LedgerOptions(DEFAULT_MAX_FILE_BYTES, List.of(), null, env, Clock.systemUTC());
         }
     }
 
-    private final Store store;
+    private final SnapshotStore store;
     private final Path workspace;
-    private final Options options;
-    private final Steps steps;
+    private final LedgerOptions options;
+    private final StepLog steps;
     private final Snapshots snapshots;
-    private final Rewind rewind;
+    private final UndoPlanner undoPlanner;
     private final ReentrantLock writing = new ReentrantLock();
     /** Hears of a {@link #prepare} that a turn is waiting for. */
-    private volatile Progress waiting = Progress.NONE;
+    private volatile SnapshotProgress waiting = SnapshotProgress.NONE;
 
-    private volatile @Nullable Marker marker;
+    private volatile @Nullable TurnMarker marker;
     /** Set while a turn runs. */
-    private volatile @Nullable Pulse pulse;
+    private volatile @Nullable TurnHeartbeat heartbeat;
 
-    private Ledger(Path store, Path workspace, Options options, @Nullable Path seed) {
-        this.store = new Store(store.toAbsolutePath(), options.env());
-        this.workspace = Disk.real(workspace);
+    private Ledger(Path store, Path workspace, LedgerOptions options, @Nullable Path seed) {
+        this.store = new SnapshotStore(store.toAbsolutePath(), options.env());
+        this.workspace = FileTasks.real(workspace);
         this.options = options;
-        steps = new Steps(store, options.clock());
+        steps = new StepLog(store, options.clock());
         snapshots = new Snapshots(this.store, this.workspace, options, seed);
-        rewind = new Rewind(this.workspace, this.store, steps);
+        undoPlanner = new UndoPlanner(this.workspace, this.store, steps);
     }
 
     /**
@@ -79,19 +79,19 @@ public final class Ledger implements AutoCloseable {
      * @param seed an earlier session's store, which spares most of the first snapshot; one that is missing, out of date
      *     or of another workspace is passed over
      */
-    public static Ledger open(Path store, Path workspace, Options options, @Nullable Path seed) {
+    public static Ledger open(Path store, Path workspace, LedgerOptions options, @Nullable Path seed) {
         return new Ledger(store, workspace, options, seed);
     }
 
     /** A number that grows with each turn, undo and redo in a store, whichever process does it. It reads no file. */
     public static long revision(Path store) {
-        return Steps.fileIn(store).toFile().length();
+        return StepLog.fileIn(store).toFile().length();
     }
 
     /** The highest number of a turn that has begun in a store; 0 if there is none, or the store cannot be read. */
     public static int lastTurn(Path store) {
         try {
-            return new Steps(store, Clock.systemUTC()).refresh().lastTurn();
+            return new StepLog(store, Clock.systemUTC()).refresh().lastTurn();
         } catch (IOException unusable) {
             return 0;
         }
@@ -99,7 +99,7 @@ public final class Ledger implements AutoCloseable {
 
     /** Whether the folder is in a git work tree. No process is started. */
     public static boolean inRepository(Path folder) {
-        return top(Disk.real(folder)) != null;
+        return top(FileTasks.real(folder)) != null;
     }
 
     private static @Nullable Path top(Path folder) {
@@ -112,7 +112,7 @@ public final class Ledger implements AutoCloseable {
     }
 
     /** Takes the slow first snapshot ahead of time, or loads the last one of a store that has one. */
-    public void prepare(Progress progress) {
+    public void prepare(SnapshotProgress progress) {
         write("take a snapshot of " + workspace, () -> {
             if (snapshots.saved() == null) {
                 snapshots.save(snapshots.take(false, (done, total) -> {
@@ -130,13 +130,13 @@ public final class Ledger implements AutoCloseable {
      * @param turn from 1, and higher than any before it
      * @param progress also hears of a {@link #prepare} that this has to wait for
      */
-    public void beginTurn(int turn, Progress progress) {
+    public void beginTurn(int turn, SnapshotProgress progress) {
         expectTurn(progress);
         beginExpectedTurn(turn);
     }
 
     /** The first half of {@link #beginTurn}: the snapshot. It binds to nothing, so no turn need follow. */
-    public void expectTurn(Progress progress) {
+    public void expectTurn(SnapshotProgress progress) {
         waiting = progress;
         try {
             write("take a snapshot of " + workspace, () -> {
@@ -145,7 +145,7 @@ public final class Ledger implements AutoCloseable {
                 return true;
             });
         } finally {
-            waiting = Progress.NONE;
+            waiting = SnapshotProgress.NONE;
         }
     }
 
@@ -162,11 +162,11 @@ public final class Ledger implements AutoCloseable {
         try {
             announce();
             Path top = top(workspace);
-            steps.begin(turn, workspace, top == null ? "" : Names.raw(top.relativize(workspace)), shared());
-            pulse = Pulse.start(store);
+            steps.begin(turn, workspace, top == null ? "" : RawPaths.raw(top.relativize(workspace)), shared());
+            heartbeat = TurnHeartbeat.start(store);
             return true;
         } finally {
-            if (pulse == null) {
+            if (heartbeat == null) {
                 close();
             }
         }
@@ -175,10 +175,11 @@ public final class Ledger implements AutoCloseable {
     /** Takes the snapshot after the running turn. If that fails, the turn is closed as interrupted on the next write. */
     public Changes endTurn() {
         return changes(write("take a snapshot of " + workspace, () -> {
-            Steps.Open open = steps.open();
+            StepLog.BegunTurn open = steps.open();
             try {
                 if (open == null) {
-                    throw new IOException(pulse == null ? "no turn is running" : "the earlier snapshots were removed");
+                    throw new IOException(
+                            heartbeat == null ? "no turn is running" : "the earlier snapshots were removed");
                 }
                 end(open, false);
             } finally {
@@ -188,31 +189,31 @@ public final class Ledger implements AutoCloseable {
         }));
     }
 
-    private void end(Steps.Open open, boolean interrupted) throws IOException {
-        Node start = snapshots.saved();
+    private void end(StepLog.BegunTurn open, boolean interrupted) throws IOException {
+        SnapshotNode start = snapshots.saved();
         if (start == null) {
             steps.end(
                     open.number(),
-                    new Delta(List.of(), List.of(new Uncovered(".", Uncovered.Reason.UNREADABLE))),
+                    new SnapshotDelta(List.of(), List.of(new UncoveredPath(".", UncoveredPath.Reason.UNREADABLE))),
                     true,
                     false,
                     Set.of());
             return;
         }
-        Node end = snapshots.take(true, Progress.NONE);
-        Delta delta = Delta.between(start, end);
-        Set<String> late = interrupted ? Pulse.after(store, end, Move.files(delta.moves())) : Set.of();
+        SnapshotNode end = snapshots.take(true, SnapshotProgress.NONE);
+        SnapshotDelta delta = SnapshotDelta.between(start, end);
+        Set<String> late = interrupted ? TurnHeartbeat.after(store, end, VersionMove.files(delta.moves())) : Set.of();
         // The step comes first: until it is written, the saved snapshot must remain the turn's start.
         steps.end(open.number(), delta, interrupted, shared(), late);
         snapshots.save(end);
     }
 
     private void announce() throws IOException {
-        marker = options.markers() == null ? null : Marker.place(options.markers(), workspace);
+        marker = options.markers() == null ? null : TurnMarker.place(options.markers(), workspace);
     }
 
     private boolean shared() {
-        Marker own = marker;
+        TurnMarker own = marker;
         return own != null && own.shared();
     }
 
@@ -227,25 +228,25 @@ public final class Ledger implements AutoCloseable {
     }
 
     /** The turns that have ended, in order. */
-    public List<Turn> turns() {
+    public List<RecordedTurn> turns() {
         return read().turns().stream().map(this::describe).toList();
     }
 
     /** The turn that has begun and not ended: it is running, or its process died. */
     public OptionalInt openTurn() {
-        Steps.Open open = read().open();
+        StepLog.BegunTurn open = read().open();
         return open == null ? OptionalInt.empty() : OptionalInt.of(open.number());
     }
 
-    private Turn describe(Steps.Ended turn) {
+    private RecordedTurn describe(StepLog.EndedTurn turn) {
         int number = turn.start().number();
-        return new Turn(
+        return new RecordedTurn(
                 number,
                 turn.start().began(),
                 turn.ended(),
                 turn.interrupted(),
                 turn.shared(),
-                Move.files(turn.delta().moves()).size(),
+                VersionMove.files(turn.delta().moves()).size(),
                 steps.reverted(number).size());
     }
 
@@ -256,7 +257,7 @@ public final class Ledger implements AutoCloseable {
 
     /** What one turn did, whether or not it was undone. */
     public Changes changes(int turn) {
-        Steps.Ended ended = ended(turn);
+        StepLog.EndedTurn ended = ended(turn);
         return changes(ended.delta().moves(), steps.reverted(turn), List.of(ended));
     }
 
@@ -265,24 +266,24 @@ public final class Ledger implements AutoCloseable {
         return changes(read().net(), Set.of(), steps.turns());
     }
 
-    private Changes changes(List<Move> moves, Set<String> reverted, List<Steps.Ended> turns) {
+    private Changes changes(List<VersionMove> moves, Set<String> reverted, List<StepLog.EndedTurn> turns) {
         Differ differ = new Differ(store, steps.prefix(), moves);
-        Map<String, Uncovered> uncovered = new TreeMap<>();
+        Map<String, UncoveredPath> uncovered = new TreeMap<>();
         turns.forEach(turn -> turn.delta().uncovered().forEach(each -> uncovered.put(each.path(), each)));
         return new Changes(
                 differ,
-                Disk.attempt("compare the snapshots", () -> differ.files(reverted)),
+                FileTasks.attempt("compare the snapshots", () -> differ.files(reverted)),
                 List.copyOf(uncovered.values()),
                 turns.stream().map(this::describe).toList());
     }
 
     /** Takes back the latest turn that has a change left, so that repeated calls walk back. */
-    public Restored undo(boolean force) {
+    public RestoreResult undo(boolean force) {
         return restore("undo", () -> {
-            int turn = rewind.turnToUndo();
+            int turn = undoPlanner.turnToUndo();
             return turn == 0
-                    ? new Restored(Restored.Status.NOTHING, 0, List.of(), List.of(), List.of())
-                    : rewind.undo(ended(turn), null, force);
+                    ? new RestoreResult(RestoreResult.RestoreStatus.NOTHING, 0, List.of(), List.of(), List.of())
+                    : undoPlanner.undo(ended(turn), null, force);
         });
     }
 
@@ -293,26 +294,26 @@ public final class Ledger implements AutoCloseable {
      *
      * @param paths files or folders that the turn changed, or none for all; either name of a rename stands for both
      */
-    public Restored undo(int turn, Collection<String> paths, boolean force) {
-        return restore("undo turn " + turn, () -> rewind.undo(ended(turn), choose(turn, paths), force));
+    public RestoreResult undo(int turn, Collection<String> paths, boolean force) {
+        return restore("undo turn " + turn, () -> undoPlanner.undo(ended(turn), choose(turn, paths), force));
     }
 
     /** Takes back the latest undo that is not redone. */
-    public Restored redo(boolean force) {
-        return restore("redo", () -> rewind.redoLatest(force));
+    public RestoreResult redo(boolean force) {
+        return restore("redo", () -> undoPlanner.redoLatest(force));
     }
 
     /** Puts back a turn's reverted files, or some of them, chosen as for {@link #undo(int, Collection, boolean)}. */
-    public Restored redo(int turn, Collection<String> paths, boolean force) {
+    public RestoreResult redo(int turn, Collection<String> paths, boolean force) {
         return restore(
-                "redo turn " + turn, () -> rewind.redo(ended(turn).start().number(), choose(turn, paths), force));
+                "redo turn " + turn, () -> undoPlanner.redo(ended(turn).start().number(), choose(turn, paths), force));
     }
 
     private @Nullable Set<String> choose(int turn, Collection<String> paths) {
         return paths.isEmpty() ? null : changes(turn).rawPaths(paths);
     }
 
-    private Restored restore(String task, PrivateFiles.Work<Restored> work) {
+    private RestoreResult restore(String task, PrivateFiles.FileWork<RestoreResult> work) {
         return write(task, () -> {
             refuseDuringTurn();
             try {
@@ -325,16 +326,16 @@ public final class Ledger implements AutoCloseable {
         });
     }
 
-    /** The reverts and redos since {@link #markTold}. An undo that was redone in between is not among them. */
-    public List<Untold> untold() {
-        return read().untold();
+    /** The reverts and redos since {@link #markReported}. An undo that was redone in between is not among them. */
+    public List<UnreportedRevert> unreportedReverts() {
+        return read().unreportedReverts();
     }
 
     /** Records that the agent has been told. */
-    public void markTold() {
-        Disk.attempt("record what the agent was told", () -> {
-            if (!untold().isEmpty()) {
-                steps.told();
+    public void markReported() {
+        FileTasks.attempt("record what the agent was told", () -> {
+            if (!unreportedReverts().isEmpty()) {
+                steps.reported();
             }
             return true;
         });
@@ -343,10 +344,10 @@ public final class Ledger implements AutoCloseable {
     /** Stops telling other sessions that a turn is running. A turn that is still open counts as interrupted. */
     @Override
     public void close() {
-        Marker own = marker;
-        Pulse beating = pulse;
+        TurnMarker own = marker;
+        TurnHeartbeat beating = heartbeat;
         marker = null;
-        pulse = null;
+        heartbeat = null;
         if (beating != null) {
             beating.stop();
         }
@@ -356,13 +357,13 @@ public final class Ledger implements AutoCloseable {
     }
 
     private void refuseDuringTurn() throws IOException {
-        if (pulse != null) {
+        if (heartbeat != null) {
             throw new IOException("a turn is running");
         }
     }
 
-    private Steps.Ended ended(int turn) {
-        Steps.Ended ended = read().turn(turn);
+    private StepLog.EndedTurn ended(int turn) {
+        StepLog.EndedTurn ended = read().turn(turn);
         if (ended == null) {
             throw new ChangesException(
                     openTurn().equals(OptionalInt.of(turn))
@@ -374,7 +375,7 @@ public final class Ledger implements AutoCloseable {
     }
 
     private String known() {
-        List<Steps.Ended> all = steps.turns();
+        List<StepLog.EndedTurn> all = steps.turns();
         if (all.isEmpty()) {
             return "";
         }
@@ -385,12 +386,12 @@ public final class Ledger implements AutoCloseable {
                 : ". The first is of turn " + first + ", and the last of turn " + last;
     }
 
-    private Steps read() {
-        return Disk.attempt("read the snapshots", steps::refresh);
+    private StepLog read() {
+        return FileTasks.attempt("read the snapshots", steps::refresh);
     }
 
-    private <T> T write(String task, PrivateFiles.Work<T> work) {
-        return Disk.attempt(task, () -> {
+    private <T> T write(String task, PrivateFiles.FileWork<T> work) {
+        return FileTasks.attempt(task, () -> {
             try {
                 writing.lockInterruptibly();
             } catch (InterruptedException e) {
@@ -398,12 +399,12 @@ public final class Ledger implements AutoCloseable {
                 throw new InterruptedIOException("it was interrupted");
             }
             try {
-                Steps.Open open = steps.refresh().open();
+                StepLog.BegunTurn open = steps.refresh().open();
                 if (!store.exists()) {
                     snapshots.forget();
                 }
-                rewind.settle();
-                if (open != null && pulse == null) {
+                undoPlanner.recordInterrupted();
+                if (open != null && heartbeat == null) {
                     snapshots.forget();
                     end(open, true);
                 }

@@ -20,16 +20,16 @@ final class Snapshots {
     /** A seed is given up once more than one file in this many has to be read anyway. */
     private static final int STALE_SEED = 4;
 
-    private final Store store;
+    private final SnapshotStore store;
     private final Path workspace;
-    private final Ledger.Options options;
+    private final Ledger.LedgerOptions options;
     private final @Nullable Path seed;
     private final Set<String> excluded = new HashSet<>();
-    private final Map<String, Listing> listings = new HashMap<>();
-    private @Nullable Node base;
-    private @Nullable Node latest;
+    private final Map<String, GitListing> listings = new HashMap<>();
+    private @Nullable SnapshotNode base;
+    private @Nullable SnapshotNode latest;
 
-    Snapshots(Store store, Path workspace, Ledger.Options options, @Nullable Path seed) {
+    Snapshots(SnapshotStore store, Path workspace, Ledger.LedgerOptions options, @Nullable Path seed) {
         this.store = store;
         this.workspace = workspace;
         this.options = options;
@@ -40,20 +40,20 @@ final class Snapshots {
             ours.add(options.markers());
         }
         for (Path path : ours) {
-            Path real = Disk.real(path);
+            Path real = FileTasks.real(path);
             if (real.startsWith(workspace)) {
-                excluded.add(Names.raw(workspace.relativize(real)));
+                excluded.add(RawPaths.raw(workspace.relativize(real)));
             }
         }
     }
 
     /** The snapshot that was last saved, or null if there is none or it is damaged. */
     @Nullable
-    Node saved() throws IOException {
+    SnapshotNode saved() throws IOException {
         if (latest == null) {
-            Manifest first = Manifest.read(file("base"), workspace);
-            Manifest since = Manifest.read(file("latest"), workspace);
-            if (first != null && since != null && first.workspace().equals(Names.raw(workspace))) {
+            SnapshotManifest first = SnapshotManifest.read(file("base"), workspace);
+            SnapshotManifest since = SnapshotManifest.read(file("latest"), workspace);
+            if (first != null && since != null && first.workspace().equals(RawPaths.raw(workspace))) {
                 base = first.applyTo(null);
                 latest = since.applyTo(base);
             }
@@ -67,52 +67,53 @@ final class Snapshots {
     }
 
     /** Takes a snapshot, which becomes the latest only with {@link #save}. */
-    Node take(boolean endsTurn, Progress progress) throws IOException {
-        Node previous = saved();
+    SnapshotNode take(boolean endsTurn, SnapshotProgress progress) throws IOException {
+        SnapshotNode previous = saved();
         if (previous == null) {
             return first(progress);
         }
-        Scan scan = scan(endsTurn);
-        Node snapshot = scan.walk(previous);
+        WorkspaceScan scan = scan(endsTurn);
+        SnapshotNode snapshot = scan.walk(previous);
         scan.read(progress);
         return snapshot;
     }
 
-    void save(Node snapshot) throws IOException {
-        Manifest.write(file("latest"), workspace, List.of(), base, snapshot);
+    void save(SnapshotNode snapshot) throws IOException {
+        SnapshotManifest.write(file("latest"), workspace, List.of(), base, snapshot);
         latest = snapshot;
     }
 
-    private Node first(Progress progress) throws IOException {
+    private SnapshotNode first(SnapshotProgress progress) throws IOException {
         store.create();
         store.tidy();
         Files.deleteIfExists(file("latest"));
         Files.deleteIfExists(file("base"));
-        Node seeded = seed == null ? null : fromSeed(seed, progress);
+        SnapshotNode seeded = seed == null ? null : fromSeed(seed, progress);
         if (seeded != null) {
             return seeded;
         }
-        Scan scan = scan(false);
-        Node snapshot = scan.walk(null);
+        WorkspaceScan scan = scan(false);
+        SnapshotNode snapshot = scan.walk(null);
         scan.read(progress);
         List<String> packs = PrivateFiles.list(store.packs()).stream()
                 .map(pack -> pack.getFileName().toString())
                 .toList();
-        Manifest.write(file("base"), workspace, packs, null, snapshot);
+        SnapshotManifest.write(file("base"), workspace, packs, null, snapshot);
         base = snapshot;
         return snapshot;
     }
 
     /** Null if the seed is of no use. Only its first snapshot is shared, never what its session did. */
-    private @Nullable Node fromSeed(Path other, Progress progress) throws IOException {
-        Manifest manifest =
-                Files.isReadable(other.resolve("base")) ? Manifest.read(other.resolve("base"), workspace) : null;
-        if (manifest == null || !manifest.workspace().equals(Names.raw(workspace))) {
+    private @Nullable SnapshotNode fromSeed(Path other, SnapshotProgress progress) throws IOException {
+        SnapshotManifest manifest = Files.isReadable(other.resolve("base"))
+                ? SnapshotManifest.read(other.resolve("base"), workspace)
+                : null;
+        if (manifest == null || !manifest.workspace().equals(RawPaths.raw(workspace))) {
             return null;
         }
-        Node theirs = manifest.applyTo(null);
-        Scan scan = scan(false);
-        Node snapshot = scan.walk(theirs);
+        SnapshotNode theirs = manifest.applyTo(null);
+        WorkspaceScan scan = scan(false);
+        SnapshotNode snapshot = scan.walk(theirs);
         if (scan.changed() * STALE_SEED > manifest.nodes().size()) {
             return null;
         }
@@ -121,7 +122,7 @@ final class Snapshots {
                 if (!Files.exists(store.packs().resolve(pack))) {
                     Files.createLink(
                             store.packs().resolve(pack),
-                            new Store(other, store.env()).packs().resolve(pack));
+                            new SnapshotStore(other, store.env()).packs().resolve(pack));
                 }
             }
             Files.createLink(file("base"), other.resolve("base"));
@@ -133,8 +134,8 @@ final class Snapshots {
         return snapshot;
     }
 
-    private Scan scan(boolean endsTurn) {
-        return new Scan(workspace, options, excluded, store, listings, endsTurn);
+    private WorkspaceScan scan(boolean endsTurn) {
+        return new WorkspaceScan(workspace, options, excluded, store, listings, endsTurn);
     }
 
     private Path file(String name) {

@@ -21,22 +21,22 @@ final class Submodules {
             return lacking;
         }
         Git git = Git.in(copy, env);
-        for (String entry : Names.fields(git.run("ls-files", "--stage", "-z"))) {
+        for (String entry : RawPaths.fields(git.run("ls-files", "--stage", "-z"))) {
             String path = entry.substring(entry.indexOf('\t') + 1);
-            if (!entry.startsWith(MODE) || !Files.exists(Names.resolve(origin, path + "/.git"))) {
+            if (!entry.startsWith(MODE) || !Files.exists(RawPaths.resolve(origin, path + "/.git"))) {
                 continue;
             }
-            Path from = Names.resolve(origin, path);
-            Path to = Names.resolve(copy, path);
+            Path from = RawPaths.resolve(origin, path);
+            Path to = RawPaths.resolve(copy, path);
             String commit = entry.substring(MODE.length(), entry.indexOf(' ', MODE.length()));
             try {
                 git.run("clone", "--quiet", "--shared", "--no-checkout", "--", from.toString(), to.toString());
                 Git.in(to, env).run("checkout", "--quiet", "--no-recurse-submodules", "--detach", commit);
-                fill(from, to, env).forEach(inner -> lacking.add(Names.text(path) + "/" + inner));
+                fill(from, to, env).forEach(inner -> lacking.add(RawPaths.text(path) + "/" + inner));
             } catch (InterruptedIOException e) {
                 throw e;
             } catch (IOException e) {
-                lacking.add(Names.text(path));
+                lacking.add(RawPaths.text(path));
             }
         }
         return lacking;

@@ -117,11 +117,11 @@ public final class Worktree {
             String branch,
             Map<String, String> env,
             Consumer<Worktree> planned) {
-        return Disk.attempt("make a worktree of " + folder, () -> {
+        return FileTasks.attempt("make a worktree of " + folder, () -> {
             if (!Ledger.inRepository(folder)) {
                 throw new IOException("it is not in a git repository");
             }
-            Path top = Disk.real(Path.of(Git.in(folder, env).line("rev-parse", "--show-toplevel")));
+            Path top = FileTasks.real(Path.of(Git.in(folder, env).line("rev-parse", "--show-toplevel")));
             Git git = Git.in(top, env);
             String head = commit != null ? commit : head(git);
             if (branch.startsWith("-")
@@ -139,8 +139,8 @@ public final class Worktree {
             Worktree worktree = new Worktree(
                     json(
                             top,
-                            Disk.real(target),
-                            top.relativize(Disk.real(folder)).toString(),
+                            FileTasks.real(target),
+                            top.relativize(FileTasks.real(folder)).toString(),
                             branch,
                             head,
                             dirty),
@@ -153,7 +153,7 @@ public final class Worktree {
 
     /** The current commit. Fails if there is none, or if git ignores the folder, so that work there would be in no patch. */
     public static String startFor(Path folder, Map<String, String> env) {
-        return Disk.attempt("use a worktree of " + folder, () -> {
+        return FileTasks.attempt("use a worktree of " + folder, () -> {
             Git git = Git.in(folder, env);
             if (!Files.exists(folder.resolve(".git"))
                     && git.attempt("check-ignore", "--quiet", ".").status() == 0) {
@@ -197,7 +197,7 @@ public final class Worktree {
      * further tries get past other processes.
      */
     private static synchronized void register(Git git, String... arguments) throws IOException {
-        Subprocess.Result result = git.attempt(arguments);
+        Subprocess.ProcessResult result = git.attempt(arguments);
         for (int tries = 1; result.status() != 0 && tries < TRIES; tries++) {
             LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(LONGEST_PAUSE_NANOS));
             result = git.attempt(arguments);
@@ -210,7 +210,7 @@ public final class Worktree {
      * lacks. Work in them cannot be brought back.
      */
     public List<String> fillSubmodules() {
-        return Disk.attempt("check out the submodules in " + path, () -> Submodules.fill(origin, path, env));
+        return FileTasks.attempt("check out the submodules in " + path, () -> Submodules.fill(origin, path, env));
     }
 
     /** Reopens what {@link #toJson} described, without looking at the disk. */
@@ -278,22 +278,22 @@ public final class Worktree {
 
     /** What has been neither brought back nor merged. Of a worktree that was deleted, only commits can be left. */
     public Unmerged unmerged() {
-        return Disk.attempt("look for unmerged work in " + path, () -> {
+        return FileTasks.attempt("look for unmerged work in " + path, () -> {
             Git home = home();
             List<String> log =
                     new ArrayList<>(List.of("rev-list", "--oneline", "--ignore-missing", "refs/heads/" + branch));
             Set<String> files = new HashSet<>();
             if (exists()) {
-                Harvest harvest = harvest();
-                log.add(harvest.head());
-                files.addAll(harvest.paths());
-                files.addAll(harvest.leftBehind());
+                WorktreeDelta delta = delta();
+                log.add(delta.head());
+                files.addAll(delta.paths());
+                files.addAll(delta.leftBehind());
             } else if (Files.isDirectory(path) && !PrivateFiles.list(path).isEmpty()) {
                 throw new IOException(
                         "it has lost its .git file; 'git worktree repair' in " + origin + " puts it back");
             }
             log.addAll(List.of("--not", start, "HEAD", broughtBack(), "--"));
-            return new Unmerged(home.line(log.toArray(String[]::new)).lines().toList(), Names.texts(files));
+            return new Unmerged(home.line(log.toArray(String[]::new)).lines().toList(), RawPaths.texts(files));
         });
     }
 
@@ -302,16 +302,16 @@ public final class Worktree {
      * changed the same file, the two are merged. A later call brings only what is new.
      */
     public BroughtBack bringBack() {
-        return Disk.attempt("bring back the work in " + path, () -> {
+        return FileTasks.attempt("bring back the work in " + path, () -> {
             Git home = home();
             if (!exists()) {
                 throw new IOException(
                         "the worktree was deleted; whatever was committed there is on the branch " + branch);
             }
-            Harvest harvest = harvest();
-            BroughtBack outcome = Merge.run(harvest, path, origin, env);
+            WorktreeDelta delta = delta();
+            BroughtBack outcome = WorktreeMerge.run(delta, path, origin, env);
             if (outcome.conflicts().isEmpty()) {
-                home.run("update-ref", broughtBack(), harvest.commit(Git.in(path, env)));
+                home.run("update-ref", broughtBack(), delta.commit(Git.in(path, env)));
             }
             return outcome;
         });
@@ -323,7 +323,7 @@ public final class Worktree {
      * @throws ChangesException if there is {@link #unmerged} work and {@code force} is false
      */
     public void drop(boolean force) {
-        Disk.attempt("drop the worktree " + path, () -> {
+        FileTasks.attempt("drop the worktree " + path, () -> {
             boolean anythingLeft = Files.exists(path) || Files.exists(origin.resolve(".git"));
             if (!force && anythingLeft && !unmerged().isEmpty()) {
                 throw new IOException("it has work that was not brought back");
@@ -360,12 +360,13 @@ public final class Worktree {
     }
 
     /** Compares with what was last brought back, else with the newest commit that the origin has too. */
-    private Harvest harvest() throws IOException {
+    private WorktreeDelta delta() throws IOException {
         Git git = Git.in(path, env);
         String head = Objects.requireNonNullElse(git.commit("HEAD"), start);
         String base = git.commit(broughtBack());
         if (base == null) {
-            String common = Names.raw(home().attempt("merge-base", "HEAD", head).output())
+            String common = RawPaths.raw(
+                            home().attempt("merge-base", "HEAD", head).output())
                     .strip();
             base = !common.isEmpty()
                             && git.attempt("merge-base", "--is-ancestor", start, common)
@@ -374,7 +375,7 @@ public final class Worktree {
                     ? common
                     : start;
         }
-        return Harvest.of(git, path, base, head);
+        return WorktreeDelta.of(git, path, base, head);
     }
 
     /** A ref, so that the repository's garbage collection keeps what the next merge starts from. */

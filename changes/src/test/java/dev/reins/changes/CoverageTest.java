@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.reins.changes.FileChange.Kind;
-import dev.reins.changes.Uncovered.Reason;
+import dev.reins.changes.FileChange.ChangeKind;
+import dev.reins.changes.UncoveredPath.Reason;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -70,11 +70,11 @@ class CoverageTest {
 
         assertThat(changes.files())
                 .containsExactly(
-                        new FileChange(Kind.MODIFIED, "edited", null, 0100644, 0100644, false, 2, 1, false),
-                        new FileChange(Kind.MODIFIED, "image", null, 0100644, 0100644, true, 0, 0, false),
-                        new FileChange(Kind.TYPE, "linked", null, 0100644, 0120000, false, 1, 1, false),
-                        new FileChange(Kind.MODE, "secret", null, 0100644, 0100600, false, 0, 0, false),
-                        new FileChange(Kind.RENAMED, "é", "moved", 0100644, 0100644, false, 0, 0, false));
+                        new FileChange(ChangeKind.MODIFIED, "edited", null, 0100644, 0100644, false, 2, 1, false),
+                        new FileChange(ChangeKind.MODIFIED, "image", null, 0100644, 0100644, true, 0, 0, false),
+                        new FileChange(ChangeKind.TYPE, "linked", null, 0100644, 0120000, false, 1, 1, false),
+                        new FileChange(ChangeKind.MODE, "secret", null, 0100644, 0100600, false, 0, 0, false),
+                        new FileChange(ChangeKind.RENAMED, "é", "moved", 0100644, 0100644, false, 0, 0, false));
         ByteArrayOutputStream shown = new ByteArrayOutputStream();
         changes.only(changes.files().subList(1, 5)).writeReadable(shown);
         assertThat(shown.toString(UTF_8))
@@ -103,8 +103,8 @@ class CoverageTest {
     @Test
     void worksInNoRepositoryAndLeavesOutItsOwnFolders() {
         project.sh("echo '*.log' >.gitignore");
-        Ledger.Options options =
-                new Ledger.Options(1000, List.of(project.work.resolve("data")), null, project.env, Clock.systemUTC());
+        Ledger.LedgerOptions options = new Ledger.LedgerOptions(
+                1000, List.of(project.work.resolve("data")), null, project.env, Clock.systemUTC());
         ledger = Ledger.open(project.work.resolve("data/store"), project.work, options, null);
         assertThat(Ledger.inRepository(project.work)).isFalse();
 
@@ -137,7 +137,7 @@ class CoverageTest {
                 project.turn(ledger, "echo 2 >module/a; touch module/a.o; git init -q clone; echo 1 >clone/b");
 
         assertThat(Project.summary(changes)).containsExactly("ADDED clone/b", "MODIFIED module/a");
-        assertThat(changes.uncovered()).containsExactly(new Uncovered("clone/.git", Reason.REPOSITORY));
+        assertThat(changes.uncovered()).containsExactly(new UncoveredPath("clone/.git", Reason.REPOSITORY));
         ledger.undo(false);
         assertThat(project.sh("cat module/a; ls -A clone")).isEqualTo("1\n.git\n");
     }
@@ -151,10 +151,10 @@ class CoverageTest {
         assertThat(Project.summary(changes)).containsExactly("ADDED new");
         assertThat(ledger.undo(false).uncovered())
                 .containsExactly(
-                        new Uncovered("grows", Reason.TOO_LARGE),
-                        new Uncovered("pipe", Reason.SPECIAL),
-                        new Uncovered("shrinks", Reason.TOO_LARGE),
-                        new Uncovered("vanishes", Reason.TOO_LARGE));
+                        new UncoveredPath("grows", Reason.TOO_LARGE),
+                        new UncoveredPath("pipe", Reason.SPECIAL),
+                        new UncoveredPath("shrinks", Reason.TOO_LARGE),
+                        new UncoveredPath("vanishes", Reason.TOO_LARGE));
         assertThat(project.sh("ls")).isEqualTo("big\ngrows\npipe\nshrinks\n");
     }
 
@@ -169,7 +169,7 @@ class CoverageTest {
 
         assertThat(changes.uncovered())
                 .containsExactly(
-                        new Uncovered("closed", Reason.UNREADABLE), new Uncovered("locked", Reason.UNREADABLE));
+                        new UncoveredPath("closed", Reason.UNREADABLE), new UncoveredPath("locked", Reason.UNREADABLE));
         assertThat(ledger.undo(false).paths()).containsExactly("fixed/a");
         assertThat(project.sh("cat fixed/a; ls -ld fixed | cut -c1-10")).isEqualTo("1\ndr-xr-xr-x\n");
     }
@@ -196,7 +196,7 @@ class CoverageTest {
 
         assertThat(Project.summary(changes)).containsExactly("RENAMED b");
         assertThat(changes.uncovered())
-                .contains(new Uncovered("dist", Reason.MOVED_IN), new Uncovered("env.txt", Reason.MOVED_IN));
+                .contains(new UncoveredPath("dist", Reason.MOVED_IN), new UncoveredPath("env.txt", Reason.MOVED_IN));
         ledger.undo(false);
         assertThat(project.sh("cat a dist/out env.txt")).isEqualTo("1\n1\nkey\n");
     }
@@ -210,8 +210,8 @@ class CoverageTest {
         Changes hidden = project.turn(ledger, "echo hidden >>.gitignore; touch hidden");
 
         assertThat(Project.summary(cleaned)).containsExactly("ADDED new");
-        assertThat(cleaned.uncovered()).containsExactly(new Uncovered(".env", Reason.IGNORED));
-        assertThat(hidden.uncovered()).containsExactly(new Uncovered("hidden", Reason.IGNORED));
+        assertThat(cleaned.uncovered()).containsExactly(new UncoveredPath(".env", Reason.IGNORED));
+        assertThat(hidden.uncovered()).containsExactly(new UncoveredPath("hidden", Reason.IGNORED));
     }
 
     @Test
@@ -237,7 +237,7 @@ class CoverageTest {
     void followsRulesThatChangeBetweenTurnsHoweverMuchIsTracked(int tracked) {
         project.commit("for i in $(seq %d); do : >$i; done; echo '*.o' >.gitignore".formatted(tracked))
                 .sh("mkdir -p .git/info a/b; echo shown >.git/info/exclude; touch shown hidden kept a/b/c");
-        ledger.prepare(Progress.NONE);
+        ledger.prepare(SnapshotProgress.NONE);
         project.sh("echo hidden >.git/info/exclude");
 
         Changes changes =
@@ -279,7 +279,7 @@ class CoverageTest {
                 "false",
                 "GIT_DEFAULT_HASH",
                 "sha256"));
-        ledger = Ledger.open(project.store, project.work, Ledger.Options.of(env), null);
+        ledger = Ledger.open(project.store, project.work, Ledger.LedgerOptions.of(env), null);
 
         assertThat(Project.summary(project.turn(ledger, "echo 1 >a; touch b.tmp")))
                 .containsExactly("MODIFIED a");
@@ -313,7 +313,7 @@ class CoverageTest {
         Path file = project.work.resolve("a");
         FileTime time = Files.getLastModifiedTime(file);
         for (int turn = 1; turn < 4; turn++) {
-            ledger.beginTurn(turn, Progress.NONE);
+            ledger.beginTurn(turn, SnapshotProgress.NONE);
             Files.setLastModifiedTime(Files.writeString(file, turn + "\n"), time);
             assertThat(Project.summary(ledger.endTurn())).containsExactly("MODIFIED a");
         }

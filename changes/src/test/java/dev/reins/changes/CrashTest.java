@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.reins.changes.Restored.Status;
+import dev.reins.changes.RestoreResult.RestoreStatus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,8 +24,8 @@ class CrashTest {
         private Doomed() {}
 
         public static void main(String[] args) throws IOException {
-            Ledger.open(Path.of(args[0]), Path.of(args[1]), Ledger.Options.of(System.getenv()), null)
-                    .beginTurn(1, Progress.NONE);
+            Ledger.open(Path.of(args[0]), Path.of(args[1]), Ledger.LedgerOptions.of(System.getenv()), null)
+                    .beginTurn(1, SnapshotProgress.NONE);
             System.out.println();
             System.in.readAllBytes();
         }
@@ -67,7 +67,7 @@ class CrashTest {
         assertThat(ledger.undo(false).conflicts()).containsExactly("b", "dir/c");
         assertThat(project.disk()).isEqualTo(mine);
         assertThat(ledger.changes(1).interrupted()).isTrue();
-        assertThat(ledger.undo(1, List.of("a", "gone"), false).status()).isEqualTo(Status.DONE);
+        assertThat(ledger.undo(1, List.of("a", "gone"), false).status()).isEqualTo(RestoreStatus.DONE);
         project.ledger().undo(true);
         assertThat(project.disk()).isEqualTo(before);
         ledger.redo(1, List.of(), false);
@@ -112,7 +112,7 @@ class CrashTest {
     /** Leaves the last restore as a kill would: its plan recorded, a draft lying about, and the script's work not done. */
     private void cutShort(String script) {
         project.sh("sed -i.old '$d' ../data/one/steps.jsonl; touch %s; %s"
-                .formatted(new Store(project.store, project.env).draftName(), script));
+                .formatted(new SnapshotStore(project.store, project.env).draftName(), script));
     }
 
     @Test

@@ -41,8 +41,8 @@ final class Project {
         return this;
     }
 
-    Ledger.Options options() {
-        return new Ledger.Options(1000, List.of(), root.resolve("data/turns"), env, Clock.systemUTC());
+    Ledger.LedgerOptions options() {
+        return new Ledger.LedgerOptions(1000, List.of(), root.resolve("data/turns"), env, Clock.systemUTC());
     }
 
     Ledger ledger() {
@@ -51,7 +51,7 @@ final class Project {
 
     Changes turn(Ledger ledger, String script) {
         age();
-        ledger.beginTurn(ledger.turns().size() + 1, Progress.NONE);
+        ledger.beginTurn(ledger.turns().size() + 1, SnapshotProgress.NONE);
         sh(script);
         return ledger.endTurn();
     }
@@ -59,8 +59,8 @@ final class Project {
     /** Waits until a snapshot trusts the files' times, as it does in real use, and no longer reads them all again. */
     private void age() {
         try {
-            Stat stat = Objects.requireNonNull(Stat.of(Files.writeString(root.resolve("now"), "now")));
-            await().pollInterval(Duration.ofMillis(10)).until(() -> !stat.isRecent(Stat.now()));
+            FileStat stat = Objects.requireNonNull(FileStat.of(Files.writeString(root.resolve("now"), "now")));
+            await().pollInterval(Duration.ofMillis(10)).until(() -> !stat.isRecent(FileStat.now()));
         } catch (IOException e) {
             throw new AssertionError(e);
         }

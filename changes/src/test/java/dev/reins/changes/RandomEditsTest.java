@@ -2,7 +2,7 @@ package dev.reins.changes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.reins.changes.Restored.Status;
+import dev.reins.changes.RestoreResult.RestoreStatus;
 import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -82,12 +82,12 @@ class RandomEditsTest {
                 return;
             }
 
-            assertThat(project.ledger().undo(false).status()).isEqualTo(Status.DONE);
+            assertThat(project.ledger().undo(false).status()).isEqualTo(RestoreStatus.DONE);
             assertThat(project.disk()).isEqualTo(before);
             assertThat(project.ledger().changes().files()).isEmpty();
             // A patch knows no empty folders, and git apply does not clear them out of a file's way.
             project.sh("cp -a . ../copy; cd ../copy; find . -depth -type d -empty -not -path './.git/*' -delete");
-            assertThat(project.ledger().redo(false).status()).isEqualTo(Status.DONE);
+            assertThat(project.ledger().redo(false).status()).isEqualTo(RestoreStatus.DONE);
             assertThat(project.disk()).isEqualTo(after);
 
             Path copy = project.root.resolve("copy");
@@ -120,15 +120,15 @@ class RandomEditsTest {
                             || entry.getValue().equals(before.get(entry.getKey()))
                             || entry.getValue().equals(after.get(entry.getKey())));
 
-            if (ledger.undo(false).status() == Status.CONFLICTS) {
+            if (ledger.undo(false).status() == RestoreStatus.CONFLICTS) {
                 assertThat(project.disk()).isEqualTo(mine);
-                assertThat(ledger.undo(true).status()).isEqualTo(Status.DONE);
-                assertThat(ledger.undo(false).status()).isEqualTo(Status.NOTHING);
+                assertThat(ledger.undo(true).status()).isEqualTo(RestoreStatus.DONE);
+                assertThat(ledger.undo(false).status()).isEqualTo(RestoreStatus.NOTHING);
                 Map<String, String> undone = project.disk();
                 // The turn's files may need a place that later work still holds.
-                if (ledger.redo(false).status() == Status.CONFLICTS) {
+                if (ledger.redo(false).status() == RestoreStatus.CONFLICTS) {
                     work.entrySet().removeAll(undone.entrySet());
-                    assertThat(ledger.redo(true).status()).isEqualTo(Status.DONE);
+                    assertThat(ledger.redo(true).status()).isEqualTo(RestoreStatus.DONE);
                 }
                 assertThat(project.disk().entrySet()).containsAll(work.entrySet());
                 ledger.undo(1, List.of(), true);

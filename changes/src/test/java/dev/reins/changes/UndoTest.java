@@ -3,7 +3,7 @@ package dev.reins.changes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.reins.changes.Restored.Status;
+import dev.reins.changes.RestoreResult.RestoreStatus;
 import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -33,11 +33,11 @@ class UndoTest {
 
         assertThat(List.of(ledger.undo(false).turn(), ledger.undo(false).turn()))
                 .containsExactly(2, 1);
-        assertThat(ledger.undo(false).status()).isEqualTo(Status.NOTHING);
+        assertThat(ledger.undo(false).status()).isEqualTo(RestoreStatus.NOTHING);
         assertThat(project.work.resolve("a")).hasContent("0");
         assertThat(List.of(ledger.redo(false).turn(), ledger.redo(false).turn()))
                 .containsExactly(1, 2);
-        assertThat(ledger.redo(false).status()).isEqualTo(Status.NOTHING);
+        assertThat(ledger.redo(false).status()).isEqualTo(RestoreStatus.NOTHING);
         assertThat(project.work.resolve("a")).hasContent("2");
     }
 
@@ -45,11 +45,11 @@ class UndoTest {
     void aStoreThatIsRemovedStartsOverAtTheNextTurn() throws IOException {
         project.commit("echo 0 >a");
         project.turn(ledger, "echo 1 >a");
-        ledger.beginTurn(2, Progress.NONE);
+        ledger.beginTurn(2, SnapshotProgress.NONE);
         PrivateFiles.deleteTree(project.store);
         assertThatThrownBy(ledger::endTurn).hasMessageContaining("were removed");
 
-        ledger.beginTurn(3, Progress.NONE);
+        ledger.beginTurn(3, SnapshotProgress.NONE);
         project.sh("echo 3 >a");
         ledger.endTurn();
         assertThat(Ledger.lastTurn(project.store)).isEqualTo(3);
@@ -65,7 +65,8 @@ class UndoTest {
         Map<String, String> mine = project.disk();
 
         assertThat(ledger.undo(false))
-                .isEqualTo(new Restored(Status.CONFLICTS, 1, List.of("a", "b", "c"), List.of("a"), List.of()));
+                .isEqualTo(
+                        new RestoreResult(RestoreStatus.CONFLICTS, 1, List.of("a", "b", "c"), List.of("a"), List.of()));
         assertThat(project.disk()).isEqualTo(mine);
         ledger.undo(true);
         assertThat(project.sh("cat a b c other")).isEqualTo("0\n0\n0\nmine\n");
@@ -103,15 +104,15 @@ class UndoTest {
         ledger.undo(false);
 
         assertThat(project.disk()).isEqualTo(mine);
-        assertThat(ledger.undo(1, List.of(), false).status()).isEqualTo(Status.NOTHING);
+        assertThat(ledger.undo(1, List.of(), false).status()).isEqualTo(RestoreStatus.NOTHING);
     }
 
     @Test
     void aFileThatIsSavedWhileAnUndoRunsIsNotOverwritten() throws IOException {
         project.commit("echo 0 >a");
         project.turn(ledger, "echo 1 >a");
-        try (Restore restore = new Restore(project.work, new Store(project.store, project.env))) {
-            assertThat(restore.plan(new Steps(project.store, Clock.systemUTC())
+        try (FileRestorer restore = new FileRestorer(project.work, new SnapshotStore(project.store, project.env))) {
+            assertThat(restore.plan(new StepLog(project.store, Clock.systemUTC())
                             .refresh()
                             .toUndo(1)))
                     .isEmpty();
@@ -190,21 +191,21 @@ class UndoTest {
         project.turn(ledger, "touch a");
         ledger.undo(false);
         ledger.redo(false);
-        assertThat(ledger.untold()).isEmpty();
+        assertThat(ledger.unreportedReverts()).isEmpty();
 
         ledger.undo(false);
-        assertThat(project.ledger().untold()).containsExactly(new Untold(1, true, List.of("a")));
-        ledger.markTold();
-        assertThat(project.ledger().untold()).isEmpty();
+        assertThat(project.ledger().unreportedReverts()).containsExactly(new UnreportedRevert(1, true, List.of("a")));
+        ledger.markReported();
+        assertThat(project.ledger().unreportedReverts()).isEmpty();
         ledger.redo(false);
-        assertThat(ledger.untold()).containsExactly(new Untold(1, false, List.of("a")));
+        assertThat(ledger.unreportedReverts()).containsExactly(new UnreportedRevert(1, false, List.of("a")));
     }
 
     @Test
     void nothingIsRestoredDuringATurnButAnotherLedgerMayRead() {
         project.commit("");
         project.turn(ledger, "touch a");
-        ledger.beginTurn(2, Progress.NONE);
+        ledger.beginTurn(2, SnapshotProgress.NONE);
 
         assertThatThrownBy(() -> ledger.undo(false)).hasMessageContaining("a turn is running");
         Ledger reader = project.ledger();

@@ -108,7 +108,7 @@ class ArchitectureTest {
     @Test
     void oneClassRunsShortProcesses() {
         List<String> launchers = List.of(
-                "dev.reins.client.process.Launcher", // agents and their terminal commands
+                "dev.reins.client.process.ProcessLauncher", // agents and their terminal commands
                 "dev.reins.client.process.Watchdog", // outlives Reins
                 "dev.reins.sessions.desktop.Browser", // outlives Reins
                 "dev.reins.terminal.screen.TerminalScreen", // an editor or a sign-in on the terminal, and job control

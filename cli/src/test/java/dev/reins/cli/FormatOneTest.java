@@ -8,7 +8,7 @@ import static dev.reins.cli.FormatOne.V1;
 import static dev.reins.cli.FormatOne.V2_TORN;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.reins.automation.audit.Act;
+import dev.reins.automation.audit.AuditEntry;
 import dev.reins.client.json.Json;
 import dev.reins.present.export.Export;
 import dev.reins.sessions.Workbench;
@@ -86,8 +86,8 @@ class FormatOneTest {
                 .allMatch(text -> text.contains("One damaged line"));
 
         Workbench workbench = old.workbench();
-        List<Act> acts = Audit.of(workbench, workbench.history().find(id));
-        assertHolds(acts.stream().map(Act::toJson).toList(), FormatOne.expected(id + ".activity"));
+        List<AuditEntry> acts = Audit.of(workbench, workbench.history().find(id));
+        assertHolds(acts.stream().map(AuditEntry::toJson).toList(), FormatOne.expected(id + ".activity"));
     }
 
     @ParameterizedTest

@@ -1,10 +1,10 @@
 package dev.reins.agents.archive;
 
-import dev.reins.agents.machine.Causes;
+import dev.reins.agents.machine.FailureCauses;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Paths inside an archive. */
+/** Checks and normalizes the path of an entry in an archive. */
 public final class InnerPaths {
     private InnerPaths() {}
 
@@ -18,7 +18,7 @@ public final class InnerPaths {
         parts.removeIf(part -> part.isEmpty() || part.equals("."));
         if (name.startsWith("/") || name.indexOf('\0') >= 0 || parts.contains("..")) {
             throw new IllegalArgumentException(
-                    "the path " + Causes.plain(name, 120) + " leads outside the agent's folder");
+                    "the path " + FailureCauses.plain(name, 120) + " leads outside the agent's folder");
         }
         return String.join("/", parts);
     }

@@ -2,7 +2,7 @@ package dev.reins.agents.archive;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reins.agents.machine.Causes;
+import dev.reins.agents.machine.FailureCauses;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -83,6 +83,7 @@ final class SymbolicLinks {
     }
 
     private IOException refusal(Path link, String fault) {
-        return new IOException("the link " + Causes.plain(root.relativize(link).toString(), 120) + " " + fault);
+        return new IOException(
+                "the link " + FailureCauses.plain(root.relativize(link).toString(), 120) + " " + fault);
     }
 }

@@ -1,19 +1,19 @@
 package dev.reins.agents.escapes;
 
 /**
- * Parts text from escape sequences, however it is cut into chunks. A line feed ends any sequence, so one that is never
+ * Separates a terminal's text from its escape sequences, however it is cut into chunks. A line feed ends any sequence, so one that is never
  * closed costs the rest of its line and no more.
  */
 public final class EscapeParser {
     /** Receives what is read, in order. */
-    public interface Sink {
+    public interface EscapeListener {
         /** A character outside any sequence, which may be a control code of its own. */
         void character(char next);
 
         default void sequence(String parameters, char command) {}
     }
 
-    private enum State {
+    private enum EscapeState {
         TEXT,
         ESCAPE,
         INTERMEDIATE,
@@ -28,42 +28,44 @@ public final class EscapeParser {
     private static final int MAX_PARAMETER_CHARS = 128;
 
     private final StringBuilder parameters = new StringBuilder();
-    private State state = State.TEXT;
+    private EscapeState state = EscapeState.TEXT;
 
-    public void read(CharSequence chunk, Sink sink) {
+    public void read(CharSequence chunk, EscapeListener listener) {
         for (int i = 0; i < chunk.length(); i++) {
-            state = after(chunk.charAt(i), sink);
+            state = after(chunk.charAt(i), listener);
         }
     }
 
-    private State after(char next, Sink sink) {
+    private EscapeState after(char next, EscapeListener listener) {
         if (next == ESC) {
-            return State.ESCAPE;
+            return EscapeState.ESCAPE;
         } else if (next >= C1_FIRST && next <= C1_LAST) {
             return introduced((char) (next - C1_FIRST + '@'));
-        } else if (state == State.STRING && next != '\n') {
-            return next == BELL ? State.TEXT : State.STRING;
-        } else if (state == State.TEXT || next < ' ' || next > '~') {
-            sink.character(next);
-            return State.TEXT;
-        } else if (state != State.SEQUENCE) {
-            return next < '0' ? State.INTERMEDIATE : state == State.ESCAPE ? introduced(next) : State.TEXT;
+        } else if (state == EscapeState.STRING && next != '\n') {
+            return next == BELL ? EscapeState.TEXT : EscapeState.STRING;
+        } else if (state == EscapeState.TEXT || next < ' ' || next > '~') {
+            listener.character(next);
+            return EscapeState.TEXT;
+        } else if (state != EscapeState.SEQUENCE) {
+            return next < '0'
+                    ? EscapeState.INTERMEDIATE
+                    : state == EscapeState.ESCAPE ? introduced(next) : EscapeState.TEXT;
         } else if (next >= '@') {
-            sink.sequence(parameters.toString(), next);
-            return State.TEXT;
+            listener.sequence(parameters.toString(), next);
+            return EscapeState.TEXT;
         }
         if (parameters.length() < MAX_PARAMETER_CHARS) {
             parameters.append(next);
         }
-        return State.SEQUENCE;
+        return EscapeState.SEQUENCE;
     }
 
-    private State introduced(char kind) {
+    private EscapeState introduced(char kind) {
         parameters.setLength(0);
         return switch (kind) {
-            case '[' -> State.SEQUENCE;
-            case ']', 'P', 'X', '^', '_' -> State.STRING;
-            default -> State.TEXT;
+            case '[' -> EscapeState.SEQUENCE;
+            case ']', 'P', 'X', '^', '_' -> EscapeState.STRING;
+            default -> EscapeState.TEXT;
         };
     }
 }

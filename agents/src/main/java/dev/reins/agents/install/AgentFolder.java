@@ -3,7 +3,7 @@ package dev.reins.agents.install;
 import static java.util.Objects.requireNonNull;
 
 import dev.reins.agents.machine.CacheFiles;
-import dev.reins.agents.registry.Shelf;
+import dev.reins.agents.registry.JsonCache;
 import dev.reins.client.system.LockFile;
 import dev.reins.client.system.PrivateFiles;
 import java.io.File;
@@ -25,18 +25,18 @@ import java.util.stream.Stream;
  */
 public record AgentFolder(Path path) {
     /** What is done under the lock. */
-    public interface Change {
+    public interface LockedChange {
         InstallManifest make() throws IOException;
     }
 
     /** Fills an empty folder of a version, and describes the result. */
-    public interface Attempt {
+    public interface InstallAttempt {
         InstallManifest fill(Path files) throws IOException;
     }
 
     /** An agent in the settings may have any name. */
     public static AgentFolder of(Path root, String id) {
-        return new AgentFolder(root.resolve(id.matches("[a-z][a-z0-9-]{0,63}") ? id : "_" + Shelf.tag(id)));
+        return new AgentFolder(root.resolve(id.matches("[a-z][a-z0-9-]{0,63}") ? id : "_" + JsonCache.shortHash(id)));
     }
 
     /** The finished installs. */
@@ -45,7 +45,7 @@ public record AgentFolder(Path path) {
     }
 
     /** Makes a change under the lock. {@code waiting} is run first if another thread or process has that. */
-    public InstallManifest locked(Runnable waiting, Change change) throws IOException {
+    public InstallManifest locked(Runnable waiting, LockedChange change) throws IOException {
         CacheFiles.createFolder(requireNonNull(path.getParent()));
         CacheFiles.createFolder(path);
         try (LockFile free = LockFile.tryAcquire(lockFile())) {
@@ -58,7 +58,7 @@ public record AgentFolder(Path path) {
     }
 
     /** Installs a version anew, or leaves nothing of it. The caller has the lock. */
-    public static InstallManifest replace(Path version, Attempt attempt) throws IOException {
+    public static InstallManifest replace(Path version, InstallAttempt attempt) throws IOException {
         clear(version);
         boolean done = false;
         try {

@@ -1,8 +1,8 @@
 package dev.reins.agents.install;
 
-import dev.reins.agents.archive.Unpacker;
+import dev.reins.agents.archive.ArchiveUnpacker;
 import dev.reins.agents.registry.Distribution;
-import dev.reins.agents.web.Web;
+import dev.reins.agents.web.HttpFetcher;
 import dev.reins.client.conventions.Sha256;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -12,16 +12,16 @@ import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 
-/** The install of a native agent into an empty folder, in two steps. After a failure the caller removes the folder. */
+/** Installs a native agent into an empty folder, in two steps. After a failure the caller removes the folder. */
 public record ArchiveInstall(Distribution.Native download, Path folder) {
     private static final long MAX_DOWNLOAD = 512L << 20;
     private static final long MAX_UNPACKED = 2L << 30;
 
     /** Fetches the archive and checks it. */
-    public void fetch(Web web, Web.Meter meter) throws IOException {
+    public void fetch(HttpFetcher http, HttpFetcher.ByteProgress meter) throws IOException {
         MessageDigest digest = Sha256.newDigest();
         try (OutputStream out = new DigestOutputStream(Files.newOutputStream(archive()), digest)) {
-            web.get(download.archive(), null, MAX_DOWNLOAD, out, meter);
+            http.get(download.archive(), null, MAX_DOWNLOAD, out, meter);
         }
         String found = HexFormat.of().formatHex(digest.digest());
         if (download.sha256() != null && !found.equalsIgnoreCase(download.sha256())) {
@@ -34,13 +34,13 @@ public record ArchiveInstall(Distribution.Native download, Path folder) {
     /** Puts the archive's content in its place, and gives the program. */
     public Path unpack() throws IOException {
         Path files = folder.resolve("files");
-        new Unpacker(files, MAX_UNPACKED).unpack(archive(), download.packing(), download.program());
+        new ArchiveUnpacker(files, MAX_UNPACKED).unpack(archive(), download.format(), download.program());
         Files.deleteIfExists(archive());
         Path program = files.resolve(download.program());
         if (!Files.isRegularFile(program)) {
             throw new IOException("the archive holds no file " + download.program());
         }
-        Unpacker.makeExecutable(program);
+        ArchiveUnpacker.makeExecutable(program);
         return program;
     }
 

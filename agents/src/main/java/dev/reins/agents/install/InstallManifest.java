@@ -33,7 +33,7 @@ public record InstallManifest(Path folder, String source, String version, Path p
     private static final String FILE = "manifest";
     private static final int FORMAT = 1;
 
-    private record Entry(String path, long size, long time, long checksum) {}
+    private record InstalledFile(String path, long size, long time, long checksum) {}
 
     /** Null if the folder holds no finished install. This looks at no file but the program. */
     public static @Nullable InstallManifest in(Path folder) {
@@ -50,7 +50,7 @@ public record InstallManifest(Path folder, String source, String version, Path p
 
     /** Records the files below {@code files}, which lies in the folder, and so finishes the install. */
     void write(Path files) throws IOException {
-        List<Entry> entries = new ArrayList<>();
+        List<InstalledFile> entries = new ArrayList<>();
         Files.walkFileTree(files, new SimpleFileVisitor<>() {
             @Override
             public FileVisitResult preVisitDirectory(Path inner, BasicFileAttributes attributes) {
@@ -69,21 +69,21 @@ public record InstallManifest(Path folder, String source, String version, Path p
 
     /** Whether each file is as it was installed. Files that were added do not matter. */
     public boolean isIntact() {
-        List<Entry> entries = new ArrayList<>();
+        List<InstalledFile> entries = new ArrayList<>();
         boolean touched = false;
         try (DataInputStream in = open(folder)) {
             if (!readHeader(folder, in).program.equals(program)) {
                 return false;
             }
             for (int left = in.readInt(); left > 0; left--) {
-                Entry noted = new Entry(in.readUTF(), in.readLong(), in.readLong(), in.readLong());
+                InstalledFile noted = new InstalledFile(in.readUTF(), in.readLong(), in.readLong(), in.readLong());
                 BasicFileAttributes now = Files.readAttributes(
                         folder.resolve(noted.path), BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
                 boolean sameTime = now.lastModifiedTime().toMillis() == noted.time;
                 if (now.isDirectory() || now.isOther() || now.size() != noted.size) {
                     return false;
                 }
-                Entry found = sameTime ? noted : entry(noted.path, now);
+                InstalledFile found = sameTime ? noted : entry(noted.path, now);
                 if (found.checksum != noted.checksum) {
                     return false;
                 }
@@ -103,17 +103,18 @@ public record InstallManifest(Path folder, String source, String version, Path p
         return !entries.isEmpty();
     }
 
-    private Entry entry(String path, BasicFileAttributes attributes) throws IOException {
+    private InstalledFile entry(String path, BasicFileAttributes attributes) throws IOException {
         CRC32 sum = new CRC32();
         if (attributes.isRegularFile()) {
             try (InputStream content = new CheckedInputStream(Files.newInputStream(folder.resolve(path)), sum)) {
                 content.transferTo(OutputStream.nullOutputStream());
             }
         }
-        return new Entry(path, attributes.size(), attributes.lastModifiedTime().toMillis(), sum.getValue());
+        return new InstalledFile(
+                path, attributes.size(), attributes.lastModifiedTime().toMillis(), sum.getValue());
     }
 
-    private void save(List<Entry> entries) throws IOException {
+    private void save(List<InstalledFile> entries) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         DataOutputStream out = new DataOutputStream(bytes);
         String path = folder.relativize(program).toString();
@@ -122,7 +123,7 @@ public record InstallManifest(Path folder, String source, String version, Path p
         out.writeUTF(path);
         out.writeInt(headerChecksum(source, version, path));
         out.writeInt(entries.size());
-        for (Entry entry : entries) {
+        for (InstalledFile entry : entries) {
             out.writeUTF(entry.path);
             out.writeLong(entry.size);
             out.writeLong(entry.time);

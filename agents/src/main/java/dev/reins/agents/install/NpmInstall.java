@@ -2,8 +2,8 @@ package dev.reins.agents.install;
 
 import dev.reins.agents.machine.Machine;
 import dev.reins.agents.registry.Distribution;
-import dev.reins.agents.registry.Npm;
-import dev.reins.agents.web.Web;
+import dev.reins.agents.registry.NpmProcess;
+import dev.reins.agents.web.HttpFetcher;
 import dev.reins.client.json.Json;
 import java.io.IOException;
 import java.nio.file.FileVisitResult;
@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** The install of a package of npm into an empty folder, in two steps. After a failure the caller removes the folder. */
+/** Installs a package of npm into an empty folder, in two steps. After a failure the caller removes the folder. */
 public record NpmInstall(Distribution.Packaged packaged, Path folder) {
     private static final Duration POLL = Duration.ofMillis(500);
 
@@ -30,11 +30,11 @@ public record NpmInstall(Distribution.Packaged packaged, Path folder) {
             "--bin-links=true", "--dry-run=false", "--package-lock-only=false", "--audit=false", "--fund=false");
 
     /** Runs npm with these further flags. npm tells no progress, so the meter gets the size of the folder. */
-    public void fetch(Machine machine, List<String> flags, Web.Meter meter) throws IOException {
+    public void fetch(Machine machine, List<String> flags, HttpFetcher.ByteProgress meter) throws IOException {
         List<String> arguments = new ArrayList<>(List.of("install", packaged.spec()));
         arguments.addAll(FLAGS);
         arguments.addAll(flags);
-        try (Npm npm = new Npm(machine, folder, arguments)) {
+        try (NpmProcess npm = new NpmProcess(machine, folder, arguments)) {
             long bytes = 0;
             long changed = System.nanoTime();
             while (!npm.await(POLL)) {

@@ -10,7 +10,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * This computer, as an agent would find it.
+ * This computer's platform and environment, with the variables that an agent gets. It finds programs on their PATH.
  *
  * @param added the variables that a child does not inherit by itself
  * @param platform the registry's key for it, such as {@code linux-x86_64}

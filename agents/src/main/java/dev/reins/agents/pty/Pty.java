@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.pty4j.PtyProcessBuilder;
 import com.pty4j.unix.UnixPtyProcess;
-import dev.reins.client.process.Launcher;
+import dev.reins.client.process.ProcessLauncher;
 import dev.reins.client.process.ProcessTree;
 import dev.reins.client.process.Threads;
 import dev.reins.client.process.Waits;
@@ -32,13 +32,13 @@ import org.jspecify.annotations.Nullable;
 final class Pty {
     private static final int MAX_UNREAD_CHARS = 64 << 10;
     private static final int MAX_UNSENT_REPLIES = 64;
-    private static final Duration LAST_WORDS = Duration.ofSeconds(2);
+    private static final Duration FINAL_OUTPUT_WAIT = Duration.ofSeconds(2);
 
     /** A plain terminal, at which no pager waits for a key. The agent's own variables win. */
     private static final Map<String, String> PLAIN = Map.of(
             "TERM", "dumb",
-            "COLUMNS", Integer.toString(Screen.COLUMNS),
-            "LINES", Integer.toString(Screen.ROWS),
+            "COLUMNS", Integer.toString(PtyScreen.COLUMNS),
+            "LINES", Integer.toString(PtyScreen.ROWS),
             "PAGER", "cat",
             "GIT_PAGER", "cat");
 
@@ -49,7 +49,7 @@ final class Pty {
      * @param echoes whether the terminal itself repeats what is typed
      * @param waitsIn the kernel function in which it sleeps, where the system tells
      */
-    record Stance(boolean raw, boolean echoes, String waitsIn) {}
+    record TerminalMode(boolean raw, boolean echoes, String waitsIn) {}
 
     private final ProcessTree tree;
     private final UnixPtyProcess process;
@@ -68,7 +68,7 @@ final class Pty {
     static Pty start(AgentCommand command, Path directory) {
         Map<String, String> env = new HashMap<>(PLAIN);
         env.putAll(command.env());
-        Pty pty = new Pty(Launcher.session(command.argv(), env, directory, Pty::spawn));
+        Pty pty = new Pty(ProcessLauncher.session(command.argv(), env, directory, Pty::spawn));
         Threads.daemon("reins-pty-read", pty::read);
         Threads.daemon("reins-pty-write", pty::write);
         return pty;
@@ -78,8 +78,8 @@ final class Pty {
         return new PtyProcessBuilder(described.command().toArray(String[]::new))
                 .setEnvironment(described.environment())
                 .setDirectory(described.directory().getPath())
-                .setInitialColumns(Screen.COLUMNS)
-                .setInitialRows(Screen.ROWS)
+                .setInitialColumns(PtyScreen.COLUMNS)
+                .setInitialRows(PtyScreen.ROWS)
                 .setRedirectErrorStream(true)
                 .setUnixOpenTtyToPreserveOutputAfterTermination(true)
                 .start();
@@ -136,12 +136,12 @@ final class Pty {
         send("\003");
     }
 
-    void working() {
-        tree.working();
+    void noteActivity() {
+        tree.noteActivity();
     }
 
     /** Java cannot read a terminal's settings, so this asks {@code stty}. */
-    Stance stance() {
+    TerminalMode mode() {
         try {
             List<String> stty = List.of(
                     "/bin/sh",
@@ -151,15 +151,15 @@ final class Pty {
             List<String> flags = List.of(Subprocess.run(Subprocess.builder(stty), "", Duration.ofSeconds(10))
                     .text()
                     .split("\\s+"));
-            return new Stance(flags.contains("-icanon"), !flags.contains("-echo"), waitsIn());
+            return new TerminalMode(flags.contains("-icanon"), !flags.contains("-echo"), waitsIn());
         } catch (IOException e) {
-            return new Stance(false, true, "");
+            return new TerminalMode(false, true, "");
         }
     }
 
     /** Whether the program, or one that it started, is known to wait for keys. */
-    boolean isRead() {
-        return Readers.any(process.pid(), process.getPty().getSlaveName());
+    boolean hasWaitingReader() {
+        return TerminalReaders.any(process.pid(), process.getPty().getSlaveName());
     }
 
     private String waitsIn() {
@@ -176,12 +176,12 @@ final class Pty {
             stopping = true;
             notifyAll();
         }
-        tree.note();
+        tree.recordDescendants();
         if (process.isAlive()) {
             process.hangup();
         }
         tree.stop();
-        Waits.upTo(LAST_WORDS, ended::await);
+        Waits.upTo(FINAL_OUTPUT_WAIT, ended::await);
     }
 
     private void read() {
@@ -197,9 +197,9 @@ final class Pty {
         } catch (IOException closed) {
             // The status below says what there is to say.
         }
-        Waits.upTo(LAST_WORDS, process::waitFor);
+        Waits.upTo(FINAL_OUTPUT_WAIT, process::waitFor);
         tree.stop();
-        int exit = Waits.upTo(LAST_WORDS, process::waitFor) ? process.exitValue() : -1;
+        int exit = Waits.upTo(FINAL_OUTPUT_WAIT, process::waitFor) ? process.exitValue() : -1;
         synchronized (this) {
             status = exit;
             wake();

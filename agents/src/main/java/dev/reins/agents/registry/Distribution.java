@@ -1,6 +1,6 @@
 package dev.reins.agents.registry;
 
-import dev.reins.agents.archive.Packing;
+import dev.reins.agents.archive.ArchiveFormat;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +15,8 @@ public sealed interface Distribution {
     Map<String, String> env();
 
     /** A package of npm or of Python. {@code spec} is its name with the version. */
-    record Packaged(Runner runner, String name, String spec, String version, List<String> args, Map<String, String> env)
+    record Packaged(
+            PackageRunner runner, String name, String spec, String version, List<String> args, Map<String, String> env)
             implements Distribution {
         /** This package of npm at another version. */
         public Packaged at(String other) {
@@ -26,7 +27,7 @@ public sealed interface Distribution {
     /** A download. {@code program} is a path inside it. */
     record Native(
             URI archive,
-            Packing packing,
+            ArchiveFormat format,
             @Nullable String sha256,
             String program,
             String version,

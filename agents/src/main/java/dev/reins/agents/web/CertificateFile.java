@@ -1,6 +1,6 @@
 package dev.reins.agents.web;
 
-import dev.reins.agents.machine.Causes;
+import dev.reins.agents.machine.FailureCauses;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -48,7 +48,7 @@ public record CertificateFile(String file) {
             context.init(null, managers.getTrustManagers(), null);
             return context;
         } catch (GeneralSecurityException e) {
-            throw new IOException(VARIABLE + " cannot be used: " + Causes.of(e), e);
+            throw new IOException(VARIABLE + " cannot be used: " + FailureCauses.of(e), e);
         }
     }
 
@@ -61,7 +61,7 @@ public record CertificateFile(String file) {
             }
             return certificates;
         } catch (IOException e) {
-            throw new IOException(VARIABLE + " cannot be read: " + Causes.of(e), e);
+            throw new IOException(VARIABLE + " cannot be read: " + FailureCauses.of(e), e);
         } catch (CertificateException e) {
             throw new IOException(VARIABLE + " names " + file + ", which holds no certificates in PEM form", e);
         }

@@ -21,7 +21,7 @@ final class Proxies {
         }
         URI proxy = parse(value.contains("://") ? value : "http://" + value);
         // Another computer's loopback is not ours, and plain HTTP must not leave this one.
-        if (Addresses.isLoopback(target) && (proxy == null || !Addresses.isLoopback(proxy))) {
+        if (DownloadUrls.isLoopback(target) && (proxy == null || !DownloadUrls.isLoopback(proxy))) {
             return null;
         } else if (proxy == null) {
             throw new IOException(name + " must have the form http://HOST:PORT");

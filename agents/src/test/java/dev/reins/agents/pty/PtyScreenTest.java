@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 class PtyScreenTest {
     private final StringBuilder text = new StringBuilder();
     private final List<String> replies = new ArrayList<>();
-    private final Screen screen = new Screen(text::append, replies::add);
+    private final PtyScreen screen = new PtyScreen(text::append, replies::add);
 
     private void dribble(String output) {
         output.chars().forEach(next -> screen.write(String.valueOf((char) next)));
@@ -55,19 +55,19 @@ class PtyScreenTest {
 
     @Test
     void aFloodLeavesTheScreenAsItComesAndIsCutToItsStartAndEnd() {
-        Said said = new Said();
-        Screen flooded = new Screen(said::add, replies::add);
-        said.rest(true);
+        PtyOutputBuffer buffer = new PtyOutputBuffer();
+        PtyScreen flooded = new PtyScreen(buffer::add, replies::add);
+        buffer.rest(true);
         long heard = 0;
         for (int i = 0; i < 300; i++) {
             flooded.write("x".repeat(1 << 16));
-            heard += said.next(0).length();
+            heard += buffer.next(0).length();
         }
         flooded.write("\r\nthe end");
         flooded.releaseAll();
 
-        assertThat(heard).isBetween(Said.MAX_TURN_CHARS - (1L << 16), (long) Said.MAX_TURN_CHARS);
-        assertThat(said.rest(false))
+        assertThat(heard).isBetween(PtyOutputBuffer.MAX_TURN_CHARS - (1L << 16), (long) PtyOutputBuffer.MAX_TURN_CHARS);
+        assertThat(buffer.rest(false))
                 .contains("characters are left out")
                 .endsWith("x\nthe end")
                 .hasSizeLessThan(5000);

@@ -2,11 +2,11 @@ package dev.reins.automation.audit;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.reins.automation.report.ChangeWords;
+import dev.reins.automation.report.ChangeText;
 import dev.reins.changes.Changes;
 import dev.reins.changes.FileChange;
 import dev.reins.changes.Ledger;
-import dev.reins.changes.Turn;
+import dev.reins.changes.RecordedTurn;
 import dev.reins.client.Playback;
 import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
@@ -27,27 +27,28 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a session's trail from its records, and then its snapshots. One thread may use it at a time. */
+/** Makes a session's audit trail from its journal's records, and then its snapshots. One thread may use it at a time. */
 public final class Auditor {
-    private static final Set<String> DEEDS = Set.of(AcpMethods.WRITE_TEXT_FILE, AcpMethods.TERMINAL_CREATE);
+    private static final Set<String> SIDE_EFFECT_METHODS =
+            Set.of(AcpMethods.WRITE_TEXT_FILE, AcpMethods.TERMINAL_CREATE);
 
     /** Where in the journal something first appeared. */
-    private record Place(int order, Instant time, int turn) {}
+    private record JournalPosition(int order, Instant time, int turn) {}
 
-    private record Placed(int order, Act act) {}
+    private record OrderedEntry(int order, AuditEntry act) {}
 
-    private record Key(String sessionId, String entryId) {}
+    private record SessionEntryKey(String sessionId, String entryId) {}
 
     private final List<Event.InSession> events = new ArrayList<>();
     private final Playback playback = new Playback(events::add);
-    private final Map<Key, Place> entries = new HashMap<>();
-    private final Map<Integer, Approvals> approvals = new HashMap<>();
+    private final Map<SessionEntryKey, JournalPosition> entries = new HashMap<>();
+    private final Map<Integer, TurnApprovals> approvals = new HashMap<>();
     private final Map<Integer, Instant> starts = new HashMap<>();
     private final Map<Integer, Integer> ends = new HashMap<>();
     private final Map<Integer, String> answers = new HashMap<>();
-    private final List<Placed> acts = new ArrayList<>();
+    private final List<OrderedEntry> trail = new ArrayList<>();
     /** By their ids, the agent's open requests that Reins write or run something, unless a decision has refused them. */
-    private final Map<Json, Json> deeds = new HashMap<>();
+    private final Map<Json, Json> openRequests = new HashMap<>();
 
     private final Function<Entry.Message, String> typed;
     private int order;
@@ -58,12 +59,13 @@ public final class Auditor {
     }
 
     /** The acts in order, once all is read. A turn's changes follow its end. Call it once. */
-    public List<Act> acts() {
+    public List<AuditEntry> trail() {
         addEntries(playback.state(), "");
-        return acts.stream()
-                .sorted(Comparator.comparingInt((Placed each) -> each.act().turn())
-                        .thenComparingInt(Placed::order))
-                .map(Placed::act)
+        return trail.stream()
+                .sorted(Comparator.comparingInt(
+                                (OrderedEntry each) -> each.act().turn())
+                        .thenComparingInt(OrderedEntry::order))
+                .map(OrderedEntry::act)
                 .toList();
     }
 
@@ -81,70 +83,77 @@ public final class Auditor {
             starts.put(playback.turnNumber(), record.time());
         }
         for (Event.InSession event : events) {
-            Place place = new Place(order++, record.time(), skipsLostTurns ? before : playback.turnNumber());
+            JournalPosition position =
+                    new JournalPosition(order++, record.time(), skipsLostTurns ? before : playback.turnNumber());
             if (event instanceof Event.TurnEnded ended) {
-                ends.put(place.turn(), place.order());
-                answers.put(place.turn(), ended.result().text());
-                add(place, Act.Type.END, ended.result().stopReason().value(), null);
+                ends.put(position.turn(), position.order());
+                answers.put(position.turn(), ended.result().text());
+                add(
+                        position,
+                        AuditEntry.AuditEntryType.END,
+                        ended.result().stopReason().value(),
+                        null);
             } else if (event instanceof Event.FromSubagent inner) {
-                note(inner.event().sessionId(), inner.event(), place);
+                note(inner.event().sessionId(), inner.event(), position);
             } else {
-                note("", event, place);
+                note("", event, position);
             }
         }
         events.clear();
         Json json = record.json();
         String method = json.get("method").string("");
-        Place place = new Place(order++, record.time(), playback.turnNumber());
+        JournalPosition position = new JournalPosition(order++, record.time(), playback.turnNumber());
         if (record.source() == Traffic.Source.REINS
                 && "decision".equals(json.get("type").string())) {
-            addDecision(place, json);
-        } else if (record.source() == Traffic.Source.AGENT && DEEDS.contains(method)) {
-            deeds.put(json.get("id"), json.get("params"));
+            addDecision(position, json);
+        } else if (record.source() == Traffic.Source.AGENT && SIDE_EFFECT_METHODS.contains(method)) {
+            openRequests.put(json.get("id"), json.get("params"));
         } else if (record.source() == Traffic.Source.CLIENT && method.isEmpty()) {
-            addFailure(place, deeds.remove(json.get("id")), json.get("error"));
+            addFailure(position, openRequests.remove(json.get("id")), json.get("error"));
         }
     }
 
     /** A write outside the workspace, for one, fails before there is anything to decide. */
-    private void addFailure(Place place, @Nullable Json deed, Json error) {
+    private void addFailure(JournalPosition position, @Nullable Json deed, Json error) {
         if (deed != null && error.hasValue()) {
             String path = deed.get("path").string();
             add(
-                    place,
-                    Act.Type.ERROR,
+                    position,
+                    AuditEntry.AuditEntryType.ERROR,
                     path != null ? "Write " + path : "Run " + commandOf(deed),
                     error.get("message").string());
         }
     }
 
-    private void note(String subagent, Event.InSession event, Place place) {
+    private void note(String subagent, Event.InSession event, JournalPosition position) {
         if (event instanceof Event.EntryChanged changed) {
-            entries.putIfAbsent(new Key(subagent, changed.entry().id()), place);
+            entries.putIfAbsent(new SessionEntryKey(subagent, changed.entry().id()), position);
         } else if (event instanceof Event.EntryChunk chunk) {
-            entries.putIfAbsent(new Key(subagent, chunk.entryId()), place);
+            entries.putIfAbsent(new SessionEntryKey(subagent, chunk.entryId()), position);
         }
     }
 
-    private void addDecision(Place place, Json decision) {
+    private void addDecision(JournalPosition position, Json decision) {
         boolean permission = "permission".equals(decision.get("subject").string());
         String title = decision.get("title").string("");
         String command = decision.get("command").string("");
         if (!decision.get("granted").isTrue()) {
-            deeds.remove(decision.get("request_id"));
+            openRequests.remove(decision.get("request_id"));
         }
         if (permission) {
-            approvals.computeIfAbsent(place.turn(), turn -> new Approvals()).add(decision);
+            approvals
+                    .computeIfAbsent(position.turn(), turn -> new TurnApprovals())
+                    .add(decision);
         }
         String yes = !permission
                 ? "answered"
                 : "allow_always".equals(decision.get("option_kind").string()) ? "granted always" : "granted";
-        acts.add(new Placed(
-                place.order(),
-                new Act(
-                        place.time(),
-                        place.turn(),
-                        permission ? Act.Type.PERMISSION : Act.Type.QUESTION,
+        trail.add(new OrderedEntry(
+                position.order(),
+                new AuditEntry(
+                        position.time(),
+                        position.turn(),
+                        permission ? AuditEntry.AuditEntryType.PERMISSION : AuditEntry.AuditEntryType.QUESTION,
                         withCommand(title, command),
                         decision.get("granted").isTrue() ? yes : "refused",
                         decision.get("by").string(),
@@ -173,26 +182,28 @@ public final class Auditor {
     private void addEntries(SessionState state, String subagent) {
         String lead = subagent.isEmpty() ? "" : "Subagent: ";
         for (Entry entry : state.entries()) {
-            Place place = entries.get(new Key(subagent, entry.id()));
-            if (place == null) {
+            JournalPosition position = entries.get(new SessionEntryKey(subagent, entry.id()));
+            if (position == null) {
                 continue;
             }
             if (entry instanceof Entry.Message message
                     && message.role() == Entry.Message.Role.USER
                     && subagent.isEmpty()) {
-                add(place, Act.Type.PROMPT, typed.apply(message), null);
+                add(position, AuditEntry.AuditEntryType.PROMPT, typed.apply(message), null);
             } else if (entry instanceof Entry.ToolCall call) {
                 String title = call.title().isBlank() ? requireNonNullElse(call.name(), "Tool") : call.title();
                 add(
-                        place,
-                        Act.Type.TOOL,
+                        position,
+                        AuditEntry.AuditEntryType.TOOL,
                         lead + withCommand(title, commandOf(call.input())),
                         call.status().value());
             } else if (entry instanceof Entry.Notice notice
                     && (notice.severity().equals("error") || notice.severity().equals("warning"))) {
                 add(
-                        place,
-                        notice.severity().equals("error") ? Act.Type.ERROR : Act.Type.WARNING,
+                        position,
+                        notice.severity().equals("error")
+                                ? AuditEntry.AuditEntryType.ERROR
+                                : AuditEntry.AuditEntryType.WARNING,
                         lead + notice.title(),
                         notice.description());
             }
@@ -201,38 +212,40 @@ public final class Auditor {
     }
 
     /** Takes what a turn did to the disk, after the turn's records. */
-    public void read(Ledger ledger, Turn turn) {
+    public void read(Ledger ledger, RecordedTurn turn) {
         Changes changes = ledger.changes(turn.number());
         Path workspace = ledger.workspace(turn.number());
-        Approvals given = approvals.getOrDefault(turn.number(), new Approvals());
-        Place place = new Place(ends.getOrDefault(turn.number(), order), turn.ended(), turn.number());
+        TurnApprovals given = approvals.getOrDefault(turn.number(), new TurnApprovals());
+        JournalPosition position =
+                new JournalPosition(ends.getOrDefault(turn.number(), order), turn.ended(), turn.number());
         // An earlier Reins gave the number of a turn that the journal had lost to the next one too.
         if (starts.getOrDefault(turn.number(), Instant.MIN).isAfter(turn.began().plusSeconds(1))) {
             add(
-                    place,
-                    Act.Type.NOTE,
+                    position,
+                    AuditEntry.AuditEntryType.NOTE,
                     "The snapshots with this number are those of an earlier turn that was not saved.",
                     null);
             return;
         }
         for (FileChange file : changes.files()) {
-            String objection = given.objection(workspace, file);
-            acts.add(new Placed(
-                    place.order(),
-                    new Act(
-                            place.time(),
-                            place.turn(),
-                            Act.Type.CHANGE,
+            String objection = given.flagReason(workspace, file);
+            trail.add(new OrderedEntry(
+                    position.order(),
+                    new AuditEntry(
+                            position.time(),
+                            position.turn(),
+                            AuditEntry.AuditEntryType.CHANGE,
                             file.path(),
-                            ChangeWords.describe(file),
+                            ChangeText.describe(file),
                             null,
                             objection,
                             objection != null)));
         }
-        ChangeWords.caveats(changes).forEach(caveat -> add(place, Act.Type.NOTE, caveat, null));
+        ChangeText.caveats(changes).forEach(caveat -> add(position, AuditEntry.AuditEntryType.NOTE, caveat, null));
     }
 
-    private void add(Place place, Act.Type type, String text, @Nullable String outcome) {
-        acts.add(new Placed(place.order(), Act.of(place.time(), place.turn(), type, text, outcome)));
+    private void add(JournalPosition position, AuditEntry.AuditEntryType type, String text, @Nullable String outcome) {
+        trail.add(new OrderedEntry(
+                position.order(), AuditEntry.of(position.time(), position.turn(), type, text, outcome)));
     }
 }

@@ -11,20 +11,21 @@ final class DescriptionFile {
 
     private DescriptionFile() {}
 
-    static List<Description> read(String file, InputStream content) throws IOException {
+    static List<MethodDescription> read(String file, InputStream content) throws IOException {
         byte[] bytes = content.readNBytes(MAX_BYTES + 1);
         if (bytes.length > MAX_BYTES) {
-            throw Node.problem(file, 0, "The file is larger than the limit of 1 MiB");
+            throw DescriptionNode.problem(file, 0, "The file is larger than the limit of 1 MiB");
         }
-        Node root = file.toLowerCase(Locale.ROOT).endsWith(".json") ? JsonNodes.read(file, bytes) : yaml(file, bytes);
-        Node methods = root.json().isObject() ? root.get("methods") : root;
+        DescriptionNode root =
+                file.toLowerCase(Locale.ROOT).endsWith(".json") ? JsonNodes.read(file, bytes) : yaml(file, bytes);
+        DescriptionNode methods = root.json().isObject() ? root.get("methods") : root;
         if (!methods.json().isArray()) {
             throw methods.problem("Expected a list under \"methods\", each item with name, description and params");
         }
-        return methods.items().stream().map(Description::read).toList();
+        return methods.items().stream().map(MethodDescription::read).toList();
     }
 
-    private static Node yaml(String file, byte[] bytes) {
+    private static DescriptionNode yaml(String file, byte[] bytes) {
         try {
             return YamlNodes.read(file, bytes);
         } catch (NoClassDefFoundError e) {

@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Extensions implements Extension {
     private final List<ClientMethod> methods;
-    private final List<Tool> tools;
+    private final List<ExtensionTool> tools;
 
-    Extensions(List<ClientMethod> methods, List<Tool> tools) {
+    Extensions(List<ClientMethod> methods, List<ExtensionTool> tools) {
         this.methods = List.copyOf(methods);
         this.tools = List.copyOf(tools);
     }

@@ -17,7 +17,7 @@ import java.util.Map;
 
 /** Collects descriptions and handlers, in any order. A leading underscore makes no difference to which belong together. */
 public final class ExtensionsBuilder {
-    private final Map<String, Description> descriptions = new LinkedHashMap<>();
+    private final Map<String, MethodDescription> descriptions = new LinkedHashMap<>();
     private final Map<String, ClientMethod> handlers = new LinkedHashMap<>();
     private boolean mcp = true;
 
@@ -63,13 +63,13 @@ public final class ExtensionsBuilder {
      */
     public ExtensionsBuilder describe(String name, String description, Json params) {
         Json entry = Json.object("name", name, "description", description, "params", params);
-        return add(List.of(Description.read(Node.inCode(entry))));
+        return add(List.of(MethodDescription.read(DescriptionNode.inCode(entry))));
     }
 
-    private ExtensionsBuilder add(List<Description> found) {
-        Map<String, Description> added = new LinkedHashMap<>();
-        for (Description next : found) {
-            Description first = descriptions.getOrDefault(next.acpName(), added.get(next.acpName()));
+    private ExtensionsBuilder add(List<MethodDescription> found) {
+        Map<String, MethodDescription> added = new LinkedHashMap<>();
+        for (MethodDescription next : found) {
+            MethodDescription first = descriptions.getOrDefault(next.acpName(), added.get(next.acpName()));
             if (first != null) {
                 throw next.source()
                         .problem("The method " + next.name() + " is described already, in "
@@ -110,8 +110,8 @@ public final class ExtensionsBuilder {
     public Extensions build() {
         List<String> problems = new ArrayList<>();
         List<ClientMethod> methods = new ArrayList<>();
-        Map<String, Tool> tools = new LinkedHashMap<>();
-        for (Description description : descriptions.values()) {
+        Map<String, ExtensionTool> tools = new LinkedHashMap<>();
+        for (MethodDescription description : descriptions.values()) {
             String name = description.name();
             ClientMethod handled = handlers.get(description.acpName());
             if (handled == null) {
@@ -121,8 +121,8 @@ public final class ExtensionsBuilder {
             }
             ClientMethod method = description.servedBy(handled.handler());
             methods.add(method);
-            Tool tool = new Tool(description, method.handler());
-            Tool rival = mcp ? tools.put(tool.name(), tool) : null;
+            ExtensionTool tool = new ExtensionTool(description, method.handler());
+            ExtensionTool rival = mcp ? tools.put(tool.name(), tool) : null;
             if (rival != null) {
                 problems.add("The methods " + rival.description().name() + " and " + name
                         + " would both be the MCP tool " + tool.name() + ": rename one.");

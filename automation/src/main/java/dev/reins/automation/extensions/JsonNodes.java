@@ -22,50 +22,52 @@ final class JsonNodes {
         this.parser = parser;
     }
 
-    static Node read(String file, byte[] bytes) {
+    static DescriptionNode read(String file, byte[] bytes) {
         JsonFactory factory = JsonFactory.builder()
                 .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
                 .build();
         try (JsonParser parser = factory.createParser(ObjectReadContext.empty(), bytes)) {
             JsonNodes nodes = new JsonNodes(file, parser);
-            Node root = parser.nextToken() == null ? Node.scalar(file, 0, Json.ABSENT) : nodes.value(0);
+            DescriptionNode root =
+                    parser.nextToken() == null ? DescriptionNode.scalar(file, 0, Json.ABSENT) : nodes.value(0);
             if (parser.nextToken() != null) {
-                throw Node.problem(file, nodes.line(), "The file goes on after its JSON value");
+                throw DescriptionNode.problem(file, nodes.line(), "The file goes on after its JSON value");
             }
             return root;
         } catch (JacksonException e) {
             int line = e.getLocation() == null ? 0 : e.getLocation().getLineNr();
             String reason = e.getOriginalMessage().replaceAll("\\s*\\([^()]*\\[Source: .*|: enable `.*", "");
-            throw Node.problem(file, line, "This is not JSON: " + reason);
+            throw DescriptionNode.problem(file, line, "This is not JSON: " + reason);
         }
     }
 
-    private Node value(int depth) {
+    private DescriptionNode value(int depth) {
         int line = line();
-        if (depth > Node.MAX_DEPTH) {
-            throw Node.problem(file, line, "The file is nested more than " + Node.MAX_DEPTH + " deep");
+        if (depth > DescriptionNode.MAX_DEPTH) {
+            throw DescriptionNode.problem(
+                    file, line, "The file is nested more than " + DescriptionNode.MAX_DEPTH + " deep");
         }
         return switch (parser.currentToken()) {
             case START_OBJECT -> {
-                Map<String, Node> fields = new LinkedHashMap<>();
+                Map<String, DescriptionNode> fields = new LinkedHashMap<>();
                 for (String key = parser.nextName(); key != null; key = parser.nextName()) {
                     if (fields.containsKey(key)) {
-                        throw Node.problem(file, line(), "The key " + Json.of(key) + " is there twice");
+                        throw DescriptionNode.problem(file, line(), "The key " + Json.of(key) + " is there twice");
                     }
                     parser.nextToken();
                     fields.put(key, value(depth + 1));
                 }
-                yield Node.object(file, line, fields);
+                yield DescriptionNode.object(file, line, fields);
             }
             case START_ARRAY -> {
-                List<Node> items = new ArrayList<>();
+                List<DescriptionNode> items = new ArrayList<>();
                 while (parser.nextToken() != JsonToken.END_ARRAY) {
                     items.add(value(depth + 1));
                 }
-                yield Node.list(file, line, items);
+                yield DescriptionNode.list(file, line, items);
             }
-            case VALUE_STRING -> Node.scalar(file, line, Json.of(parser.getString()));
-            default -> Node.scalar(file, line, Json.parse(parser.getString()));
+            case VALUE_STRING -> DescriptionNode.scalar(file, line, Json.of(parser.getString()));
+            default -> DescriptionNode.scalar(file, line, Json.parse(parser.getString()));
         };
     }
 

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One agent's way to the tools: the endpoint itself, or a relay to it on stdio. */
+/** Offers the extension tools to one agent as an MCP server: the HTTP endpoint itself, or a relay to it on stdio. */
 final class McpBridge implements Extension.Service {
     private static final String NAME = "reins";
 
@@ -22,7 +22,7 @@ final class McpBridge implements Extension.Service {
         this.relay = relay;
     }
 
-    static McpBridge start(List<Tool> tools, AgentInfo agent) {
+    static McpBridge start(List<ExtensionTool> tools, AgentInfo agent) {
         McpEndpoint endpoint = null;
         try {
             endpoint = new McpEndpoint(tools);

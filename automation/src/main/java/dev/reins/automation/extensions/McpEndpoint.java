@@ -19,7 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
-/** MCP's Streamable HTTP on a loopback port, for whoever has the token. Each request has a thread of its own. */
+/** Serves MCP's Streamable HTTP on a loopback port, for whoever has the token. Each request has a thread of its own. */
 final class McpEndpoint implements AutoCloseable {
     static final int MAX_BODY = 4 << 20;
 
@@ -33,7 +33,7 @@ final class McpEndpoint implements AutoCloseable {
     private final HttpServer server;
     private final URI url;
 
-    McpEndpoint(List<Tool> offered) throws IOException {
+    McpEndpoint(List<ExtensionTool> offered) throws IOException {
         byte[] token = new byte[32];
         new SecureRandom().nextBytes(token);
         authorization = "Bearer " + HexFormat.of().formatHex(token);

@@ -13,7 +13,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
-/** The part of MCP that a fixed list of tools needs. Any thread may use it. */
+/** Answers the MCP requests that a fixed list of tools needs. Any thread may use it. */
 final class McpTools {
     /** Oldest first. A client of a later revision falls back to one of these. */
     static final List<String> VERSIONS = List.of("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25");
@@ -21,13 +21,13 @@ final class McpTools {
     static final int INVALID_REQUEST = -32600;
 
     /** Each of an agent's sessions may number its requests by itself. */
-    private record Call(String peer, Json id) {}
+    private record RunningToolCall(String peer, Json id) {}
 
-    private final List<Tool> tools;
+    private final List<ExtensionTool> tools;
     private final Executor threads;
-    private final Map<Call, Future<Json>> running = new ConcurrentHashMap<>();
+    private final Map<RunningToolCall, Future<Json>> running = new ConcurrentHashMap<>();
 
-    McpTools(List<Tool> tools, Executor threads) {
+    McpTools(List<ExtensionTool> tools, Executor threads) {
         this.tools = tools;
         this.threads = threads;
     }
@@ -40,17 +40,20 @@ final class McpTools {
         Json params = message.get("params");
         if (method == null || id.isAbsent()) {
             if ("notifications/cancelled".equals(method)) {
-                cancel(new Call(peer, params.get("requestId")));
+                cancel(new RunningToolCall(peer, params.get("requestId")));
             }
             return null;
         }
         try {
             Json result = switch (method) {
-                case "initialize" -> greeting(params.get("protocolVersion").string(""));
+                case "initialize" ->
+                    initializeResult(params.get("protocolVersion").string(""));
                 case "ping" -> Json.object();
                 case "tools/list" ->
-                    Json.object("tools", tools.stream().map(Tool::listing).toList());
-                case "tools/call" -> run(new Call(peer, id), find(params.get("name")), params.get("arguments"));
+                    Json.object(
+                            "tools", tools.stream().map(ExtensionTool::listing).toList());
+                case "tools/call" ->
+                    run(new RunningToolCall(peer, id), find(params.get("name")), params.get("arguments"));
                 default -> throw new MethodException(-32601, "Method not found: " + method);
             };
             return Json.object("jsonrpc", "2.0", "id", id, "result", result);
@@ -63,13 +66,13 @@ final class McpTools {
         return Json.object("jsonrpc", "2.0", "id", id, "error", Json.object("code", code, "message", message));
     }
 
-    private static Json greeting(String offered) {
+    private static Json initializeResult(String offered) {
         return Json.object("protocolVersion", VERSIONS.contains(offered) ? offered : VERSIONS.getLast())
                 .with("capabilities", Json.object("tools", Json.object()))
                 .with("serverInfo", Json.object("name", "reins", "version", ReinsVersion.get()));
     }
 
-    private Tool find(Json name) {
+    private ExtensionTool find(Json name) {
         return tools.stream()
                 .filter(tool -> tool.name().equals(name.string()))
                 .findFirst()
@@ -77,7 +80,7 @@ final class McpTools {
     }
 
     /** The tool has a thread of its own, because an interrupt would close the socket of the one that replies. */
-    private Json run(Call call, Tool tool, Json arguments) throws InterruptedException {
+    private Json run(RunningToolCall call, ExtensionTool tool, Json arguments) throws InterruptedException {
         FutureTask<Json> task = new FutureTask<>(() -> tool.call(arguments));
         running.put(call, task);
         try {
@@ -92,7 +95,7 @@ final class McpTools {
         }
     }
 
-    private void cancel(Call call) {
+    private void cancel(RunningToolCall call) {
         Future<Json> task = running.get(call);
         if (task != null) {
             task.cancel(true);

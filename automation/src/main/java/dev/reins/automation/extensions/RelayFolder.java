@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A temporary folder, which only its owner can read, with all that a {@link Relay} needs. The token is in a file there, and so
+ * A temporary folder, which only its owner can read, with all that a {@link McpStdioRelay} needs. The token is in a file there, and so
  * in no frame, environment or command line. The class is copied there, because an application's own class path may be jars
  * within a jar.
  */
@@ -23,8 +23,8 @@ record RelayFolder(Path folder) {
     static RelayFolder create(McpEndpoint endpoint) throws IOException {
         RelayFolder relay =
                 new RelayFolder(Files.createTempDirectory("reins-mcp-").toAbsolutePath());
-        Path copy = relay.folder.resolve(Relay.class.getName().replace('.', '/') + ".class");
-        try (InputStream code = Relay.class.getResourceAsStream("Relay.class")) {
+        Path copy = relay.folder.resolve(McpStdioRelay.class.getName().replace('.', '/') + ".class");
+        try (InputStream code = McpStdioRelay.class.getResourceAsStream("McpStdioRelay.class")) {
             Files.createDirectories(copy.getParent());
             Files.copy(requireNonNull(code), copy);
             Files.write(relay.folder.resolve(ADDRESS), List.of(endpoint.url().toString(), endpoint.authorization()));
@@ -44,7 +44,7 @@ record RelayFolder(Path folder) {
                 "-Xms8m",
                 "-cp",
                 folder.toString(),
-                Relay.class.getName(),
+                McpStdioRelay.class.getName(),
                 folder.resolve(ADDRESS).toString());
         return new McpServer.Stdio(name, java, args, Map.of());
     }

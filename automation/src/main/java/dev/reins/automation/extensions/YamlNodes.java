@@ -41,27 +41,29 @@ final class YamlNodes {
         this.file = file;
     }
 
-    static Node read(String file, byte[] bytes) {
+    static DescriptionNode read(String file, byte[] bytes) {
         try {
             return new YamlNodes(file).document(bytes);
         } catch (MarkedYamlEngineException e) {
             String context = e.getContext() == null || e.getContext().isEmpty() ? "" : e.getContext() + ", ";
-            throw Node.problem(file, line(e.getProblemMark()), "This is not YAML: " + context + e.getProblem());
+            throw DescriptionNode.problem(
+                    file, line(e.getProblemMark()), "This is not YAML: " + context + e.getProblem());
         } catch (YamlEngineException e) {
             boolean encoding = e.getCause() instanceof CharacterCodingException;
-            throw Node.problem(file, 0, encoding ? "The file is not UTF-8" : "This is not YAML: " + e.getMessage());
+            throw DescriptionNode.problem(
+                    file, 0, encoding ? "The file is not UTF-8" : "This is not YAML: " + e.getMessage());
         } catch (StackOverflowError e) {
             // The library sets no limit on depth.
             throw tooDeep(file, 0);
         }
     }
 
-    private Node document(byte[] bytes) {
-        Node root = Node.scalar(file, 0, Json.ABSENT);
+    private DescriptionNode document(byte[] bytes) {
+        DescriptionNode root = DescriptionNode.scalar(file, 0, Json.ABSENT);
         var text = new StreamReader(settings, new YamlUnicodeReader(new ByteArrayInputStream(bytes)));
         var documents = new Composer(settings, new ParserImpl(settings, text));
         while (documents.hasNext()) {
-            Node next = value(documents.next(), 0);
+            DescriptionNode next = value(documents.next(), 0);
             if (next.json().hasValue() && root.json().hasValue()) {
                 throw next.problem("A second document begins here: put all methods in one list");
             }
@@ -70,29 +72,31 @@ final class YamlNodes {
         return root;
     }
 
-    private Node value(org.snakeyaml.engine.v2.nodes.Node node, int depth) {
+    private DescriptionNode value(org.snakeyaml.engine.v2.nodes.Node node, int depth) {
         int line = line(node.getStartMark());
-        if (depth > Node.MAX_DEPTH) {
+        if (depth > DescriptionNode.MAX_DEPTH) {
             throw tooDeep(file, line);
         } else if (++values > MAX_VALUES) {
-            throw Node.problem(file, line, "With its aliases, the file has more than " + MAX_VALUES + " values");
+            throw DescriptionNode.problem(
+                    file, line, "With its aliases, the file has more than " + MAX_VALUES + " values");
         } else if (node instanceof SequenceNode sequence) {
-            List<Node> items = new ArrayList<>();
+            List<DescriptionNode> items = new ArrayList<>();
             sequence.getValue().forEach(item -> items.add(value(item, depth + 1)));
-            return Node.list(file, line, items);
+            return DescriptionNode.list(file, line, items);
         } else if (node instanceof MappingNode mapping) {
-            Map<String, Node> fields = new LinkedHashMap<>();
+            Map<String, DescriptionNode> fields = new LinkedHashMap<>();
             for (NodeTuple field : mapping.getValue()) {
                 int keyLine = line(field.getKeyNode().getStartMark());
                 if (!(field.getKeyNode() instanceof ScalarNode key)) {
-                    throw Node.problem(file, keyLine, "A key must be a string");
+                    throw DescriptionNode.problem(file, keyLine, "A key must be a string");
                 } else if (fields.put(key.getValue(), value(field.getValueNode(), depth + 1)) != null) {
-                    throw Node.problem(file, keyLine, "The key " + Json.of(key.getValue()) + " is there twice");
+                    throw DescriptionNode.problem(
+                            file, keyLine, "The key " + Json.of(key.getValue()) + " is there twice");
                 }
             }
-            return Node.object(file, line, fields);
+            return DescriptionNode.object(file, line, fields);
         }
-        return Node.scalar(file, line, scalar((ScalarNode) node, line));
+        return DescriptionNode.scalar(file, line, scalar((ScalarNode) node, line));
     }
 
     private Json scalar(ScalarNode node, int line) {
@@ -102,12 +106,13 @@ final class YamlNodes {
         try {
             return Json.of(scalars.constructSingleDocument(Optional.of(node)));
         } catch (IllegalArgumentException | YamlEngineException e) {
-            throw Node.problem(file, line, "JSON has no form for " + node.getValue());
+            throw DescriptionNode.problem(file, line, "JSON has no form for " + node.getValue());
         }
     }
 
     private static IllegalArgumentException tooDeep(String file, int line) {
-        return Node.problem(file, line, "The file is nested more than " + Node.MAX_DEPTH + " deep");
+        return DescriptionNode.problem(
+                file, line, "The file is nested more than " + DescriptionNode.MAX_DEPTH + " deep");
     }
 
     private static int line(Optional<Mark> mark) {

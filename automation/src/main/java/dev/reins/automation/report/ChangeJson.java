@@ -2,16 +2,16 @@ package dev.reins.automation.report;
 
 import dev.reins.changes.Changes;
 import dev.reins.changes.FileChange;
-import dev.reins.changes.Turn;
+import dev.reins.changes.RecordedTurn;
 import dev.reins.client.json.Json;
 
-/** Changes as programs get them. */
+/** Writes file changes as the JSON that programs get. */
 public final class ChangeJson {
     private ChangeJson() {}
 
     public static Json of(Changes changes) {
         return Json.object(
-                "turns", changes.turns().stream().map(Turn::number).toList(),
+                "turns", changes.turns().stream().map(RecordedTurn::number).toList(),
                 "files", changes.files().stream().map(ChangeJson::of).toList(),
                 "uncovered", ModelJson.of(changes.uncovered()),
                 "shared", changes.shared(),

@@ -20,16 +20,17 @@ import org.jspecify.annotations.Nullable;
  * {@code type}. An enum is its name in lower case. A word of the agent's, such as a status, is a plain string.
  */
 public final class ModelJson {
-    private record Shape(@Nullable String type, Map<String, Method> accessors) {}
+    private record TypeLayout(@Nullable String type, Map<String, Method> accessors) {}
 
-    private static final ClassValue<Shape> SHAPES = new ClassValue<>() {
+    private static final ClassValue<TypeLayout> SHAPES = new ClassValue<>() {
         @Override
-        protected Shape computeValue(Class<?> record) {
+        protected TypeLayout computeValue(Class<?> record) {
             Map<String, Method> accessors = new LinkedHashMap<>();
             for (RecordComponent component : record.getRecordComponents()) {
                 accessors.put(snakeCase(component.getName()), component.getAccessor());
             }
-            return new Shape(record.getInterfaces().length > 0 ? snakeCase(record.getSimpleName()) : null, accessors);
+            return new TypeLayout(
+                    record.getInterfaces().length > 0 ? snakeCase(record.getSimpleName()) : null, accessors);
         }
     };
 
@@ -40,7 +41,7 @@ public final class ModelJson {
         if (value instanceof Status || value instanceof ToolKind || value instanceof StopReason) {
             return Json.of(value.toString());
         } else if (value instanceof Instant time) {
-            return Json.of(Times.iso(time));
+            return Json.of(TimeText.iso(time));
         } else if (value instanceof Record record) {
             return fields(record);
         } else if (value instanceof Enum<?> constant) {
@@ -58,7 +59,7 @@ public final class ModelJson {
     }
 
     private static Json fields(Record record) {
-        Shape shape = SHAPES.get(record.getClass());
+        TypeLayout shape = SHAPES.get(record.getClass());
         Map<String, Json> fields = new LinkedHashMap<>();
         if (shape.type() != null) {
             fields.put("type", Json.of(shape.type()));

@@ -2,7 +2,7 @@ package dev.reins.cli.arguments;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.reins.automation.report.Times;
+import dev.reins.automation.report.TimeText;
 import dev.reins.store.input.Spelling;
 import dev.reins.store.input.UsageException;
 import java.time.Duration;
@@ -149,9 +149,9 @@ public final class Arguments {
         if (value == null) {
             return null;
         }
-        Duration time = Times.duration(value);
+        Duration time = TimeText.duration(value);
         if (time == null) {
-            throw refusal(flag, "must be " + Times.DURATION);
+            throw refusal(flag, "must be " + TimeText.DURATION);
         }
         return time;
     }

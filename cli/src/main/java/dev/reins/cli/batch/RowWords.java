@@ -3,8 +3,8 @@ package dev.reins.cli.batch;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.automation.TaskResult;
-import dev.reins.automation.report.ChangeWords;
-import dev.reins.automation.report.StopWords;
+import dev.reins.automation.report.ChangeText;
+import dev.reins.automation.report.StopReasonText;
 import dev.reins.cli.console.Harmless;
 import dev.reins.cli.console.Table;
 import dev.reins.client.json.Json;
@@ -84,7 +84,8 @@ final class RowWords {
         return sums.isEmpty()
                 ? NONE
                 : sums.entrySet().stream()
-                        .map(sum -> StopWords.cost(sum.getValue(), sum.getKey()).strip())
+                        .map(sum -> StopReasonText.cost(sum.getValue(), sum.getKey())
+                                .strip())
                         .collect(Collectors.joining(" + "));
     }
 
@@ -95,7 +96,7 @@ final class RowWords {
         if (files.isEmpty()) {
             return rows.stream().anyMatch(row -> field(row, "changes").hasValue()) ? "none" : NONE;
         }
-        return ChangeWords.size(files.size(), sum(files, "lines_added"), sum(files, "lines_removed"));
+        return ChangeText.size(files.size(), sum(files, "lines_added"), sum(files, "lines_removed"));
     }
 
     private static int sum(List<Json> files, String key) {

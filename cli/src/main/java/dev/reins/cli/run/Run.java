@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.reins.agents.Agent;
 import dev.reins.automation.report.DeclinedTurn;
-import dev.reins.automation.report.StopWords;
+import dev.reins.automation.report.StopReasonText;
 import dev.reins.changes.Changes;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.SignInAdvice;
@@ -152,7 +152,7 @@ final class Run {
             Prompt prompt = open.briefed(awaitPrompt());
             promptedAt = Instant.now();
             StopReason reason = link.signedIn(() -> send(open.session(), prompt));
-            return reason.equals(StopReason.END_TURN) ? null : new Stop(ExitCode.OTHER_STOP, StopWords.of(reason));
+            return reason.equals(StopReason.END_TURN) ? null : new Stop(ExitCode.OTHER_STOP, StopReasonText.of(reason));
         } catch (AcpException e) {
             return explain(e);
         } catch (UsageException | IllegalArgumentException mistake) {

@@ -1,6 +1,6 @@
 package dev.reins.cli.run;
 
-import dev.reins.automation.report.StopWords;
+import dev.reins.automation.report.StopReasonText;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.Harmless;
@@ -26,7 +26,7 @@ final class Verdict {
                 : "\nThe agent's last output on stderr:\n"
                         + outcome.stderrTail().indent(2);
         if (stop == null && result != null && result.empty()) {
-            console.warning(StopWords.EMPTY + log);
+            console.warning(StopReasonText.EMPTY + log);
         }
         String lost = console.outputFailure();
         if (stop != null && ExitCode.isSignal(stop.exitCode())) {

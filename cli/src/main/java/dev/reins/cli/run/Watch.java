@@ -1,6 +1,6 @@
 package dev.reins.cli.run;
 
-import dev.reins.automation.report.Times;
+import dev.reins.automation.report.TimeText;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.Harmless;
@@ -59,13 +59,14 @@ final class Watch implements AutoCloseable {
         Duration limit = request.timeout();
         if (limit != null && Duration.ofNanos(System.nanoTime() - start).compareTo(limit) >= 0) {
             brake.pull(new Stop(
-                    ExitCode.TIMEOUT, "Timed out after " + Times.spoken(limit) + ". Raise --timeout to allow more."));
+                    ExitCode.TIMEOUT,
+                    "Timed out after " + TimeText.spoken(limit) + ". Raise --timeout to allow more."));
         }
         Duration idle = request.idleTimeout();
         if (idle != null && silence().compareTo(idle) >= 0) {
             brake.pull(new Stop(
                     ExitCode.TIMEOUT,
-                    "Timed out: the agent was silent for " + Times.spoken(idle)
+                    "Timed out: the agent was silent for " + TimeText.spoken(idle)
                             + ". Raise --idle-timeout to allow more."));
         }
     }
@@ -121,10 +122,10 @@ final class Watch implements AutoCloseable {
             console.clearStatus();
             return;
         }
-        String text = "The agent has been silent for " + Times.spoken(silence);
+        String text = "The agent has been silent for " + TimeText.spoken(silence);
         if (state == ClientState.INITIALIZING) {
             String log = client.stderrTail();
-            text = "The agent has been starting for " + Times.spoken(silence)
+            text = "The agent has been starting for " + TimeText.spoken(silence)
                     + (log.isEmpty() ? "" : ": " + Harmless.label(log.substring(log.lastIndexOf('\n') + 1), 100));
         }
         if (console.canShowStatus()) {

@@ -3,7 +3,7 @@ package dev.reins.cli.sessions;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.automation.report.ModelJson;
-import dev.reins.automation.report.Times;
+import dev.reins.automation.report.TimeText;
 import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Wishes;
@@ -90,7 +90,7 @@ final class Listing {
                     + (session.header().origin() != null ? "[fork] " : "");
             table.row(
                     session.shortId(),
-                    Times.ago(session.updatedAt(), now),
+                    TimeText.ago(session.updatedAt(), now),
                     agent(session.agent()),
                     place(session.header().cwd()),
                     marks + cell(session.title(), 60));
@@ -98,7 +98,7 @@ final class Listing {
         for (SessionSummary session : unsaved) {
             table.row(
                     cell(session.id(), 200),
-                    session.updatedAt() == null ? "" : Times.ago(session.updatedAt(), now),
+                    session.updatedAt() == null ? "" : TimeText.ago(session.updatedAt(), now),
                     agent(agent),
                     place(session.cwd()),
                     "[not saved] " + cell(requireNonNullElse(session.title(), ""), 60));
@@ -157,7 +157,7 @@ final class Listing {
         console.data(String.join(
                         "  ",
                         session.shortId(),
-                        Times.ago(session.updatedAt(), now),
+                        TimeText.ago(session.updatedAt(), now),
                         agent(session.agent()),
                         place(session.header().cwd()),
                         cell(session.title(), 60))

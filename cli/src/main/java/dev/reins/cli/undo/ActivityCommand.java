@@ -1,6 +1,6 @@
 package dev.reins.cli.undo;
 
-import dev.reins.automation.audit.Act;
+import dev.reins.automation.audit.AuditEntry;
 import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.Command;
 import dev.reins.cli.command.ExitCode;
@@ -49,7 +49,7 @@ public final class ActivityCommand implements Command {
     public int run(Invocation call) {
         call.arguments().allowNoOperands(name());
         Subject subject = Subject.read(call);
-        List<Act> acts = Audit.of(call.workbench(), subject.session()).stream()
+        List<AuditEntry> acts = Audit.of(call.workbench(), subject.session()).stream()
                 .filter(act -> subject.turn() == null || subject.turn() == act.turn())
                 .toList();
         if (acts.isEmpty() && subject.turn() != null) {
@@ -57,7 +57,7 @@ public final class ActivityCommand implements Command {
         }
         Console console = call.console();
         if (call.arguments().has(Flag.JSON)) {
-            console.data(acts.stream().map(Act::toJson));
+            console.data(acts.stream().map(AuditEntry::toJson));
             return ExitCode.OK;
         }
         for (Trail.Row row : Trail.of(acts, ZoneId.systemDefault())) {

@@ -3,7 +3,7 @@ package dev.reins.cli.undo;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.automation.report.ChangeJson;
-import dev.reins.automation.report.ChangeWords;
+import dev.reins.automation.report.ChangeText;
 import dev.reins.changes.Changes;
 import dev.reins.changes.FileChange;
 import dev.reins.changes.Ledger;
@@ -73,7 +73,7 @@ public final class DiffCommand implements Command {
         } else {
             patch(changes, console);
         }
-        ChangeWords.caveats(changes).forEach(console::warning);
+        ChangeText.caveats(changes).forEach(console::warning);
         if (subject.turn() == null && ledger.openTurn().isPresent()) {
             console.warning("Turn " + ledger.openTurn().getAsInt() + " is still running, and is left out.");
         }
@@ -83,9 +83,9 @@ public final class DiffCommand implements Command {
     private static void stat(Changes changes, Console console) {
         Table table = new Table();
         for (FileChange file : changes.files()) {
-            table.row(ChangeWords.name(file.path()), ChangeWords.describe(file));
+            table.row(ChangeText.name(file.path()), ChangeText.describe(file));
         }
-        console.data(table + ChangeWords.size(changes) + "\n");
+        console.data(table + ChangeText.size(changes) + "\n");
     }
 
     private static void patch(Changes changes, Console console) {

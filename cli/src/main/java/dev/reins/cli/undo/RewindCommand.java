@@ -1,8 +1,8 @@
 package dev.reins.cli.undo;
 
-import dev.reins.automation.report.ChangeWords;
+import dev.reins.automation.report.ChangeText;
 import dev.reins.automation.report.ModelJson;
-import dev.reins.changes.Restored;
+import dev.reins.changes.RestoreResult;
 import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.Command;
 import dev.reins.cli.command.ExitCode;
@@ -58,7 +58,7 @@ public record RewindCommand(Rewinding.Direction direction) implements Command {
                 direction, subject.turn(), subject.paths(), call.arguments().has(Flag.FORCE));
         Ledgers ledgers = new Ledgers(call.workbench());
         subject.ledger(ledgers);
-        Restored restored = ledgers.rewind(subject.session(), subject.workspace(), wish);
+        RestoreResult restored = ledgers.rewind(subject.session(), subject.workspace(), wish);
         Console console = call.console();
         if (call.arguments().has(Flag.JSON)) {
             console.data(
@@ -70,7 +70,7 @@ public record RewindCommand(Rewinding.Direction direction) implements Command {
             case NOTHING -> console.line(Console.Tone.PLAIN, "·", outcome);
             case CONFLICTS -> console.error(outcome + " To overwrite that, pass --force.");
         }
-        ChangeWords.notCovered(restored.uncovered()).forEach(console::warning);
-        return restored.status() == Restored.Status.CONFLICTS ? ExitCode.FAILURE : ExitCode.OK;
+        ChangeText.notCovered(restored.uncovered()).forEach(console::warning);
+        return restored.status() == RestoreResult.RestoreStatus.CONFLICTS ? ExitCode.FAILURE : ExitCode.OK;
     }
 }

@@ -1,6 +1,6 @@
 package dev.reins.cli.undo;
 
-import dev.reins.automation.report.ChangeWords;
+import dev.reins.automation.report.ChangeText;
 import dev.reins.changes.Ledger;
 import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
@@ -61,7 +61,7 @@ record Subject(
                             .noneMatch(each -> ledger.changes(each.number()).files().stream()
                                     .anyMatch(file -> Places.isNamed(file, List.of(path))))) {
                 throw new UsageException(
-                        "There is no file " + ChangeWords.name(path)
+                        "There is no file " + ChangeText.name(path)
                                 + " in the workspace or its snapshots. A turn is named with --turn, and a session with --session.");
             }
         }

@@ -7,7 +7,7 @@ import dev.reins.client.model.Entry;
 import dev.reins.client.model.ToolContent;
 import dev.reins.client.model.ToolKind;
 import dev.reins.client.pattern.PatchPaths;
-import dev.reins.client.process.Wording;
+import dev.reins.client.process.CommandText;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -75,7 +75,7 @@ public final class ToolInput {
             return null;
         }
         words.addAll(FieldReader.SILENT.texts(input, "args"));
-        return words.size() == 1 ? words.getFirst() : Wording.command(words);
+        return words.size() == 1 ? words.getFirst() : CommandText.command(words);
     }
 
     /** The files, as the agent spelled them. */

@@ -4,7 +4,7 @@ import dev.reins.client.dialect.QuestionCodec;
 import dev.reins.client.model.Question;
 import dev.reins.client.model.ToolKind;
 import dev.reins.client.pattern.CommandLine;
-import dev.reins.client.process.Wording;
+import dev.reins.client.process.CommandText;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -34,7 +34,7 @@ public final class Grants {
 
         /** The command as a person would type it. */
         public @Nullable String line() {
-            return file != null ? null : argv.size() == 1 ? argv.getFirst() : Wording.command(argv);
+            return file != null ? null : argv.size() == 1 ? argv.getFirst() : CommandText.command(argv);
         }
     }
 

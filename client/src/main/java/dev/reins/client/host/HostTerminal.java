@@ -1,7 +1,7 @@
 package dev.reins.client.host;
 
 import dev.reins.client.failure.AcpException;
-import dev.reins.client.process.Launcher;
+import dev.reins.client.process.ProcessLauncher;
 import dev.reins.client.process.ProcessTree;
 import dev.reins.client.process.Threads;
 import dev.reins.client.process.Waits;
@@ -101,7 +101,7 @@ public final class HostTerminal {
         argv.addFirst(spec.command());
         try {
             HostTerminal terminal =
-                    new HostTerminal(Launcher.terminal(argv, spec.env(), spec.cwd()), (int) limit, listener);
+                    new HostTerminal(ProcessLauncher.terminal(argv, spec.env(), spec.cwd()), (int) limit, listener);
             Threads.daemon("reins-terminal", terminal::readUntilExit);
             return terminal;
         } catch (AcpException e) {
@@ -156,7 +156,7 @@ public final class HostTerminal {
         long pause = SHORTEST_POLL_NANOS;
         while (process.isAlive()) {
             if (takeAvailable(pipe, buffer, feed)) {
-                tree.working();
+                tree.noteActivity();
                 pause = SHORTEST_POLL_NANOS;
             } else {
                 Waits.upTo(Duration.ofNanos(pause), process::waitFor);
@@ -164,7 +164,7 @@ public final class HostTerminal {
             }
             feed.tick(System.nanoTime());
         }
-        tree.note();
+        tree.recordDescendants();
         takeAvailable(pipe, buffer, feed);
     }
 

@@ -59,9 +59,9 @@ public final class AgentPrograms {
         }
         String path = env.getOrDefault("PATH", requireNonNullElse(System.getenv("PATH"), ""));
         try {
-            Path agent = Programs.find(argv.getFirst(), Path.of("").toAbsolutePath(), path);
+            Path agent = ProgramFinder.find(argv.getFirst(), Path.of("").toAbsolutePath(), path);
             String folders = absoluteFolders(ownPath + ":" + path + ":" + (agent == null ? "" : agent.getParent()));
-            return Optional.ofNullable(Programs.find(name, directory.toAbsolutePath(), folders))
+            return Optional.ofNullable(ProgramFinder.find(name, directory.toAbsolutePath(), folders))
                     .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
                     .map(Path::toString);
         } catch (InvalidPathException notAName) {

@@ -12,14 +12,16 @@ import java.util.List;
 final class OrphanReaper {
     private OrphanReaper() {}
 
-    /** Takes an encoded {@link TreeMembers.Snapshot} for each tree, and tells the shell once all have been sent TERM. */
+    /** Takes an encoded {@link TreeMembers.MemberSnapshot} for each tree, and tells the shell once all have been sent TERM. */
     public static void main(String[] args) throws IOException {
-        List<Termination> terminations = new ArrayList<>();
+        List<TreeTermination> terminations = new ArrayList<>();
         for (String tree : args) {
-            ProcessTable table = Platform.CURRENT == Platform.LINUX ? ProcTable.ofAnyAge() : new PortableTable();
-            terminations.add(Termination.begin(new TreeMembers(table, TreeMembers.Snapshot.decode(tree)), table));
+            ProcessTable table =
+                    Platform.CURRENT == Platform.LINUX ? LinuxProcessTable.ofAnyAge() : new PortableProcessTable();
+            terminations.add(
+                    TreeTermination.begin(new TreeMembers(table, TreeMembers.MemberSnapshot.decode(tree)), table));
         }
         new FileOutputStream(FileDescriptor.out).write("signalled\n".getBytes(US_ASCII));
-        terminations.forEach(Termination::finish);
+        terminations.forEach(TreeTermination::finish);
     }
 }

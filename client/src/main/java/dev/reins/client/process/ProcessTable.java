@@ -21,5 +21,5 @@ interface ProcessTable {
     List<ProcessRow> since(long leader);
 
     /** Whether the process was started with this variable in its environment, where the system tells. */
-    boolean carries(ProcessRow row, String variable);
+    boolean hasVariable(ProcessRow row, String variable);
 }

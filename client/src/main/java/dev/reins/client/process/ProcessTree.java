@@ -8,10 +8,10 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * A process and everything that it started, directly or not. Any thread may use it; looking and stopping take turns
- * under its lock, which {@link #working} never waits for.
+ * A process and everything that it started, directly or not. Any thread may use it; scanning and stopping take turns
+ * under its lock, which {@link #noteActivity} never waits for.
  *
- * <p>The owner calls {@link #note} or {@link #stop} as soon as the leader has exited, while its pid still names its
+ * <p>The owner calls {@link #recordDescendants} or {@link #stop} as soon as the leader has exited, while its pid still names its
  * group, and {@link #stop} in the end. A tree that was never stopped is stopped when the JVM exits, or is
  * killed.
  */
@@ -38,19 +38,19 @@ public final class ProcessTree {
     }
 
     /** Notes the descendants now, so that they are still found after they have lost their parents. */
-    public synchronized void note() {
+    public synchronized void recordDescendants() {
         if (stopped.getCount() > 0) {
-            members.look(System.nanoTime());
+            members.scan(System.nanoTime());
             RunningTrees.update(this, members.snapshot());
         }
     }
 
-    synchronized TreeMembers.Snapshot snapshot() {
+    synchronized TreeMembers.MemberSnapshot snapshot() {
         return members.snapshot();
     }
 
     /** Has the descendants noted soon, at most once a second, and once more a second after the last hint. */
-    public void working() {
+    public void noteActivity() {
         if (hints.availablePermits() == 0) {
             hints.release();
             if (watching.compareAndSet(false, true)) {
@@ -63,9 +63,9 @@ public final class ProcessTree {
         try {
             while (stopped.getCount() > 0) {
                 hints.acquire();
-                note();
+                recordDescendants();
                 if (!stopped.await(1, SECONDS) && hints.availablePermits() == 0) {
-                    note();
+                    recordDescendants();
                     stopped.await(1, SECONDS);
                 }
             }
@@ -82,7 +82,7 @@ public final class ProcessTree {
         if (stopped.getCount() == 0) {
             return;
         }
-        Termination.begin(members, table).finish();
+        TreeTermination.begin(members, table).finish();
         // For a system that hides its process table. The JDK checks that this is still the same process.
         leaderHandle.ifPresent(ProcessHandle::destroyForcibly);
         stopped.countDown();

@@ -8,11 +8,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The trees that have not been stopped yet. A shutdown hook stops them when the JVM exits, and a {@link Watchdog}, which runs
+ * The process trees that have not been stopped yet. A shutdown hook stops them when the JVM exits, and a {@link Watchdog}, which runs
  * while there are any, when it is killed. The class's lock guards it all.
  */
 final class RunningTrees {
-    private static final Map<ProcessTree, TreeMembers.Snapshot> trees = new LinkedHashMap<>();
+    private static final Map<ProcessTree, TreeMembers.MemberSnapshot> trees = new LinkedHashMap<>();
     private static @Nullable Watchdog watchdog;
     private static boolean hooked;
     private static boolean exiting;
@@ -20,7 +20,7 @@ final class RunningTrees {
     private RunningTrees() {}
 
     /** Starts and enrols in one step, so that no process slips past a hook that is already running. */
-    static synchronized ProcessTree start(ProcessBuilder builder, Launcher.Starter starter, String marker)
+    static synchronized ProcessTree start(ProcessBuilder builder, ProcessLauncher.Starter starter, String marker)
             throws IOException {
         if (!hooked) {
             hooked = true;
@@ -33,7 +33,7 @@ final class RunningTrees {
         if (exiting) {
             throw new IOException("the JVM is shutting down");
         }
-        ProcessTable table = Platform.CURRENT == Platform.LINUX ? new ProcTable() : new PortableTable();
+        ProcessTable table = Platform.CURRENT == Platform.LINUX ? new LinuxProcessTable() : new PortableProcessTable();
         ProcessTree tree = new ProcessTree(starter.start(builder), marker, table);
         trees.put(tree, tree.snapshot());
         if (watchdog == null) {
@@ -45,7 +45,7 @@ final class RunningTrees {
         return tree;
     }
 
-    static synchronized void update(ProcessTree tree, TreeMembers.Snapshot snapshot) {
+    static synchronized void update(ProcessTree tree, TreeMembers.MemberSnapshot snapshot) {
         if (trees.replace(tree, snapshot) != null) {
             tellWatchdog();
         }
@@ -76,13 +76,13 @@ final class RunningTrees {
         }
     }
 
-    private static synchronized List<ProcessTree> admitNoMore() {
+    private static synchronized List<ProcessTree> beginExit() {
         exiting = true;
         return new ArrayList<>(trees.keySet());
     }
 
     private static void stopAll() {
-        List<ProcessTree> left = admitNoMore();
+        List<ProcessTree> left = beginExit();
         // Side by side, so that all share one grace period. The second call waits for the first.
         for (ProcessTree tree : left) {
             Threads.daemon("reins-stop", tree::stop);

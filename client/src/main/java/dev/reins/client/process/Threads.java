@@ -1,6 +1,6 @@
 package dev.reins.client.process;
 
-/** Starts the threads that attend to a process. */
+/** Starts the threads that serve a process's pipes and wait for it. */
 public final class Threads {
     private Threads() {}
 

@@ -12,20 +12,20 @@ import java.util.StringJoiner;
 /**
  * Decides which processes stem from one leader. Its tree's lock guards it.
  *
- * <p>A process is a member if it was one at the last look, is a member's child, is in a group that a member founded,
+ * <p>A process is a member if it was one at the last scan, is a member's child, is in a group that a member founded,
  * or carries the tree's marker. Pids are recycled, so a member is known by its pid and start time together. A group's
  * number is recycled once the group is empty, so it counts only while a known member shows that it never was.
  */
 final class TreeMembers {
-    /** How long a look vouches for a group, for members that hand over to their children while being stopped. */
+    /** How long a scan's groups are trusted, for members that hand over to their children while being stopped. */
     private static final long TRUSTED_NANOS = 1_000_000_000L;
 
     /**
-     * What was known at one look, from which another process can go on.
+     * What was known at one scan, from which another process can go on.
      *
      * @param starts the start time of each member, by its pid
      */
-    record Snapshot(
+    record MemberSnapshot(
             String marker, long leader, boolean leaderAlive, long earliest, Map<Long, Long> starts, Set<Long> groups) {
         /** One word that a shell leaves as it is. */
         String encode() {
@@ -43,7 +43,7 @@ final class TreeMembers {
             return word.toString();
         }
 
-        static Snapshot decode(String word) {
+        static MemberSnapshot decode(String word) {
             String[] parts = word.split(",", -1);
             Map<Long, Long> starts = new LinkedHashMap<>();
             Set<Long> groups = new HashSet<>();
@@ -55,7 +55,7 @@ final class TreeMembers {
                     groups.add(Long.valueOf(numbers[0]));
                 }
             }
-            return new Snapshot(
+            return new MemberSnapshot(
                     parts[0],
                     Long.parseLong(parts[1]),
                     Boolean.parseBoolean(parts[2]),
@@ -72,12 +72,12 @@ final class TreeMembers {
     /** No member is older, which spares reading the environment of processes that were there before. */
     private final long earliest;
 
-    /** The start time of each member at the last look, by its pid. */
+    /** The start time of each member at the last scan, by its pid. */
     private Map<Long, Long> known = new LinkedHashMap<>();
 
     private Set<Long> groups = new HashSet<>();
     private boolean leaderWasAlive = true;
-    private long lastLook;
+    private long lastScan;
 
     /** Takes a leader that has only just been started. */
     TreeMembers(ProcessTable table, long leader, String marker) {
@@ -93,8 +93,8 @@ final class TreeMembers {
         earliest = first == null ? 0 : first.start();
     }
 
-    /** Goes on from a look of unknown age, which therefore vouches for no group. */
-    TreeMembers(ProcessTable table, Snapshot snapshot) {
+    /** Goes on from a scan of unknown age, whose groups are therefore not trusted. */
+    TreeMembers(ProcessTable table, MemberSnapshot snapshot) {
         this.table = table;
         this.leader = snapshot.leader();
         this.marker = snapshot.marker();
@@ -102,16 +102,16 @@ final class TreeMembers {
         this.known = snapshot.starts();
         this.groups = snapshot.groups();
         this.leaderWasAlive = snapshot.leaderAlive();
-        this.lastLook = System.nanoTime() - TRUSTED_NANOS;
+        this.lastScan = System.nanoTime() - TRUSTED_NANOS;
     }
 
-    /** A look makes new collections, so these never change. */
-    Snapshot snapshot() {
-        return new Snapshot(marker, leader, leaderWasAlive, earliest, known, groups);
+    /** A scan makes new collections, so these never change. */
+    MemberSnapshot snapshot() {
+        return new MemberSnapshot(marker, leader, leaderWasAlive, earliest, known, groups);
     }
 
-    /** The living members, the longest known first. The first look after the leader's exit must come promptly. */
-    List<ProcessRow> look(long nanoTime) {
+    /** The living members, the longest known first. The first scan after the leader's exit must come promptly. */
+    List<ProcessRow> scan(long nanoTime) {
         Map<Long, ProcessRow> living = new LinkedHashMap<>();
         for (ProcessRow row : table.since(leader)) {
             if (row.start() >= earliest) {
@@ -125,11 +125,11 @@ final class TreeMembers {
                 found.put(row.pid(), row);
             }
         }
-        Set<Long> trusted = trustedGroups(living, found, nanoTime - lastLook < TRUSTED_NANOS);
+        Set<Long> trusted = trustedGroups(living, found, nanoTime - lastScan < TRUSTED_NANOS);
         leaderWasAlive = found.containsKey(leader);
         addRelatives(living, found, trusted);
         for (ProcessRow row : living.values()) {
-            if (!found.containsKey(row.pid()) && table.carries(row, marker)) {
+            if (!found.containsKey(row.pid()) && table.hasVariable(row, marker)) {
                 found.put(row.pid(), row);
             }
         }
@@ -143,7 +143,7 @@ final class TreeMembers {
                 groups.add(row.group());
             }
         }
-        lastLook = nanoTime;
+        lastScan = nanoTime;
         return new ArrayList<>(found.values());
     }
 

@@ -71,10 +71,10 @@ final class Watchdog {
     }
 
     /** Replaces all that the shell was told before. It fails if the shell is gone. */
-    void watch(Collection<TreeMembers.Snapshot> trees) throws IOException {
+    void watch(Collection<TreeMembers.MemberSnapshot> trees) throws IOException {
         StringJoiner groups = new StringJoiner(" ");
         StringJoiner arguments = new StringJoiner(" ");
-        for (TreeMembers.Snapshot tree : trees) {
+        for (TreeMembers.MemberSnapshot tree : trees) {
             if (tree.leaderAlive()) {
                 groups.add(Long.toString(tree.leader()));
             }

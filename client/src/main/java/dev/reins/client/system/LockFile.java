@@ -34,7 +34,7 @@ public final class LockFile implements Closeable {
     }
 
     /** Does work under the lock, for which it waits as long as it takes. */
-    public static <T extends @Nullable Object> T locked(Path file, PrivateFiles.Work<T> work) throws IOException {
+    public static <T extends @Nullable Object> T locked(Path file, PrivateFiles.FileWork<T> work) throws IOException {
         try (LockFile ignored = acquire(file)) {
             return work.run();
         }

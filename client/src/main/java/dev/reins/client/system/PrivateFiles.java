@@ -33,7 +33,7 @@ public final class PrivateFiles {
 
     /** Work on files. */
     @FunctionalInterface
-    public interface Work<T extends @Nullable Object> {
+    public interface FileWork<T extends @Nullable Object> {
         T run() throws IOException;
     }
 

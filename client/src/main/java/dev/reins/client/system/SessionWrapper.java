@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.util.List;
 
 /**
- * The words to put before a command so that it leads a session of its own, with no terminal: Ctrl+C does not reach it, and it
+ * Gives the arguments to put before a command so that it leads a session of its own, with no terminal: Ctrl+C does not reach it, and it
  * cannot stop to ask for a password. The wrapper replaces itself with the command, which keeps its pid.
  */
 public final class SessionWrapper {

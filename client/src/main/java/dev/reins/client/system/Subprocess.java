@@ -35,7 +35,7 @@ public final class Subprocess implements AutoCloseable {
 
     /** How a program ended, and what it wrote. */
     @SuppressWarnings("ArrayRecordComponent") // The output may be large, and results are not compared.
-    public record Result(String program, int status, byte[] output, String errors) {
+    public record ProcessResult(String program, int status, byte[] output, String errors) {
         /** The output as UTF-8. */
         public String text() {
             return new String(output, UTF_8);
@@ -99,7 +99,7 @@ public final class Subprocess implements AutoCloseable {
     }
 
     /** Runs a program that has little to say. If {@link #finish} fails, the program is killed with its descendants. */
-    public static Result run(ProcessBuilder builder, String input, Duration limit) throws IOException {
+    public static ProcessResult run(ProcessBuilder builder, String input, Duration limit) throws IOException {
         try (Subprocess running = new Subprocess(builder.command().getFirst(), builder.start(), KEPT_BYTES)) {
             return running.finish(input.getBytes(UTF_8), limit);
         }
@@ -128,7 +128,7 @@ public final class Subprocess implements AutoCloseable {
      * @throws TimeLimitException if the limit passes first
      * @throws InterruptedIOException if the thread is interrupted, which it stays
      */
-    public Result finish(byte[] input, Duration limit) throws IOException {
+    public ProcessResult finish(byte[] input, Duration limit) throws IOException {
         Thread.ofPlatform().daemon().name("reins-stdin").start(() -> {
             try (OutputStream stdin = input()) {
                 stdin.write(input);
@@ -138,7 +138,7 @@ public final class Subprocess implements AutoCloseable {
         });
         try {
             byte[] output = readUntilExit(output(), maxOutput, limit);
-            return new Result(program, process.exitValue(), output, new String(errors.get(), UTF_8));
+            return new ProcessResult(program, process.exitValue(), output, new String(errors.get(), UTF_8));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("it was interrupted");

@@ -2,11 +2,11 @@ package dev.reins.client.transport;
 
 import dev.reins.client.model.McpServer;
 import dev.reins.client.process.AgentPrograms;
-import dev.reins.client.process.Launcher;
+import dev.reins.client.process.CommandText;
+import dev.reins.client.process.ProcessLauncher;
 import dev.reins.client.process.ProcessTree;
 import dev.reins.client.process.Threads;
 import dev.reins.client.process.Waits;
-import dev.reins.client.process.Wording;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -89,7 +89,7 @@ public final class AgentCommand implements Transport {
 
     @Override
     public Channel open(Receiver receiver) {
-        return StdioChannel.open(Launcher.agent(argv, env, directory), toString(), receiver);
+        return StdioChannel.open(ProcessLauncher.agent(argv, env, directory), toString(), receiver);
     }
 
     /** Looks on the server's own {@code PATH} and then on the agent's, unless this command is one such as ssh or docker. */
@@ -105,7 +105,7 @@ public final class AgentCommand implements Transport {
      * @throws dev.reins.client.failure.AcpException if it cannot be started
      */
     public Process start() {
-        ProcessTree tree = Launcher.agent(argv, env, directory);
+        ProcessTree tree = ProcessLauncher.agent(argv, env, directory);
         Threads.daemon("reins-agent-exit", () -> {
             while (tree.leader().isAlive()) {
                 Waits.upTo(Duration.ofDays(1), tree.leader()::waitFor);
@@ -118,6 +118,6 @@ public final class AgentCommand implements Transport {
     /** The command as it would be typed in a shell. The environment is left out, since it may hold secrets. */
     @Override
     public String toString() {
-        return Wording.command(argv);
+        return CommandText.command(argv);
     }
 }

@@ -1,9 +1,9 @@
 package dev.reins.client.transport;
 
+import dev.reins.client.process.CommandText;
 import dev.reins.client.process.ProcessTree;
 import dev.reins.client.process.Threads;
 import dev.reins.client.process.Waits;
-import dev.reins.client.process.Wording;
 import java.io.IOException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -56,13 +56,13 @@ final class StdioChannel implements Transport.Channel {
 
     @Override
     public void working() {
-        tree.working();
+        tree.noteActivity();
     }
 
     @Override
     public void close() {
         closing = true;
-        tree.note();
+        tree.recordDescendants();
         stdin.close();
         stdout.readOn(process::waitFor);
         end(STOPPED);
@@ -71,7 +71,7 @@ final class StdioChannel implements Transport.Channel {
     @Override
     public void abort() {
         closing = true;
-        tree.note();
+        tree.recordDescendants();
         end(STOPPED);
     }
 
@@ -87,7 +87,7 @@ final class StdioChannel implements Transport.Channel {
 
     private void lost(String how) {
         if (!Waits.upTo(STATUS_DELAY, process::waitFor) && !closing) {
-            tree.note();
+            tree.recordDescendants();
             end(how);
         }
     }
@@ -108,7 +108,7 @@ final class StdioChannel implements Transport.Channel {
             return;
         }
         ended = true;
-        String how = process.isAlive() ? ifRunning : "exited with " + Wording.status(process.exitValue());
+        String how = process.isAlive() ? ifRunning : "exited with " + CommandText.status(process.exitValue());
         stdin.close();
         tree.stop();
         Integer status = exitStatus();

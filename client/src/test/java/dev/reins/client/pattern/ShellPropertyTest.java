@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
-import dev.reins.client.process.Wording;
+import dev.reins.client.process.CommandText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -115,7 +115,7 @@ class ShellPropertyTest {
     @Property(seed = "1")
     void quotedArgumentsAreReadBackExactlyAndGranted(@ForAll("arguments") List<String> arguments) {
         List<String> argv = Stream.concat(Stream.of("good"), arguments.stream()).toList();
-        CommandLine line = new CommandLine(Wording.command(argv));
+        CommandLine line = new CommandLine(CommandText.command(argv));
 
         assertThat(line.simple).extracting(ShellWord::text).isEqualTo(argv);
         assertThat(new CommandPattern("good *", true).grants(line)).isTrue();
@@ -201,7 +201,7 @@ class ShellPropertyTest {
                 """);
         for (String line : lines) {
             script.append("(")
-                    .append(Wording.command(List.of("eval", line)))
+                    .append(CommandText.command(List.of("eval", line)))
                     .append("; wait) </dev/null >/dev/null; echo .\n");
         }
         Path file = Files.writeString(folder.resolve("script"), script);

@@ -29,7 +29,7 @@ class ProcessTreeTest {
     Path dir;
 
     private ProcessTree start(String script) {
-        return Launcher.agent(List.of("sh", "-c", script), Map.of(), dir);
+        return ProcessLauncher.agent(List.of("sh", "-c", script), Map.of(), dir);
     }
 
     private void assertStops(ProcessTree tree) throws IOException {
@@ -52,7 +52,7 @@ class ProcessTreeTest {
     void aDescendantWithoutSessionOrMarkerIsStoppedIfItWasNoted() throws Exception {
         ProcessTree tree = start("env -i setsid " + SLEEPER + "; " + awaitFile("go"));
         pidIn(dir.resolve("pid"));
-        tree.note();
+        tree.recordDescendants();
         Files.createFile(dir.resolve("go"));
         tree.leader().waitFor();
         assertStops(tree);
@@ -95,13 +95,13 @@ class ProcessTreeTest {
             }
 
             @Override
-            public boolean carries(ProcessRow row, String variable) {
+            public boolean hasVariable(ProcessRow row, String variable) {
                 return false;
             }
         };
         ProcessTree tree = new ProcessTree(new ProcessBuilder("true").start(), "MARKER", counting);
         for (int i = 0; i < 1000; i++) {
-            tree.working();
+            tree.noteActivity();
         }
         eventually().until(() -> lookers.size() >= 2 && lookers.getFirst().getState() == Thread.State.WAITING);
         for (int i = 1; i < looks.size(); i++) {
@@ -117,7 +117,7 @@ class ProcessTreeTest {
         Process leader = new ProcessBuilder("setsid", "sh", "-c", SLEEPER)
                 .directory(dir.toFile())
                 .start();
-        ProcessTree tree = new ProcessTree(leader, "MARKER", new PortableTable());
+        ProcessTree tree = new ProcessTree(leader, "MARKER", new PortableProcessTable());
         leader.waitFor();
         assertStops(tree);
     }
@@ -177,7 +177,7 @@ class ProcessTreeTest {
 
         public static void main(String[] args) throws InterruptedException {
             for (int round = 0; round < 2; round++) {
-                ProcessTree tree = Launcher.agent(List.of("sleep", "60"), Map.of(), Path.of(""));
+                ProcessTree tree = ProcessLauncher.agent(List.of("sleep", "60"), Map.of(), Path.of(""));
                 eventually().until(() -> ProcessHandle.current().children().count() > 1);
                 System.out.println(ProcessHandle.current().children().count());
                 tree.stop();
@@ -200,10 +200,10 @@ class ProcessTreeTest {
             }
             ProcessTree ended = start(sleeper.formatted("noted", "env -i setsid") + "; cat");
             pidIn(Path.of("noted/pid"));
-            ended.note();
+            ended.recordDescendants();
             ended.leader().getOutputStream().close();
             ended.leader().waitFor();
-            ended.note();
+            ended.recordDescendants();
             start("(" + sleeper.formatted("session", "env -i") + "); (" + sleeper.formatted("marker", "setsid") + "); "
                     + sleeper.formatted("child", "env -i setsid") + "; echo $$ >../leader; wait");
             pidIn(Path.of("leader"));
@@ -212,7 +212,7 @@ class ProcessTreeTest {
         }
 
         private static ProcessTree start(String script) {
-            return Launcher.agent(List.of("sh", "-c", script), Map.of(), Path.of(""));
+            return ProcessLauncher.agent(List.of("sh", "-c", script), Map.of(), Path.of(""));
         }
     }
 
@@ -222,7 +222,7 @@ class ProcessTreeTest {
 
         public static void main(String[] args) throws InterruptedException {
             String script = "env | grep -e ^REINS_ -e ^NO_PROXY= >env; setsid " + SLEEPER;
-            Launcher.agent(List.of("sh", "-c", script), Map.of(), Path.of(""))
+            ProcessLauncher.agent(List.of("sh", "-c", script), Map.of(), Path.of(""))
                     .leader()
                     .waitFor();
         }

@@ -30,7 +30,7 @@ class TreeMembersTest {
                 }
 
                 @Override
-                public boolean carries(ProcessRow row, String variable) {
+                public boolean hasVariable(ProcessRow row, String variable) {
                     return row.pid() == MARKED;
                 }
             },
@@ -40,7 +40,7 @@ class TreeMembersTest {
     private List<Long> aMinuteLater(ProcessRow... table) {
         rows = List.of(table);
         now += 60_000_000_000L;
-        return members.look(now).stream().map(ProcessRow::pid).toList();
+        return members.scan(now).stream().map(ProcessRow::pid).toList();
     }
 
     @Test

@@ -26,7 +26,8 @@ class SubprocessTest {
     void noPipeBlocksAnotherHoweverMuchGoesThroughIt() throws IOException {
         String input = "grüße\n".repeat(100_000);
 
-        Subprocess.Result result = Subprocess.run(shell("head -c 300000 /dev/zero >&2; cat; exit 3"), input, AMPLE);
+        Subprocess.ProcessResult result =
+                Subprocess.run(shell("head -c 300000 /dev/zero >&2; cat; exit 3"), input, AMPLE);
 
         assertThat(result.status()).isEqualTo(3);
         assertThat(result.text()).isEqualTo(input);

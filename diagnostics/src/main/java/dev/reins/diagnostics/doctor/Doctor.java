@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.agents.Agent;
-import dev.reins.agents.web.Addresses;
+import dev.reins.agents.web.DownloadUrls;
 import dev.reins.client.AcpClient;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentGoneException;
@@ -152,7 +152,7 @@ public final class Doctor {
             AgentSettings.RemoteAddress remote = workbench.agency().remote(name);
             if (remote != null
                     && surroundings.offline()
-                    && !Addresses.isLoopback(RemoteAgent.at(remote.url()).uri())) {
+                    && !DownloadUrls.isLoopback(RemoteAgent.at(remote.url()).uri())) {
                 return Finding.ok(check, "is at " + remote + ", which is not tried offline");
             } else if (remote != null) {
                 int protocol =

@@ -51,7 +51,8 @@ enum Tool {
     /** Empty if it fails or hangs. */
     private String askForVersion() throws IOException {
         try {
-            Subprocess.Result result = Subprocess.run(Subprocess.builder(List.of(program, "--version")), "", PATIENCE);
+            Subprocess.ProcessResult result =
+                    Subprocess.run(Subprocess.builder(List.of(program, "--version")), "", PATIENCE);
             return result.status() == 0 ? result.text() : "";
         } catch (Subprocess.TimeLimitException | InterruptedIOException e) {
             return "";

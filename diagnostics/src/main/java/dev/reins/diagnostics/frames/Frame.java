@@ -1,6 +1,6 @@
 package dev.reins.diagnostics.frames;
 
-import dev.reins.automation.report.Times;
+import dev.reins.automation.report.TimeText;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
 import java.time.Duration;
@@ -97,7 +97,7 @@ public record Frame(
 
     /** The description as an object, without the text. */
     public Json description() {
-        return Json.object("number", number, "time", time == null ? null : Times.iso(time))
+        return Json.object("number", number, "time", time == null ? null : TimeText.iso(time))
                 .with("from", from.word())
                 .with("kind", kind.word())
                 .with("method", method.isEmpty() ? null : method)

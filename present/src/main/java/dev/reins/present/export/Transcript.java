@@ -2,7 +2,7 @@ package dev.reins.present.export;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.reins.automation.report.Times;
+import dev.reins.automation.report.TimeText;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.Content;
@@ -42,7 +42,7 @@ final class Transcript {
     }
 
     static String write(SavedSession session, SessionState state, Page page) {
-        String started = Times.iso(session.createdAt()).substring(0, 16).replace('T', ' ') + " UTC";
+        String started = TimeText.iso(session.createdAt()).substring(0, 16).replace('T', ' ') + " UTC";
         page.begin(
                 requireNonNullElse(ownTitle(session, state), "Session " + session.shortId()),
                 String.join(" · ", session.agent(), session.header().cwd(), started));

@@ -3,11 +3,11 @@ package dev.reins.server.calls;
 import static dev.reins.server.calls.Calls.CallScope.OWNER_SESSION;
 import static dev.reins.server.calls.Calls.CallScope.SHARED_SESSION;
 
-import dev.reins.automation.report.ChangeWords;
+import dev.reins.automation.report.ChangeText;
 import dev.reins.changes.Changes;
 import dev.reins.changes.FileChange;
 import dev.reins.changes.Ledger;
-import dev.reins.changes.Restored;
+import dev.reins.changes.RestoreResult;
 import dev.reins.changes.Worktree;
 import dev.reins.present.wording.Unseen;
 import dev.reins.server.view.DiffView;
@@ -35,7 +35,8 @@ record ChangeCalls(Office office) {
             List<String> caveats,
             @Nullable String off) {}
 
-    record ChangedFile(String path, FileChange.Kind kind, String words, int added, int removed, boolean reverted) {}
+    record ChangedFile(
+            String path, FileChange.ChangeKind kind, String words, int added, int removed, boolean reverted) {}
 
     record FileArgs(int turn, String path) {}
 
@@ -84,13 +85,13 @@ record ChangeCalls(Office office) {
                 .map(it -> new ChangedFile(
                         it.path(),
                         it.kind(),
-                        ChangeWords.describe(it),
+                        ChangeText.describe(it),
                         it.linesAdded(),
                         it.linesRemoved(),
                         it.reverted()))
                 .toList();
         int more = changes.files().size() - files.size();
-        return new ChangeList(turns, turn, ChangeWords.size(changes), more, files, ChangeWords.caveats(changes), null);
+        return new ChangeList(turns, turn, ChangeText.size(changes), more, files, ChangeText.caveats(changes), null);
     }
 
     private static Changes of(Ledger ledger, int turn) {
@@ -114,10 +115,10 @@ record ChangeCalls(Office office) {
                 args.path() == null ? List.of() : List.of(args.path()),
                 args.force());
         OpenSession open = office.opened(call);
-        Restored restored = open != null
+        RestoreResult restored = open != null
                 ? open.requireCheckpoints().rewind(wish)
                 : new Ledgers(office.workbench()).rewind(office.saved(call), wish);
-        return new ApplyOutcome(restored.status() == Restored.Status.CONFLICTS, wish.outcome(restored));
+        return new ApplyOutcome(restored.status() == RestoreResult.RestoreStatus.CONFLICTS, wish.outcome(restored));
     }
 
     private Worktrees.Known worktree(Call call) {

@@ -3,7 +3,7 @@ package dev.reins.server.calls;
 import static dev.reins.server.calls.Calls.CallScope.OWNER_SESSION;
 import static dev.reins.server.calls.Calls.CallScope.SHARED_SESSION;
 
-import dev.reins.automation.audit.Act;
+import dev.reins.automation.audit.AuditEntry;
 import dev.reins.automation.audit.Auditor;
 import dev.reins.client.json.Json;
 import dev.reins.diagnostics.frames.Capture;
@@ -33,7 +33,7 @@ final class InspectionCalls {
     record AuditLine(
             Instant time,
             int turn,
-            Act.Type type,
+            AuditEntry.AuditEntryType type,
             String text,
             String details,
             boolean flagged,
@@ -86,16 +86,18 @@ final class InspectionCalls {
 
     private AuditLines activity(Call call) {
         Auditor auditor = Audit.read(office.workbench(), office.saved(call));
-        List<Act> acts = auditor.acts();
+        List<AuditEntry> acts = auditor.trail();
         int skipped = Math.max(0, acts.size() - MAX_ACTS);
         return new AuditLines(
                 skipped,
                 acts.stream().skip(skipped).map(act -> line(act, auditor)).toList());
     }
 
-    private static AuditLine line(Act act, Auditor auditor) {
-        String text = PageText.cut(Unseen.counted(act.text()), act.type() == Act.Type.PROMPT ? 300 : 4000);
-        String answer = act.type() == Act.Type.END ? PageText.line(auditor.answer(act.turn()), 300) : null;
+    private static AuditLine line(AuditEntry act, Auditor auditor) {
+        String text =
+                PageText.cut(Unseen.counted(act.text()), act.type() == AuditEntry.AuditEntryType.PROMPT ? 300 : 4000);
+        String answer =
+                act.type() == AuditEntry.AuditEntryType.END ? PageText.line(auditor.answer(act.turn()), 300) : null;
         return new AuditLine(
                 act.time(), act.turn(), act.type(), text, PageText.cut(act.details(), 1000), act.flagged(), answer);
     }

@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the end of a command's output into coloured lines, without the text that was overwritten. */
-final class AnsiOutput implements EscapeParser.Sink {
+final class AnsiOutput implements EscapeParser.EscapeListener {
     /** It is {@code cut} if more came before. */
     record PrintedLines(List<List<OutputSpan>> lines, boolean cut) {}
 

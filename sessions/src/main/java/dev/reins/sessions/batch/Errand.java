@@ -4,7 +4,7 @@ import dev.reins.automation.Driver;
 import dev.reins.automation.TaskResult;
 import dev.reins.automation.TaskRun;
 import dev.reins.automation.report.ModelJson;
-import dev.reins.automation.report.Times;
+import dev.reins.automation.report.TimeText;
 import dev.reins.changes.ChangesException;
 import dev.reins.client.Recorder;
 import dev.reins.client.Session;
@@ -124,7 +124,7 @@ final class Errand {
                 "id", job.task().id(),
                 "stop_reason", StopReason.CANCELLED.value(),
                 "text", "",
-                "started_at", Times.iso(workbench.surroundings().clock().instant()),
+                "started_at", TimeText.iso(workbench.surroundings().clock().instant()),
                 "duration_ms", 0);
         for (String key : List.of("usage", "context", "changes", "patch", "transcript")) {
             json = json.with(key, Json.NULL);
@@ -196,7 +196,7 @@ final class Errand {
         } else if (stop.isDone()) {
             return failed(json, TaskResult.Status.INTERRUPTED, "interrupted", stop.join(), true);
         }
-        String message = "The check was stopped after " + Times.spoken(check.limit()) + ".";
+        String message = "The check was stopped after " + TimeText.spoken(check.limit()) + ".";
         return failed(json, TaskResult.Status.FAILED, CHECK_FAILED, message, true);
     }
 

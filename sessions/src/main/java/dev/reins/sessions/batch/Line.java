@@ -3,7 +3,7 @@ package dev.reins.sessions.batch;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.automation.Task;
-import dev.reins.automation.report.Times;
+import dev.reins.automation.report.TimeText;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.ConfigOption;
 import dev.reins.store.input.Spelling;
@@ -36,7 +36,7 @@ record Line(
             }
         }
         Duration limit = requireNonNullElse(
-                Times.duration(json, "check_timeout"),
+                TimeText.duration(json, "check_timeout"),
                 requireNonNullElse(defaults.checkTimeout(), USUAL_CHECK_TIMEOUT));
         return new Line(
                 task(json, folder, home, defaults),

@@ -131,7 +131,7 @@ final class Logbook implements AutoCloseable {
         }
     }
 
-    private static <T> T attempt(PrivateFiles.Work<T> work) {
+    private static <T> T attempt(PrivateFiles.FileWork<T> work) {
         try {
             return work.run();
         } catch (IOException e) {

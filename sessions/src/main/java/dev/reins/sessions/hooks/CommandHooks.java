@@ -1,7 +1,7 @@
 package dev.reins.sessions.hooks;
 
 import dev.reins.automation.report.ModelJson;
-import dev.reins.automation.report.Times;
+import dev.reins.automation.report.TimeText;
 import dev.reins.client.Hook;
 import dev.reins.client.Session;
 import dev.reins.client.Subscription;
@@ -60,7 +60,7 @@ public final class CommandHooks implements Hook {
     }
 
     private void tell(String type, int turn, Json details) {
-        String time = Times.iso(workbench.surroundings().clock().instant());
+        String time = TimeText.iso(workbench.surroundings().clock().instant());
         for (Runner runner : runners) {
             runner.offer(type, () -> {
                 Json event = Json.object("type", type, "time", time, "session", Json.of(savedId.get()))

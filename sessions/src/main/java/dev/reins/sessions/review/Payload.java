@@ -3,7 +3,7 @@ package dev.reins.sessions.review;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.automation.report.ModelJson;
-import dev.reins.automation.report.Times;
+import dev.reins.automation.report.TimeText;
 import dev.reins.client.PermissionRequest;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
@@ -47,7 +47,7 @@ final class Payload {
         Json command = Json.object(
                 "line", request.command(), "cwd", request.cwd().path().toString());
         Json whole = Json.object("schema", "reins.permission-review.v1", "model", model)
-                .with("request", describe(request).with("requestedAt", Times.iso(now)))
+                .with("request", describe(request).with("requestedAt", TimeText.iso(now)))
                 .with(
                         "workspace",
                         Json.object("root", roots.getFirst(), "additionalDirectories", roots.subList(1, roots.size())))

@@ -1,9 +1,9 @@
 package dev.reins.sessions.undo;
 
-import dev.reins.automation.audit.Act;
+import dev.reins.automation.audit.AuditEntry;
 import dev.reins.automation.audit.Auditor;
 import dev.reins.changes.Ledger;
-import dev.reins.changes.Turn;
+import dev.reins.changes.RecordedTurn;
 import dev.reins.sessions.Workbench;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.history.Typed;
@@ -15,8 +15,8 @@ public final class Audit {
     private Audit() {}
 
     /** The acts in order. A turn's changes follow its end. */
-    public static List<Act> of(Workbench workbench, SavedSession session) {
-        return read(workbench, session).acts();
+    public static List<AuditEntry> of(Workbench workbench, SavedSession session) {
+        return read(workbench, session).trail();
     }
 
     /** An auditor that has read all of it. */
@@ -30,7 +30,7 @@ public final class Audit {
     /** The snapshots of the turns that a fork began with are its original's, which may have gone on since. */
     private static void addChanges(Auditor auditor, Ledgers ledgers, SavedSession session, Instant until) {
         Ledger ledger = ledgers.read(session);
-        for (Turn turn : ledger.turns()) {
+        for (RecordedTurn turn : ledger.turns()) {
             if (!turn.began().isAfter(until)) {
                 auditor.read(ledger, turn);
             }

@@ -1,11 +1,11 @@
 package dev.reins.sessions.undo;
 
-import dev.reins.automation.report.ChangeWords;
+import dev.reins.automation.report.ChangeText;
 import dev.reins.changes.Changes;
 import dev.reins.changes.ChangesException;
 import dev.reins.changes.Ledger;
-import dev.reins.changes.Restored;
-import dev.reins.changes.Untold;
+import dev.reins.changes.RestoreResult;
+import dev.reins.changes.UnreportedRevert;
 import dev.reins.client.Hook;
 import dev.reins.client.Session;
 import dev.reins.client.model.Activity;
@@ -42,7 +42,7 @@ public final class Checkpoints implements Hook, AutoCloseable {
         }
 
         public String words() {
-            return "Taking a snapshot for undo" + (total == 0 ? "" : ": " + done + " of " + ChangeWords.files(total));
+            return "Taking a snapshot for undo" + (total == 0 ? "" : ": " + done + " of " + ChangeText.files(total));
         }
     }
 
@@ -51,7 +51,7 @@ public final class Checkpoints implements Hook, AutoCloseable {
     private final Ledger ledger;
     private final Consumer<String> warnings;
     private final Runnable offerAsSeed;
-    private final Supplier<List<Untold>> inherited;
+    private final Supplier<List<UnreportedRevert>> inherited;
     private final boolean tellsAgent;
     private volatile @Nullable Thread preparing;
     private volatile @Nullable Underway underway;
@@ -70,7 +70,7 @@ public final class Checkpoints implements Hook, AutoCloseable {
             Ledger ledger,
             Consumer<String> warnings,
             Runnable offerAsSeed,
-            Supplier<List<Untold>> inherited,
+            Supplier<List<UnreportedRevert>> inherited,
             boolean tellsAgent) {
         this.session = session;
         this.journal = journal;
@@ -128,13 +128,13 @@ public final class Checkpoints implements Hook, AutoCloseable {
     }
 
     /** Undoes or redoes, and notes that in the conversation if it was done. */
-    public Restored rewind(Rewinding wish) {
+    public RestoreResult rewind(Rewinding wish) {
         Activity activity = session.state().activity();
         if (activity == Activity.RUNNING || activity == Activity.NEEDS_USER || underway != null) {
             throw new UsageException("Files cannot be reverted or restored during a turn. Wait for it, or stop it.");
         }
-        Restored restored = wish.on(ledger, session::turnNumber);
-        if (restored.status() == Restored.Status.DONE) {
+        RestoreResult restored = wish.on(ledger, session::turnNumber);
+        if (restored.status() == RestoreResult.RestoreStatus.DONE) {
             latest = null;
             session.addNotice(wish.outcome(restored));
         }
@@ -144,7 +144,7 @@ public final class Checkpoints implements Hook, AutoCloseable {
     @Override
     public Prompt beforePrompt(Session session, int turn, Prompt prompt) {
         expect(turn);
-        List<Untold> untold = !tellsAgent || failed == turn || Typed.isCommand(prompt) ? List.of() : untold();
+        List<UnreportedRevert> untold = !tellsAgent || failed == turn || Typed.isCommand(prompt) ? List.of() : untold();
         noted = !untold.isEmpty();
         if (!noted) {
             return prompt;
@@ -155,11 +155,11 @@ public final class Checkpoints implements Hook, AutoCloseable {
     }
 
     /** The agent of a fork remembers the original's work, and has to hear what became of it. */
-    private List<Untold> untold() {
-        return ledger.hasTurns() ? ledger.untold() : inherited.get();
+    private List<UnreportedRevert> untold() {
+        return ledger.hasTurns() ? ledger.unreportedReverts() : inherited.get();
     }
 
-    private static List<String> paths(List<Untold> untold, boolean reverted) {
+    private static List<String> paths(List<UnreportedRevert> untold, boolean reverted) {
         return untold.stream()
                 .filter(each -> each.reverted() == reverted)
                 .flatMap(each -> each.paths().stream())
@@ -214,7 +214,7 @@ public final class Checkpoints implements Hook, AutoCloseable {
             tell(changes);
             // After an error the agent may not have read the note, which is harmless to repeat.
             if (noted && !result.stopReason().equals(StopReason.ERROR)) {
-                ledger.markTold();
+                ledger.markReported();
             }
         } catch (ChangesException e) {
             fail(turn, e);
@@ -229,10 +229,10 @@ public final class Checkpoints implements Hook, AutoCloseable {
 
     private void tell(Changes changes) {
         if (!changes.files().isEmpty()) {
-            session.addNotice(ChangeWords.line(changes));
+            session.addNotice(ChangeText.line(changes));
         }
         if (!changes.files().isEmpty() || !changes.uncovered().isEmpty()) {
-            ChangeWords.caveats(changes).forEach(session::addNotice);
+            ChangeText.caveats(changes).forEach(session::addNotice);
         }
     }
 

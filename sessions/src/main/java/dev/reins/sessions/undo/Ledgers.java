@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.reins.agents.machine.CacheFiles;
 import dev.reins.changes.ChangesException;
 import dev.reins.changes.Ledger;
-import dev.reins.changes.Restored;
-import dev.reins.changes.Untold;
+import dev.reins.changes.RestoreResult;
+import dev.reins.changes.UnreportedRevert;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.sessions.Workbench;
@@ -78,14 +78,14 @@ public final class Ledgers {
     }
 
     /** Undoes or redoes in a saved session. It fails if the session is open. */
-    public Restored rewind(SavedSession session, Rewinding wish) {
+    public RestoreResult rewind(SavedSession session, Rewinding wish) {
         return rewind(session, Path.of(session.header().cwd()), wish);
     }
 
     /** The same, for a workspace that may have moved. */
-    public Restored rewind(SavedSession session, Path workspace, Rewinding wish) {
+    public RestoreResult rewind(SavedSession session, Path workspace, Rewinding wish) {
         Places.requireStillThere(workspace);
-        Restored result = history.unlessOpen(
+        RestoreResult result = history.unlessOpen(
                 session,
                 () -> wish.on(open(session.id(), workspace), () -> {
                     Past past = history.readQuietly(session.id());
@@ -104,11 +104,11 @@ public final class Ledgers {
     }
 
     /** The reverts in this workspace that the original's agent was not told of. */
-    List<Untold> untold(Header.@Nullable Origin origin, Path workspace) {
+    List<UnreportedRevert> untold(Header.@Nullable Origin origin, Path workspace) {
         SavedSession original = original(origin);
         try {
             return original != null && SavedSession.in(workspace).test(original)
-                    ? open(original).untold()
+                    ? open(original).unreportedReverts()
                     : List.of();
         } catch (ChangesException damaged) {
             return List.of();
@@ -123,7 +123,7 @@ public final class Ledgers {
         Surroundings surroundings = workbench.surroundings();
         List<Path> ours = new ArrayList<>(surroundings.outputs());
         ours.addAll(List.of(folders.data(), folders.cache()));
-        Ledger.Options options = new Ledger.Options(
+        Ledger.LedgerOptions options = new Ledger.LedgerOptions(
                 workbench.settings().snapshots().maxFileBytes(),
                 ours,
                 markers(),

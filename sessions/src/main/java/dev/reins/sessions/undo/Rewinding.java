@@ -1,10 +1,10 @@
 package dev.reins.sessions.undo;
 
-import dev.reins.automation.report.ChangeWords;
+import dev.reins.automation.report.ChangeText;
 import dev.reins.changes.ChangesException;
 import dev.reins.changes.Ledger;
-import dev.reins.changes.Restored;
-import dev.reins.changes.Turn;
+import dev.reins.changes.RecordedTurn;
+import dev.reins.changes.RestoreResult;
 import java.util.List;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +27,7 @@ public record Rewinding(Direction direction, @Nullable Integer turn, List<String
     }
 
     /** {@code latestTurn} gives the number of the session's latest turn, whether or not that has snapshots. */
-    Restored on(Ledger ledger, IntSupplier latestTurn) {
+    RestoreResult on(Ledger ledger, IntSupplier latestTurn) {
         boolean undo = direction == Direction.UNDO;
         if (turn == null && paths.isEmpty()) {
             if (undo) {
@@ -44,7 +44,7 @@ public record Rewinding(Direction direction, @Nullable Integer turn, List<String
         ledger.recover();
         int expected = latestTurn;
         int skipped = 0;
-        for (Turn each : ledger.turns().reversed()) {
+        for (RecordedTurn each : ledger.turns().reversed()) {
             skipped = skipped == 0 && each.number() < expected ? expected : skipped;
             expected = each.number() - 1;
             if (each.changed() > each.reverted()) {
@@ -60,7 +60,7 @@ public record Rewinding(Direction direction, @Nullable Integer turn, List<String
     }
 
     /** How it went. After conflicts, the face adds how to force it. */
-    public String outcome(Restored restored) {
+    public String outcome(RestoreResult restored) {
         boolean undo = direction == Direction.UNDO;
         List<String> conflicts = restored.conflicts();
         return switch (restored.status()) {
@@ -69,17 +69,17 @@ public record Rewinding(Direction direction, @Nullable Integer turn, List<String
                         + (restored.turn() == 0 ? "." : " in turn " + restored.turn() + ".");
             case CONFLICTS ->
                 "Nothing was " + (undo ? "undone" : "redone") + ", because "
-                        + ChangeWords.names(conflicts, ChangeWords.NAMED_IN_A_WARNING)
+                        + ChangeText.names(conflicts, ChangeText.NAMED_IN_A_WARNING)
                         + (conflicts.size() == 1 ? " has" : " have") + " changed since "
                         + (undo ? "turn " + restored.turn() : "the undo") + ".";
             case DONE ->
                 (undo ? "Reverted " : "Restored ")
-                        + ChangeWords.files(restored.paths().size()) + " of turn " + restored.turn()
-                        + ": " + ChangeWords.names(restored.paths(), ChangeWords.NAMED_IN_PASSING)
+                        + ChangeText.files(restored.paths().size()) + " of turn " + restored.turn()
+                        + ": " + ChangeText.names(restored.paths(), ChangeText.NAMED_IN_PASSING)
                         + (conflicts.isEmpty()
                                 ? ""
                                 : ". That overwrote later changes to "
-                                        + ChangeWords.names(conflicts, ChangeWords.NAMED_IN_A_WARNING)
+                                        + ChangeText.names(conflicts, ChangeText.NAMED_IN_A_WARNING)
                                         + (undo ? ", which a redo brings back." : ", which an undo brings back."));
         };
     }
@@ -87,7 +87,7 @@ public record Rewinding(Direction direction, @Nullable Integer turn, List<String
     /** Undos walk back through the turns that changed a path, so redos walk forward. */
     private int turnOfPaths(Ledger ledger) {
         boolean undo = direction == Direction.UNDO;
-        for (Turn each : undo ? ledger.turns().reversed() : ledger.turns()) {
+        for (RecordedTurn each : undo ? ledger.turns().reversed() : ledger.turns()) {
             if ((undo ? each.changed() > each.reverted() : each.reverted() > 0)
                     && ledger.changes(each.number()).files().stream()
                             .anyMatch(file -> file.reverted() != undo && Places.isNamed(file, paths))) {

@@ -1,7 +1,7 @@
 package dev.reins.sessions.undo;
 
-import dev.reins.automation.audit.Act;
-import dev.reins.automation.report.ChangeWords;
+import dev.reins.automation.audit.AuditEntry;
+import dev.reins.automation.report.ChangeText;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
@@ -24,11 +24,11 @@ public final class Trail {
 
     private Trail() {}
 
-    public static List<Row> of(List<Act> acts, ZoneId zone) {
+    public static List<Row> of(List<AuditEntry> acts, ZoneId zone) {
         DateTimeFormatter clock = DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT);
         List<Row> rows = new ArrayList<>();
         int turn = -1;
-        for (Act act : acts) {
+        for (AuditEntry act : acts) {
             if (act.turn() != turn) {
                 if (turn >= 0) {
                     rows.add(GAP);
@@ -44,18 +44,21 @@ public final class Trail {
             rows.add(new Row(
                     (act.flagged() ? "! " : "  ") + clock.format(act.time().atZone(zone)) + "  " + type
                             + " ".repeat(TYPE_COLUMN - type.length()),
-                    act.type() == Act.Type.CHANGE
-                            ? ChangeWords.name(act.text())
-                            : oneLine(act.text(), act.type() == Act.Type.PROMPT),
+                    act.type() == AuditEntry.AuditEntryType.CHANGE
+                            ? ChangeText.name(act.text())
+                            : oneLine(act.text(), act.type() == AuditEntry.AuditEntryType.PROMPT),
                     oneLine(act.details(), false),
-                    act.flagged() || act.type() == Act.Type.ERROR));
+                    act.flagged() || act.type() == AuditEntry.AuditEntryType.ERROR));
         }
-        int flagged = (int)
-                acts.stream().filter(Act::flagged).map(Act::text).distinct().count();
+        int flagged = (int) acts.stream()
+                .filter(AuditEntry::flagged)
+                .map(AuditEntry::text)
+                .distinct()
+                .count();
         if (flagged > 0) {
             rows.add(GAP);
             rows.add(new Row(
-                    "", "Flagged: " + ChangeWords.files(flagged) + " changed with no permission for it.", "", true));
+                    "", "Flagged: " + ChangeText.files(flagged) + " changed with no permission for it.", "", true));
         }
         return rows;
     }

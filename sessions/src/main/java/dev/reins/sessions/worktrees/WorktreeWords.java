@@ -1,6 +1,6 @@
 package dev.reins.sessions.worktrees;
 
-import dev.reins.automation.report.ChangeWords;
+import dev.reins.automation.report.ChangeText;
 import dev.reins.changes.Worktree;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +21,7 @@ public final class WorktreeWords {
             parts.add(work.commits().size() + (work.commits().size() == 1 ? " commit" : " commits"));
         }
         if (!work.files().isEmpty()) {
-            parts.add(ChangeWords.files(work.files().size()));
+            parts.add(ChangeText.files(work.files().size()));
         }
         return parts.isEmpty() ? "nothing" : String.join(" and ", parts);
     }
@@ -29,25 +29,25 @@ public final class WorktreeWords {
     /** What dropping it would lose. */
     public static String loss(Worktree.Unmerged work) {
         return "The worktree holds work that was not brought back (" + size(work) + "): "
-                + ChangeWords.names(work.files().isEmpty() ? work.commits() : work.files(), NAMED) + ".";
+                + ChangeText.names(work.files().isEmpty() ? work.commits() : work.files(), NAMED) + ".";
     }
 
     public static String outcome(Worktree tree, Worktree.BroughtBack brought) {
         if (!brought.conflicts().isEmpty()) {
             return "Nothing was brought back, because your changes conflict with the worktree's in "
-                    + ChangeWords.names(brought.conflicts(), NAMED) + ". Settle that in either place and try again, or"
+                    + ChangeText.names(brought.conflicts(), NAMED) + ". Settle that in either place and try again, or"
                     + " commit in " + tree.path() + " and merge the branch " + tree.branch() + ".";
         }
         String done = brought.files().isEmpty()
                 ? "The worktree has nothing new to bring back."
-                : "Brought " + ChangeWords.files(brought.files().size()) + " back to " + tree.origin()
-                        + ", uncommitted: " + ChangeWords.names(brought.files(), NAMED) + ".";
+                : "Brought " + ChangeText.files(brought.files().size()) + " back to " + tree.origin()
+                        + ", uncommitted: " + ChangeText.names(brought.files(), NAMED) + ".";
         return done
                 + (brought.merged().isEmpty()
                         ? ""
-                        : " Merged with your own changes: " + ChangeWords.names(brought.merged(), NAMED) + ".")
+                        : " Merged with your own changes: " + ChangeText.names(brought.merged(), NAMED) + ".")
                 + (brought.leftBehind().isEmpty()
                         ? ""
-                        : " Left in the worktree: " + ChangeWords.names(brought.leftBehind(), NAMED) + ".");
+                        : " Left in the worktree: " + ChangeText.names(brought.leftBehind(), NAMED) + ".");
     }
 }

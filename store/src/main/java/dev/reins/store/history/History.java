@@ -309,7 +309,7 @@ public final class History {
         return new SessionFolder(sessions, id);
     }
 
-    static <T extends @Nullable Object> T attempt(String verb, String id, PrivateFiles.Work<T> work) {
+    static <T extends @Nullable Object> T attempt(String verb, String id, PrivateFiles.FileWork<T> work) {
         try {
             return work.run();
         } catch (IOException e) {

@@ -1,6 +1,6 @@
 package dev.reins.store.history;
 
-import dev.reins.automation.report.Times;
+import dev.reins.automation.report.TimeText;
 import dev.reins.client.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -74,8 +74,8 @@ public record SavedSession(
                 "agent_session", header.agentSession(),
                 "cwd", header.cwd(),
                 "title", title,
-                "created_at", Times.iso(createdAt),
-                "updated_at", Times.iso(updatedAt),
+                "created_at", TimeText.iso(createdAt),
+                "updated_at", TimeText.iso(updatedAt),
                 "pinned", pinned,
                 "archived", archived,
                 "template", Json.of(template == null ? null : template.id()),

@@ -2,8 +2,8 @@ package dev.reins.store.remote;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.reins.agents.web.Addresses;
 import dev.reins.agents.web.CertificateFile;
+import dev.reins.agents.web.DownloadUrls;
 import dev.reins.client.model.Room.Peer;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.store.home.Surroundings;
@@ -37,7 +37,7 @@ public record Destination(String url, Seat seat) {
         String token = around.env().getOrDefault(TOKEN, "").strip();
         if (token.isEmpty() || hasCredentials(agent)) {
             return agent;
-        } else if (!isSecure(agent) && !Addresses.isLoopback(agent.uri())) {
+        } else if (!isSecure(agent) && !DownloadUrls.isLoopback(agent.uri())) {
             around.warnings().accept(TOKEN + " is not sent to " + agent + ", because that URL has no TLS.");
             return agent;
         }
@@ -53,7 +53,7 @@ public record Destination(String url, Seat seat) {
     public RemoteAgent withHeaders(Map<String, String> headers, Surroundings around) {
         try {
             RemoteAgent agent = seated(RemoteAgent.at(url), around);
-            if (around.offline() && !Addresses.isLoopback(agent.uri())) {
+            if (around.offline() && !DownloadUrls.isLoopback(agent.uri())) {
                 throw new UsageException("--offline allows a URL on this machine only, and " + agent + " is not.");
             }
             for (Map.Entry<String, String> header : headers.entrySet()) {

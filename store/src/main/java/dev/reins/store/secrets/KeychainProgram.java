@@ -1,7 +1,7 @@
 package dev.reins.store.secrets;
 
 import dev.reins.client.system.Subprocess;
-import dev.reins.client.system.Subprocess.Result;
+import dev.reins.client.system.Subprocess.ProcessResult;
 import dev.reins.store.input.UsageException;
 import java.io.File;
 import java.io.IOException;
@@ -21,7 +21,7 @@ import java.util.StringTokenizer;
 record KeychainProgram(String name, Map<String, String> env, Duration patience, String install, String repair) {
     private static final String WAY_AROUND = " Without a keychain, settings can refer to ${env:NAME} instead.";
 
-    Result run(String input, String... args) {
+    ProcessResult run(String input, String... args) {
         List<String> argv = new ArrayList<>(List.of(args));
         argv.addFirst(locate());
         try {
@@ -35,7 +35,7 @@ record KeychainProgram(String name, Map<String, String> env, Duration patience, 
         }
     }
 
-    UsageException failure(Result reply) {
+    UsageException failure(ProcessResult reply) {
         String said = reply.errors().strip();
         said = said.substring(said.lastIndexOf('\n') + 1).replace(name + ": ", "");
         return failure(said.isEmpty() ? "ended with status " + reply.status() : "says \"" + said + "\"");

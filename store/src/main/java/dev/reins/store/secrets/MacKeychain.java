@@ -2,7 +2,7 @@ package dev.reins.store.secrets;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.reins.client.system.Subprocess.Result;
+import dev.reins.client.system.Subprocess.ProcessResult;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.masking.Masker;
 import java.time.Duration;
@@ -30,7 +30,7 @@ final class MacKeychain implements Keychain {
 
     @Override
     public @Nullable String find(String name) {
-        Result reply = program.run("", "find-generic-password", "-s", SERVICE, "-a", name, "-w");
+        ProcessResult reply = program.run("", "find-generic-password", "-s", SERVICE, "-a", name, "-w");
         if (!found(reply)) {
             return null;
         }
@@ -52,10 +52,10 @@ final class MacKeychain implements Keychain {
             throw Secrets.tooLong(name, LONGEST);
         }
         String encoded = Base64.getEncoder().encodeToString(bytes);
-        Result reply = program.run(
+        ProcessResult reply = program.run(
                 "add-generic-password -U -s " + SERVICE + " -a \"" + name + "\" -w \"" + MARK + encoded + "\"\n", "-i");
         if (reply.status() != 0) {
-            throw program.failure(new Result(
+            throw program.failure(new ProcessResult(
                     reply.program(), reply.status(), new byte[0], reply.errors().replace(encoded, Masker.MASK)));
         }
     }
@@ -65,7 +65,7 @@ final class MacKeychain implements Keychain {
         found(program.run("", "delete-generic-password", "-s", SERVICE, "-a", name));
     }
 
-    private boolean found(Result reply) {
+    private boolean found(ProcessResult reply) {
         if (reply.status() != 0 && reply.status() != NOT_FOUND) {
             throw program.failure(reply);
         }

@@ -2,7 +2,7 @@ package dev.reins.store.secrets;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.reins.client.system.Subprocess.Result;
+import dev.reins.client.system.Subprocess.ProcessResult;
 import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +25,7 @@ final class SecretService implements Keychain {
 
     @Override
     public @Nullable String find(String name) {
-        Result reply = program.run("", "lookup", "service", SERVICE, "account", name);
+        ProcessResult reply = program.run("", "lookup", "service", SERVICE, "account", name);
         if (found(reply)) {
             return reply.text();
         }
@@ -43,7 +43,8 @@ final class SecretService implements Keychain {
         if (value.getBytes(UTF_8).length > LONGEST) {
             throw Secrets.tooLong(name, LONGEST);
         }
-        Result reply = program.run(value, "store", "--label=Reins: " + name, "service", SERVICE, "account", name);
+        ProcessResult reply =
+                program.run(value, "store", "--label=Reins: " + name, "service", SERVICE, "account", name);
         if (reply.status() != 0) {
             throw program.failure(reply);
         }
@@ -55,7 +56,7 @@ final class SecretService implements Keychain {
     }
 
     /** A missing item and a failure share status 1, and only a failure says anything. */
-    private boolean found(Result reply) {
+    private boolean found(ProcessResult reply) {
         if (reply.status() != 0 && (reply.status() != 1 || !reply.errors().isBlank())) {
             throw program.failure(reply);
         }

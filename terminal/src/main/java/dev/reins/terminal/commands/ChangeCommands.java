@@ -1,9 +1,9 @@
 package dev.reins.terminal.commands;
 
-import dev.reins.automation.report.ChangeWords;
+import dev.reins.automation.report.ChangeText;
 import dev.reins.changes.Changes;
 import dev.reins.changes.Ledger;
-import dev.reins.changes.Restored;
+import dev.reins.changes.RestoreResult;
 import dev.reins.sessions.plan.OpenSession;
 import dev.reins.sessions.undo.Audit;
 import dev.reins.sessions.undo.Checkpoints;
@@ -67,7 +67,7 @@ public final class ChangeCommands {
                         tab,
                         Chat.Tone.QUIET,
                         tab.isBusy() ? "No turn that has ended changed a file." : "No file differs.");
-                ChangeWords.caveats(changes).forEach(caveat -> chat.say(tab, Chat.Tone.WARNING, caveat));
+                ChangeText.caveats(changes).forEach(caveat -> chat.say(tab, Chat.Tone.WARNING, caveat));
             } else if (chat.isPlain()) {
                 chat.loop().job(() -> Excerpt.of(changes), text -> {
                     chat.print(tab, Line.all(text, Style.PLAIN));
@@ -137,7 +137,7 @@ public final class ChangeCommands {
         Checkpoints checkpoints = tab.open().requireCheckpoints();
         chat.loop().job(() -> checkpoints.rewind(wish), restored -> {
             String outcome = wish.outcome(restored);
-            if (restored.status() == Restored.Status.CONFLICTS) {
+            if (restored.status() == RestoreResult.RestoreStatus.CONFLICTS) {
                 chat.dialogs()
                         .open(new Confirm("Overwrite later changes?", List.of(Line.of(outcome)), "Overwrite", yes -> {
                             if (yes) {
@@ -145,11 +145,11 @@ public final class ChangeCommands {
                             }
                         }));
                 return;
-            } else if (restored.status() == Restored.Status.NOTHING) {
+            } else if (restored.status() == RestoreResult.RestoreStatus.NOTHING) {
                 chat.say(tab, Chat.Tone.QUIET, outcome);
             }
             if (wish.paths().isEmpty()) {
-                ChangeWords.notCovered(restored.uncovered()).forEach(text -> chat.say(tab, Chat.Tone.WARNING, text));
+                ChangeText.notCovered(restored.uncovered()).forEach(text -> chat.say(tab, Chat.Tone.WARNING, text));
             }
             chat.draft().filesChanged();
             then.run();

@@ -2,7 +2,7 @@ package dev.reins.terminal.commands;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.reins.automation.report.Times;
+import dev.reins.automation.report.TimeText;
 import dev.reins.client.Session;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Capability;
@@ -126,7 +126,7 @@ final class SessionPicker {
     }
 
     private String ago(Instant time) {
-        return Times.ago(time, chat.workbench().surroundings().clock().instant());
+        return TimeText.ago(time, chat.workbench().surroundings().clock().instant());
     }
 
     private Optional<Tab> live(SavedSession session) {

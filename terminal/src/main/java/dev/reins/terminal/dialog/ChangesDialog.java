@@ -1,6 +1,6 @@
 package dev.reins.terminal.dialog;
 
-import dev.reins.automation.report.ChangeWords;
+import dev.reins.automation.report.ChangeText;
 import dev.reins.changes.Changes;
 import dev.reins.changes.FileChange;
 import dev.reins.terminal.keys.Input;
@@ -55,8 +55,8 @@ public final class ChangesDialog implements Dialog {
         menu.show(now.files().stream()
                 .map(file -> new Item<>(
                         file.path(),
-                        (file.reverted() ? "↶ " : "") + ChangeWords.name(file.path()),
-                        ChangeWords.describe(file),
+                        (file.reverted() ? "↶ " : "") + ChangeText.name(file.path()),
+                        ChangeText.describe(file),
                         false))
                 .toList());
         follow();
@@ -76,14 +76,14 @@ public final class ChangesDialog implements Dialog {
     }
 
     private Line heading() {
-        return Line.of(title, Style.STRONG).plus(" · " + ChangeWords.size(changes), Style.MUTED);
+        return Line.of(title, Style.STRONG).plus(" · " + ChangeText.size(changes), Style.MUTED);
     }
 
     @Override
     public View view(int width, int height) {
         List<Line> rows = new ArrayList<>(List.of(heading()));
         List<Line> gap = height >= 14 ? List.of(Line.EMPTY) : List.of();
-        for (String caveat : gap.isEmpty() ? List.<String>of() : ChangeWords.caveats(changes)) {
+        for (String caveat : gap.isEmpty() ? List.<String>of() : ChangeText.caveats(changes)) {
             rows.addAll(Frame.first(Line.of(caveat, Style.WARNING).wrap(width), 2, width));
         }
         rows.addAll(menu.rows(width, Math.clamp(height / 3, 1, MAX_FILE_ROWS)));
@@ -118,8 +118,8 @@ public final class ChangesDialog implements Dialog {
         done = true;
         List<Line> lines = new ArrayList<>(List.of(heading()));
         changes.files()
-                .forEach(file -> lines.add(Line.of(ChangeWords.name(file.path()) + ": " + ChangeWords.describe(file))));
-        ChangeWords.caveats(changes).forEach(caveat -> lines.add(Line.of(caveat)));
+                .forEach(file -> lines.add(Line.of(ChangeText.name(file.path()) + ": " + ChangeText.describe(file))));
+        ChangeText.caveats(changes).forEach(caveat -> lines.add(Line.of(caveat)));
         lines.add(Line.of("/undo PATH reverts one file, and /redo PATH keeps it after all."));
         return lines;
     }

@@ -72,7 +72,7 @@ public final class CommandOutput {
     }
 
     private void read() {
-        escapes.read(unread, new EscapeParser.Sink() {
+        escapes.read(unread, new EscapeParser.EscapeListener() {
             @Override
             public void character(char next) {
                 switch (next) {

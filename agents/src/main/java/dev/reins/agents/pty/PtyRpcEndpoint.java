@@ -1,0 +1,75 @@
+package dev.reins.agents.pty;
+
+import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.json.Json;
+import dev.reins.client.transport.Transport;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** The JSON-RPC endpoint through which a {@link PtyAgent} talks to its client. Any thread may use it; its lock gives the client one frame at a time. */
+final class PtyRpcEndpoint {
+    static final int INVALID_REQUEST = -32600;
+    static final int UNKNOWN_METHOD = -32601;
+    static final int INVALID_PARAMS = -32602;
+    static final int FAILED = -32603;
+    static final int NOT_FOUND = -32002;
+    static final int NOT_JSON = -32700;
+
+    private final Transport.Receiver receiver;
+    private final AtomicLong ids = new AtomicLong();
+    private final Map<Long, CompletableFuture<Json>> open = new ConcurrentHashMap<>();
+    private boolean closed;
+
+    PtyRpcEndpoint(Transport.Receiver receiver) {
+        this.receiver = receiver;
+    }
+
+    void result(Json id, Json result) {
+        send(Json.object("jsonrpc", "2.0", "id", id, "result", result));
+    }
+
+    void error(Json id, int code, String message) {
+        send(Json.object("jsonrpc", "2.0", "id", id, "error", Json.object("code", code, "message", message)));
+    }
+
+    void notify(String method, Json params) {
+        send(Json.object("jsonrpc", "2.0", "method", method, "params", params));
+    }
+
+    /** Gives the result, which is absent after an error. Cancelling it withdraws the request. */
+    CompletableFuture<Json> request(String method, Json params) {
+        long id = ids.incrementAndGet();
+        CompletableFuture<Json> result = new CompletableFuture<>();
+        open.put(id, result);
+        send(Json.object("jsonrpc", "2.0", "id", id, "method", method, "params", params));
+        var unused = result.whenComplete((value, cancelled) -> {
+            if (open.remove(id) != null) {
+                notify(AcpMethods.CANCEL_REQUEST, Json.object("requestId", id));
+            }
+        });
+        return result;
+    }
+
+    void responded(Json response) {
+        Long id = response.get("id").integer();
+        CompletableFuture<Json> result = id == null ? null : open.remove(id);
+        if (result != null) {
+            result.complete(response.get("result"));
+        }
+    }
+
+    synchronized void close(String reason) {
+        if (!closed) {
+            closed = true;
+            receiver.closed(reason, null);
+        }
+    }
+
+    private synchronized void send(Json frame) {
+        if (!closed) {
+            receiver.frame(frame.toString());
+        }
+    }
+}

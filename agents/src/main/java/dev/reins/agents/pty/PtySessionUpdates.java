@@ -1,0 +1,148 @@
+package dev.reins.agents.pty;
+
+import dev.reins.agents.pty.PtyProfile.MatchedQuestion;
+import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.json.Json;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Tells the client, in ACP v1, what happens in one session. The session's thread uses it. */
+final class PtySessionUpdates {
+    private static final int MAX_BANNER_CHARS = 64 << 10;
+    private static final Json OPTIONS = Json.array(
+            Json.object("optionId", "yes", "name", "Yes", "kind", "allow_once"),
+            Json.object("optionId", "no", "name", "No", "kind", "reject_once"));
+
+    private final PtyRpcEndpoint rpc;
+    private final String sessionId;
+    private final Path cwd;
+    private final Runnable onAnswer;
+    private Json start = Json.ABSENT;
+    private String banner = "";
+    private boolean restarted;
+
+    PtySessionUpdates(PtyRpcEndpoint rpc, String sessionId, Path cwd, Runnable onAnswer) {
+        this.rpc = rpc;
+        this.sessionId = sessionId;
+        this.cwd = cwd;
+        this.onAnswer = onAnswer;
+    }
+
+    /** The tool call that stands for a question. */
+    final class QuestionToolCall {
+        private final Json call;
+
+        private QuestionToolCall(Json call) {
+            this.call = call;
+        }
+
+        /** Whether it is granted. Any other reply, or an error, is a no. */
+        CompletableFuture<Boolean> ask() {
+            return rpc.request(
+                            AcpMethods.REQUEST_PERMISSION,
+                            Json.object("sessionId", sessionId, "toolCall", call, "options", OPTIONS))
+                    .thenApply(result -> result.at("outcome", "outcome")
+                                    .string("")
+                                    .equals("selected")
+                            && result.at("outcome", "optionId").string("").equals("yes"))
+                    .whenComplete((granted, failure) -> onAnswer.run());
+        }
+
+        void end(boolean granted) {
+            update(
+                    "tool_call_update",
+                    Json.object("toolCallId", call.get("toolCallId"), "status", granted ? "completed" : "failed"));
+        }
+    }
+
+    /** Asks for a line to type, in a form. The reply is for {@link #typed}, and cancelling it withdraws the form. */
+    CompletableFuture<Json> form(String question) {
+        Json schema = Json.object(
+                "type",
+                "object",
+                "properties",
+                Json.object("answer", Json.object("type", "string", "title", "Answer")));
+        CompletableFuture<Json> reply = rpc.request(
+                AcpMethods.ELICITATION_CREATE,
+                Json.object("sessionId", sessionId, "mode", "form", "message", question, "requestedSchema", schema));
+        var unused = reply.thenRun(onAnswer);
+        return reply;
+    }
+
+    /** Null unless the form was accepted. */
+    static @Nullable String typed(Json reply) {
+        return reply.get("action").string("").equals("accept")
+                ? reply.at("content", "answer").string("")
+                : null;
+    }
+
+    void text(String text) {
+        if (!text.isEmpty()) {
+            update("agent_message_chunk", Json.object("content", block(text)));
+        }
+    }
+
+    /** Shows what a program prints as it starts, apart from the answer, in one tool call however many questions part it. */
+    void banner(String command, String text) {
+        if (text.isBlank() && !restarted) {
+            return;
+        }
+        banner = banner.length() < MAX_BANNER_CHARS ? banner + text : text;
+        Json content = banner.isBlank()
+                ? Json.array()
+                : Json.array(Json.object("type", "content", "content", block(banner.stripTrailing())));
+        if (start.isAbsent()) {
+            String title = "Start " + command + (restarted ? " afresh, without the earlier turns" : "");
+            start = call(title, "other", "completed");
+            update("tool_call", start.with("content", content));
+        } else {
+            update("tool_call_update", Json.object("toolCallId", start.get("toolCallId"), "content", content));
+        }
+        restarted = false;
+    }
+
+    /** Has the next banner say that the program's state is lost, even if it prints nothing. */
+    void restarted() {
+        restarted = true;
+        start = Json.ABSENT;
+        banner = "";
+    }
+
+    QuestionToolCall question(MatchedQuestion asked) {
+        Json call = call(asked.title(), asked.question().kind(), "pending");
+        if (asked.command() != null) {
+            call = call.with("rawInput", Json.object("command", asked.command()));
+        }
+        String path = absolute(asked.path());
+        if (path != null) {
+            call = call.with("locations", Json.array(Json.object("path", path)));
+        }
+        update("tool_call", call);
+        return new QuestionToolCall(call);
+    }
+
+    private @Nullable String absolute(@Nullable String path) {
+        try {
+            return path == null ? null : cwd.resolve(path).toString();
+        } catch (InvalidPathException e) {
+            return null;
+        }
+    }
+
+    private Json call(String title, String kind, String status) {
+        return Json.object("toolCallId", UUID.randomUUID().toString(), "title", title, "kind", kind, "status", status);
+    }
+
+    private static Json block(String text) {
+        return Json.object("type", "text", "text", text);
+    }
+
+    private void update(String kind, Json fields) {
+        rpc.notify(
+                AcpMethods.SESSION_UPDATE,
+                Json.object("sessionId", sessionId, "update", fields.with("sessionUpdate", kind)));
+    }
+}

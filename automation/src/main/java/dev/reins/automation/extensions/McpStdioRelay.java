@@ -1,0 +1,63 @@
+package dev.reins.automation.extensions;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.net.HttpURLConnection;
+import java.net.Proxy;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+
+/**
+ * An MCP server on stdio that passes each message to the endpoint. The agent starts it, from a copy of this one class file:
+ * it must have no nested class, and use nothing but {@code java.base}.
+ */
+final class McpStdioRelay {
+    private McpStdioRelay() {}
+
+    /** The argument is a file of two lines: the URL, and the value of the header {@code Authorization}. */
+    public static void main(String[] args) throws IOException {
+        List<String> address = Files.readAllLines(Path.of(args[0]));
+        String session = UUID.randomUUID().toString();
+        BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+        input.lines()
+                .filter(line -> !line.isBlank())
+                .forEach(line -> Thread.ofPlatform().daemon().start(() -> pass(address, session, line)));
+    }
+
+    private static void pass(List<String> address, String session, String line) {
+        try {
+            var request = (HttpURLConnection) URI.create(address.get(0)).toURL().openConnection(Proxy.NO_PROXY);
+            byte[] body = line.getBytes(UTF_8);
+            request.setRequestProperty("Authorization", address.get(1));
+            request.setRequestProperty("Mcp-Session-Id", session);
+            request.setRequestProperty("Content-Type", "application/json");
+            request.setRequestProperty("Connection", "close");
+            request.setDoOutput(true);
+            // A streamed request is never sent twice.
+            request.setFixedLengthStreamingMode(body.length);
+            request.getOutputStream().write(body);
+            try (InputStream reply = request.getInputStream()) {
+                print(reply.readAllBytes());
+            }
+        } catch (IOException e) {
+            // Ending is the one way to fail the agent's call without reading the message for its id.
+            System.err.println("The application did not take a call to its extensions: " + e);
+            System.exit(1);
+        }
+    }
+
+    private static synchronized void print(byte[] reply) {
+        if (reply.length > 0) {
+            System.out.write(reply, 0, reply.length);
+            System.out.write('\n');
+            System.out.flush();
+        }
+    }
+}

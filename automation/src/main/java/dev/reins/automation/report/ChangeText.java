@@ -1,0 +1,115 @@
+package dev.reins.automation.report;
+
+import dev.reins.changes.Changes;
+import dev.reins.changes.FileChange;
+import dev.reins.changes.UncoveredPath;
+import dev.reins.client.json.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Describes file changes and their undoing, in the words that all faces use. */
+public final class ChangeText {
+    public static final int NAMED_IN_PASSING = 3;
+    public static final int NAMED_IN_A_WARNING = 20;
+
+    private static final Pattern UNSEEN = Pattern.compile("[\\p{Cc}\\u202A-\\u202E\\u2066-\\u2069]");
+
+    private ChangeText() {}
+
+    /** "Changed 2 files (+3 −1): a.txt, b.txt" */
+    public static String line(Changes changes) {
+        return "Changed " + size(changes) + ": "
+                + names(changes.files().stream().map(FileChange::path).toList(), NAMED_IN_PASSING);
+    }
+
+    /** "2 files (+3 −1)" */
+    public static String size(Changes changes) {
+        return size(changes.files().size(), changes.linesAdded(), changes.linesRemoved());
+    }
+
+    public static String size(int files, int added, int removed) {
+        String lines = lines(added, removed);
+        return files(files) + (lines.isEmpty() ? "" : " (" + lines + ")");
+    }
+
+    /** "added, +3" */
+    public static String describe(FileChange file) {
+        List<String> parts = new ArrayList<>(List.of(
+                switch (file.kind()) {
+                    case ADDED -> "added";
+                    case MODIFIED -> "modified";
+                    case DELETED -> "deleted";
+                    case RENAMED -> "renamed from " + name(String.valueOf(file.oldPath()));
+                    case MODE -> "";
+                    case TYPE -> isLink(file.newMode()) ? "now a link" : "no longer a link";
+                }));
+        if (file.oldMode() != file.newMode()
+                && file.oldMode() != 0
+                && file.newMode() != 0
+                && file.kind() != FileChange.ChangeKind.TYPE) {
+            parts.add("mode " + permissions(file.oldMode()) + " → " + permissions(file.newMode()));
+        }
+        parts.add(file.binary() ? "binary" : lines(file.linesAdded(), file.linesRemoved()));
+        parts.add(file.reverted() ? "reverted" : "");
+        parts.removeIf(String::isEmpty);
+        return String.join(", ", parts);
+    }
+
+    private static boolean isLink(int mode) {
+        return (mode & 0170000) == 0120000;
+    }
+
+    private static String permissions(int mode) {
+        return Integer.toOctalString(mode & 07777);
+    }
+
+    private static String lines(int added, int removed) {
+        return ((added == 0 ? "" : "+" + added) + (removed == 0 ? "" : " −" + removed)).strip();
+    }
+
+    /** What a reader has to know to trust the diff, as sentences. */
+    public static List<String> caveats(Changes changes) {
+        List<String> caveats = new ArrayList<>(notCovered(changes.uncovered()));
+        if (changes.shared()) {
+            caveats.add("Another session was working in this folder at the same time, so the diff may hold the work"
+                    + " of both.");
+        }
+        if (changes.interrupted()) {
+            caveats.add("Reins did not see a turn end, so the diff may hold edits that were made after it.");
+        }
+        return caveats;
+    }
+
+    /** One sentence, or none. */
+    public static List<String> notCovered(List<UncoveredPath> uncovered) {
+        List<String> each = uncovered.stream()
+                .map(file -> name(file.path()) + " (" + file.reason().description() + ")")
+                .toList();
+        return each.isEmpty()
+                ? List.of()
+                : List.of("Not covered by diff and undo: " + some(each, NAMED_IN_A_WARNING) + ".");
+    }
+
+    public static String files(int count) {
+        return count + (count == 1 ? " file" : " files");
+    }
+
+    public static String names(List<String> paths, int most) {
+        return some(paths.stream().map(ChangeText::name).toList(), most);
+    }
+
+    private static String some(List<String> all, int most) {
+        return String.join(", ", all.subList(0, Math.min(most, all.size())))
+                + (all.size() > most ? " and " + (all.size() - most) + " more" : "");
+    }
+
+    /** A path on one line, where nothing can turn its letters round. */
+    public static String name(String path) {
+        return !UNSEEN.matcher(path).find()
+                ? path
+                : UNSEEN.matcher(Json.of(path).toString())
+                        .replaceAll(found ->
+                                "\\\\u%04X".formatted((int) found.group().charAt(0)));
+    }
+}

@@ -1,0 +1,62 @@
+package dev.reins.changes;
+
+import dev.reins.client.system.PrivateFiles;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Objects;
+
+/** Helps with work on files: words its failures, stops it at an interrupt, and resolves its paths. */
+public final class FileTasks {
+
+    private FileTasks() {}
+
+    /** Does the work, and turns its failure into a message that starts "Could not" and the task. */
+    static <T> T attempt(String task, PrivateFiles.FileWork<T> work) {
+        try {
+            return work.run();
+        } catch (IOException e) {
+            throw failure(task, e);
+        } catch (UncheckedIOException e) {
+            throw failure(task, Objects.requireNonNull(e.getCause()));
+        }
+    }
+
+    /** A failure whose message starts "Could not" and the task. */
+    public static ChangesException failure(String task, IOException failure) {
+        String cause = failure instanceof NoSuchFileException missing
+                ? missing.getFile() + " does not exist"
+                : PrivateFiles.cause(failure);
+        return new ChangesException("Could not " + task + ": " + cause, failure);
+    }
+
+    static void checkInterrupt() throws InterruptedIOException {
+        if (Thread.currentThread().isInterrupted()) {
+            throw new InterruptedIOException("it was interrupted");
+        }
+    }
+
+    /** Replaces a file that has one writer at a time. The draft's name is fixed, so that kills do not pile drafts up. */
+    static void replace(Path file, byte[] content) throws IOException {
+        PrivateFiles.replace(
+                file,
+                file.resolveSibling(file.getFileName() + ".draft"),
+                draft -> Files.write(PrivateFiles.createFile(draft), content));
+    }
+
+    /** Where a path really leads, even if its last parts do not exist yet. */
+    public static Path real(Path path) {
+        Path absolute = path.toAbsolutePath();
+        try {
+            return absolute.toRealPath();
+        } catch (IOException missing) {
+            Path parent = absolute.getParent();
+            return parent == null
+                    ? absolute
+                    : real(parent).resolve(absolute.getFileName()).normalize();
+        }
+    }
+}

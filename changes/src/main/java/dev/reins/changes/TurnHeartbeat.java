@@ -1,0 +1,79 @@
+package dev.reins.changes;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+
+/**
+ * Touches a file of the store while a turn runs. If the turn's end is never seen, that file's time tells the turn's
+ * changes from those that somebody may have made afterwards.
+ */
+final class TurnHeartbeat {
+    private static final Duration INTERVAL = Duration.ofMillis(200);
+
+    private final Path file;
+    private final CountDownLatch stopped = new CountDownLatch(1);
+
+    private TurnHeartbeat(SnapshotStore store) {
+        file = store.folder().resolve("pulse");
+    }
+
+    static TurnHeartbeat start(SnapshotStore store) throws IOException {
+        TurnHeartbeat heartbeat = new TurnHeartbeat(store);
+        FileTasks.replace(heartbeat.file, new byte[0]);
+        Thread.ofPlatform().daemon().name("reins-pulse").start(heartbeat::run);
+        return heartbeat;
+    }
+
+    private void run() {
+        try {
+            while (!stopped.await(INTERVAL.toMillis(), TimeUnit.MILLISECONDS)) {
+                if (!beat()) {
+                    return;
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** The system stamps the file, so that its time is from the same clock as the workspace's. */
+    private boolean beat() {
+        try {
+            Files.write(file, new byte[1], StandardOpenOption.WRITE);
+            return true;
+        } catch (IOException e) {
+            // An earlier time only makes undo more careful.
+            return false;
+        }
+    }
+
+    void stop() {
+        stopped.countDown();
+        beat();
+    }
+
+    /** Those of the files that may have changed after the last beat. A missing file goes by the folder that it was in. */
+    static Set<String> after(SnapshotStore store, SnapshotNode snapshot, List<String> paths) throws IOException {
+        long last = last(store);
+        return paths.stream()
+                .filter(path -> snapshot.nearest(path).stat.changed() >= last)
+                .collect(Collectors.toSet());
+    }
+
+    private static long last(SnapshotStore store) throws IOException {
+        try {
+            return Files.getLastModifiedTime(new TurnHeartbeat(store).file).to(TimeUnit.NANOSECONDS);
+        } catch (NoSuchFileException missing) {
+            return Long.MIN_VALUE;
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package dev.reins.changes;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Tracks the versions at which the undos and redos of one turn have left its paths. Guarded by the {@link StepLog} that owns it. */
+final class TurnReverts {
+    /** What an undo did to a path, until it is redone. Later undos have higher numbers. */
+    record UndoneMove(int order, VersionMove move) {}
+
+    private final List<VersionMove> turn;
+    /** What an undo takes back: the turn's moves, except where a forced redo has replaced something else since. */
+    private final Map<String, VersionMove> effect = new TreeMap<>();
+
+    private final Map<String, UndoneMove> undone = new TreeMap<>();
+
+    TurnReverts(List<VersionMove> turn) {
+        this.turn = turn;
+        turn.forEach(move -> effect.put(move.path(), move));
+    }
+
+    void undid(int order, VersionMove move) {
+        // An undo that finishes an interrupted one must not hide what was there before both.
+        UndoneMove earlier = undone.get(move.path());
+        undone.put(
+                move.path(),
+                new UndoneMove(
+                        order, earlier == null ? move : new VersionMove(move.path(), earlier.move.from(), move.to())));
+    }
+
+    void redid(VersionMove move) {
+        UndoneMove earlier = undone.remove(move.path());
+        if (earlier == null ? move.from().hasContent() : !move.from().equals(earlier.move.to())) {
+            effect.put(move.path(), move);
+        }
+        if (earlier != null && move.to().isAbsent() && !earlier.move.from().isAbsent()) {
+            // Cut short in the middle of swapping a file and a folder.
+            undone.put(
+                    move.path(),
+                    new UndoneMove(earlier.order, new VersionMove(move.path(), earlier.move.from(), move.to())));
+        }
+    }
+
+    List<UndoneMove> undone() {
+        return List.copyOf(undone.values());
+    }
+
+    /** The moves that would take back what is left of the turn. */
+    List<VersionMove> toUndo() {
+        List<VersionMove> moves = new ArrayList<>();
+        for (VersionMove move : effect.values()) {
+            UndoneMove halfway = undone.get(move.path());
+            if (halfway == null || !move.hasContent()) {
+                moves.add(move.reversed());
+            } else if (!isReverted(move.path())) {
+                moves.add(new VersionMove(move.path(), halfway.move.to(), move.from()));
+            }
+        }
+        return moves;
+    }
+
+    /** The turn's files that an undo has taken back. */
+    Set<String> reverted() {
+        Set<String> reverted = new HashSet<>();
+        if (!undone.isEmpty()) {
+            VersionMove.files(turn).stream().filter(this::isReverted).forEach(reverted::add);
+        }
+        return reverted;
+    }
+
+    private boolean isReverted(String path) {
+        UndoneMove undo = undone.get(path);
+        VersionMove move = effect.get(path);
+        return undo != null
+                && move != null
+                && undo.move.to().blob().equals(move.from().blob());
+    }
+}

@@ -1,0 +1,134 @@
+package dev.reins.changes;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses what an undo or a redo restores, and records it so that it survives being cut short. */
+record UndoPlanner(Path workspace, SnapshotStore store, StepLog steps) {
+    /** The latest turn with a change that is not reverted, or 0. */
+    int turnToUndo() {
+        for (StepLog.EndedTurn turn : steps.turns().reversed()) {
+            if (VersionMove.files(turn.delta().moves()).size()
+                    > steps.reverted(turn.start().number()).size()) {
+                return turn.start().number();
+            }
+        }
+        return 0;
+    }
+
+    /** Null paths are all of them. */
+    RestoreResult undo(StepLog.EndedTurn turn, @Nullable Set<String> paths, boolean force) throws IOException {
+        int number = turn.start().number();
+        return restore(
+                new StepLog.RestorePlan(true, number, select(steps.toUndo(number), paths)),
+                force,
+                turn.delta().uncovered(),
+                turn.late());
+    }
+
+    RestoreResult redoLatest(boolean force) throws IOException {
+        int turn = 0;
+        int order = 0;
+        for (StepLog.EndedTurn each : steps.turns()) {
+            for (TurnReverts.UndoneMove undone : steps.undone(each.start().number())) {
+                if (undone.move().hasContent() && undone.order() > order) {
+                    turn = each.start().number();
+                    order = undone.order();
+                }
+            }
+        }
+        int latest = order;
+        List<VersionMove> moves = steps.undone(turn).stream()
+                .filter(undone -> undone.order() >= latest)
+                .map(undone -> undone.move().reversed())
+                .toList();
+        return restore(new StepLog.RestorePlan(false, turn, moves), force, List.of(), Set.of());
+    }
+
+    RestoreResult redo(int turn, @Nullable Set<String> paths, boolean force) throws IOException {
+        List<VersionMove> moves = steps.undone(turn).stream()
+                .map(undone -> undone.move().reversed())
+                .toList();
+        return restore(new StepLog.RestorePlan(false, turn, select(moves, paths)), force, List.of(), Set.of());
+    }
+
+    /** The moves of some paths, with their folders. Where a file and a folder swapped, both sides go together. */
+    private static List<VersionMove> select(List<VersionMove> moves, @Nullable Set<String> paths) {
+        if (paths == null) {
+            return moves;
+        }
+        Set<String> above = new HashSet<>();
+        paths.forEach(path -> above.addAll(RawPaths.parents(path)));
+        Set<String> chosen = new HashSet<>(paths);
+        VersionMove.files(moves).stream().filter(above::contains).forEach(chosen::add);
+        return moves.stream()
+                .filter(move -> above.contains(move.path()) || RawPaths.within(move.path(), chosen))
+                .toList();
+    }
+
+    /** A doubted path counts as changed since, unless it is already as wanted. */
+    private RestoreResult restore(
+            StepLog.RestorePlan wanted, boolean force, List<UncoveredPath> uncovered, Set<String> doubted)
+            throws IOException {
+        List<String> paths = RawPaths.texts(VersionMove.files(wanted.moves()));
+        if (paths.isEmpty()) {
+            return new RestoreResult(RestoreResult.RestoreStatus.NOTHING, wanted.turn(), paths, List.of(), uncovered);
+        }
+        try (FileRestorer restore = new FileRestorer(workspace, store)) {
+            Set<String> changed = new HashSet<>(restore.plan(wanted.moves()));
+            for (VersionMove move : wanted.moves()) {
+                if (doubted.contains(move.path())
+                        && !restore.current(move.path()).equals(move.to())) {
+                    changed.add(move.path());
+                }
+            }
+            List<String> conflicts = RawPaths.texts(changed);
+            if (!conflicts.isEmpty() && !force) {
+                return new RestoreResult(
+                        RestoreResult.RestoreStatus.CONFLICTS, wanted.turn(), paths, conflicts, uncovered);
+            }
+            Map<String, VersionMove> moves = new TreeMap<>();
+            wanted.moves().forEach(move -> moves.put(move.path(), move));
+            // A path that is already as wanted keeps its whole move, so that the way back is the turn's, unless that
+            // way leads through something of the user's that is being replaced.
+            for (VersionMove move : restore.backUp()) {
+                if (!move.from().equals(move.to())
+                        || (RawPaths.within(RawPaths.parent(move.path()), changed)
+                                && !restore.current(RawPaths.parent(move.path()))
+                                        .isFolder())) {
+                    moves.put(move.path(), move);
+                }
+            }
+            StepLog.RestorePlan plan =
+                    new StepLog.RestorePlan(wanted.undo(), wanted.turn(), List.copyOf(moves.values()));
+            steps.plan(plan);
+            try {
+                restore.apply();
+            } catch (IOException e) {
+                recordInterrupted();
+                throw new IOException(
+                        FileTasks.failure("finish", e).getMessage()
+                                + ". Some files were restored; try again to restore the rest",
+                        e);
+            }
+            steps.done(plan);
+            return new RestoreResult(RestoreResult.RestoreStatus.DONE, wanted.turn(), paths, conflicts, uncovered);
+        }
+    }
+
+    /** Records how far a restore came that was cut short. It changes none of the user's files. */
+    void recordInterrupted() throws IOException {
+        StepLog.RestorePlan plan = steps.pending();
+        if (plan != null) {
+            try (FileRestorer restore = new FileRestorer(workspace, store)) {
+                steps.done(new StepLog.RestorePlan(plan.undo(), plan.turn(), restore.recoverInterrupted(plan.moves())));
+            }
+        }
+    }
+}

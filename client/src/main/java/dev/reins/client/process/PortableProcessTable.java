@@ -1,0 +1,70 @@
+package dev.reins.client.process;
+
+import dev.reins.client.system.Subprocess;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The process table where there is no {@code /proc}. The JDK does not know groups, so macOS's come from {@code ps}. */
+final class PortableProcessTable implements ProcessTable {
+    @Override
+    public @Nullable ProcessRow row(long pid) {
+        return ProcessHandle.of(pid).map(PortableProcessTable::describe).orElse(null);
+    }
+
+    @Override
+    public List<ProcessRow> since(long leader) {
+        List<ProcessRow> grouped = fromPs();
+        return grouped.isEmpty()
+                ? ProcessHandle.allProcesses()
+                        .map(PortableProcessTable::describe)
+                        .toList()
+                : grouped;
+    }
+
+    @Override
+    public boolean hasVariable(ProcessRow row, String variable) {
+        return false;
+    }
+
+    private static ProcessRow describe(ProcessHandle process) {
+        return new ProcessRow(
+                process.pid(),
+                process.parent().map(ProcessHandle::pid).orElse(0L),
+                0,
+                process.info().startInstant().map(Instant::toEpochMilli).orElse(0L));
+    }
+
+    /** Empty if no process can be started, when descendants are still worth stopping. */
+    private List<ProcessRow> fromPs() {
+        ProcessBuilder ps =
+                Subprocess.builder(List.of("/bin/ps", "-A", "-o", "pid=", "-o", "pgid=", "-o", "stat="), Map.of());
+        List<ProcessRow> rows = new ArrayList<>();
+        // An interrupt must not cut a shutdown short.
+        boolean interrupted = Thread.interrupted();
+        try {
+            for (String line : Subprocess.run(ps, "", Duration.ofSeconds(10))
+                    .text()
+                    .lines()
+                    .toList()) {
+                String[] columns = line.strip().split(" +", 3);
+                ProcessRow row =
+                        columns.length < 3 || columns[2].startsWith("Z") ? null : row(Long.parseLong(columns[0]));
+                if (row != null) {
+                    rows.add(new ProcessRow(row.pid(), row.parent(), Long.parseLong(columns[1]), row.start()));
+                }
+            }
+            return rows;
+        } catch (IOException e) {
+            return List.of();
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+}
