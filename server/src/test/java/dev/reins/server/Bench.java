@@ -1,7 +1,12 @@
 package dev.reins.server;
 
 import dev.reins.client.transport.Transport;
+import dev.reins.server.assets.Assets;
+import dev.reins.server.gate.Access;
 import dev.reins.server.gate.ListenConfig;
+import dev.reins.server.gate.ServerCredential;
+import dev.reins.server.gate.Token;
+import dev.reins.server.gate.WebServer;
 import dev.reins.server.line.HubLog;
 import dev.reins.server.transport.PeerTimeouts;
 import dev.reins.sessions.Workbench;
@@ -20,11 +25,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.awaitility.Awaitility;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
 
 /** A hub on a free port, with a home and a workspace of its own. */
 final class Bench implements AutoCloseable {
@@ -49,6 +59,7 @@ final class Bench implements AutoCloseable {
     Hub hub;
 
     private final Path home;
+    private final List<WebServer> guestServers = new ArrayList<>();
 
     static {
         Awaitility.setDefaultTimeout(Duration.ofSeconds(30));
@@ -131,6 +142,26 @@ final class Bench implements AutoCloseable {
         return peer;
     }
 
+    /** A window of the hub's owner. */
+    PageWindow window() {
+        return new PageWindow(http, hub.pageUri(), TOKEN);
+    }
+
+    /** A window that came by a shared link. As after {@code /share}, it has a server whose token opens one session. */
+    PageWindow guestWindow(String session) {
+        String secret = Token.randomSecret();
+        Handler toWorkspace = new Handler.Abstract() {
+            @Override
+            public boolean handle(Request request, Response response, Callback callback) throws IOException {
+                return hub.workspace().handle(request, response, callback);
+            }
+        };
+        ServerCredential credential =
+                new ServerCredential(Token.ofLink(secret), new Access.GuestAccess(session), Clock.systemUTC());
+        guestServers.add(new WebServer(ListenConfig.loopback(0), credential, new Assets(), List.of(toWorkspace)));
+        return new PageWindow(http, guestServers.getLast().uri(), secret);
+    }
+
     /** A private connection on that transport. */
     TestPeer connect(String transport) {
         return transport.equals("ws") ? socket("") : new HttpPeer(http, hub.httpUri());
@@ -139,6 +170,7 @@ final class Bench implements AutoCloseable {
     @Override
     public void close() {
         http.shutdownNow();
+        guestServers.forEach(WebServer::close);
         if (hub != null) {
             hub.close();
         }

@@ -1,0 +1,168 @@
+package dev.reins.server;
+
+import static dev.reins.server.PageWindow.each;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.reins.client.json.Json;
+import dev.reins.testkit.Script;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The page's calls that need an agent which changes files, has work to stop, or wants a sign-in. */
+class ScriptedCallsTest {
+    private static final String KEY = "sk-madeup-9f8e7d6c5b4a";
+
+    /** A sign-in with a key starts a process anew, so this agent is one. It notes each request, and its key. */
+    private static final String KEYED_AGENT = """
+            hello='{"protocolVersion":1,"agentCapabilities":{"auth":{"logout":{}},"sessionCapabilities":{"resume":{}}},'
+            hello=$hello'"authMethods":[{"type":"env_var","id":"key","name":"Key","vars":[{"name":"SHOP_KEY"}]}]}'
+            while read -r line; do
+              printf '%s %s\\n' "$line" "$SHOP_KEY" >> "$0"
+              case $line in
+                *'"initialize"'*) result=$hello ;;
+                *) result='{"sessionId":"s"}' ;;
+              esac
+              id=${line#*'"id":'}
+              printf '{"jsonrpc":"2.0","id":%s,"result":%s}\\n' "${id%%,*}" "$result"
+            done""";
+
+    private Bench bench;
+    private PageWindow owner;
+
+    @BeforeEach
+    void prepare(@TempDir Path folder) {
+        bench = new Bench(folder);
+
+        bench.env.put("PATH", System.getenv("PATH"));
+    }
+
+    @AfterEach
+    void stop() {
+        bench.close();
+    }
+
+    private String start(boolean worktree, Script... scripts) {
+        bench.serve(scripts);
+        owner = bench.window();
+        return owner.start("agent", "--", "cwd", bench.workspace.toString(), "worktree", worktree);
+    }
+
+    private void git(String... args) throws Exception {
+        ProcessBuilder git = new ProcessBuilder(
+                "git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false");
+        git.command().addAll(List.of(args));
+        assertThat(git.directory(bench.workspace.toFile()).start().waitFor()).isZero();
+    }
+
+    private String afterWritingANote(boolean worktree) throws Exception {
+        git("init", "-q");
+        git("commit", "-q", "--allow-empty", "-m", "Start");
+        String session = start(worktree, agent -> {
+            agent.open();
+            Files.writeString(Path.of(agent.cwd(), "note.txt"), "Noted\n");
+            agent.end();
+            agent.linger();
+        });
+        owner.turn(session, "Write");
+        owner.session(shown -> shown.at("progress", "changed").isObject());
+        return session;
+    }
+
+    @Test
+    void aTurnsChangesAreShownUndoneAndRedone() throws Exception {
+        String session = afterWritingANote(false);
+        Path note = bench.workspace.resolve("note.txt");
+        assertThat(each(owner.call("changes", "session", session).get("files"), "path"))
+                .containsExactly("note.txt");
+        assertThat(owner.call("changes.file", "session", session, "turn", 1, "path", "note.txt")
+                        .toString())
+                .contains("[\"+\",\"Noted\",1]");
+
+        Files.writeString(note, "Edited since\n");
+        assertThat(owner.call("rewind", "session", session).get("conflicts").isTrue())
+                .isTrue();
+        assertThat(note).hasContent("Edited since");
+        owner.call("rewind", "session", session, "turn", 1, "force", true);
+        assertThat(note).doesNotExist();
+        owner.call("rewind", "session", session, "redo", true);
+        assertThat(note).exists();
+    }
+
+    @Test
+    void aWorktreeIsMergedAndThenDroppedWithoutLoss() throws Exception {
+        String session = afterWritingANote(true);
+        Path tree = Path.of(owner.session(Json::isObject).get("cwd").string());
+        assertThat(bench.workspace.resolve("note.txt")).doesNotExist();
+        assertThat(owner.call("worktree.loss", "session", session).get("text").string())
+                .isNotBlank();
+        owner.call("worktree.merge", "session", session);
+        assertThat(bench.workspace.resolve("note.txt")).hasContent("Noted");
+        assertThat(owner.call("worktree.loss", "session", session)).isEqualTo(Json.object());
+        owner.call("worktree.drop", "session", session);
+        assertThat(tree).doesNotExist();
+    }
+
+    @Test
+    void aSubagentIsStoppedFromItsRow() {
+        String session = start(false, agent -> {
+            agent.open();
+            agent.update("subagent_update", Json.parse("""
+                    {"sessionId": "kid", "state": {"state": "running"}, "capabilities": {"cancel": {}}}"""));
+            agent.say("Stopped "
+                    + agent.expect("session/cancel").at("params", "sessionId").string());
+            agent.end();
+            agent.linger();
+        });
+        owner.prompt(session, "Run");
+        Json row = owner.row(each -> each.get("cancellable").isTrue());
+        owner.call("stop.row", "session", session, "row", row.get("id"));
+        owner.awaitText("Stopped kid");
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void aSignInIsCancelledOrGivenItsKeyWhichThePageNeverSees() throws IOException {
+        // No keychain of the machine is within reach.
+        bench.env.put("PATH", bench.outside.toString());
+        Path heard = bench.outside.resolve("heard");
+        bench.configure(Json.object(
+                        "agents",
+                        Json.object(
+                                "shop",
+                                Json.object(
+                                        "command", "/bin/sh", "args", List.of("-c", KEYED_AGENT, heard.toString()))))
+                .toString());
+        bench.serve();
+        owner = bench.window();
+        String session = owner.start("agent", "shop", "cwd", bench.workspace.toString());
+        Map<String, String> values = Map.of("SHOP_KEY", KEY);
+        assertThat(owner.failure("sign-in.enter", "session", session, "values", values))
+                .contains("No sign-in is under way");
+        owner.call("sign-in", "session", session, "method", "key");
+        Json asking =
+                owner.session(shown -> shown.at("signIn", "underWay", "wanted").isObject());
+        assertThat(each(asking.at("signIn", "underWay", "wanted", "variables"), "name"))
+                .containsExactly("SHOP_KEY");
+        owner.call("sign-in.cancel", "session", session);
+        owner.session(shown -> shown.at("signIn", "underWay").isAbsent());
+
+        owner.call("sign-in", "session", session, "method", "key");
+        owner.session(shown -> shown.at("signIn", "underWay", "wanted").isObject());
+        owner.call("sign-in.enter", "session", session, "values", values);
+        assertThat(owner.session(shown -> shown.at("signIn", "underWay").isAbsent())
+                        .get("problem"))
+                .isEqualTo(Json.ABSENT);
+        owner.call("sign-out", "session", session);
+        assertThat(heard).content().containsSubsequence("authenticate", KEY, "logout");
+        assertThat(owner.patches.toString()).doesNotContain(KEY);
+    }
+}
