@@ -4,8 +4,10 @@ import static dev.reins.agents.SignIn.Strategy.ENVIRONMENT;
 import static dev.reins.agents.SignIn.Strategy.INTERACTIVE;
 import static dev.reins.agents.SignIn.Strategy.PRE_CONFIGURED;
 
+import dev.reins.agents.Preset.PresetBuilder;
 import dev.reins.agents.machine.Machine;
 import dev.reins.agents.registry.ReleaseFeed;
+import dev.reins.agents.registry.ReleaseFeed.NpmFeed;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -19,7 +21,7 @@ final class Presets {
     static final String CURSOR_PROGRAM = "cursor-agent";
 
     static final List<Preset> ALL = List.of(
-            new Preset.PresetBuilder("claude", "Claude Agent", "Anthropic's Claude, through its ACP adapter")
+            new PresetBuilder("claude", "Claude Agent", "Anthropic's Claude, through its ACP adapter")
                     .aliases("claude-acp", "claude-code-acp", "claude-code")
                     .programs("claude-agent-acp", "claude-code-acp")
                     .packages(
@@ -29,88 +31,87 @@ final class Presets {
                     .adapts("claude")
                     .variables("ANTHROPIC_API_KEY")
                     .signsIn(INTERACTIVE),
-            new Preset.PresetBuilder("codex", "Codex", "OpenAI's Codex, through its ACP adapter")
+            new PresetBuilder("codex", "Codex", "OpenAI's Codex, through its ACP adapter")
                     .aliases("codex-acp")
                     .programs("codex-acp")
                     .packages("@agentclientprotocol/codex-acp", "@zed-industries/codex-acp")
                     .adapts("codex")
                     .variables("CODEX_API_KEY", "OPENAI_API_KEY", "CODEX_HOME")
                     .signsIn(INTERACTIVE),
-            new Preset.PresetBuilder("gemini", "Gemini CLI", "Google's agent for the Gemini models")
+            new PresetBuilder("gemini", "Gemini CLI", "Google's agent for the Gemini models")
                     .aliases("gemini-cli")
                     .programs("gemini")
                     .packages("@google/gemini-cli")
                     .args("--acp")
                     .variables("GEMINI_API_KEY")
                     .signsIn(ENVIRONMENT),
-            new Preset.PresetBuilder("copilot", "GitHub Copilot", "GitHub's Copilot CLI")
+            new PresetBuilder("copilot", "GitHub Copilot", "GitHub's Copilot CLI")
                     .aliases("github-copilot-cli")
                     .programs("copilot")
                     .packages("@github/copilot")
                     .args("--acp")
                     .variables("COPILOT_GITHUB_TOKEN", "GH_TOKEN", "GITHUB_TOKEN")
                     .signsIn(INTERACTIVE),
-            new Preset.PresetBuilder("opencode", "OpenCode", "An open agent for the models of many providers")
+            new PresetBuilder("opencode", "OpenCode", "An open agent for the models of many providers")
                     .aliases("opencode-ai")
                     .programs("opencode")
                     .packages("opencode-ai")
                     .args("acp")
                     .variables("OPENCODE_CONFIG")
                     .signsIn(PRE_CONFIGURED),
-            new Preset.PresetBuilder("goose", "Goose", "An open agent that began at Block")
+            new PresetBuilder("goose", "Goose", "An open agent that began at Block")
                     .programs("goose")
                     .args("acp")
                     .guide("https://block.github.io/goose")
                     .setup("configure")
                     .variables("GOOSE_PATH_ROOT", "GOOSE_PROVIDER", "GOOSE_MODEL", "GOOSE_DISABLE_KEYRING")
                     .signsIn(PRE_CONFIGURED),
-            new Preset.PresetBuilder("kiro", "Kiro CLI", "The agent of Amazon's Kiro")
+            new PresetBuilder("kiro", "Kiro CLI", "The agent of Amazon's Kiro")
                     .aliases("kiro-cli")
                     .programs("kiro-cli")
                     .args("acp")
                     .guide("https://kiro.dev/docs/cli")
                     .setup("login")
                     .signsIn(PRE_CONFIGURED),
-            new Preset.PresetBuilder("codebuddy", "CodeBuddy", "Tencent's CodeBuddy Code")
+            new PresetBuilder("codebuddy", "CodeBuddy", "Tencent's CodeBuddy Code")
                     .aliases("codebuddy-code")
                     .programs("codebuddy")
                     .packages("@tencent-ai/codebuddy-code")
                     .args("--acp")
                     .variables("CODEBUDDY_API_KEY", "CODEBUDDY_AUTH_TOKEN", "CODEBUDDY_INTERNET_ENVIRONMENT")
                     .signsIn(ENVIRONMENT),
-            new Preset.PresetBuilder("cursor", "Cursor", "The Cursor CLI, which is installed apart from the editor")
+            new PresetBuilder("cursor", "Cursor", "The Cursor CLI, which is installed apart from the editor")
                     .aliases("cursor-agent")
                     .programs(CURSOR_PROGRAM)
                     .args("acp")
                     .guide("https://cursor.com/cli")
                     .variables("CURSOR_API_KEY")
                     .signsIn(INTERACTIVE),
-            new Preset.PresetBuilder("qwen", "Qwen Code", "Alibaba's agent for the Qwen models")
+            new PresetBuilder("qwen", "Qwen Code", "Alibaba's agent for the Qwen models")
                     .aliases("qwen-code")
                     .programs("qwen")
                     .packages("@qwen-code/qwen-code")
                     .args("--acp")
                     .variables("OPENAI_API_KEY", "OPENAI_BASE_URL", "OPENAI_MODEL")
                     .signsIn(ENVIRONMENT),
-            new Preset.PresetBuilder("pi", "Pi", "The pi coding agent, through its ACP adapter")
+            new PresetBuilder("pi", "Pi", "The pi coding agent, through its ACP adapter")
                     .aliases("pi-acp")
                     .programs("pi-acp")
                     .packages("pi-acp")
                     .adapts("pi")
                     .signsIn(INTERACTIVE),
-            new Preset.PresetBuilder("anvil", "Anvil", "Brokk's ACP agent")
+            new PresetBuilder("anvil", "Anvil", "Brokk's ACP agent")
                     .packages("@brokkai/anvil")
-                    .latest(new ReleaseFeed.NpmFeed("@brokkai/anvil"))
+                    .latest(new NpmFeed("@brokkai/anvil"))
                     .signsIn(INTERACTIVE),
-            new Preset.PresetBuilder(
-                            "muse-acp", "Muse ACP", "An adapter for Muse Code, which must be installed and signed in")
+            new PresetBuilder("muse-acp", "Muse ACP", "An adapter for Muse Code, which must be installed and signed in")
                     .packages("@brokkai/muse-acp")
-                    .latest(new ReleaseFeed.NpmFeed("@brokkai/muse-acp"))
+                    .latest(new NpmFeed("@brokkai/muse-acp"))
                     .signsIn(PRE_CONFIGURED),
-            new Preset.PresetBuilder("draupnir", "Draupnir", "A native ACP agent, from its latest release")
+            new PresetBuilder("draupnir", "Draupnir", "A native ACP agent, from its latest release")
                     .latest(new ReleaseFeed.GitHubFeed("foundev/draupnir", "brokk-draupnir", "draupnir"))
                     .signsIn(INTERACTIVE),
-            new Preset.PresetBuilder("aider", "Aider", "A pair programmer that speaks no ACP, run on a terminal")
+            new PresetBuilder("aider", "Aider", "A pair programmer that speaks no ACP, run on a terminal")
                     .programs("aider")
                     .args("--no-pretty", "--no-fancy-input", "--no-check-update", "--no-show-release-notes")
                     .guide("https://aider.chat/docs/install.html")

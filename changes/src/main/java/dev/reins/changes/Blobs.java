@@ -102,8 +102,8 @@ final class Blobs implements AutoCloseable {
     /** Fails unless the store holds all of these. */
     void require(Collection<String> ids) throws IOException {
         if (!ids.isEmpty()
-                && RawPaths.raw(store.git()
-                                .feed(RawPaths.bytes(String.join("\n", ids) + "\n"), "cat-file", "--batch-check"))
+                && store.git()
+                        .feed(String.join("\n", ids) + "\n", "cat-file", "--batch-check")
                         .contains("missing")) {
             throw damaged();
         }

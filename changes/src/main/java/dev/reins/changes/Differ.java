@@ -2,6 +2,7 @@ package dev.reins.changes;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.reins.changes.FileChange.ChangeKind;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.client.system.Subprocess;
 import java.io.BufferedOutputStream;
@@ -69,15 +70,15 @@ final class Differ {
     private FileChange change(String oldPath, String path, String added, String removed, Set<String> reverted) {
         FileVersion from = move(oldPath).from();
         FileVersion to = move(path).to();
-        FileChange.ChangeKind kind;
+        ChangeKind kind;
         if (!oldPath.equals(path)) {
-            kind = FileChange.ChangeKind.RENAMED;
+            kind = ChangeKind.RENAMED;
         } else if (!from.hasContent() || !to.hasContent()) {
-            kind = to.hasContent() ? FileChange.ChangeKind.ADDED : FileChange.ChangeKind.DELETED;
+            kind = to.hasContent() ? ChangeKind.ADDED : ChangeKind.DELETED;
         } else if (from.type() != to.type()) {
-            kind = FileChange.ChangeKind.TYPE;
+            kind = ChangeKind.TYPE;
         } else {
-            kind = from.blob().equals(to.blob()) ? FileChange.ChangeKind.MODE : FileChange.ChangeKind.MODIFIED;
+            kind = from.blob().equals(to.blob()) ? ChangeKind.MODE : ChangeKind.MODIFIED;
         }
         boolean binary = added.equals("-");
         return new FileChange(
@@ -111,20 +112,14 @@ final class Differ {
         boolean swaps = chosen.stream()
                 .anyMatch(move -> RawPaths.parents(move.path()).stream().anyMatch(moves::containsKey));
         String task = "write the diff";
+        String renames = toApply && swaps ? "--no-renames" : "-M";
+        String[] arguments = {"diff-tree", "-r", renames, toApply ? "--binary" : "--abbrev", "-p", "before", "after"};
         try (Trees trees = FileTasks.attempt(task, Trees::new);
                 Subprocess diff = FileTasks.attempt(
                         task,
                         () -> trees.build(chosen, toApply ? prefix : "")
-                                .start(
-                                        "-c",
-                                        "core.quotePath=" + toApply,
-                                        "diff-tree",
-                                        "-r",
-                                        toApply && swaps ? "--no-renames" : "-M",
-                                        toApply ? "--binary" : "--abbrev",
-                                        "-p",
-                                        "before",
-                                        "after"))) {
+                                .config("core.quotePath=" + toApply)
+                                .start(arguments))) {
             copy(diff.output(), out);
             FileTasks.attempt(task, () -> Git.finish(diff, new byte[0]).checked());
         }
@@ -196,7 +191,7 @@ final class Differ {
                     .with(
                             "GIT_ALTERNATE_OBJECT_DIRECTORIES",
                             RawPaths.quoted(RawPaths.raw(store.folder().resolve("objects"))));
-            git.feed(RawPaths.bytes(script.toString()), "-c", "core.fsync=none", "fast-import", "--quiet");
+            git.config("core.fsync=none").feed(script, "fast-import", "--quiet");
             return git;
         }
 

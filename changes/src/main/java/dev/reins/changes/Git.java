@@ -27,7 +27,10 @@ final class Git {
     private final Path folder;
     private final Map<String, String> env;
 
-    private Git(Path folder, Map<String, String> env) {
+    private final List<String> settings;
+
+    private Git(Path folder, Map<String, String> env, List<String> settings) {
+        this.settings = settings;
         this.folder = folder;
         this.env = env;
     }
@@ -39,7 +42,7 @@ final class Git {
         env.put("GIT_OPTIONAL_LOCKS", "0");
         env.put("GIT_TERMINAL_PROMPT", "0");
         env.put("LC_ALL", "C");
-        return new Git(folder, env);
+        return new Git(folder, env, SETTINGS);
     }
 
     /** Git for a bare repository of ours, with none of the user's or the system's settings. */
@@ -52,8 +55,15 @@ final class Git {
     }
 
     Git with(String variable, String value) {
-        Git git = new Git(folder, new HashMap<>(env));
+        Git git = config();
         git.env.put(variable, value);
+        return git;
+    }
+
+    /** This git with more settings, each as {@code -c} takes it. */
+    Git config(String... more) {
+        Git git = new Git(folder, new HashMap<>(env), new ArrayList<>(settings));
+        git.settings.addAll(List.of(more));
         return git;
     }
 
@@ -61,8 +71,19 @@ final class Git {
         return attempt(arguments).checked();
     }
 
-    byte[] feed(byte[] input, String... arguments) throws IOException {
-        return finish(start(arguments), input).checked();
+    /** The output's fields, which {@code -z} separates, as raw strings. */
+    List<String> fields(String... arguments) throws IOException {
+        return RawPaths.fields(run(arguments));
+    }
+
+    /** The input and the output are raw strings. */
+    String feed(CharSequence input, String... arguments) throws IOException {
+        return RawPaths.raw(
+                finish(start(arguments), RawPaths.bytes(input.toString())).checked());
+    }
+
+    boolean succeeds(String... arguments) throws IOException {
+        return attempt(arguments).status() == 0;
     }
 
     ProcessResult attempt(String... arguments) throws IOException {
@@ -84,7 +105,7 @@ final class Git {
 
     Subprocess start(String... arguments) throws IOException {
         List<String> command = new ArrayList<>(List.of("git"));
-        SETTINGS.forEach(setting -> command.addAll(List.of("-c", setting)));
+        settings.forEach(setting -> command.addAll(List.of("-c", setting)));
         command.addAll(List.of(arguments));
         return program(command);
     }

@@ -54,7 +54,7 @@ final class GitListing {
     }
 
     private ListedPaths ask(String which, @Nullable ListedPaths earlier) throws IOException {
-        byte[] output = git.run("-c", "core.precomposeUnicode=false", "ls-files", "-z", which, "--exclude-standard");
+        byte[] output = git.config("core.precomposeUnicode=false").run("ls-files", "-z", which, "--exclude-standard");
         return earlier != null && Arrays.equals(earlier.output, output) ? earlier : new ListedPaths(output, prefix);
     }
 

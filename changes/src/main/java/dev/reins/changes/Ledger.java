@@ -1,5 +1,6 @@
 package dev.reins.changes;
 
+import dev.reins.changes.StepLog.EndedTurn;
 import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -238,7 +239,7 @@ public final class Ledger implements AutoCloseable {
         return open == null ? OptionalInt.empty() : OptionalInt.of(open.number());
     }
 
-    private RecordedTurn describe(StepLog.EndedTurn turn) {
+    private RecordedTurn describe(EndedTurn turn) {
         int number = turn.start().number();
         return new RecordedTurn(
                 number,
@@ -257,7 +258,7 @@ public final class Ledger implements AutoCloseable {
 
     /** What one turn did, whether or not it was undone. */
     public Changes changes(int turn) {
-        StepLog.EndedTurn ended = ended(turn);
+        EndedTurn ended = ended(turn);
         return changes(ended.delta().moves(), steps.reverted(turn), List.of(ended));
     }
 
@@ -266,7 +267,7 @@ public final class Ledger implements AutoCloseable {
         return changes(read().net(), Set.of(), steps.turns());
     }
 
-    private Changes changes(List<VersionMove> moves, Set<String> reverted, List<StepLog.EndedTurn> turns) {
+    private Changes changes(List<VersionMove> moves, Set<String> reverted, List<EndedTurn> turns) {
         Differ differ = new Differ(store, steps.prefix(), moves);
         Map<String, UncoveredPath> uncovered = new TreeMap<>();
         turns.forEach(turn -> turn.delta().uncovered().forEach(each -> uncovered.put(each.path(), each)));
@@ -362,8 +363,8 @@ public final class Ledger implements AutoCloseable {
         }
     }
 
-    private StepLog.EndedTurn ended(int turn) {
-        StepLog.EndedTurn ended = read().turn(turn);
+    private EndedTurn ended(int turn) {
+        EndedTurn ended = read().turn(turn);
         if (ended == null) {
             throw new ChangesException(
                     openTurn().equals(OptionalInt.of(turn))
@@ -375,7 +376,7 @@ public final class Ledger implements AutoCloseable {
     }
 
     private String known() {
-        List<StepLog.EndedTurn> all = steps.turns();
+        List<EndedTurn> all = steps.turns();
         if (all.isEmpty()) {
             return "";
         }

@@ -206,29 +206,17 @@ final class StepLog {
 
     private static List<Json> json(List<VersionMove> moves) {
         return moves.stream()
-                .map(move -> Json.object(
-                        "path",
-                        RawPaths.text(move.path()),
-                        "from",
-                        move.from().text(),
-                        "to",
-                        move.to().text()))
+                .map(move -> Json.object("path", RawPaths.text(move.path()))
+                        .with("from", move.from().text())
+                        .with("to", move.to().text()))
                 .toList();
     }
 
     void begin(int turn, Path folder, String pathInRepository, boolean shared) throws IOException {
-        append(
-                "begin",
-                Json.object(
-                        "turn",
-                        turn,
-                        "workspace",
-                        RawPaths.text(RawPaths.raw(folder)),
-                        "prefix",
-                        RawPaths.text(pathInRepository),
-                        "shared",
-                        shared),
-                false);
+        Json fields = Json.object("turn", turn, "workspace", RawPaths.text(RawPaths.raw(folder)))
+                .with("prefix", RawPaths.text(pathInRepository))
+                .with("shared", shared);
+        append("begin", fields, false);
     }
 
     void end(int turn, SnapshotDelta delta, boolean interrupted, boolean shared, Set<String> late) throws IOException {
@@ -236,22 +224,11 @@ final class StepLog {
                 .map(each -> Json.object(
                         "path", each.path(), "reason", each.reason().name().toLowerCase(Locale.ROOT)))
                 .toList();
-        append(
-                "end",
-                Json.object(
-                        "turn",
-                        turn,
-                        "interrupted",
-                        interrupted,
-                        "shared",
-                        shared,
-                        "moves",
-                        json(delta.moves()),
-                        "uncovered",
-                        uncovered,
-                        "late",
-                        RawPaths.texts(late)),
-                false);
+        Json fields = Json.object("turn", turn, "interrupted", interrupted, "shared", shared)
+                .with("moves", json(delta.moves()))
+                .with("uncovered", uncovered)
+                .with("late", RawPaths.texts(late));
+        append("end", fields, false);
     }
 
     /** The plan is on the disk before any file is overwritten, because it alone names what was there. */

@@ -21,7 +21,7 @@ final class Submodules {
             return lacking;
         }
         Git git = Git.in(copy, env);
-        for (String entry : RawPaths.fields(git.run("ls-files", "--stage", "-z"))) {
+        for (String entry : git.fields("ls-files", "--stage", "-z")) {
             String path = entry.substring(entry.indexOf('\t') + 1);
             if (!entry.startsWith(MODE) || !Files.exists(RawPaths.resolve(origin, path + "/.git"))) {
                 continue;

@@ -1,5 +1,8 @@
 package dev.reins.changes;
 
+import dev.reins.changes.RestoreResult.RestoreStatus;
+import dev.reins.changes.StepLog.EndedTurn;
+import dev.reins.changes.StepLog.RestorePlan;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -13,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 record UndoPlanner(Path workspace, SnapshotStore store, StepLog steps) {
     /** The latest turn with a change that is not reverted, or 0. */
     int turnToUndo() {
-        for (StepLog.EndedTurn turn : steps.turns().reversed()) {
+        for (EndedTurn turn : steps.turns().reversed()) {
             if (VersionMove.files(turn.delta().moves()).size()
                     > steps.reverted(turn.start().number()).size()) {
                 return turn.start().number();
@@ -23,10 +26,10 @@ record UndoPlanner(Path workspace, SnapshotStore store, StepLog steps) {
     }
 
     /** Null paths are all of them. */
-    RestoreResult undo(StepLog.EndedTurn turn, @Nullable Set<String> paths, boolean force) throws IOException {
+    RestoreResult undo(EndedTurn turn, @Nullable Set<String> paths, boolean force) throws IOException {
         int number = turn.start().number();
         return restore(
-                new StepLog.RestorePlan(true, number, select(steps.toUndo(number), paths)),
+                new RestorePlan(true, number, select(steps.toUndo(number), paths)),
                 force,
                 turn.delta().uncovered(),
                 turn.late());
@@ -35,7 +38,7 @@ record UndoPlanner(Path workspace, SnapshotStore store, StepLog steps) {
     RestoreResult redoLatest(boolean force) throws IOException {
         int turn = 0;
         int order = 0;
-        for (StepLog.EndedTurn each : steps.turns()) {
+        for (EndedTurn each : steps.turns()) {
             for (TurnReverts.UndoneMove undone : steps.undone(each.start().number())) {
                 if (undone.move().hasContent() && undone.order() > order) {
                     turn = each.start().number();
@@ -48,14 +51,14 @@ record UndoPlanner(Path workspace, SnapshotStore store, StepLog steps) {
                 .filter(undone -> undone.order() >= latest)
                 .map(undone -> undone.move().reversed())
                 .toList();
-        return restore(new StepLog.RestorePlan(false, turn, moves), force, List.of(), Set.of());
+        return restore(new RestorePlan(false, turn, moves), force, List.of(), Set.of());
     }
 
     RestoreResult redo(int turn, @Nullable Set<String> paths, boolean force) throws IOException {
         List<VersionMove> moves = steps.undone(turn).stream()
                 .map(undone -> undone.move().reversed())
                 .toList();
-        return restore(new StepLog.RestorePlan(false, turn, select(moves, paths)), force, List.of(), Set.of());
+        return restore(new RestorePlan(false, turn, select(moves, paths)), force, List.of(), Set.of());
     }
 
     /** The moves of some paths, with their folders. Where a file and a folder swapped, both sides go together. */
@@ -73,12 +76,11 @@ record UndoPlanner(Path workspace, SnapshotStore store, StepLog steps) {
     }
 
     /** A doubted path counts as changed since, unless it is already as wanted. */
-    private RestoreResult restore(
-            StepLog.RestorePlan wanted, boolean force, List<UncoveredPath> uncovered, Set<String> doubted)
+    private RestoreResult restore(RestorePlan wanted, boolean force, List<UncoveredPath> uncovered, Set<String> doubted)
             throws IOException {
         List<String> paths = RawPaths.texts(VersionMove.files(wanted.moves()));
         if (paths.isEmpty()) {
-            return new RestoreResult(RestoreResult.RestoreStatus.NOTHING, wanted.turn(), paths, List.of(), uncovered);
+            return new RestoreResult(RestoreStatus.NOTHING, wanted.turn(), paths, List.of(), uncovered);
         }
         try (FileRestorer restore = new FileRestorer(workspace, store)) {
             Set<String> changed = new HashSet<>(restore.plan(wanted.moves()));
@@ -90,8 +92,7 @@ record UndoPlanner(Path workspace, SnapshotStore store, StepLog steps) {
             }
             List<String> conflicts = RawPaths.texts(changed);
             if (!conflicts.isEmpty() && !force) {
-                return new RestoreResult(
-                        RestoreResult.RestoreStatus.CONFLICTS, wanted.turn(), paths, conflicts, uncovered);
+                return new RestoreResult(RestoreStatus.CONFLICTS, wanted.turn(), paths, conflicts, uncovered);
             }
             Map<String, VersionMove> moves = new TreeMap<>();
             wanted.moves().forEach(move -> moves.put(move.path(), move));
@@ -105,8 +106,7 @@ record UndoPlanner(Path workspace, SnapshotStore store, StepLog steps) {
                     moves.put(move.path(), move);
                 }
             }
-            StepLog.RestorePlan plan =
-                    new StepLog.RestorePlan(wanted.undo(), wanted.turn(), List.copyOf(moves.values()));
+            RestorePlan plan = new RestorePlan(wanted.undo(), wanted.turn(), List.copyOf(moves.values()));
             steps.plan(plan);
             try {
                 restore.apply();
@@ -118,16 +118,16 @@ record UndoPlanner(Path workspace, SnapshotStore store, StepLog steps) {
                         e);
             }
             steps.done(plan);
-            return new RestoreResult(RestoreResult.RestoreStatus.DONE, wanted.turn(), paths, conflicts, uncovered);
+            return new RestoreResult(RestoreStatus.DONE, wanted.turn(), paths, conflicts, uncovered);
         }
     }
 
     /** Records how far a restore came that was cut short. It changes none of the user's files. */
     void recordInterrupted() throws IOException {
-        StepLog.RestorePlan plan = steps.pending();
+        RestorePlan plan = steps.pending();
         if (plan != null) {
             try (FileRestorer restore = new FileRestorer(workspace, store)) {
-                steps.done(new StepLog.RestorePlan(plan.undo(), plan.turn(), restore.recoverInterrupted(plan.moves())));
+                steps.done(new RestorePlan(plan.undo(), plan.turn(), restore.recoverInterrupted(plan.moves())));
             }
         }
     }

@@ -101,7 +101,7 @@ final class WorkspaceScan {
             GitListing listing = listWithFallback(git, "", earlier, expected);
             // The rules of a repository that ignores the whole workspace would leave nothing to cover.
             if (!listing.isEmpty()
-                    || git.attempt("check-ignore", "-q", ".").status() != 0
+                    || !git.succeeds("check-ignore", "-q", ".")
                     || Files.exists(workspace.resolve(".git"))) {
                 return listing;
             }

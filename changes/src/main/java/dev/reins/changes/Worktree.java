@@ -124,8 +124,7 @@ public final class Worktree {
             Path top = FileTasks.real(Path.of(Git.in(folder, env).line("rev-parse", "--show-toplevel")));
             Git git = Git.in(top, env);
             String head = commit != null ? commit : head(git);
-            if (branch.startsWith("-")
-                    || git.attempt("check-ref-format", "refs/heads/" + branch).status() != 0) {
+            if (branch.startsWith("-") || !git.succeeds("check-ref-format", "refs/heads/" + branch)) {
                 throw new IOException("'" + branch + "' is not a valid name for a branch");
             }
             if (git.commit("refs/heads/" + branch) != null) {
@@ -155,8 +154,7 @@ public final class Worktree {
     public static String startFor(Path folder, Map<String, String> env) {
         return FileTasks.attempt("use a worktree of " + folder, () -> {
             Git git = Git.in(folder, env);
-            if (!Files.exists(folder.resolve(".git"))
-                    && git.attempt("check-ignore", "--quiet", ".").status() == 0) {
+            if (!Files.exists(folder.resolve(".git")) && git.succeeds("check-ignore", "--quiet", ".")) {
                 throw new IOException("the repository around it ignores that folder; make it a repository of its own");
             }
             return head(git);
@@ -223,23 +221,13 @@ public final class Worktree {
     }
 
     private static Json json(Path origin, Path path, String subfolder, String branch, String start, boolean dirty) {
-        return Json.object(
-                "format",
-                "reins-worktree",
-                "version",
-                VERSION,
-                "origin",
-                origin.toString(),
-                "path",
-                path.toString(),
-                "subfolder",
-                subfolder,
-                "branch",
-                branch,
-                "start",
-                start,
-                "left_work_behind",
-                dirty);
+        return Json.object("format", "reins-worktree", "version", VERSION)
+                .with("origin", origin.toString())
+                .with("path", path.toString())
+                .with("subfolder", subfolder)
+                .with("branch", branch)
+                .with("start", start)
+                .with("left_work_behind", dirty);
     }
 
     /** The top of the working tree that this was made from. */
@@ -365,15 +353,8 @@ public final class Worktree {
         String head = Objects.requireNonNullElse(git.commit("HEAD"), start);
         String base = git.commit(broughtBack());
         if (base == null) {
-            String common = RawPaths.raw(
-                            home().attempt("merge-base", "HEAD", head).output())
-                    .strip();
-            base = !common.isEmpty()
-                            && git.attempt("merge-base", "--is-ancestor", start, common)
-                                            .status()
-                                    == 0
-                    ? common
-                    : start;
+            String common = home().attempt("merge-base", "HEAD", head).text().strip();
+            base = !common.isEmpty() && git.succeeds("merge-base", "--is-ancestor", start, common) ? common : start;
         }
         return WorktreeDelta.of(git, path, base, head);
     }

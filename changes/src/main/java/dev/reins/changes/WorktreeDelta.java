@@ -31,25 +31,17 @@ record WorktreeDelta(String base, String head, List<VersionMove> moves, Set<Stri
             }
             Git copy = git.with("GIT_INDEX_FILE", scratch.resolve("index").toString());
             clearIndexFlags(copy, worktree);
-            copy.run(
-                    "-c",
-                    "core.safecrlf=false",
-                    "-c",
-                    "core.splitIndex=false",
-                    "-c",
-                    "core.sparseCheckout=false",
-                    "add",
-                    "--all");
+            copy.config("core.safecrlf=false", "core.splitIndex=false", "core.sparseCheckout=false")
+                    .run("add", "--all");
             String tree = copy.line("write-tree");
 
             Set<String> leftBehind =
-                    new HashSet<>(RawPaths.fields(git.run("diff-index", "-z", "--name-only", "--cached", head, "--")));
-            RawPaths.fields(git.run("diff-tree", "-r", "-z", "--name-only", head, tree, "--"))
-                    .forEach(leftBehind::remove);
-            leftBehind.addAll(RawPaths.fields(copy.run("diff-files", "-z", "--name-only", "--ignore-submodules=none")));
+                    new HashSet<>(git.fields("diff-index", "-z", "--name-only", "--cached", head, "--"));
+            git.fields("diff-tree", "-r", "-z", "--name-only", head, tree, "--").forEach(leftBehind::remove);
+            leftBehind.addAll(copy.fields("diff-files", "-z", "--name-only", "--ignore-submodules=none"));
             List<VersionMove> moves = new ArrayList<>();
-            Iterator<String> fields = RawPaths.fields(
-                            git.run("diff-tree", "-r", "-z", "--raw", "--ignore-submodules=none", base, tree, "--"))
+            Iterator<String> fields = git.fields(
+                            "diff-tree", "-r", "-z", "--raw", "--ignore-submodules=none", base, tree, "--")
                     .iterator();
             while (fields.hasNext()) {
                 String[] sides = fields.next().substring(1).split(" ", -1);
@@ -70,7 +62,7 @@ record WorktreeDelta(String base, String head, List<VersionMove> moves, Set<Stri
     /** Git overlooks edits to a file that is marked assume-unchanged or skip-worktree, and they are work all the same. */
     private static void clearIndexFlags(Git copy, Path worktree) throws IOException {
         StringBuilder marked = new StringBuilder();
-        for (String entry : RawPaths.fields(copy.run("ls-files", "-z", "-v"))) {
+        for (String entry : copy.fields("ls-files", "-z", "-v")) {
             String path = entry.substring(2);
             char tag = entry.charAt(0);
             // A sparse checkout marks the files that it leaves out, which nobody deleted.
@@ -82,14 +74,7 @@ record WorktreeDelta(String base, String head, List<VersionMove> moves, Set<Stri
         }
         if (!marked.isEmpty()) {
             for (String mark : List.of("--no-assume-unchanged", "--no-skip-worktree")) {
-                copy.feed(
-                        RawPaths.bytes(marked.toString()),
-                        "-c",
-                        "core.splitIndex=false",
-                        "update-index",
-                        mark,
-                        "-z",
-                        "--stdin");
+                copy.config("core.splitIndex=false").feed(marked, "update-index", mark, "-z", "--stdin");
             }
         }
     }
@@ -116,19 +101,16 @@ record WorktreeDelta(String base, String head, List<VersionMove> moves, Set<Stri
                         .append('\0');
             }
             copy.run("read-tree", base);
-            copy.feed(RawPaths.bytes(entries.toString()), "update-index", "-z", "--index-info");
-            return git.line(
-                    "-c",
-                    "user.name=Reins",
-                    "-c",
-                    "user.email=reins@localhost",
-                    "commit-tree",
-                    "--no-gpg-sign",
-                    "-p",
-                    head,
-                    "-m",
-                    "Brought back by Reins",
-                    copy.line("write-tree"));
+            copy.feed(entries, "update-index", "-z", "--index-info");
+            return git.config("user.name=Reins", "user.email=reins@localhost")
+                    .line(
+                            "commit-tree",
+                            "--no-gpg-sign",
+                            "-p",
+                            head,
+                            "-m",
+                            "Brought back by Reins",
+                            copy.line("write-tree"));
         } finally {
             PrivateFiles.deleteTree(scratch);
         }

@@ -100,10 +100,8 @@ final class WorktreeMerge {
                 input.append(RawPaths.quoted(path)).append('\n');
             }
         }
-        Iterator<String> lines = RawPaths.raw(
-                        git.feed(RawPaths.bytes(input.toString()), "hash-object", "--stdin-paths"))
-                .lines()
-                .iterator();
+        Iterator<String> lines =
+                git.feed(input, "hash-object", "--stdin-paths").lines().iterator();
         Map<String, String> ids = new HashMap<>();
         present.forEach(path -> ids.put(path, lines.next()));
         return ids;
@@ -179,10 +177,7 @@ final class WorktreeMerge {
                 folder.resolve("base"), git.run("cat-file", "--filters", "--path=" + RawPaths.text(path), base.blob()));
         Files.write(folder.resolve("ours"), Files.readAllBytes(RawPaths.resolve(origin, path)));
         Files.write(folder.resolve("theirs"), Files.readAllBytes(RawPaths.resolve(worktree, path)));
-        if (scratch.git()
-                        .attempt("merge-file", "--quiet", "ours", "base", "theirs")
-                        .status()
-                != 0) {
+        if (!scratch.git().succeeds("merge-file", "--quiet", "ours", "base", "theirs")) {
             return null;
         }
         FileVersion result = store(folder.resolve("ours"));

@@ -5,12 +5,10 @@ import dev.reins.agents.registry.Distribution;
 import dev.reins.agents.registry.NpmProcess;
 import dev.reins.agents.web.HttpFetcher;
 import dev.reins.client.json.Json;
+import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
-import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.SimpleFileVisitor;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,21 +48,9 @@ public record NpmInstall(Distribution.Packaged packaged, Path folder) {
         }
     }
 
-    private long size() throws IOException {
+    private long size() {
         long[] total = {0};
-        Files.walkFileTree(folder, new SimpleFileVisitor<>() {
-            @Override
-            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-                total[0] += attributes.size();
-                return FileVisitResult.CONTINUE;
-            }
-
-            // npm moves and removes files meanwhile.
-            @Override
-            public FileVisitResult visitFileFailed(Path file, IOException gone) {
-                return FileVisitResult.CONTINUE;
-            }
-        });
+        PrivateFiles.forEachFile(folder, (file, attributes) -> total[0] += attributes.size());
         return total[0];
     }
 

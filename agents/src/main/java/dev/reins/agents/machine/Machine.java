@@ -2,9 +2,9 @@ package dev.reins.agents.machine;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.system.Subprocess;
 import java.io.File;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -40,38 +40,17 @@ public record Machine(Map<String, String> added, String platform) {
         return Path.of(get("HOME").isEmpty() ? System.getProperty("user.home") : get("HOME"));
     }
 
-    /** The program of this name on the PATH, or at this path. Links are kept, since programs go by their own name. */
+    /** The program of this name on the PATH, or at this path.  */
     public @Nullable Path onPath(String program) {
-        if (program.contains("/")) {
-            return runnable(new File(program).getAbsolutePath());
-        }
-        return in(List.of(get("PATH").split(File.pathSeparator, -1)), program);
+        return Subprocess.findProgram(
+                program.contains("/") ? new File(program).getAbsolutePath() : program, get("PATH"));
     }
 
     /** As {@link #onPath}, and then in the folders that installers use without always adding them to the PATH. */
     public @Nullable Path find(String program) {
         Path found = onPath(program);
-        if (found != null) {
-            return found;
-        }
-        String local = home().resolve(".local/bin").toString();
-        return in(List.of(local, "/opt/homebrew/bin", "/usr/local/bin"), program);
-    }
-
-    /** A relative folder is passed over: a cloned repository must not supply an agent. */
-    private @Nullable Path in(List<String> folders, String program) {
-        for (String folder : folders) {
-            Path found = new File(folder).isAbsolute() ? runnable(new File(folder, program).getPath()) : null;
-            if (found != null) {
-                return found;
-            }
-        }
-        return null;
-    }
-
-    private static @Nullable Path runnable(String path) {
-        File file = new File(path);
-        return file.isFile() && file.canExecute() ? file.toPath() : null;
+        String usual = home().resolve(".local/bin") + ":/opt/homebrew/bin:/usr/local/bin";
+        return found != null ? found : Subprocess.findProgram(program, usual);
     }
 
     /** Leaves the variables out, since they may hold secrets. */

@@ -2,6 +2,7 @@ package dev.reins.automation.audit;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.automation.audit.AuditEntry.AuditEntryType;
 import dev.reins.automation.report.ChangeText;
 import dev.reins.changes.Changes;
 import dev.reins.changes.FileChange;
@@ -88,11 +89,7 @@ public final class Auditor {
             if (event instanceof Event.TurnEnded ended) {
                 ends.put(position.turn(), position.order());
                 answers.put(position.turn(), ended.result().text());
-                add(
-                        position,
-                        AuditEntry.AuditEntryType.END,
-                        ended.result().stopReason().value(),
-                        null);
+                add(position, AuditEntryType.END, ended.result().stopReason().value(), null);
             } else if (event instanceof Event.FromSubagent inner) {
                 note(inner.event().sessionId(), inner.event(), position);
             } else {
@@ -119,7 +116,7 @@ public final class Auditor {
             String path = deed.get("path").string();
             add(
                     position,
-                    AuditEntry.AuditEntryType.ERROR,
+                    AuditEntryType.ERROR,
                     path != null ? "Write " + path : "Run " + commandOf(deed),
                     error.get("message").string());
         }
@@ -153,7 +150,7 @@ public final class Auditor {
                 new AuditEntry(
                         position.time(),
                         position.turn(),
-                        permission ? AuditEntry.AuditEntryType.PERMISSION : AuditEntry.AuditEntryType.QUESTION,
+                        permission ? AuditEntryType.PERMISSION : AuditEntryType.QUESTION,
                         withCommand(title, command),
                         decision.get("granted").isTrue() ? yes : "refused",
                         decision.get("by").string(),
@@ -189,21 +186,19 @@ public final class Auditor {
             if (entry instanceof Entry.Message message
                     && message.role() == Entry.Message.Role.USER
                     && subagent.isEmpty()) {
-                add(position, AuditEntry.AuditEntryType.PROMPT, typed.apply(message), null);
+                add(position, AuditEntryType.PROMPT, typed.apply(message), null);
             } else if (entry instanceof Entry.ToolCall call) {
                 String title = call.title().isBlank() ? requireNonNullElse(call.name(), "Tool") : call.title();
                 add(
                         position,
-                        AuditEntry.AuditEntryType.TOOL,
+                        AuditEntryType.TOOL,
                         lead + withCommand(title, commandOf(call.input())),
                         call.status().value());
             } else if (entry instanceof Entry.Notice notice
                     && (notice.severity().equals("error") || notice.severity().equals("warning"))) {
                 add(
                         position,
-                        notice.severity().equals("error")
-                                ? AuditEntry.AuditEntryType.ERROR
-                                : AuditEntry.AuditEntryType.WARNING,
+                        notice.severity().equals("error") ? AuditEntryType.ERROR : AuditEntryType.WARNING,
                         lead + notice.title(),
                         notice.description());
             }
@@ -222,7 +217,7 @@ public final class Auditor {
         if (starts.getOrDefault(turn.number(), Instant.MIN).isAfter(turn.began().plusSeconds(1))) {
             add(
                     position,
-                    AuditEntry.AuditEntryType.NOTE,
+                    AuditEntryType.NOTE,
                     "The snapshots with this number are those of an earlier turn that was not saved.",
                     null);
             return;
@@ -234,17 +229,17 @@ public final class Auditor {
                     new AuditEntry(
                             position.time(),
                             position.turn(),
-                            AuditEntry.AuditEntryType.CHANGE,
+                            AuditEntryType.CHANGE,
                             file.path(),
                             ChangeText.describe(file),
                             null,
                             objection,
                             objection != null)));
         }
-        ChangeText.caveats(changes).forEach(caveat -> add(position, AuditEntry.AuditEntryType.NOTE, caveat, null));
+        ChangeText.caveats(changes).forEach(caveat -> add(position, AuditEntryType.NOTE, caveat, null));
     }
 
-    private void add(JournalPosition position, AuditEntry.AuditEntryType type, String text, @Nullable String outcome) {
+    private void add(JournalPosition position, AuditEntryType type, String text, @Nullable String outcome) {
         trail.add(new OrderedEntry(
                 position.order(), AuditEntry.of(position.time(), position.turn(), type, text, outcome)));
     }

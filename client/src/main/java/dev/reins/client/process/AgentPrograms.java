@@ -2,15 +2,14 @@ package dev.reins.client.process;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.system.Subprocess;
 import java.io.File;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.StringJoiner;
 import java.util.StringTokenizer;
 
 /** Finds the programs that an agent is told to start, as the agent's own process would find them. */
@@ -60,24 +59,14 @@ public final class AgentPrograms {
         String path = env.getOrDefault("PATH", requireNonNullElse(System.getenv("PATH"), ""));
         try {
             Path agent = ProgramFinder.find(argv.getFirst(), Path.of("").toAbsolutePath(), path);
-            String folders = absoluteFolders(ownPath + ":" + path + ":" + (agent == null ? "" : agent.getParent()));
-            return Optional.ofNullable(ProgramFinder.find(name, directory.toAbsolutePath(), folders))
-                    .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
-                    .map(Path::toString);
+            String folders = ownPath + ":" + path + ":" + (agent == null ? "" : agent.getParent());
+            String program = name.contains("/")
+                    ? directory.toAbsolutePath().resolve(name).toString()
+                    : name;
+            return Optional.ofNullable(Subprocess.findProgram(program, folders)).map(Path::toString);
         } catch (InvalidPathException notAName) {
             return Optional.empty();
         }
-    }
-
-    /** A relative folder would let a cloned repository supply the program. */
-    private static String absoluteFolders(String path) {
-        StringJoiner folders = new StringJoiner(":").setEmptyValue("/");
-        for (String folder : path.split(":", -1)) {
-            if (folder.startsWith("/")) {
-                folders.add(folder);
-            }
-        }
-        return folders.toString();
     }
 
     private static boolean runsElsewhere(List<String> argv) {

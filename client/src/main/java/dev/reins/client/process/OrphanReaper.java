@@ -16,8 +16,7 @@ final class OrphanReaper {
     public static void main(String[] args) throws IOException {
         List<TreeTermination> terminations = new ArrayList<>();
         for (String tree : args) {
-            ProcessTable table =
-                    Platform.CURRENT == Platform.LINUX ? LinuxProcessTable.ofAnyAge() : new PortableProcessTable();
+            ProcessTable table = ProcessTable.LINUX ? LinuxProcessTable.ofAnyAge() : new PortableProcessTable();
             terminations.add(
                     TreeTermination.begin(new TreeMembers(table, TreeMembers.MemberSnapshot.decode(tree)), table));
         }

@@ -13,6 +13,9 @@ interface ProcessTable {
      */
     record ProcessRow(long pid, long parent, long group, long start) {}
 
+    /** Whether this system has Linux's {@code /proc}. */
+    boolean LINUX = System.getProperty("os.name", "").startsWith("Linux");
+
     /** The process with this pid, or null. Its group may be left out. */
     @Nullable
     ProcessRow row(long pid);

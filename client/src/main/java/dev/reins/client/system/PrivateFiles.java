@@ -14,6 +14,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -122,6 +124,21 @@ public final class PrivateFiles {
             }
         }
         Files.deleteIfExists(path);
+    }
+
+    /** Visits all that is in a tree but its folders, as far as it can be read while others change it. No link is followed. */
+    public static void forEachFile(Path path, BiConsumer<Path, BasicFileAttributes> visitor) {
+        try {
+            BasicFileAttributes attributes =
+                    Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+            if (attributes.isDirectory()) {
+                list(path).forEach(entry -> forEachFile(entry, visitor));
+            } else {
+                visitor.accept(path, attributes);
+            }
+        } catch (IOException goneMeanwhile) {
+            // The rest still counts.
+        }
     }
 
     /** The entries of a folder, in no order. */

@@ -1,7 +1,7 @@
 package dev.reins.client.system;
 
-import java.io.File;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 
 /**
@@ -23,12 +23,10 @@ public final class SessionWrapper {
         if (!System.getProperty("os.name", "").startsWith("Linux")) {
             return PERL;
         }
-        for (String folder : ("/usr/bin:/bin:" + System.getenv("PATH")).split(":", -1)) {
-            File setsid = new File(folder, "setsid");
-            if (folder.startsWith("/") && setsid.isFile() && setsid.canExecute()) {
-                return List.of(setsid.getPath());
-            }
+        Path setsid = Subprocess.findProgram("setsid", "/usr/bin:/bin:" + System.getenv("PATH"));
+        if (setsid == null) {
+            throw new IOException("Reins needs the program setsid, which comes with util-linux");
         }
-        throw new IOException("Reins needs the program setsid, which comes with util-linux");
+        return List.of(setsid.toString());
     }
 }

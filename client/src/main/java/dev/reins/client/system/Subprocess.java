@@ -4,16 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.io.OutputStream;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A helper program, such as git, that is given its input and awaited within a time limit. One thread uses it, and any may close it.
@@ -31,7 +34,7 @@ public final class Subprocess implements AutoCloseable {
     private static final int KEPT_BYTES = 1 << 20;
 
     private static final long SHORTEST_PAUSE_NANOS = 50_000;
-    private static final long LONGEST_PAUSE_NANOS = 10_000_000;
+    private static final long LONGEST_PAUSE_NANOS = 2_000_000;
 
     /** How a program ended, and what it wrote. */
     @SuppressWarnings("ArrayRecordComponent") // The output may be large, and results are not compared.
@@ -96,6 +99,20 @@ public final class Subprocess implements AutoCloseable {
         builder.environment().putAll(env);
         builder.environment().remove(TOKEN_VARIABLE);
         return builder;
+    }
+
+    /**
+     * The executable file that a name or an absolute path stands for, or null. A relative folder of the search path is passed over,
+     * so that a cloned repository cannot supply the program. Links are kept, since programs go by the name they are called with.
+     */
+    public static @Nullable Path findProgram(String program, String searchPath) {
+        for (String folder : searchPath.split(":", -1)) {
+            File file = program.startsWith("/") ? new File(program) : new File(folder, program);
+            if ((program.startsWith("/") || folder.startsWith("/")) && file.isFile() && file.canExecute()) {
+                return file.toPath();
+            }
+        }
+        return null;
     }
 
     /** Runs a program that has little to say. If {@link #finish} fails, the program is killed with its descendants. */

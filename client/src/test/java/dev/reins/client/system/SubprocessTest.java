@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.InterruptedIOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -77,6 +78,17 @@ class SubprocessTest {
             Thread.sleep(5);
         }
         assertThat(child.info().command()).isEmpty();
+    }
+
+    @Test
+    void aRelativeFolderOfThePathSuppliesNoProgram() {
+        String relative =
+                Path.of("").toAbsolutePath().relativize(Path.of("/bin")).toString();
+
+        assertThat(Subprocess.findProgram("sh", relative)).isNull();
+        assertThat(Subprocess.findProgram("bin/sh", "")).isNull();
+        assertThat(Subprocess.findProgram("sh", relative + ":/bin")).isEqualTo(Path.of("/bin/sh"));
+        assertThat(Subprocess.findProgram("/bin/sh", "")).isEqualTo(Path.of("/bin/sh"));
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.reins.sessions.desktop;
 
+import dev.reins.client.system.Subprocess;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -57,32 +58,22 @@ public final class AppWindow {
                     .findFirst()
                     .ifPresent(found -> commands.add(List.of("open", "-n", "-a", found.toString(), "--args", app)));
         } else {
-            onPath(env)
-                    .filter(file -> file.isFile() && file.canExecute())
+            // The one that BROWSER names goes first, if it is of the family.
+            Stream<String> preferred = Stream.of(env.getOrDefault("BROWSER", ""))
+                    .filter(own -> PROGRAMS.contains(new File(own).getName()));
+            Stream.concat(preferred, PROGRAMS.stream())
+                    .flatMap(name -> Stream.ofNullable(Subprocess.findProgram(name, env.getOrDefault("PATH", ""))))
                     .findFirst()
                     .ifPresent(found -> commands.add(
                             // As root, Chromium starts in no other way.
                             System.getProperty("user.name", "").equals("root")
-                                    ? List.of(found.getPath(), "--no-sandbox", app)
-                                    : List.of(found.getPath(), app)));
+                                    ? List.of(found.toString(), "--no-sandbox", app)
+                                    : List.of(found.toString(), app)));
         }
         commands.add(Browser.command(url, env, system));
         return system.startsWith("Linux")
                 ? commands.stream().map(AppWindow::detached).toList()
                 : commands;
-    }
-
-    /** The one that {@code BROWSER} names goes first, if it is of the family. A relative folder is not searched. */
-    private static Stream<File> onPath(Map<String, String> env) {
-        File own = new File(env.getOrDefault("BROWSER", ""));
-        Stream<File> preferred = Stream.of(own).filter(file -> PROGRAMS.contains(file.getName()));
-        List<String> folders = List.of(env.getOrDefault("PATH", "").split(File.pathSeparator, -1));
-        return Stream.concat(preferred, PROGRAMS.stream().map(File::new))
-                .flatMap(name -> name.isAbsolute()
-                        ? Stream.of(name)
-                        : folders.stream()
-                                .filter(folder -> folder.startsWith("/"))
-                                .map(folder -> new File(folder, name.getPath())));
     }
 
     /** This may become the user's only browser process, which a Ctrl+C that is meant for Reins must not reach. */

@@ -2,12 +2,8 @@ package dev.reins.store.history;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.io.IOException;
-import java.nio.file.FileVisitResult;
-import java.nio.file.Files;
+import dev.reins.client.system.PrivateFiles;
 import java.nio.file.Path;
-import java.nio.file.SimpleFileVisitor;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -42,22 +38,9 @@ final class DiskUse {
 
     private static Map<Object, Long> files(Path folder) {
         Map<Object, Long> files = new HashMap<>();
-        try {
-            Files.walkFileTree(folder, new SimpleFileVisitor<>() {
-                @Override
-                public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-                    files.put(requireNonNullElse(attributes.fileKey(), file), attributes.size());
-                    return FileVisitResult.CONTINUE;
-                }
-
-                @Override
-                public FileVisitResult visitFileFailed(Path file, IOException goneMeanwhile) {
-                    return FileVisitResult.CONTINUE;
-                }
-            });
-        } catch (IOException ignored) {
-            // The session is being deleted, and what was seen of it counts.
-        }
+        PrivateFiles.forEachFile(
+                folder,
+                (file, attributes) -> files.put(requireNonNullElse(attributes.fileKey(), file), attributes.size()));
         return files;
     }
 }

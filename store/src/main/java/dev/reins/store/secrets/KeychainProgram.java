@@ -3,14 +3,13 @@ package dev.reins.store.secrets;
 import dev.reins.client.system.Subprocess;
 import dev.reins.client.system.Subprocess.ProcessResult;
 import dev.reins.store.input.UsageException;
-import java.io.File;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.StringTokenizer;
 
 /**
  * Runs the system's keychain program, and never waits for it longer than {@code patience}.
@@ -46,17 +45,13 @@ record KeychainProgram(String name, Map<String, String> env, Duration patience, 
                 "The keychain cannot be used: " + name + " " + predicate + ". " + repair + WAY_AROUND);
     }
 
-    /** A relative folder on the PATH is skipped, so that a workspace cannot supply the program. */
     private String locate() {
-        StringTokenizer folders = new StringTokenizer(env.getOrDefault("PATH", ""), File.pathSeparator);
-        while (folders.hasMoreTokens()) {
-            File program = new File(folders.nextToken(), name);
-            if (program.isAbsolute() && program.isFile() && program.canExecute()) {
-                return program.getPath();
-            }
+        Path program = Subprocess.findProgram(name, env.getOrDefault("PATH", ""));
+        if (program == null) {
+            throw new UsageException(
+                    "The keychain cannot be used: " + name + " is not on the PATH. " + install + WAY_AROUND);
         }
-        throw new UsageException(
-                "The keychain cannot be used: " + name + " is not on the PATH. " + install + WAY_AROUND);
+        return program.toString();
     }
 
     @Override
