@@ -128,9 +128,10 @@ class ProcessTest extends Stage {
 
         assertThat(turn.await(PATIENCE).stopReason()).isEqualTo(StopReason.CANCELLED);
         assertThat(only(Entry.Notice.class, session.state().entries()))
-                .singleElement()
-                .asString()
-                .contains("5 s");
+                .map(Entry.Notice::title)
+                .satisfiesExactly(
+                        why -> assertThat(why).contains("5 s"),
+                        mark -> assertThat(mark).contains("was cancelled"));
         assertEnds(process);
     }
 

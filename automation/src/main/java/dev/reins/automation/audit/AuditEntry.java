@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param text the prompt, the title, the message, the stop reason or the path
  * @param outcome a tool's status, {@code granted} or {@code refused}, or what happened to a file
  * @param by who or what decided, as the journal has it
- * @param reason the rule, the reviewer's rationale, or why a change is flagged
+ * @param reason the rule, the reviewer's rationale, the window in which a person answered, or why a change is flagged
  */
 public record AuditEntry(
         Instant time,

@@ -10,6 +10,7 @@ import dev.reins.changes.Ledger;
 import dev.reins.changes.RecordedTurn;
 import dev.reins.client.Playback;
 import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.conventions.Marks;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Event;
@@ -154,8 +155,14 @@ public final class Auditor {
                         withCommand(title, command),
                         decision.get("granted").isTrue() ? yes : "refused",
                         decision.get("by").string(),
-                        decision.get("reason").string(),
+                        reasonOf(decision),
                         false)));
+    }
+
+    private static @Nullable String reasonOf(Json decision) {
+        String window = decision.get("window").string();
+        String reason = decision.get("reason").string();
+        return window == null ? reason : Marks.where(window).strip() + (reason == null ? "" : ". " + reason);
     }
 
     /** Agents give a command as a line or as words. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.Console.Tone;
 import dev.reins.cli.console.Harmless;
+import dev.reins.client.conventions.Marks;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Event;
@@ -97,7 +98,7 @@ final class Progress {
                         indent,
                         statusOf(subagent),
                         "Subagent: " + requireNonNullElse(subagent.title(), subagent.sessionId()));
-            case Entry.Notice notice -> notice(notice);
+            case Entry.Notice notice when !Marks.isMark(notice) -> notice(notice);
             default -> {}
         }
     }

@@ -40,6 +40,7 @@ public final class Timeline {
     private final Map<String, RpcRequest> calls = new HashMap<>();
 
     private final RoomTurns room = new RoomTurns(root, calls::containsKey);
+    private final Elicitations elicitations = new Elicitations(root);
     private String agentName = "";
     /** Whether the latest handshake gave another name than the one before, as after a hand-over. */
     private boolean isOtherAgent;
@@ -58,9 +59,11 @@ public final class Timeline {
         } else if (traffic.source() == Traffic.Source.CLIENT && method != null) {
             sent(json.get("id"), method, json.get("params"));
         } else if (traffic.source() == Traffic.Source.AGENT && method != null) {
-            received(method, json.get("params"));
+            received(json.get("id"), method, json.get("params"));
         } else if (traffic.source() == Traffic.Source.AGENT) {
             answered(json.get("id"), json.get("result"), json.get("error"));
+        } else if (traffic.source() == Traffic.Source.CLIENT) {
+            elicitations.replied(json.get("id"), json.get("result"));
         }
     }
 
@@ -114,7 +117,7 @@ public final class Timeline {
         }
     }
 
-    private void received(String method, Json params) {
+    private void received(Json id, String method, Json params) {
         Conversation conversation = conversation(params);
         if (method.equals(AcpMethods.SESSION_UPDATE)) {
             if (root.id().isEmpty()) {
@@ -125,6 +128,8 @@ public final class Timeline {
         } else if (method.equals(AcpMethods.REQUEST_PERMISSION)) {
             conversation.turns.showedActivity();
             conversation.tools.askedAbout(QuestionCodec.toolCallOf(params));
+        } else if (method.equals(AcpMethods.ELICITATION_CREATE)) {
+            elicitations.requested(id, params);
         }
     }
 
@@ -190,7 +195,10 @@ public final class Timeline {
         switch (event.get("type").string("")) {
             case LocalEvents.UPDATE -> conversation.apply(event.get("update"));
             case LocalEvents.ASKED -> root.turns.asked(event.get("question_id").string(""));
-            case LocalEvents.DECISION -> root.turns.decided(LocalEvents.readDecision(event));
+            case LocalEvents.DECISION -> {
+                elicitations.decided(event);
+                root.turns.decided(LocalEvents.readDecision(event));
+            }
             case LocalEvents.FAILED -> answered(event.get("id"), Json.ABSENT, event.get("error"));
             case LocalEvents.REPLAYED ->
                 room.count(requireNonNullElse(event.get("updates").integer(), 0L));
@@ -215,6 +223,7 @@ public final class Timeline {
     private void detached(@Nullable String failure) {
         family.catchingUp = false;
         family.replaying = false;
+        elicitations.abandon();
         family.subagents.values().forEach(subagent -> subagent.turns.cutOff(failure));
         root.turns.cutOff(failure);
     }

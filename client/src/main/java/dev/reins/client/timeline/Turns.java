@@ -2,10 +2,12 @@ package dev.reins.client.timeline;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reins.client.conventions.Marks;
 import dev.reins.client.dialect.ValueReaders;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.Decision;
+import dev.reins.client.model.Entry;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.TurnResult;
@@ -224,6 +226,11 @@ final class Turns {
         owner.show(new Event.TurnEnded(owner.id(), result));
         if (turn.error != null) {
             owner.notice("error", turn.error);
+        }
+        // A subagent's own entry says how it ended.
+        Entry mark = owner.depth() == 0 ? Marks.stop(number, reason) : null;
+        if (mark != null) {
+            owner.entries.put(mark);
         }
         owner.family.endings.accept(new Timeline.Ending(owner.id(), result, error, turn.cancelling));
         if (anotherFollows) {

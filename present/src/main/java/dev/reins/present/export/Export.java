@@ -1,13 +1,18 @@
 package dev.reins.present.export;
 
 import dev.reins.automation.report.ModelJson;
+import dev.reins.client.conventions.Marks;
 import dev.reins.client.json.Json;
+import dev.reins.client.model.Activity;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.SessionState;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.history.Typed;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The forms in which a session can be exported. */
@@ -31,17 +36,26 @@ public enum Export {
                 .with("saved", null)
                 .with("title", Json.of(Transcript.ownTitle(session, state)))
                 .fields());
-        StringBuilder lines = new StringBuilder(Json.of(head) + "\n");
+        List<Json> lines =
+                new ArrayList<>(List.of(Json.of(head).with("unfinished", state.activity() != Activity.IDLE)));
         entries(state, null, lines);
-        return lines.toString();
+        return lines.stream().map(line -> line + "\n").collect(Collectors.joining());
     }
 
-    private static void entries(SessionState state, @Nullable String subagent, StringBuilder lines) {
+    /** A mark is a key of the line before it, so that a stored session always gives the same lines. */
+    private static void entries(SessionState state, @Nullable String subagent, List<Json> lines) {
         for (Entry entry : state.entries()) {
             Entry shown = entry instanceof Entry.Message message
                     ? new Entry.Message(message.id(), message.role(), Typed.content(message), message.author())
                     : entry;
-            lines.append(ModelJson.of(shown).with("subagent", subagent)).append('\n');
+            if (Marks.isMark(entry)) {
+                List<Json> marks =
+                        new ArrayList<>(lines.getLast().get("followed_by").items());
+                marks.add(ModelJson.of(entry));
+                lines.add(lines.removeLast().with("followed_by", marks));
+            } else {
+                lines.add(ModelJson.of(shown).with("subagent", subagent));
+            }
             if (entry instanceof Entry.Subagent child && state.subagents().containsKey(child.sessionId())) {
                 entries(state.subagents().get(child.sessionId()), child.sessionId(), lines);
             }

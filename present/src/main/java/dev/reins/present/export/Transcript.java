@@ -3,6 +3,7 @@ package dev.reins.present.export;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.automation.report.TimeText;
+import dev.reins.client.conventions.Marks;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.Content;
@@ -96,6 +97,9 @@ final class Transcript {
                 page.folded(Titles.of(call, workspace) + " (" + call.status() + ")", () -> tool(call));
             case Entry.Terminal terminal -> page.folded("Command", () -> terminal(terminal));
             case Entry.Plan plan -> page.folded("Plan", () -> plan(plan));
+            case Entry.Notice notice
+            when Marks.isAnswer(notice) ->
+                (notice.title() + " · " + notice.description()).lines().forEach(page::aside);
             case Entry.Notice notice ->
                 page.aside((notice.severity().equals("info") ? "" : notice.severity() + ": ")
                         + notice.title()

@@ -4,6 +4,7 @@ import dev.reins.changes.ChangesException;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.json.Json;
+import dev.reins.client.model.StopReason;
 import dev.reins.client.model.TurnResult;
 import dev.reins.store.input.UsageException;
 
@@ -11,17 +12,11 @@ import dev.reins.store.input.UsageException;
 public final class Outcomes {
     private Outcomes() {}
 
-    /** Nothing for a turn that went well, was cancelled, or failed and has a notice for that. */
+    /** Nothing unless the turn ended well and yet has no answer. Any other unusual end has an entry. */
     public static String warning(TurnResult result) {
-        String reason = result.stopReason().value();
-        return switch (reason) {
-            case "end_turn" -> result.empty() ? "The agent ended the turn without an answer." : "";
-            case "error", "unknown", "cancelled" -> "";
-            case "max_tokens" -> "Stopped early: the model reached its token limit.";
-            case "max_turn_requests" -> "Stopped early: the turn reached its request limit.";
-            case "refusal" -> "Stopped early: the agent refused to go on.";
-            default -> "Stopped early: " + reason + ".";
-        };
+        return result.stopReason().equals(StopReason.END_TURN) && result.empty()
+                ? "The agent ended the turn without an answer."
+                : "";
     }
 
     /** Some agents pass on the body of a model's HTTP error as their message. */

@@ -132,6 +132,20 @@ class ExportTest {
     }
 
     @Test
+    void everyFormKeepsAQuestionAndHowTheTurnWasStopped() {
+        SessionState session = turn("go", peer -> {
+            peer.open();
+            peer.call("elicitation/create", Json.object("sessionId", peer.sessionId(), "message", "Which one?"));
+            peer.end("max_tokens");
+        });
+
+        for (Export form : Export.values()) {
+            assertThat(export(form, session)).contains("Which one?", "not answered", "token limit");
+        }
+        assertThat(export(Export.JSONL, session).lines()).hasSize(2);
+    }
+
+    @Test
     void markdownOfAnyDepthIsExported() {
         SessionState session = turn("go", peer -> {
             peer.open();

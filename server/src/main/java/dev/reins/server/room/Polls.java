@@ -157,18 +157,20 @@ final class Polls {
             Json how = error.hasValue()
                     ? Json.object("error", error)
                     : Json.object("result", result.with("content", null));
-            if (answer == null || !give(question, answer, how.with("resolvedBy", peer.id()))) {
+            if (answer == null || !give(question, answer, how.with("resolvedBy", peer.id()), peer)) {
                 return;
             }
         }
         answered(peer, id);
     }
 
-    private boolean give(Question question, Answer answer, Json how) {
+    private boolean give(Question question, Answer answer, Json how, Peer peer) {
+        String name = peer.ticket.peerName();
+        String window = (forGuests ? "guest " : "peer ") + (name == null ? peer.id() : name + " (" + peer.id() + ")");
         masker.rememberAnswer(question, answer);
         Amux.record(session, Amux.ANSWER, how.with("question", question.id()));
         try {
-            session.answer(question, answer);
+            session.answer(question, answer, window);
             return true;
         } catch (IllegalArgumentException unfit) {
             Amux.record(session, Amux.ANSWER, Json.object());

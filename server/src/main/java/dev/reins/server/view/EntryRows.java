@@ -2,6 +2,7 @@ package dev.reins.server.view;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.conventions.Marks;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.SessionState;
@@ -45,6 +46,10 @@ record EntryRows(String id, Path workspace, boolean open, Map<Integer, Increment
                         steps(plan),
                         IncrementalMarkdown.of(requireNonNullElse(plan.markdown(), requireNonNullElse(plan.path(), "")))
                                 .items());
+            // The page's button is called Stop.
+            case Entry.Notice notice
+            when Marks.isStop(notice) && notice.title().equals(Marks.CANCELLED) ->
+                new NoticeRow(id, notice.severity(), "The turn was stopped.", "");
             case Entry.Notice notice ->
                 new NoticeRow(
                         id,

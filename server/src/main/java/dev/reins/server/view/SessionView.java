@@ -10,7 +10,6 @@ import dev.reins.client.model.ConfigOption;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Question;
 import dev.reins.client.model.SessionState;
-import dev.reins.client.model.StopReason;
 import dev.reins.client.model.Submission;
 import dev.reins.client.model.TurnResult;
 import dev.reins.present.wording.Escapes;
@@ -110,6 +109,7 @@ public final class SessionView {
                 hosted == null ? "" : hosted.revision(),
                 // The chat or a room changes the approval mode with no event.
                 open == null ? "" : open.session().permissions().toString(),
+                shelf.isElsewhere(id),
                 System.identityHashCode(hosted),
                 System.identityHashCode(reading),
                 Optional.ofNullable(from),
@@ -123,7 +123,8 @@ public final class SessionView {
             }
             boolean whole = reading == null || reading.whole();
             RowCache.RowWindow window = rows.window(state, whole ? from : null, opened, folds);
-            conversation = conversation(state, whole ? window : window.whileLoading(), problem(hosted, reading));
+            conversation =
+                    conversation(state, open == null, whole ? window : window.whileLoading(), problem(hosted, reading));
             controls = hosted == null ? null : controls(hosted, state);
         }
         ShownPhase phase = hosted != null
@@ -153,7 +154,7 @@ public final class SessionView {
     }
 
     private ConversationPane conversation(
-            SessionState state, RowCache.RowWindow window, @Nullable ProblemReport problem) {
+            SessionState state, boolean saved, RowCache.RowWindow window, @Nullable ProblemReport problem) {
         TurnResult turn = state.activity() == Activity.IDLE ? state.lastTurn() : null;
         Entry.Plan plan = null;
         for (Entry entry : state.activity() == Activity.IDLE
@@ -164,9 +165,10 @@ public final class SessionView {
                 break;
             }
         }
-        String ending = turn == null
-                ? null
-                : turn.stopReason().equals(StopReason.CANCELLED) ? "The turn was stopped." : Outcomes.warning(turn);
+        boolean cutOff = saved && state.activity() != Activity.IDLE && !shelf.isElsewhere(id);
+        String ending = cutOff
+                ? "This turn was cut off, because the program that ran it ended."
+                : turn == null ? null : Outcomes.warning(turn);
         return new ConversationPane(
                 window,
                 state.entries().size(),

@@ -8,24 +8,26 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a person answered to a question, and where in the conversation.
+ * What a person answered to a request for permission, and where in the conversation.
  *
  * @param call the entry of the tool call that it was about, if any
  * @param after that call, or else the entry that was the latest then; empty if there was none
  * @param optionKind the kind of the option that was chosen, if one was
+ * @param window where it was answered, if the journal says
  */
 public record Ruling(
         @Nullable String call,
         String after,
         String title,
-        boolean permission,
         boolean granted,
-        @Nullable String optionKind) {
+        @Nullable String optionKind,
+        @Nullable String window) {
     /** Null unless the record is a person's decision. The playback has been given all that came before it. */
     static @Nullable Ruling in(Traffic record, Playback playback) {
         Json event = record.json();
         if (record.source() != Traffic.Source.REINS
                 || !"decision".equals(event.get("type").string())
+                || !"permission".equals(event.get("subject").string())
                 || !"person".equals(event.get("by").string())) {
             return null;
         }
@@ -35,8 +37,8 @@ public record Ruling(
                 call,
                 call != null ? call : entries.isEmpty() ? "" : entries.getLast().id(),
                 event.get("title").string(""),
-                "permission".equals(event.get("subject").string()),
                 event.get("granted").isTrue(),
-                event.get("option_kind").string());
+                event.get("option_kind").string(),
+                event.get("window").string());
     }
 }

@@ -1,6 +1,7 @@
 package dev.reins.store.history;
 
 import dev.reins.client.AcpClient;
+import dev.reins.client.AcpClientBuilder;
 import dev.reins.client.Policy;
 import dev.reins.client.Recorder;
 import dev.reins.client.Session;
@@ -32,6 +33,7 @@ public final class ScratchHistory {
     public final History history;
     public List<McpServer> servers = List.of();
     public int protocol = 1;
+    public boolean attended;
 
     /** A live session and its journal. */
     public record Recorded(Session session, Journal journal) {
@@ -47,7 +49,8 @@ public final class ScratchHistory {
         private final List<Journal> journals = new ArrayList<>();
 
         private Connection(ScriptedAgent agent) {
-            client = AcpClient.builder()
+            AcpClientBuilder builder = AcpClient.builder();
+            client = (attended ? builder.attended() : builder)
                     .agent(agent)
                     .protocol(protocol)
                     .permissions(Policy.all())

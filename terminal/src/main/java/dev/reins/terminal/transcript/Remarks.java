@@ -2,6 +2,7 @@ package dev.reins.terminal.transcript;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.conventions.Marks;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
@@ -73,6 +74,17 @@ final class Remarks {
     }
 
     static List<Line> notice(Entry.Notice notice, int width) {
+        if (Marks.isStop(notice)) {
+            return notice.title().equals(Marks.CANCELLED)
+                    ? signed(Line.of("⊘ ", Style.MUTED), notice.title(), Style.MUTED, width)
+                    : signed(Line.of("! ", Style.WARNING.withBold()), notice.title(), Style.PLAIN, width);
+        } else if (Marks.isAnswer(notice)) {
+            String[] outcome = (notice.description() + "\n").split("\n", 2);
+            List<Line> rows = signed(
+                    Line.of("? ", Style.MUTED), notice.title() + " · " + Verdicts.own(outcome[0]), Style.MUTED, width);
+            rows.addAll(signed(INDENT, outcome[1], Style.MUTED, width));
+            return rows;
+        }
         List<Line> rows = new ArrayList<>(
                 switch (notice.severity()) {
                     case "error" -> signed(Line.of("✗ ", Style.BAD), Outcomes.gist(notice.title()), Style.BAD, width);
@@ -91,11 +103,8 @@ final class Remarks {
         return rows;
     }
 
-    /** Nothing for a turn that went well, or that failed and has a notice for that. */
+    /** Nothing but for a turn with no answer. */
     static List<Line> ending(TurnResult result, int width) {
-        if (result.stopReason().equals(StopReason.CANCELLED)) {
-            return Line.of("⊘ The turn was cancelled.", Style.MUTED).wrap(width);
-        }
         return signed(Line.of("! ", Style.WARNING.withBold()), Outcomes.warning(result), Style.PLAIN, width);
     }
 

@@ -159,20 +159,22 @@ public final class Transcript {
         spool.interrupt();
     }
 
-    /** Records what the user answered: in the row of the call that it was about, if that is still to be printed. */
+    /** Shows what the user permitted: in the row of its call, if that is still to be printed. A form gets an entry instead. */
     public void answered(Question question, Answer answer) {
-        remark(question, Verdicts.of(question, answer));
+        if (question instanceof Question.Permission request) {
+            remark(request, Verdicts.of(request, answer));
+        }
     }
 
     /** As {@link #answered}, for a guest of a shared session. */
     public void answeredElsewhere(Question question, boolean granted) {
-        remark(question, Verdicts.elsewhere(question, granted));
+        if (question instanceof Question.Permission request) {
+            remark(request, Verdicts.elsewhere(request, granted));
+        }
     }
 
-    private void remark(Question question, Verdicts.Verdict verdict) {
-        String call = question instanceof Question.Permission request && request.toolCall() != null
-                ? request.toolCall().id()
-                : null;
+    private void remark(Question.Permission request, Verdicts.Verdict verdict) {
+        String call = request.toolCall() == null ? null : request.toolCall().id();
         verdicts.keep(call, latest, verdict);
         if (call == null || !works.remark(call, verdict.remark())) {
             spool.note(new Part.Fixed(verdict::row));

@@ -2,6 +2,7 @@ package dev.reins.terminal.transcript;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.conventions.Marks;
 import dev.reins.client.model.Answer;
 import dev.reins.client.model.Question;
 import dev.reins.present.wording.Escapes;
@@ -14,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What is left of the questions that people have answered: a remark in the row of a call, or else a row of its own. */
+/** What is left of the requests for permission that people have answered: a remark in the row of a call, or else a row of its own. */
 final class Verdicts {
     /** The remark follows the title. */
     record Verdict(String title, Line remark) {
@@ -30,24 +31,28 @@ final class Verdicts {
     /** Those that are about no call, by the entry that they follow. */
     private final Map<String, List<Verdict>> loose = new HashMap<>();
 
-    static Verdict of(Question question, Answer answer) {
+    static Verdict of(Question.Permission question, Answer answer) {
         String words = switch (answer) {
             case Answer.Choose(String id) -> chosen(question, id);
-            case Answer.Accept _ -> question instanceof Question.Form ? "answered" : "agreed";
+            case Answer.Accept _ -> "agreed";
             case Answer.Decline _ -> "declined";
             case Answer.Cancel _ -> "dismissed";
         };
         return verdict(question.title(), "you " + words);
     }
 
-    static Verdict elsewhere(Question question, boolean granted) {
-        String words = !granted ? "declined" : question instanceof Question.Permission ? "allowed" : "answered";
-        return verdict(question.title(), words + " in another window");
+    static Verdict elsewhere(Question.Permission question, boolean granted) {
+        return verdict(question.title(), (granted ? "allowed" : "declined") + " in another window");
     }
 
     static Verdict of(Ruling ruling) {
-        String otherwise = ruling.granted() ? "answered" : ruling.permission() ? "dismissed" : "declined";
-        return verdict(ruling.title(), "you " + effect(requireNonNullElse(ruling.optionKind(), ""), otherwise));
+        String words = effect(requireNonNullElse(ruling.optionKind(), ""), ruling.granted() ? "answered" : "dismissed");
+        return verdict(ruling.title(), own(Escapes.oneLine(words + Marks.where(ruling.window()))));
+    }
+
+    /** What was answered in a chat, or in no window that is known, is the reader's own answer. */
+    static String own(String outcome) {
+        return outcome.replaceFirst("^(\\w+( once| always)?)( in the chat)?$", "you $1");
     }
 
     /** Keeps it with its call, or if it has none with the entry that it comes after. */
@@ -71,9 +76,8 @@ final class Verdicts {
         return new Verdict(title, Line.of(" · " + words, Style.MUTED));
     }
 
-    private static String chosen(Question question, String id) {
-        List<Question.Option> options = question instanceof Question.Permission request ? request.options() : List.of();
-        return options.stream()
+    private static String chosen(Question.Permission question, String id) {
+        return question.options().stream()
                 .filter(option -> option.id().equals(id))
                 .map(option -> effect(option.kind(), "chose " + Escapes.oneLine(option.name())))
                 .findFirst()

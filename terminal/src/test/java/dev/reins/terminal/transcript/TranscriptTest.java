@@ -9,6 +9,8 @@ import static dev.reins.terminal.transcript.Samples.state;
 import static dev.reins.terminal.transcript.Samples.texts;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reins.client.Playback;
+import dev.reins.client.json.Json;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
@@ -16,9 +18,11 @@ import dev.reins.client.model.Event;
 import dev.reins.client.model.Status;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.ToolContent;
+import dev.reins.client.model.Traffic;
 import dev.reins.client.model.TurnResult;
 import dev.reins.store.history.Briefing;
 import dev.reins.terminal.text.Line;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +50,10 @@ class TranscriptTest {
 
     private void end(StopReason reason, boolean empty) {
         transcript.apply(new Event.TurnEnded("s", new TurnResult(reason, "", null, List.of(), empty, null)));
+    }
+
+    private static Traffic frame(Traffic.Source source, Json json) {
+        return new Traffic(Instant.EPOCH, source, json.toString(), json);
     }
 
     private List<String> take() {
@@ -205,7 +213,13 @@ class TranscriptTest {
         "odd,false,odd"
     })
     void anUnusualEndIsToldInOneLine(String reason, boolean empty, String words) {
-        end(new StopReason(reason), empty);
+        Playback playback = new Playback(transcript::apply);
+        playback.add(frame(Traffic.Source.CLIENT, Json.object("id", 1, "method", "session/prompt")));
+        Json meta = Json.object("reins", Json.object("mayBeSilent", !empty));
+        take();
+        playback.add(frame(
+                Traffic.Source.AGENT,
+                Json.object("id", 1, "result", Json.object("stopReason", reason, "_meta", meta))));
         assertThat(take()).singleElement().asString().contains(words);
     }
 

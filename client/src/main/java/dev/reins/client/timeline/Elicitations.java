@@ -1,0 +1,106 @@
+package dev.reins.client.timeline;
+
+import dev.reins.client.conventions.Marks;
+import dev.reins.client.dialect.FieldReader;
+import dev.reins.client.dialect.QuestionCodec;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.Choice;
+import dev.reins.client.model.Field;
+import dev.reins.client.model.Question;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Leaves an entry for each form or address that the agent put to the user, with what was answered. */
+final class Elicitations {
+    private static final String UNANSWERED = "not answered";
+
+    /** {@code where} is null until a person has answered. */
+    private record Waiting(Question question, @Nullable String where) {}
+
+    private final Conversation owner;
+
+    /** By the id of the agent's request. */
+    private final Map<String, Waiting> waiting = new LinkedHashMap<>();
+
+    private int count;
+
+    Elicitations(Conversation owner) {
+        this.owner = owner;
+    }
+
+    void requested(Json id, Json params) {
+        Question question = QuestionCodec.elicitation(FieldReader.SILENT, owner.family.quirks, "", null, params);
+        if (question != null) {
+            waiting.put(id.toString(), new Waiting(question, null));
+        }
+    }
+
+    /** A person's answer is in the reply that follows. That of a room's peer has a notice already. */
+    void decided(Json decision) {
+        String id = decision.get("request_id").toString();
+        Waiting asked = waiting.remove(id);
+        String by = decision.get("by").string("");
+        if (asked != null && by.equals("person")) {
+            waiting.put(
+                    id,
+                    new Waiting(
+                            asked.question, Marks.where(decision.get("window").string())));
+        } else if (asked != null && !by.equals("peer")) {
+            keep(asked.question, UNANSWERED);
+        }
+    }
+
+    void replied(Json id, Json result) {
+        Waiting asked = waiting.isEmpty() ? null : waiting.remove(id.toString());
+        if (asked == null || asked.where == null) {
+            return;
+        }
+        StringBuilder outcome = new StringBuilder(
+                        switch (result.get("action").string("")) {
+                            case "accept" -> asked.question instanceof Question.Form ? "answered" : "agreed";
+                            case "decline" -> "declined";
+                            default -> "dismissed";
+                        })
+                .append(asked.where);
+        for (Field field : asked.question instanceof Question.Form form ? form.fields() : List.<Field>of()) {
+            Json value = result.at("content", field.name());
+            if (value.hasValue()) {
+                // Some agents put the question itself into a field's description.
+                outcome.append('\n')
+                        .append(field.title())
+                        .append(field.description() == null ? "" : " (" + field.description() + ")")
+                        .append(": ")
+                        .append(field.secret() ? "***" : words(field, value));
+            }
+        }
+        keep(asked.question, outcome.toString());
+    }
+
+    /** The agent is gone. */
+    void abandon() {
+        waiting.values().forEach(asked -> keep(asked.question, UNANSWERED));
+        waiting.clear();
+    }
+
+    private static String words(Field field, Json value) {
+        if (value.isArray()) {
+            return value.items().stream().map(item -> words(field, item)).collect(Collectors.joining(", "));
+        }
+        String text = value.string(value.isBoolean() ? (value.isTrue() ? "yes" : "no") : value.toString());
+        List<Choice> choices = field.type() instanceof Field.Select one
+                ? one.choices()
+                : field.type() instanceof Field.MultiSelect many ? many.choices() : List.of();
+        return choices.stream()
+                .filter(choice -> choice.value().equals(text))
+                .map(Choice::name)
+                .findFirst()
+                .orElse(text);
+    }
+
+    private void keep(Question question, String outcome) {
+        owner.entries.put(Marks.answer(++count, question.title(), outcome));
+    }
+}
