@@ -10,7 +10,7 @@ import dev.reins.store.home.Folders;
 import dev.reins.store.home.Surroundings;
 import dev.reins.store.masking.Masker;
 import dev.reins.store.settings.SavedRule;
-import dev.reins.store.settings.SettingsEditor;
+import dev.reins.store.settings.editor.SettingsEditor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -52,9 +53,21 @@ public final class JsoncDocument {
         return key.startsWith("//") || key.equals("$comment") || key.equals("_comment");
     }
 
-    /** The top value; null if the file holds none. */
-    public @Nullable JsoncNode top() {
-        return top;
+    /** Whether the file holds no value at all. */
+    public boolean isEmpty() {
+        return top == null;
+    }
+
+    /** The top value, which for an empty file is an empty object. */
+    public JsoncNode top() {
+        return top != null ? top : JsoncNode.emptyObject(JsoncLocation.top(file, 1));
+    }
+
+    /** A path with one more key or index. */
+    public static List<Object> extend(List<?> path, Object step) {
+        List<Object> longer = new ArrayList<>(path);
+        longer.add(step);
+        return longer;
     }
 
     public byte[] bytes() {
@@ -66,7 +79,9 @@ public final class JsoncDocument {
     }
 
     /** This document with other values in place of some of its own, none of which is inside another. */
-    public JsoncDocument replace(Map<JsoncNode, Json> values) {
+    public JsoncDocument replace(Map<List<Object>, Json> byPath) {
+        Map<JsoncNode, Json> values = new HashMap<>();
+        byPath.forEach((path, value) -> values.put(requireNonNull(at(path)), value));
         List<JsoncNode> nodes = new ArrayList<>(values.keySet());
         nodes.sort(Comparator.comparingInt((JsoncNode node) -> node.start).reversed());
         byte[] edited = bytes;
@@ -83,6 +98,12 @@ public final class JsoncDocument {
             node = node == null ? null : node.member(key);
         }
         return node;
+    }
+
+    /** As {@link #at}, with {@link Json#ABSENT} for none. */
+    public Json json(List<?> keys) {
+        JsoncNode node = at(keys);
+        return node == null ? Json.ABSENT : node.json();
     }
 
     /** This document with a value under a chain of keys and indices. The objects on the way are made if they are missing. */
@@ -139,8 +160,7 @@ public final class JsoncDocument {
         }
         JsoncDocument edited = this;
         for (int index = 0; index < Math.max(oldEnd, newEnd); index++) {
-            List<Object> item = new ArrayList<>(keys);
-            item.add(Math.min(index, newEnd));
+            List<Object> item = extend(keys, Math.min(index, newEnd));
             if (index >= newEnd) {
                 edited = edited.remove(item);
             } else if (index >= oldEnd) {
@@ -209,7 +229,7 @@ public final class JsoncDocument {
     public JsoncDocument remove(List<?> keys) {
         MemberPunctuation members = new MemberPunctuation(bytes, requireNonNull(at(keys.subList(0, keys.size() - 1))));
         byte[] edited = bytes;
-        for (MemberPunctuation.ByteRange cut : members.cuts(requireNonNull(at(keys)))) {
+        for (MemberPunctuation.ByteRange cut : members.rangesToRemove(requireNonNull(at(keys)))) {
             edited = splice(edited, cut.from(), cut.to(), "");
         }
         return new JsoncDocument(file, edited);

@@ -1,17 +1,18 @@
 package dev.reins.store.jsonc;
 
 import dev.reins.client.json.Json;
-import dev.reins.store.input.UsageException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A value and its place in a file. An accessor throws {@link UsageException} for a value of another type. No message
- * holds a value, since any may be a secret.
- */
+/** A JSON value with its location in a file. An accessor throws {@link InvalidValueException} for a value of another type. */
 public final class JsoncNode {
+    /** For {@link #expected}. */
+    public static final String OBJECT = "an object, in { }";
+
+    public static final String ARRAY = "an array, in [ ]";
+
     private final JsoncLocation location;
     private final Json json;
     private final Map<String, JsoncNode> fields;
@@ -42,6 +43,11 @@ public final class JsoncNode {
         this.end = end;
     }
 
+    /** Stands for an object that the file does not have. */
+    public static JsoncNode emptyObject(JsoncLocation location) {
+        return new JsoncNode(location, Json.object(), Map.of(), List.of(), -1, -1, -1);
+    }
+
     public JsoncLocation location() {
         return location;
     }
@@ -52,14 +58,14 @@ public final class JsoncNode {
 
     public Map<String, JsoncNode> fields() {
         if (!json.isObject()) {
-            throw expected("an object, in { }");
+            throw expected(OBJECT);
         }
         return fields;
     }
 
     public List<JsoncNode> items() {
         if (!json.isArray()) {
-            throw expected("an array, in [ ]");
+            throw expected(ARRAY);
         }
         return items;
     }
@@ -73,51 +79,8 @@ public final class JsoncNode {
         return fields.get(key.toString());
     }
 
-    public String string() {
-        String string = json.string();
-        if (string == null) {
-            throw expected("a string, in double quotes");
-        }
-        if (string.indexOf('\0') >= 0) {
-            throw location.mistake("holds a NUL character. Remove it.");
-        }
-        return string;
-    }
-
-    /** A string with something in it, without the spaces around. */
-    public String name() {
-        String name = string().strip();
-        if (name.isEmpty()) {
-            throw location.mistake("is empty. Fill it in.");
-        }
-        return name;
-    }
-
-    /** A string, or a number or boolean as it is spelled. */
-    public String word() {
-        return json.isNumber() || json.isBoolean() ? json.toString() : string();
-    }
-
-    public boolean flag() {
-        if (!json.isBoolean()) {
-            throw expected("true or false, without quotes");
-        }
-        return json.isTrue();
-    }
-
-    /** A number, or a string that is a plain decimal one. */
-    public double number() {
-        Double number = json.number();
-        if (number != null) {
-            return number;
-        }
-        if (!json.string("").matches("[0-9]+(\\.[0-9]+)?")) {
-            throw expected("a number, with no unit and with a point for a fraction");
-        }
-        return Double.parseDouble(string());
-    }
-
-    public UsageException expected(String wanted) {
+    /** The mistake of having another type. It does not show the value, which may be a secret. */
+    public InvalidValueException expected(String wanted) {
         return location.mistake("must be " + wanted + ", but is " + type() + ".");
     }
 

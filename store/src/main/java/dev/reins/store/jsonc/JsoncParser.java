@@ -36,7 +36,7 @@ final class JsoncParser {
 
     /** The top value; null if there is nothing but spaces and comments. */
     static @Nullable JsoncNode parse(Path file, byte[] bytes) {
-        JsoncLocation top = new JsoncLocation(file, 1, "");
+        JsoncLocation top = JsoncLocation.top(file, 1);
         try (JsonParser tokens = open(LENIENT, bytes)) {
             return new JsoncParser(tokens, top).whole();
         } catch (JacksonException e) {
@@ -70,12 +70,12 @@ final class JsoncParser {
             if (tokens.nextToken() == null) {
                 return null;
             }
-            JsoncNode top = value(new JsoncLocation(file, line(), ""), offset());
+            JsoncNode top = value(JsoncLocation.top(file, line()), offset());
             if (top.json().isString()) {
                 throw top.location().mistake("must be an object. Put { and } around the whole of it.");
             }
             if (tokens.nextToken() != null) {
-                throw new JsoncLocation(file, line(), "")
+                throw JsoncLocation.top(file, line())
                         .mistake("goes on after its end. Put every key in one pair of { }.");
             }
             return top;
@@ -104,7 +104,7 @@ final class JsoncParser {
             items = new ArrayList<>();
             List<Json> values = new ArrayList<>();
             while (tokens.nextToken() != JsonToken.END_ARRAY) {
-                items.add(value(location.item(items.size(), line()), offset()));
+                items.add(value(location.member(items.size(), line()), offset()));
                 values.add(items.getLast().json());
             }
             json = Json.of(values);
@@ -119,7 +119,7 @@ final class JsoncParser {
         Map<String, JsoncNode> fields = new LinkedHashMap<>();
         while (nextName(location) != JsonToken.END_OBJECT) {
             String name = tokens.currentName();
-            JsoncLocation field = location.field(name, line());
+            JsoncLocation field = location.member(name, line());
             last = field;
             int head = offset();
             tokens.nextToken();
@@ -139,7 +139,7 @@ final class JsoncParser {
         } catch (JacksonException e) {
             String name = tokens.streamReadContext().currentName();
             if (name != null && !name.equals(before)) {
-                last = location.field(name, line());
+                last = location.member(name, line());
             }
             throw e;
         }

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
-/** The punctuation around the members of one object or array. It touches no comment. */
+/** Finds the commas and spaces around the members of one object or array, for an edit that leaves comments alone. */
 final class MemberPunctuation {
     /** The bytes from one offset up to another. */
     record ByteRange(int from, int to) {}
@@ -60,8 +60,8 @@ final class MemberPunctuation {
         return block ? at + 2 : at;
     }
 
-    /** What goes with a member, the last stretch first: one comma, and its line if nothing else is on that. */
-    List<ByteRange> cuts(JsoncNode member) {
+    /** The bytes that go when a member is removed, the last range first: one comma, and its line if nothing else is on that. */
+    List<ByteRange> rangesToRemove(JsoncNode member) {
         if (member.head < 0) {
             return List.of(new ByteRange(-1, -1));
         }

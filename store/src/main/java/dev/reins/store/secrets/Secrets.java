@@ -104,6 +104,12 @@ public final class Secrets {
         return name;
     }
 
+    /** A name for the secret that replaces a value, from the agent or server that has the value and its label there. */
+    public static String nameFor(String owner, String label, int longest) {
+        String name = (owner + "/" + label).replaceAll("[^\\w./-]+", "-").replaceFirst("^-+", "");
+        return name.substring(0, Math.min(name.length(), longest));
+    }
+
     static UsageException tooLong(String name, int limit) {
         return new UsageException("The value for " + name + " is over the keychain's limit of " + limit
                 + " bytes. Keep it in a variable, and refer to it as ${env:NAME}.");

@@ -3,7 +3,6 @@ package dev.reins.store.settings;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.json.Json;
-import dev.reins.store.jsonc.JsoncNode;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -17,35 +16,29 @@ final class HookReader {
 
     private HookReader() {}
 
-    static List<HookSettings> read(JsoncNode hooks, ReadContext reading) {
-        Section byEvent = reading.section(hooks, ObjectType.HOOKS);
+    static List<HookSettings> read(SettingNode hooks, ReadContext context) {
         Map<Json, HookSettings> read = new LinkedHashMap<>();
-        for (String event : List.of(HookSettings.TURN_ENDED, HookSettings.NEEDS_USER)) {
-            for (JsoncNode given : byEvent.all(event)) {
-                for (JsoncNode node : given.json().isArray() ? given.items() : List.of(given)) {
-                    HookSettings same = read.get(node.json());
-                    Set<String> events = new HashSet<>(same == null ? Set.of() : same.events());
-                    events.add(event);
-                    read.put(node.json(), hook(Set.copyOf(events), node, reading));
-                }
+        for (String event : HookSettings.EVENTS) {
+            for (SettingNode hook : hooks.members(event)) {
+                HookSettings same = read.get(hook.json());
+                Set<String> events = new HashSet<>(same == null ? Set.of() : same.events());
+                events.add(event);
+                read.put(hook.json(), hook(Set.copyOf(events), hook, context));
             }
         }
         return List.copyOf(read.values());
     }
 
-    private static HookSettings hook(Set<String> events, JsoncNode node, ReadContext reading) {
-        if (!node.json().isObject()) {
-            throw node.expected("an object, such as {\"command\": \"notify-send\", \"args\": [\"Done\"]}");
-        }
-        Section hook = reading.section(node, ObjectType.HOOK);
-        JsoncNode command = hook.get("command");
-        if (command == null) {
-            throw node.location().mistake("has no command. Add the program to run.");
+    private static HookSettings hook(Set<String> events, SettingNode hook, ReadContext context) {
+        if (!hook.json().isObject()) {
+            throw hook.expected("an object, such as {\"command\": \"notify-send\", \"args\": [\"Done\"]}");
+        } else if (hook.get("command") == null) {
+            throw hook.mistake("has no command. Add the program to run.");
         }
         return new HookSettings(
                 events,
-                reading.argv(command, hook.get("args"), reading.folder()),
-                VariableSettings.read("hooks", hook.get("env"), null, reading),
-                requireNonNullElse(SideAgentReader.timeout(hook), USUAL_TIMEOUT));
+                context.argv(hook, context.folder()),
+                VariableSettings.read("hooks", hook, "env", context),
+                requireNonNullElse(ReadContext.timeout(hook), USUAL_TIMEOUT));
     }
 }

@@ -12,6 +12,7 @@ import java.util.Set;
 public record HookSettings(Set<String> events, List<String> argv, VariableSettings env, Duration timeout) {
     public static final String TURN_ENDED = "turn_ended";
     public static final String NEEDS_USER = "needs_user";
+    public static final List<String> EVENTS = List.of(TURN_ENDED, NEEDS_USER);
 
     /** Leaves out the arguments, which may hold a secret. */
     @Override

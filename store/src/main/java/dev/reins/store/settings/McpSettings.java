@@ -7,7 +7,6 @@ import dev.reins.store.secrets.Secrets;
 import dev.reins.store.secrets.Value;
 import java.net.URI;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -103,13 +102,8 @@ public sealed interface McpSettings {
         }
 
         private static Path path(Value value, String text, Path from, Secrets secrets) {
-            try {
-                return text.equals("~") || text.startsWith("~/")
-                        ? Path.of(secrets.home(), text.substring(1))
-                        : ReadContext.resolve(from, Path.of(text));
-            } catch (InvalidPathException e) {
-                throw value.location().mistake("is not a path on this system. Correct it.");
-            }
+            Path path = ReadContext.path(text, secrets.home(), value.location());
+            return ReadContext.resolve(from, path);
         }
 
         @Override

@@ -1,163 +1,144 @@
 package dev.reins.store.settings;
 
+import static dev.reins.store.settings.SettingKey.ValueLayout.LIST;
+import static dev.reins.store.settings.SettingKey.ValueLayout.MAP;
+import static dev.reins.store.settings.SettingKey.ValueLayout.MAP_OR_LIST;
+import static dev.reins.store.settings.SettingKey.ValueLayout.SECRET_NAMES;
+import static dev.reins.store.settings.SettingKey.ValueLayout.SINGLE_OR_LIST;
+import static dev.reins.store.settings.SettingKey.ValueLayout.SINGLE_OR_WRAPPER;
+import static dev.reins.store.settings.SettingKey.ValueLayout.TRUST_RULES;
+import static dev.reins.store.settings.SettingKey.ValueLayout.VARIABLES;
+import static dev.reins.store.settings.SettingKey.ValueLayout.WRAPPER;
+import static dev.reins.store.settings.SettingKey.key;
+
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The keys of each kind of object in the file. An entry is one setting: our spelling, then those of other clients. Each
- * may also be written in camelCase. {@code config.schema.json} has a definition for each shape, and a test compares them.
+ * The table of spellings: the keys of each kind of object in the settings file, with other clients' names for them. It is
+ * read from the bottom, where {@link #TOP} is. {@link SettingsTreeBuilder} applies it.
+ *
+ * <p>A row's first string lists the keys that have a plain value, with {@code |} between the spellings of one. Some are only
+ * accepted, and nothing reads them. {@code config.schema.json} has a definition for each row, and a test compares the two.
  */
+@SuppressWarnings("ImmutableEnumChecker") // The collections are filled in the constructor, and never changed.
 enum ObjectType {
-    TOP(
-            "$schema",
-            "version",
-            "agents agent_servers",
-            "default_agent default_agent_server",
-            "registry_url",
-            "mcp_servers context_servers servers",
-            "mcp",
-            "inputs",
-            "additional_directories",
-            "serve",
-            "permissions",
-            "assistant_agent",
-            "snapshots",
-            "storage",
-            "templates session_templates",
-            "default_template default_session_template",
-            "session",
-            "client_providers",
-            "hooks"),
-    AGENT(
-            "type",
-            "command",
-            "args",
-            "env",
-            "env_refs",
-            "cwd working_directory",
-            "protocol",
-            "default_model",
-            "default_mode",
-            "default_effort",
-            "default_config_options",
-            "url",
-            "headers",
-            "header_refs",
-            "local_workspace",
-            "terminal",
-            "review_agent",
-            "permissions",
-            "persistence_id",
-            "persistence_aliases",
-            "favorite_models",
-            "favorite_config_option_values",
-            "ignore_system_version"),
-    TERMINAL_PROFILE("prompt", "questions", "multiline", "quiet_ms"),
-    TERMINAL_QUESTION("pattern", "yes", "no", "kind"),
-    TERMINAL_BLOCK("start", "end"),
+    PAIR("name value _meta"),
+    MCP_COMMAND("", key("path").as("command"), key("args", LIST), key("env", VARIABLES)),
     MCP_SERVER(
-            "name",
-            "type",
-            "command",
-            "args",
-            "env",
-            "env_refs",
-            "env_file",
-            "cwd",
-            "url server_url http_url",
-            "headers",
-            "header_refs",
-            "disabled",
-            "enabled",
-            "description",
-            "id server_id",
-            "source",
-            "settings",
-            "remote",
-            "timeout",
-            "oauth",
-            "dev",
-            "gallery",
-            "version",
-            "sandbox",
-            "sandbox_enabled",
-            "_meta"),
-    MCP_COMMAND("path", "args", "env"),
-    MCP("servers", "inputs"),
-    PAIR("name", "value", "_meta"),
-    TEMPLATE(
-            "name",
-            "version",
-            "description",
-            "agent agent_server",
-            "mcp_servers",
-            "additional_directories",
-            "permissions",
-            "assistant_agent",
-            "model",
-            "mode",
-            "effort reasoning_effort"),
-    PERMISSIONS("mode", "allow", "ask", "deny", "trust_rules rules", "review_agent approval_agent"),
-    RULE("kind", "tool", "path", "command", "project"),
-    TRUST_RULE("tool_name", "tool_kind", "decision"),
+            "name type env_file cwd url|server_url|http_url disabled enabled description id|server_id source settings"
+                    + " remote timeout oauth dev gallery version sandbox sandbox_enabled _meta",
+            key("command", SINGLE_OR_WRAPPER, MCP_COMMAND),
+            key("args", LIST),
+            key("env", VARIABLES),
+            key("env_refs", SECRET_NAMES).as("env"),
+            key("headers", VARIABLES),
+            key("header_refs", SECRET_NAMES).as("headers")),
     REVIEWER(
-            "enabled",
-            "agent agent_server_name agent_server",
-            "mcp_server_name",
-            "mcp_server",
-            "tool_name",
-            "model",
-            "timeout_ms"),
-    HELPER(
-            "enabled",
-            "agent agent_name agent_server_name agent_server",
-            "model",
-            "generate_session_titles",
-            "summarize_turns",
-            "collapse_execution_process",
-            "fallback_title_characters",
-            "timeout_ms"),
-    SNAPSHOTS("mode", "max_file_mb"),
-    HOOKS("turn_ended", "needs_user"),
-    HOOK("command", "args", "env", "timeout_ms"),
-    SERVE("read_files", "write_files", "terminals"),
-    STORAGE("max_size_gb", "retention_days"),
-    SESSION("mcp_servers", "additional_directories"),
-    PROVIDERS("filesystem fs", "terminal", "permissions"),
-    FILESYSTEM("read_text_file", "write_text_file", "allow_read_outside_workspace"),
-    TERMINAL("enabled");
+            "enabled agent|agent_server_name|agent_server mcp_server_name tool_name model timeout_ms",
+            key("mcp_server", MCP_SERVER)),
+    HELPER("enabled agent|agent_name|agent_server_name|agent_server model generate_session_titles summarize_turns"
+            + " collapse_execution_process fallback_title_characters timeout_ms"),
+    RULE("kind tool path command project"),
+    TRUST_RULE("decision", key("tool_name").as("tool"), key("tool_kind").as("kind")),
+    PERMISSIONS(
+            "mode",
+            key("allow", LIST, RULE),
+            key("ask", LIST, RULE),
+            key("deny", LIST, RULE),
+            key("trust_rules|rules", TRUST_RULES, TRUST_RULE),
+            key("review_agent|approval_agent", REVIEWER)),
+    TERMINAL_QUESTION("pattern yes no kind"),
+    TERMINAL_BLOCK("start end"),
+    TERMINAL_PROFILE("prompt quiet_ms", key("questions", LIST, TERMINAL_QUESTION), key("multiline", TERMINAL_BLOCK)),
+    AGENT(
+            "type command cwd|working_directory protocol default_model default_mode default_effort url local_workspace"
+                    + " persistence_id persistence_aliases favorite_models favorite_config_option_values"
+                    + " ignore_system_version",
+            key("args", LIST),
+            key("env", VARIABLES),
+            key("env_refs", SECRET_NAMES).as("env"),
+            key("headers", VARIABLES),
+            key("header_refs", SECRET_NAMES).as("headers"),
+            key("default_config_options", MAP),
+            key("terminal", TERMINAL_PROFILE),
+            key("review_agent", REVIEWER),
+            key("permissions", PERMISSIONS)),
+    TEMPLATE(
+            "name version description agent|agent_server model mode effort|reasoning_effort",
+            key("mcp_servers", LIST),
+            key("additional_directories", LIST),
+            key("permissions", PERMISSIONS),
+            key("assistant_agent", HELPER)),
+    HOOK("command timeout_ms", key("args", LIST), key("env", VARIABLES)),
+    HOOKS("", key("turn_ended", SINGLE_OR_LIST, HOOK), key("needs_user", SINGLE_OR_LIST, HOOK)),
+    SNAPSHOTS("mode max_file_mb"),
+    STORAGE("max_size_gb retention_days"),
+    SERVE("read_files write_files terminals"),
+    FILESYSTEM(
+            "allow_read_outside_workspace",
+            key("read_text_file").as("read_files"),
+            key("write_text_file").as("write_files")),
+    TERMINAL("", key("enabled").as("terminals")),
+    PROVIDERS(
+            "",
+            key("filesystem|fs", FILESYSTEM).as("serve"),
+            key("terminal", TERMINAL).as("serve"),
+            key("permissions", PERMISSIONS)),
+    SESSION("", key("mcp_servers", MAP_OR_LIST, MCP_SERVER), key("additional_directories", LIST)),
+    MCP("", key("servers", MAP_OR_LIST, MCP_SERVER).as("mcp_servers"), key("inputs", LIST)),
+    TOP(
+            "$schema version default_agent|default_agent_server registry_url default_template|default_session_template",
+            key("agents|agent_servers", MAP, AGENT),
+            key("mcp_servers|context_servers|servers", MAP_OR_LIST, MCP_SERVER),
+            key("inputs", LIST),
+            key("additional_directories", LIST),
+            key("serve", SERVE),
+            key("permissions", PERMISSIONS),
+            key("assistant_agent", HELPER),
+            key("snapshots", SNAPSHOTS),
+            key("storage", STORAGE),
+            key("templates|session_templates", MAP, TEMPLATE),
+            key("hooks", HOOKS),
+            key("session", WRAPPER, SESSION),
+            key("mcp", WRAPPER, MCP),
+            key("client_providers", WRAPPER, PROVIDERS));
 
-    @SuppressWarnings("ImmutableEnumChecker") // List.of gives an immutable list.
-    private final List<String> entries;
+    final List<SettingKey> keys = new ArrayList<>();
 
-    ObjectType(String... entries) {
-        this.entries = List.of(entries);
+    ObjectType(String plainKeys, SettingKey... otherKeys) {
+        for (String spellings : plainKeys.isEmpty() ? new String[0] : plainKeys.split(" ", -1)) {
+            keys.add(key(spellings));
+        }
+        Collections.addAll(keys, otherKeys);
     }
 
-    /** Our spelling by every accepted one, ours first. */
-    Map<String, String> spellings() {
-        Map<String, String> spellings = new LinkedHashMap<>();
-        for (String entry : entries) {
-            String[] words = entry.split(" ", -1);
-            for (String word : words) {
-                spellings.put(word, words[0]);
-                spellings.put(camelCase(word), words[0]);
+    /** The keys by every spelling that is accepted. */
+    Map<String, SettingKey> keysBySpelling() {
+        Map<String, SettingKey> bySpelling = new LinkedHashMap<>();
+        for (SettingKey key : keys) {
+            for (String spelling : key.spellings) {
+                bySpelling.put(spelling, key);
+                bySpelling.put(camelCase(spelling), key);
             }
         }
-        return spellings;
+        return bySpelling;
     }
 
-    /** The shape of the object under one of our keys. */
-    static ObjectType under(String key) {
-        return switch (key) {
-            case "client_providers" -> PROVIDERS;
-            case "command" -> MCP_COMMAND;
-            case "review_agent" -> REVIEWER;
-            case "assistant_agent" -> HELPER;
-            default -> valueOf(key.toUpperCase(Locale.ROOT));
-        };
+    /** The key under which a setting is written; null if this object cannot hold it. */
+    @Nullable
+    SettingKey keyFor(String name) {
+        return keys.stream().filter(key -> key.name.equals(name)).findFirst().orElse(null);
+    }
+
+    /** The setting whose value may stand in the place of the whole object, as in {@code "snapshots": "off"}. */
+    @Nullable
+    String shorthand() {
+        return this == SNAPSHOTS ? "mode" : this == REVIEWER ? "enabled" : null;
     }
 
     private static String camelCase(String key) {

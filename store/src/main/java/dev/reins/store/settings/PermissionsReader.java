@@ -1,68 +1,72 @@
 package dev.reins.store.settings;
 
-import dev.reins.store.input.Spelling;
-import dev.reins.store.jsonc.JsoncDocument;
-import dev.reins.store.jsonc.JsoncNode;
+import dev.reins.client.Rule;
+import dev.reins.client.model.ToolKind;
 import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a {@code permissions} object. */
+/** Reads a {@code permissions} object. To pass over anything in a rule would widen it or drop it, so each doubt is a mistake. */
 final class PermissionsReader {
+    static final List<String> TOOL_KINDS =
+            List.of("read", "edit", "delete", "move", "search", "execute", "think", "fetch", "switch_mode", "other");
+
     private static final List<String> MODES = List.of("ask", "reads", "review", "all", "none");
+    private static final String EXAMPLE = "a rule such as {\"command\": \"git status\"}";
 
     private PermissionsReader() {}
 
-    static PermissionSettings read(JsoncNode node, McpReader servers, boolean inTemplate, ReadContext reading) {
-        for (Map.Entry<String, JsoncNode> field : node.fields().entrySet()) {
-            // A warning is too easily missed where it means that deny rules are not in force.
-            Set<String> known = ObjectType.PERMISSIONS.spellings().keySet();
-            if (!field.getValue().json().items().isEmpty()
-                    && !known.contains(field.getKey())
-                    && !JsoncDocument.isCommentKey(field.getKey())) {
-                throw field.getValue()
-                        .location()
-                        .mistake("is an unknown key, and may hold rules. " + Spelling.hint(field.getKey(), known)
-                                + "Rules go under allow, ask or deny.");
-            }
-        }
-        Section permissions = reading.section(node, ObjectType.PERMISSIONS);
-        List<SavedRule> rules = RuleReader.read(permissions);
-        warnOfMissingProjects(permissions, reading);
-        return new PermissionSettings(
-                mode(permissions.get("mode")),
-                SideAgentReader.reviewer(permissions.get("review_agent"), servers, inTemplate, reading),
-                rules);
-    }
-
-    /** A slip in the folder's name would leave a deny or ask rule matching nothing. */
-    private static void warnOfMissingProjects(Section permissions, ReadContext reading) {
-        for (String effect : List.of("deny", "ask")) {
-            for (JsoncNode list : permissions.all(effect)) {
-                for (JsoncNode rule : list.items()) {
-                    JsoncNode project = rule.json().isObject() ? rule.fields().get("project") : null;
-                    if (project != null && !Files.isDirectory(reading.path(project))) {
-                        reading.warn(
-                                project,
-                                "is no folder here, so the rule holds in no project of this machine. Correct it, or remove the rule.");
-                    }
+    static PermissionSettings read(SettingNode permissions, boolean inTemplate, ReadContext context) {
+        List<SavedRule> rules = new ArrayList<>();
+        for (Rule.Effect effect : Rule.Effect.values()) {
+            for (SettingNode rule : permissions.members(SavedRule.listOf(effect))) {
+                rules.add(rule(effect, rule));
+                // A slip in the folder's name would leave a deny or ask rule matching nothing.
+                if (effect != Rule.Effect.ALLOW
+                        && rules.getLast().project() != null
+                        && !Files.isDirectory(context.path(rule.required("project")))) {
+                    context.warn(
+                            rule.required("project"),
+                            "is no folder here, so the rule holds in no project of this machine. Correct it, or remove the rule.");
                 }
             }
         }
+        SettingNode mode = permissions.get("mode");
+        return new PermissionSettings(
+                mode == null ? null : mode.oneOf(MODES, "ask, reads, review, all or none"),
+                SideAgentReader.reviewer(permissions.object("review_agent"), inTemplate, context),
+                List.copyOf(rules));
     }
 
-    private static @Nullable String mode(@Nullable JsoncNode node) {
-        if (node == null) {
-            return null;
+    static SavedRule rule(Rule.Effect effect, SettingNode rule) {
+        if (rule.json().isString()) {
+            try {
+                return SavedRule.everywhere(Rule.parse(effect, rule.nonBlank()));
+            } catch (IllegalArgumentException e) {
+                throw rule.mistake("must be " + EXAMPLE + ", and is none: " + e.getMessage() + ".");
+            }
+        } else if (!rule.json().isObject()) {
+            throw rule.expected(EXAMPLE);
         }
-        String mode = node.name().toLowerCase(Locale.ROOT);
-        if (!MODES.contains(mode)) {
-            throw node.location()
-                    .mistake(("must be ask, reads, review, all or none. " + Spelling.hint(mode, MODES)).strip());
+        SettingNode kind = rule.get("kind");
+        String project = part(rule, "project");
+        if (project != null && !project.matches("~|~?/[^\\x00]*")) {
+            throw rule.required("project").mistake("must be the project's folder, starting with / or ~/.");
         }
-        return mode;
+        try {
+            ToolKind toolKind = kind == null
+                    ? null
+                    : new ToolKind(kind.oneOf(TOOL_KINDS, "one of " + String.join(", ", TOOL_KINDS)));
+            return new SavedRule(
+                    new Rule(effect, toolKind, part(rule, "tool"), part(rule, "path"), part(rule, "command")), project);
+        } catch (IllegalArgumentException e) {
+            throw rule.mistake("is not a valid rule: " + e.getMessage() + ".");
+        }
+    }
+
+    private static @Nullable String part(SettingNode rule, String name) {
+        SettingNode part = rule.get(name);
+        return part == null ? null : part.nonBlank();
     }
 }

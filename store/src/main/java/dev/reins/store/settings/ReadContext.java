@@ -3,15 +3,16 @@ package dev.reins.store.settings;
 import static java.util.Objects.requireNonNull;
 
 import dev.reins.store.home.Surroundings;
+import dev.reins.store.input.Spelling;
 import dev.reins.store.jsonc.InvalidValueException;
-import dev.reins.store.jsonc.JsoncDocument;
 import dev.reins.store.jsonc.JsoncLocation;
-import dev.reins.store.jsonc.JsoncNode;
+import dev.reins.store.secrets.References;
 import dev.reins.store.secrets.Value;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -22,55 +23,48 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One pass over the file: what its parts are read against, and what they leave behind. */
+/** What the readers of one file share: its folders, the MCP servers read so far, and the parts of {@link CheckedSettings}. */
 final class ReadContext {
-    /** A string in an {@code env} or {@code headers} that refers to nothing, of the agent or server {@code owner}. */
-    record Plaintext(String owner, String name, JsoncNode node, String value) {
-        @Override
-        public String toString() {
-            return node.toString();
-        }
-    }
+    private static final int LONGEST_TIMEOUT_MS = 3_600_000;
 
-    final Consumer<String> warnings;
-    final List<Plaintext> plaintexts = new ArrayList<>();
     final List<Value> values = new ArrayList<>();
-
-    /** For an argument of an MCP server, the names in that server's {@code env}, to which it may refer. */
     final Map<Value, Set<String>> ownVariables = new HashMap<>();
-
-    /** Those in MCP servers that are not disabled. The file loads all the same. */
+    final List<CheckedSettings.PlaintextVariable> plaintexts = new ArrayList<>();
     final List<InvalidValueException> serverMistakes = new ArrayList<>();
 
-    private final Surroundings surroundings;
+    /** By name, the disabled ones too. */
+    final Map<String, McpSettings> servers = new LinkedHashMap<>();
 
-    ReadContext(Surroundings surroundings, Consumer<String> warnings) {
+    private final Surroundings surroundings;
+    private final Consumer<String> warnings;
+    private final References serverReferences;
+
+    /** {@code inputs} are the items of VS Code's array of that name. */
+    ReadContext(Surroundings surroundings, Consumer<String> warnings, List<SettingNode> inputs) {
         this.surroundings = surroundings;
         this.warnings = warnings;
+        Map<String, String> defaults = new HashMap<>();
+        for (SettingNode input : inputs) {
+            String value = input.json().get("default").string();
+            if (value != null) {
+                defaults.put(input.json().get("id").string(""), value);
+            }
+        }
+        this.serverReferences = new References(defaults);
     }
 
-    Section section(@Nullable JsoncNode object, ObjectType shape) {
-        return new Section(object, shape, warnings);
-    }
-
-    void warn(JsoncNode node, String predicate) {
+    void warn(SettingNode node, String predicate) {
         warnings.accept(node.location().message(predicate));
     }
 
-    /** The members of objects that are keyed by name, such as the agents under both of their spellings. */
-    static Map<String, JsoncNode> named(List<JsoncNode> objects) {
-        Map<String, JsoncNode> named = new LinkedHashMap<>();
-        for (JsoncNode object : objects) {
-            for (Map.Entry<String, JsoncNode> field : object.fields().entrySet()) {
-                if (field.getKey().isBlank()) {
-                    throw object.location().mistake("has an entry with an empty name. Give it one.");
-                }
-                if (!field.getValue().json().isNull() && !JsoncDocument.isCommentKey(field.getKey())) {
-                    Section.agreed(named.putIfAbsent(field.getKey().strip(), field.getValue()), field.getValue());
-                }
-            }
+    /** The server that a value names. */
+    McpSettings server(SettingNode name) {
+        McpSettings server = servers.get(name.nonBlank());
+        if (server == null) {
+            throw name.mistake("names the MCP server " + name.nonBlank() + ", which is not defined. "
+                    + Spelling.hint(name.nonBlank(), servers.keySet()) + "Add it to the top-level mcp_servers.");
         }
-        return named;
+        return server;
     }
 
     /** The folder of the settings file. */
@@ -79,58 +73,71 @@ final class ReadContext {
     }
 
     /** A path, with {@code ~} as the home folder. It may be relative. */
-    Path path(JsoncNode node) {
-        String path = node.name();
+    Path path(SettingNode node) {
+        String home = surroundings.env().getOrDefault("HOME", "");
+        return path(node.nonBlank(), home.isEmpty() ? System.getProperty("user.home") : home, node.location());
+    }
+
+    static Path path(String text, String home, JsoncLocation location) {
         try {
-            if (!path.equals("~") && !path.startsWith("~/")) {
-                return Path.of(path);
-            }
-            String home = surroundings.env().getOrDefault("HOME", "");
-            return Path.of(home.isEmpty() ? System.getProperty("user.home") : home, path.substring(1));
+            return text.equals("~") || text.startsWith("~/") ? Path.of(home, text.substring(1)) : Path.of(text);
         } catch (InvalidPathException e) {
-            throw node.location().mistake("is not a path on this system. Correct it.");
+            throw location.mistake("is not a path on this system. Correct it.");
         }
-    }
-
-    List<Path> paths(List<JsoncNode> arrays) {
-        Set<Path> paths = new LinkedHashSet<>();
-        for (JsoncNode array : arrays) {
-            for (JsoncNode item : array.items()) {
-                paths.add(path(item));
-            }
-        }
-        return List.copyOf(paths);
-    }
-
-    /** A program and its arguments. A bare name is left for the PATH, and a relative path starts at {@code base}. */
-    List<String> argv(JsoncNode command, @Nullable JsoncNode args, Path base) {
-        if (command.json().isArray()) {
-            throw command.location().mistake("must be the program alone, as a string. Put its arguments in args.");
-        }
-        List<String> argv = new ArrayList<>();
-        String program = command.name();
-        argv.add(
-                program.indexOf('/') < 0
-                        ? program
-                        : resolve(base, path(command)).toString());
-        for (JsoncNode arg : args == null ? List.<JsoncNode>of() : args.items()) {
-            argv.add(arg.word());
-        }
-        return List.copyOf(argv);
     }
 
     static Path resolve(Path base, Path path) {
         return path.isAbsolute() ? path : base.resolve(path).normalize();
     }
 
-    /** A text that may refer to secrets. */
-    Value value(String text, JsoncNode node) {
-        values.add(Value.parse(text, node.location(), warnings));
-        return values.getLast();
+    List<Path> additionalDirectories(SettingNode owner) {
+        Set<Path> paths = new LinkedHashSet<>();
+        for (SettingNode item : owner.members("additional_directories")) {
+            paths.add(path(item));
+        }
+        return List.copyOf(paths);
     }
 
-    static URI webAddress(JsoncNode node) {
-        return webAddress(node.name(), node.location());
+    /** An object's command and its arguments. A bare name is left for the PATH, and a relative path starts at {@code base}. */
+    List<String> argv(SettingNode owner, Path base) {
+        SettingNode command = owner.required("command");
+        String program = program(command);
+        List<String> argv = new ArrayList<>();
+        argv.add(
+                program.indexOf('/') < 0
+                        ? program
+                        : resolve(base, path(command)).toString());
+        for (SettingNode arg : owner.items("args")) {
+            argv.add(arg.scalarText());
+        }
+        return List.copyOf(argv);
+    }
+
+    static String program(SettingNode command) {
+        if (command.json().isArray()) {
+            throw command.mistake("must be the program alone, as a string. Put its arguments in args.");
+        }
+        return command.nonBlank();
+    }
+
+    /** A text that may refer to secrets. That of an MCP server may have the further {@link References}. */
+    Value value(String text, SettingNode node, boolean ofServer) {
+        Value value = ofServer
+                ? serverReferences.parse(text, node.location(), warnings)
+                : Value.parse(text, node.location(), warnings);
+        String unknown = ofServer ? value.unknownReference() : null;
+        if (unknown != null) {
+            String fault = unknown.equals("${") ? "an unfinished reference" : unknown + ", which Reins cannot fill in";
+            throw node.mistake("has " + fault
+                    + ". Write ${NAME} for a variable, ${secret:NAME} for a secret, or $${ for plain text.");
+        }
+        values.add(value);
+        return value;
+    }
+
+    static @Nullable Duration timeout(SettingNode owner) {
+        SettingNode millis = owner.get("timeout_ms");
+        return millis == null ? null : Duration.ofMillis(millis.wholeNumber(1, LONGEST_TIMEOUT_MS));
     }
 
     static URI webAddress(String text, JsoncLocation location) {

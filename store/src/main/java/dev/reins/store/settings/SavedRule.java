@@ -4,6 +4,7 @@ import dev.reins.client.Rule;
 import dev.reins.client.json.Json;
 import dev.reins.store.home.ProjectRoot;
 import java.nio.file.Path;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,8 +35,13 @@ public record SavedRule(Rule rule, @Nullable String project) {
         return sameProject && (within || named.equals(root) || named.equals(ProjectRoot.workTree(named, userHome)));
     }
 
+    /** The key of the list that holds the rules of an effect. */
+    public static String listOf(Rule.Effect effect) {
+        return effect.name().toLowerCase(Locale.ROOT);
+    }
+
     /** Its item in the list of its effect. */
-    Json json() {
+    public Json json() {
         return Json.object(
                 "kind", rule.kind() == null ? null : rule.kind().value(),
                 "tool", rule.tool(),

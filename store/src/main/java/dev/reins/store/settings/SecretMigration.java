@@ -8,9 +8,9 @@ import dev.reins.store.input.Spelling;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.jsonc.JsoncDocument;
 import dev.reins.store.jsonc.JsoncLocation;
-import dev.reins.store.jsonc.JsoncNode;
 import dev.reins.store.secrets.Secrets;
 import dev.reins.store.secrets.Value;
+import dev.reins.store.settings.CheckedSettings.PlaintextVariable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -66,16 +66,16 @@ public final class SecretMigration {
     }
 
     private List<MovedValue> move(JsoncDocument old) {
-        List<ReadContext.Plaintext> plaintexts = chosen(old);
+        List<PlaintextVariable> plaintexts = chosen(old);
         Map<String, String> taken = new HashMap<>();
-        Map<JsoncNode, Json> references = new HashMap<>();
+        Map<List<Object>, Json> references = new HashMap<>();
         List<MovedValue> moves = new ArrayList<>();
-        for (ReadContext.Plaintext plain : plaintexts) {
+        for (PlaintextVariable plain : plaintexts) {
             JsoncLocation location = plain.node().location();
             try {
                 String name = freeName(plain, taken, secrets::find);
                 secrets.set(name, plain.value());
-                references.put(plain.node(), Json.of(Value.reference(name)));
+                references.put(location.path(), Json.of(Value.reference(name)));
                 moves.add(new MovedValue(location, name));
             } catch (UsageException e) {
                 throw location.mistake("was not moved, and the file is unchanged. " + e.getMessage());
@@ -86,8 +86,8 @@ public final class SecretMigration {
                 old.bytes(), SettingsFile.read(surroundings.settingsFile()).bytes())) {
             throw new UsageException(surroundings.settingsFile() + " was edited meanwhile, and is left so. Try again.");
         }
-        // A backup of the old text would keep the plaintext, and so would an earlier one. The new text has every
-        // comment.
+        // A backup of the old text would keep the plaintext, and so would an earlier one. The new text
+        // has every comment.
         JsoncDocument edited = old.replace(references);
         boolean backUp = old.hasComments() || Files.exists(SettingsFile.backup(surroundings));
         SettingsFile.save(surroundings, edited, backUp ? edited : null);
@@ -95,46 +95,38 @@ public final class SecretMigration {
         return moves;
     }
 
-    private void warnOfCopies(JsoncDocument edited, List<ReadContext.Plaintext> moved) {
+    private void warnOfCopies(JsoncDocument edited, List<PlaintextVariable> moved) {
         String text = new String(edited.bytes(), UTF_8);
-        for (ReadContext.Plaintext plain : moved) {
+        for (PlaintextVariable plain : moved) {
             int at = plain.value().length() < SHORTEST_SOUGHT ? -1 : text.indexOf(plain.value());
             if (at >= 0) {
                 long line = text.substring(0, at + 1).lines().count();
-                surroundings
-                        .warnings()
-                        .accept(plain.node()
-                                .location()
-                                .message("was moved, but its value is also on line " + line
-                                        + ". If it is secret, remove it there, and from any backup beside the file."));
+                String predicate = "was moved, but its value is also on line " + line
+                        + ". If it is secret, remove it there, and from any backup beside the file.";
+                surroundings.warnings().accept(plain.node().location().message(predicate));
             }
         }
     }
 
-    private List<ReadContext.Plaintext> chosen(JsoncDocument document) {
-        ReadContext reading = new ReadContext(surroundings, warning -> {});
-        SettingsReader.read(document, reading);
-        List<String> names =
-                reading.plaintexts.stream().map(ReadContext.Plaintext::name).toList();
+    private List<PlaintextVariable> chosen(JsoncDocument document) {
+        List<PlaintextVariable> all = CheckedSettings.of(document, surroundings).plaintexts();
+        List<String> names = all.stream().map(plain -> plain.node().name()).toList();
         for (String name : only) {
             if (!names.contains(name)) {
                 throw new UsageException(surroundings.settingsFile() + " has no plaintext value named " + name + ". "
                         + Spelling.hint(name, names) + "`reins secret migrate --dry-run` lists those that it has.");
             }
         }
-        return reading.plaintexts.stream()
-                .filter(plain -> only.isEmpty() || only.contains(plain.name()))
+        return all.stream()
+                .filter(plain -> only.isEmpty() || only.contains(plain.node().name()))
                 .sorted(Comparator.comparingInt(plain -> plain.node().location().line()))
                 .toList();
     }
 
     /** A name that holds nothing, or this very value. It is added to those that are taken. */
     private static String freeName(
-            ReadContext.Plaintext plain, Map<String, String> taken, Function<String, @Nullable String> keychain) {
-        String stem = (plain.owner() + "/" + plain.name())
-                .replaceAll("[^\\w./-]+", "-")
-                .replaceFirst("^-+", "");
-        stem = stem.substring(0, Math.min(stem.length(), LONGEST_STEM));
+            PlaintextVariable plain, Map<String, String> taken, Function<String, @Nullable String> keychain) {
+        String stem = Secrets.nameFor(plain.owner(), plain.node().name(), LONGEST_STEM);
         for (int number = 1; ; number++) {
             String name = number == 1 ? stem : stem + "-" + number;
             String held = taken.containsKey(name) ? taken.get(name) : keychain.apply(name);

@@ -63,8 +63,8 @@ public record Settings(
         if (surroundings.namedSettings() == null && Files.notExists(file)) {
             return none();
         }
-        Settings settings =
-                SettingsReader.read(SettingsFile.read(file), new ReadContext(surroundings, surroundings.warnings()));
+        Settings settings = SettingsReader.read(SettingsFile.read(file), surroundings, surroundings.warnings())
+                .settings();
         // A server that this session does not use may still turn up in an agent's replay.
         for (McpSettings server : settings.mcpServers()) {
             VariableSettings values = server instanceof McpSettings.LocalServer local

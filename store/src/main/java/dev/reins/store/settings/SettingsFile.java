@@ -8,21 +8,19 @@ import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.home.Surroundings;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.jsonc.JsoncDocument;
-import dev.reins.store.jsonc.JsoncNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Changes the settings file. Only the changed values are written anew, so other keys, their spelling and the comments
+ * Reads and changes the settings file. Only the changed values are written anew, so other keys, their spelling and the comments
  * stay. Each method throws {@link UsageException} if the file has a mistake or cannot be written, and leaves it as it was.
  */
 public final class SettingsFile {
@@ -34,118 +32,64 @@ public final class SettingsFile {
      * @param env values as the file holds them, so they may refer to secrets
      */
     public static void addAgent(Surroundings surroundings, String name, List<String> argv, Map<String, String> env) {
-        change(surroundings, old -> {
-            JsoncNode top = old.top();
-            List<JsoncNode> blocks = new Section(top, ObjectType.TOP, warning -> {}).all("agents");
-            JsoncNode present = ReadContext.named(blocks).get(name);
-            if (present != null
-                    && (present.json().get("command").hasValue()
-                            || present.json().get("url").hasValue())) {
-                throw present.location().mistake("is there already. Edit it there, or remove it first.");
+        edit(surroundings, draft -> {
+            SettingNode present = draft.top().node().named("agents").get(name);
+            if (present == null) {
+                draft.put(JsoncDocument.extend(draft.top().homes("agents").getFirst(), name), Json.object());
+            } else if (present.get("command") != null || present.get("url") != null) {
+                throw present.mistake("is there already. Edit it there, or remove it first.");
             }
-            String block = "agents";
-            for (JsoncNode candidate : blocks.reversed()) {
-                block = present == null || candidate.fields().containsValue(present)
-                        ? candidate.location().key()
-                        : block;
+            for (DraftObject agent : entries(draft, "agents", name)) {
+                agent.set("type", agent.needsAgentType() ? Json.of("custom") : Json.ABSENT);
+                agent.set("command", Json.of(argv.getFirst()));
+                agent.set("args", Json.of(argv.subList(1, argv.size())));
+                Map<String, String> missing = new TreeMap<>(env);
+                agent.members("env").forEach(variable -> missing.remove(variable.name()));
+                missing.forEach((variable, value) -> agent.addVariable("env", variable, value));
             }
-            JsoncDocument edited = top == null ? withSchema(old, surroundings) : old;
-            if (present == null
-                    ? !block.equals("agents")
-                    : present.json().get("type").hasValue()) {
-                edited = edited.put(List.of(block, name, "type"), Json.of("custom"));
-            }
-            edited = edited.put(List.of(block, name, "command"), Json.of(argv.getFirst()))
-                    .put(List.of(block, name, "args"), Json.of(argv.subList(1, argv.size())));
-            Json own = present == null ? Json.ABSENT : present.json().get("env");
-            edited = env.isEmpty() ? edited : withVariables(edited, List.of(block, name), own, env);
-            save(surroundings, edited, old.hasComments() ? old : null);
-            return edited;
         });
     }
 
     /** Adds a rule, unless it is there: to a template's own permissions, or with null to the general ones. */
     public static void addRule(Surroundings surroundings, @Nullable String template, SavedRule rule) {
-        change(surroundings, old -> {
-            JsoncDocument edited = old.top() == null ? withSchema(old, surroundings) : old;
-            for (List<String> keys : placesOfPermissions(old, template)) {
-                edited = withRule(edited, keys, rule);
+        edit(surroundings, draft -> {
+            List<DraftObject> owners = template == null ? List.of(draft.top()) : entries(draft, "templates", template);
+            if (template != null
+                    && owners.stream()
+                            .allMatch(owner -> owner.find("permissions").isEmpty())) {
+                throw new UsageException(
+                        "The template " + template + " no longer has permissions of its own in the settings file.");
             }
-            if (!edited.equals(old)) {
-                save(surroundings, edited, old.hasComments() ? old : null);
-            }
-            return edited;
+            owners.forEach(owner -> owner.addRule(rule));
         });
     }
 
-    private static JsoncDocument withRule(JsoncDocument document, List<String> keys, SavedRule rule) {
-        JsoncNode permissions = document.top();
-        for (String key : keys) {
-            permissions = permissions == null || permissions.json().isNull()
-                    ? null
-                    : permissions.fields().get(key);
-        }
-        Section present = new Section(
-                permissions == null || permissions.json().isNull() ? null : permissions,
-                ObjectType.PERMISSIONS,
-                warning -> {});
-        if (RuleReader.read(present).contains(rule)) {
-            return document;
-        }
-        List<String> list = new ArrayList<>(keys);
-        list.add(rule.rule().effect().name().toLowerCase(Locale.ROOT));
-        return (present.get(list.getLast()) == null ? document.put(list, Json.array()) : document)
-                .add(list, rule.json());
+    private static List<DraftObject> entries(SettingsDraft draft, String collection, String name) {
+        return draft.top().members(collection).stream()
+                .filter(member -> member.name().equals(name))
+                .map(member -> new DraftObject(draft, member.entryPath()))
+                .toList();
     }
 
-    /** The keys that lead to a {@code permissions} object, as the file spells them. One that stands twice has to stay the same in both places. */
-    private static List<List<String>> placesOfPermissions(JsoncDocument document, @Nullable String template) {
-        Section top = new Section(document.top(), ObjectType.TOP, warning -> {});
-        List<List<String>> places = new ArrayList<>();
-        for (JsoncNode block : top.all(template == null ? "client_providers" : "templates")) {
-            if (template == null && block.json().get("permissions").hasValue()) {
-                places.add(List.of(block.location().key(), "permissions"));
+    private static void edit(Surroundings surroundings, Consumer<SettingsDraft> edit) {
+        change(surroundings, old -> {
+            SettingsDraft draft = draftOf(old, surroundings);
+            edit.accept(draft);
+            if (!draft.document().equals(old)) {
+                save(surroundings, draft.document(), old.hasComments() ? old : null);
             }
-            block.fields().forEach((id, entry) -> {
-                if (id.strip().equals(template)
-                        && entry.json().get("permissions").hasValue()) {
-                    places.add(List.of(block.location().key(), id, "permissions"));
-                }
-            });
-        }
-        if (template == null && (places.isEmpty() || top.get("permissions") != null)) {
-            places.add(List.of("permissions"));
-        } else if (places.isEmpty()) {
-            throw new UsageException(
-                    "The template " + template + " no longer has permissions of its own in the settings file.");
-        }
-        return places;
+            return draft;
+        });
     }
 
-    /** The variables that the agent has already keep their values. */
-    private static JsoncDocument withVariables(
-            JsoncDocument document, List<String> agent, Json own, Map<String, String> env) {
-        JsoncDocument edited = document;
-        List<Json> pairs = new ArrayList<>(own.items());
-        for (Map.Entry<String, String> variable : new TreeMap<>(env).entrySet()) {
-            Json name = Json.of(variable.getKey());
-            if (own.isArray()
-                    && pairs.stream().noneMatch(pair -> pair.get("name").equals(name))) {
-                pairs.add(Json.object("name", name, "value", variable.getValue()));
-                edited = edited.put(List.of(agent.get(0), agent.get(1), "env"), Json.of(pairs));
-            } else if (!own.isArray() && !own.get(variable.getKey()).hasValue()) {
-                edited = edited.put(
-                        List.of(agent.get(0), agent.get(1), "env", variable.getKey()), Json.of(variable.getValue()));
-            }
-        }
-        return edited;
-    }
-
-    static JsoncDocument withSchema(JsoncDocument empty, Surroundings surroundings) {
-        Path schema = SettingsSchema.write(surroundings);
-        return schema == null
-                ? empty
-                : empty.put(List.of("$schema"), Json.of(schema.toUri().toString()));
+    /** A draft of the file. That of an empty one starts with the {@code $schema} line. */
+    public static SettingsDraft draftOf(JsoncDocument document, Surroundings surroundings) {
+        Path schema = document.isEmpty() ? SettingsSchema.write(surroundings) : null;
+        return new SettingsDraft(
+                schema == null
+                        ? document
+                        : document.put(
+                                List.of("$schema"), Json.of(schema.toUri().toString())));
     }
 
     /** Where a file with comments is copied before it is changed. */
@@ -154,7 +98,7 @@ public final class SettingsFile {
         return file.resolveSibling(file.getFileName() + ".reins.bak");
     }
 
-    static JsoncDocument read(Path file) {
+    public static JsoncDocument read(Path file) {
         try {
             return JsoncDocument.read(file);
         } catch (NoSuchFileException e) {
@@ -167,7 +111,7 @@ public final class SettingsFile {
     }
 
     /** Gives the action the file as it is now, checked, while no other Reins can change it. */
-    static <T> T change(Surroundings surroundings, Function<JsoncDocument, T> action) {
+    public static <T> T change(Surroundings surroundings, Function<JsoncDocument, T> action) {
         Path file = surroundings.settingsFile();
         try {
             Path target = target(file);
@@ -177,7 +121,7 @@ public final class SettingsFile {
             PrivateFiles.createFolders(requireNonNull(target.getParent()));
             return LockFile.locked(target.resolveSibling("." + target.getFileName() + ".lock"), () -> {
                 JsoncDocument old = Files.exists(file) ? read(file) : JsoncDocument.empty(file);
-                SettingsReader.read(old, new ReadContext(surroundings, warning -> {}));
+                CheckedSettings.of(old, surroundings);
                 return action.apply(old);
             });
         } catch (IOException e) {
@@ -186,8 +130,8 @@ public final class SettingsFile {
     }
 
     /** Is called inside {@link #change}. A document that would not load is never written. */
-    static void save(Surroundings surroundings, JsoncDocument edited, @Nullable JsoncDocument backup) {
-        SettingsReader.read(edited, new ReadContext(surroundings, warning -> {}));
+    public static void save(Surroundings surroundings, JsoncDocument edited, @Nullable JsoncDocument backup) {
+        CheckedSettings.of(edited, surroundings);
         try {
             if (backup != null) {
                 PrivateFiles.replace(backup(surroundings), backup.bytes());

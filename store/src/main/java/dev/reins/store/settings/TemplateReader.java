@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.ConfigOption;
 import dev.reins.store.jsonc.JsoncDocument;
-import dev.reins.store.jsonc.JsoncNode;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,85 +18,53 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.zip.CRC32;
-import org.jspecify.annotations.Nullable;
 
 /** Reads one template. */
 final class TemplateReader {
     private TemplateReader() {}
 
-    static Template read(String id, JsoncNode node, McpReader servers, ReadContext reading) {
-        Section template = reading.section(node, ObjectType.TEMPLATE);
+    static Template read(SettingNode template, ReadContext context) {
         String agent = template.text("agent");
-        Map<String, String> options = options(template.text("model"), template.text("mode"), template.text("effort"));
-        JsoncNode names = template.get("mcp_servers");
-        List<String> chosen = names != null ? chosen(names, servers) : null;
-        List<Path> directories = reading.paths(template.all("additional_directories"));
-        JsoncNode own = template.get("permissions");
-        PermissionSettings permissions = own != null ? PermissionsReader.read(own, servers, true, reading) : null;
-        JsoncNode helper = template.get("assistant_agent");
+        Map<String, String> options = options(template, "");
+        List<String> servers = new ArrayList<>();
+        for (SettingNode name : template.items("mcp_servers")) {
+            servers.add(context.server(name).name());
+        }
+        List<String> chosen = template.get("mcp_servers") == null ? null : List.copyOf(servers);
+        List<Path> directories = context.additionalDirectories(template);
+        SettingNode permissions = template.get("permissions");
+        SettingNode helper = template.get("assistant_agent");
+        SettingNode version = template.get("version");
         Set<String> folders = new TreeSet<>();
         for (Path directory : directories) {
             folders.add(directory.normalize().toString());
         }
-        Json effect = Json.object(
-                "agent",
-                agent,
-                "options",
-                options,
-                "servers",
-                chosen == null ? null : new TreeSet<>(chosen),
-                "folders",
-                folders,
-                "permissions",
-                own == null ? null : own.json(),
-                "helper",
-                helper == null ? Json.ABSENT : helper.json());
+        Json effect = Json.object("agent", agent, "options", options, "folders", folders)
+                .with("servers", chosen == null ? null : new TreeSet<>(chosen))
+                .with("permissions", permissions == null ? null : permissions.json())
+                .with("helper", helper == null ? null : helper.json());
         return new Template(
-                id,
-                requireNonNullElse(template.text("name"), id),
-                version(template.get("version")),
+                template.name(),
+                requireNonNullElse(template.text("name"), template.name()),
+                version == null ? 1 : version.wholeNumber(1, Integer.MAX_VALUE),
                 fingerprint(effect),
                 agent,
                 Collections.unmodifiableMap(options),
                 template.text("description"),
                 chosen,
                 directories,
-                permissions,
-                helper == null ? null : SideAgentReader.helper(helper, reading));
+                permissions == null ? null : PermissionsReader.read(permissions, true, context),
+                helper == null ? null : SideAgentReader.helper(helper));
     }
 
-    /** The options that are given, by category. The model is first, because the others may depend on it. */
-    static Map<String, String> options(@Nullable String model, @Nullable String mode, @Nullable String effort) {
+    /** The options under a prefix, by category. The model is first, because the others may depend on it. */
+    static Map<String, String> options(SettingNode owner, String prefix) {
         Map<String, String> options = new LinkedHashMap<>();
-        if (model != null) {
-            options.put(ConfigOption.MODEL, model);
-        }
-        if (mode != null) {
-            options.put(ConfigOption.MODE, mode);
-        }
-        if (effort != null) {
-            options.put(ConfigOption.EFFORT, effort);
-        }
+        options.put(ConfigOption.MODEL, requireNonNullElse(owner.text(prefix + "model"), ""));
+        options.put(ConfigOption.MODE, requireNonNullElse(owner.text(prefix + "mode"), ""));
+        options.put(ConfigOption.EFFORT, requireNonNullElse(owner.text(prefix + "effort"), ""));
+        options.values().removeAll(List.of(""));
         return options;
-    }
-
-    private static List<String> chosen(JsoncNode names, McpReader servers) {
-        List<String> chosen = new ArrayList<>();
-        for (JsoncNode name : names.items()) {
-            chosen.add(servers.named(name).name());
-        }
-        return List.copyOf(chosen);
-    }
-
-    private static int version(@Nullable JsoncNode node) {
-        if (node == null) {
-            return 1;
-        }
-        double version = node.number();
-        if (version != Math.rint(version) || version < 1 || version > Integer.MAX_VALUE) {
-            throw node.location().mistake("must be a whole number from 1 up.");
-        }
-        return (int) version;
     }
 
     /** A checksum is enough to notice an edit, and spares each run the loading of the security providers. */
@@ -107,7 +74,7 @@ final class TemplateReader {
         return HexFormat.of().toHexDigits((int) checksum.getValue());
     }
 
-    /** The same for any order and spelling of keys. */
+    /** The same for any order and case of keys. Sessions store the fingerprint, so it is taken from the text as written. */
     private static Json canonical(Json json) {
         if (json.isArray()) {
             List<Json> items = new ArrayList<>();

@@ -3,91 +3,70 @@ package dev.reins.store.settings;
 import dev.reins.agents.TerminalProfile;
 import dev.reins.client.model.ToolKind;
 import dev.reins.store.input.Spelling;
-import dev.reins.store.jsonc.JsoncNode;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
 
 /** Reads the {@code terminal} of an agent: the name of a profile, or a profile of the user's own. */
 final class TerminalReader {
-    private static final List<String> KINDS =
-            List.of("read", "edit", "delete", "move", "search", "execute", "think", "fetch", "switch_mode", "other");
-
     private TerminalReader() {}
 
-    static TerminalProfile read(JsoncNode node, ReadContext reading) {
-        if (node.json().isString()) {
-            return at(node, () -> TerminalProfile.named(node.name()));
-        } else if (!node.json().isObject()) {
-            throw node.expected("the name of a profile, or an object with a prompt");
+    static TerminalProfile read(SettingNode terminal) {
+        if (terminal.json().isString()) {
+            return blaming(terminal, () -> TerminalProfile.named(terminal.nonBlank()));
+        } else if (!terminal.json().isObject()) {
+            throw terminal.expected("the name of a profile, or an object with a prompt");
         }
-        Section own = reading.section(node, ObjectType.TERMINAL_PROFILE);
-        JsoncNode prompt = required(own, "prompt", node);
-        TerminalProfile profile = at(prompt, () -> TerminalProfile.of(prompt.string()));
-        JsoncNode questions = own.get("questions");
-        for (JsoncNode question : questions == null ? List.<JsoncNode>of() : questions.items()) {
-            profile = withQuestion(profile, question, reading);
+        SettingNode prompt = terminal.required("prompt");
+        TerminalProfile profile = blaming(prompt, () -> TerminalProfile.of(prompt.string()));
+        for (SettingNode question : terminal.items("questions")) {
+            profile = withQuestion(profile, question);
         }
-        JsoncNode multiline = own.get("multiline");
-        profile = multiline == null ? profile : withMultiline(profile, multiline, reading);
-        JsoncNode quiet = own.get("quiet_ms");
-        return quiet == null ? profile : withQuiet(profile, quiet);
+        SettingNode multiline = terminal.get("multiline");
+        TerminalProfile typed = multiline == null ? profile : withMultiline(profile, multiline);
+        SettingNode quiet = terminal.get("quiet_ms");
+        return quiet == null ? typed : blaming(quiet, () -> typed.withQuiet(Duration.ofMillis((long) quiet.number())));
     }
 
-    private static TerminalProfile withQuestion(TerminalProfile profile, JsoncNode node, ReadContext reading) {
-        Section question = reading.section(node, ObjectType.TERMINAL_QUESTION);
-        String pattern = required(question, "pattern", node).string();
-        JsoncNode yes = question.get("yes");
-        JsoncNode no = question.get("no");
-        JsoncNode kind = question.get("kind");
-        if (kind != null && !KINDS.contains(kind.name())) {
-            throw kind.location()
-                    .mistake("is no tool kind. " + Spelling.hint(kind.name(), KINDS) + "There are: "
-                            + String.join(", ", KINDS) + ".");
+    private static TerminalProfile withQuestion(TerminalProfile profile, SettingNode question) {
+        String pattern = question.required("pattern").string();
+        SettingNode yes = question.get("yes");
+        SettingNode no = question.get("no");
+        SettingNode kind = question.get("kind");
+        List<String> kinds = PermissionsReader.TOOL_KINDS;
+        if (kind != null && !kinds.contains(kind.nonBlank())) {
+            throw kind.mistake("is no tool kind. " + Spelling.hint(kind.nonBlank(), kinds) + "There are: "
+                    + String.join(", ", kinds) + ".");
         }
-        return at(
-                node,
+        return blaming(
+                question,
                 () -> profile.withQuestion(
                         pattern,
                         yes == null ? "y" : yes.string(),
                         no == null ? "n" : no.string(),
-                        kind == null ? ToolKind.OTHER : new ToolKind(kind.name())));
+                        kind == null ? ToolKind.OTHER : new ToolKind(kind.nonBlank())));
     }
 
-    private static TerminalProfile withMultiline(TerminalProfile profile, JsoncNode node, ReadContext reading) {
-        if (node.json().isObject()) {
-            Section block = reading.section(node, ObjectType.TERMINAL_BLOCK);
-            String start = required(block, "start", node).string();
-            String end = required(block, "end", node).string();
-            return at(node, () -> profile.withBlock(start, end));
+    private static TerminalProfile withMultiline(TerminalProfile profile, SettingNode multiline) {
+        if (multiline.json().isObject()) {
+            String start = multiline.required("start").string();
+            String end = multiline.required("end").string();
+            return blaming(multiline, () -> profile.withBlock(start, end));
         }
-        return profile.withMultiline(
-                switch (node.json().string("")) {
-                    case "lines" -> TerminalProfile.Multiline.LINES;
-                    case "join" -> TerminalProfile.Multiline.JOIN;
-                    case "paste" -> TerminalProfile.Multiline.PASTE;
-                    default ->
-                        throw node.location().mistake("must be lines, join, paste, or an object with start and end.");
-                });
+        return switch (multiline.json().string("")) {
+            case "lines" -> profile.withMultiline(TerminalProfile.Multiline.LINES);
+            case "join" -> profile.withMultiline(TerminalProfile.Multiline.JOIN);
+            case "paste" -> profile.withMultiline(TerminalProfile.Multiline.PASTE);
+            default -> throw multiline.mistake("must be lines, join, paste, or an object with start and end.");
+        };
     }
 
-    private static TerminalProfile withQuiet(TerminalProfile profile, JsoncNode node) {
-        return at(node, () -> profile.withQuiet(Duration.ofMillis((long) node.number())));
-    }
-
-    private static JsoncNode required(Section section, String key, JsoncNode object) {
-        JsoncNode value = section.get(key);
-        if (value == null) {
-            throw object.location().mistake("has no " + key + ". Add one.");
-        }
-        return value;
-    }
-
-    private static TerminalProfile at(JsoncNode node, Supplier<TerminalProfile> step) {
+    /** Runs a step, and reports what the profile refuses as a mistake in a node. */
+    private static TerminalProfile blaming(SettingNode node, Supplier<TerminalProfile> step) {
         try {
             return step.get();
         } catch (IllegalArgumentException e) {
-            throw node.location().mistake("cannot be used. " + e.getMessage());
+            throw node.mistake("cannot be used. " + e.getMessage());
         }
     }
 }

@@ -7,6 +7,7 @@ import dev.reins.client.json.Json;
 import dev.reins.client.model.McpServer;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.secrets.Scratch;
+import dev.reins.store.settings.editor.SettingsEditor;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

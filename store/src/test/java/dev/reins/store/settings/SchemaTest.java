@@ -55,7 +55,9 @@ class SchemaTest {
                 }
             });
 
-            assertThat(spellings).as(name).isEqualTo(shape.spellings());
+            Map<String, String> accepted = new HashMap<>();
+            shape.keysBySpelling().forEach((spelling, key) -> accepted.put(spelling, key.spellings.getFirst()));
+            assertThat(spellings).as(name).isEqualTo(accepted);
         }
     }
 

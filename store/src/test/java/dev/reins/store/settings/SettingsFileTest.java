@@ -130,6 +130,18 @@ class SettingsFileTest {
     }
 
     @Test
+    void anEntryThatStandsUnderTwoSpellingsGetsTheCommandInBothAndKeepsItsSecrets() throws IOException {
+        home.secrets.set("tone", "warm");
+        String agents = "{\"wren\": {\"type\": \"registry\", \"env_refs\": {\"TONE\": \"tone\"}}}";
+        home.load("{\"agents\": " + agents + ", \"agentServers\": " + agents + "}");
+
+        add("wren");
+
+        assertThat(agent("wren").argv()).containsExactly("wren", "--acp");
+        assertThat(agent("wren").env(home.secrets)).isEqualTo(Map.of("TONE", "warm"));
+    }
+
+    @Test
     void aFileInAnotherEncodingIsNotEdited() throws IOException {
         byte[] wide = "{\"agents\": {}}".getBytes(StandardCharsets.UTF_16);
         Files.write(home.file, wide);

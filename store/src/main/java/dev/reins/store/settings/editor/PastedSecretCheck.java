@@ -1,4 +1,4 @@
-package dev.reins.store.settings;
+package dev.reins.store.settings.editor;
 
 import dev.reins.client.json.Json;
 import dev.reins.store.home.Surroundings;

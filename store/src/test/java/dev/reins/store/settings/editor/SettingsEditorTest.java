@@ -1,4 +1,4 @@
-package dev.reins.store.settings;
+package dev.reins.store.settings.editor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -9,6 +9,13 @@ import dev.reins.client.Rule;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.McpServer;
 import dev.reins.store.jsonc.JsoncDocument;
+import dev.reins.store.settings.AgentSettings;
+import dev.reins.store.settings.PermissionSettings;
+import dev.reins.store.settings.ReviewerSettings;
+import dev.reins.store.settings.SavedRule;
+import dev.reins.store.settings.Settings;
+import dev.reins.store.settings.SettingsFile;
+import dev.reins.store.settings.SnapshotSettings;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -136,6 +143,21 @@ class SettingsEditorTest extends SettingsForms {
     }
 
     @Test
+    void aSettingIsWrittenWhereAnotherClientKeepsItAndANewEntryGoesUnderOurKey() throws IOException {
+        given("""
+                {'agent_servers': {'a': {'command': 'a', 'permissions': {'approvalAgent': {'model': 'x'}}}}, 'agents': {},
+                 'mcp': {'servers': {'z': {'command': {'path': 'z'}}}}}""");
+
+        save("agents", "a", "{'review_agent.model': 'y', 'review_agent.timeout_ms': '5'}");
+        save("servers", "z", "{'command': 'zed', 'args': ['-q']}");
+        save("agents", null, "{'$name': 'b', 'type': 'command', 'command': 'b'}");
+
+        assertThat(json(file())).isEqualTo(json("""
+                {'agent_servers': {'a': {'command': 'a', 'permissions': {'approvalAgent': {'model': 'y', 'timeout_ms': 5}}}},
+                 'agents': {'b': {'command': 'b'}}, 'mcp': {'servers': {'z': {'command': {'path': 'zed', 'args': ['-q']}}}}}"""));
+    }
+
+    @Test
     void aRuleKeepsItsProjectAndIsToldFromTheSameRuleOfAnother() throws IOException {
         given("""
                 {'permissions': {'deny': ['Bash(rm:*)'],
@@ -155,7 +177,8 @@ class SettingsEditorTest extends SettingsForms {
     @Test
     void everyFieldOfEachClientsFileCanBeSavedAsItIsShown() throws IOException {
         for (String sample : List.of("own", "zed", "desktop", "desktop-camel", "session-block")) {
-            try (var in = requireNonNull(getClass().getResourceAsStream(sample + ".json"))) {
+            try (var in =
+                    requireNonNull(getClass().getResourceAsStream("/dev/reins/store/settings/" + sample + ".json"))) {
                 Files.write(user.file, in.readAllBytes());
             }
             Json before = editor.view();
@@ -373,9 +396,9 @@ class SettingsEditorTest extends SettingsForms {
 
             JsoncDocument edited = old.remove(List.of(key));
 
-            assertThat(requireNonNull(edited.top()).json())
+            assertThat(edited.top().json())
                     .as(file())
-                    .isEqualTo(requireNonNull(old.top()).json().with(key, null));
+                    .isEqualTo(old.top().json().with(key, null));
             assertThat(new String(edited.bytes(), UTF_8).replaceAll("[^é]", ""))
                     .isEqualTo(file().replaceAll("[^é]", ""));
         }

@@ -1,4 +1,4 @@
-package dev.reins.store.settings;
+package dev.reins.store.settings.editor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

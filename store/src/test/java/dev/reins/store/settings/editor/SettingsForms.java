@@ -1,4 +1,4 @@
-package dev.reins.store.settings;
+package dev.reins.store.settings.editor;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.reins.client.json.Json;
 import dev.reins.store.secrets.Scratch;
+import dev.reins.store.settings.SavedRule;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

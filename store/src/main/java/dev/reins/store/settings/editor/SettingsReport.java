@@ -1,4 +1,4 @@
-package dev.reins.store.settings;
+package dev.reins.store.settings.editor;
 
 import dev.reins.client.json.Json;
 import dev.reins.store.home.Surroundings;
@@ -7,6 +7,9 @@ import dev.reins.store.jsonc.JsoncDocument;
 import dev.reins.store.masking.ReferenceNames;
 import dev.reins.store.secrets.Secrets;
 import dev.reins.store.secrets.Value;
+import dev.reins.store.settings.CheckedSettings;
+import dev.reins.store.settings.SavedRule;
+import dev.reins.store.settings.SettingsDraft;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,7 +21,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** What {@link SettingsEditor} shows of the settings file and its credentials. It changes nothing, and holds no secret. */
+/** Builds what {@link SettingsEditor} shows of the settings file and its credentials. It changes nothing, and shows no secret. */
 record SettingsReport(
         Surroundings surroundings, Secrets secrets, StampHasher stamps, Function<SavedRule, String> wording) {
     /** A {@link UsageException} from {@code current} is shown as the file's mistake. */
@@ -31,39 +34,35 @@ record SettingsReport(
         try {
             JsoncDocument document = current.get();
             List<String> warnings = new ArrayList<>();
-            ReadContext reading = new ReadContext(surroundings, warnings::add);
-            Settings settings = SettingsReader.read(document, reading);
-            reading.serverMistakes.forEach(mistake -> warnings.add(mistake.getMessage() + " The server is left out."));
-            Draft draft = new Draft(document);
+            CheckedSettings checked = CheckedSettings.of(document, surroundings, warnings::add);
+            checked.serverMistakes()
+                    .forEach(mistake -> warnings.add(mistake.getMessage() + " The server is left out."));
+            warnings.replaceAll(warning -> warning.replace(file + ":", "Line "));
+            SettingsDraft draft = new SettingsDraft(document);
             for (SettingsForm form : SettingsForm.values()) {
-                List<Json> entries = draft.entries(form).values().stream()
+                List<Json> entries = FormEntry.all(draft, form).values().stream()
                         .map(twins -> new FormEntryView(twins.getFirst(), stamps, surroundings.masker()).json(wording))
                         .toList();
                 view = view.with(form.id(), form == SettingsForm.GENERAL ? entries.getFirst() : entries);
             }
-            view = view.with("defaultAgent", settings.defaultAgent())
-                    .with(
-                            "warnings",
-                            warnings.stream()
-                                    .map(warning -> warning.replace(file + ":", "Line "))
-                                    .toList())
-                    .with(
-                            "plaintext",
-                            reading.plaintexts.stream()
-                                    .map(plain -> plain.node().location().key())
-                                    .toList());
+            List<String> plaintext = checked.plaintexts().stream()
+                    .map(plain -> plain.node().location().key())
+                    .toList();
+            view = view.with("defaultAgent", checked.settings().defaultAgent())
+                    .with("warnings", warnings)
+                    .with("plaintext", plaintext);
         } catch (UsageException e) {
             view = view.with("mistake", e.getMessage().replace(file + ":", "Line "));
         }
         return view.with("revision", stamps.of(view));
     }
 
-    Json credentials(ReadContext reading) {
+    Json credentials(CheckedSettings checked) {
         String fault = secrets.keychainFault();
         Map<String, Boolean> present = new HashMap<>();
         Set<Json> missing = new LinkedHashSet<>();
-        for (Value value : reading.values) {
-            Set<String> own = reading.ownVariables.getOrDefault(value, Set.of());
+        for (Value value : checked.values()) {
+            Set<String> own = checked.ownVariables().getOrDefault(value, Set.of());
             String key = value.location().key();
             for (String secret : value.secrets()) {
                 if (value.needs(secret) && (fault != null || !present.computeIfAbsent(secret, this::isKept))) {

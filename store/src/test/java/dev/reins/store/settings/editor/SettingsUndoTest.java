@@ -1,4 +1,4 @@
-package dev.reins.store.settings;
+package dev.reins.store.settings.editor;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.reins.client.json.Json;
 import dev.reins.store.jsonc.JsoncDocument;
+import dev.reins.store.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -18,14 +19,15 @@ class SettingsUndoTest extends SettingsForms {
     }
 
     private Json content() throws IOException {
-        return requireNonNull(JsoncDocument.read(user.file).top()).json();
+        return JsoncDocument.read(user.file).top().json();
     }
 
     @Test
     void anyEntryOfAnyClientsFileComesBackWhetherOrNotTheFileChangedMeanwhile() throws IOException {
         int undone = 0;
         for (String sample : List.of("own", "zed", "desktop", "desktop-camel", "session-block")) {
-            try (var in = requireNonNull(getClass().getResourceAsStream(sample + ".json"))) {
+            try (var in =
+                    requireNonNull(getClass().getResourceAsStream("/dev/reins/store/settings/" + sample + ".json"))) {
                 Files.write(user.file, in.readAllBytes());
             }
             for (String form : List.of("agents", "servers", "templates", "hooks")) {

@@ -1,4 +1,6 @@
-package dev.reins.store.settings;
+package dev.reins.store.settings.editor;
+
+import static dev.reins.store.settings.editor.FormFieldException.WHOLE_ENTRY;
 
 import dev.reins.client.json.Json;
 import dev.reins.store.home.Surroundings;
@@ -6,6 +8,12 @@ import dev.reins.store.input.UsageException;
 import dev.reins.store.jsonc.JsoncDocument;
 import dev.reins.store.secrets.Secrets;
 import dev.reins.store.secrets.Value;
+import dev.reins.store.settings.CheckedSettings;
+import dev.reins.store.settings.Renaming;
+import dev.reins.store.settings.SavedRule;
+import dev.reins.store.settings.SettingsDraft;
+import dev.reins.store.settings.SettingsFile;
+import dev.reins.store.settings.editor.PendingSecrets.PendingSecret;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -24,7 +32,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The settings file as forms. Nothing that it gives holds the value of a variable, a header or a URL's credential. Any thread
+ * Shows the settings file as forms, and saves their edits. Nothing that it gives holds the value of a variable, a header or a URL's credential. Any thread
  * may use it.
  *
  * <p>An edit names only the fields that it changes, each with the stamp that its window saw, and is worked out on the file as
@@ -90,7 +98,7 @@ public final class SettingsEditor {
 
     /** What a rule would match. A {@link FormFieldException} says why it is none. */
     public String describe(Json rule) {
-        return wording.apply(RuleField.parse(rule, FormFieldException.WHOLE));
+        return wording.apply(RuleField.parse(rule, WHOLE_ENTRY));
     }
 
     /**
@@ -104,14 +112,14 @@ public final class SettingsEditor {
     }
 
     /** If the keychain does not take the plaintext that was to be moved, the edit is saved without moving it. */
-    private SavedEdit save(EditRequest edit, PendingSecrets deposit, @Nullable String note) {
+    private SavedEdit save(EditRequest edit, PendingSecrets pending, @Nullable String note) {
         JsoncDocument rehearsal = current();
         read(rehearsal);
-        edit.apply(rehearsal, deposit);
-        Map<String, PendingSecrets.PendingSecret> items = deposit.items();
+        edit.apply(new SettingsDraft(rehearsal), pending);
+        Map<String, PendingSecret> items = pending.byName();
         Set<String> unused = new HashSet<>();
         try {
-            for (Map.Entry<String, PendingSecrets.PendingSecret> item : items.entrySet()) {
+            for (Map.Entry<String, PendingSecret> item : items.entrySet()) {
                 try {
                     secrets.set(item.getKey(), item.getValue().value());
                     unused.add(item.getKey());
@@ -125,28 +133,25 @@ public final class SettingsEditor {
                             "Saved, but the values that were in plain text still are. " + e.getMessage());
                 }
             }
-            record Written(JsoncDocument old, EditRequest.EditResult result, Set<String> unused) {}
-            Written written = SettingsFile.change(surroundings, old -> {
-                EditRequest.EditResult result =
-                        edit.apply(old.top() == null ? SettingsFile.withSchema(old, surroundings) : old, deposit);
-                if (!items.keySet().equals(deposit.items().keySet())) {
-                    throw FormFieldException.conflict(FormFieldException.WHOLE);
+            record WrittenEdit(JsoncDocument old, SettingsDraft draft, Renaming renaming, Set<String> unused) {}
+            WrittenEdit written = SettingsFile.change(surroundings, old -> {
+                SettingsDraft draft = SettingsFile.draftOf(old, surroundings);
+                Renaming renaming = edit.apply(draft, pending);
+                if (!items.keySet().equals(pending.byName().keySet())) {
+                    throw FormFieldException.conflict(WHOLE_ENTRY);
                 }
-                return new Written(old, result, write(old, result.document(), items.keySet()));
+                return new WrittenEdit(old, draft, renaming, write(old, draft.document(), items.keySet()));
             });
             unused = written.unused();
-            return new SavedEdit(
-                    note,
-                    keepRemoval(written.old(), written.result(), unused),
-                    written.result().renaming());
+            return new SavedEdit(note, keepRemoval(written.old(), written.draft(), unused), written.renaming());
         } finally {
             unused.forEach(this::discard);
         }
     }
 
     /** Takes the secrets whose value cannot be read out of {@code unused}, so that they stay for an undo. */
-    private @Nullable String keepRemoval(JsoncDocument old, EditRequest.EditResult result, Set<String> unused) {
-        if (result.removed().isEmpty()) {
+    private @Nullable String keepRemoval(JsoncDocument old, SettingsDraft draft, Set<String> unused) {
+        if (draft.removed().isEmpty()) {
             return null;
         }
         Map<String, String> values = new HashMap<>();
@@ -160,7 +165,7 @@ public final class SettingsEditor {
         }
         String key = UUID.randomUUID().toString();
         synchronized (removals) {
-            removals.put(key, new UndoableRemoval(old, result.document(), result.removed(), values));
+            removals.put(key, new UndoableRemoval(old, draft.document(), draft.removed(), values));
             if (removals.size() > MOST_REMOVALS_KEPT) {
                 removals.pollFirstEntry();
             }
@@ -200,14 +205,14 @@ public final class SettingsEditor {
         }
     }
 
-    /** Gives the secrets of our own making that the file has no use for now. */
+    /** Saves an edited document, and gives the secrets that edits have made and that the file has no use for now. */
     private Set<String> write(JsoncDocument old, JsoncDocument edited, Set<String> kept) {
         // An editor takes no lock, so the file is looked at once more, as late as can be.
         if (!Arrays.equals(old.bytes(), current().bytes())) {
-            throw FormFieldException.conflict(FormFieldException.WHOLE);
+            throw FormFieldException.conflict(WHOLE_ENTRY);
         }
-        ReadContext before = read(old);
-        ReadContext after = read(edited);
+        CheckedSettings before = read(old);
+        CheckedSettings after = read(edited);
         if (!Arrays.equals(old.bytes(), edited.bytes())) {
             // No backup may keep plaintext that has left the file.
             boolean scrub = !kept.isEmpty() || !plaintextOf(after).containsAll(plaintextOf(before));
@@ -217,7 +222,7 @@ public final class SettingsEditor {
         Set<String> unused = secretsOf(before);
         unused.addAll(kept);
         unused.removeAll(secretsOf(after));
-        unused.removeIf(secret -> !PendingSecrets.isOwn(secret));
+        unused.removeIf(secret -> !PendingSecrets.isEditorMade(secret));
         return unused;
     }
 
@@ -233,23 +238,21 @@ public final class SettingsEditor {
         surroundings.warnings().accept("The secret " + secret + " is unused, and stays. " + cause.getMessage());
     }
 
-    private static Set<String> secretsOf(ReadContext reading) {
-        return reading.values.stream()
+    private static Set<String> secretsOf(CheckedSettings checked) {
+        return checked.values().stream()
                 .flatMap(value -> value.secrets().stream())
                 .collect(Collectors.toCollection(HashSet::new));
     }
 
-    private static Set<String> plaintextOf(ReadContext reading) {
-        return reading.values.stream()
+    private static Set<String> plaintextOf(CheckedSettings checked) {
+        return checked.values().stream()
                 .map(Value::plain)
                 .filter(Objects::nonNull)
                 .collect(Collectors.toSet());
     }
 
-    private ReadContext read(JsoncDocument document) {
-        ReadContext reading = new ReadContext(surroundings, _ -> {});
-        SettingsReader.read(document, reading);
-        return reading;
+    private CheckedSettings read(JsoncDocument document) {
+        return CheckedSettings.of(document, surroundings);
     }
 
     private JsoncDocument current() {

@@ -1,16 +1,16 @@
-package dev.reins.store.settings;
+package dev.reins.store.settings.editor;
 
 import dev.reins.store.input.UsageException;
 
-/** An edit was not saved, because of one field of its form. */
+/** Says that an edit was not saved, and which field of its form is the cause. */
 public final class FormFieldException extends UsageException {
     private static final long serialVersionUID = 1L;
 
     /** The field that holds an entry's name. */
-    static final String NAME = "$name";
+    static final String ENTRY_NAME = "$name";
 
     /** Stands for a whole entry. */
-    static final String WHOLE = "";
+    static final String WHOLE_ENTRY = "";
 
     private final String field;
     private final boolean conflict;

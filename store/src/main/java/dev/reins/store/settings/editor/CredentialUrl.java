@@ -1,9 +1,10 @@
-package dev.reins.store.settings;
+package dev.reins.store.settings.editor;
 
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.store.masking.Masker;
 import dev.reins.store.secrets.Value;
+import dev.reins.store.settings.editor.PendingSecrets.PendingSecret;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -33,10 +34,10 @@ record CredentialUrl(String text) {
     }
 
     /** This URL with the values of an earlier one wherever it has the mask that was shown for them. */
-    CredentialUrl unmasked(CredentialUrl earlier) {
+    String unmasked(CredentialUrl earlier) {
         List<UrlCredential> known = earlier.credentials();
         List<UrlCredential> used = new ArrayList<>();
-        CredentialUrl whole = new CredentialUrl(replace((label, value) -> {
+        String whole = replace((label, value) -> {
             if (!value.contains(Masker.MASK)) {
                 return value;
             }
@@ -48,7 +49,7 @@ record CredentialUrl(String text) {
             known.remove(old);
             used.add(old);
             return earlier.text.substring(old.from(), old.to());
-        }));
+        });
         for (UrlCredential left : known) {
             if (used.stream().anyMatch(each -> each.label().equals(left.label()))) {
                 throw new FormFieldException(
@@ -59,14 +60,13 @@ record CredentialUrl(String text) {
     }
 
     /** This URL with references in the place of its plaintext. What {@code earlier} had was not typed just now. */
-    CredentialUrl deposited(String owner, CredentialUrl earlier, PendingSecrets deposit) {
-        return new CredentialUrl(replace((label, value) -> {
+    String withReferences(String owner, CredentialUrl earlier, PendingSecrets pending) {
+        return replace((label, value) -> {
             boolean typed = !earlier.text.contains(value);
-            return isPlaintext(value) && (typed || deposit.moves())
-                    ? Value.reference(
-                            deposit.keep(owner, "url-" + label, new PendingSecrets.PendingSecret("url", value, typed)))
+            return isPlaintext(value) && (typed || pending.movesPlaintext())
+                    ? Value.reference(pending.add(owner, "url-" + label, new PendingSecret("url", value, typed)))
                     : value;
-        }));
+        });
     }
 
     private static boolean isPlaintext(String value) {

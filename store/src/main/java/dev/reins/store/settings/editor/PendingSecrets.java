@@ -1,11 +1,12 @@
-package dev.reins.store.settings;
+package dev.reins.store.settings.editor;
 
+import dev.reins.store.secrets.Secrets;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.UUID;
 
 /**
- * The secrets that one edit puts in the keychain. Their names are new, so that nothing takes effect before the file is
+ * Collects the secrets that one edit puts in the keychain. Their names are new, so that nothing takes effect before the file is
  * replaced, and the same each time that the edit is worked out.
  */
 final class PendingSecrets {
@@ -21,26 +22,25 @@ final class PendingSecrets {
 
     private final String mark = ".app-" + UUID.randomUUID().toString().substring(0, 8);
     private final Map<String, PendingSecret> items = new LinkedHashMap<>();
-    private final boolean moves;
+    private final boolean movesPlaintext;
 
-    /** With {@code moves}, the plaintext that the entry has already is taken too. */
-    PendingSecrets(boolean moves) {
-        this.moves = moves;
+    /** With {@code movesPlaintext}, the plaintext that the entry has already is taken too. */
+    PendingSecrets(boolean movesPlaintext) {
+        this.movesPlaintext = movesPlaintext;
     }
 
     /** Whether an edit has made a secret, which then serves no other file. */
-    static boolean isOwn(String secret) {
+    static boolean isEditorMade(String secret) {
         return secret.matches(".*\\.app-[0-9a-f]{8}");
     }
 
-    boolean moves() {
-        return moves;
+    boolean movesPlaintext() {
+        return movesPlaintext;
     }
 
     /** Takes a value, and gives its secret's name. */
-    String keep(String owner, String label, PendingSecret item) {
-        String stem = (owner + "/" + label).replaceAll("[^\\w./-]+", "-").replaceFirst("^-+", "");
-        stem = stem.substring(0, Math.min(stem.length(), LONGEST_STEM));
+    String add(String owner, String label, PendingSecret item) {
+        String stem = Secrets.nameFor(owner, label, LONGEST_STEM);
         for (int number = 1; ; number++) {
             String name = (number == 1 ? stem : stem + "-" + number) + mark;
             if (items.computeIfAbsent(name, _ -> item).value().equals(item.value())) {
@@ -49,7 +49,7 @@ final class PendingSecrets {
         }
     }
 
-    Map<String, PendingSecret> items() {
+    Map<String, PendingSecret> byName() {
         return new LinkedHashMap<>(items);
     }
 }
