@@ -33,7 +33,7 @@ final class Dispatcher {
     /** Steers that began a turn which follows the running one. */
     private final List<Turn> following = new ArrayList<>();
 
-    private Timeline.@Nullable Ending lastEnding;
+    private Timeline.@Nullable TurnEnding lastEnding;
 
     Dispatcher(ClientCore core, LiveSession session) {
         this.core = core;
@@ -166,7 +166,7 @@ final class Dispatcher {
     }
 
     /** {@code own} is why the turn failed, if it was not the agent that said so. */
-    void turnEnded(Timeline.Ending ending, @Nullable AcpException own) {
+    void turnEnded(Timeline.TurnEnding ending, @Nullable AcpException own) {
         lastEnding = ending;
         StopReason reason = ending.result().stopReason();
         AcpException failure = !reason.equals(StopReason.ERROR) ? null : own != null ? own : failureOf(ending);
@@ -195,7 +195,7 @@ final class Dispatcher {
         steering.turnEnded();
     }
 
-    private AcpException failureOf(Timeline.Ending ending) {
+    private AcpException failureOf(Timeline.TurnEnding ending) {
         return new AgentErrorException(
                 "the prompt", ending.error(), requireNonNull(core.connection).stderrTail());
     }

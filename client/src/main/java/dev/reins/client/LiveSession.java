@@ -47,7 +47,7 @@ final class LiveSession {
     final SerialExecutor answerExecutor;
 
     private final ClientCore core;
-    private final Deque<Timeline.Ending> endings = new ArrayDeque<>();
+    private final Deque<Timeline.TurnEnding> endings = new ArrayDeque<>();
 
     private final SessionRecording recording = new SessionRecording();
 
@@ -216,7 +216,7 @@ final class LiveSession {
     private void endTurns(Traffic cause) {
         ending = true;
         try {
-            for (Timeline.Ending ended = endings.poll(); ended != null; ended = endings.poll()) {
+            for (Timeline.TurnEnding ended = endings.poll(); ended != null; ended = endings.poll()) {
                 core.questions.turnEnded(this, ended.sessionId());
                 if (ended.sessionId().equals(id)) {
                     dispatcher.turnEnded(ended, ownFailure(ended, cause));
@@ -228,7 +228,7 @@ final class LiveSession {
     }
 
     /** Why a turn failed, if it was not the agent that said so. */
-    private @Nullable AcpException ownFailure(Timeline.Ending ended, Traffic cause) {
+    private @Nullable AcpException ownFailure(Timeline.TurnEnding ended, Traffic cause) {
         String error = ended.result().error();
         if (!attached || (suspended && requireNonNull(unavailable).reason().equals(error))) {
             return unavailable;

@@ -58,7 +58,7 @@ final class Taps {
         taps.remove(tap);
     }
 
-    void ended(Timeline.Ending ending) {
+    void ended(Timeline.TurnEnding ending) {
         if (!taps.isEmpty() && ending.sessionId().equals(timeline.sessionId())) {
             ended = ending.result().stopReason();
         }

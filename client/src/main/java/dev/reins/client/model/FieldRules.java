@@ -108,18 +108,18 @@ final class FieldRules {
     /** The pattern is the agent's. One that Java cannot read, or cannot finish, is left for the agent to check. */
     private static boolean matches(String pattern, String text) {
         try {
-            return Pattern.compile(pattern).matcher(new Rationed(text)).find();
+            return Pattern.compile(pattern).matcher(new StepLimitedText(text)).find();
         } catch (PatternSyntaxException | CancellationException | StackOverflowError e) {
             return true;
         }
     }
 
     /** Text that can be read only so often, which ends a match that backtracks without bound. */
-    private static final class Rationed implements CharSequence {
+    private static final class StepLimitedText implements CharSequence {
         private final String text;
         private int reads = 5_000_000;
 
-        Rationed(String text) {
+        StepLimitedText(String text) {
             this.text = text;
         }
 

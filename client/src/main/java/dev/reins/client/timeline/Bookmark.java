@@ -3,7 +3,7 @@ package dev.reins.client.timeline;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far a session has followed a room, whose live frames carry no numbers.
+ * The position up to which a session has followed a room, whose live frames carry no numbers.
  *
  * @param session the agent's id for the session that was followed
  * @param turn the room's id for the latest turn; null if it has announced none

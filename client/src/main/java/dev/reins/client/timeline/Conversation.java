@@ -20,15 +20,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The state of one session or subagent, and the one place where an update kind is given its meaning. */
 final class Conversation {
-    final Family family;
+    final SharedState shared;
     final FieldReader reader = new FieldReader(what -> emit(new Event.Forgiven(id(), what)));
     final Entries entries;
     final Turns turns;
-    final Messages messages;
-    final Tools tools;
+    final MessageEntries messages;
+    final ToolCallEntries tools;
     final Terminals terminals;
-    final Options options;
-    private final Asides asides;
+    final SessionOptions options;
+    private final PlansAndNotices plansAndNotices;
     private final Subagents subagents;
 
     /** Null for the session itself. */
@@ -36,21 +36,21 @@ final class Conversation {
 
     private String id = "";
     private @Nullable String title;
-    private boolean entitled;
+    private boolean titleChosen;
     private @Nullable String cwd;
     private List<SlashCommand> commands = List.of();
     private @Nullable ContextUsage usage;
 
-    Conversation(Family family, @Nullable Conversation parent) {
-        this.family = family;
+    Conversation(SharedState shared, @Nullable Conversation parent) {
+        this.shared = shared;
         this.parent = parent;
         this.entries = new Entries(this);
         this.turns = new Turns(this);
-        this.messages = new Messages(this);
-        this.tools = new Tools(this);
+        this.messages = new MessageEntries(this);
+        this.tools = new ToolCallEntries(this);
         this.terminals = new Terminals(this);
-        this.options = new Options(this);
-        this.asides = new Asides(this);
+        this.options = new SessionOptions(this);
+        this.plansAndNotices = new PlansAndNotices(this);
         this.subagents = new Subagents(this);
     }
 
@@ -68,12 +68,12 @@ final class Conversation {
             case "tool_call_content_chunk" -> tools.chunk(update);
             case "terminal_update" -> terminals.update(update);
             case "terminal_output_chunk" -> terminals.chunk(update);
-            case "plan" -> asides.legacyPlan(update);
-            case "plan_update" -> asides.plan(update.get("plan"));
-            case "plan_removed" -> asides.removePlan(update);
-            case "notice" -> asides.notice(update);
-            case "compaction_update" -> asides.compaction(update);
-            case "compaction_summary_chunk" -> asides.compactionChunk(update);
+            case "plan" -> plansAndNotices.legacyPlan(update);
+            case "plan_update" -> plansAndNotices.plan(update.get("plan"));
+            case "plan_removed" -> plansAndNotices.removePlan(update);
+            case "notice" -> plansAndNotices.notice(update);
+            case "compaction_update" -> plansAndNotices.compaction(update);
+            case "compaction_summary_chunk" -> plansAndNotices.compactionChunk(update);
             case "subagent_update", "subagent_spawned", "subagent_state_update" -> subagents.update(update);
             case "session_message" -> subagents.relay(update);
             case "session_message_chunk" -> subagents.relayChunk(update);
@@ -83,10 +83,10 @@ final class Conversation {
             case "available_commands_update" -> commands(update);
             case "session_info_update" -> info(update);
             case "usage_update" -> usage(update);
-            case Annotations.TITLE -> entitle(reader.text(update, "title"));
-            case Annotations.SUMMARY -> asides.summary(update);
+            case Annotations.TITLE -> setChosenTitle(reader.text(update, "title"));
+            case Annotations.SUMMARY -> plansAndNotices.summary(update);
             case Annotations.DROPPED -> turns.showedActivity();
-            case "replay_complete" -> family.replaying = false;
+            case "replay_complete" -> shared.replaying = false;
             default -> emit(new Event.UnknownUpdate(id, update));
         }
     }
@@ -106,11 +106,11 @@ final class Conversation {
         }
         options.opened(result);
         commands(result);
-        messages.expectBanner(Quirks.find(result, family.quirks.banner()).string());
+        messages.expectBanner(Quirks.find(result, shared.quirks.banner()).string());
     }
 
     void promptAnswered(String callId, Json result, Json error) {
-        String messageId = family.v2 ? reader.id(result, "messageId") : null;
+        String messageId = shared.v2 ? reader.id(result, "messageId") : null;
         if (messageId != null && turns.isFor(callId)) {
             messages.accepted(messageId);
         }
@@ -126,14 +126,14 @@ final class Conversation {
     }
 
     private void info(Json update) {
-        if (!entitled) {
+        if (!titleChosen) {
             rename(new Patch(reader, update, true).text("title", title));
         }
-        turns.threadStatus(Quirks.find(update, family.quirks.threadStatus()).string(""));
+        turns.threadStatus(Quirks.find(update, shared.quirks.threadStatus()).string(""));
     }
 
-    private void entitle(@Nullable String chosen) {
-        entitled = true;
+    private void setChosenTitle(@Nullable String chosen) {
+        titleChosen = true;
         rename(chosen);
     }
 
@@ -158,17 +158,17 @@ final class Conversation {
     }
 
     void notice(String severity, String text) {
-        asides.notice(severity, text, null);
+        plansAndNotices.notice(severity, text, null);
     }
 
     /** Tells listeners of a change. */
     void emit(Event.InSession event) {
-        family.events.accept(parent == null ? event : new Event.FromSubagent(family.rootId, event));
+        shared.events.accept(parent == null ? event : new Event.FromSubagent(shared.rootId, event));
     }
 
     /** Tells listeners of new output, which a replay is not. */
     void show(Event.InSession event) {
-        if (!family.replaying && !family.catchingUp) {
+        if (!shared.replaying && !shared.catchingUp) {
             emit(event);
         }
     }
@@ -176,7 +176,7 @@ final class Conversation {
     void activityChanged(Activity activity) {
         show(new Event.ActivityChanged(id, activity));
         if (parent != null) {
-            parent.subagents.mirror(this);
+            parent.subagents.refreshEntry(this);
         }
     }
 
@@ -187,7 +187,7 @@ final class Conversation {
     void name(String sessionId) {
         id = sessionId;
         if (parent == null) {
-            family.rootId = sessionId;
+            shared.rootId = sessionId;
         }
     }
 

@@ -32,7 +32,7 @@ final class Elicitations {
     }
 
     void requested(Json id, Json params) {
-        Question question = QuestionCodec.elicitation(FieldReader.SILENT, owner.family.quirks, "", null, params);
+        Question question = QuestionCodec.elicitation(FieldReader.SILENT, owner.shared.quirks, "", null, params);
         if (question != null) {
             waiting.put(id.toString(), new Waiting(question, null));
         }

@@ -17,14 +17,14 @@ import org.jspecify.annotations.Nullable;
 final class Entries {
     /** An entry that is kept in a form that is cheap to add to. */
     @FunctionalInterface
-    interface Draft {
+    interface EntryDraft {
         Entry entry();
     }
 
-    private record Fixed(Entry entry) implements Draft {}
+    private record FixedEntry(Entry entry) implements EntryDraft {}
 
     private final Conversation owner;
-    private final Map<String, Draft> drafts = new LinkedHashMap<>();
+    private final Map<String, EntryDraft> drafts = new LinkedHashMap<>();
     private int generated;
 
     Entries(Conversation owner) {
@@ -35,30 +35,30 @@ final class Entries {
         return kind + "#" + ++generated;
     }
 
-    <T extends Draft> @Nullable T draft(String id, Class<T> type) {
-        Draft draft = drafts.get(id);
+    <T extends EntryDraft> @Nullable T draft(String id, Class<T> type) {
+        EntryDraft draft = drafts.get(id);
         return type.isInstance(draft) ? type.cast(draft) : null;
     }
 
     <T extends Entry> @Nullable T entry(String id, Class<T> type) {
-        return drafts.get(id) instanceof Fixed fixed && type.isInstance(fixed.entry())
+        return drafts.get(id) instanceof FixedEntry fixed && type.isInstance(fixed.entry())
                 ? type.cast(fixed.entry())
                 : null;
     }
 
     /** Adds a draft without a word to listeners. */
-    void add(String id, Draft draft) {
+    void add(String id, EntryDraft draft) {
         drafts.put(id, draft);
     }
 
     /** Adds or replaces an entry, and tells listeners. */
     void put(Entry entry) {
-        drafts.put(entry.id(), new Fixed(entry));
+        drafts.put(entry.id(), new FixedEntry(entry));
         owner.show(new Event.EntryChanged(owner.id(), entry));
     }
 
-    void changed(Draft draft) {
-        if (!owner.family.replaying && !owner.family.catchingUp) {
+    void changed(EntryDraft draft) {
+        if (!owner.shared.replaying && !owner.shared.catchingUp) {
             owner.emit(new Event.EntryChanged(owner.id(), draft.entry()));
         }
     }
@@ -75,7 +75,7 @@ final class Entries {
 
     @Nullable
     Entry find(String id) {
-        Draft draft = drafts.get(id);
+        EntryDraft draft = drafts.get(id);
         return draft == null ? null : draft.entry();
     }
 
@@ -90,7 +90,7 @@ final class Entries {
 
     List<Entry> snapshot() {
         List<Entry> entries = new ArrayList<>(drafts.size());
-        for (Draft draft : drafts.values()) {
+        for (EntryDraft draft : drafts.values()) {
             entries.add(draft.entry());
         }
         return Collections.unmodifiableList(entries);

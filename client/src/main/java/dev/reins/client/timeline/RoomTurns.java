@@ -65,8 +65,8 @@ final class RoomTurns {
     void apply(Json event) {
         switch (event.get("event").string("")) {
             case RoomEvents.SHARED -> shared = true;
-            case RoomEvents.CATCHING_UP -> root.family.catchingUp = true;
-            case RoomEvents.CAUGHT_UP -> root.family.catchingUp = false;
+            case RoomEvents.CATCHING_UP -> root.shared.catchingUp = true;
+            case RoomEvents.CAUGHT_UP -> root.shared.catchingUp = false;
             case RoomEvents.REJOINED -> {
                 disconnected();
                 endDeferred();

@@ -20,9 +20,9 @@ final class Subagents {
     /** A chain of subagents is walked by recursion, so an agent may not make it endless. */
     private static final int MAX_DEPTH = 64;
 
-    private static final class Relay implements Entries.Draft {
+    private static final class RelayDraft implements Entries.EntryDraft {
         final String id;
-        final Blocks content = new Blocks();
+        final ContentBuffer content = new ContentBuffer();
 
         @Nullable
         String sender;
@@ -30,7 +30,7 @@ final class Subagents {
         @Nullable
         String recipient;
 
-        Relay(String id) {
+        RelayDraft(String id) {
             this.id = id;
         }
 
@@ -73,12 +73,12 @@ final class Subagents {
         } else if (state.isNull()) {
             child.turns.state(Json.object("state", "unknown"));
         } else if (early && (state.isString() || old == null)) {
-            child.turns.state(lifted(state.string("running")));
+            child.turns.state(legacyState(state.string("running")));
         }
     }
 
     /** The early forms give the state as one word. */
-    private static Json lifted(String word) {
+    private static Json legacyState(String word) {
         return switch (word) {
             case "completed" -> Json.object("state", "idle", "stopReason", "end_turn");
             case "cancelled" -> Json.object("state", "idle", "stopReason", "cancelled");
@@ -92,21 +92,21 @@ final class Subagents {
         if (child != null) {
             return child;
         }
-        if (sessionId.equals(owner.family.rootId)
-                || owner.family.subagents.containsKey(sessionId)
+        if (sessionId.equals(owner.shared.rootId)
+                || owner.shared.subagents.containsKey(sessionId)
                 || owner.depth() == MAX_DEPTH) {
             return null;
         }
-        child = new Conversation(owner.family, owner);
+        child = new Conversation(owner.shared, owner);
         child.name(sessionId);
         children.put(sessionId, child);
-        owner.family.subagents.put(sessionId, child);
-        owner.messages.interrupt();
+        owner.shared.subagents.put(sessionId, child);
+        owner.messages.endMessage();
         return child;
     }
 
     /** Keeps a child's entry in step with what the child does. */
-    void mirror(Conversation child) {
+    void refreshEntry(Conversation child) {
         Entry.Subagent old = owner.entries.entry(entryId(child), Entry.Subagent.class);
         if (old != null) {
             owner.entries.put(new Entry.Subagent(
@@ -125,7 +125,7 @@ final class Subagents {
     }
 
     void relay(Json update) {
-        Relay draft = findRelay(update, false);
+        RelayDraft draft = findRelay(update, false);
         Patch patch = new Patch(owner.reader, update, true);
         draft.sender = patch.text("senderSessionId", draft.sender);
         draft.recipient = patch.text("recipientSessionId", draft.recipient);
@@ -137,7 +137,7 @@ final class Subagents {
     }
 
     void relayChunk(Json update) {
-        Relay draft = findRelay(update, true);
+        RelayDraft draft = findRelay(update, true);
         Content content = Contents.read(owner.reader, update.get("content"));
         Content added = content == null ? null : draft.content.append(content);
         if (added != null) {
@@ -145,11 +145,11 @@ final class Subagents {
         }
     }
 
-    private Relay findRelay(Json update, boolean announce) {
+    private RelayDraft findRelay(Json update, boolean announce) {
         String id = "relay:" + requireNonNullElse(owner.reader.id(update, "messageId"), "");
-        Relay draft = owner.entries.draft(id, Relay.class);
+        RelayDraft draft = owner.entries.draft(id, RelayDraft.class);
         if (draft == null) {
-            draft = new Relay(id);
+            draft = new RelayDraft(id);
             owner.entries.add(id, draft);
             if (announce) {
                 owner.entries.changed(draft);

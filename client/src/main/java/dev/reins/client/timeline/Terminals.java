@@ -20,10 +20,10 @@ import org.jspecify.annotations.Nullable;
 final class Terminals {
     private static final int KEPT_CHARS = 1 << 20;
 
-    private static final class Draft implements Entries.Draft {
+    private static final class TerminalDraft implements Entries.EntryDraft {
         final String id;
         final StringBuilder output = new StringBuilder();
-        final WholeCharacters whole = new WholeCharacters();
+        final SurrogateJoiner whole = new SurrogateJoiner();
         ByteBuffer undecoded = ByteBuffer.allocate(0);
 
         @Nullable
@@ -36,7 +36,7 @@ final class Terminals {
         boolean truncated;
         boolean cancellable;
 
-        Draft(String id) {
+        TerminalDraft(String id) {
             this.id = id;
         }
 
@@ -88,7 +88,7 @@ final class Terminals {
     }
 
     void update(Json update) {
-        Draft draft = draft(owner.reader.id(update, "terminalId"));
+        TerminalDraft draft = draft(owner.reader.id(update, "terminalId"));
         if (draft == null) {
             return;
         }
@@ -110,21 +110,21 @@ final class Terminals {
     }
 
     void chunk(Json update) {
-        Draft draft = shown(owner.reader.id(update, "terminalId"));
+        TerminalDraft draft = shown(owner.reader.id(update, "terminalId"));
         if (draft != null) {
             append(draft, textOf(draft, update));
         }
     }
 
     /** Applies the output that a v1 tool update carries in its {@code _meta}, and makes sure that the call shows it. */
-    List<ToolContent> lift(Json meta, List<ToolContent> content) {
+    List<ToolContent> applyMeta(Json meta, List<ToolContent> content) {
         if (!meta.isObject()) {
             return content;
         }
         List<ToolContent> shown = content;
         for (String key : List.of("terminal_info", "terminal_output", "terminal_output_delta", "terminal_exit")) {
             Json part = meta.get(key);
-            Draft draft = part.isObject() ? shown(owner.reader.id(part, "terminal_id")) : null;
+            TerminalDraft draft = part.isObject() ? shown(owner.reader.id(part, "terminal_id")) : null;
             if (draft == null) {
                 continue;
             }
@@ -143,14 +143,14 @@ final class Terminals {
         return shown;
     }
 
-    private void append(Draft draft, String text) {
+    private void append(TerminalDraft draft, String text) {
         if (!text.isEmpty()) {
             draft.append(text);
             owner.show(new Event.EntryChunk(owner.id(), draft.id, new Content.Text(text)));
         }
     }
 
-    private String textOf(Draft draft, Json holder) {
+    private String textOf(TerminalDraft draft, Json holder) {
         if (holder.get("text").isString()) {
             return holder.get("text").string("");
         }
@@ -168,25 +168,25 @@ final class Terminals {
     }
 
     /** The terminal with this id, of which listeners are told if it is new. */
-    private @Nullable Draft shown(@Nullable String terminalId) {
-        boolean known =
-                terminalId != null && owner.entries.draft(Contents.terminalEntryId(terminalId), Draft.class) != null;
-        Draft draft = draft(terminalId);
+    private @Nullable TerminalDraft shown(@Nullable String terminalId) {
+        boolean known = terminalId != null
+                && owner.entries.draft(Contents.terminalEntryId(terminalId), TerminalDraft.class) != null;
+        TerminalDraft draft = draft(terminalId);
         if (draft != null && !known) {
             owner.entries.changed(draft);
         }
         return draft;
     }
 
-    private @Nullable Draft draft(@Nullable String terminalId) {
+    private @Nullable TerminalDraft draft(@Nullable String terminalId) {
         if (terminalId == null) {
             owner.reader.reportFault("a terminal has no id");
             return null;
         }
         String id = Contents.terminalEntryId(terminalId);
-        Draft draft = owner.entries.draft(id, Draft.class);
+        TerminalDraft draft = owner.entries.draft(id, TerminalDraft.class);
         if (draft == null) {
-            draft = new Draft(id);
+            draft = new TerminalDraft(id);
             owner.entries.add(id, draft);
         }
         return draft;

@@ -33,10 +33,10 @@ public final class Timeline {
      *
      * @param error the agent's error object, or absent
      */
-    public record Ending(String sessionId, TurnResult result, Json error, boolean cancelRequested) {}
+    public record TurnEnding(String sessionId, TurnResult result, Json error, boolean cancelRequested) {}
 
-    private final Family family = new Family();
-    private final Conversation root = new Conversation(family, null);
+    private final SharedState shared = new SharedState();
+    private final Conversation root = new Conversation(shared, null);
     private final Map<String, RpcRequest> calls = new HashMap<>();
 
     private final RoomTurns room = new RoomTurns(root, calls::containsKey);
@@ -46,9 +46,9 @@ public final class Timeline {
     private boolean isOtherAgent;
 
     /** Tells of what happens from now on. Neither consumer may call back in. */
-    public void reportTo(Consumer<Event.InSession> events, Consumer<Ending> endings) {
-        family.events = events;
-        family.endings = endings;
+    public void reportTo(Consumer<Event.InSession> events, Consumer<TurnEnding> endings) {
+        shared.events = events;
+        shared.endings = endings;
     }
 
     public void accept(Traffic traffic) {
@@ -81,12 +81,12 @@ public final class Timeline {
             case AcpMethods.SESSION_LOAD, AcpMethods.SESSION_RESUME -> {
                 root.options.earlier.opening(options());
                 root.name(params.get("sessionId").string(""));
-                family.replaying = true;
+                shared.replaying = true;
             }
             case AcpMethods.SESSION_FORK -> {
                 root.options.earlier.opening(options());
                 root.startOver();
-                family.replaying = true;
+                shared.replaying = true;
             }
             case AcpMethods.SESSION_PROMPT -> {
                 root.options.earlier.prompted();
@@ -111,7 +111,7 @@ public final class Timeline {
         calls.clear();
         room.disconnected();
         if (hasHistory()) {
-            family.reconnections++;
+            shared.reconnections++;
             root.messages.reconnected();
             root.tools.reconnected();
         }
@@ -148,7 +148,7 @@ public final class Timeline {
                     AcpMethods.SESSION_LOAD,
                     AcpMethods.SESSION_RESUME,
                     AcpMethods.SESSION_FORK -> {
-                family.replaying = false;
+                shared.replaying = false;
                 if (!error.hasValue()) {
                     root.opened(result);
                 }
@@ -165,8 +165,8 @@ public final class Timeline {
         switch (method) {
             case AcpMethods.INITIALIZE -> {
                 AgentInfo agent = AcpHandshake.read(result);
-                family.v2 = agent.protocol() == 2;
-                family.quirks = Quirks.of(agent.name());
+                shared.v2 = agent.protocol() == 2;
+                shared.quirks = Quirks.of(agent.name());
                 isOtherAgent = !agent.name().equals(agentName);
                 agentName = agent.name();
             }
@@ -221,10 +221,10 @@ public final class Timeline {
     }
 
     private void detached(@Nullable String failure) {
-        family.catchingUp = false;
-        family.replaying = false;
+        shared.catchingUp = false;
+        shared.replaying = false;
         elicitations.abandon();
-        family.subagents.values().forEach(subagent -> subagent.turns.cutOff(failure));
+        shared.subagents.values().forEach(subagent -> subagent.turns.cutOff(failure));
         root.turns.cutOff(failure);
     }
 
@@ -235,11 +235,11 @@ public final class Timeline {
     }
 
     private Conversation conversation(Json params) {
-        return family.subagents.isEmpty() ? root : conversation(FieldReader.SILENT.id(params, "sessionId"));
+        return shared.subagents.isEmpty() ? root : conversation(FieldReader.SILENT.id(params, "sessionId"));
     }
 
     private Conversation conversation(@Nullable String sessionId) {
-        return family.subagents.getOrDefault(sessionId, root);
+        return shared.subagents.getOrDefault(sessionId, root);
     }
 
     public SessionState state() {
@@ -261,7 +261,7 @@ public final class Timeline {
 
     /** Whether the session or a subagent is in a turn. */
     public boolean isAtWork() {
-        return inTurn() || family.subagents.values().stream().anyMatch(subagent -> subagent.turns.isOpen());
+        return inTurn() || shared.subagents.values().stream().anyMatch(subagent -> subagent.turns.isOpen());
     }
 
     public boolean hasHistory() {
@@ -269,11 +269,11 @@ public final class Timeline {
     }
 
     public boolean hasSubagent(String sessionId) {
-        return family.subagents.containsKey(sessionId);
+        return shared.subagents.containsKey(sessionId);
     }
 
     public List<String> subagentIds() {
-        return family.subagents.values().stream().map(Conversation::id).toList();
+        return shared.subagents.values().stream().map(Conversation::id).toList();
     }
 
     /** Counts the session's turns, to tell one from the next. */
@@ -288,7 +288,7 @@ public final class Timeline {
 
     /** Whether this is the id of a subagent that is in a turn. */
     public boolean subagentAtWork(@Nullable String sessionId) {
-        Conversation subagent = family.subagents.get(sessionId);
+        Conversation subagent = shared.subagents.get(sessionId);
         return subagent != null && subagent.turns.isOpen();
     }
 
@@ -336,7 +336,7 @@ public final class Timeline {
      * may use the same ids as its parent. Then the entry's content decides, and if that cannot, nothing is cancelled.
      */
     public @Nullable String whereCancellable(Entry entry) {
-        List<Conversation> holders = new ArrayList<>(family.subagents.values());
+        List<Conversation> holders = new ArrayList<>(shared.subagents.values());
         holders.add(root);
         holders.removeIf(holder -> holder.entries.find(entry.id()) == null);
         if (holders.size() > 1) {

@@ -11,13 +11,13 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What one turn has produced. It goes on collecting after the turn's end, until the next one begins. */
+/** Collects the result of one turn. It goes on collecting after the turn's end, until the next one begins. */
 final class TurnLog {
     /** The id of the prompt call that began the turn; null if the agent began it. */
     final @Nullable String callId;
 
     /** Each message of the answer, with the offset at which this turn's part of it starts. */
-    final Map<Blocks, Integer> answer = new LinkedHashMap<>();
+    final Map<ContentBuffer, Integer> answer = new LinkedHashMap<>();
 
     final List<Decision> declined = new ArrayList<>();
 
@@ -58,7 +58,7 @@ final class TurnLog {
     private String text() {
         List<String> parts = new ArrayList<>();
         String before = "";
-        for (Map.Entry<Blocks, Integer> message : answer.entrySet()) {
+        for (Map.Entry<ContentBuffer, Integer> message : answer.entrySet()) {
             String text = message.getKey().text().substring(message.getValue());
             if (!text.isEmpty()) {
                 parts.add(Paragraphs.separator(before, text));

@@ -17,7 +17,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * When a conversation's turns begin and end. On v1 a turn is a prompt call. On v2 it runs from the call, or from a
+ * Tracks when a conversation's turns begin and end. On v1 a turn is a prompt call. On v2 it runs from the call, or from a
  * report of work, to the report of idleness.
  */
 final class Turns {
@@ -75,7 +75,7 @@ final class Turns {
             boolean cancelled =
                     turn.cancelling || Objects.equals(error.get("code").integer(), REQUEST_CANCELLED);
             end(turn, cancelled ? StopReason.CANCELLED : StopReason.ERROR, cancelled ? Json.ABSENT : error);
-        } else if (owner.family.v2 && !result.get("stopReason").hasValue()) {
+        } else if (owner.shared.v2 && !result.get("stopReason").hasValue()) {
             turn.accepted = true;
             turn.underWay = true;
         } else {
@@ -124,7 +124,7 @@ final class Turns {
 
     /** Begins the turn, if the agent has any way to report its end. */
     void steerBeganTurn() {
-        if (!owner.family.v2 && owner.family.quirks.threadStatus().isEmpty()) {
+        if (!owner.shared.v2 && owner.shared.quirks.threadStatus().isEmpty()) {
             return;
         }
         TurnLog turn = open();
@@ -138,13 +138,13 @@ final class Turns {
     private void beginSteered() {
         TurnLog turn = begin(null);
         turn.underWay = true;
-        turn.running = activeSinceSteer && !owner.family.v2;
+        turn.running = activeSinceSteer && !owner.shared.v2;
     }
 
     void threadStatus(String status) {
         TurnLog turn = open();
         activeSinceSteer |= status.equals("active");
-        if (turn == null || owner.family.v2 || status.isEmpty()) {
+        if (turn == null || owner.shared.v2 || status.isEmpty()) {
             return;
         }
         turn.underWay = true;
@@ -189,7 +189,7 @@ final class Turns {
         latest = turn;
         number++;
         reported = Activity.RUNNING;
-        owner.messages.interrupt();
+        owner.messages.endMessage();
         owner.tools.turnBegan();
         publish();
         return turn;
@@ -232,7 +232,7 @@ final class Turns {
         if (mark != null) {
             owner.entries.put(mark);
         }
-        owner.family.endings.accept(new Timeline.Ending(owner.id(), result, error, turn.cancelling));
+        owner.shared.endings.accept(new Timeline.TurnEnding(owner.id(), result, error, turn.cancelling));
         if (anotherFollows) {
             anotherFollows = false;
             beginSteered();
@@ -246,22 +246,22 @@ final class Turns {
     }
 
     void showedContent() {
-        if (latest != null && !owner.family.replaying) {
+        if (latest != null && !owner.shared.replaying) {
             latest.underWay = true;
             latest.hasContent = true;
         }
     }
 
     /** A message of the agent's grew from this offset on. */
-    void answered(Blocks message, int offset) {
+    void answered(ContentBuffer message, int offset) {
         showedContent();
-        if (latest != null && !owner.family.replaying && !latest.answer.containsKey(message)) {
+        if (latest != null && !owner.shared.replaying && !latest.answer.containsKey(message)) {
             latest.answer.put(message, offset);
         }
     }
 
     /** A message of the agent's was replaced. It stays out of the answer if it belongs to an earlier turn. */
-    void rewrote(Blocks message) {
+    void rewrote(ContentBuffer message) {
         if (latest != null) {
             latest.answer.replace(message, 0);
         }

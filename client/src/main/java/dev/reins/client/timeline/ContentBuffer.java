@@ -5,8 +5,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Content that grows by chunks, at the cost of the chunk. Adjacent text is one block, and is held once. */
-final class Blocks {
-    private final WholeCharacters whole = new WholeCharacters();
+final class ContentBuffer {
+    private final SurrogateJoiner whole = new SurrogateJoiner();
     private List<Content> settled = List.of();
 
     /** The text that has come since the content was last asked for. */

@@ -14,7 +14,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A session's options: the agent's own, then v1's modes and models where no option says the same. */
-final class Options {
+final class SessionOptions {
     final EarlierOptions earlier = new EarlierOptions();
 
     private final Conversation owner;
@@ -22,7 +22,7 @@ final class Options {
     private List<ConfigOption> own = List.of();
     private List<ConfigOption> all = List.of();
 
-    Options(Conversation owner) {
+    SessionOptions(Conversation owner) {
         this.owner = owner;
     }
 

@@ -15,17 +15,17 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What the user and the agent say. A prompt is an entry as soon as it is sent, so the agent's echo of it is dropped. */
-final class Messages {
-    private static final class Draft implements Entries.Draft {
+/** Keeps the entries of messages. A prompt is an entry as soon as it is sent, so the agent's echo of it is dropped. */
+final class MessageEntries {
+    private static final class MessageDraft implements Entries.EntryDraft {
         final String id;
         final Role role;
-        final Blocks blocks = new Blocks();
+        final ContentBuffer blocks = new ContentBuffer();
 
         @Nullable
         String author;
 
-        Draft(String id, Role role) {
+        MessageDraft(String id, Role role) {
             this.id = id;
             this.role = role;
         }
@@ -42,19 +42,19 @@ final class Messages {
     private final Set<String> echoes = new HashSet<>();
 
     /** The message that a chunk without an id continues. */
-    private @Nullable Draft latest;
+    private @Nullable MessageDraft latest;
 
     /** Our latest prompt, until the agent has given it an id. */
-    private @Nullable Draft unechoed;
+    private @Nullable MessageDraft unechoed;
 
-    private @Nullable Draft prompt;
+    private @Nullable MessageDraft prompt;
 
     /** The latest user message that came from the agent since a steer went out. */
-    private @Nullable Draft sinceSteer;
+    private @Nullable MessageDraft sinceSteer;
 
     private @Nullable String banner;
 
-    Messages(Conversation owner) {
+    MessageEntries(Conversation owner) {
         this.owner = owner;
     }
 
@@ -63,7 +63,7 @@ final class Messages {
     }
 
     void prompted(List<Content> content, @Nullable String author) {
-        Draft draft = new Draft(owner.entries.freshId("user"), Role.USER);
+        MessageDraft draft = new MessageDraft(owner.entries.freshId("user"), Role.USER);
         draft.author = author;
         draft.blocks.replace(content);
         owner.entries.add(draft.id, draft);
@@ -75,7 +75,7 @@ final class Messages {
 
     /** A v2 agent has named our prompt. If it has shown the prompt in other words, its version stands. */
     void accepted(String messageId) {
-        if (prompt != null && owner.entries.draft(entryId(Role.USER, messageId), Draft.class) != null) {
+        if (prompt != null && owner.entries.draft(entryId(Role.USER, messageId), MessageDraft.class) != null) {
             owner.entries.remove(prompt.id);
         } else {
             echoes.add(messageId);
@@ -104,7 +104,7 @@ final class Messages {
     }
 
     /** Ends the current message, because a tool call or a new turn comes between it and the next. */
-    void interrupt() {
+    void endMessage() {
         latest = null;
     }
 
@@ -115,7 +115,7 @@ final class Messages {
             return;
         }
         String messageId = owner.reader.id(update, "messageId");
-        if (role == Role.USER ? isEcho(messageId, List.of(content)) : isAside(content)) {
+        if (role == Role.USER ? isEcho(messageId, List.of(content)) : isOutsideAnswer(content)) {
             return;
         }
         append(draft(role, messageId), content);
@@ -127,7 +127,7 @@ final class Messages {
         if (role == Role.USER && isEcho(messageId, requireNonNullElse(content, List.of()))) {
             return;
         }
-        Draft draft = draft(role, messageId);
+        MessageDraft draft = draft(role, messageId);
         if (content == null) {
             return;
         }
@@ -147,7 +147,7 @@ final class Messages {
         }
     }
 
-    private void append(Draft draft, Content content) {
+    private void append(MessageDraft draft, Content content) {
         int offset = draft.blocks.textLength();
         Content added = draft.blocks.append(content);
         if (added == null) {
@@ -165,17 +165,17 @@ final class Messages {
         }
     }
 
-    private Draft draft(Role role, @Nullable String messageId) {
+    private MessageDraft draft(Role role, @Nullable String messageId) {
         if (messageId == null && latest != null && latest.role == role) {
             return latest;
         }
         String id = messageId == null ? owner.entries.freshId(kind(role)) : entryId(role, messageId);
-        Draft draft = owner.entries.draft(id, Draft.class);
+        MessageDraft draft = owner.entries.draft(id, MessageDraft.class);
         if (draft == null) {
-            if (role == Role.USER && owner.family.replaying) {
+            if (role == Role.USER && owner.shared.replaying) {
                 owner.turns.promptReplayed();
             }
-            draft = new Draft(id, role);
+            draft = new MessageDraft(id, role);
             owner.entries.add(id, draft);
             owner.entries.changed(draft);
         }
@@ -188,12 +188,12 @@ final class Messages {
             return true;
         }
         if (unechoed == null
-                || owner.family.replaying
+                || owner.shared.replaying
                 || !unechoed.blocks.text().contains(Content.textOf(content))) {
             return false;
         }
         if (messageId != null) {
-            if (owner.entries.draft(entryId(Role.USER, messageId), Draft.class) != null) {
+            if (owner.entries.draft(entryId(Role.USER, messageId), MessageDraft.class) != null) {
                 return false;
             }
             echoes.add(messageId);
@@ -204,11 +204,11 @@ final class Messages {
     }
 
     /** Whether a chunk is no part of the answer: it is empty, or an agent's quirk gives it another meaning. */
-    private boolean isAside(Content content) {
+    private boolean isOutsideAnswer(Content content) {
         if (!(content instanceof Content.Text(String text))) {
             return false;
         }
-        String announcement = owner.family.quirks.modeAnnouncement();
+        String announcement = owner.shared.quirks.modeAnnouncement();
         if (announcement != null && text.startsWith(announcement)) {
             owner.options.legacySet(
                     ConfigOption.MODE, text.substring(announcement.length()).strip());
@@ -227,7 +227,7 @@ final class Messages {
     }
 
     private String entryId(Role role, String messageId) {
-        int reconnections = owner.family.reconnections;
+        int reconnections = owner.shared.reconnections;
         return (reconnections == 0 ? kind(role) : kind(role) + "@" + reconnections) + ":" + messageId;
     }
 

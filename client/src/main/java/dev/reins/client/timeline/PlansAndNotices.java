@@ -14,17 +14,17 @@ import dev.reins.client.model.Status;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The entries that stand beside the dialogue: plans, notices, summaries and compactions. */
-final class Asides {
-    private static final class Compaction implements Entries.Draft {
+/** Keeps the entries of plans, notices, summaries and compactions. */
+final class PlansAndNotices {
+    private static final class CompactionDraft implements Entries.EntryDraft {
         final String id;
-        final Blocks summary = new Blocks();
+        final ContentBuffer summary = new ContentBuffer();
         Status status = Status.IN_PROGRESS;
 
         @Nullable
         String error;
 
-        Compaction(String id) {
+        CompactionDraft(String id) {
             this.id = id;
         }
 
@@ -37,7 +37,7 @@ final class Asides {
     private final Conversation owner;
     private List<Entry.Plan.Step> legacySteps = List.of();
 
-    Asides(Conversation owner) {
+    PlansAndNotices(Conversation owner) {
         this.owner = owner;
     }
 
@@ -96,7 +96,7 @@ final class Asides {
     }
 
     void compaction(Json update) {
-        Compaction draft = findCompaction(update, false);
+        CompactionDraft draft = findCompaction(update, false);
         Patch patch = new Patch(owner.reader, update, true);
         draft.status = new Status(patch.text("status", draft.status.value(), Status.IN_PROGRESS.value()));
         draft.error = patch.text("error", draft.error);
@@ -108,7 +108,7 @@ final class Asides {
     }
 
     void compactionChunk(Json update) {
-        Compaction draft = findCompaction(update, true);
+        CompactionDraft draft = findCompaction(update, true);
         Content content = Contents.read(owner.reader, update.get("content"));
         Content added = content == null ? null : draft.summary.append(content);
         if (added != null) {
@@ -116,12 +116,12 @@ final class Asides {
         }
     }
 
-    private Compaction findCompaction(Json update, boolean announce) {
+    private CompactionDraft findCompaction(Json update, boolean announce) {
         owner.turns.showedContent();
         String id = "compaction:" + requireNonNullElse(owner.reader.id(update, "compactionId"), "");
-        Compaction draft = owner.entries.draft(id, Compaction.class);
+        CompactionDraft draft = owner.entries.draft(id, CompactionDraft.class);
         if (draft == null) {
-            draft = new Compaction(id);
+            draft = new CompactionDraft(id);
             owner.entries.add(id, draft);
             if (announce) {
                 owner.entries.changed(draft);

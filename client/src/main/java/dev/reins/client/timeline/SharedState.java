@@ -7,10 +7,10 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What a session shares with its subagents. */
-final class Family {
+/** The state that a session's conversation shares with those of its subagents. */
+final class SharedState {
     Consumer<Event.InSession> events = event -> {};
-    Consumer<Timeline.Ending> endings = ending -> {};
+    Consumer<Timeline.TurnEnding> endings = ending -> {};
 
     /** Every subagent, at any depth. */
     final Map<@Nullable String, Conversation> subagents = new LinkedHashMap<>();

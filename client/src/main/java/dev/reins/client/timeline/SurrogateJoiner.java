@@ -1,7 +1,7 @@
 package dev.reins.client.timeline;
 
 /** Holds back the first half of a surrogate pair until the next chunk brings the second, as JavaScript agents cut them. */
-final class WholeCharacters {
+final class SurrogateJoiner {
     private String held = "";
 
     String next(String chunk) {

@@ -20,24 +20,24 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Tool calls. One that was never announced begins with its first update. */
-final class Tools {
-    private record Known(String entryId, int exchange) {}
+/** Keeps the entries of tool calls. One that was never announced begins with its first update. */
+final class ToolCallEntries {
+    private record KnownCall(String entryId, int exchange) {}
 
     private final Conversation owner;
-    private final Map<String, Known> known = new HashMap<>();
+    private final Map<String, KnownCall> known = new HashMap<>();
     private final Set<String> unfinished = new LinkedHashSet<>();
 
-    Tools(Conversation owner) {
+    ToolCallEntries(Conversation owner) {
         this.owner = owner;
     }
 
     void announce(Json update) {
         String id = owner.reader.id(update, "toolCallId");
-        Known earlier = id == null ? null : known.get(id);
+        KnownCall earlier = id == null ? null : known.get(id);
         // Some models number their calls afresh in every turn.
         if (id != null && earlier != null && earlier.exchange() != owner.turns.exchange()) {
-            known.put(id, new Known(owner.entries.freshId("tool") + ":" + id, owner.turns.exchange()));
+            known.put(id, new KnownCall(owner.entries.freshId("tool") + ":" + id, owner.turns.exchange()));
         }
         update(update);
     }
@@ -51,14 +51,14 @@ final class Tools {
 
     void update(Json update) {
         Entry.ToolCall old = findOrBegin(update);
-        Patch patch = new Patch(owner.reader, update, owner.family.v2);
+        Patch patch = new Patch(owner.reader, update, owner.shared.v2);
         List<ToolContent> content = requireNonNullElse(patch.list("content", Contents::readToolContent), old.content());
         Status status = new Status(patch.text("status", old.status().value(), Status.PENDING.value()));
         String title = patch.text("title", old.title(), "");
         String name = patch.text("name", old.name());
         ToolKind kind = new ToolKind(patch.text("kind", old.kind().value(), ToolKind.OTHER.value()));
         Json input = patch.any("rawInput", old.input());
-        Quirks quirks = owner.family.quirks;
+        Quirks quirks = owner.shared.quirks;
         if (quirks.commandIsTitle()
                 && kind.equals(ToolKind.EXECUTE)
                 && !title.isEmpty()
@@ -71,7 +71,7 @@ final class Tools {
                 name != null ? name : quirks.toolName().in(update),
                 kind,
                 status,
-                owner.terminals.lift(update.get("_meta"), content),
+                owner.terminals.applyMeta(update.get("_meta"), content),
                 requireNonNullElse(patch.list("locations", ValueReaders::location), old.locations()),
                 input,
                 patch.any("rawOutput", old.output()),
@@ -108,7 +108,7 @@ final class Tools {
     }
 
     Entry.@Nullable ToolCall find(Json holder) {
-        Known call = known.get(requireNonNullElse(FieldReader.SILENT.id(holder, "toolCallId"), ""));
+        KnownCall call = known.get(requireNonNullElse(FieldReader.SILENT.id(holder, "toolCallId"), ""));
         return call == null ? null : owner.entries.entry(call.entryId(), Entry.ToolCall.class);
     }
 
@@ -119,14 +119,14 @@ final class Tools {
             owner.reader.reportFault("a tool call has no id");
             entryId = owner.entries.freshId("tool");
         } else {
-            entryId = known.computeIfAbsent(id, key -> new Known(unusedId(key), owner.turns.exchange()))
+            entryId = known.computeIfAbsent(id, key -> new KnownCall(unusedId(key), owner.turns.exchange()))
                     .entryId();
         }
         Entry.ToolCall call = owner.entries.entry(entryId, Entry.ToolCall.class);
         if (call != null) {
             return call;
         }
-        owner.messages.interrupt();
+        owner.messages.endMessage();
         unfinished.add(entryId);
         return new Entry.ToolCall(
                 entryId,
