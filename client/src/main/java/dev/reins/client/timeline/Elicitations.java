@@ -18,12 +18,13 @@ final class Elicitations {
     private static final String UNANSWERED = "not answered";
 
     /** {@code where} is null until a person has answered. */
-    private record Waiting(Question question, @Nullable String where) {}
+    private record PendingElicitation(
+            Question question, @Nullable String where) {}
 
     private final Conversation owner;
 
     /** By the id of the agent's request. */
-    private final Map<String, Waiting> waiting = new LinkedHashMap<>();
+    private final Map<String, PendingElicitation> waiting = new LinkedHashMap<>();
 
     private int count;
 
@@ -34,19 +35,19 @@ final class Elicitations {
     void requested(Json id, Json params) {
         Question question = QuestionCodec.elicitation(FieldReader.SILENT, owner.shared.quirks, "", null, params);
         if (question != null) {
-            waiting.put(id.toString(), new Waiting(question, null));
+            waiting.put(id.toString(), new PendingElicitation(question, null));
         }
     }
 
     /** A person's answer is in the reply that follows. That of a room's peer has a notice already. */
     void decided(Json decision) {
         String id = decision.get("request_id").toString();
-        Waiting asked = waiting.remove(id);
+        PendingElicitation asked = waiting.remove(id);
         String by = decision.get("by").string("");
         if (asked != null && by.equals("person")) {
             waiting.put(
                     id,
-                    new Waiting(
+                    new PendingElicitation(
                             asked.question, Marks.where(decision.get("window").string())));
         } else if (asked != null && !by.equals("peer")) {
             keep(asked.question, UNANSWERED);
@@ -54,7 +55,7 @@ final class Elicitations {
     }
 
     void replied(Json id, Json result) {
-        Waiting asked = waiting.isEmpty() ? null : waiting.remove(id.toString());
+        PendingElicitation asked = waiting.isEmpty() ? null : waiting.remove(id.toString());
         if (asked == null || asked.where == null) {
             return;
         }
