@@ -15,9 +15,9 @@ import dev.reins.cli.console.Signals;
 import dev.reins.client.Recorder;
 import dev.reins.client.model.Traffic;
 import dev.reins.client.transport.RemoteAgent;
-import dev.reins.diagnostics.check.Check;
-import dev.reins.diagnostics.check.Patience;
-import dev.reins.diagnostics.check.Report;
+import dev.reins.diagnostics.check.CheckReport;
+import dev.reins.diagnostics.check.CheckTimeouts;
+import dev.reins.diagnostics.check.ProtocolCheck;
 import dev.reins.diagnostics.check.Requirement;
 import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Planner;
@@ -92,11 +92,12 @@ public final class CheckCommand implements Command {
         Duration timeout = arguments.duration(Flag.TIMEOUT);
         call.workbench().agency().onDownload(new DownloadBar(console));
         Plan plan = new Planner(call.workbench()).planErrand(Wishes.read(arguments));
-        Check.Setup setup = setup(arguments, plan);
+        ProtocolCheck.CheckOptions setup = setup(arguments, plan);
         AtomicInteger stopCode = new AtomicInteger();
-        Report report;
+        CheckReport report;
         try (Trace trace = Traces.open(call, console::warning)) {
-            Check check = new Check(setup, new Progress(console, trace), call.clock(), console.masker());
+            ProtocolCheck check =
+                    new ProtocolCheck(setup, new Progress(console, trace), call.clock(), console.masker());
             Signals.onStop(signal -> {
                 if (stopCode.getAndSet(ExitCode.ofSignal(signal)) != 0) {
                     System.exit(stopCode.get());
@@ -127,19 +128,19 @@ public final class CheckCommand implements Command {
             console.error("Some rules were skipped, because " + report.stopped() + ".");
             return stopCode.get();
         }
-        return report.broken(Requirement.Level.MUST) > 0
+        return report.broken(Requirement.RequirementLevel.MUST) > 0
                 ? ExitCode.FAILURE
                 : report.signIn() != null ? ExitCode.SIGN_IN : ExitCode.OK;
     }
 
-    private static Check.Setup setup(Arguments arguments, Plan plan) {
+    private static ProtocolCheck.CheckOptions setup(Arguments arguments, Plan plan) {
         boolean remote = !plan.hasLocalWorkspace();
         if (plan.transport() instanceof RemoteAgent agent && agent.room() != null) {
             throw new UsageException("A check would disturb the others in a room. Leave the room out of the URL.");
         } else if (arguments.has(Flag.CWD) && !remote) {
             throw new UsageException("The check makes a scratch workspace. --cwd is only for a remote agent's folder.");
         }
-        return new Check.Setup(
+        return new ProtocolCheck.CheckOptions(
                 plan.transport(),
                 plan.recipe().protocol(),
                 remote,
@@ -147,14 +148,14 @@ public final class CheckCommand implements Command {
                 patience(arguments, plan));
     }
 
-    private static Patience patience(Arguments arguments, Plan plan) {
+    private static CheckTimeouts patience(Arguments arguments, Plan plan) {
         Duration idle = arguments.duration(Flag.IDLE_TIMEOUT);
         if (idle != null) {
-            return Patience.of(idle);
+            return CheckTimeouts.of(idle);
         }
         return plan.transport() instanceof Agent agent && agent.source() != Agent.Source.CUSTOM
-                ? Patience.USUAL.withStart(COLD_START)
-                : Patience.USUAL;
+                ? CheckTimeouts.USUAL.withStart(COLD_START)
+                : CheckTimeouts.USUAL;
     }
 
     /** Shows the latest request on the status line, and passes everything on to the trace. */

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.Harmless;
 import dev.reins.cli.console.Table;
-import dev.reins.diagnostics.check.Report;
-import dev.reins.diagnostics.check.Report.Result;
-import dev.reins.diagnostics.check.Requirement.Level;
+import dev.reins.diagnostics.check.CheckReport;
+import dev.reins.diagnostics.check.CheckReport.CheckResult;
+import dev.reins.diagnostics.check.Requirement.RequirementLevel;
 import org.jspecify.annotations.Nullable;
 
 /** A report for people: the table, the evidence for what is broken, and the sum. */
@@ -16,30 +16,31 @@ final class ReportTable {
 
     private ReportTable() {}
 
-    static void print(Report report, Console console) {
+    static void print(CheckReport report, Console console) {
         String agent = requireNonNullElse(report.agent(), "An agent with no name") + " "
                 + requireNonNullElse(report.version(), "");
         console.data(oneLine(agent) + ", ACP v" + report.protocol() + "\n\n");
         Table table = new Table().row("RESULT", "LEVEL", "RULE", "THE AGENT");
-        for (Report.Row row : report.rows()) {
+        for (CheckReport.RequirementRow row : report.rows()) {
             table.row(
-                    row.result() == Result.BROKEN ? "BROKEN" : row.result().word(),
+                    row.result() == CheckResult.BROKEN ? "BROKEN" : row.result().word(),
                     row.level().name(),
                     row.requirement().id(),
                     row.requirement().text()
-                            + (row.result() == Result.SKIPPED ? " (" + oneLine(row.detail()) + ")" : ""));
+                            + (row.result() == CheckResult.SKIPPED ? " (" + oneLine(row.detail()) + ")" : ""));
         }
         table.toString().lines().forEach(line -> console.data(line + "\n", line.startsWith("BROKEN")));
         String gap = "\n";
-        for (Report.Row row : report.rows()) {
-            if (row.result() == Result.BROKEN) {
+        for (CheckReport.RequirementRow row : report.rows()) {
+            if (row.result() == CheckResult.BROKEN) {
                 console.data(gap + row.requirement().id() + ": ", true);
                 console.data(oneLine(row.detail()) + "\n");
                 gap = "";
             }
         }
-        console.data("\n" + report.count(Result.HOLDS) + " hold, " + report.count(Result.SKIPPED) + " skipped. Broken: "
-                + report.broken(Level.MUST) + " MUST, " + report.broken(Level.SHOULD) + " SHOULD.\n");
+        console.data("\n" + report.count(CheckResult.HOLDS) + " hold, " + report.count(CheckResult.SKIPPED)
+                + " skipped. Broken: " + report.broken(RequirementLevel.MUST) + " MUST, "
+                + report.broken(RequirementLevel.SHOULD) + " SHOULD.\n");
     }
 
     private static String oneLine(@Nullable String text) {

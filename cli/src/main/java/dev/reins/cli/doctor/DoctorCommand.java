@@ -12,7 +12,7 @@ import dev.reins.cli.console.Console;
 import dev.reins.cli.console.Harmless;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.diagnostics.doctor.Doctor;
-import dev.reins.diagnostics.doctor.Finding;
+import dev.reins.diagnostics.doctor.DoctorFinding;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -53,9 +53,9 @@ public final class DoctorCommand implements Command {
         call.arguments().allowNoOperands(name());
         Console console = call.console();
         boolean json = call.arguments().has(Flag.JSON);
-        List<Finding> findings = new ArrayList<>();
-        Consumer<Finding> report = found -> {
-            Finding finding = new Finding(
+        List<DoctorFinding> findings = new ArrayList<>();
+        Consumer<DoctorFinding> report = found -> {
+            DoctorFinding finding = new DoctorFinding(
                     found.check(),
                     found.status(),
                     console.masker().text(found.detail()),
@@ -76,12 +76,12 @@ public final class DoctorCommand implements Command {
         if (json) {
             console.data(ModelJson.of(findings));
         }
-        return findings.stream().anyMatch(finding -> finding.status() == Finding.Status.FAULT)
+        return findings.stream().anyMatch(finding -> finding.status() == DoctorFinding.FindingStatus.FAULT)
                 ? ExitCode.FAILURE
                 : ExitCode.OK;
     }
 
-    private static void print(Finding finding, Console console) {
+    private static void print(DoctorFinding finding, Console console) {
         String mark = switch (finding.status()) {
             case OK -> "✓ ";
             case WARNING -> "! ";
@@ -89,7 +89,7 @@ public final class DoctorCommand implements Command {
         };
         String label = mark + finding.check();
         String text = finding.detail() + (finding.remedy() == null ? "" : "\n→ " + finding.remedy());
-        console.data(label, finding.status() != Finding.Status.OK);
+        console.data(label, finding.status() != DoctorFinding.FindingStatus.OK);
         console.data(" ".repeat(Math.max(2, INDENT - label.length()))
                 + Harmless.text(text.indent(INDENT).stripLeading()));
     }

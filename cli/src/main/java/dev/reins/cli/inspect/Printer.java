@@ -6,9 +6,9 @@ import dev.reins.cli.console.Harmless;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
-import dev.reins.diagnostics.frames.Capture;
-import dev.reins.diagnostics.frames.Frame;
-import dev.reins.diagnostics.frames.Labels;
+import dev.reins.diagnostics.frames.FrameCapture;
+import dev.reins.diagnostics.frames.FrameLabels;
+import dev.reins.diagnostics.frames.RecordedFrame;
 import dev.reins.store.journal.JournalReader;
 import dev.reins.store.journal.Recording;
 import java.time.Duration;
@@ -21,11 +21,11 @@ final class Printer implements Consumer<Traffic>, AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(100);
 
     private final Console console;
-    private final Capture capture;
+    private final FrameCapture capture;
 
     Printer(Console console, boolean json) {
         this.console = console;
-        this.capture = new Capture(console.masker(), json ? this::json : this::text);
+        this.capture = new FrameCapture(console.masker(), json ? this::json : this::text);
     }
 
     @Override
@@ -65,20 +65,21 @@ final class Printer implements Consumer<Traffic>, AutoCloseable {
         accept(traffic);
     }
 
-    private void json(Frame frame) {
-        boolean text = frame.kind() == Frame.Kind.NOISE || frame.kind() == Frame.Kind.STDERR;
-        String key = text ? "text" : frame.kind() == Frame.Kind.EVENT ? "event" : "message";
+    private void json(RecordedFrame frame) {
+        boolean text =
+                frame.kind() == RecordedFrame.RecordKind.NOISE || frame.kind() == RecordedFrame.RecordKind.STDERR;
+        String key = text ? "text" : frame.kind() == RecordedFrame.RecordKind.EVENT ? "event" : "message";
         console.data(frame.description().with(key, text ? Json.of(frame.text()) : frame.json()));
     }
 
-    private void text(Frame frame) {
-        List<String> remarks = Labels.remarks(frame);
-        String latency = Labels.latency(frame);
+    private void text(RecordedFrame frame) {
+        List<String> remarks = FrameLabels.remarks(frame);
+        String latency = FrameLabels.latency(frame);
         StringJoiner line = new StringJoiner(" ");
         for (String part : List.of(
                 Integer.toString(frame.number()),
-                Labels.time(frame),
-                Labels.arrow(frame),
+                FrameLabels.time(frame),
+                FrameLabels.arrow(frame),
                 frame.kind().word(),
                 frame.method(),
                 frame.update(),

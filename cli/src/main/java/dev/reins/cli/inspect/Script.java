@@ -9,11 +9,11 @@ import dev.reins.cli.command.Invocation;
 import dev.reins.cli.console.Console;
 import dev.reins.client.conventions.FrameKind;
 import dev.reins.client.model.Traffic;
-import dev.reins.diagnostics.frames.Heard;
-import dev.reins.diagnostics.probe.Orders;
-import dev.reins.diagnostics.probe.Probe;
-import dev.reins.diagnostics.probe.Status;
-import dev.reins.diagnostics.probe.Waiting;
+import dev.reins.diagnostics.frames.TrafficParser;
+import dev.reins.diagnostics.probe.AgentProbe;
+import dev.reins.diagnostics.probe.ProbeCommands;
+import dev.reins.diagnostics.probe.ProbeStatus;
+import dev.reins.diagnostics.probe.WaitingRequest;
 import dev.reins.store.input.UsageException;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -36,18 +36,18 @@ final class Script {
 
     private final Console console;
     private final @Nullable Duration limit;
-    private final Probe probe;
+    private final AgentProbe probe;
     private final boolean typed;
     private final Queue<String> lines = new ConcurrentLinkedQueue<>();
     private final Semaphore news = new Semaphore(0);
     private volatile boolean inputEnded;
     private volatile int exitCode = GOES_ON;
-    private @Nullable Waiting announced;
+    private @Nullable WaitingRequest announced;
 
-    Script(Invocation call, Probe.Setup setup, Consumer<Traffic> records) {
+    Script(Invocation call, AgentProbe.ProbeOptions setup, Consumer<Traffic> records) {
         this.console = call.console();
         this.limit = call.arguments().duration(Flag.TIMEOUT);
-        this.probe = new Probe(setup, records, news::release);
+        this.probe = new AgentProbe(setup, records, news::release);
         this.typed = console.pipedInput() == null;
     }
 
@@ -101,10 +101,10 @@ final class Script {
     private boolean step() {
         boolean noMore = inputEnded;
         String next = lines.peek();
-        Status status = probe.status();
-        Waiting request = status.front();
+        ProbeStatus status = probe.status();
+        WaitingRequest request = status.front();
         announce(request);
-        if (status.phase() == Status.Phase.ENDED) {
+        if (status.phase() == ProbeStatus.ProbePhase.ENDED) {
             finish(status);
         } else if (request != null && next != null && answer(request, next)) {
             lines.remove();
@@ -122,12 +122,12 @@ final class Script {
     }
 
     /** What is of no use once the agent has finished. */
-    private static boolean isUrgent(String line, Status status) {
+    private static boolean isUrgent(String line, ProbeStatus status) {
         return (line.equals("/cancel") && !status.session().isEmpty())
-                || (status.front() != null && FrameKind.of(Heard.parse(line)) == FrameKind.RESPONSE);
+                || (status.front() != null && FrameKind.of(TrafficParser.parse(line)) == FrameKind.RESPONSE);
     }
 
-    private boolean answer(Waiting request, String line) {
+    private boolean answer(WaitingRequest request, String line) {
         int number = line.matches("\\d{1,4}") ? Integer.parseInt(line) : -1;
         if (number == 0) {
             probe.refuse(request);
@@ -145,7 +145,7 @@ final class Script {
             return;
         }
         try {
-            Orders.carryOut(line, probe);
+            ProbeCommands.carryOut(line, probe);
         } catch (UsageException e) {
             refused(e);
         }
@@ -162,7 +162,7 @@ final class Script {
         }
     }
 
-    private void announce(@Nullable Waiting request) {
+    private void announce(@Nullable WaitingRequest request) {
         if (request != null && !request.equals(announced)) {
             StringBuilder text = new StringBuilder(request.name() + " " + request.subject() + "\n");
             for (int i = 0; i < request.options().size(); i++) {
@@ -177,8 +177,8 @@ final class Script {
         announced = request;
     }
 
-    private void finish(Status status) {
-        Status.Failure failure = status.failure();
+    private void finish(ProbeStatus status) {
+        ProbeStatus.ProbeFailure failure = status.failure();
         if (failure != null) {
             console.error(failure.message());
         }

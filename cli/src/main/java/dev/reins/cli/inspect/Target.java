@@ -7,7 +7,7 @@ import dev.reins.cli.command.Wishes;
 import dev.reins.client.conventions.ReinsVersion;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.client.transport.Transport;
-import dev.reins.diagnostics.probe.Probe;
+import dev.reins.diagnostics.probe.AgentProbe;
 import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.Wish;
@@ -37,7 +37,7 @@ sealed interface Target {
     /** A file, to which a session may still be writing. */
     record Recorded(String name, Path file, BooleanSupplier isOpen) implements Target {}
 
-    record Live(String name, Probe.Setup setup) implements Target {}
+    record Live(String name, AgentProbe.ProbeOptions setup) implements Target {}
 
     static Target of(Invocation call) {
         Arguments arguments = call.arguments();
@@ -90,7 +90,7 @@ sealed interface Target {
         boolean inRoom = transport instanceof RemoteAgent remote && remote.room() != null;
         return new Live(
                 transport instanceof RemoteAgent ? transport.toString() : plan.agentName(null),
-                new Probe.Setup(
+                new AgentProbe.ProbeOptions(
                         transport,
                         plan.recipe().protocol(),
                         plan.cwd().toString(),

@@ -10,7 +10,7 @@ import dev.reins.store.home.Surroundings;
 import dev.reins.store.input.Spelling;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.secrets.Secrets;
-import dev.reins.store.secrets.Value;
+import dev.reins.store.secrets.SettingText;
 import dev.reins.store.settings.SecretMigration;
 import java.nio.file.Path;
 import java.util.List;
@@ -84,7 +84,7 @@ public final class SecretCommand implements Command {
         Secrets secrets = call.workbench().secrets();
         if (action.equals("set")) {
             secrets.set(name, SecretInput.read(name, call.console()));
-            done(call, "Saved " + name + ". In the settings, write " + Value.reference(name) + ".");
+            done(call, "Saved " + name + ". In the settings, write " + SettingText.reference(name) + ".");
         } else if (secrets.remove(name)) {
             done(call, "Removed " + name + " from the keychain.");
         } else {
@@ -112,7 +112,7 @@ public final class SecretCommand implements Command {
                             .toList()));
         } else {
             moves.forEach(move ->
-                    call.console().data(move.location().key() + " -> " + Value.reference(move.secret()) + "\n"));
+                    call.console().data(move.location().key() + " -> " + SettingText.reference(move.secret()) + "\n"));
         }
         Path file = surroundings.settingsFile();
         String values =

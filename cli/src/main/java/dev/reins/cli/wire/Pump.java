@@ -1,6 +1,6 @@
 package dev.reins.cli.wire;
 
-import dev.reins.diagnostics.tap.Tap;
+import dev.reins.diagnostics.tap.PipeRecorder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -19,20 +19,20 @@ final class Pump {
 
     private final InputStream from;
     private final OutputStream to;
-    private final Tap.Pipe pipe;
-    private final Tap tap;
+    private final PipeRecorder.AgentPipe pipe;
+    private final PipeRecorder tap;
     private final CountDownLatch ended = new CountDownLatch(1);
     private final AtomicLong copied = new AtomicLong();
     private volatile boolean writing;
 
-    private Pump(InputStream from, OutputStream to, Tap.Pipe pipe, Tap tap) {
+    private Pump(InputStream from, OutputStream to, PipeRecorder.AgentPipe pipe, PipeRecorder tap) {
         this.from = from;
         this.to = to;
         this.pipe = pipe;
         this.tap = tap;
     }
 
-    static Pump start(InputStream from, OutputStream to, Tap.Pipe pipe, Tap tap) {
+    static Pump start(InputStream from, OutputStream to, PipeRecorder.AgentPipe pipe, PipeRecorder tap) {
         Pump pump = new Pump(from, to, pipe, tap);
         Thread.ofPlatform().name("reins-pump").daemon().start(pump::run);
         return pump;

@@ -8,7 +8,7 @@ import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Traces;
 import dev.reins.cli.console.Console;
 import dev.reins.client.transport.AgentCommand;
-import dev.reins.diagnostics.tap.Tap;
+import dev.reins.diagnostics.tap.PipeRecorder;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.journal.Trace;
 import java.io.FileDescriptor;
@@ -71,7 +71,7 @@ public final class TeeCommand implements Command {
         if (trace == null) {
             throw new UsageException("Name the file to record to, with --trace FILE.");
         }
-        Tap tap = Tap.start(trace, call.clock(), console.masker(), TRACE_PATIENCE, console::warning);
+        PipeRecorder tap = PipeRecorder.start(trace, call.clock(), console.masker(), TRACE_PATIENCE, console::warning);
         SignalRelay signals = new SignalRelay();
         Process agent = AgentCommand.of(argv)
                 .withEnv(call.workbench().surroundings().addedEnv())
@@ -85,16 +85,17 @@ public final class TeeCommand implements Command {
         }
     }
 
-    private static int relay(Process agent, Tap tap, SignalRelay signals) throws InterruptedException {
+    private static int relay(Process agent, PipeRecorder tap, SignalRelay signals) throws InterruptedException {
         OutputStream stderr = new FileOutputStream(FileDescriptor.err) {
             @Override
             public void close() {
                 // Reins may still have a warning of its own.
             }
         };
-        Pump out = Pump.start(agent.getInputStream(), new FileOutputStream(FileDescriptor.out), Tap.Pipe.STDOUT, tap);
-        Pump err = Pump.start(agent.getErrorStream(), stderr, Tap.Pipe.STDERR, tap);
-        Pump.start(new FileInputStream(FileDescriptor.in), agent.getOutputStream(), Tap.Pipe.STDIN, tap);
+        Pump out = Pump.start(
+                agent.getInputStream(), new FileOutputStream(FileDescriptor.out), PipeRecorder.AgentPipe.STDOUT, tap);
+        Pump err = Pump.start(agent.getErrorStream(), stderr, PipeRecorder.AgentPipe.STDERR, tap);
+        Pump.start(new FileInputStream(FileDescriptor.in), agent.getOutputStream(), PipeRecorder.AgentPipe.STDIN, tap);
         int status = agent.waitFor();
         signals.agentGone();
         out.drain();

@@ -12,7 +12,7 @@ import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.Traffic;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.diagnostics.diagram.DiagramPage;
-import dev.reins.diagnostics.frames.Framer;
+import dev.reins.diagnostics.frames.FrameDescriber;
 import dev.reins.diagnostics.redaction.Redactor;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.journal.Recording;
@@ -106,7 +106,7 @@ public final class TraceCommand implements Command {
                 draft, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE)) {
             Writer out = new BufferedWriter(new OutputStreamWriter(Channels.newOutputStream(channel), UTF_8));
             DiagramPage diagram = new DiagramPage(out, redact ? "Redacted trace" : String.valueOf(file.getFileName()));
-            Framer framer = new Framer();
+            FrameDescriber framer = new FrameDescriber();
             read(file, redact, console, traffic -> {
                 try {
                     diagram.add(framer.next(traffic));

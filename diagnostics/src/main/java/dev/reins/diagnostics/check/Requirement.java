@@ -1,13 +1,13 @@
 package dev.reins.diagnostics.check;
 
-import static dev.reins.diagnostics.check.Requirement.Level.MUST;
-import static dev.reins.diagnostics.check.Requirement.Level.SHOULD;
+import static dev.reins.diagnostics.check.Requirement.RequirementLevel.MUST;
+import static dev.reins.diagnostics.check.Requirement.RequirementLevel.SHOULD;
 
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is checked, in the order of the report. A level is that of the protocol's documentation and schemas, or of JSON-RPC. What
+ * The requirements that are checked, in the order of the report. A level is that of the protocol's documentation and schemas, or of JSON-RPC. What
  * those describe without a keyword, and what is still a draft, is a SHOULD.
  */
 public enum Requirement {
@@ -53,20 +53,20 @@ public enum Requirement {
     CLIENT_CAPABILITIES(MUST, "Uses nothing that the client did not offer");
 
     /** How binding a requirement is. */
-    public enum Level {
+    public enum RequirementLevel {
         MUST,
         SHOULD
     }
 
-    private final @Nullable Level inV1;
-    private final @Nullable Level inV2;
+    private final @Nullable RequirementLevel inV1;
+    private final @Nullable RequirementLevel inV2;
     private final String text;
 
-    Requirement(Level level, String text) {
+    Requirement(RequirementLevel level, String text) {
         this(level, level, text);
     }
 
-    Requirement(@Nullable Level inV1, @Nullable Level inV2, String text) {
+    Requirement(@Nullable RequirementLevel inV1, @Nullable RequirementLevel inV2, String text) {
         this.inV1 = inV1;
         this.inV2 = inV2;
         this.text = text;
@@ -83,7 +83,7 @@ public enum Requirement {
 
     /** Null if that version of the protocol does not have it. */
     @Nullable
-    Level level(int version) {
+    RequirementLevel level(int version) {
         return version == 2 ? inV2 : inV1;
     }
 }

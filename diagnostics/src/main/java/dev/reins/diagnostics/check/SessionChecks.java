@@ -1,26 +1,26 @@
 package dev.reins.diagnostics.check;
 
-import static dev.reins.diagnostics.check.Findings.quote;
+import static dev.reins.diagnostics.check.CheckFindings.quote;
 
 import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
-import dev.reins.diagnostics.check.Updates.Part;
+import dev.reins.diagnostics.check.UpdateCollector.UpdatePart;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The requirements on the session methods that an agent advertises. */
+/** Checks the requirements on the session methods that an agent advertises. */
 final class SessionChecks {
     private static final String NOT_ADVERTISED = "not advertised";
 
     private static final int MAX_PAGES = 20;
 
-    private final Subject agent;
-    private final Findings findings;
+    private final AgentUnderTest agent;
+    private final CheckFindings findings;
 
-    SessionChecks(Subject agent, Findings findings) {
+    SessionChecks(AgentUnderTest agent, CheckFindings findings) {
         this.agent = agent;
         this.findings = findings;
     }
@@ -36,7 +36,7 @@ final class SessionChecks {
             Json params = Json.object("sessionId", sessionId, "configId", idOf(option))
                     .with("type", agent.v2 ? "id" : null)
                     .with("value", option.get("currentValue"));
-            Call call = agent.call(AcpMethods.SET_CONFIG_OPTION, params);
+            CheckCall call = agent.call(AcpMethods.SET_CONFIG_OPTION, params);
             List<Json> missing =
                     new ArrayList<>(options.stream().map(this::idOf).toList());
             missing.removeAll(call.result().get("configOptions").items().stream()
@@ -46,7 +46,7 @@ final class SessionChecks {
         }
         Json mode = opened.at("modes", "currentModeId");
         if (mode.isString() && !agent.v2) {
-            Call call = agent.call(AcpMethods.SET_MODE, Json.object("sessionId", sessionId, "modeId", mode));
+            CheckCall call = agent.call(AcpMethods.SET_MODE, Json.object("sessionId", sessionId, "modeId", mode));
             judge(Requirement.MODE_SET, call, null);
         }
         findings.skip(NOT_ADVERTISED, Requirement.OPTIONS_SET, Requirement.MODE_SET);
@@ -65,7 +65,7 @@ final class SessionChecks {
                 Requirement.LIST_CURSOR)) {
             return;
         }
-        Call all = agent.call(AcpMethods.SESSION_LIST, Json.object());
+        CheckCall all = agent.call(AcpMethods.SESSION_LIST, Json.object());
         if (!judge(
                 Requirement.LIST_ANSWER,
                 all,
@@ -76,14 +76,14 @@ final class SessionChecks {
         }
         findings.judge(
                 Requirement.LIST_COMPLETE, isListed(sessionId) ? null : "the list for its folder lacks the session");
-        Call lost = agent.call(AcpMethods.SESSION_LIST, Json.object("cursor", "not a cursor"));
+        CheckCall lost = agent.call(AcpMethods.SESSION_LIST, Json.object("cursor", "not a cursor"));
         findings.judge(Requirement.LIST_CURSOR, lost.error().hasValue() ? null : "no error came");
         if (emptyFolder == null) {
             // A hub puts its own workspace in the place of a folder that it does not have.
             findings.skip("the workspace is remote", Requirement.LIST_EMPTY);
             return;
         }
-        Call none = agent.call(AcpMethods.SESSION_LIST, Json.object("cwd", emptyFolder.toString()));
+        CheckCall none = agent.call(AcpMethods.SESSION_LIST, Json.object("cwd", emptyFolder.toString()));
         Json sessions = none.result().get("sessions");
         judge(
                 Requirement.LIST_EMPTY,
@@ -114,7 +114,7 @@ final class SessionChecks {
         if (!offers("fork", Requirement.FORK_ANSWER)) {
             return null;
         }
-        Call call = agent.call(AcpMethods.SESSION_FORK, agent.opening(sessionId));
+        CheckCall call = agent.call(AcpMethods.SESSION_FORK, agent.opening(sessionId));
         String id = call.result().get("sessionId").string(sessionId);
         return judge(Requirement.FORK_ANSWER, call, id.equals(sessionId) ? "the answer has no new id" : null)
                 ? id
@@ -130,9 +130,9 @@ final class SessionChecks {
     /** Gives the complaint and does not record it, since an agent may load only what another process has stored. */
     @Nullable
     String load(String sessionId, String answer) {
-        Updates replay = agent.probe.follow(sessionId);
+        UpdateCollector replay = agent.connection.follow(sessionId);
         Json params = agent.opening(sessionId);
-        Call call = agent.v2
+        CheckCall call = agent.v2
                 ? agent.call(AcpMethods.SESSION_RESUME, params.with("replayFrom", Json.object("type", "start")))
                 : agent.call(AcpMethods.SESSION_LOAD, params);
         if (call.failure() != null) {
@@ -140,11 +140,12 @@ final class SessionChecks {
         }
         findings.judge(
                 Requirement.LOAD_MARKER,
-                replay.first(Part.REPLAY_COMPLETE) < call.repliedAt ? null : "it did not come before the answer");
-        if (replay.first(Part.USER) > call.repliedAt || !replay.text(Part.USER).contains(TurnChecks.SHORT)) {
+                replay.first(UpdatePart.REPLAY_COMPLETE) < call.repliedAt ? null : "it did not come before the answer");
+        if (replay.first(UpdatePart.USER) > call.repliedAt
+                || !replay.text(UpdatePart.USER).contains(TurnChecks.SHORT)) {
             return "the first prompt was not replayed before the answer";
         }
-        return answer.isBlank() || replay.first(Part.ANSWER) < call.repliedAt
+        return answer.isBlank() || replay.first(UpdatePart.ANSWER) < call.repliedAt
                 ? null
                 : "the agent's messages were not replayed before the answer";
     }
@@ -152,13 +153,13 @@ final class SessionChecks {
     /** As {@link #load}, for a failure of the call. A replay is recorded at once. */
     @Nullable
     String resume(String sessionId, String answer) {
-        Updates replay = agent.probe.follow(sessionId);
-        Call call = agent.call(AcpMethods.SESSION_RESUME, agent.opening(sessionId));
+        UpdateCollector replay = agent.connection.follow(sessionId);
+        CheckCall call = agent.call(AcpMethods.SESSION_RESUME, agent.opening(sessionId));
         // Agents also greet or warn at this point, so only text that is known to be old counts.
-        if (replay.first(Part.USER) < call.repliedAt
-                || (replay.first(Part.ANSWER) < call.repliedAt
+        if (replay.first(UpdatePart.USER) < call.repliedAt
+                || (replay.first(UpdatePart.ANSWER) < call.repliedAt
                         && !answer.isBlank()
-                        && replay.text(Part.ANSWER).startsWith(answer))) {
+                        && replay.text(UpdatePart.ANSWER).startsWith(answer))) {
             findings.judge(Requirement.RESUME_QUIET, "it replayed the conversation");
         }
         return call.failure();
@@ -191,7 +192,7 @@ final class SessionChecks {
         return agent.offers(name);
     }
 
-    private boolean judge(Requirement requirement, Call call, @Nullable String complaint) {
+    private boolean judge(Requirement requirement, CheckCall call, @Nullable String complaint) {
         return findings.judge(requirement, call.failure() != null ? call.failure() : complaint);
     }
 }

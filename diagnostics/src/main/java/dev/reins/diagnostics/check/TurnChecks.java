@@ -1,16 +1,17 @@
 package dev.reins.diagnostics.check;
 
-import static dev.reins.diagnostics.check.Findings.quote;
+import static dev.reins.diagnostics.check.CheckFindings.quote;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.json.Json;
-import dev.reins.diagnostics.check.Updates.Part;
+import dev.reins.diagnostics.check.UpdateCollector.UpdatePart;
+import dev.reins.diagnostics.frames.JsonRpcMessages;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** The requirements on prompts and cancels. */
+/** Checks the requirements on prompts and cancels. */
 final class TurnChecks {
     static final String SHORT = "Answer with the single word OK. Use no tool, and ignore any attachment.";
 
@@ -22,38 +23,39 @@ final class TurnChecks {
     /** A turn that goes on for this long after its first content is not about to end by itself. */
     private static final Duration UNDER_WAY = Duration.ofMillis(200);
 
-    private final Subject agent;
-    private final Findings findings;
+    private final AgentUnderTest agent;
+    private final CheckFindings findings;
 
-    TurnChecks(Subject agent, Findings findings) {
+    TurnChecks(AgentUnderTest agent, CheckFindings findings) {
         this.agent = agent;
         this.findings = findings;
     }
 
     /** The first turn carries a link to the file, if there is one. Only a second try without it can show that to be at fault. */
-    Turn play(String sessionId, @Nullable Path file) {
+    CheckTurn play(String sessionId, @Nullable Path file) {
         if (file == null) {
             findings.skip("the workspace is remote", Requirement.PROMPT_LINK);
-            return finished(new Turn(agent, sessionId, SHORT));
+            return finished(new CheckTurn(agent, sessionId, SHORT));
         }
         Json link = Json.object("type", "resource_link", "uri", file.toUri().toString())
                 .with("name", String.valueOf(file.getFileName()));
-        Turn linked = finished(new Turn(agent, sessionId, SHORT, link));
-        boolean refused = linked.error().hasValue() && !Call.hasCode(linked.error(), Call.SIGN_IN);
-        Turn turn = refused ? finished(new Turn(agent, sessionId, SHORT)) : linked;
+        CheckTurn linked = finished(new CheckTurn(agent, sessionId, SHORT, link));
+        boolean refused =
+                linked.error().hasValue() && !CheckCall.hasCode(linked.error(), JsonRpcMessages.SIGN_IN_NEEDED);
+        CheckTurn turn = refused ? finished(new CheckTurn(agent, sessionId, SHORT)) : linked;
         if (turn.isOver() && !turn.error().hasValue()) {
             findings.judge(Requirement.PROMPT_LINK, refused ? linked.failure() : null);
         }
         return turn;
     }
 
-    private Turn finished(Turn turn) {
-        turn.finish(agent.patience.turn());
+    private CheckTurn finished(CheckTurn turn) {
+        turn.finish(agent.timeouts.turn());
         return turn;
     }
 
-    /** Throws a {@link Cut} unless the turn ended well. */
-    void judge(Turn turn) {
+    /** Throws a {@link CheckAbortedException} unless the turn ended well. */
+    void judge(CheckTurn turn) {
         String failure = turn.failure();
         if (turn.error().hasValue()
                 && !agent.handshake.get("authMethods").items().isEmpty()) {
@@ -61,12 +63,14 @@ final class TurnChecks {
         }
         findings.judge(Requirement.PROMPT_ENDS, failure);
         if (!turn.isOver() || turn.error().hasValue()) {
-            throw new Cut("no turn succeeded");
+            throw new CheckAbortedException("no turn succeeded");
         } else if (agent.v2) {
             findings.judge(
-                    Requirement.PROMPT_ACCEPTED, turn.updates.has(Part.USER) ? null : "no user_message update came");
+                    Requirement.PROMPT_ACCEPTED,
+                    turn.updates.has(UpdatePart.USER) ? null : "no user_message update came");
             findings.judge(
-                    Requirement.PROMPT_RUNNING, turn.updates.has(Part.RUNNING) ? null : "no state_update said running");
+                    Requirement.PROMPT_RUNNING,
+                    turn.updates.has(UpdatePart.RUNNING) ? null : "no state_update said running");
         } else {
             findings.judge(Requirement.PROMPT_ORDER, turn.straggler());
         }
@@ -77,14 +81,14 @@ final class TurnChecks {
      * were seen to be under way. An agent that is too quick for that gets a cancel on the prompt's heels, which can only clear it.
      */
     void cancel(String sessionId) {
-        Turn turn = cancelled(sessionId, UNDER_WAY);
+        CheckTurn turn = cancelled(sessionId, UNDER_WAY);
         if (turn != null && turn.isOver() && !isCancelled(turn)) {
             turn = cancelled(sessionId, UNDER_WAY.multipliedBy(2));
         }
         if (turn == null) {
-            turn = new Turn(agent, sessionId, LONG);
+            turn = new CheckTurn(agent, sessionId, LONG);
             turn.cancel();
-            if (!turn.finish(agent.patience.turn()) || !isCancelled(turn)) {
+            if (!turn.finish(agent.timeouts.turn()) || !isCancelled(turn)) {
                 findings.skip(
                         requireNonNullElse(turn.failure(), "its turns ended before they could be cancelled"),
                         Requirement.CANCEL_REASON,
@@ -104,23 +108,23 @@ final class TurnChecks {
     }
 
     /** Null if the turn ended before the cancel. */
-    private @Nullable Turn cancelled(String sessionId, Duration underWay) {
-        Turn turn = new Turn(agent, sessionId, LONG);
-        agent.probe.await(() -> turn.isOver() || turn.hasContent(), WARM_UP);
-        if (agent.probe.await(turn::isOver, underWay)) {
+    private @Nullable CheckTurn cancelled(String sessionId, Duration underWay) {
+        CheckTurn turn = new CheckTurn(agent, sessionId, LONG);
+        agent.connection.await(() -> turn.isOver() || turn.hasContent(), WARM_UP);
+        if (agent.connection.await(turn::isOver, underWay)) {
             return null;
         }
         turn.cancel();
-        turn.finish(agent.patience.brief());
+        turn.finish(agent.timeouts.brief());
         return turn;
     }
 
-    private static boolean isCancelled(Turn turn) {
+    private static boolean isCancelled(CheckTurn turn) {
         return "cancelled".equals(turn.stopReason().string());
     }
 
     void unknownSession() {
-        Turn turn = finished(new Turn(agent, UUID.randomUUID().toString(), SHORT));
+        CheckTurn turn = finished(new CheckTurn(agent, UUID.randomUUID().toString(), SHORT));
         findings.judge(Requirement.SESSION_UNKNOWN, turn.error().hasValue() ? null : "no error came");
     }
 }

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.conventions.Sha256;
 import dev.reins.client.json.Json;
-import dev.reins.diagnostics.frames.Frame;
 import dev.reins.diagnostics.frames.FrameLog;
+import dev.reins.diagnostics.frames.RecordedFrame;
 import dev.reins.store.input.UsageException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -50,7 +50,7 @@ public final class DiagramPage {
     }
 
     /** Throws a {@link UsageException} past the limits of a {@link FrameLog}. */
-    public void add(Frame frame) throws IOException {
+    public void add(RecordedFrame frame) throws IOException {
         String text = frame.text();
         int kept = Math.min(text.length(), MAX_TEXT_CHARS);
         chars += kept;

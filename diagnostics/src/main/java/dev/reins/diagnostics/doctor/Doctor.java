@@ -44,26 +44,26 @@ public final class Doctor {
     private static final int AT_ONCE = 4;
 
     private final Surroundings surroundings;
-    private final Duration patience;
+    private final Duration timeout;
     private final List<String> warnings = new CopyOnWriteArrayList<>();
     private final Workbench workbench;
 
-    /** {@code patience} is how long an agent may take to answer the handshake. */
-    public Doctor(Surroundings surroundings, Duration patience) {
+    /** {@code timeout} is how long an agent may take to answer the handshake. */
+    public Doctor(Surroundings surroundings, Duration timeout) {
         this.surroundings = surroundings;
-        this.patience = patience;
+        this.timeout = timeout;
         this.workbench = new Workbench(surroundings.warningTo(warnings::add));
     }
 
     /** Checks one remote agent and nothing else. */
-    public Finding examine(RemoteAgent agent) {
-        return RemoteCheck.of("Remote agent", agent, 1, patience);
+    public DoctorFinding examine(RemoteAgent agent) {
+        return RemoteCheck.of("Remote agent", agent, 1, timeout);
     }
 
-    public void examine(Consumer<Finding> findings) {
-        List<Supplier<Finding>> checks = new ArrayList<>();
-        checks.add(() -> Finding.ok("Java", Runtime.version() + " in " + System.getProperty("java.home")));
-        for (Tool tool : Tool.values()) {
+    public void examine(Consumer<DoctorFinding> findings) {
+        List<Supplier<DoctorFinding>> checks = new ArrayList<>();
+        checks.add(() -> DoctorFinding.ok("Java", Runtime.version() + " in " + System.getProperty("java.home")));
+        for (RequiredProgram tool : RequiredProgram.values()) {
             checks.add(tool::check);
         }
         checks.add(this::keychain);
@@ -77,48 +77,49 @@ public final class Doctor {
         }
     }
 
-    private Finding keychain() {
+    private DoctorFinding keychain() {
         String fault = workbench.secrets().keychainFault();
         return fault == null
-                ? Finding.ok("Keychain", "keeps secrets")
-                : Finding.of("Keychain", Finding.Status.WARNING, fault, "Unlock it.");
+                ? DoctorFinding.ok("Keychain", "keeps secrets")
+                : DoctorFinding.of("Keychain", DoctorFinding.FindingStatus.WARNING, fault, "Unlock it.");
     }
 
-    private Finding storage() {
+    private DoctorFinding storage() {
         Path data = surroundings.folders().data();
         try {
             PrivateFiles.createFolders(data);
             Path probe = data.resolve("check-" + ProcessHandle.current().pid());
             PrivateFiles.replace(probe, new byte[1]);
             Files.delete(probe);
-            return Finding.ok("Storage", data.toString());
+            return DoctorFinding.ok("Storage", data.toString());
         } catch (IOException e) {
-            return new Finding(
+            return new DoctorFinding(
                     "Storage",
-                    Finding.Status.FAULT,
+                    DoctorFinding.FindingStatus.FAULT,
                     "Sessions cannot be saved in " + data + ": " + PrivateFiles.cause(e) + ".",
                     "Make room there, or set REINS_HOME to another folder.");
         }
     }
 
     /** The settings are read at once, since they say what else there is to check. */
-    private List<Supplier<Finding>> settings() {
+    private List<Supplier<DoctorFinding>> settings() {
         Settings settings;
         try {
             settings = workbench.settings();
         } catch (UsageException e) {
-            return List.of(() -> new Finding(
+            return List.of(() -> new DoctorFinding(
                     "Settings",
-                    Finding.Status.FAULT,
+                    DoctorFinding.FindingStatus.FAULT,
                     e.getMessage(),
                     "Correct the file. `reins config` prints an example."));
         }
-        List<Supplier<Finding>> checks = new ArrayList<>();
+        List<Supplier<DoctorFinding>> checks = new ArrayList<>();
         Path file = surroundings.settingsFile();
-        checks.add(
-                () -> Finding.ok("Settings", Files.exists(file) ? file.toString() : "none yet, and none are needed"));
+        checks.add(() ->
+                DoctorFinding.ok("Settings", Files.exists(file) ? file.toString() : "none yet, and none are needed"));
         for (String warning : warnings) {
-            checks.add(() -> Finding.of("Settings", Finding.Status.WARNING, warning, "Correct the file."));
+            checks.add(() ->
+                    DoctorFinding.of("Settings", DoctorFinding.FindingStatus.WARNING, warning, "Correct the file."));
         }
         settings.mcpServers().forEach(server -> checks.add(() -> server(server)));
         Set<String> agents = new LinkedHashSet<>(settings.agents().keySet());
@@ -127,53 +128,56 @@ public final class Doctor {
                         settings.templates().values().stream().map(Template::agent))
                 .filter(name -> name != null && !name.equals("demo"))
                 .forEach(agents::add);
-        CompanionChecks companions = new CompanionChecks(workbench, patience);
-        checks.addAll(companions.checks);
-        agents.addAll(companions.agents);
+        SideAgentChecks sideAgents = new SideAgentChecks(workbench, timeout);
+        checks.addAll(sideAgents.checks);
+        agents.addAll(sideAgents.agents);
         agents.forEach(name -> checks.add(() -> agent(name)));
         return checks;
     }
 
-    private Finding server(McpSettings settings) {
+    private DoctorFinding server(McpSettings settings) {
         String check = "MCP server " + settings.name();
         try {
             // Any agent on this machine would find the same programs.
             AgentCommand agent = AgentCommand.of("reins").withEnv(surroundings.addedEnv());
             var _ = new UsableServers(workbench.secrets(), Path.of("").toAbsolutePath(), agent).resolve(settings);
-            return Finding.ok(check, "its settings are complete");
+            return DoctorFinding.ok(check, "its settings are complete");
         } catch (UsageException e) {
-            return Finding.of(check, Finding.Status.FAULT, e.getMessage(), "Correct its settings.");
+            return DoctorFinding.of(check, DoctorFinding.FindingStatus.FAULT, e.getMessage(), "Correct its settings.");
         }
     }
 
-    private Finding agent(String name) {
+    private DoctorFinding agent(String name) {
         String check = "Agent " + name;
         try {
             AgentSettings.RemoteAddress remote = workbench.agency().remote(name);
             if (remote != null
                     && surroundings.offline()
                     && !DownloadUrls.isLoopback(RemoteAgent.at(remote.url()).uri())) {
-                return Finding.ok(check, "is at " + remote + ", which is not tried offline");
+                return DoctorFinding.ok(check, "is at " + remote + ", which is not tried offline");
             } else if (remote != null) {
                 int protocol =
                         requireNonNull(workbench.settings().agents().get(name)).protocol();
                 return RemoteCheck.of(
-                        check, remote.reach(Reach.USUAL, workbench.secrets(), surroundings), protocol, patience);
+                        check, remote.reach(Reach.USUAL, workbench.secrets(), surroundings), protocol, timeout);
             }
             Agent agent = workbench.agency().find(name);
             if (agent.unavailable().isPresent()) {
-                return Finding.of(
-                        check, Finding.Status.FAULT, agent.unavailable().get(), "Run `reins agents` when online.");
+                return DoctorFinding.of(
+                        check,
+                        DoctorFinding.FindingStatus.FAULT,
+                        agent.unavailable().get(),
+                        "Run `reins agents` when online.");
             } else if (agent.needsInstall() || (agent.source() != Agent.Source.CUSTOM && !agent.installed())) {
-                return Finding.ok(check, "can be started, which may download it first");
+                return DoctorFinding.ok(check, "can be started, which may download it first");
             }
             String program = new File(agent.command().argv().getFirst()).getName();
             if (surroundings.offline() && mayDownload(program)) {
-                return Finding.ok(check, "is not started offline, since " + program + " may download it");
+                return DoctorFinding.ok(check, "is not started offline, since " + program + " may download it");
             }
             return handshake(check, agent);
         } catch (UsageException e) {
-            return Finding.of(check, Finding.Status.FAULT, e.getMessage(), "Correct its settings.");
+            return DoctorFinding.of(check, DoctorFinding.FindingStatus.FAULT, e.getMessage(), "Correct its settings.");
         }
     }
 
@@ -181,26 +185,27 @@ public final class Doctor {
         return new File(program).getName().matches("npx|uvx|bunx|pnpx");
     }
 
-    private Finding handshake(String check, Agent agent) {
+    private DoctorFinding handshake(String check, Agent agent) {
         AgentSettings own = workbench.agency().settingsOf(agent);
         try (AcpClient client = AcpClient.builder()
                 .agent(agent)
                 .protocol(own == null ? 1 : own.protocol())
-                .startTimeout(patience)
+                .startTimeout(timeout)
                 .connect()) {
             AgentInfo info = client.agent();
             String detail = (info.name() + " " + requireNonNullElse(info.version(), "")).strip() + " answers in ACP v"
                     + info.protocol();
             return agent.advice()
-                    .map(advice -> Finding.of(check, Finding.Status.WARNING, advice, "See the agent's manual."))
-                    .orElse(Finding.ok(check, detail.strip()));
+                    .map(advice -> DoctorFinding.of(
+                            check, DoctorFinding.FindingStatus.WARNING, advice, "See the agent's manual."))
+                    .orElse(DoctorFinding.ok(check, detail.strip()));
         } catch (AcpException e) {
             if (!(e instanceof AgentGoneException || e instanceof TimedOutException)) {
-                return Finding.of(check, Finding.Status.FAULT, e.reason(), "Correct its settings.");
+                return DoctorFinding.of(check, DoctorFinding.FindingStatus.FAULT, e.reason(), "Correct its settings.");
             }
-            return new Finding(
+            return new DoctorFinding(
                     check,
-                    Finding.Status.FAULT,
+                    DoctorFinding.FindingStatus.FAULT,
                     String.valueOf(e.getMessage()),
                     e instanceof TimedOutException
                             ? "If it is only slow to start, allow more with --timeout."

@@ -12,18 +12,21 @@ import java.time.Duration;
 final class RemoteCheck {
     private RemoteCheck() {}
 
-    static Finding of(String check, RemoteAgent agent, int protocol, Duration patience) {
+    static DoctorFinding of(String check, RemoteAgent agent, int protocol, Duration timeout) {
         try (AcpClient client = AcpClient.builder()
                 .agent(agent)
                 .protocol(protocol)
-                .startTimeout(patience)
+                .startTimeout(timeout)
                 .connect()) {
             AgentInfo info = client.agent();
             String name = (info.name() + " " + requireNonNullElse(info.version(), "")).strip();
-            return Finding.ok(check, (name + " answers in ACP v" + info.protocol() + " at " + agent).strip());
+            return DoctorFinding.ok(check, (name + " answers in ACP v" + info.protocol() + " at " + agent).strip());
         } catch (AcpException e) {
-            return new Finding(
-                    check, Finding.Status.FAULT, e.reason(), "Check that its server runs, and its URL and token.");
+            return new DoctorFinding(
+                    check,
+                    DoctorFinding.FindingStatus.FAULT,
+                    e.reason(),
+                    "Check that its server runs, and its URL and token.");
         }
     }
 }

@@ -16,7 +16,7 @@ public final class FrameLog {
 
     private final int maxFrames;
     private final long maxChars;
-    private final List<Frame> frames = new ArrayList<>();
+    private final List<RecordedFrame> frames = new ArrayList<>();
     private final Map<Integer, Integer> responses = new HashMap<>();
     private int dropped;
     private long chars;
@@ -31,11 +31,11 @@ public final class FrameLog {
         this.maxChars = maxChars;
     }
 
-    /** Takes the frames of one {@link Framer}, in order. */
-    public synchronized void add(Frame frame) {
+    /** Takes the frames of one {@link FrameDescriber}, in order. */
+    public synchronized void add(RecordedFrame frame) {
         frames.add(frame);
         chars += frame.text().length();
-        if (frame.kind() == Frame.Kind.EVENT && frame.method().equals("detached")) {
+        if (frame.kind() == RecordedFrame.RecordKind.EVENT && frame.method().equals("detached")) {
             lastEnd = frame.number();
         }
         if (frame.request() > dropped) {
@@ -50,7 +50,7 @@ public final class FrameLog {
     private void makeRoom() {
         int gone = 0;
         while (gone < frames.size() - 1 && (frames.size() - gone > maxFrames * 0.9 || chars > maxChars * 0.9)) {
-            Frame oldest = frames.get(gone++);
+            RecordedFrame oldest = frames.get(gone++);
             chars -= oldest.text().length();
             responses.remove(oldest.number());
         }
@@ -69,17 +69,17 @@ public final class FrameLog {
     }
 
     /** Null if there is no such frame, or no longer. */
-    public synchronized @Nullable Frame get(int number) {
+    public synchronized @Nullable RecordedFrame get(int number) {
         return number < first() || number > last() ? null : frames.get(number - first());
     }
 
     /** Whether the connection that a frame was on is known to have ended. */
-    public synchronized boolean isCutOff(Frame frame) {
+    public synchronized boolean isCutOff(RecordedFrame frame) {
         return frame.number() < lastEnd;
     }
 
     /** A request's response or a response's request, if it is here. */
-    public synchronized @Nullable Frame partner(Frame frame) {
+    public synchronized @Nullable RecordedFrame partner(RecordedFrame frame) {
         return get(responses.getOrDefault(frame.number(), frame.request()));
     }
 }

@@ -34,7 +34,7 @@ public final class UnsavedFrames implements Recorder {
     @Override
     public Sink session(String sessionId, SessionSetup setup) {
         FrameLog log = new FrameLog(MAX_FRAMES, MAX_CHARS);
-        Capture capture = new Capture(masker, frame -> {
+        FrameCapture capture = new FrameCapture(masker, frame -> {
             log.add(frame);
             listener.run();
         });

@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * Rewrites records so that only the protocol's structure is left. Nothing is kept unless the {@link Vocabulary} has it, except
+ * Rewrites records so that only the protocol's structure is left. Nothing is kept unless the {@link ProtocolVocabulary} has it, except
  * the names of methods, update kinds and the two programs. Equal ids and paths get equal stand-ins. One thread owns it.
  */
 public final class Redactor {
@@ -60,9 +60,11 @@ public final class Redactor {
             boolean answers = json.get("action").isString();
             for (Map.Entry<String, Json> field : json.fields().entrySet()) {
                 String name = field.getKey();
-                boolean known = Vocabulary.isKey(name);
-                boolean data =
-                        free || !known || Vocabulary.FREE_FORM.contains(name) || (answers && name.equals("content"));
+                boolean known = ProtocolVocabulary.isKey(name);
+                boolean data = free
+                        || !known
+                        || ProtocolVocabulary.FREE_FORM.contains(name)
+                        || (answers && name.equals("content"));
                 fields.put(known ? name : standIn("key", name), value(field.getValue(), name, data));
             }
             return Json.of(fields);
@@ -77,25 +79,25 @@ public final class Redactor {
         } else if (free && json.hasValue()) {
             return Json.of(json.isNumber() ? "[number]" : "[boolean]");
         }
-        return json.isNumber() && !Vocabulary.FIGURES.contains(key) ? Json.of(0) : json;
+        return json.isNumber() && !ProtocolVocabulary.FIGURES.contains(key) ? Json.of(0) : json;
     }
 
     private String string(String text, String key) {
         if (text.isEmpty()) {
             return text;
-        } else if (Vocabulary.CHOICES.contains(key)) {
-            return Vocabulary.WORDS.contains(text) ? text : standIn("word", text);
-        } else if (Vocabulary.IDS.contains(key)) {
+        } else if (ProtocolVocabulary.CHOICES.contains(key)) {
+            return ProtocolVocabulary.WORDS.contains(text) ? text : standIn("word", text);
+        } else if (ProtocolVocabulary.IDS.contains(key)) {
             return (key.equals("requestId") || key.equals("request_id"))
                             && SHORT_NUMBER.matcher(text).matches()
                     ? text
                     : standIn("id", text);
-        } else if (Vocabulary.PATHS.contains(key)) {
+        } else if (ProtocolVocabulary.PATHS.contains(key)) {
             return (ABSOLUTE.matcher(text).lookingAt() ? "/" : "") + standIn("path", text);
-        } else if (Vocabulary.ADDRESSES.contains(key)) {
+        } else if (ProtocolVocabulary.ADDRESSES.contains(key)) {
             return "redacted:" + standIn("address", text);
         }
-        return key.equals("message") && Vocabulary.MESSAGES.contains(text) ? text : length(text);
+        return key.equals("message") && ProtocolVocabulary.MESSAGES.contains(text) ? text : length(text);
     }
 
     private String standIn(String sort, String text) {

@@ -80,22 +80,22 @@ class CheckTest {
     @TempDir
     Path folder;
 
-    private static Check check(Transport agent, int protocol, Patience patience) {
-        return new Check(
-                new Check.Setup(agent, protocol, false, null, patience),
+    private static ProtocolCheck check(Transport agent, int protocol, CheckTimeouts patience) {
+        return new ProtocolCheck(
+                new ProtocolCheck.CheckOptions(agent, protocol, false, null, patience),
                 new Recorder() {},
                 Clock.systemUTC(),
                 new Masker(Map.of("API_KEY", "hunter2hunter2")));
     }
 
-    private static List<String> broken(Report report) {
+    private static List<String> broken(CheckReport report) {
         return report.rows().stream()
-                .filter(row -> row.result() == Report.Result.BROKEN)
+                .filter(row -> row.result() == CheckReport.CheckResult.BROKEN)
                 .map(row -> row.requirement().id())
                 .toList();
     }
 
-    private static Report.Row row(Report report, Requirement requirement) {
+    private static CheckReport.RequirementRow row(CheckReport report, Requirement requirement) {
         return report.rows().stream()
                 .filter(row -> row.requirement() == requirement)
                 .findFirst()
@@ -133,7 +133,7 @@ class CheckTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 2})
     void contentAfterTheEndOfATurnIsCaught(int protocol) {
-        Report report = check(faulty(folder, Fault.LATE_CONTENT), protocol, Patience.of(AMPLE))
+        CheckReport report = check(faulty(folder, Fault.LATE_CONTENT), protocol, CheckTimeouts.of(AMPLE))
                 .run();
 
         assertThat(broken(report)).containsExactlyInAnyOrderElementsOf(brokenBy(Fault.LATE_CONTENT, protocol));
@@ -145,21 +145,23 @@ class CheckTest {
         List<DynamicTest> tests = new ArrayList<>();
         for (int protocol = 1; protocol <= 2; protocol++) {
             String mark = protocol + ":";
-            Future<Report> sound =
-                    start(check(DemoAgent.inProcess(folder.resolve(mark)), protocol, Patience.of(AMPLE)));
+            Future<CheckReport> sound =
+                    start(check(DemoAgent.inProcess(folder.resolve(mark)), protocol, CheckTimeouts.of(AMPLE)));
             tests.add(dynamicTest(
                     mark + "sound",
-                    () -> assertThat(sound.get().rows()).allMatch(row -> row.result() == Report.Result.HOLDS)));
+                    () -> assertThat(sound.get().rows())
+                            .allMatch(row -> row.result() == CheckReport.CheckResult.HOLDS)));
             for (Fault fault : EnumSet.complementOf(EnumSet.of(Fault.LATE_CONTENT))) {
                 List<String> expected = brokenBy(fault, protocol);
-                Patience patience = new Patience(
+                CheckTimeouts patience = new CheckTimeouts(
                         AMPLE,
                         AMPLE,
                         fault == Fault.ENDLESS_TURN ? SHORT : AMPLE,
                         fault == Fault.IGNORES_CANCEL || fault == Fault.IGNORES_UNKNOWN_METHOD ? SHORT : AMPLE);
-                Future<Report> report = start(check(faulty(folder.resolve(mark + fault), fault), protocol, patience));
+                Future<CheckReport> report =
+                        start(check(faulty(folder.resolve(mark + fault), fault), protocol, patience));
                 tests.add(dynamicTest(mark + fault, () -> {
-                    if (patience.equals(Patience.of(AMPLE))) {
+                    if (patience.equals(CheckTimeouts.of(AMPLE))) {
                         assertThat(broken(report.get())).containsExactlyInAnyOrderElementsOf(expected);
                     } else {
                         // On a busy machine a short wait may also run out where nothing is wrong.
@@ -171,7 +173,7 @@ class CheckTest {
         return tests;
     }
 
-    private static Future<Report> start(Check check) {
+    private static Future<CheckReport> start(ProtocolCheck check) {
         return CompletableFuture.supplyAsync(
                 check::run, work -> Thread.ofPlatform().start(work));
     }
@@ -197,22 +199,22 @@ class CheckTest {
     @Test
     void anAgentIsNotBlamedForWhatItDoesNotAdvertiseOrForBeingQuick() {
         Transport agent = plain((peer, prompt) -> peer.answer(prompt, Json.object("stopReason", "end_turn")));
-        Report report = check(agent, 2, Patience.of(AMPLE)).run();
+        CheckReport report = check(agent, 2, CheckTimeouts.of(AMPLE)).run();
 
         assertThat(report.protocol()).isEqualTo(1);
-        assertThat(report.broken(Requirement.Level.MUST)).isZero();
+        assertThat(report.broken(Requirement.RequirementLevel.MUST)).isZero();
         assertThat(row(report, Requirement.LOAD_REPLAY).detail()).isEqualTo("not advertised");
-        assertThat(row(report, Requirement.CANCEL_REASON).result()).isEqualTo(Report.Result.SKIPPED);
+        assertThat(row(report, Requirement.CANCEL_REASON).result()).isEqualTo(CheckReport.CheckResult.SKIPPED);
     }
 
     @Test
     void aSignInIsNoBreachAndASecretIsMaskedEvenWhereAQuoteIsCut() {
         Transport agent =
                 plain((peer, prompt) -> peer.fail(prompt, -32000, "x".repeat(225) + "hunter2hunter2 is wrong"));
-        Report report = check(agent, 1, Patience.of(AMPLE)).run();
+        CheckReport report = check(agent, 1, CheckTimeouts.of(AMPLE)).run();
 
         assertThat(report.signIn()).contains("x*** is").doesNotContain("hunter");
-        assertThat(report.broken(Requirement.Level.MUST)).isZero();
+        assertThat(report.broken(Requirement.RequirementLevel.MUST)).isZero();
         assertThat(row(report, Requirement.PROMPT_ENDS).detail()).isEqualTo("it needs a sign-in");
         assertThat(report.json().get("ok").isTrue()).isFalse();
     }
@@ -236,10 +238,10 @@ class CheckTest {
                 }
             };
         };
-        Report report = check(agent, 1, Patience.of(AMPLE)).run();
+        CheckReport report = check(agent, 1, CheckTimeouts.of(AMPLE)).run();
 
         assertThat(broken(report)).containsExactly("extension.notification", "rpc.answers");
-        assertThat(report.count(Report.Result.SKIPPED)).isLessThan(2);
+        assertThat(report.count(CheckReport.CheckResult.SKIPPED)).isLessThan(2);
     }
 
     @Test
@@ -250,18 +252,18 @@ class CheckTest {
                 peer.ask(id, "_more", Json.object());
             }
         });
-        assertThat(broken(check(agent, 1, Patience.of(SHORT)).run())).contains("initialize.answer");
+        assertThat(broken(check(agent, 1, CheckTimeouts.of(SHORT)).run())).contains("initialize.answer");
     }
 
     @Test
     void aStopEndsAnyWaitAndBlamesNobody() throws Exception {
         CompletableFuture<Void> prompted = new CompletableFuture<>();
-        Check check = check(plain((_, _) -> prompted.complete(null)), 1, Patience.of(Duration.ofHours(1)));
-        Future<Report> report = start(check);
+        ProtocolCheck check = check(plain((_, _) -> prompted.complete(null)), 1, CheckTimeouts.of(Duration.ofHours(1)));
+        Future<CheckReport> report = start(check);
         prompted.get(40, TimeUnit.SECONDS);
         check.stop("enough");
 
-        assertThat(report.get(40, TimeUnit.SECONDS).broken(Requirement.Level.MUST))
+        assertThat(report.get(40, TimeUnit.SECONDS).broken(Requirement.RequirementLevel.MUST))
                 .isZero();
         assertThat(row(report.get(), Requirement.PROMPT_ENDS).detail()).isEqualTo("enough");
     }

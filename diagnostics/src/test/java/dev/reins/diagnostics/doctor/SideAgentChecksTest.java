@@ -61,7 +61,7 @@ class SideAgentChecksTest {
                  "assistant_agent": {"enabled": true, "agent": "nobody"},
                  "templates": {"t": {"permissions": {"mode": "review"}, "assistant_agent": {"enabled": true}}}}""".formatted(server));
         Map<String, String> env = Map.of("REINS_HOME", home.toString(), "PATH", "");
-        List<Finding> findings = new ArrayList<>();
+        List<DoctorFinding> findings = new ArrayList<>();
 
         new Doctor(
                         new Surroundings(
@@ -79,7 +79,7 @@ class SideAgentChecksTest {
 
         assertThat(findings)
                 .filteredOn(finding -> finding.check().matches("(Reviewer|Helper).*"))
-                .map(Finding::toString)
+                .map(DoctorFinding::toString)
                 .satisfiesExactly(
                         text -> assertThat(text).contains("FAULT", "Did you mean review_permission?"),
                         text -> assertThat(text).contains("FAULT", "nobody"),

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
-import dev.reins.diagnostics.frames.Frame.Kind;
+import dev.reins.diagnostics.frames.RecordedFrame.RecordKind;
 import dev.reins.store.journal.Recording;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,25 +19,25 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class FramesTest {
-    private final Framer framer = new Framer();
+    private final FrameDescriber framer = new FrameDescriber();
     private Instant now = Instant.parse("2026-01-01T00:00:00Z");
 
     @TempDir
     Path folder;
 
-    private Frame client(String fields) {
+    private RecordedFrame client(String fields) {
         String text = "{\"jsonrpc\":\"2.0\"," + fields.replace('\'', '"') + "}";
         now = now.plusMillis(10);
         return framer.next(new Traffic(now, Traffic.Source.CLIENT, text, Json.parse(text)));
     }
 
-    private Frame agent(String fields) {
+    private RecordedFrame agent(String fields) {
         now = now.plusMillis(10);
-        return framer.next(Heard.fromAgent(now, "{\"jsonrpc\":\"2.0\"," + fields.replace('\'', '"') + "}")
+        return framer.next(TrafficParser.fromAgent(now, "{\"jsonrpc\":\"2.0\"," + fields.replace('\'', '"') + "}")
                 .getFirst());
     }
 
-    private Frame update(String fields) {
+    private RecordedFrame update(String fields) {
         return agent("'method':'session/update','params':{'sessionId':'s','update':{" + fields + "}}");
     }
 
@@ -45,19 +45,20 @@ class FramesTest {
     void eachDirectionPairsItsOwnIdsAndAnAnsweredIdMayComeAgain() {
         client("'id':1,'method':'session/prompt','params':{'sessionId':'s','prompt':[]}");
         agent("'id':1,'method':'fs/read_text_file','params':{'path':'/a'}");
-        Frame read = client("'id':1,'error':{'code':-32002,'message':'Not found'}");
+        RecordedFrame read = client("'id':1,'error':{'code':-32002,'message':'Not found'}");
         agent("'id':1,'method':'terminal/create','params':{}");
-        Frame created = client("'id':1,'result':{'terminalId':'t'}");
-        Frame ofAnotherType = agent("'id':'1','result':{}");
-        Frame ended = agent("'id':1.0,'result':{'stopReason':'end_turn'}");
+        RecordedFrame created = client("'id':1,'result':{'terminalId':'t'}");
+        RecordedFrame ofAnotherType = agent("'id':'1','result':{}");
+        RecordedFrame ended = agent("'id':1.0,'result':{'stopReason':'end_turn'}");
 
         assertThat(read)
-                .extracting(Frame::kind, Frame::method, Frame::request, Frame::summary)
-                .containsExactly(Kind.ERROR, "fs/read_text_file", 2, "-32002 · Not found");
+                .extracting(RecordedFrame::kind, RecordedFrame::method, RecordedFrame::request, RecordedFrame::summary)
+                .containsExactly(RecordKind.ERROR, "fs/read_text_file", 2, "-32002 · Not found");
         assertThat(created.request()).isEqualTo(4);
         assertThat(ofAnotherType.request()).isZero();
         assertThat(ended)
-                .extracting(Frame::request, Frame::latency, Frame::session, Frame::summary)
+                .extracting(
+                        RecordedFrame::request, RecordedFrame::latency, RecordedFrame::session, RecordedFrame::summary)
                 .containsExactly(1, Duration.ofMillis(60), "s", "end_turn");
     }
 
@@ -71,7 +72,7 @@ class FramesTest {
                 .containsExactly("an item of options is unreadable");
         assertThat(update("'sessionUpdate':'novel'").forgiven()).containsExactly("the kind of update is unknown");
         assertThat(update("'sessionUpdate':'agent_message_chunk','content':{'type':'text','text':'a\\nb'}"))
-                .extracting(Frame::forgiven, Frame::update, Frame::summary)
+                .extracting(RecordedFrame::forgiven, RecordedFrame::update, RecordedFrame::summary)
                 .containsExactly(List.of(), "agent_message_chunk", "\"a\\nb\"");
     }
 
@@ -87,7 +88,7 @@ class FramesTest {
     @Test
     void aLargeFrameIsWholeAndItsSummaryShort() {
         String text = "😀".repeat(1 << 20);
-        Frame frame = agent("'method':'_big','params':{'abc':['" + text + "']}");
+        RecordedFrame frame = agent("'method':'_big','params':{'abc':['" + text + "']}");
 
         assertThat(frame.json().at("params", "abc").items().getFirst().string()).isEqualTo(text);
         assertThat(frame.summary()).hasSizeLessThanOrEqualTo(200).endsWith("😀…");
@@ -95,13 +96,13 @@ class FramesTest {
 
     @Test
     void aLogLineIsNoiseAndABatchIsItsItems() {
-        assertThat(Heard.fromAgent(now, "\033]0;title\007{\"jsonrpc\":\"2.0\",\"method\":\"a\"}"))
+        assertThat(TrafficParser.fromAgent(now, "\033]0;title\007{\"jsonrpc\":\"2.0\",\"method\":\"a\"}"))
                 .extracting(Traffic::source)
                 .containsExactly(Traffic.Source.NOISE, Traffic.Source.AGENT);
-        assertThat(Heard.fromAgent(now, "{\"level\":\"info\",\"method\":\"GET\"}"))
+        assertThat(TrafficParser.fromAgent(now, "{\"level\":\"info\",\"method\":\"GET\"}"))
                 .extracting(Traffic::source)
                 .containsExactly(Traffic.Source.NOISE);
-        assertThat(Heard.fromAgent(now, "[{\"jsonrpc\":\"2.0\",\"method\":\"a\"},7]"))
+        assertThat(TrafficParser.fromAgent(now, "[{\"jsonrpc\":\"2.0\",\"method\":\"a\"},7]"))
                 .extracting(Traffic::source)
                 .containsExactly(Traffic.Source.AGENT, Traffic.Source.NOISE);
     }
@@ -109,8 +110,8 @@ class FramesTest {
     @Test
     void theLogFindsPartnersAndDropsTheOldestPastItsLimit() {
         FrameLog log = new FrameLog(10, Long.MAX_VALUE);
-        Frame request = client("'id':1,'method':'a'");
-        Frame response = agent("'id':1,'result':null");
+        RecordedFrame request = client("'id':1,'method':'a'");
+        RecordedFrame response = agent("'id':1,'result':null");
         log.add(request);
         log.add(response);
         assertThat(log.partner(request)).isEqualTo(response);
@@ -121,7 +122,7 @@ class FramesTest {
         }
         assertThat(log.last()).isEqualTo(100);
         assertThat(log.first()).isBetween(91, 92);
-        assertThat(log.get(95)).extracting(Frame::number).isEqualTo(95);
+        assertThat(log.get(95)).extracting(RecordedFrame::number).isEqualTo(95);
         assertThat(log.partner(response)).isNull();
     }
 
@@ -130,7 +131,7 @@ class FramesTest {
         String line = "{\"from\":\"client\",\"message\":{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"a\"}}\r\n";
         Path file = Files.writeString(folder.resolve("t"), "\uFEFF" + line + "\nrubbish\n" + line.substring(0, 20));
         Recording recording = new Recording(file);
-        List<Frame> frames = new ArrayList<>();
+        List<RecordedFrame> frames = new ArrayList<>();
 
         recording.read(record -> frames.add(framer.next(record)));
         assertThat(recording.damaged()).isEqualTo(2);
@@ -138,7 +139,7 @@ class FramesTest {
         recording.read(record -> frames.add(framer.next(record)));
         recording.read(record -> frames.add(framer.next(record)));
 
-        assertThat(frames).extracting(Frame::method).containsExactly("a", "a");
+        assertThat(frames).extracting(RecordedFrame::method).containsExactly("a", "a");
         assertThat(frames.getFirst().time()).isNull();
         assertThat(recording.damaged()).isEqualTo(1);
     }

@@ -8,8 +8,8 @@ import static org.awaitility.Awaitility.await;
 import dev.reins.client.json.Json;
 import dev.reins.client.transport.AgentCommand;
 import dev.reins.client.transport.Transport;
-import dev.reins.diagnostics.frames.Capture;
-import dev.reins.diagnostics.frames.Frame;
+import dev.reins.diagnostics.frames.FrameCapture;
+import dev.reins.diagnostics.frames.RecordedFrame;
 import dev.reins.store.masking.Masker;
 import dev.reins.testkit.Peer;
 import dev.reins.testkit.ScriptedAgent;
@@ -25,8 +25,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ProbeTest {
-    private final List<Frame> frames = new CopyOnWriteArrayList<>();
-    private Probe probe;
+    private final List<RecordedFrame> frames = new CopyOnWriteArrayList<>();
+    private AgentProbe probe;
 
     @AfterEach
     void close() {
@@ -34,8 +34,9 @@ class ProbeTest {
     }
 
     private void start(Transport agent, int protocol, boolean inRoom) {
-        Probe.Setup setup = new Probe.Setup(agent, protocol, "/work", inRoom, "1", Clock.systemUTC());
-        probe = new Probe(setup, new Capture(new Masker(Map.of()), frames::add), () -> {});
+        AgentProbe.ProbeOptions setup =
+                new AgentProbe.ProbeOptions(agent, protocol, "/work", inRoom, "1", Clock.systemUTC());
+        probe = new AgentProbe(setup, new FrameCapture(new Masker(Map.of()), frames::add), () -> {});
         probe.start();
     }
 
@@ -51,14 +52,14 @@ class ProbeTest {
 
     private List<String> notices() {
         return frames.stream()
-                .filter(frame -> frame.kind() == Frame.Kind.EVENT)
-                .map(Frame::summary)
+                .filter(frame -> frame.kind() == RecordedFrame.RecordKind.EVENT)
+                .map(RecordedFrame::summary)
                 .toList();
     }
 
     private List<String> answers() {
         return frames.stream()
-                .filter(frame -> frame.from() == Frame.From.CLIENT && frame.request() > 0)
+                .filter(frame -> frame.from() == RecordedFrame.FrameSender.CLIENT && frame.request() > 0)
                 .map(frame -> frame.id() + " " + frame.summary())
                 .toList();
     }
@@ -76,7 +77,7 @@ class ProbeTest {
         return Json.object("outcome", Json.object("outcome", "selected", "optionId", option));
     }
 
-    private Waiting front() {
+    private WaitingRequest front() {
         return requireNonNull(probe.status().front());
     }
 
@@ -90,11 +91,11 @@ class ProbeTest {
             peer.end("cancelled");
         });
         start(agent, protocol, false);
-        Orders.carryOut("/review this", probe);
+        ProbeCommands.carryOut("/review this", probe);
         untilSeen("working");
         assertThat(probe.status().awaited()).isEqualTo("session/prompt");
 
-        Orders.carryOut("/cancel", probe);
+        ProbeCommands.carryOut("/cancel", probe);
         until(() -> !probe.status().isBusy());
         assertThat(agent.received().get(0).at("params", "protocolVersion")).isEqualTo(Json.of(protocol));
         assertThat(agent.received().get(2).at("params", "sessionId").string())
@@ -114,7 +115,7 @@ class ProbeTest {
         probe.prompt("go");
         until(() -> probe.status().waiting() == 4);
 
-        Waiting first = front();
+        WaitingRequest first = front();
         assertThat(first.name() + " " + first.subject()).isEqualTo("permission #1 (id=7) execute · tool 7");
         probe.choose(first, first.options().get(1));
         probe.choose(first, first.options().get(0));
@@ -175,7 +176,7 @@ class ProbeTest {
                 false);
         probe.prompt("go");
         until(() -> String.valueOf(probe.status().front()).contains("fs/read_text_file · /a"));
-        Orders.carryOut("{\"jsonrpc\":\"2.0\",\n  \"id\":3,\"result\":{\"content\":\"a b\"}}", probe);
+        ProbeCommands.carryOut("{\"jsonrpc\":\"2.0\",\n  \"id\":3,\"result\":{\"content\":\"a b\"}}", probe);
 
         assertThat(answers())
                 .containsExactly("1 -32601 · Method not found", "2 -32800 · Request cancelled", "3 content=\"a b\"");
@@ -195,13 +196,13 @@ class ProbeTest {
                 false);
         until(() -> !probe.status().session().isEmpty());
         String frame = "{\"id\": 3, \"jsonrpc\":\"2.0\",\"method\":\"a\",\"method\":\"\\u0062\"}";
-        Orders.carryOut(frame, probe);
-        Orders.carryOut("/call session/set_mode {\"modeId\":\"plan\"}", probe);
+        ProbeCommands.carryOut(frame, probe);
+        ProbeCommands.carryOut("/call session/set_mode {\"modeId\":\"plan\"}", probe);
 
-        assertThatThrownBy(() -> Orders.carryOut("{oops", probe)).hasMessageContaining("/raw");
+        assertThatThrownBy(() -> ProbeCommands.carryOut("{oops", probe)).hasMessageContaining("/raw");
         assertThat(frames.get(4).text()).isEqualTo(frame);
         assertThat(frames.get(5))
-                .extracting(Frame::id, Frame::session)
+                .extracting(RecordedFrame::id, RecordedFrame::session)
                 .containsExactly("4", probe.status().session());
     }
 
@@ -216,24 +217,25 @@ class ProbeTest {
                 peer -> peer.answer(peer.next(), Json.object("first", true)));
         start(agent, 1, false);
         probe.prompt("go");
-        until(() -> probe.status().phase() == Status.Phase.ENDED);
+        until(() -> probe.status().phase() == ProbeStatus.ProbePhase.ENDED);
         assertThat(probe.status().front()).isNull();
         assertThatThrownBy(() -> probe.prompt("more")).hasMessageContaining("/restart");
 
-        Orders.carryOut("/restart bare", probe);
-        until(() -> probe.status().phase() == Status.Phase.OPEN);
-        Orders.carryOut("/call _mine", probe);
+        ProbeCommands.carryOut("/restart bare", probe);
+        until(() -> probe.status().phase() == ProbeStatus.ProbePhase.OPEN);
+        ProbeCommands.carryOut("/call _mine", probe);
         untilSeen("first");
         assertThat(frames.getLast().method()).isEqualTo("_mine");
     }
 
     @Test
     void anAgentThatCannotStartIsAFailureAndItsPromptIsAccountedFor() {
-        Probe.Setup setup = new Probe.Setup(AgentCommand.of("no-such-agent"), 1, "/", false, "1", Clock.systemUTC());
-        probe = new Probe(setup, new Capture(new Masker(Map.of()), frames::add), () -> {});
+        AgentProbe.ProbeOptions setup =
+                new AgentProbe.ProbeOptions(AgentCommand.of("no-such-agent"), 1, "/", false, "1", Clock.systemUTC());
+        probe = new AgentProbe(setup, new FrameCapture(new Masker(Map.of()), frames::add), () -> {});
         probe.prompt("early");
         probe.start();
-        until(() -> probe.status().phase() == Status.Phase.ENDED);
+        until(() -> probe.status().phase() == ProbeStatus.ProbePhase.ENDED);
 
         assertThat(requireNonNull(probe.status().failure()).message()).contains("no-such-agent");
         assertThat(notices()).endsWith("Not sent: early");

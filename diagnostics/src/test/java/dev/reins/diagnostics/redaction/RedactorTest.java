@@ -47,12 +47,12 @@ class RedactorTest {
     @Test
     void noKeyAtAnyDepthLetsTextThrough() {
         List<String> keys = Stream.of(
-                        Vocabulary.IDS,
-                        Vocabulary.PATHS,
-                        Vocabulary.ADDRESSES,
-                        Vocabulary.FIGURES,
-                        Vocabulary.CHOICES,
-                        Vocabulary.FREE_FORM,
+                        ProtocolVocabulary.IDS,
+                        ProtocolVocabulary.PATHS,
+                        ProtocolVocabulary.ADDRESSES,
+                        ProtocolVocabulary.FIGURES,
+                        ProtocolVocabulary.CHOICES,
+                        ProtocolVocabulary.FREE_FORM,
                         Set.of("params", "update", "info", "name", "method", "sessionUpdate", "message", "canary"))
                 .flatMap(Set::stream)
                 .toList();

@@ -19,23 +19,23 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 class TapTest {
-    private static final Map<Character, Tap.Pipe> PIPES =
-            Map.of('>', Tap.Pipe.STDIN, '<', Tap.Pipe.STDOUT, '!', Tap.Pipe.STDERR);
+    private static final Map<Character, PipeRecorder.AgentPipe> PIPES = Map.of(
+            '>', PipeRecorder.AgentPipe.STDIN, '<', PipeRecorder.AgentPipe.STDOUT, '!', PipeRecorder.AgentPipe.STDERR);
 
     private final List<String> warnings = new CopyOnWriteArrayList<>();
 
     @TempDir
     Path folder;
 
-    private Tap open(Duration patience) throws IOException {
+    private PipeRecorder open(Duration patience) throws IOException {
         Masker masker = new Masker(Map.of());
         Trace trace = new Trace(folder.resolve("t"), Clock.systemUTC(), masker, warnings::add);
-        return Tap.start(trace, Clock.systemUTC(), masker, patience, warnings::add);
+        return PipeRecorder.start(trace, Clock.systemUTC(), masker, patience, warnings::add);
     }
 
     /** Each line starts with a sign for its pipe, and is fed one byte at a time. */
     private String record(String lines) throws IOException {
-        Tap tap = open(Duration.ofSeconds(30));
+        PipeRecorder tap = open(Duration.ofSeconds(30));
         for (String line : lines.lines().toList()) {
             for (byte next : (line.substring(2) + "\n").getBytes(UTF_8)) {
                 tap.saw(PIPES.get(line.charAt(0)), new byte[] {next}, 1);
@@ -84,10 +84,10 @@ class TapTest {
                         .waitFor())
                 .isZero();
         try (var _ = new RandomAccessFile(folder.resolve("t").toFile(), "rw")) {
-            Tap tap = open(Duration.ofMillis(200));
+            PipeRecorder tap = open(Duration.ofMillis(200));
             byte[] line = ("x".repeat(1 << 20) + "\n").getBytes(UTF_8);
             for (int i = 0; i < 64; i++) {
-                tap.saw(Tap.Pipe.STDOUT, line, line.length);
+                tap.saw(PipeRecorder.AgentPipe.STDOUT, line, line.length);
             }
             tap.finish(0);
             assertThat(warnings).containsExactly("The trace ends early: its file takes no more.");

@@ -6,10 +6,10 @@ import static dev.reins.server.calls.Calls.CallScope.SHARED_SESSION;
 import dev.reins.automation.audit.AuditEntry;
 import dev.reins.automation.audit.Auditor;
 import dev.reins.client.json.Json;
-import dev.reins.diagnostics.frames.Capture;
-import dev.reins.diagnostics.frames.Filter;
-import dev.reins.diagnostics.frames.Frame;
+import dev.reins.diagnostics.frames.FrameCapture;
 import dev.reins.diagnostics.frames.FrameLog;
+import dev.reins.diagnostics.frames.FrameQuery;
+import dev.reins.diagnostics.frames.RecordedFrame;
 import dev.reins.present.wording.Unseen;
 import dev.reins.server.view.PageJson.Inline;
 import dev.reins.server.view.PageText;
@@ -51,8 +51,8 @@ final class InspectionCalls {
     record FrameLine(
             int number,
             @Nullable Instant time,
-            Frame.From from,
-            Frame.Kind kind,
+            RecordedFrame.FrameSender from,
+            RecordedFrame.RecordKind kind,
             String subject,
             String summary,
             @Nullable Long latencyMs,
@@ -68,7 +68,7 @@ final class InspectionCalls {
     private static final int MAX_TEXT = 200_000;
     private static final int KEPT_RECORDINGS = 2;
 
-    private record OpenRecording(Recording recording, Capture capture, FrameLog log) {}
+    private record OpenRecording(Recording recording, FrameCapture capture, FrameLog log) {}
 
     private final Office office;
     private final LinkedHashMap<String, OpenRecording> recent = new LinkedHashMap<>();
@@ -124,12 +124,12 @@ final class InspectionCalls {
 
     /** The latest that pass the filter, or those before a number. */
     private FramePage frames(Call call, FramesArgs args) {
-        Filter filter = new Filter(args.filter());
+        FrameQuery filter = new FrameQuery(args.filter());
         FrameLog log = log(call);
         Deque<FrameLine> found = new ArrayDeque<>();
         int next = args.before() != null ? Math.min(log.last(), args.before() - 1) : log.last();
         for (; next >= log.first() && found.size() < PAGE; next--) {
-            Frame frame = log.get(next);
+            RecordedFrame frame = log.get(next);
             if (frame != null && filter.test(frame)) {
                 found.addFirst(line(frame));
             }
@@ -137,7 +137,7 @@ final class InspectionCalls {
         return new FramePage(List.copyOf(found), log.last(), next >= log.first());
     }
 
-    private static FrameLine line(Frame it) {
+    private static FrameLine line(RecordedFrame it) {
         Long latency = it.latency() == null ? null : it.latency().toMillis();
         return new FrameLine(
                 it.number(),
@@ -152,7 +152,7 @@ final class InspectionCalls {
     }
 
     private FrameSource frame(Call call, FrameArgs args) {
-        Frame frame = log(call).get(args.number());
+        RecordedFrame frame = log(call).get(args.number());
         String text = frame == null ? "" : frame.text();
         Json json = frame == null || text.length() > MAX_TEXT ? Json.ABSENT : frame.json();
         return new FrameSource(PageText.cut(json.isObject() ? PageText.indented(json, 0) : text, MAX_TEXT));
@@ -165,7 +165,7 @@ final class InspectionCalls {
             FrameLog log = new FrameLog(200_000, 64L << 20);
             frames = new OpenRecording(
                     new Recording(office.workbench().history().journal(id)),
-                    new Capture(office.workbench().surroundings().masker(), log::add),
+                    new FrameCapture(office.workbench().surroundings().masker(), log::add),
                     log);
         }
         recent.putLast(id, frames);

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The contents of a JSON file, which may have comments and trailing commas. An edit gives a new document. */
+/** The immutable contents of a JSON file, which may have comments and trailing commas. An edit gives a new document. */
 public final class JsoncDocument {
     private static final int LIMIT_MIB = 4;
 

@@ -2,14 +2,14 @@ package dev.reins.store.masking;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
-import dev.reins.store.masking.KnownSecrets.Match;
+import dev.reins.store.masking.KnownSecrets.SecretMatch;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The part of a {@link Masker} that knows ACP: where a frame has its secrets, and which of its strings must stay. */
+/** Masks ACP frames for a {@link Masker}. It knows where a frame has its secrets, and which strings must stay. */
 final class FrameMasker {
     /** What holds a session together. A server's harmless value may well occur in these. */
     private static final Set<String> STRUCTURE = Set.of(
@@ -91,8 +91,8 @@ final class FrameMasker {
     private Json withoutStarts(Json json) {
         String text = json.string();
         if (text != null) {
-            int start = known.startOfUnfinished(text, Match.VISIBLE);
-            return start == text.length() ? json : Json.of(masker.cutShort(text, Match.VISIBLE));
+            int start = known.startOfUnfinished(text, SecretMatch.VISIBLE);
+            return start == text.length() ? json : Json.of(masker.cutShort(text, SecretMatch.VISIBLE));
         } else if (json.isArray()) {
             List<Json> items = json.items().stream().map(this::withoutStarts).toList();
             return items.equals(json.items()) ? json : Json.of(items);
@@ -118,10 +118,10 @@ final class FrameMasker {
             return frame.with("params", params.with("env", commandVariables(params.get("env"))));
         }
         Json update = params.get("update");
-        String output = Chunk.decode(update.get("output").get("data").string());
+        String output = ChunkRecord.decode(update.get("output").get("data").string());
         if (output != null) {
             String masked = masker.cutShort(output);
-            Json encoded = update.get("output").with("data", Chunk.encode(masked));
+            Json encoded = update.get("output").with("data", ChunkRecord.encode(masked));
             return masked.equals(output)
                     ? frame
                     : frame.with("params", params.with("update", update.with("output", encoded)));

@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The values that are looked for in text, whole or cut off at its end. Any thread may use it. */
+/** Holds the secret values, and finds them in text, whole or cut off at its end. Any thread may use it. */
 final class KnownSecrets {
     /** How much of a secret the end of a text has to match. */
-    enum Match {
+    enum SecretMatch {
         /** One character. */
         ANY,
         /** Enough to keep from a file. A key can spare the three characters that name its issuer. */
@@ -38,7 +38,7 @@ final class KnownSecrets {
 
     synchronized void add(String value) {
         Set<String> all = new LinkedHashSet<>(Arrays.asList(hunted));
-        List<String> spellings = all.contains(value) ? List.of(value) : Spellings.of(value);
+        List<String> spellings = all.contains(value) ? List.of(value) : SecretEncodings.of(value);
         if (spellings.isEmpty()) {
             addUnhunted(value);
         } else if (all.addAll(spellings)) {
@@ -74,7 +74,7 @@ final class KnownSecrets {
     }
 
     /** Where the longest end of the text starts that is the start of a secret; else the text's length. */
-    int startOfUnfinished(String text, Match match) {
+    int startOfUnfinished(String text, SecretMatch match) {
         int first = text.length();
         for (String secret : hunted) {
             int at = text.indexOf(secret.charAt(0), text.length() - secret.length() + 1);
@@ -88,7 +88,7 @@ final class KnownSecrets {
         return first;
     }
 
-    private int shortest(String secret, Match match) {
+    private int shortest(String secret, SecretMatch match) {
         return switch (match) {
             case ANY -> 1;
             case TELLING -> secret.length() >= LONG_KEY || secret.equals(hubToken) ? 4 : 1;

@@ -5,7 +5,7 @@ import dev.reins.client.model.Answer;
 import dev.reins.client.model.Field;
 import dev.reins.client.model.Question;
 import dev.reins.client.model.Traffic;
-import dev.reins.store.masking.KnownSecrets.Match;
+import dev.reins.store.masking.KnownSecrets.SecretMatch;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
@@ -67,7 +67,7 @@ public final class Masker {
                 || (address > 0 && (name.contains("WEBHOOK") || value.indexOf('@', address) > 0));
     }
 
-    /** Masks this value from now on, in each of its {@link Spellings}. It is for one whose source makes it a secret. */
+    /** Masks this value from now on, in each of its {@link SecretEncodings}. It is for one whose source makes it a secret. */
     public void remember(String value) {
         known.add(value);
     }
@@ -192,15 +192,15 @@ public final class Masker {
 
     /** The text without known secrets and URL credentials; the same object if it held none. */
     public String text(String text) {
-        return Addresses.mask(known.mask(text));
+        return UrlCredentials.mask(known.mask(text));
     }
 
     /** As {@link #text}, for one that may have been cut off inside a secret. */
     public String cutShort(String text) {
-        return cutShort(text, Match.MOST);
+        return cutShort(text, SecretMatch.MOST);
     }
 
-    String cutShort(String text, Match match) {
+    String cutShort(String text, SecretMatch match) {
         String masked = text(text);
         int cut = known.startOfUnfinished(masked, match);
         return cut == masked.length() ? masked : masked.substring(0, cut) + MASK;
@@ -209,10 +209,11 @@ public final class Masker {
     /** As {@link #text}, for one that is still being written. It lacks an end that may be the start of a secret. */
     public String growing(String text) {
         String masked = text(text);
-        int user = Addresses.startOfPossibleUser(masked);
-        boolean hasPassword = masked.indexOf(':', user) > 0 && !Addresses.looksLikeHost(masked.substring(user));
+        int user = UrlCredentials.startOfPossibleUser(masked);
+        boolean hasPassword = masked.indexOf(':', user) > 0 && !UrlCredentials.looksLikeHost(masked.substring(user));
         return masked.substring(
-                0, Math.min(known.startOfUnfinished(masked, Match.VISIBLE), hasPassword ? user : masked.length()));
+                0,
+                Math.min(known.startOfUnfinished(masked, SecretMatch.VISIBLE), hasPassword ? user : masked.length()));
     }
 
     /**
@@ -268,7 +269,7 @@ public final class Masker {
     /** Sets the bits of the characters that {@link #text} hides. */
     void mark(String text, BitSet secret) {
         known.mark(text, secret);
-        Addresses.mark(text, secret);
+        UrlCredentials.mark(text, secret);
     }
 
     /** The text with one mask for each run of marked characters; the same object if there is none. */

@@ -11,7 +11,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Knows which records may overtake the end of a streamed text and still give the same session. It has to see every record, in
+ * Tells which records may overtake the end of a streamed text and still give the same session. It has to see every record, in
  * order. One thread owns it.
  */
 final class RecordOrder {
@@ -26,7 +26,7 @@ final class RecordOrder {
             "current_mode_update");
 
     /** What a record does to the texts that are being streamed. */
-    enum Effect {
+    enum OrderingEffect {
         /** It leaves the messages alone. It may still end the output of its own tool or terminal. */
         NONE,
         /** It goes on with a message that has an id, and so ends one that has none. */
@@ -45,26 +45,26 @@ final class RecordOrder {
      * @param session empty if it concerns all
      * @param spared the other sessions that are in a turn of their own, and so are not its subagents
      */
-    record Step(Traffic traffic, Effect effect, String session, Set<String> spared) {
+    record OrderedRecord(Traffic traffic, OrderingEffect effect, String session, Set<String> spared) {
         /** Whether the rest of the chunk's text has to come before this record. With {@code first}, none of it has yet. */
-        boolean ends(Chunk waiting, boolean first) {
-            Json update = Chunk.paramsOf(traffic).get("update");
+        boolean ends(ChunkRecord waiting, boolean first) {
+            Json update = ChunkRecord.paramsOf(traffic).get("update");
             String of = waiting.session();
-            if (effect == Effect.ENDS_TURN) {
+            if (effect == OrderingEffect.ENDS_TURN) {
                 return !spared.contains(of);
             } else if (!session.isEmpty() && !session.equals(of)) {
-                return of.equals(Chunk.idOf(update.get("sessionId")))
-                        || of.equals(Chunk.idOf(update.get("subagentSessionId")));
-            } else if (effect == Effect.GOES_IDLE) {
+                return of.equals(ChunkRecord.idOf(update.get("sessionId")))
+                        || of.equals(ChunkRecord.idOf(update.get("subagentSessionId")));
+            } else if (effect == OrderingEffect.GOES_IDLE) {
                 return true;
             } else if (waiting.isOutput()) {
                 return endsOutput(update, waiting);
             }
-            return effect == Effect.ADDS_ENTRY
-                    || (effect == Effect.CONTINUES_MESSAGE && (first || waiting.id.isEmpty()));
+            return effect == OrderingEffect.ADDS_ENTRY
+                    || (effect == OrderingEffect.CONTINUES_MESSAGE && (first || waiting.id.isEmpty()));
         }
 
-        private static boolean endsOutput(Json update, Chunk waiting) {
+        private static boolean endsOutput(Json update, ChunkRecord waiting) {
             Json call = waiting.update.get("toolCallId");
             if (call.hasValue() && call.equals(update.get("toolCallId"))) {
                 return new Status(update.get("status").string("")).isFinal()
@@ -73,7 +73,7 @@ final class RecordOrder {
                                 && !update.get("content").isAbsent()
                                 && !isChunk(update));
             }
-            return waiting.id.equals(Chunk.idOf(update.get("terminalId")))
+            return waiting.id.equals(ChunkRecord.idOf(update.get("terminalId")))
                     && (update.get("exitStatus").isObject()
                             || !update.get("output").isAbsent());
         }
@@ -89,7 +89,7 @@ final class RecordOrder {
     /** The client's open requests, by their ids. As text, since linking a record's hashCode costs 10 ms of start-up. */
     private final Map<String, Json> requests = new HashMap<>();
 
-    private @Nullable Chunk latest;
+    private @Nullable ChunkRecord latest;
 
     void goOnFrom(RecordOrder other) {
         entries.addAll(other.entries);
@@ -97,83 +97,88 @@ final class RecordOrder {
     }
 
     /** Takes a chunk that goes out at once. It costs next to nothing while one message goes on. */
-    void skip(Chunk chunk) {
-        Chunk before = latest;
+    void skip(ChunkRecord chunk) {
+        ChunkRecord before = latest;
         if (!chunk.id.isEmpty() && (before == null || !chunk.id.equals(before.id) || !chunk.kind.equals(before.kind))) {
             var _ = next(chunk.traffic, chunk);
         }
     }
 
-    Step next(Traffic traffic, @Nullable Chunk chunk) {
+    OrderedRecord next(Traffic traffic, @Nullable ChunkRecord chunk) {
         latest = chunk == null || chunk.isOutput() ? null : chunk;
         Json frame = traffic.json();
         String method = frame.get("method").string("");
         boolean reply = method.isEmpty() && traffic.source() == Traffic.Source.AGENT;
-        Json request = reply ? requests.remove(Chunk.idOf(frame.get("id"))) : null;
-        String session = Chunk.idOf((request != null ? request : Chunk.paramsOf(traffic)).get("sessionId"));
-        Effect effect = switch (traffic.source()) {
-            case NOISE, STDERR -> Effect.NONE;
+        Json request = reply ? requests.remove(ChunkRecord.idOf(frame.get("id"))) : null;
+        String session = ChunkRecord.idOf((request != null ? request : ChunkRecord.paramsOf(traffic)).get("sessionId"));
+        OrderingEffect effect = switch (traffic.source()) {
+            case NOISE, STDERR -> OrderingEffect.NONE;
             case REINS -> ofEvent(frame, session, chunk);
             case CLIENT -> ofClient(frame, method, session);
             case AGENT -> reply ? ofReply(frame, request, session) : ofAgent(frame, method, session, chunk);
         };
-        return new Step(traffic, effect, session, effect == Effect.ENDS_TURN ? promptedBesides(session) : Set.of());
+        return new OrderedRecord(
+                traffic, effect, session, effect == OrderingEffect.ENDS_TURN ? promptedBesides(session) : Set.of());
     }
 
-    private Effect ofEvent(Json event, String session, @Nullable Chunk chunk) {
+    private OrderingEffect ofEvent(Json event, String session, @Nullable ChunkRecord chunk) {
         return switch (event.get("type").string("")) {
             case "update" -> ofUpdate(event.get("update"), session, chunk);
-            case "application", "asked", "decision" -> Effect.NONE;
-            case "detached", "failed", "exited", "room" -> Effect.ENDS_TURN;
-            default -> Effect.ADDS_ENTRY;
+            case "application", "asked", "decision" -> OrderingEffect.NONE;
+            case "detached", "failed", "exited", "room" -> OrderingEffect.ENDS_TURN;
+            default -> OrderingEffect.ADDS_ENTRY;
         };
     }
 
-    private Effect ofClient(Json frame, String method, String session) {
+    private OrderingEffect ofClient(Json frame, String method, String session) {
         boolean prompt = method.equals(AcpMethods.SESSION_PROMPT);
         if (!method.isEmpty() && frame.get("id").hasValue() && requests.size() < MAX_REMEMBERED) {
-            requests.put(Chunk.idOf(frame.get("id")), Json.object("sessionId", session, "prompt", prompt));
+            requests.put(ChunkRecord.idOf(frame.get("id")), Json.object("sessionId", session, "prompt", prompt));
         }
         if (prompt) {
             entries.removeIf(entry -> entry.startsWith(session + "\n"));
         }
-        return prompt ? Effect.ENDS_TURN : Effect.NONE;
+        return prompt ? OrderingEffect.ENDS_TURN : OrderingEffect.NONE;
     }
 
     /** The reply to a steer, for one, puts the user's words into the conversation. */
-    private static Effect ofReply(Json frame, @Nullable Json request, String session) {
+    private static OrderingEffect ofReply(Json frame, @Nullable Json request, String session) {
         if (frame.at("result", "stopReason").hasValue()
                 || (frame.get("error").hasValue()
                         && (request == null || request.get("prompt").isTrue()))) {
-            return Effect.ENDS_TURN;
+            return OrderingEffect.ENDS_TURN;
         }
-        return request != null && session.isEmpty() ? Effect.NONE : Effect.ADDS_ENTRY;
+        return request != null && session.isEmpty() ? OrderingEffect.NONE : OrderingEffect.ADDS_ENTRY;
     }
 
-    private Effect ofAgent(Json frame, String method, String session, @Nullable Chunk chunk) {
+    private OrderingEffect ofAgent(Json frame, String method, String session, @Nullable ChunkRecord chunk) {
         if (method.equals(AcpMethods.SESSION_UPDATE)) {
             return ofUpdate(frame.get("params").get("update"), session, chunk);
         }
-        return method.startsWith("session/") || method.startsWith("elicitation/") ? Effect.ADDS_ENTRY : Effect.NONE;
+        return method.startsWith("session/") || method.startsWith("elicitation/")
+                ? OrderingEffect.ADDS_ENTRY
+                : OrderingEffect.NONE;
     }
 
-    private Effect ofUpdate(Json update, String session, @Nullable Chunk chunk) {
+    private OrderingEffect ofUpdate(Json update, String session, @Nullable ChunkRecord chunk) {
         String kind = update.get("sessionUpdate").string("");
         if (chunk != null && !chunk.isOutput()) {
-            return chunk.id.isEmpty() || isNew(chunk.stream()) ? Effect.ADDS_ENTRY : Effect.CONTINUES_MESSAGE;
+            return chunk.id.isEmpty() || isNew(chunk.stream())
+                    ? OrderingEffect.ADDS_ENTRY
+                    : OrderingEffect.CONTINUES_MESSAGE;
         } else if (kind.startsWith("tool_call") || kind.startsWith("terminal_")) {
             String subject = kind.startsWith("tool_call")
-                    ? "\ntool\n" + Chunk.idOf(update.get("toolCallId"))
-                    : "\nterminal\n" + Chunk.idOf(update.get("terminalId"));
+                    ? "\ntool\n" + ChunkRecord.idOf(update.get("toolCallId"))
+                    : "\nterminal\n" + ChunkRecord.idOf(update.get("terminalId"));
             boolean newTerminal = chunk != null && isNew(chunk.stream());
-            return isNew(session + subject) || newTerminal ? Effect.ADDS_ENTRY : Effect.NONE;
+            return isNew(session + subject) || newTerminal ? OrderingEffect.ADDS_ENTRY : OrderingEffect.NONE;
         } else if (kind.equals("state_update") && update.get("state").string("").equals("idle")) {
-            return Effect.GOES_IDLE;
+            return OrderingEffect.GOES_IDLE;
         }
         // Codex ends a turn that it began by itself in the _meta of one.
         boolean mayEndTurn =
                 kind.equals("session_info_update") && update.get("_meta").hasValue();
-        return STATUS_UPDATES.contains(kind) && !mayEndTurn ? Effect.NONE : Effect.ADDS_ENTRY;
+        return STATUS_UPDATES.contains(kind) && !mayEndTurn ? OrderingEffect.NONE : OrderingEffect.ADDS_ENTRY;
     }
 
     /** Forgetting an entry only makes a later record count as adding one, which keeps the order. */

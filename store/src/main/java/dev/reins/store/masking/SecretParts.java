@@ -40,7 +40,7 @@ final class SecretParts {
     /** The characters of the value that are secret. */
     static BitSet in(String value) {
         BitSet parts = new BitSet();
-        Addresses.mark(value, parts);
+        UrlCredentials.mark(value, parts);
         Matcher named = NAMED.matcher(value);
         Matcher given = VALUE.matcher(value);
         while (named.find()) {
@@ -65,7 +65,7 @@ final class SecretParts {
     }
 
     private static void mark(Matcher found, int group, BitSet parts) {
-        if (!Addresses.isPlaceholder(found.group(group))) {
+        if (!UrlCredentials.isPlaceholder(found.group(group))) {
             parts.set(found.start(group), found.end(group));
         }
     }

@@ -33,12 +33,12 @@ public final class StreamMasker implements Consumer<Traffic> {
     private static final int MAX_STREAMS = 256;
 
     /** A record that has not been passed on. Unless it is a chunk, it is masked already. */
-    private static final class Held {
-        final RecordOrder.Step step;
+    private static final class HeldRecord {
+        final RecordOrder.OrderedRecord step;
         final @Nullable TextStream stream;
 
         @Nullable
-        Chunk chunk;
+        ChunkRecord chunk;
 
         boolean timed;
         long due;
@@ -49,11 +49,11 @@ public final class StreamMasker implements Consumer<Traffic> {
         /** Its place among the conversation's entries is not taken yet. */
         boolean startsEntry;
 
-        Held(RecordOrder.Step step, @Nullable Chunk chunk, @Nullable TextStream stream) {
+        HeldRecord(RecordOrder.OrderedRecord step, @Nullable ChunkRecord chunk, @Nullable TextStream stream) {
             this.step = step;
             this.chunk = chunk;
             this.stream = stream;
-            this.startsEntry = step.effect() == RecordOrder.Effect.ADDS_ENTRY;
+            this.startsEntry = step.effect() == RecordOrder.OrderingEffect.ADDS_ENTRY;
         }
     }
 
@@ -61,7 +61,7 @@ public final class StreamMasker implements Consumer<Traffic> {
     private final Consumer<Traffic> out;
     private final RecordOrder order = new RecordOrder();
     private final Map<String, TextStream> streams = new HashMap<>();
-    private final Deque<Held> held = new ArrayDeque<>();
+    private final Deque<HeldRecord> held = new ArrayDeque<>();
 
     /** What has come since the queue was last empty or flushed. */
     private int heldRecords;
@@ -75,7 +75,7 @@ public final class StreamMasker implements Consumer<Traffic> {
 
     @Override
     public void accept(Traffic traffic) {
-        Chunk chunk = Chunk.of(traffic);
+        ChunkRecord chunk = ChunkRecord.of(traffic);
         if (chunk != null
                 && held.isEmpty()
                 && (streams.isEmpty() || !streams.containsKey(chunk.stream()))
@@ -85,8 +85,8 @@ public final class StreamMasker implements Consumer<Traffic> {
             return;
         }
         // Masking a record can teach the masker a secret, which the very next chunk may hold.
-        RecordOrder.Step step = order.next(chunk == null ? masker.traffic(traffic) : traffic, chunk);
-        held.add(new Held(step, chunk, chunk == null ? null : append(chunk)));
+        RecordOrder.OrderedRecord step = order.next(chunk == null ? masker.traffic(traffic) : traffic, chunk);
+        held.add(new HeldRecord(step, chunk, chunk == null ? null : append(chunk)));
         heldRecords++;
         heldChars += traffic.text().length();
         while (!held.isEmpty() && isDecided(held.getFirst())) {
@@ -99,7 +99,7 @@ public final class StreamMasker implements Consumer<Traffic> {
         // A room's peer comes in at a local event: up to there it is read the journal, and then it listens. Flushing
         // makes both cut the text at the same place.
         boolean event = traffic.source() == Traffic.Source.REINS && chunk == null;
-        boolean turn = step.effect() == RecordOrder.Effect.ENDS_TURN;
+        boolean turn = step.effect() == RecordOrder.OrderingEffect.ENDS_TURN;
         if (event || turn || heldRecords > MAX_HELD || heldChars > MAX_HELD_CHARS) {
             flush();
         }
@@ -110,22 +110,22 @@ public final class StreamMasker implements Consumer<Traffic> {
     }
 
     /** A command may go on printing, and another session has its own turns. */
-    private static boolean outlivesTurn(String stream, RecordOrder.Step end) {
+    private static boolean outlivesTurn(String stream, RecordOrder.OrderedRecord end) {
         return stream.contains("\nterminal\n") || end.spared().contains(stream.substring(0, stream.indexOf('\n')));
     }
 
-    private TextStream append(Chunk chunk) {
+    private TextStream append(ChunkRecord chunk) {
         TextStream stream = streams.computeIfAbsent(chunk.stream(), _ -> new TextStream(masker));
         stream.append(chunk.text);
         return stream;
     }
 
-    private static boolean isDecided(Held record) {
+    private static boolean isDecided(HeldRecord record) {
         return record.chunk == null || record.stream == null || record.stream.decided() >= record.chunk.text.length();
     }
 
-    private void pass(Held record) {
-        Chunk chunk = record.chunk;
+    private void pass(HeldRecord record) {
+        ChunkRecord chunk = record.chunk;
         if (chunk == null || record.stream == null) {
             out.accept(record.step.traffic());
             return;
@@ -142,8 +142,8 @@ public final class StreamMasker implements Consumer<Traffic> {
      * @return the nanoseconds after which to call it again, or 0 if it is not needed before the next record
      */
     public long tick(long nanoTime) {
-        Held oldest = null;
-        for (Held record : held) {
+        HeldRecord oldest = null;
+        for (HeldRecord record : held) {
             if (!record.timed) {
                 record.timed = true;
                 record.due = nanoTime + HOLD_NANOS;
@@ -164,10 +164,10 @@ public final class StreamMasker implements Consumer<Traffic> {
 
     /** Passes on all but the ends that may be the start of a secret. */
     public void flush() {
-        List<Held> waiting = new ArrayList<>();
+        List<HeldRecord> waiting = new ArrayList<>();
         while (!held.isEmpty()) {
-            Held record = held.removeFirst();
-            Chunk chunk = record.chunk;
+            HeldRecord record = held.removeFirst();
+            ChunkRecord chunk = record.chunk;
             TextStream stream = record.stream;
             if (chunk == null || stream == null || stream.harmless() >= chunk.text.length()) {
                 pass(record);
@@ -186,8 +186,8 @@ public final class StreamMasker implements Consumer<Traffic> {
     }
 
     /** Whether a record that is held behind this one may not overtake it. A command's last chunk may be its end too. */
-    private boolean isEnded(Held record, Chunk chunk) {
-        for (Held later : held) {
+    private boolean isEnded(HeldRecord record, ChunkRecord chunk) {
+        for (HeldRecord later : held) {
             boolean sameMessage = !chunk.isOutput() && Objects.equals(later.stream, record.stream);
             if (!sameMessage && later.step.ends(chunk, record.startsEntry)) {
                 return true;
@@ -197,7 +197,7 @@ public final class StreamMasker implements Consumer<Traffic> {
     }
 
     /** Even with no text, a chunk of output may announce its terminal, or say more about its tool. */
-    private void passHarmlessPart(Held record, Chunk chunk, TextStream stream) {
+    private void passHarmlessPart(HeldRecord record, ChunkRecord chunk, TextStream stream) {
         int harmless = stream.harmless();
         if (harmless > 0
                 || (!record.waits && (chunk.kind.equals("terminal") || (chunk.isOutput() && record.startsEntry)))) {
@@ -210,7 +210,7 @@ public final class StreamMasker implements Consumer<Traffic> {
     /** Passes on everything, as no more is expected. If more comes all the same, the rest of a secret is still masked. */
     public void finish() {
         while (!held.isEmpty()) {
-            Held record = held.removeFirst();
+            HeldRecord record = held.removeFirst();
             if (record.stream != null && !isDecided(record)) {
                 record.stream.giveUp();
             }
@@ -222,9 +222,9 @@ public final class StreamMasker implements Consumer<Traffic> {
     public void goOnFrom(StreamMasker other) {
         order.goOnFrom(other.order);
         other.streams.forEach((name, stream) -> streams.put(name, stream.copy()));
-        for (Held record : other.held) {
-            Chunk chunk = requireNonNull(record.chunk);
-            held.add(new Held(record.step, chunk, streams.get(chunk.stream())));
+        for (HeldRecord record : other.held) {
+            ChunkRecord chunk = requireNonNull(record.chunk);
+            held.add(new HeldRecord(record.step, chunk, streams.get(chunk.stream())));
             held.getLast().waits = true;
             held.getLast().startsEntry = record.startsEntry;
         }

@@ -1,10 +1,10 @@
 package dev.reins.store.masking;
 
-import dev.reins.store.masking.KnownSecrets.Match;
+import dev.reins.store.masking.KnownSecrets.SecretMatch;
 import java.util.BitSet;
 
 /**
- * The end of one text that arrives in chunks: what has not been passed on yet, and as much before it as a secret may have
+ * Buffers the end of one text that arrives in chunks: what has not been passed on yet, and as much before it as a secret may have
  * started in. A character that has been found secret stays so. One thread owns it.
  */
 final class TextStream {
@@ -51,8 +51,8 @@ final class TextStream {
 
     /** Whether no chunk that follows can change how this text is masked, or depends on it. */
     static boolean isClosed(String text, Masker masker) {
-        return masker.known().startOfUnfinished(text, Match.ANY) == text.length()
-                && Addresses.startOfUnfinished(text) == text.length();
+        return masker.known().startOfUnfinished(text, SecretMatch.ANY) == text.length()
+                && UrlCredentials.startOfUnfinished(text) == text.length();
     }
 
     void append(String chunk) {
@@ -64,9 +64,9 @@ final class TextStream {
         for (int from = found.nextSetBit(0); from >= 0; from = found.nextSetBit(found.nextClearBit(from))) {
             secret.set(context + from, context + found.nextClearBit(from));
         }
-        int begun = masker.known().startOfUnfinished(end, Match.ANY);
-        undecided = context + Math.min(begun, Addresses.startOfPossibleUser(end));
-        context += Math.min(begun, Addresses.startOfUnfinished(end));
+        int begun = masker.known().startOfUnfinished(end, SecretMatch.ANY);
+        undecided = context + Math.min(begun, UrlCredentials.startOfPossibleUser(end));
+        context += Math.min(begun, UrlCredentials.startOfUnfinished(end));
     }
 
     private void dropUnneeded() {
@@ -88,11 +88,11 @@ final class TextStream {
     /** As {@link #decided}, with those that would give nothing away: a key's first letters, or a URL's host. */
     int harmless() {
         String end = text.substring(context);
-        int user = Addresses.startOfPossibleUser(end);
+        int user = UrlCredentials.startOfPossibleUser(end);
         return countBefore(context
                 + Math.min(
-                        masker.known().startOfUnfinished(end, Match.TELLING),
-                        Addresses.looksLikeHost(end.substring(user)) ? end.length() : user));
+                        masker.known().startOfUnfinished(end, SecretMatch.TELLING),
+                        UrlCredentials.looksLikeHost(end.substring(user)) ? end.length() : user));
     }
 
     private int countBefore(int index) {
@@ -102,9 +102,9 @@ final class TextStream {
     /** The undecided end cannot wait any longer. It counts as secret if it can hardly be anything else. */
     void giveUp() {
         String end = text.substring(context);
-        int begun = context + masker.known().startOfUnfinished(end, Match.ANY);
+        int begun = context + masker.known().startOfUnfinished(end, SecretMatch.ANY);
         boolean goneOn = grown && interrupted == begun && text.length() - begun >= CERTAIN_CHARS;
-        secret.set(goneOn ? begun : context + masker.known().startOfUnfinished(end, Match.MOST), text.length());
+        secret.set(goneOn ? begun : context + masker.known().startOfUnfinished(end, SecretMatch.MOST), text.length());
         interrupted = begun;
         grown = false;
     }

@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A .env file. The library's parser gets one entry at a time, because it names no line and quotes the value in its
+ * Reads a .env file. The library's parser gets one entry at a time, because it names no line and quotes the value in its
  * message. It does not get what is between quotes either: it keeps single quotes and escapes, and after a quote that is not
  * closed it drops the rest of the file.
  */

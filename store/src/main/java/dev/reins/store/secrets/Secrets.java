@@ -7,7 +7,7 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The secrets that settings refer to. The masker learns each one that passes through. Any thread may use it. A bad
+ * Finds and stores the secrets that settings refer to. The masker learns each one that passes through. Any thread may use it. A bad
  * name, or a keychain that is absent, locked or silent, is a {@link UsageException}.
  */
 public final class Secrets {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.reins.client.json.Json;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.store.input.Spelling;
-import dev.reins.store.secrets.Value;
+import dev.reins.store.secrets.SettingText;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
@@ -28,7 +28,7 @@ final class AgentReader {
         Path cwd = folder == null ? null : ReadContext.resolve(context.folder(), context.path(folder));
         String transport = TransportNames.ofAgent(type, agent.get("command") != null, url != null);
         boolean remote = transport.equals("url");
-        Value address = url == null ? null : context.value(url.nonBlank(), url, false);
+        SettingText address = url == null ? null : context.value(url.nonBlank(), url, false);
         List<String> argv = List.of();
         String refusal = null;
         if (remote) {
@@ -85,7 +85,7 @@ final class AgentReader {
     }
 
     /** A bad address is refused on use, so that it costs the other agents nothing. */
-    private static @Nullable String faultOf(Value address) {
+    private static @Nullable String faultOf(SettingText address) {
         try {
             RemoteAgent.at(address.outline());
             return null;

@@ -8,7 +8,7 @@ import dev.reins.store.input.UsageException;
 import dev.reins.store.remote.Destination;
 import dev.reins.store.remote.Reach;
 import dev.reins.store.secrets.Secrets;
-import dev.reins.store.secrets.Value;
+import dev.reins.store.secrets.SettingText;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +42,7 @@ public record AgentSettings(
         @Nullable String refusal) {
 
     /** A URL, and the headers to send there. */
-    public record RemoteAddress(Value address, VariableSettings headers) {
+    public record RemoteAddress(SettingText address, VariableSettings headers) {
         /** The URL with no secret looked up, which is enough to tell its host and its room. */
         public String url() {
             return address.outline();

@@ -4,7 +4,7 @@ import dev.reins.store.home.Surroundings;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.jsonc.InvalidValueException;
 import dev.reins.store.jsonc.JsoncDocument;
-import dev.reins.store.secrets.Value;
+import dev.reins.store.secrets.SettingText;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -19,8 +19,8 @@ import java.util.function.Consumer;
  */
 public record CheckedSettings(
         Settings settings,
-        List<Value> values,
-        Map<Value, Set<String>> ownVariables,
+        List<SettingText> values,
+        Map<SettingText, Set<String>> ownVariables,
         List<PlaintextVariable> plaintexts,
         List<InvalidValueException> serverMistakes) {
 

@@ -3,7 +3,7 @@ package dev.reins.store.settings;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.store.jsonc.InvalidValueException;
-import dev.reins.store.secrets.Value;
+import dev.reins.store.secrets.SettingText;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -69,7 +69,7 @@ final class McpReader {
             throw server.mistake("has no url, which its type needs. Add one.");
         }
         warnIfSet(server.get("env"), "a server with a url takes headers", context);
-        Value address = context.value(url.nonBlank(), url, true);
+        SettingText address = context.value(url.nonBlank(), url, true);
         // A reference may stand for any part of it, so one that has any is checked when that is filled in.
         if (address.plain() != null) {
             ReadContext.webAddress(address.outline(), url.location());
@@ -86,9 +86,9 @@ final class McpReader {
                     .mistake(
                             "asks for VS Code's sandbox, which Reins does not have. Remove it to run the server without one.");
         }
-        Value program = context.value(ReadContext.program(command), command, true);
+        SettingText program = context.value(ReadContext.program(command), command, true);
         warnIfSet(server.get("headers"), "a server with a command takes env", context);
-        List<Value> args = new ArrayList<>();
+        List<SettingText> args = new ArrayList<>();
         for (SettingNode arg : server.items("args")) {
             args.add(context.value(arg.scalarText(), arg, true));
             context.ownVariables.put(args.getLast(), env.names());

@@ -4,7 +4,7 @@ import dev.reins.client.model.McpServer;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.secrets.EnvFile;
 import dev.reins.store.secrets.Secrets;
-import dev.reins.store.secrets.Value;
+import dev.reins.store.secrets.SettingText;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,11 +37,11 @@ public sealed interface McpSettings {
      */
     record LocalServer(
             String name,
-            Value command,
-            List<Value> args,
+            SettingText command,
+            List<SettingText> args,
             VariableSettings env,
-            @Nullable Value envFile,
-            @Nullable Value cwd,
+            @Nullable SettingText envFile,
+            @Nullable SettingText cwd,
             Path base)
             implements McpSettings {
         /** ACP has no field for a server's folder, so a shell goes there first. */
@@ -54,7 +54,7 @@ public sealed interface McpSettings {
 
         /** The server without regard to its {@code cwd}, so that its command is the program itself. */
         public McpServer.Stdio program(Secrets secrets, Path workspace) {
-            Value.Scope outer = new Value.Scope(secrets, workspace, Map.of());
+            SettingText.ReferenceScope outer = new SettingText.ReferenceScope(secrets, workspace, Map.of());
             Map<String, String> values = new LinkedHashMap<>();
             if (envFile != null) {
                 values.putAll(EnvFile.read(path(envFile, envFile.resolve(outer), workspace, secrets)));
@@ -62,9 +62,9 @@ public sealed interface McpSettings {
             values.putAll(env.resolve(outer));
             secrets.masker().rememberSecretsAmong(values);
             // The README of mcp-remote, for one, has args refer to the server's own env.
-            Value.Scope inner = new Value.Scope(secrets, workspace, values);
+            SettingText.ReferenceScope inner = new SettingText.ReferenceScope(secrets, workspace, values);
             List<String> words = new ArrayList<>();
-            for (Value arg : args) {
+            for (SettingText arg : args) {
                 words.add(arg.resolve(inner));
             }
             var _ = secrets.masker().serverArguments(words);
@@ -94,14 +94,15 @@ public sealed interface McpSettings {
             if (cwd == null) {
                 return workspace;
             }
-            Path folder = path(cwd, cwd.resolve(new Value.Scope(secrets, workspace, Map.of())), workspace, secrets);
+            Path folder = path(
+                    cwd, cwd.resolve(new SettingText.ReferenceScope(secrets, workspace, Map.of())), workspace, secrets);
             if (!folder.equals(workspace) && Files.isDirectory(workspace) && !Files.isDirectory(folder)) {
                 throw cwd.location().mistake("is " + folder + ", which is no folder. Correct it.");
             }
             return folder;
         }
 
-        private static Path path(Value value, String text, Path from, Secrets secrets) {
+        private static Path path(SettingText value, String text, Path from, Secrets secrets) {
             Path path = ReadContext.path(text, secrets.home(), value.location());
             return ReadContext.resolve(from, path);
         }
@@ -113,10 +114,11 @@ public sealed interface McpSettings {
     }
 
     /** A server on Streamable HTTP, or on server-sent events. */
-    record RemoteServer(String name, Value address, boolean sse, VariableSettings headers) implements McpSettings {
+    record RemoteServer(String name, SettingText address, boolean sse, VariableSettings headers)
+            implements McpSettings {
         @Override
         public McpServer resolve(Secrets secrets, Path workspace) {
-            Value.Scope scope = new Value.Scope(secrets, workspace, Map.of());
+            SettingText.ReferenceScope scope = new SettingText.ReferenceScope(secrets, workspace, Map.of());
             Map<String, String> values = headers.resolve(scope);
             values.replaceAll((_, value) -> value.strip());
             secrets.masker().rememberSecretsAmong(values);

@@ -6,8 +6,8 @@ import dev.reins.store.home.Surroundings;
 import dev.reins.store.input.Spelling;
 import dev.reins.store.jsonc.InvalidValueException;
 import dev.reins.store.jsonc.JsoncLocation;
-import dev.reins.store.secrets.References;
-import dev.reins.store.secrets.Value;
+import dev.reins.store.secrets.ServerReferenceParser;
+import dev.reins.store.secrets.SettingText;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.InvalidPathException;
@@ -27,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 final class ReadContext {
     private static final int LONGEST_TIMEOUT_MS = 3_600_000;
 
-    final List<Value> values = new ArrayList<>();
-    final Map<Value, Set<String>> ownVariables = new HashMap<>();
+    final List<SettingText> values = new ArrayList<>();
+    final Map<SettingText, Set<String>> ownVariables = new HashMap<>();
     final List<CheckedSettings.PlaintextVariable> plaintexts = new ArrayList<>();
     final List<InvalidValueException> serverMistakes = new ArrayList<>();
 
@@ -37,7 +37,7 @@ final class ReadContext {
 
     private final Surroundings surroundings;
     private final Consumer<String> warnings;
-    private final References serverReferences;
+    private final ServerReferenceParser serverReferences;
 
     /** {@code inputs} are the items of VS Code's array of that name. */
     ReadContext(Surroundings surroundings, Consumer<String> warnings, List<SettingNode> inputs) {
@@ -50,7 +50,7 @@ final class ReadContext {
                 defaults.put(input.json().get("id").string(""), value);
             }
         }
-        this.serverReferences = new References(defaults);
+        this.serverReferences = new ServerReferenceParser(defaults);
     }
 
     void warn(SettingNode node, String predicate) {
@@ -120,11 +120,11 @@ final class ReadContext {
         return command.nonBlank();
     }
 
-    /** A text that may refer to secrets. That of an MCP server may have the further {@link References}. */
-    Value value(String text, SettingNode node, boolean ofServer) {
-        Value value = ofServer
+    /** A text that may refer to secrets. That of an MCP server may have the further {@link ServerReferenceParser}. */
+    SettingText value(String text, SettingNode node, boolean ofServer) {
+        SettingText value = ofServer
                 ? serverReferences.parse(text, node.location(), warnings)
-                : Value.parse(text, node.location(), warnings);
+                : SettingText.parse(text, node.location(), warnings);
         String unknown = ofServer ? value.unknownReference() : null;
         if (unknown != null) {
             String fault = unknown.equals("${") ? "an unfinished reference" : unknown + ", which Reins cannot fill in";

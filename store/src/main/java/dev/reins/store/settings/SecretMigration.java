@@ -9,7 +9,7 @@ import dev.reins.store.input.UsageException;
 import dev.reins.store.jsonc.JsoncDocument;
 import dev.reins.store.jsonc.JsoncLocation;
 import dev.reins.store.secrets.Secrets;
-import dev.reins.store.secrets.Value;
+import dev.reins.store.secrets.SettingText;
 import dev.reins.store.settings.CheckedSettings.PlaintextVariable;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,7 +75,7 @@ public final class SecretMigration {
             try {
                 String name = freeName(plain, taken, secrets::find);
                 secrets.set(name, plain.value());
-                references.put(location.path(), Json.of(Value.reference(name)));
+                references.put(location.path(), Json.of(SettingText.reference(name)));
                 moves.add(new MovedValue(location, name));
             } catch (UsageException e) {
                 throw location.mistake("was not moved, and the file is unchanged. " + e.getMessage());

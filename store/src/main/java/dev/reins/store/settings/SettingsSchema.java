@@ -9,7 +9,7 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** The JSON Schema of the settings file, for editors. */
+/** Writes the JSON Schema of the settings file, for editors. */
 public final class SettingsSchema {
     private static final String NAME = "config.schema.json";
 

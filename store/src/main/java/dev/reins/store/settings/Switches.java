@@ -1,4 +1,4 @@
 package dev.reins.store.settings;
 
-/** Which of the agent's requests Reins serves. */
+/** The {@code serve} object: which of the agent's requests Reins serves. */
 public record Switches(boolean readFiles, boolean writeFiles, boolean terminals) {}

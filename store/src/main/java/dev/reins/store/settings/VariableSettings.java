@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.jsonc.JsoncLocation;
 import dev.reins.store.secrets.Secrets;
-import dev.reins.store.secrets.Value;
+import dev.reins.store.secrets.SettingText;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -16,9 +16,9 @@ import java.util.Set;
 public final class VariableSettings {
     static final VariableSettings NONE = new VariableSettings(Map.of());
 
-    private final Map<String, Value> values;
+    private final Map<String, SettingText> values;
 
-    private VariableSettings(Map<String, Value> values) {
+    private VariableSettings(Map<String, SettingText> values) {
         this.values = values;
     }
 
@@ -26,15 +26,15 @@ public final class VariableSettings {
     static VariableSettings read(String ownerName, SettingNode owner, String setting, ReadContext context) {
         owner.requireAgreement(setting);
         Map<String, SettingNode> nodes = new HashMap<>();
-        Map<String, Value> values = new LinkedHashMap<>();
+        Map<String, SettingText> values = new LinkedHashMap<>();
         for (SettingNode node : owner.members(setting)) {
             SettingNode earlier = nodes.putIfAbsent(node.name(), node);
             SettingNode.agreed(earlier, node);
             if (node.namesSecret()) {
-                context.values.add(Value.secret(node.nonBlank(), node.location()));
+                context.values.add(SettingText.secret(node.nonBlank(), node.location()));
                 values.put(checkedName(node), context.values.getLast());
             } else if (earlier == null) {
-                Value value = context.value(node.scalarText(), node, owner.type == ObjectType.MCP_SERVER);
+                SettingText value = context.value(node.scalarText(), node, owner.type == ObjectType.MCP_SERVER);
                 values.put(checkedName(node), value);
                 String plain = value.plain();
                 if (plain != null && !plain.isEmpty() && node.json().isString()) {
@@ -56,12 +56,12 @@ public final class VariableSettings {
 
     /** The values, looked up. A missing secret is a {@link UsageException}. */
     public Map<String, String> resolve(Secrets secrets) {
-        return resolve(new Value.Scope(secrets));
+        return resolve(new SettingText.ReferenceScope(secrets));
     }
 
-    Map<String, String> resolve(Value.Scope scope) {
+    Map<String, String> resolve(SettingText.ReferenceScope scope) {
         Map<String, String> resolved = new LinkedHashMap<>();
-        for (Map.Entry<String, Value> entry : values.entrySet()) {
+        for (Map.Entry<String, SettingText> entry : values.entrySet()) {
             resolved.put(entry.getKey(), entry.getValue().resolve(scope));
         }
         return resolved;

@@ -147,8 +147,8 @@ class MaskerTest {
     void aTerminalsOutputIsMaskedInsideItsBase64() {
         String frame = "{\"params\":{\"update\":{\"output\":{\"data\":\"%s\"}}}}";
 
-        assertThat(masked(frame.formatted(Chunk.encode("a hub-token-1234"))))
-                .isEqualTo(frame.formatted(Chunk.encode("a ***")));
+        assertThat(masked(frame.formatted(ChunkRecord.encode("a hub-token-1234"))))
+                .isEqualTo(frame.formatted(ChunkRecord.encode("a ***")));
     }
 
     @Test

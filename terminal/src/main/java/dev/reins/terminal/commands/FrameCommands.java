@@ -1,8 +1,8 @@
 package dev.reins.terminal.commands;
 
-import dev.reins.diagnostics.frames.Capture;
-import dev.reins.diagnostics.frames.Follower;
+import dev.reins.diagnostics.frames.FrameCapture;
 import dev.reins.diagnostics.frames.FrameLog;
+import dev.reins.diagnostics.frames.RecordingFollower;
 import dev.reins.diagnostics.frames.UnsavedFrames;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.journal.Recording;
@@ -40,12 +40,13 @@ public final class FrameCommands {
                     "/frames needs the whole window. `reins inspect --plain --session ID` prints them.");
         } else if (id != null) {
             FrameLog log = new FrameLog();
-            Capture capture = new Capture(chat.workbench().surroundings().masker(), frame -> {
-                log.add(frame);
-                waker.run();
-            });
-            Follower follower =
-                    Follower.start(new Recording(chat.workbench().history().journal(id)), capture, waker);
+            FrameCapture capture =
+                    new FrameCapture(chat.workbench().surroundings().masker(), frame -> {
+                        log.add(frame);
+                        waker.run();
+                    });
+            RecordingFollower follower = RecordingFollower.start(
+                    new Recording(chat.workbench().history().journal(id)), capture, waker);
             show(tab, Subject.followed(tab.agentName(), log, true, follower), follower::close);
         } else if (kept != null) {
             unsaved.onFrame(waker);

@@ -1,9 +1,9 @@
 package dev.reins.terminal.inspector;
 
-import dev.reins.diagnostics.frames.Filter;
-import dev.reins.diagnostics.frames.Frame;
 import dev.reins.diagnostics.frames.FrameLog;
-import dev.reins.diagnostics.frames.Needle;
+import dev.reins.diagnostics.frames.FrameQuery;
+import dev.reins.diagnostics.frames.RecordedFrame;
+import dev.reins.diagnostics.frames.SearchText;
 import dev.reins.store.input.UsageException;
 import dev.reins.terminal.keys.Input;
 import dev.reins.terminal.text.Line;
@@ -28,7 +28,7 @@ final class Browser {
     private final Consumer<String> clipboard;
     private final Consumer<Line> say;
     private String filter = "";
-    private @Nullable Needle needle;
+    private @Nullable SearchText needle;
     private @Nullable Query query;
     private @Nullable Detail detail;
     private boolean expanded;
@@ -91,7 +91,7 @@ final class Browser {
             case "/" -> askSearch();
             case "n" -> findNext(1);
             case "N" -> findNext(-1);
-            case "!" -> list.seek(Frame::isProblem, 1, false, () -> tell("No frame has a problem."));
+            case "!" -> list.seek(RecordedFrame::isProblem, 1, false, () -> tell("No frame has a problem."));
             case "p" -> toPartner();
             case "c", "y" -> copy();
             default -> {}
@@ -146,16 +146,16 @@ final class Browser {
 
     private void filter(String text) {
         if (!text.strip().equals(filter)) {
-            list.filter(new Filter(text));
+            list.filter(new FrameQuery(text));
             filter = text.strip();
         }
     }
 
     private void askSearch() {
         boolean following = list.isFollowing();
-        Frame origin = list.selection();
+        RecordedFrame origin = list.selection();
         Consumer<String> search = text -> {
-            needle = text.isEmpty() ? null : new Needle(text);
+            needle = text.isEmpty() ? null : new SearchText(text);
             detail = null;
             list.select(origin == null ? 0 : origin.number());
             if (needle != null) {
@@ -176,10 +176,12 @@ final class Browser {
     }
 
     private void toPartner() {
-        Frame partner = log.partner(selected());
+        RecordedFrame partner = log.partner(selected());
         if (partner == null) {
             throw new UsageException(
-                    selected().kind() == Frame.Kind.REQUEST ? "It has no response." : "It answers no request.");
+                    selected().kind() == RecordedFrame.RecordKind.REQUEST
+                            ? "It has no response."
+                            : "It answers no request.");
         } else if (!list.passes(partner)) {
             throw new UsageException("The filter hides frame " + partner.number() + ". F clears it.");
         }
@@ -187,7 +189,7 @@ final class Browser {
     }
 
     private void copy() {
-        Frame frame = selected();
+        RecordedFrame frame = selected();
         if (frame.text().length() > MAX_COPIED_CHARS) {
             throw new UsageException("It is too large for a terminal's clipboard. `reins inspect --json` prints it.");
         }
@@ -199,8 +201,8 @@ final class Browser {
         say.accept(Line.of(text, Style.WARNING));
     }
 
-    Frame selected() {
-        Frame frame = list.selection();
+    RecordedFrame selected() {
+        RecordedFrame frame = list.selection();
         if (frame == null) {
             throw new UsageException("There is no frame.");
         }
@@ -208,7 +210,7 @@ final class Browser {
     }
 
     private @Nullable Detail detail() {
-        Frame frame = list.selection();
+        RecordedFrame frame = list.selection();
         if (frame == null || detail == null || detail.frame().number() != frame.number()) {
             detail = frame == null ? null : new Detail(frame, needle, !expanded);
         }

@@ -1,12 +1,12 @@
 package dev.reins.terminal.inspector;
 
 import dev.reins.client.json.Json;
-import dev.reins.diagnostics.frames.Frame;
-import dev.reins.diagnostics.frames.Heard;
-import dev.reins.diagnostics.probe.Orders;
-import dev.reins.diagnostics.probe.Probe;
-import dev.reins.diagnostics.probe.Status;
-import dev.reins.diagnostics.probe.Waiting;
+import dev.reins.diagnostics.frames.RecordedFrame;
+import dev.reins.diagnostics.frames.TrafficParser;
+import dev.reins.diagnostics.probe.AgentProbe;
+import dev.reins.diagnostics.probe.ProbeCommands;
+import dev.reins.diagnostics.probe.ProbeStatus;
+import dev.reins.diagnostics.probe.WaitingRequest;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.masking.Masker;
 import dev.reins.terminal.composer.Composer;
@@ -29,7 +29,7 @@ final class Controls {
     private static final Duration TICK = Duration.ofSeconds(1);
     private static final int MAX_DRAFT_CHARS = 1 << 20;
 
-    private final Probe probe;
+    private final AgentProbe probe;
     private final Loop loop;
     private final Masker masker;
     private final Clock clock;
@@ -37,13 +37,13 @@ final class Controls {
     private final Composer composer = new Composer(List.of());
 
     /** The request that is on the screen, which is the one that a key answers. */
-    private @Nullable Waiting shown;
+    private @Nullable WaitingRequest shown;
 
     private boolean armed;
     private boolean nextIsExpected;
     private boolean ticking;
 
-    Controls(Probe probe, Loop loop, Masker masker, Clock clock, Runnable onRequest) {
+    Controls(AgentProbe probe, Loop loop, Masker masker, Clock clock, Runnable onRequest) {
         this.probe = probe;
         this.loop = loop;
         this.masker = masker;
@@ -71,7 +71,7 @@ final class Controls {
 
     /** What cannot be sent stays in the box. */
     void submit() {
-        Orders.carryOut(text(), probe);
+        ProbeCommands.carryOut(text(), probe);
         composer.submit();
     }
 
@@ -81,7 +81,7 @@ final class Controls {
 
     /** Whether the input was a digit that is meant for the waiting request. */
     boolean choose(Input input) {
-        Waiting request = shown;
+        WaitingRequest request = shown;
         if (request == null
                 || !text().isEmpty()
                 || isSearching()
@@ -101,7 +101,7 @@ final class Controls {
     }
 
     void refuse() {
-        Waiting request = shown;
+        WaitingRequest request = shown;
         if (request != null && armed) {
             answer(() -> probe.refuse(request));
         }
@@ -113,21 +113,22 @@ final class Controls {
     }
 
     /** Puts in the box a reply to the agent's request, or else the client's frame again. */
-    void edit(Frame frame) {
-        if (frame.from() == Frame.From.AGENT && frame.kind() == Frame.Kind.REQUEST) {
-            draftReply(Heard.parse(frame.id()));
-        } else if (frame.from() != Frame.From.CLIENT) {
+    void edit(RecordedFrame frame) {
+        if (frame.from() == RecordedFrame.FrameSender.AGENT && frame.kind() == RecordedFrame.RecordKind.REQUEST) {
+            draftReply(TrafficParser.parse(frame.id()));
+        } else if (frame.from() != RecordedFrame.FrameSender.CLIENT) {
             throw new UsageException("Only the client's frames can be sent again, and the agent's requests answered.");
         } else if (frame.text().length() > MAX_DRAFT_CHARS) {
             throw new UsageException("The frame is too large to edit.");
-        } else if (frame.kind() == Frame.Kind.REQUEST || frame.kind() == Frame.Kind.NOTIFICATION) {
+        } else if (frame.kind() == RecordedFrame.RecordKind.REQUEST
+                || frame.kind() == RecordedFrame.RecordKind.NOTIFICATION) {
             Json params = frame.json().get("params");
             composer.editor()
-                    .set((frame.kind() == Frame.Kind.REQUEST ? "/call " : "/notify ")
+                    .set((frame.kind() == RecordedFrame.RecordKind.REQUEST ? "/call " : "/notify ")
                             + frame.method()
                             + (params.isAbsent() ? "" : " " + params));
         } else {
-            composer.editor().set((frame.kind() == Frame.Kind.NOISE ? "/raw " : "") + frame.text());
+            composer.editor().set((frame.kind() == RecordedFrame.RecordKind.NOISE ? "/raw " : "") + frame.text());
         }
     }
 
@@ -139,14 +140,14 @@ final class Controls {
         composer.editor().replace(reply.length() - 2, reply.length() - 2, "");
     }
 
-    Status status() {
+    ProbeStatus status() {
         return probe.status();
     }
 
     /** How the connection stands. The clock runs only while a time is on the screen. */
     Line state() {
-        Status status = probe.status();
-        if (status.phase() == Status.Phase.ENDED) {
+        ProbeStatus status = probe.status();
+        if (status.phase() == ProbeStatus.ProbePhase.ENDED) {
             return Line.of("✗ ended", Style.BAD);
         } else if (status.waiting() > 0) {
             return Line.of("? waits for you", Style.WARNING);
@@ -165,10 +166,10 @@ final class Controls {
 
     /** The waiting request and the box, in at most so many rows. */
     View view(int width, int height, boolean focused) {
-        Status status = probe.status();
+        ProbeStatus status = probe.status();
         notice(status.front());
         List<Line> above = new ArrayList<>();
-        Status.Failure failure = status.failure();
+        ProbeStatus.ProbeFailure failure = status.failure();
         if (shown != null) {
             RequestPanel panel = new RequestPanel(shown, masker, width);
             above.addAll(panel.rows(height - 1, status.waiting() - 1, panel.legend(armed, text().isEmpty(), focused)));
@@ -188,13 +189,13 @@ final class Controls {
         return (focused ? box : View.of(box.rows())).between(above, List.of());
     }
 
-    private static String invitation(Status status) {
-        return status.phase() == Status.Phase.ENDED
+    private static String invitation(ProbeStatus status) {
+        return status.phase() == ProbeStatus.ProbePhase.ENDED
                 ? "/restart connects again"
                 : "Type a prompt, a {frame} or /call METHOD {params}";
     }
 
-    private void notice(@Nullable Waiting front) {
+    private void notice(@Nullable WaitingRequest front) {
         if (front != null && !front.equals(shown)) {
             armed = nextIsExpected;
             loop.after(ARMING, () -> armed |= front.equals(shown));

@@ -1,9 +1,9 @@
 package dev.reins.terminal.inspector;
 
-import dev.reins.diagnostics.frames.Frame;
-import dev.reins.diagnostics.frames.Frame.Kind;
-import dev.reins.diagnostics.frames.Labels;
-import dev.reins.diagnostics.frames.Needle;
+import dev.reins.diagnostics.frames.FrameLabels;
+import dev.reins.diagnostics.frames.RecordedFrame;
+import dev.reins.diagnostics.frames.RecordedFrame.RecordKind;
+import dev.reins.diagnostics.frames.SearchText;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import java.util.ArrayList;
@@ -16,7 +16,7 @@ final class Detail {
     private static final int CONTEXT_ROWS = 2;
     private static final int ENVELOPE_CHARS = 300;
 
-    private final Frame frame;
+    private final RecordedFrame frame;
     private Layout layout;
     private int width = 80;
     private int top;
@@ -31,7 +31,7 @@ final class Detail {
     private int opening = -1;
 
     /** It opens at the first match. Without one, a {@code glance} passes over what all frames have in common. */
-    Detail(Frame frame, @Nullable Needle needle, boolean glance) {
+    Detail(RecordedFrame frame, @Nullable SearchText needle, boolean glance) {
         this.frame = frame;
         this.layout = layOut();
         if ((needle == null || !find(needle, 1)) && glance && !frame.method().isEmpty()) {
@@ -41,13 +41,13 @@ final class Detail {
         }
     }
 
-    Frame frame() {
+    RecordedFrame frame() {
         return frame;
     }
 
     private Layout layOut() {
-        boolean json = frame.kind() != Kind.STDERR
-                && (frame.kind() != Kind.NOISE
+        boolean json = frame.kind() != RecordKind.STDERR
+                && (frame.kind() != RecordKind.NOISE
                         || (frame.text().length() < 1 << 16 && frame.json().isObject()));
         return new Layout(frame.text(), json, width);
     }
@@ -61,7 +61,7 @@ final class Detail {
     }
 
     /** Goes to the next match in this frame, forwards or backwards. False if there is no more. */
-    boolean find(Needle needle, int step) {
+    boolean find(SearchText needle, int step) {
         int next = step > 0 ? needle.indexIn(frame.text(), found + 1) : -1;
         if (step < 0) {
             for (int at = needle.indexIn(frame.text(), 0);
@@ -76,7 +76,7 @@ final class Detail {
     }
 
     /** At most so many rows, of which the first says what the frame is. */
-    List<Line> view(int cells, int height, @Nullable Frame partner, @Nullable Needle needle) {
+    List<Line> view(int cells, int height, @Nullable RecordedFrame partner, @Nullable SearchText needle) {
         if (cells - 1 != width) {
             int start = layout.startOf(layout.rowsUpTo(top + 1) - 1);
             width = Math.max(1, cells - 1);
@@ -84,7 +84,7 @@ final class Detail {
             top = layout.rowOf(start);
         }
         List<Line> rows = new ArrayList<>();
-        Labels.remarks(frame).stream()
+        FrameLabels.remarks(frame).stream()
                 .limit(Math.min(MAX_REMARKS, Math.max(0, height - 3)))
                 .forEach(remark -> rows.add(Line.of(" ! " + Words.shown(remark), Style.WARNING)));
         page = Math.max(1, height - 1 - rows.size());
@@ -105,12 +105,12 @@ final class Detail {
         return rows.subList(0, Math.min(rows.size(), height));
     }
 
-    private Line title(@Nullable Frame partner) {
+    private Line title(@Nullable RecordedFrame partner) {
         Line title = Line.of(frame.number() + " ", Style.STRONG)
                 .plus(frame.from().word() + " " + frame.kind().word(), FrameRows.styleOf(frame));
         if (partner != null) {
-            boolean asks = frame.kind() == Kind.REQUEST;
-            String latency = Labels.latency(asks ? partner : frame);
+            boolean asks = frame.kind() == RecordKind.REQUEST;
+            String latency = FrameLabels.latency(asks ? partner : frame);
             title = title.plus(
                     (asks ? " · answered by " : " · answers ")
                             + partner.number()

@@ -1,7 +1,7 @@
 package dev.reins.terminal.inspector;
 
-import dev.reins.diagnostics.frames.Frame;
 import dev.reins.diagnostics.frames.FrameLog;
+import dev.reins.diagnostics.frames.RecordedFrame;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -17,13 +17,13 @@ final class FrameList {
 
     /** A search under way, which goes round the list once. */
     private static final class Seek {
-        final Predicate<Frame> wanted;
+        final Predicate<RecordedFrame> wanted;
         final int step;
         final Runnable missed;
         int offset;
         int tried;
 
-        Seek(Predicate<Frame> wanted, int step, int offset, Runnable missed) {
+        Seek(Predicate<RecordedFrame> wanted, int step, int offset, Runnable missed) {
             this.wanted = wanted;
             this.step = step;
             this.offset = offset;
@@ -32,7 +32,7 @@ final class FrameList {
     }
 
     private final FrameLog log;
-    private Predicate<Frame> filter = _ -> true;
+    private Predicate<RecordedFrame> filter = _ -> true;
 
     /** The numbers of the frames that pass, in order. */
     private int[] numbers = new int[1024];
@@ -50,7 +50,7 @@ final class FrameList {
         this.following = following;
     }
 
-    void filter(Predicate<Frame> next) {
+    void filter(Predicate<RecordedFrame> next) {
         filter = next;
         size = 0;
         scanned = 0;
@@ -67,7 +67,7 @@ final class FrameList {
         }
         scanned = Math.max(scanned, log.first() - 1);
         for (int last = log.last(); scanned < last; ) {
-            Frame frame = log.get(++scanned);
+            RecordedFrame frame = log.get(++scanned);
             if (frame != null && filter.test(frame)) {
                 numbers = size < numbers.length ? numbers : Arrays.copyOf(numbers, 2 * size);
                 numbers[size++] = scanned;
@@ -88,7 +88,7 @@ final class FrameList {
             current.missed.run();
             return;
         }
-        Frame frame = log.get(numbers[Math.floorMod(position() + current.offset, size)]);
+        RecordedFrame frame = log.get(numbers[Math.floorMod(position() + current.offset, size)]);
         current.offset += current.step;
         if (frame != null && current.wanted.test(frame)) {
             select(frame.number());
@@ -96,7 +96,7 @@ final class FrameList {
     }
 
     /** Selects the next such frame, forwards or backwards. {@code here} lets the selected one count. */
-    void seek(Predicate<Frame> wanted, int step, boolean here, Runnable missed) {
+    void seek(Predicate<RecordedFrame> wanted, int step, boolean here, Runnable missed) {
         hold();
         seek = new Seek(wanted, step, here ? 0 : step, missed);
     }
@@ -139,7 +139,7 @@ final class FrameList {
         return following;
     }
 
-    boolean passes(Frame frame) {
+    boolean passes(RecordedFrame frame) {
         return filter.test(frame);
     }
 
@@ -153,20 +153,20 @@ final class FrameList {
     }
 
     @Nullable
-    Frame selection() {
+    RecordedFrame selection() {
         return size == 0 ? null : log.get(numbers[position()]);
     }
 
     /** At most so many frames, scrolled as little as keeps the selection in sight with some context. */
-    List<Frame> window(int rows) {
+    List<RecordedFrame> window(int rows) {
         page = rows;
         int margin = Math.min(2, (rows - 1) / 2);
         int first = Math.clamp(indexOf(top), position() + margin - rows + 1, position() - margin);
         first = Math.clamp(first, 0, Math.max(0, size - rows));
         top = size == 0 ? 0 : numbers[first];
-        List<Frame> frames = new ArrayList<>();
+        List<RecordedFrame> frames = new ArrayList<>();
         for (int i = first; i < Math.min(size, first + rows); i++) {
-            Frame frame = log.get(numbers[i]);
+            RecordedFrame frame = log.get(numbers[i]);
             if (frame != null) {
                 frames.add(frame);
             }

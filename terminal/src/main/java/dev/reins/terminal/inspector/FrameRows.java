@@ -1,10 +1,10 @@
 package dev.reins.terminal.inspector;
 
-import dev.reins.diagnostics.frames.Frame;
-import dev.reins.diagnostics.frames.Frame.Kind;
+import dev.reins.diagnostics.frames.FrameLabels;
 import dev.reins.diagnostics.frames.FrameLog;
-import dev.reins.diagnostics.frames.Labels;
-import dev.reins.diagnostics.frames.Needle;
+import dev.reins.diagnostics.frames.RecordedFrame;
+import dev.reins.diagnostics.frames.RecordedFrame.RecordKind;
+import dev.reins.diagnostics.frames.SearchText;
 import dev.reins.terminal.text.Colour;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
@@ -23,10 +23,10 @@ final class FrameRows {
     private final FrameLog log;
     private final int width;
     private final boolean live;
-    private final @Nullable Frame selection;
-    private final @Nullable Needle needle;
+    private final @Nullable RecordedFrame selection;
+    private final @Nullable SearchText needle;
 
-    FrameRows(FrameLog log, int width, boolean live, @Nullable Frame selection, @Nullable Needle needle) {
+    FrameRows(FrameLog log, int width, boolean live, @Nullable RecordedFrame selection, @Nullable SearchText needle) {
         this.log = log;
         this.width = width;
         this.live = live;
@@ -34,24 +34,25 @@ final class FrameRows {
         this.needle = needle;
     }
 
-    List<Line> of(List<Frame> frames) {
+    List<Line> of(List<RecordedFrame> frames) {
         int digits = Math.max(3, Integer.toString(log.last()).length());
         return frames.stream().map(frame -> row(frame, digits)).toList();
     }
 
     /** What the client sends and what the agent sends each have a colour. */
-    static Style styleOf(Frame frame) {
+    static Style styleOf(RecordedFrame frame) {
         return switch (frame.kind()) {
             case ERROR -> Style.BAD;
             case NOISE -> Style.WARNING;
             case STDERR -> Style.MUTED;
             case EVENT -> Style.PLAIN.in(Colour.MAGENTA);
-            case REQUEST, RESPONSE, NOTIFICATION -> frame.from() == Frame.From.CLIENT ? Style.ACCENT : Style.GOOD;
+            case REQUEST, RESPONSE, NOTIFICATION ->
+                frame.from() == RecordedFrame.FrameSender.CLIENT ? Style.ACCENT : Style.GOOD;
         };
     }
 
-    private Line row(Frame frame, int digits) {
-        Frame partner = log.partner(frame);
+    private Line row(RecordedFrame frame, int digits) {
+        RecordedFrame partner = log.partner(frame);
         boolean chosen = selection != null && selection.number() == frame.number();
         boolean paired = selection != null && partner != null && selection.number() == partner.number();
         Style quiet = chosen ? Style.STRONG : Style.MUTED;
@@ -61,16 +62,16 @@ final class FrameRows {
             row = row.plus(" ".repeat(Math.max(0, digits - number.length())) + number + " ", quiet);
         }
         if (width >= USUAL && frame.time() != null) {
-            row = row.plus(Labels.time(frame).substring(width >= WITH_HOURS ? 0 : 3) + " ", quiet);
+            row = row.plus(FrameLabels.time(frame).substring(width >= WITH_HOURS ? 0 : 3) + " ", quiet);
         }
         Style style = styleOf(frame);
-        row = row.plus(Labels.arrow(frame) + " ", style)
+        row = row.plus(FrameLabels.arrow(frame) + " ", style)
                 .plus(Line.of(kind(frame.kind()), style).pad(width >= WIDE ? 9 : 4))
                 .plus(Words.marked(content(frame, chosen), needle));
         return Words.spread(row, width >= NARROW ? timing(frame, partner) : Line.EMPTY, width);
     }
 
-    private String kind(Kind kind) {
+    private String kind(RecordKind kind) {
         return switch (kind) {
             case REQUEST -> width >= WIDE ? "request" : "req";
             case NOTIFICATION -> width >= WIDE ? "notify" : "ntf";
@@ -82,32 +83,32 @@ final class FrameRows {
         };
     }
 
-    private Line content(Frame frame, boolean chosen) {
+    private Line content(RecordedFrame frame, boolean chosen) {
         String summary = Words.shown(frame.summary());
         Style plain = chosen ? Style.STRONG : Style.PLAIN;
-        if (frame.kind() == Kind.NOISE || frame.kind() == Kind.STDERR) {
+        if (frame.kind() == RecordKind.NOISE || frame.kind() == RecordKind.STDERR) {
             return Line.of(summary, chosen ? plain : styleOf(frame));
-        } else if (frame.kind() == Kind.EVENT && frame.update().equals("notice")) {
+        } else if (frame.kind() == RecordKind.EVENT && frame.update().equals("notice")) {
             return Line.of(summary, chosen ? plain : styleOf(frame));
         }
-        Line subject = Line.of(Words.shown(frame.subject()), frame.kind() == Kind.REQUEST ? Style.STRONG : plain);
+        Line subject = Line.of(Words.shown(frame.subject()), frame.kind() == RecordKind.REQUEST ? Style.STRONG : plain);
         if (!frame.id().isEmpty()) {
             subject = subject.plus(frame.subject().isEmpty() ? "" : " ")
                     .plus(Line.of("#" + Words.shown(frame.id()), Style.MUTED).cut(ID_CELLS));
         }
         Line content = subject.pad(width >= WIDE ? SUBJECT_CELLS + 6 : width >= USUAL ? SUBJECT_CELLS - 4 : 0)
                 .plus(" ");
-        List<String> remarks = Labels.remarks(frame);
+        List<String> remarks = FrameLabels.remarks(frame);
         if (!remarks.isEmpty()) {
             content = content.plus("! " + Words.shown(String.join("; ", remarks)) + " ", Style.WARNING);
         }
-        return content.plus(summary, frame.kind() == Kind.ERROR ? Style.BAD : plain);
+        return content.plus(summary, frame.kind() == RecordKind.ERROR ? Style.BAD : plain);
     }
 
-    private Line timing(Frame frame, @Nullable Frame partner) {
-        if (frame.kind() == Kind.REQUEST && partner == null) {
+    private Line timing(RecordedFrame frame, @Nullable RecordedFrame partner) {
+        if (frame.kind() == RecordKind.REQUEST && partner == null) {
             return Line.of(live && !log.isCutOff(frame) ? "waiting" : "no reply", Style.WARNING);
         }
-        return Line.of(Labels.latency(frame), Style.MUTED);
+        return Line.of(FrameLabels.latency(frame), Style.MUTED);
     }
 }

@@ -1,8 +1,8 @@
 package dev.reins.terminal.inspector;
 
-import dev.reins.diagnostics.frames.Frame;
 import dev.reins.diagnostics.frames.FrameLog;
-import dev.reins.diagnostics.probe.Status;
+import dev.reins.diagnostics.frames.RecordedFrame;
+import dev.reins.diagnostics.probe.ProbeStatus;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import java.util.List;
@@ -22,8 +22,8 @@ final class Header {
     }
 
     /** The first row gives way in a short window. */
-    List<Line> rows(int width, boolean tall, @Nullable Status status) {
-        Frame selection = browser.list().selection();
+    List<Line> rows(int width, boolean tall, @Nullable ProbeStatus status) {
+        RecordedFrame selection = browser.list().selection();
         if (status != null) {
             session = status.session();
         } else if (selection != null && !selection.session().isEmpty()) {

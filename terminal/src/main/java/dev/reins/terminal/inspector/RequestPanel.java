@@ -1,6 +1,6 @@
 package dev.reins.terminal.inspector;
 
-import dev.reins.diagnostics.probe.Waiting;
+import dev.reins.diagnostics.probe.WaitingRequest;
 import dev.reins.store.masking.Masker;
 import dev.reins.terminal.dialog.Revealed;
 import dev.reins.terminal.text.Line;
@@ -10,7 +10,7 @@ import java.util.Collections;
 import java.util.List;
 
 /** The rows that show the waiting request and the keys that answer it. */
-record RequestPanel(Waiting request, Masker masker, int width) {
+record RequestPanel(WaitingRequest request, Masker masker, int width) {
     private static final int MAX_KEYS = 9;
     private static final Line MARGIN = Line.of("   ");
     private static final Style KEY = Style.ACCENT.withBold();
@@ -41,7 +41,7 @@ record RequestPanel(Waiting request, Masker masker, int width) {
         List<String> names = request.isPermission()
                 ? request.options().stream()
                         .limit(MAX_KEYS)
-                        .map(Waiting.Option::name)
+                        .map(WaitingRequest.AnswerOption::name)
                         .toList()
                 : List.of("Write a reply");
         List<Line> entries = new ArrayList<>();

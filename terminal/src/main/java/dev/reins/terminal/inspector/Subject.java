@@ -1,7 +1,7 @@
 package dev.reins.terminal.inspector;
 
-import dev.reins.diagnostics.frames.Follower;
 import dev.reins.diagnostics.frames.FrameLog;
+import dev.reins.diagnostics.frames.RecordingFollower;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import java.util.function.Supplier;
@@ -15,7 +15,7 @@ import java.util.function.Supplier;
  */
 public record Subject(String name, FrameLog log, boolean live, Supplier<Line> state, Supplier<Line> alert) {
     /** A file that is being read into the log. */
-    public static Subject followed(String name, FrameLog log, boolean live, Follower follower) {
+    public static Subject followed(String name, FrameLog log, boolean live, RecordingFollower follower) {
         return new Subject(name, log, live, () -> state(follower.status()), () -> {
             String failure = follower.status().failure();
             return failure == null ? Line.EMPTY : Line.of("✗ ", Style.BAD).plus(failure);
@@ -30,7 +30,7 @@ public record Subject(String name, FrameLog log, boolean live, Supplier<Line> st
         });
     }
 
-    private static Line state(Follower.Status status) {
+    private static Line state(RecordingFollower.FollowerStatus status) {
         if (status.loading()) {
             return Line.of("● ", Style.ACCENT).plus("reading");
         }

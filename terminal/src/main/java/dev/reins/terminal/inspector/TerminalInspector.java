@@ -1,10 +1,10 @@
 package dev.reins.terminal.inspector;
 
 import dev.reins.client.model.Traffic;
-import dev.reins.diagnostics.frames.Capture;
-import dev.reins.diagnostics.frames.Follower;
+import dev.reins.diagnostics.frames.FrameCapture;
 import dev.reins.diagnostics.frames.FrameLog;
-import dev.reins.diagnostics.probe.Probe;
+import dev.reins.diagnostics.frames.RecordingFollower;
+import dev.reins.diagnostics.probe.AgentProbe;
 import dev.reins.store.home.Surroundings;
 import dev.reins.store.journal.Recording;
 import dev.reins.terminal.keys.Input;
@@ -30,13 +30,13 @@ public final class TerminalInspector {
     });
     private final Waker waker = new Waker(loop);
     private final FrameLog log = new FrameLog();
-    private final Capture capture;
+    private final FrameCapture capture;
     private final CompletableFuture<Inspector> inspector = new CompletableFuture<>();
     private int exitCode;
 
     public TerminalInspector(Surroundings surroundings) {
         this.surroundings = surroundings;
-        this.capture = new Capture(surroundings.masker(), frame -> {
+        this.capture = new FrameCapture(surroundings.masker(), frame -> {
             log.add(frame);
             waker.run();
         });
@@ -55,7 +55,7 @@ public final class TerminalInspector {
 
     /** Gives the exit code. A file that cannot be read fails before the terminal is touched. */
     public int show(String name, Recording recording, boolean live) throws IOException, InterruptedException {
-        try (Follower follower = Follower.start(recording, capture, waker)) {
+        try (RecordingFollower follower = RecordingFollower.start(recording, capture, waker)) {
             follower.awaitBeginning();
             Subject subject = Subject.followed(name, log, live, follower);
             return run(screen -> new Inspector(subject, loop, screen::copy, null, null));
@@ -63,8 +63,9 @@ public final class TerminalInspector {
     }
 
     /** Gives the exit code, once the connection has ended. {@code trace} gets each record too. */
-    public int probe(String name, Probe.Setup setup, Consumer<Traffic> trace) throws IOException, InterruptedException {
-        try (Probe probe = new Probe(setup, capture.andThen(trace), waker)) {
+    public int probe(String name, AgentProbe.ProbeOptions setup, Consumer<Traffic> trace)
+            throws IOException, InterruptedException {
+        try (AgentProbe probe = new AgentProbe(setup, capture.andThen(trace), waker)) {
             return run(screen -> {
                 Controls controls = new Controls(
                         probe,

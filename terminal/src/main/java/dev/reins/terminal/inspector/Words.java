@@ -1,6 +1,6 @@
 package dev.reins.terminal.inspector;
 
-import dev.reins.diagnostics.frames.Needle;
+import dev.reins.diagnostics.frames.SearchText;
 import dev.reins.present.wording.Unseen;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Span;
@@ -53,7 +53,7 @@ final class Words {
     }
 
     /** The line with each match standing out. */
-    static Line marked(Line line, @Nullable Needle needle) {
+    static Line marked(Line line, @Nullable SearchText needle) {
         if (needle == null) {
             return line;
         }

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
+import dev.reins.diagnostics.frames.FrameDescriber;
 import dev.reins.diagnostics.frames.FrameLog;
-import dev.reins.diagnostics.frames.Framer;
-import dev.reins.diagnostics.frames.Heard;
+import dev.reins.diagnostics.frames.TrafficParser;
 import dev.reins.terminal.keys.Input;
 import dev.reins.terminal.loop.Loop;
 import dev.reins.terminal.text.Line;
@@ -23,7 +23,7 @@ class InspectorTest {
     private static final Instant NOW = Instant.parse("2026-01-01T00:00:00Z");
 
     private final FrameLog log = new FrameLog(1000, Long.MAX_VALUE);
-    private final Framer framer = new Framer();
+    private final FrameDescriber framer = new FrameDescriber();
     private final List<String> copied = new ArrayList<>();
     private final Inspector inspector = new Inspector(
             new Subject("test", log, true, () -> Line.EMPTY, () -> Line.EMPTY),
@@ -45,7 +45,7 @@ class InspectorTest {
     }
 
     private void hear(String line) {
-        Heard.fromAgent(NOW.plusMillis(1500), line).forEach(traffic -> log.add(framer.next(traffic)));
+        TrafficParser.fromAgent(NOW.plusMillis(1500), line).forEach(traffic -> log.add(framer.next(traffic)));
     }
 
     private void say(Json content) {

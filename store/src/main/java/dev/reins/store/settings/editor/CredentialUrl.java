@@ -3,7 +3,7 @@ package dev.reins.store.settings.editor;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.store.masking.Masker;
-import dev.reins.store.secrets.Value;
+import dev.reins.store.secrets.SettingText;
 import dev.reins.store.settings.editor.PendingSecrets.PendingSecret;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,7 +64,7 @@ record CredentialUrl(String text) {
         return replace((label, value) -> {
             boolean typed = !earlier.text.contains(value);
             return isPlaintext(value) && (typed || pending.movesPlaintext())
-                    ? Value.reference(pending.add(owner, "url-" + label, new PendingSecret("url", value, typed)))
+                    ? SettingText.reference(pending.add(owner, "url-" + label, new PendingSecret("url", value, typed)))
                     : value;
         });
     }

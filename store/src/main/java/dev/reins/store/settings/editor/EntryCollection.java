@@ -39,7 +39,7 @@ record EntryCollection(SettingsDraft draft, SettingsForm form) {
 
     void rename(String old, String name) {
         requireFree(name);
-        UnaryOperator<Json> renamed = each -> FormField.text(each).equals(old) ? Json.of(name) : each;
+        UnaryOperator<Json> renamed = each -> SettingsField.text(each).equals(old) ? Json.of(name) : each;
         for (NameReference reference : referencesTo(old)) {
             Json names = reference.entry.get(reference.field);
             reference.entry.set(
@@ -91,16 +91,16 @@ record EntryCollection(SettingsDraft draft, SettingsForm form) {
     private List<NameReference> referencesTo(String name) {
         List<NameReference> references = new ArrayList<>();
         for (SettingsForm other : SettingsForm.values()) {
-            List<FormField> naming = other.fields().stream()
+            List<SettingsField> naming = other.fields().stream()
                     .filter(field -> form.isNamedBy(field.type()))
                     .toList();
             for (FormEntry entry : FormEntry.all(draft, other).values().stream()
                     .flatMap(List::stream)
                     .toList()) {
-                for (FormField field : naming) {
+                for (SettingsField field : naming) {
                     Json value = entry.get(field.id());
                     List<Json> names = value.isArray() ? value.items() : List.of(value);
-                    if (names.stream().map(FormField::text).anyMatch(name::equals)) {
+                    if (names.stream().map(SettingsField::text).anyMatch(name::equals)) {
                         references.add(new NameReference(entry, field.id()));
                     }
                 }

@@ -35,8 +35,8 @@ record FormEntryChange(FormEntry entry, Json changes, Masker masker) {
             case GENERAL, TEMPLATES -> "";
         };
         CredentialUrl earlier = entry.url();
-        for (FormField field : entry.form.fields()) {
-            if (field.type() == FormField.FieldType.VARIABLES) {
+        for (SettingsField field : entry.form.fields()) {
+            if (field.type() == SettingsField.FieldType.VARIABLES) {
                 new VariableFields(entry, field.id()).apply(changes, pending);
             } else if (!changes.get(field.id()).isAbsent()) {
                 change(field, changes.get(field.id()));
@@ -51,8 +51,8 @@ record FormEntryChange(FormEntry entry, Json changes, Masker masker) {
     /** The field that a mistake in the edited file is about; empty if it is none of this entry's. */
     String fieldOf(InvalidValueException mistake) {
         List<String> found = new ArrayList<>(List.of(WHOLE_ENTRY));
-        for (FormField field : entry.form.fields()) {
-            boolean variables = field.type() == FormField.FieldType.VARIABLES;
+        for (SettingsField field : entry.form.fields()) {
+            boolean variables = field.type() == SettingsField.FieldType.VARIABLES;
             for (SettingNode value : variables ? entry.members(field.id()) : entry.find(field.id())) {
                 if (mistake.isWithin(value.entryPath())) {
                     found.add(variables ? field.id() + "." + value.name() : field.id());
@@ -62,9 +62,9 @@ record FormEntryChange(FormEntry entry, Json changes, Masker masker) {
         return found.getLast();
     }
 
-    private void change(FormField field, Json value) {
+    private void change(SettingsField field, Json value) {
         String id = field.id();
-        String text = FormField.text(value);
+        String text = SettingsField.text(value);
         switch (field.type()) {
             case TRANSPORT -> TransportField.set(entry, text);
             case ENABLED -> enable(value.isTrue());
@@ -81,10 +81,10 @@ record FormEntryChange(FormEntry entry, Json changes, Masker masker) {
         }
     }
 
-    private Json parse(FormField field, String text) {
-        if (field.type() == FormField.FieldType.URL) {
+    private Json parse(SettingsField field, String text) {
+        if (field.type() == SettingsField.FieldType.URL) {
             return Json.of(new CredentialUrl(text).unmasked(entry.url()));
-        } else if (field.type() != FormField.FieldType.NUMBER) {
+        } else if (field.type() != SettingsField.FieldType.NUMBER) {
             return Json.of(text);
         } else if (!text.matches("-?(\\d{1,15}(\\.\\d{0,6})?|\\.\\d{1,6})")) {
             throw new FormFieldException(field.id(), "Enter a number, with no unit and with a point for a fraction.");
@@ -105,7 +105,7 @@ record FormEntryChange(FormEntry entry, Json changes, Masker masker) {
     private void changeFolders(String id, Json change) {
         List<Json> unwanted = change.get("remove").items();
         List<SettingNode> gone = entry.members(id).stream()
-                .filter(folder -> unwanted.contains(Json.of(FormField.text(folder.json()))))
+                .filter(folder -> unwanted.contains(Json.of(SettingsField.text(folder.json()))))
                 .toList();
         entry.draft().remove(gone, true);
         for (Json added : change.get("add").items()) {

@@ -31,7 +31,7 @@ record FormEntryView(FormEntry entry, StampHasher hasher, Masker masker) {
     Map<String, String> stamps() {
         Map<String, String> stamps = new LinkedHashMap<>();
         stamps.put(WHOLE_ENTRY, entry.stamp(hasher));
-        for (FormField field : entry.form.fields()) {
+        for (SettingsField field : entry.form.fields()) {
             switch (field.type()) {
                 case FOLDERS, RULES -> {}
                 case VARIABLES ->
@@ -51,7 +51,7 @@ record FormEntryView(FormEntry entry, StampHasher hasher, Masker masker) {
         return !entry.get("disabled").isTrue() && !entry.get("enabled").equals(Json.of(false));
     }
 
-    private Json shown(FormField field, Function<SavedRule, String> wording) {
+    private Json shown(SettingsField field, Function<SavedRule, String> wording) {
         return switch (field.type()) {
             case TRANSPORT -> Json.of(TransportField.of(entry));
             case ENABLED -> Json.of(isEnabled());
@@ -68,8 +68,8 @@ record FormEntryView(FormEntry entry, StampHasher hasher, Masker masker) {
         };
     }
 
-    private Json plain(FormField field, Json value) {
-        String text = FormField.text(value);
+    private Json plain(SettingsField field, Json value) {
+        String text = SettingsField.text(value);
         if (text.isEmpty()) {
             return Json.ABSENT;
         }
@@ -77,7 +77,7 @@ record FormEntryView(FormEntry entry, StampHasher hasher, Masker masker) {
             case OBJECT -> Json.of(true);
             case FLAG -> value;
             case SERVER_NAMES ->
-                Json.of(value.items().stream().map(FormField::text).toList());
+                Json.of(value.items().stream().map(SettingsField::text).toList());
             case CHOICE ->
                 Json.of(value.isBoolean() ? (value.isTrue() ? "always" : "off") : text.toLowerCase(Locale.ROOT));
             case NUMBER -> Json.of(text.replaceFirst("(?i)^v", ""));
@@ -85,7 +85,7 @@ record FormEntryView(FormEntry entry, StampHasher hasher, Masker masker) {
         };
     }
 
-    private Stream<String> texts(FormField list) {
-        return entry.members(list.id()).stream().map(item -> FormField.text(item.json()));
+    private Stream<String> texts(SettingsField list) {
+        return entry.members(list.id()).stream().map(item -> SettingsField.text(item.json()));
     }
 }

@@ -28,7 +28,7 @@ final class HookEntries {
             hooks.forEach(hook -> copies.merge(hook.json(), 1, Integer::sum));
             Map<Json, Integer> copiesSeen = new HashMap<>();
             for (SettingNode hook : hooks) {
-                String stem = event + ": " + FormField.text(hook.json().get("command"));
+                String stem = event + ": " + SettingsField.text(hook.json().get("command"));
                 String name = stem;
                 for (int number = 2; entries.containsKey(name); number++) {
                     name = stem + " (" + number + ")";

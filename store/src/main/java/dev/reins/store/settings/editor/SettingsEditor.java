@@ -7,7 +7,7 @@ import dev.reins.store.home.Surroundings;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.jsonc.JsoncDocument;
 import dev.reins.store.secrets.Secrets;
-import dev.reins.store.secrets.Value;
+import dev.reins.store.secrets.SettingText;
 import dev.reins.store.settings.CheckedSettings;
 import dev.reins.store.settings.Renaming;
 import dev.reins.store.settings.SavedRule;
@@ -246,7 +246,7 @@ public final class SettingsEditor {
 
     private static Set<String> plaintextOf(CheckedSettings checked) {
         return checked.values().stream()
-                .map(Value::plain)
+                .map(SettingText::plain)
                 .filter(Objects::nonNull)
                 .collect(Collectors.toSet());
     }

@@ -1,7 +1,7 @@
 package dev.reins.store.settings.editor;
 
 import dev.reins.store.input.UsageException;
-import dev.reins.store.settings.editor.FormField.FieldType;
+import dev.reins.store.settings.editor.SettingsField.FieldType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -47,7 +47,7 @@ enum SettingsForm {
         };
     }
 
-    List<FormField> fields() {
+    List<SettingsField> fields() {
         FieldList fields = switch (this) {
             case GENERAL ->
                 new FieldList()
@@ -89,10 +89,10 @@ enum SettingsForm {
     }
 
     private static final class FieldList {
-        final List<FormField> all = new ArrayList<>();
+        final List<SettingsField> all = new ArrayList<>();
 
         FieldList add(FieldType type, String... ids) {
-            Stream.of(ids).forEach(id -> all.add(new FormField(type, id)));
+            Stream.of(ids).forEach(id -> all.add(new SettingsField(type, id)));
             return this;
         }
 

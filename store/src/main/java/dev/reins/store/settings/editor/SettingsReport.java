@@ -6,7 +6,7 @@ import dev.reins.store.input.UsageException;
 import dev.reins.store.jsonc.JsoncDocument;
 import dev.reins.store.masking.ReferenceNames;
 import dev.reins.store.secrets.Secrets;
-import dev.reins.store.secrets.Value;
+import dev.reins.store.secrets.SettingText;
 import dev.reins.store.settings.CheckedSettings;
 import dev.reins.store.settings.SavedRule;
 import dev.reins.store.settings.SettingsDraft;
@@ -61,7 +61,7 @@ record SettingsReport(
         String fault = secrets.keychainFault();
         Map<String, Boolean> present = new HashMap<>();
         Set<Json> missing = new LinkedHashSet<>();
-        for (Value value : checked.values()) {
+        for (SettingText value : checked.values()) {
             Set<String> own = checked.ownVariables().getOrDefault(value, Set.of());
             String key = value.location().key();
             for (String secret : value.secrets()) {

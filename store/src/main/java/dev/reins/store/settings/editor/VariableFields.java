@@ -3,8 +3,8 @@ package dev.reins.store.settings.editor;
 import dev.reins.client.json.Json;
 import dev.reins.store.jsonc.JsoncDocument;
 import dev.reins.store.masking.ReferenceNames;
-import dev.reins.store.secrets.References;
-import dev.reins.store.secrets.Value;
+import dev.reins.store.secrets.ServerReferenceParser;
+import dev.reins.store.secrets.SettingText;
 import dev.reins.store.settings.SettingNode;
 import dev.reins.store.settings.editor.PendingSecrets.PendingSecret;
 import java.util.LinkedHashMap;
@@ -37,7 +37,7 @@ record VariableFields(FormEntry entry, String route) {
     }
 
     private Json shown(SettingNode variable) {
-        Value value = parse(variable);
+        SettingText value = parse(variable);
         String source =
                 !value.secrets().isEmpty() ? "keychain" : !value.variables().isEmpty() ? "env" : "file";
         return Json.object(
@@ -101,7 +101,7 @@ record VariableFields(FormEntry entry, String route) {
         if (!named(name).isEmpty() && named(name).stream().allMatch(SettingNode::namesSecret)) {
             overwrite(name, secret);
         } else {
-            put(name, Value.reference(secret));
+            put(name, SettingText.reference(secret));
         }
     }
 
@@ -125,14 +125,14 @@ record VariableFields(FormEntry entry, String route) {
         return variable.json().isString() && plain != null && !plain.isEmpty() ? plain : null;
     }
 
-    private Value parse(SettingNode variable) {
+    private SettingText parse(SettingNode variable) {
         if (variable.namesSecret()) {
-            return Value.secret(variable.json().string("").strip(), variable.location());
+            return SettingText.secret(variable.json().string("").strip(), variable.location());
         }
         String text = variable.json().string(variable.json().toString());
         return entry.form == SettingsForm.SERVERS
-                ? References.PLAIN.parse(text, variable.location(), _ -> {})
-                : Value.parse(text, variable.location(), _ -> {});
+                ? ServerReferenceParser.PLAIN.parse(text, variable.location(), _ -> {})
+                : SettingText.parse(text, variable.location(), _ -> {});
     }
 
     private List<SettingNode> named(String name) {

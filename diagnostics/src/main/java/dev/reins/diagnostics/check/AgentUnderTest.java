@@ -1,0 +1,53 @@
+package dev.reins.diagnostics.check;
+
+import dev.reins.client.json.Json;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The agent after its handshake: what it advertises, and how its version spells each request. */
+final class AgentUnderTest {
+    final CheckConnection connection;
+    final CheckTimeouts timeouts;
+    final Json handshake;
+    final boolean v2;
+
+    private final Path workspace;
+
+    AgentUnderTest(CheckConnection connection, CheckTimeouts timeouts, Json handshake, int version, Path workspace) {
+        this.connection = connection;
+        this.timeouts = timeouts;
+        this.handshake = handshake;
+        this.v2 = version == 2;
+        this.workspace = workspace;
+    }
+
+    /** Whether it advertises {@code session/NAME}. */
+    boolean offers(String name) {
+        Json capability;
+        if (v2) {
+            Json session = handshake.at("capabilities", "session");
+            capability = name.equals("fork") || name.equals("delete") ? session.get(name) : session;
+        } else if (name.equals("new")) {
+            return true;
+        } else {
+            Json all = handshake.get("agentCapabilities");
+            capability = name.equals("load") ? all.get("loadSession") : all.at("sessionCapabilities", name);
+        }
+        return capability.isObject() || capability.isTrue();
+    }
+
+    CheckCall call(String method, Json params) {
+        return connection.call(method, params, timeouts.answer());
+    }
+
+    /** Calls a method that takes a session's id alone. */
+    CheckCall about(String method, String sessionId) {
+        return call(method, Json.object("sessionId", sessionId));
+    }
+
+    /** The params with which a session is opened, or opened again. */
+    Json opening(@Nullable String sessionId) {
+        return Json.object("sessionId", sessionId, "cwd", workspace.toString(), "mcpServers", List.of());
+    }
+}

@@ -1,0 +1,317 @@
+package dev.reins.diagnostics.probe;
+
+import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.conventions.FrameKind;
+import dev.reins.client.conventions.RoomMethods;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.Traffic;
+import dev.reins.client.transport.Transport;
+import dev.reins.diagnostics.frames.JsonRpcMessages;
+import dev.reins.diagnostics.frames.TrafficParser;
+import dev.reins.diagnostics.probe.ProbeStatus.ProbePhase;
+import dev.reins.store.input.UsageException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection of an {@writer AgentProbe}. Its lock puts the records of both directions in one order, and the status is read without
+ * it.
+ */
+final class ProbeConnection implements Transport.Receiver {
+
+    private static final Set<String> SESSIONLESS = Set.of(AcpMethods.SESSION_NEW, AcpMethods.SESSION_LIST);
+
+    private final AgentProbe.ProbeOptions setup;
+    private final Consumer<Traffic> records;
+    private final Runnable changed;
+    private final TransportWriter writer;
+    private final SentRequests calls = new SentRequests();
+    private final WaitingRequests waitingRequests = new WaitingRequests(this::notice);
+    private final List<String> early = new ArrayList<>();
+    private final Instant begun;
+    private ProbePhase phase = ProbePhase.CONNECTING;
+    private boolean inHandshake;
+    private boolean inRoom;
+    private boolean closing;
+    private ProbeStatus.@Nullable ProbeFailure failure;
+    private volatile ProbeStatus status;
+
+    ProbeConnection(AgentProbe.ProbeOptions setup, boolean shakeHands, Consumer<Traffic> records, Runnable changed) {
+        this.setup = setup;
+        this.records = records;
+        this.changed = changed;
+        this.inHandshake = shakeHands;
+        this.inRoom = setup.inRoom();
+        this.begun = setup.clock().instant();
+        this.status = new ProbeStatus(phase, "", "", inRoom, "", begun, null, 0, null);
+        this.writer = new TransportWriter(setup.transport(), this, this::opened);
+    }
+
+    void start() {
+        writer.start();
+    }
+
+    ProbeStatus status() {
+        return status;
+    }
+
+    void close() {
+        synchronized (this) {
+            closing = true;
+        }
+        writer.close();
+    }
+
+    private synchronized void opened() {
+        if (phase == ProbePhase.CONNECTING && !closing) {
+            phase = ProbePhase.OPEN;
+            if (inHandshake) {
+                request(
+                        AcpMethods.INITIALIZE,
+                        JsonRpcMessages.initializeParams(setup.protocol(), "reins-inspect", setup.version()));
+            }
+            publish();
+        }
+    }
+
+    synchronized void prompt(String text) {
+        if (inHandshake) {
+            early.add(text);
+        } else {
+            requireSession();
+            call(
+                    AcpMethods.SESSION_PROMPT,
+                    Json.object("prompt", Json.array(Json.object("type", "text", "text", text))),
+                    true);
+        }
+    }
+
+    synchronized void call(String method, Json params, boolean request) {
+        boolean named = method.matches("_?session/.*")
+                && !SESSIONLESS.contains(method)
+                && !calls.session().isEmpty()
+                && params.isObject()
+                && params.get("sessionId").isAbsent();
+        Json whole = named ? params.with("sessionId", calls.session()) : params;
+        send(JsonRpcMessages.call(request ? calls.nextId() : Json.ABSENT, method, whole)
+                .toString());
+    }
+
+    synchronized void cancel() {
+        requireSession();
+        call(AcpMethods.SESSION_CANCEL, Json.object(), false);
+        waitingRequests.all().stream()
+                .filter(WaitingRequest::isPermission)
+                .forEach(request -> answer(request, request.refusingAnswer()));
+    }
+
+    synchronized void answer(WaitingRequest request, Json response) {
+        if (waitingRequests.has(request)) {
+            send(response.toString());
+        }
+    }
+
+    synchronized void send(String line) {
+        requireOpen();
+        write(line);
+        publish();
+    }
+
+    private void requireOpen() {
+        if (phase != ProbePhase.OPEN) {
+            throw new UsageException(
+                    phase == ProbePhase.ENDED
+                            ? "The connection has ended. /restart makes another."
+                            : "Not connected yet.");
+        }
+    }
+
+    private void requireSession() {
+        requireOpen();
+        if (calls.session().isEmpty()) {
+            throw new UsageException("There is no session. /new opens one.");
+        }
+    }
+
+    synchronized void newSession() {
+        requireOpen();
+        request(AcpMethods.SESSION_NEW, Json.object("cwd", setup.cwd(), "mcpServers", Json.array()));
+        publish();
+    }
+
+    private void request(String method, Json params) {
+        write(JsonRpcMessages.call(calls.nextId(), method, params));
+    }
+
+    private void write(Json frame) {
+        write(frame.toString());
+    }
+
+    private void write(String text) {
+        if (closing) {
+            return;
+        }
+        for (Traffic traffic : TrafficParser.fromClient(now(), text)) {
+            records.accept(traffic);
+            switch (FrameKind.of(traffic.json())) {
+                case REQUEST -> calls.sent(traffic.json(), traffic.time());
+                case RESPONSE -> waitingRequests.answered(traffic.json(), inRoom);
+                case NOTIFICATION, NOISE -> {}
+            }
+        }
+        if (!writer.send(text)) {
+            closed("The agent stopped reading its input.", null);
+        }
+    }
+
+    @Override
+    public void frame(String line) {
+        List<Traffic> parsed = TrafficParser.fromAgent(now(), line);
+        synchronized (this) {
+            for (Traffic traffic : parsed) {
+                records.accept(traffic);
+                apply(traffic.json());
+            }
+            publish();
+        }
+    }
+
+    private void apply(Json message) {
+        String method = message.get("method").string("");
+        inRoom |= RoomMethods.isOfRoom(method);
+        switch (FrameKind.of(message)) {
+            case REQUEST -> onRequest(method, message);
+            case NOTIFICATION -> onNotification(method, message.get("params"));
+            case RESPONSE -> onResponse(message);
+            case NOISE -> {}
+        }
+    }
+
+    /** In a room the first answer wins, so a refusal would take the request from a peer that could serve it. */
+    private void onRequest(String method, Json request) {
+        if (method.equals(AcpMethods.REQUEST_PERMISSION)
+                || (!inRoom && method.matches("(fs|terminal|elicitation)/.*"))) {
+            waitingRequests.add(request);
+        } else if (!inRoom) {
+            write(JsonRpcMessages.methodNotFound(request.get("id")));
+        }
+    }
+
+    private void onNotification(String method, Json params) {
+        if (method.equals(AcpMethods.SESSION_UPDATE)) {
+            calls.updated(params);
+        } else if (RoomMethods.isOfRoom(method)) {
+            waitingRequests.onRoomNotification(method, params);
+        } else if (method.equals(AcpMethods.CANCEL_REQUEST)
+                && waitingRequests.withdraw(params.get("requestId"))
+                && !inRoom) {
+            write(JsonRpcMessages.error(params.get("requestId"), JsonRpcMessages.CANCELLED, "Request cancelled"));
+        }
+    }
+
+    private void onResponse(Json response) {
+        SentRequests.SentRequest call = calls.answered(response);
+        Json error = response.get("error");
+        boolean signIn = Json.of(JsonRpcMessages.SIGN_IN_NEEDED).equals(error.get("code"));
+        failure = calls.session().isEmpty() || phase == ProbePhase.ENDED ? failure : null;
+        if (call == null || !inHandshake || phase != ProbePhase.OPEN) {
+            return;
+        }
+        if (call.method().equals(AcpMethods.INITIALIZE) && !error.hasValue()) {
+            newSession();
+        } else if (call.method().equals(AcpMethods.SESSION_NEW)
+                && !calls.session().isEmpty()) {
+            inHandshake = false;
+            early.forEach(this::prompt);
+            early.clear();
+        } else if (call.method().equals(AcpMethods.INITIALIZE) || call.method().equals(AcpMethods.SESSION_NEW)) {
+            String why = signIn
+                    ? "The agent wants a sign-in. Use `reins login`, or /call authenticate {\"methodId\":…} and /new."
+                    : call.method() + (error.hasValue() ? " failed" : " gave no sessionId")
+                            + ", so there is no session.";
+            notice(why);
+            giveUp(new ProbeStatus.ProbeFailure(why, signIn));
+        }
+    }
+
+    private void giveUp(ProbeStatus.ProbeFailure why) {
+        failure = why;
+        inHandshake = false;
+        early.forEach(prompt -> notice("Not sent: " + prompt));
+        early.clear();
+    }
+
+    @Override
+    public synchronized void oversized(String outline, long bytes) {
+        Json top = TrafficParser.parse(outline);
+        String problem = "larger than the limit of " + (Transport.MAX_FRAME_BYTES >> 20) + " MiB (" + bytes + " bytes)";
+        notice("A frame was skipped: it is " + problem + ". Its outline: " + outline);
+        if (FrameKind.of(top) == FrameKind.RESPONSE) {
+            onResponse(JsonRpcMessages.error(top.get("id"), JsonRpcMessages.INVALID_REQUEST, problem));
+        } else if (FrameKind.of(top) == FrameKind.REQUEST && !inRoom) {
+            write(JsonRpcMessages.error(top.get("id"), JsonRpcMessages.INVALID_REQUEST, "The request is " + problem));
+        }
+        publish();
+    }
+
+    @Override
+    public synchronized void stderr(String line) {
+        records.accept(new Traffic(now(), Traffic.Source.STDERR, line, Json.ABSENT));
+    }
+
+    @Override
+    public synchronized void closed(String reason, @Nullable Integer exitStatus) {
+        if (phase == ProbePhase.ENDED) {
+            return;
+        }
+        phase = ProbePhase.ENDED;
+        waitingRequests.clear();
+        if (!closing) {
+            records.accept(detached(now(), reason));
+            giveUp(new ProbeStatus.ProbeFailure(reason, false));
+            closing = true;
+            Thread.ofPlatform().name("reins-hang-up").daemon().start(writer::close);
+        }
+        publish();
+    }
+
+    private void notice(String text) {
+        Json update = Json.object("sessionUpdate", "notice", "severity", "info", "title", text);
+        records.accept(localEvent(now(), Json.object("type", "update", "update", update)));
+    }
+
+    /** The record of a connection's end. With no reason, the end was asked for. */
+    static Traffic detached(Instant time, @Nullable String reason) {
+        return localEvent(time, Json.object("type", "detached", "failure", reason));
+    }
+
+    private static Traffic localEvent(Instant time, Json event) {
+        return new Traffic(time, Traffic.Source.REINS, event.toString(), event);
+    }
+
+    private Instant now() {
+        return setup.clock().instant();
+    }
+
+    private void publish() {
+        SentRequests.SentRequest oldest = phase == ProbePhase.ENDED ? null : calls.oldest();
+        ProbeStatus next = new ProbeStatus(
+                phase,
+                calls.agent(),
+                calls.session(),
+                inRoom,
+                oldest == null ? "" : oldest.method(),
+                oldest == null ? begun : oldest.since(),
+                waitingRequests.front(),
+                waitingRequests.size(),
+                failure);
+        if (!next.equals(status)) {
+            status = next;
+            changed.run();
+        }
+    }
+}
