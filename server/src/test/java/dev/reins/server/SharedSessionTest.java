@@ -2,6 +2,7 @@ package dev.reins.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.reins.client.AcpClientBuilder;
 import dev.reins.client.Turn;
@@ -29,6 +30,7 @@ import java.net.http.HttpResponse;
 import java.net.http.WebSocketHandshakeException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -112,6 +114,7 @@ class SharedSessionTest {
         guest.choose(guest.expect("session/request_permission"), "allow_always");
         assertThat(asking.await().text()).containsIgnoringCase("once");
         assertThat(guest.chunks()).first().isEqualTo("earlier");
+        await().atMost(Duration.ofSeconds(30)).until(() -> journal().contains("\"window\":\"guest guest\""));
     }
 
     @Test
