@@ -7,8 +7,13 @@ import dev.reins.client.AcpClientBuilder;
 import dev.reins.client.Policy;
 import dev.reins.client.Recorder;
 import dev.reins.client.Session;
+import dev.reins.client.Turn;
+import dev.reins.client.failure.AgentErrorException;
+import dev.reins.client.model.TurnResult;
 import dev.reins.client.transport.Transport;
 import java.nio.file.Path;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 
 /**
@@ -58,9 +63,26 @@ public final class Driver {
             return text;
         }
 
-        /** Sets one of the task's options. What it throws fails the task. */
-        default void setOption(Session session, String option, String value) {
-            session.setOption(option, value);
+        /**
+         * Sets the task's options and runs its turn, which it cancels when {@code stop} completes. A prompt that the agent turns
+         * away is sent once more if {@link #signIn} works. What this throws fails the task.
+         */
+        default TurnResult runTurn(Session session, Task task, CompletableFuture<?> stop) {
+            task.options().forEach(session::setOption);
+            for (boolean first = true; !stop.isDone(); first = false) {
+                // The prompt that was turned away waits in the queue.
+                session.queue().clear();
+                Turn turn = session.prompt(task.prompt());
+                var unused = stop.thenRun(turn::cancel);
+                try {
+                    return turn.await();
+                } catch (AgentErrorException e) {
+                    if (!first || !e.needsSignIn() || !signIn()) {
+                        throw e;
+                    }
+                }
+            }
+            throw new CancellationException("The task was stopped.");
         }
 
         /** Stops the agent with all that it started. It is called once, and perhaps while {@link #open} runs. */

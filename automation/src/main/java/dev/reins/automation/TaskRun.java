@@ -8,11 +8,13 @@ import dev.reins.automation.report.DeclinedTurn;
 import dev.reins.automation.report.ModelJson;
 import dev.reins.automation.report.StopReasonText;
 import dev.reins.automation.report.TimeText;
+import dev.reins.automation.turn.SupervisedTurn;
 import dev.reins.changes.Changes;
 import dev.reins.client.Session;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.ContextUsage;
 import dev.reins.client.model.Entry;
+import dev.reins.client.model.Event;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.TurnResult;
@@ -21,6 +23,7 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
@@ -28,12 +31,15 @@ import org.jspecify.annotations.Nullable;
 /** A task that a {@link Driver} has started. Any thread may use it. */
 public final class TaskRun {
     private final Task task;
-    private final Attempt attempt;
+    private final SupervisedTurn<Ending> attempt;
     private final CompletableFuture<TaskResult> result = new CompletableFuture<>();
 
     private TaskRun(Task task) {
         this.task = task;
-        this.attempt = new Attempt(task);
+        this.attempt = new SupervisedTurn<>(
+                new SupervisedTurn.Limit<>(task.timeout(), Ending::late),
+                new SupervisedTurn.Limit<>(task.idleTimeout(), Ending::silent),
+                () -> false);
     }
 
     static TaskRun start(Task task, Driver.Connector connector, Path artifacts) {
@@ -49,7 +55,7 @@ public final class TaskRun {
      * error's message, and the patch of the work so far. Once the turn has ended, this does nothing.
      */
     public void interrupt(String reason) {
-        attempt.stop(Ending.interrupted(requireNonNull(reason)));
+        attempt.end(Ending.interrupted(requireNonNull(reason)));
     }
 
     /** The conversation so far, unmasked. */
@@ -89,14 +95,28 @@ public final class TaskRun {
             try {
                 evidence.begin(link);
             } catch (RuntimeException | Error e) {
-                attempt.stop(Ending.of(e, false));
+                attempt.end(Ending.of(e, false));
             }
-            attempt.perform(link);
+            attempt.perform(link.client(), () -> talk(link), link::close);
             agent = attempt.session() == null ? null : link.client().agent().name();
         } catch (RuntimeException | Error e) {
-            attempt.stop(Ending.of(e, false));
+            attempt.end(Ending.of(e, false));
         }
         return describe(evidence, started, agent);
+    }
+
+    private Ending talk(Driver.Link link) {
+        try {
+            Session session = link.open();
+            attempt.opened(session);
+            session.on(
+                    Event.UsageChanged.class,
+                    event -> Optional.ofNullable(Ending.overCap(event.usage(), task.maxCost()))
+                            .ifPresent(attempt::end));
+            return Ending.of(link.runTurn(session, task, attempt.ending()).stopReason());
+        } catch (RuntimeException | Error e) {
+            return Ending.of(e, attempt.session() != null);
+        }
     }
 
     /** The state is read after the agent has stopped, so that it has what came late. */
@@ -105,7 +125,7 @@ public final class TaskRun {
         SessionState state = session == null ? null : session.state();
         TurnResult turn = state == null || !attempt.prompted() ? null : state.lastTurn();
         ContextUsage context = state == null ? null : state.usage();
-        Ending ending = attempt.ending();
+        Ending ending = attempt.ending().join();
         if (ending.error() == null) {
             ending = requireNonNullElse(Ending.overCap(context, task.maxCost()), ending);
             if (turn != null && turn.empty()) {

@@ -72,7 +72,7 @@ final class ChatCommand implements Command {
                 : console.pipedInput() == null ? TerminalChat.Mode.PLAIN : TerminalChat.Mode.SCRIPT;
         try (Isolation isolation = new Isolation(call)) {
             // A method reference would load the server's class now, and not at the first /share.
-            Share.Maker sharing = (workbench, open, plan, link) -> new SharedSession(workbench, open, plan, link);
+            Share.Maker sharing = (host, id) -> new SharedSession(host, id);
             return chat(call, new TerminalChat(surroundings, isolation.wish(), sharing), mode);
         }
     }

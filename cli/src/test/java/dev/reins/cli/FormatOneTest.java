@@ -13,7 +13,6 @@ import dev.reins.client.json.Json;
 import dev.reins.present.export.Export;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.undo.Audit;
-import dev.reins.store.history.Drafts;
 import dev.reins.store.history.History;
 import dev.reins.store.history.Journal;
 import dev.reins.store.history.SavedSession;
@@ -115,7 +114,7 @@ class FormatOneTest {
 
         try (Journal journal = workbench.history().reopen(session, session.header())) {
             assertThat(journal.queue().load())
-                    .map(Drafts::textOf)
+                    .map(saved -> saved.prompt().text())
                     .containsExactly("/echo first in line", "hello later");
         }
         assertThat(new PromptHistory(workbench.surroundings()).load())

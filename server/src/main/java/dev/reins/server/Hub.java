@@ -16,8 +16,9 @@ import dev.reins.server.room.Venue;
 import dev.reins.server.transport.AcpRoute;
 import dev.reins.server.workspace.WorkspaceRoute;
 import dev.reins.sessions.Workbench;
-import dev.reins.sessions.host.Hosted;
-import dev.reins.sessions.host.Roster;
+import dev.reins.sessions.host.Face;
+import dev.reins.sessions.host.SessionController;
+import dev.reins.sessions.host.SessionHost;
 import dev.reins.store.input.UsageException;
 import java.io.IOException;
 import java.net.URI;
@@ -31,7 +32,7 @@ public final class Hub implements AutoCloseable {
     private final @Nullable String agentName;
     private final Token token;
     private final Switchboard switchboard;
-    private final Roster roster;
+    private final SessionHost host;
     private final WorkspaceRoute workspace;
     private final WebServer web;
     private final @Nullable HubRegistration listing;
@@ -45,16 +46,16 @@ public final class Hub implements AutoCloseable {
         terms = new Terms(workbench, setup, log);
         agentName = terms.check();
         token = Token.of(workbench.surroundings());
-        roster = new Roster(workbench);
+        host = new SessionHost(workbench, Face.PAGE, builder -> builder);
         switchboard = new Switchboard(
                 new PrivateConnections(
                         terms::startPrivately,
                         terms::guard,
                         workbench.surroundings().masker(),
                         log),
-                new Rooms(new Venue(roster, terms.wish, terms::guard, setup.roomTtl(), log)),
+                new Rooms(new Venue(host, terms.wish, terms::guard, setup.roomTtl(), log)),
                 setup.roomsOnly());
-        workspace = new WorkspaceRoute(roster, terms.wish, log);
+        workspace = new WorkspaceRoute(host, terms.wish, log);
         web = new WebServer(
                 setup.exposure(),
                 new ServerCredential(
@@ -86,8 +87,9 @@ public final class Hub implements AutoCloseable {
 
     /** Whether a session of the workspace is starting, in a turn, or waiting for an answer. */
     public boolean isAtWork() {
-        return roster.all().stream()
-                .anyMatch(hosted -> hosted.phase() == Hosted.Phase.STARTING || hosted.activity() != Activity.IDLE);
+        return host.sessions().stream()
+                .map(SessionController::status)
+                .anyMatch(status -> status.working() || status.activity() != Activity.IDLE);
     }
 
     /** The agent that the flags or the settings named at the start, if they named one that could run. */
@@ -132,6 +134,6 @@ public final class Hub implements AutoCloseable {
         switchboard.close();
         workspace.close();
         web.close();
-        roster.close();
+        host.close();
     }
 }

@@ -2,12 +2,12 @@ package dev.reins.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.reins.client.AcpClientBuilder;
 import dev.reins.client.json.Json;
 import dev.reins.server.share.SharedSession;
-import dev.reins.sessions.plan.AgentLink;
-import dev.reins.sessions.plan.LiveSessions;
-import dev.reins.sessions.plan.OpenSession;
+import dev.reins.sessions.host.Face;
+import dev.reins.sessions.host.LocalSession;
+import dev.reins.sessions.host.OpenSession;
+import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.share.Invitation;
@@ -90,11 +90,11 @@ class QuestionSecretsTest {
     @Test
     void aGuestIsSentAnAddressWithoutItsSecret() {
         serveAsking(VISIT);
-        try (LiveSessions sessions = new LiveSessions(bench.workbench, AcpClientBuilder::attended)) {
+        try (SessionHost sessions = new SessionHost(bench.workbench, Face.CHAT, builder -> builder)) {
             Plan plan = new Planner(bench.workbench).plan(bench.wish);
-            AgentLink link = sessions.linkFor(plan);
-            OpenSession open = sessions.open(plan, link);
-            try (Share share = new SharedSession(bench.workbench, open, plan, link)) {
+            LocalSession local = sessions.add(plan);
+            OpenSession open = local.openNow();
+            try (Share share = new SharedSession(sessions, local.id())) {
                 Invitation to = share.start(Reach.parse("", Path::of));
                 SocketPeer guest = new SocketPeer(
                         bench.http.newWebSocketBuilder(),

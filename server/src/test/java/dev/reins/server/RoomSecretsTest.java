@@ -3,13 +3,13 @@ package dev.reins.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.reins.client.AcpClientBuilder;
 import dev.reins.client.Turn;
 import dev.reins.client.json.Json;
 import dev.reins.server.share.SharedSession;
-import dev.reins.sessions.plan.AgentLink;
-import dev.reins.sessions.plan.LiveSessions;
-import dev.reins.sessions.plan.OpenSession;
+import dev.reins.sessions.host.Face;
+import dev.reins.sessions.host.LocalSession;
+import dev.reins.sessions.host.OpenSession;
+import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.share.Invitation;
@@ -99,13 +99,13 @@ class RoomSecretsTest {
 
     @Test
     void soDoesTheFirstGuestOfASessionThatIsSharedInsideASecret() {
-        try (LiveSessions sessions = new LiveSessions(bench.workbench, AcpClientBuilder::attended)) {
+        try (SessionHost sessions = new SessionHost(bench.workbench, Face.CHAT, builder -> builder)) {
             Plan plan = new Planner(bench.workbench).plan(bench.wish);
-            AgentLink link = sessions.linkFor(plan);
-            OpenSession open = sessions.open(plan, link);
+            LocalSession local = sessions.add(plan);
+            OpenSession open = local.openNow();
             Turn turn = open.session().prompt("go");
             await().until(() -> open.session().state().entries().toString().contains(START));
-            try (Share share = new SharedSession(bench.workbench, open, plan, link)) {
+            try (Share share = new SharedSession(sessions, local.id())) {
                 Invitation to = share.start(Reach.parse("", Path::of));
                 SocketPeer guest = new SocketPeer(
                         bench.http.newWebSocketBuilder(),

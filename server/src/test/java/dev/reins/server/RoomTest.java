@@ -5,7 +5,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.transport.AgentCommand;
-import dev.reins.sessions.plan.LiveSessions;
+import dev.reins.sessions.host.Face;
+import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.testkit.ScriptedAgent;
@@ -285,8 +286,8 @@ class RoomTest {
     void aSessionThatWasSavedOutsideTheRootsIsNotAPeersToLoad() {
         ScriptedAgent agent = bench.serve(RoomTest::idle, RoomTest::idle);
         Plan elsewhere = new Planner(bench.workbench).plan(bench.wish.withCwd(bench.outside));
-        try (LiveSessions sessions = new LiveSessions(bench.workbench, builder -> builder)) {
-            sessions.open(elsewhere, sessions.linkFor(elsewhere));
+        try (SessionHost sessions = new SessionHost(bench.workbench, Face.HEADLESS, builder -> builder)) {
+            sessions.add(elsewhere).openNow();
         }
         Json reply = bench.attach("a")
                 .call("session/load", TestPeer.in(bench.workspace).with("sessionId", "s1"));

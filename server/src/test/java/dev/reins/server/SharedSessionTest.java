@@ -4,16 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.reins.client.AcpClientBuilder;
 import dev.reins.client.Turn;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.ConfigOption;
 import dev.reins.client.model.Event;
 import dev.reins.server.share.SharedSession;
 import dev.reins.sessions.Workbench;
-import dev.reins.sessions.plan.AgentLink;
-import dev.reins.sessions.plan.LiveSessions;
-import dev.reins.sessions.plan.OpenSession;
+import dev.reins.sessions.host.Face;
+import dev.reins.sessions.host.LocalSession;
+import dev.reins.sessions.host.OpenSession;
+import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.Wish;
@@ -43,9 +43,9 @@ import org.junit.jupiter.api.io.TempDir;
 class SharedSessionTest {
     private Bench bench;
     private Workbench workbench;
-    private LiveSessions sessions;
+    private SessionHost sessions;
     private Plan plan;
-    private AgentLink link;
+    private LocalSession local;
     private OpenSession open;
     private Share share;
 
@@ -53,7 +53,7 @@ class SharedSessionTest {
     void prepare(@TempDir Path folder) {
         bench = new Bench(folder);
         workbench = new Workbench(bench.surroundings());
-        sessions = new LiveSessions(workbench, AcpClientBuilder::attended);
+        sessions = new SessionHost(workbench, Face.CHAT, builder -> builder);
         Wish.Who demo = new Wish.Who.Again(Launch.named("demo"), DemoAgent.inProcess(folder.resolve("demo")));
         plan = new Planner(workbench)
                 .plan(new Wish(
@@ -67,9 +67,9 @@ class SharedSessionTest {
                         Map.of(),
                         null,
                         true));
-        link = sessions.linkFor(plan);
-        open = sessions.open(plan, link);
-        share = new SharedSession(workbench, open, plan, link);
+        local = sessions.add(plan);
+        open = local.openNow();
+        share = new SharedSession(sessions, local.id());
     }
 
     @AfterEach
@@ -119,7 +119,7 @@ class SharedSessionTest {
 
     @Test
     void aGuestReachesNoOtherSessionOfTheSameAgentAndNothingBeyondItsOwn() {
-        OpenSession other = sessions.open(plan, link);
+        OpenSession other = sessions.add(plan).openNow();
         Turn running = other.session().prompt("slow");
         Invitation invitation = start("");
         for (String query : List.of("", "room=other&peer_id=p&", "room=" + other.savedNow() + "&peer_id=p&")) {
@@ -128,7 +128,7 @@ class SharedSessionTest {
         assertRefused(invitation, "peer_id=p&room=" + invitation.room() + "&token=" + Bench.TOKEN, 401);
 
         SocketPeer guest = guest(invitation);
-        assertThat(link.client().agent().json().toString()).contains("\"list\"");
+        assertThat(local.process().client().agent().json().toString()).contains("\"list\"");
         assertThat(guest.initialize().toString()).doesNotContain("\"list\"", "\"fork\"", "\"delete\"");
         Json theirs = saying("hello")
                 .with("sessionId", other.session().id())

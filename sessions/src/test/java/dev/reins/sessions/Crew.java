@@ -1,14 +1,13 @@
 package dev.reins.sessions;
 
-import dev.reins.agents.SignIn;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Answer;
-import dev.reins.client.model.AuthMethod;
 import dev.reins.client.model.Question;
 import dev.reins.client.transport.Transport;
-import dev.reins.sessions.plan.AgentLink;
-import dev.reins.sessions.plan.LiveSessions;
-import dev.reins.sessions.plan.OpenSession;
+import dev.reins.sessions.host.Face;
+import dev.reins.sessions.host.LocalSession;
+import dev.reins.sessions.host.OpenSession;
+import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.Wish;
@@ -23,7 +22,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiConsumer;
 
@@ -35,9 +33,9 @@ public final class Crew implements AutoCloseable {
     /** What reviewers and helpers were sent, from the handshake on. */
     public final List<Json> sideMessages = new CopyOnWriteArrayList<>();
 
-    public final LiveSessions live;
+    public final SessionHost live;
     public Plan plan;
-    public AgentLink link;
+    public LocalSession session;
     public OpenSession open;
 
     /** Single quotes in the settings stand for double ones. */
@@ -48,13 +46,13 @@ public final class Crew implements AutoCloseable {
             throw new UncheckedIOException(e);
         }
         desk = new Desk(home);
-        live = new LiveSessions(
+        live = new SessionHost(
                 desk.workbench,
+                attended ? Face.CHAT : Face.HEADLESS,
                 builder -> builder.answerWith(question -> {
                     asked.add((Question.Permission) question);
                     return Answer.decline();
-                }),
-                attended ? new Absent() : null);
+                }));
     }
 
     /** {@code work} plays after the session is named. {@code side} gets each prompt to a reviewer or helper. */
@@ -94,8 +92,8 @@ public final class Crew implements AutoCloseable {
                         Map.of(),
                         approve,
                         true));
-        link = live.linkFor(plan);
-        open = live.open(plan, link);
+        session = live.add(plan);
+        open = session.openNow();
         return this;
     }
 
@@ -123,22 +121,5 @@ public final class Crew implements AutoCloseable {
     @Override
     public void close() {
         live.close();
-    }
-
-    private static final class Absent implements SignIn.Person {
-        @Override
-        public Optional<AuthMethod> choose(List<AuthMethod> methods) {
-            return Optional.empty();
-        }
-
-        @Override
-        public Map<String, String> enter(AuthMethod.Environment method) {
-            return Map.of();
-        }
-
-        @Override
-        public int run(ProcessBuilder process) {
-            return 1;
-        }
     }
 }

@@ -5,9 +5,10 @@ import dev.reins.client.model.Entry;
 import dev.reins.client.model.McpServer;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.SessionState;
-import dev.reins.sessions.plan.DefaultOptions;
-import dev.reins.sessions.plan.LiveSessions;
-import dev.reins.sessions.plan.OpenSession;
+import dev.reins.sessions.host.Face;
+import dev.reins.sessions.host.LocalSession;
+import dev.reins.sessions.host.OpenSession;
+import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Recipe;
 import dev.reins.sessions.plan.Wish;
@@ -27,6 +28,8 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A workbench in a scratch home, on which scripted agents hold sessions. */
@@ -99,7 +102,7 @@ public final class Desk {
                 from,
                 kinship,
                 Map.of(),
-                DefaultOptions.NONE,
+                Set.of(),
                 List.of());
     }
 
@@ -107,16 +110,17 @@ public final class Desk {
         return plan(from, Wish.Copy.NO, Plan.Kinship.SAME, script);
     }
 
-    public LiveSessions live() {
-        return new LiveSessions(workbench, builder -> builder);
+    public SessionHost live() {
+        return new SessionHost(workbench, Face.HEADLESS, builder -> builder);
     }
 
     /** One turn, after which the agent is stopped and all is saved. */
     public OpenSession turn(Plan plan, String prompt) {
         OpenSession open;
-        try (LiveSessions live = live()) {
-            open = live.open(plan, live.linkFor(plan));
-            open.session().prompt(open.briefed(Prompt.of(prompt))).await();
+        try (SessionHost live = live()) {
+            LocalSession session = live.add(plan);
+            open = session.openNow();
+            session.runTurn(Prompt.of(prompt), new CompletableFuture<>());
         }
         ((ScriptedAgent) plan.transport()).verify();
         return open;

@@ -149,7 +149,7 @@ public final class TerminalChat {
                 // The shell's modes come back at once, though the agents may take a moment to stop.
                 screen.close();
             }
-            return chat.exitCode();
+            return chat.exitCode(mode == Mode.SCRIPT);
         }
     }
 
@@ -163,7 +163,7 @@ public final class TerminalChat {
         Keyboard keyboard = new Keyboard(chat);
         Painter painter = new Painter(chat, keyboard, version);
         keys.complete(input -> chat.loop().postInput(() -> keyboard.press(input)));
-        workbench.agency().onDownload(download -> chat.loop().post(() -> painter.show(download)));
+
         chat.loop().after(BEFORE_CHORES, chat.draft()::files);
         chat.loop().after(BEFORE_CHORES, () -> Thread.ofPlatform().daemon().start(WarmUp::stream));
         return painter::draw;
@@ -207,7 +207,7 @@ public final class TerminalChat {
         List<Line> lines = new ArrayList<>(chat.takeFinished());
         List<Line> resumable = new ArrayList<>();
         for (Tab tab : chat.tabs().all()) {
-            String id = tab.savedId();
+            String id = tab.isOpen() ? tab.session().status().savedId() : null;
             if (id != null && tab.isUsed()) {
                 resumable.add(Line.of("Resume with ", Style.MUTED)
                         .plus("reins --session " + SavedSession.shortId(id))

@@ -63,7 +63,7 @@ final class PtyProgram {
         this.keyboard = new PtyKeyboard(this, profile.quiet());
     }
 
-    /** Takes in output, waiting for some up to the limit, and moves what is certain of it to {@link #buffer}. */
+    /** Takes in output, waiting for some up to the limit, and moves what is certain of it to {@link #said}. */
     void pump(Duration limit) {
         readOutput(limit);
         if (hasEnded()) {
@@ -110,7 +110,7 @@ final class PtyProgram {
         }
     }
 
-    /** Takes what is new from {@link #buffer}, but for the lines that may be the top of a prompt. */
+    /** Takes what is new from {@link #said}, but for the lines that may be the top of a prompt. */
     String takeNewText() {
         String above = above();
         return buffer.next(above.isEmpty() ? 0 : Math.max(0, profile.possiblePrompt(above + line()) - line().length()));

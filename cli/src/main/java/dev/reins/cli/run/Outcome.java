@@ -9,7 +9,7 @@ import dev.reins.client.model.Entry;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.TurnResult;
-import dev.reins.sessions.plan.OpenSession;
+import dev.reins.sessions.host.OpenSession;
 import dev.reins.sessions.undo.Checkpoints;
 import dev.reins.sessions.worktrees.Worktrees;
 import dev.reins.store.masking.Masker;

@@ -2,7 +2,7 @@ package dev.reins.cli.run;
 
 import dev.reins.client.AcpClient;
 import dev.reins.client.Subscription;
-import dev.reins.sessions.plan.OpenSession;
+import dev.reins.sessions.host.OpenSession;
 import java.util.List;
 
 /** What one format prints. */

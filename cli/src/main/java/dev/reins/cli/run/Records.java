@@ -2,23 +2,25 @@ package dev.reins.cli.run;
 
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Traces;
-import dev.reins.sessions.plan.LiveSessions;
+import dev.reins.sessions.host.Face;
+import dev.reins.sessions.host.SessionHost;
 import dev.reins.store.journal.Trace;
 import org.jspecify.annotations.Nullable;
 
 /** The session of a run, and the files that it leaves: its journal and its trace. */
 final class Records implements AutoCloseable {
-    final LiveSessions sessions;
+    final SessionHost sessions;
     private final @Nullable Trace trace;
 
     Records(Invocation call) {
         trace = Traces.open(call, call.console()::warning);
-        sessions = new LiveSessions(call.workbench(), builder -> trace == null ? builder : builder.recorder(trace));
+        sessions = new SessionHost(
+                call.workbench(), Face.HEADLESS, builder -> trace == null ? builder : builder.recorder(trace));
     }
 
     /** Finishes the files without waiting for the agent. */
     void save() {
-        sessions.save();
+        sessions.saveJournals();
         if (trace != null) {
             trace.close();
         }

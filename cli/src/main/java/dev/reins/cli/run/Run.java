@@ -1,15 +1,14 @@
 package dev.reins.cli.run;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.reins.agents.Agent;
 import dev.reins.automation.report.DeclinedTurn;
 import dev.reins.automation.report.StopReasonText;
+import dev.reins.automation.report.TimeText;
+import dev.reins.automation.turn.SupervisedTurn;
 import dev.reins.changes.Changes;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.SignInAdvice;
-import dev.reins.client.Session;
-import dev.reins.client.Turn;
+import dev.reins.client.AcpClient;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentGoneException;
 import dev.reins.client.model.AgentInfo;
@@ -19,64 +18,76 @@ import dev.reins.client.model.SessionState;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.TurnResult;
 import dev.reins.client.transport.RemoteAgent;
-import dev.reins.sessions.plan.AgentLink;
-import dev.reins.sessions.plan.LiveSessions;
-import dev.reins.sessions.plan.OpenSession;
+import dev.reins.client.transport.Transport;
+import dev.reins.sessions.host.LocalSession;
+import dev.reins.sessions.host.OpenSession;
+import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.undo.Checkpoints;
 import dev.reins.store.input.UsageException;
 import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One turn, from starting the agent to stopping it. */
 final class Run {
-    private final LiveSessions sessions;
-    private final AgentLink link;
+    final SupervisedTurn<Optional<Stop>> turn;
+    private final LocalSession controller;
+    private final AcpClient client;
     private final Request request;
-    private final Brake brake;
-    private final Consumer<String> warnings;
-    private volatile @Nullable OpenSession opened;
+    private final Transport transport;
     private volatile boolean awaitsInput;
-    private boolean prompted;
-    private Instant promptedAt = Instant.EPOCH;
-
+    private volatile Instant promptedAt = Instant.EPOCH;
     /** In a room, the session's last turn may be another peer's. */
     private volatile @Nullable TurnResult ownResult;
 
-    private boolean inRoom;
-
-    Run(LiveSessions sessions, AgentLink link, Request request, Brake brake, Consumer<String> warnings) {
-        this.sessions = sessions;
-        this.link = link;
+    Run(LocalSession controller, Request request) {
+        this.controller = controller;
+        this.client = controller.process().client();
         this.request = request;
-        this.brake = brake;
-        this.warnings = warnings;
-        if (link.transport() instanceof RemoteAgent) {
-            link.client().on(Event.class, new OwnTurn(this::noteResult));
+        this.transport = request.plan().transport();
+        this.turn = new SupervisedTurn<>(
+                new SupervisedTurn.Limit<>(
+                        request.timeout(), limit -> timedOut(" after " + TimeText.spoken(limit) + ". Raise --timeout")),
+                new SupervisedTurn.Limit<>(
+                        request.idleTimeout(),
+                        limit -> timedOut(
+                                ": the agent was silent for " + TimeText.spoken(limit) + ". Raise --idle-timeout")),
+                () -> awaitsInput || snapshot() != null);
+        if (transport instanceof RemoteAgent) {
+            client.on(Event.class, new OwnTurn(this::noteResult));
         }
+    }
+
+    private static Optional<Stop> timedOut(String how) {
+        return Optional.of(new Stop(ExitCode.TIMEOUT, "Timed out" + how + " to allow more."));
+    }
+
+    /** Stops the run from any thread. The first reason counts, and none does once the turn is over. */
+    void stop(Stop reason) {
+        turn.end(Optional.of(reason));
     }
 
     /** The result is read after the agent has stopped, so that it has the text that came late. */
     Outcome perform(Output output) {
-        Stop stop;
-        try (var _ = link.client()) {
-            Stop failure = attempt(output);
-            Stop pulled = brake.release();
-            stop = pulled != null ? pulled : failure;
-        }
-        OpenSession open = opened;
+        Stop stop = turn.perform(client, () -> Optional.ofNullable(attempt(output)), client::close)
+                .orElse(null);
+        OpenSession open = controller.opened();
         SessionState state = open == null ? null : open.session().state();
-        TurnResult result = inRoom ? ownResult : prompted && state != null ? state.lastTurn() : null;
+        boolean inRoom = open != null
+                && transport instanceof RemoteAgent
+                && open.session().room().isPresent();
+        TurnResult result = inRoom ? ownResult : turn.prompted() && state != null ? state.lastTurn() : null;
         Outcome outcome = new Outcome(
-                request.plan().agentName(link.agent()),
+                request.plan().agentName(controller.process().agent()),
                 open,
                 state,
                 result,
                 stop,
-                link.client().stderrTail(),
+                client.stderrTail(),
                 null);
         boolean endedByAgent = stop == null || stop.exitCode() == ExitCode.OTHER_STOP;
         return endedByAgent && gotNothingDone(outcome)
@@ -85,19 +96,17 @@ final class Run {
     }
 
     private boolean gotNothingDone(Outcome outcome) {
-        OpenSession open = outcome.opened();
         SessionState state = outcome.state();
         TurnResult result = outcome.result();
-        if (open == null
-                || state == null
+        if (state == null
                 || result == null
                 || result.declined().isEmpty()
-                || !DeclinedTurn.lackedPerson(open.session().permissions(), result)) {
+                || !DeclinedTurn.lackedPerson(controller.permissions(), result)) {
             return false;
         }
-        DeclinedTurn turn = new DeclinedTurn(result, outcome.newEntries(), state);
+        DeclinedTurn declined = new DeclinedTurn(result, outcome.newEntries(), state);
         Changes changes = outcome.changes();
-        return changes != null ? !turn.changedFiles(changes) : !turn.changedFiles(this::workspaceWasModified);
+        return changes != null ? !declined.changedFiles(changes) : !declined.changedFiles(this::workspaceWasModified);
     }
 
     private boolean workspaceWasModified() {
@@ -112,17 +121,23 @@ final class Run {
 
     private Prompt awaitPrompt() {
         RunPrompt prompt = request.prompt();
-        if (prompt.input().isRead()) {
-            return prompt.await();
-        }
-        AtomicReference<Prompt> whole = new AtomicReference<>(prompt.given());
-        awaitsInput = true;
+        awaitsInput = !prompt.input().isRead();
         try {
-            brake.race(() -> whole.set(prompt.await()));
+            return awaitsInput ? unlessStopped(prompt::await) : prompt.await();
         } finally {
             awaitsInput = false;
         }
-        return requireNonNull(whole.get());
+    }
+
+    /** Does work that closing the client cannot end, and leaves it behind if the run is stopped. */
+    private <T> T unlessStopped(Supplier<T> work) {
+        CompletableFuture<T> done = CompletableFuture.supplyAsync(
+                work, task -> Thread.ofPlatform().daemon().start(task));
+        SessionHost.await(CompletableFuture.anyOf(turn.ending(), done));
+        if (turn.ending().isDone()) {
+            throw new AcpException("The run was stopped.");
+        }
+        return done.join();
     }
 
     private void noteResult(Event event) {
@@ -133,63 +148,49 @@ final class Run {
 
     /** The snapshot that the run is waiting for, if any. Any thread may ask. */
     Checkpoints.@Nullable Underway snapshot() {
-        OpenSession open = opened;
-        Checkpoints checkpoints = open == null ? null : open.checkpoints();
-        return checkpoints == null ? null : checkpoints.underway();
+        return controller.progress().snapshot();
     }
 
     private @Nullable Stop attempt(Output output) {
         try {
-            if (link.transport() instanceof Agent agent && agent.needsInstall()) {
-                brake.race(agent::command);
+            if (transport instanceof Agent agent && agent.needsInstall()) {
+                unlessStopped(agent::command);
             }
-            OpenSession open = sessions.open(request.plan(), link);
-            opened = open;
+            OpenSession open = controller.openNow();
+            turn.opened(open.session());
             output.opened(open);
-            inRoom = link.transport() instanceof RemoteAgent
-                    && open.session().room().isPresent();
-            request.plan().setOptions(open.session(), warnings);
-            Prompt prompt = open.briefed(awaitPrompt());
+            // A wrong option is told before stdin is awaited.
+            controller.enforceOptions();
+            Prompt prompt = awaitPrompt();
             promptedAt = Instant.now();
-            StopReason reason = link.signedIn(() -> send(open.session(), prompt));
+            StopReason reason = controller.runTurn(prompt, turn.ending()).stopReason();
             return reason.equals(StopReason.END_TURN) ? null : new Stop(ExitCode.OTHER_STOP, StopReasonText.of(reason));
         } catch (AcpException e) {
             return explain(e);
         } catch (UsageException | IllegalArgumentException mistake) {
             return new Stop(ExitCode.USAGE, String.valueOf(mistake.getMessage()));
-        } catch (IllegalStateException closedByTheBrake) {
-            return new Stop(ExitCode.FAILURE, closedByTheBrake.getMessage() + ".");
+        } catch (IllegalStateException closedByAStop) {
+            return new Stop(ExitCode.FAILURE, closedByAStop.getMessage() + ".");
         }
-    }
-
-    private StopReason send(Session session, Prompt prompt) {
-        // A prompt that was turned away for want of a sign-in waits in the queue.
-        session.queue().clear();
-        Turn turn = brake.start(session, prompt);
-        prompted |= turn != null;
-        return turn == null ? StopReason.CANCELLED : turn.await().stopReason();
     }
 
     private Stop explain(AcpException failure) {
-        AgentInfo agent = link.agent();
+        AgentInfo agent = controller.process().agent();
+        String next = "";
         if (ExitCode.of(failure) == ExitCode.SIGN_IN) {
-            List<String> variables = link.transport() instanceof Agent known ? known.variables() : List.of();
-            return new Stop(
-                    ExitCode.SIGN_IN,
-                    failure.reason() + "\n"
-                            + SignInAdvice.of(
-                                    request.arguments(),
-                                    request.plan().recipe().agent(),
-                                    agent == null ? List.of() : agent.authMethods())
-                            + (variables.isEmpty() ? "" : "\nIt reads: " + String.join(", ", variables)));
+            List<String> variables = transport instanceof Agent known ? known.variables() : List.of();
+            next = "\n"
+                    + SignInAdvice.of(
+                            request.arguments(),
+                            request.plan().recipe().agent(),
+                            agent == null ? List.of() : agent.authMethods())
+                    + (variables.isEmpty() ? "" : "\nIt reads: " + String.join(", ", variables));
+        } else if (failure instanceof AgentGoneException && agent == null && !(transport instanceof RemoteAgent)) {
+            next =
+                    "\nCheck that this command speaks ACP on stdio; many agents need an argument such as `acp` or `--acp`.";
+        } else if (failure instanceof AgentGoneException && turn.prompted()) {
+            next = "\nThe prompt may have run in part, so check the workspace before you send it again.";
         }
-        String next = !(failure instanceof AgentGoneException)
-                ? ""
-                : agent == null && !(link.transport() instanceof RemoteAgent)
-                        ? "\nCheck that this command speaks ACP on stdio; many agents need an argument such as `acp` or `--acp`."
-                        : prompted
-                                ? "\nThe prompt may have run in part, so check the workspace before you send it again."
-                                : "";
         return new Stop(ExitCode.of(failure), failure.reason() + next);
     }
 }

@@ -13,7 +13,7 @@ import dev.reins.cli.worktrees.Isolation;
 import dev.reins.client.AcpClient;
 import dev.reins.client.Subscription;
 import dev.reins.client.json.Json;
-import dev.reins.sessions.plan.AgentLink;
+import dev.reins.sessions.host.LocalSession;
 import dev.reins.store.history.SavedSession;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 
 /** Wires one run together: what was asked, the agent, the files that are kept, the output and the ways to stop. */
@@ -89,11 +90,12 @@ public final class RunCommand implements Command {
         Console console = call.console();
         call.workbench().agency().onDownload(new DownloadBar(console));
         Records records = new Records(call);
-        AgentLink link = records.sessions.linkFor(request.plan());
-        AcpClient client = link.client();
-        Brake brake = new Brake(client);
-        Signals.onStop(signal -> onSignal(signal, brake, records));
-        console.onBrokenOutput(cause -> brake.pull(new Stop(ExitCode.FAILURE, cause)));
+        LocalSession session = records.sessions.add(request.plan());
+        AcpClient client = session.process().client();
+        Run run = new Run(session, request);
+        AtomicBoolean signalled = new AtomicBoolean();
+        Signals.onStop(signal -> onSignal(signal, !signalled.getAndSet(true), run, records));
+        console.onBrokenOutput(cause -> run.stop(new Stop(ExitCode.FAILURE, cause)));
         SavedSession saved = request.plan().saved();
         if (saved != null && call.arguments().has(Flag.CONTINUE) && request.format() == Format.TEXT) {
             console.line(
@@ -107,9 +109,9 @@ public final class RunCommand implements Command {
         listeners.addAll(output.follow(client));
 
         Outcome outcome;
-        Run run = new Run(records.sessions, link, request, brake, console::warning);
+
         try (records;
-                var _ = new Watch(client, run, request, brake, console)) {
+                var _ = new Watch(client, run, request, console)) {
             outcome = run.perform(output);
         }
         listeners.forEach(Subscription::flush);
@@ -119,9 +121,10 @@ public final class RunCommand implements Command {
     }
 
     /** The first signal cancels the turn. A second ends the JVM, whose exit stops every process that is left. */
-    private static void onSignal(int signal, Brake brake, Records records) {
+    private static void onSignal(int signal, boolean first, Run run, Records records) {
         int code = ExitCode.ofSignal(signal);
-        if (brake.signal(new Stop(code, "Interrupted."))) {
+        run.stop(new Stop(code, "Interrupted."));
+        if (first) {
             LockSupport.parkNanos(AFTER_A_SIGNAL.toNanos());
         }
         CompletableFuture.runAsync(records::save)

@@ -8,7 +8,7 @@ import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.SessionState;
-import dev.reins.sessions.plan.OpenSession;
+import dev.reins.sessions.host.OpenSession;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;

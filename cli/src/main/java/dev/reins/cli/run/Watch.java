@@ -1,7 +1,6 @@
 package dev.reins.cli.run;
 
 import dev.reins.automation.report.TimeText;
-import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.Harmless;
 import dev.reins.cli.console.LogLevel;
@@ -13,7 +12,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
-/** Holds a run to its time limits, and shows how long the agent has been silent. Each has a thread, as showing may block. */
+/** Shows what a run is waiting for, and how long the agent has been silent. It has a thread of its own, as showing may block. */
 final class Watch implements AutoCloseable {
     private static final Duration FIRST_NOTICE = Duration.ofSeconds(5);
     private static final Duration FIRST_PROGRESS = Duration.ofSeconds(1);
@@ -24,60 +23,30 @@ final class Watch implements AutoCloseable {
     private final PipedInput input;
     private final CountDownLatch closed = new CountDownLatch(1);
     private final long start = System.nanoTime();
-    private volatile long lastOwnWait = start;
+
     private boolean toldOfInput;
     private boolean agentStarted;
     private Duration nextNotice = FIRST_NOTICE;
     private Duration nextProgress = FIRST_PROGRESS;
 
-    Watch(AcpClient client, Run run, Request request, Brake brake, Console console) {
+    Watch(AcpClient client, Run run, Request request, Console console) {
         this.client = client;
         this.run = run;
         this.console = console;
         this.input = request.prompt().input();
-        if (request.timeout() != null || request.idleTimeout() != null) {
-            every(20, () -> enforce(request, brake));
-        }
         if (console.shows(LogLevel.WARNING) && (console.canShowStatus() || request.format() == Format.TEXT)) {
-            every(250, this::showSilence);
+            Thread.ofPlatform().name("reins-watch").daemon().start(this::keepShowing);
         }
     }
 
-    private void every(long millis, Runnable look) {
-        Thread.ofPlatform().name("reins-watch").daemon().start(() -> {
-            try {
-                while (!closed.await(millis, TimeUnit.MILLISECONDS)) {
-                    look.run();
-                }
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
+    private void keepShowing() {
+        try {
+            while (!closed.await(250, TimeUnit.MILLISECONDS)) {
+                showSilence();
             }
-        });
-    }
-
-    private void enforce(Request request, Brake brake) {
-        Duration limit = request.timeout();
-        if (limit != null && Duration.ofNanos(System.nanoTime() - start).compareTo(limit) >= 0) {
-            brake.pull(new Stop(
-                    ExitCode.TIMEOUT,
-                    "Timed out after " + TimeText.spoken(limit) + ". Raise --timeout to allow more."));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
-        Duration idle = request.idleTimeout();
-        if (idle != null && silence().compareTo(idle) >= 0) {
-            brake.pull(new Stop(
-                    ExitCode.TIMEOUT,
-                    "Timed out: the agent was silent for " + TimeText.spoken(idle)
-                            + ". Raise --idle-timeout to allow more."));
-        }
-    }
-
-    /** The time of a snapshot, or of waiting for stdin, is not the agent's. */
-    private Duration silence() {
-        long now = System.nanoTime();
-        if (run.snapshot() != null || run.awaitsInput()) {
-            lastOwnWait = now;
-        }
-        return Duration.ofNanos(Math.min(client.silence().toNanos(), now - lastOwnWait));
     }
 
     private void showSnapshot(Checkpoints.Underway snapshot) {
@@ -99,7 +68,7 @@ final class Watch implements AutoCloseable {
 
     /** A terminal gets a line that counts. A log gets a line each time the silence has doubled. */
     private void showSilence() {
-        Duration silence = silence().truncatedTo(ChronoUnit.SECONDS);
+        Duration silence = run.turn.silence(client).truncatedTo(ChronoUnit.SECONDS);
         Checkpoints.Underway snapshot = run.snapshot();
         if (snapshot != null && snapshot.elapsed().compareTo(FIRST_PROGRESS) >= 0) {
             showSnapshot(snapshot);

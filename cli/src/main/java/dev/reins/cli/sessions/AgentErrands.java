@@ -13,8 +13,9 @@ import dev.reins.client.failure.TimedOutException;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Capability;
 import dev.reins.client.model.SessionSummary;
-import dev.reins.sessions.plan.AgentSessions;
-import dev.reins.sessions.plan.Errand;
+import dev.reins.sessions.host.AgentSessions;
+import dev.reins.sessions.host.Errand;
+import dev.reins.sessions.host.LocalSession;
 import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.Wish;
@@ -40,14 +41,14 @@ final class AgentErrands {
     }
 
     Merged merge(List<SavedSession> all, @Nullable Path cwd) {
-        return perform(planner.planErrand(wish), (_, plan, link) -> {
-            AgentInfo agent = link.connect();
-            List<SavedSession> saved = AgentSessions.savedWith(plan, agent, all, call.workbench());
+        return perform(planner.planErrand(wish), session -> {
+            AgentInfo agent = session.process().connect();
+            List<SavedSession> saved = AgentSessions.savedWith(session.plan(), agent, all, call.workbench());
             if (!agent.supports(Capability.LIST)) {
                 call.console().warning("The agent cannot list its own sessions, so these are only the saved ones.");
                 return new Merged(saved, List.of());
             }
-            return new Merged(saved, AgentSessions.unsaved(link, cwd, saved));
+            return new Merged(saved, AgentSessions.unsaved(session.process(), cwd, saved));
         });
     }
 
@@ -59,9 +60,7 @@ final class AgentErrands {
                 : null;
         String savedId = known != null
                 ? known.id()
-                : perform(
-                                planner.plan(wish.withSession(new Wish.Which.OfAgent(id))),
-                                (sessions, plan, link) -> sessions.open(plan, link))
+                : perform(planner.plan(wish.withSession(new Wish.Which.OfAgent(id))), LocalSession::openNow)
                         .savedId();
         if (savedId == null) {
             throw new AcpException("The agent loaded the session, but it could not be saved.");
@@ -70,14 +69,15 @@ final class AgentErrands {
     }
 
     void close(String id) {
-        perform(planner.plan(wish.withSession(new Wish.Which.ById(id))), (sessions, plan, link) -> {
-            AgentInfo agent = link.connect();
+        perform(planner.plan(wish.withSession(new Wish.Which.ById(id))), session -> {
+            Plan plan = session.plan();
+            AgentInfo agent = session.process().connect();
             plan.requireSameAgent(agent);
             if (!agent.supports(Capability.CLOSE)) {
                 throw new NotSupportedException("The agent " + plan.agentName(agent)
                         + " cannot close a session: it does not advertise that capability.");
             }
-            sessions.open(plan, link).session().close();
+            session.openNow().session().close();
             return plan;
         });
         call.console().line(Console.Tone.GOOD, "✓", "Closed the session on the agent. It stays in the history.");
@@ -86,8 +86,10 @@ final class AgentErrands {
     void delete(String id) {
         SavedSession saved = perform(
                         planner.planErrand(wish.withSession(new Wish.Which.ById(id))),
-                        (_, plan, link) -> Optional.ofNullable(AgentSessions.delete(
-                                link, plan, call.workbench().history())))
+                        session -> Optional.ofNullable(AgentSessions.delete(
+                                session.process(),
+                                session.plan(),
+                                call.workbench().history())))
                 .orElse(null);
         call.workbench().search().dropDeleted();
         call.console()

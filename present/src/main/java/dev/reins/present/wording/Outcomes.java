@@ -7,6 +7,8 @@ import dev.reins.client.json.Json;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.TurnResult;
 import dev.reins.store.input.UsageException;
+import java.util.Arrays;
+import java.util.stream.Collectors;
 
 /** How turns and calls went wrong. */
 public final class Outcomes {
@@ -54,5 +56,16 @@ public final class Outcomes {
         return failure instanceof AcpException known
                 ? known.reason()
                 : isForeseen(failure) ? String.valueOf(failure.getMessage()) : "Reins has a fault: " + failure;
+    }
+
+    /** The whole of a failure, for a log: its message with the agent's stderr, or where in Reins it arose. */
+    public static String details(Throwable failure) {
+        return isForeseen(failure)
+                ? String.valueOf(failure.getMessage())
+                : of(failure)
+                        + Arrays.stream(failure.getStackTrace())
+                                .limit(8)
+                                .map(frame -> "\n" + frame)
+                                .collect(Collectors.joining());
     }
 }

@@ -11,8 +11,7 @@ import dev.reins.changes.RestoreResult;
 import dev.reins.changes.Worktree;
 import dev.reins.present.wording.Unseen;
 import dev.reins.server.view.DiffView;
-import dev.reins.sessions.plan.OpenSession;
-import dev.reins.sessions.undo.Checkpoints;
+import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.undo.Excerpt;
 import dev.reins.sessions.undo.Ledgers;
 import dev.reins.sessions.undo.Rewinding;
@@ -61,10 +60,12 @@ record ChangeCalls(Office office) {
         calls.addAction(OWNER_SESSION, "worktree.drop", DropArgs.class, this::drop);
     }
 
+    /** A session that takes no snapshots now may have some from before. */
     private Ledger ledger(Call call) {
-        OpenSession open = office.opened(call);
-        Checkpoints live = open == null ? null : open.checkpoints();
-        return live != null ? live.ledger() : new Ledgers(office.workbench()).read(office.saved(call));
+        SessionController open = office.opened(call);
+        return open != null && open.status().takesSnapshots()
+                ? open.snapshots()
+                : new Ledgers(office.workbench()).read(office.saved(call));
     }
 
     /** Turn 0 is the whole session, and with none given it is the latest that changed a file. */
@@ -114,10 +115,9 @@ record ChangeCalls(Office office) {
                 args.turn(),
                 args.path() == null ? List.of() : List.of(args.path()),
                 args.force());
-        OpenSession open = office.opened(call);
-        RestoreResult restored = open != null
-                ? open.requireCheckpoints().rewind(wish)
-                : new Ledgers(office.workbench()).rewind(office.saved(call), wish);
+        SessionController open = office.opened(call);
+        RestoreResult restored =
+                open != null ? open.rewind(wish) : new Ledgers(office.workbench()).rewind(office.saved(call), wish);
         return new ApplyOutcome(restored.status() == RestoreResult.RestoreStatus.CONFLICTS, wish.outcome(restored));
     }
 
@@ -139,7 +139,8 @@ record ChangeCalls(Office office) {
 
     private void drop(Call call, DropArgs args) {
         Worktrees.Known known = worktree(call);
-        office.close(call.session(), () -> new Worktrees(office.workbench()).drop(known, args.force()));
+        office.close(call.session());
+        new Worktrees(office.workbench()).drop(known, args.force());
         office.shelf().reread(call.session());
     }
 }

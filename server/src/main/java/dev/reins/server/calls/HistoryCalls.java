@@ -10,9 +10,9 @@ import dev.reins.present.export.Export;
 import dev.reins.server.view.EntryMedia;
 import dev.reins.server.view.PageJson.Inline;
 import dev.reins.server.view.SidebarView;
-import dev.reins.sessions.host.Hosted;
+import dev.reins.sessions.host.Face;
+import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.Shelf;
-import dev.reins.sessions.plan.AgentLink;
 import dev.reins.store.history.History;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.input.TypedText;
@@ -82,10 +82,10 @@ record HistoryCalls(Office office) {
     /** A session that is put away needs no agent. */
     private void archive(Call call, MarkArgs args) {
         mark(call, saved -> {
-            Hosted hosted = office.roster().find(saved.id());
-            if (args.on() && hosted != null && hosted.isOwned()) {
+            SessionController live = office.host().find(saved.id());
+            if (args.on() && live != null && live.status().face() == Face.PAGE) {
                 office.requireIdle(call);
-                office.roster().remove(hosted);
+                office.close(saved.id());
             }
             office.workbench().history().archive(saved, args.on());
         });
@@ -98,15 +98,12 @@ record HistoryCalls(Office office) {
         if (!args.stop()) {
             office.requireIdle(call);
         }
-        AgentLink link = args.onAgent() ? office.hosted(call).link() : null;
-        office.close(saved.id(), () -> {
-            if (link == null) {
-                history.trash().add(saved);
-            } else {
-                history.forget(
-                        saved, () -> link.client().deleteSession(saved.header().agentSession()));
-            }
-        });
+        if (args.onAgent()) {
+            Office.own(office.live(call)).deleteOnAgent(saved.header().agentSession(), saved.id());
+        } else {
+            office.close(saved.id());
+            history.trash().add(saved);
+        }
         office.shelf().reread(saved.id());
         office.workbench().search().dropDeleted();
     }
@@ -129,7 +126,8 @@ record HistoryCalls(Office office) {
         snippets.forEach((id, snippet) -> {
             Shelf.Item item = office.shelf().item(id);
             if (item != null) {
-                hits.add(new FoundSession(SidebarView.row(office.roster().find(id), item, office.shelf()), snippet));
+                hits.add(new FoundSession(
+                        SidebarView.row(SidebarView.statusOf(office.host().find(id)), item, office.shelf()), snippet));
             }
         });
         return new FoundSessions(hits);

@@ -13,10 +13,8 @@ import dev.reins.diagnostics.frames.RecordedFrame;
 import dev.reins.present.wording.Unseen;
 import dev.reins.server.view.PageJson.Inline;
 import dev.reins.server.view.PageText;
-import dev.reins.sessions.host.Hosted;
+import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.inventory.Inventory;
-import dev.reins.sessions.plan.OpenSession;
-import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.undo.Audit;
 import dev.reins.store.journal.Recording;
 import java.time.Instant;
@@ -104,22 +102,21 @@ final class InspectionCalls {
 
     /** For a session that is not live, what it would be resumed with. */
     private RuntimeFacts inventory(Call call) {
-        Hosted hosted = office.roster().find(call.session());
-        OpenSession open = office.opened(call);
-        Plan plan = hosted != null
-                ? hosted.plan()
-                : office.plan(office.usual().forSaved(office.saved(call).id(), null));
-        Inventory inventory = Inventory.take(
-                plan,
-                hosted == null || hosted.link().agent() == null ? null : hosted.link(),
-                open == null ? null : open.session(),
-                office.workbench());
+        SessionController live = office.host().find(call.session());
+        Inventory inventory = live != null
+                ? live.inventory()
+                : Inventory.take(
+                        office.plan(office.usual().forSaved(office.saved(call).id(), null)),
+                        null,
+                        null,
+                        List.of(),
+                        office.workbench());
         return new RuntimeFacts(
                 inventory,
                 inventory.directories().stream()
                         .map(path -> PageText.place(path.toString()))
                         .toList(),
-                open == null ? null : open.session().id());
+                live == null ? null : live.status().agentSessionId());
     }
 
     /** The latest that pass the filter, or those before a number. */

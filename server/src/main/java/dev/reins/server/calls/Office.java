@@ -2,16 +2,15 @@ package dev.reins.server.calls;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reins.client.model.Activity;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.SessionState;
 import dev.reins.server.view.RowCache;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.files.Mentions;
-import dev.reins.sessions.host.Hosted;
-import dev.reins.sessions.host.Roster;
+import dev.reins.sessions.host.Face;
+import dev.reins.sessions.host.SessionController;
+import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.host.Shelf;
-import dev.reins.sessions.plan.OpenSession;
 import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.Wish;
@@ -19,7 +18,6 @@ import dev.reins.store.history.SavedSession;
 import dev.reins.store.input.UsageException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,9 +25,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param usual what the hub's flags ask of a new session, with the hub's workspace as its {@code cwd}
  */
-public record Office(Roster roster, Shelf shelf, Wish usual) {
+public record Office(SessionHost host, Shelf shelf, Wish usual) {
     public Workbench workbench() {
-        return roster.workbench();
+        return host.workbench();
     }
 
     Path home() {
@@ -43,33 +41,39 @@ public record Office(Roster roster, Shelf shelf, Wish usual) {
         return path != null && Files.isDirectory(path) ? path : null;
     }
 
-    Hosted hosted(Call call) {
-        Hosted hosted = roster.find(call.session());
-        if (hosted == null) {
+    SessionController live(Call call) {
+        SessionController live = host.find(call.session());
+        if (live == null) {
             throw new UsageException("The session is not live here. Resume it first.");
         }
-        return hosted;
+        return live;
     }
 
-    /** Null unless the session is open in this process. */
+    /** Null unless the session has been opened in this process. */
     @Nullable
-    OpenSession opened(Call call) {
-        Hosted hosted = roster.find(call.session());
-        return hosted == null ? null : hosted.opened();
+    SessionController opened(Call call) {
+        SessionController live = host.find(call.session());
+        return live != null && live.status().wasOpened() ? live : null;
     }
 
     /** The live session. A saved one is resumed, if the owner is asking. */
-    Hosted resumed(Call call) {
-        Hosted hosted = roster.find(call.session());
-        if (hosted != null) {
-            return hosted;
+    SessionController resumed(Call call) {
+        SessionController live = host.find(call.session());
+        if (live != null) {
+            return live;
         }
         call.access().requireOwner();
         SavedSession saved = saved(call);
-        if (workbench().history().unlessOpen(saved, () -> true) == null && roster.find(saved.id()) == null) {
+        if (workbench().history().unlessOpen(saved, () -> true) == null && host.find(saved.id()) == null) {
             throw new UsageException("The session is open in another Reins. Wait for that to end, or go on in a fork.");
         }
-        return roster.open(plan(usual.forSaved(saved.id(), null)));
+        return open(plan(usual.forSaved(saved.id(), null)));
+    }
+
+    SessionController open(Plan plan) {
+        SessionController session = host.add(plan);
+        session.start();
+        return session;
     }
 
     Plan plan(Wish wish) {
@@ -78,10 +82,10 @@ public record Office(Roster roster, Shelf shelf, Wish usual) {
 
     /** The session with all of it on disk. */
     SavedSession saved(Call call) {
-        OpenSession open = opened(call);
-        String id = open != null ? open.savedNow() : call.session();
-        SavedSession saved =
-                id != null && id.matches("[\\w-]+") ? workbench().history().describe(id) : null;
+        SessionController open = opened(call);
+        SavedSession saved = open != null
+                ? open.saved()
+                : call.session().matches("[\\w-]+") ? workbench().history().describe(call.session()) : null;
         if (saved == null) {
             throw new UsageException("That needs a saved session, and this one is not saved.");
         }
@@ -89,18 +93,16 @@ public record Office(Roster roster, Shelf shelf, Wish usual) {
     }
 
     Path workspace(Call call) {
-        Hosted hosted = roster.find(call.session());
-        return hosted != null
-                ? hosted.plan().cwd()
-                : Path.of(saved(call).header().cwd());
+        SessionController live = host.find(call.session());
+        return live != null ? live.status().cwd() : Path.of(saved(call).header().cwd());
     }
 
     /** The entry that a row stands for. */
     Entry entry(Call call, String row) {
-        OpenSession open = opened(call);
+        SessionController open = opened(call);
         Shelf.Item item = shelf.item(call.session());
         SessionState state = open != null
-                ? open.session().state()
+                ? open.state()
                 : item == null ? null : shelf.follow(item).reading().state();
         Entry entry = state == null ? null : RowCache.entry(state, row);
         if (entry == null) {
@@ -109,25 +111,27 @@ public record Office(Roster roster, Shelf shelf, Wish usual) {
         return entry;
     }
 
-    /** Closes the session if it is live here. {@code alsoOnAgent} is as for {@link Roster#remove}. */
-    void close(String id, Runnable alsoOnAgent) {
-        Hosted hosted = roster.find(id);
-        if (hosted == null) {
-            alsoOnAgent.run();
-        } else if (hosted.isOwned()) {
-            roster.remove(hosted, alsoOnAgent);
-        } else {
+    /** Closes the session if it is live here, and waits until it is saved. */
+    void close(String id) {
+        SessionController live = host.find(id);
+        if (live != null) {
+            SessionHost.await(own(live).close());
+        }
+    }
+
+    /** Throws for a session that a room has opened. */
+    static SessionController own(SessionController live) {
+        if (live.status().face() != Face.PAGE) {
             throw new UsageException("The session belongs to a room, and closes when its peers have left.");
         }
+        return live;
     }
 
     /** Throws unless the session is at rest. */
     void requireIdle(Call call) {
-        OpenSession open = opened(call);
-        if (open != null
-                && Set.of(Activity.RUNNING, Activity.NEEDS_USER)
-                        .contains(open.session().activity())) {
-            throw new UsageException("Wait for the turn to end, or stop it.");
+        SessionController open = opened(call);
+        if (open != null) {
+            open.status().requireIdle();
         }
     }
 }

@@ -12,7 +12,8 @@ import dev.reins.client.model.Question;
 import dev.reins.present.wording.FieldText;
 import dev.reins.server.view.QuestionView;
 import dev.reins.sessions.approval.RuleScope;
-import dev.reins.sessions.host.Hosted;
+import dev.reins.sessions.host.SessionController;
+import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.share.Guests;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.masking.MaskedForm;
@@ -50,12 +51,12 @@ record QuestionCalls(Office office) {
                 OWNER_SESSION,
                 "approve",
                 ApproveArgs.class,
-                (call, args) -> office.hosted(call).approve(args.mode()));
+                (call, args) -> office.live(call).setApproval(args.mode()));
         calls.addAction(OWNER_SESSION, "rule", RuleArgs.class, this::rule);
     }
 
     private Question question(Call call, String id) {
-        return office.hosted(call).questions().stream()
+        return office.live(call).status().questions().stream()
                 .filter(question -> QuestionView.idOf(question).equals(id))
                 .findFirst()
                 .orElseThrow(QuestionCalls::settled);
@@ -91,8 +92,8 @@ record QuestionCalls(Office office) {
                 return new FormProblems(problems);
             }
         }
-        masker.rememberAnswer(question, answer);
-        if (!office.hosted(call).link().client().answer(question, answer)) {
+
+        if (!office.live(call).answer(question, answer, window(call))) {
             throw settled();
         }
         return new FormProblems(null);
@@ -117,20 +118,23 @@ record QuestionCalls(Office office) {
         return values;
     }
 
+    private static String window(Call call) {
+        return call.access().isOwner() ? "page" : "guest";
+    }
+
     private void rule(Call call, RuleArgs args) {
-        Hosted hosted = office.hosted(call);
+        SessionController live = office.live(call);
         Question question = question(call, args.question());
-        Rule rule = QuestionView.rules(
-                        hosted, question, office.workbench().surroundings().masker())
-                .stream()
+        Rule rule = live.suggestRules(question).stream()
                 .filter(each -> each.toString().equals(args.rule()))
                 .findFirst()
                 .orElseThrow(() -> new UsageException("That rule is no longer on offer."));
-        office.roster()
-                .allowFromNowOn(
-                        hosted,
-                        (Question.Permission) question,
-                        rule,
-                        args.everywhere() ? RuleScope.EVERYWHERE : RuleScope.PROJECT);
+        live.answer(
+                question,
+                Answer.choose(((Question.Permission) question)
+                        .only(Question.Option.ALLOW_ONCE)
+                        .orElseThrow()),
+                window(call));
+        SessionHost.await(live.saveRule(rule, args.everywhere() ? RuleScope.EVERYWHERE : RuleScope.PROJECT));
     }
 }

@@ -144,7 +144,7 @@ final class SettingsCalls {
         if (!saved.renaming().equals(Renaming.NONE)) {
             notes.addAll(workbench.follow(saved.renaming()));
         }
-        office.roster().settings().takeUp();
+        office.host().settings().takeUp();
         return new SaveOutcome(
                 null,
                 notes.isEmpty() ? null : String.join("\n", notes),
@@ -154,19 +154,19 @@ final class SettingsCalls {
 
     private void undo(String key) {
         editor.undo(key);
-        office.roster().settings().takeUp();
+        office.host().settings().takeUp();
     }
 
     private void migrate() {
         new SecretMigration(workbench.surroundings(), workbench.secrets(), List.of()).run();
-        office.roster().settings().takeUp();
+        office.host().settings().takeUp();
     }
 
     private void add(String agent) {
         // Another window or an editor may have added it just now.
-        office.roster().settings().takeUp();
+        office.host().settings().takeUp();
         offers.add(agent);
-        office.roster().settings().takeUp();
+        office.host().settings().takeUp();
     }
 
     private StorageFacts storage() {
@@ -177,7 +177,7 @@ final class SettingsCalls {
 
     /** Only finds what would go, unless the call confirms the very limits that this was found under. */
     private PruneOutcome prune(@Nullable String confirmed) {
-        office.roster().settings().takeUp();
+        office.host().settings().takeUp();
         StorageLimits limits = workbench.settings().storage();
         if (confirmed != null && !confirmed.equals(limits.toString())) {
             throw new UsageException("The limits were changed meanwhile, so nothing was deleted.");

@@ -11,9 +11,9 @@ import dev.reins.client.model.Capability;
 import dev.reins.client.model.SessionSummary;
 import dev.reins.server.view.PageText;
 import dev.reins.sessions.Workbench;
-import dev.reins.sessions.host.Hosted;
-import dev.reins.sessions.plan.AgentSessions;
-import dev.reins.sessions.plan.Errand;
+import dev.reins.sessions.host.Errand;
+import dev.reins.sessions.host.SessionController;
+import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.plan.HandOver;
 import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Planner;
@@ -58,16 +58,15 @@ record StartCalls(Office office) {
         calls.add(OWNER_SESSION, "fork", ForkArgs.class, StartedSession.class, this::fork);
         calls.add(OWNER_SESSION, "briefing", ForkArgs.class, BriefingPreview.class, this::briefing);
         calls.addAction(OWNER_SESSION, "start", this::start);
-        calls.addAction(OWNER_SESSION, "close", call -> office.close(call.session(), () -> {}));
+        calls.addAction(OWNER_SESSION, "close", call -> office.close(call.session()));
     }
 
     private void start(Call call) {
-        Hosted known = office.roster().find(call.session());
-        if (known != null && known.isOwned() && known.phase() == Hosted.Phase.FAILED) {
-            office.roster().settings().takeUp();
-            office.roster().retry(known, office.plan(known.plan().wish()));
+        SessionController session = office.resumed(call);
+        if (session.status().phase() == SessionStatus.Phase.FAILED) {
+            session.restart();
         } else {
-            office.resumed(call).start();
+            session.start();
         }
     }
 
@@ -99,13 +98,12 @@ record StartCalls(Office office) {
         Workbench workbench = office.workbench();
         try {
             List<SessionSummary> unsaved =
-                    Errand.perform(workbench, new Planner(workbench).planErrand(wish(args)), null, (_, plan, link) -> {
-                        if (!link.connect().supports(Capability.LIST)) {
+                    Errand.perform(workbench, new Planner(workbench).planErrand(wish(args)), null, session -> {
+                        if (!session.process().connect().supports(Capability.LIST)) {
                             throw new NotSupportedException(
                                     "This agent cannot list its sessions, so there is none to import.");
                         }
-                        return AgentSessions.unsaved(
-                                link, plan.cwd(), workbench.history().list());
+                        return session.unsavedSessions();
                     });
             return new ImportableSessions(unsaved.stream()
                     .sorted(Comparator.comparing(
@@ -158,13 +156,12 @@ record StartCalls(Office office) {
     }
 
     private Plan copy(Call call, ForkArgs args) {
-        String agent = args.agent();
-        return office.plan(office.usual()
-                .forSaved(office.saved(call).id(), who(agent))
-                .withCopy(agent != null || args.context() ? Wish.Copy.CONTEXT_FORK : Wish.Copy.FORK));
+        String id = office.saved(call).id();
+        return office.plan(
+                office.usual().forSaved(id, who(args.agent())).forCopy(id, args.agent() != null || args.context()));
     }
 
     private StartedSession opened(Plan plan, @Nullable String note) {
-        return new StartedSession(office.roster().open(plan).id(), note);
+        return new StartedSession(office.open(plan).id(), note);
     }
 }

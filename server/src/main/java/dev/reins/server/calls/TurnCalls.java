@@ -2,23 +2,19 @@ package dev.reins.server.calls;
 
 import static dev.reins.server.calls.Calls.CallScope.SHARED_SESSION;
 
-import dev.reins.client.Session;
-import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.Submission;
 import dev.reins.server.view.RowCache;
 import dev.reins.sessions.files.FileIndex;
 import dev.reins.sessions.files.Mentions;
-import dev.reins.sessions.host.Prompts;
-import dev.reins.sessions.plan.OpenSession;
+import dev.reins.sessions.host.SessionController;
+import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.share.Guests;
-import dev.reins.sessions.undo.Places;
 import dev.reins.store.history.Drafts;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.masking.MaskedEdit;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -77,34 +73,27 @@ final class TurnCalls {
                 UploadId.class,
                 (_, args) -> new UploadId(uploads.keep(args.name(), args.data())));
         calls.add(SHARED_SESSION, "mention", MentionArgs.class, MentionItems.class, this::mention);
-        calls.addAction(SHARED_SESSION, "stop", call -> session(call).cancel());
+        calls.addAction(SHARED_SESSION, "stop", call -> office.live(call).stop());
         calls.addAction(SHARED_SESSION, "stop.row", RowArgs.class, this::stopRow);
-        calls.addAction(SHARED_SESSION, "queue.resume", call -> prompts(call).resume());
+        calls.addAction(
+                SHARED_SESSION, "queue.resume", call -> office.resumed(call).resumeQueue(call.sender()));
         calls.addAction(
                 SHARED_SESSION,
                 "queue.remove",
                 QueueArgs.class,
-                (call, args) -> requireWaited(prompts(call).remove(args.id())));
+                (call, args) -> requireWaited(office.live(call).remove(args.id())));
         calls.addAction(
                 SHARED_SESSION,
                 "queue.restore",
                 QueueArgs.class,
-                (call, args) -> prompts(call).restore(args.id()));
+                (call, args) -> office.live(call).restore(args.id()));
         calls.addAction(
                 SHARED_SESSION,
                 "queue.move",
                 MoveArgs.class,
-                (call, args) -> requireWaited(session(call).queue().move(args.id(), args.to())));
+                (call, args) -> requireWaited(office.live(call).move(args.id(), args.to())));
         calls.addAction(SHARED_SESSION, "queue.edit", EditArgs.class, this::edit);
         calls.addAction(SHARED_SESSION, "option", OptionArgs.class, this::option);
-    }
-
-    private Prompts prompts(Call call) {
-        return office.hosted(call).prompts();
-    }
-
-    private Session session(Call call) {
-        return office.hosted(call).open().session();
     }
 
     /** A second try waits for the first, and is sent only if that failed. */
@@ -125,20 +114,9 @@ final class TurnCalls {
     }
 
     private void prompt(Call call, PromptArgs args) {
-        List<Content> attachments = new ArrayList<>();
-        args.attachments().forEach(id -> attachments.add(uploads.read(id)));
-        attachments.addAll(mentioned(call, args.text()));
-        Prompt prompt = Drafts.prompt(args.text(), attachments);
-        office.resumed(call).prompts().send(prompt, args.steer());
-    }
-
-    /** Reading them asks nobody, so a guest gets only those in the workspace. */
-    private List<Content> mentioned(Call call, String text) {
-        Path workspace = office.workspace(call);
-        return Mentions.in(text, workspace, office.home()).stream()
-                .filter(path -> call.access().isOwner() || Places.real(path).startsWith(Places.real(workspace)))
-                .map(Drafts::file)
-                .toList();
+        Prompt prompt = Drafts.prompt(
+                args.text(), args.attachments().stream().map(uploads::read).toList());
+        office.resumed(call).send(prompt, args.steer(), call.sender());
     }
 
     /** The files for the mention at the caret. They are listed afresh as each mention begins. */
@@ -165,10 +143,10 @@ final class TurnCalls {
     }
 
     private void stopRow(Call call, RowArgs args) {
-        Session session = session(call);
+        SessionController session = office.live(call);
         Entry entry = office.entry(call, args.row());
         Set<String> terminals = RowCache.terminalIds(entry).collect(Collectors.toSet());
-        session.cancel(
+        session.stop(
                 entry instanceof Entry.ToolCall tool && !tool.cancellable()
                         ? session.state().entries().stream()
                                 .filter(each -> terminals.contains(each.id()))
@@ -178,21 +156,17 @@ final class TurnCalls {
     }
 
     private void edit(Call call, EditArgs args) {
-        Prompts prompts = prompts(call);
-        requireWaited(prompts.waiting().stream()
+        SessionController session = office.live(call);
+        requireWaited(session.status().waiting().stream()
                 .filter(waiting -> waiting.id() == args.id())
-                .anyMatch(waiting -> prompts.replace(
-                        waiting.id(),
-                        Drafts.edited(
-                                waiting.prompt(),
-                                editedText(call, waiting, args.text()),
-                                mentioned(call, args.text())))));
+                .anyMatch(waiting ->
+                        session.edit(waiting.id(), editedText(call, waiting, args.text()), List.of(), call.sender())));
     }
 
     /** The page was sent the prompt masked. A guest may not move a secret into words of their own. */
     private String editedText(Call call, Submission waiting, String typed) {
-        String text =
-                MaskedEdit.unmask(office.workbench().surroundings().masker(), Drafts.textOf(waiting.prompt()), typed);
+        String text = MaskedEdit.unmask(
+                office.workbench().surroundings().masker(), waiting.prompt().text(), typed);
         if (text == null || !(call.access().isOwner() || text.equals(typed))) {
             throw new UsageException("That prompt holds a secret, which is shown as ***. Type it in its place.");
         }
@@ -206,14 +180,10 @@ final class TurnCalls {
     }
 
     private void option(Call call, OptionArgs args) {
-        OpenSession open = office.hosted(call).open();
-        if (open.session().state().option(args.id()).filter(Guests::maySet).isEmpty()) {
+        SessionController session = office.live(call);
+        if (session.state().option(args.id()).filter(Guests::maySet).isEmpty()) {
             call.access().requireOwner();
         }
-        if (call.access().isOwner()) {
-            open.choose(args.id(), args.value());
-        } else {
-            open.session().setOption(args.id(), args.value());
-        }
+        SessionHost.await(session.setOption(args.id(), args.value(), call.sender()));
     }
 }

@@ -1,10 +1,7 @@
 package dev.reins.server.room;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.reins.client.Hook;
 import dev.reins.client.Session;
-import dev.reins.client.Turn;
 import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Content;
@@ -12,7 +9,8 @@ import dev.reins.client.model.Prompt;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.TurnResult;
 import dev.reins.server.line.PeerRequestException;
-import dev.reins.sessions.plan.OpenSession;
+import dev.reins.sessions.host.LocalSession;
+import dev.reins.store.history.Sender;
 import java.util.concurrent.CancellationException;
 
 /** Prompt, queue, steer and cancel, as calls of the session. All but {@link #beforePrompt} runs under the room's lock. */
@@ -21,16 +19,16 @@ final class Controls implements Hook {
     private static final String STEERED = "\n\nThat request was interrupted. Go on with it, with this change:\n\n";
 
     private final Object room;
-    private final OpenSession open;
+    private final LocalSession controller;
     private final Session session;
     private final Orders orders;
     private final boolean v2;
     private long items;
 
-    Controls(Object room, OpenSession open, Orders orders, boolean v2) {
+    Controls(Object room, LocalSession controller, Orders orders, boolean v2) {
         this.room = room;
-        this.open = open;
-        this.session = open.session();
+        this.controller = controller;
+        this.session = controller.open().session();
         this.orders = orders;
         this.v2 = v2;
     }
@@ -76,7 +74,7 @@ final class Controls implements Hook {
             throw PeerRequestException.invalid("Give a queueItemId.");
         }
         for (Order order : orders.waiting()) {
-            if (order.item().equals(item) && session.queue().remove(order.submission())) {
+            if (order.item().equals(item) && controller.remove(order.pending().id())) {
                 orders.remove(order);
                 removed(order, peer.id(), "unqueued");
                 return Json.object("queueItemId", item, "status", "removed");
@@ -111,13 +109,14 @@ final class Controls implements Hook {
                 ? Prompt.of(text)
                 : new Prompt(active.content()).with(new Content.Text(STEERED + text));
         Order order = new Order(peer, both, null, Json.object("supersedesTurnId", turn));
-        session.queue().pause();
+        controller.pauseQueue(true);
         try {
             interrupt(active, peer, Json.of("hard_steer"));
             submit(order);
-            session.queue().move(order.submission(), 0);
+            controller.move(order.pending().id(), 0);
+            releasePeerPrompts();
         } finally {
-            session.queue().resume();
+            controller.pauseQueue(false);
         }
         return accepted.with("supersedesTurnId", turn);
     }
@@ -129,7 +128,7 @@ final class Controls implements Hook {
             throw new PeerRequestException(Amux.NOT_NOW, "No turn is running.");
         }
         interrupt(active, peer, params.get("reason"));
-        goOn();
+        releasePeerPrompts();
         return Json.object(Amux.TURN, active.turnId(), "status", "cancelling");
     }
 
@@ -138,7 +137,7 @@ final class Controls implements Hook {
         Orders.Active active = orders.active();
         if (active != null) {
             stop(active);
-            goOn();
+            releasePeerPrompts();
         }
     }
 
@@ -154,17 +153,17 @@ final class Controls implements Hook {
     private void stop(Orders.Active active) {
         Order unsent = active.unsent();
         if (unsent == null) {
-            session.cancel();
+            controller.stop();
         } else {
             unsent.cancelled = true;
-            requireNonNull(unsent.turn).cancel();
+            controller.cancel(unsent.pending());
         }
     }
 
     private void withdraw(Order order) {
         order.cancelled = true;
-        requireNonNull(order.turn).cancel();
-        goOn();
+        controller.cancel(order.pending());
+        releasePeerPrompts();
     }
 
     /** Its prompts stay in the queue. */
@@ -181,13 +180,16 @@ final class Controls implements Hook {
 
     private void submit(Order order) {
         orders.add(order);
-        Turn turn = session.prompt(open.briefed(order.prompt));
-        order.turn = turn;
-        var _ = turn.future().whenComplete((_, failure) -> {
-            if (failure != null) {
-                failed(order, failure);
-            }
-        });
+        order.pending = controller.submit(order.prompt, false, Sender.PROGRAM);
+        var _ = order.pending()
+                .result()
+                .whenCompleteAsync(
+                        (_, failure) -> {
+                            if (failure != null) {
+                                failed(order, failure);
+                            }
+                        },
+                        Thread::startVirtualThread);
     }
 
     private void failed(Order order, Throwable failure) {
@@ -202,7 +204,7 @@ final class Controls implements Hook {
                 order.call.fail(unsent && order.cancelled ? new CancellationException() : failure);
             }
             if (unsent) {
-                goOn();
+                releasePeerPrompts();
             }
         }
     }
@@ -214,11 +216,9 @@ final class Controls implements Hook {
                 Json.object("queueItemId", order.item(), "removedBy", by, "reason", reason));
     }
 
-    /** A session holds its queue for a person after a cancel or a failure. A room's keeps running. */
-    private void goOn() {
-        if (!orders.waiting().isEmpty()) {
-            session.queue().resume();
-        }
+    /** A session holds its queue for a person after a cancel or a failure. The peers' prompts go on, and the owner's stay held. */
+    private void releasePeerPrompts() {
+        controller.release(orders.waiting().stream().map(Order::pending).toList());
     }
 
     @Override
@@ -240,9 +240,9 @@ final class Controls implements Hook {
                 Order ran = orders.latest();
                 if (ran != null) {
                     // The session keeps a prompt that wants a sign-in. Here its peer has the error, and sends it again.
-                    session.queue().remove(ran.submission());
+                    controller.remove(ran.pending().id());
                 }
-                goOn();
+                releasePeerPrompts();
             }
         }
     }

@@ -3,11 +3,10 @@ package dev.reins.server.room;
 import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.json.Json;
-import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Question;
 import dev.reins.server.line.EncodedMessage;
 import dev.reins.server.line.PeerRequestException;
-import dev.reins.sessions.plan.OpenSession;
+import dev.reins.sessions.host.LocalSession;
 import dev.reins.sessions.share.Guests;
 import dev.reins.store.history.History;
 import java.util.List;
@@ -20,7 +19,7 @@ import java.util.stream.Stream;
  * What a guest's messages come to. The agent may hold other sessions of its owner, so only the calls that are named here
  * get through, and only about this session. They run under the room's lock.
  */
-record GuestCalls(String room, Stage stage, OpenSession open, Supplier<AgentInfo> agent, History history) {
+record GuestCalls(String room, Stage stage, LocalSession controller, History history) {
     void run(Peer.Call call, String method, Json params) {
         Json own = Json.of(stage.session.id());
         Json named = params.get("sessionId");
@@ -110,7 +109,7 @@ record GuestCalls(String room, Stage stage, OpenSession open, Supplier<AgentInfo
 
     /** A room's, less the ways to sign in and out and to list sessions. */
     private Json greeting() {
-        Json result = Welcome.greeting(agent.get()).with("authMethods", List.of());
+        Json result = Welcome.greeting(controller.process().client().agent()).with("authMethods", List.of());
         for (String name : List.of("agentCapabilities", "capabilities")) {
             Json abilities = result.get(name).with("auth", null).with("providers", null);
             for (String group : List.of("sessionCapabilities", "session")) {
@@ -127,7 +126,7 @@ record GuestCalls(String room, Stage stage, OpenSession open, Supplier<AgentInfo
     private void welcome(Peer.Call call, Json sessionId) {
         Supplier<Json> reading = () -> {
             Welcome welcome = new Welcome();
-            String id = open.savedNow();
+            String id = controller.open().savedNow();
             if (id != null) {
                 history.visit(id, welcome::add);
             }

@@ -3,7 +3,7 @@ package dev.reins.server.room;
 import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.AgentInfo;
-import dev.reins.sessions.plan.OpenSession;
+import dev.reins.sessions.host.LocalSession;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
@@ -21,7 +21,7 @@ final class Handshake {
     final RoomAgent agent;
 
     private final CompletableFuture<Void> predecessor;
-    private final Function<OpenSession, Stage> staging;
+    private final Function<LocalSession, Stage> staging;
     private final Consumer<String> onLoss;
     private @Nullable CompletableFuture<AgentInfo> connected;
     private @Nullable CompletableFuture<Stage> opened;
@@ -30,7 +30,7 @@ final class Handshake {
     Handshake(
             RoomAgent agent,
             CompletableFuture<Void> predecessor,
-            Function<OpenSession, Stage> staging,
+            Function<LocalSession, Stage> staging,
             Consumer<String> onLoss) {
         this.agent = agent;
         this.predecessor = predecessor;

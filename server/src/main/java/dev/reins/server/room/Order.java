@@ -2,11 +2,11 @@ package dev.reins.server.room;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reins.client.Turn;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Prompt;
 import dev.reins.server.line.PeerRequestException;
+import dev.reins.sessions.host.PendingPrompt;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +23,7 @@ final class Order {
 
     /** The room's lock guards these. */
     @Nullable
-    Turn turn;
+    PendingPrompt pending;
 
     boolean cancelled;
 
@@ -42,8 +42,8 @@ final class Order {
         return labels.get("supersedesTurnId").hasValue();
     }
 
-    long submission() {
-        return requireNonNull(turn).submission().id();
+    PendingPrompt pending() {
+        return requireNonNull(pending);
     }
 
     /** Whether this is its prompt, to which hooks may have added. Two peers may send the same words, so it goes by identity. */

@@ -7,7 +7,7 @@ import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
 import dev.reins.server.line.EncodedMessage;
 import dev.reins.server.line.PeerConnection;
-import dev.reins.sessions.plan.OpenSession;
+import dev.reins.sessions.host.OpenSession;
 import dev.reins.store.history.History;
 import dev.reins.store.journal.JournalReader;
 import java.time.Instant;

@@ -13,7 +13,7 @@ import dev.reins.server.line.CloseReason;
 import dev.reins.server.line.PeerConnection;
 import dev.reins.server.line.PeerHandler;
 import dev.reins.server.line.PeerRequestException;
-import dev.reins.sessions.plan.OpenSession;
+import dev.reins.sessions.host.LocalSession;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -76,12 +76,12 @@ final class Room {
                 : now.session.setup().cwd();
     }
 
-    private synchronized Stage opened(OpenSession session) {
+    private synchronized Stage opened(LocalSession session) {
         if (ended) {
             throw new AcpException("The room has closed.");
         }
         Path told = workspace();
-        Stage made = new Stage(key, this, session, agent.client().agent(), venue.workbench(), false);
+        Stage made = new Stage(key, this, session, venue.workbench(), false);
         stage = made;
         if (!told.equals(workspace())) {
             peers.tellWorkspace(workspace());

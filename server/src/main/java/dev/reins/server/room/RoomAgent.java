@@ -13,13 +13,15 @@ import dev.reins.client.model.Event;
 import dev.reins.client.model.Question;
 import dev.reins.client.model.SessionSetup;
 import dev.reins.client.model.Traffic;
+import dev.reins.present.wording.Outcomes;
 import dev.reins.server.guard.ParamsGuard;
 import dev.reins.server.line.Backpressure;
 import dev.reins.server.line.PeerRequestException;
-import dev.reins.sessions.host.Hosted;
-import dev.reins.sessions.plan.AgentLink;
-import dev.reins.sessions.plan.LiveSessions;
-import dev.reins.sessions.plan.OpenSession;
+import dev.reins.sessions.host.AgentProcess;
+import dev.reins.sessions.host.LocalSession;
+import dev.reins.sessions.host.SessionController;
+import dev.reins.sessions.host.SessionHost;
+import dev.reins.sessions.host.SessionProblem;
 import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.Wish;
@@ -46,12 +48,11 @@ final class RoomAgent {
     private final LongSupplier backlog;
     private final Consumer<String> onLoss;
     private @Nullable Started started;
-    private @Nullable OpenSession opened;
-    private @Nullable Hosted listed;
+    private @Nullable LocalSession session;
     private volatile @Nullable Strays strays;
     private boolean closed;
 
-    private record Started(Wish wish, Launch launch, LiveSessions sessions, AgentLink link) {}
+    private record Started(Wish wish, Launch launch, AgentProcess process) {}
 
     /** The agent is held back while {@code backlog} is large. {@code onLoss} is told why it went away. */
     RoomAgent(Venue venue, ParamsGuard guard, LongSupplier backlog, Consumer<String> onLoss) {
@@ -65,16 +66,17 @@ final class RoomAgent {
     AgentInfo connect(boolean offersV2) {
         Wish usual = venue.wish();
         Wish wish = usual.protocol() == null && offersV2 ? amended(usual, 2, usual.cwd(), usual.directories()) : usual;
-        return start(new Planner(venue.workbench()).plan(wish)).link().connect();
+        return start(new Planner(venue.workbench()).plan(wish)).process().connect();
     }
 
     private synchronized Started start(Plan plan) {
         if (closed) {
             throw new AcpException("The room has closed.");
         } else if (started == null) {
-            LiveSessions sessions = new LiveSessions(venue.workbench(), this::attend);
-            AgentLink link = sessions.linkFor(plan, transport -> Backpressure.of(transport, backlog));
-            started = new Started(plan.wish(), plan.recipe().agent(), sessions, link);
+            started = new Started(
+                    plan.wish(),
+                    plan.recipe().agent(),
+                    venue.host().newProcess(plan, this::attend, transport -> Backpressure.of(transport, backlog)));
         }
         return started;
     }
@@ -94,8 +96,7 @@ final class RoomAgent {
                 }
             }
         };
-        return builder.attended()
-                .recorder(recorder)
+        return builder.recorder(recorder)
                 .on(Event.Stderr.class, stderr -> venue.log().info("agent: " + stderr.line()))
                 .on(Event.Disconnected.class, lost -> onLoss.accept(lost.reason()))
                 .on(Event.QuestionAsked.class, asked -> declineIfOutside(asked.question()));
@@ -110,7 +111,7 @@ final class RoomAgent {
     }
 
     AcpClient client() {
-        return started().link().client();
+        return started().process().client();
     }
 
     private synchronized Started started() {
@@ -118,7 +119,7 @@ final class RoomAgent {
     }
 
     /** Opens a new session, or with a {@code sessionId} among the checked parameters goes on with that one. */
-    OpenSession open(Json params) {
+    LocalSession open(Json params) {
         Started agent = started();
         List<Path> directories = new ArrayList<>(agent.wish().directories());
         params.get("additionalDirectories").items().forEach(path -> directories.add(Path.of(path.string(""))));
@@ -126,31 +127,45 @@ final class RoomAgent {
                 agent.wish(), agent.wish().protocol(), Path.of(params.get("cwd").string("")), directories);
         String id = params.get("sessionId").string();
         Plan plan = new Planner(venue.workbench())
-                .plan(id == null ? wish : goOn(id, wish, agent.launch()))
+                .plan(id == null ? wish : resuming(id, wish, agent.launch()))
                 .withServers(PeerServers.read(params.get("mcpServers")));
         // A saved session brings folders of its own, and the settings may name some relative to the peer's cwd.
         if (Stream.concat(Stream.of(plan.cwd()), plan.recipe().directories().stream())
                 .anyMatch(folder -> guard.admit(folder.toString()) == null)) {
             throw PeerRequestException.invalid("That session would have folders that are not the hub's.");
         }
-        OpenSession open = agent.sessions().open(plan, agent.link());
-        strays = new Strays(client(), open.session());
+        LocalSession added;
         synchronized (this) {
-            opened = open;
-            listed = closed ? null : venue.roster().adopt(open, plan, agent.link());
+            if (closed) {
+                throw new AcpException("The room has closed.");
+            }
+            added = venue.host().addRoom(plan, agent.process());
+            session = added;
         }
-        plan.options().forEach((option, value) -> {
-            try {
-                open.session().setOption(option, value);
-            } catch (AcpException | IllegalArgumentException e) {
-                venue.log().warning("A room goes on without " + option + "=" + value + ". " + e.getMessage());
+        added.follow(new SessionController.Listener() {
+            @Override
+            public void problem(SessionProblem problem) {
+                if (problem.kind() == SessionProblem.Kind.AGENT_LOST) {
+                    onLoss.accept(problem.text());
+                }
             }
         });
-        return open;
+        try {
+            strays = new Strays(client(), added.openNow().session());
+            added.enforceOptions();
+            return added;
+        } catch (RuntimeException e) {
+            strays = null;
+            SessionHost.await(added.close());
+            venue.log().warning("A room's session was not opened. " + Outcomes.of(e));
+            throw e instanceof IllegalArgumentException
+                    ? PeerRequestException.invalid(String.valueOf(e.getMessage()))
+                    : e;
+        }
     }
 
     /** A session that is saved goes on in its own journal and workspace. */
-    private Wish goOn(String id, Wish wish, Launch agent) {
+    private Wish resuming(String id, Wish wish, Launch agent) {
         for (SavedSession saved : venue.workbench().history().withAgentId(id)) {
             Header header = saved.header();
             if (header.agent().isSameAgent(agent)) {
@@ -178,22 +193,17 @@ final class RoomAgent {
     /** Stops the agent, and waits until all is saved. */
     void close() {
         Started agent;
-        OpenSession open;
+        LocalSession last;
         synchronized (this) {
             closed = true;
             agent = started;
-            open = opened;
-            if (listed != null) {
-                venue.roster().remove(listed);
-            }
+            last = session;
         }
         if (agent != null) {
-            try (LiveSessions sessions = agent.sessions()) {
-                sessions.stop(agent.link());
-                if (open != null) {
-                    sessions.close(open);
-                }
-            }
+            agent.process().stop();
+        }
+        if (last != null) {
+            SessionHost.await(last.close());
         }
     }
 }

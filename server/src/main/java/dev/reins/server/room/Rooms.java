@@ -6,8 +6,8 @@ import dev.reins.server.line.CloseReason;
 import dev.reins.server.line.ConnectionRefusedException;
 import dev.reins.server.line.PeerConnection;
 import dev.reins.server.line.PeerHandler;
-import dev.reins.sessions.host.Hosted;
-import dev.reins.sessions.plan.OpenSession;
+import dev.reins.sessions.host.Face;
+import dev.reins.sessions.host.LocalSession;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,7 +26,7 @@ public final class Rooms {
     private final Set<Room> running = ConcurrentHashMap.newKeySet();
 
     /** Around the workspace's sessions. Each lasts as long as its session, since it cannot be taken off. */
-    private final Map<Hosted, SharedRoom> lent = new ConcurrentHashMap<>();
+    private final Map<LocalSession, SharedRoom> lent = new ConcurrentHashMap<>();
 
     public Rooms(Venue venue) {
         this.venue = venue;
@@ -51,11 +51,11 @@ public final class Rooms {
         Ticket ticket = Ticket.read(query);
         Room known = rooms.get(ticket.room());
         PeerHandler party = known == null ? null : known.join(ticket, line);
-        Hosted hosted = party == null ? venue.roster().find(ticket.room()) : null;
+        LocalSession live = party == null ? venue.host().find(ticket.room()) : null;
         if (party != null) {
             return party;
-        } else if (hosted != null) {
-            return around(hosted).connect(query, line);
+        } else if (live != null) {
+            return around(live).connect(query, line);
         } else if (known == null && rooms.size() >= MAX_ROOMS) {
             throw new ConnectionRefusedException(CloseReason.FULL, "The hub has its limit of " + MAX_ROOMS + " rooms.");
         }
@@ -69,21 +69,20 @@ public final class Rooms {
         return requireNonNull(room.join(ticket, line));
     }
 
-    private SharedRoom around(Hosted hosted) {
-        OpenSession open = hosted.opened();
-        if (open == null || !hosted.isOwned()) {
+    private SharedRoom around(LocalSession live) {
+        boolean open = live.status().wasOpened();
+        if (!open || live.status().face() == Face.ROOM) {
             throw new ConnectionRefusedException(
                     CloseReason.BAD_QUERY,
-                    open == null ? "That session is not open yet." : "That session has a room. Join it by its key.");
+                    !open ? "That session is not open yet." : "That session has a room. Join it by its key.");
         }
-        SharedRoom room = lent.get(hosted);
+        SharedRoom room = lent.get(live);
         if (room == null) {
-            SharedRoom made = new SharedRoom(
-                    hosted.id(), venue.workbench(), open, hosted.link().client()::agent);
+            SharedRoom made = new SharedRoom(live, venue.workbench());
             made.admit();
-            lent.put(hosted, made);
-            hosted.afterLeaving(() -> {
-                lent.remove(hosted);
+            lent.put(live, made);
+            live.afterClosing(() -> {
+                lent.remove(live);
                 made.dismiss("The session has been closed.");
             });
             return made;

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
-import dev.reins.client.model.AgentInfo;
 import dev.reins.server.guard.ParamsGuard;
 import dev.reins.server.line.CloseReason;
 import dev.reins.server.line.ConnectionRefusedException;
@@ -12,14 +11,13 @@ import dev.reins.server.line.PeerConnection;
 import dev.reins.server.line.PeerHandler;
 import dev.reins.server.line.PeerRequestException;
 import dev.reins.sessions.Workbench;
-import dev.reins.sessions.plan.OpenSession;
+import dev.reins.sessions.host.LocalSession;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A room around a session that somebody else owns, for guests. Its lock does what a {@link Room}'s does. */
@@ -29,8 +27,7 @@ public final class SharedRoom implements PeerHandler.PeerHandlerFactory {
 
     private final String key;
     private final Workbench workbench;
-    private final OpenSession open;
-    private final Supplier<AgentInfo> agent;
+    private final LocalSession session;
     private final ParamsGuard guard;
     private final Peers peers;
 
@@ -42,13 +39,12 @@ public final class SharedRoom implements PeerHandler.PeerHandlerFactory {
 
     private boolean admitting;
 
-    public SharedRoom(String key, Workbench workbench, OpenSession open, Supplier<AgentInfo> agent) {
-        this.key = key;
+    public SharedRoom(LocalSession session, Workbench workbench) {
+        this.key = session.id();
         this.workbench = workbench;
-        this.open = open;
-        this.agent = agent;
+        this.session = session;
         this.peers = new Peers(key, workbench.surroundings().masker());
-        this.guard = new ParamsGuard(open.session().setup().cwd(), List.of(), false);
+        this.guard = new ParamsGuard(session.open().session().setup().cwd(), List.of(), false);
     }
 
     public String key() {
@@ -93,10 +89,10 @@ public final class SharedRoom implements PeerHandler.PeerHandlerFactory {
         } else if (!admitting) {
             throw new ConnectionRefusedException(CloseReason.SHUTDOWN, "The session is no longer shared.");
         }
-        Peer peer = peers.admit(ticket, line, open.session().setup().cwd(), true);
+        Peer peer = peers.admit(ticket, line, session.open().session().setup().cwd(), true);
         Stage on = stage();
         on.enter(peer);
-        GuestCalls calls = new GuestCalls(key, on, open, agent, workbench.history());
+        GuestCalls calls = new GuestCalls(key, on, session, workbench.history());
         CompletableFuture<Void> ended = new CompletableFuture<>();
         lines.put(peer, ended);
         return PeerHandler.of(message -> receive(calls, peer, message), () -> {
@@ -108,7 +104,7 @@ public final class SharedRoom implements PeerHandler.PeerHandlerFactory {
 
     private Stage stage() {
         if (stage == null) {
-            stage = new Stage(key, this, open, agent.get(), workbench, true);
+            stage = new Stage(key, this, session, workbench, true);
             stage.open(List.of());
         }
         return stage;

@@ -10,7 +10,8 @@ import dev.reins.client.model.StopReason;
 import dev.reins.client.model.Traffic;
 import dev.reins.server.line.EncodedMessage;
 import dev.reins.sessions.Workbench;
-import dev.reins.sessions.plan.OpenSession;
+import dev.reins.sessions.host.LocalSession;
+import dev.reins.sessions.host.OpenSession;
 import dev.reins.store.masking.LiveMasker;
 import java.time.Duration;
 import java.util.List;
@@ -46,12 +47,14 @@ final class Stage {
     /** The peers that come in at the record that is being made. */
     private volatile List<Peer> entering = List.of();
 
-    Stage(String key, Object room, OpenSession open, AgentInfo agent, Workbench workbench, boolean forGuests) {
+    Stage(String key, Object room, LocalSession controller, Workbench workbench, boolean forGuests) {
+        OpenSession open = controller.open();
+        AgentInfo agent = controller.process().client().agent();
         this.room = room;
         this.session = open.session();
         this.source = new Replay.Source(key, session.id(), open, workbench.history(), newMark());
         this.orders = new Orders(session.turnNumber(), agent.protocol() == 2);
-        this.controls = new Controls(room, open, orders, agent.protocol() == 2);
+        this.controls = new Controls(room, controller, orders, agent.protocol() == 2);
         this.polls = new Polls(session, workbench.surroundings().masker(), forGuests);
         this.narrator = new Narrator(key, session.id(), new Live());
         this.masker = new LiveMasker(workbench.surroundings().masker(), narrator::record);

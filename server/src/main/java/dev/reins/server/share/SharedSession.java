@@ -16,11 +16,8 @@ import dev.reins.server.transport.AcpRoute;
 import dev.reins.server.transport.PeerTimeouts;
 import dev.reins.server.workspace.WorkspaceRoute;
 import dev.reins.sessions.Workbench;
-import dev.reins.sessions.host.Hosted;
-import dev.reins.sessions.host.Roster;
-import dev.reins.sessions.plan.AgentLink;
-import dev.reins.sessions.plan.OpenSession;
-import dev.reins.sessions.plan.Plan;
+import dev.reins.sessions.host.LocalSession;
+import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.share.Invitation;
 import dev.reins.sessions.share.Reach;
 import dev.reins.sessions.share.Share;
@@ -40,9 +37,8 @@ public final class SharedSession implements Share {
     private static final int SECRET_CHARS = 22;
 
     private final Workbench workbench;
-    private final OpenSession open;
-    private final Plan plan;
-    private final AgentLink link;
+    private final SessionHost host;
+    private final LocalSession session;
 
     /** What {@link #stop} has to do, in this order. */
     private final Deque<Runnable> undo = new ArrayDeque<>();
@@ -52,11 +48,10 @@ public final class SharedSession implements Share {
 
     private boolean closed;
 
-    public SharedSession(Workbench workbench, OpenSession open, Plan plan, AgentLink link) {
-        this.workbench = workbench;
-        this.open = open;
-        this.plan = plan;
-        this.link = link;
+    public SharedSession(SessionHost host, String sessionId) {
+        this.host = host;
+        this.workbench = host.workbench();
+        this.session = requireNonNull(host.find(sessionId));
     }
 
     @Override
@@ -75,19 +70,16 @@ public final class SharedSession implements Share {
     private Invitation serve(@Nullable URI named, ListenConfig exposure) {
         String secret = Token.randomSecret().substring(0, SECRET_CHARS);
         workbench.surroundings().masker().remember(secret);
-        Roster roster = new Roster(workbench);
-        undo.push(roster::close);
-        Hosted hosted = roster.adopt(open, plan, link);
-        SharedRoom guests = room != null ? room : new SharedRoom(hosted.id(), workbench, open, link.client()::agent);
+        SharedRoom guests = room != null ? room : new SharedRoom(session, workbench);
         room = guests;
         guests.admit();
-        WorkspaceRoute workspace = new WorkspaceRoute(roster, plan.another(), new Warnings(workbench));
+        WorkspaceRoute workspace = new WorkspaceRoute(host, session.plan().another(), new Warnings(workbench));
         undo.push(workspace::close);
         WebServer web = new WebServer(
                 exposure,
                 new ServerCredential(
                         Token.ofLink(secret),
-                        new Access.GuestAccess(hosted.id()),
+                        new Access.GuestAccess(session.id()),
                         workbench.surroundings().clock()),
                 new Assets(),
                 List.of(

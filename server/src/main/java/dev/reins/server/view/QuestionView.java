@@ -24,10 +24,9 @@ import dev.reins.server.view.QuestionCard.RuleOffer;
 import dev.reins.server.view.QuestionCard.RuleReach;
 import dev.reins.server.view.QuestionCard.UrlCard;
 import dev.reins.sessions.Workbench;
-import dev.reins.sessions.approval.RuleBook;
 import dev.reins.sessions.approval.RuleScope;
 import dev.reins.sessions.approval.RuleWords;
-import dev.reins.sessions.host.Hosted;
+import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.share.Guests;
 import dev.reins.store.masking.Masker;
 import java.nio.file.Path;
@@ -52,27 +51,19 @@ public final class QuestionView {
         return question.id() + "/" + System.identityHashCode(question);
     }
 
-    /** The rules that a request may be saved as. A secret in a command line has no place in the settings. */
-    public static List<Rule> rules(Hosted hosted, Question question, Masker masker) {
-        return hosted.link().client().suggestRules(question).stream()
-                .filter(rule -> masker.text(rule.toString()).equals(rule.toString()))
-                .toList();
-    }
-
-    static QuestionCard of(Question question, Hosted hosted, Workbench workbench, boolean owner) {
+    static QuestionCard of(Question question, SessionController live, Workbench workbench, boolean owner) {
         Masker masker = workbench.surroundings().masker();
         return switch (question) {
             case Question.Permission request -> {
-                RuleBook book = RuleBook.of(workbench, hosted.plan());
-                List<Rule> rules = owner ? rules(hosted, request, masker) : List.of();
+                List<Rule> rules = owner ? live.suggestRules(request) : List.of();
                 yield new PermissionCard(
                         idOf(request),
-                        MaskedJson.of(action(request, hosted.plan().cwd(), owner, masker), masker::forApproval),
+                        MaskedJson.of(action(request, live.status().cwd(), owner, masker), masker::forApproval),
                         rules.stream()
                                 .map(rule ->
                                         new RuleOffer(rule.toString(), shown(rule.toString()), RuleWords.reach(rule)))
                                 .toList(),
-                        new RuleReach(book.reach(RuleScope.PROJECT), book.reach(RuleScope.EVERYWHERE)));
+                        new RuleReach(live.ruleReach(RuleScope.PROJECT), live.ruleReach(RuleScope.EVERYWHERE)));
             }
             case Question.Form form ->
                 new FormCard(

@@ -1,5 +1,7 @@
 package dev.reins.server.view;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reins.changes.Changes;
 import dev.reins.changes.Ledger;
 import dev.reins.client.model.Activity;
@@ -28,19 +30,18 @@ import dev.reins.server.view.WatchedSession.ShownPhase;
 import dev.reins.server.view.WatchedSession.ShownSession;
 import dev.reins.server.view.WatchedSession.SignInMethod;
 import dev.reins.server.view.WatchedSession.SignInOffer;
+import dev.reins.sessions.host.Face;
 import dev.reins.sessions.host.Followed;
-import dev.reins.sessions.host.Hosted;
-import dev.reins.sessions.host.Login;
-import dev.reins.sessions.host.Problem;
-import dev.reins.sessions.host.Roster;
+import dev.reins.sessions.host.SessionController;
+import dev.reins.sessions.host.SessionHost;
+import dev.reins.sessions.host.SessionProblem;
+import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.host.SettingsWatch;
 import dev.reins.sessions.host.Shelf;
-import dev.reins.sessions.plan.OpenSession;
 import dev.reins.sessions.share.Guests;
 import dev.reins.sessions.undo.Checkpoints;
 import dev.reins.store.history.Drafts;
 import dev.reins.store.history.Header;
-import dev.reins.store.history.Launch;
 import dev.reins.store.history.SavedQueue;
 import dev.reins.store.masking.MaskedEntries;
 import dev.reins.store.masking.Masker;
@@ -50,6 +51,7 @@ import dev.reins.store.settings.Template;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,7 +68,7 @@ public final class SessionView {
     private static final int STDERR_CHARS = 4000;
 
     private final String id;
-    private final Roster roster;
+    private final SessionHost host;
     private final Shelf shelf;
     private final boolean owner;
     private final Masker masker;
@@ -75,13 +77,14 @@ public final class SessionView {
     private List<Object> drawnFrom = List.of();
     private @Nullable ConversationPane conversation;
     private @Nullable LiveControls controls;
+    private List<QueueItem> queue = List.of();
 
-    public SessionView(String id, Roster roster, Shelf shelf, boolean owner) {
+    public SessionView(String id, SessionHost host, Shelf shelf, boolean owner) {
         this.id = id;
-        this.roster = roster;
+        this.host = host;
         this.shelf = shelf;
         this.owner = owner;
-        this.masker = roster.workbench().surroundings().masker();
+        this.masker = host.workbench().surroundings().masker();
     }
 
     public String id() {
@@ -90,63 +93,88 @@ public final class SessionView {
 
     /** The arguments are those of {@link RowCache#window}. */
     public WatchedSession draw(@Nullable Integer from, Set<String> opened) {
-        Hosted hosted = roster.find(id);
-        String savedId = hosted == null ? id : hosted.id();
+        SessionController live = host.find(id);
+        String savedId = live == null ? id : live.id();
         if (shelf.item(savedId) == null && savedId.matches("\\p{XDigit}{16}")) {
             // It may have been saved since the shelf was last looked at.
             shelf.look();
         }
         Shelf.Item item = shelf.item(savedId);
-        if (hosted == null && item == null) {
+        if (live == null && item == null) {
             return new MissingSession(id, id, null);
         }
-        SidebarView.ListedSession listed = SidebarView.row(hosted, item, shelf);
-        OpenSession open = hosted == null ? null : hosted.opened();
+        // Read first, so that a change during the drawing is drawn again.
+        long revision = live == null ? -1 : live.revision();
+        SessionStatus status = SidebarView.statusOf(live);
+        SidebarView.ListedSession listed = SidebarView.row(status, item, shelf);
+        SessionController open = status != null && status.wasOpened() ? live : null;
         Followed.Reading reading =
                 open != null || item == null ? null : shelf.follow(item).reading();
         boolean folds = folds(item);
         List<Object> source = List.of(
-                hosted == null ? "" : hosted.revision(),
-                // The chat or a room changes the approval mode with no event.
-                open == null ? "" : open.session().permissions().toString(),
+                revision,
                 shelf.isElsewhere(id),
-                System.identityHashCode(hosted),
+                System.identityHashCode(live),
                 System.identityHashCode(reading),
                 Optional.ofNullable(from),
                 opened,
                 folds);
         if (conversation == null || !source.equals(drawnFrom)) {
             drawnFrom = source;
-            SessionState state = open != null ? open.session().state() : reading != null ? reading.state() : EMPTY;
+            SessionState state = open != null ? open.state() : reading != null ? reading.state() : EMPTY;
             if (rows == null) {
                 rows = new RowCache(Path.of(listed.status().cwd()), masker);
             }
             boolean whole = reading == null || reading.whole();
             RowCache.RowWindow window = rows.window(state, whole ? from : null, opened, folds);
-            conversation =
-                    conversation(state, open == null, whole ? window : window.whileLoading(), problem(hosted, reading));
-            controls = hosted == null ? null : controls(hosted, state);
+            conversation = conversation(
+                    state, open == null, whole ? window : window.whileLoading(), problem(live, status, reading));
+            controls = live == null || status == null ? null : controls(live, status, state);
+            queue = (open != null || (status != null && !status.waiting().isEmpty())
+                            ? requireNonNull(status).waiting()
+                            : savedQueue(item))
+                    .stream().map(this::queued).toList();
         }
-        ShownPhase phase = hosted != null
-                ? switch (hosted.phase()) {
+        ShownPhase phase = status != null
+                ? switch (status.phase()) {
                     case STARTING -> ShownPhase.STARTING;
-                    case OPEN -> ShownPhase.OPEN;
+                    case OPEN, RECONNECTING -> ShownPhase.OPEN;
                     case LOST -> ShownPhase.LOST;
                     case FAILED -> ShownPhase.FAILED;
                 }
                 : shelf.isElsewhere(id) ? ShownPhase.ELSEWHERE : ShownPhase.SAVED;
-        long snapshots = Ledger.revision(roster.workbench().history().snapshots(savedId));
+        long snapshots = Ledger.revision(host.workbench().history().snapshots(savedId));
         return new ShownSession(
-                id, listed, phase, snapshots, conversation, controls, hosted == null ? null : progress(hosted));
+                id,
+                listed,
+                phase,
+                snapshots,
+                conversation,
+                queue,
+                controls,
+                live == null || status == null ? null : progress(live, status));
+    }
+
+    /** What a session that is not open anywhere will hold when it is resumed. These have no ids yet. */
+    private List<Submission> savedQueue(Shelf.@Nullable Item item) {
+        List<Submission> waiting = new ArrayList<>();
+        if (item != null && owner && !shelf.isElsewhere(id)) {
+            host.workbench()
+                    .history()
+                    .queue(item.session())
+                    .load()
+                    .forEach(saved -> waiting.add(new Submission(-1L - waiting.size(), saved.prompt(), saved.state())));
+        }
+        return waiting;
     }
 
     /** Goes by the settings as they are now, so that a change shows in every session at once. */
     private boolean folds(Shelf.@Nullable Item item) {
-        SettingsWatch.Mistake mistake = roster.settings().mistake();
+        SettingsWatch.Mistake mistake = host.settings().mistake();
         if (mistake != null && mistake.blocking()) {
             return false;
         }
-        Settings settings = roster.workbench().settings();
+        Settings settings = host.workbench().settings();
         Header.TemplateUsed used = item == null ? null : item.session().header().template();
         Template template = used == null ? null : settings.templates().get(used.id());
         HelperSettings helper = (template == null ? settings : settings.under(template)).helper();
@@ -178,27 +206,24 @@ public final class SessionView {
                 problem);
     }
 
-    private LiveControls controls(Hosted hosted, SessionState state) {
-        AgentInfo agent = hosted.link().agent();
-        OpenSession open = hosted.opened();
+    private LiveControls controls(SessionController live, SessionStatus status, SessionState state) {
         Map<String, QuestionCard> before = cards;
         cards = new LinkedHashMap<>();
-        for (Question question : hosted.questions()) {
+        for (Question question : status.questions()) {
             cards.computeIfAbsent(
                     QuestionView.idOf(question),
                     key -> before.containsKey(key)
                             ? before.get(key)
-                            : QuestionView.of(question, hosted, roster.workbench(), owner));
+                            : QuestionView.of(question, live, host.workbench(), owner));
         }
         return new LiveControls(
                 List.copyOf(cards.values()),
                 state.options().stream().flatMap(this::control).toList(),
                 MaskedJson.of(state.commands(), masker::json),
-                open == null ? null : open.session().permissions().toString(),
-                agent != null && agent.supports(Capability.STEERING),
-                hosted.prompts().waiting().stream().map(this::queued).toList(),
-                owner ? hosted.plan().shortfalls().stream().map(masker::text).toList() : List.of(),
-                owner && hosted.isOwned() ? signIn(hosted, agent) : null);
+                status.wasOpened() ? status.approval() : null,
+                status.supports(Capability.STEERING),
+                owner ? status.shortfalls().stream().map(masker::text).toList() : List.of(),
+                owner && status.face() == Face.PAGE ? signIn(status) : null);
     }
 
     private Stream<OptionControl> control(ConfigOption option) {
@@ -215,31 +240,32 @@ public final class SessionView {
     private QueueItem queued(Submission waiting) {
         return new QueueItem(
                 waiting.id(),
-                masker.text(Drafts.textOf(waiting.prompt())),
+                masker.text(waiting.prompt().text()),
                 Drafts.attachmentsOf(waiting.prompt()).size(),
                 SavedQueue.mayLackSecret(waiting.prompt()),
                 waiting.state());
     }
 
-    private @Nullable ProblemReport problem(@Nullable Hosted hosted, Followed.@Nullable Reading reading) {
-        Problem problem = hosted == null ? null : hosted.problem();
-        if (hosted == null || problem == null) {
+    private @Nullable ProblemReport problem(
+            @Nullable SessionController live, @Nullable SessionStatus status, Followed.@Nullable Reading reading) {
+        SessionProblem problem = status == null ? null : status.problem();
+        if (live == null || problem == null) {
             return reading == null || reading.failure() == null
                     ? null
                     : new ProblemReport(reading.failure(), false, "");
         }
-        String stderr = owner ? masker.text(hosted.link().client().stderrTail()).strip() : "";
+        String stderr = owner ? masker.text(live.stderr()).strip() : "";
         return new ProblemReport(
                 PageText.cut(masker.text(problem.text()), STDERR_CHARS),
                 problem.needsSignIn(),
                 Escapes.strip(stderr.substring(Math.max(0, stderr.length() - STDERR_CHARS))));
     }
 
-    private SignInOffer signIn(Hosted hosted, @Nullable AgentInfo agent) {
-        Launch launch = hosted.plan().recipe().agent();
-        Login login = hosted.signIns().underWay();
+    private SignInOffer signIn(SessionStatus status) {
+        AgentInfo agent = status.agent();
+        SessionStatus.SignInState login = status.signIn();
         return new SignInOffer(
-                masker.text("reins login " + launch.asTyped()),
+                masker.text("reins login " + status.launch().asTyped()),
                 (agent == null ? List.<AuthMethod>of() : agent.authMethods())
                         .stream()
                                 .filter(method -> method instanceof AuthMethod.Managed
@@ -252,20 +278,19 @@ public final class SessionView {
                                 Escapes.strip(masker.text(String.join("\n", login.printed()))), login.wanted()));
     }
 
-    private SessionProgress progress(Hosted hosted) {
-        OpenSession open = hosted.opened();
-        Checkpoints checkpoints = open == null ? null : open.checkpoints();
-        Checkpoints.Underway snapshot = checkpoints == null ? null : checkpoints.underway();
-        Changes changes = checkpoints == null ? null : checkpoints.latest();
-        boolean running = hosted.activity() == Activity.RUNNING;
-        long silence = running ? hosted.link().client().silence().toSeconds() : 0;
+    private SessionProgress progress(SessionController live, SessionStatus status) {
+        SessionStatus.Progress progress = live.progress();
+        Checkpoints.Underway snapshot = progress.snapshot();
+        Changes changes = progress.changes();
+        boolean running = status.activity() == Activity.RUNNING;
+        long silence = running ? live.silence().toSeconds() : 0;
         return new SessionProgress(
-                running || hosted.phase() == Hosted.Phase.STARTING
-                        ? Duration.between(hosted.usedAt(), Instant.now()).toSeconds()
+                running || status.phase() == SessionStatus.Phase.STARTING
+                        ? Duration.between(status.since(), Instant.now()).toSeconds()
                         : null,
                 silence < SILENT_SECONDS ? null : silence,
                 snapshot == null || snapshot.elapsed().toMillis() < 500 ? null : snapshot.words(),
-                roster.download(hosted),
+                progress.download(),
                 changes == null || changes.files().isEmpty()
                         ? null
                         : new ChangeCounts(changes.files().size(), changes.linesAdded(), changes.linesRemoved()));

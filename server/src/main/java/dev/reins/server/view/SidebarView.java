@@ -3,11 +3,12 @@ package dev.reins.server.view;
 import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.model.Activity;
-import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Capability;
 import dev.reins.server.view.PageJson.Inline;
-import dev.reins.sessions.host.Hosted;
-import dev.reins.sessions.host.Roster;
+import dev.reins.sessions.host.Face;
+import dev.reins.sessions.host.SessionController;
+import dev.reins.sessions.host.SessionHost;
+import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.host.Shelf;
 import dev.reins.store.history.Launch;
 import dev.reins.store.history.SavedSession;
@@ -61,10 +62,10 @@ public final class SidebarView {
      *
      * @param archived whether those others are the archived ones
      */
-    public static SessionList of(Roster roster, Shelf shelf, boolean archived, int most) {
+    public static SessionList of(SessionHost host, Shelf shelf, boolean archived, int most) {
         Map<String, ListedSession> rows = new LinkedHashMap<>();
-        for (Hosted hosted : roster.all()) {
-            rows.putIfAbsent(hosted.id(), row(hosted, shelf.item(hosted.id()), shelf));
+        for (SessionController live : host.sessions()) {
+            rows.putIfAbsent(live.id(), row(live.status(), shelf.item(live.id()), shelf));
         }
         int wanted = 0;
         for (Shelf.Item item : shelf.items()) {
@@ -78,10 +79,14 @@ public final class SidebarView {
         return new SessionList(rows, wanted > most, shelf.revision());
     }
 
+    public static @Nullable SessionStatus statusOf(@Nullable SessionController session) {
+        return session == null ? null : session.status();
+    }
+
     /** One of the two is given. */
-    public static ListedSession row(@Nullable Hosted hosted, Shelf.@Nullable Item item, Shelf shelf) {
+    public static ListedSession row(@Nullable SessionStatus live, Shelf.@Nullable Item item, Shelf shelf) {
         SavedSession saved = item == null ? null : item.session();
-        ListedStatus status = hosted != null ? live(hosted, saved) : saved(requireNonNull(item), shelf);
+        ListedStatus status = live != null ? live(live, saved) : saved(requireNonNull(item), shelf);
         return new ListedSession(
                 status,
                 saved == null || saved.title().isBlank() ? "New session" : PageText.line(saved.title(), 200),
@@ -94,29 +99,27 @@ public final class SidebarView {
     }
 
     /** Its time stands still during a turn, so that sessions at work do not keep changing places. */
-    private static ListedStatus live(Hosted hosted, @Nullable SavedSession saved) {
-        AgentInfo agent = hosted.link().agent();
-        ListedState state = hosted.problem() != null || !hosted.questions().isEmpty()
-                ? hosted.questions().isEmpty() ? ListedState.TROUBLE : ListedState.WAITING
-                : switch (hosted.phase()) {
+    private static ListedStatus live(SessionStatus live, @Nullable SavedSession saved) {
+
+        ListedState state = live.problem() != null || !live.questions().isEmpty()
+                ? live.questions().isEmpty() ? ListedState.TROUBLE : ListedState.WAITING
+                : switch (live.phase()) {
                     case STARTING -> ListedState.STARTING;
                     case LOST, FAILED -> ListedState.TROUBLE;
-                    case OPEN -> state(hosted.activity());
+                    case OPEN, RECONNECTING -> state(live.activity());
                 };
         // A live session's plan has the name from before any renaming.
-        String name = saved != null && saved.header().agent().id() != null
-                ? saved.agent()
-                : hosted.plan().agentName(agent);
+        String name = saved != null && saved.header().agent().id() != null ? saved.agent() : live.agentName();
         return new ListedStatus(
-                hosted.id(),
-                hosted.plan().cwd().toString(),
+                live.id(),
+                live.cwd().toString(),
                 Launch.brief(name),
                 state,
-                hosted.usedAt().toEpochMilli(),
-                hosted.turnsEnded(),
+                live.since().toEpochMilli(),
+                live.turnsEnded(),
                 true,
-                hosted.isOwned(),
-                hosted.phase() == Hosted.Phase.OPEN && agent != null && agent.supports(Capability.DELETE),
+                live.face() == Face.PAGE,
+                live.phase().isOpen() && live.supports(Capability.DELETE),
                 false);
     }
 

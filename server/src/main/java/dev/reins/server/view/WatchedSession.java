@@ -23,6 +23,7 @@ public sealed interface WatchedSession {
             ShownPhase phase,
             long snapshots,
             @Inline ConversationPane conversation,
+            List<QueueItem> queue,
             @Inline @Nullable LiveControls controls,
             @Nullable SessionProgress progress)
             implements WatchedSession {}
@@ -51,7 +52,7 @@ public sealed interface WatchedSession {
             MaskedJson<List<SlashCommand>> commands,
             @Nullable String approval,
             boolean steerable,
-            List<QueueItem> queue,
+
             List<String> shortfalls,
             @Nullable SignInOffer signIn) {}
 

@@ -11,7 +11,7 @@ import dev.reins.server.view.SessionView;
 import dev.reins.server.view.SidebarView;
 import dev.reins.server.view.ViewPatches;
 import dev.reins.server.view.WatchedSession;
-import dev.reins.sessions.host.Hosted;
+import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SettingsWatch;
 import dev.reins.sessions.host.Shelf;
 import java.util.List;
@@ -85,9 +85,9 @@ final class Viewer {
     }
 
     /** Whether a person is looking at the session here. */
-    boolean shows(Hosted hosted) {
+    boolean shows(SessionController live) {
         ViewRequest now = watch;
-        return now.visible() && hosted.answersTo(sessionId(now));
+        return now.visible() && live.equals(office.host().find(sessionId(now)));
     }
 
     private String sessionId(ViewRequest asking) {
@@ -148,11 +148,11 @@ final class Viewer {
         }
         int listed = Math.clamp(asking.listed(), 0, MAX_LISTED);
         return new PageView(
-                null, mistake(), watched, SidebarView.of(office.roster(), office.shelf(), asking.archived(), listed));
+                null, mistake(), watched, SidebarView.of(office.host(), office.shelf(), asking.archived(), listed));
     }
 
     private SettingsWatch.@Nullable Mistake mistake() {
-        SettingsWatch.Mistake mistake = office.roster().settings().mistake();
+        SettingsWatch.Mistake mistake = office.host().settings().mistake();
         return mistake == null ? null : new SettingsWatch.Mistake(masked(mistake.text()), mistake.blocking());
     }
 
@@ -162,7 +162,7 @@ final class Viewer {
 
     private WatchedSession session(String id, ViewRequest asking) {
         if (session == null || !session.id().equals(id)) {
-            session = new SessionView(id, office.roster(), office.shelf(), access.isOwner());
+            session = new SessionView(id, office.host(), office.shelf(), access.isOwner());
         }
 
         try {

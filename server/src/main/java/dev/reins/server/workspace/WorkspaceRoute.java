@@ -11,8 +11,10 @@ import dev.reins.server.gate.Access;
 import dev.reins.server.gate.AuthenticatedRoute;
 import dev.reins.server.gate.HttpError;
 import dev.reins.server.line.HubLog;
-import dev.reins.sessions.host.Hosted;
-import dev.reins.sessions.host.Roster;
+import dev.reins.sessions.host.Face;
+import dev.reins.sessions.host.SessionController;
+import dev.reins.sessions.host.SessionHost;
+import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.host.Shelf;
 import dev.reins.sessions.plan.Wish;
 import dev.reins.store.history.History;
@@ -51,21 +53,23 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
     private final Office office;
     private final Calls calls;
     private final HubLog log;
+    private final Runnable stopListening;
     private final Map<Viewer, ViewSocket> viewers = new ConcurrentHashMap<>();
     private final Semaphore wanted = new Semaphore(0);
-    private final Map<Hosted, Long> turnsSeen = new WeakHashMap<>();
+    private final Map<SessionController, Long> turnsSeen = new WeakHashMap<>();
     private volatile boolean closed;
 
     /**
-     * Serves a roster, which stays the caller's to close.
+     * Serves a host, which stays the caller's to close.
      *
      * @param usual what the flags ask of a new session, with a {@code cwd}
      */
-    public WorkspaceRoute(Roster roster, Wish usual, HubLog log) {
-        this.office = new Office(roster, new Shelf(roster, this::changed), usual);
+    public WorkspaceRoute(SessionHost host, Wish usual, HubLog log) {
+        this.office = new Office(host, new Shelf(host, this::changed), usual);
         this.calls = Calls.of(office);
         this.log = log;
-        roster.onChange(this::changed);
+        this.stopListening = host.onChange(this::changed);
+        var _ = host.settings();
         Thread.ofPlatform().name("reins-workspace").daemon().start(this::watch);
     }
 
@@ -136,7 +140,7 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
             try {
                 var _ = wanted.tryAcquire(TICK.toMillis(), TimeUnit.MILLISECONDS);
                 wanted.drainPermits();
-                office.roster().settings().look();
+                office.host().settings().look();
                 markUnread();
                 office.shelf().catchUp();
                 if (!viewers.isEmpty() && tick % TICKS_PER_LOOK == 0) {
@@ -156,16 +160,18 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
         }
     }
 
-    /** An adopted session has its owner's eyes on it. */
+    /** Marks the page's sessions whose turn has ended unseen. Those of the chat or a room have their own users. */
     private void markUnread() {
         History history = office.workbench().history();
-        for (Hosted hosted : office.roster().all()) {
-            long turns = hosted.turnsEnded();
-            boolean ended = turns > requireNonNullElse(turnsSeen.put(hosted, turns), 0L);
-            SavedSession saved =
-                    ended && hosted.isOwned() && viewers.keySet().stream().noneMatch(viewer -> viewer.shows(hosted))
-                            ? history.describe(hosted.id())
-                            : null;
+        for (SessionController live : office.host().sessions()) {
+            SessionStatus status = live.status();
+            long turns = status.turnsEnded();
+            boolean ended = turns > requireNonNullElse(turnsSeen.put(live, turns), 0L);
+            SavedSession saved = ended
+                            && status.face() == Face.PAGE
+                            && viewers.keySet().stream().noneMatch(viewer -> viewer.shows(live))
+                    ? history.describe(live.id())
+                    : null;
             if (saved != null) {
                 history.markUnread(saved, true);
                 office.shelf().reread(saved.id());
@@ -185,6 +191,7 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
     @Override
     public void close() {
         closed = true;
+        stopListening.run();
         office.workbench().history().trash().eraseOwn();
         viewers.keySet().forEach(Viewer::leave);
     }

@@ -167,8 +167,10 @@ final class Errand {
         SavedLink used = link;
         Worktrees.Known made = worktree;
         Json json = driven.toJson()
-                .with("agent", used == null ? job.agent().label("") : used.agentName())
-                .with("session", Json.of(used == null ? null : used.savedId()))
+                .with(
+                        "agent",
+                        used == null ? job.agent().label("") : used.status().agentName())
+                .with("session", Json.of(used == null ? null : used.status().savedId()))
                 .with("cwd", job.task().cwd().toString())
                 .with("commit", Json.of(made == null ? null : made.tree().start()))
                 .with("check", Json.NULL)

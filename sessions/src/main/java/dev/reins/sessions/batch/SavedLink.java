@@ -1,50 +1,43 @@
 package dev.reins.sessions.batch;
 
 import dev.reins.automation.Driver;
+import dev.reins.automation.Task;
 import dev.reins.client.AcpClient;
 import dev.reins.client.Recorder;
 import dev.reins.client.Session;
+import dev.reins.client.model.Prompt;
+import dev.reins.client.model.TurnResult;
 import dev.reins.sessions.Workbench;
-import dev.reins.sessions.plan.AgentLink;
-import dev.reins.sessions.plan.LiveSessions;
-import dev.reins.sessions.plan.OpenSession;
+import dev.reins.sessions.host.Face;
+import dev.reins.sessions.host.LocalSession;
+import dev.reins.sessions.host.SessionHost;
+import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.plan.Plan;
 import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
-/** Gives the driver a session as every face has it: under the settings, and saved. Its agent serves no other. */
+/** Gives the driver a session as every face has it: under its controller and the settings, and saved. Its agent serves no other. */
 final class SavedLink implements Driver.Link {
-    private final Workbench workbench;
-    private final Plan plan;
+    private final SessionHost host;
+    private final LocalSession session;
     private final Path workspace;
     private final Consumer<Session> onOpen;
-    private final LiveSessions sessions;
-    private final AgentLink link;
-    private volatile @Nullable OpenSession opened;
 
     SavedLink(Workbench workbench, Plan plan, Path workspace, Recorder recorder, Consumer<Session> onOpen) {
-        this.workbench = workbench;
-        this.plan = plan;
         this.workspace = workspace;
         this.onOpen = onOpen;
-        sessions = new LiveSessions(workbench, builder -> builder.recorder(recorder));
-        link = sessions.linkFor(plan);
+        host = new SessionHost(workbench, Face.HEADLESS, builder -> builder.recorder(recorder));
+        session = host.add(plan);
     }
 
-    @Nullable
-    String savedId() {
-        OpenSession open = opened;
-        return open == null ? null : open.savedId();
-    }
-
-    String agentName() {
-        return plan.agentName(link.agent());
+    SessionStatus status() {
+        return session.status();
     }
 
     @Override
     public AcpClient client() {
-        return link.client();
+        return session.process().client();
     }
 
     @Override
@@ -54,29 +47,24 @@ final class SavedLink implements Driver.Link {
 
     @Override
     public Session open() {
-        OpenSession open = sessions.open(plan, link);
-        opened = open;
-        onOpen.accept(open.session());
-        return open.session();
+        Session opened = session.openNow().session();
+        onOpen.accept(opened);
+        return opened;
     }
 
+    /** The plan has the task's options. */
     @Override
-    public void setOption(Session session, String option, String value) {
-        plan.defaults().set(session, option, value, workbench.surroundings().warnings());
-    }
-
-    @Override
-    public boolean signIn() {
-        return link.signInUnattended();
+    public TurnResult runTurn(Session opened, Task task, CompletableFuture<?> stop) {
+        return session.runTurn(Prompt.of(task.prompt()), stop);
     }
 
     @Override
     public String mask(String text) {
-        return workbench.surroundings().masker().text(text);
+        return host.workbench().surroundings().masker().text(text);
     }
 
     @Override
     public void close() {
-        sessions.close();
+        host.close();
     }
 }

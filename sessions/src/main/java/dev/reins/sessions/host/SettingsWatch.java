@@ -1,7 +1,6 @@
 package dev.reins.sessions.host;
 
 import dev.reins.sessions.Workbench;
-import dev.reins.sessions.plan.OpenSession;
 import dev.reins.store.home.Surroundings;
 import dev.reins.store.input.UsageException;
 import java.io.IOException;
@@ -24,12 +23,12 @@ public final class SettingsWatch {
     public record Mistake(String text, boolean blocking) {}
 
     private final Workbench workbench;
-    private final List<Hosted> live;
+    private final List<LocalSession> live;
     private String loaded;
     private String lastSeen = "";
     private volatile @Nullable Mistake mistake;
 
-    SettingsWatch(Workbench workbench, List<Hosted> live) {
+    SettingsWatch(Workbench workbench, List<LocalSession> live) {
         this.workbench = workbench;
         this.live = live;
         this.loaded = stamp();
@@ -72,10 +71,12 @@ public final class SettingsWatch {
             surroundings.warnings().accept(e.getMessage() + (blocking ? "" : " The earlier settings hold until then."));
             return;
         }
-        for (Hosted hosted : live) {
-            OpenSession open = hosted.opened();
+        for (LocalSession session : live) {
+            OpenSession open = session.opened();
             if (open != null) {
-                hosted.link().renewRules(open.session(), hosted.plan().cwd());
+                session.process()
+                        .companions
+                        .renewRules(open.session(), session.plan().cwd());
             }
         }
     }

@@ -37,7 +37,7 @@ public final class Shelf {
 
     private record Kept(Followed followed, long wanted) {}
 
-    private final Roster roster;
+    private final SessionHost host;
     private final History history;
     private final Runnable changed;
     private final Map<String, Kept> followed = new ConcurrentHashMap<>();
@@ -47,9 +47,9 @@ public final class Shelf {
     private volatile Set<String> elsewhere = Set.of();
     private final AtomicLong revision = new AtomicLong();
 
-    public Shelf(Roster roster, Runnable changed) {
-        this.roster = roster;
-        this.history = roster.workbench().history();
+    public Shelf(SessionHost host, Runnable changed) {
+        this.host = host;
+        this.history = host.workbench().history();
         this.changed = changed;
     }
 
@@ -97,7 +97,7 @@ public final class Shelf {
         Map<String, String> now = history.stamps();
         boolean differs = !now.equals(stamps);
         if (differs) {
-            List<Worktrees.Known> trees = new Worktrees(roster.workbench()).list();
+            List<Worktrees.Known> trees = new Worktrees(host.workbench()).list();
             items.keySet().retainAll(now.keySet());
             Map<String, String> before = stamps;
             now.keySet().parallelStream()
@@ -110,7 +110,7 @@ public final class Shelf {
                         listed.stream().limit(PROBED).map(item -> item.session().id()),
                         Stream.concat(elsewhere.stream(), followed.keySet().stream()))
                 .distinct()
-                .filter(id -> items.containsKey(id) && roster.find(id) == null && history.isOpen(id))
+                .filter(id -> items.containsKey(id) && host.find(id) == null && history.isOpen(id))
                 .collect(Collectors.toUnmodifiableSet());
         differs |= !held.equals(elsewhere);
         elsewhere = held;
@@ -121,7 +121,7 @@ public final class Shelf {
 
     /** Reads one session again, which this process has just changed. Two changes can have the same stamp. */
     public synchronized void reread(String id) {
-        read(id, new Worktrees(roster.workbench()).list());
+        read(id, new Worktrees(host.workbench()).list());
         sort();
         changed.run();
     }
@@ -141,7 +141,7 @@ public final class Shelf {
                         .findFirst()
                         .map(known -> new Item(
                                 session, known.home().toString(), known.tree().branch()))
-                        .orElse(new Item(session, new Worktrees(roster.workbench()).isPlaceFor(cwd) ? "" : cwd, null)));
+                        .orElse(new Item(session, new Worktrees(host.workbench()).isPlaceFor(cwd) ? "" : cwd, null)));
     }
 
     private void sort() {

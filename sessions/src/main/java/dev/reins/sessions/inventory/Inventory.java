@@ -1,8 +1,8 @@
 package dev.reins.sessions.inventory;
 
-import dev.reins.client.Session;
+import dev.reins.client.Policy;
+import dev.reins.client.model.AgentInfo;
 import dev.reins.sessions.Workbench;
-import dev.reins.sessions.plan.AgentLink;
 import dev.reins.sessions.plan.Plan;
 import java.nio.file.Path;
 import java.util.List;
@@ -40,8 +40,9 @@ public record Inventory(
     /** An MCP server. Its command and address are left out, since either may hold a secret. */
     public record Server(String name, String transport, boolean leftOut) {}
 
-    /** May ask the keychain, and so block. The link and the session are null until they exist. */
-    public static Inventory take(Plan plan, @Nullable AgentLink link, @Nullable Session session, Workbench workbench) {
-        return new Stocktaking(plan, link, session, workbench).inventory();
+    /** May ask the keychain, and so block. The agent and the policy are null until they exist, and {@code troubles} are the side agents'. */
+    public static Inventory take(
+            Plan plan, @Nullable AgentInfo agent, @Nullable Policy policy, List<String> troubles, Workbench workbench) {
+        return new Stocktaking(plan, agent, policy, workbench).inventory(troubles);
     }
 }

@@ -5,14 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.reins.agents.Agent;
 import dev.reins.client.Policy;
 import dev.reins.client.Rule;
-import dev.reins.client.Session;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.AuthMethod;
 import dev.reins.client.model.Capability;
 import dev.reins.client.model.McpServer;
 import dev.reins.sessions.Workbench;
-import dev.reins.sessions.plan.AgentLink;
 import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Recipe;
 import dev.reins.store.history.Header;
@@ -39,28 +37,27 @@ final class Stocktaking {
     private final Recipe recipe;
     private final Workbench workbench;
     private final Masker masker;
-    private final @Nullable AgentLink link;
+
     private final @Nullable AgentInfo agent;
     private final @Nullable Policy policy;
     private final Map<String, Integer> secrets = new LinkedHashMap<>();
     private final List<String> degraded = new ArrayList<>();
 
-    Stocktaking(Plan plan, @Nullable AgentLink link, @Nullable Session session, Workbench workbench) {
+    Stocktaking(Plan plan, @Nullable AgentInfo agent, @Nullable Policy policy, Workbench workbench) {
         this.plan = plan;
         this.recipe = plan.recipe();
         this.workbench = workbench;
         this.masker = workbench.surroundings().masker();
-        this.link = link;
-        this.agent = link == null ? null : link.agent();
-        this.policy = link == null || session == null ? null : session.permissions();
+        this.agent = agent;
+        this.policy = policy;
     }
 
-    Inventory inventory() {
+    Inventory inventory(List<String> troubles) {
         degraded.addAll(plan.shortfalls());
         countSecrets();
         List<Inventory.Server> servers =
                 recipe.mcpServers().stream().map(this::server).toList();
-        String approval = policy == null ? recipe.approve() : policy.toString();
+        String approval = policy == null ? recipe.approve() : Recipe.nameOf(policy);
         if (agent != null && agent.protocol() < recipe.protocol()) {
             degraded.add(
                     "ACP v" + recipe.protocol() + " was offered, and the agent speaks only v" + agent.protocol() + ".");
@@ -71,9 +68,7 @@ final class Stocktaking {
         if (approval.equals("review") && !recipe.reviewer().enabled()) {
             degraded.add("Requests go to a person, because review_agent turns the reviewer off.");
         }
-        if (link != null) {
-            degraded.addAll(link.companions().troubles());
-        }
+        degraded.addAll(troubles);
         Header.TemplateUsed template = recipe.template();
         return new Inventory(
                 agent == null ? null : describe(agent),

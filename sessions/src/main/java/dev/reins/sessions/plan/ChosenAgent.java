@@ -23,7 +23,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** An agent to start, and the form in which a session remembers it. */
-record ChosenAgent(Launch launch, Transport transport) {
+public record ChosenAgent(Launch launch, Transport transport) {
     static final String DEMO = "demo";
 
     static ChosenAgent of(Wish.Who who, Reach reach, Workbench workbench) {
@@ -51,7 +51,7 @@ record ChosenAgent(Launch launch, Transport transport) {
         return RemoteAgent.at(url).room() == null ? agent.room() : null;
     }
 
-    static ChosenAgent named(String name, Workbench workbench) {
+    public static ChosenAgent named(String name, Workbench workbench) {
         return named(name, Reach.USUAL, workbench);
     }
 
@@ -134,7 +134,7 @@ record ChosenAgent(Launch launch, Transport transport) {
         return reach.localWorkspace() || (entry != null ? entry.localWorkspace() : !(transport instanceof RemoteAgent));
     }
 
-    boolean isInRoom() {
+    public boolean isInRoom() {
         return transport instanceof RemoteAgent remote && remote.room() != null;
     }
 
@@ -151,8 +151,7 @@ record ChosenAgent(Launch launch, Transport transport) {
     }
 
     /** What the settings say of it. */
-    @Nullable
-    AgentSettings settings(Workbench workbench) {
+    public @Nullable AgentSettings settings(Workbench workbench) {
         if (launch.id() != null && transport instanceof RemoteAgent) {
             return workbench.settings().agents().get(launch.id());
         }
@@ -161,7 +160,7 @@ record ChosenAgent(Launch launch, Transport transport) {
                 : null;
     }
 
-    Plan.Kinship kinshipWith(SavedSession session, Workbench workbench) {
+    public Plan.Kinship kinshipWith(SavedSession session, Workbench workbench) {
         Launch earlier = session.header().agent();
         if (launch.isSameAgent(earlier)) {
             return Plan.Kinship.SAME;

@@ -2,7 +2,6 @@ package dev.reins.sessions.plan;
 
 import dev.reins.agents.Agent;
 import dev.reins.agents.TerminalProfile;
-import dev.reins.client.Session;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.McpServer;
 import dev.reins.client.transport.Transport;
@@ -13,7 +12,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param kept the additional directories that the session keeps, which are all but its template's
  * @param saved the session to go on from
  * @param options in the order in which to set them
- * @param defaults those of the options that may be left out
+ * @param defaults those of the options that are only defaults in the agent's entry, and may be left out
  * @param shortfalls where it is less than the session or the settings ask for, and why
  */
 public record Plan(
@@ -35,7 +34,7 @@ public record Plan(
         @Nullable SavedSession saved,
         Kinship kinship,
         Map<String, String> options,
-        DefaultOptions defaults,
+        Set<String> defaults,
         List<String> shortfalls) {
 
     /** Whether the agent is the one that the saved session was with. */
@@ -47,7 +46,7 @@ public record Plan(
     }
 
     /** Whether the agent that has answered can know the saved session. */
-    boolean isWithSameAgent(AgentInfo agent) {
+    public boolean isWithSameAgent(AgentInfo agent) {
         return kinship == Kinship.SAME
                 || (kinship == Kinship.UNKNOWN
                         && saved != null
@@ -65,9 +64,9 @@ public record Plan(
         }
     }
 
-    /** Sets the options in order, and stops at the first that cannot be set or left out. */
-    public void setOptions(Session session, Consumer<String> warnings) {
-        options.forEach((option, value) -> defaults.set(session, option, value, warnings));
+    /** The id of the saved session that it goes on with in place, if it does. */
+    public @Nullable String resumes() {
+        return saved != null && wish.copy() == Wish.Copy.NO ? saved.id() : null;
     }
 
     /** A wish for a new session that is set up as this one is. */
@@ -93,7 +92,7 @@ public record Plan(
     }
 
     /** A program with a profile of the user's own may be a shell, which would run a briefing or a note as commands. */
-    boolean readsProse() {
+    public boolean readsProse() {
         return !(transport instanceof Agent agent)
                 || agent.terminal().isEmpty()
                 || agent.terminal().get().equals(TerminalProfile.named("aider"));

@@ -133,13 +133,14 @@ public final class Planner {
                         ? earlier
                         : new Header.TemplateUsed(template.id(), template.version(), template.fingerprint()));
         if (withServers && recipe.approve().equals("review")) {
-            Companions.requireReviewer(recipe, workbench);
+            requireReviewer(recipe, workbench);
         }
         List<Path> kept = new ArrayList<>(recipe.directories());
         kept.retainAll(Roots.wanted(wish, saved, global, cwd));
         Map<String, String> defaults =
                 kinship == Plan.Kinship.OTHER && entry != null && !chosen.isInRoom() ? entry.options() : Map.of();
-        Map<String, String> asked = askedOptions(wish, template, chosen, kinship);
+        boolean keepsOwn = kinship != Plan.Kinship.OTHER && isUnchanged(template, earlier);
+        Map<String, String> asked = askedOptions(wish, keepsOwn ? null : template, chosen, kinship);
         Set<String> onlyDefaults = new HashSet<>(defaults.keySet());
         onlyDefaults.removeAll(asked.keySet());
         return new Plan(
@@ -151,7 +152,7 @@ public final class Planner {
                 saved,
                 kinship,
                 inOrder(defaults, asked),
-                new DefaultOptions(onlyDefaults),
+                Set.copyOf(onlyDefaults),
                 List.copyOf(shortfalls));
     }
 
@@ -228,6 +229,11 @@ public final class Planner {
         return name;
     }
 
+    /** A session that goes on under the template that it had keeps its own last options, which may be others by now. */
+    private static boolean isUnchanged(@Nullable Template template, Header.@Nullable TemplateUsed earlier) {
+        return template != null && earlier != null && template.fingerprint().equals(earlier.fingerprint());
+    }
+
     /** The options of the template and the wish. A template's values mean nothing to another agent. */
     private Map<String, String> askedOptions(
             Wish wish, @Nullable Template template, ChosenAgent chosen, Plan.Kinship kinship) {
@@ -256,5 +262,20 @@ public final class Planner {
     private void warn(List<String> shortfalls, String message) {
         shortfalls.add(message);
         workbench.surroundings().warnings().accept(message);
+    }
+
+    /** Finds the mistakes that can be found without starting anything. */
+    public static ReviewerSettings requireReviewer(Recipe recipe, Workbench workbench) {
+        ReviewerSettings reviewer = recipe.reviewer();
+        try {
+            if (reviewer.enabled() && reviewer.server() != null) {
+                reviewer.server().resolve(workbench.secrets());
+            } else if (reviewer.enabled() && reviewer.agent() != null) {
+                ChosenAgent.named(reviewer.agent(), workbench);
+            }
+        } catch (UsageException e) {
+            throw new UsageException("The reviewer in review_agent cannot be used. " + e.getMessage());
+        }
+        return reviewer;
     }
 }

@@ -18,6 +18,7 @@ import dev.reins.store.settings.Template;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +56,7 @@ public record Recipe(
      * The rules that its session in a folder has under other settings. An agent's entry that is gone still restricts them, and so does
      * a template.
      */
-    List<Rule> rulesUnder(Settings global, Renaming renaming, Path cwd, Path userHome) {
+    public List<Rule> rulesUnder(Settings global, Renaming renaming, Path cwd, Path userHome) {
         Template now = template == null ? null : global.templates().get(renaming.template(template.id()));
         String name = entry != null ? entry.name() : agent.id();
         AgentSettings own = name == null ? null : global.agents().get(renaming.agent(name));
@@ -67,8 +68,13 @@ public record Recipe(
         return List.copyOf(all);
     }
 
+    /** The name of a policy's approval mode. */
+    public static String nameOf(Policy policy) {
+        return policy.mode().name().toLowerCase(Locale.ROOT);
+    }
+
     /** The policy of a mode, with no rules yet. */
-    static Policy policy(String mode, Supplier<Reviewer> judge) {
+    public static Policy policy(String mode, Supplier<Reviewer> judge) {
         return switch (mode) {
             case "ask" -> Policy.ask();
             case "reads" -> Policy.reads();

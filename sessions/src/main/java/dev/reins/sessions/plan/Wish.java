@@ -97,6 +97,22 @@ public record Wish(
         return new Wish(agent, session, how, protocol, template, cwd, directories, options, approve, save, reach);
     }
 
+    /** A wish to go on in a copy of a saved session, which keeps that session's last options. */
+    public Wish forCopy(String id, boolean briefed) {
+        return new Wish(
+                agent,
+                new Which.ById(id),
+                briefed ? Copy.CONTEXT_FORK : Copy.FORK,
+                protocol,
+                template,
+                cwd,
+                directories,
+                Map.of(),
+                approve,
+                save,
+                reach);
+    }
+
     /** The template chooses the agent, if it names one. */
     public Wish withTemplate(Template chosen) {
         return new Wish(

@@ -1,16 +1,13 @@
 package dev.reins.sessions.share;
 
-import dev.reins.sessions.Workbench;
-import dev.reins.sessions.plan.AgentLink;
-import dev.reins.sessions.plan.OpenSession;
-import dev.reins.sessions.plan.Plan;
+import dev.reins.sessions.host.SessionHost;
 
 /** The sharing of one live session, which stays its owner's. Any thread may use it, and each call may block. */
 public interface Share extends AutoCloseable {
     /** Makes the one share of a session. */
     @FunctionalInterface
     interface Maker {
-        Share of(Workbench workbench, OpenSession open, Plan plan, AgentLink link);
+        Share of(SessionHost host, String sessionId);
     }
 
     /**

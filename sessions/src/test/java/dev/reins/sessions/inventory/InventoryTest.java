@@ -33,7 +33,7 @@ class InventoryTest {
                         Crew::runsPrompts,
                         (peer, _) -> peer.endWithError(-1, "bad first-secret", Json.ABSENT))) {
             crew.grants("make");
-            Inventory inventory = Inventory.take(crew.plan, crew.link, crew.open.session(), crew.desk.workbench);
+            Inventory inventory = crew.session.inventory();
 
             assertThat(inventory.template()).isEqualTo("t@3");
             assertThat(inventory.agent().capabilities()).containsExactly("mcp stdio");
@@ -48,10 +48,8 @@ class InventoryTest {
                     .contains("gone is left out", "web is left out", "additional directories", "The reviewer failed");
             assertThat(inventory.toString()).doesNotContain("-secret", "in-a");
 
-            crew.open.session().setPermissions(crew.link.companions().policy("none"));
-            assertThat(Inventory.take(crew.plan, crew.link, crew.open.session(), crew.desk.workbench)
-                            .approval())
-                    .isEqualTo("none");
+            crew.session.setApproval("none");
+            assertThat(crew.session.inventory().approval()).isEqualTo("none");
         }
     }
 }

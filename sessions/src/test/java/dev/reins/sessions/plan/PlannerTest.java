@@ -7,6 +7,9 @@ import dev.reins.client.Session;
 import dev.reins.client.model.ConfigOption;
 import dev.reins.client.model.McpServer;
 import dev.reins.sessions.Desk;
+import dev.reins.sessions.host.LocalSession;
+import dev.reins.sessions.host.OpenSession;
+import dev.reins.sessions.host.SessionHost;
 import dev.reins.store.history.SavedSession;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -44,8 +47,8 @@ class PlannerTest {
     private String demoTurn(String template, Path cwd) {
         Plan plan = plan(new Wish.Who.Demo(), new Wish.Which.Fresh(), template, cwd);
         OpenSession open;
-        try (LiveSessions live = desk.live()) {
-            open = live.open(plan, live.linkFor(plan));
+        try (SessionHost live = desk.live()) {
+            open = live.add(plan).openNow();
             open.session().prompt("/echo hi").await();
         }
         return open.savedId();
@@ -111,10 +114,9 @@ class PlannerTest {
         assertThat(desk.warnings).singleElement().asString().contains("review", "missing");
     }
 
-    private Session withDefaults(String defaults, Map<String, String> flags, LiveSessions live) throws IOException {
+    private Session withDefaults(String defaults, Map<String, String> flags, SessionHost live) throws IOException {
         Files.writeString(home.resolve("config.json"), "{\"agents\": {\"a\": {\"command\": \"a\", " + defaults + "}}}");
-        desk = new Desk(home);
-        Plan plan = new Planner(desk.workbench)
+        Plan plan = new Planner(new Desk(home).workbench)
                 .plan(new Wish(
                         new Wish.Who.Named("a"),
                         new Wish.Which.Fresh(),
@@ -127,9 +129,20 @@ class PlannerTest {
                         null,
                         false));
         Plan demo = plan(new Wish.Who.Demo(), new Wish.Which.Fresh(), null, home);
-        Session session = live.open(demo, live.linkFor(demo)).session();
-        plan.setOptions(session, desk.warnings::add);
-        return session;
+        LocalSession session = live.add(new Plan(
+                demo.wish(),
+                demo.recipe(),
+                demo.transport(),
+                home,
+                List.of(),
+                null,
+                demo.kinship(),
+                plan.options(),
+                plan.defaults(),
+                List.of()));
+        Session open = session.openNow().session();
+        session.enforceOptions();
+        return open;
     }
 
     @Test
@@ -137,7 +150,7 @@ class PlannerTest {
         settings("");
         String stale = """
                 "default_model": "retired", "default_config_options": {"multitask": false, "mode": "plan"}""";
-        try (LiveSessions live = desk.live()) {
+        try (SessionHost live = desk.live()) {
             Session session = withDefaults(stale, Map.of(), live);
             assertThat(((ConfigOption.Select) session.state().option("mode").orElseThrow()).value())
                     .isEqualTo("plan");

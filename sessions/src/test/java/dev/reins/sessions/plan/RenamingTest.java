@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.client.json.Json;
 import dev.reins.sessions.Workbench;
+import dev.reins.sessions.host.Companions;
 import dev.reins.store.history.Header;
 import dev.reins.store.history.Launch;
 import dev.reins.store.home.Folders;

@@ -1,6 +1,5 @@
 package dev.reins.store.history;
 
-import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
 import java.util.List;
 
@@ -38,22 +37,23 @@ public final class Briefing {
         return text + CLOSE;
     }
 
-    /** Whether the briefing from this session has gone out with a prompt that the agent took up. */
+    /** Whether the briefing from this session has gone out with a prompt that the agent took up, in a turn that did not fail. */
     public static boolean wasGiven(String sessionId, List<Entry> entries) {
         boolean sent = false;
+        boolean taken = false;
         for (Entry entry : entries) {
             if (entry instanceof Entry.Message message && message.role() == Entry.Message.Role.USER) {
+                if (taken) {
+                    break;
+                }
                 sent = message.text().startsWith(OPEN + sessionId + "\"");
-            } else if (sent && !(entry instanceof Entry.Notice)) {
-                return true;
+            } else if (entry instanceof Entry.Notice notice) {
+                taken &= !notice.severity().equals("error");
+            } else {
+                taken |= sent;
             }
         }
-        return false;
-    }
-
-    /** Whether a piece of a prompt is a briefing. */
-    public static boolean is(Content piece) {
-        return piece instanceof Content.Text(String text) && text.startsWith(OPEN) && text.endsWith(CLOSE);
+        return taken;
     }
 
     static String cutFrom(String text) {

@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Between a prompt and what a person edits: one text, and attachments. */
 public final class Drafts {
@@ -27,23 +26,6 @@ public final class Drafts {
         Set<String> seen = new HashSet<>();
         attachments.stream().filter(piece -> seen.add(addressOf(piece))).forEach(content::add);
         return new Prompt(content);
-    }
-
-    /** Another text and more attachments for a prompt, which keeps those that it has, and its briefing. */
-    public static Prompt edited(Prompt old, String text, List<Content> more) {
-        List<Content> content =
-                new ArrayList<>(old.content().stream().filter(Briefing::is).toList());
-        content.addAll(prompt(
-                        text,
-                        Stream.concat(attachmentsOf(old).stream(), more.stream())
-                                .toList())
-                .content());
-        return new Prompt(content);
-    }
-
-    public static String textOf(Prompt prompt) {
-        return Content.textOf(
-                prompt.content().stream().filter(piece -> !Briefing.is(piece)).toList());
     }
 
     public static List<Content> attachmentsOf(Prompt prompt) {

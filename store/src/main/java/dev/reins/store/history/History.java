@@ -283,6 +283,11 @@ public final class History {
         return folder(id).journal().toPath();
     }
 
+    /** The prompts that wait in a saved session, for reading. */
+    public SavedQueue queue(SavedSession session) {
+        return new SavedQueue(folder(session.id()), surroundings);
+    }
+
     /** Where a session's snapshots are kept, whether or not it has any. */
     public Path snapshots(String id) {
         return folder(id).snapshots();

@@ -83,7 +83,7 @@ public final class Journal implements AutoCloseable {
 
     /** The prompts that were waiting when the session was last open. */
     public SavedQueue queue() {
-        return new SavedQueue(folder.path().resolve("queue.json"), surroundings);
+        return new SavedQueue(folder, surroundings);
     }
 
     /** Waits until all is written that can be, and gives up the file and the lock. */

@@ -6,6 +6,7 @@ import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Prompt;
+import dev.reins.client.model.Submission;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.home.FileFormat;
 import dev.reins.store.home.Surroundings;
@@ -16,30 +17,44 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /** A session's waiting prompts on disk: the text of each, and the addresses of its attachments. A failure costs a warning. */
 public final class SavedQueue {
+    /** A waiting prompt. One that may have arrived already {@code needsEdit} before it goes out. */
+    public record SavedPrompt(Prompt prompt, Sender sender, boolean needsEdit) {
+        /** How it waits once its session is resumed. */
+        public Submission.State state() {
+            return needsEdit || mayLackSecret(prompt) ? Submission.State.UNCONFIRMED : Submission.State.HELD;
+        }
+    }
+
     private static final FileFormat FORMAT = new FileFormat("reins-queue", 1);
 
     private final Path file;
     private final Surroundings surroundings;
 
-    SavedQueue(Path file, Surroundings surroundings) {
-        this.file = file;
+    SavedQueue(SessionFolder folder, Surroundings surroundings) {
+        this.file = folder.path().resolve("queue.json");
         this.surroundings = surroundings;
     }
 
-    public void keep(List<Prompt> prompts) {
+    public void keep(List<SavedPrompt> prompts) {
         List<Json> saved = new ArrayList<>();
-        for (Prompt prompt : prompts) {
+        for (SavedPrompt each : prompts) {
+            Prompt prompt = each.prompt();
             saved.add(Json.object(
                     "text",
-                    surroundings.masker().text(Drafts.textOf(prompt)),
+                    surroundings.masker().text(prompt.text()),
                     "attached",
                     Drafts.attachmentsOf(prompt).stream()
                             .map(Drafts::addressOf)
                             .map(surroundings.masker()::text)
-                            .toList()));
+                            .toList(),
+                    "sender",
+                    each.sender().name().toLowerCase(Locale.ROOT),
+                    "needs_edit",
+                    each.needsEdit()));
         }
         try {
             // This throws for the queue of a later Reins, which has to stay.
@@ -55,15 +70,22 @@ public final class SavedQueue {
     }
 
     /** An attached file is read again, and becomes a link if that fails. */
-    public List<Prompt> load() {
-        List<Prompt> prompts = new ArrayList<>();
+    public List<SavedPrompt> load() {
+        List<SavedPrompt> prompts = new ArrayList<>();
         try {
             for (Json saved : FORMAT.read(file).get("prompts").items()) {
-                prompts.add(Drafts.prompt(
+                Prompt prompt = Drafts.prompt(
                         saved.get("text").string(""),
                         Header.texts(saved.get("attached")).stream()
                                 .map(SavedQueue::attachment)
-                                .toList()));
+                                .toList());
+                Sender sender = switch (saved.get("sender").string("")) {
+                    case "owner" -> Sender.OWNER;
+                    case "guest" -> Sender.GUEST;
+                    default -> Sender.PROGRAM;
+                };
+                prompts.add(
+                        new SavedPrompt(prompt, sender, saved.get("needs_edit").isTrue()));
             }
         } catch (FileFormat.TooNew e) {
             surroundings.warnings().accept("The queue is left out: " + e.getMessage() + ".");
@@ -75,7 +97,7 @@ public final class SavedQueue {
 
     /** Whether a prompt may have come back from the disk with a mask in place of a secret. */
     public static boolean mayLackSecret(Prompt prompt) {
-        return Drafts.textOf(prompt).contains(Masker.MASK);
+        return prompt.text().contains(Masker.MASK);
     }
 
     private static Content attachment(String address) {

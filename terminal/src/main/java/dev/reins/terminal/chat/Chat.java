@@ -8,7 +8,8 @@ import dev.reins.client.transport.RemoteAgent;
 import dev.reins.present.wording.ShortPaths;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.desktop.Browser;
-import dev.reins.sessions.plan.LiveSessions;
+import dev.reins.sessions.host.Face;
+import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.plan.Wish;
 import dev.reins.store.input.UsageException;
 import dev.reins.terminal.loop.Loop;
@@ -24,10 +25,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 
-/** Holds the parts of the chat together, and is its own voice. */
+/** The chat's state and its parts, and the way to print Reins's own messages in it. Its {@link Loop} owns it. */
 public final class Chat implements AutoCloseable {
     /** The kind of a message of the chat's own. */
     public enum Tone {
@@ -61,14 +61,13 @@ public final class Chat implements AutoCloseable {
     private final Sending sending = new Sending(this);
     private final Failures failures = new Failures(this);
     private final Map<String, Command> commands = new LinkedHashMap<>();
-    private final LiveSessions sessions;
+    private final SessionHost host;
     private final Tabs tabs;
     private final Draft draft;
 
     /** What a tab had finished when another took its place. */
     private final List<Line> leftOver = new ArrayList<>();
 
-    private final List<CompletableFuture<?>> finishing = new ArrayList<>();
     private int exitCode;
 
     /** {@code recorder} adds what is to record each client. */
@@ -77,13 +76,17 @@ public final class Chat implements AutoCloseable {
         this.workbench = workbench;
         this.screen = screen;
         this.plain = plain;
-        this.sessions = new LiveSessions(workbench, builder -> recorder.apply(builder.attended()), signIns);
-        this.tabs = new Tabs(this, sessions, wish);
+        this.host = new SessionHost(workbench, Face.CHAT, recorder, signIns::runOnTerminal);
+        this.tabs = new Tabs(this, wish);
         this.draft = new Draft(this);
     }
 
     public Workbench workbench() {
         return workbench;
+    }
+
+    public SessionHost host() {
+        return host;
     }
 
     public Screen screen() {
@@ -201,7 +204,7 @@ public final class Chat implements AutoCloseable {
 
     /** Says which session follows. It goes ahead of what that has finished in the background. */
     void heading(Tab tab) {
-        Room room = tab.isOpen() ? tab.session().room().orElse(null) : null;
+        Room room = tab.room();
         String where = room != null && room.cwd() != null
                 ? room.cwd()
                 : tab.plan == null || tab.plan.hasLocalWorkspace()
@@ -244,7 +247,7 @@ public final class Chat implements AutoCloseable {
     }
 
     public void fail(RuntimeException failure) {
-        failures.tell(tab(), failure);
+        failures.tell(failure);
     }
 
     void alert(Tab tab, String text) {
@@ -259,14 +262,12 @@ public final class Chat implements AutoCloseable {
 
     /** Does work beside the loop that has to be done before Reins ends. */
     public void finish(Runnable work) {
-        CompletableFuture<Void> done = CompletableFuture.runAsync(work, Thread::startVirtualThread);
-        finishing.removeIf(CompletableFuture::isDone);
-        finishing.add(done);
-        var _ = done.whenComplete((_, failure) -> {
-            if (failure != null && failure.getCause() instanceof RuntimeException cause) {
-                loop.post(() -> fail(cause));
-            }
-        });
+        await(host.inBackground(work), () -> {});
+    }
+
+    /** Goes on once a command's future has completed, or tells of its failure. */
+    public void await(CompletableFuture<?> command, Runnable then) {
+        loop.job(() -> SessionHost.await(command), then);
     }
 
     public void quit(int code) {
@@ -274,8 +275,9 @@ public final class Chat implements AutoCloseable {
         loop.end();
     }
 
-    public int exitCode() {
-        return exitCode;
+    /** A {@code script} that ends by itself also shows whether its turns went well. */
+    public int exitCode(boolean script) {
+        return script && exitCode == 0 ? failures.scriptExitCode() : exitCode;
     }
 
     /** Stops the agents, and waits until all is saved. */
@@ -283,10 +285,6 @@ public final class Chat implements AutoCloseable {
     public void close() {
         loop.end();
         tabs.all().stream().map(Tab::share).filter(Objects::nonNull).forEach(share -> finish(share::close));
-        CompletableFuture.allOf(finishing.toArray(new CompletableFuture<?>[0]))
-                .exceptionally(_ -> null)
-                .completeOnTimeout(null, 10, TimeUnit.SECONDS)
-                .join();
-        sessions.close();
+        host.close();
     }
 }

@@ -1,22 +1,19 @@
 package dev.reins.terminal.chat;
 
 import dev.reins.client.model.Content;
-import dev.reins.client.model.Prompt;
 import dev.reins.client.model.Submission;
 import dev.reins.sessions.files.FileIndex;
 import dev.reins.sessions.files.Mentions;
 import dev.reins.store.history.Drafts;
+import dev.reins.store.history.Sender;
 import dev.reins.store.recent.PromptHistory;
 import dev.reins.terminal.composer.Composer;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.StringJoiner;
-import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** What the user is writing: a new prompt with its attachments, or a waiting one in its place. */
@@ -29,7 +26,6 @@ public final class Draft {
     private final Composer composer;
     private final List<Content> attachments = new ArrayList<>();
     private final Map<Path, FileIndex> files = new HashMap<>();
-    private final Set<Prompt> removed = Collections.newSetFromMap(new WeakHashMap<>());
     private @Nullable Editing editing;
 
     Draft(Chat chat) {
@@ -104,16 +100,16 @@ public final class Draft {
         }
     }
 
-    /** Sends a text with the attachments, and with the files that it mentions. */
+    /** Sends a text with the attachments. */
     public void send(String text, boolean steer) {
         send(text, steer, () -> {});
     }
 
     private void send(String text, boolean steer, Runnable taken) {
-        Prompt prompt = Drafts.prompt(text, withMentions(text));
-        attachments.clear();
-        taken.run();
-        chat.sending().send(prompt, steer);
+        if (chat.sending().send(Drafts.prompt(text, attachments), steer)) {
+            attachments.clear();
+            taken.run();
+        }
     }
 
     private void remember() {
@@ -123,34 +119,19 @@ public final class Draft {
         }
     }
 
-    private List<Content> withMentions(String text) {
-        List<Content> all = new ArrayList<>(attachments);
-        for (Path file : Mentions.in(text, chat.tabs().shown().workspace(), chat.home())) {
-            all.add(Drafts.file(file));
-        }
-        return all;
-    }
-
     /** Puts a waiting prompt in the composer. Nothing goes out until that ends. */
     public void edit(Submission entry) {
         stopEditing();
         Tab tab = chat.tabs().shown();
-        if (entry.id() < 0) {
-            takeBack(tab.early.subList(index(entry), index(entry) + 1));
-            return;
-        }
-        tab.session().queue().pause();
+        tab.command(session -> session.pauseQueue(true));
         editing = new Editing(tab, entry, text());
-        set(Drafts.textOf(entry.prompt()));
+        set(entry.prompt().text());
     }
 
     private void save(Editing edit, String text) {
         if (text.isBlank() && Drafts.attachmentsOf(edit.entry().prompt()).isEmpty()) {
             remove(edit.entry());
-        } else if (!edit.tab()
-                .session()
-                .queue()
-                .edit(edit.entry().id(), Drafts.edited(edit.entry().prompt(), text, withMentions(text)))) {
+        } else if (!edit.tab().controller().edit(edit.entry().id(), text, attachments, Sender.OWNER)) {
             editing = new Editing(edit.tab(), edit.entry(), (text + "\n" + edit.draft()).strip());
             chat.say(Chat.Tone.WARNING, "That prompt had gone out already. Your new text is in the draft.");
         }
@@ -163,37 +144,22 @@ public final class Draft {
         editing = null;
         if (edit != null) {
             set(edit.draft());
-            edit.tab().session().queue().unpause();
+            edit.tab().command(session -> session.pauseQueue(false));
         }
         return edit != null;
     }
 
     public void remove(Submission entry) {
-        Tab tab = chat.tabs().shown();
-        if (entry.id() < 0) {
-            tab.early.remove(entry.prompt());
-        } else {
-            removed.add(entry.prompt());
-            tab.session().queue().remove(entry.id());
-        }
+        chat.tab().command(session -> session.remove(entry.id()));
     }
 
-    boolean wasRemoved(Submission entry) {
-        return removed.contains(entry.prompt());
-    }
-
-    /** Moves early prompts into the draft. */
-    void takeBack(List<Prompt> early) {
+    /** Moves prompts that have been withdrawn into the draft. */
+    void takeBack(List<Submission> withdrawn) {
         StringJoiner text = new StringJoiner("\n");
-        for (Prompt prompt : early) {
-            text.add(Drafts.textOf(prompt));
-            attachments.addAll(Drafts.attachmentsOf(prompt));
+        for (Submission each : withdrawn) {
+            text.add(each.prompt().text());
+            attachments.addAll(Drafts.attachmentsOf(each.prompt()));
         }
         set(text.add(text()).toString().strip());
-        early.clear();
-    }
-
-    private static int index(Submission early) {
-        return (int) (-1 - early.id());
     }
 }

@@ -3,74 +3,58 @@ package dev.reins.terminal.chat;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.changes.Changes;
-import dev.reins.client.Session;
-import dev.reins.client.Subscription;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Capability;
 import dev.reins.client.model.ConfigOption;
 import dev.reins.client.model.ContextUsage;
 import dev.reins.client.model.Event;
-import dev.reins.client.model.Prompt;
+import dev.reins.client.model.Question;
 import dev.reins.client.model.Room;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.SlashCommand;
 import dev.reins.client.model.Submission;
-import dev.reins.sessions.plan.AgentLink;
-import dev.reins.sessions.plan.OpenSession;
+import dev.reins.client.transport.RemoteAgent;
+import dev.reins.sessions.host.SessionController;
+import dev.reins.sessions.host.SessionStatus;
+import dev.reins.sessions.host.SessionStatus.Phase;
 import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Wish;
 import dev.reins.sessions.share.Invitation;
 import dev.reins.sessions.share.Share;
-import dev.reins.sessions.undo.Checkpoints;
+import dev.reins.store.history.Launch;
 import dev.reins.store.input.UsageException;
 import dev.reins.terminal.transcript.Transcript;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One session in the chat, from before it is open. It mirrors what is drawn, so that drawing never waits for the client. */
+/**
+ * What the chat shows of one session. It mirrors the controller's events and status, so that drawing never waits for the
+ * client. The chat's loop owns it.
+ */
 public final class Tab {
-    public enum Phase {
-        /** It opens with the next prompt. */
-        CLOSED,
-        STARTING,
-        OPEN,
-        /** Its agent has gone. */
-        LOST
-    }
-
-    /** Prompts that were given before the session could take them. */
-    final List<Prompt> early = new ArrayList<>();
-
     final Transcript transcript;
-    Wish wish;
+    final Wish wish;
 
     @Nullable
     Plan plan;
 
+    /** Null until there is an agent, and after a close until the next prompt. */
     @Nullable
-    AgentLink link;
+    SessionController controller;
 
-    @Nullable
-    OpenSession open;
-
-    @Nullable
-    Subscription subscription;
-
-    Phase phase = Phase.CLOSED;
     String agentName = "";
     String draft = "";
     boolean unseen;
     boolean used;
     boolean stopping;
-    boolean reconnecting;
-
-    /** A sign-in has been tried for the prompt that is held. */
-    boolean retried;
+    boolean prompted;
+    /** Its draft was submitted before there was an agent. */
+    boolean awaitsAgent;
 
     @Nullable
     String title;
@@ -86,13 +70,9 @@ public final class Tab {
     private List<ConfigOption> options = List.of();
     private List<SlashCommand> commands = List.of();
     private @Nullable ContextUsage usage;
-    private List<Submission> waiting = List.of();
-    private @Nullable String approval;
-    private boolean paused;
-    private boolean steerable;
+    private @Nullable SessionStatus status;
     private @Nullable Share share;
     private @Nullable Invitation invitation;
-    private @Nullable Room room;
 
     Tab(Wish wish, Path workspace) {
         this.wish = wish;
@@ -100,24 +80,30 @@ public final class Tab {
         this.transcript = new Transcript(workspace);
     }
 
-    void enter(Phase next) {
-        phase = next;
-        since = System.nanoTime();
+    /** Takes over the controller's status as it is now. */
+    void refresh() {
+        if (controller != null) {
+            SessionStatus now = controller.status();
+            since = now.phase() == phase() || isBusy() ? since : System.nanoTime();
+            status = now;
+            used |= (prompted && now.wasOpened()) || now.room() != null;
+            agentName = Launch.brief(now.agent() == null && !agentName.isEmpty() ? agentName : now.agentName());
+        }
+    }
+
+    /** Gives the controller a command that returns at once, and shows its effect with the next frame. */
+    public void command(Consumer<SessionController> command) {
+        command.accept(controller());
+        refresh();
     }
 
     void sync(SessionState state) {
         transcript.sync(state);
         title = title != null ? title : state.title();
         activity = state.activity();
-        room = session().room().orElse(null);
-        used |= room != null;
-        // A room steers by cancelling the turn, which no habit of pressing Enter should do.
-        steerable = room == null && link().client().agent().supports(Capability.STEERING);
         options = state.options();
         commands = state.commands();
         usage = state.usage();
-        waiting = session().queue().waiting();
-        paused = session().queue().isPaused();
     }
 
     void apply(Event.InSession event) {
@@ -134,49 +120,59 @@ public final class Tab {
             case Event.OptionsChanged changed -> options = changed.options();
             case Event.CommandsChanged changed -> commands = changed.commands();
             case Event.UsageChanged changed -> usage = changed.usage();
-            case Event.RoomChanged changed -> room = changed.room();
-            case Event.QueueChanged changed -> {
-                waiting = changed.waiting();
-                paused = changed.paused();
-            }
+
             default -> {}
         }
     }
 
-    /**
-     * The open session.
-     *
-     * @throws UsageException if there is none
-     */
-    public OpenSession open() {
-        if (open == null) {
+    /** The controller, for which the session need not be open. */
+    public SessionController controller() {
+        if (controller == null) {
+            throw new UsageException("No agent is running. Choose one with /agents.");
+        }
+        return controller;
+    }
+
+    /** The controller of a session that has been opened. Otherwise it throws a {@link UsageException}. */
+    public SessionController session() {
+        if (!isOpen()) {
             throw new UsageException(
-                    phase == Phase.STARTING
+                    phase() == Phase.STARTING
                             ? "The agent is still starting."
                             : "No session is open. Send a prompt, or choose an agent with /agents.");
         }
-        return open;
+        return controller();
     }
 
-    public Session session() {
-        return open().session();
-    }
-
+    /** Whether the session has been opened, though its agent may have gone since. */
     public boolean isOpen() {
-        return open != null;
+        return status != null && status.wasOpened();
     }
 
-    /** The agent's link, for which the session need not be open. */
-    public AgentLink link() {
-        if (link == null) {
-            throw new UsageException("No agent is running. Choose one with /agents.");
-        }
-        return link;
+    /** Null while it has no controller. */
+    public @Nullable SessionStatus status() {
+        return status;
     }
 
     /** Null until the agent has answered. */
     public @Nullable AgentInfo agent() {
-        return link == null ? null : link.agent();
+        return status == null ? null : status.agent();
+    }
+
+    boolean isRemote() {
+        return plan != null && plan.transport() instanceof RemoteAgent;
+    }
+
+    List<Question> questions() {
+        return status == null ? List.of() : status.questions();
+    }
+
+    public boolean hasQuestion() {
+        return !questions().isEmpty();
+    }
+
+    public SessionStatus.@Nullable SignInState signIn() {
+        return status == null ? null : status.signIn();
     }
 
     public @Nullable Plan plan() {
@@ -185,14 +181,9 @@ public final class Tab {
 
     /** The name of its approval mode. */
     public String approval() {
-        return approval != null
-                ? approval
+        return status != null
+                ? status.approval()
                 : plan == null ? "ask" : plan.recipe().approve();
-    }
-
-    /** Its session has been put under this mode. */
-    public void approve(String mode) {
-        approval = mode;
     }
 
     /** A wish for another session like this one. */
@@ -202,16 +193,13 @@ public final class Tab {
                 : wish.withSession(new Wish.Which.Fresh()).withCopy(Wish.Copy.NO);
     }
 
-    /** The snapshot that a prompt or the end of a turn is waiting for, if any. */
-    public Checkpoints.@Nullable Underway snapshot() {
-        Checkpoints checkpoints = open == null ? null : open.checkpoints();
-        return checkpoints == null ? null : checkpoints.underway();
+    public SessionStatus.Progress progress() {
+        return controller == null ? new SessionStatus.Progress(null, null, null) : controller.progress();
     }
 
     /** Whether the latest turn changed files, and none of that was undone. */
     public boolean hasChanges() {
-        Checkpoints checkpoints = open == null ? null : open.checkpoints();
-        Changes changes = checkpoints == null ? null : checkpoints.latest();
+        Changes changes = progress().changes();
         return changes != null && !changes.files().isEmpty();
     }
 
@@ -237,7 +225,7 @@ public final class Tab {
     }
 
     public @Nullable String savedId() {
-        return open == null ? null : open.savedId();
+        return status == null ? null : status.savedId();
     }
 
     public Path workspace() {
@@ -249,7 +237,7 @@ public final class Tab {
     }
 
     public Phase phase() {
-        return phase;
+        return status == null ? Phase.FAILED : status.phase();
     }
 
     public String agentName() {
@@ -284,6 +272,7 @@ public final class Tab {
 
     /** Whether it is in a turn that is not another peer's. */
     public boolean isInOwnTurn() {
+        Room room = room();
         return isBusy() && (room == null || room.driver() == null);
     }
 
@@ -299,21 +288,17 @@ public final class Tab {
 
     /** Null on a private connection. */
     public @Nullable Room room() {
-        return room;
-    }
-
-    /** Whether its connection is lost, and is being sought again. */
-    public boolean isReconnecting() {
-        return reconnecting;
+        return status == null ? null : status.room();
     }
 
     public boolean canSteer() {
-        return steerable;
+        // A room steers by cancelling the turn, which no habit of pressing Enter should do.
+        return status != null && status.room() == null && status.supports(Capability.STEERING);
     }
 
     /** The end of the agent's stderr. */
     public String stderr() {
-        return link == null ? "" : link.client().stderrTail();
+        return controller == null ? "" : controller.stderr();
     }
 
     /** How long it has been starting, or in its turn. */
@@ -333,17 +318,7 @@ public final class Tab {
         return usage;
     }
 
-    /** The session's queue, and then the early prompts, which have negative ids. */
     public List<Submission> waiting() {
-        List<Submission> all = new ArrayList<>(waiting);
-        for (int i = 0; i < early.size(); i++) {
-            all.add(new Submission(
-                    -1L - i, early.get(i), phase == Phase.STARTING ? Submission.State.QUEUED : Submission.State.HELD));
-        }
-        return all;
-    }
-
-    public boolean isPaused() {
-        return paused || (!early.isEmpty() && phase != Phase.STARTING);
+        return status == null ? List.of() : status.waiting();
     }
 }

@@ -2,7 +2,7 @@ package dev.reins.terminal.commands;
 
 import dev.reins.agents.Agent;
 import dev.reins.sessions.catalogue.Agency;
-import dev.reins.sessions.plan.AgentLink;
+import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Wish;
 import dev.reins.store.input.UsageException;
@@ -35,7 +35,7 @@ public final class AgentCommands {
                 Command.of(
                         "reconnect",
                         "Start the agent again, and resume the session",
-                        () -> chat.tabs().start(chat.tab())),
+                        () -> chat.tabs().restart(chat.tab())),
                 Command.of(
                                 "agent",
                                 "COMMAND",
@@ -104,7 +104,7 @@ public final class AgentCommands {
         Tab tab = chat.tab();
         if (tab.agent() == null) {
             throw new UsageException(
-                    tab.phase() == Tab.Phase.STARTING
+                    tab.phase() == SessionStatus.Phase.STARTING
                             ? "The agent is still starting."
                             : "No agent has answered yet. Try /reconnect or /agents.");
         } else if (chat.signIns().methods(tab).isEmpty()) {
@@ -112,12 +112,12 @@ public final class AgentCommands {
         } else if (method.isEmpty()) {
             chat.dialogs().open(chat.signIns().picker(tab));
         } else {
-            chat.signIns().start(tab, method);
+            tab.command(session -> session.signIn(method));
         }
     }
 
     private void signOut() {
-        AgentLink link = chat.tab().link();
-        chat.loop().job(() -> link.signOut(chat.workbench()), () -> chat.say(Chat.Tone.GOOD, "Signed out."));
+
+        chat.loop().job(chat.tab().controller()::signOut, () -> chat.say(Chat.Tone.GOOD, "Signed out."));
     }
 }

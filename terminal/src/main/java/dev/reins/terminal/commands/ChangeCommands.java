@@ -4,9 +4,8 @@ import dev.reins.automation.report.ChangeText;
 import dev.reins.changes.Changes;
 import dev.reins.changes.Ledger;
 import dev.reins.changes.RestoreResult;
-import dev.reins.sessions.plan.OpenSession;
+import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.undo.Audit;
-import dev.reins.sessions.undo.Checkpoints;
 import dev.reins.sessions.undo.Excerpt;
 import dev.reins.sessions.undo.Places;
 import dev.reins.sessions.undo.Rewinding;
@@ -60,7 +59,7 @@ public final class ChangeCommands {
             throw new UsageException("Usage: /diff, /diff all, or /diff and a turn's number as /activity shows it.");
         }
         Tab tab = chat.tab();
-        Ledger ledger = tab.open().requireCheckpoints().ledger();
+        Ledger ledger = tab.session().snapshots();
         chat.loop().job(() -> find(ledger, typed), changes -> {
             if (changes.files().isEmpty()) {
                 chat.say(
@@ -92,7 +91,7 @@ public final class ChangeCommands {
     }
 
     private void review(Tab tab, Changes changes, boolean whole) {
-        Ledger ledger = tab.open().requireCheckpoints().ledger();
+        Ledger ledger = tab.session().snapshots();
         int turn = changes.turns().getLast().number();
         chat.dialogs()
                 .open(new ChangesDialog(
@@ -134,8 +133,8 @@ public final class ChangeCommands {
 
     /** The conversation itself tells of one that was done. */
     private void perform(Tab tab, Rewinding wish, Runnable then) {
-        Checkpoints checkpoints = tab.open().requireCheckpoints();
-        chat.loop().job(() -> checkpoints.rewind(wish), restored -> {
+        SessionController session = tab.session();
+        chat.loop().job(() -> session.rewind(wish), restored -> {
             String outcome = wish.outcome(restored);
             if (restored.status() == RestoreResult.RestoreStatus.CONFLICTS) {
                 chat.dialogs()
@@ -157,18 +156,14 @@ public final class ChangeCommands {
     }
 
     private void activity() {
-        OpenSession open = chat.tab().open();
-        chat.loop()
-                .job(
-                        () -> Trail.of(
-                                Audit.of(chat.workbench(), SessionCommands.saved(chat, open)), ZoneId.systemDefault()),
-                        rows -> {
-                            if (rows.isEmpty()) {
-                                chat.say(Chat.Tone.QUIET, "Nothing has happened in this session.");
-                            } else {
-                                chat.dialogs().open(new Pager("Activity", width -> lines(rows, width), true));
-                            }
-                        });
+        SessionController session = chat.tab().session();
+        chat.loop().job(() -> Trail.of(Audit.of(chat.workbench(), session.saved()), ZoneId.systemDefault()), rows -> {
+            if (rows.isEmpty()) {
+                chat.say(Chat.Tone.QUIET, "Nothing has happened in this session.");
+            } else {
+                chat.dialogs().open(new Pager("Activity", width -> lines(rows, width), true));
+            }
+        });
     }
 
     private static List<Line> lines(List<Trail.Row> rows, int width) {

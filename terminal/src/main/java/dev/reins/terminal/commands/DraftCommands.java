@@ -102,7 +102,8 @@ public final class DraftCommands {
                     waiting.stream()
                             .filter(entry -> entry.state() == Submission.State.UNCONFIRMED)
                             .forEach(entry -> chat.say(
-                                    Chat.Tone.QUIET, "\"" + label(entry) + "\" stays in /queue: " + note(entry) + "."));
+                                    Chat.Tone.QUIET,
+                                    "\"" + label(entry) + "\" stays in /queue: " + note(entry, true) + "."));
                 }
                 case "clear" -> waiting.forEach(draft::remove);
                 case "edit" -> draft.edit(waiting.getLast());
@@ -111,7 +112,8 @@ public final class DraftCommands {
                             .open(new Picker<>(
                                             "Queue: choose a prompt to edit",
                                             waiting.stream()
-                                                    .map(entry -> new Item<>(entry, label(entry), note(entry), false))
+                                                    .map(entry ->
+                                                            new Item<>(entry, label(entry), note(entry, true), false))
                                                     .toList(),
                                             draft::edit)
                                     .on("ctrl+d", "remove", draft::remove));
@@ -121,7 +123,7 @@ public final class DraftCommands {
 
     /** A waiting prompt on one line. */
     public static String label(Submission entry) {
-        String text = Drafts.textOf(entry.prompt()).strip();
+        String text = entry.prompt().text().strip();
         return (text.substring(0, Math.min(text.length(), 400)).replaceAll("\\s+", " ")
                         + Drafts.attachmentsOf(entry.prompt()).stream()
                                 .map(piece -> " +" + Drafts.nameOf(piece))
@@ -129,9 +131,10 @@ public final class DraftCommands {
                 .strip();
     }
 
-    public static String note(Submission entry) {
+    /** A prompt that is merely held is marked only with {@code markHeld}. */
+    public static String note(Submission entry, boolean markHeld) {
         if (entry.state() != Submission.State.UNCONFIRMED) {
-            return "";
+            return markHeld && entry.state() == Submission.State.HELD ? "paused" : "";
         }
         return SavedQueue.mayLackSecret(entry.prompt())
                 ? "*** may stand for a secret; edit it to send it"

@@ -6,7 +6,7 @@ import dev.reins.client.model.Entry;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.present.export.Answers;
 import dev.reins.present.export.Export;
-import dev.reins.sessions.plan.OpenSession;
+import dev.reins.sessions.host.SessionController;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.input.UsageException;
 import dev.reins.terminal.chat.Chat;
@@ -51,12 +51,12 @@ public final class ExportCommands {
     }
 
     private void export(String typed) {
-        OpenSession open = chat.tab().open();
+        SessionController session = chat.tab().session();
         Path workspace = chat.tab().workspace();
         String name = typed.replaceAll("^(['\"])(.*)\\1$", "$2");
         chat.loop()
                 .job(
-                        () -> write(SessionCommands.saved(chat, open), name, workspace),
+                        () -> write(session.saved(), name, workspace),
                         file -> chat.say(Chat.Tone.GOOD, "Exported to " + chat.place(file)));
     }
 

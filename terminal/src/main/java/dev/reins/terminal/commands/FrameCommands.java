@@ -1,5 +1,7 @@
 package dev.reins.terminal.commands;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reins.diagnostics.frames.FrameCapture;
 import dev.reins.diagnostics.frames.FrameLog;
 import dev.reins.diagnostics.frames.RecordingFollower;
@@ -33,7 +35,9 @@ public final class FrameCommands {
     private void open() {
         Tab tab = chat.tab();
         String id = tab.savedId();
-        FrameLog kept = id == null && tab.isOpen() ? unsaved.of(tab.session().id()) : null;
+        FrameLog kept = id == null && tab.isOpen()
+                ? unsaved.of(requireNonNull(tab.session().status().agentSessionId()))
+                : null;
         Waker waker = new Waker(chat.loop());
         if (chat.isPlain()) {
             throw new UsageException(
@@ -66,7 +70,7 @@ public final class FrameCommands {
 
     private Line question(Tab shown) {
         for (Tab tab : chat.tabs().all()) {
-            if (chat.questions().waitIn(tab)) {
+            if (tab.hasQuestion()) {
                 return Line.of("? ", Style.WARNING)
                         .plus(tab.equals(shown) ? "The agent has a question" : "Another session has a question")
                         .plus(" · q goes back to the chat", Style.MUTED);

@@ -2,12 +2,10 @@ package dev.reins.terminal.commands;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.reins.client.Session;
 import dev.reins.client.model.TokenUsage;
 import dev.reins.client.model.TurnResult;
 import dev.reins.present.wording.Escapes;
 import dev.reins.sessions.inventory.Inventory;
-import dev.reins.sessions.plan.AgentLink;
 import dev.reins.sessions.plan.Plan;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Tab;
@@ -20,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -40,9 +39,10 @@ final class Info {
             print(List.of());
             return;
         }
-        AgentLink link = tab.agent() == null ? null : tab.link();
-        Session session = tab.isOpen() ? tab.session() : null;
-        chat.loop().job(() -> Inventory.take(plan, link, session, chat.workbench()), inventory -> {
+        Supplier<Inventory> taking = tab.status() != null
+                ? tab.controller()::inventory
+                : () -> Inventory.take(plan, null, null, List.of(), chat.workbench());
+        chat.loop().job(taking, inventory -> {
             add(inventory);
             print(inventory.degraded());
         });
@@ -76,7 +76,7 @@ final class Info {
             facts.put(
                     "Session",
                     requireNonNullElse(tab.savedId(), "not saved") + "; the agent's id is "
-                            + tab.session().id());
+                            + tab.session().status().agentSessionId());
             TurnResult turn = tab.session().state().lastTurn();
             if (turn != null && turn.usage() != null) {
                 facts.put("Last turn", tokens(turn.usage()));

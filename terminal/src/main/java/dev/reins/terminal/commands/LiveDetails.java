@@ -1,6 +1,6 @@
 package dev.reins.terminal.commands;
 
-import dev.reins.client.Session;
+import dev.reins.sessions.host.SessionController;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.dialog.Pager;
@@ -17,7 +17,7 @@ final class LiveDetails {
 
     private final Chat chat;
     private final Tab tab;
-    private final Session session;
+    private final SessionController session;
     private final Pager pager;
     private Duration cost = Duration.ZERO;
     private boolean due;

@@ -1,7 +1,8 @@
 package dev.reins.terminal.commands;
 
 import dev.reins.client.model.ConfigOption;
-import dev.reins.sessions.plan.OpenSession;
+import dev.reins.sessions.host.SessionController;
+import dev.reins.store.history.Sender;
 import dev.reins.store.input.UsageException;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Command;
@@ -49,7 +50,7 @@ public final class OptionCommands {
     }
 
     private UsageException missing(String name) {
-        chat.tab().open();
+        chat.tab().session();
         return new UsageException(
                 chat.tab().agentName() + " has no option \"" + name + "\". /config lists those that it has.");
     }
@@ -121,23 +122,21 @@ public final class OptionCommands {
 
     private void set(ConfigOption option, String value) {
         Tab tab = chat.tab();
-        OpenSession open = tab.open();
+
         if (value.isEmpty() && !values(Optional.of(option)).isEmpty()) {
-            Picker<String> picker = new Picker<>(
-                    option.name(), values(Optional.of(option)), chosen -> choose(tab, open, option, chosen));
+            Picker<String> picker =
+                    new Picker<>(option.name(), values(Optional.of(option)), chosen -> choose(tab, option, chosen));
             chat.dialogs().open(picker, () -> picker.update(values(find(option.id()))));
         } else {
-            choose(tab, open, option, value);
+            choose(tab, option, value);
         }
     }
 
-    private void choose(Tab tab, OpenSession open, ConfigOption option, String value) {
-        chat.loop()
-                .job(
-                        () -> {
-                            open.choose(option.id(), value);
-                            return open.session().state().option(option.id()).orElse(option);
-                        },
-                        now -> chat.say(tab, Chat.Tone.GOOD, now.name() + ": " + valueOf(now)));
+    private void choose(Tab tab, ConfigOption option, String value) {
+        SessionController session = tab.session();
+        chat.await(session.setOption(option.id(), value, Sender.OWNER), () -> {
+            ConfigOption now = session.state().option(option.id()).orElse(option);
+            chat.say(tab, Chat.Tone.GOOD, now.name() + ": " + valueOf(now));
+        });
     }
 }

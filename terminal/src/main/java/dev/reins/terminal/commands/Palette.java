@@ -62,7 +62,7 @@ public final class Palette {
     }
 
     private static void take(Chat chat, String text) {
-        if (text.endsWith(" ") && !chat.questions().waitIn(chat.tab())) {
+        if (text.endsWith(" ") && !chat.tab().hasQuestion()) {
             chat.draft().set(text + chat.draft().text());
         } else if (text.endsWith(" ") && chat.isCommand(text) && !chat.isPlain()) {
             // The draft is out of reach behind the question.

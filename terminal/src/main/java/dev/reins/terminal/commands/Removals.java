@@ -1,8 +1,12 @@
 package dev.reins.terminal.commands;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Capability;
-import dev.reins.sessions.plan.AgentLink;
+import dev.reins.sessions.host.SessionController;
+import dev.reins.sessions.host.SessionHost;
+import dev.reins.sessions.host.SessionStatus;
 import dev.reins.store.history.History;
 import dev.reins.store.input.UsageException;
 import dev.reins.terminal.chat.Chat;
@@ -28,22 +32,35 @@ final class Removals {
     }
 
     void delete(Tab tab) {
-        String agentId = tab.session().id();
+        SessionStatus status = tab.session().status();
         if (!canDelete(tab)) {
             throw new UsageException(tab.agentName() + " cannot delete sessions. /forget deletes only the saved copy.");
         }
-        AgentLink link = tab.link();
-        confirm(tab.title(), true, tab.isBusy(), () -> chat.tabs().close(tab, removal(link, agentId, tab.savedId())));
+        confirm(
+                tab.title(),
+                true,
+                tab.isBusy(),
+                () -> chat.tabs()
+                        .close(
+                                tab,
+                                session -> erase(session, requireNonNull(status.agentSessionId()), status.savedId())));
     }
 
     void forget(Tab tab) {
-        String id = tab.open().savedId();
-        confirm(tab.title(), false, tab.isBusy(), () -> chat.tabs().close(tab, removal(null, "", id)));
+        String id = tab.session().status().savedId();
+        confirm(
+                tab.title(),
+                false,
+                tab.isBusy(),
+                () -> chat.tabs().close(tab, session -> {
+                    SessionHost.await(session.close());
+                    erase(null, "", id);
+                }));
     }
 
-    /** For a session that is not live. With a link, it goes on that agent too. */
-    void remove(String title, @Nullable AgentLink link, String agentId, @Nullable String savedId) {
-        confirm(title, link != null, false, () -> chat.finish(removal(link, agentId, savedId)));
+    /** For a session that is not live. With a live one as {@code through}, it goes on that one's agent too. */
+    void remove(String title, @Nullable SessionController through, String agentId, @Nullable String savedId) {
+        confirm(title, through != null, false, () -> chat.finish(() -> erase(through, agentId, savedId)));
     }
 
     private void confirm(String title, boolean onAgent, boolean running, Runnable action) {
@@ -69,19 +86,15 @@ final class Removals {
                         }));
     }
 
-    private Runnable removal(@Nullable AgentLink link, String agentId, @Nullable String savedId) {
-        return () -> {
-            Runnable onAgent = link == null ? () -> {} : () -> link.client().deleteSession(agentId);
-            History history = chat.workbench().history();
-            if (savedId == null) {
-                onAgent.run();
-            } else {
-                history.forget(history.find(savedId), onAgent);
-                chat.workbench().search().dropDeleted();
-            }
-            chat.loop()
-                    .post(() ->
-                            chat.say(Chat.Tone.GOOD, link == null ? "Forgot the session." : "Deleted the session."));
-        };
+    private void erase(@Nullable SessionController through, String agentId, @Nullable String savedId) {
+        History history = chat.workbench().history();
+        if (through != null) {
+            through.deleteOnAgent(agentId, savedId);
+        } else if (savedId != null) {
+            history.forget(history.find(savedId), () -> {});
+            chat.workbench().search().dropDeleted();
+        }
+        chat.loop()
+                .post(() -> chat.say(Chat.Tone.GOOD, through == null ? "Forgot the session." : "Deleted the session."));
     }
 }

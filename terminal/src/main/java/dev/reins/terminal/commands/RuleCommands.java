@@ -4,11 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.Policy;
 import dev.reins.client.Rule;
-import dev.reins.client.Session;
 import dev.reins.sessions.approval.RuleBook;
 import dev.reins.sessions.approval.RuleScope;
 import dev.reins.sessions.approval.RuleWords;
-import dev.reins.sessions.plan.AgentLink;
+import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Recipe;
 import dev.reins.store.input.UsageException;
@@ -66,10 +65,8 @@ public final class RuleCommands {
             return;
         }
         Tab tab = chat.tab();
-        Session session = tab.session();
-        AgentLink link = tab.link();
-        chat.loop().job(() -> link.approve(session, mode), () -> {
-            tab.approve(mode);
+        SessionController session = tab.session();
+        chat.loop().job(() -> session.setApproval(mode), () -> {
             chat.say(
                     tab, Chat.Tone.GOOD, "Approval: " + mode + ". This session grants " + RuleWords.grants(mode) + ".");
         });
@@ -88,7 +85,8 @@ public final class RuleCommands {
             throw new UsageException("That is no rule: " + e.getMessage() + ".");
         }
         Tab tab = chat.tab();
-        chat.questions().saveRule(tab, plan(tab), rule, everywhere ? RuleScope.EVERYWHERE : RuleScope.PROJECT);
+        tab.session();
+        chat.questions().saveRule(tab, rule, everywhere ? RuleScope.EVERYWHERE : RuleScope.PROJECT);
     }
 
     /** A tab whose session is open has one. */
@@ -99,11 +97,10 @@ public final class RuleCommands {
 
     private void show() {
         Tab tab = chat.tab();
-        Session session = tab.session();
-        Policy policy = session.permissions();
+        Policy policy = tab.session().permissions();
         List<Line> lines = new ArrayList<>();
-        lines.add(Line.of("Approval: " + policy, Style.STRONG)
-                .plus(" · grants " + RuleWords.grants(policy.toString()), Style.MUTED));
+        lines.add(Line.of("Approval: " + Recipe.nameOf(policy), Style.STRONG)
+                .plus(" · grants " + RuleWords.grants(Recipe.nameOf(policy)), Style.MUTED));
         RuleBook book = RuleBook.of(chat.workbench(), plan(tab));
         // In the order in which they decide.
         policy.rules().stream()

@@ -1,7 +1,8 @@
 package dev.reins.terminal.commands;
 
+import dev.reins.sessions.host.SessionController;
+import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.plan.HandOver;
-import dev.reins.sessions.plan.OpenSession;
 import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.Wish;
@@ -65,15 +66,6 @@ public final class SessionCommands {
                         () -> removals.forget(chat.tab())));
     }
 
-    /** A tab's session in the history, once all of it is on disk. It may block. */
-    static SavedSession saved(Chat chat, OpenSession open) {
-        String id = open.savedNow();
-        if (id == null) {
-            throw new UsageException("That needs a saved session, and this one is not being saved.");
-        }
-        return chat.workbench().history().find(id);
-    }
-
     /** One that waits for the user comes first. */
     private void next() {
         List<Tab> others = new ArrayList<>(chat.tabs().all());
@@ -84,7 +76,7 @@ public final class SessionCommands {
         }
         chat.tabs()
                 .show(others.stream()
-                        .filter(tab -> chat.questions().waitIn(tab))
+                        .filter(tab -> tab.hasQuestion())
                         .findFirst()
                         .orElse(others.getFirst()));
     }
@@ -95,11 +87,10 @@ public final class SessionCommands {
         Plan plan = tab.plan();
         if (tab.isBusy()) {
             throw new UsageException("Wait for the turn to end, or stop it with Esc.");
-        } else if (!tab.isOpen() && tab.phase() == Tab.Phase.CLOSED && plan != null && plan.saved() != null) {
+        } else if (tab.phase() == SessionStatus.Phase.FAILED && plan != null && plan.saved() != null) {
             then.accept(plan.saved());
         } else {
-            OpenSession open = tab.open();
-            chat.loop().job(() -> saved(chat, open), then);
+            chat.loop().job(tab.session()::saved, then);
         }
     }
 
@@ -108,17 +99,15 @@ public final class SessionCommands {
             throw new UsageException("Usage: /fork [--context]");
         }
         Wish like = chat.tab().another();
-        whenSaved(saved -> chat.tabs()
-                .open(like.withSession(new Wish.Which.ById(saved.id()))
-                        .withCopy(flag.isEmpty() ? Wish.Copy.FORK : Wish.Copy.CONTEXT_FORK)));
+        whenSaved(saved -> chat.tabs().open(like.forCopy(saved.id(), !flag.isEmpty())));
     }
 
     private void handOver(String agent) {
-        Wish like = chat.tab().another().withAgent(new Wish.Who.Named(agent)).withCopy(Wish.Copy.CONTEXT_FORK);
+        Wish like = chat.tab().another().withAgent(new Wish.Who.Named(agent));
         whenSaved(saved -> chat.loop()
                 .job(
                         () -> HandOver.of(
-                                new Planner(chat.workbench()).plan(like.withSession(new Wish.Which.ById(saved.id()))),
+                                new Planner(chat.workbench()).plan(like.forCopy(saved.id(), true)),
                                 chat.workbench().history()),
                         offer -> chat.dialogs()
                                 .open(new Confirm(
@@ -159,9 +148,9 @@ public final class SessionCommands {
 
     private void rename(String title) {
         Tab tab = chat.tab();
-        OpenSession open = tab.open();
+        SessionController session = tab.session();
         History history = chat.workbench().history();
-        chat.loop().job(() -> history.rename(saved(chat, open), title), () -> {
+        chat.loop().job(() -> history.rename(session.saved(), title), () -> {
             tab.rename(title);
             chat.say(tab, Chat.Tone.GOOD, "Renamed the session to " + title + ".");
         });
@@ -169,10 +158,10 @@ public final class SessionCommands {
 
     private void close() {
         Tab tab = chat.tab();
-        String id = tab.open().savedId();
+        String id = tab.session().status().savedId();
         chat.say(
                 Chat.Tone.GOOD,
                 "Closed the session." + (id == null ? "" : " /load " + SavedSession.shortId(id) + " resumes it."));
-        chat.tabs().close(tab, () -> {});
+        chat.tabs().close(tab);
     }
 }

@@ -3,12 +3,11 @@ package dev.reins.terminal.commands;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.automation.report.TimeText;
-import dev.reins.client.Session;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Capability;
 import dev.reins.client.model.SessionSummary;
-import dev.reins.sessions.plan.AgentLink;
-import dev.reins.sessions.plan.AgentSessions;
+import dev.reins.sessions.host.SessionController;
+import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Wish;
 import dev.reins.store.history.Launch;
@@ -22,8 +21,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Choosing among live sessions, saved ones, and those that only the agent has. */
 final class SessionPicker {
@@ -60,32 +57,25 @@ final class SessionPicker {
                     .on("ctrl+d", "delete", this::remove);
             chat.dialogs().open(picker);
             AgentInfo agent = tab.agent();
-            if (agent != null && agent.supports(Capability.LIST) && tab.phase() == Tab.Phase.OPEN) {
-                addListed(tab, saved, rows, picker);
+            if (agent != null && agent.supports(Capability.LIST) && tab.phase() == SessionStatus.Phase.OPEN) {
+                addListed(tab, rows, picker);
             }
         });
     }
 
-    private void addListed(Tab tab, List<SavedSession> saved, List<Item<Row>> rows, Picker<Row> picker) {
-        AgentLink link = tab.link();
+    private void addListed(Tab tab, List<Item<Row>> rows, Picker<Row> picker) {
+
         picker.note("Asking " + tab.agentName() + " for its own list…");
         chat.loop()
                 .job(
-                        () -> AgentSessions.unsaved(link, tab.workspace(), saved),
+                        tab.session()::unsavedSessions,
                         listed -> {
-                            Set<String> open = link.client().sessions().stream()
-                                    .map(Session::id)
-                                    .collect(Collectors.toSet());
-                            listed.stream()
-                                    .filter(session -> !open.contains(session.id()))
-                                    .forEach(session -> rows.add(new Item<>(
-                                            new Listed(session),
-                                            requireNonNullElse(session.title(), session.id()),
-                                            tab.agentName() + " · not saved"
-                                                    + (session.updatedAt() == null
-                                                            ? ""
-                                                            : " · " + ago(session.updatedAt())),
-                                            false)));
+                            listed.forEach(session -> rows.add(new Item<>(
+                                    new Listed(session),
+                                    requireNonNullElse(session.title(), session.id()),
+                                    tab.agentName() + " · not saved"
+                                            + (session.updatedAt() == null ? "" : " · " + ago(session.updatedAt())),
+                                    false)));
                             picker.update(rows);
                             picker.note("");
                         },
@@ -113,7 +103,7 @@ final class SessionPicker {
     }
 
     private Item<Row> item(Tab tab) {
-        String state = chat.questions().waitIn(tab) ? "waiting for you" : tab.isBusy() ? "working" : "live";
+        String state = tab.hasQuestion() ? "waiting for you" : tab.isBusy() ? "working" : "live";
         return new Item<>(new Live(tab), tab.title(), tab.agentName() + " · " + state, tab.equals(chat.tab()));
     }
 
@@ -159,21 +149,21 @@ final class SessionPicker {
     }
 
     private void remove(Row row) {
-        AgentLink link = Removals.canDelete(chat.tab()) ? chat.tab().link() : null;
+        SessionController through = Removals.canDelete(chat.tab()) ? chat.tab().controller() : null;
         switch (row) {
             case Live(Tab tab) when Removals.canDelete(tab) -> removals.delete(tab);
             case Live(Tab tab) -> removals.forget(tab);
             case Saved(SavedSession session) ->
                 removals.remove(
                         session.title(),
-                        isWithShownAgent(session) ? link : null,
+                        isWithShownAgent(session) ? through : null,
                         session.header().agentSession(),
                         session.id());
             case Listed _
-            when link == null ->
+            when through == null ->
                 throw new UsageException("Only the agent has that session, and it cannot delete sessions.");
             case Listed(SessionSummary session) ->
-                removals.remove(requireNonNullElse(session.title(), session.id()), link, session.id(), null);
+                removals.remove(requireNonNullElse(session.title(), session.id()), through, session.id(), null);
         }
     }
 }

@@ -2,7 +2,6 @@ package dev.reins.terminal.commands;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reins.sessions.plan.OpenSession;
 import dev.reins.sessions.share.Invitation;
 import dev.reins.sessions.share.Reach;
 import dev.reins.sessions.share.Share;
@@ -62,8 +61,8 @@ public final class ShareCommands {
     }
 
     private void start(Tab tab, Reach reach) {
-        OpenSession open = tab.open();
-        Share share = tab.share(() -> maker.of(chat.workbench(), open, requireNonNull(tab.plan()), tab.link()));
+        String id = tab.session().id();
+        Share share = tab.share(() -> maker.of(chat.host(), id));
         starting.put(tab, true);
         chat.loop().job(() -> share.start(reach), invitation -> started(tab, invitation), failure -> {
             starting.remove(tab);

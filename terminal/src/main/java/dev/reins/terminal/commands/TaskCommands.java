@@ -2,12 +2,12 @@ package dev.reins.terminal.commands;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.reins.client.Session;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.SessionState;
 import dev.reins.present.wording.Escapes;
 import dev.reins.present.wording.Titles;
+import dev.reins.sessions.host.SessionController;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Command;
 import dev.reins.terminal.chat.Tab;
@@ -31,7 +31,7 @@ public final class TaskCommands {
 
     private void choose() {
         Tab tab = chat.tab();
-        Session session = tab.session();
+        SessionController session = tab.session();
         List<Item<Entry>> tasks = new ArrayList<>();
         collect(session.state(), tab.workspace(), tasks);
         if (tasks.isEmpty()) {
@@ -45,7 +45,7 @@ public final class TaskCommands {
                             tasks,
                             entry -> chat.loop()
                                     .job(
-                                            () -> session.cancel(entry),
+                                            () -> session.stop(entry),
                                             () -> chat.say(tab, Chat.Tone.QUIET, "Asked the agent to stop it."))));
         }
     }

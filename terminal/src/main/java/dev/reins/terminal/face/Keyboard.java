@@ -1,5 +1,6 @@
 package dev.reins.terminal.face;
 
+import dev.reins.sessions.host.SessionStatus;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Command;
 import dev.reins.terminal.chat.Draft;
@@ -78,7 +79,7 @@ public final class Keyboard {
         switch (key) {
             case "enter" -> draft.submit(true);
             case "tab" -> {
-                if (tab.isBusy() || tab.phase() == Tab.Phase.STARTING) {
+                if (tab.isBusy() || tab.phase() == SessionStatus.Phase.STARTING) {
                     draft.submit(false);
                 }
             }

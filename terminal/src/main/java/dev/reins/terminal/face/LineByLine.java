@@ -3,6 +3,7 @@ package dev.reins.terminal.face;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.client.model.Activity;
+import dev.reins.sessions.host.SessionStatus;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Draft;
 import dev.reins.terminal.chat.Tab;
@@ -116,12 +117,12 @@ public final class LineByLine {
 
     private boolean isQuiet() {
         Tab tab = chat.tab();
+        SessionStatus status = tab.status();
         return asked != null
                 || (chat.loop().isIdle()
                         && !tab.isBusy()
-                        && !chat.sending().hasPromptUnderWay(tab)
                         && !hasLooseEnd(tab)
-                        && (!tab.isOpen() || tab.session().activity() == Activity.IDLE));
+                        && (status == null || (!status.working() && status.activity() == Activity.IDLE)));
     }
 
     private void print() {

@@ -1,6 +1,5 @@
 package dev.reins.terminal.face;
 
-import dev.reins.agents.Download;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.composer.Composer;
@@ -14,7 +13,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Lays out the live area. When the screen is short, the composer and the status keep their rows and the stream gives way. */
 public final class Painter {
@@ -26,7 +24,7 @@ public final class Painter {
     private final Chat chat;
     private final Keyboard keyboard;
     private final String version;
-    private @Nullable Download download;
+
     private String title = "";
     private boolean ticking;
 
@@ -34,10 +32,6 @@ public final class Painter {
         this.chat = chat;
         this.keyboard = keyboard;
         this.version = version;
-    }
-
-    public void show(Download progress) {
-        download = progress.stage() == Download.Stage.ENDED ? null : progress;
     }
 
     public void draw() {
@@ -49,8 +43,7 @@ public final class Painter {
             screen.draw(finished, view(Math.max(1, screen.width() - 1), Math.max(1, screen.height() - 1)));
         }
         Tab tab = chat.tab();
-        boolean waits =
-                chat.tabs().all().stream().anyMatch(each -> chat.questions().waitIn(each));
+        boolean waits = chat.tabs().all().stream().anyMatch(each -> each.hasQuestion());
         String next = (waits ? "? " : tab.isBusy() ? "● " : "")
                 + Line.of(tab.title()).cut(40).text() + " - Reins";
         if (!next.equals(title)) {
@@ -67,9 +60,7 @@ public final class Painter {
                         : StatusLine.of(tab, chat.tabs().all(), width));
         Optional.ofNullable(Progress.others(chat)).ifPresent(below::add);
         Dialog dialog = chat.dialogs().current();
-        if (dialog != null
-                && !chat.questions().isAsking(dialog)
-                && chat.questions().waitIn(tab)) {
+        if (dialog != null && !chat.questions().isAsking(dialog) && tab.hasQuestion()) {
             below.add(Line.of("  ? ", Style.WARNING)
                     .plus("The agent has a question")
                     .plus(" · Esc shows it", Style.MUTED));
@@ -89,7 +80,7 @@ public final class Painter {
         }
         int room = height - centre.rows().size() - below.size() - above.size() - 1;
         if (dialog == null) {
-            Line activity = Progress.activity(chat, download);
+            Line activity = Progress.activity(chat);
             List<Line> queue = Progress.queue(chat);
             if (activity != null) {
                 above.add(activity);

@@ -4,6 +4,7 @@ import dev.reins.agents.Download;
 import dev.reins.client.model.Room.Peer;
 import dev.reins.client.model.Submission;
 import dev.reins.present.wording.Escapes;
+import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.undo.Checkpoints;
 import dev.reins.store.history.Drafts;
 import dev.reins.terminal.chat.Chat;
@@ -25,31 +26,32 @@ final class Progress {
     private Progress() {}
 
     /** Null while nothing is going on. */
-    static @Nullable Line activity(Chat chat, @Nullable Download download) {
+    static @Nullable Line activity(Chat chat) {
         Tab tab = chat.tab();
-        Checkpoints.Underway snapshot = tab.snapshot();
-        if (chat.signIns().isUnderWay()) {
+        Checkpoints.Underway snapshot = tab.progress().snapshot();
+        Download download = tab.progress().download();
+        if (tab.signIn() != null) {
             return row("Signing in", "Esc gives up");
-        } else if (tab.phase() == Tab.Phase.STARTING && download != null) {
+        } else if (tab.phase() == SessionStatus.Phase.STARTING && download != null) {
             return row(
                     "Installing " + download.agent(),
                     download.total() > 0
                             ? Math.min(100, 100 * download.bytes() / download.total()) + "%"
                             : (download.bytes() >> 20) + " MiB");
-        } else if (tab.phase() == Tab.Phase.STARTING) {
+        } else if (tab.phase() == SessionStatus.Phase.STARTING) {
             return row("Starting " + tab.agentName(), spoken(tab.elapsed()));
-        } else if (tab.isReconnecting()) {
+        } else if (tab.phase() == SessionStatus.Phase.RECONNECTING) {
             return row("Reconnecting", "prompts wait meanwhile");
         } else if (snapshot != null && !tab.waiting().isEmpty()) {
             return row(snapshot.words(), spoken(snapshot.elapsed()));
-        } else if (!tab.isBusy() || chat.questions().waitIn(tab)) {
+        } else if (!tab.isBusy() || tab.hasQuestion()) {
             return null;
         } else if (tab.isStopping()) {
             return row("Stopping", spoken(tab.elapsed()));
         }
         Duration silence = tab.elapsed().compareTo(NOTABLE_SILENCE) < 0
                 ? Duration.ZERO
-                : tab.link().client().silence();
+                : tab.controller().silence();
         Peer driver = tab.room() == null ? null : tab.room().driver();
         return row(
                 driver == null ? "Working" : "Working for " + Escapes.oneLine(driver.label()),
@@ -69,9 +71,14 @@ final class Progress {
     static List<Line> queue(Chat chat) {
         List<Line> rows = new ArrayList<>();
         List<Submission> waiting = chat.tab().waiting();
+        long held = waiting.stream()
+                .filter(entry -> entry.state() != Submission.State.QUEUED)
+                .count();
         Submission edited = chat.draft().editing();
         for (Submission entry : waiting.subList(0, Math.min(waiting.size(), MAX_QUEUED))) {
-            String note = edited != null && edited.id() == entry.id() ? "editing" : DraftCommands.note(entry);
+            String note = edited != null && edited.id() == entry.id()
+                    ? "editing"
+                    : DraftCommands.note(entry, held < waiting.size());
             rows.add(Line.of("↳ ", Style.MUTED)
                     .plus(note.isEmpty() ? "" : "(" + note + ") ", Style.WARNING)
                     .plus(DraftCommands.label(entry)));
@@ -79,8 +86,10 @@ final class Progress {
         String count = waiting.size() + " queued";
         if (edited != null) {
             rows.add(Line.of("  Enter saves · Esc keeps it as it was", Style.MUTED));
-        } else if (!waiting.isEmpty() && chat.tab().isPaused()) {
-            rows.add(Line.of("  " + count + ", paused", Style.WARNING)
+        } else if (held > 0) {
+            rows.add(Line.of(
+                            "  " + count + ", " + (held < waiting.size() ? held + " of them " : "") + "paused",
+                            Style.WARNING)
                     .plus(" · /queue send goes on · /queue edits", Style.MUTED));
         } else if (!waiting.isEmpty()) {
             rows.add(Line.of("  " + count + " · Alt+Up edits", Style.MUTED));
@@ -99,7 +108,7 @@ final class Progress {
     static @Nullable Line others(Chat chat) {
         Line line = Line.EMPTY;
         for (Tab tab : chat.tabs().all()) {
-            boolean waits = chat.questions().waitIn(tab);
+            boolean waits = tab.hasQuestion();
             if (!tab.equals(chat.tab()) && (waits || tab.isBusy() || tab.isUnseen())) {
                 Line state = waits
                         ? Line.of("? waiting", Style.WARNING)

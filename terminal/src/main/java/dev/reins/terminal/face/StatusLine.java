@@ -7,6 +7,7 @@ import dev.reins.client.model.ContextUsage;
 import dev.reins.client.model.Room;
 import dev.reins.client.model.Room.Peer;
 import dev.reins.present.wording.Escapes;
+import dev.reins.sessions.host.SessionStatus;
 import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.commands.OptionCommands;
 import dev.reins.terminal.text.Line;
@@ -30,14 +31,14 @@ final class StatusLine {
     static List<Line> of(Tab tab, List<Tab> all, int width) {
         List<Line> fields = new ArrayList<>();
         fields.add(Line.of(tab.agentName().isEmpty() ? "No agent" : tab.agentName(), Style.ACCENT));
-        if (tab.phase() == Tab.Phase.LOST || tab.phase() == Tab.Phase.CLOSED) {
+        if (tab.phase() == SessionStatus.Phase.LOST || tab.phase() == SessionStatus.Phase.FAILED) {
             fields.add(
-                    tab.phase() == Tab.Phase.LOST
+                    tab.phase() == SessionStatus.Phase.LOST
                             ? Line.of("disconnected", Style.BAD)
                             : Line.of("no session", Style.MUTED));
         }
         Room room = tab.room();
-        if (room != null && tab.phase() == Tab.Phase.OPEN && !tab.isReconnecting()) {
+        if (room != null && tab.phase() == SessionStatus.Phase.OPEN) {
             fields.add(company(room));
         }
         if (tab.invitation() != null) {

@@ -31,17 +31,19 @@ async function remove(session, { id, text }) {
 }
 
 /**
- * The prompts that wait for their turn.
+ * The prompts that wait for their turn. Those of a session that is not live have negative ids, and can only be sent.
  * @param {{session: ShownSession}} props
  */
-export function Queue({ session: { id: session, queue = [], phase } }) {
-  const held = queue.some(({ state }) => state === 'held');
+export function Queue({ session: { id: session, queue, phase } }) {
+  const held = queue.filter(({ state }) => state !== 'queued').length;
+  const mixed = held > 0 && held < queue.length;
+  const sendable = queue.some(({ state }) => state === 'held') && phase !== 'starting' && phase !== 'failed';
   return (
     queue.length > 0 &&
     html`<section class="queue" aria-label="Queue">
       <div class="queue-title">
-        <span>${counted(queue.length, 'prompt')} ${held ? 'on hold' : 'queued'}</span>
-        ${held && phase === 'open' && html`<${Button} small onClick=${() => act('queue.resume', { session })}>Send now<//>`}
+        <span>${mixed ? `${counted(queue.length - held, 'prompt')} queued, ${held} on hold` : `${counted(queue.length, 'prompt')} ${held ? 'on hold' : 'queued'}`}</span>
+        ${sendable && html`<${Button} small onClick=${() => act('queue.resume', { session })}>Send now<//>`}
       </div>
       <ol>
         ${queue.map(
@@ -49,10 +51,12 @@ export function Queue({ session: { id: session, queue = [], phase } }) {
             html`<li key=${queued.id}>
               <span class="queue-text">${queued.text.slice(0, 300)}</span>
               ${queued.attached > 0 && html`<span class="badge">${counted(queued.attached, 'file')}</span>`}
+              ${mixed && queued.state === 'held' && html`<span class="badge">on hold</span>`}
               ${queued.state === 'unconfirmed' && html`<span class="badge warning">${queued.mayLackSecret ? 'edit *** to send' : 'may have arrived'}</span>`}
               ${i > 0 && queued.id >= 0 && html`<${Button} small icon="send" label="Move up" onClick=${() => act('queue.move', { session, id: queued.id, to: i - 1 })} />`}
-              <${Button} small icon="edit" label="Edit" onClick=${() => void edit(session, queued)} />
-              <${Button} small icon="close" label="Remove" onClick=${() => remove(session, queued)} />
+              ${queued.id >= 0 &&
+              html`<${Button} small icon="edit" label="Edit" onClick=${() => void edit(session, queued)} />
+                <${Button} small icon="close" label="Remove" onClick=${() => remove(session, queued)} />`}
             </li>`,
         )}
       </ol>

@@ -105,7 +105,7 @@
 /** @typedef {{title: string, home: string, branch?: string, saved: boolean, pinned: boolean, archived: boolean, unread: boolean} & ListedStatus} ListedSession */
 /** @typedef {{id: string, cwd: string, agent: string, state: 'idle' | 'starting' | 'working' | 'waiting' | 'trouble', time: number, turns?: number, live: boolean, owned: boolean,
  *     deletable: boolean, elsewhere: boolean}} ListedStatus */
-/** @typedef {{questions: QuestionCard[], options: OptionControl[], commands: SlashCommand[], approval?: string, steerable: boolean, queue: QueueItem[], shortfalls: string[],
+/** @typedef {{questions: QuestionCard[], options: OptionControl[], commands: SlashCommand[], approval?: string, steerable: boolean, shortfalls: string[],
  *     signIn?: SignInOffer}} LiveControls */
 /** @typedef {{kind: 'markdown', blocks: any[]}} MarkdownPart */
 /** @typedef {{kind: 'media', medium: Medium}} MediaPart */
@@ -136,8 +136,8 @@
 /** @typedef {{rows: Record<string, ListedSession>, more: boolean, revision: number}} SessionList */
 /** @typedef {{seconds?: number, silence?: number, snapshot?: string, download?: Download, changed?: ChangeCounts}} SessionProgress */
 /** @typedef {{text: string, blocking: boolean}} SettingsWatchMistake */
-/** @typedef {{kind: 'shown', asked: string, phase: 'starting' | 'open' | 'lost' | 'failed' | 'saved' | 'elsewhere', snapshots: number, progress?: SessionProgress} & ListedSession &
- *     ConversationPane & Partial<LiveControls>} ShownSession */
+/** @typedef {{kind: 'shown', asked: string, phase: 'starting' | 'open' | 'lost' | 'failed' | 'saved' | 'elsewhere', snapshots: number, queue: QueueItem[],
+ *     progress?: SessionProgress} & ListedSession & ConversationPane & Partial<LiveControls>} ShownSession */
 /** @typedef {{id: string, name: string}} SignInMethod */
 /** @typedef {{command: string, methods: SignInMethod[], underWay?: RunningSignIn}} SignInOffer */
 /** @typedef {{name: string, description: string, hint?: string}} SlashCommand */

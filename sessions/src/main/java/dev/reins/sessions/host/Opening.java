@@ -1,4 +1,4 @@
-package dev.reins.sessions.plan;
+package dev.reins.sessions.host;
 
 import static java.util.Objects.requireNonNull;
 
@@ -14,6 +14,9 @@ import dev.reins.client.model.SessionSetup;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.SessionSummary;
 import dev.reins.sessions.Workbench;
+import dev.reins.sessions.plan.Plan;
+import dev.reins.sessions.plan.Recipe;
+import dev.reins.sessions.plan.Wish;
 import dev.reins.sessions.undo.Places;
 import dev.reins.store.history.Briefing;
 import dev.reins.store.history.Header;
@@ -29,25 +32,25 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One session on its way from a plan to being live. A session that cannot be resumed never turns into a new one. */
+/** Opens the session of a plan on its agent: a new one, a saved one, a copy, or one that only the agent has. A session that cannot be resumed never turns into a new one. */
 final class Opening {
     private final Plan plan;
-    private final AgentLink link;
+    private final AgentProcess process;
     private final AcpClient client;
-    private final Workbench workbench;
+
     private final History history;
     private final Journals journals;
     private @Nullable Journal journal;
-    private Path workspace;
+
     private int inherited;
+    private boolean handedOver;
     private List<Ruling> rulings = List.of();
 
-    Opening(Plan plan, AgentLink link, Workbench workbench, Journals journals) {
+    Opening(Plan plan, AgentProcess process, Workbench workbench, Journals journals) {
         this.plan = plan;
-        this.link = link;
-        this.client = link.client();
-        this.workbench = workbench;
-        this.workspace = plan.cwd();
+        this.process = process;
+        this.client = process.client();
+
         this.history = workbench.history();
         this.journals = journals;
     }
@@ -60,10 +63,9 @@ final class Opening {
         boolean opened = false;
         try {
             OpenSession session = saved != null
-                    ? goOn(saved)
+                    ? fromSaved(saved)
                     : plan.wish().session() instanceof Wish.Which.Fresh ? fresh() : fromAgent();
-            session.takeSnapshots(plan.hasLocalWorkspace() ? workspace : null, plan.readsProse(), workbench);
-            session.inherit(rulings);
+
             opened = true;
             return session;
         } finally {
@@ -74,19 +76,19 @@ final class Opening {
     }
 
     private OpenSession fresh() {
-        link.connect();
+        process.connect();
         SessionSetup setup = begin(plan.cwd(), null, null, null);
-        Session session = link.signedIn(() -> client.newSession(setup));
-        return new OpenSession(session, journal, null, inheritedBy(session));
+        Session session = process.signedIn(() -> client.newSession(setup));
+        return opened(session, inheritedBy(session), null);
     }
 
-    /** What a room has said before is of the past too. */
+    /** In a room, the turns that peers had before this client joined count as inherited too. */
     private int inheritedBy(Session session) {
         return session.room().isPresent() ? session.state().entries().size() : inherited;
     }
 
     private OpenSession fromAgent() {
-        SessionSummary listed = AgentSessions.find(link, plan);
+        SessionSummary listed = AgentSessions.find(process, plan);
         Path cwd = plan.wish().cwd() != null ? plan.cwd() : Path.of(listed.cwd());
         SavedSession known = history.withAgentId(listed.id()).stream()
                 .filter(saved ->
@@ -98,23 +100,24 @@ final class Opening {
         }
         SessionSetup setup = begin(cwd, null, listed.title(), null);
         boolean replays = client.agent().supports(Capability.LOAD);
-        Session session = link.signedIn(
+        Session session = process.signedIn(
                 () -> replays ? client.loadSession(listed.id(), setup) : client.resumeSession(listed.id(), setup));
-        return new OpenSession(session, journal, null, session.state().entries().size());
+        return opened(session, session.state().entries().size(), null);
     }
 
-    private OpenSession goOn(SavedSession saved) {
+    private OpenSession fromSaved(SavedSession saved) {
         Wish.Copy copy = plan.wish().copy();
         if (copy == Wish.Copy.NO && plan.kinship() != Plan.Kinship.OTHER) {
             journal = history.reopen(
                     saved,
                     header(plan.cwd(), saved.header().origin(), saved.header().title()));
         }
-        AgentInfo agent = link.connect();
+        AgentInfo agent = process.connect();
         if (!plan.isWithSameAgent(agent)) {
             if (plan.wish().session() instanceof Wish.Which.Latest) {
                 plan.requireSameAgent(agent);
             }
+            handedOver = true;
             return copy(
                     saved,
                     true,
@@ -141,13 +144,24 @@ final class Opening {
 
     private OpenSession resume(SavedSession saved) {
         SessionSetup setup = setup(plan.cwd());
-        Session session = link.signedIn(() -> client.resumeSession(read(saved).playback(), setup));
-        String briefing = plan.readsProse() && owesBriefing(saved, session::state)
-                ? Briefing.of(
-                        requireNonNull(saved.header().origin()).session(),
-                        session.state().entries())
-                : null;
-        return new OpenSession(session, plan.wish().save() ? journal : null, briefing, inheritedBy(session));
+        Session session =
+                process.signedIn(() -> client.resumeSession(read(saved).playback(), setup));
+        boolean owed = owesBriefing(saved, session::state);
+        return opened(
+                session,
+                inheritedBy(session),
+                owed ? requireNonNull(saved.header().origin()).session() : null);
+    }
+
+    private OpenSession opened(Session session, int earlierEntries, @Nullable String briefingOf) {
+        return new OpenSession(
+                session,
+                journal,
+                plan.wish().save(),
+                earlierEntries,
+                rulings,
+                plan.readsProse() ? briefingOf : null,
+                handedOver);
     }
 
     private static boolean owesBriefing(SavedSession saved, Supplier<SessionState> state) {
@@ -159,7 +173,7 @@ final class Opening {
 
     /** The copy's journal starts with the original's records, so that it stays whole when the original is deleted. */
     private OpenSession copy(SavedSession saved, boolean briefed, String label) {
-        Session session = link.signedIn(() -> {
+        Session session = process.signedIn(() -> {
             Past past = read(saved);
             SessionSetup setup = begin(plan.cwd(), new Header.Origin(saved.id(), briefed), saved.title(), past);
             return briefed ? client.newSession(past.playback(), setup) : client.forkSession(past.playback(), setup);
@@ -170,13 +184,7 @@ final class Opening {
                         : plan.readsProse()
                                 ? ". The agent has only a briefing of the turns so far."
                                 : ". The program knows nothing of the turns so far."));
-        return new OpenSession(
-                session,
-                journal,
-                briefed && plan.readsProse()
-                        ? Briefing.of(saved.id(), session.state().entries())
-                        : null,
-                inherited);
+        return opened(session, inherited, briefed ? saved.id() : null);
     }
 
     /** A turn that was cut off gets a notice when the session opens, which belongs to the past too. */
@@ -195,7 +203,7 @@ final class Opening {
 
     private SessionSetup begin(Path cwd, Header.@Nullable Origin origin, @Nullable String title, @Nullable Past past) {
         dropJournal();
-        workspace = cwd;
+
         journal = plan.wish().save() ? history.begin(header(cwd, origin, title), past) : null;
         return setup(cwd);
     }
@@ -203,8 +211,8 @@ final class Opening {
     private SessionSetup setup(Path cwd) {
         SessionSetup setup =
                 new SessionSetup(cwd, plan.recipe().directories(), plan.recipe().mcpServers(), null);
-        if (journal != null) {
-            journals.expect(setup, journal, plan.wish().save());
+        if (journal != null && plan.wish().save()) {
+            journals.expect(setup, journal);
         }
         return setup;
     }
@@ -228,6 +236,7 @@ final class Opening {
 
     private void dropJournal() {
         if (journal != null) {
+            journals.forget(journal);
             journal.close();
         }
     }

@@ -1,10 +1,14 @@
-package dev.reins.sessions.plan;
+package dev.reins.sessions.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.reins.sessions.Crew;
 import dev.reins.sessions.Desk;
+import dev.reins.sessions.plan.Plan;
+import dev.reins.sessions.plan.Planner;
+import dev.reins.sessions.plan.Recipe;
+import dev.reins.sessions.plan.Wish;
 import dev.reins.store.input.UsageException;
 import java.nio.file.Path;
 import java.util.List;
@@ -59,10 +63,10 @@ class ApprovalTest {
     @Test
     void anotherModeKeepsTheRules() {
         try (Crew crew = crew(RULES, null, null)) {
-            crew.open.session().setPermissions(crew.link.companions().policy("all"));
+            crew.session.setApproval("all");
 
             assertThat(List.of(crew.grants("make"), crew.grants("rm x"))).containsExactly(true, false);
-            assertThatThrownBy(() -> crew.link.companions().policy("reveiw")).hasMessageContaining("mean review?");
+            assertThatThrownBy(() -> crew.session.setApproval("reveiw")).hasMessageContaining("mean review?");
         }
     }
 
@@ -80,7 +84,7 @@ class ApprovalTest {
             Plan plan = new Planner(crew.desk.workbench)
                     .planErrand(Desk.wish(new Wish.Who.Demo(), new Wish.Which.Fresh(), Wish.Copy.NO));
 
-            assertThat(crew.live.linkFor(plan).connect().name()).isNotEmpty();
+            assertThat(crew.live.add(plan).process().connect().name()).isNotEmpty();
         }
     }
 

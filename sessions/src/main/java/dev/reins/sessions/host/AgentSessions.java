@@ -1,4 +1,4 @@
-package dev.reins.sessions.plan;
+package dev.reins.sessions.host;
 
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentErrorException;
@@ -7,6 +7,9 @@ import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Capability;
 import dev.reins.client.model.SessionSummary;
 import dev.reins.sessions.Workbench;
+import dev.reins.sessions.plan.ChosenAgent;
+import dev.reins.sessions.plan.Plan;
+import dev.reins.sessions.plan.Wish;
 import dev.reins.store.history.History;
 import dev.reins.store.history.Launch;
 import dev.reins.store.history.SavedSession;
@@ -40,23 +43,25 @@ public final class AgentSessions {
     }
 
     /** Those in the agent's list that are not saved, for one workspace or with null for all. */
-    public static List<SessionSummary> unsaved(AgentLink link, @Nullable Path cwd, List<SavedSession> saved) {
+    public static List<SessionSummary> unsaved(AgentProcess process, @Nullable Path cwd, List<SavedSession> saved) {
         Set<String> known = new HashSet<>();
         saved.forEach(session -> known.add(session.header().agentSession()));
-        return link.signedIn(() -> link.client().listSessions(cwd)).stream()
+        return process.signedIn(() -> process.client().listSessions(cwd)).stream()
                 .filter(listed -> known.add(listed.id()))
                 .toList();
     }
 
     /** The session that a plan names by the agent's id, or by the start of it. */
-    static SessionSummary find(AgentLink link, Plan plan) {
-        boolean lists = link.connect().supports(Capability.LIST);
+    static SessionSummary find(AgentProcess process, Plan plan) {
+        boolean lists = process.connect().supports(Capability.LIST);
         String id = switch (plan.wish().session()) {
             case Wish.Which.ById(String typed) -> typed;
             case Wish.Which.OfAgent(String typed) -> typed;
             default -> throw new IllegalStateException("The plan names no session");
         };
-        List<SessionSummary> matches = (lists ? unsaved(link, plan.wish().cwd(), List.of()) : List.<SessionSummary>of())
+        List<SessionSummary> matches = (lists
+                        ? unsaved(process, plan.wish().cwd(), List.of())
+                        : List.<SessionSummary>of())
                 .stream().filter(listed -> listed.id().startsWith(id)).toList();
         for (SessionSummary match : matches) {
             if (match.id().equals(id) || matches.size() == 1) {
@@ -80,8 +85,8 @@ public final class AgentSessions {
      *
      * @return the saved session, if there was one
      */
-    public static @Nullable SavedSession delete(AgentLink link, Plan plan, History history) {
-        AgentInfo agent = link.connect();
+    public static @Nullable SavedSession delete(AgentProcess process, Plan plan, History history) {
+        AgentInfo agent = process.connect();
         if (!agent.supports(Capability.DELETE)) {
             throw new NotSupportedException(
                     "The agent " + plan.agentName(agent)
@@ -89,36 +94,36 @@ public final class AgentSessions {
         }
         SavedSession saved = plan.saved();
         if (saved == null) {
-            delete(link, find(link, plan).id(), "");
+            delete(process, find(process, plan).id(), "");
             return null;
         }
         if (plan.wish().session() instanceof Wish.Which.ById(String typed)
                 && !saved.id().equals(typed)
                 && !saved.header().agentSession().equals(typed)
                 && agent.supports(Capability.LIST)
-                && unsaved(link, null, List.of()).stream()
+                && unsaved(process, null, List.of()).stream()
                         .anyMatch(listed -> listed.id().equals(typed))) {
             if (plan.wish().agent() == null || !history.withAgentId(typed).isEmpty()) {
                 throw new UsageException(typed + " is both the start of " + saved.id()
                         + " and one of the agent's ids. Give a whole id from `reins sessions --json`.");
             }
-            delete(link, typed, "");
+            delete(process, typed, "");
             return null;
         }
         plan.requireSameAgent(agent);
         history.forget(
                 saved,
                 () -> delete(
-                        link,
+                        process,
                         saved.header().agentSession(),
                         "\nThe saved copy stays. `reins sessions forget` deletes that alone."));
         return saved;
     }
 
-    private static void delete(AgentLink link, String id, String advice) {
+    private static void delete(AgentProcess process, String id, String advice) {
         try {
-            link.signedIn(() -> {
-                link.client().deleteSession(id);
+            process.signedIn(() -> {
+                process.client().deleteSession(id);
                 return id;
             });
         } catch (AgentErrorException e) {

@@ -1,20 +1,22 @@
-package dev.reins.sessions.plan;
+package dev.reins.sessions.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.reins.client.Session;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.McpServer;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.Submission;
 import dev.reins.sessions.Desk;
+import dev.reins.sessions.plan.Plan;
+import dev.reins.sessions.plan.Wish;
 import dev.reins.store.history.Header;
 import dev.reins.store.history.Journal;
+import dev.reins.store.history.SavedQueue;
 import dev.reins.store.history.SavedSession;
-import dev.reins.store.recent.LastChoices;
+import dev.reins.store.history.Sender;
 import dev.reins.testkit.Peer;
 import dev.reins.testkit.Script;
 import java.io.IOException;
@@ -96,21 +98,22 @@ class OpeningTest {
     void aSavedPromptThatLostItsSecretGoesOutOnlyAfterAnEdit() {
         desk.workbench.surroundings().masker().remember("sk-madeup-9f8e7d6c5b4a");
         try (Journal journal = desk.history.reopen(first, first.header())) {
-            journal.queue().keep(List.of(Prompt.of("use sk-madeup-9f8e7d6c5b4a")));
+            journal.queue()
+                    .keep(List.of(
+                            new SavedQueue.SavedPrompt(Prompt.of("use sk-madeup-9f8e7d6c5b4a"), Sender.OWNER, false)));
         }
         Plan plan = desk.resuming(first, loading("", "DONE"));
-        try (LiveSessions live = desk.live()) {
-            OpenSession open = live.open(plan, live.linkFor(plan));
-            open.attend(plan, "test", new LastChoices(desk.workbench.surroundings()));
-            Session session = open.session();
+        try (SessionHost live = new SessionHost(desk.workbench, Face.CHAT, builder -> builder)) {
+            LocalSession session = live.add(plan);
+            session.openNow();
 
-            session.queue().resume();
-            Submission saved = session.queue().waiting().getFirst();
+            session.resumeQueue(Sender.OWNER);
+            Submission saved = session.status().waiting().getFirst();
             assertThat(saved.prompt()).isEqualTo(Prompt.of("use ***"));
             assertThat(saved.state()).isEqualTo(Submission.State.UNCONFIRMED);
 
-            session.queue().edit(saved.id(), Prompt.of("use the other key"));
-            session.queue().resume();
+            session.edit(saved.id(), "use the other key", List.of(), Sender.OWNER);
+            session.resumeQueue(Sender.OWNER);
             await().until(() -> session.state().entries().toString().contains("DONE"));
             assertThat(session.state().entries().toString())
                     .contains("use the other key")
@@ -274,14 +277,15 @@ class OpeningTest {
 
     @Test
     void sessionsShareAnAgentOnlyUnderEqualRecipes() {
-        try (LiveSessions live = desk.live()) {
-            AgentLink broad = live.linkFor(desk.plan(Peer::initialize));
-            assertThat(live.linkFor(desk.plan(Peer::initialize))).isSameAs(broad);
+        try (SessionHost live = desk.live()) {
+            AgentProcess broad = live.add(desk.plan(Peer::initialize)).process();
+            assertThat(live.add(desk.plan(Peer::initialize)).process()).isSameAs(broad);
 
             desk.servers = List.of(new McpServer.Stdio("db", "db", List.of(), Map.of("ROLE", "reader")));
-            AgentLink reader = live.linkFor(desk.plan(Peer::initialize));
+            AgentProcess reader = live.add(desk.plan(Peer::initialize)).process();
             desk.servers = List.of(new McpServer.Stdio("db", "db", List.of(), Map.of("ROLE", "admin")));
-            assertThat(List.of(broad, reader, live.linkFor(desk.plan(Peer::initialize))))
+            assertThat(List.of(
+                            broad, reader, live.add(desk.plan(Peer::initialize)).process()))
                     .doesNotHaveDuplicates();
         }
     }

@@ -1,4 +1,4 @@
-package dev.reins.sessions.plan;
+package dev.reins.sessions.host;
 
 import dev.reins.agents.Agent;
 import dev.reins.client.Policy;
@@ -7,6 +7,10 @@ import dev.reins.client.Session;
 import dev.reins.client.model.ConfigOption;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.helper.Helper;
+import dev.reins.sessions.plan.ChosenAgent;
+import dev.reins.sessions.plan.Plan;
+import dev.reins.sessions.plan.Planner;
+import dev.reins.sessions.plan.Recipe;
 import dev.reins.sessions.review.Review;
 import dev.reins.sessions.side.SideAgent;
 import dev.reins.store.input.UsageException;
@@ -31,7 +35,7 @@ public final class Companions implements AutoCloseable {
     private @Nullable Helper helper;
     private boolean dismissed;
 
-    /** An {@link AgentLink} comes with its own. */
+    /** An {@link AgentProcess} comes with its own. */
     public Companions(Plan plan, Workbench workbench) {
         this.plan = plan;
         this.recipe = plan.recipe();
@@ -53,28 +57,22 @@ public final class Companions implements AutoCloseable {
         return Recipe.policy(mode, this::review).withRules(rules);
     }
 
+    /** Puts a session under the rules that the settings now have for its folder. Its approval mode stays. */
+    void renewRules(Session session, Path cwd) {
+        List<Rule> rules = currentRules(cwd);
+        Policy policy = session.permissions();
+        if (!policy.rules().equals(rules)) {
+            session.setPermissions(policy(Recipe.nameOf(policy), rules));
+        }
+    }
+
     /** The rules of a session in a folder, under the settings as they are now. Sessions of several projects may share an agent. */
-    List<Rule> currentRules(Path cwd) {
+    public List<Rule> currentRules(Path cwd) {
         return recipe.rulesUnder(
                 workbench.settings(),
                 workbench.renamedSince(renamingsBefore),
                 cwd,
                 workbench.surroundings().userHome());
-    }
-
-    /** Finds the mistakes that can be found without starting anything. */
-    static ReviewerSettings requireReviewer(Recipe recipe, Workbench workbench) {
-        ReviewerSettings reviewer = recipe.reviewer();
-        try {
-            if (reviewer.enabled() && reviewer.server() != null) {
-                reviewer.server().resolve(workbench.secrets());
-            } else if (reviewer.enabled() && reviewer.agent() != null) {
-                ChosenAgent.named(reviewer.agent(), workbench);
-            }
-        } catch (UsageException e) {
-            throw new UsageException("The reviewer in review_agent cannot be used. " + e.getMessage());
-        }
-        return reviewer;
     }
 
     /** Starts what a session will need at once, so that it gets ready while the session's own agent does. */
@@ -100,7 +98,7 @@ public final class Companions implements AutoCloseable {
 
     private synchronized Review review() {
         if (review == null) {
-            ReviewerSettings settings = requireReviewer(recipe, workbench);
+            ReviewerSettings settings = Planner.requireReviewer(recipe, workbench);
             review = new Review(settings, () -> choose("reviewer", settings.agent(), settings.model()), workbench);
         }
         if (dismissed) {

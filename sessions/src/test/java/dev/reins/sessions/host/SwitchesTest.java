@@ -1,9 +1,11 @@
-package dev.reins.sessions.plan;
+package dev.reins.sessions.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.client.json.Json;
 import dev.reins.sessions.Desk;
+import dev.reins.sessions.plan.Planner;
+import dev.reins.sessions.plan.Wish;
 import dev.reins.store.history.Launch;
 import dev.reins.testkit.ScriptedAgent;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package dev.reins.sessions.plan;
+package dev.reins.sessions.host;
 
 import dev.reins.client.transport.Transport;
 

@@ -1,10 +1,11 @@
-package dev.reins.sessions.plan;
+package dev.reins.sessions.host;
 
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.TimedOutException;
 import dev.reins.sessions.Workbench;
+import dev.reins.sessions.plan.Plan;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -16,29 +17,30 @@ import org.jspecify.annotations.Nullable;
 public interface Errand<T> {
     Duration AFTER_THE_HANDSHAKE = Duration.ofMinutes(2);
 
-    T run(LiveSessions sessions, Plan plan, AgentLink link);
+    /** The session is not open, and need not be opened. */
+    T run(LocalSession session);
 
     /**
-     * Runs an errand with the plan's agent.
+     * Runs the work with the plan's agent.
      *
      * @param limit for all of it; with null the start has its own, and the rest {@link #AFTER_THE_HANDSHAKE}
      * @throws TimedOutException if the limit is passed
      */
     static <T> T perform(Workbench workbench, Plan plan, @Nullable Duration limit, Errand<T> errand) {
         AtomicBoolean late = new AtomicBoolean();
-        try (LiveSessions sessions = new LiveSessions(workbench, builder -> builder)) {
-            AgentLink link = sessions.linkFor(plan);
+        try (SessionHost host = new SessionHost(workbench, Face.HEADLESS, builder -> builder)) {
+            LocalSession session = host.add(plan);
             if (limit == null) {
-                link.connect();
+                session.process().connect();
             }
             CompletableFuture.delayedExecutor(
                             requireNonNullElse(limit, AFTER_THE_HANDSHAKE).toMillis(), TimeUnit.MILLISECONDS)
                     .execute(() -> {
                         late.set(true);
-                        link.client().close();
+                        session.process().client().close();
                     });
             try {
-                return errand.run(sessions, plan, link);
+                return errand.run(session);
             } catch (AcpException e) {
                 throw late.get() ? new TimedOutException("The agent did not answer in time.") : e;
             }

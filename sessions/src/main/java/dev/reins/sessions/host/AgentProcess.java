@@ -1,0 +1,148 @@
+package dev.reins.sessions.host;
+
+import dev.reins.agents.Agent;
+import dev.reins.client.AcpClient;
+import dev.reins.client.AcpClientBuilder;
+import dev.reins.client.Session;
+import dev.reins.client.failure.AgentErrorException;
+import dev.reins.client.failure.AgentGoneException;
+import dev.reins.client.model.AgentInfo;
+import dev.reins.client.model.Capability;
+import dev.reins.client.model.ClientState;
+import dev.reins.client.model.Question;
+import dev.reins.client.transport.RemoteAgent;
+import dev.reins.client.transport.Transport;
+import dev.reins.sessions.Workbench;
+import dev.reins.sessions.plan.Plan;
+import dev.reins.sessions.plan.Recipe;
+import dev.reins.store.settings.Switches;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One agent that a {@link SessionHost} runs, with its client, reviewer and helper. It is the only caller of the client's
+ * {@code connect} and {@code restart}, and its lock keeps those apart. Any thread may use it.
+ */
+public final class AgentProcess {
+    /** The sessions that use it. The host's lock guards the changes. */
+    final List<LocalSession> sessions = new CopyOnWriteArrayList<>();
+
+    final Recipe recipe;
+    final Companions companions;
+    final InteractiveSignIn signIn;
+    private final Workbench workbench;
+    private final Transport transport;
+    private final AcpClient client;
+
+    /** {@code setUp} adds to the client's builder, and {@code wrap} goes around the way to the agent. */
+    AgentProcess(
+            Plan plan,
+            Workbench workbench,
+            ToIntFunction<ProcessBuilder> terminal,
+            UnaryOperator<AcpClientBuilder> setUp,
+            UnaryOperator<Transport> wrap) {
+        this.workbench = workbench;
+        this.recipe = plan.recipe();
+        this.transport = plan.transport();
+        this.companions = new Companions(plan, workbench);
+        this.signIn = new InteractiveSignIn(transport, workbench, terminal);
+        Switches switches = recipe.switches();
+        boolean distant = !plan.hasLocalWorkspace() && !(transport instanceof RemoteAgent);
+        this.client = setUp.apply(AcpClient.builder()
+                        .agent(wrap.apply(distant ? new DistantCommand(signIn.transport) : signIn.transport))
+                        .protocol(recipe.protocol())
+                        .permissions(companions.policy(recipe.approve()))
+                        .serveFiles(switches.readFiles(), switches.writeFiles())
+                        .serveTerminals(switches.terminals())
+                        .clock(workbench.surroundings().clock()))
+                .build();
+    }
+
+    /** For listening, and for the calls that are about no live session. */
+    public AcpClient client() {
+        return client;
+    }
+
+    /** Starts the agent unless it runs. No session is resumed by that. */
+    public synchronized AgentInfo connect() {
+        return client.state() == ClientState.DISCONNECTED ? client.connect() : client.agent();
+    }
+
+    /** What the agent said of itself; null if it has never answered. */
+    public @Nullable AgentInfo agent() {
+        try {
+            return client.agent();
+        } catch (AgentGoneException never) {
+            return null;
+        }
+    }
+
+    /**
+     * Resumes one session. With {@code afresh} the agent is replaced first, unless it serves another session. A session that
+     * joins meanwhile waits in {@link #connect}.
+     */
+    void resume(Session session, boolean afresh) {
+        synchronized (this) {
+            if (afresh && sessions.size() == 1 && client.sessions().size() == 1) {
+                signedIn(client::restart);
+                return;
+            }
+            connect();
+        }
+        signedIn(() -> {
+            session.reopen();
+            return session;
+        });
+    }
+
+    /** Tries first, since an agent that lists ways to sign in may need none. If it does and a key will do, tries once more. */
+    <T> T signedIn(Supplier<T> call) {
+        try {
+            return call.get();
+        } catch (AgentErrorException e) {
+            if (e.needsSignIn() && signInWithKey()) {
+                return call.get();
+            }
+            throw e;
+        }
+    }
+
+    /** Whether a key in the environment was accepted. */
+    boolean signInWithKey() {
+        return transport instanceof Agent agent && agent.signInUnattended(client);
+    }
+
+    /** Removes what was kept of a sign-in, and signs out of the agent if it can do that. */
+    void signOut() {
+        boolean forgot = transport instanceof Agent agent
+                && !workbench.agency().logins().forget(agent).isEmpty();
+        if (!forgot || connect().supports(Capability.LOGOUT)) {
+            client.logout();
+        }
+    }
+
+    /** The open questions of a session. One that is about no session, or about one that is still opening, is that of each it may be for. */
+    List<Question> questionsOf(@Nullable Session session) {
+        return client.questions().stream()
+                .filter(question -> question.sessionId() == null
+                        || (session != null
+                                ? session.id().equals(question.sessionId())
+                                : client.sessions().stream()
+                                        .noneMatch(other -> other.id().equals(question.sessionId()))))
+                .toList();
+    }
+
+    /** Stops the agent, and its reviewer and helper meanwhile. */
+    public void stop() {
+        companions.dismiss();
+        try {
+            client.close();
+        } finally {
+            companions.close();
+        }
+    }
+}

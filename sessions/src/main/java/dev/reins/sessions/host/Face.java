@@ -1,0 +1,15 @@
+package dev.reins.sessions.host;
+
+/** The kind of user interface that has opened a session. */
+public enum Face {
+    CHAT,
+    PAGE,
+    ROOM,
+    /** {@code run}, a batch, or another command that asks nobody. */
+    HEADLESS;
+
+    /** Whether its owner is there to sign in and to look at a held prompt. Then the queue and the last choices are saved. */
+    boolean hasPerson() {
+        return this == CHAT || this == PAGE;
+    }
+}

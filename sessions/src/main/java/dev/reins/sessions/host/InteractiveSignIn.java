@@ -1,0 +1,154 @@
+package dev.reins.sessions.host;
+
+import dev.reins.agents.Agent;
+import dev.reins.agents.SignIn;
+import dev.reins.client.AcpClient;
+import dev.reins.client.Subscription;
+import dev.reins.client.model.AuthMethod;
+import dev.reins.client.model.Event;
+import dev.reins.client.transport.Transport;
+import dev.reins.sessions.Workbench;
+import dev.reins.store.input.UsageException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Signs a person in to one agent process, one attempt at a time. An attempt runs on a thread of its own, and any thread may
+ * look at it, answer it or cancel it.
+ */
+final class InteractiveSignIn implements SignIn.Person {
+    private static final int MAX_LINES = 40;
+
+    /** Starts the agent with the variables that have been entered. */
+    final Transport transport;
+
+    private final Transport agent;
+    private final Workbench workbench;
+    private final ToIntFunction<ProcessBuilder> terminal;
+    private final Deque<String> printed = new ArrayDeque<>();
+    private @Nullable Thread attempt;
+    private AuthMethod.@Nullable Environment wanted;
+    private Map<String, String> entered = Map.of();
+    private Runnable onChange = () -> {};
+
+    /** {@code terminal} runs a program on the user's terminal, and gives its exit status. */
+    InteractiveSignIn(Transport agent, Workbench workbench, ToIntFunction<ProcessBuilder> terminal) {
+        this.agent = agent;
+        this.workbench = workbench;
+        this.terminal = terminal;
+        this.transport = agent instanceof Agent own ? new SignIn(own, this) : agent;
+    }
+
+    synchronized SessionStatus.@Nullable SignInState state() {
+        return attempt == null ? null : new SessionStatus.SignInState(List.copyOf(printed), wanted);
+    }
+
+    /** {@code ended} gets null, the failure, or a {@link CancellationException}. The attempt lasts until that returns. */
+    synchronized void begin(
+            String methodId,
+            AcpClient client,
+            Consumer<String> output,
+            Consumer<@Nullable RuntimeException> ended,
+            Runnable changed) {
+        if (attempt != null) {
+            throw new UsageException("A sign-in is under way.");
+        }
+        printed.clear();
+        onChange = changed;
+        attempt = Thread.ofPlatform().name("reins-sign-in").daemon().start(() -> {
+            RuntimeException failure = null;
+            try (Subscription stderr = client.on(Event.Stderr.class, event -> output.accept(keep(event.line())))) {
+                signIn(methodId, client);
+                stderr.flush();
+            } catch (RuntimeException e) {
+                failure = Thread.interrupted() ? new CancellationException() : e;
+            }
+            ended.accept(failure);
+            synchronized (this) {
+                attempt = null;
+                wanted = null;
+            }
+            changed.run();
+        });
+    }
+
+    /** What the person has entered is kept for later runs. */
+    private void signIn(String methodId, AcpClient client) {
+        if (transport instanceof SignIn signIn && agent instanceof Agent own) {
+            SignIn.Result result = signIn.now(client, methodId).orElseThrow();
+            try {
+                workbench.agency().logins().keep(own, result.entered());
+            } catch (UsageException e) {
+                workbench
+                        .surroundings()
+                        .warnings()
+                        .accept("The sign-in lasts only until Reins ends. " + e.getMessage());
+            }
+        } else {
+            client.authenticate(methodId);
+        }
+    }
+
+    private synchronized String keep(String line) {
+        printed.add(line);
+        if (printed.size() > MAX_LINES) {
+            printed.remove();
+        }
+        return line;
+    }
+
+    synchronized void submit(Map<String, String> values) {
+        if (wanted == null) {
+            throw new UsageException("No sign-in is under way.");
+        }
+        Map<String, String> stripped = new HashMap<>();
+        values.forEach((name, value) -> stripped.put(name, value.strip()));
+        wanted.variables().stream()
+                .filter(AuthMethod.Variable::secret)
+                .forEach(
+                        secret -> workbench.surroundings().masker().remember(stripped.getOrDefault(secret.name(), "")));
+        entered = stripped;
+        wanted = null;
+        notifyAll();
+    }
+
+    synchronized boolean cancel() {
+        if (attempt != null) {
+            attempt.interrupt();
+        }
+        return attempt != null;
+    }
+
+    /** The method has been chosen before an attempt begins. */
+    @Override
+    public Optional<AuthMethod> choose(List<AuthMethod> methods) {
+        return Optional.empty();
+    }
+
+    @Override
+    public synchronized Map<String, String> enter(AuthMethod.Environment method) {
+        wanted = method;
+        onChange.run();
+        try {
+            while (wanted != null) {
+                wait();
+            }
+            return entered;
+        } catch (InterruptedException e) {
+            throw new CancellationException();
+        }
+    }
+
+    @Override
+    public int run(ProcessBuilder process) {
+        return terminal.applyAsInt(process);
+    }
+}

@@ -1,0 +1,171 @@
+package dev.reins.sessions.host;
+
+import dev.reins.client.Session;
+import dev.reins.sessions.Workbench;
+import dev.reins.sessions.hooks.CommandHooks;
+import dev.reins.sessions.plan.Plan;
+import dev.reins.sessions.undo.Checkpoints;
+import dev.reins.sessions.undo.Ledgers;
+import dev.reins.store.history.Journal;
+import dev.reins.store.history.Ruling;
+import dev.reins.store.history.SavedQueue;
+import dev.reins.store.input.UsageException;
+import dev.reins.store.masking.LiveMasker;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A session that the agent has opened, with its journal, its snapshots and the user's hook commands. */
+public final class OpenSession {
+    /** The saved session of which the agent has yet to get a briefing. */
+    final @Nullable String briefingOf;
+    /** Whether it has just come from another agent. */
+    final boolean handedOver;
+
+    private final Session session;
+    private final @Nullable Journal journal;
+    /** A session that is resumed without being saved holds its journal all the same. */
+    private final @Nullable Journal lock;
+
+    private final int inherited;
+    private final List<Ruling> rulings;
+    private volatile @Nullable Checkpoints checkpoints;
+    private volatile String whyNoCheckpoints = "";
+    private volatile @Nullable CommandHooks hooks;
+
+    OpenSession(
+            Session session,
+            @Nullable Journal journal,
+            boolean saves,
+            int inherited,
+            List<Ruling> rulings,
+            @Nullable String briefingOf,
+            boolean handedOver) {
+        this.session = session;
+        this.lock = journal;
+        this.journal = saves ? journal : null;
+        this.inherited = inherited;
+        this.rulings = rulings;
+        this.briefingOf = briefingOf;
+        this.handedOver = handedOver;
+    }
+
+    public Session session() {
+        return session;
+    }
+
+    /** How many of its entries are from before it was opened. */
+    public int inherited() {
+        return inherited;
+    }
+
+    /** What people answered in it before it was opened. */
+    List<Ruling> rulings() {
+        return rulings;
+    }
+
+    /** Our id for it; null if nothing of it could be saved, or has been yet. */
+    public @Nullable String savedId() {
+        return journal != null && journal.isSaved() ? journal.id() : null;
+    }
+
+    /** As {@link #savedId}, once a reader would see the session as it is now. */
+    public @Nullable String savedNow() {
+        if (journal != null) {
+            journal.flush();
+        }
+        return savedId();
+    }
+
+    @Nullable
+    SavedQueue savedQueue() {
+        return journal == null ? null : journal.queue();
+    }
+
+    /** Has a masker go on from where the journal ends. It is for a {@code Tap}, during which no record is added. */
+    public void handOverMasking(LiveMasker masker) {
+        if (journal != null) {
+            journal.handOver(masker);
+        }
+    }
+
+    /** Null if no snapshots are taken of it. */
+    public @Nullable Checkpoints checkpoints() {
+        return checkpoints;
+    }
+
+    /** As {@link #checkpoints}, where none is a {@link UsageException} that says why. */
+    Checkpoints requireCheckpoints() {
+        Checkpoints taken = checkpoints;
+        if (taken == null) {
+            throw new UsageException("This session has no snapshots. " + whyNoCheckpoints);
+        }
+        return taken;
+    }
+
+    /** Adds what runs around its turns: the snapshots, the helper and the hook commands. */
+    void equip(Plan plan, AgentProcess process, Face face, Workbench workbench) {
+        takeSnapshots(plan, workbench);
+        if (workbench.hasReloaded()) {
+            process.companions.renewRules(session, plan.cwd());
+        }
+        process.companions.join(session, face.hasPerson(), plan.wish().save());
+        // The hub that holds a room's agent owns its session, and runs the hooks.
+        if (!workbench.settings().hooks().isEmpty()
+                && !workbench.surroundings().env().containsKey(CommandHooks.INSIDE)
+                && session.room().isEmpty()) {
+            hooks = CommandHooks.follow(session, plan.agentName(process.agent()), this::savedNow, workbench);
+        }
+        if (face != Face.HEADLESS) {
+            savedNow();
+        }
+        Checkpoints taken = checkpoints;
+        if (taken != null && face.hasPerson()) {
+            taken.prepare();
+        }
+    }
+
+    private void takeSnapshots(Plan plan, Workbench workbench) {
+        Path workspace = session.setup().cwd();
+        String why = !plan.hasLocalWorkspace()
+                ? "Its workspace is remote. If that is on this machine too, use --local-workspace."
+                : journal == null ? "It is not saved." : new Ledgers(workbench).whyOff(workspace);
+        if (journal != null && why == null) {
+            checkpoints = Checkpoints.of(session, journal, workspace, plan.readsProse(), workbench);
+        } else {
+            whyNoCheckpoints = String.valueOf(why);
+        }
+    }
+
+    /** Closes it on the agent too, if that can do it. */
+    void close() {
+        try {
+            session.close();
+        } finally {
+            finish();
+        }
+    }
+
+    /** Saves all and frees the session for others. Call it once no turn can be running. */
+    void finish() {
+        Checkpoints taken = checkpoints;
+        if (taken != null) {
+            taken.close();
+        }
+        closeJournal();
+    }
+
+    void closeJournal() {
+        if (lock != null) {
+            lock.close();
+        }
+    }
+
+    /** Waits for the hook commands, which have a limit that counts from {@code sinceNanos}. */
+    void finishHooks(long sinceNanos) {
+        CommandHooks last = hooks;
+        if (last != null) {
+            last.finish(sinceNanos);
+        }
+    }
+}

@@ -1,0 +1,236 @@
+package dev.reins.sessions.host;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.reins.client.PromptQueue;
+import dev.reins.client.Session;
+import dev.reins.client.Turn;
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.model.Prompt;
+import dev.reins.client.model.Submission;
+import dev.reins.store.history.Sender;
+import dev.reins.store.input.UsageException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SequencedMap;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The prompts of a {@link LocalSession}, each under one id from the moment that it is given. Until the session is open they
+ * wait here, and from then on in the client's queue. The session's lock guards it, so that none overtakes another.
+ */
+final class PendingPrompts {
+    private static final int MAX_REMOVED = 8;
+
+    private record Removed(PendingPrompt prompt, int position) {}
+
+    private final BiConsumer<PendingPrompt, Turn> watch;
+    /** In the order of their sending, as far as they have no turn yet. */
+    private final List<PendingPrompt> all = new ArrayList<>();
+
+    private final SequencedMap<Long, Removed> removed = new LinkedHashMap<>();
+    private @Nullable Session session;
+    private long lastId;
+    private long queuings;
+    private int pauses;
+
+    /** {@code watch} is given each turn, to wait for its end. */
+    PendingPrompts(BiConsumer<PendingPrompt, Turn> watch) {
+        this.watch = watch;
+    }
+
+    void attach(Session opened) {
+        session = opened;
+        if (pauses > 0) {
+            opened.queue().pause();
+        }
+    }
+
+    PendingPrompt add(Prompt given, Prompt queued, boolean steer, Sender sender, Submission.State state) {
+        PendingPrompt prompt = new PendingPrompt(++lastId, given, queued, steer, sender, state);
+        prompt.queuedAt = state == Submission.State.QUEUED ? ++queuings : 0;
+        all.add(prompt);
+        return prompt;
+    }
+
+    /** Gives the client the prompts that wait here. */
+    void handOver() {
+        handOver(_ -> true);
+    }
+
+    void handOver(Predicate<PendingPrompt> which) {
+        Session open = requireNonNull(session);
+        for (PendingPrompt prompt : List.copyOf(all)) {
+            if (prompt.turn == null && which.test(prompt)) {
+                adopt(
+                        prompt,
+                        switch (prompt.state) {
+                            case HELD -> open.queue().hold(prompt.queued);
+                            case UNCONFIRMED -> open.queue().holdUntilEdited(prompt.queued);
+                            default -> prompt.steer ? open.steer(prompt.queued) : open.prompt(prompt.queued);
+                        });
+            }
+        }
+    }
+
+    private void adopt(PendingPrompt prompt, Turn turn) {
+        prompt.turn = turn;
+        prompt.turnId = turn.submission().id();
+        watch.accept(prompt, turn);
+    }
+
+    /** Whether the client has kept a prompt whose turn has failed, which is then followed further. */
+    boolean followIfKept(PendingPrompt prompt) {
+        Optional<Turn> kept = queue().turn(prompt.turnId);
+        kept.ifPresent(turn -> adopt(prompt, turn));
+        return kept.isPresent();
+    }
+
+    void forget(PendingPrompt prompt) {
+        all.remove(prompt);
+    }
+
+    /** Changes the state of the prompts that wait here. */
+    void mark(Submission.State from, Submission.State to) {
+        all.stream()
+                .filter(prompt -> prompt.turn == null && prompt.state == from)
+                .forEach(prompt -> prompt.state = to);
+    }
+
+    /** Lets held prompts go, in their order. */
+    void release(Predicate<PendingPrompt> which) {
+        for (PendingPrompt prompt : inOrder()) {
+            if (prompt.turn != null && stateInQueue(prompt) == Submission.State.HELD && which.test(prompt)) {
+                prompt.queuedAt = ++queuings;
+                queue().release(prompt.turnId);
+            }
+        }
+    }
+
+    void pause(boolean paused) {
+        pauses += paused ? 1 : -1;
+        if (session != null && pauses > 0) {
+            session.queue().pause();
+        } else if (session != null) {
+            session.queue().unpause();
+        }
+    }
+
+    boolean isAnyUnderWay() {
+        return all.stream().anyMatch(prompt -> switch (prompt.state()) {
+            case HELD, UNCONFIRMED -> false;
+            case QUEUED -> pauses == 0;
+            default -> true;
+        });
+    }
+
+    /** Those that have not gone out, next first. */
+    List<PendingPrompt> inOrder() {
+        Map<Long, PendingPrompt> byTurn = new HashMap<>();
+        all.forEach(prompt -> byTurn.put(prompt.turnId, prompt));
+        Stream<Submission> queued = session == null ? Stream.of() : session.queue().waiting().stream();
+        return Stream.concat(
+                        queued.map(each -> byTurn.get(each.id())).filter(Objects::nonNull),
+                        all.stream().filter(prompt -> prompt.turn == null))
+                .toList();
+    }
+
+    List<Submission> waiting() {
+        return inOrder().stream()
+                .map(prompt -> new Submission(prompt.id, prompt.queued, stateInQueue(prompt)))
+                .toList();
+    }
+
+    /** The turn of a prompt that the client has just kept is still the failed one, so the queue is asked. */
+    Submission.State stateInQueue(PendingPrompt prompt) {
+        return prompt.turn == null
+                ? prompt.state
+                : queue().turn(prompt.turnId).orElse(prompt.turn).submission().state();
+    }
+
+    @Nullable
+    PendingPrompt find(long id) {
+        return all.stream().filter(prompt -> prompt.id == id).findFirst().orElse(null);
+    }
+
+    /** Two prompts may have the same words and different senders, so this goes by identity. */
+    @SuppressWarnings("ReferenceEquality")
+    @Nullable
+    PendingPrompt find(Prompt outgoing) {
+        return all.stream()
+                .filter(prompt -> prompt.queued == outgoing)
+                .findFirst()
+                .orElse(null);
+    }
+
+    boolean edit(PendingPrompt prompt, Prompt given, Prompt queued, Sender sender) {
+        if (prompt.turn != null && !queue().edit(prompt.turnId, queued)) {
+            return false;
+        }
+        prompt.given = given;
+        prompt.queued = queued;
+        prompt.sender = sender;
+        return true;
+    }
+
+    boolean move(long id, int position) {
+        PendingPrompt prompt = find(id);
+        if (prompt == null || prompt.turn != null) {
+            return prompt != null && queue().move(prompt.turnId, position);
+        }
+        List<PendingPrompt> order = inOrder();
+        PendingPrompt other = order.get(Math.clamp(position, 0, order.size() - 1));
+        int index = all.indexOf(other);
+        all.remove(prompt);
+        all.add(index, prompt);
+        return true;
+    }
+
+    boolean remove(long id) {
+        PendingPrompt prompt = find(id);
+        int position = inOrder().indexOf(prompt);
+        if (prompt == null || position < 0) {
+            return false;
+        }
+        prompt.state = stateInQueue(prompt);
+        if (prompt.turn == null) {
+            all.remove(prompt);
+            prompt.result.completeExceptionally(new AcpException("The prompt was withdrawn from the queue."));
+        } else if (!queue().remove(prompt.turnId)) {
+            return false;
+        }
+        prompt.removed = true;
+        removed.put(id, new Removed(prompt, position));
+        if (removed.size() > MAX_REMOVED) {
+            removed.pollFirstEntry();
+        }
+        return true;
+    }
+
+    /** It is held unless it was queued and would still have to wait. */
+    boolean restore(long id, boolean waits, boolean open) {
+        Removed gone = removed.remove(id);
+        if (gone == null) {
+            throw new UsageException("That prompt can no longer be put back.");
+        }
+        PendingPrompt old = gone.prompt();
+        Submission.State state = old.state == Submission.State.QUEUED && !waits ? Submission.State.HELD : old.state;
+        PendingPrompt prompt = add(old.given, old.queued, false, old.sender, state);
+        if (open) {
+            handOver();
+        }
+        return move(prompt.id, gone.position());
+    }
+
+    private PromptQueue queue() {
+        return requireNonNull(session).queue();
+    }
+}

@@ -1,0 +1,172 @@
+package dev.reins.sessions.host;
+
+import dev.reins.changes.Ledger;
+import dev.reins.changes.RestoreResult;
+import dev.reins.client.Policy;
+import dev.reins.client.Rule;
+import dev.reins.client.Subscription;
+import dev.reins.client.model.Answer;
+import dev.reins.client.model.Content;
+import dev.reins.client.model.Entry;
+import dev.reins.client.model.Event;
+import dev.reins.client.model.Prompt;
+import dev.reins.client.model.Question;
+import dev.reins.client.model.SessionState;
+import dev.reins.client.model.SessionSummary;
+import dev.reins.sessions.approval.RuleScope;
+import dev.reins.sessions.inventory.Inventory;
+import dev.reins.sessions.undo.Rewinding;
+import dev.reins.store.history.Ruling;
+import dev.reins.store.history.SavedSession;
+import dev.reins.store.history.Sender;
+import dev.reins.store.input.UsageException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One session as the chat and the page drive it: commands go in, and events and an immutable status come out. Arguments are
+ * plain values, and results are values or name files on this machine, so that an implementation can stand behind a socket.
+ *
+ * <p>Any thread may call it. A method returns at once unless it says that it blocks. One that needs the session throws a
+ * {@link UsageException} until that has been opened.
+ */
+public interface SessionController {
+    /** Is told what happens, from any thread. Only {@link #event} may block. */
+    interface Listener {
+        /** The session has been opened, with this many entries from before. Its events follow, the first a resync. */
+        default void opened(int inherited, List<Ruling> rulings) {}
+
+        /** The session is back after the loss of its agent. */
+        default void resumed() {}
+
+        default void event(Event event) {}
+
+        /** A line that the agent has printed during a sign-in, which may be an address or a code. */
+        default void signInOutput(String line) {}
+
+        default void signedIn() {}
+
+        /** It comes after the events that led to it. */
+        default void problem(SessionProblem problem) {}
+
+        /** The {@link #status} may be another. */
+        default void changed() {}
+    }
+
+    /** The saved session's id, and until there is one an id that lasts as long as its host. */
+    String id();
+
+    SessionStatus status();
+
+    /** Grows with every event and every change of the status. */
+    long revision();
+
+    /** What changes with no event. It never waits for the client. */
+    SessionStatus.Progress progress();
+
+    /** How long the agent has sent nothing. */
+    Duration silence();
+
+    /** The end of the agent's stderr. */
+    String stderr();
+
+    /** The conversation, which costs its size. */
+    SessionState state();
+
+    Subscription follow(Listener listener);
+
+    /** Opens the session, or resumes it after the loss of its agent. One that is open stays as it is. */
+    void start();
+
+    /**
+     * Starts afresh at the user's wish. A session that never opened is planned again under the present settings. An agent
+     * that serves other sessions too keeps running.
+     */
+    void restart();
+
+    /** Sends a prompt, or queues it. The owner's prompt starts a session that is not open. */
+    void send(Prompt prompt, boolean steer, Sender sender);
+
+    /** Stops the turn, and holds the prompts that wait. */
+    void stop();
+
+    /** Stops one tool call, terminal or subagent. It blocks. */
+    void stop(Entry entry);
+
+    /** Lets the held prompts go. The owner's call also gives up the options that cannot be set, but for a mode on offer. */
+    void resumeQueue(Sender sender);
+
+    /** Keeps all prompts back while one is edited. Pauses are counted. */
+    void pauseQueue(boolean paused);
+
+    /** Gives a waiting prompt another text. Like the next two, it tells whether the prompt still waited. */
+    boolean edit(long promptId, String text, List<Content> moreAttachments, Sender editor);
+
+    boolean move(long promptId, int position);
+
+    boolean remove(long promptId);
+
+    /** Puts back one of the latest prompts that were removed, in a way that starts no turn. */
+    void restore(long promptId);
+
+    /** Sets an option, ahead of any later prompt. The owner's model, mode and effort are kept for the agent's next session. */
+    CompletableFuture<Void> setOption(String option, String value, Sender sender);
+
+    Policy permissions();
+
+    /** Puts the session under another approval mode, with the rules that it has. It blocks. */
+    void setApproval(String mode);
+
+    /**
+     * Answers a question, and tells whether that was still open.
+     *
+     * @param window where it was answered, for the journal
+     * @throws IllegalArgumentException if the answer does not fit
+     */
+    boolean answer(Question question, Answer answer, String window);
+
+    /** The rules that an open request can be saved as. None holds a secret. */
+    List<Rule> suggestRules(Question question);
+
+    /** Whom a rule that is saved from this session holds for, such as "this project". */
+    String ruleReach(RuleScope scope);
+
+    /** Puts a rule in force in the live sessions that it holds for at once, since the agent may ask again, and then saves it. */
+    CompletableFuture<Void> saveRule(Rule rule, RuleScope scope);
+
+    /** Begins a person's sign-in. Afterwards, what was being opened or sent is tried once more. */
+    void signIn(String methodId);
+
+    /** Gives the variables that the sign-in waits for. */
+    void enterSignIn(Map<String, String> values);
+
+    /** Tells whether a sign-in was under way. */
+    boolean cancelSignIn();
+
+    /** It blocks. */
+    void signOut();
+
+    /** The session in the history, with all of it on disk. It blocks. */
+    SavedSession saved();
+
+    /** The snapshots, for reading. If the session has none, the {@link UsageException} says why. */
+    Ledger snapshots();
+
+    /** Undoes or redoes between turns. It blocks. */
+    RestoreResult rewind(Rewinding request);
+
+    /** It blocks. */
+    Inventory inventory();
+
+    /** The agent's own sessions in this workspace that are neither saved nor live. It blocks. */
+    List<SessionSummary> unsavedSessions();
+
+    /** Deletes one of the agent's sessions there and then from the history. If it is this one, it is closed first. It blocks. */
+    void deleteOnAgent(String agentSessionId, @Nullable String savedId);
+
+    /** Takes the session out of its host at once. The future completes when it is saved, and an agent of its own has stopped. */
+    CompletableFuture<Void> close();
+}

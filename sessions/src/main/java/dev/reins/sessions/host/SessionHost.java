@@ -1,0 +1,352 @@
+package dev.reins.sessions.host;
+
+import dev.reins.agents.Download;
+import dev.reins.client.AcpClientBuilder;
+import dev.reins.client.Rule;
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.failure.NotSupportedException;
+import dev.reins.client.transport.Transport;
+import dev.reins.sessions.Workbench;
+import dev.reins.sessions.approval.RuleBook;
+import dev.reins.sessions.approval.RuleScope;
+import dev.reins.sessions.plan.Plan;
+import dev.reins.sessions.plan.Planner;
+import dev.reins.store.input.UsageException;
+import dev.reins.store.settings.SavedRule;
+import dev.reins.store.settings.StorageLimits;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.function.ToIntFunction;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The sessions that are live in this process. It opens, finds and closes them, shares one {@link AgentProcess} among those
+ * with equal recipes, and stops that with the last of them. Any thread may use it. Its lock guards the lists.
+ */
+public final class SessionHost implements AutoCloseable {
+    public static final int MAX_SESSIONS = 64;
+    private static final Duration LAST_WORK = Duration.ofSeconds(10);
+
+    private final Workbench workbench;
+    private final Face face;
+    private final UnaryOperator<AcpClientBuilder> setUp;
+    private final ToIntFunction<ProcessBuilder> terminal;
+    private final Journals journals = new Journals();
+    private final List<LocalSession> sessions = new CopyOnWriteArrayList<>();
+    private final List<LocalSession> closing = new CopyOnWriteArrayList<>();
+    /** Those that serve the host's own sessions. A room has its own. */
+    private final List<AgentProcess> processes = new ArrayList<>();
+
+    private final List<CompletableFuture<?>> background = new CopyOnWriteArrayList<>();
+    private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
+    private final Map<String, Download> downloads = new ConcurrentHashMap<>();
+    private @Nullable SettingsWatch settings;
+    private @Nullable CompletableFuture<Void> pruning;
+    private boolean closed;
+
+    /** {@code setUp} adds to each client what is the face's own, such as a recorder. */
+    public SessionHost(Workbench workbench, Face face, UnaryOperator<AcpClientBuilder> setUp) {
+        this(workbench, face, setUp, _ -> {
+            throw new NotSupportedException("This way to sign in needs a terminal. Run `reins login` for this agent.");
+        });
+    }
+
+    /** {@code terminal} runs an agent's own sign-in on the user's terminal, and gives its exit status. */
+    public SessionHost(
+            Workbench workbench,
+            Face face,
+            UnaryOperator<AcpClientBuilder> setUp,
+            ToIntFunction<ProcessBuilder> terminal) {
+        this.workbench = workbench;
+        this.face = face;
+        this.setUp = setUp;
+        this.terminal = terminal;
+    }
+
+    public Workbench workbench() {
+        return workbench;
+    }
+
+    public synchronized SettingsWatch settings() {
+        if (settings == null) {
+            settings = new SettingsWatch(workbench, sessions);
+        }
+        return settings;
+    }
+
+    /** The listener runs after any change to any session, from any thread, and must not block. This gives its removal. */
+    public Runnable onChange(Runnable listener) {
+        listeners.add(listener);
+        return () -> listeners.remove(listener);
+    }
+
+    void changed() {
+        listeners.forEach(Runnable::run);
+    }
+
+    public List<LocalSession> sessions() {
+        return List.copyOf(sessions);
+    }
+
+    /** By {@link SessionController#id}, or by the id that it had before it was saved. */
+    public @Nullable LocalSession find(String id) {
+        return sessions.stream()
+                .filter(session -> session.answersTo(id))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** Adds a session that has not started yet, so that it can be followed first. For one that is live, this gives that. */
+    public synchronized LocalSession add(Plan plan) {
+        LocalSession known = plan.resumes() == null ? null : find(plan.resumes());
+        if (known != null) {
+            return known;
+        } else if (sessions.stream().filter(each -> each.face == face).count() >= MAX_SESSIONS) {
+            throw new UsageException(MAX_SESSIONS + " sessions are live, which is the limit. Close one first.");
+        }
+        return add(plan, face, processFor(plan));
+    }
+
+    /** Adds a room's session, on the agent that {@link #newProcess} has given the room. */
+    public LocalSession addRoom(Plan plan, AgentProcess process) {
+        return add(plan, Face.ROOM, process);
+    }
+
+    private synchronized LocalSession add(Plan plan, Face opener, AgentProcess process) {
+        if (closed) {
+            throw new UsageException("Reins is shutting down.");
+        } else if (opener.hasPerson()) {
+            workbench.agency().onDownload(this::downloaded);
+        }
+        // The id only has to differ within this process, and a secure one would cost a run its start-up time.
+        String key = opener != Face.ROOM && plan.resumes() != null
+                ? plan.resumes()
+                : "new-" + Long.toHexString(ThreadLocalRandom.current().nextLong());
+        LocalSession session = new LocalSession(this, key, opener, plan, process);
+        process.sessions.add(session);
+        // One that failed to resume may stand under the id that a room's gets.
+        sessions.add(opener == Face.ROOM ? 0 : sessions.size(), session);
+        return session;
+    }
+
+    private AgentProcess processFor(Plan plan) {
+        for (AgentProcess process : processes) {
+            if (process.recipe.equals(plan.recipe())) {
+                return process;
+            }
+        }
+        processes.add(newProcess(plan, setUp, UnaryOperator.identity()));
+        return processes.getLast();
+    }
+
+    /** An agent that is not shared, and has not started. {@code wrap} goes around the way to it. The caller stops it. */
+    public AgentProcess newProcess(Plan plan, UnaryOperator<AcpClientBuilder> own, UnaryOperator<Transport> wrap) {
+        return new AgentProcess(
+                plan,
+                workbench,
+                terminal,
+                builder -> own.apply(
+                        face == Face.HEADLESS
+                                ? builder.recorder(journals)
+                                : builder.recorder(journals).attended()),
+                wrap);
+    }
+
+    /** Needs the lock. Gives the process if it was the session's alone, and is now to be stopped. */
+    private @Nullable AgentProcess leaveProcess(LocalSession session) {
+        AgentProcess process = session.process();
+        process.sessions.remove(session);
+        return process.sessions.isEmpty() && processes.remove(process) ? process : null;
+    }
+
+    /** Gives a session that could not be opened a plan under the settings and the sign-ins as they are now. */
+    void replan(LocalSession session) {
+        settings().takeUp();
+        Plan plan = new Planner(workbench).plan(session.plan().wish());
+        AgentProcess unused;
+        synchronized (this) {
+            if (!sessions.contains(session)) {
+                throw new AcpException("The session has been closed.");
+            }
+            unused = leaveProcess(session);
+            session.moveTo(plan, processFor(plan));
+            session.process().sessions.add(session);
+        }
+        if (unused != null) {
+            unused.stop();
+        }
+    }
+
+    OpenSession openOnAgent(LocalSession session) {
+        Plan plan = session.plan();
+        for (LocalSession earlier : closing) {
+            if (plan.saved() != null && earlier.answersTo(plan.saved().id())) {
+                earlier.ended.join();
+            }
+        }
+        session.process().companions.warmUp(plan);
+        OpenSession open = new Opening(plan, session.process(), workbench, journals).open();
+        enforceLimits();
+        return open;
+    }
+
+    /** {@code alsoOnAgent} runs once the session is closed, while its agent still runs. */
+    CompletableFuture<Void> close(LocalSession session, Runnable alsoOnAgent) {
+        AgentProcess unused;
+        synchronized (this) {
+            if (!sessions.remove(session)) {
+                return session.ended;
+            }
+            closing.add(session);
+            unused = leaveProcess(session);
+        }
+        changed();
+        return inBackground(() -> {
+            try {
+                closeSession(session);
+                alsoOnAgent.run();
+            } finally {
+                changed();
+                if (unused != null) {
+                    unused.stop();
+                }
+            }
+        });
+    }
+
+    private void closeSession(LocalSession session) {
+        try {
+            OpenSession open = session.detach();
+            if (open != null) {
+                open.close();
+                var _ = inBackground(() -> open.finishHooks(System.nanoTime()));
+            }
+        } finally {
+            closing.remove(session);
+            session.ended.complete(null);
+        }
+    }
+
+    CompletableFuture<Void> saveRule(Plan asker, Rule rule, RuleScope scope) {
+        RuleBook book = RuleBook.of(workbench, asker);
+        SavedRule saved = book.scoped(rule, scope, asker);
+        for (LocalSession session : sessions) {
+            OpenSession open = session.opened();
+            if (open != null) {
+                book.apply(saved, session.plan(), open.session());
+            }
+        }
+        return inBackground(() -> book.save(saved));
+    }
+
+    /** Does work that {@link #close} waits for. */
+    public CompletableFuture<Void> inBackground(Runnable work) {
+        CompletableFuture<Void> done = onOwnThread(work);
+        background.removeIf(CompletableFuture::isDone);
+        background.add(done);
+        return done;
+    }
+
+    private static CompletableFuture<Void> onOwnThread(Runnable work) {
+        return CompletableFuture.runAsync(
+                work,
+                task -> Thread.ofPlatform().name("reins-background").daemon().start(task));
+    }
+
+    private void awaitBackground() {
+        if (!background.isEmpty()) {
+            CompletableFuture.allOf(background.toArray(new CompletableFuture<?>[0]))
+                    .exceptionally(_ -> null)
+                    .completeOnTimeout(null, LAST_WORK.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
+        }
+    }
+
+    /** Waits for a command's future, and throws its failure as it is. */
+    public static void await(CompletableFuture<?> command) {
+        try {
+            command.join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
+    }
+
+    @Nullable
+    Download download(@Nullable String agentId) {
+        return agentId == null ? null : downloads.get(agentId);
+    }
+
+    private void downloaded(Download download) {
+        downloads.compute(download.agent(), (_, _) -> download.stage() == Download.Stage.ENDED ? null : download);
+        sessions.forEach(LocalSession::changed);
+    }
+
+    private synchronized void enforceLimits() {
+        StorageLimits limits = workbench.settings().storage();
+        if ((limits.maxBytes() != null || limits.retention() != null) && (pruning == null || pruning.isDone())) {
+            pruning = onOwnThread(() -> {
+                try {
+                    workbench.history().prune(limits, false);
+                } catch (RuntimeException e) {
+                    workbench
+                            .surroundings()
+                            .warnings()
+                            .accept("The storage limits could not be enforced: " + e.getMessage());
+                }
+            });
+        }
+    }
+
+    /** Waits until the journals are written, and leaves the agents running. It is for a process that has to end now. */
+    public void saveJournals() {
+        sessions.stream().map(LocalSession::opened).filter(Objects::nonNull).forEach(OpenSession::closeJournal);
+    }
+
+    /** Stops every agent, and waits until all is saved and the hook commands have run. */
+    @Override
+    public void close() {
+        awaitBackground();
+        List<AgentProcess> running;
+        List<LocalSession> last;
+        CompletableFuture<Void> pruned;
+        synchronized (this) {
+            closed = true;
+            running = List.copyOf(processes);
+            last = List.copyOf(sessions);
+            pruned = pruning;
+            processes.clear();
+        }
+        List<OpenSession> open = new ArrayList<>();
+        for (LocalSession session : last) {
+            OpenSession opened = session.detach();
+            if (opened != null) {
+                open.add(opened);
+            }
+        }
+        if (running.size() == 1) {
+            running.getFirst().stop();
+        } else {
+            running.stream()
+                    .map(process -> inBackground(process::stop))
+                    .toList()
+                    .forEach(CompletableFuture::join);
+        }
+        open.forEach(OpenSession::finish);
+        long since = System.nanoTime();
+        open.forEach(session -> session.finishHooks(since));
+        awaitBackground();
+        if (pruned != null) {
+            pruned.join();
+        }
+    }
+}

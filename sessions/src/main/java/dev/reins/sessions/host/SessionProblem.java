@@ -1,0 +1,64 @@
+package dev.reins.sessions.host;
+
+import dev.reins.client.failure.AgentErrorException;
+import dev.reins.client.failure.AgentGoneException;
+import dev.reins.client.failure.TimedOutException;
+import dev.reins.client.json.Json;
+import dev.reins.present.wording.Outcomes;
+
+/**
+ * Something that has gone wrong in a session. Texts may hold secrets.
+ *
+ * @param text what to tell the user
+ * @param details the whole of it, for a log
+ * @param agentError the agent's error object, or absent
+ * @param seeStderr whether the agent's stderr may tell more
+ */
+public record SessionProblem(Kind kind, String text, String details, Json agentError, boolean seeStderr) {
+    public enum Kind {
+        /** The session could not be opened or resumed. */
+        START,
+        /** The agent has gone, or no longer has the session. */
+        AGENT_LOST,
+        SIGN_IN_NEEDED,
+        SIGN_IN_FAILED,
+        /** An option is not in force or a file cannot be read, so the prompts are held. */
+        PROMPTS_HELD,
+        PROMPT_NOT_SENT,
+        /** The agent ended a turn with an error, which the conversation shows. */
+        TURN_FAILED
+    }
+
+    static SessionProblem of(Kind kind, RuntimeException failure) {
+        if (failure instanceof AgentErrorException error) {
+            boolean signIn = error.needsSignIn() && kind != Kind.SIGN_IN_FAILED;
+            String text = kind == Kind.SIGN_IN_FAILED
+                    ? "The sign-in did not work. " + Outcomes.wordsOf(error)
+                    : signIn ? Outcomes.wordsOf(error) : error.reason();
+            return new SessionProblem(
+                    signIn ? Kind.SIGN_IN_NEEDED : kind,
+                    text,
+                    Outcomes.details(error),
+                    error.error(),
+                    kind == Kind.TURN_FAILED);
+        }
+        return new SessionProblem(
+                kind,
+                Outcomes.of(failure),
+                Outcomes.details(failure),
+                Json.ABSENT,
+                failure instanceof AgentGoneException || failure instanceof TimedOutException);
+    }
+
+    static SessionProblem lost(String reason) {
+        return new SessionProblem(Kind.AGENT_LOST, reason, reason, Json.ABSENT, true);
+    }
+
+    SessionProblem withAdvice(String advice) {
+        return new SessionProblem(kind, text + "\n" + advice, details, agentError, seeStderr);
+    }
+
+    public boolean needsSignIn() {
+        return kind == Kind.SIGN_IN_NEEDED || kind == Kind.SIGN_IN_FAILED;
+    }
+}

@@ -1,0 +1,137 @@
+package dev.reins.terminal.chat;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.reins.client.model.Activity;
+import dev.reins.client.model.Event;
+import dev.reins.client.model.SessionState;
+import dev.reins.sessions.host.SessionController;
+import dev.reins.sessions.host.SessionProblem;
+import dev.reins.sessions.plan.Plan;
+import dev.reins.store.history.Ruling;
+import dev.reins.terminal.text.Line;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** Brings what a session's controller tells onto the chat's loop, and shows it in the session's tab. */
+final class TabListener implements SessionController.Listener {
+    private final Chat chat;
+    private final Tab tab;
+    private final AtomicBoolean refreshing = new AtomicBoolean();
+
+    TabListener(Chat chat, Tab tab) {
+        this.chat = chat;
+        this.tab = tab;
+    }
+
+    /** The loop sees the status as it is by then. Nothing is shown of a tab that has been closed. */
+    private void post(Runnable action) {
+        chat.loop().post(() -> {
+            if (chat.tabs().all().contains(tab)) {
+                tab.refresh();
+                action.run();
+            }
+        });
+    }
+
+    @Override
+    public void changed() {
+        if (!refreshing.getAndSet(true)) {
+            chat.loop().post(() -> refreshing.set(false));
+            post(() -> {
+                chat.questions().changed(tab);
+                chat.signIns().changed(tab);
+            });
+        }
+    }
+
+    @Override
+    public void opened(int inherited, List<Ruling> rulings) {
+        post(() -> {
+            Plan plan = requireNonNull(tab.plan);
+            tab.transcript.recall(rulings);
+            if (plan.saved() != null
+                    && plan.resumes() == null
+                    && chat.tabs().all().stream()
+                            .anyMatch(other -> plan.saved().id().equals(other.savedId()))) {
+                skip(inherited);
+            }
+            if (tab.equals(chat.tab())) {
+                chat.heading(tab);
+            }
+        });
+    }
+
+    /** The turns before a fork are on the screen already. */
+    private void skip(int entries) {
+        SessionState state = tab.session().state();
+        tab.transcript.sync(new SessionState(
+                state.id(),
+                null,
+                Activity.IDLE,
+                state.entries().stream().limit(entries).toList(),
+                List.of(),
+                List.of(),
+                null,
+                null,
+                state.subagents()));
+        tab.transcript.finishAll();
+        tab.transcript.takeFinished(Integer.MAX_VALUE / 2);
+    }
+
+    @Override
+    public void resumed() {
+        post(() -> chat.say(tab, Chat.Tone.GOOD, "Reconnected."));
+    }
+
+    @Override
+    public void signInOutput(String line) {
+        chat.loop().postEvent(() -> chat.print(tab, List.of(Line.of(line))));
+    }
+
+    @Override
+    public void signedIn() {
+        post(() -> chat.say(tab, Chat.Tone.GOOD, "Signed in."));
+    }
+
+    @Override
+    public void problem(SessionProblem problem) {
+        post(() -> chat.failures().tell(tab, problem));
+    }
+
+    @Override
+    public void event(Event event) {
+        chat.loop().postEvent(() -> take(event));
+    }
+
+    private void take(Event event) {
+        if (event instanceof Event.Resync(List<SessionState> states)) {
+            tab.sync(states.getFirst());
+        } else if (event instanceof Event.InSession change) {
+            if (change instanceof Event.TurnEnded ended) {
+                tab.unseen = !tab.equals(chat.tab());
+                chat.failures().turnEnded(tab, ended.result());
+                chat.alert(tab, "The turn has ended");
+                chat.draft().filesChanged();
+            }
+            tab.apply(change);
+            tab.onChange.run();
+            if (change instanceof Event.TitleChanged) {
+                retitle();
+            } else if (change instanceof Event.OptionsChanged || change instanceof Event.CommandsChanged) {
+                chat.dialogs().refresh();
+            }
+        } else {
+            chat.questions().take(tab, event);
+        }
+    }
+
+    /** The history knows whether the user's title or the agent's counts. */
+    private void retitle() {
+        chat.loop()
+                .job(
+                        tab.session()::saved,
+                        saved -> tab.rename(saved.title().isEmpty() ? tab.title() : saved.title()),
+                        _ -> {});
+    }
+}
