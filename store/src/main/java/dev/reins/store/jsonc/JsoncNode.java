@@ -6,12 +6,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A JSON value with its location in a file. An accessor throws {@link InvalidValueException} for a value of another type. */
+/** A JSON value with its location in a file. */
 public final class JsoncNode {
     /** For {@link #expected}. */
     public static final String OBJECT = "an object, in { }";
-
-    public static final String ARRAY = "an array, in [ ]";
 
     private final JsoncLocation location;
     private final Json json;
@@ -56,6 +54,7 @@ public final class JsoncNode {
         return json;
     }
 
+    /** Throws {@link InvalidValueException} unless it is an object. */
     public Map<String, JsoncNode> fields() {
         if (!json.isObject()) {
             throw expected(OBJECT);
@@ -63,10 +62,8 @@ public final class JsoncNode {
         return fields;
     }
 
+    /** Empty unless it is an array. */
     public List<JsoncNode> items() {
-        if (!json.isArray()) {
-            throw expected(ARRAY);
-        }
         return items;
     }
 

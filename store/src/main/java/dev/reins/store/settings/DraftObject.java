@@ -114,7 +114,7 @@ public class DraftObject {
         Map<SavedRule, List<SettingNode>> rules = new LinkedHashMap<>();
         for (Rule.Effect effect : List.of(Rule.Effect.DENY, Rule.Effect.ASK, Rule.Effect.ALLOW)) {
             for (SettingNode item : members("permissions." + SavedRule.listOf(effect))) {
-                rules.computeIfAbsent(PermissionsReader.rule(effect, item), _ -> new ArrayList<>())
+                rules.computeIfAbsent(SavedRule.read(effect, item), _ -> new ArrayList<>())
                         .add(item);
             }
         }

@@ -1,5 +1,7 @@
 package dev.reins.store.settings;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -24,4 +26,18 @@ public record HelperSettings(
     /** What holds where the settings say nothing. */
     public static final HelperSettings OFF =
             new HelperSettings(false, null, null, true, true, true, 24, Duration.ofSeconds(30));
+
+    static HelperSettings read(SettingNode helper) {
+
+        SettingNode length = helper.get("fallback_title_characters");
+        return new HelperSettings(
+                helper.flag("enabled", OFF.enabled()),
+                helper.text("agent"),
+                helper.text("model"),
+                helper.flag("generate_session_titles", OFF.titles()),
+                helper.flag("summarize_turns", OFF.summaries()),
+                helper.flag("collapse_execution_process", OFF.folds()),
+                length == null ? OFF.fallbackTitleLength() : length.wholeNumber(8, 128),
+                requireNonNullElse(ReadContext.timeout(helper), OFF.timeout()));
+    }
 }

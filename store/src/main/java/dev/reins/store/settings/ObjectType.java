@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * accepted, and nothing reads them. {@code config.schema.json} has a definition for each row, and a test compares the two.
  */
 @SuppressWarnings("ImmutableEnumChecker") // The collections are filled in the constructor, and never changed.
-enum ObjectType {
+public enum ObjectType {
     PAIR("name value _meta"),
     MCP_COMMAND("", key("path").as("command"), key("args", LIST), key("env", VARIABLES)),
     MCP_SERVER(
@@ -115,6 +115,11 @@ enum ObjectType {
             keys.add(key(spellings));
         }
         Collections.addAll(keys, otherKeys);
+    }
+
+    /** The canonical names of its settings. */
+    public List<String> settingNames() {
+        return keys.stream().map(key -> key.name).toList();
     }
 
     /** The keys by every spelling that is accepted. */

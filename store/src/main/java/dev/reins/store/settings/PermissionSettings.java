@@ -1,6 +1,8 @@
 package dev.reins.store.settings;
 
 import dev.reins.client.Rule;
+import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -13,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record PermissionSettings(@Nullable String mode, ReviewerSettings reviewer, List<SavedRule> rules) {
     static final PermissionSettings NONE = new PermissionSettings(null, ReviewerSettings.USUAL, List.of());
+
+    private static final List<String> MODES = List.of("ask", "reads", "review", "all", "none");
 
     /** These with more rules. */
     public PermissionSettings with(List<SavedRule> more) {
@@ -28,5 +32,27 @@ public record PermissionSettings(@Nullable String mode, ReviewerSettings reviewe
                 : own.with(rules.stream()
                         .filter(saved -> saved.rule().effect() != Rule.Effect.ALLOW)
                         .toList());
+    }
+
+    static PermissionSettings read(SettingNode permissions, boolean inTemplate, ReadContext context) {
+        List<SavedRule> rules = new ArrayList<>();
+        for (Rule.Effect effect : Rule.Effect.values()) {
+            for (SettingNode rule : permissions.members(SavedRule.listOf(effect))) {
+                rules.add(SavedRule.read(effect, rule));
+                // A slip in the folder's name would leave a deny or ask rule matching nothing.
+                if (effect != Rule.Effect.ALLOW
+                        && rules.getLast().project() != null
+                        && !Files.isDirectory(context.path(rule.required("project")))) {
+                    context.warn(
+                            rule.required("project"),
+                            "is no folder here, so the rule holds in no project of this machine. Correct it, or remove the rule.");
+                }
+            }
+        }
+        SettingNode mode = permissions.get("mode");
+        return new PermissionSettings(
+                mode == null ? null : mode.oneOf(MODES, "ask, reads, review, all or none"),
+                ReviewerSettings.read(permissions.object("review_agent"), inTemplate, context),
+                List.copyOf(rules));
     }
 }

@@ -1,6 +1,10 @@
 package dev.reins.store.settings;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,5 +50,34 @@ public record ReviewerSettings(
                 own.namedTool != null ? own.namedTool : base.namedTool,
                 own.model != null ? own.model : base.model,
                 own.namedTimeout != null ? own.namedTimeout : base.namedTimeout);
+    }
+
+    static ReviewerSettings read(SettingNode reviewer, boolean inTemplate, ReadContext context) {
+        if (!reviewer.json().isBoolean() && !reviewer.json().isObject()) {
+            throw reviewer.expected("true, false or an object, in { }");
+        }
+        String agent = reviewer.text("agent");
+        List<McpSettings> servers = new ArrayList<>();
+        SettingNode serverName = reviewer.filled("mcp_server_name");
+        if (serverName != null) {
+            servers.add(context.server(serverName));
+        }
+        SettingNode inline = reviewer.get("mcp_server");
+        if (inline != null && inTemplate) {
+            throw inline.mistake("cannot stand in a template. Move the server to the top-level mcp_servers, and name it"
+                    + " with mcp_server_name.");
+        } else if (inline != null) {
+            servers.add(McpReader.read(requireNonNullElse(inline.text("name"), "reviewer"), inline, context));
+        }
+        if (servers.size() + (agent == null ? 0 : 1) > 1) {
+            throw reviewer.mistake("names more than one reviewer. Keep one of agent, mcp_server_name and mcp_server.");
+        }
+        return new ReviewerSettings(
+                reviewer.flag("enabled", true),
+                agent,
+                servers.isEmpty() ? null : servers.getFirst(),
+                reviewer.text("tool_name"),
+                reviewer.text("model"),
+                ReadContext.timeout(reviewer));
     }
 }

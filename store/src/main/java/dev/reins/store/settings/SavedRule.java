@@ -2,8 +2,10 @@ package dev.reins.store.settings;
 
 import dev.reins.client.Rule;
 import dev.reins.client.json.Json;
+import dev.reins.client.model.ToolKind;
 import dev.reins.store.home.ProjectRoot;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +15,11 @@ import org.jspecify.annotations.Nullable;
  * @param project the project's folder as it is written, absolute or starting with {@code ~/}; null for every project
  */
 public record SavedRule(Rule rule, @Nullable String project) {
+    static final List<String> TOOL_KINDS =
+            List.of("read", "edit", "delete", "move", "search", "execute", "think", "fetch", "switch_mode", "other");
+
+    private static final String EXAMPLE = "a rule such as {\"command\": \"git status\"}";
+
     /** A rule for every project. */
     public static SavedRule everywhere(Rule rule) {
         return new SavedRule(rule, null);
@@ -53,5 +60,37 @@ public record SavedRule(Rule rule, @Nullable String project) {
     @Override
     public String toString() {
         return project == null ? rule.toString() : rule + " in " + project;
+    }
+
+    /** Reads one item of a list. To pass over anything in it would widen the rule or drop it, so each doubt is a mistake. */
+    static SavedRule read(Rule.Effect effect, SettingNode rule) {
+        if (rule.json().isString()) {
+            try {
+                return everywhere(Rule.parse(effect, rule.nonBlank()));
+            } catch (IllegalArgumentException e) {
+                throw rule.mistake("must be " + EXAMPLE + ", and is none: " + e.getMessage() + ".");
+            }
+        } else if (!rule.json().isObject()) {
+            throw rule.expected(EXAMPLE);
+        }
+        SettingNode kind = rule.get("kind");
+        String project = part(rule, "project");
+        if (project != null && !project.matches("~|~?/[^\\x00]*")) {
+            throw rule.required("project").mistake("must be the project's folder, starting with / or ~/.");
+        }
+        try {
+            ToolKind toolKind = kind == null
+                    ? null
+                    : new ToolKind(kind.oneOf(TOOL_KINDS, "one of " + String.join(", ", TOOL_KINDS)));
+            return new SavedRule(
+                    new Rule(effect, toolKind, part(rule, "tool"), part(rule, "path"), part(rule, "command")), project);
+        } catch (IllegalArgumentException e) {
+            throw rule.mistake("is not a valid rule: " + e.getMessage() + ".");
+        }
+    }
+
+    private static @Nullable String part(SettingNode rule, String name) {
+        SettingNode part = rule.get(name);
+        return part == null ? null : part.nonBlank();
     }
 }

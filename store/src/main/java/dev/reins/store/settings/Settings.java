@@ -63,7 +63,7 @@ public record Settings(
         if (surroundings.namedSettings() == null && Files.notExists(file)) {
             return none();
         }
-        Settings settings = SettingsReader.read(SettingsFile.read(file), surroundings, surroundings.warnings())
+        Settings settings = CheckedSettings.of(SettingsFile.read(file), surroundings, surroundings.warnings())
                 .settings();
         // A server that this session does not use may still turn up in an agent's replay.
         for (McpSettings server : settings.mcpServers()) {

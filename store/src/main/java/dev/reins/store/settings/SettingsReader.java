@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the top level of the settings, and hands each larger part to its own reader. */
+/** Reads the top level of the settings. The records of the larger parts read themselves, each from its {@link SettingNode}. */
 final class SettingsReader {
     private static final int VERSION = 1;
 
@@ -31,11 +31,11 @@ final class SettingsReader {
         List<McpSettings> servers = McpReader.readAll(top.members("mcp_servers"), context);
         Map<String, AgentSettings> agents = new LinkedHashMap<>();
         for (SettingNode agent : top.named("agents").values()) {
-            agents.put(agent.name(), AgentReader.read(agent, context));
+            agents.put(agent.name(), AgentSettings.read(agent, context));
         }
         Map<String, Template> templates = new LinkedHashMap<>();
         for (SettingNode template : top.named("templates").values()) {
-            templates.put(template.name(), TemplateReader.read(template, context));
+            templates.put(template.name(), Template.read(template, context));
         }
         SettingNode registry = top.filled("registry_url");
         Settings settings = new Settings(
@@ -48,10 +48,10 @@ final class SettingsReader {
                 storage(top.object("storage")),
                 Collections.unmodifiableMap(templates),
                 defaultTemplate(top.filled("default_template"), templates.keySet()),
-                PermissionsReader.read(top.object("permissions"), false, context),
-                SideAgentReader.helper(top.object("assistant_agent")),
+                PermissionSettings.read(top.object("permissions"), false, context),
+                HelperSettings.read(top.object("assistant_agent")),
                 snapshots(top.object("snapshots")),
-                HookReader.read(top.object("hooks"), context));
+                HookSettings.readAll(top.object("hooks"), context));
         return new CheckedSettings(
                 settings, context.values, context.ownVariables, context.plaintexts, context.serverMistakes);
     }

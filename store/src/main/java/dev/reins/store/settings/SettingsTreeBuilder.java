@@ -109,7 +109,7 @@ final class SettingsTreeBuilder {
         if (key.layout == ValueLayout.SINGLE_OR_LIST && !array) {
             collection.members.add(single(source, key, ""));
         } else if (keyed ? !source.json().isObject() : !array) {
-            collection.defer(source.expected(keyed ? JsoncNode.OBJECT : JsoncNode.ARRAY));
+            collection.defer(source.expected(keyed ? JsoncNode.OBJECT : "an array, in [ ]"));
         } else if (keyed) {
             addKeyed(collection);
         } else if (key.layout == ValueLayout.VARIABLES) {

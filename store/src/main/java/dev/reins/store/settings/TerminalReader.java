@@ -33,7 +33,7 @@ final class TerminalReader {
         SettingNode yes = question.get("yes");
         SettingNode no = question.get("no");
         SettingNode kind = question.get("kind");
-        List<String> kinds = PermissionsReader.TOOL_KINDS;
+        List<String> kinds = SavedRule.TOOL_KINDS;
         if (kind != null && !kinds.contains(kind.nonBlank())) {
             throw kind.mistake("is no tool kind. " + Spelling.hint(kind.nonBlank(), kinds) + "There are: "
                     + String.join(", ", kinds) + ".");

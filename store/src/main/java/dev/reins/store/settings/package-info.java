@@ -1,6 +1,6 @@
 /**
- * The settings file. {@code SettingsTreeBuilder} maps every client's spellings to one tree, the readers turn that into {@link
- * dev.reins.store.settings.Settings}, and a {@link dev.reins.store.settings.SettingsDraft} writes changes back where they belong.
+ * The settings file. {@code SettingsTreeBuilder} maps every client's spellings to one tree, {@code SettingsReader} turns that into
+ * {@code Settings}, and a {@code SettingsDraft} writes changes back where the file has them.
  */
 @NullMarked
 package dev.reins.store.settings;

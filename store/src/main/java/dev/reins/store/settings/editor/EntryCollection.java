@@ -92,7 +92,7 @@ record EntryCollection(SettingsDraft draft, SettingsForm form) {
         List<NameReference> references = new ArrayList<>();
         for (SettingsForm other : SettingsForm.values()) {
             List<SettingsField> naming = other.fields().stream()
-                    .filter(field -> form.isNamedBy(field.type()))
+                    .filter(field -> field.refersTo(form))
                     .toList();
             for (FormEntry entry : FormEntry.all(draft, other).values().stream()
                     .flatMap(List::stream)

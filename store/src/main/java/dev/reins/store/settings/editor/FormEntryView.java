@@ -9,7 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Shows one entry to a window: its {@code values} by field, and the {@code stamps} that an edit has to bring back. */
 record FormEntryView(FormEntry entry, StampHasher hasher, Masker masker) {
@@ -59,7 +58,11 @@ record FormEntryView(FormEntry entry, StampHasher hasher, Masker masker) {
                 entry.url().text().isEmpty() ? Json.ABSENT : Json.of(entry.url().shown());
             case ARGUMENTS -> Json.of(new ArgumentsField(entry, masker).shown());
             case VARIABLES -> Json.of(new VariableFields(entry, field.id()).shown());
-            case FOLDERS -> Json.of(texts(field).distinct().toList());
+            case FOLDERS ->
+                Json.of(entry.members(field.id()).stream()
+                        .map(folder -> SettingsField.text(folder.json()))
+                        .distinct()
+                        .toList());
             case RULES ->
                 Json.of(entry.rules().keySet().stream()
                         .map(rule -> RuleField.shown(rule, wording.apply(rule)))
@@ -68,7 +71,7 @@ record FormEntryView(FormEntry entry, StampHasher hasher, Masker masker) {
         };
     }
 
-    private Json plain(SettingsField field, Json value) {
+    private static Json plain(SettingsField field, Json value) {
         String text = SettingsField.text(value);
         if (text.isEmpty()) {
             return Json.ABSENT;
@@ -83,9 +86,5 @@ record FormEntryView(FormEntry entry, StampHasher hasher, Masker masker) {
             case NUMBER -> Json.of(text.replaceFirst("(?i)^v", ""));
             default -> Json.of(text);
         };
-    }
-
-    private Stream<String> texts(SettingsField list) {
-        return entry.members(list.id()).stream().map(item -> SettingsField.text(item.json()));
     }
 }

@@ -12,7 +12,7 @@ import java.util.List;
 
 /** The form field for an entry's permission rules, which are added and removed one by one. */
 final class RuleField {
-    static final String ID = "permissions.rules";
+    private static final String ID = "permissions.rules";
 
     private RuleField() {}
 
