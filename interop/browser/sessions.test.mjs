@@ -211,6 +211,22 @@ browserTest('a session of reins run is followed while it runs, and resumed after
   assert.equal(await page.locator('.row.user').count(), 2);
 });
 
+browserTest('a turn whose Reins was killed stays marked, before and after a resume', async ({ open }) => {
+  const { link, home } = await actorHub();
+  const page = await open(link);
+  const run = home.start('run', '--agent', 'actor', `killed ${JSON.stringify([{ say: 'Half.' }, { until: 'never' }])}`);
+  await page.getByRole('link', { name: /^killed.*elsewhere/ }).click();
+  await answered(page, 'Half.');
+  const mark = page.getByText('This turn was cut off');
+  assert.equal(await mark.count(), 0);
+  run.kill();
+  await mark.waitFor();
+  await send(page, 'go on');
+  await answered(page, 'Heard.');
+  await page.reload();
+  await mark.waitFor();
+});
+
 sessionTest('actor', 'a session of the page is a room, and a room is a session of the page', async ({ page, hub, id }) => {
   const url = `${hub.origin.replace('http', 'ws')}/acp`;
   assert.equal(await hub.home.run('run', '--no-save', '--url', url, '--room', id, 'from a peer'), 'Heard.\n');

@@ -106,7 +106,7 @@ class JournalFile extends OutputStream {
             }
             if (failing) {
                 failing = false;
-                warnings.accept("Saving works again, and the session has caught up.");
+                warnings.accept("Saving works again, and has caught up with what was waiting.");
             }
         } catch (IOException | AcpException e) {
             if (!failing) {
