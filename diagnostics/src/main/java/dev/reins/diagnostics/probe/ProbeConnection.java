@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One connection of an {@writer AgentProbe}. Its lock puts the records of both directions in one order, and the status is read without
+ * One connection of an {@link AgentProbe}. Its lock puts the records of both directions in one order, and the status is read without
  * it.
  */
 final class ProbeConnection implements Transport.Receiver {
