@@ -13,7 +13,7 @@ import dev.reins.client.conventions.ReinsVersion;
 import dev.reins.client.failure.AcpException;
 import dev.reins.server.share.SharedSession;
 import dev.reins.sessions.share.Share;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.journal.Trace;
 import dev.reins.terminal.TerminalChat;
@@ -58,7 +58,7 @@ final class ChatCommand implements Command {
     public int run(Invocation call) {
         Arguments arguments = call.arguments();
         Console console = call.console();
-        Surroundings surroundings = call.workbench().surroundings();
+        ProcessEnvironment environment = call.workbench().environment();
         if (!arguments.words().isEmpty()) {
             throw new UsageException("The chat takes no prompt on its command line. Use `reins run` for that.");
         } else if (!console.isInteractive() && !arguments.has(Flag.PLAIN)) {
@@ -66,14 +66,14 @@ final class ChatCommand implements Command {
                     "The chat needs a terminal. From a script, use `reins run`, as in `reins run --demo hello`.");
         }
         boolean plain =
-                arguments.has(Flag.PLAIN) || "dumb".equals(surroundings.env().get("TERM"));
+                arguments.has(Flag.PLAIN) || "dumb".equals(environment.env().get("TERM"));
         TerminalChat.Mode mode = !plain
                 ? TerminalChat.Mode.LIVE
                 : console.pipedInput() == null ? TerminalChat.Mode.PLAIN : TerminalChat.Mode.SCRIPT;
         try (Isolation isolation = new Isolation(call)) {
             // A method reference would load the server's class now, and not at the first /share.
             Share.Maker sharing = (host, id) -> new SharedSession(host, id);
-            return chat(call, new TerminalChat(surroundings, isolation.wish(), sharing), mode);
+            return chat(call, new TerminalChat(environment, isolation.wish(), sharing), mode);
         }
     }
 

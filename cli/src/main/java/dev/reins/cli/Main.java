@@ -30,7 +30,7 @@ import dev.reins.cli.wire.TraceCommand;
 import dev.reins.cli.worktrees.WorktreeCommand;
 import dev.reins.client.conventions.ReinsVersion;
 import dev.reins.client.failure.AcpException;
-import dev.reins.sessions.undo.Rewinding;
+import dev.reins.sessions.undo.RewindRequest;
 import dev.reins.store.input.Spelling;
 import dev.reins.store.input.UsageException;
 import java.util.List;
@@ -44,8 +44,8 @@ public final class Main {
             new BatchCommand(),
             new SessionsCommand(),
             new DiffCommand(),
-            new RewindCommand(Rewinding.Direction.UNDO),
-            new RewindCommand(Rewinding.Direction.REDO),
+            new RewindCommand(RewindRequest.Direction.UNDO),
+            new RewindCommand(RewindRequest.Direction.REDO),
             new ActivityCommand(),
             new WorktreeCommand(),
             new AgentsCommand(),

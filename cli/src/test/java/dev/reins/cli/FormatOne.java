@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.reins.client.json.Json;
 import dev.reins.sessions.Workbench;
 import dev.reins.store.home.Folders;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.masking.Masker;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -103,7 +103,7 @@ final class FormatOne {
     /** With an empty path it finds neither git nor a keychain. */
     Workbench workbench(String path) {
         Map<String, String> env = Map.of("REINS_HOME", home.toString(), "PATH", path, "TEAM", "green");
-        return new Workbench(new Surroundings(
+        return new Workbench(new ProcessEnvironment(
                 Folders.of(env, home),
                 env,
                 Map.of(),

@@ -117,7 +117,7 @@ class FormatOneTest {
                     .map(saved -> saved.prompt().text())
                     .containsExactly("/echo first in line", "hello later");
         }
-        assertThat(new PromptHistory(workbench.surroundings()).load())
+        assertThat(new PromptHistory(workbench.environment()).load())
                 .containsExactly("/model leisurely", "slow", "/echo first in line", "hello later", "/quit");
     }
 

@@ -82,7 +82,7 @@ class LaterFormatTest {
         Path choices = old.home.resolve("data/choices.json");
         Workbench workbench = old.workbench();
         List<ConfigOption> options = List.of(model("brisk"));
-        LastChoices last = new LastChoices(workbench.surroundings());
+        LastChoices last = new LastChoices(workbench.environment());
         assertThat(last.recall("demo", options)).isEqualTo(Map.of("model", "leisurely"));
         Map<Path, String> texts =
                 Map.of(queue, raiseVersion(queue), prompts, raiseVersion(prompts), choices, raiseVersion(choices));
@@ -92,7 +92,7 @@ class LaterFormatTest {
             assertThat(journal.queue().load()).isEmpty();
             journal.queue().keep(List.of());
         }
-        new PromptHistory(workbench.surroundings()).add("more");
+        new PromptHistory(workbench.environment()).add("more");
         last.remember("demo", options);
 
         assertThat(old.warnings).hasSize(4).allMatch(warning -> warning.contains(ADVICE));

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.reins.client.Rule;
 import dev.reins.client.model.McpServer;
 import dev.reins.sessions.Workbench;
-import dev.reins.store.history.Header;
+import dev.reins.store.history.JournalHeader;
 import dev.reins.store.settings.SavedRule;
 import java.net.URI;
 import java.nio.file.Files;
@@ -54,9 +54,9 @@ class LaterKeysTest {
     @Test
     void aSessionKeepsTheNewNamesOfItsAgentAndTemplate() throws Exception {
         replace(old.file(FormatOne.V1, "meta.json"));
-        Header header = old.workbench().history().find(FormatOne.V1).header();
+        JournalHeader header = old.workbench().history().find(FormatOne.V1).header();
 
         assertThat(header.agent().id()).isEqualTo("daily");
-        assertThat(header.template()).isEqualTo(new Header.TemplateUsed("review", 3, "5a3c9e11"));
+        assertThat(header.template()).isEqualTo(new JournalHeader.TemplateUsed("review", 3, "5a3c9e11"));
     }
 }

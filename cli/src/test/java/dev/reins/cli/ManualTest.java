@@ -8,7 +8,7 @@ import dev.reins.cli.Manual.Block;
 import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.command.Command;
 import dev.reins.store.home.Folders;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.masking.Masker;
 import dev.reins.store.settings.Settings;
@@ -71,7 +71,7 @@ class ManualTest {
             Path file = Files.writeString(folder.resolve("config.json"), text);
             Folders folders = Folders.of(Map.of("REINS_HOME", folder.toString()), folder);
             try {
-                Settings.load(new Surroundings(
+                Settings.load(new ProcessEnvironment(
                         folders,
                         Map.of(),
                         Map.of(),

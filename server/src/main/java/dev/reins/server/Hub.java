@@ -45,23 +45,16 @@ public final class Hub implements AutoCloseable {
     public Hub(Workbench workbench, HubSetup setup, HubLog log) {
         terms = new Terms(workbench, setup, log);
         agentName = terms.check();
-        token = Token.of(workbench.surroundings());
+        token = Token.of(workbench.environment());
         host = new SessionHost(workbench, Face.PAGE, builder -> builder);
         switchboard = new Switchboard(
-                new PrivateConnections(
-                        terms::startPrivately,
-                        terms::guard,
-                        workbench.surroundings().masker(),
-                        log),
-                new Rooms(new Venue(host, terms.wish, terms::guard, setup.roomTtl(), log)),
+                new PrivateConnections(terms::startPrivately, terms::guard, workbench.masker(), log),
+                new Rooms(new Venue(host, terms.request, terms::guard, setup.roomTtl(), log)),
                 setup.roomsOnly());
-        workspace = new WorkspaceRoute(host, terms.wish, log);
+        workspace = new WorkspaceRoute(host, terms.request, log);
         web = new WebServer(
                 setup.exposure(),
-                new ServerCredential(
-                        token,
-                        new Access.OwnerAccess(),
-                        workbench.surroundings().clock()),
+                new ServerCredential(token, new Access.OwnerAccess(), workbench.clock()),
                 new Assets(),
                 List.of(new AcpRoute(switchboard, setup.timeouts(), log), workspace));
         listing = setup.exposure().isLocal() ? list(web.pageAddress(), workbench, log) : null;
@@ -69,7 +62,7 @@ public final class Hub implements AutoCloseable {
 
     private static @Nullable HubRegistration list(PageAddress pageAddress, Workbench workbench, HubLog log) {
         try {
-            return HubRegistration.of(pageAddress, workbench.surroundings().folders());
+            return HubRegistration.of(pageAddress, workbench.folders());
         } catch (IOException e) {
             log.warning("`reins app` will not find this hub: " + PrivateFiles.cause(e) + ".");
             return null;

@@ -2,19 +2,19 @@ package dev.reins.server;
 
 import dev.reins.server.gate.ListenConfig;
 import dev.reins.server.transport.PeerTimeouts;
-import dev.reins.sessions.plan.Wish;
+import dev.reins.sessions.plan.SessionRequest;
 import java.time.Duration;
 
 /**
  * What a hub serves, and on which terms.
  *
- * @param wish the agent, the roots, and for rooms the policy and the options
+ * @param request the agent, the roots, and for rooms the policy and the options
  * @param peerCommands whether a peer may name stdio MCP servers
  * @param roomsOnly whether private connections are refused
  * @param roomTtl how long an idle room outlasts its last peer
  */
 public record HubSetup(
-        Wish wish,
+        SessionRequest request,
         ListenConfig exposure,
         boolean peerCommands,
         boolean roomsOnly,
@@ -22,6 +22,6 @@ public record HubSetup(
         PeerTimeouts timeouts) {
     /** The same, on a free port of this machine. */
     public HubSetup onAnyPort() {
-        return new HubSetup(wish, ListenConfig.loopback(0), peerCommands, roomsOnly, roomTtl, timeouts);
+        return new HubSetup(request, ListenConfig.loopback(0), peerCommands, roomsOnly, roomTtl, timeouts);
     }
 }

@@ -7,11 +7,11 @@ import dev.reins.client.transport.Transport;
 import dev.reins.server.guard.ParamsGuard;
 import dev.reins.server.line.HubLog;
 import dev.reins.sessions.Workbench;
-import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Planner;
-import dev.reins.sessions.plan.Roots;
-import dev.reins.sessions.plan.Wish;
-import dev.reins.store.history.Launch;
+import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.SessionRequest;
+import dev.reins.sessions.plan.SessionRoots;
+import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.input.UsageException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** What the hub's flags come to under the settings, which may change or be broken while it runs. Any thread may use it. */
 final class Terms {
     /** With the hub's workspace as its {@code cwd}. */
-    final Wish wish;
+    final SessionRequest request;
 
     final Path workspace;
 
@@ -35,8 +35,8 @@ final class Terms {
     Terms(Workbench workbench, HubSetup setup, HubLog log) {
         this.workbench = workbench;
         this.planner = new Planner(workbench);
-        this.workspace = requireNonNullElse(setup.wish().cwd(), Path.of("").toAbsolutePath());
-        this.wish = setup.wish().withCwd(workspace);
+        this.workspace = requireNonNullElse(setup.request().cwd(), Path.of("").toAbsolutePath());
+        this.request = setup.request().withCwd(workspace);
         this.peerCommands = setup.peerCommands();
         this.log = log;
     }
@@ -50,8 +50,8 @@ final class Terms {
     @Nullable
     String check() {
         try {
-            if (!planner.lacksAgent(wish)) {
-                return planner.plan(wish).agentName(null);
+            if (!planner.lacksAgent(request)) {
+                return planner.plan(request).agentName(null);
             }
             var _ = roots();
         } catch (UsageException fault) {
@@ -63,20 +63,20 @@ final class Terms {
     }
 
     private void requireSoundFlags() {
-        Roots.require(wish);
+        SessionRoots.require(request);
         try {
             var _ = workbench.settings();
         } catch (UsageException mistake) {
-            if (Files.exists(workbench.surroundings().settingsFile())) {
+            if (Files.exists(workbench.environment().settingsFile())) {
                 return;
             }
             throw mistake;
         }
         var _ = roots();
-        if (wish.agent() instanceof Wish.Who.Named(String name)
+        if (request.agent() instanceof SessionRequest.AgentRef.Named(String name)
                 && !name.equals("demo")
                 && !workbench.settings().agents().containsKey(name)) {
-            var _ = workbench.agency().listed(name);
+            var _ = workbench.catalogue().listed(name);
         }
     }
 
@@ -85,24 +85,25 @@ final class Terms {
         try {
             return new ParamsGuard(workspace, roots(), peerCommands);
         } catch (UsageException mistake) {
-            return new ParamsGuard(workspace, wish.directories(), peerCommands);
+            return new ParamsGuard(workspace, request.directories(), peerCommands);
         }
     }
 
     /** They are the same whatever the agent, and the hub may have none. */
     private List<Path> roots() {
-        Wish.Who any = new Wish.Who.Again(new Launch(null, List.of("default"), ""), this::startPrivately);
-        return planner.planErrand(wish.withAgent(any)).recipe().directories();
+        SessionRequest.AgentRef any = new SessionRequest.AgentRef.Resolved(
+                new AgentIdentity(null, List.of("default"), ""), this::startPrivately);
+        return planner.planAgentCall(request.withAgent(any)).spec().directories();
     }
 
     /** Starts the agent of a private connection. */
     Transport.Channel startPrivately(Transport.Receiver receiver) {
-        if (planner.lacksAgent(wish)) {
+        if (planner.lacksAgent(request)) {
             throw new UsageException("The hub has no agent for /acp. Start it with one, or set a default agent.");
         }
-        Plan plan = planner.planErrand(wish);
-        boolean restricted = plan.recipe().approve().equals("none")
-                || plan.recipe().rules().stream().anyMatch(rule -> rule.effect() != Rule.Effect.ALLOW);
+        SessionPlan plan = planner.planAgentCall(request);
+        boolean restricted = plan.spec().approve().equals("none")
+                || plan.spec().rules().stream().anyMatch(rule -> rule.effect() != Rule.Effect.ALLOW);
         if (restricted && !warned.getAndSet(true)) {
             log.warning("A client without a room answers its agent itself, so the hub's approval mode and rules do not"
                     + " bind it. --rooms-only turns such clients away.");

@@ -10,10 +10,10 @@ import dev.reins.server.gate.WebServer;
 import dev.reins.server.line.HubLog;
 import dev.reins.server.transport.PeerTimeouts;
 import dev.reins.sessions.Workbench;
-import dev.reins.sessions.plan.Wish;
-import dev.reins.store.history.Launch;
+import dev.reins.sessions.plan.SessionRequest;
+import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.home.Folders;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.masking.Masker;
 import dev.reins.testkit.Script;
 import dev.reins.testkit.ScriptedAgent;
@@ -55,7 +55,7 @@ final class Bench implements AutoCloseable {
     String approve;
     Integer protocol;
     Workbench workbench;
-    Wish wish;
+    SessionRequest request;
     Hub hub;
 
     private final Path home;
@@ -84,10 +84,11 @@ final class Bench implements AutoCloseable {
 
     void serve(Transport agent) {
         workbench = new Workbench(surroundings());
-        wish = new Wish(
-                new Wish.Who.Again(new Launch(null, List.of("scripted"), workspace.toString()), agent),
-                new Wish.Which.Fresh(),
-                Wish.Copy.NO,
+        request = new SessionRequest(
+                new SessionRequest.AgentRef.Resolved(
+                        new AgentIdentity(null, List.of("scripted"), workspace.toString()), agent),
+                new SessionRequest.SessionRef.Fresh(),
+                SessionRequest.CopyMode.NO,
                 protocol,
                 null,
                 workspace,
@@ -95,7 +96,7 @@ final class Bench implements AutoCloseable {
                 Map.of(),
                 approve,
                 true);
-        hub = new Hub(workbench, new HubSetup(wish, exposure, peerCommands, roomsOnly, ttl, timeouts), new HubLog() {
+        hub = new Hub(workbench, new HubSetup(request, exposure, peerCommands, roomsOnly, ttl, timeouts), new HubLog() {
             @Override
             public void info(String message) {
                 log.add(message);
@@ -112,9 +113,9 @@ final class Bench implements AutoCloseable {
         Files.writeString(Files.createDirectories(home).resolve("config.json"), settings);
     }
 
-    Surroundings surroundings() {
+    ProcessEnvironment surroundings() {
         env.put("REINS_HOME", home.toString());
-        return new Surroundings(
+        return new ProcessEnvironment(
                 Folders.of(env, home),
                 env,
                 Map.of(),

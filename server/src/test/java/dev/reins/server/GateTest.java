@@ -155,7 +155,7 @@ class GateTest {
         serve();
         assertThat(status("GET /?token=" + token, "", "Accept: */*")).isEqualTo(303);
         assertThat(status("GET /?token=", "", "Accept: */*")).isEqualTo(401);
-        assertThat(bench.workbench.surroundings().masker().text(token)).isEqualTo(Masker.MASK);
+        assertThat(bench.workbench.masker().text(token)).isEqualTo(Masker.MASK);
 
         Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-r--r--"));
         assertThatThrownBy(() -> Token.of(bench.surroundings())).hasMessageContaining("Other users");

@@ -8,11 +8,11 @@ import dev.reins.sessions.host.Face;
 import dev.reins.sessions.host.LocalSession;
 import dev.reins.sessions.host.OpenSession;
 import dev.reins.sessions.host.SessionHost;
-import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Planner;
+import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.share.Invitation;
-import dev.reins.sessions.share.Reach;
 import dev.reins.sessions.share.Share;
+import dev.reins.sessions.share.ShareAddress;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
@@ -91,11 +91,11 @@ class QuestionSecretsTest {
     void aGuestIsSentAnAddressWithoutItsSecret() {
         serveAsking(VISIT);
         try (SessionHost sessions = new SessionHost(bench.workbench, Face.CHAT, builder -> builder)) {
-            Plan plan = new Planner(bench.workbench).plan(bench.wish);
+            SessionPlan plan = new Planner(bench.workbench).plan(bench.request);
             LocalSession local = sessions.add(plan);
             OpenSession open = local.openNow();
             try (Share share = new SharedSession(sessions, local.id())) {
-                Invitation to = share.start(Reach.parse("", Path::of));
+                Invitation to = share.start(ShareAddress.parse("", Path::of));
                 SocketPeer guest = new SocketPeer(
                         bench.http.newWebSocketBuilder(),
                         URI.create(to.socket() + "?peer_id=guest&room=" + to.room() + "&token=" + to.secret()));

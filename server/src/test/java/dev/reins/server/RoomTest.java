@@ -7,8 +7,8 @@ import dev.reins.client.json.Json;
 import dev.reins.client.transport.AgentCommand;
 import dev.reins.sessions.host.Face;
 import dev.reins.sessions.host.SessionHost;
-import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Planner;
+import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.testkit.ScriptedAgent;
 import java.net.URI;
 import java.nio.file.Path;
@@ -285,7 +285,7 @@ class RoomTest {
     @Test
     void aSessionThatWasSavedOutsideTheRootsIsNotAPeersToLoad() {
         ScriptedAgent agent = bench.serve(RoomTest::idle, RoomTest::idle);
-        Plan elsewhere = new Planner(bench.workbench).plan(bench.wish.withCwd(bench.outside));
+        SessionPlan elsewhere = new Planner(bench.workbench).plan(bench.request.withCwd(bench.outside));
         try (SessionHost sessions = new SessionHost(bench.workbench, Face.HEADLESS, builder -> builder)) {
             sessions.add(elsewhere).openNow();
         }

@@ -14,13 +14,13 @@ import dev.reins.sessions.host.Face;
 import dev.reins.sessions.host.LocalSession;
 import dev.reins.sessions.host.OpenSession;
 import dev.reins.sessions.host.SessionHost;
-import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Planner;
-import dev.reins.sessions.plan.Wish;
+import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.sessions.share.Invitation;
-import dev.reins.sessions.share.Reach;
 import dev.reins.sessions.share.Share;
-import dev.reins.store.history.Launch;
+import dev.reins.sessions.share.ShareAddress;
+import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.input.UsageException;
 import dev.reins.testkit.demo.DemoAgent;
 import java.io.IOException;
@@ -44,7 +44,7 @@ class SharedSessionTest {
     private Bench bench;
     private Workbench workbench;
     private SessionHost sessions;
-    private Plan plan;
+    private SessionPlan plan;
     private LocalSession local;
     private OpenSession open;
     private Share share;
@@ -54,12 +54,13 @@ class SharedSessionTest {
         bench = new Bench(folder);
         workbench = new Workbench(bench.surroundings());
         sessions = new SessionHost(workbench, Face.CHAT, builder -> builder);
-        Wish.Who demo = new Wish.Who.Again(Launch.named("demo"), DemoAgent.inProcess(folder.resolve("demo")));
+        SessionRequest.AgentRef demo = new SessionRequest.AgentRef.Resolved(
+                AgentIdentity.named("demo"), DemoAgent.inProcess(folder.resolve("demo")));
         plan = new Planner(workbench)
-                .plan(new Wish(
+                .plan(new SessionRequest(
                         demo,
-                        new Wish.Which.Fresh(),
-                        Wish.Copy.NO,
+                        new SessionRequest.SessionRef.Fresh(),
+                        SessionRequest.CopyMode.NO,
                         null,
                         null,
                         bench.workspace,
@@ -80,7 +81,7 @@ class SharedSessionTest {
     }
 
     private Invitation start(String typed) {
-        return share.start(Reach.parse(typed, Path::of));
+        return share.start(ShareAddress.parse(typed, Path::of));
     }
 
     private SocketPeer connect(Invitation to, String query) {

@@ -3,8 +3,10 @@ package dev.reins.sessions;
 import dev.reins.sessions.catalogue.Agency;
 import dev.reins.store.history.History;
 import dev.reins.store.history.SessionRenames;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.Folders;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.UsageException;
+import dev.reins.store.masking.Masker;
 import dev.reins.store.recent.LastChoices;
 import dev.reins.store.search.Search;
 import dev.reins.store.secrets.Secrets;
@@ -13,6 +15,7 @@ import dev.reins.store.settings.SavedRule;
 import dev.reins.store.settings.Settings;
 import dev.reins.store.settings.SettingsFile;
 import dev.reins.store.settings.Template;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -20,22 +23,38 @@ import org.jspecify.annotations.Nullable;
 
 /** One user's settings, secrets, agents and history. Each is read when it is first wanted, by any thread. */
 public final class Workbench {
-    private final Surroundings surroundings;
+    private final ProcessEnvironment environment;
     private final Secrets secrets;
     private final History history;
     private final List<Renaming> renamings = new ArrayList<>();
     private @Nullable Settings settings;
-    private @Nullable Agency agency;
+    private @Nullable Agency catalogue;
     private volatile boolean reloaded;
 
-    public Workbench(Surroundings surroundings) {
-        this.surroundings = surroundings;
-        this.secrets = new Secrets(surroundings);
-        this.history = new History(surroundings);
+    public Workbench(ProcessEnvironment environment) {
+        this.environment = environment;
+        this.secrets = new Secrets(environment);
+        this.history = new History(environment);
     }
 
-    public Surroundings surroundings() {
-        return surroundings;
+    public ProcessEnvironment environment() {
+        return environment;
+    }
+
+    public Masker masker() {
+        return environment.masker();
+    }
+
+    public Folders folders() {
+        return environment.folders();
+    }
+
+    public Clock clock() {
+        return environment.clock();
+    }
+
+    public void warn(String message) {
+        environment.warnings().accept(message);
     }
 
     public Secrets secrets() {
@@ -47,20 +66,20 @@ public final class Workbench {
     }
 
     public Search search() {
-        return new Search(history, surroundings.folders());
+        return new Search(history, environment.folders());
     }
 
     public synchronized Settings settings() {
         if (settings == null) {
-            settings = Settings.load(surroundings);
+            settings = Settings.load(environment);
         }
         return settings;
     }
 
     /** Reads the settings file again, without repeating its warnings. After a mistake in it, nothing has changed. */
     public synchronized void reload() {
-        settings = Settings.load(surroundings.warningTo(_ -> {}));
-        agency = agency == null ? null : agency.under(settings);
+        settings = Settings.load(environment.warningTo(_ -> {}));
+        catalogue = catalogue == null ? null : catalogue.under(settings);
         reloaded = true;
     }
 
@@ -71,9 +90,9 @@ public final class Workbench {
         }
         List<String> failures = new ArrayList<>(SessionRenames.mark(history, renaming));
         renaming.agents().forEach((from, to) -> {
-            new LastChoices(surroundings).rename(from, to);
+            new LastChoices(environment).rename(from, to);
             try {
-                agency().logins().rename(from, to);
+                catalogue().logins().rename(from, to);
             } catch (UsageException e) {
                 failures.add("Sign in to " + to + " again. " + e.getMessage());
             }
@@ -108,16 +127,16 @@ public final class Workbench {
 
     /** Adds a rule to the file and to {@link #settings}: to a template's own permissions, or with null to the general ones. */
     public void saveRule(@Nullable String template, SavedRule rule) {
-        SettingsFile.addRule(surroundings, template, rule);
+        SettingsFile.addRule(environment, template, rule);
         synchronized (this) {
             settings = settings().with(rule, template);
         }
     }
 
-    public synchronized Agency agency() {
-        if (agency == null) {
-            agency = new Agency(surroundings, settings(), secrets);
+    public synchronized Agency catalogue() {
+        if (catalogue == null) {
+            catalogue = new Agency(environment, settings(), secrets);
         }
-        return agency;
+        return catalogue;
     }
 }

@@ -8,10 +8,10 @@ import dev.reins.sessions.host.Face;
 import dev.reins.sessions.host.LocalSession;
 import dev.reins.sessions.host.OpenSession;
 import dev.reins.sessions.host.SessionHost;
-import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Planner;
-import dev.reins.sessions.plan.Wish;
-import dev.reins.store.history.Launch;
+import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.SessionRequest;
+import dev.reins.store.history.AgentIdentity;
 import dev.reins.testkit.Peer;
 import dev.reins.testkit.Script;
 import dev.reins.testkit.ScriptedAgent;
@@ -34,7 +34,7 @@ public final class Crew implements AutoCloseable {
     public final List<Json> sideMessages = new CopyOnWriteArrayList<>();
 
     public final SessionHost live;
-    public Plan plan;
+    public SessionPlan plan;
     public LocalSession session;
     public OpenSession open;
 
@@ -81,10 +81,10 @@ public final class Crew implements AutoCloseable {
                 })
                 .open(receiver);
         plan = new Planner(desk.workbench)
-                .plan(new Wish(
-                        new Wish.Who.Again(Launch.named("test"), agent),
-                        new Wish.Which.Fresh(),
-                        Wish.Copy.NO,
+                .plan(new SessionRequest(
+                        new SessionRequest.AgentRef.Resolved(AgentIdentity.named("test"), agent),
+                        new SessionRequest.SessionRef.Fresh(),
+                        SessionRequest.CopyMode.NO,
                         null,
                         template,
                         desk.home,

@@ -9,15 +9,15 @@ import dev.reins.sessions.host.Face;
 import dev.reins.sessions.host.LocalSession;
 import dev.reins.sessions.host.OpenSession;
 import dev.reins.sessions.host.SessionHost;
-import dev.reins.sessions.plan.Plan;
-import dev.reins.sessions.plan.Recipe;
-import dev.reins.sessions.plan.Wish;
+import dev.reins.sessions.plan.AgentProcessSpec;
+import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.SessionRequest;
+import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.history.History;
-import dev.reins.store.history.Launch;
 import dev.reins.store.history.SavedSession;
-import dev.reins.store.history.Typed;
+import dev.reins.store.history.UserContent;
 import dev.reins.store.home.Folders;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.masking.Masker;
 import dev.reins.store.settings.HelperSettings;
 import dev.reins.store.settings.ReviewerSettings;
@@ -50,7 +50,7 @@ public final class Desk {
     public Desk(Path home, Clock clock) {
         this.home = home;
         Map<String, String> env = Map.of("REINS_HOME", home.toString(), "PATH", "");
-        workbench = new Workbench(new Surroundings(
+        workbench = new Workbench(new ProcessEnvironment(
                 Folders.of(env, home),
                 env,
                 Map.of(),
@@ -63,8 +63,9 @@ public final class Desk {
         history = workbench.history();
     }
 
-    public static Wish wish(Wish.Who agent, Wish.Which session, Wish.Copy copy) {
-        return new Wish(agent, session, copy, null, null, null, List.of(), Map.of(), null, true);
+    public static SessionRequest wish(
+            SessionRequest.AgentRef agent, SessionRequest.SessionRef session, SessionRequest.CopyMode copy) {
+        return new SessionRequest(agent, session, copy, null, null, null, List.of(), Map.of(), null, true);
     }
 
     public static Script answering(String... chunks) {
@@ -75,13 +76,14 @@ public final class Desk {
         };
     }
 
-    public Plan plan(Script script) {
-        return plan(null, Wish.Copy.NO, Plan.Kinship.OTHER, script);
+    public SessionPlan plan(Script script) {
+        return plan(null, SessionRequest.CopyMode.NO, SessionPlan.AgentMatch.OTHER, script);
     }
 
-    public Plan plan(SavedSession from, Wish.Copy copy, Plan.Kinship kinship, Script script) {
-        Recipe recipe = new Recipe(
-                Launch.named("test"),
+    public SessionPlan plan(
+            SavedSession from, SessionRequest.CopyMode copy, SessionPlan.AgentMatch kinship, Script script) {
+        AgentProcessSpec spec = new AgentProcessSpec(
+                AgentIdentity.named("test"),
                 null,
                 protocol,
                 servers,
@@ -92,10 +94,11 @@ public final class Desk {
                 ReviewerSettings.USUAL,
                 HelperSettings.OFF,
                 null);
-        Wish.Which which = from == null ? new Wish.Which.Fresh() : new Wish.Which.ById(from.id());
-        return new Plan(
+        SessionRequest.SessionRef which =
+                from == null ? new SessionRequest.SessionRef.Fresh() : new SessionRequest.SessionRef.ById(from.id());
+        return new SessionPlan(
                 wish(null, which, copy),
-                recipe,
+                spec,
                 ScriptedAgent.playing(script),
                 home,
                 List.of(),
@@ -106,8 +109,8 @@ public final class Desk {
                 List.of());
     }
 
-    public Plan resuming(SavedSession from, Script script) {
-        return plan(from, Wish.Copy.NO, Plan.Kinship.SAME, script);
+    public SessionPlan resuming(SavedSession from, Script script) {
+        return plan(from, SessionRequest.CopyMode.NO, SessionPlan.AgentMatch.SAME, script);
     }
 
     public SessionHost live() {
@@ -115,7 +118,7 @@ public final class Desk {
     }
 
     /** One turn, after which the agent is stopped and all is saved. */
-    public OpenSession turn(Plan plan, String prompt) {
+    public OpenSession turn(SessionPlan plan, String prompt) {
         OpenSession open;
         try (SessionHost live = live()) {
             LocalSession session = live.add(plan);
@@ -146,7 +149,7 @@ public final class Desk {
     public List<String> said(String id) {
         return state(id).entries().stream()
                 .map(entry -> entry instanceof Entry.Message message
-                        ? Typed.text(message)
+                        ? UserContent.text(message)
                         : entry instanceof Entry.Notice notice ? notice.title() : ((Entry.ToolCall) entry).title())
                 .toList();
     }

@@ -5,13 +5,13 @@ import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.Content;
 import dev.reins.diagnostics.frames.UnsavedFrames;
 import dev.reins.sessions.Workbench;
-import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Planner;
-import dev.reins.sessions.plan.Wish;
+import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.sessions.share.Share;
-import dev.reins.store.history.Drafts;
+import dev.reins.store.history.PromptParts;
 import dev.reins.store.history.SavedSession;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.UsageException;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Tab;
@@ -72,9 +72,9 @@ public final class TerminalChat {
     private static final Duration BEFORE_CHORES = Duration.ofMillis(300);
 
     private final Workbench workbench;
-    private final Wish wish;
+    private final SessionRequest request;
     private final Share.Maker sharing;
-    private final @Nullable Plan plan;
+    private final @Nullable SessionPlan plan;
     private final UnsavedFrames unsaved;
     private final List<Content> attachments = new ArrayList<>();
     private final Queue<String> warnings = new ConcurrentLinkedQueue<>();
@@ -86,19 +86,19 @@ public final class TerminalChat {
      *
      * @throws UsageException if it or the settings are at fault
      */
-    public TerminalChat(Surroundings surroundings, Wish wish, Share.Maker sharing) {
-        this.workbench = new Workbench(surroundings.warningTo(this::warn));
-        this.wish = wish;
+    public TerminalChat(ProcessEnvironment environment, SessionRequest request, Share.Maker sharing) {
+        this.workbench = new Workbench(environment.warningTo(this::warn));
+        this.request = request;
         this.sharing = sharing;
-        this.unsaved = new UnsavedFrames(surroundings.masker());
+        this.unsaved = new UnsavedFrames(environment.masker());
         Planner planner = new Planner(workbench);
-        this.plan = planner.lacksAgent(wish) ? null : planner.plan(wish);
+        this.plan = planner.lacksAgent(request) ? null : planner.plan(request);
     }
 
     /** Files for the first prompt. */
     public void attach(List<Path> files) {
         try {
-            files.forEach(file -> attachments.add(Drafts.file(file)));
+            files.forEach(file -> attachments.add(PromptParts.file(file)));
         } catch (AcpException e) {
             throw new UsageException(e.reason());
         }
@@ -119,16 +119,16 @@ public final class TerminalChat {
     public int run(
             Mode mode, InputStream in, OutputStream out, UnaryOperator<AcpClientBuilder> recorder, String version)
             throws IOException, InterruptedException {
-        Map<String, String> env = workbench.surroundings().env();
+        Map<String, String> env = workbench.environment().env();
         CompletableFuture<Consumer<Input>> keys = new CompletableFuture<>();
         Screen screen = mode == Mode.LIVE
                 ? liveScreen(keys)
-                : new PlainScreen(out, env, workbench.surroundings().folders().cache());
+                : new PlainScreen(out, env, workbench.folders().cache());
         try (screen;
                 Chat chat = new Chat(
                         workbench,
-                        wish,
-                        builder -> recorder.apply(wish.save() ? builder : builder.recorder(unsaved)),
+                        request,
+                        builder -> recorder.apply(request.save() ? builder : builder.recorder(unsaved)),
                         screen,
                         mode != Mode.LIVE)) {
             if (plan != null) {
@@ -154,9 +154,9 @@ public final class TerminalChat {
     }
 
     private Screen liveScreen(CompletableFuture<Consumer<Input>> keys) throws IOException {
-        NativeLibrary.prepare(workbench.surroundings().folders().cache());
+        NativeLibrary.prepare(workbench.folders().cache());
         return TerminalScreen.open(
-                workbench.surroundings().env(), input -> keys.join().accept(input));
+                workbench.environment().env(), input -> keys.join().accept(input));
     }
 
     private Runnable live(Chat chat, CompletableFuture<Consumer<Input>> keys, String version) {

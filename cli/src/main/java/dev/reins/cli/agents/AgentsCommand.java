@@ -62,7 +62,7 @@ public final class AgentsCommand implements Command {
         } else if (action.equals("list") ? words.size() > 1 : words.size() != 2) {
             throw new UsageException("Write `reins agents " + (action.equals("list") ? "list" : action + " ID") + "`.");
         }
-        Agency agency = call.workbench().agency();
+        Agency agency = call.workbench().catalogue();
         switch (action) {
             case "install" -> install(call, agency, words.get(1));
             case "add" -> add(call, agency, agency.listed(words.get(1)));
@@ -116,7 +116,7 @@ public final class AgentsCommand implements Command {
     }
 
     private static void add(Invocation call, Agency agency, Agent agent) {
-        Path file = call.workbench().surroundings().settingsFile();
+        Path file = call.workbench().environment().settingsFile();
         if (agent.source() == Agent.Source.CUSTOM) {
             done(call, agent, file + " has this agent already, as " + agent.id() + ".");
         } else {

@@ -99,7 +99,7 @@ public final class LoginCommand implements Command {
         String signedIn = "Signed in to " + label + " (" + result.method().name() + ").";
         try {
             if (agent != null) {
-                call.workbench().agency().logins().keep(agent, result.entered());
+                call.workbench().catalogue().logins().keep(agent, result.entered());
             }
             call.console()
                     .line(

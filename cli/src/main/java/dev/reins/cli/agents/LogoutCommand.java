@@ -49,7 +49,7 @@ public final class LogoutCommand implements Command {
             console.line(Console.Tone.GOOD, "✓", "The demo agent needs no sign-in.");
             return ExitCode.OK;
         }
-        Logins logins = call.workbench().agency().logins();
+        Logins logins = call.workbench().catalogue().logins();
         Agent signedIn = logins.restore(agent);
         // First, so that the key goes even if the agent no longer starts.
         List<String> forgotten = logins.forget(agent);

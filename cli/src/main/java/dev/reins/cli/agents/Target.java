@@ -13,7 +13,7 @@ import dev.reins.client.transport.RemoteAgent;
 import dev.reins.client.transport.Transport;
 import dev.reins.sessions.catalogue.Agency;
 import dev.reins.store.input.UsageException;
-import dev.reins.store.remote.Reach;
+import dev.reins.store.remote.RemoteOptions;
 import dev.reins.store.settings.AgentSettings;
 import dev.reins.store.settings.Settings;
 import dev.reins.store.settings.Template;
@@ -53,7 +53,7 @@ record Target(@Nullable Agent agent, @Nullable RemoteAgent remote, String label,
             return new Target(null, typed, typed.toString(), protocol(arguments, 1));
         }
         Settings settings = call.workbench().settings();
-        Agency agency = call.workbench().agency();
+        Agency agency = call.workbench().catalogue();
         String name = !names.isEmpty() ? names.getFirst() : argv == null ? usual(settings) : null;
         if (arguments.has(Flag.DEMO)
                 || ("demo".equals(name) && !settings.agents().containsKey(name))) {
@@ -68,9 +68,9 @@ record Target(@Nullable Agent agent, @Nullable RemoteAgent remote, String label,
         if (entry != null && entry.remote() != null) {
             RemoteAgent remote = entry.remote()
                     .reach(
-                            Reach.USUAL,
+                            RemoteOptions.USUAL,
                             call.workbench().secrets(),
-                            call.workbench().surroundings());
+                            call.workbench().environment());
             return new Target(null, remote, name, protocol(arguments, entry.protocol()));
         }
         agency.onDownload(new DownloadBar(call.console()));

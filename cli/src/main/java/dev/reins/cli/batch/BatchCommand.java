@@ -92,7 +92,7 @@ public final class BatchCommand implements Command {
                 arguments.duration(Flag.IDLE_TIMEOUT),
                 arguments.duration(Flag.CHECK_TIMEOUT),
                 maxCost(arguments));
-        try (Batch batch = Batch.open(file(call), defaults, call.workbench().surroundings())) {
+        try (Batch batch = Batch.open(file(call), defaults, call.workbench().environment())) {
             // The code of whatever has stopped the batch. A second signal ends the JVM, whose exit stops every process.
             AtomicInteger stopped = new AtomicInteger();
             Signals.onStop(signal -> {

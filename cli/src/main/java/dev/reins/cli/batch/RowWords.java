@@ -10,7 +10,7 @@ import dev.reins.cli.console.Table;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.ContextUsage;
 import dev.reins.sessions.batch.Row;
-import dev.reins.store.history.Launch;
+import dev.reins.store.history.AgentIdentity;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -39,7 +39,7 @@ final class RowWords {
     }
 
     static String agent(Row row) {
-        return label(Launch.brief(row.agent()), 24);
+        return label(AgentIdentity.brief(row.agent()), 24);
     }
 
     /** Escaped here already, so that the columns are measured as they are shown. */

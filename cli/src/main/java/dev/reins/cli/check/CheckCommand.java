@@ -19,8 +19,8 @@ import dev.reins.diagnostics.check.CheckReport;
 import dev.reins.diagnostics.check.CheckTimeouts;
 import dev.reins.diagnostics.check.ProtocolCheck;
 import dev.reins.diagnostics.check.Requirement;
-import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Planner;
+import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.journal.Trace;
 import java.time.Duration;
@@ -90,8 +90,8 @@ public final class CheckCommand implements Command {
                     "Name the agent with --agent, or put its command after --, as in `reins check -- opencode acp`.");
         }
         Duration timeout = arguments.duration(Flag.TIMEOUT);
-        call.workbench().agency().onDownload(new DownloadBar(console));
-        Plan plan = new Planner(call.workbench()).planErrand(Wishes.read(arguments));
+        call.workbench().catalogue().onDownload(new DownloadBar(console));
+        SessionPlan plan = new Planner(call.workbench()).planAgentCall(Wishes.read(arguments));
         ProtocolCheck.CheckOptions setup = setup(arguments, plan);
         AtomicInteger stopCode = new AtomicInteger();
         CheckReport report;
@@ -122,7 +122,7 @@ public final class CheckCommand implements Command {
         }
         if (report.signIn() != null) {
             console.error("The agent needs a sign-in, so most rules were skipped. It said: " + report.signIn() + "\n"
-                    + SignInAdvice.of(arguments, plan.recipe().agent(), List.of()));
+                    + SignInAdvice.of(arguments, plan.spec().agent(), List.of()));
         }
         if (report.stopped() != null) {
             console.error("Some rules were skipped, because " + report.stopped() + ".");
@@ -133,7 +133,7 @@ public final class CheckCommand implements Command {
                 : report.signIn() != null ? ExitCode.SIGN_IN : ExitCode.OK;
     }
 
-    private static ProtocolCheck.CheckOptions setup(Arguments arguments, Plan plan) {
+    private static ProtocolCheck.CheckOptions setup(Arguments arguments, SessionPlan plan) {
         boolean remote = !plan.hasLocalWorkspace();
         if (plan.transport() instanceof RemoteAgent agent && agent.room() != null) {
             throw new UsageException("A check would disturb the others in a room. Leave the room out of the URL.");
@@ -142,13 +142,13 @@ public final class CheckCommand implements Command {
         }
         return new ProtocolCheck.CheckOptions(
                 plan.transport(),
-                plan.recipe().protocol(),
+                plan.spec().protocol(),
                 remote,
                 arguments.has(Flag.CWD) ? plan.cwd() : null,
                 patience(arguments, plan));
     }
 
-    private static CheckTimeouts patience(Arguments arguments, Plan plan) {
+    private static CheckTimeouts patience(Arguments arguments, SessionPlan plan) {
         Duration idle = arguments.duration(Flag.IDLE_TIMEOUT);
         if (idle != null) {
             return CheckTimeouts.of(idle);

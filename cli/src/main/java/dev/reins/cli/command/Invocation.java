@@ -6,7 +6,7 @@ import dev.reins.cli.console.Console;
 import dev.reins.cli.console.LogLevel;
 import dev.reins.sessions.Workbench;
 import dev.reins.store.home.Folders;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.secrets.EnvFile;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -37,7 +37,7 @@ public record Invocation(Arguments arguments, Console console, Workbench workben
         return new Invocation(
                 arguments,
                 console,
-                new Workbench(new Surroundings(
+                new Workbench(new ProcessEnvironment(
                         Folders.of(env, Path.of(home.isEmpty() ? System.getProperty("user.home") : home)),
                         env,
                         added,
@@ -50,10 +50,10 @@ public record Invocation(Arguments arguments, Console console, Workbench workben
     }
 
     public Folders folders() {
-        return workbench.surroundings().folders();
+        return workbench.folders();
     }
 
     public Clock clock() {
-        return workbench.surroundings().clock();
+        return workbench.clock();
     }
 }

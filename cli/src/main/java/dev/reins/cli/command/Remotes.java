@@ -4,7 +4,7 @@ import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.store.input.UsageException;
-import dev.reins.store.remote.Destination;
+import dev.reins.store.remote.RemoteUrl;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.Set;
@@ -27,12 +27,12 @@ public final class Remotes {
 
     /** The same for a URL that stands elsewhere on the command line. */
     public static RemoteAgent agent(Invocation call, String url) {
-        return new Destination(url, seat(call.arguments()))
-                .withToken(call.workbench().surroundings());
+        return new RemoteUrl(url, seat(call.arguments()))
+                .withToken(call.workbench().environment());
     }
 
-    public static Destination.Seat seat(Arguments arguments) {
-        return new Destination.Seat(
+    public static RemoteUrl.RoomSeat seat(Arguments arguments) {
+        return new RemoteUrl.RoomSeat(
                 arguments.value(Flag.ROOM),
                 arguments.value(Flag.PEER_ID),
                 arguments.value(Flag.PEER_NAME),

@@ -4,14 +4,14 @@ import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
 import dev.reins.client.model.AuthMethod;
 import dev.reins.client.transport.AgentCommand;
-import dev.reins.store.history.Launch;
+import dev.reins.store.history.AgentIdentity;
 import java.util.List;
 
 /** What to tell a user whose agent wants a sign-in while nobody can be asked. */
 public final class SignInAdvice {
     private SignInAdvice() {}
 
-    public static String of(Arguments arguments, Launch launch, List<AuthMethod> methods) {
+    public static String of(Arguments arguments, AgentIdentity launch, List<AuthMethod> methods) {
         StringBuilder text = new StringBuilder("Sign in, then run this again:\n  reins login ");
         for (Flag flag : List.of(Flag.CONFIG, Flag.ENV_FILE)) {
             if (arguments.has(flag)) {

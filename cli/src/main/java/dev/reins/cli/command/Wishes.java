@@ -5,10 +5,10 @@ import dev.reins.cli.arguments.Flag;
 import dev.reins.client.model.ConfigOption;
 import dev.reins.client.model.SessionSetup;
 import dev.reins.client.system.PrivateFiles;
-import dev.reins.sessions.plan.Recipe;
-import dev.reins.sessions.plan.Wish;
+import dev.reins.sessions.plan.AgentProcessSpec;
+import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.input.UsageException;
-import dev.reins.store.remote.Reach;
+import dev.reins.store.remote.RemoteOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,18 +23,18 @@ import org.jspecify.annotations.Nullable;
 public final class Wishes {
     private Wishes() {}
 
-    public static Wish read(Arguments arguments) {
+    public static SessionRequest read(Arguments arguments) {
         List<Path> further = new ArrayList<>();
         for (String folder : arguments.values(Flag.ADD_DIR)) {
             further.add(folder("The additional directory ", folder));
         }
         String cwd = arguments.value(Flag.CWD);
-        return new Wish(
+        return new SessionRequest(
                 agent(arguments),
                 session(arguments),
                 arguments.has(Flag.CONTEXT_FORK)
-                        ? Wish.Copy.CONTEXT_FORK
-                        : arguments.has(Flag.FORK) ? Wish.Copy.FORK : Wish.Copy.NO,
+                        ? SessionRequest.CopyMode.CONTEXT_FORK
+                        : arguments.has(Flag.FORK) ? SessionRequest.CopyMode.FORK : SessionRequest.CopyMode.NO,
                 arguments.has(Flag.PROTOCOL)
                         ? Integer.valueOf(arguments.choice(Flag.PROTOCOL, List.of("1", "2"), "1"))
                         : null,
@@ -44,12 +44,12 @@ public final class Wishes {
                 options(arguments),
                 arguments.value(Flag.APPROVE) == null
                         ? null
-                        : arguments.choice(Flag.APPROVE, Recipe.APPROVAL_MODES, "ask"),
+                        : arguments.choice(Flag.APPROVE, AgentProcessSpec.APPROVAL_MODES, "ask"),
                 !arguments.has(Flag.NO_SAVE),
-                new Reach(Remotes.seat(arguments), arguments.has(Flag.LOCAL_WORKSPACE), false));
+                new RemoteOptions(Remotes.seat(arguments), arguments.has(Flag.LOCAL_WORKSPACE), false));
     }
 
-    private static Wish.@Nullable Who agent(Arguments arguments) {
+    private static SessionRequest.@Nullable AgentRef agent(Arguments arguments) {
         List<String> argv = arguments.agentCommand();
         String name = arguments.value(Flag.AGENT);
         String url = arguments.value(Flag.URL);
@@ -57,24 +57,28 @@ public final class Wishes {
                 > 1) {
             throw new UsageException("Choose one agent: --agent, --demo, --url, or the command after --.");
         } else if (url != null) {
-            return new Wish.Who.Url(url);
+            return new SessionRequest.AgentRef.ByUrl(url);
         } else if (argv != null && (argv.isEmpty() || argv.getFirst().isBlank())) {
             throw new UsageException(
                     "Name an agent: put its command after --, as in `reins run hello -- opencode acp`.");
         } else if (argv != null) {
-            return new Wish.Who.Command(argv);
+            return new SessionRequest.AgentRef.ByCommand(argv);
         }
-        return name != null ? new Wish.Who.Named(name) : arguments.has(Flag.DEMO) ? new Wish.Who.Demo() : null;
+        return name != null
+                ? new SessionRequest.AgentRef.Named(name)
+                : arguments.has(Flag.DEMO) ? new SessionRequest.AgentRef.Demo() : null;
     }
 
-    private static Wish.Which session(Arguments arguments) {
+    private static SessionRequest.SessionRef session(Arguments arguments) {
         String id = arguments.value(Flag.SESSION);
         if (id != null && arguments.has(Flag.CONTINUE)) {
             throw new UsageException("Choose one session: --session, or --continue for the latest.");
         }
         return id != null
-                ? new Wish.Which.ById(id)
-                : arguments.has(Flag.CONTINUE) ? new Wish.Which.Latest() : new Wish.Which.Fresh();
+                ? new SessionRequest.SessionRef.ById(id)
+                : arguments.has(Flag.CONTINUE)
+                        ? new SessionRequest.SessionRef.Latest()
+                        : new SessionRequest.SessionRef.Fresh();
     }
 
     /**

@@ -4,7 +4,7 @@ import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.Command;
 import dev.reins.cli.console.LogLevel;
-import dev.reins.sessions.plan.Recipe;
+import dev.reins.sessions.plan.AgentProcessSpec;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -74,7 +74,7 @@ final class Offers {
         return switch (flag) {
             case AGENT -> "@agent";
             case SESSION -> "@session";
-            case APPROVE -> words(Recipe.APPROVAL_MODES);
+            case APPROVE -> words(AgentProcessSpec.APPROVAL_MODES);
             case LOG_LEVEL -> words(Arguments.spellings(LogLevel.class));
             default ->
                 switch (argument) {

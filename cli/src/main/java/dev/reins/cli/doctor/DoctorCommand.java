@@ -67,7 +67,7 @@ public final class DoctorCommand implements Command {
         };
         RemoteAgent remote = Remotes.agent(call);
         Doctor doctor = new Doctor(
-                call.workbench().surroundings(),
+                call.workbench().environment(),
                 requireNonNullElse(call.arguments().duration(Flag.TIMEOUT), USUAL_PATIENCE));
         doctor.examine(report);
         if (remote != null) {

@@ -10,8 +10,8 @@ import dev.reins.cli.console.Signals;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.Traffic;
 import dev.reins.sessions.Workbench;
-import dev.reins.store.home.Surroundings;
-import dev.reins.store.journal.Recording;
+import dev.reins.store.home.ProcessEnvironment;
+import dev.reins.store.journal.RecordingFile;
 import dev.reins.store.journal.Trace;
 import dev.reins.terminal.inspector.TerminalInspector;
 import java.io.IOException;
@@ -68,7 +68,7 @@ public final class InspectCommand implements Command {
                 || arguments.has(Flag.JSON)
                 || arguments.has(Flag.PLAIN)
                 || arguments.has(Flag.TIMEOUT)
-                || "dumb".equals(call.workbench().surroundings().env().get("TERM"));
+                || "dumb".equals(call.workbench().environment().env().get("TERM"));
         try {
             return lines ? print(call, Target.of(call)) : show(call);
         } catch (IOException e) {
@@ -95,8 +95,8 @@ public final class InspectCommand implements Command {
 
     /** A warning is shown only until the next key, so it is printed too once the terminal is free. */
     private static int show(Invocation call) throws IOException, InterruptedException {
-        Surroundings surroundings = call.workbench().surroundings();
-        TerminalInspector inspector = new TerminalInspector(surroundings);
+        ProcessEnvironment environment = call.workbench().environment();
+        TerminalInspector inspector = new TerminalInspector(environment);
         Queue<String> warnings = new ConcurrentLinkedQueue<>();
         Consumer<String> warn = warning -> {
             warnings.add(warning);
@@ -104,13 +104,13 @@ public final class InspectCommand implements Command {
         };
         try {
             Target target = Target.of(
-                    new Invocation(call.arguments(), call.console(), new Workbench(surroundings.warningTo(warn))));
+                    new Invocation(call.arguments(), call.console(), new Workbench(environment.warningTo(warn))));
             onStop(inspector::signal);
             return switch (target) {
                 case Target.Recorded recorded ->
                     inspector.show(
                             recorded.name(),
-                            new Recording(recorded.file()),
+                            new RecordingFile(recorded.file()),
                             recorded.isOpen().getAsBoolean());
                 case Target.Live live -> {
                     try (Trace trace = Traces.open(call, warn)) {

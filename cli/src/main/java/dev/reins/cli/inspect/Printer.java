@@ -10,7 +10,7 @@ import dev.reins.diagnostics.frames.FrameCapture;
 import dev.reins.diagnostics.frames.FrameLabels;
 import dev.reins.diagnostics.frames.RecordedFrame;
 import dev.reins.store.journal.JournalReader;
-import dev.reins.store.journal.Recording;
+import dev.reins.store.journal.RecordingFile;
 import java.time.Duration;
 import java.util.List;
 import java.util.StringJoiner;
@@ -40,7 +40,7 @@ final class Printer implements Consumer<Traffic>, AutoCloseable {
 
     /** Ends with the file, or with the session that writes it. */
     int print(Target.Recorded target) throws InterruptedException {
-        Recording recording = new Recording(target.file());
+        RecordingFile recording = new RecordingFile(target.file());
         boolean open = target.isOpen().getAsBoolean();
         if (open) {
             console.warning("The session is open, so this goes on until it is closed. Ctrl+C stops it.");

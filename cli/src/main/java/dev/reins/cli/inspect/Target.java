@@ -8,9 +8,9 @@ import dev.reins.client.conventions.ReinsVersion;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.client.transport.Transport;
 import dev.reins.diagnostics.probe.AgentProbe;
-import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Planner;
-import dev.reins.sessions.plan.Wish;
+import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.history.History;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.input.UsageException;
@@ -75,9 +75,9 @@ sealed interface Target {
     }
 
     private static Live live(Invocation call) {
-        Wish wish = Wishes.read(call.arguments());
+        SessionRequest request = Wishes.read(call.arguments());
         Planner planner = new Planner(call.workbench());
-        if (planner.lacksAgent(wish)) {
+        if (planner.lacksAgent(request)) {
             throw new UsageException("""
                     Name what to inspect:
                       reins inspect --url ws://127.0.0.1:8765/acp --room KEY   a room, where a hub listens by default
@@ -85,14 +85,14 @@ sealed interface Target {
                       reins inspect -- ./my-agent                              on stdio; also --agent ID or --demo
                       reins inspect trace.jsonl                                a recording; also --session ID""");
         }
-        Plan plan = planner.planErrand(wish);
+        SessionPlan plan = planner.planAgentCall(request);
         Transport transport = plan.transport();
         boolean inRoom = transport instanceof RemoteAgent remote && remote.room() != null;
         return new Live(
                 transport instanceof RemoteAgent ? transport.toString() : plan.agentName(null),
                 new AgentProbe.ProbeOptions(
                         transport,
-                        plan.recipe().protocol(),
+                        plan.spec().protocol(),
                         plan.cwd().toString(),
                         inRoom,
                         ReinsVersion.get(),

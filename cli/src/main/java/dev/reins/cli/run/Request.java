@@ -3,9 +3,9 @@ package dev.reins.cli.run;
 import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.Invocation;
-import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Planner;
-import dev.reins.sessions.plan.Wish;
+import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.SessionRequest;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,20 +22,20 @@ record Request(
         Format format,
         @Nullable Duration timeout,
         @Nullable Duration idleTimeout,
-        Plan plan,
+        SessionPlan plan,
         RunPrompt prompt,
         List<Path> ownFiles) {
     /** The prompt comes last, so that a mistake elsewhere is told before stdin is awaited. */
-    static Request read(Invocation call, Wish wish) {
+    static Request read(Invocation call, SessionRequest request) {
         Arguments arguments = call.arguments();
-        List<Path> ownFiles = new ArrayList<>(call.workbench().surroundings().outputs());
+        List<Path> ownFiles = new ArrayList<>(call.workbench().environment().outputs());
         ownFiles.addAll(List.of(call.folders().data(), call.folders().cache()));
         return new Request(
                 arguments,
                 arguments.choice(Flag.FORMAT, Format.TEXT),
                 arguments.duration(Flag.TIMEOUT),
                 arguments.duration(Flag.IDLE_TIMEOUT),
-                new Planner(call.workbench()).plan(wish),
+                new Planner(call.workbench()).plan(request),
                 RunPrompt.read(arguments, call.console()),
                 ownFiles);
     }

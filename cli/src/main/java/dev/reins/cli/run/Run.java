@@ -22,7 +22,7 @@ import dev.reins.client.transport.Transport;
 import dev.reins.sessions.host.LocalSession;
 import dev.reins.sessions.host.OpenSession;
 import dev.reins.sessions.host.SessionHost;
-import dev.reins.sessions.plan.Plan;
+import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.undo.Checkpoints;
 import dev.reins.store.input.UsageException;
 import java.time.Instant;
@@ -110,7 +110,7 @@ final class Run {
     }
 
     private boolean workspaceWasModified() {
-        Plan plan = request.plan();
+        SessionPlan plan = request.plan();
         return plan.hasLocalWorkspace() && ModifiedFiles.anyIn(plan.cwd(), promptedAt, request.ownFiles());
     }
 
@@ -147,7 +147,7 @@ final class Run {
     }
 
     /** The snapshot that the run is waiting for, if any. Any thread may ask. */
-    Checkpoints.@Nullable Underway snapshot() {
+    Checkpoints.@Nullable RunningSnapshot snapshot() {
         return controller.progress().snapshot();
     }
 
@@ -182,7 +182,7 @@ final class Run {
             next = "\n"
                     + SignInAdvice.of(
                             request.arguments(),
-                            request.plan().recipe().agent(),
+                            request.plan().spec().agent(),
                             agent == null ? List.of() : agent.authMethods())
                     + (variables.isEmpty() ? "" : "\nIt reads: " + String.join(", ", variables));
         } else if (failure instanceof AgentGoneException && agent == null && !(transport instanceof RemoteAgent)) {

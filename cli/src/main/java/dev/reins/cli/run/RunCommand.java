@@ -88,7 +88,7 @@ public final class RunCommand implements Command {
 
     private static int run(Invocation call, Request request, Isolation isolation) {
         Console console = call.console();
-        call.workbench().agency().onDownload(new DownloadBar(console));
+        call.workbench().catalogue().onDownload(new DownloadBar(console));
         Records records = new Records(call);
         LocalSession session = records.sessions.add(request.plan());
         AcpClient client = session.process().client();

@@ -18,7 +18,7 @@ final class Verdict {
     static int tell(Outcome outcome, Request request, Console console) {
         TurnResult result = outcome.result();
         if (result != null && !result.declined().isEmpty()) {
-            console.warning(declined(result.declined(), request.plan().recipe().approve()));
+            console.warning(declined(result.declined(), request.plan().spec().approve()));
         }
         Stop stop = outcome.stop();
         String log = outcome.stderrTail().isEmpty()

@@ -49,7 +49,7 @@ final class Watch implements AutoCloseable {
         }
     }
 
-    private void showSnapshot(Checkpoints.Underway snapshot) {
+    private void showSnapshot(Checkpoints.RunningSnapshot snapshot) {
         Duration elapsed = snapshot.elapsed();
         if (console.canShowStatus()) {
             console.status(snapshot.words());
@@ -69,7 +69,7 @@ final class Watch implements AutoCloseable {
     /** A terminal gets a line that counts. A log gets a line each time the silence has doubled. */
     private void showSilence() {
         Duration silence = run.turn.silence(client).truncatedTo(ChronoUnit.SECONDS);
-        Checkpoints.Underway snapshot = run.snapshot();
+        Checkpoints.RunningSnapshot snapshot = run.snapshot();
         if (snapshot != null && snapshot.elapsed().compareTo(FIRST_PROGRESS) >= 0) {
             showSnapshot(snapshot);
             return;

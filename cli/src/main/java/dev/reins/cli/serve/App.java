@@ -94,7 +94,7 @@ final class App {
     private static void open(Invocation call, PageAddress hub) {
         if (!AppWindow.open(
                 hub.oneTimeLink(call.clock().instant()),
-                call.workbench().surroundings().env())) {
+                call.workbench().environment().env())) {
             call.console().warning("No browser would start. This link works once, within a minute:");
             call.console().data(hub.oneTimeLink(call.clock().instant()) + "\n");
         }

@@ -14,11 +14,11 @@ import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Capability;
 import dev.reins.client.model.SessionSummary;
 import dev.reins.sessions.host.AgentSessions;
-import dev.reins.sessions.host.Errand;
 import dev.reins.sessions.host.LocalSession;
-import dev.reins.sessions.plan.Plan;
+import dev.reins.sessions.host.OneShotAgentCall;
 import dev.reins.sessions.plan.Planner;
-import dev.reins.sessions.plan.Wish;
+import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.history.SavedSession;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,17 +31,17 @@ final class AgentErrands {
     record Merged(List<SavedSession> saved, List<SessionSummary> unsaved) {}
 
     private final Invocation call;
-    private final Wish wish;
+    private final SessionRequest request;
     private final Planner planner;
 
     AgentErrands(Invocation call) {
         this.call = call;
         this.planner = new Planner(call.workbench());
-        this.wish = Wishes.read(call.arguments());
+        this.request = Wishes.read(call.arguments());
     }
 
     Merged merge(List<SavedSession> all, @Nullable Path cwd) {
-        return perform(planner.planErrand(wish), session -> {
+        return perform(planner.planAgentCall(request), session -> {
             AgentInfo agent = session.process().connect();
             List<SavedSession> saved = AgentSessions.savedWith(session.plan(), agent, all, call.workbench());
             if (!agent.supports(Capability.LIST)) {
@@ -60,7 +60,9 @@ final class AgentErrands {
                 : null;
         String savedId = known != null
                 ? known.id()
-                : perform(planner.plan(wish.withSession(new Wish.Which.OfAgent(id))), LocalSession::openNow)
+                : perform(
+                                planner.plan(request.withSession(new SessionRequest.SessionRef.OfAgent(id))),
+                                LocalSession::openNow)
                         .savedId();
         if (savedId == null) {
             throw new AcpException("The agent loaded the session, but it could not be saved.");
@@ -69,8 +71,8 @@ final class AgentErrands {
     }
 
     void close(String id) {
-        perform(planner.plan(wish.withSession(new Wish.Which.ById(id))), session -> {
-            Plan plan = session.plan();
+        perform(planner.plan(request.withSession(new SessionRequest.SessionRef.ById(id))), session -> {
+            SessionPlan plan = session.plan();
             AgentInfo agent = session.process().connect();
             plan.requireSameAgent(agent);
             if (!agent.supports(Capability.CLOSE)) {
@@ -85,7 +87,7 @@ final class AgentErrands {
 
     void delete(String id) {
         SavedSession saved = perform(
-                        planner.planErrand(wish.withSession(new Wish.Which.ById(id))),
+                        planner.planAgentCall(request.withSession(new SessionRequest.SessionRef.ById(id))),
                         session -> Optional.ofNullable(AgentSessions.delete(
                                 session.process(),
                                 session.plan(),
@@ -101,10 +103,11 @@ final class AgentErrands {
                                 : "Deleted " + Listing.name(saved) + " on the agent and here.");
     }
 
-    private <T> T perform(Plan plan, Errand<T> errand) {
-        call.workbench().agency().onDownload(new DownloadBar(call.console()));
+    private <T> T perform(SessionPlan plan, OneShotAgentCall<T> work) {
+        call.workbench().catalogue().onDownload(new DownloadBar(call.console()));
         try {
-            return Errand.perform(call.workbench(), plan, call.arguments().duration(Flag.TIMEOUT), errand);
+            return OneShotAgentCall.perform(
+                    call.workbench(), plan, call.arguments().duration(Flag.TIMEOUT), work);
         } catch (TimedOutException e) {
             throw new TimedOutException(e.reason() + " Raise --timeout to allow more.");
         } catch (AcpException e) {
@@ -113,7 +116,7 @@ final class AgentErrands {
                         .line(
                                 Console.Tone.PLAIN,
                                 "·",
-                                SignInAdvice.of(call.arguments(), plan.recipe().agent(), List.of()));
+                                SignInAdvice.of(call.arguments(), plan.spec().agent(), List.of()));
             }
             throw e;
         }

@@ -12,10 +12,10 @@ import dev.reins.cli.console.Harmless;
 import dev.reins.cli.console.Table;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.SessionSummary;
-import dev.reins.sessions.plan.Wish;
-import dev.reins.store.history.Launch;
+import dev.reins.sessions.plan.SessionRequest;
+import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.history.SavedSession;
-import dev.reins.store.search.Hit;
+import dev.reins.store.search.SearchHit;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -35,7 +35,7 @@ final class Listing {
         this.call = call;
         this.console = call.console();
         this.now = call.clock().instant();
-        this.home = call.workbench().surroundings().env().getOrDefault("HOME", "") + "/";
+        this.home = call.workbench().environment().env().getOrDefault("HOME", "") + "/";
     }
 
     static String name(SavedSession session) {
@@ -43,13 +43,13 @@ final class Listing {
     }
 
     void list() {
-        Wish wish = Wishes.read(call.arguments());
+        SessionRequest request = Wishes.read(call.arguments());
         int limit = call.arguments().count(Flag.LIMIT, Integer.MAX_VALUE);
         // REINS_CWD says where new sessions start, and is no wish to see only those.
-        Path cwd = call.arguments().has(Flag.CWD) ? wish.cwd() : null;
+        Path cwd = call.arguments().has(Flag.CWD) ? request.cwd() : null;
         List<SavedSession> saved = call.workbench().history().list();
         List<SessionSummary> unsaved = List.of();
-        if (wish.agent() != null) {
+        if (request.agent() != null) {
             AgentErrands.Merged merged = new AgentErrands(call).merge(saved, cwd);
             saved = merged.saved();
             unsaved = merged.unsaved();
@@ -136,8 +136,8 @@ final class Listing {
 
     void search(String text) {
         int limit = call.arguments().count(Flag.LIMIT, USUAL_HITS);
-        List<Hit> found = call.workbench().search().find(text, (int) Math.min(Integer.MAX_VALUE, limit + 1L));
-        List<Hit> hits = found.subList(0, Math.min(limit, found.size()));
+        List<SearchHit> found = call.workbench().search().find(text, (int) Math.min(Integer.MAX_VALUE, limit + 1L));
+        List<SearchHit> hits = found.subList(0, Math.min(limit, found.size()));
         if (call.arguments().has(Flag.JSON)) {
             console.data(Json.of(hits.stream()
                     .map(hit -> hit.session().toJson().with("snippet", String.join("", hit.snippet())))
@@ -152,7 +152,7 @@ final class Listing {
         }
     }
 
-    private void print(Hit hit) {
+    private void print(SearchHit hit) {
         SavedSession session = hit.session();
         console.data(String.join(
                         "  ",
@@ -176,7 +176,7 @@ final class Listing {
     }
 
     private static String agent(String name) {
-        return cell(Launch.brief(name), 24);
+        return cell(AgentIdentity.brief(name), 24);
     }
 
     private static String cell(String text, int length) {

@@ -11,7 +11,7 @@ import dev.reins.cli.console.Console;
 import dev.reins.cli.console.Table;
 import dev.reins.present.export.Export;
 import dev.reins.store.history.History;
-import dev.reins.store.history.Pruning;
+import dev.reins.store.history.PruneResult;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.settings.StorageLimits;
 import java.util.ArrayList;
@@ -138,7 +138,7 @@ public final class SessionsCommand implements Command {
         if (!rehearsal) {
             call.workbench().history().trash().eraseAll();
         }
-        Pruning pruning = call.workbench().history().prune(limits, rehearsal);
+        PruneResult pruning = call.workbench().history().prune(limits, rehearsal);
         call.workbench().search().dropDeleted();
         Console console = call.console();
         if (call.arguments().has(Flag.JSON) || !pruning.deleted().isEmpty()) {

@@ -6,7 +6,7 @@ import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
 import dev.reins.client.json.Json;
 import dev.reins.store.home.Folders;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.settings.McpSettings;
 import dev.reins.store.settings.SettingsSchema;
@@ -63,11 +63,11 @@ public final class ConfigCommand implements Command {
     @Override
     public int run(Invocation call) {
         call.arguments().allowNoOperands(name());
-        Surroundings surroundings = call.workbench().surroundings();
-        Path file = surroundings.settingsFile().toAbsolutePath();
+        ProcessEnvironment environment = call.workbench().environment();
+        Path file = environment.settingsFile().toAbsolutePath();
         boolean exists = !Files.notExists(file);
         String mistake = exists ? mistake(call) : null;
-        Path schema = SettingsSchema.write(surroundings);
+        Path schema = SettingsSchema.write(environment);
         String example = "{\n"
                 + (schema == null
                         ? ""

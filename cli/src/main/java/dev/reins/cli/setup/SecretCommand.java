@@ -6,7 +6,7 @@ import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.console.Console;
 import dev.reins.client.json.Json;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.Spelling;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.secrets.Secrets;
@@ -94,9 +94,9 @@ public final class SecretCommand implements Command {
     }
 
     private static void migrate(Invocation call, List<String> only) {
-        Surroundings surroundings = call.workbench().surroundings();
+        ProcessEnvironment environment = call.workbench().environment();
         SecretMigration migration =
-                new SecretMigration(surroundings, call.workbench().secrets(), only);
+                new SecretMigration(environment, call.workbench().secrets(), only);
         boolean dry = call.arguments().has(Flag.DRY_RUN);
         List<SecretMigration.MovedValue> moves = dry ? migration.plan() : migration.run();
         if (call.arguments().has(Flag.JSON)) {
@@ -114,7 +114,7 @@ public final class SecretCommand implements Command {
             moves.forEach(move ->
                     call.console().data(move.location().key() + " -> " + SettingText.reference(move.secret()) + "\n"));
         }
-        Path file = surroundings.settingsFile();
+        Path file = environment.settingsFile();
         String values =
                 moves.size() + (moves.size() == 1 ? " value" : " values") + " from " + file + " to the keychain.";
         if (moves.isEmpty()) {

@@ -7,8 +7,8 @@ import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.Harmless;
+import dev.reins.sessions.undo.ActivityLines;
 import dev.reins.sessions.undo.Audit;
-import dev.reins.sessions.undo.Trail;
 import dev.reins.store.input.UsageException;
 import java.time.ZoneId;
 import java.util.EnumSet;
@@ -60,7 +60,7 @@ public final class ActivityCommand implements Command {
             console.data(acts.stream().map(AuditEntry::toJson));
             return ExitCode.OK;
         }
-        for (Trail.Row row : Trail.of(acts, ZoneId.systemDefault())) {
+        for (ActivityLines.ActivityLine row : ActivityLines.of(acts, ZoneId.systemDefault())) {
             console.dataLine(
                     Harmless.text(row.lead() + row.text() + (row.details().isEmpty() ? "" : " · " + row.details())),
                     row.alarming() ? Console.Tone.WARNING : Console.Tone.PLAIN);

@@ -15,7 +15,7 @@ import dev.reins.cli.console.Console;
 import dev.reins.cli.console.Table;
 import dev.reins.client.failure.AcpException;
 import dev.reins.sessions.undo.Ledgers;
-import dev.reins.sessions.undo.Places;
+import dev.reins.sessions.undo.SnapshotPaths;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -60,7 +60,7 @@ public final class DiffCommand implements Command {
         Changes changes = subject.turn() == null ? ledger.changes() : ledger.changes(subject.turn());
         if (!subject.paths().isEmpty()) {
             changes = changes.only(changes.files().stream()
-                    .filter(file -> Places.isNamed(file, subject.paths()))
+                    .filter(file -> SnapshotPaths.isNamed(file, subject.paths()))
                     .toList());
         }
         Console console = call.console();

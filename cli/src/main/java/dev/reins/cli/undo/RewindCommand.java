@@ -10,14 +10,14 @@ import dev.reins.cli.command.Invocation;
 import dev.reins.cli.console.Console;
 import dev.reins.client.json.Json;
 import dev.reins.sessions.undo.Ledgers;
-import dev.reins.sessions.undo.Rewinding;
+import dev.reins.sessions.undo.RewindRequest;
 import java.util.EnumSet;
 import java.util.Set;
 
 /** {@code reins undo} and {@code reins redo}. */
-public record RewindCommand(Rewinding.Direction direction) implements Command {
+public record RewindCommand(RewindRequest.Direction direction) implements Command {
     private boolean isUndo() {
-        return direction == Rewinding.Direction.UNDO;
+        return direction == RewindRequest.Direction.UNDO;
     }
 
     @Override
@@ -54,7 +54,7 @@ public record RewindCommand(Rewinding.Direction direction) implements Command {
     @Override
     public int run(Invocation call) {
         Subject subject = Subject.read(call);
-        Rewinding wish = new Rewinding(
+        RewindRequest wish = new RewindRequest(
                 direction, subject.turn(), subject.paths(), call.arguments().has(Flag.FORCE));
         Ledgers ledgers = new Ledgers(call.workbench());
         subject.ledger(ledgers);

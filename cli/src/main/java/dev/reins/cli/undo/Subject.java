@@ -9,7 +9,7 @@ import dev.reins.cli.console.Console;
 import dev.reins.cli.console.Harmless;
 import dev.reins.sessions.plan.NearbySessions;
 import dev.reins.sessions.undo.Ledgers;
-import dev.reins.sessions.undo.Places;
+import dev.reins.sessions.undo.SnapshotPaths;
 import dev.reins.sessions.worktrees.Worktrees;
 import dev.reins.store.history.History;
 import dev.reins.store.history.SavedSession;
@@ -44,12 +44,16 @@ record Subject(
         if (moved == null
                 && arguments.has(Flag.CWD)
                 && arguments.has(Flag.SESSION)
-                && !Places.real(Path.of(arguments.values(Flag.CWD).getLast()).toAbsolutePath())
-                        .startsWith(Places.real(saved))) {
+                && !SnapshotPaths.real(
+                                Path.of(arguments.values(Flag.CWD).getLast()).toAbsolutePath())
+                        .startsWith(SnapshotPaths.real(saved))) {
             call.console().warning("--cwd is not used, because the session's workspace " + saved + " is still there.");
         }
         return new Subject(
-                session, workspace, turn, Places.in(workspace, Path.of("").toAbsolutePath(), typed));
+                session,
+                workspace,
+                turn,
+                SnapshotPaths.in(workspace, Path.of("").toAbsolutePath(), typed));
     }
 
     /** The session's snapshots. A word that names no file in them or on the disk is a mistake, as in {@code reins diff 2}. */
@@ -59,7 +63,7 @@ record Subject(
             if (!Files.exists(workspace.resolve(path), LinkOption.NOFOLLOW_LINKS)
                     && ledger.turns().reversed().stream()
                             .noneMatch(each -> ledger.changes(each.number()).files().stream()
-                                    .anyMatch(file -> Places.isNamed(file, List.of(path))))) {
+                                    .anyMatch(file -> SnapshotPaths.isNamed(file, List.of(path))))) {
                 throw new UsageException(
                         "There is no file " + ChangeText.name(path)
                                 + " in the workspace or its snapshots. A turn is named with --turn, and a session with --session.");

@@ -74,7 +74,7 @@ public final class TeeCommand implements Command {
         PipeRecorder tap = PipeRecorder.start(trace, call.clock(), console.masker(), TRACE_PATIENCE, console::warning);
         SignalRelay signals = new SignalRelay();
         Process agent = AgentCommand.of(argv)
-                .withEnv(call.workbench().surroundings().addedEnv())
+                .withEnv(call.workbench().environment().addedEnv())
                 .start();
         signals.passTo(agent);
         try {

@@ -15,7 +15,7 @@ import dev.reins.diagnostics.diagram.DiagramPage;
 import dev.reins.diagnostics.frames.FrameDescriber;
 import dev.reins.diagnostics.redaction.Redactor;
 import dev.reins.store.input.UsageException;
-import dev.reins.store.journal.Recording;
+import dev.reins.store.journal.RecordingFile;
 import dev.reins.store.journal.Trace;
 import dev.reins.store.masking.ClientSecrets;
 import dev.reins.store.masking.StreamMasker;
@@ -127,7 +127,7 @@ public final class TraceCommand implements Command {
         Redactor redactor = new Redactor();
         StreamMasker masker =
                 new StreamMasker(console.masker(), masked -> records.accept(redact ? redactor.redact(masked) : masked));
-        Recording recording = new Recording(file);
+        RecordingFile recording = new RecordingFile(file);
         AtomicLong count = new AtomicLong();
         recording.read(traffic -> {
             secrets.learn(traffic);

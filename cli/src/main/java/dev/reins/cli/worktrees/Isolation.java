@@ -6,7 +6,7 @@ import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Wishes;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.LogLevel;
-import dev.reins.sessions.plan.Wish;
+import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.sessions.worktrees.Worktrees;
 import dev.reins.store.input.UsageException;
 import java.nio.file.Path;
@@ -16,31 +16,32 @@ import org.jspecify.annotations.Nullable;
 /** A command's wish, moved into a new worktree if it has {@code --worktree}. Closing it drops a worktree that went unused. */
 public final class Isolation implements AutoCloseable {
     private final Invocation call;
-    private final Wish wish;
+    private final SessionRequest request;
     private Worktrees.@Nullable Known worktree;
 
     public Isolation(Invocation call) {
         this.call = call;
-        Wish typed = Wishes.read(call.arguments());
+        SessionRequest typed = Wishes.read(call.arguments());
         if (!call.arguments().has(Flag.WORKTREE)) {
-            wish = typed;
+            request = typed;
             return;
         }
         Path workspace = Objects.requireNonNullElse(typed.cwd(), Path.of("").toAbsolutePath());
-        if (!(typed.session() instanceof Wish.Which.Fresh)) {
+        if (!(typed.session() instanceof SessionRequest.SessionRef.Fresh)) {
             throw new UsageException("--worktree is for a new session. A saved one goes on where it was.");
-        } else if (typed.agent() instanceof Wish.Who.Url && !typed.reach().localWorkspace()) {
+        } else if (typed.agent() instanceof SessionRequest.AgentRef.ByUrl
+                && !typed.reach().localWorkspace()) {
             throw new UsageException(
                     "--worktree makes a folder on this machine, so with --url it needs --local-workspace.");
         } else if (!Ledger.inRepository(workspace)) {
             throw new UsageException("--worktree needs a git repository, and " + workspace + " is in none.");
         }
         worktree = new Worktrees(call.workbench()).create(workspace);
-        wish = typed.withCwd(worktree.tree().cwd());
+        request = typed.withCwd(worktree.tree().cwd());
     }
 
-    public Wish wish() {
-        return wish;
+    public SessionRequest wish() {
+        return request;
     }
 
     /** Null if there is none, or it was dropped. */

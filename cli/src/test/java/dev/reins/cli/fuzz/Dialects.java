@@ -9,8 +9,8 @@ import dev.reins.client.model.Event;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.Traffic;
 import dev.reins.present.export.Export;
-import dev.reins.store.history.Header;
-import dev.reins.store.history.Launch;
+import dev.reins.store.history.AgentIdentity;
+import dev.reins.store.history.JournalHeader;
 import dev.reins.store.history.SavedSession;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -21,7 +21,8 @@ import java.util.List;
  * not depend on who has listened or looked.
  */
 public final class Dialects {
-    private static final Header HEADER = new Header(Launch.named("a"), 1, "s", "/w", List.of(), null, null, null);
+    private static final JournalHeader HEADER =
+            new JournalHeader(AgentIdentity.named("a"), 1, "s", "/w", List.of(), null, null, null);
     private static final SavedSession SAVED = new SavedSession(
             "id", HEADER, "agent", "title", Instant.EPOCH, Instant.EPOCH, false, false, false, false, 0);
 

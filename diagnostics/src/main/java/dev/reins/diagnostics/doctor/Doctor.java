@@ -15,9 +15,9 @@ import dev.reins.client.transport.AgentCommand;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.plan.UsableServers;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.UsageException;
-import dev.reins.store.remote.Reach;
+import dev.reins.store.remote.RemoteOptions;
 import dev.reins.store.settings.AgentSettings;
 import dev.reins.store.settings.McpSettings;
 import dev.reins.store.settings.Settings;
@@ -43,16 +43,16 @@ import java.util.stream.Stream;
 public final class Doctor {
     private static final int AT_ONCE = 4;
 
-    private final Surroundings surroundings;
+    private final ProcessEnvironment environment;
     private final Duration timeout;
     private final List<String> warnings = new CopyOnWriteArrayList<>();
     private final Workbench workbench;
 
     /** {@code timeout} is how long an agent may take to answer the handshake. */
-    public Doctor(Surroundings surroundings, Duration timeout) {
-        this.surroundings = surroundings;
+    public Doctor(ProcessEnvironment environment, Duration timeout) {
+        this.environment = environment;
         this.timeout = timeout;
-        this.workbench = new Workbench(surroundings.warningTo(warnings::add));
+        this.workbench = new Workbench(environment.warningTo(warnings::add));
     }
 
     /** Checks one remote agent and nothing else. */
@@ -85,7 +85,7 @@ public final class Doctor {
     }
 
     private DoctorFinding storage() {
-        Path data = surroundings.folders().data();
+        Path data = environment.folders().data();
         try {
             PrivateFiles.createFolders(data);
             Path probe = data.resolve("check-" + ProcessHandle.current().pid());
@@ -114,7 +114,7 @@ public final class Doctor {
                     "Correct the file. `reins config` prints an example."));
         }
         List<Supplier<DoctorFinding>> checks = new ArrayList<>();
-        Path file = surroundings.settingsFile();
+        Path file = environment.settingsFile();
         checks.add(() ->
                 DoctorFinding.ok("Settings", Files.exists(file) ? file.toString() : "none yet, and none are needed"));
         for (String warning : warnings) {
@@ -139,7 +139,7 @@ public final class Doctor {
         String check = "MCP server " + settings.name();
         try {
             // Any agent on this machine would find the same programs.
-            AgentCommand agent = AgentCommand.of("reins").withEnv(surroundings.addedEnv());
+            AgentCommand agent = AgentCommand.of("reins").withEnv(environment.addedEnv());
             var _ = new UsableServers(workbench.secrets(), Path.of("").toAbsolutePath(), agent).resolve(settings);
             return DoctorFinding.ok(check, "its settings are complete");
         } catch (UsageException e) {
@@ -150,18 +150,18 @@ public final class Doctor {
     private DoctorFinding agent(String name) {
         String check = "Agent " + name;
         try {
-            AgentSettings.RemoteAddress remote = workbench.agency().remote(name);
+            AgentSettings.RemoteAddress remote = workbench.catalogue().remote(name);
             if (remote != null
-                    && surroundings.offline()
+                    && environment.offline()
                     && !DownloadUrls.isLoopback(RemoteAgent.at(remote.url()).uri())) {
                 return DoctorFinding.ok(check, "is at " + remote + ", which is not tried offline");
             } else if (remote != null) {
                 int protocol =
                         requireNonNull(workbench.settings().agents().get(name)).protocol();
                 return RemoteCheck.of(
-                        check, remote.reach(Reach.USUAL, workbench.secrets(), surroundings), protocol, timeout);
+                        check, remote.reach(RemoteOptions.USUAL, workbench.secrets(), environment), protocol, timeout);
             }
-            Agent agent = workbench.agency().find(name);
+            Agent agent = workbench.catalogue().find(name);
             if (agent.unavailable().isPresent()) {
                 return DoctorFinding.of(
                         check,
@@ -172,7 +172,7 @@ public final class Doctor {
                 return DoctorFinding.ok(check, "can be started, which may download it first");
             }
             String program = new File(agent.command().argv().getFirst()).getName();
-            if (surroundings.offline() && mayDownload(program)) {
+            if (environment.offline() && mayDownload(program)) {
                 return DoctorFinding.ok(check, "is not started offline, since " + program + " may download it");
             }
             return handshake(check, agent);
@@ -186,7 +186,7 @@ public final class Doctor {
     }
 
     private DoctorFinding handshake(String check, Agent agent) {
-        AgentSettings own = workbench.agency().settingsOf(agent);
+        AgentSettings own = workbench.catalogue().settingsOf(agent);
         try (AcpClient client = AcpClient.builder()
                 .agent(agent)
                 .protocol(own == null ? 1 : own.protocol())

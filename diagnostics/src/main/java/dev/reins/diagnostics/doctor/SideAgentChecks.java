@@ -77,7 +77,7 @@ final class SideAgentChecks {
     private void agent(String check, @Nullable String name) {
         try {
             if (name != null && !name.equals("demo")) {
-                workbench.agency().find(name);
+                workbench.catalogue().find(name);
                 agents.add(name);
             }
             checks.add(() ->
@@ -92,7 +92,7 @@ final class SideAgentChecks {
         String place = "MCP server " + settings.name();
         try {
             McpServer server = settings.resolve(workbench.secrets());
-            if (workbench.surroundings().offline()
+            if (workbench.environment().offline()
                     && !(server instanceof McpServer.Stdio local && !Doctor.mayDownload(local.command()))) {
                 return DoctorFinding.ok(check, "is the " + place + ", which is not tried offline");
             }
@@ -106,7 +106,7 @@ final class SideAgentChecks {
                             Spelling.hint(tool, tools) + "Set tool_name to one of its tools: "
                                     + (tools.isEmpty() ? "it has none" : String.join(", ", tools)) + ".");
         } catch (UsageException | AcpException e) {
-            String cause = workbench.surroundings().masker().text(String.valueOf(e.getMessage()));
+            String cause = workbench.masker().text(String.valueOf(e.getMessage()));
             return DoctorFinding.of(check, DoctorFinding.FindingStatus.FAULT, cause, "Correct its settings.");
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -3,7 +3,7 @@ package dev.reins.diagnostics.frames;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.Traffic;
 import dev.reins.store.input.UsageException;
-import dev.reins.store.journal.Recording;
+import dev.reins.store.journal.RecordingFile;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -24,21 +24,21 @@ public final class RecordingFollower implements AutoCloseable {
     public record FollowerStatus(
             boolean loading, int damaged, @Nullable String failure) {}
 
-    private final Recording recording;
+    private final RecordingFile recording;
     private final Consumer<Traffic> records;
     private final Runnable changed;
     private final CountDownLatch closed = new CountDownLatch(1);
     private final CompletableFuture<@Nullable RuntimeException> begun = new CompletableFuture<>();
     private volatile FollowerStatus status = new FollowerStatus(true, 0, null);
 
-    private RecordingFollower(Recording recording, Consumer<Traffic> records, Runnable changed) {
+    private RecordingFollower(RecordingFile recording, Consumer<Traffic> records, Runnable changed) {
         this.recording = recording;
         this.records = records;
         this.changed = changed;
     }
 
     /** {@code changed} runs after each change of the {@link #status}. */
-    public static RecordingFollower start(Recording recording, Consumer<Traffic> records, Runnable changed) {
+    public static RecordingFollower start(RecordingFile recording, Consumer<Traffic> records, Runnable changed) {
         RecordingFollower follower = new RecordingFollower(recording, records, changed);
         Thread.ofPlatform().name("reins-follow").daemon().start(follower::run);
         return follower;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.client.json.Json;
 import dev.reins.store.home.Folders;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.masking.Masker;
 import io.modelcontextprotocol.json.McpJsonDefaults;
 import io.modelcontextprotocol.server.McpServer;
@@ -64,7 +64,7 @@ class SideAgentChecksTest {
         List<DoctorFinding> findings = new ArrayList<>();
 
         new Doctor(
-                        new Surroundings(
+                        new ProcessEnvironment(
                                 Folders.of(env, home),
                                 env,
                                 Map.of(),

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
 import dev.reins.diagnostics.frames.RecordedFrame.RecordKind;
-import dev.reins.store.journal.Recording;
+import dev.reins.store.journal.RecordingFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -130,7 +130,7 @@ class FramesTest {
     void aGrowingFileGivesEachRecordOnceEvenIfItsLineWasTorn() throws IOException {
         String line = "{\"from\":\"client\",\"message\":{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"a\"}}\r\n";
         Path file = Files.writeString(folder.resolve("t"), "\uFEFF" + line + "\nrubbish\n" + line.substring(0, 20));
-        Recording recording = new Recording(file);
+        RecordingFile recording = new RecordingFile(file);
         List<RecordedFrame> frames = new ArrayList<>();
 
         recording.read(record -> frames.add(framer.next(record)));
@@ -148,9 +148,9 @@ class FramesTest {
     void aFileThatIsNoRecordingIsRefusedByName() throws IOException {
         Path notes = Files.writeString(folder.resolve("notes.txt"), "hello\n");
 
-        assertThatThrownBy(() -> new Recording(notes).read(record -> {}))
+        assertThatThrownBy(() -> new RecordingFile(notes).read(record -> {}))
                 .hasMessageContaining("notes.txt is not a trace");
-        assertThatThrownBy(() -> new Recording(folder.resolve("gone")).read(record -> {}))
+        assertThatThrownBy(() -> new RecordingFile(folder.resolve("gone")).read(record -> {}))
                 .hasMessageContaining("does not exist");
     }
 }

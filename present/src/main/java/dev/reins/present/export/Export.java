@@ -7,7 +7,7 @@ import dev.reins.client.model.Activity;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.SessionState;
 import dev.reins.store.history.SavedSession;
-import dev.reins.store.history.Typed;
+import dev.reins.store.history.UserContent;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -46,7 +46,7 @@ public enum Export {
     private static void entries(SessionState state, @Nullable String subagent, List<Json> lines) {
         for (Entry entry : state.entries()) {
             Entry shown = entry instanceof Entry.Message message
-                    ? new Entry.Message(message.id(), message.role(), Typed.content(message), message.author())
+                    ? new Entry.Message(message.id(), message.role(), UserContent.content(message), message.author())
                     : entry;
             if (Marks.isMark(entry)) {
                 List<Json> marks =

@@ -14,7 +14,7 @@ import dev.reins.client.model.ToolContent;
 import dev.reins.present.diff.Diffs;
 import dev.reins.present.wording.Titles;
 import dev.reins.store.history.SavedSession;
-import dev.reins.store.history.Typed;
+import dev.reins.store.history.UserContent;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -60,7 +60,10 @@ final class Transcript {
         boolean repeats = state.entries().stream()
                 .anyMatch(entry -> entry instanceof Entry.Message message
                         && message.role() == Entry.Message.Role.USER
-                        && Typed.text(message).strip().replaceAll("\\s+", " ").startsWith(title));
+                        && UserContent.text(message)
+                                .strip()
+                                .replaceAll("\\s+", " ")
+                                .startsWith(title));
         return repeats || title.isEmpty() ? null : session.title();
     }
 
@@ -88,7 +91,7 @@ final class Transcript {
             userSpeaks = user;
         }
         switch (entry) {
-            case Entry.Message message when user -> contents(Typed.content(message), page::quote);
+            case Entry.Message message when user -> contents(UserContent.content(message), page::quote);
             case Entry.Message message
             when message.role() == Entry.Message.Role.THOUGHT ->
                 page.folded("Reasoning", () -> contents(message.content(), page::markdown));

@@ -8,8 +8,8 @@ import dev.reins.client.Session;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.SessionState;
-import dev.reins.store.history.Header;
-import dev.reins.store.history.Launch;
+import dev.reins.store.history.AgentIdentity;
+import dev.reins.store.history.JournalHeader;
 import dev.reins.store.history.SavedSession;
 import dev.reins.testkit.Script;
 import dev.reins.testkit.ScriptedAgent;
@@ -39,7 +39,7 @@ class ExportTest {
         String prompt = ((Entry.Message) state.entries().getFirst()).text().replace('\n', ' ');
         SavedSession saved = new SavedSession(
                 "ab12",
-                new Header(Launch.named("test"), 1, state.id(), "/w", List.of(), null, null, null),
+                new JournalHeader(AgentIdentity.named("test"), 1, state.id(), "/w", List.of(), null, null, null),
                 "",
                 requireNonNullElse(state.title(), prompt),
                 Instant.EPOCH,

@@ -12,9 +12,9 @@ import dev.reins.changes.Worktree;
 import dev.reins.present.wording.Unseen;
 import dev.reins.server.view.DiffView;
 import dev.reins.sessions.host.SessionController;
-import dev.reins.sessions.undo.Excerpt;
+import dev.reins.sessions.undo.DiffExcerpt;
 import dev.reins.sessions.undo.Ledgers;
-import dev.reins.sessions.undo.Rewinding;
+import dev.reins.sessions.undo.RewindRequest;
 import dev.reins.sessions.worktrees.WorktreeWords;
 import dev.reins.sessions.worktrees.Worktrees;
 import java.util.List;
@@ -102,16 +102,16 @@ record ChangeCalls(Office office) {
     private DiffFiles file(Call call, FileArgs args) {
         String path = args.path();
         Changes changes = of(ledger(call), args.turn());
-        String diff = Excerpt.of(changes.only(changes.files().stream()
+        String diff = DiffExcerpt.of(changes.only(changes.files().stream()
                 .filter(file -> file.path().equals(path))
                 .toList()));
-        return new DiffFiles(DiffView.read(
-                office.workbench().surroundings().masker().text(diff), path, DiffView.MAX_LINES, Unseen::characters));
+        return new DiffFiles(
+                DiffView.read(office.workbench().masker().text(diff), path, DiffView.MAX_LINES, Unseen::characters));
     }
 
     private ApplyOutcome rewind(Call call, RewindArgs args) {
-        Rewinding wish = new Rewinding(
-                args.redo() ? Rewinding.Direction.REDO : Rewinding.Direction.UNDO,
+        RewindRequest wish = new RewindRequest(
+                args.redo() ? RewindRequest.Direction.REDO : RewindRequest.Direction.UNDO,
                 args.turn(),
                 args.path() == null ? List.of() : List.of(args.path()),
                 args.force());
@@ -141,6 +141,6 @@ record ChangeCalls(Office office) {
         Worktrees.Known known = worktree(call);
         office.close(call.session());
         new Worktrees(office.workbench()).drop(known, args.force());
-        office.shelf().reread(call.session());
+        office.index().reread(call.session());
     }
 }

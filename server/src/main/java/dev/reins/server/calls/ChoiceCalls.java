@@ -7,7 +7,7 @@ import dev.reins.agents.Agent;
 import dev.reins.changes.Ledger;
 import dev.reins.server.view.PageText;
 import dev.reins.sessions.catalogue.Agency;
-import dev.reins.sessions.plan.Wish;
+import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.settings.Settings;
 import java.io.File;
 import java.nio.file.Path;
@@ -60,16 +60,15 @@ record ChoiceCalls(Office office) {
 
     private StartChoices starters(boolean refresh) {
         Settings settings = office.workbench().settings();
-        Agency agency = office.workbench().agency();
-        boolean fresh = refresh && !office.workbench().surroundings().offline();
+        Agency agency = office.workbench().catalogue();
+        boolean fresh = refresh && !office.workbench().environment().offline();
         List<AgentCard> agents = new ArrayList<>();
         String usual = switch (office.usual().agent()) {
-            case Wish.Who.Named(String name) ->
+            case SessionRequest.AgentRef.Named(String name) ->
                 name.equals("demo") ? name : agency.listed(name).id();
-            case Wish.Who.Demo _ -> "demo";
-            case Wish.Who.Command(List<String> argv) -> {
-                String line = String.join(
-                        " ", office.workbench().surroundings().masker().arguments(argv));
+            case SessionRequest.AgentRef.Demo _ -> "demo";
+            case SessionRequest.AgentRef.ByCommand(List<String> argv) -> {
+                String line = String.join(" ", office.workbench().masker().arguments(argv));
                 agents.add(ready(HUBS_OWN, "The hub's agent", line));
                 yield HUBS_OWN;
             }

@@ -11,8 +11,8 @@ import dev.reins.server.view.EntryMedia;
 import dev.reins.server.view.PageJson.Inline;
 import dev.reins.server.view.SidebarView;
 import dev.reins.sessions.host.Face;
+import dev.reins.sessions.host.SavedSessionIndex;
 import dev.reins.sessions.host.SessionController;
-import dev.reins.sessions.host.Shelf;
 import dev.reins.store.history.History;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.input.TypedText;
@@ -58,7 +58,7 @@ record HistoryCalls(Office office) {
         calls.addAction(OWNER_SESSION, "delete", DeleteArgs.class, this::delete);
         calls.addAction(OWNER_SESSION, "delete.undo", call -> {
             history.trash().restore(call.session());
-            office.shelf().reread(call.session());
+            office.index().reread(call.session());
         });
         calls.add(OWNER, "search", SearchArgs.class, FoundSessions.class, (_, args) -> search(args.text()));
         calls.add(SHARED_SESSION, "export", ExportArgs.class, ExportedFile.class, this::export);
@@ -76,7 +76,7 @@ record HistoryCalls(Office office) {
     private void mark(Call call, Consumer<SavedSession> change) {
         SavedSession saved = office.saved(call);
         change.accept(saved);
-        office.shelf().reread(saved.id());
+        office.index().reread(saved.id());
     }
 
     /** A session that is put away needs no agent. */
@@ -104,7 +104,7 @@ record HistoryCalls(Office office) {
             office.close(saved.id());
             history.trash().add(saved);
         }
-        office.shelf().reread(saved.id());
+        office.index().reread(saved.id());
         office.workbench().search().dropDeleted();
     }
 
@@ -112,7 +112,7 @@ record HistoryCalls(Office office) {
     private FoundSessions search(String text) {
         String typed = TypedText.comparable(text).strip();
         Map<String, List<String>> snippets = new LinkedHashMap<>();
-        office.shelf().items().stream()
+        office.index().items().stream()
                 .filter(item -> TypedText.comparable(item.session().title()).contains(typed))
                 .limit(MAX_HITS)
                 .forEach(item -> snippets.put(item.session().id(), List.of()));
@@ -124,10 +124,10 @@ record HistoryCalls(Office office) {
         }
         List<FoundSession> hits = new ArrayList<>();
         snippets.forEach((id, snippet) -> {
-            Shelf.Item item = office.shelf().item(id);
+            SavedSessionIndex.IndexEntry item = office.index().item(id);
             if (item != null) {
                 hits.add(new FoundSession(
-                        SidebarView.row(SidebarView.statusOf(office.host().find(id)), item, office.shelf()), snippet));
+                        SidebarView.row(SidebarView.statusOf(office.host().find(id)), item, office.index()), snippet));
             }
         });
         return new FoundSessions(hits);

@@ -16,7 +16,7 @@ import dev.reins.server.view.PageText;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.inventory.Inventory;
 import dev.reins.sessions.undo.Audit;
-import dev.reins.store.journal.Recording;
+import dev.reins.store.journal.RecordingFile;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -66,7 +66,7 @@ final class InspectionCalls {
     private static final int MAX_TEXT = 200_000;
     private static final int KEPT_RECORDINGS = 2;
 
-    private record OpenRecording(Recording recording, FrameCapture capture, FrameLog log) {}
+    private record OpenRecording(RecordingFile recording, FrameCapture capture, FrameLog log) {}
 
     private final Office office;
     private final LinkedHashMap<String, OpenRecording> recent = new LinkedHashMap<>();
@@ -161,8 +161,8 @@ final class InspectionCalls {
         if (frames == null) {
             FrameLog log = new FrameLog(200_000, 64L << 20);
             frames = new OpenRecording(
-                    new Recording(office.workbench().history().journal(id)),
-                    new FrameCapture(office.workbench().surroundings().masker(), log::add),
+                    new RecordingFile(office.workbench().history().journal(id)),
+                    new FrameCapture(office.workbench().masker(), log::add),
                     log);
         }
         recent.putLast(id, frames);

@@ -8,12 +8,12 @@ import dev.reins.server.view.RowCache;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.files.Mentions;
 import dev.reins.sessions.host.Face;
+import dev.reins.sessions.host.SavedSessionIndex;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionHost;
-import dev.reins.sessions.host.Shelf;
-import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Planner;
-import dev.reins.sessions.plan.Wish;
+import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.input.UsageException;
 import java.nio.file.Files;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param usual what the hub's flags ask of a new session, with the hub's workspace as its {@code cwd}
  */
-public record Office(SessionHost host, Shelf shelf, Wish usual) {
+public record Office(SessionHost host, SavedSessionIndex index, SessionRequest usual) {
     public Workbench workbench() {
         return host.workbench();
     }
@@ -70,14 +70,14 @@ public record Office(SessionHost host, Shelf shelf, Wish usual) {
         return open(plan(usual.forSaved(saved.id(), null)));
     }
 
-    SessionController open(Plan plan) {
+    SessionController open(SessionPlan plan) {
         SessionController session = host.add(plan);
         session.start();
         return session;
     }
 
-    Plan plan(Wish wish) {
-        return new Planner(workbench()).plan(wish);
+    SessionPlan plan(SessionRequest request) {
+        return new Planner(workbench()).plan(request);
     }
 
     /** The session with all of it on disk. */
@@ -100,10 +100,10 @@ public record Office(SessionHost host, Shelf shelf, Wish usual) {
     /** The entry that a row stands for. */
     Entry entry(Call call, String row) {
         SessionController open = opened(call);
-        Shelf.Item item = shelf.item(call.session());
+        SavedSessionIndex.IndexEntry item = index.item(call.session());
         SessionState state = open != null
                 ? open.state()
-                : item == null ? null : shelf.follow(item).reading().state();
+                : item == null ? null : index.follow(item).reading().state();
         Entry entry = state == null ? null : RowCache.entry(state, row);
         if (entry == null) {
             throw new UsageException("That is no longer in the conversation.");

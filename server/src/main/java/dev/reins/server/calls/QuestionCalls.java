@@ -14,7 +14,7 @@ import dev.reins.server.view.QuestionView;
 import dev.reins.sessions.approval.RuleScope;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionHost;
-import dev.reins.sessions.share.Guests;
+import dev.reins.sessions.share.GuestRights;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.masking.MaskedForm;
 import dev.reins.store.masking.Masker;
@@ -68,7 +68,7 @@ record QuestionCalls(Office office) {
 
     private FormProblems answer(Call call, AnswerArgs args) {
         Question question = question(call, args.question());
-        Masker masker = office.workbench().surroundings().masker();
+        Masker masker = office.workbench().masker();
         Map<String, Json> values = question instanceof Question.Form asked
                 ? MaskedForm.unmask(masker, asked, values(asked, requireNonNullElse(args.values(), Map.of())))
                 : Map.of();
@@ -82,7 +82,7 @@ record QuestionCalls(Office office) {
                 && answer instanceof Answer.Choose(String chosen)
                 && !request.options().stream()
                         .filter(option -> option.id().equals(chosen))
-                        .allMatch(Guests::mayChoose)) {
+                        .allMatch(GuestRights::mayChoose)) {
             call.access().requireOwner();
         } else if (question instanceof Question.Form form && answer instanceof Answer.Accept) {
             List<String> problems = form.fields().stream()

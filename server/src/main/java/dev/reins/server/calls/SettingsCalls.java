@@ -8,8 +8,8 @@ import dev.reins.sessions.Workbench;
 import dev.reins.sessions.approval.RuleWords;
 import dev.reins.sessions.catalogue.Agency;
 import dev.reins.sessions.catalogue.Offers;
-import dev.reins.sessions.plan.Recipe;
-import dev.reins.store.history.Pruning;
+import dev.reins.sessions.plan.AgentProcessSpec;
+import dev.reins.store.history.PruneResult;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.history.StorageUse;
 import dev.reins.store.input.UsageException;
@@ -73,9 +73,8 @@ final class SettingsCalls {
         this.office = office;
         this.workbench = office.workbench();
         this.editor = new SettingsEditor(
-                workbench.surroundings(), workbench.secrets(), this::isCatalogued, RuleWords::describe);
-        this.offers = new Offers(
-                () -> agency(workbench.settings()), workbench.surroundings().masker());
+                workbench.environment(), workbench.secrets(), this::isCatalogued, RuleWords::describe);
+        this.offers = new Offers(() -> agency(workbench.settings()), workbench.masker());
     }
 
     void addTo(Calls calls) {
@@ -100,7 +99,7 @@ final class SettingsCalls {
     }
 
     private Agency agency(Settings settings) {
-        return new Agency(workbench.surroundings(), settings, workbench.secrets());
+        return new Agency(workbench.environment(), settings, workbench.secrets());
     }
 
     private boolean isCatalogued(String name) {
@@ -111,18 +110,18 @@ final class SettingsCalls {
     }
 
     private SettingsScreen view() {
-        List<ModeGrants> modes = Recipe.APPROVAL_MODES.stream()
+        List<ModeGrants> modes = AgentProcessSpec.APPROVAL_MODES.stream()
                 .map(mode -> new ModeGrants(mode, RuleWords.grants(mode)))
                 .toList();
         return new SettingsScreen(
                 editor.view(),
                 modes,
                 office.usual().approve(),
-                workbench.surroundings().offline());
+                workbench.environment().offline());
     }
 
     private FieldCorrection masked(FormFieldException e) {
-        return new FieldCorrection(e.field(), workbench.surroundings().masker().text(e.getMessage()), e.isConflict());
+        return new FieldCorrection(e.field(), workbench.masker().text(e.getMessage()), e.isConflict());
     }
 
     private RulePreview describe(Json rule) {
@@ -144,7 +143,7 @@ final class SettingsCalls {
         if (!saved.renaming().equals(Renaming.NONE)) {
             notes.addAll(workbench.follow(saved.renaming()));
         }
-        office.host().settings().takeUp();
+        office.host().settings().reload();
         return new SaveOutcome(
                 null,
                 notes.isEmpty() ? null : String.join("\n", notes),
@@ -154,35 +153,34 @@ final class SettingsCalls {
 
     private void undo(String key) {
         editor.undo(key);
-        office.host().settings().takeUp();
+        office.host().settings().reload();
     }
 
     private void migrate() {
-        new SecretMigration(workbench.surroundings(), workbench.secrets(), List.of()).run();
-        office.host().settings().takeUp();
+        new SecretMigration(workbench.environment(), workbench.secrets(), List.of()).run();
+        office.host().settings().reload();
     }
 
     private void add(String agent) {
         // Another window or an editor may have added it just now.
-        office.host().settings().takeUp();
+        office.host().settings().reload();
         offers.add(agent);
-        office.host().settings().takeUp();
+        office.host().settings().reload();
     }
 
     private StorageFacts storage() {
         return new StorageFacts(
-                StorageUse.of(workbench.history()),
-                workbench.surroundings().folders().data());
+                StorageUse.of(workbench.history()), workbench.folders().data());
     }
 
     /** Only finds what would go, unless the call confirms the very limits that this was found under. */
     private PruneOutcome prune(@Nullable String confirmed) {
-        office.host().settings().takeUp();
+        office.host().settings().reload();
         StorageLimits limits = workbench.settings().storage();
         if (confirmed != null && !confirmed.equals(limits.toString())) {
             throw new UsageException("The limits were changed meanwhile, so nothing was deleted.");
         }
-        Pruning pruning = workbench.history().prune(limits, confirmed == null);
+        PruneResult pruning = workbench.history().prune(limits, confirmed == null);
         if (confirmed != null) {
             workbench.history().trash().eraseAll();
             workbench.search().dropDeleted();

@@ -11,13 +11,13 @@ import dev.reins.client.model.Capability;
 import dev.reins.client.model.SessionSummary;
 import dev.reins.server.view.PageText;
 import dev.reins.sessions.Workbench;
-import dev.reins.sessions.host.Errand;
+import dev.reins.sessions.host.OneShotAgentCall;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.plan.HandOver;
-import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Planner;
-import dev.reins.sessions.plan.Wish;
+import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.sessions.worktrees.WorktreeWords;
 import dev.reins.sessions.worktrees.Worktrees;
 import dev.reins.store.input.UsageException;
@@ -71,21 +71,23 @@ record StartCalls(Office office) {
     }
 
     /** What the form for a new session asks for. */
-    private Wish wish(CreateArgs args) {
+    private SessionRequest wish(CreateArgs args) {
         Path cwd = office.folder(args.cwd());
         if (cwd == null) {
             throw new UsageException("There is no folder \"" + args.cwd() + "\" on the hub's machine.");
         }
-        Wish usual = office.usual();
-        Wish.Who who = who(args.agent());
+        SessionRequest usual = office.usual();
+        SessionRequest.AgentRef who = who(args.agent());
         boolean asUsual = Objects.equals(who, usual.agent());
         String imported = args.agentSession();
-        return new Wish(
+        return new SessionRequest(
                 who,
-                imported == null ? new Wish.Which.Fresh() : new Wish.Which.OfAgent(imported),
-                Wish.Copy.NO,
+                imported == null
+                        ? new SessionRequest.SessionRef.Fresh()
+                        : new SessionRequest.SessionRef.OfAgent(imported),
+                SessionRequest.CopyMode.NO,
                 asUsual ? usual.protocol() : null,
-                requireNonNullElse(args.template(), Wish.NO_TEMPLATE),
+                requireNonNullElse(args.template(), SessionRequest.NO_TEMPLATE),
                 cwd,
                 usual.directories(),
                 asUsual ? usual.options() : Map.of(),
@@ -97,8 +99,8 @@ record StartCalls(Office office) {
     private ImportableSessions importable(CreateArgs args) {
         Workbench workbench = office.workbench();
         try {
-            List<SessionSummary> unsaved =
-                    Errand.perform(workbench, new Planner(workbench).planErrand(wish(args)), null, session -> {
+            List<SessionSummary> unsaved = OneShotAgentCall.perform(
+                    workbench, new Planner(workbench).planAgentCall(wish(args)), null, session -> {
                         if (!session.process().connect().supports(Capability.LIST)) {
                             throw new NotSupportedException(
                                     "This agent cannot list its sessions, so there is none to import.");
@@ -126,22 +128,24 @@ record StartCalls(Office office) {
     }
 
     private StartedSession create(CreateArgs args) {
-        Wish wish = wish(args);
+        SessionRequest request = wish(args);
         // A mistake must show before a worktree is made for it.
-        Plan plan = office.plan(wish);
+        SessionPlan plan = office.plan(request);
         if (!args.worktree()) {
             return opened(plan, null);
         }
         Worktree tree =
                 new Worktrees(office.workbench()).createBeside(plan.cwd()).tree();
-        return opened(office.plan(wish.withCwd(tree.cwd())), tree.leftWorkBehind() ? WorktreeWords.LEFT_BEHIND : null);
+        return opened(
+                office.plan(request.withCwd(tree.cwd())), tree.leftWorkBehind() ? WorktreeWords.LEFT_BEHIND : null);
     }
 
-    private Wish.@Nullable Who who(@Nullable String agent) {
-        Wish.Who usual = office.usual().agent();
-        return ChoiceCalls.HUBS_OWN.equals(agent) || ("demo".equals(agent) && usual instanceof Wish.Who.Demo)
+    private SessionRequest.@Nullable AgentRef who(@Nullable String agent) {
+        SessionRequest.AgentRef usual = office.usual().agent();
+        return ChoiceCalls.HUBS_OWN.equals(agent)
+                        || ("demo".equals(agent) && usual instanceof SessionRequest.AgentRef.Demo)
                 ? usual
-                : agent == null ? null : new Wish.Who.Named(agent);
+                : agent == null ? null : new SessionRequest.AgentRef.Named(agent);
     }
 
     /** With an agent, the conversation is carried over to that one. */
@@ -155,13 +159,13 @@ record StartCalls(Office office) {
         return new BriefingPreview(offer.briefed(), offer.text());
     }
 
-    private Plan copy(Call call, ForkArgs args) {
+    private SessionPlan copy(Call call, ForkArgs args) {
         String id = office.saved(call).id();
         return office.plan(
                 office.usual().forSaved(id, who(args.agent())).forCopy(id, args.agent() != null || args.context()));
     }
 
-    private StartedSession opened(Plan plan, @Nullable String note) {
+    private StartedSession opened(SessionPlan plan, @Nullable String note) {
         return new StartedSession(office.open(plan).id(), note);
     }
 }

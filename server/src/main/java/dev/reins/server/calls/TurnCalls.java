@@ -10,8 +10,8 @@ import dev.reins.sessions.files.FileIndex;
 import dev.reins.sessions.files.Mentions;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionHost;
-import dev.reins.sessions.share.Guests;
-import dev.reins.store.history.Drafts;
+import dev.reins.sessions.share.GuestRights;
+import dev.reins.store.history.PromptParts;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.masking.MaskedEdit;
 import java.nio.file.Path;
@@ -61,7 +61,7 @@ final class TurnCalls {
 
     TurnCalls(Office office) {
         this.office = office;
-        this.uploads = new Uploads(office.workbench().surroundings());
+        this.uploads = new Uploads(office.workbench().environment());
     }
 
     void addTo(Calls calls) {
@@ -114,7 +114,7 @@ final class TurnCalls {
     }
 
     private void prompt(Call call, PromptArgs args) {
-        Prompt prompt = Drafts.prompt(
+        Prompt prompt = PromptParts.prompt(
                 args.text(), args.attachments().stream().map(uploads::read).toList());
         office.resumed(call).send(prompt, args.steer(), call.sender());
     }
@@ -165,8 +165,8 @@ final class TurnCalls {
 
     /** The page was sent the prompt masked. A guest may not move a secret into words of their own. */
     private String editedText(Call call, Submission waiting, String typed) {
-        String text = MaskedEdit.unmask(
-                office.workbench().surroundings().masker(), waiting.prompt().text(), typed);
+        String text =
+                MaskedEdit.unmask(office.workbench().masker(), waiting.prompt().text(), typed);
         if (text == null || !(call.access().isOwner() || text.equals(typed))) {
             throw new UsageException("That prompt holds a secret, which is shown as ***. Type it in its place.");
         }
@@ -181,7 +181,7 @@ final class TurnCalls {
 
     private void option(Call call, OptionArgs args) {
         SessionController session = office.live(call);
-        if (session.state().option(args.id()).filter(Guests::maySet).isEmpty()) {
+        if (session.state().option(args.id()).filter(GuestRights::maySet).isEmpty()) {
             call.access().requireOwner();
         }
         SessionHost.await(session.setOption(args.id(), args.value(), call.sender()));

@@ -6,8 +6,8 @@ import dev.reins.agents.machine.CacheFiles;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.system.PrivateFiles;
-import dev.reins.store.history.Drafts;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.history.PromptParts;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.UsageException;
 import java.io.File;
 import java.io.IOException;
@@ -22,12 +22,12 @@ import java.util.UUID;
 final class Uploads {
     private static final Duration KEPT = Duration.ofDays(7);
 
-    private final Surroundings surroundings;
+    private final ProcessEnvironment environment;
     private final Path folder;
 
-    Uploads(Surroundings surroundings) {
-        this.surroundings = surroundings;
-        this.folder = surroundings.folders().cache().resolve("uploads");
+    Uploads(ProcessEnvironment environment) {
+        this.environment = environment;
+        this.folder = environment.folders().cache().resolve("uploads");
     }
 
     /** Gives an id that cannot be guessed. */
@@ -57,11 +57,11 @@ final class Uploads {
         if (files.isEmpty()) {
             throw new UsageException("An attachment is no longer kept. Remove it, and attach it again.");
         }
-        return Drafts.file(files.getFirst().toPath());
+        return PromptParts.file(files.getFirst().toPath());
     }
 
     private void dropOld() throws IOException {
-        long limit = surroundings.clock().instant().minus(KEPT).toEpochMilli();
+        long limit = environment.clock().instant().minus(KEPT).toEpochMilli();
         for (File upload : inside(folder.toFile())) {
             if (upload.lastModified() < limit) {
                 for (File file : inside(upload)) {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.system.LockFile;
 import dev.reins.client.system.PrivateFiles;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.UsageException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,16 +34,16 @@ public final class Token {
     }
 
     /** The one in the environment, or else the one in the data folder, which is made if there is none. */
-    public static Token of(Surroundings surroundings) {
-        String given = surroundings.env().getOrDefault(VARIABLE, "").strip();
-        Path file = surroundings.folders().data().resolve("hub-token");
+    public static Token of(ProcessEnvironment environment) {
+        String given = environment.env().getOrDefault(VARIABLE, "").strip();
+        Path file = environment.folders().data().resolve("hub-token");
         String secret = given.isEmpty() ? keptIn(file) : given;
         String place = given.isEmpty() ? file.toString() : VARIABLE;
         if (!secret.matches("[!-~]+")) {
             throw new UsageException("The token in " + place
                     + " cannot go in a header: it has to be one word of ASCII. Remove it to have a new one made.");
         }
-        surroundings.masker().remember(secret);
+        environment.masker().remember(secret);
         return new Token(secret, place);
     }
 

@@ -7,7 +7,7 @@ import dev.reins.client.model.Question;
 import dev.reins.server.line.EncodedMessage;
 import dev.reins.server.line.PeerRequestException;
 import dev.reins.sessions.host.LocalSession;
-import dev.reins.sessions.share.Guests;
+import dev.reins.sessions.share.GuestRights;
 import dev.reins.store.history.History;
 import java.util.List;
 import java.util.Optional;
@@ -66,7 +66,7 @@ record GuestCalls(String room, Stage stage, LocalSession controller, History his
             return Json.object("modelId", params.get("modelId"));
         } else if (method.equals(AcpMethods.SET_CONFIG_OPTION)
                 && stage.session.state().options().stream()
-                        .anyMatch(option -> option.id().equals(id) && Guests.maySet(option))) {
+                        .anyMatch(option -> option.id().equals(id) && GuestRights.maySet(option))) {
             return Json.object("configId", id, "type", params.get("type"), "value", params.get("value"));
         }
         throw PeerRequestException.invalid("A shared link can change only the model and the effort.");
@@ -104,7 +104,7 @@ record GuestCalls(String room, Stage stage, LocalSession controller, History his
                 .filter(Question.Permission.class::isInstance)
                 .map(Question.Permission.class::cast)
                 .filter(request -> request.options().stream()
-                        .anyMatch(option -> option.id().equals(optionId) && !Guests.mayChoose(option)));
+                        .anyMatch(option -> option.id().equals(optionId) && !GuestRights.mayChoose(option)));
     }
 
     /** A room's, less the ways to sign in and out and to list sessions. */

@@ -72,7 +72,7 @@ final class Room {
     private Path workspace() {
         Stage now = stage;
         return now == null
-                ? requireNonNull(venue.wish().cwd())
+                ? requireNonNull(venue.request().cwd())
                 : now.session.setup().cwd();
     }
 

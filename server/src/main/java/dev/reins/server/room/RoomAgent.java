@@ -22,11 +22,11 @@ import dev.reins.sessions.host.LocalSession;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.host.SessionProblem;
-import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Planner;
-import dev.reins.sessions.plan.Wish;
-import dev.reins.store.history.Header;
-import dev.reins.store.history.Launch;
+import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.SessionRequest;
+import dev.reins.store.history.AgentIdentity;
+import dev.reins.store.history.JournalHeader;
 import dev.reins.store.history.SavedSession;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -52,7 +52,7 @@ final class RoomAgent {
     private volatile @Nullable Strays strays;
     private boolean closed;
 
-    private record Started(Wish wish, Launch launch, AgentProcess process) {}
+    private record Started(SessionRequest request, AgentIdentity launch, AgentProcess process) {}
 
     /** The agent is held back while {@code backlog} is large. {@code onLoss} is told why it went away. */
     RoomAgent(Venue venue, ParamsGuard guard, LongSupplier backlog, Consumer<String> onLoss) {
@@ -64,18 +64,19 @@ final class RoomAgent {
 
     /** Unless the hub was given a version, the first peer's offer of v2 is passed on. */
     AgentInfo connect(boolean offersV2) {
-        Wish usual = venue.wish();
-        Wish wish = usual.protocol() == null && offersV2 ? amended(usual, 2, usual.cwd(), usual.directories()) : usual;
-        return start(new Planner(venue.workbench()).plan(wish)).process().connect();
+        SessionRequest usual = venue.request();
+        SessionRequest request =
+                usual.protocol() == null && offersV2 ? amended(usual, 2, usual.cwd(), usual.directories()) : usual;
+        return start(new Planner(venue.workbench()).plan(request)).process().connect();
     }
 
-    private synchronized Started start(Plan plan) {
+    private synchronized Started start(SessionPlan plan) {
         if (closed) {
             throw new AcpException("The room has closed.");
         } else if (started == null) {
             started = new Started(
-                    plan.wish(),
-                    plan.recipe().agent(),
+                    plan.request(),
+                    plan.spec().agent(),
                     venue.host().newProcess(plan, this::attend, transport -> Backpressure.of(transport, backlog)));
         }
         return started;
@@ -121,16 +122,19 @@ final class RoomAgent {
     /** Opens a new session, or with a {@code sessionId} among the checked parameters goes on with that one. */
     LocalSession open(Json params) {
         Started agent = started();
-        List<Path> directories = new ArrayList<>(agent.wish().directories());
+        List<Path> directories = new ArrayList<>(agent.request().directories());
         params.get("additionalDirectories").items().forEach(path -> directories.add(Path.of(path.string(""))));
-        Wish wish = amended(
-                agent.wish(), agent.wish().protocol(), Path.of(params.get("cwd").string("")), directories);
+        SessionRequest request = amended(
+                agent.request(),
+                agent.request().protocol(),
+                Path.of(params.get("cwd").string("")),
+                directories);
         String id = params.get("sessionId").string();
-        Plan plan = new Planner(venue.workbench())
-                .plan(id == null ? wish : resuming(id, wish, agent.launch()))
+        SessionPlan plan = new Planner(venue.workbench())
+                .plan(id == null ? request : resuming(id, request, agent.launch()))
                 .withServers(PeerServers.read(params.get("mcpServers")));
         // A saved session brings folders of its own, and the settings may name some relative to the peer's cwd.
-        if (Stream.concat(Stream.of(plan.cwd()), plan.recipe().directories().stream())
+        if (Stream.concat(Stream.of(plan.cwd()), plan.spec().directories().stream())
                 .anyMatch(folder -> guard.admit(folder.toString()) == null)) {
             throw PeerRequestException.invalid("That session would have folders that are not the hub's.");
         }
@@ -165,29 +169,31 @@ final class RoomAgent {
     }
 
     /** A session that is saved goes on in its own journal and workspace. */
-    private Wish resuming(String id, Wish wish, Launch agent) {
+    private SessionRequest resuming(String id, SessionRequest request, AgentIdentity agent) {
         for (SavedSession saved : venue.workbench().history().withAgentId(id)) {
-            Header header = saved.header();
+            JournalHeader header = saved.header();
             if (header.agent().isSameAgent(agent)) {
 
-                return wish.withCwd(Path.of(header.cwd())).withSession(new Wish.Which.ById(saved.id()));
+                return request.withCwd(Path.of(header.cwd()))
+                        .withSession(new SessionRequest.SessionRef.ById(saved.id()));
             }
         }
-        return wish.withSession(new Wish.Which.OfAgent(id));
+        return request.withSession(new SessionRequest.SessionRef.OfAgent(id));
     }
 
-    private static Wish amended(Wish wish, @Nullable Integer protocol, @Nullable Path cwd, List<Path> directories) {
-        return new Wish(
-                wish.agent(),
-                wish.session(),
-                wish.copy(),
+    private static SessionRequest amended(
+            SessionRequest request, @Nullable Integer protocol, @Nullable Path cwd, List<Path> directories) {
+        return new SessionRequest(
+                request.agent(),
+                request.session(),
+                request.copy(),
                 protocol,
-                wish.template(),
+                request.template(),
                 cwd,
                 directories,
-                wish.options(),
-                wish.approve(),
-                wish.save());
+                request.options(),
+                request.approve(),
+                request.save());
     }
 
     /** Stops the agent, and waits until all is saved. */

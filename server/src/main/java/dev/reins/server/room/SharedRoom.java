@@ -43,7 +43,7 @@ public final class SharedRoom implements PeerHandler.PeerHandlerFactory {
         this.key = session.id();
         this.workbench = workbench;
         this.session = session;
-        this.peers = new Peers(key, workbench.surroundings().masker());
+        this.peers = new Peers(key, workbench.masker());
         this.guard = new ParamsGuard(session.open().session().setup().cwd(), List.of(), false);
     }
 

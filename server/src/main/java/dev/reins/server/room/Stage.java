@@ -55,9 +55,9 @@ final class Stage {
         this.source = new Replay.Source(key, session.id(), open, workbench.history(), newMark());
         this.orders = new Orders(session.turnNumber(), agent.protocol() == 2);
         this.controls = new Controls(room, controller, orders, agent.protocol() == 2);
-        this.polls = new Polls(session, workbench.surroundings().masker(), forGuests);
+        this.polls = new Polls(session, workbench.masker(), forGuests);
         this.narrator = new Narrator(key, session.id(), new Live());
-        this.masker = new LiveMasker(workbench.surroundings().masker(), narrator::record);
+        this.masker = new LiveMasker(workbench.masker(), narrator::record);
     }
 
     /** Begins, with peers that already know of each other. */

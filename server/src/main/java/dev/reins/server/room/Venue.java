@@ -4,7 +4,7 @@ import dev.reins.server.guard.ParamsGuard;
 import dev.reins.server.line.HubLog;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.host.SessionHost;
-import dev.reins.sessions.plan.Wish;
+import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.masking.Masker;
 import java.time.Duration;
 import java.util.function.Supplier;
@@ -13,16 +13,16 @@ import java.util.function.Supplier;
  * What the rooms of one hub have in common.
  *
  * @param host where the workspace finds each room's session, and a peer the workspace's
- * @param wish for each room's session, with the hub's workspace as its {@code cwd}
+ * @param request for each room's session, with the hub's workspace as its {@code cwd}
  * @param guards makes the guard of each new room
  * @param ttl how long an idle room outlasts its last peer
  */
-public record Venue(SessionHost host, Wish wish, Supplier<ParamsGuard> guards, Duration ttl, HubLog log) {
+public record Venue(SessionHost host, SessionRequest request, Supplier<ParamsGuard> guards, Duration ttl, HubLog log) {
     Workbench workbench() {
         return host.workbench();
     }
 
     Masker masker() {
-        return workbench().surroundings().masker();
+        return workbench().masker();
     }
 }

@@ -19,8 +19,8 @@ import dev.reins.sessions.Workbench;
 import dev.reins.sessions.host.LocalSession;
 import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.share.Invitation;
-import dev.reins.sessions.share.Reach;
 import dev.reins.sessions.share.Share;
+import dev.reins.sessions.share.ShareAddress;
 import dev.reins.store.input.UsageException;
 import java.net.URI;
 import java.util.ArrayDeque;
@@ -55,12 +55,12 @@ public final class SharedSession implements Share {
     }
 
     @Override
-    public synchronized Invitation start(Reach reach) {
+    public synchronized Invitation start(ShareAddress address) {
         if (closed || !undo.isEmpty()) {
             throw new UsageException(closed ? "The session has been closed." : "The session is shared already.");
         }
         try {
-            return serve(reach.origin(), exposure(reach));
+            return serve(address.origin(), exposure(address));
         } catch (RuntimeException e) {
             stop();
             throw e;
@@ -69,18 +69,15 @@ public final class SharedSession implements Share {
 
     private Invitation serve(@Nullable URI named, ListenConfig exposure) {
         String secret = Token.randomSecret().substring(0, SECRET_CHARS);
-        workbench.surroundings().masker().remember(secret);
+        workbench.masker().remember(secret);
         SharedRoom guests = room != null ? room : new SharedRoom(session, workbench);
         room = guests;
         guests.admit();
-        WorkspaceRoute workspace = new WorkspaceRoute(host, session.plan().another(), new Warnings(workbench));
+        WorkspaceRoute workspace = new WorkspaceRoute(host, session.plan().requestAnother(), new Warnings(workbench));
         undo.push(workspace::close);
         WebServer web = new WebServer(
                 exposure,
-                new ServerCredential(
-                        Token.ofLink(secret),
-                        new Access.GuestAccess(session.id()),
-                        workbench.surroundings().clock()),
+                new ServerCredential(Token.ofLink(secret), new Access.GuestAccess(session.id()), workbench.clock()),
                 new Assets(),
                 List.of(
                         new OneRoom(guests),
@@ -93,10 +90,10 @@ public final class SharedSession implements Share {
         return new Invitation(origin, web.uri(), secret, guests.key(), ListenConfig.isLoopback(origin.getHost()));
     }
 
-    private static ListenConfig exposure(Reach reach) {
-        String listen = requireNonNullElse(reach.listen(), ListenConfig.LOOPBACK);
-        Tls tls = reach.certificate() == null ? null : new Tls(reach.certificate(), requireNonNull(reach.key()));
-        URI origin = reach.origin();
+    private static ListenConfig exposure(ShareAddress address) {
+        String listen = requireNonNullElse(address.listen(), ListenConfig.LOOPBACK);
+        Tls tls = address.certificate() == null ? null : new Tls(address.certificate(), requireNonNull(address.key()));
+        URI origin = address.origin();
         boolean secure = origin != null && origin.getScheme().equals("https");
         if (origin != null && !secure && !ListenConfig.isLoopback(origin.getHost())) {
             throw new UsageException(
@@ -104,12 +101,12 @@ public final class SharedSession implements Share {
         }
         ListenConfig exposure = new ListenConfig(
                 listen,
-                reach.port(),
+                address.port(),
                 tls,
-                reach.proxied() || (secure && ListenConfig.isLoopback(listen)),
+                address.proxied() || (secure && ListenConfig.isLoopback(listen)),
                 origin == null ? List.of() : List.of(origin.getHost()),
                 origin == null ? List.of() : List.of(origin.toString()));
-        if (origin == null && (reach.proxied() || listen.matches("[\\[\\]0.:]+"))) {
+        if (origin == null && (address.proxied() || listen.matches("[\\[\\]0.:]+"))) {
             throw new UsageException("Give the address for the link too, as in /share https://box.example.com.");
         }
         return exposure;
@@ -136,7 +133,7 @@ public final class SharedSession implements Share {
 
         @Override
         public void warning(String message) {
-            workbench.surroundings().warnings().accept(message);
+            workbench.warn(message);
         }
     }
 }

@@ -4,7 +4,7 @@ import dev.reins.client.json.Json;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.ToolContent;
-import dev.reins.store.history.Drafts;
+import dev.reins.store.history.PromptParts;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -74,7 +74,7 @@ public final class EntryMedia {
         String name = switch (content) {
             case Content.Link link -> link.name();
             case Content.Unknown(Json json) -> json.get("type").string("Unknown content");
-            default -> Drafts.nameOf(content);
+            default -> PromptParts.nameOf(content);
         };
         return new Medium(
                 kind,

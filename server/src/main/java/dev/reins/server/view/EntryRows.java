@@ -19,7 +19,7 @@ import dev.reins.server.view.ConversationRow.PlanRow;
 import dev.reins.server.view.ConversationRow.PlanStep;
 import dev.reins.server.view.ConversationRow.SummaryRow;
 import dev.reins.server.view.ConversationRow.UserRow;
-import dev.reins.store.history.Typed;
+import dev.reins.store.history.UserContent;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -80,7 +80,8 @@ record EntryRows(String id, Path workspace, boolean open, Map<Integer, Increment
     private ConversationRow message(Entry.Message message) {
         return switch (message.role()) {
             case USER ->
-                new UserRow(id, open, plain(Typed.text(message)), EntryMedia.listed(EntryMedia.of(message), true));
+                new UserRow(
+                        id, open, plain(UserContent.text(message)), EntryMedia.listed(EntryMedia.of(message), true));
 
             case AGENT -> new AgentRow(id, parts(message.content()));
             case THOUGHT -> aside("thought", "Thinking", message.content());

@@ -11,6 +11,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record PageView(
         @Nullable String guest,
-        SettingsWatch.@Nullable Mistake mistake,
+        SettingsWatch.@Nullable SettingsMistake mistake,
         @Nullable WatchedSession session,
         SidebarView.@Nullable SessionList sidebar) {}

@@ -27,7 +27,7 @@ import dev.reins.sessions.Workbench;
 import dev.reins.sessions.approval.RuleScope;
 import dev.reins.sessions.approval.RuleWords;
 import dev.reins.sessions.host.SessionController;
-import dev.reins.sessions.share.Guests;
+import dev.reins.sessions.share.GuestRights;
 import dev.reins.store.masking.Masker;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -52,7 +52,7 @@ public final class QuestionView {
     }
 
     static QuestionCard of(Question question, SessionController live, Workbench workbench, boolean owner) {
-        Masker masker = workbench.surroundings().masker();
+        Masker masker = workbench.masker();
         return switch (question) {
             case Question.Permission request -> {
                 List<Rule> rules = owner ? live.suggestRules(request) : List.of();
@@ -115,7 +115,7 @@ public final class QuestionView {
                         .toList(),
                 notes(masker, said, words.toArray(String[]::new)),
                 request.options().stream()
-                        .filter(option -> owner || Guests.mayChoose(option))
+                        .filter(option -> owner || GuestRights.mayChoose(option))
                         .map(option -> new AnswerButton(
                                 option.id(),
                                 shown(option.name()),

@@ -31,17 +31,17 @@ import dev.reins.server.view.WatchedSession.ShownSession;
 import dev.reins.server.view.WatchedSession.SignInMethod;
 import dev.reins.server.view.WatchedSession.SignInOffer;
 import dev.reins.sessions.host.Face;
-import dev.reins.sessions.host.Followed;
+import dev.reins.sessions.host.FollowedJournal;
+import dev.reins.sessions.host.SavedSessionIndex;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.host.SessionProblem;
 import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.host.SettingsWatch;
-import dev.reins.sessions.host.Shelf;
-import dev.reins.sessions.share.Guests;
+import dev.reins.sessions.share.GuestRights;
 import dev.reins.sessions.undo.Checkpoints;
-import dev.reins.store.history.Drafts;
-import dev.reins.store.history.Header;
+import dev.reins.store.history.JournalHeader;
+import dev.reins.store.history.PromptParts;
 import dev.reins.store.history.SavedQueue;
 import dev.reins.store.masking.MaskedEntries;
 import dev.reins.store.masking.Masker;
@@ -69,7 +69,7 @@ public final class SessionView {
 
     private final String id;
     private final SessionHost host;
-    private final Shelf shelf;
+    private final SavedSessionIndex index;
     private final boolean owner;
     private final Masker masker;
     private @Nullable RowCache rows;
@@ -79,12 +79,12 @@ public final class SessionView {
     private @Nullable LiveControls controls;
     private List<QueueItem> queue = List.of();
 
-    public SessionView(String id, SessionHost host, Shelf shelf, boolean owner) {
+    public SessionView(String id, SessionHost host, SavedSessionIndex index, boolean owner) {
         this.id = id;
         this.host = host;
-        this.shelf = shelf;
+        this.index = index;
         this.owner = owner;
-        this.masker = host.workbench().surroundings().masker();
+        this.masker = host.workbench().masker();
     }
 
     public String id() {
@@ -95,25 +95,25 @@ public final class SessionView {
     public WatchedSession draw(@Nullable Integer from, Set<String> opened) {
         SessionController live = host.find(id);
         String savedId = live == null ? id : live.id();
-        if (shelf.item(savedId) == null && savedId.matches("\\p{XDigit}{16}")) {
+        if (index.item(savedId) == null && savedId.matches("\\p{XDigit}{16}")) {
             // It may have been saved since the shelf was last looked at.
-            shelf.look();
+            index.refresh();
         }
-        Shelf.Item item = shelf.item(savedId);
+        SavedSessionIndex.IndexEntry item = index.item(savedId);
         if (live == null && item == null) {
             return new MissingSession(id, id, null);
         }
         // Read first, so that a change during the drawing is drawn again.
         long revision = live == null ? -1 : live.revision();
         SessionStatus status = SidebarView.statusOf(live);
-        SidebarView.ListedSession listed = SidebarView.row(status, item, shelf);
+        SidebarView.ListedSession listed = SidebarView.row(status, item, index);
         SessionController open = status != null && status.wasOpened() ? live : null;
-        Followed.Reading reading =
-                open != null || item == null ? null : shelf.follow(item).reading();
+        FollowedJournal.JournalView reading =
+                open != null || item == null ? null : index.follow(item).reading();
         boolean folds = folds(item);
         List<Object> source = List.of(
                 revision,
-                shelf.isElsewhere(id),
+                index.isElsewhere(id),
                 System.identityHashCode(live),
                 System.identityHashCode(reading),
                 Optional.ofNullable(from),
@@ -142,7 +142,7 @@ public final class SessionView {
                     case LOST -> ShownPhase.LOST;
                     case FAILED -> ShownPhase.FAILED;
                 }
-                : shelf.isElsewhere(id) ? ShownPhase.ELSEWHERE : ShownPhase.SAVED;
+                : index.isElsewhere(id) ? ShownPhase.ELSEWHERE : ShownPhase.SAVED;
         long snapshots = Ledger.revision(host.workbench().history().snapshots(savedId));
         return new ShownSession(
                 id,
@@ -156,9 +156,9 @@ public final class SessionView {
     }
 
     /** What a session that is not open anywhere will hold when it is resumed. These have no ids yet. */
-    private List<Submission> savedQueue(Shelf.@Nullable Item item) {
+    private List<Submission> savedQueue(SavedSessionIndex.@Nullable IndexEntry item) {
         List<Submission> waiting = new ArrayList<>();
-        if (item != null && owner && !shelf.isElsewhere(id)) {
+        if (item != null && owner && !index.isElsewhere(id)) {
             host.workbench()
                     .history()
                     .queue(item.session())
@@ -169,13 +169,14 @@ public final class SessionView {
     }
 
     /** Goes by the settings as they are now, so that a change shows in every session at once. */
-    private boolean folds(Shelf.@Nullable Item item) {
-        SettingsWatch.Mistake mistake = host.settings().mistake();
+    private boolean folds(SavedSessionIndex.@Nullable IndexEntry item) {
+        SettingsWatch.SettingsMistake mistake = host.settings().mistake();
         if (mistake != null && mistake.blocking()) {
             return false;
         }
         Settings settings = host.workbench().settings();
-        Header.TemplateUsed used = item == null ? null : item.session().header().template();
+        JournalHeader.TemplateUsed used =
+                item == null ? null : item.session().header().template();
         Template template = used == null ? null : settings.templates().get(used.id());
         HelperSettings helper = (template == null ? settings : settings.under(template)).helper();
         return helper.enabled() && helper.folds();
@@ -193,7 +194,7 @@ public final class SessionView {
                 break;
             }
         }
-        boolean cutOff = saved && state.activity() != Activity.IDLE && !shelf.isElsewhere(id);
+        boolean cutOff = saved && state.activity() != Activity.IDLE && !index.isElsewhere(id);
         String ending = cutOff
                 ? "This turn was cut off, because the program that ran it ended."
                 : turn == null ? null : Outcomes.warning(turn);
@@ -227,7 +228,7 @@ public final class SessionView {
     }
 
     private Stream<OptionControl> control(ConfigOption option) {
-        boolean locked = !owner && !Guests.maySet(option);
+        boolean locked = !owner && !GuestRights.maySet(option);
         return switch (option) {
             case ConfigOption.Select it ->
                 Stream.of(new OptionControl(it.id(), it.name(), it.category(), it.value(), it.choices(), locked));
@@ -241,13 +242,15 @@ public final class SessionView {
         return new QueueItem(
                 waiting.id(),
                 masker.text(waiting.prompt().text()),
-                Drafts.attachmentsOf(waiting.prompt()).size(),
+                PromptParts.attachmentsOf(waiting.prompt()).size(),
                 SavedQueue.mayLackSecret(waiting.prompt()),
                 waiting.state());
     }
 
     private @Nullable ProblemReport problem(
-            @Nullable SessionController live, @Nullable SessionStatus status, Followed.@Nullable Reading reading) {
+            @Nullable SessionController live,
+            @Nullable SessionStatus status,
+            FollowedJournal.@Nullable JournalView reading) {
         SessionProblem problem = status == null ? null : status.problem();
         if (live == null || problem == null) {
             return reading == null || reading.failure() == null
@@ -279,8 +282,8 @@ public final class SessionView {
     }
 
     private SessionProgress progress(SessionController live, SessionStatus status) {
-        SessionStatus.Progress progress = live.progress();
-        Checkpoints.Underway snapshot = progress.snapshot();
+        SessionStatus.WorkProgress progress = live.progress();
+        Checkpoints.RunningSnapshot snapshot = progress.snapshot();
         Changes changes = progress.changes();
         boolean running = status.activity() == Activity.RUNNING;
         long silence = running ? live.silence().toSeconds() : 0;

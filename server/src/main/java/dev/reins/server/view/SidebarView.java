@@ -6,11 +6,11 @@ import dev.reins.client.model.Activity;
 import dev.reins.client.model.Capability;
 import dev.reins.server.view.PageJson.Inline;
 import dev.reins.sessions.host.Face;
+import dev.reins.sessions.host.SavedSessionIndex;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.host.SessionStatus;
-import dev.reins.sessions.host.Shelf;
-import dev.reins.store.history.Launch;
+import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.history.SavedSession;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -62,21 +62,21 @@ public final class SidebarView {
      *
      * @param archived whether those others are the archived ones
      */
-    public static SessionList of(SessionHost host, Shelf shelf, boolean archived, int most) {
+    public static SessionList of(SessionHost host, SavedSessionIndex index, boolean archived, int most) {
         Map<String, ListedSession> rows = new LinkedHashMap<>();
         for (SessionController live : host.sessions()) {
-            rows.putIfAbsent(live.id(), row(live.status(), shelf.item(live.id()), shelf));
+            rows.putIfAbsent(live.id(), row(live.status(), index.item(live.id()), index));
         }
         int wanted = 0;
-        for (Shelf.Item item : shelf.items()) {
+        for (SavedSessionIndex.IndexEntry item : index.items()) {
             SavedSession saved = item.session();
-            boolean elsewhere = shelf.isElsewhere(saved.id());
+            boolean elsewhere = index.isElsewhere(saved.id());
             boolean listed = (!saved.empty() || saved.pinned()) && saved.archived() == archived;
             if (!rows.containsKey(saved.id()) && (elsewhere || (listed && (saved.pinned() || wanted++ < most)))) {
-                rows.put(saved.id(), row(null, item, shelf));
+                rows.put(saved.id(), row(null, item, index));
             }
         }
-        return new SessionList(rows, wanted > most, shelf.revision());
+        return new SessionList(rows, wanted > most, index.revision());
     }
 
     public static @Nullable SessionStatus statusOf(@Nullable SessionController session) {
@@ -84,9 +84,10 @@ public final class SidebarView {
     }
 
     /** One of the two is given. */
-    public static ListedSession row(@Nullable SessionStatus live, Shelf.@Nullable Item item, Shelf shelf) {
+    public static ListedSession row(
+            @Nullable SessionStatus live, SavedSessionIndex.@Nullable IndexEntry item, SavedSessionIndex index) {
         SavedSession saved = item == null ? null : item.session();
-        ListedStatus status = live != null ? live(live, saved) : saved(requireNonNull(item), shelf);
+        ListedStatus status = live != null ? live(live, saved) : saved(requireNonNull(item), index);
         return new ListedSession(
                 status,
                 saved == null || saved.title().isBlank() ? "New session" : PageText.line(saved.title(), 200),
@@ -113,7 +114,7 @@ public final class SidebarView {
         return new ListedStatus(
                 live.id(),
                 live.cwd().toString(),
-                Launch.brief(name),
+                AgentIdentity.brief(name),
                 state,
                 live.since().toEpochMilli(),
                 live.turnsEnded(),
@@ -123,16 +124,16 @@ public final class SidebarView {
                 false);
     }
 
-    private static ListedStatus saved(Shelf.Item item, Shelf shelf) {
+    private static ListedStatus saved(SavedSessionIndex.IndexEntry item, SavedSessionIndex index) {
         SavedSession saved = item.session();
-        boolean elsewhere = shelf.isElsewhere(saved.id());
+        boolean elsewhere = index.isElsewhere(saved.id());
         ListedState state =
-                elsewhere ? state(shelf.follow(item).reading().state().activity()) : ListedState.IDLE;
+                elsewhere ? state(index.follow(item).reading().state().activity()) : ListedState.IDLE;
         long time = saved.updatedAt().toEpochMilli();
         return new ListedStatus(
                 saved.id(),
                 saved.header().cwd(),
-                Launch.brief(saved.agent()),
+                AgentIdentity.brief(saved.agent()),
                 state,
                 time,
                 null,

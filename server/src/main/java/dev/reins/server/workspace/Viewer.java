@@ -11,9 +11,9 @@ import dev.reins.server.view.SessionView;
 import dev.reins.server.view.SidebarView;
 import dev.reins.server.view.ViewPatches;
 import dev.reins.server.view.WatchedSession;
+import dev.reins.sessions.host.SavedSessionIndex;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SettingsWatch;
-import dev.reins.sessions.host.Shelf;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -130,7 +130,7 @@ final class Viewer {
 
     private void look() {
         try {
-            office.shelf().look();
+            office.index().refresh();
         } catch (AcpException ignored) {
             // The hub's log tells of it, and live sessions can be shown all the same.
         }
@@ -148,21 +148,21 @@ final class Viewer {
         }
         int listed = Math.clamp(asking.listed(), 0, MAX_LISTED);
         return new PageView(
-                null, mistake(), watched, SidebarView.of(office.host(), office.shelf(), asking.archived(), listed));
+                null, mistake(), watched, SidebarView.of(office.host(), office.index(), asking.archived(), listed));
     }
 
-    private SettingsWatch.@Nullable Mistake mistake() {
-        SettingsWatch.Mistake mistake = office.host().settings().mistake();
-        return mistake == null ? null : new SettingsWatch.Mistake(masked(mistake.text()), mistake.blocking());
+    private SettingsWatch.@Nullable SettingsMistake mistake() {
+        SettingsWatch.SettingsMistake mistake = office.host().settings().mistake();
+        return mistake == null ? null : new SettingsWatch.SettingsMistake(masked(mistake.text()), mistake.blocking());
     }
 
     private String masked(String text) {
-        return office.workbench().surroundings().masker().text(text);
+        return office.workbench().masker().text(text);
     }
 
     private WatchedSession session(String id, ViewRequest asking) {
         if (session == null || !session.id().equals(id)) {
-            session = new SessionView(id, office.host(), office.shelf(), access.isOwner());
+            session = new SessionView(id, office.host(), office.index(), access.isOwner());
         }
 
         try {
@@ -176,13 +176,13 @@ final class Viewer {
 
     /** Only on coming to a session, so that it can be marked unread while it is shown. */
     private void markRead(String id) {
-        Shelf.Item item =
-                id.equals(lookedAt) || !access.isOwner() ? null : office.shelf().item(id);
+        SavedSessionIndex.IndexEntry item =
+                id.equals(lookedAt) || !access.isOwner() ? null : office.index().item(id);
         lookedAt = id;
         if (item != null && item.session().unread()) {
             try {
                 office.workbench().history().markUnread(item.session(), false);
-                office.shelf().reread(id);
+                office.index().reread(id);
             } catch (AcpException ignored) {
                 // It stays unread.
             }

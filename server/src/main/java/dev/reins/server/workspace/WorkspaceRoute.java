@@ -12,11 +12,11 @@ import dev.reins.server.gate.AuthenticatedRoute;
 import dev.reins.server.gate.HttpError;
 import dev.reins.server.line.HubLog;
 import dev.reins.sessions.host.Face;
+import dev.reins.sessions.host.SavedSessionIndex;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.host.SessionStatus;
-import dev.reins.sessions.host.Shelf;
-import dev.reins.sessions.plan.Wish;
+import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.history.History;
 import dev.reins.store.history.SavedSession;
 import java.io.IOException;
@@ -64,8 +64,8 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
      *
      * @param usual what the flags ask of a new session, with a {@code cwd}
      */
-    public WorkspaceRoute(SessionHost host, Wish usual, HubLog log) {
-        this.office = new Office(host, new Shelf(host, this::changed), usual);
+    public WorkspaceRoute(SessionHost host, SessionRequest usual, HubLog log) {
+        this.office = new Office(host, new SavedSessionIndex(host, this::changed), usual);
         this.calls = Calls.of(office);
         this.log = log;
         this.stopListening = host.onChange(this::changed);
@@ -124,8 +124,7 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
                 log.warning("The call " + name + " failed: " + e + " at "
                         + Arrays.stream(e.getStackTrace()).limit(4).toList());
             }
-            return Json.object(
-                    "error", office.workbench().surroundings().masker().text(Outcomes.of(e)));
+            return Json.object("error", office.workbench().masker().text(Outcomes.of(e)));
         }
     }
 
@@ -140,11 +139,11 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
             try {
                 var _ = wanted.tryAcquire(TICK.toMillis(), TimeUnit.MILLISECONDS);
                 wanted.drainPermits();
-                office.host().settings().look();
+                office.host().settings().poll();
                 markUnread();
-                office.shelf().catchUp();
+                office.index().catchUp();
                 if (!viewers.isEmpty() && tick % TICKS_PER_LOOK == 0) {
-                    office.shelf().look();
+                    office.index().refresh();
                 }
                 if (tick % TICKS_PER_ERASURE == 0) {
                     office.workbench().history().trash().eraseExpired();
@@ -174,7 +173,7 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
                     : null;
             if (saved != null) {
                 history.markUnread(saved, true);
-                office.shelf().reread(saved.id());
+                office.index().reread(saved.id());
             }
         }
     }

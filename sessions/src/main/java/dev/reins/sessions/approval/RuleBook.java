@@ -3,8 +3,8 @@ package dev.reins.sessions.approval;
 import dev.reins.client.Rule;
 import dev.reins.client.Session;
 import dev.reins.sessions.Workbench;
-import dev.reins.sessions.plan.Plan;
-import dev.reins.store.history.Header;
+import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.store.history.JournalHeader;
 import dev.reins.store.home.ProjectRoot;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.settings.AgentSettings;
@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record RuleBook(Workbench workbench, @Nullable String template) {
     /** The book of a session. */
-    public static RuleBook of(Workbench workbench, Plan plan) {
-        Header.TemplateUsed used = plan.recipe().template();
+    public static RuleBook of(Workbench workbench, SessionPlan plan) {
+        JournalHeader.TemplateUsed used = plan.spec().template();
         Template template = used == null ? null : workbench.template(used.id());
         return new RuleBook(workbench, template == null || template.permissions() == null ? null : template.id());
     }
@@ -36,20 +36,20 @@ public record RuleBook(Workbench workbench, @Nullable String template) {
     }
 
     /** A rule as it is saved from a session. */
-    public SavedRule scoped(Rule rule, RuleScope scope, Plan asker) {
+    public SavedRule scoped(Rule rule, RuleScope scope, SessionPlan asker) {
         return new SavedRule(rule, scope == RuleScope.PROJECT ? project(asker).toString() : null);
     }
 
     /** The root of a session's project. */
-    public Path project(Plan plan) {
-        return ProjectRoot.of(plan.cwd(), workbench.surroundings().userHome());
+    public Path project(SessionPlan plan) {
+        return ProjectRoot.of(plan.cwd(), workbench.environment().userHome());
     }
 
     /** Whether the settings give a session this rule only because of its project. */
-    public boolean isForProject(Rule rule, Plan plan) {
+    public boolean isForProject(Rule rule, SessionPlan plan) {
         Settings general = workbench.settings();
         Template own = template == null ? null : general.templates().get(template);
-        AgentSettings entry = plan.recipe().entry();
+        AgentSettings entry = plan.spec().entry();
         List<SavedRule> stating = (own == null ? general : general.under(own))
                 .permissions().with(entry == null ? List.of() : entry.rules()).rules().stream()
                         .filter(saved -> saved.rule().equals(rule))
@@ -71,9 +71,9 @@ public record RuleBook(Workbench workbench, @Nullable String template) {
     }
 
     /** Puts a rule in force in an open session, if this is its book and the rule holds in its project. */
-    public void apply(SavedRule saved, Plan plan, Session session) {
+    public void apply(SavedRule saved, SessionPlan plan, Session session) {
         if (equals(of(workbench, plan))
-                && saved.holdsIn(plan.cwd(), workbench.surroundings().userHome())) {
+                && saved.holdsIn(plan.cwd(), workbench.environment().userHome())) {
             session.setPermissions(session.permissions().withRules(List.of(saved.rule())));
         }
     }

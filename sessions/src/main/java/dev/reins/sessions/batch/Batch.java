@@ -4,7 +4,7 @@ import dev.reins.changes.ChangesException;
 import dev.reins.client.failure.AcpException;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.worktrees.Worktrees;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.UsageException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -35,21 +35,20 @@ public final class Batch implements AutoCloseable {
      *
      * @throws UsageException that names each bad line
      */
-    public static Batch open(TaskFile file, Defaults defaults, Surroundings surroundings) {
+    public static Batch open(TaskFile file, Defaults defaults, ProcessEnvironment environment) {
         String mark = UUID.randomUUID().toString();
         Set<String> said = ConcurrentHashMap.newKeySet();
-        Workbench workbench = new Workbench(surroundings
-                .withVariable(Offspring.VARIABLE, mark)
-                .warningTo(warning -> {
+        Workbench workbench =
+                new Workbench(environment.withVariable(Offspring.VARIABLE, mark).warningTo(warning -> {
                     if (said.add(warning)) {
-                        surroundings.warnings().accept(warning);
+                        environment.warnings().accept(warning);
                     }
                 }));
         List<Job> jobs = Jobs.of(file, defaults, workbench);
-        Logbook logbook = Logbook.open(surroundings.folders().data().resolve("batches"), file);
+        Logbook logbook = Logbook.open(environment.folders().data().resolve("batches"), file);
         int orphans = Offspring.stop(logbook.processes());
         if (orphans > 0) {
-            surroundings
+            environment
                     .warnings()
                     .accept("The last run was killed. Reins has stopped "
                             + (orphans == 1 ? "a process" : orphans + " processes") + " that it left.");
@@ -70,10 +69,7 @@ public final class Batch implements AutoCloseable {
                         .forEach(known -> worktrees.drop(known, true));
                 logbook.forgetWorktree(id);
             } catch (ChangesException | AcpException e) {
-                workbench
-                        .surroundings()
-                        .warnings()
-                        .accept("The worktree " + id + " of an earlier run stays. " + e.getMessage());
+                workbench.warn("The worktree " + id + " of an earlier run stays. " + e.getMessage());
             }
         }
     }

@@ -5,7 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.reins.client.json.Json;
 import dev.reins.client.transport.AgentCommand;
 import dev.reins.client.transport.Transport;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -40,7 +40,7 @@ public record Check(Json command, Duration limit) {
     }
 
     /** Runs it until it exits, its time is up or {@code stop} completes, and gives the {@code check} of a result. */
-    Json run(Path cwd, Surroundings surroundings, CompletableFuture<?> stop) {
+    Json run(Path cwd, ProcessEnvironment environment, CompletableFuture<?> stop) {
         List<String> argv = new ArrayList<>(WRAPPER);
         if (command.isString()) {
             argv.addAll(List.of("/bin/sh", "-c", "--", command.string("")));
@@ -49,7 +49,7 @@ public record Check(Json command, Duration limit) {
         long start = System.nanoTime();
         Output output = new Output();
         Transport.Channel channel = AgentCommand.of(argv)
-                .withEnv(surroundings.addedEnv())
+                .withEnv(environment.addedEnv())
                 .withCwd(cwd)
                 .open(output);
         CompletableFuture<Boolean> late =
@@ -59,7 +59,7 @@ public record Check(Json command, Duration limit) {
         boolean timedOut = !late.complete(false) && exit.isNull();
         long millis = Duration.ofNanos(System.nanoTime() - start).toMillis();
         channel.abort();
-        return surroundings
+        return environment
                 .masker()
                 .json(Json.object(
                         "command", command,

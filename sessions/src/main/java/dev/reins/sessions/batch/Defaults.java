@@ -1,6 +1,6 @@
 package dev.reins.sessions.batch;
 
-import dev.reins.sessions.plan.Wish;
+import dev.reins.sessions.plan.SessionRequest;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param agents stand in for the wish's agent, unless there are none
  */
 public record Defaults(
-        Wish wish,
+        SessionRequest request,
         List<String> agents,
         @Nullable Duration timeout,
         @Nullable Duration idleTimeout,

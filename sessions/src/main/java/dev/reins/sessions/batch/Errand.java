@@ -15,8 +15,8 @@ import dev.reins.client.model.Entry;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.StopReason;
 import dev.reins.sessions.Workbench;
-import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Planner;
+import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.worktrees.Worktrees;
 import java.time.Duration;
 import java.util.List;
@@ -124,7 +124,7 @@ final class Errand {
                 "id", job.task().id(),
                 "stop_reason", StopReason.CANCELLED.value(),
                 "text", "",
-                "started_at", TimeText.iso(workbench.surroundings().clock().instant()),
+                "started_at", TimeText.iso(workbench.clock().instant()),
                 "duration_ms", 0);
         for (String key : List.of("usage", "context", "changes", "patch", "transcript")) {
             json = json.with(key, Json.NULL);
@@ -145,7 +145,8 @@ final class Errand {
             warn("The submodule " + submodule + " is empty in the worktree. Run `git submodule update` in "
                     + made.tree().origin() + " first.");
         }
-        Plan plan = new Planner(workbench).plan(job.wish().withCwd(made.tree().cwd()));
+        SessionPlan plan =
+                new Planner(workbench).plan(job.request().withCwd(made.tree().cwd()));
         // An agent that starts in a subfolder may well change files above it.
         SavedLink ready = new SavedLink(workbench, plan, made.tree().path(), recorder, this::follow);
         link = ready;
@@ -181,7 +182,7 @@ final class Errand {
         }
         phase = Row.Phase.CHECKING;
         try {
-            return judged(json.with("check", check.run(made.tree().cwd(), workbench.surroundings(), stop)), check);
+            return judged(json.with("check", check.run(made.tree().cwd(), workbench.environment(), stop)), check);
         } catch (AcpException e) {
             return failed(
                     json, TaskResult.Status.FAILED, CHECK_FAILED, "The check did not start. " + e.getMessage(), true);
@@ -220,6 +221,6 @@ final class Errand {
     }
 
     private void warn(String warning) {
-        workbench.surroundings().warnings().accept(warning);
+        workbench.warn(warning);
     }
 }

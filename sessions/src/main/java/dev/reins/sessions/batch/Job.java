@@ -1,8 +1,8 @@
 package dev.reins.sessions.batch;
 
 import dev.reins.automation.Task;
-import dev.reins.sessions.plan.Wish;
-import dev.reins.store.history.Launch;
+import dev.reins.sessions.plan.SessionRequest;
+import dev.reins.store.history.AgentIdentity;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 public record Job(
         Task task,
         String commit,
-        Launch agent,
-        Wish wish,
+        AgentIdentity agent,
+        SessionRequest request,
         @Nullable Check check,
         String rules,
         String key) {}

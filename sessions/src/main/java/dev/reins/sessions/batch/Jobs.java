@@ -7,12 +7,12 @@ import dev.reins.changes.Worktree;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.sessions.Workbench;
-import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Planner;
-import dev.reins.sessions.plan.Wish;
-import dev.reins.sessions.undo.Places;
-import dev.reins.store.history.Header;
-import dev.reins.store.history.Launch;
+import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.SessionRequest;
+import dev.reins.sessions.undo.SnapshotPaths;
+import dev.reins.store.history.AgentIdentity;
+import dev.reins.store.history.JournalHeader;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.settings.Template;
 import java.nio.file.Files;
@@ -30,7 +30,7 @@ final class Jobs {
     private final Workbench workbench;
     private final Defaults defaults;
     private final Map<Json, Integer> ids = new HashMap<>();
-    private final Map<Wish, Plan> plans = new HashMap<>();
+    private final Map<SessionRequest, SessionPlan> plans = new HashMap<>();
     private final Map<Path, String> commits = new HashMap<>();
 
     private Jobs(Workbench workbench, Defaults defaults) {
@@ -72,17 +72,17 @@ final class Jobs {
         if (first != null) {
             throw new UsageException("The id " + id + " is that of line " + first + " too. Give each task its own.");
         }
-        Line line = Line.read(json, folder, workbench.surroundings().userHome(), defaults);
-        Path cwd = Places.real(line.task().cwd());
+        Line line = Line.read(json, folder, workbench.environment().userHome(), defaults);
+        Path cwd = SnapshotPaths.real(line.task().cwd());
         String commit = commits.computeIfAbsent(cwd, this::startFor);
-        Map<Launch, Job> jobs = new LinkedHashMap<>();
-        for (Wish wish : wishes(line, cwd)) {
-            Plan plan = plans.computeIfAbsent(wish, new Planner(workbench)::plan);
-            Launch agent = plan.recipe().agent();
+        Map<AgentIdentity, Job> jobs = new LinkedHashMap<>();
+        for (SessionRequest request : wishes(line, cwd)) {
+            SessionPlan plan = plans.computeIfAbsent(request, new Planner(workbench)::plan);
+            AgentIdentity agent = plan.spec().agent();
             Task task = Task.fromJson(
                     line.task().toJson().with("options", plan.options()).with("cwd", cwd.toString()));
-            String rules = TaskFile.digest(plan.recipe().rules().toString());
-            Job job = new Job(task, commit, agent, wish, line.check(), rules, key(task, plan, line.check()));
+            String rules = TaskFile.digest(plan.spec().rules().toString());
+            Job job = new Job(task, commit, agent, request, line.check(), rules, key(task, plan, line.check()));
             if (!plan.hasLocalWorkspace()) {
                 throw new UsageException("The agent " + agent.label("")
                         + " works on another machine, where it cannot reach a worktree on this one.");
@@ -101,11 +101,11 @@ final class Jobs {
         } else if (!Ledger.inRepository(cwd)) {
             throw new UsageException("The workspace " + cwd + " is not in a git repository, which a worktree needs.");
         }
-        return Worktree.startFor(cwd, workbench.surroundings().env());
+        return Worktree.startFor(cwd, workbench.environment().env());
     }
 
     /** The line's agents win over its template's, which wins over those of the command line. */
-    private List<Wish> wishes(Line line, Path cwd) {
+    private List<SessionRequest> wishes(Line line, Path cwd) {
         Template template = line.template() == null
                 ? null
                 : workbench.settings().templates().get(line.template());
@@ -115,24 +115,24 @@ final class Jobs {
         List<String> names = line.agents().isEmpty() ? defaults.agents() : line.agents();
         if (!names.isEmpty()) {
             return names.stream()
-                    .map(name -> wish(new Wish.Who.Named(name), line, cwd))
+                    .map(name -> wish(new SessionRequest.AgentRef.Named(name), line, cwd))
                     .toList();
         }
-        Wish wish = wish(defaults.wish().agent(), line, cwd);
-        if (new Planner(workbench).lacksAgent(wish)) {
+        SessionRequest request = wish(defaults.request().agent(), line, cwd);
+        if (new Planner(workbench).lacksAgent(request)) {
             throw new UsageException("It has no \"agent\". Add one, or give --agent ID or a command after -- for all.");
         }
-        return List.of(wish);
+        return List.of(request);
     }
 
-    private Wish wish(Wish.@Nullable Who agent, Line line, Path cwd) {
-        Wish usual = defaults.wish();
+    private SessionRequest wish(SessionRequest.@Nullable AgentRef agent, Line line, Path cwd) {
+        SessionRequest usual = defaults.request();
         Map<String, String> options = new LinkedHashMap<>(usual.options());
         options.putAll(line.task().options());
-        return new Wish(
+        return new SessionRequest(
                         agent,
-                        new Wish.Which.Fresh(),
-                        Wish.Copy.NO,
+                        new SessionRequest.SessionRef.Fresh(),
+                        SessionRequest.CopyMode.NO,
                         usual.protocol(),
                         line.template() != null ? line.template() : usual.template(),
                         cwd,
@@ -145,17 +145,17 @@ final class Jobs {
     }
 
     /** Limits are left out, so that raising one does not throw away what has succeeded. */
-    private static String key(Task task, Plan plan, @Nullable Check check) {
-        Header.TemplateUsed template = plan.recipe().template();
+    private static String key(Task task, SessionPlan plan, @Nullable Check check) {
+        JournalHeader.TemplateUsed template = plan.spec().template();
         return TaskFile.digest(Json.array(
                         task.id(),
                         task.prompt(),
                         task.cwd().toString(),
                         check == null ? null : check.command(),
-                        plan.recipe().agent().asTyped(),
+                        plan.spec().agent().asTyped(),
                         template == null ? null : template.fingerprint(),
                         new TreeMap<>(task.options()),
-                        plan.recipe().approve())
+                        plan.spec().approve())
                 .toString());
     }
 }

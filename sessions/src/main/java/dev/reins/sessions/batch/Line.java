@@ -74,7 +74,7 @@ record Line(
         String cwd = text(json, "cwd");
         Path workspace = cwd != null
                 ? (cwd + "/").startsWith("~/") ? home.resolve("." + cwd.substring(1)) : folder.resolve(cwd)
-                : requireNonNullElse(defaults.wish().cwd(), Path.of("").toAbsolutePath());
+                : requireNonNullElse(defaults.request().cwd(), Path.of("").toAbsolutePath());
         Json rest = json.with("id", id(json)).with("cwd", workspace.toString());
         for (String key : OWN_KEYS) {
             rest = rest.with(key, null);

@@ -12,7 +12,7 @@ import dev.reins.sessions.host.Face;
 import dev.reins.sessions.host.LocalSession;
 import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.host.SessionStatus;
-import dev.reins.sessions.plan.Plan;
+import dev.reins.sessions.plan.SessionPlan;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -24,7 +24,7 @@ final class SavedLink implements Driver.Link {
     private final Path workspace;
     private final Consumer<Session> onOpen;
 
-    SavedLink(Workbench workbench, Plan plan, Path workspace, Recorder recorder, Consumer<Session> onOpen) {
+    SavedLink(Workbench workbench, SessionPlan plan, Path workspace, Recorder recorder, Consumer<Session> onOpen) {
         this.workspace = workspace;
         this.onOpen = onOpen;
         host = new SessionHost(workbench, Face.HEADLESS, builder -> builder.recorder(recorder));
@@ -60,7 +60,7 @@ final class SavedLink implements Driver.Link {
 
     @Override
     public String mask(String text) {
-        return host.workbench().surroundings().masker().text(text);
+        return host.workbench().masker().text(text);
     }
 
     @Override

@@ -5,7 +5,7 @@ import dev.reins.agents.Catalogue;
 import dev.reins.agents.CatalogueBuilder;
 import dev.reins.agents.Download;
 import dev.reins.client.transport.AgentCommand;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.Spelling;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.secrets.Secrets;
@@ -27,23 +27,23 @@ public final class Agency {
 
     private static final String TUNNEL_SCHEMES = "jdk.http.auth.tunneling.disabledSchemes";
 
-    private final Surroundings surroundings;
+    private final ProcessEnvironment environment;
     private final Settings settings;
     private final Secrets secrets;
     private final Logins logins;
     private volatile Consumer<Download> progress = download -> {};
     private @Nullable Catalogue catalogue;
 
-    public Agency(Surroundings surroundings, Settings settings, Secrets secrets) {
-        this.surroundings = surroundings;
+    public Agency(ProcessEnvironment environment, Settings settings, Secrets secrets) {
+        this.environment = environment;
         this.settings = settings;
         this.secrets = secrets;
-        this.logins = new Logins(surroundings, secrets);
+        this.logins = new Logins(environment, secrets);
     }
 
     /** One for other settings, which tells the same listener of its downloads. */
     public Agency under(Settings other) {
-        Agency agency = new Agency(surroundings, other, secrets);
+        Agency agency = new Agency(environment, other, secrets);
         agency.onDownload(progress);
         return agency;
     }
@@ -88,7 +88,7 @@ public final class Agency {
      */
     public Agent find(String name) {
         Agent agent = configured(listed(name));
-        agent.advice().ifPresent(surroundings.warnings());
+        agent.advice().ifPresent(environment.warnings());
         return logins.restore(agent);
     }
 
@@ -104,7 +104,7 @@ public final class Agency {
 
     /** As {@link #bare}, with no secret. */
     public Agent listed(AgentCommand command) {
-        Map<String, String> env = new HashMap<>(surroundings.addedEnv());
+        Map<String, String> env = new HashMap<>(environment.addedEnv());
         env.putAll(command.env());
         return Agent.custom(BARE, command.withEnv(env));
     }
@@ -163,11 +163,11 @@ public final class Agency {
         }
         AgentCommand command = agent.detected().or(agent::packageCommand).orElseGet(agent::command);
         Map<String, String> env = new TreeMap<>(command.env());
-        env.keySet().removeAll(surroundings.addedEnv().keySet());
+        env.keySet().removeAll(environment.addedEnv().keySet());
         // The settings would read such a value as a reference to one of the user's secrets.
         env.values().removeIf(value -> value.contains("${"));
         AgentSettings own = settingsOf(agent);
-        SettingsFile.addAgent(surroundings, own == null ? agent.id() : own.name(), command.argv(), env);
+        SettingsFile.addAgent(environment, own == null ? agent.id() : own.name(), command.argv(), env);
         return command;
     }
 
@@ -187,7 +187,7 @@ public final class Agency {
                         agents().stream().map(Agent::id), remotes().stream().map(AgentSettings::name))
                 .toList();
         return new UsageException("There is no agent \"" + name + "\". " + Spelling.hint(name, ids)
-                + (surroundings.offline()
+                + (environment.offline()
                         ? "Reins is offline, so `reins agents --offline` lists all that it knows."
                         : "`reins agents` lists them."));
     }
@@ -197,10 +197,10 @@ public final class Agency {
             // The JDK otherwise withholds the password in https_proxy from the very proxy that it is for.
             System.getProperties().putIfAbsent(TUNNEL_SCHEMES, "");
             CatalogueBuilder builder = Catalogue.builder()
-                    .cache(surroundings.folders().cache())
-                    .offline(surroundings.offline())
-                    .env(surroundings.addedEnv())
-                    .onWarning(surroundings.warnings())
+                    .cache(environment.folders().cache())
+                    .offline(environment.offline())
+                    .env(environment.addedEnv())
+                    .onWarning(environment.warnings())
                     .onDownload(download -> progress.accept(download));
             if (settings.registryUrl() != null) {
                 builder.registry(settings.registryUrl());

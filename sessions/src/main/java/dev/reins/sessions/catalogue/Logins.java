@@ -6,7 +6,7 @@ import dev.reins.agents.Agent;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.client.transport.AgentCommand;
 import dev.reins.store.home.FileFormat;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.secrets.Secrets;
 import java.io.IOException;
@@ -25,14 +25,14 @@ import java.util.UUID;
 public final class Logins {
     private static final FileFormat FORMAT = new FileFormat("reins-login", 1);
 
-    private final Surroundings surroundings;
+    private final ProcessEnvironment environment;
     private final Secrets secrets;
     private final Path folder;
 
-    Logins(Surroundings surroundings, Secrets secrets) {
-        this.surroundings = surroundings;
+    Logins(ProcessEnvironment environment, Secrets secrets) {
+        this.environment = environment;
         this.secrets = secrets;
-        this.folder = surroundings.folders().data().resolve("logins");
+        this.folder = environment.folders().data().resolve("logins");
     }
 
     /** The agent with what was kept for it. A variable that it has anyway wins, and is not looked up. */
@@ -48,7 +48,7 @@ public final class Logins {
                 }
             }
         } catch (UsageException e) {
-            surroundings.warnings().accept("Cannot read " + wanted + " from your last sign-in. " + e.getMessage());
+            environment.warnings().accept("Cannot read " + wanted + " from your last sign-in. " + e.getMessage());
         }
         return agent.withEnv(values);
     }

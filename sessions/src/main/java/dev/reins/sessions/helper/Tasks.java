@@ -4,7 +4,7 @@ import dev.reins.client.json.Json;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Prompt;
 import dev.reins.sessions.side.Quoted;
-import dev.reins.store.history.Typed;
+import dev.reins.store.history.UserContent;
 import dev.reins.store.masking.Masker;
 import java.util.List;
 import java.util.StringJoiner;
@@ -22,7 +22,7 @@ final class Tasks {
 
     /** The user's own words. */
     static String typed(Prompt prompt) {
-        return Typed.text(new Entry.Message("", Entry.Message.Role.USER, prompt.content()));
+        return UserContent.text(new Entry.Message("", Entry.Message.Role.USER, prompt.content()));
     }
 
     static String forTitle(String prompt) {

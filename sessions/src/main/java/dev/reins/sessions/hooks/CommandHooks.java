@@ -60,7 +60,7 @@ public final class CommandHooks implements Hook {
     }
 
     private void tell(String type, int turn, Json details) {
-        String time = TimeText.iso(workbench.surroundings().clock().instant());
+        String time = TimeText.iso(workbench.clock().instant());
         for (Runner runner : runners) {
             runner.offer(type, () -> {
                 Json event = Json.object("type", type, "time", time, "session", Json.of(savedId.get()))
@@ -71,7 +71,7 @@ public final class CommandHooks implements Hook {
                 for (var detail : details.fields().entrySet()) {
                     event = event.with(detail.getKey(), detail.getValue());
                 }
-                return workbench.surroundings().masker().json(event);
+                return workbench.masker().json(event);
             });
         }
     }

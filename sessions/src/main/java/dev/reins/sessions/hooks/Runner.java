@@ -8,7 +8,7 @@ import dev.reins.client.system.Subprocess;
 import dev.reins.client.transport.AgentCommand;
 import dev.reins.present.wording.Outcomes;
 import dev.reins.sessions.Workbench;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.settings.HookSettings;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -109,13 +109,13 @@ final class Runner {
 
     /** An inherited variable that holds a secret is emptied. The token is never inherited. */
     private Map<String, String> environment() {
-        Surroundings surroundings = workbench.surroundings();
+        ProcessEnvironment environment = workbench.environment();
         Map<String, String> own = hook.env().resolve(workbench.secrets());
         Map<String, String> env = new HashMap<>();
-        surroundings.env().forEach((name, value) -> {
-            if (surroundings.masker().isSecret(name, value)) {
+        environment.env().forEach((name, value) -> {
+            if (environment.masker().isSecret(name, value)) {
                 env.put(name, "");
-            } else if (surroundings.addedEnv().containsKey(name)) {
+            } else if (environment.addedEnv().containsKey(name)) {
                 env.put(name, value);
             }
         });
@@ -129,8 +129,8 @@ final class Runner {
     private synchronized void warn(String predicate) {
         if (!predicate.equals(lastWarning)) {
             lastWarning = predicate;
-            Surroundings surroundings = workbench.surroundings();
-            surroundings.warnings().accept(surroundings.masker().text("The hook " + hook + " " + predicate));
+            ProcessEnvironment environment = workbench.environment();
+            environment.warnings().accept(environment.masker().text("The hook " + hook + " " + predicate));
         }
     }
 }

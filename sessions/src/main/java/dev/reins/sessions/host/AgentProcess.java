@@ -13,8 +13,8 @@ import dev.reins.client.model.Question;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.client.transport.Transport;
 import dev.reins.sessions.Workbench;
-import dev.reins.sessions.plan.Plan;
-import dev.reins.sessions.plan.Recipe;
+import dev.reins.sessions.plan.AgentProcessSpec;
+import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.store.settings.Switches;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -31,8 +31,8 @@ public final class AgentProcess {
     /** The sessions that use it. The host's lock guards the changes. */
     final List<LocalSession> sessions = new CopyOnWriteArrayList<>();
 
-    final Recipe recipe;
-    final Companions companions;
+    final AgentProcessSpec spec;
+    final SideAgents sideAgents;
     final InteractiveSignIn signIn;
     private final Workbench workbench;
     private final Transport transport;
@@ -40,25 +40,25 @@ public final class AgentProcess {
 
     /** {@code setUp} adds to the client's builder, and {@code wrap} goes around the way to the agent. */
     AgentProcess(
-            Plan plan,
+            SessionPlan plan,
             Workbench workbench,
             ToIntFunction<ProcessBuilder> terminal,
             UnaryOperator<AcpClientBuilder> setUp,
             UnaryOperator<Transport> wrap) {
         this.workbench = workbench;
-        this.recipe = plan.recipe();
+        this.spec = plan.spec();
         this.transport = plan.transport();
-        this.companions = new Companions(plan, workbench);
+        this.sideAgents = new SideAgents(plan, workbench);
         this.signIn = new InteractiveSignIn(transport, workbench, terminal);
-        Switches switches = recipe.switches();
+        Switches switches = spec.switches();
         boolean distant = !plan.hasLocalWorkspace() && !(transport instanceof RemoteAgent);
         this.client = setUp.apply(AcpClient.builder()
-                        .agent(wrap.apply(distant ? new DistantCommand(signIn.transport) : signIn.transport))
-                        .protocol(recipe.protocol())
-                        .permissions(companions.policy(recipe.approve()))
+                        .agent(wrap.apply(distant ? new RemoteCommand(signIn.transport) : signIn.transport))
+                        .protocol(spec.protocol())
+                        .permissions(sideAgents.policy(spec.approve()))
                         .serveFiles(switches.readFiles(), switches.writeFiles())
                         .serveTerminals(switches.terminals())
-                        .clock(workbench.surroundings().clock()))
+                        .clock(workbench.clock()))
                 .build();
     }
 
@@ -119,7 +119,7 @@ public final class AgentProcess {
     /** Removes what was kept of a sign-in, and signs out of the agent if it can do that. */
     void signOut() {
         boolean forgot = transport instanceof Agent agent
-                && !workbench.agency().logins().forget(agent).isEmpty();
+                && !workbench.catalogue().logins().forget(agent).isEmpty();
         if (!forgot || connect().supports(Capability.LOGOUT)) {
             client.logout();
         }
@@ -138,11 +138,11 @@ public final class AgentProcess {
 
     /** Stops the agent, and its reviewer and helper meanwhile. */
     public void stop() {
-        companions.dismiss();
+        sideAgents.beginStop();
         try {
             client.close();
         } finally {
-            companions.close();
+            sideAgents.close();
         }
     }
 }

@@ -8,10 +8,10 @@ import dev.reins.client.model.Capability;
 import dev.reins.client.model.SessionSummary;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.plan.ChosenAgent;
-import dev.reins.sessions.plan.Plan;
-import dev.reins.sessions.plan.Wish;
+import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.SessionRequest;
+import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.history.History;
-import dev.reins.store.history.Launch;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.input.UsageException;
 import java.nio.file.Path;
@@ -28,12 +28,12 @@ public final class AgentSessions {
 
     /** Of the saved sessions given, those with this agent. */
     public static List<SavedSession> savedWith(
-            Plan plan, AgentInfo agent, List<SavedSession> saved, Workbench workbench) {
-        ChosenAgent chosen = new ChosenAgent(plan.recipe().agent(), plan.transport());
-        Map<Launch, Plan.Kinship> known = new HashMap<>();
+            SessionPlan plan, AgentInfo agent, List<SavedSession> saved, Workbench workbench) {
+        ChosenAgent chosen = new ChosenAgent(plan.spec().agent(), plan.transport());
+        Map<AgentIdentity, SessionPlan.AgentMatch> known = new HashMap<>();
         return saved.stream()
                 .filter(session -> switch (known.computeIfAbsent(
-                        session.header().agent(), _ -> chosen.kinshipWith(session, workbench))) {
+                        session.header().agent(), _ -> chosen.matchWith(session, workbench))) {
                     case SAME -> true;
                     case OTHER -> false;
                     case UNKNOWN ->
@@ -52,15 +52,15 @@ public final class AgentSessions {
     }
 
     /** The session that a plan names by the agent's id, or by the start of it. */
-    static SessionSummary find(AgentProcess process, Plan plan) {
+    static SessionSummary find(AgentProcess process, SessionPlan plan) {
         boolean lists = process.connect().supports(Capability.LIST);
-        String id = switch (plan.wish().session()) {
-            case Wish.Which.ById(String typed) -> typed;
-            case Wish.Which.OfAgent(String typed) -> typed;
+        String id = switch (plan.request().session()) {
+            case SessionRequest.SessionRef.ById(String typed) -> typed;
+            case SessionRequest.SessionRef.OfAgent(String typed) -> typed;
             default -> throw new IllegalStateException("The plan names no session");
         };
         List<SessionSummary> matches = (lists
-                        ? unsaved(process, plan.wish().cwd(), List.of())
+                        ? unsaved(process, plan.request().cwd(), List.of())
                         : List.<SessionSummary>of())
                 .stream().filter(listed -> listed.id().startsWith(id)).toList();
         for (SessionSummary match : matches) {
@@ -68,7 +68,7 @@ public final class AgentSessions {
                 return match;
             }
         }
-        if (matches.isEmpty() && plan.wish().session() instanceof Wish.Which.OfAgent) {
+        if (matches.isEmpty() && plan.request().session() instanceof SessionRequest.SessionRef.OfAgent) {
             return new SessionSummary(id, plan.cwd().toString(), List.of(), null, null);
         }
         throw new UsageException(
@@ -85,7 +85,7 @@ public final class AgentSessions {
      *
      * @return the saved session, if there was one
      */
-    public static @Nullable SavedSession delete(AgentProcess process, Plan plan, History history) {
+    public static @Nullable SavedSession delete(AgentProcess process, SessionPlan plan, History history) {
         AgentInfo agent = process.connect();
         if (!agent.supports(Capability.DELETE)) {
             throw new NotSupportedException(
@@ -97,13 +97,13 @@ public final class AgentSessions {
             delete(process, find(process, plan).id(), "");
             return null;
         }
-        if (plan.wish().session() instanceof Wish.Which.ById(String typed)
+        if (plan.request().session() instanceof SessionRequest.SessionRef.ById(String typed)
                 && !saved.id().equals(typed)
                 && !saved.header().agentSession().equals(typed)
                 && agent.supports(Capability.LIST)
                 && unsaved(process, null, List.of()).stream()
                         .anyMatch(listed -> listed.id().equals(typed))) {
-            if (plan.wish().agent() == null || !history.withAgentId(typed).isEmpty()) {
+            if (plan.request().agent() == null || !history.withAgentId(typed).isEmpty()) {
                 throw new UsageException(typed + " is both the start of " + saved.id()
                         + " and one of the agent's ids. Give a whole id from `reins sessions --json`.");
             }

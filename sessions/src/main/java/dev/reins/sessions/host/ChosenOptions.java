@@ -6,7 +6,7 @@ import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.model.ConfigOption;
 import dev.reins.client.model.LostOption;
 import dev.reins.present.wording.Outcomes;
-import dev.reins.sessions.plan.Plan;
+import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.store.recent.LastChoices;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -28,7 +28,7 @@ final class ChosenOptions {
     private static final List<String> REMEMBERED = List.of(ConfigOption.MODEL, ConfigOption.MODE, ConfigOption.EFFORT);
 
     private final Session session;
-    private final Plan plan;
+    private final SessionPlan plan;
     private final Consumer<String> warnings;
     /** The plan's options that have yet to be set, by id or category. */
     private final Map<String, String> planned;
@@ -41,7 +41,7 @@ final class ChosenOptions {
     private volatile boolean otherModel;
 
     /** A room's options are its peers' too, and those of another agent mean nothing, so neither is restored. */
-    ChosenOptions(Session session, Plan plan, boolean handedOver, Consumer<String> warnings) {
+    ChosenOptions(Session session, SessionPlan plan, boolean handedOver, Consumer<String> warnings) {
         this.session = session;
         this.plan = plan;
         this.warnings = warnings;

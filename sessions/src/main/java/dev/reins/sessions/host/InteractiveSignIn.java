@@ -85,12 +85,9 @@ final class InteractiveSignIn implements SignIn.Person {
         if (transport instanceof SignIn signIn && agent instanceof Agent own) {
             SignIn.Result result = signIn.now(client, methodId).orElseThrow();
             try {
-                workbench.agency().logins().keep(own, result.entered());
+                workbench.catalogue().logins().keep(own, result.entered());
             } catch (UsageException e) {
-                workbench
-                        .surroundings()
-                        .warnings()
-                        .accept("The sign-in lasts only until Reins ends. " + e.getMessage());
+                workbench.warn("The sign-in lasts only until Reins ends. " + e.getMessage());
             }
         } else {
             client.authenticate(methodId);
@@ -113,8 +110,7 @@ final class InteractiveSignIn implements SignIn.Person {
         values.forEach((name, value) -> stripped.put(name, value.strip()));
         wanted.variables().stream()
                 .filter(AuthMethod.Variable::secret)
-                .forEach(
-                        secret -> workbench.surroundings().masker().remember(stripped.getOrDefault(secret.name(), "")));
+                .forEach(secret -> workbench.masker().remember(stripped.getOrDefault(secret.name(), "")));
         entered = stripped;
         wanted = null;
         notifyAll();

@@ -30,11 +30,11 @@ import dev.reins.sessions.approval.RuleBook;
 import dev.reins.sessions.approval.RuleScope;
 import dev.reins.sessions.host.SessionStatus.Phase;
 import dev.reins.sessions.inventory.Inventory;
-import dev.reins.sessions.plan.Plan;
-import dev.reins.sessions.plan.Recipe;
-import dev.reins.sessions.plan.Wish;
+import dev.reins.sessions.plan.AgentProcessSpec;
+import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.sessions.undo.Checkpoints;
-import dev.reins.sessions.undo.Rewinding;
+import dev.reins.sessions.undo.RewindRequest;
 import dev.reins.store.history.History;
 import dev.reins.store.history.SavedQueue;
 import dev.reins.store.history.SavedSession;
@@ -78,7 +78,7 @@ public final class LocalSession implements SessionController {
     private final AtomicLong revision = new AtomicLong();
     private final AtomicLong turnsEnded = new AtomicLong();
     private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
-    private volatile Plan plan;
+    private volatile SessionPlan plan;
     private volatile AgentProcess process;
     private volatile @Nullable OpenSession open;
     private volatile @Nullable ChosenOptions options;
@@ -88,7 +88,7 @@ public final class LocalSession implements SessionController {
     /** The agent runs, and has said that it no longer has the session. */
     private boolean forgotten;
 
-    LocalSession(SessionHost host, String key, Face face, Plan plan, AgentProcess process) {
+    LocalSession(SessionHost host, String key, Face face, SessionPlan plan, AgentProcess process) {
         this.host = host;
         this.workbench = host.workbench();
         this.key = key;
@@ -118,7 +118,7 @@ public final class LocalSession implements SessionController {
         return key.equals(id) || id().equals(id);
     }
 
-    public Plan plan() {
+    public SessionPlan plan() {
         return plan;
     }
 
@@ -169,14 +169,14 @@ public final class LocalSession implements SessionController {
                     face,
                     phase,
                     plan.cwd(),
-                    plan.recipe().agent(),
+                    plan.spec().agent(),
                     plan.agentName(agent),
                     agent,
                     session != null && phase.isOpen() ? session.activity() : Activity.IDLE,
                     session == null ? null : session.room().orElse(null),
                     starting || signIn != null || prompts.pending.isAnyUnderWay(),
                     now != null && now.checkpoints() != null,
-                    session == null ? plan.recipe().approve() : Recipe.nameOf(session.permissions()),
+                    session == null ? plan.spec().approve() : AgentProcessSpec.nameOf(session.permissions()),
                     prompts.pending.waiting(),
                     process.questionsOf(session),
                     problem,
@@ -193,11 +193,11 @@ public final class LocalSession implements SessionController {
     }
 
     @Override
-    public SessionStatus.Progress progress() {
+    public SessionStatus.WorkProgress progress() {
         OpenSession now = open;
         Checkpoints checkpoints = now == null ? null : now.checkpoints();
-        return new SessionStatus.Progress(
-                host.download(plan.recipe().agent().id()),
+        return new SessionStatus.WorkProgress(
+                host.download(plan.spec().agent().id()),
                 checkpoints == null ? null : checkpoints.underway(),
                 checkpoints == null ? null : checkpoints.latest());
     }
@@ -292,7 +292,7 @@ public final class LocalSession implements SessionController {
     }
 
     /** Needs the host's lock. */
-    void moveTo(Plan next, AgentProcess other) {
+    void moveTo(SessionPlan next, AgentProcess other) {
         subscriptions.forEach(Subscription::close);
         plan = next;
         process = other;
@@ -314,8 +314,7 @@ public final class LocalSession implements SessionController {
     private OpenSession openFirst() {
         OpenSession opened = host.openOnAgent(this);
         Session session = opened.session();
-        ChosenOptions chosen = new ChosenOptions(
-                session, plan, opened.handedOver, workbench.surroundings().warnings());
+        ChosenOptions chosen = new ChosenOptions(session, plan, opened.handedOver, workbench::warn);
         session.addHook(new OutgoingPrompts(prompts, chosen, opened));
         opened.equip(plan, process, face, workbench);
         SavedQueue queue = face.hasPerson() ? opened.savedQueue() : null;
@@ -337,9 +336,9 @@ public final class LocalSession implements SessionController {
             listeners.opened(opened);
         }
         if (face.hasPerson()
-                && plan.wish().session() instanceof Wish.Which.Fresh
+                && plan.request().session() instanceof SessionRequest.SessionRef.Fresh
                 && session.room().isEmpty()) {
-            chosen.recall(new LastChoices(workbench.surroundings()), plan.agentName(process.agent()));
+            chosen.recall(new LastChoices(workbench.environment()), plan.agentName(process.agent()));
         }
         return opened;
     }
@@ -484,7 +483,7 @@ public final class LocalSession implements SessionController {
                 .thenRunAsync(
                         () -> {
                             if (sender == Sender.OWNER && face.hasPerson()) {
-                                new LastChoices(workbench.surroundings())
+                                new LastChoices(workbench.environment())
                                         .remember(plan.agentName(process.agent()), session.options());
                             }
                         },
@@ -498,19 +497,19 @@ public final class LocalSession implements SessionController {
 
     @Override
     public void setApproval(String mode) {
-        session().setPermissions(process.companions.policy(mode, permissions().rules()));
+        session().setPermissions(process.sideAgents.policy(mode, permissions().rules()));
         changed();
     }
 
     @Override
     public boolean answer(Question question, Answer answer, String window) {
-        workbench.surroundings().masker().rememberAnswer(question, answer);
+        workbench.masker().rememberAnswer(question, answer);
         return process.client().answer(question, answer, window);
     }
 
     @Override
     public List<Rule> suggestRules(Question question) {
-        Masker masker = workbench.surroundings().masker();
+        Masker masker = workbench.masker();
         return process.client().suggestRules(question).stream()
                 .filter(rule -> masker.text(rule.toString()).equals(rule.toString()))
                 .toList();
@@ -588,14 +587,14 @@ public final class LocalSession implements SessionController {
     }
 
     @Override
-    public RestoreResult rewind(Rewinding request) {
+    public RestoreResult rewind(RewindRequest request) {
         return open().requireCheckpoints().rewind(request);
     }
 
     @Override
     public Inventory inventory() {
         return Inventory.take(
-                plan, process.agent(), open == null ? null : permissions(), process.companions.troubles(), workbench);
+                plan, process.agent(), open == null ? null : permissions(), process.sideAgents.troubles(), workbench);
     }
 
     @Override

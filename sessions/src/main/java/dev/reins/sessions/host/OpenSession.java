@@ -3,11 +3,11 @@ package dev.reins.sessions.host;
 import dev.reins.client.Session;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.hooks.CommandHooks;
-import dev.reins.sessions.plan.Plan;
+import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.undo.Checkpoints;
 import dev.reins.sessions.undo.Ledgers;
 import dev.reins.store.history.Journal;
-import dev.reins.store.history.Ruling;
+import dev.reins.store.history.PermissionRecord;
 import dev.reins.store.history.SavedQueue;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.masking.LiveMasker;
@@ -28,7 +28,7 @@ public final class OpenSession {
     private final @Nullable Journal lock;
 
     private final int inherited;
-    private final List<Ruling> rulings;
+    private final List<PermissionRecord> rulings;
     private volatile @Nullable Checkpoints checkpoints;
     private volatile String whyNoCheckpoints = "";
     private volatile @Nullable CommandHooks hooks;
@@ -38,7 +38,7 @@ public final class OpenSession {
             @Nullable Journal journal,
             boolean saves,
             int inherited,
-            List<Ruling> rulings,
+            List<PermissionRecord> rulings,
             @Nullable String briefingOf,
             boolean handedOver) {
         this.session = session;
@@ -60,7 +60,7 @@ public final class OpenSession {
     }
 
     /** What people answered in it before it was opened. */
-    List<Ruling> rulings() {
+    List<PermissionRecord> rulings() {
         return rulings;
     }
 
@@ -104,15 +104,15 @@ public final class OpenSession {
     }
 
     /** Adds what runs around its turns: the snapshots, the helper and the hook commands. */
-    void equip(Plan plan, AgentProcess process, Face face, Workbench workbench) {
+    void equip(SessionPlan plan, AgentProcess process, Face face, Workbench workbench) {
         takeSnapshots(plan, workbench);
         if (workbench.hasReloaded()) {
-            process.companions.renewRules(session, plan.cwd());
+            process.sideAgents.renewRules(session, plan.cwd());
         }
-        process.companions.join(session, face.hasPerson(), plan.wish().save());
+        process.sideAgents.follow(session, face.hasPerson(), plan.request().save());
         // The hub that holds a room's agent owns its session, and runs the hooks.
         if (!workbench.settings().hooks().isEmpty()
-                && !workbench.surroundings().env().containsKey(CommandHooks.INSIDE)
+                && !workbench.environment().env().containsKey(CommandHooks.INSIDE)
                 && session.room().isEmpty()) {
             hooks = CommandHooks.follow(session, plan.agentName(process.agent()), this::savedNow, workbench);
         }
@@ -125,13 +125,13 @@ public final class OpenSession {
         }
     }
 
-    private void takeSnapshots(Plan plan, Workbench workbench) {
+    private void takeSnapshots(SessionPlan plan, Workbench workbench) {
         Path workspace = session.setup().cwd();
         String why = !plan.hasLocalWorkspace()
                 ? "Its workspace is remote. If that is on this machine too, use --local-workspace."
                 : journal == null ? "It is not saved." : new Ledgers(workbench).whyOff(workspace);
         if (journal != null && why == null) {
-            checkpoints = Checkpoints.of(session, journal, workspace, plan.readsProse(), workbench);
+            checkpoints = Checkpoints.of(session, journal, workspace, plan.takesBriefing(), workbench);
         } else {
             whyNoCheckpoints = String.valueOf(why);
         }

@@ -7,7 +7,7 @@ import dev.reins.client.model.Prompt;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.TurnResult;
 import dev.reins.store.history.Briefing;
-import dev.reins.store.history.Typed;
+import dev.reins.store.history.UserContent;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +36,7 @@ final class OutgoingPrompts implements Hook {
     public Prompt beforePrompt(Session session, int turn, Prompt prompt) {
         Prompt whole = prompts.prepare(prompt, true);
         // A slash command has to stand alone.
-        String origin = briefingOf == null || Typed.isCommand(prompt) ? null : briefingOf;
+        String origin = briefingOf == null || UserContent.isCommand(prompt) ? null : briefingOf;
         briefed = origin != null;
         if (origin == null) {
             return whole;

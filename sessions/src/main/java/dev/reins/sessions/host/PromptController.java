@@ -13,8 +13,8 @@ import dev.reins.client.model.Submission;
 import dev.reins.client.model.TurnResult;
 import dev.reins.present.wording.Outcomes;
 import dev.reins.sessions.files.Mentions;
-import dev.reins.sessions.undo.Places;
-import dev.reins.store.history.Drafts;
+import dev.reins.sessions.undo.SnapshotPaths;
+import dev.reins.store.history.PromptParts;
 import dev.reins.store.history.SavedQueue;
 import dev.reins.store.history.Sender;
 import dev.reins.store.input.UsageException;
@@ -78,24 +78,25 @@ final class PromptController {
             return prompt;
         }
         List<Content> files =
-                mentioned(prompt, sender).stream().map(Drafts::file).toList();
-        return Drafts.prompt(
+                mentioned(prompt, sender).stream().map(PromptParts::file).toList();
+        return PromptParts.prompt(
                 prompt.text(),
                 Stream.concat(unmentioned(prompt, sender), files.stream()).toList());
     }
 
     private Stream<Content> unmentioned(Prompt prompt, Sender sender) {
-        return Drafts.attachmentsOf(prompt).stream()
+        return PromptParts.attachmentsOf(prompt).stream()
                 .filter(piece -> mentioned(prompt, sender).stream()
-                        .noneMatch(file -> file.toUri().toString().equals(Drafts.addressOf(piece))));
+                        .noneMatch(file -> file.toUri().toString().equals(PromptParts.addressOf(piece))));
     }
 
     private List<Path> mentioned(Prompt prompt, Sender sender) {
         Path workspace = owner.plan().cwd();
         return Mentions.in(
-                        prompt.text(), workspace, owner.workbench.surroundings().userHome())
+                        prompt.text(), workspace, owner.workbench.environment().userHome())
                 .stream()
-                .filter(path -> sender != Sender.GUEST || Places.real(path).startsWith(Places.real(workspace)))
+                .filter(path ->
+                        sender != Sender.GUEST || SnapshotPaths.real(path).startsWith(SnapshotPaths.real(workspace)))
                 .toList();
     }
 
@@ -166,7 +167,7 @@ final class PromptController {
             }
             old = prompt.given;
         }
-        Prompt given = Drafts.prompt(
+        Prompt given = PromptParts.prompt(
                 text,
                 Stream.concat(unmentioned(old, Sender.OWNER), more.stream()).toList());
         Prompt queued = withMentions(given, editor);

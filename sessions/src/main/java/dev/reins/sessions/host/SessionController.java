@@ -15,8 +15,8 @@ import dev.reins.client.model.SessionState;
 import dev.reins.client.model.SessionSummary;
 import dev.reins.sessions.approval.RuleScope;
 import dev.reins.sessions.inventory.Inventory;
-import dev.reins.sessions.undo.Rewinding;
-import dev.reins.store.history.Ruling;
+import dev.reins.sessions.undo.RewindRequest;
+import dev.reins.store.history.PermissionRecord;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.history.Sender;
 import dev.reins.store.input.UsageException;
@@ -37,7 +37,7 @@ public interface SessionController {
     /** Is told what happens, from any thread. Only {@link #event} may block. */
     interface Listener {
         /** The session has been opened, with this many entries from before. Its events follow, the first a resync. */
-        default void opened(int inherited, List<Ruling> rulings) {}
+        default void opened(int inherited, List<PermissionRecord> rulings) {}
 
         /** The session is back after the loss of its agent. */
         default void resumed() {}
@@ -65,7 +65,7 @@ public interface SessionController {
     long revision();
 
     /** What changes with no event. It never waits for the client. */
-    SessionStatus.Progress progress();
+    SessionStatus.WorkProgress progress();
 
     /** How long the agent has sent nothing. */
     Duration silence();
@@ -156,7 +156,7 @@ public interface SessionController {
     Ledger snapshots();
 
     /** Undoes or redoes between turns. It blocks. */
-    RestoreResult rewind(Rewinding request);
+    RestoreResult rewind(RewindRequest request);
 
     /** It blocks. */
     Inventory inventory();

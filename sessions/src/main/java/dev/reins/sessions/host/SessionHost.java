@@ -9,8 +9,8 @@ import dev.reins.client.transport.Transport;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.approval.RuleBook;
 import dev.reins.sessions.approval.RuleScope;
-import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Planner;
+import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.settings.SavedRule;
 import dev.reins.store.settings.StorageLimits;
@@ -41,7 +41,7 @@ public final class SessionHost implements AutoCloseable {
     private final Face face;
     private final UnaryOperator<AcpClientBuilder> setUp;
     private final ToIntFunction<ProcessBuilder> terminal;
-    private final Journals journals = new Journals();
+    private final JournalRouter journals = new JournalRouter();
     private final List<LocalSession> sessions = new CopyOnWriteArrayList<>();
     private final List<LocalSession> closing = new CopyOnWriteArrayList<>();
     /** Those that serve the host's own sessions. A room has its own. */
@@ -107,7 +107,7 @@ public final class SessionHost implements AutoCloseable {
     }
 
     /** Adds a session that has not started yet, so that it can be followed first. For one that is live, this gives that. */
-    public synchronized LocalSession add(Plan plan) {
+    public synchronized LocalSession add(SessionPlan plan) {
         LocalSession known = plan.resumes() == null ? null : find(plan.resumes());
         if (known != null) {
             return known;
@@ -118,15 +118,15 @@ public final class SessionHost implements AutoCloseable {
     }
 
     /** Adds a room's session, on the agent that {@link #newProcess} has given the room. */
-    public LocalSession addRoom(Plan plan, AgentProcess process) {
+    public LocalSession addRoom(SessionPlan plan, AgentProcess process) {
         return add(plan, Face.ROOM, process);
     }
 
-    private synchronized LocalSession add(Plan plan, Face opener, AgentProcess process) {
+    private synchronized LocalSession add(SessionPlan plan, Face opener, AgentProcess process) {
         if (closed) {
             throw new UsageException("Reins is shutting down.");
         } else if (opener.hasPerson()) {
-            workbench.agency().onDownload(this::downloaded);
+            workbench.catalogue().onDownload(this::downloaded);
         }
         // The id only has to differ within this process, and a secure one would cost a run its start-up time.
         String key = opener != Face.ROOM && plan.resumes() != null
@@ -139,9 +139,9 @@ public final class SessionHost implements AutoCloseable {
         return session;
     }
 
-    private AgentProcess processFor(Plan plan) {
+    private AgentProcess processFor(SessionPlan plan) {
         for (AgentProcess process : processes) {
-            if (process.recipe.equals(plan.recipe())) {
+            if (process.spec.equals(plan.spec())) {
                 return process;
             }
         }
@@ -150,7 +150,8 @@ public final class SessionHost implements AutoCloseable {
     }
 
     /** An agent that is not shared, and has not started. {@code wrap} goes around the way to it. The caller stops it. */
-    public AgentProcess newProcess(Plan plan, UnaryOperator<AcpClientBuilder> own, UnaryOperator<Transport> wrap) {
+    public AgentProcess newProcess(
+            SessionPlan plan, UnaryOperator<AcpClientBuilder> own, UnaryOperator<Transport> wrap) {
         return new AgentProcess(
                 plan,
                 workbench,
@@ -171,8 +172,8 @@ public final class SessionHost implements AutoCloseable {
 
     /** Gives a session that could not be opened a plan under the settings and the sign-ins as they are now. */
     void replan(LocalSession session) {
-        settings().takeUp();
-        Plan plan = new Planner(workbench).plan(session.plan().wish());
+        settings().reload();
+        SessionPlan plan = new Planner(workbench).plan(session.plan().request());
         AgentProcess unused;
         synchronized (this) {
             if (!sessions.contains(session)) {
@@ -188,14 +189,14 @@ public final class SessionHost implements AutoCloseable {
     }
 
     OpenSession openOnAgent(LocalSession session) {
-        Plan plan = session.plan();
+        SessionPlan plan = session.plan();
         for (LocalSession earlier : closing) {
             if (plan.saved() != null && earlier.answersTo(plan.saved().id())) {
                 earlier.ended.join();
             }
         }
-        session.process().companions.warmUp(plan);
-        OpenSession open = new Opening(plan, session.process(), workbench, journals).open();
+        session.process().sideAgents.warmUp(plan);
+        OpenSession open = new SessionOpener(plan, session.process(), workbench, journals).open();
         enforceLimits();
         return open;
     }
@@ -237,7 +238,7 @@ public final class SessionHost implements AutoCloseable {
         }
     }
 
-    CompletableFuture<Void> saveRule(Plan asker, Rule rule, RuleScope scope) {
+    CompletableFuture<Void> saveRule(SessionPlan asker, Rule rule, RuleScope scope) {
         RuleBook book = RuleBook.of(workbench, asker);
         SavedRule saved = book.scoped(rule, scope, asker);
         for (LocalSession session : sessions) {
@@ -298,10 +299,7 @@ public final class SessionHost implements AutoCloseable {
                 try {
                     workbench.history().prune(limits, false);
                 } catch (RuntimeException e) {
-                    workbench
-                            .surroundings()
-                            .warnings()
-                            .accept("The storage limits could not be enforced: " + e.getMessage());
+                    workbench.warn("The storage limits could not be enforced: " + e.getMessage());
                 }
             });
         }

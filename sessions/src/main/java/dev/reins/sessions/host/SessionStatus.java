@@ -10,7 +10,7 @@ import dev.reins.client.model.Question;
 import dev.reins.client.model.Room;
 import dev.reins.client.model.Submission;
 import dev.reins.sessions.undo.Checkpoints;
-import dev.reins.store.history.Launch;
+import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.input.UsageException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -36,7 +36,7 @@ public record SessionStatus(
         Face face,
         Phase phase,
         Path cwd,
-        Launch launch,
+        AgentIdentity launch,
         String agentName,
         @Nullable AgentInfo agent,
         Activity activity,
@@ -75,9 +75,9 @@ public record SessionStatus(
     public record SignInState(List<String> printed, AuthMethod.@Nullable Environment wanted) {}
 
     /** The install or the snapshot that the session waits for, and what its latest turn did to the files. */
-    public record Progress(
+    public record WorkProgress(
             @Nullable Download download,
-            Checkpoints.@Nullable Underway snapshot,
+            Checkpoints.@Nullable RunningSnapshot snapshot,
             @Nullable Changes changes) {}
 
     public boolean wasOpened() {

@@ -1,7 +1,7 @@
 package dev.reins.sessions.host;
 
 import dev.reins.sessions.Workbench;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.UsageException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,13 +20,13 @@ public final class SettingsWatch {
      *
      * @param blocking whether it never could be, so that there are no earlier settings to go on with
      */
-    public record Mistake(String text, boolean blocking) {}
+    public record SettingsMistake(String text, boolean blocking) {}
 
     private final Workbench workbench;
     private final List<LocalSession> live;
     private String loaded;
     private String lastSeen = "";
-    private volatile @Nullable Mistake mistake;
+    private volatile @Nullable SettingsMistake mistake;
 
     SettingsWatch(Workbench workbench, List<LocalSession> live) {
         this.workbench = workbench;
@@ -35,28 +35,28 @@ public final class SettingsWatch {
         try {
             var _ = workbench.settings();
         } catch (UsageException e) {
-            mistake = new Mistake(e.getMessage(), true);
+            mistake = new SettingsMistake(e.getMessage(), true);
         }
     }
 
     /** Null while the file can be read. */
-    public @Nullable Mistake mistake() {
+    public @Nullable SettingsMistake mistake() {
         return mistake;
     }
 
     /** Takes up a file that is the same at two looks in a row, since an editor may empty it before writing it. */
-    public synchronized void look() {
+    public synchronized void poll() {
         String now = stamp();
         if (now.equals(lastSeen) && !now.equals(loaded)) {
-            takeUp();
+            reload();
         }
         lastSeen = now;
     }
 
     /** Takes up the file now. */
-    public synchronized void takeUp() {
-        Surroundings surroundings = workbench.surroundings();
-        Path file = surroundings.settingsFile();
+    public synchronized void reload() {
+        ProcessEnvironment environment = workbench.environment();
+        Path file = environment.settingsFile();
         loaded = stamp();
         if (Files.exists(file) && !Files.isRegularFile(file)) {
             return;
@@ -65,17 +65,17 @@ public final class SettingsWatch {
             workbench.reload();
             mistake = null;
         } catch (UsageException e) {
-            Mistake before = mistake;
+            SettingsMistake before = mistake;
             boolean blocking = before != null && before.blocking();
-            mistake = new Mistake(e.getMessage(), blocking);
-            surroundings.warnings().accept(e.getMessage() + (blocking ? "" : " The earlier settings hold until then."));
+            mistake = new SettingsMistake(e.getMessage(), blocking);
+            environment.warnings().accept(e.getMessage() + (blocking ? "" : " The earlier settings hold until then."));
             return;
         }
         for (LocalSession session : live) {
             OpenSession open = session.opened();
             if (open != null) {
                 session.process()
-                        .companions
+                        .sideAgents
                         .renewRules(open.session(), session.plan().cwd());
             }
         }
@@ -84,7 +84,7 @@ public final class SettingsWatch {
     private String stamp() {
         try {
             BasicFileAttributes file =
-                    Files.readAttributes(workbench.surroundings().settingsFile(), BasicFileAttributes.class);
+                    Files.readAttributes(workbench.environment().settingsFile(), BasicFileAttributes.class);
             return file.fileKey() + " " + file.size() + " " + file.lastModifiedTime();
         } catch (IOException absent) {
             return "none";

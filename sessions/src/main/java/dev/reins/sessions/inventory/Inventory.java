@@ -3,7 +3,7 @@ package dev.reins.sessions.inventory;
 import dev.reins.client.Policy;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.sessions.Workbench;
-import dev.reins.sessions.plan.Plan;
+import dev.reins.sessions.plan.SessionPlan;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +42,11 @@ public record Inventory(
 
     /** May ask the keychain, and so block. The agent and the policy are null until they exist, and {@code troubles} are the side agents'. */
     public static Inventory take(
-            Plan plan, @Nullable AgentInfo agent, @Nullable Policy policy, List<String> troubles, Workbench workbench) {
+            SessionPlan plan,
+            @Nullable AgentInfo agent,
+            @Nullable Policy policy,
+            List<String> troubles,
+            Workbench workbench) {
         return new Stocktaking(plan, agent, policy, workbench).inventory(troubles);
     }
 }

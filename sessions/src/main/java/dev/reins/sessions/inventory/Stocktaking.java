@@ -11,9 +11,9 @@ import dev.reins.client.model.AuthMethod;
 import dev.reins.client.model.Capability;
 import dev.reins.client.model.McpServer;
 import dev.reins.sessions.Workbench;
-import dev.reins.sessions.plan.Plan;
-import dev.reins.sessions.plan.Recipe;
-import dev.reins.store.history.Header;
+import dev.reins.sessions.plan.AgentProcessSpec;
+import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.store.history.JournalHeader;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.masking.Masker;
 import dev.reins.store.settings.AgentSettings;
@@ -33,8 +33,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Sets what a plan asked for beside what the agent agreed to. */
 final class Stocktaking {
-    private final Plan plan;
-    private final Recipe recipe;
+    private final SessionPlan plan;
+    private final AgentProcessSpec spec;
     private final Workbench workbench;
     private final Masker masker;
 
@@ -43,11 +43,11 @@ final class Stocktaking {
     private final Map<String, Integer> secrets = new LinkedHashMap<>();
     private final List<String> degraded = new ArrayList<>();
 
-    Stocktaking(Plan plan, @Nullable AgentInfo agent, @Nullable Policy policy, Workbench workbench) {
+    Stocktaking(SessionPlan plan, @Nullable AgentInfo agent, @Nullable Policy policy, Workbench workbench) {
         this.plan = plan;
-        this.recipe = plan.recipe();
+        this.spec = plan.spec();
         this.workbench = workbench;
-        this.masker = workbench.surroundings().masker();
+        this.masker = workbench.masker();
         this.agent = agent;
         this.policy = policy;
     }
@@ -56,30 +56,30 @@ final class Stocktaking {
         degraded.addAll(plan.shortfalls());
         countSecrets();
         List<Inventory.Server> servers =
-                recipe.mcpServers().stream().map(this::server).toList();
-        String approval = policy == null ? recipe.approve() : Recipe.nameOf(policy);
-        if (agent != null && agent.protocol() < recipe.protocol()) {
+                spec.mcpServers().stream().map(this::server).toList();
+        String approval = policy == null ? spec.approve() : AgentProcessSpec.nameOf(policy);
+        if (agent != null && agent.protocol() < spec.protocol()) {
             degraded.add(
-                    "ACP v" + recipe.protocol() + " was offered, and the agent speaks only v" + agent.protocol() + ".");
+                    "ACP v" + spec.protocol() + " was offered, and the agent speaks only v" + agent.protocol() + ".");
         }
-        if (!recipe.directories().isEmpty() && lacks(Capability.ADDITIONAL_DIRECTORIES)) {
+        if (!spec.directories().isEmpty() && lacks(Capability.ADDITIONAL_DIRECTORIES)) {
             degraded.add("The agent is not told of the additional directories, because it takes none.");
         }
-        if (approval.equals("review") && !recipe.reviewer().enabled()) {
+        if (approval.equals("review") && !spec.reviewer().enabled()) {
             degraded.add("Requests go to a person, because review_agent turns the reviewer off.");
         }
         degraded.addAll(troubles);
-        Header.TemplateUsed template = recipe.template();
+        JournalHeader.TemplateUsed template = spec.template();
         return new Inventory(
                 agent == null ? null : describe(agent),
                 template == null ? null : template.id() + "@" + template.version(),
                 servers,
-                recipe.directories(),
+                spec.directories(),
                 providers(),
                 approval,
-                count(policy == null ? recipe.rules() : policy.rules()),
-                describe(recipe.reviewer()),
-                describe(recipe.helper()),
+                count(policy == null ? spec.rules() : policy.rules()),
+                describe(spec.reviewer()),
+                describe(spec.helper()),
                 secrets,
                 degraded.stream().map(masker::text).toList());
     }
@@ -90,8 +90,8 @@ final class Stocktaking {
 
     private void countSecrets() {
         hold("the agent", () -> plan.transport() instanceof Agent own ? secretsOf(own) : 0);
-        recipe.mcpServers().forEach(server -> hold("MCP server " + server.name(), () -> secretsOf(server)));
-        ReviewerSettings reviewer = recipe.reviewer();
+        spec.mcpServers().forEach(server -> hold("MCP server " + server.name(), () -> secretsOf(server)));
+        ReviewerSettings reviewer = spec.reviewer();
         if (reviewer.enabled()) {
             McpSettings server = reviewer.server();
             hold(
@@ -100,8 +100,8 @@ final class Stocktaking {
                             ? secretsOf(reviewer.agent())
                             : secretsOf(server.resolve(workbench.secrets())));
         }
-        if (recipe.helper().enabled()) {
-            hold("the helper", () -> secretsOf(recipe.helper().agent()));
+        if (spec.helper().enabled()) {
+            hold("the helper", () -> secretsOf(spec.helper().agent()));
         }
     }
 
@@ -119,13 +119,13 @@ final class Stocktaking {
     private int secretsOf(@Nullable String agentName) {
         return agentName == null || agentName.equals("demo")
                 ? 0
-                : secretsOf(workbench.agency().find(agentName));
+                : secretsOf(workbench.catalogue().find(agentName));
     }
 
     /** Those of its entry, and the keys that it is known to read from the environment. */
     private int secretsOf(Agent holder) {
         Set<String> names = new HashSet<>();
-        AgentSettings entry = workbench.agency().settingsOf(holder);
+        AgentSettings entry = workbench.catalogue().settingsOf(holder);
         if (entry != null) {
             entry.env(workbench.secrets()).forEach((name, value) -> {
                 if (!masker.text(value).equals(value)) {
@@ -164,7 +164,7 @@ final class Stocktaking {
 
     /** ACP v2 has no methods for them. */
     private List<String> providers() {
-        Switches switches = recipe.switches();
+        Switches switches = spec.switches();
         List<String> served = new ArrayList<>();
         if (agent == null || agent.protocol() == 1) {
             served.addAll(switches.readFiles() ? List.of("read files") : List.of());

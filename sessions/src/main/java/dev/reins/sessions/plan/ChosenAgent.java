@@ -8,12 +8,12 @@ import dev.reins.client.transport.AgentCommand;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.client.transport.Transport;
 import dev.reins.sessions.Workbench;
-import dev.reins.store.history.Launch;
+import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.history.SavedSession;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.UsageException;
-import dev.reins.store.remote.Destination;
-import dev.reins.store.remote.Reach;
+import dev.reins.store.remote.RemoteOptions;
+import dev.reins.store.remote.RemoteUrl;
 import dev.reins.store.settings.AgentSettings;
 import dev.reins.testkit.demo.DemoAgent;
 import java.nio.file.Files;
@@ -23,27 +23,29 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** An agent to start, and the form in which a session remembers it. */
-public record ChosenAgent(Launch launch, Transport transport) {
+public record ChosenAgent(AgentIdentity launch, Transport transport) {
     static final String DEMO = "demo";
 
-    static ChosenAgent of(Wish.Who who, Reach reach, Workbench workbench) {
-        if (who instanceof Wish.Who.Again again) {
+    static ChosenAgent of(SessionRequest.AgentRef who, RemoteOptions reach, Workbench workbench) {
+        if (who instanceof SessionRequest.AgentRef.Resolved again) {
             String id = again.launch().id();
             return id == null || currentName(id, workbench).equals(id)
                     ? new ChosenAgent(again.launch(), again.transport())
                     : named(id, reach, workbench);
-        } else if (who instanceof Wish.Who.Command command) {
+        } else if (who instanceof SessionRequest.AgentRef.ByCommand command) {
             return bare(command.argv(), Path.of("").toAbsolutePath(), workbench);
-        } else if (who instanceof Wish.Who.Url typed) {
-            Destination place = reach.at(typed.url(), workbench.surroundings().env());
-            return at(place, place.withToken(workbench.surroundings()), workbench);
+        } else if (who instanceof SessionRequest.AgentRef.ByUrl typed) {
+            RemoteUrl place = reach.at(typed.url(), workbench.environment().env());
+            return at(place, place.withToken(workbench.environment()), workbench);
         }
-        return who instanceof Wish.Who.Named named ? named(named.name(), reach, workbench) : demo(workbench);
+        return who instanceof SessionRequest.AgentRef.Named named
+                ? named(named.name(), reach, workbench)
+                : demo(workbench);
     }
 
-    private static ChosenAgent at(Destination place, RemoteAgent agent, Workbench workbench) {
-        String kept = workbench.surroundings().masker().text(place.kept());
-        return new ChosenAgent(new Launch(null, List.of(), null, kept, roomBeside(kept, agent)), agent);
+    private static ChosenAgent at(RemoteUrl place, RemoteAgent agent, Workbench workbench) {
+        String kept = workbench.masker().text(place.kept());
+        return new ChosenAgent(new AgentIdentity(null, List.of(), null, kept, roomBeside(kept, agent)), agent);
     }
 
     /** A URL with a query names its room itself. */
@@ -52,7 +54,7 @@ public record ChosenAgent(Launch launch, Transport transport) {
     }
 
     public static ChosenAgent named(String name, Workbench workbench) {
-        return named(name, Reach.USUAL, workbench);
+        return named(name, RemoteOptions.USUAL, workbench);
     }
 
     /** A flag or a live session may have a name from before a renaming. One that still finds an agent means that. */
@@ -66,31 +68,32 @@ public record ChosenAgent(Launch launch, Transport transport) {
             return name;
         }
         try {
-            workbench.agency().listed(name);
+            workbench.catalogue().listed(name);
             return name;
         } catch (UsageException | AcpException gone) {
             return now;
         }
     }
 
-    static ChosenAgent named(String asked, Reach reach, Workbench workbench) {
+    static ChosenAgent named(String asked, RemoteOptions reach, Workbench workbench) {
         String name = currentName(asked, workbench);
         AgentSettings own = workbench.settings().agents().get(name);
         AgentSettings.RemoteAddress remote = own == null ? null : own.remote();
         if (remote != null) {
-            RemoteAgent agent = remote.reach(reach, workbench.secrets(), workbench.surroundings());
-            return new ChosenAgent(new Launch(name, List.of(), null, null, roomBeside(remote.url(), agent)), agent);
+            RemoteAgent agent = remote.reach(reach, workbench.secrets(), workbench.environment());
+            return new ChosenAgent(
+                    new AgentIdentity(name, List.of(), null, null, roomBeside(remote.url(), agent)), agent);
         }
         if (name.equals(DEMO) && !workbench.settings().agents().containsKey(DEMO)) {
             return demo(workbench);
         }
-        Agent agent = workbench.agency().find(name);
-        return new ChosenAgent(Launch.named(agent.id()), agent);
+        Agent agent = workbench.catalogue().find(name);
+        return new ChosenAgent(AgentIdentity.named(agent.id()), agent);
     }
 
     /** The agent that a session was with. */
-    static ChosenAgent of(SavedSession session, Reach reach, Workbench workbench) {
-        Launch launch = session.header().agent();
+    static ChosenAgent of(SavedSession session, RemoteOptions reach, Workbench workbench) {
+        AgentIdentity launch = session.header().agent();
         String url = launch.url();
         if (url != null) {
             return atSaved(url, session, reach, workbench);
@@ -115,22 +118,22 @@ public record ChosenAgent(Launch launch, Transport transport) {
     }
 
     /** A journal can come from anywhere, so the URL in it gets no token. */
-    private static ChosenAgent atSaved(String url, SavedSession session, Reach reach, Workbench workbench) {
-        Surroundings around = workbench.surroundings();
+    private static ChosenAgent atSaved(String url, SavedSession session, RemoteOptions reach, Workbench workbench) {
+        ProcessEnvironment around = workbench.environment();
         if (!session.header().agent().isComplete()) {
             throw new UsageException("The URL of session " + session.shortId()
                     + " held a secret, which was not saved. Give it again with --url.");
-        } else if (Destination.hasToken(around)) {
+        } else if (RemoteUrl.hasToken(around)) {
             around.warnings()
                     .accept(
                             "REINS_TOKEN goes only to a URL on the command line. If this session's server needs it, add --url "
                                     + AgentCommand.of(url) + ".");
         }
-        Destination place = reach.at(url, around.env());
+        RemoteUrl place = reach.at(url, around.env());
         return at(place, place.withHeaders(Map.of(), around), workbench);
     }
 
-    static boolean worksHere(Transport transport, @Nullable AgentSettings entry, Reach reach) {
+    static boolean worksHere(Transport transport, @Nullable AgentSettings entry, RemoteOptions reach) {
         return reach.localWorkspace() || (entry != null ? entry.localWorkspace() : !(transport instanceof RemoteAgent));
     }
 
@@ -140,14 +143,14 @@ public record ChosenAgent(Launch launch, Transport transport) {
 
     private static ChosenAgent demo(Workbench workbench) {
         return new ChosenAgent(
-                Launch.named(DEMO),
-                DemoAgent.inProcess(workbench.surroundings().folders().demo()));
+                AgentIdentity.named(DEMO),
+                DemoAgent.inProcess(workbench.folders().demo()));
     }
 
     private static ChosenAgent bare(List<String> argv, Path directory, Workbench workbench) {
         return new ChosenAgent(
-                new Launch(null, workbench.surroundings().masker().arguments(argv), directory.toString()),
-                workbench.agency().bare(AgentCommand.of(argv).withCwd(directory)));
+                new AgentIdentity(null, workbench.masker().arguments(argv), directory.toString()),
+                workbench.catalogue().bare(AgentCommand.of(argv).withCwd(directory)));
     }
 
     /** What the settings say of it. */
@@ -156,32 +159,32 @@ public record ChosenAgent(Launch launch, Transport transport) {
             return workbench.settings().agents().get(launch.id());
         }
         return launch.id() != null && transport instanceof Agent agent
-                ? workbench.agency().settingsOf(agent)
+                ? workbench.catalogue().settingsOf(agent)
                 : null;
     }
 
-    public Plan.Kinship kinshipWith(SavedSession session, Workbench workbench) {
-        Launch earlier = session.header().agent();
+    public SessionPlan.AgentMatch matchWith(SavedSession session, Workbench workbench) {
+        AgentIdentity earlier = session.header().agent();
         if (launch.isSameAgent(earlier)) {
-            return Plan.Kinship.SAME;
+            return SessionPlan.AgentMatch.SAME;
         } else if (earlier.id() != null && runs(workbench.settings().agents().get(earlier.id()), launch, workbench)) {
-            return Plan.Kinship.SAME;
+            return SessionPlan.AgentMatch.SAME;
         } else if (launch.id() == null
                 || earlier.url() != null
                 || (earlier.id() == null && earlier.command().isEmpty())) {
-            return Plan.Kinship.UNKNOWN;
+            return SessionPlan.AgentMatch.UNKNOWN;
         }
         boolean same = earlier.id() == null
                 ? runs(settings(workbench), earlier, workbench)
                 : isCalled(earlier.id(), workbench);
-        return same ? Plan.Kinship.SAME : Plan.Kinship.OTHER;
+        return same ? SessionPlan.AgentMatch.SAME : SessionPlan.AgentMatch.OTHER;
     }
 
     /** Whether an entry of the settings has the very command that was given bare. */
-    private static boolean runs(@Nullable AgentSettings entry, Launch bare, Workbench workbench) {
+    private static boolean runs(@Nullable AgentSettings entry, AgentIdentity bare, Workbench workbench) {
         return entry != null
                 && !bare.command().isEmpty()
-                && workbench.surroundings().masker().arguments(entry.argv()).equals(bare.command());
+                && workbench.masker().arguments(entry.argv()).equals(bare.command());
     }
 
     /** An agent has aliases, and a registry can bring another id for it. */
@@ -189,7 +192,7 @@ public record ChosenAgent(Launch launch, Transport transport) {
         try {
             return name.equals(launch.id())
                     || (!name.equals(DEMO)
-                            && workbench.agency().listed(name).id().equals(launch.id()));
+                            && workbench.catalogue().listed(name).id().equals(launch.id()));
         } catch (UsageException | AcpException gone) {
             return false;
         }

@@ -12,11 +12,11 @@ import dev.reins.store.history.SavedSession;
  * @param briefed whether that agent gets a briefing
  * @param text the briefing, or else why there is none
  */
-public record HandOver(Plan plan, boolean briefed, String text) {
+public record HandOver(SessionPlan plan, boolean briefed, String text) {
     /** The plan has to name a saved session. */
-    public static HandOver of(Plan plan, History history) {
+    public static HandOver of(SessionPlan plan, History history) {
         SavedSession saved = requireNonNull(plan.saved());
-        return plan.readsProse()
+        return plan.takesBriefing()
                 ? new HandOver(
                         plan,
                         true,

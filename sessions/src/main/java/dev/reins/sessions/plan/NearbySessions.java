@@ -1,7 +1,7 @@
 package dev.reins.sessions.plan;
 
 import dev.reins.sessions.Workbench;
-import dev.reins.sessions.undo.Places;
+import dev.reins.sessions.undo.SnapshotPaths;
 import dev.reins.sessions.worktrees.Worktrees;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.home.ProjectRoot;
@@ -29,8 +29,8 @@ public final class NearbySessions {
     private final Map<String, Integer> distances = new HashMap<>();
 
     public NearbySessions(Path folder, Workbench workbench) {
-        this.folder = Places.real(folder.toAbsolutePath());
-        this.userHome = workbench.surroundings().userHome();
+        this.folder = SnapshotPaths.real(folder.toAbsolutePath());
+        this.userHome = workbench.environment().userHome();
         this.workTree = ProjectRoot.workTree(this.folder, userHome);
         this.worktrees = new Worktrees(workbench).list();
     }
@@ -68,12 +68,12 @@ public final class NearbySessions {
     }
 
     private int distanceOfWorkspace(Path workspace) {
-        int nearest = distanceOfFolder(Places.real(workspace));
+        int nearest = distanceOfFolder(SnapshotPaths.real(workspace));
         for (Worktrees.Known known : worktrees) {
             Path top = known.tree().path();
             if (workspace.startsWith(top)) {
                 Path original = known.tree().origin().resolve(top.relativize(workspace));
-                nearest = Math.min(nearest, distanceOfFolder(Places.real(original)));
+                nearest = Math.min(nearest, distanceOfFolder(SnapshotPaths.real(original)));
             }
         }
         return nearest;

@@ -9,11 +9,11 @@ import dev.reins.client.model.McpServer;
 import dev.reins.client.model.SessionSetup;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.sessions.Workbench;
-import dev.reins.store.history.Header;
+import dev.reins.store.history.JournalHeader;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.input.Spelling;
 import dev.reins.store.input.UsageException;
-import dev.reins.store.remote.Reach;
+import dev.reins.store.remote.RemoteOptions;
 import dev.reins.store.settings.AgentSettings;
 import dev.reins.store.settings.HelperSettings;
 import dev.reins.store.settings.ReviewerSettings;
@@ -41,47 +41,50 @@ public final class Planner {
     }
 
     /** Whether the wish, with the settings, leaves open which agent to start. */
-    public boolean lacksAgent(Wish wish) {
-        Template template =
-                wish.agent() == null && wish.session() instanceof Wish.Which.Fresh ? template(wish, true) : null;
-        return wish.agent() == null
-                && wish.session() instanceof Wish.Which.Fresh
-                && wish.copy() == Wish.Copy.NO
+    public boolean lacksAgent(SessionRequest request) {
+        Template template = request.agent() == null && request.session() instanceof SessionRequest.SessionRef.Fresh
+                ? template(request, true)
+                : null;
+        return request.agent() == null
+                && request.session() instanceof SessionRequest.SessionRef.Fresh
+                && request.copy() == SessionRequest.CopyMode.NO
                 && (template == null || template.agent() == null)
                 && workbench.settings().defaultAgent() == null;
     }
 
-    public Plan plan(Wish wish) {
-        return plan(wish, true);
+    public SessionPlan plan(SessionRequest request) {
+        return plan(request, true);
     }
 
     /** For a call that opens no session, and so needs no reviewer, no MCP server and none of their secrets. */
-    public Plan planErrand(Wish wish) {
-        return plan(wish, false);
+    public SessionPlan planAgentCall(SessionRequest request) {
+        return plan(request, false);
     }
 
-    private Plan plan(Wish wish, boolean withServers) {
+    private SessionPlan plan(SessionRequest request, boolean withServers) {
         Settings global = workbench.settings();
         List<String> shortfalls = new ArrayList<>();
-        ChosenAgent chosen = wish.agent() == null ? null : ChosenAgent.of(wish.agent(), wish.reach(), workbench);
-        SavedSession saved = new SessionFinder(workbench, Path.of("")).find(wish, chosen);
+        ChosenAgent chosen =
+                request.agent() == null ? null : ChosenAgent.of(request.agent(), request.reach(), workbench);
+        SavedSession saved = new SessionFinder(workbench, Path.of("")).find(request, chosen);
         // A session goes on in its room, and a copy of it does not.
-        Reach reach = saved == null || wish.copy() != Wish.Copy.NO
-                ? wish.reach()
-                : wish.reach().orIn(saved.header().agent().room());
-        if (wish.agent() != null
-                && !Objects.equals(reach.seat().room(), wish.reach().seat().room())
+        RemoteOptions reach = saved == null || request.copy() != SessionRequest.CopyMode.NO
+                ? request.reach()
+                : request.reach().orIn(saved.header().agent().room());
+        if (request.agent() != null
+                && !Objects.equals(reach.seat().room(), request.reach().seat().room())
                 && requireNonNull(chosen)
                         .launch()
                         .isSameAgent(requireNonNull(saved).header().agent())) {
-            chosen = ChosenAgent.of(wish.agent(), reach, workbench);
+            chosen = ChosenAgent.of(request.agent(), reach, workbench);
         }
-        if (saved == null && wish.copy() != Wish.Copy.NO) {
+        if (saved == null && request.copy() != SessionRequest.CopyMode.NO) {
             throw new UsageException("Only a saved session can be forked. Name one with --session or --continue.");
         }
-        Header.TemplateUsed earlier =
-                saved == null || wish.template() != null ? null : saved.header().template();
-        Template template = earlier != null ? stillThere(earlier, shortfalls) : template(wish, saved == null);
+        JournalHeader.TemplateUsed earlier = saved == null || request.template() != null
+                ? null
+                : saved.header().template();
+        Template template = earlier != null ? stillThere(earlier, shortfalls) : template(request, saved == null);
         boolean lost = earlier != null && template == null;
         Settings settings = template == null ? global : global.under(template);
         if (chosen == null) {
@@ -89,63 +92,68 @@ public final class Planner {
                     ? ChosenAgent.of(saved, reach, workbench)
                     : ChosenAgent.named(defaultAgent(template), reach, workbench);
         }
-        if (!(chosen.transport() instanceof RemoteAgent) && !wish.reach().seat().isEmpty()) {
+        if (!(chosen.transport() instanceof RemoteAgent)
+                && !request.reach().seat().isEmpty()) {
             throw new UsageException(
                     "A room is on a hub. Name that with --url, or with --agent if it is in the settings.");
         }
-        Plan.Kinship kinship = saved == null ? Plan.Kinship.OTHER : chosen.kinshipWith(saved, workbench);
-        Path cwd = wish.cwd() != null
-                ? wish.cwd()
+        SessionPlan.AgentMatch kinship =
+                saved == null ? SessionPlan.AgentMatch.OTHER : chosen.matchWith(saved, workbench);
+        Path cwd = request.cwd() != null
+                ? request.cwd()
                 : Path.of(saved == null ? "" : saved.header().cwd()).toAbsolutePath();
 
         AgentSettings entry = chosen.settings(workbench);
         boolean local = ChosenAgent.worksHere(chosen.transport(), entry, reach);
         if (local) {
-            Roots.require(wish);
+            SessionRoots.require(request);
         }
         // The general MCP servers have this machine's commands and its user's secrets.
         boolean takesServers = withServers && !lost && (local || (template != null && template.mcpServers() != null));
-        int usualProtocol = saved != null && kinship == Plan.Kinship.SAME
+        int usualProtocol = saved != null && kinship == SessionPlan.AgentMatch.SAME
                 ? saved.header().protocol()
                 : entry == null ? 1 : entry.protocol();
         List<McpServer> servers = !takesServers || settings.mcpServers().isEmpty()
                 ? List.of()
                 : new UsableServers(workbench.secrets(), SessionSetup.in(cwd).cwd(), local ? chosen.transport() : null)
                         .among(settings.mcpServers(), why -> warn(shortfalls, why));
-        String approve =
-                wish.approve() != null ? wish.approve() : lost ? "ask" : requireNonNullElse(settings.approve(), "ask");
-        Recipe recipe = new Recipe(
+        String approve = request.approve() != null
+                ? request.approve()
+                : lost ? "ask" : requireNonNullElse(settings.approve(), "ask");
+        AgentProcessSpec spec = new AgentProcessSpec(
                 chosen.launch(),
                 entry,
-                requireNonNullElse(wish.protocol(), usualProtocol),
+                requireNonNullElse(request.protocol(), usualProtocol),
                 servers,
                 local
-                        ? Roots.present(Roots.wanted(wish, saved, settings, cwd), why -> warn(shortfalls, why))
-                        : List.copyOf(Roots.wanted(wish, saved, Settings.none(), cwd)),
+                        ? SessionRoots.present(
+                                SessionRoots.wanted(request, saved, settings, cwd), why -> warn(shortfalls, why))
+                        : List.copyOf(SessionRoots.wanted(request, saved, Settings.none(), cwd)),
                 local ? settings.switches() : new Switches(false, false, false),
                 !withServers && approve.equals("review") ? "ask" : approve,
-                rules(settings, entry, lost, cwd, workbench.surroundings().userHome()),
+                rules(settings, entry, lost, cwd, workbench.environment().userHome()),
                 reviewer(settings, template, entry),
                 lost || (chosen.isInRoom() && settings.helper().agent() == null)
                         ? HelperSettings.OFF
                         : settings.helper(),
                 template == null
                         ? earlier
-                        : new Header.TemplateUsed(template.id(), template.version(), template.fingerprint()));
-        if (withServers && recipe.approve().equals("review")) {
-            requireReviewer(recipe, workbench);
+                        : new JournalHeader.TemplateUsed(template.id(), template.version(), template.fingerprint()));
+        if (withServers && spec.approve().equals("review")) {
+            requireReviewer(spec, workbench);
         }
-        List<Path> kept = new ArrayList<>(recipe.directories());
-        kept.retainAll(Roots.wanted(wish, saved, global, cwd));
-        Map<String, String> defaults =
-                kinship == Plan.Kinship.OTHER && entry != null && !chosen.isInRoom() ? entry.options() : Map.of();
-        boolean keepsOwn = kinship != Plan.Kinship.OTHER && isUnchanged(template, earlier);
-        Map<String, String> asked = askedOptions(wish, keepsOwn ? null : template, chosen, kinship);
+        List<Path> kept = new ArrayList<>(spec.directories());
+        kept.retainAll(SessionRoots.wanted(request, saved, global, cwd));
+        Map<String, String> defaults = kinship == SessionPlan.AgentMatch.OTHER && entry != null && !chosen.isInRoom()
+                ? entry.options()
+                : Map.of();
+        boolean keepsOwn = kinship != SessionPlan.AgentMatch.OTHER && isUnchanged(template, earlier);
+        Map<String, String> asked = askedOptions(request, keepsOwn ? null : template, chosen, kinship);
         Set<String> onlyDefaults = new HashSet<>(defaults.keySet());
         onlyDefaults.removeAll(asked.keySet());
-        return new Plan(
-                wish,
-                recipe,
+        return new SessionPlan(
+                request,
+                spec,
                 chosen.transport(),
                 cwd,
                 kept,
@@ -181,12 +189,12 @@ public final class Planner {
         return general.under(entry.reviewer());
     }
 
-    private @Nullable Template template(Wish wish, boolean fresh) {
+    private @Nullable Template template(SessionRequest request, boolean fresh) {
         Map<String, Template> templates = workbench.settings().templates();
-        String id = wish.template() != null || !fresh
-                ? wish.template()
+        String id = request.template() != null || !fresh
+                ? request.template()
                 : workbench.settings().defaultTemplate();
-        if (Wish.NO_TEMPLATE.equals(id)) {
+        if (SessionRequest.NO_TEMPLATE.equals(id)) {
             return null;
         } else if (id != null && workbench.template(id) == null) {
             throw new UsageException("There is no template \"" + id + "\". " + Spelling.hint(id, templates.keySet())
@@ -198,7 +206,7 @@ public final class Planner {
     }
 
     /** A template may have been there to narrow a session, so without it the session gets the least. */
-    private @Nullable Template stillThere(Header.TemplateUsed used, List<String> shortfalls) {
+    private @Nullable Template stillThere(JournalHeader.TemplateUsed used, List<String> shortfalls) {
         Template template = workbench.settings().templates().get(used.id());
         String began = "The session used the template " + used.id() + " (version " + used.version() + "), which ";
         if (template == null) {
@@ -230,21 +238,22 @@ public final class Planner {
     }
 
     /** A session that goes on under the template that it had keeps its own last options, which may be others by now. */
-    private static boolean isUnchanged(@Nullable Template template, Header.@Nullable TemplateUsed earlier) {
+    private static boolean isUnchanged(@Nullable Template template, JournalHeader.@Nullable TemplateUsed earlier) {
         return template != null && earlier != null && template.fingerprint().equals(earlier.fingerprint());
     }
 
     /** The options of the template and the wish. A template's values mean nothing to another agent. */
     private Map<String, String> askedOptions(
-            Wish wish, @Nullable Template template, ChosenAgent chosen, Plan.Kinship kinship) {
+            SessionRequest request, @Nullable Template template, ChosenAgent chosen, SessionPlan.AgentMatch kinship) {
         Map<String, String> values = new LinkedHashMap<>();
         if (template != null
                 && (template.agent() == null
-                        ? wish.session() instanceof Wish.Which.Fresh || kinship != Plan.Kinship.OTHER
+                        ? request.session() instanceof SessionRequest.SessionRef.Fresh
+                                || kinship != SessionPlan.AgentMatch.OTHER
                         : chosen.isCalled(template.agent(), workbench))) {
             values.putAll(template.options());
         }
-        values.putAll(wish.options());
+        values.putAll(request.options());
         return values;
     }
 
@@ -261,12 +270,12 @@ public final class Planner {
 
     private void warn(List<String> shortfalls, String message) {
         shortfalls.add(message);
-        workbench.surroundings().warnings().accept(message);
+        workbench.warn(message);
     }
 
     /** Finds the mistakes that can be found without starting anything. */
-    public static ReviewerSettings requireReviewer(Recipe recipe, Workbench workbench) {
-        ReviewerSettings reviewer = recipe.reviewer();
+    public static ReviewerSettings requireReviewer(AgentProcessSpec spec, Workbench workbench) {
+        ReviewerSettings reviewer = spec.reviewer();
         try {
             if (reviewer.enabled() && reviewer.server() != null) {
                 reviewer.server().resolve(workbench.secrets());

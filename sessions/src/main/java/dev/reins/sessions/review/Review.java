@@ -39,7 +39,7 @@ public final class Review implements Reviewer, AutoCloseable {
                 : new Judge<>(
                         new Standby<>(() -> new McpConnection(
                                 server.resolve(workbench.secrets()),
-                                workbench.surroundings().addedEnv())),
+                                workbench.environment().addedEnv())),
                         (mcp, payload) -> mcp.call(settings.tool(), payload.arguments()));
     }
 
@@ -51,7 +51,7 @@ public final class Review implements Reviewer, AutoCloseable {
     public static List<String> toolsOf(McpServer server, Duration patience, Workbench workbench)
             throws InterruptedException {
         try (var standby = new Standby<>(
-                () -> new McpConnection(server, workbench.surroundings().addedEnv()))) {
+                () -> new McpConnection(server, workbench.environment().addedEnv()))) {
             return standby.use(patience, McpConnection::tools);
         }
     }
@@ -73,10 +73,10 @@ public final class Review implements Reviewer, AutoCloseable {
         if (!settings.enabled()) {
             throw new AcpException("It is turned off by review_agent in the settings.");
         }
-        Masker masker = workbench.surroundings().masker();
+        Masker masker = workbench.masker();
         try {
-            Payload payload = new Payload(
-                    request, settings.model(), workbench.surroundings().clock().instant(), masker);
+            Payload payload =
+                    new Payload(request, settings.model(), workbench.clock().instant(), masker);
             return Verdicts.read(masker.text(judge.ask(payload, settings)), payload.fromAgent());
         } catch (AcpException e) {
             throw new AcpException(masker.text(e.reason()), e);

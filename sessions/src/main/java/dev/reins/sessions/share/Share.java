@@ -15,7 +15,7 @@ public interface Share extends AutoCloseable {
      *
      * @throws dev.reins.store.input.UsageException if that reach is unsafe or incomplete
      */
-    Invitation start(Reach reach);
+    Invitation start(ShareAddress address);
 
     /** Sends the guests away, and ends their link for good. */
     void stop();

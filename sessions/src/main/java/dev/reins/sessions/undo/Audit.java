@@ -6,7 +6,7 @@ import dev.reins.changes.Ledger;
 import dev.reins.changes.RecordedTurn;
 import dev.reins.sessions.Workbench;
 import dev.reins.store.history.SavedSession;
-import dev.reins.store.history.Typed;
+import dev.reins.store.history.UserContent;
 import java.time.Instant;
 import java.util.List;
 
@@ -21,7 +21,7 @@ public final class Audit {
 
     /** An auditor that has read all of it. */
     public static Auditor read(Workbench workbench, SavedSession session) {
-        Auditor auditor = new Auditor(Typed::text);
+        Auditor auditor = new Auditor(UserContent::text);
         workbench.history().visit(session, auditor::read);
         addChanges(auditor, new Ledgers(workbench), session, Instant.MAX);
         return auditor;

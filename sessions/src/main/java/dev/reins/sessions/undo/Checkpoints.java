@@ -16,7 +16,7 @@ import dev.reins.client.model.TurnResult;
 import dev.reins.sessions.Workbench;
 import dev.reins.store.history.Journal;
 import dev.reins.store.history.RevertNote;
-import dev.reins.store.history.Typed;
+import dev.reins.store.history.UserContent;
 import dev.reins.store.input.UsageException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -36,7 +36,7 @@ public final class Checkpoints implements Hook, AutoCloseable {
      *
      * @param total the files that have to be read; 0 while that is not known
      */
-    public record Underway(long startNanos, int done, int total) {
+    public record RunningSnapshot(long startNanos, int done, int total) {
         public Duration elapsed() {
             return Duration.ofNanos(System.nanoTime() - startNanos);
         }
@@ -54,7 +54,7 @@ public final class Checkpoints implements Hook, AutoCloseable {
     private final Supplier<List<UnreportedRevert>> inherited;
     private final boolean tellsAgent;
     private volatile @Nullable Thread preparing;
-    private volatile @Nullable Underway underway;
+    private volatile @Nullable RunningSnapshot underway;
     private volatile @Nullable Changes latest;
 
     // The hooks' own, which are called one at a time.
@@ -94,7 +94,7 @@ public final class Checkpoints implements Hook, AutoCloseable {
                 session,
                 journal,
                 ledgers.open(savedId, workspace),
-                workbench.surroundings().warnings(),
+                workbench::warn,
                 () -> ledgers.offerAsSeed(savedId, workspace),
                 () -> ledgers.untold(journal.origin(), workspace),
                 tellsAgent);
@@ -118,7 +118,7 @@ public final class Checkpoints implements Hook, AutoCloseable {
         return ledger;
     }
 
-    public @Nullable Underway underway() {
+    public @Nullable RunningSnapshot underway() {
         return underway;
     }
 
@@ -128,7 +128,7 @@ public final class Checkpoints implements Hook, AutoCloseable {
     }
 
     /** Undoes or redoes, and notes that in the conversation if it was done. */
-    public RestoreResult rewind(Rewinding wish) {
+    public RestoreResult rewind(RewindRequest wish) {
         Activity activity = session.state().activity();
         if (activity == Activity.RUNNING || activity == Activity.NEEDS_USER || underway != null) {
             throw new UsageException("Files cannot be reverted or restored during a turn. Wait for it, or stop it.");
@@ -144,7 +144,8 @@ public final class Checkpoints implements Hook, AutoCloseable {
     @Override
     public Prompt beforePrompt(Session session, int turn, Prompt prompt) {
         expect(turn);
-        List<UnreportedRevert> untold = !tellsAgent || failed == turn || Typed.isCommand(prompt) ? List.of() : untold();
+        List<UnreportedRevert> untold =
+                !tellsAgent || failed == turn || UserContent.isCommand(prompt) ? List.of() : untold();
         noted = !untold.isEmpty();
         if (!noted) {
             return prompt;
@@ -169,11 +170,11 @@ public final class Checkpoints implements Hook, AutoCloseable {
 
     private void expect(int turn) {
         long start = System.nanoTime();
-        underway = new Underway(start, 0, 0);
+        underway = new RunningSnapshot(start, 0, 0);
         expected = 0;
         failed = 0;
         try {
-            ledger.expectTurn((done, total) -> underway = new Underway(start, done, total));
+            ledger.expectTurn((done, total) -> underway = new RunningSnapshot(start, done, total));
             expected = turn;
         } catch (ChangesException e) {
             fail(turn, e);
@@ -207,7 +208,7 @@ public final class Checkpoints implements Hook, AutoCloseable {
             return;
         }
         begun = false;
-        underway = new Underway(System.nanoTime(), 0, 0);
+        underway = new RunningSnapshot(System.nanoTime(), 0, 0);
         try {
             Changes changes = ledger.endTurn();
             latest = changes;

@@ -10,12 +10,12 @@ import dev.reins.changes.UnreportedRevert;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.sessions.Workbench;
-import dev.reins.store.history.Header;
 import dev.reins.store.history.History;
-import dev.reins.store.history.Past;
+import dev.reins.store.history.JournalHeader;
+import dev.reins.store.history.RestoredSession;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.home.Folders;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,7 +32,7 @@ public final class Ledgers {
     public Ledgers(Workbench workbench) {
         this.workbench = workbench;
         this.history = workbench.history();
-        this.folders = workbench.surroundings().folders();
+        this.folders = workbench.folders();
     }
 
     /** Why no snapshots are taken in a workspace, and how to have them; null if they are. */
@@ -58,7 +58,7 @@ public final class Ledgers {
                     return true;
                 });
             } catch (ChangesException e) {
-                workbench.surroundings().warnings().accept(String.valueOf(e.getMessage()));
+                workbench.warn(String.valueOf(e.getMessage()));
             }
         }
         return ledger;
@@ -78,17 +78,17 @@ public final class Ledgers {
     }
 
     /** Undoes or redoes in a saved session. It fails if the session is open. */
-    public RestoreResult rewind(SavedSession session, Rewinding wish) {
+    public RestoreResult rewind(SavedSession session, RewindRequest wish) {
         return rewind(session, Path.of(session.header().cwd()), wish);
     }
 
     /** The same, for a workspace that may have moved. */
-    public RestoreResult rewind(SavedSession session, Path workspace, Rewinding wish) {
-        Places.requireStillThere(workspace);
+    public RestoreResult rewind(SavedSession session, Path workspace, RewindRequest wish) {
+        SnapshotPaths.requireStillThere(workspace);
         RestoreResult result = history.unlessOpen(
                 session,
                 () -> wish.on(open(session.id(), workspace), () -> {
-                    Past past = history.readQuietly(session.id());
+                    RestoredSession past = history.readQuietly(session.id());
                     return past == null ? 0 : past.playback().turnNumber();
                 }));
         if (result == null) {
@@ -99,12 +99,12 @@ public final class Ledgers {
     }
 
     /** The session that another is a copy of; null if there is none, or it was deleted. */
-    public @Nullable SavedSession original(Header.@Nullable Origin origin) {
+    public @Nullable SavedSession original(JournalHeader.@Nullable Origin origin) {
         return origin == null ? null : history.describe(origin.session());
     }
 
     /** The reverts in this workspace that the original's agent was not told of. */
-    List<UnreportedRevert> untold(Header.@Nullable Origin origin, Path workspace) {
+    List<UnreportedRevert> untold(JournalHeader.@Nullable Origin origin, Path workspace) {
         SavedSession original = original(origin);
         try {
             return original != null && SavedSession.in(workspace).test(original)
@@ -120,15 +120,15 @@ public final class Ledgers {
     }
 
     Ledger open(String sessionId, Path workspace) {
-        Surroundings surroundings = workbench.surroundings();
-        List<Path> ours = new ArrayList<>(surroundings.outputs());
+        ProcessEnvironment environment = workbench.environment();
+        List<Path> ours = new ArrayList<>(environment.outputs());
         ours.addAll(List.of(folders.data(), folders.cache()));
         Ledger.LedgerOptions options = new Ledger.LedgerOptions(
                 workbench.settings().snapshots().maxFileBytes(),
                 ours,
                 markers(),
-                surroundings.env(),
-                surroundings.clock());
+                environment.env(),
+                environment.clock());
         return Ledger.open(history.snapshots(sessionId), workspace, options, seed(workspace));
     }
 

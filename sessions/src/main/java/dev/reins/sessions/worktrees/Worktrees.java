@@ -49,8 +49,8 @@ public final class Worktrees {
 
     public Worktrees(Workbench workbench) {
         this.workbench = workbench;
-        this.folder = workbench.surroundings().folders().worktrees();
-        this.env = workbench.surroundings().env();
+        this.folder = workbench.folders().worktrees();
+        this.env = workbench.environment().env();
     }
 
     /** Makes a worktree of the workspace's current commit, on a branch of its own. */
@@ -196,6 +196,6 @@ public final class Worktrees {
     }
 
     private void warn(String message) {
-        workbench.surroundings().warnings().accept(message);
+        workbench.warn(message);
     }
 }

@@ -38,7 +38,7 @@ class CommandHooksTest {
         String log = shell("cat >>events", "");
         Crew crew = open("'turn_ended': " + log + ", 'needs_user': [" + log + "]");
         try (crew) {
-            crew.desk.workbench.surroundings().masker().remember("hunter2-hunter2");
+            crew.desk.workbench.masker().remember("hunter2-hunter2");
             crew.grants("echo $(touch ran) hunter2-hunter2");
         }
 

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.reins.sessions.Crew;
 import dev.reins.sessions.Desk;
-import dev.reins.sessions.plan.Plan;
+import dev.reins.sessions.plan.AgentProcessSpec;
 import dev.reins.sessions.plan.Planner;
-import dev.reins.sessions.plan.Recipe;
-import dev.reins.sessions.plan.Wish;
+import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.input.UsageException;
 import java.nio.file.Path;
 import java.util.List;
@@ -28,14 +28,14 @@ class ApprovalTest {
         return new Crew(home, settings, false).open(template, approve, Crew::runsPrompts, (_, _) -> {});
     }
 
-    private Recipe recipe(String settings, String agent, String template) {
+    private AgentProcessSpec recipe(String settings, String agent, String template) {
         try (Crew crew = new Crew(home, settings, false)) {
-            Wish.Who who = new Wish.Who.Named(agent);
+            SessionRequest.AgentRef who = new SessionRequest.AgentRef.Named(agent);
             return new Planner(crew.desk.workbench)
-                    .plan(new Wish(
+                    .plan(new SessionRequest(
                             who,
-                            new Wish.Which.Fresh(),
-                            Wish.Copy.NO,
+                            new SessionRequest.SessionRef.Fresh(),
+                            SessionRequest.CopyMode.NO,
                             null,
                             template,
                             home,
@@ -43,7 +43,7 @@ class ApprovalTest {
                             Map.of(),
                             "review",
                             true))
-                    .recipe();
+                    .spec();
         }
     }
 
@@ -81,8 +81,11 @@ class ApprovalTest {
     @Test
     void anErrandNeedsNoReviewer() {
         try (Crew crew = new Crew(home, "'permissions': {'mode': 'review'}", false)) {
-            Plan plan = new Planner(crew.desk.workbench)
-                    .planErrand(Desk.wish(new Wish.Who.Demo(), new Wish.Which.Fresh(), Wish.Copy.NO));
+            SessionPlan plan = new Planner(crew.desk.workbench)
+                    .planAgentCall(Desk.wish(
+                            new SessionRequest.AgentRef.Demo(),
+                            new SessionRequest.SessionRef.Fresh(),
+                            SessionRequest.CopyMode.NO));
 
             assertThat(crew.live.add(plan).process().connect().name()).isNotEmpty();
         }

@@ -27,7 +27,7 @@ class SettingsWatchTest {
             SettingsWatch settings = crew.live.settings();
 
             write("{'default_agent': 'x', 'permissions': {'mode': 'all', 'allow': [{'command': 'ls'}]}}");
-            settings.takeUp();
+            settings.reload();
 
             assertThat(List.of(crew.grants("ls"), crew.grants("make"))).containsExactly(true, false);
             assertThat(crew.desk.workbench.settings().defaultAgent()).isEqualTo("x");
@@ -42,10 +42,10 @@ class SettingsWatchTest {
             crew.open(null, "ask", Crew::runsPrompts, (_, _) -> {});
             SettingsWatch settings = crew.live.settings();
             write("{'permissions': {'allow': [{'command': 'ls', 'project': '" + home + "'}]}}");
-            settings.takeUp();
+            settings.reload();
             assertThat(crew.grants("ls")).isTrue();
 
-            crew.session.process().companions.renewRules(crew.open.session(), other);
+            crew.session.process().sideAgents.renewRules(crew.open.session(), other);
             crew.session.setApproval("reads");
             assertThat(List.of(crew.grants("ls"), crew.grants("make"))).containsOnly(false);
         }
@@ -58,18 +58,18 @@ class SettingsWatchTest {
             SettingsWatch settings = crew.live.settings();
 
             write("");
-            settings.look();
+            settings.poll();
             assertThat(crew.grants("rm x")).isFalse();
 
             write("{'permissions': ");
-            settings.look();
-            settings.look();
+            settings.poll();
+            settings.poll();
             assertThat(crew.grants("rm x")).isFalse();
             assertThat(crew.desk.warnings).anyMatch(warning -> warning.contains("earlier settings hold"));
 
             write("{}");
-            settings.look();
-            settings.look();
+            settings.poll();
+            settings.poll();
             assertThat(crew.grants("rm x")).isTrue();
         }
     }
@@ -81,7 +81,7 @@ class SettingsWatchTest {
             SettingsWatch settings = crew.live.settings();
 
             write("{'permissions': {'allow': [{'command': 'make'}]}}");
-            settings.takeUp();
+            settings.reload();
 
             assertThat(crew.grants("make")).isFalse();
             crew.session.setApproval("all");

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.reins.client.json.Json;
 import dev.reins.sessions.Desk;
 import dev.reins.sessions.plan.Planner;
-import dev.reins.sessions.plan.Wish;
-import dev.reins.store.history.Launch;
+import dev.reins.sessions.plan.SessionRequest;
+import dev.reins.store.history.AgentIdentity;
 import dev.reins.testkit.ScriptedAgent;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -40,10 +40,10 @@ class SwitchesTest {
             }
             peer.end();
         });
-        Wish wish = new Wish(
-                new Wish.Who.Again(Launch.named("test"), agent),
-                new Wish.Which.Fresh(),
-                Wish.Copy.NO,
+        SessionRequest request = new SessionRequest(
+                new SessionRequest.AgentRef.Resolved(AgentIdentity.named("test"), agent),
+                new SessionRequest.SessionRef.Fresh(),
+                SessionRequest.CopyMode.NO,
                 null,
                 null,
                 home,
@@ -52,7 +52,7 @@ class SwitchesTest {
                 "all",
                 true);
 
-        desk.turn(new Planner(desk.workbench).plan(wish), "go");
+        desk.turn(new Planner(desk.workbench).plan(request), "go");
         assertThat(Path.of(file)).isNotEmptyFile();
     }
 }

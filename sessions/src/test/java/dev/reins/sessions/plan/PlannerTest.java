@@ -39,13 +39,25 @@ class PlannerTest {
         desk = new Desk(home);
     }
 
-    private Plan plan(Wish.Who agent, Wish.Which which, String template, Path cwd) {
+    private SessionPlan plan(
+            SessionRequest.AgentRef agent, SessionRequest.SessionRef which, String template, Path cwd) {
         return new Planner(desk.workbench)
-                .plan(new Wish(agent, which, Wish.Copy.NO, null, template, cwd, List.of(), Map.of(), null, true));
+                .plan(new SessionRequest(
+                        agent,
+                        which,
+                        SessionRequest.CopyMode.NO,
+                        null,
+                        template,
+                        cwd,
+                        List.of(),
+                        Map.of(),
+                        null,
+                        true));
     }
 
     private String demoTurn(String template, Path cwd) {
-        Plan plan = plan(new Wish.Who.Demo(), new Wish.Which.Fresh(), template, cwd);
+        SessionPlan plan =
+                plan(new SessionRequest.AgentRef.Demo(), new SessionRequest.SessionRef.Fresh(), template, cwd);
         OpenSession open;
         try (SessionHost live = desk.live()) {
             open = live.add(plan).openNow();
@@ -58,16 +70,17 @@ class PlannerTest {
     void aTemplateChoosesTheAgentTheServersTheApprovalModeAndTheOptions() throws IOException {
         settings(REVIEW);
 
-        Plan plan = plan(null, new Wish.Which.Fresh(), "review", home);
-        assertThat(plan.recipe().agent().id()).isEqualTo("demo");
-        assertThat(plan.recipe().mcpServers()).extracting(McpServer::name).containsExactly("db");
-        assertThat(plan.recipe().approve()).isEqualTo("reads");
+        SessionPlan plan = plan(null, new SessionRequest.SessionRef.Fresh(), "review", home);
+        assertThat(plan.spec().agent().id()).isEqualTo("demo");
+        assertThat(plan.spec().mcpServers()).extracting(McpServer::name).containsExactly("db");
+        assertThat(plan.spec().approve()).isEqualTo("reads");
         assertThat(plan.options()).isEqualTo(Map.of("mode", "plan"));
 
-        Plan other = plan(new Wish.Who.Named("a"), new Wish.Which.Fresh(), "review", home);
+        SessionPlan other =
+                plan(new SessionRequest.AgentRef.Named("a"), new SessionRequest.SessionRef.Fresh(), "review", home);
         assertThat(other.options()).isEmpty();
-        assertThat(other.recipe().protocol()).isEqualTo(2);
-        assertThatThrownBy(() -> plan(null, new Wish.Which.Fresh(), "reveiw", home))
+        assertThat(other.spec().protocol()).isEqualTo(2);
+        assertThatThrownBy(() -> plan(null, new SessionRequest.SessionRef.Fresh(), "reveiw", home))
                 .hasMessageContaining("Did you mean review?");
     }
 
@@ -80,8 +93,9 @@ class PlannerTest {
                                 "unset": {"command": "sh", "env": {"K": "${NOT_SET}"}}, "inner": {"type": "acp"}, "bad": 1}}""");
         desk = new Desk(home);
 
-        Plan near = plan(new Wish.Who.Named("near"), new Wish.Which.Fresh(), null, home);
-        assertThat(near.recipe().mcpServers()).singleElement().isInstanceOfSatisfying(McpServer.Stdio.class, shell -> {
+        SessionPlan near =
+                plan(new SessionRequest.AgentRef.Named("near"), new SessionRequest.SessionRef.Fresh(), null, home);
+        assertThat(near.spec().mcpServers()).singleElement().isInstanceOfSatisfying(McpServer.Stdio.class, shell -> {
             assertThat(shell.command()).matches("/.*/sh");
             assertThat(shell.args()).containsExactly(home.toString());
         });
@@ -90,8 +104,9 @@ class PlannerTest {
                 .extracting(warning -> warning.replaceFirst("The MCP server (\\w+) is left out.*", "$1"))
                 .containsExactly("gone", "unset", "inner", "bad");
 
-        Plan far = plan(new Wish.Who.Named("far"), new Wish.Which.Fresh(), "all", home);
-        assertThat(far.recipe().mcpServers())
+        SessionPlan far =
+                plan(new SessionRequest.AgentRef.Named("far"), new SessionRequest.SessionRef.Fresh(), "all", home);
+        assertThat(far.spec().mcpServers())
                 .extracting(server -> ((McpServer.Stdio) server).command())
                 .containsExactly("sh", "not-here");
     }
@@ -99,8 +114,8 @@ class PlannerTest {
     @Test
     void aResumedSessionReportsAChangedTemplateAndGetsTheLeastWithoutOne() throws IOException {
         settings(REVIEW);
-        Wish.Which saved = new Wish.Which.ById(demoTurn("review", home));
-        assertThat(plan(null, saved, null, null).recipe().approve()).isEqualTo("reads");
+        SessionRequest.SessionRef saved = new SessionRequest.SessionRef.ById(demoTurn("review", home));
+        assertThat(plan(null, saved, null, null).spec().approve()).isEqualTo("reads");
         assertThat(desk.warnings).isEmpty();
 
         settings(REVIEW.replace("plan", "review"));
@@ -108,7 +123,7 @@ class PlannerTest {
         assertThat(desk.warnings).singleElement().asString().contains("review", "changed");
 
         settings("");
-        Recipe least = plan(null, saved, null, null).recipe();
+        AgentProcessSpec least = plan(null, saved, null, null).spec();
         assertThat(least.mcpServers()).isEmpty();
         assertThat(least.approve()).isEqualTo("ask");
         assertThat(desk.warnings).singleElement().asString().contains("review", "missing");
@@ -116,11 +131,11 @@ class PlannerTest {
 
     private Session withDefaults(String defaults, Map<String, String> flags, SessionHost live) throws IOException {
         Files.writeString(home.resolve("config.json"), "{\"agents\": {\"a\": {\"command\": \"a\", " + defaults + "}}}");
-        Plan plan = new Planner(new Desk(home).workbench)
-                .plan(new Wish(
-                        new Wish.Who.Named("a"),
-                        new Wish.Which.Fresh(),
-                        Wish.Copy.NO,
+        SessionPlan plan = new Planner(new Desk(home).workbench)
+                .plan(new SessionRequest(
+                        new SessionRequest.AgentRef.Named("a"),
+                        new SessionRequest.SessionRef.Fresh(),
+                        SessionRequest.CopyMode.NO,
                         null,
                         null,
                         home,
@@ -128,15 +143,15 @@ class PlannerTest {
                         flags,
                         null,
                         false));
-        Plan demo = plan(new Wish.Who.Demo(), new Wish.Which.Fresh(), null, home);
-        LocalSession session = live.add(new Plan(
-                demo.wish(),
-                demo.recipe(),
+        SessionPlan demo = plan(new SessionRequest.AgentRef.Demo(), new SessionRequest.SessionRef.Fresh(), null, home);
+        LocalSession session = live.add(new SessionPlan(
+                demo.request(),
+                demo.spec(),
                 demo.transport(),
                 home,
                 List.of(),
                 null,
-                demo.kinship(),
+                demo.agentMatch(),
                 plan.options(),
                 plan.defaults(),
                 List.of()));
@@ -166,11 +181,20 @@ class PlannerTest {
         }
     }
 
-    private String latestFrom(Path folder, Wish.Who agent) {
-        Wish wish = new Wish(
-                agent, new Wish.Which.Latest(), Wish.Copy.NO, null, null, null, List.of(), Map.of(), null, true);
-        ChosenAgent chosen = agent == null ? null : ChosenAgent.of(agent, wish.reach(), desk.workbench);
-        return new SessionFinder(desk.workbench, folder).find(wish, chosen).id();
+    private String latestFrom(Path folder, SessionRequest.AgentRef agent) {
+        SessionRequest request = new SessionRequest(
+                agent,
+                new SessionRequest.SessionRef.Latest(),
+                SessionRequest.CopyMode.NO,
+                null,
+                null,
+                null,
+                List.of(),
+                Map.of(),
+                null,
+                true);
+        ChosenAgent chosen = agent == null ? null : ChosenAgent.of(agent, request.reach(), desk.workbench);
+        return new SessionFinder(desk.workbench, folder).find(request, chosen).id();
     }
 
     private Path repository(String name) throws IOException {
@@ -188,17 +212,17 @@ class PlannerTest {
         String older = demoTurn(null, one);
         String inOne = demoTurn(null, one);
         demoTurn(null, Files.createDirectory(home.resolve("two")));
-        Wish.Which last = new Wish.Which.Latest();
+        SessionRequest.SessionRef last = new SessionRequest.SessionRef.Latest();
 
         assertThat(plan(null, last, null, Files.createSymbolicLink(home.resolve("link"), one)))
-                .extracting(plan -> plan.saved().id(), Plan::kinship)
-                .containsExactly(inOne, Plan.Kinship.SAME);
+                .extracting(plan -> plan.saved().id(), SessionPlan::agentMatch)
+                .containsExactly(inOne, SessionPlan.AgentMatch.SAME);
         assertThatThrownBy(() -> plan(null, last, null, home)).hasMessageContaining("to continue in " + home);
-        assertThatThrownBy(() -> latestFrom(one, new Wish.Who.Named("b")))
+        assertThatThrownBy(() -> latestFrom(one, new SessionRequest.AgentRef.Named("b")))
                 .hasMessageContaining("--session " + SavedSession.shortId(inOne));
-        assertThat(plan(new Wish.Who.Named("b"), new Wish.Which.ById(inOne), null, null))
-                .extracting(Plan::cwd, Plan::kinship)
-                .containsExactly(one, Plan.Kinship.OTHER);
+        assertThat(plan(new SessionRequest.AgentRef.Named("b"), new SessionRequest.SessionRef.ById(inOne), null, null))
+                .extracting(SessionPlan::cwd, SessionPlan::agentMatch)
+                .containsExactly(one, SessionPlan.AgentMatch.OTHER);
 
         desk.history.archive(desk.history.find(inOne), true);
         assertThat(latestFrom(one, null)).isEqualTo(older);

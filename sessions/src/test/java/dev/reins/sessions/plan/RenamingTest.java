@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.client.json.Json;
 import dev.reins.sessions.Workbench;
-import dev.reins.sessions.host.Companions;
-import dev.reins.store.history.Header;
-import dev.reins.store.history.Launch;
+import dev.reins.sessions.host.SideAgents;
+import dev.reins.store.history.AgentIdentity;
+import dev.reins.store.history.JournalHeader;
 import dev.reins.store.home.Folders;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.masking.Masker;
 import dev.reins.store.settings.SavedRule;
 import dev.reins.store.settings.editor.SettingsEditor;
@@ -32,7 +32,7 @@ class RenamingTest {
             """;
 
     private Path folder;
-    private Surroundings surroundings;
+    private ProcessEnvironment environment;
     private Workbench workbench;
     private SettingsEditor editor;
 
@@ -46,7 +46,7 @@ class RenamingTest {
                         .setExecutable(true))
                 .isTrue();
         Map<String, String> env = Map.of("REINS_HOME", folder.toString(), "PATH", bin + ":/usr/bin:/bin");
-        surroundings = new Surroundings(
+        environment = new ProcessEnvironment(
                 Folders.of(env, folder),
                 env,
                 Map.of(),
@@ -56,7 +56,7 @@ class RenamingTest {
                 Clock.systemUTC(),
                 new Masker(env),
                 _ -> {});
-        Files.writeString(surroundings.settingsFile(), """
+        Files.writeString(environment.settingsFile(), """
                 {"default_agent": "a",
                  "agents": {"a": {"command": "agent-a", "permissions": {"allow": [{"command": "make"}]}},
                             "b": {"command": "agent-b", "review_agent": {"agent": "a"}},
@@ -64,8 +64,8 @@ class RenamingTest {
                  "permissions": {"review_agent": {"agent": "a"}}, "assistant_agent": {"agent": "a"},
                  "templates": {"t": {"agent": "a", "assistant_agent": {"agent": "a"},
                                      "permissions": {"allow": [{"command": "ls"}], "review_agent": {"agent": "a"}}}}}""");
-        workbench = new Workbench(surroundings);
-        editor = new SettingsEditor(surroundings, workbench.secrets(), "claude"::equals, SavedRule::toString);
+        workbench = new Workbench(environment);
+        editor = new SettingsEditor(environment, workbench.secrets(), "claude"::equals, SavedRule::toString);
     }
 
     private void edit(String form, String name, Json changes) {
@@ -84,11 +84,12 @@ class RenamingTest {
         edit(form, from, Json.object("$name", to));
     }
 
-    private Wish wish(Wish.Who agent, Wish.Which which, String template) {
-        return new Wish(agent, which, Wish.Copy.NO, null, template, folder, List.of(), Map.of(), null, true);
+    private SessionRequest wish(SessionRequest.AgentRef agent, SessionRequest.SessionRef which, String template) {
+        return new SessionRequest(
+                agent, which, SessionRequest.CopyMode.NO, null, template, folder, List.of(), Map.of(), null, true);
     }
 
-    private String savedSession(String id, String agent, Header.TemplateUsed template) throws IOException {
+    private String savedSession(String id, String agent, JournalHeader.TemplateUsed template) throws IOException {
         Path journal = workbench.history().journal(id);
         Files.createDirectories(journal.getParent());
         Json header = Json.object("format", "reins-journal", "version", 1, "cwd", folder.toString())
@@ -103,8 +104,8 @@ class RenamingTest {
     }
 
     /** As a later process would. */
-    private Plan resume(String id) {
-        return new Planner(new Workbench(surroundings)).plan(wish(null, new Wish.Which.ById(id), null));
+    private SessionPlan resume(String id) {
+        return new Planner(new Workbench(environment)).plan(wish(null, new SessionRequest.SessionRef.ById(id), null));
     }
 
     @Test
@@ -113,13 +114,13 @@ class RenamingTest {
         String ofB = savedSession("bbbbbbbbbbbbbbbb", "b", null);
 
         rename("agents", "a", "spare");
-        assertThat(Files.readString(surroundings.settingsFile())).doesNotContain("\"a\"");
+        assertThat(Files.readString(environment.settingsFile())).doesNotContain("\"a\"");
         rename("agents", "b", "a");
         rename("agents", "spare", "b");
 
-        assertThat(resume(ofA).recipe().entry().argv()).containsExactly("agent-a");
-        assertThat(resume(ofB).recipe().entry().argv()).containsExactly("agent-b");
-        assertThat(resume(ofA).kinship()).isEqualTo(Plan.Kinship.SAME);
+        assertThat(resume(ofA).spec().entry().argv()).containsExactly("agent-a");
+        assertThat(resume(ofB).spec().entry().argv()).containsExactly("agent-b");
+        assertThat(resume(ofA).agentMatch()).isEqualTo(SessionPlan.AgentMatch.SAME);
         assertThat(workbench.history().find(ofA).agent()).isEqualTo("b");
     }
 
@@ -129,50 +130,51 @@ class RenamingTest {
 
         edit("agents", "claude", Json.object("$name", "mine", "type", "command", "command", "other"));
 
-        assertThat(workbench.history().find(id).header().agent()).isEqualTo(Launch.named("claude"));
+        assertThat(workbench.history().find(id).header().agent()).isEqualTo(AgentIdentity.named("claude"));
     }
 
     @Test
     void sessionsKeepTheirTemplateAndItsRulesWithNoWordOfAChange() throws IOException {
-        Plan live = new Planner(workbench).plan(wish(new Wish.Who.Named("a"), new Wish.Which.Fresh(), "t"));
-        Companions companions = new Companions(live, workbench);
-        String id = savedSession("aaaaaaaaaaaaaaaa", "a", live.recipe().template());
+        SessionPlan live = new Planner(workbench)
+                .plan(wish(new SessionRequest.AgentRef.Named("a"), new SessionRequest.SessionRef.Fresh(), "t"));
+        SideAgents sideAgents = new SideAgents(live, workbench);
+        String id = savedSession("aaaaaaaaaaaaaaaa", "a", live.spec().template());
 
         rename("agents", "a", "work");
         rename("templates", "t", "calm");
         rename("agents", "b", "a");
 
         assertThat(resume(id).shortfalls()).isEmpty();
-        assertThat(resume(id).recipe().template().id()).isEqualTo("calm");
-        assertThat(companions.currentRules(live.cwd()))
+        assertThat(resume(id).spec().template().id()).isEqualTo("calm");
+        assertThat(sideAgents.currentRules(live.cwd()))
                 .hasSize(2)
-                .isEqualTo(live.recipe().rules());
+                .isEqualTo(live.spec().rules());
     }
 
     @Test
     void theFlagsOfARunningHubStillFindWhatTheyNamed() {
-        Wish flags = wish(new Wish.Who.Named("a"), new Wish.Which.Fresh(), "t");
-        Plan live = new Planner(workbench).plan(flags);
+        SessionRequest flags = wish(new SessionRequest.AgentRef.Named("a"), new SessionRequest.SessionRef.Fresh(), "t");
+        SessionPlan live = new Planner(workbench).plan(flags);
 
         rename("agents", "a", "work");
         rename("templates", "t", "calm");
 
-        for (Wish earlier : List.of(flags, live.another())) {
-            Recipe recipe = new Planner(workbench).plan(earlier).recipe();
-            assertThat(List.of(recipe.agent().id(), recipe.template().id())).containsExactly("work", "calm");
+        for (SessionRequest earlier : List.of(flags, live.requestAnother())) {
+            AgentProcessSpec spec = new Planner(workbench).plan(earlier).spec();
+            assertThat(List.of(spec.agent().id(), spec.template().id())).containsExactly("work", "calm");
         }
     }
 
     @Test
     void theSignInAndTheLastChoicesMove() throws IOException {
-        workbench.agency().logins().keep(workbench.agency().find("a"), Map.of("API_KEY", "hush"));
-        Path choices = surroundings.folders().data().resolve("choices.json");
+        workbench.catalogue().logins().keep(workbench.catalogue().find("a"), Map.of("API_KEY", "hush"));
+        Path choices = environment.folders().data().resolve("choices.json");
         Files.writeString(
                 choices, "{\"format\": \"reins-choices\", \"version\": 1, \"agents\": {\"a\": {\"model\": \"big\"}}}");
 
         rename("agents", "a", "work");
 
-        assertThat(workbench.agency().find("work").hasVariable("API_KEY")).isTrue();
+        assertThat(workbench.catalogue().find("work").hasVariable("API_KEY")).isTrue();
         assertThat(folder.resolve("keychain").toFile().list()).containsExactly("login_work_API_KEY");
         assertThat(Json.parse(Files.readString(choices)).get("agents"))
                 .isEqualTo(Json.object("work", Json.object("model", "big")));

@@ -70,7 +70,7 @@ public final class Briefing {
         if (entry instanceof Entry.ToolCall call) {
             return "\n[Tool, " + cut(call.status() + ": " + call.title(), MAX_TOOL_CHARS) + "]\n";
         } else if (entry instanceof Entry.Message message && message.role() != Entry.Message.Role.THOUGHT) {
-            String text = Typed.text(message).strip();
+            String text = UserContent.text(message).strip();
             return text.isEmpty()
                     ? ""
                     : (message.role() == Entry.Message.Role.USER ? "\nUser: " : "\nAgent: ")

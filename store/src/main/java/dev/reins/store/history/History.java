@@ -6,7 +6,7 @@ import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.system.LockFile;
 import dev.reins.client.system.PrivateFiles;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.journal.JournalReader;
 import dev.reins.store.settings.StorageLimits;
@@ -31,12 +31,12 @@ public final class History {
     private static final int MAX_NAMED = 5;
 
     private final File sessions;
-    private final Surroundings surroundings;
+    private final ProcessEnvironment environment;
     private @Nullable Trash trash;
 
-    public History(Surroundings surroundings) {
-        this.sessions = surroundings.folders().data().resolve("sessions").toFile();
-        this.surroundings = surroundings;
+    public History(ProcessEnvironment environment) {
+        this.sessions = environment.folders().data().resolve("sessions").toFile();
+        this.environment = environment;
     }
 
     /** Every session, the latest first. One that cannot be read is left out with a warning. */
@@ -85,7 +85,7 @@ public final class History {
 
     private void leaveOut(String id, Exception e) {
         if (folder(id).isThere()) {
-            surroundings
+            environment
                     .warnings()
                     .accept("The session " + id + " is left out: "
                             + (e instanceof IOException cause ? PrivateFiles.cause(cause) + "." : e.getMessage()));
@@ -135,20 +135,20 @@ public final class History {
 
     /** Reads a session as far as it is written, with a warning if lines are damaged. If the snapshots have turns that the
      * journal lost, the next turn is numbered after those. */
-    public Past read(SavedSession session) {
+    public RestoredSession read(SavedSession session) {
         Playback playback = new Playback();
         Path journal = folder(session.id()).journal().toPath();
-        List<Ruling> rulings = new ArrayList<>();
+        List<PermissionRecord> rulings = new ArrayList<>();
         // A running session writes a turn to its journal first, so the snapshots are read first.
         int lastTurn = Ledger.lastTurn(snapshots(session.id()));
-        JournalReader.Reading reading = attempt("read", session.id(), () -> play(journal, playback, rulings));
-        playback.add(JournalAppender.lastTurn(surroundings.clock().instant(), lastTurn));
+        JournalReader.ReadResult reading = attempt("read", session.id(), () -> play(journal, playback, rulings));
+        playback.add(JournalAppender.lastTurn(environment.clock().instant(), lastTurn));
         if (reading.damaged() > 0) {
-            surroundings
+            environment
                     .warnings()
                     .accept(JournalReader.skipped(reading.damaged(), journal) + " The rest of the session is whole.");
         }
-        return new Past(session, playback, rulings, reading.end(), lastTurn);
+        return new RestoredSession(session, playback, rulings, reading.end(), lastTurn);
     }
 
     /** Shows a visitor the session's records, as far as they are written. */
@@ -162,14 +162,14 @@ public final class History {
     }
 
     /** As {@link #read}, with no word of damaged lines; null if the session is gone or, with a warning, cannot be read. */
-    public @Nullable Past readQuietly(String id) {
+    public @Nullable RestoredSession readQuietly(String id) {
         SavedSession session = describe(id);
         Playback playback = new Playback();
-        List<Ruling> rulings = new ArrayList<>();
+        List<PermissionRecord> rulings = new ArrayList<>();
         try {
             return session == null
                     ? null
-                    : new Past(
+                    : new RestoredSession(
                             session,
                             playback,
                             rulings,
@@ -182,11 +182,11 @@ public final class History {
         }
     }
 
-    private static JournalReader.Reading play(Path journal, Playback playback, List<Ruling> rulings)
+    private static JournalReader.ReadResult play(Path journal, Playback playback, List<PermissionRecord> rulings)
             throws IOException {
         return JournalReader.read(journal, record -> {
             playback.add(record);
-            Ruling ruling = Ruling.in(record, playback);
+            PermissionRecord ruling = PermissionRecord.in(record, playback);
             if (ruling != null) {
                 rulings.add(ruling);
             }
@@ -194,19 +194,19 @@ public final class History {
     }
 
     /** A place for a new session, which starts with the records of {@code copied} if that is given. */
-    public Journal begin(Header header, @Nullable Past copied) {
+    public Journal begin(JournalHeader header, @Nullable RestoredSession copied) {
         SessionFolder folder =
                 folder(HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()));
-        Journal.Start start = copied == null
-                ? new Journal.Start(null, 0, 0)
-                : new Journal.Start(journal(copied.session().id()), copied.end(), copied.lastTurn());
+        Journal.JournalStart start = copied == null
+                ? new Journal.JournalStart(null, 0, 0)
+                : new Journal.JournalStart(journal(copied.session().id()), copied.end(), copied.lastTurn());
         return new Journal(
                 folder,
                 header.withTitle(
-                        header.title() == null ? null : surroundings.masker().text(header.title())),
+                        header.title() == null ? null : environment.masker().text(header.title())),
                 start,
                 null,
-                surroundings);
+                environment);
     }
 
     /**
@@ -214,16 +214,16 @@ public final class History {
      *
      * @throws AcpException if it is open elsewhere
      */
-    public Journal reopen(SavedSession session, Header header) {
+    public Journal reopen(SavedSession session, JournalHeader header) {
         SessionFolder folder = folder(session.id());
         LockFile lock = attempt("opened", session.id(), folder::lock);
-        Journal.Start start = new Journal.Start(null, 0, Ledger.lastTurn(folder.snapshots()));
-        return new Journal(folder, header, start, lock, surroundings);
+        Journal.JournalStart start = new Journal.JournalStart(null, 0, Ledger.lastTurn(folder.snapshots()));
+        return new Journal(folder, header, start, lock, environment);
     }
 
     /** A blank title gives the session its own back. */
     public void rename(SavedSession session, String title) {
-        mark(session, "title", title.isBlank() ? null : surroundings.masker().text(title.strip()));
+        mark(session, "title", title.isBlank() ? null : environment.masker().text(title.strip()));
     }
 
     public void pin(SavedSession session, boolean pinned) {
@@ -273,7 +273,7 @@ public final class History {
     /** The way to delete a session so that it can be put back. */
     public synchronized Trash trash() {
         if (trash == null) {
-            trash = new Trash(sessions, surroundings.clock());
+            trash = new Trash(sessions, environment.clock());
         }
         return trash;
     }
@@ -285,7 +285,7 @@ public final class History {
 
     /** The prompts that wait in a saved session, for reading. */
     public SavedQueue queue(SavedSession session) {
-        return new SavedQueue(folder(session.id()), surroundings);
+        return new SavedQueue(folder(session.id()), environment);
     }
 
     /** Where a session's snapshots are kept, whether or not it has any. */
@@ -303,11 +303,11 @@ public final class History {
     }
 
     /** Deletes what the limits leave no room for, or with {@code rehearsal} only finds it. */
-    public Pruning prune(StorageLimits limits, boolean rehearsal) {
+    public PruneResult prune(StorageLimits limits, boolean rehearsal) {
         if (!rehearsal) {
             trash().eraseExpired();
         }
-        return new Pruner(this, surroundings).prune(limits, rehearsal);
+        return new Pruner(this, environment).prune(limits, rehearsal);
     }
 
     SessionFolder folder(String id) {

@@ -3,7 +3,7 @@ package dev.reins.store.history;
 import dev.reins.client.Recorder;
 import dev.reins.client.json.Json;
 import dev.reins.client.system.LockFile;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.journal.JournalWriter;
 import dev.reins.store.masking.LiveMasker;
 import java.nio.file.Path;
@@ -20,26 +20,31 @@ public final class Journal implements AutoCloseable {
      * @param copied another journal, of which so many bytes are copied
      * @param lastTurn the highest number that the snapshots have given a turn; 0 if none
      */
-    record Start(@Nullable Path copied, long copiedBytes, int lastTurn) {}
+    record JournalStart(@Nullable Path copied, long copiedBytes, int lastTurn) {}
 
     private final SessionFolder folder;
-    private final Header header;
-    private final Start start;
+    private final JournalHeader header;
+    private final JournalStart start;
     private final JournalFile file;
-    private final Surroundings surroundings;
+    private final ProcessEnvironment environment;
     private volatile @Nullable JournalWriter writer;
     private boolean closed;
 
-    Journal(SessionFolder folder, Header header, Start start, @Nullable LockFile lock, Surroundings surroundings) {
+    Journal(
+            SessionFolder folder,
+            JournalHeader header,
+            JournalStart start,
+            @Nullable LockFile lock,
+            ProcessEnvironment environment) {
         this.folder = folder;
         this.header = header;
         this.start = start;
-        this.file = new JournalFile(folder, lock, surroundings.warnings());
-        this.surroundings = surroundings;
+        this.file = new JournalFile(folder, lock, environment.warnings());
+        this.environment = environment;
     }
 
     /** The session that this one is a copy of, if it is one. */
-    public Header.@Nullable Origin origin() {
+    public JournalHeader.@Nullable Origin origin() {
         return header.origin();
     }
 
@@ -60,7 +65,7 @@ public final class Journal implements AutoCloseable {
         }
         Json fields = header.withAgentSession(agentSessionId).toJson().with("session", id());
         JournalWriter started = JournalWriter.start(
-                new JournalAppender(folder, file, fields, start, surroundings), surroundings.masker());
+                new JournalAppender(folder, file, fields, start, environment), environment.masker());
         writer = started;
         return started;
     }
@@ -83,7 +88,7 @@ public final class Journal implements AutoCloseable {
 
     /** The prompts that were waiting when the session was last open. */
     public SavedQueue queue() {
-        return new SavedQueue(folder, surroundings);
+        return new SavedQueue(folder, environment);
     }
 
     /** Waits until all is written that can be, and gives up the file and the lock. */

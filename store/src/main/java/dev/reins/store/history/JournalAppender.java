@@ -7,10 +7,10 @@ import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.client.transport.Transport;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
+import dev.reins.store.journal.JournalLines;
 import dev.reins.store.journal.JournalReader;
 import dev.reins.store.journal.JournalWriter;
-import dev.reins.store.journal.Lines;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * <p>It also bounds what waits for a disk that fails. Past {@link #MAX_UNWRITTEN_BYTES} it leaves out the agent's output, and
  * past twice that all the rest of the session. So the journal never has a gap in its turns, which would renumber those behind it.
  */
-final class JournalAppender implements JournalWriter.Target {
+final class JournalAppender implements JournalWriter.JournalTarget {
     static final int MAX_UNWRITTEN_BYTES = Math.min(16 << 20, Transport.MAX_FRAME_BYTES / 2);
     private static final long RETRY_NANOS = Duration.ofMillis(250).toNanos();
 
@@ -36,9 +36,9 @@ final class JournalAppender implements JournalWriter.Target {
     private final JournalFile file;
     private final OutputStream out;
     private final Json header;
-    private final Journal.Start start;
-    private final Surroundings surroundings;
-    private Summary summary = new Summary(Json.ABSENT);
+    private final Journal.JournalStart start;
+    private final ProcessEnvironment environment;
+    private JournalSummary summary = new JournalSummary(Json.ABSENT);
     private long lastTry;
     private boolean inTurn;
     private boolean turnEnded;
@@ -46,13 +46,17 @@ final class JournalAppender implements JournalWriter.Target {
     private boolean stopped;
 
     JournalAppender(
-            SessionFolder folder, JournalFile file, Json header, Journal.Start start, Surroundings surroundings) {
+            SessionFolder folder,
+            JournalFile file,
+            Json header,
+            Journal.JournalStart start,
+            ProcessEnvironment environment) {
         this.folder = folder;
         this.file = file;
         this.out = new BufferedOutputStream(file, JournalWriter.BUFFER_BYTES);
         this.header = header;
         this.start = start;
-        this.surroundings = surroundings;
+        this.environment = environment;
     }
 
     /** The record that a session has had at least so many turns, even if its journal lacks the last of them. */
@@ -68,11 +72,11 @@ final class JournalAppender implements JournalWriter.Target {
     public void begin() throws IOException {
         if (file.isSaved()) {
             summary = folder.summary();
-            summary = summary.bytes() <= folder.journal().length() ? summary : new Summary(Json.ABSENT);
+            summary = summary.bytes() <= folder.journal().length() ? summary : new JournalSummary(Json.ABSENT);
             JournalReader.read(folder.journal().toPath(), summary.bytes(), Long.MAX_VALUE, summary);
         }
-        Instant now = surroundings.clock().instant();
-        summary.header(Lines.writeHeader(now, header, out));
+        Instant now = environment.clock().instant();
+        summary.header(JournalLines.writeHeader(now, header, out));
         out.flush();
         if (start.copied() != null) {
             JournalReader.read(start.copied(), 0, start.copiedBytes(), this::write);
@@ -101,14 +105,14 @@ final class JournalAppender implements JournalWriter.Target {
     }
 
     private void append(Traffic record) throws IOException {
-        Lines.write(record, out);
+        JournalLines.write(record, out);
         summary.record(record);
         followTurn(record);
     }
 
     private void tellLoss(Traffic first, String loss) throws IOException {
         String text = loss + ", because too much was waiting for the disk.";
-        surroundings.warnings().accept(text);
+        environment.warnings().accept(text);
         Json notice = Json.object("sessionUpdate", "notice", "severity", "warning", "title", text);
         append(event(first.time(), Json.object("type", "update", "update", notice)));
     }
@@ -128,7 +132,7 @@ final class JournalAppender implements JournalWriter.Target {
 
     /** An error may be that of another call, so the turn stays open, and is synced again when it ends. */
     private void followTurn(Traffic record) {
-        if (Summary.beginsTurn(record)) {
+        if (JournalSummary.beginsTurn(record)) {
             inTurn = true;
         } else if (inTurn) {
             Json json = record.json();
@@ -161,12 +165,12 @@ final class JournalAppender implements JournalWriter.Target {
     public void end(@Nullable IOException failure) {
         try (file) {
             if (failure != null) {
-                surroundings.warnings().accept("The session goes on unsaved: " + PrivateFiles.cause(failure) + ".");
+                environment.warnings().accept("The session goes on unsaved: " + PrivateFiles.cause(failure) + ".");
             } else if (!file.isFailing()) {
                 summary.covers(folder.journal().length());
                 folder.keep(summary);
             } else if (file.isSaved() && file.unwrittenBytes() > 0) {
-                surroundings
+                environment
                         .warnings()
                         .accept("The end of the session " + SavedSession.shortId(folder.id())
                                 + " is lost, because saving did not work again before it was closed.");

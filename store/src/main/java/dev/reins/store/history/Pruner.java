@@ -1,7 +1,7 @@
 package dev.reins.store.history;
 
 import dev.reins.client.system.PrivateFiles;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.settings.StorageLimits;
 import java.io.Closeable;
 import java.io.IOException;
@@ -14,14 +14,14 @@ import java.util.List;
 /** Deletes sessions past their age, then the oldest until the rest fit. A pinned or open one always stays. */
 final class Pruner {
     private final History history;
-    private final Surroundings surroundings;
+    private final ProcessEnvironment environment;
 
-    Pruner(History history, Surroundings surroundings) {
+    Pruner(History history, ProcessEnvironment environment) {
         this.history = history;
-        this.surroundings = surroundings;
+        this.environment = environment;
     }
 
-    Pruning prune(StorageLimits limits, boolean rehearsal) {
+    PruneResult prune(StorageLimits limits, boolean rehearsal) {
         Long maxBytes = limits.maxBytes();
         Duration retention = limits.retention();
         List<SavedSession> oldestFirst = maxBytes == null && retention == null
@@ -32,7 +32,7 @@ final class Pruner {
         for (SavedSession session : maxBytes == null ? List.<SavedSession>of() : oldestFirst) {
             excess += use.add(history.folder(session.id()));
         }
-        Instant now = surroundings.clock().instant();
+        Instant now = environment.clock().instant();
         List<SavedSession> deleted = new ArrayList<>();
         long freed = 0;
         for (SavedSession session : oldestFirst) {
@@ -46,7 +46,7 @@ final class Pruner {
                 }
             }
         }
-        return new Pruning(deleted, freed, Math.max(0, excess - freed));
+        return new PruneResult(deleted, freed, Math.max(0, excess - freed));
     }
 
     /** The session is looked at again under its lock, since it may have been pinned or used since it was listed. */
@@ -64,7 +64,7 @@ final class Pruner {
         } catch (NoSuchFileException deletedByAnother) {
             return true;
         } catch (IOException e) {
-            surroundings
+            environment
                     .warnings()
                     .accept("The session " + listed.shortId() + " cannot be deleted: " + PrivateFiles.cause(e) + ".");
             return false;

@@ -9,7 +9,7 @@ import dev.reins.client.model.Prompt;
 import dev.reins.client.model.Submission;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.home.FileFormat;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.masking.Masker;
 import java.io.IOException;
 import java.net.URI;
@@ -32,11 +32,11 @@ public final class SavedQueue {
     private static final FileFormat FORMAT = new FileFormat("reins-queue", 1);
 
     private final Path file;
-    private final Surroundings surroundings;
+    private final ProcessEnvironment environment;
 
-    SavedQueue(SessionFolder folder, Surroundings surroundings) {
+    SavedQueue(SessionFolder folder, ProcessEnvironment environment) {
         this.file = folder.path().resolve("queue.json");
-        this.surroundings = surroundings;
+        this.environment = environment;
     }
 
     public void keep(List<SavedPrompt> prompts) {
@@ -45,11 +45,11 @@ public final class SavedQueue {
             Prompt prompt = each.prompt();
             saved.add(Json.object(
                     "text",
-                    surroundings.masker().text(prompt.text()),
+                    environment.masker().text(prompt.text()),
                     "attached",
-                    Drafts.attachmentsOf(prompt).stream()
-                            .map(Drafts::addressOf)
-                            .map(surroundings.masker()::text)
+                    PromptParts.attachmentsOf(prompt).stream()
+                            .map(PromptParts::addressOf)
+                            .map(environment.masker()::text)
                             .toList(),
                     "sender",
                     each.sender().name().toLowerCase(Locale.ROOT),
@@ -65,7 +65,7 @@ public final class SavedQueue {
                 PrivateFiles.replace(file, (FORMAT.header().with("prompts", saved) + "\n").getBytes(UTF_8), false);
             }
         } catch (IOException e) {
-            surroundings.warnings().accept("The queue is not saved: " + PrivateFiles.cause(e) + ".");
+            environment.warnings().accept("The queue is not saved: " + PrivateFiles.cause(e) + ".");
         }
     }
 
@@ -74,9 +74,9 @@ public final class SavedQueue {
         List<SavedPrompt> prompts = new ArrayList<>();
         try {
             for (Json saved : FORMAT.read(file).get("prompts").items()) {
-                Prompt prompt = Drafts.prompt(
+                Prompt prompt = PromptParts.prompt(
                         saved.get("text").string(""),
-                        Header.texts(saved.get("attached")).stream()
+                        JournalHeader.texts(saved.get("attached")).stream()
                                 .map(SavedQueue::attachment)
                                 .toList());
                 Sender sender = switch (saved.get("sender").string("")) {
@@ -88,9 +88,9 @@ public final class SavedQueue {
                         new SavedPrompt(prompt, sender, saved.get("needs_edit").isTrue()));
             }
         } catch (FileFormat.TooNew e) {
-            surroundings.warnings().accept("The queue is left out: " + e.getMessage() + ".");
+            environment.warnings().accept("The queue is left out: " + e.getMessage() + ".");
         } catch (IOException | IllegalArgumentException e) {
-            surroundings.warnings().accept("The queue in " + file + " cannot be read.");
+            environment.warnings().accept("The queue in " + file + " cannot be read.");
         }
         return prompts;
     }
@@ -102,9 +102,11 @@ public final class SavedQueue {
 
     private static Content attachment(String address) {
         try {
-            return address.startsWith("file:") ? Drafts.file(Path.of(URI.create(address))) : Drafts.link(address);
+            return address.startsWith("file:")
+                    ? PromptParts.file(Path.of(URI.create(address)))
+                    : PromptParts.link(address);
         } catch (AcpException | IllegalArgumentException gone) {
-            return Drafts.link(address);
+            return PromptParts.link(address);
         }
     }
 }

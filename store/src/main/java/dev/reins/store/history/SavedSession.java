@@ -23,7 +23,7 @@ import java.util.function.Predicate;
  */
 public record SavedSession(
         String id,
-        Header header,
+        JournalHeader header,
         String agentName,
         String title,
         Instant createdAt,
@@ -66,8 +66,8 @@ public record SavedSession(
 
     /** The fields that every listing and export gives. */
     public Json toJson() {
-        Header.TemplateUsed template = header.template();
-        Header.Origin origin = header.origin();
+        JournalHeader.TemplateUsed template = header.template();
+        JournalHeader.Origin origin = header.origin();
         return Json.object(
                 "id", id,
                 "agent", agent(),

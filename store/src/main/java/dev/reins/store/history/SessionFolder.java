@@ -83,10 +83,10 @@ final class SessionFolder {
         if (size == 0) {
             return null;
         }
-        Metadata metadata = Metadata.read(metadata());
-        Summary summary = metadata.summary();
+        SessionMetadata metadata = SessionMetadata.read(metadata());
+        JournalSummary summary = metadata.summary();
         if (summary.bytes() != size) {
-            summary = summary.bytes() < size ? summary : new Summary(Json.ABSENT);
+            summary = summary.bytes() < size ? summary : new JournalSummary(Json.ABSENT);
             long covered = summary.bytes();
             summary.covers(JournalReader.read(journal, covered, size, summary).end());
             if (summary.bytes() != covered) {
@@ -97,11 +97,11 @@ final class SessionFolder {
                 id, metadata, size, attributes.lastModifiedTime().toMillis());
     }
 
-    Summary summary() throws IOException {
-        return Metadata.read(metadata()).summary();
+    JournalSummary summary() throws IOException {
+        return SessionMetadata.read(metadata()).summary();
     }
 
-    void keep(Summary summary) {
+    void keep(JournalSummary summary) {
         try {
             change("summary", summary.toJson(), false);
         } catch (IOException ignored) {
@@ -139,7 +139,7 @@ final class SessionFolder {
 
     private void change(String key, @Nullable Object value, boolean byUser) throws IOException {
         LockFile.<@Nullable Void>locked(path().resolve("meta.lock"), () -> {
-            Metadata old = Metadata.read(metadata());
+            SessionMetadata old = SessionMetadata.read(metadata());
             PrivateFiles.replace(
                     metadata().toPath(), (old.with(key, value) + "\n").getBytes(UTF_8), byUser || old.isPrecious());
             return null;

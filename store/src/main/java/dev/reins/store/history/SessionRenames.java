@@ -23,7 +23,7 @@ public final class SessionRenames {
     public static List<String> mark(History history, Renaming renaming) {
         List<String> failures = new ArrayList<>();
         for (SavedSession session : history.list()) {
-            Header.TemplateUsed template = session.header().template();
+            JournalHeader.TemplateUsed template = session.header().template();
             Renaming own = new Renaming(
                     only(renaming.agents(), session.header().agent().id()),
                     only(renaming.templates(), template == null ? null : template.id()),
@@ -31,7 +31,8 @@ public final class SessionRenames {
             try {
                 if (!own.equals(Renaming.NONE)) {
                     SessionFolder folder = history.folder(session.id());
-                    Json earlier = Metadata.read(folder.metadata()).json().get(KEY);
+                    Json earlier =
+                            SessionMetadata.read(folder.metadata()).json().get(KEY);
                     folder.mark(KEY, Renaming.read(earlier).then(own).toJson());
                 }
             } catch (IOException e) {
@@ -49,14 +50,14 @@ public final class SessionRenames {
     }
 
     /** A journal's header with the names of today. */
-    static Header applied(Header header, Json mark) {
+    static JournalHeader applied(JournalHeader header, Json mark) {
         Renaming renaming = Renaming.read(mark);
-        Launch agent = header.agent();
-        Header.TemplateUsed template = header.template();
-        return new Header(
+        AgentIdentity agent = header.agent();
+        JournalHeader.TemplateUsed template = header.template();
+        return new JournalHeader(
                 agent.id() == null
                         ? agent
-                        : new Launch(
+                        : new AgentIdentity(
                                 renaming.agent(agent.id()),
                                 agent.command(),
                                 agent.directory(),
@@ -68,7 +69,7 @@ public final class SessionRenames {
                 header.additionalDirectories(),
                 template == null
                         ? null
-                        : new Header.TemplateUsed(
+                        : new JournalHeader.TemplateUsed(
                                 renaming.template(template.id()),
                                 template.version(),
                                 renaming.fingerprint(template.fingerprint())),

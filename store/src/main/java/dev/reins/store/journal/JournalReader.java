@@ -29,7 +29,7 @@ public final class JournalReader {
      * @param end the offset after the last whole line
      * @param damaged how many lines could not be read
      */
-    public record Reading(long end, int damaged) {}
+    public record ReadResult(long end, int damaged) {}
 
     private final Path file;
     private final Visitor visitor;
@@ -45,12 +45,12 @@ public final class JournalReader {
      *
      * @throws AcpException if a later Reins wrote it in a format that this one does not know
      */
-    public static Reading read(Path file, Visitor visitor) throws IOException {
+    public static ReadResult read(Path file, Visitor visitor) throws IOException {
         return read(file, 0, Long.MAX_VALUE, visitor);
     }
 
     /** As {@link #read(Path, Visitor)}, between two offsets at which lines start. */
-    public static Reading read(Path file, long from, long to, Visitor visitor) throws IOException {
+    public static ReadResult read(Path file, long from, long to, Visitor visitor) throws IOException {
         return new JournalReader(file, visitor).read(from, to);
     }
 
@@ -59,7 +59,7 @@ public final class JournalReader {
         return (damaged == 1 ? "One damaged line" : damaged + " damaged lines") + " of " + file + " had to be skipped.";
     }
 
-    private Reading read(long from, long to) throws IOException {
+    private ReadResult read(long from, long to) throws IOException {
         byte[] buffer = new byte[32 << 10];
         ByteArrayOutputStream line = new ByteArrayOutputStream();
         long position = from;
@@ -81,21 +81,21 @@ public final class JournalReader {
             }
         }
         boolean whole = take(line.toString(UTF_8));
-        return new Reading(whole ? position : position - line.size(), damaged);
+        return new ReadResult(whole ? position : position - line.size(), damaged);
     }
 
     /** Whether the line could be read. A crash of the system can leave zeros in front of one. */
     private boolean take(String raw) throws IOException {
         String line = (raw.startsWith("\uFEFF") ? raw.substring(1) : raw).trim();
-        Traffic traffic = Lines.read(line);
+        Traffic traffic = JournalLines.read(line);
         if (traffic != null) {
             visitor.record(traffic);
             return true;
         }
-        Json json = Lines.parse(line);
-        if (Lines.FORMAT.name().equals(json.get("format").string())) {
+        Json json = JournalLines.parse(line);
+        if (JournalLines.FORMAT.name().equals(json.get("format").string())) {
             try {
-                visitor.header(Lines.FORMAT.checked(json, file.toString()));
+                visitor.header(JournalLines.FORMAT.checked(json, file.toString()));
             } catch (FileFormat.TooNew e) {
                 throw new AcpException(e.getMessage() + ".", e);
             }

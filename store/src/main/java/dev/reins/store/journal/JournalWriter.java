@@ -32,7 +32,7 @@ public final class JournalWriter implements Recorder.Sink, AutoCloseable {
     public static final int BUFFER_BYTES = 2 * BATCH_CHARS;
 
     /** Where the masked records go. It is called on the writer's thread, and gets no more of them once it has thrown. */
-    public interface Target {
+    public interface JournalTarget {
         /** Writes what comes before the records. */
         void begin() throws IOException;
 
@@ -68,9 +68,9 @@ public final class JournalWriter implements Recorder.Sink, AutoCloseable {
     }
 
     /** What the writer does next. With {@code flush} somebody waits for it, and {@code last} follows the close. */
-    private record Batch(List<Traffic> records, boolean flush, boolean last) {}
+    private record RecordBatch(List<Traffic> records, boolean flush, boolean last) {}
 
-    public static JournalWriter start(Target target, Masker masker) {
+    public static JournalWriter start(JournalTarget target, Masker masker) {
         JournalWriter writer = new JournalWriter(masker);
         Thread.ofPlatform().name("reins-journal").daemon().start(() -> writer.run(target));
         return writer;
@@ -136,7 +136,7 @@ public final class JournalWriter implements Recorder.Sink, AutoCloseable {
         }
     }
 
-    private void run(Target target) {
+    private void run(JournalTarget target) {
         IOException failure = new IOException("Reins has a fault");
         try {
             write(target);
@@ -155,10 +155,10 @@ public final class JournalWriter implements Recorder.Sink, AutoCloseable {
         }
     }
 
-    private void write(Target target) throws IOException, InterruptedException {
+    private void write(JournalTarget target) throws IOException, InterruptedException {
         target.begin();
         long due = target.flush(false);
-        Batch batch;
+        RecordBatch batch;
         do {
             batch = take(due);
             for (Traffic traffic : batch.records()) {
@@ -179,7 +179,7 @@ public final class JournalWriter implements Recorder.Sink, AutoCloseable {
     }
 
     /** The next records, which may be none once {@code due} nanoseconds have passed. */
-    private synchronized Batch take(long due) throws InterruptedException {
+    private synchronized RecordBatch take(long due) throws InterruptedException {
         flushesDone = flushesTaken;
         notifyAll();
         long start = System.nanoTime();
@@ -191,7 +191,7 @@ public final class JournalWriter implements Recorder.Sink, AutoCloseable {
         if (backlogChars < BATCH_CHARS && flushesAsked == flushesTaken && !closed) {
             TimeUnit.NANOSECONDS.timedWait(this, Math.min(left, GATHER_NANOS));
         }
-        Batch batch = new Batch(backlog, flushesAsked > flushesTaken, closed);
+        RecordBatch batch = new RecordBatch(backlog, flushesAsked > flushesTaken, closed);
         flushesTaken = flushesAsked;
         backlog = new ArrayList<>();
         backlogChars = 0;

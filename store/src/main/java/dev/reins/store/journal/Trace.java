@@ -30,15 +30,15 @@ public final class Trace implements Recorder, AutoCloseable {
     public Trace(Path file, Clock clock, Masker masker, Consumer<String> warnings) throws IOException {
         OutputStream out = new BufferedOutputStream(
                 Channels.newOutputStream(PrivateFiles.overwrite(file)), JournalWriter.BUFFER_BYTES);
-        JournalWriter.Target target = new JournalWriter.Target() {
+        JournalWriter.JournalTarget target = new JournalWriter.JournalTarget() {
             @Override
             public void begin() throws IOException {
-                Lines.writeHeader(clock.instant(), Json.object(), out);
+                JournalLines.writeHeader(clock.instant(), Json.object(), out);
             }
 
             @Override
             public void write(Traffic traffic) throws IOException {
-                Lines.write(traffic, out);
+                JournalLines.write(traffic, out);
             }
 
             @Override
@@ -65,7 +65,7 @@ public final class Trace implements Recorder, AutoCloseable {
     public static String line(Traffic traffic) {
         ByteArrayOutputStream line = new ByteArrayOutputStream();
         try {
-            Lines.write(traffic, line);
+            JournalLines.write(traffic, line);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

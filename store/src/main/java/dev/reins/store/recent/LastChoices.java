@@ -8,7 +8,7 @@ import dev.reins.client.model.ConfigOption;
 import dev.reins.client.system.LockFile;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.home.FileFormat;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -33,12 +33,12 @@ public final class LastChoices {
      */
     private static final Set<String> CAUTIOUS_MODES = Set.of("default", "plan", "readonly", "ask", "manual");
 
-    private final Surroundings surroundings;
+    private final ProcessEnvironment environment;
     private final Path file;
 
-    public LastChoices(Surroundings surroundings) {
-        this.surroundings = surroundings;
-        this.file = surroundings.folders().data().resolve("choices.json");
+    public LastChoices(ProcessEnvironment environment) {
+        this.environment = environment;
+        this.file = environment.folders().data().resolve("choices.json");
     }
 
     /**
@@ -65,7 +65,7 @@ public final class LastChoices {
 
     private void change(UnaryOperator<Json> change) {
         try {
-            PrivateFiles.createFolders(surroundings.folders().data());
+            PrivateFiles.createFolders(environment.folders().data());
             LockFile.locked(file.resolveSibling("choices.lock"), () -> {
                 Json all = read();
                 Json changed = change.apply(all);
@@ -75,7 +75,7 @@ public final class LastChoices {
                 return changed;
             });
         } catch (IOException e) {
-            surroundings
+            environment
                     .warnings()
                     .accept("Cannot remember the model, mode and effort in " + file + ": " + PrivateFiles.cause(e)
                             + ". The next session starts with the agent's own.");

@@ -7,7 +7,7 @@ import dev.reins.client.json.Json;
 import dev.reins.client.system.LockFile;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.home.FileFormat;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -38,12 +38,12 @@ public final class PromptHistory {
     /** Past this size, the file is cut to the newest prompts that fill half of it. */
     static final int MOST_BYTES = 2 << 20;
 
-    private final Surroundings surroundings;
+    private final ProcessEnvironment environment;
     private final Path file;
 
-    public PromptHistory(Surroundings surroundings) {
-        this.surroundings = surroundings;
-        this.file = surroundings.folders().data().resolve("prompts.jsonl");
+    public PromptHistory(ProcessEnvironment environment) {
+        this.environment = environment;
+        this.file = environment.folders().data().resolve("prompts.jsonl");
     }
 
     /** Oldest first, with no prompt twice in a row. */
@@ -61,9 +61,9 @@ public final class PromptHistory {
         if (prompt.isBlank() || prompt.length() > LONGEST_PROMPT) {
             return;
         }
-        byte[] line = line(surroundings.masker().text(prompt));
+        byte[] line = line(environment.masker().text(prompt));
         try {
-            PrivateFiles.createFolders(surroundings.folders().data());
+            PrivateFiles.createFolders(environment.folders().data());
             LockFile.locked(file.resolveSibling("prompts.lock"), () -> {
                 checkHeader();
                 try (FileChannel channel = PrivateFiles.open(file, StandardOpenOption.APPEND)) {
@@ -143,7 +143,7 @@ public final class PromptHistory {
     }
 
     private void warn(String verb, IOException failure) {
-        surroundings
+        environment
                 .warnings()
                 .accept("Cannot " + verb + " the prompt history in " + file + ": " + PrivateFiles.cause(failure)
                         + ". Prompts can still be recalled until Reins ends.");

@@ -5,7 +5,7 @@ import dev.reins.client.failure.AcpException;
 import dev.reins.client.system.LockFile;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.history.History;
-import dev.reins.store.history.Past;
+import dev.reins.store.history.RestoredSession;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.home.Folders;
 import dev.reins.store.input.UsageException;
@@ -33,17 +33,17 @@ public final class Search {
      *
      * @throws UsageException if the text has no word
      */
-    public List<Hit> find(String text, int limit) {
-        String query = Words.query(text);
+    public List<SearchHit> find(String text, int limit) {
+        String query = IndexedText.query(text);
         if (query.isEmpty()) {
             throw new UsageException("Give a word to search for, with at least one letter or digit.");
         }
         Map<String, String> snippets = using(index -> index.match(query, limit));
-        List<Hit> hits = new ArrayList<>();
+        List<SearchHit> hits = new ArrayList<>();
         snippets.forEach((id, snippet) -> {
             SavedSession session = history.describe(id);
             if (session != null) {
-                hits.add(new Hit(session, Words.snippet(snippet)));
+                hits.add(new SearchHit(session, IndexedText.snippet(snippet)));
             }
         });
         return hits;
@@ -51,14 +51,14 @@ public final class Search {
 
     /** Takes the words of deleted sessions out of the index, if there is one. */
     public void dropDeleted() {
-        if (Index.isIn(folder)) {
+        if (SearchIndex.isIn(folder)) {
             using(_ -> Map.of());
         }
     }
 
     @FunctionalInterface
     private interface Use {
-        Map<String, String> apply(Index index) throws SQLException;
+        Map<String, String> apply(SearchIndex index) throws SQLException;
     }
 
     private Map<String, String> using(Use use) {
@@ -71,7 +71,7 @@ public final class Search {
                 try {
                     return attempt(use, stamps);
                 } catch (SQLException damaged) {
-                    Index.delete(folder);
+                    SearchIndex.delete(folder);
                 }
                 try {
                     return attempt(use, stamps);
@@ -91,7 +91,7 @@ public final class Search {
 
     private Map<String, String> attempt(Use use, CompletableFuture<Map<String, String>> stamps)
             throws IOException, SQLException {
-        try (Index index = Index.open(folder)) {
+        try (SearchIndex index = SearchIndex.open(folder)) {
             Map<String, String> indexed = index.stamps();
             for (Map.Entry<String, String> session : stamps.join().entrySet()) {
                 if (!session.getValue().equals(indexed.remove(session.getKey()))) {
@@ -106,15 +106,15 @@ public final class Search {
         }
     }
 
-    private void update(Index index, String id, String stamp) throws SQLException {
+    private void update(SearchIndex index, String id, String stamp) throws SQLException {
         index.remove(id);
-        Past past = history.readQuietly(id);
+        RestoredSession past = history.readQuietly(id);
         if (past != null) {
             index.add(
                     id,
                     stamp,
-                    Words.indexed(past.session().title()),
-                    Words.indexed(Words.of(past.playback().state())));
+                    IndexedText.indexed(past.session().title()),
+                    IndexedText.indexed(IndexedText.of(past.playback().state())));
         }
     }
 }

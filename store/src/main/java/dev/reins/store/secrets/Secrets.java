@@ -1,6 +1,6 @@
 package dev.reins.store.secrets;
 
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.masking.Masker;
 import java.time.Duration;
@@ -16,15 +16,15 @@ public final class Secrets {
 
     private static final int LONGEST_NAME = 200;
 
-    private final Surroundings surroundings;
+    private final ProcessEnvironment environment;
     private final @Nullable Keychain given;
 
-    public Secrets(Surroundings surroundings) {
-        this(surroundings, null);
+    public Secrets(ProcessEnvironment environment) {
+        this(environment, null);
     }
 
-    Secrets(Surroundings surroundings, @Nullable Keychain given) {
-        this.surroundings = surroundings;
+    Secrets(ProcessEnvironment environment, @Nullable Keychain given) {
+        this.environment = environment;
         this.given = given;
     }
 
@@ -73,7 +73,7 @@ public final class Secrets {
     /** A variable of Reins' own environment; null if it is not set. It is a secret only by its name or its look. */
     @Nullable
     String variable(String name) {
-        String value = surroundings.env().get(name);
+        String value = environment.env().get(name);
         if (value != null) {
             masker().rememberIfSecret(name, value);
         }
@@ -82,12 +82,12 @@ public final class Secrets {
 
     /** The user's home folder. */
     public String home() {
-        String home = surroundings.env().getOrDefault("HOME", "");
+        String home = environment.env().getOrDefault("HOME", "");
         return home.isEmpty() ? System.getProperty("user.home") : home;
     }
 
     public Masker masker() {
-        return surroundings.masker();
+        return environment.masker();
     }
 
     /** The name, if a secret may have it. The message leaves it out, since a value may have been typed in its place. */
@@ -117,7 +117,7 @@ public final class Secrets {
 
     private @Nullable String remembered(@Nullable String value) {
         if (value != null) {
-            surroundings.masker().remember(value);
+            environment.masker().remember(value);
         }
         return value;
     }
@@ -127,7 +127,7 @@ public final class Secrets {
             return given;
         }
         return System.getProperty("os.name", "").startsWith("Mac")
-                ? new MacKeychain(surroundings.env(), PATIENCE)
-                : new SecretService(surroundings.env(), PATIENCE);
+                ? new MacKeychain(environment.env(), PATIENCE)
+                : new SecretService(environment.env(), PATIENCE);
     }
 }

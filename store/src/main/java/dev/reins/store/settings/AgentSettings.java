@@ -6,11 +6,11 @@ import dev.reins.agents.TerminalProfile;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.ConfigOption;
 import dev.reins.client.transport.RemoteAgent;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.Spelling;
 import dev.reins.store.input.UsageException;
-import dev.reins.store.remote.Destination;
-import dev.reins.store.remote.Reach;
+import dev.reins.store.remote.RemoteOptions;
+import dev.reins.store.remote.RemoteUrl;
 import dev.reins.store.secrets.Secrets;
 import dev.reins.store.secrets.SettingText;
 import java.nio.file.Path;
@@ -58,7 +58,7 @@ public record AgentSettings(
         }
 
         /** A missing secret is a {@link UsageException}. */
-        public RemoteAgent reach(Reach reach, Secrets secrets, Surroundings around) {
+        public RemoteAgent reach(RemoteOptions reach, Secrets secrets, ProcessEnvironment around) {
             Map<String, String> values = headers.resolve(secrets);
             secrets.masker().rememberSecretsAmong(values);
             return reach.at(address.resolve(secrets), around.env()).withHeaders(values, around);
@@ -67,7 +67,7 @@ public record AgentSettings(
         /** Without credentials and query. */
         @Override
         public String toString() {
-            return Destination.shown(url());
+            return RemoteUrl.shown(url());
         }
     }
 

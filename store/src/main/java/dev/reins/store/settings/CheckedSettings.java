@@ -1,6 +1,6 @@
 package dev.reins.store.settings;
 
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.jsonc.InvalidValueException;
 import dev.reins.store.jsonc.JsoncDocument;
@@ -33,12 +33,13 @@ public record CheckedSettings(
     }
 
     /** Reads a document. A mistake in it is a {@link UsageException}. */
-    public static CheckedSettings of(JsoncDocument document, Surroundings surroundings, Consumer<String> warnings) {
-        return SettingsReader.read(document, surroundings, warnings);
+    public static CheckedSettings of(
+            JsoncDocument document, ProcessEnvironment environment, Consumer<String> warnings) {
+        return SettingsReader.read(document, environment, warnings);
     }
 
     /** Reads a document, and drops its warnings. */
-    public static CheckedSettings of(JsoncDocument document, Surroundings surroundings) {
-        return of(document, surroundings, _ -> {});
+    public static CheckedSettings of(JsoncDocument document, ProcessEnvironment environment) {
+        return of(document, environment, _ -> {});
     }
 }

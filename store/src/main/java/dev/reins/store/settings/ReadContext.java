@@ -2,7 +2,7 @@ package dev.reins.store.settings;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.Spelling;
 import dev.reins.store.jsonc.InvalidValueException;
 import dev.reins.store.jsonc.JsoncLocation;
@@ -35,13 +35,13 @@ final class ReadContext {
     /** By name, the disabled ones too. */
     final Map<String, McpSettings> servers = new LinkedHashMap<>();
 
-    private final Surroundings surroundings;
+    private final ProcessEnvironment environment;
     private final Consumer<String> warnings;
     private final ServerReferenceParser serverReferences;
 
     /** {@code inputs} are the items of VS Code's array of that name. */
-    ReadContext(Surroundings surroundings, Consumer<String> warnings, List<SettingNode> inputs) {
-        this.surroundings = surroundings;
+    ReadContext(ProcessEnvironment environment, Consumer<String> warnings, List<SettingNode> inputs) {
+        this.environment = environment;
         this.warnings = warnings;
         Map<String, String> defaults = new HashMap<>();
         for (SettingNode input : inputs) {
@@ -69,12 +69,12 @@ final class ReadContext {
 
     /** The folder of the settings file. */
     Path folder() {
-        return requireNonNull(surroundings.settingsFile().toAbsolutePath().getParent());
+        return requireNonNull(environment.settingsFile().toAbsolutePath().getParent());
     }
 
     /** A path, with {@code ~} as the home folder. It may be relative. */
     Path path(SettingNode node) {
-        String home = surroundings.env().getOrDefault("HOME", "");
+        String home = environment.env().getOrDefault("HOME", "");
         return path(node.nonBlank(), home.isEmpty() ? System.getProperty("user.home") : home, node.location());
     }
 

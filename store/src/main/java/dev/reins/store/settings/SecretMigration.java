@@ -3,7 +3,7 @@ package dev.reins.store.settings;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.client.json.Json;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.Spelling;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.jsonc.JsoncDocument;
@@ -37,21 +37,21 @@ public final class SecretMigration {
     /** A shorter value would be found in any file, by chance. */
     private static final int SHORTEST_SOUGHT = 8;
 
-    private final Surroundings surroundings;
+    private final ProcessEnvironment environment;
     private final Secrets secrets;
     private final List<String> only;
 
     /** {@code only} names the variables and headers to move; if it is empty, all are moved. */
-    public SecretMigration(Surroundings surroundings, Secrets secrets, List<String> only) {
-        this.surroundings = surroundings;
+    public SecretMigration(ProcessEnvironment environment, Secrets secrets, List<String> only) {
+        this.environment = environment;
         this.secrets = secrets;
         this.only = List.copyOf(only);
     }
 
     /** What {@link #run} would move, found without the keychain. A name that is taken there will get a number. */
     public List<MovedValue> plan() {
-        Path file = surroundings.settingsFile();
-        JsoncDocument document = surroundings.namedSettings() == null && Files.notExists(file)
+        Path file = environment.settingsFile();
+        JsoncDocument document = environment.namedSettings() == null && Files.notExists(file)
                 ? JsoncDocument.empty(file)
                 : SettingsFile.read(file);
         Map<String, String> taken = new HashMap<>();
@@ -62,7 +62,7 @@ public final class SecretMigration {
 
     /** Moves the values. A failure is a {@link UsageException}. */
     public List<MovedValue> run() {
-        return plan().isEmpty() ? List.of() : SettingsFile.change(surroundings, this::move);
+        return plan().isEmpty() ? List.of() : SettingsFile.change(environment, this::move);
     }
 
     private List<MovedValue> move(JsoncDocument old) {
@@ -83,14 +83,14 @@ public final class SecretMigration {
         }
         // An unlock dialog can keep the keychain waiting long enough for an editor to save the file.
         if (!Arrays.equals(
-                old.bytes(), SettingsFile.read(surroundings.settingsFile()).bytes())) {
-            throw new UsageException(surroundings.settingsFile() + " was edited meanwhile, and is left so. Try again.");
+                old.bytes(), SettingsFile.read(environment.settingsFile()).bytes())) {
+            throw new UsageException(environment.settingsFile() + " was edited meanwhile, and is left so. Try again.");
         }
         // A backup of the old text would keep the plaintext, and so would an earlier one. The new text
         // has every comment.
         JsoncDocument edited = old.replace(references);
-        boolean backUp = old.hasComments() || Files.exists(SettingsFile.backup(surroundings));
-        SettingsFile.save(surroundings, edited, backUp ? edited : null);
+        boolean backUp = old.hasComments() || Files.exists(SettingsFile.backup(environment));
+        SettingsFile.save(environment, edited, backUp ? edited : null);
         warnOfCopies(edited, plaintexts);
         return moves;
     }
@@ -103,17 +103,17 @@ public final class SecretMigration {
                 long line = text.substring(0, at + 1).lines().count();
                 String predicate = "was moved, but its value is also on line " + line
                         + ". If it is secret, remove it there, and from any backup beside the file.";
-                surroundings.warnings().accept(plain.node().location().message(predicate));
+                environment.warnings().accept(plain.node().location().message(predicate));
             }
         }
     }
 
     private List<PlaintextVariable> chosen(JsoncDocument document) {
-        List<PlaintextVariable> all = CheckedSettings.of(document, surroundings).plaintexts();
+        List<PlaintextVariable> all = CheckedSettings.of(document, environment).plaintexts();
         List<String> names = all.stream().map(plain -> plain.node().name()).toList();
         for (String name : only) {
             if (!names.contains(name)) {
-                throw new UsageException(surroundings.settingsFile() + " has no plaintext value named " + name + ". "
+                throw new UsageException(environment.settingsFile() + " has no plaintext value named " + name + ". "
                         + Spelling.hint(name, names) + "`reins secret migrate --dry-run` lists those that it has.");
             }
         }

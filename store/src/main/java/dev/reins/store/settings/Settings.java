@@ -2,7 +2,7 @@ package dev.reins.store.settings;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.UsageException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -58,19 +58,19 @@ public record Settings(
     }
 
     /** Reads the settings file, and reports its warnings. A mistake in it is a {@link UsageException}. */
-    public static Settings load(Surroundings surroundings) {
-        Path file = surroundings.settingsFile();
-        if (surroundings.namedSettings() == null && Files.notExists(file)) {
+    public static Settings load(ProcessEnvironment environment) {
+        Path file = environment.settingsFile();
+        if (environment.namedSettings() == null && Files.notExists(file)) {
             return none();
         }
-        Settings settings = CheckedSettings.of(SettingsFile.read(file), surroundings, surroundings.warnings())
+        Settings settings = CheckedSettings.of(SettingsFile.read(file), environment, environment.warnings())
                 .settings();
         // A server that this session does not use may still turn up in an agent's replay.
         for (McpSettings server : settings.mcpServers()) {
             VariableSettings values = server instanceof McpSettings.LocalServer local
                     ? local.env()
                     : server instanceof McpSettings.RemoteServer remote ? remote.headers() : VariableSettings.NONE;
-            surroundings.masker().rememberSecretsAmong(values.plain());
+            environment.masker().rememberSecretsAmong(values.plain());
         }
         return settings;
     }

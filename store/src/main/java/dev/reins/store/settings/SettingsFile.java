@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.reins.client.json.Json;
 import dev.reins.client.system.LockFile;
 import dev.reins.client.system.PrivateFiles;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.jsonc.JsoncDocument;
 import java.io.IOException;
@@ -31,8 +31,9 @@ public final class SettingsFile {
      *
      * @param env values as the file holds them, so they may refer to secrets
      */
-    public static void addAgent(Surroundings surroundings, String name, List<String> argv, Map<String, String> env) {
-        edit(surroundings, draft -> {
+    public static void addAgent(
+            ProcessEnvironment environment, String name, List<String> argv, Map<String, String> env) {
+        edit(environment, draft -> {
             SettingNode present = draft.top().node().named("agents").get(name);
             if (present == null) {
                 draft.put(JsoncDocument.extend(draft.top().homes("agents").getFirst(), name), Json.object());
@@ -51,8 +52,8 @@ public final class SettingsFile {
     }
 
     /** Adds a rule, unless it is there: to a template's own permissions, or with null to the general ones. */
-    public static void addRule(Surroundings surroundings, @Nullable String template, SavedRule rule) {
-        edit(surroundings, draft -> {
+    public static void addRule(ProcessEnvironment environment, @Nullable String template, SavedRule rule) {
+        edit(environment, draft -> {
             List<DraftObject> owners = template == null ? List.of(draft.top()) : entries(draft, "templates", template);
             if (template != null
                     && owners.stream()
@@ -71,20 +72,20 @@ public final class SettingsFile {
                 .toList();
     }
 
-    private static void edit(Surroundings surroundings, Consumer<SettingsDraft> edit) {
-        change(surroundings, old -> {
-            SettingsDraft draft = draftOf(old, surroundings);
+    private static void edit(ProcessEnvironment environment, Consumer<SettingsDraft> edit) {
+        change(environment, old -> {
+            SettingsDraft draft = draftOf(old, environment);
             edit.accept(draft);
             if (!draft.document().equals(old)) {
-                save(surroundings, draft.document(), old.hasComments() ? old : null);
+                save(environment, draft.document(), old.hasComments() ? old : null);
             }
             return draft;
         });
     }
 
     /** A draft of the file. That of an empty one starts with the {@code $schema} line. */
-    public static SettingsDraft draftOf(JsoncDocument document, Surroundings surroundings) {
-        Path schema = document.isEmpty() ? SettingsSchema.write(surroundings) : null;
+    public static SettingsDraft draftOf(JsoncDocument document, ProcessEnvironment environment) {
+        Path schema = document.isEmpty() ? SettingsSchema.write(environment) : null;
         return new SettingsDraft(
                 schema == null
                         ? document
@@ -93,8 +94,8 @@ public final class SettingsFile {
     }
 
     /** Where a file with comments is copied before it is changed. */
-    public static Path backup(Surroundings surroundings) {
-        Path file = surroundings.settingsFile();
+    public static Path backup(ProcessEnvironment environment) {
+        Path file = environment.settingsFile();
         return file.resolveSibling(file.getFileName() + ".reins.bak");
     }
 
@@ -111,8 +112,8 @@ public final class SettingsFile {
     }
 
     /** Gives the action the file as it is now, checked, while no other Reins can change it. */
-    public static <T> T change(Surroundings surroundings, Function<JsoncDocument, T> action) {
-        Path file = surroundings.settingsFile();
+    public static <T> T change(ProcessEnvironment environment, Function<JsoncDocument, T> action) {
+        Path file = environment.settingsFile();
         try {
             Path target = target(file);
             if (Files.exists(target) && !(Files.isRegularFile(target) && Files.isWritable(target))) {
@@ -121,7 +122,7 @@ public final class SettingsFile {
             PrivateFiles.createFolders(requireNonNull(target.getParent()));
             return LockFile.locked(target.resolveSibling("." + target.getFileName() + ".lock"), () -> {
                 JsoncDocument old = Files.exists(file) ? read(file) : JsoncDocument.empty(file);
-                CheckedSettings.of(old, surroundings);
+                CheckedSettings.of(old, environment);
                 return action.apply(old);
             });
         } catch (IOException e) {
@@ -130,15 +131,15 @@ public final class SettingsFile {
     }
 
     /** Is called inside {@link #change}. A document that would not load is never written. */
-    public static void save(Surroundings surroundings, JsoncDocument edited, @Nullable JsoncDocument backup) {
-        CheckedSettings.of(edited, surroundings);
+    public static void save(ProcessEnvironment environment, JsoncDocument edited, @Nullable JsoncDocument backup) {
+        CheckedSettings.of(edited, environment);
         try {
             if (backup != null) {
-                PrivateFiles.replace(backup(surroundings), backup.bytes());
+                PrivateFiles.replace(backup(environment), backup.bytes());
             }
-            PrivateFiles.replace(target(surroundings.settingsFile()), edited.bytes());
+            PrivateFiles.replace(target(environment.settingsFile()), edited.bytes());
         } catch (IOException e) {
-            throw unsaved(surroundings.settingsFile(), e);
+            throw unsaved(environment.settingsFile(), e);
         }
     }
 

@@ -1,6 +1,6 @@
 package dev.reins.store.settings;
 
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.Spelling;
 import dev.reins.store.jsonc.JsoncDocument;
 import dev.reins.store.jsonc.JsoncNode;
@@ -24,10 +24,10 @@ final class SettingsReader {
 
     private SettingsReader() {}
 
-    static CheckedSettings read(JsoncDocument document, Surroundings surroundings, Consumer<String> warnings) {
+    static CheckedSettings read(JsoncDocument document, ProcessEnvironment environment, Consumer<String> warnings) {
         requireKnownVersion(document.top().fields().get("version"));
         SettingNode top = SettingsTreeBuilder.build(document, warnings);
-        ReadContext context = new ReadContext(surroundings, warnings, top.members("inputs"));
+        ReadContext context = new ReadContext(environment, warnings, top.members("inputs"));
         List<McpSettings> servers = McpReader.readAll(top.members("mcp_servers"), context);
         Map<String, AgentSettings> agents = new LinkedHashMap<>();
         for (SettingNode agent : top.named("agents").values()) {

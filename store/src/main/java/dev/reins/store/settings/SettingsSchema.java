@@ -3,7 +3,7 @@ package dev.reins.store.settings;
 import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.system.PrivateFiles;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -16,13 +16,13 @@ public final class SettingsSchema {
     private SettingsSchema() {}
 
     /** Brings the copy in the data folder up to date, and gives its path; null, with a warning, if that fails. */
-    public static @Nullable Path write(Surroundings surroundings) {
-        Path file = surroundings.folders().data().resolve(NAME);
+    public static @Nullable Path write(ProcessEnvironment environment) {
+        Path file = environment.folders().data().resolve(NAME);
         try (InputStream shipped = requireNonNull(SettingsSchema.class.getResourceAsStream(NAME))) {
             PrivateFiles.ensure(file, shipped.readAllBytes());
             return file;
         } catch (IOException e) {
-            surroundings
+            environment
                     .warnings()
                     .accept("Cannot write the schema " + file + ": " + PrivateFiles.cause(e)
                             + ". The settings work without it.");

@@ -71,7 +71,7 @@ class HistoryTest {
                 scratch.file(session.id()),
                 "\0\0" + Files.readString(scratch.file(session.id())).substring(20));
 
-        Header header = scratch.history.list().getFirst().header();
+        JournalHeader header = scratch.history.list().getFirst().header();
         assertThat(List.of(header.cwd(), header.agentSession())).containsExactly(home.toString(), "s1");
         assertThat(scratch.said(session.id())).containsExactly("go", "ok");
         assertThat(scratch.warnings).singleElement().asString().contains("One damaged line");

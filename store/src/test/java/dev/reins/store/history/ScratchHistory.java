@@ -11,7 +11,7 @@ import dev.reins.client.model.McpServer;
 import dev.reins.client.model.SessionSetup;
 import dev.reins.client.model.SessionState;
 import dev.reins.store.home.Folders;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.masking.Masker;
 import dev.reins.store.search.Search;
 import dev.reins.testkit.Script;
@@ -29,7 +29,7 @@ public final class ScratchHistory {
 
     public final List<String> warnings = new CopyOnWriteArrayList<>();
     public final Path home;
-    public final Surroundings surroundings;
+    public final ProcessEnvironment environment;
     public final History history;
     public List<McpServer> servers = List.of();
     public int protocol = 1;
@@ -54,7 +54,7 @@ public final class ScratchHistory {
                     .agent(agent)
                     .protocol(protocol)
                     .permissions(Policy.all())
-                    .clock(surroundings.clock())
+                    .clock(environment.clock())
                     .recorder(this)
                     .connect();
         }
@@ -70,7 +70,7 @@ public final class ScratchHistory {
         }
 
         public Recorded copy(SavedSession saved) {
-            Past past = history.read(saved);
+            RestoredSession past = history.read(saved);
             journals.add(history.begin(header(), past));
             return new Recorded(client.newSession(past.playback(), setup()), journals.getLast());
         }
@@ -94,7 +94,7 @@ public final class ScratchHistory {
     public ScratchHistory(Path home, Clock clock) {
         this.home = home;
         Map<String, String> env = Map.of("REINS_HOME", home.toString(), "PATH", "");
-        surroundings = new Surroundings(
+        environment = new ProcessEnvironment(
                 Folders.of(env, home),
                 env,
                 Map.of(),
@@ -104,7 +104,7 @@ public final class ScratchHistory {
                 clock,
                 new Masker(Map.of()),
                 warnings::add);
-        history = new History(surroundings);
+        history = new History(environment);
     }
 
     public static Script answering(String... chunks) {
@@ -115,8 +115,9 @@ public final class ScratchHistory {
         };
     }
 
-    Header header() {
-        return new Header(Launch.named("test"), protocol, "", home.toString(), List.of(), null, null, null);
+    JournalHeader header() {
+        return new JournalHeader(
+                AgentIdentity.named("test"), protocol, "", home.toString(), List.of(), null, null, null);
     }
 
     private SessionSetup setup() {
@@ -148,7 +149,7 @@ public final class ScratchHistory {
     }
 
     public Search search() {
-        return new Search(history, surroundings.folders());
+        return new Search(history, environment.folders());
     }
 
     public Path file(String id) {
@@ -163,7 +164,7 @@ public final class ScratchHistory {
     public List<String> said(String id) {
         return state(id).entries().stream()
                 .map(entry -> entry instanceof Entry.Message message
-                        ? Typed.text(message)
+                        ? UserContent.text(message)
                         : entry instanceof Entry.Notice notice ? notice.title() : ((Entry.ToolCall) entry).title())
                 .toList();
     }

@@ -90,7 +90,7 @@ class WhatHappenedTest {
             Session session = open.session();
             Turn turn = session.prompt("go");
             Answer answer = Answer.accept(Map.of("step", "m", "pin", "zq7"));
-            scratch.surroundings.masker().rememberAnswer(question(session), answer);
+            scratch.environment.masker().rememberAnswer(question(session), answer);
             session.answer(question(session), answer, "page");
             session.answer(question(session), Answer.decline(), "guest Ada (g1)");
             question(session);
@@ -109,7 +109,7 @@ class WhatHappenedTest {
                         tuple("The turn was cancelled.", null));
         assertThat(scratch.state(open.savedId()).entries()).isEqualTo(entries);
         assertThat(scratch.file(open.savedId())).content().doesNotContain("zq7");
-        Auditor auditor = new Auditor(Typed::text);
+        Auditor auditor = new Auditor(UserContent::text);
         scratch.history.visit(open.savedId(), auditor::read);
         assertThat(auditor.trail()).map(AuditEntry::details).contains("answered by a person: on the page");
     }
@@ -130,7 +130,7 @@ class WhatHappenedTest {
         }
 
         assertThat(scratch.history.read(scratch.history.find(open.savedId())).rulings())
-                .extracting(Ruling::granted, Ruling::window)
+                .extracting(PermissionRecord::granted, PermissionRecord::window)
                 .containsExactly(tuple(true, "peer p1"));
     }
 }

@@ -27,7 +27,7 @@ class LastChoicesTest {
     @BeforeEach
     void createHome(@TempDir Path folder) throws IOException {
         home = new Scratch(folder);
-        choices = new LastChoices(home.surroundings);
+        choices = new LastChoices(home.environment);
     }
 
     /** The first value is the present one. */
@@ -47,7 +47,7 @@ class LastChoicesTest {
                 option("model", "small", "big"),
                 option("thought_level", "low", "high"));
 
-        assertThat(new LastChoices(home.surroundings).recall("a", offered))
+        assertThat(new LastChoices(home.environment).recall("a", offered))
                 .containsExactly(
                         Map.entry("model", "big"), Map.entry("mode", "plan"), Map.entry("thought_level", "high"));
         assertThat(choices.recall("b", offered)).isEqualTo(Map.of("model", "small"));

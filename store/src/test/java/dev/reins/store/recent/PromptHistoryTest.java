@@ -3,7 +3,7 @@ package dev.reins.store.recent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.store.home.Folders;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.masking.Masker;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,7 +29,7 @@ class PromptHistoryTest {
 
     private PromptHistory history() {
         Map<String, String> env = Map.of("REINS_HOME", home.toString(), "API_KEY", "hunter2hunter2");
-        return new PromptHistory(new Surroundings(
+        return new PromptHistory(new ProcessEnvironment(
                 Folders.of(env, home),
                 env,
                 Map.of(),

@@ -41,7 +41,7 @@ class SearchTest {
 
         assertThat(scratch.search().find("BRULEE", 10))
                 .singleElement()
-                .extracting(Hit::snippet)
+                .extracting(SearchHit::snippet)
                 .isEqualTo(List.of("ask The Crème ", "brulée", " is ready."));
         assertThat(titles("ask crem")).containsExactly("ask");
         assertThat(titles("ask nothing")).isEmpty();
@@ -110,7 +110,7 @@ class SearchTest {
 
         scratch.history.forget(session, () -> {});
         scratch.search().dropDeleted();
-        assertThat(Index.fileIn(home.resolve("cache/search")))
+        assertThat(SearchIndex.fileIn(home.resolve("cache/search")))
                 .content(StandardCharsets.ISO_8859_1)
                 .doesNotContain("zeppelin", "quokka");
     }
@@ -118,7 +118,7 @@ class SearchTest {
     @Test
     void aDamagedOrLostIndexIsMadeAgainAndIsPrivate() throws IOException {
         scratch.save("start", "zeppelin");
-        Path index = Index.fileIn(home.resolve("cache/search"));
+        Path index = SearchIndex.fileIn(home.resolve("cache/search"));
         assertThat(titles("zeppelin")).hasSize(1);
 
         Files.writeString(index, "not a database ".repeat(1000));

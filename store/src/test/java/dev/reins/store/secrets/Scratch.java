@@ -1,7 +1,7 @@
 package dev.reins.store.secrets;
 
 import dev.reins.store.home.Folders;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.masking.Masker;
 import dev.reins.store.settings.Settings;
 import java.io.IOException;
@@ -37,7 +37,7 @@ public final class Scratch {
     public final Path file;
     public final Map<String, String> env = new HashMap<>();
     public final List<String> warnings = Collections.synchronizedList(new ArrayList<>());
-    public final Surroundings surroundings;
+    public final ProcessEnvironment environment;
     public final Secrets secrets;
 
     public Scratch(Path folder) throws IOException {
@@ -48,9 +48,9 @@ public final class Scratch {
         env.put("PATH", folder.resolve("bin") + ":/usr/bin:/bin");
         Folders folders = Folders.of(Map.of("REINS_HOME", this.folder.toString()), folder);
         file = folders.settings();
-        surroundings = new Surroundings(
+        environment = new ProcessEnvironment(
                 folders, env, Map.of(), null, List.of(), true, Clock.systemUTC(), new Masker(env), warnings::add);
-        secrets = new Secrets(surroundings, new SecretService(env, Duration.ofSeconds(30)));
+        secrets = new Secrets(environment, new SecretService(env, Duration.ofSeconds(30)));
     }
 
     void program(String name, String script) throws IOException {
@@ -71,6 +71,6 @@ public final class Scratch {
 
     public Settings load(String text) throws IOException {
         Files.writeString(file, text);
-        return Settings.load(surroundings);
+        return Settings.load(environment);
     }
 }

@@ -40,7 +40,7 @@ class SecretsTest {
     private Secrets on(String system) {
         return system.equals("linux")
                 ? home.secrets
-                : new Secrets(home.surroundings, new MacKeychain(home.env, Duration.ofSeconds(30)));
+                : new Secrets(home.environment, new MacKeychain(home.env, Duration.ofSeconds(30)));
     }
 
     @ParameterizedTest
@@ -106,7 +106,7 @@ class SecretsTest {
     @Test
     void aSilentKeychainIsGivenUpOnAndStopped() throws IOException {
         home.program("secret-tool", "#!/bin/sh\nexec tail -f /dev/null\n");
-        Secrets secrets = new Secrets(home.surroundings, new SecretService(home.env, Duration.ofMillis(50)));
+        Secrets secrets = new Secrets(home.environment, new SecretService(home.env, Duration.ofMillis(50)));
 
         assertThat(secrets.keychainFault()).contains("gave no answer");
         await().atMost(Duration.ofSeconds(30))

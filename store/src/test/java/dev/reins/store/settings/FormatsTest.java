@@ -163,7 +163,7 @@ class FormatsTest {
     @ParameterizedTest
     @ValueSource(strings = {"", " \n", "\uFEFF", "\uFEFF\r\n", "// later\n", "{}", "{\"registry_url\": \"\"}"})
     void anEmptyFileIsTheSameAsNone(String text) throws IOException {
-        assertThat(Settings.load(home.surroundings)).isEqualTo(Settings.none());
+        assertThat(Settings.load(home.environment)).isEqualTo(Settings.none());
         assertThat(home.load(text)).isEqualTo(Settings.none());
     }
 }

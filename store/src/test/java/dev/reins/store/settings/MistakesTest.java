@@ -135,7 +135,7 @@ class MistakesTest {
     void aFileThatCannotBeReadIsNotTakenForNoSettings() throws IOException {
         Files.createDirectory(home.file);
 
-        assertThatThrownBy(() -> Settings.load(home.surroundings))
+        assertThatThrownBy(() -> Settings.load(home.environment))
                 .isInstanceOf(UsageException.class)
                 .hasMessageStartingWith("Cannot read the settings file " + home.file);
     }

@@ -61,7 +61,7 @@ class PastedServersTest {
                 .isEqualTo(new McpServer.Stdio("a", "a", List.of(value), Map.of("K", value)));
         assertThat(server("{'url': '${SITE}/mcp', 'headers': {'K': '%s'}}".formatted(text)))
                 .isEqualTo(new McpServer.Http("a", URI.create("https://a.test/mcp"), Map.of("K", value)));
-        assertThat(home.surroundings.masker().text(value)).isEqualTo(value);
+        assertThat(home.environment.masker().text(value)).isEqualTo(value);
         assertThat(home.warnings).isEmpty();
     }
 
@@ -77,7 +77,7 @@ class PastedServersTest {
     void whatIsFilledInAsASecretIsMasked(String entry) throws IOException {
         assertThat(server(entry).name()).isEqualTo("a");
 
-        assertThat(home.surroundings.masker().text("say opensesame")).isEqualTo("say ***");
+        assertThat(home.environment.masker().text("say opensesame")).isEqualTo("say ***");
     }
 
     @Test
@@ -166,7 +166,7 @@ class PastedServersTest {
     }
 
     private SettingsEditor editor() {
-        return new SettingsEditor(home.surroundings, home.secrets, _ -> false, Object::toString);
+        return new SettingsEditor(home.environment, home.secrets, _ -> false, Object::toString);
     }
 
     private void save(SettingsEditor editor, String changes) {
@@ -188,7 +188,7 @@ class PastedServersTest {
         assertThat(Files.readString(home.file))
                 .contains("\"path\": \"b\"", "${REGION}")
                 .doesNotContain("hunter3");
-        assertThat(Settings.load(home.surroundings).mcpServers().getFirst().resolve(home.secrets))
+        assertThat(Settings.load(home.environment).mcpServers().getFirst().resolve(home.secrets))
                 .isEqualTo(new McpServer.Stdio(
                         "a",
                         "b",

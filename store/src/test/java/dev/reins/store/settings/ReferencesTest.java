@@ -42,7 +42,7 @@ class ReferencesTest {
                         "B", "${env:X} $1",
                         "C", "80",
                         "D", "k-${env:USER}-k"));
-        assertThat(home.surroundings.masker().text("k-${env:USER}-k in north-by-west"))
+        assertThat(home.environment.masker().text("k-${env:USER}-k in north-by-west"))
                 .isEqualTo("*** in north-by-west");
         assertThat(home.warnings).isEmpty();
     }
@@ -82,7 +82,7 @@ class ReferencesTest {
         settings.mcpServers().getFirst().resolve(home.secrets);
 
         assertThat(home.calls()).containsExactly("lookup service reins account used");
-        assertThat(home.surroundings.masker().text("plain-value from-the-keychain"))
+        assertThat(home.environment.masker().text("plain-value from-the-keychain"))
                 .isEqualTo("*** ***");
     }
 

@@ -34,7 +34,7 @@ class RuleSettingsTest {
     }
 
     private String saved() throws IOException {
-        return Files.readString(home.surroundings.settingsFile());
+        return Files.readString(home.environment.settingsFile());
     }
 
     private static List<String> rules(Settings settings) {
@@ -113,8 +113,8 @@ class RuleSettingsTest {
                 }
                 """.replace("\n", "\r\n");
         home.load(text.formatted("", ""));
-        SettingsFile.addRule(home.surroundings, null, SavedRule.everywhere(Rule.path(Rule.Effect.ALLOW, "src/**")));
-        SettingsFile.addRule(home.surroundings, null, SavedRule.everywhere(Rule.path(Rule.Effect.ALLOW, "src/**")));
+        SettingsFile.addRule(home.environment, null, SavedRule.everywhere(Rule.path(Rule.Effect.ALLOW, "src/**")));
+        SettingsFile.addRule(home.environment, null, SavedRule.everywhere(Rule.path(Rule.Effect.ALLOW, "src/**")));
 
         assertThat(saved()).isEqualTo(text.formatted(",", "\r\n            { \"path\": \"src/**\" }"));
     }
@@ -132,7 +132,7 @@ class RuleSettingsTest {
             })
     void aRuleIsSavedWhereItIsReadBack(String text) throws IOException {
         load(text);
-        SettingsFile.addRule(home.surroundings, null, LS);
+        SettingsFile.addRule(home.environment, null, LS);
         assertThat(home.load(saved()).permissions().rules()).contains(LS);
         assertThat(home.warnings).isEmpty();
     }
@@ -140,7 +140,7 @@ class RuleSettingsTest {
     @Test
     void aTemplatesRuleStaysInTheTemplate() throws IOException {
         load("{'sessionTemplates': {'t': {'permissions': {}}}}");
-        SettingsFile.addRule(home.surroundings, "t", LS);
+        SettingsFile.addRule(home.environment, "t", LS);
 
         Settings settings = home.load(saved());
         assertThat(settings.permissions().rules()).isEmpty();

@@ -35,7 +35,7 @@ class SchemaTest {
     @BeforeEach
     void writeSchema(@TempDir Path folder) throws IOException {
         home = new Scratch(folder);
-        text = Files.readString(SettingsSchema.write(home.surroundings));
+        text = Files.readString(SettingsSchema.write(home.environment));
     }
 
     @Test

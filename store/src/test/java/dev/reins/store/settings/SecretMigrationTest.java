@@ -35,11 +35,11 @@ class SecretMigrationTest {
     }
 
     private SecretMigration migration(String... only) {
-        return new SecretMigration(home.surroundings, home.secrets, List.of(only));
+        return new SecretMigration(home.environment, home.secrets, List.of(only));
     }
 
     private List<Object> resolved() {
-        Settings settings = Settings.load(home.surroundings);
+        Settings settings = Settings.load(home.environment);
         return List.of(
                 settings.agents().get("My Agent").env(home.secrets),
                 settings.mcpServers().getFirst().resolve(home.secrets));
@@ -61,8 +61,8 @@ class SecretMigrationTest {
 
     @Test
     void noBackupKeepsThePlaintextNotEvenAnEarlierOne() {
-        SettingsFile.addAgent(home.surroundings, "other", List.of("other"), Map.of());
-        Path backup = SettingsFile.backup(home.surroundings);
+        SettingsFile.addAgent(home.environment, "other", List.of("other"), Map.of());
+        Path backup = SettingsFile.backup(home.environment);
         assertThat(backup).content().contains("Bearer second");
 
         migration().run();

@@ -33,11 +33,11 @@ class SettingsFileTest {
     }
 
     private void add(String name) {
-        SettingsFile.addAgent(home.surroundings, name, List.of("wren", "--acp"), Map.of("TONE", "dry"));
+        SettingsFile.addAgent(home.environment, name, List.of("wren", "--acp"), Map.of("TONE", "dry"));
     }
 
     private AgentSettings agent(String name) {
-        return Settings.load(home.surroundings).agents().get(name);
+        return Settings.load(home.environment).agents().get(name);
     }
 
     @Test
@@ -50,7 +50,7 @@ class SettingsFileTest {
                         Json.parse(Files.readString(home.file)).get("$schema").string())))
                 .content()
                 .contains("Reins settings");
-        assertThat(SettingsFile.backup(home.surroundings)).doesNotExist();
+        assertThat(SettingsFile.backup(home.environment)).doesNotExist();
     }
 
     @Test
@@ -83,7 +83,7 @@ class SettingsFileTest {
                 \t}
                 }
                 """.replace("\n", "\r\n").getBytes(UTF_8));
-        assertThat(SettingsFile.backup(home.surroundings)).hasBinaryContent(before.getBytes(UTF_8));
+        assertThat(SettingsFile.backup(home.environment)).hasBinaryContent(before.getBytes(UTF_8));
     }
 
     @ParameterizedTest
@@ -167,6 +167,6 @@ class SettingsFileTest {
             IntStream.range(0, 16).forEach(i -> writers.execute(() -> add("agent" + i)));
         }
 
-        assertThat(Settings.load(home.surroundings).agents()).hasSize(16);
+        assertThat(Settings.load(home.environment).agents()).hasSize(16);
     }
 }

@@ -10,7 +10,7 @@ import dev.reins.sessions.Workbench;
 import dev.reins.sessions.desktop.Browser;
 import dev.reins.sessions.host.Face;
 import dev.reins.sessions.host.SessionHost;
-import dev.reins.sessions.plan.Wish;
+import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.input.UsageException;
 import dev.reins.terminal.loop.Loop;
 import dev.reins.terminal.markdown.MarkdownStream;
@@ -72,12 +72,16 @@ public final class Chat implements AutoCloseable {
 
     /** {@code recorder} adds what is to record each client. */
     public Chat(
-            Workbench workbench, Wish wish, UnaryOperator<AcpClientBuilder> recorder, Screen screen, boolean plain) {
+            Workbench workbench,
+            SessionRequest request,
+            UnaryOperator<AcpClientBuilder> recorder,
+            Screen screen,
+            boolean plain) {
         this.workbench = workbench;
         this.screen = screen;
         this.plain = plain;
         this.host = new SessionHost(workbench, Face.CHAT, recorder, signIns::runOnTerminal);
-        this.tabs = new Tabs(this, wish);
+        this.tabs = new Tabs(this, request);
         this.draft = new Draft(this);
     }
 
@@ -138,7 +142,7 @@ public final class Chat implements AutoCloseable {
     }
 
     Path home() {
-        return workbench.surroundings().userHome();
+        return workbench.environment().userHome();
     }
 
     /** A path as people write it. */
@@ -243,7 +247,7 @@ public final class Chat implements AutoCloseable {
 
     /** A text that may hold secrets and an agent's colours, without either. */
     public List<Line> lines(String text, Style style) {
-        return Line.all(workbench.surroundings().masker().text(text).replaceAll("\\e\\[[0-9;]*+m", ""), style);
+        return Line.all(workbench.masker().text(text).replaceAll("\\e\\[[0-9;]*+m", ""), style);
     }
 
     public void fail(RuntimeException failure) {
@@ -257,7 +261,7 @@ public final class Chat implements AutoCloseable {
     void browse(String url) {
         say(Tone.QUIET, "Opening this address in your browser:");
         print(tab(), List.of(Line.of(url)));
-        loop.job(() -> Browser.open(url, workbench.surroundings().env()), () -> {});
+        loop.job(() -> Browser.open(url, workbench.environment().env()), () -> {});
     }
 
     /** Does work beside the loop that has to be done before Reins ends. */

@@ -4,7 +4,7 @@ import dev.reins.client.model.Content;
 import dev.reins.client.model.Submission;
 import dev.reins.sessions.files.FileIndex;
 import dev.reins.sessions.files.Mentions;
-import dev.reins.store.history.Drafts;
+import dev.reins.store.history.PromptParts;
 import dev.reins.store.history.Sender;
 import dev.reins.store.recent.PromptHistory;
 import dev.reins.terminal.composer.Composer;
@@ -31,7 +31,7 @@ public final class Draft {
     Draft(Chat chat) {
         this.chat = chat;
         this.listed = () -> chat.loop().post(chat.dialogs()::refresh);
-        this.history = new PromptHistory(chat.workbench().surroundings());
+        this.history = new PromptHistory(chat.workbench().environment());
         this.composer = new Composer(history.load());
     }
 
@@ -82,7 +82,7 @@ public final class Draft {
                 ? path(text)
                 : null;
         if (path != null) {
-            attachments.add(Drafts.file(path));
+            attachments.add(PromptParts.file(path));
         }
         return path != null;
     }
@@ -106,7 +106,7 @@ public final class Draft {
     }
 
     private void send(String text, boolean steer, Runnable taken) {
-        if (chat.sending().send(Drafts.prompt(text, attachments), steer)) {
+        if (chat.sending().send(PromptParts.prompt(text, attachments), steer)) {
             attachments.clear();
             taken.run();
         }
@@ -129,7 +129,7 @@ public final class Draft {
     }
 
     private void save(Editing edit, String text) {
-        if (text.isBlank() && Drafts.attachmentsOf(edit.entry().prompt()).isEmpty()) {
+        if (text.isBlank() && PromptParts.attachmentsOf(edit.entry().prompt()).isEmpty()) {
             remove(edit.entry());
         } else if (!edit.tab().controller().edit(edit.entry().id(), text, attachments, Sender.OWNER)) {
             editing = new Editing(edit.tab(), edit.entry(), (text + "\n" + edit.draft()).strip());
@@ -158,7 +158,7 @@ public final class Draft {
         StringJoiner text = new StringJoiner("\n");
         for (Submission each : withdrawn) {
             text.add(each.prompt().text());
-            attachments.addAll(Drafts.attachmentsOf(each.prompt()));
+            attachments.addAll(PromptParts.attachmentsOf(each.prompt()));
         }
         set(text.add(text()).toString().strip());
     }

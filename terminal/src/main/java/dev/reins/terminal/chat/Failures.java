@@ -138,7 +138,7 @@ final class Failures {
 
     /** Masks first, since half a secret would not be recognised. */
     private String cut(String text, int cells) {
-        String masked = chat.workbench().surroundings().masker().text(text);
+        String masked = chat.workbench().masker().text(text);
         int end = Cells.fit(masked, 0, cells);
         return end == masked.length() ? masked : masked.substring(0, end) + "…";
     }

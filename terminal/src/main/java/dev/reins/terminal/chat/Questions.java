@@ -9,7 +9,7 @@ import dev.reins.client.model.Event;
 import dev.reins.client.model.Question;
 import dev.reins.sessions.approval.RuleScope;
 import dev.reins.sessions.host.SessionController;
-import dev.reins.sessions.plan.Plan;
+import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.store.home.ProjectRoot;
 import dev.reins.terminal.dialog.Dialog;
 import dev.reins.terminal.dialog.QuestionDialogs;
@@ -89,12 +89,12 @@ public final class Questions {
     }
 
     private QuestionDialogs.Offer offerFor(Tab tab, Question question) {
-        Plan plan = tab.plan;
+        SessionPlan plan = tab.plan;
         if (plan == null || !(question instanceof Question.Permission request)) {
             return QuestionDialogs.Offer.NONE;
         }
         SessionController session = tab.controller();
-        String file = chat.place(chat.workbench().surroundings().settingsFile());
+        String file = chat.place(chat.workbench().environment().settingsFile());
         return new QuestionDialogs.Offer(
                 session.suggestRules(question),
                 scope -> "It is saved in " + file + ", and holds for " + session.ruleReach(scope)

@@ -18,11 +18,11 @@ import dev.reins.client.transport.RemoteAgent;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.host.SessionStatus.Phase;
-import dev.reins.sessions.plan.Plan;
-import dev.reins.sessions.plan.Wish;
+import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.sessions.share.Invitation;
 import dev.reins.sessions.share.Share;
-import dev.reins.store.history.Launch;
+import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.input.UsageException;
 import dev.reins.terminal.transcript.Transcript;
 import java.nio.file.Path;
@@ -38,10 +38,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Tab {
     final Transcript transcript;
-    final Wish wish;
+    final SessionRequest request;
 
     @Nullable
-    Plan plan;
+    SessionPlan plan;
 
     /** Null until there is an agent, and after a close until the next prompt. */
     @Nullable
@@ -74,8 +74,8 @@ public final class Tab {
     private @Nullable Share share;
     private @Nullable Invitation invitation;
 
-    Tab(Wish wish, Path workspace) {
-        this.wish = wish;
+    Tab(SessionRequest request, Path workspace) {
+        this.request = request;
         this.workspace = workspace;
         this.transcript = new Transcript(workspace);
     }
@@ -87,7 +87,7 @@ public final class Tab {
             since = now.phase() == phase() || isBusy() ? since : System.nanoTime();
             status = now;
             used |= (prompted && now.wasOpened()) || now.room() != null;
-            agentName = Launch.brief(now.agent() == null && !agentName.isEmpty() ? agentName : now.agentName());
+            agentName = AgentIdentity.brief(now.agent() == null && !agentName.isEmpty() ? agentName : now.agentName());
         }
     }
 
@@ -175,7 +175,7 @@ public final class Tab {
         return status == null ? null : status.signIn();
     }
 
-    public @Nullable Plan plan() {
+    public @Nullable SessionPlan plan() {
         return plan;
     }
 
@@ -183,18 +183,18 @@ public final class Tab {
     public String approval() {
         return status != null
                 ? status.approval()
-                : plan == null ? "ask" : plan.recipe().approve();
+                : plan == null ? "ask" : plan.spec().approve();
     }
 
     /** A wish for another session like this one. */
-    public Wish another() {
+    public SessionRequest another() {
         return plan != null
-                ? plan.another()
-                : wish.withSession(new Wish.Which.Fresh()).withCopy(Wish.Copy.NO);
+                ? plan.requestAnother()
+                : request.withSession(new SessionRequest.SessionRef.Fresh()).withCopy(SessionRequest.CopyMode.NO);
     }
 
-    public SessionStatus.Progress progress() {
-        return controller == null ? new SessionStatus.Progress(null, null, null) : controller.progress();
+    public SessionStatus.WorkProgress progress() {
+        return controller == null ? new SessionStatus.WorkProgress(null, null, null) : controller.progress();
     }
 
     /** Whether the latest turn changed files, and none of that was undone. */

@@ -7,8 +7,8 @@ import dev.reins.client.model.Event;
 import dev.reins.client.model.SessionState;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionProblem;
-import dev.reins.sessions.plan.Plan;
-import dev.reins.store.history.Ruling;
+import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.store.history.PermissionRecord;
 import dev.reins.terminal.text.Line;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -46,9 +46,9 @@ final class TabListener implements SessionController.Listener {
     }
 
     @Override
-    public void opened(int inherited, List<Ruling> rulings) {
+    public void opened(int inherited, List<PermissionRecord> rulings) {
         post(() -> {
-            Plan plan = requireNonNull(tab.plan);
+            SessionPlan plan = requireNonNull(tab.plan);
             tab.transcript.recall(rulings);
             if (plan.saved() != null
                     && plan.resumes() == null

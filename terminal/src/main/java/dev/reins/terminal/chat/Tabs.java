@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionHost;
-import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Planner;
-import dev.reins.sessions.plan.Wish;
+import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.sessions.share.Share;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,9 +20,9 @@ public final class Tabs {
     private final List<Tab> all = new ArrayList<>();
     private Tab shown;
 
-    Tabs(Chat chat, Wish wish) {
+    Tabs(Chat chat, SessionRequest request) {
         this.chat = chat;
-        shown = new Tab(wish, requireNonNullElse(wish.cwd(), Path.of("").toAbsolutePath()));
+        shown = new Tab(request, requireNonNullElse(request.cwd(), Path.of("").toAbsolutePath()));
         all.add(shown);
     }
 
@@ -35,12 +35,12 @@ public final class Tabs {
     }
 
     /** Plans a session beside the loop, since that may take the keychain or the registry, and then opens it. */
-    public void open(Wish wish) {
-        chat.loop().job(() -> new Planner(chat.workbench()).plan(wish), plan -> {
+    public void open(SessionRequest request) {
+        chat.loop().job(() -> new Planner(chat.workbench()).plan(request), plan -> {
             if (all.stream()
                     .anyMatch(tab -> tab.room() != null
                             && tab.plan != null
-                            && tab.plan.recipe().agent().equals(plan.recipe().agent()))) {
+                            && tab.plan.spec().agent().equals(plan.spec().agent()))) {
                 chat.say(Chat.Tone.BAD, "A room holds one session, and you are in it. /agents starts one elsewhere.");
             } else {
                 open(plan);
@@ -49,7 +49,7 @@ public final class Tabs {
     }
 
     /** Opens a session in a new tab. It takes the place of the one shown, and its waiting prompts, if that was never used. */
-    public void open(Plan plan) {
+    public void open(SessionPlan plan) {
         SessionController controller = chat.host().add(plan);
         Tab old = shown;
         Tab tab = all.stream()
@@ -61,9 +61,9 @@ public final class Tabs {
             tab.command(SessionController::start);
             return;
         }
-        tab = new Tab(plan.wish(), plan.cwd());
+        tab = new Tab(plan.request(), plan.cwd());
         tab.plan = plan;
-        tab.used = !(plan.wish().session() instanceof Wish.Which.Fresh);
+        tab.used = !(plan.request().session() instanceof SessionRequest.SessionRef.Fresh);
         tab.title = plan.saved() == null ? null : plan.saved().title();
         all.add(tab);
         tab.draft = old.used ? "" : chat.draft().text();
@@ -79,7 +79,7 @@ public final class Tabs {
     }
 
     /** Opens a session in place of another. {@code afterwards} runs beside the loop, once that is closed. */
-    public void replace(Tab old, Plan plan, Runnable afterwards) {
+    public void replace(Tab old, SessionPlan plan, Runnable afterwards) {
         old.used = true;
         open(plan);
         close(old, controller -> {

@@ -3,8 +3,8 @@ package dev.reins.terminal.commands;
 import dev.reins.agents.Agent;
 import dev.reins.sessions.catalogue.Agency;
 import dev.reins.sessions.host.SessionStatus;
-import dev.reins.sessions.plan.Plan;
-import dev.reins.sessions.plan.Wish;
+import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.settings.AgentSettings;
 import dev.reins.terminal.chat.Chat;
@@ -27,7 +27,8 @@ public final class AgentCommands {
         return List.of(
                 Command.of("agents", "[ID]", "Start a session with another agent", this::choose)
                         .onKey("ctrl+g")
-                        .offering(() -> agents(chat, chat.workbench().agency().agents())),
+                        .offering(
+                                () -> agents(chat, chat.workbench().catalogue().agents())),
                 Command.of("refresh", "Look for new agents and versions", this::refresh),
                 Command.of("auth", "[METHOD]", "Sign in to the agent", this::signIn)
                         .offering(() -> chat.signIns().methods(chat.tab())),
@@ -49,10 +50,10 @@ public final class AgentCommands {
 
     /** Those that are installed come first, then the demo, and those that cannot start last. */
     static List<Item<String>> agents(Chat chat, List<Agent> agents) {
-        Plan plan = chat.tab().plan();
-        String current = plan == null ? null : plan.recipe().agent().id();
+        SessionPlan plan = chat.tab().plan();
+        String current = plan == null ? null : plan.spec().agent().id();
         List<List<Item<String>>> groups = List.of(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
-        for (AgentSettings remote : chat.workbench().agency().remotes()) {
+        for (AgentSettings remote : chat.workbench().catalogue().remotes()) {
             groups.getFirst()
                     .add(new Item<>(
                             remote.name(),
@@ -78,13 +79,13 @@ public final class AgentCommands {
 
     private void choose(String id) {
         if (!id.isEmpty()) {
-            chat.tabs().open(chat.tab().another().withAgent(new Wish.Who.Named(id)));
+            chat.tabs().open(chat.tab().another().withAgent(new SessionRequest.AgentRef.Named(id)));
             return;
         }
-        Agency agency = chat.workbench().agency();
+        Agency agency = chat.workbench().catalogue();
         Picker<String> picker = new Picker<>("Choose an agent", agents(chat, agency.agents()), this::choose);
         chat.dialogs().open(picker);
-        if (!chat.workbench().surroundings().offline() && !chat.isPlain()) {
+        if (!chat.workbench().environment().offline() && !chat.isPlain()) {
             chat.loop().job(agency::refresh, fresh -> picker.update(agents(chat, fresh)));
         }
     }
@@ -92,11 +93,11 @@ public final class AgentCommands {
     private void refresh() {
         chat.loop()
                 .job(
-                        chat.workbench().agency()::refresh,
+                        chat.workbench().catalogue()::refresh,
                         agents -> chat.say(
                                 Chat.Tone.GOOD,
                                 agents.size() + " agents are known"
-                                        + (chat.workbench().surroundings().offline() ? ", by the cache" : "")
+                                        + (chat.workbench().environment().offline() ? ", by the cache" : "")
                                         + ". /agents lists them."));
     }
 

@@ -5,12 +5,12 @@ import dev.reins.changes.Changes;
 import dev.reins.changes.Ledger;
 import dev.reins.changes.RestoreResult;
 import dev.reins.sessions.host.SessionController;
+import dev.reins.sessions.undo.ActivityLines;
 import dev.reins.sessions.undo.Audit;
-import dev.reins.sessions.undo.Excerpt;
-import dev.reins.sessions.undo.Places;
-import dev.reins.sessions.undo.Rewinding;
-import dev.reins.sessions.undo.Rewinding.Direction;
-import dev.reins.sessions.undo.Trail;
+import dev.reins.sessions.undo.DiffExcerpt;
+import dev.reins.sessions.undo.RewindRequest;
+import dev.reins.sessions.undo.RewindRequest.Direction;
+import dev.reins.sessions.undo.SnapshotPaths;
 import dev.reins.store.input.UsageException;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Command;
@@ -68,7 +68,7 @@ public final class ChangeCommands {
                         tab.isBusy() ? "No turn that has ended changed a file." : "No file differs.");
                 ChangeText.caveats(changes).forEach(caveat -> chat.say(tab, Chat.Tone.WARNING, caveat));
             } else if (chat.isPlain()) {
-                chat.loop().job(() -> Excerpt.of(changes), text -> {
+                chat.loop().job(() -> DiffExcerpt.of(changes), text -> {
                     chat.print(tab, Line.all(text, Style.PLAIN));
                     review(tab, changes, typed.equals(ALL));
                 });
@@ -97,12 +97,12 @@ public final class ChangeCommands {
                 .open(new ChangesDialog(
                         whole ? "The whole session" : "Turn " + turn,
                         changes,
-                        (file, then) -> chat.loop().job(() -> Excerpt.of(changes.only(List.of(file))), then),
+                        (file, then) -> chat.loop().job(() -> DiffExcerpt.of(changes.only(List.of(file))), then),
                         whole
                                 ? null
                                 : (file, update) -> perform(
                                         tab,
-                                        new Rewinding(
+                                        new RewindRequest(
                                                 file.reverted() ? Direction.REDO : Direction.UNDO,
                                                 turn,
                                                 List.of(file.path()),
@@ -116,10 +116,11 @@ public final class ChangeCommands {
         boolean number = typed.matches(NUMBER);
         List<String> paths = number || typed.isEmpty()
                 ? List.of()
-                : Places.in(tab.workspace(), tab.workspace(), List.of(bare(typed)));
+                : SnapshotPaths.in(tab.workspace(), tab.workspace(), List.of(bare(typed)));
         perform(
                 tab,
-                new Rewinding(direction, number ? Integer.valueOf(typed) : null, paths, !typed.equals(line.strip())),
+                new RewindRequest(
+                        direction, number ? Integer.valueOf(typed) : null, paths, !typed.equals(line.strip())),
                 () -> {});
     }
 
@@ -132,7 +133,7 @@ public final class ChangeCommands {
     }
 
     /** The conversation itself tells of one that was done. */
-    private void perform(Tab tab, Rewinding wish, Runnable then) {
+    private void perform(Tab tab, RewindRequest wish, Runnable then) {
         SessionController session = tab.session();
         chat.loop().job(() -> session.rewind(wish), restored -> {
             String outcome = wish.outcome(restored);
@@ -157,18 +158,21 @@ public final class ChangeCommands {
 
     private void activity() {
         SessionController session = chat.tab().session();
-        chat.loop().job(() -> Trail.of(Audit.of(chat.workbench(), session.saved()), ZoneId.systemDefault()), rows -> {
-            if (rows.isEmpty()) {
-                chat.say(Chat.Tone.QUIET, "Nothing has happened in this session.");
-            } else {
-                chat.dialogs().open(new Pager("Activity", width -> lines(rows, width), true));
-            }
-        });
+        chat.loop()
+                .job(
+                        () -> ActivityLines.of(Audit.of(chat.workbench(), session.saved()), ZoneId.systemDefault()),
+                        rows -> {
+                            if (rows.isEmpty()) {
+                                chat.say(Chat.Tone.QUIET, "Nothing has happened in this session.");
+                            } else {
+                                chat.dialogs().open(new Pager("Activity", width -> lines(rows, width), true));
+                            }
+                        });
     }
 
-    private static List<Line> lines(List<Trail.Row> rows, int width) {
+    private static List<Line> lines(List<ActivityLines.ActivityLine> rows, int width) {
         List<Line> lines = new ArrayList<>();
-        for (Trail.Row row : rows) {
+        for (ActivityLines.ActivityLine row : rows) {
             Style style = row.alarming() ? Style.WARNING : row.lead().isEmpty() ? Style.STRONG : Style.PLAIN;
             Style quiet = row.alarming() ? Style.WARNING : Style.MUTED;
             Line lead = Line.of(row.lead(), quiet);

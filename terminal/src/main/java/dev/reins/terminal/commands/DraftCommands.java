@@ -2,7 +2,7 @@ package dev.reins.terminal.commands;
 
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Submission;
-import dev.reins.store.history.Drafts;
+import dev.reins.store.history.PromptParts;
 import dev.reins.store.history.SavedQueue;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.recent.PromptHistory;
@@ -69,20 +69,20 @@ public final class DraftCommands {
             throw new UsageException("There is no file " + typed + ". A relative path starts at "
                     + chat.place(chat.tab().workspace()) + ".");
         }
-        add(Drafts.file(path));
+        add(PromptParts.file(path));
     }
 
     private void link(String address) {
         if (!address.matches("[A-Za-z][A-Za-z0-9+.-]*:\\S+")) {
             throw new UsageException("Give a whole address with no spaces, such as https://example.com/spec.");
         }
-        add(Drafts.link(address));
+        add(PromptParts.link(address));
     }
 
     private void add(Content attachment) {
         draft.attachments().add(attachment);
         if (chat.isPlain()) {
-            chat.say(Chat.Tone.GOOD, "The next prompt has " + Drafts.nameOf(attachment) + ".");
+            chat.say(Chat.Tone.GOOD, "The next prompt has " + PromptParts.nameOf(attachment) + ".");
         }
     }
 
@@ -125,8 +125,8 @@ public final class DraftCommands {
     public static String label(Submission entry) {
         String text = entry.prompt().text().strip();
         return (text.substring(0, Math.min(text.length(), 400)).replaceAll("\\s+", " ")
-                        + Drafts.attachmentsOf(entry.prompt()).stream()
-                                .map(piece -> " +" + Drafts.nameOf(piece))
+                        + PromptParts.attachmentsOf(entry.prompt()).stream()
+                                .map(piece -> " +" + PromptParts.nameOf(piece))
                                 .collect(Collectors.joining()))
                 .strip();
     }
@@ -149,7 +149,7 @@ public final class DraftCommands {
 
     private void history() {
         List<String> prompts =
-                new PromptHistory(chat.workbench().surroundings()).load().reversed();
+                new PromptHistory(chat.workbench().environment()).load().reversed();
         chat.dialogs()
                 .open(new Picker<>(
                         "Earlier prompts",
@@ -169,7 +169,7 @@ public final class DraftCommands {
     private void editor() {
         try {
             draft.set(
-                    DraftFile.edit(draft.text(), chat.workbench().surroundings().env(), chat.screen()));
+                    DraftFile.edit(draft.text(), chat.workbench().environment().env(), chat.screen()));
         } catch (IOException e) {
             throw new UsageException(String.valueOf(e.getMessage()));
         }

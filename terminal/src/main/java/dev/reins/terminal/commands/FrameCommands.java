@@ -7,7 +7,7 @@ import dev.reins.diagnostics.frames.FrameLog;
 import dev.reins.diagnostics.frames.RecordingFollower;
 import dev.reins.diagnostics.frames.UnsavedFrames;
 import dev.reins.store.input.UsageException;
-import dev.reins.store.journal.Recording;
+import dev.reins.store.journal.RecordingFile;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Command;
 import dev.reins.terminal.chat.Tab;
@@ -44,13 +44,12 @@ public final class FrameCommands {
                     "/frames needs the whole window. `reins inspect --plain --session ID` prints them.");
         } else if (id != null) {
             FrameLog log = new FrameLog();
-            FrameCapture capture =
-                    new FrameCapture(chat.workbench().surroundings().masker(), frame -> {
-                        log.add(frame);
-                        waker.run();
-                    });
+            FrameCapture capture = new FrameCapture(chat.workbench().masker(), frame -> {
+                log.add(frame);
+                waker.run();
+            });
             RecordingFollower follower = RecordingFollower.start(
-                    new Recording(chat.workbench().history().journal(id)), capture, waker);
+                    new RecordingFile(chat.workbench().history().journal(id)), capture, waker);
             show(tab, Subject.followed(tab.agentName(), log, true, follower), follower::close);
         } else if (kept != null) {
             unsaved.onFrame(waker);

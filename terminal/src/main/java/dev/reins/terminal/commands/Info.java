@@ -6,7 +6,7 @@ import dev.reins.client.model.TokenUsage;
 import dev.reins.client.model.TurnResult;
 import dev.reins.present.wording.Escapes;
 import dev.reins.sessions.inventory.Inventory;
-import dev.reins.sessions.plan.Plan;
+import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.markdown.MarkdownStream;
@@ -34,7 +34,7 @@ final class Info {
     }
 
     void show() {
-        Plan plan = tab.plan();
+        SessionPlan plan = tab.plan();
         if (plan == null) {
             print(List.of());
             return;
@@ -83,7 +83,7 @@ final class Info {
             }
         }
         tab.options().forEach(option -> facts.putIfAbsent(option.name(), OptionCommands.valueOf(option)));
-        facts.put("Settings", chat.place(chat.workbench().surroundings().settingsFile()));
+        facts.put("Settings", chat.place(chat.workbench().environment().settingsFile()));
         int width = Math.min(MarkdownStream.MAX_PROSE_CELLS, chat.screen().width() - 1);
         List<Line> lines = new ArrayList<>(List.of(Line.of("This session", Style.STRONG)));
         lines.addAll(Columns.of(facts, width, Style.MUTED));

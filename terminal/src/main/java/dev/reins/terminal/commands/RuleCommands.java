@@ -8,8 +8,8 @@ import dev.reins.sessions.approval.RuleBook;
 import dev.reins.sessions.approval.RuleScope;
 import dev.reins.sessions.approval.RuleWords;
 import dev.reins.sessions.host.SessionController;
-import dev.reins.sessions.plan.Plan;
-import dev.reins.sessions.plan.Recipe;
+import dev.reins.sessions.plan.AgentProcessSpec;
+import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.store.input.UsageException;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Command;
@@ -45,7 +45,7 @@ public final class RuleCommands {
     }
 
     private List<Item<String>> modes() {
-        return Recipe.APPROVAL_MODES.stream()
+        return AgentProcessSpec.APPROVAL_MODES.stream()
                 .map(mode -> new Item<>(
                         mode,
                         mode,
@@ -75,7 +75,7 @@ public final class RuleCommands {
     private void save(Rule.Effect effect, String typed) {
         boolean everywhere = typed.startsWith(EVERYWHERE) || typed.endsWith(EVERYWHERE);
         String text = typed.replaceFirst("^" + EVERYWHERE + "|" + EVERYWHERE + "$", "");
-        if (!chat.workbench().surroundings().masker().text(text).equals(text)) {
+        if (!chat.workbench().masker().text(text).equals(text)) {
             throw new UsageException("The rule holds a secret, which has no place in the settings. Put a * for it.");
         }
         Rule rule;
@@ -90,7 +90,7 @@ public final class RuleCommands {
     }
 
     /** A tab whose session is open has one. */
-    private static Plan plan(Tab tab) {
+    private static SessionPlan plan(Tab tab) {
         tab.session();
         return requireNonNull(tab.plan());
     }
@@ -99,21 +99,22 @@ public final class RuleCommands {
         Tab tab = chat.tab();
         Policy policy = tab.session().permissions();
         List<Line> lines = new ArrayList<>();
-        lines.add(Line.of("Approval: " + Recipe.nameOf(policy), Style.STRONG)
-                .plus(" · grants " + RuleWords.grants(Recipe.nameOf(policy)), Style.MUTED));
+        lines.add(Line.of("Approval: " + AgentProcessSpec.nameOf(policy), Style.STRONG)
+                .plus(" · grants " + RuleWords.grants(AgentProcessSpec.nameOf(policy)), Style.MUTED));
         RuleBook book = RuleBook.of(chat.workbench(), plan(tab));
         // In the order in which they decide.
         policy.rules().stream()
                 .sorted(Comparator.comparing(Rule::effect).reversed())
                 .forEach(rule -> lines.add(line(rule)
                         .plus(book.isForProject(rule, plan(tab)) ? " · this project only" : "", Style.MUTED)));
-        String file = chat.place(chat.workbench().surroundings().settingsFile());
+        String file = chat.place(chat.workbench().environment().settingsFile());
         lines.add(Line.of(
                 (policy.rules().isEmpty() ? "No rules. They go" : "Rules are") + " under \"permissions\" in " + file
                         + ", which is read when Reins starts.",
                 Style.MUTED));
         lines.add(Line.of(
-                "/permissions " + String.join("|", Recipe.APPROVAL_MODES) + " changes the mode of this session.",
+                "/permissions " + String.join("|", AgentProcessSpec.APPROVAL_MODES)
+                        + " changes the mode of this session.",
                 Style.MUTED));
         lines.add(Line.of(
                 "/permissions allow|ask|deny Bash(git push:*) saves a rule for this project, or with " + EVERYWHERE
@@ -128,7 +129,7 @@ public final class RuleCommands {
     }
 
     private Line line(Rule rule) {
-        String text = chat.workbench().surroundings().masker().text(rule.toString());
+        String text = chat.workbench().masker().text(rule.toString());
         Style style = switch (rule.effect()) {
             case DENY -> Style.BAD;
             case ASK -> Style.WARNING;

@@ -3,9 +3,9 @@ package dev.reins.terminal.commands;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.plan.HandOver;
-import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Planner;
-import dev.reins.sessions.plan.Wish;
+import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.history.History;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.input.Spelling;
@@ -54,7 +54,7 @@ public final class SessionCommands {
                                 "--context", "--context", "The agent starts afresh from a briefing", false))),
                 Command.of("switch", "AGENT", "Carry this conversation to another agent", this::handOver)
                         .offering(() -> AgentCommands.agents(
-                                chat, chat.workbench().agency().agents())),
+                                chat, chat.workbench().catalogue().agents())),
                 Command.of("template", "[ID]", "Start a session from a template", this::template)
                         .offering(this::templates),
                 Command.of("rename", "TITLE", "Give this session a title", this::rename),
@@ -84,7 +84,7 @@ public final class SessionCommands {
     /** Hands on the saved form of the session that is shown, or of the one that it failed to resume. */
     private void whenSaved(Consumer<SavedSession> then) {
         Tab tab = chat.tab();
-        Plan plan = tab.plan();
+        SessionPlan plan = tab.plan();
         if (tab.isBusy()) {
             throw new UsageException("Wait for the turn to end, or stop it with Esc.");
         } else if (tab.phase() == SessionStatus.Phase.FAILED && plan != null && plan.saved() != null) {
@@ -98,12 +98,12 @@ public final class SessionCommands {
         if (!flag.isEmpty() && !flag.equals("--context")) {
             throw new UsageException("Usage: /fork [--context]");
         }
-        Wish like = chat.tab().another();
+        SessionRequest like = chat.tab().another();
         whenSaved(saved -> chat.tabs().open(like.forCopy(saved.id(), !flag.isEmpty())));
     }
 
     private void handOver(String agent) {
-        Wish like = chat.tab().another().withAgent(new Wish.Who.Named(agent));
+        SessionRequest like = chat.tab().another().withAgent(new SessionRequest.AgentRef.Named(agent));
         whenSaved(saved -> chat.loop()
                 .job(
                         () -> HandOver.of(

@@ -8,9 +8,9 @@ import dev.reins.client.model.Capability;
 import dev.reins.client.model.SessionSummary;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionStatus;
-import dev.reins.sessions.plan.Plan;
-import dev.reins.sessions.plan.Wish;
-import dev.reins.store.history.Launch;
+import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.SessionRequest;
+import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.input.UsageException;
 import dev.reins.terminal.chat.Chat;
@@ -111,12 +111,13 @@ final class SessionPicker {
         return new Item<>(
                 new Saved(session),
                 session.title().isEmpty() ? "Untitled" : session.title(),
-                Launch.brief(session.agent()) + " · " + ago(session.updatedAt()) + " · " + session.shortId() + more,
+                AgentIdentity.brief(session.agent()) + " · " + ago(session.updatedAt()) + " · " + session.shortId()
+                        + more,
                 false);
     }
 
     private String ago(Instant time) {
-        return TimeText.ago(time, chat.workbench().surroundings().clock().instant());
+        return TimeText.ago(time, chat.workbench().clock().instant());
     }
 
     private Optional<Tab> live(SavedSession session) {
@@ -127,13 +128,12 @@ final class SessionPicker {
 
     /** Whether it was with the agent that is shown, whose command may hold a secret that was not saved. */
     private boolean isWithShownAgent(SavedSession session) {
-        Plan plan = chat.tab().plan();
-        return plan != null
-                && plan.recipe().agent().isSameAgent(session.header().agent());
+        SessionPlan plan = chat.tab().plan();
+        return plan != null && plan.spec().agent().isSameAgent(session.header().agent());
     }
 
     private void pick(Row row) {
-        Wish like = chat.tab().another();
+        SessionRequest like = chat.tab().another();
         switch (row) {
             case Live(Tab tab) -> chat.tabs().show(tab);
             case Saved(SavedSession session) ->
@@ -144,7 +144,7 @@ final class SessionPicker {
                                         .open(like.forSaved(
                                                 session.id(), isWithShownAgent(session) ? like.agent() : null)));
             case Listed(SessionSummary session) ->
-                chat.tabs().open(like.withSession(new Wish.Which.OfAgent(session.id())));
+                chat.tabs().open(like.withSession(new SessionRequest.SessionRef.OfAgent(session.id())));
         }
     }
 

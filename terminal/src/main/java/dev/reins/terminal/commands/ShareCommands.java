@@ -3,8 +3,8 @@ package dev.reins.terminal.commands;
 import static java.util.Objects.requireNonNull;
 
 import dev.reins.sessions.share.Invitation;
-import dev.reins.sessions.share.Reach;
 import dev.reins.sessions.share.Share;
+import dev.reins.sessions.share.ShareAddress;
 import dev.reins.store.input.UsageException;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Command;
@@ -52,7 +52,10 @@ public final class ShareCommands {
         } else if (starting.containsKey(tab)) {
             throw new UsageException("The link is being made. Wait a moment.");
         } else if (known == null) {
-            start(tab, Reach.parse(typed, name -> chat.resolve(name, Path.of("").toAbsolutePath())));
+            start(
+                    tab,
+                    ShareAddress.parse(
+                            typed, name -> chat.resolve(name, Path.of("").toAbsolutePath())));
         } else if (typed.isEmpty()) {
             show(tab, known);
         } else {
@@ -60,11 +63,11 @@ public final class ShareCommands {
         }
     }
 
-    private void start(Tab tab, Reach reach) {
+    private void start(Tab tab, ShareAddress address) {
         String id = tab.session().id();
         Share share = tab.share(() -> maker.of(chat.host(), id));
         starting.put(tab, true);
-        chat.loop().job(() -> share.start(reach), invitation -> started(tab, invitation), failure -> {
+        chat.loop().job(() -> share.start(address), invitation -> started(tab, invitation), failure -> {
             starting.remove(tab);
             chat.fail(failure);
         });

@@ -1,9 +1,9 @@
 package dev.reins.terminal.commands;
 
 import dev.reins.changes.Worktree;
-import dev.reins.sessions.plan.Plan;
 import dev.reins.sessions.plan.Planner;
-import dev.reins.sessions.plan.Wish;
+import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.sessions.worktrees.WorktreeWords;
 import dev.reins.sessions.worktrees.Worktrees;
 import dev.reins.store.input.UsageException;
@@ -53,13 +53,13 @@ public final class WorktreeCommands {
     }
 
     /** From within a worktree, the new one is of the same origin, so that its work goes back there. */
-    private void create(Path workspace, Wish wish) {
+    private void create(Path workspace, SessionRequest request) {
         Planner planner = new Planner(chat.workbench());
         chat.loop()
                 .job(
                         () -> {
-                            planner.plan(wish);
-                            return planner.plan(wish.withCwd(
+                            planner.plan(request);
+                            return planner.plan(request.withCwd(
                                     worktrees().createBeside(workspace).tree().cwd()));
                         },
                         chat.tabs()::open);
@@ -88,7 +88,7 @@ public final class WorktreeCommands {
     }
 
     private void askToDrop(Tab tab, Worktrees.Known known) {
-        Wish home = tab.another().withCwd(known.home());
+        SessionRequest home = tab.another().withCwd(known.home());
         chat.loop().job(known.tree()::unmerged, work -> {
             List<Line> body = List.of(
                     work.isEmpty()
@@ -106,7 +106,7 @@ public final class WorktreeCommands {
         });
     }
 
-    private void drop(Tab tab, Worktrees.Known known, boolean force, Plan next) {
+    private void drop(Tab tab, Worktrees.Known known, boolean force, SessionPlan next) {
         chat.tabs().replace(tab, next, () -> {
             worktrees().drop(known, force);
             chat.loop().post(() -> chat.say(Chat.Tone.GOOD, "Dropped the worktree and its branch."));

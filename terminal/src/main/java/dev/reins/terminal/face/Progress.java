@@ -6,7 +6,7 @@ import dev.reins.client.model.Submission;
 import dev.reins.present.wording.Escapes;
 import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.undo.Checkpoints;
-import dev.reins.store.history.Drafts;
+import dev.reins.store.history.PromptParts;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.commands.DraftCommands;
@@ -28,7 +28,7 @@ final class Progress {
     /** Null while nothing is going on. */
     static @Nullable Line activity(Chat chat) {
         Tab tab = chat.tab();
-        Checkpoints.Underway snapshot = tab.progress().snapshot();
+        Checkpoints.RunningSnapshot snapshot = tab.progress().snapshot();
         Download download = tab.progress().download();
         if (tab.signIn() != null) {
             return row("Signing in", "Esc gives up");
@@ -97,7 +97,7 @@ final class Progress {
         if (!chat.draft().attachments().isEmpty()) {
             rows.add(Line.of("+ ", Style.ACCENT)
                     .plus(chat.draft().attachments().stream()
-                            .map(Drafts::nameOf)
+                            .map(PromptParts::nameOf)
                             .collect(Collectors.joining(", ")))
                     .plus(" · /detach drops", Style.MUTED));
         }

@@ -5,8 +5,8 @@ import dev.reins.diagnostics.frames.FrameCapture;
 import dev.reins.diagnostics.frames.FrameLog;
 import dev.reins.diagnostics.frames.RecordingFollower;
 import dev.reins.diagnostics.probe.AgentProbe;
-import dev.reins.store.home.Surroundings;
-import dev.reins.store.journal.Recording;
+import dev.reins.store.home.ProcessEnvironment;
+import dev.reins.store.journal.RecordingFile;
 import dev.reins.terminal.keys.Input;
 import dev.reins.terminal.loop.Loop;
 import dev.reins.terminal.loop.Waker;
@@ -24,7 +24,7 @@ import java.util.function.Function;
 public final class TerminalInspector {
     private static final int HUNG_UP = 129;
 
-    private final Surroundings surroundings;
+    private final ProcessEnvironment environment;
     private final Loop loop = new Loop(fault -> {
         throw fault;
     });
@@ -34,9 +34,9 @@ public final class TerminalInspector {
     private final CompletableFuture<Inspector> inspector = new CompletableFuture<>();
     private int exitCode;
 
-    public TerminalInspector(Surroundings surroundings) {
-        this.surroundings = surroundings;
-        this.capture = new FrameCapture(surroundings.masker(), frame -> {
+    public TerminalInspector(ProcessEnvironment environment) {
+        this.environment = environment;
+        this.capture = new FrameCapture(environment.masker(), frame -> {
             log.add(frame);
             waker.run();
         });
@@ -50,11 +50,11 @@ public final class TerminalInspector {
     /** From any thread. */
     public void warn(String message) {
         loop.post(() ->
-                inspector.join().say(Line.of(Words.shown(surroundings.masker().text(message)), Style.WARNING)));
+                inspector.join().say(Line.of(Words.shown(environment.masker().text(message)), Style.WARNING)));
     }
 
     /** Gives the exit code. A file that cannot be read fails before the terminal is touched. */
-    public int show(String name, Recording recording, boolean live) throws IOException, InterruptedException {
+    public int show(String name, RecordingFile recording, boolean live) throws IOException, InterruptedException {
         try (RecordingFollower follower = RecordingFollower.start(recording, capture, waker)) {
             follower.awaitBeginning();
             Subject subject = Subject.followed(name, log, live, follower);
@@ -70,7 +70,7 @@ public final class TerminalInspector {
                 Controls controls = new Controls(
                         probe,
                         loop,
-                        surroundings.masker(),
+                        environment.masker(),
                         setup.clock(),
                         () -> screen.alert("The agent waits for an answer"));
                 Subject subject = new Subject(name, log, true, controls::state, () -> Line.EMPTY);
@@ -81,10 +81,10 @@ public final class TerminalInspector {
     }
 
     private int run(Function<Screen, Inspector> create) throws IOException, InterruptedException {
-        NativeLibrary.prepare(surroundings.folders().cache());
+        NativeLibrary.prepare(environment.folders().cache());
         CompletableFuture<Screen> opened = new CompletableFuture<>();
         try (Screen screen =
-                TerminalScreen.open(surroundings.env(), input -> loop.postInput(() -> press(input, opened.join())))) {
+                TerminalScreen.open(environment.env(), input -> loop.postInput(() -> press(input, opened.join())))) {
             opened.complete(screen);
             Inspector shown = create.apply(screen);
             inspector.complete(shown);

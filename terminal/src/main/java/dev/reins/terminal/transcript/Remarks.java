@@ -10,7 +10,7 @@ import dev.reins.client.model.StopReason;
 import dev.reins.client.model.TurnResult;
 import dev.reins.present.wording.Escapes;
 import dev.reins.present.wording.Outcomes;
-import dev.reins.store.history.Typed;
+import dev.reins.store.history.UserContent;
 import dev.reins.terminal.markdown.MarkdownStream;
 import dev.reins.terminal.text.Colour;
 import dev.reins.terminal.text.Line;
@@ -34,7 +34,7 @@ final class Remarks {
     /** The user's words as they were typed. */
     static List<Line> prompt(CharSequence text, int width) {
         var message = new Entry.Message("", Entry.Message.Role.USER, List.of(new Content.Text(text.toString())));
-        return signed(Line.of("› ", Style.ACCENT.withBold()), Typed.text(message), Style.STRONG, width);
+        return signed(Line.of("› ", Style.ACCENT.withBold()), UserContent.text(message), Style.STRONG, width);
     }
 
     /** The same under the name of the peer whose words they are, if they are another's. */

@@ -7,7 +7,7 @@ import dev.reins.client.model.Event;
 import dev.reins.client.model.Question;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.TurnResult;
-import dev.reins.store.history.Ruling;
+import dev.reins.store.history.PermissionRecord;
 import dev.reins.terminal.markdown.MarkdownStream;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
@@ -60,8 +60,8 @@ public final class Transcript {
     }
 
     /** Takes in what was answered before the session was opened, ahead of its entries. */
-    public void recall(List<Ruling> rulings) {
-        for (Ruling ruling : rulings) {
+    public void recall(List<PermissionRecord> rulings) {
+        for (PermissionRecord ruling : rulings) {
             verdicts.keep(ruling.call(), ruling.after(), Verdicts.of(ruling));
             ruledAfter.add(ruling.after());
         }

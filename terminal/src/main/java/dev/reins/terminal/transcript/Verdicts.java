@@ -6,7 +6,7 @@ import dev.reins.client.conventions.Marks;
 import dev.reins.client.model.Answer;
 import dev.reins.client.model.Question;
 import dev.reins.present.wording.Escapes;
-import dev.reins.store.history.Ruling;
+import dev.reins.store.history.PermissionRecord;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import java.util.ArrayList;
@@ -45,7 +45,7 @@ final class Verdicts {
         return verdict(question.title(), (granted ? "allowed" : "declined") + " in another window");
     }
 
-    static Verdict of(Ruling ruling) {
+    static Verdict of(PermissionRecord ruling) {
         String words = effect(requireNonNullElse(ruling.optionKind(), ""), ruling.granted() ? "answered" : "dismissed");
         return verdict(ruling.title(), own(Escapes.oneLine(words + Marks.where(ruling.window()))));
     }

@@ -118,7 +118,7 @@
 /** @typedef {{kind: 'notice', id: string, severity: string, title: string, text: string}} NoticeRow */
 /** @typedef {{id: string, name: string, category?: string, value: string, choices?: Choice[], locked: boolean}} OptionControl */
 /** @typedef {[classes: string, text: string]} OutputSpan */
-/** @typedef {{guest?: string, mistake?: SettingsWatchMistake, session?: WatchedSession, sidebar?: SessionList}} PageView */
+/** @typedef {{guest?: string, mistake?: SettingsWatchSettingsMistake, session?: WatchedSession, sidebar?: SessionList}} PageView */
 /** @typedef {{kind: 'permission', id: string, rules: RuleOffer[], ruleReach: RuleReach} & RequestedAction} PermissionCard */
 /** @typedef {{kind: 'plan', id: string, steps: PlanStep[], blocks: any[]}} PlanRow */
 /** @typedef {{text: string, status: string}} PlanStep */
@@ -135,7 +135,7 @@
 /** @typedef {{printed: string, wanted?: AuthMethodEnvironment}} RunningSignIn */
 /** @typedef {{rows: Record<string, ListedSession>, more: boolean, revision: number}} SessionList */
 /** @typedef {{seconds?: number, silence?: number, snapshot?: string, download?: Download, changed?: ChangeCounts}} SessionProgress */
-/** @typedef {{text: string, blocking: boolean}} SettingsWatchMistake */
+/** @typedef {{text: string, blocking: boolean}} SettingsWatchSettingsMistake */
 /** @typedef {{kind: 'shown', asked: string, phase: 'starting' | 'open' | 'lost' | 'failed' | 'saved' | 'elsewhere', snapshots: number, queue: QueueItem[],
  *     progress?: SessionProgress} & ListedSession & ConversationPane & Partial<LiveControls>} ShownSession */
 /** @typedef {{id: string, name: string}} SignInMethod */

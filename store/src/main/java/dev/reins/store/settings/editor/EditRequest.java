@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.json.Json;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.jsonc.InvalidValueException;
 import dev.reins.store.jsonc.JsoncDocument;
 import dev.reins.store.settings.CheckedSettings;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  *     have its {@code event}, and an old one is found by the stamp that was seen for the whole
  * @param catalogued whether a name finds an agent without the settings
  */
-record EditRequest(Json request, Surroundings surroundings, StampHasher stamps, Predicate<String> catalogued) {
+record EditRequest(Json request, ProcessEnvironment environment, StampHasher stamps, Predicate<String> catalogued) {
     private static final int MOST_CHANGES = 500;
 
     /** Changes a draft into one that loads, or throws a {@link FormFieldException}. */
@@ -38,7 +38,7 @@ record EditRequest(Json request, Surroundings surroundings, StampHasher stamps, 
         if (size(changes()) > MOST_CHANGES) {
             throw new FormFieldException(WHOLE_ENTRY, "One edit may hold " + MOST_CHANGES + " values at most.");
         }
-        PastedSecretCheck.refuseIn(changes(), surroundings);
+        PastedSecretCheck.refuseIn(changes(), environment);
         JsoncDocument old = draft.document();
         EntryCollection collection = new EntryCollection(draft, form());
         String oldName =
@@ -95,7 +95,7 @@ record EditRequest(Json request, Surroundings surroundings, StampHasher stamps, 
         }
         Map<String, String> fingerprints = new HashMap<>();
         for (Template template :
-                CheckedSettings.of(old, surroundings).settings().templates().values()) {
+                CheckedSettings.of(old, environment).settings().templates().values()) {
             String now = requireNonNull(edited.templates().get(template.id())).fingerprint();
             if (!now.equals(template.fingerprint())) {
                 fingerprints.put(template.fingerprint(), now);
@@ -113,7 +113,7 @@ record EditRequest(Json request, Surroundings surroundings, StampHasher stamps, 
     private Settings check(FormEntry entry) {
         CheckedSettings checked;
         try {
-            checked = CheckedSettings.of(entry.draft().document(), surroundings);
+            checked = CheckedSettings.of(entry.draft().document(), environment);
             for (InvalidValueException mistake : checked.serverMistakes()) {
                 if (form() == SettingsForm.SERVERS && mistake.isWithin(entry.path())) {
                     throw mistake;
@@ -154,7 +154,7 @@ record EditRequest(Json request, Surroundings surroundings, StampHasher stamps, 
     }
 
     private FormEntryChange changeOf(FormEntry entry) {
-        return new FormEntryChange(entry, changes(), surroundings.masker());
+        return new FormEntryChange(entry, changes(), environment.masker());
     }
 
     private static int size(Json json) {

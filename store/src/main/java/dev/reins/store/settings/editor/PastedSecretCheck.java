@@ -1,7 +1,7 @@
 package dev.reins.store.settings.editor;
 
 import dev.reins.client.json.Json;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.masking.ReferenceNames;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -17,17 +17,17 @@ final class PastedSecretCheck {
     private PastedSecretCheck() {}
 
     /** Throws a {@link FormFieldException}, which never repeats what was typed. */
-    static void refuseIn(Json changes, Surroundings surroundings) {
+    static void refuseIn(Json changes, ProcessEnvironment environment) {
         changes.fields().forEach((id, change) -> {
             if (id.matches("(env|headers)\\..*")
                     && change.get("value").isString()
                     && !change.get("source").string("").equals("file")) {
-                check(id, change, surroundings);
+                check(id, change, environment);
             }
         });
     }
 
-    private static void check(String id, Json change, Surroundings surroundings) {
+    private static void check(String id, Json change, ProcessEnvironment environment) {
         if (ReferenceNames.looksLikeToken(id.substring(id.indexOf('.') + 1))) {
             throw new FormFieldException(id, "This name may be the secret itself. Put that in the field beside it.");
         }
@@ -36,10 +36,9 @@ final class PastedSecretCheck {
         boolean refused;
         if (typed.matches(VariableFields.REFERENCE) && reference.find()) {
             refused = ReferenceNames.looksLikeToken(reference.group(2).strip())
-                    || (reference.group(1).equals("env") && !isVariable(reference.group(2), surroundings));
+                    || (reference.group(1).equals("env") && !isVariable(reference.group(2), environment));
         } else {
-            refused =
-                    change.get("source").string("").equals("env") && !isVariable(typed.replace("$", ""), surroundings);
+            refused = change.get("source").string("").equals("env") && !isVariable(typed.replace("$", ""), environment);
         }
         if (refused) {
             throw new FormFieldException(
@@ -49,8 +48,8 @@ final class PastedSecretCheck {
         }
     }
 
-    private static boolean isVariable(String name, Surroundings surroundings) {
-        return surroundings.env().containsKey(name.strip())
+    private static boolean isVariable(String name, ProcessEnvironment environment) {
+        return environment.env().containsKey(name.strip())
                 || Stream.of(name.strip().split("_", -1)).allMatch(USUAL_PART.asMatchPredicate());
     }
 }

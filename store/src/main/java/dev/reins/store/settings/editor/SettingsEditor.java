@@ -3,7 +3,7 @@ package dev.reins.store.settings.editor;
 import static dev.reins.store.settings.editor.FormFieldException.WHOLE_ENTRY;
 
 import dev.reins.client.json.Json;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.jsonc.JsoncDocument;
 import dev.reins.store.secrets.Secrets;
@@ -50,7 +50,7 @@ public final class SettingsEditor {
 
     private static final int MOST_REMOVALS_KEPT = 20;
 
-    private final Surroundings surroundings;
+    private final ProcessEnvironment environment;
     private final Secrets secrets;
     private final Predicate<String> catalogued;
     private final Function<SavedRule, String> wording;
@@ -67,15 +67,15 @@ public final class SettingsEditor {
      * @param wording says what a rule matches
      */
     public SettingsEditor(
-            Surroundings surroundings,
+            ProcessEnvironment environment,
             Secrets secrets,
             Predicate<String> catalogued,
             Function<SavedRule, String> wording) {
-        this.surroundings = surroundings;
+        this.environment = environment;
         this.secrets = secrets;
         this.catalogued = catalogued;
         this.wording = wording;
-        this.report = new SettingsReport(surroundings, secrets, stamps, wording);
+        this.report = new SettingsReport(environment, secrets, stamps, wording);
     }
 
     /** The file as it is now, with a {@code revision}: its entries by form, or else its {@code mistake}. */
@@ -107,7 +107,7 @@ public final class SettingsEditor {
      * @throws UsageException if nothing was saved; a {@link FormFieldException} names the field
      */
     public SavedEdit save(Json request) {
-        EditRequest edit = new EditRequest(request, surroundings, stamps, catalogued);
+        EditRequest edit = new EditRequest(request, environment, stamps, catalogued);
         return save(edit, new PendingSecrets(edit.savesEntry()), null);
     }
 
@@ -134,8 +134,8 @@ public final class SettingsEditor {
                 }
             }
             record WrittenEdit(JsoncDocument old, SettingsDraft draft, Renaming renaming, Set<String> unused) {}
-            WrittenEdit written = SettingsFile.change(surroundings, old -> {
-                SettingsDraft draft = SettingsFile.draftOf(old, surroundings);
+            WrittenEdit written = SettingsFile.change(environment, old -> {
+                SettingsDraft draft = SettingsFile.draftOf(old, environment);
                 Renaming renaming = edit.apply(draft, pending);
                 if (!items.keySet().equals(pending.byName().keySet())) {
                     throw FormFieldException.conflict(WHOLE_ENTRY);
@@ -196,7 +196,7 @@ public final class SettingsEditor {
                     secrets.set(secret, value);
                 }
             });
-            unused = SettingsFile.change(surroundings, old -> write(old, removal.undoneIn(old), needed));
+            unused = SettingsFile.change(environment, old -> write(old, removal.undoneIn(old), needed));
         } finally {
             unused.forEach(this::discard);
         }
@@ -216,8 +216,8 @@ public final class SettingsEditor {
         if (!Arrays.equals(old.bytes(), edited.bytes())) {
             // No backup may keep plaintext that has left the file.
             boolean scrub = !kept.isEmpty() || !plaintextOf(after).containsAll(plaintextOf(before));
-            boolean backUp = old.hasComments() || (scrub && Files.exists(SettingsFile.backup(surroundings)));
-            SettingsFile.save(surroundings, edited, !backUp ? null : scrub ? edited : old);
+            boolean backUp = old.hasComments() || (scrub && Files.exists(SettingsFile.backup(environment)));
+            SettingsFile.save(environment, edited, !backUp ? null : scrub ? edited : old);
         }
         Set<String> unused = secretsOf(before);
         unused.addAll(kept);
@@ -235,7 +235,7 @@ public final class SettingsEditor {
     }
 
     private void warnOfUnused(String secret, UsageException cause) {
-        surroundings.warnings().accept("The secret " + secret + " is unused, and stays. " + cause.getMessage());
+        environment.warnings().accept("The secret " + secret + " is unused, and stays. " + cause.getMessage());
     }
 
     private static Set<String> secretsOf(CheckedSettings checked) {
@@ -252,11 +252,11 @@ public final class SettingsEditor {
     }
 
     private CheckedSettings read(JsoncDocument document) {
-        return CheckedSettings.of(document, surroundings);
+        return CheckedSettings.of(document, environment);
     }
 
     private JsoncDocument current() {
-        Path file = surroundings.settingsFile();
+        Path file = environment.settingsFile();
         if (Files.notExists(file)) {
             return JsoncDocument.empty(file);
         } else if (Files.exists(file) && !Files.isRegularFile(file)) {

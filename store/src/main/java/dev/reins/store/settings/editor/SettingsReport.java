@@ -1,7 +1,7 @@
 package dev.reins.store.settings.editor;
 
 import dev.reins.client.json.Json;
-import dev.reins.store.home.Surroundings;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.jsonc.JsoncDocument;
 import dev.reins.store.masking.ReferenceNames;
@@ -23,10 +23,10 @@ import java.util.function.Supplier;
 
 /** Builds what {@link SettingsEditor} shows of the settings file and its credentials. It changes nothing, and shows no secret. */
 record SettingsReport(
-        Surroundings surroundings, Secrets secrets, StampHasher stamps, Function<SavedRule, String> wording) {
+        ProcessEnvironment environment, Secrets secrets, StampHasher stamps, Function<SavedRule, String> wording) {
     /** A {@link UsageException} from {@code current} is shown as the file's mistake. */
     Json view(Supplier<JsoncDocument> current) {
-        Path file = surroundings.settingsFile();
+        Path file = environment.settingsFile();
         Json view = Json.object(
                 "file", file.toAbsolutePath().toString(),
                 "exists", Files.exists(file),
@@ -34,14 +34,14 @@ record SettingsReport(
         try {
             JsoncDocument document = current.get();
             List<String> warnings = new ArrayList<>();
-            CheckedSettings checked = CheckedSettings.of(document, surroundings, warnings::add);
+            CheckedSettings checked = CheckedSettings.of(document, environment, warnings::add);
             checked.serverMistakes()
                     .forEach(mistake -> warnings.add(mistake.getMessage() + " The server is left out."));
             warnings.replaceAll(warning -> warning.replace(file + ":", "Line "));
             SettingsDraft draft = new SettingsDraft(document);
             for (SettingsForm form : SettingsForm.values()) {
                 List<Json> entries = FormEntry.all(draft, form).values().stream()
-                        .map(twins -> new FormEntryView(twins.getFirst(), stamps, surroundings.masker()).json(wording))
+                        .map(twins -> new FormEntryView(twins.getFirst(), stamps, environment.masker()).json(wording))
                         .toList();
                 view = view.with(form.id(), form == SettingsForm.GENERAL ? entries.getFirst() : entries);
             }
@@ -71,7 +71,7 @@ record SettingsReport(
             }
             value.variables().stream()
                     .filter(variable -> value.needs(variable)
-                            && !surroundings.env().containsKey(variable)
+                            && !environment.env().containsKey(variable)
                             && !own.contains(variable))
                     .forEach(variable ->
                             missing.add(Json.object("key", key, "variable", ReferenceNames.shown(variable))));

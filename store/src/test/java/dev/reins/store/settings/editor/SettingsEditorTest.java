@@ -133,7 +133,7 @@ class SettingsEditorTest extends SettingsForms {
                 {'snapshots.max_file_mb': '5', 'permissions.review_agent.model': 'm', 'permissions.mode': 'reads',
                  'permissions.rules': {'remove': [{'effect': 'allow', 'tool': 'grep'}], 'add': [{'effect': 'deny', 'command': 'rm'}]}}""");
 
-        Settings settings = Settings.load(user.surroundings);
+        Settings settings = Settings.load(user.environment);
         assertThat(settings.snapshots()).isEqualTo(new SnapshotSettings(SnapshotSettings.SnapshotMode.ALWAYS, 5 << 20));
         assertThat(settings.permissions())
                 .isEqualTo(new PermissionSettings(
@@ -168,7 +168,7 @@ class SettingsEditorTest extends SettingsForms {
                   'remove': [{'effect': 'allow', 'command': 'ls', 'project': '/a'}, {'effect': 'deny', 'command': 'rm:*'}],
                   'add': [{'effect': 'allow', 'command': 'Bash(ls:*)', 'project': '/a'}]}}"""));
 
-        assertThat(Settings.load(user.surroundings).permissions().rules())
+        assertThat(Settings.load(user.environment).permissions().rules())
                 .map(SavedRule::toString)
                 .containsExactly("allow command \"ls\" in /b", "allow command \"ls\"", "allow command \"ls:*\" in /a");
         assertThat(editor.view().toString()).contains("\"project\":\"/b\"");
@@ -239,7 +239,7 @@ class SettingsEditorTest extends SettingsForms {
             assertThat(refused(late).isConflict()).isTrue();
         }
         AgentSettings agent =
-                requireNonNull(Settings.load(user.surroundings).agents().get("a"));
+                requireNonNull(Settings.load(user.environment).agents().get("a"));
         assertThat(agent.argv()).containsExactly("from-an-editor");
         assertThat(agent.env(user.secrets)).isEqualTo(Map.of("ONE", "first-value", "TWO", "second-value"));
     }
@@ -260,10 +260,10 @@ class SettingsEditorTest extends SettingsForms {
                 {'enabled': true, 'url': 'https://***@example.org/?k=***&n=hush-4',
                  'headers.New': {'value': 'hush-${5}'}, 'headers.Open': {'source': 'file'}}""");
 
-        assertThat(editor.view() + file() + Files.readString(SettingsFile.backup(user.surroundings)) + user.calls())
+        assertThat(editor.view() + file() + Files.readString(SettingsFile.backup(user.environment)) + user.calls())
                 .doesNotContain("hush");
         assertThat(file()).contains("'plain'");
-        assertThat(Settings.load(user.surroundings).mcpServers().getFirst().resolve(user.secrets))
+        assertThat(Settings.load(user.environment).mcpServers().getFirst().resolve(user.secrets))
                 .isEqualTo(new McpServer.Http(
                         "s",
                         URI.create("https://me:hush-1@example.org/?k=hush-2&n=hush-4"),
@@ -289,7 +289,7 @@ class SettingsEditorTest extends SettingsForms {
         save("agents", null, "{'$name': 'lab', 'type': 'url', 'url': 'ws://localhost:1/acp?room=a&token=hush'}");
 
         AgentSettings.RemoteAddress remote = requireNonNull(
-                requireNonNull(Settings.load(user.surroundings).agents().get("lab"))
+                requireNonNull(Settings.load(user.environment).agents().get("lab"))
                         .remote());
         assertThat(file()).contains("room=a&token=${secret:").doesNotContain("hush");
         assertThat(remote.address().resolve(user.secrets)).isEqualTo("ws://localhost:1/acp?room=a&token=hush");

@@ -25,7 +25,7 @@ abstract class SettingsForms {
     @BeforeEach
     void start(@TempDir Path folder) throws IOException {
         user = new Scratch(folder);
-        editor = new SettingsEditor(user.surroundings, user.secrets, "claude"::equals, SavedRule::toString);
+        editor = new SettingsEditor(user.environment, user.secrets, "claude"::equals, SavedRule::toString);
     }
 
     static Json json(String text) {

@@ -65,7 +65,7 @@ class SettingsUndoTest extends SettingsForms {
 
         editor.undo(key);
 
-        Settings settings = Settings.load(user.surroundings);
+        Settings settings = Settings.load(user.environment);
         assertThat(settings.agents().keySet()).containsExactly("a", "b");
         assertThat(requireNonNull(settings.agents().get("a")).env(user.secrets)).isEqualTo(Map.of("KEY", "hush"));
         assertThat(file())

@@ -1,0 +1,90 @@
+package dev.reins.sessions.plan;
+
+import dev.reins.client.Policy;
+import dev.reins.client.Reviewer;
+import dev.reins.client.Rule;
+import dev.reins.client.model.McpServer;
+import dev.reins.store.history.AgentIdentity;
+import dev.reins.store.history.JournalHeader;
+import dev.reins.store.input.Spelling;
+import dev.reins.store.input.UsageException;
+import dev.reins.store.settings.AgentSettings;
+import dev.reins.store.settings.HelperSettings;
+import dev.reins.store.settings.Renaming;
+import dev.reins.store.settings.ReviewerSettings;
+import dev.reins.store.settings.Settings;
+import dev.reins.store.settings.Switches;
+import dev.reins.store.settings.Template;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that decides what an agent process can reach. Sessions share a process only if their recipes are equal, so that nothing
+ * of a broad one can leak into a narrow one.
+ *
+ * @param entry the agent's settings, if it has any
+ * @param approve the name of an approval mode
+ * @param rules those of the settings, the template and the agent's entry that hold in the session's project
+ */
+public record AgentProcessSpec(
+        AgentIdentity agent,
+        @Nullable AgentSettings entry,
+        int protocol,
+        List<McpServer> mcpServers,
+        List<Path> directories,
+        Switches switches,
+        String approve,
+        List<Rule> rules,
+        ReviewerSettings reviewer,
+        HelperSettings helper,
+        JournalHeader.@Nullable TemplateUsed template) {
+
+    /** The names that {@code approve} can have. */
+    public static final List<String> APPROVAL_MODES = List.of("ask", "reads", "review", "all", "none");
+
+    AgentProcessSpec withServers(List<McpServer> servers) {
+        return new AgentProcessSpec(
+                agent, entry, protocol, servers, directories, switches, approve, rules, reviewer, helper, template);
+    }
+
+    /**
+     * The rules that its session in a folder has under other settings. An agent's entry that is gone still restricts them, and so does
+     * a template.
+     */
+    public List<Rule> rulesUnder(Settings global, Renaming renaming, Path cwd, Path userHome) {
+        Template now = template == null ? null : global.templates().get(renaming.template(template.id()));
+        String name = entry != null ? entry.name() : agent.id();
+        AgentSettings own = name == null ? null : global.agents().get(renaming.agent(name));
+        boolean lost = template != null && now == null;
+        Set<Rule> all =
+                new LinkedHashSet<>(Planner.rules(now == null ? global : global.under(now), own, lost, cwd, userHome));
+        (lost ? rules : own == null ? Planner.rules(Settings.none(), entry, true, cwd, userHome) : List.<Rule>of())
+                .stream().filter(rule -> rule.effect() != Rule.Effect.ALLOW).forEach(all::add);
+        return List.copyOf(all);
+    }
+
+    /** The name of a policy's approval mode. */
+    public static String nameOf(Policy policy) {
+        return policy.mode().name().toLowerCase(Locale.ROOT);
+    }
+
+    /** The policy of a mode, with no rules yet. */
+    public static Policy policy(String mode, Supplier<Reviewer> judge) {
+        return switch (mode) {
+            case "ask" -> Policy.ask();
+            case "reads" -> Policy.reads();
+            case "review" -> Policy.review(judge.get());
+            case "all" -> Policy.all();
+            case "none" -> Policy.none();
+            default ->
+                throw new UsageException("There is no approval mode \"" + mode + "\". "
+                        + Spelling.hint(mode, APPROVAL_MODES) + "There are: " + String.join(", ", APPROVAL_MODES)
+                        + ".");
+        };
+    }
+}

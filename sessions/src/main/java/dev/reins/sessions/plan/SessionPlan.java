@@ -1,0 +1,123 @@
+package dev.reins.sessions.plan;
+
+import dev.reins.agents.Agent;
+import dev.reins.agents.TerminalProfile;
+import dev.reins.client.model.AgentInfo;
+import dev.reins.client.model.McpServer;
+import dev.reins.client.transport.Transport;
+import dev.reins.store.history.JournalHeader;
+import dev.reins.store.history.SavedSession;
+import dev.reins.store.input.UsageException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A wish, settled as far as that can be done before the agent starts.
+ *
+ * @param transport starts the recipe's agent
+ * @param savedDirectories the additional directories that the session keeps, which are all but its template's
+ * @param saved the session to go on from
+ * @param options in the order in which to set them
+ * @param defaults those of the options that are only defaults in the agent's entry, and may be left out
+ * @param shortfalls where it is less than the session or the settings ask for, and why
+ */
+public record SessionPlan(
+        SessionRequest request,
+        AgentProcessSpec spec,
+        Transport transport,
+        Path cwd,
+        List<Path> savedDirectories,
+        @Nullable SavedSession saved,
+        AgentMatch agentMatch,
+        Map<String, String> options,
+        Set<String> defaults,
+        List<String> shortfalls) {
+
+    /** Whether the agent is the one that the saved session was with. */
+    public enum AgentMatch {
+        SAME,
+        OTHER,
+        /** Its command is another, so it takes the name that it gives in the handshake to tell. */
+        UNKNOWN
+    }
+
+    /** Whether the agent that has answered can know the saved session. */
+    public boolean isWithSameAgent(AgentInfo agent) {
+        return agentMatch == AgentMatch.SAME
+                || (agentMatch == AgentMatch.UNKNOWN
+                        && saved != null
+                        && saved.agentName().equals(agent.name())
+                        && (!agent.name().isEmpty()
+                                || spec.agent().resembles(saved.header().agent())));
+    }
+
+    /** Throws a {@link UsageException} if the saved session is with another agent than the one that has answered. */
+    public void requireSameAgent(AgentInfo agent) {
+        if (saved != null && !isWithSameAgent(agent)) {
+            throw new UsageException("The session " + saved.shortId() + " is with " + saved.agent() + ", and this is "
+                    + (saved.agent().equals(agentName(agent)) ? "another agent" : agentName(agent))
+                    + ". To hand it over, use `reins run --session " + saved.shortId() + "` with this agent.");
+        }
+    }
+
+    /** The id of the saved session that it goes on with in place, if it does. */
+    public @Nullable String resumes() {
+        return saved != null && request.copy() == SessionRequest.CopyMode.NO ? saved.id() : null;
+    }
+
+    /** A wish for a new session that is set up as this one is. */
+    public SessionRequest requestAnother() {
+        JournalHeader.TemplateUsed template = spec.template();
+        return new SessionRequest(
+                new SessionRequest.AgentRef.Resolved(spec.agent(), transport),
+                new SessionRequest.SessionRef.Fresh(),
+                SessionRequest.CopyMode.NO,
+                spec.protocol(),
+                template == null ? null : template.id(),
+                cwd,
+                request.directories(),
+                request.options(),
+                request.approve(),
+                request.save(),
+                request.reach());
+    }
+
+    /** Whether the agent works on this machine's files. */
+    public boolean hasLocalWorkspace() {
+        return ChosenAgent.worksHere(transport, spec.entry(), request.reach());
+    }
+
+    /** A program with a profile of the user's own may be a shell, which would run a briefing or a note as commands. */
+    public boolean takesBriefing() {
+        return !(transport instanceof Agent agent)
+                || agent.terminal().isEmpty()
+                || agent.terminal().get().equals(TerminalProfile.named("aider"));
+    }
+
+    /** This plan with further MCP servers. One whose name is taken is left out. */
+    public SessionPlan withServers(List<McpServer> further) {
+        Map<String, McpServer> servers = new LinkedHashMap<>();
+        spec.mcpServers().forEach(server -> servers.put(server.name(), server));
+        further.forEach(server -> servers.putIfAbsent(server.name(), server));
+        return new SessionPlan(
+                request,
+                spec.withServers(List.copyOf(servers.values())),
+                transport,
+                cwd,
+                savedDirectories,
+                saved,
+                agentMatch,
+                options,
+                defaults,
+                shortfalls);
+    }
+
+    /** What to call the agent, which may not have answered. */
+    public String agentName(@Nullable AgentInfo agent) {
+        return spec.agent().label(agent == null ? "" : agent.name());
+    }
+}

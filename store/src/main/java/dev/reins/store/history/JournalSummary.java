@@ -1,0 +1,207 @@
+package dev.reins.store.history;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.conventions.RoomMethods;
+import dev.reins.client.conventions.UpdateKinds;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.Traffic;
+import dev.reins.store.journal.JournalReader;
+import java.time.Instant;
+import java.util.List;
+import java.util.StringTokenizer;
+import org.jspecify.annotations.Nullable;
+
+/** What a list needs of a journal, gathered record by record so that it can be kept and carried on. One thread owns it. */
+final class JournalSummary implements JournalReader.Visitor {
+    private static final int TITLE_LENGTH = 80;
+
+    private Json header;
+
+    private String agentName;
+    private String agentTitle;
+    private String helperTitle;
+    private @Nullable String firstPrompt;
+    private long created;
+
+    /** When the session was last used. */
+    private long updated;
+
+    /** Whether a turn has begun on this connection. What the agent says before that is a greeting or a replay. */
+    private boolean prompted;
+
+    /** How much of the journal this covers. */
+    private long bytes;
+
+    /** Carries on from what {@link #toJson} gave, or starts afresh from any other value. */
+    JournalSummary(Json kept) {
+        header = kept.get("header");
+        agentName = kept.get("agent_name").string("");
+        agentTitle = kept.get("agent_title").string("");
+        helperTitle = kept.get("helper_title").string("");
+        firstPrompt = kept.get("first_prompt").string();
+        created = requireNonNullElse(kept.get("created").integer(), 0L);
+        updated = requireNonNullElse(kept.get("updated").integer(), 0L);
+        prompted = kept.get("prompted").isTrue();
+        bytes = requireNonNullElse(kept.get("bytes").integer(), 0L);
+    }
+
+    Json toJson() {
+        return Json.object(
+                "bytes",
+                bytes,
+                "created",
+                created,
+                "updated",
+                updated,
+                "prompted",
+                prompted,
+                "agent_name",
+                agentName,
+                "agent_title",
+                agentTitle,
+                "helper_title",
+                helperTitle,
+                "first_prompt",
+                firstPrompt,
+                "header",
+                header);
+    }
+
+    long bytes() {
+        return bytes;
+    }
+
+    void covers(long journalBytes) {
+        bytes = journalBytes;
+    }
+
+    @Override
+    public void header(Json line) {
+        header = JournalHeader.read(line).toJson();
+        created = created != 0 ? created : requireNonNullElse(line.get("time").integer(), 0L);
+    }
+
+    @Override
+    public void record(Traffic traffic) {
+        prompted = beginsTurn(traffic)
+                || (prompted
+                        && !AcpMethods.INITIALIZE.equals(
+                                traffic.json().get("method").string()));
+        if (prompted && isUse(traffic)) {
+            updated = traffic.time().toEpochMilli();
+        }
+        if (traffic.source() == Traffic.Source.REINS) {
+            noted(traffic.json());
+        }
+        Json params = traffic.json().get("params");
+        Json update = params.get("update");
+        switch (update.get("sessionUpdate").string(traffic.json().get("method").string(""))) {
+            case AcpMethods.SESSION_PROMPT -> prompted(params.get("prompt").items());
+            case "user_message" -> prompted(update.get("content").items());
+            case "user_message_chunk" -> prompted(List.of(update.get("content")));
+            case "session_info_update" -> titled(params.get("sessionId"), update.get("title"));
+            case AcpMethods.SESSION_NEW, AcpMethods.SESSION_LOAD, AcpMethods.SESSION_RESUME -> salvage(params);
+            case "" -> answered(traffic.json().get("result"));
+            default -> {}
+        }
+    }
+
+    /** Whether a record is a prompt, or tells of a turn that the agent or a room began. */
+    static boolean beginsTurn(Traffic traffic) {
+        Json json = traffic.json();
+        return switch (json.get("method").string(json.get("event").string(""))) {
+            case AcpMethods.SESSION_PROMPT, AcpMethods.SESSION_STEERING, RoomMethods.TURN_STARTED -> true;
+            default ->
+                "running".equals(json.get("params").get("update").get("state").string());
+        };
+    }
+
+    /** Opening, closing, options, titles and the agent's logs are no use of a session. */
+    private static boolean isUse(Traffic traffic) {
+        Json update = traffic.json().get("params").get("update");
+        return (update.hasValue() && UpdateKinds.isHistory(update))
+                || beginsTurn(traffic)
+                || traffic.json().at("result", "stopReason").hasValue();
+    }
+
+    private void noted(Json event) {
+        if (event.at("update", "sessionUpdate").string("").equals("_reins/title")) {
+            helperTitle = oneLine(event.at("update", "title").string(""));
+        } else if (event.get("name").string("").equals(SavedSession.WORKING_TITLE)) {
+            firstPrompt = oneLine(event.get("data").string(""));
+        }
+    }
+
+    private void prompted(List<Json> content) {
+        for (int i = 0; i < content.size() && (firstPrompt == null || firstPrompt.isEmpty()); i++) {
+            firstPrompt = oneLine(content.get(i).get("text").string(""));
+        }
+    }
+
+    /** A subagent has titles too, and many agents take their title from the first prompt, which may be a briefing. */
+    private void titled(Json sessionId, Json title) {
+        if (!title.isAbsent()
+                && sessionId.equals(header.get("agent_session"))
+                && !header.at("origin", "briefed").isTrue()) {
+            agentTitle = oneLine(title.string(""));
+        }
+    }
+
+    private void answered(Json result) {
+        if (result.get("protocolVersion").hasValue()) {
+            agentName = result.at("agentInfo", "name")
+                    .string(result.at("info", "name").string(""));
+        }
+        salvage(result);
+    }
+
+    /** The frames say most of what a damaged header did. */
+    private void salvage(Json fields) {
+        if (header.get("cwd").isAbsent()) {
+            header = header.with("cwd", fields.get("cwd"));
+        }
+        if (header.get("agent_session").isAbsent()) {
+            header = header.with("agent_session", fields.get("sessionId"));
+        }
+    }
+
+    static String oneLine(String text) {
+        StringBuilder line = new StringBuilder();
+        StringTokenizer words = new StringTokenizer(text);
+        while (words.hasMoreTokens() && line.length() <= 2 * TITLE_LENGTH) {
+            line.append(line.isEmpty() ? "" : " ").append(words.nextToken());
+        }
+        boolean cut = line.codePointCount(0, line.length()) > TITLE_LENGTH;
+        return cut ? line.substring(0, line.offsetByCodePoints(0, TITLE_LENGTH - 1)) + "…" : line.toString();
+    }
+
+    /** {@code modified} is the journal's. It bounds the times, since a clock that was wrong may have dated the records. */
+    SavedSession describe(String id, SessionMetadata marks, long size, long modified) {
+        Json renamed = marks.json().get(SessionRenames.KEY);
+        JournalHeader opened = renamed.isObject()
+                ? SessionRenames.applied(JournalHeader.read(header), renamed)
+                : JournalHeader.read(header);
+        String written = helperTitle.isEmpty() ? agentTitle : helperTitle;
+        String title = marks.title() != null
+                ? marks.title()
+                : !written.isEmpty()
+                        ? written
+                        : opened.title() != null ? opened.title() : requireNonNullElse(firstPrompt, "");
+        long used = Math.max(updated, created <= modified ? created : 0);
+        long last = used == 0 ? modified : Math.min(used, modified);
+        return new SavedSession(
+                id,
+                opened,
+                agentName,
+                title,
+                Instant.ofEpochMilli(created == 0 ? last : Math.min(created, last)),
+                Instant.ofEpochMilli(last),
+                marks.pinned(),
+                marks.archived(),
+                marks.unread(),
+                firstPrompt == null,
+                size);
+    }
+}

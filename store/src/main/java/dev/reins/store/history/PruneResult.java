@@ -1,0 +1,11 @@
+package dev.reins.store.history;
+
+import java.util.List;
+
+/**
+ * What enforcing the storage limits came to.
+ *
+ * @param freed in bytes
+ * @param excess by how many bytes the sessions that had to stay are still over the limit
+ */
+public record PruneResult(List<SavedSession> deleted, long freed, long excess) {}

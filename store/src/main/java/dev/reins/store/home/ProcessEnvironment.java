@@ -1,0 +1,59 @@
+package dev.reins.store.home;
+
+import dev.reins.store.masking.Masker;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one Reins process is given from outside.
+ *
+ * @param env the whole environment, with {@code addedEnv}
+ * @param addedEnv what {@code --env-file} added, which a child does not inherit by itself
+ * @param namedSettings the settings file that the user named, which then has to exist
+ * @param outputs the files that this process writes beside its folders, which are no work of an agent's
+ * @param masker learns each secret as soon as it is read
+ */
+public record ProcessEnvironment(
+        Folders folders,
+        Map<String, String> env,
+        Map<String, String> addedEnv,
+        @Nullable Path namedSettings,
+        List<Path> outputs,
+        boolean offline,
+        Clock clock,
+        Masker masker,
+        Consumer<String> warnings) {
+
+    public Path settingsFile() {
+        return namedSettings != null ? namedSettings : folders.settings();
+    }
+
+    /** The user's home folder. */
+    public Path userHome() {
+        String home = env.getOrDefault("HOME", "");
+        return Path.of(home.isEmpty() ? System.getProperty("user.home") : home);
+    }
+
+    /** With one more variable for every child. */
+    public ProcessEnvironment withVariable(String name, String value) {
+        Map<String, String> whole = new HashMap<>(env);
+        Map<String, String> added = new HashMap<>(addedEnv);
+        whole.put(name, value);
+        added.put(name, value);
+        return new ProcessEnvironment(folders, whole, added, namedSettings, outputs, offline, clock, masker, warnings);
+    }
+
+    public ProcessEnvironment warningTo(Consumer<String> listener) {
+        return new ProcessEnvironment(folders, env, addedEnv, namedSettings, outputs, offline, clock, masker, listener);
+    }
+
+    @Override
+    public String toString() {
+        return folders.toString();
+    }
+}
