@@ -67,9 +67,9 @@ final class ChatCommand implements Command {
         }
         boolean plain =
                 arguments.has(Flag.PLAIN) || "dumb".equals(environment.env().get("TERM"));
-        TerminalChat.Mode mode = !plain
-                ? TerminalChat.Mode.LIVE
-                : console.pipedInput() == null ? TerminalChat.Mode.PLAIN : TerminalChat.Mode.SCRIPT;
+        TerminalChat.ChatMode mode = !plain
+                ? TerminalChat.ChatMode.LIVE
+                : console.pipedInput() == null ? TerminalChat.ChatMode.PLAIN : TerminalChat.ChatMode.SCRIPT;
         try (Isolation isolation = new Isolation(call)) {
             // A method reference would load the server's class now, and not at the first /share.
             Share.Maker sharing = (host, id) -> new SharedSession(host, id);
@@ -77,7 +77,7 @@ final class ChatCommand implements Command {
         }
     }
 
-    private static int chat(Invocation call, TerminalChat chat, TerminalChat.Mode mode) {
+    private static int chat(Invocation call, TerminalChat chat, TerminalChat.ChatMode mode) {
         chat.attach(call.arguments().values(Flag.ATTACH).stream().map(Path::of).toList());
         Signals.onStop(number -> {
             chat.signal(number);

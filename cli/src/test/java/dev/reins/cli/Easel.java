@@ -1,7 +1,7 @@
 package dev.reins.cli;
 
 import dev.reins.terminal.composer.Composer;
-import dev.reins.terminal.composer.DraftFile;
+import dev.reins.terminal.composer.ExternalEditor;
 import dev.reins.terminal.keys.Input;
 import dev.reins.terminal.screen.Screen;
 import dev.reins.terminal.screen.TerminalScreen;
@@ -110,7 +110,7 @@ final class Easel {
 
     private void edit() {
         try {
-            composer.editor().set(DraftFile.edit(composer.editor().text(), System.getenv(), screen));
+            composer.editor().set(ExternalEditor.edit(composer.editor().text(), System.getenv(), screen));
         } catch (IOException e) {
             finished.add(Line.of(e.getMessage()));
         }

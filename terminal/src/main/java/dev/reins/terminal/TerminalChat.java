@@ -28,9 +28,9 @@ import dev.reins.terminal.commands.ShareCommands;
 import dev.reins.terminal.commands.TaskCommands;
 import dev.reins.terminal.commands.ViewCommands;
 import dev.reins.terminal.commands.WorktreeCommands;
-import dev.reins.terminal.face.Keyboard;
-import dev.reins.terminal.face.LineByLine;
-import dev.reins.terminal.face.Painter;
+import dev.reins.terminal.face.ChatKeys;
+import dev.reins.terminal.face.ChatView;
+import dev.reins.terminal.face.PlainChat;
 import dev.reins.terminal.face.PlainScreen;
 import dev.reins.terminal.keys.Input;
 import dev.reins.terminal.screen.NativeLibrary;
@@ -60,7 +60,7 @@ import org.jspecify.annotations.Nullable;
 /** One chat, from the first frame to the last. */
 public final class TerminalChat {
     /** How the user is reached. */
-    public enum Mode {
+    public enum ChatMode {
         LIVE,
         /** Line by line, from a person. */
         PLAIN,
@@ -69,7 +69,7 @@ public final class TerminalChat {
     }
 
     /** The first frame and the agent's launch go first. An {@code @} that comes sooner lists the files itself. */
-    private static final Duration BEFORE_CHORES = Duration.ofMillis(300);
+    private static final Duration WARM_UP_DELAY = Duration.ofMillis(300);
 
     private final Workbench workbench;
     private final SessionRequest request;
@@ -117,11 +117,11 @@ public final class TerminalChat {
 
     /** Gives the exit code. {@code recorder} adds what is to record each client. */
     public int run(
-            Mode mode, InputStream in, OutputStream out, UnaryOperator<AcpClientBuilder> recorder, String version)
+            ChatMode mode, InputStream in, OutputStream out, UnaryOperator<AcpClientBuilder> recorder, String version)
             throws IOException, InterruptedException {
         Map<String, String> env = workbench.environment().env();
         CompletableFuture<Consumer<Input>> keys = new CompletableFuture<>();
-        Screen screen = mode == Mode.LIVE
+        Screen screen = mode == ChatMode.LIVE
                 ? liveScreen(keys)
                 : new PlainScreen(out, env, workbench.folders().cache());
         try (screen;
@@ -130,26 +130,26 @@ public final class TerminalChat {
                         request,
                         builder -> recorder.apply(request.save() ? builder : builder.recorder(unsaved)),
                         screen,
-                        mode != Mode.LIVE)) {
+                        mode != ChatMode.LIVE)) {
             if (plan != null) {
                 chat.tabs().open(plan);
             }
             onSignal = number -> chat.loop().postInput(() -> chat.quit(128 + number));
             Runnable draw =
                     screen instanceof PlainScreen plain ? plain(chat, plain, mode, in) : live(chat, keys, version);
-            equip(chat);
+            addCommands(chat);
             chat.loop()
                     .after(
                             Duration.ofMillis(50),
                             () -> Thread.ofPlatform().daemon().start(Transcript::warmUp));
             try {
                 chat.loop().run(draw);
-                farewell(chat);
+                printResumeHints(chat);
             } finally {
                 // The shell's modes come back at once, though the agents may take a moment to stop.
                 screen.close();
             }
-            return chat.exitCode(mode == Mode.SCRIPT);
+            return chat.exitCode(mode == ChatMode.SCRIPT);
         }
     }
 
@@ -160,23 +160,23 @@ public final class TerminalChat {
     }
 
     private Runnable live(Chat chat, CompletableFuture<Consumer<Input>> keys, String version) {
-        Keyboard keyboard = new Keyboard(chat);
-        Painter painter = new Painter(chat, keyboard, version);
+        ChatKeys keyboard = new ChatKeys(chat);
+        ChatView painter = new ChatView(chat, keyboard, version);
         keys.complete(input -> chat.loop().postInput(() -> keyboard.press(input)));
 
-        chat.loop().after(BEFORE_CHORES, chat.draft()::files);
-        chat.loop().after(BEFORE_CHORES, () -> Thread.ofPlatform().daemon().start(WarmUp::stream));
+        chat.loop().after(WARM_UP_DELAY, chat.draft()::files);
+        chat.loop().after(WARM_UP_DELAY, () -> Thread.ofPlatform().daemon().start(WarmUp::stream));
         return painter::draw;
     }
 
-    private Runnable plain(Chat chat, PlainScreen screen, Mode mode, InputStream in) {
-        LineByLine lines = new LineByLine(chat, screen, mode == Mode.PLAIN);
+    private Runnable plain(Chat chat, PlainScreen screen, ChatMode mode, InputStream in) {
+        PlainChat lines = new PlainChat(chat, screen, mode == ChatMode.PLAIN);
         onSignal = number -> chat.loop().postInput(number == 2 ? lines::interrupt : () -> chat.quit(128 + number));
         lines.listen(in);
         return lines::draw;
     }
 
-    private void equip(Chat chat) {
+    private void addCommands(Chat chat) {
         chat.add(new OptionCommands(chat).all());
         chat.add(new RuleCommands(chat).all());
         chat.add(new SessionCommands(chat).all());
@@ -192,7 +192,7 @@ public final class TerminalChat {
         chat.add(new FrameCommands(chat, unsaved).all());
         onWarning = () -> chat.loop().post(() -> {
             for (String warning = warnings.poll(); warning != null; warning = warnings.poll()) {
-                chat.say(Chat.Tone.WARNING, warning);
+                chat.say(Chat.NoteTone.WARNING, warning);
             }
         });
         onWarning.run();
@@ -202,7 +202,7 @@ public final class TerminalChat {
         }
     }
 
-    private static void farewell(Chat chat) {
+    private static void printResumeHints(Chat chat) {
         chat.tab().transcript().finishAll();
         List<Line> lines = new ArrayList<>(chat.takeFinished());
         List<Line> resumable = new ArrayList<>();

@@ -2,8 +2,8 @@ package dev.reins.cli.fuzz;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.reins.terminal.keys.Decoder;
 import dev.reins.terminal.keys.Input;
+import dev.reins.terminal.keys.InputDecoder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -73,10 +73,10 @@ public final class Keys {
 
     private static List<Input> decode(List<String> reads) {
         List<Input> inputs = new ArrayList<>();
-        Decoder decoder = new Decoder(inputs::add, focused -> {});
+        InputDecoder decoder = new InputDecoder(inputs::add, focused -> {});
         reads.forEach(decoder::read);
         decoder.pause();
-        assertThat(decoder.patience()).isZero();
+        assertThat(decoder.pauseMillis()).isZero();
         decoder.read("\003");
         assertThat(inputs.getLast()).isEqualTo(new Input.Key("ctrl+c"));
         for (Input each : inputs) {
@@ -96,7 +96,7 @@ public final class Keys {
 
     private static String textOf(Input input) {
         return switch (input) {
-            case Input.Text(String text) -> text;
+            case Input.Chars(String text) -> text;
             case Input.Paste(String text) -> text;
             default -> "";
         };

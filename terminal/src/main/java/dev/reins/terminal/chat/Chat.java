@@ -12,7 +12,7 @@ import dev.reins.sessions.host.Face;
 import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.input.UsageException;
-import dev.reins.terminal.loop.Loop;
+import dev.reins.terminal.loop.EventLoop;
 import dev.reins.terminal.markdown.MarkdownStream;
 import dev.reins.terminal.screen.Screen;
 import dev.reins.terminal.text.Line;
@@ -27,10 +27,10 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 
-/** The chat's state and its parts, and the way to print Reins's own messages in it. Its {@link Loop} owns it. */
+/** The chat's state and its parts, and the way to print Reins's own messages in it. Its {@link EventLoop} owns it. */
 public final class Chat implements AutoCloseable {
     /** The kind of a message of the chat's own. */
-    public enum Tone {
+    public enum NoteTone {
         QUIET("· ", Style.MUTED, Style.MUTED),
         GOOD("✓ ", Style.GOOD, Style.PLAIN),
         WARNING("! ", Style.WARNING, Style.PLAIN),
@@ -44,7 +44,7 @@ public final class Chat implements AutoCloseable {
 
         private final String mark;
 
-        Tone(String mark, Style markStyle, Style textStyle) {
+        NoteTone(String mark, Style markStyle, Style textStyle) {
             this.mark = mark;
             this.markStyle = markStyle;
             this.textStyle = textStyle;
@@ -54,19 +54,19 @@ public final class Chat implements AutoCloseable {
     private final Workbench workbench;
     private final Screen screen;
     private final boolean plain;
-    private final Loop loop = new Loop(this::fail);
-    private final SignIns signIns = new SignIns(this);
-    private final Dialogs dialogs = new Dialogs(this);
-    private final Questions questions = new Questions(this);
-    private final Sending sending = new Sending(this);
-    private final Failures failures = new Failures(this);
-    private final Map<String, Command> commands = new LinkedHashMap<>();
+    private final EventLoop loop = new EventLoop(this::fail);
+    private final SignInPrompts signIns = new SignInPrompts(this);
+    private final DialogStack dialogs = new DialogStack(this);
+    private final QuestionPrompts questions = new QuestionPrompts(this);
+    private final PromptSender sender = new PromptSender(this);
+    private final FailureReporter failures = new FailureReporter(this);
+    private final Map<String, LocalCommand> commands = new LinkedHashMap<>();
     private final SessionHost host;
     private final Tabs tabs;
-    private final Draft draft;
+    private final PromptDraft draft;
 
     /** What a tab had finished when another took its place. */
-    private final List<Line> leftOver = new ArrayList<>();
+    private final List<Line> unprinted = new ArrayList<>();
 
     private int exitCode;
 
@@ -82,7 +82,7 @@ public final class Chat implements AutoCloseable {
         this.plain = plain;
         this.host = new SessionHost(workbench, Face.CHAT, recorder, signIns::runOnTerminal);
         this.tabs = new Tabs(this, request);
-        this.draft = new Draft(this);
+        this.draft = new PromptDraft(this);
     }
 
     public Workbench workbench() {
@@ -101,7 +101,7 @@ public final class Chat implements AutoCloseable {
         return plain;
     }
 
-    public Loop loop() {
+    public EventLoop loop() {
         return loop;
     }
 
@@ -113,27 +113,27 @@ public final class Chat implements AutoCloseable {
         return tabs.shown();
     }
 
-    public Draft draft() {
+    public PromptDraft draft() {
         return draft;
     }
 
-    public Dialogs dialogs() {
+    public DialogStack dialogs() {
         return dialogs;
     }
 
-    public Questions questions() {
+    public QuestionPrompts questions() {
         return questions;
     }
 
-    public Sending sending() {
-        return sending;
+    public PromptSender sender() {
+        return sender;
     }
 
-    public SignIns signIns() {
+    public SignInPrompts signIns() {
         return signIns;
     }
 
-    Failures failures() {
+    FailureReporter failures() {
         return failures;
     }
 
@@ -146,7 +146,7 @@ public final class Chat implements AutoCloseable {
     }
 
     /** A path as people write it. */
-    public String place(Path path) {
+    public String displayPath(Path path) {
         return ShortPaths.fromHome(path.toString(), home());
     }
 
@@ -155,11 +155,11 @@ public final class Chat implements AutoCloseable {
         return typed.startsWith("~/") ? home().resolve(typed.substring(2)) : from.resolve(typed);
     }
 
-    public void add(List<Command> more) {
+    public void add(List<LocalCommand> more) {
         more.forEach(command -> commands.put(command.name(), command));
     }
 
-    public Map<String, Command> commands() {
+    public Map<String, LocalCommand> commands() {
         return Collections.unmodifiableMap(commands);
     }
 
@@ -171,7 +171,7 @@ public final class Chat implements AutoCloseable {
     /** Runs one of our commands, given without its slash. */
     public void run(String line) {
         String[] words = line.split("\\s+", 2);
-        Command command = requireNonNull(commands.get(words[0]));
+        LocalCommand command = requireNonNull(commands.get(words[0]));
         if (words.length == 1 && command.needsArgument()) {
             throw new UsageException("Usage: /" + command.name() + " " + command.usage());
         }
@@ -180,45 +180,45 @@ public final class Chat implements AutoCloseable {
 
     /** All the lines that are to be printed. */
     public List<Line> takeFinished() {
-        return afterLeftOver(tab().transcript.takeFinished(screen.width()));
+        return afterUnprinted(tab().transcript.takeFinished(screen.width()));
     }
 
     /** The lines that are to be printed now. Of a long backlog, the rest comes with the frames that follow. */
     public List<Line> takeBatch() {
-        List<Line> lines = afterLeftOver(tab().transcript.takeBatch(screen.width()));
+        List<Line> lines = afterUnprinted(tab().transcript.takeBatch(screen.width()));
         if (tab().transcript.isBehind()) {
             loop.postInput(() -> {});
         }
         return lines;
     }
 
-    private List<Line> afterLeftOver(List<Line> more) {
-        List<Line> lines = new ArrayList<>(leftOver);
-        leftOver.clear();
+    private List<Line> afterUnprinted(List<Line> more) {
+        List<Line> lines = new ArrayList<>(unprinted);
+        unprinted.clear();
         lines.addAll(more);
         return lines;
     }
 
     void leave(Tab tab) {
-        leftOver.addAll(
+        unprinted.addAll(
                 tabs.all().contains(tab)
                         ? tab.transcript.takeBatch(screen.width())
                         : tab.transcript.takeFinished(screen.width()));
     }
 
     /** Says which session follows. It goes ahead of what that has finished in the background. */
-    void heading(Tab tab) {
+    void printHeading(Tab tab) {
         Room room = tab.room();
         String where = room != null && room.cwd() != null
                 ? room.cwd()
                 : tab.plan == null || tab.plan.hasLocalWorkspace()
-                        ? place(tab.workspace())
+                        ? displayPath(tab.workspace())
                         : tab.workspace().toString();
         String server = tab.plan != null && tab.plan.transport() instanceof RemoteAgent remote ? " · " + remote : "";
         Line line =
                 Line.of("◆ ", Style.ACCENT).plus(tab.agentName, Style.STRONG).plus(server + " · " + where, Style.MUTED);
-        leftOver.add(Line.EMPTY);
-        leftOver.add((tab.used && tab.title != null ? line.plus(" · " + tab.title, Style.MUTED) : line)
+        unprinted.add(Line.EMPTY);
+        unprinted.add((tab.used && tab.title != null ? line.plus(" · " + tab.title, Style.MUTED) : line)
                 .cut(screen.width() - 1));
         tab.transcript.interrupt();
     }
@@ -227,11 +227,11 @@ public final class Chat implements AutoCloseable {
         (tabs.all().contains(tab) ? tab : tab()).transcript.note(lines);
     }
 
-    public void say(Tone tone, String text) {
+    public void say(NoteTone tone, String text) {
         say(tab(), tone, text);
     }
 
-    public void say(Tab tab, Tone tone, String text) {
+    public void say(Tab tab, NoteTone tone, String text) {
         List<Line> rows = new ArrayList<>();
         for (Line line : lines(text, tone.textStyle)) {
             Line margin = Line.of("  ");
@@ -251,7 +251,7 @@ public final class Chat implements AutoCloseable {
     }
 
     public void fail(RuntimeException failure) {
-        failures.tell(failure);
+        failures.report(failure);
     }
 
     void alert(Tab tab, String text) {
@@ -259,13 +259,13 @@ public final class Chat implements AutoCloseable {
     }
 
     void browse(String url) {
-        say(Tone.QUIET, "Opening this address in your browser:");
+        say(NoteTone.QUIET, "Opening this address in your browser:");
         print(tab(), List.of(Line.of(url)));
         loop.job(() -> Browser.open(url, workbench.environment().env()), () -> {});
     }
 
     /** Does work beside the loop that has to be done before Reins ends. */
-    public void finish(Runnable work) {
+    public void runBeforeExit(Runnable work) {
         await(host.inBackground(work), () -> {});
     }
 
@@ -288,7 +288,7 @@ public final class Chat implements AutoCloseable {
     @Override
     public void close() {
         loop.end();
-        tabs.all().stream().map(Tab::share).filter(Objects::nonNull).forEach(share -> finish(share::close));
+        tabs.all().stream().map(Tab::share).filter(Objects::nonNull).forEach(share -> runBeforeExit(share::close));
         host.close();
     }
 }

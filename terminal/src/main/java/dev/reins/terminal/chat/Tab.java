@@ -62,7 +62,7 @@ public final class Tab {
     Runnable onChange = () -> {};
 
     /** The stderr as it was when its end was last shown. */
-    String toldStderr = "";
+    String reportedStderr = "";
 
     private final Path workspace;
     private Activity activity = Activity.IDLE;

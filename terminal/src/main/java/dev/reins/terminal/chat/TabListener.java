@@ -57,7 +57,7 @@ final class TabListener implements SessionController.Listener {
                 skip(inherited);
             }
             if (tab.equals(chat.tab())) {
-                chat.heading(tab);
+                chat.printHeading(tab);
             }
         });
     }
@@ -81,7 +81,7 @@ final class TabListener implements SessionController.Listener {
 
     @Override
     public void resumed() {
-        post(() -> chat.say(tab, Chat.Tone.GOOD, "Reconnected."));
+        post(() -> chat.say(tab, Chat.NoteTone.GOOD, "Reconnected."));
     }
 
     @Override
@@ -91,12 +91,12 @@ final class TabListener implements SessionController.Listener {
 
     @Override
     public void signedIn() {
-        post(() -> chat.say(tab, Chat.Tone.GOOD, "Signed in."));
+        post(() -> chat.say(tab, Chat.NoteTone.GOOD, "Signed in."));
     }
 
     @Override
     public void problem(SessionProblem problem) {
-        post(() -> chat.failures().tell(tab, problem));
+        post(() -> chat.failures().report(tab, problem));
     }
 
     @Override

@@ -41,7 +41,9 @@ public final class Tabs {
                     .anyMatch(tab -> tab.room() != null
                             && tab.plan != null
                             && tab.plan.spec().agent().equals(plan.spec().agent()))) {
-                chat.say(Chat.Tone.BAD, "A room holds one session, and you are in it. /agents starts one elsewhere.");
+                chat.say(
+                        Chat.NoteTone.BAD,
+                        "A room holds one session, and you are in it. /agents starts one elsewhere.");
             } else {
                 open(plan);
             }
@@ -71,7 +73,7 @@ public final class Tabs {
         follow(tab, controller);
         if (!old.used) {
             close(old);
-            old.waiting().forEach(early -> chat.sending().send(early.prompt(), false));
+            old.waiting().forEach(early -> chat.sender().send(early.prompt(), false));
             if (old.awaitsAgent) {
                 chat.draft().submit(false);
             }
@@ -97,7 +99,7 @@ public final class Tabs {
             shown = tab;
             tab.transcript.interrupt();
             if (tab.isOpen()) {
-                chat.heading(tab);
+                chat.printHeading(tab);
             }
         }
         tab.unseen = false;
@@ -150,7 +152,7 @@ public final class Tabs {
         SessionController controller = tab.controller;
         Share share = tab.share();
         if (controller != null) {
-            chat.finish(() -> {
+            chat.runBeforeExit(() -> {
                 if (share != null) {
                     share.close();
                 }

@@ -8,9 +8,9 @@ import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.settings.AgentSettings;
 import dev.reins.terminal.chat.Chat;
-import dev.reins.terminal.chat.Command;
+import dev.reins.terminal.chat.LocalCommand;
 import dev.reins.terminal.chat.Tab;
-import dev.reins.terminal.dialog.Item;
+import dev.reins.terminal.dialog.MenuItem;
 import dev.reins.terminal.dialog.Picker;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,39 +23,39 @@ public final class AgentCommands {
         this.chat = chat;
     }
 
-    public List<Command> all() {
+    public List<LocalCommand> all() {
         return List.of(
-                Command.of("agents", "[ID]", "Start a session with another agent", this::choose)
+                LocalCommand.of("agents", "[ID]", "Start a session with another agent", this::choose)
                         .onKey("ctrl+g")
                         .offering(
                                 () -> agents(chat, chat.workbench().catalogue().agents())),
-                Command.of("refresh", "Look for new agents and versions", this::refresh),
-                Command.of("auth", "[METHOD]", "Sign in to the agent", this::signIn)
+                LocalCommand.of("refresh", "Look for new agents and versions", this::refresh),
+                LocalCommand.of("auth", "[METHOD]", "Sign in to the agent", this::signIn)
                         .offering(() -> chat.signIns().methods(chat.tab())),
-                Command.of("logout", "Sign out of the agent", this::signOut),
-                Command.of(
+                LocalCommand.of("logout", "Sign out of the agent", this::signOut),
+                LocalCommand.of(
                         "reconnect",
                         "Start the agent again, and resume the session",
                         () -> chat.tabs().restart(chat.tab())),
-                Command.of(
+                LocalCommand.of(
                                 "agent",
                                 "COMMAND",
                                 "Run the agent's own command of that name",
                                 text -> chat.draft().send(text.startsWith("/") ? text : "/" + text, false))
                         .offering(() -> chat.tab().commands().stream()
                                 .map(command ->
-                                        new Item<>(command.name(), command.name(), command.description(), false))
+                                        new MenuItem<>(command.name(), command.name(), command.description(), false))
                                 .toList()));
     }
 
     /** Those that are installed come first, then the demo, and those that cannot start last. */
-    static List<Item<String>> agents(Chat chat, List<Agent> agents) {
+    static List<MenuItem<String>> agents(Chat chat, List<Agent> agents) {
         SessionPlan plan = chat.tab().plan();
         String current = plan == null ? null : plan.spec().agent().id();
-        List<List<Item<String>>> groups = List.of(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        List<List<MenuItem<String>>> groups = List.of(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         for (AgentSettings remote : chat.workbench().catalogue().remotes()) {
             groups.getFirst()
-                    .add(new Item<>(
+                    .add(new MenuItem<>(
                             remote.name(),
                             remote.name(),
                             "at " + remote.remote(),
@@ -65,14 +65,14 @@ public final class AgentCommands {
             int group = agent.unavailable().isPresent() ? 2 : agent.installed() ? 0 : 1;
             String state = group == 2 ? "unavailable" : group == 0 ? "installed" : "downloads on first use";
             groups.get(group)
-                    .add(new Item<>(
+                    .add(new MenuItem<>(
                             agent.id(),
                             agent.id(),
                             (agent.name() + " " + agent.version().orElse("")).strip() + " · " + state,
                             agent.id().equals(current)));
         }
         if (agents.stream().noneMatch(agent -> agent.id().equals("demo"))) {
-            groups.getFirst().add(new Item<>("demo", "demo", "Try Reins with no account", "demo".equals(current)));
+            groups.getFirst().add(new MenuItem<>("demo", "demo", "Try Reins with no account", "demo".equals(current)));
         }
         return groups.stream().flatMap(List::stream).toList();
     }
@@ -95,7 +95,7 @@ public final class AgentCommands {
                 .job(
                         chat.workbench().catalogue()::refresh,
                         agents -> chat.say(
-                                Chat.Tone.GOOD,
+                                Chat.NoteTone.GOOD,
                                 agents.size() + " agents are known"
                                         + (chat.workbench().environment().offline() ? ", by the cache" : "")
                                         + ". /agents lists them."));
@@ -119,6 +119,6 @@ public final class AgentCommands {
 
     private void signOut() {
 
-        chat.loop().job(chat.tab().controller()::signOut, () -> chat.say(Chat.Tone.GOOD, "Signed out."));
+        chat.loop().job(chat.tab().controller()::signOut, () -> chat.say(Chat.NoteTone.GOOD, "Signed out."));
     }
 }

@@ -13,15 +13,15 @@ import dev.reins.sessions.undo.RewindRequest.Direction;
 import dev.reins.sessions.undo.SnapshotPaths;
 import dev.reins.store.input.UsageException;
 import dev.reins.terminal.chat.Chat;
-import dev.reins.terminal.chat.Command;
+import dev.reins.terminal.chat.LocalCommand;
 import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.dialog.ChangesDialog;
 import dev.reins.terminal.dialog.Confirm;
-import dev.reins.terminal.dialog.Item;
+import dev.reins.terminal.dialog.MenuItem;
 import dev.reins.terminal.dialog.Pager;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
-import dev.reins.terminal.tools.Verbatim;
+import dev.reins.terminal.tools.VerbatimText;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,21 +37,25 @@ public final class ChangeCommands {
         this.chat = chat;
     }
 
-    public List<Command> all() {
+    public List<LocalCommand> all() {
         return List.of(
-                Command.of("diff", "[TURN|all]", "Review what a turn changed; keep or revert each file", this::diff)
-                        .offering(() -> List.of(new Item<>(ALL, ALL, "The whole session", false))),
-                Command.of(
+                LocalCommand.of(
+                                "diff",
+                                "[TURN|all]",
+                                "Review what a turn changed; keep or revert each file",
+                                this::diff)
+                        .offering(() -> List.of(new MenuItem<>(ALL, ALL, "The whole session", false))),
+                LocalCommand.of(
                         "undo",
                         "[TURN|PATH]",
                         "Take back what a turn did to the files",
                         typed -> rewind(Direction.UNDO, typed)),
-                Command.of(
+                LocalCommand.of(
                         "redo",
                         "[TURN|PATH]",
                         "Put back what an undo took away",
                         typed -> rewind(Direction.REDO, typed)),
-                Command.of("activity", "Show the prompts, tools, permissions and changes", this::activity));
+                LocalCommand.of("activity", "Show the prompts, tools, permissions and changes", this::activity));
     }
 
     private void diff(String typed) {
@@ -64,9 +68,9 @@ public final class ChangeCommands {
             if (changes.files().isEmpty()) {
                 chat.say(
                         tab,
-                        Chat.Tone.QUIET,
+                        Chat.NoteTone.QUIET,
                         tab.isBusy() ? "No turn that has ended changed a file." : "No file differs.");
-                ChangeText.caveats(changes).forEach(caveat -> chat.say(tab, Chat.Tone.WARNING, caveat));
+                ChangeText.caveats(changes).forEach(caveat -> chat.say(tab, Chat.NoteTone.WARNING, caveat));
             } else if (chat.isPlain()) {
                 chat.loop().job(() -> DiffExcerpt.of(changes), text -> {
                     chat.print(tab, Line.all(text, Style.PLAIN));
@@ -146,10 +150,10 @@ public final class ChangeCommands {
                         }));
                 return;
             } else if (restored.status() == RestoreResult.RestoreStatus.NOTHING) {
-                chat.say(tab, Chat.Tone.QUIET, outcome);
+                chat.say(tab, Chat.NoteTone.QUIET, outcome);
             }
             if (wish.paths().isEmpty()) {
-                ChangeText.notCovered(restored.uncovered()).forEach(text -> chat.say(tab, Chat.Tone.WARNING, text));
+                ChangeText.notCovered(restored.uncovered()).forEach(text -> chat.say(tab, Chat.NoteTone.WARNING, text));
             }
             chat.draft().filesChanged();
             then.run();
@@ -163,7 +167,7 @@ public final class ChangeCommands {
                         () -> ActivityLines.of(Audit.of(chat.workbench(), session.saved()), ZoneId.systemDefault()),
                         rows -> {
                             if (rows.isEmpty()) {
-                                chat.say(Chat.Tone.QUIET, "Nothing has happened in this session.");
+                                chat.say(Chat.NoteTone.QUIET, "Nothing has happened in this session.");
                             } else {
                                 chat.dialogs().open(new Pager("Activity", width -> lines(rows, width), true));
                             }
@@ -176,8 +180,8 @@ public final class ChangeCommands {
             Style style = row.alarming() ? Style.WARNING : row.lead().isEmpty() ? Style.STRONG : Style.PLAIN;
             Style quiet = row.alarming() ? Style.WARNING : Style.MUTED;
             Line lead = Line.of(row.lead(), quiet);
-            Line text = Verbatim.line(row.text(), style)
-                    .plus(Verbatim.line(row.details().isEmpty() ? "" : " · " + row.details(), quiet));
+            Line text = VerbatimText.line(row.text(), style)
+                    .plus(VerbatimText.line(row.details().isEmpty() ? "" : " · " + row.details(), quiet));
             lines.addAll(
                     width < 2 * lead.width()
                             ? lead.plus(text).wrap(width)

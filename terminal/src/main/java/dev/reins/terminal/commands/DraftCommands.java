@@ -7,10 +7,10 @@ import dev.reins.store.history.SavedQueue;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.recent.PromptHistory;
 import dev.reins.terminal.chat.Chat;
-import dev.reins.terminal.chat.Command;
-import dev.reins.terminal.chat.Draft;
-import dev.reins.terminal.composer.DraftFile;
-import dev.reins.terminal.dialog.Item;
+import dev.reins.terminal.chat.LocalCommand;
+import dev.reins.terminal.chat.PromptDraft;
+import dev.reins.terminal.composer.ExternalEditor;
+import dev.reins.terminal.dialog.MenuItem;
 import dev.reins.terminal.dialog.Picker;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,43 +23,48 @@ public final class DraftCommands {
     private static final int MAX_FILES = 50;
 
     private final Chat chat;
-    private final Draft draft;
+    private final PromptDraft draft;
 
     public DraftCommands(Chat chat) {
         this.chat = chat;
         this.draft = chat.draft();
     }
 
-    public List<Command> all() {
+    public List<LocalCommand> all() {
         return List.of(
-                Command.of("attach", "FILE", "Send a file with the next prompt", this::attach)
+                LocalCommand.of("attach", "FILE", "Send a file with the next prompt", this::attach)
                         .completing(this::files),
-                Command.of("resource", "URL", "Send a link with the next prompt", this::link),
-                Command.of(
+                LocalCommand.of("resource", "URL", "Send a link with the next prompt", this::link),
+                LocalCommand.of(
                         "detach",
                         "Drop the attachments",
                         () -> draft.attachments().clear()),
-                Command.of("queue", "[send|clear|edit|add TEXT]", "See and change the prompts that wait", this::queue)
+                LocalCommand.of(
+                                "queue",
+                                "[send|clear|edit|add TEXT]",
+                                "See and change the prompts that wait",
+                                this::queue)
                         .offering(() -> List.of(
-                                new Item<>("send", "send", "Go on after a stop or a failure", false),
-                                new Item<>("edit", "edit", "Edit the latest (Alt+Up)", false),
-                                new Item<>("add ", "add", "Queue a prompt (Tab)", false),
-                                new Item<>("clear", "clear", "Remove all", false))),
-                Command.of("stop", "Stop the turn, as Esc does", this::stop),
-                Command.of("history", "Bring back an earlier prompt, as Ctrl+R does", this::history),
-                Command.of(
+                                new MenuItem<>("send", "send", "Go on after a stop or a failure", false),
+                                new MenuItem<>("edit", "edit", "Edit the latest (Alt+Up)", false),
+                                new MenuItem<>("add ", "add", "Queue a prompt (Tab)", false),
+                                new MenuItem<>("clear", "clear", "Remove all", false))),
+                LocalCommand.of("stop", "Stop the turn, as Esc does", this::stop),
+                LocalCommand.of("history", "Bring back an earlier prompt, as Ctrl+R does", this::history),
+                LocalCommand.of(
                         "unfold",
                         "Open the folded pastes in the draft, as Alt+O does",
                         () -> draft.composer().editor().unfold()),
-                Command.of("editor", "Write the draft in $EDITOR", this::editor).onKey("alt+e"));
+                LocalCommand.of("editor", "Write the draft in $EDITOR", this::editor)
+                        .onKey("alt+e"));
     }
 
-    private List<Item<String>> files(String typed) {
+    private List<MenuItem<String>> files(String typed) {
         Path named = typed.isBlank() ? null : draft.path(typed);
         return named != null && !Files.isDirectory(named)
                 ? List.of()
                 : draft.files().find(typed, MAX_FILES).stream()
-                        .map(path -> new Item<>(path, path, "", false))
+                        .map(path -> new MenuItem<>(path, path, "", false))
                         .toList();
     }
 
@@ -67,7 +72,7 @@ public final class DraftCommands {
         Path path = draft.path(typed);
         if (path == null) {
             throw new UsageException("There is no file " + typed + ". A relative path starts at "
-                    + chat.place(chat.tab().workspace()) + ".");
+                    + chat.displayPath(chat.tab().workspace()) + ".");
         }
         add(PromptParts.file(path));
     }
@@ -82,7 +87,7 @@ public final class DraftCommands {
     private void add(Content attachment) {
         draft.attachments().add(attachment);
         if (chat.isPlain()) {
-            chat.say(Chat.Tone.GOOD, "The next prompt has " + PromptParts.nameOf(attachment) + ".");
+            chat.say(Chat.NoteTone.GOOD, "The next prompt has " + PromptParts.nameOf(attachment) + ".");
         }
     }
 
@@ -94,15 +99,15 @@ public final class DraftCommands {
         } else if (!List.of("", "send", "clear", "edit").contains(typed)) {
             throw new UsageException("Usage: /queue [send|clear|edit|add TEXT]");
         } else if (waiting.isEmpty()) {
-            chat.say(Chat.Tone.QUIET, "No prompt is waiting. During a turn, Tab or /queue add queues one.");
+            chat.say(Chat.NoteTone.QUIET, "No prompt is waiting. During a turn, Tab or /queue add queues one.");
         } else {
             switch (typed) {
                 case "send" -> {
-                    chat.sending().resume();
+                    chat.sender().resume();
                     waiting.stream()
                             .filter(entry -> entry.state() == Submission.State.UNCONFIRMED)
                             .forEach(entry -> chat.say(
-                                    Chat.Tone.QUIET,
+                                    Chat.NoteTone.QUIET,
                                     "\"" + label(entry) + "\" stays in /queue: " + note(entry, true) + "."));
                 }
                 case "clear" -> waiting.forEach(draft::remove);
@@ -112,8 +117,8 @@ public final class DraftCommands {
                             .open(new Picker<>(
                                             "Queue: choose a prompt to edit",
                                             waiting.stream()
-                                                    .map(entry ->
-                                                            new Item<>(entry, label(entry), note(entry, true), false))
+                                                    .map(entry -> new MenuItem<>(
+                                                            entry, label(entry), note(entry, true), false))
                                                     .toList(),
                                             draft::edit)
                                     .on("ctrl+d", "remove", draft::remove));
@@ -142,8 +147,8 @@ public final class DraftCommands {
     }
 
     private void stop() {
-        if (!chat.sending().stop()) {
-            chat.say(Chat.Tone.QUIET, "No turn is running.");
+        if (!chat.sender().stop()) {
+            chat.say(Chat.NoteTone.QUIET, "No turn is running.");
         }
     }
 
@@ -156,7 +161,7 @@ public final class DraftCommands {
                         prompts.stream()
                                 .distinct()
                                 .filter(text -> !text.equals("/history"))
-                                .map(text -> new Item<>(
+                                .map(text -> new MenuItem<>(
                                         text,
                                         text.substring(0, Math.min(text.length(), 400))
                                                 .replaceAll("\\s+", " "),
@@ -168,8 +173,8 @@ public final class DraftCommands {
 
     private void editor() {
         try {
-            draft.set(
-                    DraftFile.edit(draft.text(), chat.workbench().environment().env(), chat.screen()));
+            draft.set(ExternalEditor.edit(
+                    draft.text(), chat.workbench().environment().env(), chat.screen()));
         } catch (IOException e) {
             throw new UsageException(String.valueOf(e.getMessage()));
         }

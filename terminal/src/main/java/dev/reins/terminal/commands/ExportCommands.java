@@ -10,8 +10,8 @@ import dev.reins.sessions.host.SessionController;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.input.UsageException;
 import dev.reins.terminal.chat.Chat;
-import dev.reins.terminal.chat.Command;
-import dev.reins.terminal.dialog.Item;
+import dev.reins.terminal.chat.LocalCommand;
+import dev.reins.terminal.dialog.MenuItem;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
@@ -27,11 +27,11 @@ public final class ExportCommands {
         this.chat = chat;
     }
 
-    public List<Command> all() {
+    public List<LocalCommand> all() {
         return List.of(
-                Command.of("copy", "[code]", "Copy the last answer, or its last code block", this::copy)
-                        .offering(() -> List.of(new Item<>("code", "code", "Only the last code block", false))),
-                Command.of("export", "[FILE]", "Write the session to a .md, .html or .jsonl file", this::export));
+                LocalCommand.of("copy", "[code]", "Copy the last answer, or its last code block", this::copy)
+                        .offering(() -> List.of(new MenuItem<>("code", "code", "Only the last code block", false))),
+                LocalCommand.of("export", "[FILE]", "Write the session to a .md, .html or .jsonl file", this::export));
     }
 
     private void copy(String what) {
@@ -45,7 +45,7 @@ public final class ExportCommands {
         }
         chat.screen().copy(text);
         chat.say(
-                Chat.Tone.GOOD,
+                Chat.NoteTone.GOOD,
                 "Asked the terminal to copy " + text.lines().count()
                         + (text.lines().count() == 1 ? " line." : " lines."));
     }
@@ -57,7 +57,7 @@ public final class ExportCommands {
         chat.loop()
                 .job(
                         () -> write(session.saved(), name, workspace),
-                        file -> chat.say(Chat.Tone.GOOD, "Exported to " + chat.place(file)));
+                        file -> chat.say(Chat.NoteTone.GOOD, "Exported to " + chat.displayPath(file)));
     }
 
     /** A name that is empty, or only a format, stands for a file that is named after the session. */

@@ -9,11 +9,11 @@ import dev.reins.diagnostics.frames.UnsavedFrames;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.journal.RecordingFile;
 import dev.reins.terminal.chat.Chat;
-import dev.reins.terminal.chat.Command;
+import dev.reins.terminal.chat.LocalCommand;
 import dev.reins.terminal.chat.Tab;
+import dev.reins.terminal.inspector.InspectedLog;
 import dev.reins.terminal.inspector.Inspector;
-import dev.reins.terminal.inspector.Subject;
-import dev.reins.terminal.loop.Waker;
+import dev.reins.terminal.loop.RedrawRequest;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import java.util.List;
@@ -28,8 +28,8 @@ public final class FrameCommands {
         this.unsaved = unsaved;
     }
 
-    public List<Command> all() {
-        return List.of(Command.of("frames", "Inspect what goes over the wire", this::open));
+    public List<LocalCommand> all() {
+        return List.of(LocalCommand.of("frames", "Inspect what goes over the wire", this::open));
     }
 
     private void open() {
@@ -38,7 +38,7 @@ public final class FrameCommands {
         FrameLog kept = id == null && tab.isOpen()
                 ? unsaved.of(requireNonNull(tab.session().status().agentSessionId()))
                 : null;
-        Waker waker = new Waker(chat.loop());
+        RedrawRequest redraw = new RedrawRequest(chat.loop());
         if (chat.isPlain()) {
             throw new UsageException(
                     "/frames needs the whole window. `reins inspect --plain --session ID` prints them.");
@@ -46,25 +46,25 @@ public final class FrameCommands {
             FrameLog log = new FrameLog();
             FrameCapture capture = new FrameCapture(chat.workbench().masker(), frame -> {
                 log.add(frame);
-                waker.run();
+                redraw.run();
             });
             RecordingFollower follower = RecordingFollower.start(
-                    new RecordingFile(chat.workbench().history().journal(id)), capture, waker);
-            show(tab, Subject.followed(tab.agentName(), log, true, follower), follower::close);
+                    new RecordingFile(chat.workbench().history().journal(id)), capture, redraw);
+            show(tab, InspectedLog.followed(tab.agentName(), log, true, follower), follower::close);
         } else if (kept != null) {
-            unsaved.onFrame(waker);
+            unsaved.onFrame(redraw);
             show(
                     tab,
-                    new Subject(tab.agentName(), kept, true, () -> Line.EMPTY, () -> Line.EMPTY),
+                    new InspectedLog(tab.agentName(), kept, true, () -> Line.EMPTY, () -> Line.EMPTY),
                     () -> unsaved.onFrame(() -> {}));
         } else {
             throw new UsageException("This session has no frames on record. `reins inspect` shows an agent's start.");
         }
     }
 
-    private void show(Tab tab, Subject subject, Runnable closed) {
+    private void show(Tab tab, InspectedLog inspected, Runnable closed) {
         chat.dialogs()
-                .open(new Inspector(subject.alerting(() -> question(tab)), chat.loop(), chat.screen()::copy, closed));
+                .open(new Inspector(inspected.alerting(() -> question(tab)), chat.loop(), chat.screen()::copy, closed));
     }
 
     private Line question(Tab shown) {

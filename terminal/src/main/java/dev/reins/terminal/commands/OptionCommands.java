@@ -5,11 +5,11 @@ import dev.reins.sessions.host.SessionController;
 import dev.reins.store.history.Sender;
 import dev.reins.store.input.UsageException;
 import dev.reins.terminal.chat.Chat;
-import dev.reins.terminal.chat.Command;
+import dev.reins.terminal.chat.LocalCommand;
 import dev.reins.terminal.chat.Tab;
-import dev.reins.terminal.dialog.Item;
+import dev.reins.terminal.dialog.MatchRanking;
+import dev.reins.terminal.dialog.MenuItem;
 import dev.reins.terminal.dialog.Picker;
-import dev.reins.terminal.dialog.Ranking;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -24,19 +24,19 @@ public final class OptionCommands {
         this.chat = chat;
     }
 
-    public List<Command> all() {
+    public List<LocalCommand> all() {
         return List.of(
                 shortcut("model", ConfigOption.MODEL, "Choose the model"),
                 shortcut("mode", ConfigOption.MODE, "Choose the agent's mode"),
                 shortcut("effort", ConfigOption.EFFORT, "Choose the reasoning effort"),
-                Command.of("config", "[ID [VALUE]]", "See and set all of the agent's options", this::config)
+                LocalCommand.of("config", "[ID [VALUE]]", "See and set all of the agent's options", this::config)
                         .completing(this::complete),
-                Command.of("settings", "[ID [VALUE]]", "The same as /config", this::config)
+                LocalCommand.of("settings", "[ID [VALUE]]", "The same as /config", this::config)
                         .completing(this::complete));
     }
 
-    private Command shortcut(String name, String category, String summary) {
-        return Command.of(
+    private LocalCommand shortcut(String name, String category, String summary) {
+        return LocalCommand.of(
                         name,
                         "[VALUE]",
                         summary,
@@ -68,40 +68,40 @@ public final class OptionCommands {
         }
     }
 
-    private List<Item<String>> complete(String typed) {
+    private List<MenuItem<String>> complete(String typed) {
         int space = typed.indexOf(' ');
         if (space < 0) {
-            return Ranking.of(options(true), typed);
+            return MatchRanking.of(options(true), typed);
         }
         String id = typed.substring(0, space);
-        return Ranking.of(values(find(id)), typed.substring(space + 1)).stream()
-                .map(item -> new Item<>(id + " " + item.value(), item.label(), item.detail(), item.current()))
+        return MatchRanking.of(values(find(id)), typed.substring(space + 1)).stream()
+                .map(item -> new MenuItem<>(id + " " + item.value(), item.label(), item.detail(), item.current()))
                 .toList();
     }
 
     /** To complete, an id is followed by a space, which leads on to its values. */
-    private List<Item<String>> options(boolean completing) {
+    private List<MenuItem<String>> options(boolean completing) {
         return chat.tab().options().stream()
                 .map(option -> completing
-                        ? new Item<>(option.id() + " ", option.id(), option.name() + ": " + valueOf(option), false)
-                        : new Item<>(option.id(), option.name(), valueOf(option), false))
+                        ? new MenuItem<>(option.id() + " ", option.id(), option.name() + ": " + valueOf(option), false)
+                        : new MenuItem<>(option.id(), option.name(), valueOf(option), false))
                 .toList();
     }
 
     /** The name of an option's present value. */
     public static String valueOf(ConfigOption option) {
         return values(Optional.of(option)).stream()
-                .filter(Item::current)
-                .map(Item::label)
+                .filter(MenuItem::current)
+                .map(MenuItem::label)
                 .findFirst()
                 .orElse(option instanceof ConfigOption.Select select ? select.value() : "cannot be set here");
     }
 
-    private static List<Item<String>> values(Optional<ConfigOption> option) {
+    private static List<MenuItem<String>> values(Optional<ConfigOption> option) {
         return switch (option.orElse(null)) {
             case ConfigOption.Select select ->
                 select.choices().stream()
-                        .map(choice -> new Item<>(
+                        .map(choice -> new MenuItem<>(
                                 choice.value(),
                                 choice.name(),
                                 Stream.of(
@@ -114,8 +114,8 @@ public final class OptionCommands {
                         .toList();
             case ConfigOption.Toggle toggle ->
                 List.of(
-                        new Item<>("true", "On", "true", toggle.value()),
-                        new Item<>("false", "Off", "false", !toggle.value()));
+                        new MenuItem<>("true", "On", "true", toggle.value()),
+                        new MenuItem<>("false", "Off", "false", !toggle.value()));
             case null, default -> List.of();
         };
     }
@@ -136,7 +136,7 @@ public final class OptionCommands {
         SessionController session = tab.session();
         chat.await(session.setOption(option.id(), value, Sender.OWNER), () -> {
             ConfigOption now = session.state().option(option.id()).orElse(option);
-            chat.say(tab, Chat.Tone.GOOD, now.name() + ": " + valueOf(now));
+            chat.say(tab, Chat.NoteTone.GOOD, now.name() + ": " + valueOf(now));
         });
     }
 }

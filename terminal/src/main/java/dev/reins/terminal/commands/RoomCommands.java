@@ -4,7 +4,7 @@ import dev.reins.client.model.Room;
 import dev.reins.client.model.Room.Peer;
 import dev.reins.store.input.UsageException;
 import dev.reins.terminal.chat.Chat;
-import dev.reins.terminal.chat.Command;
+import dev.reins.terminal.chat.LocalCommand;
 import java.util.List;
 
 /** The others in a room, and their turns. */
@@ -15,10 +15,10 @@ public final class RoomCommands {
         this.chat = chat;
     }
 
-    public List<Command> all() {
+    public List<LocalCommand> all() {
         return List.of(
-                Command.of("who", "Show who else is in the room", this::who),
-                Command.of(
+                LocalCommand.of("who", "Show who else is in the room", this::who),
+                LocalCommand.of(
                         "steer",
                         "TEXT",
                         "Steer the running turn, in a room too",
@@ -48,6 +48,6 @@ public final class RoomCommands {
                     .append(": ")
                     .append(queued.text().strip().lines().findFirst().orElse(""));
         }
-        chat.say(Chat.Tone.QUIET, text.toString());
+        chat.say(Chat.NoteTone.QUIET, text.toString());
     }
 }

@@ -12,9 +12,9 @@ import dev.reins.sessions.plan.AgentProcessSpec;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.store.input.UsageException;
 import dev.reins.terminal.chat.Chat;
-import dev.reins.terminal.chat.Command;
+import dev.reins.terminal.chat.LocalCommand;
 import dev.reins.terminal.chat.Tab;
-import dev.reins.terminal.dialog.Item;
+import dev.reins.terminal.dialog.MenuItem;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import java.util.ArrayList;
@@ -35,8 +35,8 @@ public final class RuleCommands {
         this.chat = chat;
     }
 
-    public List<Command> all() {
-        return List.of(Command.of(
+    public List<LocalCommand> all() {
+        return List.of(LocalCommand.of(
                         "permissions",
                         "[MODE | EFFECT RULE]",
                         "See the approval mode and the rules, change the mode, or save a rule",
@@ -44,9 +44,9 @@ public final class RuleCommands {
                 .offering(this::modes));
     }
 
-    private List<Item<String>> modes() {
+    private List<MenuItem<String>> modes() {
         return AgentProcessSpec.APPROVAL_MODES.stream()
-                .map(mode -> new Item<>(
+                .map(mode -> new MenuItem<>(
                         mode,
                         mode,
                         "Grants " + RuleWords.grants(mode),
@@ -68,7 +68,9 @@ public final class RuleCommands {
         SessionController session = tab.session();
         chat.loop().job(() -> session.setApproval(mode), () -> {
             chat.say(
-                    tab, Chat.Tone.GOOD, "Approval: " + mode + ". This session grants " + RuleWords.grants(mode) + ".");
+                    tab,
+                    Chat.NoteTone.GOOD,
+                    "Approval: " + mode + ". This session grants " + RuleWords.grants(mode) + ".");
         });
     }
 
@@ -107,7 +109,7 @@ public final class RuleCommands {
                 .sorted(Comparator.comparing(Rule::effect).reversed())
                 .forEach(rule -> lines.add(line(rule)
                         .plus(book.isForProject(rule, plan(tab)) ? " · this project only" : "", Style.MUTED)));
-        String file = chat.place(chat.workbench().environment().settingsFile());
+        String file = chat.displayPath(chat.workbench().environment().settingsFile());
         lines.add(Line.of(
                 (policy.rules().isEmpty() ? "No rules. They go" : "Rules are") + " under \"permissions\" in " + file
                         + ", which is read when Reins starts.",

@@ -12,10 +12,10 @@ import dev.reins.store.input.Spelling;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.settings.Template;
 import dev.reins.terminal.chat.Chat;
-import dev.reins.terminal.chat.Command;
+import dev.reins.terminal.chat.LocalCommand;
 import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.dialog.Confirm;
-import dev.reins.terminal.dialog.Item;
+import dev.reins.terminal.dialog.MenuItem;
 import dev.reins.terminal.dialog.Picker;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
@@ -28,42 +28,44 @@ import java.util.function.Consumer;
 /** Opening, copying and closing sessions. */
 public final class SessionCommands {
     private final Chat chat;
-    private final Removals removals;
+    private final SessionDeletion deletion;
     private final SessionPicker picker;
 
     public SessionCommands(Chat chat) {
         this.chat = chat;
-        this.removals = new Removals(chat);
-        this.picker = new SessionPicker(chat, removals);
+        this.deletion = new SessionDeletion(chat);
+        this.picker = new SessionPicker(chat, deletion);
     }
 
-    public List<Command> all() {
+    public List<LocalCommand> all() {
         return List.of(
-                Command.of(
+                LocalCommand.of(
                                 "new",
                                 "Start another session",
                                 () -> chat.tabs().open(chat.tab().another()))
                         .onKey("ctrl+n"),
-                Command.of("sessions", "Switch to a live, saved or agent's session", picker::open)
+                LocalCommand.of("sessions", "Switch to a live, saved or agent's session", picker::open)
                         .onKey("ctrl+s"),
-                Command.of("next", "Show the next live session", this::next).onKey("alt+n"),
-                Command.of("load", "ID", "Resume a saved session", picker::load),
-                Command.of("search", "TEXT", "Find a session by what was said in it", picker::search),
-                Command.of("fork", "[--context]", "Go on in a copy of this session", this::fork)
-                        .offering(() -> List.of(new Item<>(
+                LocalCommand.of("next", "Show the next live session", this::next)
+                        .onKey("alt+n"),
+                LocalCommand.of("load", "ID", "Resume a saved session", picker::load),
+                LocalCommand.of("search", "TEXT", "Find a session by what was said in it", picker::search),
+                LocalCommand.of("fork", "[--context]", "Go on in a copy of this session", this::fork)
+                        .offering(() -> List.of(new MenuItem<>(
                                 "--context", "--context", "The agent starts afresh from a briefing", false))),
-                Command.of("switch", "AGENT", "Carry this conversation to another agent", this::handOver)
+                LocalCommand.of("switch", "AGENT", "Carry this conversation to another agent", this::handOver)
                         .offering(() -> AgentCommands.agents(
                                 chat, chat.workbench().catalogue().agents())),
-                Command.of("template", "[ID]", "Start a session from a template", this::template)
+                LocalCommand.of("template", "[ID]", "Start a session from a template", this::template)
                         .offering(this::templates),
-                Command.of("rename", "TITLE", "Give this session a title", this::rename),
-                Command.of("close", "Close this session; it stays in the history", this::close),
-                Command.of("delete", "Delete this session on the agent and here", () -> removals.delete(chat.tab())),
-                Command.of(
+                LocalCommand.of("rename", "TITLE", "Give this session a title", this::rename),
+                LocalCommand.of("close", "Close this session; it stays in the history", this::close),
+                LocalCommand.of(
+                        "delete", "Delete this session on the agent and here", () -> deletion.delete(chat.tab())),
+                LocalCommand.of(
                         "forget",
                         "Delete this session here; the agent keeps its copy",
-                        () -> removals.forget(chat.tab())));
+                        () -> deletion.forget(chat.tab())));
     }
 
     /** One that waits for the user comes first. */
@@ -124,9 +126,9 @@ public final class SessionCommands {
                                         }))));
     }
 
-    private List<Item<String>> templates() {
+    private List<MenuItem<String>> templates() {
         return chat.workbench().settings().templates().values().stream()
-                .map(template -> new Item<>(
+                .map(template -> new MenuItem<>(
                         template.id(), template.id(), template.name() + ", version " + template.version(), false))
                 .toList();
     }
@@ -152,7 +154,7 @@ public final class SessionCommands {
         History history = chat.workbench().history();
         chat.loop().job(() -> history.rename(session.saved(), title), () -> {
             tab.rename(title);
-            chat.say(tab, Chat.Tone.GOOD, "Renamed the session to " + title + ".");
+            chat.say(tab, Chat.NoteTone.GOOD, "Renamed the session to " + title + ".");
         });
     }
 
@@ -160,7 +162,7 @@ public final class SessionCommands {
         Tab tab = chat.tab();
         String id = tab.session().status().savedId();
         chat.say(
-                Chat.Tone.GOOD,
+                Chat.NoteTone.GOOD,
                 "Closed the session." + (id == null ? "" : " /load " + SavedSession.shortId(id) + " resumes it."));
         chat.tabs().close(tab);
     }

@@ -15,7 +15,7 @@ import dev.reins.store.history.SavedSession;
 import dev.reins.store.input.UsageException;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Tab;
-import dev.reins.terminal.dialog.Item;
+import dev.reins.terminal.dialog.MenuItem;
 import dev.reins.terminal.dialog.Picker;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -26,26 +26,26 @@ import java.util.Optional;
 final class SessionPicker {
     private static final int MAX_HITS = 50;
 
-    private sealed interface Row {}
+    private sealed interface SessionChoice {}
 
-    private record Live(Tab tab) implements Row {}
+    private record LiveChoice(Tab tab) implements SessionChoice {}
 
-    private record Saved(SavedSession session) implements Row {}
+    private record SavedChoice(SavedSession session) implements SessionChoice {}
 
-    private record Listed(SessionSummary session) implements Row {}
+    private record AgentChoice(SessionSummary session) implements SessionChoice {}
 
     private final Chat chat;
-    private final Removals removals;
+    private final SessionDeletion deletion;
 
-    SessionPicker(Chat chat, Removals removals) {
+    SessionPicker(Chat chat, SessionDeletion deletion) {
         this.chat = chat;
-        this.removals = removals;
+        this.deletion = deletion;
     }
 
     void open() {
         Tab tab = chat.tab();
         chat.loop().job(() -> chat.workbench().history().list(), saved -> {
-            List<Item<Row>> rows = new ArrayList<>();
+            List<MenuItem<SessionChoice>> rows = new ArrayList<>();
             chat.tabs().all().stream().filter(Tab::isOpen).forEach(live -> rows.add(item(live)));
             saved.stream()
                     .filter(SavedSession.in(tab.workspace()))
@@ -53,7 +53,8 @@ final class SessionPicker {
                             && !session.archived()
                             && live(session).isEmpty())
                     .forEach(session -> rows.add(item(session, "")));
-            Picker<Row> picker = new Picker<>("Sessions in " + chat.place(tab.workspace()), rows, this::pick)
+            Picker<SessionChoice> picker = new Picker<>(
+                            "Sessions in " + chat.displayPath(tab.workspace()), rows, this::pick)
                     .on("ctrl+d", "delete", this::remove);
             chat.dialogs().open(picker);
             AgentInfo agent = tab.agent();
@@ -63,15 +64,15 @@ final class SessionPicker {
         });
     }
 
-    private void addListed(Tab tab, List<Item<Row>> rows, Picker<Row> picker) {
+    private void addListed(Tab tab, List<MenuItem<SessionChoice>> rows, Picker<SessionChoice> picker) {
 
         picker.note("Asking " + tab.agentName() + " for its own list…");
         chat.loop()
                 .job(
                         tab.session()::unsavedSessions,
                         listed -> {
-                            listed.forEach(session -> rows.add(new Item<>(
-                                    new Listed(session),
+                            listed.forEach(session -> rows.add(new MenuItem<>(
+                                    new AgentChoice(session),
                                     requireNonNullElse(session.title(), session.id()),
                                     tab.agentName() + " · not saved"
                                             + (session.updatedAt() == null ? "" : " · " + ago(session.updatedAt())),
@@ -85,7 +86,7 @@ final class SessionPicker {
     void search(String text) {
         chat.loop().job(() -> chat.workbench().search().find(text, MAX_HITS), hits -> {
             if (hits.isEmpty()) {
-                chat.say(Chat.Tone.QUIET, "No session holds all of those words.");
+                chat.say(Chat.NoteTone.QUIET, "No session holds all of those words.");
             } else {
                 chat.dialogs()
                         .open(new Picker<>(
@@ -99,17 +100,18 @@ final class SessionPicker {
     }
 
     void load(String id) {
-        chat.loop().job(() -> chat.workbench().history().find(id), session -> pick(new Saved(session)));
+        chat.loop().job(() -> chat.workbench().history().find(id), session -> pick(new SavedChoice(session)));
     }
 
-    private Item<Row> item(Tab tab) {
+    private MenuItem<SessionChoice> item(Tab tab) {
         String state = tab.hasQuestion() ? "waiting for you" : tab.isBusy() ? "working" : "live";
-        return new Item<>(new Live(tab), tab.title(), tab.agentName() + " · " + state, tab.equals(chat.tab()));
+        return new MenuItem<>(
+                new LiveChoice(tab), tab.title(), tab.agentName() + " · " + state, tab.equals(chat.tab()));
     }
 
-    private Item<Row> item(SavedSession session, String more) {
-        return new Item<>(
-                new Saved(session),
+    private MenuItem<SessionChoice> item(SavedSession session, String more) {
+        return new MenuItem<>(
+                new SavedChoice(session),
                 session.title().isEmpty() ? "Untitled" : session.title(),
                 AgentIdentity.brief(session.agent()) + " · " + ago(session.updatedAt()) + " · " + session.shortId()
                         + more,
@@ -132,38 +134,39 @@ final class SessionPicker {
         return plan != null && plan.spec().agent().isSameAgent(session.header().agent());
     }
 
-    private void pick(Row row) {
+    private void pick(SessionChoice row) {
         SessionRequest like = chat.tab().another();
         switch (row) {
-            case Live(Tab tab) -> chat.tabs().show(tab);
-            case Saved(SavedSession session) ->
+            case LiveChoice(Tab tab) -> chat.tabs().show(tab);
+            case SavedChoice(SavedSession session) ->
                 live(session)
                         .ifPresentOrElse(
                                 chat.tabs()::show,
                                 () -> chat.tabs()
                                         .open(like.forSaved(
                                                 session.id(), isWithShownAgent(session) ? like.agent() : null)));
-            case Listed(SessionSummary session) ->
+            case AgentChoice(SessionSummary session) ->
                 chat.tabs().open(like.withSession(new SessionRequest.SessionRef.OfAgent(session.id())));
         }
     }
 
-    private void remove(Row row) {
-        SessionController through = Removals.canDelete(chat.tab()) ? chat.tab().controller() : null;
+    private void remove(SessionChoice row) {
+        SessionController through =
+                SessionDeletion.canDelete(chat.tab()) ? chat.tab().controller() : null;
         switch (row) {
-            case Live(Tab tab) when Removals.canDelete(tab) -> removals.delete(tab);
-            case Live(Tab tab) -> removals.forget(tab);
-            case Saved(SavedSession session) ->
-                removals.remove(
+            case LiveChoice(Tab tab) when SessionDeletion.canDelete(tab) -> deletion.delete(tab);
+            case LiveChoice(Tab tab) -> deletion.forget(tab);
+            case SavedChoice(SavedSession session) ->
+                deletion.remove(
                         session.title(),
                         isWithShownAgent(session) ? through : null,
                         session.header().agentSession(),
                         session.id());
-            case Listed _
+            case AgentChoice _
             when through == null ->
                 throw new UsageException("Only the agent has that session, and it cannot delete sessions.");
-            case Listed(SessionSummary session) ->
-                removals.remove(requireNonNullElse(session.title(), session.id()), through, session.id(), null);
+            case AgentChoice(SessionSummary session) ->
+                deletion.remove(requireNonNullElse(session.title(), session.id()), through, session.id(), null);
         }
     }
 }

@@ -7,9 +7,9 @@ import dev.reins.sessions.share.Share;
 import dev.reins.sessions.share.ShareAddress;
 import dev.reins.store.input.UsageException;
 import dev.reins.terminal.chat.Chat;
-import dev.reins.terminal.chat.Command;
+import dev.reins.terminal.chat.LocalCommand;
 import dev.reins.terminal.chat.Tab;
-import dev.reins.terminal.dialog.Item;
+import dev.reins.terminal.dialog.MenuItem;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.QrLines;
 import java.nio.file.Path;
@@ -33,14 +33,14 @@ public final class ShareCommands {
         this.maker = maker;
     }
 
-    public List<Command> all() {
-        return List.of(Command.of(
+    public List<LocalCommand> all() {
+        return List.of(LocalCommand.of(
                         "share",
                         "[stop | ADDRESS --port N]",
                         "Open this session in a browser, by a link and a QR code",
                         this::run)
                 .completing(typed -> !typed.isEmpty() && STOP.startsWith(typed)
-                        ? List.of(new Item<>(STOP, STOP, "End the link", false))
+                        ? List.of(new MenuItem<>(STOP, STOP, "End the link", false))
                         : List.of()));
     }
 
@@ -96,7 +96,10 @@ public final class ShareCommands {
             }
         }
         if (shared.contains(shown) && shared.size() > 1) {
-            chat.say(shown, Chat.Tone.QUIET, "Other sessions stay shared. /share stop once more ends their links too.");
+            chat.say(
+                    shown,
+                    Chat.NoteTone.QUIET,
+                    "Other sessions stay shared. /share stop once more ends their links too.");
         }
     }
 
@@ -104,7 +107,7 @@ public final class ShareCommands {
         chat.loop().job(requireNonNull(tab.share())::stop, () -> {
             tab.invite(null);
             String which = tab.equals(chat.tab()) ? "The session" : "The session \"" + tab.title() + "\"";
-            chat.say(Chat.Tone.GOOD, which + " is no longer shared, and its link is dead.");
+            chat.say(Chat.NoteTone.GOOD, which + " is no longer shared, and its link is dead.");
         });
     }
 
@@ -112,7 +115,7 @@ public final class ShareCommands {
     private void show(Tab tab, Invitation invitation) {
         chat.say(
                 tab,
-                Chat.Tone.GOOD,
+                Chat.NoteTone.GOOD,
                 "Whoever has this link can read this session, prompt it and approve its tools, until /share stop.");
         String where = !invitation.origin().equals(invitation.listening())
                 ? "Reins listens at " + invitation.listening() + ", where " + invitation.origin() + " has to lead.\n"
@@ -120,7 +123,7 @@ public final class ShareCommands {
                         ? "It opens on this machine only. For a phone, put an HTTPS proxy in front:"
                                 + " /share https://ITS-NAME --port N\n"
                         : "";
-        chat.say(tab, Chat.Tone.QUIET, where + "An ACP client takes the link's token as REINS_TOKEN:");
+        chat.say(tab, Chat.NoteTone.QUIET, where + "An ACP client takes the link's token as REINS_TOKEN:");
         chat.print(tab, List.of(Line.of("  reins --url " + invitation.socket() + " --room " + invitation.room())));
         List<Line> lines = new ArrayList<>();
         if (!chat.isPlain()) {
@@ -129,7 +132,8 @@ public final class ShareCommands {
             if (needed <= chat.screen().width()) {
                 code.forEach(row -> lines.add(Line.of("  ").plus(row)));
             } else {
-                chat.say(tab, Chat.Tone.QUIET, "The QR code needs " + needed + " columns. Widen, and /share again.");
+                chat.say(
+                        tab, Chat.NoteTone.QUIET, "The QR code needs " + needed + " columns. Widen, and /share again.");
             }
         }
         lines.add(Line.of("  " + invitation.link()));

@@ -9,9 +9,9 @@ import dev.reins.present.wording.Escapes;
 import dev.reins.present.wording.Titles;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.terminal.chat.Chat;
-import dev.reins.terminal.chat.Command;
+import dev.reins.terminal.chat.LocalCommand;
 import dev.reins.terminal.chat.Tab;
-import dev.reins.terminal.dialog.Item;
+import dev.reins.terminal.dialog.MenuItem;
 import dev.reins.terminal.dialog.Picker;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,18 +25,18 @@ public final class TaskCommands {
         this.chat = chat;
     }
 
-    public List<Command> all() {
-        return List.of(Command.of("tasks", "Stop one tool call, command or subagent", this::choose));
+    public List<LocalCommand> all() {
+        return List.of(LocalCommand.of("tasks", "Stop one tool call, command or subagent", this::choose));
     }
 
     private void choose() {
         Tab tab = chat.tab();
         SessionController session = tab.session();
-        List<Item<Entry>> tasks = new ArrayList<>();
+        List<MenuItem<Entry>> tasks = new ArrayList<>();
         collect(session.state(), tab.workspace(), tasks);
         if (tasks.isEmpty()) {
             chat.say(
-                    Chat.Tone.QUIET,
+                    Chat.NoteTone.QUIET,
                     "Nothing runs that the agent offers to stop by itself. /stop ends the whole turn.");
         } else {
             chat.dialogs()
@@ -46,11 +46,11 @@ public final class TaskCommands {
                             entry -> chat.loop()
                                     .job(
                                             () -> session.stop(entry),
-                                            () -> chat.say(tab, Chat.Tone.QUIET, "Asked the agent to stop it."))));
+                                            () -> chat.say(tab, Chat.NoteTone.QUIET, "Asked the agent to stop it."))));
         }
     }
 
-    private static void collect(SessionState state, Path workspace, List<Item<Entry>> tasks) {
+    private static void collect(SessionState state, Path workspace, List<MenuItem<Entry>> tasks) {
         for (Entry entry : state.entries()) {
             String title = switch (entry) {
                 case Entry.ToolCall call when call.cancellable() -> Titles.of(call, workspace);
@@ -63,7 +63,7 @@ public final class TaskCommands {
                 default -> null;
             };
             if (title != null) {
-                tasks.add(new Item<>(entry, title, "", false));
+                tasks.add(new MenuItem<>(entry, title, "", false));
             }
         }
         state.subagents().values().forEach(inner -> collect(inner, workspace, tasks));

@@ -1,7 +1,7 @@
 package dev.reins.terminal.commands;
 
 import dev.reins.terminal.chat.Chat;
-import dev.reins.terminal.chat.Command;
+import dev.reins.terminal.chat.LocalCommand;
 import dev.reins.terminal.dialog.Pager;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
@@ -17,27 +17,27 @@ public final class ViewCommands {
         this.chat = chat;
     }
 
-    public List<Command> all() {
+    public List<LocalCommand> all() {
         return List.of(
-                Command.of(
+                LocalCommand.of(
                                 "details",
                                 "See the whole session, with inputs, output and diffs",
-                                () -> LiveDetails.open(chat))
+                                () -> DetailsPager.open(chat))
                         .onKey("ctrl+o"),
-                Command.of(
+                LocalCommand.of(
                         "info",
                         "See what the agent can do, and how the session is set up",
-                        () -> new Info(chat).show()),
-                Command.of("logs", "See the agent's stderr and the last error", this::logs),
-                Command.of("commands", "Search these commands and the agent's", () -> Palette.open(chat))
+                        () -> new SessionFacts(chat).show()),
+                LocalCommand.of("logs", "See the agent's stderr and the last error", this::logs),
+                LocalCommand.of("commands", "Search these commands and the agent's", () -> CommandPalette.open(chat))
                         .onKey("ctrl+p"),
-                Command.of("help", "List the keys and commands", () -> Help.print(chat)),
-                Command.of(
+                LocalCommand.of("help", "List the keys and commands", () -> HelpText.print(chat)),
+                LocalCommand.of(
                                 "suspend",
                                 "Go back to the shell until `fg`",
                                 () -> chat.screen().suspend())
                         .onKey("ctrl+z"),
-                Command.of("quit", "Stop the agents and leave", () -> chat.quit(0)));
+                LocalCommand.of("quit", "Stop the agents and leave", () -> chat.quit(0)));
     }
 
     private void logs() {

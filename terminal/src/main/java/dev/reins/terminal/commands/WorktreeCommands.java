@@ -8,10 +8,10 @@ import dev.reins.sessions.worktrees.WorktreeWords;
 import dev.reins.sessions.worktrees.Worktrees;
 import dev.reins.store.input.UsageException;
 import dev.reins.terminal.chat.Chat;
-import dev.reins.terminal.chat.Command;
+import dev.reins.terminal.chat.LocalCommand;
 import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.dialog.Confirm;
-import dev.reins.terminal.dialog.Item;
+import dev.reins.terminal.dialog.MenuItem;
 import dev.reins.terminal.dialog.Picker;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
@@ -21,10 +21,10 @@ import java.util.function.Consumer;
 
 /** Starting a session in a worktree, and bringing its work back or dropping it. */
 public final class WorktreeCommands {
-    private static final List<Item<String>> ACTIONS = List.of(
-            new Item<>("new", "new", "Start a session in a new worktree", false),
-            new Item<>("merge", "merge", "Bring this worktree's work back, uncommitted", false),
-            new Item<>("drop", "drop", "Remove this worktree and its branch", false));
+    private static final List<MenuItem<String>> ACTIONS = List.of(
+            new MenuItem<>("new", "new", "Start a session in a new worktree", false),
+            new MenuItem<>("merge", "merge", "Bring this worktree's work back, uncommitted", false),
+            new MenuItem<>("drop", "drop", "Remove this worktree and its branch", false));
 
     private final Chat chat;
 
@@ -32,8 +32,8 @@ public final class WorktreeCommands {
         this.chat = chat;
     }
 
-    public List<Command> all() {
-        return List.of(Command.of("worktree", "[new|merge|drop]", "Work apart from your own files", this::run)
+    public List<LocalCommand> all() {
+        return List.of(LocalCommand.of("worktree", "[new|merge|drop]", "Work apart from your own files", this::run)
                 .offering(() -> ACTIONS));
     }
 
@@ -83,7 +83,7 @@ public final class WorktreeCommands {
                         tree::bringBack,
                         brought -> chat.say(
                                 tab,
-                                brought.conflicts().isEmpty() ? Chat.Tone.GOOD : Chat.Tone.BAD,
+                                brought.conflicts().isEmpty() ? Chat.NoteTone.GOOD : Chat.NoteTone.BAD,
                                 WorktreeWords.outcome(tree, brought)));
     }
 
@@ -109,7 +109,7 @@ public final class WorktreeCommands {
     private void drop(Tab tab, Worktrees.Known known, boolean force, SessionPlan next) {
         chat.tabs().replace(tab, next, () -> {
             worktrees().drop(known, force);
-            chat.loop().post(() -> chat.say(Chat.Tone.GOOD, "Dropped the worktree and its branch."));
+            chat.loop().post(() -> chat.say(Chat.NoteTone.GOOD, "Dropped the worktree and its branch."));
         });
     }
 }

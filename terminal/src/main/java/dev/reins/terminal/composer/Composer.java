@@ -11,13 +11,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The chat's draft: an editor that recalls and searches earlier prompts. The chat's thread owns it. */
 public final class Composer {
-    private static final Buffer.State EMPTY = new Buffer.State("", 0, List.of());
+    private static final TextBuffer.BufferState EMPTY = new TextBuffer.BufferState("", 0, List.of());
 
-    private final Editor editor = new Editor();
+    private final TextEditor editor = new TextEditor();
     private final List<String> history;
 
     /** The draft and the recalled prompts as they were left, by their place in the history. The draft's is its size. */
-    private final Map<Integer, Buffer.State> left = new HashMap<>();
+    private final Map<Integer, TextBuffer.BufferState> savedStates = new HashMap<>();
 
     private int shown;
     private @Nullable HistorySearch search;
@@ -28,7 +28,7 @@ public final class Composer {
         this.shown = history.size();
     }
 
-    public Editor editor() {
+    public TextEditor editor() {
         return editor;
     }
 
@@ -81,7 +81,7 @@ public final class Composer {
             history.removeFirst();
         }
         search = null;
-        left.clear();
+        savedStates.clear();
         shown = history.size();
         editor.buffer().reset(EMPTY);
         return text;
@@ -113,11 +113,11 @@ public final class Composer {
             return false;
         }
         if (place != shown) {
-            left.put(shown, editor.buffer().state());
+            savedStates.put(shown, editor.buffer().state());
             shown = place;
-            Buffer.State kept = left.get(place);
+            TextBuffer.BufferState kept = savedStates.get(place);
             String prompt = place < history.size() ? history.get(place) : "";
-            editor.buffer().reset(kept != null ? kept : new Buffer.State(prompt, prompt.length(), List.of()));
+            editor.buffer().reset(kept != null ? kept : new TextBuffer.BufferState(prompt, prompt.length(), List.of()));
         }
         return true;
     }

@@ -42,7 +42,7 @@ final class HistorySearch {
 
     boolean press(Input input) {
         switch (input) {
-            case Input.Text(String text) -> ask(query + text);
+            case Input.Chars(String text) -> ask(query + text);
             case Input.Paste(String text) -> ask(query + text);
             case Input.Key(String key)
             when key.equals("backspace") || key.equals("ctrl+h") ->

@@ -22,30 +22,30 @@ public final class ChangesDialog implements Dialog {
 
     private final String title;
     private final BiConsumer<FileChange, Consumer<String>> load;
-    private final @Nullable BiConsumer<FileChange, Consumer<Changes>> flip;
+    private final @Nullable BiConsumer<FileChange, Consumer<Changes>> toggleRevert;
     private final Menu<String> menu = new Menu<>();
     private final Map<String, FileChange> files = new HashMap<>();
     private Changes changes;
     private @Nullable String shown;
-    private Scroll diff = new Scroll(_ -> List.of());
+    private ScrollPane diff = new ScrollPane(_ -> List.of());
     private boolean done;
 
     /**
      * The callbacks answer later, on the chat's thread.
      *
      * @param load answers with a file's diff
-     * @param flip reverts a file, or restores one that is reverted, and answers with the changes as they then are;
+     * @param toggleRevert reverts a file, or restores one that is reverted, and answers with the changes as they then are;
      *     null if they can only be read
      */
     public ChangesDialog(
             String title,
             Changes changes,
             BiConsumer<FileChange, Consumer<String>> load,
-            @Nullable BiConsumer<FileChange, Consumer<Changes>> flip) {
+            @Nullable BiConsumer<FileChange, Consumer<Changes>> toggleRevert) {
         this.title = title;
         this.changes = changes;
         this.load = load;
-        this.flip = flip;
+        this.toggleRevert = toggleRevert;
         update(changes);
     }
 
@@ -53,7 +53,7 @@ public final class ChangesDialog implements Dialog {
         changes = now;
         now.files().forEach(file -> files.put(file.path(), file));
         menu.show(now.files().stream()
-                .map(file -> new Item<>(
+                .map(file -> new MenuItem<>(
                         file.path(),
                         (file.reverted() ? "↶ " : "") + ChangeText.name(file.path()),
                         ChangeText.describe(file),
@@ -66,10 +66,10 @@ public final class ChangesDialog implements Dialog {
         FileChange file = files.get(menu.selected());
         if (file != null && !file.path().equals(shown)) {
             shown = file.path();
-            diff = new Scroll(_ -> List.of());
+            diff = new ScrollPane(_ -> List.of());
             load.accept(file, text -> {
                 if (file.path().equals(shown)) {
-                    diff = new Scroll(width -> DiffLines.hunks(text, width));
+                    diff = new ScrollPane(width -> DiffLines.hunks(text, width));
                 }
             });
         }
@@ -84,29 +84,29 @@ public final class ChangesDialog implements Dialog {
         List<Line> rows = new ArrayList<>(List.of(heading()));
         List<Line> gap = height >= 14 ? List.of(Line.EMPTY) : List.of();
         for (String caveat : gap.isEmpty() ? List.<String>of() : ChangeText.caveats(changes)) {
-            rows.addAll(Frame.first(Line.of(caveat, Style.WARNING).wrap(width), 2, width));
+            rows.addAll(DialogLayout.firstRows(Line.of(caveat, Style.WARNING).wrap(width), 2, width));
         }
         rows.addAll(menu.rows(width, Math.clamp(height / 3, 1, MAX_FILE_ROWS)));
         rows.addAll(gap);
         rows.addAll(diff.rows(width, Math.max(0, height - rows.size() - gap.size() - 1)));
         rows.addAll(gap);
         FileChange file = files.get(menu.selected());
-        String key = flip == null || file == null ? "" : file.reverted() ? "K keep after all" : "R revert";
-        rows.add(Frame.hints(List.of(key, files.size() > 1 ? "↑↓ file" : "", "Esc back"), width));
-        return Frame.within(View.of(rows), width, height);
+        String key = toggleRevert == null || file == null ? "" : file.reverted() ? "K keep after all" : "R revert";
+        rows.add(DialogLayout.hints(List.of(key, files.size() > 1 ? "↑↓ file" : "", "Esc back"), width));
+        return DialogLayout.within(View.of(rows), width, height);
     }
 
     @Override
     public void press(Input input) {
         FileChange file = files.get(menu.selected());
-        String typed = input instanceof Input.Text(String text) ? text : "";
-        if (Frame.leaves(input) || typed.equals("q")) {
+        String typed = input instanceof Input.Chars(String text) ? text : "";
+        if (DialogLayout.isCancel(input) || typed.equals("q")) {
             done = true;
         } else if (input.is("up") || input.is("down")) {
             menu.press(input);
             follow();
-        } else if (flip != null && file != null && typed.equalsIgnoreCase(file.reverted() ? "k" : "r")) {
-            flip.accept(file, this::update);
+        } else if (toggleRevert != null && file != null && typed.equalsIgnoreCase(file.reverted() ? "k" : "r")) {
+            toggleRevert.accept(file, this::update);
         } else {
             diff.press(input);
         }

@@ -18,21 +18,21 @@ import org.jspecify.annotations.Nullable;
  */
 class ChoiceDialog<T> implements Dialog {
     private final Line title;
-    private final Scroll body;
-    private final List<Item<T>> choices;
+    private final ScrollPane body;
+    private final List<MenuItem<T>> choices;
     private final Menu<T> menu = new Menu<>();
     private final Consumer<T> outcome;
     private final Map<String, T> shortcuts = new HashMap<>();
     private final List<String> hints = new ArrayList<>(List.of("↑↓ move", "Enter select", "Esc cancel"));
-    private boolean misread;
+    private boolean invalidReply;
     private boolean done;
 
-    ChoiceDialog(String title, IntFunction<List<Line>> body, List<Item<T>> choices, Consumer<T> outcome) {
+    ChoiceDialog(String title, IntFunction<List<Line>> body, List<MenuItem<T>> choices, Consumer<T> outcome) {
         Line heading = Line.of(title, Style.STRONG);
         this.title = heading;
-        this.body = new Scroll(width -> {
+        this.body = new ScrollPane(width -> {
             List<Line> lines = new ArrayList<>(body.apply(width));
-            lines.addAll(Frame.overflow(heading, width));
+            lines.addAll(DialogLayout.longTitle(heading, width));
             return lines;
         });
         this.choices = choices;
@@ -48,17 +48,18 @@ class ChoiceDialog<T> implements Dialog {
     /** Lets a key take a choice that grants nothing. */
     final void shortcut(String key, String hint, T value) {
         shortcuts.put(key, value);
-        hints.add(hints.size() - 1, Frame.spell(key) + " " + hint);
+        hints.add(hints.size() - 1, DialogLayout.keyLabel(key) + " " + hint);
     }
 
     @Override
     public final View view(int width, int height) {
-        return Frame.of(title, body, rows -> View.of(menu.wholeRows(width, rows)), Line.EMPTY, hints, width, height);
+        return DialogLayout.of(
+                title, body, rows -> View.of(menu.wholeRows(width, rows)), Line.EMPTY, hints, width, height);
     }
 
     @Override
     public final void press(Input input) {
-        if (Frame.leaves(input)) {
+        if (DialogLayout.isCancel(input)) {
             finish(choices.getLast().value());
         } else if (input.is("enter")) {
             finish(menu.selected());
@@ -72,27 +73,27 @@ class ChoiceDialog<T> implements Dialog {
     @Override
     public final List<Line> ask() {
         List<Line> lines = new ArrayList<>();
-        if (misread) {
+        if (invalidReply) {
             lines.add(Line.of("That is not one of the numbers.", Style.BAD));
         } else {
             lines.add(title);
             lines.addAll(body.lines());
         }
-        lines.addAll(Numbered.lines(choices));
+        lines.addAll(NumberedList.lines(choices));
         lines.add(Line.of("Type a number, or an empty line to cancel."));
         return lines;
     }
 
     @Override
     public final void reply(String line) {
-        T chosen = line.isBlank() ? choices.getLast().value() : Numbered.find(choices, line.strip());
-        misread = chosen == null;
+        T chosen = line.isBlank() ? choices.getLast().value() : NumberedList.find(choices, line.strip());
+        invalidReply = chosen == null;
         finish(chosen);
     }
 
     @Override
-    public final Typing typing() {
-        return Typing.UNUSED;
+    public final TypingMode typing() {
+        return TypingMode.UNUSED;
     }
 
     @Override

@@ -10,7 +10,7 @@ public final class Confirm extends ChoiceDialog<Boolean> {
         super(
                 title,
                 _ -> body,
-                List.of(new Item<>(true, yesLabel, "", false), new Item<>(false, "Cancel", "", false)),
+                List.of(new MenuItem<>(true, yesLabel, "", false), new MenuItem<>(false, "Cancel", "", false)),
                 outcome);
     }
 }

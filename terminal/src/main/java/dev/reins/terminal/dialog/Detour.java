@@ -49,7 +49,7 @@ final class Detour implements Dialog {
     }
 
     @Override
-    public Typing typing() {
+    public TypingMode typing() {
         return requireNonNull(shown).typing();
     }
 

@@ -8,15 +8,15 @@ import java.util.List;
 /** Takes the keyboard until it is done. It tells its outcome to a callback, once. The chat's thread owns it. */
 public interface Dialog {
     /** What typed text is to a dialog's current step. */
-    enum Typing {
+    enum TypingMode {
         /** Nothing, or the number of a choice, so a slash can start a command. */
         UNUSED,
         TEXT,
         SECRET
     }
 
-    default Typing typing() {
-        return Typing.TEXT;
+    default TypingMode typing() {
+        return TypingMode.TEXT;
     }
 
     /** At most {@code height} rows. */

@@ -1,6 +1,6 @@
 package dev.reins.terminal.dialog;
 
-import dev.reins.terminal.composer.Editor;
+import dev.reins.terminal.composer.TextEditor;
 import dev.reins.terminal.text.Cells;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.View;
@@ -10,7 +10,7 @@ import java.util.List;
 final class Dots {
     private Dots() {}
 
-    static View of(Editor editor, int width) {
+    static View of(TextEditor editor, int width) {
         String text = editor.text();
         int count = 0;
         int caret = 0;

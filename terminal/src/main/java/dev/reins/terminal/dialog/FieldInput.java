@@ -23,12 +23,12 @@ sealed interface FieldInput permits TypedInput, SingleChoice, MultipleChoice {
         };
     }
 
-    private static List<Item<Json>> items(List<Choice> choices, Json current) {
+    private static List<MenuItem<Json>> items(List<Choice> choices, Json current) {
         return choices.stream()
-                .map(choice -> new Item<>(
+                .map(choice -> new MenuItem<>(
                         Json.of(choice.value()),
-                        Revealed.text(choice.name()),
-                        Revealed.text(
+                        VisibleText.text(choice.name()),
+                        VisibleText.text(
                                 requireNonNullElse(choice.description(), "").replace('\n', ' ')),
                         choice.value().equals(current.string())))
                 .toList();

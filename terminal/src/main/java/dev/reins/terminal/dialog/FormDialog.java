@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks a form's fields one at a time, and then shows the answers for review. */
 final class FormDialog implements Dialog {
-    private enum Verdict {
+    private enum FormAction {
         SUBMIT,
         BACK,
         DECLINE,
@@ -34,7 +34,7 @@ final class FormDialog implements Dialog {
     private final List<Json> values;
 
     private int step;
-    private Scroll body = new Scroll(this::explanation);
+    private ScrollPane body = new ScrollPane(this::explanation);
     private Line problem = Line.EMPTY;
     private @Nullable Dialog review;
     private boolean done;
@@ -62,7 +62,7 @@ final class FormDialog implements Dialog {
                 step == 0 ? "" : "Shift+Tab back",
                 "Ctrl+D decline",
                 "Esc cancel");
-        return Frame.of(title(), body, rows -> input.view(width, rows), problem, hints, width, height);
+        return DialogLayout.of(title(), body, rows -> input.view(width, rows), problem, hints, width, height);
     }
 
     @Override
@@ -72,12 +72,12 @@ final class FormDialog implements Dialog {
         }
         if (review != null) {
             review.press(input);
-        } else if (Frame.leaves(input)) {
-            decide(Verdict.CANCEL);
+        } else if (DialogLayout.isCancel(input)) {
+            decide(FormAction.CANCEL);
         } else if (input.is("ctrl+d")) {
-            decide(Verdict.DECLINE);
+            decide(FormAction.DECLINE);
         } else if (input.is("shift+tab")) {
-            decide(Verdict.BACK);
+            decide(FormAction.BACK);
         } else if (input.is("ctrl+x")) {
             offer(Json.ABSENT);
         } else if (input.is("enter")) {
@@ -114,13 +114,13 @@ final class FormDialog implements Dialog {
             return;
         }
         switch (line.strip()) {
-            case "/back" -> decide(Verdict.BACK);
-            case "/decline" -> decide(Verdict.DECLINE);
-            case "/cancel" -> decide(Verdict.CANCEL);
+            case "/back" -> decide(FormAction.BACK);
+            case "/decline" -> decide(FormAction.DECLINE);
+            case "/cancel" -> decide(FormAction.CANCEL);
             case "/skip" -> offer(Json.ABSENT);
             case "" -> {
                 if (field().required() && !values.get(step).hasValue()) {
-                    decide(Verdict.CANCEL);
+                    decide(FormAction.CANCEL);
                 } else {
                     offer(values.get(step));
                 }
@@ -130,8 +130,8 @@ final class FormDialog implements Dialog {
     }
 
     @Override
-    public Typing typing() {
-        return review != null ? Typing.UNUSED : field().secret() ? Typing.SECRET : Typing.TEXT;
+    public TypingMode typing() {
+        return review != null ? TypingMode.UNUSED : field().secret() ? TypingMode.SECRET : TypingMode.TEXT;
     }
 
     @Override
@@ -145,24 +145,24 @@ final class FormDialog implements Dialog {
 
     private Line title() {
         String place = inputs.size() == 1 ? "" : " · " + (step + 1) + " of " + inputs.size();
-        return Line.of(Revealed.text(field().title()), Style.STRONG)
+        return Line.of(VisibleText.text(field().title()), Style.STRONG)
                 .plus(place + (field().required() ? "" : " · optional"), Style.MUTED);
     }
 
     private List<Line> explanation(int width) {
-        List<Line> lines = new ArrayList<>(Frame.overflow(title(), width));
+        List<Line> lines = new ArrayList<>(DialogLayout.longTitle(title(), width));
         lines.addAll(message(step == 0));
-        lines.addAll(Revealed.lines(field().description(), Style.MUTED));
-        lines.addAll(Revealed.lines(inputs.get(step).rule(), Style.MUTED));
+        lines.addAll(VisibleText.lines(field().description(), Style.MUTED));
+        lines.addAll(VisibleText.lines(inputs.get(step).rule(), Style.MUTED));
         return lines;
     }
 
     private List<Line> message(boolean described) {
-        List<Line> lines = new ArrayList<>(Revealed.lines(form.title(), Style.PLAIN));
+        List<Line> lines = new ArrayList<>(VisibleText.lines(form.title(), Style.PLAIN));
         lines.addFirst(
                 Line.of(agent + " asks: ", Style.MUTED).plus(lines.isEmpty() ? Line.EMPTY : lines.removeFirst()));
         if (described) {
-            lines.addAll(Revealed.lines(form.description(), Style.PLAIN));
+            lines.addAll(VisibleText.lines(form.description(), Style.PLAIN));
         }
         return lines;
     }
@@ -179,39 +179,40 @@ final class FormDialog implements Dialog {
         } else if (value.isArray() && value.items().isEmpty() && !field().required()) {
             offer(Json.ABSENT);
         } else {
-            problem = Line.of("✗ This " + Revealed.text(wrong.get()) + ".", Style.BAD);
+            problem = Line.of("✗ This " + VisibleText.text(wrong.get()) + ".", Style.BAD);
         }
     }
 
     private void goTo(int next) {
         step = next;
         problem = Line.EMPTY;
-        body = new Scroll(this::explanation);
+        body = new ScrollPane(this::explanation);
         review = step == inputs.size() ? review() : null;
     }
 
     /** A form without fields is only a request for consent, so it starts on Cancel. */
     private Dialog review() {
         boolean filled = !inputs.isEmpty();
-        List<Item<Verdict>> choices = new ArrayList<>(List.of(new Item<>(Verdict.SUBMIT, "Submit", "", false)));
+        List<MenuItem<FormAction>> choices =
+                new ArrayList<>(List.of(new MenuItem<>(FormAction.SUBMIT, "Submit", "", false)));
         if (filled) {
-            choices.add(new Item<>(Verdict.BACK, "Go back", "", false));
+            choices.add(new MenuItem<>(FormAction.BACK, "Go back", "", false));
         }
-        choices.add(new Item<>(Verdict.DECLINE, "Decline", "", false));
-        choices.add(new Item<>(Verdict.CANCEL, "Cancel", "", false));
+        choices.add(new MenuItem<>(FormAction.DECLINE, "Decline", "", false));
+        choices.add(new MenuItem<>(FormAction.CANCEL, "Cancel", "", false));
         String title = filled ? "Review your answers" : "Do you agree?";
-        ChoiceDialog<Verdict> dialog = new ChoiceDialog<>(title, this::answers, choices, this::decide);
+        ChoiceDialog<FormAction> dialog = new ChoiceDialog<>(title, this::answers, choices, this::decide);
         if (filled) {
-            dialog.select(Verdict.SUBMIT);
-            dialog.shortcut("shift+tab", "back", Verdict.BACK);
+            dialog.select(FormAction.SUBMIT);
+            dialog.shortcut("shift+tab", "back", FormAction.BACK);
         }
-        dialog.shortcut("ctrl+d", "decline", Verdict.DECLINE);
+        dialog.shortcut("ctrl+d", "decline", FormAction.DECLINE);
         return dialog;
     }
 
     private List<Line> answers(int width) {
         List<Line> labels = form.fields().stream()
-                .map(field -> Line.of("  " + Revealed.text(field.title()) + "  ", Style.MUTED))
+                .map(field -> Line.of("  " + VisibleText.text(field.title()) + "  ", Style.MUTED))
                 .toList();
         int column = labels.stream()
                 .mapToInt(Line::width)
@@ -234,8 +235,8 @@ final class FormDialog implements Dialog {
         return lines;
     }
 
-    private void decide(Verdict verdict) {
-        switch (verdict) {
+    private void decide(FormAction action) {
+        switch (action) {
             case BACK -> goTo(Math.max(0, step - 1));
             case SUBMIT -> finish(Answer.accept(submitted()));
             case DECLINE -> finish(Answer.decline());

@@ -18,20 +18,20 @@ public final class Menu<T> {
 
     private static final int MIN_DETAIL = 6;
 
-    private List<Item<T>> items = List.of();
+    private List<MenuItem<T>> items = List.of();
     private int selected;
     private int top;
     private int page = 10;
 
     /** The selection stays on its value if that is still there, and otherwise goes to the first entry. */
-    public void show(List<Item<T>> shown) {
+    public void show(List<MenuItem<T>> shown) {
         T before = selected();
         items = List.copyOf(shown);
         select(item -> item.value().equals(before));
     }
 
     /** Selects the first entry that passes the test, or else the first of all. */
-    public void select(Predicate<Item<T>> test) {
+    public void select(Predicate<MenuItem<T>> test) {
         selected = IntStream.range(0, items.size())
                 .filter(i -> test.test(items.get(i)))
                 .findFirst()
@@ -101,7 +101,7 @@ public final class Menu<T> {
         }
         List<Line> own = wrapped(selected, width, 0);
         if (own.size() >= maxRows) {
-            return Frame.first(own, maxRows, width);
+            return DialogLayout.firstRows(own, maxRows, width);
         }
         List<Line> rows = new ArrayList<>(rows(width, maxRows - own.size() + 1));
         if (own.size() > 1) {
@@ -132,7 +132,7 @@ public final class Menu<T> {
 
     private Line row(int index, int width, int column) {
         Line label = label(index);
-        Item<T> item = items.get(index);
+        MenuItem<T> item = items.get(index);
         boolean detailed = !item.detail().isEmpty() && width - column - 4 >= MIN_DETAIL;
         int room = detailed ? column : width - 2;
         if (item.current() && label.width() > room) {
@@ -146,7 +146,7 @@ public final class Menu<T> {
     }
 
     private Line label(int index) {
-        Item<T> item = items.get(index);
+        MenuItem<T> item = items.get(index);
         Line label =
                 Line.of(item.label().replace('\n', ' '), index == selected ? Style.ACCENT.withBold() : Style.PLAIN);
         return item.current() ? label.plus(" ✓", Style.GOOD) : label;
@@ -166,7 +166,7 @@ public final class Menu<T> {
         int inSight = 0;
         int details = 0;
         for (int i = 0; i < Math.min(items.size(), Math.max(MEASURED, top + page)); i++) {
-            Item<T> item = items.get(i);
+            MenuItem<T> item = items.get(i);
             if ((i < MEASURED || i >= top) && !item.detail().isEmpty()) {
                 int label = Cells.width(item.label()) + (item.current() ? 2 : 0);
                 labels = Math.max(labels, label);

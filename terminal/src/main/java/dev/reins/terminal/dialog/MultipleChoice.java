@@ -15,12 +15,12 @@ import java.util.Set;
 
 /** A field of a form that takes several of its choices. */
 final class MultipleChoice implements FieldInput {
-    private final List<Item<Json>> items;
+    private final List<MenuItem<Json>> items;
     private final Field.MultiSelect rules;
     private final Set<Json> ticked;
     private final Menu<Json> menu = new Menu<>();
 
-    MultipleChoice(List<Item<Json>> items, Field.MultiSelect rules, Json initial) {
+    MultipleChoice(List<MenuItem<Json>> items, Field.MultiSelect rules, Json initial) {
         this.items = items;
         this.rules = rules;
         this.ticked = new HashSet<>(initial.items());
@@ -29,7 +29,7 @@ final class MultipleChoice implements FieldInput {
 
     private void showTicks() {
         menu.show(items.stream()
-                .map(item -> new Item<>(
+                .map(item -> new MenuItem<>(
                         item.value(),
                         (ticked.contains(item.value()) ? "[x] " : "[ ] ") + item.label(),
                         item.detail(),
@@ -45,7 +45,7 @@ final class MultipleChoice implements FieldInput {
     @Override
     public void press(Input input) {
         Json selected = menu.selected();
-        if (selected != null && (input.equals(new Input.Text(" ")) || input.is("space"))) {
+        if (selected != null && (input.equals(new Input.Chars(" ")) || input.is("space"))) {
             if (!ticked.remove(selected)) {
                 ticked.add(selected);
             }
@@ -58,7 +58,7 @@ final class MultipleChoice implements FieldInput {
     @Override
     public Json value() {
         return Json.of(items.stream()
-                .map(Item::value)
+                .map(MenuItem::value)
                 .filter(ticked::contains)
                 .distinct()
                 .toList());
@@ -72,7 +72,7 @@ final class MultipleChoice implements FieldInput {
 
     @Override
     public List<Line> ask() {
-        List<Line> lines = new ArrayList<>(Numbered.lines(items));
+        List<Line> lines = new ArrayList<>(NumberedList.lines(items));
         lines.add(Line.of("Type numbers with spaces between them, or 0 for none."));
         return lines;
     }
@@ -82,7 +82,7 @@ final class MultipleChoice implements FieldInput {
     public Json read(String line) {
         return Json.of(Arrays.stream(line.split("[\\s,]+"))
                 .filter(word -> !word.isEmpty() && !word.equals("0"))
-                .map(word -> requireNonNullElse(Numbered.find(items, word), Json.of(word)))
+                .map(word -> requireNonNullElse(NumberedList.find(items, word), Json.of(word)))
                 .distinct()
                 .toList());
     }

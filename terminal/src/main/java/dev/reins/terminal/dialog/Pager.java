@@ -12,13 +12,13 @@ import java.util.stream.Stream;
 /** Shows many lines, a screen at a time. */
 public final class Pager implements Dialog {
     private final Line title;
-    private final Scroll body;
+    private final ScrollPane body;
     private boolean done;
 
     /** The lines are asked for once per width. A pager that is at its end stays there as they grow. */
     public Pager(String title, IntFunction<List<Line>> linesAtWidth, boolean startAtEnd) {
         this.title = Line.of(title, Style.STRONG);
-        this.body = new Scroll(linesAtWidth);
+        this.body = new ScrollPane(linesAtWidth);
         if (startAtEnd) {
             body.toEnd();
         }
@@ -26,7 +26,7 @@ public final class Pager implements Dialog {
 
     /** Has the next view ask for the lines again. */
     public void refresh() {
-        body.forget();
+        body.invalidate();
     }
 
     @Override
@@ -38,15 +38,16 @@ public final class Pager implements Dialog {
         List<String> hints = body.overflows()
                 ? List.of(body.position(), "↑↓ PgUp PgDn scroll", "Home End jump", "Esc back")
                 : List.of("Esc back");
-        return Frame.within(View.of(rows).between(List.of(title), List.of(Frame.hints(hints, width))), width, height);
+        return DialogLayout.within(
+                View.of(rows).between(List.of(title), List.of(DialogLayout.hints(hints, width))), width, height);
     }
 
     @Override
     public void press(Input input) {
-        done |= Frame.leaves(input);
+        done |= DialogLayout.isCancel(input);
         switch (input instanceof Input.Key(String key)
                 ? key
-                : input instanceof Input.Text(String text) ? "'" + text : "") {
+                : input instanceof Input.Chars(String text) ? "'" + text : "") {
             case "'q", "ctrl+o" -> done = true;
             case "up" -> body.move(-1);
             case "down" -> body.move(1);

@@ -26,7 +26,7 @@ final class PermissionBody {
     private final List<Line> rows = new ArrayList<>();
 
     /** Agents repeat the command and its description in several places. */
-    private final Set<String> said = new HashSet<>();
+    private final Set<String> shownTexts = new HashSet<>();
 
     private PermissionBody(Question.Permission request, Path workspace, int width) {
         this.request = request;
@@ -43,23 +43,23 @@ final class PermissionBody {
         List<ToolContent> content = call == null ? List.of() : call.content();
         Json input = call == null ? Json.ABSENT : call.input();
         String description = input.get("description").string();
-        said.addAll(request.paths());
+        shownTexts.addAll(request.paths());
         if (request.command() != null) {
             command(request.command());
-            said.add(request.command() + " (" + description + ")");
+            shownTexts.add(request.command() + " (" + description + ")");
         }
         if (!Asking.onlyNamesTheEdit(request.title(), content, workspace)) {
-            say(request.title(), Style.PLAIN);
+            addText(request.title(), Style.PLAIN);
         }
         if (call != null && request.command() == null && !Asking.onlyNamesTheEdit(call.title(), content, workspace)) {
-            say(call.title(), Style.PLAIN);
+            addText(call.title(), Style.PLAIN);
         }
-        say(request.reason(), Style.WARNING);
+        addText(request.reason(), Style.WARNING);
         Set<String> changed = new HashSet<>();
         List<Line> diffs = new ArrayList<>();
         for (ToolContent piece : content) {
             if (piece instanceof ToolContent.Diff diff) {
-                diffs.addAll(DiffLines.of(Revealed.diff(diff), workspace, width));
+                diffs.addAll(DiffLines.of(VisibleText.diff(diff), workspace, width));
                 diff.changes().forEach(change -> changed.add(change.path()));
             }
         }
@@ -71,29 +71,29 @@ final class PermissionBody {
                         : Json.ABSENT);
         if (diffs.isEmpty() || request.command() != null) {
             fields(description == null ? input : input.with("description", Json.ABSENT));
-            say(description, Style.MUTED);
+            addText(description, Style.MUTED);
         }
-        say(request.description(), Style.MUTED);
+        addText(request.description(), Style.MUTED);
         for (ToolContent piece : content) {
             if (piece instanceof ToolContent.Output(Content.Text(String text))) {
-                say(text, Style.PLAIN);
+                addText(text, Style.PLAIN);
             }
         }
         return rows;
     }
 
     private void command(String command) {
-        said.add(command);
+        shownTexts.add(command);
         Line lead = Line.of("$ ", Style.MUTED);
-        for (Line line : Revealed.lines(command, Style.ACCENT)) {
+        for (Line line : VisibleText.lines(command, Style.ACCENT)) {
             rows.addAll(line.wrap(width, lead, Line.of("    ")));
             lead = Line.of("  ");
         }
     }
 
-    private void say(@Nullable String text, Style style) {
-        if (text != null && said.add(text)) {
-            rows.addAll(Revealed.lines(text, style));
+    private void addText(@Nullable String text, Style style) {
+        if (text != null && shownTexts.add(text)) {
+            rows.addAll(VisibleText.lines(text, style));
         }
     }
 
@@ -101,12 +101,12 @@ final class PermissionBody {
         boolean outside = Asking.isOutside(path, workspace);
         if (outside || !inDiff) {
             rows.add(Line.of("Path: ", Style.MUTED)
-                    .plus(Revealed.text(outside ? path : ShortPaths.in(path, workspace)))
+                    .plus(VisibleText.text(outside ? path : ShortPaths.in(path, workspace)))
                     .plus(outside ? " (outside the workspace)" : "", Style.WARNING));
         }
     }
 
     private void fields(Json input) {
-        rows.addAll(FieldLines.of(Revealed.json(Asking.news(input, request, workspace)), width));
+        rows.addAll(FieldLines.of(VisibleText.json(Asking.news(input, request, workspace)), width));
     }
 }

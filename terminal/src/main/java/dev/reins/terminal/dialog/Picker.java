@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class Picker<T> implements Dialog {
     private static final int MAX_ROWS = 14;
 
-    private record Action<T>(String key, String hint, Consumer<T> action) {
+    private record KeyAction<T>(String key, String hint, Consumer<T> action) {
         /** What stands for the key in the line-by-line mode. */
         String word() {
             return hint.strip().split(" ", -1)[0].toLowerCase(Locale.ROOT);
@@ -23,20 +23,20 @@ public final class Picker<T> implements Dialog {
     }
 
     private final Line title;
-    private final Chooser<T> chooser;
+    private final FilteredMenu<T> chooser;
     private final Consumer<T> onPick;
-    private final List<Action<T>> actions = new ArrayList<>();
-    private final Scroll body;
+    private final List<KeyAction<T>> actions = new ArrayList<>();
+    private final ScrollPane body;
     private Runnable onLeave = () -> {};
     private Line note = Line.EMPTY;
     private boolean done;
 
-    public Picker(String title, List<Item<T>> items, Consumer<T> onPick) {
+    public Picker(String title, List<MenuItem<T>> items, Consumer<T> onPick) {
         Line heading = Line.of(title, Style.STRONG);
         this.title = heading;
-        this.chooser = new Chooser<>(items);
+        this.chooser = new FilteredMenu<>(items);
         this.onPick = onPick;
-        this.body = new Scroll(width -> Frame.overflow(heading, width));
+        this.body = new ScrollPane(width -> DialogLayout.longTitle(heading, width));
     }
 
     /**
@@ -45,13 +45,13 @@ public final class Picker<T> implements Dialog {
      * @param hint a verb, such as "delete"; line by line, its first word and a number do the same
      */
     public Picker<T> on(String key, String hint, Consumer<T> action) {
-        actions.add(new Action<>(key, hint, action));
+        actions.add(new KeyAction<>(key, hint, action));
         return this;
     }
 
     /** Sets how entries are made from what is typed. While there are any, they take the place of the list. */
-    public Picker<T> spelling(Function<String, List<Item<T>>> entries) {
-        chooser.spelling(entries);
+    public Picker<T> itemsFromFilter(Function<String, List<MenuItem<T>>> entries) {
+        chooser.itemsFromFilter(entries);
         return this;
     }
 
@@ -62,7 +62,7 @@ public final class Picker<T> implements Dialog {
     }
 
     /** Replaces the entries, and keeps the filter and the selection. */
-    public void update(List<Item<T>> items) {
+    public void update(List<MenuItem<T>> items) {
         chooser.update(items);
     }
 
@@ -74,15 +74,15 @@ public final class Picker<T> implements Dialog {
     @Override
     public View view(int width, int height) {
         List<String> hints = new ArrayList<>(List.of("Enter select"));
-        actions.forEach(action -> hints.add(Frame.spell(action.key) + " " + action.hint));
+        actions.forEach(action -> hints.add(DialogLayout.keyLabel(action.key) + " " + action.hint));
         hints.addAll(List.of("↑↓ move", "Esc back"));
-        return Frame.of(
+        return DialogLayout.of(
                 title, body, rows -> chooser.view(width, Math.min(rows, MAX_ROWS), false), note, hints, width, height);
     }
 
     @Override
     public void press(Input input) {
-        if (Frame.leaves(input)) {
+        if (DialogLayout.isCancel(input)) {
             leave();
         } else if (input.is("enter")) {
             finish(onPick, chooser.selected());
@@ -110,7 +110,7 @@ public final class Picker<T> implements Dialog {
     @Override
     public void reply(String line) {
         String[] words = line.strip().split("\\s+", -1);
-        for (Action<T> action : actions) {
+        for (KeyAction<T> action : actions) {
             if (words.length == 2 && words[0].equalsIgnoreCase(action.word()) && chooser.numbered(words[1]) != null) {
                 finish(action.action, chooser.numbered(words[1]));
                 return;

@@ -18,7 +18,7 @@ import java.util.function.Function;
 
 /** The dialog for each kind of question that an agent asks. */
 public final class QuestionDialogs {
-    private static final Item<Answer> CANCEL = new Item<>(Answer.cancel(), "Cancel", "", false);
+    private static final MenuItem<Answer> CANCEL = new MenuItem<>(Answer.cancel(), "Cancel", "", false);
 
     private QuestionDialogs() {}
 
@@ -28,8 +28,8 @@ public final class QuestionDialogs {
      * @param place where a rule would be saved, and whom it would hold for under a scope
      * @param save takes the place of the answer, which is to allow the request once
      */
-    public record Offer(List<Rule> rules, Function<RuleScope, String> place, BiConsumer<Rule, RuleScope> save) {
-        public static final Offer NONE = new Offer(List.of(), _ -> "", (_, _) -> {});
+    public record SavableRules(List<Rule> rules, Function<RuleScope, String> place, BiConsumer<Rule, RuleScope> save) {
+        public static final SavableRules NONE = new SavableRules(List.of(), _ -> "", (_, _) -> {});
     }
 
     /** The answer is told once. An address is opened only when the user chooses Submit, and before the answer. */
@@ -37,10 +37,10 @@ public final class QuestionDialogs {
             Question question,
             String agentName,
             Path workspace,
-            Offer offer,
+            SavableRules offer,
             Consumer<Answer> answer,
             Consumer<String> openUrl) {
-        String agent = Revealed.text(agentName);
+        String agent = VisibleText.text(agentName);
         return switch (question) {
             case Question.Permission request -> permission(request, agent, workspace, offer, answer);
             case Question.Form form -> new FormDialog(form, agent, answer);
@@ -49,21 +49,21 @@ public final class QuestionDialogs {
     }
 
     private static Dialog permission(
-            Question.Permission request, String agent, Path workspace, Offer offer, Consumer<Answer> answer) {
-        List<Item<Runnable>> choices = new ArrayList<>();
+            Question.Permission request, String agent, Path workspace, SavableRules offer, Consumer<Answer> answer) {
+        List<MenuItem<Runnable>> choices = new ArrayList<>();
         for (Question.Option option : request.options()) {
-            choices.add(new Item<>(
+            choices.add(new MenuItem<>(
                     () -> answer.accept(Answer.choose(option)),
-                    Revealed.text(option.name()),
+                    VisibleText.text(option.name()),
                     Asking.effect(option),
                     false));
         }
         Detour dialog = new Detour();
         if (!offer.rules().isEmpty()) {
-            choices.add(new Item<>(
+            choices.add(new MenuItem<>(
                     () -> dialog.take(saving(offer, RuleScope.PROJECT, dialog)), "Allow and save a rule…", "", false));
         }
-        choices.add(new Item<>(() -> answer.accept(Answer.cancel()), CANCEL.label(), "", false));
+        choices.add(new MenuItem<>(() -> answer.accept(Answer.cancel()), CANCEL.label(), "", false));
         dialog.start(() -> new ChoiceDialog<>(
                 agent + " asks " + Asking.wish(request),
                 width -> PermissionBody.of(request, workspace, width),
@@ -72,42 +72,42 @@ public final class QuestionDialogs {
         return dialog;
     }
 
-    private static Dialog saving(Offer offer, RuleScope scope, Detour dialog) {
+    private static Dialog saving(SavableRules offer, RuleScope scope, Detour dialog) {
         boolean forProject = scope == RuleScope.PROJECT;
         List<Line> body = new ArrayList<>();
-        List<Item<Runnable>> choices = new ArrayList<>();
+        List<MenuItem<Runnable>> choices = new ArrayList<>();
         for (Rule rule : offer.rules()) {
-            String text = Revealed.text(rule.toString());
+            String text = VisibleText.text(rule.toString());
             body.add(Line.of(text, Style.ACCENT));
-            body.add(Line.of("  " + Revealed.text(RuleWords.reach(rule)), Style.PLAIN));
-            choices.add(new Item<>(
+            body.add(Line.of("  " + VisibleText.text(RuleWords.reach(rule)), Style.PLAIN));
+            choices.add(new MenuItem<>(
                     () -> offer.save().accept(rule, scope),
                     (forProject ? "Save: " : "Save everywhere: ") + text,
                     "",
                     false));
         }
-        body.add(Line.of(Revealed.text(offer.place().apply(scope)), Style.MUTED));
-        choices.add(new Item<>(
+        body.add(Line.of(VisibleText.text(offer.place().apply(scope)), Style.MUTED));
+        choices.add(new MenuItem<>(
                 () -> dialog.take(saving(offer, forProject ? RuleScope.EVERYWHERE : RuleScope.PROJECT, dialog)),
                 forProject ? "For every project instead…" : "For this project only…",
                 "",
                 false));
-        choices.add(new Item<>(dialog::back, "Back", "", false));
+        choices.add(new MenuItem<>(dialog::back, "Back", "", false));
         return new ChoiceDialog<>("Allow this, and from now on without asking", _ -> body, choices, Runnable::run);
     }
 
     private static Dialog url(Question.Url request, String agent, Consumer<Answer> answer, Consumer<String> openUrl) {
         Address address = Address.of(request.url());
         List<Line> body = new ArrayList<>();
-        List<Item<Answer>> choices = new ArrayList<>();
+        List<MenuItem<Answer>> choices = new ArrayList<>();
         if (address.host() != null) {
             body.add(Line.of("Host:    ", Style.MUTED).plus(address.host(), Style.STRONG));
-            choices.add(new Item<>(Answer.accept(), "Submit", "opens it in your browser", false));
+            choices.add(new MenuItem<>(Answer.accept(), "Submit", "opens it in your browser", false));
         }
         address.warnings().forEach(warning -> body.add(Line.of("Warning: " + warning, Style.WARNING)));
-        body.add(Line.of("Address: ", Style.MUTED).plus(Revealed.text(request.url())));
-        body.addAll(Revealed.lines(request.title(), Style.PLAIN));
-        choices.add(new Item<>(Answer.decline(), "Decline", "", false));
+        body.add(Line.of("Address: ", Style.MUTED).plus(VisibleText.text(request.url())));
+        body.addAll(VisibleText.lines(request.title(), Style.PLAIN));
+        choices.add(new MenuItem<>(Answer.decline(), "Decline", "", false));
         choices.add(CANCEL);
         ChoiceDialog<Answer> dialog = new ChoiceDialog<>(agent + " asks to open a page", _ -> body, choices, chosen -> {
             if (chosen instanceof Answer.Accept) {

@@ -10,19 +10,19 @@ import org.jspecify.annotations.Nullable;
 
 /** A field of a form that takes one of its choices. */
 final class SingleChoice implements FieldInput {
-    private final List<Item<Json>> items;
-    private final Chooser<Json> chooser;
+    private final List<MenuItem<Json>> items;
+    private final FilteredMenu<Json> chooser;
 
-    SingleChoice(List<Item<Json>> items) {
+    SingleChoice(List<MenuItem<Json>> items) {
         this.items = items;
-        this.chooser = new Chooser<>(items);
+        this.chooser = new FilteredMenu<>(items);
     }
 
     /** With no default it starts on No. */
     static SingleChoice yesOrNo(Json initial) {
         SingleChoice choice = new SingleChoice(List.of(
-                new Item<>(Json.of(true), "Yes", "", initial.isTrue()),
-                new Item<>(Json.of(false), "No", "", initial.hasValue() && !initial.isTrue())));
+                new MenuItem<>(Json.of(true), "Yes", "", initial.isTrue()),
+                new MenuItem<>(Json.of(false), "No", "", initial.hasValue() && !initial.isTrue())));
         if (!initial.hasValue()) {
             choice.press(new Input.Key("down"));
         }
@@ -66,11 +66,11 @@ final class SingleChoice implements FieldInput {
         return label(items, value);
     }
 
-    static String label(List<Item<Json>> items, Json value) {
+    static String label(List<MenuItem<Json>> items, Json value) {
         return items.stream()
                 .filter(item -> item.value().equals(value))
-                .map(Item::label)
+                .map(MenuItem::label)
                 .findFirst()
-                .orElseGet(() -> Revealed.text(value.toString()));
+                .orElseGet(() -> VisibleText.text(value.toString()));
     }
 }

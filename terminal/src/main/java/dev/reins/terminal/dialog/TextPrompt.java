@@ -1,6 +1,6 @@
 package dev.reins.terminal.dialog;
 
-import dev.reins.terminal.composer.Editor;
+import dev.reins.terminal.composer.TextEditor;
 import dev.reins.terminal.keys.Input;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
@@ -17,17 +17,17 @@ public final class TextPrompt implements Dialog {
     private static final Line LEAD = Line.of("› ", Style.ACCENT);
 
     private final Line title;
-    private final Scroll body;
+    private final ScrollPane body;
     private final boolean secret;
     private final Consumer<@Nullable String> outcome;
-    private final Editor editor = new Editor();
+    private final TextEditor editor = new TextEditor();
     private boolean done;
 
     public TextPrompt(String title, String label, boolean secret, Consumer<@Nullable String> outcome) {
         Line heading = Line.of(title, Style.STRONG);
         this.title = heading;
-        this.body = new Scroll(width -> Stream.concat(
-                        Frame.overflow(heading, width).stream(), Line.all(label, Style.PLAIN).stream())
+        this.body = new ScrollPane(width -> Stream.concat(
+                        DialogLayout.longTitle(heading, width).stream(), Line.all(label, Style.PLAIN).stream())
                 .toList());
         this.secret = secret;
         this.outcome = outcome;
@@ -38,12 +38,12 @@ public final class TextPrompt implements Dialog {
         int room = Math.max(2, width - LEAD.width());
         IntFunction<View> field =
                 rows -> (secret ? Dots.of(editor, room) : editor.view(room, rows)).indented(LEAD, Line.of("  "));
-        return Frame.of(title, body, field, Line.EMPTY, List.of("Enter accept", "Esc cancel"), width, height);
+        return DialogLayout.of(title, body, field, Line.EMPTY, List.of("Enter accept", "Esc cancel"), width, height);
     }
 
     @Override
     public void press(Input input) {
-        if (Frame.leaves(input)) {
+        if (DialogLayout.isCancel(input)) {
             finish(null);
         } else if (input.is("enter")) {
             finish(editor.text());
@@ -68,8 +68,8 @@ public final class TextPrompt implements Dialog {
     }
 
     @Override
-    public Typing typing() {
-        return secret ? Typing.SECRET : Typing.TEXT;
+    public TypingMode typing() {
+        return secret ? TypingMode.SECRET : TypingMode.TEXT;
     }
 
     @Override

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Field;
 import dev.reins.present.wording.FieldText;
-import dev.reins.terminal.composer.Editor;
+import dev.reins.terminal.composer.TextEditor;
 import dev.reins.terminal.keys.Input;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
@@ -16,7 +16,7 @@ import java.util.List;
 final class TypedInput implements FieldInput {
     private final Field field;
     private final boolean secret;
-    private final Editor editor = new Editor();
+    private final TextEditor editor = new TextEditor();
 
     TypedInput(Field field) {
         this.field = field;
@@ -77,6 +77,6 @@ final class TypedInput implements FieldInput {
 
     @Override
     public String describe(Json value) {
-        return secret ? "(hidden)" : Revealed.text(value.string(value.toString()));
+        return secret ? "(hidden)" : VisibleText.text(value.string(value.toString()));
     }
 }

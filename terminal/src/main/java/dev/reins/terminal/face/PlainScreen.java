@@ -3,8 +3,8 @@ package dev.reins.terminal.face;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.store.input.UsageException;
-import dev.reins.terminal.screen.Echo;
 import dev.reins.terminal.screen.Screen;
+import dev.reins.terminal.screen.TtyEcho;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.View;
 import java.io.IOException;
@@ -19,10 +19,10 @@ import java.util.stream.Collectors;
 public final class PlainScreen implements Screen {
     private final PrintStream out;
     private final int width;
-    final Echo echo;
+    final TtyEcho echo;
 
     public PlainScreen(OutputStream out, Map<String, String> env, Path cache) {
-        this.echo = new Echo(cache);
+        this.echo = new TtyEcho(cache);
         String columns = env.getOrDefault("COLUMNS", "");
         this.out = new PrintStream(out, false, UTF_8);
         this.width = columns.matches("[1-9]\\d{1,3}") ? Integer.parseInt(columns) : 80;

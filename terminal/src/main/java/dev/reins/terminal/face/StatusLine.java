@@ -39,7 +39,7 @@ final class StatusLine {
         }
         Room room = tab.room();
         if (room != null && tab.phase() == SessionStatus.Phase.OPEN) {
-            fields.add(company(room));
+            fields.add(peers(room));
         }
         if (tab.invitation() != null) {
             fields.add(Line.of("shared", Style.WARNING));
@@ -76,7 +76,7 @@ final class StatusLine {
         }
     }
 
-    private static Line company(Room room) {
+    private static Line peers(Room room) {
         List<Peer> others = room.others();
         String names = others.stream()
                 .limit(MAX_NAMES)

@@ -2,11 +2,11 @@ package dev.reins.terminal.face;
 
 import dev.reins.sessions.files.Mentions;
 import dev.reins.terminal.chat.Chat;
-import dev.reins.terminal.chat.Command;
-import dev.reins.terminal.commands.Palette;
-import dev.reins.terminal.composer.Editor;
-import dev.reins.terminal.dialog.Item;
+import dev.reins.terminal.chat.LocalCommand;
+import dev.reins.terminal.commands.CommandPalette;
+import dev.reins.terminal.composer.TextEditor;
 import dev.reins.terminal.dialog.Menu;
+import dev.reins.terminal.dialog.MenuItem;
 import dev.reins.terminal.keys.Input;
 import java.util.Comparator;
 import java.util.List;
@@ -20,11 +20,11 @@ final class Suggestions {
     /** A draft this long is no command, and looking through it for each key would be felt. */
     private static final int MAX_COMMAND_CHARS = 2000;
 
-    private record Basis(String text, int caret, long changes) {}
+    private record DraftSnapshot(String text, int caret, long changes) {}
 
     private final Chat chat;
     private Menu<String> menu = new Menu<>();
-    private @Nullable Basis basis;
+    private @Nullable DraftSnapshot snapshot;
     private @Nullable String dismissed;
     private Mentions.@Nullable Typing mention;
 
@@ -40,12 +40,13 @@ final class Suggestions {
 
     /** Empty unless there is something to suggest. */
     Menu<String> menu() {
-        Editor editor = chat.draft().composer().editor();
-        Basis now = new Basis(editor.text(), editor.caret(), chat.dialogs().changes());
-        if (!now.equals(basis)) {
-            boolean retyped = basis == null || !basis.text().equals(now.text());
+        TextEditor editor = chat.draft().composer().editor();
+        DraftSnapshot now =
+                new DraftSnapshot(editor.text(), editor.caret(), chat.dialogs().changes());
+        if (!now.equals(snapshot)) {
+            boolean retyped = snapshot == null || !snapshot.text().equals(now.text());
             menu = retyped ? new Menu<>() : menu;
-            basis = now;
+            snapshot = now;
             dismissed = now.text().equals(dismissed) ? dismissed : null;
             menu.show(
                     dismissed != null || chat.draft().composer().isSearching()
@@ -55,13 +56,13 @@ final class Suggestions {
         return menu;
     }
 
-    private List<Item<String>> items(String text, int caret) {
+    private List<MenuItem<String>> items(String text, int caret) {
         mention = Mentions.at(text, caret);
         optional = false;
         lead = "";
         if (mention != null) {
             return chat.draft().files().find(mention.typed(), MAX_FILES).stream()
-                    .map(path -> new Item<>(path, path, "", false))
+                    .map(path -> new MenuItem<>(path, path, "", false))
                     .toList();
         } else if (!text.startsWith("/")
                 || caret < text.length()
@@ -74,16 +75,16 @@ final class Suggestions {
         if (space < 0) {
             return byName(text);
         }
-        Command command = chat.commands().get(text.substring(1, space));
+        LocalCommand command = chat.commands().get(text.substring(1, space));
         lead = text.substring(0, space + 1);
         optional = text.endsWith(" ") && command != null && !command.needsArgument();
         return command == null ? List.of() : command.completions().apply(text.substring(space + 1));
     }
 
     /** Only names count, so that Enter on an agent's unlisted command never runs one of ours whose summary fits. */
-    private List<Item<String>> byName(String typed) {
+    private List<MenuItem<String>> byName(String typed) {
         String lower = typed.toLowerCase(Locale.ROOT);
-        return Palette.items(chat).stream()
+        return CommandPalette.items(chat).stream()
                 .filter(item -> item.label()
                         .replace("/agent ", "/")
                         .toLowerCase(Locale.ROOT)
@@ -103,7 +104,7 @@ final class Suggestions {
     /** Keeps the menu shut for the draft as it is, such as one that was recalled. */
     void dismiss() {
         dismissed = chat.draft().text();
-        basis = null;
+        snapshot = null;
     }
 
     /** Whether the key was the menu's. */
@@ -124,7 +125,7 @@ final class Suggestions {
     }
 
     private void take(String chosen, boolean run) {
-        Editor editor = chat.draft().composer().editor();
+        TextEditor editor = chat.draft().composer().editor();
         if (mention != null) {
             boolean spaced = editor.text().startsWith(" ", mention.end());
             editor.replace(mention.start(), mention.end() + (spaced ? 1 : 0), Mentions.spell(chosen) + " ");
@@ -132,7 +133,7 @@ final class Suggestions {
         }
         String whole = lead + chosen;
         boolean typedOut = whole.strip().equals(editor.text().strip()) && !lead.isEmpty();
-        Command command = lead.isEmpty() ? chat.commands().get(chosen.substring(1)) : null;
+        LocalCommand command = lead.isEmpty() ? chat.commands().get(chosen.substring(1)) : null;
         editor.replace(
                 0,
                 editor.text().length(),

@@ -16,14 +16,14 @@ final class FrameList {
     private static final long SLICE_NANOS = 15_000_000;
 
     /** A search under way, which goes round the list once. */
-    private static final class Seek {
+    private static final class FrameSeek {
         final Predicate<RecordedFrame> wanted;
         final int step;
         final Runnable missed;
         int offset;
         int tried;
 
-        Seek(Predicate<RecordedFrame> wanted, int step, int offset, Runnable missed) {
+        FrameSeek(Predicate<RecordedFrame> wanted, int step, int offset, Runnable missed) {
             this.wanted = wanted;
             this.step = step;
             this.offset = offset;
@@ -43,7 +43,7 @@ final class FrameList {
     private int top;
     private int page = 1;
     private boolean following;
-    private @Nullable Seek seek;
+    private @Nullable FrameSeek seek;
 
     FrameList(FrameLog log, boolean following) {
         this.log = log;
@@ -58,7 +58,7 @@ final class FrameList {
     }
 
     /** Does a slice of what is left to do, and says whether there is more. */
-    boolean work() {
+    boolean scanSlice() {
         long end = System.nanoTime() + SLICE_NANOS;
         int gone = indexOf(log.first());
         if (gone > 0) {
@@ -82,7 +82,7 @@ final class FrameList {
         return seek != null;
     }
 
-    private void step(Seek current) {
+    private void step(FrameSeek current) {
         if (current.tried++ >= size) {
             seek = null;
             current.missed.run();
@@ -98,7 +98,7 @@ final class FrameList {
     /** Selects the next such frame, forwards or backwards. {@code here} lets the selected one count. */
     void seek(Predicate<RecordedFrame> wanted, int step, boolean here, Runnable missed) {
         hold();
-        seek = new Seek(wanted, step, here ? 0 : step, missed);
+        seek = new FrameSeek(wanted, step, here ? 0 : step, missed);
     }
 
     boolean isSeeking() {

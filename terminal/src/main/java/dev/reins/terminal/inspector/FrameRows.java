@@ -67,8 +67,8 @@ final class FrameRows {
         Style style = styleOf(frame);
         row = row.plus(FrameLabels.arrow(frame) + " ", style)
                 .plus(Line.of(kind(frame.kind()), style).pad(width >= WIDE ? 9 : 4))
-                .plus(Words.marked(content(frame, chosen), needle));
-        return Words.spread(row, width >= NARROW ? timing(frame, partner) : Line.EMPTY, width);
+                .plus(InspectorText.highlighted(content(frame, chosen), needle));
+        return InspectorText.spread(row, width >= NARROW ? timing(frame, partner) : Line.EMPTY, width);
     }
 
     private String kind(RecordKind kind) {
@@ -84,23 +84,25 @@ final class FrameRows {
     }
 
     private Line content(RecordedFrame frame, boolean chosen) {
-        String summary = Words.shown(frame.summary());
+        String summary = InspectorText.visible(frame.summary());
         Style plain = chosen ? Style.STRONG : Style.PLAIN;
         if (frame.kind() == RecordKind.NOISE || frame.kind() == RecordKind.STDERR) {
             return Line.of(summary, chosen ? plain : styleOf(frame));
         } else if (frame.kind() == RecordKind.EVENT && frame.update().equals("notice")) {
             return Line.of(summary, chosen ? plain : styleOf(frame));
         }
-        Line subject = Line.of(Words.shown(frame.subject()), frame.kind() == RecordKind.REQUEST ? Style.STRONG : plain);
+        Line subject = Line.of(
+                InspectorText.visible(frame.subject()), frame.kind() == RecordKind.REQUEST ? Style.STRONG : plain);
         if (!frame.id().isEmpty()) {
             subject = subject.plus(frame.subject().isEmpty() ? "" : " ")
-                    .plus(Line.of("#" + Words.shown(frame.id()), Style.MUTED).cut(ID_CELLS));
+                    .plus(Line.of("#" + InspectorText.visible(frame.id()), Style.MUTED)
+                            .cut(ID_CELLS));
         }
         Line content = subject.pad(width >= WIDE ? SUBJECT_CELLS + 6 : width >= USUAL ? SUBJECT_CELLS - 4 : 0)
                 .plus(" ");
         List<String> remarks = FrameLabels.remarks(frame);
         if (!remarks.isEmpty()) {
-            content = content.plus("! " + Words.shown(String.join("; ", remarks)) + " ", Style.WARNING);
+            content = content.plus("! " + InspectorText.visible(String.join("; ", remarks)) + " ", Style.WARNING);
         }
         return content.plus(summary, frame.kind() == RecordKind.ERROR ? Style.BAD : plain);
     }

@@ -1,13 +1,13 @@
 package dev.reins.terminal.inspector;
 
-import static dev.reins.terminal.dialog.Frame.hints;
-import static dev.reins.terminal.dialog.Frame.within;
+import static dev.reins.terminal.dialog.DialogLayout.hints;
+import static dev.reins.terminal.dialog.DialogLayout.within;
 
 import dev.reins.store.input.UsageException;
 import dev.reins.terminal.dialog.FullScreen;
 import dev.reins.terminal.dialog.Pager;
 import dev.reins.terminal.keys.Input;
-import dev.reins.terminal.loop.Loop;
+import dev.reins.terminal.loop.EventLoop;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import dev.reins.terminal.text.View;
@@ -20,36 +20,36 @@ import org.jspecify.annotations.Nullable;
 public final class Inspector implements FullScreen {
     private static final int TALL = 10;
 
-    private final Subject subject;
-    private final Loop loop;
-    private final Browser browser;
-    private final Header header;
-    private final @Nullable Controls controls;
+    private final InspectedLog inspected;
+    private final EventLoop loop;
+    private final FrameBrowser browser;
+    private final InspectorHeader header;
+    private final @Nullable ProbeControls controls;
 
     /** What is to run when it is left, if that leads back to something and not out of Reins. */
     private final @Nullable Runnable back;
 
-    private @Nullable Pager manual;
+    private @Nullable Pager help;
     private Line message = Line.EMPTY;
     private boolean typing;
-    private boolean atWork;
+    private boolean scanning;
     private boolean done;
 
     /** One that only looks, as a dialog of something else. {@code back} runs when it is left. */
-    public Inspector(Subject subject, Loop loop, Consumer<String> clipboard, Runnable back) {
-        this(subject, loop, clipboard, null, back);
+    public Inspector(InspectedLog inspected, EventLoop loop, Consumer<String> clipboard, Runnable back) {
+        this(inspected, loop, clipboard, null, back);
     }
 
     Inspector(
-            Subject subject,
-            Loop loop,
+            InspectedLog inspected,
+            EventLoop loop,
             Consumer<String> clipboard,
-            @Nullable Controls controls,
+            @Nullable ProbeControls controls,
             @Nullable Runnable back) {
-        this.subject = subject;
+        this.inspected = inspected;
         this.loop = loop;
-        this.browser = new Browser(subject, clipboard, this::say);
-        this.header = new Header(subject, browser);
+        this.browser = new FrameBrowser(inspected, clipboard, this::say);
+        this.header = new InspectorHeader(inspected, browser);
         this.controls = controls;
         this.back = back;
         this.typing = controls != null;
@@ -61,8 +61,8 @@ public final class Inspector implements FullScreen {
     }
 
     /** Whether the last view showed a filter or a search that had not got to the end. */
-    boolean isAtWork() {
-        return atWork;
+    boolean isScanning() {
+        return scanning;
     }
 
     @Override
@@ -76,7 +76,7 @@ public final class Inspector implements FullScreen {
         try {
             dispatch(input);
         } catch (UsageException refused) {
-            say(Line.of(Words.shown(refused.getMessage()), Style.WARNING));
+            say(Line.of(InspectorText.visible(refused.getMessage()), Style.WARNING));
         }
         if (done && back != null) {
             back.run();
@@ -84,10 +84,10 @@ public final class Inspector implements FullScreen {
     }
 
     private void dispatch(Input input) {
-        Query query = browser.query();
-        if (manual != null) {
-            manual.press(input);
-            manual = manual.isDone() || input.equals(new Input.Text("?")) ? null : manual;
+        QueryField query = browser.query();
+        if (help != null) {
+            help.press(input);
+            help = help.isDone() || input.equals(new Input.Chars("?")) ? null : help;
         } else if (query != null) {
             browser.pressInQuery(query, input);
         } else if (controls != null && input.is("ctrl+x")) {
@@ -99,7 +99,7 @@ public final class Inspector implements FullScreen {
             inBox(controls, input);
         } else if (input instanceof Input.Key(String key)) {
             inList(key);
-        } else if (input instanceof Input.Text(String text)) {
+        } else if (input instanceof Input.Chars(String text)) {
             inListEach(text);
         }
     }
@@ -107,16 +107,16 @@ public final class Inspector implements FullScreen {
     /** Keys that come in one read are one text, and one of them may open something that takes the rest. */
     private void inListEach(String text) {
         for (int at = 0; at < text.length() && !done; at = text.offsetByCodePoints(at, 1)) {
-            if (typing || manual != null || browser.query() != null) {
-                dispatch(new Input.Text(text.substring(at)));
+            if (typing || help != null || browser.query() != null) {
+                dispatch(new Input.Chars(text.substring(at)));
                 return;
             }
             inList(Character.toString(text.codePointAt(at)));
-            browser.list().work();
+            browser.list().scanSlice();
         }
     }
 
-    private void inBox(Controls box, Input input) {
+    private void inBox(ProbeControls box, Input input) {
         switch (input instanceof Input.Key(String key) && !box.isSearching() ? key : "") {
             case "enter" -> submit(box);
             case "esc" -> box.refuse();
@@ -141,12 +141,12 @@ public final class Inspector implements FullScreen {
         }
     }
 
-    private void submit(Controls box) {
+    private void submit(ProbeControls box) {
         switch (box.text().strip()) {
             case "/quit", "/exit" -> done = true;
             case "/help", "?" -> {
                 box.clear();
-                manual = Manual.open(true);
+                help = InspectorHelp.open(true);
             }
             default -> box.submit();
         }
@@ -154,7 +154,7 @@ public final class Inspector implements FullScreen {
 
     private void inList(String key) {
         switch (key) {
-            case "?" -> manual = Manual.open(controls != null);
+            case "?" -> help = InspectorHelp.open(controls != null);
             case "ctrl+c", "ctrl+d" -> done = true;
             case "tab", "shift+tab", "i" -> toBox();
             case "esc" -> {
@@ -184,7 +184,7 @@ public final class Inspector implements FullScreen {
     private void toBox() {
         if (controls != null) {
             typing = true;
-            browser.rest();
+            browser.followNewest();
         }
     }
 
@@ -195,11 +195,11 @@ public final class Inspector implements FullScreen {
 
     @Override
     public View view(int width, int height) {
-        if (manual != null) {
-            return manual.view(width, height);
+        if (help != null) {
+            return help.view(width, height);
         }
-        atWork = browser.list().work();
-        if (atWork) {
+        scanning = browser.list().scanSlice();
+        if (scanning) {
             loop.postInput(() -> {});
         }
         List<Line> above = new ArrayList<>();
@@ -214,8 +214,8 @@ public final class Inspector implements FullScreen {
 
     /** What takes the keys has the first claim on the rows. */
     private View bottom(int width, int height) {
-        Query query = browser.query();
-        Line alert = subject.alert().get();
+        QueryField query = browser.query();
+        Line alert = inspected.alert().get();
         List<Line> last = new ArrayList<>();
         if (!alert.spans().isEmpty()) {
             last.add(Line.of(" ").plus(alert));
@@ -230,12 +230,12 @@ public final class Inspector implements FullScreen {
             return controls.view(width, room, typing).between(first, last);
         }
         if (height >= 6) {
-            first.addFirst(Words.rule(Line.EMPTY, Line.EMPTY, width));
+            first.addFirst(InspectorText.rule(Line.EMPTY, Line.EMPTY, width));
         }
         return (query == null ? View.of(List.of()) : query.view(width)).between(first, last);
     }
 
-    private List<String> keys(@Nullable Query query) {
+    private List<String> keys(@Nullable QueryField query) {
         if (browser.list().isSeeking()) {
             return List.of("Searching…");
         } else if (query != null) {

@@ -2,7 +2,7 @@ package dev.reins.terminal.inspector;
 
 import dev.reins.diagnostics.probe.WaitingRequest;
 import dev.reins.store.masking.Masker;
-import dev.reins.terminal.dialog.Revealed;
+import dev.reins.terminal.dialog.VisibleText;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import java.util.ArrayList;
@@ -17,7 +17,7 @@ record RequestPanel(WaitingRequest request, Masker masker, int width) {
 
     /** At most so many rows, of which the legend has the first claim. */
     List<Line> rows(int height, int queued, List<Line> legend) {
-        List<Line> rows = new ArrayList<>(Line.of(Words.shown(request.name()), Style.WARNING.withBold())
+        List<Line> rows = new ArrayList<>(Line.of(InspectorText.visible(request.name()), Style.WARNING.withBold())
                 .plus(" " + revealed(request.subject()))
                 .wrap(width, Line.of(" ? ", Style.WARNING), MARGIN));
         if (!request.command().isEmpty()) {
@@ -30,8 +30,8 @@ record RequestPanel(WaitingRequest request, Masker masker, int width) {
         }
         rows.addAll(legend);
         if (rows.size() < height) {
-            Line behind = Line.of(queued > 0 ? Words.number(queued) + " more queued" : "", Style.WARNING);
-            rows.addFirst(Words.rule(Line.EMPTY, behind, width));
+            Line behind = Line.of(queued > 0 ? InspectorText.number(queued) + " more queued" : "", Style.WARNING);
+            rows.addFirst(InspectorText.rule(Line.EMPTY, behind, width));
         }
         return rows.subList(0, Math.clamp(height, 0, rows.size()));
     }
@@ -61,6 +61,6 @@ record RequestPanel(WaitingRequest request, Masker masker, int width) {
     }
 
     private String revealed(String text) {
-        return Revealed.text(Words.shown(masker.text(text)));
+        return VisibleText.text(InspectorText.visible(masker.text(text)));
     }
 }

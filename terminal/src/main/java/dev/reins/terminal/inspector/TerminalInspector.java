@@ -8,8 +8,8 @@ import dev.reins.diagnostics.probe.AgentProbe;
 import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.journal.RecordingFile;
 import dev.reins.terminal.keys.Input;
-import dev.reins.terminal.loop.Loop;
-import dev.reins.terminal.loop.Waker;
+import dev.reins.terminal.loop.EventLoop;
+import dev.reins.terminal.loop.RedrawRequest;
 import dev.reins.terminal.screen.NativeLibrary;
 import dev.reins.terminal.screen.Screen;
 import dev.reins.terminal.screen.TerminalScreen;
@@ -25,10 +25,10 @@ public final class TerminalInspector {
     private static final int HUNG_UP = 129;
 
     private final ProcessEnvironment environment;
-    private final Loop loop = new Loop(fault -> {
+    private final EventLoop loop = new EventLoop(fault -> {
         throw fault;
     });
-    private final Waker waker = new Waker(loop);
+    private final RedrawRequest redraw = new RedrawRequest(loop);
     private final FrameLog log = new FrameLog();
     private final FrameCapture capture;
     private final CompletableFuture<Inspector> inspector = new CompletableFuture<>();
@@ -38,7 +38,7 @@ public final class TerminalInspector {
         this.environment = environment;
         this.capture = new FrameCapture(environment.masker(), frame -> {
             log.add(frame);
-            waker.run();
+            redraw.run();
         });
     }
 
@@ -49,33 +49,34 @@ public final class TerminalInspector {
 
     /** From any thread. */
     public void warn(String message) {
-        loop.post(() ->
-                inspector.join().say(Line.of(Words.shown(environment.masker().text(message)), Style.WARNING)));
+        loop.post(() -> inspector
+                .join()
+                .say(Line.of(InspectorText.visible(environment.masker().text(message)), Style.WARNING)));
     }
 
     /** Gives the exit code. A file that cannot be read fails before the terminal is touched. */
     public int show(String name, RecordingFile recording, boolean live) throws IOException, InterruptedException {
-        try (RecordingFollower follower = RecordingFollower.start(recording, capture, waker)) {
+        try (RecordingFollower follower = RecordingFollower.start(recording, capture, redraw)) {
             follower.awaitBeginning();
-            Subject subject = Subject.followed(name, log, live, follower);
-            return run(screen -> new Inspector(subject, loop, screen::copy, null, null));
+            InspectedLog inspected = InspectedLog.followed(name, log, live, follower);
+            return run(screen -> new Inspector(inspected, loop, screen::copy, null, null));
         }
     }
 
     /** Gives the exit code, once the connection has ended. {@code trace} gets each record too. */
     public int probe(String name, AgentProbe.ProbeOptions setup, Consumer<Traffic> trace)
             throws IOException, InterruptedException {
-        try (AgentProbe probe = new AgentProbe(setup, capture.andThen(trace), waker)) {
+        try (AgentProbe probe = new AgentProbe(setup, capture.andThen(trace), redraw)) {
             return run(screen -> {
-                Controls controls = new Controls(
+                ProbeControls controls = new ProbeControls(
                         probe,
                         loop,
                         environment.masker(),
                         setup.clock(),
                         () -> screen.alert("The agent waits for an answer"));
-                Subject subject = new Subject(name, log, true, controls::state, () -> Line.EMPTY);
+                InspectedLog inspected = new InspectedLog(name, log, true, controls::state, () -> Line.EMPTY);
                 probe.start();
-                return new Inspector(subject, loop, screen::copy, controls, null);
+                return new Inspector(inspected, loop, screen::copy, controls, null);
             });
         }
     }

@@ -10,7 +10,7 @@ public sealed interface Input {
     record Key(String name) implements Input {}
 
     /** Typed text, with no control code. A space is text too. */
-    record Text(String text) implements Input {}
+    record Chars(String text) implements Input {}
 
     /** Pasted text, with no control code but tabs and line feeds. It never submits. */
     record Paste(String text) implements Input {}

@@ -97,14 +97,14 @@ final class KeyNames {
             case '\t' -> named("tab", held);
             case 0x1B -> named("esc", held);
             case 0x7F, '\b' -> named("backspace", held);
-            case ' ' -> held > SHIFT ? named("space", held) : new Input.Text(" ");
+            case ' ' -> held > SHIFT ? named("space", held) : new Input.Chars(" ");
             default -> isPrintable(point) ? printable(point, held) : null;
         };
     }
 
     private static @Nullable Input printable(int point, int held) {
         if (held <= SHIFT) {
-            return new Input.Text(Character.toString(held == SHIFT ? Character.toUpperCase(point) : point));
+            return new Input.Chars(Character.toString(held == SHIFT ? Character.toUpperCase(point) : point));
         }
         // These three are enter, tab and esc in the legacy encoding, and hands are used to that.
         if (held == CTRL && (point == 'm' || point == 'i' || point == '[')) {

@@ -84,7 +84,7 @@ final class InlineLines {
     }
 
     private void children(Node parent, Style style) {
-        Window.children(parent).forEach(child -> add(child, style));
+        ParsedLines.children(parent).forEach(child -> add(child, style));
     }
 
     private void add(String text, Style style) {

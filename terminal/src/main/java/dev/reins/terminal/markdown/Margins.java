@@ -28,7 +28,7 @@ record Margins(List<Margin> open) {
      */
     record Margin(String opener, Line first, Line rest, int written, int shown) {}
 
-    Margins after(Window window) {
+    Margins after(ParsedLines window) {
         List<Margin> next = new ArrayList<>();
         for (Node container : window.containers()) {
             Margin old = next.size() < open.size() ? open.get(next.size()) : null;
@@ -43,7 +43,7 @@ record Margins(List<Margin> open) {
         return new Margins(next);
     }
 
-    private static Margin item(ListItem item, Window window, @Nullable Margin before, int depth) {
+    private static Margin item(ListItem item, ParsedLines window, @Nullable Margin before, int depth) {
         Matcher number = NUMBER.matcher(window.source())
                 .region(window.offset(item), window.source().length());
         int written = number.lookingAt() ? Integer.parseInt(number.group(1)) : -1;

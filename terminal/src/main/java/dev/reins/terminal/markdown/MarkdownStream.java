@@ -20,15 +20,15 @@ public final class MarkdownStream {
     private static final Pattern UNDECIDED = Pattern.compile("[-=|:#>*+_`~ \t]{0,200}");
 
     private final Escapes escapes = new Escapes();
-    private final Blocks blocks;
+    private final BlockBuffer blocks;
     private final StringBuilder source = new StringBuilder();
     private boolean midLine;
 
     public MarkdownStream() {
-        this(new Blocks());
+        this(new BlockBuffer());
     }
 
-    private MarkdownStream(Blocks blocks) {
+    private MarkdownStream(BlockBuffer blocks) {
         this.blocks = blocks;
     }
 
@@ -45,14 +45,14 @@ public final class MarkdownStream {
 
     /** The lines that no further text can change, each given once. */
     public List<Line> take(int width) {
-        Page page = blocks.page(width);
+        BlockRenderer renderer = blocks.page(width);
         advance();
-        return page.drain();
+        return renderer.drain();
     }
 
     /** All that is left. Text that is added afterwards begins a new line, in the blocks that were open. */
     public List<Line> finish(int width) {
-        Page page = blocks.page(width);
+        BlockRenderer renderer = blocks.page(width);
         advance();
         if (midLine || !source.isEmpty()) {
             piece(source.toString(), true);
@@ -60,12 +60,12 @@ public final class MarkdownStream {
         }
         source.trimToSize();
         blocks.release();
-        return page.drain();
+        return renderer.drain();
     }
 
     /** How the text that has not been taken looks so far. Of a very long line of code it has the end only. */
     public List<Line> preview(int width) {
-        MarkdownStream copy = new MarkdownStream(new Blocks(blocks));
+        MarkdownStream copy = new MarkdownStream(new BlockBuffer(blocks));
         copy.midLine = midLine;
         int lastLine = source.lastIndexOf("\n") + 1;
         boolean undecided = !midLine

@@ -26,9 +26,9 @@ final class TableLines {
     /** A table that is printed in parts stays aligned by taking the widths of the part before as its {@code least}. */
     TableLines(TableBlock table, int width, List<Integer> least) {
         this.width = width;
-        for (Node section : Window.children(table)) {
-            for (Node row : Window.children(section)) {
-                cells.add(Window.children(row).stream()
+        for (Node section : ParsedLines.children(table)) {
+            for (Node row : ParsedLines.children(section)) {
+                cells.add(ParsedLines.children(row).stream()
                         .map(cell -> cell((TableCell) cell))
                         .toList());
             }

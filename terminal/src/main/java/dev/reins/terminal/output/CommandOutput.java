@@ -88,7 +88,7 @@ public final class CommandOutput {
             @Override
             public void sequence(String parameters, char command) {
                 if (command == 'm') {
-                    style = Sgr.apply(style, parameters);
+                    style = SgrStyles.apply(style, parameters);
                 } else if (command == 'K') {
                     truncate(parameters.isEmpty() || parameters.equals("0") ? column : 0);
                 } else if (command == 'G'

@@ -35,26 +35,26 @@ public final class TerminalScreen implements Screen {
     private static final String POP_KEYS = "\033[<u";
 
     /** The alternate screen has keyboard flags of its own. */
-    private static final String ENTER_SHEET = "\033[?1049h" + PUSH_KEYS;
+    private static final String ENTER_ALTERNATE = "\033[?1049h" + PUSH_KEYS;
 
-    private static final String LEAVE_SHEET = POP_KEYS + "\033[?1049l\033[?25h";
+    private static final String LEAVE_ALTERNATE = POP_KEYS + "\033[?1049l\033[?25h";
     private static final Duration GRACE = Duration.ofSeconds(1);
 
     private final Map<String, String> env;
     private final Consumer<Input> inputs;
-    private final Device device;
-    private final Painter painter;
-    private final Sheet sheet;
-    private final Trap resized = new Trap("WINCH", () -> redraw(false));
-    private final Trap continued = new Trap("CONT", () -> redraw(true));
-    private final Trap stopped = new Trap("TSTP", this::suspend);
-    private final Trap interrupted = new Trap("INT", () -> {});
+    private final TtyDevice device;
+    private final InlinePainter painter;
+    private final FullScreenPainter fullPainter;
+    private final SignalHandler resized = new SignalHandler("WINCH", () -> redraw(false));
+    private final SignalHandler continued = new SignalHandler("CONT", () -> redraw(true));
+    private final SignalHandler stopped = new SignalHandler("TSTP", this::suspend);
+    private final SignalHandler interrupted = new SignalHandler("INT", () -> {});
 
     /** Finished lines that came while the terminal was lent out. */
-    private final List<Line> owed = new ArrayList<>();
+    private final List<Line> unprinted = new ArrayList<>();
 
     /** Present exactly while the terminal is held. */
-    private @Nullable Keyboard keyboard;
+    private @Nullable KeyboardReader keyboard;
 
     private @Nullable Process borrower;
     private @Nullable String title;
@@ -67,10 +67,10 @@ public final class TerminalScreen implements Screen {
     private TerminalScreen(Map<String, String> env, Consumer<Input> inputs) throws IOException {
         this.env = env;
         this.inputs = inputs;
-        this.device = new Device();
+        this.device = new TtyDevice();
         boolean coloured = env.getOrDefault("NO_COLOR", "").isEmpty();
-        this.painter = new Painter(Reflow.of(env), coloured);
-        this.sheet = new Sheet(coloured);
+        this.painter = new InlinePainter(Reflow.of(env), coloured);
+        this.fullPainter = new FullScreenPainter(coloured);
         this.size = device.size();
     }
 
@@ -108,12 +108,12 @@ public final class TerminalScreen implements Screen {
         if (closed) {
             return;
         }
-        owed.addAll(finished);
+        unprinted.addAll(finished);
         if (keyboard != null) {
             // The signal of a resize may still be on its way.
             size = device.size();
-            write(leaveSheet() + painter.frame(owed, live, width(), height()));
-            owed.clear();
+            write(leaveAlternate() + painter.frame(unprinted, live, width(), height()));
+            unprinted.clear();
         }
     }
 
@@ -122,22 +122,23 @@ public final class TerminalScreen implements Screen {
     public synchronized void fill(View view) {
         if (keyboard != null) {
             size = device.size();
-            write((filled ? "" : painter.erase(width()) + ENTER_SHEET) + sheet.frame(view, width(), height()));
+            write((filled ? "" : painter.erase(width()) + ENTER_ALTERNATE)
+                    + fullPainter.frame(view, width(), height()));
             filled = true;
         }
     }
 
-    private String leaveSheet() {
-        String leave = filled ? LEAVE_SHEET : "";
+    private String leaveAlternate() {
+        String leave = filled ? LEAVE_ALTERNATE : "";
         filled = false;
-        sheet.invalidate();
+        fullPainter.invalidate();
         return leave;
     }
 
     @Override
     public synchronized void title(String text) {
         if (!text.equals(title)) {
-            write((title == null ? Desktop.PUSH_TITLE : "") + Desktop.title(text));
+            write((title == null ? WindowSequences.PUSH_TITLE : "") + WindowSequences.title(text));
             title = text;
         }
     }
@@ -145,13 +146,13 @@ public final class TerminalScreen implements Screen {
     @Override
     public synchronized void alert(String text) {
         if (!focused) {
-            write(Desktop.alert(text, env));
+            write(WindowSequences.alert(text, env));
         }
     }
 
     @Override
     public synchronized void copy(String text) {
-        write(Desktop.copy(text));
+        write(WindowSequences.copy(text));
     }
 
     @Override
@@ -198,9 +199,9 @@ public final class TerminalScreen implements Screen {
                     .join();
             device.restore();
         }
-        resized.clear();
-        continued.clear();
-        interrupted.clear();
+        resized.uninstall();
+        continued.uninstall();
+        interrupted.uninstall();
     }
 
     /** A terminal that has stopped reading blocks the last write, which must not keep the process alive. */
@@ -221,15 +222,15 @@ public final class TerminalScreen implements Screen {
         device.makeRaw();
         focused = false;
         try {
-            keyboard = Keyboard.open(inputs, has -> focused = has);
+            keyboard = KeyboardReader.open(inputs, has -> focused = has);
         } catch (IOException e) {
             device.restore();
             throw e;
         }
-        write(MODES_ON + PUSH_KEYS + (title == null ? "" : Desktop.PUSH_TITLE + Desktop.title(title)));
-        resized.set();
-        continued.set();
-        stopped.set();
+        write(MODES_ON + PUSH_KEYS + (title == null ? "" : WindowSequences.PUSH_TITLE + WindowSequences.title(title)));
+        resized.install();
+        continued.install();
+        stopped.install();
         size = device.size();
     }
 
@@ -238,11 +239,11 @@ public final class TerminalScreen implements Screen {
         if (keyboard == null) {
             return false;
         }
-        write(leaveSheet()
+        write(leaveAlternate()
                 + painter.erase(device.size().getColumns())
                 + POP_KEYS
                 + MODES_OFF
-                + (title == null ? "" : Desktop.POP_TITLE));
+                + (title == null ? "" : WindowSequences.POP_TITLE));
         try {
             keyboard.close();
         } catch (IOException hungUp) {
@@ -250,7 +251,7 @@ public final class TerminalScreen implements Screen {
         }
         keyboard = null;
         device.restore();
-        stopped.clear();
+        stopped.uninstall();
         return true;
     }
 
@@ -259,7 +260,7 @@ public final class TerminalScreen implements Screen {
             throw new IOException("The terminal is closed.");
         }
         handOvers++;
-        interrupted.set();
+        interrupted.install();
         release();
         borrower = program.inheritIO().start();
         return borrower;
@@ -281,7 +282,7 @@ public final class TerminalScreen implements Screen {
 
     private synchronized void heedInterrupts(int handOver) {
         if (handOver == handOvers) {
-            interrupted.clear();
+            interrupted.uninstall();
         }
     }
 
@@ -301,7 +302,7 @@ public final class TerminalScreen implements Screen {
             }
             size = device.size();
             painter.invalidate();
-            sheet.invalidate();
+            fullPainter.invalidate();
         }
         inputs.accept(new Input.Resize());
     }

@@ -14,7 +14,7 @@ public final class WarmUp {
 
     public static void stream() {
         MarkdownStream answer = new MarkdownStream();
-        Painter painter = new Painter(Reflow.ALL, true);
+        InlinePainter painter = new InlinePainter(Reflow.ALL, true);
         for (int chunk = 1; chunk <= CHUNKS; chunk++) {
             answer.append("Some **strong** words, a `name`" + (chunk % 8 == 0 ? ".\n\n" : " and "));
             if (chunk % CHUNKS_A_FRAME == 0) {

@@ -27,7 +27,7 @@ public final class DiffLines {
     /** One file's part of a patch by git, without the lines that name the file. */
     public static List<Line> hunks(String patch, int width) {
         List<Line> rows = new ArrayList<>();
-        Verbatim.split(patch).stream()
+        VerbatimText.split(patch).stream()
                 .dropWhile(line -> !line.startsWith("@@"))
                 .forEach(line -> rows.addAll(rows(line, width)));
         return rows;
@@ -36,10 +36,10 @@ public final class DiffLines {
     private static List<Line> rows(String line, int width) {
         char sign = line.isEmpty() ? ' ' : line.charAt(0);
         if (sign != '+' && sign != '-' && sign != ' ') {
-            return Verbatim.line(line, Style.MUTED).wrap(width);
+            return VerbatimText.line(line, Style.MUTED).wrap(width);
         }
         Style style = sign == '+' ? Style.GOOD : sign == '-' ? Style.BAD : Style.PLAIN;
-        return Verbatim.line(line.isEmpty() ? "" : line.substring(1), style)
+        return VerbatimText.line(line.isEmpty() ? "" : line.substring(1), style)
                 .wrap(width, Line.of(sign + " ", style), Line.of("  "));
     }
 }

@@ -31,8 +31,8 @@ public final class FieldLines {
     private void add(Json value, Line first, Line rest) {
         Line lead = first;
         if (!isNested(value) || width - rest.width() < MIN_ROOM) {
-            for (String line : Verbatim.split(text(value))) {
-                rows.addAll(Verbatim.line(line, Style.PLAIN).wrap(width, lead, rest));
+            for (String line : VerbatimText.split(text(value))) {
+                rows.addAll(VerbatimText.line(line, Style.PLAIN).wrap(width, lead, rest));
                 lead = rest;
             }
             return;
@@ -42,19 +42,20 @@ public final class FieldLines {
             lead = rest;
         }
         for (Map.Entry<String, Json> field : value.fields().entrySet()) {
-            field(Verbatim.line(field.getKey() + ":", Style.MUTED), field.getValue(), lead, rest);
+            field(VerbatimText.line(field.getKey() + ":", Style.MUTED), field.getValue(), lead, rest);
             lead = rest;
         }
     }
 
     private void field(Line label, Json value, Line first, Line rest) {
         Line inner = rest.plus("  ");
-        if (isNested(value) || Verbatim.split(text(value)).size() > 1) {
+        if (isNested(value) || VerbatimText.split(text(value)).size() > 1) {
             rows.addAll(label.wrap(width, first, rest));
             add(value, inner, inner);
         } else {
             String text = text(value).replaceFirst("\r?\n$", "");
-            rows.addAll(label.plus(" ").plus(Verbatim.line(text, Style.PLAIN)).wrap(width, first, inner));
+            rows.addAll(
+                    label.plus(" ").plus(VerbatimText.line(text, Style.PLAIN)).wrap(width, first, inner));
         }
     }
 

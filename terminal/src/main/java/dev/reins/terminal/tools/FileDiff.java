@@ -19,7 +19,7 @@ record FileDiff(String operation, String path, List<String> hunks) {
     static List<FileDiff> of(ToolContent.Diff diff, Path workspace) {
         List<FileDiff> files = new ArrayList<>();
         if (diff.patch() != null) {
-            files.addAll(ofPatch(Verbatim.split(diff.patch()), workspace));
+            files.addAll(ofPatch(VerbatimText.split(diff.patch()), workspace));
         }
         for (ToolContent.Change change : diff.changes()) {
             String path = ShortPaths.in(change.path(), workspace);
@@ -28,7 +28,7 @@ record FileDiff(String operation, String path, List<String> hunks) {
             if (patched >= 0) {
                 files.set(patched, new FileDiff(change.operation(), label, files.get(patched).hunks));
             } else {
-                List<String> lines = Verbatim.split(Diffs.unified(new ToolContent.Diff(List.of(change), null)));
+                List<String> lines = VerbatimText.split(Diffs.unified(new ToolContent.Diff(List.of(change), null)));
                 List<String> hunks =
                         lines.stream().dropWhile(line -> !line.startsWith("@@")).toList();
                 files.add(new FileDiff(change.operation(), label, hunks));
@@ -90,7 +90,7 @@ record FileDiff(String operation, String path, List<String> hunks) {
     }
 
     Line heading(Style pathStyle) {
-        return Verbatim.line(path, pathStyle).plus(summary());
+        return VerbatimText.line(path, pathStyle).plus(summary());
     }
 
     /** What happened to the file unless it was only edited, and how many lines it gained and lost. */
@@ -105,7 +105,7 @@ record FileDiff(String operation, String path, List<String> hunks) {
         };
         long added = hunks.stream().filter(line -> line.startsWith("+")).count();
         long removed = hunks.stream().filter(line -> line.startsWith("-")).count();
-        return Verbatim.line(label, Style.MUTED)
+        return VerbatimText.line(label, Style.MUTED)
                 .plus(added == 0 ? "" : " +" + added, Style.GOOD)
                 .plus(removed == 0 ? "" : " −" + removed, Style.BAD);
     }

@@ -40,18 +40,18 @@ public final class ToolDetails {
 
     public static List<Line> of(Entry.Terminal terminal, Path workspace, int width) {
         ToolDetails details = new ToolDetails(workspace, width);
-        Command command = whole(terminal);
+        TerminalRun command = whole(terminal);
         details.rows.addAll(ToolLines.heading(command, Line.EMPTY, workspace, width));
         details.add(command, "");
         return details.rows;
     }
 
-    private static Command whole(Entry.Terminal terminal) {
-        return new Command(terminal, CommandOutput.of(terminal.output(), Integer.MAX_VALUE));
+    private static TerminalRun whole(Entry.Terminal terminal) {
+        return new TerminalRun(terminal, CommandOutput.of(terminal.output(), Integer.MAX_VALUE));
     }
 
-    private void add(Entry.ToolCall call, List<Command> commands, Line remark) {
-        Mark mark = ToolLines.mark(call, commands);
+    private void add(Entry.ToolCall call, List<TerminalRun> commands, Line remark) {
+        StatusMark mark = ToolLines.mark(call, commands);
         Line title = Line.of(
                 Titles.of(call, workspace), ToolLines.style(call.kind(), mark).withBold());
         rows.addAll(mark.row(title, ToolLines.failures(commands).plus(remark), width));
@@ -70,10 +70,10 @@ public final class ToolDetails {
             switch (content) {
                 case ToolContent.Output(Content.Text(String words)) -> text.append(Titles.unfenced(words));
                 case ToolContent.Output(Content.TextResource file) -> {
-                    Markers.append(text, file);
+                    ContentText.append(text, file);
                     text.append(file.text());
                 }
-                case ToolContent.Output(Content other) -> Markers.append(text, other);
+                case ToolContent.Output(Content other) -> ContentText.append(text, other);
                 case ToolContent.Diff diff -> section("Changes", DiffLines.of(diff, workspace, room));
                 case ToolContent.Unknown(Json json) -> section("Content", FieldLines.of(json, room));
                 case ToolContent.Terminal _, ToolContent.Subagent _ -> {}
@@ -94,7 +94,7 @@ public final class ToolDetails {
         }
     }
 
-    private void add(Command command, String alreadyShown) {
+    private void add(TerminalRun command, String alreadyShown) {
         String line = command.terminal().command();
         if (line != null && !line.strip().equals(alreadyShown)) {
             section("Command", FieldLines.of(Json.of(line), room));
@@ -105,7 +105,7 @@ public final class ToolDetails {
     }
 
     private Line location(Entry.ToolCall.Location place) {
-        return Verbatim.line(
+        return VerbatimText.line(
                 ShortPaths.in(place.path(), workspace) + (place.line() == null ? "" : ":" + place.line()), Style.PLAIN);
     }
 

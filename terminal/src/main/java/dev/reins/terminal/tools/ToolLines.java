@@ -35,14 +35,15 @@ public final class ToolLines {
      * @param commands the terminals that the call shows
      * @param remark what follows the title
      */
-    public static List<Line> of(Entry.ToolCall call, List<Command> commands, Line remark, Path workspace, int width) {
-        Mark mark = mark(call, commands);
+    public static List<Line> of(
+            Entry.ToolCall call, List<TerminalRun> commands, Line remark, Path workspace, int width) {
+        StatusMark mark = mark(call, commands);
         String title = Titles.of(call, workspace);
         List<FileDiff> files = files(call, workspace);
         if (files.size() == 1 && title.matches("Edit(ing)? files?")) {
             title = Titles.firstLine("Edit " + files.getFirst().path());
         }
-        boolean changes = mark != Mark.FAILED && mark != Mark.CANCELLED;
+        boolean changes = mark != StatusMark.FAILED && mark != StatusMark.CANCELLED;
         boolean named = files.size() == 1 && title.contains(files.getFirst().path());
         Line summary = named && changes ? files.getFirst().summary() : Line.EMPTY;
         List<Line> rows = new ArrayList<>(mark.row(
@@ -54,7 +55,7 @@ public final class ToolLines {
             rows.add(INDENT.plus("$ " + command, Style.MUTED).cut(width));
         }
         for (FileDiff file : named ? List.<FileDiff>of() : files.subList(0, Math.min(MAX_FILES, files.size()))) {
-            Line line = changes ? file.heading(Style.PLAIN) : Verbatim.line(file.path(), Style.MUTED);
+            Line line = changes ? file.heading(Style.PLAIN) : VerbatimText.line(file.path(), Style.MUTED);
             rows.addAll(line.wrap(width, INDENT, INDENT));
         }
         if (files.size() > MAX_FILES) {
@@ -62,10 +63,10 @@ public final class ToolLines {
                     .cut(width));
         }
         int withoutOutput = rows.size();
-        if (mark == Mark.FAILED || !call.kind().equals(ToolKind.READ)) {
+        if (mark == StatusMark.FAILED || !call.kind().equals(ToolKind.READ)) {
             commands.forEach(each -> rows.addAll(tail(each.output(), width)));
         }
-        if (rows.size() == withoutOutput && (mark == Mark.FAILED || hasRun(call))) {
+        if (rows.size() == withoutOutput && (mark == StatusMark.FAILED || hasRun(call))) {
             rows.addAll(
                     mark.isFinal()
                             ? tail(CommandOutput.of(result(call, call.content()), OUTPUT_LINES), width)
@@ -75,13 +76,13 @@ public final class ToolLines {
     }
 
     /** A command that belongs to no call. */
-    public static List<Line> of(Command command, Line remark, Path workspace, int width) {
+    public static List<Line> of(TerminalRun command, Line remark, Path workspace, int width) {
         List<Line> rows = new ArrayList<>(heading(command, remark, workspace, width));
         rows.addAll(tail(command.output(), width));
         return rows;
     }
 
-    static List<Line> heading(Command command, Line remark, Path workspace, int width) {
+    static List<Line> heading(TerminalRun command, Line remark, Path workspace, int width) {
         String line = command.terminal().command();
         String title = line == null ? "Terminal" : "$ " + Titles.firstLine(ShortPaths.in(line, workspace));
         return command.mark()
@@ -91,13 +92,15 @@ public final class ToolLines {
                         width);
     }
 
-    static Mark mark(Entry.ToolCall call, List<Command> commands) {
-        Mark mark = Mark.of(call.status());
-        return mark == Mark.DONE && commands.stream().anyMatch(each -> each.mark() == Mark.FAILED) ? Mark.FAILED : mark;
+    static StatusMark mark(Entry.ToolCall call, List<TerminalRun> commands) {
+        StatusMark mark = StatusMark.of(call.status());
+        return mark == StatusMark.DONE && commands.stream().anyMatch(each -> each.mark() == StatusMark.FAILED)
+                ? StatusMark.FAILED
+                : mark;
     }
 
     /** Of a command only the program is coloured, since a row of yellow is hard to read on white. */
-    private static Line coloured(String title, ToolKind kind, Mark mark) {
+    private static Line coloured(String title, ToolKind kind, StatusMark mark) {
         Style style = style(kind, mark);
         int end = style.equals(Style.WARNING) ? title.indexOf(' ', 2) : -1;
         return end < 0
@@ -105,8 +108,8 @@ public final class ToolLines {
                 : Line.of(title.substring(0, end), style).plus(title.substring(end));
     }
 
-    static Style style(ToolKind kind, Mark mark) {
-        if (mark == Mark.FAILED) {
+    static Style style(ToolKind kind, StatusMark mark) {
+        if (mark == StatusMark.FAILED) {
             return Style.BAD;
         }
         return switch (kind.value()) {
@@ -118,9 +121,9 @@ public final class ToolLines {
         };
     }
 
-    static Line failures(List<Command> commands) {
+    static Line failures(List<TerminalRun> commands) {
         return commands.stream()
-                .filter(command -> command.mark() == Mark.FAILED)
+                .filter(command -> command.mark() == StatusMark.FAILED)
                 .map(command -> Line.of(" · " + Results.failure(command.terminal()), Style.BAD))
                 .reduce(Line.EMPTY, Line::plus);
     }
@@ -147,7 +150,7 @@ public final class ToolLines {
         StringBuilder text = new StringBuilder();
         for (ToolContent content : pieces) {
             if (content instanceof ToolContent.Output(Content piece)) {
-                Markers.append(
+                ContentText.append(
                         text,
                         piece instanceof Content.Text(String words) ? new Content.Text(Titles.unfenced(words)) : piece);
             }

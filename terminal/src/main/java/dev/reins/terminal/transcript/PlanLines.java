@@ -8,7 +8,7 @@ import dev.reins.present.wording.Escapes;
 import dev.reins.terminal.markdown.MarkdownStream;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
-import dev.reins.terminal.tools.Mark;
+import dev.reins.terminal.tools.StatusMark;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -83,7 +83,7 @@ final class PlanLines {
     }
 
     private static Line sign(Entry.Plan.Step step) {
-        return switch (Mark.of(step.status())) {
+        return switch (StatusMark.of(step.status())) {
             case DONE -> Line.of("  ✓ ", Style.GOOD);
             case RUNNING -> Line.of("  › ", Style.ACCENT.withBold());
             case FAILED -> Line.of("  ✗ ", Style.BAD);

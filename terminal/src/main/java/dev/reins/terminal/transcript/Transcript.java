@@ -27,19 +27,19 @@ import org.jspecify.annotations.Nullable;
 public final class Transcript {
     private static final int OPENING_ENTRIES = 30;
 
-    private final Spool spool = new Spool();
-    private final Works works;
-    private final Map<String, Speech> speeches = new HashMap<>();
+    private final PrintQueue queue = new PrintQueue();
+    private final TaskBlocks tasks;
+    private final Map<String, MessageText> messages = new HashMap<>();
 
     /** The latest version of each notice and unknown entry, to tell a change from a repetition. */
     private final Map<String, Entry> seen = new HashMap<>();
 
-    private final Plans plans = new Plans();
-    private final Verdicts verdicts = new Verdicts();
+    private final PlanVersions plans = new PlanVersions();
+    private final PermissionNotes notes = new PermissionNotes();
     private final Path workspace;
 
     /** The speeches that began since the latest turn did. */
-    private final List<Speech> unsettled = new ArrayList<>();
+    private final List<MessageText> uncompacted = new ArrayList<>();
 
     /** The entries that rulings follow, until those are printed. */
     private final Set<String> ruledAfter = new HashSet<>();
@@ -51,7 +51,7 @@ public final class Transcript {
 
     public Transcript(Path workspace) {
         this.workspace = workspace;
-        this.works = new Works(spool, verdicts, workspace);
+        this.tasks = new TaskBlocks(queue, notes, workspace);
     }
 
     /** Loads the parser and the highlighter, which would delay the first answer by a tenth of a second. Any thread may call it. */
@@ -62,14 +62,14 @@ public final class Transcript {
     /** Takes in what was answered before the session was opened, ahead of its entries. */
     public void recall(List<PermissionRecord> rulings) {
         for (PermissionRecord ruling : rulings) {
-            verdicts.keep(ruling.call(), ruling.after(), Verdicts.of(ruling));
+            notes.keep(ruling.call(), ruling.after(), PermissionNotes.of(ruling));
             ruledAfter.add(ruling.after());
         }
     }
 
     /** The whole of a state of this session, with nothing shortened, in rows within the width. */
     public List<Line> details(SessionState state, int width) {
-        return new Details(state, verdicts, plans, workspace, width).lines();
+        return new FullTranscript(state, notes, plans, workspace, width).lines();
     }
 
     /** Takes in the session's next event. */
@@ -77,20 +77,20 @@ public final class Transcript {
         latest = event instanceof Event.Chunk chunk ? chunk.entryId() : latest;
         switch (event) {
             case Event.MessageChunk chunk ->
-                speech(chunk.entryId(), Entry.Message.Role.AGENT).append(chunk.content());
+                message(chunk.entryId(), Entry.Message.Role.AGENT).append(chunk.content());
             case Event.ThoughtChunk chunk ->
-                speech(chunk.entryId(), Entry.Message.Role.THOUGHT).append(chunk.content());
+                message(chunk.entryId(), Entry.Message.Role.THOUGHT).append(chunk.content());
             case Event.EntryChunk chunk -> {
-                Speech speech = speeches.get(chunk.entryId());
+                MessageText speech = messages.get(chunk.entryId());
                 if (speech != null) {
                     speech.append(chunk.content());
                 } else {
-                    works.output(chunk);
+                    tasks.output(chunk);
                 }
             }
             case Event.EntryChanged changed -> put(changed.entry());
             case Event.EntryRemoved removed -> remove(removed.entryId());
-            case Event.FromSubagent inner -> works.fromSubagent(inner.event());
+            case Event.FromSubagent inner -> tasks.fromSubagent(inner.event());
             case Event.ActivityChanged changed -> {
                 if (!inTurn && isAtWork(changed.activity())) {
                     beginTurn();
@@ -104,23 +104,24 @@ public final class Transcript {
     /** Takes in whatever a state has that is new here. Of a history that is all new, only the end is shown. */
     public void sync(SessionState state) {
         List<Entry> entries = state.entries();
-        int skipped = speeches.isEmpty() ? Math.max(0, entries.size() - OPENING_ENTRIES) : 0;
+        int skipped = messages.isEmpty() ? Math.max(0, entries.size() - OPENING_ENTRIES) : 0;
         if (skipped > 0) {
             entries.subList(0, skipped).forEach(this::skip);
             String text =
                     "… " + skipped + (skipped == 1 ? " earlier entry" : " earlier entries") + " · Ctrl+O shows all";
-            spool.follow(new Part.Fixed(width -> Line.of(text, Style.MUTED).wrap(width)));
+            queue.follow(new PrintBlock.FixedBlock(
+                    width -> Line.of(text, Style.MUTED).wrap(width)));
         }
-        state.subagents().values().forEach(works::sync);
+        state.subagents().values().forEach(tasks::sync);
         for (Entry entry : entries.subList(skipped, entries.size())) {
             if (entry instanceof Entry.Message message
                     && message.role() == Entry.Message.Role.USER
-                    && !speeches.containsKey(message.id())) {
+                    && !messages.containsKey(message.id())) {
                 finishAll();
             }
             put(entry);
             if (ruledAfter.remove(entry.id())) {
-                verdicts.after(entry.id()).forEach(verdict -> spool.follow(new Part.Fixed(verdict::row)));
+                notes.after(entry.id()).forEach(note -> queue.follow(new PrintBlock.FixedBlock(note::row)));
             }
         }
         if (isAtWork(state.activity())) {
@@ -133,57 +134,57 @@ public final class Transcript {
     /** Adds the chat's own lines, already wrapped. They come with the next take, ahead of anything unfinished. */
     public void note(List<Line> lines) {
         if (!inTurn) {
-            spool.endText();
+            queue.endText();
         }
         List<Line> copy = List.copyOf(lines);
-        spool.note(new Part.Fixed(_ -> copy));
+        queue.note(new PrintBlock.FixedBlock(_ -> copy));
     }
 
     /** The lines that will never change, each given once. A line of code may be wider than the width. */
     public List<Line> takeFinished(int width) {
-        return spool.take(width, true);
+        return queue.take(width, true);
     }
 
     /** As many of the finished lines as can be laid out between two keys. */
     public List<Line> takeBatch(int width) {
-        return spool.take(width, false);
+        return queue.take(width, false);
     }
 
     /** Whether the last batch left finished lines. Nothing is live until they are taken. */
     public boolean isBehind() {
-        return spool.isBehind();
+        return queue.isBehind();
     }
 
     /** Other lines have been printed since the last take, so the next begins with a blank one. */
     public void interrupt() {
-        spool.interrupt();
+        queue.interrupt();
     }
 
     /** Shows what the user permitted: in the row of its call, if that is still to be printed. A form gets an entry instead. */
     public void answered(Question question, Answer answer) {
         if (question instanceof Question.Permission request) {
-            remark(request, Verdicts.of(request, answer));
+            remark(request, PermissionNotes.of(request, answer));
         }
     }
 
     /** As {@link #answered}, for a guest of a shared session. */
     public void answeredElsewhere(Question question, boolean granted) {
         if (question instanceof Question.Permission request) {
-            remark(request, Verdicts.elsewhere(request, granted));
+            remark(request, PermissionNotes.elsewhere(request, granted));
         }
     }
 
-    private void remark(Question.Permission request, Verdicts.Verdict verdict) {
+    private void remark(Question.Permission request, PermissionNotes.PermissionNote note) {
         String call = request.toolCall() == null ? null : request.toolCall().id();
-        verdicts.keep(call, latest, verdict);
-        if (call == null || !works.remark(call, verdict.remark())) {
-            spool.note(new Part.Fixed(verdict::row));
+        notes.keep(call, latest, note);
+        if (call == null || !tasks.remark(call, note.remark())) {
+            queue.note(new PrintBlock.FixedBlock(note::row));
         }
     }
 
     /** The last rows of what has not been taken, each within the width. It lays all of that out, so take first. */
     public List<Line> live(int width, int maxRows) {
-        return spool.live(width, maxRows);
+        return queue.live(width, maxRows);
     }
 
     /** The checklist of the plan that is under way, or nothing. */
@@ -193,25 +194,25 @@ public final class Transcript {
 
     /** Makes everything finished. */
     public void finishAll() {
-        spool.endAll();
+        queue.endAll();
         for (Entry.Plan plan : plans.finish()) {
-            spool.add(new Part.Fixed(width -> PlanLines.whole(plan, width)));
+            queue.add(new PrintBlock.FixedBlock(width -> PlanLines.whole(plan, width)));
         }
     }
 
     /** Not at the end of the turn before, since text may come after that. */
     private void beginTurn() {
         inTurn = true;
-        unsettled.forEach(Speech::settle);
-        unsettled.clear();
-        works.settle();
+        uncompacted.forEach(MessageText::compact);
+        uncompacted.clear();
+        tasks.compact();
     }
 
     private void endTurn(@Nullable TurnResult result) {
         inTurn = false;
         finishAll();
         if (result != null) {
-            spool.add(new Part.Fixed(width -> Remarks.ending(result, width)));
+            queue.add(new PrintBlock.FixedBlock(width -> EntryLines.ending(result, width)));
         }
     }
 
@@ -219,34 +220,34 @@ public final class Transcript {
         latest = entry.id();
         switch (entry) {
             case Entry.Message message -> {
-                boolean isNew = !speeches.containsKey(message.id());
-                speech(message).update(message.content());
+                boolean isNew = !messages.containsKey(message.id());
+                message(message).update(message.content());
                 if (isNew
                         && message.role() == Entry.Message.Role.USER
                         && !message.content().isEmpty()) {
-                    spool.endText();
+                    queue.endText();
                 }
             }
-            case Entry.Relay relay -> speech(relay).update(relay.content());
-            case Entry.ToolCall call -> works.call(call);
-            case Entry.Terminal terminal -> works.terminal(terminal);
-            case Entry.Subagent subagent -> works.subagent(subagent);
-            case Entry.Compaction compaction -> works.compaction(compaction);
+            case Entry.Relay relay -> message(relay).update(relay.content());
+            case Entry.ToolCall call -> tasks.call(call);
+            case Entry.Terminal terminal -> tasks.terminal(terminal);
+            case Entry.Subagent subagent -> tasks.subagent(subagent);
+            case Entry.Compaction compaction -> tasks.compaction(compaction);
             case Entry.Plan plan -> plans.put(plan);
             case Entry.Notice notice -> {
                 if (hasChanged(notice)) {
-                    spool.follow(new Part.Fixed(width -> Remarks.notice(notice, width)));
+                    queue.follow(new PrintBlock.FixedBlock(width -> EntryLines.notice(notice, width)));
                 }
             }
             case Entry.Summary summary -> {
                 if (hasChanged(summary)) {
-                    spool.follow(new Part.Fixed(width -> Remarks.summary(summary, width)));
+                    queue.follow(new PrintBlock.FixedBlock(width -> EntryLines.summary(summary, width)));
                 }
             }
             case Entry.Unknown unknown -> {
                 if (seen.put(unknown.id(), unknown) == null) {
                     Line line = Line.of("· An entry of an unknown kind · Ctrl+O shows it", Style.MUTED);
-                    spool.follow(new Part.Fixed(line::wrap));
+                    queue.follow(new PrintBlock.FixedBlock(line::wrap));
                 }
             }
         }
@@ -255,12 +256,12 @@ public final class Transcript {
     private void skip(Entry entry) {
         ruledAfter.remove(entry.id());
         switch (entry) {
-            case Entry.Message message -> speech(message).skip(message.content());
-            case Entry.Relay relay -> speech(relay).skip(relay.content());
+            case Entry.Message message -> message(message).skip(message.content());
+            case Entry.Relay relay -> message(relay).skip(relay.content());
             case Entry.Plan plan -> plans.remember(plan);
             case Entry.Notice _, Entry.Summary _, Entry.Unknown _ -> seen.put(entry.id(), entry);
             case Entry.ToolCall _, Entry.Terminal _, Entry.Subagent _, Entry.Compaction _ -> {
-                works.hide(entry.id());
+                tasks.hide(entry.id());
                 put(entry);
             }
         }
@@ -269,7 +270,7 @@ public final class Transcript {
     private void remove(String entryId) {
         plans.remove(entryId);
         seen.remove(entryId);
-        Speech speech = speeches.remove(entryId);
+        MessageText speech = messages.remove(entryId);
         if (speech != null) {
             speech.withdraw();
         }
@@ -279,38 +280,38 @@ public final class Transcript {
         return !entry.equals(seen.put(entry.id(), entry));
     }
 
-    private Speech speech(Entry.Message message) {
+    private MessageText message(Entry.Message message) {
         String author = message.author();
         return author == null
-                ? speech(message.id(), message.role())
-                : speeches.computeIfAbsent(
-                        message.id(), _ -> begin((text, _, width) -> Remarks.prompt(author, text, width)));
+                ? message(message.id(), message.role())
+                : messages.computeIfAbsent(
+                        message.id(), _ -> begin((text, _, width) -> EntryLines.prompt(author, text, width)));
     }
 
-    private Speech speech(String entryId, Entry.Message.Role role) {
-        return speeches.computeIfAbsent(entryId, _ -> switch (role) {
+    private MessageText message(String entryId, Entry.Message.Role role) {
+        return messages.computeIfAbsent(entryId, _ -> switch (role) {
             case AGENT -> begin(null);
-            case THOUGHT -> begin(Remarks::thought);
-            case USER -> begin((text, _, width) -> Remarks.prompt(text, width));
+            case THOUGHT -> begin(EntryLines::thought);
+            case USER -> begin((text, _, width) -> EntryLines.prompt(text, width));
         });
     }
 
-    private Speech speech(Entry.Relay relay) {
+    private MessageText message(Entry.Relay relay) {
         seen.put(relay.id(), relay);
-        return speeches.computeIfAbsent(
+        return messages.computeIfAbsent(
                 relay.id(),
                 id -> begin((text, _, width) -> {
                     Entry.Relay latest = seen.get(id) instanceof Entry.Relay changed ? changed : relay;
                     List<Line> rows = new ArrayList<>();
-                    rows.add(Remarks.relay(works.nameOf(latest.sender()), works.nameOf(latest.recipient()), width));
-                    rows.addAll(Remarks.excerpt(Remarks.INDENT, text, Style.MUTED, width));
+                    rows.add(EntryLines.relay(tasks.nameOf(latest.sender()), tasks.nameOf(latest.recipient()), width));
+                    rows.addAll(EntryLines.excerpt(EntryLines.INDENT, text, Style.MUTED, width));
                     return rows;
                 }));
     }
 
-    private Speech begin(Speech.@Nullable Look look) {
-        unsettled.add(new Speech(spool, look));
-        return unsettled.getLast();
+    private MessageText begin(MessageText.@Nullable MessageRenderer renderer) {
+        uncompacted.add(new MessageText(queue, renderer));
+        return uncompacted.getLast();
     }
 
     private static boolean isAtWork(Activity activity) {

@@ -21,7 +21,7 @@ class ComposerTest {
     }
 
     private String type(String text) {
-        composer.press(new Input.Text(text));
+        composer.press(new Input.Chars(text));
         return composer.editor().text();
     }
 

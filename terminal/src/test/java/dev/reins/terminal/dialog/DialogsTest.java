@@ -89,8 +89,8 @@ class DialogsTest {
     @Test
     void everyDialogKeepsWithinItsRoomWhateverIsPressed() {
         String wordy = "日本語 👩‍👩‍👧 long words ".repeat(12);
-        List<Item<String>> entries = IntStream.range(0, 40)
-                .mapToObj(i -> new Item<>("v" + i, i + wordy, wordy, i == 7))
+        List<MenuItem<String>> entries = IntStream.range(0, 40)
+                .mapToObj(i -> new MenuItem<>("v" + i, i + wordy, wordy, i == 7))
                 .toList();
         List<Choice> choices = IntStream.range(0, 9)
                 .mapToObj(i -> new Choice("v" + i, wordy.substring(0, i * 24), wordy, null))
@@ -121,13 +121,13 @@ class DialogsTest {
                 assertThat(view.rows().getLast().text()).contains("Esc");
                 assertThat(view.caretRow()).isLessThan(view.rows().size());
                 String key = keys.get(random.nextInt(keys.size()));
-                dialog.press(key.length() == 1 ? new Input.Text(key) : new Input.Key(key));
+                dialog.press(key.length() == 1 ? new Input.Chars(key) : new Input.Key(key));
             }
         }
     }
 
     private static Dialog question(Question question) {
         return QuestionDialogs.of(
-                question, "claude", Path.of("/workspace"), QuestionDialogs.Offer.NONE, _ -> {}, _ -> {});
+                question, "claude", Path.of("/workspace"), QuestionDialogs.SavableRules.NONE, _ -> {}, _ -> {});
     }
 }

@@ -27,7 +27,7 @@ class FormTest {
     private Dialog dialog(Field... fields) {
         form = form(fields);
         return QuestionDialogs.of(
-                form, "claude", Path.of("/workspace"), QuestionDialogs.Offer.NONE, told::add, _ -> {});
+                form, "claude", Path.of("/workspace"), QuestionDialogs.SavableRules.NONE, told::add, _ -> {});
     }
 
     private Dialog everyType() {

@@ -15,7 +15,7 @@ class MenuTest {
 
     @Test
     void detailsAreAlignedInCellsAndTheCurrentEntryIsMarked() {
-        menu.show(List.of(new Item<>("a", "日本語", "wide", false), new Item<>("b", "ab", "narrow", true)));
+        menu.show(List.of(new MenuItem<>("a", "日本語", "wide", false), new MenuItem<>("b", "ab", "narrow", true)));
         assertThat(text(menu.rows(40, 5))).isEqualTo("› 日本語  wide\n  ab ✓    narrow\n");
     }
 
@@ -41,24 +41,24 @@ class MenuTest {
 
     @Test
     void theBestMatchComesFirst() {
-        List<Item<String>> best = List.of(
+        List<MenuItem<String>> best = List.of(
                 item("/mode"),
                 item("/model"),
                 item("Set Mode"),
                 item("remodel"),
-                new Item<>("d", "/config", "mode and more", false),
+                new MenuItem<>("d", "/config", "mode and more", false),
                 item("my old desk"));
-        List<Item<String>> all =
+        List<MenuItem<String>> all =
                 Stream.concat(best.reversed().stream(), Stream.of(item("dome"))).toList();
-        assertThat(Ranking.of(all, "MODE")).isEqualTo(best);
+        assertThat(MatchRanking.of(all, "MODE")).isEqualTo(best);
     }
 
     @Test
     void aLongLabelOutOfSightTakesNoRoomFromTheDetails() {
         menu.show(List.of(
-                new Item<>("a", "/a", "a detail that needs the row", false),
-                new Item<>("b", "/b", "short", false),
-                new Item<>("c", "/a-very-long-name-of-a-command", "short", false)));
+                new MenuItem<>("a", "/a", "a detail that needs the row", false),
+                new MenuItem<>("b", "/b", "short", false),
+                new MenuItem<>("c", "/a-very-long-name-of-a-command", "short", false)));
         assertThat(text(menu.rows(36, 2))).contains("a detail that needs the row");
     }
 }

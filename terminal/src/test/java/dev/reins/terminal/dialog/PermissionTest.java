@@ -29,7 +29,7 @@ class PermissionTest {
 
     private Dialog dialog(Question question) {
         return QuestionDialogs.of(
-                question, "codex", Path.of("/workspace"), QuestionDialogs.Offer.NONE, told::add, told::add);
+                question, "codex", Path.of("/workspace"), QuestionDialogs.SavableRules.NONE, told::add, told::add);
     }
 
     @Test

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class PickerTest {
     private final List<String> told = new ArrayList<>();
 
-    private Picker<String> picker(List<Item<String>> items) {
+    private Picker<String> picker(List<MenuItem<String>> items) {
         return new Picker<>("Sessions", items, told::add)
                 .on("ctrl+d", "delete", value -> told.add("delete " + value))
                 .onLeave(() -> told.add("left"));
@@ -24,7 +24,7 @@ class PickerTest {
 
     @Test
     void itStartsOnTheCurrentEntryAndTellsOnce() {
-        Picker<String> picker = picker(List.of(item("a"), new Item<>("b", "b", "", true)));
+        Picker<String> picker = picker(List.of(item("a"), new MenuItem<>("b", "b", "", true)));
         press(picker, "enter", "enter", "esc");
         assertThat(told).containsExactly("b");
         assertThat(picker.isDone()).isTrue();

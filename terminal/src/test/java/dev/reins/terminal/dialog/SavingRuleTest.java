@@ -21,7 +21,7 @@ class SavingRuleTest {
             command("git log -3"),
             "codex",
             Path.of("/w"),
-            new QuestionDialogs.Offer(
+            new QuestionDialogs.SavableRules(
                     rules, scope -> "Saved for " + scope + ".", (rule, scope) -> told.addAll(List.of(rule, scope))),
             told::add,
             told::add);

@@ -25,7 +25,7 @@ final class User {
     }
 
     static void type(Dialog dialog, String text) {
-        text.codePoints().forEach(point -> dialog.press(new Input.Text(Character.toString(point))));
+        text.codePoints().forEach(point -> dialog.press(new Input.Chars(Character.toString(point))));
     }
 
     static String see(Dialog dialog) {
@@ -40,11 +40,11 @@ final class User {
         return lines.stream().map(line -> line.text() + "\n").collect(Collectors.joining());
     }
 
-    static Item<String> item(String label) {
-        return new Item<>(label, label, "", false);
+    static MenuItem<String> item(String label) {
+        return new MenuItem<>(label, label, "", false);
     }
 
-    static List<Item<String>> items(int count) {
+    static List<MenuItem<String>> items(int count) {
         return IntStream.rangeClosed(1, count).mapToObj(i -> item("entry " + i)).toList();
     }
 

@@ -8,7 +8,7 @@ import dev.reins.diagnostics.frames.FrameDescriber;
 import dev.reins.diagnostics.frames.FrameLog;
 import dev.reins.diagnostics.frames.TrafficParser;
 import dev.reins.terminal.keys.Input;
-import dev.reins.terminal.loop.Loop;
+import dev.reins.terminal.loop.EventLoop;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.View;
 import java.time.Instant;
@@ -26,8 +26,8 @@ class InspectorTest {
     private final FrameDescriber framer = new FrameDescriber();
     private final List<String> copied = new ArrayList<>();
     private final Inspector inspector = new Inspector(
-            new Subject("test", log, true, () -> Line.EMPTY, () -> Line.EMPTY),
-            new Loop(_ -> {}),
+            new InspectedLog("test", log, true, () -> Line.EMPTY, () -> Line.EMPTY),
+            new EventLoop(_ -> {}),
             copied::add,
             () -> {});
 
@@ -61,7 +61,7 @@ class InspectorTest {
     }
 
     private static Input input(String key) {
-        return key.startsWith("<") ? new Input.Key(key.substring(1)) : new Input.Text(key);
+        return key.startsWith("<") ? new Input.Key(key.substring(1)) : new Input.Chars(key);
     }
 
     /** A key's name starts with {@code <}. Gives the screen once the work that the keys caused is done. */
@@ -77,7 +77,7 @@ class InspectorTest {
         String screen;
         do {
             screen = inspector.view(100, 24).rows().stream().map(Line::text).collect(Collectors.joining("\n"));
-        } while (inspector.isAtWork());
+        } while (inspector.isScanning());
         return screen;
     }
 

@@ -157,7 +157,7 @@ class ToolLinesTest {
 
     @Test
     void tagCharactersAndSoftHyphensAreSpelledOut() {
-        assertThat(Verbatim.line("a" + Character.toString(0xAD) + Character.toString(0xE0041), Style.PLAIN)
+        assertThat(VerbatimText.line("a" + Character.toString(0xAD) + Character.toString(0xE0041), Style.PLAIN)
                         .text())
                 .isEqualTo("a<U+00AD><U+E0041>");
     }

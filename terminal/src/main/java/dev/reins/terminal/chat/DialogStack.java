@@ -1,0 +1,80 @@
+package dev.reins.terminal.chat;
+
+import dev.reins.terminal.dialog.Dialog;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Which dialog has the keyboard: one that the user opened, or else the oldest question of the session that is shown. */
+public final class DialogStack {
+    /** A dialog that comes unasked takes no key until typing has paused for this long. */
+    private static final Duration PAUSE = Duration.ofMillis(500);
+
+    private record OpenDialog(Dialog dialog, Runnable refresh) {}
+
+    private final Chat chat;
+    private final Deque<OpenDialog> opened = new ArrayDeque<>();
+
+    private @Nullable Dialog last;
+    private boolean armed;
+    private long typing;
+    private long changes;
+
+    DialogStack(Chat chat) {
+        this.chat = chat;
+    }
+
+    /** Opens a dialog in answer to a key. */
+    public void open(Dialog dialog) {
+        open(dialog, () -> {});
+    }
+
+    /** {@code refresh} runs when the agent's options or commands change. */
+    public void open(Dialog dialog, Runnable refresh) {
+        opened.push(new OpenDialog(dialog, refresh));
+        last = dialog;
+        armed = true;
+    }
+
+    /** Opens a dialog at a moment that the user did not choose, in which they may be typing. */
+    public void offer(Dialog dialog) {
+        opened.addLast(new OpenDialog(dialog, () -> {}));
+    }
+
+    void refresh() {
+        changes++;
+        opened.forEach(open -> open.refresh().run());
+    }
+
+    /** Counts the changes to what can be suggested. */
+    public long changes() {
+        return changes;
+    }
+
+    public @Nullable Dialog current() {
+        opened.removeIf(open -> open.dialog().isDone());
+        Dialog dialog =
+                opened.isEmpty() ? chat.questions().dialog() : opened.element().dialog();
+        if (!Objects.equals(dialog, last)) {
+            last = dialog;
+            armed = false;
+            typed();
+        }
+        return dialog;
+    }
+
+    /** Whether the current dialog takes keys yet. */
+    public boolean isArmed() {
+        return armed;
+    }
+
+    /** Something was typed into the draft, so a dialog that is not armed waits on. */
+    public void typed() {
+        long mine = ++typing;
+        if (!armed && last != null) {
+            chat.loop().after(PAUSE, () -> armed |= typing == mine);
+        }
+    }
+}

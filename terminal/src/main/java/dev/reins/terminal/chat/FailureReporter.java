@@ -1,0 +1,145 @@
+package dev.reins.terminal.chat;
+
+import dev.reins.client.failure.AgentGoneException;
+import dev.reins.client.failure.TimedOutException;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.StopReason;
+import dev.reins.client.model.TurnResult;
+import dev.reins.present.wording.Outcomes;
+import dev.reins.sessions.host.SessionProblem;
+import dev.reins.sessions.host.SessionStatus;
+import dev.reins.terminal.text.Cells;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Tells the user what went wrong, and keeps the whole of the last error for {@code /logs}. */
+final class FailureReporter {
+    private static final int FAILURE = 1;
+    private static final int SIGN_IN = 3;
+    private static final int OTHER_STOP = 5;
+    private static final int STDERR_LINES = 6;
+    private static final int STDERR_CELLS = 200;
+    private static final int DATA_CELLS = 600;
+
+    private final Chat chat;
+    private String last = "";
+    /** That of the first turn that did not end well, as {@code reins run} would give it. */
+    private int exitCode;
+
+    FailureReporter(Chat chat) {
+        this.chat = chat;
+    }
+
+    String last() {
+        return last;
+    }
+
+    void report(RuntimeException failure) {
+        last = Outcomes.details(failure);
+        chat.say(
+                Chat.NoteTone.BAD,
+                Outcomes.isForeseen(failure)
+                        ? Outcomes.of(failure)
+                        : "Reins has a fault. Please report what /logs shows.");
+        if (failure instanceof AgentGoneException || failure instanceof TimedOutException) {
+            chat.say(Chat.NoteTone.QUIET, stderr(chat.tab()));
+        }
+    }
+
+    void report(Tab tab, SessionProblem problem) {
+        last = problem.details();
+        // The transcript has shown the error with which a turn has ended.
+        TurnResult turn = tab.isOpen() ? tab.session().state().lastTurn() : null;
+        boolean shown = turn != null && problem.text().equals(turn.error());
+        switch (problem.kind()) {
+            case TURN_FAILED -> {
+                exitCode = exitCode == 0 ? FAILURE : exitCode;
+                chat.say(tab, Chat.NoteTone.QUIET, (facts(problem.agentError()) + "\n" + stderr(tab)).strip());
+            }
+            case SIGN_IN_NEEDED -> {
+                chat.say(
+                        tab,
+                        Chat.NoteTone.WARNING,
+                        tab.phase().isOpen() ? "" : "The agent needs a sign-in. " + problem.text());
+                chat.signIns().offer(tab);
+            }
+            default -> {
+                boolean turnLost = shown || problem.kind() == SessionProblem.Kind.PROMPT_NOT_SENT;
+                exitCode = exitCode == 0 && turnLost ? FAILURE : exitCode;
+                chat.say(tab, Chat.NoteTone.BAD, shown ? "" : problem.text());
+                chat.say(tab, Chat.NoteTone.QUIET, problem.seeStderr() ? stderr(tab) : "");
+                chat.say(tab, Chat.NoteTone.QUIET, advice(tab, problem.kind()));
+            }
+        }
+    }
+
+    private String facts(Json error) {
+        Json data = error.get("data");
+        String facts = (error.get("code").isNumber() ? " " + error.get("code") : "")
+                + (data.hasValue() ? cut(": " + data.string(data.toString()), DATA_CELLS) : "");
+        return facts.isEmpty() ? "" : "Error" + facts;
+    }
+
+    private static String advice(Tab tab, SessionProblem.Kind kind) {
+        boolean saved = tab.isOpen() || (tab.plan != null && tab.plan.saved() != null);
+        return switch (kind) {
+            case START ->
+                "/reconnect tries again, and "
+                        + (saved ? "/fork --context goes on from a briefing." : "/agents chooses another agent.");
+            case AGENT_LOST ->
+                "/reconnect, or your next prompt, " + (tab.isRemote() ? "connects" : "starts the agent")
+                        + " again and resumes the session.";
+            case PROMPTS_HELD -> "/config sets an option, /queue edits a prompt, and /queue send goes on.";
+            default -> "";
+        };
+    }
+
+    /** A turn that failed is told of as a problem, unless it has been sent again. */
+    void turnEnded(Tab tab, TurnResult result) {
+        boolean own = !tab.stopping && (tab.room() == null || tab.prompted);
+        if (exitCode == 0
+                && own
+                && !List.of(StopReason.END_TURN, StopReason.ERROR, StopReason.UNKNOWN)
+                        .contains(result.stopReason())) {
+            exitCode = OTHER_STOP;
+        }
+    }
+
+    /** Not 0 if a turn did not end well, or a problem has kept a prompt from going out. */
+    int scriptExitCode() {
+        int code = exitCode;
+        for (Tab tab : chat.tabs().all()) {
+            SessionStatus status = tab.status();
+            SessionProblem problem =
+                    status == null || status.waiting().isEmpty() || !tab.prompted ? null : status.problem();
+            if (code == 0 && (problem != null || tab.awaitsAgent)) {
+                code = problem != null && problem.needsSignIn() ? SIGN_IN : FAILURE;
+            }
+        }
+        return code;
+    }
+
+    /** The last lines, each once, without those that went with an earlier failure. */
+    private String stderr(Tab tab) {
+        String all = tab.stderr();
+        List<String> lines = all.substring(all.startsWith(tab.reportedStderr) ? tab.reportedStderr.length() : 0)
+                .lines()
+                .filter(line -> !line.isBlank())
+                .toList();
+        tab.reportedStderr = all;
+        return lines.isEmpty()
+                ? ""
+                : lines.stream()
+                        .skip(Math.max(0, lines.size() - STDERR_LINES))
+                        .distinct()
+                        .map(line -> cut(line, STDERR_CELLS))
+                        .collect(Collectors.joining("\n", "The end of its stderr (/logs has more):\n", ""));
+    }
+
+    /** Masks first, since half a secret would not be recognised. */
+    private String cut(String text, int cells) {
+        String masked = chat.workbench().masker().text(text);
+        int end = Cells.fit(masked, 0, cells);
+        return end == masked.length() ? masked : masked.substring(0, end) + "…";
+    }
+}

@@ -1,0 +1,165 @@
+package dev.reins.terminal.chat;
+
+import dev.reins.client.model.Content;
+import dev.reins.client.model.Submission;
+import dev.reins.sessions.files.FileIndex;
+import dev.reins.sessions.files.Mentions;
+import dev.reins.store.history.PromptParts;
+import dev.reins.store.history.Sender;
+import dev.reins.store.recent.PromptHistory;
+import dev.reins.terminal.composer.Composer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** What the user is writing: a new prompt with its attachments, or a waiting one in its place. */
+public final class PromptDraft {
+    private record QueueEdit(Tab tab, Submission entry, String draft) {}
+
+    private final Chat chat;
+    private final Runnable listed;
+    private final PromptHistory history;
+    private final Composer composer;
+    private final List<Content> attachments = new ArrayList<>();
+    private final Map<Path, FileIndex> files = new HashMap<>();
+    private @Nullable QueueEdit editing;
+
+    PromptDraft(Chat chat) {
+        this.chat = chat;
+        this.listed = () -> chat.loop().post(chat.dialogs()::refresh);
+        this.history = new PromptHistory(chat.workbench().environment());
+        this.composer = new Composer(history.load());
+    }
+
+    public Composer composer() {
+        return composer;
+    }
+
+    public String text() {
+        return composer.editor().text();
+    }
+
+    public void set(String text) {
+        composer.editor().set(text);
+    }
+
+    public List<Content> attachments() {
+        return attachments;
+    }
+
+    /** The waiting prompt that is being edited. */
+    public @Nullable Submission editing() {
+        return editing == null ? null : editing.entry();
+    }
+
+    /** The workspace's files, which are listed when they are first wanted and again after each turn. */
+    public FileIndex files() {
+        return files.computeIfAbsent(chat.tabs().shown().workspace(), workspace -> {
+            FileIndex index = new FileIndex(workspace);
+            index.refresh(listed);
+            return index;
+        });
+    }
+
+    public void filesChanged() {
+        files.values().forEach(index -> index.refresh(listed));
+    }
+
+    /** The file or folder that a person means, as typed, dropped or pasted. */
+    public @Nullable Path path(String typed) {
+        return Mentions.path(typed, chat.tabs().shown().workspace(), chat.home());
+    }
+
+    /** Attaches the picture that a text names, if that is all that it does. */
+    public boolean attachPicture(String text) {
+        Path path = text.length() < 4096
+                        && !text().startsWith("/attach")
+                        && text.matches("(?is).*/.*\\.(png|jpe?g|gif|webp)['\"]?\\s*")
+                ? path(text)
+                : null;
+        if (path != null) {
+            attachments.add(PromptParts.file(path));
+        }
+        return path != null;
+    }
+
+    /** Acts on the draft. It stays if that fails. */
+    public void submit(boolean steer) {
+        String text = text();
+        if (editing != null) {
+            save(editing, text);
+        } else if (chat.isCommand(text)) {
+            remember();
+            chat.run(text.strip().substring(1));
+        } else if (!text.isBlank() || !attachments.isEmpty()) {
+            send(text, steer && chat.tab().room() == null, this::remember);
+        }
+    }
+
+    /** Sends a text with the attachments. */
+    public void send(String text, boolean steer) {
+        send(text, steer, () -> {});
+    }
+
+    private void send(String text, boolean steer, Runnable taken) {
+        if (chat.sender().send(PromptParts.prompt(text, attachments), steer)) {
+            attachments.clear();
+            taken.run();
+        }
+    }
+
+    private void remember() {
+        String text = composer.submit();
+        if (!text.isBlank()) {
+            chat.runBeforeExit(() -> history.add(text));
+        }
+    }
+
+    /** Puts a waiting prompt in the composer. Nothing goes out until that ends. */
+    public void edit(Submission entry) {
+        stopEditing();
+        Tab tab = chat.tabs().shown();
+        tab.command(session -> session.pauseQueue(true));
+        editing = new QueueEdit(tab, entry, text());
+        set(entry.prompt().text());
+    }
+
+    private void save(QueueEdit edit, String text) {
+        if (text.isBlank() && PromptParts.attachmentsOf(edit.entry().prompt()).isEmpty()) {
+            remove(edit.entry());
+        } else if (!edit.tab().controller().edit(edit.entry().id(), text, attachments, Sender.OWNER)) {
+            editing = new QueueEdit(edit.tab(), edit.entry(), (text + "\n" + edit.draft()).strip());
+            chat.say(Chat.NoteTone.WARNING, "That prompt had gone out already. Your new text is in the draft.");
+        }
+        stopEditing();
+    }
+
+    /** Brings back the draft from before the edit. Tells whether there was an edit. */
+    public boolean stopEditing() {
+        QueueEdit edit = editing;
+        editing = null;
+        if (edit != null) {
+            set(edit.draft());
+            edit.tab().command(session -> session.pauseQueue(false));
+        }
+        return edit != null;
+    }
+
+    public void remove(Submission entry) {
+        chat.tab().command(session -> session.remove(entry.id()));
+    }
+
+    /** Moves prompts that have been withdrawn into the draft. */
+    void takeBack(List<Submission> withdrawn) {
+        StringJoiner text = new StringJoiner("\n");
+        for (Submission each : withdrawn) {
+            text.add(each.prompt().text());
+            attachments.addAll(PromptParts.attachmentsOf(each.prompt()));
+        }
+        set(text.add(text()).toString().strip());
+    }
+}

@@ -1,0 +1,140 @@
+package dev.reins.terminal.chat;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.client.Rule;
+import dev.reins.client.model.Answer;
+import dev.reins.client.model.Decision;
+import dev.reins.client.model.Event;
+import dev.reins.client.model.Question;
+import dev.reins.sessions.approval.RuleScope;
+import dev.reins.sessions.host.SessionController;
+import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.store.home.ProjectRoot;
+import dev.reins.terminal.dialog.Dialog;
+import dev.reins.terminal.dialog.QuestionDialogs;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The agents' open questions, the dialog of each, and what an answer sets off. */
+public final class QuestionPrompts {
+    private final Chat chat;
+    /** Those that have been asked in an open session, until they are answered here or resolved. */
+    private final Set<Question> unanswered = Collections.newSetFromMap(new IdentityHashMap<>());
+
+    private final Map<Tab, List<Question>> alerted = new WeakHashMap<>();
+    private final IdentityHashMap<Question, Dialog> dialogs = new IdentityHashMap<>();
+
+    QuestionPrompts(Chat chat) {
+        this.chat = chat;
+    }
+
+    void changed(Tab tab) {
+        List<Question> before = requireNonNullElse(alerted.put(tab, tab.questions()), List.of());
+        if (!before.containsAll(tab.questions())) {
+            chat.alert(tab, "Your answer is needed");
+        }
+        dialogs.keySet()
+                .removeIf(question -> chat.tabs().all().stream()
+                        .flatMap(each -> each.questions().stream())
+                        .noneMatch(open -> isSame(open, question)));
+    }
+
+    /** A question that a person has answered, and not here, was answered in another window. */
+    void take(Tab tab, Event event) {
+        if (event instanceof Event.QuestionAsked(Question question)) {
+            unanswered.add(question);
+        } else if (event instanceof Event.QuestionResolved(String sessionId, Decision decision)) {
+            for (Question question : List.copyOf(unanswered)) {
+                if (question.id().equals(decision.questionId())
+                        && Objects.equals(question.sessionId(), sessionId)
+                        && unanswered.remove(question)
+                        && decision.by() == Decision.Decider.PERSON) {
+                    tab.transcript.answeredElsewhere(question, decision.granted());
+                }
+            }
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Two agents can ask equal questions.
+    private static boolean isSame(Question one, Question other) {
+        return one == other;
+    }
+
+    /** The dialog of the oldest question of the session that is shown. */
+    @Nullable
+    Dialog dialog() {
+        Tab tab = chat.tabs().shown();
+        for (Question question : tab.questions()) {
+            Dialog dialog = dialogs.computeIfAbsent(
+                    question,
+                    _ -> QuestionDialogs.of(
+                            question,
+                            tab.agentName,
+                            tab.workspace(),
+                            offerFor(tab, question),
+                            answer -> answer(tab, question, answer),
+                            chat::browse));
+            if (!dialog.isDone()) {
+                return dialog;
+            }
+        }
+        return null;
+    }
+
+    private QuestionDialogs.SavableRules offerFor(Tab tab, Question question) {
+        SessionPlan plan = tab.plan;
+        if (plan == null || !(question instanceof Question.Permission request)) {
+            return QuestionDialogs.SavableRules.NONE;
+        }
+        SessionController session = tab.controller();
+        String file = chat.displayPath(chat.workbench().environment().settingsFile());
+        return new QuestionDialogs.SavableRules(
+                session.suggestRules(question),
+                scope -> "It is saved in " + file + ", and holds for " + session.ruleReach(scope)
+                        + (scope == RuleScope.PROJECT
+                                ? ", " + chat.displayPath(ProjectRoot.of(plan.cwd(), chat.home()))
+                                : "")
+                        + ".",
+                (rule, scope) -> {
+                    answer(
+                            tab,
+                            request,
+                            Answer.choose(
+                                    request.only(Question.Option.ALLOW_ONCE).orElseThrow()));
+                    saveRule(tab, rule, scope);
+                });
+    }
+
+    public void saveRule(Tab tab, Rule rule, RuleScope scope) {
+        SessionController session = tab.controller();
+        chat.await(
+                session.saveRule(rule, scope),
+                () -> chat.say(tab, Chat.NoteTone.GOOD, "Saved for " + session.ruleReach(scope) + ": " + rule));
+    }
+
+    private void answer(Tab tab, Question question, Answer answer) {
+        try {
+            if (tab.controller().answer(question, answer, "chat")) {
+                // Its event may be on the way to the loop still.
+                chat.loop().post(() -> unanswered.remove(question));
+                unanswered.remove(question);
+                tab.transcript.answered(question, answer);
+                tab.refresh();
+            }
+        } catch (IllegalArgumentException unfit) {
+            dialogs.remove(question);
+            throw unfit;
+        }
+    }
+
+    public boolean isAsking(Dialog dialog) {
+        return dialogs.containsValue(dialog);
+    }
+}

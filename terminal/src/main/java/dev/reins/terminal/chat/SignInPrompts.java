@@ -1,0 +1,111 @@
+package dev.reins.terminal.chat;
+
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.failure.NotSupportedException;
+import dev.reins.client.model.AgentInfo;
+import dev.reins.client.model.AuthMethod;
+import dev.reins.sessions.host.SessionHost;
+import dev.reins.sessions.host.SessionStatus;
+import dev.reins.terminal.dialog.Dialog;
+import dev.reins.terminal.dialog.MenuItem;
+import dev.reins.terminal.dialog.Picker;
+import dev.reins.terminal.dialog.TextPrompt;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/** The chat's part in a sign-in: choosing a method, entering variables, and lending the terminal. */
+public final class SignInPrompts {
+    private final Chat chat;
+    /** The tabs that are being asked for variables. */
+    private final Set<Tab> entering = new HashSet<>();
+
+    SignInPrompts(Chat chat) {
+        this.chat = chat;
+    }
+
+    void offer(Tab tab) {
+        if (methods(tab).isEmpty()) {
+            chat.say(
+                    tab,
+                    Chat.NoteTone.QUIET,
+                    "The agent offers no way to sign in from here. Use its own program, and then /reconnect.");
+        } else {
+            chat.dialogs().offer(picker(tab));
+            chat.alert(tab, "A sign-in is needed");
+        }
+    }
+
+    public List<MenuItem<String>> methods(Tab tab) {
+        AgentInfo agent = tab.agent();
+        return (agent == null ? List.<AuthMethod>of() : agent.authMethods())
+                .stream()
+                        .filter(method -> method instanceof AuthMethod.Managed
+                                || !(method instanceof AuthMethod.Unknown || tab.isRemote()))
+                        .map(method -> new MenuItem<>(method.id(), method.name(), method.id(), false))
+                        .toList();
+    }
+
+    public Dialog picker(Tab tab) {
+        return new Picker<>(
+                        "Sign in to " + tab.agentName, methods(tab), id -> tab.command(session -> session.signIn(id)))
+                .onLeave(() -> chat.say(tab, Chat.NoteTone.QUIET, "/auth signs in."));
+    }
+
+    boolean cancel(Tab tab) {
+        boolean wasUnderWay = tab.signIn() != null && tab.controller().cancelSignIn();
+        if (wasUnderWay) {
+            chat.say(tab, Chat.NoteTone.QUIET, "Not signed in. /auth tries again.");
+        }
+        return wasUnderWay;
+    }
+
+    void changed(Tab tab) {
+        SessionStatus.SignInState state = tab.signIn();
+        if (state == null || state.wanted() == null) {
+            entering.remove(tab);
+        } else if (tab.equals(chat.tab()) && entering.add(tab)) {
+            ask(tab, state.wanted(), new HashMap<>(), 0);
+        }
+    }
+
+    private void ask(Tab tab, AuthMethod.Environment method, Map<String, String> values, int index) {
+        if (index == method.variables().size()) {
+            tab.command(session -> session.enterSignIn(values));
+            return;
+        }
+        AuthMethod.Variable variable = method.variables().get(index);
+        String title = method.name() + (method.link() == null ? "" : ": see " + method.link());
+        chat.dialogs().open(new TextPrompt(title, variable.label(), variable.secret(), typed -> {
+            if (typed == null) {
+                cancel(tab);
+            } else {
+                values.put(variable.name(), typed);
+                ask(tab, method, values, index + 1);
+            }
+        }));
+    }
+
+    /** Runs the agent's own sign-in on the terminal, and gives its exit status. It is called from the sign-in's thread. */
+    int runOnTerminal(ProcessBuilder login) {
+        if (chat.isPlain()) {
+            throw new NotSupportedException(
+                    "This method needs the terminal to itself. Run `reins login` for this agent, and then start the chat again.");
+        }
+        CompletableFuture<Integer> status = new CompletableFuture<>();
+        chat.loop().post(() -> {
+            try {
+                status.complete(chat.screen().handOver(login));
+            } catch (IOException e) {
+                status.completeExceptionally(
+                        new AcpException("The agent's sign-in cannot be started: " + e.getMessage() + "."));
+            }
+        });
+        SessionHost.await(status);
+        return status.join();
+    }
+}

@@ -1,0 +1,125 @@
+package dev.reins.terminal.face;
+
+import dev.reins.agents.Download;
+import dev.reins.client.model.Room.Peer;
+import dev.reins.client.model.Submission;
+import dev.reins.present.wording.Escapes;
+import dev.reins.sessions.host.SessionStatus;
+import dev.reins.sessions.undo.Checkpoints;
+import dev.reins.store.history.PromptParts;
+import dev.reins.terminal.chat.Chat;
+import dev.reins.terminal.chat.Tab;
+import dev.reins.terminal.commands.DraftCommands;
+import dev.reins.terminal.text.Line;
+import dev.reins.terminal.text.Style;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The rows that say what is going on: in this session, in its queue, and in the others. */
+final class ActivityRows {
+    private static final Duration NOTABLE_SILENCE = Duration.ofSeconds(10);
+    private static final int MAX_QUEUED = 3;
+
+    private ActivityRows() {}
+
+    /** Null while nothing is going on. */
+    static @Nullable Line activity(Chat chat) {
+        Tab tab = chat.tab();
+        Checkpoints.RunningSnapshot snapshot = tab.progress().snapshot();
+        Download download = tab.progress().download();
+        if (tab.signIn() != null) {
+            return row("Signing in", "Esc gives up");
+        } else if (tab.phase() == SessionStatus.Phase.STARTING && download != null) {
+            return row(
+                    "Installing " + download.agent(),
+                    download.total() > 0
+                            ? Math.min(100, 100 * download.bytes() / download.total()) + "%"
+                            : (download.bytes() >> 20) + " MiB");
+        } else if (tab.phase() == SessionStatus.Phase.STARTING) {
+            return row("Starting " + tab.agentName(), formatDuration(tab.elapsed()));
+        } else if (tab.phase() == SessionStatus.Phase.RECONNECTING) {
+            return row("Reconnecting", "prompts wait meanwhile");
+        } else if (snapshot != null && !tab.waiting().isEmpty()) {
+            return row(snapshot.words(), formatDuration(snapshot.elapsed()));
+        } else if (!tab.isBusy() || tab.hasQuestion()) {
+            return null;
+        } else if (tab.isStopping()) {
+            return row("Stopping", formatDuration(tab.elapsed()));
+        }
+        Duration silence = tab.elapsed().compareTo(NOTABLE_SILENCE) < 0
+                ? Duration.ZERO
+                : tab.controller().silence();
+        Peer driver = tab.room() == null ? null : tab.room().driver();
+        return row(
+                driver == null ? "Working" : "Working for " + Escapes.oneLine(driver.label()),
+                formatDuration(tab.elapsed())
+                        + (silence.compareTo(NOTABLE_SILENCE) < 0 ? "" : " · silent for " + formatDuration(silence))
+                        + " · Esc stops");
+    }
+
+    private static Line row(String what, String more) {
+        return Line.of("● ", Style.ACCENT).plus(what).plus(" · " + more, Style.MUTED);
+    }
+
+    private static String formatDuration(Duration time) {
+        return (time.toMinutes() > 0 ? time.toMinutes() + " min " : "") + time.toSecondsPart() + " s";
+    }
+
+    static List<Line> queue(Chat chat) {
+        List<Line> rows = new ArrayList<>();
+        List<Submission> waiting = chat.tab().waiting();
+        long held = waiting.stream()
+                .filter(entry -> entry.state() != Submission.State.QUEUED)
+                .count();
+        Submission edited = chat.draft().editing();
+        for (Submission entry : waiting.subList(0, Math.min(waiting.size(), MAX_QUEUED))) {
+            String note = edited != null && edited.id() == entry.id()
+                    ? "editing"
+                    : DraftCommands.note(entry, held < waiting.size());
+            rows.add(Line.of("↳ ", Style.MUTED)
+                    .plus(note.isEmpty() ? "" : "(" + note + ") ", Style.WARNING)
+                    .plus(DraftCommands.label(entry)));
+        }
+        String count = waiting.size() + " queued";
+        if (edited != null) {
+            rows.add(Line.of("  Enter saves · Esc keeps it as it was", Style.MUTED));
+        } else if (held > 0) {
+            rows.add(Line.of(
+                            "  " + count + ", " + (held < waiting.size() ? held + " of them " : "") + "paused",
+                            Style.WARNING)
+                    .plus(" · /queue send goes on · /queue edits", Style.MUTED));
+        } else if (!waiting.isEmpty()) {
+            rows.add(Line.of("  " + count + " · Alt+Up edits", Style.MUTED));
+        }
+        if (!chat.draft().attachments().isEmpty()) {
+            rows.add(Line.of("+ ", Style.ACCENT)
+                    .plus(chat.draft().attachments().stream()
+                            .map(PromptParts::nameOf)
+                            .collect(Collectors.joining(", ")))
+                    .plus(" · /detach drops", Style.MUTED));
+        }
+        return rows;
+    }
+
+    /** Null if no other session is working, waiting or has finished unseen. */
+    static @Nullable Line others(Chat chat) {
+        Line line = Line.EMPTY;
+        for (Tab tab : chat.tabs().all()) {
+            boolean waits = tab.hasQuestion();
+            if (!tab.equals(chat.tab()) && (waits || tab.isBusy() || tab.isUnseen())) {
+                Line state = waits
+                        ? Line.of("? waiting", Style.WARNING)
+                        : tab.isBusy() ? Line.of("● working", Style.ACCENT) : Line.of("✓ done", Style.GOOD);
+                Line field = Line.of("  ")
+                        .plus(state)
+                        .plus(Line.of(" " + tab.agentName() + ": " + tab.title(), Style.MUTED)
+                                .cut(32));
+                line = waits ? field.plus(line) : line.plus(field);
+            }
+        }
+        return line.spans().isEmpty() ? null : line.plus("  Alt+N switches", Style.MUTED);
+    }
+}

@@ -1,0 +1,149 @@
+package dev.reins.terminal.face;
+
+import dev.reins.sessions.host.SessionStatus;
+import dev.reins.terminal.chat.Chat;
+import dev.reins.terminal.chat.LocalCommand;
+import dev.reins.terminal.chat.PromptDraft;
+import dev.reins.terminal.chat.Tab;
+import dev.reins.terminal.commands.CommandPalette;
+import dev.reins.terminal.dialog.Dialog;
+import dev.reins.terminal.keys.Input;
+import java.time.Duration;
+import java.util.List;
+
+/** What each key does, by what is open. */
+public final class ChatKeys {
+    private static final Duration SECOND_PRESS = Duration.ofSeconds(2);
+
+    private final Chat chat;
+    final Suggestions suggestions;
+    private long presses;
+    private boolean quitting;
+    private boolean afterCtrlX;
+
+    public ChatKeys(Chat chat) {
+        this.chat = chat;
+        this.suggestions = new Suggestions(chat);
+    }
+
+    /** Whether another Ctrl+C quits. */
+    boolean isQuitting() {
+        return quitting;
+    }
+
+    public void press(Input input) {
+        if (input instanceof Input.End) {
+            chat.quit(129);
+        }
+        if (input instanceof Input.End || input instanceof Input.Resize) {
+            return;
+        }
+        boolean again = quitting;
+        boolean chord = afterCtrlX;
+        presses++;
+        quitting = false;
+        afterCtrlX = false;
+        Dialog dialog = chat.dialogs().current();
+        if (dialog != null && chat.dialogs().isArmed() && !input.is("ctrl+z")) {
+            inDialog(dialog, input);
+        } else if (chat.draft().composer().isSearching() && !input.is("ctrl+z")) {
+            chat.draft().composer().press(input.is("ctrl+c") ? new Input.Key("esc") : input);
+            suggestions.dismiss();
+        } else if (chord && input.is("ctrl+e")) {
+            chat.run("editor");
+        } else if (!suggestions.press(input) && !(input instanceof Input.Key(String key) && shortcut(key, again))) {
+            type(input);
+        }
+    }
+
+    /** A question does not keep the user from commands or other sessions, and Ctrl+C stops its whole turn. */
+    private void inDialog(Dialog dialog, Input input) {
+        if (!chat.questions().isAsking(dialog)) {
+            dialog.press(input);
+        } else if (input.is("ctrl+c") && chat.tab().isBusy()) {
+            chat.sender().stop();
+        } else if (dialog.typing() == Dialog.TypingMode.UNUSED
+                && input instanceof Input.Chars(String text)
+                && text.startsWith("/")) {
+            CommandPalette.open(chat).press(input);
+        } else if (!(input instanceof Input.Key(String key)
+                && List.of("ctrl+p", "ctrl+o", "ctrl+s", "ctrl+n", "alt+n").contains(key)
+                && shortcut(key, false))) {
+            dialog.press(input);
+        }
+    }
+
+    private boolean shortcut(String key, boolean again) {
+        PromptDraft draft = chat.draft();
+        Tab tab = chat.tab();
+        switch (key) {
+            case "enter" -> draft.submit(true);
+            case "tab" -> {
+                if (tab.isBusy() || tab.phase() == SessionStatus.Phase.STARTING) {
+                    draft.submit(false);
+                }
+            }
+            case "esc" -> {
+                var _ = draft.stopEditing() || chat.sender().stop();
+            }
+            case "ctrl+c" -> interrupt(again);
+            case "ctrl+x" -> afterCtrlX = true;
+            default -> {
+                return conditional(key, draft, tab);
+            }
+        }
+        return true;
+    }
+
+    private boolean conditional(String key, PromptDraft draft, Tab tab) {
+        if (key.equals("ctrl+d") && draft.text().isEmpty() && !tab.isInOwnTurn()) {
+            chat.quit(0);
+            return true;
+        } else if (key.equals("alt+up")
+                && draft.editing() == null
+                && !tab.waiting().isEmpty()) {
+            draft.edit(tab.waiting().getLast());
+            return true;
+        }
+        for (LocalCommand command : chat.commands().values()) {
+            if (command.key().equals(key)) {
+                chat.run(command.name());
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** A turn that is slow to stop does not keep the user from leaving, and nor does another peer's. */
+    private void interrupt(boolean again) {
+        PromptDraft draft = chat.draft();
+        Tab tab = chat.tab();
+        boolean stoppable = !tab.isStopping() && (!tab.isBusy() || tab.isInOwnTurn());
+        if (again) {
+            chat.quit(0);
+        } else if (draft.stopEditing() || (stoppable && chat.sender().stop())) {
+            return;
+        } else if (!draft.text().isEmpty() || !draft.attachments().isEmpty()) {
+            draft.composer().editor().replace(0, draft.text().length(), "");
+            draft.attachments().clear();
+        } else {
+            quitting = true;
+            long mine = presses;
+            chat.loop().after(SECOND_PRESS, () -> quitting &= presses != mine);
+        }
+    }
+
+    private void type(Input input) {
+        String text = input instanceof Input.Paste paste
+                ? paste.text()
+                : input instanceof Input.Chars typed ? typed.text() : "";
+        if (text.length() < 2 || !chat.draft().attachPicture(text)) {
+            chat.draft().composer().press(input);
+        }
+        if (input instanceof Input.Key(String key) && (key.endsWith("up") || key.endsWith("down"))) {
+            suggestions.dismiss();
+        } else {
+            chat.dialogs().typed();
+        }
+    }
+}

@@ -1,0 +1,183 @@
+package dev.reins.terminal.face;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.reins.client.model.Activity;
+import dev.reins.sessions.host.SessionStatus;
+import dev.reins.terminal.chat.Chat;
+import dev.reins.terminal.chat.PromptDraft;
+import dev.reins.terminal.chat.Tab;
+import dev.reins.terminal.dialog.Dialog;
+import dev.reins.terminal.text.Line;
+import dev.reins.terminal.text.View;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The chat for screen readers and dumb terminals: whole lines in, whole lines out, and nothing redrawn. */
+public final class PlainChat {
+    /** Text outside a turn has no end, so it is printed after this long. */
+    private static final Duration FLUSH_DELAY = Duration.ofMillis(300);
+
+    private final Chat chat;
+
+    private final PlainScreen screen;
+    private final boolean typed;
+    private final Deque<String> lines = new ArrayDeque<>();
+    private @Nullable Dialog asked;
+    private String lastState = "";
+    private boolean ended;
+    private boolean prompted;
+    private boolean flushScheduled;
+
+    /** Lines that are not {@code typed} are a script, each of which waits until the one before has been dealt with. */
+    public PlainChat(Chat chat, PlainScreen screen, boolean typed) {
+        this.chat = chat;
+        this.screen = screen;
+        this.typed = typed;
+    }
+
+    public void listen(InputStream in) {
+        Thread.ofPlatform().name("reins-lines").daemon().start(() -> {
+            try (BufferedReader reader = new BufferedReader(new InputStreamReader(in, UTF_8))) {
+                for (String line = reader.readLine(); line != null; line = reader.readLine()) {
+                    // Lines that arrive together were pasted, and are one prompt.
+                    StringBuilder whole = new StringBuilder(line);
+                    while (typed && reader.ready() && (line = reader.readLine()) != null) {
+                        whole.append('\n').append(line);
+                    }
+                    chat.loop().postInput(() -> lines.add(whole.toString()));
+                }
+            } catch (IOException ignored) {
+                // A terminal that has gone is the end of the input too.
+            }
+            chat.loop().postInput(() -> ended = true);
+        });
+    }
+
+    /** Ctrl+C. */
+    public void interrupt() {
+        if (!chat.sender().stop()) {
+            chat.quit(130);
+        }
+    }
+
+    public void draw() {
+        print();
+        scheduleFlush();
+        boolean quiet = isQuiet();
+        if (!lines.isEmpty() && (typed || quiet)) {
+            String line = lines.remove();
+            // The Enter after a secret was not shown either.
+            screen.prompt(typed && isSecret() ? "\n" : "");
+            prompted = false;
+            chat.loop().postInput(() -> take(line));
+        } else if (ended && lines.isEmpty() && (typed || quiet)) {
+            chat.quit(0);
+        } else if (quiet && typed && !prompted) {
+            screen.prompt(
+                    isSecret()
+                            ? screen.echo.hide() ? "(hidden) > " : "(this terminal shows it) > "
+                            : chat.draft().text().isEmpty() || asked != null
+                                    ? "> "
+                                    : "Draft: " + Line.of(chat.draft().text()).text()
+                                            + "\nAn empty line sends it.\n> ");
+            prompted = true;
+        }
+    }
+
+    private boolean isSecret() {
+        return asked != null && !asked.isDone() && asked.typing() == Dialog.TypingMode.SECRET;
+    }
+
+    private void scheduleFlush() {
+        Tab tab = chat.tab();
+        if (!flushScheduled && hasUnprintedText(tab)) {
+            flushScheduled = true;
+            chat.loop().after(FLUSH_DELAY, () -> {
+                flushScheduled = false;
+                if (!tab.isBusy()) {
+                    tab.transcript().finishAll();
+                }
+            });
+        }
+    }
+
+    private boolean hasUnprintedText(Tab tab) {
+        return !tab.isBusy() && !tab.transcript().live(screen.width(), 1).isEmpty();
+    }
+
+    private boolean isQuiet() {
+        Tab tab = chat.tab();
+        SessionStatus status = tab.status();
+        return asked != null
+                || (chat.loop().isIdle()
+                        && !tab.isBusy()
+                        && !hasUnprintedText(tab)
+                        && (status == null || (!status.working() && status.activity() == Activity.IDLE)));
+    }
+
+    private void print() {
+        List<Line> output = new ArrayList<>(chat.takeFinished());
+        Line others = ActivityRows.others(chat);
+        String state =
+                others == null ? "" : others.text().replace("Alt+N", "/next").strip();
+        if (!state.equals(lastState) && !state.isEmpty()) {
+            output.add(Line.of(state));
+        }
+        lastState = state;
+        for (Dialog dialog = chat.dialogs().current();
+                !Objects.equals(dialog, asked);
+                dialog = chat.dialogs().current()) {
+            asked = dialog;
+            if (dialog != null) {
+                output.add(Line.EMPTY);
+                output.addAll(dialog.ask());
+            }
+        }
+        // Before the question is printed, since its answer may follow at once.
+        if (typed && isSecret()) {
+            var _ = screen.echo.hide();
+        } else {
+            screen.echo.show();
+        }
+        if (!output.isEmpty()) {
+            screen.prompt(prompted ? "\n" : "");
+            screen.draw(output, View.of(List.of()));
+            prompted = false;
+        }
+    }
+
+    private void take(String line) {
+        Dialog dialog = asked;
+        PromptDraft draft = chat.draft();
+        if (dialog != null && !dialog.isDone()) {
+            asked = null;
+            if (dialog.typing() == Dialog.TypingMode.UNUSED
+                    && chat.questions().isAsking(dialog)
+                    && chat.isCommand(line)) {
+                chat.run(line.strip().substring(1));
+            } else {
+                dialog.reply(line);
+            }
+        } else if (line.endsWith("\\") || line.contains("\n")) {
+            draft.set(draft.text() + (line.endsWith("\\") ? line.substring(0, line.length() - 1) : line) + "\n");
+        } else {
+            draft.set(draft.editing() != null && !line.isEmpty() ? line : (draft.text() + line).stripTrailing());
+            try {
+                draft.submit(true);
+            } catch (RuntimeException e) {
+                draft.set("");
+                throw e;
+            }
+        }
+    }
+}

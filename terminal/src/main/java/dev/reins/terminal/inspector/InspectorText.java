@@ -1,0 +1,71 @@
+package dev.reins.terminal.inspector;
+
+import dev.reins.diagnostics.frames.SearchText;
+import dev.reins.present.wording.Unseen;
+import dev.reins.terminal.text.Line;
+import dev.reins.terminal.text.Span;
+import dev.reins.terminal.text.Style;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The small pieces of text that the inspector's panes share. */
+final class InspectorText {
+    private static final Style FOUND = Style.WARNING.withBold().withUnderline();
+
+    /** No row is wider, so the rest of a text need not be looked at. */
+    private static final int MAX_CHARS = 1000;
+
+    private InspectorText() {}
+
+    /** A text from outside, for one row, with nothing in it invisible. */
+    static String visible(String text) {
+        return Unseen.characters(text.length() > MAX_CHARS ? text.substring(0, MAX_CHARS) + "…" : text);
+    }
+
+    static String number(long number) {
+        return String.format(Locale.ROOT, "%,d", number);
+    }
+
+    static String count(long number, String noun) {
+        return number(number) + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    /** The right part keeps its room. */
+    static Line spread(Line left, Line right, int width) {
+        int room = width - right.width() - (right.spans().isEmpty() ? 0 : 1);
+        return room < width / 3
+                ? left.cut(width)
+                : left.cut(room).pad(width - right.width()).plus(right);
+    }
+
+    /** A rule across the width, with a label at each end that has one. */
+    static Line rule(Line left, Line right, int width) {
+        Line end = right.spans().isEmpty() ? right : Line.of(" ").plus(right).plus(" ─", Style.MUTED);
+        Line start = left.spans().isEmpty()
+                ? left
+                : Line.of("─ ", Style.MUTED).plus(left).plus(" ");
+        end = start.width() + end.width() > width ? Line.EMPTY : end;
+        return start.plus("─".repeat(Math.max(0, width - start.width() - end.width())), Style.MUTED)
+                .plus(end)
+                .cut(width);
+    }
+
+    /** The line with each match standing out. */
+    static Line highlighted(Line line, @Nullable SearchText needle) {
+        if (needle == null) {
+            return line;
+        }
+        String text = line.text();
+        List<Span> spans = new ArrayList<>();
+        int from = 0;
+        for (int at = needle.indexIn(text, 0); at >= 0; at = needle.indexIn(text, from)) {
+            spans.addAll(line.slice(from, at).spans());
+            from = at + needle.text().length();
+            spans.add(new Span(text.substring(at, from), FOUND));
+        }
+        spans.addAll(line.slice(from, text.length()).spans());
+        return new Line(spans);
+    }
+}
