@@ -31,14 +31,14 @@ import org.jspecify.annotations.Nullable;
 /** A task that a {@link Driver} has started. Any thread may use it. */
 public final class TaskRun {
     private final Task task;
-    private final SupervisedTurn<Ending> attempt;
+    private final SupervisedTurn<TaskOutcome> supervisor;
     private final CompletableFuture<TaskResult> result = new CompletableFuture<>();
 
     private TaskRun(Task task) {
         this.task = task;
-        this.attempt = new SupervisedTurn<>(
-                new SupervisedTurn.Limit<>(task.timeout(), Ending::late),
-                new SupervisedTurn.Limit<>(task.idleTimeout(), Ending::silent),
+        this.supervisor = new SupervisedTurn<>(
+                new SupervisedTurn.TimeLimit<>(task.timeout(), TaskOutcome::timedOut),
+                new SupervisedTurn.TimeLimit<>(task.idleTimeout(), TaskOutcome::idleTimedOut),
                 () -> false);
     }
 
@@ -55,12 +55,12 @@ public final class TaskRun {
      * error's message, and the patch of the work so far. Once the turn has ended, this does nothing.
      */
     public void interrupt(String reason) {
-        attempt.end(Ending.interrupted(requireNonNull(reason)));
+        supervisor.end(TaskOutcome.interrupted(requireNonNull(reason)));
     }
 
     /** The conversation so far, unmasked. */
     public List<Entry> transcript() {
-        Session session = attempt.session();
+        Session session = supervisor.session();
         return session == null ? List.of() : session.state().entries();
     }
 
@@ -87,82 +87,83 @@ public final class TaskRun {
 
     private TaskResult perform(Driver.Connector connector, Path artifacts) {
         Instant started = Instant.now();
-        Evidence evidence = new Evidence();
+        TaskRecorder recorder = new TaskRecorder();
         String agent = null;
         try {
-            evidence.keepIn(artifacts, task.id());
-            Driver.Link link = connector.connect(task, evidence);
+            recorder.createFolder(artifacts, task.id());
+            Driver.Link link = connector.connect(task, recorder);
             try {
-                evidence.begin(link);
+                recorder.begin(link);
             } catch (RuntimeException | Error e) {
-                attempt.end(Ending.of(e, false));
+                supervisor.end(TaskOutcome.of(e, false));
             }
-            attempt.perform(link.client(), () -> talk(link), link::close);
-            agent = attempt.session() == null ? null : link.client().agent().name();
+            supervisor.perform(link.client(), () -> runAgent(link), link::close);
+            agent = supervisor.session() == null ? null : link.client().agent().name();
         } catch (RuntimeException | Error e) {
-            attempt.end(Ending.of(e, false));
+            supervisor.end(TaskOutcome.of(e, false));
         }
-        return describe(evidence, started, agent);
+        return describe(recorder, started, agent);
     }
 
-    private Ending talk(Driver.Link link) {
+    private TaskOutcome runAgent(Driver.Link link) {
         try {
             Session session = link.open();
-            attempt.opened(session);
+            supervisor.opened(session);
             session.on(
                     Event.UsageChanged.class,
-                    event -> Optional.ofNullable(Ending.overCap(event.usage(), task.maxCost()))
-                            .ifPresent(attempt::end));
-            return Ending.of(link.runTurn(session, task, attempt.ending()).stopReason());
+                    event -> Optional.ofNullable(TaskOutcome.overCap(event.usage(), task.maxCost()))
+                            .ifPresent(supervisor::end));
+            return TaskOutcome.of(
+                    link.runTurn(session, task, supervisor.ending()).stopReason());
         } catch (RuntimeException | Error e) {
-            return Ending.of(e, attempt.session() != null);
+            return TaskOutcome.of(e, supervisor.session() != null);
         }
     }
 
     /** The state is read after the agent has stopped, so that it has what came late. */
-    private TaskResult describe(Evidence evidence, Instant started, @Nullable String agent) {
-        Session session = attempt.session();
+    private TaskResult describe(TaskRecorder recorder, Instant started, @Nullable String agent) {
+        Session session = supervisor.session();
         SessionState state = session == null ? null : session.state();
-        TurnResult turn = state == null || !attempt.prompted() ? null : state.lastTurn();
+        TurnResult turn = state == null || !supervisor.prompted() ? null : state.lastTurn();
         ContextUsage context = state == null ? null : state.usage();
-        Ending ending = attempt.ending().join();
-        if (ending.error() == null) {
-            ending = requireNonNullElse(Ending.overCap(context, task.maxCost()), ending);
+        TaskOutcome outcome = supervisor.ending().join();
+        if (outcome.error() == null) {
+            outcome = requireNonNullElse(TaskOutcome.overCap(context, task.maxCost()), outcome);
             if (turn != null && turn.empty()) {
-                evidence.warn(StopReasonText.EMPTY);
+                recorder.warn(StopReasonText.EMPTY);
             }
             if (task.maxCost() != null && (context == null || context.cost() == null)) {
-                evidence.warn("The agent reported no cost, so the cap had no effect.");
+                recorder.warn("The agent reported no cost, so the cap had no effect.");
             }
         }
-        Map<String, Json> collected = evidence.collect(state);
-        String whyNoPatch = evidence.whyNoPatch();
-        if (whyNoPatch != null && ending.error() == null) {
-            ending = Ending.noPatch(whyNoPatch);
+        Map<String, Json> collected = recorder.collect(state);
+        String whyNoPatch = recorder.patchFailure();
+        if (whyNoPatch != null && outcome.error() == null) {
+            outcome = TaskOutcome.noPatch(whyNoPatch);
         }
-        Changes changes = evidence.changes();
+        Changes changes = recorder.changes();
         if (session != null
                 && state != null
                 && turn != null
                 && changes != null
-                && ending.isAgentsOwn()
+                && outcome.endedByAgent()
                 && DeclinedTurn.lackedPerson(session.permissions(), turn)
                 && !new DeclinedTurn(turn, state.entries(), state).changedFiles(changes)) {
-            ending = Ending.declined();
+            outcome = TaskOutcome.declined();
         }
-        StopReason unsent = ending.status() == Status.FAILED ? StopReason.ERROR : StopReason.CANCELLED;
+        StopReason unsent = outcome.status() == Status.FAILED ? StopReason.ERROR : StopReason.CANCELLED;
         Map<String, Json> fields = new LinkedHashMap<>(Json.object(
                         "id", task.id(),
-                        "status", ModelJson.of(ending.status()),
+                        "status", ModelJson.of(outcome.status()),
                         "agent", Json.of(agent),
-                        "error", evidence.masked(ModelJson.of(ending.error())),
+                        "error", recorder.masked(ModelJson.of(outcome.error())),
                         "stop_reason", (turn == null ? unsent : turn.stopReason()).value(),
-                        "text", evidence.masked(Json.of(turn == null ? "" : turn.text())),
+                        "text", recorder.masked(Json.of(turn == null ? "" : turn.text())),
                         "started_at", TimeText.iso(started),
-                        "duration_ms", attempt.duration().toMillis(),
+                        "duration_ms", supervisor.duration().toMillis(),
                         "usage", ModelJson.of(turn == null ? null : turn.usage()),
                         "context", ModelJson.of(context),
-                        "declined", evidence.masked(ModelJson.of(turn == null ? List.of() : turn.declined())))
+                        "declined", recorder.masked(ModelJson.of(turn == null ? List.of() : turn.declined())))
                 .fields());
         fields.putAll(collected);
         return TaskResult.fromJson(Json.of(fields));

@@ -2,13 +2,13 @@ package dev.reins.cli;
 
 import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
-import dev.reins.cli.command.Command;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
-import dev.reins.cli.command.Traces;
+import dev.reins.cli.command.Subcommand;
+import dev.reins.cli.command.TraceFlag;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.Signals;
-import dev.reins.cli.worktrees.Isolation;
+import dev.reins.cli.worktrees.WorktreeFlag;
 import dev.reins.client.conventions.ReinsVersion;
 import dev.reins.client.failure.AcpException;
 import dev.reins.server.share.SharedSession;
@@ -28,7 +28,7 @@ import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 
 /** {@code reins} with no subcommand. */
-final class ChatCommand implements Command {
+final class ChatCommand implements Subcommand {
     /** Stopping the agents takes less than this, so only a terminal that takes no output is cut short. */
     private static final Duration AFTER_A_SIGNAL = Duration.ofSeconds(15);
 
@@ -70,7 +70,7 @@ final class ChatCommand implements Command {
         TerminalChat.ChatMode mode = !plain
                 ? TerminalChat.ChatMode.LIVE
                 : console.pipedInput() == null ? TerminalChat.ChatMode.PLAIN : TerminalChat.ChatMode.SCRIPT;
-        try (Isolation isolation = new Isolation(call)) {
+        try (WorktreeFlag isolation = new WorktreeFlag(call)) {
             // A method reference would load the server's class now, and not at the first /share.
             Share.Maker sharing = (host, id) -> new SharedSession(host, id);
             return chat(call, new TerminalChat(environment, isolation.wish(), sharing), mode);
@@ -86,7 +86,7 @@ final class ChatCommand implements Command {
                 System.exit(ExitCode.ofSignal(number));
             }
         });
-        try (Trace trace = Traces.open(call, chat::warn)) {
+        try (Trace trace = TraceFlag.open(call, chat::warn)) {
             return chat.run(
                     mode,
                     System.in,

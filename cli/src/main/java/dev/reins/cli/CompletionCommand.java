@@ -1,8 +1,8 @@
 package dev.reins.cli;
 
-import dev.reins.cli.command.Command;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
+import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.completion.Shell;
 import dev.reins.store.input.Spelling;
 import dev.reins.store.input.UsageException;
@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** {@code reins completion}. */
-final class CompletionCommand implements Command {
+final class CompletionCommand implements Subcommand {
     @Override
     public String name() {
         return "completion";

@@ -1,9 +1,9 @@
 package dev.reins.cli;
 
 import dev.reins.cli.arguments.Flag;
-import dev.reins.cli.command.Command;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
+import dev.reins.cli.command.Subcommand;
 import dev.reins.testkit.demo.DemoAgent;
 import dev.reins.testkit.demo.Fault;
 import java.io.FileDescriptor;
@@ -17,7 +17,7 @@ import java.util.Locale;
 import java.util.Set;
 
 /** {@code reins demo-agent}. */
-final class DemoAgentCommand implements Command {
+final class DemoAgentCommand implements Subcommand {
     @Override
     public String name() {
         return "demo-agent";

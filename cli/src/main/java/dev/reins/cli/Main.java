@@ -8,9 +8,9 @@ import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.batch.BatchCommand;
 import dev.reins.cli.check.CheckCommand;
-import dev.reins.cli.command.Command;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
+import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.LogLevel;
 import dev.reins.cli.doctor.DoctorCommand;
@@ -38,7 +38,7 @@ import java.util.Map;
 
 /** Runs one command line and exits with its code. */
 public final class Main {
-    static final List<Command> COMMANDS = List.of(
+    static final List<Subcommand> COMMANDS = List.of(
             new ChatCommand(),
             new RunCommand(),
             new BatchCommand(),
@@ -97,11 +97,11 @@ public final class Main {
         String name = helpWord && !arguments.words().isEmpty()
                 ? arguments.words().getFirst()
                 : helpWord ? null : arguments.subcommand();
-        Command command = name == null ? null : find(name);
+        Subcommand command = name == null ? null : find(name);
         if (arguments.has(Flag.VERSION)) {
             console.data("reins " + ReinsVersion.get() + "\n");
         } else if (helpWord || arguments.has(Flag.HELP)) {
-            console.data(command == null ? Help.overview(COMMANDS) : Help.of(command));
+            console.data(command == null ? HelpText.overview(COMMANDS) : HelpText.of(command));
         } else {
             command = command != null ? command : COMMANDS.getFirst();
             arguments.allowOnly(command.flags(), command.name());
@@ -110,13 +110,13 @@ public final class Main {
         return ExitCode.OK;
     }
 
-    static Command find(String name) {
-        for (Command command : COMMANDS) {
+    static Subcommand find(String name) {
+        for (Subcommand command : COMMANDS) {
             if (command.name().equals(name)) {
                 return command;
             }
         }
-        List<String> names = COMMANDS.stream().map(Command::name).toList();
+        List<String> names = COMMANDS.stream().map(Subcommand::name).toList();
         String hint = name.equals("version") ? "Did you mean --version? " : Spelling.hint(name, names);
         throw new UsageException("There is no command \"" + name + "\". "
                 + (hint.isEmpty() ? "To send a prompt, put `run` before it. " : hint)

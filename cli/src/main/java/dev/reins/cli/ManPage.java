@@ -3,7 +3,7 @@ package dev.reins.cli;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.reins.cli.arguments.Flag;
-import dev.reins.cli.command.Command;
+import dev.reins.cli.command.Subcommand;
 import dev.reins.client.conventions.ReinsVersion;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -11,7 +11,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.TreeSet;
 
-/** Prints reins(1) for the scripts that make a distribution, from the same tables as {@link Help}. */
+/** Prints reins(1) for the scripts that make a distribution, from the same tables as {@link HelpText}. */
 final class ManPage {
     private final StringBuilder page = new StringBuilder();
 
@@ -23,7 +23,7 @@ final class ManPage {
         System.out.flush();
     }
 
-    static String of(List<Command> commands, String version, LocalDate date) {
+    static String of(List<Subcommand> commands, String version, LocalDate date) {
         ManPage man = new ManPage();
         man.request("TH REINS 1 " + date + " \"Reins " + escaped(version) + "\"");
         // A flag must not be broken at the end of a line.
@@ -56,7 +56,7 @@ final class ManPage {
         text("Try `reins --demo`, which needs no account.");
     }
 
-    private void describe(Command command) {
+    private void describe(Subcommand command) {
         request("SS " + escaped(("reins " + command.name() + " " + command.synopsis()).strip()));
         text(command.summary() + ".");
         for (String paragraph : command.details().split("\n\n", -1)) {

@@ -110,9 +110,9 @@ class ArchitectureTest {
         List<String> launchers = List.of(
                 "dev.reins.client.process.ProcessLauncher", // agents and their terminal commands
                 "dev.reins.client.process.Watchdog", // outlives Reins
-                "dev.reins.sessions.desktop.Browser", // outlives Reins
+                "dev.reins.sessions.desktop.SystemBrowser", // outlives Reins
                 "dev.reins.terminal.screen.TerminalScreen", // an editor or a sign-in on the terminal, and job control
-                "dev.reins.cli.agents.Attendant"); // a sign-in on the terminal
+                "dev.reins.cli.agents.SignInPrompts"); // a sign-in on the terminal
         noClasses()
                 .that()
                 .doNotBelongToAnyOf(Subprocess.class)

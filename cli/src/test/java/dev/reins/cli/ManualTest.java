@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.cli.Manual.Block;
 import dev.reins.cli.arguments.Arguments;
-import dev.reins.cli.command.Command;
+import dev.reins.cli.command.Subcommand;
 import dev.reins.store.home.Folders;
 import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.UsageException;
@@ -119,7 +119,7 @@ class ManualTest {
                 lines++;
                 try {
                     Arguments arguments = Arguments.parse(found("(\"[^\"]*\"|\\S+)", line), Map.of());
-                    Command command = Main.find(arguments.subcommand() == null ? "chat" : arguments.subcommand());
+                    Subcommand command = Main.find(arguments.subcommand() == null ? "chat" : arguments.subcommand());
                     arguments.allowOnly(command.flags(), command.name());
                 } catch (UsageException e) {
                     faults.add(block.place() + ": reins" + line + ": " + e.getMessage());

@@ -1,6 +1,6 @@
 package dev.reins.sessions;
 
-import dev.reins.sessions.catalogue.Agency;
+import dev.reins.sessions.catalogue.AgentCatalogue;
 import dev.reins.store.history.History;
 import dev.reins.store.history.SessionRenames;
 import dev.reins.store.home.Folders;
@@ -28,7 +28,7 @@ public final class Workbench {
     private final History history;
     private final List<Renaming> renamings = new ArrayList<>();
     private @Nullable Settings settings;
-    private @Nullable Agency catalogue;
+    private @Nullable AgentCatalogue catalogue;
     private volatile boolean reloaded;
 
     public Workbench(ProcessEnvironment environment) {
@@ -133,9 +133,9 @@ public final class Workbench {
         }
     }
 
-    public synchronized Agency catalogue() {
+    public synchronized AgentCatalogue catalogue() {
         if (catalogue == null) {
-            catalogue = new Agency(environment, settings(), secrets);
+            catalogue = new AgentCatalogue(environment, settings(), secrets);
         }
         return catalogue;
     }

@@ -26,23 +26,23 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SupervisedTurn<E> {
     /** A time limit, and the ending that passing it brings. */
-    public record Limit<E>(@Nullable Duration time, Function<Duration, E> ending) {}
+    public record TimeLimit<E>(@Nullable Duration time, Function<Duration, E> ending) {}
 
-    private static final long LOOK_MILLIS = 20;
-    private static final long LET_GO_MILLIS = 2000;
+    private static final long POLL_MILLIS = 20;
+    private static final long JOIN_MILLIS = 2000;
 
-    private final Limit<E> total;
-    private final Limit<E> idle;
+    private final TimeLimit<E> total;
+    private final TimeLimit<E> idle;
     private final BooleanSupplier ownWait;
     private final CompletableFuture<E> ending = new CompletableFuture<>();
-    private final CompletableFuture<Boolean> talked = new CompletableFuture<>();
+    private final CompletableFuture<Boolean> workDone = new CompletableFuture<>();
     private volatile @Nullable Session session;
     private volatile int turnsBefore;
     private volatile long lastOwnWait = System.nanoTime();
     private volatile Duration duration = Duration.ZERO;
 
     /** While {@code ownWait} holds, the work waits for something else than the agent. */
-    public SupervisedTurn(Limit<E> total, Limit<E> idle, BooleanSupplier ownWait) {
+    public SupervisedTurn(TimeLimit<E> total, TimeLimit<E> idle, BooleanSupplier ownWait) {
         this.total = total;
         this.idle = idle;
         this.ownWait = ownWait;
@@ -83,39 +83,39 @@ public final class SupervisedTurn<E> {
         long start = System.nanoTime();
         try {
             if (!ending.isDone()) {
-                Thread.ofPlatform().name("reins-turn").daemon().start(() -> talk(work));
+                Thread.ofPlatform().name("reins-turn").daemon().start(() -> runWork(work));
                 while (!endsWithin(
-                        ending, total.time() == null && idle.time() == null ? Long.MAX_VALUE : LOOK_MILLIS)) {
+                        ending, total.time() == null && idle.time() == null ? Long.MAX_VALUE : POLL_MILLIS)) {
                     enforce(total, Duration.ofNanos(System.nanoTime() - start));
                     enforce(idle, idle.time() == null ? Duration.ZERO : silence(client));
                 }
                 duration = Duration.ofNanos(System.nanoTime() - start);
                 // The client bounds a cancel, but not a hook at the turn's end. Only stopping the agent gets past that.
                 boolean busy = session != null;
-                while (busy && !endsWithin(talked, 5 * LOOK_MILLIS)) {
+                while (busy && !endsWithin(workDone, 5 * POLL_MILLIS)) {
                     busy = requireNonNull(session).activity() != Activity.IDLE || ownWait.getAsBoolean();
                 }
             } else {
-                talked.complete(true);
+                workDone.complete(true);
             }
         } finally {
             stopAgent.run();
         }
-        endsWithin(talked, LET_GO_MILLIS);
+        endsWithin(workDone, JOIN_MILLIS);
         return ending.join();
     }
 
-    private void talk(Supplier<E> work) {
+    private void runWork(Supplier<E> work) {
         try {
             end(work.get());
         } catch (RuntimeException | Error fault) {
             ending.completeExceptionally(fault);
         } finally {
-            talked.complete(true);
+            workDone.complete(true);
         }
     }
 
-    private void enforce(Limit<E> limit, Duration spent) {
+    private void enforce(TimeLimit<E> limit, Duration spent) {
         if (limit.time() != null && spent.compareTo(limit.time()) >= 0) {
             end(limit.ending().apply(limit.time()));
         }

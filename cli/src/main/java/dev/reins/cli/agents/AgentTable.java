@@ -2,7 +2,7 @@ package dev.reins.cli.agents;
 
 import dev.reins.agents.Agent;
 import dev.reins.agents.SignIn;
-import dev.reins.cli.console.Harmless;
+import dev.reins.cli.console.SafeText;
 import dev.reins.cli.console.Table;
 import dev.reins.client.json.Json;
 import dev.reins.store.settings.AgentSettings;
@@ -54,21 +54,21 @@ final class AgentTable {
         Table table = new Table().row("ID", "NAME", "VERSION", "SOURCE", "STATUS");
         for (AgentSettings remote : remotes) {
             table.row(
-                    Harmless.label(remote.name(), 64),
-                    Harmless.label(remote.name(), 24),
+                    SafeText.label(remote.name(), 64),
+                    SafeText.label(remote.name(), 24),
                     "-",
                     REMOTE,
-                    Harmless.label("at " + remote.remote(), 200));
+                    SafeText.label("at " + remote.remote(), 200));
         }
         for (Agent agent : agents) {
             table.row(
-                    Harmless.label(agent.id(), 64),
-                    Harmless.label(agent.name(), 24),
+                    SafeText.label(agent.id(), 64),
+                    SafeText.label(agent.name(), 24),
                     agent.version().orElse("-"),
                     word(agent.source()),
-                    Harmless.label(status(agent), 200));
+                    SafeText.label(status(agent), 200));
         }
-        return Harmless.text(table.toString());
+        return SafeText.text(table.toString());
     }
 
     /** Only the cause fits in a row. {@code reins agents install} tells the remedy. */

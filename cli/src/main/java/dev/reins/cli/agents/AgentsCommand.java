@@ -2,12 +2,12 @@ package dev.reins.cli.agents;
 
 import dev.reins.agents.Agent;
 import dev.reins.cli.arguments.Flag;
-import dev.reins.cli.command.Command;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
+import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.Console;
 import dev.reins.client.failure.AcpException;
-import dev.reins.sessions.catalogue.Agency;
+import dev.reins.sessions.catalogue.AgentCatalogue;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.settings.AgentSettings;
 import java.nio.file.Path;
@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** {@code reins agents}. */
-public final class AgentsCommand implements Command {
+public final class AgentsCommand implements Subcommand {
     private static final List<String> ACTIONS = List.of("list", "install", "add");
 
     @Override
@@ -62,11 +62,11 @@ public final class AgentsCommand implements Command {
         } else if (action.equals("list") ? words.size() > 1 : words.size() != 2) {
             throw new UsageException("Write `reins agents " + (action.equals("list") ? "list" : action + " ID") + "`.");
         }
-        Agency agency = call.workbench().catalogue();
+        AgentCatalogue catalogue = call.workbench().catalogue();
         switch (action) {
-            case "install" -> install(call, agency, words.get(1));
-            case "add" -> add(call, agency, agency.listed(words.get(1)));
-            default -> list(call, agency.remotes(), agency.refresh());
+            case "install" -> install(call, catalogue, words.get(1));
+            case "add" -> add(call, catalogue, catalogue.listed(words.get(1)));
+            default -> list(call, catalogue.remotes(), catalogue.refresh());
         }
         return ExitCode.OK;
     }
@@ -86,16 +86,16 @@ public final class AgentsCommand implements Command {
         }
     }
 
-    private static void install(Invocation call, Agency agency, String name) {
-        Agent wanted = agency.latest(name);
+    private static void install(Invocation call, AgentCatalogue catalogue, String name) {
+        Agent wanted = catalogue.latest(name);
         wanted.unavailable().ifPresent(reason -> {
             throw new AcpException("The agent " + wanted.id() + " is unavailable. " + reason);
         });
         AtomicBoolean downloaded = new AtomicBoolean();
-        agency.onDownload(new DownloadBar(call.console()).andThen(_ -> downloaded.set(true)));
-        agency.install(wanted);
+        catalogue.onDownload(new DownloadBar(call.console()).andThen(_ -> downloaded.set(true)));
+        catalogue.install(wanted);
         // The install may have learnt its version.
-        Agent agent = relisted(agency, wanted);
+        Agent agent = relisted(catalogue, wanted);
         String program = agent.command().argv().getFirst();
         String label =
                 agent.id() + agent.version().map(version -> " " + version).orElse("");
@@ -108,24 +108,24 @@ public final class AgentsCommand implements Command {
         }
     }
 
-    private static Agent relisted(Agency agency, Agent agent) {
-        return agency.agents().stream()
+    private static Agent relisted(AgentCatalogue catalogue, Agent agent) {
+        return catalogue.agents().stream()
                 .filter(listed -> listed.id().equals(agent.id()))
                 .findFirst()
                 .orElse(agent);
     }
 
-    private static void add(Invocation call, Agency agency, Agent agent) {
+    private static void add(Invocation call, AgentCatalogue catalogue, Agent agent) {
         Path file = call.workbench().environment().settingsFile();
         if (agent.source() == Agent.Source.CUSTOM) {
             done(call, agent, file + " has this agent already, as " + agent.id() + ".");
         } else {
-            done(call, agent, "Added " + agent.id() + " to " + file + ": " + agency.add(agent));
+            done(call, agent, "Added " + agent.id() + " to " + file + ": " + catalogue.add(agent));
         }
     }
 
     private static void done(Invocation call, Agent agent, String message) {
-        call.console().line(Console.Tone.GOOD, "✓", message);
+        call.console().line(Console.Color.GOOD, "✓", message);
         if (call.arguments().has(Flag.JSON)) {
             call.console().data(AgentTable.json(agent));
         }

@@ -31,7 +31,7 @@ public final class DownloadBar implements Consumer<Download> {
         } else if (console.canShowStatus() && !line.equals(shown)) {
             console.status(line);
         } else if (!console.canShowStatus() && download.stage() != stage && console.shows(LogLevel.WARNING)) {
-            console.line(Console.Tone.DIM, "·", line);
+            console.line(Console.Color.DIM, "·", line);
         }
         stage = download.stage();
         shown = line;

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.reins.agents.Agent;
 import dev.reins.agents.SignIn;
 import dev.reins.cli.arguments.Flag;
-import dev.reins.cli.command.Command;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
+import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.Console;
 import dev.reins.client.AcpClient;
 import dev.reins.client.failure.AcpException;
@@ -23,7 +23,7 @@ import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /** {@code reins login}. */
-public final class LoginCommand implements Command {
+public final class LoginCommand implements Subcommand {
     @Override
     public String name() {
         return "login";
@@ -46,7 +46,7 @@ public final class LoginCommand implements Command {
 
     @Override
     public Set<Flag> flags() {
-        Set<Flag> flags = EnumSet.copyOf(Target.FLAGS);
+        Set<Flag> flags = EnumSet.copyOf(LoginTarget.FLAGS);
         flags.add(Flag.METHOD);
         return flags;
     }
@@ -54,28 +54,28 @@ public final class LoginCommand implements Command {
     @Override
     public int run(Invocation call) {
         Console console = call.console();
-        Target target = Target.read(call, name());
+        LoginTarget target = LoginTarget.read(call, name());
         String method = call.arguments().value(Flag.METHOD);
         Agent agent = target.agent();
         RemoteAgent remote = target.remote();
         if (agent == null && remote == null && method != null) {
             throw new UsageException("The demo agent needs no sign-in, and has no method \"" + method + "\".");
         } else if (agent == null && remote == null) {
-            console.line(Console.Tone.GOOD, "✓", "The demo agent needs no sign-in.");
+            console.line(Console.Color.GOOD, "✓", "The demo agent needs no sign-in.");
             return ExitCode.OK;
         }
-        Keyboard keyboard = new Keyboard(console);
-        Relay relay = new Relay(console);
-        Attendant person = new Attendant(console, keyboard, relay);
+        ConsoleInput input = new ConsoleInput(console);
+        SignInMessages messages = new SignInMessages(console);
+        SignInPrompts person = new SignInPrompts(console, input, messages);
         SignIn signIn = agent == null ? null : new SignIn(agent, person);
         AcpClient client = target.client(signIn != null ? signIn : requireNonNull(remote), console)
-                .answerWith(new Forms(console, keyboard, relay)::answer)
-                .on(Event.Stderr.class, stderr -> relay.line(stderr.line()))
-                .on(Event.Frame.class, frame -> relay.frame(frame.traffic()))
+                .answerWith(new SignInForms(console, input, messages)::answer)
+                .on(Event.Stderr.class, stderr -> messages.line(stderr.line()))
+                .on(Event.Frame.class, frame -> messages.frame(frame.traffic()))
                 .build();
         Optional<SignIn.Result> result;
         try (client) {
-            result = signIn != null ? signIn.now(client, method) : RemoteLogin.now(client, method, person);
+            result = signIn != null ? signIn.now(client, method) : RemoteLogin.signIn(client, method, person);
         } catch (CancellationException e) {
             return ExitCode.ofSignal(2);
         } catch (NotSupportedException e) {
@@ -103,13 +103,13 @@ public final class LoginCommand implements Command {
             }
             call.console()
                     .line(
-                            Console.Tone.GOOD,
+                            Console.Color.GOOD,
                             "✓",
                             signedIn + (names.isEmpty() ? "" : " The keychain has " + names + "."));
         } catch (UsageException e) {
             call.console()
                     .line(
-                            Console.Tone.WARNING,
+                            Console.Color.WARNING,
                             "warning:",
                             names.isEmpty()
                                     ? signedIn + " The key from your last sign-in could not be removed. "

@@ -2,21 +2,21 @@ package dev.reins.cli.agents;
 
 import dev.reins.agents.Agent;
 import dev.reins.cli.arguments.Flag;
-import dev.reins.cli.command.Command;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
+import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.Console;
 import dev.reins.client.AcpClient;
 import dev.reins.client.failure.NotSupportedException;
 import dev.reins.client.model.Capability;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.client.transport.Transport;
-import dev.reins.sessions.catalogue.Logins;
+import dev.reins.sessions.catalogue.SavedLogins;
 import java.util.List;
 import java.util.Set;
 
 /** {@code reins logout}. */
-public final class LogoutCommand implements Command {
+public final class LogoutCommand implements Subcommand {
     @Override
     public String name() {
         return "logout";
@@ -34,32 +34,32 @@ public final class LogoutCommand implements Command {
 
     @Override
     public Set<Flag> flags() {
-        return Target.FLAGS;
+        return LoginTarget.FLAGS;
     }
 
     @Override
     public int run(Invocation call) {
         Console console = call.console();
-        Target target = Target.read(call, name());
+        LoginTarget target = LoginTarget.read(call, name());
         Agent agent = target.agent();
         RemoteAgent remote = target.remote();
         if (remote != null) {
             return signOut(target, remote, false, console);
         } else if (agent == null) {
-            console.line(Console.Tone.GOOD, "✓", "The demo agent needs no sign-in.");
+            console.line(Console.Color.GOOD, "✓", "The demo agent needs no sign-in.");
             return ExitCode.OK;
         }
-        Logins logins = call.workbench().catalogue().logins();
+        SavedLogins logins = call.workbench().catalogue().logins();
         Agent signedIn = logins.restore(agent);
         // First, so that the key goes even if the agent no longer starts.
         List<String> forgotten = logins.forget(agent);
         if (!forgotten.isEmpty()) {
-            console.line(Console.Tone.GOOD, "✓", "Removed " + String.join(" and ", forgotten) + " from the keychain.");
+            console.line(Console.Color.GOOD, "✓", "Removed " + String.join(" and ", forgotten) + " from the keychain.");
         }
         return signOut(target, signedIn, !forgotten.isEmpty(), console);
     }
 
-    private static int signOut(Target target, Transport agent, boolean forgotKey, Console console) {
+    private static int signOut(LoginTarget target, Transport agent, boolean forgotKey, Console console) {
         try (AcpClient client = target.client(agent, console).connect()) {
             if (client.agent().supports(Capability.LOGOUT)) {
                 client.logout();
@@ -68,7 +68,7 @@ public final class LogoutCommand implements Command {
                         + ", which does not support logout. Use its own program, or unset its key.");
             }
         }
-        console.line(Console.Tone.GOOD, "✓", "Signed out of " + target.label() + ".");
+        console.line(Console.Color.GOOD, "✓", "Signed out of " + target.label() + ".");
         return ExitCode.OK;
     }
 }

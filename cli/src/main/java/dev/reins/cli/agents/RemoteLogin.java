@@ -14,7 +14,7 @@ final class RemoteLogin {
     private RemoteLogin() {}
 
     /** Empty if the person chose no method. */
-    static Optional<SignIn.Result> now(AcpClient client, @Nullable String methodId, SignIn.Person person) {
+    static Optional<SignIn.Result> signIn(AcpClient client, @Nullable String methodId, SignIn.Person person) {
         List<AuthMethod> methods = client.connect().authMethods().stream()
                 .filter(AuthMethod.Managed.class::isInstance)
                 .toList();

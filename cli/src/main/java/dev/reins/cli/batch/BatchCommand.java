@@ -3,15 +3,15 @@ package dev.reins.cli.batch;
 import dev.reins.automation.TaskResult;
 import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
-import dev.reins.cli.command.Command;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
-import dev.reins.cli.command.Wishes;
+import dev.reins.cli.command.SessionFlags;
+import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.Signals;
-import dev.reins.sessions.batch.Batch;
-import dev.reins.sessions.batch.Defaults;
-import dev.reins.sessions.batch.Row;
+import dev.reins.sessions.batch.BatchRun;
+import dev.reins.sessions.batch.JobStatus;
+import dev.reins.sessions.batch.TaskDefaults;
 import dev.reins.sessions.batch.TaskFile;
 import dev.reins.store.input.UsageException;
 import java.io.InputStream;
@@ -23,7 +23,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a file of tasks, and prints one line of JSON for each task and agent. */
-public final class BatchCommand implements Command {
+public final class BatchCommand implements Subcommand {
     @Override
     public String name() {
         return "batch";
@@ -85,14 +85,15 @@ public final class BatchCommand implements Command {
         Arguments arguments = call.arguments();
         Console console = call.console();
         int jobs = arguments.count(Flag.JOBS, 1);
-        Defaults defaults = new Defaults(
-                Wishes.read(arguments),
+        TaskDefaults defaults = new TaskDefaults(
+                SessionFlags.read(arguments),
                 arguments.values(Flag.AGENT),
                 arguments.duration(Flag.TIMEOUT),
                 arguments.duration(Flag.IDLE_TIMEOUT),
                 arguments.duration(Flag.CHECK_TIMEOUT),
                 maxCost(arguments));
-        try (Batch batch = Batch.open(file(call), defaults, call.workbench().environment())) {
+        try (BatchRun batch =
+                BatchRun.open(file(call), defaults, call.workbench().environment())) {
             // The code of whatever has stopped the batch. A second signal ends the JVM, whose exit stops every process.
             AtomicInteger stopped = new AtomicInteger();
             Signals.onStop(signal -> {
@@ -106,17 +107,17 @@ public final class BatchCommand implements Command {
                 console.error(cause);
                 batch.interrupt(cause);
             });
-            try (Board board = new Board(batch, console)) {
+            try (BatchProgress progress = new BatchProgress(batch, console)) {
                 batch.run(jobs, arguments.has(Flag.RERUN), row -> {
                     TaskResult result = row.result();
                     if (result != null) {
                         console.data(result.toJson().with("exit_code", exitCode(result, stopped.get())));
                     }
-                    board.tell(row);
+                    progress.report(row);
                 });
             }
-            List<Row> rows = batch.rows();
-            Summary.tell(rows, batch.folder(), call);
+            List<JobStatus> rows = batch.rows();
+            BatchSummary.print(rows, batch.folder(), call);
             return stopped.get() != 0 ? stopped.get() : exitCode(rows);
         }
     }
@@ -155,7 +156,7 @@ public final class BatchCommand implements Command {
                 };
     }
 
-    private static int exitCode(List<Row> rows) {
+    private static int exitCode(List<JobStatus> rows) {
         return rows.stream()
                 .mapToInt(row -> row.result() == null ? ExitCode.FAILURE : exitCode(row.result(), 0))
                 .filter(code -> code != ExitCode.OK)

@@ -4,12 +4,12 @@ import dev.reins.agents.Agent;
 import dev.reins.cli.agents.DownloadBar;
 import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
-import dev.reins.cli.command.Command;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
+import dev.reins.cli.command.SessionFlags;
 import dev.reins.cli.command.SignInAdvice;
-import dev.reins.cli.command.Traces;
-import dev.reins.cli.command.Wishes;
+import dev.reins.cli.command.Subcommand;
+import dev.reins.cli.command.TraceFlag;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.Signals;
 import dev.reins.client.Recorder;
@@ -33,7 +33,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** {@code reins check}. */
-public final class CheckCommand implements Command {
+public final class CheckCommand implements Subcommand {
     /** An agent from the catalogue may have to be fetched by uvx first. */
     private static final Duration COLD_START = Duration.ofMinutes(10);
 
@@ -91,13 +91,13 @@ public final class CheckCommand implements Command {
         }
         Duration timeout = arguments.duration(Flag.TIMEOUT);
         call.workbench().catalogue().onDownload(new DownloadBar(console));
-        SessionPlan plan = new Planner(call.workbench()).planAgentCall(Wishes.read(arguments));
-        ProtocolCheck.CheckOptions setup = setup(arguments, plan);
+        SessionPlan plan = new Planner(call.workbench()).planAgentCall(SessionFlags.read(arguments));
+        ProtocolCheck.CheckOptions setup = options(arguments, plan);
         AtomicInteger stopCode = new AtomicInteger();
         CheckReport report;
-        try (Trace trace = Traces.open(call, console::warning)) {
+        try (Trace trace = TraceFlag.open(call, console::warning)) {
             ProtocolCheck check =
-                    new ProtocolCheck(setup, new Progress(console, trace), call.clock(), console.masker());
+                    new ProtocolCheck(setup, new CheckProgress(console, trace), call.clock(), console.masker());
             Signals.onStop(signal -> {
                 if (stopCode.getAndSet(ExitCode.ofSignal(signal)) != 0) {
                     System.exit(stopCode.get());
@@ -133,7 +133,7 @@ public final class CheckCommand implements Command {
                 : report.signIn() != null ? ExitCode.SIGN_IN : ExitCode.OK;
     }
 
-    private static ProtocolCheck.CheckOptions setup(Arguments arguments, SessionPlan plan) {
+    private static ProtocolCheck.CheckOptions options(Arguments arguments, SessionPlan plan) {
         boolean remote = !plan.hasLocalWorkspace();
         if (plan.transport() instanceof RemoteAgent agent && agent.room() != null) {
             throw new UsageException("A check would disturb the others in a room. Leave the room out of the URL.");
@@ -145,10 +145,10 @@ public final class CheckCommand implements Command {
                 plan.spec().protocol(),
                 remote,
                 arguments.has(Flag.CWD) ? plan.cwd() : null,
-                patience(arguments, plan));
+                timeouts(arguments, plan));
     }
 
-    private static CheckTimeouts patience(Arguments arguments, SessionPlan plan) {
+    private static CheckTimeouts timeouts(Arguments arguments, SessionPlan plan) {
         Duration idle = arguments.duration(Flag.IDLE_TIMEOUT);
         if (idle != null) {
             return CheckTimeouts.of(idle);
@@ -159,7 +159,7 @@ public final class CheckCommand implements Command {
     }
 
     /** Shows the latest request on the status line, and passes everything on to the trace. */
-    private record Progress(Console console, @Nullable Trace trace) implements Recorder {
+    private record CheckProgress(Console console, @Nullable Trace trace) implements Recorder {
         @Override
         public void connection(Traffic traffic) {
             String method = traffic.json().get("method").string();

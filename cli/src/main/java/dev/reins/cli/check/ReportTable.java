@@ -3,7 +3,7 @@ package dev.reins.cli.check;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.cli.console.Console;
-import dev.reins.cli.console.Harmless;
+import dev.reins.cli.console.SafeText;
 import dev.reins.cli.console.Table;
 import dev.reins.diagnostics.check.CheckReport;
 import dev.reins.diagnostics.check.CheckReport.CheckResult;
@@ -44,6 +44,6 @@ final class ReportTable {
     }
 
     private static String oneLine(@Nullable String text) {
-        return Harmless.label(Harmless.message(requireNonNullElse(text, "")), LINE_CHARS);
+        return SafeText.label(SafeText.message(requireNonNullElse(text, "")), LINE_CHARS);
     }
 }

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Console {
     /** The colour of a line on stderr. */
-    public enum Tone {
+    public enum Color {
         PLAIN("0"),
         DIM("2"),
         GOOD("32"),
@@ -34,7 +34,7 @@ public final class Console {
 
         private final String code;
 
-        Tone(String code) {
+        Color(String code) {
             this.code = code;
         }
     }
@@ -134,21 +134,21 @@ public final class Console {
 
     /** Writes text to stdout. */
     public void data(String text) {
-        write(outIsTerminal ? Harmless.text(text) : text);
+        write(outIsTerminal ? SafeText.text(text) : text);
     }
 
     /** Writes text to stdout, which a terminal shows in bold if it is to stand out. */
     public void data(String text, boolean standsOut) {
         if (standsOut && outIsTerminal && colour) {
-            write("\033[1m" + Harmless.text(text) + "\033[0m");
+            write("\033[1m" + SafeText.text(text) + "\033[0m");
         } else {
             data(text);
         }
     }
 
     /** Writes a line to stdout, which a terminal shows in a colour. */
-    public void dataLine(String text, Tone tone) {
-        write((outIsTerminal ? painted(tone, Harmless.message(Harmless.text(text))) : text) + "\n");
+    public void dataLine(String text, Color color) {
+        write((outIsTerminal ? painted(color, SafeText.message(SafeText.text(text))) : text) + "\n");
     }
 
     /** Stdout, for bytes that have to stay exact, or null if it is a terminal. */
@@ -167,7 +167,7 @@ public final class Console {
     }
 
     private void jsonLine(String json) {
-        write((outIsTerminal ? Harmless.json(json) : json) + "\n");
+        write((outIsTerminal ? SafeText.json(json) : json) + "\n");
     }
 
     /** Ends the data's last line, unless a message on the same screen has done that. */
@@ -199,12 +199,12 @@ public final class Console {
     }
 
     public void error(String message) {
-        line(Tone.BAD, "error:", message);
+        line(Color.BAD, "error:", message);
     }
 
     public void warning(String message) {
         if (shows(LogLevel.WARNING)) {
-            line(Tone.WARNING, "warning:", message);
+            line(Color.WARNING, "warning:", message);
         }
     }
 
@@ -222,18 +222,18 @@ public final class Console {
     }
 
     /** Writes a message to stderr, after a mark in a colour. */
-    public void line(Tone tone, String mark, String message) {
-        String text = Harmless.message(masker.text(message)).stripTrailing();
+    public void line(Color color, String mark, String message) {
+        String text = SafeText.message(masker.text(message)).stripTrailing();
         synchronized (errLock) {
             clearStatus();
-            writeError(
-                    freshLine() + painted(tone, mark) + " " + (tone == Tone.DIM ? painted(tone, text) : text) + "\n");
+            writeError(freshLine() + painted(color, mark) + " " + (color == Color.DIM ? painted(color, text) : text)
+                    + "\n");
         }
     }
 
     /** Writes whole lines to stderr, with no mark. */
     public void block(String lines) {
-        String text = Harmless.message(masker.text(lines));
+        String text = SafeText.message(masker.text(lines));
         synchronized (errLock) {
             clearStatus();
             writeError(freshLine() + text);
@@ -242,12 +242,12 @@ public final class Console {
 
     /** Shows a line that the next output replaces. It needs {@link #canShowStatus}. */
     public void status(String message) {
-        status(Tone.DIM, message);
+        status(Color.DIM, message);
     }
 
     /** The same in any colour, and for several lines, which have to fit the screen. */
-    public void status(Tone tone, String lines) {
-        String text = painted(tone, Harmless.message(masker.text(lines)));
+    public void status(Color color, String lines) {
+        String text = painted(color, SafeText.message(masker.text(lines)));
         int rows = text.split("\n", -1).length;
         synchronized (errLock) {
             // With wrapping off, a narrow window cuts a line instead of leaving rows that cannot be erased.
@@ -277,8 +277,8 @@ public final class Console {
         return start;
     }
 
-    private String painted(Tone tone, String text) {
-        return colour && tone != Tone.PLAIN ? "\033[" + tone.code + "m" + text + "\033[0m" : text;
+    private String painted(Color color, String text) {
+        return colour && color != Color.PLAIN ? "\033[" + color.code + "m" + text + "\033[0m" : text;
     }
 
     private void writeError(String text) {

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.automation.report.ModelJson;
 import dev.reins.cli.arguments.Flag;
-import dev.reins.cli.command.Command;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
-import dev.reins.cli.command.Remotes;
+import dev.reins.cli.command.RemoteFlags;
+import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.Console;
-import dev.reins.cli.console.Harmless;
+import dev.reins.cli.console.SafeText;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.diagnostics.doctor.Doctor;
 import dev.reins.diagnostics.doctor.DoctorFinding;
@@ -21,8 +21,8 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** {@code reins doctor}. */
-public final class DoctorCommand implements Command {
-    private static final Duration USUAL_PATIENCE = Duration.ofSeconds(30);
+public final class DoctorCommand implements Subcommand {
+    private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(30);
     private static final int INDENT = 22;
 
     @Override
@@ -65,10 +65,10 @@ public final class DoctorCommand implements Command {
                 print(finding, console);
             }
         };
-        RemoteAgent remote = Remotes.agent(call);
+        RemoteAgent remote = RemoteFlags.agent(call);
         Doctor doctor = new Doctor(
                 call.workbench().environment(),
-                requireNonNullElse(call.arguments().duration(Flag.TIMEOUT), USUAL_PATIENCE));
+                requireNonNullElse(call.arguments().duration(Flag.TIMEOUT), DEFAULT_TIMEOUT));
         doctor.examine(report);
         if (remote != null) {
             report.accept(doctor.examine(remote));
@@ -91,6 +91,6 @@ public final class DoctorCommand implements Command {
         String text = finding.detail() + (finding.remedy() == null ? "" : "\n→ " + finding.remedy());
         console.data(label, finding.status() != DoctorFinding.FindingStatus.OK);
         console.data(" ".repeat(Math.max(2, INDENT - label.length()))
-                + Harmless.text(text.indent(INDENT).stripLeading()));
+                + SafeText.text(text.indent(INDENT).stripLeading()));
     }
 }

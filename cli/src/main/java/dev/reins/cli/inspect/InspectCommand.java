@@ -2,10 +2,10 @@ package dev.reins.cli.inspect;
 
 import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
-import dev.reins.cli.command.Command;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
-import dev.reins.cli.command.Traces;
+import dev.reins.cli.command.Subcommand;
+import dev.reins.cli.command.TraceFlag;
 import dev.reins.cli.console.Signals;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.Traffic;
@@ -26,7 +26,7 @@ import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** {@code reins inspect}. */
-public final class InspectCommand implements Command {
+public final class InspectCommand implements Subcommand {
     /** Stopping the agent takes less than this, so only an output that takes nothing more is cut short. */
     private static final Duration AFTER_A_SIGNAL = Duration.ofSeconds(10);
 
@@ -57,7 +57,7 @@ public final class InspectCommand implements Command {
     @Override
     public Set<Flag> flags() {
         Set<Flag> flags = EnumSet.of(Flag.SESSION, Flag.PLAIN, Flag.JSON);
-        flags.addAll(Target.LIVE_FLAGS);
+        flags.addAll(InspectTarget.LIVE_FLAGS);
         return flags;
     }
 
@@ -70,7 +70,7 @@ public final class InspectCommand implements Command {
                 || arguments.has(Flag.TIMEOUT)
                 || "dumb".equals(call.workbench().environment().env().get("TERM"));
         try {
-            return lines ? print(call, Target.of(call)) : show(call);
+            return lines ? print(call, InspectTarget.of(call)) : show(call);
         } catch (IOException e) {
             throw new AcpException("The terminal cannot be used: " + e.getMessage() + ". Try --plain.", e);
         } catch (InterruptedException e) {
@@ -78,13 +78,14 @@ public final class InspectCommand implements Command {
         }
     }
 
-    private static int print(Invocation call, Target target) throws InterruptedException {
-        try (Printer printer = new Printer(call.console(), call.arguments().has(Flag.JSON))) {
+    private static int print(Invocation call, InspectTarget target) throws InterruptedException {
+        try (FramePrinter printer =
+                new FramePrinter(call.console(), call.arguments().has(Flag.JSON))) {
             return switch (target) {
-                case Target.Recorded recorded -> printer.print(recorded);
-                case Target.Live live -> {
-                    try (Trace trace = Traces.open(call, call.console()::warning)) {
-                        Script script = new Script(call, live.setup(), printer.andThen(into(trace)));
+                case InspectTarget.RecordedFile recorded -> printer.print(recorded);
+                case InspectTarget.LiveAgent live -> {
+                    try (Trace trace = TraceFlag.open(call, call.console()::warning)) {
+                        LineInspector script = new LineInspector(call, live.setup(), printer.andThen(into(trace)));
                         onStop(script::signal);
                         yield script.run();
                     }
@@ -103,17 +104,17 @@ public final class InspectCommand implements Command {
             inspector.warn(warning);
         };
         try {
-            Target target = Target.of(
+            InspectTarget target = InspectTarget.of(
                     new Invocation(call.arguments(), call.console(), new Workbench(environment.warningTo(warn))));
             onStop(inspector::signal);
             return switch (target) {
-                case Target.Recorded recorded ->
+                case InspectTarget.RecordedFile recorded ->
                     inspector.show(
                             recorded.name(),
                             new RecordingFile(recorded.file()),
                             recorded.isOpen().getAsBoolean());
-                case Target.Live live -> {
-                    try (Trace trace = Traces.open(call, warn)) {
+                case InspectTarget.LiveAgent live -> {
+                    try (Trace trace = TraceFlag.open(call, warn)) {
                         yield inspector.probe(live.name(), live.setup(), into(trace));
                     }
                 }

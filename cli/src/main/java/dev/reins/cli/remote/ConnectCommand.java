@@ -2,13 +2,13 @@ package dev.reins.cli.remote;
 
 import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
-import dev.reins.cli.command.Command;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
-import dev.reins.cli.command.Remotes;
+import dev.reins.cli.command.RemoteFlags;
+import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.Signals;
-import dev.reins.sessions.bridge.Bridge;
+import dev.reins.sessions.bridge.StdioBridge;
 import dev.reins.store.input.UsageException;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** {@code reins connect}. */
-public final class ConnectCommand implements Command {
+public final class ConnectCommand implements Subcommand {
     @Override
     public String name() {
         return "connect";
@@ -42,7 +42,7 @@ public final class ConnectCommand implements Command {
 
     @Override
     public Set<Flag> flags() {
-        return Remotes.FLAGS;
+        return RemoteFlags.FLAGS;
     }
 
     @Override
@@ -54,10 +54,10 @@ public final class ConnectCommand implements Command {
             throw new UsageException("Name one URL, as in `reins connect ws://127.0.0.1:8765/acp --room demo`.");
         }
         Console console = call.console();
-        Bridge bridge = new Bridge(
-                Remotes.agent(call, urls.getFirst()),
+        StdioBridge bridge = new StdioBridge(
+                RemoteFlags.agent(call, urls.getFirst()),
                 new FileOutputStream(FileDescriptor.out),
-                line -> console.line(Console.Tone.DIM, "·", line));
+                line -> console.line(Console.Color.DIM, "·", line));
         AtomicInteger code = new AtomicInteger(ExitCode.OK);
         Signals.onStop(signal -> {
             if (code.getAndSet(ExitCode.ofSignal(signal)) != ExitCode.OK) {

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 
 /** {@code --format events}: a line for each event, and a last one with the result. */
-final class EventsOutput implements Output {
+final class EventsOutput implements RunOutput {
     private final Console console;
 
     EventsOutput(Console console) {
@@ -20,7 +20,7 @@ final class EventsOutput implements Output {
 
     @Override
     public List<Subscription> follow(AcpClient client) {
-        return List.of(client.on(Event.class, new OwnTurn(event -> console.data(ModelJson.of(masked(event))))));
+        return List.of(client.on(Event.class, new OwnTurnFilter(event -> console.data(ModelJson.of(masked(event))))));
     }
 
     /** The conversation is data, and stays exact. What is a log of the agent's process does not. */
@@ -34,7 +34,7 @@ final class EventsOutput implements Output {
     }
 
     @Override
-    public void finish(Outcome outcome) {
+    public void finish(RunResult outcome) {
         Map<String, Json> result = new LinkedHashMap<>(Map.of("type", Json.of("result")));
         result.putAll(outcome.toJson(console.masker()).fields());
         console.data(Json.of(result));

@@ -4,7 +4,7 @@ import dev.reins.cli.console.Console;
 import dev.reins.client.model.Entry;
 
 /** {@code --format quiet} and {@code json}, which print once, at the end. */
-final class FinalOutput implements Output {
+final class FinalOutput implements RunOutput {
     private final Console console;
     private final boolean json;
 
@@ -14,7 +14,7 @@ final class FinalOutput implements Output {
     }
 
     @Override
-    public void finish(Outcome outcome) {
+    public void finish(RunResult outcome) {
         if (json) {
             console.data(outcome.toJson(console.masker()));
         } else if (!outcome.text().isEmpty()) {
@@ -23,9 +23,9 @@ final class FinalOutput implements Output {
                 console.endLine();
             }
         }
-        Warnings warnings = new Warnings(console);
+        NoticeWarnings warnings = new NoticeWarnings(console);
         warnings.turnEnded(outcome.result());
-        for (Entry entry : outcome.newEntries()) {
+        for (Entry entry : outcome.addedEntries()) {
             if (entry instanceof Entry.Notice notice) {
                 warnings.show(notice);
             }

@@ -27,10 +27,10 @@ final class PipedInput {
     private final long start = System.nanoTime();
 
     /** True at the first byte or at the end, and false if the silence has lasted too long. */
-    private final CompletableFuture<Boolean> heard = new CompletableFuture<>();
+    private final CompletableFuture<Boolean> started = new CompletableFuture<>();
 
     private final CompletableFuture<String> text = new CompletableFuture<>();
-    private Runnable leave = () -> {};
+    private Runnable stopReading = () -> {};
 
     private PipedInput(Console console) {
         this.console = console;
@@ -58,7 +58,7 @@ final class PipedInput {
                 }
             }
         } catch (IOException notSeekable) {
-            input.leave =
+            input.stopReading =
                     Thread.ofPlatform().name("reins-stdin").daemon().start(() -> input.readFrom(stdin))::interrupt;
         }
         return input;
@@ -72,7 +72,7 @@ final class PipedInput {
         try {
             ByteBuffer first = ByteBuffer.allocate(1);
             boolean ended = stdin.getChannel().read(first) < 0;
-            heard.complete(true);
+            started.complete(true);
             InputStream head = new ByteArrayInputStream(first.array());
             text.complete(ended ? "" : read(new SequenceInputStream(head, stdin), console));
         } catch (IOException unreadable) {
@@ -80,7 +80,7 @@ final class PipedInput {
         } catch (RuntimeException | OutOfMemoryError e) {
             text.completeExceptionally(e);
         } finally {
-            heard.complete(true);
+            started.complete(true);
         }
     }
 
@@ -91,15 +91,15 @@ final class PipedInput {
 
     /** Whether a pipe has begun, and has not ended. */
     boolean isStreaming() {
-        return heard.getNow(false) && !text.isDone();
+        return started.getNow(false) && !text.isDone();
     }
 
     /** The text, once a pipe that has begun has ended; empty if there is none. Says on stderr what became of the input. */
     String await() {
         if (!text.isDone()) {
             long left = TimeUnit.SECONDS.toNanos(SILENCE_SECONDS) - (System.nanoTime() - start);
-            if (!heard.completeOnTimeout(false, left, TimeUnit.NANOSECONDS).join()) {
-                leave.run();
+            if (!started.completeOnTimeout(false, left, TimeUnit.NANOSECONDS).join()) {
+                stopReading.run();
                 console.warning("Nothing came on stdin in " + SILENCE_SECONDS + " s, so the prompt goes without it."
                         + " To wait for it, end the prompt with the word -. To skip the wait, add </dev/null.");
                 return "";
@@ -110,7 +110,7 @@ final class PipedInput {
             long lines = input.lines().count();
             int bytes = input.getBytes(UTF_8).length;
             console.line(
-                    Console.Tone.DIM,
+                    Console.Color.DIM,
                     "·",
                     "Added " + bytes + (bytes == 1 ? " byte (" : " bytes (") + lines + (lines == 1 ? " line" : " lines")
                             + ") from stdin to the prompt.");

@@ -3,13 +3,13 @@ package dev.reins.cli.run;
 import dev.reins.cli.agents.DownloadBar;
 import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
-import dev.reins.cli.command.Command;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
+import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.Console;
-import dev.reins.cli.console.Harmless;
+import dev.reins.cli.console.SafeText;
 import dev.reins.cli.console.Signals;
-import dev.reins.cli.worktrees.Isolation;
+import dev.reins.cli.worktrees.WorktreeFlag;
 import dev.reins.client.AcpClient;
 import dev.reins.client.Subscription;
 import dev.reins.client.json.Json;
@@ -26,7 +26,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 
 /** Wires one run together: what was asked, the agent, the files that are kept, the output and the ways to stop. */
-public final class RunCommand implements Command {
+public final class RunCommand implements Subcommand {
     /** A cancel and the shutdown after it take less than this, so only a stalled reader of the output is cut short. */
     private static final Duration AFTER_A_SIGNAL = Duration.ofSeconds(12);
 
@@ -74,60 +74,60 @@ public final class RunCommand implements Command {
 
     @Override
     public List<String> choices(Flag flag) {
-        return flag == Flag.FORMAT ? Arguments.spellings(Format.class) : List.of();
+        return flag == Flag.FORMAT ? Arguments.spellings(RunFormat.class) : List.of();
     }
 
     @Override
     public int run(Invocation call) {
         // The parser's first use initialises BigDecimal, which takes 13 ms that the first reply need not wait for.
         Thread.ofPlatform().daemon().start(() -> Json.parse("{}"));
-        try (Isolation isolation = new Isolation(call)) {
-            return run(call, Request.read(call, isolation.wish().unattended()), isolation);
+        try (WorktreeFlag isolation = new WorktreeFlag(call)) {
+            return run(call, RunRequest.read(call, isolation.wish().unattended()), isolation);
         }
     }
 
-    private static int run(Invocation call, Request request, Isolation isolation) {
+    private static int run(Invocation call, RunRequest request, WorktreeFlag isolation) {
         Console console = call.console();
         call.workbench().catalogue().onDownload(new DownloadBar(console));
-        Records records = new Records(call);
-        LocalSession session = records.sessions.add(request.plan());
+        RunResources resources = new RunResources(call);
+        LocalSession session = resources.sessions.add(request.plan());
         AcpClient client = session.process().client();
-        Run run = new Run(session, request);
+        PromptRun run = new PromptRun(session, request);
         AtomicBoolean signalled = new AtomicBoolean();
-        Signals.onStop(signal -> onSignal(signal, !signalled.getAndSet(true), run, records));
-        console.onBrokenOutput(cause -> run.stop(new Stop(ExitCode.FAILURE, cause)));
+        Signals.onStop(signal -> onSignal(signal, !signalled.getAndSet(true), run, resources));
+        console.onBrokenOutput(cause -> run.stop(new RunFailure(ExitCode.FAILURE, cause)));
         SavedSession saved = request.plan().saved();
-        if (saved != null && call.arguments().has(Flag.CONTINUE) && request.format() == Format.TEXT) {
+        if (saved != null && call.arguments().has(Flag.CONTINUE) && request.format() == RunFormat.TEXT) {
             console.line(
-                    Console.Tone.DIM,
+                    Console.Color.DIM,
                     "·",
                     "Continuing " + saved.shortId() + " with " + saved.agent() + " in "
-                            + request.plan().cwd() + ": " + Harmless.label(saved.title(), 60));
+                            + request.plan().cwd() + ": " + SafeText.label(saved.title(), 60));
         }
-        Output output = request.format().open(console, request.plan().cwd());
-        List<Subscription> listeners = new ArrayList<>(Log.follow(client, console));
+        RunOutput output = request.format().open(console, request.plan().cwd());
+        List<Subscription> listeners = new ArrayList<>(RunLog.follow(client, console));
         listeners.addAll(output.follow(client));
 
-        Outcome outcome;
+        RunResult outcome;
 
-        try (records;
-                var _ = new Watch(client, run, request, console)) {
+        try (resources;
+                var _ = new WaitIndicator(client, run, request, console)) {
             outcome = run.perform(output);
         }
         listeners.forEach(Subscription::flush);
-        isolation.settle();
+        isolation.dropIfUnused();
         output.finish(outcome.in(isolation.worktree()));
-        return Verdict.tell(outcome, request, console);
+        return RunSummary.print(outcome, request, console);
     }
 
     /** The first signal cancels the turn. A second ends the JVM, whose exit stops every process that is left. */
-    private static void onSignal(int signal, boolean first, Run run, Records records) {
+    private static void onSignal(int signal, boolean first, PromptRun run, RunResources resources) {
         int code = ExitCode.ofSignal(signal);
-        run.stop(new Stop(code, "Interrupted."));
+        run.stop(new RunFailure(code, "Interrupted."));
         if (first) {
             LockSupport.parkNanos(AFTER_A_SIGNAL.toNanos());
         }
-        CompletableFuture.runAsync(records::save)
+        CompletableFuture.runAsync(resources::save)
                 .completeOnTimeout(null, 1, TimeUnit.SECONDS)
                 .join();
         System.exit(code);

@@ -15,9 +15,9 @@ import java.util.List;
 import java.util.Map;
 
 /** {@code --format text}: the answer on stdout as it comes. The listener's thread owns it until {@link #finish}. */
-final class TextOutput implements Output {
+final class TextOutput implements RunOutput {
     private final Console console;
-    private final Progress progress;
+    private final ProgressLines progress;
 
     /** How much of each message has been dealt with. */
     private final Map<String, Integer> seen = new HashMap<>();
@@ -29,12 +29,12 @@ final class TextOutput implements Output {
 
     TextOutput(Console console, Path workspace) {
         this.console = console;
-        this.progress = new Progress(console, workspace);
+        this.progress = new ProgressLines(console, workspace);
     }
 
     @Override
     public List<Subscription> follow(AcpClient client) {
-        return List.of(client.on(Event.class, new OwnTurn(this::show)));
+        return List.of(client.on(Event.class, new OwnTurnFilter(this::show)));
     }
 
     @Override
@@ -87,7 +87,7 @@ final class TextOutput implements Output {
     }
 
     @Override
-    public void finish(Outcome outcome) {
+    public void finish(RunResult outcome) {
         if (!lastText.isEmpty() && !lastText.endsWith("\n")) {
             console.endLine();
         }

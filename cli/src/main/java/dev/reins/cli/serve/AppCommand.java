@@ -1,13 +1,13 @@
 package dev.reins.cli.serve;
 
 import dev.reins.cli.arguments.Flag;
-import dev.reins.cli.command.Command;
 import dev.reins.cli.command.Invocation;
+import dev.reins.cli.command.Subcommand;
 import java.util.EnumSet;
 import java.util.Set;
 
-/** {@code reins app}. Every command line loads this class, so all that needs the server is in {@link App}. */
-public final class AppCommand implements Command {
+/** {@code reins app}. Every command line loads this class, so all that needs the server is in {@link AppLauncher}. */
+public final class AppCommand implements Subcommand {
     @Override
     public String name() {
         return "app";
@@ -44,6 +44,6 @@ public final class AppCommand implements Command {
 
     @Override
     public int run(Invocation call) {
-        return App.run(call);
+        return AppLauncher.run(call);
     }
 }

@@ -1,14 +1,14 @@
 package dev.reins.cli.serve;
 
 import dev.reins.cli.arguments.Flag;
-import dev.reins.cli.command.Command;
 import dev.reins.cli.command.Invocation;
+import dev.reins.cli.command.Subcommand;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 
-/** {@code reins serve}. Every command line loads this class, so all that needs the server is in {@link Serving}. */
-public final class ServeCommand implements Command {
+/** {@code reins serve}. Every command line loads this class, so all that needs the server is in {@link HubRunner}. */
+public final class ServeCommand implements Subcommand {
     @Override
     public String name() {
         return "serve";
@@ -47,6 +47,6 @@ public final class ServeCommand implements Command {
 
     @Override
     public int run(Invocation call) {
-        return Serving.run(call);
+        return HubRunner.run(call);
     }
 }

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
-import dev.reins.cli.command.Command;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
+import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.Table;
 import dev.reins.present.export.Export;
@@ -21,7 +21,7 @@ import java.util.Locale;
 import java.util.Set;
 
 /** {@code reins sessions}. */
-public final class SessionsCommand implements Command {
+public final class SessionsCommand implements Subcommand {
     @Override
     public String name() {
         return "sessions";
@@ -40,7 +40,7 @@ public final class SessionsCommand implements Command {
     @Override
     public String details() {
         Table actions = new Table();
-        for (Action action : Action.values()) {
+        for (SessionsAction action : SessionsAction.values()) {
             actions.row("  " + action + " " + action.operands, action.summary);
         }
         return "Actions:\n" + actions
@@ -59,7 +59,7 @@ public final class SessionsCommand implements Command {
     @Override
     public Set<Flag> flags() {
         Set<Flag> flags = EnumSet.noneOf(Flag.class);
-        for (Action action : Action.values()) {
+        for (SessionsAction action : SessionsAction.values()) {
             flags.addAll(action.flags);
         }
         return flags;
@@ -67,7 +67,7 @@ public final class SessionsCommand implements Command {
 
     @Override
     public List<String> actions() {
-        return Arguments.spellings(Action.class);
+        return Arguments.spellings(SessionsAction.class);
     }
 
     @Override
@@ -79,7 +79,8 @@ public final class SessionsCommand implements Command {
     public int run(Invocation call) {
         Arguments arguments = call.arguments();
         List<String> words = arguments.words();
-        Action action = Action.valueOf(arguments.action(actions()).toUpperCase(Locale.ROOT));
+        SessionsAction action =
+                SessionsAction.valueOf(arguments.action(actions()).toUpperCase(Locale.ROOT));
         List<String> operands = new ArrayList<>(words.subList(Math.min(1, words.size()), words.size()));
         // A text that starts with a dash has to follow --.
         if (!action.flags.contains(Flag.AGENT)) {
@@ -88,19 +89,20 @@ public final class SessionsCommand implements Command {
         action.check(operands, arguments);
         History history = call.workbench().history();
         switch (action) {
-            case LIST -> new Listing(call).list();
-            case SEARCH -> new Listing(call).search(String.join(" ", operands));
+            case LIST -> new SessionTable(call).list();
+            case SEARCH -> new SessionTable(call).search(String.join(" ", operands));
             case EXPORT -> export(call, history.find(operands.getFirst()));
             case RENAME ->
                 history.rename(
                         history.find(operands.getFirst()), String.join(" ", operands.subList(1, operands.size())));
             case PIN, UNPIN ->
-                findAll(operands, history).forEach(session -> history.pin(session, action == Action.PIN));
+                findAll(operands, history).forEach(session -> history.pin(session, action == SessionsAction.PIN));
             case ARCHIVE, UNARCHIVE ->
-                findAll(operands, history).forEach(session -> history.archive(session, action == Action.ARCHIVE));
-            case LOAD -> new AgentErrands(call).load(operands.getFirst());
-            case CLOSE -> new AgentErrands(call).close(operands.getFirst());
-            case DELETE -> new AgentErrands(call).delete(operands.getFirst());
+                findAll(operands, history)
+                        .forEach(session -> history.archive(session, action == SessionsAction.ARCHIVE));
+            case LOAD -> new AgentActions(call).load(operands.getFirst());
+            case CLOSE -> new AgentActions(call).close(operands.getFirst());
+            case DELETE -> new AgentActions(call).delete(operands.getFirst());
             case FORGET -> forget(call, findAll(operands, history));
             case PRUNE -> prune(call);
         }
@@ -125,9 +127,9 @@ public final class SessionsCommand implements Command {
             call.workbench().history().forget(session, () -> {});
             call.console()
                     .line(
-                            Console.Tone.GOOD,
+                            Console.Color.GOOD,
                             "✓",
-                            "Forgot " + Listing.name(session) + ". The agent keeps its own copy.");
+                            "Forgot " + SessionTable.name(session) + ". The agent keeps its own copy.");
         }
         call.workbench().search().dropDeleted();
     }
@@ -142,11 +144,11 @@ public final class SessionsCommand implements Command {
         call.workbench().search().dropDeleted();
         Console console = call.console();
         if (call.arguments().has(Flag.JSON) || !pruning.deleted().isEmpty()) {
-            new Listing(call).print(pruning.deleted(), List.of());
+            new SessionTable(call).print(pruning.deleted(), List.of());
         }
         int count = pruning.deleted().size();
         console.line(
-                Console.Tone.PLAIN,
+                Console.Color.PLAIN,
                 "·",
                 limits.maxBytes() == null && limits.retention() == null
                         ? "Nothing is deleted, because the settings have neither storage.max_size_gb nor storage.retention_days."

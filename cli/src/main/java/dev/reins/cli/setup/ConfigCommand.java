@@ -1,9 +1,9 @@
 package dev.reins.cli.setup;
 
 import dev.reins.cli.arguments.Flag;
-import dev.reins.cli.command.Command;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
+import dev.reins.cli.command.Subcommand;
 import dev.reins.client.json.Json;
 import dev.reins.store.home.Folders;
 import dev.reins.store.home.ProcessEnvironment;
@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code reins config}. It succeeds whatever the file holds, since it is how a person finds a file that is broken. */
-public final class ConfigCommand implements Command {
+public final class ConfigCommand implements Subcommand {
     private static final String EXAMPLE = """
               "default_agent": "mine",
               "agents": {

@@ -1,9 +1,9 @@
 package dev.reins.cli.setup;
 
 import dev.reins.cli.arguments.Flag;
-import dev.reins.cli.command.Command;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
+import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.Console;
 import dev.reins.client.json.Json;
 import dev.reins.store.home.ProcessEnvironment;
@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Set;
 
 /** {@code reins secret}. No message repeats a word that may be a value typed in the wrong place. */
-public final class SecretCommand implements Command {
+public final class SecretCommand implements Subcommand {
     private static final List<String> ACTIONS = List.of("set", "remove", "migrate");
 
     @Override
@@ -120,13 +120,13 @@ public final class SecretCommand implements Command {
         if (moves.isEmpty()) {
             done(call, "There is no plaintext env or headers value in " + file + ".");
         } else if (dry) {
-            call.console().line(Console.Tone.PLAIN, "·", "Would move " + values);
+            call.console().line(Console.Color.PLAIN, "·", "Would move " + values);
         } else {
             done(call, "Moved " + values + " Copies of the file, as in version control, still hold the plaintext.");
         }
     }
 
     private static void done(Invocation call, String message) {
-        call.console().line(Console.Tone.GOOD, "✓", message);
+        call.console().line(Console.Color.GOOD, "✓", message);
     }
 }

@@ -2,11 +2,11 @@ package dev.reins.cli.undo;
 
 import dev.reins.automation.audit.AuditEntry;
 import dev.reins.cli.arguments.Flag;
-import dev.reins.cli.command.Command;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
+import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.Console;
-import dev.reins.cli.console.Harmless;
+import dev.reins.cli.console.SafeText;
 import dev.reins.sessions.undo.ActivityLines;
 import dev.reins.sessions.undo.Audit;
 import dev.reins.store.input.UsageException;
@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Set;
 
 /** {@code reins activity}. */
-public final class ActivityCommand implements Command {
+public final class ActivityCommand implements Subcommand {
     @Override
     public String name() {
         return "activity";
@@ -48,12 +48,12 @@ public final class ActivityCommand implements Command {
     @Override
     public int run(Invocation call) {
         call.arguments().allowNoOperands(name());
-        Subject subject = Subject.read(call);
-        List<AuditEntry> acts = Audit.of(call.workbench(), subject.session()).stream()
-                .filter(act -> subject.turn() == null || subject.turn() == act.turn())
+        TurnSelection selection = TurnSelection.read(call);
+        List<AuditEntry> acts = Audit.of(call.workbench(), selection.session()).stream()
+                .filter(act -> selection.turn() == null || selection.turn() == act.turn())
                 .toList();
-        if (acts.isEmpty() && subject.turn() != null) {
-            throw new UsageException("The session has no turn " + subject.turn() + ".");
+        if (acts.isEmpty() && selection.turn() != null) {
+            throw new UsageException("The session has no turn " + selection.turn() + ".");
         }
         Console console = call.console();
         if (call.arguments().has(Flag.JSON)) {
@@ -62,11 +62,11 @@ public final class ActivityCommand implements Command {
         }
         for (ActivityLines.ActivityLine row : ActivityLines.of(acts, ZoneId.systemDefault())) {
             console.dataLine(
-                    Harmless.text(row.lead() + row.text() + (row.details().isEmpty() ? "" : " · " + row.details())),
-                    row.alarming() ? Console.Tone.WARNING : Console.Tone.PLAIN);
+                    SafeText.text(row.lead() + row.text() + (row.details().isEmpty() ? "" : " · " + row.details())),
+                    row.alarming() ? Console.Color.WARNING : Console.Color.PLAIN);
         }
         if (acts.isEmpty()) {
-            console.line(Console.Tone.DIM, "·", "Nothing has happened in this session.");
+            console.line(Console.Color.DIM, "·", "Nothing has happened in this session.");
         }
         return ExitCode.OK;
     }

@@ -8,9 +8,9 @@ import dev.reins.changes.Changes;
 import dev.reins.changes.FileChange;
 import dev.reins.changes.Ledger;
 import dev.reins.cli.arguments.Flag;
-import dev.reins.cli.command.Command;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
+import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.Table;
 import dev.reins.client.failure.AcpException;
@@ -24,7 +24,7 @@ import java.util.EnumSet;
 import java.util.Set;
 
 /** {@code reins diff}. */
-public final class DiffCommand implements Command {
+public final class DiffCommand implements Subcommand {
     @Override
     public String name() {
         return "diff";
@@ -55,26 +55,26 @@ public final class DiffCommand implements Command {
 
     @Override
     public int run(Invocation call) {
-        Subject subject = Subject.read(call);
-        Ledger ledger = subject.ledger(new Ledgers(call.workbench()));
-        Changes changes = subject.turn() == null ? ledger.changes() : ledger.changes(subject.turn());
-        if (!subject.paths().isEmpty()) {
+        TurnSelection selection = TurnSelection.read(call);
+        Ledger ledger = selection.ledger(new Ledgers(call.workbench()));
+        Changes changes = selection.turn() == null ? ledger.changes() : ledger.changes(selection.turn());
+        if (!selection.paths().isEmpty()) {
             changes = changes.only(changes.files().stream()
-                    .filter(file -> SnapshotPaths.isNamed(file, subject.paths()))
+                    .filter(file -> SnapshotPaths.isNamed(file, selection.paths()))
                     .toList());
         }
         Console console = call.console();
         if (call.arguments().has(Flag.JSON)) {
             console.data(ChangeJson.of(changes));
         } else if (changes.files().isEmpty()) {
-            console.line(Console.Tone.DIM, "·", "No file differs.");
+            console.line(Console.Color.DIM, "·", "No file differs.");
         } else if (call.arguments().has(Flag.STAT)) {
             stat(changes, console);
         } else {
             patch(changes, console);
         }
         ChangeText.caveats(changes).forEach(console::warning);
-        if (subject.turn() == null && ledger.openTurn().isPresent()) {
+        if (selection.turn() == null && ledger.openTurn().isPresent()) {
             console.warning("Turn " + ledger.openTurn().getAsInt() + " is still running, and is left out.");
         }
         return ExitCode.OK;
@@ -107,12 +107,12 @@ public final class DiffCommand implements Command {
         }
     }
 
-    private static Console.Tone toneOf(String line) {
+    private static Console.Color toneOf(String line) {
         if (line.startsWith("+") || line.startsWith("-")) {
-            return line.startsWith("+") ? Console.Tone.GOOD : Console.Tone.BAD;
+            return line.startsWith("+") ? Console.Color.GOOD : Console.Color.BAD;
         }
         return line.startsWith("diff ")
-                ? Console.Tone.WARNING
-                : line.startsWith(" ") ? Console.Tone.PLAIN : Console.Tone.DIM;
+                ? Console.Color.WARNING
+                : line.startsWith(" ") ? Console.Color.PLAIN : Console.Color.DIM;
     }
 }

@@ -4,9 +4,9 @@ import dev.reins.automation.report.ChangeText;
 import dev.reins.automation.report.ModelJson;
 import dev.reins.changes.RestoreResult;
 import dev.reins.cli.arguments.Flag;
-import dev.reins.cli.command.Command;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
+import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.Console;
 import dev.reins.client.json.Json;
 import dev.reins.sessions.undo.Ledgers;
@@ -15,7 +15,7 @@ import java.util.EnumSet;
 import java.util.Set;
 
 /** {@code reins undo} and {@code reins redo}. */
-public record RewindCommand(RewindRequest.Direction direction) implements Command {
+public record RewindCommand(RewindRequest.Direction direction) implements Subcommand {
     private boolean isUndo() {
         return direction == RewindRequest.Direction.UNDO;
     }
@@ -53,12 +53,12 @@ public record RewindCommand(RewindRequest.Direction direction) implements Comman
 
     @Override
     public int run(Invocation call) {
-        Subject subject = Subject.read(call);
+        TurnSelection selection = TurnSelection.read(call);
         RewindRequest wish = new RewindRequest(
-                direction, subject.turn(), subject.paths(), call.arguments().has(Flag.FORCE));
+                direction, selection.turn(), selection.paths(), call.arguments().has(Flag.FORCE));
         Ledgers ledgers = new Ledgers(call.workbench());
-        subject.ledger(ledgers);
-        RestoreResult restored = ledgers.rewind(subject.session(), subject.workspace(), wish);
+        selection.ledger(ledgers);
+        RestoreResult restored = ledgers.rewind(selection.session(), selection.workspace(), wish);
         Console console = call.console();
         if (call.arguments().has(Flag.JSON)) {
             console.data(
@@ -66,8 +66,8 @@ public record RewindCommand(RewindRequest.Direction direction) implements Comman
         }
         String outcome = wish.outcome(restored);
         switch (restored.status()) {
-            case DONE -> console.line(Console.Tone.GOOD, "✓", outcome);
-            case NOTHING -> console.line(Console.Tone.PLAIN, "·", outcome);
+            case DONE -> console.line(Console.Color.GOOD, "✓", outcome);
+            case NOTHING -> console.line(Console.Color.PLAIN, "·", outcome);
             case CONFLICTS -> console.error(outcome + " To overwrite that, pass --force.");
         }
         ChangeText.notCovered(restored.uncovered()).forEach(console::warning);

@@ -2,10 +2,10 @@ package dev.reins.cli.wire;
 
 import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
-import dev.reins.cli.command.Command;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
-import dev.reins.cli.command.Traces;
+import dev.reins.cli.command.Subcommand;
+import dev.reins.cli.command.TraceFlag;
 import dev.reins.cli.console.Console;
 import dev.reins.client.transport.AgentCommand;
 import dev.reins.diagnostics.tap.PipeRecorder;
@@ -20,8 +20,8 @@ import java.util.List;
 import java.util.Set;
 
 /** {@code reins tee}. */
-public final class TeeCommand implements Command {
-    private static final Duration TRACE_PATIENCE = Duration.ofSeconds(10);
+public final class TeeCommand implements Subcommand {
+    private static final Duration TRACE_TIMEOUT = Duration.ofSeconds(10);
 
     @Override
     public String name() {
@@ -67,11 +67,11 @@ public final class TeeCommand implements Command {
         }
         Console console = call.console();
         console.masker().arguments(argv);
-        Trace trace = Traces.open(call, console::warning);
+        Trace trace = TraceFlag.open(call, console::warning);
         if (trace == null) {
             throw new UsageException("Name the file to record to, with --trace FILE.");
         }
-        PipeRecorder tap = PipeRecorder.start(trace, call.clock(), console.masker(), TRACE_PATIENCE, console::warning);
+        PipeRecorder tap = PipeRecorder.start(trace, call.clock(), console.masker(), TRACE_TIMEOUT, console::warning);
         SignalRelay signals = new SignalRelay();
         Process agent = AgentCommand.of(argv)
                 .withEnv(call.workbench().environment().addedEnv())
@@ -92,10 +92,11 @@ public final class TeeCommand implements Command {
                 // Reins may still have a warning of its own.
             }
         };
-        Pump out = Pump.start(
+        PipeCopier out = PipeCopier.start(
                 agent.getInputStream(), new FileOutputStream(FileDescriptor.out), PipeRecorder.AgentPipe.STDOUT, tap);
-        Pump err = Pump.start(agent.getErrorStream(), stderr, PipeRecorder.AgentPipe.STDERR, tap);
-        Pump.start(new FileInputStream(FileDescriptor.in), agent.getOutputStream(), PipeRecorder.AgentPipe.STDIN, tap);
+        PipeCopier err = PipeCopier.start(agent.getErrorStream(), stderr, PipeRecorder.AgentPipe.STDERR, tap);
+        PipeCopier.start(
+                new FileInputStream(FileDescriptor.in), agent.getOutputStream(), PipeRecorder.AgentPipe.STDIN, tap);
         int status = agent.waitFor();
         signals.agentGone();
         out.drain();

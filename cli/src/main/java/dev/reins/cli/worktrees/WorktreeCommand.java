@@ -3,16 +3,16 @@ package dev.reins.cli.worktrees;
 import dev.reins.automation.report.ModelJson;
 import dev.reins.changes.ChangesException;
 import dev.reins.changes.Worktree;
-import dev.reins.cli.agents.Keyboard;
+import dev.reins.cli.agents.ConsoleInput;
 import dev.reins.cli.arguments.Flag;
-import dev.reins.cli.command.Command;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
+import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.Console;
-import dev.reins.cli.console.Harmless;
+import dev.reins.cli.console.SafeText;
 import dev.reins.cli.console.Table;
 import dev.reins.client.failure.AcpException;
-import dev.reins.sessions.worktrees.WorktreeWords;
+import dev.reins.sessions.worktrees.WorktreeText;
 import dev.reins.sessions.worktrees.Worktrees;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.input.UsageException;
@@ -22,7 +22,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** {@code reins worktree}. */
-public final class WorktreeCommand implements Command {
+public final class WorktreeCommand implements Subcommand {
     private static final List<String> ACTIONS = List.of("list", "merge", "drop");
 
     @Override
@@ -73,7 +73,7 @@ public final class WorktreeCommand implements Command {
             list(call, worktrees.list());
             return ExitCode.OK;
         }
-        Worktrees.Known known = session == null
+        Worktrees.SavedWorktree known = session == null
                 ? worktrees.find(words.get(1))
                 : worktrees.of(call.workbench().history().find(session));
         if (action.equals("merge")) {
@@ -84,7 +84,7 @@ public final class WorktreeCommand implements Command {
         return ExitCode.OK;
     }
 
-    private static void list(Invocation call, List<Worktrees.Known> all) {
+    private static void list(Invocation call, List<Worktrees.SavedWorktree> all) {
         Console console = call.console();
         List<SavedSession> sessions = call.workbench().history().list();
         if (call.arguments().has(Flag.JSON)) {
@@ -97,18 +97,18 @@ public final class WorktreeCommand implements Command {
                                             .map(SavedSession::id)
                                             .toList())));
         } else if (all.isEmpty()) {
-            console.line(Console.Tone.DIM, "·", "There are no worktrees. `reins --worktree` starts a session in one.");
+            console.line(Console.Color.DIM, "·", "There are no worktrees. `reins --worktree` starts a session in one.");
         } else {
             Table table = new Table().row("ID", "UNMERGED", "ORIGIN", "LATEST SESSION");
-            for (Worktrees.Known known : all) {
+            for (Worktrees.SavedWorktree known : all) {
                 Worktree.Unmerged work = unmerged(known, console);
                 table.row(
                         known.id(),
-                        work == null ? "unknown" : WorktreeWords.size(work),
+                        work == null ? "unknown" : WorktreeText.size(work),
                         known.tree().origin().toString(),
                         Worktrees.sessions(known, sessions).stream()
                                 .findFirst()
-                                .map(session -> session.shortId() + " " + Harmless.label(session.title(), 50))
+                                .map(session -> session.shortId() + " " + SafeText.label(session.title(), 50))
                                 .orElse(""));
             }
             console.data(table.toString());
@@ -116,7 +116,7 @@ public final class WorktreeCommand implements Command {
     }
 
     /** Null, with a warning, if that cannot be told. */
-    private static Worktree.@Nullable Unmerged unmerged(Worktrees.Known known, Console console) {
+    private static Worktree.@Nullable Unmerged unmerged(Worktrees.SavedWorktree known, Console console) {
         try {
             return known.tree().unmerged();
         } catch (ChangesException e) {
@@ -125,31 +125,31 @@ public final class WorktreeCommand implements Command {
         }
     }
 
-    private static void merge(Invocation call, Worktrees.Known known) {
+    private static void merge(Invocation call, Worktrees.SavedWorktree known) {
         Worktree.BroughtBack brought = known.tree().bringBack();
         if (call.arguments().has(Flag.JSON)) {
             call.console().data(ModelJson.of(brought));
         }
-        String outcome = WorktreeWords.outcome(known.tree(), brought);
+        String outcome = WorktreeText.outcome(known.tree(), brought);
         if (!brought.conflicts().isEmpty()) {
             throw new AcpException(outcome);
         }
-        call.console().line(Console.Tone.GOOD, "✓", outcome);
+        call.console().line(Console.Color.GOOD, "✓", outcome);
     }
 
-    private static void drop(Invocation call, Worktrees worktrees, Worktrees.Known known) {
+    private static void drop(Invocation call, Worktrees worktrees, Worktrees.SavedWorktree known) {
         Console console = call.console();
         boolean force = call.arguments().has(Flag.YES);
         Worktree.Unmerged work = force ? null : unmerged(known, console);
         if (!force && (work == null || !work.isEmpty())) {
             String loss =
-                    work == null ? "The worktree may hold work that was not brought back." : WorktreeWords.loss(work);
+                    work == null ? "The worktree may hold work that was not brought back." : WorktreeText.loss(work);
             if (!console.isInteractive()) {
                 throw new AcpException(loss + " `reins worktree merge " + known.id()
                         + "` brings it back; --yes drops it all the same.");
             }
             console.warning(loss);
-            String answer = new Keyboard(console).ask("Drop it for good? Type yes", false);
+            String answer = new ConsoleInput(console).ask("Drop it for good? Type yes", false);
             if (answer == null || !answer.matches("(?i)y|yes")) {
                 throw new AcpException("The worktree was kept.");
             }
@@ -159,6 +159,6 @@ public final class WorktreeCommand implements Command {
         if (call.arguments().has(Flag.JSON)) {
             console.data(known.toJson());
         }
-        console.line(Console.Tone.GOOD, "✓", "Dropped the worktree " + known.id() + " and its branch.");
+        console.line(Console.Color.GOOD, "✓", "Dropped the worktree " + known.id() + " and its branch.");
     }
 }

@@ -2,7 +2,7 @@ package dev.reins.cli.fuzz;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.reins.cli.console.Harmless;
+import dev.reins.cli.console.SafeText;
 import dev.reins.present.wording.Escapes;
 import dev.reins.terminal.markdown.MarkdownStream;
 import dev.reins.terminal.output.CommandOutput;
@@ -96,7 +96,7 @@ public final class Controls {
 
         assertThat(stripped.toString()).isEqualTo(Escapes.strip(text)).doesNotContainPattern(CONTROL);
         assertThat(output.lines()).isEqualTo(CommandOutput.of(text, 5).lines());
-        assertThat(Harmless.text(text) + Harmless.message(text)).doesNotContainPattern(CONTROL);
+        assertThat(SafeText.text(text) + SafeText.message(text)).doesNotContainPattern(CONTROL);
         shown.forEach(line -> assertThat(line.text()).doesNotContain("\n").doesNotContainPattern(CONTROL));
     }
 }

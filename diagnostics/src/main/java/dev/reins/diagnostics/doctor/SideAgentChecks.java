@@ -3,7 +3,7 @@ package dev.reins.diagnostics.doctor;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.McpServer;
 import dev.reins.sessions.Workbench;
-import dev.reins.sessions.review.Review;
+import dev.reins.sessions.review.SettingsReviewer;
 import dev.reins.store.input.Spelling;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.settings.AgentSettings;
@@ -96,7 +96,7 @@ final class SideAgentChecks {
                     && !(server instanceof McpServer.Stdio local && !Doctor.mayDownload(local.command()))) {
                 return DoctorFinding.ok(check, "is the " + place + ", which is not tried offline");
             }
-            List<String> tools = Review.toolsOf(server, timeout, workbench);
+            List<String> tools = SettingsReviewer.toolsOf(server, timeout, workbench);
             return tools.contains(tool)
                     ? DoctorFinding.ok(check, "is the tool " + tool + " of the " + place)
                     : new DoctorFinding(

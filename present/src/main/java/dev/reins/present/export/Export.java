@@ -23,8 +23,8 @@ public enum Export {
 
     public String of(SavedSession session, SessionState state) {
         return switch (this) {
-            case MD -> Transcript.write(session, state, new MarkdownPage());
-            case HTML -> Transcript.write(session, state, new HtmlPage());
+            case MD -> ExportLayout.write(session, state, new MarkdownPage());
+            case HTML -> ExportLayout.write(session, state, new HtmlPage());
             case JSONL -> jsonLines(session, state);
         };
     }
@@ -34,7 +34,7 @@ public enum Export {
         Map<String, Json> head = new LinkedHashMap<>(Map.of("type", Json.of("session")));
         head.putAll(session.toJson()
                 .with("saved", null)
-                .with("title", Json.of(Transcript.ownTitle(session, state)))
+                .with("title", Json.of(ExportLayout.ownTitle(session, state)))
                 .fields());
         List<Json> lines =
                 new ArrayList<>(List.of(Json.of(head).with("unfinished", state.activity() != Activity.IDLE)));

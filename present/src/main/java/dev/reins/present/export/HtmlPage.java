@@ -20,7 +20,7 @@ import org.commonmark.renderer.html.DefaultUrlSanitizer;
 import org.commonmark.renderer.html.HtmlRenderer;
 
 /** A conversation as one page that has no script and loads nothing. */
-final class HtmlPage implements Page {
+final class HtmlPage implements ExportPage {
     private static final String HEAD = """
             <!doctype html>
             <html>

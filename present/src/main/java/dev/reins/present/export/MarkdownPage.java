@@ -13,7 +13,7 @@ import org.commonmark.node.Node;
 import org.commonmark.parser.Parser;
 
 /** A conversation as Markdown, with folds as GitHub and most viewers show them. */
-final class MarkdownPage implements Page {
+final class MarkdownPage implements ExportPage {
     private final StringBuilder out = new StringBuilder();
     private final Parser parser = Parser.builder().build();
 

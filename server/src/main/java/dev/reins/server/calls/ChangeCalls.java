@@ -9,13 +9,13 @@ import dev.reins.changes.FileChange;
 import dev.reins.changes.Ledger;
 import dev.reins.changes.RestoreResult;
 import dev.reins.changes.Worktree;
-import dev.reins.present.wording.Unseen;
+import dev.reins.present.wording.HiddenText;
 import dev.reins.server.view.DiffView;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.undo.DiffExcerpt;
 import dev.reins.sessions.undo.Ledgers;
 import dev.reins.sessions.undo.RewindRequest;
-import dev.reins.sessions.worktrees.WorktreeWords;
+import dev.reins.sessions.worktrees.WorktreeText;
 import dev.reins.sessions.worktrees.Worktrees;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -105,8 +105,8 @@ record ChangeCalls(Office office) {
         String diff = DiffExcerpt.of(changes.only(changes.files().stream()
                 .filter(file -> file.path().equals(path))
                 .toList()));
-        return new DiffFiles(
-                DiffView.read(office.workbench().masker().text(diff), path, DiffView.MAX_LINES, Unseen::characters));
+        return new DiffFiles(DiffView.read(
+                office.workbench().masker().text(diff), path, DiffView.MAX_LINES, HiddenText::characters));
     }
 
     private ApplyOutcome rewind(Call call, RewindArgs args) {
@@ -121,7 +121,7 @@ record ChangeCalls(Office office) {
         return new ApplyOutcome(restored.status() == RestoreResult.RestoreStatus.CONFLICTS, wish.outcome(restored));
     }
 
-    private Worktrees.Known worktree(Call call) {
+    private Worktrees.SavedWorktree worktree(Call call) {
         office.requireIdle(call);
         return new Worktrees(office.workbench()).of(office.saved(call));
     }
@@ -129,16 +129,16 @@ record ChangeCalls(Office office) {
     private ApplyOutcome merge(Call call) {
         Worktree tree = worktree(call).tree();
         Worktree.BroughtBack brought = tree.bringBack();
-        return new ApplyOutcome(!brought.conflicts().isEmpty(), WorktreeWords.outcome(tree, brought));
+        return new ApplyOutcome(!brought.conflicts().isEmpty(), WorktreeText.outcome(tree, brought));
     }
 
     private UnmergedWork loss(Call call) {
         Worktree.Unmerged work = worktree(call).tree().unmerged();
-        return new UnmergedWork(work.isEmpty() ? null : WorktreeWords.loss(work));
+        return new UnmergedWork(work.isEmpty() ? null : WorktreeText.loss(work));
     }
 
     private void drop(Call call, DropArgs args) {
-        Worktrees.Known known = worktree(call);
+        Worktrees.SavedWorktree known = worktree(call);
         office.close(call.session());
         new Worktrees(office.workbench()).drop(known, args.force());
         office.index().reread(call.session());

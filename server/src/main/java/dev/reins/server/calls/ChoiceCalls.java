@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.reins.agents.Agent;
 import dev.reins.changes.Ledger;
 import dev.reins.server.view.PageText;
-import dev.reins.sessions.catalogue.Agency;
+import dev.reins.sessions.catalogue.AgentCatalogue;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.settings.Settings;
 import java.io.File;
@@ -60,12 +60,12 @@ record ChoiceCalls(Office office) {
 
     private StartChoices starters(boolean refresh) {
         Settings settings = office.workbench().settings();
-        Agency agency = office.workbench().catalogue();
+        AgentCatalogue catalogue = office.workbench().catalogue();
         boolean fresh = refresh && !office.workbench().environment().offline();
         List<AgentCard> agents = new ArrayList<>();
         String usual = switch (office.usual().agent()) {
             case SessionRequest.AgentRef.Named(String name) ->
-                name.equals("demo") ? name : agency.listed(name).id();
+                name.equals("demo") ? name : catalogue.listed(name).id();
             case SessionRequest.AgentRef.Demo _ -> "demo";
             case SessionRequest.AgentRef.ByCommand(List<String> argv) -> {
                 String line = String.join(" ", office.workbench().masker().arguments(argv));
@@ -78,7 +78,7 @@ record ChoiceCalls(Office office) {
                 yield HUBS_OWN;
             }
         };
-        (fresh ? agency.refresh() : agency.agents())
+        (fresh ? catalogue.refresh() : catalogue.agents())
                 .forEach(agent -> agents.add(card(agent, settings.agents().containsKey(agent.id()))));
         if (!settings.agents().containsKey("demo")) {
             agents.add(ready("demo", "Demo", "Try Reins with no account"));

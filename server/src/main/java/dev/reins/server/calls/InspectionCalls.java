@@ -10,7 +10,7 @@ import dev.reins.diagnostics.frames.FrameCapture;
 import dev.reins.diagnostics.frames.FrameLog;
 import dev.reins.diagnostics.frames.FrameQuery;
 import dev.reins.diagnostics.frames.RecordedFrame;
-import dev.reins.present.wording.Unseen;
+import dev.reins.present.wording.HiddenText;
 import dev.reins.server.view.PageJson.Inline;
 import dev.reins.server.view.PageText;
 import dev.reins.sessions.host.SessionController;
@@ -92,8 +92,8 @@ final class InspectionCalls {
     }
 
     private static AuditLine line(AuditEntry act, Auditor auditor) {
-        String text =
-                PageText.cut(Unseen.counted(act.text()), act.type() == AuditEntry.AuditEntryType.PROMPT ? 300 : 4000);
+        String text = PageText.cut(
+                HiddenText.counted(act.text()), act.type() == AuditEntry.AuditEntryType.PROMPT ? 300 : 4000);
         String answer =
                 act.type() == AuditEntry.AuditEntryType.END ? PageText.line(auditor.answer(act.turn()), 300) : null;
         return new AuditLine(

@@ -5,9 +5,9 @@ import static dev.reins.server.calls.Calls.CallScope.OWNER;
 import dev.reins.client.json.Json;
 import dev.reins.server.view.PageJson.Inline;
 import dev.reins.sessions.Workbench;
-import dev.reins.sessions.approval.RuleWords;
-import dev.reins.sessions.catalogue.Agency;
-import dev.reins.sessions.catalogue.Offers;
+import dev.reins.sessions.approval.RuleText;
+import dev.reins.sessions.catalogue.AgentCatalogue;
+import dev.reins.sessions.catalogue.AgentOffers;
 import dev.reins.sessions.plan.AgentProcessSpec;
 import dev.reins.store.history.PruneResult;
 import dev.reins.store.history.SavedSession;
@@ -67,14 +67,14 @@ final class SettingsCalls {
     private final Office office;
     private final Workbench workbench;
     private final SettingsEditor editor;
-    private final Offers offers;
+    private final AgentOffers offers;
 
     SettingsCalls(Office office) {
         this.office = office;
         this.workbench = office.workbench();
         this.editor = new SettingsEditor(
-                workbench.environment(), workbench.secrets(), this::isCatalogued, RuleWords::describe);
-        this.offers = new Offers(() -> agency(workbench.settings()), workbench.masker());
+                workbench.environment(), workbench.secrets(), this::isCatalogued, RuleText::describe);
+        this.offers = new AgentOffers(() -> agency(workbench.settings()), workbench.masker());
     }
 
     void addTo(Calls calls) {
@@ -98,8 +98,8 @@ final class SettingsCalls {
         calls.add(OWNER, "settings.prune", PruneArgs.class, PruneOutcome.class, (_, args) -> prune(args.confirmed()));
     }
 
-    private Agency agency(Settings settings) {
-        return new Agency(workbench.environment(), settings, workbench.secrets());
+    private AgentCatalogue agency(Settings settings) {
+        return new AgentCatalogue(workbench.environment(), settings, workbench.secrets());
     }
 
     private boolean isCatalogued(String name) {
@@ -111,7 +111,7 @@ final class SettingsCalls {
 
     private SettingsScreen view() {
         List<ModeGrants> modes = AgentProcessSpec.APPROVAL_MODES.stream()
-                .map(mode -> new ModeGrants(mode, RuleWords.grants(mode)))
+                .map(mode -> new ModeGrants(mode, RuleText.grants(mode)))
                 .toList();
         return new SettingsScreen(
                 editor.view(),

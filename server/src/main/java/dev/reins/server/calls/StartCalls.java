@@ -18,7 +18,7 @@ import dev.reins.sessions.plan.HandOver;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.plan.SessionRequest;
-import dev.reins.sessions.worktrees.WorktreeWords;
+import dev.reins.sessions.worktrees.WorktreeText;
 import dev.reins.sessions.worktrees.Worktrees;
 import dev.reins.store.input.UsageException;
 import java.nio.file.Path;
@@ -137,7 +137,7 @@ record StartCalls(Office office) {
         Worktree tree =
                 new Worktrees(office.workbench()).createBeside(plan.cwd()).tree();
         return opened(
-                office.plan(request.withCwd(tree.cwd())), tree.leftWorkBehind() ? WorktreeWords.LEFT_BEHIND : null);
+                office.plan(request.withCwd(tree.cwd())), tree.leftWorkBehind() ? WorktreeText.LEFT_BEHIND : null);
     }
 
     private SessionRequest.@Nullable AgentRef who(@Nullable String agent) {

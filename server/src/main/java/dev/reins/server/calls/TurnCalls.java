@@ -122,7 +122,7 @@ final class TurnCalls {
     /** The files for the mention at the caret. They are listed afresh as each mention begins. */
     private MentionItems mention(Call call, MentionArgs args) {
         String text = args.text();
-        Mentions.Typing typing = Mentions.at(text, Math.clamp(args.caret(), 0, text.length()));
+        Mentions.OpenMention typing = Mentions.at(text, Math.clamp(args.caret(), 0, text.length()));
         if (typing == null) {
             return new MentionItems(0, 0, List.of());
         }

@@ -13,7 +13,7 @@ import dev.reins.client.model.Event;
 import dev.reins.client.model.Question;
 import dev.reins.client.model.SessionSetup;
 import dev.reins.client.model.Traffic;
-import dev.reins.present.wording.Outcomes;
+import dev.reins.present.wording.FailureText;
 import dev.reins.server.guard.ParamsGuard;
 import dev.reins.server.line.Backpressure;
 import dev.reins.server.line.PeerRequestException;
@@ -161,7 +161,7 @@ final class RoomAgent {
         } catch (RuntimeException e) {
             strays = null;
             SessionHost.await(added.close());
-            venue.log().warning("A room's session was not opened. " + Outcomes.of(e));
+            venue.log().warning("A room's session was not opened. " + FailureText.of(e));
             throw e instanceof IllegalArgumentException
                     ? PeerRequestException.invalid(String.valueOf(e.getMessage()))
                     : e;

@@ -8,7 +8,7 @@ import dev.reins.client.model.Entry;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.Status;
 import dev.reins.present.wording.Escapes;
-import dev.reins.present.wording.Outcomes;
+import dev.reins.present.wording.FailureText;
 import dev.reins.server.view.ConversationRow.AgentRow;
 import dev.reins.server.view.ConversationRow.AsideRow;
 import dev.reins.server.view.ConversationRow.MarkdownPart;
@@ -54,7 +54,7 @@ record EntryRows(String id, Path workspace, boolean open, Map<Integer, Increment
                 new NoticeRow(
                         id,
                         notice.severity(),
-                        plain(notice.severity().equals("error") ? Outcomes.gist(notice.title()) : notice.title()),
+                        plain(notice.severity().equals("error") ? FailureText.gist(notice.title()) : notice.title()),
                         plain(requireNonNullElse(notice.description(), "")));
             case Entry.Summary summary ->
                 new SummaryRow(id, "Summary of turn " + summary.turn(), plain(summary.text()));

@@ -1,7 +1,7 @@
 package dev.reins.server.view;
 
 import dev.reins.client.json.Json;
-import dev.reins.present.markdown.Dialect;
+import dev.reins.present.markdown.MarkdownParsers;
 import java.util.ArrayList;
 import java.util.List;
 import org.commonmark.node.LinkReferenceDefinition;
@@ -38,7 +38,7 @@ final class IncrementalMarkdown {
         }
         source = text;
         int start = settledChars;
-        Node document = Dialect.BLOCKS.parse(text.substring(start));
+        Node document = MarkdownParsers.BLOCKS.parse(text.substring(start));
         if (!defines && hasDefinition(document)) {
             startOver();
             defines = true;

@@ -2,8 +2,8 @@ package dev.reins.server.view;
 
 import dev.reins.client.json.Json;
 import dev.reins.present.wording.Escapes;
+import dev.reins.present.wording.HiddenText;
 import dev.reins.present.wording.ShortPaths;
-import dev.reins.present.wording.Unseen;
 import dev.reins.server.view.PageJson.Tuple;
 import java.nio.file.Path;
 import java.util.List;
@@ -46,7 +46,7 @@ public final class PageText {
     /** As a person must see it before agreeing to it: nothing is invisible, and padding is counted. */
     static String revealed(String text) {
         String codes = Pattern.compile("[\\x00-\\x08\\x0B-\\x1F]")
-                .matcher(Unseen.counted(text))
+                .matcher(HiddenText.counted(text))
                 .replaceAll(code -> Character.toString(0x2400 + code.group().charAt(0)));
         return Pattern.compile("\n(?:[ \t]*+\n){3,}+")
                 .matcher(codes)

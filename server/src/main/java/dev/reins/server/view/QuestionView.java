@@ -9,10 +9,10 @@ import dev.reins.client.model.Entry;
 import dev.reins.client.model.Field;
 import dev.reins.client.model.Question;
 import dev.reins.client.model.ToolContent;
-import dev.reins.present.wording.Address;
-import dev.reins.present.wording.Asking;
 import dev.reins.present.wording.FieldText;
+import dev.reins.present.wording.PermissionText;
 import dev.reins.present.wording.ShortPaths;
+import dev.reins.present.wording.UrlCheck;
 import dev.reins.server.view.PageJson.MaskedJson;
 import dev.reins.server.view.QuestionCard.AnswerButton;
 import dev.reins.server.view.QuestionCard.FormCard;
@@ -25,7 +25,7 @@ import dev.reins.server.view.QuestionCard.RuleReach;
 import dev.reins.server.view.QuestionCard.UrlCard;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.approval.RuleScope;
-import dev.reins.sessions.approval.RuleWords;
+import dev.reins.sessions.approval.RuleText;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.share.GuestRights;
 import dev.reins.store.masking.Masker;
@@ -61,7 +61,7 @@ public final class QuestionView {
                         MaskedJson.of(action(request, live.status().cwd(), owner, masker), masker::forApproval),
                         rules.stream()
                                 .map(rule ->
-                                        new RuleOffer(rule.toString(), shown(rule.toString()), RuleWords.reach(rule)))
+                                        new RuleOffer(rule.toString(), shown(rule.toString()), RuleText.reach(rule)))
                                 .toList(),
                         new RuleReach(live.ruleReach(RuleScope.PROJECT), live.ruleReach(RuleScope.EVERYWHERE)));
             }
@@ -91,21 +91,22 @@ public final class QuestionView {
                         : List.of(command, command + " (" + description + ")", "`" + command + "`"));
         List<@Nullable String> words = new ArrayList<>();
         Stream.of(request.title(), call == null || command != null ? "" : call.title())
-                .filter(title -> !Asking.onlyNamesTheEdit(title, content, workspace))
+                .filter(title -> !PermissionText.onlyNamesTheEdit(title, content, workspace))
                 .forEach(words::add);
         words.add(description);
         words.add(request.description());
         content.forEach(piece ->
                 words.add(piece instanceof ToolContent.Output(Content.Text(String text)) ? text : null));
-        Json fields = Asking.news(description == null ? input : input.with("description", null), request, workspace);
+        Json fields = PermissionText.extraInput(
+                description == null ? input : input.with("description", null), request, workspace);
         Json folder = request.json().at("subject", "cwd");
         return new RequestedAction(
-                Asking.wish(request),
+                PermissionText.action(request),
                 command == null ? null : shown(command),
                 request.reason() == null ? null : shown(request.reason()),
                 request.paths().stream()
                         .map(path -> new RequestedPath(
-                                shown(ShortPaths.in(path, workspace)), Asking.isOutside(path, workspace)))
+                                shown(ShortPaths.in(path, workspace)), PermissionText.isOutside(path, workspace)))
                         .filter(path -> path.outside()
                                 || files.stream().noneMatch(file -> file.path().equals(path.path())))
                         .toList(),
@@ -119,7 +120,7 @@ public final class QuestionView {
                         .map(option -> new AnswerButton(
                                 option.id(),
                                 shown(option.name()),
-                                Asking.effect(option),
+                                PermissionText.effect(option),
                                 option.kind().equals(Question.Option.ALLOW_ONCE)))
                         .toList());
     }
@@ -134,7 +135,7 @@ public final class QuestionView {
 
     /** An address works only with its secret, so one that has a secret is the owner's to open. */
     private static UrlCard url(Question.Url request, Masker masker, boolean owner) {
-        Address address = Address.of(request.url());
+        UrlCheck address = UrlCheck.of(request.url());
         String masked = masker.text(request.url());
         boolean opens = address.host() != null && (owner || masked.equals(request.url()));
         return new UrlCard(

@@ -9,7 +9,7 @@ import dev.reins.client.model.SessionState;
 import dev.reins.client.model.Status;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.ToolContent;
-import dev.reins.present.wording.Titles;
+import dev.reins.present.wording.ToolTitles;
 import dev.reins.server.view.ConversationRow.FoldRow;
 import dev.reins.server.view.ConversationRow.SubagentRow;
 import dev.reins.store.masking.MaskedEntries;
@@ -249,7 +249,7 @@ public final class RowCache {
 
     private String step(Entry entry, boolean growing) {
         return switch (new MaskedEntries(masker, growing).of(entry)) {
-            case Entry.ToolCall call -> Titles.of(call, workspace);
+            case Entry.ToolCall call -> ToolTitles.of(call, workspace);
             case Entry.Message message -> message.text();
             case Entry.Relay relay -> Content.textOf(relay.content());
             case Entry.Notice notice -> notice.title();

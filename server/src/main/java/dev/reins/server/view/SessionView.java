@@ -15,7 +15,7 @@ import dev.reins.client.model.SessionState;
 import dev.reins.client.model.Submission;
 import dev.reins.client.model.TurnResult;
 import dev.reins.present.wording.Escapes;
-import dev.reins.present.wording.Outcomes;
+import dev.reins.present.wording.FailureText;
 import dev.reins.server.view.PageJson.MaskedJson;
 import dev.reins.server.view.WatchedSession.ChangeCounts;
 import dev.reins.server.view.WatchedSession.ConversationPane;
@@ -197,7 +197,7 @@ public final class SessionView {
         boolean cutOff = saved && state.activity() != Activity.IDLE && !index.isElsewhere(id);
         String ending = cutOff
                 ? "This turn was cut off, because the program that ran it ended."
-                : turn == null ? null : Outcomes.warning(turn);
+                : turn == null ? null : FailureText.warning(turn);
         return new ConversationPane(
                 window,
                 state.entries().size(),

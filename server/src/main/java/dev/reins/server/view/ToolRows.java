@@ -8,9 +8,9 @@ import dev.reins.client.model.Entry;
 import dev.reins.client.model.Status;
 import dev.reins.client.model.ToolContent;
 import dev.reins.client.model.ToolKind;
-import dev.reins.present.wording.Results;
 import dev.reins.present.wording.ShortPaths;
-import dev.reins.present.wording.Titles;
+import dev.reins.present.wording.ToolResults;
+import dev.reins.present.wording.ToolTitles;
 import dev.reins.server.view.ConversationRow.ToolRow;
 import java.nio.file.Path;
 import java.util.List;
@@ -34,11 +34,11 @@ record ToolRows(String id, Path workspace, boolean opened) {
         boolean runs = call.kind().equals(ToolKind.EXECUTE);
         List<DiffView.DiffFile> files =
                 DiffView.of(call.content(), workspace, opened ? DiffView.MAX_LINES : 14, text -> text);
-        String title = Titles.of(call, workspace);
+        String title = ToolTitles.of(call, workspace);
         if (files.size() == 1 && title.matches("Edit(ing)? files?")) {
             title = "Edit " + files.getFirst().path();
         }
-        String command = Titles.command(call);
+        String command = ToolTitles.command(call);
         String printed = terminals.stream().map(Entry.Terminal::output).collect(Collectors.joining("\n"));
         boolean begun = !call.status().equals(Status.PENDING);
         boolean showsOutput = opened
@@ -51,7 +51,7 @@ record ToolRows(String id, Path workspace, boolean opened) {
                 call.kind().value(),
                 PageText.line(title, 300),
                 runs
-                                && (opened || !title.contains(Titles.firstLine(ShortPaths.in(command, workspace))))
+                                && (opened || !title.contains(ToolTitles.firstLine(ShortPaths.in(command, workspace))))
                                 && !title.equals("$ " + command)
                         ? PageText.cut(command, opened ? MAX_FIELD_CHARS : 300)
                         : "",
@@ -60,7 +60,7 @@ record ToolRows(String id, Path workspace, boolean opened) {
                 call.cancellable() || terminals.stream().anyMatch(Entry.Terminal::cancellable),
                 files.subList(0, Math.min(files.size(), opened ? MAX_FILES : 4)),
                 Math.max(0, files.size() - (opened ? MAX_FILES : 4)),
-                showsOutput ? output(printed.isBlank() ? Results.of(call, () -> text(call)) : printed) : null,
+                showsOutput ? output(printed.isBlank() ? ToolResults.of(call, () -> text(call)) : printed) : null,
                 EntryMedia.listed(EntryMedia.of(call), opened),
                 opened ? PageText.fields(input(call, runs), text -> PageText.cut(text, MAX_FIELD_CHARS)) : List.of());
     }
@@ -97,7 +97,7 @@ record ToolRows(String id, Path workspace, boolean opened) {
         StringBuilder text = new StringBuilder();
         for (ToolContent content : call.content()) {
             switch (content) {
-                case ToolContent.Output(Content.Text(String words)) -> text.append(Titles.unfenced(words));
+                case ToolContent.Output(Content.Text(String words)) -> text.append(ToolTitles.unfenced(words));
                 case ToolContent.Output(Content.TextResource file) -> text.append(file.text());
                 case ToolContent.Unknown(Json json) -> text.append(json).append('\n');
                 default -> {}
@@ -107,6 +107,6 @@ record ToolRows(String id, Path workspace, boolean opened) {
     }
 
     private static String failure(Entry.Terminal terminal) {
-        return PageText.line(Results.failure(terminal), 30);
+        return PageText.line(ToolResults.failure(terminal), 30);
     }
 }

@@ -2,7 +2,7 @@ package dev.reins.server.workspace;
 
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
-import dev.reins.present.wording.Outcomes;
+import dev.reins.present.wording.FailureText;
 import dev.reins.server.calls.Office;
 import dev.reins.server.gate.Access;
 import dev.reins.server.view.PageJson;
@@ -170,7 +170,7 @@ final class Viewer {
         } catch (RuntimeException e) {
             // One session that cannot be drawn must not cost the window the others.
             session = null;
-            return new WatchedSession.MissingSession(id, id, masked(Outcomes.of(e)));
+            return new WatchedSession.MissingSession(id, id, masked(FailureText.of(e)));
         }
     }
 

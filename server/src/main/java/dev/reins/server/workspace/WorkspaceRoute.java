@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.json.Json;
-import dev.reins.present.wording.Outcomes;
+import dev.reins.present.wording.FailureText;
 import dev.reins.server.calls.Calls;
 import dev.reins.server.calls.Office;
 import dev.reins.server.gate.Access;
@@ -120,11 +120,11 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
         } catch (HttpError refusal) {
             throw refusal;
         } catch (RuntimeException e) {
-            if (!Outcomes.isForeseen(e)) {
+            if (!FailureText.isExpected(e)) {
                 log.warning("The call " + name + " failed: " + e + " at "
                         + Arrays.stream(e.getStackTrace()).limit(4).toList());
             }
-            return Json.object("error", office.workbench().masker().text(Outcomes.of(e)));
+            return Json.object("error", office.workbench().masker().text(FailureText.of(e)));
         }
     }
 
@@ -149,10 +149,10 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
                     office.workbench().history().trash().eraseExpired();
                 }
             } catch (RuntimeException e) {
-                if (!Outcomes.of(e).equals(trouble)) {
-                    log.warning(Outcomes.of(e));
+                if (!FailureText.of(e).equals(trouble)) {
+                    log.warning(FailureText.of(e));
                 }
-                trouble = Outcomes.of(e);
+                trouble = FailureText.of(e);
             } catch (InterruptedException e) {
                 return;
             }

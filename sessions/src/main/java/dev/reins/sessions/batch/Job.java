@@ -18,6 +18,6 @@ public record Job(
         String commit,
         AgentIdentity agent,
         SessionRequest request,
-        @Nullable Check check,
+        @Nullable CheckScript check,
         String rules,
         String key) {}

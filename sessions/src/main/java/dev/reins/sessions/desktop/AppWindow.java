@@ -34,7 +34,7 @@ public final class AppWindow {
     public static boolean open(String url, Map<String, String> env) {
         for (List<String> command : commands(url, env, System.getProperty("os.name", ""))) {
             try {
-                Process browser = Browser.start(command);
+                Process browser = SystemBrowser.start(command);
                 if (!browser.waitFor(TRIAL) || browser.exitValue() == 0) {
                     return true;
                 }
@@ -70,7 +70,7 @@ public final class AppWindow {
                                     ? List.of(found.toString(), "--no-sandbox", app)
                                     : List.of(found.toString(), app)));
         }
-        commands.add(Browser.command(url, env, system));
+        commands.add(SystemBrowser.command(url, env, system));
         return system.startsWith("Linux")
                 ? commands.stream().map(AppWindow::detached).toList()
                 : commands;

@@ -15,10 +15,10 @@ public final class FileIndex {
     private final Set<Runnable> waiting = new LinkedHashSet<>();
     private boolean working;
     private boolean searched;
-    private volatile @Nullable Names names;
+    private volatile @Nullable FuzzyPaths names;
 
     public FileIndex(Path workspace) {
-        this(() -> Listing.of(workspace, Duration.ofSeconds(8)));
+        this(() -> WorkspaceFiles.of(workspace, Duration.ofSeconds(8)));
     }
 
     FileIndex(Supplier<? extends Collection<String>> listing) {
@@ -48,7 +48,7 @@ public final class FileIndex {
             searched = true;
             startIfWanted();
         }
-        Names known = names;
+        FuzzyPaths known = names;
         return known == null ? List.of() : known.find(typed, limit);
     }
 
@@ -63,7 +63,7 @@ public final class FileIndex {
 
     private void list(List<Runnable> served) {
         try {
-            names = new Names(listing.get());
+            names = new FuzzyPaths(listing.get());
             served.forEach(Runnable::run);
         } finally {
             synchronized (this) {

@@ -33,13 +33,13 @@ public final class Mentions {
      * @param end where the text that a completion replaces ends
      * @param typed the path as far as the caret, without quotes
      */
-    public record Typing(int start, int end, String typed) {}
+    public record OpenMention(int start, int end, String typed) {}
 
     private Mentions() {}
 
     /** The mention under the caret. One whose closing quote is behind the caret is finished, and gives null. */
-    public static @Nullable Typing at(String text, int caret) {
-        Typing typing = null;
+    public static @Nullable OpenMention at(String text, int caret) {
+        OpenMention typing = null;
         Matcher mention = MENTION.matcher(text).region(text.lastIndexOf('\n', caret - 1) + 1, text.length());
         while (findNext(mention, text) && mention.start() < caret) {
             int start = mention.start();
@@ -51,10 +51,10 @@ public final class Mentions {
                 }
                 typing = typed.codePoints().anyMatch(Mentions::isWidePunctuation)
                         ? null
-                        : new Typing(start, end, typed.replace("\\ ", " "));
+                        : new OpenMention(start, end, typed.replace("\\ ", " "));
             } else if (mention.group("quoted") != null && caret <= mention.end("quoted")) {
                 int end = mention.group("closed") != null ? mention.end() : Math.max(caret, start + 2);
-                return new Typing(start, end, unquote(text.substring(Math.min(start + 2, caret), caret)));
+                return new OpenMention(start, end, unquote(text.substring(Math.min(start + 2, caret), caret)));
             }
         }
         return typing;

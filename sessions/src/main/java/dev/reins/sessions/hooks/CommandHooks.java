@@ -23,7 +23,7 @@ public final class CommandHooks implements Hook {
     private final String agent;
     private final Supplier<@Nullable String> savedId;
     private final Workbench workbench;
-    private final List<Runner> runners;
+    private final List<HookRunner> runners;
     private final Subscription questions;
 
     private CommandHooks(Session session, String agent, Supplier<@Nullable String> savedId, Workbench workbench) {
@@ -32,7 +32,7 @@ public final class CommandHooks implements Hook {
         this.savedId = savedId;
         this.workbench = workbench;
         this.runners = workbench.settings().hooks().stream()
-                .map(hook -> new Runner(hook, session.setup().cwd(), workbench))
+                .map(hook -> new HookRunner(hook, session.setup().cwd(), workbench))
                 .toList();
         this.questions = session.on(Event.QuestionAsked.class, this::asked);
     }
@@ -61,7 +61,7 @@ public final class CommandHooks implements Hook {
 
     private void tell(String type, int turn, Json details) {
         String time = TimeText.iso(workbench.clock().instant());
-        for (Runner runner : runners) {
+        for (HookRunner runner : runners) {
             runner.offer(type, () -> {
                 Json event = Json.object("type", type, "time", time, "session", Json.of(savedId.get()))
                         .with("agent", agent)

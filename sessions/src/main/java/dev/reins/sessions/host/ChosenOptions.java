@@ -5,7 +5,7 @@ import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.model.ConfigOption;
 import dev.reins.client.model.LostOption;
-import dev.reins.present.wording.Outcomes;
+import dev.reins.present.wording.FailureText;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.store.recent.LastChoices;
 import java.util.Collections;
@@ -129,7 +129,7 @@ final class ChosenOptions {
             warnings.accept((optional
                             ? "The default " + option + "=" + value + " in the agent's settings"
                             : option + "=" + value)
-                    + " is left out. " + Outcomes.of(refusal));
+                    + " is left out. " + FailureText.of(refusal));
         }
         planned.remove(option);
     }
@@ -152,12 +152,12 @@ final class ChosenOptions {
                 requireDispensable(
                         refusal instanceof AgentErrorException error && error.needsSignIn()
                                 ? refusal
-                                : new IllegalArgumentException("Cannot set " + what + Outcomes.of(refusal), refusal),
+                                : new IllegalArgumentException("Cannot set " + what + FailureText.of(refusal), refusal),
                         !lost.chosen() || !offered || (otherModel && !model),
                         names(ConfigOption.MODE, option),
                         offered);
                 givenUp.add(option.id());
-                warnings.accept("The session goes on without setting " + what + Outcomes.of(refusal));
+                warnings.accept("The session goes on without setting " + what + FailureText.of(refusal));
             }
         }
     }

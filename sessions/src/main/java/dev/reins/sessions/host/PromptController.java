@@ -11,7 +11,7 @@ import dev.reins.client.model.Content;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.Submission;
 import dev.reins.client.model.TurnResult;
-import dev.reins.present.wording.Outcomes;
+import dev.reins.present.wording.FailureText;
 import dev.reins.sessions.files.Mentions;
 import dev.reins.sessions.undo.SnapshotPaths;
 import dev.reins.store.history.PromptParts;
@@ -120,7 +120,7 @@ final class PromptController {
                 throw failure;
             }
             reportHeld(failure, prompt == null ? NONE : prompt.queuedAt);
-            owner.open().session().queue().holdAll(Outcomes.of(failure));
+            owner.open().session().queue().holdAll(FailureText.of(failure));
             return outgoing;
         }
     }
@@ -313,7 +313,7 @@ final class PromptController {
     private static boolean meansSessionGone(AgentErrorException error) {
         return error.code() == RESOURCE_NOT_FOUND
                 ? error.data().get("uri").isAbsent()
-                : Outcomes.wordsOf(error).matches(SESSION_GONE);
+                : FailureText.messageOf(error).matches(SESSION_GONE);
     }
 
     private void changed() {

@@ -97,7 +97,7 @@ public final class SavedSessionIndex {
         Map<String, String> now = history.stamps();
         boolean differs = !now.equals(stamps);
         if (differs) {
-            List<Worktrees.Known> trees = new Worktrees(host.workbench()).list();
+            List<Worktrees.SavedWorktree> trees = new Worktrees(host.workbench()).list();
             items.keySet().retainAll(now.keySet());
             Map<String, String> before = stamps;
             now.keySet().parallelStream()
@@ -126,7 +126,7 @@ public final class SavedSessionIndex {
         changed.run();
     }
 
-    private void read(String id, List<Worktrees.Known> trees) {
+    private void read(String id, List<Worktrees.SavedWorktree> trees) {
         SavedSession session = history.describe(id);
         if (session == null) {
             items.remove(id);

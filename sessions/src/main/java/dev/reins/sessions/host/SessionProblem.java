@@ -4,7 +4,7 @@ import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.failure.AgentGoneException;
 import dev.reins.client.failure.TimedOutException;
 import dev.reins.client.json.Json;
-import dev.reins.present.wording.Outcomes;
+import dev.reins.present.wording.FailureText;
 
 /**
  * Something that has gone wrong in a session. Texts may hold secrets.
@@ -33,19 +33,19 @@ public record SessionProblem(Kind kind, String text, String details, Json agentE
         if (failure instanceof AgentErrorException error) {
             boolean signIn = error.needsSignIn() && kind != Kind.SIGN_IN_FAILED;
             String text = kind == Kind.SIGN_IN_FAILED
-                    ? "The sign-in did not work. " + Outcomes.wordsOf(error)
-                    : signIn ? Outcomes.wordsOf(error) : error.reason();
+                    ? "The sign-in did not work. " + FailureText.messageOf(error)
+                    : signIn ? FailureText.messageOf(error) : error.reason();
             return new SessionProblem(
                     signIn ? Kind.SIGN_IN_NEEDED : kind,
                     text,
-                    Outcomes.details(error),
+                    FailureText.details(error),
                     error.error(),
                     kind == Kind.TURN_FAILED);
         }
         return new SessionProblem(
                 kind,
-                Outcomes.of(failure),
-                Outcomes.details(failure),
+                FailureText.of(failure),
+                FailureText.details(failure),
                 Json.ABSENT,
                 failure instanceof AgentGoneException || failure instanceof TimedOutException);
     }

@@ -6,12 +6,12 @@ import dev.reins.client.Rule;
 import dev.reins.client.Session;
 import dev.reins.client.model.ConfigOption;
 import dev.reins.sessions.Workbench;
-import dev.reins.sessions.helper.Helper;
+import dev.reins.sessions.helper.HelperAgent;
 import dev.reins.sessions.plan.AgentProcessSpec;
 import dev.reins.sessions.plan.ChosenAgent;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
-import dev.reins.sessions.review.Review;
+import dev.reins.sessions.review.SettingsReviewer;
 import dev.reins.sessions.side.SideAgent;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.settings.AgentSettings;
@@ -31,8 +31,8 @@ public final class SideAgents implements AutoCloseable {
     private final Workbench workbench;
     private final int renamingsBefore;
     private final Set<String> warnings = new CopyOnWriteArraySet<>();
-    private @Nullable Review review;
-    private @Nullable Helper helper;
+    private @Nullable SettingsReviewer review;
+    private @Nullable HelperAgent helper;
     private boolean dismissed;
 
     /** An {@link AgentProcess} comes with its own. */
@@ -96,10 +96,11 @@ public final class SideAgents implements AutoCloseable {
         }
     }
 
-    private synchronized Review review() {
+    private synchronized SettingsReviewer review() {
         if (review == null) {
             ReviewerSettings settings = Planner.requireReviewer(spec, workbench);
-            review = new Review(settings, () -> choose("reviewer", settings.agent(), settings.model()), workbench);
+            review = new SettingsReviewer(
+                    settings, () -> choose("reviewer", settings.agent(), settings.model()), workbench);
         }
         if (dismissed) {
             review.dismiss();
@@ -107,10 +108,10 @@ public final class SideAgents implements AutoCloseable {
         return review;
     }
 
-    private synchronized Helper helper() {
+    private synchronized HelperAgent helper() {
         if (helper == null) {
             HelperSettings settings = spec.helper();
-            helper = new Helper(
+            helper = new HelperAgent(
                     settings, () -> choose("helper", settings.agent(), settings.model()), workbench.masker());
         }
         if (dismissed) {
@@ -120,7 +121,7 @@ public final class SideAgents implements AutoCloseable {
     }
 
     /** Of the agent's own defaults only the model applies: its mode may be one that asks for no permission. */
-    private SideAgent.Choice choose(String role, @Nullable String name, @Nullable String model) {
+    private SideAgent.SideAgentSpec choose(String role, @Nullable String name, @Nullable String model) {
         // A person may have signed in since the plan was made.
         ChosenAgent chosen = name != null
                 ? ChosenAgent.named(name, workbench)
@@ -138,7 +139,7 @@ public final class SideAgents implements AutoCloseable {
                     + ", since it may act on what it is shown. Name another agent for that in the settings.");
         }
         AgentSettings entry = chosen.settings(workbench);
-        return new SideAgent.Choice(
+        return new SideAgent.SideAgentSpec(
                 chosen.transport(),
                 name == null ? spec.protocol() : entry == null ? 1 : entry.protocol(),
                 model != null || entry == null ? model : entry.options().get(ConfigOption.MODEL),
@@ -178,8 +179,8 @@ public final class SideAgents implements AutoCloseable {
     /** Stops both, and waits for their processes to end. */
     @Override
     public void close() {
-        Review lastReview;
-        Helper lastHelper;
+        SettingsReviewer lastReview;
+        HelperAgent lastHelper;
         synchronized (this) {
             beginStop();
             lastReview = review;

@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
  * @param degraded what is less than was asked for, and why, in sentences
  */
 public record Inventory(
-        @Nullable Agent agent,
+        @Nullable AgentFacts agent,
         @Nullable String template,
-        List<Server> mcpServers,
+        List<ServerFacts> mcpServers,
         List<Path> directories,
         List<String> providers,
         String approval,
@@ -35,10 +35,11 @@ public record Inventory(
         List<String> degraded) {
 
     /** What the handshake settled. {@code signIn} has the ids of the agent's methods. */
-    public record Agent(String name, String version, int protocol, List<String> capabilities, List<String> signIn) {}
+    public record AgentFacts(
+            String name, String version, int protocol, List<String> capabilities, List<String> signIn) {}
 
     /** An MCP server. Its command and address are left out, since either may hold a secret. */
-    public record Server(String name, String transport, boolean leftOut) {}
+    public record ServerFacts(String name, String transport, boolean leftOut) {}
 
     /** May ask the keychain, and so block. The agent and the policy are null until they exist, and {@code troubles} are the side agents'. */
     public static Inventory take(
@@ -47,6 +48,6 @@ public record Inventory(
             @Nullable Policy policy,
             List<String> troubles,
             Workbench workbench) {
-        return new Stocktaking(plan, agent, policy, workbench).inventory(troubles);
+        return new InventoryBuilder(plan, agent, policy, workbench).inventory(troubles);
     }
 }

@@ -25,7 +25,7 @@ public final class NearbySessions {
     private final Path folder;
     private final Path userHome;
     private final @Nullable Path workTree;
-    private final List<Worktrees.Known> worktrees;
+    private final List<Worktrees.SavedWorktree> worktrees;
     private final Map<String, Integer> distances = new HashMap<>();
 
     public NearbySessions(Path folder, Workbench workbench) {
@@ -69,7 +69,7 @@ public final class NearbySessions {
 
     private int distanceOfWorkspace(Path workspace) {
         int nearest = distanceOfFolder(SnapshotPaths.real(workspace));
-        for (Worktrees.Known known : worktrees) {
+        for (Worktrees.SavedWorktree known : worktrees) {
             Path top = known.tree().path();
             if (workspace.startsWith(top)) {
                 Path original = known.tree().origin().resolve(top.relativize(workspace));

@@ -8,7 +8,7 @@ import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.McpServer;
 import dev.reins.client.transport.AgentCommand;
-import dev.reins.sessions.side.Standby;
+import dev.reins.sessions.side.WarmConnection;
 import io.modelcontextprotocol.client.McpAsyncClient;
 import io.modelcontextprotocol.client.McpClient;
 import io.modelcontextprotocol.client.transport.HttpClientSseClientTransport;
@@ -30,11 +30,11 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /** A connection to an MCP server. Only this class and {@link McpProcess} load the SDK. */
-final class McpConnection implements Standby.Connection {
-    /** The limits that count are those of the {@link Standby}. */
+final class McpConnection implements WarmConnection.SideConnection {
+    /** The limits that count are those of the {@link WarmConnection}. */
     private static final Duration LONG = Duration.ofHours(2);
 
-    private static final Duration FAREWELL = Duration.ofSeconds(1);
+    private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(1);
     private static final int LONGEST_ANSWER = 32_000;
 
     private final McpServer server;
@@ -168,7 +168,7 @@ final class McpConnection implements Standby.Connection {
             process.close();
         }
         if (client != null) {
-            client.closeGracefully().timeout(FAREWELL).onErrorComplete().block();
+            client.closeGracefully().timeout(CLOSE_TIMEOUT).onErrorComplete().block();
         }
     }
 }

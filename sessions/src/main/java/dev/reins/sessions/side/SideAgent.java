@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * An agent that only answers in words. It has a process of its own, is served no files, terminals or MCP servers, is refused
  * every permission, and gets each prompt in a new session in an empty folder. Nothing of it is recorded.
  */
-public final class SideAgent implements Standby.Connection {
+public final class SideAgent implements WarmConnection.SideConnection {
     private static final int LONGEST_ANSWER = 32_000;
     private static final int FORGET_MILLIS = 3000;
     private static final int FORGET_AT_CLOSE_MILLIS = 300;
@@ -47,20 +47,20 @@ public final class SideAgent implements Standby.Connection {
      * @param model null for the agent's usual one
      * @param warnings is told if the agent does not take the model
      */
-    public record Choice(
+    public record SideAgentSpec(
             Transport transport, int protocol, @Nullable String model, Consumer<String> warnings) {}
 
-    private final Choice choice;
+    private final SideAgentSpec spec;
     private final AcpClient client;
     private final Path scratch;
     private volatile @Nullable Session session;
     private volatile CompletableFuture<Void> forgetting = CompletableFuture.allOf();
 
-    public SideAgent(Choice choice) {
-        this.choice = choice;
+    public SideAgent(SideAgentSpec spec) {
+        this.spec = spec;
         this.client = AcpClient.builder()
-                .agent(receiver -> new Abrupt(choice.transport().open(receiver)))
-                .protocol(choice.protocol())
+                .agent(receiver -> new AbortingChannel(spec.transport().open(receiver)))
+                .protocol(spec.protocol())
                 .permissions(Policy.none())
                 .serveFiles(false, false)
                 .serveTerminals(false)
@@ -83,11 +83,11 @@ public final class SideAgent implements Standby.Connection {
         Session fresh = signedIn(() -> client.newSession(scratch));
         session = fresh;
         try {
-            if (choice.model() != null) {
-                fresh.setOption(ConfigOption.MODEL, choice.model());
+            if (spec.model() != null) {
+                fresh.setOption(ConfigOption.MODEL, spec.model());
             }
         } catch (IllegalArgumentException | AgentErrorException e) {
-            choice.warnings().accept("does not take the model " + choice.model() + ", and uses its usual one.");
+            spec.warnings().accept("does not take the model " + spec.model() + ", and uses its usual one.");
         }
     }
 
@@ -104,7 +104,7 @@ public final class SideAgent implements Standby.Connection {
             if (event instanceof Event.MessageChunk chunk
                     && length.addAndGet(chunk.text().length()) > LONGEST_ANSWER) {
                 ended.completeExceptionally(tooLong());
-            } else if (event instanceof Event.EntryChanged changed && acts(changed.entry())) {
+            } else if (event instanceof Event.EntryChanged changed && isToolUse(changed.entry())) {
                 ended.completeExceptionally(usedTool());
             }
         });
@@ -126,7 +126,7 @@ public final class SideAgent implements Standby.Connection {
             throw e.getCause() instanceof AcpException cause ? cause : e;
         }
         // The listener may hear of a tool only after the turn has ended.
-        if (asked.state().entries().stream().anyMatch(SideAgent::acts)) {
+        if (asked.state().entries().stream().anyMatch(SideAgent::isToolUse)) {
             throw usedTool();
         } else if (!result.stopReason().equals(StopReason.END_TURN)) {
             throw new AcpException("It stopped early (" + result.stopReason() + ").");
@@ -146,7 +146,7 @@ public final class SideAgent implements Standby.Connection {
     }
 
     /** Some agents ask for no permission, so the first sign of a tool at work is all that there is to go by. */
-    private static boolean acts(Entry entry) {
+    private static boolean isToolUse(Entry entry) {
         return entry instanceof Entry.Subagent
                 || entry instanceof Entry.Terminal
                 || (entry instanceof Entry.ToolCall call
@@ -159,7 +159,7 @@ public final class SideAgent implements Standby.Connection {
         try {
             return call.get();
         } catch (AgentErrorException e) {
-            if (e.needsSignIn() && choice.transport() instanceof Agent agent && agent.signInUnattended(client)) {
+            if (e.needsSignIn() && spec.transport() instanceof Agent agent && agent.signInUnattended(client)) {
                 return call.get();
             }
             throw e;
@@ -204,7 +204,7 @@ public final class SideAgent implements Standby.Connection {
     }
 
     /** There is nothing to wait for, and some agents take seconds to leave by themselves. */
-    private record Abrupt(Transport.Channel channel) implements Transport.Channel {
+    private record AbortingChannel(Transport.Channel channel) implements Transport.Channel {
         @Override
         public void send(String frame) throws IOException {
             channel.send(frame);

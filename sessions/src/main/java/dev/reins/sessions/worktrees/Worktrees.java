@@ -28,7 +28,7 @@ public final class Worktrees {
     private static final String RECORD = ".json";
 
     /** A worktree and our id for it. */
-    public record Known(String id, Worktree tree) {
+    public record SavedWorktree(String id, Worktree tree) {
         /** The folder that it was made from. */
         public Path home() {
             return tree.origin().resolve(tree.path().relativize(tree.cwd()));
@@ -54,12 +54,12 @@ public final class Worktrees {
     }
 
     /** Makes a worktree of the workspace's current commit, on a branch of its own. */
-    public Known create(Path workspace) {
+    public SavedWorktree create(Path workspace) {
         return create(workspace, null, _ -> {});
     }
 
     /** The same, of another commit if one is given, and where {@code planned} hears the id before anything has that id. */
-    public Known create(Path workspace, @Nullable String commit, Consumer<String> planned) {
+    public SavedWorktree create(Path workspace, @Nullable String commit, Consumer<String> planned) {
         String id = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
         planned.accept(id);
         Worktree tree;
@@ -71,14 +71,14 @@ public final class Worktrees {
             throw e;
         }
         if (tree.leftWorkBehind()) {
-            warn(WorktreeWords.LEFT_BEHIND);
+            warn(WorktreeText.LEFT_BEHIND);
         }
-        return new Known(id, tree);
+        return new SavedWorktree(id, tree);
     }
 
     /** As {@link #create(Path)}, but for a workspace that is itself in a worktree it starts from that one's original folder. */
-    public Known createBeside(Path workspace) {
-        Known around = around(workspace);
+    public SavedWorktree createBeside(Path workspace) {
+        SavedWorktree around = around(workspace);
         return create(around == null ? workspace : around.home());
     }
 
@@ -91,7 +91,7 @@ public final class Worktrees {
         }
     }
 
-    public List<Known> list() {
+    public List<SavedWorktree> list() {
         return Arrays.stream(Objects.requireNonNullElse(folder.toFile().list(), new String[0]))
                 .filter(name -> name.matches("\\p{XDigit}+\\" + RECORD))
                 .sorted()
@@ -100,9 +100,9 @@ public final class Worktrees {
                 .toList();
     }
 
-    private @Nullable Known read(String id) {
+    private @Nullable SavedWorktree read(String id) {
         try {
-            return new Known(id, Worktree.fromJson(Json.parse(Files.readString(record(id))), env));
+            return new SavedWorktree(id, Worktree.fromJson(Json.parse(Files.readString(record(id))), env));
         } catch (IOException | IllegalArgumentException | ChangesException e) {
             warn("The worktree " + id + " is left out, because " + record(id) + " cannot be read: " + e.getMessage());
             return null;
@@ -115,7 +115,7 @@ public final class Worktrees {
     }
 
     /** The one that a workspace lies in, if any. */
-    public @Nullable Known around(Path workspace) {
+    public @Nullable SavedWorktree around(Path workspace) {
         return list().stream()
                 .filter(known -> workspace.startsWith(known.tree().path()))
                 .findFirst()
@@ -123,8 +123,8 @@ public final class Worktrees {
     }
 
     /** By a unique start of its id, or of the id of a session that works in it. */
-    public Known find(String typed) {
-        List<Known> matches = list().stream()
+    public SavedWorktree find(String typed) {
+        List<SavedWorktree> matches = list().stream()
                 .filter(known -> !typed.isBlank() && known.id().startsWith(typed.strip()))
                 .toList();
         if (matches.size() > 1) {
@@ -137,8 +137,8 @@ public final class Worktrees {
         return session == null ? matches.getFirst() : of(session);
     }
 
-    public Known of(SavedSession session) {
-        Known known = around(Path.of(session.header().cwd()));
+    public SavedWorktree of(SavedSession session) {
+        SavedWorktree known = around(Path.of(session.header().cwd()));
         if (known == null) {
             throw new UsageException("The session " + session.shortId() + " has no worktree.");
         }
@@ -146,7 +146,7 @@ public final class Worktrees {
     }
 
     /** The sessions that work in it, the latest first. */
-    public static List<SavedSession> sessions(Known known, List<SavedSession> all) {
+    public static List<SavedSession> sessions(SavedWorktree known, List<SavedSession> all) {
         return all.stream()
                 .filter(session ->
                         Path.of(session.header().cwd()).startsWith(known.tree().path()))
@@ -154,7 +154,7 @@ public final class Worktrees {
     }
 
     /** Removes it with its branch. That fails while a session is open in it, and without force if it has unmerged work. */
-    public void drop(Known known, boolean force) {
+    public void drop(SavedWorktree known, boolean force) {
         for (SavedSession session : sessions(known, workbench.history().list())) {
             if (workbench.history().unlessOpen(session, () -> true) == null) {
                 throw new AcpException(
@@ -165,7 +165,7 @@ public final class Worktrees {
     }
 
     /** As {@link #drop}, for a caller that knows that no session is open in it. */
-    public void discard(Known known, boolean force) {
+    public void discard(SavedWorktree known, boolean force) {
         known.tree().drop(force);
         forget(known.id());
     }
@@ -179,7 +179,7 @@ public final class Worktrees {
     }
 
     /** Drops one that holds no work and no conversation, and tells whether it did. */
-    public boolean dropIfUnused(Known known) {
+    public boolean dropIfUnused(SavedWorktree known) {
         try {
             if (sessions(known, workbench.history().list()).stream().allMatch(SavedSession::empty)) {
                 drop(known, false);

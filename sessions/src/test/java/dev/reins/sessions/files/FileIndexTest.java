@@ -72,14 +72,14 @@ class FileIndexTest {
         Files.delete(root.resolve(".git/HEAD"));
         assertThat(new ProcessBuilder("mkfifo", root + "/.git/HEAD").start().waitFor())
                 .isZero();
-        assertThat(Listing.of(root, Duration.ofSeconds(1))).containsExactly("a/b.txt");
+        assertThat(WorkspaceFiles.of(root, Duration.ofSeconds(1))).containsExactly("a/b.txt");
     }
 
     @Test
     void namesComeBeforeFoldersAndSubstringsBeforeScatteredLetters() {
         List<String> best =
                 List.of("z/y/Main.java", "z/MainTest.java", "Domain.java", "main/x.txt", "my_plain.txt", "ma/in.txt");
-        Names names = new Names(
+        FuzzyPaths names = new FuzzyPaths(
                 Stream.concat(best.reversed().stream(), Stream.of("niam.txt")).toList());
         assertThat(names.find("mAin", 10)).isEqualTo(best);
         assertThat(names.find("main", 2)).isEqualTo(best.subList(0, 2));
@@ -92,7 +92,7 @@ class FileIndexTest {
         Random random = new Random(1);
         List<String> paths =
                 Stream.generate(() -> word(random, 12)).distinct().limit(500).toList();
-        Names names = new Names(paths);
+        FuzzyPaths names = new FuzzyPaths(paths);
         for (int i = 0; i < 300; i++) {
             String typed = word(random, 5);
             String scattered = ".*" + String.join(".*", typed.split("", -1));
@@ -112,16 +112,16 @@ class FileIndexTest {
     @Test
     void aSearchFindsTheSameWhateverWasSearchedBefore() {
         List<String> paths = List.of("src/main/Cart.java", "src/test/CartTest.java", "docs/cart.md", "scripts/start");
-        Names names = new Names(paths);
+        FuzzyPaths names = new FuzzyPaths(paths);
         for (String typed :
                 List.of("s", "sr", "src/", "src/t", "src/tx", "src/", "c", "ca", "cat", "cart.", "d", "st")) {
-            assertThat(names.find(typed, 3)).as(typed).isEqualTo(new Names(paths).find(typed, 3));
+            assertThat(names.find(typed, 3)).as(typed).isEqualTo(new FuzzyPaths(paths).find(typed, 3));
         }
     }
 
     @Test
     void accentsMatchHoweverTheyAreStored() {
-        assertThat(new Names(List.of("cafe\u0301.md")).find("CAFÉ", 1)).hasSize(1);
+        assertThat(new FuzzyPaths(List.of("cafe\u0301.md")).find("CAFÉ", 1)).hasSize(1);
     }
 
     @Test

@@ -20,11 +20,11 @@ class MentionsTest {
 
     @Test
     void theMentionUnderTheCaretIsFoundButNoAddress() {
-        assertThat(at("see @| now")).isEqualTo(new Mentions.Typing(4, 5, ""));
-        assertThat(at("a\n(@sr|c now")).isEqualTo(new Mentions.Typing(3, 7, "sr"));
-        assertThat(at("@\"a fi| and more")).isEqualTo(new Mentions.Typing(0, 6, "a fi"));
-        assertThat(at("@\"a| b\" c")).isEqualTo(new Mentions.Typing(0, 6, "a"));
-        assertThat(at("看@a|")).isEqualTo(new Mentions.Typing(1, 3, "a"));
+        assertThat(at("see @| now")).isEqualTo(new Mentions.OpenMention(4, 5, ""));
+        assertThat(at("a\n(@sr|c now")).isEqualTo(new Mentions.OpenMention(3, 7, "sr"));
+        assertThat(at("@\"a fi| and more")).isEqualTo(new Mentions.OpenMention(0, 6, "a fi"));
+        assertThat(at("@\"a| b\" c")).isEqualTo(new Mentions.OpenMention(0, 6, "a"));
+        assertThat(at("看@a|")).isEqualTo(new Mentions.OpenMention(1, 3, "a"));
         assertThat(List.of("me@exam|ple.com", "@a |", "|@a", "@\"a b\"|", "|"))
                 .allSatisfy(text -> assertThat(at(text)).isNull());
     }
@@ -89,8 +89,8 @@ class MentionsTest {
 
     @Test
     void aCompletionLeavesTheRestOfAnUnspacedSentence() {
-        assertThat(at("请看@ap|p的内容")).isEqualTo(new Mentions.Typing(2, 6, "ap"));
-        assertThat(at("比较@a.txt和@b|")).isEqualTo(new Mentions.Typing(9, 11, "b"));
+        assertThat(at("请看@ap|p的内容")).isEqualTo(new Mentions.OpenMention(2, 6, "ap"));
+        assertThat(at("比较@a.txt和@b|")).isEqualTo(new Mentions.OpenMention(9, 11, "b"));
         assertThat(at("请看@a.txt，然后|")).isNull();
     }
 
@@ -111,7 +111,7 @@ class MentionsTest {
                 .allSatisfy(form -> assertThat(Mentions.path(form, root, home)).isNull());
     }
 
-    private static Mentions.Typing at(String marked) {
+    private static Mentions.OpenMention at(String marked) {
         return Mentions.at(marked.replace("|", ""), marked.indexOf('|'));
     }
 }

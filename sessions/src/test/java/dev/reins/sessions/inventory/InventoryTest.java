@@ -40,7 +40,8 @@ class InventoryTest {
             assertThat(inventory.providers()).containsExactly("read files", "terminals");
             assertThat(inventory.mcpServers())
                     .containsExactly(
-                            new Inventory.Server("db", "stdio", false), new Inventory.Server("web", "http", true));
+                            new Inventory.ServerFacts("db", "stdio", false),
+                            new Inventory.ServerFacts("web", "http", true));
             assertThat(inventory.secrets()).isEqualTo(Map.of("MCP server db", 2, "MCP server web", 1, "the helper", 1));
             assertThat(inventory.rules()).isEqualTo(Map.of("allow", 1, "deny", 1));
             assertThat(inventory.reviewer()).isEqualTo("this agent");

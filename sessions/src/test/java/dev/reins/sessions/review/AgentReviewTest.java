@@ -131,7 +131,7 @@ class AgentReviewTest {
     @Test
     void whatCannotBeShownWholeOrIsTurnedOffGoesToThePersonUnreviewed() {
         try (Crew crew = crew(OWN, (peer, _) -> rule(peer, "allow", "low"))) {
-            assertThat(crew.grants("echo " + "x".repeat(Payload.MOST_CHARACTERS / 2)))
+            assertThat(crew.grants("echo " + "x".repeat(ReviewPayload.MAX_CHARACTERS / 2)))
                     .isFalse();
             assertThat(crew.asked.getFirst().reason()).containsAnyOf("too long", "cannot be understood");
         }

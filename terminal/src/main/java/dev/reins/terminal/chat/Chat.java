@@ -7,7 +7,7 @@ import dev.reins.client.model.Room;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.present.wording.ShortPaths;
 import dev.reins.sessions.Workbench;
-import dev.reins.sessions.desktop.Browser;
+import dev.reins.sessions.desktop.SystemBrowser;
 import dev.reins.sessions.host.Face;
 import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.plan.SessionRequest;
@@ -261,7 +261,7 @@ public final class Chat implements AutoCloseable {
     void browse(String url) {
         say(NoteTone.QUIET, "Opening this address in your browser:");
         print(tab(), List.of(Line.of(url)));
-        loop.job(() -> Browser.open(url, workbench.environment().env()), () -> {});
+        loop.job(() -> SystemBrowser.open(url, workbench.environment().env()), () -> {});
     }
 
     /** Does work beside the loop that has to be done before Reins ends. */

@@ -5,7 +5,7 @@ import dev.reins.client.failure.TimedOutException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.TurnResult;
-import dev.reins.present.wording.Outcomes;
+import dev.reins.present.wording.FailureText;
 import dev.reins.sessions.host.SessionProblem;
 import dev.reins.sessions.host.SessionStatus;
 import dev.reins.terminal.text.Cells;
@@ -35,11 +35,11 @@ final class FailureReporter {
     }
 
     void report(RuntimeException failure) {
-        last = Outcomes.details(failure);
+        last = FailureText.details(failure);
         chat.say(
                 Chat.NoteTone.BAD,
-                Outcomes.isForeseen(failure)
-                        ? Outcomes.of(failure)
+                FailureText.isExpected(failure)
+                        ? FailureText.of(failure)
                         : "Reins has a fault. Please report what /logs shows.");
         if (failure instanceof AgentGoneException || failure instanceof TimedOutException) {
             chat.say(Chat.NoteTone.QUIET, stderr(chat.tab()));

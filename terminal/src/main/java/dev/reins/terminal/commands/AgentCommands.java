@@ -1,7 +1,7 @@
 package dev.reins.terminal.commands;
 
 import dev.reins.agents.Agent;
-import dev.reins.sessions.catalogue.Agency;
+import dev.reins.sessions.catalogue.AgentCatalogue;
 import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.plan.SessionRequest;
@@ -82,11 +82,11 @@ public final class AgentCommands {
             chat.tabs().open(chat.tab().another().withAgent(new SessionRequest.AgentRef.Named(id)));
             return;
         }
-        Agency agency = chat.workbench().catalogue();
-        Picker<String> picker = new Picker<>("Choose an agent", agents(chat, agency.agents()), this::choose);
+        AgentCatalogue catalogue = chat.workbench().catalogue();
+        Picker<String> picker = new Picker<>("Choose an agent", agents(chat, catalogue.agents()), this::choose);
         chat.dialogs().open(picker);
         if (!chat.workbench().environment().offline() && !chat.isPlain()) {
-            chat.loop().job(agency::refresh, fresh -> picker.update(agents(chat, fresh)));
+            chat.loop().job(catalogue::refresh, fresh -> picker.update(agents(chat, fresh)));
         }
     }
 

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.client.model.Entry;
 import dev.reins.client.system.PrivateFiles;
-import dev.reins.present.export.Answers;
 import dev.reins.present.export.Export;
+import dev.reins.present.export.LastAnswer;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.input.UsageException;
@@ -39,7 +39,7 @@ public final class ExportCommands {
         if (!what.isEmpty() && !what.equals("code")) {
             throw new UsageException("Usage: /copy [code]");
         }
-        String text = what.isEmpty() ? Answers.last(entries) : Answers.lastCode(entries);
+        String text = what.isEmpty() ? LastAnswer.last(entries) : LastAnswer.lastCode(entries);
         if (text.isEmpty()) {
             throw new UsageException("There is no " + (what.isEmpty() ? "answer" : "code block") + " to copy yet.");
         }

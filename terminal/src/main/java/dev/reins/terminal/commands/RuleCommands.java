@@ -6,7 +6,7 @@ import dev.reins.client.Policy;
 import dev.reins.client.Rule;
 import dev.reins.sessions.approval.RuleBook;
 import dev.reins.sessions.approval.RuleScope;
-import dev.reins.sessions.approval.RuleWords;
+import dev.reins.sessions.approval.RuleText;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.plan.AgentProcessSpec;
 import dev.reins.sessions.plan.SessionPlan;
@@ -49,7 +49,7 @@ public final class RuleCommands {
                 .map(mode -> new MenuItem<>(
                         mode,
                         mode,
-                        "Grants " + RuleWords.grants(mode),
+                        "Grants " + RuleText.grants(mode),
                         mode.equals(chat.tab().approval())))
                 .toList();
     }
@@ -67,10 +67,9 @@ public final class RuleCommands {
         Tab tab = chat.tab();
         SessionController session = tab.session();
         chat.loop().job(() -> session.setApproval(mode), () -> {
-            chat.say(
-                    tab,
+            chat.say(tab,
                     Chat.NoteTone.GOOD,
-                    "Approval: " + mode + ". This session grants " + RuleWords.grants(mode) + ".");
+                    "Approval: " + mode + ". This session grants " + RuleText.grants(mode) + ".");
         });
     }
 
@@ -102,7 +101,7 @@ public final class RuleCommands {
         Policy policy = tab.session().permissions();
         List<Line> lines = new ArrayList<>();
         lines.add(Line.of("Approval: " + AgentProcessSpec.nameOf(policy), Style.STRONG)
-                .plus(" · grants " + RuleWords.grants(AgentProcessSpec.nameOf(policy)), Style.MUTED));
+                .plus(" · grants " + RuleText.grants(AgentProcessSpec.nameOf(policy)), Style.MUTED));
         RuleBook book = RuleBook.of(chat.workbench(), plan(tab));
         // In the order in which they decide.
         policy.rules().stream()

@@ -49,7 +49,7 @@ final class SessionFacts {
     }
 
     private void add(Inventory inventory) {
-        Inventory.Agent agent = inventory.agent();
+        Inventory.AgentFacts agent = inventory.agent();
         if (agent != null) {
             facts.put("Agent", (agent.name() + " " + agent.version()).strip() + ", ACP v" + agent.protocol());
             facts.put("Capabilities", listed(agent.capabilities().stream()));

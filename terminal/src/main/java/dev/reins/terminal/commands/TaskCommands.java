@@ -6,7 +6,7 @@ import dev.reins.client.model.Activity;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.SessionState;
 import dev.reins.present.wording.Escapes;
-import dev.reins.present.wording.Titles;
+import dev.reins.present.wording.ToolTitles;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.LocalCommand;
@@ -53,10 +53,10 @@ public final class TaskCommands {
     private static void collect(SessionState state, Path workspace, List<MenuItem<Entry>> tasks) {
         for (Entry entry : state.entries()) {
             String title = switch (entry) {
-                case Entry.ToolCall call when call.cancellable() -> Titles.of(call, workspace);
+                case Entry.ToolCall call when call.cancellable() -> ToolTitles.of(call, workspace);
                 case Entry.Terminal terminal
                 when terminal.cancellable() && terminal.exit() == null ->
-                    terminal.command() == null ? "Terminal" : "$ " + Titles.firstLine(terminal.command());
+                    terminal.command() == null ? "Terminal" : "$ " + ToolTitles.firstLine(terminal.command());
                 case Entry.Subagent subagent
                 when subagent.cancellable() && subagent.activity() != Activity.IDLE ->
                     "Subagent: " + Escapes.oneLine(requireNonNullElse(subagent.title(), subagent.sessionId()));

@@ -4,7 +4,7 @@ import dev.reins.changes.Worktree;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.plan.SessionRequest;
-import dev.reins.sessions.worktrees.WorktreeWords;
+import dev.reins.sessions.worktrees.WorktreeText;
 import dev.reins.sessions.worktrees.Worktrees;
 import dev.reins.store.input.UsageException;
 import dev.reins.terminal.chat.Chat;
@@ -65,7 +65,7 @@ public final class WorktreeCommands {
                         chat.tabs()::open);
     }
 
-    private void withWorktree(Tab tab, Consumer<Worktrees.Known> action) {
+    private void withWorktree(Tab tab, Consumer<Worktrees.SavedWorktree> action) {
         if (tab.isBusy()) {
             throw new UsageException("The agent is at work there. Wait for the turn, or stop it.");
         }
@@ -84,16 +84,16 @@ public final class WorktreeCommands {
                         brought -> chat.say(
                                 tab,
                                 brought.conflicts().isEmpty() ? Chat.NoteTone.GOOD : Chat.NoteTone.BAD,
-                                WorktreeWords.outcome(tree, brought)));
+                                WorktreeText.outcome(tree, brought)));
     }
 
-    private void askToDrop(Tab tab, Worktrees.Known known) {
+    private void askToDrop(Tab tab, Worktrees.SavedWorktree known) {
         SessionRequest home = tab.another().withCwd(known.home());
         chat.loop().job(known.tree()::unmerged, work -> {
             List<Line> body = List.of(
                     work.isEmpty()
                             ? Line.of("All its work has been brought back.")
-                            : Line.of(WorktreeWords.loss(work), Style.WARNING),
+                            : Line.of(WorktreeText.loss(work), Style.WARNING),
                     Line.of("This session closes, and stays in the history.", Style.MUTED));
             chat.dialogs().open(new Confirm("Drop this worktree?", body, "Drop", yes -> {
                 if (yes) {
@@ -106,7 +106,7 @@ public final class WorktreeCommands {
         });
     }
 
-    private void drop(Tab tab, Worktrees.Known known, boolean force, SessionPlan next) {
+    private void drop(Tab tab, Worktrees.SavedWorktree known, boolean force, SessionPlan next) {
         chat.tabs().replace(tab, next, () -> {
             worktrees().drop(known, force);
             chat.loop().post(() -> chat.say(Chat.NoteTone.GOOD, "Dropped the worktree and its branch."));

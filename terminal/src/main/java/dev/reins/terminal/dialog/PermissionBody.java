@@ -5,7 +5,7 @@ import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Question;
 import dev.reins.client.model.ToolContent;
-import dev.reins.present.wording.Asking;
+import dev.reins.present.wording.PermissionText;
 import dev.reins.present.wording.ShortPaths;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
@@ -48,10 +48,12 @@ final class PermissionBody {
             command(request.command());
             shownTexts.add(request.command() + " (" + description + ")");
         }
-        if (!Asking.onlyNamesTheEdit(request.title(), content, workspace)) {
+        if (!PermissionText.onlyNamesTheEdit(request.title(), content, workspace)) {
             addText(request.title(), Style.PLAIN);
         }
-        if (call != null && request.command() == null && !Asking.onlyNamesTheEdit(call.title(), content, workspace)) {
+        if (call != null
+                && request.command() == null
+                && !PermissionText.onlyNamesTheEdit(call.title(), content, workspace)) {
             addText(call.title(), Style.PLAIN);
         }
         addText(request.reason(), Style.WARNING);
@@ -98,7 +100,7 @@ final class PermissionBody {
     }
 
     private void path(String path, boolean inDiff) {
-        boolean outside = Asking.isOutside(path, workspace);
+        boolean outside = PermissionText.isOutside(path, workspace);
         if (outside || !inDiff) {
             rows.add(Line.of("Path: ", Style.MUTED)
                     .plus(VisibleText.text(outside ? path : ShortPaths.in(path, workspace)))
@@ -107,6 +109,6 @@ final class PermissionBody {
     }
 
     private void fields(Json input) {
-        rows.addAll(FieldLines.of(VisibleText.json(Asking.news(input, request, workspace)), width));
+        rows.addAll(FieldLines.of(VisibleText.json(PermissionText.extraInput(input, request, workspace)), width));
     }
 }

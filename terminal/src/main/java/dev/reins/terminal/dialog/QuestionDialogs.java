@@ -3,10 +3,10 @@ package dev.reins.terminal.dialog;
 import dev.reins.client.Rule;
 import dev.reins.client.model.Answer;
 import dev.reins.client.model.Question;
-import dev.reins.present.wording.Address;
-import dev.reins.present.wording.Asking;
+import dev.reins.present.wording.PermissionText;
+import dev.reins.present.wording.UrlCheck;
 import dev.reins.sessions.approval.RuleScope;
-import dev.reins.sessions.approval.RuleWords;
+import dev.reins.sessions.approval.RuleText;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import java.nio.file.Path;
@@ -55,7 +55,7 @@ public final class QuestionDialogs {
             choices.add(new MenuItem<>(
                     () -> answer.accept(Answer.choose(option)),
                     VisibleText.text(option.name()),
-                    Asking.effect(option),
+                    PermissionText.effect(option),
                     false));
         }
         Detour dialog = new Detour();
@@ -65,7 +65,7 @@ public final class QuestionDialogs {
         }
         choices.add(new MenuItem<>(() -> answer.accept(Answer.cancel()), CANCEL.label(), "", false));
         dialog.start(() -> new ChoiceDialog<>(
-                agent + " asks " + Asking.wish(request),
+                agent + " asks " + PermissionText.action(request),
                 width -> PermissionBody.of(request, workspace, width),
                 choices,
                 Runnable::run));
@@ -79,7 +79,7 @@ public final class QuestionDialogs {
         for (Rule rule : offer.rules()) {
             String text = VisibleText.text(rule.toString());
             body.add(Line.of(text, Style.ACCENT));
-            body.add(Line.of("  " + VisibleText.text(RuleWords.reach(rule)), Style.PLAIN));
+            body.add(Line.of("  " + VisibleText.text(RuleText.reach(rule)), Style.PLAIN));
             choices.add(new MenuItem<>(
                     () -> offer.save().accept(rule, scope),
                     (forProject ? "Save: " : "Save everywhere: ") + text,
@@ -97,7 +97,7 @@ public final class QuestionDialogs {
     }
 
     private static Dialog url(Question.Url request, String agent, Consumer<Answer> answer, Consumer<String> openUrl) {
-        Address address = Address.of(request.url());
+        UrlCheck address = UrlCheck.of(request.url());
         List<Line> body = new ArrayList<>();
         List<MenuItem<Answer>> choices = new ArrayList<>();
         if (address.host() != null) {

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.model.ToolContent;
-import dev.reins.present.wording.Unseen;
+import dev.reins.present.wording.HiddenText;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ public final class VisibleText {
 
     /** For one row: a line feed is a symbol too. */
     public static String text(String text) {
-        return Line.of(Unseen.counted(text)).text();
+        return Line.of(HiddenText.counted(text)).text();
     }
 
     /** Only a line feed ends a line, so a carriage return stays in sight. */
@@ -48,15 +48,15 @@ public final class VisibleText {
     static Json json(Json value) {
         if (value.isObject()) {
             Map<String, Json> fields = new LinkedHashMap<>();
-            value.fields().forEach((key, field) -> fields.put(Unseen.characters(key), json(field)));
+            value.fields().forEach((key, field) -> fields.put(HiddenText.characters(key), json(field)));
             // Two keys can come to the same spelling, and neither may hide the other.
             return fields.size() == value.fields().size()
                     ? Json.of(fields)
-                    : Json.of(Unseen.characters(value.toString()));
+                    : Json.of(HiddenText.characters(value.toString()));
         } else if (value.isArray()) {
             return Json.of(value.items().stream().map(VisibleText::json).toList());
         }
-        return value.isString() ? Json.of(Unseen.characters(value.string(""))) : value;
+        return value.isString() ? Json.of(HiddenText.characters(value.string(""))) : value;
     }
 
     static ToolContent.Diff diff(ToolContent.Diff diff) {
@@ -72,6 +72,6 @@ public final class VisibleText {
     }
 
     private static String source(String text) {
-        return Unseen.characters(text).replaceAll("\r(?!\n)", "␍");
+        return HiddenText.characters(text).replaceAll("\r(?!\n)", "␍");
     }
 }

@@ -26,7 +26,7 @@ final class Suggestions {
     private Menu<String> menu = new Menu<>();
     private @Nullable DraftSnapshot snapshot;
     private @Nullable String dismissed;
-    private Mentions.@Nullable Typing mention;
+    private Mentions.@Nullable OpenMention mention;
 
     /** The part of the draft that an item follows. */
     private String lead = "";

@@ -1,7 +1,7 @@
 package dev.reins.terminal.inspector;
 
 import dev.reins.diagnostics.frames.SearchText;
-import dev.reins.present.wording.Unseen;
+import dev.reins.present.wording.HiddenText;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Span;
 import dev.reins.terminal.text.Style;
@@ -21,7 +21,7 @@ final class InspectorText {
 
     /** A text from outside, for one row, with nothing in it invisible. */
     static String visible(String text) {
-        return Unseen.characters(text.length() > MAX_CHARS ? text.substring(0, MAX_CHARS) + "…" : text);
+        return HiddenText.characters(text.length() > MAX_CHARS ? text.substring(0, MAX_CHARS) + "…" : text);
     }
 
     static String number(long number) {

@@ -1,6 +1,6 @@
 package dev.reins.terminal.inspector;
 
-import dev.reins.present.wording.Unseen;
+import dev.reins.present.wording.HiddenText;
 import dev.reins.terminal.text.Cells;
 import dev.reins.terminal.text.Colour;
 import dev.reins.terminal.text.Line;
@@ -113,7 +113,7 @@ final class JsonLayout {
             boolean escape = json && next == '\\' && at + 1 < text.length();
             boolean ascii = next < 0x7F && (at + 1 == text.length() || text.charAt(at + 1) < 0x300);
             int end = escape ? at + 2 : ascii ? at + 1 : graphemeEnd();
-            String shown = escape || ascii ? null : Unseen.characters(text.substring(at, end));
+            String shown = escape || ascii ? null : HiddenText.characters(text.substring(at, end));
             if (!take(end, shown, style)) {
                 return false;
             }
@@ -131,7 +131,7 @@ final class JsonLayout {
             String grapheme = ahead.substring(0, Cells.next(ahead, 0));
             boolean whole = !grapheme.contains("\"")
                     && !grapheme.contains("\\")
-                    && Unseen.characters(grapheme).equals(grapheme);
+                    && HiddenText.characters(grapheme).equals(grapheme);
             return at + (whole ? grapheme.length() : Character.charCount(text.codePointAt(at)));
         }
 

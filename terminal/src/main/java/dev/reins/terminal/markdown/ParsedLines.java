@@ -1,6 +1,6 @@
 package dev.reins.terminal.markdown;
 
-import dev.reins.present.markdown.Dialect;
+import dev.reins.present.markdown.MarkdownParsers;
 import java.util.ArrayList;
 import java.util.List;
 import org.commonmark.node.BlockQuote;
@@ -24,7 +24,7 @@ record ParsedLines(String source, int start, List<Node> containers, List<Node> l
     static ParsedLines of(String context, String lines) {
         String source = context + lines;
         List<Node> containers = new ArrayList<>();
-        Node inner = Dialect.BLOCKS.parse(source);
+        Node inner = MarkdownParsers.BLOCKS.parse(source);
         while (inner.getLastChild() instanceof ListBlock
                 || inner.getLastChild() instanceof ListItem
                 || (inner.getLastChild() instanceof BlockQuote && !lines.isBlank())) {
@@ -46,7 +46,7 @@ record ParsedLines(String source, int start, List<Node> containers, List<Node> l
 
     /** A piece from the middle of a line, where no block can begin. */
     static Node inlines(String piece) {
-        return Dialect.INLINES.parse(piece);
+        return MarkdownParsers.INLINES.parse(piece);
     }
 
     static List<Node> children(Node parent) {

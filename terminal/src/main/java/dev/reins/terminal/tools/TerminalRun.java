@@ -1,7 +1,7 @@
 package dev.reins.terminal.tools;
 
 import dev.reins.client.model.Entry;
-import dev.reins.present.wording.Results;
+import dev.reins.present.wording.ToolResults;
 import dev.reins.terminal.output.CommandOutput;
 
 /** A terminal and what it has printed so far. The entry's own output is not read. */
@@ -22,6 +22,6 @@ public record TerminalRun(Entry.Terminal terminal, CommandOutput output) {
     public StatusMark mark() {
         return terminal.exit() == null
                 ? StatusMark.RUNNING
-                : Results.failure(terminal).isEmpty() ? StatusMark.DONE : StatusMark.FAILED;
+                : ToolResults.failure(terminal).isEmpty() ? StatusMark.DONE : StatusMark.FAILED;
     }
 }

@@ -7,7 +7,7 @@ import dev.reins.client.model.ToolContent;
 import dev.reins.client.model.ToolKind;
 import dev.reins.present.wording.Escapes;
 import dev.reins.present.wording.ShortPaths;
-import dev.reins.present.wording.Titles;
+import dev.reins.present.wording.ToolTitles;
 import dev.reins.terminal.output.CommandOutput;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
@@ -53,9 +53,10 @@ public final class ToolDetails {
     private void add(Entry.ToolCall call, List<TerminalRun> commands, Line remark) {
         StatusMark mark = ToolLines.mark(call, commands);
         Line title = Line.of(
-                Titles.of(call, workspace), ToolLines.style(call.kind(), mark).withBold());
+                ToolTitles.of(call, workspace),
+                ToolLines.style(call.kind(), mark).withBold());
         rows.addAll(mark.row(title, ToolLines.failures(commands).plus(remark), width));
-        boolean inInput = call.title().strip().equals(Titles.command(call));
+        boolean inInput = call.title().strip().equals(ToolTitles.command(call));
         if (!inInput && (call.title().strip().contains("\n") || title.width() > 2 * room)) {
             section("Title", FieldLines.of(Json.of(call.title()), room));
         }
@@ -68,7 +69,7 @@ public final class ToolDetails {
         StringBuilder text = new StringBuilder();
         for (ToolContent content : call.content()) {
             switch (content) {
-                case ToolContent.Output(Content.Text(String words)) -> text.append(Titles.unfenced(words));
+                case ToolContent.Output(Content.Text(String words)) -> text.append(ToolTitles.unfenced(words));
                 case ToolContent.Output(Content.TextResource file) -> {
                     ContentText.append(text, file);
                     text.append(file.text());
@@ -79,7 +80,7 @@ public final class ToolDetails {
                 case ToolContent.Terminal _, ToolContent.Subagent _ -> {}
             }
         }
-        commands.forEach(command -> add(command, Titles.command(call)));
+        commands.forEach(command -> add(command, ToolTitles.command(call)));
         String shown = text.toString();
         section(
                 "Output",

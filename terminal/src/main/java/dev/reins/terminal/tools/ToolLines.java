@@ -5,9 +5,9 @@ import dev.reins.client.model.Entry;
 import dev.reins.client.model.Status;
 import dev.reins.client.model.ToolContent;
 import dev.reins.client.model.ToolKind;
-import dev.reins.present.wording.Results;
 import dev.reins.present.wording.ShortPaths;
-import dev.reins.present.wording.Titles;
+import dev.reins.present.wording.ToolResults;
+import dev.reins.present.wording.ToolTitles;
 import dev.reins.terminal.output.CommandOutput;
 import dev.reins.terminal.text.Colour;
 import dev.reins.terminal.text.Line;
@@ -38,10 +38,10 @@ public final class ToolLines {
     public static List<Line> of(
             Entry.ToolCall call, List<TerminalRun> commands, Line remark, Path workspace, int width) {
         StatusMark mark = mark(call, commands);
-        String title = Titles.of(call, workspace);
+        String title = ToolTitles.of(call, workspace);
         List<FileDiff> files = files(call, workspace);
         if (files.size() == 1 && title.matches("Edit(ing)? files?")) {
-            title = Titles.firstLine("Edit " + files.getFirst().path());
+            title = ToolTitles.firstLine("Edit " + files.getFirst().path());
         }
         boolean changes = mark != StatusMark.FAILED && mark != StatusMark.CANCELLED;
         boolean named = files.size() == 1 && title.contains(files.getFirst().path());
@@ -50,7 +50,7 @@ public final class ToolLines {
                 coloured(title, call.kind(), mark),
                 summary.plus(failures(commands)).plus(remark),
                 width));
-        String command = Titles.firstLine(ShortPaths.in(Titles.command(call), workspace));
+        String command = ToolTitles.firstLine(ShortPaths.in(ToolTitles.command(call), workspace));
         if (call.kind().equals(ToolKind.EXECUTE) && !title.contains(command)) {
             rows.add(INDENT.plus("$ " + command, Style.MUTED).cut(width));
         }
@@ -84,7 +84,7 @@ public final class ToolLines {
 
     static List<Line> heading(TerminalRun command, Line remark, Path workspace, int width) {
         String line = command.terminal().command();
-        String title = line == null ? "Terminal" : "$ " + Titles.firstLine(ShortPaths.in(line, workspace));
+        String title = line == null ? "Terminal" : "$ " + ToolTitles.firstLine(ShortPaths.in(line, workspace));
         return command.mark()
                 .row(
                         coloured(title, ToolKind.EXECUTE, command.mark()),
@@ -124,7 +124,7 @@ public final class ToolLines {
     static Line failures(List<TerminalRun> commands) {
         return commands.stream()
                 .filter(command -> command.mark() == StatusMark.FAILED)
-                .map(command -> Line.of(" · " + Results.failure(command.terminal()), Style.BAD))
+                .map(command -> Line.of(" · " + ToolResults.failure(command.terminal()), Style.BAD))
                 .reduce(Line.EMPTY, Line::plus);
     }
 
@@ -143,7 +143,7 @@ public final class ToolLines {
     }
 
     private static String result(Entry.ToolCall call, List<ToolContent> pieces) {
-        return Results.of(call, () -> text(pieces));
+        return ToolResults.of(call, () -> text(pieces));
     }
 
     private static String text(List<ToolContent> pieces) {
@@ -152,7 +152,9 @@ public final class ToolLines {
             if (content instanceof ToolContent.Output(Content piece)) {
                 ContentText.append(
                         text,
-                        piece instanceof Content.Text(String words) ? new Content.Text(Titles.unfenced(words)) : piece);
+                        piece instanceof Content.Text(String words)
+                                ? new Content.Text(ToolTitles.unfenced(words))
+                                : piece);
             }
         }
         return text.toString();

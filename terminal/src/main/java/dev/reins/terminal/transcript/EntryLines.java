@@ -9,7 +9,7 @@ import dev.reins.client.model.Entry;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.TurnResult;
 import dev.reins.present.wording.Escapes;
-import dev.reins.present.wording.Outcomes;
+import dev.reins.present.wording.FailureText;
 import dev.reins.store.history.UserContent;
 import dev.reins.terminal.markdown.MarkdownStream;
 import dev.reins.terminal.text.Colour;
@@ -90,7 +90,7 @@ final class EntryLines {
         }
         List<Line> rows = new ArrayList<>(
                 switch (notice.severity()) {
-                    case "error" -> withSign(Line.of("✗ ", Style.BAD), Outcomes.gist(notice.title()), Style.BAD, width);
+                    case "error" -> withSign(Line.of("✗ ", Style.BAD), FailureText.gist(notice.title()), Style.BAD, width);
                     case "warning" ->
                         withSign(Line.of("! ", Style.WARNING.withBold()), notice.title(), Style.PLAIN, width);
                     default -> withSign(Line.of("· ", Style.MUTED), notice.title(), Style.MUTED, width);
@@ -108,7 +108,7 @@ final class EntryLines {
 
     /** Nothing but for a turn with no answer. */
     static List<Line> ending(TurnResult result, int width) {
-        return withSign(Line.of("! ", Style.WARNING.withBold()), Outcomes.warning(result), Style.PLAIN, width);
+        return withSign(Line.of("! ", Style.WARNING.withBold()), FailureText.warning(result), Style.PLAIN, width);
     }
 
     static List<Line> compaction(Entry.Compaction compaction, Line remark, int width) {

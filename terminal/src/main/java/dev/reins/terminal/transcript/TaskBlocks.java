@@ -6,7 +6,7 @@ import dev.reins.client.model.Entry;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.ToolContent;
-import dev.reins.present.wording.Titles;
+import dev.reins.present.wording.ToolTitles;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import dev.reins.terminal.tools.TerminalRun;
@@ -190,7 +190,7 @@ final class TaskBlocks {
         switch (entry) {
             case Entry.ToolCall call -> {
                 steps.calls.add(call.id());
-                steps.step(call.id(), Titles.of(call, workspace), true);
+                steps.step(call.id(), ToolTitles.of(call, workspace), true);
             }
             case Entry.Message message
             when message.role() == Entry.Message.Role.AGENT -> steps.step(message.id(), message.text(), true);

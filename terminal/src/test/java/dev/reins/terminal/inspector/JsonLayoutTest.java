@@ -3,7 +3,7 @@ package dev.reins.terminal.inspector;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.client.json.Json;
-import dev.reins.present.wording.Unseen;
+import dev.reins.present.wording.HiddenText;
 import dev.reins.terminal.text.Line;
 import java.util.List;
 import java.util.Random;
@@ -54,7 +54,7 @@ class JsonLayoutTest {
                             .map(Line::text)
                             .collect(Collectors.joining())
                             .replace(" ", ""))
-                    .isEqualTo(Unseen.characters(text));
+                    .isEqualTo(HiddenText.characters(text));
         }
     }
 

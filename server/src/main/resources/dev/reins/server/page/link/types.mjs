@@ -98,10 +98,10 @@
 /** @typedef {{number: number, time?: string, from: 'client' | 'agent' | 'reins', kind: 'request' | 'notification' | 'response' | 'error' | 'noise' | 'stderr' | 'event',
  *     subject: string, summary: string, latencyMs?: number, forgiven: string[], problem: boolean}} FrameLine */
 /** @typedef {{id: string, title: string, time?: number}} ImportableSession */
-/** @typedef {{agent?: InventoryAgent, template?: string, mcpServers: InventoryServer[], directories: string[], providers: string[], approval: string, rules: Record<string, number>,
- *     reviewer?: string, helper?: string, secrets: Record<string, number>, degraded: string[]}} Inventory */
-/** @typedef {{name: string, version: string, protocol: number, capabilities: string[], signIn: string[]}} InventoryAgent */
-/** @typedef {{name: string, transport: string, leftOut: boolean}} InventoryServer */
+/** @typedef {{agent?: InventoryAgentFacts, template?: string, mcpServers: InventoryServerFacts[], directories: string[], providers: string[], approval: string,
+ *     rules: Record<string, number>, reviewer?: string, helper?: string, secrets: Record<string, number>, degraded: string[]}} Inventory */
+/** @typedef {{name: string, version: string, protocol: number, capabilities: string[], signIn: string[]}} InventoryAgentFacts */
+/** @typedef {{name: string, transport: string, leftOut: boolean}} InventoryServerFacts */
 /** @typedef {{title: string, home: string, branch?: string, saved: boolean, pinned: boolean, archived: boolean, unread: boolean} & ListedStatus} ListedSession */
 /** @typedef {{id: string, cwd: string, agent: string, state: 'idle' | 'starting' | 'working' | 'waiting' | 'trouble', time: number, turns?: number, live: boolean, owned: boolean,
  *     deletable: boolean, elsewhere: boolean}} ListedStatus */

@@ -1,0 +1,49 @@
+package dev.reins.cli;
+
+import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.Subcommand;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+
+/** The text of {@code --help}, made from the tables of commands and flags. */
+final class HelpText {
+    private HelpText() {}
+
+    static String overview(List<Subcommand> commands) {
+        StringBuilder text = new StringBuilder("""
+                Reins is one client for every coding agent that speaks the Agent Client Protocol.
+
+                Usage: reins [COMMAND] [FLAGS]
+
+                Commands:
+                """);
+        for (Subcommand command : commands) {
+            text.append(row(command.name(), command.summary()));
+        }
+        return text + flags(Flag.GENERAL, Flag::help) + """
+
+                Try `reins --demo`. `reins COMMAND --help` lists a command's flags.
+                """;
+    }
+
+    static String of(Subcommand command) {
+        Set<Flag> flags = EnumSet.copyOf(Flag.GENERAL);
+        flags.addAll(command.flags());
+        return "Usage: reins " + (command.name() + " " + command.synopsis()).strip() + "\n\n" + command.summary()
+                + ".\n" + flags(flags, command::help) + (command.details().isEmpty() ? "" : "\n" + command.details());
+    }
+
+    private static String flags(Set<Flag> flags, Function<Flag, String> help) {
+        StringBuilder text = new StringBuilder("\nFlags:\n");
+        for (Flag flag : flags) {
+            text.append(row(flag + (flag.argument() == null ? "" : " " + flag.argument()), help.apply(flag)));
+        }
+        return text.toString();
+    }
+
+    private static String row(String term, String meaning) {
+        return "  " + term + " ".repeat(Math.max(2, 22 - term.length())) + meaning + "\n";
+    }
+}

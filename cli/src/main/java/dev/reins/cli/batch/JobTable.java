@@ -1,0 +1,124 @@
+package dev.reins.cli.batch;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.automation.TaskResult;
+import dev.reins.automation.report.ChangeText;
+import dev.reins.automation.report.StopReasonText;
+import dev.reins.cli.console.SafeText;
+import dev.reins.cli.console.Table;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.ContextUsage;
+import dev.reins.sessions.batch.JobStatus;
+import dev.reins.store.history.AgentIdentity;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Jobs as cells of a table. What takes several rows gives their sum. */
+final class JobTable {
+    private static final String NONE = "-";
+
+    private JobTable() {}
+
+    static String table(List<JobStatus> rows) {
+        Table table = new Table().row("TASK", "AGENT", "STATUS", "CHECK", "TIME", "COST", "CHANGES");
+        for (JobStatus row : rows) {
+            List<JobStatus> one = List.of(row);
+            String changes = row.phase() == JobStatus.JobPhase.WORKING ? label(row.tool(), 30) : diff(one);
+            table.row(id(row), agent(row), status(row), check(row), time(one), cost(one), changes);
+        }
+        return table.toString();
+    }
+
+    static String id(JobStatus row) {
+        return label(row.job().task().id(), 40);
+    }
+
+    static String agent(JobStatus row) {
+        return label(AgentIdentity.brief(row.agent()), 24);
+    }
+
+    /** Escaped here already, so that the columns are measured as they are shown. */
+    private static String label(String text, int length) {
+        return SafeText.label(SafeText.message(SafeText.text(text)), length);
+    }
+
+    static String status(JobStatus row) {
+        TaskResult result = row.result();
+        return (result == null ? row.phase() : result.status())
+                .name()
+                .toLowerCase(Locale.ROOT)
+                .replace('_', ' ');
+    }
+
+    static String check(JobStatus row) {
+        Json check = field(row, "check");
+        if (check.get("exit_code").hasValue()) {
+            return check.get("passed").isTrue() ? "passed" : "failed";
+        }
+        return check.get("timed_out").isTrue() ? "timed out" : NONE;
+    }
+
+    static String time(List<JobStatus> rows) {
+        Duration time = rows.stream().map(JobStatus::elapsed).reduce(Duration.ZERO, Duration::plus);
+        if (time.isZero()) {
+            return NONE;
+        }
+        return time.toMinutes() == 0
+                ? String.format(Locale.ROOT, "%.1f s", time.toMillis() / 1000.0)
+                : time.toMinutes() + " min " + time.toSecondsPart() + " s";
+    }
+
+    static String cost(List<JobStatus> rows) {
+        Map<String, Double> sums = new TreeMap<>();
+        for (JobStatus row : rows) {
+            ContextUsage usage = row.usage();
+            if (usage != null && usage.cost() != null) {
+                sums.merge(label(requireNonNullElse(usage.currency(), ""), 8), usage.cost(), Double::sum);
+            }
+        }
+        return sums.isEmpty()
+                ? NONE
+                : sums.entrySet().stream()
+                        .map(sum -> StopReasonText.cost(sum.getValue(), sum.getKey())
+                                .strip())
+                        .collect(Collectors.joining(" + "));
+    }
+
+    static String diff(List<JobStatus> rows) {
+        List<Json> files = rows.stream()
+                .flatMap(row -> field(row, "changes").get("files").items().stream())
+                .toList();
+        if (files.isEmpty()) {
+            return rows.stream().anyMatch(row -> field(row, "changes").hasValue()) ? "none" : NONE;
+        }
+        return ChangeText.size(files.size(), sum(files, "lines_added"), sum(files, "lines_removed"));
+    }
+
+    private static int sum(List<Json> files, String key) {
+        return files.stream()
+                .mapToInt(
+                        file -> requireNonNullElse(file.get(key).integer(), 0L).intValue())
+                .sum();
+    }
+
+    /** "3 succeeded, 1 working, 8 waiting" */
+    static String tally(List<JobStatus> rows) {
+        return rows.stream()
+                .collect(Collectors.groupingBy(JobTable::status, TreeMap::new, Collectors.counting()))
+                .entrySet()
+                .stream()
+                .map(count -> count.getValue() + " " + count.getKey())
+                .collect(Collectors.joining(", "));
+    }
+
+    /** Of its result, if it has one. */
+    static Json field(JobStatus row, String key) {
+        TaskResult result = row.result();
+        return result == null ? Json.ABSENT : result.toJson().get(key);
+    }
+}

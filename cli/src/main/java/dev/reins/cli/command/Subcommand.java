@@ -1,0 +1,51 @@
+package dev.reins.cli.command;
+
+import dev.reins.cli.arguments.Flag;
+import dev.reins.store.input.UsageException;
+import java.util.List;
+import java.util.Set;
+
+/** One subcommand. */
+public interface Subcommand {
+    String name();
+
+    /** One line, without a full stop. */
+    String summary();
+
+    /** What follows the name in the usage line. */
+    default String synopsis() {
+        return "";
+    }
+
+    /** Lines for the end of its help. */
+    default String details() {
+        return "";
+    }
+
+    /** The flags that it takes beside {@link Flag#GENERAL}. */
+    default Set<Flag> flags() {
+        return Set.of();
+    }
+
+    /** What its help says of a flag. */
+    default String help(Flag flag) {
+        return flag.help();
+    }
+
+    /** The words that can follow its name, for completion. */
+    default List<String> actions() {
+        return List.of();
+    }
+
+    /** The values of a flag that are this command's own, for completion. */
+    default List<String> choices(Flag flag) {
+        return List.of();
+    }
+
+    /**
+     * Does the work and gives an {@link ExitCode}.
+     *
+     * @throws UsageException if the command line is at fault
+     */
+    int run(Invocation call);
+}

@@ -1,0 +1,27 @@
+package dev.reins.cli.command;
+
+import dev.reins.cli.arguments.Flag;
+import dev.reins.client.system.PrivateFiles;
+import dev.reins.store.input.UsageException;
+import dev.reins.store.journal.Trace;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** {@code --trace}. */
+public final class TraceFlag {
+    private TraceFlag() {}
+
+    /** Null if no trace is wanted. */
+    public static @Nullable Trace open(Invocation call, Consumer<String> warnings) {
+        String file = call.arguments().value(Flag.TRACE);
+        try {
+            return file == null
+                    ? null
+                    : new Trace(Path.of(file), call.clock(), call.console().masker(), warnings);
+        } catch (IOException e) {
+            throw new UsageException("Cannot write the trace: " + PrivateFiles.cause(e) + ".");
+        }
+    }
+}

@@ -1,0 +1,198 @@
+package dev.reins.cli.run;
+
+import dev.reins.agents.Agent;
+import dev.reins.automation.report.DeclinedTurn;
+import dev.reins.automation.report.StopReasonText;
+import dev.reins.automation.report.TimeText;
+import dev.reins.automation.turn.SupervisedTurn;
+import dev.reins.changes.Changes;
+import dev.reins.cli.command.ExitCode;
+import dev.reins.cli.command.SignInAdvice;
+import dev.reins.client.AcpClient;
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.failure.AgentGoneException;
+import dev.reins.client.model.AgentInfo;
+import dev.reins.client.model.Event;
+import dev.reins.client.model.Prompt;
+import dev.reins.client.model.SessionState;
+import dev.reins.client.model.StopReason;
+import dev.reins.client.model.TurnResult;
+import dev.reins.client.transport.RemoteAgent;
+import dev.reins.client.transport.Transport;
+import dev.reins.sessions.host.LocalSession;
+import dev.reins.sessions.host.OpenSession;
+import dev.reins.sessions.host.SessionHost;
+import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.undo.Checkpoints;
+import dev.reins.store.input.UsageException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One turn, from starting the agent to stopping it. */
+final class PromptRun {
+    final SupervisedTurn<Optional<RunFailure>> turn;
+    private final LocalSession controller;
+    private final AcpClient client;
+    private final RunRequest request;
+    private final Transport transport;
+    private volatile boolean awaitsInput;
+    private volatile Instant promptedAt = Instant.EPOCH;
+    /** In a room, the session's last turn may be another peer's. */
+    private volatile @Nullable TurnResult ownResult;
+
+    PromptRun(LocalSession controller, RunRequest request) {
+        this.controller = controller;
+        this.client = controller.process().client();
+        this.request = request;
+        this.transport = request.plan().transport();
+        this.turn = new SupervisedTurn<>(
+                new SupervisedTurn.TimeLimit<>(
+                        request.timeout(), limit -> timedOut(" after " + TimeText.spoken(limit) + ". Raise --timeout")),
+                new SupervisedTurn.TimeLimit<>(
+                        request.idleTimeout(),
+                        limit -> timedOut(
+                                ": the agent was silent for " + TimeText.spoken(limit) + ". Raise --idle-timeout")),
+                () -> awaitsInput || snapshot() != null);
+        if (transport instanceof RemoteAgent) {
+            client.on(Event.class, new OwnTurnFilter(this::noteResult));
+        }
+    }
+
+    private static Optional<RunFailure> timedOut(String how) {
+        return Optional.of(new RunFailure(ExitCode.TIMEOUT, "Timed out" + how + " to allow more."));
+    }
+
+    /** Stops the run from any thread. The first reason counts, and none does once the turn is over. */
+    void stop(RunFailure reason) {
+        turn.end(Optional.of(reason));
+    }
+
+    /** The result is read after the agent has stopped, so that it has the text that came late. */
+    RunResult perform(RunOutput output) {
+        RunFailure stop = turn.perform(client, () -> Optional.ofNullable(attempt(output)), client::close)
+                .orElse(null);
+        OpenSession open = controller.opened();
+        SessionState state = open == null ? null : open.session().state();
+        boolean inRoom = open != null
+                && transport instanceof RemoteAgent
+                && open.session().room().isPresent();
+        TurnResult result = inRoom ? ownResult : turn.prompted() && state != null ? state.lastTurn() : null;
+        RunResult outcome = new RunResult(
+                request.plan().agentName(controller.process().agent()),
+                open,
+                state,
+                result,
+                stop,
+                client.stderrTail(),
+                null);
+        boolean endedByAgent = stop == null || stop.exitCode() == ExitCode.OTHER_STOP;
+        return endedByAgent && wasBlocked(outcome)
+                ? outcome.stoppedBy(new RunFailure(ExitCode.DECLINED, DeclinedTurn.MESSAGE))
+                : outcome;
+    }
+
+    private boolean wasBlocked(RunResult outcome) {
+        SessionState state = outcome.state();
+        TurnResult result = outcome.result();
+        if (state == null
+                || result == null
+                || result.declined().isEmpty()
+                || !DeclinedTurn.lackedPerson(controller.permissions(), result)) {
+            return false;
+        }
+        DeclinedTurn declined = new DeclinedTurn(result, outcome.addedEntries(), state);
+        Changes changes = outcome.changes();
+        return changes != null ? !declined.changedFiles(changes) : !declined.changedFiles(this::workspaceWasModified);
+    }
+
+    private boolean workspaceWasModified() {
+        SessionPlan plan = request.plan();
+        return plan.hasLocalWorkspace() && ModifiedFiles.anyIn(plan.cwd(), promptedAt, request.ownFiles());
+    }
+
+    /** Whether the agent is ready, and the prompt still waits for stdin. Any thread may ask. */
+    boolean awaitsInput() {
+        return awaitsInput;
+    }
+
+    private Prompt awaitPrompt() {
+        RunPrompt prompt = request.prompt();
+        awaitsInput = !prompt.input().isRead();
+        try {
+            return awaitsInput ? unlessStopped(prompt::await) : prompt.await();
+        } finally {
+            awaitsInput = false;
+        }
+    }
+
+    /** Does work that closing the client cannot end, and leaves it behind if the run is stopped. */
+    private <T> T unlessStopped(Supplier<T> work) {
+        CompletableFuture<T> done = CompletableFuture.supplyAsync(
+                work, task -> Thread.ofPlatform().daemon().start(task));
+        SessionHost.await(CompletableFuture.anyOf(turn.ending(), done));
+        if (turn.ending().isDone()) {
+            throw new AcpException("The run was stopped.");
+        }
+        return done.join();
+    }
+
+    private void noteResult(Event event) {
+        if (event instanceof Event.TurnEnded ended) {
+            ownResult = ended.result();
+        }
+    }
+
+    /** The snapshot that the run is waiting for, if any. Any thread may ask. */
+    Checkpoints.@Nullable RunningSnapshot snapshot() {
+        return controller.progress().snapshot();
+    }
+
+    private @Nullable RunFailure attempt(RunOutput output) {
+        try {
+            if (transport instanceof Agent agent && agent.needsInstall()) {
+                unlessStopped(agent::command);
+            }
+            OpenSession open = controller.openNow();
+            turn.opened(open.session());
+            output.opened(open);
+            // A wrong option is told before stdin is awaited.
+            controller.enforceOptions();
+            Prompt prompt = awaitPrompt();
+            promptedAt = Instant.now();
+            StopReason reason = controller.runTurn(prompt, turn.ending()).stopReason();
+            return reason.equals(StopReason.END_TURN)
+                    ? null
+                    : new RunFailure(ExitCode.OTHER_STOP, StopReasonText.of(reason));
+        } catch (AcpException e) {
+            return explain(e);
+        } catch (UsageException | IllegalArgumentException mistake) {
+            return new RunFailure(ExitCode.USAGE, String.valueOf(mistake.getMessage()));
+        } catch (IllegalStateException closedByAStop) {
+            return new RunFailure(ExitCode.FAILURE, closedByAStop.getMessage() + ".");
+        }
+    }
+
+    private RunFailure explain(AcpException failure) {
+        AgentInfo agent = controller.process().agent();
+        String next = "";
+        if (ExitCode.of(failure) == ExitCode.SIGN_IN) {
+            List<String> variables = transport instanceof Agent known ? known.variables() : List.of();
+            next = "\n"
+                    + SignInAdvice.of(
+                            request.arguments(),
+                            request.plan().spec().agent(),
+                            agent == null ? List.of() : agent.authMethods())
+                    + (variables.isEmpty() ? "" : "\nIt reads: " + String.join(", ", variables));
+        } else if (failure instanceof AgentGoneException && agent == null && !(transport instanceof RemoteAgent)) {
+            next =
+                    "\nCheck that this command speaks ACP on stdio; many agents need an argument such as `acp` or `--acp`.";
+        } else if (failure instanceof AgentGoneException && turn.prompted()) {
+            next = "\nThe prompt may have run in part, so check the workspace before you send it again.";
+        }
+        return new RunFailure(ExitCode.of(failure), failure.reason() + next);
+    }
+}

@@ -1,0 +1,42 @@
+package dev.reins.cli.run;
+
+import dev.reins.cli.arguments.Arguments;
+import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.Invocation;
+import dev.reins.sessions.plan.Planner;
+import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.SessionRequest;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the command line asks of a run, checked before anything starts.
+ *
+ * @param ownFiles the files and folders that Reins itself writes
+ */
+record RunRequest(
+        Arguments arguments,
+        RunFormat format,
+        @Nullable Duration timeout,
+        @Nullable Duration idleTimeout,
+        SessionPlan plan,
+        RunPrompt prompt,
+        List<Path> ownFiles) {
+    /** The prompt comes last, so that a mistake elsewhere is told before stdin is awaited. */
+    static RunRequest read(Invocation call, SessionRequest request) {
+        Arguments arguments = call.arguments();
+        List<Path> ownFiles = new ArrayList<>(call.workbench().environment().outputs());
+        ownFiles.addAll(List.of(call.folders().data(), call.folders().cache()));
+        return new RunRequest(
+                arguments,
+                arguments.choice(Flag.FORMAT, RunFormat.TEXT),
+                arguments.duration(Flag.TIMEOUT),
+                arguments.duration(Flag.IDLE_TIMEOUT),
+                new Planner(call.workbench()).plan(request),
+                RunPrompt.read(arguments, call.console()),
+                ownFiles);
+    }
+}

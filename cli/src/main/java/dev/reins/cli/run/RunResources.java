@@ -1,0 +1,34 @@
+package dev.reins.cli.run;
+
+import dev.reins.cli.command.Invocation;
+import dev.reins.cli.command.TraceFlag;
+import dev.reins.sessions.host.Face;
+import dev.reins.sessions.host.SessionHost;
+import dev.reins.store.journal.Trace;
+import org.jspecify.annotations.Nullable;
+
+/** The session of a run, and the files that it leaves: its journal and its trace. */
+final class RunResources implements AutoCloseable {
+    final SessionHost sessions;
+    private final @Nullable Trace trace;
+
+    RunResources(Invocation call) {
+        trace = TraceFlag.open(call, call.console()::warning);
+        sessions = new SessionHost(
+                call.workbench(), Face.HEADLESS, builder -> trace == null ? builder : builder.recorder(trace));
+    }
+
+    /** Finishes the files without waiting for the agent. */
+    void save() {
+        sessions.saveJournals();
+        if (trace != null) {
+            trace.close();
+        }
+    }
+
+    @Override
+    public void close() {
+        sessions.close();
+        save();
+    }
+}

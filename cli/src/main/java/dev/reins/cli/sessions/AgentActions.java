@@ -1,0 +1,124 @@
+package dev.reins.cli.sessions;
+
+import dev.reins.cli.agents.DownloadBar;
+import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.ExitCode;
+import dev.reins.cli.command.Invocation;
+import dev.reins.cli.command.SessionFlags;
+import dev.reins.cli.command.SignInAdvice;
+import dev.reins.cli.console.Console;
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.failure.NotSupportedException;
+import dev.reins.client.failure.TimedOutException;
+import dev.reins.client.model.AgentInfo;
+import dev.reins.client.model.Capability;
+import dev.reins.client.model.SessionSummary;
+import dev.reins.sessions.host.AgentSessions;
+import dev.reins.sessions.host.LocalSession;
+import dev.reins.sessions.host.OneShotAgentCall;
+import dev.reins.sessions.plan.Planner;
+import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.SessionRequest;
+import dev.reins.store.history.SavedSession;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The actions on sessions that need the agent. Each starts it, does one thing within a time limit, and stops it. */
+final class AgentActions {
+    /** An agent's sessions in the history, and those in its own list that are not. */
+    record MergedSessions(List<SavedSession> saved, List<SessionSummary> unsaved) {}
+
+    private final Invocation call;
+    private final SessionRequest request;
+    private final Planner planner;
+
+    AgentActions(Invocation call) {
+        this.call = call;
+        this.planner = new Planner(call.workbench());
+        this.request = SessionFlags.read(call.arguments());
+    }
+
+    MergedSessions merge(List<SavedSession> all, @Nullable Path cwd) {
+        return perform(planner.planAgentCall(request), session -> {
+            AgentInfo agent = session.process().connect();
+            List<SavedSession> saved = AgentSessions.savedWith(session.plan(), agent, all, call.workbench());
+            if (!agent.supports(Capability.LIST)) {
+                call.console().warning("The agent cannot list its own sessions, so these are only the saved ones.");
+                return new MergedSessions(saved, List.of());
+            }
+            return new MergedSessions(saved, AgentSessions.unsaved(session.process(), cwd, saved));
+        });
+    }
+
+    void load(String id) {
+        SavedSession known = call.workbench().history().lookUp(id);
+        // A short id of the agent's can be the start of one of ours by chance.
+        known = known != null && (known.header().agentSession().equals(id) || id.startsWith(known.shortId()))
+                ? known
+                : null;
+        String savedId = known != null
+                ? known.id()
+                : perform(
+                                planner.plan(request.withSession(new SessionRequest.SessionRef.OfAgent(id))),
+                                LocalSession::openNow)
+                        .savedId();
+        if (savedId == null) {
+            throw new AcpException("The agent loaded the session, but it could not be saved.");
+        }
+        new SessionTable(call).print(List.of(call.workbench().history().find(savedId)), List.of());
+    }
+
+    void close(String id) {
+        perform(planner.plan(request.withSession(new SessionRequest.SessionRef.ById(id))), session -> {
+            SessionPlan plan = session.plan();
+            AgentInfo agent = session.process().connect();
+            plan.requireSameAgent(agent);
+            if (!agent.supports(Capability.CLOSE)) {
+                throw new NotSupportedException("The agent " + plan.agentName(agent)
+                        + " cannot close a session: it does not advertise that capability.");
+            }
+            session.openNow().session().close();
+            return plan;
+        });
+        call.console().line(Console.Color.GOOD, "✓", "Closed the session on the agent. It stays in the history.");
+    }
+
+    void delete(String id) {
+        SavedSession saved = perform(
+                        planner.planAgentCall(request.withSession(new SessionRequest.SessionRef.ById(id))),
+                        session -> Optional.ofNullable(AgentSessions.delete(
+                                session.process(),
+                                session.plan(),
+                                call.workbench().history())))
+                .orElse(null);
+        call.workbench().search().dropDeleted();
+        call.console()
+                .line(
+                        Console.Color.GOOD,
+                        "✓",
+                        saved == null
+                                ? "Deleted the session on the agent."
+                                : "Deleted " + SessionTable.name(saved) + " on the agent and here.");
+    }
+
+    private <T> T perform(SessionPlan plan, OneShotAgentCall<T> work) {
+        call.workbench().catalogue().onDownload(new DownloadBar(call.console()));
+        try {
+            return OneShotAgentCall.perform(
+                    call.workbench(), plan, call.arguments().duration(Flag.TIMEOUT), work);
+        } catch (TimedOutException e) {
+            throw new TimedOutException(e.reason() + " Raise --timeout to allow more.");
+        } catch (AcpException e) {
+            if (ExitCode.of(e) == ExitCode.SIGN_IN) {
+                call.console()
+                        .line(
+                                Console.Color.PLAIN,
+                                "·",
+                                SignInAdvice.of(call.arguments(), plan.spec().agent(), List.of()));
+            }
+            throw e;
+        }
+    }
+}

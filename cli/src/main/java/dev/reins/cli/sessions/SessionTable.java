@@ -1,0 +1,185 @@
+package dev.reins.cli.sessions;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.automation.report.ModelJson;
+import dev.reins.automation.report.TimeText;
+import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.Invocation;
+import dev.reins.cli.command.SessionFlags;
+import dev.reins.cli.console.Console;
+import dev.reins.cli.console.SafeText;
+import dev.reins.cli.console.Table;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.SessionSummary;
+import dev.reins.sessions.plan.SessionRequest;
+import dev.reins.store.history.AgentIdentity;
+import dev.reins.store.history.SavedSession;
+import dev.reins.store.search.SearchHit;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Prints sessions, as a table or as JSON. */
+final class SessionTable {
+    private static final int DEFAULT_HITS = 50;
+
+    private final Invocation call;
+    private final Console console;
+    private final Instant now;
+    private final String home;
+
+    SessionTable(Invocation call) {
+        this.call = call;
+        this.console = call.console();
+        this.now = call.clock().instant();
+        this.home = call.workbench().environment().env().getOrDefault("HOME", "") + "/";
+    }
+
+    static String name(SavedSession session) {
+        return session.shortId() + (session.title().isEmpty() ? "" : " (" + SafeText.label(session.title(), 50) + ")");
+    }
+
+    void list() {
+        SessionRequest request = SessionFlags.read(call.arguments());
+        int limit = call.arguments().count(Flag.LIMIT, Integer.MAX_VALUE);
+        // REINS_CWD says where new sessions start, and is no wish to see only those.
+        Path cwd = call.arguments().has(Flag.CWD) ? request.cwd() : null;
+        List<SavedSession> saved = call.workbench().history().list();
+        List<SessionSummary> unsaved = List.of();
+        if (request.agent() != null) {
+            AgentActions.MergedSessions merged = new AgentActions(call).merge(saved, cwd);
+            saved = merged.saved();
+            unsaved = merged.unsaved();
+        }
+        boolean all = call.arguments().has(Flag.ALL);
+        Predicate<SavedSession> inPlace = cwd == null ? _ -> true : SavedSession.in(cwd);
+        List<SavedSession> shown = saved.stream()
+                .filter(session -> (all || !(session.archived() || session.empty())) && inPlace.test(session))
+                .limit(limit)
+                .toList();
+        if (shown.isEmpty() && unsaved.isEmpty() && !call.arguments().has(Flag.JSON)) {
+            console.line(
+                    Console.Color.DIM,
+                    "·",
+                    saved.isEmpty()
+                            ? "No session is saved yet. `reins run` saves each one."
+                            : "No session to show. --all includes archived ones.");
+        } else {
+            print(shown, unsaved.stream().limit(limit - (long) shown.size()).toList());
+        }
+    }
+
+    void print(List<SavedSession> saved, List<SessionSummary> unsaved) {
+        String agent = requireNonNullElse(
+                call.arguments().value(Flag.AGENT),
+                saved.isEmpty() ? "" : saved.getFirst().agent());
+        if (call.arguments().has(Flag.JSON)) {
+            // Thousands of rows are worth a second core.
+            console.data(Stream.concat(
+                    saved.parallelStream().map(SavedSession::toJson),
+                    unsaved.stream().map(session -> toJson(session, agent))));
+            return;
+        }
+        Table table = new Table().row("ID", "UPDATED", "AGENT", "WORKSPACE", "TITLE");
+        for (SavedSession session : saved) {
+            String marks = (session.pinned() ? "[pinned] " : "")
+                    + (session.archived() ? "[archived] " : "")
+                    + (session.header().origin() != null ? "[fork] " : "");
+            table.row(
+                    session.shortId(),
+                    TimeText.ago(session.updatedAt(), now),
+                    agent(session.agent()),
+                    place(session.header().cwd()),
+                    marks + cell(session.title(), 60));
+        }
+        for (SessionSummary session : unsaved) {
+            table.row(
+                    cell(session.id(), 200),
+                    session.updatedAt() == null ? "" : TimeText.ago(session.updatedAt(), now),
+                    agent(agent),
+                    place(session.cwd()),
+                    "[not saved] " + cell(requireNonNullElse(session.title(), ""), 60));
+        }
+        console.data(table.toString());
+    }
+
+    private Json toJson(SessionSummary session, String agent) {
+        return Json.object(
+                "id",
+                session.id(),
+                "agent",
+                agent,
+                "agent_session",
+                session.id(),
+                "cwd",
+                session.cwd(),
+                "title",
+                console.masker().text(requireNonNullElse(session.title(), "")),
+                "created_at",
+                Json.NULL,
+                "updated_at",
+                ModelJson.of(session.updatedAt()),
+                "pinned",
+                false,
+                "archived",
+                false,
+                "template",
+                Json.NULL,
+                "forked_from",
+                Json.NULL,
+                "saved",
+                false);
+    }
+
+    void search(String text) {
+        int limit = call.arguments().count(Flag.LIMIT, DEFAULT_HITS);
+        List<SearchHit> found = call.workbench().search().find(text, (int) Math.min(Integer.MAX_VALUE, limit + 1L));
+        List<SearchHit> hits = found.subList(0, Math.min(limit, found.size()));
+        if (call.arguments().has(Flag.JSON)) {
+            console.data(Json.of(hits.stream()
+                    .map(hit -> hit.session().toJson().with("snippet", String.join("", hit.snippet())))
+                    .toList()));
+        } else {
+            hits.forEach(this::print);
+        }
+        if (hits.isEmpty() && !call.arguments().has(Flag.JSON)) {
+            console.line(Console.Color.DIM, "·", "No session holds all of those words.");
+        } else if (found.size() > limit && !call.arguments().has(Flag.LIMIT)) {
+            console.line(Console.Color.DIM, "·", "These are the best " + limit + ". Add a word, or raise --limit.");
+        }
+    }
+
+    private void print(SearchHit hit) {
+        SavedSession session = hit.session();
+        console.data(String.join(
+                        "  ",
+                        session.shortId(),
+                        TimeText.ago(session.updatedAt(), now),
+                        agent(session.agent()),
+                        place(session.header().cwd()),
+                        cell(session.title(), 60))
+                + "\n    ");
+        for (int i = 0; i < hit.snippet().size(); i++) {
+            console.data(hit.snippet().get(i), i % 2 == 1);
+        }
+        console.data("\n");
+    }
+
+    /** The end of a path says the most. */
+    private String place(String cwd) {
+        String path = home.length() > 2 && (cwd + "/").startsWith(home) ? "~" + cwd.substring(home.length() - 1) : cwd;
+        int excess = path.codePointCount(0, path.length()) - 32;
+        return cell(excess > 0 ? "…" + path.substring(path.offsetByCodePoints(0, excess + 1)) : path, 32);
+    }
+
+    private static String agent(String name) {
+        return cell(AgentIdentity.brief(name), 24);
+    }
+
+    private static String cell(String text, int length) {
+        return SafeText.message(SafeText.label(text, length));
+    }
+}

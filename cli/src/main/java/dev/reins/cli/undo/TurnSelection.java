@@ -1,0 +1,104 @@
+package dev.reins.cli.undo;
+
+import dev.reins.automation.report.ChangeText;
+import dev.reins.changes.Ledger;
+import dev.reins.cli.arguments.Arguments;
+import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.Invocation;
+import dev.reins.cli.console.Console;
+import dev.reins.cli.console.SafeText;
+import dev.reins.sessions.plan.NearbySessions;
+import dev.reins.sessions.undo.Ledgers;
+import dev.reins.sessions.undo.SnapshotPaths;
+import dev.reins.sessions.worktrees.Worktrees;
+import dev.reins.store.history.History;
+import dev.reins.store.history.SavedSession;
+import dev.reins.store.input.UsageException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The session, turn and files that a command line names.
+ *
+ * @param workspace the session's, or what --cwd names if that is gone
+ * @param paths relative to the workspace
+ */
+record TurnSelection(
+        SavedSession session, Path workspace, @Nullable Integer turn, List<String> paths) {
+    static TurnSelection read(Invocation call) {
+        Arguments arguments = call.arguments();
+        Integer turn = arguments.has(Flag.TURN) ? arguments.count(Flag.TURN, 0) : null;
+        SavedSession session = session(call);
+        List<String> typed = Stream.concat(
+                        arguments.words().stream(),
+                        Objects.requireNonNullElse(arguments.agentCommand(), List.<String>of()).stream())
+                .toList();
+        Path saved = Path.of(session.header().cwd());
+        String moved = Files.isDirectory(saved) ? null : arguments.value(Flag.CWD);
+        Path workspace = moved == null ? saved : Path.of(moved).toAbsolutePath().normalize();
+        if (moved == null
+                && arguments.has(Flag.CWD)
+                && arguments.has(Flag.SESSION)
+                && !SnapshotPaths.real(
+                                Path.of(arguments.values(Flag.CWD).getLast()).toAbsolutePath())
+                        .startsWith(SnapshotPaths.real(saved))) {
+            call.console().warning("--cwd is not used, because the session's workspace " + saved + " is still there.");
+        }
+        return new TurnSelection(
+                session,
+                workspace,
+                turn,
+                SnapshotPaths.in(workspace, Path.of("").toAbsolutePath(), typed));
+    }
+
+    /** The session's snapshots. A word that names no file in them or on the disk is a mistake, as in {@code reins diff 2}. */
+    Ledger ledger(Ledgers ledgers) {
+        Ledger ledger = ledgers.require(session);
+        for (String path : paths) {
+            if (!Files.exists(workspace.resolve(path), LinkOption.NOFOLLOW_LINKS)
+                    && ledger.turns().reversed().stream()
+                            .noneMatch(each -> ledger.changes(each.number()).files().stream()
+                                    .anyMatch(file -> SnapshotPaths.isNamed(file, List.of(path))))) {
+                throw new UsageException(
+                        "There is no file " + ChangeText.name(path)
+                                + " in the workspace or its snapshots. A turn is named with --turn, and a session with --session.");
+            }
+        }
+        return ledger;
+    }
+
+    private static SavedSession session(Invocation call) {
+        History history = call.workbench().history();
+        String id = call.arguments().value(Flag.SESSION);
+        if (id != null) {
+            return history.find(id);
+        }
+        Path folder = Path.of(Objects.requireNonNullElse(call.arguments().value(Flag.CWD), ""));
+        NearbySessions nearby = new NearbySessions(folder, call.workbench());
+        List<SavedSession> all =
+                history.list().stream().filter(session -> !session.empty()).toList();
+        SavedSession latest = nearby.among(all).stream()
+                .findFirst()
+                .orElseThrow(() -> new UsageException("There is no saved session in " + nearby.scope() + "."
+                        + NearbySessions.whereLatestIs(all) + " `reins sessions` lists them all."));
+        Path workspace = Path.of(latest.header().cwd());
+        Worktrees.SavedWorktree worktree = new Worktrees(call.workbench()).around(workspace);
+        String where = "";
+        if (worktree != null) {
+            where = ", in the worktree " + worktree.id();
+        } else if (!SavedSession.in(folder).test(latest)) {
+            where = ", in " + workspace;
+        }
+        call.console()
+                .line(
+                        Console.Color.DIM,
+                        "·",
+                        "Session " + latest.shortId() + where + ": " + SafeText.label(latest.title(), 60));
+        return latest;
+    }
+}

@@ -1,0 +1,72 @@
+package dev.reins.cli.worktrees;
+
+import dev.reins.changes.Ledger;
+import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.Invocation;
+import dev.reins.cli.command.SessionFlags;
+import dev.reins.cli.console.Console;
+import dev.reins.cli.console.LogLevel;
+import dev.reins.sessions.plan.SessionRequest;
+import dev.reins.sessions.worktrees.Worktrees;
+import dev.reins.store.input.UsageException;
+import java.nio.file.Path;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A command's wish, moved into a new worktree if it has {@code --worktree}. Closing it drops a worktree that went unused. */
+public final class WorktreeFlag implements AutoCloseable {
+    private final Invocation call;
+    private final SessionRequest request;
+    private Worktrees.@Nullable SavedWorktree worktree;
+
+    public WorktreeFlag(Invocation call) {
+        this.call = call;
+        SessionRequest typed = SessionFlags.read(call.arguments());
+        if (!call.arguments().has(Flag.WORKTREE)) {
+            request = typed;
+            return;
+        }
+        Path workspace = Objects.requireNonNullElse(typed.cwd(), Path.of("").toAbsolutePath());
+        if (!(typed.session() instanceof SessionRequest.SessionRef.Fresh)) {
+            throw new UsageException("--worktree is for a new session. A saved one goes on where it was.");
+        } else if (typed.agent() instanceof SessionRequest.AgentRef.ByUrl
+                && !typed.reach().localWorkspace()) {
+            throw new UsageException(
+                    "--worktree makes a folder on this machine, so with --url it needs --local-workspace.");
+        } else if (!Ledger.inRepository(workspace)) {
+            throw new UsageException("--worktree needs a git repository, and " + workspace + " is in none.");
+        }
+        worktree = new Worktrees(call.workbench()).create(workspace);
+        request = typed.withCwd(worktree.tree().cwd());
+    }
+
+    public SessionRequest wish() {
+        return request;
+    }
+
+    /** Null if there is none, or it was dropped. */
+    public Worktrees.@Nullable SavedWorktree worktree() {
+        return worktree;
+    }
+
+    /** Drops the worktree now if it went unused. */
+    public void dropIfUnused() {
+        if (worktree != null && (!worktree.tree().exists() || new Worktrees(call.workbench()).dropIfUnused(worktree))) {
+            worktree = null;
+        }
+    }
+
+    @Override
+    public void close() {
+        dropIfUnused();
+        if (worktree != null && call.console().shows(LogLevel.WARNING)) {
+            String id = worktree.id();
+            call.console()
+                    .line(
+                            Console.Color.PLAIN,
+                            "·",
+                            "The work is in the worktree " + worktree.tree().path() + ".\n  `reins worktree merge " + id
+                                    + "` brings it back, and `reins worktree drop " + id + "` removes it.");
+        }
+    }
+}

@@ -1,0 +1,175 @@
+package dev.reins.present.export;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.automation.report.TimeText;
+import dev.reins.client.conventions.Marks;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.Activity;
+import dev.reins.client.model.Content;
+import dev.reins.client.model.Entry;
+import dev.reins.client.model.SessionState;
+import dev.reins.client.model.Status;
+import dev.reins.client.model.ToolContent;
+import dev.reins.present.diff.Diffs;
+import dev.reins.present.wording.ToolTitles;
+import dev.reins.store.history.SavedSession;
+import dev.reins.store.history.UserContent;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Decides what of a conversation a reader is shown, whatever the kind of page. */
+final class ExportLayout {
+    private final ExportPage page;
+    private final SessionState state;
+    private final String agent;
+    private final Path workspace;
+    private final Map<String, Entry.Terminal> terminals = new HashMap<>();
+    private @Nullable Boolean userSpeaks;
+
+    private ExportLayout(ExportPage page, SessionState state, String agent, Path workspace) {
+        this.page = page;
+        this.workspace = workspace;
+        this.state = state;
+        this.agent = agent;
+    }
+
+    static String write(SavedSession session, SessionState state, ExportPage page) {
+        String started = TimeText.iso(session.createdAt()).substring(0, 16).replace('T', ' ') + " UTC";
+        page.begin(
+                requireNonNullElse(ownTitle(session, state), "Session " + session.shortId()),
+                String.join(" · ", session.agent(), session.header().cwd(), started));
+        new ExportLayout(page, state, "Agent", Path.of(session.header().cwd())).entries();
+        if (state.activity() != Activity.IDLE) {
+            page.aside("This turn had not ended.");
+        }
+        return page.end();
+    }
+
+    /** The title, unless it only repeats a prompt, which the reader sees anyway. */
+    static @Nullable String ownTitle(SavedSession session, SessionState state) {
+        String title = session.title().replaceFirst("(…|\\.\\.\\.)$", "").strip();
+        boolean repeats = state.entries().stream()
+                .anyMatch(entry -> entry instanceof Entry.Message message
+                        && message.role() == Entry.Message.Role.USER
+                        && UserContent.text(message)
+                                .strip()
+                                .replaceAll("\\s+", " ")
+                                .startsWith(title));
+        return repeats || title.isEmpty() ? null : session.title();
+    }
+
+    private void entries() {
+        Set<String> inTools = new HashSet<>();
+        for (Entry entry : state.entries()) {
+            if (entry instanceof Entry.Terminal terminal) {
+                terminals.put(terminal.id(), terminal);
+            } else if (entry instanceof Entry.ToolCall call) {
+                for (ToolContent content : call.content()) {
+                    if (content instanceof ToolContent.Terminal(String id)) {
+                        inTools.add(id);
+                    }
+                }
+            }
+        }
+        state.entries().stream().filter(entry -> !inTools.contains(entry.id())).forEach(this::entry);
+    }
+
+    private void entry(Entry entry) {
+        boolean user = entry instanceof Entry.Message message && message.role() == Entry.Message.Role.USER;
+        if (!(entry instanceof Entry.Notice) && (user || !Objects.equals(userSpeaks, false))) {
+            String author = entry instanceof Entry.Message message ? message.author() : null;
+            page.speaker(user ? requireNonNullElse(author, "User") : agent, user);
+            userSpeaks = user;
+        }
+        switch (entry) {
+            case Entry.Message message when user -> contents(UserContent.content(message), page::quote);
+            case Entry.Message message
+            when message.role() == Entry.Message.Role.THOUGHT ->
+                page.folded("Reasoning", () -> contents(message.content(), page::markdown));
+            case Entry.Message message -> contents(message.content(), page::markdown);
+            case Entry.ToolCall call ->
+                page.folded(ToolTitles.of(call, workspace) + " (" + call.status() + ")", () -> tool(call));
+            case Entry.Terminal terminal -> page.folded("Command", () -> terminal(terminal));
+            case Entry.Plan plan -> page.folded("Plan", () -> plan(plan));
+            case Entry.Notice notice
+            when Marks.isAnswer(notice) ->
+                (notice.title() + " · " + notice.description()).lines().forEach(page::aside);
+            case Entry.Notice notice ->
+                page.aside((notice.severity().equals("info") ? "" : notice.severity() + ": ")
+                        + notice.title()
+                        + (notice.description() == null ? "" : ": " + notice.description()));
+            case Entry.Summary summary ->
+                page.folded("Summary of turn " + summary.turn(), () -> page.markdown(summary.text()));
+            case Entry.Compaction compaction ->
+                page.folded("Context compacted", () -> contents(compaction.summary(), page::markdown));
+            case Entry.Subagent subagent ->
+                page.folded("Subagent: " + requireNonNullElse(subagent.title(), subagent.sessionId()), () -> {
+                    SessionState inner = state.subagents().get(subagent.sessionId());
+                    if (inner != null) {
+                        new ExportLayout(page, inner, "Subagent", workspace).entries();
+                    }
+                });
+            case Entry.Relay relay ->
+                page.folded("Message between agents", () -> contents(relay.content(), page::markdown));
+            case Entry.Unknown unknown -> page.code("json", unknown.json().toString());
+        }
+    }
+
+    private void plan(Entry.Plan plan) {
+        if (plan.markdown() != null) {
+            page.markdown(plan.markdown());
+        }
+        plan.steps().forEach(step -> page.aside((step.status().equals(Status.COMPLETED) ? "✓ " : "○ ") + step.text()));
+    }
+
+    private void tool(Entry.ToolCall call) {
+        boolean hasDiff = call.content().stream().anyMatch(ToolContent.Diff.class::isInstance);
+        if (call.input().hasValue() && !call.input().equals(Json.object()) && !hasDiff) {
+            page.code("json", call.input().toString());
+        }
+        for (ToolContent content : call.content()) {
+            switch (content) {
+                case ToolContent.Output(Content output) -> contents(List.of(output), text -> page.code("", text));
+                case ToolContent.Diff diff -> page.code("diff", Diffs.unified(diff));
+                case ToolContent.Terminal(String id) ->
+                    Optional.ofNullable(terminals.get(id)).ifPresent(this::terminal);
+                case ToolContent.Subagent _ -> {}
+                case ToolContent.Unknown(Json json) -> page.code("json", json.toString());
+            }
+        }
+        if (call.content().isEmpty() && call.output().hasValue()) {
+            page.code("", call.output().string(call.output().toString()));
+        }
+    }
+
+    private void terminal(Entry.Terminal terminal) {
+        page.code(
+                "console",
+                (terminal.command() == null ? "" : "$ " + terminal.command() + "\n")
+                        + (terminal.truncated() ? "…" : "")
+                        + terminal.output().replaceAll("\\e\\[[0-?]*+[ -/]*+[@-~]", ""));
+    }
+
+    private void contents(List<Content> contents, Consumer<String> words) {
+        for (Content content : contents) {
+            switch (content) {
+                case Content.Text(String text) -> words.accept(text);
+                case Content.Image image -> page.image(image);
+                case Content.Audio audio -> page.aside("Sound (" + audio.mimeType() + ")");
+                case Content.Link link -> page.aside("Link: " + link.uri());
+                case Content.TextResource file -> page.folded("File: " + file.uri(), () -> page.code("", file.text()));
+                case Content.BinaryResource file -> page.aside("File: " + file.uri());
+                case Content.Unknown(Json json) -> page.code("json", json.toString());
+            }
+        }
+    }
+}

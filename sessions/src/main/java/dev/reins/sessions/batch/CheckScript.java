@@ -1,0 +1,103 @@
+package dev.reins.sessions.batch;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.reins.client.json.Json;
+import dev.reins.client.transport.AgentCommand;
+import dev.reins.client.transport.Transport;
+import dev.reins.store.home.ProcessEnvironment;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A command that judges a task's work by its exit status. It is run as an agent is, so that all it starts is stopped.
+ *
+ * @param command a line for {@code sh}, or an array of a program and its arguments
+ */
+public record CheckScript(Json command, Duration limit) {
+    private static final int MAX_OUTPUT_CHARS = 16_384;
+
+    /** The shell finds a relative program in the workspace, joins both outputs in order, and keeps stdout open. */
+    private static final List<String> WRAPPER = List.of("/bin/sh", "-c", "(exec \"$@\") </dev/null >&2; exit", "check");
+
+    /** Null if none is given. */
+    static @Nullable CheckScript read(Json given, Duration limit) {
+        List<Json> words = given.isArray() ? given.items() : List.of(given);
+        if (given.hasValue()
+                && (words.isEmpty()
+                        || words.getFirst().string("").isBlank()
+                        || words.stream().anyMatch(word -> word.string("\0").contains("\0")))) {
+            throw new IllegalArgumentException(
+                    "\"check\" must be a shell command, or a list of strings: a program and its arguments.");
+        }
+        return given.hasValue() ? new CheckScript(given, limit) : null;
+    }
+
+    /** Runs it until it exits, its time is up or {@code stop} completes, and gives the {@code check} of a result. */
+    Json run(Path cwd, ProcessEnvironment environment, CompletableFuture<?> stop) {
+        List<String> argv = new ArrayList<>(WRAPPER);
+        if (command.isString()) {
+            argv.addAll(List.of("/bin/sh", "-c", "--", command.string("")));
+        }
+        command.items().forEach(word -> argv.add(word.string("")));
+        long start = System.nanoTime();
+        CheckOutput output = new CheckOutput();
+        Transport.Channel channel = AgentCommand.of(argv)
+                .withEnv(environment.addedEnv())
+                .withCwd(cwd)
+                .open(output);
+        CompletableFuture<Boolean> late =
+                new CompletableFuture<Boolean>().completeOnTimeout(true, limit.toMillis(), MILLISECONDS);
+        CompletableFuture.anyOf(output.exit, late, stop).join();
+        Json exit = output.exit.getNow(Json.NULL);
+        boolean timedOut = !late.complete(false) && exit.isNull();
+        long millis = Duration.ofNanos(System.nanoTime() - start).toMillis();
+        channel.abort();
+        return environment
+                .masker()
+                .json(Json.object(
+                        "command", command,
+                        "passed", exit.equals(Json.of(0)),
+                        "exit_code", exit,
+                        "timed_out", timedOut,
+                        "duration_ms", millis,
+                        "output", output.tail()));
+    }
+
+    /** Keeps the last lines. */
+    private static final class CheckOutput implements Transport.Receiver {
+        final CompletableFuture<Json> exit = new CompletableFuture<>();
+        private final Deque<String> lines = new ArrayDeque<>();
+        private int chars;
+
+        synchronized String tail() {
+            return String.join("\n", lines);
+        }
+
+        @Override
+        public synchronized void stderr(String line) {
+            lines.add(line);
+            chars += line.length() + 1;
+            while (chars > MAX_OUTPUT_CHARS && lines.size() > 1) {
+                chars -= lines.remove().length() + 1;
+            }
+        }
+
+        @Override
+        public void frame(String text) {}
+
+        @Override
+        public void oversized(String outline, long bytes) {}
+
+        @Override
+        public void closed(String reason, @Nullable Integer exitStatus) {
+            exit.complete(Json.of(exitStatus));
+        }
+    }
+}

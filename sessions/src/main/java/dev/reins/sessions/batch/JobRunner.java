@@ -1,0 +1,227 @@
+package dev.reins.sessions.batch;
+
+import dev.reins.automation.Driver;
+import dev.reins.automation.TaskResult;
+import dev.reins.automation.TaskRun;
+import dev.reins.automation.report.ModelJson;
+import dev.reins.automation.report.TimeText;
+import dev.reins.changes.ChangesException;
+import dev.reins.client.Recorder;
+import dev.reins.client.Session;
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.ContextUsage;
+import dev.reins.client.model.Entry;
+import dev.reins.client.model.Event;
+import dev.reins.client.model.StopReason;
+import dev.reins.sessions.Workbench;
+import dev.reins.sessions.plan.Planner;
+import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.worktrees.Worktrees;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** One job on its way: a worktree, the driver, the check, and the worktree's removal. One thread performs it, any may look. */
+final class JobRunner {
+    static final String CHECK_FAILED = "check_failed";
+
+    private final Job job;
+    private final Workbench workbench;
+    private final BatchStateStore store;
+    private final CompletableFuture<String> stop = new CompletableFuture<>();
+    private volatile JobStatus.JobPhase phase = JobStatus.JobPhase.WAITING;
+    private volatile long start;
+    private volatile String tool = "";
+    private volatile @Nullable ContextUsage usage;
+    private volatile Worktrees.@Nullable SavedWorktree worktree;
+    private volatile @Nullable SessionLink link;
+    private volatile @Nullable TaskRun running;
+    private volatile @Nullable TaskResult result;
+
+    JobRunner(Job job, Workbench workbench, BatchStateStore store) {
+        this.job = job;
+        this.workbench = workbench;
+        this.store = store;
+    }
+
+    JobStatus row() {
+        TaskResult done = result;
+        JobStatus.JobPhase now = phase;
+        return done != null
+                ? done(done)
+                : new JobStatus(
+                        job,
+                        now,
+                        now == JobStatus.JobPhase.WAITING ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - start),
+                        tool,
+                        usage,
+                        null);
+    }
+
+    void interrupt(String reason) {
+        stop.complete(reason);
+        TaskRun run = running;
+        if (run != null) {
+            run.interrupt(reason);
+        }
+    }
+
+    /** Takes over the result of an earlier run, if there is one. */
+    @Nullable
+    JobStatus earlierResult() {
+        TaskResult earlier = store.savedResult(job);
+        return earlier == null ? null : finish(earlier.toJson().with("skipped", true));
+    }
+
+    /** A job that is interrupted before it starts writes nothing, and leaves what an earlier run made of it alone. */
+    JobStatus run(Runnable onStart) {
+        if (stop.isDone()) {
+            return finish(checked(unstarted()));
+        }
+        start = System.nanoTime();
+        phase = JobStatus.JobPhase.STARTING;
+        onStart.run();
+        TaskResult outcome;
+        try {
+            TaskRun run = Driver.of((_, recorder) -> connect(recorder))
+                    .withArtifacts(store.begin(job))
+                    .start(job.task());
+            running = run;
+            if (stop.isDone()) {
+                run.interrupt(stop.join());
+            }
+            outcome = TaskResult.fromJson(checked(run.await()));
+            store.saveResult(job, outcome);
+        } finally {
+            dropWorktree();
+            // Each holds the whole conversation.
+            link = null;
+            running = null;
+        }
+        return finish(outcome.toJson());
+    }
+
+    /** Gives the whole result once. What grows with the conversation is not kept, since a batch may have thousands. */
+    private JobStatus finish(Json whole) {
+        result = TaskResult.fromJson(whole.with("text", null)
+                .with("tool_events", null)
+                .with("audit", null)
+                .with(
+                        "check",
+                        whole.get("check").isObject() ? whole.get("check").with("output", null) : Json.NULL));
+        return done(TaskResult.fromJson(whole));
+    }
+
+    private JobStatus done(TaskResult outcome) {
+        return new JobStatus(job, JobStatus.JobPhase.DONE, outcome.duration(), "", outcome.context(), outcome);
+    }
+
+    private TaskResult unstarted() {
+        Json json = Json.object(
+                "id", job.task().id(),
+                "stop_reason", StopReason.CANCELLED.value(),
+                "text", "",
+                "started_at", TimeText.iso(workbench.clock().instant()),
+                "duration_ms", 0);
+        for (String key : List.of("usage", "context", "changes", "patch", "transcript")) {
+            json = json.with(key, Json.NULL);
+        }
+        for (String key : List.of("declined", "tool_events", "audit", "warnings")) {
+            json = json.with(key, Json.array());
+        }
+        return TaskResult.fromJson(failed(json, TaskResult.Status.INTERRUPTED, "interrupted", stop.join(), true));
+    }
+
+    private Driver.Link connect(Recorder recorder) {
+        if (stop.isDone()) {
+            throw new CancellationException(stop.join());
+        }
+        Worktrees.SavedWorktree made =
+                new Worktrees(workbench).create(job.task().cwd(), job.commit(), store::noteWorktree);
+        worktree = made;
+        for (String submodule : made.tree().fillSubmodules()) {
+            warn("The submodule " + submodule + " is empty in the worktree. Run `git submodule update` in "
+                    + made.tree().origin() + " first.");
+        }
+        SessionPlan plan =
+                new Planner(workbench).plan(job.request().withCwd(made.tree().cwd()));
+        // An agent that starts in a subfolder may well change files above it.
+        SessionLink ready = new SessionLink(workbench, plan, made.tree().path(), recorder, this::follow);
+        link = ready;
+        return ready;
+    }
+
+    private void follow(Session session) {
+        phase = JobStatus.JobPhase.WORKING;
+        session.on(Event.UsageChanged.class, event -> usage = event.usage());
+        session.on(Event.EntryChanged.class, event -> {
+            if (event.entry() instanceof Entry.ToolCall call) {
+                tool = call.title().replace(session.setup().cwd() + "/", "");
+            }
+        });
+    }
+
+    /** The patch is written by now, so nothing that the check makes can get into it. */
+    private Json checked(TaskResult driven) {
+        SessionLink used = link;
+        Worktrees.SavedWorktree made = worktree;
+        Json json = driven.toJson()
+                .with(
+                        "agent",
+                        used == null ? job.agent().label("") : used.status().agentName())
+                .with("session", Json.of(used == null ? null : used.status().savedId()))
+                .with("cwd", job.task().cwd().toString())
+                .with("commit", Json.of(made == null ? null : made.tree().start()))
+                .with("check", Json.NULL)
+                .with("skipped", false);
+        CheckScript check = job.check();
+        if (check == null || made == null || !driven.succeeded()) {
+            return json;
+        }
+        phase = JobStatus.JobPhase.CHECKING;
+        try {
+            return judged(json.with("check", check.run(made.tree().cwd(), workbench.environment(), stop)), check);
+        } catch (AcpException e) {
+            return failed(
+                    json, TaskResult.Status.FAILED, CHECK_FAILED, "The check did not start. " + e.getMessage(), true);
+        }
+    }
+
+    private Json judged(Json json, CheckScript check) {
+        Json exit = json.at("check", "exit_code");
+        if (json.at("check", "passed").isTrue()) {
+            return json;
+        } else if (exit.hasValue()) {
+            return failed(
+                    json, TaskResult.Status.FAILED, CHECK_FAILED, "The check exited with status " + exit + ".", false);
+        } else if (stop.isDone()) {
+            return failed(json, TaskResult.Status.INTERRUPTED, "interrupted", stop.join(), true);
+        }
+        String message = "The check was stopped after " + TimeText.spoken(check.limit()) + ".";
+        return failed(json, TaskResult.Status.FAILED, CHECK_FAILED, message, true);
+    }
+
+    private static Json failed(Json json, TaskResult.Status status, String code, String message, boolean retryable) {
+        return json.with("status", ModelJson.of(status))
+                .with("error", ModelJson.of(new TaskResult.Failure(code, message, retryable)));
+    }
+
+    private void dropWorktree() {
+        Worktrees.SavedWorktree made = worktree;
+        try {
+            if (made != null) {
+                new Worktrees(workbench).discard(made, true);
+                store.forgetWorktree(made.id());
+            }
+        } catch (ChangesException | AcpException e) {
+            warn("A worktree is left until the next run. " + e.getMessage());
+        }
+    }
+
+    private void warn(String warning) {
+        workbench.warn(warning);
+    }
+}

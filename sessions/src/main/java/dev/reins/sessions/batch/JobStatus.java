@@ -1,0 +1,41 @@
+package dev.reins.sessions.batch;
+
+import dev.reins.automation.TaskResult;
+import dev.reins.client.model.ContextUsage;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job at one moment.
+ *
+ * @param elapsed since it was taken up
+ * @param tool the title of its latest tool call; may be empty
+ * @param result null until it is done
+ */
+public record JobStatus(
+        Job job,
+        JobPhase phase,
+        Duration elapsed,
+        String tool,
+        @Nullable ContextUsage usage,
+        @Nullable TaskResult result) {
+
+    public enum JobPhase {
+        WAITING,
+        STARTING,
+        WORKING,
+        CHECKING,
+        DONE
+    }
+
+    /** What the agent is called, which for a bare command is known only once it has answered. */
+    public String agent() {
+        String typed = job.agent().label("");
+        return result == null ? typed : result.toJson().get("agent").string(typed);
+    }
+
+    /** Whether the result is an earlier run's. */
+    public boolean skipped() {
+        return result != null && result.toJson().get("skipped").isTrue();
+    }
+}

@@ -1,0 +1,19 @@
+package dev.reins.sessions.batch;
+
+import dev.reins.sessions.plan.SessionRequest;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What holds for each task whose line does not say otherwise.
+ *
+ * @param agents stand in for the wish's agent, unless there are none
+ */
+public record TaskDefaults(
+        SessionRequest request,
+        List<String> agents,
+        @Nullable Duration timeout,
+        @Nullable Duration idleTimeout,
+        @Nullable Duration checkTimeout,
+        @Nullable Double maxCost) {}

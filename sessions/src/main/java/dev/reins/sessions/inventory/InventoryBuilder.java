@@ -1,0 +1,223 @@
+package dev.reins.sessions.inventory;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.agents.Agent;
+import dev.reins.client.Policy;
+import dev.reins.client.Rule;
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.model.AgentInfo;
+import dev.reins.client.model.AuthMethod;
+import dev.reins.client.model.Capability;
+import dev.reins.client.model.McpServer;
+import dev.reins.sessions.Workbench;
+import dev.reins.sessions.plan.AgentProcessSpec;
+import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.store.history.JournalHeader;
+import dev.reins.store.input.UsageException;
+import dev.reins.store.masking.Masker;
+import dev.reins.store.settings.AgentSettings;
+import dev.reins.store.settings.HelperSettings;
+import dev.reins.store.settings.McpSettings;
+import dev.reins.store.settings.ReviewerSettings;
+import dev.reins.store.settings.Switches;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Sets what a plan asked for beside what the agent agreed to. */
+final class InventoryBuilder {
+    private final SessionPlan plan;
+    private final AgentProcessSpec spec;
+    private final Workbench workbench;
+    private final Masker masker;
+
+    private final @Nullable AgentInfo agent;
+    private final @Nullable Policy policy;
+    private final Map<String, Integer> secrets = new LinkedHashMap<>();
+    private final List<String> degraded = new ArrayList<>();
+
+    InventoryBuilder(SessionPlan plan, @Nullable AgentInfo agent, @Nullable Policy policy, Workbench workbench) {
+        this.plan = plan;
+        this.spec = plan.spec();
+        this.workbench = workbench;
+        this.masker = workbench.masker();
+        this.agent = agent;
+        this.policy = policy;
+    }
+
+    Inventory inventory(List<String> troubles) {
+        degraded.addAll(plan.shortfalls());
+        countSecrets();
+        List<Inventory.ServerFacts> servers =
+                spec.mcpServers().stream().map(this::server).toList();
+        String approval = policy == null ? spec.approve() : AgentProcessSpec.nameOf(policy);
+        if (agent != null && agent.protocol() < spec.protocol()) {
+            degraded.add(
+                    "ACP v" + spec.protocol() + " was offered, and the agent speaks only v" + agent.protocol() + ".");
+        }
+        if (!spec.directories().isEmpty() && lacks(Capability.ADDITIONAL_DIRECTORIES)) {
+            degraded.add("The agent is not told of the additional directories, because it takes none.");
+        }
+        if (approval.equals("review") && !spec.reviewer().enabled()) {
+            degraded.add("Requests go to a person, because review_agent turns the reviewer off.");
+        }
+        degraded.addAll(troubles);
+        JournalHeader.TemplateUsed template = spec.template();
+        return new Inventory(
+                agent == null ? null : describe(agent),
+                template == null ? null : template.id() + "@" + template.version(),
+                servers,
+                spec.directories(),
+                providers(),
+                approval,
+                count(policy == null ? spec.rules() : policy.rules()),
+                describe(spec.reviewer()),
+                describe(spec.helper()),
+                secrets,
+                degraded.stream().map(masker::text).toList());
+    }
+
+    private boolean lacks(Capability capability) {
+        return agent != null && !agent.supports(capability);
+    }
+
+    private void countSecrets() {
+        hold("the agent", () -> plan.transport() instanceof Agent own ? secretsOf(own) : 0);
+        spec.mcpServers().forEach(server -> hold("MCP server " + server.name(), () -> secretsOf(server)));
+        ReviewerSettings reviewer = spec.reviewer();
+        if (reviewer.enabled()) {
+            McpSettings server = reviewer.server();
+            hold(
+                    "the reviewer",
+                    () -> server == null
+                            ? secretsOf(reviewer.agent())
+                            : secretsOf(server.resolve(workbench.secrets())));
+        }
+        if (spec.helper().enabled()) {
+            hold("the helper", () -> secretsOf(spec.helper().agent()));
+        }
+    }
+
+    private void hold(String holder, IntSupplier counting) {
+        try {
+            int count = counting.getAsInt();
+            if (count > 0) {
+                secrets.put(holder, count);
+            }
+        } catch (UsageException | AcpException e) {
+            degraded.add("The settings of " + holder + " cannot be used. " + e.getMessage());
+        }
+    }
+
+    private int secretsOf(@Nullable String agentName) {
+        return agentName == null || agentName.equals("demo")
+                ? 0
+                : secretsOf(workbench.catalogue().find(agentName));
+    }
+
+    /** Those of its entry, and the keys that it is known to read from the environment. */
+    private int secretsOf(Agent holder) {
+        Set<String> names = new HashSet<>();
+        AgentSettings entry = workbench.catalogue().settingsOf(holder);
+        if (entry != null) {
+            entry.env(workbench.secrets()).forEach((name, value) -> {
+                if (!masker.text(value).equals(value)) {
+                    names.add(name);
+                }
+            });
+        }
+        holder.variables().stream().filter(holder::hasVariable).forEach(names::add);
+        return names.size();
+    }
+
+    /** Every value of a server's is treated as one. */
+    private static int secretsOf(McpServer server) {
+        return switch (server) {
+            case McpServer.Stdio local -> local.env().size();
+            case McpServer.Http remote -> remote.headers().size();
+            case McpServer.Sse remote -> remote.headers().size();
+        };
+    }
+
+    private Inventory.ServerFacts server(McpServer server) {
+        return switch (server) {
+            case McpServer.Stdio _ -> server(server, "stdio", Capability.MCP_STDIO);
+            case McpServer.Http _ -> server(server, "http", Capability.MCP_HTTP);
+            case McpServer.Sse _ -> server(server, "sse", Capability.MCP_SSE);
+        };
+    }
+
+    private Inventory.ServerFacts server(McpServer server, String transport, Capability needed) {
+        if (lacks(needed)) {
+            degraded.add("The MCP server " + server.name() + " is left out, because the agent takes none over "
+                    + transport + ".");
+        }
+        return new Inventory.ServerFacts(server.name(), transport, lacks(needed));
+    }
+
+    /** ACP v2 has no methods for them. */
+    private List<String> providers() {
+        Switches switches = spec.switches();
+        List<String> served = new ArrayList<>();
+        if (agent == null || agent.protocol() == 1) {
+            served.addAll(switches.readFiles() ? List.of("read files") : List.of());
+            served.addAll(switches.writeFiles() ? List.of("write files") : List.of());
+            served.addAll(switches.terminals() ? List.of("terminals") : List.of());
+        }
+        return served;
+    }
+
+    private static Map<String, Integer> count(List<Rule> rules) {
+        Map<String, Integer> counts = new LinkedHashMap<>();
+        rules.stream().map(Rule::effect).sorted().forEach(effect -> counts.merge(word(effect), 1, Integer::sum));
+        return counts;
+    }
+
+    private Inventory.AgentFacts describe(AgentInfo info) {
+        return new Inventory.AgentFacts(
+                masker.text(requireNonNullElse(info.title(), info.name())),
+                masker.text(requireNonNullElse(info.version(), "")),
+                info.protocol(),
+                info.capabilities().stream()
+                        .sorted()
+                        .map(InventoryBuilder::word)
+                        .toList(),
+                info.authMethods().stream()
+                        .map(AuthMethod::id)
+                        .map(masker::text)
+                        .toList());
+    }
+
+    private static @Nullable String describe(ReviewerSettings reviewer) {
+        if (!reviewer.enabled()) {
+            return null;
+        }
+        return reviewer.server() == null
+                ? who(reviewer.agent(), reviewer.model())
+                : "the tool " + reviewer.tool() + " of the MCP server "
+                        + reviewer.server().name();
+    }
+
+    private static @Nullable String describe(HelperSettings helper) {
+        if (!helper.enabled() || !(helper.titles() || helper.summaries())) {
+            return null;
+        }
+        return who(helper.agent(), helper.model()) + ", for "
+                + (!helper.summaries() ? "titles" : helper.titles() ? "titles and summaries" : "summaries");
+    }
+
+    private static String who(@Nullable String agent, @Nullable String model) {
+        return requireNonNullElse(agent, "this agent") + (model == null ? "" : " with " + model);
+    }
+
+    private static String word(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    }
+}

@@ -1,0 +1,53 @@
+package dev.reins.sessions.worktrees;
+
+import dev.reins.automation.report.ChangeText;
+import dev.reins.changes.Worktree;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What the faces say of worktrees. */
+public final class WorktreeText {
+    private static final int NAMED = 10;
+
+    public static final String LEFT_BEHIND =
+            "The worktree starts from the last commit, so it lacks your uncommitted work.";
+
+    private WorktreeText() {}
+
+    /** "1 commit and 2 files", or "nothing". */
+    public static String size(Worktree.Unmerged work) {
+        List<String> parts = new ArrayList<>();
+        if (!work.commits().isEmpty()) {
+            parts.add(work.commits().size() + (work.commits().size() == 1 ? " commit" : " commits"));
+        }
+        if (!work.files().isEmpty()) {
+            parts.add(ChangeText.files(work.files().size()));
+        }
+        return parts.isEmpty() ? "nothing" : String.join(" and ", parts);
+    }
+
+    /** What dropping it would lose. */
+    public static String loss(Worktree.Unmerged work) {
+        return "The worktree holds work that was not brought back (" + size(work) + "): "
+                + ChangeText.names(work.files().isEmpty() ? work.commits() : work.files(), NAMED) + ".";
+    }
+
+    public static String outcome(Worktree tree, Worktree.BroughtBack brought) {
+        if (!brought.conflicts().isEmpty()) {
+            return "Nothing was brought back, because your changes conflict with the worktree's in "
+                    + ChangeText.names(brought.conflicts(), NAMED) + ". Settle that in either place and try again, or"
+                    + " commit in " + tree.path() + " and merge the branch " + tree.branch() + ".";
+        }
+        String done = brought.files().isEmpty()
+                ? "The worktree has nothing new to bring back."
+                : "Brought " + ChangeText.files(brought.files().size()) + " back to " + tree.origin()
+                        + ", uncommitted: " + ChangeText.names(brought.files(), NAMED) + ".";
+        return done
+                + (brought.merged().isEmpty()
+                        ? ""
+                        : " Merged with your own changes: " + ChangeText.names(brought.merged(), NAMED) + ".")
+                + (brought.leftBehind().isEmpty()
+                        ? ""
+                        : " Left in the worktree: " + ChangeText.names(brought.leftBehind(), NAMED) + ".");
+    }
+}
