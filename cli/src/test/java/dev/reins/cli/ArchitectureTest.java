@@ -3,6 +3,7 @@ package dev.reins.cli;
 import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.type;
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.name;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameStartingWith;
 import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static com.tngtech.archunit.core.domain.properties.HasReturnType.Predicates.rawReturnType;
@@ -13,9 +14,13 @@ import com.tngtech.archunit.core.domain.JavaAccess;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.reins.client.AcpClient;
+import dev.reins.client.PromptQueue;
+import dev.reins.client.Session;
 import dev.reins.client.system.LockFile;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.client.system.Subprocess;
+import dev.reins.sessions.host.OpenSession;
 import java.nio.channels.FileLock;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
@@ -132,6 +137,33 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching("dev\\.reins\\.client\\.(?!model\\.)(\\w+\\.)?Room.*")
+                .check(CLASSES);
+    }
+
+    @Test
+    void onlyTheControllerStartsAgentsAndSendsPrompts() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(
+                        "dev.reins.terminal..", "dev.reins.server..", "dev.reins.cli..", "dev.reins.sessions.batch..")
+                .should()
+                .accessTargetWhere(JavaAccess.Predicates.targetOwner(
+                                type(AcpClient.class).or(type(Session.class)))
+                        .and(JavaAccess.Predicates.target(nameMatching(
+                                "(restart|reopen|prompt|steer|setOption|(new|load|resume|fork)Session)(Async)?"))))
+                .check(CLASSES);
+    }
+
+    @Test
+    void theChatAndThePageKnowASessionOnlyByItsController() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("dev.reins.terminal..", "dev.reins.server.calls..", "dev.reins.server.view..")
+                .should()
+                .accessTargetWhere(JavaAccess.Predicates.targetOwner(type(Session.class)
+                        .or(type(PromptQueue.class))
+                        .or(type(AcpClient.class))
+                        .or(type(OpenSession.class))))
                 .check(CLASSES);
     }
 

@@ -482,6 +482,11 @@ public final class LocalSession implements SessionController {
                 .choose(option, value)
                 .thenRunAsync(
                         () -> {
+                            SessionProblem last = problem;
+                            if (last != null && last.kind() == SessionProblem.Kind.PROMPTS_HELD) {
+                                problem = null;
+                                changed();
+                            }
                             if (sender == Sender.OWNER && face.hasPerson()) {
                                 new LastChoices(workbench.environment())
                                         .remember(plan.agentName(process.agent()), session.options());

@@ -1,0 +1,386 @@
+package dev.reins.sessions.host;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.reins.client.model.Prompt;
+import dev.reins.client.model.StopReason;
+import dev.reins.sessions.Desk;
+import dev.reins.sessions.Workbench;
+import dev.reins.sessions.plan.Planner;
+import dev.reins.sessions.plan.SessionRequest;
+import dev.reins.store.history.AgentIdentity;
+import dev.reins.store.history.Sender;
+import java.io.IOException;
+import java.lang.ref.WeakReference;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What every face gets from the controller. */
+class SessionControllerTest {
+    private static final Map<String, String> CHOSEN = Map.of("mode", "plan", "model", "large", "thought_level", "high");
+
+    private final ForgetfulAgent agent = new ForgetfulAgent();
+    private Path home;
+    private Workbench workbench;
+    private SessionHost host;
+
+    @BeforeEach
+    void start(@TempDir Path folder) throws IOException {
+        home = folder.toRealPath();
+        Files.createDirectories(home.resolve("work"));
+        workbench = new Desk(home).workbench;
+        host = new SessionHost(workbench, Face.PAGE, builder -> builder);
+    }
+
+    @AfterEach
+    void stop() {
+        host.close();
+    }
+
+    private SessionRequest request(Map<String, String> options) {
+        var resolved = new SessionRequest.AgentRef.Resolved(AgentIdentity.named("forgetful"), agent);
+        return new SessionRequest(
+                resolved,
+                new SessionRequest.SessionRef.Fresh(),
+                SessionRequest.CopyMode.NO,
+                null,
+                null,
+                home.resolve("work"),
+                List.of(),
+                options,
+                null,
+                true);
+    }
+
+    private LocalSession open(SessionRequest request) {
+        LocalSession session = host.add(new Planner(workbench).plan(request));
+        session.start();
+        return session;
+    }
+
+    private LocalSession open() {
+        return atRest(open(request(Map.of())));
+    }
+
+    private SessionRequest resuming(SessionController session) {
+        SessionRequest request = request(Map.of());
+        return request.forSaved(session.saved().id(), request.agent());
+    }
+
+    private LocalSession closeAndResume(SessionController session) {
+        SessionRequest request = resuming(session);
+        var _ = session.close();
+        return open(request);
+    }
+
+    private static <T extends SessionController> T atRest(T session) {
+        until(() -> !session.status().working());
+        return session;
+    }
+
+    private static void until(Callable<Boolean> condition) {
+        Awaitility.await()
+                .atMost(Duration.ofSeconds(30))
+                .pollInterval(Duration.ofMillis(5))
+                .until(condition);
+    }
+
+    private static void send(SessionController session, String text) {
+        session.send(Prompt.of(text), false, Sender.OWNER);
+    }
+
+    private static void turn(SessionController session, String text) {
+        send(session, text);
+        atRest(session);
+    }
+
+    private void startWaiting(SessionController session) {
+        int before = agent.prompts.size();
+        send(session, "wait");
+        until(() -> agent.prompts.size() > before);
+    }
+
+    private void finishWaiting(SessionController session) {
+        agent.finish(session.status().agentSessionId(), "end_turn");
+        atRest(session);
+    }
+
+    private void crash(SessionController session) {
+        agent.crash();
+        until(() -> session.status().problem() != null);
+    }
+
+    private static void choose(SessionController session, String option, String value) {
+        session.setOption(option, value, Sender.OWNER).join();
+    }
+
+    private static void chooseAll(SessionController session) {
+        List.of("model", "mode", "thought_level").forEach(option -> choose(session, option, CHOSEN.get(option)));
+    }
+
+    private static List<String> waiting(SessionController session) {
+        return session.status().waiting().stream()
+                .map(each -> each.prompt().text() + " " + each.state())
+                .toList();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void theOptionsHoldAfterACrashACloseAndAFork(boolean reported) {
+        agent.reportsOnLoad = reported;
+        LocalSession session = open();
+        turn(session, "first");
+        chooseAll(session);
+
+        crash(session);
+        turn(session, "after the crash");
+        session = closeAndResume(session);
+        turn(session, "after the close");
+        turn(open(request(Map.of("mode", "yolo")).forCopy(session.saved().id(), true)), "in the fork");
+
+        assertThat(agent.prompts.subList(1, 4))
+                .map(ForgetfulAgent.Received::options)
+                .containsOnly(CHOSEN);
+    }
+
+    @Test
+    void aModeThatTheAgentChangedDuringATurnIsTheOneThatHolds() {
+        LocalSession session = open(request(Map.of("mode", "plan")));
+        turn(session, "leave plan mode");
+        crash(session);
+        turn(session, "again");
+
+        assertThat(agent.prompts).map(each -> each.options().get("mode")).containsExactly("plan", "ask");
+    }
+
+    @Test
+    void theLastChoiceWinsOverAnUnchangedTemplate() throws IOException {
+        Files.writeString(
+                home.resolve("config.json"),
+                "{\"default_template\": \"t\", \"templates\": {\"t\": {\"mode\": \"ask\"}}}");
+        LocalSession session = open();
+        turn(session, "first");
+        choose(session, "mode", "plan");
+        turn(closeAndResume(session), "second");
+
+        assertThat(agent.prompts).map(each -> each.options().get("mode")).containsExactly("ask", "plan");
+    }
+
+    @Test
+    void noPromptLeavesWhileTheModeCannotBeRestored() {
+        LocalSession session = open(request(Map.of("mode", "plan")));
+        turn(session, "first");
+        agent.refused.add("plan");
+        crash(session);
+
+        turn(session, "second");
+        turn(session, "third");
+        session.resumeQueue(Sender.OWNER);
+        assertThat(waiting(atRest(session))).containsExactly("second HELD", "third HELD");
+        assertThat(session.status().problem().text()).contains("plan", "Not today");
+
+        session = atRest(closeAndResume(session));
+        session.resumeQueue(Sender.OWNER);
+        assertThat(waiting(atRest(session))).containsExactly("second HELD", "third HELD");
+
+        choose(session, "mode", "ask");
+        assertThat(session.status().problem()).isNull();
+        session.resumeQueue(Sender.OWNER);
+        atRest(session);
+        assertThat(agent.prompts)
+                .map(each -> each.text() + " " + each.options().get("mode"))
+                .containsExactly("first plan", "second ask", "third ask");
+    }
+
+    @Test
+    void onlyTheOwnerCanGoOnWithoutAModelThatCannotBeRestored() {
+        LocalSession session = open();
+        choose(session, "model", "large");
+        agent.refused.add("large");
+        crash(session);
+        turn(session, "first");
+
+        session.resumeQueue(Sender.GUEST);
+        assertThat(waiting(atRest(session))).containsExactly("first HELD");
+        session.resumeQueue(Sender.OWNER);
+        atRest(session);
+        assertThat(agent.texts()).containsExactly("first");
+    }
+
+    @Test
+    void aHeadlessTurnFailsIfItsModeCannotBeRestored() {
+        LocalSession first = open(request(Map.of("mode", "plan")));
+        turn(first, "first");
+        SessionRequest request = resuming(first);
+        first.close().join();
+        agent.refused.add("plan");
+
+        try (SessionHost headless = new SessionHost(workbench, Face.HEADLESS, builder -> builder)) {
+            LocalSession session = headless.add(new Planner(workbench).plan(request));
+            session.openNow();
+            assertThatThrownBy(() -> session.runTurn(Prompt.of("second"), new CompletableFuture<>()))
+                    .hasMessageContaining("plan");
+        }
+        assertThat(agent.texts()).containsExactly("first");
+    }
+
+    @Test
+    void resumingOneSessionLeavesTheTurnOfAnotherAlone() {
+        LocalSession first = open();
+        turn(first, "crash");
+        LocalSession second = open();
+        startWaiting(second);
+
+        turn(first, "again");
+        first.restart();
+        atRest(first);
+
+        assertThat(agent.texts()).containsExactly("crash", "wait", "again");
+        assertThat(agent.methods)
+                .doesNotContain("session/cancel")
+                .filteredOn("initialize"::equals)
+                .hasSize(2);
+        finishWaiting(second);
+        assertThat(second.state().lastTurn().stopReason()).isEqualTo(StopReason.END_TURN);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aSessionThatALivingAgentHasLostIsResumedByTheNextPrompt(boolean alone) {
+        LocalSession session = open(request(Map.of("mode", "plan")));
+        if (!alone) {
+            open();
+        }
+        turn(session, "first");
+        agent.lost.add(session.status().agentSessionId());
+
+        turn(session, "refused");
+        assertThat(session.status().phase()).isEqualTo(SessionStatus.Phase.LOST);
+        assertThat(session.status().problem().kind()).isEqualTo(SessionProblem.Kind.AGENT_LOST);
+        turn(session, "again");
+
+        assertThat(agent.prompts)
+                .map(each -> each.text() + " " + each.options().get("mode"))
+                .containsExactly("first plan", "again plan");
+        assertThat(agent.methods).filteredOn("initialize"::equals).hasSize(alone ? 2 : 1);
+    }
+
+    @Test
+    void aBriefingIsSpentOnlyByAPromptThatTheAgentHasTaken() {
+        LocalSession original = open();
+        turn(original, "remember the quokka");
+        LocalSession fork =
+                atRest(open(request(Map.of()).forCopy(original.saved().id(), true)));
+
+        fork.pauseQueue(true);
+        send(fork, "removed");
+        assertThat(fork.remove(fork.status().waiting().getFirst().id())).isTrue();
+        fork.pauseQueue(false);
+        turn(fork, "boom");
+        fork = closeAndResume(fork);
+        turn(fork, "taken");
+        turn(fork, "later");
+
+        assertThat(agent.prompts.subList(1, 4))
+                .map(each -> each.text() + " " + each.content().contains("quokka"))
+                .containsExactly("boom true", "taken true", "later false");
+    }
+
+    @Test
+    void aMentionedFileIsReadWhenItsPromptGoesOutAndNotOnceItIsEditedOut() throws IOException {
+        Path work = home.resolve("work");
+        Files.writeString(work.resolve("a.txt"), "OLD");
+        Files.writeString(work.resolve("b.txt"), "DROPPED");
+        LocalSession session = open();
+        startWaiting(session);
+        send(session, "see @a.txt and @new.txt");
+        send(session, "see @b.txt");
+
+        session.edit(session.status().waiting().getLast().id(), "never mind", List.of(), Sender.OWNER);
+        Files.writeString(work.resolve("a.txt"), "CHANGED");
+        Files.writeString(work.resolve("new.txt"), "CREATED");
+        finishWaiting(session);
+
+        assertThat(agent.prompts.get(1).content())
+                .contains("CHANGED", "CREATED")
+                .doesNotContain("OLD");
+        assertThat(agent.prompts.get(2).content()).contains("never mind").doesNotContain("DROPPED", "b.txt");
+    }
+
+    @Test
+    void aGuestsSavedPromptStillReadsNothingOutsideTheWorkspace() throws IOException {
+        Files.writeString(home.resolve("private.txt"), "PRIVATE");
+        Files.writeString(home.resolve("work/a.txt"), "SHARED");
+        LocalSession session = open();
+        startWaiting(session);
+        session.send(Prompt.of("see @../private.txt and @a.txt"), false, Sender.GUEST);
+
+        session = atRest(closeAndResume(session));
+        session.resumeQueue(Sender.OWNER);
+        atRest(session);
+
+        assertThat(agent.prompts.getLast().content()).contains("SHARED").doesNotContain("PRIVATE");
+    }
+
+    @Test
+    void aSignInSendsThePromptAgainAndLeavesThoseThatWereHeldBefore() {
+        LocalSession session = open();
+        startWaiting(session);
+        send(session, "held");
+        session.stop();
+        atRest(session);
+        agent.wantsSignIn = true;
+
+        turn(session, "turned away");
+        assertThat(session.status().problem().needsSignIn()).isTrue();
+        session.signIn("login");
+
+        assertThat(waiting(atRest(session))).containsExactly("held HELD");
+        assertThat(agent.texts()).containsExactly("wait", "turned away");
+    }
+
+    @Test
+    void aPromptKeepsItsIdFromBeforeTheOpeningAndComesBackHeld() {
+        LocalSession session = host.add(new Planner(workbench).plan(request(Map.of())));
+        session.pauseQueue(true);
+        send(session, "one");
+        send(session, "two");
+        long two = session.status().waiting().getLast().id();
+        atRest(session);
+
+        assertThat(session.move(two, 0)).isTrue();
+        assertThat(waiting(session)).containsExactly("two QUEUED", "one QUEUED");
+        assertThat(waiting(atRest(closeAndResume(session)))).containsExactly("two HELD", "one HELD");
+        assertThat(agent.prompts).isEmpty();
+    }
+
+    @Test
+    void aClosedSessionIsFreeAndNothingKeepsItsConversation() {
+        LocalSession session = open();
+        turn(session, "first");
+        String id = session.id();
+        WeakReference<OpenSession> conversation = new WeakReference<>(session.open());
+
+        session.close().join();
+        session = null;
+
+        assertThat(workbench.history().isOpen(id)).isFalse();
+        until(() -> {
+            System.gc();
+            return conversation.get() == null;
+        });
+    }
+}
