@@ -11,8 +11,8 @@ import dev.reins.server.gate.WebServer;
 import dev.reins.server.line.HubLog;
 import dev.reins.server.listing.HubRegistration;
 import dev.reins.server.relay.PrivateConnections;
+import dev.reins.server.room.RoomContext;
 import dev.reins.server.room.Rooms;
-import dev.reins.server.room.Venue;
 import dev.reins.server.transport.AcpRoute;
 import dev.reins.server.workspace.WorkspaceRoute;
 import dev.reins.sessions.Workbench;
@@ -26,16 +26,16 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A running hub. */
+/** A running hub: the web server with its routes, and the sessions and agents behind them. */
 public final class Hub implements AutoCloseable {
-    private final Terms terms;
+    private final HubPolicy policy;
     private final @Nullable String agentName;
     private final Token token;
-    private final Switchboard switchboard;
+    private final PeerRouter router;
     private final SessionHost host;
     private final WorkspaceRoute workspace;
     private final WebServer web;
-    private final @Nullable HubRegistration listing;
+    private final @Nullable HubRegistration registration;
 
     /**
      * Starts to listen. No agent starts before a peer asks for one.
@@ -43,24 +43,24 @@ public final class Hub implements AutoCloseable {
      * @throws UsageException if a flag is at fault. A fault in the settings is a warning
      */
     public Hub(Workbench workbench, HubSetup setup, HubLog log) {
-        terms = new Terms(workbench, setup, log);
-        agentName = terms.check();
+        policy = new HubPolicy(workbench, setup, log);
+        agentName = policy.check();
         token = Token.of(workbench.environment());
         host = new SessionHost(workbench, Face.PAGE, builder -> builder);
-        switchboard = new Switchboard(
-                new PrivateConnections(terms::startPrivately, terms::guard, workbench.masker(), log),
-                new Rooms(new Venue(host, terms.request, terms::guard, setup.roomTtl(), log)),
+        router = new PeerRouter(
+                new PrivateConnections(policy::startPrivately, policy::guard, workbench.masker(), log),
+                new Rooms(new RoomContext(host, policy.defaults, policy::guard, setup.roomTtl(), log)),
                 setup.roomsOnly());
-        workspace = new WorkspaceRoute(host, terms.request, log);
+        workspace = new WorkspaceRoute(host, policy.defaults, log);
         web = new WebServer(
-                setup.exposure(),
+                setup.listen(),
                 new ServerCredential(token, new Access.OwnerAccess(), workbench.clock()),
                 new Assets(),
-                List.of(new AcpRoute(switchboard, setup.timeouts(), log), workspace));
-        listing = setup.exposure().isLocal() ? list(web.pageAddress(), workbench, log) : null;
+                List.of(new AcpRoute(router, setup.timeouts(), log), workspace));
+        registration = setup.listen().isLocal() ? register(web.pageAddress(), workbench, log) : null;
     }
 
-    private static @Nullable HubRegistration list(PageAddress pageAddress, Workbench workbench, HubLog log) {
+    private static @Nullable HubRegistration register(PageAddress pageAddress, Workbench workbench, HubLog log) {
         try {
             return HubRegistration.of(pageAddress, workbench.folders());
         } catch (IOException e) {
@@ -75,7 +75,7 @@ public final class Hub implements AutoCloseable {
 
     /** Whether a window or a peer is connected, or a room is open. */
     public boolean hasVisitors() {
-        return web.hasSockets() || switchboard.isInUse();
+        return web.hasSockets() || router.isInUse();
     }
 
     /** Whether a session of the workspace is starting, in a turn, or waiting for an answer. */
@@ -92,7 +92,7 @@ public final class Hub implements AutoCloseable {
 
     /** The folder in which peers work unless they name another. */
     public Path cwd() {
-        return terms.workspace;
+        return policy.workspace;
     }
 
     /** Where it serves the workspace. */
@@ -121,10 +121,10 @@ public final class Hub implements AutoCloseable {
     /** Tells the peers, stops every agent, and waits until all is saved. */
     @Override
     public void close() {
-        if (listing != null) {
-            listing.close();
+        if (registration != null) {
+            registration.close();
         }
-        switchboard.close();
+        router.close();
         workspace.close();
         web.close();
         host.close();

@@ -6,22 +6,22 @@ import dev.reins.sessions.plan.SessionRequest;
 import java.time.Duration;
 
 /**
- * What a hub serves, and on which terms.
+ * The flags that a hub was started with.
  *
- * @param request the agent, the roots, and for rooms the policy and the options
+ * @param defaults the agent, the roots, and for rooms the policy and the options
  * @param peerCommands whether a peer may name stdio MCP servers
  * @param roomsOnly whether private connections are refused
  * @param roomTtl how long an idle room outlasts its last peer
  */
 public record HubSetup(
-        SessionRequest request,
-        ListenConfig exposure,
+        SessionRequest defaults,
+        ListenConfig listen,
         boolean peerCommands,
         boolean roomsOnly,
         Duration roomTtl,
         PeerTimeouts timeouts) {
     /** The same, on a free port of this machine. */
     public HubSetup onAnyPort() {
-        return new HubSetup(request, ListenConfig.loopback(0), peerCommands, roomsOnly, roomTtl, timeouts);
+        return new HubSetup(defaults, ListenConfig.loopback(0), peerCommands, roomsOnly, roomTtl, timeouts);
     }
 }

@@ -93,8 +93,9 @@ class ConversationCallsTest {
         assertThat(owner.failure("fork", "session", session)).contains("Wait for the turn to end");
 
         owner.call("stop", "session", session);
-        Json stopped = owner.session(shown -> is(shown, "ending", "The turn was stopped."));
-        assertThat(each(stopped.get("queue"), "text")).hasSize(2);
+        owner.row(row -> is(row, "kind", "notice") && is(row, "title", "The turn was stopped."));
+        Json stopped = owner.session(shown -> is(shown, "state", "idle"));
+        assertThat(each(stopped.get("queue"), "state")).containsExactly("held", "held");
         owner.call("queue.resume", "session", session);
         owner.awaitText("three");
         queue();

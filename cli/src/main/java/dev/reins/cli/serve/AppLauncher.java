@@ -46,7 +46,7 @@ final class AppLauncher {
         try {
             List<PageAddress> running = HubRegistration.running(call.folders());
             return running.stream()
-                    .filter(hub -> hub.page().getPort() == setup.exposure().port())
+                    .filter(hub -> hub.page().getPort() == setup.listen().port())
                     .findFirst()
                     .orElse(running.isEmpty() || call.arguments().has(Flag.PORT) ? null : running.getFirst());
         } catch (IOException e) {
@@ -86,7 +86,7 @@ final class AppLauncher {
             if (call.arguments().has(Flag.PORT)) {
                 throw taken;
             }
-            call.console().warning("Port " + setup.exposure().port() + " is taken, so the hub uses another.");
+            call.console().warning("Port " + setup.listen().port() + " is taken, so the hub uses another.");
             return HubRunner.start(call, setup.onAnyPort());
         }
     }

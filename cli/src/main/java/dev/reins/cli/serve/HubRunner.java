@@ -40,7 +40,7 @@ final class HubRunner {
                     Console.Color.GOOD,
                     "Serving",
                     "the workspace at " + hub.pageUri()
-                            + (setup.exposure().isLocal() ? ", which `reins app` opens.\n" : "\n")
+                            + (setup.listen().isLocal() ? ", which `reins app` opens.\n" : "\n")
                             + (hub.agentName() != null
                                     ? hub.agentName() + " in "
                                             + hub.cwd() + " is at " + hub.httpUri()

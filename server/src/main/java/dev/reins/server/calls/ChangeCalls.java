@@ -1,7 +1,7 @@
 package dev.reins.server.calls;
 
-import static dev.reins.server.calls.Calls.CallScope.OWNER_SESSION;
-import static dev.reins.server.calls.Calls.CallScope.SHARED_SESSION;
+import static dev.reins.server.calls.CallTable.CallScope.OWNER_SESSION;
+import static dev.reins.server.calls.CallTable.CallScope.SHARED_SESSION;
 
 import dev.reins.automation.report.ChangeText;
 import dev.reins.changes.Changes;
@@ -21,7 +21,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The calls that show, undo and redo a session's file changes, and merge or drop its worktree. */
-record ChangeCalls(Office office) {
+record ChangeCalls(CallContext context) {
     record ChangesArgs(@Nullable Integer turn) {}
 
     /** {@code off} says why no snapshots are taken. */
@@ -51,7 +51,7 @@ record ChangeCalls(Office office) {
 
     private static final int MAX_FILES = 1000;
 
-    void addTo(Calls calls) {
+    void addTo(CallTable calls) {
         calls.add(SHARED_SESSION, "changes", ChangesArgs.class, ChangeList.class, this::changes);
         calls.add(SHARED_SESSION, "changes.file", FileArgs.class, DiffFiles.class, this::file);
         calls.add(SHARED_SESSION, "rewind", RewindArgs.class, ApplyOutcome.class, this::rewind);
@@ -61,22 +61,22 @@ record ChangeCalls(Office office) {
     }
 
     /** A session that takes no snapshots now may have some from before. */
-    private Ledger ledger(Call call) {
-        SessionController open = office.opened(call);
+    private Ledger ledger(Caller caller) {
+        SessionController open = context.opened(caller);
         return open != null && open.status().takesSnapshots()
                 ? open.snapshots()
-                : new Ledgers(office.workbench()).read(office.saved(call));
+                : new Ledgers(context.workbench()).read(context.saved(caller));
     }
 
     /** Turn 0 is the whole session, and with none given it is the latest that changed a file. */
-    private ChangeList changes(Call call, ChangesArgs args) {
-        Ledger ledger = ledger(call);
+    private ChangeList changes(Caller caller, ChangesArgs args) {
+        Ledger ledger = ledger(caller);
         List<Integer> turns = ledger.turns().stream()
                 .filter(turn -> turn.changed() > 0)
                 .map(turn -> turn.number())
                 .toList();
         if (ledger.turns().isEmpty()) {
-            String off = new Ledgers(office.workbench()).whyOff(office.workspace(call));
+            String off = new Ledgers(context.workbench()).whyOff(context.workspace(caller));
             return new ChangeList(turns, 0, "", 0, List.of(), List.of(), off);
         }
         int turn = args.turn() != null ? args.turn() : turns.isEmpty() ? 0 : turns.getLast();
@@ -99,48 +99,48 @@ record ChangeCalls(Office office) {
         return turn == 0 ? ledger.changes() : ledger.changes(turn);
     }
 
-    private DiffFiles file(Call call, FileArgs args) {
+    private DiffFiles file(Caller caller, FileArgs args) {
         String path = args.path();
-        Changes changes = of(ledger(call), args.turn());
+        Changes changes = of(ledger(caller), args.turn());
         String diff = DiffExcerpt.of(changes.only(changes.files().stream()
                 .filter(file -> file.path().equals(path))
                 .toList()));
         return new DiffFiles(DiffView.read(
-                office.workbench().masker().text(diff), path, DiffView.MAX_LINES, HiddenText::characters));
+                context.workbench().masker().text(diff), path, DiffView.MAX_LINES, HiddenText::characters));
     }
 
-    private ApplyOutcome rewind(Call call, RewindArgs args) {
+    private ApplyOutcome rewind(Caller caller, RewindArgs args) {
         RewindRequest wish = new RewindRequest(
                 args.redo() ? RewindRequest.Direction.REDO : RewindRequest.Direction.UNDO,
                 args.turn(),
                 args.path() == null ? List.of() : List.of(args.path()),
                 args.force());
-        SessionController open = office.opened(call);
+        SessionController open = context.opened(caller);
         RestoreResult restored =
-                open != null ? open.rewind(wish) : new Ledgers(office.workbench()).rewind(office.saved(call), wish);
+                open != null ? open.rewind(wish) : new Ledgers(context.workbench()).rewind(context.saved(caller), wish);
         return new ApplyOutcome(restored.status() == RestoreResult.RestoreStatus.CONFLICTS, wish.outcome(restored));
     }
 
-    private Worktrees.SavedWorktree worktree(Call call) {
-        office.requireIdle(call);
-        return new Worktrees(office.workbench()).of(office.saved(call));
+    private Worktrees.SavedWorktree worktree(Caller caller) {
+        context.requireIdle(caller);
+        return new Worktrees(context.workbench()).of(context.saved(caller));
     }
 
-    private ApplyOutcome merge(Call call) {
-        Worktree tree = worktree(call).tree();
+    private ApplyOutcome merge(Caller caller) {
+        Worktree tree = worktree(caller).tree();
         Worktree.BroughtBack brought = tree.bringBack();
         return new ApplyOutcome(!brought.conflicts().isEmpty(), WorktreeText.outcome(tree, brought));
     }
 
-    private UnmergedWork loss(Call call) {
-        Worktree.Unmerged work = worktree(call).tree().unmerged();
+    private UnmergedWork loss(Caller caller) {
+        Worktree.Unmerged work = worktree(caller).tree().unmerged();
         return new UnmergedWork(work.isEmpty() ? null : WorktreeText.loss(work));
     }
 
-    private void drop(Call call, DropArgs args) {
-        Worktrees.SavedWorktree known = worktree(call);
-        office.close(call.session());
-        new Worktrees(office.workbench()).drop(known, args.force());
-        office.index().reread(call.session());
+    private void drop(Caller caller, DropArgs args) {
+        Worktrees.SavedWorktree known = worktree(caller);
+        context.close(caller.session());
+        new Worktrees(context.workbench()).drop(known, args.force());
+        context.index().reread(caller.session());
     }
 }

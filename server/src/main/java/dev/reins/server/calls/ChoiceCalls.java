@@ -1,6 +1,6 @@
 package dev.reins.server.calls;
 
-import static dev.reins.server.calls.Calls.CallScope.OWNER;
+import static dev.reins.server.calls.CallTable.CallScope.OWNER;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.agents.Agent;
@@ -18,7 +18,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The calls that list what a new session can be started with: agents, templates and folders. */
-record ChoiceCalls(Office office) {
+record ChoiceCalls(CallContext context) {
     record RefreshArgs(boolean refresh) {}
 
     /** The {@code agent}, {@code template} and {@code cwd} are the defaults. */
@@ -49,33 +49,33 @@ record ChoiceCalls(Office office) {
     record FolderMatches(List<String> folders, boolean repository) {}
 
     /** Stands for the agent whose command the hub was given. */
-    static final String HUBS_OWN = "--";
+    static final String HUB_AGENT = "--";
 
     private static final int MAX_FOLDERS = 50;
 
-    void addTo(Calls calls) {
+    void addTo(CallTable calls) {
         calls.add(OWNER, "starters", RefreshArgs.class, StartChoices.class, (_, args) -> starters(args.refresh()));
         calls.add(OWNER, "folders", FoldersArgs.class, FolderMatches.class, (_, args) -> folders(args.typed()));
     }
 
     private StartChoices starters(boolean refresh) {
-        Settings settings = office.workbench().settings();
-        AgentCatalogue catalogue = office.workbench().catalogue();
-        boolean fresh = refresh && !office.workbench().environment().offline();
+        Settings settings = context.workbench().settings();
+        AgentCatalogue catalogue = context.workbench().catalogue();
+        boolean fresh = refresh && !context.workbench().environment().offline();
         List<AgentCard> agents = new ArrayList<>();
-        String usual = switch (office.usual().agent()) {
+        String usual = switch (context.defaults().agent()) {
             case SessionRequest.AgentRef.Named(String name) ->
                 name.equals("demo") ? name : catalogue.listed(name).id();
             case SessionRequest.AgentRef.Demo _ -> "demo";
             case SessionRequest.AgentRef.ByCommand(List<String> argv) -> {
-                String line = String.join(" ", office.workbench().masker().arguments(argv));
-                agents.add(ready(HUBS_OWN, "The hub's agent", line));
-                yield HUBS_OWN;
+                String line = String.join(" ", context.workbench().masker().arguments(argv));
+                agents.add(ready(HUB_AGENT, "The hub's agent", line));
+                yield HUB_AGENT;
             }
             case null -> settings.defaultAgent();
             default -> {
-                agents.add(ready(HUBS_OWN, "The hub's agent", "Remote"));
-                yield HUBS_OWN;
+                agents.add(ready(HUB_AGENT, "The hub's agent", "Remote"));
+                yield HUB_AGENT;
             }
         };
         (fresh ? catalogue.refresh() : catalogue.agents())
@@ -89,8 +89,8 @@ record ChoiceCalls(Office office) {
                 settings.templates().values().stream()
                         .map(it -> new TemplateCard(it.id(), it.name(), it.version(), it.description(), it.agent()))
                         .toList(),
-                office.usual().template() != null ? office.usual().template() : settings.defaultTemplate(),
-                PageText.place(String.valueOf(office.usual().cwd())));
+                context.defaults().template() != null ? context.defaults().template() : settings.defaultTemplate(),
+                PageText.place(String.valueOf(context.defaults().cwd())));
     }
 
     private static AgentCard card(Agent agent, boolean configured) {
@@ -114,14 +114,14 @@ record ChoiceCalls(Office office) {
         int nameStart = Math.max(typed.lastIndexOf('/'), typed.lastIndexOf(File.separatorChar)) + 1;
         String parent = typed.substring(0, nameStart);
         String start = typed.substring(nameStart).toLowerCase(Locale.ROOT);
-        Path folder = office.folder(parent.isEmpty() ? "." : parent);
+        Path folder = context.folder(parent.isEmpty() ? "." : parent);
         File[] found = folder == null
                 ? null
                 : folder.toFile().listFiles(file -> {
                     String name = file.getName().toLowerCase(Locale.ROOT);
                     return name.startsWith(start) && (!name.startsWith(".") || !start.isEmpty()) && file.isDirectory();
                 });
-        Path whole = office.folder(typed);
+        Path whole = context.folder(typed);
         return new FolderMatches(
                 Arrays.stream(requireNonNullElse(found, new File[0]))
                         .map(file -> parent + file.getName() + File.separator)

@@ -1,8 +1,8 @@
 package dev.reins.server.calls;
 
-import static dev.reins.server.calls.Calls.CallScope.OWNER;
-import static dev.reins.server.calls.Calls.CallScope.OWNER_SESSION;
-import static dev.reins.server.calls.Calls.CallScope.SHARED_SESSION;
+import static dev.reins.server.calls.CallTable.CallScope.OWNER;
+import static dev.reins.server.calls.CallTable.CallScope.OWNER_SESSION;
+import static dev.reins.server.calls.CallTable.CallScope.SHARED_SESSION;
 
 import dev.reins.client.model.Content;
 import dev.reins.client.model.SessionState;
@@ -25,7 +25,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** The calls that find, mark, export and delete sessions. Each mark is set by itself, so two windows lose none. */
-record HistoryCalls(Office office) {
+record HistoryCalls(CallContext context) {
     record RenameArgs(String title) {}
 
     record MarkArgs(Boolean on) {}
@@ -49,101 +49,103 @@ record HistoryCalls(Office office) {
 
     private static final int MAX_HITS = 50;
 
-    void addTo(Calls calls) {
-        History history = office.workbench().history();
+    void addTo(CallTable calls) {
+        History history = context.workbench().history();
         calls.addAction(OWNER_SESSION, "rename", RenameArgs.class, this::rename);
         calls.addAction(OWNER_SESSION, "pin", MarkArgs.class, marking(history::pin));
         calls.addAction(OWNER_SESSION, "unread", MarkArgs.class, marking(history::markUnread));
         calls.addAction(OWNER_SESSION, "archive", MarkArgs.class, this::archive);
         calls.addAction(OWNER_SESSION, "delete", DeleteArgs.class, this::delete);
-        calls.addAction(OWNER_SESSION, "delete.undo", call -> {
-            history.trash().restore(call.session());
-            office.index().reread(call.session());
+        calls.addAction(OWNER_SESSION, "delete.undo", caller -> {
+            history.trash().restore(caller.session());
+            context.index().reread(caller.session());
         });
         calls.add(OWNER, "search", SearchArgs.class, FoundSessions.class, (_, args) -> search(args.text()));
         calls.add(SHARED_SESSION, "export", ExportArgs.class, ExportedFile.class, this::export);
         calls.add(SHARED_SESSION, "media", MediaArgs.class, MediaAddress.class, this::media);
     }
 
-    private void rename(Call call, RenameArgs args) {
-        mark(call, saved -> office.workbench().history().rename(saved, args.title()));
+    private void rename(Caller caller, RenameArgs args) {
+        mark(caller, saved -> context.workbench().history().rename(saved, args.title()));
     }
 
-    private BiConsumer<Call, MarkArgs> marking(BiConsumer<SavedSession, Boolean> set) {
-        return (call, args) -> mark(call, saved -> set.accept(saved, args.on()));
+    private BiConsumer<Caller, MarkArgs> marking(BiConsumer<SavedSession, Boolean> set) {
+        return (caller, args) -> mark(caller, saved -> set.accept(saved, args.on()));
     }
 
-    private void mark(Call call, Consumer<SavedSession> change) {
-        SavedSession saved = office.saved(call);
+    private void mark(Caller caller, Consumer<SavedSession> change) {
+        SavedSession saved = context.saved(caller);
         change.accept(saved);
-        office.index().reread(saved.id());
+        context.index().reread(saved.id());
     }
 
     /** A session that is put away needs no agent. */
-    private void archive(Call call, MarkArgs args) {
-        mark(call, saved -> {
-            SessionController live = office.host().find(saved.id());
+    private void archive(Caller caller, MarkArgs args) {
+        mark(caller, saved -> {
+            SessionController live = context.host().find(saved.id());
             if (args.on() && live != null && live.status().face() == Face.PAGE) {
-                office.requireIdle(call);
-                office.close(saved.id());
+                context.requireIdle(caller);
+                context.close(saved.id());
             }
-            office.workbench().history().archive(saved, args.on());
+            context.workbench().history().archive(saved, args.on());
         });
     }
 
     /** A turn is stopped only if the person was told of it. What goes from the agent too cannot be put back. */
-    private void delete(Call call, DeleteArgs args) {
-        SavedSession saved = office.saved(call);
-        History history = office.workbench().history();
+    private void delete(Caller caller, DeleteArgs args) {
+        SavedSession saved = context.saved(caller);
+        History history = context.workbench().history();
         if (!args.stop()) {
-            office.requireIdle(call);
+            context.requireIdle(caller);
         }
         if (args.onAgent()) {
-            Office.own(office.live(call)).deleteOnAgent(saved.header().agentSession(), saved.id());
+            CallContext.own(context.live(caller)).deleteOnAgent(saved.header().agentSession(), saved.id());
         } else {
-            office.close(saved.id());
+            context.close(saved.id());
             history.trash().add(saved);
         }
-        office.index().reread(saved.id());
-        office.workbench().search().dropDeleted();
+        context.index().reread(saved.id());
+        context.workbench().search().dropDeleted();
     }
 
     /** The index knows whole words, so a title that is being typed is looked for as well. */
     private FoundSessions search(String text) {
         String typed = TypedText.comparable(text).strip();
         Map<String, List<String>> snippets = new LinkedHashMap<>();
-        office.index().items().stream()
+        context.index().items().stream()
                 .filter(item -> TypedText.comparable(item.session().title()).contains(typed))
                 .limit(MAX_HITS)
                 .forEach(item -> snippets.put(item.session().id(), List.of()));
         if (typed.codePoints().anyMatch(Character::isLetterOrDigit)) {
-            office.workbench()
+            context.workbench()
                     .search()
                     .find(text, MAX_HITS)
                     .forEach(hit -> snippets.putIfAbsent(hit.session().id(), hit.snippet()));
         }
         List<FoundSession> hits = new ArrayList<>();
         snippets.forEach((id, snippet) -> {
-            SavedSessionIndex.IndexEntry item = office.index().item(id);
+            SavedSessionIndex.IndexEntry item = context.index().item(id);
             if (item != null) {
                 hits.add(new FoundSession(
-                        SidebarView.row(SidebarView.statusOf(office.host().find(id)), item, office.index()), snippet));
+                        SidebarView.row(SidebarView.statusOf(context.host().find(id)), item, context.index()),
+                        snippet));
             }
         });
         return new FoundSessions(hits);
     }
 
-    private ExportedFile export(Call call, ExportArgs args) {
-        SavedSession saved = office.saved(call);
+    private ExportedFile export(Caller caller, ExportArgs args) {
+        SavedSession saved = context.saved(caller);
 
-        SessionState state = office.workbench().history().read(saved).playback().state();
+        SessionState state =
+                context.workbench().history().read(saved).playback().state();
         return new ExportedFile(
                 "reins-" + saved.shortId() + "." + args.format().name().toLowerCase(Locale.ROOT),
                 args.format().of(saved, state));
     }
 
-    private MediaAddress media(Call call, MediaArgs args) {
-        List<Content> media = EntryMedia.of(office.entry(call, args.row()));
+    private MediaAddress media(Caller caller, MediaArgs args) {
+        List<Content> media = EntryMedia.of(context.entry(caller, args.row()));
         int index = args.index();
         return new MediaAddress(index < 0 || index >= media.size() ? "" : EntryMedia.address(media.get(index)));
     }

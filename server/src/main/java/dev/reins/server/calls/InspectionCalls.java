@@ -1,7 +1,7 @@
 package dev.reins.server.calls;
 
-import static dev.reins.server.calls.Calls.CallScope.OWNER_SESSION;
-import static dev.reins.server.calls.Calls.CallScope.SHARED_SESSION;
+import static dev.reins.server.calls.CallTable.CallScope.OWNER_SESSION;
+import static dev.reins.server.calls.CallTable.CallScope.SHARED_SESSION;
 
 import dev.reins.automation.audit.AuditEntry;
 import dev.reins.automation.audit.Auditor;
@@ -68,22 +68,22 @@ final class InspectionCalls {
 
     private record OpenRecording(RecordingFile recording, FrameCapture capture, FrameLog log) {}
 
-    private final Office office;
+    private final CallContext context;
     private final LinkedHashMap<String, OpenRecording> recent = new LinkedHashMap<>();
 
-    InspectionCalls(Office office) {
-        this.office = office;
+    InspectionCalls(CallContext context) {
+        this.context = context;
     }
 
-    void addTo(Calls calls) {
+    void addTo(CallTable calls) {
         calls.add(SHARED_SESSION, "activity", AuditLines.class, this::activity);
         calls.add(OWNER_SESSION, "inventory", RuntimeFacts.class, this::inventory);
         calls.add(OWNER_SESSION, "frames", FramesArgs.class, FramePage.class, this::frames);
         calls.add(OWNER_SESSION, "frames.text", FrameArgs.class, FrameSource.class, this::frame);
     }
 
-    private AuditLines activity(Call call) {
-        Auditor auditor = Audit.read(office.workbench(), office.saved(call));
+    private AuditLines activity(Caller caller) {
+        Auditor auditor = Audit.read(context.workbench(), context.saved(caller));
         List<AuditEntry> acts = auditor.trail();
         int skipped = Math.max(0, acts.size() - MAX_ACTS);
         return new AuditLines(
@@ -101,16 +101,17 @@ final class InspectionCalls {
     }
 
     /** For a session that is not live, what it would be resumed with. */
-    private RuntimeFacts inventory(Call call) {
-        SessionController live = office.host().find(call.session());
+    private RuntimeFacts inventory(Caller caller) {
+        SessionController live = context.host().find(caller.session());
         Inventory inventory = live != null
                 ? live.inventory()
                 : Inventory.take(
-                        office.plan(office.usual().forSaved(office.saved(call).id(), null)),
+                        context.plan(context.defaults()
+                                .forSaved(context.saved(caller).id(), null)),
                         null,
                         null,
                         List.of(),
-                        office.workbench());
+                        context.workbench());
         return new RuntimeFacts(
                 inventory,
                 inventory.directories().stream()
@@ -120,9 +121,9 @@ final class InspectionCalls {
     }
 
     /** The latest that pass the filter, or those before a number. */
-    private FramePage frames(Call call, FramesArgs args) {
+    private FramePage frames(Caller caller, FramesArgs args) {
         FrameQuery filter = new FrameQuery(args.filter());
-        FrameLog log = log(call);
+        FrameLog log = log(caller);
         Deque<FrameLine> found = new ArrayDeque<>();
         int next = args.before() != null ? Math.min(log.last(), args.before() - 1) : log.last();
         for (; next >= log.first() && found.size() < PAGE; next--) {
@@ -148,21 +149,21 @@ final class InspectionCalls {
                 it.isProblem());
     }
 
-    private FrameSource frame(Call call, FrameArgs args) {
-        RecordedFrame frame = log(call).get(args.number());
+    private FrameSource frame(Caller caller, FrameArgs args) {
+        RecordedFrame frame = log(caller).get(args.number());
         String text = frame == null ? "" : frame.text();
         Json json = frame == null || text.length() > MAX_TEXT ? Json.ABSENT : frame.json();
         return new FrameSource(PageText.cut(json.isObject() ? PageText.indented(json, 0) : text, MAX_TEXT));
     }
 
-    private synchronized FrameLog log(Call call) {
-        String id = office.saved(call).id();
+    private synchronized FrameLog log(Caller caller) {
+        String id = context.saved(caller).id();
         OpenRecording frames = recent.get(id);
         if (frames == null) {
             FrameLog log = new FrameLog(200_000, 64L << 20);
             frames = new OpenRecording(
-                    new RecordingFile(office.workbench().history().journal(id)),
-                    new FrameCapture(office.workbench().masker(), log::add),
+                    new RecordingFile(context.workbench().history().journal(id)),
+                    new FrameCapture(context.workbench().masker(), log::add),
                     log);
         }
         recent.putLast(id, frames);

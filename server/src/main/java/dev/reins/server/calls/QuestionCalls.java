@@ -1,7 +1,7 @@
 package dev.reins.server.calls;
 
-import static dev.reins.server.calls.Calls.CallScope.OWNER_SESSION;
-import static dev.reins.server.calls.Calls.CallScope.SHARED_SESSION;
+import static dev.reins.server.calls.CallTable.CallScope.OWNER_SESSION;
+import static dev.reins.server.calls.CallTable.CallScope.SHARED_SESSION;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.Rule;
@@ -24,7 +24,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The calls that answer the agent's questions, set the approval mode and save rules. */
-record QuestionCalls(Office office) {
+record QuestionCalls(CallContext context) {
     enum AnswerVerb {
         CHOOSE,
         ACCEPT,
@@ -45,18 +45,18 @@ record QuestionCalls(Office office) {
 
     record RuleArgs(String question, String rule, boolean everywhere) {}
 
-    void addTo(Calls calls) {
+    void addTo(CallTable calls) {
         calls.add(SHARED_SESSION, "answer", AnswerArgs.class, FormProblems.class, this::answer);
         calls.addAction(
                 OWNER_SESSION,
                 "approve",
                 ApproveArgs.class,
-                (call, args) -> office.live(call).setApproval(args.mode()));
+                (caller, args) -> context.live(caller).setApproval(args.mode()));
         calls.addAction(OWNER_SESSION, "rule", RuleArgs.class, this::rule);
     }
 
-    private Question question(Call call, String id) {
-        return office.live(call).status().questions().stream()
+    private Question question(Caller caller, String id) {
+        return context.live(caller).status().questions().stream()
                 .filter(question -> QuestionView.idOf(question).equals(id))
                 .findFirst()
                 .orElseThrow(QuestionCalls::settled);
@@ -66,9 +66,9 @@ record QuestionCalls(Office office) {
         return new UsageException("That question has been settled already.");
     }
 
-    private FormProblems answer(Call call, AnswerArgs args) {
-        Question question = question(call, args.question());
-        Masker masker = office.workbench().masker();
+    private FormProblems answer(Caller caller, AnswerArgs args) {
+        Question question = question(caller, args.question());
+        Masker masker = context.workbench().masker();
         Map<String, Json> values = question instanceof Question.Form asked
                 ? MaskedForm.unmask(masker, asked, values(asked, requireNonNullElse(args.values(), Map.of())))
                 : Map.of();
@@ -83,7 +83,7 @@ record QuestionCalls(Office office) {
                 && !request.options().stream()
                         .filter(option -> option.id().equals(chosen))
                         .allMatch(GuestRights::mayChoose)) {
-            call.access().requireOwner();
+            caller.access().requireOwner();
         } else if (question instanceof Question.Form form && answer instanceof Answer.Accept) {
             List<String> problems = form.fields().stream()
                     .map(field -> problem(field, values.getOrDefault(field.name(), field.defaultValue()), masker))
@@ -93,7 +93,7 @@ record QuestionCalls(Office office) {
             }
         }
 
-        if (!office.live(call).answer(question, answer, window(call))) {
+        if (!context.live(caller).answer(question, answer, window(caller))) {
             throw settled();
         }
         return new FormProblems(null);
@@ -118,13 +118,13 @@ record QuestionCalls(Office office) {
         return values;
     }
 
-    private static String window(Call call) {
-        return call.access().isOwner() ? "page" : "guest";
+    private static String window(Caller caller) {
+        return caller.access().isOwner() ? "page" : "guest";
     }
 
-    private void rule(Call call, RuleArgs args) {
-        SessionController live = office.live(call);
-        Question question = question(call, args.question());
+    private void rule(Caller caller, RuleArgs args) {
+        SessionController live = context.live(caller);
+        Question question = question(caller, args.question());
         Rule rule = live.suggestRules(question).stream()
                 .filter(each -> each.toString().equals(args.rule()))
                 .findFirst()
@@ -134,7 +134,7 @@ record QuestionCalls(Office office) {
                 Answer.choose(((Question.Permission) question)
                         .only(Question.Option.ALLOW_ONCE)
                         .orElseThrow()),
-                window(call));
+                window(caller));
         SessionHost.await(live.saveRule(rule, args.everywhere() ? RuleScope.EVERYWHERE : RuleScope.PROJECT));
     }
 }

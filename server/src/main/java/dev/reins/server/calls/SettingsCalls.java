@@ -1,6 +1,6 @@
 package dev.reins.server.calls;
 
-import static dev.reins.server.calls.Calls.CallScope.OWNER;
+import static dev.reins.server.calls.CallTable.CallScope.OWNER;
 
 import dev.reins.client.json.Json;
 import dev.reins.server.view.PageJson.Inline;
@@ -64,20 +64,20 @@ final class SettingsCalls {
 
     private static final int MAX_NAMED = 8;
 
-    private final Office office;
+    private final CallContext context;
     private final Workbench workbench;
     private final SettingsEditor editor;
     private final AgentOffers offers;
 
-    SettingsCalls(Office office) {
-        this.office = office;
-        this.workbench = office.workbench();
+    SettingsCalls(CallContext context) {
+        this.context = context;
+        this.workbench = context.workbench();
         this.editor = new SettingsEditor(
                 workbench.environment(), workbench.secrets(), this::isCatalogued, RuleText::describe);
         this.offers = new AgentOffers(() -> agency(workbench.settings()), workbench.masker());
     }
 
-    void addTo(Calls calls) {
+    void addTo(CallTable calls) {
         calls.add(OWNER, "settings", SettingsScreen.class, _ -> view());
         calls.add(OWNER, "settings.save", FormArgs.class, SaveOutcome.class, (_, args) -> save(args.form()));
         calls.addAction(OWNER, "settings.undo", UndoArgs.class, (_, args) -> undo(args.undo()));
@@ -116,7 +116,7 @@ final class SettingsCalls {
         return new SettingsScreen(
                 editor.view(),
                 modes,
-                office.usual().approve(),
+                context.defaults().approve(),
                 workbench.environment().offline());
     }
 
@@ -143,7 +143,7 @@ final class SettingsCalls {
         if (!saved.renaming().equals(Renaming.NONE)) {
             notes.addAll(workbench.follow(saved.renaming()));
         }
-        office.host().settings().reload();
+        context.host().settings().reload();
         return new SaveOutcome(
                 null,
                 notes.isEmpty() ? null : String.join("\n", notes),
@@ -153,19 +153,19 @@ final class SettingsCalls {
 
     private void undo(String key) {
         editor.undo(key);
-        office.host().settings().reload();
+        context.host().settings().reload();
     }
 
     private void migrate() {
         new SecretMigration(workbench.environment(), workbench.secrets(), List.of()).run();
-        office.host().settings().reload();
+        context.host().settings().reload();
     }
 
     private void add(String agent) {
         // Another window or an editor may have added it just now.
-        office.host().settings().reload();
+        context.host().settings().reload();
         offers.add(agent);
-        office.host().settings().reload();
+        context.host().settings().reload();
     }
 
     private StorageFacts storage() {
@@ -175,7 +175,7 @@ final class SettingsCalls {
 
     /** Only finds what would go, unless the call confirms the very limits that this was found under. */
     private PruneOutcome prune(@Nullable String confirmed) {
-        office.host().settings().reload();
+        context.host().settings().reload();
         StorageLimits limits = workbench.settings().storage();
         if (confirmed != null && !confirmed.equals(limits.toString())) {
             throw new UsageException("The limits were changed meanwhile, so nothing was deleted.");

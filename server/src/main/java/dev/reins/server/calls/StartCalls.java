@@ -1,7 +1,7 @@
 package dev.reins.server.calls;
 
-import static dev.reins.server.calls.Calls.CallScope.OWNER;
-import static dev.reins.server.calls.Calls.CallScope.OWNER_SESSION;
+import static dev.reins.server.calls.CallTable.CallScope.OWNER;
+import static dev.reins.server.calls.CallTable.CallScope.OWNER_SESSION;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.changes.Worktree;
@@ -30,7 +30,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The calls that start and close sessions: new ones, forks, saved ones and those that only their agent has. */
-record StartCalls(Office office) {
+record StartCalls(CallContext context) {
     /** {@code agentSession} is the agent's id of a session to import. */
     record CreateArgs(
             String cwd,
@@ -52,17 +52,17 @@ record StartCalls(Office office) {
 
     private static final int MAX_IMPORTABLE = 1000;
 
-    void addTo(Calls calls) {
+    void addTo(CallTable calls) {
         calls.add(OWNER, "importable", CreateArgs.class, ImportableSessions.class, (_, args) -> importable(args));
         calls.add(OWNER, "create", CreateArgs.class, StartedSession.class, (_, args) -> create(args));
         calls.add(OWNER_SESSION, "fork", ForkArgs.class, StartedSession.class, this::fork);
         calls.add(OWNER_SESSION, "briefing", ForkArgs.class, BriefingPreview.class, this::briefing);
         calls.addAction(OWNER_SESSION, "start", this::start);
-        calls.addAction(OWNER_SESSION, "close", call -> office.close(call.session()));
+        calls.addAction(OWNER_SESSION, "close", caller -> context.close(caller.session()));
     }
 
-    private void start(Call call) {
-        SessionController session = office.resumed(call);
+    private void start(Caller caller) {
+        SessionController session = context.resumed(caller);
         if (session.status().phase() == SessionStatus.Phase.FAILED) {
             session.restart();
         } else {
@@ -72,11 +72,11 @@ record StartCalls(Office office) {
 
     /** What the form for a new session asks for. */
     private SessionRequest wish(CreateArgs args) {
-        Path cwd = office.folder(args.cwd());
+        Path cwd = context.folder(args.cwd());
         if (cwd == null) {
             throw new UsageException("There is no folder \"" + args.cwd() + "\" on the hub's machine.");
         }
-        SessionRequest usual = office.usual();
+        SessionRequest usual = context.defaults();
         SessionRequest.AgentRef who = who(args.agent());
         boolean asUsual = Objects.equals(who, usual.agent());
         String imported = args.agentSession();
@@ -97,7 +97,7 @@ record StartCalls(Office office) {
 
     /** The agent's own sessions in the folder that the history lacks, the latest first. */
     private ImportableSessions importable(CreateArgs args) {
-        Workbench workbench = office.workbench();
+        Workbench workbench = context.workbench();
         try {
             List<SessionSummary> unsaved = OneShotAgentCall.perform(
                     workbench, new Planner(workbench).planAgentCall(wish(args)), null, session -> {
@@ -130,42 +130,42 @@ record StartCalls(Office office) {
     private StartedSession create(CreateArgs args) {
         SessionRequest request = wish(args);
         // A mistake must show before a worktree is made for it.
-        SessionPlan plan = office.plan(request);
+        SessionPlan plan = context.plan(request);
         if (!args.worktree()) {
             return opened(plan, null);
         }
         Worktree tree =
-                new Worktrees(office.workbench()).createBeside(plan.cwd()).tree();
+                new Worktrees(context.workbench()).createBeside(plan.cwd()).tree();
         return opened(
-                office.plan(request.withCwd(tree.cwd())), tree.leftWorkBehind() ? WorktreeText.LEFT_BEHIND : null);
+                context.plan(request.withCwd(tree.cwd())), tree.leftWorkBehind() ? WorktreeText.LEFT_BEHIND : null);
     }
 
     private SessionRequest.@Nullable AgentRef who(@Nullable String agent) {
-        SessionRequest.AgentRef usual = office.usual().agent();
-        return ChoiceCalls.HUBS_OWN.equals(agent)
+        SessionRequest.AgentRef usual = context.defaults().agent();
+        return ChoiceCalls.HUB_AGENT.equals(agent)
                         || ("demo".equals(agent) && usual instanceof SessionRequest.AgentRef.Demo)
                 ? usual
                 : agent == null ? null : new SessionRequest.AgentRef.Named(agent);
     }
 
     /** With an agent, the conversation is carried over to that one. */
-    private StartedSession fork(Call call, ForkArgs args) {
-        office.requireIdle(call);
-        return opened(copy(call, args), null);
+    private StartedSession fork(Caller caller, ForkArgs args) {
+        context.requireIdle(caller);
+        return opened(copy(caller, args), null);
     }
 
-    private BriefingPreview briefing(Call call, ForkArgs args) {
-        HandOver offer = HandOver.of(copy(call, args), office.workbench().history());
+    private BriefingPreview briefing(Caller caller, ForkArgs args) {
+        HandOver offer = HandOver.of(copy(caller, args), context.workbench().history());
         return new BriefingPreview(offer.briefed(), offer.text());
     }
 
-    private SessionPlan copy(Call call, ForkArgs args) {
-        String id = office.saved(call).id();
-        return office.plan(
-                office.usual().forSaved(id, who(args.agent())).forCopy(id, args.agent() != null || args.context()));
+    private SessionPlan copy(Caller caller, ForkArgs args) {
+        String id = context.saved(caller).id();
+        return context.plan(
+                context.defaults().forSaved(id, who(args.agent())).forCopy(id, args.agent() != null || args.context()));
     }
 
     private StartedSession opened(SessionPlan plan, @Nullable String note) {
-        return new StartedSession(office.open(plan).id(), note);
+        return new StartedSession(context.open(plan).id(), note);
     }
 }

@@ -1,6 +1,6 @@
 package dev.reins.server.calls;
 
-import static dev.reins.server.calls.Calls.CallScope.SHARED_SESSION;
+import static dev.reins.server.calls.CallTable.CallScope.SHARED_SESSION;
 
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Prompt;
@@ -52,19 +52,19 @@ final class TurnCalls {
     private static final int KEPT_KEYS = 4096;
     private static final int SUGGESTED = 12;
 
-    private final Office office;
+    private final CallContext context;
     private final Uploads uploads;
     private final Map<Path, FileIndex> files = new ConcurrentHashMap<>();
 
     /** A window that did not hear the reply sends its prompt again, under the same key. */
     private final LinkedHashMap<String, AtomicBoolean> sent = new LinkedHashMap<>();
 
-    TurnCalls(Office office) {
-        this.office = office;
-        this.uploads = new Uploads(office.workbench().environment());
+    TurnCalls(CallContext context) {
+        this.context = context;
+        this.uploads = new Uploads(context.workbench().environment());
     }
 
-    void addTo(Calls calls) {
+    void addTo(CallTable calls) {
         calls.addAction(SHARED_SESSION, "prompt", PromptArgs.class, this::promptOnce);
         calls.add(
                 SHARED_SESSION,
@@ -73,31 +73,33 @@ final class TurnCalls {
                 UploadId.class,
                 (_, args) -> new UploadId(uploads.keep(args.name(), args.data())));
         calls.add(SHARED_SESSION, "mention", MentionArgs.class, MentionItems.class, this::mention);
-        calls.addAction(SHARED_SESSION, "stop", call -> office.live(call).stop());
+        calls.addAction(SHARED_SESSION, "stop", caller -> context.live(caller).stop());
         calls.addAction(SHARED_SESSION, "stop.row", RowArgs.class, this::stopRow);
         calls.addAction(
-                SHARED_SESSION, "queue.resume", call -> office.resumed(call).resumeQueue(call.sender()));
+                SHARED_SESSION,
+                "queue.resume",
+                caller -> context.resumed(caller).resumeQueue(caller.sender()));
         calls.addAction(
                 SHARED_SESSION,
                 "queue.remove",
                 QueueArgs.class,
-                (call, args) -> requireWaited(office.live(call).remove(args.id())));
+                (caller, args) -> requireWaited(context.live(caller).remove(args.id())));
         calls.addAction(
                 SHARED_SESSION,
                 "queue.restore",
                 QueueArgs.class,
-                (call, args) -> office.live(call).restore(args.id()));
+                (caller, args) -> context.live(caller).restore(args.id()));
         calls.addAction(
                 SHARED_SESSION,
                 "queue.move",
                 MoveArgs.class,
-                (call, args) -> requireWaited(office.live(call).move(args.id(), args.to())));
+                (caller, args) -> requireWaited(context.live(caller).move(args.id(), args.to())));
         calls.addAction(SHARED_SESSION, "queue.edit", EditArgs.class, this::edit);
         calls.addAction(SHARED_SESSION, "option", OptionArgs.class, this::option);
     }
 
     /** A second try waits for the first, and is sent only if that failed. */
-    private void promptOnce(Call call, PromptArgs args) {
+    private void promptOnce(Caller caller, PromptArgs args) {
         AtomicBoolean done;
         synchronized (sent) {
             done = sent.computeIfAbsent(args.key(), _ -> new AtomicBoolean());
@@ -107,26 +109,26 @@ final class TurnCalls {
         }
         synchronized (done) {
             if (!done.get()) {
-                prompt(call, args);
+                prompt(caller, args);
                 done.set(true);
             }
         }
     }
 
-    private void prompt(Call call, PromptArgs args) {
+    private void prompt(Caller caller, PromptArgs args) {
         Prompt prompt = PromptParts.prompt(
                 args.text(), args.attachments().stream().map(uploads::read).toList());
-        office.resumed(call).send(prompt, args.steer(), call.sender());
+        context.resumed(caller).send(prompt, args.steer(), caller.sender());
     }
 
     /** The files for the mention at the caret. They are listed afresh as each mention begins. */
-    private MentionItems mention(Call call, MentionArgs args) {
+    private MentionItems mention(Caller caller, MentionArgs args) {
         String text = args.text();
         Mentions.OpenMention typing = Mentions.at(text, Math.clamp(args.caret(), 0, text.length()));
         if (typing == null) {
             return new MentionItems(0, 0, List.of());
         }
-        FileIndex index = files.computeIfAbsent(office.workspace(call), FileIndex::new);
+        FileIndex index = files.computeIfAbsent(context.workspace(caller), FileIndex::new);
         if (typing.typed().isEmpty() || !index.isReady()) {
             CompletableFuture<Boolean> listed = new CompletableFuture<>();
             index.find("", 1);
@@ -142,9 +144,9 @@ final class TurnCalls {
                         .toList());
     }
 
-    private void stopRow(Call call, RowArgs args) {
-        SessionController session = office.live(call);
-        Entry entry = office.entry(call, args.row());
+    private void stopRow(Caller caller, RowArgs args) {
+        SessionController session = context.live(caller);
+        Entry entry = context.entry(caller, args.row());
         Set<String> terminals = RowCache.terminalIds(entry).collect(Collectors.toSet());
         session.stop(
                 entry instanceof Entry.ToolCall tool && !tool.cancellable()
@@ -155,19 +157,19 @@ final class TurnCalls {
                         : entry);
     }
 
-    private void edit(Call call, EditArgs args) {
-        SessionController session = office.live(call);
+    private void edit(Caller caller, EditArgs args) {
+        SessionController session = context.live(caller);
         requireWaited(session.status().waiting().stream()
                 .filter(waiting -> waiting.id() == args.id())
-                .anyMatch(waiting ->
-                        session.edit(waiting.id(), editedText(call, waiting, args.text()), List.of(), call.sender())));
+                .anyMatch(waiting -> session.edit(
+                        waiting.id(), editedText(caller, waiting, args.text()), List.of(), caller.sender())));
     }
 
     /** The page was sent the prompt masked. A guest may not move a secret into words of their own. */
-    private String editedText(Call call, Submission waiting, String typed) {
+    private String editedText(Caller caller, Submission waiting, String typed) {
         String text =
-                MaskedEdit.unmask(office.workbench().masker(), waiting.prompt().text(), typed);
-        if (text == null || !(call.access().isOwner() || text.equals(typed))) {
+                MaskedEdit.unmask(context.workbench().masker(), waiting.prompt().text(), typed);
+        if (text == null || !(caller.access().isOwner() || text.equals(typed))) {
             throw new UsageException("That prompt holds a secret, which is shown as ***. Type it in its place.");
         }
         return text;
@@ -179,11 +181,11 @@ final class TurnCalls {
         }
     }
 
-    private void option(Call call, OptionArgs args) {
-        SessionController session = office.live(call);
+    private void option(Caller caller, OptionArgs args) {
+        SessionController session = context.live(caller);
         if (session.state().option(args.id()).filter(GuestRights::maySet).isEmpty()) {
-            call.access().requireOwner();
+            caller.access().requireOwner();
         }
-        SessionHost.await(session.setOption(args.id(), args.value(), call.sender()));
+        SessionHost.await(session.setOption(args.id(), args.value(), caller.sender()));
     }
 }

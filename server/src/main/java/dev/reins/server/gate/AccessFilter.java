@@ -42,15 +42,15 @@ final class AccessFilter extends Handler.Wrapper {
             .put("Permissions-Policy", "camera=(), microphone=(), geolocation=()")
             .asImmutable();
 
-    private final ListenConfig exposure;
+    private final ListenConfig config;
     private final ServerCredential credential;
     private final BrowserTokens browserTokens;
     private final LoginCodes codes;
     private final Handler page;
 
-    AccessFilter(ListenConfig exposure, ServerCredential credential, LoginCodes codes, Handler page, Handler routes) {
+    AccessFilter(ListenConfig config, ServerCredential credential, LoginCodes codes, Handler page, Handler routes) {
         super(routes);
-        this.exposure = exposure;
+        this.config = config;
         this.credential = credential;
         this.browserTokens = new BrowserTokens(credential, codes);
         this.codes = codes;
@@ -116,7 +116,7 @@ final class AccessFilter extends Handler.Wrapper {
     /** Whether the request is from a page of another site that is allowed. */
     private boolean checkSite(Request request, HttpFields.Mutable answer) {
         String host = hostOf(request);
-        if (!exposure.allowsHost(host)) {
+        if (!config.allowsHost(host)) {
             throw new HttpError(403, "The hub does not answer to that Host. Start it with --allow-host to add one.");
         }
         String origin = String.join(",", request.getHeaders().getValuesList(HttpHeader.ORIGIN));
@@ -127,9 +127,9 @@ final class AccessFilter extends Handler.Wrapper {
                 throw new HttpError(403, "Another site may only link to the workspace itself.");
             }
             return false;
-        } else if (exposure.isOwnOrigin(origin, host, request.getHttpURI().getPort())) {
+        } else if (config.isOwnOrigin(origin, host, request.getHttpURI().getPort())) {
             return false;
-        } else if (!exposure.origins().contains(origin.toLowerCase(Locale.ROOT))) {
+        } else if (!config.origins().contains(origin.toLowerCase(Locale.ROOT))) {
             throw new HttpError(
                     403, "The hub does not answer to that Origin. Start it with --allow-origin to add one.");
         }

@@ -31,7 +31,7 @@ public final class WebServer implements AutoCloseable {
 
     private final Server jetty;
     private final ServerConnector connector;
-    private final ListenConfig exposure;
+    private final ListenConfig config;
     private final LoginCodes codes;
 
     /**
@@ -40,21 +40,21 @@ public final class WebServer implements AutoCloseable {
      * @param page serves the files that anybody may have
      * @throws PortInUseException if the address cannot be had
      */
-    public WebServer(ListenConfig exposure, ServerCredential credential, Handler page, List<Handler> routes) {
-        this.exposure = exposure;
+    public WebServer(ListenConfig config, ServerCredential credential, Handler page, List<Handler> routes) {
+        this.config = config;
         codes = new LoginCodes(credential.clock());
         QueuedThreadPool threads = new QueuedThreadPool(MAX_THREADS, 4);
         threads.setName("reins-web");
         threads.setDaemon(true);
         threads.setStopTimeout(500);
         jetty = new Server(threads);
-        connector = connector(jetty, exposure.tls());
-        connector.setHost(exposure.address());
-        connector.setPort(exposure.port());
+        connector = connector(jetty, config.tls());
+        connector.setHost(config.address());
+        connector.setPort(config.port());
         connector.setIdleTimeout(IDLE.toMillis());
         connector.setAcceptQueueSize(1024);
         jetty.addConnector(connector);
-        jetty.setHandler(new AccessFilter(exposure, credential, codes, page, new Handler.Sequence(routes)));
+        jetty.setHandler(new AccessFilter(config, credential, codes, page, new Handler.Sequence(routes)));
         // Jetty's own page repeats the address, and so the token.
         jetty.setErrorHandler((request, response, callback) -> {
             int status = request.getAttribute(ErrorHandler.ERROR_STATUS) instanceof Integer code ? code : 500;
@@ -66,7 +66,7 @@ public final class WebServer implements AutoCloseable {
         } catch (Exception e) {
             close();
             throw new PortInUseException(
-                    "Cannot listen on " + exposure.address() + ", port " + exposure.port() + ": "
+                    "Cannot listen on " + config.address() + ", port " + config.port() + ": "
                             + requireNonNullElse(e.getCause(), e).getMessage()
                             + ". Choose another with --port; 0 picks a free one.",
                     e);
@@ -95,8 +95,8 @@ public final class WebServer implements AutoCloseable {
 
     /** Its root, with the port that it really has. */
     public URI uri() {
-        String host = exposure.address();
-        return URI.create((exposure.tls() == null ? "http://" : "https://")
+        String host = config.address();
+        return URI.create((config.tls() == null ? "http://" : "https://")
                 + (host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host) + ":"
                 + connector.getLocalPort());
     }

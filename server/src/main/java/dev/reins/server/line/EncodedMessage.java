@@ -16,7 +16,7 @@ public final class EncodedMessage {
     private final byte[] bytes;
     private final boolean streamed;
 
-    /** {@code text} is {@code json} as it was spelled. A connection break can only be white space there. */
+    /** {@code text} is {@code json} as it was spelled. A line break can only be white space there. */
     public EncodedMessage(Json json, String text) {
         this.json = json;
         this.bytes = text.replace('\r', ' ').replace('\n', ' ').getBytes(UTF_8);
@@ -90,7 +90,7 @@ public final class EncodedMessage {
         return streamed;
     }
 
-    /** One connection of UTF-8, which nobody may change. */
+    /** One line of UTF-8, which nobody may change. */
     public byte[] bytes() {
         return bytes;
     }

@@ -37,7 +37,7 @@ public interface PeerHandler {
          *
          * @throws ConnectionRefusedException if there is none for it
          */
-        PeerHandler connect(Map<String, List<String>> query, PeerConnection line);
+        PeerHandler connect(Map<String, List<String>> query, PeerConnection connection);
 
         /**
          * Whether such a connection needs all its messages in one order, even where its transport has several streams.

@@ -36,7 +36,7 @@ final class PrivateConnection implements PeerHandler, Transport.Receiver {
     /** Completes when the agent and all that it started have ended. */
     final CompletableFuture<Void> stopped = new CompletableFuture<>();
 
-    private final PeerConnection line;
+    private final PeerConnection connection;
     private final Transport agent;
     private final ParamsGuard guard;
     private final Masker masker;
@@ -49,8 +49,8 @@ final class PrivateConnection implements PeerHandler, Transport.Receiver {
     private volatile boolean leaving;
     private volatile String lastStderr = "";
 
-    PrivateConnection(PeerConnection line, Transport agent, ParamsGuard guard, Masker masker, HubLog log) {
-        this.line = line;
+    PrivateConnection(PeerConnection connection, Transport agent, ParamsGuard guard, Masker masker, HubLog log) {
+        this.connection = connection;
         this.agent = agent;
         this.guard = guard;
         this.masker = masker;
@@ -79,7 +79,7 @@ final class PrivateConnection implements PeerHandler, Transport.Receiver {
             send(Json.object("jsonrpc", "2.0", "id", id, "method", method, "params", checked.params()));
         } catch (PeerRequestException error) {
             if (!id.isAbsent()) {
-                line.send(EncodedMessage.error(id, error.json()));
+                connection.send(EncodedMessage.error(id, error.json()));
             }
         }
     }
@@ -123,7 +123,7 @@ final class PrivateConnection implements PeerHandler, Transport.Receiver {
 
     @Override
     public void frame(String text) {
-        Backpressure.await(() -> leaving ? 0 : line.backlog());
+        Backpressure.await(() -> leaving ? 0 : connection.backlog());
         Json value = EncodedMessage.parse(text);
         List<Json> messages = EncodedMessage.within(value);
         if (messages.isEmpty()) {
@@ -134,10 +134,10 @@ final class PrivateConnection implements PeerHandler, Transport.Receiver {
             Json result = message.get("result");
             showsNotices |= result.get("protocolVersion").equals(Json.of(2));
             if (call != null && call.wasChanged() && result.isObject()) {
-                line.send(EncodedMessage.of(message.with("result", call.report(result))));
+                connection.send(EncodedMessage.of(message.with("result", call.report(result))));
                 tell(call, result);
             } else {
-                line.send(value.isArray() ? EncodedMessage.of(message) : new EncodedMessage(message, text));
+                connection.send(value.isArray() ? EncodedMessage.of(message) : new EncodedMessage(message, text));
             }
         }
         Transport.Channel opened = channel.getNow(null);
@@ -150,7 +150,7 @@ final class PrivateConnection implements PeerHandler, Transport.Receiver {
         String session =
                 result.get("sessionId").string(call.params().get("sessionId").string(""));
         if (showsNotices && !session.isEmpty()) {
-            line.send(EncodedMessage.notice(session, "info", call.sentence()));
+            connection.send(EncodedMessage.notice(session, "info", call.sentence()));
         }
     }
 
@@ -166,7 +166,7 @@ final class PrivateConnection implements PeerHandler, Transport.Receiver {
         if (EncodedMessage.isRequest(message)) {
             Thread.startVirtualThread(() -> send(EncodedMessage.error(id, error).json()));
         } else if (open.remove(id) != null) {
-            line.send(EncodedMessage.error(id, error));
+            connection.send(EncodedMessage.error(id, error));
         }
     }
 
@@ -189,11 +189,11 @@ final class PrivateConnection implements PeerHandler, Transport.Receiver {
     void end(CloseReason why, String reason) {
         for (Json id : List.copyOf(open.keySet())) {
             if (open.remove(id) != null) {
-                line.send(EncodedMessage.error(
+                connection.send(EncodedMessage.error(
                         id, new PeerRequestException(PeerRequestException.INTERNAL, reason).json()));
             }
         }
-        line.close(why, reason);
+        connection.close(why, reason);
         disconnected();
     }
 

@@ -36,12 +36,12 @@ public final class PrivateConnections {
      *
      * @throws ConnectionRefusedException if there are too many
      */
-    public synchronized PeerHandler connect(PeerConnection line) {
+    public synchronized PeerHandler connect(PeerConnection connection) {
         if (open.size() >= MAX_CONNECTIONS) {
             throw new ConnectionRefusedException(
                     CloseReason.FULL, "The hub has its limit of " + MAX_CONNECTIONS + " private connections.");
         }
-        PrivateConnection relay = new PrivateConnection(line, agent, guards.get(), masker, log);
+        PrivateConnection relay = new PrivateConnection(connection, agent, guards.get(), masker, log);
         open.add(relay);
         log.info("A private connection has begun.");
         var _ = relay.stopped.thenRun(() -> {

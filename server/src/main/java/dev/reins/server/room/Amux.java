@@ -8,7 +8,10 @@ import dev.reins.client.model.Traffic;
 import dev.reins.server.line.EncodedMessage;
 import org.jspecify.annotations.Nullable;
 
-/** The spellings of the dialect, and of the records in which a room keeps its own events. Both are kept for good. */
+/**
+ * The names and codes of the acp-mux dialect, and of the records in which a room keeps its own events. Both are kept
+ * for good.
+ */
 final class Amux {
 
     /** A record of this name and a notification's holds that notification's parameters. */
@@ -24,7 +27,7 @@ final class Amux {
     static final String ANSWER = "answer";
 
     /** A {@code message} of the agent's about a session that it has not named. */
-    static final String STRAY = "stray";
+    static final String UNKNOWN_SESSION = "stray";
 
     static final String TURN = "amuxTurnId";
 

@@ -16,43 +16,45 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * What a guest's messages come to. The agent may hold other sessions of its owner, so only the calls that are named here
- * get through, and only about this session. They run under the room's lock.
+ * Handles the messages of a shared session's guest. The agent may hold other sessions of its owner, so only the calls
+ * that are named here get through, and only about this session. They run under the room's lock.
  */
-record GuestCalls(String room, Stage stage, LocalSession controller, History history) {
-    void run(Peer.Call call, String method, Json params) {
-        Json own = Json.of(stage.session.id());
+record GuestCalls(String room, RoomBroadcaster broadcaster, LocalSession controller, History history) {
+    void run(RoomPeer.PeerCall call, String method, Json params) {
+        Json own = Json.of(broadcaster.session.id());
         Json named = params.get("sessionId");
-        Peer peer = call.peer();
+        RoomPeer peer = call.peer();
         if (method.equals(AcpMethods.SESSION_CANCEL)
-                && stage.session.state().subagents().containsKey(named.string(""))) {
-            stage.session.notify(method, Json.object("sessionId", named));
+                && broadcaster.session.state().subagents().containsKey(named.string(""))) {
+            broadcaster.session.notify(method, Json.object("sessionId", named));
             call.answer(Json.object());
             return;
         } else if (named.hasValue() && !named.equals(own) && !named.equals(Json.of(room))) {
             throw PeerRequestException.invalid("A shared link opens one session, and that is not it.");
         }
         switch (method) {
-            case AcpMethods.INITIALIZE -> call.answer(greeting());
-            case AcpMethods.SESSION_NEW -> welcome(call, own);
-            case AcpMethods.SESSION_LOAD, AcpMethods.SESSION_RESUME -> welcome(call, Json.ABSENT);
-            case AcpMethods.SESSION_PROMPT -> stage.controls.prompt(call, params);
+            case AcpMethods.INITIALIZE -> call.answer(initializeResult());
+            case AcpMethods.SESSION_NEW -> openSession(call, own);
+            case AcpMethods.SESSION_LOAD, AcpMethods.SESSION_RESUME -> openSession(call, Json.ABSENT);
+            case AcpMethods.SESSION_PROMPT -> broadcaster.controls.prompt(call, params);
             case AcpMethods.SESSION_CANCEL -> {
-                stage.controls.cancel();
+                broadcaster.controls.cancel();
                 call.answer(Json.object());
             }
             case AcpMethods.SESSION_CLOSE -> call.answer(Json.object());
             case AcpMethods.SET_CONFIG_OPTION, AcpMethods.SET_MODE, AcpMethods.SET_MODEL ->
                 call.follow(
-                        stage.session.requestAsync(
+                        broadcaster.session.requestAsync(
                                 method, choice(method, params).with("sessionId", own)),
                         same -> same);
             case AcpMethods.CANCEL_REQUEST -> peer.cancel(params.get("requestId"));
-            case RoomMethods.AMUX + RoomMethods.QUEUE_PROMPT -> call.answer(stage.controls.queue(peer, params));
-            case RoomMethods.AMUX + RoomMethods.UNQUEUE_PROMPT -> call.answer(stage.controls.unqueue(peer, params));
-            case RoomMethods.AMUX + RoomMethods.STEER_ACTIVE_TURN -> call.answer(stage.controls.steer(peer, params));
+            case RoomMethods.AMUX + RoomMethods.QUEUE_PROMPT -> call.answer(broadcaster.controls.queue(peer, params));
+            case RoomMethods.AMUX + RoomMethods.UNQUEUE_PROMPT ->
+                call.answer(broadcaster.controls.unqueue(peer, params));
+            case RoomMethods.AMUX + RoomMethods.STEER_ACTIVE_TURN ->
+                call.answer(broadcaster.controls.steer(peer, params));
             case RoomMethods.AMUX + RoomMethods.CANCEL_ACTIVE_TURN ->
-                call.answer(stage.controls.cancelActiveTurn(peer, params));
+                call.answer(broadcaster.controls.cancelActiveTurn(peer, params));
             default ->
                 throw new PeerRequestException(
                         PeerRequestException.METHOD_NOT_FOUND, "A shared link cannot call " + method + ".");
@@ -65,7 +67,7 @@ record GuestCalls(String room, Stage stage, LocalSession controller, History his
         if (method.equals(AcpMethods.SET_MODEL)) {
             return Json.object("modelId", params.get("modelId"));
         } else if (method.equals(AcpMethods.SET_CONFIG_OPTION)
-                && stage.session.state().options().stream()
+                && broadcaster.session.state().options().stream()
                         .anyMatch(option -> option.id().equals(id) && GuestRights.maySet(option))) {
             return Json.object("configId", id, "type", params.get("type"), "value", params.get("value"));
         }
@@ -73,34 +75,34 @@ record GuestCalls(String room, Stage stage, LocalSession controller, History his
     }
 
     /** The peer's dialog has closed by now, so an "always" counts as "once" and is not just refused. */
-    void answer(Peer peer, Json response) {
+    void answer(RoomPeer peer, Json response) {
         Json result = response.get("result");
         String chosen = result.at("outcome", "optionId").string("");
-        if (barred(chosen).findAny().isEmpty()) {
-            stage.answer(peer, response);
+        if (forbidding(chosen).findAny().isEmpty()) {
+            broadcaster.answer(peer, response);
             return;
         }
-        Optional<String> once = barred(chosen)
+        Optional<String> once = forbidding(chosen)
                 .flatMap(request -> request.options().stream()
                         .filter(option -> option.id().equals(chosen))
                         .flatMap(option -> request.only(option.kind().replace("_always", "_once")).stream()))
                 .map(Question.Option::id)
-                .filter(id -> barred(id).findAny().isEmpty())
+                .filter(id -> forbidding(id).findAny().isEmpty())
                 .findFirst();
-        peer.line.send(EncodedMessage.notice(
-                stage.session.id(),
+        peer.connection.send(EncodedMessage.notice(
+                broadcaster.session.id(),
                 "warning",
                 "A shared link answers for one time only. "
                         + (once.isPresent() ? "That answer counts once." : "The question is left to the owner.")));
-        once.ifPresent(id -> stage.answer(
+        once.ifPresent(id -> broadcaster.answer(
                 peer,
                 response.with(
                         "result", result.with("outcome", result.get("outcome").with("optionId", id)))));
     }
 
     /** The open questions in which that option is not a guest's to choose. */
-    private Stream<Question.Permission> barred(String optionId) {
-        return stage.session.questions().stream()
+    private Stream<Question.Permission> forbidding(String optionId) {
+        return broadcaster.session.questions().stream()
                 .filter(Question.Permission.class::isInstance)
                 .map(Question.Permission.class::cast)
                 .filter(request -> request.options().stream()
@@ -108,8 +110,9 @@ record GuestCalls(String room, Stage stage, LocalSession controller, History his
     }
 
     /** A room's, less the ways to sign in and out and to list sessions. */
-    private Json greeting() {
-        Json result = Welcome.greeting(controller.process().client().agent()).with("authMethods", List.of());
+    private Json initializeResult() {
+        Json result = HandshakeResults.initialize(controller.process().client().agent())
+                .with("authMethods", List.of());
         for (String name : List.of("agentCapabilities", "capabilities")) {
             Json abilities = result.get(name).with("auth", null).with("providers", null);
             for (String group : List.of("sessionCapabilities", "session")) {
@@ -123,14 +126,14 @@ record GuestCalls(String room, Stage stage, LocalSession controller, History his
     }
 
     /** The session was opened long before the room, so only its journal has the agent's answer to that. */
-    private void welcome(Peer.Call call, Json sessionId) {
+    private void openSession(RoomPeer.PeerCall call, Json sessionId) {
         Supplier<Json> reading = () -> {
-            Welcome welcome = new Welcome();
+            HandshakeResults results = new HandshakeResults();
             String id = controller.open().savedNow();
             if (id != null) {
-                history.visit(id, welcome::add);
+                history.visit(id, results::add);
             }
-            return welcome.session();
+            return results.session();
         };
         var _ = CompletableFuture.supplyAsync(reading, Thread::startVirtualThread)
                 .whenComplete((result, failure) -> {
@@ -138,7 +141,7 @@ record GuestCalls(String room, Stage stage, LocalSession controller, History his
                         call.fail(failure);
                     } else {
                         call.answer(result.with("sessionId", sessionId));
-                        stage.ask(call.peer());
+                        broadcaster.ask(call.peer());
                     }
                 });
     }

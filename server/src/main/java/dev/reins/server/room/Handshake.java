@@ -21,20 +21,20 @@ final class Handshake {
     final RoomAgent agent;
 
     private final CompletableFuture<Void> predecessor;
-    private final Function<LocalSession, Stage> staging;
+    private final Function<LocalSession, RoomBroadcaster> onOpen;
     private final Consumer<String> onLoss;
     private @Nullable CompletableFuture<AgentInfo> connected;
-    private @Nullable CompletableFuture<Stage> opened;
+    private @Nullable CompletableFuture<RoomBroadcaster> opened;
 
     /** {@code onLoss} is told why the agent cannot be started. */
     Handshake(
             RoomAgent agent,
             CompletableFuture<Void> predecessor,
-            Function<LocalSession, Stage> staging,
+            Function<LocalSession, RoomBroadcaster> onOpen,
             Consumer<String> onLoss) {
         this.agent = agent;
         this.predecessor = predecessor;
-        this.staging = staging;
+        this.onOpen = onOpen;
         this.onLoss = onLoss;
     }
 
@@ -61,9 +61,9 @@ final class Handshake {
     }
 
     /** The parameters count only if they are the first. */
-    synchronized CompletableFuture<Stage> open(Json params) {
+    synchronized CompletableFuture<RoomBroadcaster> open(Json params) {
         if (opened == null || opened.isCompletedExceptionally()) {
-            opened = connect(false).thenApplyAsync(_ -> staging.apply(agent.open(params)), OWN_THREAD);
+            opened = connect(false).thenApplyAsync(_ -> onOpen.apply(agent.open(params)), OWN_THREAD);
         }
         return opened;
     }

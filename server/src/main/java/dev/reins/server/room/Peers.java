@@ -12,13 +12,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Who is in one room, and what they are told that is in no journal. The room's lock guards it. */
+/** The peers that are in one room, with the notifications to them that are in no journal. The room's lock guards it. */
 final class Peers {
     private static final int MAX_PEERS = 128;
 
     private final String room;
     private final Masker masker;
-    private final Map<String, Peer> present = new LinkedHashMap<>();
+    private final Map<String, RoomPeer> present = new LinkedHashMap<>();
 
     Peers(String room, Masker masker) {
         this.room = room;
@@ -28,35 +28,36 @@ final class Peers {
     /**
      * Lets a peer in, and tells it the workspace. It is told who is there, unless a replay will do that.
      *
-     * @param staged whether the room has its session, whose records then tell the others of the newcomer
+     * @param hasSession whether the room has its session, whose records then tell the others of the newcomer
      * @throws ConnectionRefusedException if its id is taken, or the room is full
      */
-    Peer admit(Ticket ticket, PeerConnection line, Path workspace, boolean staged) {
-        if (present.containsKey(ticket.peerId())) {
+    RoomPeer admit(JoinRequest join, PeerConnection connection, Path workspace, boolean hasSession) {
+        if (present.containsKey(join.peerId())) {
             throw new ConnectionRefusedException(CloseReason.PEER_ID_TAKEN, "A peer with that id is in the room.");
         } else if (present.size() >= MAX_PEERS) {
             throw new ConnectionRefusedException(
                     CloseReason.FULL, "The room has its limit of " + MAX_PEERS + " peers.");
         }
-        line.send(context(workspace));
-        if (!staged) {
-            tell(Amux.notification(room, RoomMethods.PEER_JOINED, ticket.who()));
+        connection.send(context(workspace));
+        if (!hasSession) {
+            tell(Amux.notification(room, RoomMethods.PEER_JOINED, join.identity()));
         }
-        if (!staged || !ticket.replay()) {
+        if (!hasSession || !join.replay()) {
             present.values()
-                    .forEach(other -> line.send(Amux.notification(room, RoomMethods.PEER_JOINED, other.ticket.who())));
+                    .forEach(other ->
+                            connection.send(Amux.notification(room, RoomMethods.PEER_JOINED, other.join.identity())));
         }
-        Peer peer = new Peer(ticket, line, masker);
+        RoomPeer peer = new RoomPeer(join, connection, masker);
         present.put(peer.id(), peer);
         return peer;
     }
 
     /** Whether it was still there. Another may have its id by now. */
-    boolean remove(Peer peer) {
+    boolean remove(RoomPeer peer) {
         return present.remove(peer.id(), peer);
     }
 
-    boolean contains(Peer peer) {
+    boolean contains(RoomPeer peer) {
         return peer.equals(present.get(peer.id()));
     }
 
@@ -64,7 +65,7 @@ final class Peers {
         return present.isEmpty();
     }
 
-    List<Peer> all() {
+    List<RoomPeer> all() {
         return List.copyOf(present.values());
     }
 
@@ -73,7 +74,7 @@ final class Peers {
     }
 
     void tell(EncodedMessage message) {
-        present.values().forEach(peer -> peer.line.send(message));
+        present.values().forEach(peer -> peer.connection.send(message));
     }
 
     private EncodedMessage context(Path workspace) {

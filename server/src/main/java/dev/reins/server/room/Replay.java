@@ -14,30 +14,30 @@ import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** What a room said before one peer came in, read from the journal as fast as that peer takes it. */
+/** Sends a peer what its room said before it joined, from the journal and as fast as it reads. */
 final class Replay implements PeerConnection.MessageSource {
     /** The peers and the queue of an earlier room are gone, even if a killed hub could not record that. */
     private static final List<String> ENDS_WITH_ITS_ROOM = List.of(
             RoomMethods.AMUX + "peer_", RoomMethods.AMUX + "queue_item_", RoomMethods.AMUX + RoomMethods.SESSION_BUSY);
 
     /** Where a room's history is. {@code opening} marks the record with which this room began. */
-    record Source(String room, String sessionId, OpenSession session, History history, long opening) {}
+    record ReplaySource(String room, String sessionId, OpenSession session, History history, long opening) {}
 
-    private final Source source;
+    private final ReplaySource source;
     private final long end;
     private Instant time = Instant.EPOCH;
     private long count;
     private boolean inThisRoom;
 
     /** {@code end} marks the record at which the peer came in. */
-    Replay(Source source, long end) {
+    Replay(ReplaySource source, long end) {
         this.source = source;
         this.end = end;
     }
 
     @Override
     public void writeTo(Consumer<EncodedMessage> out) {
-        Narrator narrator = new Narrator(source.room(), source.sessionId(), message -> {
+        RoomMessages messages = new RoomMessages(source.room(), source.sessionId(), message -> {
             String method = message.json().get("method").string("");
             if (inThisRoom || ENDS_WITH_ITS_ROOM.stream().noneMatch(method::startsWith)) {
                 out.accept(stamped(message.json()));
@@ -47,7 +47,7 @@ final class Replay implements PeerConnection.MessageSource {
         try {
             String id = source.session().savedNow();
             if (id != null) {
-                source.history().visit(id, new Reading(narrator));
+                source.history().visit(id, new ReplayVisitor(messages));
             }
         } catch (CaughtUp done) {
             return;
@@ -72,14 +72,14 @@ final class Replay implements PeerConnection.MessageSource {
     }
 
     /** A playback finds the turns. It would also keep all that is said in them, so it is spared most of that. */
-    private final class Reading implements JournalReader.Visitor {
-        private final Narrator narrator;
+    private final class ReplayVisitor implements JournalReader.Visitor {
+        private final RoomMessages messages;
         private final Playback playback;
         private int turnWithContent = -1;
 
-        Reading(Narrator narrator) {
-            this.narrator = narrator;
-            this.playback = Playback.through(narrator);
+        ReplayVisitor(RoomMessages messages) {
+            this.messages = messages;
+            this.playback = Playback.through(messages);
         }
 
         @Override
@@ -94,7 +94,7 @@ final class Replay implements PeerConnection.MessageSource {
             String kind = params.at("update", "sessionUpdate").string("");
             boolean content = kind.startsWith("agent_") || kind.startsWith("tool_call");
             if (content && turnWithContent == playback.turnNumber()) {
-                narrator.record(traffic);
+                messages.record(traffic);
                 return;
             } else if (content
                     && source.sessionId().equals(params.get("sessionId").string())) {

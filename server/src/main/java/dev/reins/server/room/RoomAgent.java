@@ -41,22 +41,22 @@ import org.jspecify.annotations.Nullable;
  * meanwhile.
  */
 final class RoomAgent {
-    final Welcome welcome = new Welcome();
+    final HandshakeResults results = new HandshakeResults();
 
-    private final Venue venue;
+    private final RoomContext context;
     private final ParamsGuard guard;
     private final LongSupplier backlog;
     private final Consumer<String> onLoss;
-    private @Nullable Started started;
+    private @Nullable StartedAgent started;
     private @Nullable LocalSession session;
-    private volatile @Nullable Strays strays;
+    private volatile @Nullable UnknownSessions unknownSessions;
     private boolean closed;
 
-    private record Started(SessionRequest request, AgentIdentity launch, AgentProcess process) {}
+    private record StartedAgent(SessionRequest request, AgentIdentity launch, AgentProcess process) {}
 
     /** The agent is held back while {@code backlog} is large. {@code onLoss} is told why it went away. */
-    RoomAgent(Venue venue, ParamsGuard guard, LongSupplier backlog, Consumer<String> onLoss) {
-        this.venue = venue;
+    RoomAgent(RoomContext context, ParamsGuard guard, LongSupplier backlog, Consumer<String> onLoss) {
+        this.context = context;
         this.guard = guard;
         this.backlog = backlog;
         this.onLoss = onLoss;
@@ -64,41 +64,41 @@ final class RoomAgent {
 
     /** Unless the hub was given a version, the first peer's offer of v2 is passed on. */
     AgentInfo connect(boolean offersV2) {
-        SessionRequest usual = venue.request();
+        SessionRequest usual = context.defaults();
         SessionRequest request =
                 usual.protocol() == null && offersV2 ? amended(usual, 2, usual.cwd(), usual.directories()) : usual;
-        return start(new Planner(venue.workbench()).plan(request)).process().connect();
+        return start(new Planner(context.workbench()).plan(request)).process().connect();
     }
 
-    private synchronized Started start(SessionPlan plan) {
+    private synchronized StartedAgent start(SessionPlan plan) {
         if (closed) {
             throw new AcpException("The room has closed.");
         } else if (started == null) {
-            started = new Started(
+            started = new StartedAgent(
                     plan.request(),
                     plan.spec().agent(),
-                    venue.host().newProcess(plan, this::attend, transport -> Backpressure.of(transport, backlog)));
+                    context.host().newProcess(plan, this::configure, transport -> Backpressure.of(transport, backlog)));
         }
         return started;
     }
 
-    private AcpClientBuilder attend(AcpClientBuilder builder) {
+    private AcpClientBuilder configure(AcpClientBuilder builder) {
         Recorder recorder = new Recorder() {
             @Override
             public Sink session(String sessionId, SessionSetup setup) {
-                return welcome;
+                return results;
             }
 
             @Override
             public void connection(Traffic traffic) {
-                Strays now = strays;
+                UnknownSessions now = unknownSessions;
                 if (now != null) {
                     now.observe(traffic);
                 }
             }
         };
         return builder.recorder(recorder)
-                .on(Event.Stderr.class, stderr -> venue.log().info("agent: " + stderr.line()))
+                .on(Event.Stderr.class, stderr -> context.log().info("agent: " + stderr.line()))
                 .on(Event.Disconnected.class, lost -> onLoss.accept(lost.reason()))
                 .on(Event.QuestionAsked.class, asked -> declineIfOutside(asked.question()));
     }
@@ -115,13 +115,13 @@ final class RoomAgent {
         return started().process().client();
     }
 
-    private synchronized Started started() {
+    private synchronized StartedAgent started() {
         return requireNonNull(started);
     }
 
     /** Opens a new session, or with a {@code sessionId} among the checked parameters goes on with that one. */
     LocalSession open(Json params) {
-        Started agent = started();
+        StartedAgent agent = started();
         List<Path> directories = new ArrayList<>(agent.request().directories());
         params.get("additionalDirectories").items().forEach(path -> directories.add(Path.of(path.string(""))));
         SessionRequest request = amended(
@@ -130,7 +130,7 @@ final class RoomAgent {
                 Path.of(params.get("cwd").string("")),
                 directories);
         String id = params.get("sessionId").string();
-        SessionPlan plan = new Planner(venue.workbench())
+        SessionPlan plan = new Planner(context.workbench())
                 .plan(id == null ? request : resuming(id, request, agent.launch()))
                 .withServers(PeerServers.read(params.get("mcpServers")));
         // A saved session brings folders of its own, and the settings may name some relative to the peer's cwd.
@@ -143,7 +143,7 @@ final class RoomAgent {
             if (closed) {
                 throw new AcpException("The room has closed.");
             }
-            added = venue.host().addRoom(plan, agent.process());
+            added = context.host().addRoom(plan, agent.process());
             session = added;
         }
         added.follow(new SessionController.Listener() {
@@ -155,13 +155,13 @@ final class RoomAgent {
             }
         });
         try {
-            strays = new Strays(client(), added.openNow().session());
+            unknownSessions = new UnknownSessions(client(), added.openNow().session());
             added.enforceOptions();
             return added;
         } catch (RuntimeException e) {
-            strays = null;
+            unknownSessions = null;
             SessionHost.await(added.close());
-            venue.log().warning("A room's session was not opened. " + FailureText.of(e));
+            context.log().warning("A room's session was not opened. " + FailureText.of(e));
             throw e instanceof IllegalArgumentException
                     ? PeerRequestException.invalid(String.valueOf(e.getMessage()))
                     : e;
@@ -170,7 +170,7 @@ final class RoomAgent {
 
     /** A session that is saved goes on in its own journal and workspace. */
     private SessionRequest resuming(String id, SessionRequest request, AgentIdentity agent) {
-        for (SavedSession saved : venue.workbench().history().withAgentId(id)) {
+        for (SavedSession saved : context.workbench().history().withAgentId(id)) {
             JournalHeader header = saved.header();
             if (header.agent().isSameAgent(agent)) {
 
@@ -198,7 +198,7 @@ final class RoomAgent {
 
     /** Stops the agent, and waits until all is saved. */
     void close() {
-        Started agent;
+        StartedAgent agent;
         LocalSession last;
         synchronized (this) {
             closed = true;

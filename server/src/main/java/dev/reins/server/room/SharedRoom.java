@@ -20,10 +20,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** A room around a session that somebody else owns, for guests. Its lock does what a {@link Room}'s does. */
+/** A room around a session that somebody else owns, for guests. Its lock does what a {@link HubRoom}'s does. */
 public final class SharedRoom implements PeerHandler.PeerHandlerFactory {
 
-    private static final Duration LAST_WORDS = Duration.ofSeconds(1);
+    private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(1);
 
     private final String key;
     private final Workbench workbench;
@@ -31,11 +31,11 @@ public final class SharedRoom implements PeerHandler.PeerHandlerFactory {
     private final ParamsGuard guard;
     private final Peers peers;
 
-    /** The lines that have not ended, each with what its end completes. */
-    private final Map<Peer, CompletableFuture<Void>> lines = new ConcurrentHashMap<>();
+    /** The connections that have not ended, each with what its end completes. */
+    private final Map<RoomPeer, CompletableFuture<Void>> connections = new ConcurrentHashMap<>();
 
     /** Made for the first peer, so that until then the journal has no record of a room. */
-    private @Nullable Stage stage;
+    private @Nullable RoomBroadcaster broadcaster;
 
     private boolean admitting;
 
@@ -52,7 +52,7 @@ public final class SharedRoom implements PeerHandler.PeerHandlerFactory {
     }
 
     /** What a guest is told who asks for another room, or for an agent of their own. */
-    public String onlyThis() {
+    public String otherRoomRefusal() {
         return "A shared link opens one session: the room " + key + ".";
     }
 
@@ -68,57 +68,58 @@ public final class SharedRoom implements PeerHandler.PeerHandlerFactory {
     /** Sends the peers away, waits briefly until they have heard why, and lets none in until {@link #admit}. */
     public void dismiss(String reason) {
         sendAway(reason);
-        CompletableFuture.allOf(lines.values().toArray(new CompletableFuture<?>[0]))
-                .completeOnTimeout(null, LAST_WORDS.toMillis(), TimeUnit.MILLISECONDS)
+        CompletableFuture.allOf(connections.values().toArray(new CompletableFuture<?>[0]))
+                .completeOnTimeout(null, CLOSE_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
     }
 
     private synchronized void sendAway(String reason) {
         admitting = false;
-        for (Peer peer : peers.all()) {
+        for (RoomPeer peer : peers.all()) {
             leave(peer);
             peer.dismiss(CloseReason.SHUTDOWN, reason);
         }
     }
 
     @Override
-    public synchronized PeerHandler connect(Map<String, List<String>> query, PeerConnection line) {
-        Ticket ticket = Ticket.read(query);
-        if (!ticket.room().equals(key)) {
-            throw new ConnectionRefusedException(CloseReason.BAD_QUERY, onlyThis());
+    public synchronized PeerHandler connect(Map<String, List<String>> query, PeerConnection connection) {
+        JoinRequest join = JoinRequest.read(query);
+        if (!join.room().equals(key)) {
+            throw new ConnectionRefusedException(CloseReason.BAD_QUERY, otherRoomRefusal());
         } else if (!admitting) {
             throw new ConnectionRefusedException(CloseReason.SHUTDOWN, "The session is no longer shared.");
         }
-        Peer peer = peers.admit(ticket, line, session.open().session().setup().cwd(), true);
-        Stage on = stage();
+        RoomPeer peer =
+                peers.admit(join, connection, session.open().session().setup().cwd(), true);
+        RoomBroadcaster on = broadcaster();
         on.enter(peer);
         GuestCalls calls = new GuestCalls(key, on, session, workbench.history());
         CompletableFuture<Void> ended = new CompletableFuture<>();
-        lines.put(peer, ended);
+        connections.put(peer, ended);
         return PeerHandler.of(message -> receive(calls, peer, message), () -> {
             leave(peer);
-            lines.remove(peer);
+            connections.remove(peer);
             ended.complete(null);
         });
     }
 
-    private Stage stage() {
-        if (stage == null) {
-            stage = new Stage(key, this, session, workbench, true);
-            stage.open(List.of());
+    private RoomBroadcaster broadcaster() {
+        if (broadcaster == null) {
+            broadcaster = new RoomBroadcaster(key, this, session, workbench, true);
+            broadcaster.open(List.of());
         }
-        return stage;
+        return broadcaster;
     }
 
-    private synchronized void leave(Peer peer) {
+    private synchronized void leave(RoomPeer peer) {
         if (peers.remove(peer)) {
-            stage().leave(peer);
+            broadcaster().leave(peer);
         }
     }
 
-    private void receive(GuestCalls calls, Peer peer, Json message) {
+    private void receive(GuestCalls calls, RoomPeer peer, Json message) {
         String method = message.get("method").string();
-        Peer.Call call = peer.call(message);
+        RoomPeer.PeerCall call = peer.call(message);
         try {
             Json params = guard.check(requireNonNullElse(method, ""), message.get("params"))
                     .params();

@@ -41,7 +41,7 @@ public final class SharedSession implements Share {
     private final LocalSession session;
 
     /** What {@link #stop} has to do, in this order. */
-    private final Deque<Runnable> undo = new ArrayDeque<>();
+    private final Deque<Runnable> cleanup = new ArrayDeque<>();
 
     /** It outlasts a stop, since a room cannot be taken off a session. */
     private @Nullable SharedRoom room;
@@ -56,41 +56,41 @@ public final class SharedSession implements Share {
 
     @Override
     public synchronized Invitation start(ShareAddress address) {
-        if (closed || !undo.isEmpty()) {
+        if (closed || !cleanup.isEmpty()) {
             throw new UsageException(closed ? "The session has been closed." : "The session is shared already.");
         }
         try {
-            return serve(address.origin(), exposure(address));
+            return serve(address.origin(), listenConfig(address));
         } catch (RuntimeException e) {
             stop();
             throw e;
         }
     }
 
-    private Invitation serve(@Nullable URI named, ListenConfig exposure) {
+    private Invitation serve(@Nullable URI named, ListenConfig config) {
         String secret = Token.randomSecret().substring(0, SECRET_CHARS);
         workbench.masker().remember(secret);
         SharedRoom guests = room != null ? room : new SharedRoom(session, workbench);
         room = guests;
         guests.admit();
-        WorkspaceRoute workspace = new WorkspaceRoute(host, session.plan().requestAnother(), new Warnings(workbench));
-        undo.push(workspace::close);
+        WorkspaceRoute workspace = new WorkspaceRoute(host, session.plan().requestAnother(), new WarningLog(workbench));
+        cleanup.push(workspace::close);
         WebServer web = new WebServer(
-                exposure,
+                config,
                 new ServerCredential(Token.ofLink(secret), new Access.GuestAccess(session.id()), workbench.clock()),
                 new Assets(),
                 List.of(
-                        new OneRoom(guests),
-                        new AcpRoute(guests, PeerTimeouts.USUAL, new Warnings(workbench)),
+                        new RoomFilter(guests),
+                        new AcpRoute(guests, PeerTimeouts.USUAL, new WarningLog(workbench)),
                         workspace));
-        undo.push(web::close);
-        undo.push(() -> workspace.dismiss(closed ? "It was closed." : "Its owner stopped sharing it."));
-        undo.push(() -> guests.dismiss("The session is no longer shared."));
+        cleanup.push(web::close);
+        cleanup.push(() -> workspace.dismiss(closed ? "It was closed." : "Its owner stopped sharing it."));
+        cleanup.push(() -> guests.dismiss("The session is no longer shared."));
         URI origin = requireNonNullElse(named, web.uri());
         return new Invitation(origin, web.uri(), secret, guests.key(), ListenConfig.isLoopback(origin.getHost()));
     }
 
-    private static ListenConfig exposure(ShareAddress address) {
+    private static ListenConfig listenConfig(ShareAddress address) {
         String listen = requireNonNullElse(address.listen(), ListenConfig.LOOPBACK);
         Tls tls = address.certificate() == null ? null : new Tls(address.certificate(), requireNonNull(address.key()));
         URI origin = address.origin();
@@ -99,7 +99,7 @@ public final class SharedSession implements Share {
             throw new UsageException(
                     "A link to " + origin + " would send its secret and the conversation in the clear. Use https.");
         }
-        ListenConfig exposure = new ListenConfig(
+        ListenConfig config = new ListenConfig(
                 listen,
                 address.port(),
                 tls,
@@ -109,13 +109,13 @@ public final class SharedSession implements Share {
         if (origin == null && (address.proxied() || listen.matches("[\\[\\]0.:]+"))) {
             throw new UsageException("Give the address for the link too, as in /share https://box.example.com.");
         }
-        return exposure;
+        return config;
     }
 
     @Override
     public synchronized void stop() {
-        while (!undo.isEmpty()) {
-            undo.pop().run();
+        while (!cleanup.isEmpty()) {
+            cleanup.pop().run();
         }
     }
 
@@ -125,7 +125,7 @@ public final class SharedSession implements Share {
         stop();
     }
 
-    private record Warnings(Workbench workbench) implements HubLog {
+    private record WarningLog(Workbench workbench) implements HubLog {
         @Override
         public void info(String message) {
             // Who comes and goes is in the journal.

@@ -19,18 +19,18 @@ import org.eclipse.jetty.websocket.core.server.WebSocketNegotiator;
 public final class AcpRoute extends Handler.Abstract {
     public static final String PATH = "/acp";
 
-    private final PeerHandler.PeerHandlerFactory finder;
+    private final PeerHandler.PeerHandlerFactory handlers;
     private final PeerTimeouts timeouts;
     private final HubLog log;
     private final StreamableHttp http;
     private final Handshaker handshaker = Handshaker.newInstance();
     private final WebSocketComponents components = new WebSocketComponents();
 
-    public AcpRoute(PeerHandler.PeerHandlerFactory finder, PeerTimeouts timeouts, HubLog log) {
-        this.finder = finder;
+    public AcpRoute(PeerHandler.PeerHandlerFactory handlers, PeerTimeouts timeouts, HubLog log) {
+        this.handlers = handlers;
         this.timeouts = timeouts;
         this.log = log;
-        this.http = new StreamableHttp(finder, timeouts, log);
+        this.http = new StreamableHttp(handlers, timeouts, log);
         installBean(components);
     }
 
@@ -55,7 +55,7 @@ public final class AcpRoute extends Handler.Abstract {
             upgrade.setExtensions(List.of());
             upgrade.getHeaders()
                     .put(StreamableHttp.CONNECTION_ID, UUID.randomUUID().toString());
-            return new SocketPeerConnection(queryOf(request), finder, timeouts, log);
+            return new SocketPeerConnection(queryOf(request), handlers, timeouts, log);
         };
         if (!handshaker.isWebSocketUpgradeRequest(request)
                 || !handshaker.upgradeRequest(negotiator, request, response, callback, components, null)) {

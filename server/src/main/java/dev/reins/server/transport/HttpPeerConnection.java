@@ -38,7 +38,7 @@ final class HttpPeerConnection implements PeerConnection {
      * The answer to {@code initialize}, which goes in the response to its POST; or the
      * {@link ConnectionRefusedException}.
      */
-    final CompletableFuture<Json> greeting = new CompletableFuture<>();
+    final CompletableFuture<Json> initialized = new CompletableFuture<>();
 
     private final Json initializeId;
     private final boolean oneStream;
@@ -113,9 +113,9 @@ final class HttpPeerConnection implements PeerConnection {
             stream = oneStream
                     ? null
                     : sessions.get(json.at("params", "sessionId").string(""));
-        } else if (!greeting.isDone() && json.get("id").equals(initializeId)) {
+        } else if (!initialized.isDone() && json.get("id").equals(initializeId)) {
             connection.expectReader();
-            greeting.complete(json);
+            initialized.complete(json);
             return;
         } else {
             String named = json.at("result", "sessionId").string();
@@ -146,7 +146,7 @@ final class HttpPeerConnection implements PeerConnection {
     @Override
     public synchronized void close(CloseReason why, String reason) {
         closed = true;
-        greeting.completeExceptionally(new ConnectionRefusedException(why, reason));
+        initialized.completeExceptionally(new ConnectionRefusedException(why, reason));
         sessions.values().forEach(stream -> stream.writeQueue.finish());
         connection.writeQueue.finish();
     }
@@ -158,7 +158,7 @@ final class HttpPeerConnection implements PeerConnection {
 
     /** Ends the connection if its peer has deserted it, and says whether it can be forgotten. */
     boolean sweep() {
-        boolean deserted = greeting.isDone()
+        boolean deserted = initialized.isDone()
                 ? connection.isUnreadFor(timeouts.stall())
                 : System.nanoTime() - began > START_LIMIT.toNanos();
         boolean clogged = backlog() > Backpressure.MAX_BACKLOG_BYTES

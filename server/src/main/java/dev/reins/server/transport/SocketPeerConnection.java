@@ -33,7 +33,7 @@ final class SocketPeerConnection implements PeerConnection, FrameHandler, WriteQ
     private static final Duration CLOSE_HANDSHAKE = Duration.ofSeconds(5);
 
     private final Map<String, List<String>> query;
-    private final PeerHandler.PeerHandlerFactory finder;
+    private final PeerHandler.PeerHandlerFactory handlers;
     private final HubLog log;
     private final WriteQueue writeQueue;
     private final AtomicBoolean ended = new AtomicBoolean();
@@ -41,12 +41,15 @@ final class SocketPeerConnection implements PeerConnection, FrameHandler, WriteQ
     private ByteArrayOutputStream parts = new ByteArrayOutputStream();
     private volatile @Nullable CoreSession socket;
     private volatile @Nullable PeerHandler handler;
-    private volatile @Nullable CloseStatus farewell;
+    private volatile @Nullable CloseStatus closeStatus;
 
     SocketPeerConnection(
-            Map<String, List<String>> query, PeerHandler.PeerHandlerFactory finder, PeerTimeouts timeouts, HubLog log) {
+            Map<String, List<String>> query,
+            PeerHandler.PeerHandlerFactory handlers,
+            PeerTimeouts timeouts,
+            HubLog log) {
         this.query = query;
-        this.finder = finder;
+        this.handlers = handlers;
         this.log = log;
         this.writeQueue = new WriteQueue(timeouts);
     }
@@ -59,7 +62,7 @@ final class SocketPeerConnection implements PeerConnection, FrameHandler, WriteQ
         opened.setInputBufferSize(16 << 10);
         opened.setOutputBufferSize(64 << 10);
         try {
-            handler = finder.connect(query, this);
+            handler = handlers.connect(query, this);
         } catch (ConnectionRefusedException refusal) {
             close(refusal.why(), refusal.getMessage());
         }
@@ -80,7 +83,7 @@ final class SocketPeerConnection implements PeerConnection, FrameHandler, WriteQ
         } finally {
             if (drained) {
                 socket().setIdleTimeout(CLOSE_HANDSHAKE);
-                socket().close(requireNonNull(farewell), Callback.from(this::end));
+                socket().close(requireNonNull(closeStatus), Callback.from(this::end));
             } else if (end()) {
                 socket().abort();
             }
@@ -127,7 +130,7 @@ final class SocketPeerConnection implements PeerConnection, FrameHandler, WriteQ
 
     private void take(Frame frame) {
         PeerHandler to = handler;
-        if (to == null || farewell != null) {
+        if (to == null || closeStatus != null) {
             return;
         } else if (parts.size() + (long) frame.getPayloadLength() > MAX_MESSAGE_BYTES) {
             parts = new ByteArrayOutputStream();
@@ -190,8 +193,8 @@ final class SocketPeerConnection implements PeerConnection, FrameHandler, WriteQ
 
     @Override
     public synchronized void close(CloseReason why, String reason) {
-        if (farewell == null) {
-            farewell = new CloseStatus(why.code(), reason);
+        if (closeStatus == null) {
+            closeStatus = new CloseStatus(why.code(), reason);
             writeQueue.finish();
         }
     }

@@ -30,13 +30,13 @@ final class StreamableHttp {
     private static final String SESSION_ID = "Acp-Session-Id";
     private static final String JSON = "application/json";
 
-    private final PeerHandler.PeerHandlerFactory finder;
+    private final PeerHandler.PeerHandlerFactory handlers;
     private final PeerTimeouts timeouts;
     private final HubLog log;
-    private final Map<String, HttpPeerConnection> lines = new ConcurrentHashMap<>();
+    private final Map<String, HttpPeerConnection> connections = new ConcurrentHashMap<>();
 
-    StreamableHttp(PeerHandler.PeerHandlerFactory finder, PeerTimeouts timeouts, HubLog log) {
-        this.finder = finder;
+    StreamableHttp(PeerHandler.PeerHandlerFactory handlers, PeerTimeouts timeouts, HubLog log) {
+        this.handlers = handlers;
         this.timeouts = timeouts;
         this.log = log;
     }
@@ -46,10 +46,10 @@ final class StreamableHttp {
             case "POST" -> post(request, response, callback);
             case "GET" -> listen(request, response, callback);
             case "DELETE" -> {
-                HttpPeerConnection line = connectionOf(request);
-                lines.remove(line.id);
-                line.close(CloseReason.SHUTDOWN, "");
-                line.leave();
+                HttpPeerConnection connection = connectionOf(request);
+                connections.remove(connection.id);
+                connection.close(CloseReason.SHUTDOWN, "");
+                connection.leave();
                 accept(response, callback);
             }
             default -> {
@@ -61,7 +61,7 @@ final class StreamableHttp {
 
     /** Ends the connections that their peers have deserted. */
     void sweep() {
-        lines.values().removeIf(HttpPeerConnection::sweep);
+        connections.values().removeIf(HttpPeerConnection::sweep);
     }
 
     private void post(Request request, Response response, Callback callback) throws IOException {
@@ -71,15 +71,15 @@ final class StreamableHttp {
             initialize(message, request, response, callback);
             return;
         }
-        HttpPeerConnection line = connectionOf(request);
+        HttpPeerConnection connection = connectionOf(request);
         String header = request.getHeaders().get(SESSION_ID);
         String named = message.at("params", "sessionId").string();
-        if (line.isClosed()) {
+        if (connection.isClosed()) {
             throw new HttpError(404, "That connection has ended. Send initialize to make a new one.");
         } else if (named != null && !named.equals(header)) {
             throw new HttpError(400, "The header " + SESSION_ID + " must name the message's session.");
         }
-        line.receive(message, header);
+        connection.receive(message, header);
         accept(response, callback);
     }
 
@@ -110,26 +110,27 @@ final class StreamableHttp {
                     400, "initialize needs an id, and makes a new connection: send no " + CONNECTION_ID + ".");
         }
         Map<String, List<String>> query = AcpRoute.queryOf(request);
-        HttpPeerConnection line =
-                new HttpPeerConnection(message.get("id"), finder.needsOneStream(query), timeouts, log);
+        HttpPeerConnection connection =
+                new HttpPeerConnection(message.get("id"), handlers.needsOneStream(query), timeouts, log);
         try {
-            line.connect(finder.connect(query, line));
+            connection.connect(handlers.connect(query, connection));
         } catch (ConnectionRefusedException refusal) {
             throw errorOf(refusal);
         }
-        lines.put(line.id, line);
+        connections.put(connection.id, connection);
         request.addIdleTimeoutListener(_ -> false);
-        line.receive(message, null);
-        var _ = line.greeting.whenCompleteAsync(
+        connection.receive(message, null);
+        var _ = connection.initialized.whenCompleteAsync(
                 (answer, failure) -> {
                     if (failure instanceof ConnectionRefusedException refusal) {
                         errorOf(refusal).answer(response, callback);
                         return;
                     }
                     Json result = answer.get("result");
-                    Json body =
-                            result.isObject() ? answer.with("result", result.with("connectionId", line.id)) : answer;
-                    response.getHeaders().put(HttpHeader.CONTENT_TYPE, JSON).put(CONNECTION_ID, line.id);
+                    Json body = result.isObject()
+                            ? answer.with("result", result.with("connectionId", connection.id))
+                            : answer;
+                    response.getHeaders().put(HttpHeader.CONTENT_TYPE, JSON).put(CONNECTION_ID, connection.id);
                     Content.Sink.write(response, true, body.toString(), callback);
                 },
                 request.getContext());
@@ -140,16 +141,16 @@ final class StreamableHttp {
                 .noneMatch(accepted -> accepted.toLowerCase(Locale.ROOT).contains("text/event-stream"))) {
             throw new HttpError(406, "Accept text/event-stream, or upgrade to a WebSocket.");
         }
-        HttpPeerConnection line = connectionOf(request);
-        SseResponse stream = line.stream(request.getHeaders().get(SESSION_ID));
+        HttpPeerConnection connection = connectionOf(request);
+        SseResponse stream = connection.stream(request.getHeaders().get(SESSION_ID));
         request.addIdleTimeoutListener(_ -> false);
         if (stream == null) {
-            throw line.isClosed()
+            throw connection.isClosed()
                     ? new HttpError(404, "That connection has ended.")
                     : new HttpError(
                             429,
                             "A connection may have " + HttpPeerConnection.MAX_SESSION_STREAMS + " session streams.");
-        } else if (!stream.serve(response, callback, line::drop)) {
+        } else if (!stream.serve(response, callback, connection::drop)) {
             throw new HttpError(409, "Another request is reading that stream.");
         }
     }
@@ -159,11 +160,11 @@ final class StreamableHttp {
         if (id == null) {
             throw new HttpError(400, "The header " + CONNECTION_ID + " is missing. Send initialize to get one.");
         }
-        HttpPeerConnection line = lines.get(id);
-        if (line == null) {
+        HttpPeerConnection connection = connections.get(id);
+        if (connection == null) {
             throw new HttpError(404, "There is no such connection. Send initialize to make a new one.");
         }
-        return line;
+        return connection;
     }
 
     private static HttpError errorOf(ConnectionRefusedException refusal) {

@@ -183,7 +183,7 @@ final class WriteQueue {
         if (abandoned) {
             throw overflowed
                     ? new PeerStalledException("it fell more than " + (MAX_BYTES >> 20) + " MiB behind")
-                    : new IOException("The line has ended");
+                    : new IOException("The connection has ended");
         }
     }
 

@@ -3,7 +3,7 @@ package dev.reins.server.workspace;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.present.wording.FailureText;
-import dev.reins.server.calls.Office;
+import dev.reins.server.calls.CallContext;
 import dev.reins.server.gate.Access;
 import dev.reins.server.view.PageJson;
 import dev.reins.server.view.PageView;
@@ -39,7 +39,7 @@ final class Viewer {
     private static final int TIMEOUT_SECONDS = 90;
     private static final int MAX_LISTED = 5000;
 
-    private final Office office;
+    private final CallContext context;
     private final Access access;
     private final Runnable refreshSaved;
     private final Semaphore changed = new Semaphore(0);
@@ -53,8 +53,8 @@ final class Viewer {
     private String lookedAt = "";
 
     /** {@code refreshSaved} has the saved sessions that are followed read now. */
-    Viewer(Office office, Access access, Runnable refreshSaved) {
-        this.office = office;
+    Viewer(CallContext context, Access access, Runnable refreshSaved) {
+        this.context = context;
         this.access = access;
         this.refreshSaved = refreshSaved;
     }
@@ -87,7 +87,7 @@ final class Viewer {
     /** Whether a person is looking at the session here. */
     boolean shows(SessionController live) {
         ViewRequest now = watch;
-        return now.visible() && live.equals(office.host().find(sessionId(now)));
+        return now.visible() && live.equals(context.host().find(sessionId(now)));
     }
 
     private String sessionId(ViewRequest asking) {
@@ -130,7 +130,7 @@ final class Viewer {
 
     private void look() {
         try {
-            office.index().refresh();
+            context.index().refresh();
         } catch (AcpException ignored) {
             // The hub's log tells of it, and live sessions can be shown all the same.
         }
@@ -148,21 +148,21 @@ final class Viewer {
         }
         int listed = Math.clamp(asking.listed(), 0, MAX_LISTED);
         return new PageView(
-                null, mistake(), watched, SidebarView.of(office.host(), office.index(), asking.archived(), listed));
+                null, mistake(), watched, SidebarView.of(context.host(), context.index(), asking.archived(), listed));
     }
 
     private SettingsWatch.@Nullable SettingsMistake mistake() {
-        SettingsWatch.SettingsMistake mistake = office.host().settings().mistake();
+        SettingsWatch.SettingsMistake mistake = context.host().settings().mistake();
         return mistake == null ? null : new SettingsWatch.SettingsMistake(masked(mistake.text()), mistake.blocking());
     }
 
     private String masked(String text) {
-        return office.workbench().masker().text(text);
+        return context.workbench().masker().text(text);
     }
 
     private WatchedSession session(String id, ViewRequest asking) {
         if (session == null || !session.id().equals(id)) {
-            session = new SessionView(id, office.host(), office.index(), access.isOwner());
+            session = new SessionView(id, context.host(), context.index(), access.isOwner());
         }
 
         try {
@@ -176,13 +176,14 @@ final class Viewer {
 
     /** Only on coming to a session, so that it can be marked unread while it is shown. */
     private void markRead(String id) {
-        SavedSessionIndex.IndexEntry item =
-                id.equals(lookedAt) || !access.isOwner() ? null : office.index().item(id);
+        SavedSessionIndex.IndexEntry item = id.equals(lookedAt) || !access.isOwner()
+                ? null
+                : context.index().item(id);
         lookedAt = id;
         if (item != null && item.session().unread()) {
             try {
-                office.workbench().history().markUnread(item.session(), false);
-                office.index().reread(id);
+                context.workbench().history().markUnread(item.session(), false);
+                context.index().reread(id);
             } catch (AcpException ignored) {
                 // It stays unread.
             }

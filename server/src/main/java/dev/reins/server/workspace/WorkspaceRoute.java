@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.json.Json;
 import dev.reins.present.wording.FailureText;
-import dev.reins.server.calls.Calls;
-import dev.reins.server.calls.Office;
+import dev.reins.server.calls.CallContext;
+import dev.reins.server.calls.CallTable;
 import dev.reins.server.gate.Access;
 import dev.reins.server.gate.AuthenticatedRoute;
 import dev.reins.server.gate.HttpError;
@@ -36,7 +36,7 @@ import org.eclipse.jetty.util.Callback;
 
 /**
  * Serves the page's API: {@code /api/view} is the socket of one {@link Viewer}, and a POST to {@code /api/NAME} is one
- * of the {@link Calls}. Any thread may use it.
+ * of the {@link CallTable}. Any thread may use it.
  */
 public final class WorkspaceRoute extends AuthenticatedRoute implements AutoCloseable {
     private static final String PREFIX = "/api/";
@@ -50,8 +50,8 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
     private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(1);
     private static final int TICKS_PER_ERASURE = 100;
 
-    private final Office office;
-    private final Calls calls;
+    private final CallContext context;
+    private final CallTable calls;
     private final HubLog log;
     private final Runnable stopListening;
     private final Map<Viewer, ViewSocket> viewers = new ConcurrentHashMap<>();
@@ -65,15 +65,15 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
      * @param usual what the flags ask of a new session, with a {@code cwd}
      */
     public WorkspaceRoute(SessionHost host, SessionRequest usual, HubLog log) {
-        this.office = new Office(host, new SavedSessionIndex(host, this::changed), usual);
-        this.calls = Calls.of(office);
+        this.context = new CallContext(host, new SavedSessionIndex(host, this::changed), usual);
+        this.calls = CallTable.of(context);
         this.log = log;
         this.stopListening = host.onChange(this::changed);
         var _ = host.settings();
         Thread.ofPlatform().name("reins-workspace").daemon().start(this::watch);
     }
 
-    public Calls calls() {
+    public CallTable calls() {
         return calls;
     }
 
@@ -90,7 +90,7 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
                     request,
                     response,
                     callback,
-                    () -> new ViewSocket(new Viewer(office, access, wanted::release), viewers));
+                    () -> new ViewSocket(new Viewer(context, access, wanted::release), viewers));
         } else if (request.getMethod().equals("POST")) {
             Json answer = answer(path.substring(PREFIX.length()), access, arguments(request));
             response.getHeaders().put(HttpHeader.CONTENT_TYPE, "application/json");
@@ -124,7 +124,7 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
                 log.warning("The call " + name + " failed: " + e + " at "
                         + Arrays.stream(e.getStackTrace()).limit(4).toList());
             }
-            return Json.object("error", office.workbench().masker().text(FailureText.of(e)));
+            return Json.object("error", context.workbench().masker().text(FailureText.of(e)));
         }
     }
 
@@ -139,14 +139,14 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
             try {
                 var _ = wanted.tryAcquire(TICK.toMillis(), TimeUnit.MILLISECONDS);
                 wanted.drainPermits();
-                office.host().settings().poll();
+                context.host().settings().poll();
                 markUnread();
-                office.index().catchUp();
+                context.index().catchUp();
                 if (!viewers.isEmpty() && tick % TICKS_PER_LOOK == 0) {
-                    office.index().refresh();
+                    context.index().refresh();
                 }
                 if (tick % TICKS_PER_ERASURE == 0) {
-                    office.workbench().history().trash().eraseExpired();
+                    context.workbench().history().trash().eraseExpired();
                 }
             } catch (RuntimeException e) {
                 if (!FailureText.of(e).equals(trouble)) {
@@ -161,8 +161,8 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
 
     /** Marks the page's sessions whose turn has ended unseen. Those of the chat or a room have their own users. */
     private void markUnread() {
-        History history = office.workbench().history();
-        for (SessionController live : office.host().sessions()) {
+        History history = context.workbench().history();
+        for (SessionController live : context.host().sessions()) {
             SessionStatus status = live.status();
             long turns = status.turnsEnded();
             boolean ended = turns > requireNonNullElse(turnsSeen.put(live, turns), 0L);
@@ -173,7 +173,7 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
                     : null;
             if (saved != null) {
                 history.markUnread(saved, true);
-                office.index().reread(saved.id());
+                context.index().reread(saved.id());
             }
         }
     }
@@ -191,7 +191,7 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
     public void close() {
         closed = true;
         stopListening.run();
-        office.workbench().history().trash().eraseOwn();
+        context.workbench().history().trash().eraseOwn();
         viewers.keySet().forEach(Viewer::leave);
     }
 }

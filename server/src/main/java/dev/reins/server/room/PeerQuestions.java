@@ -20,15 +20,15 @@ import org.jspecify.annotations.Nullable;
  * Puts the session's open questions to the peers, and hands the session their answers, of which it takes the first. {@link
  * #refresh} and {@link #answer} run under the room's lock. This object's own guards its maps.
  */
-final class Polls {
+final class PeerQuestions {
 
-    private static final class Poll {
+    private static final class PeerQuestion {
         final Question question;
         final Json id;
         final EncodedMessage request;
         boolean open;
 
-        Poll(Question question, Json id, EncodedMessage request) {
+        PeerQuestion(Question question, Json id, EncodedMessage request) {
             this.question = question;
             this.id = id;
             this.request = request;
@@ -38,12 +38,12 @@ final class Polls {
     private final Session session;
     private final Masker masker;
     private final boolean forGuests;
-    private final Map<String, Poll> polls = new LinkedHashMap<>();
+    private final Map<String, PeerQuestion> questions = new LinkedHashMap<>();
 
     /** The peers that are asked, each with the question behind every id that it has not answered. */
-    private final Map<Peer, Map<Json, String>> unanswered = new HashMap<>();
+    private final Map<RoomPeer, Map<Json, String>> unanswered = new HashMap<>();
 
-    Polls(Session session, Masker masker, boolean forGuests) {
+    PeerQuestions(Session session, Masker masker, boolean forGuests) {
         this.forGuests = forGuests;
         this.session = session;
         this.masker = masker;
@@ -66,7 +66,7 @@ final class Polls {
     }
 
     private synchronized boolean isKnown(Question question) {
-        return polls.containsKey(question.id());
+        return questions.containsKey(question.id());
     }
 
     private synchronized EncodedMessage add(Question question, Json asked) {
@@ -74,12 +74,12 @@ final class Polls {
         Json own = asked.get("id");
         boolean taken = own.isNull()
                 || unanswered.values().stream().anyMatch(ids -> ids.containsKey(own))
-                || polls.values().stream().anyMatch(poll -> poll.id.equals(own));
+                || questions.values().stream().anyMatch(entry -> entry.id.equals(own));
         Json id = taken ? Json.of("hub-" + question.id()) : own;
         String method = asked.get("method").string("");
         Json params = asked.get("params");
         if (question instanceof Question.Permission permission) {
-            params = method.equals(AcpMethods.REQUEST_PERMISSION) ? params : inPlaceOfDeed(permission, params);
+            params = method.equals(AcpMethods.REQUEST_PERMISSION) ? params : asPermissionRequest(permission, params);
             List<Json> options = params.get("options").items().stream()
                     .map(option -> masker.forApproval(option).with("optionId", option.get("optionId")))
                     .toList();
@@ -96,57 +96,57 @@ final class Polls {
             params = masker.json(params);
         }
         EncodedMessage request = EncodedMessage.request(id, method, params);
-        polls.put(question.id(), new Poll(question, id, request));
+        questions.put(question.id(), new PeerQuestion(question, id, request));
         return request;
     }
 
     /** Where the agent asks the hub to use a file or run a command, the peers are asked whether it may. Only v1 has that. */
-    private static Json inPlaceOfDeed(Question.Permission deed, Json params) {
-        Json call = Json.object("toolCallId", "hub-" + deed.id(), "title", deed.title())
-                .with("kind", deed.kind().value())
+    private static Json asPermissionRequest(Question.Permission permission, Json params) {
+        Json call = Json.object("toolCallId", "hub-" + permission.id(), "title", permission.title())
+                .with("kind", permission.kind().value())
                 .with(
                         "locations",
-                        deed.paths().stream()
+                        permission.paths().stream()
                                 .map(path -> Json.object("path", path))
                                 .toList())
                 .with("rawInput", params.with("sessionId", null).with("env", null));
-        List<Json> options = deed.options().stream()
+        List<Json> options = permission.options().stream()
                 .map(option -> Json.object("optionId", option.id(), "name", option.name(), "kind", option.kind()))
                 .toList();
         return Json.object("sessionId", params.get("sessionId"), "toolCall", call, "options", options);
     }
 
     synchronized void opened(String question) {
-        Poll poll = polls.get(question);
-        if (poll != null) {
-            poll.open = true;
-            unanswered.forEach((peer, ids) -> put(poll, peer, ids));
+        PeerQuestion entry = questions.get(question);
+        if (entry != null) {
+            entry.open = true;
+            unanswered.forEach((peer, ids) -> put(entry, peer, ids));
         }
     }
 
     synchronized void closed(String question) {
-        polls.remove(question);
+        questions.remove(question);
     }
 
     /** Asks a peer from now on, starting with what is open. */
-    synchronized void include(Peer peer) {
+    synchronized void include(RoomPeer peer) {
         Map<Json, String> ids = new HashMap<>();
         if (unanswered.putIfAbsent(peer, ids) == null) {
-            polls.values().stream().filter(poll -> poll.open).forEach(poll -> put(poll, peer, ids));
+            questions.values().stream().filter(entry -> entry.open).forEach(entry -> put(entry, peer, ids));
         }
     }
 
-    private static void put(Poll poll, Peer peer, Map<Json, String> ids) {
-        ids.put(poll.id, poll.question.id());
-        peer.line.send(poll.request);
+    private static void put(PeerQuestion entry, RoomPeer peer, Map<Json, String> ids) {
+        ids.put(entry.id, entry.question.id());
+        peer.connection.send(entry.request);
     }
 
-    synchronized void exclude(Peer peer) {
+    synchronized void exclude(RoomPeer peer) {
         unanswered.remove(peer);
     }
 
     /** A peer that does not know the method abstains. So does one whose answer does not fit, and it may try again. */
-    void answer(Peer peer, Json response) {
+    void answer(RoomPeer peer, Json response) {
         Json id = response.get("id");
         Json error = response.get("error");
         Question question = questionBehind(peer, id);
@@ -164,8 +164,8 @@ final class Polls {
         answered(peer, id);
     }
 
-    private boolean give(Question question, Answer answer, Json how, Peer peer) {
-        String name = peer.ticket.peerName();
+    private boolean give(Question question, Answer answer, Json how, RoomPeer peer) {
+        String name = peer.join.peerName();
         String window = (forGuests ? "guest " : "peer ") + (name == null ? peer.id() : name + " (" + peer.id() + ")");
         masker.rememberAnswer(question, answer);
         Amux.record(session, Amux.ANSWER, how.with("question", question.id()));
@@ -178,12 +178,13 @@ final class Polls {
         }
     }
 
-    private synchronized @Nullable Question questionBehind(Peer peer, Json id) {
-        Poll poll = polls.get(unanswered.getOrDefault(peer, Map.of()).get(id));
-        return poll == null ? null : poll.question;
+    private synchronized @Nullable Question questionBehind(RoomPeer peer, Json id) {
+        PeerQuestion entry =
+                questions.get(unanswered.getOrDefault(peer, Map.of()).get(id));
+        return entry == null ? null : entry.question;
     }
 
-    private synchronized void answered(Peer peer, Json id) {
+    private synchronized void answered(RoomPeer peer, Json id) {
         Map<Json, String> ids = unanswered.get(peer);
         if (ids != null) {
             ids.remove(id);

@@ -20,29 +20,29 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 
 /** One connection in a room. Its calls belong to it and not to its id, so a peer that comes back gets no stale response. */
-final class Peer {
+final class RoomPeer {
     private static final int MAX_OPEN_CALLS = 1000;
 
-    final Ticket ticket;
-    final PeerConnection line;
+    final JoinRequest join;
+    final PeerConnection connection;
 
     private final Masker masker;
-    private final Set<Call> calls = ConcurrentHashMap.newKeySet();
+    private final Set<PeerCall> calls = ConcurrentHashMap.newKeySet();
 
-    Peer(Ticket ticket, PeerConnection line, Masker masker) {
+    RoomPeer(JoinRequest join, PeerConnection connection, Masker masker) {
         this.masker = masker;
-        this.ticket = ticket;
-        this.line = line;
+        this.join = join;
+        this.connection = connection;
     }
 
     String id() {
-        return ticket.peerId();
+        return join.peerId();
     }
 
     /** The call behind a message. Unless that is a request, its answer goes nowhere. */
-    Call call(Json message) {
+    PeerCall call(Json message) {
         Json id = EncodedMessage.isRequest(message) ? message.get("id") : Json.ABSENT;
-        Call call = new Call(id);
+        PeerCall call = new PeerCall(id);
         if (!id.isAbsent()) {
             calls.add(call);
         }
@@ -60,23 +60,23 @@ final class Peer {
         List.copyOf(calls).stream().filter(call -> call.id.equals(id)).forEach(call -> call.onCancel.run());
     }
 
-    /** Fails its open calls, and ends its line. */
+    /** Fails its open calls, and ends its connection. */
     void dismiss(CloseReason why, String reason) {
         List.copyOf(calls).forEach(call -> call.fail(new PeerRequestException(PeerRequestException.INTERNAL, reason)));
-        line.close(why, reason);
+        connection.close(why, reason);
     }
 
     /** What the peer has asked for. The first answer counts, and any thread may give it. */
-    final class Call {
+    final class PeerCall {
         private final Json id;
         private volatile Runnable onCancel = () -> {};
 
-        private Call(Json id) {
+        private PeerCall(Json id) {
             this.id = id;
         }
 
-        Peer peer() {
-            return Peer.this;
+        RoomPeer peer() {
+            return RoomPeer.this;
         }
 
         boolean isRequest() {
@@ -114,7 +114,7 @@ final class Peer {
 
         private void send(EncodedMessage response) {
             if (calls.remove(this)) {
-                line.send(response);
+                connection.send(response);
             }
         }
     }

@@ -10,10 +10,10 @@ import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.util.Fields;
 
 /** Answers 403 to a new connection that is not for the shared room. The room itself could only close it afterwards. */
-final class OneRoom extends Handler.Abstract {
+final class RoomFilter extends Handler.Abstract {
     private final SharedRoom room;
 
-    OneRoom(SharedRoom room) {
+    RoomFilter(SharedRoom room) {
         this.room = room;
     }
 
@@ -23,7 +23,7 @@ final class OneRoom extends Handler.Abstract {
                 && !request.getHeaders().contains("Acp-Connection-Id")) {
             Fields query = Request.extractQueryParameters(request);
             if (!room.key().equals(query.getValue("room")) && !room.key().equals(query.getValue("session"))) {
-                throw new HttpError(403, room.onlyThis());
+                throw new HttpError(403, room.otherRoomRefusal());
             }
         }
         return false;

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class TermsTest {
+class HubPolicyTest {
     private static final Json OFFER = Json.object("protocolVersion", 1);
 
     private Bench bench;
@@ -40,7 +40,7 @@ class TermsTest {
     @Test
     void underBrokenSettingsTheHubRunsAndStartsNoAgentUntilTheyAreMended() throws IOException {
         bench.configure("{\"permissions\": {\"deny\": [\n");
-        ScriptedAgent agent = bench.serve(TermsTest::idle);
+        ScriptedAgent agent = bench.serve(HubPolicyTest::idle);
         assertThat(bench.log).singleElement().asString().contains("config.json", "The hub runs");
         for (TestPeer peer : new TestPeer[] {bench.socket(""), bench.attach("a")}) {
             assertThat(peer.call("initialize", OFFER).at("error", "message").string())
@@ -57,7 +57,7 @@ class TermsTest {
     void aFaultyFlagStopsTheHubWhateverTheSettings() throws IOException {
         bench.configure("{");
         Files.delete(bench.further);
-        assertThatThrownBy(() -> bench.serve(TermsTest::idle))
+        assertThatThrownBy(() -> bench.serve(HubPolicyTest::idle))
                 .isInstanceOf(UsageException.class)
                 .hasMessageContaining(bench.further + " does not exist");
     }
@@ -65,7 +65,7 @@ class TermsTest {
     @Test
     void theOwnerIsToldOnceThatAPrivateConnectionIsOutsideThePolicy() {
         bench.approve = "none";
-        bench.serve(TermsTest::idle, TermsTest::idle);
+        bench.serve(HubPolicyTest::idle, HubPolicyTest::idle);
         bench.socket("").open(bench.workspace);
         bench.socket("").open(bench.workspace);
         assertThat(bench.log).filteredOn(line -> line.contains("--rooms-only")).hasSize(1);
@@ -74,7 +74,7 @@ class TermsTest {
     @Test
     void withRoomsOnlyEverySessionIsSaved() {
         bench.roomsOnly = true;
-        ScriptedAgent agent = bench.serve(TermsTest::idle);
+        ScriptedAgent agent = bench.serve(HubPolicyTest::idle);
         assertThat(bench.socket("").closed.join()).isEqualTo(4400);
         assertThat(agent.received()).isEmpty();
         bench.join("a");

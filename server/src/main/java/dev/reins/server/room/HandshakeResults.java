@@ -9,15 +9,15 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * The one handshake that all peers share. It follows the session's records, so that a late joiner is told the mode and the
- * options as they are now. Any thread may read it.
+ * The results of {@code initialize} and of opening the session, which all peers of a room are given. It follows the
+ * session's records, so that a late joiner is told the mode and the options as they are now. Any thread may read it.
  */
-final class Welcome implements Recorder.Sink {
-    private final Exchanges exchanges = new Exchanges();
+final class HandshakeResults implements Recorder.Sink {
+    private final RequestPairing requests = new RequestPairing();
     private volatile Json session = Json.object();
 
     /** The agent's answer to {@code initialize}, less what a room with its one session cannot do. */
-    static Json greeting(AgentInfo agent) {
+    static Json initialize(AgentInfo agent) {
         Json result = without(agent.json(), "_meta", "steering");
         for (String ability : List.of("fork", "delete")) {
             result = without(result, "agentCapabilities", "sessionCapabilities", ability);
@@ -42,7 +42,7 @@ final class Welcome implements Recorder.Sink {
 
     @Override
     public void add(Traffic traffic) {
-        Json request = exchanges.answeredBy(traffic);
+        Json request = requests.answeredBy(traffic);
         Json result = traffic.json().get("result");
         switch (request.get("method").string("")) {
             case AcpMethods.SESSION_NEW, AcpMethods.SESSION_LOAD, AcpMethods.SESSION_RESUME ->

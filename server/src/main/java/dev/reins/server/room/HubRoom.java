@@ -21,68 +21,68 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The peers under one key, and the agent that they share. Its lock guards it and puts the peers' calls in one order. Nothing
- * that holds the lock waits for the agent or for a peer.
+ * A room that the hub opens for a key: its peers, and the agent that they share. Its lock guards it and puts the peers'
+ * calls in one order. Nothing that holds the lock waits for the agent or for a peer.
  */
-final class Room {
+final class HubRoom {
 
-    private static final Duration LOOK_AGAIN = Duration.ofSeconds(1);
+    private static final Duration IDLE_CHECK = Duration.ofSeconds(1);
 
     /** How long a question outlasts the last peer, unless the TTL is longer. */
-    private static final Duration UNANSWERED = Duration.ofHours(1);
+    private static final Duration QUESTION_TTL = Duration.ofHours(1);
 
     /** Completes when the room has ended, its agent has stopped and all is saved. */
     final CompletableFuture<Void> stopped = new CompletableFuture<>();
 
     private final String key;
-    private final Venue venue;
+    private final RoomContext context;
     private final RoomAgent agent;
     private final ParamsGuard guard;
     private final Peers peers;
     private final Handshake handshake;
-    private volatile @Nullable Stage stage;
+    private volatile @Nullable RoomBroadcaster broadcaster;
     private volatile boolean ended;
     private boolean watched;
     private long lastUsed;
 
     /** {@code predecessor} completes when the last room with this key has let go of its session. */
-    Room(String key, Venue venue, CompletableFuture<Void> predecessor) {
+    HubRoom(String key, RoomContext context, CompletableFuture<Void> predecessor) {
         this.key = key;
-        this.venue = venue;
-        this.guard = venue.guards().get();
-        this.peers = new Peers(key, venue.masker());
-        this.agent = new RoomAgent(venue, guard, this::backlog, this::lost);
+        this.context = context;
+        this.guard = context.guards().get();
+        this.peers = new Peers(key, context.masker());
+        this.agent = new RoomAgent(context, guard, this::backlog, this::lost);
         this.handshake = new Handshake(agent, predecessor, this::opened, this::lost);
     }
 
     /** Null if the room has ended. */
-    synchronized @Nullable PeerHandler join(Ticket ticket, PeerConnection line) {
+    synchronized @Nullable PeerHandler join(JoinRequest join, PeerConnection connection) {
         if (ended) {
             return null;
         }
-        Stage now = stage;
-        Peer peer = peers.admit(ticket, line, workspace(), now != null);
+        RoomBroadcaster now = broadcaster;
+        RoomPeer peer = peers.admit(join, connection, workspace(), now != null);
         if (now != null) {
             now.enter(peer);
         }
-        venue.log().info(peer.id() + " joined the room " + key + ".");
+        context.log().info(peer.id() + " joined the room " + key + ".");
         return PeerHandler.of(message -> receive(peer, message), () -> leave(peer));
     }
 
     private Path workspace() {
-        Stage now = stage;
+        RoomBroadcaster now = broadcaster;
         return now == null
-                ? requireNonNull(venue.request().cwd())
+                ? requireNonNull(context.defaults().cwd())
                 : now.session.setup().cwd();
     }
 
-    private synchronized Stage opened(LocalSession session) {
+    private synchronized RoomBroadcaster opened(LocalSession session) {
         if (ended) {
             throw new AcpException("The room has closed.");
         }
         Path told = workspace();
-        Stage made = new Stage(key, this, session, venue.workbench(), false);
-        stage = made;
+        RoomBroadcaster made = new RoomBroadcaster(key, this, session, context.workbench(), false);
+        broadcaster = made;
         if (!told.equals(workspace())) {
             peers.tellWorkspace(workspace());
         }
@@ -90,18 +90,18 @@ final class Room {
         return made;
     }
 
-    private void receive(Peer peer, Json message) {
+    private void receive(RoomPeer peer, Json message) {
         String method = message.get("method").string();
-        Peer.Call call = peer.call(message);
+        RoomPeer.PeerCall call = peer.call(message);
         try {
             CheckedParams checked = guard.check(requireNonNullElse(method, ""), message.get("params"));
             synchronized (this) {
-                Stage now = stage;
+                RoomBroadcaster now = broadcaster;
                 if (ended || !peers.contains(peer)) {
                     throw new PeerRequestException(PeerRequestException.INTERNAL, "The room has closed.");
                 } else if (method != null) {
                     peer.requireCapacity();
-                    new Dispatch(key, handshake, now, call, checked).run(method);
+                    new PeerCalls(key, handshake, now, call, checked).run(method);
                 } else if (now != null) {
                     now.answer(peer, message);
                 }
@@ -111,12 +111,12 @@ final class Room {
         }
     }
 
-    private synchronized void leave(Peer peer) {
+    private synchronized void leave(RoomPeer peer) {
         if (!peers.remove(peer) || ended) {
             return;
         }
-        venue.log().info(peer.id() + " left the room " + key + ".");
-        Stage now = stage;
+        context.log().info(peer.id() + " left the room " + key + ".");
+        RoomBroadcaster now = broadcaster;
         if (now != null) {
             now.leave(peer);
         } else {
@@ -124,41 +124,41 @@ final class Room {
         }
         lastUsed = System.nanoTime();
         if (!watched) {
-            watch();
+            endIfUnused();
         }
     }
 
     /** Ends the room once it has been empty and idle for the TTL. A running turn is left to finish. */
-    private synchronized void watch() {
+    private synchronized void endIfUnused() {
         watched = peers.isEmpty() && !ended;
         if (!watched) {
             return;
         }
-        Stage now = stage;
+        RoomBroadcaster now = broadcaster;
         boolean asking = now != null && now.session.activity() == Activity.NEEDS_USER;
         if (now != null && now.isBusy() && !asking) {
             lastUsed = System.nanoTime();
         }
         Duration unused = Duration.ofNanos(System.nanoTime() - lastUsed);
         boolean unneeded = now == null && !handshake.hasBegun();
-        if (unneeded || (unused.compareTo(venue.ttl()) >= 0 && (!asking || unused.compareTo(UNANSWERED) >= 0))) {
-            venue.log().info("The room " + key + " has closed.");
+        if (unneeded || (unused.compareTo(context.ttl()) >= 0 && (!asking || unused.compareTo(QUESTION_TTL) >= 0))) {
+            context.log().info("The room " + key + " has closed.");
             end(CloseReason.SHUTDOWN, "The room has closed.");
         } else {
-            long millis = Math.min(venue.ttl().toMillis() / 4 + 1, LOOK_AGAIN.toMillis());
-            CompletableFuture.delayedExecutor(millis, TimeUnit.MILLISECONDS).execute(this::watch);
+            long millis = Math.min(context.ttl().toMillis() / 4 + 1, IDLE_CHECK.toMillis());
+            CompletableFuture.delayedExecutor(millis, TimeUnit.MILLISECONDS).execute(this::endIfUnused);
         }
     }
 
     private long backlog() {
-        Stage now = stage;
+        RoomBroadcaster now = broadcaster;
         return now == null || ended ? 0 : now.backlog();
     }
 
     private synchronized void lost(String reason) {
         if (!ended) {
-            venue.log().warning("The room " + key + " has closed. " + reason);
-            end(CloseReason.AGENT_FAILED, venue.masker().text(reason));
+            context.log().warning("The room " + key + " has closed. " + reason);
+            end(CloseReason.AGENT_FAILED, context.masker().text(reason));
         }
     }
 

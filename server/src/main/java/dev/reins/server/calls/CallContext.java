@@ -23,9 +23,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Gives the calls their services, and finds the session that a call is about.
  *
- * @param usual what the hub's flags ask of a new session, with the hub's workspace as its {@code cwd}
+ * @param defaults what the hub's flags ask of a new session, with the hub's workspace as its {@code cwd}
  */
-public record Office(SessionHost host, SavedSessionIndex index, SessionRequest usual) {
+public record CallContext(SessionHost host, SavedSessionIndex index, SessionRequest defaults) {
     public Workbench workbench() {
         return host.workbench();
     }
@@ -37,12 +37,12 @@ public record Office(SessionHost host, SavedSessionIndex index, SessionRequest u
     /** The folder that a person has typed; null if there is none. */
     @Nullable
     Path folder(String typed) {
-        Path path = Mentions.path(typed, requireNonNull(usual.cwd()), home());
+        Path path = Mentions.path(typed, requireNonNull(defaults.cwd()), home());
         return path != null && Files.isDirectory(path) ? path : null;
     }
 
-    SessionController live(Call call) {
-        SessionController live = host.find(call.session());
+    SessionController live(Caller caller) {
+        SessionController live = host.find(caller.session());
         if (live == null) {
             throw new UsageException("The session is not live here. Resume it first.");
         }
@@ -51,23 +51,23 @@ public record Office(SessionHost host, SavedSessionIndex index, SessionRequest u
 
     /** Null unless the session has been opened in this process. */
     @Nullable
-    SessionController opened(Call call) {
-        SessionController live = host.find(call.session());
+    SessionController opened(Caller caller) {
+        SessionController live = host.find(caller.session());
         return live != null && live.status().wasOpened() ? live : null;
     }
 
     /** The live session. A saved one is resumed, if the owner is asking. */
-    SessionController resumed(Call call) {
-        SessionController live = host.find(call.session());
+    SessionController resumed(Caller caller) {
+        SessionController live = host.find(caller.session());
         if (live != null) {
             return live;
         }
-        call.access().requireOwner();
-        SavedSession saved = saved(call);
+        caller.access().requireOwner();
+        SavedSession saved = saved(caller);
         if (workbench().history().unlessOpen(saved, () -> true) == null && host.find(saved.id()) == null) {
             throw new UsageException("The session is open in another Reins. Wait for that to end, or go on in a fork.");
         }
-        return open(plan(usual.forSaved(saved.id(), null)));
+        return open(plan(defaults.forSaved(saved.id(), null)));
     }
 
     SessionController open(SessionPlan plan) {
@@ -81,26 +81,28 @@ public record Office(SessionHost host, SavedSessionIndex index, SessionRequest u
     }
 
     /** The session with all of it on disk. */
-    SavedSession saved(Call call) {
-        SessionController open = opened(call);
+    SavedSession saved(Caller caller) {
+        SessionController open = opened(caller);
         SavedSession saved = open != null
                 ? open.saved()
-                : call.session().matches("[\\w-]+") ? workbench().history().describe(call.session()) : null;
+                : caller.session().matches("[\\w-]+") ? workbench().history().describe(caller.session()) : null;
         if (saved == null) {
             throw new UsageException("That needs a saved session, and this one is not saved.");
         }
         return saved;
     }
 
-    Path workspace(Call call) {
-        SessionController live = host.find(call.session());
-        return live != null ? live.status().cwd() : Path.of(saved(call).header().cwd());
+    Path workspace(Caller caller) {
+        SessionController live = host.find(caller.session());
+        return live != null
+                ? live.status().cwd()
+                : Path.of(saved(caller).header().cwd());
     }
 
     /** The entry that a row stands for. */
-    Entry entry(Call call, String row) {
-        SessionController open = opened(call);
-        SavedSessionIndex.IndexEntry item = index.item(call.session());
+    Entry entry(Caller caller, String row) {
+        SessionController open = opened(caller);
+        SavedSessionIndex.IndexEntry item = index.item(caller.session());
         SessionState state = open != null
                 ? open.state()
                 : item == null ? null : index.follow(item).reading().state();
@@ -128,8 +130,8 @@ public record Office(SessionHost host, SavedSessionIndex index, SessionRequest u
     }
 
     /** Throws unless the session is at rest. */
-    void requireIdle(Call call) {
-        SessionController open = opened(call);
+    void requireIdle(Caller caller) {
+        SessionController open = opened(caller);
         if (open != null) {
             open.status().requireIdle();
         }

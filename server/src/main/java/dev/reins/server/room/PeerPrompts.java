@@ -12,77 +12,81 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whose prompt is whose. The session queues and sends them, and this follows it, to name each turn's peer and to give that
- * peer the agent's response. Its lock guards it, and is never held while the session is called.
+ * Tracks which peer sent which of the session's prompts. The session queues and sends them, and this follows it, to
+ * name each turn's peer and to give that peer the agent's response. Its lock guards it, and is never held while the
+ * session is called.
  */
-final class Orders {
+final class PeerPrompts {
     /**
      * The turn that runs, or is about to.
      *
-     * @param unsent its order, if that has not gone out yet
+     * @param unsent its peerPrompt, if that has not gone out yet
      */
-    record Active(
+    record ActiveTurn(
             String turnId,
             String driver,
             List<Content> content,
-            @Nullable Order unsent) {}
+            @Nullable PeerPrompt unsent) {}
 
     private final boolean acknowledges;
-    private final List<Order> waiting = new ArrayList<>();
+    private final List<PeerPrompt> waiting = new ArrayList<>();
 
     /** By the id that the session gave each prompt. */
-    private final Map<Json, Peer.Call> sent = new HashMap<>();
+    private final Map<Json, RoomPeer.PeerCall> sent = new HashMap<>();
 
-    private @Nullable Order due;
-    private @Nullable Order latest;
+    private @Nullable PeerPrompt outgoing;
+    private @Nullable PeerPrompt latest;
     private List<Content> content = List.of();
     private String driver = Amux.HOST;
-    private Runnable atTheEnd = () -> {};
+    private Runnable afterTurn = () -> {};
     private int turn;
     private boolean running;
 
     /** {@code acknowledges} where the response to a prompt does not end its turn, as on v2. */
-    Orders(int latestTurn, boolean acknowledges) {
+    PeerPrompts(int latestTurn, boolean acknowledges) {
         this.turn = latestTurn;
         this.acknowledges = acknowledges;
     }
 
-    synchronized void add(Order order) {
-        waiting.add(order.isSteer() ? 0 : waiting.size(), order);
+    synchronized void add(PeerPrompt peerPrompt) {
+        waiting.add(peerPrompt.isSteer() ? 0 : waiting.size(), peerPrompt);
     }
 
     /** Whether it was still waiting. */
-    synchronized boolean remove(Order order) {
-        return waiting.remove(order);
+    synchronized boolean remove(PeerPrompt peerPrompt) {
+        return waiting.remove(peerPrompt);
     }
 
-    synchronized List<Order> waiting() {
+    synchronized List<PeerPrompt> waiting() {
         return List.copyOf(waiting);
     }
 
-    /** The order of the latest turn, if it was a peer's. */
-    synchronized @Nullable Order latest() {
+    /** The prompt of the latest turn, if it was a peer's. */
+    synchronized @Nullable PeerPrompt latest() {
         return latest;
     }
 
-    synchronized @Nullable Active active() {
+    synchronized @Nullable ActiveTurn active() {
         if (running) {
-            return new Active(Amux.turnId(turn), driver, content, null);
+            return new ActiveTurn(Amux.turnId(turn), driver, content, null);
         } else if (waiting.isEmpty()) {
             return null;
         }
-        Order first = waiting.getFirst();
-        return new Active(nextTurnId(), first.peer.id(), first.prompt.content(), first);
+        PeerPrompt first = waiting.getFirst();
+        return new ActiveTurn(nextTurnId(), first.peer.id(), first.prompt.content(), first);
     }
 
     synchronized String nextTurnId() {
         return Amux.turnId(turn + 1);
     }
 
-    /** A prompt is about to go out. Gives its order, if it is a peer's. */
-    synchronized @Nullable Order expect(Prompt prompt) {
-        due = waiting.stream().filter(order -> order.isIn(prompt)).findFirst().orElse(null);
-        return due;
+    /** A prompt is about to go out. Gives its peerPrompt, if it is a peer's. */
+    synchronized @Nullable PeerPrompt expect(Prompt prompt) {
+        outgoing = waiting.stream()
+                .filter(peerPrompt -> peerPrompt.isIn(prompt))
+                .findFirst()
+                .orElse(null);
+        return outgoing;
     }
 
     synchronized void turnBegan(int number) {
@@ -102,19 +106,20 @@ final class Orders {
     }
 
     private synchronized void prompted(Json request) {
-        Order order = due;
-        due = null;
-        latest = order;
-        waiting.remove(order);
-        driver = order == null ? Amux.HOST : order.peer.id();
-        content = (order == null ? Order.promptOf(request.at("params", "prompt")) : order.prompt).content();
-        if (order != null && order.call != null) {
-            sent.put(request.get("id"), order.call);
+        PeerPrompt peerPrompt = outgoing;
+        outgoing = null;
+        latest = peerPrompt;
+        waiting.remove(peerPrompt);
+        driver = peerPrompt == null ? Amux.HOST : peerPrompt.peer.id();
+        content = (peerPrompt == null ? PeerPrompt.promptOf(request.at("params", "prompt")) : peerPrompt.prompt)
+                .content();
+        if (peerPrompt != null && peerPrompt.call != null) {
+            sent.put(request.get("id"), peerPrompt.call);
         }
     }
 
     private synchronized void answered(Json response) {
-        Peer.Call call = sent.remove(Exchanges.idOf(response));
+        RoomPeer.PeerCall call = sent.remove(RequestPairing.idOf(response));
         if (call == null) {
             return;
         }
@@ -122,7 +127,7 @@ final class Orders {
                 || response.get("error").hasValue()
                 || response.at("result", "stopReason").hasValue();
         if (ends && running && latest != null && call.equals(latest.call)) {
-            atTheEnd = () -> call.relay(response);
+            afterTurn = () -> call.relay(response);
         } else {
             call.relay(response);
         }
@@ -130,10 +135,10 @@ final class Orders {
 
     /** Gives what is left to do once the peers have heard of the end. */
     synchronized Runnable turnEnded() {
-        Runnable left = atTheEnd;
+        Runnable left = afterTurn;
         running = false;
         content = List.of();
-        atTheEnd = () -> {};
+        afterTurn = () -> {};
         return left;
     }
 }

@@ -8,11 +8,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a peer's address says.
+ * The query with which a peer asks to join a room.
  *
  * @param replay whether it wants the room's history
  */
-record Ticket(
+record JoinRequest(
         String room,
         String peerId,
         @Nullable String peerName,
@@ -24,7 +24,7 @@ record Ticket(
         return query.containsKey("room") || query.containsKey("session");
     }
 
-    static Ticket read(Map<String, List<String>> query) {
+    static JoinRequest read(Map<String, List<String>> query) {
         if (query.containsKey("room") && query.containsKey("session")) {
             throw bad("Give room or session, not both.");
         }
@@ -40,7 +40,7 @@ record Ticket(
         } else if (query.containsKey("replay") && !"skip".equals(replay)) {
             throw bad("The only value of replay is skip.");
         }
-        return new Ticket(room, peerId, value(query, "peer_name"), value(query, "role"), replay == null);
+        return new JoinRequest(room, peerId, value(query, "peer_name"), value(query, "role"), replay == null);
     }
 
     private static @Nullable String value(Map<String, List<String>> query, String name) {
@@ -56,7 +56,7 @@ record Ticket(
     }
 
     /** The fields by which the dialect names the peer. */
-    Json who() {
+    Json identity() {
         return Json.object("peerId", peerId, "peerName", peerName, "role", role);
     }
 }

@@ -13,23 +13,23 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
-/** Leads each new line to a room or to an agent of its own, and counts the lines. Any thread may use it. */
-final class Switchboard implements PeerHandler.PeerHandlerFactory {
-    private static final int MAX_LINES = 1024;
+/** Routes each new peer connection to a room or to an agent of its own, and counts them. Any thread may use it. */
+final class PeerRouter implements PeerHandler.PeerHandlerFactory {
+    private static final int MAX_CONNECTIONS = 1024;
     private static final String STOPPING = "The hub is shutting down.";
 
     /** An agent that is still being installed cannot be stopped, and is not waited for. */
-    private static final Duration LAST_AGENTS = Duration.ofSeconds(20);
+    private static final Duration AGENT_STOP_TIMEOUT = Duration.ofSeconds(20);
 
-    private static final Duration LAST_WORDS = Duration.ofSeconds(1);
+    private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(1);
 
     private final PrivateConnections relays;
     private final Rooms rooms;
     private final boolean roomsOnly;
-    private final Semaphore free = new Semaphore(MAX_LINES);
+    private final Semaphore free = new Semaphore(MAX_CONNECTIONS);
     private boolean closed;
 
-    Switchboard(PrivateConnections relays, Rooms rooms, boolean roomsOnly) {
+    PeerRouter(PrivateConnections relays, Rooms rooms, boolean roomsOnly) {
         this.relays = relays;
         this.rooms = rooms;
         this.roomsOnly = roomsOnly;
@@ -41,7 +41,7 @@ final class Switchboard implements PeerHandler.PeerHandlerFactory {
     }
 
     @Override
-    public synchronized PeerHandler connect(Map<String, List<String>> query, PeerConnection line) {
+    public synchronized PeerHandler connect(Map<String, List<String>> query, PeerConnection connection) {
         if (closed) {
             throw new ConnectionRefusedException(CloseReason.SHUTDOWN, STOPPING);
         } else if (roomsOnly && !Rooms.isAskedFor(query)) {
@@ -50,19 +50,19 @@ final class Switchboard implements PeerHandler.PeerHandlerFactory {
                     "This hub serves only rooms. Name one: --room KEY, or ?room=KEY&peer_id=ID.");
         } else if (free.availablePermits() == 0) {
             throw new ConnectionRefusedException(
-                    CloseReason.FULL, "The hub has its limit of " + MAX_LINES + " connections.");
+                    CloseReason.FULL, "The hub has its limit of " + MAX_CONNECTIONS + " connections.");
         }
-        PeerHandler party = Rooms.isAskedFor(query) ? rooms.join(query, line) : relays.connect(line);
+        PeerHandler handler = Rooms.isAskedFor(query) ? rooms.join(query, connection) : relays.connect(connection);
         free.acquireUninterruptibly();
-        return PeerHandler.of(party::receive, () -> {
-            party.disconnected();
+        return PeerHandler.of(handler::receive, () -> {
+            handler.disconnected();
             free.release();
         });
     }
 
     /** A room outlasts its peers for as long as its turn runs. */
     boolean isInUse() {
-        return free.availablePermits() < MAX_LINES || !rooms.isEmpty();
+        return free.availablePermits() < MAX_CONNECTIONS || !rooms.isEmpty();
     }
 
     /** Tells every peer, stops every agent, and waits for both. */
@@ -71,10 +71,10 @@ final class Switchboard implements PeerHandler.PeerHandlerFactory {
             closed = true;
         }
         CompletableFuture.allOf(relays.close(STOPPING), rooms.close(STOPPING))
-                .completeOnTimeout(null, LAST_AGENTS.toMillis(), TimeUnit.MILLISECONDS)
+                .completeOnTimeout(null, AGENT_STOP_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
         try {
-            var _ = free.tryAcquire(MAX_LINES, LAST_WORDS.toMillis(), TimeUnit.MILLISECONDS);
+            var _ = free.tryAcquire(MAX_CONNECTIONS, CLOSE_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

@@ -10,14 +10,15 @@ import java.time.Duration;
 import java.util.function.Supplier;
 
 /**
- * What the rooms of one hub have in common.
+ * The services and settings that all rooms of one hub use.
  *
  * @param host where the workspace finds each room's session, and a peer the workspace's
- * @param request for each room's session, with the hub's workspace as its {@code cwd}
+ * @param defaults for each room's session, with the hub's workspace as its {@code cwd}
  * @param guards makes the guard of each new room
  * @param ttl how long an idle room outlasts its last peer
  */
-public record Venue(SessionHost host, SessionRequest request, Supplier<ParamsGuard> guards, Duration ttl, HubLog log) {
+public record RoomContext(
+        SessionHost host, SessionRequest defaults, Supplier<ParamsGuard> guards, Duration ttl, HubLog log) {
     Workbench workbench() {
         return host.workbench();
     }

@@ -11,12 +11,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A peer's prompt, from its place in the session's queue to the end of its turn. */
-final class Order {
-    final Peer peer;
+final class PeerPrompt {
+    final RoomPeer peer;
     final Prompt prompt;
 
     /** The {@code session/prompt} that waits for the agent's response; null for one that was queued or steered. */
-    final Peer.@Nullable Call call;
+    final RoomPeer.@Nullable PeerCall call;
 
     /** Its {@code queueItemId}, or the {@code supersedesTurnId} of a steer. */
     final Json labels;
@@ -27,7 +27,7 @@ final class Order {
 
     boolean cancelled;
 
-    Order(Peer peer, Prompt prompt, Peer.@Nullable Call call, Json labels) {
+    PeerPrompt(RoomPeer peer, Prompt prompt, RoomPeer.@Nullable PeerCall call, Json labels) {
         this.peer = peer;
         this.prompt = prompt;
         this.call = call;
@@ -46,7 +46,10 @@ final class Order {
         return requireNonNull(pending);
     }
 
-    /** Whether this is its prompt, to which hooks may have added. Two peers may send the same words, so it goes by identity. */
+    /**
+     * Whether this is its prompt, to which hooks may have added. Two peers may send the same words, so it goes by
+     * identity.
+     */
     @SuppressWarnings("ReferenceEquality")
     boolean isIn(Prompt outgoing) {
         return outgoing.content().stream()
@@ -68,7 +71,7 @@ final class Order {
     /** The words of a call that queues or steers. */
     static String textOf(Json params) {
         List<Json> blocks = params.get("prompt").items();
-        String text = params.get("text").hasValue() || !blocks.stream().allMatch(Order::isText)
+        String text = params.get("text").hasValue() || !blocks.stream().allMatch(PeerPrompt::isText)
                 ? params.get("text").string("")
                 : String.join(
                         "\n",

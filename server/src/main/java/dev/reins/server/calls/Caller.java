@@ -3,8 +3,8 @@ package dev.reins.server.calls;
 import dev.reins.server.gate.Access;
 import dev.reins.store.history.Sender;
 
-/** The context of one call: who makes it, and the id of its session, which is empty if it is about none. */
-public record Call(Access access, String session) {
+/** Who makes a call, and the id of the session that it is about, which is empty if there is none. */
+public record Caller(Access access, String session) {
     Sender sender() {
         return access.isOwner() ? Sender.OWNER : Sender.GUEST;
     }

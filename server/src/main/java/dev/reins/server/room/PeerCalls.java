@@ -9,20 +9,26 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One call of a peer's, on its way to the handshake, the controls, the session or the agent. It runs under the room's lock.
+ * Routes one call of a peer in a hub's room to the handshake, the controls, the session or the agent. It runs under the
+ * room's lock.
  *
- * @param stage null until the room has its session
+ * @param broadcaster null until the room has its session
  */
-record Dispatch(String room, Handshake handshake, @Nullable Stage stage, Peer.Call call, CheckedParams checked) {
+record PeerCalls(
+        String room,
+        Handshake handshake,
+        @Nullable RoomBroadcaster broadcaster,
+        RoomPeer.PeerCall call,
+        CheckedParams checked) {
     void run(String method) {
         Json params = checked.params();
-        Peer peer = call.peer();
+        RoomPeer peer = call.peer();
         switch (method) {
             case AcpMethods.INITIALIZE ->
                 call.follow(
                         handshake
                                 .connect(params.get("protocolVersion").equals(Json.of(2)))
-                                .thenApply(Welcome::greeting),
+                                .thenApply(HandshakeResults::initialize),
                         result -> result);
             case AcpMethods.SESSION_NEW -> open(null);
             case AcpMethods.SESSION_LOAD, AcpMethods.SESSION_RESUME ->
@@ -39,7 +45,7 @@ record Dispatch(String room, Handshake handshake, @Nullable Stage stage, Peer.Ca
             case RoomMethods.AMUX + RoomMethods.STEER_ACTIVE_TURN ->
                 call.answer(controls().steer(peer, params));
             case RoomMethods.AMUX + RoomMethods.CANCEL_ACTIVE_TURN -> {
-                if (stage == null) {
+                if (broadcaster == null) {
                     throw new PeerRequestException(Amux.NOT_NOW, "No turn is running.");
                 }
                 call.answer(controls().cancelActiveTurn(peer, params));
@@ -67,7 +73,7 @@ record Dispatch(String room, Handshake handshake, @Nullable Stage stage, Peer.Ca
                 boolean asAsked = checked.workspace() == null
                         && cwd.toString().equals(checked.params().get("cwd").string());
                 Json result =
-                        handshake.agent.welcome.session().with("sessionId", id == null ? opened.session.id() : null);
+                        handshake.agent.results.session().with("sessionId", id == null ? opened.session.id() : null);
                 call.answer(new CheckedParams(Json.ABSENT, asAsked ? null : cwd, checked.leftOut()).report(result));
                 opened.ask(call.peer());
             }
@@ -75,10 +81,10 @@ record Dispatch(String room, Handshake handshake, @Nullable Stage stage, Peer.Ca
     }
 
     private void cancel() {
-        if (stage != null && isAboutAnother(stage)) {
-            stage.session.notify(AcpMethods.SESSION_CANCEL, checked.params());
-        } else if (stage != null) {
-            stage.controls.cancel();
+        if (broadcaster != null && isAboutAnother(broadcaster)) {
+            broadcaster.session.notify(AcpMethods.SESSION_CANCEL, checked.params());
+        } else if (broadcaster != null) {
+            broadcaster.controls.cancel();
         }
         call.answer(Json.object());
     }
@@ -102,21 +108,21 @@ record Dispatch(String room, Handshake handshake, @Nullable Stage stage, Peer.Ca
         }
     }
 
-    private Controls controls() {
+    private TurnControls controls() {
         return requireStage().controls;
     }
 
-    private Stage requireStage() {
-        if (stage == null) {
+    private RoomBroadcaster requireStage() {
+        if (broadcaster == null) {
             throw PeerRequestException.invalid("The room has no session yet. Send session/new.");
-        } else if (isAboutAnother(stage)) {
+        } else if (isAboutAnother(broadcaster)) {
             throw another();
         }
-        return stage;
+        return broadcaster;
     }
 
     /** The dialect's own notifications give the room's key as their sessionId, so that may come back. */
-    private boolean isAboutAnother(Stage open) {
+    private boolean isAboutAnother(RoomBroadcaster open) {
         Json named = checked.params().get("sessionId");
         return named.hasValue() && !named.equals(Json.of(open.session.id())) && !named.equals(Json.of(room));
     }

@@ -13,44 +13,48 @@ import dev.reins.sessions.host.LocalSession;
 import dev.reins.store.history.Sender;
 import java.util.concurrent.CancellationException;
 
-/** Prompt, queue, steer and cancel, as calls of the session. All but {@link #beforePrompt} runs under the room's lock. */
-final class Controls implements Hook {
+/**
+ * Carries out the peers' prompt, queue, steer and cancel on a room's session. All but {@link #beforePrompt} runs under
+ * the room's lock.
+ */
+final class TurnControls implements Hook {
     private static final int MAX_QUEUED = 6;
     private static final String STEERED = "\n\nThat request was interrupted. Go on with it, with this change:\n\n";
 
     private final Object room;
     private final LocalSession controller;
     private final Session session;
-    private final Orders orders;
+    private final PeerPrompts prompts;
     private final boolean v2;
     private long items;
 
-    Controls(Object room, LocalSession controller, Orders orders, boolean v2) {
+    TurnControls(Object room, LocalSession controller, PeerPrompts prompts, boolean v2) {
         this.room = room;
         this.controller = controller;
         this.session = controller.open().session();
-        this.orders = orders;
+        this.prompts = prompts;
         this.v2 = v2;
     }
 
-    void prompt(Peer.Call call, Json params) {
-        Prompt prompt = Order.promptOf(params.get("prompt"));
-        Orders.Active active = orders.active();
+    void prompt(RoomPeer.PeerCall call, Json params) {
+        Prompt prompt = PeerPrompt.promptOf(params.get("prompt"));
+        PeerPrompts.ActiveTurn active = prompts.active();
         if (active != null) {
             Amux.record(session, RoomMethods.SESSION_BUSY, Json.object("busy", true, "heldBy", active.driver()));
             throw new PeerRequestException(
                     Amux.BUSY, "The room is in a turn of " + active.driver() + ". Wait, or queue the prompt.");
         }
-        Order order = new Order(call.peer(), prompt, call, Json.object());
-        call.onCancel(() -> withdraw(order));
-        submit(order);
+        PeerPrompt peerPrompt = new PeerPrompt(call.peer(), prompt, call, Json.object());
+        call.onCancel(() -> withdraw(peerPrompt));
+        submit(peerPrompt);
     }
 
-    Json queue(Peer peer, Json params) {
-        String text = Order.textOf(params);
-        Orders.Active active = orders.active();
-        long queued = orders.waiting().stream()
-                .filter(order -> order.item().hasValue() && (active == null || !order.equals(active.unsent())))
+    Json queue(RoomPeer peer, Json params) {
+        String text = PeerPrompt.textOf(params);
+        PeerPrompts.ActiveTurn active = prompts.active();
+        long queued = prompts.waiting().stream()
+                .filter(peerPrompt ->
+                        peerPrompt.item().hasValue() && (active == null || !peerPrompt.equals(active.unsent())))
                 .count();
         if (queued >= MAX_QUEUED) {
             throw new PeerRequestException(Amux.QUEUE_FULL, MAX_QUEUED + " prompts are waiting already.");
@@ -59,24 +63,25 @@ final class Controls implements Hook {
         Amux.record(
                 session,
                 RoomMethods.QUEUE_ITEM_ADDED,
-                peer.ticket
-                        .who()
+                peer.join
+                        .identity()
                         .with("queueItemId", item.get("queueItemId"))
                         .with("text", text)
                         .with("status", "queued"));
-        submit(new Order(peer, Prompt.of(text), null, item));
+        submit(new PeerPrompt(peer, Prompt.of(text), null, item));
         return item.with("status", active == null ? "submitted" : "queued");
     }
 
-    Json unqueue(Peer peer, Json params) {
+    Json unqueue(RoomPeer peer, Json params) {
         Json item = params.get("queueItemId");
         if (!item.isString()) {
             throw PeerRequestException.invalid("Give a queueItemId.");
         }
-        for (Order order : orders.waiting()) {
-            if (order.item().equals(item) && controller.remove(order.pending().id())) {
-                orders.remove(order);
-                removed(order, peer.id(), "unqueued");
+        for (PeerPrompt peerPrompt : prompts.waiting()) {
+            if (peerPrompt.item().equals(item)
+                    && controller.remove(peerPrompt.pending().id())) {
+                prompts.remove(peerPrompt);
+                removed(peerPrompt, peer.id(), "unqueued");
                 return Json.object("queueItemId", item, "status", "removed");
             }
         }
@@ -84,36 +89,36 @@ final class Controls implements Hook {
     }
 
     /** Cancels the turn, and has its prompt sent again with the steer before any that waits. */
-    Json steer(Peer peer, Json params) {
-        String text = Order.textOf(params);
-        if (orders.waiting().stream().anyMatch(Order::isSteer)) {
+    Json steer(RoomPeer peer, Json params) {
+        String text = PeerPrompt.textOf(params);
+        if (prompts.waiting().stream().anyMatch(PeerPrompt::isSteer)) {
             throw new PeerRequestException(Amux.NOT_NOW, "Another steer is under way.");
         }
-        Orders.Active active = orders.active();
+        PeerPrompts.ActiveTurn active = prompts.active();
         Json accepted = Json.object("accepted", true, "mode", active == null ? "prompt" : "hard");
-        String turn = active == null ? orders.nextTurnId() : active.turnId();
+        String turn = active == null ? prompts.nextTurnId() : active.turnId();
         Amux.record(
                 session,
                 RoomMethods.CONTROL_SUBMITTED,
-                peer.ticket
-                        .who()
+                peer.join
+                        .identity()
                         .with("kind", "steer")
                         .with("mode", accepted.get("mode"))
                         .with(Amux.TURN, turn)
                         .with("text", text));
         if (active == null) {
-            submit(new Order(peer, Prompt.of(text), null, Json.object()));
+            submit(new PeerPrompt(peer, Prompt.of(text), null, Json.object()));
             return accepted.with("status", "submitted").with(Amux.TURN, turn);
         }
         Prompt both = active.content().isEmpty()
                 ? Prompt.of(text)
                 : new Prompt(active.content()).with(new Content.Text(STEERED + text));
-        Order order = new Order(peer, both, null, Json.object("supersedesTurnId", turn));
+        PeerPrompt peerPrompt = new PeerPrompt(peer, both, null, Json.object("supersedesTurnId", turn));
         controller.pauseQueue(true);
         try {
             interrupt(active, peer, Json.of("hard_steer"));
-            submit(order);
-            controller.move(order.pending().id(), 0);
+            submit(peerPrompt);
+            controller.move(peerPrompt.pending().id(), 0);
             releasePeerPrompts();
         } finally {
             controller.pauseQueue(false);
@@ -122,8 +127,8 @@ final class Controls implements Hook {
     }
 
     /** The dialect's cancel, which tells everybody. */
-    Json cancelActiveTurn(Peer peer, Json params) {
-        Orders.Active active = orders.active();
+    Json cancelActiveTurn(RoomPeer peer, Json params) {
+        PeerPrompts.ActiveTurn active = prompts.active();
         if (active == null) {
             throw new PeerRequestException(Amux.NOT_NOW, "No turn is running.");
         }
@@ -134,14 +139,14 @@ final class Controls implements Hook {
 
     /** ACP's cancel. */
     void cancel() {
-        Orders.Active active = orders.active();
+        PeerPrompts.ActiveTurn active = prompts.active();
         if (active != null) {
             stop(active);
             releasePeerPrompts();
         }
     }
 
-    private void interrupt(Orders.Active active, Peer by, Json reason) {
+    private void interrupt(PeerPrompts.ActiveTurn active, RoomPeer by, Json reason) {
         Amux.record(
                 session,
                 RoomMethods.TURN_CANCELLED,
@@ -150,8 +155,8 @@ final class Controls implements Hook {
         stop(active);
     }
 
-    private void stop(Orders.Active active) {
-        Order unsent = active.unsent();
+    private void stop(PeerPrompts.ActiveTurn active) {
+        PeerPrompt unsent = active.unsent();
         if (unsent == null) {
             controller.stop();
         } else {
@@ -160,48 +165,49 @@ final class Controls implements Hook {
         }
     }
 
-    private void withdraw(Order order) {
-        order.cancelled = true;
-        controller.cancel(order.pending());
+    private void withdraw(PeerPrompt peerPrompt) {
+        peerPrompt.cancelled = true;
+        controller.cancel(peerPrompt.pending());
         releasePeerPrompts();
     }
 
     /** Its prompts stay in the queue. */
-    void orphan(Peer peer) {
-        for (Order order : orders.waiting()) {
-            if (order.peer.equals(peer) && order.item().hasValue()) {
+    void orphan(RoomPeer peer) {
+        for (PeerPrompt peerPrompt : prompts.waiting()) {
+            if (peerPrompt.peer.equals(peer) && peerPrompt.item().hasValue()) {
                 Amux.record(
                         session,
                         RoomMethods.QUEUE_ITEM_ORPHANED,
-                        Json.object("queueItemId", order.item(), "peerId", peer.id()));
+                        Json.object("queueItemId", peerPrompt.item(), "peerId", peer.id()));
             }
         }
     }
 
-    private void submit(Order order) {
-        orders.add(order);
-        order.pending = controller.submit(order.prompt, false, Sender.PROGRAM);
-        var _ = order.pending()
+    private void submit(PeerPrompt peerPrompt) {
+        prompts.add(peerPrompt);
+        peerPrompt.pending = controller.submit(peerPrompt.prompt, false, Sender.PROGRAM);
+        var _ = peerPrompt
+                .pending()
                 .result()
                 .whenCompleteAsync(
                         (_, failure) -> {
                             if (failure != null) {
-                                failed(order, failure);
+                                failed(peerPrompt, failure);
                             }
                         },
                         Thread::startVirtualThread);
     }
 
-    private void failed(Order order, Throwable failure) {
+    private void failed(PeerPrompt peerPrompt, Throwable failure) {
         synchronized (room) {
-            boolean unsent = orders.remove(order);
-            if (unsent && order.item().hasValue()) {
-                removed(order, Amux.HOST, order.cancelled ? "cancelled" : "failed");
+            boolean unsent = prompts.remove(peerPrompt);
+            if (unsent && peerPrompt.item().hasValue()) {
+                removed(peerPrompt, Amux.HOST, peerPrompt.cancelled ? "cancelled" : "failed");
             }
-            if (order.call != null && unsent && order.cancelled && !v2) {
-                order.call.answer(Json.object("stopReason", StopReason.CANCELLED.value()));
-            } else if (order.call != null) {
-                order.call.fail(unsent && order.cancelled ? new CancellationException() : failure);
+            if (peerPrompt.call != null && unsent && peerPrompt.cancelled && !v2) {
+                peerPrompt.call.answer(Json.object("stopReason", StopReason.CANCELLED.value()));
+            } else if (peerPrompt.call != null) {
+                peerPrompt.call.fail(unsent && peerPrompt.cancelled ? new CancellationException() : failure);
             }
             if (unsent) {
                 releasePeerPrompts();
@@ -209,25 +215,28 @@ final class Controls implements Hook {
         }
     }
 
-    private void removed(Order order, String by, String reason) {
+    private void removed(PeerPrompt peerPrompt, String by, String reason) {
         Amux.record(
                 session,
                 RoomMethods.QUEUE_ITEM_REMOVED,
-                Json.object("queueItemId", order.item(), "removedBy", by, "reason", reason));
+                Json.object("queueItemId", peerPrompt.item(), "removedBy", by, "reason", reason));
     }
 
-    /** A session holds its queue for a person after a cancel or a failure. The peers' prompts go on, and the owner's stay held. */
+    /**
+     * A session holds its queue for a person after a cancel or a failure. The peers' prompts go on, and the owner's
+     * stay held.
+     */
     private void releasePeerPrompts() {
-        controller.release(orders.waiting().stream().map(Order::pending).toList());
+        controller.release(prompts.waiting().stream().map(PeerPrompt::pending).toList());
     }
 
     @Override
     public Prompt beforePrompt(Session session, int turn, Prompt prompt) {
-        Order order = orders.expect(prompt);
-        Json driver = order == null ? Json.object() : order.peer.ticket.who();
-        if (order != null) {
-            driver = driver.with("queueItemId", order.item())
-                    .with("supersedesTurnId", order.labels.get("supersedesTurnId"));
+        PeerPrompt peerPrompt = prompts.expect(prompt);
+        Json driver = peerPrompt == null ? Json.object() : peerPrompt.peer.join.identity();
+        if (peerPrompt != null) {
+            driver = driver.with("queueItemId", peerPrompt.item())
+                    .with("supersedesTurnId", peerPrompt.labels.get("supersedesTurnId"));
         }
         Amux.record(session, Amux.NEXT_TURN, driver);
         return prompt;
@@ -237,7 +246,7 @@ final class Controls implements Hook {
     public void afterPrompt(Session session, int turn, TurnResult result) {
         if (!result.stopReason().equals(StopReason.END_TURN)) {
             synchronized (room) {
-                Order ran = orders.latest();
+                PeerPrompt ran = prompts.latest();
                 if (ran != null) {
                     // The session keeps a prompt that wants a sign-in. Here its peer has the error, and sends it again.
                     controller.remove(ran.pending().id());

@@ -7,7 +7,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** Pairs the agent's results with the requests among a session's records. One thread uses it at a time. */
-final class Exchanges {
+final class RequestPairing {
     private final Map<Json, Json> open = new HashMap<>();
 
     /** The request that this record answers with a result; absent for any other record. */

@@ -12,14 +12,14 @@ import java.util.Set;
  * Records the agent's notifications about a session that it has not named, such as a subagent's. The client keeps those from
  * the room's session, and the peers are to hear them all the same. It runs under the client's lock.
  */
-final class Strays {
+final class UnknownSessions {
     private final AcpClient client;
     private final Session session;
 
     /** The room's session and its subagents, and the sessions that Reins opens for errands of its own. */
     private final Set<String> named = new HashSet<>();
 
-    Strays(AcpClient client, Session session) {
+    UnknownSessions(AcpClient client, Session session) {
         this.client = client;
         this.session = session;
     }
@@ -33,7 +33,7 @@ final class Strays {
                 .anyMatch(open -> open.id().equals(about) || started(open.state(), about))) {
             named.add(about);
         } else if (traffic.source() == Traffic.Source.AGENT && frame.get("id").isAbsent()) {
-            Amux.record(session, Amux.STRAY, Json.object("message", frame));
+            Amux.record(session, Amux.UNKNOWN_SESSION, Json.object("message", frame));
         }
     }
 

@@ -19,10 +19,10 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** What the hub's flags come to under the settings, which may change or be broken while it runs. Any thread may use it. */
-final class Terms {
+/** Applies the hub's flags to the settings, which may change or be broken while it runs. Any thread may use it. */
+final class HubPolicy {
     /** With the hub's workspace as its {@code cwd}. */
-    final SessionRequest request;
+    final SessionRequest defaults;
 
     final Path workspace;
 
@@ -32,11 +32,11 @@ final class Terms {
     private final HubLog log;
     private final AtomicBoolean warned = new AtomicBoolean();
 
-    Terms(Workbench workbench, HubSetup setup, HubLog log) {
+    HubPolicy(Workbench workbench, HubSetup setup, HubLog log) {
         this.workbench = workbench;
         this.planner = new Planner(workbench);
-        this.workspace = requireNonNullElse(setup.request().cwd(), Path.of("").toAbsolutePath());
-        this.request = setup.request().withCwd(workspace);
+        this.workspace = requireNonNullElse(setup.defaults().cwd(), Path.of("").toAbsolutePath());
+        this.defaults = setup.defaults().withCwd(workspace);
         this.peerCommands = setup.peerCommands();
         this.log = log;
     }
@@ -50,20 +50,20 @@ final class Terms {
     @Nullable
     String check() {
         try {
-            if (!planner.lacksAgent(request)) {
-                return planner.plan(request).agentName(null);
+            if (!planner.lacksAgent(defaults)) {
+                return planner.plan(defaults).agentName(null);
             }
             var _ = roots();
         } catch (UsageException fault) {
-            requireSoundFlags();
+            requireValidFlags();
             log.warning(fault.getMessage()
                     + "\nThe hub runs all the same, and follows the settings as they are put right.");
         }
         return null;
     }
 
-    private void requireSoundFlags() {
-        SessionRoots.require(request);
+    private void requireValidFlags() {
+        SessionRoots.require(defaults);
         try {
             var _ = workbench.settings();
         } catch (UsageException mistake) {
@@ -73,7 +73,7 @@ final class Terms {
             throw mistake;
         }
         var _ = roots();
-        if (request.agent() instanceof SessionRequest.AgentRef.Named(String name)
+        if (defaults.agent() instanceof SessionRequest.AgentRef.Named(String name)
                 && !name.equals("demo")
                 && !workbench.settings().agents().containsKey(name)) {
             var _ = workbench.catalogue().listed(name);
@@ -85,7 +85,7 @@ final class Terms {
         try {
             return new ParamsGuard(workspace, roots(), peerCommands);
         } catch (UsageException mistake) {
-            return new ParamsGuard(workspace, request.directories(), peerCommands);
+            return new ParamsGuard(workspace, defaults.directories(), peerCommands);
         }
     }
 
@@ -93,15 +93,15 @@ final class Terms {
     private List<Path> roots() {
         SessionRequest.AgentRef any = new SessionRequest.AgentRef.Resolved(
                 new AgentIdentity(null, List.of("default"), ""), this::startPrivately);
-        return planner.planAgentCall(request.withAgent(any)).spec().directories();
+        return planner.planAgentCall(defaults.withAgent(any)).spec().directories();
     }
 
     /** Starts the agent of a private connection. */
     Transport.Channel startPrivately(Transport.Receiver receiver) {
-        if (planner.lacksAgent(request)) {
+        if (planner.lacksAgent(defaults)) {
             throw new UsageException("The hub has no agent for /acp. Start it with one, or set a default agent.");
         }
-        SessionPlan plan = planner.planAgentCall(request);
+        SessionPlan plan = planner.planAgentCall(defaults);
         boolean restricted = plan.spec().approve().equals("none")
                 || plan.spec().rules().stream().anyMatch(rule -> rule.effect() != Rule.Effect.ALLOW);
         if (restricted && !warned.getAndSet(true)) {

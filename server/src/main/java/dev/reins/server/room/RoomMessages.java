@@ -19,36 +19,36 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a session's records into what a room says to all its peers, the same way live and from the journal. One thread uses it
- * at a time.
+ * Turns a session's records into what a room says to all its peers, the same way live and from the journal. One thread
+ * uses it at a time.
  */
-final class Narrator implements Tap {
+final class RoomMessages implements Tap {
     private static final String TURN_ENDED = "mux:turn-ended";
 
     /** Takes what is said. */
     @FunctionalInterface
-    interface Audience {
-        void hear(EncodedMessage message);
+    interface RoomOutput {
+        void send(EncodedMessage message);
 
         /** A question has just been announced. */
-        default void opened(String question) {}
+        default void questionOpened(String question) {}
 
         /** A question is about to be called resolved, or was resolved before it could be announced. */
-        default void closed(String question) {}
+        default void questionClosed(String question) {}
     }
 
     /** {@code ofSubagent} if a subagent asks, whose question may outlast the turn. */
-    private record Asked(Json requestId, boolean ofSubagent) {}
+    private record AnnouncedQuestion(Json requestId, boolean ofSubagent) {}
 
     private final String room;
     private final String sessionId;
-    private final Audience audience;
-    private final Exchanges exchanges = new Exchanges();
+    private final RoomOutput output;
+    private final RequestPairing requests = new RequestPairing();
 
     /** The session's questions that wait for a person. */
     private final Set<String> waiting = ConcurrentHashMap.newKeySet();
 
-    private final Map<String, Asked> announced = new LinkedHashMap<>();
+    private final Map<String, AnnouncedQuestion> announced = new LinkedHashMap<>();
 
     /** How many updates of each unnamed session were said. The session gets them late if that turns out to be a subagent. */
     private final Map<String, Integer> early = new HashMap<>();
@@ -59,10 +59,10 @@ final class Narrator implements Tap {
     private @Nullable String turn;
     private boolean starting;
 
-    Narrator(String room, String sessionId, Audience audience) {
+    RoomMessages(String room, String sessionId, RoomOutput output) {
         this.room = room;
         this.sessionId = sessionId;
-        this.audience = audience;
+        this.output = output;
     }
 
     @Override
@@ -77,14 +77,14 @@ final class Narrator implements Tap {
             start(traffic);
         }
         Json json = traffic.json();
-        Json request = exchanges.answeredBy(traffic);
+        Json request = requests.answeredBy(traffic);
         String method = json.get("method").string("");
         if (traffic.source() == Traffic.Source.REINS) {
-            local(Amux.nameOf(traffic), json);
+            localRecord(Amux.nameOf(traffic), json);
         } else if (request.hasValue()) {
             changed(request, json.get("result"));
-        } else if (traffic.source() == Traffic.Source.AGENT && isForPeers(method, json) && !wasSaid(json)) {
-            audience.hear(
+        } else if (traffic.source() == Traffic.Source.AGENT && isForPeers(method, json) && !wasSentEarly(json)) {
+            output.send(
                     json.get("id").isAbsent()
                             ? new EncodedMessage(json, traffic.text())
                             : EncodedMessage.of(json.with("id", null)));
@@ -99,17 +99,17 @@ final class Narrator implements Tap {
                         && !RoomMethods.isOfRoom(method));
     }
 
-    private void stray(Json frame) {
+    private void unknownSession(Json frame) {
         String method = frame.get("method").string("");
         if (isForPeers(method, frame)) {
-            audience.hear(EncodedMessage.of(frame));
+            output.send(EncodedMessage.of(frame));
         }
         if (method.equals(AcpMethods.SESSION_UPDATE)) {
             early.merge(frame.at("params", "sessionId").string(""), 1, Integer::sum);
         }
     }
 
-    private boolean wasSaid(Json frame) {
+    private boolean wasSentEarly(Json frame) {
         String about = frame.at("params", "sessionId").string("");
         boolean said = early.containsKey(about);
         early.computeIfPresent(about, (_, count) -> count == 1 ? null : count - 1);
@@ -125,11 +125,11 @@ final class Narrator implements Tap {
         Json content = prompted ? first.json().at("params", "prompt") : Json.array();
         next = Json.ABSENT;
         queueItem = driver.get("queueItemId");
-        say(
+        announceEvent(
                 RoomMethods.TURN_STARTED,
                 driver.with("queueItemId", null).with(Amux.TURN, turn).with("content", content));
         if (queueItem.hasValue()) {
-            say(RoomMethods.QUEUE_ITEM_SUBMITTED, Json.object("queueItemId", queueItem, Amux.TURN, turn));
+            announceEvent(RoomMethods.QUEUE_ITEM_SUBMITTED, Json.object("queueItemId", queueItem, Amux.TURN, turn));
         }
     }
 
@@ -142,33 +142,33 @@ final class Narrator implements Tap {
         });
         Json ending = Json.object(
                 Amux.TURN, turn, "stopReason", reason.equals(StopReason.ERROR) ? Json.NULL : reason.value());
-        say(RoomMethods.TURN_COMPLETE, ending);
+        announceEvent(RoomMethods.TURN_COMPLETE, ending);
         if (queueItem.hasValue()) {
-            say(RoomMethods.QUEUE_ITEM_COMPLETED, ending.with("queueItemId", queueItem));
+            announceEvent(RoomMethods.QUEUE_ITEM_COMPLETED, ending.with("queueItemId", queueItem));
         }
         turn = null;
     }
 
-    private void local(String name, Json event) {
+    private void localRecord(String name, Json event) {
         Json data = event.get("data");
         switch (name) {
-            case "" -> ofSession(event);
-            case Amux.OPENED -> data.get("peers").items().forEach(peer -> say(RoomMethods.PEER_JOINED, peer));
+            case "" -> sessionEvent(event);
+            case Amux.OPENED -> data.get("peers").items().forEach(peer -> announceEvent(RoomMethods.PEER_JOINED, peer));
             case Amux.NEXT_TURN -> next = data;
             case Amux.ANSWER -> answer = data;
-            case Amux.STRAY -> stray(data.get("message"));
+            case Amux.UNKNOWN_SESSION -> unknownSession(data.get("message"));
             case RoomMethods.AGENT_REQUEST_OPENED ->
                 announce(data.get("question").string(""), data);
-            default -> say(name, data.with("mark", null));
+            default -> announceEvent(name, data.with("mark", null));
         }
     }
 
-    private void ofSession(Json event) {
+    private void sessionEvent(Json event) {
         String question = event.get("question_id").string("");
         switch (event.get("type").string("")) {
             case "asked" -> waiting.add(question);
             case "decision" -> decided(question, event.get("by").string(""));
-            case "update" -> madeByReins(event.get("sessionId").string(sessionId), event.get("update"));
+            case "update" -> terminalUpdate(event.get("sessionId").string(sessionId), event.get("update"));
             default -> {}
         }
     }
@@ -180,22 +180,23 @@ final class Narrator implements Tap {
 
     private void announce(String question, Json data) {
         if (!waiting.contains(question)) {
-            audience.closed(question);
+            output.questionClosed(question);
             return;
         }
         String asker = data.at("requestParams", "sessionId").string(sessionId);
-        announced.put(question, new Asked(data.get("requestId"), !asker.equals(sessionId)));
-        say(RoomMethods.AGENT_REQUEST_OPENED, data.with("question", null).with(Amux.TURN, turn));
-        audience.opened(question);
+        announced.put(question, new AnnouncedQuestion(data.get("requestId"), !asker.equals(sessionId)));
+        announceEvent(
+                RoomMethods.AGENT_REQUEST_OPENED, data.with("question", null).with(Amux.TURN, turn));
+        output.questionOpened(question);
     }
 
     private void decided(String question, String by) {
         waiting.remove(question);
-        Asked asked = announced.get(question);
+        AnnouncedQuestion asked = announced.get(question);
         if (asked == null) {
             return;
         } else if (by.equals("agent")) {
-            audience.hear(EncodedMessage.notification(
+            output.send(EncodedMessage.notification(
                     AcpMethods.CANCEL_REQUEST, Json.object("requestId", asked.requestId())));
         }
         boolean byPeer =
@@ -209,13 +210,13 @@ final class Narrator implements Tap {
     }
 
     private void resolve(String question, Json how) {
-        Asked asked = requireNonNull(announced.remove(question));
-        audience.closed(question);
-        say(RoomMethods.AGENT_REQUEST_RESOLVED, how.with("requestId", asked.requestId()));
+        AnnouncedQuestion asked = requireNonNull(announced.remove(question));
+        output.questionClosed(question);
+        announceEvent(RoomMethods.AGENT_REQUEST_RESOLVED, how.with("requestId", asked.requestId()));
     }
 
     /** Peers see the commands that the hub runs for the agent, which would otherwise show as empty tool calls. */
-    private void madeByReins(String about, Json update) {
+    private void terminalUpdate(String about, Json update) {
         if (update.get("sessionUpdate").string("").startsWith("terminal_")) {
             Json output = update.get("output");
             update(about, encoded(update).with("output", output.isObject() ? encoded(output) : output));
@@ -247,11 +248,11 @@ final class Narrator implements Tap {
     }
 
     private void update(String about, Json update) {
-        audience.hear(EncodedMessage.notification(
+        output.send(EncodedMessage.notification(
                 AcpMethods.SESSION_UPDATE, Json.object("sessionId", about, "update", update)));
     }
 
-    private void say(String name, Json fields) {
-        audience.hear(Amux.notification(room, name, fields));
+    private void announceEvent(String name, Json fields) {
+        output.send(Amux.notification(room, name, fields));
     }
 }

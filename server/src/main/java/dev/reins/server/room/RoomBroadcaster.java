@@ -21,65 +21,67 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 
 /**
- * A live session before its peers. It can be put around any {@link OpenSession}, at any moment, and never closes it.
+ * Broadcasts a live session to a room's peers. It can be put around any {@link OpenSession}, at any moment, and never
+ * closes it.
  *
- * <p>A peer comes in at a marked record: it is read the journal up to there, and hears live what follows, so that it misses
- * nothing and gets nothing twice. Whatever changes the stage runs under the room's lock, and the tap under the session's.
+ * <p>A peer comes in at a marked record: it is read the journal up to there, and hears live what follows, so that it
+ * misses nothing and gets nothing twice. Whatever changes it runs under the room's lock, and the tap under the
+ * session's.
  */
-final class Stage {
+final class RoomBroadcaster {
     /** A client that has not been told of the session yet may refuse its questions. One that never asks is not waited for. */
     private static final Duration HANDSHAKE_GRACE = Duration.ofSeconds(1);
 
     final Session session;
-    final Controls controls;
+    final TurnControls controls;
 
     private final Object room;
-    private final Replay.Source source;
-    private final Orders orders;
-    private final Polls polls;
-    private final Narrator narrator;
+    private final Replay.ReplaySource source;
+    private final PeerPrompts prompts;
+    private final PeerQuestions questions;
+    private final RoomMessages messages;
 
-    /** Stands before the narrator, which is used only under its lock. */
+    /** Stands before the messages, which are used only under its lock. */
     private final LiveMasker masker;
 
-    private final List<Peer> audience = new CopyOnWriteArrayList<>();
+    private final List<RoomPeer> receivers = new CopyOnWriteArrayList<>();
 
     /** The peers that come in at the record that is being made. */
-    private volatile List<Peer> entering = List.of();
+    private volatile List<RoomPeer> entering = List.of();
 
-    Stage(String key, Object room, LocalSession controller, Workbench workbench, boolean forGuests) {
+    RoomBroadcaster(String key, Object room, LocalSession controller, Workbench workbench, boolean forGuests) {
         OpenSession open = controller.open();
         AgentInfo agent = controller.process().client().agent();
         this.room = room;
         this.session = open.session();
-        this.source = new Replay.Source(key, session.id(), open, workbench.history(), newMark());
-        this.orders = new Orders(session.turnNumber(), agent.protocol() == 2);
-        this.controls = new Controls(room, controller, orders, agent.protocol() == 2);
-        this.polls = new Polls(session, workbench.masker(), forGuests);
-        this.narrator = new Narrator(key, session.id(), new Live());
-        this.masker = new LiveMasker(workbench.masker(), narrator::record);
+        this.source = new Replay.ReplaySource(key, session.id(), open, workbench.history(), newMark());
+        this.prompts = new PeerPrompts(session.turnNumber(), agent.protocol() == 2);
+        this.controls = new TurnControls(room, controller, prompts, agent.protocol() == 2);
+        this.questions = new PeerQuestions(session, workbench.masker(), forGuests);
+        this.messages = new RoomMessages(key, session.id(), new BroadcastTap());
+        this.masker = new LiveMasker(workbench.masker(), messages::record);
     }
 
     /** Begins, with peers that already know of each other. */
-    void open(List<Peer> first) {
-        session.tap(new Live());
-        session.questions().forEach(question -> narrator.asked(question.id()));
+    void open(List<RoomPeer> first) {
+        session.tap(new BroadcastTap());
+        session.questions().forEach(question -> messages.asked(question.id()));
         session.addHook(controls);
-        List<Json> who = first.stream().map(peer -> peer.ticket.who()).toList();
+        List<Json> who = first.stream().map(peer -> peer.join.identity()).toList();
         admit(first, Amux.OPENED, Json.object("mark", source.opening(), "peers", who));
         session.on(Event.QuestionAsked.class, _ -> {
             synchronized (room) {
-                polls.refresh();
+                questions.refresh();
             }
         });
-        polls.refresh();
+        questions.refresh();
     }
 
-    void enter(Peer peer) {
-        admit(List.of(peer), RoomMethods.PEER_JOINED, peer.ticket.who().with("mark", newMark()));
+    void enter(RoomPeer peer) {
+        admit(List.of(peer), RoomMethods.PEER_JOINED, peer.join.identity().with("mark", newMark()));
     }
 
-    private void admit(List<Peer> peers, String name, Json data) {
+    private void admit(List<RoomPeer> peers, String name, Json data) {
         entering = peers;
         Amux.record(session, name, data);
         entering = List.of();
@@ -88,35 +90,35 @@ final class Stage {
     }
 
     /** Puts the open questions, and those to come, to a peer. */
-    void ask(Peer peer) {
+    void ask(RoomPeer peer) {
         synchronized (room) {
-            if (audience.contains(peer)) {
-                polls.include(peer);
+            if (receivers.contains(peer)) {
+                questions.include(peer);
             }
         }
     }
 
-    void answer(Peer peer, Json response) {
-        polls.answer(peer, response);
+    void answer(RoomPeer peer, Json response) {
+        questions.answer(peer, response);
     }
 
-    void leave(Peer peer) {
-        audience.remove(peer);
-        polls.exclude(peer);
+    void leave(RoomPeer peer) {
+        receivers.remove(peer);
+        questions.exclude(peer);
         Amux.record(session, RoomMethods.PEER_LEFT, Json.object("peerId", peer.id()));
         controls.orphan(peer);
     }
 
     /** Whether a turn runs, or is about to. */
     boolean isBusy() {
-        return orders.active() != null;
+        return prompts.active() != null;
     }
 
     /** The backlog of the peer that is furthest ahead. Any thread may ask. */
     long backlog() {
         long least = Long.MAX_VALUE;
-        for (Peer peer : audience) {
-            least = Math.min(least, peer.line.backlog());
+        for (RoomPeer peer : receivers) {
+            least = Math.min(least, peer.connection.backlog());
         }
         return least == Long.MAX_VALUE ? 0 : least;
     }
@@ -126,22 +128,22 @@ final class Stage {
     }
 
     /** What happens under the session's lock, or under the masker's for a record that was held back. */
-    private final class Live implements Tap, Narrator.Audience {
+    private final class BroadcastTap implements Tap, RoomMessages.RoomOutput {
         /** Until the room's first record nobody listens, and the journal's masker is the one that knows the text so far. */
         private boolean opened;
 
         @Override
         public void turnBegan(int turn) {
-            orders.turnBegan(turn);
+            prompts.turnBegan(turn);
             synchronized (masker) {
                 masker.flush();
-                narrator.turnBegan(turn);
+                messages.turnBegan(turn);
             }
         }
 
         @Override
         public void record(Traffic traffic) {
-            orders.record(traffic);
+            prompts.record(traffic);
             Long mark = Amux.markOf(traffic);
             if (mark != null && mark == source.opening()) {
                 source.session().handOverMasking(masker);
@@ -150,43 +152,43 @@ final class Stage {
             if (opened) {
                 masker.accept(traffic);
             } else {
-                narrator.record(traffic);
+                messages.record(traffic);
             }
             if (mark != null) {
-                for (Peer peer : entering) {
-                    if (peer.ticket.replay() || mark == source.opening()) {
-                        peer.line.send(new Replay(source, mark));
+                for (RoomPeer peer : entering) {
+                    if (peer.join.replay() || mark == source.opening()) {
+                        peer.connection.send(new Replay(source, mark));
                     }
-                    audience.add(peer);
+                    receivers.add(peer);
                 }
             }
         }
 
         @Override
         public void turnEnded(StopReason reason) {
-            Runnable respond = orders.turnEnded();
+            Runnable respond = prompts.turnEnded();
             synchronized (masker) {
                 masker.flush();
-                narrator.turnEnded(reason);
+                messages.turnEnded(reason);
             }
             respond.run();
         }
 
         @Override
-        public void hear(EncodedMessage message) {
-            for (Peer peer : audience) {
-                peer.line.send(message);
+        public void send(EncodedMessage message) {
+            for (RoomPeer peer : receivers) {
+                peer.connection.send(message);
             }
         }
 
         @Override
-        public void opened(String question) {
-            polls.opened(question);
+        public void questionOpened(String question) {
+            questions.opened(question);
         }
 
         @Override
-        public void closed(String question) {
-            polls.closed(question);
+        public void questionClosed(String question) {
+            questions.closed(question);
         }
     }
 }

@@ -16,7 +16,7 @@ import java.util.function.Function;
  * The table of the page's calls. Each has a name, a scope that says who may make it, a record for its arguments and one
  * for its result. A call may block, and fails by throwing. Once all are added, any thread may use the table.
  */
-public final class Calls {
+public final class CallTable {
     /** Who may make a call. All but {@link #OWNER} take a {@code session} besides their own arguments. */
     public enum CallScope {
         OWNER,
@@ -30,7 +30,7 @@ public final class Calls {
 
     /** One call of the table. */
     public record CallHandler<A extends Record>(
-            CallScope scope, Class<A> arguments, Class<?> result, BiFunction<Call, A, ?> action) {
+            CallScope scope, Class<A> arguments, Class<?> result, BiFunction<Caller, A, ?> action) {
         private Json run(Access access, Json json) {
             if (scope == CallScope.SHARED_SESSION) {
                 access.requireSession(json.get("session").string(""));
@@ -39,7 +39,7 @@ public final class Calls {
             }
             String session =
                     scope == CallScope.OWNER ? "" : read(SessionId.class, json).session();
-            return PageJson.write(action.apply(new Call(access, session), read(arguments, json)));
+            return PageJson.write(action.apply(new Caller(access, session), read(arguments, json)));
         }
     }
 
@@ -48,41 +48,41 @@ public final class Calls {
     private final Map<String, CallHandler<?>> handlers = new TreeMap<>();
 
     /** Every call there is. */
-    public static Calls of(Office office) {
-        Calls calls = new Calls();
-        new ChoiceCalls(office).addTo(calls);
-        new StartCalls(office).addTo(calls);
-        new SignInCalls(office).addTo(calls);
-        new TurnCalls(office).addTo(calls);
-        new QuestionCalls(office).addTo(calls);
-        new HistoryCalls(office).addTo(calls);
-        new ChangeCalls(office).addTo(calls);
-        new InspectionCalls(office).addTo(calls);
-        new SettingsCalls(office).addTo(calls);
+    public static CallTable of(CallContext context) {
+        CallTable calls = new CallTable();
+        new ChoiceCalls(context).addTo(calls);
+        new StartCalls(context).addTo(calls);
+        new SignInCalls(context).addTo(calls);
+        new TurnCalls(context).addTo(calls);
+        new QuestionCalls(context).addTo(calls);
+        new HistoryCalls(context).addTo(calls);
+        new ChangeCalls(context).addTo(calls);
+        new InspectionCalls(context).addTo(calls);
+        new SettingsCalls(context).addTo(calls);
         return calls;
     }
 
     <A extends Record, R> void add(
-            CallScope scope, String name, Class<A> args, Class<R> result, BiFunction<Call, A, R> action) {
+            CallScope scope, String name, Class<A> args, Class<R> result, BiFunction<Caller, A, R> action) {
         handlers.put(name, new CallHandler<>(scope, args, result, action));
     }
 
     /** Adds a call that has no arguments. */
-    <R> void add(CallScope scope, String name, Class<R> result, Function<Call, R> action) {
-        add(scope, name, NoFields.class, result, (call, _) -> action.apply(call));
+    <R> void add(CallScope scope, String name, Class<R> result, Function<Caller, R> action) {
+        add(scope, name, NoFields.class, result, (caller, _) -> action.apply(caller));
     }
 
     /** Adds a call that has no result. */
-    <A extends Record> void addAction(CallScope scope, String name, Class<A> args, BiConsumer<Call, A> action) {
-        add(scope, name, args, NoFields.class, (call, read) -> {
-            action.accept(call, read);
+    <A extends Record> void addAction(CallScope scope, String name, Class<A> args, BiConsumer<Caller, A> action) {
+        add(scope, name, args, NoFields.class, (caller, read) -> {
+            action.accept(caller, read);
             return new NoFields();
         });
     }
 
     /** Adds a call that has neither. */
-    void addAction(CallScope scope, String name, Consumer<Call> action) {
-        addAction(scope, name, NoFields.class, (call, _) -> action.accept(call));
+    void addAction(CallScope scope, String name, Consumer<Caller> action) {
+        addAction(scope, name, NoFields.class, (caller, _) -> action.accept(caller));
     }
 
     public Map<String, CallHandler<?>> handlers() {
