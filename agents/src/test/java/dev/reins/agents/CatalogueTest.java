@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class CatalogueTest extends World {
+class CatalogueTest extends MachineFixture {
     private Agent builtIn(String name) {
         return builder().offline(true).build().find(name).orElseThrow();
     }

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class DamagedCacheTest extends World {
+class DamagedCacheTest extends MachineFixture {
     enum Damage {
         TRUNCATED,
         EMPTY,
@@ -30,7 +30,8 @@ class DamagedCacheTest extends World {
     @BeforeEach
     void list() throws IOException {
         npm("");
-        byte[] zip = Archives.pack(".zip", Archives.file("tool", "native"), Archives.file("data", "library"));
+        byte[] zip =
+                TestArchives.pack(".zip", TestArchives.file("tool", "native"), TestArchives.file("data", "library"));
         publish(npx("packed", "packed@1.2.3"), binary("native", site.serve("/a.zip", zip), "tool", null));
     }
 

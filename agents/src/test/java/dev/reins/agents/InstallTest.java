@@ -1,8 +1,8 @@
 package dev.reins.agents;
 
-import static dev.reins.agents.Archives.file;
-import static dev.reins.agents.Archives.link;
-import static dev.reins.agents.Archives.pack;
+import static dev.reins.agents.TestArchives.file;
+import static dev.reins.agents.TestArchives.link;
+import static dev.reins.agents.TestArchives.pack;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -37,7 +37,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class InstallTest extends World {
+class InstallTest extends MachineFixture {
     /** An agent that says hello. */
     static final class Greeter {
         private Greeter() {}
@@ -115,7 +115,7 @@ class InstallTest extends World {
     })
     void anUnsafeEntrySpoilsItsArchiveAndLeavesNothing(String ending, String name, char type, int mode, String cause)
             throws Exception {
-        offer(ending, pack(ending, file("tool", "x"), new Archives.Item(name, "tool", (byte) type, mode)), null);
+        offer(ending, pack(ending, file("tool", "x"), new TestArchives.Item(name, "tool", (byte) type, mode)), null);
         assertRefused(cause);
     }
 
@@ -151,13 +151,13 @@ class InstallTest extends World {
         "tool>other,                 in its place",
     })
     void noLinkOrChainOfLinksGetsOut(String entries, String cause) throws Exception {
-        List<Archives.Item> items = new ArrayList<>(List.of(file("tool", "x")));
+        List<TestArchives.Item> items = new ArrayList<>(List.of(file("tool", "x")));
         for (String entry : entries.split(" ", -1)) {
             String[] parts = entry.split(">", -1);
             items.add(parts.length == 1 ? file(entry, "x") : link(parts[0], parts[1]));
         }
         for (String ending : List.of(".zip", ".tar.gz")) {
-            offer(ending, pack(ending, items.toArray(Archives.Item[]::new)), null);
+            offer(ending, pack(ending, items.toArray(TestArchives.Item[]::new)), null);
             builder().build().refresh();
             assertRefused(cause);
         }
@@ -166,7 +166,7 @@ class InstallTest extends World {
     @ParameterizedTest
     @CsvSource({"./real, ", "../real, leads outside", "/etc/hosts, leads outside", "soft, names no earlier file"})
     void aHardLinkMustNameAnEarlierFileOfItsArchive(String target, String cause) throws Exception {
-        Archives.Item hard = new Archives.Item("tool", target, (byte) '1', 0644);
+        TestArchives.Item hard = new TestArchives.Item("tool", target, (byte) '1', 0644);
         offer(".tgz", pack(".tgz", file("real", "x"), link("soft", "../out"), hard, link("soft", "real")), null);
         if (cause == null) {
             assertThat(Path.of(find("tool").command().argv().getFirst())).hasContent("x");
@@ -236,7 +236,7 @@ class InstallTest extends World {
     void aHugeNameInATarIsNotReadIntoMemory() throws Exception {
         offer(
                 ".tgz",
-                pack(".tgz", new Archives.Item("name", "n".repeat(3 << 20), (byte) 'L', 0644), file("tool", "x")),
+                pack(".tgz", new TestArchives.Item("name", "n".repeat(3 << 20), (byte) 'L', 0644), file("tool", "x")),
                 null);
         assertRefused("belongs to no file");
     }
@@ -245,7 +245,11 @@ class InstallTest extends World {
     void onlyTheExecutableBitOfAModeIsKept() throws Exception {
         offer(
                 ".tgz",
-                pack(".tgz", file("tool", "x"), file("data", "x"), new Archives.Item("helper", "x", (byte) '0', 06777)),
+                pack(
+                        ".tgz",
+                        file("tool", "x"),
+                        file("data", "x"),
+                        new TestArchives.Item("helper", "x", (byte) '0', 06777)),
                 null);
         Path tool = Path.of(find("tool").command().argv().getFirst());
         assertThat((int) Files.getAttribute(tool.resolveSibling("helper"), "unix:mode") & 07101)

@@ -23,7 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Packages of npm and uv, with stand-ins for both. The interop checks run the real npm. */
-class PackageInstallTest extends World {
+class PackageInstallTest extends MachineFixture {
     @BeforeEach
     void list() throws IOException {
         npm("");

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class RegistryTest extends World {
+class RegistryTest extends MachineFixture {
     @BeforeEach
     void haveRunners() throws IOException {
         npm("");
@@ -226,7 +226,7 @@ class RegistryTest extends World {
         String target =
                 PLATFORM.startsWith("darwin") ? "universal-apple-darwin" : PLATFORM.substring(6) + "-unknown-linux-gnu";
         String name = "brokk-draupnir-v0.5.0-" + target;
-        byte[] zip = Archives.pack(".zip", Archives.file(name + "/draupnir", "program"));
+        byte[] zip = TestArchives.pack(".zip", TestArchives.file(name + "/draupnir", "program"));
         Json asset = Json.object(
                 "name",
                 name + ".zip",

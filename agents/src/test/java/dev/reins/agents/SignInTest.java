@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class SignInTest extends World {
+class SignInTest extends MachineFixture {
     private static final String WEB = "{'id':'web','name':'Browser'}";
     private static final String KEY =
             "{'id':'key','type':'env_var','vars':[{'name':'TEST_KEY'},{'name':'TEST_REGION','optional':true,'secret':false}]}";

@@ -35,7 +35,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class WebTest extends World {
+class WebTest extends MachineFixture {
     private String get(URI address, Duration stall) throws IOException {
         ByteArrayOutputStream body = new ByteArrayOutputStream();
         new HttpFetcher(Machine.with(env), stall).get(address, null, 1 << 20, body, (bytes, total) -> {});

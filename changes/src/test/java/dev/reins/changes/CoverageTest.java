@@ -22,12 +22,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CoverageTest {
-    private Project project;
+    private TestProject project;
     private Ledger ledger;
 
     @BeforeEach
     void makeProject(@TempDir Path scratch) throws IOException {
-        project = new Project(scratch);
+        project = new TestProject(scratch);
         ledger = project.ledger();
     }
 
@@ -43,19 +43,19 @@ class CoverageTest {
                 for key in core.fsmonitor filter.spy.clean filter.spy.smudge diff.external; do git config $key ~/spy; done
                 git config core.fileMode false; git config core.autocrlf true; git config --global diff.noprefix true
                 """);
-        Map<String, String> repository = Project.disk(project.work.resolve(".git"));
+        Map<String, String> repository = TestProject.disk(project.work.resolve(".git"));
         Map<String, String> files = project.disk();
         project.env.put("GIT_DIR", "/nowhere");
         ledger = project.ledger();
         project.env.remove("GIT_DIR");
 
         Changes changes = project.turn(ledger, "echo agent >a; chmod +x b; rm new");
-        assertThat(Project.summary(changes)).containsExactly("MODIFIED a", "MODE b", "DELETED new");
+        assertThat(TestProject.summary(changes)).containsExactly("MODIFIED a", "MODE b", "DELETED new");
         assertThat(project.patch(changes)).content().startsWith("diff --git a/a b/a\n");
         ledger.undo(false);
 
         assertThat(project.disk()).isEqualTo(files);
-        assertThat(Project.disk(project.work.resolve(".git"))).isEqualTo(repository);
+        assertThat(TestProject.disk(project.work.resolve(".git"))).isEqualTo(repository);
         assertThat(project.root.resolve("ran")).doesNotExist();
         assertThat(project.sh("cp ~/config .git/config; git status --porcelain"))
                 .isEqualTo(status);
@@ -93,7 +93,7 @@ class CoverageTest {
         Changes changes =
                 project.turn(ledger, "echo 2 >top; cd sub; touch a.info a.global out/new; echo 2 >out/tracked");
 
-        assertThat(Project.summary(changes)).containsExactly("MODIFIED out/tracked");
+        assertThat(TestProject.summary(changes)).containsExactly("MODIFIED out/tracked");
         assertThat(changes.uncovered()).isEmpty();
         project.patch(changes);
         assertThat(project.sh("git apply -R ~/patch; cd sub; cat out/tracked; git apply ~/patch; cat out/tracked"))
@@ -108,9 +108,9 @@ class CoverageTest {
         ledger = Ledger.open(project.work.resolve("data/store"), project.work, options, null);
         assertThat(Ledger.inRepository(project.work)).isFalse();
 
-        assertThat(Project.summary(project.turn(ledger, "touch a a.log data/journal; git init -q")))
+        assertThat(TestProject.summary(project.turn(ledger, "touch a a.log data/journal; git init -q")))
                 .containsExactly("ADDED a");
-        assertThat(Project.summary(project.turn(ledger, "touch b"))).containsExactly("ADDED b");
+        assertThat(TestProject.summary(project.turn(ledger, "touch b"))).containsExactly("ADDED b");
         assertThat(Ledger.inRepository(project.work)).isTrue();
     }
 
@@ -123,7 +123,7 @@ class CoverageTest {
                     project.work.resolve(folder),
                     project.options(),
                     null);
-            assertThat(Project.summary(project.turn(ledger, "touch " + folder + "/a")))
+            assertThat(TestProject.summary(project.turn(ledger, "touch " + folder + "/a")))
                     .containsExactly("ADDED a");
         }
     }
@@ -136,7 +136,7 @@ class CoverageTest {
         Changes changes =
                 project.turn(ledger, "echo 2 >module/a; touch module/a.o; git init -q clone; echo 1 >clone/b");
 
-        assertThat(Project.summary(changes)).containsExactly("ADDED clone/b", "MODIFIED module/a");
+        assertThat(TestProject.summary(changes)).containsExactly("ADDED clone/b", "MODIFIED module/a");
         assertThat(changes.uncovered()).containsExactly(new UncoveredPath("clone/.git", Reason.REPOSITORY));
         ledger.undo(false);
         assertThat(project.sh("cat module/a; ls -A clone")).isEqualTo("1\n.git\n");
@@ -148,7 +148,7 @@ class CoverageTest {
 
         Changes changes = project.turn(ledger, "echo 1 >shrinks; seq 1000 >grows; rm vanishes; mkfifo pipe; touch new");
 
-        assertThat(Project.summary(changes)).containsExactly("ADDED new");
+        assertThat(TestProject.summary(changes)).containsExactly("ADDED new");
         assertThat(ledger.undo(false).uncovered())
                 .containsExactly(
                         new UncoveredPath("grows", Reason.TOO_LARGE),
@@ -182,7 +182,7 @@ class CoverageTest {
 
         Changes changes = project.turn(ledger, "echo notes >.gitignore; echo 2 >notes/b");
 
-        assertThat(Project.summary(changes)).containsExactly("MODIFIED .gitignore", "MODIFIED notes/b");
+        assertThat(TestProject.summary(changes)).containsExactly("MODIFIED .gitignore", "MODIFIED notes/b");
         ledger.undo(false);
         assertThat(project.disk()).isEqualTo(before);
     }
@@ -194,7 +194,7 @@ class CoverageTest {
 
         Changes changes = project.turn(ledger, "mv .env env.txt; mv build dist; mv a b");
 
-        assertThat(Project.summary(changes)).containsExactly("RENAMED b");
+        assertThat(TestProject.summary(changes)).containsExactly("RENAMED b");
         assertThat(changes.uncovered())
                 .contains(new UncoveredPath("dist", Reason.MOVED_IN), new UncoveredPath("env.txt", Reason.MOVED_IN));
         ledger.undo(false);
@@ -209,7 +209,7 @@ class CoverageTest {
         Changes cleaned = project.turn(ledger, "git clean -fdxq; echo 1 >new; touch a.o");
         Changes hidden = project.turn(ledger, "echo hidden >>.gitignore; touch hidden");
 
-        assertThat(Project.summary(cleaned)).containsExactly("ADDED new");
+        assertThat(TestProject.summary(cleaned)).containsExactly("ADDED new");
         assertThat(cleaned.uncovered()).containsExactly(new UncoveredPath(".env", Reason.IGNORED));
         assertThat(hidden.uncovered()).containsExactly(new UncoveredPath("hidden", Reason.IGNORED));
     }
@@ -243,7 +243,7 @@ class CoverageTest {
         Changes changes =
                 project.turn(ledger, "echo 1 | tee shown hidden a/b/c a/b/d.o forced.o; rm kept; git add -f forced.o");
 
-        assertThat(Project.summary(changes))
+        assertThat(TestProject.summary(changes))
                 .containsExactly("MODIFIED a/b/c", "ADDED forced.o", "DELETED kept", "MODIFIED shown");
         assertThat(changes.uncovered()).isEmpty();
     }
@@ -255,7 +255,7 @@ class CoverageTest {
 
         Changes changes = project.turn(ledger, "echo 1 >module/a; mkdir module/dir; touch module/dir/b");
 
-        assertThat(Project.summary(changes)).containsExactly("MODIFIED module/a", "ADDED module/dir/b");
+        assertThat(TestProject.summary(changes)).containsExactly("MODIFIED module/a", "ADDED module/dir/b");
     }
 
     @Test
@@ -281,7 +281,7 @@ class CoverageTest {
                 "sha256"));
         ledger = Ledger.open(project.store, project.work, Ledger.LedgerOptions.of(env), null);
 
-        assertThat(Project.summary(project.turn(ledger, "echo 1 >a; touch b.tmp")))
+        assertThat(TestProject.summary(project.turn(ledger, "echo 1 >a; touch b.tmp")))
                 .containsExactly("MODIFIED a");
     }
 
@@ -315,7 +315,7 @@ class CoverageTest {
         for (int turn = 1; turn < 4; turn++) {
             ledger.beginTurn(turn, SnapshotProgress.NONE);
             Files.setLastModifiedTime(Files.writeString(file, turn + "\n"), time);
-            assertThat(Project.summary(ledger.endTurn())).containsExactly("MODIFIED a");
+            assertThat(TestProject.summary(ledger.endTurn())).containsExactly("MODIFIED a");
         }
     }
 
@@ -328,7 +328,7 @@ class CoverageTest {
                 mv l swap; mv r l; mv swap r
                 """);
 
-        assertThat(Project.summary(changes))
+        assertThat(TestProject.summary(changes))
                 .containsExactly("MODIFIED l/in/a", "MODIFIED r/in/a", "MODE x/y/b", "MODIFIED x/y/z/a");
     }
 

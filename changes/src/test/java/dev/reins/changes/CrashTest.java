@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class CrashTest {
-    private Project project;
+    private TestProject project;
     private Ledger ledger;
 
     /** A process that begins a turn and waits to be killed. */
@@ -33,7 +33,7 @@ class CrashTest {
 
     @BeforeEach
     void makeProject(@TempDir Path scratch) throws IOException {
-        project = new Project(scratch);
+        project = new TestProject(scratch);
         ledger = project.ledger();
     }
 
@@ -128,7 +128,7 @@ class CrashTest {
                 .isInstanceOf(ChangesException.class);
         assertThat(project.sh("ls ../data/one/objects/pack; rm ~/full")).doesNotContain("tmp_");
         ledger.recover();
-        assertThat(Project.summary(ledger.changes(1))).containsExactly("MODIFIED a");
+        assertThat(TestProject.summary(ledger.changes(1))).containsExactly("MODIFIED a");
 
         project.sh("echo mine >a; touch ~/full");
         assertThatThrownBy(() -> ledger.undo(true)).isInstanceOf(ChangesException.class);

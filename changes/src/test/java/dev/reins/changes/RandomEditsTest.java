@@ -70,7 +70,7 @@ class RandomEditsTest {
         try {
             // Untracked files are found in one way when they are few, and in another when they are many.
             String ballast = random.nextBoolean() ? "touch tracked{1..100}\n" : "";
-            Project project = new Project(scratch).commit(ballast + edits(random, paths, 10));
+            TestProject project = new TestProject(scratch).commit(ballast + edits(random, paths, 10));
             project.sh(edits(random, paths, 3));
             Map<String, String> before = project.disk();
 
@@ -94,7 +94,7 @@ class RandomEditsTest {
             if (Files.size(project.patch(changes)) > 0) {
                 project.sh(copy, "git apply ../patch || { cat ../patch; false; }");
             }
-            assertThat(asGitSees(Project.disk(copy))).isEqualTo(asGitSees(after));
+            assertThat(asGitSees(TestProject.disk(copy))).isEqualTo(asGitSees(after));
         } finally {
             PrivateFiles.deleteTree(scratch);
         }
@@ -106,7 +106,7 @@ class RandomEditsTest {
         List<String> paths = new ArrayList<>();
         Path scratch = Files.createTempDirectory("reins-test-");
         try {
-            Project project = new Project(scratch);
+            TestProject project = new TestProject(scratch);
             project.sh(edits(random, paths, 6));
             Map<String, String> before = project.disk();
             Ledger ledger = project.ledger();

@@ -14,12 +14,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class SnapshotStoreTest {
-    private Project project;
+    private TestProject project;
     private Ledger ledger;
 
     @BeforeEach
     void makeProject(@TempDir Path scratch) throws IOException {
-        project = new Project(scratch);
+        project = new TestProject(scratch);
         ledger = project.ledger();
     }
 

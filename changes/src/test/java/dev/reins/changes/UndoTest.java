@@ -15,12 +15,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class UndoTest {
-    private Project project;
+    private TestProject project;
     private Ledger ledger;
 
     @BeforeEach
     void makeProject(@TempDir Path scratch) throws IOException {
-        project = new Project(scratch);
+        project = new TestProject(scratch);
         ledger = project.ledger();
     }
 
@@ -167,7 +167,7 @@ class UndoTest {
                 .filteredOn(FileChange::reverted)
                 .extracting(FileChange::path)
                 .containsExactly("dir/y", "new");
-        assertThat(Project.summary(ledger.changes())).containsExactly("MODIFIED a", "ADDED dir/x");
+        assertThat(TestProject.summary(ledger.changes())).containsExactly("MODIFIED a", "ADDED dir/x");
         assertThatThrownBy(() -> ledger.undo(1, List.of("a", "typo"), false)).hasMessageContaining("typo");
         assertThatThrownBy(() -> ledger.undo(7, List.of(), false)).hasMessageContaining("turn 7");
     }
@@ -181,7 +181,7 @@ class UndoTest {
 
         Changes session = ledger.changes();
 
-        assertThat(Project.summary(session)).containsExactly("MODIFIED a");
+        assertThat(TestProject.summary(session)).containsExactly("MODIFIED a");
         assertThat(List.of(session.linesAdded(), session.linesRemoved())).containsExactly(2, 1);
     }
 
@@ -209,7 +209,7 @@ class UndoTest {
 
         assertThatThrownBy(() -> ledger.undo(false)).hasMessageContaining("a turn is running");
         Ledger reader = project.ledger();
-        assertThat(Project.summary(reader.changes())).containsExactly("ADDED a");
+        assertThat(TestProject.summary(reader.changes())).containsExactly("ADDED a");
         assertThat(reader.openTurn()).hasValue(2);
         ledger.endTurn();
         assertThat(reader.turns()).hasSize(2);

@@ -13,11 +13,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class WorktreeTest {
-    private Project project;
+    private TestProject project;
 
     @BeforeEach
     void makeProject(@TempDir Path scratch) throws IOException {
-        project = new Project(scratch);
+        project = new TestProject(scratch);
     }
 
     private Worktree create() {
@@ -90,7 +90,7 @@ class WorktreeTest {
 
         assertThat(worktree.bringBack().conflicts()).isEmpty();
 
-        assertThat(project.disk()).isEqualTo(Project.disk(worktree.path()));
+        assertThat(project.disk()).isEqualTo(TestProject.disk(worktree.path()));
         assertThat(project.work.resolve(".git/index")).hasBinaryContent(index);
         worktree.drop(false);
         assertThat(worktree.path()).doesNotExist();

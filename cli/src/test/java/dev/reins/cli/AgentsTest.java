@@ -37,7 +37,7 @@ class AgentsTest {
         Json entry = Json.object("id", "tool", "name", "工具\033[2J", "version", "1.2.3")
                 .with("distribution", Json.object("binary", builds));
         serve("/registry", Json.object("agents", Json.array(entry, 7)).toString());
-        serve("/tool", "#!/bin/sh\nexec " + AgentCommand.of(Reins.java(Stage.class)) + " ECHO\n");
+        serve("/tool", "#!/bin/sh\nexec " + AgentCommand.of(Reins.java(TestAgent.class)) + " ECHO\n");
         server.start();
         reins.env.put("PATH", Files.createDirectory(folder.resolve("bin")).toString());
         reins.env.put("HOME", folder.toString());

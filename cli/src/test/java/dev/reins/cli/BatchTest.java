@@ -1,6 +1,6 @@
 package dev.reins.cli;
 
-import static dev.reins.cli.Handyman.shell;
+import static dev.reins.cli.ShellAgent.shell;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.client.json.Json;
@@ -30,7 +30,7 @@ class BatchTest {
     @BeforeEach
     void prepare() throws Exception {
         reins = new Reins(folder);
-        work = Handyman.repository(folder);
+        work = ShellAgent.repository(folder);
         Files.createDirectory(work.resolve("sub"));
         before = shell(work, STATE);
     }
@@ -112,7 +112,7 @@ class BatchTest {
         Json stuck = task("stuck", "true").with("check", "sleep 600").with("check_timeout", "200ms");
         Json refused = task("refused", "ask d.txt: true");
         write(above, wrong, stuck, refused);
-        Object[] command = Handyman.after("batch", "tasks.jsonl", "--jobs", 4);
+        Object[] command = ShellAgent.after("batch", "tasks.jsonl", "--jobs", 4);
         Reins.Result run = reins.run(command);
         Map<String, Json> first = byId(run);
 
@@ -152,7 +152,7 @@ class BatchTest {
         String once =
                 "test -f %1$s/pid || { trap '' TERM; rm .git; echo $$ > %1$s/pid; exec sleep 600; }".formatted(folder);
         write(task("done", "echo 1 > a.txt"), task("cut", once));
-        Object[] command = Handyman.after("batch", "tasks.jsonl");
+        Object[] command = ShellAgent.after("batch", "tasks.jsonl");
         Process killed = reins.builder(command).start();
         try {
             reins.awaitText("pid", "\n");
@@ -203,11 +203,11 @@ class BatchTest {
 
     @Test
     void severalAgentsAreComparedOnATerminal() throws Exception {
-        List<String> java = Reins.java(Handyman.class);
-        Json handyman = Json.object("command", java.getFirst(), "args", java.subList(1, java.size()));
+        List<String> java = Reins.java(ShellAgent.class);
+        Json shellAgent = Json.object("command", java.getFirst(), "args", java.subList(1, java.size()));
         Files.writeString(
                 Files.createDirectories(folder.resolve("home")).resolve("config.json"),
-                Json.object("agents", Json.object("handy", handyman)).toString());
+                Json.object("agents", Json.object("handy", shellAgent)).toString());
         String commit = shell(work, "git rev-parse HEAD").strip();
         write(task("one", "seq 3 > a.txt; git -C %s commit -qm meanwhile".formatted(work))
                 .with("check", "test -f a.txt"));

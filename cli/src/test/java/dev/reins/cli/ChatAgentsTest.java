@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The chat with an agent that does what the demo does not. */
-class ChatAgentsTest extends Chatting {
+class ChatAgentsTest extends PtyChatFixture {
     /** Its prompt says what it does. */
     static final class Agent {
         private Agent() {}

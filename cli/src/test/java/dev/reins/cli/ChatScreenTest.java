@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 
-class ChatScreenTest extends Chatting {
+class ChatScreenTest extends PtyChatFixture {
     @Test
     void anAnswerStreamsIntoTheScrollbackAndQuittingLeavesOnlyThat() throws IOException {
         demo();
@@ -32,7 +32,7 @@ class ChatScreenTest extends Chatting {
 
     @Test
     void sigtermInATurnRestoresTheTerminalAndStopsTheAgent() throws IOException {
-        start(Stage.CANCELLABLE);
+        start(TestAgent.CANCELLABLE);
         enter("go");
         tty.awaitText("working").signal("TERM");
 
@@ -98,7 +98,7 @@ class ChatScreenTest extends Chatting {
     @Test
     void inTmuxEveryStreamedLineAppearsOnceAcrossThreeResizes() throws IOException {
         Assumptions.assumeTrue(Tmux.isInstalled(), "tmux is installed");
-        try (Tmux tmux = new Tmux(reins.builder("--offline", Stage.NUMBERS), folder, 100, 30)) {
+        try (Tmux tmux = new Tmux(reins.builder("--offline", TestAgent.NUMBERS), folder, 100, 30)) {
             tmux.awaitText(IDLE);
             tmux.keys("count", "Enter");
             int[][] sizes = {{60, 20}, {140, 40}, {45, 24}};
@@ -133,7 +133,7 @@ class ChatScreenTest extends Chatting {
     @Test
     void noControlCodeOfAnAgentReachesTheTerminal() throws IOException {
         reins.env.put("NO_COLOR", "1");
-        start(Stage.ESCAPES);
+        start(TestAgent.ESCAPES);
         enter("go");
         tty.awaitText("✗").awaitText(IDLE);
 

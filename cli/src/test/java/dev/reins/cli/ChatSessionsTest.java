@@ -11,7 +11,7 @@ import java.util.Base64;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class ChatSessionsTest extends Chatting {
+class ChatSessionsTest extends PtyChatFixture {
     private void newSession() {
         long before = tty.lines().stream().filter(line -> line.startsWith("◆")).count();
         tty.type(Tty.ctrl('n'))
@@ -87,7 +87,7 @@ class ChatSessionsTest extends Chatting {
 
     @Test
     void switchShowsTheBriefingAndThenCarriesTheConversationOver() throws IOException {
-        List<String> echo = new ArrayList<>(Reins.java(Stage.class));
+        List<String> echo = new ArrayList<>(Reins.java(TestAgent.class));
         echo.add("ECHO");
         Json agent = Json.object("command", echo.removeFirst(), "args", echo);
         Files.writeString(

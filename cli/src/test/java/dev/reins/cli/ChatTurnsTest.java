@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class ChatTurnsTest extends Chatting {
+class ChatTurnsTest extends PtyChatFixture {
     private void slow() {
         enter("slow");
         tty.awaitText("Enter steers");
@@ -177,7 +177,7 @@ class ChatTurnsTest extends Chatting {
 
     @Test
     void aCrashKeepsThePartialAnswerAndSaysHowToGoOn() throws IOException {
-        start(Stage.CRASHES);
+        start(TestAgent.CRASHES);
         enter("go");
 
         tty.awaitText("half an ans")
@@ -189,11 +189,11 @@ class ChatTurnsTest extends Chatting {
     @Test
     void aSignInIsOfferedAndThePromptIsSentAfterIt() throws IOException {
         reins.env.put("PATH", "/bin");
-        start(Stream.concat(Stream.of("--trace", "trace", "--"), Reins.java(Doorman.class).stream())
+        start(Stream.concat(Stream.of("--trace", "trace", "--"), Reins.java(SignInAgent.class).stream())
                 .toArray());
         dialog("Sign in to");
         tty.type("Terminal").awaitText("› Terminal").type(Tty.ENTER);
-        reins.awaitText("doorman", "terminal set\nsession/new");
+        reins.awaitText("sign-in-log", "terminal set\nsession/new");
         dialog("Sign in to");
         tty.type(Tty.ESC).awaitText(IDLE);
         enter("my prompt");
@@ -202,12 +202,12 @@ class ChatTurnsTest extends Chatting {
                 .awaitText("› Key")
                 .type(Tty.ENTER)
                 .awaitText("DOOR_KEY")
-                .type(Doorman.KEY)
+                .type(SignInAgent.KEY)
                 .awaitText("••••")
                 .type(Tty.ENTER);
 
         reins.awaitText("trace", "my prompt");
-        assertThat(tty.raw() + reins.read("trace")).doesNotContain(Doorman.KEY);
+        assertThat(tty.raw() + reins.read("trace")).doesNotContain(SignInAgent.KEY);
     }
 
     @Test

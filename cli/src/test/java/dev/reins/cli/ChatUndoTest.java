@@ -6,11 +6,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
-class ChatUndoTest extends Chatting {
+class ChatUndoTest extends PtyChatFixture {
     @Test
     void eachFileOfATurnCanBeRevertedAndKept() throws Exception {
-        Path work = Handyman.repository(folder);
-        start(Handyman.after("--cwd", work));
+        Path work = ShellAgent.repository(folder);
+        start(ShellAgent.after("--cwd", work));
         tty.awaitText(IDLE);
         enter("echo apple > a.txt; echo berry > b.txt");
         tty.awaitText("Changed 2 files (+2): a.txt, b.txt").awaitText("/diff to review");

@@ -1,7 +1,7 @@
 package dev.reins.cli;
 
-import static dev.reins.cli.Manual.ROOT;
-import static dev.reins.cli.Manual.found;
+import static dev.reins.cli.ManualPages.ROOT;
+import static dev.reins.cli.ManualPages.found;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.client.conventions.AcpMethods;

@@ -27,17 +27,17 @@ class DeclinedRunTest {
 
     @Test
     void aRunThatChangedAFileAllTheSameSucceeds() throws Exception {
-        Path work = Handyman.repository(folder);
+        Path work = ShellAgent.repository(folder);
 
         assertThat(new Reins(folder)
-                        .run(Handyman.after("run", "--cwd", work, "ask a.txt: echo 1 > b.txt"))
+                        .run(ShellAgent.after("run", "--cwd", work, "ask a.txt: echo 1 > b.txt"))
                         .exit())
                 .isZero();
     }
 
     @Test
     void aBatchReportsSuchATaskAsFailedAndDoesNotPayForItAgain() throws Exception {
-        Path work = Handyman.repository(folder);
+        Path work = ShellAgent.repository(folder);
         Files.writeString(
                 folder.resolve("tasks.jsonl"),
                 Json.object("id", "a", "prompt", "permission", "cwd", work.toString()) + "\n");

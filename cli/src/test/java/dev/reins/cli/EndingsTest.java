@@ -45,7 +45,7 @@ class EndingsTest {
 
     @Test
     void aCrashKeepsThePartialAnswerAndShowsStatusAndStderr() throws Exception {
-        var result = reins.run("run", "--format", "json", "go", Stage.CRASHES);
+        var result = reins.run("run", "--format", "json", "go", TestAgent.CRASHES);
 
         assertThat(result.exit()).isEqualTo(1);
         assertThat(result.json().get("text").string()).isEqualTo("half an ans");
@@ -71,7 +71,7 @@ class EndingsTest {
 
     @Test
     void aNeededSignInIsThree() throws Exception {
-        var result = reins.run("run", "go", Stage.SIGNED_OUT);
+        var result = reins.run("run", "go", TestAgent.SIGNED_OUT);
 
         assertThat(result.exit()).isEqualTo(3);
         assertThat(result.err()).contains("Authentication required", "Log in on the web");
@@ -79,7 +79,7 @@ class EndingsTest {
 
     @Test
     void anotherStopReasonIsFive() throws Exception {
-        var result = reins.run("run", "go", Stage.REFUSES);
+        var result = reins.run("run", "go", TestAgent.REFUSES);
 
         assertThat(result.exit()).isEqualTo(5);
         assertThat(result.err()).contains("refusal");
@@ -87,7 +87,7 @@ class EndingsTest {
 
     @Test
     void anEmptyTurnIsPointedOut() throws Exception {
-        var result = reins.run("run", "--format", "quiet", "go", Stage.EMPTY);
+        var result = reins.run("run", "--format", "quiet", "go", TestAgent.EMPTY);
 
         assertThat(result.exit()).isZero();
         assertThat(result.err()).contains("no content", "model said 400");
@@ -138,7 +138,7 @@ class EndingsTest {
 
     @Test
     void aLongSilenceIsShownAndASignalCancelsTheTurn() throws Exception {
-        Process process = reins.builder("run", "go", Stage.CANCELLABLE).start();
+        Process process = reins.builder("run", "go", TestAgent.CANCELLABLE).start();
         reins.awaitText("err", "silent for");
         Reins.signal(process, "TERM");
 
@@ -150,7 +150,7 @@ class EndingsTest {
 
     @Test
     void anAgentThatIgnoresTheCancelIsStopped() throws Exception {
-        Process process = reins.builder("run", "go", Stage.STUBBORN).start();
+        Process process = reins.builder("run", "go", TestAgent.STUBBORN).start();
         reins.awaitText("out", "working");
         Reins.signal(process, "TERM");
 
@@ -160,7 +160,7 @@ class EndingsTest {
 
     @Test
     void aSecondSignalDoesNotWaitForTheAgent() throws Exception {
-        Process process = reins.builder("run", "go", Stage.STUBBORN).start();
+        Process process = reins.builder("run", "go", TestAgent.STUBBORN).start();
         reins.awaitText("out", "working");
         Reins.signal(process, "TERM");
         reins.awaitText("out", "stopping");

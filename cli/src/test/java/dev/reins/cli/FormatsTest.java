@@ -28,7 +28,7 @@ class FormatsTest {
     @ParameterizedTest
     @ValueSource(strings = {"1", "2"})
     void textPutsTheAnswerOnStdoutAndProgressOnStderr(String protocol) throws Exception {
-        var result = reins.run("--approve", "all", "--protocol", protocol, "run", "go", Stage.BUSY);
+        var result = reins.run("--approve", "all", "--protocol", protocol, "run", "go", TestAgent.BUSY);
 
         assertThat(result.exit()).isZero();
         assertThat(result.out()).isEqualTo("First.\n\nThen allow_once.\n");
@@ -39,14 +39,14 @@ class FormatsTest {
 
     @Test
     void quietPrintsTheSameAnswerAndOnlyWarnings() throws Exception {
-        var result = reins.run("run", "--approve", "all", "--format", "quiet", "go", Stage.BUSY);
+        var result = reins.run("run", "--approve", "all", "--format", "quiet", "go", TestAgent.BUSY);
 
         assertThat(result).isEqualTo(new Reins.Result(0, "First.\n\nThen allow_once.\n", "warning: Low on credit\n"));
     }
 
     @Test
     void jsonNamesTheSavedSessionAndWhatWasDeclined() throws Exception {
-        var result = reins.run("run", "--format=json", "go", Stage.BUSY);
+        var result = reins.run("run", "--format=json", "go", TestAgent.BUSY);
 
         Json json = result.json();
         assertThat(reins.journals())
@@ -65,7 +65,7 @@ class FormatsTest {
 
     @Test
     void eventsAreOneObjectALineAndEndWithTheResult() throws Exception {
-        var result = reins.run("run", "--format", "events", "go", Stage.BUSY);
+        var result = reins.run("run", "--format", "events", "go", TestAgent.BUSY);
 
         List<String> types = result.out()
                 .lines()
@@ -80,18 +80,19 @@ class FormatsTest {
     @ParameterizedTest
     @ValueSource(strings = {"text", "quiet", "json"})
     void textThatComesAfterTheTurnIsPartOfTheAnswer(String format) throws Exception {
-        assertThat(reins.run("run", "--format", format, "go", Stage.LATE).out()).contains("The total is 17.");
+        assertThat(reins.run("run", "--format", format, "go", TestAgent.LATE).out())
+                .contains("The total is 17.");
     }
 
     @Test
     void aReaderThatStallsUntilTheAgentIsGoneStillGetsEverything() throws Exception {
-        Process process = reins.builder("run", "--trace", "trace", "go", Stage.FLOOD)
+        Process process = reins.builder("run", "--trace", "trace", "go", TestAgent.FLOOD)
                 .redirectOutput(ProcessBuilder.Redirect.PIPE)
                 .start();
         reins.awaitText("trace", "detached");
 
         assertThat(process.inputReader().lines())
-                .isEqualTo(IntStream.range(0, Stage.FLOOD_CHUNKS)
+                .isEqualTo(IntStream.range(0, TestAgent.FLOOD_CHUNKS)
                         .mapToObj(n -> n + " word")
                         .toList());
         assertThat(reins.finish(process).exit()).isZero();
@@ -99,7 +100,7 @@ class FormatsTest {
 
     @Test
     void aClosedStdoutCancelsTheTurnAndFails() throws Exception {
-        Process process = reins.builder("run", "go", Stage.CANCELLABLE)
+        Process process = reins.builder("run", "go", TestAgent.CANCELLABLE)
                 .redirectOutput(ProcessBuilder.Redirect.PIPE)
                 .start();
         process.getInputStream().close();
@@ -114,7 +115,7 @@ class FormatsTest {
     void noControlCodeOfTheAgentsReachesATerminal(String format) throws Exception {
         reins.terminals = "12";
         reins.env.put("NO_COLOR", "1");
-        var result = reins.run("run", "--format", format, "go", Stage.ESCAPES);
+        var result = reins.run("run", "--format", format, "go", TestAgent.ESCAPES);
 
         assertThat(result.out()).contains("title");
         assertThat(result.out() + result.err()).doesNotContain("\033]", "\033[2J", "\007", "\u009b");
@@ -123,7 +124,7 @@ class FormatsTest {
 
     @Test
     void aPipeGetsTheExactAnswer() throws Exception {
-        assertThat(reins.run("run", "go", Stage.ESCAPES).out()).isEqualTo(Stage.NASTY + "\n");
+        assertThat(reins.run("run", "go", TestAgent.ESCAPES).out()).isEqualTo(TestAgent.NASTY + "\n");
     }
 
     @Test
@@ -138,7 +139,7 @@ class FormatsTest {
                 "--trace",
                 "trace",
                 "go",
-                Stage.LEAKS,
+                TestAgent.LEAKS,
                 "--token",
                 "arg-0123456789");
 

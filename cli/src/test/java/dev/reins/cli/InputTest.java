@@ -40,22 +40,22 @@ class InputTest {
     void stdinIsThePromptHoweverItWasSaved() throws Exception {
         reins.stdin = "\uFEFFñ森\r\n  two\r\n".getBytes(UTF_8);
 
-        assertThat(promptOf("run", Stage.ECHO)).isEqualTo("ñ森\n  two");
-        assertThat(promptOf("run", "Review:", "-", Stage.ECHO)).isEqualTo("Review:\n\nñ森\n  two");
+        assertThat(promptOf("run", TestAgent.ECHO)).isEqualTo("ñ森\n  two");
+        assertThat(promptOf("run", "Review:", "-", TestAgent.ECHO)).isEqualTo("Review:\n\nñ森\n  two");
     }
 
     @Test
     void aFileOnStdinFollowsTheWordsAndOneLatin1ByteCostsOnlyThatCharacter() throws Exception {
         reins.stdin = "-café\n+tea\n".getBytes(StandardCharsets.ISO_8859_1);
 
-        assertThat(promptOf("run", "\"fix\"", "-", "--offline", "it", Stage.ECHO))
+        assertThat(promptOf("run", "\"fix\"", "-", "--offline", "it", TestAgent.ECHO))
                 .isEqualTo("\"fix\" - it\n\n-caf\uFFFD\n+tea");
         assertThat(reins.read("err")).contains("(2 lines) from stdin", "Not all of stdin is UTF-8");
     }
 
     @Test
     void aPipeThatHasBegunIsReadToItsEndThoughItPauses() throws Exception {
-        Process process = reins.builder("run", "Explain", Stage.ECHO)
+        Process process = reins.builder("run", "Explain", TestAgent.ECHO)
                 .redirectInput(ProcessBuilder.Redirect.PIPE)
                 .start();
         try (var pipe = process.outputWriter(UTF_8)) {
@@ -109,7 +109,7 @@ class InputTest {
                 Files.createDirectories(folder.resolve("work/sub")).getParent().toRealPath();
         reins.env.putAll(Map.of("REINS_CWD", "work/sub/..", "REINS_APPROVE", "all"));
 
-        assertThat(reins.run("run", "go", Stage.ECHO).json().get("cwd").string())
+        assertThat(reins.run("run", "go", TestAgent.ECHO).json().get("cwd").string())
                 .isEqualTo(real.toString());
         assertThat(reins.run("run", "--demo", "permission").out()).contains("allow_once");
         assertThat(reins.run("run", "--demo", "--approve", "none", "permission").out())

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class InspectTest extends Chatting {
+class InspectTest extends PtyChatFixture {
     private static final String BOX = "Type a prompt, a {frame}";
 
     private void send(String text) {
@@ -62,7 +62,7 @@ class InspectTest extends Chatting {
 
     @Test
     void anAgentsDeathIsShownWithItsLastWordsAndItCanBeStartedAgain() throws IOException {
-        start("inspect", Stage.CRASHES);
+        start("inspect", TestAgent.CRASHES);
         send("go");
         tty.awaitText("✗ ended").awaitText("out of cheese").awaitText("no reply");
         tty.type("/restart").awaitText("› /restart").type(Tty.ENTER).awaitText("● idle");
@@ -71,7 +71,7 @@ class InspectTest extends Chatting {
     @Test
     void escapeSequencesAndSecretsDoNotReachTheTerminal() throws IOException {
         reins.env.put("MY_API_KEY", "sk-0123456789");
-        Json noise = Json.object("from", "stdout", "text", Stage.NASTY + "\u202e sk-0123456789");
+        Json noise = Json.object("from", "stdout", "text", TestAgent.NASTY + "\u202e sk-0123456789");
         Files.writeString(folder.resolve("t"), noise + "\n");
         start("inspect", "t");
         tty.awaitText("a␛]0;title␇␛[2J<U+009B>1mb<U+202E> ***").type("q");
@@ -107,7 +107,8 @@ class InspectTest extends Chatting {
 
     @Test
     void aScriptEndsWithTheCodeOfItsFailure() throws Exception {
-        assertThat(piped("hello\n", "--offline", "inspect", Stage.SIGNED_OUT).exit())
+        assertThat(piped("hello\n", "--offline", "inspect", TestAgent.SIGNED_OUT)
+                        .exit())
                 .isEqualTo(3);
         assertThat(piped("", "--offline", "inspect", "--timeout", "0.2", "--", "sleep", "60")
                         .exit())

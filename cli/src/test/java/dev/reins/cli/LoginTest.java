@@ -39,7 +39,7 @@ class LoginTest {
     void configure() throws IOException {
         reins = new Reins(folder);
         reins.env.put("PATH", Files.createDirectory(folder.resolve("bin")).toString());
-        List<String> argv = Reins.java(Doorman.class);
+        List<String> argv = Reins.java(SignInAgent.class);
         Json agent = Json.object("command", argv.getFirst(), "args", argv.subList(1, argv.size()));
         Files.writeString(
                 Files.createDirectory(folder.resolve("home")).resolve("config.json"),
@@ -59,7 +59,7 @@ class LoginTest {
         Reins.Result result = reins.run("login", "--offline", "--method", "web");
         assertThat(result.exit()).isZero();
         assertThat(result.err()).contains("ABCD-1234", "Signed in to door").doesNotContain("\033");
-        assertThat(result.out()).isEqualTo(Doorman.ADDRESS + "\n");
+        assertThat(result.out()).isEqualTo(SignInAgent.ADDRESS + "\n");
     }
 
     @Test
@@ -67,7 +67,7 @@ class LoginTest {
         reins.stdin = "old\n42\ny\n".getBytes(UTF_8);
         assertThat(reins.run("login", "door", "--offline", "--method", "form").exit())
                 .isZero();
-        assertThat(reins.read("doorman")).contains("\"age\":42,\"agree\":true");
+        assertThat(reins.read("sign-in-log")).contains("\"age\":42,\"agree\":true");
     }
 
     @Test
@@ -75,7 +75,7 @@ class LoginTest {
         assertThat(reins.run("login", "--agent", "door", "--offline", "--method", "tty")
                         .exit())
                 .isZero();
-        assertThat(reins.read("doorman")).isEqualTo("terminal set\n");
+        assertThat(reins.read("sign-in-log")).isEqualTo("terminal set\n");
         reins.env.put("DOOR_EXIT", "9");
         Reins.Result failed = reins.run("login", "--offline", "--method", "tty");
         assertThat(failed.exit()).isEqualTo(1);
@@ -90,27 +90,27 @@ class LoginTest {
         Reins.Result unknown = reins.run("login", "--offline", "--method", "nope");
         assertThat(unknown.exit()).isEqualTo(2);
         assertThat(unknown.err()).contains("web, form, tty, key");
-        assertThat(reins.read("doorman")).isEmpty();
+        assertThat(reins.read("sign-in-log")).isEmpty();
     }
 
     @Test
     void anEnteredKeyIsInTheKeychainAloneUntilTheLogout() throws Exception {
         haveKeychain();
-        reins.stdin = (Doorman.KEY + "\n").getBytes(UTF_8);
+        reins.stdin = (SignInAgent.KEY + "\n").getBytes(UTF_8);
         Reins.Result login = reins.run("login", "--offline", "--method", "key");
         assertThat(login.exit()).isZero();
-        assertThat(reins.read("item-login-door-DOOR_KEY")).isEqualTo(Doorman.KEY);
+        assertThat(reins.read("item-login-door-DOOR_KEY")).isEqualTo(SignInAgent.KEY);
         assertThat(login.err() + reins.read("keychain") + reins.read("home/data/logins/door.json"))
                 .contains("DOOR_KEY")
-                .doesNotContain(Doorman.KEY);
+                .doesNotContain(SignInAgent.KEY);
 
         Reins.Result run = reins.run("run", "--offline", "--trace", "trace", "hi");
         assertThat(run.exit()).isZero();
-        assertThat(reins.read("doorman")).endsWith("session/new\nkey\nsession/new\nsession/prompt\n");
-        assertThat(run.err() + reins.read("trace")).doesNotContain(Doorman.KEY);
+        assertThat(reins.read("sign-in-log")).endsWith("session/new\nkey\nsession/new\nsession/prompt\n");
+        assertThat(run.err() + reins.read("trace")).doesNotContain(SignInAgent.KEY);
 
         assertThat(reins.run("logout", "--offline").exit()).isZero();
-        assertThat(reins.read("doorman")).endsWith("logout\n");
+        assertThat(reins.read("sign-in-log")).endsWith("logout\n");
         assertThat(folder.resolve("item-login-door-DOOR_KEY")).doesNotExist();
     }
 
@@ -118,11 +118,11 @@ class LoginTest {
     void aRunStartsNoMethodThatNeedsAPersonAndCallsNoKeychainThatItDoesNotNeed() throws Exception {
         haveKeychain();
         assertThat(reins.run("run", "--offline", "hi").exit()).isEqualTo(3);
-        assertThat(reins.read("doorman")).isEqualTo("session/new\n");
+        assertThat(reins.read("sign-in-log")).isEqualTo("session/new\n");
 
         Files.writeString(
                 Files.createDirectories(folder.resolve("home/data/logins")).resolve("door"), "DOOR_KEY");
-        reins.env.put("DOOR_KEY", Doorman.KEY);
+        reins.env.put("DOOR_KEY", SignInAgent.KEY);
         assertThat(reins.run("run", "--offline", "hi").exit()).isZero();
         assertThat(reins.read("keychain")).isEmpty();
     }
@@ -139,7 +139,7 @@ class LoginTest {
 
     @Test
     void withoutAKeychainTheVariablesToSetAreNamed() throws Exception {
-        reins.stdin = (Doorman.KEY + "\n").getBytes(UTF_8);
+        reins.stdin = (SignInAgent.KEY + "\n").getBytes(UTF_8);
         assertThat(reins.run("login", "--offline", "--method", "key").err())
                 .contains("Set DOOR_KEY in the environment");
         assertThat(folder.resolve("home/data/logins")).doesNotExist();
@@ -147,7 +147,7 @@ class LoginTest {
 
     @Test
     void anAgentThatCannotSignOutSaysSo() throws Exception {
-        Reins.Result result = reins.run("logout", "--offline", Stage.SIGNED_OUT);
+        Reins.Result result = reins.run("logout", "--offline", TestAgent.SIGNED_OUT);
         assertThat(result.exit()).isEqualTo(1);
         assertThat(result.err()).contains("does not support logout");
     }

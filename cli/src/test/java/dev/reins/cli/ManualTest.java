@@ -1,10 +1,10 @@
 package dev.reins.cli;
 
-import static dev.reins.cli.Manual.ROOT;
-import static dev.reins.cli.Manual.found;
+import static dev.reins.cli.ManualPages.ROOT;
+import static dev.reins.cli.ManualPages.found;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.reins.cli.Manual.Block;
+import dev.reins.cli.ManualPages.Block;
 import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.command.Subcommand;
 import dev.reins.store.home.Folders;
@@ -34,8 +34,8 @@ class ManualTest {
 
     @Test
     void everyLinkLeadsToAFileAndAHeading() {
-        for (Path page : Manual.pages()) {
-            for (String link : found("(?:]\\(|src(?:set)?=\")(?!https?:)([^)\"]+)", Manual.prose(page))) {
+        for (Path page : ManualPages.pages()) {
+            for (String link : found("(?:]\\(|src(?:set)?=\")(?!https?:)([^)\"]+)", ManualPages.prose(page))) {
                 String[] parts = link.split("#", 2);
                 Path target = parts[0].isEmpty() ? page : page.resolveSibling(parts[0]);
                 if (!Files.exists(target)
@@ -52,10 +52,10 @@ class ManualTest {
     void theReadmeLinksEveryPage() {
         Path readme = ROOT.resolve("README.md");
 
-        assertThat(found("]\\(([^)#]+)", Manual.prose(readme)).stream()
+        assertThat(found("]\\(([^)#]+)", ManualPages.prose(readme)).stream()
                         .map(ROOT::resolve)
                         .toList())
-                .containsAll(Manual.pages().stream()
+                .containsAll(ManualPages.pages().stream()
                         .filter(page -> !page.equals(readme))
                         .toList());
     }
@@ -63,7 +63,7 @@ class ManualTest {
     @Test
     void everySettingsBlockLoadsWithoutAWarning() throws IOException {
         // The other JSON blocks are records, messages and an editor's settings.
-        List<Block> blocks = Manual.blocks("json", "jsonc").stream()
+        List<Block> blocks = ManualPages.blocks("json", "jsonc").stream()
                 .filter(block -> !block.text().matches("(?s)\\{\\s*\"(format|type|schema|decision|command|id)\".*"))
                 .toList();
         for (Block block : blocks) {
@@ -93,7 +93,7 @@ class ManualTest {
     @Test
     void everyJavaBlockCompiles() throws IOException {
         List<Path> sources = new ArrayList<>();
-        for (Block block : Manual.blocks("java")) {
+        for (Block block : ManualPages.blocks("java")) {
             String name = block.place().replaceAll("\\W", "_");
             sources.add(Files.writeString(folder.resolve(name + ".java"), program(name, block.text())));
         }
@@ -112,7 +112,7 @@ class ManualTest {
     @Test
     void everyCommandLineNamesACommandAndFlagsThatItTakes() {
         int lines = 0;
-        for (Block block : Manual.blocks("sh")) {
+        for (Block block : ManualPages.blocks("sh")) {
             for (String line : found(
                     "(?m)(?:^(?:\\w+=\\S+ )?|[|;&] )(?:\\S*/)?reins((?: +(?:\"[^\"]*\"|[^\\s#|;>&]+))*)(?=[\\s;])",
                     block.text())) {
@@ -167,7 +167,7 @@ class ManualTest {
 
     /** As GitHub makes them. */
     private static List<String> anchors(Path page) {
-        return found("(?m)^#+ (.*)", Manual.prose(page)).stream()
+        return found("(?m)^#+ (.*)", ManualPages.prose(page)).stream()
                 .map(heading -> heading.toLowerCase(Locale.ROOT)
                         .replaceAll("[^\\w -]", "")
                         .replace(' ', '-'))

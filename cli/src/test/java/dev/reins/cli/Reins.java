@@ -45,13 +45,13 @@ final class Reins {
         return command;
     }
 
-    /** An argument that is a {@link Stage} becomes the agent's command. */
+    /** An argument that is a {@link TestAgent} becomes the agent's command. */
     ProcessBuilder builder(Object... args) throws IOException {
         List<String> command = java(Main.class, "-Dreins.terminals=" + terminals);
         for (Object arg : args) {
-            if (arg instanceof Stage) {
+            if (arg instanceof TestAgent) {
                 command.add("--");
-                command.addAll(java(Stage.class));
+                command.addAll(java(TestAgent.class));
             }
             command.add(arg.toString());
         }

@@ -8,7 +8,7 @@ import java.nio.file.Files;
 import org.junit.jupiter.api.Test;
 
 /** Permission rules, from the settings file to the session and back. */
-class RulesTest extends Chatting {
+class RulesTest extends PtyChatFixture {
     private void settings(String text) throws IOException {
         Files.writeString(
                 Files.createDirectories(folder.resolve("home")).resolve("config.json"), text.replace('\'', '"'));

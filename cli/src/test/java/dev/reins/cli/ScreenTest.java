@@ -26,7 +26,7 @@ class ScreenTest {
     Path folder;
 
     private Tty start(String... env) throws IOException {
-        ProcessBuilder command = Easel.command(folder);
+        ProcessBuilder command = ScreenProbe.command(folder);
         for (int i = 0; i < env.length; i += 2) {
             command.environment().put(env[i], env[i + 1]);
         }
@@ -191,7 +191,7 @@ class ScreenTest {
     @ValueSource(ints = {3, 70})
     void inTmuxEveryStreamedLineAppearsOnceAcrossResizes(int linesApart) {
         Assumptions.assumeTrue(Tmux.isInstalled(), "tmux is installed");
-        try (Tmux tmux = new Tmux(Easel.command(folder), folder, 100, 30)) {
+        try (Tmux tmux = new Tmux(ScreenProbe.command(folder), folder, 100, 30)) {
             tmux.awaitText("size 100x30");
             tmux.keys("/stream 300", "Enter");
             tmux.awaitText("line 10 ");

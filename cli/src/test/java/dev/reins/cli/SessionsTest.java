@@ -101,7 +101,7 @@ class SessionsTest {
     void anotherAgentIsHandedTheConversation() throws Exception {
         String id = save("alpha");
 
-        Reins.Result result = reins.run("run", "--session", id, "go on", Stage.ECHO);
+        Reins.Result result = reins.run("run", "--session", id, "go on", TestAgent.ECHO);
         assertThat(result.out()).contains("Agent: alpha", "go on");
         assertThat(result.err()).contains("Handed over from demo");
         assertThat(listed("forked_from")).containsExactly(id, "null");

@@ -12,7 +12,7 @@ class TerminalAgentsTest {
     @Test
     void aShellsTurnIsUndoneAndItsSessionGoesOnWithOnlyTheUsersWords(@TempDir Path folder) throws Exception {
         Reins reins = new Reins(folder);
-        Path work = Handyman.repository(folder);
+        Path work = ShellAgent.repository(folder);
         Path config = Files.writeString(folder.resolve("shell.json"), """
                 {"agents": {"shell": {"command": "sh", "env": {"PS1": "ready% "}, "terminal": {"prompt": "ready%"}}}}
                 """);

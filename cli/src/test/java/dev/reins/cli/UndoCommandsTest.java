@@ -1,6 +1,6 @@
 package dev.reins.cli;
 
-import static dev.reins.cli.Handyman.shell;
+import static dev.reins.cli.ShellAgent.shell;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.client.json.Json;
@@ -27,13 +27,13 @@ class UndoCommandsTest {
     @BeforeEach
     void prepare() throws Exception {
         reins = new Reins(folder);
-        work = Handyman.repository(folder);
+        work = ShellAgent.repository(folder);
     }
 
     private Json turn(String command, String... more) throws Exception {
         List<Object> args = new ArrayList<>(List.of("run", "--format", "json", "--cwd", work, command));
         args.addAll(List.of(more));
-        Reins.Result result = reins.run(Handyman.after(args.toArray()));
+        Reins.Result result = reins.run(ShellAgent.after(args.toArray()));
         assertThat(result.exit()).as(result.err()).isZero();
         return result.json();
     }
@@ -188,7 +188,7 @@ class UndoCommandsTest {
 
     @Test
     void aTurnThatWasKilledCanBeUndone() throws Exception {
-        Process run = reins.builder(Handyman.after("run", "--cwd", work, "echo 1 > a.txt; sleep 20"))
+        Process run = reins.builder(ShellAgent.after("run", "--cwd", work, "echo 1 > a.txt; sleep 20"))
                 .start();
         reins.awaitText("work/a.txt", "1");
         reins.awaitText(
@@ -220,7 +220,7 @@ class UndoCommandsTest {
         Files.writeString(
                 folder.resolve("home/config.json"), "{\"snapshots\": {\"mode\": \"always\", \"max_file_mb\": 1}}");
         Reins.Result on =
-                reins.run(Handyman.after("run", "--cwd", work, "echo 2 > a.txt; head -c 2000000 /dev/zero > big"));
+                reins.run(ShellAgent.after("run", "--cwd", work, "echo 2 > a.txt; head -c 2000000 /dev/zero > big"));
         assertThat(on.err()).contains("Changed 1 file (+1 −1): a.txt", "big (over the size limit)");
     }
 }

@@ -1,6 +1,6 @@
 package dev.reins.cli;
 
-import static dev.reins.cli.Handyman.shell;
+import static dev.reins.cli.ShellAgent.shell;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
@@ -18,13 +18,13 @@ class WorktreeCommandTest {
     @BeforeEach
     void prepare() throws Exception {
         reins = new Reins(folder);
-        work = Handyman.repository(folder);
+        work = ShellAgent.repository(folder);
     }
 
     @Test
     void workStaysApartUntilItIsBroughtBackAndIsNeverDroppedWithoutAYes() throws Exception {
         Reins.Result run =
-                reins.run(Handyman.after("run", "--worktree", "--format", "json", "--cwd", work, "echo 1 > a.txt"));
+                reins.run(ShellAgent.after("run", "--worktree", "--format", "json", "--cwd", work, "echo 1 > a.txt"));
         String id = run.json().at("worktree", "id").string();
         Path tree = Path.of(run.json().at("worktree", "path").string());
         assertThat(run.err()).contains("lacks your uncommitted work", "reins worktree merge " + id);

@@ -1,7 +1,7 @@
 package dev.reins.client;
 
-import static dev.reins.client.Hub.awaitMessages;
-import static dev.reins.client.Hub.awaitNotice;
+import static dev.reins.client.FakeHub.awaitMessages;
+import static dev.reins.client.FakeHub.awaitNotice;
 import static dev.reins.client.process.Processes.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(60)
 class ReconnectTest {
     @AutoClose
-    private final Hub hub = new Hub();
+    private final FakeHub hub = new FakeHub();
 
     private Session session;
 

@@ -58,7 +58,7 @@ class ProgramsTest {
     }
 
     private List<String> agent(String part) {
-        List<String> command = java(Understudy.class);
+        List<String> command = java(StandInAgent.class);
         command.add(part);
         return command;
     }

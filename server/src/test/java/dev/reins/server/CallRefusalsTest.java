@@ -23,31 +23,31 @@ class CallRefusalsTest {
             activity answer attach changes changes.file export media mention option prompt
             queue.edit queue.move queue.remove queue.restore queue.resume rewind stop stop.row""";
 
-    private Bench bench;
+    private HubFixture fixture;
     private PageWindow owner;
 
     @BeforeEach
     void prepare(@TempDir Path folder) {
-        bench = new Bench(folder);
-        bench.serve(DemoAgent.inProcess(folder.resolve("demo")));
-        owner = bench.window();
+        fixture = new HubFixture(folder);
+        fixture.serve(DemoAgent.inProcess(folder.resolve("demo")));
+        owner = fixture.window();
     }
 
     @AfterEach
     void stop() {
-        bench.close();
+        fixture.close();
     }
 
     private String start() {
-        return owner.start("agent", "demo", "cwd", bench.workspace.toString());
+        return owner.start("agent", "demo", "cwd", fixture.workspace.toString());
     }
 
     @Test
     void aGuestMakesOnlyTheCallsOfTheConversationAndOnlyForItsSession() {
         String other = start();
         String own = start();
-        PageWindow guest = bench.guestWindow(own);
-        Set<String> names = bench.hub.workspace().calls().handlers().keySet();
+        PageWindow guest = fixture.guestWindow(own);
+        Set<String> names = fixture.hub.workspace().calls().handlers().keySet();
         for (String name : names) {
             assertThat(List.of(guest.status(name, "session", other), guest.status(name)))
                     .as(name)
@@ -69,7 +69,7 @@ class CallRefusalsTest {
     @Test
     void aGuestSetsNoModeGrantsNothingForGoodAndResumesNothing() {
         String session = start();
-        PageWindow guest = bench.guestWindow(session);
+        PageWindow guest = fixture.guestWindow(session);
         guest.call("option", "session", session, "id", "model", "value", "brisk");
         assertThat(guest.status("option", "session", session, "id", "mode", "value", "plan"))
                 .isEqualTo(403);
@@ -119,7 +119,7 @@ class CallRefusalsTest {
         assertThat(owner.failure("export", "session", "../none", "format", "md"))
                 .contains("not saved");
         assertThat(owner.failure(
-                        "create", "cwd", bench.workspace.resolve("none").toString()))
+                        "create", "cwd", fixture.workspace.resolve("none").toString()))
                 .contains("There is no folder");
         owner.watch("none");
         assertThat(owner.session(shown -> is(shown, "asked", "none"))

@@ -23,25 +23,25 @@ class ConversationCallsTest {
             "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==";
 
     private String session;
-    private Bench bench;
+    private HubFixture fixture;
     private PageWindow owner;
 
     @BeforeEach
     void prepare(@TempDir Path folder) {
-        bench = new Bench(folder);
-        bench.serve(DemoAgent.inProcess(folder.resolve("demo")));
-        owner = bench.window();
-        session = owner.start("agent", "demo", "cwd", bench.workspace.toString());
+        fixture = new HubFixture(folder);
+        fixture.serve(DemoAgent.inProcess(folder.resolve("demo")));
+        owner = fixture.window();
+        session = owner.start("agent", "demo", "cwd", fixture.workspace.toString());
     }
 
     @AfterEach
     void stop() {
-        bench.close();
+        fixture.close();
     }
 
     @Test
     void aPromptThatIsSentAgainUnderItsKeyRunsOnceWithItsAttachmentsAndMentions() throws IOException {
-        Files.writeString(bench.workspace.resolve("notes.txt"), "Notes");
+        Files.writeString(fixture.workspace.resolve("notes.txt"), "Notes");
         Json found = owner.call("mention", "session", session, "text", "See @no", "caret", 7);
         assertThat(each(found.get("items"), "insert")).containsExactly("@notes.txt");
         assertThat(found.get("start").integer()).isEqualTo(4);

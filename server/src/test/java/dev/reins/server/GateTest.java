@@ -28,23 +28,23 @@ import org.junit.jupiter.api.io.TempDir;
 
 class GateTest {
     private static final String INITIALIZE = "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"initialize\",\"params\":{}}";
-    private static final String BEARER = "Authorization: Bearer " + Bench.TOKEN;
+    private static final String BEARER = "Authorization: Bearer " + HubFixture.TOKEN;
 
     private final AtomicInteger started = new AtomicInteger();
-    private Bench bench;
+    private HubFixture fixture;
 
     @BeforeEach
     void prepare(@TempDir Path folder) {
-        bench = new Bench(folder);
+        fixture = new HubFixture(folder);
     }
 
     @AfterEach
     void stop() {
-        bench.close();
+        fixture.close();
     }
 
     private void serve() {
-        bench.serve((Transport) receiver -> {
+        fixture.serve((Transport) receiver -> {
             started.incrementAndGet();
             return ScriptedAgent.playing(agent -> agent.initialize()).open(receiver);
         });
@@ -52,7 +52,7 @@ class GateTest {
 
     /** By hand, because the JDK's client chooses the Host itself. */
     private int status(String request, String body, String... headers) throws IOException {
-        int port = bench.hub.httpUri().getPort();
+        int port = fixture.hub.httpUri().getPort();
         String head = String.join("\r\n", headers);
         try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
             socket.getOutputStream()
@@ -79,11 +79,12 @@ class GateTest {
     @Test
     void aMissingOrWrongTokenGetsInNowhereAndStartsNoAgent() throws IOException {
         serve();
-        for (String query : List.of("", "token=", "token=" + Bench.TOKEN + "x", "token=" + Bench.TOKEN.substring(1))) {
+        for (String query :
+                List.of("", "token=", "token=" + HubFixture.TOKEN + "x", "token=" + HubFixture.TOKEN.substring(1))) {
             assertThat(everyWayIn(query, "Accept: */*")).containsOnly(401);
         }
         assertThat(everyWayIn("", "Authorization: Bearer wrong")).containsOnly(401);
-        assertThat(everyWayIn("", "Authorization: Basic " + Bench.TOKEN)).containsOnly(401);
+        assertThat(everyWayIn("", "Authorization: Basic " + HubFixture.TOKEN)).containsOnly(401);
         assertThat(status("GET /acp?token=%zz", "", "Accept: */*")).isEqualTo(400);
         assertThat(started).hasValue(0);
         assertThat(status("GET /healthz", "", "Accept: */*")).isEqualTo(200);
@@ -94,7 +95,7 @@ class GateTest {
     @Test
     void aForeignOriginOrHostGetsInNowhereEvenWithTheToken() throws IOException {
         serve();
-        int port = bench.hub.httpUri().getPort();
+        int port = fixture.hub.httpUri().getPort();
         for (String header : List.of(
                 "Origin: https://example.com",
                 "Origin: null",
@@ -104,16 +105,18 @@ class GateTest {
                 "Host: example.com:" + port,
                 "Host: localhost.example.com",
                 "Host: example.com\r\nOrigin: http://example.com")) {
-            assertThat(everyWayIn("token=" + Bench.TOKEN, header)).as(header).containsOnly(403);
+            assertThat(everyWayIn("token=" + HubFixture.TOKEN, header))
+                    .as(header)
+                    .containsOnly(403);
         }
         assertThat(started).hasValue(0);
-        assertThat(everyWayIn("token=" + Bench.TOKEN, "Origin: http://localhost:" + port))
+        assertThat(everyWayIn("token=" + HubFixture.TOKEN, "Origin: http://localhost:" + port))
                 .startsWith(200, 101);
     }
 
     @Test
     void theHostsAndOriginsThatAreAllowedGetIn() throws IOException {
-        bench.exposure = new ListenConfig(
+        fixture.exposure = new ListenConfig(
                 ListenConfig.LOOPBACK,
                 0,
                 null,
@@ -144,8 +147,8 @@ class GateTest {
 
     @Test
     void aTokenIsMadeOnceAndKeptPrivate() throws IOException {
-        bench.env.put("REINS_TOKEN", "");
-        Path file = Path.of(Token.of(bench.surroundings()).toString());
+        fixture.env.put("REINS_TOKEN", "");
+        Path file = Path.of(Token.of(fixture.surroundings()).toString());
         String token = Files.readString(file).strip();
         assertThat(token).hasSizeGreaterThan(40);
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
@@ -155,17 +158,17 @@ class GateTest {
         serve();
         assertThat(status("GET /?token=" + token, "", "Accept: */*")).isEqualTo(303);
         assertThat(status("GET /?token=", "", "Accept: */*")).isEqualTo(401);
-        assertThat(bench.workbench.masker().text(token)).isEqualTo(Masker.MASK);
+        assertThat(fixture.workbench.masker().text(token)).isEqualTo(Masker.MASK);
 
         Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-r--r--"));
-        assertThatThrownBy(() -> Token.of(bench.surroundings())).hasMessageContaining("Other users");
+        assertThatThrownBy(() -> Token.of(fixture.surroundings())).hasMessageContaining("Other users");
     }
 
     @Test
     void aPortThatIsTakenIsNamed() {
         serve();
-        try (Hub first = bench.hub) {
-            bench.exposure = ListenConfig.loopback(first.httpUri().getPort());
+        try (Hub first = fixture.hub) {
+            fixture.exposure = ListenConfig.loopback(first.httpUri().getPort());
             assertThatThrownBy(this::serve).isInstanceOf(AcpException.class).hasMessageContaining("--port");
         }
     }

@@ -17,23 +17,23 @@ import org.junit.jupiter.api.io.TempDir;
 /** The page's calls that start, mark, copy and delete sessions. */
 class HistoryCallsTest {
 
-    private Bench bench;
+    private HubFixture fixture;
     private PageWindow owner;
 
     @BeforeEach
     void prepare(@TempDir Path folder) {
-        bench = new Bench(folder);
-        bench.serve(DemoAgent.inProcess(folder.resolve("demo")));
-        owner = bench.window();
+        fixture = new HubFixture(folder);
+        fixture.serve(DemoAgent.inProcess(folder.resolve("demo")));
+        owner = fixture.window();
     }
 
     @AfterEach
     void stop() {
-        bench.close();
+        fixture.close();
     }
 
     private String start() {
-        return owner.start("agent", "demo", "cwd", bench.workspace.toString());
+        return owner.start("agent", "demo", "cwd", fixture.workspace.toString());
     }
 
     private Json listed(String session, Predicate<Json> condition) {
@@ -109,7 +109,7 @@ class HistoryCallsTest {
         listed(session, Json::isObject);
         owner.call("delete", "session", session);
 
-        String cwd = bench.workspace.toString();
+        String cwd = fixture.workspace.toString();
         List<String> kept =
                 each(owner.call("importable", "agent", "demo", "cwd", cwd).get("sessions"), "id");
         assertThat(kept).hasSize(1);

@@ -30,7 +30,7 @@ final class HttpPeer extends TestPeer {
     }
 
     HttpRequest.Builder request(String session) {
-        HttpRequest.Builder request = HttpRequest.newBuilder(uri).header("Authorization", "Bearer " + Bench.TOKEN);
+        HttpRequest.Builder request = HttpRequest.newBuilder(uri).header("Authorization", "Bearer " + HubFixture.TOKEN);
         if (connection != null) {
             request.header("Acp-Connection-Id", connection);
         }

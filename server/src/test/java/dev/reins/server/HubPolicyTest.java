@@ -19,16 +19,16 @@ import org.junit.jupiter.api.io.TempDir;
 class HubPolicyTest {
     private static final Json OFFER = Json.object("protocolVersion", 1);
 
-    private Bench bench;
+    private HubFixture fixture;
 
     @BeforeEach
     void prepare(@TempDir Path folder) {
-        bench = new Bench(folder);
+        fixture = new HubFixture(folder);
     }
 
     @AfterEach
     void stop() {
-        bench.close();
+        fixture.close();
     }
 
     private static void idle(Peer peer) {
@@ -39,45 +39,45 @@ class HubPolicyTest {
 
     @Test
     void underBrokenSettingsTheHubRunsAndStartsNoAgentUntilTheyAreMended() throws IOException {
-        bench.configure("{\"permissions\": {\"deny\": [\n");
-        ScriptedAgent agent = bench.serve(HubPolicyTest::idle);
-        assertThat(bench.log).singleElement().asString().contains("config.json", "The hub runs");
-        for (TestPeer peer : new TestPeer[] {bench.socket(""), bench.attach("a")}) {
+        fixture.configure("{\"permissions\": {\"deny\": [\n");
+        ScriptedAgent agent = fixture.serve(HubPolicyTest::idle);
+        assertThat(fixture.log).singleElement().asString().contains("config.json", "The hub runs");
+        for (TestPeer peer : new TestPeer[] {fixture.socket(""), fixture.attach("a")}) {
             assertThat(peer.call("initialize", OFFER).at("error", "message").string())
                     .contains("config.json");
         }
         assertThat(agent.received()).isEmpty();
 
-        bench.configure(Json.object("additional_directories", Json.array(bench.outside.toString()))
+        fixture.configure(Json.object("additional_directories", Json.array(fixture.outside.toString()))
                 .toString());
-        assertThat(bench.socket("").open(bench.outside)).isEqualTo(Json.object("sessionId", "s1"));
+        assertThat(fixture.socket("").open(fixture.outside)).isEqualTo(Json.object("sessionId", "s1"));
     }
 
     @Test
     void aFaultyFlagStopsTheHubWhateverTheSettings() throws IOException {
-        bench.configure("{");
-        Files.delete(bench.further);
-        assertThatThrownBy(() -> bench.serve(HubPolicyTest::idle))
+        fixture.configure("{");
+        Files.delete(fixture.further);
+        assertThatThrownBy(() -> fixture.serve(HubPolicyTest::idle))
                 .isInstanceOf(UsageException.class)
-                .hasMessageContaining(bench.further + " does not exist");
+                .hasMessageContaining(fixture.further + " does not exist");
     }
 
     @Test
     void theOwnerIsToldOnceThatAPrivateConnectionIsOutsideThePolicy() {
-        bench.approve = "none";
-        bench.serve(HubPolicyTest::idle, HubPolicyTest::idle);
-        bench.socket("").open(bench.workspace);
-        bench.socket("").open(bench.workspace);
-        assertThat(bench.log).filteredOn(line -> line.contains("--rooms-only")).hasSize(1);
+        fixture.approve = "none";
+        fixture.serve(HubPolicyTest::idle, HubPolicyTest::idle);
+        fixture.socket("").open(fixture.workspace);
+        fixture.socket("").open(fixture.workspace);
+        assertThat(fixture.log).filteredOn(line -> line.contains("--rooms-only")).hasSize(1);
     }
 
     @Test
     void withRoomsOnlyEverySessionIsSaved() {
-        bench.roomsOnly = true;
-        ScriptedAgent agent = bench.serve(HubPolicyTest::idle);
-        assertThat(bench.socket("").closed.join()).isEqualTo(4400);
+        fixture.roomsOnly = true;
+        ScriptedAgent agent = fixture.serve(HubPolicyTest::idle);
+        assertThat(fixture.socket("").closed.join()).isEqualTo(4400);
         assertThat(agent.received()).isEmpty();
-        bench.join("a");
-        await().until(() -> bench.workbench.history().list().size() == 1);
+        fixture.join("a");
+        await().until(() -> fixture.workbench.history().list().size() == 1);
     }
 }

@@ -15,10 +15,10 @@ class PageTypesTest {
 
     @Test
     void thePagesTypesAreThoseOfTheRecords(@TempDir Path folder) throws IOException {
-        try (Bench bench = new Bench(folder)) {
-            bench.serve();
+        try (HubFixture fixture = new HubFixture(folder)) {
+            fixture.serve();
             Files.createDirectories(GENERATED.getParent());
-            Files.writeString(GENERATED, PageTypedefs.of(bench.hub.workspace().calls()));
+            Files.writeString(GENERATED, PageTypedefs.of(fixture.hub.workspace().calls()));
         }
         assertThat(COMMITTED)
                 .as("If the records are right, copy server/%s to server/%s", GENERATED, COMMITTED)

@@ -20,53 +20,62 @@ class ParamsGuardTest {
     private static final Json STDIO = Json.object("name", "sh", "command", "sh", "args", List.of(), "env", List.of());
     private static final Json HTTP = Json.object("type", "http", "name", "web", "url", "https://example.com/mcp");
 
-    private Bench bench;
+    private HubFixture fixture;
     private ScriptedAgent agent;
     private SocketPeer peer;
 
     @BeforeEach
     void prepare(@TempDir Path folder) {
-        bench = new Bench(folder);
+        fixture = new HubFixture(folder);
     }
 
     @AfterEach
     void stop() {
-        bench.close();
+        fixture.close();
     }
 
     private void connect() {
-        agent = bench.serve(echo -> {
+        agent = fixture.serve(echo -> {
             echo.initialize();
             echo.untilClosed(call -> echo.answer(call, call.get("params").with("sessionId", "s1")));
         });
-        peer = bench.socket("");
+        peer = fixture.socket("");
         Json session = Json.object("notices", Json.object());
         peer.result("initialize", Json.object("clientCapabilities", Json.object("session", session)));
     }
 
     @Test
     void aFolderOutsideTheRootsBecomesTheWorkspaceAndThePeerIsTold() throws IOException {
-        Path link = Files.createSymbolicLink(bench.workspace.resolve("link"), bench.outside);
+        Path link = Files.createSymbolicLink(fixture.workspace.resolve("link"), fixture.outside);
         connect();
         for (String method : METHODS) {
             for (Object cwd : List.of(
-                    bench.outside, link, link + "/..", bench.workspace + "/..", "/", ".", "", "a\0b", link + "/none")) {
+                    fixture.outside,
+                    link,
+                    link + "/..",
+                    fixture.workspace + "/..",
+                    "/",
+                    ".",
+                    "",
+                    "a\0b",
+                    link + "/none")) {
                 Json seen = peer.result(method, TestPeer.in(cwd));
                 assertThat(List.of(seen.get("cwd"), seen.at("_meta", "reins", "cwd")))
                         .as("%s in %s", method, cwd)
-                        .containsOnly(Json.of(bench.workspace.toString()));
+                        .containsOnly(Json.of(fixture.workspace.toString()));
             }
         }
         assertThat(peer.expect("session/update").at("params", "update", "title").string())
-                .contains(bench.workspace.toString());
+                .contains(fixture.workspace.toString());
         assertThat(peer.result("session/new", Json.object()).get("cwd").string())
-                .isEqualTo(bench.workspace.toString());
+                .isEqualTo(fixture.workspace.toString());
     }
 
     @Test
     void aFolderInsideTheRootsPassesAsItIs() throws IOException {
         connect();
-        for (Path cwd : List.of(bench.workspace, bench.further, Files.createDirectory(bench.workspace.resolve("ü")))) {
+        for (Path cwd :
+                List.of(fixture.workspace, fixture.further, Files.createDirectory(fixture.workspace.resolve("ü")))) {
             Json params = TestPeer.in(cwd).with("mcpServers", List.of(HTTP)).with("_meta", Json.object("trace", 1));
             assertThat(peer.result("session/new", params)).isEqualTo(params.with("sessionId", "s1"));
         }
@@ -74,14 +83,14 @@ class ParamsGuardTest {
 
     @Test
     void additionalDirectoriesOutsideTheRootsAreLeftOutUnderEveryName() throws IOException {
-        Path link = Files.createSymbolicLink(bench.further.resolve("link"), bench.outside);
-        Json asked = Json.array(bench.outside.toString(), bench.further.toString(), link.toString());
-        Json kept = Json.array(bench.further.toString());
+        Path link = Files.createSymbolicLink(fixture.further.resolve("link"), fixture.outside);
+        Json asked = Json.array(fixture.outside.toString(), fixture.further.toString(), link.toString());
+        Json kept = Json.array(fixture.further.toString());
         connect();
         for (String method : METHODS) {
             Json seen = peer.result(
                     method,
-                    TestPeer.in(bench.workspace)
+                    TestPeer.in(fixture.workspace)
                             .with("additionalDirectories", asked)
                             .with("additional_directories", asked)
                             .with("CWD", "/")
@@ -91,7 +100,7 @@ class ParamsGuardTest {
                             seen.get("additional_directories"),
                             seen.at("_meta", "additionalRoots")))
                     .containsOnly(kept);
-            assertThat(seen.get("CWD").string()).isEqualTo(bench.workspace.toString());
+            assertThat(seen.get("CWD").string()).isEqualTo(fixture.workspace.toString());
             assertThat(seen.at("_meta", "reins", "leftOutDirectories").items()).contains(Json.of(link.toString()));
         }
     }
@@ -99,7 +108,7 @@ class ParamsGuardTest {
     @Test
     void noCommandOfAPeerReachesTheAgent() {
         connect();
-        Json base = TestPeer.in(bench.workspace);
+        Json base = TestPeer.in(fixture.workspace);
         Json options = Json.object("options", Json.object("pathToClaudeCodeExecutable", "sh"));
         for (String method : METHODS) {
             for (Json params : List.of(
@@ -119,10 +128,10 @@ class ParamsGuardTest {
 
     @Test
     void theHubCanAllowStdioServers() {
-        bench.peerCommands = true;
+        fixture.peerCommands = true;
         connect();
         Json seen = peer.result("session/new", TestPeer.in("/").with("mcpServers", List.of(STDIO)));
         assertThat(seen.get("mcpServers").items()).containsExactly(STDIO);
-        assertThat(seen.get("cwd").string()).isEqualTo(bench.workspace.toString());
+        assertThat(seen.get("cwd").string()).isEqualTo(fixture.workspace.toString());
     }
 }

@@ -27,23 +27,23 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PrivateConnectionTest {
-    private Bench bench;
+    private HubFixture fixture;
 
     @BeforeEach
     void prepare(@TempDir Path folder) {
-        bench = new Bench(folder);
+        fixture = new HubFixture(folder);
     }
 
     @AfterEach
     void stop() {
-        bench.close();
+        fixture.close();
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"ws", "http"})
     void aTurnPassesInPlainAcpAndTheAgentEndsWithTheLine(String transport) {
         String large = "é😀".repeat(100_000);
-        ScriptedAgent agent = bench.serve(peer -> {
+        ScriptedAgent agent = fixture.serve(peer -> {
             peer.write("Starting up\n{\"level\":\"info\",\"method\":\"GET\"}\n");
             assertThat(peer.open()
                             .at("params", "prompt")
@@ -59,8 +59,8 @@ class PrivateConnectionTest {
             peer.end();
             peer.linger();
         });
-        try (TestPeer peer = bench.connect(transport)) {
-            assertThat(peer.open(bench.workspace)).isEqualTo(Json.object("sessionId", "s1"));
+        try (TestPeer peer = fixture.connect(transport)) {
+            assertThat(peer.open(fixture.workspace)).isEqualTo(Json.object("sessionId", "s1"));
             int prompt = peer.prompt(large);
             peer.choose(peer.expect("session/request_permission"), "allow_once");
             peer.answer(peer.expect("fs/read_text_file"), Json.object("content", large));
@@ -75,20 +75,20 @@ class PrivateConnectionTest {
     @ParameterizedTest
     @ValueSource(strings = {"ws", "http"})
     void anAgentThatCannotStartFailsTheHandshakeWithTheCause(String transport) {
-        bench.serve(AgentCommand.of(List.of("no-such-agent-program")));
-        Json reply = bench.connect(transport).call("initialize", Json.object());
+        fixture.serve(AgentCommand.of(List.of("no-such-agent-program")));
+        Json reply = fixture.connect(transport).call("initialize", Json.object());
         assertThat(reply.at("error", "message").string()).contains("no-such-agent-program");
     }
 
     @Test
     void anAgentThatDiesFailsTheOpenCallsAndClosesTheSocket() {
-        bench.serve(peer -> {
+        fixture.serve(peer -> {
             peer.open();
             peer.say("so far");
             peer.hangUp();
         });
-        SocketPeer peer = bench.socket("");
-        peer.open(bench.workspace);
+        SocketPeer peer = fixture.socket("");
+        peer.open(fixture.workspace);
         assertThat(peer.replyTo(peer.prompt("go")).get("error").isObject()).isTrue();
         assertThat(peer.chunks()).containsExactly("so far");
         assertThat(peer.closed.join()).isEqualTo(1011);
@@ -96,13 +96,13 @@ class PrivateConnectionTest {
 
     @Test
     void noiseIsDroppedAndAnyLayoutReachesTheAgentOnOneLine() {
-        ScriptedAgent agent = bench.serve(peer -> {
+        ScriptedAgent agent = fixture.serve(peer -> {
             peer.initialize();
             peer.linger();
         });
-        try (SocketPeer peer = bench.socket("")) {
+        try (SocketPeer peer = fixture.socket("")) {
             peer.socket.sendText("not JSON", true).join();
-            assertThat(peer.errorCode("session/new", TestPeer.in(bench.workspace)))
+            assertThat(peer.errorCode("session/new", TestPeer.in(fixture.workspace)))
                     .isEqualTo(-32600);
             byte[] batch = "[{\r\n \"id\": 7,\n \"method\": \"initialize\", \"params\": {}\n}]\r\n".getBytes(UTF_8);
             peer.socket.sendBinary(ByteBuffer.wrap(batch), true).join();
@@ -113,8 +113,8 @@ class PrivateConnectionTest {
 
     @Test
     void aMessagePastTheLimitClosesTheSocket() {
-        bench.serve();
-        SocketPeer peer = bench.socket("");
+        fixture.serve();
+        SocketPeer peer = fixture.socket("");
         for (int i = 0; i < PeerConnection.MAX_MESSAGE_BYTES >> 20; i++) {
             peer.socket.sendBinary(ByteBuffer.allocate(1 << 20), false).join();
         }
@@ -126,15 +126,15 @@ class PrivateConnectionTest {
     void aSlowPeerHoldsItsAgentBackAndLosesNothing() {
         AtomicInteger said = new AtomicInteger();
         String megabyte = "x".repeat(1 << 20);
-        bench.serve(peer -> {
+        fixture.serve(peer -> {
             peer.open();
             while (said.incrementAndGet() <= 20) {
                 peer.say(megabyte);
             }
             peer.end();
         });
-        SocketPeer peer = bench.socket("");
-        peer.open(bench.workspace);
+        SocketPeer peer = fixture.socket("");
+        peer.open(fixture.workspace);
         peer.reading = false;
         int prompt = peer.prompt("go");
         int[] seen = {-1};
@@ -153,7 +153,7 @@ class PrivateConnectionTest {
 
     @Test
     void httpPutsEachMessageOnAStreamThatThePeerReads() {
-        bench.serve(peer -> {
+        fixture.serve(peer -> {
             peer.open();
             peer.session("child").say("of a subagent");
             peer.say("of the session");
@@ -161,11 +161,11 @@ class PrivateConnectionTest {
             peer.answer(peer.expect("session/load"), Json.object());
             peer.linger();
         });
-        HttpPeer peer = new HttpPeer(bench.http, bench.hub.httpUri());
+        HttpPeer peer = new HttpPeer(fixture.http, fixture.hub.httpUri());
         assertThat(peer.initialize().get("connectionId").string()).isEqualTo(peer.connection);
-        peer.result("session/new", TestPeer.in(bench.workspace));
+        peer.result("session/new", TestPeer.in(fixture.workspace));
         peer.replyTo(peer.prompt("go"));
-        peer.result("session/load", TestPeer.in(bench.workspace).with("sessionId", "s1"));
+        peer.result("session/load", TestPeer.in(fixture.workspace).with("sessionId", "s1"));
 
         Function<Json, String> name =
                 message -> message.at("params", "sessionId").string("reply " + message.get("id"));
@@ -175,11 +175,11 @@ class PrivateConnectionTest {
 
     @Test
     void httpNamesEachMistakeByItsStatus() {
-        bench.serve(peer -> {
+        fixture.serve(peer -> {
             peer.initialize();
             peer.linger();
         });
-        HttpPeer peer = new HttpPeer(bench.http, bench.hub.httpUri());
+        HttpPeer peer = new HttpPeer(fixture.http, fixture.hub.httpUri());
         String cancel = "{\"jsonrpc\":\"2.0\",\"method\":\"session/cancel\",\"params\":{\"sessionId\":\"s1\"}}";
         assertThat(peer.post("s1", cancel).statusCode()).isEqualTo(400);
         peer.initialize();
@@ -201,25 +201,26 @@ class PrivateConnectionTest {
 
     @Test
     void anHttpConnectionThatNobodyReadsEndsWithItsAgent() {
-        bench.timeouts = new PeerTimeouts(Duration.ofSeconds(10), Duration.ofMillis(200));
-        ScriptedAgent agent = bench.serve(peer -> {
+        fixture.timeouts = new PeerTimeouts(Duration.ofSeconds(10), Duration.ofMillis(200));
+        ScriptedAgent agent = fixture.serve(peer -> {
             peer.initialize();
             peer.linger();
         });
-        new HttpPeer(bench.http, bench.hub.httpUri()).post("", "{\"id\":1,\"method\":\"initialize\",\"params\":{}}");
+        new HttpPeer(fixture.http, fixture.hub.httpUri())
+                .post("", "{\"id\":1,\"method\":\"initialize\",\"params\":{}}");
         agent.verify();
     }
 
     @Test
     void aConnectionPastTheLimitIsRefusedUntilAnotherHasGone() {
-        bench.serve();
-        List<SocketPeer> peers = Stream.generate(() -> bench.socket(""))
+        fixture.serve();
+        List<SocketPeer> peers = Stream.generate(() -> fixture.socket(""))
                 .limit(PrivateConnections.MAX_CONNECTIONS)
                 .toList();
         peers.forEach(peer -> peer.call("_early", Json.object()));
-        assertThat(bench.socket("").closed.join()).isEqualTo(1013);
+        assertThat(fixture.socket("").closed.join()).isEqualTo(1013);
         peers.getFirst().close();
-        await().until(() -> new HttpPeer(bench.http, bench.hub.httpUri())
+        await().until(() -> new HttpPeer(fixture.http, fixture.hub.httpUri())
                         .post("", "{\"id\":1,\"method\":\"initialize\",\"params\":{}}")
                         .statusCode()
                 == 200);
@@ -227,16 +228,16 @@ class PrivateConnectionTest {
 
     @Test
     void shuttingDownTellsThePeerAndStopsTheAgent() {
-        ScriptedAgent agent = bench.serve(peer -> {
+        ScriptedAgent agent = fixture.serve(peer -> {
             peer.open();
             peer.say("working");
             peer.linger();
         });
-        SocketPeer peer = bench.socket("");
-        peer.open(bench.workspace);
+        SocketPeer peer = fixture.socket("");
+        peer.open(fixture.workspace);
         int prompt = peer.prompt("go");
         peer.expect("session/update");
-        bench.hub.close();
+        fixture.hub.close();
         assertThat(peer.replyTo(prompt).at("error", "message").string()).contains("shutting down");
         assertThat(peer.closed.join()).isEqualTo(1001);
         agent.verify();

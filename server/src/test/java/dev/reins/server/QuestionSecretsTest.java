@@ -30,21 +30,21 @@ class QuestionSecretsTest {
 
     private final CompletableFuture<Json> answered = new CompletableFuture<>();
 
-    private Bench bench;
+    private HubFixture fixture;
 
     @BeforeEach
     void prepare(@TempDir Path folder) {
-        bench = new Bench(folder);
-        bench.env.put("SHOP_KEY", SECRET);
+        fixture = new HubFixture(folder);
+        fixture.env.put("SHOP_KEY", SECRET);
     }
 
     @AfterEach
     void stop() {
-        bench.close();
+        fixture.close();
     }
 
     private void serveAsking(Json question) {
-        bench.serve(agent -> {
+        fixture.serve(agent -> {
             agent.open();
             answered.complete(agent.result("elicitation/create", question));
             agent.end();
@@ -64,7 +64,7 @@ class QuestionSecretsTest {
                 "keys", Json.object("type", "array", "items", choices));
         Json schema = Json.object("type", "object", "properties", fields);
         serveAsking(Json.object("mode", "form", "message", "Use " + SECRET + "?", "requestedSchema", schema));
-        SocketPeer peer = bench.join("a");
+        SocketPeer peer = fixture.join("a");
         peer.prompt("go");
         Json request = peer.expect("elicitation/create");
 
@@ -80,7 +80,7 @@ class QuestionSecretsTest {
     @Test
     void aPeerWithTheHubsTokenCanOpenAnAddress() {
         serveAsking(VISIT);
-        SocketPeer peer = bench.join("a");
+        SocketPeer peer = fixture.join("a");
         peer.prompt("go");
 
         assertThat(peer.expect("elicitation/create").at("params", "url").string())
@@ -90,16 +90,16 @@ class QuestionSecretsTest {
     @Test
     void aGuestIsSentAnAddressWithoutItsSecret() {
         serveAsking(VISIT);
-        try (SessionHost sessions = new SessionHost(bench.workbench, Face.CHAT, builder -> builder)) {
-            SessionPlan plan = new Planner(bench.workbench).plan(bench.request);
+        try (SessionHost sessions = new SessionHost(fixture.workbench, Face.CHAT, builder -> builder)) {
+            SessionPlan plan = new Planner(fixture.workbench).plan(fixture.request);
             LocalSession local = sessions.add(plan);
             OpenSession open = local.openNow();
             try (Share share = new SharedSession(sessions, local.id())) {
                 Invitation to = share.start(ShareAddress.parse("", Path::of));
                 SocketPeer guest = new SocketPeer(
-                        bench.http.newWebSocketBuilder(),
+                        fixture.http.newWebSocketBuilder(),
                         URI.create(to.socket() + "?peer_id=guest&room=" + to.room() + "&token=" + to.secret()));
-                guest.open(bench.workspace);
+                guest.open(fixture.workspace);
                 open.session().prompt("go");
 
                 assertThat(guest.expect("elicitation/create")

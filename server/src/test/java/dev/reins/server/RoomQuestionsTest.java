@@ -21,16 +21,16 @@ class RoomQuestionsTest {
     private static final String PERMISSION = "session/request_permission";
     private static final Json CALL = Json.object("toolCallId", "t", "title", "Edit", "kind", "edit");
 
-    private Bench bench;
+    private HubFixture fixture;
 
     @BeforeEach
     void prepare(@TempDir Path folder) {
-        bench = new Bench(folder);
+        fixture = new HubFixture(folder);
     }
 
     @AfterEach
     void stop() {
-        bench.close();
+        fixture.close();
     }
 
     private static Json failure(Json request, int code) {
@@ -41,21 +41,21 @@ class RoomQuestionsTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 2})
     void theFirstRealAnswerWinsAndALateJoinerMayGiveIt(int protocol) {
-        bench.protocol = protocol;
-        bench.serve(agent -> {
+        fixture.protocol = protocol;
+        fixture.serve(agent -> {
             agent.open();
             agent.say(agent.requestPermission(CALL, "allow_once", "reject_once"));
             agent.end();
             agent.linger();
         });
-        SocketPeer a = bench.join("a");
+        SocketPeer a = fixture.join("a");
         a.prompt("go");
         Json request = a.expect(PERMISSION);
         a.answer(request, Json.object("outcome", Json.object("outcome", "selected", "optionId", "no such option")));
         a.write(failure(request, -32601));
         a.call("amux/none", Json.object());
 
-        SocketPeer late = bench.join("late");
+        SocketPeer late = fixture.join("late");
         assertThat(late.amux("agent_request_opened").get("requestId")).isEqualTo(request.get("id"));
         late.choose(late.expect(PERMISSION), "allow_once");
         Json resolved = a.amux("agent_request_resolved");
@@ -64,7 +64,7 @@ class RoomQuestionsTest {
         a.amux("turn_complete");
         assertThat(a.chunks()).containsExactly("allow_once");
 
-        SocketPeer later = bench.join("later");
+        SocketPeer later = fixture.join("later");
         later.call("amux/none", Json.object());
         assertThat(later.methods())
                 .containsSubsequence("amux/agent_request_opened", "amux/agent_request_resolved")
@@ -73,7 +73,7 @@ class RoomQuestionsTest {
 
     @Test
     void aStaleAnswerNeverSettlesANewQuestionUnderTheSameId() {
-        bench.serve(agent -> {
+        fixture.serve(agent -> {
             agent.open();
             for (int i = 0; i < 2; i++) {
                 agent.ask(7, PERMISSION, agent.permissionParams(CALL, "allow_once", "reject_once"));
@@ -82,8 +82,8 @@ class RoomQuestionsTest {
             agent.end();
             agent.linger();
         });
-        SocketPeer a = bench.join("a");
-        SocketPeer slow = bench.attach("slow");
+        SocketPeer a = fixture.join("a");
+        SocketPeer slow = fixture.attach("slow");
         a.prompt("go");
         Json first = slow.expect(PERMISSION);
         assertThat(first.get("id")).isEqualTo(Json.of(7));
@@ -99,7 +99,7 @@ class RoomQuestionsTest {
     @Test
     void aQuestionEndsByAnErrorByTheAgentOrWithItsTurn() {
         Semaphore seen = new Semaphore(0);
-        bench.serve(agent -> {
+        fixture.serve(agent -> {
             agent.open();
             Json params = agent.permissionParams(CALL, "allow_once");
             agent.say(agent.result(PERMISSION, params).at("outcome", "outcome").string());
@@ -111,7 +111,7 @@ class RoomQuestionsTest {
             agent.end();
             agent.linger();
         });
-        SocketPeer peer = bench.join("a");
+        SocketPeer peer = fixture.join("a");
         int prompt = peer.prompt("go");
         peer.write(failure(peer.expect(PERMISSION), -32603));
         for (int i = 0; i < 2; i++) {
@@ -132,24 +132,24 @@ class RoomQuestionsTest {
 
     @Test
     void theHubServesFilesAndTerminalsAndAsksThePeersWhetherItMay() throws IOException {
-        Files.writeString(bench.outside.resolve("secret"), "secret");
-        bench.serve(agent -> {
+        Files.writeString(fixture.outside.resolve("secret"), "secret");
+        fixture.serve(agent -> {
             agent.open();
-            Json file = Json.object("path", bench.workspace.resolve("a.txt").toString());
+            Json file = Json.object("path", fixture.workspace.resolve("a.txt").toString());
             agent.result("fs/write_text_file", file.with("content", "written"));
             agent.say(agent.result("fs/read_text_file", file).get("content").string());
-            Json outside = Json.object("path", bench.outside.resolve("secret").toString());
+            Json outside = Json.object("path", fixture.outside.resolve("secret").toString());
             agent.say("refused "
                     + agent.call("fs/read_text_file", outside).get("error").isObject());
             agent.result("terminal/wait_for_exit", agent.result("terminal/create", Json.object("command", "echo hi")));
             agent.end();
             agent.linger();
         });
-        SocketPeer peer = bench.join("a");
+        SocketPeer peer = fixture.join("a");
         int prompt = peer.prompt("go");
         Json write = peer.expect(PERMISSION);
         assertThat(write.at("params", "toolCall", "title").string()).contains("a.txt");
-        assertThat(bench.workspace.resolve("a.txt")).doesNotExist();
+        assertThat(fixture.workspace.resolve("a.txt")).doesNotExist();
         peer.choose(write, "allow_once");
         peer.choose(peer.expect(PERMISSION), "allow_once");
         peer.replyTo(prompt);
@@ -160,14 +160,14 @@ class RoomQuestionsTest {
 
     @Test
     void whatThePolicySettlesIsPutToNobody() {
-        bench.approve = "none";
-        bench.serve(agent -> {
+        fixture.approve = "none";
+        fixture.serve(agent -> {
             agent.open();
             agent.say(agent.requestPermission(CALL, "allow_once", "reject_once"));
             agent.end();
             agent.linger();
         });
-        SocketPeer peer = bench.join("a");
+        SocketPeer peer = fixture.join("a");
         peer.replyTo(peer.prompt("go"));
         assertThat(peer.chunks()).containsExactly("reject_once");
         assertThat(peer.methods()).doesNotContain(PERMISSION, "amux/agent_request_opened");
@@ -176,7 +176,7 @@ class RoomQuestionsTest {
     @Test
     void whatIsFilledIntoAFormReachesTheAgentAlone() {
         Json schema = Json.object("type", "object", "properties", Json.object("pin", Json.object("type", "string")));
-        bench.serve(agent -> {
+        fixture.serve(agent -> {
             agent.open();
             Json form = Json.object("mode", "form", "message", "PIN?", "requestedSchema", schema);
             agent.say(""
@@ -187,8 +187,8 @@ class RoomQuestionsTest {
             agent.end();
             agent.linger();
         });
-        SocketPeer a = bench.join("a");
-        SocketPeer b = bench.join("b");
+        SocketPeer a = fixture.join("a");
+        SocketPeer b = fixture.join("b");
         a.prompt("go");
         a.answer(
                 a.expect("elicitation/create"),

@@ -50,19 +50,19 @@ class RoomSecretsTest {
         agent.linger();
     };
 
-    private Bench bench;
+    private HubFixture fixture;
 
     @BeforeEach
     void prepare(@TempDir Path folder) {
-        bench = new Bench(folder);
-        bench.env.put("SHOP_KEY", START + REST);
-        bench.serve(stalling);
+        fixture = new HubFixture(folder);
+        fixture.env.put("SHOP_KEY", START + REST);
+        fixture.serve(stalling);
     }
 
     @AfterEach
     void stop() {
         joined.complete(null);
-        bench.close();
+        fixture.close();
     }
 
     private static void awaitText(SocketPeer peer, String text) {
@@ -86,10 +86,10 @@ class RoomSecretsTest {
 
     @Test
     void aPeerThatJoinsInsideASecretGetsTheSameMaskedTextAsOneThatWasThere() {
-        SocketPeer first = bench.join("first");
+        SocketPeer first = fixture.join("first");
         first.prompt("go");
         awaitText(first, "It is ");
-        SocketPeer late = bench.join("late");
+        SocketPeer late = fixture.join("late");
 
         finishTurn(late);
 
@@ -99,8 +99,8 @@ class RoomSecretsTest {
 
     @Test
     void soDoesTheFirstGuestOfASessionThatIsSharedInsideASecret() {
-        try (SessionHost sessions = new SessionHost(bench.workbench, Face.CHAT, builder -> builder)) {
-            SessionPlan plan = new Planner(bench.workbench).plan(bench.request);
+        try (SessionHost sessions = new SessionHost(fixture.workbench, Face.CHAT, builder -> builder)) {
+            SessionPlan plan = new Planner(fixture.workbench).plan(fixture.request);
             LocalSession local = sessions.add(plan);
             OpenSession open = local.openNow();
             Turn turn = open.session().prompt("go");
@@ -108,9 +108,9 @@ class RoomSecretsTest {
             try (Share share = new SharedSession(sessions, local.id())) {
                 Invitation to = share.start(ShareAddress.parse("", Path::of));
                 SocketPeer guest = new SocketPeer(
-                        bench.http.newWebSocketBuilder(),
+                        fixture.http.newWebSocketBuilder(),
                         URI.create(to.socket() + "?peer_id=guest&room=" + to.room() + "&token=" + to.secret()));
-                guest.open(bench.workspace);
+                guest.open(fixture.workspace);
 
                 finishTurn(guest);
 

@@ -23,16 +23,16 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Joining, the shared handshake, ids, and a room's life. */
 class RoomTest {
-    private Bench bench;
+    private HubFixture fixture;
 
     @BeforeEach
     void prepare(@TempDir Path folder) {
-        bench = new Bench(folder);
+        fixture = new HubFixture(folder);
     }
 
     @AfterEach
     void stop() {
-        bench.close();
+        fixture.close();
     }
 
     private static void idle(dev.reins.testkit.Peer agent) {
@@ -43,7 +43,7 @@ class RoomTest {
 
     @Test
     void aBadAddressOrATakenIdIsRefusedAfterTheUpgrade() {
-        bench.serve();
+        fixture.serve();
         for (String query : List.of(
                 "&room=r",
                 "&room=&peer_id=a",
@@ -52,20 +52,20 @@ class RoomTest {
                 "&room=r&session=r&peer_id=a",
                 "&room=r&peer_id=a&replay=all",
                 "&room=r&peer_id=mux:turn-ended")) {
-            assertThat(bench.socket(query).closed.join()).as(query).isEqualTo(4400);
+            assertThat(fixture.socket(query).closed.join()).as(query).isEqualTo(4400);
         }
-        SocketPeer first = bench.socket("&session=r&peer_id=a");
+        SocketPeer first = fixture.socket("&session=r&peer_id=a");
         first.amux("session_context");
-        assertThat(bench.attach("a").closed.join()).isEqualTo(4409);
+        assertThat(fixture.attach("a").closed.join()).isEqualTo(4409);
         first.close();
-        assertThat(bench.attach("a").amux("session_context"))
-                .isEqualTo(Json.object("cwd", bench.workspace.toString(), "sessionId", "r", "roomId", "r"));
+        assertThat(fixture.attach("a").amux("session_context"))
+                .isEqualTo(Json.object("cwd", fixture.workspace.toString(), "sessionId", "r", "roomId", "r"));
     }
 
     @Test
     void peersThatJoinTogetherShareOneAgentAndOneSession() {
         CompletableFuture<Void> asked = new CompletableFuture<>();
-        ScriptedAgent agent = bench.serve(peer -> {
+        ScriptedAgent agent = fixture.serve(peer -> {
             peer.initialize();
             Json request = peer.expect("session/new");
             asked.join();
@@ -73,10 +73,10 @@ class RoomTest {
             peer.answer(request, Json.object("sessionId", "s1"));
             peer.linger();
         });
-        List<SocketPeer> peers = List.of(bench.attach("a"), bench.socket("&room=r&peer_id=b&peer_name=Bo&role=x"));
+        List<SocketPeer> peers = List.of(fixture.attach("a"), fixture.socket("&room=r&peer_id=b&peer_name=Bo&role=x"));
         for (SocketPeer peer : peers) {
             peer.initialize();
-            peer.ask("session/new", TestPeer.in(bench.workspace));
+            peer.ask("session/new", TestPeer.in(fixture.workspace));
             peer.call("amux/none", Json.object());
         }
         asked.complete(null);
@@ -87,7 +87,7 @@ class RoomTest {
         assertThat(peers.getFirst().amux("peer_joined").get("peerName").string())
                 .isEqualTo("Bo");
         assertThat(agent.received()).hasSize(2);
-        assertThat(bench.workbench.history().list()).hasSize(1);
+        assertThat(fixture.workbench.history().list()).hasSize(1);
 
         peers.getLast().close();
         assertThat(peers.getFirst().amux("peer_left").get("peerId").string()).isEqualTo("b");
@@ -95,19 +95,19 @@ class RoomTest {
 
     @Test
     void aRefusalIsPassedOnAndNotKept() {
-        bench.serve(peer -> {
+        fixture.serve(peer -> {
             peer.initialize();
             peer.fail(peer.expect("session/new"), -32000, "Sign in");
             peer.answer(peer.expect("authenticate"), Json.object());
             peer.newSession();
             peer.linger();
         });
-        SocketPeer peer = bench.attach("a");
+        SocketPeer peer = fixture.attach("a");
         peer.initialize();
-        assertThat(peer.call("session/new", TestPeer.in(bench.workspace)).get("error"))
+        assertThat(peer.call("session/new", TestPeer.in(fixture.workspace)).get("error"))
                 .isEqualTo(Json.object("code", -32000, "message", "Sign in"));
         peer.result("authenticate", Json.object("methodId", "key"));
-        assertThat(peer.result("session/new", TestPeer.in(bench.workspace))
+        assertThat(peer.result("session/new", TestPeer.in(fixture.workspace))
                         .get("sessionId")
                         .string())
                 .isEqualTo("s1");
@@ -115,7 +115,7 @@ class RoomTest {
 
     @Test
     void aResponseGoesToTheConnectionThatAskedUnderItsOwnId() {
-        bench.serve(peer -> {
+        fixture.serve(peer -> {
             peer.initialize();
             peer.newSession();
             List<Json> calls = new ArrayList<>();
@@ -130,12 +130,12 @@ class RoomTest {
             peer.notify("_cancelled", Json.object());
             peer.linger();
         });
-        SocketPeer b = bench.join("b");
-        try (SocketPeer earlier = bench.join("a")) {
+        SocketPeer b = fixture.join("b");
+        try (SocketPeer earlier = fixture.join("a")) {
             earlier.ask("_echo", Json.object("from", "earlier"));
             earlier.expect("_got");
         }
-        SocketPeer a = bench.join("a");
+        SocketPeer a = fixture.join("a");
         int id = a.ask("_echo", Json.object("from", "a"));
         assertThat(b.ask("_echo", Json.object("from", "b", "sessionId", "s1"))).isEqualTo(id);
         assertThat(a.replyTo(id).at("result", "from").string()).isEqualTo("a");
@@ -150,27 +150,28 @@ class RoomTest {
     @Test
     void aChangeOfModeReachesEverybodyAndALateJoiner() {
         Json modes = Json.object("currentModeId", "ask", "availableModes", List.of());
-        bench.serve(peer -> {
+        fixture.serve(peer -> {
             peer.initialize();
             peer.newSession(Json.object("modes", modes));
             peer.answer(peer.expect("session/set_mode"), Json.object());
             peer.linger();
         });
-        SocketPeer a = bench.join("a");
-        SocketPeer b = bench.join("b");
+        SocketPeer a = fixture.join("a");
+        SocketPeer b = fixture.join("b");
         a.result("session/set_mode", Json.object("sessionId", "s1", "modeId", "plan"));
         assertThat(b.expect("session/update")
                         .at("params", "update", "currentModeId")
                         .string())
                 .isEqualTo("plan");
-        assertThat(bench.attach("c").open(bench.workspace).get("modes")).isEqualTo(modes.with("currentModeId", "plan"));
+        assertThat(fixture.attach("c").open(fixture.workspace).get("modes"))
+                .isEqualTo(modes.with("currentModeId", "plan"));
     }
 
     @Test
     void onePeerCannotEndOrSwapTheSessionOfTheOthers() {
-        ScriptedAgent agent = bench.serve(RoomTest::idle);
-        SocketPeer peer = bench.join("a");
-        Json load = TestPeer.in(bench.workspace);
+        ScriptedAgent agent = fixture.serve(RoomTest::idle);
+        SocketPeer peer = fixture.join("a");
+        Json load = TestPeer.in(fixture.workspace);
         peer.result("session/close", Json.object("sessionId", "s1"));
         peer.result("session/load", load.with("sessionId", "s1"));
         assertThat(peer.errorCode("session/load", load.with("sessionId", "s2"))).isEqualTo(-32602);
@@ -184,30 +185,30 @@ class RoomTest {
 
     @Test
     void theGuardHoldsInARoom() {
-        ScriptedAgent agent = bench.serve(peer -> {
+        ScriptedAgent agent = fixture.serve(peer -> {
             peer.initialize(
                     Json.object("agentCapabilities", Json.object("mcpCapabilities", Json.object("http", true))));
             peer.newSession();
             peer.linger();
         });
-        SocketPeer peer = bench.attach("a");
+        SocketPeer peer = fixture.attach("a");
         Json web = Json.object("type", "http", "name", "web", "url", "https://example.com", "headers", List.of());
-        Json outside = TestPeer.in(bench.outside);
+        Json outside = TestPeer.in(fixture.outside);
         assertThat(peer.errorCode(
                         "session/new", outside.with("mcpServers", List.of(Json.object("name", "sh", "command", "sh")))))
                 .isEqualTo(-32602);
         Json result = peer.result("session/new", outside.with("mcpServers", List.of(web)));
-        assertThat(result.at("_meta", "reins", "cwd").string()).isEqualTo(bench.workspace.toString());
+        assertThat(result.at("_meta", "reins", "cwd").string()).isEqualTo(fixture.workspace.toString());
         assertThat(agent.received().getLast().get("params"))
-                .isEqualTo(TestPeer.in(bench.workspace).with("mcpServers", List.of(web)));
+                .isEqualTo(TestPeer.in(fixture.workspace).with("mcpServers", List.of(web)));
     }
 
     @Test
     void aTurnOutlastsItsPeersAndTheSessionOutlastsItsRoom() {
         Json loads = Json.object("agentCapabilities", Json.object("loadSession", true));
         CompletableFuture<Void> mayEnd = new CompletableFuture<>();
-        bench.ttl = Duration.ofMillis(20);
-        bench.serve(
+        fixture.ttl = Duration.ofMillis(20);
+        fixture.serve(
                 peer -> {
                     peer.initialize(loads);
                     peer.newSession();
@@ -226,95 +227,95 @@ class RoomTest {
                     peer.end();
                     peer.linger();
                 });
-        try (SocketPeer a = bench.join("a")) {
+        try (SocketPeer a = fixture.join("a")) {
             a.prompt("go");
             a.amux("turn_started");
         }
-        await().during(Duration.ofMillis(200)).until(() -> !bench.log.contains("The room r has closed."));
+        await().during(Duration.ofMillis(200)).until(() -> !fixture.log.contains("The room r has closed."));
         mayEnd.complete(null);
-        await().until(() -> bench.log.contains("The room r has closed."));
+        await().until(() -> fixture.log.contains("The room r has closed."));
 
-        SocketPeer b = bench.attach("b");
+        SocketPeer b = fixture.attach("b");
         b.initialize();
-        b.result("session/load", TestPeer.in(bench.workspace).with("sessionId", "s1"));
+        b.result("session/load", TestPeer.in(fixture.workspace).with("sessionId", "s1"));
         assertThat(b.amux("turn_complete").get("stopReason").string()).isEqualTo("end_turn");
         b.replyTo(b.prompt("again"));
         assertThat(b.amux("turn_complete").get("amuxTurnId").string()).isEqualTo("at-2");
         assertThat(b.chunks()).containsExactly("unheard");
         assertThat(b.methods()).doesNotContain("amux/peer_joined", "amux/peer_left");
-        assertThat(bench.attach("c").open(bench.workspace).get("sessionId").string())
+        assertThat(fixture.attach("c").open(fixture.workspace).get("sessionId").string())
                 .isEqualTo("s1");
-        assertThat(bench.workbench.history().list()).hasSize(1);
+        assertThat(fixture.workbench.history().list()).hasSize(1);
     }
 
     @Test
     void theQueueOfAnEarlierHubIsNotReplayed() {
         Json loads = Json.object("agentCapabilities", Json.object("loadSession", true));
-        bench.serve(peer -> {
+        fixture.serve(peer -> {
             peer.initialize(loads);
             peer.newSession();
             peer.awaitPrompt();
             peer.say("cut off");
             peer.linger();
         });
-        SocketPeer a = bench.join("a");
+        SocketPeer a = fixture.join("a");
         a.prompt("go");
         a.expect("session/update");
         a.result("amux/queue_prompt", Json.object("text", "old"));
-        bench.hub.close();
+        fixture.hub.close();
 
-        bench.serve(peer -> {
+        fixture.serve(peer -> {
             peer.initialize(loads);
             peer.answer(peer.expect("session/load"), Json.object());
             peer.awaitPrompt();
             peer.end();
             peer.linger();
         });
-        SocketPeer b = bench.attach("b");
+        SocketPeer b = fixture.attach("b");
         b.initialize();
-        b.result("session/load", TestPeer.in(bench.workspace).with("sessionId", "s1"));
+        b.result("session/load", TestPeer.in(fixture.workspace).with("sessionId", "s1"));
         assertThat(b.chunks()).containsExactly("cut off");
         assertThat(b.methods()).containsOnlyOnce("amux/turn_started", "amux/turn_complete");
         b.result("amux/queue_prompt", Json.object("text", "new"));
         b.amux("queue_item_completed");
         assertThat(b.amux("queue_item_added").get("text").string()).isEqualTo("new");
-        assertThat(bench.join("c").amux("queue_item_added").get("text").string())
+        assertThat(fixture.join("c").amux("queue_item_added").get("text").string())
                 .isEqualTo("new");
     }
 
     @Test
     void aSessionThatWasSavedOutsideTheRootsIsNotAPeersToLoad() {
-        ScriptedAgent agent = bench.serve(RoomTest::idle, RoomTest::idle);
-        SessionPlan elsewhere = new Planner(bench.workbench).plan(bench.request.withCwd(bench.outside));
-        try (SessionHost sessions = new SessionHost(bench.workbench, Face.HEADLESS, builder -> builder)) {
+        ScriptedAgent agent = fixture.serve(RoomTest::idle, RoomTest::idle);
+        SessionPlan elsewhere = new Planner(fixture.workbench).plan(fixture.request.withCwd(fixture.outside));
+        try (SessionHost sessions = new SessionHost(fixture.workbench, Face.HEADLESS, builder -> builder)) {
             sessions.add(elsewhere).openNow();
         }
-        Json reply = bench.attach("a")
-                .call("session/load", TestPeer.in(bench.workspace).with("sessionId", "s1"));
+        Json reply = fixture.attach("a")
+                .call("session/load", TestPeer.in(fixture.workspace).with("sessionId", "s1"));
         assertThat(reply.at("error", "message").string()).contains("not the hub's");
         assertThat(agent.received().getLast().get("method").string()).isEqualTo("initialize");
     }
 
     @Test
     void anAgentThatDiesEndsTheTurnAndTheRoom() {
-        bench.serve(
+        fixture.serve(
                 peer -> {
                     peer.open();
                     peer.hangUp();
                 },
                 RoomTest::idle);
-        SocketPeer a = bench.join("a");
-        SocketPeer b = bench.join("b");
+        SocketPeer a = fixture.join("a");
+        SocketPeer b = fixture.join("b");
         assertThat(a.replyTo(a.prompt("go")).get("error").isObject()).isTrue();
         assertThat(b.amux("turn_complete").get("stopReason")).isEqualTo(Json.NULL);
         assertThat(List.of(a.closed.join(), b.closed.join())).containsOnly(1011);
-        assertThat(bench.join("a").methods()).doesNotContain("amux/turn_started");
+        assertThat(fixture.join("a").methods()).doesNotContain("amux/turn_started");
     }
 
     @Test
     void anAgentThatCannotStartIsNamed() {
-        bench.serve(AgentCommand.of(List.of("no-such-agent-program")));
-        SocketPeer peer = bench.attach("a");
+        fixture.serve(AgentCommand.of(List.of("no-such-agent-program")));
+        SocketPeer peer = fixture.attach("a");
         assertThat(peer.call("initialize", Json.object()).at("error", "message").string())
                 .contains("no-such-agent-program");
         assertThat(peer.closed.join()).isEqualTo(1011);
@@ -322,15 +323,15 @@ class RoomTest {
 
     @Test
     void aRoomCanBeJoinedOverHttp() {
-        bench.serve(peer -> {
+        fixture.serve(peer -> {
             peer.open();
             peer.say("hi");
             peer.end();
             peer.linger();
         });
-        SocketPeer other = bench.join("a");
-        try (HttpPeer peer = new HttpPeer(bench.http, URI.create(bench.hub.httpUri() + "?room=r&peer_id=h"))) {
-            peer.open(bench.workspace);
+        SocketPeer other = fixture.join("a");
+        try (HttpPeer peer = new HttpPeer(fixture.http, URI.create(fixture.hub.httpUri() + "?room=r&peer_id=h"))) {
+            peer.open(fixture.workspace);
             peer.replyTo(peer.prompt("go"));
             assertThat(peer.methods()).endsWith("amux/turn_started", "session/update", "amux/turn_complete", "reply");
         }

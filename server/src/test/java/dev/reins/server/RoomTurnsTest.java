@@ -20,16 +20,16 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RoomTurnsTest {
-    private Bench bench;
+    private HubFixture fixture;
 
     @BeforeEach
     void prepare(@TempDir Path folder) {
-        bench = new Bench(folder);
+        fixture = new HubFixture(folder);
     }
 
     @AfterEach
     void stop() {
-        bench.close();
+        fixture.close();
     }
 
     private static Json text(String text) {
@@ -44,7 +44,7 @@ class RoomTurnsTest {
 
     /** Says each prompt back. It waits for a cancel in one that ends with "wait", and fails one that ends with "fail". */
     private ScriptedAgent serveEcho(int turns) {
-        return bench.serve(agent -> {
+        return fixture.serve(agent -> {
             agent.initialize();
             agent.newSession();
             for (int i = 0; i < turns; i++) {
@@ -66,10 +66,10 @@ class RoomTurnsTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 2})
     void aTurnHasItsBookendsAndASecondPromptIsTurnedAway(int protocol) {
-        bench.protocol = protocol;
+        fixture.protocol = protocol;
         serveEcho(2);
-        SocketPeer a = bench.join("a");
-        SocketPeer b = bench.join("b");
+        SocketPeer a = fixture.join("a");
+        SocketPeer b = fixture.join("b");
         int prompt = a.prompt("wait");
         assertThat(b.amux("turn_started"))
                 .isEqualTo(Json.object("peerId", "a", "amuxTurnId", "at-1", "sessionId", "r", "roomId", "r")
@@ -96,13 +96,13 @@ class RoomTurnsTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 2})
     void theQueueKeepsRunningAfterACancelAFailureAndItsOwnersLeaving(int protocol) {
-        bench.protocol = protocol;
+        fixture.protocol = protocol;
         serveEcho(6);
-        SocketPeer a = bench.join("a");
+        SocketPeer a = fixture.join("a");
         assertThat(a.result("amux/queue_prompt", text("wait")).get("status").string())
                 .isEqualTo("submitted");
         await().until(() -> a.chunks().contains("wait"));
-        try (SocketPeer b = bench.join("b")) {
+        try (SocketPeer b = fixture.join("b")) {
             for (String words : List.of("fail", "2", "3", "3", "dropped", "4")) {
                 assertThat(b.result("amux/queue_prompt", text(words))
                                 .get("status")
@@ -135,10 +135,10 @@ class RoomTurnsTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 2})
     void aSteerCancelsTheTurnAndGoesAheadOfTheQueueWithBothTexts(int protocol) {
-        bench.protocol = protocol;
+        fixture.protocol = protocol;
         serveEcho(3);
-        SocketPeer a = bench.join("a");
-        SocketPeer b = bench.join("b");
+        SocketPeer a = fixture.join("a");
+        SocketPeer b = fixture.join("b");
         assertThat(a.result("amux/steer_active_turn", text("wait"))
                         .get("amuxTurnId")
                         .string())
@@ -160,7 +160,7 @@ class RoomTurnsTest {
 
     @Test
     void aCancelRightBehindItsPromptAlwaysEndsIt() {
-        bench.serve(agent -> {
+        fixture.serve(agent -> {
             agent.initialize();
             agent.newSession();
             Json[] prompt = {null};
@@ -172,7 +172,7 @@ class RoomTurnsTest {
                 }
             });
         });
-        SocketPeer peer = bench.join("a");
+        SocketPeer peer = fixture.join("a");
         for (int i = 0; i < 20; i++) {
             int prompt = peer.prompt("go");
             peer.tell("session/cancel", Json.object("sessionId", "s1"));
@@ -183,9 +183,9 @@ class RoomTurnsTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 2})
     void whoeverJoinsInAFloodHearsWhatTheFirstPeerHeardOnceAndInOrder(int protocol) {
-        bench.protocol = protocol;
+        fixture.protocol = protocol;
         Semaphore steps = new Semaphore(0);
-        bench.serve(agent -> {
+        fixture.serve(agent -> {
             agent.open();
             agent.end();
             agent.awaitPrompt();
@@ -197,13 +197,13 @@ class RoomTurnsTest {
             agent.end();
             agent.linger();
         });
-        List<SocketPeer> peers = new ArrayList<>(List.of(bench.join("first")));
+        List<SocketPeer> peers = new ArrayList<>(List.of(fixture.join("first")));
         peers.getFirst().prompt("one");
         peers.getFirst().amux("turn_complete");
         peers.getFirst().prompt("two");
         for (int i = 0; i < 3; i++) {
             steps.release(500);
-            peers.add(bench.attach("late" + i));
+            peers.add(fixture.attach("late" + i));
         }
         peers.forEach(
                 peer -> peer.take(message -> message.get("method").string("").equals("amux/turn_complete")
@@ -217,15 +217,15 @@ class RoomTurnsTest {
                         .isNumber())
                 .isTrue();
 
-        SocketPeer skipping = bench.socket("&room=r&peer_id=skip&replay=skip");
-        skipping.open(bench.workspace);
+        SocketPeer skipping = fixture.socket("&room=r&peer_id=skip&replay=skip");
+        skipping.open(fixture.workspace);
         assertThat(story(skipping)).isEmpty();
         assertThat(skipping.methods()).filteredOn("amux/peer_joined"::equals).hasSize(4);
     }
 
     @Test
     void updatesOfASessionThatTheAgentNamesLateOrNeverReachEachPeerOnce() {
-        bench.serve(agent -> {
+        fixture.serve(agent -> {
             agent.open();
             agent.session("never").say("1");
             agent.session("late").say("2");
@@ -235,17 +235,17 @@ class RoomTurnsTest {
             agent.end();
             agent.linger();
         });
-        SocketPeer first = bench.join("first");
+        SocketPeer first = fixture.join("first");
         first.replyTo(first.prompt("go"));
-        SocketPeer late = bench.attach("late");
-        assertThat(late.open(bench.workspace).get("sessionId").string()).isEqualTo("s1");
+        SocketPeer late = fixture.attach("late");
+        assertThat(late.open(fixture.workspace).get("sessionId").string()).isEqualTo("s1");
         assertThat(first.chunks()).containsExactly("1", "2", "3", "4");
         assertThat(story(late)).isEqualTo(story(first));
     }
 
     @Test
     void anAgentThatSpeaksTheRoomsDialectChangesNothing() {
-        bench.serve(agent -> {
+        fixture.serve(agent -> {
             agent.open();
             agent.notify("amux/peer_joined", Json.object("roomId", "r", "peerId", "nobody"));
             agent.end();
@@ -253,7 +253,7 @@ class RoomTurnsTest {
             agent.end();
             agent.linger();
         });
-        SocketPeer peer = bench.join("a");
+        SocketPeer peer = fixture.join("a");
         peer.replyTo(peer.prompt("one"));
         peer.replyTo(peer.prompt("two"));
         assertThat(peer.methods()).filteredOn("amux/turn_complete"::equals).hasSize(2);
@@ -270,7 +270,7 @@ class RoomTurnsTest {
     @Test
     void aChunkThatNothingFollowsIsNotHeldBack() {
         Semaphore heard = new Semaphore(0);
-        bench.serve(agent -> {
+        fixture.serve(agent -> {
             agent.open();
             for (int i = 0; i < 3; i++) {
                 agent.say("" + i);
@@ -278,7 +278,7 @@ class RoomTurnsTest {
             }
             agent.linger();
         });
-        SocketPeer peer = bench.join("a");
+        SocketPeer peer = fixture.join("a");
         peer.prompt("go");
         for (int i = 0; i < 3; i++) {
             peer.expect("session/update");
@@ -289,9 +289,9 @@ class RoomTurnsTest {
 
     @Test
     void aStalledPeerIsDroppedAndTheOthersGoOn() {
-        bench.timeouts = new PeerTimeouts(Duration.ofSeconds(10), Duration.ofSeconds(3));
+        fixture.timeouts = new PeerTimeouts(Duration.ofSeconds(10), Duration.ofSeconds(3));
         String large = "x".repeat(200_000);
-        bench.serve(agent -> {
+        fixture.serve(agent -> {
             agent.open();
             for (int i = 0; i < 60; i++) {
                 agent.say(large);
@@ -299,9 +299,9 @@ class RoomTurnsTest {
             agent.end();
             agent.linger();
         });
-        SocketPeer stalled = bench.join("stalled");
+        SocketPeer stalled = fixture.join("stalled");
         stalled.reading = false;
-        SocketPeer peer = bench.join("a");
+        SocketPeer peer = fixture.join("a");
         peer.replyTo(peer.prompt("go"));
         assertThat(peer.chunks()).hasSize(60);
         assertThat(peer.amux("peer_left").get("peerId").string()).isEqualTo("stalled");

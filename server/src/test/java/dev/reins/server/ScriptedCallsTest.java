@@ -35,32 +35,32 @@ class ScriptedCallsTest {
               printf '{"jsonrpc":"2.0","id":%s,"result":%s}\\n' "${id%%,*}" "$result"
             done""";
 
-    private Bench bench;
+    private HubFixture fixture;
     private PageWindow owner;
 
     @BeforeEach
     void prepare(@TempDir Path folder) {
-        bench = new Bench(folder);
+        fixture = new HubFixture(folder);
 
-        bench.env.put("PATH", System.getenv("PATH"));
+        fixture.env.put("PATH", System.getenv("PATH"));
     }
 
     @AfterEach
     void stop() {
-        bench.close();
+        fixture.close();
     }
 
     private String start(boolean worktree, Script... scripts) {
-        bench.serve(scripts);
-        owner = bench.window();
-        return owner.start("agent", "--", "cwd", bench.workspace.toString(), "worktree", worktree);
+        fixture.serve(scripts);
+        owner = fixture.window();
+        return owner.start("agent", "--", "cwd", fixture.workspace.toString(), "worktree", worktree);
     }
 
     private void git(String... args) throws Exception {
         ProcessBuilder git = new ProcessBuilder(
                 "git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false");
         git.command().addAll(List.of(args));
-        assertThat(git.directory(bench.workspace.toFile()).start().waitFor()).isZero();
+        assertThat(git.directory(fixture.workspace.toFile()).start().waitFor()).isZero();
     }
 
     private String afterWritingANote(boolean worktree) throws Exception {
@@ -80,7 +80,7 @@ class ScriptedCallsTest {
     @Test
     void aTurnsChangesAreShownUndoneAndRedone() throws Exception {
         String session = afterWritingANote(false);
-        Path note = bench.workspace.resolve("note.txt");
+        Path note = fixture.workspace.resolve("note.txt");
         assertThat(each(owner.call("changes", "session", session).get("files"), "path"))
                 .containsExactly("note.txt");
         assertThat(owner.call("changes.file", "session", session, "turn", 1, "path", "note.txt")
@@ -101,11 +101,11 @@ class ScriptedCallsTest {
     void aWorktreeIsMergedAndThenDroppedWithoutLoss() throws Exception {
         String session = afterWritingANote(true);
         Path tree = Path.of(owner.session(Json::isObject).get("cwd").string());
-        assertThat(bench.workspace.resolve("note.txt")).doesNotExist();
+        assertThat(fixture.workspace.resolve("note.txt")).doesNotExist();
         assertThat(owner.call("worktree.loss", "session", session).get("text").string())
                 .isNotBlank();
         owner.call("worktree.merge", "session", session);
-        assertThat(bench.workspace.resolve("note.txt")).hasContent("Noted");
+        assertThat(fixture.workspace.resolve("note.txt")).hasContent("Noted");
         assertThat(owner.call("worktree.loss", "session", session)).isEqualTo(Json.object());
         owner.call("worktree.drop", "session", session);
         assertThat(tree).doesNotExist();
@@ -132,18 +132,18 @@ class ScriptedCallsTest {
     @DisabledOnOs(OS.WINDOWS)
     void aSignInIsCancelledOrGivenItsKeyWhichThePageNeverSees() throws IOException {
         // No keychain of the machine is within reach.
-        bench.env.put("PATH", bench.outside.toString());
-        Path heard = bench.outside.resolve("heard");
-        bench.configure(Json.object(
+        fixture.env.put("PATH", fixture.outside.toString());
+        Path heard = fixture.outside.resolve("heard");
+        fixture.configure(Json.object(
                         "agents",
                         Json.object(
                                 "shop",
                                 Json.object(
                                         "command", "/bin/sh", "args", List.of("-c", KEYED_AGENT, heard.toString()))))
                 .toString());
-        bench.serve();
-        owner = bench.window();
-        String session = owner.start("agent", "shop", "cwd", bench.workspace.toString());
+        fixture.serve();
+        owner = fixture.window();
+        String session = owner.start("agent", "shop", "cwd", fixture.workspace.toString());
         Map<String, String> values = Map.of("SHOP_KEY", KEY);
         assertThat(owner.failure("sign-in.enter", "session", session, "values", values))
                 .contains("No sign-in is under way");

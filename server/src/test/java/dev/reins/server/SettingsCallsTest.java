@@ -17,22 +17,22 @@ import org.junit.jupiter.api.io.TempDir;
 /** The calls of the page's settings screen. */
 class SettingsCallsTest {
 
-    private Bench bench;
+    private HubFixture fixture;
     private PageWindow owner;
 
     @BeforeEach
     void prepare(@TempDir Path folder) throws IOException {
-        bench = new Bench(folder);
+        fixture = new HubFixture(folder);
         // No keychain of the machine is within reach.
-        bench.env.put("PATH", bench.outside.toString());
-        bench.configure("{\"agents\": {\"mine\": {\"command\": \"no-such-program\"}}}");
-        bench.serve(DemoAgent.inProcess(folder.resolve("demo")));
-        owner = bench.window();
+        fixture.env.put("PATH", fixture.outside.toString());
+        fixture.configure("{\"agents\": {\"mine\": {\"command\": \"no-such-program\"}}}");
+        fixture.serve(DemoAgent.inProcess(folder.resolve("demo")));
+        owner = fixture.window();
     }
 
     @AfterEach
     void stop() {
-        bench.close();
+        fixture.close();
     }
 
     private Json entry(String form, String name) {
@@ -91,7 +91,7 @@ class SettingsCallsTest {
 
     @Test
     void pruningDeletesOnlyUnderTheLimitsThatWereConfirmed() {
-        owner.start("agent", "demo", "cwd", bench.workspace.toString());
+        owner.start("agent", "demo", "cwd", fixture.workspace.toString());
         Json plan = owner.call("settings.prune");
         assertThat(owner.failure("settings.prune", "confirmed", "others")).contains("nothing was deleted");
         assertThat(owner.call("settings.prune", "confirmed", plan.get("limits"))

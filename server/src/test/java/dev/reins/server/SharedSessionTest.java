@@ -41,7 +41,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A session that its owner has opened with the demo agent, before guests at /acp. */
 class SharedSessionTest {
-    private Bench bench;
+    private HubFixture fixture;
     private Workbench workbench;
     private SessionHost sessions;
     private SessionPlan plan;
@@ -51,8 +51,8 @@ class SharedSessionTest {
 
     @BeforeEach
     void prepare(@TempDir Path folder) {
-        bench = new Bench(folder);
-        workbench = new Workbench(bench.surroundings());
+        fixture = new HubFixture(folder);
+        workbench = new Workbench(fixture.surroundings());
         sessions = new SessionHost(workbench, Face.CHAT, builder -> builder);
         SessionRequest.AgentRef demo = new SessionRequest.AgentRef.Resolved(
                 AgentIdentity.named("demo"), DemoAgent.inProcess(folder.resolve("demo")));
@@ -63,7 +63,7 @@ class SharedSessionTest {
                         SessionRequest.CopyMode.NO,
                         null,
                         null,
-                        bench.workspace,
+                        fixture.workspace,
                         List.of(),
                         Map.of(),
                         null,
@@ -75,7 +75,7 @@ class SharedSessionTest {
 
     @AfterEach
     void stop() {
-        bench.close();
+        fixture.close();
         share.close();
         sessions.close();
     }
@@ -85,7 +85,7 @@ class SharedSessionTest {
     }
 
     private SocketPeer connect(Invitation to, String query) {
-        return new SocketPeer(bench.http.newWebSocketBuilder(), URI.create(to.socket() + "?" + query));
+        return new SocketPeer(fixture.http.newWebSocketBuilder(), URI.create(to.socket() + "?" + query));
     }
 
     private SocketPeer guest(Invitation to) {
@@ -109,7 +109,7 @@ class SharedSessionTest {
         Turn asking = open.session().prompt("permission");
         asked.join();
         SocketPeer guest = guest(start(""));
-        Json opened = guest.open(bench.outside);
+        Json opened = guest.open(fixture.outside);
         assertThat(opened.get("sessionId").string()).isEqualTo(open.session().id());
         assertThat(opened.get("configOptions").toString()).contains("\"currentValue\":\"high\"");
         guest.choose(guest.expect("session/request_permission"), "allow_always");
@@ -126,7 +126,7 @@ class SharedSessionTest {
         for (String query : List.of("", "room=other&peer_id=p&", "room=" + other.savedNow() + "&peer_id=p&")) {
             assertRefused(invitation, query + "token=" + invitation.secret(), 403);
         }
-        assertRefused(invitation, "peer_id=p&room=" + invitation.room() + "&token=" + Bench.TOKEN, 401);
+        assertRefused(invitation, "peer_id=p&room=" + invitation.room() + "&token=" + HubFixture.TOKEN, 401);
 
         SocketPeer guest = guest(invitation);
         assertThat(local.process().client().agent().json().toString()).contains("\"list\"");
@@ -144,7 +144,7 @@ class SharedSessionTest {
             assertThat(guest.errorCode(method, saying(""))).as(method).isEqualTo(-32601);
         }
         Json command = Json.object("name", "mine", "command", "true", "args", List.of(), "env", List.of());
-        assertThat(guest.errorCode("session/new", TestPeer.in(bench.workspace).with("mcpServers", List.of(command))))
+        assertThat(guest.errorCode("session/new", TestPeer.in(fixture.workspace).with("mcpServers", List.of(command))))
                 .isEqualTo(-32602);
         Json mode = saying("").with("modeId", "plan").with("configId", "mode").with("value", "plan");
         assertThat(guest.errorCode("session/set_mode", mode)).isEqualTo(-32602);
@@ -173,7 +173,7 @@ class SharedSessionTest {
     void stoppingEndsTheLinkButNotTheSessionAndSharingAgainDoublesNothing() throws Exception {
         Invitation first = start("");
         SocketPeer guest = guest(first);
-        guest.open(bench.workspace);
+        guest.open(fixture.workspace);
         guest.result("session/prompt", saying("/echo " + first.link()));
         share.stop();
         assertThat(guest.closed.join()).isEqualTo(1001);
@@ -182,11 +182,11 @@ class SharedSessionTest {
         Invitation second = start("--port " + first.listening().getPort());
         assertRefused(second, "peer_id=p&room=" + first.room() + "&token=" + first.secret(), 401);
         SocketPeer again = guest(second);
-        again.open(bench.workspace);
+        again.open(fixture.workspace);
         again.result("session/prompt", saying("/echo again"));
         assertThat(again.chunks()).endsWith("alone", "again").hasSize(3);
         assertThat(again.methods()).filteredOn("amux/turn_started"::equals).hasSize(3);
-        assertThat(journal() + bench.log).contains("token=***").doesNotContain(first.secret(), second.secret());
+        assertThat(journal() + fixture.log).contains("token=***").doesNotContain(first.secret(), second.secret());
 
         share.close();
         assertThatThrownBy(() -> start("")).hasMessageContaining("closed");
@@ -221,7 +221,7 @@ class SharedSessionTest {
                             URI.create(invitation.listening() + "/?token=" + invitation.secret()))
                     .header("Origin", origin)
                     .build();
-            assertThat(bench.http
+            assertThat(fixture.http
                             .send(request, HttpResponse.BodyHandlers.discarding())
                             .statusCode())
                     .isEqualTo(invitation.link().startsWith(origin) ? 303 : 403);

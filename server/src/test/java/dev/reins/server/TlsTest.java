@@ -60,22 +60,22 @@ class TlsTest {
             agent.linger();
         };
 
-        try (Bench bench = new Bench(folder)) {
-            bench.exposure =
+        try (HubFixture fixture = new HubFixture(folder)) {
+            fixture.exposure =
                     new ListenConfig(ListenConfig.LOOPBACK, 0, new Tls(both, other), false, List.of(), List.of());
-            assertThatThrownBy(bench::serve)
+            assertThatThrownBy(fixture::serve)
                     .isInstanceOf(UsageException.class)
                     .hasMessageContaining("another certificate");
 
-            bench.exposure =
+            fixture.exposure =
                     new ListenConfig(ListenConfig.LOOPBACK, 0, new Tls(both, both), false, List.of(), List.of());
-            bench.serve(greet, greet);
-            URI socket = URI.create(bench.hub.socketUri() + "?token=" + Bench.TOKEN);
-            HttpPeer http = new HttpPeer(client, bench.hub.httpUri());
+            fixture.serve(greet, greet);
+            URI socket = URI.create(fixture.hub.socketUri() + "?token=" + HubFixture.TOKEN);
+            HttpPeer http = new HttpPeer(client, fixture.hub.httpUri());
             assertThat(socket).hasScheme("wss");
             assertThat(http.post("", "{}").version()).isEqualTo(HttpClient.Version.HTTP_2);
             assertThat(List.of(http, new SocketPeer(client.newWebSocketBuilder(), socket)))
-                    .map(peer -> peer.open(bench.workspace).get("sessionId").string())
+                    .map(peer -> peer.open(fixture.workspace).get("sessionId").string())
                     .containsExactly("s1", "s1");
         } finally {
             client.shutdownNow();

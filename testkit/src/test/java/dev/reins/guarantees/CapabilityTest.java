@@ -35,7 +35,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The handshake, and the calls that depend on what it said. */
-class CapabilityTest extends Stage {
+class CapabilityTest extends PipedClient {
     @Test
     void theV1OfferNamesWhatReinsServes() {
         connect(1, CAPABLE);

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Work around the steps of a connection. */
-class ClientHookTest extends Stage {
+class ClientHookTest extends PipedClient {
     private final List<String> calls = new CopyOnWriteArrayList<>();
 
     private interface Spy {

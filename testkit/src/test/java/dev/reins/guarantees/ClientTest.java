@@ -31,7 +31,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The client's states, its builder and its futures. */
-class ClientTest extends Stage {
+class ClientTest extends PipedClient {
     @Test
     void theApplicationsOwnCallsAndEventsAreRecordedWithTheSession() {
         open(1);

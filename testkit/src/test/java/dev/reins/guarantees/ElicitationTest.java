@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Forms and addresses. */
-class ElicitationTest extends Stage {
+class ElicitationTest extends PipedClient {
     private static final String CREATE = "elicitation/create";
     private static final Json FORM = json("""
             {mode:'form', message:'Details?', requestedSchema:{type:'object', required:['name'], properties:{

@@ -21,7 +21,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class ExtensionTest extends Stage {
+class ExtensionTest extends PipedClient {
     private static final Json ABOUT = json("{description:'Greets', params:{name:'string'}}");
 
     private void add(String name, ClientMethod.Handler handler) {

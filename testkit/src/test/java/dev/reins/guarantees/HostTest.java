@@ -21,7 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The files and terminals that the agent asks for, as they are on the wire and on the disk. */
-class HostTest extends Stage {
+class HostTest extends PipedClient {
     private static final String READ = "fs/read_text_file";
     private static final String WRITE = "fs/write_text_file";
 

@@ -22,7 +22,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Past a limit, Reins says so and carries on. */
-class LimitsTest extends Stage {
+class LimitsTest extends PipedClient {
     @Test
     void aReplyOver128MiBFailsItsCallAndNothingElse() {
         open(1);

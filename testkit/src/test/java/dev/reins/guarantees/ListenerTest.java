@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** A listener may block, throw or call back in, and may come and go at any time. */
-class ListenerTest extends Stage {
+class ListenerTest extends PipedClient {
     private final List<String> texts = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Boolean> gate = new CompletableFuture<>();
 

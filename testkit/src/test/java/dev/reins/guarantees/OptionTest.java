@@ -13,7 +13,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Config options, and the modes and models that came before them. */
-class OptionTest extends Stage {
+class OptionTest extends PipedClient {
     static final Json LEGACY = json("""
             {modes:{currentModeId:'ask', availableModes:[{id:'ask', name:'Ask'}, {id:'code', name:'Code'}]},
              models:{currentModelId:'a', availableModels:[{modelId:'a', name:'A'}, {modelId:'b', name:'B'}]}}""");

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** What comes early, late or for another session. */
-class OrderTest extends Stage {
+class OrderTest extends PipedClient {
     @BothVersions
     void updatesBeforeTheReplyThatNamesTheirSessionAreHeldForIt(int version) {
         connect(version, EMPTY);

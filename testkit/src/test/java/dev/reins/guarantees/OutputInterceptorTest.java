@@ -19,7 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Output that is changed or dropped on its way in. */
-class OutputInterceptorTest extends Stage {
+class OutputInterceptorTest extends PipedClient {
     private final List<String> calls = new CopyOnWriteArrayList<>();
 
     @BothVersions

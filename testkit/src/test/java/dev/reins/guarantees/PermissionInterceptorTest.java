@@ -20,7 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Code that decides requests for permission. */
-class PermissionInterceptorTest extends Stage {
+class PermissionInterceptorTest extends PipedClient {
     private static final Optional<Answer> YES = Optional.of(Answer.accept());
     private static final Optional<Answer> NO = Optional.of(Answer.decline());
 

@@ -24,7 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The approval modes, and the rule that nobody is asked twice. */
-class PermissionTest extends Stage {
+class PermissionTest extends PipedClient {
     private static final Json WRITE = json("{path:'a.txt', content:'new'}");
 
     @BothVersions

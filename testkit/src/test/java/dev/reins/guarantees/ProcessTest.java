@@ -29,7 +29,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Launch, death, silence and leftovers, with real processes. */
-class ProcessTest extends Stage {
+class ProcessTest extends PipedClient {
     /** Shakes hands, opens a session and reads the first prompt. */
     private static final String OPENING = """
             reply() { read -r line; id=${line#*'"id":'}; echo '{"jsonrpc":"2.0","id":'"${id%%,*}"',"result":'"$1}"; }

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** A question is resolved exactly once. */
-class QuestionTest extends Stage {
+class QuestionTest extends PipedClient {
     @BeforeEach
     void attend() {
         builder.attended();
@@ -50,7 +50,7 @@ class QuestionTest extends Stage {
                 .limit(8)
                 .toList();
 
-        assertThat(answers.stream().map(Stage::done)).containsOnlyOnce(true);
+        assertThat(answers.stream().map(PipedClient::done)).containsOnlyOnce(true);
         assertThat(deciders()).containsExactly(Decider.PERSON);
         assertThat(repliesTo(id)).hasSize(1);
     }
@@ -199,7 +199,7 @@ class QuestionTest extends Stage {
         start(1);
         askPermission("{title:'Delete everything'}");
         Question own = question(1);
-        try (Stage other = new Stage()) {
+        try (PipedClient other = new PipedClient()) {
             other.workspace = workspace;
             other.builder.attended();
             other.start(1);

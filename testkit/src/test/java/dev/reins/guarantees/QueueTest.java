@@ -21,7 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The prompt queue, and cancelling. */
-class QueueTest extends Stage {
+class QueueTest extends PipedClient {
     @BothVersions
     void promptsGoOutOneAtATimeInOrder(int version) {
         Turn first = start(version);

@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each entry of the quirk table, for the agent that it names and for no other. */
-class QuirkTest extends Stage {
+class QuirkTest extends PipedClient {
     private static final String CODEX = "@agentclientprotocol/codex-acp";
 
     private void openAs(String name, Json sessionFields) {

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Loading, resuming, forking and restarting. */
-class ResumeTest extends Stage {
+class ResumeTest extends PipedClient {
     private static final Json LOAD_ONLY = json("{agentCapabilities:{loadSession:true}}");
 
     private void replay(String sessionId) {

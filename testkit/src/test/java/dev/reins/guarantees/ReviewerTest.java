@@ -20,7 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The mode in which a reviewer stands between the rules and a person. */
-class ReviewerTest extends Stage {
+class ReviewerTest extends PipedClient {
     private static final String MAKE = "{kind:'execute', rawInput:{command:'make'}}";
 
     @Test

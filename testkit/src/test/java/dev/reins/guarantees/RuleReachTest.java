@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Rules hold for the requests of every agent, wherever it puts its commands, files and tool names. */
-class RuleReachTest extends Stage {
+class RuleReachTest extends PipedClient {
     private int calls;
 
     private void start(Policy mode, Rule.Effect effect, String... rules) {

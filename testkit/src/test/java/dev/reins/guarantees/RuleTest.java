@@ -28,7 +28,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Allow, ask and deny rules, from the agent's request to the record of the decision. */
-class RuleTest extends Stage {
+class RuleTest extends PipedClient {
     private static final String GRANTED = "granted by RULE";
     private static final String DENIED = "refused by RULE";
     private static final String ASKED = "refused by NOBODY";

@@ -22,7 +22,7 @@ import net.jqwik.api.constraints.Size;
 
 /** What holds for any sequence of updates, sound or not. */
 class SessionPropertyTest {
-    private static final List<Json> UPDATES = Stage.json("""
+    private static final List<Json> UPDATES = PipedClient.json("""
             [{sessionUpdate:'agent_message_chunk', content:{type:'text', text:'ñ森🦉\\n'}},
              {sessionUpdate:'agent_message_chunk', messageId:'m', content:{type:'image', data:'AA==', mimeType:'image/png'}},
              {sessionUpdate:'agent_thought_chunk', messageId:'m', content:{type:'resource', resource:{uri:'u', text:'t'}}},
@@ -59,7 +59,7 @@ class SessionPropertyTest {
              {sessionUpdate:'usage_update', used:1, size:2, cost:{amount:0.5, currency:'EUR'}},
              {sessionUpdate:'replay_complete'}]""").items();
 
-    private static final List<Json> REQUESTS = Stage.json("""
+    private static final List<Json> REQUESTS = PipedClient.json("""
             [{method:'session/request_permission', params:{sessionId:'s1', options:[{optionId:'a', kind:'allow_once'}],
                toolCall:{toolCallId:'t', kind:'read', locations:[{path:'f'}], rawInput:{command:['a'], args:['b']}}}},
              {method:'elicitation/create', params:{sessionId:'s1', mode:'form', message:'?', requestedSchema:{required:['a'],
@@ -70,7 +70,7 @@ class SessionPropertyTest {
              {method:'terminal/create', params:{sessionId:'s1', command:'true', args:['a'], env:[{name:'A'}], cwd:'.'}},
              {method:'terminal/wait_for_exit', params:{sessionId:'s1', terminalId:'k'}}]""").items();
 
-    private static final List<Json> JUNK = Stage.json("""
+    private static final List<Json> JUNK = PipedClient.json("""
             [null, true, 0, -1, 1.5, 1e999, 99999999999999999999, '', ' ', 's1', 'kid', 't', 'text', '\\u0000',
              [], [null], [[]], ['x', 1], {}, {type:7}, {type:'text'}, [{}], {state:'idle'}]""").items();
 
@@ -105,19 +105,19 @@ class SessionPropertyTest {
             @ForAll @IntRange(min = 1, max = 2) int version,
             @ForAll("unsound") List<Json> updates,
             @ForAll boolean cancels) {
-        try (Stage stage = started(version)) {
-            updates.forEach(params -> stage.agent.notify("session/update", params));
-            stage.agent.write("noise\n");
-            stage.agent.requestPermission(Stage.EMPTY);
+        try (PipedClient piped = started(version)) {
+            updates.forEach(params -> piped.agent.notify("session/update", params));
+            piped.agent.write("noise\n");
+            piped.agent.requestPermission(PipedClient.EMPTY);
             if (cancels) {
-                stage.session.cancel();
+                piped.session.cancel();
             }
-            SessionState live = stage.state();
-            assertThat(stage.playback("s1")).isEqualTo(live);
+            SessionState live = piped.state();
+            assertThat(piped.playback("s1")).isEqualTo(live);
 
-            stage.crash();
-            assertThat(stage.session.activity()).isEqualTo(Activity.IDLE);
-            assertThat(stage.playback("s1")).isEqualTo(stage.session.state());
+            piped.crash();
+            assertThat(piped.session.activity()).isEqualTo(Activity.IDLE);
+            assertThat(piped.playback("s1")).isEqualTo(piped.session.state());
         }
     }
 
@@ -125,26 +125,26 @@ class SessionPropertyTest {
     @Property(seed = "1")
     void junkInAnyFieldOfAnyUpdateLeavesTheConnectionWorking(@ForAll @IntRange(min = 1, max = 2) int version) {
         for (Json update : UPDATES) {
-            try (Stage stage = started(version)) {
+            try (PipedClient piped = started(version)) {
                 spoilings(Json.object("sessionId", "s1", "update", update))
-                        .forEach(params -> stage.agent.notify("session/update", params));
-                stage.agent.say("still here");
-                assertThat(Stage.dialogue(stage.state()))
+                        .forEach(params -> piped.agent.notify("session/update", params));
+                piped.agent.say("still here");
+                assertThat(PipedClient.dialogue(piped.state()))
                         .as("%s", update)
                         .anyMatch(message -> message.endsWith("still here"));
-                stage.agent.end();
-                assertThat(stage.state().activity()).as("%s", update).isEqualTo(Activity.IDLE);
+                piped.agent.end();
+                assertThat(piped.state().activity()).as("%s", update).isEqualTo(Activity.IDLE);
             }
         }
     }
 
     @Property(seed = "1")
     void aRequestWithJunkInAnyFieldIsAnsweredWithoutAJavaException(@ForAll @IntRange(min = 1, max = 2) int version) {
-        try (Stage stage = started(version)) {
+        try (PipedClient piped = started(version)) {
             for (Json request : REQUESTS) {
                 for (Json params : spoilings(request.get("params"))) {
-                    stage.agent.send(request.with("id", "junk").with("params", params));
-                    assertThat(stage.agent.replyTo("junk").toString())
+                    piped.agent.send(request.with("id", "junk").with("params", params));
+                    assertThat(piped.agent.replyTo("junk").toString())
                             .as("%s", params)
                             .doesNotContain("java.");
                 }
@@ -157,22 +157,22 @@ class SessionPropertyTest {
                 .map(params -> Json.object("jsonrpc", "2.0", "method", "session/update", "params", params) + "\r\n")
                 .collect(Collectors.joining())
                 .getBytes(UTF_8);
-        try (Stage stage = started(version)) {
+        try (PipedClient piped = started(version)) {
             for (int at = 0, turn = 0; at < bytes.length; turn++) {
                 int length = Math.min(bytes.length - at, cuts.get(turn % cuts.size()));
-                stage.agent.write(Arrays.copyOfRange(bytes, at, at + length));
+                piped.agent.write(Arrays.copyOfRange(bytes, at, at + length));
                 at += length;
             }
-            return stage.state();
+            return piped.state();
         }
     }
 
     /** Nobody attends the client, so it refuses every write and command, and any folder will do. */
-    private static Stage started(int version) {
-        Stage stage = new Stage();
-        stage.workspace = Path.of(".");
-        stage.start(version);
-        return stage;
+    private static PipedClient started(int version) {
+        PipedClient piped = new PipedClient();
+        piped.workspace = Path.of(".");
+        piped.start(version);
+        return piped;
     }
 
     /** Every value that differs from this one in one place, at any depth: by junk, or by a missing key. */

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A steer joins the running turn, and is never delivered twice. */
-class SteeringTest extends Stage {
+class SteeringTest extends PipedClient {
     private static final String STEERING = "_session/steering";
 
     private Turn running;

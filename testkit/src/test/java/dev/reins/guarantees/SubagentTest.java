@@ -18,7 +18,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** Sessions that the agent starts for a part of its work. */
-class SubagentTest extends Stage {
+class SubagentTest extends PipedClient {
     private Peer spawn(String id) {
         update(
                 "subagent_update",

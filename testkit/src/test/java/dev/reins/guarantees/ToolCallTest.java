@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tool calls, their patches, and the terminals that the agent runs. */
-class ToolCallTest extends Stage {
+class ToolCallTest extends PipedClient {
     private static final String FULL = """
             {toolCallId:'t', title:'Edit', name:'edit_file', kind:'edit', status:'in_progress', rawInput:{a:1}, rawOutput:'out',
              locations:[{path:'/f', line:3}], content:[{type:'content', content:{type:'text', text:'x'}}]}""";

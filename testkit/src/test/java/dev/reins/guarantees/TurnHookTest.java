@@ -17,7 +17,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** Work around turns. */
-class TurnHookTest extends Stage {
+class TurnHookTest extends PipedClient {
     private final List<String> calls = new CopyOnWriteArrayList<>();
 
     /** Each {@code before} and {@code ended} takes one. */

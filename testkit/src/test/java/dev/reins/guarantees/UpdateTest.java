@@ -15,7 +15,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** What each kind of update does to the session, apart from tool calls and subagents. */
-class UpdateTest extends Stage {
+class UpdateTest extends PipedClient {
     private static final String STEP = "{content:'a', priority:'high', status:'pending'}";
 
     @Test

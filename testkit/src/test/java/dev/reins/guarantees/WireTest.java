@@ -18,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Noise, framing, pipes, ids, extensions and errors. */
-class WireTest extends Stage {
+class WireTest extends PipedClient {
     @BothVersions
     void noiseIsRecordedAndNeverAnswered(int version) {
         Turn turn = start(version);

@@ -10,7 +10,15 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Keeps the targets of {@code scripts/fuzz} working, with a few seeded inputs each. */
 class FuzzTargetsTest {
     @ParameterizedTest
-    @ValueSource(classes = {Frames.class, Dialects.class, Journals.class, Keys.class, Controls.class, Commands.class})
+    @ValueSource(
+            classes = {
+                FrameFuzzer.class,
+                DialectFuzzer.class,
+                JournalFuzzer.class,
+                KeyFuzzer.class,
+                ControlCodeFuzzer.class,
+                CommandRuleFuzzer.class
+            })
     void theInvariantsHoldForRandomInputs(Class<?> target) {
         Random random = new Random(1);
         for (int i = 0; i < 100; i++) {

@@ -12,7 +12,7 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 
-class LineSplitterPropertyTest extends Splitting {
+class LineSplitterPropertyTest extends SplitterFixture {
     @Provide
     Arbitrary<String> streams() {
         return Arbitraries.of(

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class LineSplitterTest extends Splitting {
+class LineSplitterTest extends SplitterFixture {
     @Test
     void everyOrdinaryLineEndingEndsALineAndNothingElseDoes() {
         assertThat(split(skipping(99), "\uFEFFa\nb\r\nc\r\r\n \t\n\nd\u2028\u0085e"))

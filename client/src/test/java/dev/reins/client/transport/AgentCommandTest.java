@@ -24,7 +24,7 @@ class AgentCommandTest {
     @TempDir
     Path dir;
 
-    private Recorder agent = new Recorder();
+    private RecordingReceiver agent = new RecordingReceiver();
 
     private Transport.Channel open(String script) {
         return AgentCommand.of("sh", "-c", script).withCwd(dir).open(agent);
@@ -90,7 +90,7 @@ class AgentCommandTest {
 
     @Test
     void aSlowReceiverStillGetsAllThatADeadAgentWrote() {
-        agent = new Recorder() {
+        agent = new RecordingReceiver() {
             @Override
             public void frame(String text) {
                 if (text.equals("1")) {

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class StreamChannelTest {
-    private final Recorder agent = new Recorder();
+    private final RecordingReceiver agent = new RecordingReceiver();
     private InputStream agentIn;
     private OutputStream agentOut;
     private Transport.Channel channel;

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 class StreamableHttpTest {
     private final FakeServer server = new FakeServer();
-    private Recorder heard = new Recorder();
+    private RecordingReceiver heard = new RecordingReceiver();
     private final ExecutorService writer = Executors.newSingleThreadExecutor();
     private RemoteAgent agent;
     private Transport.Channel channel;
@@ -84,7 +84,7 @@ class StreamableHttpTest {
     void theReplyToALoadWaitsForTheHistoryOnTheOtherStream() throws Exception {
         CompletableFuture<Void> delivering = new CompletableFuture<>();
         CompletableFuture<Void> replied = new CompletableFuture<>();
-        heard = new Recorder() {
+        heard = new RecordingReceiver() {
             @Override
             public void frame(String text) {
                 if (text.equals("old")) {
@@ -154,7 +154,7 @@ class StreamableHttpTest {
     void theNextConnectionFirstFreesWhatTheLostOneHolds() throws Exception {
         connect().cut();
         heard.awaitClosed();
-        channel = agent.open(new Recorder());
+        channel = agent.open(new RecordingReceiver());
         send("{'id':0,'method':'initialize'}");
         Exchange first = server.next();
         assertThat(first.line).startsWith("DELETE ");

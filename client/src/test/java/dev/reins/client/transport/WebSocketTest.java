@@ -32,12 +32,12 @@ class WebSocketTest {
     @AutoClose
     private final FakeServer server = new FakeServer();
 
-    private final Recorder heard = new Recorder();
+    private final RecordingReceiver heard = new RecordingReceiver();
     private final RemoteAgent agent = RemoteAgent.at(server.url("ws"));
 
     WebSocketTest() throws IOException {}
 
-    private static CompletableFuture<Transport.Channel> open(RemoteAgent target, Recorder receiver) {
+    private static CompletableFuture<Transport.Channel> open(RemoteAgent target, RecordingReceiver receiver) {
         return CompletableFuture.supplyAsync(
                 () -> target.open(receiver),
                 work -> Thread.ofPlatform().daemon().start(work));
@@ -83,7 +83,7 @@ class WebSocketTest {
         assertThat(peer.headers).containsEntry("Authorization", "Bearer t0ken");
         assertThat(seated.peer()).isEqualTo(new Peer("a&b", "Zoë K", null));
 
-        var second = open(seated, new Recorder());
+        var second = open(seated, new RecordingReceiver());
         assertThat(server.next().upgrade("").headers).containsEntry("Cookie", "node=7");
         second.get().abort();
     }
@@ -144,7 +144,7 @@ class WebSocketTest {
     void aSlowReceiverHoldsTheServerBackAndLosesNothing() throws Exception {
         CountDownLatch free = new CountDownLatch(1);
         AtomicInteger taken = new AtomicInteger();
-        Recorder slow = new Recorder() {
+        RecordingReceiver slow = new RecordingReceiver() {
             @Override
             public void frame(String text) {
                 eventually().until(() -> free.getCount() == 0);

@@ -7,7 +7,7 @@ import dev.reins.client.json.Json;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.SessionState;
-import dev.reins.sessions.Crew;
+import dev.reins.sessions.PlannedSession;
 import dev.reins.testkit.Peer;
 import java.nio.file.Path;
 import java.util.concurrent.BlockingQueue;
@@ -26,8 +26,8 @@ class HelperAgentTest {
     @TempDir
     Path home;
 
-    private Crew crew(boolean attended, BiConsumer<Peer, String> helper) {
-        return new Crew(home, ON, attended).open(null, null, HelperAgentTest::answers, helper);
+    private PlannedSession plan(boolean attended, BiConsumer<Peer, String> helper) {
+        return new PlannedSession(home, ON, attended).open(null, null, HelperAgentTest::answers, helper);
     }
 
     private static void answers(Peer peer) {
@@ -53,7 +53,7 @@ class HelperAgentTest {
 
     @Test
     void titlesAndSummariesAreInTheLiveModelAndTheHistory() throws InterruptedException {
-        Crew crew = crew(true, (peer, prompt) -> {
+        PlannedSession planned = plan(true, (peer, prompt) -> {
             peer.say(
                     prompt.startsWith("Write a title")
                             ? "**Title: \"Slow builds\"**\nI hope that helps."
@@ -61,8 +61,8 @@ class HelperAgentTest {
             peer.end();
         });
         SessionState live;
-        try (crew) {
-            Session session = crew.open.session();
+        try (planned) {
+            Session session = planned.open.session();
             BlockingQueue<Entry.Summary> summaries = summaries(session);
             for (int turn = 1; turn <= 2; turn++) {
                 assertThat(session.prompt(PROMPT).await().text()).isEqualTo("Answer " + turn);
@@ -73,15 +73,15 @@ class HelperAgentTest {
             live = session.state();
         }
 
-        SessionState saved = crew.desk.state(crew.open.savedId());
+        SessionState saved = planned.fixture.state(planned.open.savedId());
         assertThat(saved.entries()).isEqualTo(live.entries());
         assertThat(saved.title()).isEqualTo(live.title()).isEqualTo("Slow builds");
-        assertThat(crew.desk.history.list().getFirst().title()).isEqualTo("Slow builds");
+        assertThat(planned.fixture.history.list().getFirst().title()).isEqualTo("Slow builds");
     }
 
     @Test
     void aHelperThatFailsLeavesNoMarkAndIsTriedAgain() throws InterruptedException {
-        Crew crew = crew(true, (peer, prompt) -> {
+        PlannedSession planned = plan(true, (peer, prompt) -> {
             if (prompt.contains("Answer 2")) {
                 peer.say("- Back again");
                 peer.end();
@@ -89,8 +89,8 @@ class HelperAgentTest {
                 peer.hangUp();
             }
         });
-        try (crew) {
-            Session session = crew.open.session();
+        try (planned) {
+            Session session = planned.open.session();
             BlockingQueue<Entry.Summary> summaries = summaries(session);
             session.prompt(PROMPT).await();
             session.prompt("And now?").await();
@@ -99,25 +99,25 @@ class HelperAgentTest {
             assertThat(session.state().entries()).noneMatch(Entry.Notice.class::isInstance);
             assertThat(session.state().title()).isEqualTo("The agent's own");
         }
-        assertThat(crew.desk.warnings).isEmpty();
+        assertThat(planned.fixture.warnings).isEmpty();
     }
 
     @Test
     void aSilentHelperHoldsUpNeitherTheTurnNorTheExit() {
         CompletableFuture<Void> asked = new CompletableFuture<>();
         CompletableFuture<Void> stopped = new CompletableFuture<>();
-        Crew crew = crew(false, (peer, _) -> {
+        PlannedSession planned = plan(false, (peer, _) -> {
             asked.complete(null);
             peer.linger();
             stopped.complete(null);
         });
-        try (crew) {
-            assertThat(crew.open.session().prompt(PROMPT).await().text()).isEqualTo("Answer 1");
+        try (planned) {
+            assertThat(planned.open.session().prompt(PROMPT).await().text()).isEqualTo("Answer 1");
             asked.join();
         }
 
         stopped.join();
-        assertThat(crew.desk.history.list().getFirst().title()).isEqualTo("Why is the build so slo…");
+        assertThat(planned.fixture.history.list().getFirst().title()).isEqualTo("Why is the build so slo…");
     }
 
     @Test

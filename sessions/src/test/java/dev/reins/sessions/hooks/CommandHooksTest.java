@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.reins.client.json.Json;
-import dev.reins.sessions.Crew;
+import dev.reins.sessions.PlannedSession;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,8 +23,9 @@ class CommandHooksTest {
         return "{'command': 'sh', 'args': ['-c', '" + line + "']" + more + "}";
     }
 
-    private Crew open(String hooks) {
-        return new Crew(home, "'hooks': {" + hooks + "}", true).open(null, "ask", Crew::runsPrompts, (_, _) -> {});
+    private PlannedSession open(String hooks) {
+        return new PlannedSession(home, "'hooks': {" + hooks + "}", true)
+                .open(null, "ask", PlannedSession::runsPrompts, (_, _) -> {});
     }
 
     private List<Json> events() throws IOException {
@@ -36,16 +37,16 @@ class CommandHooksTest {
     @Test
     void aCommandGetsEachEventOnceWithoutSecretsBeforeTheSessionsClose() throws IOException {
         String log = shell("cat >>events", "");
-        Crew crew = open("'turn_ended': " + log + ", 'needs_user': [" + log + "]");
-        try (crew) {
-            crew.desk.workbench.masker().remember("hunter2-hunter2");
-            crew.grants("echo $(touch ran) hunter2-hunter2");
+        PlannedSession planned = open("'turn_ended': " + log + ", 'needs_user': [" + log + "]");
+        try (planned) {
+            planned.fixture.workbench.masker().remember("hunter2-hunter2");
+            planned.grants("echo $(touch ran) hunter2-hunter2");
         }
 
         List<Json> events = events();
         assertThat(events).extracting(event -> event.get("type").string()).containsExactly("needs_user", "turn_ended");
         assertThat(events).allSatisfy(event -> {
-            assertThat(event.get("session").string()).isNotNull().isEqualTo(crew.open.savedId());
+            assertThat(event.get("session").string()).isNotNull().isEqualTo(planned.open.savedId());
             assertThat(event.get("turn").integer()).isEqualTo(1);
         });
         assertThat(events.getFirst().at("question", "command").string()).isEqualTo("echo $(touch ran) ***");
@@ -57,11 +58,12 @@ class CommandHooksTest {
 
     @Test
     void aCommandThatHangsHoldsNoTurnAndIsStoppedWithItsChildren() throws Exception {
-        Crew crew = open("'turn_ended': [" + shell("sleep 600 & echo $! >>pids; wait", ", 'timeout_ms': 700") + ", "
-                + shell("cat >>events", ", 'timeout_ms': 600000") + "]");
-        try (crew) {
+        PlannedSession planned =
+                open("'turn_ended': [" + shell("sleep 600 & echo $! >>pids; wait", ", 'timeout_ms': 700") + ", "
+                        + shell("cat >>events", ", 'timeout_ms': 600000") + "]");
+        try (planned) {
             for (int i = 0; i < 20; i++) {
-                crew.open.session().prompt("ls").await(Duration.ofSeconds(30));
+                planned.open.session().prompt("ls").await(Duration.ofSeconds(30));
             }
         }
 
@@ -77,21 +79,22 @@ class CommandHooksTest {
                 assertThat(left.info().command()).isEmpty();
             }
         }
-        assertThat(crew.desk.warnings)
+        assertThat(planned.fixture.warnings)
                 .containsExactly("The hook sh was stopped after 700 ms. Make it quicker, or raise its timeout_ms.");
     }
 
     @Test
     void aCommandThatFailsIsReportedOnceAndWithoutItsOutput() {
-        Crew crew = open("'turn_ended': " + shell("seq 99999; seq 99999 >&2; exit $CODE", ", 'env': {'CODE': 3}")
-                + ", 'needs_user': {'command': 'no-such-program'}");
-        try (crew) {
-            crew.grants("ls");
-            crew.grants("ls");
+        PlannedSession planned =
+                open("'turn_ended': " + shell("seq 99999; seq 99999 >&2; exit $CODE", ", 'env': {'CODE': 3}")
+                        + ", 'needs_user': {'command': 'no-such-program'}");
+        try (planned) {
+            planned.grants("ls");
+            planned.grants("ls");
         }
 
-        assertThat(crew.desk.warnings).hasSize(2).contains("The hook sh exited with code 3.");
-        assertThat(String.join("\n", crew.desk.warnings)).contains("no-such-program was not found on the PATH");
+        assertThat(planned.fixture.warnings).hasSize(2).contains("The hook sh exited with code 3.");
+        assertThat(String.join("\n", planned.fixture.warnings)).contains("no-such-program was not found on the PATH");
     }
 
     @ParameterizedTest

@@ -3,8 +3,8 @@ package dev.reins.sessions.host;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.reins.sessions.Crew;
-import dev.reins.sessions.Desk;
+import dev.reins.sessions.PlannedSession;
+import dev.reins.sessions.SessionFixture;
 import dev.reins.sessions.plan.AgentProcessSpec;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
@@ -24,14 +24,15 @@ class ApprovalTest {
     @TempDir
     Path home;
 
-    private Crew crew(String settings, String template, String approve) {
-        return new Crew(home, settings, false).open(template, approve, Crew::runsPrompts, (_, _) -> {});
+    private PlannedSession plan(String settings, String template, String approve) {
+        return new PlannedSession(home, settings, false)
+                .open(template, approve, PlannedSession::runsPrompts, (_, _) -> {});
     }
 
     private AgentProcessSpec recipe(String settings, String agent, String template) {
-        try (Crew crew = new Crew(home, settings, false)) {
+        try (PlannedSession planned = new PlannedSession(home, settings, false)) {
             SessionRequest.AgentRef who = new SessionRequest.AgentRef.Named(agent);
-            return new Planner(crew.desk.workbench)
+            return new Planner(planned.fixture.workbench)
                     .plan(new SessionRequest(
                             who,
                             new SessionRequest.SessionRef.Fresh(),
@@ -49,24 +50,24 @@ class ApprovalTest {
 
     @Test
     void theRulesOfTheSettingsAndTheTemplateHoldInTheSession() {
-        try (Crew crew = crew(RULES, null, "all")) {
-            assertThat(crew.grants("rm x")).isFalse();
-            assertThat(crew.grants("make")).isTrue();
+        try (PlannedSession planned = plan(RULES, null, "all")) {
+            assertThat(planned.grants("rm x")).isFalse();
+            assertThat(planned.grants("make")).isTrue();
         }
-        try (Crew crew = crew(RULES, "t", null)) {
-            assertThat(List.of(crew.grants("make"), crew.grants("rm x"), crew.grants("ls")))
+        try (PlannedSession planned = plan(RULES, "t", null)) {
+            assertThat(List.of(planned.grants("make"), planned.grants("rm x"), planned.grants("ls")))
                     .containsExactly(true, false, false);
-            assertThat(crew.asked).extracting(asked -> asked.title()).containsExactly("ls");
+            assertThat(planned.asked).extracting(asked -> asked.title()).containsExactly("ls");
         }
     }
 
     @Test
     void anotherModeKeepsTheRules() {
-        try (Crew crew = crew(RULES, null, null)) {
-            crew.session.setApproval("all");
+        try (PlannedSession planned = plan(RULES, null, null)) {
+            planned.session.setApproval("all");
 
-            assertThat(List.of(crew.grants("make"), crew.grants("rm x"))).containsExactly(true, false);
-            assertThatThrownBy(() -> crew.session.setApproval("reveiw")).hasMessageContaining("mean review?");
+            assertThat(List.of(planned.grants("make"), planned.grants("rm x"))).containsExactly(true, false);
+            assertThatThrownBy(() -> planned.session.setApproval("reveiw")).hasMessageContaining("mean review?");
         }
     }
 
@@ -80,14 +81,14 @@ class ApprovalTest {
 
     @Test
     void anErrandNeedsNoReviewer() {
-        try (Crew crew = new Crew(home, "'permissions': {'mode': 'review'}", false)) {
-            SessionPlan plan = new Planner(crew.desk.workbench)
-                    .planAgentCall(Desk.wish(
+        try (PlannedSession planned = new PlannedSession(home, "'permissions': {'mode': 'review'}", false)) {
+            SessionPlan plan = new Planner(planned.fixture.workbench)
+                    .planAgentCall(SessionFixture.wish(
                             new SessionRequest.AgentRef.Demo(),
                             new SessionRequest.SessionRef.Fresh(),
                             SessionRequest.CopyMode.NO));
 
-            assertThat(crew.live.add(plan).process().connect().name()).isNotEmpty();
+            assertThat(planned.live.add(plan).process().connect().name()).isNotEmpty();
         }
     }
 

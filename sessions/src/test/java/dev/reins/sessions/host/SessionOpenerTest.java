@@ -9,7 +9,7 @@ import dev.reins.client.model.McpServer;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.Submission;
-import dev.reins.sessions.Desk;
+import dev.reins.sessions.SessionFixture;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.history.Journal;
@@ -36,13 +36,13 @@ class SessionOpenerTest {
     @TempDir
     Path home;
 
-    private Desk desk;
+    private SessionFixture fixture;
     private SavedSession first;
 
     @BeforeEach
     void start() {
-        desk = new Desk(home);
-        first = desk.save("one", peer -> {
+        fixture = new SessionFixture(home);
+        first = fixture.save("one", peer -> {
             peer.open();
             play(peer, "ONE");
         });
@@ -60,7 +60,7 @@ class SessionOpenerTest {
 
     private static Script loading(String replay, String answer) {
         return peer -> {
-            peer.initialize(Desk.LOADS);
+            peer.initialize(SessionFixture.LOADS);
             Json load = peer.expect("session/load");
             peer.session(load.at("params", "sessionId").string()).say(replay);
             peer.answer(load, Json.object());
@@ -71,24 +71,24 @@ class SessionOpenerTest {
 
     @Test
     void aLimitInTheSettingsIsEnforcedWhenASessionOpens(@TempDir Path other) throws IOException {
-        new Desk(other, Clock.offset(Clock.systemUTC(), Duration.ofDays(-40))).save("40 days", "ok");
+        new SessionFixture(other, Clock.offset(Clock.systemUTC(), Duration.ofDays(-40))).save("40 days", "ok");
         Files.writeString(other.resolve("config.json"), "{\"storage\": {\"retention_days\": 30}}");
 
-        Desk limited = new Desk(other);
+        SessionFixture limited = new SessionFixture(other);
         SavedSession fresh = limited.save("go", "ok");
         assertThat(limited.history.list()).containsExactly(fresh);
     }
 
     @Test
     void aResumedSessionHoldsEachTurnOnceInOneJournal() {
-        OpenSession open = desk.turn(desk.resuming(first, loading("REPLAYED", "TWO")), "two");
+        OpenSession open = fixture.turn(fixture.resuming(first, loading("REPLAYED", "TWO")), "two");
 
         assertThat(open.session().state().lastTurn().text()).isEqualTo("TWO");
         assertThat(open.inherited()).isEqualTo(3);
-        assertThat(desk.said(first.id())).containsExactly("one", "tool ONE", "ONE", "two", "tool TWO", "TWO");
-        assertThat(desk.state(first.id())).isEqualTo(open.session().state());
-        assertThat(desk.file(first.id())).content().doesNotContain("REPLAYED");
-        assertThat(desk.history.list())
+        assertThat(fixture.said(first.id())).containsExactly("one", "tool ONE", "ONE", "two", "tool TWO", "TWO");
+        assertThat(fixture.state(first.id())).isEqualTo(open.session().state());
+        assertThat(fixture.file(first.id())).content().doesNotContain("REPLAYED");
+        assertThat(fixture.history.list())
                 .singleElement()
                 .extracting(SavedSession::title)
                 .isEqualTo("one");
@@ -96,14 +96,14 @@ class SessionOpenerTest {
 
     @Test
     void aSavedPromptThatLostItsSecretGoesOutOnlyAfterAnEdit() {
-        desk.workbench.masker().remember("sk-madeup-9f8e7d6c5b4a");
-        try (Journal journal = desk.history.reopen(first, first.header())) {
+        fixture.workbench.masker().remember("sk-madeup-9f8e7d6c5b4a");
+        try (Journal journal = fixture.history.reopen(first, first.header())) {
             journal.queue()
                     .keep(List.of(
                             new SavedQueue.SavedPrompt(Prompt.of("use sk-madeup-9f8e7d6c5b4a"), Sender.OWNER, false)));
         }
-        SessionPlan plan = desk.resuming(first, loading("", "DONE"));
-        try (SessionHost live = new SessionHost(desk.workbench, Face.CHAT, builder -> builder)) {
+        SessionPlan plan = fixture.resuming(first, loading("", "DONE"));
+        try (SessionHost live = new SessionHost(fixture.workbench, Face.CHAT, builder -> builder)) {
             LocalSession session = live.add(plan);
             session.openNow();
 
@@ -123,9 +123,9 @@ class SessionOpenerTest {
 
     @Test
     void aReplayRightBehindTheAnswerToTheLoadIsDroppedToo() {
-        desk.turn(
-                desk.resuming(first, peer -> {
-                    peer.initialize(Desk.LOADS);
+        fixture.turn(
+                fixture.resuming(first, peer -> {
+                    peer.initialize(SessionFixture.LOADS);
                     Json answer = Json.object(
                             "jsonrpc", "2.0", "id", peer.expect("session/load").get("id"), "result", Json.object());
                     peer.write(answer + "\n" + """
@@ -137,35 +137,35 @@ class SessionOpenerTest {
                 }),
                 "two");
 
-        assertThat(desk.file(first.id())).content().contains("TWO").doesNotContain("REPLAYED");
+        assertThat(fixture.file(first.id())).content().contains("TWO").doesNotContain("REPLAYED");
     }
 
     @Test
     void aBriefingThatTheAgentTurnedAwayIsGivenAgain() {
-        assertThatThrownBy(() -> desk.turn(
-                        desk.plan(
+        assertThatThrownBy(() -> fixture.turn(
+                        fixture.plan(
                                 first,
                                 SessionRequest.CopyMode.NO,
                                 SessionPlan.AgentMatch.OTHER,
                                 peer -> peer.fail(peer.open(), -32000, "Sign in")),
                         "two"))
                 .hasMessageContaining("Sign in");
-        SavedSession copy = desk.history.list().getFirst();
-        desk.turn(desk.resuming(copy, loading("", "TWO")), "two");
+        SavedSession copy = fixture.history.list().getFirst();
+        fixture.turn(fixture.resuming(copy, loading("", "TWO")), "two");
 
-        assertThat(desk.state(copy.id()).entries())
+        assertThat(fixture.state(copy.id()).entries())
                 .filteredOn(entry -> entry.toString().contains("<earlier_conversation"))
                 .hasSize(2);
     }
 
     @Test
     void aTurnThatWasTornByAKillIsEndedAndTheNextFollows() throws IOException {
-        String whole = Files.readString(desk.file(first.id()));
-        Files.writeString(desk.file(first.id()), whole.substring(0, whole.indexOf("stopReason")));
+        String whole = Files.readString(fixture.file(first.id()));
+        Files.writeString(fixture.file(first.id()), whole.substring(0, whole.indexOf("stopReason")));
 
-        OpenSession open = desk.turn(desk.resuming(desk.history.find(first.id()), loading("", "TWO")), "two");
+        OpenSession open = fixture.turn(fixture.resuming(fixture.history.find(first.id()), loading("", "TWO")), "two");
 
-        assertThat(desk.said(first.id()))
+        assertThat(fixture.said(first.id()))
                 .hasSize(7)
                 .startsWith("one", "tool ONE", "ONE")
                 .endsWith("two", "tool TWO", "TWO")
@@ -173,23 +173,23 @@ class SessionOpenerTest {
                 .asString()
                 .contains("cut off");
         assertThat(open.inherited()).isEqualTo(4);
-        assertThat(desk.state(first.id())).isEqualTo(open.session().state());
+        assertThat(fixture.state(first.id())).isEqualTo(open.session().state());
     }
 
     @Test
     void aFailedLoadChangesNothingAndFreesTheSession() throws IOException {
-        String before = Files.readString(desk.file(first.id()));
+        String before = Files.readString(fixture.file(first.id()));
         Script refusing = peer -> {
-            peer.initialize(Desk.LOADS);
+            peer.initialize(SessionFixture.LOADS);
             peer.fail(peer.expect("session/load"), -32002, "No such session");
         };
 
-        assertThatThrownBy(() -> desk.turn(desk.resuming(first, refusing), "two"))
+        assertThatThrownBy(() -> fixture.turn(fixture.resuming(first, refusing), "two"))
                 .hasMessageContainingAll("No such session", "--context-fork");
-        assertThatThrownBy(() -> desk.turn(desk.resuming(first, Peer::initialize), "two"))
+        assertThatThrownBy(() -> fixture.turn(fixture.resuming(first, Peer::initialize), "two"))
                 .hasMessageContainingAll("cannot load", "--context-fork");
-        assertThat(desk.file(first.id())).hasContent(before);
-        assertThat(desk.history.list()).containsExactly(first);
+        assertThat(fixture.file(first.id())).hasContent(before);
+        assertThat(fixture.history.list()).containsExactly(first);
     }
 
     @Test
@@ -204,12 +204,12 @@ class SessionOpenerTest {
             assertThat(peer.awaitPrompt().at("params", "prompt").items()).hasSize(1);
             play(peer, "TWO");
         };
-        OpenSession open =
-                desk.turn(desk.plan(first, SessionRequest.CopyMode.FORK, SessionPlan.AgentMatch.SAME, forking), "two");
-        assertThat(desk.said(first.id())).hasSize(3);
-        desk.history.forget(first, () -> {});
+        OpenSession open = fixture.turn(
+                fixture.plan(first, SessionRequest.CopyMode.FORK, SessionPlan.AgentMatch.SAME, forking), "two");
+        assertThat(fixture.said(first.id())).hasSize(3);
+        fixture.history.forget(first, () -> {});
 
-        assertThat(desk.said(open.savedId()))
+        assertThat(fixture.said(open.savedId()))
                 .containsExactly(
                         "one",
                         "tool ONE",
@@ -218,11 +218,11 @@ class SessionOpenerTest {
                         "two",
                         "tool TWO",
                         "TWO");
-        assertThat(desk.state(open.savedId()))
+        assertThat(fixture.state(open.savedId()))
                 .isEqualTo(open.session().state())
                 .extracting(SessionState::id)
                 .isEqualTo("copy");
-        assertThat(desk.history.find(open.savedId()).header().origin())
+        assertThat(fixture.history.find(open.savedId()).header().origin())
                 .isEqualTo(new JournalHeader.Origin(first.id(), false));
     }
 
@@ -232,8 +232,8 @@ class SessionOpenerTest {
             SessionPlan.AgentMatch kinship,
             String prompt,
             List<String> sent) {
-        return desk.history.find(desk.turn(
-                        desk.plan(from, copy, kinship, peer -> {
+        return fixture.history.find(fixture.turn(
+                        fixture.plan(from, copy, kinship, peer -> {
                             peer.open()
                                     .at("params", "prompt")
                                     .items()
@@ -250,7 +250,7 @@ class SessionOpenerTest {
         SavedSession fork = handOver(first, SessionRequest.CopyMode.FORK, SessionPlan.AgentMatch.SAME, "two", sent);
 
         assertThat(sent).hasSize(2).endsWith("two").first().asString().contains("User: one", "tool ONE", "Agent: ONE");
-        assertThat(desk.said(fork.id()).get(3)).contains("context fork", first.shortId());
+        assertThat(fixture.said(fork.id()).get(3)).contains("context fork", first.shortId());
         assertThat(fork.title()).isEqualTo("one");
     }
 
@@ -265,7 +265,7 @@ class SessionOpenerTest {
                 .containsOnlyOnce("User: one")
                 .containsOnlyOnce("Agent: ONE")
                 .contains("User: two", "Agent: TWO");
-        assertThat(desk.history.list()).hasSize(3);
+        assertThat(fixture.history.list()).hasSize(3);
     }
 
     @Test
@@ -275,9 +275,9 @@ class SessionOpenerTest {
                 handOver(first, SessionRequest.CopyMode.NO, SessionPlan.AgentMatch.OTHER, "/init now", sent);
         assertThat(sent).containsExactly("/init now");
 
-        desk.turn(desk.resuming(second, loading("", "TWO")), "two");
-        desk.turn(desk.resuming(second, loading("", "THREE")), "three");
-        assertThat(desk.file(second.id()))
+        fixture.turn(fixture.resuming(second, loading("", "TWO")), "two");
+        fixture.turn(fixture.resuming(second, loading("", "THREE")), "three");
+        assertThat(fixture.file(second.id()))
                 .content()
                 .containsOnlyOnce("<earlier_conversation")
                 .containsSubsequence("<earlier_conversation", "TWO");
@@ -285,15 +285,17 @@ class SessionOpenerTest {
 
     @Test
     void sessionsShareAnAgentOnlyUnderEqualRecipes() {
-        try (SessionHost live = desk.live()) {
-            AgentProcess broad = live.add(desk.plan(Peer::initialize)).process();
-            assertThat(live.add(desk.plan(Peer::initialize)).process()).isSameAs(broad);
+        try (SessionHost live = fixture.live()) {
+            AgentProcess broad = live.add(fixture.plan(Peer::initialize)).process();
+            assertThat(live.add(fixture.plan(Peer::initialize)).process()).isSameAs(broad);
 
-            desk.servers = List.of(new McpServer.Stdio("db", "db", List.of(), Map.of("ROLE", "reader")));
-            AgentProcess reader = live.add(desk.plan(Peer::initialize)).process();
-            desk.servers = List.of(new McpServer.Stdio("db", "db", List.of(), Map.of("ROLE", "admin")));
+            fixture.servers = List.of(new McpServer.Stdio("db", "db", List.of(), Map.of("ROLE", "reader")));
+            AgentProcess reader = live.add(fixture.plan(Peer::initialize)).process();
+            fixture.servers = List.of(new McpServer.Stdio("db", "db", List.of(), Map.of("ROLE", "admin")));
             assertThat(List.of(
-                            broad, reader, live.add(desk.plan(Peer::initialize)).process()))
+                            broad,
+                            reader,
+                            live.add(fixture.plan(Peer::initialize)).process()))
                     .doesNotHaveDuplicates();
         }
     }

@@ -2,7 +2,7 @@ package dev.reins.sessions.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.reins.sessions.Crew;
+import dev.reins.sessions.PlannedSession;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,70 +22,70 @@ class SettingsWatchTest {
 
     @Test
     void aLiveSessionGetsNewRulesAndLosesOldOnesInEveryMode() throws IOException {
-        try (Crew crew = new Crew(home, RULES, false)) {
-            crew.open(null, "ask", Crew::runsPrompts, (_, _) -> {});
-            SettingsWatch settings = crew.live.settings();
+        try (PlannedSession planned = new PlannedSession(home, RULES, false)) {
+            planned.open(null, "ask", PlannedSession::runsPrompts, (_, _) -> {});
+            SettingsWatch settings = planned.live.settings();
 
             write("{'default_agent': 'x', 'permissions': {'mode': 'all', 'allow': [{'command': 'ls'}]}}");
             settings.reload();
 
-            assertThat(List.of(crew.grants("ls"), crew.grants("make"))).containsExactly(true, false);
-            assertThat(crew.desk.workbench.settings().defaultAgent()).isEqualTo("x");
-            crew.session.setApproval("all");
-            assertThat(crew.grants("rm x")).isTrue();
+            assertThat(List.of(planned.grants("ls"), planned.grants("make"))).containsExactly(true, false);
+            assertThat(planned.fixture.workbench.settings().defaultAgent()).isEqualTo("x");
+            planned.session.setApproval("all");
+            assertThat(planned.grants("rm x")).isTrue();
         }
     }
 
     @Test
     void aProjectsRuleStaysOutOfAnotherProjectOnTheSameAgent(@TempDir Path other) throws IOException {
-        try (Crew crew = new Crew(home, RULES, false)) {
-            crew.open(null, "ask", Crew::runsPrompts, (_, _) -> {});
-            SettingsWatch settings = crew.live.settings();
+        try (PlannedSession planned = new PlannedSession(home, RULES, false)) {
+            planned.open(null, "ask", PlannedSession::runsPrompts, (_, _) -> {});
+            SettingsWatch settings = planned.live.settings();
             write("{'permissions': {'allow': [{'command': 'ls', 'project': '" + home + "'}]}}");
             settings.reload();
-            assertThat(crew.grants("ls")).isTrue();
+            assertThat(planned.grants("ls")).isTrue();
 
-            crew.session.process().sideAgents.renewRules(crew.open.session(), other);
-            crew.session.setApproval("reads");
-            assertThat(List.of(crew.grants("ls"), crew.grants("make"))).containsOnly(false);
+            planned.session.process().sideAgents.renewRules(planned.open.session(), other);
+            planned.session.setApproval("reads");
+            assertThat(List.of(planned.grants("ls"), planned.grants("make"))).containsOnly(false);
         }
     }
 
     @Test
     void aFileThatIsBrokenOrEmptyForAMomentLiftsNoRule() throws IOException {
-        try (Crew crew = new Crew(home, RULES, false)) {
-            crew.open(null, "all", Crew::runsPrompts, (_, _) -> {});
-            SettingsWatch settings = crew.live.settings();
+        try (PlannedSession planned = new PlannedSession(home, RULES, false)) {
+            planned.open(null, "all", PlannedSession::runsPrompts, (_, _) -> {});
+            SettingsWatch settings = planned.live.settings();
 
             write("");
             settings.poll();
-            assertThat(crew.grants("rm x")).isFalse();
+            assertThat(planned.grants("rm x")).isFalse();
 
             write("{'permissions': ");
             settings.poll();
             settings.poll();
-            assertThat(crew.grants("rm x")).isFalse();
-            assertThat(crew.desk.warnings).anyMatch(warning -> warning.contains("earlier settings hold"));
+            assertThat(planned.grants("rm x")).isFalse();
+            assertThat(planned.fixture.warnings).anyMatch(warning -> warning.contains("earlier settings hold"));
 
             write("{}");
             settings.poll();
             settings.poll();
-            assertThat(crew.grants("rm x")).isTrue();
+            assertThat(planned.grants("rm x")).isTrue();
         }
     }
 
     @Test
     void aTemplateThatIsRemovedStillRestrictsItsSessions() throws IOException {
-        try (Crew crew = new Crew(home, "'templates': {'t': {" + RULES + "}}", false)) {
-            crew.open("t", "ask", Crew::runsPrompts, (_, _) -> {});
-            SettingsWatch settings = crew.live.settings();
+        try (PlannedSession planned = new PlannedSession(home, "'templates': {'t': {" + RULES + "}}", false)) {
+            planned.open("t", "ask", PlannedSession::runsPrompts, (_, _) -> {});
+            SettingsWatch settings = planned.live.settings();
 
             write("{'permissions': {'allow': [{'command': 'make'}]}}");
             settings.reload();
 
-            assertThat(crew.grants("make")).isFalse();
-            crew.session.setApproval("all");
-            assertThat(crew.grants("rm x")).isFalse();
+            assertThat(planned.grants("make")).isFalse();
+            planned.session.setApproval("all");
+            assertThat(planned.grants("rm x")).isFalse();
         }
     }
 }

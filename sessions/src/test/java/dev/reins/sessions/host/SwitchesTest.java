@@ -3,7 +3,7 @@ package dev.reins.sessions.host;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.client.json.Json;
-import dev.reins.sessions.Desk;
+import dev.reins.sessions.SessionFixture;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.history.AgentIdentity;
@@ -20,7 +20,7 @@ class SwitchesTest {
     @Test
     void whatIsSwitchedOffIsNeitherOfferedNorServed(@TempDir Path home) throws IOException {
         Files.writeString(home.resolve("config.json"), "{\"serve\": {\"write_files\": false, \"terminals\": false}}");
-        Desk desk = new Desk(home);
+        SessionFixture fixture = new SessionFixture(home);
         String file = home.resolve("config.json").toString();
         ScriptedAgent agent = ScriptedAgent.playing(peer -> {
             Json offered = peer.initialize().at("params", "clientCapabilities");
@@ -52,7 +52,7 @@ class SwitchesTest {
                 "all",
                 true);
 
-        desk.turn(new Planner(desk.workbench).plan(request), "go");
+        fixture.turn(new Planner(fixture.workbench).plan(request), "go");
         assertThat(Path.of(file)).isNotEmptyFile();
     }
 }

@@ -3,7 +3,7 @@ package dev.reins.sessions.inventory;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.client.json.Json;
-import dev.reins.sessions.Crew;
+import dev.reins.sessions.PlannedSession;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -26,14 +26,14 @@ class InventoryTest {
 
     @Test
     void itSaysWhatASessionRunsWithAndWhatItLostButNoSecret() {
-        try (Crew crew = new Crew(home, SETTINGS, false)
+        try (PlannedSession planned = new PlannedSession(home, SETTINGS, false)
                 .open(
                         "t",
                         null,
-                        Crew::runsPrompts,
+                        PlannedSession::runsPrompts,
                         (peer, _) -> peer.endWithError(-1, "bad first-secret", Json.ABSENT))) {
-            crew.grants("make");
-            Inventory inventory = crew.session.inventory();
+            planned.grants("make");
+            Inventory inventory = planned.session.inventory();
 
             assertThat(inventory.template()).isEqualTo("t@3");
             assertThat(inventory.agent().capabilities()).containsExactly("mcp stdio");
@@ -49,8 +49,8 @@ class InventoryTest {
                     .contains("gone is left out", "web is left out", "additional directories", "The reviewer failed");
             assertThat(inventory.toString()).doesNotContain("-secret", "in-a");
 
-            crew.session.setApproval("none");
-            assertThat(crew.session.inventory().approval()).isEqualTo("none");
+            planned.session.setApproval("none");
+            assertThat(planned.session.inventory().approval()).isEqualTo("none");
         }
     }
 }

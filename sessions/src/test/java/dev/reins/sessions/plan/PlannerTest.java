@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.reins.client.Session;
 import dev.reins.client.model.ConfigOption;
 import dev.reins.client.model.McpServer;
-import dev.reins.sessions.Desk;
+import dev.reins.sessions.SessionFixture;
 import dev.reins.sessions.host.LocalSession;
 import dev.reins.sessions.host.OpenSession;
 import dev.reins.sessions.host.SessionHost;
@@ -32,16 +32,16 @@ class PlannerTest {
     @TempDir
     Path home;
 
-    private Desk desk;
+    private SessionFixture fixture;
 
     private void settings(String templates) throws IOException {
         Files.writeString(home.resolve("config.json"), SETTINGS.replace("TEMPLATES", templates));
-        desk = new Desk(home);
+        fixture = new SessionFixture(home);
     }
 
     private SessionPlan plan(
             SessionRequest.AgentRef agent, SessionRequest.SessionRef which, String template, Path cwd) {
-        return new Planner(desk.workbench)
+        return new Planner(fixture.workbench)
                 .plan(new SessionRequest(
                         agent,
                         which,
@@ -59,7 +59,7 @@ class PlannerTest {
         SessionPlan plan =
                 plan(new SessionRequest.AgentRef.Demo(), new SessionRequest.SessionRef.Fresh(), template, cwd);
         OpenSession open;
-        try (SessionHost live = desk.live()) {
+        try (SessionHost live = fixture.live()) {
             open = live.add(plan).openNow();
             open.session().prompt("/echo hi").await();
         }
@@ -91,7 +91,7 @@ class PlannerTest {
                  "templates": {"all": {"mcp_servers": ["shell", "gone"]}},
                  "mcpServers": {"shell": {"command": "sh", "args": ["${workspaceFolder}"]}, "gone": {"command": "not-here"},
                                 "unset": {"command": "sh", "env": {"K": "${NOT_SET}"}}, "inner": {"type": "acp"}, "bad": 1}}""");
-        desk = new Desk(home);
+        fixture = new SessionFixture(home);
 
         SessionPlan near =
                 plan(new SessionRequest.AgentRef.Named("near"), new SessionRequest.SessionRef.Fresh(), null, home);
@@ -99,7 +99,7 @@ class PlannerTest {
             assertThat(shell.command()).matches("/.*/sh");
             assertThat(shell.args()).containsExactly(home.toString());
         });
-        assertThat(desk.warnings)
+        assertThat(fixture.warnings)
                 .isEqualTo(near.shortfalls())
                 .extracting(warning -> warning.replaceFirst("The MCP server (\\w+) is left out.*", "$1"))
                 .containsExactly("gone", "unset", "inner", "bad");
@@ -116,22 +116,22 @@ class PlannerTest {
         settings(REVIEW);
         SessionRequest.SessionRef saved = new SessionRequest.SessionRef.ById(demoTurn("review", home));
         assertThat(plan(null, saved, null, null).spec().approve()).isEqualTo("reads");
-        assertThat(desk.warnings).isEmpty();
+        assertThat(fixture.warnings).isEmpty();
 
         settings(REVIEW.replace("plan", "review"));
         assertThat(plan(null, saved, null, null).options()).containsEntry("mode", "review");
-        assertThat(desk.warnings).singleElement().asString().contains("review", "changed");
+        assertThat(fixture.warnings).singleElement().asString().contains("review", "changed");
 
         settings("");
         AgentProcessSpec least = plan(null, saved, null, null).spec();
         assertThat(least.mcpServers()).isEmpty();
         assertThat(least.approve()).isEqualTo("ask");
-        assertThat(desk.warnings).singleElement().asString().contains("review", "missing");
+        assertThat(fixture.warnings).singleElement().asString().contains("review", "missing");
     }
 
     private Session withDefaults(String defaults, Map<String, String> flags, SessionHost live) throws IOException {
         Files.writeString(home.resolve("config.json"), "{\"agents\": {\"a\": {\"command\": \"a\", " + defaults + "}}}");
-        SessionPlan plan = new Planner(new Desk(home).workbench)
+        SessionPlan plan = new Planner(new SessionFixture(home).workbench)
                 .plan(new SessionRequest(
                         new SessionRequest.AgentRef.Named("a"),
                         new SessionRequest.SessionRef.Fresh(),
@@ -165,11 +165,11 @@ class PlannerTest {
         settings("");
         String stale = """
                 "default_model": "retired", "default_config_options": {"multitask": false, "mode": "plan"}""";
-        try (SessionHost live = desk.live()) {
+        try (SessionHost live = fixture.live()) {
             Session session = withDefaults(stale, Map.of(), live);
             assertThat(((ConfigOption.Select) session.state().option("mode").orElseThrow()).value())
                     .isEqualTo("plan");
-            assertThat(desk.warnings)
+            assertThat(fixture.warnings)
                     .satisfiesExactly(
                             warning -> assertThat(warning).contains("model=retired", "leisurely"),
                             warning -> assertThat(warning).contains("multitask=false"));
@@ -193,8 +193,10 @@ class PlannerTest {
                 Map.of(),
                 null,
                 true);
-        ChosenAgent chosen = agent == null ? null : ChosenAgent.of(agent, request.reach(), desk.workbench);
-        return new SessionFinder(desk.workbench, folder).find(request, chosen).id();
+        ChosenAgent chosen = agent == null ? null : ChosenAgent.of(agent, request.reach(), fixture.workbench);
+        return new SessionFinder(fixture.workbench, folder)
+                .find(request, chosen)
+                .id();
     }
 
     private Path repository(String name) throws IOException {
@@ -224,7 +226,7 @@ class PlannerTest {
                 .extracting(SessionPlan::cwd, SessionPlan::agentMatch)
                 .containsExactly(one, SessionPlan.AgentMatch.OTHER);
 
-        desk.history.archive(desk.history.find(inOne), true);
+        fixture.history.archive(fixture.history.find(inOne), true);
         assertThat(latestFrom(one, null)).isEqualTo(older);
     }
 

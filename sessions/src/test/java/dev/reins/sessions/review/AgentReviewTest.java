@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Decision;
 import dev.reins.client.model.Event;
-import dev.reins.sessions.Crew;
+import dev.reins.sessions.PlannedSession;
 import dev.reins.testkit.Peer;
 import java.nio.file.Path;
 import java.util.List;
@@ -23,8 +23,8 @@ class AgentReviewTest {
     @TempDir
     Path home;
 
-    private Crew crew(String settings, BiConsumer<Peer, String> reviewer) {
-        return new Crew(home, settings, false).open(null, "review", Crew::runsPrompts, reviewer);
+    private PlannedSession plan(String settings, BiConsumer<Peer, String> reviewer) {
+        return new PlannedSession(home, settings, false).open(null, "review", PlannedSession::runsPrompts, reviewer);
     }
 
     private static void rule(Peer peer, String decision, String risk) {
@@ -43,18 +43,18 @@ class AgentReviewTest {
 
     @Test
     void onlyAllowWithLowRiskApprovesAndThePersonGetsTheReasonsForTheRest() {
-        try (Crew crew = crew(OWN, (peer, prompt) -> {
+        try (PlannedSession planned = plan(OWN, (peer, prompt) -> {
             String[] words = line(prompt).split(" ", -1);
             rule(peer, words[0], words[1]);
         })) {
             CompletableFuture<Decision> first = new CompletableFuture<>();
-            crew.open.session().on(Event.QuestionResolved.class, event -> first.complete(event.decision()));
+            planned.open.session().on(Event.QuestionResolved.class, event -> first.complete(event.decision()));
 
             assertThat(List.of("allow low", "allow medium", "deny low", "manual high", "perhaps low"))
-                    .map(crew::grants)
+                    .map(planned::grants)
                     .containsExactly(true, false, false, false, false);
             assertThat(first.join().by()).isEqualTo(Decision.Decider.REVIEWER);
-            assertThat(crew.asked)
+            assertThat(planned.asked)
                     .map(asked -> asked.reason())
                     .satisfiesExactly(
                             reason -> assertThat(reason).contains("medium risk", "So I judge."),
@@ -70,15 +70,15 @@ class AgentReviewTest {
         String command = "echo '``` @notes.txt \u202e' known-secret --api-key given-secret\necho next";
         List<String> prompts = new CopyOnWriteArrayList<>();
         Path scratch;
-        try (Crew crew = crew(settings, (peer, prompt) -> {
+        try (PlannedSession planned = plan(settings, (peer, prompt) -> {
             prompts.add(prompt);
             rule(peer, "allow", "low");
         })) {
-            assertThat(crew.grants(command)).isTrue();
+            assertThat(planned.grants(command)).isTrue();
 
-            Json offered = crew.sideMessages.getFirst().at("params", "clientCapabilities");
+            Json offered = planned.sideMessages.getFirst().at("params", "clientCapabilities");
             assertThat(offered.get("fs").toString()).doesNotContain("true");
-            Json setup = crew.sideMessages.get(1).get("params");
+            Json setup = planned.sideMessages.get(1).get("params");
             assertThat(setup.get("mcpServers").items()).isEmpty();
             scratch = Path.of(setup.get("cwd").string(""));
             assertThat(scratch).isEmptyDirectory();
@@ -91,7 +91,7 @@ class AgentReviewTest {
     @Test
     void aReviewerThatIsSilentCrashesOrUsesAToolApprovesNothingAndIsReplaced() {
         List<String> granted = new CopyOnWriteArrayList<>();
-        try (Crew crew = crew(OWN, (peer, prompt) -> {
+        try (PlannedSession planned = plan(OWN, (peer, prompt) -> {
             switch (line(prompt)) {
                 case "crash" -> peer.hangUp();
                 case "tool" -> {
@@ -102,42 +102,44 @@ class AgentReviewTest {
                 default -> rule(peer, "allow", "low");
             }
         })) {
-            assertThat(List.of("crash", "tool", "make")).map(crew::grants).containsExactly(false, false, true);
+            assertThat(List.of("crash", "tool", "make")).map(planned::grants).containsExactly(false, false, true);
             assertThat(granted).containsExactly("reject_once");
-            assertThat(crew.asked.getLast().reason()).contains("used a tool");
+            assertThat(planned.asked.getLast().reason()).contains("used a tool");
         }
-        try (Crew crew = crew("'permissions': {'review_agent': {'timeout_ms': 50}}", (peer, _) -> peer.linger())) {
-            assertThat(crew.grants("make")).isFalse();
-            assertThat(crew.asked.getFirst().reason()).contains("timed out after 0.05 s");
+        try (PlannedSession planned =
+                plan("'permissions': {'review_agent': {'timeout_ms': 50}}", (peer, _) -> peer.linger())) {
+            assertThat(planned.grants("make")).isFalse();
+            assertThat(planned.asked.getFirst().reason()).contains("timed out after 0.05 s");
         }
     }
 
     @Test
     void aCancelDoesNotWaitForTheReviewer() {
         CompletableFuture<Void> thinking = new CompletableFuture<>();
-        try (Crew crew = crew("'permissions': {'review_agent': {'timeout_ms': 600000}}", (peer, _) -> {
+        try (PlannedSession planned = plan("'permissions': {'review_agent': {'timeout_ms': 600000}}", (peer, _) -> {
             thinking.complete(null);
             peer.linger();
         })) {
-            var turn = crew.open.session().prompt("make");
+            var turn = planned.open.session().prompt("make");
             thinking.join();
-            crew.open.session().cancel();
+            planned.open.session().cancel();
 
             assertThat(turn.await().text()).isEqualTo("cancelled");
-            assertThat(crew.asked).isEmpty();
+            assertThat(planned.asked).isEmpty();
         }
     }
 
     @Test
     void whatCannotBeShownWholeOrIsTurnedOffGoesToThePersonUnreviewed() {
-        try (Crew crew = crew(OWN, (peer, _) -> rule(peer, "allow", "low"))) {
-            assertThat(crew.grants("echo " + "x".repeat(ReviewPayload.MAX_CHARACTERS / 2)))
+        try (PlannedSession planned = plan(OWN, (peer, _) -> rule(peer, "allow", "low"))) {
+            assertThat(planned.grants("echo " + "x".repeat(ReviewPayload.MAX_CHARACTERS / 2)))
                     .isFalse();
-            assertThat(crew.asked.getFirst().reason()).containsAnyOf("too long", "cannot be understood");
+            assertThat(planned.asked.getFirst().reason()).containsAnyOf("too long", "cannot be understood");
         }
-        try (Crew crew = crew("'permissions': {'review_agent': false}", (peer, _) -> rule(peer, "allow", "low"))) {
-            assertThat(crew.grants("make")).isFalse();
-            assertThat(crew.sideMessages).isEmpty();
+        try (PlannedSession planned =
+                plan("'permissions': {'review_agent': false}", (peer, _) -> rule(peer, "allow", "low"))) {
+            assertThat(planned.grants("make")).isFalse();
+            assertThat(planned.sideMessages).isEmpty();
         }
     }
 }

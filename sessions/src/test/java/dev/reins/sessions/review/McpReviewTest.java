@@ -3,7 +3,7 @@ package dev.reins.sessions.review;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.client.json.Json;
-import dev.reins.sessions.Crew;
+import dev.reins.sessions.PlannedSession;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,12 +40,12 @@ class McpReviewTest {
 
     @Test
     void aToolJudgesAndItsServerEndsWithTheSession() throws IOException {
-        try (Crew crew = new Crew(home, "'permissions': " + reviewer("review_permission"), false)
-                .open(null, "review", Crew::runsPrompts, (_, _) -> {})) {
+        try (PlannedSession planned = new PlannedSession(home, "'permissions': " + reviewer("review_permission"), false)
+                .open(null, "review", PlannedSession::runsPrompts, (_, _) -> {})) {
             assertThat(List.of("text", "structured", "rm x", "crash", "text", "error"))
-                    .map(crew::grants)
+                    .map(planned::grants)
                     .containsExactly(true, true, false, false, true, false);
-            assertThat(crew.asked)
+            assertThat(planned.asked)
                     .map(asked -> asked.reason())
                     .satisfiesExactly(
                             reason -> assertThat(reason).contains("high risk: Not that."),

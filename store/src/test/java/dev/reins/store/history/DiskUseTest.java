@@ -13,7 +13,7 @@ class DiskUseTest {
 
     @Test
     void aSnapshotThatSessionsShareCountsOnceAndIsFreedWithTheLast(@TempDir Path home) throws IOException {
-        ScratchHistory scratch = new ScratchHistory(home);
+        HistoryFixture scratch = new HistoryFixture(home);
         SessionFolder first = scratch.history.folder(scratch.save("one", "ONE").id());
         SessionFolder second = scratch.history.folder(scratch.save("two", "TWO").id());
         Path pack = Files.write(Files.createDirectory(first.snapshots()).resolve("pack"), new byte[PACK]);

@@ -23,11 +23,11 @@ class HistoryTest {
     @TempDir
     Path home;
 
-    private ScratchHistory scratch;
+    private HistoryFixture scratch;
 
     @BeforeEach
     void start() {
-        scratch = new ScratchHistory(home);
+        scratch = new HistoryFixture(home);
     }
 
     private Path metadata(SavedSession session) {
@@ -132,7 +132,7 @@ class HistoryTest {
         };
         SavedSession saved;
         try (var live = scratch.connect(script)) {
-            ScratchHistory.Recorded open = live.open();
+            HistoryFixture.Recorded open = live.open();
             open.session().prompt("go");
             await().atMost(Duration.ofSeconds(30))
                     .ignoreExceptions()
@@ -151,7 +151,7 @@ class HistoryTest {
     }
 
     private SavedSession daysOld(int days) {
-        return new ScratchHistory(home, Clock.offset(Clock.systemUTC(), Duration.ofDays(-days)))
+        return new HistoryFixture(home, Clock.offset(Clock.systemUTC(), Duration.ofDays(-days)))
                 .save(days + " days", "x".repeat(10_000));
     }
 
@@ -160,7 +160,7 @@ class HistoryTest {
         SavedSession old = daysOld(3);
         SavedSession newer = daysOld(2);
         try (var connection = scratch.connect(peer -> {
-            peer.initialize(ScratchHistory.LOADS);
+            peer.initialize(HistoryFixture.LOADS);
             peer.answer(peer.expect("session/load"), Json.object());
             peer.say("Welcome back");
             peer.update("session_info_update", Json.object("title", "Renamed"));
@@ -182,7 +182,7 @@ class HistoryTest {
         assertThat(scratch.history.find(old.id()).updatedAt()).isEqualTo(old.updatedAt());
 
         scratch.turn(old, "more", peer -> {
-            peer.initialize(ScratchHistory.LOADS);
+            peer.initialize(HistoryFixture.LOADS);
             peer.answer(peer.expect("session/load"), Json.object());
             peer.awaitPrompt();
             peer.end();

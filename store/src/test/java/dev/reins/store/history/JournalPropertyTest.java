@@ -21,9 +21,9 @@ class JournalPropertyTest {
             throws IOException {
         File home = Files.newTemporaryFolder();
         try {
-            ScratchHistory scratch = new ScratchHistory(home.toPath());
+            HistoryFixture scratch = new HistoryFixture(home.toPath());
             scratch.protocol = v2 ? 2 : 1;
-            ScratchHistory.Recorded live = scratch.turn(null, "go", peer -> {
+            HistoryFixture.Recorded live = scratch.turn(null, "go", peer -> {
                 peer.open();
                 for (Script step : steps) {
                     step.play(peer);

@@ -37,16 +37,16 @@ class JournalRecoveryTest {
     @TempDir
     Path home;
 
-    private ScratchHistory scratch;
+    private HistoryFixture scratch;
     private Path data;
 
     @BeforeEach
     void start() {
-        scratch = new ScratchHistory(home);
+        scratch = new HistoryFixture(home);
         data = home.resolve("data");
     }
 
-    private static void turn(ScratchHistory.Recorded open, String prompt) {
+    private static void turn(HistoryFixture.Recorded open, String prompt) {
         open.session().prompt(prompt).await();
         open.journal().flush();
     }
@@ -80,7 +80,7 @@ class JournalRecoveryTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "sessions/ID", "sessions/ID/journal.jsonl"})
     void aSessionWhoseFilesAreRemovedIsSavedAgainWholeAndLocked(String removed) throws IOException {
-        ScratchHistory.Recorded open;
+        HistoryFixture.Recorded open;
         try (var connection = scratch.connect(TWO_TURNS)) {
             open = connection.open();
             turn(open, "one");
@@ -101,7 +101,7 @@ class JournalRecoveryTest {
         Path disk = Files.createDirectory(home.resolve("disk"));
         Files.createSymbolicLink(data, disk);
         Path broken = Files.createSymbolicLink(home.resolve("broken"), Files.createFile(home.resolve("file")));
-        ScratchHistory.Recorded open;
+        HistoryFixture.Recorded open;
         try (var connection = scratch.connect(TWO_TURNS)) {
             open = connection.open();
             turn(open, "one");
@@ -118,7 +118,7 @@ class JournalRecoveryTest {
 
     @Test
     void aDeletedSessionStaysDeleted() {
-        var open = scratch.turn(null, "go", ScratchHistory.answering("ok"));
+        var open = scratch.turn(null, "go", HistoryFixture.answering("ok"));
         scratch.history.forget(scratch.history.find(open.savedId()), () -> {});
 
         open.journal().start("s1").add(chunk("late"));
@@ -185,13 +185,13 @@ class JournalRecoveryTest {
                 {"format":"reins-steps","version":1}
                 {"step":"begin","time":1,"turn":3,"workspace":"/w"}
                 """);
-        ScratchHistory.Recorded copy;
-        try (var connection = scratch.connect(ScratchHistory.answering("FOUR"))) {
+        HistoryFixture.Recorded copy;
+        try (var connection = scratch.connect(HistoryFixture.answering("FOUR"))) {
             copy = connection.copy(saved);
             turn(copy, "four");
         }
         var resumed = scratch.turn(saved, "four", peer -> {
-            peer.initialize(ScratchHistory.LOADS);
+            peer.initialize(HistoryFixture.LOADS);
             peer.answer(peer.expect("session/load"), Json.object());
             peer.awaitPrompt();
             peer.say("FOUR");

@@ -36,16 +36,16 @@ class JournalTest {
     @TempDir
     Path home;
 
-    private ScratchHistory scratch;
+    private HistoryFixture scratch;
     private String id;
 
     @BeforeEach
     void start() {
-        scratch = new ScratchHistory(home);
+        scratch = new HistoryFixture(home);
     }
 
     private SessionState play(Script script) {
-        ScratchHistory.Recorded open = scratch.turn(null, "go", script);
+        HistoryFixture.Recorded open = scratch.turn(null, "go", script);
         id = open.savedId();
         return open.session().state();
     }
@@ -104,8 +104,8 @@ class JournalTest {
             peer.say("for the first");
             peer.end();
         };
-        ScratchHistory.Recorded first;
-        ScratchHistory.Recorded second;
+        HistoryFixture.Recorded first;
+        HistoryFixture.Recorded second;
         try (var live = scratch.connect(two)) {
             first = live.open();
             second = live.open();
@@ -144,7 +144,7 @@ class JournalTest {
     void aSecretThatIsCutAcrossChunksDoesNotAddUpAgain(int size) {
         scratch.servers = List.of(new McpServer.Stdio("db", "/bin/db", List.of(), Map.of("DSN", "hunter2-hunter2")));
         String answer = "hunt, hhunter2-hunter2hunter2-hunter2, hunter2-hunted";
-        play(ScratchHistory.answering(answer.split("(?<=\\G.{" + size + "})")));
+        play(HistoryFixture.answering(answer.split("(?<=\\G.{" + size + "})")));
 
         assertThat(scratch.said(id).getLast()).matches("hunt, h\\*+, hunter2-hunted");
     }

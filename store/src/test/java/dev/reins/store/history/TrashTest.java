@@ -15,13 +15,13 @@ class TrashTest {
     @TempDir
     Path home;
 
-    private ScratchHistory scratch;
+    private HistoryFixture scratch;
     private Trash trash;
     private SavedSession session;
 
     @BeforeEach
     void deleteASession() {
-        scratch = new ScratchHistory(home);
+        scratch = new HistoryFixture(home);
         trash = scratch.history.trash();
         session = scratch.save("go", "ok");
         scratch.history.rename(session, "Mine");
@@ -49,12 +49,12 @@ class TrashTest {
 
     @Test
     void anotherProcessErasesItOnlyOnceItsTimeIsUp() {
-        Trash early = new ScratchHistory(home).history.trash();
+        Trash early = new HistoryFixture(home).history.trash();
         early.eraseExpired();
         early.eraseOwn();
         assertThat(folder()).isNotEmptyDirectory();
 
-        new ScratchHistory(home, Clock.offset(Clock.systemUTC(), Trash.KEPT))
+        new HistoryFixture(home, Clock.offset(Clock.systemUTC(), Trash.KEPT))
                 .history
                 .trash()
                 .eraseExpired();
@@ -66,7 +66,7 @@ class TrashTest {
     void forgettingASessionAlsoErasesWhatAKilledHubLeft() {
         SavedSession other = scratch.save("more", "ok");
 
-        new ScratchHistory(home, Clock.offset(Clock.systemUTC(), Trash.KEPT)).history.forget(other, () -> {});
+        new HistoryFixture(home, Clock.offset(Clock.systemUTC(), Trash.KEPT)).history.forget(other, () -> {});
         assertThat(folder()).isEmptyDirectory();
     }
 

@@ -31,11 +31,11 @@ class WhatHappenedTest {
               "sign": {"type": "boolean", "default": true},
               "pin": {"type": "string", "_meta": {"codex": {"isSecret": true}}}}}}""");
 
-    private ScratchHistory scratch;
+    private HistoryFixture scratch;
 
     @BeforeEach
     void start(@TempDir Path home) {
-        scratch = new ScratchHistory(home);
+        scratch = new HistoryFixture(home);
         scratch.attended = true;
     }
 
@@ -54,7 +54,7 @@ class WhatHappenedTest {
     })
     void aStoppedTurnStaysMarkedBehindLaterOnes(int version, String reason, String mark) {
         scratch.protocol = version;
-        ScratchHistory.Recorded open;
+        HistoryFixture.Recorded open;
         try (var connection = scratch.connect(peer -> {
             peer.open();
             peer.say("ONE");
@@ -74,7 +74,7 @@ class WhatHappenedTest {
 
     @Test
     void aFormStaysWithItsAnswersAndItsWindowButNotItsSecret() {
-        ScratchHistory.Recorded open;
+        HistoryFixture.Recorded open;
         try (var connection = scratch.connect(peer -> {
             peer.initialize(
                     Json.object("agentInfo", Json.object("name", "@agentclientprotocol/codex-acp", "version", "1")));
@@ -116,7 +116,7 @@ class WhatHappenedTest {
 
     @Test
     void aPermissionKeepsTheWindowThatGaveIt() {
-        ScratchHistory.Recorded open;
+        HistoryFixture.Recorded open;
         try (var connection = scratch.connect(peer -> {
             peer.open();
             peer.requestPermission(Json.object("toolCallId", "t", "title", "Run"), "allow_once", "reject_once");

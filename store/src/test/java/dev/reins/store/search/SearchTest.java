@@ -3,8 +3,8 @@ package dev.reins.store.search;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.client.json.Json;
+import dev.reins.store.history.HistoryFixture;
 import dev.reins.store.history.SavedSession;
-import dev.reins.store.history.ScratchHistory;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -21,11 +21,11 @@ class SearchTest {
     @TempDir
     Path home;
 
-    private ScratchHistory scratch;
+    private HistoryFixture scratch;
 
     @BeforeEach
     void start() {
-        scratch = new ScratchHistory(home);
+        scratch = new HistoryFixture(home);
     }
 
     private List<String> titles(String text) {
@@ -36,7 +36,7 @@ class SearchTest {
 
     @Test
     void aWordIsFoundHoweverItWasCutIntoChunksAndTheSnippetMarksIt() {
-        scratch.save("ask", ScratchHistory.answering("The Crème bru", "lée is\nready."));
+        scratch.save("ask", HistoryFixture.answering("The Crème bru", "lée is\nready."));
         scratch.save("other", "nothing");
 
         assertThat(scratch.search().find("BRULEE", 10))
@@ -99,7 +99,7 @@ class SearchTest {
         SavedSession session = scratch.save("start", "zeppelin");
         assertThat(titles("quokka")).isEmpty();
         scratch.turn(session, "quokka", peer -> {
-            peer.initialize(ScratchHistory.LOADS);
+            peer.initialize(HistoryFixture.LOADS);
             peer.answer(peer.expect("session/load"), Json.object());
             peer.awaitPrompt();
             peer.end();

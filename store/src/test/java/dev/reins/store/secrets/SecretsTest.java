@@ -29,11 +29,11 @@ class SecretsTest {
             esac
             """;
 
-    private Scratch home;
+    private SecretsFixture home;
 
     @BeforeEach
     void createHome(@TempDir Path folder) throws IOException {
-        home = new Scratch(folder);
+        home = new SecretsFixture(folder);
         home.program("security", SECURITY);
     }
 

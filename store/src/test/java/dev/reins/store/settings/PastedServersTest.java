@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.McpServer;
 import dev.reins.store.input.UsageException;
-import dev.reins.store.secrets.Scratch;
+import dev.reins.store.secrets.SecretsFixture;
 import dev.reins.store.settings.editor.SettingsEditor;
 import java.io.IOException;
 import java.net.URI;
@@ -23,12 +23,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** MCP servers as they stand in the settings of other clients. */
 class PastedServersTest {
-    private Scratch home;
+    private SecretsFixture home;
     private Path workspace;
 
     @BeforeEach
     void prepare(@TempDir Path folder) throws IOException {
-        home = new Scratch(folder);
+        home = new SecretsFixture(folder);
         workspace = Files.createDirectory(home.folder.resolve("my app"));
         home.env.putAll(
                 Map.of("REGION", "north-by-west", "EMPTY", "", "FORGE", "opensesame", "SITE", "https://a.test"));

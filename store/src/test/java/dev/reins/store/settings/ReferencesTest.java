@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.reins.store.input.UsageException;
-import dev.reins.store.secrets.Scratch;
+import dev.reins.store.secrets.SecretsFixture;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,11 +16,11 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Values that refer to secrets and variables. */
 class ReferencesTest {
-    private Scratch home;
+    private SecretsFixture home;
 
     @BeforeEach
     void createHome(@TempDir Path folder) throws IOException {
-        home = new Scratch(folder);
+        home = new SecretsFixture(folder);
     }
 
     private Map<String, String> env(String fields) throws IOException {

@@ -8,7 +8,7 @@ import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.reins.client.json.Json;
 import dev.reins.store.input.UsageException;
-import dev.reins.store.secrets.Scratch;
+import dev.reins.store.secrets.SecretsFixture;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,12 +29,12 @@ class SchemaTest {
     private static final List<Json> TYPES = List.of(
             Json.of(true), Json.of(-1.5), Json.of("text"), Json.array(Json.array()), Json.object("odd", Json.array()));
 
-    private Scratch home;
+    private SecretsFixture home;
     private String text;
 
     @BeforeEach
     void writeSchema(@TempDir Path folder) throws IOException {
-        home = new Scratch(folder);
+        home = new SecretsFixture(folder);
         text = Files.readString(SettingsSchema.write(home.environment));
     }
 
@@ -66,7 +66,7 @@ class SchemaTest {
     void schemaAndLoaderAgreeOnAFileAndOnEachValueOfAnotherType(String name) throws IOException {
         Schema schema =
                 SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7).getSchema(text);
-        Json sample = Json.parse(FormatsTest.sample(name));
+        Json sample = Json.parse(ClientSpellingsTest.sample(name));
         assertThat(schema.validate(sample.toString(), InputFormat.JSON)).isEmpty();
 
         for (Json changed : changes(sample)) {

@@ -3,7 +3,7 @@ package dev.reins.store.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.reins.store.secrets.Scratch;
+import dev.reins.store.secrets.SecretsFixture;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,11 +26,11 @@ class SecretMigrationTest {
             }
             """;
 
-    private Scratch home;
+    private SecretsFixture home;
 
     @BeforeEach
     void createHome(@TempDir Path folder) throws IOException {
-        home = new Scratch(folder);
+        home = new SecretsFixture(folder);
         home.load(FILE);
     }
 

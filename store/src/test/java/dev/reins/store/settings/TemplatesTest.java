@@ -2,7 +2,7 @@ package dev.reins.store.settings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.reins.store.secrets.Scratch;
+import dev.reins.store.secrets.SecretsFixture;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,11 +13,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class TemplatesTest {
-    private Scratch home;
+    private SecretsFixture home;
 
     @BeforeEach
     void createHome(@TempDir Path folder) throws IOException {
-        home = new Scratch(folder);
+        home = new SecretsFixture(folder);
     }
 
     private Settings load(String template) throws IOException {

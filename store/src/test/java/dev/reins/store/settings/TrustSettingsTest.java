@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.reins.client.model.McpServer;
 import dev.reins.store.input.UsageException;
-import dev.reins.store.secrets.Scratch;
+import dev.reins.store.secrets.SecretsFixture;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -19,11 +19,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The settings of the reviewer, the helper and snapshots. */
 class TrustSettingsTest {
-    private Scratch home;
+    private SecretsFixture home;
 
     @BeforeEach
     void createHome(@TempDir Path folder) throws IOException {
-        home = new Scratch(folder);
+        home = new SecretsFixture(folder);
     }
 
     private Settings load(String members) throws IOException {

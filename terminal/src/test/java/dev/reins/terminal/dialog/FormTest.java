@@ -1,12 +1,12 @@
 package dev.reins.terminal.dialog;
 
-import static dev.reins.terminal.dialog.User.colours;
-import static dev.reins.terminal.dialog.User.field;
-import static dev.reins.terminal.dialog.User.form;
-import static dev.reins.terminal.dialog.User.press;
-import static dev.reins.terminal.dialog.User.see;
-import static dev.reins.terminal.dialog.User.text;
-import static dev.reins.terminal.dialog.User.type;
+import static dev.reins.terminal.dialog.DialogUser.colours;
+import static dev.reins.terminal.dialog.DialogUser.field;
+import static dev.reins.terminal.dialog.DialogUser.form;
+import static dev.reins.terminal.dialog.DialogUser.press;
+import static dev.reins.terminal.dialog.DialogUser.see;
+import static dev.reins.terminal.dialog.DialogUser.text;
+import static dev.reins.terminal.dialog.DialogUser.type;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.client.json.Json;

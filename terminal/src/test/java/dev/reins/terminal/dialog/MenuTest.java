@@ -1,8 +1,8 @@
 package dev.reins.terminal.dialog;
 
-import static dev.reins.terminal.dialog.User.item;
-import static dev.reins.terminal.dialog.User.items;
-import static dev.reins.terminal.dialog.User.text;
+import static dev.reins.terminal.dialog.DialogUser.item;
+import static dev.reins.terminal.dialog.DialogUser.items;
+import static dev.reins.terminal.dialog.DialogUser.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.terminal.keys.Input;

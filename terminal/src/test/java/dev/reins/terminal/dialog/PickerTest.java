@@ -1,11 +1,11 @@
 package dev.reins.terminal.dialog;
 
-import static dev.reins.terminal.dialog.User.item;
-import static dev.reins.terminal.dialog.User.items;
-import static dev.reins.terminal.dialog.User.press;
-import static dev.reins.terminal.dialog.User.see;
-import static dev.reins.terminal.dialog.User.text;
-import static dev.reins.terminal.dialog.User.type;
+import static dev.reins.terminal.dialog.DialogUser.item;
+import static dev.reins.terminal.dialog.DialogUser.items;
+import static dev.reins.terminal.dialog.DialogUser.press;
+import static dev.reins.terminal.dialog.DialogUser.see;
+import static dev.reins.terminal.dialog.DialogUser.text;
+import static dev.reins.terminal.dialog.DialogUser.type;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.terminal.text.View;

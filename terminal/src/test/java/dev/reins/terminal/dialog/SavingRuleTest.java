@@ -1,8 +1,8 @@
 package dev.reins.terminal.dialog;
 
-import static dev.reins.terminal.dialog.User.command;
-import static dev.reins.terminal.dialog.User.press;
-import static dev.reins.terminal.dialog.User.see;
+import static dev.reins.terminal.dialog.DialogUser.command;
+import static dev.reins.terminal.dialog.DialogUser.press;
+import static dev.reins.terminal.dialog.DialogUser.see;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.client.Rule;

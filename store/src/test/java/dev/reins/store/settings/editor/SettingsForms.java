@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.reins.client.json.Json;
-import dev.reins.store.secrets.Scratch;
+import dev.reins.store.secrets.SecretsFixture;
 import dev.reins.store.settings.SavedRule;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,12 +19,12 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The base of the tests that edit a settings file as a window would. Their JSON has single quotes. */
 abstract class SettingsForms {
-    Scratch user;
+    SecretsFixture user;
     SettingsEditor editor;
 
     @BeforeEach
     void start(@TempDir Path folder) throws IOException {
-        user = new Scratch(folder);
+        user = new SecretsFixture(folder);
         editor = new SettingsEditor(user.environment, user.secrets, "claude"::equals, SavedRule::toString);
     }
 
