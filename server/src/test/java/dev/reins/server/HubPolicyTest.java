@@ -68,7 +68,9 @@ class HubPolicyTest {
         fixture.serve(HubPolicyTest::idle, HubPolicyTest::idle);
         fixture.socket("").open(fixture.workspace);
         fixture.socket("").open(fixture.workspace);
-        assertThat(fixture.log).filteredOn(line -> line.contains("--rooms-only")).hasSize(1);
+        assertThat(fixture.log)
+                .filteredOn(line -> line.contains("--rooms-only"))
+                .hasSize(1);
     }
 
     @Test

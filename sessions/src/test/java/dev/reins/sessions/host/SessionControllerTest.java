@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.StopReason;
-import dev.reins.sessions.Desk;
+import dev.reins.sessions.SessionFixture;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionRequest;
@@ -41,7 +41,7 @@ class SessionControllerTest {
     void start(@TempDir Path folder) throws IOException {
         home = folder.toRealPath();
         Files.createDirectories(home.resolve("work"));
-        workbench = new Desk(home).workbench;
+        workbench = new SessionFixture(home).workbench;
         host = new SessionHost(workbench, Face.PAGE, builder -> builder);
     }
 
