@@ -7,6 +7,7 @@ import dev.reins.client.transport.Transport;
 import dev.reins.server.guard.ParamsGuard;
 import dev.reins.server.line.HubLog;
 import dev.reins.sessions.Workbench;
+import dev.reins.sessions.plan.AgentRef;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.plan.SessionRequest;
@@ -73,7 +74,7 @@ final class HubPolicy {
             throw mistake;
         }
         var _ = roots();
-        if (defaults.agent() instanceof SessionRequest.AgentRef.Named(String name)
+        if (defaults.agent() instanceof AgentRef.Named(String name)
                 && !name.equals("demo")
                 && !workbench.settings().agents().containsKey(name)) {
             var _ = workbench.catalogue().listed(name);
@@ -91,8 +92,7 @@ final class HubPolicy {
 
     /** They are the same whatever the agent, and the hub may have none. */
     private List<Path> roots() {
-        SessionRequest.AgentRef any = new SessionRequest.AgentRef.Resolved(
-                new AgentIdentity(null, List.of("default"), ""), this::startPrivately);
+        AgentRef any = new AgentRef.Resolved(new AgentIdentity(null, List.of("default"), ""), this::startPrivately);
         return planner.planAgentCall(defaults.withAgent(any)).spec().directories();
     }
 

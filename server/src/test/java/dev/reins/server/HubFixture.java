@@ -10,6 +10,9 @@ import dev.reins.server.gate.WebServer;
 import dev.reins.server.line.HubLog;
 import dev.reins.server.transport.PeerTimeouts;
 import dev.reins.sessions.Workbench;
+import dev.reins.sessions.plan.AgentRef;
+import dev.reins.sessions.plan.CopyMode;
+import dev.reins.sessions.plan.SessionRef;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.home.Folders;
@@ -85,10 +88,9 @@ final class HubFixture implements AutoCloseable {
     void serve(Transport agent) {
         workbench = new Workbench(surroundings());
         request = new SessionRequest(
-                new SessionRequest.AgentRef.Resolved(
-                        new AgentIdentity(null, List.of("scripted"), workspace.toString()), agent),
-                new SessionRequest.SessionRef.Fresh(),
-                SessionRequest.CopyMode.NO,
+                new AgentRef.Resolved(new AgentIdentity(null, List.of("scripted"), workspace.toString()), agent),
+                new SessionRef.Fresh(),
+                CopyMode.NO,
                 protocol,
                 null,
                 workspace,

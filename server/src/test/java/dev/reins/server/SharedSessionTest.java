@@ -14,8 +14,11 @@ import dev.reins.sessions.host.Face;
 import dev.reins.sessions.host.LocalSession;
 import dev.reins.sessions.host.OpenSession;
 import dev.reins.sessions.host.SessionHost;
+import dev.reins.sessions.plan.AgentRef;
+import dev.reins.sessions.plan.CopyMode;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.SessionRef;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.sessions.share.Invitation;
 import dev.reins.sessions.share.Share;
@@ -54,13 +57,12 @@ class SharedSessionTest {
         fixture = new HubFixture(folder);
         workbench = new Workbench(fixture.surroundings());
         sessions = new SessionHost(workbench, Face.CHAT, builder -> builder);
-        SessionRequest.AgentRef demo = new SessionRequest.AgentRef.Resolved(
-                AgentIdentity.named("demo"), DemoAgent.inProcess(folder.resolve("demo")));
+        AgentRef demo = new AgentRef.Resolved(AgentIdentity.named("demo"), DemoAgent.inProcess(folder.resolve("demo")));
         plan = new Planner(workbench)
                 .plan(new SessionRequest(
                         demo,
-                        new SessionRequest.SessionRef.Fresh(),
-                        SessionRequest.CopyMode.NO,
+                        new SessionRef.Fresh(),
+                        CopyMode.NO,
                         null,
                         null,
                         fixture.workspace,

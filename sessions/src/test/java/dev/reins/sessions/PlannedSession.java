@@ -8,8 +8,11 @@ import dev.reins.sessions.host.Face;
 import dev.reins.sessions.host.LocalSession;
 import dev.reins.sessions.host.OpenSession;
 import dev.reins.sessions.host.SessionHost;
+import dev.reins.sessions.plan.AgentRef;
+import dev.reins.sessions.plan.CopyMode;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.SessionRef;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.history.AgentIdentity;
 import dev.reins.testkit.Peer;
@@ -82,9 +85,9 @@ public final class PlannedSession implements AutoCloseable {
                 .open(receiver);
         plan = new Planner(fixture.workbench)
                 .plan(new SessionRequest(
-                        new SessionRequest.AgentRef.Resolved(AgentIdentity.named("test"), agent),
-                        new SessionRequest.SessionRef.Fresh(),
-                        SessionRequest.CopyMode.NO,
+                        new AgentRef.Resolved(AgentIdentity.named("test"), agent),
+                        new SessionRef.Fresh(),
+                        CopyMode.NO,
                         null,
                         template,
                         fixture.home,

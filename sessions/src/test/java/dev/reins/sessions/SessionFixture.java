@@ -9,8 +9,12 @@ import dev.reins.sessions.host.Face;
 import dev.reins.sessions.host.LocalSession;
 import dev.reins.sessions.host.OpenSession;
 import dev.reins.sessions.host.SessionHost;
+import dev.reins.sessions.plan.AgentMatch;
 import dev.reins.sessions.plan.AgentProcessSpec;
+import dev.reins.sessions.plan.AgentRef;
+import dev.reins.sessions.plan.CopyMode;
 import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.SessionRef;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.history.History;
@@ -63,8 +67,7 @@ public final class SessionFixture {
         history = workbench.history();
     }
 
-    public static SessionRequest wish(
-            SessionRequest.AgentRef agent, SessionRequest.SessionRef session, SessionRequest.CopyMode copy) {
+    public static SessionRequest wish(AgentRef agent, SessionRef session, CopyMode copy) {
         return new SessionRequest(agent, session, copy, null, null, null, List.of(), Map.of(), null, true);
     }
 
@@ -77,11 +80,10 @@ public final class SessionFixture {
     }
 
     public SessionPlan plan(Script script) {
-        return plan(null, SessionRequest.CopyMode.NO, SessionPlan.AgentMatch.OTHER, script);
+        return plan(null, CopyMode.NO, AgentMatch.OTHER, script);
     }
 
-    public SessionPlan plan(
-            SavedSession from, SessionRequest.CopyMode copy, SessionPlan.AgentMatch kinship, Script script) {
+    public SessionPlan plan(SavedSession from, CopyMode copy, AgentMatch kinship, Script script) {
         AgentProcessSpec spec = new AgentProcessSpec(
                 AgentIdentity.named("test"),
                 null,
@@ -94,8 +96,7 @@ public final class SessionFixture {
                 ReviewerSettings.USUAL,
                 HelperSettings.OFF,
                 null);
-        SessionRequest.SessionRef which =
-                from == null ? new SessionRequest.SessionRef.Fresh() : new SessionRequest.SessionRef.ById(from.id());
+        SessionRef which = from == null ? new SessionRef.Fresh() : new SessionRef.ById(from.id());
         return new SessionPlan(
                 wish(null, which, copy),
                 spec,
@@ -110,7 +111,7 @@ public final class SessionFixture {
     }
 
     public SessionPlan resuming(SavedSession from, Script script) {
-        return plan(from, SessionRequest.CopyMode.NO, SessionPlan.AgentMatch.SAME, script);
+        return plan(from, CopyMode.NO, AgentMatch.SAME, script);
     }
 
     public SessionHost live() {

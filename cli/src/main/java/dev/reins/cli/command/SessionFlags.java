@@ -6,6 +6,9 @@ import dev.reins.client.model.ConfigOption;
 import dev.reins.client.model.SessionSetup;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.sessions.plan.AgentProcessSpec;
+import dev.reins.sessions.plan.AgentRef;
+import dev.reins.sessions.plan.CopyMode;
+import dev.reins.sessions.plan.SessionRef;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.remote.RemoteOptions;
@@ -33,8 +36,8 @@ public final class SessionFlags {
                 agent(arguments),
                 session(arguments),
                 arguments.has(Flag.CONTEXT_FORK)
-                        ? SessionRequest.CopyMode.CONTEXT_FORK
-                        : arguments.has(Flag.FORK) ? SessionRequest.CopyMode.FORK : SessionRequest.CopyMode.NO,
+                        ? CopyMode.CONTEXT_FORK
+                        : arguments.has(Flag.FORK) ? CopyMode.FORK : CopyMode.NO,
                 arguments.has(Flag.PROTOCOL)
                         ? Integer.valueOf(arguments.choice(Flag.PROTOCOL, List.of("1", "2"), "1"))
                         : null,
@@ -49,7 +52,7 @@ public final class SessionFlags {
                 new RemoteOptions(RemoteFlags.seat(arguments), arguments.has(Flag.LOCAL_WORKSPACE), false));
     }
 
-    private static SessionRequest.@Nullable AgentRef agent(Arguments arguments) {
+    private static @Nullable AgentRef agent(Arguments arguments) {
         List<String> argv = arguments.agentCommand();
         String name = arguments.value(Flag.AGENT);
         String url = arguments.value(Flag.URL);
@@ -57,28 +60,24 @@ public final class SessionFlags {
                 > 1) {
             throw new UsageException("Choose one agent: --agent, --demo, --url, or the command after --.");
         } else if (url != null) {
-            return new SessionRequest.AgentRef.ByUrl(url);
+            return new AgentRef.ByUrl(url);
         } else if (argv != null && (argv.isEmpty() || argv.getFirst().isBlank())) {
             throw new UsageException(
                     "Name an agent: put its command after --, as in `reins run hello -- opencode acp`.");
         } else if (argv != null) {
-            return new SessionRequest.AgentRef.ByCommand(argv);
+            return new AgentRef.ByCommand(argv);
         }
-        return name != null
-                ? new SessionRequest.AgentRef.Named(name)
-                : arguments.has(Flag.DEMO) ? new SessionRequest.AgentRef.Demo() : null;
+        return name != null ? new AgentRef.Named(name) : arguments.has(Flag.DEMO) ? new AgentRef.Demo() : null;
     }
 
-    private static SessionRequest.SessionRef session(Arguments arguments) {
+    private static SessionRef session(Arguments arguments) {
         String id = arguments.value(Flag.SESSION);
         if (id != null && arguments.has(Flag.CONTINUE)) {
             throw new UsageException("Choose one session: --session, or --continue for the latest.");
         }
         return id != null
-                ? new SessionRequest.SessionRef.ById(id)
-                : arguments.has(Flag.CONTINUE)
-                        ? new SessionRequest.SessionRef.Latest()
-                        : new SessionRequest.SessionRef.Fresh();
+                ? new SessionRef.ById(id)
+                : arguments.has(Flag.CONTINUE) ? new SessionRef.Latest() : new SessionRef.Fresh();
     }
 
     /**

@@ -18,6 +18,7 @@ import dev.reins.sessions.host.LocalSession;
 import dev.reins.sessions.host.OneShotAgentCall;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.SessionRef;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.history.SavedSession;
 import java.nio.file.Path;
@@ -60,9 +61,7 @@ final class AgentActions {
                 : null;
         String savedId = known != null
                 ? known.id()
-                : perform(
-                                planner.plan(request.withSession(new SessionRequest.SessionRef.OfAgent(id))),
-                                LocalSession::openNow)
+                : perform(planner.plan(request.withSession(new SessionRef.OfAgent(id))), LocalSession::openNow)
                         .savedId();
         if (savedId == null) {
             throw new AcpException("The agent loaded the session, but it could not be saved.");
@@ -71,7 +70,7 @@ final class AgentActions {
     }
 
     void close(String id) {
-        perform(planner.plan(request.withSession(new SessionRequest.SessionRef.ById(id))), session -> {
+        perform(planner.plan(request.withSession(new SessionRef.ById(id))), session -> {
             SessionPlan plan = session.plan();
             AgentInfo agent = session.process().connect();
             plan.requireSameAgent(agent);
@@ -87,7 +86,7 @@ final class AgentActions {
 
     void delete(String id) {
         SavedSession saved = perform(
-                        planner.planAgentCall(request.withSession(new SessionRequest.SessionRef.ById(id))),
+                        planner.planAgentCall(request.withSession(new SessionRef.ById(id))),
                         session -> Optional.ofNullable(AgentSessions.delete(
                                 session.process(),
                                 session.plan(),

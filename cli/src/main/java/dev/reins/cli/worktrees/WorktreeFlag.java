@@ -6,6 +6,8 @@ import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.SessionFlags;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.LogLevel;
+import dev.reins.sessions.plan.AgentRef;
+import dev.reins.sessions.plan.SessionRef;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.sessions.worktrees.Worktrees;
 import dev.reins.store.input.UsageException;
@@ -27,10 +29,9 @@ public final class WorktreeFlag implements AutoCloseable {
             return;
         }
         Path workspace = Objects.requireNonNullElse(typed.cwd(), Path.of("").toAbsolutePath());
-        if (!(typed.session() instanceof SessionRequest.SessionRef.Fresh)) {
+        if (!(typed.session() instanceof SessionRef.Fresh)) {
             throw new UsageException("--worktree is for a new session. A saved one goes on where it was.");
-        } else if (typed.agent() instanceof SessionRequest.AgentRef.ByUrl
-                && !typed.reach().localWorkspace()) {
+        } else if (typed.agent() instanceof AgentRef.ByUrl && !typed.reach().localWorkspace()) {
             throw new UsageException(
                     "--worktree makes a folder on this machine, so with --url it needs --local-workspace.");
         } else if (!Ledger.inRepository(workspace)) {

@@ -7,7 +7,7 @@ import dev.reins.agents.Agent;
 import dev.reins.changes.Ledger;
 import dev.reins.server.view.PageText;
 import dev.reins.sessions.catalogue.AgentCatalogue;
-import dev.reins.sessions.plan.SessionRequest;
+import dev.reins.sessions.plan.AgentRef;
 import dev.reins.store.settings.Settings;
 import java.io.File;
 import java.nio.file.Path;
@@ -64,10 +64,10 @@ record ChoiceCalls(CallContext context) {
         boolean fresh = refresh && !context.workbench().environment().offline();
         List<AgentCard> agents = new ArrayList<>();
         String usual = switch (context.defaults().agent()) {
-            case SessionRequest.AgentRef.Named(String name) ->
+            case AgentRef.Named(String name) ->
                 name.equals("demo") ? name : catalogue.listed(name).id();
-            case SessionRequest.AgentRef.Demo _ -> "demo";
-            case SessionRequest.AgentRef.ByCommand(List<String> argv) -> {
+            case AgentRef.Demo _ -> "demo";
+            case AgentRef.ByCommand(List<String> argv) -> {
                 String line = String.join(" ", context.workbench().masker().arguments(argv));
                 agents.add(ready(HUB_AGENT, "The hub's agent", line));
                 yield HUB_AGENT;

@@ -14,9 +14,12 @@ import dev.reins.sessions.Workbench;
 import dev.reins.sessions.host.OneShotAgentCall;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionStatus;
+import dev.reins.sessions.plan.AgentRef;
+import dev.reins.sessions.plan.CopyMode;
 import dev.reins.sessions.plan.HandOver;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.SessionRef;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.sessions.worktrees.WorktreeText;
 import dev.reins.sessions.worktrees.Worktrees;
@@ -77,15 +80,13 @@ record StartCalls(CallContext context) {
             throw new UsageException("There is no folder \"" + args.cwd() + "\" on the hub's machine.");
         }
         SessionRequest usual = context.defaults();
-        SessionRequest.AgentRef who = who(args.agent());
+        AgentRef who = who(args.agent());
         boolean asUsual = Objects.equals(who, usual.agent());
         String imported = args.agentSession();
         return new SessionRequest(
                 who,
-                imported == null
-                        ? new SessionRequest.SessionRef.Fresh()
-                        : new SessionRequest.SessionRef.OfAgent(imported),
-                SessionRequest.CopyMode.NO,
+                imported == null ? new SessionRef.Fresh() : new SessionRef.OfAgent(imported),
+                CopyMode.NO,
                 asUsual ? usual.protocol() : null,
                 requireNonNullElse(args.template(), SessionRequest.NO_TEMPLATE),
                 cwd,
@@ -140,12 +141,11 @@ record StartCalls(CallContext context) {
                 context.plan(request.withCwd(tree.cwd())), tree.leftWorkBehind() ? WorktreeText.LEFT_BEHIND : null);
     }
 
-    private SessionRequest.@Nullable AgentRef who(@Nullable String agent) {
-        SessionRequest.AgentRef usual = context.defaults().agent();
-        return ChoiceCalls.HUB_AGENT.equals(agent)
-                        || ("demo".equals(agent) && usual instanceof SessionRequest.AgentRef.Demo)
+    private @Nullable AgentRef who(@Nullable String agent) {
+        AgentRef usual = context.defaults().agent();
+        return ChoiceCalls.HUB_AGENT.equals(agent) || ("demo".equals(agent) && usual instanceof AgentRef.Demo)
                 ? usual
-                : agent == null ? null : new SessionRequest.AgentRef.Named(agent);
+                : agent == null ? null : new AgentRef.Named(agent);
     }
 
     /** With an agent, the conversation is carried over to that one. */

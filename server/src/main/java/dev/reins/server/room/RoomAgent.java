@@ -24,6 +24,7 @@ import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.host.SessionProblem;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.SessionRef;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.history.JournalHeader;
@@ -174,11 +175,10 @@ final class RoomAgent {
             JournalHeader header = saved.header();
             if (header.agent().isSameAgent(agent)) {
 
-                return request.withCwd(Path.of(header.cwd()))
-                        .withSession(new SessionRequest.SessionRef.ById(saved.id()));
+                return request.withCwd(Path.of(header.cwd())).withSession(new SessionRef.ById(saved.id()));
             }
         }
-        return request.withSession(new SessionRequest.SessionRef.OfAgent(id));
+        return request.withSession(new SessionRef.OfAgent(id));
     }
 
     private static SessionRequest amended(

@@ -7,8 +7,11 @@ import dev.reins.changes.Worktree;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.sessions.Workbench;
+import dev.reins.sessions.plan.AgentRef;
+import dev.reins.sessions.plan.CopyMode;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.SessionRef;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.sessions.undo.SnapshotPaths;
 import dev.reins.store.history.AgentIdentity;
@@ -115,7 +118,7 @@ final class JobPlanner {
         List<String> names = line.agents().isEmpty() ? defaults.agents() : line.agents();
         if (!names.isEmpty()) {
             return names.stream()
-                    .map(name -> wish(new SessionRequest.AgentRef.Named(name), line, cwd))
+                    .map(name -> wish(new AgentRef.Named(name), line, cwd))
                     .toList();
         }
         SessionRequest request = wish(defaults.request().agent(), line, cwd);
@@ -125,14 +128,14 @@ final class JobPlanner {
         return List.of(request);
     }
 
-    private SessionRequest wish(SessionRequest.@Nullable AgentRef agent, TaskLine line, Path cwd) {
+    private SessionRequest wish(@Nullable AgentRef agent, TaskLine line, Path cwd) {
         SessionRequest usual = defaults.request();
         Map<String, String> options = new LinkedHashMap<>(usual.options());
         options.putAll(line.task().options());
         return new SessionRequest(
                         agent,
-                        new SessionRequest.SessionRef.Fresh(),
-                        SessionRequest.CopyMode.NO,
+                        new SessionRef.Fresh(),
+                        CopyMode.NO,
                         usual.protocol(),
                         line.template() != null ? line.template() : usual.template(),
                         cwd,

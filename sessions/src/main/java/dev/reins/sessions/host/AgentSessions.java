@@ -7,9 +7,10 @@ import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Capability;
 import dev.reins.client.model.SessionSummary;
 import dev.reins.sessions.Workbench;
+import dev.reins.sessions.plan.AgentMatch;
 import dev.reins.sessions.plan.ChosenAgent;
 import dev.reins.sessions.plan.SessionPlan;
-import dev.reins.sessions.plan.SessionRequest;
+import dev.reins.sessions.plan.SessionRef;
 import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.history.History;
 import dev.reins.store.history.SavedSession;
@@ -30,7 +31,7 @@ public final class AgentSessions {
     public static List<SavedSession> savedWith(
             SessionPlan plan, AgentInfo agent, List<SavedSession> saved, Workbench workbench) {
         ChosenAgent chosen = new ChosenAgent(plan.spec().agent(), plan.transport());
-        Map<AgentIdentity, SessionPlan.AgentMatch> known = new HashMap<>();
+        Map<AgentIdentity, AgentMatch> known = new HashMap<>();
         return saved.stream()
                 .filter(session -> switch (known.computeIfAbsent(
                         session.header().agent(), _ -> chosen.matchWith(session, workbench))) {
@@ -55,8 +56,8 @@ public final class AgentSessions {
     static SessionSummary find(AgentProcess process, SessionPlan plan) {
         boolean lists = process.connect().supports(Capability.LIST);
         String id = switch (plan.request().session()) {
-            case SessionRequest.SessionRef.ById(String typed) -> typed;
-            case SessionRequest.SessionRef.OfAgent(String typed) -> typed;
+            case SessionRef.ById(String typed) -> typed;
+            case SessionRef.OfAgent(String typed) -> typed;
             default -> throw new IllegalStateException("The plan names no session");
         };
         List<SessionSummary> matches = (lists
@@ -68,7 +69,7 @@ public final class AgentSessions {
                 return match;
             }
         }
-        if (matches.isEmpty() && plan.request().session() instanceof SessionRequest.SessionRef.OfAgent) {
+        if (matches.isEmpty() && plan.request().session() instanceof SessionRef.OfAgent) {
             return new SessionSummary(id, plan.cwd().toString(), List.of(), null, null);
         }
         throw new UsageException(
@@ -97,7 +98,7 @@ public final class AgentSessions {
             delete(process, find(process, plan).id(), "");
             return null;
         }
-        if (plan.request().session() instanceof SessionRequest.SessionRef.ById(String typed)
+        if (plan.request().session() instanceof SessionRef.ById(String typed)
                 && !saved.id().equals(typed)
                 && !saved.header().agentSession().equals(typed)
                 && agent.supports(Capability.LIST)

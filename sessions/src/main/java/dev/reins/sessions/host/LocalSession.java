@@ -32,7 +32,6 @@ import dev.reins.sessions.host.SessionStatus.Phase;
 import dev.reins.sessions.inventory.Inventory;
 import dev.reins.sessions.plan.AgentProcessSpec;
 import dev.reins.sessions.plan.SessionPlan;
-import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.sessions.undo.Checkpoints;
 import dev.reins.sessions.undo.RewindRequest;
 import dev.reins.store.history.History;
@@ -335,9 +334,7 @@ public final class LocalSession implements SessionController {
             subscriptions.add(session.on(Event.class, this::heard));
             listeners.opened(opened);
         }
-        if (face.hasPerson()
-                && plan.request().session() instanceof SessionRequest.SessionRef.Fresh
-                && session.room().isEmpty()) {
+        if (face.hasPerson() && plan.request().isFresh() && session.room().isEmpty()) {
             chosen.recall(new LastChoices(workbench.environment()), plan.agentName(process.agent()));
         }
         return opened;

@@ -82,7 +82,7 @@ public interface SessionController {
     void start();
 
     /**
-     * Starts afresh at the user's wish. A session that never opened is planned again under the present settings. An agent
+     * Starts afresh when the user asks for it. A session that never opened is planned again under the present settings. An agent
      * that serves other sessions too keeps running.
      */
     void restart();

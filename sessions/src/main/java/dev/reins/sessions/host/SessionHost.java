@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The sessions that are live in this process. It opens, finds and closes them, shares one {@link AgentProcess} among those
- * with equal recipes, and stops that with the last of them. Any thread may use it. Its lock guards the lists.
+ * with equal specs, and stops that with the last of them. Any thread may use it. Its lock guards the lists.
  */
 public final class SessionHost implements AutoCloseable {
     public static final int MAX_SESSIONS = 64;

@@ -14,9 +14,11 @@ import dev.reins.client.model.SessionSetup;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.SessionSummary;
 import dev.reins.sessions.Workbench;
+import dev.reins.sessions.plan.AgentMatch;
 import dev.reins.sessions.plan.AgentProcessSpec;
+import dev.reins.sessions.plan.CopyMode;
 import dev.reins.sessions.plan.SessionPlan;
-import dev.reins.sessions.plan.SessionRequest;
+import dev.reins.sessions.plan.SessionRef;
 import dev.reins.sessions.undo.SnapshotPaths;
 import dev.reins.store.history.Briefing;
 import dev.reins.store.history.History;
@@ -62,9 +64,8 @@ final class SessionOpener {
         }
         boolean opened = false;
         try {
-            OpenSession session = saved != null
-                    ? fromSaved(saved)
-                    : plan.request().session() instanceof SessionRequest.SessionRef.Fresh ? fresh() : fromAgent();
+            OpenSession session =
+                    saved != null ? fromSaved(saved) : plan.request().isFresh() ? fresh() : fromAgent();
 
             opened = true;
             return session;
@@ -105,15 +106,15 @@ final class SessionOpener {
     }
 
     private OpenSession fromSaved(SavedSession saved) {
-        SessionRequest.CopyMode copy = plan.request().copy();
-        if (copy == SessionRequest.CopyMode.NO && plan.agentMatch() != SessionPlan.AgentMatch.OTHER) {
+        CopyMode copy = plan.request().copy();
+        if (copy == CopyMode.NO && plan.agentMatch() != AgentMatch.OTHER) {
             journal = history.reopen(
                     saved,
                     header(plan.cwd(), saved.header().origin(), saved.header().title()));
         }
         AgentInfo agent = process.connect();
         if (!plan.isWithSameAgent(agent)) {
-            if (plan.request().session() instanceof SessionRequest.SessionRef.Latest) {
+            if (plan.request().session() instanceof SessionRef.Latest) {
                 plan.requireSameAgent(agent);
             }
             handedOver = true;
@@ -123,16 +124,15 @@ final class SessionOpener {
                     "Handed over from " + saved.agent() + " to " + plan.agentName(agent) + " as a context fork of");
         }
         try {
-            if (copy == SessionRequest.CopyMode.NO) {
+            if (copy == CopyMode.NO) {
                 return resume(saved);
             }
-            boolean briefed = copy == SessionRequest.CopyMode.CONTEXT_FORK
+            boolean briefed = copy == CopyMode.CONTEXT_FORK
                     || !agent.supports(Capability.FORK)
                     || owesBriefing(saved, () -> read(saved).playback().state());
             return copy(saved, briefed, briefed ? "A context fork of" : "A fork of");
         } catch (AgentErrorException | NotSupportedException e) {
-            if (copy == SessionRequest.CopyMode.CONTEXT_FORK
-                    || (e instanceof AgentErrorException error && error.needsSignIn())) {
+            if (copy == CopyMode.CONTEXT_FORK || (e instanceof AgentErrorException error && error.needsSignIn())) {
                 throw e;
             }
             throw new AcpException(
@@ -192,8 +192,8 @@ final class SessionOpener {
         RestoredSession past = history.read(saved);
         SessionState state = past.playback().state();
         if (state.id().isEmpty()
-                && plan.request().copy() != SessionRequest.CopyMode.CONTEXT_FORK
-                && plan.agentMatch() != SessionPlan.AgentMatch.OTHER) {
+                && plan.request().copy() != CopyMode.CONTEXT_FORK
+                && plan.agentMatch() != AgentMatch.OTHER) {
             throw new NotSupportedException("The journal has lost the agent's id for the session.");
         }
         inherited = state.entries().size() + (state.activity() == Activity.IDLE ? 0 : 1);

@@ -9,7 +9,6 @@ import dev.reins.sessions.Workbench;
 import dev.reins.sessions.helper.HelperAgent;
 import dev.reins.sessions.plan.AgentProcessSpec;
 import dev.reins.sessions.plan.ChosenAgent;
-import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.review.SettingsReviewer;
 import dev.reins.sessions.side.SideAgent;
@@ -24,7 +23,7 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
 import org.jspecify.annotations.Nullable;
 
-/** The reviewer and the helper of the sessions of one recipe. Neither is loaded until it is wanted. Any thread may use it. */
+/** The reviewer and the helper of the sessions of one agent process. Neither is loaded until it is wanted. Any thread may use it. */
 public final class SideAgents implements AutoCloseable {
     private final SessionPlan plan;
     private final AgentProcessSpec spec;
@@ -98,7 +97,7 @@ public final class SideAgents implements AutoCloseable {
 
     private synchronized SettingsReviewer review() {
         if (review == null) {
-            ReviewerSettings settings = Planner.requireReviewer(spec, workbench);
+            ReviewerSettings settings = spec.requireReviewer(workbench);
             review = new SettingsReviewer(
                     settings, () -> choose("reviewer", settings.agent(), settings.model()), workbench);
         }

@@ -4,6 +4,7 @@ import dev.reins.client.Policy;
 import dev.reins.client.Reviewer;
 import dev.reins.client.Rule;
 import dev.reins.client.model.McpServer;
+import dev.reins.sessions.Workbench;
 import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.history.JournalHeader;
 import dev.reins.store.input.Spelling;
@@ -12,6 +13,7 @@ import dev.reins.store.settings.AgentSettings;
 import dev.reins.store.settings.HelperSettings;
 import dev.reins.store.settings.Renaming;
 import dev.reins.store.settings.ReviewerSettings;
+import dev.reins.store.settings.SavedRule;
 import dev.reins.store.settings.Settings;
 import dev.reins.store.settings.Switches;
 import dev.reins.store.settings.Template;
@@ -24,7 +26,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that decides what an agent process can reach. Sessions share a process only if their recipes are equal, so that nothing
+ * All that decides what an agent process can reach. Sessions share a process only if their specs are equal, so that nothing
  * of a broad one can leak into a narrow one.
  *
  * @param entry the agent's settings, if it has any
@@ -62,8 +64,8 @@ public record AgentProcessSpec(
         AgentSettings own = name == null ? null : global.agents().get(renaming.agent(name));
         boolean lost = template != null && now == null;
         Set<Rule> all =
-                new LinkedHashSet<>(Planner.rules(now == null ? global : global.under(now), own, lost, cwd, userHome));
-        (lost ? rules : own == null ? Planner.rules(Settings.none(), entry, true, cwd, userHome) : List.<Rule>of())
+                new LinkedHashSet<>(rulesIn(now == null ? global : global.under(now), own, lost, cwd, userHome));
+        (lost ? rules : own == null ? rulesIn(Settings.none(), entry, true, cwd, userHome) : List.<Rule>of())
                 .stream().filter(rule -> rule.effect() != Rule.Effect.ALLOW).forEach(all::add);
         return List.copyOf(all);
     }
@@ -86,5 +88,32 @@ public record AgentProcessSpec(
                         + Spelling.hint(mode, APPROVAL_MODES) + "There are: " + String.join(", ", APPROVAL_MODES)
                         + ".");
         };
+    }
+
+    /** The rules that hold in a folder. A session whose template is lost keeps only those that restrict it. */
+    static List<Rule> rulesIn(Settings settings, @Nullable AgentSettings entry, boolean lost, Path cwd, Path userHome) {
+        Set<Rule> rules = new LinkedHashSet<>();
+        for (SavedRule saved : settings.permissions()
+                .with(entry == null ? List.of() : entry.rules())
+                .rules()) {
+            if ((!lost || saved.rule().effect() != Rule.Effect.ALLOW) && saved.holdsIn(cwd, userHome)) {
+                rules.add(saved.rule());
+            }
+        }
+        return List.copyOf(rules);
+    }
+
+    /** Finds the mistakes that can be found without starting anything. */
+    public ReviewerSettings requireReviewer(Workbench workbench) {
+        try {
+            if (reviewer.enabled() && reviewer.server() != null) {
+                reviewer.server().resolve(workbench.secrets());
+            } else if (reviewer.enabled() && reviewer.agent() != null) {
+                ChosenAgent.named(reviewer.agent(), workbench);
+            }
+        } catch (UsageException e) {
+            throw new UsageException("The reviewer in review_agent cannot be used. " + e.getMessage());
+        }
+        return reviewer;
     }
 }

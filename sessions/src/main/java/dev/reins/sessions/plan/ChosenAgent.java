@@ -26,21 +26,19 @@ import org.jspecify.annotations.Nullable;
 public record ChosenAgent(AgentIdentity launch, Transport transport) {
     static final String DEMO = "demo";
 
-    static ChosenAgent of(SessionRequest.AgentRef who, RemoteOptions reach, Workbench workbench) {
-        if (who instanceof SessionRequest.AgentRef.Resolved again) {
+    static ChosenAgent of(AgentRef who, RemoteOptions reach, Workbench workbench) {
+        if (who instanceof AgentRef.Resolved again) {
             String id = again.launch().id();
             return id == null || currentName(id, workbench).equals(id)
                     ? new ChosenAgent(again.launch(), again.transport())
                     : named(id, reach, workbench);
-        } else if (who instanceof SessionRequest.AgentRef.ByCommand command) {
+        } else if (who instanceof AgentRef.ByCommand command) {
             return bare(command.argv(), Path.of("").toAbsolutePath(), workbench);
-        } else if (who instanceof SessionRequest.AgentRef.ByUrl typed) {
+        } else if (who instanceof AgentRef.ByUrl typed) {
             RemoteUrl place = reach.at(typed.url(), workbench.environment().env());
             return at(place, place.withToken(workbench.environment()), workbench);
         }
-        return who instanceof SessionRequest.AgentRef.Named named
-                ? named(named.name(), reach, workbench)
-                : demo(workbench);
+        return who instanceof AgentRef.Named named ? named(named.name(), reach, workbench) : demo(workbench);
     }
 
     private static ChosenAgent at(RemoteUrl place, RemoteAgent agent, Workbench workbench) {
@@ -163,21 +161,21 @@ public record ChosenAgent(AgentIdentity launch, Transport transport) {
                 : null;
     }
 
-    public SessionPlan.AgentMatch matchWith(SavedSession session, Workbench workbench) {
+    public AgentMatch matchWith(SavedSession session, Workbench workbench) {
         AgentIdentity earlier = session.header().agent();
         if (launch.isSameAgent(earlier)) {
-            return SessionPlan.AgentMatch.SAME;
+            return AgentMatch.SAME;
         } else if (earlier.id() != null && runs(workbench.settings().agents().get(earlier.id()), launch, workbench)) {
-            return SessionPlan.AgentMatch.SAME;
+            return AgentMatch.SAME;
         } else if (launch.id() == null
                 || earlier.url() != null
                 || (earlier.id() == null && earlier.command().isEmpty())) {
-            return SessionPlan.AgentMatch.UNKNOWN;
+            return AgentMatch.UNKNOWN;
         }
         boolean same = earlier.id() == null
                 ? runs(settings(workbench), earlier, workbench)
                 : isCalled(earlier.id(), workbench);
-        return same ? SessionPlan.AgentMatch.SAME : SessionPlan.AgentMatch.OTHER;
+        return same ? AgentMatch.SAME : AgentMatch.OTHER;
     }
 
     /** Whether an entry of the settings has the very command that was given bare. */

@@ -11,17 +11,17 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the saved session that a wish goes on from. A mistake is a {@link UsageException}. */
+/** Finds the saved session that a request goes on from. A mistake is a {@link UsageException}. */
 record SessionFinder(Workbench workbench, Path workingFolder) {
     /** Null for a new session, or for one that only the chosen agent can have. */
     @Nullable
     SavedSession find(SessionRequest request, @Nullable ChosenAgent chosen) {
-        if (request.session() instanceof SessionRequest.SessionRef.ById named) {
+        if (request.session() instanceof SessionRef.ById named) {
             return chosen == null
                     ? workbench.history().find(named.id())
                     : workbench.history().lookUp(named.id());
         }
-        return request.session() instanceof SessionRequest.SessionRef.Latest ? latest(request, chosen) : null;
+        return request.session() instanceof SessionRef.Latest ? latest(request, chosen) : null;
     }
 
     /** Prefers the nearest folder, and the very command that was given. A workspace that is named has to be the session's. */
@@ -46,8 +46,8 @@ record SessionFinder(Workbench workbench, Path workingFolder) {
             throw new UsageException("There is no saved session to continue" + where + "."
                     + NearbySessions.whereLatestIs(usable) + " Leave out --continue to start a new one.");
         }
-        Map<AgentIdentity, SessionPlan.AgentMatch> known = new HashMap<>();
-        for (SessionPlan.AgentMatch wanted : List.of(SessionPlan.AgentMatch.SAME, SessionPlan.AgentMatch.UNKNOWN)) {
+        Map<AgentIdentity, AgentMatch> known = new HashMap<>();
+        for (AgentMatch wanted : List.of(AgentMatch.SAME, AgentMatch.UNKNOWN)) {
             for (SavedSession session : sessions) {
                 if (chosen == null
                         || known.computeIfAbsent(session.header().agent(), _ -> chosen.matchWith(session, workbench))

@@ -16,9 +16,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A wish, settled as far as that can be done before the agent starts.
+ * A request, settled as far as that can be done before the agent starts.
  *
- * @param transport starts the recipe's agent
+ * @param transport starts the spec's agent
  * @param savedDirectories the additional directories that the session keeps, which are all but its template's
  * @param saved the session to go on from
  * @param options in the order in which to set them
@@ -36,14 +36,6 @@ public record SessionPlan(
         Map<String, String> options,
         Set<String> defaults,
         List<String> shortfalls) {
-
-    /** Whether the agent is the one that the saved session was with. */
-    public enum AgentMatch {
-        SAME,
-        OTHER,
-        /** Its command is another, so it takes the name that it gives in the handshake to tell. */
-        UNKNOWN
-    }
 
     /** Whether the agent that has answered can know the saved session. */
     public boolean isWithSameAgent(AgentInfo agent) {
@@ -66,16 +58,16 @@ public record SessionPlan(
 
     /** The id of the saved session that it goes on with in place, if it does. */
     public @Nullable String resumes() {
-        return saved != null && request.copy() == SessionRequest.CopyMode.NO ? saved.id() : null;
+        return saved != null && request.copy() == CopyMode.NO ? saved.id() : null;
     }
 
-    /** A wish for a new session that is set up as this one is. */
+    /** A request for a new session that is set up as this one is. */
     public SessionRequest requestAnother() {
         JournalHeader.TemplateUsed template = spec.template();
         return new SessionRequest(
-                new SessionRequest.AgentRef.Resolved(spec.agent(), transport),
-                new SessionRequest.SessionRef.Fresh(),
-                SessionRequest.CopyMode.NO,
+                new AgentRef.Resolved(spec.agent(), transport),
+                new SessionRef.Fresh(),
+                CopyMode.NO,
                 spec.protocol(),
                 template == null ? null : template.id(),
                 cwd,

@@ -1,9 +1,6 @@
 package dev.reins.sessions.plan;
 
-import dev.reins.client.transport.Transport;
-import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.remote.RemoteOptions;
-import dev.reins.store.remote.RemoteUrl;
 import dev.reins.store.settings.Template;
 import java.nio.file.Path;
 import java.util.List;
@@ -32,7 +29,7 @@ public record SessionRequest(
     /** As the {@code template}, turns down the default one. */
     public static final String NO_TEMPLATE = "";
 
-    /** A wish that says nothing of rooms or of a remote workspace. */
+    /** A request that says nothing of rooms or of a remote workspace. */
     public SessionRequest(
             @Nullable AgentRef agent,
             SessionRef session,
@@ -47,50 +44,14 @@ public record SessionRequest(
         this(agent, session, copy, protocol, template, cwd, directories, options, approve, save, RemoteOptions.USUAL);
     }
 
-    /** Which agent. */
-    public sealed interface AgentRef {
-        record Named(String name) implements AgentRef {}
-
-        record ByCommand(List<String> argv) implements AgentRef {}
-
-        /** One that the user gave on the command line. */
-        record ByUrl(String url) implements AgentRef {
-            @Override
-            public String toString() {
-                return RemoteUrl.shown(url);
-            }
-        }
-
-        record Demo() implements AgentRef {}
-
-        /** One that an earlier plan has settled. */
-        record Resolved(AgentIdentity launch, Transport transport) implements AgentRef {}
-    }
-
-    /** Which session. */
-    public sealed interface SessionRef {
-        record Fresh() implements SessionRef {}
-
-        record Latest() implements SessionRef {}
-
-        /** A saved session, or else one in the agent's own list. */
-        record ById(String id) implements SessionRef {}
-
-        /** A session that the agent knows by this id, listed or not. */
-        record OfAgent(String id) implements SessionRef {}
-    }
-
-    /** Whether to leave that session as it is, and go on in a copy. */
-    public enum CopyMode {
-        NO,
-        /** By the agent if it can, and otherwise from a briefing. */
-        FORK,
-        CONTEXT_FORK
-    }
-
     /** Options are left behind, since they mean nothing to another agent. */
     public SessionRequest withAgent(@Nullable AgentRef other) {
         return new SessionRequest(other, session, copy, null, template, cwd, directories, Map.of(), approve, save);
+    }
+
+    /** Whether it asks for a session with no past. */
+    public boolean isFresh() {
+        return session instanceof SessionRef.Fresh;
     }
 
     public SessionRequest withCopy(CopyMode how) {
@@ -98,20 +59,12 @@ public record SessionRequest(
                 agent, session, how, protocol, template, cwd, directories, options, approve, save, reach);
     }
 
-    /** A wish to go on in a copy of a saved session, which keeps that session's last options. */
+    /** A request to go on in a copy of a saved session, which keeps that session's last options. */
     public SessionRequest forCopy(String id, boolean briefed) {
+        CopyMode how = briefed ? CopyMode.CONTEXT_FORK : CopyMode.FORK;
+        SessionRef saved = new SessionRef.ById(id);
         return new SessionRequest(
-                agent,
-                new SessionRef.ById(id),
-                briefed ? CopyMode.CONTEXT_FORK : CopyMode.FORK,
-                protocol,
-                template,
-                cwd,
-                directories,
-                Map.of(),
-                approve,
-                save,
-                reach);
+                agent, saved, how, protocol, template, cwd, directories, Map.of(), approve, save, reach);
     }
 
     /** The template chooses the agent, if it names one. */
@@ -130,7 +83,7 @@ public record SessionRequest(
                 chosen.agent() == null ? reach : RemoteOptions.USUAL);
     }
 
-    /** A wish for a saved session, which brings its own agent, workspace and template. */
+    /** A request for a saved session, which brings its own agent, workspace and template. */
     public SessionRequest forSaved(String id, @Nullable AgentRef sameAgent) {
         return new SessionRequest(
                 sameAgent,

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class SessionRoots {
     private SessionRoots() {}
 
-    /** Throws a {@link UsageException} unless the folders that the wish names are on this machine. */
+    /** Throws a {@link UsageException} unless the folders that the request names are on this machine. */
     public static void require(SessionRequest request) {
         request.directories().forEach(folder -> requireFolder("The additional directory ", folder));
         if (request.cwd() != null) {
@@ -30,7 +30,7 @@ public final class SessionRoots {
         }
     }
 
-    /** The additional directories of the saved session, the settings and the wish, whether or not they exist. */
+    /** The additional directories of the saved session, the settings and the request, whether or not they exist. */
     static Set<Path> wanted(SessionRequest request, @Nullable SavedSession saved, Settings settings, Path cwd) {
         Set<Path> directories = new LinkedHashSet<>();
         for (String kept : saved == null ? List.<String>of() : saved.header().additionalDirectories()) {

@@ -96,7 +96,7 @@ public final class Checkpoints implements Hook, AutoCloseable {
                 ledgers.open(savedId, workspace),
                 workbench::warn,
                 () -> ledgers.offerAsSeed(savedId, workspace),
-                () -> ledgers.untold(journal.origin(), workspace),
+                () -> ledgers.unreportedReverts(journal.origin(), workspace),
                 tellsAgent);
         session.addHook(checkpoints);
         return checkpoints;
@@ -128,15 +128,15 @@ public final class Checkpoints implements Hook, AutoCloseable {
     }
 
     /** Undoes or redoes, and notes that in the conversation if it was done. */
-    public RestoreResult rewind(RewindRequest wish) {
+    public RestoreResult rewind(RewindRequest request) {
         Activity activity = session.state().activity();
         if (activity == Activity.RUNNING || activity == Activity.NEEDS_USER || underway != null) {
             throw new UsageException("Files cannot be reverted or restored during a turn. Wait for it, or stop it.");
         }
-        RestoreResult restored = wish.on(ledger, session::turnNumber);
+        RestoreResult restored = request.on(ledger, session::turnNumber);
         if (restored.status() == RestoreResult.RestoreStatus.DONE) {
             latest = null;
-            session.addNotice(wish.outcome(restored));
+            session.addNotice(request.outcome(restored));
         }
         return restored;
     }
@@ -144,24 +144,24 @@ public final class Checkpoints implements Hook, AutoCloseable {
     @Override
     public Prompt beforePrompt(Session session, int turn, Prompt prompt) {
         expect(turn);
-        List<UnreportedRevert> untold =
-                !tellsAgent || failed == turn || UserContent.isCommand(prompt) ? List.of() : untold();
-        noted = !untold.isEmpty();
+        List<UnreportedRevert> unreported =
+                !tellsAgent || failed == turn || UserContent.isCommand(prompt) ? List.of() : unreported();
+        noted = !unreported.isEmpty();
         if (!noted) {
             return prompt;
         }
         List<Content> content = new ArrayList<>(prompt.content());
-        content.add(new Content.Text(RevertNote.of(paths(untold, true), paths(untold, false))));
+        content.add(new Content.Text(RevertNote.of(paths(unreported, true), paths(unreported, false))));
         return new Prompt(content);
     }
 
     /** The agent of a fork remembers the original's work, and has to hear what became of it. */
-    private List<UnreportedRevert> untold() {
+    private List<UnreportedRevert> unreported() {
         return ledger.hasTurns() ? ledger.unreportedReverts() : inherited.get();
     }
 
-    private static List<String> paths(List<UnreportedRevert> untold, boolean reverted) {
-        return untold.stream()
+    private static List<String> paths(List<UnreportedRevert> unreported, boolean reverted) {
+        return unreported.stream()
                 .filter(each -> each.reverted() == reverted)
                 .flatMap(each -> each.paths().stream())
                 .distinct()

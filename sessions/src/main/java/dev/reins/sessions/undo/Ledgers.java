@@ -10,11 +10,9 @@ import dev.reins.changes.UnreportedRevert;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.sessions.Workbench;
-import dev.reins.store.history.History;
 import dev.reins.store.history.JournalHeader;
 import dev.reins.store.history.RestoredSession;
 import dev.reins.store.history.SavedSession;
-import dev.reins.store.home.Folders;
 import dev.reins.store.home.ProcessEnvironment;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,16 +22,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the snapshots of sessions, and says where they are taken. */
-public final class Ledgers {
-    private final Workbench workbench;
-    private final History history;
-    private final Folders folders;
-
-    public Ledgers(Workbench workbench) {
-        this.workbench = workbench;
-        this.history = workbench.history();
-        this.folders = workbench.folders();
-    }
+public record Ledgers(Workbench workbench) {
 
     /** Why no snapshots are taken in a workspace, and how to have them; null if they are. */
     public @Nullable String whyOff(Path workspace) {
@@ -53,7 +42,7 @@ public final class Ledgers {
         Ledger ledger = open(session);
         if (ledger.openTurn().isPresent()) {
             try {
-                history.unlessOpen(session, () -> {
+                workbench.history().unlessOpen(session, () -> {
                     ledger.recover();
                     return true;
                 });
@@ -78,19 +67,21 @@ public final class Ledgers {
     }
 
     /** Undoes or redoes in a saved session. It fails if the session is open. */
-    public RestoreResult rewind(SavedSession session, RewindRequest wish) {
-        return rewind(session, Path.of(session.header().cwd()), wish);
+    public RestoreResult rewind(SavedSession session, RewindRequest request) {
+        return rewind(session, Path.of(session.header().cwd()), request);
     }
 
     /** The same, for a workspace that may have moved. */
-    public RestoreResult rewind(SavedSession session, Path workspace, RewindRequest wish) {
+    public RestoreResult rewind(SavedSession session, Path workspace, RewindRequest request) {
         SnapshotPaths.requireStillThere(workspace);
-        RestoreResult result = history.unlessOpen(
-                session,
-                () -> wish.on(open(session.id(), workspace), () -> {
-                    RestoredSession past = history.readQuietly(session.id());
-                    return past == null ? 0 : past.playback().turnNumber();
-                }));
+        RestoreResult result = workbench
+                .history()
+                .unlessOpen(
+                        session,
+                        () -> request.on(open(session.id(), workspace), () -> {
+                            RestoredSession past = workbench.history().readQuietly(session.id());
+                            return past == null ? 0 : past.playback().turnNumber();
+                        }));
         if (result == null) {
             throw new AcpException("The session " + session.shortId()
                     + " is open in another Reins. Use /undo and /redo there, or wait until it has ended.");
@@ -100,11 +91,11 @@ public final class Ledgers {
 
     /** The session that another is a copy of; null if there is none, or it was deleted. */
     public @Nullable SavedSession original(JournalHeader.@Nullable Origin origin) {
-        return origin == null ? null : history.describe(origin.session());
+        return origin == null ? null : workbench.history().describe(origin.session());
     }
 
     /** The reverts in this workspace that the original's agent was not told of. */
-    List<UnreportedRevert> untold(JournalHeader.@Nullable Origin origin, Path workspace) {
+    List<UnreportedRevert> unreportedReverts(JournalHeader.@Nullable Origin origin, Path workspace) {
         SavedSession original = original(origin);
         try {
             return original != null && SavedSession.in(workspace).test(original)
@@ -122,18 +113,18 @@ public final class Ledgers {
     Ledger open(String sessionId, Path workspace) {
         ProcessEnvironment environment = workbench.environment();
         List<Path> ours = new ArrayList<>(environment.outputs());
-        ours.addAll(List.of(folders.data(), folders.cache()));
+        ours.addAll(List.of(workbench.folders().data(), workbench.folders().cache()));
         Ledger.LedgerOptions options = new Ledger.LedgerOptions(
                 workbench.settings().snapshots().maxFileBytes(),
                 ours,
                 markers(),
                 environment.env(),
                 environment.clock());
-        return Ledger.open(history.snapshots(sessionId), workspace, options, seed(workspace));
+        return Ledger.open(workbench.history().snapshots(sessionId), workspace, options, seed(workspace));
     }
 
     private Path markers() {
-        Path folder = folders.cache().resolve("turns");
+        Path folder = workbench.folders().cache().resolve("turns");
         try {
             CacheFiles.createFolder(folder);
         } catch (IOException ignored) {
@@ -145,7 +136,7 @@ public final class Ledgers {
     private @Nullable Path seed(Path workspace) {
         try {
             String id = Files.readString(pointer(workspace));
-            return id.matches("\\p{XDigit}+") ? history.snapshots(id) : null;
+            return id.matches("\\p{XDigit}+") ? workbench.history().snapshots(id) : null;
         } catch (IOException noneYet) {
             return null;
         }
@@ -154,7 +145,7 @@ public final class Ledgers {
     /** Lets the next session in the workspace start from this one's first snapshot. */
     void offerAsSeed(String sessionId, Path workspace) {
         try {
-            CacheFiles.createFolder(folders.cache().resolve("seeds"));
+            CacheFiles.createFolder(workbench.folders().cache().resolve("seeds"));
             PrivateFiles.replace(pointer(workspace), sessionId.getBytes(UTF_8), false);
         } catch (IOException ignored) {
             // That session's first snapshot only takes longer.
@@ -163,7 +154,9 @@ public final class Ledgers {
 
     /** Two workspaces may get the same name, since a ledger passes over the seed of another. */
     private Path pointer(Path workspace) {
-        return folders.cache()
+        return workbench
+                .folders()
+                .cache()
                 .resolve("seeds")
                 .resolve(Integer.toHexString(workspace.toString().hashCode()));
     }

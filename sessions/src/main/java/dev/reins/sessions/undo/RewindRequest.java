@@ -10,7 +10,7 @@ import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A wish to take work back, or to put it back again.
+ * A request to take work back, or to put it back again.
  *
  * @param turn null for the latest that it can be done to
  * @param paths files or folders, relative to the workspace; none for the whole turn

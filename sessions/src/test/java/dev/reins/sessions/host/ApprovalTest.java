@@ -6,8 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.reins.sessions.PlannedSession;
 import dev.reins.sessions.SessionFixture;
 import dev.reins.sessions.plan.AgentProcessSpec;
+import dev.reins.sessions.plan.AgentRef;
+import dev.reins.sessions.plan.CopyMode;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.SessionRef;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.input.UsageException;
 import java.nio.file.Path;
@@ -31,12 +34,12 @@ class ApprovalTest {
 
     private AgentProcessSpec recipe(String settings, String agent, String template) {
         try (PlannedSession planned = new PlannedSession(home, settings, false)) {
-            SessionRequest.AgentRef who = new SessionRequest.AgentRef.Named(agent);
+            AgentRef who = new AgentRef.Named(agent);
             return new Planner(planned.fixture.workbench)
                     .plan(new SessionRequest(
                             who,
-                            new SessionRequest.SessionRef.Fresh(),
-                            SessionRequest.CopyMode.NO,
+                            new SessionRef.Fresh(),
+                            CopyMode.NO,
                             null,
                             template,
                             home,
@@ -83,10 +86,7 @@ class ApprovalTest {
     void anErrandNeedsNoReviewer() {
         try (PlannedSession planned = new PlannedSession(home, "'permissions': {'mode': 'review'}", false)) {
             SessionPlan plan = new Planner(planned.fixture.workbench)
-                    .planAgentCall(SessionFixture.wish(
-                            new SessionRequest.AgentRef.Demo(),
-                            new SessionRequest.SessionRef.Fresh(),
-                            SessionRequest.CopyMode.NO));
+                    .planAgentCall(SessionFixture.wish(new AgentRef.Demo(), new SessionRef.Fresh(), CopyMode.NO));
 
             assertThat(planned.live.add(plan).process().connect().name()).isNotEmpty();
         }

@@ -7,7 +7,10 @@ import dev.reins.client.model.Prompt;
 import dev.reins.client.model.StopReason;
 import dev.reins.sessions.SessionFixture;
 import dev.reins.sessions.Workbench;
+import dev.reins.sessions.plan.AgentRef;
+import dev.reins.sessions.plan.CopyMode;
 import dev.reins.sessions.plan.Planner;
+import dev.reins.sessions.plan.SessionRef;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.history.Sender;
@@ -51,11 +54,11 @@ class SessionControllerTest {
     }
 
     private SessionRequest request(Map<String, String> options) {
-        var resolved = new SessionRequest.AgentRef.Resolved(AgentIdentity.named("forgetful"), agent);
+        var resolved = new AgentRef.Resolved(AgentIdentity.named("forgetful"), agent);
         return new SessionRequest(
                 resolved,
-                new SessionRequest.SessionRef.Fresh(),
-                SessionRequest.CopyMode.NO,
+                new SessionRef.Fresh(),
+                CopyMode.NO,
                 null,
                 null,
                 home.resolve("work"),

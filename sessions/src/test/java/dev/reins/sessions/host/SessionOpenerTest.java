@@ -10,8 +10,9 @@ import dev.reins.client.model.Prompt;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.Submission;
 import dev.reins.sessions.SessionFixture;
+import dev.reins.sessions.plan.AgentMatch;
+import dev.reins.sessions.plan.CopyMode;
 import dev.reins.sessions.plan.SessionPlan;
-import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.history.Journal;
 import dev.reins.store.history.JournalHeader;
 import dev.reins.store.history.SavedQueue;
@@ -145,8 +146,8 @@ class SessionOpenerTest {
         assertThatThrownBy(() -> fixture.turn(
                         fixture.plan(
                                 first,
-                                SessionRequest.CopyMode.NO,
-                                SessionPlan.AgentMatch.OTHER,
+                                CopyMode.NO,
+                                AgentMatch.OTHER,
                                 peer -> peer.fail(peer.open(), -32000, "Sign in")),
                         "two"))
                 .hasMessageContaining("Sign in");
@@ -204,8 +205,7 @@ class SessionOpenerTest {
             assertThat(peer.awaitPrompt().at("params", "prompt").items()).hasSize(1);
             play(peer, "TWO");
         };
-        OpenSession open = fixture.turn(
-                fixture.plan(first, SessionRequest.CopyMode.FORK, SessionPlan.AgentMatch.SAME, forking), "two");
+        OpenSession open = fixture.turn(fixture.plan(first, CopyMode.FORK, AgentMatch.SAME, forking), "two");
         assertThat(fixture.said(first.id())).hasSize(3);
         fixture.history.forget(first, () -> {});
 
@@ -227,13 +227,9 @@ class SessionOpenerTest {
     }
 
     private SavedSession handOver(
-            SavedSession from,
-            SessionRequest.CopyMode copy,
-            SessionPlan.AgentMatch kinship,
-            String prompt,
-            List<String> sent) {
+            SavedSession from, CopyMode copy, AgentMatch match, String prompt, List<String> sent) {
         return fixture.history.find(fixture.turn(
-                        fixture.plan(from, copy, kinship, peer -> {
+                        fixture.plan(from, copy, match, peer -> {
                             peer.open()
                                     .at("params", "prompt")
                                     .items()
@@ -247,7 +243,7 @@ class SessionOpenerTest {
     @Test
     void withoutANativeForkTheCopyIsLabelledAndBriefed() {
         List<String> sent = new CopyOnWriteArrayList<>();
-        SavedSession fork = handOver(first, SessionRequest.CopyMode.FORK, SessionPlan.AgentMatch.SAME, "two", sent);
+        SavedSession fork = handOver(first, CopyMode.FORK, AgentMatch.SAME, "two", sent);
 
         assertThat(sent).hasSize(2).endsWith("two").first().asString().contains("User: one", "tool ONE", "Agent: ONE");
         assertThat(fixture.said(fork.id()).get(3)).contains("context fork", first.shortId());
@@ -257,9 +253,8 @@ class SessionOpenerTest {
     @Test
     void aSecondHandOverBriefsEachTurnOnce() {
         List<String> sent = new CopyOnWriteArrayList<>();
-        SavedSession second = handOver(
-                first, SessionRequest.CopyMode.NO, SessionPlan.AgentMatch.OTHER, "two", new CopyOnWriteArrayList<>());
-        handOver(second, SessionRequest.CopyMode.NO, SessionPlan.AgentMatch.OTHER, "three", sent);
+        SavedSession second = handOver(first, CopyMode.NO, AgentMatch.OTHER, "two", new CopyOnWriteArrayList<>());
+        handOver(second, CopyMode.NO, AgentMatch.OTHER, "three", sent);
 
         assertThat(sent.getFirst())
                 .containsOnlyOnce("User: one")
@@ -271,8 +266,7 @@ class SessionOpenerTest {
     @Test
     void aBriefingThatASlashCommandPutOffIsGivenOnceLater() {
         List<String> sent = new CopyOnWriteArrayList<>();
-        SavedSession second =
-                handOver(first, SessionRequest.CopyMode.NO, SessionPlan.AgentMatch.OTHER, "/init now", sent);
+        SavedSession second = handOver(first, CopyMode.NO, AgentMatch.OTHER, "/init now", sent);
         assertThat(sent).containsExactly("/init now");
 
         fixture.turn(fixture.resuming(second, loading("", "TWO")), "two");

@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.client.json.Json;
 import dev.reins.sessions.SessionFixture;
+import dev.reins.sessions.plan.AgentRef;
+import dev.reins.sessions.plan.CopyMode;
 import dev.reins.sessions.plan.Planner;
+import dev.reins.sessions.plan.SessionRef;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.history.AgentIdentity;
 import dev.reins.testkit.ScriptedAgent;
@@ -41,9 +44,9 @@ class SwitchesTest {
             peer.end();
         });
         SessionRequest request = new SessionRequest(
-                new SessionRequest.AgentRef.Resolved(AgentIdentity.named("test"), agent),
-                new SessionRequest.SessionRef.Fresh(),
-                SessionRequest.CopyMode.NO,
+                new AgentRef.Resolved(AgentIdentity.named("test"), agent),
+                new SessionRef.Fresh(),
+                CopyMode.NO,
                 null,
                 null,
                 home,

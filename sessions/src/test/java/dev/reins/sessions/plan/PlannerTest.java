@@ -39,25 +39,14 @@ class PlannerTest {
         fixture = new SessionFixture(home);
     }
 
-    private SessionPlan plan(
-            SessionRequest.AgentRef agent, SessionRequest.SessionRef which, String template, Path cwd) {
+    private SessionPlan plan(AgentRef agent, SessionRef which, String template, Path cwd) {
         return new Planner(fixture.workbench)
                 .plan(new SessionRequest(
-                        agent,
-                        which,
-                        SessionRequest.CopyMode.NO,
-                        null,
-                        template,
-                        cwd,
-                        List.of(),
-                        Map.of(),
-                        null,
-                        true));
+                        agent, which, CopyMode.NO, null, template, cwd, List.of(), Map.of(), null, true));
     }
 
     private String demoTurn(String template, Path cwd) {
-        SessionPlan plan =
-                plan(new SessionRequest.AgentRef.Demo(), new SessionRequest.SessionRef.Fresh(), template, cwd);
+        SessionPlan plan = plan(new AgentRef.Demo(), new SessionRef.Fresh(), template, cwd);
         OpenSession open;
         try (SessionHost live = fixture.live()) {
             open = live.add(plan).openNow();
@@ -70,17 +59,16 @@ class PlannerTest {
     void aTemplateChoosesTheAgentTheServersTheApprovalModeAndTheOptions() throws IOException {
         settings(REVIEW);
 
-        SessionPlan plan = plan(null, new SessionRequest.SessionRef.Fresh(), "review", home);
+        SessionPlan plan = plan(null, new SessionRef.Fresh(), "review", home);
         assertThat(plan.spec().agent().id()).isEqualTo("demo");
         assertThat(plan.spec().mcpServers()).extracting(McpServer::name).containsExactly("db");
         assertThat(plan.spec().approve()).isEqualTo("reads");
         assertThat(plan.options()).isEqualTo(Map.of("mode", "plan"));
 
-        SessionPlan other =
-                plan(new SessionRequest.AgentRef.Named("a"), new SessionRequest.SessionRef.Fresh(), "review", home);
+        SessionPlan other = plan(new AgentRef.Named("a"), new SessionRef.Fresh(), "review", home);
         assertThat(other.options()).isEmpty();
         assertThat(other.spec().protocol()).isEqualTo(2);
-        assertThatThrownBy(() -> plan(null, new SessionRequest.SessionRef.Fresh(), "reveiw", home))
+        assertThatThrownBy(() -> plan(null, new SessionRef.Fresh(), "reveiw", home))
                 .hasMessageContaining("Did you mean review?");
     }
 
@@ -93,8 +81,7 @@ class PlannerTest {
                                 "unset": {"command": "sh", "env": {"K": "${NOT_SET}"}}, "inner": {"type": "acp"}, "bad": 1}}""");
         fixture = new SessionFixture(home);
 
-        SessionPlan near =
-                plan(new SessionRequest.AgentRef.Named("near"), new SessionRequest.SessionRef.Fresh(), null, home);
+        SessionPlan near = plan(new AgentRef.Named("near"), new SessionRef.Fresh(), null, home);
         assertThat(near.spec().mcpServers()).singleElement().isInstanceOfSatisfying(McpServer.Stdio.class, shell -> {
             assertThat(shell.command()).matches("/.*/sh");
             assertThat(shell.args()).containsExactly(home.toString());
@@ -104,8 +91,7 @@ class PlannerTest {
                 .extracting(warning -> warning.replaceFirst("The MCP server (\\w+) is left out.*", "$1"))
                 .containsExactly("gone", "unset", "inner", "bad");
 
-        SessionPlan far =
-                plan(new SessionRequest.AgentRef.Named("far"), new SessionRequest.SessionRef.Fresh(), "all", home);
+        SessionPlan far = plan(new AgentRef.Named("far"), new SessionRef.Fresh(), "all", home);
         assertThat(far.spec().mcpServers())
                 .extracting(server -> ((McpServer.Stdio) server).command())
                 .containsExactly("sh", "not-here");
@@ -114,7 +100,7 @@ class PlannerTest {
     @Test
     void aResumedSessionReportsAChangedTemplateAndGetsTheLeastWithoutOne() throws IOException {
         settings(REVIEW);
-        SessionRequest.SessionRef saved = new SessionRequest.SessionRef.ById(demoTurn("review", home));
+        SessionRef saved = new SessionRef.ById(demoTurn("review", home));
         assertThat(plan(null, saved, null, null).spec().approve()).isEqualTo("reads");
         assertThat(fixture.warnings).isEmpty();
 
@@ -133,9 +119,9 @@ class PlannerTest {
         Files.writeString(home.resolve("config.json"), "{\"agents\": {\"a\": {\"command\": \"a\", " + defaults + "}}}");
         SessionPlan plan = new Planner(new SessionFixture(home).workbench)
                 .plan(new SessionRequest(
-                        new SessionRequest.AgentRef.Named("a"),
-                        new SessionRequest.SessionRef.Fresh(),
-                        SessionRequest.CopyMode.NO,
+                        new AgentRef.Named("a"),
+                        new SessionRef.Fresh(),
+                        CopyMode.NO,
                         null,
                         null,
                         home,
@@ -143,7 +129,7 @@ class PlannerTest {
                         flags,
                         null,
                         false));
-        SessionPlan demo = plan(new SessionRequest.AgentRef.Demo(), new SessionRequest.SessionRef.Fresh(), null, home);
+        SessionPlan demo = plan(new AgentRef.Demo(), new SessionRef.Fresh(), null, home);
         LocalSession session = live.add(new SessionPlan(
                 demo.request(),
                 demo.spec(),
@@ -181,18 +167,9 @@ class PlannerTest {
         }
     }
 
-    private String latestFrom(Path folder, SessionRequest.AgentRef agent) {
+    private String latestFrom(Path folder, AgentRef agent) {
         SessionRequest request = new SessionRequest(
-                agent,
-                new SessionRequest.SessionRef.Latest(),
-                SessionRequest.CopyMode.NO,
-                null,
-                null,
-                null,
-                List.of(),
-                Map.of(),
-                null,
-                true);
+                agent, new SessionRef.Latest(), CopyMode.NO, null, null, null, List.of(), Map.of(), null, true);
         ChosenAgent chosen = agent == null ? null : ChosenAgent.of(agent, request.reach(), fixture.workbench);
         return new SessionFinder(fixture.workbench, folder)
                 .find(request, chosen)
@@ -214,17 +191,17 @@ class PlannerTest {
         String older = demoTurn(null, one);
         String inOne = demoTurn(null, one);
         demoTurn(null, Files.createDirectory(home.resolve("two")));
-        SessionRequest.SessionRef last = new SessionRequest.SessionRef.Latest();
+        SessionRef last = new SessionRef.Latest();
 
         assertThat(plan(null, last, null, Files.createSymbolicLink(home.resolve("link"), one)))
                 .extracting(plan -> plan.saved().id(), SessionPlan::agentMatch)
-                .containsExactly(inOne, SessionPlan.AgentMatch.SAME);
+                .containsExactly(inOne, AgentMatch.SAME);
         assertThatThrownBy(() -> plan(null, last, null, home)).hasMessageContaining("to continue in " + home);
-        assertThatThrownBy(() -> latestFrom(one, new SessionRequest.AgentRef.Named("b")))
+        assertThatThrownBy(() -> latestFrom(one, new AgentRef.Named("b")))
                 .hasMessageContaining("--session " + SavedSession.shortId(inOne));
-        assertThat(plan(new SessionRequest.AgentRef.Named("b"), new SessionRequest.SessionRef.ById(inOne), null, null))
+        assertThat(plan(new AgentRef.Named("b"), new SessionRef.ById(inOne), null, null))
                 .extracting(SessionPlan::cwd, SessionPlan::agentMatch)
-                .containsExactly(one, SessionPlan.AgentMatch.OTHER);
+                .containsExactly(one, AgentMatch.OTHER);
 
         fixture.history.archive(fixture.history.find(inOne), true);
         assertThat(latestFrom(one, null)).isEqualTo(older);

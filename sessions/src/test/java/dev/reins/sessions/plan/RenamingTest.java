@@ -84,9 +84,8 @@ class RenamingTest {
         edit(form, from, Json.object("$name", to));
     }
 
-    private SessionRequest wish(SessionRequest.AgentRef agent, SessionRequest.SessionRef which, String template) {
-        return new SessionRequest(
-                agent, which, SessionRequest.CopyMode.NO, null, template, folder, List.of(), Map.of(), null, true);
+    private SessionRequest request(AgentRef agent, SessionRef which, String template) {
+        return new SessionRequest(agent, which, CopyMode.NO, null, template, folder, List.of(), Map.of(), null, true);
     }
 
     private String savedSession(String id, String agent, JournalHeader.TemplateUsed template) throws IOException {
@@ -105,7 +104,7 @@ class RenamingTest {
 
     /** As a later process would. */
     private SessionPlan resume(String id) {
-        return new Planner(new Workbench(environment)).plan(wish(null, new SessionRequest.SessionRef.ById(id), null));
+        return new Planner(new Workbench(environment)).plan(request(null, new SessionRef.ById(id), null));
     }
 
     @Test
@@ -120,7 +119,7 @@ class RenamingTest {
 
         assertThat(resume(ofA).spec().entry().argv()).containsExactly("agent-a");
         assertThat(resume(ofB).spec().entry().argv()).containsExactly("agent-b");
-        assertThat(resume(ofA).agentMatch()).isEqualTo(SessionPlan.AgentMatch.SAME);
+        assertThat(resume(ofA).agentMatch()).isEqualTo(AgentMatch.SAME);
         assertThat(workbench.history().find(ofA).agent()).isEqualTo("b");
     }
 
@@ -135,8 +134,7 @@ class RenamingTest {
 
     @Test
     void sessionsKeepTheirTemplateAndItsRulesWithNoWordOfAChange() throws IOException {
-        SessionPlan live = new Planner(workbench)
-                .plan(wish(new SessionRequest.AgentRef.Named("a"), new SessionRequest.SessionRef.Fresh(), "t"));
+        SessionPlan live = new Planner(workbench).plan(request(new AgentRef.Named("a"), new SessionRef.Fresh(), "t"));
         SideAgents sideAgents = new SideAgents(live, workbench);
         String id = savedSession("aaaaaaaaaaaaaaaa", "a", live.spec().template());
 
@@ -153,7 +151,7 @@ class RenamingTest {
 
     @Test
     void theFlagsOfARunningHubStillFindWhatTheyNamed() {
-        SessionRequest flags = wish(new SessionRequest.AgentRef.Named("a"), new SessionRequest.SessionRef.Fresh(), "t");
+        SessionRequest flags = request(new AgentRef.Named("a"), new SessionRef.Fresh(), "t");
         SessionPlan live = new Planner(workbench).plan(flags);
 
         rename("agents", "a", "work");

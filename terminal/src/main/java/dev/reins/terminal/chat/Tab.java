@@ -18,7 +18,9 @@ import dev.reins.client.transport.RemoteAgent;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.host.SessionStatus.Phase;
+import dev.reins.sessions.plan.CopyMode;
 import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.SessionRef;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.sessions.share.Invitation;
 import dev.reins.sessions.share.Share;
@@ -186,11 +188,11 @@ public final class Tab {
                 : plan == null ? "ask" : plan.spec().approve();
     }
 
-    /** A wish for another session like this one. */
+    /** A request for another session like this one. */
     public SessionRequest another() {
         return plan != null
                 ? plan.requestAnother()
-                : request.withSession(new SessionRequest.SessionRef.Fresh()).withCopy(SessionRequest.CopyMode.NO);
+                : request.withSession(new SessionRef.Fresh()).withCopy(CopyMode.NO);
     }
 
     public SessionStatus.WorkProgress progress() {

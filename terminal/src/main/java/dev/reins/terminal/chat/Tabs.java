@@ -6,6 +6,7 @@ import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.SessionRef;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.sessions.share.Share;
 import java.nio.file.Path;
@@ -65,7 +66,7 @@ public final class Tabs {
         }
         tab = new Tab(plan.request(), plan.cwd());
         tab.plan = plan;
-        tab.used = !(plan.request().session() instanceof SessionRequest.SessionRef.Fresh);
+        tab.used = !(plan.request().session() instanceof SessionRef.Fresh);
         tab.title = plan.saved() == null ? null : plan.saved().title();
         all.add(tab);
         tab.draft = old.used ? "" : chat.draft().text();

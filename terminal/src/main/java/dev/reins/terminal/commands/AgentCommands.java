@@ -3,8 +3,8 @@ package dev.reins.terminal.commands;
 import dev.reins.agents.Agent;
 import dev.reins.sessions.catalogue.AgentCatalogue;
 import dev.reins.sessions.host.SessionStatus;
+import dev.reins.sessions.plan.AgentRef;
 import dev.reins.sessions.plan.SessionPlan;
-import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.settings.AgentSettings;
 import dev.reins.terminal.chat.Chat;
@@ -79,7 +79,7 @@ public final class AgentCommands {
 
     private void choose(String id) {
         if (!id.isEmpty()) {
-            chat.tabs().open(chat.tab().another().withAgent(new SessionRequest.AgentRef.Named(id)));
+            chat.tabs().open(chat.tab().another().withAgent(new AgentRef.Named(id)));
             return;
         }
         AgentCatalogue catalogue = chat.workbench().catalogue();

@@ -2,6 +2,7 @@ package dev.reins.terminal.commands;
 
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionStatus;
+import dev.reins.sessions.plan.AgentRef;
 import dev.reins.sessions.plan.HandOver;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
@@ -105,7 +106,7 @@ public final class SessionCommands {
     }
 
     private void handOver(String agent) {
-        SessionRequest like = chat.tab().another().withAgent(new SessionRequest.AgentRef.Named(agent));
+        SessionRequest like = chat.tab().another().withAgent(new AgentRef.Named(agent));
         whenSaved(saved -> chat.loop()
                 .job(
                         () -> HandOver.of(

@@ -9,6 +9,7 @@ import dev.reins.client.model.SessionSummary;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.SessionRef;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.history.SavedSession;
@@ -146,7 +147,7 @@ final class SessionPicker {
                                         .open(like.forSaved(
                                                 session.id(), isWithShownAgent(session) ? like.agent() : null)));
             case AgentChoice(SessionSummary session) ->
-                chat.tabs().open(like.withSession(new SessionRequest.SessionRef.OfAgent(session.id())));
+                chat.tabs().open(like.withSession(new SessionRef.OfAgent(session.id())));
         }
     }
 
