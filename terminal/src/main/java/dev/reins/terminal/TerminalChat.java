@@ -214,7 +214,7 @@ public final class TerminalChat {
                         .plus(
                                 chat.tabs().all().size() > 1 ? "  " + tab.agentName() + " · " + tab.title() : "",
                                 Style.MUTED)
-                        .cut(Math.max(40, chat.screen().width() - 1)));
+                        .cut(Math.max(40, chat.width())));
             }
         }
         if (!resumable.isEmpty()) {

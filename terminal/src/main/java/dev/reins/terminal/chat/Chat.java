@@ -12,6 +12,8 @@ import dev.reins.sessions.host.Face;
 import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.input.UsageException;
+import dev.reins.terminal.dialog.Confirm;
+import dev.reins.terminal.dialog.Dialog;
 import dev.reins.terminal.loop.EventLoop;
 import dev.reins.terminal.markdown.MarkdownStream;
 import dev.reins.terminal.screen.Screen;
@@ -25,7 +27,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** The chat's state and its parts, and the way to print Reins's own messages in it. Its {@link EventLoop} owns it. */
 public final class Chat implements AutoCloseable {
@@ -218,13 +223,33 @@ public final class Chat implements AutoCloseable {
         Line line =
                 Line.of("◆ ", Style.ACCENT).plus(tab.agentName, Style.STRONG).plus(server + " · " + where, Style.MUTED);
         unprinted.add(Line.EMPTY);
-        unprinted.add((tab.used && tab.title != null ? line.plus(" · " + tab.title, Style.MUTED) : line)
-                .cut(screen.width() - 1));
+        unprinted.add((tab.used && tab.title != null ? line.plus(" · " + tab.title, Style.MUTED) : line).cut(width()));
         tab.transcript.interrupt();
+    }
+
+    /** The cells that a printed row may take. The last column stays free, since some terminals wrap there. */
+    public int width() {
+        return screen.width() - 1;
     }
 
     public void print(Tab tab, List<Line> lines) {
         (tabs.all().contains(tab) ? tab : tab()).transcript.note(lines);
+    }
+
+    public void note(String text) {
+        say(NoteTone.QUIET, text);
+    }
+
+    public void note(Tab tab, String text) {
+        say(tab, NoteTone.QUIET, text);
+    }
+
+    public void success(String text) {
+        say(NoteTone.GOOD, text);
+    }
+
+    public void success(Tab tab, String text) {
+        say(tab, NoteTone.GOOD, text);
     }
 
     public void say(NoteTone tone, String text) {
@@ -236,7 +261,7 @@ public final class Chat implements AutoCloseable {
         for (Line line : lines(text, tone.textStyle)) {
             Line margin = Line.of("  ");
             rows.addAll(line.wrap(
-                    Math.min(MarkdownStream.MAX_PROSE_CELLS, screen.width() - 1),
+                    Math.min(MarkdownStream.MAX_PROSE_CELLS, width()),
                     rows.isEmpty() ? Line.of(tone.mark, tone.markStyle) : margin,
                     margin));
         }
@@ -272,6 +297,28 @@ public final class Chat implements AutoCloseable {
     /** Goes on once a command's future has completed, or tells of its failure. */
     public void await(CompletableFuture<?> command, Runnable then) {
         loop.job(() -> SessionHost.await(command), then);
+    }
+
+    /** Does work beside the loop, and goes on with its result on the loop. */
+    public <T extends @Nullable Object> void job(Supplier<T> work, Consumer<T> then) {
+        loop.job(work, then);
+    }
+
+    public void job(Runnable work, Runnable then) {
+        loop.job(work, then);
+    }
+
+    public void open(Dialog dialog) {
+        dialogs.open(dialog, () -> {});
+    }
+
+    /** Runs the action if the user agrees. */
+    public void confirm(String title, List<Line> body, String yesLabel, Runnable action) {
+        open(new Confirm(title, body, yesLabel, yes -> {
+            if (yes) {
+                action.run();
+            }
+        }));
     }
 
     public void quit(int code) {

@@ -26,12 +26,7 @@ public final class DialogStack {
         this.chat = chat;
     }
 
-    /** Opens a dialog in answer to a key. */
-    public void open(Dialog dialog) {
-        open(dialog, () -> {});
-    }
-
-    /** {@code refresh} runs when the agent's options or commands change. */
+    /** Opens a dialog in answer to a key. {@code refresh} runs when the agent's options or commands change. */
     public void open(Dialog dialog, Runnable refresh) {
         opened.push(new OpenDialog(dialog, refresh));
         last = dialog;

@@ -42,7 +42,7 @@ final class FailureReporter {
                         ? FailureText.of(failure)
                         : "Reins has a fault. Please report what /logs shows.");
         if (failure instanceof AgentGoneException || failure instanceof TimedOutException) {
-            chat.say(Chat.NoteTone.QUIET, stderr(chat.tab()));
+            chat.note(stderr(chat.tab()));
         }
     }
 
@@ -54,7 +54,7 @@ final class FailureReporter {
         switch (problem.kind()) {
             case TURN_FAILED -> {
                 exitCode = exitCode == 0 ? FAILURE : exitCode;
-                chat.say(tab, Chat.NoteTone.QUIET, (facts(problem.agentError()) + "\n" + stderr(tab)).strip());
+                chat.note(tab, (facts(problem.agentError()) + "\n" + stderr(tab)).strip());
             }
             case SIGN_IN_NEEDED -> {
                 chat.say(
@@ -67,8 +67,8 @@ final class FailureReporter {
                 boolean turnLost = shown || problem.kind() == SessionProblem.Kind.PROMPT_NOT_SENT;
                 exitCode = exitCode == 0 && turnLost ? FAILURE : exitCode;
                 chat.say(tab, Chat.NoteTone.BAD, shown ? "" : problem.text());
-                chat.say(tab, Chat.NoteTone.QUIET, problem.seeStderr() ? stderr(tab) : "");
-                chat.say(tab, Chat.NoteTone.QUIET, advice(tab, problem.kind()));
+                chat.note(tab, problem.seeStderr() ? stderr(tab) : "");
+                chat.note(tab, advice(tab, problem.kind()));
             }
         }
     }

@@ -23,12 +23,12 @@ public record LocalCommand(
         String key,
         Consumer<String> action,
         Function<String, List<MenuItem<String>>> completions) {
-    public static LocalCommand of(String name, String usage, String summary, Consumer<String> action) {
+    public static LocalCommand command(String name, String usage, String summary, Consumer<String> action) {
         return new LocalCommand(name, usage, summary, "", action, _ -> List.of());
     }
 
-    public static LocalCommand of(String name, String summary, Runnable action) {
-        return of(name, "", summary, typed -> {
+    public static LocalCommand command(String name, String summary, Runnable action) {
+        return command(name, "", summary, typed -> {
             if (!typed.isEmpty()) {
                 throw new UsageException("/" + name + " takes nothing after it.");
             }

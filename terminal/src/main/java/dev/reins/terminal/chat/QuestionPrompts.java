@@ -116,7 +116,7 @@ public final class QuestionPrompts {
         SessionController session = tab.controller();
         chat.await(
                 session.saveRule(rule, scope),
-                () -> chat.say(tab, Chat.NoteTone.GOOD, "Saved for " + session.ruleReach(scope) + ": " + rule));
+                () -> chat.success(tab, "Saved for " + session.ruleReach(scope) + ": " + rule));
     }
 
     private void answer(Tab tab, Question question, Answer answer) {

@@ -30,10 +30,7 @@ public final class SignInPrompts {
 
     void offer(Tab tab) {
         if (methods(tab).isEmpty()) {
-            chat.say(
-                    tab,
-                    Chat.NoteTone.QUIET,
-                    "The agent offers no way to sign in from here. Use its own program, and then /reconnect.");
+            chat.note(tab, "The agent offers no way to sign in from here. Use its own program, and then /reconnect.");
         } else {
             chat.dialogs().offer(picker(tab));
             chat.alert(tab, "A sign-in is needed");
@@ -46,20 +43,20 @@ public final class SignInPrompts {
                 .stream()
                         .filter(method -> method instanceof AuthMethod.Managed
                                 || !(method instanceof AuthMethod.Unknown || tab.isRemote()))
-                        .map(method -> new MenuItem<>(method.id(), method.name(), method.id(), false))
+                        .map(method -> new MenuItem<>(method.id(), method.name(), method.id()))
                         .toList();
     }
 
     public Dialog picker(Tab tab) {
         return new Picker<>(
                         "Sign in to " + tab.agentName, methods(tab), id -> tab.command(session -> session.signIn(id)))
-                .onLeave(() -> chat.say(tab, Chat.NoteTone.QUIET, "/auth signs in."));
+                .onLeave(() -> chat.note(tab, "/auth signs in."));
     }
 
     boolean cancel(Tab tab) {
         boolean wasUnderWay = tab.signIn() != null && tab.controller().cancelSignIn();
         if (wasUnderWay) {
-            chat.say(tab, Chat.NoteTone.QUIET, "Not signed in. /auth tries again.");
+            chat.note(tab, "Not signed in. /auth tries again.");
         }
         return wasUnderWay;
     }
@@ -80,7 +77,7 @@ public final class SignInPrompts {
         }
         AuthMethod.Variable variable = method.variables().get(index);
         String title = method.name() + (method.link() == null ? "" : ": see " + method.link());
-        chat.dialogs().open(new TextPrompt(title, variable.label(), variable.secret(), typed -> {
+        chat.open(new TextPrompt(title, variable.label(), variable.secret(), typed -> {
             if (typed == null) {
                 cancel(tab);
             } else {

@@ -81,7 +81,7 @@ final class TabListener implements SessionController.Listener {
 
     @Override
     public void resumed() {
-        post(() -> chat.say(tab, Chat.NoteTone.GOOD, "Reconnected."));
+        post(() -> chat.success(tab, "Reconnected."));
     }
 
     @Override
@@ -91,7 +91,7 @@ final class TabListener implements SessionController.Listener {
 
     @Override
     public void signedIn() {
-        post(() -> chat.say(tab, Chat.NoteTone.GOOD, "Signed in."));
+        post(() -> chat.success(tab, "Signed in."));
     }
 
     @Override

@@ -37,7 +37,7 @@ public final class Tabs {
 
     /** Plans a session beside the loop, since that may take the keychain or the registry, and then opens it. */
     public void open(SessionRequest request) {
-        chat.loop().job(() -> new Planner(chat.workbench()).plan(request), plan -> {
+        chat.job(() -> new Planner(chat.workbench()).plan(request), plan -> {
             if (all.stream()
                     .anyMatch(tab -> tab.room() != null
                             && tab.plan != null

@@ -1,5 +1,7 @@
 package dev.reins.terminal.commands;
 
+import static dev.reins.terminal.chat.LocalCommand.command;
+
 import dev.reins.agents.Agent;
 import dev.reins.sessions.catalogue.AgentCatalogue;
 import dev.reins.sessions.host.SessionStatus;
@@ -14,67 +16,70 @@ import dev.reins.terminal.dialog.MenuItem;
 import dev.reins.terminal.dialog.Picker;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** Choosing an agent, signing in to it and starting it again. */
-public final class AgentCommands {
-    private final Chat chat;
-
-    public AgentCommands(Chat chat) {
-        this.chat = chat;
-    }
+/** The commands that choose an agent, sign in to it and start it again. */
+public record AgentCommands(Chat chat) {
 
     public List<LocalCommand> all() {
         return List.of(
-                LocalCommand.of("agents", "[ID]", "Start a session with another agent", this::choose)
+                command("agents", "[ID]", "Start a session with another agent", this::choose)
                         .onKey("ctrl+g")
-                        .offering(
-                                () -> agents(chat, chat.workbench().catalogue().agents())),
-                LocalCommand.of("refresh", "Look for new agents and versions", this::refresh),
-                LocalCommand.of("auth", "[METHOD]", "Sign in to the agent", this::signIn)
+                        .offering(this::agents),
+                command("refresh", "Look for new agents and versions", this::refresh),
+                command("auth", "[METHOD]", "Sign in to the agent", this::signIn)
                         .offering(() -> chat.signIns().methods(chat.tab())),
-                LocalCommand.of("logout", "Sign out of the agent", this::signOut),
-                LocalCommand.of(
-                        "reconnect",
-                        "Start the agent again, and resume the session",
-                        () -> chat.tabs().restart(chat.tab())),
-                LocalCommand.of(
-                                "agent",
-                                "COMMAND",
-                                "Run the agent's own command of that name",
-                                text -> chat.draft().send(text.startsWith("/") ? text : "/" + text, false))
-                        .offering(() -> chat.tab().commands().stream()
-                                .map(command ->
-                                        new MenuItem<>(command.name(), command.name(), command.description(), false))
-                                .toList()));
+                command("logout", "Sign out of the agent", this::signOut),
+                command("reconnect", "Start the agent again, and resume the session", this::reconnect),
+                command("agent", "COMMAND", "Run the agent's own command of that name", this::runAgentCommand)
+                        .offering(this::agentCommands));
+    }
+
+    private void reconnect() {
+        chat.tabs().restart(chat.tab());
+    }
+
+    private void runAgentCommand(String text) {
+        chat.draft().send(text.startsWith("/") ? text : "/" + text, false);
+    }
+
+    private List<MenuItem<String>> agentCommands() {
+        return chat.tab().commands().stream()
+                .map(command -> MenuItem.of(command.name(), command.description()))
+                .toList();
+    }
+
+    List<MenuItem<String>> agents() {
+        return items(chat.workbench().catalogue().agents());
     }
 
     /** Those that are installed come first, then the demo, and those that cannot start last. */
-    static List<MenuItem<String>> agents(Chat chat, List<Agent> agents) {
-        SessionPlan plan = chat.tab().plan();
-        String current = plan == null ? null : plan.spec().agent().id();
-        List<List<MenuItem<String>>> groups = List.of(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+    private List<MenuItem<String>> items(List<Agent> agents) {
+        List<MenuItem<String>> ready = new ArrayList<>();
+        List<MenuItem<String>> downloadable = new ArrayList<>();
+        List<MenuItem<String>> unavailable = new ArrayList<>();
         for (AgentSettings remote : chat.workbench().catalogue().remotes()) {
-            groups.getFirst()
-                    .add(new MenuItem<>(
-                            remote.name(),
-                            remote.name(),
-                            "at " + remote.remote(),
-                            remote.name().equals(current)));
+            ready.add(MenuItem.of(remote.name(), "at " + remote.remote()));
         }
         for (Agent agent : agents) {
-            int group = agent.unavailable().isPresent() ? 2 : agent.installed() ? 0 : 1;
-            String state = group == 2 ? "unavailable" : group == 0 ? "installed" : "downloads on first use";
-            groups.get(group)
-                    .add(new MenuItem<>(
-                            agent.id(),
-                            agent.id(),
-                            (agent.name() + " " + agent.version().orElse("")).strip() + " · " + state,
-                            agent.id().equals(current)));
+            String name = (agent.name() + " " + agent.version().orElse("")).strip();
+            if (agent.unavailable().isPresent()) {
+                unavailable.add(MenuItem.of(agent.id(), name + " · unavailable"));
+            } else if (agent.installed()) {
+                ready.add(MenuItem.of(agent.id(), name + " · installed"));
+            } else {
+                downloadable.add(MenuItem.of(agent.id(), name + " · downloads on first use"));
+            }
         }
         if (agents.stream().noneMatch(agent -> agent.id().equals("demo"))) {
-            groups.getFirst().add(new MenuItem<>("demo", "demo", "Try Reins with no account", "demo".equals(current)));
+            ready.add(MenuItem.of("demo", "Try Reins with no account"));
         }
-        return groups.stream().flatMap(List::stream).toList();
+        SessionPlan plan = chat.tab().plan();
+        String current = plan == null ? null : plan.spec().agent().id();
+        return Stream.of(ready, downloadable, unavailable)
+                .flatMap(List::stream)
+                .map(item -> item.currentIf(current))
+                .toList();
     }
 
     private void choose(String id) {
@@ -83,22 +88,18 @@ public final class AgentCommands {
             return;
         }
         AgentCatalogue catalogue = chat.workbench().catalogue();
-        Picker<String> picker = new Picker<>("Choose an agent", agents(chat, catalogue.agents()), this::choose);
-        chat.dialogs().open(picker);
+        Picker<String> picker = new Picker<>("Choose an agent", agents(), this::choose);
+        chat.open(picker);
         if (!chat.workbench().environment().offline() && !chat.isPlain()) {
-            chat.loop().job(catalogue::refresh, fresh -> picker.update(agents(chat, fresh)));
+            chat.job(catalogue::refresh, fresh -> picker.update(items(fresh)));
         }
     }
 
     private void refresh() {
-        chat.loop()
-                .job(
-                        chat.workbench().catalogue()::refresh,
-                        agents -> chat.say(
-                                Chat.NoteTone.GOOD,
-                                agents.size() + " agents are known"
-                                        + (chat.workbench().environment().offline() ? ", by the cache" : "")
-                                        + ". /agents lists them."));
+        String source = chat.workbench().environment().offline() ? ", by the cache" : "";
+        chat.job(
+                chat.workbench().catalogue()::refresh,
+                agents -> chat.success(agents.size() + " agents are known" + source + ". /agents lists them."));
     }
 
     private void signIn(String method) {
@@ -111,7 +112,7 @@ public final class AgentCommands {
         } else if (chat.signIns().methods(tab).isEmpty()) {
             throw new UsageException(tab.agentName() + " offers no way to sign in. It may need none.");
         } else if (method.isEmpty()) {
-            chat.dialogs().open(chat.signIns().picker(tab));
+            chat.open(chat.signIns().picker(tab));
         } else {
             tab.command(session -> session.signIn(method));
         }
@@ -119,6 +120,6 @@ public final class AgentCommands {
 
     private void signOut() {
 
-        chat.loop().job(chat.tab().controller()::signOut, () -> chat.say(Chat.NoteTone.GOOD, "Signed out."));
+        chat.job(chat.tab().controller()::signOut, () -> chat.success("Signed out."));
     }
 }

@@ -1,7 +1,12 @@
 package dev.reins.terminal.commands;
 
+import static dev.reins.sessions.undo.RewindRequest.Direction.REDO;
+import static dev.reins.sessions.undo.RewindRequest.Direction.UNDO;
+import static dev.reins.terminal.chat.LocalCommand.command;
+
 import dev.reins.automation.report.ChangeText;
 import dev.reins.changes.Changes;
+import dev.reins.changes.FileChange;
 import dev.reins.changes.Ledger;
 import dev.reins.changes.RestoreResult;
 import dev.reins.sessions.host.SessionController;
@@ -16,7 +21,6 @@ import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.LocalCommand;
 import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.dialog.ChangesDialog;
-import dev.reins.terminal.dialog.Confirm;
 import dev.reins.terminal.dialog.MenuItem;
 import dev.reins.terminal.dialog.Pager;
 import dev.reins.terminal.text.Line;
@@ -25,37 +29,20 @@ import dev.reins.terminal.tools.VerbatimText;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
-/** Reviewing what the turns did, and taking it back. */
-public final class ChangeCommands {
+/** The commands that review what the turns changed, and take it back. */
+public record ChangeCommands(Chat chat) {
     private static final String NUMBER = "0*[1-9]\\d{0,8}";
     private static final String ALL = "all";
 
-    private final Chat chat;
-
-    public ChangeCommands(Chat chat) {
-        this.chat = chat;
-    }
-
     public List<LocalCommand> all() {
         return List.of(
-                LocalCommand.of(
-                                "diff",
-                                "[TURN|all]",
-                                "Review what a turn changed; keep or revert each file",
-                                this::diff)
-                        .offering(() -> List.of(new MenuItem<>(ALL, ALL, "The whole session", false))),
-                LocalCommand.of(
-                        "undo",
-                        "[TURN|PATH]",
-                        "Take back what a turn did to the files",
-                        typed -> rewind(Direction.UNDO, typed)),
-                LocalCommand.of(
-                        "redo",
-                        "[TURN|PATH]",
-                        "Put back what an undo took away",
-                        typed -> rewind(Direction.REDO, typed)),
-                LocalCommand.of("activity", "Show the prompts, tools, permissions and changes", this::activity));
+                command("diff", "[TURN|all]", "Review what a turn changed; keep or revert each file", this::diff)
+                        .offering(() -> List.of(MenuItem.of(ALL, "The whole session"))),
+                command("undo", "[TURN|PATH]", "Take back what a turn did to the files", typed -> rewind(UNDO, typed)),
+                command("redo", "[TURN|PATH]", "Put back what an undo took away", typed -> rewind(REDO, typed)),
+                command("activity", "Show the prompts, tools, permissions and changes", this::activity));
     }
 
     private void diff(String typed) {
@@ -64,15 +51,12 @@ public final class ChangeCommands {
         }
         Tab tab = chat.tab();
         Ledger ledger = tab.session().snapshots();
-        chat.loop().job(() -> find(ledger, typed), changes -> {
+        chat.job(() -> find(ledger, typed), changes -> {
             if (changes.files().isEmpty()) {
-                chat.say(
-                        tab,
-                        Chat.NoteTone.QUIET,
-                        tab.isBusy() ? "No turn that has ended changed a file." : "No file differs.");
+                chat.note(tab, tab.isBusy() ? "No turn that has ended changed a file." : "No file differs.");
                 ChangeText.caveats(changes).forEach(caveat -> chat.say(tab, Chat.NoteTone.WARNING, caveat));
             } else if (chat.isPlain()) {
-                chat.loop().job(() -> DiffExcerpt.of(changes), text -> {
+                chat.job(() -> DiffExcerpt.of(changes), text -> {
                     chat.print(tab, Line.all(text, Style.PLAIN));
                     review(tab, changes, typed.equals(ALL));
                 });
@@ -95,23 +79,18 @@ public final class ChangeCommands {
     }
 
     private void review(Tab tab, Changes changes, boolean whole) {
-        Ledger ledger = tab.session().snapshots();
         int turn = changes.turns().getLast().number();
-        chat.dialogs()
-                .open(new ChangesDialog(
-                        whole ? "The whole session" : "Turn " + turn,
-                        changes,
-                        (file, then) -> chat.loop().job(() -> DiffExcerpt.of(changes.only(List.of(file))), then),
-                        whole
-                                ? null
-                                : (file, update) -> perform(
-                                        tab,
-                                        new RewindRequest(
-                                                file.reverted() ? Direction.REDO : Direction.UNDO,
-                                                turn,
-                                                List.of(file.path()),
-                                                false),
-                                        () -> chat.loop().job(() -> ledger.changes(turn), update))));
+        chat.open(new ChangesDialog(
+                whole ? "The whole session" : "Turn " + turn,
+                changes,
+                (file, then) -> chat.job(() -> DiffExcerpt.of(changes.only(List.of(file))), then),
+                whole ? null : (file, then) -> toggleRevert(tab, turn, file, then)));
+    }
+
+    private void toggleRevert(Tab tab, int turn, FileChange file, Consumer<Changes> then) {
+        Ledger ledger = tab.session().snapshots();
+        var request = new RewindRequest(file.reverted() ? REDO : UNDO, turn, List.of(file.path()), false);
+        perform(tab, request, () -> chat.job(() -> ledger.changes(turn), then));
     }
 
     private void rewind(Direction direction, String line) {
@@ -120,39 +99,32 @@ public final class ChangeCommands {
         boolean number = typed.matches(NUMBER);
         List<String> paths = number || typed.isEmpty()
                 ? List.of()
-                : SnapshotPaths.in(tab.workspace(), tab.workspace(), List.of(bare(typed)));
-        perform(
-                tab,
-                new RewindRequest(
-                        direction, number ? Integer.valueOf(typed) : null, paths, !typed.equals(line.strip())),
-                () -> {});
+                : SnapshotPaths.in(tab.workspace(), tab.workspace(), List.of(unquoted(typed)));
+        boolean force = !typed.equals(line.strip());
+        perform(tab, new RewindRequest(direction, number ? Integer.valueOf(typed) : null, paths, force), () -> {});
     }
 
     /** A path as it is typed in quotes, or completed as a mention. */
-    private static String bare(String typed) {
+    private static String unquoted(String typed) {
         String path = typed.replaceFirst("^@", "");
         return path.matches("\".+\"|'.+'")
                 ? path.substring(1, path.length() - 1).replaceAll("\\\\([\"\\\\])", "$1")
                 : path.replace("\\ ", " ");
     }
 
-    /** The conversation itself tells of one that was done. */
-    private void perform(Tab tab, RewindRequest wish, Runnable then) {
+    /** An undo or redo that succeeds is reported by the transcript. */
+    private void perform(Tab tab, RewindRequest request, Runnable then) {
         SessionController session = tab.session();
-        chat.loop().job(() -> session.rewind(wish), restored -> {
-            String outcome = wish.outcome(restored);
+        chat.job(() -> session.rewind(request), restored -> {
+            String outcome = request.outcome(restored);
             if (restored.status() == RestoreResult.RestoreStatus.CONFLICTS) {
-                chat.dialogs()
-                        .open(new Confirm("Overwrite later changes?", List.of(Line.of(outcome)), "Overwrite", yes -> {
-                            if (yes) {
-                                perform(tab, wish.forced(), then);
-                            }
-                        }));
+                List<Line> body = List.of(Line.of(outcome));
+                chat.confirm("Overwrite later changes?", body, "Overwrite", () -> perform(tab, request.forced(), then));
                 return;
             } else if (restored.status() == RestoreResult.RestoreStatus.NOTHING) {
-                chat.say(tab, Chat.NoteTone.QUIET, outcome);
+                chat.note(tab, outcome);
             }
-            if (wish.paths().isEmpty()) {
+            if (request.paths().isEmpty()) {
                 ChangeText.notCovered(restored.uncovered()).forEach(text -> chat.say(tab, Chat.NoteTone.WARNING, text));
             }
             chat.draft().filesChanged();
@@ -162,16 +134,13 @@ public final class ChangeCommands {
 
     private void activity() {
         SessionController session = chat.tab().session();
-        chat.loop()
-                .job(
-                        () -> ActivityLines.of(Audit.of(chat.workbench(), session.saved()), ZoneId.systemDefault()),
-                        rows -> {
-                            if (rows.isEmpty()) {
-                                chat.say(Chat.NoteTone.QUIET, "Nothing has happened in this session.");
-                            } else {
-                                chat.dialogs().open(new Pager("Activity", width -> lines(rows, width), true));
-                            }
-                        });
+        chat.job(() -> ActivityLines.of(Audit.of(chat.workbench(), session.saved()), ZoneId.systemDefault()), rows -> {
+            if (rows.isEmpty()) {
+                chat.note("Nothing has happened in this session.");
+            } else {
+                chat.open(new Pager("Activity", width -> lines(rows, width), true));
+            }
+        });
     }
 
     private static List<Line> lines(List<ActivityLines.ActivityLine> rows, int width) {

@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A search through our commands and the agent's, which leaves the draft and an open question in place. */
+/** A picker of Reins's commands and the agent's, which leaves the draft and an open question in place. */
 public final class CommandPalette {
     private CommandPalette() {}
 
@@ -27,19 +27,15 @@ public final class CommandPalette {
     public static List<MenuItem<String>> items(Chat chat) {
         List<MenuItem<String>> items = new ArrayList<>();
         for (LocalCommand command : chat.commands().values()) {
-            items.add(new MenuItem<>(
-                    "/" + command.name() + (command.needsArgument() ? " " : ""),
-                    "/" + command.name(),
-                    command.summaryWithKey(),
-                    false));
+            String name = "/" + command.name();
+            items.add(new MenuItem<>(name + (command.needsArgument() ? " " : ""), name, command.summaryWithKey()));
         }
         for (SlashCommand command : chat.tab().commands()) {
             String name = (chat.commands().containsKey(command.name()) ? "/agent " : "/") + command.name();
-            items.add(new MenuItem<>(
-                    name + (command.hint() == null ? "" : " "),
-                    name,
-                    command.description() + (command.hint() == null ? "" : " · " + command.hint()),
-                    false));
+            items.add(
+                    command.hint() == null
+                            ? MenuItem.of(name, command.description())
+                            : new MenuItem<>(name + " ", name, command.description() + " · " + command.hint()));
         }
         return items;
     }
@@ -56,8 +52,7 @@ public final class CommandPalette {
                         Stream.of(words[1]),
                         command.completions().apply(words[1]).stream().map(MenuItem::value))
                 .distinct()
-                .map(argument -> words[0] + " " + argument)
-                .map(line -> new MenuItem<>(line, line, "", false))
+                .map(argument -> MenuItem.of(words[0] + " " + argument, ""))
                 .toList();
     }
 

@@ -8,7 +8,7 @@ import dev.reins.terminal.text.Line;
 import java.time.Duration;
 import java.util.List;
 
-/** The whole session in a pager, which follows a running turn. */
+/** A pager with the full transcript, which follows a running turn. */
 final class DetailsPager {
     private static final Duration SHORTEST_PAUSE = Duration.ofMillis(200);
 
@@ -22,17 +22,16 @@ final class DetailsPager {
     private Duration cost = Duration.ZERO;
     private boolean due;
 
-    private DetailsPager(Chat chat) {
+    DetailsPager(Chat chat) {
         this.chat = chat;
         this.tab = chat.tab();
         this.session = tab.session();
         this.pager = new Pager(tab.title(), this::lines, true);
     }
 
-    static void open(Chat chat) {
-        DetailsPager details = new DetailsPager(chat);
-        chat.tab().onChange(details::changed);
-        chat.dialogs().open(details.pager);
+    void open() {
+        tab.onChange(this::changed);
+        chat.open(pager);
     }
 
     private List<Line> lines(int width) {

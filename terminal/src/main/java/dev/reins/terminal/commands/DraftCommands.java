@@ -1,5 +1,7 @@
 package dev.reins.terminal.commands;
 
+import static dev.reins.terminal.chat.LocalCommand.command;
+
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Submission;
 import dev.reins.store.history.PromptParts;
@@ -10,6 +12,7 @@ import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.LocalCommand;
 import dev.reins.terminal.chat.PromptDraft;
 import dev.reins.terminal.composer.ExternalEditor;
+import dev.reins.terminal.composer.TextEditor;
 import dev.reins.terminal.dialog.MenuItem;
 import dev.reins.terminal.dialog.Picker;
 import java.io.IOException;
@@ -18,9 +21,15 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** The draft, its attachments and the queue. */
+/** The commands for the draft, its attachments and the queue. */
 public final class DraftCommands {
     private static final int MAX_FILES = 50;
+    private static final int MAX_LABEL_CHARS = 400;
+    private static final List<MenuItem<String>> QUEUE_ACTIONS = List.of(
+            MenuItem.of("send", "Go on after a stop or a failure"),
+            MenuItem.of("edit", "Edit the latest (Alt+Up)"),
+            new MenuItem<>("add ", "add", "Queue a prompt (Tab)"),
+            MenuItem.of("clear", "Remove all"));
 
     private final Chat chat;
     private final PromptDraft draft;
@@ -31,32 +40,18 @@ public final class DraftCommands {
     }
 
     public List<LocalCommand> all() {
+        TextEditor editor = draft.composer().editor();
         return List.of(
-                LocalCommand.of("attach", "FILE", "Send a file with the next prompt", this::attach)
+                command("attach", "FILE", "Send a file with the next prompt", this::attach)
                         .completing(this::files),
-                LocalCommand.of("resource", "URL", "Send a link with the next prompt", this::link),
-                LocalCommand.of(
-                        "detach",
-                        "Drop the attachments",
-                        () -> draft.attachments().clear()),
-                LocalCommand.of(
-                                "queue",
-                                "[send|clear|edit|add TEXT]",
-                                "See and change the prompts that wait",
-                                this::queue)
-                        .offering(() -> List.of(
-                                new MenuItem<>("send", "send", "Go on after a stop or a failure", false),
-                                new MenuItem<>("edit", "edit", "Edit the latest (Alt+Up)", false),
-                                new MenuItem<>("add ", "add", "Queue a prompt (Tab)", false),
-                                new MenuItem<>("clear", "clear", "Remove all", false))),
-                LocalCommand.of("stop", "Stop the turn, as Esc does", this::stop),
-                LocalCommand.of("history", "Bring back an earlier prompt, as Ctrl+R does", this::history),
-                LocalCommand.of(
-                        "unfold",
-                        "Open the folded pastes in the draft, as Alt+O does",
-                        () -> draft.composer().editor().unfold()),
-                LocalCommand.of("editor", "Write the draft in $EDITOR", this::editor)
-                        .onKey("alt+e"));
+                command("resource", "URL", "Send a link with the next prompt", this::link),
+                command("detach", "Drop the attachments", draft.attachments()::clear),
+                command("queue", "[send|clear|edit|add TEXT]", "See and change the prompts that wait", this::queue)
+                        .offering(() -> QUEUE_ACTIONS),
+                command("stop", "Stop the turn, as Esc does", this::stop),
+                command("history", "Bring back an earlier prompt, as Ctrl+R does", this::history),
+                command("unfold", "Open the folded pastes in the draft, as Alt+O does", editor::unfold),
+                command("editor", "Write the draft in $EDITOR", this::editor).onKey("alt+e"));
     }
 
     private List<MenuItem<String>> files(String typed) {
@@ -64,7 +59,7 @@ public final class DraftCommands {
         return named != null && !Files.isDirectory(named)
                 ? List.of()
                 : draft.files().find(typed, MAX_FILES).stream()
-                        .map(path -> new MenuItem<>(path, path, "", false))
+                        .map(path -> MenuItem.of(path, ""))
                         .toList();
     }
 
@@ -87,7 +82,7 @@ public final class DraftCommands {
     private void add(Content attachment) {
         draft.attachments().add(attachment);
         if (chat.isPlain()) {
-            chat.say(Chat.NoteTone.GOOD, "The next prompt has " + PromptParts.nameOf(attachment) + ".");
+            chat.success("The next prompt has " + PromptParts.nameOf(attachment) + ".");
         }
     }
 
@@ -96,44 +91,47 @@ public final class DraftCommands {
         List<Submission> waiting = chat.tab().waiting();
         if (words[0].equals("add") && words.length > 1) {
             draft.send(words[1], false);
-        } else if (!List.of("", "send", "clear", "edit").contains(typed)) {
-            throw new UsageException("Usage: /queue [send|clear|edit|add TEXT]");
-        } else if (waiting.isEmpty()) {
-            chat.say(Chat.NoteTone.QUIET, "No prompt is waiting. During a turn, Tab or /queue add queues one.");
-        } else {
-            switch (typed) {
-                case "send" -> {
-                    chat.sender().resume();
-                    waiting.stream()
-                            .filter(entry -> entry.state() == Submission.State.UNCONFIRMED)
-                            .forEach(entry -> chat.say(
-                                    Chat.NoteTone.QUIET,
-                                    "\"" + label(entry) + "\" stays in /queue: " + note(entry, true) + "."));
-                }
-                case "clear" -> waiting.forEach(draft::remove);
-                case "edit" -> draft.edit(waiting.getLast());
-                default ->
-                    chat.dialogs()
-                            .open(new Picker<>(
-                                            "Queue: choose a prompt to edit",
-                                            waiting.stream()
-                                                    .map(entry -> new MenuItem<>(
-                                                            entry, label(entry), note(entry, true), false))
-                                                    .toList(),
-                                            draft::edit)
-                                    .on("ctrl+d", "remove", draft::remove));
-            }
+            return;
         }
+        Runnable action = switch (typed) {
+            case "" -> () -> pickWaiting(waiting);
+            case "send" -> () -> resume(waiting);
+            case "clear" -> () -> waiting.forEach(draft::remove);
+            case "edit" -> () -> draft.edit(waiting.getLast());
+            default -> throw new UsageException("Usage: /queue [send|clear|edit|add TEXT]");
+        };
+        if (waiting.isEmpty()) {
+            chat.note("No prompt is waiting. During a turn, Tab or /queue add queues one.");
+        } else {
+            action.run();
+        }
+    }
+
+    private void pickWaiting(List<Submission> waiting) {
+        List<MenuItem<Submission>> items = waiting.stream()
+                .map(entry -> new MenuItem<>(entry, label(entry), note(entry, true)))
+                .toList();
+        chat.open(new Picker<>("Queue: choose a prompt to edit", items, draft::edit)
+                .on("ctrl+d", "remove", draft::remove));
+    }
+
+    private void resume(List<Submission> waiting) {
+        chat.sender().resume();
+        waiting.stream()
+                .filter(entry -> entry.state() == Submission.State.UNCONFIRMED)
+                .forEach(entry -> chat.note("\"" + label(entry) + "\" stays in /queue: " + note(entry, true) + "."));
     }
 
     /** A waiting prompt on one line. */
     public static String label(Submission entry) {
-        String text = entry.prompt().text().strip();
-        return (text.substring(0, Math.min(text.length(), 400)).replaceAll("\\s+", " ")
-                        + PromptParts.attachmentsOf(entry.prompt()).stream()
-                                .map(piece -> " +" + PromptParts.nameOf(piece))
-                                .collect(Collectors.joining()))
-                .strip();
+        String attachments = PromptParts.attachmentsOf(entry.prompt()).stream()
+                .map(piece -> " +" + PromptParts.nameOf(piece))
+                .collect(Collectors.joining());
+        return (label(entry.prompt().text().strip()) + attachments).strip();
+    }
+
+    private static String label(String text) {
+        return text.substring(0, Math.min(text.length(), MAX_LABEL_CHARS)).replaceAll("\\s+", " ");
     }
 
     /** A prompt that is merely held is marked only with {@code markHeld}. */
@@ -148,27 +146,18 @@ public final class DraftCommands {
 
     private void stop() {
         if (!chat.sender().stop()) {
-            chat.say(Chat.NoteTone.QUIET, "No turn is running.");
+            chat.note("No turn is running.");
         }
     }
 
     private void history() {
-        List<String> prompts =
-                new PromptHistory(chat.workbench().environment()).load().reversed();
-        chat.dialogs()
-                .open(new Picker<>(
-                        "Earlier prompts",
-                        prompts.stream()
-                                .distinct()
-                                .filter(text -> !text.equals("/history"))
-                                .map(text -> new MenuItem<>(
-                                        text,
-                                        text.substring(0, Math.min(text.length(), 400))
-                                                .replaceAll("\\s+", " "),
-                                        "",
-                                        false))
-                                .toList(),
-                        draft::set));
+        List<MenuItem<String>> items = new PromptHistory(chat.workbench().environment())
+                .load().reversed().stream()
+                        .distinct()
+                        .filter(text -> !text.equals("/history"))
+                        .map(text -> new MenuItem<>(text, label(text), ""))
+                        .toList();
+        chat.open(new Picker<>("Earlier prompts", items, draft::set));
     }
 
     private void editor() {

@@ -1,5 +1,6 @@
 package dev.reins.terminal.commands;
 
+import static dev.reins.terminal.chat.LocalCommand.command;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.client.model.Entry;
@@ -19,19 +20,14 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 
-/** Taking an answer or a whole session out of the chat. */
-public final class ExportCommands {
-    private final Chat chat;
-
-    public ExportCommands(Chat chat) {
-        this.chat = chat;
-    }
+/** The commands that copy an answer and export a session. */
+public record ExportCommands(Chat chat) {
 
     public List<LocalCommand> all() {
         return List.of(
-                LocalCommand.of("copy", "[code]", "Copy the last answer, or its last code block", this::copy)
-                        .offering(() -> List.of(new MenuItem<>("code", "code", "Only the last code block", false))),
-                LocalCommand.of("export", "[FILE]", "Write the session to a .md, .html or .jsonl file", this::export));
+                command("copy", "[code]", "Copy the last answer, or its last code block", this::copy)
+                        .offering(() -> List.of(MenuItem.of("code", "Only the last code block"))),
+                command("export", "[FILE]", "Write the session to a .md, .html or .jsonl file", this::export));
     }
 
     private void copy(String what) {
@@ -44,20 +40,17 @@ public final class ExportCommands {
             throw new UsageException("There is no " + (what.isEmpty() ? "answer" : "code block") + " to copy yet.");
         }
         chat.screen().copy(text);
-        chat.say(
-                Chat.NoteTone.GOOD,
-                "Asked the terminal to copy " + text.lines().count()
-                        + (text.lines().count() == 1 ? " line." : " lines."));
+        chat.success("Asked the terminal to copy " + text.lines().count()
+                + (text.lines().count() == 1 ? " line." : " lines."));
     }
 
     private void export(String typed) {
         SessionController session = chat.tab().session();
         Path workspace = chat.tab().workspace();
         String name = typed.replaceAll("^(['\"])(.*)\\1$", "$2");
-        chat.loop()
-                .job(
-                        () -> write(session.saved(), name, workspace),
-                        file -> chat.say(Chat.NoteTone.GOOD, "Exported to " + chat.displayPath(file)));
+        chat.job(
+                () -> write(session.saved(), name, workspace),
+                file -> chat.success("Exported to " + chat.displayPath(file)));
     }
 
     /** A name that is empty, or only a format, stands for a file that is named after the session. */

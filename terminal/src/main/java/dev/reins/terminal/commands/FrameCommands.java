@@ -1,5 +1,6 @@
 package dev.reins.terminal.commands;
 
+import static dev.reins.terminal.chat.LocalCommand.command;
 import static java.util.Objects.requireNonNull;
 
 import dev.reins.diagnostics.frames.FrameCapture;
@@ -18,18 +19,11 @@ import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import java.util.List;
 
-/** The inspector on the chat's own session: on its journal, or on what was kept of one that has none. */
-public final class FrameCommands {
-    private final Chat chat;
-    private final UnsavedFrames unsaved;
-
-    public FrameCommands(Chat chat, UnsavedFrames unsaved) {
-        this.chat = chat;
-        this.unsaved = unsaved;
-    }
+/** The command that opens the inspector on the shown session's journal, or on the frames kept of an unsaved one. */
+public record FrameCommands(Chat chat, UnsavedFrames unsaved) {
 
     public List<LocalCommand> all() {
-        return List.of(LocalCommand.of("frames", "Inspect what goes over the wire", this::open));
+        return List.of(command("frames", "Inspect what goes over the wire", this::open));
     }
 
     private void open() {
@@ -63,8 +57,7 @@ public final class FrameCommands {
     }
 
     private void show(Tab tab, InspectedLog inspected, Runnable closed) {
-        chat.dialogs()
-                .open(new Inspector(inspected.alerting(() -> question(tab)), chat.loop(), chat.screen()::copy, closed));
+        chat.open(new Inspector(inspected.alerting(() -> question(tab)), chat.loop(), chat.screen()::copy, closed));
     }
 
     private Line question(Tab shown) {

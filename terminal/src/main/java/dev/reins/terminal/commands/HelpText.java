@@ -10,7 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What {@code /help} prints. */
+/** Prints the commands and keys, for {@code /help}. */
 final class HelpText {
     private static final String KEYS = """
             Enter\tSend; during a turn, steer it or queue
@@ -36,7 +36,7 @@ final class HelpText {
                     "/" + command.name() + (command.usage().length() > 12 ? " …" : " " + command.usage()),
                     chat.isPlain() ? command.summary() : command.summaryWithKey());
         }
-        int width = chat.screen().width() - 1;
+        int width = chat.width();
         List<Line> lines = new ArrayList<>(List.of(Line.of("Commands", Style.STRONG)));
         lines.addAll(Columns.of(commands, width, Style.ACCENT));
         if (!chat.isPlain()) {

@@ -1,5 +1,8 @@
 package dev.reins.terminal.commands;
 
+import static dev.reins.terminal.chat.LocalCommand.command;
+
+import dev.reins.client.model.Choice;
 import dev.reins.client.model.ConfigOption;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.store.history.Sender;
@@ -13,40 +16,37 @@ import dev.reins.terminal.dialog.Picker;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The agent's options for the session that is shown. */
-public final class OptionCommands {
-    private final Chat chat;
-
-    public OptionCommands(Chat chat) {
-        this.chat = chat;
-    }
+/** The commands that show and set the agent's options for the shown session. */
+public record OptionCommands(Chat chat) {
 
     public List<LocalCommand> all() {
         return List.of(
                 shortcut("model", ConfigOption.MODEL, "Choose the model"),
                 shortcut("mode", ConfigOption.MODE, "Choose the agent's mode"),
                 shortcut("effort", ConfigOption.EFFORT, "Choose the reasoning effort"),
-                LocalCommand.of("config", "[ID [VALUE]]", "See and set all of the agent's options", this::config)
+                command("config", "[ID [VALUE]]", "See and set all of the agent's options", this::config)
                         .completing(this::complete),
-                LocalCommand.of("settings", "[ID [VALUE]]", "The same as /config", this::config)
+                command("settings", "[ID [VALUE]]", "The same as /config", this::config)
                         .completing(this::complete));
     }
 
     private LocalCommand shortcut(String name, String category, String summary) {
-        return LocalCommand.of(
-                        name,
-                        "[VALUE]",
-                        summary,
-                        value -> set(find(category).or(() -> find(name)).orElseThrow(() -> missing(name)), value))
-                .offering(() -> values(find(category).or(() -> find(name))));
+        Supplier<Optional<ConfigOption>> option = () -> find(category).or(() -> find(name));
+        return command(name, "[VALUE]", summary, value -> set(option.get().orElseThrow(() -> missing(name)), value))
+                .offering(() -> values(option.get()));
     }
 
     private Optional<ConfigOption> find(String idOrCategory) {
         Tab tab = chat.tab();
         return tab.isOpen() ? tab.session().state().option(idOrCategory) : Optional.empty();
+    }
+
+    private ConfigOption require(String id) {
+        return find(id).orElseThrow(() -> missing(id));
     }
 
     private UsageException missing(String name) {
@@ -58,12 +58,11 @@ public final class OptionCommands {
     private void config(String typed) {
         String[] words = typed.split("\\s+", 2);
         if (!typed.isEmpty()) {
-            set(find(words[0]).orElseThrow(() -> missing(words[0])), words.length > 1 ? words[1] : "");
+            set(require(words[0]), words.length > 1 ? words[1] : "");
         } else if (chat.tab().session().state().options().isEmpty()) {
             throw new UsageException(chat.tab().agentName() + " offers no options.");
         } else {
-            Picker<String> picker =
-                    new Picker<>("Options", options(false), id -> set(find(id).orElseThrow(() -> missing(id)), ""));
+            Picker<String> picker = new Picker<>("Options", options(false), id -> set(require(id), ""));
             chat.dialogs().open(picker, () -> picker.update(options(false)));
         }
     }
@@ -83,8 +82,8 @@ public final class OptionCommands {
     private List<MenuItem<String>> options(boolean completing) {
         return chat.tab().options().stream()
                 .map(option -> completing
-                        ? new MenuItem<>(option.id() + " ", option.id(), option.name() + ": " + valueOf(option), false)
-                        : new MenuItem<>(option.id(), option.name(), valueOf(option), false))
+                        ? new MenuItem<>(option.id() + " ", option.id(), option.name() + ": " + valueOf(option))
+                        : new MenuItem<>(option.id(), option.name(), valueOf(option)))
                 .toList();
     }
 
@@ -101,16 +100,7 @@ public final class OptionCommands {
         return switch (option.orElse(null)) {
             case ConfigOption.Select select ->
                 select.choices().stream()
-                        .map(choice -> new MenuItem<>(
-                                choice.value(),
-                                choice.name(),
-                                Stream.of(
-                                                choice.group(),
-                                                choice.value().equalsIgnoreCase(choice.name()) ? null : choice.value(),
-                                                choice.description())
-                                        .filter(Objects::nonNull)
-                                        .collect(Collectors.joining(" · ")),
-                                choice.value().equals(select.value())))
+                        .map(choice -> item(choice).currentIf(select.value()))
                         .toList();
             case ConfigOption.Toggle toggle ->
                 List.of(
@@ -120,12 +110,20 @@ public final class OptionCommands {
         };
     }
 
+    private static MenuItem<String> item(Choice choice) {
+        String value = choice.value().equalsIgnoreCase(choice.name()) ? null : choice.value();
+        String detail = Stream.of(choice.group(), value, choice.description())
+                .filter(Objects::nonNull)
+                .collect(Collectors.joining(" · "));
+        return new MenuItem<>(choice.value(), choice.name(), detail);
+    }
+
     private void set(ConfigOption option, String value) {
         Tab tab = chat.tab();
 
-        if (value.isEmpty() && !values(Optional.of(option)).isEmpty()) {
-            Picker<String> picker =
-                    new Picker<>(option.name(), values(Optional.of(option)), chosen -> choose(tab, option, chosen));
+        List<MenuItem<String>> values = values(Optional.of(option));
+        if (value.isEmpty() && !values.isEmpty()) {
+            Picker<String> picker = new Picker<>(option.name(), values, chosen -> choose(tab, option, chosen));
             chat.dialogs().open(picker, () -> picker.update(values(find(option.id()))));
         } else {
             choose(tab, option, value);
@@ -136,7 +134,7 @@ public final class OptionCommands {
         SessionController session = tab.session();
         chat.await(session.setOption(option.id(), value, Sender.OWNER), () -> {
             ConfigOption now = session.state().option(option.id()).orElse(option);
-            chat.say(tab, Chat.NoteTone.GOOD, now.name() + ": " + valueOf(now));
+            chat.success(tab, now.name() + ": " + valueOf(now));
         });
     }
 }

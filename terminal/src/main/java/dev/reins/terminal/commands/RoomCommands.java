@@ -1,24 +1,22 @@
 package dev.reins.terminal.commands;
 
+import static dev.reins.terminal.chat.LocalCommand.command;
+
 import dev.reins.client.model.Room;
 import dev.reins.client.model.Room.Peer;
 import dev.reins.store.input.UsageException;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.LocalCommand;
 import java.util.List;
+import java.util.StringJoiner;
 
-/** The others in a room, and their turns. */
-public final class RoomCommands {
-    private final Chat chat;
-
-    public RoomCommands(Chat chat) {
-        this.chat = chat;
-    }
+/** The commands for a session in a room: who is there, and steering their turns. */
+public record RoomCommands(Chat chat) {
 
     public List<LocalCommand> all() {
         return List.of(
-                LocalCommand.of("who", "Show who else is in the room", this::who),
-                LocalCommand.of(
+                command("who", "Show who else is in the room", this::who),
+                command(
                         "steer",
                         "TEXT",
                         "Steer the running turn, in a room too",
@@ -30,24 +28,22 @@ public final class RoomCommands {
         if (room == null) {
             throw new UsageException("This session is in no room. Join one with --url and --room.");
         }
-        StringBuilder text = new StringBuilder(
-                (room.others().isEmpty()
+        StringJoiner text = new StringJoiner("\n  ");
+        text.add(
+                room.others().isEmpty()
                         ? "Nobody else is in the room " + room.key() + "."
-                        : "In the room " + room.key() + ":"));
+                        : "In the room " + room.key() + ":");
+        Peer driver = room.driver();
         for (Peer peer : room.others()) {
-            Peer driver = room.driver();
-            text.append("\n  ")
-                    .append(peer.label())
-                    .append(peer.label().equals(peer.id()) ? "" : " (" + peer.id() + ")")
-                    .append(peer.role() == null ? "" : " · " + peer.role())
-                    .append(driver != null && driver.id().equals(peer.id()) ? " · has the turn" : "");
+            text.add(peer.label()
+                    + (peer.label().equals(peer.id()) ? "" : " (" + peer.id() + ")")
+                    + (peer.role() == null ? "" : " · " + peer.role())
+                    + (driver != null && driver.id().equals(peer.id()) ? " · has the turn" : ""));
         }
         for (Room.Queued queued : room.queue()) {
-            text.append("\n  Queued by ")
-                    .append(queued.peer().label())
-                    .append(": ")
-                    .append(queued.text().strip().lines().findFirst().orElse(""));
+            String firstLine = queued.text().strip().lines().findFirst().orElse("");
+            text.add("Queued by " + queued.peer().label() + ": " + firstLine);
         }
-        chat.say(Chat.NoteTone.QUIET, text.toString());
+        chat.note(text.toString());
     }
 }

@@ -1,5 +1,6 @@
 package dev.reins.terminal.commands;
 
+import static dev.reins.terminal.chat.LocalCommand.command;
 import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.Policy;
@@ -24,19 +25,13 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The policy of the session that is shown. */
-public final class RuleCommands {
+/** The command that shows and changes the approval mode and the rules of the shown session. */
+public record RuleCommands(Chat chat) {
     private static final Pattern NEW_RULE = Pattern.compile("(allow|deny|ask(?=\\s))\\b\\s*(.*)", Pattern.DOTALL);
     private static final String EVERYWHERE = "--everywhere";
 
-    private final Chat chat;
-
-    public RuleCommands(Chat chat) {
-        this.chat = chat;
-    }
-
     public List<LocalCommand> all() {
-        return List.of(LocalCommand.of(
+        return List.of(command(
                         "permissions",
                         "[MODE | EFFECT RULE]",
                         "See the approval mode and the rules, change the mode, or save a rule",
@@ -46,11 +41,8 @@ public final class RuleCommands {
 
     private List<MenuItem<String>> modes() {
         return AgentProcessSpec.APPROVAL_MODES.stream()
-                .map(mode -> new MenuItem<>(
-                        mode,
-                        mode,
-                        "Grants " + RuleText.grants(mode),
-                        mode.equals(chat.tab().approval())))
+                .map(mode -> MenuItem.of(mode, "Grants " + RuleText.grants(mode))
+                        .currentIf(chat.tab().approval()))
                 .toList();
     }
 
@@ -66,11 +58,9 @@ public final class RuleCommands {
         }
         Tab tab = chat.tab();
         SessionController session = tab.session();
-        chat.loop().job(() -> session.setApproval(mode), () -> {
-            chat.say(tab,
-                    Chat.NoteTone.GOOD,
-                    "Approval: " + mode + ". This session grants " + RuleText.grants(mode) + ".");
-        });
+        chat.job(
+                () -> session.setApproval(mode),
+                () -> chat.success(tab, "Approval: " + mode + ". This session grants " + RuleText.grants(mode) + "."));
     }
 
     private void save(Rule.Effect effect, String typed) {
@@ -90,42 +80,32 @@ public final class RuleCommands {
         chat.questions().saveRule(tab, rule, everywhere ? RuleScope.EVERYWHERE : RuleScope.PROJECT);
     }
 
-    /** A tab whose session is open has one. */
-    private static SessionPlan plan(Tab tab) {
-        tab.session();
-        return requireNonNull(tab.plan());
-    }
-
     private void show() {
         Tab tab = chat.tab();
         Policy policy = tab.session().permissions();
+        SessionPlan plan = requireNonNull(tab.plan());
+        String mode = AgentProcessSpec.nameOf(policy);
         List<Line> lines = new ArrayList<>();
-        lines.add(Line.of("Approval: " + AgentProcessSpec.nameOf(policy), Style.STRONG)
-                .plus(" · grants " + RuleText.grants(AgentProcessSpec.nameOf(policy)), Style.MUTED));
-        RuleBook book = RuleBook.of(chat.workbench(), plan(tab));
+        lines.add(Line.of("Approval: " + mode, Style.STRONG).plus(" · grants " + RuleText.grants(mode), Style.MUTED));
+        RuleBook book = RuleBook.of(chat.workbench(), plan);
         // In the order in which they decide.
         policy.rules().stream()
                 .sorted(Comparator.comparing(Rule::effect).reversed())
-                .forEach(rule -> lines.add(line(rule)
-                        .plus(book.isForProject(rule, plan(tab)) ? " · this project only" : "", Style.MUTED)));
+                .forEach(rule -> lines.add(
+                        line(rule).plus(book.isForProject(rule, plan) ? " · this project only" : "", Style.MUTED)));
         String file = chat.displayPath(chat.workbench().environment().settingsFile());
-        lines.add(Line.of(
-                (policy.rules().isEmpty() ? "No rules. They go" : "Rules are") + " under \"permissions\" in " + file
-                        + ", which is read when Reins starts.",
-                Style.MUTED));
-        lines.add(Line.of(
-                "/permissions " + String.join("|", AgentProcessSpec.APPROVAL_MODES)
-                        + " changes the mode of this session.",
-                Style.MUTED));
-        lines.add(Line.of(
-                "/permissions allow|ask|deny Bash(git push:*) saves a rule for this project, or with " + EVERYWHERE
-                        + " for all.",
-                Style.MUTED));
-        int width = chat.screen().width() - 1;
+        String help = """
+        %s under "permissions" in %s, which is read when Reins starts.
+        /permissions %s changes the mode of this session.
+        /permissions allow|ask|deny Bash(git push:*) saves a rule for this project, or with %s for all.
+        """;
+        String lead = policy.rules().isEmpty() ? "No rules. They go" : "Rules are";
+        String modes = String.join("|", AgentProcessSpec.APPROVAL_MODES);
+        lines.addAll(Line.all(help.formatted(lead, file, modes, EVERYWHERE), Style.MUTED));
         chat.print(
                 tab,
                 lines.stream()
-                        .flatMap(line -> line.wrap(width, Line.EMPTY, Line.of("    ")).stream())
+                        .flatMap(line -> line.wrap(chat.width(), Line.EMPTY, Line.of("    ")).stream())
                         .toList());
     }
 

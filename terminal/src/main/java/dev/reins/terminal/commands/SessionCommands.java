@@ -1,5 +1,8 @@
 package dev.reins.terminal.commands;
 
+import static dev.reins.terminal.chat.LocalCommand.command;
+
+import dev.reins.sessions.Workbench;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.plan.AgentRef;
@@ -15,7 +18,6 @@ import dev.reins.store.settings.Template;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.LocalCommand;
 import dev.reins.terminal.chat.Tab;
-import dev.reins.terminal.dialog.Confirm;
 import dev.reins.terminal.dialog.MenuItem;
 import dev.reins.terminal.dialog.Picker;
 import dev.reins.terminal.text.Line;
@@ -26,47 +28,36 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** Opening, copying and closing sessions. */
-public final class SessionCommands {
-    private final Chat chat;
-    private final SessionDeletion deletion;
-    private final SessionPicker picker;
-
-    public SessionCommands(Chat chat) {
-        this.chat = chat;
-        this.deletion = new SessionDeletion(chat);
-        this.picker = new SessionPicker(chat, deletion);
-    }
+/** The commands that open, copy and close sessions. */
+public record SessionCommands(Chat chat) {
 
     public List<LocalCommand> all() {
+        SessionDeletion deletion = new SessionDeletion(chat);
+        SessionPicker picker = new SessionPicker(chat, deletion);
         return List.of(
-                LocalCommand.of(
-                                "new",
-                                "Start another session",
-                                () -> chat.tabs().open(chat.tab().another()))
-                        .onKey("ctrl+n"),
-                LocalCommand.of("sessions", "Switch to a live, saved or agent's session", picker::open)
+                command("new", "Start another session", this::openAnother).onKey("ctrl+n"),
+                command("sessions", "Switch to a live, saved or agent's session", picker::open)
                         .onKey("ctrl+s"),
-                LocalCommand.of("next", "Show the next live session", this::next)
-                        .onKey("alt+n"),
-                LocalCommand.of("load", "ID", "Resume a saved session", picker::load),
-                LocalCommand.of("search", "TEXT", "Find a session by what was said in it", picker::search),
-                LocalCommand.of("fork", "[--context]", "Go on in a copy of this session", this::fork)
-                        .offering(() -> List.of(new MenuItem<>(
-                                "--context", "--context", "The agent starts afresh from a briefing", false))),
-                LocalCommand.of("switch", "AGENT", "Carry this conversation to another agent", this::handOver)
-                        .offering(() -> AgentCommands.agents(
-                                chat, chat.workbench().catalogue().agents())),
-                LocalCommand.of("template", "[ID]", "Start a session from a template", this::template)
+                command("next", "Show the next live session", this::next).onKey("alt+n"),
+                command("load", "ID", "Resume a saved session", picker::load),
+                command("search", "TEXT", "Find a session by what was said in it", picker::search),
+                command("fork", "[--context]", "Go on in a copy of this session", this::fork)
+                        .offering(() -> List.of(MenuItem.of("--context", "The agent starts afresh from a briefing"))),
+                command("switch", "AGENT", "Carry this conversation to another agent", this::handOver)
+                        .offering(new AgentCommands(chat)::agents),
+                command("template", "[ID]", "Start a session from a template", this::template)
                         .offering(this::templates),
-                LocalCommand.of("rename", "TITLE", "Give this session a title", this::rename),
-                LocalCommand.of("close", "Close this session; it stays in the history", this::close),
-                LocalCommand.of(
-                        "delete", "Delete this session on the agent and here", () -> deletion.delete(chat.tab())),
-                LocalCommand.of(
+                command("rename", "TITLE", "Give this session a title", this::rename),
+                command("close", "Close this session; it stays in the history", this::close),
+                command("delete", "Delete this session on the agent and here", () -> deletion.delete(chat.tab())),
+                command(
                         "forget",
                         "Delete this session here; the agent keeps its copy",
                         () -> deletion.forget(chat.tab())));
+    }
+
+    private void openAnother() {
+        chat.tabs().open(chat.tab().another());
     }
 
     /** One that waits for the user comes first. */
@@ -77,11 +68,8 @@ public final class SessionCommands {
         if (others.isEmpty()) {
             throw new UsageException("This is the only live session. /new starts another.");
         }
-        chat.tabs()
-                .show(others.stream()
-                        .filter(tab -> tab.hasQuestion())
-                        .findFirst()
-                        .orElse(others.getFirst()));
+        Tab next = others.stream().filter(Tab::hasQuestion).findFirst().orElse(others.getFirst());
+        chat.tabs().show(next);
     }
 
     /** Hands on the saved form of the session that is shown, or of the one that it failed to resume. */
@@ -93,7 +81,7 @@ public final class SessionCommands {
         } else if (tab.phase() == SessionStatus.Phase.FAILED && plan != null && plan.saved() != null) {
             then.accept(plan.saved());
         } else {
-            chat.loop().job(tab.session()::saved, then);
+            chat.job(tab.session()::saved, then);
         }
     }
 
@@ -107,30 +95,24 @@ public final class SessionCommands {
 
     private void handOver(String agent) {
         SessionRequest like = chat.tab().another().withAgent(new AgentRef.Named(agent));
-        whenSaved(saved -> chat.loop()
-                .job(
-                        () -> HandOver.of(
-                                new Planner(chat.workbench()).plan(like.forCopy(saved.id(), true)),
-                                chat.workbench().history()),
-                        offer -> chat.dialogs()
-                                .open(new Confirm(
-                                        agent
-                                                + (offer.briefed()
-                                                        ? " will get this briefing with your next prompt"
-                                                        : " will know nothing of the turns so far"),
-                                        Line.all(offer.text(), Style.PLAIN),
-                                        "Switch to " + agent,
-                                        yes -> {
-                                            if (yes) {
-                                                chat.tabs().open(offer.plan());
-                                            }
-                                        }))));
+        Workbench workbench = chat.workbench();
+        whenSaved(saved -> chat.job(
+                () -> HandOver.of(new Planner(workbench).plan(like.forCopy(saved.id(), true)), workbench.history()),
+                offer -> confirmHandOver(agent, offer)));
+    }
+
+    private void confirmHandOver(String agent, HandOver offer) {
+        String effect = offer.briefed()
+                ? " will get this briefing with your next prompt"
+                : " will know nothing of the turns so far";
+        List<Line> body = Line.all(offer.text(), Style.PLAIN);
+        chat.confirm(
+                agent + effect, body, "Switch to " + agent, () -> chat.tabs().open(offer.plan()));
     }
 
     private List<MenuItem<String>> templates() {
         return chat.workbench().settings().templates().values().stream()
-                .map(template -> new MenuItem<>(
-                        template.id(), template.id(), template.name() + ", version " + template.version(), false))
+                .map(template -> MenuItem.of(template.id(), template.name() + ", version " + template.version()))
                 .toList();
     }
 
@@ -140,7 +122,7 @@ public final class SessionCommands {
         if (templates.isEmpty()) {
             throw new UsageException("The settings have no template. `reins config` shows how to write one.");
         } else if (id.isEmpty()) {
-            chat.dialogs().open(new Picker<>("Templates", templates(), this::template));
+            chat.open(new Picker<>("Templates", templates(), this::template));
         } else if (template == null) {
             throw new UsageException("There is no template \"" + id + "\". " + Spelling.hint(id, templates.keySet())
                     + "/template lists them.");
@@ -153,18 +135,16 @@ public final class SessionCommands {
         Tab tab = chat.tab();
         SessionController session = tab.session();
         History history = chat.workbench().history();
-        chat.loop().job(() -> history.rename(session.saved(), title), () -> {
+        chat.job(() -> history.rename(session.saved(), title), () -> {
             tab.rename(title);
-            chat.say(tab, Chat.NoteTone.GOOD, "Renamed the session to " + title + ".");
+            chat.success(tab, "Renamed the session to " + title + ".");
         });
     }
 
     private void close() {
         Tab tab = chat.tab();
         String id = tab.session().status().savedId();
-        chat.say(
-                Chat.NoteTone.GOOD,
-                "Closed the session." + (id == null ? "" : " /load " + SavedSession.shortId(id) + " resumes it."));
+        chat.success("Closed the session." + (id == null ? "" : " /load " + SavedSession.shortId(id) + " resumes it."));
         chat.tabs().close(tab);
     }
 }

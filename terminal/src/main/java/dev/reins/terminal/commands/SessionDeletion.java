@@ -11,20 +11,15 @@ import dev.reins.store.history.History;
 import dev.reins.store.input.UsageException;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Tab;
-import dev.reins.terminal.dialog.Confirm;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Deleting sessions, each time after a confirmation. */
-final class SessionDeletion {
-    private final Chat chat;
-
-    SessionDeletion(Chat chat) {
-        this.chat = chat;
-    }
+/** Deletes sessions, each time after a confirmation. */
+record SessionDeletion(Chat chat) {
 
     static boolean canDelete(Tab tab) {
         AgentInfo agent = tab.agent();
@@ -36,26 +31,18 @@ final class SessionDeletion {
         if (!canDelete(tab)) {
             throw new UsageException(tab.agentName() + " cannot delete sessions. /forget deletes only the saved copy.");
         }
-        confirm(
-                tab.title(),
-                true,
-                tab.isBusy(),
-                () -> chat.tabs()
-                        .close(
-                                tab,
-                                session -> erase(session, requireNonNull(status.agentSessionId()), status.savedId())));
+        Consumer<SessionController> erase =
+                session -> erase(session, requireNonNull(status.agentSessionId()), status.savedId());
+        confirm(tab.title(), true, tab.isBusy(), () -> chat.tabs().close(tab, erase));
     }
 
     void forget(Tab tab) {
         String id = tab.session().status().savedId();
-        confirm(
-                tab.title(),
-                false,
-                tab.isBusy(),
-                () -> chat.tabs().close(tab, session -> {
-                    SessionHost.await(session.close());
-                    erase(null, "", id);
-                }));
+        Consumer<SessionController> erase = session -> {
+            SessionHost.await(session.close());
+            erase(null, "", id);
+        };
+        confirm(tab.title(), false, tab.isBusy(), () -> chat.tabs().close(tab, erase));
     }
 
     /** For a session that is not live. With a live one as {@code through}, it goes on that one's agent too. */
@@ -64,26 +51,15 @@ final class SessionDeletion {
     }
 
     private void confirm(String title, boolean onAgent, boolean running, Runnable action) {
-        List<Line> body = new ArrayList<>(List.of(
-                Line.of(title),
-                Line.of(
-                        onAgent
-                                ? "It goes from the agent and from the history, for good."
-                                : "It goes from the history. The agent keeps its own copy.",
-                        Style.MUTED)));
+        String effect = onAgent
+                ? "It goes from the agent and from the history, for good."
+                : "It goes from the history. The agent keeps its own copy.";
+        List<Line> body = new ArrayList<>(List.of(Line.of(title), Line.of(effect, Style.MUTED)));
         if (running) {
             body.add(Line.of("Its turn is still running, and will be stopped.", Style.BAD));
         }
-        chat.dialogs()
-                .open(new Confirm(
-                        onAgent ? "Delete this session?" : "Forget this session?",
-                        body,
-                        onAgent ? "Delete" : "Forget",
-                        yes -> {
-                            if (yes) {
-                                action.run();
-                            }
-                        }));
+        String verb = onAgent ? "Delete" : "Forget";
+        chat.confirm(verb + " this session?", body, verb, action);
     }
 
     private void erase(@Nullable SessionController through, String agentId, @Nullable String savedId) {
@@ -94,8 +70,6 @@ final class SessionDeletion {
             history.forget(history.find(savedId), () -> {});
             chat.workbench().search().dropDeleted();
         }
-        chat.loop()
-                .post(() ->
-                        chat.say(Chat.NoteTone.GOOD, through == null ? "Forgot the session." : "Deleted the session."));
+        chat.loop().post(() -> chat.success(through == null ? "Forgot the session." : "Deleted the session."));
     }
 }

@@ -22,7 +22,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The current session's inventory, as {@code /info} prints it. */
+/** Prints the shown session's inventory, for {@code /info}. */
 final class SessionFacts {
     private final Chat chat;
     private final Tab tab;
@@ -42,7 +42,7 @@ final class SessionFacts {
         Supplier<Inventory> taking = tab.status() != null
                 ? tab.controller()::inventory
                 : () -> Inventory.take(plan, null, null, List.of(), chat.workbench());
-        chat.loop().job(taking, inventory -> {
+        chat.job(taking, inventory -> {
             add(inventory);
             print(inventory.degraded());
         });
@@ -84,7 +84,7 @@ final class SessionFacts {
         }
         tab.options().forEach(option -> facts.putIfAbsent(option.name(), OptionCommands.valueOf(option)));
         facts.put("Settings", chat.displayPath(chat.workbench().environment().settingsFile()));
-        int width = Math.min(MarkdownStream.MAX_PROSE_CELLS, chat.screen().width() - 1);
+        int width = Math.min(MarkdownStream.MAX_PROSE_CELLS, chat.width());
         List<Line> lines = new ArrayList<>(List.of(Line.of("This session", Style.STRONG)));
         lines.addAll(Columns.of(facts, width, Style.MUTED));
         if (!degraded.isEmpty()) {

@@ -22,9 +22,10 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
-/** Choosing among live sessions, saved ones, and those that only the agent has. */
-final class SessionPicker {
+/** Lets the user pick among live sessions, saved ones, and those that only the agent has. */
+record SessionPicker(Chat chat, SessionDeletion deletion) {
     private static final int MAX_HITS = 50;
 
     private sealed interface SessionChoice {}
@@ -35,17 +36,9 @@ final class SessionPicker {
 
     private record AgentChoice(SessionSummary session) implements SessionChoice {}
 
-    private final Chat chat;
-    private final SessionDeletion deletion;
-
-    SessionPicker(Chat chat, SessionDeletion deletion) {
-        this.chat = chat;
-        this.deletion = deletion;
-    }
-
     void open() {
         Tab tab = chat.tab();
-        chat.loop().job(() -> chat.workbench().history().list(), saved -> {
+        chat.job(() -> chat.workbench().history().list(), saved -> {
             List<MenuItem<SessionChoice>> rows = new ArrayList<>();
             chat.tabs().all().stream().filter(Tab::isOpen).forEach(live -> rows.add(item(live)));
             saved.stream()
@@ -57,7 +50,7 @@ final class SessionPicker {
             Picker<SessionChoice> picker = new Picker<>(
                             "Sessions in " + chat.displayPath(tab.workspace()), rows, this::pick)
                     .on("ctrl+d", "delete", this::remove);
-            chat.dialogs().open(picker);
+            chat.open(picker);
             AgentInfo agent = tab.agent();
             if (agent != null && agent.supports(Capability.LIST) && tab.phase() == SessionStatus.Phase.OPEN) {
                 addListed(tab, rows, picker);
@@ -68,40 +61,30 @@ final class SessionPicker {
     private void addListed(Tab tab, List<MenuItem<SessionChoice>> rows, Picker<SessionChoice> picker) {
 
         picker.note("Asking " + tab.agentName() + " for its own list…");
-        chat.loop()
-                .job(
-                        tab.session()::unsavedSessions,
-                        listed -> {
-                            listed.forEach(session -> rows.add(new MenuItem<>(
-                                    new AgentChoice(session),
-                                    requireNonNullElse(session.title(), session.id()),
-                                    tab.agentName() + " · not saved"
-                                            + (session.updatedAt() == null ? "" : " · " + ago(session.updatedAt())),
-                                    false)));
-                            picker.update(rows);
-                            picker.note("");
-                        },
-                        failure -> picker.note("The agent's own list failed: " + failure.getMessage()));
+        Consumer<List<SessionSummary>> add = listed -> {
+            listed.forEach(session -> rows.add(item(session, tab.agentName())));
+            picker.update(rows);
+            picker.note("");
+        };
+        Consumer<RuntimeException> failed = e -> picker.note("The agent's own list failed: " + e.getMessage());
+        chat.loop().job(tab.session()::unsavedSessions, add, failed);
     }
 
     void search(String text) {
-        chat.loop().job(() -> chat.workbench().search().find(text, MAX_HITS), hits -> {
+        chat.job(() -> chat.workbench().search().find(text, MAX_HITS), hits -> {
+            List<MenuItem<SessionChoice>> items = hits.stream()
+                    .map(hit -> item(hit.session(), " · " + String.join("", hit.snippet())))
+                    .toList();
             if (hits.isEmpty()) {
-                chat.say(Chat.NoteTone.QUIET, "No session holds all of those words.");
+                chat.note("No session holds all of those words.");
             } else {
-                chat.dialogs()
-                        .open(new Picker<>(
-                                "Sessions with “" + text + "”",
-                                hits.stream()
-                                        .map(hit -> item(hit.session(), " · " + String.join("", hit.snippet())))
-                                        .toList(),
-                                this::pick));
+                chat.open(new Picker<>("Sessions with “" + text + "”", items, this::pick));
             }
         });
     }
 
     void load(String id) {
-        chat.loop().job(() -> chat.workbench().history().find(id), session -> pick(new SavedChoice(session)));
+        chat.job(() -> chat.workbench().history().find(id), session -> pick(new SavedChoice(session)));
     }
 
     private MenuItem<SessionChoice> item(Tab tab) {
@@ -111,12 +94,14 @@ final class SessionPicker {
     }
 
     private MenuItem<SessionChoice> item(SavedSession session, String more) {
-        return new MenuItem<>(
-                new SavedChoice(session),
-                session.title().isEmpty() ? "Untitled" : session.title(),
-                AgentIdentity.brief(session.agent()) + " · " + ago(session.updatedAt()) + " · " + session.shortId()
-                        + more,
-                false);
+        String title = session.title().isEmpty() ? "Untitled" : session.title();
+        String detail = AgentIdentity.brief(session.agent()) + " · " + ago(session.updatedAt());
+        return new MenuItem<>(new SavedChoice(session), title, detail + " · " + session.shortId() + more);
+    }
+
+    private MenuItem<SessionChoice> item(SessionSummary session, String agent) {
+        String detail = agent + " · not saved" + (session.updatedAt() == null ? "" : " · " + ago(session.updatedAt()));
+        return new MenuItem<>(new AgentChoice(session), requireNonNullElse(session.title(), session.id()), detail);
     }
 
     private String ago(Instant time) {
@@ -139,13 +124,11 @@ final class SessionPicker {
         SessionRequest like = chat.tab().another();
         switch (row) {
             case LiveChoice(Tab tab) -> chat.tabs().show(tab);
-            case SavedChoice(SavedSession session) ->
+            case SavedChoice(SavedSession session) -> {
+                SessionRequest resume = like.forSaved(session.id(), isWithShownAgent(session) ? like.agent() : null);
                 live(session)
-                        .ifPresentOrElse(
-                                chat.tabs()::show,
-                                () -> chat.tabs()
-                                        .open(like.forSaved(
-                                                session.id(), isWithShownAgent(session) ? like.agent() : null)));
+                        .ifPresentOrElse(chat.tabs()::show, () -> chat.tabs().open(resume));
+            }
             case AgentChoice(SessionSummary session) ->
                 chat.tabs().open(like.withSession(new SessionRef.OfAgent(session.id())));
         }

@@ -1,5 +1,6 @@
 package dev.reins.terminal.commands;
 
+import static dev.reins.terminal.chat.LocalCommand.command;
 import static java.util.Objects.requireNonNull;
 
 import dev.reins.sessions.share.Invitation;
@@ -18,7 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Opens the session that is shown to a browser, or to another ACP client. */
+/** The command that opens the shown session to a browser, or to another ACP client. */
 public final class ShareCommands {
     private static final String STOP = "stop";
 
@@ -34,13 +35,13 @@ public final class ShareCommands {
     }
 
     public List<LocalCommand> all() {
-        return List.of(LocalCommand.of(
+        return List.of(command(
                         "share",
                         "[stop | ADDRESS --port N]",
                         "Open this session in a browser, by a link and a QR code",
                         this::run)
                 .completing(typed -> !typed.isEmpty() && STOP.startsWith(typed)
-                        ? List.of(new MenuItem<>(STOP, STOP, "End the link", false))
+                        ? List.of(MenuItem.of(STOP, "End the link"))
                         : List.of()));
     }
 
@@ -52,10 +53,8 @@ public final class ShareCommands {
         } else if (starting.containsKey(tab)) {
             throw new UsageException("The link is being made. Wait a moment.");
         } else if (known == null) {
-            start(
-                    tab,
-                    ShareAddress.parse(
-                            typed, name -> chat.resolve(name, Path.of("").toAbsolutePath())));
+            Path cwd = Path.of("").toAbsolutePath();
+            start(tab, ShareAddress.parse(typed, name -> chat.resolve(name, cwd)));
         } else if (typed.isEmpty()) {
             show(tab, known);
         } else {
@@ -96,26 +95,22 @@ public final class ShareCommands {
             }
         }
         if (shared.contains(shown) && shared.size() > 1) {
-            chat.say(
-                    shown,
-                    Chat.NoteTone.QUIET,
-                    "Other sessions stay shared. /share stop once more ends their links too.");
+            chat.note(shown, "Other sessions stay shared. /share stop once more ends their links too.");
         }
     }
 
     private void end(Tab tab) {
-        chat.loop().job(requireNonNull(tab.share())::stop, () -> {
+        chat.job(requireNonNull(tab.share())::stop, () -> {
             tab.invite(null);
             String which = tab.equals(chat.tab()) ? "The session" : "The session \"" + tab.title() + "\"";
-            chat.say(Chat.NoteTone.GOOD, which + " is no longer shared, and its link is dead.");
+            chat.success(which + " is no longer shared, and its link is dead.");
         });
     }
 
     /** The code and the link come last, so that a short window shows them whole. */
     private void show(Tab tab, Invitation invitation) {
-        chat.say(
+        chat.success(
                 tab,
-                Chat.NoteTone.GOOD,
                 "Whoever has this link can read this session, prompt it and approve its tools, until /share stop.");
         String where = !invitation.origin().equals(invitation.listening())
                 ? "Reins listens at " + invitation.listening() + ", where " + invitation.origin() + " has to lead.\n"
@@ -123,7 +118,7 @@ public final class ShareCommands {
                         ? "It opens on this machine only. For a phone, put an HTTPS proxy in front:"
                                 + " /share https://ITS-NAME --port N\n"
                         : "";
-        chat.say(tab, Chat.NoteTone.QUIET, where + "An ACP client takes the link's token as REINS_TOKEN:");
+        chat.note(tab, where + "An ACP client takes the link's token as REINS_TOKEN:");
         chat.print(tab, List.of(Line.of("  reins --url " + invitation.socket() + " --room " + invitation.room())));
         List<Line> lines = new ArrayList<>();
         if (!chat.isPlain()) {
@@ -132,8 +127,7 @@ public final class ShareCommands {
             if (needed <= chat.screen().width()) {
                 code.forEach(row -> lines.add(Line.of("  ").plus(row)));
             } else {
-                chat.say(
-                        tab, Chat.NoteTone.QUIET, "The QR code needs " + needed + " columns. Widen, and /share again.");
+                chat.note(tab, "The QR code needs " + needed + " columns. Widen, and /share again.");
             }
         }
         lines.add(Line.of("  " + invitation.link()));

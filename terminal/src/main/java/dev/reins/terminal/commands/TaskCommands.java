@@ -1,5 +1,6 @@
 package dev.reins.terminal.commands;
 
+import static dev.reins.terminal.chat.LocalCommand.command;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.model.Activity;
@@ -17,16 +18,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Stopping one piece of the agent's work while its turn goes on. */
-public final class TaskCommands {
-    private final Chat chat;
-
-    public TaskCommands(Chat chat) {
-        this.chat = chat;
-    }
+/** The command that stops one tool call, command or subagent while the turn goes on. */
+public record TaskCommands(Chat chat) {
 
     public List<LocalCommand> all() {
-        return List.of(LocalCommand.of("tasks", "Stop one tool call, command or subagent", this::choose));
+        return List.of(command("tasks", "Stop one tool call, command or subagent", this::choose));
     }
 
     private void choose() {
@@ -35,18 +31,10 @@ public final class TaskCommands {
         List<MenuItem<Entry>> tasks = new ArrayList<>();
         collect(session.state(), tab.workspace(), tasks);
         if (tasks.isEmpty()) {
-            chat.say(
-                    Chat.NoteTone.QUIET,
-                    "Nothing runs that the agent offers to stop by itself. /stop ends the whole turn.");
+            chat.note("Nothing runs that the agent offers to stop by itself. /stop ends the whole turn.");
         } else {
-            chat.dialogs()
-                    .open(new Picker<>(
-                            "Choose what to stop",
-                            tasks,
-                            entry -> chat.loop()
-                                    .job(
-                                            () -> session.stop(entry),
-                                            () -> chat.say(tab, Chat.NoteTone.QUIET, "Asked the agent to stop it."))));
+            Runnable stopped = () -> chat.note(tab, "Asked the agent to stop it.");
+            chat.open(new Picker<>("Choose what to stop", tasks, task -> chat.job(() -> session.stop(task), stopped)));
         }
     }
 
@@ -63,7 +51,7 @@ public final class TaskCommands {
                 default -> null;
             };
             if (title != null) {
-                tasks.add(new MenuItem<>(entry, title, "", false));
+                tasks.add(new MenuItem<>(entry, title, ""));
             }
         }
         state.subagents().values().forEach(inner -> collect(inner, workspace, tasks));

@@ -56,8 +56,7 @@ public final class ChangesDialog implements Dialog {
                 .map(file -> new MenuItem<>(
                         file.path(),
                         (file.reverted() ? "↶ " : "") + ChangeText.name(file.path()),
-                        ChangeText.describe(file),
-                        false))
+                        ChangeText.describe(file)))
                 .toList());
         follow();
     }

@@ -10,7 +10,7 @@ public final class Confirm extends ChoiceDialog<Boolean> {
         super(
                 title,
                 _ -> body,
-                List.of(new MenuItem<>(true, yesLabel, "", false), new MenuItem<>(false, "Cancel", "", false)),
+                List.of(new MenuItem<>(true, yesLabel, ""), new MenuItem<>(false, "Cancel", "")),
                 outcome);
     }
 }

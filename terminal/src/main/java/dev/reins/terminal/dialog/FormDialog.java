@@ -193,13 +193,12 @@ final class FormDialog implements Dialog {
     /** A form without fields is only a request for consent, so it starts on Cancel. */
     private Dialog review() {
         boolean filled = !inputs.isEmpty();
-        List<MenuItem<FormAction>> choices =
-                new ArrayList<>(List.of(new MenuItem<>(FormAction.SUBMIT, "Submit", "", false)));
+        List<MenuItem<FormAction>> choices = new ArrayList<>(List.of(new MenuItem<>(FormAction.SUBMIT, "Submit", "")));
         if (filled) {
-            choices.add(new MenuItem<>(FormAction.BACK, "Go back", "", false));
+            choices.add(new MenuItem<>(FormAction.BACK, "Go back", ""));
         }
-        choices.add(new MenuItem<>(FormAction.DECLINE, "Decline", "", false));
-        choices.add(new MenuItem<>(FormAction.CANCEL, "Cancel", "", false));
+        choices.add(new MenuItem<>(FormAction.DECLINE, "Decline", ""));
+        choices.add(new MenuItem<>(FormAction.CANCEL, "Cancel", ""));
         String title = filled ? "Review your answers" : "Do you agree?";
         ChoiceDialog<FormAction> dialog = new ChoiceDialog<>(title, this::answers, choices, this::decide);
         if (filled) {

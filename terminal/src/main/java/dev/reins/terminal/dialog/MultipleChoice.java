@@ -30,10 +30,7 @@ final class MultipleChoice implements FieldInput {
     private void showTicks() {
         menu.show(items.stream()
                 .map(item -> new MenuItem<>(
-                        item.value(),
-                        (ticked.contains(item.value()) ? "[x] " : "[ ] ") + item.label(),
-                        item.detail(),
-                        false))
+                        item.value(), (ticked.contains(item.value()) ? "[x] " : "[ ] ") + item.label(), item.detail()))
                 .toList());
     }
 

@@ -18,7 +18,7 @@ import java.util.function.Function;
 
 /** The dialog for each kind of question that an agent asks. */
 public final class QuestionDialogs {
-    private static final MenuItem<Answer> CANCEL = new MenuItem<>(Answer.cancel(), "Cancel", "", false);
+    private static final MenuItem<Answer> CANCEL = new MenuItem<>(Answer.cancel(), "Cancel", "");
 
     private QuestionDialogs() {}
 
@@ -55,15 +55,14 @@ public final class QuestionDialogs {
             choices.add(new MenuItem<>(
                     () -> answer.accept(Answer.choose(option)),
                     VisibleText.text(option.name()),
-                    PermissionText.effect(option),
-                    false));
+                    PermissionText.effect(option)));
         }
         Detour dialog = new Detour();
         if (!offer.rules().isEmpty()) {
             choices.add(new MenuItem<>(
-                    () -> dialog.take(saving(offer, RuleScope.PROJECT, dialog)), "Allow and save a rule…", "", false));
+                    () -> dialog.take(saving(offer, RuleScope.PROJECT, dialog)), "Allow and save a rule…", ""));
         }
-        choices.add(new MenuItem<>(() -> answer.accept(Answer.cancel()), CANCEL.label(), "", false));
+        choices.add(new MenuItem<>(() -> answer.accept(Answer.cancel()), CANCEL.label(), ""));
         dialog.start(() -> new ChoiceDialog<>(
                 agent + " asks " + PermissionText.action(request),
                 width -> PermissionBody.of(request, workspace, width),
@@ -81,18 +80,14 @@ public final class QuestionDialogs {
             body.add(Line.of(text, Style.ACCENT));
             body.add(Line.of("  " + VisibleText.text(RuleText.reach(rule)), Style.PLAIN));
             choices.add(new MenuItem<>(
-                    () -> offer.save().accept(rule, scope),
-                    (forProject ? "Save: " : "Save everywhere: ") + text,
-                    "",
-                    false));
+                    () -> offer.save().accept(rule, scope), (forProject ? "Save: " : "Save everywhere: ") + text, ""));
         }
         body.add(Line.of(VisibleText.text(offer.place().apply(scope)), Style.MUTED));
         choices.add(new MenuItem<>(
                 () -> dialog.take(saving(offer, forProject ? RuleScope.EVERYWHERE : RuleScope.PROJECT, dialog)),
                 forProject ? "For every project instead…" : "For this project only…",
-                "",
-                false));
-        choices.add(new MenuItem<>(dialog::back, "Back", "", false));
+                ""));
+        choices.add(new MenuItem<>(dialog::back, "Back", ""));
         return new ChoiceDialog<>("Allow this, and from now on without asking", _ -> body, choices, Runnable::run);
     }
 
@@ -102,12 +97,12 @@ public final class QuestionDialogs {
         List<MenuItem<Answer>> choices = new ArrayList<>();
         if (address.host() != null) {
             body.add(Line.of("Host:    ", Style.MUTED).plus(address.host(), Style.STRONG));
-            choices.add(new MenuItem<>(Answer.accept(), "Submit", "opens it in your browser", false));
+            choices.add(new MenuItem<>(Answer.accept(), "Submit", "opens it in your browser"));
         }
         address.warnings().forEach(warning -> body.add(Line.of("Warning: " + warning, Style.WARNING)));
         body.add(Line.of("Address: ", Style.MUTED).plus(VisibleText.text(request.url())));
         body.addAll(VisibleText.lines(request.title(), Style.PLAIN));
-        choices.add(new MenuItem<>(Answer.decline(), "Decline", "", false));
+        choices.add(new MenuItem<>(Answer.decline(), "Decline", ""));
         choices.add(CANCEL);
         ChoiceDialog<Answer> dialog = new ChoiceDialog<>(agent + " asks to open a page", _ -> body, choices, chosen -> {
             if (chosen instanceof Answer.Accept) {

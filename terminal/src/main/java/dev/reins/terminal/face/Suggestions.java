@@ -62,7 +62,7 @@ final class Suggestions {
         lead = "";
         if (mention != null) {
             return chat.draft().files().find(mention.typed(), MAX_FILES).stream()
-                    .map(path -> new MenuItem<>(path, path, "", false))
+                    .map(path -> MenuItem.of(path, ""))
                     .toList();
         } else if (!text.startsWith("/")
                 || caret < text.length()
