@@ -12,7 +12,7 @@ import dev.reins.sessions.host.Face;
 import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.input.UsageException;
-import dev.reins.terminal.dialog.Confirm;
+import dev.reins.terminal.dialog.ChoiceDialog;
 import dev.reins.terminal.dialog.Dialog;
 import dev.reins.terminal.loop.EventLoop;
 import dev.reins.terminal.markdown.MarkdownStream;
@@ -314,7 +314,7 @@ public final class Chat implements AutoCloseable {
 
     /** Runs the action if the user agrees. */
     public void confirm(String title, List<Line> body, String yesLabel, Runnable action) {
-        open(new Confirm(title, body, yesLabel, yes -> {
+        open(ChoiceDialog.confirm(title, body, yesLabel, yes -> {
             if (yes) {
                 action.run();
             }

@@ -47,10 +47,10 @@ public final class Composer {
         if (editor.press(input)) {
             return true;
         }
-        if (input.is("up") || input.is("alt+up")) {
+        if (input.is("up", "alt+up")) {
             return show(shown - 1);
         }
-        if (input.is("down") || input.is("alt+down")) {
+        if (input.is("down", "alt+down")) {
             return show(shown + 1);
         }
         if (input.is("ctrl+r")) {

@@ -41,15 +41,14 @@ final class HistorySearch {
     }
 
     boolean press(Input input) {
-        switch (input) {
-            case Input.Chars(String text) -> ask(query + text);
-            case Input.Paste(String text) -> ask(query + text);
-            case Input.Key(String key)
-            when key.equals("backspace") || key.equals("ctrl+h") ->
-                ask(query.substring(0, Cells.previous(query, query.length())));
-            case Input.Key(String key) when key.equals("ctrl+u") -> ask("");
-            case Input.Key(String key)
-            when key.equals("ctrl+r") -> find(place - 1, place < history.size() ? history.get(place) : null);
+        if (input instanceof Input.Chars || input instanceof Input.Paste) {
+            setQuery(query + input.text());
+            return true;
+        }
+        switch (input.name()) {
+            case "backspace", "ctrl+h" -> setQuery(query.substring(0, Cells.previous(query, query.length())));
+            case "ctrl+u" -> setQuery("");
+            case "ctrl+r" -> find(place - 1, place < history.size() ? history.get(place) : null);
             default -> {
                 return false;
             }
@@ -64,7 +63,7 @@ final class HistorySearch {
         return new View(List.of(line), 0, line.width());
     }
 
-    private void ask(String text) {
+    private void setQuery(String text) {
         int from = query.isEmpty() || text.length() < query.length() ? history.size() - 1 : place;
         query = text;
         if (text.isEmpty()) {

@@ -1,7 +1,10 @@
 package dev.reins.terminal.composer;
 
 import dev.reins.terminal.keys.Input;
+import dev.reins.terminal.text.Cells;
+import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.View;
+import java.util.List;
 
 /**
  * The text of an input field, with the usual line-editing keys. It edits by grapheme and measures in cells. A large paste is
@@ -53,6 +56,17 @@ public final class TextEditor {
         return rows.view(width, maxRows);
     }
 
+    /** One row with a dot for each grapheme, for a secret. */
+    public View maskedView(int width) {
+        int count = 0;
+        int column = 0;
+        for (int at = 0; at < text().length(); at = Cells.next(text(), at)) {
+            count++;
+            column += at < caret() ? 1 : 0;
+        }
+        return new View(List.of(Line.of("•".repeat(Math.min(count, width - 1)))), 0, Math.min(column, width - 1));
+    }
+
     /** False if the input is not the editor's: enter, tab, esc, up on the first row, down on the last, or an unknown key. */
     public boolean press(Input input) {
         boolean adding = killing;
@@ -62,8 +76,7 @@ public final class TextEditor {
         switch (input) {
             case Input.Chars(String text) -> buffer.type(text);
             case Input.Paste(String text) -> paste(text);
-            case Input.Key key -> {
-                String name = key.name();
+            case Input.Key(String name) -> {
                 return switch (name) {
                     case "up" -> moveRows(-1, column);
                     case "down" -> moveRows(1, column);

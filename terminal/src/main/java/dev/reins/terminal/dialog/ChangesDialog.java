@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The changed files above the diff of the one that is selected, with keys to revert it and to keep it. */
-public final class ChangesDialog implements Dialog {
+public final class ChangesDialog extends Dialog {
     private static final int MAX_FILE_ROWS = 7;
 
     private final String title;
@@ -28,7 +28,6 @@ public final class ChangesDialog implements Dialog {
     private Changes changes;
     private @Nullable String shown;
     private ScrollPane diff = new ScrollPane(_ -> List.of());
-    private boolean done;
 
     /**
      * The callbacks answer later, on the chat's thread.
@@ -52,16 +51,16 @@ public final class ChangesDialog implements Dialog {
     private void update(Changes now) {
         changes = now;
         now.files().forEach(file -> files.put(file.path(), file));
-        menu.show(now.files().stream()
-                .map(file -> new MenuItem<>(
-                        file.path(),
-                        (file.reverted() ? "↶ " : "") + ChangeText.name(file.path()),
-                        ChangeText.describe(file)))
-                .toList());
-        follow();
+        menu.show(now.files().stream().map(ChangesDialog::item).toList());
+        loadSelected();
     }
 
-    private void follow() {
+    private static MenuItem<String> item(FileChange file) {
+        return new MenuItem<>(
+                file.path(), (file.reverted() ? "↶ " : "") + ChangeText.name(file.path()), ChangeText.describe(file));
+    }
+
+    private void loadSelected() {
         FileChange file = files.get(menu.selected());
         if (file != null && !file.path().equals(shown)) {
             shown = file.path();
@@ -81,7 +80,7 @@ public final class ChangesDialog implements Dialog {
     @Override
     public View view(int width, int height) {
         List<Line> rows = new ArrayList<>(List.of(heading()));
-        List<Line> gap = height >= 14 ? List.of(Line.EMPTY) : List.of();
+        List<Line> gap = DialogLayout.gap(height);
         for (String caveat : gap.isEmpty() ? List.<String>of() : ChangeText.caveats(changes)) {
             rows.addAll(DialogLayout.firstRows(Line.of(caveat, Style.WARNING).wrap(width), 2, width));
         }
@@ -100,10 +99,10 @@ public final class ChangesDialog implements Dialog {
         FileChange file = files.get(menu.selected());
         String typed = input instanceof Input.Chars(String text) ? text : "";
         if (DialogLayout.isCancel(input) || typed.equals("q")) {
-            done = true;
-        } else if (input.is("up") || input.is("down")) {
+            finish();
+        } else if (input.is("up", "down")) {
             menu.press(input);
-            follow();
+            loadSelected();
         } else if (toggleRevert != null && file != null && typed.equalsIgnoreCase(file.reverted() ? "k" : "r")) {
             toggleRevert.accept(file, this::update);
         } else {
@@ -114,22 +113,12 @@ public final class ChangesDialog implements Dialog {
     /** Only the list, after which the dialog is done. */
     @Override
     public List<Line> ask() {
-        done = true;
+        finish();
         List<Line> lines = new ArrayList<>(List.of(heading()));
         changes.files()
                 .forEach(file -> lines.add(Line.of(ChangeText.name(file.path()) + ": " + ChangeText.describe(file))));
         ChangeText.caveats(changes).forEach(caveat -> lines.add(Line.of(caveat)));
         lines.add(Line.of("/undo PATH reverts one file, and /redo PATH keeps it after all."));
         return lines;
-    }
-
-    @Override
-    public void reply(String line) {
-        done = true;
-    }
-
-    @Override
-    public boolean isDone() {
-        return done;
     }
 }

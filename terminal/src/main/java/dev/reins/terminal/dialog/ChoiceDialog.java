@@ -1,5 +1,7 @@
 package dev.reins.terminal.dialog;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reins.terminal.keys.Input;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
@@ -10,101 +12,101 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Something to read and a few choices. It starts on the last choice, which is also what leaving means, so that choice must be
- * harmless. Typed and pasted text does nothing: only the arrows move the selection, and only Enter takes it.
+ * A dialog with something to read and a few choices. It starts on the last choice, which is also what leaving means, so that
+ * choice must be harmless. Typed and pasted text does nothing: only the arrows move the selection, and only Enter takes it.
  */
-class ChoiceDialog<T> implements Dialog {
-    private final Line title;
-    private final ScrollPane body;
-    private final List<MenuItem<T>> choices;
-    private final Menu<T> menu = new Menu<>();
-    private final Consumer<T> outcome;
-    private final Map<String, T> shortcuts = new HashMap<>();
+public final class ChoiceDialog extends Dialog {
+    private final Menu<Runnable> menu = new Menu<>();
+    private final List<MenuItem<Runnable>> choices = new ArrayList<>();
+    private final Map<String, Runnable> shortcuts = new HashMap<>();
     private final List<String> hints = new ArrayList<>(List.of("↑↓ move", "Enter select", "Esc cancel"));
+    private Line title = Line.EMPTY;
+    private ScrollPane body = new ScrollPane(_ -> List.of());
     private boolean invalidReply;
-    private boolean done;
 
-    ChoiceDialog(String title, IntFunction<List<Line>> body, List<MenuItem<T>> choices, Consumer<T> outcome) {
-        Line heading = Line.of(title, Style.STRONG);
-        this.title = heading;
-        this.body = new ScrollPane(width -> {
-            List<Line> lines = new ArrayList<>(body.apply(width));
-            lines.addAll(DialogLayout.longTitle(heading, width));
-            return lines;
-        });
-        this.choices = choices;
-        this.outcome = outcome;
+    /** Asks before something is done. It starts on Cancel. */
+    public static Dialog confirm(String title, List<Line> body, String yesLabel, Consumer<Boolean> outcome) {
+        ChoiceDialog dialog = new ChoiceDialog();
+        dialog.page(title, _ -> body);
+        dialog.choice(yesLabel, "", () -> outcome.accept(true));
+        dialog.choice("Cancel", "", () -> outcome.accept(false));
+        return dialog;
+    }
+
+    /** Begins a page in place of the one shown. Its choices are added next. */
+    void page(String heading, IntFunction<List<Line>> lines) {
+        title = Line.of(heading, Style.STRONG);
+        body = new ScrollPane(width -> Line.concat(lines.apply(width), DialogLayout.longTitle(title, width)));
+        choices.clear();
+    }
+
+    /** Adds a choice that ends the dialog. */
+    void choice(String label, String detail, Runnable outcome) {
+        add(new MenuItem<>(() -> finish(outcome), label, detail));
+    }
+
+    /** Adds a choice that leads to another page. */
+    void link(String label, Runnable showPage) {
+        add(new MenuItem<>(showPage, label, ""));
+    }
+
+    private void add(MenuItem<Runnable> choice) {
+        choices.add(choice);
         menu.show(choices);
-        select(choices.getLast().value());
+        menu.select(choice::equals);
     }
 
-    final void select(T value) {
-        menu.select(item -> item.value().equals(value));
+    void selectFirst() {
+        menu.select(_ -> true);
     }
 
-    /** Lets a key take a choice that grants nothing. */
-    final void shortcut(String key, String hint, T value) {
-        shortcuts.put(key, value);
+    /** Lets a key end the dialog with an outcome that grants nothing. */
+    void shortcut(String key, String hint, Runnable outcome) {
+        shortcuts.put(key, outcome);
         hints.add(hints.size() - 1, DialogLayout.keyLabel(key) + " " + hint);
     }
 
     @Override
-    public final View view(int width, int height) {
+    public View view(int width, int height) {
         return DialogLayout.of(
                 title, body, rows -> View.of(menu.wholeRows(width, rows)), Line.EMPTY, hints, width, height);
     }
 
     @Override
-    public final void press(Input input) {
+    public void press(Input input) {
         if (DialogLayout.isCancel(input)) {
-            finish(choices.getLast().value());
+            choices.getLast().value().run();
         } else if (input.is("enter")) {
-            finish(menu.selected());
-        } else if (input.is("up") || input.is("down")) {
+            requireNonNull(menu.selected()).run();
+        } else if (input.is("up", "down")) {
             menu.press(input);
-        } else if (!body.press(input) && input instanceof Input.Key(String key)) {
-            finish(shortcuts.get(key));
+        } else if (!body.press(input) && shortcuts.containsKey(input.name())) {
+            finish(shortcuts.get(input.name()));
         }
     }
 
     @Override
-    public final List<Line> ask() {
-        List<Line> lines = new ArrayList<>();
-        if (invalidReply) {
-            lines.add(Line.of("That is not one of the numbers.", Style.BAD));
-        } else {
-            lines.add(title);
-            lines.addAll(body.lines());
-        }
-        lines.addAll(NumberedList.lines(choices));
-        lines.add(Line.of("Type a number, or an empty line to cancel."));
-        return lines;
+    public List<Line> ask() {
+        List<Line> lead = invalidReply
+                ? List.of(Line.of("That is not one of the numbers.", Style.BAD))
+                : Line.concat(List.of(title), body.lines());
+        return Line.concat(
+                lead, MenuItem.numbered(choices), List.of(Line.of("Type a number, or an empty line to cancel.")));
     }
 
     @Override
-    public final void reply(String line) {
-        T chosen = line.isBlank() ? choices.getLast().value() : NumberedList.find(choices, line.strip());
+    public void reply(String line) {
+        Runnable chosen = line.isBlank() ? choices.getLast().value() : MenuItem.byNumber(choices, line.strip());
         invalidReply = chosen == null;
-        finish(chosen);
-    }
-
-    @Override
-    public final TypingMode typing() {
-        return TypingMode.UNUSED;
-    }
-
-    @Override
-    public final boolean isDone() {
-        return done;
-    }
-
-    private void finish(@Nullable T chosen) {
-        if (!done && chosen != null) {
-            done = true;
-            outcome.accept(chosen);
+        if (chosen != null) {
+            chosen.run();
         }
+    }
+
+    @Override
+    public TypingMode typing() {
+        return TypingMode.UNUSED;
     }
 }

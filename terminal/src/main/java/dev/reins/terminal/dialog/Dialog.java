@@ -5,30 +5,53 @@ import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.View;
 import java.util.List;
 
-/** Takes the keyboard until it is done. It tells its outcome to a callback, once. The chat's thread owns it. */
-public interface Dialog {
+/** A part of the screen that takes the keyboard until it is done. It tells its outcome once. The chat's thread owns it. */
+public abstract class Dialog {
     /** What typed text is to a dialog's current step. */
-    enum TypingMode {
+    public enum TypingMode {
         /** Nothing, or the number of a choice, so a slash can start a command. */
         UNUSED,
         TEXT,
         SECRET
     }
 
-    default TypingMode typing() {
+    private boolean done;
+
+    public TypingMode typing() {
         return TypingMode.TEXT;
     }
 
-    /** At most {@code height} rows. */
-    View view(int width, int height);
+    /** Whether it takes the whole window. What lay under it comes back as it was. */
+    public boolean isFullScreen() {
+        return false;
+    }
 
-    void press(Input input);
+    /** At most {@code height} rows. */
+    public abstract View view(int width, int height);
+
+    public abstract void press(Input input);
 
     /** For the line-by-line mode: the current step, ending in a line that says what to type. */
-    List<Line> ask();
+    public abstract List<Line> ask();
 
-    /** For the line-by-line mode: what was typed. */
-    void reply(String line);
+    /** For the line-by-line mode: what was typed. A dialog that only shows something ends. */
+    public void reply(String line) {
+        finish();
+    }
 
-    boolean isDone();
+    public final boolean isDone() {
+        return done;
+    }
+
+    protected final void finish() {
+        done = true;
+    }
+
+    /** Ends the dialog and then runs the outcome, unless it had ended already. */
+    protected final void finish(Runnable outcome) {
+        if (!done) {
+            done = true;
+            outcome.run();
+        }
+    }
 }

@@ -1,5 +1,6 @@
 package dev.reins.terminal.dialog;
 
+import dev.reins.terminal.composer.TextEditor;
 import dev.reins.terminal.keys.Input;
 import dev.reins.terminal.text.Cells;
 import dev.reins.terminal.text.Line;
@@ -20,6 +21,18 @@ public final class DialogLayout {
 
     private DialogLayout() {}
 
+    /** A blank row to put between two parts, if there is room for it. */
+    static List<Line> gap(int height) {
+        return height >= SPACED_HEIGHT ? List.of(Line.EMPTY) : List.of();
+    }
+
+    /** An editor after a prompt sign. A secret is shown as a dot for each grapheme. */
+    static View textField(TextEditor editor, boolean secret, int width, int maxRows) {
+        int room = Math.max(2, width - 2);
+        return (secret ? editor.maskedView(room) : editor.view(room, maxRows))
+                .indented(Line.of("› ", Style.ACCENT), Line.of("  "));
+    }
+
     /**
      * The control has the first claim on the rows, except for a share that the body keeps.
      *
@@ -34,22 +47,15 @@ public final class DialogLayout {
             List<String> hints,
             int width,
             int height) {
-        boolean spaced = height >= SPACED_HEIGHT;
         int wanted = body.size(width);
-        List<Line> below = new ArrayList<>(
-                notice.spans().isEmpty() ? List.of() : firstRows(notice.wrap(width), spaced ? 3 : 1, width));
-        if (spaced) {
-            below.add(Line.EMPTY);
-        }
-        below.add(hints(hints, width));
-        boolean gap = spaced && wanted > 0;
-        int room = Math.max(height, MIN_HEIGHT) - 1 - below.size() - (gap ? 1 : 0);
+        List<Line> notices =
+                notice.isEmpty() ? List.of() : firstRows(notice.wrap(width), height >= SPACED_HEIGHT ? 3 : 1, width);
+        List<Line> below = Line.concat(notices, gap(height), List.of(hints(hints, width)));
+        List<Line> gap = wanted > 0 ? gap(height) : List.of();
+        int room = Math.max(height, MIN_HEIGHT) - 1 - below.size() - gap.size();
         View keys = control.apply(Math.max(1, room - Math.min(wanted, Math.max(2, room / 3))));
-        List<Line> above = new ArrayList<>(List.of(title));
-        above.addAll(body.rows(width, room - keys.rows().size()));
-        if (gap) {
-            above.add(Line.EMPTY);
-        }
+        List<Line> above =
+                Line.concat(List.of(title), body.rows(width, room - keys.rows().size()), gap);
         return within(keys.between(above, below), width, height);
     }
 
@@ -95,6 +101,6 @@ public final class DialogLayout {
     }
 
     static boolean isCancel(Input input) {
-        return input.is("esc") || input.is("ctrl+c") || input instanceof Input.End;
+        return input.is("esc", "ctrl+c") || input instanceof Input.End;
     }
 }

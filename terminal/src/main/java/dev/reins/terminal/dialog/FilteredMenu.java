@@ -110,7 +110,7 @@ final class FilteredMenu<T> {
         List<Line> lines = new ArrayList<>();
         int end = Math.min(listed.size(), listedFrom + PAGE_SIZE);
         for (int i = listedFrom; i < end; i++) {
-            lines.add(NumberedList.line(i, listed.get(i)));
+            lines.add(listed.get(i).numbered(i));
         }
         if (listed.isEmpty()) {
             lines.add(Line.of(emptyText() + "."));
@@ -125,7 +125,7 @@ final class FilteredMenu<T> {
 
     @Nullable
     T numbered(String word) {
-        return NumberedList.find(listed, word);
+        return MenuItem.byNumber(listed, word);
     }
 
     /** The entry that a number or a whole label names. Anything else changes what is read out next, and gives null. */

@@ -17,13 +17,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Asks a form's fields one at a time, and then shows the answers for review. */
-final class FormDialog implements Dialog {
-    private enum FormAction {
-        SUBMIT,
-        BACK,
-        DECLINE,
-        CANCEL
-    }
+final class FormDialog extends Dialog {
 
     private final Question.Form form;
     private final String agent;
@@ -37,7 +31,6 @@ final class FormDialog implements Dialog {
     private ScrollPane body = new ScrollPane(this::explanation);
     private Line problem = Line.EMPTY;
     private @Nullable Dialog review;
-    private boolean done;
 
     FormDialog(Question.Form form, String agent, Consumer<Answer> outcome) {
         this.form = form;
@@ -67,17 +60,14 @@ final class FormDialog implements Dialog {
 
     @Override
     public void press(Input input) {
-        if (done) {
-            return;
-        }
         if (review != null) {
             review.press(input);
         } else if (DialogLayout.isCancel(input)) {
-            decide(FormAction.CANCEL);
+            cancel();
         } else if (input.is("ctrl+d")) {
-            decide(FormAction.DECLINE);
+            decline();
         } else if (input.is("shift+tab")) {
-            decide(FormAction.BACK);
+            back();
         } else if (input.is("ctrl+x")) {
             offer(Json.ABSENT);
         } else if (input.is("enter")) {
@@ -93,10 +83,11 @@ final class FormDialog implements Dialog {
         if (review != null) {
             return review.ask();
         }
-        List<Line> lines = new ArrayList<>(problem.spans().isEmpty() ? List.of() : List.of(problem));
-        lines.add(title());
-        lines.addAll(explanation(Integer.MAX_VALUE));
-        lines.addAll(inputs.get(step).ask());
+        List<Line> lines = Line.concat(
+                problem.unlessEmpty(),
+                List.of(title()),
+                explanation(Integer.MAX_VALUE),
+                inputs.get(step).ask());
         String empty = values.get(step).hasValue()
                 ? "keeps " + inputs.get(step).describe(values.get(step))
                 : field().required() ? "cancels" : "skips it";
@@ -107,20 +98,18 @@ final class FormDialog implements Dialog {
 
     @Override
     public void reply(String line) {
-        if (done) {
-            return;
-        } else if (review != null) {
+        if (review != null) {
             review.reply(line);
             return;
         }
         switch (line.strip()) {
-            case "/back" -> decide(FormAction.BACK);
-            case "/decline" -> decide(FormAction.DECLINE);
-            case "/cancel" -> decide(FormAction.CANCEL);
+            case "/back" -> back();
+            case "/decline" -> decline();
+            case "/cancel" -> cancel();
             case "/skip" -> offer(Json.ABSENT);
             case "" -> {
                 if (field().required() && !values.get(step).hasValue()) {
-                    decide(FormAction.CANCEL);
+                    cancel();
                 } else {
                     offer(values.get(step));
                 }
@@ -134,11 +123,6 @@ final class FormDialog implements Dialog {
         return review != null ? TypingMode.UNUSED : field().secret() ? TypingMode.SECRET : TypingMode.TEXT;
     }
 
-    @Override
-    public boolean isDone() {
-        return done;
-    }
-
     private Field field() {
         return form.fields().get(step);
     }
@@ -150,11 +134,11 @@ final class FormDialog implements Dialog {
     }
 
     private List<Line> explanation(int width) {
-        List<Line> lines = new ArrayList<>(DialogLayout.longTitle(title(), width));
-        lines.addAll(message(step == 0));
-        lines.addAll(VisibleText.lines(field().description(), Style.MUTED));
-        lines.addAll(VisibleText.lines(inputs.get(step).rule(), Style.MUTED));
-        return lines;
+        return Line.concat(
+                DialogLayout.longTitle(title(), width),
+                message(step == 0),
+                VisibleText.lines(field().description(), Style.MUTED),
+                VisibleText.lines(FieldInput.rule(field()), Style.MUTED));
     }
 
     private List<Line> message(boolean described) {
@@ -193,19 +177,19 @@ final class FormDialog implements Dialog {
     /** A form without fields is only a request for consent, so it starts on Cancel. */
     private Dialog review() {
         boolean filled = !inputs.isEmpty();
-        List<MenuItem<FormAction>> choices = new ArrayList<>(List.of(new MenuItem<>(FormAction.SUBMIT, "Submit", "")));
+        ChoiceDialog dialog = new ChoiceDialog();
+        dialog.page(filled ? "Review your answers" : "Do you agree?", this::answers);
+        dialog.choice("Submit", "", () -> answer(Answer.accept(submitted())));
         if (filled) {
-            choices.add(new MenuItem<>(FormAction.BACK, "Go back", ""));
+            dialog.choice("Go back", "", this::back);
+            dialog.shortcut("shift+tab", "back", this::back);
         }
-        choices.add(new MenuItem<>(FormAction.DECLINE, "Decline", ""));
-        choices.add(new MenuItem<>(FormAction.CANCEL, "Cancel", ""));
-        String title = filled ? "Review your answers" : "Do you agree?";
-        ChoiceDialog<FormAction> dialog = new ChoiceDialog<>(title, this::answers, choices, this::decide);
+        dialog.choice("Decline", "", this::decline);
+        dialog.choice("Cancel", "", this::cancel);
+        dialog.shortcut("ctrl+d", "decline", this::decline);
         if (filled) {
-            dialog.select(FormAction.SUBMIT);
-            dialog.shortcut("shift+tab", "back", FormAction.BACK);
+            dialog.selectFirst();
         }
-        dialog.shortcut("ctrl+d", "decline", FormAction.DECLINE);
         return dialog;
     }
 
@@ -234,13 +218,16 @@ final class FormDialog implements Dialog {
         return lines;
     }
 
-    private void decide(FormAction action) {
-        switch (action) {
-            case BACK -> goTo(Math.max(0, step - 1));
-            case SUBMIT -> finish(Answer.accept(submitted()));
-            case DECLINE -> finish(Answer.decline());
-            case CANCEL -> finish(Answer.cancel());
-        }
+    private void back() {
+        goTo(Math.max(0, step - 1));
+    }
+
+    private void decline() {
+        answer(Answer.decline());
+    }
+
+    private void cancel() {
+        answer(Answer.cancel());
     }
 
     /** A field that is left out gets its default, so a skipped one that has a default is given as null. */
@@ -255,8 +242,7 @@ final class FormDialog implements Dialog {
         return answers;
     }
 
-    private void finish(Answer answer) {
-        done = true;
-        outcome.accept(answer);
+    private void answer(Answer answer) {
+        finish(() -> outcome.accept(answer));
     }
 }

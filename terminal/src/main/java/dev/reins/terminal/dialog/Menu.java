@@ -48,10 +48,10 @@ public final class Menu<T> {
 
     /** Up and down go round, and pageup and pagedown stop at the ends. False for any other input, and while it is empty. */
     public boolean press(Input input) {
-        if (items.isEmpty() || !(input instanceof Input.Key(String key))) {
+        if (items.isEmpty()) {
             return false;
         }
-        switch (key) {
+        switch (input.name()) {
             case "up" -> selected = Math.floorMod(selected - 1, items.size());
             case "down" -> selected = (selected + 1) % items.size();
             case "pageup" -> selected = Math.max(0, selected - page);
@@ -116,7 +116,7 @@ public final class Menu<T> {
         Line indent = Line.of("    ");
         List<Line> rows = new ArrayList<>(label(index).wrap(width, mark(index), indent));
         Line detail = Line.of(items.get(index).detail(), Style.MUTED);
-        if (!detail.spans().isEmpty()) {
+        if (!detail.isEmpty()) {
             Line beside = rows.getLast()
                     .pad(rows.size() == 1 ? column + 2 : 0)
                     .plus("  ")

@@ -1,5 +1,9 @@
 package dev.reins.terminal.dialog;
 
+import dev.reins.terminal.text.Line;
+import dev.reins.terminal.text.Style;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,5 +26,23 @@ public record MenuItem<T>(T value, String label, String detail, boolean current)
     /** This entry, marked as the one in use if it has that value. */
     public MenuItem<T> currentIf(@Nullable T inUse) {
         return new MenuItem<>(value, label, detail, value.equals(inUse));
+    }
+
+    /** For the line-by-line mode, where an entry is named by its number: this entry at an index. */
+    Line numbered(int index) {
+        return Line.of((index + 1) + ". " + label.replace('\n', ' ') + (current ? " (current)" : ""))
+                .plus(detail.isEmpty() ? "" : " - " + detail.replace('\n', ' '), Style.MUTED);
+    }
+
+    static <T> List<Line> numbered(List<MenuItem<T>> items) {
+        return IntStream.range(0, items.size())
+                .mapToObj(i -> items.get(i).numbered(i))
+                .toList();
+    }
+
+    /** Null unless the word is the number of an entry. */
+    static <T> @Nullable T byNumber(List<MenuItem<T>> items, String word) {
+        int number = word.matches("[0-9]{1,9}") ? Integer.parseInt(word) : 0;
+        return number < 1 || number > items.size() ? null : items.get(number - 1).value;
     }
 }

@@ -3,11 +3,9 @@ package dev.reins.terminal.dialog;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.json.Json;
-import dev.reins.client.model.Field;
 import dev.reins.terminal.keys.Input;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.View;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -16,22 +14,24 @@ import java.util.Set;
 /** A field of a form that takes several of its choices. */
 final class MultipleChoice implements FieldInput {
     private final List<MenuItem<Json>> items;
-    private final Field.MultiSelect rules;
+
     private final Set<Json> ticked;
     private final Menu<Json> menu = new Menu<>();
 
-    MultipleChoice(List<MenuItem<Json>> items, Field.MultiSelect rules, Json initial) {
+    MultipleChoice(List<MenuItem<Json>> items, Json initial) {
         this.items = items;
-        this.rules = rules;
+
         this.ticked = new HashSet<>(initial.items());
         showTicks();
     }
 
     private void showTicks() {
-        menu.show(items.stream()
-                .map(item -> new MenuItem<>(
-                        item.value(), (ticked.contains(item.value()) ? "[x] " : "[ ] ") + item.label(), item.detail()))
-                .toList());
+        menu.show(items.stream().map(this::withTick).toList());
+    }
+
+    private MenuItem<Json> withTick(MenuItem<Json> item) {
+        return new MenuItem<>(
+                item.value(), (ticked.contains(item.value()) ? "[x] " : "[ ] ") + item.label(), item.detail());
     }
 
     @Override
@@ -62,16 +62,9 @@ final class MultipleChoice implements FieldInput {
     }
 
     @Override
-    public String rule() {
-        String count = FieldInput.range(rules.minItems(), rules.maxItems());
-        return count.isEmpty() ? "" : "Choose " + count;
-    }
-
-    @Override
     public List<Line> ask() {
-        List<Line> lines = new ArrayList<>(NumberedList.lines(items));
-        lines.add(Line.of("Type numbers with spaces between them, or 0 for none."));
-        return lines;
+        Line prompt = Line.of("Type numbers with spaces between them, or 0 for none.");
+        return Line.concat(MenuItem.numbered(items), List.of(prompt));
     }
 
     /** A word that is no choice's number is kept, so that the field's own check refuses it. */
@@ -79,7 +72,7 @@ final class MultipleChoice implements FieldInput {
     public Json read(String line) {
         return Json.of(Arrays.stream(line.split("[\\s,]+"))
                 .filter(word -> !word.isEmpty() && !word.equals("0"))
-                .map(word -> requireNonNullElse(NumberedList.find(items, word), Json.of(word)))
+                .map(word -> requireNonNullElse(MenuItem.byNumber(items, word), Json.of(word)))
                 .distinct()
                 .toList());
     }

@@ -28,17 +28,13 @@ final class PermissionBody {
     /** Agents repeat the command and its description in several places. */
     private final Set<String> shownTexts = new HashSet<>();
 
-    private PermissionBody(Question.Permission request, Path workspace, int width) {
+    PermissionBody(Question.Permission request, Path workspace, int width) {
         this.request = request;
         this.workspace = workspace;
         this.width = width;
     }
 
-    static List<Line> of(Question.Permission request, Path workspace, int width) {
-        return new PermissionBody(request, workspace, width).build();
-    }
-
-    private List<Line> build() {
+    List<Line> lines() {
         Entry.ToolCall call = request.toolCall();
         List<ToolContent> content = call == null ? List.of() : call.content();
         Json input = call == null ? Json.ABSENT : call.input();
@@ -67,10 +63,8 @@ final class PermissionBody {
         }
         request.paths().forEach(path -> path(path, changed.contains(path)));
         rows.addAll(diffs);
-        fields(
-                request.json().at("subject", "cwd").hasValue()
-                        ? Json.object("cwd", request.json().at("subject", "cwd"))
-                        : Json.ABSENT);
+        Json cwd = request.json().at("subject", "cwd");
+        fields(cwd.hasValue() ? Json.object("cwd", cwd) : Json.ABSENT);
         if (diffs.isEmpty() || request.command() != null) {
             fields(description == null ? input : input.with("description", Json.ABSENT));
             addText(description, Style.MUTED);

@@ -5,17 +5,19 @@ import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import dev.reins.terminal.text.View;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Picks one entry of a list, which typing filters. It is done before any callback runs. */
-public final class Picker<T> implements Dialog {
+public final class Picker<T> extends Dialog {
     private static final int MAX_ROWS = 14;
 
-    private record KeyAction<T>(String key, String hint, Consumer<T> action) {
+    private record KeyAction<T>(String hint, Consumer<T> action) {
         /** What stands for the key in the line-by-line mode. */
         String word() {
             return hint.strip().split(" ", -1)[0].toLowerCase(Locale.ROOT);
@@ -23,20 +25,18 @@ public final class Picker<T> implements Dialog {
     }
 
     private final Line title;
-    private final FilteredMenu<T> chooser;
+    private final FilteredMenu<T> menu;
     private final Consumer<T> onPick;
-    private final List<KeyAction<T>> actions = new ArrayList<>();
+    private final Map<String, KeyAction<T>> actions = new LinkedHashMap<>();
     private final ScrollPane body;
     private Runnable onLeave = () -> {};
     private Line note = Line.EMPTY;
-    private boolean done;
 
     public Picker(String title, List<MenuItem<T>> items, Consumer<T> onPick) {
-        Line heading = Line.of(title, Style.STRONG);
-        this.title = heading;
-        this.chooser = new FilteredMenu<>(items);
+        this.title = Line.of(title, Style.STRONG);
+        this.menu = new FilteredMenu<>(items);
         this.onPick = onPick;
-        this.body = new ScrollPane(width -> DialogLayout.longTitle(heading, width));
+        this.body = new ScrollPane(width -> DialogLayout.longTitle(this.title, width));
     }
 
     /**
@@ -45,13 +45,13 @@ public final class Picker<T> implements Dialog {
      * @param hint a verb, such as "delete"; line by line, its first word and a number do the same
      */
     public Picker<T> on(String key, String hint, Consumer<T> action) {
-        actions.add(new KeyAction<>(key, hint, action));
+        actions.put(key, new KeyAction<>(hint, action));
         return this;
     }
 
     /** Sets how entries are made from what is typed. While there are any, they take the place of the list. */
     public Picker<T> itemsFromFilter(Function<String, List<MenuItem<T>>> entries) {
-        chooser.itemsFromFilter(entries);
+        menu.itemsFromFilter(entries);
         return this;
     }
 
@@ -63,7 +63,7 @@ public final class Picker<T> implements Dialog {
 
     /** Replaces the entries, and keeps the filter and the selection. */
     public void update(List<MenuItem<T>> items) {
-        chooser.update(items);
+        menu.update(items);
     }
 
     /** Sets a muted line under the list; an empty text removes it. */
@@ -74,35 +74,31 @@ public final class Picker<T> implements Dialog {
     @Override
     public View view(int width, int height) {
         List<String> hints = new ArrayList<>(List.of("Enter select"));
-        actions.forEach(action -> hints.add(DialogLayout.keyLabel(action.key) + " " + action.hint));
+        actions.forEach((key, action) -> hints.add(DialogLayout.keyLabel(key) + " " + action.hint));
         hints.addAll(List.of("↑↓ move", "Esc back"));
         return DialogLayout.of(
-                title, body, rows -> chooser.view(width, Math.min(rows, MAX_ROWS), false), note, hints, width, height);
+                title, body, rows -> menu.view(width, Math.min(rows, MAX_ROWS), false), note, hints, width, height);
     }
 
     @Override
     public void press(Input input) {
+        KeyAction<T> action = actions.get(input.name());
         if (DialogLayout.isCancel(input)) {
-            leave();
+            finish(onLeave);
         } else if (input.is("enter")) {
-            finish(onPick, chooser.selected());
+            pick(onPick, menu.selected());
+        } else if (action != null) {
+            pick(action.action, menu.selected());
         } else {
-            actions.stream()
-                    .filter(action -> input.is(action.key))
-                    .findFirst()
-                    .ifPresentOrElse(action -> finish(action.action, chooser.selected()), () -> chooser.press(input));
+            menu.press(input);
         }
     }
 
     @Override
     public List<Line> ask() {
-        List<Line> lines = new ArrayList<>(List.of(title));
-        lines.addAll(chooser.ask());
-        if (!note.spans().isEmpty()) {
-            lines.add(note);
-        }
-        actions.forEach(
-                action -> lines.add(Line.of("To " + action.hint + ", type \"" + action.word() + "\" and a number.")));
+        List<Line> lines = Line.concat(List.of(title), menu.ask(), note.unlessEmpty());
+        actions.forEach((_, action) ->
+                lines.add(Line.of("To " + action.hint + ", type \"" + action.word() + "\" and a number.")));
         lines.add(Line.of("Type a number to select, a word to filter, or an empty line to go back."));
         return lines;
     }
@@ -110,35 +106,22 @@ public final class Picker<T> implements Dialog {
     @Override
     public void reply(String line) {
         String[] words = line.strip().split("\\s+", -1);
-        for (KeyAction<T> action : actions) {
-            if (words.length == 2 && words[0].equalsIgnoreCase(action.word()) && chooser.numbered(words[1]) != null) {
-                finish(action.action, chooser.numbered(words[1]));
+        for (KeyAction<T> action : actions.values()) {
+            if (words.length == 2 && words[0].equalsIgnoreCase(action.word()) && menu.numbered(words[1]) != null) {
+                pick(action.action, menu.numbered(words[1]));
                 return;
             }
         }
         if (line.isBlank()) {
-            leave();
+            finish(onLeave);
         } else {
-            finish(onPick, chooser.reply(line.strip()));
+            pick(onPick, menu.reply(line.strip()));
         }
     }
 
-    @Override
-    public boolean isDone() {
-        return done;
-    }
-
-    private void finish(Consumer<T> action, @Nullable T value) {
-        if (!done && value != null) {
-            done = true;
-            action.accept(value);
-        }
-    }
-
-    private void leave() {
-        if (!done) {
-            done = true;
-            onLeave.run();
+    private void pick(Consumer<T> action, @Nullable T value) {
+        if (value != null) {
+            finish(() -> action.accept(value));
         }
     }
 }

@@ -18,7 +18,6 @@ import java.util.function.Function;
 
 /** The dialog for each kind of question that an agent asks. */
 public final class QuestionDialogs {
-    private static final MenuItem<Answer> CANCEL = new MenuItem<>(Answer.cancel(), "Cancel", "");
 
     private QuestionDialogs() {}
 
@@ -42,75 +41,69 @@ public final class QuestionDialogs {
             Consumer<String> openUrl) {
         String agent = VisibleText.text(agentName);
         return switch (question) {
-            case Question.Permission request -> permission(request, agent, workspace, offer, answer);
+            case Question.Permission request ->
+                new PermissionPages(request, agent, workspace, offer, answer).ask(new ChoiceDialog());
             case Question.Form form -> new FormDialog(form, agent, answer);
             case Question.Url request -> url(request, agent, answer, openUrl);
         };
     }
 
-    private static Dialog permission(
+    /** The page that asks for permission, and the one that offers to save a rule. */
+    private record PermissionPages(
             Question.Permission request, String agent, Path workspace, SavableRules offer, Consumer<Answer> answer) {
-        List<MenuItem<Runnable>> choices = new ArrayList<>();
-        for (Question.Option option : request.options()) {
-            choices.add(new MenuItem<>(
-                    () -> answer.accept(Answer.choose(option)),
-                    VisibleText.text(option.name()),
-                    PermissionText.effect(option)));
+        ChoiceDialog ask(ChoiceDialog dialog) {
+            dialog.page(
+                    agent + " asks " + PermissionText.action(request),
+                    width -> new PermissionBody(request, workspace, width).lines());
+            for (Question.Option option : request.options()) {
+                String label = VisibleText.text(option.name());
+                dialog.choice(label, PermissionText.effect(option), () -> answer.accept(Answer.choose(option)));
+            }
+            if (!offer.rules().isEmpty()) {
+                dialog.link("Allow and save a rule…", () -> offerRules(dialog, RuleScope.PROJECT));
+            }
+            dialog.choice("Cancel", "", () -> answer.accept(Answer.cancel()));
+            return dialog;
         }
-        Detour dialog = new Detour();
-        if (!offer.rules().isEmpty()) {
-            choices.add(new MenuItem<>(
-                    () -> dialog.take(saving(offer, RuleScope.PROJECT, dialog)), "Allow and save a rule…", ""));
-        }
-        choices.add(new MenuItem<>(() -> answer.accept(Answer.cancel()), CANCEL.label(), ""));
-        dialog.start(() -> new ChoiceDialog<>(
-                agent + " asks " + PermissionText.action(request),
-                width -> PermissionBody.of(request, workspace, width),
-                choices,
-                Runnable::run));
-        return dialog;
-    }
 
-    private static Dialog saving(SavableRules offer, RuleScope scope, Detour dialog) {
-        boolean forProject = scope == RuleScope.PROJECT;
-        List<Line> body = new ArrayList<>();
-        List<MenuItem<Runnable>> choices = new ArrayList<>();
-        for (Rule rule : offer.rules()) {
-            String text = VisibleText.text(rule.toString());
-            body.add(Line.of(text, Style.ACCENT));
-            body.add(Line.of("  " + VisibleText.text(RuleText.reach(rule)), Style.PLAIN));
-            choices.add(new MenuItem<>(
-                    () -> offer.save().accept(rule, scope), (forProject ? "Save: " : "Save everywhere: ") + text, ""));
+        private void offerRules(ChoiceDialog dialog, RuleScope scope) {
+            boolean forProject = scope == RuleScope.PROJECT;
+            List<Line> body = new ArrayList<>();
+            dialog.page("Allow this, and from now on without asking", _ -> body);
+            for (Rule rule : offer.rules()) {
+                String text = VisibleText.text(rule.toString());
+                body.add(Line.of(text, Style.ACCENT));
+                body.add(Line.of("  " + VisibleText.text(RuleText.reach(rule))));
+                dialog.choice(
+                        (forProject ? "Save: " : "Save everywhere: ") + text, "", () -> offer.save.accept(rule, scope));
+            }
+            body.add(Line.of(VisibleText.text(offer.place().apply(scope)), Style.MUTED));
+            RuleScope other = forProject ? RuleScope.EVERYWHERE : RuleScope.PROJECT;
+            dialog.link(
+                    forProject ? "For every project instead…" : "For this project only…",
+                    () -> offerRules(dialog, other));
+            dialog.link("Back", () -> ask(dialog));
         }
-        body.add(Line.of(VisibleText.text(offer.place().apply(scope)), Style.MUTED));
-        choices.add(new MenuItem<>(
-                () -> dialog.take(saving(offer, forProject ? RuleScope.EVERYWHERE : RuleScope.PROJECT, dialog)),
-                forProject ? "For every project instead…" : "For this project only…",
-                ""));
-        choices.add(new MenuItem<>(dialog::back, "Back", ""));
-        return new ChoiceDialog<>("Allow this, and from now on without asking", _ -> body, choices, Runnable::run);
     }
 
     private static Dialog url(Question.Url request, String agent, Consumer<Answer> answer, Consumer<String> openUrl) {
         UrlCheck address = UrlCheck.of(request.url());
         List<Line> body = new ArrayList<>();
-        List<MenuItem<Answer>> choices = new ArrayList<>();
+        ChoiceDialog dialog = new ChoiceDialog();
+        dialog.page(agent + " asks to open a page", _ -> body);
         if (address.host() != null) {
             body.add(Line.of("Host:    ", Style.MUTED).plus(address.host(), Style.STRONG));
-            choices.add(new MenuItem<>(Answer.accept(), "Submit", "opens it in your browser"));
+            dialog.choice("Submit", "opens it in your browser", () -> {
+                openUrl.accept(request.url());
+                answer.accept(Answer.accept());
+            });
         }
         address.warnings().forEach(warning -> body.add(Line.of("Warning: " + warning, Style.WARNING)));
         body.add(Line.of("Address: ", Style.MUTED).plus(VisibleText.text(request.url())));
         body.addAll(VisibleText.lines(request.title(), Style.PLAIN));
-        choices.add(new MenuItem<>(Answer.decline(), "Decline", ""));
-        choices.add(CANCEL);
-        ChoiceDialog<Answer> dialog = new ChoiceDialog<>(agent + " asks to open a page", _ -> body, choices, chosen -> {
-            if (chosen instanceof Answer.Accept) {
-                openUrl.accept(request.url());
-            }
-            answer.accept(chosen);
-        });
-        dialog.shortcut("ctrl+d", "decline", Answer.decline());
+        dialog.choice("Decline", "", () -> answer.accept(Answer.decline()));
+        dialog.choice("Cancel", "", () -> answer.accept(Answer.cancel()));
+        dialog.shortcut("ctrl+d", "decline", () -> answer.accept(Answer.decline()));
         return dialog;
     }
 }

@@ -91,7 +91,7 @@ final class ScrollPane {
 
     /** Takes pageup and pagedown, while there is something to scroll. */
     boolean press(Input input) {
-        if (!overflows() || !(input.is("pageup") || input.is("pagedown"))) {
+        if (!overflows() || !input.is("pageup", "pagedown")) {
             return false;
         }
         move(Math.max(1, page) * (input.is("pageup") ? -1 : 1));

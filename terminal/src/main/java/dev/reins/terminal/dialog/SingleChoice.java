@@ -4,18 +4,17 @@ import dev.reins.client.json.Json;
 import dev.reins.terminal.keys.Input;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.View;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A field of a form that takes one of its choices. */
 final class SingleChoice implements FieldInput {
     private final List<MenuItem<Json>> items;
-    private final FilteredMenu<Json> chooser;
+    private final FilteredMenu<Json> menu;
 
     SingleChoice(List<MenuItem<Json>> items) {
         this.items = items;
-        this.chooser = new FilteredMenu<>(items);
+        this.menu = new FilteredMenu<>(items);
     }
 
     /** With no default it starts on No. */
@@ -31,34 +30,27 @@ final class SingleChoice implements FieldInput {
 
     @Override
     public View view(int width, int maxRows) {
-        return chooser.view(width, maxRows, true);
+        return menu.view(width, maxRows, true);
     }
 
     @Override
     public void press(Input input) {
-        chooser.press(input);
+        menu.press(input);
     }
 
     @Override
     public @Nullable Json value() {
-        return chooser.selected();
-    }
-
-    @Override
-    public String rule() {
-        return "";
+        return menu.selected();
     }
 
     @Override
     public List<Line> ask() {
-        List<Line> lines = new ArrayList<>(chooser.ask());
-        lines.add(Line.of("Type a number, or a word to filter."));
-        return lines;
+        return Line.concat(menu.ask(), List.of(Line.of("Type a number, or a word to filter.")));
     }
 
     @Override
     public @Nullable Json read(String line) {
-        return chooser.reply(line.strip());
+        return menu.reply(line.strip());
     }
 
     @Override

@@ -120,6 +120,6 @@ final class ActivityRows {
                 line = waits ? field.plus(line) : line.plus(field);
             }
         }
-        return line.spans().isEmpty() ? null : line.plus("  Alt+N switches", Style.MUTED);
+        return line.isEmpty() ? null : line.plus("  Alt+N switches", Style.MUTED);
     }
 }

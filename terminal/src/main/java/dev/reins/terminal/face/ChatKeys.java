@@ -9,7 +9,6 @@ import dev.reins.terminal.commands.CommandPalette;
 import dev.reins.terminal.dialog.Dialog;
 import dev.reins.terminal.keys.Input;
 import java.time.Duration;
-import java.util.List;
 
 /** What each key does, by what is open. */
 public final class ChatKeys {
@@ -51,7 +50,7 @@ public final class ChatKeys {
             suggestions.dismiss();
         } else if (chord && input.is("ctrl+e")) {
             chat.run("editor");
-        } else if (!suggestions.press(input) && !(input instanceof Input.Key(String key) && shortcut(key, again))) {
+        } else if (!suggestions.press(input) && !(input instanceof Input.Key && shortcut(input.name(), again))) {
             type(input);
         }
     }
@@ -66,9 +65,7 @@ public final class ChatKeys {
                 && input instanceof Input.Chars(String text)
                 && text.startsWith("/")) {
             CommandPalette.open(chat).press(input);
-        } else if (!(input instanceof Input.Key(String key)
-                && List.of("ctrl+p", "ctrl+o", "ctrl+s", "ctrl+n", "alt+n").contains(key)
-                && shortcut(key, false))) {
+        } else if (!(input.is("ctrl+p", "ctrl+o", "ctrl+s", "ctrl+n", "alt+n") && shortcut(input.name(), false))) {
             dialog.press(input);
         }
     }
@@ -134,13 +131,11 @@ public final class ChatKeys {
     }
 
     private void type(Input input) {
-        String text = input instanceof Input.Paste paste
-                ? paste.text()
-                : input instanceof Input.Chars typed ? typed.text() : "";
+        String text = input.text();
         if (text.length() < 2 || !chat.draft().attachPicture(text)) {
             chat.draft().composer().press(input);
         }
-        if (input instanceof Input.Key(String key) && (key.endsWith("up") || key.endsWith("down"))) {
+        if (input.name().endsWith("up") || input.name().endsWith("down")) {
             suggestions.dismiss();
         } else {
             chat.dialogs().typed();

@@ -4,7 +4,6 @@ import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.composer.Composer;
 import dev.reins.terminal.dialog.Dialog;
-import dev.reins.terminal.dialog.FullScreen;
 import dev.reins.terminal.screen.Screen;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
@@ -36,8 +35,9 @@ public final class ChatView {
 
     public void draw() {
         Screen screen = chat.screen();
-        if (chat.dialogs().current() instanceof FullScreen whole) {
-            screen.fill(whole.view(screen.width(), screen.height()));
+        Dialog dialog = chat.dialogs().current();
+        if (dialog != null && dialog.isFullScreen()) {
+            screen.fill(dialog.view(screen.width(), screen.height()));
         } else {
             List<Line> finished = chat.takeBatch();
             screen.draw(finished, view(Math.max(1, screen.width() - 1), Math.max(1, screen.height() - 1)));

@@ -26,7 +26,7 @@ public record InspectedLog(String name, FrameLog log, boolean live, Supplier<Lin
     public InspectedLog alerting(Supplier<Line> urgent) {
         return new InspectedLog(name, log, live, state, () -> {
             Line line = urgent.get();
-            return line.spans().isEmpty() ? alert.get() : line;
+            return line.isEmpty() ? alert.get() : line;
         });
     }
 

@@ -4,7 +4,7 @@ import static dev.reins.terminal.dialog.DialogLayout.hints;
 import static dev.reins.terminal.dialog.DialogLayout.within;
 
 import dev.reins.store.input.UsageException;
-import dev.reins.terminal.dialog.FullScreen;
+import dev.reins.terminal.dialog.Dialog;
 import dev.reins.terminal.dialog.Pager;
 import dev.reins.terminal.keys.Input;
 import dev.reins.terminal.loop.EventLoop;
@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The whole screen: which part has the keys, and which rows each part gets. */
-public final class Inspector implements FullScreen {
+public final class Inspector extends Dialog {
     private static final int TALL = 10;
 
     private final InspectedLog inspected;
@@ -33,7 +33,6 @@ public final class Inspector implements FullScreen {
     private Line message = Line.EMPTY;
     private boolean typing;
     private boolean scanning;
-    private boolean done;
 
     /** One that only looks, as a dialog of something else. {@code back} runs when it is left. */
     public Inspector(InspectedLog inspected, EventLoop loop, Consumer<String> clipboard, Runnable back) {
@@ -66,8 +65,8 @@ public final class Inspector implements FullScreen {
     }
 
     @Override
-    public boolean isDone() {
-        return done;
+    public boolean isFullScreen() {
+        return true;
     }
 
     @Override
@@ -78,7 +77,7 @@ public final class Inspector implements FullScreen {
         } catch (UsageException refused) {
             say(Line.of(InspectorText.visible(refused.getMessage()), Style.WARNING));
         }
-        if (done && back != null) {
+        if (isDone() && back != null) {
             back.run();
         }
     }
@@ -106,7 +105,7 @@ public final class Inspector implements FullScreen {
 
     /** Keys that come in one read are one text, and one of them may open something that takes the rest. */
     private void inListEach(String text) {
-        for (int at = 0; at < text.length() && !done; at = text.offsetByCodePoints(at, 1)) {
+        for (int at = 0; at < text.length() && !isDone(); at = text.offsetByCodePoints(at, 1)) {
             if (typing || help != null || browser.query() != null) {
                 dispatch(new Input.Chars(text.substring(at)));
                 return;
@@ -117,11 +116,13 @@ public final class Inspector implements FullScreen {
     }
 
     private void inBox(ProbeControls box, Input input) {
-        switch (input instanceof Input.Key(String key) && !box.isSearching() ? key : "") {
+        switch (box.isSearching() ? "" : input.name()) {
             case "enter" -> submit(box);
             case "esc" -> box.refuse();
             case "ctrl+c" -> {
-                done = box.text().isEmpty();
+                if (box.text().isEmpty()) {
+                    finish();
+                }
                 box.clear();
             }
             case "tab", "shift+tab" -> toList();
@@ -133,7 +134,7 @@ public final class Inspector implements FullScreen {
                 if (input.is("up") && box.text().isEmpty()) {
                     toList();
                 } else if (input.is("ctrl+d") && box.text().isEmpty()) {
-                    done = true;
+                    finish();
                 } else {
                     box.type(input);
                 }
@@ -143,7 +144,7 @@ public final class Inspector implements FullScreen {
 
     private void submit(ProbeControls box) {
         switch (box.text().strip()) {
-            case "/quit", "/exit" -> done = true;
+            case "/quit", "/exit" -> finish();
             case "/help", "?" -> {
                 box.clear();
                 help = InspectorHelp.open(true);
@@ -155,19 +156,22 @@ public final class Inspector implements FullScreen {
     private void inList(String key) {
         switch (key) {
             case "?" -> help = InspectorHelp.open(controls != null);
-            case "ctrl+c", "ctrl+d" -> done = true;
+            case "ctrl+c", "ctrl+d" -> finish();
             case "tab", "shift+tab", "i" -> toBox();
             case "esc" -> {
                 if (!browser.stepBack()) {
-                    done = back != null;
+                    if (back != null) {
+                        finish();
+                    }
                     toBox();
                 }
             }
             case "q" -> {
                 if (browser.isExpanded()) {
                     browser.press(key);
+                } else if (controls == null) {
+                    finish();
                 } else {
-                    done = controls == null;
                     toBox();
                 }
             }
@@ -217,14 +221,14 @@ public final class Inspector implements FullScreen {
         QueryField query = browser.query();
         Line alert = inspected.alert().get();
         List<Line> last = new ArrayList<>();
-        if (!alert.spans().isEmpty()) {
+        if (!alert.isEmpty()) {
             last.add(Line.of(" ").plus(alert));
         }
-        if (height >= 5 || !message.spans().isEmpty() || (controls == null && query == null)) {
-            last.add(Line.of(" ").plus(message.spans().isEmpty() ? hints(keys(query), width - 1) : message));
+        if (height >= 5 || !message.isEmpty() || (controls == null && query == null)) {
+            last.add(Line.of(" ").plus(message.isEmpty() ? hints(keys(query), width - 1) : message));
         }
         Line omissions = query == null && height >= 6 ? header.omissions() : Line.EMPTY;
-        List<Line> first = new ArrayList<>(omissions.spans().isEmpty() ? List.of() : List.of(omissions));
+        List<Line> first = new ArrayList<>(omissions.unlessEmpty());
         if (query == null && controls != null) {
             int room = Math.max(1, Math.min(Math.max(6, height / 2), height - first.size() - last.size()));
             return controls.view(width, room, typing).between(first, last);
@@ -263,12 +267,7 @@ public final class Inspector implements FullScreen {
     /** It needs the whole window, which the line-by-line mode does not have. */
     @Override
     public List<Line> ask() {
-        done = true;
+        finish();
         return List.of();
-    }
-
-    @Override
-    public void reply(String line) {
-        done = true;
     }
 }

@@ -34,7 +34,7 @@ final class InspectorText {
 
     /** The right part keeps its room. */
     static Line spread(Line left, Line right, int width) {
-        int room = width - right.width() - (right.spans().isEmpty() ? 0 : 1);
+        int room = width - right.width() - (right.isEmpty() ? 0 : 1);
         return room < width / 3
                 ? left.cut(width)
                 : left.cut(room).pad(width - right.width()).plus(right);
@@ -42,10 +42,9 @@ final class InspectorText {
 
     /** A rule across the width, with a label at each end that has one. */
     static Line rule(Line left, Line right, int width) {
-        Line end = right.spans().isEmpty() ? right : Line.of(" ").plus(right).plus(" ─", Style.MUTED);
-        Line start = left.spans().isEmpty()
-                ? left
-                : Line.of("─ ", Style.MUTED).plus(left).plus(" ");
+        Line end = right.isEmpty() ? right : Line.of(" ").plus(right).plus(" ─", Style.MUTED);
+        Line start =
+                left.isEmpty() ? left : Line.of("─ ", Style.MUTED).plus(left).plus(" ");
         end = start.width() + end.width() > width ? Line.EMPTY : end;
         return start.plus("─".repeat(Math.max(0, width - start.width() - end.width())), Style.MUTED)
                 .plus(end)

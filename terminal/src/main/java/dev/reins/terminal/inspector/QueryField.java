@@ -27,7 +27,7 @@ final class QueryField {
     /** Whether it is still open. */
     boolean press(Input input) {
         String before = editor.text();
-        if (input.is("esc") || input.is("ctrl+c")) {
+        if (input.is("esc", "ctrl+c")) {
             abandoned.run();
             return false;
         } else if (input.is("enter")) {

@@ -1,5 +1,7 @@
 package dev.reins.terminal.keys;
 
+import java.util.Arrays;
+
 /** What comes from the terminal. */
 public sealed interface Input {
     /**
@@ -21,7 +23,17 @@ public sealed interface Input {
     /** The terminal has gone. */
     record End() implements Input {}
 
-    default boolean is(String key) {
-        return this instanceof Key(String name) && name.equals(key);
+    /** The name of a {@link Key}, and empty for any other input. */
+    default String name() {
+        return "";
+    }
+
+    /** What was typed or pasted, and empty for any other input. */
+    default String text() {
+        return "";
+    }
+
+    default boolean is(String... keys) {
+        return Arrays.asList(keys).contains(name());
     }
 }

@@ -57,10 +57,11 @@ final class PasteDetector {
             StringBuilder text = new StringBuilder();
             for (Input input : held.subList(0, pasted)) {
                 text.append(
-                        switch (input) {
-                            case Input.Chars typed -> typed.text();
-                            default ->
-                                input.is("enter") ? "\r" : input.is("ctrl+j") ? "\n" : input.is("tab") ? "\t" : "";
+                        switch (input.name()) {
+                            case "enter" -> "\r";
+                            case "ctrl+j" -> "\n";
+                            case "tab" -> "\t";
+                            default -> input.text();
                         });
             }
             inputs.accept(InputDecoder.paste(text));
@@ -85,6 +86,6 @@ final class PasteDetector {
     }
 
     private static boolean isBreak(Input input) {
-        return input.is("enter") || input.is("ctrl+j");
+        return input.is("enter", "ctrl+j");
     }
 }

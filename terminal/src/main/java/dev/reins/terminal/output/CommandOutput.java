@@ -55,7 +55,7 @@ public final class CommandOutput {
         read();
         List<Line> lines = new ArrayList<>(ended);
         Line open = current();
-        if (!open.spans().isEmpty()) {
+        if (!open.isEmpty()) {
             lines.addAll(Collections.nCopies(Math.min(blanks, kept), Line.EMPTY));
             lines.add(open);
         }
@@ -68,7 +68,7 @@ public final class CommandOutput {
     /** How many lines came before {@link #lines}. */
     public long earlier() {
         read();
-        return Math.max(0, count + (current().spans().isEmpty() ? 0 : blanks + 1) - kept);
+        return Math.max(0, count + (current().isEmpty() ? 0 : blanks + 1) - kept);
     }
 
     private void read() {
@@ -131,7 +131,7 @@ public final class CommandOutput {
     private void endLine() {
         Line line = current();
         truncate(0);
-        if (line.spans().isEmpty()) {
+        if (line.isEmpty()) {
             blanks += count == 0 ? 0 : 1;
             return;
         }

@@ -31,6 +31,33 @@ public record Line(List<Span> spans) {
         return text.lines().map(line -> of(line.replace("\t", "    "), style)).toList();
     }
 
+    /** The lines of several blocks, in order, in a list that may be changed. */
+    @SafeVarargs
+    public static List<Line> concat(List<Line>... blocks) {
+        List<Line> all = new ArrayList<>();
+        for (List<Line> block : blocks) {
+            all.addAll(block);
+        }
+        return all;
+    }
+
+    public static List<Line> wrapAll(List<Line> lines, int cells) {
+        return lines.stream().flatMap(line -> line.wrap(cells).stream()).toList();
+    }
+
+    public static List<Line> cutAll(List<Line> lines, int cells) {
+        return lines.stream().map(line -> line.cut(cells)).toList();
+    }
+
+    public boolean isEmpty() {
+        return spans.isEmpty();
+    }
+
+    /** This line as a block, which has no line if it is empty. */
+    public List<Line> unlessEmpty() {
+        return isEmpty() ? List.of() : List.of(this);
+    }
+
     public Line plus(String text) {
         return plus(text, Style.PLAIN);
     }

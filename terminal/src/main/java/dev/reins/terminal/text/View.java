@@ -16,10 +16,7 @@ public record View(List<Line> rows, int caretRow, int caretColumn) {
 
     /** This view between other rows. */
     public View between(List<Line> above, List<Line> below) {
-        List<Line> all = new ArrayList<>(above);
-        all.addAll(rows);
-        all.addAll(below);
-        return new View(all, caretRow < 0 ? -1 : caretRow + above.size(), caretColumn);
+        return new View(Line.concat(above, rows, below), caretRow < 0 ? -1 : caretRow + above.size(), caretColumn);
     }
 
     /** This view with a margin that is as wide on every row. */

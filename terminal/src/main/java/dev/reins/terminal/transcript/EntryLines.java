@@ -90,7 +90,8 @@ final class EntryLines {
         }
         List<Line> rows = new ArrayList<>(
                 switch (notice.severity()) {
-                    case "error" -> withSign(Line.of("✗ ", Style.BAD), FailureText.gist(notice.title()), Style.BAD, width);
+                    case "error" ->
+                        withSign(Line.of("✗ ", Style.BAD), FailureText.gist(notice.title()), Style.BAD, width);
                     case "warning" ->
                         withSign(Line.of("! ", Style.WARNING.withBold()), notice.title(), Style.PLAIN, width);
                     default -> withSign(Line.of("· ", Style.MUTED), notice.title(), Style.MUTED, width);
@@ -161,7 +162,7 @@ final class EntryLines {
 
     static List<Line> indented(Line sign, List<Line> rows) {
         List<Line> led = new ArrayList<>();
-        rows.forEach(row -> led.add(led.isEmpty() ? sign.plus(row) : row.spans().isEmpty() ? row : INDENT.plus(row)));
+        rows.forEach(row -> led.add(led.isEmpty() ? sign.plus(row) : row.isEmpty() ? row : INDENT.plus(row)));
         return led;
     }
 

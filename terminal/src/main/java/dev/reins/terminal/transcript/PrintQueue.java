@@ -118,7 +118,7 @@ final class PrintQueue {
         }
         if (below != null
                 && needBlankLine(lastPrinted, below)
-                && !rows.getFirst().spans().isEmpty()) {
+                && !rows.getFirst().isEmpty()) {
             rows.addFirst(Line.EMPTY);
         }
         return rows.stream().skip(Math.max(0, rows.size() - maxRows)).toList();
@@ -126,7 +126,7 @@ final class PrintQueue {
 
     private void print(PrintBlock block, List<Line> taken, List<Line> lines) {
         if (!taken.isEmpty()) {
-            if (needBlankLine(lastPrinted, block) && !taken.getFirst().spans().isEmpty()) {
+            if (needBlankLine(lastPrinted, block) && !taken.getFirst().isEmpty()) {
                 lines.add(Line.EMPTY);
             }
             lines.addAll(taken);

@@ -29,7 +29,7 @@ class DialogsTest {
 
     @Test
     void aConfirmationSaysYesOnlyWhenYesIsChosen() {
-        Supplier<Dialog> confirm = () -> new Confirm("Delete?", lines(100), "Delete", told::add);
+        Supplier<Dialog> confirm = () -> ChoiceDialog.confirm("Delete?", lines(100), "Delete", told::add);
         press(confirm.get(), "enter");
         press(confirm.get(), "up", "esc");
         confirm.get().reply("");
@@ -101,7 +101,7 @@ class DialogsTest {
                 field("text", true, wordy, new Field.Text(null, 3L, null, null)));
         List<Supplier<Dialog>> dialogs = List.of(
                 () -> new Picker<>(wordy, entries, _ -> {}),
-                () -> new Confirm(wordy, List.of(Line.of(wordy)), wordy, _ -> {}),
+                () -> ChoiceDialog.confirm(wordy, List.of(Line.of(wordy)), wordy, _ -> {}),
                 () -> new Pager(wordy, _ -> List.of(Line.of(wordy), Line.of(wordy)), true),
                 () -> new TextPrompt(wordy, wordy, false, _ -> {}),
                 () -> question(command(wordy)),
