@@ -124,7 +124,7 @@ public final class SessionFixture {
         try (SessionHost live = live()) {
             LocalSession session = live.add(plan);
             open = session.openNow();
-            session.runTurn(Prompt.of(prompt), new CompletableFuture<>());
+            session.prompts().runTurn(Prompt.of(prompt), new CompletableFuture<>());
         }
         ((ScriptedAgent) plan.transport()).verify();
         return open;

@@ -78,6 +78,9 @@ public final class TerminalChat {
     private final UnsavedFrames unsaved;
     private final List<Content> attachments = new ArrayList<>();
     private final Queue<String> warnings = new ConcurrentLinkedQueue<>();
+    /** Shows the warnings that come once the screen is closed, such as that the end of a session was not saved. */
+    private final Consumer<String> afterExit;
+
     private volatile Runnable onWarning = () -> {};
     private volatile IntConsumer onSignal = number -> System.exit(128 + number);
 
@@ -89,6 +92,7 @@ public final class TerminalChat {
     public TerminalChat(ProcessEnvironment environment, SessionRequest request, Share.Maker sharing) {
         this.workbench = new Workbench(environment.warningTo(this::warn));
         this.request = request;
+        this.afterExit = environment.warnings();
         this.sharing = sharing;
         this.unsaved = new UnsavedFrames(environment.masker());
         Planner planner = new Planner(workbench);
@@ -150,6 +154,8 @@ public final class TerminalChat {
                 screen.close();
             }
             return chat.exitCode(mode == ChatMode.SCRIPT);
+        } finally {
+            warnings.forEach(afterExit);
         }
     }
 

@@ -101,7 +101,7 @@ final class PromptRun {
         if (state == null
                 || result == null
                 || result.declined().isEmpty()
-                || !DeclinedTurn.lackedPerson(controller.permissions(), result)) {
+                || !DeclinedTurn.lackedPerson(controller.approvals().policy(), result)) {
             return false;
         }
         DeclinedTurn declined = new DeclinedTurn(result, outcome.addedEntries(), state);
@@ -163,7 +163,8 @@ final class PromptRun {
             controller.enforceOptions();
             Prompt prompt = awaitPrompt();
             promptedAt = Instant.now();
-            StopReason reason = controller.runTurn(prompt, turn.ending()).stopReason();
+            StopReason reason =
+                    controller.prompts().runTurn(prompt, turn.ending()).stopReason();
             return reason.equals(StopReason.END_TURN)
                     ? null
                     : new RunFailure(ExitCode.OTHER_STOP, StopReasonText.of(reason));

@@ -51,7 +51,7 @@ record QuestionCalls(CallContext context) {
                 OWNER_SESSION,
                 "approve",
                 ApproveArgs.class,
-                (caller, args) -> context.live(caller).setApproval(args.mode()));
+                (caller, args) -> context.live(caller).approvals().setMode(args.mode()));
         calls.addAction(OWNER_SESSION, "rule", RuleArgs.class, this::rule);
     }
 
@@ -93,7 +93,7 @@ record QuestionCalls(CallContext context) {
             }
         }
 
-        if (!context.live(caller).answer(question, answer, window(caller))) {
+        if (!context.live(caller).approvals().answer(question, answer, window(caller))) {
             throw settled();
         }
         return new FormProblems(null);
@@ -125,16 +125,18 @@ record QuestionCalls(CallContext context) {
     private void rule(Caller caller, RuleArgs args) {
         SessionController live = context.live(caller);
         Question question = question(caller, args.question());
-        Rule rule = live.suggestRules(question).stream()
+        Rule rule = live.approvals().suggestRules(question).stream()
                 .filter(each -> each.toString().equals(args.rule()))
                 .findFirst()
                 .orElseThrow(() -> new UsageException("That rule is no longer on offer."));
-        live.answer(
-                question,
-                Answer.choose(((Question.Permission) question)
-                        .only(Question.Option.ALLOW_ONCE)
-                        .orElseThrow()),
-                window(caller));
-        SessionHost.await(live.saveRule(rule, args.everywhere() ? RuleScope.EVERYWHERE : RuleScope.PROJECT));
+        live.approvals()
+                .answer(
+                        question,
+                        Answer.choose(((Question.Permission) question)
+                                .only(Question.Option.ALLOW_ONCE)
+                                .orElseThrow()),
+                        window(caller));
+        SessionHost.await(
+                live.approvals().saveRule(rule, args.everywhere() ? RuleScope.EVERYWHERE : RuleScope.PROJECT));
     }
 }

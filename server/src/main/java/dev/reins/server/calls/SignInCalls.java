@@ -15,15 +15,19 @@ record SignInCalls(CallContext context) {
                 OWNER_SESSION,
                 "sign-in",
                 SignInArgs.class,
-                (caller, args) -> context.live(caller).signIn(args.method()));
+                (caller, args) -> context.live(caller).signIn().begin(args.method()));
         calls.addAction(
                 OWNER_SESSION,
                 "sign-in.enter",
                 VariablesArgs.class,
-                (caller, args) -> context.live(caller).enterSignIn(args.values()));
+                (caller, args) -> context.live(caller).signIn().enter(args.values()));
         calls.addAction(
-                OWNER_SESSION, "sign-in.cancel", caller -> context.live(caller).cancelSignIn());
+                OWNER_SESSION,
+                "sign-in.cancel",
+                caller -> context.live(caller).signIn().cancel());
         calls.addAction(
-                OWNER_SESSION, "sign-out", caller -> context.live(caller).signOut());
+                OWNER_SESSION,
+                "sign-out",
+                caller -> context.live(caller).signIn().signOut());
     }
 }

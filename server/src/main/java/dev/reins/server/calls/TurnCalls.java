@@ -78,22 +78,22 @@ final class TurnCalls {
         calls.addAction(
                 SHARED_SESSION,
                 "queue.resume",
-                caller -> context.resumed(caller).resumeQueue(caller.sender()));
+                caller -> context.resumed(caller).prompts().resume(caller.sender()));
         calls.addAction(
                 SHARED_SESSION,
                 "queue.remove",
                 QueueArgs.class,
-                (caller, args) -> requireWaited(context.live(caller).remove(args.id())));
+                (caller, args) -> requireWaited(context.live(caller).prompts().remove(args.id())));
         calls.addAction(
                 SHARED_SESSION,
                 "queue.restore",
                 QueueArgs.class,
-                (caller, args) -> context.live(caller).restore(args.id()));
+                (caller, args) -> context.live(caller).prompts().restore(args.id()));
         calls.addAction(
                 SHARED_SESSION,
                 "queue.move",
                 MoveArgs.class,
-                (caller, args) -> requireWaited(context.live(caller).move(args.id(), args.to())));
+                (caller, args) -> requireWaited(context.live(caller).prompts().move(args.id(), args.to())));
         calls.addAction(SHARED_SESSION, "queue.edit", EditArgs.class, this::edit);
         calls.addAction(SHARED_SESSION, "option", OptionArgs.class, this::option);
     }
@@ -118,7 +118,7 @@ final class TurnCalls {
     private void prompt(Caller caller, PromptArgs args) {
         Prompt prompt = PromptParts.prompt(
                 args.text(), args.attachments().stream().map(uploads::read).toList());
-        context.resumed(caller).send(prompt, args.steer(), caller.sender());
+        context.resumed(caller).prompts().send(prompt, args.steer(), caller.sender());
     }
 
     /** The files for the mention at the caret. They are listed afresh as each mention begins. */
@@ -161,8 +161,8 @@ final class TurnCalls {
         SessionController session = context.live(caller);
         requireWaited(session.status().waiting().stream()
                 .filter(waiting -> waiting.id() == args.id())
-                .anyMatch(waiting -> session.edit(
-                        waiting.id(), editedText(caller, waiting, args.text()), List.of(), caller.sender())));
+                .anyMatch(waiting -> session.prompts()
+                        .edit(waiting.id(), editedText(caller, waiting, args.text()), List.of(), caller.sender())));
     }
 
     /** The page was sent the prompt masked. A guest may not move a secret into words of their own. */

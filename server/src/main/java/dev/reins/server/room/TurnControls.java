@@ -79,7 +79,7 @@ final class TurnControls implements Hook {
         }
         for (PeerPrompt peerPrompt : prompts.waiting()) {
             if (peerPrompt.item().equals(item)
-                    && controller.remove(peerPrompt.pending().id())) {
+                    && controller.prompts().remove(peerPrompt.pending().id())) {
                 prompts.remove(peerPrompt);
                 removed(peerPrompt, peer.id(), "unqueued");
                 return Json.object("queueItemId", item, "status", "removed");
@@ -114,14 +114,14 @@ final class TurnControls implements Hook {
                 ? Prompt.of(text)
                 : new Prompt(active.content()).with(new Content.Text(STEERED + text));
         PeerPrompt peerPrompt = new PeerPrompt(peer, both, null, Json.object("supersedesTurnId", turn));
-        controller.pauseQueue(true);
+        controller.prompts().pause(true);
         try {
             interrupt(active, peer, Json.of("hard_steer"));
             submit(peerPrompt);
-            controller.move(peerPrompt.pending().id(), 0);
+            controller.prompts().move(peerPrompt.pending().id(), 0);
             releasePeerPrompts();
         } finally {
-            controller.pauseQueue(false);
+            controller.prompts().pause(false);
         }
         return accepted.with("supersedesTurnId", turn);
     }
@@ -161,13 +161,13 @@ final class TurnControls implements Hook {
             controller.stop();
         } else {
             unsent.cancelled = true;
-            controller.cancel(unsent.pending());
+            controller.prompts().cancel(unsent.pending());
         }
     }
 
     private void withdraw(PeerPrompt peerPrompt) {
         peerPrompt.cancelled = true;
-        controller.cancel(peerPrompt.pending());
+        controller.prompts().cancel(peerPrompt.pending());
         releasePeerPrompts();
     }
 
@@ -185,7 +185,7 @@ final class TurnControls implements Hook {
 
     private void submit(PeerPrompt peerPrompt) {
         prompts.add(peerPrompt);
-        peerPrompt.pending = controller.submit(peerPrompt.prompt, false, Sender.PROGRAM);
+        peerPrompt.pending = controller.prompts().submit(peerPrompt.prompt, false, Sender.PROGRAM);
         var _ = peerPrompt
                 .pending()
                 .result()
@@ -227,7 +227,9 @@ final class TurnControls implements Hook {
      * stay held.
      */
     private void releasePeerPrompts() {
-        controller.release(prompts.waiting().stream().map(PeerPrompt::pending).toList());
+        controller
+                .prompts()
+                .release(prompts.waiting().stream().map(PeerPrompt::pending).toList());
     }
 
     @Override
@@ -249,7 +251,7 @@ final class TurnControls implements Hook {
                 PeerPrompt ran = prompts.latest();
                 if (ran != null) {
                     // The session keeps a prompt that wants a sign-in. Here its peer has the error, and sends it again.
-                    controller.remove(ran.pending().id());
+                    controller.prompts().remove(ran.pending().id());
                 }
                 releasePeerPrompts();
             }

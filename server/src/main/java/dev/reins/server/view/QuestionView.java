@@ -55,7 +55,7 @@ public final class QuestionView {
         Masker masker = workbench.masker();
         return switch (question) {
             case Question.Permission request -> {
-                List<Rule> rules = owner ? live.suggestRules(request) : List.of();
+                List<Rule> rules = owner ? live.approvals().suggestRules(request) : List.of();
                 yield new PermissionCard(
                         idOf(request),
                         MaskedJson.of(action(request, live.status().cwd(), owner, masker), masker::forApproval),
@@ -63,7 +63,9 @@ public final class QuestionView {
                                 .map(rule ->
                                         new RuleOffer(rule.toString(), shown(rule.toString()), RuleText.reach(rule)))
                                 .toList(),
-                        new RuleReach(live.ruleReach(RuleScope.PROJECT), live.ruleReach(RuleScope.EVERYWHERE)));
+                        new RuleReach(
+                                live.approvals().ruleReach(RuleScope.PROJECT),
+                                live.approvals().ruleReach(RuleScope.EVERYWHERE)));
             }
             case Question.Form form ->
                 new FormCard(

@@ -116,7 +116,7 @@ public final class SidebarView {
                 live.cwd().toString(),
                 AgentIdentity.brief(name),
                 state,
-                live.since().toEpochMilli(),
+                live.usedAt().toEpochMilli(),
                 live.turnsEnded(),
                 true,
                 live.face() == Face.PAGE,

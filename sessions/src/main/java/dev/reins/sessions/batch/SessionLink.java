@@ -55,7 +55,7 @@ final class SessionLink implements Driver.Link {
     /** The plan has the task's options. */
     @Override
     public TurnResult runTurn(Session opened, Task task, CompletableFuture<?> stop) {
-        return session.runTurn(Prompt.of(task.prompt()), stop);
+        return session.prompts().runTurn(Prompt.of(task.prompt()), stop);
     }
 
     @Override

@@ -138,6 +138,7 @@ public final class AgentProcess {
 
     /** Stops the agent, and its reviewer and helper meanwhile. */
     public void stop() {
+        signIn.cancel();
         sideAgents.beginStop();
         try {
             client.close();

@@ -37,7 +37,7 @@ final class ChosenOptions {
 
     private final boolean restores;
     private volatile CompletableFuture<Void> choosing = CompletableFuture.allOf();
-    private volatile boolean lenient;
+    private volatile boolean waived;
     private volatile boolean otherModel;
 
     /** A room's options are its peers' too, and those of another agent mean nothing, so neither is restored. */
@@ -82,15 +82,14 @@ final class ChosenOptions {
     }
 
     /** The next {@link #enforce} goes on without what it cannot set, unless that is a mode and the agent offers modes. */
-    void relent() {
-        lenient = true;
+    void waive() {
+        waived = true;
     }
 
     /** A prompt has gone out. */
     void settled() {
         givenUp.clear();
         otherModel = false;
-        lenient = false;
     }
 
     /** Returns once every option is in force, and throws what keeps one from it. */
@@ -111,6 +110,7 @@ final class ChosenOptions {
         // The model comes first, since it decides what the others offer and may change their values.
         restore(true);
         restore(false);
+        waived = false;
     }
 
     private void setPlanned(String option) {
@@ -164,7 +164,7 @@ final class ChosenOptions {
 
     /** The mode limits what the agent does, so no default excuses it. */
     private void requireDispensable(RuntimeException refusal, boolean optional, boolean mode, boolean offered) {
-        boolean dispensable = mode ? lenient && !offered : lenient || optional;
+        boolean dispensable = mode ? waived && !offered : waived || optional;
         if (!dispensable || (refusal instanceof AgentErrorException error && error.needsSignIn())) {
             throw refusal;
         }

@@ -5,29 +5,19 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.changes.Ledger;
 import dev.reins.changes.RestoreResult;
-import dev.reins.client.Policy;
-import dev.reins.client.Rule;
 import dev.reins.client.Session;
 import dev.reins.client.Subscription;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentGoneException;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.AgentInfo;
-import dev.reins.client.model.Answer;
-import dev.reins.client.model.AuthMethod;
 import dev.reins.client.model.ClientState;
-import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Event;
-import dev.reins.client.model.Prompt;
-import dev.reins.client.model.Question;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.SessionSummary;
 import dev.reins.client.model.Submission;
-import dev.reins.client.model.TurnResult;
 import dev.reins.sessions.Workbench;
-import dev.reins.sessions.approval.RuleBook;
-import dev.reins.sessions.approval.RuleScope;
 import dev.reins.sessions.host.SessionStatus.Phase;
 import dev.reins.sessions.inventory.Inventory;
 import dev.reins.sessions.plan.AgentProcessSpec;
@@ -39,14 +29,11 @@ import dev.reins.store.history.SavedQueue;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.history.Sender;
 import dev.reins.store.input.UsageException;
-import dev.reins.store.masking.Masker;
 import dev.reins.store.recent.LastChoices;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
@@ -66,23 +53,24 @@ public final class LocalSession implements SessionController {
 
     final Workbench workbench;
     final Face face;
-    final PromptController prompts = new PromptController(this);
+    private final PromptController prompts = new PromptController(this);
     /** Completes when it has been closed and saved. */
     final CompletableFuture<Void> ended = new CompletableFuture<>();
 
     private final SessionHost host;
     private final String key;
-    private final SessionListeners listeners = new SessionListeners();
+    final SessionListeners listeners = new SessionListeners();
     private final List<Subscription> subscriptions = new CopyOnWriteArrayList<>();
     private final AtomicLong revision = new AtomicLong();
     private final AtomicLong turnsEnded = new AtomicLong();
-    private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
+    final CompletableFuture<Boolean> closed = new CompletableFuture<>();
     private volatile SessionPlan plan;
     private volatile AgentProcess process;
     private volatile @Nullable OpenSession open;
     private volatile @Nullable ChosenOptions options;
     private volatile @Nullable SessionProblem problem;
     private volatile Instant since = Instant.now();
+    private volatile Instant usedAt;
     private boolean starting;
     /** The agent runs, and has said that it no longer has the session. */
     private boolean forgotten;
@@ -94,6 +82,8 @@ public final class LocalSession implements SessionController {
         this.face = face;
         this.plan = plan;
         this.process = process;
+        this.usedAt =
+                plan.resumes() == null ? since : requireNonNull(plan.saved()).updatedAt();
         watchProcess();
     }
 
@@ -138,7 +128,7 @@ public final class LocalSession implements SessionController {
         return now;
     }
 
-    private Session session() {
+    Session session() {
         return open().session();
     }
 
@@ -178,11 +168,13 @@ public final class LocalSession implements SessionController {
                     session == null ? plan.spec().approve() : AgentProcessSpec.nameOf(session.permissions()),
                     prompts.pending.waiting(),
                     process.questionsOf(session),
-                    problem,
+                    // A sign-in for another session may have brought this one back.
+                    phase.isOpen() && hasProblem(SessionProblem.Kind.AGENT_LOST) ? null : problem,
                     signIn,
                     plan.shortfalls(),
                     turnsEnded.get(),
-                    since);
+                    since,
+                    usedAt);
         }
     }
 
@@ -233,7 +225,7 @@ public final class LocalSession implements SessionController {
         begin(true);
     }
 
-    private synchronized void begin(boolean afresh) {
+    synchronized void begin(boolean afresh) {
         requireOwnAgent();
         if (!starting && !isClosed()) {
             boolean replace = afresh || forgotten;
@@ -245,7 +237,7 @@ public final class LocalSession implements SessionController {
         }
     }
 
-    private void requireOwnAgent() {
+    void requireOwnAgent() {
         if (face == Face.ROOM) {
             throw new UsageException(OWNER_ONLY);
         }
@@ -354,6 +346,7 @@ public final class LocalSession implements SessionController {
             turnsEnded.incrementAndGet();
         } else if (event instanceof Event.ActivityChanged changed && changed.activity() == Activity.RUNNING) {
             since = Instant.now();
+            usedAt = since;
             clearProblem();
         } else if (event instanceof Event.Disconnected gone && phase() == Phase.LOST) {
             report(SessionProblem.lost(gone.reason()));
@@ -373,6 +366,18 @@ public final class LocalSession implements SessionController {
     private synchronized void clearProblem() {
         if (session().activity() != Activity.IDLE) {
             problem = null;
+        }
+    }
+
+    private boolean hasProblem(SessionProblem.Kind kind) {
+        SessionProblem last = problem;
+        return last != null && last.kind() == kind;
+    }
+
+    /** The owner has seen why the prompts are held, and wants them to go all the same. */
+    void waiveOptions() {
+        if (hasProblem(SessionProblem.Kind.PROMPTS_HELD)) {
+            requireNonNull(options).waive();
         }
     }
 
@@ -399,32 +404,18 @@ public final class LocalSession implements SessionController {
     }
 
     @Override
-    public void send(Prompt prompt, boolean steer, Sender sender) {
-        submit(prompt, steer, sender);
+    public PromptController prompts() {
+        return prompts;
     }
 
-    /** As {@link #send}, for a caller that follows the prompt. */
-    public PendingPrompt submit(Prompt prompt, boolean steer, Sender sender) {
-        return prompts.submit(prompt, steer, sender);
+    @Override
+    public ApprovalCommands approvals() {
+        return new SessionApprovals(this, host);
     }
 
-    /** Sends a headless session's prompt and waits for its turn, which is cancelled when {@code stop} completes. */
-    public TurnResult runTurn(Prompt prompt, CompletableFuture<?> stop) {
-        enforceOptions();
-        if (stop.isDone()) {
-            throw new AcpException("The turn was stopped before it began.");
-        }
-        return prompts.runTurn(prompt, stop);
-    }
-
-    /** Withdraws a prompt that waits, or cancels its turn. */
-    public void cancel(PendingPrompt prompt) {
-        prompts.cancel(prompt);
-    }
-
-    /** Lets just these held prompts go. */
-    public synchronized void release(List<PendingPrompt> held) {
-        prompts.pending.release(held::contains);
+    @Override
+    public SignInCommands signIn() {
+        return new SessionSignIn(this);
     }
 
     @Override
@@ -438,49 +429,13 @@ public final class LocalSession implements SessionController {
     }
 
     @Override
-    public void resumeQueue(Sender sender) {
-        SessionProblem last = problem;
-        if (sender == Sender.OWNER && last != null && last.kind() == SessionProblem.Kind.PROMPTS_HELD) {
-            requireNonNull(options).relent();
-        }
-        prompts.resume(sender);
-    }
-
-    @Override
-    public synchronized void pauseQueue(boolean paused) {
-        prompts.pending.pause(paused);
-    }
-
-    @Override
-    public boolean edit(long promptId, String text, List<Content> moreAttachments, Sender editor) {
-        return prompts.edit(promptId, text, moreAttachments, editor);
-    }
-
-    @Override
-    public boolean move(long promptId, int position) {
-        return prompts.change(() -> prompts.pending.move(promptId, position));
-    }
-
-    @Override
-    public boolean remove(long promptId) {
-        return prompts.change(() -> prompts.pending.remove(promptId));
-    }
-
-    @Override
-    public void restore(long promptId) {
-        prompts.change(() -> prompts.pending.restore(
-                promptId, starting || (phase().isOpen() && session().activity() != Activity.IDLE), phase().isOpen()));
-    }
-
-    @Override
     public CompletableFuture<Void> setOption(String option, String value, Sender sender) {
         Session session = session();
         return requireNonNull(options)
                 .choose(option, value)
                 .thenRunAsync(
                         () -> {
-                            SessionProblem last = problem;
-                            if (last != null && last.kind() == SessionProblem.Kind.PROMPTS_HELD) {
+                            if (hasProblem(SessionProblem.Kind.PROMPTS_HELD)) {
                                 problem = null;
                                 changed();
                             }
@@ -490,88 +445,6 @@ public final class LocalSession implements SessionController {
                             }
                         },
                         Thread::startVirtualThread);
-    }
-
-    @Override
-    public Policy permissions() {
-        return session().permissions();
-    }
-
-    @Override
-    public void setApproval(String mode) {
-        session().setPermissions(process.sideAgents.policy(mode, permissions().rules()));
-        changed();
-    }
-
-    @Override
-    public boolean answer(Question question, Answer answer, String window) {
-        workbench.masker().rememberAnswer(question, answer);
-        return process.client().answer(question, answer, window);
-    }
-
-    @Override
-    public List<Rule> suggestRules(Question question) {
-        Masker masker = workbench.masker();
-        return process.client().suggestRules(question).stream()
-                .filter(rule -> masker.text(rule.toString()).equals(rule.toString()))
-                .toList();
-    }
-
-    @Override
-    public String ruleReach(RuleScope scope) {
-        return RuleBook.of(workbench, plan).reach(scope);
-    }
-
-    @Override
-    public CompletableFuture<Void> saveRule(Rule rule, RuleScope scope) {
-        return host.saveRule(plan, rule, scope);
-    }
-
-    @Override
-    public void signIn(String methodId) {
-        requireOwnAgent();
-        AgentInfo agent = process.agent();
-        boolean restarts = agent == null
-                || agent.authMethods().stream()
-                        .noneMatch(method -> method.id().equals(methodId) && method instanceof AuthMethod.Managed);
-        if (restarts && process.sessions.stream().anyMatch(each -> each.status().isInTurn())) {
-            throw new UsageException("This sign-in restarts the agent, which is in a turn. Wait for that, or stop it.");
-        }
-        process.signIn.begin(
-                methodId,
-                process.client(),
-                line -> {
-                    listeners.tell(listener -> listener.signInOutput(line));
-                    changed();
-                },
-                this::signInEnded,
-                this::changed);
-        changed();
-    }
-
-    private void signInEnded(@Nullable RuntimeException failure) {
-        if (failure == null) {
-            listeners.tell(Listener::signedIn);
-            begin(false);
-        } else if (!(failure instanceof CancellationException)) {
-            report(SessionProblem.of(SessionProblem.Kind.SIGN_IN_FAILED, failure));
-        }
-    }
-
-    @Override
-    public void enterSignIn(Map<String, String> values) {
-        process.signIn.submit(values);
-        changed();
-    }
-
-    @Override
-    public boolean cancelSignIn() {
-        return process.signIn.cancel();
-    }
-
-    @Override
-    public void signOut() {
-        process.signOut();
     }
 
     @Override
@@ -596,7 +469,11 @@ public final class LocalSession implements SessionController {
     @Override
     public Inventory inventory() {
         return Inventory.take(
-                plan, process.agent(), open == null ? null : permissions(), process.sideAgents.troubles(), workbench);
+                plan,
+                process.agent(),
+                open == null ? null : session().permissions(),
+                process.sideAgents.troubles(),
+                workbench);
     }
 
     @Override

@@ -52,8 +52,4 @@ public final class PendingPrompt {
     public CompletableFuture<TurnResult> result() {
         return result;
     }
-
-    Submission.State state() {
-        return turn == null ? state : turn.submission().state();
-    }
 }

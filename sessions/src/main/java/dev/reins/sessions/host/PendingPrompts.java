@@ -125,7 +125,9 @@ final class PendingPrompts {
     }
 
     boolean isAnyUnderWay() {
-        return all.stream().anyMatch(prompt -> switch (prompt.state()) {
+        return all.stream().anyMatch(prompt -> switch (prompt.turn == null
+                ? prompt.state
+                : prompt.turn.submission().state()) {
             case HELD, UNCONFIRMED -> false;
             case QUEUED -> pauses == 0;
             default -> true;

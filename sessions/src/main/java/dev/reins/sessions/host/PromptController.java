@@ -1,11 +1,7 @@
 package dev.reins.sessions.host;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.reins.client.Session;
-import dev.reins.client.Turn;
 import dev.reins.client.failure.AcpException;
-import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.failure.AgentGoneException;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Prompt;
@@ -13,6 +9,7 @@ import dev.reins.client.model.Submission;
 import dev.reins.client.model.TurnResult;
 import dev.reins.present.wording.FailureText;
 import dev.reins.sessions.files.Mentions;
+import dev.reins.sessions.host.SessionStatus.Phase;
 import dev.reins.sessions.undo.SnapshotPaths;
 import dev.reins.store.history.PromptParts;
 import dev.reins.store.history.SavedQueue;
@@ -26,18 +23,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a {@link LocalSession} does with prompts: it takes them at any time, saves those that wait, and deals with the turns
- * that fail. The session's lock guards it. No listener is called under that lock, and the agent is not waited for.
+ * Carries out the prompt commands of a {@link LocalSession}: it takes them at any time, readies each as it goes out, and saves those
+ * that wait. The session's lock guards it. No listener is called under that lock, and the agent is not waited for.
  */
-final class PromptController {
-    private static final int RESOURCE_NOT_FOUND = -32002;
-    /** How agents say, under a general error code, that they no longer have a session. */
-    private static final String SESSION_GONE =
-            "(?is).*(session\\b[^.]{0,80}(not found|has ended)|unknown session|start a new session).*";
-
+public final class PromptController implements SessionController.PromptCommands {
     private static final long NONE = Long.MAX_VALUE;
 
-    final PendingPrompts pending = new PendingPrompts(this::watch);
+    final PendingPrompts pending;
+    private final TurnFollower turns;
     private final LocalSession owner;
     private final Object saving = new Object();
     private @Nullable SavedQueue savedQueue;
@@ -47,23 +40,40 @@ final class PromptController {
 
     PromptController(LocalSession owner) {
         this.owner = owner;
+        this.turns = new TurnFollower(owner, this);
+        this.pending = new PendingPrompts(turns::watch);
     }
 
-    PendingPrompt submit(Prompt prompt, boolean steer, Sender sender) {
+    @Override
+    public void send(Prompt prompt, boolean steer, Sender sender) {
+        submit(prompt, steer, sender);
+    }
+
+    /** Sends a headless session's prompt and waits for its turn, which is cancelled when {@code stop} completes. */
+    public TurnResult runTurn(Prompt prompt, CompletableFuture<?> stop) {
+        owner.enforceOptions();
+        if (stop.isDone()) {
+            throw new AcpException("The turn was stopped before it began.");
+        }
+        return turns.runTurn(prompt, stop);
+    }
+
+    /** As {@link #send}, for a caller that follows the prompt. */
+    public PendingPrompt submit(Prompt prompt, boolean steer, Sender sender) {
         // The files are read now too, so that one which cannot be attached is told of while the draft is still there.
         Prompt queued = withMentions(prompt, sender);
         PendingPrompt taken;
         synchronized (owner) {
-            SessionStatus.Phase phase = owner.phase();
+            Phase phase = owner.phase();
             if (owner.isClosed() && sender != Sender.PROGRAM) {
                 throw new UsageException("The session has just been closed. Send that again to resume it.");
-            } else if (phase != SessionStatus.Phase.STARTING && !phase.isOpen() && sender == Sender.GUEST) {
+            } else if (phase != Phase.STARTING && !phase.isOpen() && sender == Sender.GUEST) {
                 throw new UsageException(LocalSession.OWNER_ONLY);
             } else if (!phase.isOpen() && sender == Sender.OWNER) {
                 owner.start();
             }
             taken = pending.add(prompt, queued, steer && phase.isOpen(), sender, Submission.State.QUEUED);
-            if (owner.phase() != SessionStatus.Phase.STARTING) {
+            if (owner.phase() != Phase.STARTING) {
                 pending.handOver();
                 return taken;
             }
@@ -120,7 +130,7 @@ final class PromptController {
                 throw failure;
             }
             reportHeld(failure, prompt == null ? NONE : prompt.queuedAt);
-            owner.open().session().queue().holdAll(FailureText.of(failure));
+            owner.session().queue().holdAll(FailureText.of(failure));
             return outgoing;
         }
     }
@@ -136,16 +146,19 @@ final class PromptController {
         }
     }
 
-    private void releaseAfterSignIn(long queuedAt) {
+    void releaseAfterSignIn(long queuedAt) {
         synchronized (owner) {
             releaseFrom = Math.min(releaseFrom, queuedAt);
         }
     }
 
-    /** The owner's call lets all go, once the session is open. */
-    void resume(Sender sender) {
+    @Override
+    public void resume(Sender sender) {
         synchronized (owner) {
             if (owner.phase().isOpen()) {
+                if (sender == Sender.OWNER) {
+                    owner.waiveOptions();
+                }
                 pending.release(_ -> true);
             } else if (sender != Sender.OWNER) {
                 throw new UsageException(LocalSession.OWNER_ONLY);
@@ -157,7 +170,43 @@ final class PromptController {
         }
     }
 
-    boolean edit(long id, String text, List<Content> more, Sender editor) {
+    /** Lets just these held prompts go. */
+    public void release(List<PendingPrompt> held) {
+        synchronized (owner) {
+            pending.release(held::contains);
+        }
+    }
+
+    @Override
+    public void pause(boolean paused) {
+        synchronized (owner) {
+            pending.pause(paused);
+        }
+    }
+
+    @Override
+    public boolean move(long id, int position) {
+        return change(() -> pending.move(id, position));
+    }
+
+    @Override
+    public boolean remove(long id) {
+        return change(() -> pending.remove(id));
+    }
+
+    @Override
+    public void restore(long id) {
+        change(() -> {
+            SessionStatus status = owner.status();
+            return pending.restore(
+                    id,
+                    status.isInTurn() || status.phase() == Phase.STARTING,
+                    status.phase().isOpen());
+        });
+    }
+
+    @Override
+    public boolean edit(long id, String text, List<Content> more, Sender editor) {
         PendingPrompt prompt;
         Prompt old;
         synchronized (owner) {
@@ -185,7 +234,7 @@ final class PromptController {
     }
 
     /** Withdraws a prompt that waits, or cancels its turn. */
-    void cancel(PendingPrompt prompt) {
+    public void cancel(PendingPrompt prompt) {
         synchronized (owner) {
             if (prompt.turn == null) {
                 pending.remove(prompt.id);
@@ -220,100 +269,6 @@ final class PromptController {
         if (open) {
             pending.handOver();
         }
-    }
-
-    private void watch(PendingPrompt prompt, Turn turn) {
-        if (owner.face != Face.HEADLESS) {
-            var _ = turn.future()
-                    .whenCompleteAsync((result, failure) -> ended(prompt, result, failure), Thread::startVirtualThread);
-        }
-    }
-
-    /** Sends a prompt and waits for its turn, which is cancelled when {@code stop} completes. */
-    TurnResult runTurn(Prompt text, CompletableFuture<?> stop) {
-        PendingPrompt prompt = submit(text, false, Sender.PROGRAM);
-        var _ = stop.thenRun(() -> cancel(prompt));
-        while (true) {
-            try {
-                return requireNonNull(prompt.turn).await();
-            } catch (AgentErrorException e) {
-                if (!e.needsSignIn() || !retryWithKey(prompt)) {
-                    throw e;
-                }
-            }
-        }
-    }
-
-    /** A key in the environment is tried once for each prompt, since the agent may accept it and still refuse to work. */
-    private boolean retryWithKey(PendingPrompt prompt) {
-        boolean first = !prompt.triedKey;
-        prompt.triedKey = true;
-        if (!first || !owner.process().signInWithKey()) {
-            return false;
-        }
-        synchronized (owner) {
-            if (prompt.removed || !pending.followIfKept(prompt)) {
-                return false;
-            }
-            long from = prompt.queuedAt;
-            pending.release(each -> each.queuedAt >= from);
-            return true;
-        }
-    }
-
-    private void ended(PendingPrompt prompt, @Nullable TurnResult result, @Nullable Throwable failure) {
-        if (failure instanceof AcpException known && !owner.isClosed() && !isRemoved(prompt) && failed(prompt, known)) {
-            return;
-        }
-        boolean kept = change(() -> {
-            boolean again = failure != null && pending.followIfKept(prompt);
-            if (!again) {
-                pending.forget(prompt);
-            }
-            return again;
-        });
-        if (failure == null) {
-            prompt.result.complete(result);
-        } else if (!kept) {
-            prompt.result.completeExceptionally(failure);
-        }
-    }
-
-    private boolean isRemoved(PendingPrompt prompt) {
-        synchronized (owner) {
-            return prompt.removed;
-        }
-    }
-
-    /** Tells of a turn's failure, unless the prompt has been sent again, and says whether it has. */
-    private boolean failed(PendingPrompt prompt, AcpException failure) {
-        if (!(failure instanceof AgentErrorException error)) {
-            if (!(failure instanceof AgentGoneException)) {
-                owner.report(SessionProblem.of(SessionProblem.Kind.PROMPT_NOT_SENT, failure));
-            }
-            return false;
-        } else if (error.needsSignIn()) {
-            try {
-                if (retryWithKey(prompt)) {
-                    return true;
-                }
-            } catch (AcpException keyRefused) {
-                // A person is asked instead.
-            }
-            releaseAfterSignIn(prompt.queuedAt);
-        }
-        owner.report(SessionProblem.of(SessionProblem.Kind.TURN_FAILED, error));
-        if (owner.open().session().room().isEmpty() && meansSessionGone(error)) {
-            owner.agentForgot();
-        }
-        return false;
-    }
-
-    /** An agent may outlive the program that holds the session, as Claude's adapter does. */
-    private static boolean meansSessionGone(AgentErrorException error) {
-        return error.code() == RESOURCE_NOT_FOUND
-                ? error.data().get("uri").isAbsent()
-                : FailureText.messageOf(error).matches(SESSION_GONE);
     }
 
     private void changed() {

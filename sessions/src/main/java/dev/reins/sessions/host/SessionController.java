@@ -56,6 +56,74 @@ public interface SessionController {
         default void changed() {}
     }
 
+    /** The commands that give prompts and change the queue. */
+    interface PromptCommands {
+        /** Sends a prompt, or queues it. The owner's prompt starts a session that is not open. */
+        void send(Prompt prompt, boolean steer, Sender sender);
+
+        /** Lets the held prompts go. The owner's call also gives up the options that cannot be set, but for a mode on offer. */
+        void resume(Sender sender);
+
+        /** Keeps all prompts back while one is edited. Pauses are counted. */
+        void pause(boolean paused);
+
+        /** Gives a waiting prompt another text. Like the next two, it tells whether the prompt still waited. */
+        boolean edit(long promptId, String text, List<Content> moreAttachments, Sender editor);
+
+        boolean move(long promptId, int position);
+
+        boolean remove(long promptId);
+
+        /** Puts back one of the latest prompts that were removed, in a way that starts no turn. */
+        void restore(long promptId);
+    }
+
+    /** The commands that answer the agent's questions, and say what is granted without one. */
+    interface ApprovalCommands {
+        Policy policy();
+
+        /** Puts the session under another approval mode, with the rules that it has. It blocks. */
+        void setMode(String mode);
+
+        /**
+         * Answers a question, and tells whether that was still open.
+         *
+         * @param window where it was answered, for the journal
+         * @throws IllegalArgumentException if the answer does not fit
+         */
+        boolean answer(Question question, Answer answer, String window);
+
+        /** The rules that an open request can be saved as. None holds a secret. */
+        List<Rule> suggestRules(Question question);
+
+        /** Whom a rule that is saved from this session holds for, such as "this project". */
+        String ruleReach(RuleScope scope);
+
+        /** Puts a rule in force in the live sessions that it holds for at once, since the agent may ask again, and then saves it. */
+        CompletableFuture<Void> saveRule(Rule rule, RuleScope scope);
+    }
+
+    /** The commands that sign the agent in and out. */
+    interface SignInCommands {
+        /** Begins a person's sign-in. Afterwards, what was being opened or sent is tried once more. */
+        void begin(String methodId);
+
+        /** Gives the variables that the sign-in waits for. */
+        void enter(Map<String, String> values);
+
+        /** Tells whether a sign-in was under way. */
+        boolean cancel();
+
+        /** It blocks. */
+        void signOut();
+    }
+
+    PromptCommands prompts();
+
+    ApprovalCommands approvals();
+
+    SignInCommands signIn();
+
     /** The saved session's id, and until there is one an id that lasts as long as its host. */
     String id();
 
@@ -87,67 +155,14 @@ public interface SessionController {
      */
     void restart();
 
-    /** Sends a prompt, or queues it. The owner's prompt starts a session that is not open. */
-    void send(Prompt prompt, boolean steer, Sender sender);
-
     /** Stops the turn, and holds the prompts that wait. */
     void stop();
 
     /** Stops one tool call, terminal or subagent. It blocks. */
     void stop(Entry entry);
 
-    /** Lets the held prompts go. The owner's call also gives up the options that cannot be set, but for a mode on offer. */
-    void resumeQueue(Sender sender);
-
-    /** Keeps all prompts back while one is edited. Pauses are counted. */
-    void pauseQueue(boolean paused);
-
-    /** Gives a waiting prompt another text. Like the next two, it tells whether the prompt still waited. */
-    boolean edit(long promptId, String text, List<Content> moreAttachments, Sender editor);
-
-    boolean move(long promptId, int position);
-
-    boolean remove(long promptId);
-
-    /** Puts back one of the latest prompts that were removed, in a way that starts no turn. */
-    void restore(long promptId);
-
     /** Sets an option, ahead of any later prompt. The owner's model, mode and effort are kept for the agent's next session. */
     CompletableFuture<Void> setOption(String option, String value, Sender sender);
-
-    Policy permissions();
-
-    /** Puts the session under another approval mode, with the rules that it has. It blocks. */
-    void setApproval(String mode);
-
-    /**
-     * Answers a question, and tells whether that was still open.
-     *
-     * @param window where it was answered, for the journal
-     * @throws IllegalArgumentException if the answer does not fit
-     */
-    boolean answer(Question question, Answer answer, String window);
-
-    /** The rules that an open request can be saved as. None holds a secret. */
-    List<Rule> suggestRules(Question question);
-
-    /** Whom a rule that is saved from this session holds for, such as "this project". */
-    String ruleReach(RuleScope scope);
-
-    /** Puts a rule in force in the live sessions that it holds for at once, since the agent may ask again, and then saves it. */
-    CompletableFuture<Void> saveRule(Rule rule, RuleScope scope);
-
-    /** Begins a person's sign-in. Afterwards, what was being opened or sent is tried once more. */
-    void signIn(String methodId);
-
-    /** Gives the variables that the sign-in waits for. */
-    void enterSignIn(Map<String, String> values);
-
-    /** Tells whether a sign-in was under way. */
-    boolean cancelSignIn();
-
-    /** It blocks. */
-    void signOut();
 
     /** The session in the history, with all of it on disk. It blocks. */
     SavedSession saved();

@@ -2,17 +2,13 @@ package dev.reins.sessions.host;
 
 import dev.reins.agents.Download;
 import dev.reins.client.AcpClientBuilder;
-import dev.reins.client.Rule;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.NotSupportedException;
 import dev.reins.client.transport.Transport;
 import dev.reins.sessions.Workbench;
-import dev.reins.sessions.approval.RuleBook;
-import dev.reins.sessions.approval.RuleScope;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.store.input.UsageException;
-import dev.reins.store.settings.SavedRule;
 import dev.reins.store.settings.StorageLimits;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -209,6 +205,7 @@ public final class SessionHost implements AutoCloseable {
                 return session.ended;
             }
             closing.add(session);
+            session.closed.complete(true);
             unused = leaveProcess(session);
         }
         changed();
@@ -236,18 +233,6 @@ public final class SessionHost implements AutoCloseable {
             closing.remove(session);
             session.ended.complete(null);
         }
-    }
-
-    CompletableFuture<Void> saveRule(SessionPlan asker, Rule rule, RuleScope scope) {
-        RuleBook book = RuleBook.of(workbench, asker);
-        SavedRule saved = book.scoped(rule, scope, asker);
-        for (LocalSession session : sessions) {
-            OpenSession open = session.opened();
-            if (open != null) {
-                book.apply(saved, session.plan(), open.session());
-            }
-        }
-        return inBackground(() -> book.save(saved));
     }
 
     /** Does work that {@link #close} waits for. */

@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param questions those that wait for a person, including any that came before the session was open or outside of it
  * @param shortfalls where the session is less than the settings ask for
  * @param since when it was last started, or began a turn
+ * @param usedAt when it was made, or last began a turn
  */
 public record SessionStatus(
         String id,
@@ -50,7 +51,8 @@ public record SessionStatus(
         @Nullable SignInState signIn,
         List<String> shortfalls,
         long turnsEnded,
-        Instant since) {
+        Instant since,
+        Instant usedAt) {
     public enum Phase {
         STARTING,
         OPEN,

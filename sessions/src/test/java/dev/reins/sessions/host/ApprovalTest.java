@@ -67,10 +67,11 @@ class ApprovalTest {
     @Test
     void anotherModeKeepsTheRules() {
         try (PlannedSession planned = plan(RULES, null, null)) {
-            planned.session.setApproval("all");
+            planned.session.approvals().setMode("all");
 
             assertThat(List.of(planned.grants("make"), planned.grants("rm x"))).containsExactly(true, false);
-            assertThatThrownBy(() -> planned.session.setApproval("reveiw")).hasMessageContaining("mean review?");
+            assertThatThrownBy(() -> planned.session.approvals().setMode("reveiw"))
+                    .hasMessageContaining("mean review?");
         }
     }
 

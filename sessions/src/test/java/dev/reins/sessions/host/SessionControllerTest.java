@@ -102,7 +102,7 @@ class SessionControllerTest {
     }
 
     private static void send(SessionController session, String text) {
-        session.send(Prompt.of(text), false, Sender.OWNER);
+        session.prompts().send(Prompt.of(text), false, Sender.OWNER);
     }
 
     private static void turn(SessionController session, String text) {
@@ -191,17 +191,17 @@ class SessionControllerTest {
 
         turn(session, "second");
         turn(session, "third");
-        session.resumeQueue(Sender.OWNER);
+        session.prompts().resume(Sender.OWNER);
         assertThat(waiting(atRest(session))).containsExactly("second HELD", "third HELD");
         assertThat(session.status().problem().text()).contains("plan", "Not today");
 
         session = atRest(closeAndResume(session));
-        session.resumeQueue(Sender.OWNER);
+        session.prompts().resume(Sender.OWNER);
         assertThat(waiting(atRest(session))).containsExactly("second HELD", "third HELD");
 
         choose(session, "mode", "ask");
         assertThat(session.status().problem()).isNull();
-        session.resumeQueue(Sender.OWNER);
+        session.prompts().resume(Sender.OWNER);
         atRest(session);
         assertThat(agent.prompts)
                 .map(each -> each.text() + " " + each.options().get("mode"))
@@ -216,9 +216,9 @@ class SessionControllerTest {
         crash(session);
         turn(session, "first");
 
-        session.resumeQueue(Sender.GUEST);
+        session.prompts().resume(Sender.GUEST);
         assertThat(waiting(atRest(session))).containsExactly("first HELD");
-        session.resumeQueue(Sender.OWNER);
+        session.prompts().resume(Sender.OWNER);
         atRest(session);
         assertThat(agent.texts()).containsExactly("first");
     }
@@ -234,7 +234,7 @@ class SessionControllerTest {
         try (SessionHost headless = new SessionHost(workbench, Face.HEADLESS, builder -> builder)) {
             LocalSession session = headless.add(new Planner(workbench).plan(request));
             session.openNow();
-            assertThatThrownBy(() -> session.runTurn(Prompt.of("second"), new CompletableFuture<>()))
+            assertThatThrownBy(() -> session.prompts().runTurn(Prompt.of("second"), new CompletableFuture<>()))
                     .hasMessageContaining("plan");
         }
         assertThat(agent.texts()).containsExactly("first");
@@ -288,10 +288,11 @@ class SessionControllerTest {
         LocalSession fork =
                 atRest(open(request(Map.of()).forCopy(original.saved().id(), true)));
 
-        fork.pauseQueue(true);
+        fork.prompts().pause(true);
         send(fork, "removed");
-        assertThat(fork.remove(fork.status().waiting().getFirst().id())).isTrue();
-        fork.pauseQueue(false);
+        assertThat(fork.prompts().remove(fork.status().waiting().getFirst().id()))
+                .isTrue();
+        fork.prompts().pause(false);
         turn(fork, "boom");
         fork = closeAndResume(fork);
         turn(fork, "taken");
@@ -312,7 +313,7 @@ class SessionControllerTest {
         send(session, "see @a.txt and @new.txt");
         send(session, "see @b.txt");
 
-        session.edit(session.status().waiting().getLast().id(), "never mind", List.of(), Sender.OWNER);
+        session.prompts().edit(session.status().waiting().getLast().id(), "never mind", List.of(), Sender.OWNER);
         Files.writeString(work.resolve("a.txt"), "CHANGED");
         Files.writeString(work.resolve("new.txt"), "CREATED");
         finishWaiting(session);
@@ -329,10 +330,10 @@ class SessionControllerTest {
         Files.writeString(home.resolve("work/a.txt"), "SHARED");
         LocalSession session = open();
         startWaiting(session);
-        session.send(Prompt.of("see @../private.txt and @a.txt"), false, Sender.GUEST);
+        session.prompts().send(Prompt.of("see @../private.txt and @a.txt"), false, Sender.GUEST);
 
         session = atRest(closeAndResume(session));
-        session.resumeQueue(Sender.OWNER);
+        session.prompts().resume(Sender.OWNER);
         atRest(session);
 
         assertThat(agent.prompts.getLast().content()).contains("SHARED").doesNotContain("PRIVATE");
@@ -349,7 +350,7 @@ class SessionControllerTest {
 
         turn(session, "turned away");
         assertThat(session.status().problem().needsSignIn()).isTrue();
-        session.signIn("login");
+        session.signIn().begin("login");
 
         assertThat(waiting(atRest(session))).containsExactly("held HELD");
         assertThat(agent.texts()).containsExactly("wait", "turned away");
@@ -358,13 +359,13 @@ class SessionControllerTest {
     @Test
     void aPromptKeepsItsIdFromBeforeTheOpeningAndComesBackHeld() {
         LocalSession session = host.add(new Planner(workbench).plan(request(Map.of())));
-        session.pauseQueue(true);
+        session.prompts().pause(true);
         send(session, "one");
         send(session, "two");
         long two = session.status().waiting().getLast().id();
         atRest(session);
 
-        assertThat(session.move(two, 0)).isTrue();
+        assertThat(session.prompts().move(two, 0)).isTrue();
         assertThat(waiting(session)).containsExactly("two QUEUED", "one QUEUED");
         assertThat(waiting(atRest(closeAndResume(session)))).containsExactly("two HELD", "one HELD");
         assertThat(agent.prompts).isEmpty();

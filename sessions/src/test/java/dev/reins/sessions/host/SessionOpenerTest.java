@@ -108,13 +108,13 @@ class SessionOpenerTest {
             LocalSession session = live.add(plan);
             session.openNow();
 
-            session.resumeQueue(Sender.OWNER);
+            session.prompts().resume(Sender.OWNER);
             Submission saved = session.status().waiting().getFirst();
             assertThat(saved.prompt()).isEqualTo(Prompt.of("use ***"));
             assertThat(saved.state()).isEqualTo(Submission.State.UNCONFIRMED);
 
-            session.edit(saved.id(), "use the other key", List.of(), Sender.OWNER);
-            session.resumeQueue(Sender.OWNER);
+            session.prompts().edit(saved.id(), "use the other key", List.of(), Sender.OWNER);
+            session.prompts().resume(Sender.OWNER);
             await().until(() -> session.state().entries().toString().contains("DONE"));
             assertThat(session.state().entries().toString())
                     .contains("use the other key")

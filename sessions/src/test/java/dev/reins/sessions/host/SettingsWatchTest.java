@@ -31,7 +31,7 @@ class SettingsWatchTest {
 
             assertThat(List.of(planned.grants("ls"), planned.grants("make"))).containsExactly(true, false);
             assertThat(planned.fixture.workbench.settings().defaultAgent()).isEqualTo("x");
-            planned.session.setApproval("all");
+            planned.session.approvals().setMode("all");
             assertThat(planned.grants("rm x")).isTrue();
         }
     }
@@ -46,7 +46,7 @@ class SettingsWatchTest {
             assertThat(planned.grants("ls")).isTrue();
 
             planned.session.process().sideAgents.renewRules(planned.open.session(), other);
-            planned.session.setApproval("reads");
+            planned.session.approvals().setMode("reads");
             assertThat(List.of(planned.grants("ls"), planned.grants("make"))).containsOnly(false);
         }
     }
@@ -84,7 +84,7 @@ class SettingsWatchTest {
             settings.reload();
 
             assertThat(planned.grants("make")).isFalse();
-            planned.session.setApproval("all");
+            planned.session.approvals().setMode("all");
             assertThat(planned.grants("rm x")).isFalse();
         }
     }

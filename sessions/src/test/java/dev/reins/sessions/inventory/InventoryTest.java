@@ -49,7 +49,7 @@ class InventoryTest {
                     .contains("gone is left out", "web is left out", "additional directories", "The reviewer failed");
             assertThat(inventory.toString()).doesNotContain("-secret", "in-a");
 
-            planned.session.setApproval("none");
+            planned.session.approvals().setMode("none");
             assertThat(planned.session.inventory().approval()).isEqualTo("none");
         }
     }

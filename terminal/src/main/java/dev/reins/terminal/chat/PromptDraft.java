@@ -123,7 +123,7 @@ public final class PromptDraft {
     public void edit(Submission entry) {
         stopEditing();
         Tab tab = chat.tabs().shown();
-        tab.command(session -> session.pauseQueue(true));
+        tab.command(session -> session.prompts().pause(true));
         editing = new QueueEdit(tab, entry, text());
         set(entry.prompt().text());
     }
@@ -131,7 +131,7 @@ public final class PromptDraft {
     private void save(QueueEdit edit, String text) {
         if (text.isBlank() && PromptParts.attachmentsOf(edit.entry().prompt()).isEmpty()) {
             remove(edit.entry());
-        } else if (!edit.tab().controller().edit(edit.entry().id(), text, attachments, Sender.OWNER)) {
+        } else if (!edit.tab().controller().prompts().edit(edit.entry().id(), text, attachments, Sender.OWNER)) {
             editing = new QueueEdit(edit.tab(), edit.entry(), (text + "\n" + edit.draft()).strip());
             chat.say(Chat.NoteTone.WARNING, "That prompt had gone out already. Your new text is in the draft.");
         }
@@ -144,13 +144,13 @@ public final class PromptDraft {
         editing = null;
         if (edit != null) {
             set(edit.draft());
-            edit.tab().command(session -> session.pauseQueue(false));
+            edit.tab().command(session -> session.prompts().pause(false));
         }
         return edit != null;
     }
 
     public void remove(Submission entry) {
-        chat.tab().command(session -> session.remove(entry.id()));
+        chat.tab().command(session -> session.prompts().remove(entry.id()));
     }
 
     /** Moves prompts that have been withdrawn into the draft. */

@@ -19,7 +19,7 @@ public final class PromptSender {
         Tab tab = chat.tab();
         tab.awaitsAgent = !chat.tabs().ensureSession(tab);
         if (!tab.awaitsAgent) {
-            tab.command(session -> session.send(prompt, steer, Sender.OWNER));
+            tab.command(session -> session.prompts().send(prompt, steer, Sender.OWNER));
             tab.prompted = true;
             if (tab.title == null && !prompt.text().isBlank()) {
                 tab.title = prompt.text().strip().lines().findFirst().orElse("");
@@ -42,7 +42,7 @@ public final class PromptSender {
         } else if (!queued.isEmpty()) {
             chat.draft()
                     .takeBack(queued.stream()
-                            .filter(each -> tab.controller().remove(each.id()))
+                            .filter(each -> tab.controller().prompts().remove(each.id()))
                             .toList());
             tab.refresh();
             return true;
@@ -52,6 +52,6 @@ public final class PromptSender {
 
     /** Lets the held prompts go. */
     public void resume() {
-        chat.tab().command(session -> session.resumeQueue(Sender.OWNER));
+        chat.tab().command(session -> session.prompts().resume(Sender.OWNER));
     }
 }

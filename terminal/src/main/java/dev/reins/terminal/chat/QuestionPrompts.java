@@ -96,8 +96,9 @@ public final class QuestionPrompts {
         SessionController session = tab.controller();
         String file = chat.displayPath(chat.workbench().environment().settingsFile());
         return new QuestionDialogs.SavableRules(
-                session.suggestRules(question),
-                scope -> "It is saved in " + file + ", and holds for " + session.ruleReach(scope)
+                session.approvals().suggestRules(question),
+                scope -> "It is saved in " + file + ", and holds for "
+                        + session.approvals().ruleReach(scope)
                         + (scope == RuleScope.PROJECT
                                 ? ", " + chat.displayPath(ProjectRoot.of(plan.cwd(), chat.home()))
                                 : "")
@@ -115,13 +116,13 @@ public final class QuestionPrompts {
     public void saveRule(Tab tab, Rule rule, RuleScope scope) {
         SessionController session = tab.controller();
         chat.await(
-                session.saveRule(rule, scope),
-                () -> chat.success(tab, "Saved for " + session.ruleReach(scope) + ": " + rule));
+                session.approvals().saveRule(rule, scope),
+                () -> chat.success(tab, "Saved for " + session.approvals().ruleReach(scope) + ": " + rule));
     }
 
     private void answer(Tab tab, Question question, Answer answer) {
         try {
-            if (tab.controller().answer(question, answer, "chat")) {
+            if (tab.controller().approvals().answer(question, answer, "chat")) {
                 // Its event may be on the way to the loop still.
                 chat.loop().post(() -> unanswered.remove(question));
                 unanswered.remove(question);

@@ -49,12 +49,14 @@ public final class SignInPrompts {
 
     public Dialog picker(Tab tab) {
         return new Picker<>(
-                        "Sign in to " + tab.agentName, methods(tab), id -> tab.command(session -> session.signIn(id)))
+                        "Sign in to " + tab.agentName,
+                        methods(tab),
+                        id -> tab.command(session -> session.signIn().begin(id)))
                 .onLeave(() -> chat.note(tab, "/auth signs in."));
     }
 
     boolean cancel(Tab tab) {
-        boolean wasUnderWay = tab.signIn() != null && tab.controller().cancelSignIn();
+        boolean wasUnderWay = tab.signIn() != null && tab.controller().signIn().cancel();
         if (wasUnderWay) {
             chat.note(tab, "Not signed in. /auth tries again.");
         }
@@ -72,7 +74,7 @@ public final class SignInPrompts {
 
     private void ask(Tab tab, AuthMethod.Environment method, Map<String, String> values, int index) {
         if (index == method.variables().size()) {
-            tab.command(session -> session.enterSignIn(values));
+            tab.command(session -> session.signIn().enter(values));
             return;
         }
         AuthMethod.Variable variable = method.variables().get(index);

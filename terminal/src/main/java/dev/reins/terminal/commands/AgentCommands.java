@@ -114,12 +114,12 @@ public record AgentCommands(Chat chat) {
         } else if (method.isEmpty()) {
             chat.open(chat.signIns().picker(tab));
         } else {
-            tab.command(session -> session.signIn(method));
+            tab.command(session -> session.signIn().begin(method));
         }
     }
 
     private void signOut() {
 
-        chat.job(chat.tab().controller()::signOut, () -> chat.success("Signed out."));
+        chat.job(chat.tab().controller().signIn()::signOut, () -> chat.success("Signed out."));
     }
 }

@@ -59,7 +59,7 @@ public record RuleCommands(Chat chat) {
         Tab tab = chat.tab();
         SessionController session = tab.session();
         chat.job(
-                () -> session.setApproval(mode),
+                () -> session.approvals().setMode(mode),
                 () -> chat.success(tab, "Approval: " + mode + ". This session grants " + RuleText.grants(mode) + "."));
     }
 
@@ -82,7 +82,7 @@ public record RuleCommands(Chat chat) {
 
     private void show() {
         Tab tab = chat.tab();
-        Policy policy = tab.session().permissions();
+        Policy policy = tab.session().approvals().policy();
         SessionPlan plan = requireNonNull(tab.plan());
         String mode = AgentProcessSpec.nameOf(policy);
         List<Line> lines = new ArrayList<>();
