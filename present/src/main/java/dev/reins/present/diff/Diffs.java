@@ -10,6 +10,7 @@ import com.github.difflib.patch.Patch;
 import dev.reins.client.model.ToolContent;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** A tool's changes to files, as unified diffs. */
 public final class Diffs {
@@ -26,19 +27,26 @@ public final class Diffs {
         }
         List<String> lines = new ArrayList<>();
         for (ToolContent.Change change : diff.changes()) {
-            List<String> before =
-                    requireNonNullElse(change.oldText(), "").lines().toList();
-            List<String> after =
-                    requireNonNullElse(change.newText(), "").lines().toList();
-            List<String> hunks = UnifiedDiffUtils.generateUnifiedDiff(
-                    requireNonNullElse(change.oldPath(), change.path()),
-                    change.path(),
-                    before,
-                    patch(before, after),
-                    CONTEXT_LINES);
+            List<String> hunks = unified(change);
             lines.addAll(hunks.isEmpty() ? List.of(change.operation() + " " + change.path()) : hunks);
         }
         return String.join("\n", lines);
+    }
+
+    /** The hunks of one change. */
+    static List<PatchLine> lines(ToolContent.Change change) {
+        // The first two lines hold the paths, which could pass for anything.
+        String hunks = unified(change).stream().skip(2).collect(Collectors.joining("\n"));
+        return hunks.isEmpty() ? List.of() : PatchReader.read(hunks).getFirst().lines();
+    }
+
+    /** Empty if the text is the same. */
+    private static List<String> unified(ToolContent.Change change) {
+        List<String> before = requireNonNullElse(change.oldText(), "").lines().toList();
+        List<String> after = requireNonNullElse(change.newText(), "").lines().toList();
+        String oldPath = requireNonNullElse(change.oldPath(), change.path());
+        return UnifiedDiffUtils.generateUnifiedDiff(
+                oldPath, change.path(), before, patch(before, after), CONTEXT_LINES);
     }
 
     private static Patch<String> patch(List<String> before, List<String> after) {

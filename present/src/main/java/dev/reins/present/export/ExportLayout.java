@@ -12,17 +12,13 @@ import dev.reins.client.model.SessionState;
 import dev.reins.client.model.Status;
 import dev.reins.client.model.ToolContent;
 import dev.reins.present.diff.Diffs;
+import dev.reins.present.wording.CallTerminals;
 import dev.reins.present.wording.ToolTitles;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.history.UserContent;
 import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -32,13 +28,14 @@ final class ExportLayout {
     private final SessionState state;
     private final String agent;
     private final Path workspace;
-    private final Map<String, Entry.Terminal> terminals = new HashMap<>();
+    private final CallTerminals terminals;
     private @Nullable Boolean userSpeaks;
 
     private ExportLayout(ExportPage page, SessionState state, String agent, Path workspace) {
         this.page = page;
         this.workspace = workspace;
         this.state = state;
+        this.terminals = new CallTerminals(state.entries());
         this.agent = agent;
     }
 
@@ -68,19 +65,9 @@ final class ExportLayout {
     }
 
     private void entries() {
-        Set<String> inTools = new HashSet<>();
-        for (Entry entry : state.entries()) {
-            if (entry instanceof Entry.Terminal terminal) {
-                terminals.put(terminal.id(), terminal);
-            } else if (entry instanceof Entry.ToolCall call) {
-                for (ToolContent content : call.content()) {
-                    if (content instanceof ToolContent.Terminal(String id)) {
-                        inTools.add(id);
-                    }
-                }
-            }
-        }
-        state.entries().stream().filter(entry -> !inTools.contains(entry.id())).forEach(this::entry);
+        state.entries().stream()
+                .filter(entry -> !terminals.isShownByCall(entry))
+                .forEach(this::entry);
     }
 
     private void entry(Entry entry) {
@@ -140,8 +127,7 @@ final class ExportLayout {
             switch (content) {
                 case ToolContent.Output(Content output) -> contents(List.of(output), text -> page.code("", text));
                 case ToolContent.Diff diff -> page.code("diff", Diffs.unified(diff));
-                case ToolContent.Terminal(String id) ->
-                    Optional.ofNullable(terminals.get(id)).ifPresent(this::terminal);
+                case ToolContent.Terminal _ -> terminals.in(List.of(content)).forEach(this::terminal);
                 case ToolContent.Subagent _ -> {}
                 case ToolContent.Unknown(Json json) -> page.code("json", json.toString());
             }

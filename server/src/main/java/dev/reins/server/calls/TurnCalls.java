@@ -5,7 +5,7 @@ import static dev.reins.server.calls.CallTable.CallScope.SHARED_SESSION;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.Submission;
-import dev.reins.server.view.RowCache;
+import dev.reins.present.wording.CallTerminals;
 import dev.reins.sessions.files.FileIndex;
 import dev.reins.sessions.files.Mentions;
 import dev.reins.sessions.host.SessionController;
@@ -18,12 +18,10 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Collectors;
 
 /** The calls that prompt, stop, edit the queue and set options. Any thread may use it. */
 final class TurnCalls {
@@ -147,14 +145,9 @@ final class TurnCalls {
     private void stopRow(Caller caller, RowArgs args) {
         SessionController session = context.live(caller);
         Entry entry = context.entry(caller, args.row());
-        Set<String> terminals = RowCache.terminalIds(entry).collect(Collectors.toSet());
-        session.stop(
-                entry instanceof Entry.ToolCall tool && !tool.cancellable()
-                        ? session.state().entries().stream()
-                                .filter(each -> terminals.contains(each.id()))
-                                .findFirst()
-                                .orElse(entry)
-                        : entry);
+        List<Entry.Terminal> terminals = new CallTerminals(session.state().entries()).of(entry);
+        boolean byTerminal = entry instanceof Entry.ToolCall tool && !tool.cancellable() && !terminals.isEmpty();
+        session.stop(byTerminal ? terminals.getFirst() : entry);
     }
 
     private void edit(Caller caller, EditArgs args) {

@@ -8,7 +8,7 @@ import dev.reins.client.model.Entry;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.Status;
 import dev.reins.client.model.StopReason;
-import dev.reins.client.model.ToolContent;
+import dev.reins.present.wording.CallTerminals;
 import dev.reins.present.wording.ToolTitles;
 import dev.reins.server.view.ConversationRow.FoldRow;
 import dev.reins.server.view.ConversationRow.SubagentRow;
@@ -16,7 +16,6 @@ import dev.reins.store.masking.MaskedEntries;
 import dev.reins.store.masking.Masker;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -136,16 +135,10 @@ public final class RowCache {
         }
         int first = lines.getFirst().index();
         int end = lines.getLast().index() + 1;
-        Map<String, Entry.Terminal> terminals = new HashMap<>();
-        Set<String> owned = new HashSet<>();
         List<Entry> entries = state.entries();
         // A terminal stands close to the call that shows it.
-        for (Entry entry : entries.subList(Math.max(0, first - MOST), Math.min(entries.size(), end + MOST))) {
-            if (entry instanceof Entry.Terminal terminal) {
-                terminals.put(terminal.id(), terminal);
-            }
-            terminalIds(entry).forEach(owned::add);
-        }
+        var terminals =
+                new CallTerminals(entries.subList(Math.max(0, first - MOST), Math.min(entries.size(), end + MOST)));
         int growing = firstGrowing(state);
         Map<Integer, ConversationRow> rows = new LinkedHashMap<>();
         for (RowOutline.OutlineLine line : lines) {
@@ -155,18 +148,8 @@ public final class RowCache {
                 rows.put(line.place(), fold(line.fold()));
             } else if (entry instanceof Entry.Subagent subagent) {
                 rows.put(line.place(), subagent(id, subagent, state.subagents().get(subagent.sessionId()), depth));
-            } else if (!owned.contains(entry.id())) {
-                rows.put(
-                        line.place(),
-                        row(
-                                id,
-                                entry,
-                                terminalIds(entry)
-                                        .map(terminals::get)
-                                        .filter(Objects::nonNull)
-                                        .toList(),
-                                state,
-                                line.index() >= growing));
+            } else if (!terminals.isShownByCall(entry)) {
+                rows.put(line.place(), row(id, entry, terminals.of(entry), state, line.index() >= growing));
             }
         }
         return rows;
@@ -183,15 +166,6 @@ public final class RowCache {
             index--;
         }
         return index;
-    }
-
-    /** The entries of the terminals that a call shows. */
-    public static Stream<String> terminalIds(Entry entry) {
-        return entry instanceof Entry.ToolCall call
-                ? call.content().stream()
-                        .flatMap(piece ->
-                                piece instanceof ToolContent.Terminal(String id) ? Stream.of(id) : Stream.empty())
-                : Stream.empty();
     }
 
     private ConversationRow row(

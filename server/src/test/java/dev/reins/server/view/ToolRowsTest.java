@@ -50,6 +50,15 @@ class ToolRowsTest {
     }
 
     @Test
+    void aPatchThatIsNotGitsIsPartedAtItsHeadersOnly() {
+        String lookalike = "--- x\n+++ x\n@@ -1 +1 @@\n--- old\n+++ new\n@@ -9 +9 @@\n-a\n+b\n";
+        String miscounted = "--- y\n+++ y\n@@ -1,7 +1,7 @@\n-c\n--- z\n+++ z\n@@ -1 +1 @@\n+d\n";
+        assertThat(DiffView.read(lookalike + miscounted, "", 100, text -> text))
+                .map(file -> file.path() + file.added() + file.removed())
+                .containsExactly("x22", "y01", "z10");
+    }
+
+    @Test
     void outputKeepsItsColoursAndLosesWhatWasOverwritten() {
         assertThat(PageJson.write(
                         AnsiOutput.of("gone\n10%\r100%\r\n\u001b]0;title\u0007\u001b[1;31mbad\u001b[0m\n", 2)))

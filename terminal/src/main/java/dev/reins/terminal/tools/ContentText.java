@@ -4,7 +4,7 @@ import dev.reins.client.model.Content;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Content as text, with a marker on a line of its own for what a terminal cannot show. */
+/** Turns content into text, with a marker on a line of its own for what a terminal cannot show. */
 public final class ContentText {
     private ContentText() {}
 

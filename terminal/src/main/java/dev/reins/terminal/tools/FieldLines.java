@@ -7,7 +7,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** A JSON value as labelled fields and lists. Control and bidirectional characters are shown, never obeyed or dropped. */
+/**
+ * Lays out a JSON value as labelled fields and lists. Control and bidirectional characters are shown, never obeyed or
+ * dropped.
+ */
 public final class FieldLines {
     /** A value that is nested too deeply to leave this much room is shown as compact JSON. */
     private static final int MIN_ROOM = 12;

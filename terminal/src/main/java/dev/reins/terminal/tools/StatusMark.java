@@ -5,7 +5,7 @@ import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import java.util.List;
 
-/** The sign that begins a row of work. Each has a shape of its own, so colour only repeats it. */
+/** The sign that shows how a task stands. Each has a shape of its own, so colour only repeats it. */
 public enum StatusMark {
     WAITING,
     RUNNING,

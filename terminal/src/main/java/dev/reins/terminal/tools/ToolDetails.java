@@ -15,7 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** All that is known of a tool call or a command, in labelled sections. */
+/** Lays out all that is known of one tool call or command, in labelled sections. An instance is used once. */
 public final class ToolDetails {
     private static final Line INDENT = Line.of("    ");
 
@@ -24,48 +24,36 @@ public final class ToolDetails {
     private final int width;
     private final int room;
 
-    private ToolDetails(Path workspace, int width) {
+    public ToolDetails(Path workspace, int width) {
         this.workspace = workspace;
         this.width = width;
         this.room = Math.max(2, width - INDENT.width());
     }
 
-    /** The terminals are those that the call shows, and the remark follows its title. */
-    public static List<Line> of(
-            Entry.ToolCall call, List<Entry.Terminal> terminals, Line remark, Path workspace, int width) {
-        ToolDetails details = new ToolDetails(workspace, width);
-        details.add(call, terminals.stream().map(ToolDetails::whole).toList(), remark);
-        return details.rows;
-    }
-
-    public static List<Line> of(Entry.Terminal terminal, Path workspace, int width) {
-        ToolDetails details = new ToolDetails(workspace, width);
+    public List<Line> of(Entry.Terminal terminal) {
         TerminalRun command = whole(terminal);
-        details.rows.addAll(ToolLines.heading(command, Line.EMPTY, workspace, width));
-        details.add(command, "");
-        return details.rows;
+        rows.addAll(ToolLines.heading(command, Line.EMPTY, workspace, width));
+        add(command, "");
+        return rows;
     }
 
     private static TerminalRun whole(Entry.Terminal terminal) {
         return new TerminalRun(terminal, CommandOutput.of(terminal.output(), Integer.MAX_VALUE));
     }
 
-    private void add(Entry.ToolCall call, List<TerminalRun> commands, Line remark) {
+    /** The terminals are those that the call shows, and the remark follows its title. */
+    public List<Line> of(Entry.ToolCall call, List<Entry.Terminal> terminals, Line remark) {
+        List<TerminalRun> commands = terminals.stream().map(ToolDetails::whole).toList();
         StatusMark mark = ToolLines.mark(call, commands);
-        Line title = Line.of(
-                ToolTitles.of(call, workspace),
-                ToolLines.style(call.kind(), mark).withBold());
+        Style style = ToolLines.style(call.kind(), mark).withBold();
+        Line title = Line.of(ToolTitles.of(call, workspace), style);
         rows.addAll(mark.row(title, ToolLines.failures(commands).plus(remark), width));
         boolean inInput = call.title().strip().equals(ToolTitles.command(call));
         if (!inInput && (call.title().strip().contains("\n") || title.width() > 2 * room)) {
             section("Title", FieldLines.of(Json.of(call.title()), room));
         }
         section("Input", FieldLines.of(call.input(), room));
-        section(
-                "Locations",
-                call.locations().stream()
-                        .flatMap(place -> location(place).wrap(room).stream())
-                        .toList());
+        section("Locations", call.locations().stream().map(this::location).toList());
         StringBuilder text = new StringBuilder();
         for (ToolContent content : call.content()) {
             switch (content) {
@@ -82,17 +70,15 @@ public final class ToolDetails {
         }
         commands.forEach(command -> add(command, ToolTitles.command(call)));
         String shown = text.toString();
-        section(
-                "Output",
-                call.kind().equals(ToolKind.EXECUTE)
-                        ? wrapped(CommandOutput.of(shown, Integer.MAX_VALUE))
-                        : plain(shown));
+        boolean printed = call.kind().equals(ToolKind.EXECUTE);
+        section("Output", printed ? CommandOutput.of(shown, Integer.MAX_VALUE).lines() : plain(shown));
         String result = call.output().string();
         if (result == null) {
             section("Result", FieldLines.of(call.output(), room));
         } else if (!result.strip().equals(shown.strip())) {
             section("Result", plain(result));
         }
+        return rows;
     }
 
     private void add(TerminalRun command, String alreadyShown) {
@@ -100,9 +86,8 @@ public final class ToolDetails {
         if (line != null && !line.strip().equals(alreadyShown)) {
             section("Command", FieldLines.of(Json.of(line), room));
         }
-        section(
-                command.terminal().truncated() ? "Terminal (the start was not kept)" : "Terminal",
-                wrapped(command.output()));
+        String label = command.terminal().truncated() ? "Terminal (the start was not kept)" : "Terminal";
+        section(label, command.output().lines());
     }
 
     private Line location(Entry.ToolCall.Location place) {
@@ -110,20 +95,14 @@ public final class ToolDetails {
                 ShortPaths.in(place.path(), workspace) + (place.line() == null ? "" : ":" + place.line()), Style.PLAIN);
     }
 
-    private List<Line> plain(String text) {
-        return Line.all(Escapes.strip(text).stripTrailing(), Style.PLAIN).stream()
-                .flatMap(line -> line.wrap(room).stream())
-                .toList();
-    }
-
-    private List<Line> wrapped(CommandOutput output) {
-        return output.lines().stream().flatMap(line -> line.wrap(room).stream()).toList();
+    private static List<Line> plain(String text) {
+        return Line.all(Escapes.strip(text).stripTrailing(), Style.PLAIN);
     }
 
     private void section(String label, List<Line> body) {
         if (!body.isEmpty()) {
             rows.add(Line.of("  " + label, Style.STRONG).cut(width));
-            body.forEach(line -> rows.add(INDENT.plus(line)));
+            Line.wrapAll(body, room).forEach(line -> rows.add(INDENT.plus(line)));
         }
     }
 }

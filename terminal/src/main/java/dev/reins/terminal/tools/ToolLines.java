@@ -5,6 +5,7 @@ import dev.reins.client.model.Entry;
 import dev.reins.client.model.Status;
 import dev.reins.client.model.ToolContent;
 import dev.reins.client.model.ToolKind;
+import dev.reins.present.diff.FileDiff;
 import dev.reins.present.wording.ShortPaths;
 import dev.reins.present.wording.ToolResults;
 import dev.reins.present.wording.ToolTitles;
@@ -17,7 +18,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A tool call or a command in a few rows: a mark and a title, the files that changed, and the end of the output. */
+/**
+ * Lays out a tool call or a command in a few rows: a mark and a title, the files that changed, and the end of the
+ * output.
+ */
 public final class ToolLines {
     static final int OUTPUT_LINES = 4;
 
@@ -39,23 +43,21 @@ public final class ToolLines {
             Entry.ToolCall call, List<TerminalRun> commands, Line remark, Path workspace, int width) {
         StatusMark mark = mark(call, commands);
         String title = ToolTitles.of(call, workspace);
-        List<FileDiff> files = files(call, workspace);
+        List<FileDiff> files = FileDiff.of(call.content(), workspace);
         if (files.size() == 1 && title.matches("Edit(ing)? files?")) {
-            title = ToolTitles.firstLine("Edit " + files.getFirst().path());
+            title = ToolTitles.firstLine("Edit " + files.getFirst().label());
         }
         boolean changes = mark != StatusMark.FAILED && mark != StatusMark.CANCELLED;
-        boolean named = files.size() == 1 && title.contains(files.getFirst().path());
-        Line summary = named && changes ? files.getFirst().summary() : Line.EMPTY;
-        List<Line> rows = new ArrayList<>(mark.row(
-                coloured(title, call.kind(), mark),
-                summary.plus(failures(commands)).plus(remark),
-                width));
+        boolean named = files.size() == 1 && title.contains(files.getFirst().label());
+        Line summary = named && changes ? DiffLines.summary(files.getFirst()) : Line.EMPTY;
+        Line suffix = summary.plus(failures(commands)).plus(remark);
+        List<Line> rows = new ArrayList<>(mark.row(coloured(title, call.kind(), mark), suffix, width));
         String command = ToolTitles.firstLine(ShortPaths.in(ToolTitles.command(call), workspace));
         if (call.kind().equals(ToolKind.EXECUTE) && !title.contains(command)) {
             rows.add(INDENT.plus("$ " + command, Style.MUTED).cut(width));
         }
         for (FileDiff file : named ? List.<FileDiff>of() : files.subList(0, Math.min(MAX_FILES, files.size()))) {
-            Line line = changes ? file.heading(Style.PLAIN) : VerbatimText.line(file.path(), Style.MUTED);
+            Line line = changes ? DiffLines.heading(file, Style.PLAIN) : VerbatimText.line(file.label(), Style.MUTED);
             rows.addAll(line.wrap(width, INDENT, INDENT));
         }
         if (files.size() > MAX_FILES) {
@@ -77,19 +79,14 @@ public final class ToolLines {
 
     /** A command that belongs to no call. */
     public static List<Line> of(TerminalRun command, Line remark, Path workspace, int width) {
-        List<Line> rows = new ArrayList<>(heading(command, remark, workspace, width));
-        rows.addAll(tail(command.output(), width));
-        return rows;
+        return Line.concat(heading(command, remark, workspace, width), tail(command.output(), width));
     }
 
     static List<Line> heading(TerminalRun command, Line remark, Path workspace, int width) {
         String line = command.terminal().command();
         String title = line == null ? "Terminal" : "$ " + ToolTitles.firstLine(ShortPaths.in(line, workspace));
-        return command.mark()
-                .row(
-                        coloured(title, ToolKind.EXECUTE, command.mark()),
-                        failures(List.of(command)).plus(remark),
-                        width);
+        Line suffix = failures(List.of(command)).plus(remark);
+        return command.mark().row(coloured(title, ToolKind.EXECUTE, command.mark()), suffix, width);
     }
 
     static StatusMark mark(Entry.ToolCall call, List<TerminalRun> commands) {
@@ -149,25 +146,13 @@ public final class ToolLines {
     private static String text(List<ToolContent> pieces) {
         StringBuilder text = new StringBuilder();
         for (ToolContent content : pieces) {
-            if (content instanceof ToolContent.Output(Content piece)) {
-                ContentText.append(
-                        text,
-                        piece instanceof Content.Text(String words)
-                                ? new Content.Text(ToolTitles.unfenced(words))
-                                : piece);
+            switch (content) {
+                case ToolContent.Output(Content.Text(String words)) -> text.append(ToolTitles.unfenced(words));
+                case ToolContent.Output(Content other) -> ContentText.append(text, other);
+                default -> {}
             }
         }
         return text.toString();
-    }
-
-    private static List<FileDiff> files(Entry.ToolCall call, Path workspace) {
-        List<FileDiff> files = new ArrayList<>();
-        for (ToolContent content : call.content()) {
-            if (content instanceof ToolContent.Diff diff) {
-                files.addAll(FileDiff.of(diff, workspace));
-            }
-        }
-        return files;
     }
 
     private static List<Line> tail(CommandOutput output, int width) {

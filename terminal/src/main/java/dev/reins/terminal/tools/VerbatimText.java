@@ -5,7 +5,10 @@ import dev.reins.terminal.text.Style;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Text that a person may have to approve. Nothing in it is dropped, and nothing in it can reorder or hide the rest. */
+/**
+ * Shows text that a person may have to approve. Nothing in it is dropped, and nothing in it can reorder or hide the
+ * rest.
+ */
 public final class VerbatimText {
     /** The two joiners stay, since emoji and several scripts are spelled with them. */
     private static final Pattern INVISIBLE =

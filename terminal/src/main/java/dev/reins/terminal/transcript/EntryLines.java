@@ -20,30 +20,24 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** How the entries look that are neither an answer nor a tool's. */
+/** Lays out the entries that are neither an answer nor a tool call: prompts, thoughts, notices and the like. */
 final class EntryLines {
     static final Style THOUGHT = Style.MUTED.withItalic();
     static final Line THOUGHT_SIGN = Line.of("∴ ", Style.MUTED);
     static final Line INDENT = Line.of("  ");
 
+    private static final Line PROMPT_SIGN = Line.of("› ", Style.ACCENT.withBold());
     private static final int EXCERPT_ROWS = 3;
     private static final int EXCERPT_CHARS = 800;
 
     private EntryLines() {}
 
-    /** The user's words as they were typed. */
-    static List<Line> prompt(CharSequence text, int width) {
-        var message = new Entry.Message("", Entry.Message.Role.USER, List.of(new Content.Text(text.toString())));
-        return withSign(Line.of("› ", Style.ACCENT.withBold()), UserContent.text(message), Style.STRONG, width);
-    }
-
-    /** The same under the name of the peer whose words they are, if they are another's. */
+    /** The user's words as they were typed, under the name of the peer whose words they are, if they are another's. */
     static List<Line> prompt(@Nullable String author, CharSequence text, int width) {
-        List<Line> rows = new ArrayList<>(prompt(text, width));
-        if (author != null) {
-            rows.addFirst(Line.of(Escapes.oneLine(author), Style.ACCENT).cut(width));
-        }
-        return rows;
+        var message = new Entry.Message("", Entry.Message.Role.USER, List.of(new Content.Text(text.toString())));
+        Line name = Line.of(author == null ? "" : Escapes.oneLine(author), Style.ACCENT)
+                .cut(width);
+        return Line.concat(name.unlessEmpty(), withSign(PROMPT_SIGN, UserContent.text(message), Style.STRONG, width));
     }
 
     /** The latest reasoning while it streams, and its beginning once it has ended. */
@@ -74,53 +68,39 @@ final class EntryLines {
     }
 
     static List<Line> notice(Entry.Notice notice, int width) {
+        String title = notice.title();
         if (Marks.isStop(notice)) {
-            return notice.title().equals(Marks.CANCELLED)
-                    ? withSign(Line.of("⊘ ", Style.MUTED), notice.title(), Style.MUTED, width)
-                    : withSign(Line.of("! ", Style.WARNING.withBold()), notice.title(), Style.PLAIN, width);
+            return title.equals(Marks.CANCELLED) ? muted("⊘ ", title, width) : warning(title, width);
         } else if (Marks.isAnswer(notice)) {
             String[] outcome = (notice.description() + "\n").split("\n", 2);
-            List<Line> rows = withSign(
-                    Line.of("? ", Style.MUTED),
-                    notice.title() + " · " + PermissionNotes.own(outcome[0]),
-                    Style.MUTED,
-                    width);
-            rows.addAll(withSign(INDENT, outcome[1], Style.MUTED, width));
-            return rows;
+            return Line.concat(
+                    muted("? ", title + " · " + PermissionNotes.own(outcome[0]), width), detail(outcome[1], width));
         }
-        List<Line> rows = new ArrayList<>(
-                switch (notice.severity()) {
-                    case "error" ->
-                        withSign(Line.of("✗ ", Style.BAD), FailureText.gist(notice.title()), Style.BAD, width);
-                    case "warning" ->
-                        withSign(Line.of("! ", Style.WARNING.withBold()), notice.title(), Style.PLAIN, width);
-                    default -> withSign(Line.of("· ", Style.MUTED), notice.title(), Style.MUTED, width);
-                });
-        rows.addAll(withSign(INDENT, requireNonNullElse(notice.description(), ""), Style.MUTED, width));
-        return rows;
+        List<Line> heading = switch (notice.severity()) {
+            case "error" -> withSign(Line.of("✗ ", Style.BAD), FailureText.gist(title), Style.BAD, width);
+            case "warning" -> warning(title, width);
+            default -> muted("· ", title, width);
+        };
+        return Line.concat(heading, detail(notice.description(), width));
     }
 
     static List<Line> summary(Entry.Summary summary, int width) {
-        List<Line> rows = new ArrayList<>(
-                withSign(Line.of("≡ ", Style.MUTED), "Summary of turn " + summary.turn(), Style.MUTED, width));
-        rows.addAll(withSign(INDENT, summary.text(), Style.MUTED, width));
-        return rows;
+        return Line.concat(muted("≡ ", "Summary of turn " + summary.turn(), width), detail(summary.text(), width));
     }
 
     /** Nothing but for a turn with no answer. */
     static List<Line> ending(TurnResult result, int width) {
-        return withSign(Line.of("! ", Style.WARNING.withBold()), FailureText.warning(result), Style.PLAIN, width);
+        return warning(FailureText.warning(result), width);
     }
 
     static List<Line> compaction(Entry.Compaction compaction, Line remark, int width) {
         StatusMark mark = StatusMark.of(compaction.status());
-        String title = mark == StatusMark.DONE
-                ? "Context compacted"
-                : mark == StatusMark.FAILED ? "Compaction failed" : "Compacting the context";
-        List<Line> rows = new ArrayList<>(
-                mark.row(Line.of(title, mark == StatusMark.FAILED ? Style.BAD : Style.PLAIN), remark, width));
-        rows.addAll(withSign(INDENT, requireNonNullElse(compaction.error(), ""), Style.MUTED, width));
-        return rows;
+        Line title = switch (mark) {
+            case DONE -> Line.of("Context compacted");
+            case FAILED -> Line.of("Compaction failed", Style.BAD);
+            default -> Line.of("Compacting the context");
+        };
+        return Line.concat(mark.row(title, remark, width), detail(compaction.error(), width));
     }
 
     static List<Line> subagent(Entry.Subagent subagent, Line remark, int width) {
@@ -153,17 +133,28 @@ final class EntryLines {
                 .cut(width);
     }
 
+    /** Muted text under a heading, if there is any. */
+    static List<Line> detail(@Nullable String text, int width) {
+        return withSign(INDENT, requireNonNullElse(text, ""), Style.MUTED, width);
+    }
+
+    private static List<Line> muted(String sign, String text, int width) {
+        return withSign(Line.of(sign, Style.MUTED), text, Style.MUTED, width);
+    }
+
+    private static List<Line> warning(String text, int width) {
+        return withSign(Line.of("! ", Style.WARNING.withBold()), text, Style.PLAIN, width);
+    }
+
     /** Plain text after a sign, with its further rows indented. */
-    static List<Line> withSign(Line sign, String text, Style style, int width) {
-        List<Line> rows = new ArrayList<>();
-        Line.all(Escapes.strip(text).strip(), style).forEach(line -> rows.addAll(line.wrap(room(width))));
-        return indented(sign, rows);
+    private static List<Line> withSign(Line sign, String text, Style style, int width) {
+        return indented(sign, Line.wrapAll(Line.all(Escapes.strip(text).strip(), style), room(width)));
     }
 
     static List<Line> indented(Line sign, List<Line> rows) {
-        List<Line> led = new ArrayList<>();
-        rows.forEach(row -> led.add(led.isEmpty() ? sign.plus(row) : row.isEmpty() ? row : INDENT.plus(row)));
-        return led;
+        List<Line> all = new ArrayList<>();
+        rows.forEach(row -> all.add(all.isEmpty() ? sign.plus(row) : row.isEmpty() ? row : INDENT.plus(row)));
+        return all;
     }
 
     static int room(int width) {

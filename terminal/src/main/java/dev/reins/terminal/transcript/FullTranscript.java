@@ -1,10 +1,9 @@
 package dev.reins.terminal.transcript;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.SessionState;
+import dev.reins.present.wording.CallTerminals;
 import dev.reins.terminal.markdown.MarkdownStream;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
@@ -14,13 +13,10 @@ import dev.reins.terminal.tools.ToolDetails;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
 
-/** The whole of a conversation, with nothing shortened. */
+/** Lays out the whole of a conversation, with nothing shortened. */
 final class FullTranscript {
     /** Subagents are indented only while that leaves this much room. */
     private static final int MIN_NESTED_CELLS = 30;
@@ -32,8 +28,7 @@ final class FullTranscript {
     private final PlanVersions plans;
     private final Path workspace;
     private final int width;
-    private final Map<String, Entry.Terminal> terminals = new HashMap<>();
-    private final Set<String> shownByCalls = new HashSet<>();
+    private final CallTerminals terminals;
     private final Map<String, String> subagentNames = new HashMap<>();
 
     FullTranscript(SessionState state, PermissionNotes notes, PlanVersions plans, Path workspace, int width) {
@@ -42,12 +37,10 @@ final class FullTranscript {
         this.plans = plans;
         this.workspace = workspace;
         this.width = width;
+        this.terminals = new CallTerminals(state.entries());
         for (Entry entry : state.entries()) {
-            switch (entry) {
-                case Entry.Terminal terminal -> terminals.put(terminal.id(), terminal);
-                case Entry.ToolCall call -> shownByCalls.addAll(TaskBlocks.terminalsOf(call.content()));
-                case Entry.Subagent subagent -> subagentNames.put(subagent.sessionId(), EntryLines.name(subagent));
-                default -> {}
+            if (entry instanceof Entry.Subagent subagent) {
+                subagentNames.put(subagent.sessionId(), EntryLines.name(subagent));
             }
         }
     }
@@ -81,15 +74,10 @@ final class FullTranscript {
     private List<Line> of(Entry entry) {
         return switch (entry) {
             case Entry.Message message -> message(message);
-            case Entry.ToolCall call -> {
-                List<Entry.Terminal> shown = TaskBlocks.terminalsOf(call.content()).stream()
-                        .map(terminals::get)
-                        .filter(Objects::nonNull)
-                        .toList();
-                yield ToolDetails.of(call, shown, notes.on(call.id()), workspace, width);
-            }
-            case Entry.Terminal terminal ->
-                shownByCalls.contains(terminal.id()) ? List.of() : ToolDetails.of(terminal, workspace, width);
+            case Entry.ToolCall call ->
+                new ToolDetails(workspace, width).of(call, terminals.of(call), notes.on(call.id()));
+            case Entry.Terminal _ when terminals.isShownByCall(entry) -> List.of();
+            case Entry.Terminal terminal -> new ToolDetails(workspace, width).of(terminal);
             case Entry.Plan plan ->
                 plans.history(plan).stream()
                         .flatMap(version -> PlanLines.whole(version, width).stream())
@@ -125,9 +113,8 @@ final class FullTranscript {
     }
 
     private List<Line> subagent(Entry.Subagent subagent) {
-        List<Line> rows = new ArrayList<>(EntryLines.subagent(subagent, Line.EMPTY, width));
-        rows.addAll(EntryLines.withSign(
-                EntryLines.INDENT, requireNonNullElse(subagent.description(), ""), Style.MUTED, width));
+        List<Line> rows = Line.concat(
+                EntryLines.subagent(subagent, Line.EMPTY, width), EntryLines.detail(subagent.description(), width));
         SessionState own = state.subagents().get(subagent.sessionId());
         if (own != null) {
             Line bar = width - BAR.width() < MIN_NESTED_CELLS ? Line.EMPTY : BAR;
@@ -141,14 +128,10 @@ final class FullTranscript {
 
     private List<Line> markdown(List<Content> content) {
         int room = EntryLines.room(width);
-        return MarkdownStream.render(ContentText.text(content), room).stream()
-                .flatMap(line -> line.wrap(room).stream())
-                .toList();
+        return Line.wrapAll(MarkdownStream.render(ContentText.text(content), room), room);
     }
 
     private static List<Line> above(List<Line> heading, List<Line> body) {
-        List<Line> rows = new ArrayList<>(heading);
-        rows.addAll(EntryLines.indented(EntryLines.INDENT, body));
-        return rows;
+        return Line.concat(heading, EntryLines.indented(EntryLines.INDENT, body));
     }
 }

@@ -9,11 +9,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The text of one message. It is printed in passages: the first runs until another entry follows or the turn ends, and text
+ * The text of one message. It is printed in blocks: the first runs until another entry follows or the turn ends, and text
  * that comes after that begins the next.
  */
 final class MessageText {
-    /** How a passage looks that is printed whole. */
+    /** Lays out a block that is printed whole. */
     @FunctionalInterface
     interface MessageRenderer {
         List<Line> lines(CharSequence text, boolean ended, int width);
@@ -59,8 +59,8 @@ final class MessageText {
                 same = Math.min(same, latest.from);
                 queue.remove(latest);
             } else if (same < text.length()) {
-                queue.follow(new PrintBlock.FixedBlock(width ->
-                        Line.of("The message was revised:", Style.MUTED).wrap(width)));
+                queue.follow(width ->
+                        Line.of("The message was revised:", Style.MUTED).wrap(width));
             }
             latest = null;
         }
@@ -96,10 +96,10 @@ final class MessageText {
     }
 
     private final class MessageBlock implements PrintBlock {
-        /** Where the passage begins in the source. */
+        /** Where the block begins in the source. */
         final int from;
 
-        /** Shared with the passages before, so that a code block goes on across an interruption. */
+        /** Shared with the blocks before, so that a code block goes on across an interruption. */
         final MarkdownStream markdown;
 
         /** What has not been handed on yet. */

@@ -15,7 +15,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What is left of the requests for permission that people have answered: a remark in the row of a call, or else a row of its own. */
+/**
+ * The notes on how requests for permission were answered. Each is a remark in the row of its call, or else a row of
+ * its own.
+ */
 final class PermissionNotes {
     /** The remark follows the title. */
     record PermissionNote(String title, Line remark) {
@@ -29,7 +32,7 @@ final class PermissionNotes {
     private final Map<String, Line> onCalls = new HashMap<>();
 
     /** Those that are about no call, by the entry that they follow. */
-    private final Map<String, List<PermissionNote>> loose = new HashMap<>();
+    private final Map<String, List<PermissionNote>> afterEntries = new HashMap<>();
 
     static PermissionNote of(Question.Permission question, Answer answer) {
         String words = switch (answer) {
@@ -38,16 +41,16 @@ final class PermissionNotes {
             case Answer.Decline _ -> "declined";
             case Answer.Cancel _ -> "dismissed";
         };
-        return verdict(question.title(), "you " + words);
+        return note(question.title(), "you " + words);
     }
 
     static PermissionNote elsewhere(Question.Permission question, boolean granted) {
-        return verdict(question.title(), (granted ? "allowed" : "declined") + " in another window");
+        return note(question.title(), (granted ? "allowed" : "declined") + " in another window");
     }
 
-    static PermissionNote of(PermissionRecord ruling) {
-        String words = effect(requireNonNullElse(ruling.optionKind(), ""), ruling.granted() ? "answered" : "dismissed");
-        return verdict(ruling.title(), own(Escapes.oneLine(words + Marks.where(ruling.window()))));
+    static PermissionNote of(PermissionRecord record) {
+        String words = effect(requireNonNullElse(record.optionKind(), ""), record.granted() ? "answered" : "dismissed");
+        return note(record.title(), own(Escapes.oneLine(words + Marks.where(record.window()))));
     }
 
     /** What was answered in a chat, or in no window that is known, is the reader's own answer. */
@@ -60,7 +63,7 @@ final class PermissionNotes {
         if (call != null) {
             onCalls.put(call, note.remark());
         } else {
-            loose.computeIfAbsent(after, _ -> new ArrayList<>()).add(note);
+            afterEntries.computeIfAbsent(after, _ -> new ArrayList<>()).add(note);
         }
     }
 
@@ -69,10 +72,10 @@ final class PermissionNotes {
     }
 
     List<PermissionNote> after(String entryId) {
-        return loose.getOrDefault(entryId, List.of());
+        return afterEntries.getOrDefault(entryId, List.of());
     }
 
-    private static PermissionNote verdict(String title, String words) {
+    private static PermissionNote note(String title, String words) {
         return new PermissionNote(title, Line.of(" · " + words, Style.MUTED));
     }
 

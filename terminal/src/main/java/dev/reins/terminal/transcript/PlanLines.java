@@ -12,7 +12,7 @@ import dev.reins.terminal.tools.StatusMark;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A plan as a checklist. */
+/** Lays out a plan as a checklist. */
 final class PlanLines {
     private PlanLines() {}
 

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
 
-/** A session's plans: those of the running turn, and how each one stood before it was changed. */
+/** The plans of a session's running turn, and the earlier versions of each plan. */
 final class PlanVersions {
     private static final int MAX_VERSIONS = 50;
 

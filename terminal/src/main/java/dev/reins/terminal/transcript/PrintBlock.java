@@ -2,25 +2,32 @@ package dev.reins.terminal.transcript;
 
 import dev.reins.terminal.text.Line;
 import java.util.List;
-import java.util.function.IntFunction;
 
-/** A block of a transcript that has not been printed to its end. */
+/**
+ * A block of a transcript that has not been printed to its end. A lambda is a block whose lines are final from the
+ * start.
+ */
+@FunctionalInterface
 interface PrintBlock {
-    /** The lines that have become final since the last call. It is called only when all parts before this one are over. */
-    List<Line> take(int width);
+    /** The lines that have become final since the last call. It is called only when all blocks before this one are over. */
+    default List<Line> take(int width) {
+        return preview(width);
+    }
 
     /** Whether so much waits here that laying it all out would hold up the keys. */
     default boolean isLong() {
         return false;
     }
 
-    /** Like {@link #take} for a part that is long, of which it leaves some. */
+    /** Like {@link #take} for a block that is long, of which it leaves some. */
     default List<Line> takeStart(int width) {
         return List.of();
     }
 
     /** Whether the next {@link #take} is the last. */
-    boolean isOver();
+    default boolean isOver() {
+        return true;
+    }
 
     /** How the lines that have not been taken look now. */
     List<Line> preview(int width);
@@ -28,7 +35,7 @@ interface PrintBlock {
     /** Stops waiting for more. */
     default void end() {}
 
-    /** Whether this is a row of work. Such rows stand together, and go on when another entry follows. */
+    /** Whether this is the block of a task. Such blocks stand together, and go on when another entry follows. */
     default boolean isTask() {
         return false;
     }
@@ -36,29 +43,5 @@ interface PrintBlock {
     /** About how many rows wait here to be printed. The count may stop at {@code enough}. */
     default int waitingRows(int enough) {
         return isOver() ? 1 : 0;
-    }
-
-    /** Lines that are final from the start. */
-    final class FixedBlock implements PrintBlock {
-        private final IntFunction<List<Line>> atWidth;
-
-        FixedBlock(IntFunction<List<Line>> atWidth) {
-            this.atWidth = atWidth;
-        }
-
-        @Override
-        public List<Line> take(int width) {
-            return atWidth.apply(width);
-        }
-
-        @Override
-        public boolean isOver() {
-            return true;
-        }
-
-        @Override
-        public List<Line> preview(int width) {
-            return take(width);
-        }
     }
 }

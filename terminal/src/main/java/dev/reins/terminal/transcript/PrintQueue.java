@@ -8,17 +8,17 @@ import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The parts that wait to be printed, in order, and the blank lines between them. */
+/** The queue of the blocks that wait to be printed. It puts the blank lines between them. */
 final class PrintQueue {
-    /** Work that is still running is printed as it stands once this many rows wait behind it. */
+    /** A task that is still running is printed as it stands once this many rows wait behind it. */
     private static final int MAX_HELD_ROWS = 16;
 
     /** About how many rows of a backlog are laid out between two keys. */
     private static final int BATCH_ROWS = 500;
 
-    private final Deque<PrintBlock> parts = new ArrayDeque<>();
+    private final Deque<PrintBlock> blocks = new ArrayDeque<>();
 
-    /** The parts that may overtake what is unfinished. */
+    /** The blocks that may overtake what is unfinished. */
     private final List<PrintBlock> notes = new ArrayList<>();
 
     /** The text that the next entry will end. */
@@ -30,23 +30,23 @@ final class PrintQueue {
     /** Adds a new entry, which ends the text before it. */
     void follow(PrintBlock block) {
         endText();
-        parts.add(block);
+        blocks.add(block);
         open = block.isTask() ? null : block;
     }
 
     /** Adds something that leaves a streaming text open, and waits for it. */
     void add(PrintBlock block) {
-        parts.add(block);
+        blocks.add(block);
     }
 
     /** Adds something that waits for nothing unfinished. */
     void note(PrintBlock block) {
-        parts.add(block);
+        blocks.add(block);
         notes.add(block);
     }
 
     void remove(PrintBlock block) {
-        parts.remove(block);
+        blocks.remove(block);
     }
 
     void endText() {
@@ -57,12 +57,12 @@ final class PrintQueue {
     }
 
     void endAll() {
-        parts.forEach(PrintBlock::end);
+        blocks.forEach(PrintBlock::end);
     }
 
     /** Something else has been printed, so a blank line comes before whatever is next. */
     void interrupt() {
-        lastPrinted = new PrintBlock.FixedBlock(_ -> List.of());
+        lastPrinted = _ -> List.of();
     }
 
     boolean isBehind() {
@@ -73,8 +73,8 @@ final class PrintQueue {
     List<Line> take(int width, boolean all) {
         List<Line> lines = new ArrayList<>();
         behind = false;
-        while (!parts.isEmpty()) {
-            PrintBlock head = parts.getFirst();
+        while (!blocks.isEmpty()) {
+            PrintBlock head = blocks.getFirst();
             if (!all && (head.isLong() || lines.size() >= BATCH_ROWS)) {
                 print(head, head.isLong() ? head.takeStart(width) : List.of(), lines);
                 behind = true;
@@ -87,10 +87,10 @@ final class PrintQueue {
             if (!head.isOver()) {
                 break;
             }
-            parts.removeFirst();
+            blocks.removeFirst();
         }
         for (PrintBlock note : notes) {
-            if (parts.remove(note)) {
+            if (blocks.remove(note)) {
                 print(note, note.take(width), lines);
             }
         }
@@ -105,7 +105,7 @@ final class PrintQueue {
         }
         Deque<Line> rows = new ArrayDeque<>();
         PrintBlock below = null;
-        for (Iterator<PrintBlock> each = parts.descendingIterator(); each.hasNext() && rows.size() < maxRows; ) {
+        for (Iterator<PrintBlock> each = blocks.descendingIterator(); each.hasNext() && rows.size() < maxRows; ) {
             PrintBlock block = each.next();
             List<Line> lines = block.preview(width);
             if (!lines.isEmpty() && below != null && needBlankLine(block, below)) {
@@ -140,7 +140,7 @@ final class PrintQueue {
 
     private boolean holdsBackTooMuch() {
         int rows = 0;
-        for (Iterator<PrintBlock> each = parts.iterator(); each.hasNext() && rows < MAX_HELD_ROWS; ) {
+        for (Iterator<PrintBlock> each = blocks.iterator(); each.hasNext() && rows < MAX_HELD_ROWS; ) {
             rows += each.next().waitingRows(MAX_HELD_ROWS);
         }
         return rows >= MAX_HELD_ROWS;

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * ends or can be waited for no longer, and once more whenever it has ended in a way that reads differently.
  */
 final class TaskBlock implements PrintBlock {
-    /** How the work looks as it is now. */
+    /** Lays out the task as it is now. */
     @FunctionalInterface
     interface TaskRenderer {
         List<Line> lines(Line remark, int width);
@@ -49,7 +49,7 @@ final class TaskBlock implements PrintBlock {
         changed();
     }
 
-    /** What the look reads has changed. */
+    /** What the renderer reads has changed. */
     void changed() {
         cached = null;
         if (done && !waiting && !hidden) {

@@ -6,6 +6,7 @@ import dev.reins.client.model.Entry;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.ToolContent;
+import dev.reins.present.wording.CallTerminals;
 import dev.reins.present.wording.ToolTitles;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
@@ -19,10 +20,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The work in a session, and what ties it together: a call shows its terminals, and a subagent its latest step. */
+/**
+ * The blocks of a session's tool calls, commands, subagents and compactions. A call shows its terminals, and a
+ * subagent its latest step.
+ */
 final class TaskBlocks {
     private static final int MAX_STEP_CHARS = 400;
 
@@ -52,7 +55,7 @@ final class TaskBlocks {
     private final Path workspace;
     private final Map<String, TaskBlock> rows = new HashMap<>();
     private final Map<String, TerminalRun> commands = new HashMap<>();
-    private final Map<String, ScannedContent> searched = new HashMap<>();
+    private final Map<String, ScannedContent> scanned = new HashMap<>();
 
     /** The row of the call that shows a terminal, by the terminal's id. */
     private final Map<String, TaskBlock> owners = new HashMap<>();
@@ -67,7 +70,7 @@ final class TaskBlocks {
 
     /** Lets go of what only spares work while calls grow. */
     void compact() {
-        searched.clear();
+        scanned.clear();
     }
 
     /** Makes sure that an entry is never shown. */
@@ -100,24 +103,16 @@ final class TaskBlocks {
     /** Content that grows by chunks is searched from where the last search ended. */
     private List<String> terminalsIn(Entry.ToolCall call) {
         List<ToolContent> content = call.content();
-        ScannedContent last = searched.get(call.id());
+        ScannedContent last = scanned.get(call.id());
         int known = last == null ? 0 : last.content.size();
-        List<String> terminals = last != null
-                        && known > 0
-                        && known < content.size()
-                        && content.get(known - 1).equals(last.content.getLast())
-                ? Stream.concat(last.terminals.stream(), terminalsOf(content.subList(known, content.size())).stream())
-                        .toList()
-                : terminalsOf(content);
-        searched.put(call.id(), new ScannedContent(content, terminals));
+        boolean grew = last != null
+                && known > 0
+                && known < content.size()
+                && content.get(known - 1).equals(last.content.getLast());
+        List<String> terminals = new ArrayList<>(last != null && grew ? last.terminals : List.of());
+        terminals.addAll(CallTerminals.idsIn(grew ? content.subList(known, content.size()) : content));
+        scanned.put(call.id(), new ScannedContent(content, terminals));
         return terminals;
-    }
-
-    static List<String> terminalsOf(List<ToolContent> contents) {
-        return contents.stream()
-                .filter(ToolContent.Terminal.class::isInstance)
-                .map(content -> ((ToolContent.Terminal) content).entryId())
-                .toList();
     }
 
     void terminal(Entry.Terminal terminal) {
@@ -142,29 +137,28 @@ final class TaskBlocks {
     }
 
     void compaction(Entry.Compaction compaction) {
-        row(compaction)
-                .update(
-                        compaction.status().isFinal(),
-                        (remark, width) -> EntryLines.compaction(compaction, remark, width));
+        TaskBlock row = row(compaction);
+        row.update(compaction.status().isFinal(), (remark, width) -> EntryLines.compaction(compaction, remark, width));
     }
 
     void subagent(Entry.Subagent subagent) {
-        SubagentSteps steps = progress(subagent.sessionId());
+        SubagentSteps steps = stepsOf(subagent.sessionId());
         steps.name = EntryLines.name(subagent);
         steps.row = row(subagent);
         steps.row.update(EntryLines.mark(subagent).isFinal(), (remark, width) -> {
             int calls = steps.calls.size();
             Line count =
                     Line.of(calls == 0 ? "" : " · " + calls + (calls == 1 ? " tool call" : " tool calls"), Style.MUTED);
-            List<Line> lines = new ArrayList<>(EntryLines.subagent(subagent, count.plus(remark), width));
+
             String step = steps.step.isEmpty() ? requireNonNullElse(subagent.description(), "") : steps.step.toString();
-            lines.addAll(EntryLines.excerpt(Line.of("  "), step, Style.MUTED, width));
-            return lines;
+            return Line.concat(
+                    EntryLines.subagent(subagent, count.plus(remark), width),
+                    EntryLines.excerpt(EntryLines.INDENT, step, Style.MUTED, width));
         });
     }
 
     void fromSubagent(Event.InSession event) {
-        SubagentSteps steps = progress(event.sessionId());
+        SubagentSteps steps = stepsOf(event.sessionId());
         if (event instanceof Event.MessageChunk chunk) {
             steps.step(chunk.entryId(), chunk.text(), false);
         } else if (event instanceof Event.EntryChanged changed) {
@@ -176,7 +170,7 @@ final class TaskBlocks {
     }
 
     void sync(SessionState subagent) {
-        subagent.entries().forEach(entry -> step(progress(subagent.id()), entry));
+        subagent.entries().forEach(entry -> step(stepsOf(subagent.id()), entry));
     }
 
     /** What a subagent is called, or null if the id is not a subagent's. */
@@ -200,7 +194,7 @@ final class TaskBlocks {
         }
     }
 
-    private SubagentSteps progress(String sessionId) {
+    private SubagentSteps stepsOf(String sessionId) {
         return subagents.computeIfAbsent(sessionId, _ -> new SubagentSteps());
     }
 

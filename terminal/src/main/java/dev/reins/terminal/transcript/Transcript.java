@@ -3,6 +3,7 @@ package dev.reins.terminal.transcript;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.Answer;
 import dev.reins.client.model.Entry;
+import dev.reins.client.model.Entry.Message.Role;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.Question;
 import dev.reins.client.model.SessionState;
@@ -38,11 +39,11 @@ public final class Transcript {
     private final PermissionNotes notes = new PermissionNotes();
     private final Path workspace;
 
-    /** The speeches that began since the latest turn did. */
+    /** The messages that began since the latest turn did. */
     private final List<MessageText> uncompacted = new ArrayList<>();
 
-    /** The entries that rulings follow, until those are printed. */
-    private final Set<String> ruledAfter = new HashSet<>();
+    /** The entries that notes on earlier permissions follow, until those are printed. */
+    private final Set<String> notedAfter = new HashSet<>();
 
     /** The entry that was last heard of. */
     private String latest = "";
@@ -60,10 +61,10 @@ public final class Transcript {
     }
 
     /** Takes in what was answered before the session was opened, ahead of its entries. */
-    public void recall(List<PermissionRecord> rulings) {
-        for (PermissionRecord ruling : rulings) {
-            notes.keep(ruling.call(), ruling.after(), PermissionNotes.of(ruling));
-            ruledAfter.add(ruling.after());
+    public void recall(List<PermissionRecord> records) {
+        for (PermissionRecord record : records) {
+            notes.keep(record.call(), record.after(), PermissionNotes.of(record));
+            notedAfter.add(record.after());
         }
     }
 
@@ -77,13 +78,13 @@ public final class Transcript {
         latest = event instanceof Event.Chunk chunk ? chunk.entryId() : latest;
         switch (event) {
             case Event.MessageChunk chunk ->
-                message(chunk.entryId(), Entry.Message.Role.AGENT).append(chunk.content());
+                message(chunk.entryId(), Role.AGENT, null).append(chunk.content());
             case Event.ThoughtChunk chunk ->
-                message(chunk.entryId(), Entry.Message.Role.THOUGHT).append(chunk.content());
+                message(chunk.entryId(), Role.THOUGHT, null).append(chunk.content());
             case Event.EntryChunk chunk -> {
-                MessageText speech = messages.get(chunk.entryId());
-                if (speech != null) {
-                    speech.append(chunk.content());
+                MessageText text = messages.get(chunk.entryId());
+                if (text != null) {
+                    text.append(chunk.content());
                 } else {
                     tasks.output(chunk);
                 }
@@ -109,19 +110,18 @@ public final class Transcript {
             entries.subList(0, skipped).forEach(this::skip);
             String text =
                     "… " + skipped + (skipped == 1 ? " earlier entry" : " earlier entries") + " · Ctrl+O shows all";
-            queue.follow(new PrintBlock.FixedBlock(
-                    width -> Line.of(text, Style.MUTED).wrap(width)));
+            queue.follow(width -> Line.of(text, Style.MUTED).wrap(width));
         }
         state.subagents().values().forEach(tasks::sync);
         for (Entry entry : entries.subList(skipped, entries.size())) {
             if (entry instanceof Entry.Message message
-                    && message.role() == Entry.Message.Role.USER
+                    && message.role() == Role.USER
                     && !messages.containsKey(message.id())) {
                 finishAll();
             }
             put(entry);
-            if (ruledAfter.remove(entry.id())) {
-                notes.after(entry.id()).forEach(note -> queue.follow(new PrintBlock.FixedBlock(note::row)));
+            if (notedAfter.remove(entry.id())) {
+                notes.after(entry.id()).forEach(note -> queue.follow(note::row));
             }
         }
         if (isAtWork(state.activity())) {
@@ -137,7 +137,7 @@ public final class Transcript {
             queue.endText();
         }
         List<Line> copy = List.copyOf(lines);
-        queue.note(new PrintBlock.FixedBlock(_ -> copy));
+        queue.note(_ -> copy);
     }
 
     /** The lines that will never change, each given once. A line of code may be wider than the width. */
@@ -178,7 +178,7 @@ public final class Transcript {
         String call = request.toolCall() == null ? null : request.toolCall().id();
         notes.keep(call, latest, note);
         if (call == null || !tasks.remark(call, note.remark())) {
-            queue.note(new PrintBlock.FixedBlock(note::row));
+            queue.note(note::row);
         }
     }
 
@@ -196,7 +196,7 @@ public final class Transcript {
     public void finishAll() {
         queue.endAll();
         for (Entry.Plan plan : plans.finish()) {
-            queue.add(new PrintBlock.FixedBlock(width -> PlanLines.whole(plan, width)));
+            queue.add(width -> PlanLines.whole(plan, width));
         }
     }
 
@@ -212,7 +212,7 @@ public final class Transcript {
         inTurn = false;
         finishAll();
         if (result != null) {
-            queue.add(new PrintBlock.FixedBlock(width -> EntryLines.ending(result, width)));
+            queue.add(width -> EntryLines.ending(result, width));
         }
     }
 
@@ -222,9 +222,7 @@ public final class Transcript {
             case Entry.Message message -> {
                 boolean isNew = !messages.containsKey(message.id());
                 message(message).update(message.content());
-                if (isNew
-                        && message.role() == Entry.Message.Role.USER
-                        && !message.content().isEmpty()) {
+                if (isNew && message.role() == Role.USER && !message.content().isEmpty()) {
                     queue.endText();
                 }
             }
@@ -234,27 +232,19 @@ public final class Transcript {
             case Entry.Subagent subagent -> tasks.subagent(subagent);
             case Entry.Compaction compaction -> tasks.compaction(compaction);
             case Entry.Plan plan -> plans.put(plan);
-            case Entry.Notice notice -> {
-                if (hasChanged(notice)) {
-                    queue.follow(new PrintBlock.FixedBlock(width -> EntryLines.notice(notice, width)));
-                }
-            }
-            case Entry.Summary summary -> {
-                if (hasChanged(summary)) {
-                    queue.follow(new PrintBlock.FixedBlock(width -> EntryLines.summary(summary, width)));
-                }
-            }
+            case Entry.Notice notice -> printIfChanged(notice, width -> EntryLines.notice(notice, width));
+            case Entry.Summary summary -> printIfChanged(summary, width -> EntryLines.summary(summary, width));
             case Entry.Unknown unknown -> {
                 if (seen.put(unknown.id(), unknown) == null) {
                     Line line = Line.of("· An entry of an unknown kind · Ctrl+O shows it", Style.MUTED);
-                    queue.follow(new PrintBlock.FixedBlock(line::wrap));
+                    queue.follow(line::wrap);
                 }
             }
         }
     }
 
     private void skip(Entry entry) {
-        ruledAfter.remove(entry.id());
+        notedAfter.remove(entry.id());
         switch (entry) {
             case Entry.Message message -> message(message).skip(message.content());
             case Entry.Relay relay -> message(relay).skip(relay.content());
@@ -270,43 +260,39 @@ public final class Transcript {
     private void remove(String entryId) {
         plans.remove(entryId);
         seen.remove(entryId);
-        MessageText speech = messages.remove(entryId);
-        if (speech != null) {
-            speech.withdraw();
+        MessageText text = messages.remove(entryId);
+        if (text != null) {
+            text.withdraw();
         }
     }
 
-    private boolean hasChanged(Entry entry) {
-        return !entry.equals(seen.put(entry.id(), entry));
+    private void printIfChanged(Entry entry, PrintBlock block) {
+        if (!entry.equals(seen.put(entry.id(), entry))) {
+            queue.follow(block);
+        }
     }
 
     private MessageText message(Entry.Message message) {
-        String author = message.author();
-        return author == null
-                ? message(message.id(), message.role())
-                : messages.computeIfAbsent(
-                        message.id(), _ -> begin((text, _, width) -> EntryLines.prompt(author, text, width)));
+        return message(message.id(), message.role(), message.author());
     }
 
-    private MessageText message(String entryId, Entry.Message.Role role) {
-        return messages.computeIfAbsent(entryId, _ -> switch (role) {
+    private MessageText message(String entryId, Role role, @Nullable String author) {
+        return messages.computeIfAbsent(entryId, _ -> switch (author == null ? role : Role.USER) {
             case AGENT -> begin(null);
             case THOUGHT -> begin(EntryLines::thought);
-            case USER -> begin((text, _, width) -> EntryLines.prompt(text, width));
+            case USER -> begin((text, _, width) -> EntryLines.prompt(author, text, width));
         });
     }
 
     private MessageText message(Entry.Relay relay) {
         seen.put(relay.id(), relay);
-        return messages.computeIfAbsent(
-                relay.id(),
-                id -> begin((text, _, width) -> {
-                    Entry.Relay latest = seen.get(id) instanceof Entry.Relay changed ? changed : relay;
-                    List<Line> rows = new ArrayList<>();
-                    rows.add(EntryLines.relay(tasks.nameOf(latest.sender()), tasks.nameOf(latest.recipient()), width));
-                    rows.addAll(EntryLines.excerpt(EntryLines.INDENT, text, Style.MUTED, width));
-                    return rows;
-                }));
+        return messages.computeIfAbsent(relay.id(), _ -> begin((text, _, width) -> relayLines(relay, text, width)));
+    }
+
+    private List<Line> relayLines(Entry.Relay first, CharSequence text, int width) {
+        Entry.Relay relay = seen.get(first.id()) instanceof Entry.Relay changed ? changed : first;
+        Line route = EntryLines.relay(tasks.nameOf(relay.sender()), tasks.nameOf(relay.recipient()), width);
+        return Line.concat(List.of(route), EntryLines.excerpt(EntryLines.INDENT, text, Style.MUTED, width));
     }
 
     private MessageText begin(MessageText.@Nullable MessageRenderer renderer) {
