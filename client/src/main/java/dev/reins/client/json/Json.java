@@ -57,6 +57,15 @@ public final class Json {
         return JsonText.read(text, maxDepth);
     }
 
+    /** As {@link #parse(String)}, with {@link #ABSENT} for a text that is no JSON. */
+    public static Json parseOrAbsent(String text) {
+        try {
+            return text.isEmpty() ? ABSENT : parse(text);
+        } catch (IllegalArgumentException notJson) {
+            return ABSENT;
+        }
+    }
+
     /**
      * Converts {@code null}, a Json, string, boolean or finite number, or a map or collection of these.
      *
@@ -166,6 +175,12 @@ public final class Json {
             double number = Double.parseDouble(numeral.text());
             return number == Math.rint(number) ? Long.valueOf((long) number) : null;
         }
+    }
+
+    /** The whole number, or the fallback if this is none. */
+    public long integer(long fallback) {
+        Long value = integer();
+        return value == null ? fallback : value;
     }
 
     /** Whether this is {@link #ABSENT}. */

@@ -10,6 +10,16 @@ import java.time.Instant;
  * @param json the frame or the local event; absent for noise and stderr
  */
 public record Traffic(Instant time, Source source, String text, Json json) {
+    /** The record of something that happened in Reins. */
+    public static Traffic event(Instant time, Json event) {
+        return new Traffic(time, Source.REINS, event.toString(), event);
+    }
+
+    /** This record with another frame or event in the place of its own. */
+    public Traffic with(Json other) {
+        return new Traffic(time, source, other.toString(), other);
+    }
+
     /** Where a record comes from. */
     public enum Source {
         /** A frame that Reins sent. */

@@ -157,7 +157,7 @@ public final class ProtocolCheck {
     private void unknownVersion() {
         CheckCall call = initialize(UNKNOWN_VERSION);
         Json given = call.result().get("protocolVersion");
-        long latest = requireNonNullElse(given.integer(), 0L);
+        long latest = given.integer(0);
         String complaint = latest >= version && latest < UNKNOWN_VERSION
                 ? null
                 : "offered " + UNKNOWN_VERSION + ", it answered " + quote(given);

@@ -42,7 +42,7 @@ public final class TrafficParser {
 
     private static Traffic clientNoise(Instant time, String line) {
         Json event = Json.object("type", STDIN, "text", ClientSecrets.withoutValues(line));
-        return new Traffic(time, Traffic.Source.REINS, event.toString(), event);
+        return Traffic.event(time, event);
     }
 
     private static Traffic record(Instant time, String text, Json json) {

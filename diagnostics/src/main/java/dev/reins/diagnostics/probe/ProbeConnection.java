@@ -290,7 +290,7 @@ final class ProbeConnection implements Transport.Receiver {
     }
 
     private static Traffic localEvent(Instant time, Json event) {
-        return new Traffic(time, Traffic.Source.REINS, event.toString(), event);
+        return Traffic.event(time, event);
     }
 
     private Instant now() {

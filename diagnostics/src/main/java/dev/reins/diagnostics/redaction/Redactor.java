@@ -39,7 +39,7 @@ public final class Redactor {
                 redacted = keep(keep(redacted, json, PROGRAM, half, key, "name"), json, PROGRAM, half, key, "version");
             }
         }
-        return new Traffic(traffic.time(), traffic.source(), redacted.toString(), redacted);
+        return traffic.with(redacted);
     }
 
     /** Puts back the original's string at one place, if it has the form that is usual there. */

@@ -110,7 +110,7 @@ final class PipeDecoder {
     }
 
     private void event(Json event, Instant time) {
-        records.accept(new Traffic(time, Traffic.Source.REINS, event.toString(), event));
+        records.accept(Traffic.event(time, event));
     }
 
     private static Json parse(String text) {

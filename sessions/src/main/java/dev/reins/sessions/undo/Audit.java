@@ -22,7 +22,7 @@ public final class Audit {
     /** An auditor that has read all of it. */
     public static Auditor read(Workbench workbench, SavedSession session) {
         Auditor auditor = new Auditor(UserContent::text);
-        workbench.history().visit(session, auditor::read);
+        workbench.history().visit(session.id(), auditor::read);
         addChanges(auditor, new Ledgers(workbench), session, Instant.MAX);
         return auditor;
     }

@@ -9,7 +9,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which agent a session is with.
+ * Identifies a session's agent: by its name in the catalogue, its command or its URL.
  *
  * @param id its name in the catalogue; null for a bare command
  * @param command a bare command, without its secrets
@@ -37,6 +37,10 @@ public record AgentIdentity(
 
     public static AgentIdentity named(String id) {
         return new AgentIdentity(id, List.of(), null);
+    }
+
+    AgentIdentity withId(String other) {
+        return new AgentIdentity(other, command, directory, url, room);
     }
 
     /** Whether the agent can be started again from this alone. */
@@ -82,7 +86,7 @@ public record AgentIdentity(
         return shared > 0 && ours.subList(0, shared).equals(theirs.subList(0, shared));
     }
 
-    /** Each that names a file is that file, however it is spelled. */
+    /** The words of the command that are no flags, with the paths of existing files normalised. */
     private List<String> operands() {
         return command.stream()
                 .filter(word -> !word.startsWith("-"))

@@ -3,7 +3,7 @@ package dev.reins.store.history;
 import dev.reins.client.model.Entry;
 import java.util.List;
 
-/** A conversation as text of a bounded size, for an agent that was not there. It goes in front of that agent's first prompt. */
+/** Builds a transcript of bounded size for an agent that takes over a conversation. It goes in front of that agent's first prompt. */
 public final class Briefing {
     public static final int MAX_CHARS = 24_000;
 

@@ -3,11 +3,10 @@ package dev.reins.store.history;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.system.PrivateFiles;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 
-/** The room that sessions take. Their snapshots share files through hard links, and such a file counts once. */
+/** Counts the bytes that sessions take on disk. Their snapshots share files through hard links, and such a file counts once. */
 final class DiskUse {
     private final Map<String, Map<Object, Long>> sessions = new HashMap<>();
     private final Map<Object, Integer> holders = new HashMap<>();
@@ -17,7 +16,9 @@ final class DiskUse {
         if (sessions.containsKey(session.id())) {
             return 0;
         }
-        Map<Object, Long> files = files(session.path());
+        Map<Object, Long> files = new HashMap<>();
+        PrivateFiles.forEachFile(
+                session.path(), (file, stat) -> files.put(requireNonNullElse(stat.fileKey(), file), stat.size()));
         sessions.put(session.id(), files);
         long added = 0;
         for (Map.Entry<Object, Long> file : files.entrySet()) {
@@ -34,13 +35,5 @@ final class DiskUse {
             freed += holders.merge(file.getKey(), -1, Integer::sum) == 0 ? file.getValue() : 0;
         }
         return freed;
-    }
-
-    private static Map<Object, Long> files(Path folder) {
-        Map<Object, Long> files = new HashMap<>();
-        PrivateFiles.forEachFile(
-                folder,
-                (file, attributes) -> files.put(requireNonNullElse(attributes.fileKey(), file), attributes.size()));
-        return files;
     }
 }

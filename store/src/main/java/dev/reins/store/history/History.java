@@ -6,6 +6,7 @@ import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.system.LockFile;
 import dev.reins.client.system.PrivateFiles;
+import dev.reins.store.history.Journal.JournalStart;
 import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.journal.JournalReader;
@@ -26,17 +27,18 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One user's saved sessions. Any thread may use it, beside any number of other Reins processes. */
+/** Lists, reads and changes one user's saved sessions. Any thread may use it, beside any number of other Reins processes. */
 public final class History {
     private static final int MAX_NAMED = 5;
 
     private final File sessions;
     private final ProcessEnvironment environment;
-    private @Nullable Trash trash;
+    private final Trash trash;
 
     public History(ProcessEnvironment environment) {
         this.sessions = environment.folders().data().resolve("sessions").toFile();
         this.environment = environment;
+        this.trash = new Trash(sessions, environment.clock());
     }
 
     /** Every session, the latest first. One that cannot be read is left out with a warning. */
@@ -85,10 +87,8 @@ public final class History {
 
     private void leaveOut(String id, Exception e) {
         if (folder(id).isThere()) {
-            environment
-                    .warnings()
-                    .accept("The session " + id + " is left out: "
-                            + (e instanceof IOException cause ? PrivateFiles.cause(cause) + "." : e.getMessage()));
+            String why = e instanceof IOException cause ? PrivateFiles.cause(cause) + "." : e.getMessage();
+            environment.warn("The session " + id + " is left out: " + why);
         }
     }
 
@@ -99,12 +99,9 @@ public final class History {
      */
     public @Nullable SavedSession lookUp(String typed) {
         String start = typed.strip().toLowerCase(Locale.ROOT);
-        List<String> matches = new ArrayList<>();
-        for (String id : ids()) {
-            if (!start.isEmpty() && id.startsWith(start) && folder(id).isThere()) {
-                matches.add(id);
-            }
-        }
+        List<String> matches = new ArrayList<>(List.of(ids()));
+        matches.removeIf(
+                id -> start.isEmpty() || !id.startsWith(start) || !folder(id).isThere());
         if (matches.size() > 1 && !matches.contains(start)) {
             throw new UsageException(matches.size() + " sessions have an id that starts with " + start + ": "
                     + String.join(", ", matches.subList(0, Math.min(MAX_NAMED, matches.size())))
@@ -124,7 +121,7 @@ public final class History {
                 .toList();
     }
 
-    /** As {@link #lookUp}, where none is a mistake too. */
+    /** As {@link #lookUp}, but throws a {@link UsageException} if there is none. */
     public SavedSession find(String typed) {
         SavedSession session = lookUp(typed);
         if (session == null) {
@@ -133,80 +130,60 @@ public final class History {
         return session;
     }
 
-    /** Reads a session as far as it is written, with a warning if lines are damaged. If the snapshots have turns that the
-     * journal lost, the next turn is numbered after those. */
+    /**
+     * Reads a session as far as it is written, with a warning if lines are damaged. If the snapshots have turns that the
+     * journal lost, the next turn is numbered after those.
+     */
     public RestoredSession read(SavedSession session) {
-        Playback playback = new Playback();
-        Path journal = folder(session.id()).journal().toPath();
-        List<PermissionRecord> rulings = new ArrayList<>();
         // A running session writes a turn to its journal first, so the snapshots are read first.
         int lastTurn = Ledger.lastTurn(snapshots(session.id()));
-        JournalReader.ReadResult reading = attempt("read", session.id(), () -> play(journal, playback, rulings));
-        playback.add(JournalAppender.lastTurn(environment.clock().instant(), lastTurn));
-        if (reading.damaged() > 0) {
-            environment
-                    .warnings()
-                    .accept(JournalReader.skipped(reading.damaged(), journal) + " The rest of the session is whole.");
-        }
-        return new RestoredSession(session, playback, rulings, reading.end(), lastTurn);
+        RestoredSession restored = attempt("read", session.id(), () -> replay(session, lastTurn, true));
+        restored.playback().add(JournalAppender.lastTurn(environment.clock().instant(), lastTurn));
+        return restored;
     }
 
-    /** Shows a visitor the session's records, as far as they are written. */
-    public void visit(SavedSession session, JournalReader.Visitor visitor) {
-        visit(session.id(), visitor);
-    }
-
-    /** The same, by the session's exact id. */
+    /** Hands a visitor the records of the session with exactly this id, as far as they are written. */
     public void visit(String id, JournalReader.Visitor visitor) {
-        attempt("read", id, () -> JournalReader.read(folder(id).journal().toPath(), visitor));
+        attempt("read", id, () -> JournalReader.read(journal(id), visitor));
     }
 
     /** As {@link #read}, with no word of damaged lines; null if the session is gone or, with a warning, cannot be read. */
     public @Nullable RestoredSession readQuietly(String id) {
         SavedSession session = describe(id);
-        Playback playback = new Playback();
-        List<PermissionRecord> rulings = new ArrayList<>();
         try {
-            return session == null
-                    ? null
-                    : new RestoredSession(
-                            session,
-                            playback,
-                            rulings,
-                            play(folder(id).journal().toPath(), playback, rulings)
-                                    .end(),
-                            0);
+            return session == null ? null : replay(session, 0, false);
         } catch (IOException | AcpException e) {
             leaveOut(id, e);
             return null;
         }
     }
 
-    private static JournalReader.ReadResult play(Path journal, Playback playback, List<PermissionRecord> rulings)
-            throws IOException {
-        return JournalReader.read(journal, record -> {
+    private RestoredSession replay(SavedSession session, int lastTurn, boolean warnOfDamage) throws IOException {
+        Path journal = journal(session.id());
+        Playback playback = new Playback();
+        List<PermissionRecord> decisions = new ArrayList<>();
+        JournalReader.ReadResult read = JournalReader.read(journal, record -> {
             playback.add(record);
-            PermissionRecord ruling = PermissionRecord.in(record, playback);
-            if (ruling != null) {
-                rulings.add(ruling);
+            PermissionRecord decision = PermissionRecord.in(record, playback);
+            if (decision != null) {
+                decisions.add(decision);
             }
         });
+        if (warnOfDamage && read.damaged() > 0) {
+            environment.warn(JournalReader.skipped(read.damaged(), journal) + " The rest of the session is whole.");
+        }
+        return new RestoredSession(session, playback, decisions, read.end(), lastTurn);
     }
 
-    /** A place for a new session, which starts with the records of {@code copied} if that is given. */
+    /** The journal of a new session, which starts with the records of {@code copied} if that is given. */
     public Journal begin(JournalHeader header, @Nullable RestoredSession copied) {
         SessionFolder folder =
                 folder(HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()));
-        Journal.JournalStart start = copied == null
-                ? new Journal.JournalStart(null, 0, 0)
-                : new Journal.JournalStart(journal(copied.session().id()), copied.end(), copied.lastTurn());
-        return new Journal(
-                folder,
-                header.withTitle(
-                        header.title() == null ? null : environment.masker().text(header.title())),
-                start,
-                null,
-                environment);
+        JournalStart start = copied == null
+                ? new JournalStart(null, 0, 0)
+                : new JournalStart(journal(copied.session().id()), copied.end(), copied.lastTurn());
+        String title = header.title() == null ? null : environment.masker().text(header.title());
+        return new Journal(folder, header.withTitle(title), start, null, environment);
     }
 
     /**
@@ -217,7 +194,7 @@ public final class History {
     public Journal reopen(SavedSession session, JournalHeader header) {
         SessionFolder folder = folder(session.id());
         LockFile lock = attempt("opened", session.id(), folder::lock);
-        Journal.JournalStart start = new Journal.JournalStart(null, 0, Ledger.lastTurn(folder.snapshots()));
+        JournalStart start = new JournalStart(null, 0, Ledger.lastTurn(folder.snapshots()));
         return new Journal(folder, header, start, lock, environment);
     }
 
@@ -260,7 +237,7 @@ public final class History {
      * @throws AcpException if it is open
      */
     public void forget(SavedSession session, Runnable first) {
-        trash().eraseExpired();
+        trash.eraseExpired();
         attempt("deleted", session.id(), () -> {
             try (var _ = folder(session.id()).lock()) {
                 first.run();
@@ -270,11 +247,8 @@ public final class History {
         });
     }
 
-    /** The way to delete a session so that it can be put back. */
-    public synchronized Trash trash() {
-        if (trash == null) {
-            trash = new Trash(sessions, environment.clock());
-        }
+    /** The trash, from which a deleted session can be restored. */
+    public Trash trash() {
         return trash;
     }
 
@@ -302,12 +276,12 @@ public final class History {
         });
     }
 
-    /** Deletes what the limits leave no room for, or with {@code rehearsal} only finds it. */
-    public PruneResult prune(StorageLimits limits, boolean rehearsal) {
-        if (!rehearsal) {
-            trash().eraseExpired();
+    /** Deletes what the limits leave no room for, or with {@code dryRun} only finds it. */
+    public PruneResult prune(StorageLimits limits, boolean dryRun) {
+        if (!dryRun) {
+            trash.eraseExpired();
         }
-        return new Pruner(this, environment).prune(limits, rehearsal);
+        return new Pruner(this, environment, dryRun).prune(limits);
     }
 
     SessionFolder folder(String id) {
@@ -318,10 +292,8 @@ public final class History {
         try {
             return work.run();
         } catch (IOException e) {
-            throw new AcpException(
-                    "The session " + SavedSession.shortId(id) + " cannot be " + verb + ": " + PrivateFiles.cause(e)
-                            + ".",
-                    e);
+            String session = "The session " + SavedSession.shortId(id);
+            throw new AcpException(session + " cannot be " + verb + ": " + PrivateFiles.cause(e) + ".", e);
         }
     }
 }

@@ -10,12 +10,12 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Saves one open session, and holds its lock. Nothing is made on disk until {@link #start}, and from then on the writer's thread
+ * The journal of an open session. It saves the records and holds the session's lock. Nothing is made on disk until {@link #start}, and from then on the writer's thread
  * owns the files and the lock. Any thread may use it.
  */
 public final class Journal implements AutoCloseable {
     /**
-     * What follows the header.
+     * The records that a journal starts with, after its header.
      *
      * @param copied another journal, of which so many bytes are copied
      * @param lastTurn the highest number that the snapshots have given a turn; 0 if none
@@ -27,7 +27,10 @@ public final class Journal implements AutoCloseable {
     private final JournalStart start;
     private final JournalFile file;
     private final ProcessEnvironment environment;
+
+    /** It is set once, and never null again. */
     private volatile @Nullable JournalWriter writer;
+
     private boolean closed;
 
     Journal(
@@ -64,25 +67,22 @@ public final class Journal implements AutoCloseable {
             return _ -> {};
         }
         Json fields = header.withAgentSession(agentSessionId).toJson().with("session", id());
-        JournalWriter started = JournalWriter.start(
-                new JournalAppender(folder, file, fields, start, environment), environment.masker());
-        writer = started;
-        return started;
+        JournalAppender appender = new JournalAppender(folder, file, fields, start, environment);
+        writer = JournalWriter.start(appender, environment.masker());
+        return writer;
     }
 
     /** Waits until a reader would see the session as it is now. */
     public void flush() {
-        JournalWriter started = writer;
-        if (started != null) {
-            started.flush();
+        if (writer != null) {
+            writer.flush();
         }
     }
 
     /** See {@link JournalWriter#handOver}. */
     public void handOver(LiveMasker masker) {
-        JournalWriter started = writer;
-        if (started != null) {
-            started.handOver(masker);
+        if (writer != null) {
+            writer.handOver(masker);
         }
     }
 
@@ -95,9 +95,8 @@ public final class Journal implements AutoCloseable {
     @Override
     public synchronized void close() {
         closed = true;
-        JournalWriter started = writer;
-        if (started != null) {
-            started.finish();
+        if (writer != null) {
+            writer.finish();
         } else {
             file.close();
         }

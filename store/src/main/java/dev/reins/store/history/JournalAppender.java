@@ -7,6 +7,7 @@ import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.client.transport.Transport;
+import dev.reins.store.history.Journal.JournalStart;
 import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.journal.JournalLines;
 import dev.reins.store.journal.JournalReader;
@@ -36,7 +37,7 @@ final class JournalAppender implements JournalWriter.JournalTarget {
     private final JournalFile file;
     private final OutputStream out;
     private final Json header;
-    private final Journal.JournalStart start;
+    private final JournalStart start;
     private final ProcessEnvironment environment;
     private JournalSummary summary = new JournalSummary(Json.ABSENT);
     private long lastTry;
@@ -46,11 +47,7 @@ final class JournalAppender implements JournalWriter.JournalTarget {
     private boolean stopped;
 
     JournalAppender(
-            SessionFolder folder,
-            JournalFile file,
-            Json header,
-            Journal.JournalStart start,
-            ProcessEnvironment environment) {
+            SessionFolder folder, JournalFile file, Json header, JournalStart start, ProcessEnvironment environment) {
         this.folder = folder;
         this.file = file;
         this.out = new BufferedOutputStream(file, JournalWriter.BUFFER_BYTES);
@@ -61,17 +58,13 @@ final class JournalAppender implements JournalWriter.JournalTarget {
 
     /** The record that a session has had at least so many turns, even if its journal lacks the last of them. */
     static Traffic lastTurn(Instant time, int turn) {
-        return event(time, Json.object("type", "last_turn", "turn", turn));
-    }
-
-    private static Traffic event(Instant time, Json event) {
-        return new Traffic(time, Traffic.Source.REINS, event.toString(), event);
+        return Traffic.event(time, Json.object("type", "last_turn", "turn", turn));
     }
 
     @Override
     public void begin() throws IOException {
         if (file.isSaved()) {
-            summary = folder.summary();
+            summary = SessionMetadata.read(folder.metadata()).summary();
             summary = summary.bytes() <= folder.journal().length() ? summary : new JournalSummary(Json.ABSENT);
             JournalReader.read(folder.journal().toPath(), summary.bytes(), Long.MAX_VALUE, summary);
         }
@@ -112,9 +105,9 @@ final class JournalAppender implements JournalWriter.JournalTarget {
 
     private void tellLoss(Traffic first, String loss) throws IOException {
         String text = loss + ", because too much was waiting for the disk.";
-        environment.warnings().accept(text);
+        environment.warn(text);
         Json notice = Json.object("sessionUpdate", "notice", "severity", "warning", "title", text);
-        append(event(first.time(), Json.object("type", "update", "update", notice)));
+        append(Traffic.event(first.time(), Json.object("type", "update", "update", notice)));
     }
 
     /** Whether the turns, their prompts and their decisions are the same without a record. */
@@ -165,15 +158,13 @@ final class JournalAppender implements JournalWriter.JournalTarget {
     public void end(@Nullable IOException failure) {
         try (file) {
             if (failure != null) {
-                environment.warnings().accept("The session goes on unsaved: " + PrivateFiles.cause(failure) + ".");
+                environment.warn("The session goes on unsaved: " + PrivateFiles.cause(failure) + ".");
             } else if (!file.isFailing()) {
                 summary.covers(folder.journal().length());
                 folder.keep(summary);
             } else if (file.isSaved() && file.unwrittenBytes() > 0) {
-                environment
-                        .warnings()
-                        .accept("The end of the session " + SavedSession.shortId(folder.id())
-                                + " is lost, because saving did not work again before it was closed.");
+                environment.warn("The end of the session " + SavedSession.shortId(folder.id())
+                        + " is lost, because saving did not work again before it was closed.");
             }
         }
     }

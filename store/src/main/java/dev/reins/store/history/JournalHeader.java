@@ -1,16 +1,12 @@
 package dev.reins.store.history;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.reins.client.json.Json;
-import java.util.ArrayList;
-import java.util.Collections;
+import dev.reins.store.settings.Renaming;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a session was opened, which is what it takes to open it again. A part that a damaged journal has lost is empty.
+ * The first line of a journal: how the session was opened, and so how to open it again. A part that a damaged journal has lost is empty.
  *
  * @param agentSession the agent's id for the session
  * @param title the title that it came with, from the agent's list or from the session that it was copied from
@@ -26,7 +22,21 @@ public record JournalHeader(
         @Nullable String title) {
 
     /** The template that a session began with, as it was then. */
-    public record TemplateUsed(String id, int version, String fingerprint) {}
+    public record TemplateUsed(String id, int version, String fingerprint) {
+        static TemplateUsed read(Json json) {
+            int version = (int) json.get("version").integer(1);
+            return new TemplateUsed(
+                    json.get("id").string(""), version, json.get("fingerprint").string(""));
+        }
+
+        Json toJson() {
+            return Json.object("id", id, "version", version, "fingerprint", fingerprint);
+        }
+
+        TemplateUsed renamed(Renaming renaming) {
+            return new TemplateUsed(renaming.template(id), version, renaming.fingerprint(fingerprint));
+        }
+    }
 
     /**
      * The session that this one is a copy of.
@@ -43,63 +53,38 @@ public record JournalHeader(
         return new JournalHeader(agent, protocol, agentSession, cwd, additionalDirectories, template, origin, text);
     }
 
+    /** With the present names of its agent and its template. */
+    JournalHeader renamed(Renaming renaming) {
+        AgentIdentity named = agent.id() == null ? agent : agent.withId(renaming.agent(agent.id()));
+        TemplateUsed used = template == null ? null : template.renamed(renaming);
+        return new JournalHeader(named, protocol, agentSession, cwd, additionalDirectories, used, origin, title);
+    }
+
     Json toJson() {
-        return Json.object(
-                "agent",
-                agent.toJson(),
-                "protocol",
-                protocol,
-                "agent_session",
-                agentSession,
-                "cwd",
-                cwd,
-                "additional_directories",
-                additionalDirectories.isEmpty() ? null : additionalDirectories,
-                "template",
-                template == null
-                        ? null
-                        : Json.object(
-                                "id",
-                                template.id(),
-                                "version",
-                                template.version(),
-                                "fingerprint",
-                                template.fingerprint()),
-                "origin",
-                origin == null ? null : Json.object("session", origin.session(), "briefed", origin.briefed()),
-                "title",
-                title);
+        Json from = origin == null ? null : Json.object("session", origin.session(), "briefed", origin.briefed());
+        return Json.object("agent", agent.toJson(), "protocol", protocol, "agent_session", agentSession, "cwd", cwd)
+                .with("additional_directories", additionalDirectories.isEmpty() ? null : additionalDirectories)
+                .with("template", template == null ? null : template.toJson())
+                .with("origin", from)
+                .with("title", title);
     }
 
     static JournalHeader read(Json json) {
         Json template = json.get("template");
         Json origin = json.get("origin");
+        String from = origin.get("session").string("");
         return new JournalHeader(
                 AgentIdentity.read(json.get("agent")),
-                Objects.equals(json.get("protocol").integer(), 2L) ? 2 : 1,
+                json.get("protocol").integer(1) == 2 ? 2 : 1,
                 json.get("agent_session").string(""),
                 json.get("cwd").string(""),
                 texts(json.get("additional_directories")),
-                !template.isObject()
-                        ? null
-                        : new TemplateUsed(
-                                template.get("id").string(""),
-                                requireNonNullElse(template.get("version").integer(), 1L)
-                                        .intValue(),
-                                template.get("fingerprint").string("")),
-                !origin.isObject()
-                        ? null
-                        : new Origin(
-                                origin.get("session").string(""),
-                                origin.get("briefed").isTrue()),
+                template.isObject() ? TemplateUsed.read(template) : null,
+                origin.isObject() ? new Origin(from, origin.get("briefed").isTrue()) : null,
                 json.get("title").string());
     }
 
     static List<String> texts(Json array) {
-        List<String> texts = new ArrayList<>(array.items().size());
-        for (Json item : array.items()) {
-            texts.add(item.string(""));
-        }
-        return Collections.unmodifiableList(texts);
+        return array.items().stream().map(item -> item.string("")).toList();
     }
 }

@@ -8,12 +8,13 @@ import dev.reins.client.conventions.UpdateKinds;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
 import dev.reins.store.journal.JournalReader;
+import dev.reins.store.settings.Renaming;
 import java.time.Instant;
 import java.util.List;
 import java.util.StringTokenizer;
 import org.jspecify.annotations.Nullable;
 
-/** What a list needs of a journal, gathered record by record so that it can be kept and carried on. One thread owns it. */
+/** Summarises a journal for the list of sessions, record by record, so that a saved summary can be continued. One thread owns it. */
 final class JournalSummary implements JournalReader.Visitor {
     private static final int TITLE_LENGTH = 80;
 
@@ -41,32 +42,19 @@ final class JournalSummary implements JournalReader.Visitor {
         agentTitle = kept.get("agent_title").string("");
         helperTitle = kept.get("helper_title").string("");
         firstPrompt = kept.get("first_prompt").string();
-        created = requireNonNullElse(kept.get("created").integer(), 0L);
-        updated = requireNonNullElse(kept.get("updated").integer(), 0L);
+        created = kept.get("created").integer(0);
+        updated = kept.get("updated").integer(0);
         prompted = kept.get("prompted").isTrue();
-        bytes = requireNonNullElse(kept.get("bytes").integer(), 0L);
+        bytes = kept.get("bytes").integer(0);
     }
 
     Json toJson() {
-        return Json.object(
-                "bytes",
-                bytes,
-                "created",
-                created,
-                "updated",
-                updated,
-                "prompted",
-                prompted,
-                "agent_name",
-                agentName,
-                "agent_title",
-                agentTitle,
-                "helper_title",
-                helperTitle,
-                "first_prompt",
-                firstPrompt,
-                "header",
-                header);
+        return Json.object("bytes", bytes, "created", created, "updated", updated, "prompted", prompted)
+                .with("agent_name", agentName)
+                .with("agent_title", agentTitle)
+                .with("helper_title", helperTitle)
+                .with("first_prompt", firstPrompt)
+                .with("header", header);
     }
 
     long bytes() {
@@ -80,30 +68,29 @@ final class JournalSummary implements JournalReader.Visitor {
     @Override
     public void header(Json line) {
         header = JournalHeader.read(line).toJson();
-        created = created != 0 ? created : requireNonNullElse(line.get("time").integer(), 0L);
+        created = created != 0 ? created : line.get("time").integer(0);
     }
 
     @Override
     public void record(Traffic traffic) {
-        prompted = beginsTurn(traffic)
-                || (prompted
-                        && !AcpMethods.INITIALIZE.equals(
-                                traffic.json().get("method").string()));
+        Json json = traffic.json();
+        String method = json.get("method").string("");
+        prompted = beginsTurn(traffic) || (prompted && !method.equals(AcpMethods.INITIALIZE));
         if (prompted && isUse(traffic)) {
             updated = traffic.time().toEpochMilli();
         }
         if (traffic.source() == Traffic.Source.REINS) {
-            noted(traffic.json());
+            noted(json);
         }
-        Json params = traffic.json().get("params");
+        Json params = json.get("params");
         Json update = params.get("update");
-        switch (update.get("sessionUpdate").string(traffic.json().get("method").string(""))) {
+        switch (update.get("sessionUpdate").string(method)) {
             case AcpMethods.SESSION_PROMPT -> prompted(params.get("prompt").items());
             case "user_message" -> prompted(update.get("content").items());
             case "user_message_chunk" -> prompted(List.of(update.get("content")));
             case "session_info_update" -> titled(params.get("sessionId"), update.get("title"));
             case AcpMethods.SESSION_NEW, AcpMethods.SESSION_LOAD, AcpMethods.SESSION_RESUME -> salvage(params);
-            case "" -> answered(traffic.json().get("result"));
+            case "" -> answered(json.get("result"));
             default -> {}
         }
     }
@@ -151,8 +138,8 @@ final class JournalSummary implements JournalReader.Visitor {
 
     private void answered(Json result) {
         if (result.get("protocolVersion").hasValue()) {
-            agentName = result.at("agentInfo", "name")
-                    .string(result.at("info", "name").string(""));
+            String v2Name = result.at("info", "name").string("");
+            agentName = result.at("agentInfo", "name").string(v2Name);
         }
         salvage(result);
     }
@@ -178,17 +165,14 @@ final class JournalSummary implements JournalReader.Visitor {
     }
 
     /** {@code modified} is the journal's. It bounds the times, since a clock that was wrong may have dated the records. */
-    SavedSession describe(String id, SessionMetadata marks, long size, long modified) {
-        Json renamed = marks.json().get(SessionRenames.KEY);
-        JournalHeader opened = renamed.isObject()
-                ? SessionRenames.applied(JournalHeader.read(header), renamed)
-                : JournalHeader.read(header);
+    SavedSession describe(String id, SessionMetadata metadata, long size, long modified) {
+        Json set = metadata.json();
+        Json renamed = set.get(SessionRenames.KEY);
+        JournalHeader original = JournalHeader.read(header);
+        JournalHeader opened = renamed.isObject() ? original.renamed(Renaming.read(renamed)) : original;
         String written = helperTitle.isEmpty() ? agentTitle : helperTitle;
-        String title = marks.title() != null
-                ? marks.title()
-                : !written.isEmpty()
-                        ? written
-                        : opened.title() != null ? opened.title() : requireNonNullElse(firstPrompt, "");
+        String initial = requireNonNullElse(opened.title(), requireNonNullElse(firstPrompt, ""));
+        String title = set.get("title").string(written.isEmpty() ? initial : written);
         long used = Math.max(updated, created <= modified ? created : 0);
         long last = used == 0 ? modified : Math.min(used, modified);
         return new SavedSession(
@@ -198,9 +182,9 @@ final class JournalSummary implements JournalReader.Visitor {
                 title,
                 Instant.ofEpochMilli(created == 0 ? last : Math.min(created, last)),
                 Instant.ofEpochMilli(last),
-                marks.pinned(),
-                marks.archived(),
-                marks.unread(),
+                metadata.pinned(),
+                set.get("archived").isTrue(),
+                set.get("unread").isTrue(),
                 firstPrompt == null,
                 size);
     }

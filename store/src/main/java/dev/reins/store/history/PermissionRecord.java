@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a person answered to a request for permission, and where in the conversation.
+ * A person's answer to a permission request, with its place in the conversation.
  *
  * @param call the entry of the tool call that it was about, if any
  * @param after that call, or else the entry that was the latest then; empty if there was none

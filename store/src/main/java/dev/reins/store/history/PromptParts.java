@@ -12,7 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Between a prompt and what a person edits: one text, and attachments. */
+/** Converts between a {@link Prompt} and the parts that a person edits: one text, and attachments. */
 public final class PromptParts {
     private PromptParts() {}
 

@@ -3,7 +3,7 @@ package dev.reins.store.history;
 import java.util.List;
 
 /**
- * What enforcing the storage limits came to.
+ * The result of pruning the saved sessions to the storage limits.
  *
  * @param freed in bytes
  * @param excess by how many bytes the sessions that had to stay are still over the limit

@@ -12,16 +12,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Deletes sessions past their age, then the oldest until the rest fit. A pinned or open one always stays. */
-final class Pruner {
-    private final History history;
-    private final ProcessEnvironment environment;
+record Pruner(History history, ProcessEnvironment environment, boolean dryRun) {
 
-    Pruner(History history, ProcessEnvironment environment) {
-        this.history = history;
-        this.environment = environment;
-    }
-
-    PruneResult prune(StorageLimits limits, boolean rehearsal) {
+    PruneResult prune(StorageLimits limits) {
         Long maxBytes = limits.maxBytes();
         Duration retention = limits.retention();
         List<SavedSession> oldestFirst = maxBytes == null && retention == null
@@ -40,7 +33,7 @@ final class Pruner {
                     && Duration.between(session.updatedAt(), now).compareTo(retention) > 0;
             if (!session.pinned() && (expired || excess > freed)) {
                 use.add(history.folder(session.id()));
-                if (delete(session, rehearsal)) {
+                if (delete(session)) {
                     deleted.add(session);
                     freed += use.remove(history.folder(session.id()));
                 }
@@ -50,23 +43,21 @@ final class Pruner {
     }
 
     /** The session is looked at again under its lock, since it may have been pinned or used since it was listed. */
-    private boolean delete(SavedSession listed, boolean rehearsal) {
+    private boolean delete(SavedSession listed) {
         SessionFolder folder = history.folder(listed.id());
         try (Closeable lock = folder.tryLock()) {
             SavedSession now = lock == null ? null : folder.describe();
             if (lock == null || (now != null && (now.pinned() || now.bytes() != listed.bytes()))) {
                 return false;
             }
-            if (!rehearsal) {
+            if (!dryRun) {
                 folder.delete();
             }
             return true;
         } catch (NoSuchFileException deletedByAnother) {
             return true;
         } catch (IOException e) {
-            environment
-                    .warnings()
-                    .accept("The session " + listed.shortId() + " cannot be deleted: " + PrivateFiles.cause(e) + ".");
+            environment.warn("The session " + listed.shortId() + " cannot be deleted: " + PrivateFiles.cause(e) + ".");
             return false;
         }
     }

@@ -3,7 +3,7 @@ package dev.reins.store.history;
 import dev.reins.client.json.Json;
 import java.util.List;
 
-/** Tells an agent, at the end of its next prompt, which of its work the user has taken back. */
+/** Builds the note, at the end of an agent's next prompt, that lists the files whose changes the user has reverted. */
 public final class RevertNote {
     private static final int MAX_PATHS = 100;
     private static final String OPEN = "\n\n<reverted_files>\n";

@@ -19,7 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** A session's waiting prompts on disk: the text of each, and the addresses of its attachments. A failure costs a warning. */
+/** Saves and loads a session's queued prompts: the text of each, and the addresses of its attachments. A failure costs a warning. */
 public final class SavedQueue {
     /** A waiting prompt. One that may have arrived already {@code needsEdit} before it goes out. */
     public record SavedPrompt(Prompt prompt, Sender sender, boolean needsEdit) {
@@ -40,21 +40,15 @@ public final class SavedQueue {
     }
 
     public void keep(List<SavedPrompt> prompts) {
+        Masker masker = environment.masker();
         List<Json> saved = new ArrayList<>();
         for (SavedPrompt each : prompts) {
-            Prompt prompt = each.prompt();
-            saved.add(Json.object(
-                    "text",
-                    environment.masker().text(prompt.text()),
-                    "attached",
-                    PromptParts.attachmentsOf(prompt).stream()
-                            .map(PromptParts::addressOf)
-                            .map(environment.masker()::text)
-                            .toList(),
-                    "sender",
-                    each.sender().name().toLowerCase(Locale.ROOT),
-                    "needs_edit",
-                    each.needsEdit()));
+            List<String> attached = PromptParts.attachmentsOf(each.prompt()).stream()
+                    .map(attachment -> masker.text(PromptParts.addressOf(attachment)))
+                    .toList();
+            saved.add(Json.object("text", masker.text(each.prompt().text()), "attached", attached)
+                    .with("sender", each.sender().name().toLowerCase(Locale.ROOT))
+                    .with("needs_edit", each.needsEdit()));
         }
         try {
             // This throws for the queue of a later Reins, which has to stay.
@@ -65,7 +59,7 @@ public final class SavedQueue {
                 PrivateFiles.replace(file, (FORMAT.header().with("prompts", saved) + "\n").getBytes(UTF_8), false);
             }
         } catch (IOException e) {
-            environment.warnings().accept("The queue is not saved: " + PrivateFiles.cause(e) + ".");
+            environment.warn("The queue is not saved: " + PrivateFiles.cause(e) + ".");
         }
     }
 
@@ -74,11 +68,10 @@ public final class SavedQueue {
         List<SavedPrompt> prompts = new ArrayList<>();
         try {
             for (Json saved : FORMAT.read(file).get("prompts").items()) {
-                Prompt prompt = PromptParts.prompt(
-                        saved.get("text").string(""),
-                        JournalHeader.texts(saved.get("attached")).stream()
-                                .map(SavedQueue::attachment)
-                                .toList());
+                List<Content> attached = saved.get("attached").items().stream()
+                        .map(address -> attachment(address.string("")))
+                        .toList();
+                Prompt prompt = PromptParts.prompt(saved.get("text").string(""), attached);
                 Sender sender = switch (saved.get("sender").string("")) {
                     case "owner" -> Sender.OWNER;
                     case "guest" -> Sender.GUEST;
@@ -88,9 +81,9 @@ public final class SavedQueue {
                         new SavedPrompt(prompt, sender, saved.get("needs_edit").isTrue()));
             }
         } catch (FileFormat.TooNew e) {
-            environment.warnings().accept("The queue is left out: " + e.getMessage() + ".");
+            environment.warn("The queue is left out: " + e.getMessage() + ".");
         } catch (IOException | IllegalArgumentException e) {
-            environment.warnings().accept("The queue in " + file + " cannot be read.");
+            environment.warn("The queue in " + file + " cannot be read.");
         }
         return prompts;
     }

@@ -1,6 +1,6 @@
 package dev.reins.store.history;
 
-/** Who gave a prompt. That decides which of the files that it mentions with {@code @} are read, since reading asks nobody. */
+/** The sender of a prompt. That decides which of the files that it mentions with {@code @} are read, since reading asks nobody. */
 public enum Sender {
     /** The user, who may mention any file. */
     OWNER,

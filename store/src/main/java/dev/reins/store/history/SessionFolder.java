@@ -19,20 +19,14 @@ import java.time.Duration;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The files of one session. Its name is the session's id, whatever they say. */
-final class SessionFolder {
-    private final String id;
-
-    /** Not a Path, which is several times slower to make and to ask about, for each of thousands of sessions. */
-    private final File folder;
-
+/**
+ * The folder of one saved session, and the files in it. Its name is the session's id, whatever the files say.
+ *
+ * @param folder not a Path, which is several times slower to make and to ask about, for each of thousands of sessions
+ */
+record SessionFolder(String id, File folder) {
     SessionFolder(File sessions, String id) {
-        this.id = id;
-        this.folder = new File(sessions, id);
-    }
-
-    String id() {
-        return id;
+        this(id, new File(sessions, id));
     }
 
     Path path() {
@@ -93,12 +87,8 @@ final class SessionFolder {
                 keep(summary);
             }
         }
-        return summary.describe(
-                id, metadata, size, attributes.lastModifiedTime().toMillis());
-    }
-
-    JournalSummary summary() throws IOException {
-        return SessionMetadata.read(metadata()).summary();
+        long modified = attributes.lastModifiedTime().toMillis();
+        return summary.describe(id, metadata, size, modified);
     }
 
     void keep(JournalSummary summary) {
@@ -109,13 +99,13 @@ final class SessionFolder {
         }
     }
 
-    /** Takes the lock by which a session has one writer; null if the session is open, in this process or another. */
+    /** Takes the session's write lock; null if the session is open, in this process or another. */
     @Nullable
     LockFile tryLock() throws IOException {
         return LockFile.tryAcquire(lockFile());
     }
 
-    /** As {@link #tryLock}, with time for another to let go who took the lock only to see whether it is free. */
+    /** As {@link #tryLock}, but waits briefly, since another may hold the lock only to test it. */
     @Nullable
     LockFile awaitLock() throws IOException {
         return LockFile.tryAcquire(lockFile(), Duration.ofMillis(200));
@@ -132,18 +122,17 @@ final class SessionFolder {
         return lock;
     }
 
-    /** Sets what the user chose, or with null takes it away. */
+    /** Sets a key of the metadata, such as the title, or with null removes it. */
     void mark(String key, @Nullable Object value) throws IOException {
         change(key, value, true);
     }
 
     private void change(String key, @Nullable Object value, boolean byUser) throws IOException {
-        LockFile.<@Nullable Void>locked(path().resolve("meta.lock"), () -> {
+        try (var _ = LockFile.acquire(path().resolve("meta.lock"))) {
             SessionMetadata old = SessionMetadata.read(metadata());
-            PrivateFiles.replace(
-                    metadata().toPath(), (old.with(key, value) + "\n").getBytes(UTF_8), byUser || old.isPrecious());
-            return null;
-        });
+            byte[] content = (old.with(key, value) + "\n").getBytes(UTF_8);
+            PrivateFiles.replace(metadata().toPath(), content, byUser || old.isPrecious());
+        }
     }
 
     /** The journal goes first, so that whatever an interruption leaves is no session. */

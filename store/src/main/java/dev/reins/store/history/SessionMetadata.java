@@ -12,12 +12,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The small file beside a journal: what the user set, and the journal's summary. Keys that this version does not know are kept.
+ * The contents of {@code meta.json}, beside a journal: what the user set, and the journal's summary. Keys that this version does not know are kept.
  *
  * @param damaged the file is there and cannot be read
  */
 record SessionMetadata(Json json, boolean damaged) {
     private static final FileFormat FORMAT = new FileFormat("reins-meta", 1);
+    private static final Set<String> DERIVED_KEYS = Set.of("format", "version", "summary");
 
     static SessionMetadata read(File file) throws FileFormat.TooNew {
         Json json;
@@ -38,27 +39,12 @@ record SessionMetadata(Json json, boolean damaged) {
 
     /** Whether it holds more than can be made again from the journal. */
     boolean isPrecious() {
-        return damaged
-                || !Set.of("format", "version", "summary")
-                        .containsAll(json.fields().keySet());
-    }
-
-    @Nullable
-    String title() {
-        return json.get("title").string();
+        return damaged || !DERIVED_KEYS.containsAll(json.fields().keySet());
     }
 
     /** A damaged file may have held a pin, and losing that could lose the session. */
     boolean pinned() {
         return damaged || json.get("pinned").isTrue();
-    }
-
-    boolean archived() {
-        return json.get("archived").isTrue();
-    }
-
-    boolean unread() {
-        return json.get("unread").isTrue();
     }
 
     JournalSummary summary() {

@@ -5,7 +5,6 @@ import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.settings.Renaming;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -44,36 +43,7 @@ public final class SessionRenames {
     }
 
     private static Map<String, String> only(Map<String, String> names, @Nullable String old) {
-        Map<String, String> kept = new HashMap<>(names);
-        kept.keySet().removeIf(name -> !name.equals(old));
-        return kept;
-    }
-
-    /** A journal's header with the names of today. */
-    static JournalHeader applied(JournalHeader header, Json mark) {
-        Renaming renaming = Renaming.read(mark);
-        AgentIdentity agent = header.agent();
-        JournalHeader.TemplateUsed template = header.template();
-        return new JournalHeader(
-                agent.id() == null
-                        ? agent
-                        : new AgentIdentity(
-                                renaming.agent(agent.id()),
-                                agent.command(),
-                                agent.directory(),
-                                agent.url(),
-                                agent.room()),
-                header.protocol(),
-                header.agentSession(),
-                header.cwd(),
-                header.additionalDirectories(),
-                template == null
-                        ? null
-                        : new JournalHeader.TemplateUsed(
-                                renaming.template(template.id()),
-                                template.version(),
-                                renaming.fingerprint(template.fingerprint())),
-                header.origin(),
-                header.title());
+        String name = old == null ? null : names.get(old);
+        return name == null ? Map.of() : Map.of(old, name);
     }
 }

@@ -3,7 +3,7 @@ package dev.reins.store.history;
 import java.util.List;
 
 /**
- * What the saved sessions take, counted as the storage limit counts it.
+ * The disk space of all saved sessions, counted as the storage limit counts it.
  *
  * @param journals the part of the {@code bytes} that is conversations. Most of the rest is snapshots
  */
@@ -11,12 +11,11 @@ public record StorageUse(int sessions, int pinned, long bytes, long journals) {
     public static StorageUse of(History history) {
         List<SavedSession> all = history.list();
         DiskUse use = new DiskUse();
-        return new StorageUse(
-                all.size(),
-                (int) all.stream().filter(SavedSession::pinned).count(),
-                all.stream()
-                        .mapToLong(session -> use.add(history.folder(session.id())))
-                        .sum(),
-                all.stream().mapToLong(SavedSession::bytes).sum());
+        int pinned = (int) all.stream().filter(SavedSession::pinned).count();
+        long bytes = all.stream()
+                .mapToLong(each -> use.add(history.folder(each.id())))
+                .sum();
+        long journals = all.stream().mapToLong(SavedSession::bytes).sum();
+        return new StorageUse(all.size(), pinned, bytes, journals);
     }
 }

@@ -6,6 +6,7 @@ import dev.reins.client.failure.AcpException;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.input.UsageException;
 import java.io.File;
+import java.io.FileFilter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.attribute.FileTime;
@@ -79,27 +80,23 @@ public final class Trash {
 
     /** Erases the sessions whose time is up, also those that a killed Reins has left. */
     public synchronized void eraseExpired() {
-        for (File each : contents()) {
-            if (clock.millis() - each.lastModified() >= KEPT.toMillis()) {
-                erase(each.getName());
-            }
-        }
+        eraseIf(each -> clock.millis() - each.lastModified() >= KEPT.toMillis());
     }
 
     /** Erases every session in it, whichever process deleted it and however recently. */
     public synchronized void eraseAll() {
-        for (File each : contents()) {
-            erase(each.getName());
-        }
-    }
-
-    private File[] contents() {
-        return requireNonNullElse(folder.listFiles(), new File[0]);
+        eraseIf(_ -> true);
     }
 
     /** Erases the sessions that this process has deleted, which no other can put back. */
     public synchronized void eraseOwn() {
         Set.copyOf(own).forEach(this::erase);
+    }
+
+    private void eraseIf(FileFilter due) {
+        for (File each : requireNonNullElse(folder.listFiles(due), new File[0])) {
+            erase(each.getName());
+        }
     }
 
     private void erase(String id) {

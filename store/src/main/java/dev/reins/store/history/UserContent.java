@@ -6,7 +6,7 @@ import dev.reins.client.model.Prompt;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Tells what the user gave from what Reins added to a prompt for the agent's sake. */
+/** Extracts the user's own words from a message, without what Reins added to the prompt for the agent. */
 public final class UserContent {
     private UserContent() {}
 

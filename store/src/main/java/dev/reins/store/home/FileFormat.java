@@ -1,7 +1,5 @@
 package dev.reins.store.home;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.reins.client.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,7 +24,7 @@ public record FileFormat(String name, int version) {
 
     /** Gives back what was read from the file, unless that names a later version. */
     public Json checked(Json stored, String file) throws TooNew {
-        if (requireNonNullElse(stored.get("version").integer(), 0L) > version) {
+        if (stored.get("version").integer(0) > version) {
             throw new TooNew(file + " has format version " + stored.get("version") + ", and this Reins reads up to "
                     + version + ". Update Reins to open it");
         }

@@ -4,11 +4,11 @@ import java.nio.file.Path;
 import java.util.Map;
 
 /**
- * The places of one user's Reins. None of them need exist yet.
+ * The folders in which Reins keeps one user's files. None of them need exist yet.
  *
  * @param config where the settings are
- * @param data what cannot be made again
- * @param cache what can
+ * @param data where the files are that cannot be made again, such as sessions
+ * @param cache where those are that can
  */
 public record Folders(Path config, Path data, Path cache) {
     /** Under {@code REINS_HOME}, or else where the XDG variables say. An empty variable counts as unset. */

@@ -10,7 +10,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one Reins process is given from outside.
+ * The environment of one Reins process: its folders, variables and clock, and where its warnings go.
  *
  * @param env the whole environment, with {@code addedEnv}
  * @param addedEnv what {@code --env-file} added, which a child does not inherit by itself
@@ -46,6 +46,10 @@ public record ProcessEnvironment(
         whole.put(name, value);
         added.put(name, value);
         return new ProcessEnvironment(folders, whole, added, namedSettings, outputs, offline, clock, masker, warnings);
+    }
+
+    public void warn(String message) {
+        warnings.accept(message);
     }
 
     public ProcessEnvironment warningTo(Consumer<String> listener) {

@@ -3,7 +3,7 @@ package dev.reins.store.input;
 import java.util.Collection;
 import java.util.stream.IntStream;
 
-/** Finds the word that a person probably meant. */
+/** Suggests the word that a misspelled one probably means. */
 public final class Spelling {
     private Spelling() {}
 

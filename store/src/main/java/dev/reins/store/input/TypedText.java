@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What differs between keyboards and scripts in the text that people type and search. */
+/** Normalises typed text, so that keyboards and scripts that write a word differently compare and search alike. */
 public final class TypedText {
     /** Full-width Latin letters and digits, and half-width katakana and Hangul. */
     private static final Pattern WIDTH_VARIANTS =

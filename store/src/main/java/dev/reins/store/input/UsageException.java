@@ -2,7 +2,7 @@ package dev.reins.store.input;
 
 import static java.util.Objects.requireNonNull;
 
-/** The command line or the settings are at fault. The message says how to put them right. */
+/** Reports a mistake in the command line or the settings. The message says how to correct it. */
 public class UsageException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

@@ -1,4 +1,4 @@
-/** Mistakes in what a person typed or configured, and the words that put them right. */
+/** Reading and normalising what a person typed or configured, and reporting mistakes in it. */
 @NullMarked
 package dev.reins.store.input;
 

@@ -1,7 +1,6 @@
 package dev.reins.store.journal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
@@ -23,42 +22,24 @@ public final class JournalLines {
     /** A large frame is encoded in slices, so that it is not in memory once more. */
     private static final int SLICE_CHARS = 32 << 10;
 
-    private enum Shape {
-        CLIENT("client", "message"),
-        AGENT("agent", "message"),
-        NOISE("stdout", "text"),
-        STDERR("stderr", "text"),
-        REINS("reins", "event");
-
-        final String from;
-        final String key;
-        final String middle;
-
-        Shape(String from, String key) {
-            this.from = from;
-            this.key = key;
-            this.middle = ",\"from\":\"" + from + "\",\"" + key + "\":";
-        }
-
-        static Shape of(Traffic.Source source) {
-            return switch (source) {
-                case CLIENT -> CLIENT;
-                case AGENT -> AGENT;
-                case NOISE -> NOISE;
-                case STDERR -> STDERR;
-                case REINS -> REINS;
-            };
-        }
-    }
+    private static final Map<String, Traffic.Source> SOURCES = Map.of(
+            "client",
+            Traffic.Source.CLIENT,
+            "agent",
+            Traffic.Source.AGENT,
+            "stdout",
+            Traffic.Source.NOISE,
+            "stderr",
+            Traffic.Source.STDERR,
+            "reins",
+            Traffic.Source.REINS);
 
     private JournalLines() {}
 
     /** Writes the first line of a file, and gives it: the format and its version, then the fields given. */
     public static Json writeHeader(Instant time, Json fields, OutputStream out) throws IOException {
-        Map<String, Json> header = new LinkedHashMap<>(FORMAT.header()
-                .with("time", time.toEpochMilli())
-                .with("from", "reins")
-                .fields());
+        Json start = FORMAT.header().with("time", time.toEpochMilli()).with("from", "reins");
+        Map<String, Json> header = new LinkedHashMap<>(start.fields());
         header.putAll(fields.fields());
         out.write((Json.of(header) + "\n").getBytes(UTF_8));
         return Json.of(header);
@@ -67,7 +48,7 @@ public final class JournalLines {
     /** A frame goes in as it crossed the wire, with its own spacing, escapes and repeated keys. */
     public static void write(Traffic traffic, OutputStream out) throws IOException {
         out.write(TIME);
-        out.write((traffic.time().toEpochMilli() + Shape.of(traffic.source()).middle).getBytes(UTF_8));
+        out.write((traffic.time().toEpochMilli() + middle(traffic.source())).getBytes(UTF_8));
         String body = traffic.json().isAbsent() ? Json.of(traffic.text()).toString() : traffic.text();
         for (int from = 0; from < body.length(); ) {
             int to = Math.min(body.length(), from + SLICE_CHARS);
@@ -80,34 +61,31 @@ public final class JournalLines {
 
     /** The record on a line, or null if the line is damaged or of another kind. */
     static @Nullable Traffic read(String line) {
-        Json json = parse(line);
-        long millis = requireNonNullElse(json.get("time").integer(), 0L);
-        for (Traffic.Source source : Traffic.Source.values()) {
-            Shape shape = Shape.of(source);
-            Json body = json.get(shape.key);
-            if (!shape.from.equals(json.get("from").string())) {
-                continue;
-            }
-            if (shape.key.equals("text")) {
-                return body.isString()
-                        ? new Traffic(Instant.ofEpochMilli(millis), source, body.string(""), Json.ABSENT)
-                        : null;
-            }
-            String start = "{\"time\":" + millis + shape.middle;
-            boolean asWritten = line.startsWith(start)
-                    && line.endsWith("}")
-                    && json.fields().size() == 3;
-            String text = asWritten ? line.substring(start.length(), line.length() - 1) : body.toString();
-            return body.isObject() ? new Traffic(Instant.ofEpochMilli(millis), source, text, body) : null;
+        Json json = Json.parseOrAbsent(line);
+        Traffic.Source source = SOURCES.get(json.get("from").string(""));
+        if (source == null) {
+            return null;
         }
-        return null;
+        long millis = json.get("time").integer(0);
+        if (source == Traffic.Source.NOISE || source == Traffic.Source.STDERR) {
+            String text = json.get("text").string();
+            return text == null ? null : new Traffic(Instant.ofEpochMilli(millis), source, text, Json.ABSENT);
+        }
+        Json body = json.get(source == Traffic.Source.REINS ? "event" : "message");
+        String start = "{\"time\":" + millis + middle(source);
+        boolean asWritten = json.fields().size() == 3 && line.startsWith(start) && line.endsWith("}");
+        String text = asWritten ? line.substring(start.length(), line.length() - 1) : body.toString();
+        return body.isObject() ? new Traffic(Instant.ofEpochMilli(millis), source, text, body) : null;
     }
 
-    static Json parse(String line) {
-        try {
-            return Json.parse(line);
-        } catch (IllegalArgumentException damaged) {
-            return Json.ABSENT;
-        }
+    /** What stands between a record's time and its text. */
+    private static String middle(Traffic.Source source) {
+        return switch (source) {
+            case CLIENT -> ",\"from\":\"client\",\"message\":";
+            case AGENT -> ",\"from\":\"agent\",\"message\":";
+            case NOISE -> ",\"from\":\"stdout\",\"text\":";
+            case STDERR -> ",\"from\":\"stderr\",\"text\":";
+            case REINS -> ",\"from\":\"reins\",\"event\":";
+        };
     }
 }

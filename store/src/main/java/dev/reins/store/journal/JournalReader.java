@@ -14,7 +14,7 @@ import java.nio.file.Path;
 
 /** Reads a journal or a trace, also while it is being written. A line that is damaged or torn costs that line only. */
 public final class JournalReader {
-    /** Takes what is read, in order. */
+    /** Receives the records, in order. */
     @FunctionalInterface
     public interface Visitor {
         void record(Traffic traffic) throws IOException;
@@ -31,14 +31,7 @@ public final class JournalReader {
      */
     public record ReadResult(long end, int damaged) {}
 
-    private final Path file;
-    private final Visitor visitor;
-    private int damaged;
-
-    private JournalReader(Path file, Visitor visitor) {
-        this.file = file;
-        this.visitor = visitor;
-    }
+    private JournalReader() {}
 
     /**
      * Reads the whole file.
@@ -51,7 +44,29 @@ public final class JournalReader {
 
     /** As {@link #read(Path, Visitor)}, between two offsets at which lines start. */
     public static ReadResult read(Path file, long from, long to, Visitor visitor) throws IOException {
-        return new JournalReader(file, visitor).read(from, to);
+        byte[] buffer = new byte[32 << 10];
+        ByteArrayOutputStream line = new ByteArrayOutputStream();
+        long position = from;
+        int damaged = 0;
+        try (InputStream in = new FileInputStream(file.toFile())) {
+            in.skipNBytes(from);
+            int count;
+            while ((count = in.read(buffer, 0, (int) Math.min(buffer.length, to - position))) > 0) {
+                int start = 0;
+                for (int i = 0; i < count; i++) {
+                    if (buffer[i] == '\n') {
+                        line.write(buffer, start, i - start);
+                        damaged += readLine(line.toString(UTF_8), file, visitor) ? 0 : 1;
+                        line.reset();
+                        start = i + 1;
+                    }
+                }
+                line.write(buffer, start, count - start);
+                position += count;
+            }
+        }
+        boolean whole = readLine(line.toString(UTF_8), file, visitor);
+        return whole ? new ReadResult(position, damaged) : new ReadResult(position - line.size(), damaged + 1);
     }
 
     /** The sentence that tells a person of damaged lines. */
@@ -59,49 +74,22 @@ public final class JournalReader {
         return (damaged == 1 ? "One damaged line" : damaged + " damaged lines") + " of " + file + " had to be skipped.";
     }
 
-    private ReadResult read(long from, long to) throws IOException {
-        byte[] buffer = new byte[32 << 10];
-        ByteArrayOutputStream line = new ByteArrayOutputStream();
-        long position = from;
-        try (InputStream in = new FileInputStream(file.toFile())) {
-            in.skipNBytes(from);
-            for (int count;
-                    (count = in.read(buffer, 0, (int) Math.min(buffer.length, to - position))) > 0;
-                    position += count) {
-                int start = 0;
-                for (int i = 0; i < count; i++) {
-                    if (buffer[i] == '\n') {
-                        line.write(buffer, start, i - start);
-                        take(line.toString(UTF_8));
-                        line.reset();
-                        start = i + 1;
-                    }
-                }
-                line.write(buffer, start, count - start);
-            }
-        }
-        boolean whole = take(line.toString(UTF_8));
-        return new ReadResult(whole ? position : position - line.size(), damaged);
-    }
-
     /** Whether the line could be read. A crash of the system can leave zeros in front of one. */
-    private boolean take(String raw) throws IOException {
+    private static boolean readLine(String raw, Path file, Visitor visitor) throws IOException {
         String line = (raw.startsWith("\uFEFF") ? raw.substring(1) : raw).trim();
         Traffic traffic = JournalLines.read(line);
         if (traffic != null) {
             visitor.record(traffic);
             return true;
         }
-        Json json = JournalLines.parse(line);
-        if (JournalLines.FORMAT.name().equals(json.get("format").string())) {
-            try {
-                visitor.header(JournalLines.FORMAT.checked(json, file.toString()));
-            } catch (FileFormat.TooNew e) {
-                throw new AcpException(e.getMessage() + ".", e);
-            }
-        } else if (!raw.isBlank()) {
-            damaged++;
-            return false;
+        Json json = Json.parseOrAbsent(line);
+        if (!JournalLines.FORMAT.name().equals(json.get("format").string())) {
+            return raw.isBlank();
+        }
+        try {
+            visitor.header(JournalLines.FORMAT.checked(json, file.toString()));
+        } catch (FileFormat.TooNew e) {
+            throw new AcpException(e.getMessage() + ".", e);
         }
         return true;
     }

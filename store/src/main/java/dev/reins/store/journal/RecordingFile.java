@@ -9,7 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 
-/** A trace or a journal that the user named, which may still be growing. One thread uses it at a time. */
+/** Reads a trace or a journal that the user named, which may still be growing. One thread uses it at a time. */
 public final class RecordingFile {
     private final Path file;
     private long end;

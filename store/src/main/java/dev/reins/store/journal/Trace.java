@@ -18,7 +18,7 @@ import java.time.Clock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a whole connection to a file that the user named. */
+/** Records the traffic of a whole connection in a file that the user named. */
 public final class Trace implements Recorder, AutoCloseable {
     private final JournalWriter writer;
 

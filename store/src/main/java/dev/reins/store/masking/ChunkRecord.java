@@ -8,35 +8,20 @@ import java.util.Base64;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A record that adds text to a message, a summary, a tool's result or a terminal. It knows where in the record that text is. */
-final class ChunkRecord {
+/**
+ * A record that adds text to a message, a summary, a tool's result or a terminal.
+ *
+ * @param kind the kind of the update, or {@code terminal} or {@code tool} for output
+ * @param id of what it adds to. It is empty for a message that has none
+ * @param path the keys under which the update has the text
+ */
+record ChunkRecord(Traffic traffic, Json update, String kind, String id, List<String> path, String text) {
     private static final List<String> CONTENT = List.of("content", "text");
     private static final List<String> TOOL_CONTENT = List.of("content", "content", "text");
     private static final List<String> TEXT = List.of("text");
     private static final List<String> BASE64 = List.of("data");
     private static final List<String> META = List.of("_meta", "terminal_output", "data");
     private static final List<String> META_DELTA = List.of("_meta", "terminal_output_delta", "data");
-
-    final Traffic traffic;
-    final Json update;
-
-    /** The kind of the update, or {@code terminal} or {@code tool} for output. */
-    final String kind;
-
-    /** Of what it adds to. It is empty for a message that has none. */
-    final String id;
-
-    final String text;
-    private final List<String> path;
-
-    private ChunkRecord(Traffic traffic, Json update, String kind, Json id, List<String> path, String text) {
-        this.traffic = traffic;
-        this.update = update;
-        this.kind = kind;
-        this.id = idOf(id);
-        this.path = path;
-        this.text = text;
-    }
 
     /** Null if the record is of another kind. */
     static @Nullable ChunkRecord of(Traffic traffic) {
@@ -47,13 +32,10 @@ final class ChunkRecord {
                 at(CONTENT, traffic, update, kind, update.get("messageId"));
             case "compaction_summary_chunk" -> at(CONTENT, traffic, update, kind, update.get("compactionId"));
             case "tool_call_content_chunk" -> at(TOOL_CONTENT, traffic, update, "tool", update.get("toolCallId"));
-            case "terminal_output_chunk" ->
-                at(
-                        update.get("text").isString() ? TEXT : BASE64,
-                        traffic,
-                        update,
-                        "terminal",
-                        update.get("terminalId"));
+            case "terminal_output_chunk" -> {
+                List<String> path = update.get("text").isString() ? TEXT : BASE64;
+                yield at(path, traffic, update, "terminal", update.get("terminalId"));
+            }
             case "tool_call", "tool_call_update" -> {
                 List<String> path = update.get("_meta").get(META.get(1)).isObject() ? META : META_DELTA;
                 yield at(path, traffic, update, "terminal", update.at("_meta", path.get(1), "terminal_id"));
@@ -68,7 +50,7 @@ final class ChunkRecord {
             value = value.get(path.get(i));
         }
         String text = path.size() == 1 && path.equals(BASE64) ? decode(value.string()) : value.string();
-        return text == null ? null : new ChunkRecord(traffic, update, kind, id, path, text);
+        return text == null ? null : new ChunkRecord(traffic, update, kind, idOf(id), path, text);
     }
 
     /** What holds the {@code sessionId} and the {@code update}: a frame's parameters, or a local event itself. */
@@ -138,20 +120,17 @@ final class ChunkRecord {
     ChunkRecord from(int index) {
         Json rest = update;
         if (path.getFirst().equals("_meta")) {
-            rest = Json.object(
-                    "sessionUpdate", "tool_call_update",
-                    "toolCallId", update.get("toolCallId"),
-                    "_meta", Json.object(path.get(1), update.at("_meta", path.get(1))));
+            rest = Json.object("sessionUpdate", "tool_call_update", "toolCallId", update.get("toolCallId"))
+                    .with("_meta", Json.object(path.get(1), update.at("_meta", path.get(1))));
         }
         Traffic tail = replace(traffic, rest, text.substring(index));
-        return new ChunkRecord(tail, paramsOf(tail).get("update"), kind, Json.of(id), path, text.substring(index));
+        return new ChunkRecord(tail, paramsOf(tail).get("update"), kind, id, path, text.substring(index));
     }
 
     private Traffic replace(Traffic record, Json within, String other) {
         Json params = paramsOf(record).with("update", put(within, 0, path.equals(BASE64) ? encode(other) : other));
-        Json json =
-                record.source() == Traffic.Source.REINS ? params : record.json().with("params", params);
-        return new Traffic(record.time(), record.source(), json.toString(), json);
+        return record.with(
+                record.source() == Traffic.Source.REINS ? params : record.json().with("params", params));
     }
 
     private Json put(Json object, int depth, String value) {

@@ -10,42 +10,14 @@ import java.util.Map;
 import java.util.Set;
 
 /** Masks ACP frames for a {@link Masker}. It knows where a frame has its secrets, and which strings must stay. */
-final class FrameMasker {
+record FrameMasker(Masker masker, KnownSecrets known) {
     /** What holds a session together. A server's harmless value may well occur in these. */
-    private static final Set<String> STRUCTURE = Set.of(
-            "jsonrpc",
-            "id",
-            "method",
-            "sessionId",
-            "sessionUpdate",
-            "messageId",
-            "toolCallId",
-            "terminalId",
-            "optionId",
-            "type",
-            "kind",
-            "status",
-            "state",
-            "stopReason",
-            "outcome",
-            "cwd",
-            "question_id",
-            "request_id",
-            "tool_call_id",
-            "entry_id",
-            "option_kind",
-            "stop_reason");
+    private static final Set<String> STRUCTURE = SecretNames.setOf("""
+            jsonrpc id method sessionId sessionUpdate messageId toolCallId terminalId optionId type kind status
+            state stopReason outcome cwd question_id request_id tool_call_id entry_id option_kind stop_reason""");
 
     /** Under these, keys are data too, and none is structure. */
     private static final Set<String> FREE_FORM = Set.of("rawInput", "rawOutput", "data", "_meta");
-
-    private final Masker masker;
-    private final KnownSecrets known;
-
-    FrameMasker(Masker masker, KnownSecrets known) {
-        this.masker = masker;
-        this.known = known;
-    }
 
     Traffic traffic(Traffic traffic) {
         Json json = traffic.json();
@@ -54,9 +26,7 @@ final class FrameMasker {
             return text.equals(traffic.text()) ? traffic : new Traffic(traffic.time(), traffic.source(), text, json);
         }
         Json masked = everywhere(runningOutput(byPlace(json)), false, isSnapshot(json));
-        return isSame(masked, json)
-                ? traffic
-                : new Traffic(traffic.time(), traffic.source(), masked.toString(), masked);
+        return isSame(masked, json) ? traffic : traffic.with(masked);
     }
 
     /** Some agents send all of a growing text each time, so one version of it may end inside a secret. */
@@ -161,8 +131,8 @@ final class FrameMasker {
         }
         List<Json> pairs = new ArrayList<>();
         for (Json pair : values.items()) {
-            masker.rememberIfSecret(
-                    pair.get("name").string(""), pair.get("value").string(""));
+            String name = pair.get("name").string("");
+            masker.rememberIfSecret(name, pair.get("value").string(""));
             pairs.add(pair.with("value", Masker.MASK));
         }
         return values.isArray() ? Json.of(pairs) : masked;

@@ -117,12 +117,9 @@ public final class MaskedEntries {
     }
 
     private ToolContent.Change of(ToolContent.Change change) {
-        return new ToolContent.Change(
-                change.operation(),
-                change.path(),
-                change.oldPath(),
-                optional(change.oldText()),
-                optional(change.newText()));
+        String oldText = optional(change.oldText());
+        String newText = optional(change.newText());
+        return new ToolContent.Change(change.operation(), change.path(), change.oldPath(), oldText, newText);
     }
 
     private List<Content> contents(List<Content> content, UnaryOperator<String> mask) {

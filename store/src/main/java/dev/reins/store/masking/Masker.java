@@ -26,20 +26,9 @@ public final class Masker {
     private static final Set<String> SET_UP = Set.of("PATH", "HOME", "REINS_HOME", "REINS_CONFIG");
 
     /** Defaults and switches. Under any name they protect nothing, and a conversation needs them as words. */
-    private static final Set<String> PLAIN_WORDS = Set.of(
-            "password",
-            "postgres",
-            "changeme",
-            "placeholder",
-            "anonymous",
-            "authorization",
-            "disabled",
-            "required",
-            "optional",
-            "production",
-            "development",
-            "localhost",
-            "oauth2");
+    private static final Set<String> PLAIN_WORDS = SecretNames.setOf("""
+            password postgres changeme placeholder anonymous authorization disabled required optional production
+            development localhost oauth2""");
 
     /** What gives a command line its structure. */
     private static final String SHELL_SYNTAX = ";|&$`()<> \t\r\n";

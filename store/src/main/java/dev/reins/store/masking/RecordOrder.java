@@ -61,19 +61,20 @@ final class RecordOrder {
                 return endsOutput(update, waiting);
             }
             return effect == OrderingEffect.ADDS_ENTRY
-                    || (effect == OrderingEffect.CONTINUES_MESSAGE && (first || waiting.id.isEmpty()));
+                    || (effect == OrderingEffect.CONTINUES_MESSAGE
+                            && (first || waiting.id().isEmpty()));
         }
 
         private static boolean endsOutput(Json update, ChunkRecord waiting) {
-            Json call = waiting.update.get("toolCallId");
+            Json call = waiting.update().get("toolCallId");
             if (call.hasValue() && call.equals(update.get("toolCallId"))) {
                 return new Status(update.get("status").string("")).isFinal()
                         || update.at("_meta", "terminal_exit").isObject()
-                        || (waiting.kind.equals("tool")
+                        || (waiting.kind().equals("tool")
                                 && !update.get("content").isAbsent()
                                 && !isChunk(update));
             }
-            return waiting.id.equals(ChunkRecord.idOf(update.get("terminalId")))
+            return waiting.id().equals(ChunkRecord.idOf(update.get("terminalId")))
                     && (update.get("exitStatus").isObject()
                             || !update.get("output").isAbsent());
         }
@@ -99,8 +100,11 @@ final class RecordOrder {
     /** Takes a chunk that goes out at once. It costs next to nothing while one message goes on. */
     void skip(ChunkRecord chunk) {
         ChunkRecord before = latest;
-        if (!chunk.id.isEmpty() && (before == null || !chunk.id.equals(before.id) || !chunk.kind.equals(before.kind))) {
-            var _ = next(chunk.traffic, chunk);
+        if (!chunk.id().isEmpty()
+                && (before == null
+                        || !chunk.id().equals(before.id())
+                        || !chunk.kind().equals(before.kind()))) {
+            var _ = next(chunk.traffic(), chunk);
         }
     }
 
@@ -163,7 +167,7 @@ final class RecordOrder {
     private OrderingEffect ofUpdate(Json update, String session, @Nullable ChunkRecord chunk) {
         String kind = update.get("sessionUpdate").string("");
         if (chunk != null && !chunk.isOutput()) {
-            return chunk.id.isEmpty() || isNew(chunk.stream())
+            return chunk.id().isEmpty() || isNew(chunk.stream())
                     ? OrderingEffect.ADDS_ENTRY
                     : OrderingEffect.CONTINUES_MESSAGE;
         } else if (kind.startsWith("tool_call") || kind.startsWith("terminal_")) {

@@ -15,47 +15,21 @@ final class SecretNames {
             Set.of("AUTH", "PAT", "PASS", "PWD", "COOKIE", "DSN", "BEARER", "JWT", "SIG", "SIGNATURE");
 
     /** A name that ends in one of these says where a secret is or how it is used, as {@code TOKEN_TYPE} does. */
-    private static final Set<String> ABOUT_A_SECRET = Set.of(
-            "NAME",
-            "PATH",
-            "FILE",
-            "DIR",
-            "TYPE",
-            "URL",
-            "URI",
-            "ENDPOINT",
-            "BACKEND",
-            "PROVIDER",
-            "MODE",
-            "METHOD",
-            "LIMIT",
-            "ENV",
-            "VAR",
-            "FORMAT",
-            "PREFIX",
-            "STORE",
-            "STORAGE",
-            "SOURCE",
-            "REGION",
-            "SCOPE",
-            "FIELD",
-            "HEADER",
-            "ISSUER",
-            "AUDIENCE",
-            "ALGORITHM",
-            "ALIAS",
-            "EXPIRY",
-            "EXPIRATION",
-            "LIFETIME",
-            "TTL",
-            "TIMEOUT",
-            "HOST");
+    private static final Set<String> ABOUT_A_SECRET = setOf("""
+            NAME PATH FILE DIR TYPE URL URI ENDPOINT BACKEND PROVIDER MODE METHOD LIMIT ENV VAR FORMAT PREFIX STORE
+            STORAGE SOURCE REGION SCOPE FIELD HEADER ISSUER AUDIENCE ALGORITHM ALIAS EXPIRY EXPIRATION LIFETIME TTL
+            TIMEOUT HOST""");
 
     /** Before {@code KEY}, these make it an identifier. */
     private static final Set<String> OTHER_KEYS =
             Set.of("SORT", "PARTITION", "PRIMARY", "FOREIGN", "PROJECT", "SPACE", "ISSUE", "CACHE", "PUBLIC");
 
     private SecretNames() {}
+
+    /** The words of a table, which spaces and line breaks divide. */
+    static Set<String> setOf(String table) {
+        return Set.of(table.replace('\n', ' ').split(" "));
+    }
 
     static boolean isSecret(String name) {
         List<String> words = words(name);

@@ -3,6 +3,8 @@ package dev.reins.store.masking;
 import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.model.Traffic;
+import dev.reins.store.masking.RecordOrder.OrderedRecord;
+import dev.reins.store.masking.RecordOrder.OrderingEffect;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -34,7 +36,7 @@ public final class StreamMasker implements Consumer<Traffic> {
 
     /** A record that has not been passed on. Unless it is a chunk, it is masked already. */
     private static final class HeldRecord {
-        final RecordOrder.OrderedRecord step;
+        final OrderedRecord step;
         final @Nullable TextStream stream;
 
         @Nullable
@@ -49,11 +51,11 @@ public final class StreamMasker implements Consumer<Traffic> {
         /** Its place among the conversation's entries is not taken yet. */
         boolean startsEntry;
 
-        HeldRecord(RecordOrder.OrderedRecord step, @Nullable ChunkRecord chunk, @Nullable TextStream stream) {
+        HeldRecord(OrderedRecord step, @Nullable ChunkRecord chunk, @Nullable TextStream stream) {
             this.step = step;
             this.chunk = chunk;
             this.stream = stream;
-            this.startsEntry = step.effect() == RecordOrder.OrderingEffect.ADDS_ENTRY;
+            this.startsEntry = step.effect() == OrderingEffect.ADDS_ENTRY;
         }
     }
 
@@ -79,13 +81,13 @@ public final class StreamMasker implements Consumer<Traffic> {
         if (chunk != null
                 && held.isEmpty()
                 && (streams.isEmpty() || !streams.containsKey(chunk.stream()))
-                && TextStream.isClosed(chunk.text, masker)) {
+                && TextStream.isClosed(chunk.text(), masker)) {
             order.skip(chunk);
-            out.accept(chunk.with(masker.text(chunk.text), masker));
+            out.accept(chunk.with(masker.text(chunk.text()), masker));
             return;
         }
         // Masking a record can teach the masker a secret, which the very next chunk may hold.
-        RecordOrder.OrderedRecord step = order.next(chunk == null ? masker.traffic(traffic) : traffic, chunk);
+        OrderedRecord step = order.next(chunk == null ? masker.traffic(traffic) : traffic, chunk);
         held.add(new HeldRecord(step, chunk, chunk == null ? null : append(chunk)));
         heldRecords++;
         heldChars += traffic.text().length();
@@ -99,7 +101,7 @@ public final class StreamMasker implements Consumer<Traffic> {
         // A room's peer comes in at a local event: up to there it is read the journal, and then it listens. Flushing
         // makes both cut the text at the same place.
         boolean event = traffic.source() == Traffic.Source.REINS && chunk == null;
-        boolean turn = step.effect() == RecordOrder.OrderingEffect.ENDS_TURN;
+        boolean turn = step.effect() == OrderingEffect.ENDS_TURN;
         if (event || turn || heldRecords > MAX_HELD || heldChars > MAX_HELD_CHARS) {
             flush();
         }
@@ -110,18 +112,20 @@ public final class StreamMasker implements Consumer<Traffic> {
     }
 
     /** A command may go on printing, and another session has its own turns. */
-    private static boolean outlivesTurn(String stream, RecordOrder.OrderedRecord end) {
+    private static boolean outlivesTurn(String stream, OrderedRecord end) {
         return stream.contains("\nterminal\n") || end.spared().contains(stream.substring(0, stream.indexOf('\n')));
     }
 
     private TextStream append(ChunkRecord chunk) {
         TextStream stream = streams.computeIfAbsent(chunk.stream(), _ -> new TextStream(masker));
-        stream.append(chunk.text);
+        stream.append(chunk.text());
         return stream;
     }
 
     private static boolean isDecided(HeldRecord record) {
-        return record.chunk == null || record.stream == null || record.stream.decided() >= record.chunk.text.length();
+        return record.chunk == null
+                || record.stream == null
+                || record.stream.decided() >= record.chunk.text().length();
     }
 
     private void pass(HeldRecord record) {
@@ -130,7 +134,7 @@ public final class StreamMasker implements Consumer<Traffic> {
             out.accept(record.step.traffic());
             return;
         }
-        out.accept(chunk.with(record.stream.take(chunk.text.length()), masker));
+        out.accept(chunk.with(record.stream.take(chunk.text().length()), masker));
         if (record.stream.isClosed()) {
             streams.remove(chunk.stream(), record.stream);
         }
@@ -169,7 +173,9 @@ public final class StreamMasker implements Consumer<Traffic> {
             HeldRecord record = held.removeFirst();
             ChunkRecord chunk = record.chunk;
             TextStream stream = record.stream;
-            if (chunk == null || stream == null || stream.harmless() >= chunk.text.length()) {
+            if (chunk == null
+                    || stream == null
+                    || stream.harmless() >= chunk.text().length()) {
                 pass(record);
             } else if (isEnded(record, chunk)) {
                 stream.giveUp();
@@ -200,7 +206,7 @@ public final class StreamMasker implements Consumer<Traffic> {
     private void passHarmlessPart(HeldRecord record, ChunkRecord chunk, TextStream stream) {
         int harmless = stream.harmless();
         if (harmless > 0
-                || (!record.waits && (chunk.kind.equals("terminal") || (chunk.isOutput() && record.startsEntry)))) {
+                || (!record.waits && (chunk.kind().equals("terminal") || (chunk.isOutput() && record.startsEntry)))) {
             out.accept(chunk.with(stream.take(harmless), masker));
             record.chunk = chunk.from(harmless);
             record.startsEntry = false;

@@ -89,10 +89,9 @@ final class TextStream {
     int harmless() {
         String end = text.substring(context);
         int user = UrlCredentials.startOfPossibleUser(end);
-        return countBefore(context
-                + Math.min(
-                        masker.known().startOfUnfinished(end, SecretMatch.TELLING),
-                        UrlCredentials.looksLikeHost(end.substring(user)) ? end.length() : user));
+        int begun = masker.known().startOfUnfinished(end, SecretMatch.TELLING);
+        return countBefore(
+                context + Math.min(begun, UrlCredentials.looksLikeHost(end.substring(user)) ? end.length() : user));
     }
 
     private int countBefore(int index) {

@@ -20,7 +20,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The last model, mode and effort of each agent. Any number of threads and processes may use it at once. It is a
+ * Remembers the model, mode and effort that were last used with each agent. Any number of threads and processes may use it at once. It is a
  * convenience, so a file that cannot be read or written costs a warning at most.
  */
 public final class LastChoices {
@@ -66,19 +66,16 @@ public final class LastChoices {
     private void change(UnaryOperator<Json> change) {
         try {
             PrivateFiles.createFolders(environment.folders().data());
-            LockFile.locked(file.resolveSibling("choices.lock"), () -> {
+            try (var _ = LockFile.acquire(file.resolveSibling("choices.lock"))) {
                 Json all = read();
                 Json changed = change.apply(all);
                 if (!changed.equals(all)) {
                     PrivateFiles.replace(file, (FORMAT.header().with("agents", changed) + "\n").getBytes(UTF_8), false);
                 }
-                return changed;
-            });
+            }
         } catch (IOException e) {
-            environment
-                    .warnings()
-                    .accept("Cannot remember the model, mode and effort in " + file + ": " + PrivateFiles.cause(e)
-                            + ". The next session starts with the agent's own.");
+            environment.warn("Cannot remember the model, mode and effort in " + file + ": " + PrivateFiles.cause(e)
+                    + ". The next session starts with the agent's own.");
         }
     }
 

@@ -23,12 +23,13 @@ import java.util.Deque;
 import java.util.List;
 
 /**
- * The latest prompts, without their secrets, in a private file with a header and then one JSON string a line. Any
+ * Saves the latest prompts, without their secrets, in a private file with a header and then one JSON string a line. Any
  * number of threads and processes may use it at once. It is a convenience, so a file that cannot be read or written costs a
  * warning at most.
  */
 public final class PromptHistory {
     private static final FileFormat FORMAT = new FileFormat("reins-prompts", 1);
+    private static final byte[] HEADER = FORMAT.header().toString().getBytes(UTF_8);
 
     public static final int MOST_PROMPTS = 1000;
 
@@ -49,7 +50,7 @@ public final class PromptHistory {
     /** Oldest first, with no prompt twice in a row. */
     public List<String> load() {
         try {
-            return read();
+            return Files.exists(file) ? read() : List.of();
         } catch (IOException e) {
             warn("read", e);
             return List.of();
@@ -64,33 +65,29 @@ public final class PromptHistory {
         byte[] line = line(environment.masker().text(prompt));
         try {
             PrivateFiles.createFolders(environment.folders().data());
-            LockFile.locked(file.resolveSibling("prompts.lock"), () -> {
+            try (var _ = LockFile.acquire(file.resolveSibling("prompts.lock"))) {
                 checkHeader();
                 try (FileChannel channel = PrivateFiles.open(file, StandardOpenOption.APPEND)) {
                     if (channel.size() == 0) {
-                        Channels.newOutputStream(channel).write(header());
+                        Channels.newOutputStream(channel).write(HEADER);
                     }
                     Channels.newOutputStream(channel).write(line);
                 }
                 if (Files.size(file) > MOST_BYTES) {
                     shorten();
                 }
-                return file;
-            });
+            }
         } catch (IOException e) {
             warn("save", e);
         }
     }
 
     private List<String> read() throws IOException {
-        if (!Files.exists(file)) {
-            return List.of();
-        }
         checkHeader();
         List<String> prompts = new ArrayList<>();
         for (String line :
                 new String(Files.readAllBytes(file), UTF_8).lines().toList().reversed()) {
-            String prompt = parse(line).string();
+            String prompt = Json.parseOrAbsent(line).string();
             if (prompt != null && (prompts.isEmpty() || !prompts.getLast().equals(prompt))) {
                 prompts.add(prompt);
             }
@@ -112,7 +109,7 @@ public final class PromptHistory {
             size += line.length;
             kept.addFirst(line);
         }
-        ByteBuffer content = ByteBuffer.allocate(header().length + size).put(header());
+        ByteBuffer content = ByteBuffer.allocate(HEADER.length + size).put(HEADER);
         kept.forEach(content::put);
         PrivateFiles.replace(file, content.array());
     }
@@ -122,30 +119,16 @@ public final class PromptHistory {
         return ("\n" + Json.of(prompt)).getBytes(UTF_8);
     }
 
-    private static byte[] header() {
-        return FORMAT.header().toString().getBytes(UTF_8);
-    }
-
     private void checkHeader() throws IOException {
         if (Files.exists(file)) {
             try (BufferedReader lines = new BufferedReader(new InputStreamReader(Files.newInputStream(file), UTF_8))) {
-                FORMAT.checked(parse(requireNonNullElse(lines.readLine(), "")), file.toString());
+                FORMAT.checked(Json.parseOrAbsent(requireNonNullElse(lines.readLine(), "")), file.toString());
             }
         }
     }
 
-    private static Json parse(String line) {
-        try {
-            return line.isEmpty() ? Json.ABSENT : Json.parse(line);
-        } catch (IllegalArgumentException torn) {
-            return Json.ABSENT;
-        }
-    }
-
     private void warn(String verb, IOException failure) {
-        environment
-                .warnings()
-                .accept("Cannot " + verb + " the prompt history in " + file + ": " + PrivateFiles.cause(failure)
-                        + ". Prompts can still be recalled until Reins ends.");
+        environment.warn("Cannot " + verb + " the prompt history in " + file + ": " + PrivateFiles.cause(failure)
+                + ". Prompts can still be recalled until Reins ends.");
     }
 }

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
-/** A URL, and the place that is wanted in a room there. A mistake in it is a {@link UsageException}. */
+/** The URL of a remote agent, with the room to join there. A mistake in it is a {@link UsageException}. */
 public record RemoteUrl(String url, RoomSeat seat) {
     private static final String TOKEN = "REINS_TOKEN";
 
@@ -32,16 +32,16 @@ public record RemoteUrl(String url, RoomSeat seat) {
     }
 
     /** For a URL on the command line, which alone gets {@code REINS_TOKEN}: under TLS, or else on loopback. */
-    public RemoteAgent withToken(ProcessEnvironment around) {
-        RemoteAgent agent = withHeaders(Map.of(), around);
-        String token = around.env().getOrDefault(TOKEN, "").strip();
+    public RemoteAgent withToken(ProcessEnvironment environment) {
+        RemoteAgent agent = withHeaders(Map.of(), environment);
+        String token = environment.env().getOrDefault(TOKEN, "").strip();
         if (token.isEmpty() || hasCredentials(agent)) {
             return agent;
         } else if (!isSecure(agent) && !DownloadUrls.isLoopback(agent.uri())) {
-            around.warnings().accept(TOKEN + " is not sent to " + agent + ", because that URL has no TLS.");
+            environment.warn(TOKEN + " is not sent to " + agent + ", because that URL has no TLS.");
             return agent;
         }
-        around.masker().remember(token);
+        environment.masker().remember(token);
         try {
             return agent.withHeader("Authorization", "Bearer " + token);
         } catch (IllegalArgumentException e) {
@@ -50,16 +50,16 @@ public record RemoteUrl(String url, RoomSeat seat) {
     }
 
     /** For a URL in the settings, which name their own secrets. */
-    public RemoteAgent withHeaders(Map<String, String> headers, ProcessEnvironment around) {
+    public RemoteAgent withHeaders(Map<String, String> headers, ProcessEnvironment environment) {
         try {
-            RemoteAgent agent = seated(RemoteAgent.at(url), around);
-            if (around.offline() && !DownloadUrls.isLoopback(agent.uri())) {
+            RemoteAgent agent = seated(RemoteAgent.at(url), environment);
+            if (environment.offline() && !DownloadUrls.isLoopback(agent.uri())) {
                 throw new UsageException("--offline allows a URL on this machine only, and " + agent + " is not.");
             }
             for (Map.Entry<String, String> header : headers.entrySet()) {
                 agent = agent.withHeader(header.getKey(), header.getValue());
             }
-            String certificates = around.env().getOrDefault(CertificateFile.VARIABLE, "");
+            String certificates = environment.env().getOrDefault(CertificateFile.VARIABLE, "");
             return isSecure(agent) && !certificates.isBlank()
                     ? agent.withTls(new CertificateFile(certificates).alone())
                     : agent;
@@ -71,12 +71,11 @@ public record RemoteUrl(String url, RoomSeat seat) {
     }
 
     /** A URL with a query of its own is used as it is. A token alone does not count, since a hub prints its URL with one. */
-    private RemoteAgent seated(RemoteAgent agent, ProcessEnvironment around) {
+    private RemoteAgent seated(RemoteAgent agent, ProcessEnvironment environment) {
         if (!requireNonNullElse(agent.uri().getRawQuery(), "").matches("(token=[^&]*)?")) {
             if (!seat.isEmpty()) {
-                around.warnings()
-                        .accept(
-                                "The URL has a query, so it is used as it is, without the room and peer given beside it.");
+                environment.warn(
+                        "The URL has a query, so it is used as it is, without the room and peer given beside it.");
             }
             return agent;
         } else if (seat.room() == null) {
@@ -85,10 +84,8 @@ public record RemoteUrl(String url, RoomSeat seat) {
             }
             return agent;
         }
-        String id = seat.peerId() != null
-                ? seat.peerId()
-                : "reins-"
-                        + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
+        String random = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
+        String id = requireNonNullElse(seat.peerId(), "reins-" + random);
         return agent.withRoom(seat.room(), new Peer(id, seat.peerName(), seat.role()));
     }
 
@@ -102,8 +99,8 @@ public record RemoteUrl(String url, RoomSeat seat) {
     }
 
     /** Whether the user has a token, which a URL that is not on the command line will not get. */
-    public static boolean hasToken(ProcessEnvironment around) {
-        return !around.env().getOrDefault(TOKEN, "").isBlank();
+    public static boolean hasToken(ProcessEnvironment environment) {
+        return !environment.env().getOrDefault(TOKEN, "").isBlank();
     }
 
     /** The URL as a session keeps it: without its token, user and password. */

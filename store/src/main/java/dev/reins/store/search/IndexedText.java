@@ -9,7 +9,7 @@ import dev.reins.store.input.TypedText;
 import java.util.List;
 import java.util.StringJoiner;
 
-/** Text as the index takes it. */
+/** Prepares text for the search index, and turns queries and snippets to and from that form. */
 final class IndexedText {
     /** These stand around a match in a snippet, so no indexed text may hold them. */
     static final char MARK = '\1';

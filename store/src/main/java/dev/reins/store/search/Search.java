@@ -38,9 +38,8 @@ public final class Search {
         if (query.isEmpty()) {
             throw new UsageException("Give a word to search for, with at least one letter or digit.");
         }
-        Map<String, String> snippets = using(index -> index.match(query, limit));
         List<SearchHit> hits = new ArrayList<>();
-        snippets.forEach((id, snippet) -> {
+        refreshAndMatch(query, limit).forEach((id, snippet) -> {
             SavedSession session = history.describe(id);
             if (session != null) {
                 hits.add(new SearchHit(session, IndexedText.snippet(snippet)));
@@ -52,44 +51,35 @@ public final class Search {
     /** Takes the words of deleted sessions out of the index, if there is one. */
     public void dropDeleted() {
         if (SearchIndex.isIn(folder)) {
-            using(_ -> Map.of());
+            refreshAndMatch("", 0);
         }
     }
 
-    @FunctionalInterface
-    private interface Use {
-        Map<String, String> apply(SearchIndex index) throws SQLException;
-    }
-
-    private Map<String, String> using(Use use) {
+    /** Brings the index up to date, and gives the snippet of each matching session by its id. An empty query matches none. */
+    private Map<String, String> refreshAndMatch(String query, int limit) {
         CompletableFuture<Map<String, String>> stamps = CompletableFuture.supplyAsync(
                 history::stamps, task -> Thread.ofPlatform().daemon().start(task));
         try {
             CacheFiles.createFolder(folder);
             CacheFiles.removeIfFolder(folder.resolve("lock"));
-            return LockFile.locked(folder.resolve("lock"), () -> {
+            try (var _ = LockFile.acquire(folder.resolve("lock"))) {
                 try {
-                    return attempt(use, stamps);
+                    return attempt(query, limit, stamps);
                 } catch (SQLException damaged) {
                     SearchIndex.delete(folder);
+                    return attempt(query, limit, stamps);
                 }
-                try {
-                    return attempt(use, stamps);
-                } catch (SQLException e) {
-                    throw new IOException(e.getMessage(), e);
-                }
-            });
-        } catch (IOException e) {
-            throw new AcpException(
-                    "The search index in " + folder + " cannot be used: " + PrivateFiles.cause(e)
-                            + ". Make room there, or check its permissions.",
-                    e);
+            }
+        } catch (IOException | SQLException e) {
+            String cause = PrivateFiles.cause(e instanceof IOException io ? io : new IOException(e.getMessage()));
+            String remedy = "Make room there, or check its permissions.";
+            throw new AcpException("The search index in " + folder + " cannot be used: " + cause + ". " + remedy, e);
         } catch (CompletionException e) {
             throw e.getCause() instanceof AcpException known ? known : e;
         }
     }
 
-    private Map<String, String> attempt(Use use, CompletableFuture<Map<String, String>> stamps)
+    private Map<String, String> attempt(String query, int limit, CompletableFuture<Map<String, String>> stamps)
             throws IOException, SQLException {
         try (SearchIndex index = SearchIndex.open(folder)) {
             Map<String, String> indexed = index.stamps();
@@ -102,7 +92,7 @@ public final class Search {
                 index.remove(gone);
             }
             index.commit();
-            return use.apply(index);
+            return query.isEmpty() ? Map.of() : index.match(query, limit);
         }
     }
 
@@ -110,11 +100,9 @@ public final class Search {
         index.remove(id);
         RestoredSession past = history.readQuietly(id);
         if (past != null) {
-            index.add(
-                    id,
-                    stamp,
-                    IndexedText.indexed(past.session().title()),
-                    IndexedText.indexed(IndexedText.of(past.playback().state())));
+            String title = IndexedText.indexed(past.session().title());
+            String body = IndexedText.indexed(IndexedText.of(past.playback().state()));
+            index.add(id, stamp, title, body);
         }
     }
 }

@@ -4,7 +4,7 @@ import dev.reins.store.history.SavedSession;
 import java.util.List;
 
 /**
- * A session that matches.
+ * A session that a search has found.
  *
  * @param snippet a line from it, as pieces of which every second is a match
  */

@@ -21,19 +21,13 @@ import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteJDBCLoader;
 import org.sqlite.util.LibraryLoaderUtil;
 
-/** The database: one row of text for each session. Its user holds the folder's lock, so it is never busy. */
-final class SearchIndex implements AutoCloseable {
+/** The SQLite database of the search, with one row of text for each session. Its user holds the folder's lock, so it is never busy. */
+record SearchIndex(Connection database) implements AutoCloseable {
     private static final String SCHEMA = """
             create table sessions (row integer primary key, id text not null unique, stamp text not null);
             create virtual table words using fts5(title, body, tokenize = 'unicode61 remove_diacritics 2');
             insert into words (words, rank) values ('secure-delete', 1);
             """;
-
-    private final Connection database;
-
-    private SearchIndex(Connection database) {
-        this.database = database;
-    }
 
     /** The name has the version of the schema and of {@link IndexedText#indexed}. */
     static Path fileIn(Path folder) {

@@ -82,8 +82,7 @@ public final class Secrets {
 
     /** The user's home folder. */
     public String home() {
-        String home = environment.env().getOrDefault("HOME", "");
-        return home.isEmpty() ? System.getProperty("user.home") : home;
+        return environment.userHome().toString();
     }
 
     public Masker masker() {

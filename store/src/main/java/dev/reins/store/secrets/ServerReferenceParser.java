@@ -21,6 +21,7 @@ public record ServerReferenceParser(Map<String, String> inputs) {
     public static final ServerReferenceParser PLAIN = new ServerReferenceParser(Map.of());
 
     private static final int MAX_DEPTH = 8;
+    private static final ValuePart UNFINISHED = new ValuePart(PartSource.UNKNOWN, "${");
 
     /** Looks nothing up. A reference that nothing can fill in is kept, as the value's {@link SettingText#unknownReference}. */
     public SettingText parse(String text, JsoncLocation location, Consumer<String> warnings) {
@@ -39,18 +40,15 @@ public record ServerReferenceParser(Map<String, String> inputs) {
                 at += 3;
             } else if (text.startsWith("${", at)) {
                 int end = closingBrace(text, at);
-                parts.add(new ValuePart(PartSource.TEXT, plain.toString()));
-                parts.add(
-                        end < 0
-                                ? new ValuePart(PartSource.UNKNOWN, "${")
-                                : reference(text.substring(at + 2, end), depth));
+                parts.add(ValuePart.of(plain.toString()));
+                parts.add(end < 0 ? UNFINISHED : reference(text.substring(at + 2, end), depth));
                 plain.setLength(0);
                 at = end < 0 ? text.length() : end + 1;
             } else {
                 plain.append(text.charAt(at++));
             }
         }
-        parts.add(new ValuePart(PartSource.TEXT, plain.toString()));
+        parts.add(ValuePart.of(plain.toString()));
         return parts;
     }
 
@@ -73,29 +71,24 @@ public record ServerReferenceParser(Map<String, String> inputs) {
                 split < 0 || depth == MAX_DEPTH ? null : parts(inside.substring(split + 2), depth + 1);
         int colon = head.indexOf(':');
         String name = head.substring(colon + 1).strip();
-        ValuePart part = name.isEmpty()
-                ? null
-                : switch (head.substring(0, colon + 1)) {
-                    case "" -> bare(name, fallback);
-                    case "env:" -> new ValuePart(PartSource.VARIABLE, name, fallback);
-                    case "secret:" -> new ValuePart(PartSource.SECRET, name, fallback);
-                    case "input:" ->
-                        new ValuePart(
-                                PartSource.SECRET,
-                                name,
-                                inputs.containsKey(name)
-                                        ? List.of(new ValuePart(PartSource.TEXT, inputs.get(name)))
-                                        : fallback);
-                    default -> null;
-                };
+        ValuePart part = switch (head.substring(0, colon + 1)) {
+            case "" -> bare(name, fallback);
+            case "env:" -> new ValuePart(PartSource.VARIABLE, name, fallback);
+            case "secret:" -> new ValuePart(PartSource.SECRET, name, fallback);
+            case "input:" ->
+                new ValuePart(
+                        PartSource.SECRET,
+                        name,
+                        inputs.containsKey(name) ? List.of(ValuePart.of(inputs.get(name))) : fallback);
+            default -> null;
+        };
+        if (part != null && !name.isEmpty()) {
+            return part;
+        }
         // Only a name is repeated in a message, since the braces may be a part of a password.
-        return part != null
-                ? part
-                : new ValuePart(
-                        PartSource.UNKNOWN,
-                        head.matches("\\w+[:.][\\w.-]{1,60}") && !ReferenceNames.looksLikeToken(name.replace('.', ' '))
-                                ? "${" + head + "}"
-                                : "${…}");
+        boolean isName =
+                head.matches("\\w+[:.][\\w.-]{1,60}") && !ReferenceNames.looksLikeToken(name.replace('.', ' '));
+        return new ValuePart(PartSource.UNKNOWN, isName ? "${" + head + "}" : "${…}");
     }
 
     private static @Nullable ValuePart bare(String name, @Nullable List<ValuePart> fallback) {
@@ -104,7 +97,7 @@ public record ServerReferenceParser(Map<String, String> inputs) {
                 new ValuePart(PartSource.WORKSPACE, "");
             case "workspaceFolderBasename" -> new ValuePart(PartSource.WORKSPACE_NAME, "");
             case "userHome" -> new ValuePart(PartSource.HOME, "");
-            case "pathSeparator", "/" -> new ValuePart(PartSource.TEXT, "/");
+            case "pathSeparator", "/" -> ValuePart.of("/");
             default -> name.matches("[A-Za-z_]\\w*") ? new ValuePart(PartSource.OWN_OR_VARIABLE, name, fallback) : null;
         };
     }

@@ -38,6 +38,10 @@ public final class SettingText {
         ValuePart(PartSource source, String text) {
             this(source, text, null);
         }
+
+        static ValuePart of(String text) {
+            return new ValuePart(PartSource.TEXT, text);
+        }
     }
 
     /**
@@ -79,7 +83,7 @@ public final class SettingText {
                 if (name.isEmpty()) {
                     throw location.mistake("has an unfinished reference. Write ${secret:NAME} or ${env:NAME}.");
                 }
-                parts.add(new ValuePart(PartSource.TEXT, plain.toString()));
+                parts.add(ValuePart.of(plain.toString()));
                 parts.add(new ValuePart(secret ? PartSource.SECRET : PartSource.VARIABLE, name));
                 plain.setLength(0);
                 at = end + 1;
@@ -92,7 +96,7 @@ public final class SettingText {
             warnings.accept(location.message("has a ${ that is passed on as it is. Write ${env:NAME} for a variable,"
                     + " ${secret:NAME} for a secret, or $${ for plain text."));
         }
-        parts.add(new ValuePart(PartSource.TEXT, plain.toString()));
+        parts.add(ValuePart.of(plain.toString()));
         return new SettingText(location, parts);
     }
 
@@ -119,18 +123,12 @@ public final class SettingText {
 
     /** The names of the secrets that it refers to. */
     public List<String> secrets() {
-        return all(parts)
-                .filter(part -> part.source() == PartSource.SECRET)
-                .map(ValuePart::text)
-                .toList();
+        return textsOf(PartSource.SECRET);
     }
 
     /** The names of the environment variables that it refers to. */
     public List<String> variables() {
-        return all(parts)
-                .filter(part -> part.source() == PartSource.VARIABLE || part.source() == PartSource.OWN_OR_VARIABLE)
-                .map(ValuePart::text)
-                .toList();
+        return textsOf(PartSource.VARIABLE, PartSource.OWN_OR_VARIABLE);
     }
 
     /** Whether the secret or variable of this name has to be there, as nothing can stand in for it. */
@@ -140,13 +138,16 @@ public final class SettingText {
 
     /** A reference that nothing can fill in, as a message may show it; null if there is none. */
     public @Nullable String unknownReference() {
-        return parts.size() == 1
-                ? null
-                : all(parts)
-                        .filter(part -> part.source() == PartSource.UNKNOWN)
-                        .map(ValuePart::text)
-                        .findFirst()
-                        .orElse(null);
+        List<String> unknown = parts.size() == 1 ? List.of() : textsOf(PartSource.UNKNOWN);
+        return unknown.isEmpty() ? null : unknown.getFirst();
+    }
+
+    private List<String> textsOf(PartSource... sources) {
+        List<PartSource> wanted = List.of(sources);
+        return all(parts)
+                .filter(part -> wanted.contains(part.source()))
+                .map(ValuePart::text)
+                .toList();
     }
 
     private static Stream<ValuePart> all(List<ValuePart> parts) {

@@ -103,7 +103,7 @@ public final class SecretMigration {
                 long line = text.substring(0, at + 1).lines().count();
                 String predicate = "was moved, but its value is also on line " + line
                         + ". If it is secret, remove it there, and from any backup beside the file.";
-                environment.warnings().accept(plain.node().location().message(predicate));
+                environment.warn(plain.node().location().message(predicate));
             }
         }
     }

@@ -22,10 +22,8 @@ public final class SettingsSchema {
             PrivateFiles.ensure(file, shipped.readAllBytes());
             return file;
         } catch (IOException e) {
-            environment
-                    .warnings()
-                    .accept("Cannot write the schema " + file + ": " + PrivateFiles.cause(e)
-                            + ". The settings work without it.");
+            environment.warn("Cannot write the schema " + file + ": " + PrivateFiles.cause(e)
+                    + ". The settings work without it.");
             return null;
         }
     }

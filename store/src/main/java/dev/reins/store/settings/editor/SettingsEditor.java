@@ -235,7 +235,7 @@ public final class SettingsEditor {
     }
 
     private void warnOfUnused(String secret, UsageException cause) {
-        environment.warnings().accept("The secret " + secret + " is unused, and stays. " + cause.getMessage());
+        environment.warn("The secret " + secret + " is unused, and stays. " + cause.getMessage());
     }
 
     private static Set<String> secretsOf(CheckedSettings checked) {
