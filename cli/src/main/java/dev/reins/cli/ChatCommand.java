@@ -1,29 +1,28 @@
 package dev.reins.cli;
 
-import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.CommandSpec;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
+import dev.reins.cli.command.Signals;
 import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.command.TraceFlag;
 import dev.reins.cli.console.Console;
-import dev.reins.cli.console.Signals;
 import dev.reins.cli.worktrees.WorktreeFlag;
 import dev.reins.client.conventions.ReinsVersion;
 import dev.reins.client.failure.AcpException;
 import dev.reins.server.share.SharedSession;
 import dev.reins.sessions.share.Share;
-import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.journal.Trace;
 import dev.reins.terminal.TerminalChat;
+import dev.reins.terminal.TerminalChat.ChatMode;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumSet;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 
@@ -33,51 +32,34 @@ final class ChatCommand implements Subcommand {
     private static final Duration AFTER_A_SIGNAL = Duration.ofSeconds(15);
 
     @Override
-    public String name() {
-        return "chat";
-    }
-
-    @Override
-    public String summary() {
-        return "Chat with an agent in this terminal; the same as no command";
-    }
-
-    @Override
-    public String synopsis() {
-        return "[FLAGS] [-- COMMAND...]";
-    }
-
-    @Override
-    public Set<Flag> flags() {
-        Set<Flag> flags = EnumSet.range(Flag.AGENT, Flag.APPROVE);
-        flags.addAll(List.of(Flag.NO_SAVE, Flag.TRACE, Flag.PLAIN));
-        return flags;
+    public CommandSpec spec() {
+        return new CommandSpec(
+                "chat",
+                "[FLAGS] [-- COMMAND...]",
+                "Chat with an agent in this terminal; the same as no command",
+                "",
+                Flag.union(EnumSet.range(Flag.AGENT, Flag.APPROVE), Set.of(Flag.NO_SAVE, Flag.TRACE, Flag.PLAIN)));
     }
 
     @Override
     public int run(Invocation call) {
-        Arguments arguments = call.arguments();
         Console console = call.console();
-        ProcessEnvironment environment = call.workbench().environment();
-        if (!arguments.words().isEmpty()) {
+        if (!call.arguments().words().isEmpty()) {
             throw new UsageException("The chat takes no prompt on its command line. Use `reins run` for that.");
-        } else if (!console.isInteractive() && !arguments.has(Flag.PLAIN)) {
+        } else if (!console.isInteractive() && !call.has(Flag.PLAIN)) {
             throw new UsageException(
                     "The chat needs a terminal. From a script, use `reins run`, as in `reins run --demo hello`.");
         }
-        boolean plain =
-                arguments.has(Flag.PLAIN) || "dumb".equals(environment.env().get("TERM"));
-        TerminalChat.ChatMode mode = !plain
-                ? TerminalChat.ChatMode.LIVE
-                : console.pipedInput() == null ? TerminalChat.ChatMode.PLAIN : TerminalChat.ChatMode.SCRIPT;
-        try (WorktreeFlag isolation = new WorktreeFlag(call)) {
+        ChatMode lines = console.pipedInput() == null ? ChatMode.PLAIN : ChatMode.SCRIPT;
+        ChatMode mode = call.wantsPlain() ? lines : ChatMode.LIVE;
+        try (WorktreeFlag worktreeFlag = new WorktreeFlag(call)) {
             // A method reference would load the server's class now, and not at the first /share.
             Share.Maker sharing = (host, id) -> new SharedSession(host, id);
-            return chat(call, new TerminalChat(environment, isolation.wish(), sharing), mode);
+            return chat(call, new TerminalChat(call.environment(), worktreeFlag.request(), sharing), mode);
         }
     }
 
-    private static int chat(Invocation call, TerminalChat chat, TerminalChat.ChatMode mode) {
+    private static int chat(Invocation call, TerminalChat chat, ChatMode mode) {
         chat.attach(call.arguments().values(Flag.ATTACH).stream().map(Path::of).toList());
         Signals.onStop(number -> {
             chat.signal(number);
@@ -97,7 +79,7 @@ final class ChatCommand implements Subcommand {
             throw new AcpException(
                     "The terminal cannot be used: " + e.getMessage() + ". Try --plain, or `reins run`.", e);
         } catch (InterruptedException e) {
-            return ExitCode.ofSignal(2);
+            return ExitCode.INTERRUPTED;
         }
     }
 }

@@ -94,17 +94,16 @@ public final class Main {
     private static int run(Arguments arguments, Console console) {
         console.setLevel(arguments.choice(Flag.LOG_LEVEL, LogLevel.WARNING));
         boolean helpWord = "help".equals(arguments.subcommand());
-        String name = helpWord && !arguments.words().isEmpty()
-                ? arguments.words().getFirst()
-                : helpWord ? null : arguments.subcommand();
+        String topic = arguments.words().isEmpty() ? null : arguments.words().getFirst();
+        String name = helpWord ? topic : arguments.subcommand();
         Subcommand command = name == null ? null : find(name);
         if (arguments.has(Flag.VERSION)) {
             console.data("reins " + ReinsVersion.get() + "\n");
         } else if (helpWord || arguments.has(Flag.HELP)) {
-            console.data(command == null ? HelpText.overview(COMMANDS) : HelpText.of(command));
+            console.data(command == null ? UsageText.overview(COMMANDS) : UsageText.of(command));
         } else {
             command = command != null ? command : COMMANDS.getFirst();
-            arguments.allowOnly(command.flags(), command.name());
+            arguments.allowOnly(command.spec().flags(), command.spec().name());
             return command.run(Invocation.of(arguments, console, System.getenv()));
         }
         return ExitCode.OK;
@@ -112,11 +111,12 @@ public final class Main {
 
     static Subcommand find(String name) {
         for (Subcommand command : COMMANDS) {
-            if (command.name().equals(name)) {
+            if (command.spec().name().equals(name)) {
                 return command;
             }
         }
-        List<String> names = COMMANDS.stream().map(Subcommand::name).toList();
+        List<String> names =
+                COMMANDS.stream().map(command -> command.spec().name()).toList();
         String hint = name.equals("version") ? "Did you mean --version? " : Spelling.hint(name, names);
         throw new UsageException("There is no command \"" + name + "\". "
                 + (hint.isEmpty() ? "To send a prompt, put `run` before it. " : hint)

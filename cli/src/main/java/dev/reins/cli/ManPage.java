@@ -3,15 +3,16 @@ package dev.reins.cli;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.CommandSpec;
 import dev.reins.cli.command.Subcommand;
 import dev.reins.client.conventions.ReinsVersion;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.Collection;
 import java.util.List;
-import java.util.TreeSet;
+import java.util.stream.Collectors;
 
-/** Prints reins(1) for the scripts that make a distribution, from the same tables as {@link HelpText}. */
+/** Prints reins(1) for the scripts that make a distribution, from the same tables as {@link UsageText}. */
 final class ManPage {
     private final StringBuilder page = new StringBuilder();
 
@@ -31,11 +32,11 @@ final class ManPage {
         man.request("ad l");
         man.introduce();
         man.request("SH COMMANDS");
-        commands.forEach(man::describe);
+        commands.forEach(command -> man.describe(command.spec()));
         man.request("SH FLAGS");
         man.text("Every command takes " + listed(Flag.GENERAL) + ".");
         for (Flag flag : Flag.values()) {
-            man.item(flag + (flag.argument() == null ? "" : " " + flag.argument()), flag.help() + ".");
+            man.item(flag.usage(), flag.help() + ".");
         }
         man.environment();
         man.files();
@@ -56,8 +57,8 @@ final class ManPage {
         text("Try `reins --demo`, which needs no account.");
     }
 
-    private void describe(Subcommand command) {
-        request("SS " + escaped(("reins " + command.name() + " " + command.synopsis()).strip()));
+    private void describe(CommandSpec command) {
+        request("SS " + escaped(command.usage()));
         text(command.summary() + ".");
         for (String paragraph : command.details().split("\n\n", -1)) {
             if (!paragraph.isBlank()) {
@@ -110,8 +111,7 @@ final class ManPage {
     }
 
     private static String listed(Collection<Flag> flags) {
-        return String.join(
-                ", ", new TreeSet<>(flags).stream().map(Flag::toString).toList());
+        return flags.stream().sorted().map(Flag::toString).collect(Collectors.joining(", "));
     }
 
     private void item(String term, String meaning) {

@@ -120,7 +120,7 @@ class ManualTest {
                 try {
                     Arguments arguments = Arguments.parse(found("(\"[^\"]*\"|\\S+)", line), Map.of());
                     Subcommand command = Main.find(arguments.subcommand() == null ? "chat" : arguments.subcommand());
-                    arguments.allowOnly(command.flags(), command.name());
+                    arguments.allowOnly(command.spec().flags(), command.spec().name());
                 } catch (UsageException e) {
                     faults.add(block.place() + ": reins" + line + ": " + e.getMessage());
                 }

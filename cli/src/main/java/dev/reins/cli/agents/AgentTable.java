@@ -2,12 +2,12 @@ package dev.reins.cli.agents;
 
 import dev.reins.agents.Agent;
 import dev.reins.agents.SignIn;
+import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.console.SafeText;
 import dev.reins.cli.console.Table;
 import dev.reins.client.json.Json;
 import dev.reins.store.settings.AgentSettings;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
 
 /** The list of agents, for people and for programs. */
@@ -16,10 +16,9 @@ final class AgentTable {
 
     private AgentTable() {}
 
-    static Json json(List<AgentSettings> remotes, List<Agent> agents) {
-        return Json.of(Stream.concat(
-                        remotes.stream().map(AgentTable::json), agents.stream().map(AgentTable::json))
-                .toList());
+    static Stream<Json> json(List<AgentSettings> remotes, List<Agent> agents) {
+        return Stream.concat(
+                remotes.stream().map(AgentTable::json), agents.stream().map(AgentTable::json));
     }
 
     private static Json json(AgentSettings remote) {
@@ -30,7 +29,7 @@ final class AgentTable {
                 .with("available", true)
                 .with("reason", Json.NULL)
                 .with("needs", List.of())
-                .with("sign_in", word(SignIn.Strategy.INTERACTIVE))
+                .with("sign_in", Flag.spelling(SignIn.Strategy.INTERACTIVE))
                 .with("variables", List.of())
                 .with("url", String.valueOf(remote.remote()));
     }
@@ -38,14 +37,14 @@ final class AgentTable {
     static Json json(Agent agent) {
         return Json.object("id", agent.id(), "name", agent.name())
                 .with("version", agent.version().orElse(""))
-                .with("source", word(agent.source()))
+                .with("source", Flag.spelling(agent.source()))
                 .with("description", agent.description())
                 .with("aliases", agent.aliases())
                 .with("installed", agent.installed())
                 .with("available", agent.unavailable().isEmpty())
                 .with("reason", Json.of(agent.unavailable().orElse(null)))
                 .with("needs", agent.needs())
-                .with("sign_in", word(agent.strategy()))
+                .with("sign_in", Flag.spelling(agent.strategy()))
                 .with("variables", agent.variables())
                 .with("url", Json.NULL);
     }
@@ -53,22 +52,17 @@ final class AgentTable {
     static String text(List<AgentSettings> remotes, List<Agent> agents) {
         Table table = new Table().row("ID", "NAME", "VERSION", "SOURCE", "STATUS");
         for (AgentSettings remote : remotes) {
-            table.row(
-                    SafeText.label(remote.name(), 64),
-                    SafeText.label(remote.name(), 24),
-                    "-",
-                    REMOTE,
-                    SafeText.label("at " + remote.remote(), 200));
+            addRow(table, remote.name(), remote.name(), "-", REMOTE, "at " + remote.remote());
         }
         for (Agent agent : agents) {
-            table.row(
-                    SafeText.label(agent.id(), 64),
-                    SafeText.label(agent.name(), 24),
-                    agent.version().orElse("-"),
-                    word(agent.source()),
-                    SafeText.label(status(agent), 200));
+            String version = agent.version().orElse("-");
+            addRow(table, agent.id(), agent.name(), version, Flag.spelling(agent.source()), status(agent));
         }
         return SafeText.text(table.toString());
+    }
+
+    private static void addRow(Table table, String id, String name, String version, String source, String status) {
+        table.row(SafeText.label(id, 64), SafeText.label(name, 24), version, source, SafeText.label(status, 200));
     }
 
     /** Only the cause fits in a row. {@code reins agents install} tells the remedy. */
@@ -85,9 +79,5 @@ final class AgentTable {
         return agent.needsInstall() || agent.needs().isEmpty()
                 ? "downloads on first use"
                 : "runs through " + String.join(", ", agent.needs());
-    }
-
-    private static String word(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 }

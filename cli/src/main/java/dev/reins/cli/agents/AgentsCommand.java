@@ -2,10 +2,10 @@ package dev.reins.cli.agents;
 
 import dev.reins.agents.Agent;
 import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.CommandSpec;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Subcommand;
-import dev.reins.cli.console.Console;
 import dev.reins.client.failure.AcpException;
 import dev.reins.sessions.catalogue.AgentCatalogue;
 import dev.reins.store.input.UsageException;
@@ -17,45 +17,24 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /** {@code reins agents}. */
 public final class AgentsCommand implements Subcommand {
-    private static final List<String> ACTIONS = List.of("list", "install", "add");
-
     @Override
-    public String name() {
-        return "agents";
-    }
-
-    @Override
-    public String summary() {
-        return "List, install and add agents";
-    }
-
-    @Override
-    public String synopsis() {
-        return "[--json] | install ID | add ID";
-    }
-
-    @Override
-    public String details() {
-        return """
+    public CommandSpec spec() {
+        return new CommandSpec(
+                "agents", "[--json] | install ID | add ID", "List, install and add agents", """
                 install ID  Download an agent now, and not at its first use
                 add ID      Save the command of an agent on this machine in the settings
-                """;
-    }
-
-    @Override
-    public Set<Flag> flags() {
-        return Set.of(Flag.JSON);
+                """, Set.of(Flag.JSON));
     }
 
     @Override
     public List<String> actions() {
-        return ACTIONS;
+        return List.of("list", "install", "add");
     }
 
     @Override
     public int run(Invocation call) {
         List<String> words = call.arguments().words();
-        String action = call.arguments().action(ACTIONS);
+        String action = call.arguments().action(actions());
         if (call.arguments().agentCommand() != null) {
             throw new UsageException(
                     "`reins agents` takes no command after --. Put an agent of your own in the settings: see `reins config`.");
@@ -72,7 +51,7 @@ public final class AgentsCommand implements Subcommand {
     }
 
     private static void list(Invocation call, List<AgentSettings> remotes, List<Agent> agents) {
-        if (call.arguments().has(Flag.JSON)) {
+        if (call.has(Flag.JSON)) {
             call.console().data(AgentTable.json(remotes, agents));
             return;
         }
@@ -95,7 +74,10 @@ public final class AgentsCommand implements Subcommand {
         catalogue.onDownload(new DownloadBar(call.console()).andThen(_ -> downloaded.set(true)));
         catalogue.install(wanted);
         // The install may have learnt its version.
-        Agent agent = relisted(catalogue, wanted);
+        Agent agent = catalogue.agents().stream()
+                .filter(listed -> listed.id().equals(wanted.id()))
+                .findFirst()
+                .orElse(wanted);
         String program = agent.command().argv().getFirst();
         String label =
                 agent.id() + agent.version().map(version -> " " + version).orElse("");
@@ -108,15 +90,8 @@ public final class AgentsCommand implements Subcommand {
         }
     }
 
-    private static Agent relisted(AgentCatalogue catalogue, Agent agent) {
-        return catalogue.agents().stream()
-                .filter(listed -> listed.id().equals(agent.id()))
-                .findFirst()
-                .orElse(agent);
-    }
-
     private static void add(Invocation call, AgentCatalogue catalogue, Agent agent) {
-        Path file = call.workbench().environment().settingsFile();
+        Path file = call.environment().settingsFile();
         if (agent.source() == Agent.Source.CUSTOM) {
             done(call, agent, file + " has this agent already, as " + agent.id() + ".");
         } else {
@@ -125,8 +100,8 @@ public final class AgentsCommand implements Subcommand {
     }
 
     private static void done(Invocation call, Agent agent, String message) {
-        call.console().line(Console.Color.GOOD, "✓", message);
-        if (call.arguments().has(Flag.JSON)) {
+        call.console().success(message);
+        if (call.has(Flag.JSON)) {
             call.console().data(AgentTable.json(agent));
         }
     }

@@ -31,7 +31,7 @@ public final class DownloadBar implements Consumer<Download> {
         } else if (console.canShowStatus() && !line.equals(shown)) {
             console.status(line);
         } else if (!console.canShowStatus() && download.stage() != stage && console.shows(LogLevel.WARNING)) {
-            console.line(Console.Color.DIM, "·", line);
+            console.note(line);
         }
         stage = download.stage();
         shown = line;

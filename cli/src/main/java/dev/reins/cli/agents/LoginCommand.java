@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.reins.agents.Agent;
 import dev.reins.agents.SignIn;
 import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.CommandSpec;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
+import dev.reins.cli.command.SessionFlags;
 import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.Console;
 import dev.reins.client.AcpClient;
@@ -15,7 +17,6 @@ import dev.reins.client.failure.NotSupportedException;
 import dev.reins.client.model.Event;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.store.input.UsageException;
-import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -25,43 +26,26 @@ import org.jspecify.annotations.Nullable;
 /** {@code reins login}. */
 public final class LoginCommand implements Subcommand {
     @Override
-    public String name() {
-        return "login";
-    }
-
-    @Override
-    public String summary() {
-        return "Sign in to an agent";
-    }
-
-    @Override
-    public String synopsis() {
-        return "[ID] [--method ID] [-- COMMAND...]";
-    }
-
-    @Override
-    public String details() {
-        return "A key that you enter is kept in the keychain. Without a terminal, each answer is a line on stdin.\n";
-    }
-
-    @Override
-    public Set<Flag> flags() {
-        Set<Flag> flags = EnumSet.copyOf(LoginTarget.FLAGS);
-        flags.add(Flag.METHOD);
-        return flags;
+    public CommandSpec spec() {
+        return new CommandSpec(
+                "login",
+                "[ID] [--method ID] [-- COMMAND...]",
+                "Sign in to an agent",
+                "A key that you enter is kept in the keychain. Without a terminal, each answer is a line on stdin.\n",
+                Flag.union(SessionFlags.AGENT, Set.of(Flag.METHOD)));
     }
 
     @Override
     public int run(Invocation call) {
         Console console = call.console();
-        LoginTarget target = LoginTarget.read(call, name());
-        String method = call.arguments().value(Flag.METHOD);
+        LoginTarget target = LoginTarget.read(call, "login");
+        String method = call.value(Flag.METHOD);
         Agent agent = target.agent();
         RemoteAgent remote = target.remote();
         if (agent == null && remote == null && method != null) {
             throw new UsageException("The demo agent needs no sign-in, and has no method \"" + method + "\".");
         } else if (agent == null && remote == null) {
-            console.line(Console.Color.GOOD, "✓", "The demo agent needs no sign-in.");
+            console.success("The demo agent needs no sign-in.");
             return ExitCode.OK;
         }
         ConsoleInput input = new ConsoleInput(console);
@@ -77,7 +61,7 @@ public final class LoginCommand implements Subcommand {
         try (client) {
             result = signIn != null ? signIn.now(client, method) : RemoteLogin.signIn(client, method, person);
         } catch (CancellationException e) {
-            return ExitCode.ofSignal(2);
+            return ExitCode.INTERRUPTED;
         } catch (NotSupportedException e) {
             throw method == null ? e : new UsageException(e.reason());
         } catch (AcpException e) {
@@ -101,22 +85,12 @@ public final class LoginCommand implements Subcommand {
             if (agent != null) {
                 call.workbench().catalogue().logins().keep(agent, result.entered());
             }
-            call.console()
-                    .line(
-                            Console.Color.GOOD,
-                            "✓",
-                            signedIn + (names.isEmpty() ? "" : " The keychain has " + names + "."));
+            call.console().success(signedIn + (names.isEmpty() ? "" : " The keychain has " + names + "."));
         } catch (UsageException e) {
-            call.console()
-                    .line(
-                            Console.Color.WARNING,
-                            "warning:",
-                            names.isEmpty()
-                                    ? signedIn + " The key from your last sign-in could not be removed. "
-                                            + e.getMessage()
-                                    : "The agent accepted what you entered, but Reins cannot keep it. " + e.getMessage()
-                                            + "\nSet " + names
-                                            + " in the environment, or in a file that you name with --env-file.");
+            String unkept = "The agent accepted what you entered, but Reins cannot keep it. " + e.getMessage()
+                    + "\nSet " + names + " in the environment, or in a file that you name with --env-file.";
+            String stale = signedIn + " The key from your last sign-in could not be removed. " + e.getMessage();
+            call.console().line(Console.Color.WARNING, "warning:", names.isEmpty() ? stale : unkept);
         }
     }
 }

@@ -1,9 +1,10 @@
 package dev.reins.cli.agents;
 
 import dev.reins.agents.Agent;
-import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.CommandSpec;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
+import dev.reins.cli.command.SessionFlags;
 import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.Console;
 import dev.reins.client.AcpClient;
@@ -13,40 +14,24 @@ import dev.reins.client.transport.RemoteAgent;
 import dev.reins.client.transport.Transport;
 import dev.reins.sessions.catalogue.SavedLogins;
 import java.util.List;
-import java.util.Set;
 
 /** {@code reins logout}. */
 public final class LogoutCommand implements Subcommand {
     @Override
-    public String name() {
-        return "logout";
-    }
-
-    @Override
-    public String summary() {
-        return "Sign out of an agent";
-    }
-
-    @Override
-    public String synopsis() {
-        return "[ID] [-- COMMAND...]";
-    }
-
-    @Override
-    public Set<Flag> flags() {
-        return LoginTarget.FLAGS;
+    public CommandSpec spec() {
+        return new CommandSpec("logout", "[ID] [-- COMMAND...]", "Sign out of an agent", "", SessionFlags.AGENT);
     }
 
     @Override
     public int run(Invocation call) {
         Console console = call.console();
-        LoginTarget target = LoginTarget.read(call, name());
+        LoginTarget target = LoginTarget.read(call, "logout");
         Agent agent = target.agent();
         RemoteAgent remote = target.remote();
         if (remote != null) {
             return signOut(target, remote, false, console);
         } else if (agent == null) {
-            console.line(Console.Color.GOOD, "✓", "The demo agent needs no sign-in.");
+            console.success("The demo agent needs no sign-in.");
             return ExitCode.OK;
         }
         SavedLogins logins = call.workbench().catalogue().logins();
@@ -54,7 +39,7 @@ public final class LogoutCommand implements Subcommand {
         // First, so that the key goes even if the agent no longer starts.
         List<String> forgotten = logins.forget(agent);
         if (!forgotten.isEmpty()) {
-            console.line(Console.Color.GOOD, "✓", "Removed " + String.join(" and ", forgotten) + " from the keychain.");
+            console.success("Removed " + String.join(" and ", forgotten) + " from the keychain.");
         }
         return signOut(target, signedIn, !forgotten.isEmpty(), console);
     }
@@ -68,7 +53,7 @@ public final class LogoutCommand implements Subcommand {
                         + ", which does not support logout. Use its own program, or unset its key.");
             }
         }
-        console.line(Console.Color.GOOD, "✓", "Signed out of " + target.label() + ".");
+        console.success("Signed out of " + target.label() + ".");
         return ExitCode.OK;
     }
 }

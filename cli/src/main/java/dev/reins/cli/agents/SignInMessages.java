@@ -30,7 +30,7 @@ final class SignInMessages {
         } else if (traffic.source() == Traffic.Source.CLIENT
                 && traffic.json().at("params", "methodId").hasValue()
                 && console.canShowStatus()) {
-            console.line(Console.Color.DIM, "·", "Waiting for the agent to sign you in. Ctrl+C gives up.");
+            console.note("Waiting for the agent to sign you in. Ctrl+C gives up.");
         }
     }
 

@@ -19,19 +19,8 @@ import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 
-/** The person at the terminal, during {@code reins login}. */
-final class SignInPrompts implements SignIn.Person {
-    private static final int INTERRUPTED = ExitCode.ofSignal(2);
-
-    private final Console console;
-    private final ConsoleInput input;
-    private final SignInMessages messages;
-
-    SignInPrompts(Console console, ConsoleInput input, SignInMessages messages) {
-        this.console = console;
-        this.input = input;
-        this.messages = messages;
-    }
+/** Asks the person at the terminal what {@code reins login} needs, and runs an agent's own sign-in program there. */
+record SignInPrompts(Console console, ConsoleInput input, SignInMessages messages) implements SignIn.Person {
 
     @Override
     public Optional<AuthMethod> choose(List<AuthMethod> methods) {
@@ -86,13 +75,13 @@ final class SignInPrompts implements SignIn.Person {
     public int run(ProcessBuilder login) {
         String command =
                 AgentCommand.of(console.masker().arguments(login.command())).toString();
-        console.line(Console.Color.DIM, "·", "Running " + command);
+        console.note("Running " + command);
         messages.mute(true);
         try {
             Process process = login.inheritIO().start();
             Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(process)));
             int status = process.onExit().join().exitValue();
-            if (status == INTERRUPTED) {
+            if (status == ExitCode.INTERRUPTED) {
                 throw new CancellationException();
             }
             return status;

@@ -119,26 +119,32 @@ public final class Arguments {
         return variable.isBlank() ? null : variable;
     }
 
-    /** The flag's value, which must be one of these words, in any case. */
-    public String choice(Flag flag, List<String> words, String fallback) {
-        String value = requireNonNullElse(value(flag), fallback).strip().toLowerCase(Locale.ROOT);
-        if (!words.contains(value)) {
+    /** The flag's value, which must be one of these words, in any case; null if it has none. */
+    public @Nullable String choice(Flag flag, List<String> words) {
+        String value = value(flag);
+        String word = value == null ? null : value.strip().toLowerCase(Locale.ROOT);
+        if (word != null && !words.contains(word)) {
             throw refusal(flag, "must be one of " + String.join(", ", words));
         }
-        return value;
+        return word;
     }
 
-    /** The constant that the flag's value names. */
+    /** The constant that the flag's value names; null if it has none. */
+    public <E extends Enum<E>> @Nullable E choice(Flag flag, Class<E> type) {
+        List<String> words = spellings(type);
+        String word = choice(flag, words);
+        return word == null ? null : type.getEnumConstants()[words.indexOf(word)];
+    }
+
     public <E extends Enum<E>> E choice(Flag flag, E fallback) {
-        List<String> words = spellings(fallback.getDeclaringClass());
-        return fallback.getDeclaringClass().getEnumConstants()[words.indexOf(choice(flag, words, fallback.name()))];
+        return requireNonNullElse(choice(flag, fallback.getDeclaringClass()), fallback);
     }
 
     /** How each constant is typed. */
     public static List<String> spellings(Class<? extends Enum<?>> type) {
         List<String> words = new ArrayList<>();
         for (Enum<?> constant : type.getEnumConstants()) {
-            words.add(constant.name().toLowerCase(Locale.ROOT));
+            words.add(Flag.spelling(constant));
         }
         return words;
     }
@@ -146,11 +152,8 @@ public final class Arguments {
     /** A positive time: a number of seconds, or one with the unit ms, s, m or h. */
     public @Nullable Duration duration(Flag flag) {
         String value = value(flag);
-        if (value == null) {
-            return null;
-        }
-        Duration time = TimeText.duration(value);
-        if (time == null) {
+        Duration time = value == null ? null : TimeText.duration(value);
+        if (value != null && time == null) {
             throw refusal(flag, "must be " + TimeText.DURATION);
         }
         return time;
@@ -180,9 +183,9 @@ public final class Arguments {
         }
     }
 
-    public void allowNoOperands(String command) {
+    public void allowNoOperands() {
         if (!words().isEmpty() || agentCommand != null) {
-            throw new UsageException("`reins " + command + "` takes no arguments.");
+            throw new UsageException("`reins " + subcommand() + "` takes no arguments.");
         }
     }
 }

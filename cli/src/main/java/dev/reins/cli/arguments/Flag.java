@@ -1,5 +1,6 @@
 package dev.reins.cli.arguments;
 
+import java.util.Collection;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.Locale;
@@ -87,6 +88,18 @@ public enum Flag {
         this.variable = variable;
     }
 
+    /** The flags of both, in the order of the help. */
+    public static Set<Flag> union(Collection<Flag> some, Collection<Flag> more) {
+        Set<Flag> all = EnumSet.copyOf(some);
+        all.addAll(more);
+        return all;
+    }
+
+    /** The flag with the placeholder for its value, such as {@code --agent ID}. */
+    public String usage() {
+        return argument == null ? toString() : this + " " + argument;
+    }
+
     /** The placeholder for its value; null if it takes none. */
     public @Nullable String argument() {
         return argument;
@@ -102,7 +115,12 @@ public enum Flag {
     }
 
     String word() {
-        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        return spelling(this);
+    }
+
+    /** How a constant is typed on the command line, such as {@code dry-run}. */
+    public static String spelling(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
     @Override

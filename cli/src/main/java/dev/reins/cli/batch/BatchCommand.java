@@ -3,12 +3,13 @@ package dev.reins.cli.batch;
 import dev.reins.automation.TaskResult;
 import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.CommandSpec;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.SessionFlags;
+import dev.reins.cli.command.Signals;
 import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.Console;
-import dev.reins.cli.console.Signals;
 import dev.reins.sessions.batch.BatchRun;
 import dev.reins.sessions.batch.JobStatus;
 import dev.reins.sessions.batch.TaskDefaults;
@@ -16,7 +17,6 @@ import dev.reins.sessions.batch.TaskFile;
 import dev.reins.store.input.UsageException;
 import java.io.InputStream;
 import java.nio.file.Path;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -24,24 +24,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a file of tasks, and prints one line of JSON for each task and agent. */
 public final class BatchCommand implements Subcommand {
-    @Override
-    public String name() {
-        return "batch";
-    }
+    private static final Set<Flag> OWN_FLAGS = Set.of(
+            Flag.TIMEOUT, Flag.IDLE_TIMEOUT, Flag.NO_SAVE, Flag.JOBS, Flag.MAX_COST, Flag.CHECK_TIMEOUT, Flag.RERUN);
 
     @Override
-    public String summary() {
-        return "Run many tasks, each in its own worktree, and keep their patches";
-    }
-
-    @Override
-    public String synopsis() {
-        return "TASKS.jsonl|- [FLAGS] [-- COMMAND...]";
-    }
-
-    @Override
-    public String details() {
-        return """
+    public CommandSpec spec() {
+        return new CommandSpec(
+                "batch",
+                "TASKS.jsonl|- [FLAGS] [-- COMMAND...]",
+                "Run many tasks, each in its own worktree, and keep their patches",
+                """
                 Each line is a task. Only id and prompt are required, and the flags stand in for the rest:
 
                   {"id": "tests", "prompt": "Fix the test", "agent": "claude", "cwd": "app", "check": "make test"}
@@ -54,30 +46,8 @@ public final class BatchCommand implements Subcommand {
 
                 Exit codes: 0 all succeeded, 2 a bad line, 130 interrupted. Otherwise the code that
                 `reins run` gives for the failures if they agree, and 1 if they do not.
-                """;
-    }
-
-    @Override
-    public Set<Flag> flags() {
-        return EnumSet.of(
-                Flag.AGENT,
-                Flag.DEMO,
-                Flag.PROTOCOL,
-                Flag.TEMPLATE,
-                Flag.CWD,
-                Flag.ADD_DIR,
-                Flag.MODEL,
-                Flag.MODE,
-                Flag.EFFORT,
-                Flag.SET,
-                Flag.APPROVE,
-                Flag.TIMEOUT,
-                Flag.IDLE_TIMEOUT,
-                Flag.NO_SAVE,
-                Flag.JOBS,
-                Flag.MAX_COST,
-                Flag.CHECK_TIMEOUT,
-                Flag.RERUN);
+                """,
+                Flag.union(SessionFlags.NEW_SESSION, OWN_FLAGS));
     }
 
     @Override
@@ -92,16 +62,8 @@ public final class BatchCommand implements Subcommand {
                 arguments.duration(Flag.IDLE_TIMEOUT),
                 arguments.duration(Flag.CHECK_TIMEOUT),
                 maxCost(arguments));
-        try (BatchRun batch =
-                BatchRun.open(file(call), defaults, call.workbench().environment())) {
-            // The code of whatever has stopped the batch. A second signal ends the JVM, whose exit stops every process.
-            AtomicInteger stopped = new AtomicInteger();
-            Signals.onStop(signal -> {
-                if (!stopped.compareAndSet(0, ExitCode.ofSignal(signal))) {
-                    System.exit(ExitCode.ofSignal(signal));
-                }
-                batch.interrupt("Interrupted.");
-            });
+        try (BatchRun batch = BatchRun.open(file(call), defaults, call.environment())) {
+            AtomicInteger stopped = Signals.onFirstStop(() -> batch.interrupt("Interrupted."));
             console.onBrokenOutput(cause -> {
                 stopped.compareAndSet(0, ExitCode.FAILURE);
                 console.error(cause);
@@ -143,17 +105,16 @@ public final class BatchCommand implements Subcommand {
 
     private static int exitCode(TaskResult result, int stopped) {
         TaskResult.Failure error = result.error();
-        return error == null
-                ? ExitCode.OK
-                : switch (error.code()) {
-                    case "option" -> ExitCode.USAGE;
-                    case "sign_in" -> ExitCode.SIGN_IN;
-                    case "timeout" -> ExitCode.TIMEOUT;
-                    case "stop_reason", "cost_limit" -> ExitCode.OTHER_STOP;
-                    case "declined" -> ExitCode.DECLINED;
-                    case "interrupted" -> Math.max(stopped, ExitCode.FAILURE);
-                    default -> ExitCode.FAILURE;
-                };
+        return switch (error == null ? null : error.code()) {
+            case null -> ExitCode.OK;
+            case "option" -> ExitCode.USAGE;
+            case "sign_in" -> ExitCode.SIGN_IN;
+            case "timeout" -> ExitCode.TIMEOUT;
+            case "stop_reason", "cost_limit" -> ExitCode.OTHER_STOP;
+            case "declined" -> ExitCode.DECLINED;
+            case "interrupted" -> Math.max(stopped, ExitCode.FAILURE);
+            default -> ExitCode.FAILURE;
+        };
     }
 
     private static int exitCode(List<JobStatus> rows) {

@@ -52,14 +52,12 @@ final class BatchProgress implements AutoCloseable {
         } else if (error != null) {
             console.line(Console.Color.BAD, "✗", name + JobTable.status(row) + earlier + ": " + cause(row, error));
         } else if (!console.canShowStatus() && console.shows(LogLevel.WARNING)) {
-            console.line(
-                    Console.Color.PLAIN,
-                    result == null ? "·" : "✓",
-                    name + (result == null ? "started" : "succeeded" + earlier));
+            String news = result == null ? "started" : "succeeded" + earlier;
+            console.line(Console.Color.PLAIN, result == null ? "·" : "✓", name + news);
         }
         if (result != null && !row.skipped()) {
             result.warnings().forEach(warning -> console.warning(name.strip() + ": " + warning));
-            int declined = JobTable.field(row, "declined").items().size();
+            int declined = row.field("declined").items().size();
             if (declined > 0 && (error == null || !error.code().equals("declined"))) {
                 console.warning(name.strip() + ": " + (declined == 1 ? "A request was" : declined + " requests were")
                         + " declined, so the work may not be done. See --approve.");
@@ -69,7 +67,7 @@ final class BatchProgress implements AutoCloseable {
 
     private static String cause(JobStatus row, TaskResult.Failure error) {
         List<String> output =
-                JobTable.field(row, "check").get("output").string("").lines().toList();
+                row.field("check").get("output").string("").lines().toList();
         StringBuilder text = new StringBuilder(error.message());
         for (String line : output.subList(Math.max(0, output.size() - CHECK_LINES), output.size())) {
             text.append('\n').append(SafeText.label(line, 200));

@@ -25,16 +25,14 @@ final class BatchSummary {
                     + (skipped == 0 ? "" : "; " + skipped + " from an earlier run, which --rerun would repeat")
                     + ".\nThe patches are under " + folder + "\n");
         }
-        long declined =
-                count(rows, row -> !JobTable.field(row, "declined").items().isEmpty());
+        long declined = count(rows, row -> !row.field("declined").items().isEmpty());
         if (declined > 0) {
             console.warning(
                     "Requests were declined in " + declined + " of " + rows.size()
                             + "; see `declined` in the results. A batch has nobody to ask, so only --approve and the rules grant any.");
         }
         rows.stream()
-                .filter(row ->
-                        JobTable.field(row, "error").get("code").string("").equals("sign_in"))
+                .filter(row -> row.field("error").get("code").string("").equals("sign_in"))
                 .map(row -> row.job().agent())
                 .distinct()
                 .forEach(agent -> console.error(SignInAdvice.of(call.arguments(), agent, List.of())));

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.reins.automation.TaskResult;
 import dev.reins.automation.report.ChangeText;
 import dev.reins.automation.report.StopReasonText;
+import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.console.SafeText;
 import dev.reins.cli.console.Table;
 import dev.reins.client.json.Json;
@@ -15,10 +16,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 
-/** Jobs as cells of a table. What takes several rows gives their sum. */
+/** Formats a batch's jobs as a table. A cell that is given several jobs shows their sum. */
 final class JobTable {
     private static final String NONE = "-";
 
@@ -49,14 +50,11 @@ final class JobTable {
 
     static String status(JobStatus row) {
         TaskResult result = row.result();
-        return (result == null ? row.phase() : result.status())
-                .name()
-                .toLowerCase(Locale.ROOT)
-                .replace('_', ' ');
+        return Flag.spelling(result == null ? row.phase() : result.status()).replace('-', ' ');
     }
 
     static String check(JobStatus row) {
-        Json check = field(row, "check");
+        Json check = row.field("check");
         if (check.get("exit_code").hasValue()) {
             return check.get("passed").isTrue() ? "passed" : "failed";
         }
@@ -81,20 +79,18 @@ final class JobTable {
                 sums.merge(label(requireNonNullElse(usage.currency(), ""), 8), usage.cost(), Double::sum);
             }
         }
-        return sums.isEmpty()
-                ? NONE
-                : sums.entrySet().stream()
-                        .map(sum -> StopReasonText.cost(sum.getValue(), sum.getKey())
-                                .strip())
-                        .collect(Collectors.joining(" + "));
+        StringJoiner text = new StringJoiner(" + ").setEmptyValue(NONE);
+        sums.forEach(
+                (currency, sum) -> text.add(StopReasonText.cost(sum, currency).strip()));
+        return text.toString();
     }
 
     static String diff(List<JobStatus> rows) {
         List<Json> files = rows.stream()
-                .flatMap(row -> field(row, "changes").get("files").items().stream())
+                .flatMap(row -> row.field("changes").get("files").items().stream())
                 .toList();
         if (files.isEmpty()) {
-            return rows.stream().anyMatch(row -> field(row, "changes").hasValue()) ? "none" : NONE;
+            return rows.stream().anyMatch(row -> row.field("changes").hasValue()) ? "none" : NONE;
         }
         return ChangeText.size(files.size(), sum(files, "lines_added"), sum(files, "lines_removed"));
     }
@@ -108,17 +104,10 @@ final class JobTable {
 
     /** "3 succeeded, 1 working, 8 waiting" */
     static String tally(List<JobStatus> rows) {
-        return rows.stream()
-                .collect(Collectors.groupingBy(JobTable::status, TreeMap::new, Collectors.counting()))
-                .entrySet()
-                .stream()
-                .map(count -> count.getValue() + " " + count.getKey())
-                .collect(Collectors.joining(", "));
-    }
-
-    /** Of its result, if it has one. */
-    static Json field(JobStatus row, String key) {
-        TaskResult result = row.result();
-        return result == null ? Json.ABSENT : result.toJson().get(key);
+        Map<String, Integer> counts = new TreeMap<>();
+        rows.forEach(row -> counts.merge(status(row), 1, Integer::sum));
+        StringJoiner text = new StringJoiner(", ");
+        counts.forEach((status, count) -> text.add(count + " " + status));
+        return text.toString();
     }
 }

@@ -4,14 +4,15 @@ import dev.reins.agents.Agent;
 import dev.reins.cli.agents.DownloadBar;
 import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.CommandSpec;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.SessionFlags;
 import dev.reins.cli.command.SignInAdvice;
+import dev.reins.cli.command.Signals;
 import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.command.TraceFlag;
 import dev.reins.cli.console.Console;
-import dev.reins.cli.console.Signals;
 import dev.reins.client.Recorder;
 import dev.reins.client.model.Traffic;
 import dev.reins.client.transport.RemoteAgent;
@@ -24,7 +25,6 @@ import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.journal.Trace;
 import java.time.Duration;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -38,23 +38,12 @@ public final class CheckCommand implements Subcommand {
     private static final Duration COLD_START = Duration.ofMinutes(10);
 
     @Override
-    public String name() {
-        return "check";
-    }
-
-    @Override
-    public String summary() {
-        return "Test an agent against the protocol";
-    }
-
-    @Override
-    public String synopsis() {
-        return "[FLAGS] [-- COMMAND...]";
-    }
-
-    @Override
-    public String details() {
-        return """
+    public CommandSpec spec() {
+        return new CommandSpec(
+                "check",
+                "[FLAGS] [-- COMMAND...]",
+                "Test an agent against the protocol",
+                """
                 It goes through the handshake, the advertised session methods, a few short
                 prompts and a cancel, in a scratch workspace, and rejects every permission.
 
@@ -63,22 +52,16 @@ public final class CheckCommand implements Subcommand {
 
                 Exit codes: 0 no MUST is broken, 1 one is, 2 usage, 3 sign-in needed,
                 4 time-out, 130 interrupted.
-                """;
-    }
-
-    @Override
-    public Set<Flag> flags() {
-        return EnumSet.of(
-                Flag.AGENT,
-                Flag.DEMO,
-                Flag.URL,
-                Flag.LOCAL_WORKSPACE,
-                Flag.CWD,
-                Flag.PROTOCOL,
-                Flag.TIMEOUT,
-                Flag.IDLE_TIMEOUT,
-                Flag.TRACE,
-                Flag.JSON);
+                """,
+                Flag.union(
+                        SessionFlags.AGENT,
+                        Set.of(
+                                Flag.LOCAL_WORKSPACE,
+                                Flag.CWD,
+                                Flag.TIMEOUT,
+                                Flag.IDLE_TIMEOUT,
+                                Flag.TRACE,
+                                Flag.JSON)));
     }
 
     @Override
@@ -93,17 +76,12 @@ public final class CheckCommand implements Subcommand {
         call.workbench().catalogue().onDownload(new DownloadBar(console));
         SessionPlan plan = new Planner(call.workbench()).planAgentCall(SessionFlags.read(arguments));
         ProtocolCheck.CheckOptions setup = options(arguments, plan);
-        AtomicInteger stopCode = new AtomicInteger();
+        AtomicInteger stopCode;
         CheckReport report;
         try (Trace trace = TraceFlag.open(call, console::warning)) {
             ProtocolCheck check =
                     new ProtocolCheck(setup, new CheckProgress(console, trace), call.clock(), console.masker());
-            Signals.onStop(signal -> {
-                if (stopCode.getAndSet(ExitCode.ofSignal(signal)) != 0) {
-                    System.exit(stopCode.get());
-                }
-                check.stop("the check was interrupted");
-            });
+            stopCode = Signals.onFirstStop(() -> check.stop("the check was interrupted"));
             if (timeout != null) {
                 CompletableFuture.delayedExecutor(timeout.toMillis(), TimeUnit.MILLISECONDS)
                         .execute(() -> {
@@ -127,10 +105,10 @@ public final class CheckCommand implements Subcommand {
         if (report.stopped() != null) {
             console.error("Some rules were skipped, because " + report.stopped() + ".");
             return stopCode.get();
+        } else if (report.broken(Requirement.RequirementLevel.MUST) > 0) {
+            return ExitCode.FAILURE;
         }
-        return report.broken(Requirement.RequirementLevel.MUST) > 0
-                ? ExitCode.FAILURE
-                : report.signIn() != null ? ExitCode.SIGN_IN : ExitCode.OK;
+        return report.signIn() != null ? ExitCode.SIGN_IN : ExitCode.OK;
     }
 
     private static ProtocolCheck.CheckOptions options(Arguments arguments, SessionPlan plan) {
@@ -163,7 +141,7 @@ public final class CheckCommand implements Subcommand {
         @Override
         public void connection(Traffic traffic) {
             String method = traffic.json().get("method").string();
-            if (method != null && traffic.source() == Traffic.Source.CLIENT && console.canShowStatus()) {
+            if (method != null && traffic.source() == Traffic.Source.CLIENT) {
                 console.status("Checking " + method + "…");
             }
             if (trace != null) {

@@ -5,6 +5,7 @@ import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.LogLevel;
 import dev.reins.sessions.Workbench;
+import dev.reins.store.history.History;
 import dev.reins.store.home.Folders;
 import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.secrets.EnvFile;
@@ -14,8 +15,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** A command's arguments and surroundings. */
+/** One call of a subcommand: its arguments, its console, and the user's settings and history. */
 public record Invocation(Arguments arguments, Console console, Workbench workbench) {
     /** A variable that is already set wins over one in {@code --env-file}. */
     public static Invocation of(Arguments typed, Console console, Map<String, String> inherited) {
@@ -34,19 +36,38 @@ public record Invocation(Arguments arguments, Console console, Workbench workben
         for (String trace : arguments.values(Flag.TRACE)) {
             outputs.add(Path.of(trace));
         }
-        return new Invocation(
-                arguments,
-                console,
-                new Workbench(new ProcessEnvironment(
-                        Folders.of(env, Path.of(home.isEmpty() ? System.getProperty("user.home") : home)),
-                        env,
-                        added,
-                        settings == null ? null : Path.of(settings),
-                        outputs,
-                        arguments.has(Flag.OFFLINE),
-                        Clock.systemUTC(),
-                        console.masker(),
-                        console::warning)));
+        ProcessEnvironment environment = new ProcessEnvironment(
+                Folders.of(env, Path.of(home.isEmpty() ? System.getProperty("user.home") : home)),
+                env,
+                added,
+                settings == null ? null : Path.of(settings),
+                outputs,
+                arguments.has(Flag.OFFLINE),
+                Clock.systemUTC(),
+                console.masker(),
+                console::warning);
+        return new Invocation(arguments, console, new Workbench(environment));
+    }
+
+    public boolean has(Flag flag) {
+        return arguments.has(flag);
+    }
+
+    public @Nullable String value(Flag flag) {
+        return arguments.value(flag);
+    }
+
+    public ProcessEnvironment environment() {
+        return workbench.environment();
+    }
+
+    /** Whether to work line by line, and not draw on the screen. */
+    public boolean wantsPlain() {
+        return has(Flag.PLAIN) || "dumb".equals(environment().env().get("TERM"));
+    }
+
+    public History history() {
+        return workbench.history();
     }
 
     public Folders folders() {

@@ -18,7 +18,7 @@ public final class RemoteFlags {
 
     /** The agent at {@code --url}, with {@code REINS_TOKEN}; null without that flag. Nothing is connected yet. */
     public static @Nullable RemoteAgent agent(Invocation call) {
-        String url = call.arguments().value(Flag.URL);
+        String url = call.value(Flag.URL);
         if (url == null && !seat(call.arguments()).isEmpty()) {
             throw new UsageException("A room is on a hub. Name that with --url.");
         }
@@ -27,8 +27,7 @@ public final class RemoteFlags {
 
     /** The same for a URL that stands elsewhere on the command line. */
     public static RemoteAgent agent(Invocation call, String url) {
-        return new RemoteUrl(url, seat(call.arguments()))
-                .withToken(call.workbench().environment());
+        return new RemoteUrl(url, seat(call.arguments())).withToken(call.environment());
     }
 
     public static RemoteUrl.RoomSeat seat(Arguments arguments) {

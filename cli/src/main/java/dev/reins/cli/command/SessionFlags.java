@@ -17,13 +17,23 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the flags that choose an agent and a session, for every command that takes them. */
 public final class SessionFlags {
+    /** Those that choose an agent, here or elsewhere. */
+    public static final Set<Flag> AGENT = Set.of(Flag.AGENT, Flag.DEMO, Flag.URL, Flag.PROTOCOL);
+
+    /** Those that set up new sessions on this machine. */
+    public static final Set<Flag> NEW_SESSION = Flag.union(
+            EnumSet.range(Flag.ADD_DIR, Flag.SET),
+            Set.of(Flag.AGENT, Flag.DEMO, Flag.PROTOCOL, Flag.TEMPLATE, Flag.CWD, Flag.APPROVE));
+
     private SessionFlags() {}
 
     public static SessionRequest read(Arguments arguments) {
@@ -31,33 +41,42 @@ public final class SessionFlags {
         for (String folder : arguments.values(Flag.ADD_DIR)) {
             further.add(folder("The additional directory ", folder));
         }
+        CopyMode fork = arguments.has(Flag.FORK) ? CopyMode.FORK : CopyMode.NO;
         String cwd = arguments.value(Flag.CWD);
         return new SessionRequest(
                 agent(arguments),
                 session(arguments),
-                arguments.has(Flag.CONTEXT_FORK)
-                        ? CopyMode.CONTEXT_FORK
-                        : arguments.has(Flag.FORK) ? CopyMode.FORK : CopyMode.NO,
-                arguments.has(Flag.PROTOCOL)
-                        ? Integer.valueOf(arguments.choice(Flag.PROTOCOL, List.of("1", "2"), "1"))
-                        : null,
+                arguments.has(Flag.CONTEXT_FORK) ? CopyMode.CONTEXT_FORK : fork,
+                protocol(arguments),
                 arguments.value(Flag.TEMPLATE),
                 cwd == null ? null : folder("The workspace ", cwd),
                 further,
                 options(arguments),
-                arguments.value(Flag.APPROVE) == null
-                        ? null
-                        : arguments.choice(Flag.APPROVE, AgentProcessSpec.APPROVAL_MODES, "ask"),
+                arguments.choice(Flag.APPROVE, AgentProcessSpec.APPROVAL_MODES),
                 !arguments.has(Flag.NO_SAVE),
                 new RemoteOptions(RemoteFlags.seat(arguments), arguments.has(Flag.LOCAL_WORKSPACE), false));
+    }
+
+    /** Null unless the command line names a version. */
+    public static @Nullable Integer protocol(Arguments arguments) {
+        String version = arguments.choice(Flag.PROTOCOL, List.of("1", "2"));
+        return version == null ? null : Integer.valueOf(version);
+    }
+
+    /** In how many ways the command line names an agent. */
+    public static int agentsNamed(Arguments arguments) {
+        int count = arguments.agentCommand() == null ? 0 : 1;
+        for (Flag flag : List.of(Flag.AGENT, Flag.DEMO, Flag.URL)) {
+            count += arguments.has(flag) ? 1 : 0;
+        }
+        return count;
     }
 
     private static @Nullable AgentRef agent(Arguments arguments) {
         List<String> argv = arguments.agentCommand();
         String name = arguments.value(Flag.AGENT);
         String url = arguments.value(Flag.URL);
-        if ((argv != null ? 1 : 0) + (name != null ? 1 : 0) + (url != null ? 1 : 0) + (arguments.has(Flag.DEMO) ? 1 : 0)
-                > 1) {
+        if (agentsNamed(arguments) > 1) {
             throw new UsageException("Choose one agent: --agent, --demo, --url, or the command after --.");
         } else if (url != null) {
             return new AgentRef.ByUrl(url);
@@ -66,18 +85,20 @@ public final class SessionFlags {
                     "Name an agent: put its command after --, as in `reins run hello -- opencode acp`.");
         } else if (argv != null) {
             return new AgentRef.ByCommand(argv);
+        } else if (name != null) {
+            return new AgentRef.Named(name);
         }
-        return name != null ? new AgentRef.Named(name) : arguments.has(Flag.DEMO) ? new AgentRef.Demo() : null;
+        return arguments.has(Flag.DEMO) ? new AgentRef.Demo() : null;
     }
 
     private static SessionRef session(Arguments arguments) {
         String id = arguments.value(Flag.SESSION);
         if (id != null && arguments.has(Flag.CONTINUE)) {
             throw new UsageException("Choose one session: --session, or --continue for the latest.");
+        } else if (id != null) {
+            return new SessionRef.ById(id);
         }
-        return id != null
-                ? new SessionRef.ById(id)
-                : arguments.has(Flag.CONTINUE) ? new SessionRef.Latest() : new SessionRef.Fresh();
+        return arguments.has(Flag.CONTINUE) ? new SessionRef.Latest() : new SessionRef.Fresh();
     }
 
     /**
@@ -86,13 +107,9 @@ public final class SessionFlags {
      */
     private static Path folder(String role, String typed) {
         Path path = Path.of(typed).toAbsolutePath();
-        if (!Files.isDirectory(path)) {
-            return SessionSetup.in(path).cwd();
-        }
+        boolean climbs = ("/" + typed + "/").contains("/../") && Files.isDirectory(path);
         try {
-            return ("/" + typed + "/").contains("/../")
-                    ? path.toRealPath()
-                    : SessionSetup.in(path).cwd();
+            return climbs ? path.toRealPath() : SessionSetup.in(path).cwd();
         } catch (IOException e) {
             throw new UsageException(role + typed + " cannot be used: " + PrivateFiles.cause(e) + ".");
         }
@@ -104,13 +121,11 @@ public final class SessionFlags {
         options.put(ConfigOption.MODE, arguments.value(Flag.MODE));
         options.put(ConfigOption.EFFORT, arguments.value(Flag.EFFORT));
         for (String pair : arguments.values(Flag.SET)) {
-            int equals = pair.indexOf('=');
-            if (equals < 1) {
+            String[] parts = pair.split("=", 2);
+            if (parts.length < 2 || parts[0].isEmpty()) {
                 throw new UsageException("--set takes ID=VALUE, not \"" + pair + "\".");
             }
-            options.put(
-                    pair.substring(0, equals).strip(),
-                    pair.substring(equals + 1).strip());
+            options.put(parts[0].strip(), parts[1].strip());
         }
         options.values().removeAll(Collections.singleton(null));
         return options;

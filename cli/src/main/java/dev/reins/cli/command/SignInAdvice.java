@@ -15,18 +15,13 @@ public final class SignInAdvice {
         StringBuilder text = new StringBuilder("Sign in, then run this again:\n  reins login ");
         for (Flag flag : List.of(Flag.CONFIG, Flag.ENV_FILE)) {
             if (arguments.has(flag)) {
-                text.append(AgentCommand.of(
-                                flag.toString(), arguments.values(flag).getLast()))
-                        .append(' ');
+                String file = arguments.values(flag).getLast();
+                text.append(AgentCommand.of(flag.toString(), file)).append(' ');
             }
         }
         text.append(launch.asTyped());
         for (AuthMethod method : methods) {
-            text.append("\nIt offers: ")
-                    .append(method.name())
-                    .append(" (--method ")
-                    .append(method.id())
-                    .append(")");
+            text.append("\nIt offers: " + method.name() + " (--method " + method.id() + ")");
         }
         return text.toString();
     }

@@ -3,29 +3,10 @@ package dev.reins.cli.command;
 import dev.reins.cli.arguments.Flag;
 import dev.reins.store.input.UsageException;
 import java.util.List;
-import java.util.Set;
 
 /** One subcommand. */
 public interface Subcommand {
-    String name();
-
-    /** One line, without a full stop. */
-    String summary();
-
-    /** What follows the name in the usage line. */
-    default String synopsis() {
-        return "";
-    }
-
-    /** Lines for the end of its help. */
-    default String details() {
-        return "";
-    }
-
-    /** The flags that it takes beside {@link Flag#GENERAL}. */
-    default Set<Flag> flags() {
-        return Set.of();
-    }
+    CommandSpec spec();
 
     /** What its help says of a flag. */
     default String help(Flag flag) {

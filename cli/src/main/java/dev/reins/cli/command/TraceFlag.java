@@ -15,7 +15,7 @@ public final class TraceFlag {
 
     /** Null if no trace is wanted. */
     public static @Nullable Trace open(Invocation call, Consumer<String> warnings) {
-        String file = call.arguments().value(Flag.TRACE);
+        String file = call.value(Flag.TRACE);
         try {
             return file == null
                     ? null

@@ -2,15 +2,15 @@ package dev.reins.cli.completion;
 
 import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.CommandSpec;
 import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.LogLevel;
 import dev.reins.sessions.plan.AgentProcessSpec;
-import java.util.EnumSet;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 
 /**
  * The table that each shell's script looks things up in. A value is words to offer, or one of {@code @file},
@@ -32,17 +32,19 @@ final class CompletionTable {
     /** The first command is the one that runs when none is named. */
     static Map<String, String> of(List<Subcommand> commands) {
         Map<String, String> table = new LinkedHashMap<>();
-        String names = words(commands.stream().map(Subcommand::name).toList());
+        String names =
+                words(commands.stream().map(command -> command.spec().name()).toList());
         table.put("first ", names + " help");
         table.put("first help", names);
-        table.put("flags ", flags(commands.getFirst()));
+        table.put("flags ", words(commands.getFirst().spec().allFlags()));
         table.put("about help", "Print the help of a command");
         for (Subcommand command : commands) {
-            String name = command.name();
-            table.put("about " + name, command.summary());
-            table.put("flags " + name, flags(command));
-            table.put("first " + name, command.actions().isEmpty() ? operand(command) : words(command.actions()));
-            table.put("later " + name, operand(command));
+            CommandSpec spec = command.spec();
+            String name = spec.name();
+            table.put("about " + name, spec.summary());
+            table.put("flags " + name, words(spec.allFlags()));
+            table.put("first " + name, command.actions().isEmpty() ? operand(spec) : words(command.actions()));
+            table.put("later " + name, operand(spec));
             for (Flag flag : Flag.values()) {
                 table.put("value " + flag + " " + name, words(command.choices(flag)));
             }
@@ -55,13 +57,7 @@ final class CompletionTable {
         return table;
     }
 
-    private static String flags(Subcommand command) {
-        Set<Flag> flags = EnumSet.copyOf(Flag.GENERAL);
-        flags.addAll(command.flags());
-        return words(List.copyOf(flags));
-    }
-
-    private static String operand(Subcommand command) {
+    private static String operand(CommandSpec command) {
         return switch (command.name()) {
             case "agents", "login", "logout" -> "@agent";
             case "sessions" -> "@session";
@@ -86,7 +82,7 @@ final class CompletionTable {
         };
     }
 
-    private static String words(List<?> things) {
+    private static String words(Collection<?> things) {
         return String.join(" ", things.stream().map(Object::toString).toList());
     }
 }

@@ -3,12 +3,12 @@ package dev.reins.cli.completion;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.Subcommand;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.Locale;
 
 /** A shell that can complete Reins. Its script is a resource, with a line for the cases of {@link CompletionTable}. */
 public enum Shell {
@@ -20,7 +20,7 @@ public enum Shell {
         StringBuilder cases = new StringBuilder();
         String form = this == FISH ? "        case %s; echo %s\n" : "    %s) found=%s ;;\n";
         CompletionTable.of(commands).forEach((key, value) -> cases.append(form.formatted(quoted(key), quoted(value))));
-        try (InputStream script = requireNonNull(Shell.class.getResourceAsStream("reins." + this))) {
+        try (InputStream script = requireNonNull(Shell.class.getResourceAsStream("reins." + Flag.spelling(this)))) {
             return new String(script.readAllBytes(), UTF_8).replace("# CASES\n", cases);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -29,10 +29,5 @@ public enum Shell {
 
     private String quoted(String text) {
         return "'" + (this == FISH ? text.replace("\\", "\\\\") : text).replace("'", "'\\''") + "'";
-    }
-
-    @Override
-    public String toString() {
-        return name().toLowerCase(Locale.ROOT);
     }
 }

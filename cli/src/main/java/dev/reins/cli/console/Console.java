@@ -208,6 +208,23 @@ public final class Console {
         }
     }
 
+    public void success(String message) {
+        line(Color.GOOD, "✓", message);
+    }
+
+    public void info(String message) {
+        line(Color.PLAIN, "·", message);
+    }
+
+    /** As {@link #info}, but dim. */
+    public void note(String message) {
+        line(Color.DIM, "·", message);
+    }
+
+    public void waiting(String message) {
+        line(Color.DIM, "…", message);
+    }
+
     /** Reports a fault in Reins itself. */
     public void fault(Throwable fault) {
         if (fault instanceof OutOfMemoryError) {
@@ -240,12 +257,14 @@ public final class Console {
         }
     }
 
-    /** Shows a line that the next output replaces. It needs {@link #canShowStatus}. */
+    /** Shows a line that the next output replaces. Without {@link #canShowStatus} it shows nothing. */
     public void status(String message) {
-        status(Color.DIM, message);
+        if (errIsTerminal) {
+            status(Color.DIM, message);
+        }
     }
 
-    /** The same in any colour, and for several lines, which have to fit the screen. */
+    /** The same in any colour, and for several lines, which have to fit the screen. It needs {@link #canShowStatus}. */
     public void status(Color color, String lines) {
         String text = painted(color, SafeText.message(masker.text(lines)));
         int rows = text.split("\n", -1).length;

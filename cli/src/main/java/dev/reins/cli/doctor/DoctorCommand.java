@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.automation.report.ModelJson;
 import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.CommandSpec;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.RemoteFlags;
@@ -15,7 +16,6 @@ import dev.reins.diagnostics.doctor.Doctor;
 import dev.reins.diagnostics.doctor.DoctorFinding;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -26,33 +26,23 @@ public final class DoctorCommand implements Subcommand {
     private static final int INDENT = 22;
 
     @Override
-    public String name() {
-        return "doctor";
-    }
-
-    @Override
-    public String summary() {
-        return "Check this machine, the settings and each agent in them";
-    }
-
-    @Override
-    public String details() {
-        return """
+    public CommandSpec spec() {
+        return new CommandSpec(
+                "doctor",
+                "",
+                "Check this machine, the settings and each agent in them",
+                """
                 Each agent of your own, and one at --url, is tried, and has 30 seconds or --timeout to answer.
                 The exit code is 1 if something that your settings need does not work.
-                """;
-    }
-
-    @Override
-    public Set<Flag> flags() {
-        return EnumSet.of(Flag.URL, Flag.TIMEOUT, Flag.JSON);
+                """,
+                Set.of(Flag.URL, Flag.TIMEOUT, Flag.JSON));
     }
 
     @Override
     public int run(Invocation call) {
-        call.arguments().allowNoOperands(name());
+        call.arguments().allowNoOperands();
         Console console = call.console();
-        boolean json = call.arguments().has(Flag.JSON);
+        boolean json = call.has(Flag.JSON);
         List<DoctorFinding> findings = new ArrayList<>();
         Consumer<DoctorFinding> report = found -> {
             DoctorFinding finding = new DoctorFinding(
@@ -67,8 +57,7 @@ public final class DoctorCommand implements Subcommand {
         };
         RemoteAgent remote = RemoteFlags.agent(call);
         Doctor doctor = new Doctor(
-                call.workbench().environment(),
-                requireNonNullElse(call.arguments().duration(Flag.TIMEOUT), DEFAULT_TIMEOUT));
+                call.environment(), requireNonNullElse(call.arguments().duration(Flag.TIMEOUT), DEFAULT_TIMEOUT));
         doctor.examine(report);
         if (remote != null) {
             report.accept(doctor.examine(remote));

@@ -13,8 +13,9 @@ import dev.reins.store.journal.JournalReader;
 import dev.reins.store.journal.RecordingFile;
 import java.time.Duration;
 import java.util.List;
-import java.util.StringJoiner;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Prints each record as one line, whole, and keeps none. */
 final class FramePrinter implements Consumer<Traffic>, AutoCloseable {
@@ -66,17 +67,19 @@ final class FramePrinter implements Consumer<Traffic>, AutoCloseable {
     }
 
     private void json(RecordedFrame frame) {
-        boolean text =
-                frame.kind() == RecordedFrame.RecordKind.NOISE || frame.kind() == RecordedFrame.RecordKind.STDERR;
-        String key = text ? "text" : frame.kind() == RecordedFrame.RecordKind.EVENT ? "event" : "message";
-        console.data(frame.description().with(key, text ? Json.of(frame.text()) : frame.json()));
+        Json description = frame.description();
+        console.data(
+                switch (frame.kind()) {
+                    case NOISE, STDERR -> description.with("text", frame.text());
+                    case EVENT -> description.with("event", frame.json());
+                    default -> description.with("message", frame.json());
+                });
     }
 
     private void text(RecordedFrame frame) {
         List<String> remarks = FrameLabels.remarks(frame);
         String latency = FrameLabels.latency(frame);
-        StringJoiner line = new StringJoiner(" ");
-        for (String part : List.of(
+        Stream<String> parts = Stream.of(
                 Integer.toString(frame.number()),
                 FrameLabels.time(frame),
                 FrameLabels.arrow(frame),
@@ -86,11 +89,8 @@ final class FramePrinter implements Consumer<Traffic>, AutoCloseable {
                 frame.id().isEmpty() ? "" : "#" + frame.id(),
                 latency.isEmpty() ? "" : "(" + latency + ")",
                 remarks.isEmpty() ? "" : "[! " + String.join("; ", remarks) + "]",
-                frame.text())) {
-            if (!part.isEmpty()) {
-                line.add(part);
-            }
-        }
-        console.data(SafeText.text(line.toString().replace('\n', '␊').replace('\r', '␍')) + "\n");
+                frame.text());
+        String line = parts.filter(part -> !part.isEmpty()).collect(Collectors.joining(" "));
+        console.data(SafeText.text(line.replace('\n', '␊').replace('\r', '␍')) + "\n");
     }
 }

@@ -1,12 +1,12 @@
 package dev.reins.cli.inspect;
 
-import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.CommandSpec;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
+import dev.reins.cli.command.Signals;
 import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.command.TraceFlag;
-import dev.reins.cli.console.Signals;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.Traffic;
 import dev.reins.sessions.Workbench;
@@ -16,7 +16,6 @@ import dev.reins.store.journal.Trace;
 import dev.reins.terminal.inspector.TerminalInspector;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.EnumSet;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -31,56 +30,34 @@ public final class InspectCommand implements Subcommand {
     private static final Duration AFTER_A_SIGNAL = Duration.ofSeconds(10);
 
     @Override
-    public String name() {
-        return "inspect";
-    }
-
-    @Override
-    public String summary() {
-        return "Show every frame of a connection, live or recorded";
-    }
-
-    @Override
-    public String synopsis() {
-        return "[FLAGS] [FILE | -- COMMAND...]";
-    }
-
-    @Override
-    public String details() {
-        return """
+    public CommandSpec spec() {
+        return new CommandSpec(
+                "inspect",
+                "[FLAGS] [FILE | -- COMMAND...]",
+                "Show every frame of a connection, live or recorded",
+                """
                 FILE is a trace or a journal. --session shows a saved session, and follows it while it is open.
                 With an agent it shakes hands, opens a session, and sends the prompts and frames that you type.
                 Without a terminal, or with --plain or --json, it prints a line for each frame and takes lines from stdin.
-                """;
-    }
-
-    @Override
-    public Set<Flag> flags() {
-        Set<Flag> flags = EnumSet.of(Flag.SESSION, Flag.PLAIN, Flag.JSON);
-        flags.addAll(InspectTarget.LIVE_FLAGS);
-        return flags;
+                """,
+                Flag.union(InspectTarget.LIVE_FLAGS, Set.of(Flag.SESSION, Flag.PLAIN, Flag.JSON)));
     }
 
     @Override
     public int run(Invocation call) {
-        Arguments arguments = call.arguments();
-        boolean lines = !call.console().isInteractive()
-                || arguments.has(Flag.JSON)
-                || arguments.has(Flag.PLAIN)
-                || arguments.has(Flag.TIMEOUT)
-                || "dumb".equals(call.workbench().environment().env().get("TERM"));
+        boolean lines =
+                !call.console().isInteractive() || call.wantsPlain() || call.has(Flag.JSON) || call.has(Flag.TIMEOUT);
         try {
             return lines ? print(call, InspectTarget.of(call)) : show(call);
         } catch (IOException e) {
             throw new AcpException("The terminal cannot be used: " + e.getMessage() + ". Try --plain.", e);
         } catch (InterruptedException e) {
-            return ExitCode.ofSignal(2);
+            return ExitCode.INTERRUPTED;
         }
     }
 
     private static int print(Invocation call, InspectTarget target) throws InterruptedException {
-        try (FramePrinter printer =
-                new FramePrinter(call.console(), call.arguments().has(Flag.JSON))) {
+        try (FramePrinter printer = new FramePrinter(call.console(), call.has(Flag.JSON))) {
             return switch (target) {
                 case InspectTarget.RecordedFile recorded -> printer.print(recorded);
                 case InspectTarget.LiveAgent live -> {
@@ -96,7 +73,7 @@ public final class InspectCommand implements Subcommand {
 
     /** A warning is shown only until the next key, so it is printed too once the terminal is free. */
     private static int show(Invocation call) throws IOException, InterruptedException {
-        ProcessEnvironment environment = call.workbench().environment();
+        ProcessEnvironment environment = call.environment();
         TerminalInspector inspector = new TerminalInspector(environment);
         Queue<String> warnings = new ConcurrentLinkedQueue<>();
         Consumer<String> warn = warning -> {
@@ -108,11 +85,8 @@ public final class InspectCommand implements Subcommand {
                     new Invocation(call.arguments(), call.console(), new Workbench(environment.warningTo(warn))));
             onStop(inspector::signal);
             return switch (target) {
-                case InspectTarget.RecordedFile recorded ->
-                    inspector.show(
-                            recorded.name(),
-                            new RecordingFile(recorded.file()),
-                            recorded.isOpen().getAsBoolean());
+                case InspectTarget.RecordedFile(var name, var file, var isOpen) ->
+                    inspector.show(name, new RecordingFile(file), isOpen.getAsBoolean());
                 case InspectTarget.LiveAgent live -> {
                     try (Trace trace = TraceFlag.open(call, warn)) {
                         yield inspector.probe(live.name(), live.setup(), into(trace));

@@ -3,6 +3,7 @@ package dev.reins.cli.inspect;
 import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.Invocation;
+import dev.reins.cli.command.RemoteFlags;
 import dev.reins.cli.command.SessionFlags;
 import dev.reins.client.conventions.ReinsVersion;
 import dev.reins.client.transport.RemoteAgent;
@@ -15,24 +16,14 @@ import dev.reins.store.history.History;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.input.UsageException;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 
 /** What the command line asks to have inspected. */
 sealed interface InspectTarget {
     /** The flags that only a connection has a use for. */
-    List<Flag> LIVE_FLAGS = List.of(
-            Flag.AGENT,
-            Flag.DEMO,
-            Flag.URL,
-            Flag.ROOM,
-            Flag.PEER_ID,
-            Flag.PEER_NAME,
-            Flag.ROLE,
-            Flag.PROTOCOL,
-            Flag.CWD,
-            Flag.TIMEOUT,
-            Flag.TRACE);
+    Set<Flag> LIVE_FLAGS =
+            Flag.union(Flag.union(SessionFlags.AGENT, RemoteFlags.FLAGS), Set.of(Flag.CWD, Flag.TIMEOUT, Flag.TRACE));
 
     /** A file, to which a session may still be writing. */
     record RecordedFile(String name, Path file, BooleanSupplier isOpen) implements InspectTarget {}
@@ -50,7 +41,7 @@ sealed interface InspectTarget {
             String file = arguments.words().getFirst();
             return new RecordedFile(file, Path.of(file), () -> false);
         }
-        History history = call.workbench().history();
+        History history = call.history();
         SavedSession saved = history.find(session);
         return new RecordedFile(
                 saved.shortId() + " · " + saved.agent() + (saved.title().isEmpty() ? "" : " · " + saved.title()),
@@ -88,14 +79,9 @@ sealed interface InspectTarget {
         SessionPlan plan = planner.planAgentCall(request);
         Transport transport = plan.transport();
         boolean inRoom = transport instanceof RemoteAgent remote && remote.room() != null;
-        return new LiveAgent(
-                transport instanceof RemoteAgent ? transport.toString() : plan.agentName(null),
-                new AgentProbe.ProbeOptions(
-                        transport,
-                        plan.spec().protocol(),
-                        plan.cwd().toString(),
-                        inRoom,
-                        ReinsVersion.get(),
-                        call.clock()));
+        int protocol = plan.spec().protocol();
+        var options = new AgentProbe.ProbeOptions(
+                transport, protocol, plan.cwd().toString(), inRoom, ReinsVersion.get(), call.clock());
+        return new LiveAgent(transport instanceof RemoteAgent ? transport.toString() : plan.agentName(null), options);
     }
 }

@@ -166,11 +166,7 @@ final class LineInspector {
         if (request != null && !request.equals(announced)) {
             StringBuilder text = new StringBuilder(request.name() + " " + request.subject() + "\n");
             for (int i = 0; i < request.options().size(); i++) {
-                text.append("[")
-                        .append(i + 1)
-                        .append("] ")
-                        .append(request.options().get(i).name())
-                        .append("  ");
+                text.append("[" + (i + 1) + "] " + request.options().get(i).name() + "  ");
             }
             console.line(Console.Color.WARNING, "?", text + "[0] " + request.refusal());
         }

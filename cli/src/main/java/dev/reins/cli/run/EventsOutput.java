@@ -11,12 +11,7 @@ import java.util.List;
 import java.util.Map;
 
 /** {@code --format events}: a line for each event, and a last one with the result. */
-final class EventsOutput implements RunOutput {
-    private final Console console;
-
-    EventsOutput(Console console) {
-        this.console = console;
-    }
+record EventsOutput(Console console) implements RunOutput {
 
     @Override
     public List<Subscription> follow(AcpClient client) {

@@ -4,14 +4,7 @@ import dev.reins.cli.console.Console;
 import dev.reins.client.model.Entry;
 
 /** {@code --format quiet} and {@code json}, which print once, at the end. */
-final class FinalOutput implements RunOutput {
-    private final Console console;
-    private final boolean json;
-
-    FinalOutput(Console console, boolean json) {
-        this.console = console;
-        this.json = json;
-    }
+record FinalOutput(Console console, boolean json) implements RunOutput {
 
     @Override
     public void finish(RunResult outcome) {

@@ -19,10 +19,6 @@ final class NoticeWarnings {
         return notice.severity().equals("warning") || notice.severity().equals("error");
     }
 
-    static String textOf(Entry.Notice notice) {
-        return notice.title() + (notice.description() == null ? "" : ": " + notice.description());
-    }
-
     void turnEnded(@Nullable TurnResult result) {
         turnError = result == null ? null : result.error();
     }
@@ -31,7 +27,7 @@ final class NoticeWarnings {
     boolean show(Entry.Notice notice) {
         boolean shown = covers(notice) && !notice.title().equals(turnError) && console.shows(LogLevel.WARNING);
         if (shown) {
-            console.warning(textOf(notice));
+            console.warning(notice.title() + (notice.description() == null ? "" : ": " + notice.description()));
         }
         return shown;
     }

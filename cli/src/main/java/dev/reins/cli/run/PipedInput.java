@@ -109,11 +109,8 @@ final class PipedInput {
         if (!input.isEmpty() && console.shows(LogLevel.WARNING)) {
             long lines = input.lines().count();
             int bytes = input.getBytes(UTF_8).length;
-            console.line(
-                    Console.Color.DIM,
-                    "·",
-                    "Added " + bytes + (bytes == 1 ? " byte (" : " bytes (") + lines + (lines == 1 ? " line" : " lines")
-                            + ") from stdin to the prompt.");
+            console.note("Added " + bytes + (bytes == 1 ? " byte (" : " bytes (") + lines
+                    + (lines == 1 ? " line" : " lines") + ") from stdin to the prompt.");
         }
         return input;
     }

@@ -52,7 +52,7 @@ final class ProgressLines {
         } else if (event instanceof Event.RoomChanged changed && !turnEnded) {
             room(changed.room());
         } else if (event instanceof Event.MessageChunk chunk) {
-            line(Color.DIM, "+", describe(chunk.content()));
+            line(Color.DIM, "+", SafeText.label(describe(chunk.content()), LABEL_LENGTH));
         }
         return printed;
     }
@@ -60,12 +60,8 @@ final class ProgressLines {
     private void room(Room room) {
         if (lastLines.put("room", "") == null) {
             String others = room.others().stream().map(Peer::label).collect(Collectors.joining(", "));
-            line(
-                    Color.DIM,
-                    "·",
-                    SafeText.label(
-                            "In the room " + room.key() + (others.isEmpty() ? ", alone" : " with " + others),
-                            LABEL_LENGTH));
+            String text = "In the room " + room.key() + (others.isEmpty() ? ", alone" : " with " + others);
+            line(Color.DIM, "·", SafeText.label(text, LABEL_LENGTH));
         }
         String driver = room.driver() == null ? "" : room.driver().label();
         if (!driver.equals(lastLines.put("driver", driver)) && !driver.isEmpty()) {
@@ -76,7 +72,7 @@ final class ProgressLines {
     /** Words of the agent's from before the prompt, which are no part of the answer. */
     void aside(String text) {
         if (!text.isBlank()) {
-            console.line(Color.DIM, "·", text.strip());
+            console.note(text.strip());
         }
     }
 
@@ -92,12 +88,10 @@ final class ProgressLines {
             case Entry.Plan plan ->
                 plan.steps().forEach(step -> step(key + step.text(), indent, step.status(), "Plan: " + step.text()));
             case Entry.Compaction compaction -> step(key, indent, compaction.status(), "Compact the context");
-            case Entry.Subagent subagent ->
-                step(
-                        key,
-                        indent,
-                        statusOf(subagent),
-                        "Subagent: " + requireNonNullElse(subagent.title(), subagent.sessionId()));
+            case Entry.Subagent subagent -> {
+                String title = requireNonNullElse(subagent.title(), subagent.sessionId());
+                step(key, indent, statusOf(subagent), "Subagent: " + title);
+            }
             case Entry.Notice notice when !Marks.isMark(notice) -> notice(notice);
             default -> {}
         }
@@ -107,10 +101,10 @@ final class ProgressLines {
         StopReason outcome = subagent.outcome();
         if (outcome == null) {
             return Status.IN_PROGRESS;
+        } else if (outcome.equals(StopReason.END_TURN)) {
+            return Status.COMPLETED;
         }
-        return outcome.equals(StopReason.END_TURN)
-                ? Status.COMPLETED
-                : outcome.equals(StopReason.CANCELLED) ? Status.CANCELLED : Status.FAILED;
+        return outcome.equals(StopReason.CANCELLED) ? Status.CANCELLED : Status.FAILED;
     }
 
     private void step(String key, String indent, Status status, String title) {
@@ -139,16 +133,14 @@ final class ProgressLines {
     }
 
     private static String describe(Content content) {
-        return SafeText.label(
-                switch (content) {
-                    case Content.Link link -> link.uri();
-                    case Content.TextResource resource -> resource.uri();
-                    case Content.BinaryResource resource -> resource.uri();
-                    case Content.Image image -> "An image (" + image.mimeType() + "), which --format events holds";
-                    case Content.Audio audio -> "Sound (" + audio.mimeType() + "), which --format events holds";
-                    default -> "Content of an unknown kind, which --format events holds";
-                },
-                LABEL_LENGTH);
+        return switch (content) {
+            case Content.Link link -> link.uri();
+            case Content.TextResource resource -> resource.uri();
+            case Content.BinaryResource resource -> resource.uri();
+            case Content.Image image -> "An image (" + image.mimeType() + "), which --format events holds";
+            case Content.Audio audio -> "Sound (" + audio.mimeType() + "), which --format events holds";
+            default -> "Content of an unknown kind, which --format events holds";
+        };
     }
 
     private void line(Color color, String mark, String text) {

@@ -5,13 +5,16 @@ import dev.reins.automation.report.DeclinedTurn;
 import dev.reins.automation.report.StopReasonText;
 import dev.reins.automation.report.TimeText;
 import dev.reins.automation.turn.SupervisedTurn;
+import dev.reins.automation.turn.SupervisedTurn.TimeLimit;
 import dev.reins.changes.Changes;
+import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.SignInAdvice;
 import dev.reins.client.AcpClient;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentGoneException;
 import dev.reins.client.model.AgentInfo;
+import dev.reins.client.model.AuthMethod;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.SessionState;
@@ -25,6 +28,7 @@ import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.undo.Checkpoints;
 import dev.reins.store.input.UsageException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -32,7 +36,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One turn, from starting the agent to stopping it. */
+/** Runs the one turn of {@code reins run}, from starting the agent to stopping it. */
 final class PromptRun {
     final SupervisedTurn<Optional<RunFailure>> turn;
     private final LocalSession controller;
@@ -50,20 +54,18 @@ final class PromptRun {
         this.request = request;
         this.transport = request.plan().transport();
         this.turn = new SupervisedTurn<>(
-                new SupervisedTurn.TimeLimit<>(
-                        request.timeout(), limit -> timedOut(" after " + TimeText.spoken(limit) + ". Raise --timeout")),
-                new SupervisedTurn.TimeLimit<>(
-                        request.idleTimeout(),
-                        limit -> timedOut(
-                                ": the agent was silent for " + TimeText.spoken(limit) + ". Raise --idle-timeout")),
+                timeLimit(request.timeout(), "Timed out after ", Flag.TIMEOUT),
+                timeLimit(request.idleTimeout(), "Timed out: the agent was silent for ", Flag.IDLE_TIMEOUT),
                 () -> awaitsInput || snapshot() != null);
         if (transport instanceof RemoteAgent) {
             client.on(Event.class, new OwnTurnFilter(this::noteResult));
         }
     }
 
-    private static Optional<RunFailure> timedOut(String how) {
-        return Optional.of(new RunFailure(ExitCode.TIMEOUT, "Timed out" + how + " to allow more."));
+    private static TimeLimit<Optional<RunFailure>> timeLimit(@Nullable Duration time, String lead, Flag flag) {
+        String advice = ". Raise " + flag + " to allow more.";
+        return new TimeLimit<>(
+                time, limit -> Optional.of(new RunFailure(ExitCode.TIMEOUT, lead + TimeText.spoken(limit) + advice)));
     }
 
     /** Stops the run from any thread. The first reason counts, and none does once the turn is over. */
@@ -81,14 +83,8 @@ final class PromptRun {
                 && transport instanceof RemoteAgent
                 && open.session().room().isPresent();
         TurnResult result = inRoom ? ownResult : turn.prompted() && state != null ? state.lastTurn() : null;
-        RunResult outcome = new RunResult(
-                request.plan().agentName(controller.process().agent()),
-                open,
-                state,
-                result,
-                stop,
-                client.stderrTail(),
-                null);
+        String agent = request.plan().agentName(controller.process().agent());
+        RunResult outcome = new RunResult(agent, open, state, result, stop, client.stderrTail(), null);
         boolean endedByAgent = stop == null || stop.exitCode() == ExitCode.OTHER_STOP;
         return endedByAgent && wasBlocked(outcome)
                 ? outcome.stoppedBy(new RunFailure(ExitCode.DECLINED, DeclinedTurn.MESSAGE))
@@ -182,11 +178,9 @@ final class PromptRun {
         String next = "";
         if (ExitCode.of(failure) == ExitCode.SIGN_IN) {
             List<String> variables = transport instanceof Agent known ? known.variables() : List.of();
+            List<AuthMethod> methods = agent == null ? List.of() : agent.authMethods();
             next = "\n"
-                    + SignInAdvice.of(
-                            request.arguments(),
-                            request.plan().spec().agent(),
-                            agent == null ? List.of() : agent.authMethods())
+                    + SignInAdvice.of(request.arguments(), request.plan().spec().agent(), methods)
                     + (variables.isEmpty() ? "" : "\nIt reads: " + String.join(", ", variables));
         } else if (failure instanceof AgentGoneException && agent == null && !(transport instanceof RemoteAgent)) {
             next =

@@ -3,12 +3,13 @@ package dev.reins.cli.run;
 import dev.reins.cli.agents.DownloadBar;
 import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.CommandSpec;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
+import dev.reins.cli.command.Signals;
 import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.SafeText;
-import dev.reins.cli.console.Signals;
 import dev.reins.cli.worktrees.WorktreeFlag;
 import dev.reins.client.AcpClient;
 import dev.reins.client.Subscription;
@@ -16,10 +17,8 @@ import dev.reins.client.json.Json;
 import dev.reins.sessions.host.LocalSession;
 import dev.reins.store.history.SavedSession;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -31,23 +30,12 @@ public final class RunCommand implements Subcommand {
     private static final Duration AFTER_A_SIGNAL = Duration.ofSeconds(12);
 
     @Override
-    public String name() {
-        return "run";
-    }
-
-    @Override
-    public String summary() {
-        return "Send one prompt to an agent and print the answer";
-    }
-
-    @Override
-    public String synopsis() {
-        return "[FLAGS] [PROMPT|-] [-- COMMAND...]";
-    }
-
-    @Override
-    public String details() {
-        return """
+    public CommandSpec spec() {
+        return new CommandSpec(
+                "run",
+                "[FLAGS] [PROMPT|-] [-- COMMAND...]",
+                "Send one prompt to an agent and print the answer",
+                """
                 COMMAND starts the agent, with no shell. Input on stdin is added to the PROMPT.
                 Nobody is asked for permission: what --approve does not grant is declined.
 
@@ -59,17 +47,13 @@ public final class RunCommand implements Subcommand {
 
                 Exit codes: 0 done, 1 failure, 2 usage, 3 sign-in needed, 4 time-out,
                 5 another stop reason, 6 nothing changed for want of someone to ask, 130 interrupted.
-                """;
+                """,
+                EnumSet.range(Flag.AGENT, Flag.TRACE));
     }
 
     @Override
     public String help(Flag flag) {
         return flag == Flag.FORMAT ? "text (default), quiet, json or events" : flag.help();
-    }
-
-    @Override
-    public Set<Flag> flags() {
-        return EnumSet.range(Flag.AGENT, Flag.TRACE);
     }
 
     @Override
@@ -81,12 +65,12 @@ public final class RunCommand implements Subcommand {
     public int run(Invocation call) {
         // The parser's first use initialises BigDecimal, which takes 13 ms that the first reply need not wait for.
         Thread.ofPlatform().daemon().start(() -> Json.parse("{}"));
-        try (WorktreeFlag isolation = new WorktreeFlag(call)) {
-            return run(call, RunRequest.read(call, isolation.wish().unattended()), isolation);
+        try (WorktreeFlag worktreeFlag = new WorktreeFlag(call)) {
+            return run(call, RunRequest.read(call, worktreeFlag.request().unattended()), worktreeFlag);
         }
     }
 
-    private static int run(Invocation call, RunRequest request, WorktreeFlag isolation) {
+    private static int run(Invocation call, RunRequest request, WorktreeFlag worktreeFlag) {
         Console console = call.console();
         call.workbench().catalogue().onDownload(new DownloadBar(console));
         RunResources resources = new RunResources(call);
@@ -97,26 +81,23 @@ public final class RunCommand implements Subcommand {
         Signals.onStop(signal -> onSignal(signal, !signalled.getAndSet(true), run, resources));
         console.onBrokenOutput(cause -> run.stop(new RunFailure(ExitCode.FAILURE, cause)));
         SavedSession saved = request.plan().saved();
-        if (saved != null && call.arguments().has(Flag.CONTINUE) && request.format() == RunFormat.TEXT) {
-            console.line(
-                    Console.Color.DIM,
-                    "·",
-                    "Continuing " + saved.shortId() + " with " + saved.agent() + " in "
-                            + request.plan().cwd() + ": " + SafeText.label(saved.title(), 60));
+        if (saved != null && call.has(Flag.CONTINUE) && request.format() == RunFormat.TEXT) {
+            console.note("Continuing " + saved.shortId() + " with " + saved.agent() + " in "
+                    + request.plan().cwd() + ": " + SafeText.label(saved.title(), 60));
         }
         RunOutput output = request.format().open(console, request.plan().cwd());
-        List<Subscription> listeners = new ArrayList<>(RunLog.follow(client, console));
-        listeners.addAll(output.follow(client));
-
+        RunLog log = new RunLog(client, console);
+        List<Subscription> listeners = output.follow(client);
         RunResult outcome;
 
         try (resources;
                 var _ = new WaitIndicator(client, run, request, console)) {
             outcome = run.perform(output);
         }
+        log.flush();
         listeners.forEach(Subscription::flush);
-        isolation.dropIfUnused();
-        output.finish(outcome.in(isolation.worktree()));
+        worktreeFlag.dropIfUnused();
+        output.finish(outcome.in(worktreeFlag.worktree()));
         return RunSummary.print(outcome, request, console);
     }
 

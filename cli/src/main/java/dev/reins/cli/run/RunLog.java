@@ -11,23 +11,23 @@ import dev.reins.client.model.Traffic;
 import dev.reins.store.masking.LiveMasker;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** What {@code --log-level info} and {@code debug} add on stderr. */
+/** Prints what {@code --log-level info} and {@code debug} add on stderr. */
 final class RunLog {
-    private RunLog() {}
+    private final List<Subscription> listeners = new ArrayList<>();
+    private @Nullable LiveMasker frames;
 
-    static List<Subscription> follow(AcpClient client, Console console) {
-        List<Subscription> listeners = new ArrayList<>();
+    RunLog(AcpClient client, Console console) {
         if (console.shows(LogLevel.INFO)) {
             listeners.add(client.on(Event.Stderr.class, event -> console.line(Color.DIM, "agent:", event.line())));
             listeners.add(client.on(Event.Forgiven.class, event -> console.line(Color.DIM, "forgiven:", event.what())));
         }
         if (console.shows(LogLevel.DEBUG)) {
             LiveMasker masker = new LiveMasker(console.masker(), traffic -> print(traffic, console));
-            listeners.add(
-                    new FrameLines(client.on(Event.Frame.class, event -> masker.accept(event.traffic())), masker));
+            listeners.add(client.on(Event.Frame.class, event -> masker.accept(event.traffic())));
+            frames = masker;
         }
-        return listeners;
     }
 
     private static void print(Traffic traffic, Console console) {
@@ -36,17 +36,11 @@ final class RunLog {
         console.line(Color.DIM, mark, SafeText.label(traffic.text(), 2000));
     }
 
-    /** The frames' listener. A flush also prints what the masker holds back. */
-    private record FrameLines(Subscription frames, LiveMasker masker) implements Subscription {
-        @Override
-        public void flush() {
-            frames.flush();
-            masker.finish();
-        }
-
-        @Override
-        public void close() {
-            frames.close();
+    /** Prints what is still on its way, and what the masker holds back. */
+    void flush() {
+        listeners.forEach(Subscription::flush);
+        if (frames != null) {
+            frames.finish();
         }
     }
 }

@@ -28,7 +28,7 @@ record RunRequest(
     /** The prompt comes last, so that a mistake elsewhere is told before stdin is awaited. */
     static RunRequest read(Invocation call, SessionRequest request) {
         Arguments arguments = call.arguments();
-        List<Path> ownFiles = new ArrayList<>(call.workbench().environment().outputs());
+        List<Path> ownFiles = new ArrayList<>(call.environment().outputs());
         ownFiles.addAll(List.of(call.folders().data(), call.folders().cache()));
         return new RunRequest(
                 arguments,

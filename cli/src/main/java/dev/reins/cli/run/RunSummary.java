@@ -21,10 +21,8 @@ final class RunSummary {
             console.warning(declined(result.declined(), request.plan().spec().approve()));
         }
         RunFailure stop = outcome.stop();
-        String log = outcome.stderrTail().isEmpty()
-                ? ""
-                : "\nThe agent's last output on stderr:\n"
-                        + outcome.stderrTail().indent(2);
+        String tail = outcome.stderrTail();
+        String log = tail.isEmpty() ? "" : "\nThe agent's last output on stderr:\n" + tail.indent(2);
         if (stop == null && result != null && result.empty()) {
             console.warning(StopReasonText.EMPTY + log);
         }
@@ -68,9 +66,8 @@ final class RunSummary {
         }
         boolean grantable = !mode.equals("all")
                 && open.stream().anyMatch(decision -> decision.subject().equals("permission"));
-        return nobody
-                + (grantable
-                        ? "Pass --approve all to grant requests for permission."
-                        : "Only a person can answer that, so put the answer in the prompt.");
+        return grantable
+                ? nobody + "Pass --approve all to grant requests for permission."
+                : nobody + "Only a person can answer that, so put the answer in the prompt.";
     }
 }

@@ -42,67 +42,56 @@ final class WaitIndicator implements AutoCloseable {
     private void keepShowing() {
         try {
             while (!closed.await(250, TimeUnit.MILLISECONDS)) {
-                showSilence();
+                showWait();
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
     }
 
-    private void showSnapshot(Checkpoints.RunningSnapshot snapshot) {
-        Duration elapsed = snapshot.elapsed();
-        if (console.canShowStatus()) {
-            console.status(snapshot.words());
-        } else if (elapsed.compareTo(nextProgress) >= 0) {
-            nextProgress = elapsed.multipliedBy(2);
-            console.line(Console.Color.DIM, "…", snapshot.words());
+    /** A terminal gets a line that counts, and a log a line each time the wait has doubled. Gives when the next is due. */
+    private Duration show(String text, Duration waited, Duration due) {
+        if (!console.canShowStatus() && waited.compareTo(due) >= 0) {
+            console.waiting(text);
+            return waited.multipliedBy(2);
         }
+        console.status(text);
+        return due;
     }
 
     private void showInputWait() {
         if (!inputWaitShown && input.isStreaming() && System.nanoTime() - start >= FIRST_NOTICE.toNanos()) {
             inputWaitShown = true;
-            console.line(Console.Color.DIM, "…", "Waiting for stdin to end. It goes into the prompt.");
+            console.waiting("Waiting for stdin to end. It goes into the prompt.");
         }
     }
 
-    /** A terminal gets a line that counts. A log gets a line each time the silence has doubled. */
-    private void showSilence() {
+    private void showWait() {
         Duration silence = run.turn.silence(client).truncatedTo(ChronoUnit.SECONDS);
         Checkpoints.RunningSnapshot snapshot = run.snapshot();
-        if (snapshot != null && snapshot.elapsed().compareTo(FIRST_PROGRESS) >= 0) {
-            showSnapshot(snapshot);
-            return;
-        }
-        if (run.awaitsInput()) {
-            showInputWait();
-            return;
-        }
         ClientState state = client.state();
         agentStarted |= state != ClientState.DISCONNECTED;
-        if (!agentStarted) {
-            // The status line belongs to the agent's install.
-            return;
-        }
-        if (silence.compareTo(FIRST_NOTICE) < 0
-                || state == ClientState.SHUTTING_DOWN
-                || state == ClientState.DISCONNECTED) {
+        boolean stopping = state == ClientState.SHUTTING_DOWN || state == ClientState.DISCONNECTED;
+        if (snapshot != null && snapshot.elapsed().compareTo(FIRST_PROGRESS) >= 0) {
+            nextProgress = show(snapshot.words(), snapshot.elapsed(), nextProgress);
+        } else if (run.awaitsInput()) {
+            showInputWait();
+        } else if (!stopping && silence.compareTo(FIRST_NOTICE) >= 0) {
+            nextNotice = show(describe(state, TimeText.spoken(silence)), silence, nextNotice);
+        } else if (agentStarted) {
+            // Before that, the status line belongs to the agent's install.
             nextNotice = FIRST_NOTICE;
             console.clearStatus();
-            return;
         }
-        String text = "The agent has been silent for " + TimeText.spoken(silence);
-        if (state == ClientState.INITIALIZING) {
-            String log = client.stderrTail();
-            text = "The agent has been starting for " + TimeText.spoken(silence)
-                    + (log.isEmpty() ? "" : ": " + SafeText.label(log.substring(log.lastIndexOf('\n') + 1), 100));
+    }
+
+    private String describe(ClientState state, String silence) {
+        if (state != ClientState.INITIALIZING) {
+            return "The agent has been silent for " + silence;
         }
-        if (console.canShowStatus()) {
-            console.status(text);
-        } else if (silence.compareTo(nextNotice) >= 0) {
-            nextNotice = silence.multipliedBy(2);
-            console.line(Console.Color.DIM, "…", text);
-        }
+        String log = client.stderrTail();
+        return "The agent has been starting for " + silence
+                + (log.isEmpty() ? "" : ": " + SafeText.label(log.substring(log.lastIndexOf('\n') + 1), 100));
     }
 
     @Override

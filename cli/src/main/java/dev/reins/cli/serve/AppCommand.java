@@ -1,45 +1,29 @@
 package dev.reins.cli.serve;
 
 import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.CommandSpec;
 import dev.reins.cli.command.Invocation;
+import dev.reins.cli.command.SessionFlags;
 import dev.reins.cli.command.Subcommand;
-import java.util.EnumSet;
 import java.util.Set;
 
 /** {@code reins app}. Every command line loads this class, so all that needs the server is in {@link AppLauncher}. */
 public final class AppCommand implements Subcommand {
     @Override
-    public String name() {
-        return "app";
-    }
-
-    @Override
-    public String summary() {
-        return "Open the workspace in a window of its own";
-    }
-
-    @Override
-    public String synopsis() {
-        return "[--port N] [FLAGS] [-- COMMAND...]";
-    }
-
-    @Override
-    public String details() {
-        return """
+    public CommandSpec spec() {
+        return new CommandSpec(
+                "app",
+                "[--port N] [FLAGS] [-- COMMAND...]",
+                "Open the workspace in a window of its own",
+                """
                 It uses a hub of yours that is running, or else starts one on this machine. That hub stops by itself once
                 its last window has closed and no session is working or waiting for you. Where no browser starts, it
                 prints a link that works once, within a minute.
 
                   reins app
                   reins app --agent claude --cwd ~/app
-                """;
-    }
-
-    @Override
-    public Set<Flag> flags() {
-        Set<Flag> flags = new ServeCommand().flags();
-        flags.removeAll(EnumSet.range(Flag.LISTEN, Flag.ROOM_TTL));
-        return flags;
+                """,
+                Flag.union(SessionFlags.NEW_SESSION, Set.of(Flag.PORT)));
     }
 
     @Override

@@ -4,8 +4,9 @@ import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
+import dev.reins.cli.command.SessionFlags;
+import dev.reins.cli.command.Signals;
 import dev.reins.cli.console.Console;
-import dev.reins.cli.console.Signals;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.server.Hub;
 import dev.reins.server.HubSetup;
@@ -24,7 +25,7 @@ final class AppLauncher {
     private AppLauncher() {}
 
     static int run(Invocation call) {
-        HubSetup setup = HubRunner.read(call.arguments(), "app");
+        HubSetup setup = HubRunner.read(call.arguments());
         try {
             PageAddress running = find(call, setup);
             if (running == null) {
@@ -38,7 +39,7 @@ final class AppLauncher {
             }
             return ExitCode.OK;
         } catch (InterruptedException e) {
-            return ExitCode.ofSignal(2);
+            return ExitCode.INTERRUPTED;
         }
     }
 
@@ -48,7 +49,7 @@ final class AppLauncher {
             return running.stream()
                     .filter(hub -> hub.page().getPort() == setup.listen().port())
                     .findFirst()
-                    .orElse(running.isEmpty() || call.arguments().has(Flag.PORT) ? null : running.getFirst());
+                    .orElse(running.isEmpty() || call.has(Flag.PORT) ? null : running.getFirst());
         } catch (IOException e) {
             call.console().warning("Cannot look for a running hub: " + PrivateFiles.cause(e) + ".");
             return null;
@@ -57,7 +58,7 @@ final class AppLauncher {
 
     private static boolean setsUpAHub(Arguments arguments) {
         return arguments.agentCommand() != null
-                || new AppCommand().flags().stream().anyMatch(flag -> flag != Flag.PORT && arguments.has(flag));
+                || SessionFlags.NEW_SESSION.stream().anyMatch(arguments::has);
     }
 
     private static void serve(Invocation call, HubSetup setup) throws InterruptedException {
@@ -83,7 +84,7 @@ final class AppLauncher {
         try {
             return HubRunner.start(call, setup);
         } catch (PortInUseException taken) {
-            if (call.arguments().has(Flag.PORT)) {
+            if (call.has(Flag.PORT)) {
                 throw taken;
             }
             call.console().warning("Port " + setup.listen().port() + " is taken, so the hub uses another.");
@@ -93,8 +94,7 @@ final class AppLauncher {
 
     private static void open(Invocation call, PageAddress hub) {
         if (!AppWindow.open(
-                hub.oneTimeLink(call.clock().instant()),
-                call.workbench().environment().env())) {
+                hub.oneTimeLink(call.clock().instant()), call.environment().env())) {
             call.console().warning("No browser would start. This link works once, within a minute:");
             call.console().data(hub.oneTimeLink(call.clock().instant()) + "\n");
         }

@@ -8,9 +8,9 @@ import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.SessionFlags;
+import dev.reins.cli.command.Signals;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.LogLevel;
-import dev.reins.cli.console.Signals;
 import dev.reins.server.Hub;
 import dev.reins.server.HubSetup;
 import dev.reins.server.gate.ListenConfig;
@@ -31,22 +31,18 @@ final class HubRunner {
 
     static int run(Invocation call) {
         Console console = call.console();
-        HubSetup setup = read(call.arguments(), "serve");
+        HubSetup setup = read(call.arguments());
         CompletableFuture<Integer> stop = new CompletableFuture<>();
         Signals.onStop(stop::complete);
         try (Hub hub = start(call, setup)) {
             console.data(hub.socketUri() + "\n");
-            console.line(
-                    Console.Color.GOOD,
-                    "Serving",
-                    "the workspace at " + hub.pageUri()
-                            + (setup.listen().isLocal() ? ", which `reins app` opens.\n" : "\n")
-                            + (hub.agentName() != null
-                                    ? hub.agentName() + " in "
-                                            + hub.cwd() + " is at " + hub.httpUri()
-                                            + ", over WebSocket and HTTP.\n"
-                                    : "")
-                            + "The token is in " + hub.token() + ". Ctrl+C stops the hub.");
+            String page = "the workspace at " + hub.pageUri()
+                    + (setup.listen().isLocal() ? ", which `reins app` opens.\n" : "\n");
+            String agent = hub.agentName() == null
+                    ? ""
+                    : hub.agentName() + " in " + hub.cwd() + " is at " + hub.httpUri() + ", over WebSocket and HTTP.\n";
+            String token = "The token is in " + hub.token() + ". Ctrl+C stops the hub.";
+            console.line(Console.Color.GOOD, "Serving", page + agent + token);
             stop.join();
         }
         return ExitCode.OK;
@@ -56,9 +52,10 @@ final class HubRunner {
         return new Hub(call.workbench(), setup, new ConsoleLog(call.console()));
     }
 
-    static HubSetup read(Arguments arguments, String command) {
+    static HubSetup read(Arguments arguments) {
         if (!arguments.words().isEmpty()) {
-            throw new UsageException("`reins " + command + "` takes no arguments. An agent's command goes after --.");
+            throw new UsageException(
+                    "`reins " + arguments.subcommand() + "` takes no arguments. An agent's command goes after --.");
         }
         String port =
                 requireNonNullElse(arguments.value(Flag.PORT), DEFAULT_PORT).strip();

@@ -1,32 +1,21 @@
 package dev.reins.cli.serve;
 
 import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.CommandSpec;
 import dev.reins.cli.command.Invocation;
+import dev.reins.cli.command.SessionFlags;
 import dev.reins.cli.command.Subcommand;
 import java.util.EnumSet;
-import java.util.List;
-import java.util.Set;
 
 /** {@code reins serve}. Every command line loads this class, so all that needs the server is in {@link HubRunner}. */
 public final class ServeCommand implements Subcommand {
     @Override
-    public String name() {
-        return "serve";
-    }
-
-    @Override
-    public String summary() {
-        return "Serve the browser workspace, and an agent over WebSocket and HTTP";
-    }
-
-    @Override
-    public String synopsis() {
-        return "[--port N] [FLAGS] [-- COMMAND...]";
-    }
-
-    @Override
-    public String details() {
-        return """
+    public CommandSpec spec() {
+        return new CommandSpec(
+                "serve",
+                "[--port N] [FLAGS] [-- COMMAND...]",
+                "Serve the browser workspace, and an agent over WebSocket and HTTP",
+                """
                 A client needs the token: REINS_TOKEN, or else the one that the hub makes and keeps in a private file.
                 Without a room key it gets an agent of its own, and answers that agent itself. With one it shares
                 a saved session, to which --approve, --protocol, the template and the agent's options apply.
@@ -34,15 +23,8 @@ public final class ServeCommand implements Subcommand {
                   reins serve --agent claude --cwd ~/app
                   reins --url ws://127.0.0.1:8765/acp --room review
                   reins serve --listen 0.0.0.0 --tls-cert cert.pem --tls-key key.pem --allow-host hub.example.com
-                """;
-    }
-
-    @Override
-    public Set<Flag> flags() {
-        Set<Flag> flags = EnumSet.range(Flag.PORT, Flag.ROOM_TTL);
-        flags.addAll(List.of(Flag.AGENT, Flag.DEMO, Flag.PROTOCOL, Flag.TEMPLATE, Flag.CWD, Flag.ADD_DIR));
-        flags.addAll(List.of(Flag.MODEL, Flag.MODE, Flag.EFFORT, Flag.SET, Flag.APPROVE));
-        return flags;
+                """,
+                Flag.union(SessionFlags.NEW_SESSION, EnumSet.range(Flag.PORT, Flag.ROOM_TTL)));
     }
 
     @Override

@@ -1,12 +1,13 @@
 package dev.reins.cli.sessions;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reins.cli.agents.DownloadBar;
 import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.SessionFlags;
 import dev.reins.cli.command.SignInAdvice;
-import dev.reins.cli.console.Console;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.NotSupportedException;
 import dev.reins.client.failure.TimedOutException;
@@ -54,19 +55,17 @@ final class AgentActions {
     }
 
     void load(String id) {
-        SavedSession known = call.workbench().history().lookUp(id);
+        SavedSession known = call.history().lookUp(id);
         // A short id of the agent's can be the start of one of ours by chance.
-        known = known != null && (known.header().agentSession().equals(id) || id.startsWith(known.shortId()))
-                ? known
-                : null;
-        String savedId = known != null
-                ? known.id()
-                : perform(planner.plan(request.withSession(new SessionRef.OfAgent(id))), LocalSession::openNow)
-                        .savedId();
+        boolean isSaved = known != null && (known.header().agentSession().equals(id) || id.startsWith(known.shortId()));
+        SessionRequest load = request.withSession(new SessionRef.OfAgent(id));
+        String savedId = isSaved
+                ? requireNonNull(known).id()
+                : perform(planner.plan(load), LocalSession::openNow).savedId();
         if (savedId == null) {
             throw new AcpException("The agent loaded the session, but it could not be saved.");
         }
-        new SessionTable(call).print(List.of(call.workbench().history().find(savedId)), List.of());
+        new SessionTable(call).print(List.of(call.history().find(savedId)), List.of());
     }
 
     void close(String id) {
@@ -81,25 +80,19 @@ final class AgentActions {
             session.openNow().session().close();
             return plan;
         });
-        call.console().line(Console.Color.GOOD, "✓", "Closed the session on the agent. It stays in the history.");
+        call.console().success("Closed the session on the agent. It stays in the history.");
     }
 
     void delete(String id) {
-        SavedSession saved = perform(
-                        planner.planAgentCall(request.withSession(new SessionRef.ById(id))),
-                        session -> Optional.ofNullable(AgentSessions.delete(
-                                session.process(),
-                                session.plan(),
-                                call.workbench().history())))
-                .orElse(null);
+        SessionPlan plan = planner.planAgentCall(request.withSession(new SessionRef.ById(id)));
+        Optional<SavedSession> saved = perform(
+                plan,
+                session ->
+                        Optional.ofNullable(AgentSessions.delete(session.process(), session.plan(), call.history())));
         call.workbench().search().dropDeleted();
-        call.console()
-                .line(
-                        Console.Color.GOOD,
-                        "✓",
-                        saved == null
-                                ? "Deleted the session on the agent."
-                                : "Deleted " + SessionTable.name(saved) + " on the agent and here.");
+        String what = saved.map(session -> SessionTable.name(session) + " on the agent and here.")
+                .orElse("the session on the agent.");
+        call.console().success("Deleted " + what);
     }
 
     private <T> T perform(SessionPlan plan, OneShotAgentCall<T> work) {
@@ -112,10 +105,7 @@ final class AgentActions {
         } catch (AcpException e) {
             if (ExitCode.of(e) == ExitCode.SIGN_IN) {
                 call.console()
-                        .line(
-                                Console.Color.PLAIN,
-                                "·",
-                                SignInAdvice.of(call.arguments(), plan.spec().agent(), List.of()));
+                        .info(SignInAdvice.of(call.arguments(), plan.spec().agent(), List.of()));
             }
             throw e;
         }

@@ -12,6 +12,7 @@ import dev.reins.cli.console.SafeText;
 import dev.reins.cli.console.Table;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.SessionSummary;
+import dev.reins.present.wording.ShortPaths;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.history.SavedSession;
@@ -29,13 +30,13 @@ final class SessionTable {
     private final Invocation call;
     private final Console console;
     private final Instant now;
-    private final String home;
+    private final Path home;
 
     SessionTable(Invocation call) {
         this.call = call;
         this.console = call.console();
         this.now = call.clock().instant();
-        this.home = call.workbench().environment().env().getOrDefault("HOME", "") + "/";
+        this.home = call.environment().userHome();
     }
 
     static String name(SavedSession session) {
@@ -46,24 +47,22 @@ final class SessionTable {
         SessionRequest request = SessionFlags.read(call.arguments());
         int limit = call.arguments().count(Flag.LIMIT, Integer.MAX_VALUE);
         // REINS_CWD says where new sessions start, and is no wish to see only those.
-        Path cwd = call.arguments().has(Flag.CWD) ? request.cwd() : null;
-        List<SavedSession> saved = call.workbench().history().list();
+        Path cwd = call.has(Flag.CWD) ? request.cwd() : null;
+        List<SavedSession> saved = call.history().list();
         List<SessionSummary> unsaved = List.of();
         if (request.agent() != null) {
             AgentActions.MergedSessions merged = new AgentActions(call).merge(saved, cwd);
             saved = merged.saved();
             unsaved = merged.unsaved();
         }
-        boolean all = call.arguments().has(Flag.ALL);
+        boolean all = call.has(Flag.ALL);
         Predicate<SavedSession> inPlace = cwd == null ? _ -> true : SavedSession.in(cwd);
         List<SavedSession> shown = saved.stream()
                 .filter(session -> (all || !(session.archived() || session.empty())) && inPlace.test(session))
                 .limit(limit)
                 .toList();
-        if (shown.isEmpty() && unsaved.isEmpty() && !call.arguments().has(Flag.JSON)) {
-            console.line(
-                    Console.Color.DIM,
-                    "·",
+        if (shown.isEmpty() && unsaved.isEmpty() && !call.has(Flag.JSON)) {
+            console.note(
                     saved.isEmpty()
                             ? "No session is saved yet. `reins run` saves each one."
                             : "No session to show. --all includes archived ones.");
@@ -74,9 +73,8 @@ final class SessionTable {
 
     void print(List<SavedSession> saved, List<SessionSummary> unsaved) {
         String agent = requireNonNullElse(
-                call.arguments().value(Flag.AGENT),
-                saved.isEmpty() ? "" : saved.getFirst().agent());
-        if (call.arguments().has(Flag.JSON)) {
+                call.value(Flag.AGENT), saved.isEmpty() ? "" : saved.getFirst().agent());
+        if (call.has(Flag.JSON)) {
             // Thousands of rows are worth a second core.
             console.data(Stream.concat(
                     saved.parallelStream().map(SavedSession::toJson),
@@ -88,12 +86,7 @@ final class SessionTable {
             String marks = (session.pinned() ? "[pinned] " : "")
                     + (session.archived() ? "[archived] " : "")
                     + (session.header().origin() != null ? "[fork] " : "");
-            table.row(
-                    session.shortId(),
-                    TimeText.ago(session.updatedAt(), now),
-                    agent(session.agent()),
-                    place(session.header().cwd()),
-                    marks + cell(session.title(), 60));
+            table.row(cells(session, marks));
         }
         for (SessionSummary session : unsaved) {
             table.row(
@@ -106,62 +99,49 @@ final class SessionTable {
         console.data(table.toString());
     }
 
+    private String[] cells(SavedSession session, String marks) {
+        String updated = TimeText.ago(session.updatedAt(), now);
+        String title = marks + cell(session.title(), 60);
+        return new String[] {
+            session.shortId(),
+            updated,
+            agent(session.agent()),
+            place(session.header().cwd()),
+            title
+        };
+    }
+
     private Json toJson(SessionSummary session, String agent) {
-        return Json.object(
-                "id",
-                session.id(),
-                "agent",
-                agent,
-                "agent_session",
-                session.id(),
-                "cwd",
-                session.cwd(),
-                "title",
-                console.masker().text(requireNonNullElse(session.title(), "")),
-                "created_at",
-                Json.NULL,
-                "updated_at",
-                ModelJson.of(session.updatedAt()),
-                "pinned",
-                false,
-                "archived",
-                false,
-                "template",
-                Json.NULL,
-                "forked_from",
-                Json.NULL,
-                "saved",
-                false);
+        return Json.object("id", session.id(), "agent", agent, "agent_session", session.id(), "cwd", session.cwd())
+                .with("title", console.masker().text(requireNonNullElse(session.title(), "")))
+                .with("created_at", Json.NULL)
+                .with("updated_at", ModelJson.of(session.updatedAt()))
+                .with("pinned", false)
+                .with("archived", false)
+                .with("template", Json.NULL)
+                .with("forked_from", Json.NULL)
+                .with("saved", false);
     }
 
     void search(String text) {
         int limit = call.arguments().count(Flag.LIMIT, DEFAULT_HITS);
         List<SearchHit> found = call.workbench().search().find(text, (int) Math.min(Integer.MAX_VALUE, limit + 1L));
         List<SearchHit> hits = found.subList(0, Math.min(limit, found.size()));
-        if (call.arguments().has(Flag.JSON)) {
-            console.data(Json.of(hits.stream()
-                    .map(hit -> hit.session().toJson().with("snippet", String.join("", hit.snippet())))
-                    .toList()));
+        if (call.has(Flag.JSON)) {
+            console.data(hits.stream()
+                    .map(hit -> hit.session().toJson().with("snippet", String.join("", hit.snippet()))));
         } else {
             hits.forEach(this::print);
         }
-        if (hits.isEmpty() && !call.arguments().has(Flag.JSON)) {
-            console.line(Console.Color.DIM, "·", "No session holds all of those words.");
-        } else if (found.size() > limit && !call.arguments().has(Flag.LIMIT)) {
-            console.line(Console.Color.DIM, "·", "These are the best " + limit + ". Add a word, or raise --limit.");
+        if (hits.isEmpty() && !call.has(Flag.JSON)) {
+            console.note("No session holds all of those words.");
+        } else if (found.size() > limit && !call.has(Flag.LIMIT)) {
+            console.note("These are the best " + limit + ". Add a word, or raise --limit.");
         }
     }
 
     private void print(SearchHit hit) {
-        SavedSession session = hit.session();
-        console.data(String.join(
-                        "  ",
-                        session.shortId(),
-                        TimeText.ago(session.updatedAt(), now),
-                        agent(session.agent()),
-                        place(session.header().cwd()),
-                        cell(session.title(), 60))
-                + "\n    ");
+        console.data(String.join("  ", cells(hit.session(), "")) + "\n    ");
         for (int i = 0; i < hit.snippet().size(); i++) {
             console.data(hit.snippet().get(i), i % 2 == 1);
         }
@@ -170,7 +150,7 @@ final class SessionTable {
 
     /** The end of a path says the most. */
     private String place(String cwd) {
-        String path = home.length() > 2 && (cwd + "/").startsWith(home) ? "~" + cwd.substring(home.length() - 1) : cwd;
+        String path = ShortPaths.fromHome(cwd, home);
         int excess = path.codePointCount(0, path.length()) - 32;
         return cell(excess > 0 ? "…" + path.substring(path.offsetByCodePoints(0, excess + 1)) : path, 32);
     }

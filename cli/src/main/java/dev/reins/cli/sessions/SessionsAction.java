@@ -2,17 +2,17 @@ package dev.reins.cli.sessions;
 
 import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.SessionFlags;
 import dev.reins.store.input.UsageException;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 
 /** The words that can follow {@code reins sessions}. */
 enum SessionsAction {
     LIST("", "List saved sessions; with an agent, its own too", with(Flag.CWD, Flag.ALL, Flag.LIMIT, Flag.JSON)),
-    SEARCH("TEXT", "Find sessions that hold all these words", EnumSet.of(Flag.LIMIT, Flag.JSON)),
-    EXPORT("ID", "Print a session; --format md (default), html or jsonl", EnumSet.of(Flag.FORMAT)),
+    SEARCH("TEXT", "Find sessions that hold all these words", Set.of(Flag.LIMIT, Flag.JSON)),
+    EXPORT("ID", "Print a session; --format md (default), html or jsonl", Set.of(Flag.FORMAT)),
     RENAME("ID TITLE", "Give a session a title; an empty one takes it away", Set.of()),
     PIN("ID...", "Keep a session whatever the storage limits say", Set.of()),
     UNPIN("ID...", "Undo that", Set.of()),
@@ -22,7 +22,7 @@ enum SessionsAction {
     CLOSE("ID", "Have the agent free what it holds for a session", with(Flag.CWD)),
     DELETE("ID", "Delete a session on the agent and here", with(Flag.CWD)),
     FORGET("ID...", "Delete a session here; the agent keeps its copy", Set.of()),
-    PRUNE("", "Delete what the storage limits leave no room for", EnumSet.of(Flag.DRY_RUN, Flag.JSON));
+    PRUNE("", "Delete what the storage limits leave no room for", Set.of(Flag.DRY_RUN, Flag.JSON));
 
     @SuppressWarnings("ImmutableEnumChecker") // It is a copy that cannot be changed.
     final Set<Flag> flags;
@@ -36,11 +36,9 @@ enum SessionsAction {
         this.flags = Set.copyOf(flags);
     }
 
-    /** The flags that choose an agent, and these. */
+    /** The flags that choose an agent, its time limit, and these. */
     private static Set<Flag> with(Flag... more) {
-        Set<Flag> flags = EnumSet.of(Flag.AGENT, Flag.DEMO, Flag.URL, Flag.PROTOCOL, Flag.TIMEOUT);
-        flags.addAll(List.of(more));
-        return flags;
+        return Flag.union(SessionFlags.AGENT, EnumSet.of(Flag.TIMEOUT, more));
     }
 
     void check(List<String> given, Arguments arguments) {
@@ -58,6 +56,6 @@ enum SessionsAction {
 
     @Override
     public String toString() {
-        return name().toLowerCase(Locale.ROOT);
+        return Flag.spelling(this);
     }
 }

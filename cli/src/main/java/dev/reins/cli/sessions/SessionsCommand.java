@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.CommandSpec;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.Table;
+import dev.reins.client.model.SessionState;
 import dev.reins.present.export.Export;
 import dev.reins.store.history.History;
 import dev.reins.store.history.PruneResult;
@@ -23,28 +25,20 @@ import java.util.Set;
 /** {@code reins sessions}. */
 public final class SessionsCommand implements Subcommand {
     @Override
-    public String name() {
-        return "sessions";
-    }
-
-    @Override
-    public String summary() {
-        return "List, search, export and tidy saved sessions";
-    }
-
-    @Override
-    public String synopsis() {
-        return "[ACTION] [FLAGS] [-- COMMAND...]";
-    }
-
-    @Override
-    public String details() {
+    public CommandSpec spec() {
         Table actions = new Table();
+        Set<Flag> flags = EnumSet.noneOf(Flag.class);
         for (SessionsAction action : SessionsAction.values()) {
             actions.row("  " + action + " " + action.operands, action.summary);
+            flags.addAll(action.flags);
         }
-        return "Actions:\n" + actions
-                + "\nA unique start of an ID is enough. `reins run --session ID` goes on with a session.\n";
+        return new CommandSpec(
+                "sessions",
+                "[ACTION] [FLAGS] [-- COMMAND...]",
+                "List, search, export and tidy saved sessions",
+                "Actions:\n" + actions
+                        + "\nA unique start of an ID is enough. `reins run --session ID` goes on with a session.\n",
+                flags);
     }
 
     @Override
@@ -54,15 +48,6 @@ public final class SessionsCommand implements Subcommand {
             case CWD -> "Only the sessions of this workspace";
             default -> flag.help();
         };
-    }
-
-    @Override
-    public Set<Flag> flags() {
-        Set<Flag> flags = EnumSet.noneOf(Flag.class);
-        for (SessionsAction action : SessionsAction.values()) {
-            flags.addAll(action.flags);
-        }
-        return flags;
     }
 
     @Override
@@ -87,7 +72,7 @@ public final class SessionsCommand implements Subcommand {
             operands.addAll(requireNonNullElse(arguments.agentCommand(), List.of()));
         }
         action.check(operands, arguments);
-        History history = call.workbench().history();
+        History history = call.history();
         switch (action) {
             case LIST -> new SessionTable(call).list();
             case SEARCH -> new SessionTable(call).search(String.join(" ", operands));
@@ -116,43 +101,35 @@ public final class SessionsCommand implements Subcommand {
 
     private static void export(Invocation call, SavedSession session) {
         Export form = call.arguments().choice(Flag.FORMAT, Export.MD);
-        call.console()
-                .data(form.of(
-                        session,
-                        call.workbench().history().read(session).playback().state()));
+        SessionState state = call.history().read(session).playback().state();
+        call.console().data(form.of(session, state));
     }
 
     private static void forget(Invocation call, List<SavedSession> sessions) {
         for (SavedSession session : sessions) {
-            call.workbench().history().forget(session, () -> {});
-            call.console()
-                    .line(
-                            Console.Color.GOOD,
-                            "✓",
-                            "Forgot " + SessionTable.name(session) + ". The agent keeps its own copy.");
+            call.history().forget(session, () -> {});
+            call.console().success("Forgot " + SessionTable.name(session) + ". The agent keeps its own copy.");
         }
         call.workbench().search().dropDeleted();
     }
 
     private static void prune(Invocation call) {
         StorageLimits limits = call.workbench().settings().storage();
-        boolean rehearsal = call.arguments().has(Flag.DRY_RUN);
-        if (!rehearsal) {
-            call.workbench().history().trash().eraseAll();
+        boolean dryRun = call.has(Flag.DRY_RUN);
+        if (!dryRun) {
+            call.history().trash().eraseAll();
         }
-        PruneResult pruning = call.workbench().history().prune(limits, rehearsal);
+        PruneResult pruning = call.history().prune(limits, dryRun);
         call.workbench().search().dropDeleted();
         Console console = call.console();
-        if (call.arguments().has(Flag.JSON) || !pruning.deleted().isEmpty()) {
+        if (call.has(Flag.JSON) || !pruning.deleted().isEmpty()) {
             new SessionTable(call).print(pruning.deleted(), List.of());
         }
         int count = pruning.deleted().size();
-        console.line(
-                Console.Color.PLAIN,
-                "·",
+        console.info(
                 limits.maxBytes() == null && limits.retention() == null
                         ? "Nothing is deleted, because the settings have neither storage.max_size_gb nor storage.retention_days."
-                        : (rehearsal ? "Would delete " : "Deleted ") + count + (count == 1 ? " session" : " sessions")
+                        : (dryRun ? "Would delete " : "Deleted ") + count + (count == 1 ? " session" : " sessions")
                                 + " (" + size(pruning.freed()) + ").");
         if (pruning.excess() > 0) {
             console.warning(

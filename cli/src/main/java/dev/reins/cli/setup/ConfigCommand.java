@@ -1,9 +1,11 @@
 package dev.reins.cli.setup;
 
 import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.CommandSpec;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Subcommand;
+import dev.reins.cli.console.Console;
 import dev.reins.client.json.Json;
 import dev.reins.store.home.Folders;
 import dev.reins.store.home.ProcessEnvironment;
@@ -41,57 +43,45 @@ public final class ConfigCommand implements Subcommand {
             """;
 
     @Override
-    public String name() {
-        return "config";
-    }
-
-    @Override
-    public String summary() {
-        return "Show where the settings are, and an example";
-    }
-
-    @Override
-    public String details() {
-        return "It reports mistakes in the settings file, and does not create or change it.\n";
-    }
-
-    @Override
-    public Set<Flag> flags() {
-        return Set.of(Flag.JSON);
+    public CommandSpec spec() {
+        return new CommandSpec(
+                "config",
+                "",
+                "Show where the settings are, and an example",
+                "It reports mistakes in the settings file, and does not create or change it.\n",
+                Set.of(Flag.JSON));
     }
 
     @Override
     public int run(Invocation call) {
-        call.arguments().allowNoOperands(name());
-        ProcessEnvironment environment = call.workbench().environment();
+        call.arguments().allowNoOperands();
+        ProcessEnvironment environment = call.environment();
         Path file = environment.settingsFile().toAbsolutePath();
         boolean exists = !Files.notExists(file);
         String mistake = exists ? mistake(call) : null;
         Path schema = SettingsSchema.write(environment);
-        String example = "{\n"
-                + (schema == null
-                        ? ""
-                        : "  \"$schema\": " + Json.of(schema.toUri().toString()) + ",\n") + EXAMPLE;
+        String link =
+                schema == null ? "" : "  \"$schema\": " + Json.of(schema.toUri().toString()) + ",\n";
+        String example = "{\n" + link + EXAMPLE;
+        Console console = call.console();
         Folders folders = call.folders();
-        if (call.arguments().has(Flag.JSON)) {
-            call.console()
-                    .data(Json.object(
-                            "config", file.toString(),
-                            "exists", exists,
-                            "error", Json.of(mistake),
-                            "data", folders.data().toString(),
-                            "cache", folders.cache().toString(),
-                            "schema", schema == null ? Json.NULL : schema.toString(),
-                            "example", Json.parse(example)));
+        if (call.has(Flag.JSON)) {
+            console.data(Json.object(
+                    "config", file.toString(),
+                    "exists", exists,
+                    "error", Json.of(mistake),
+                    "data", folders.data().toString(),
+                    "cache", folders.cache().toString(),
+                    "schema", schema == null ? Json.NULL : schema.toString(),
+                    "example", Json.parse(example)));
         } else {
             String state = !exists ? " (not created yet)" : mistake != null ? " (has a mistake)" : "";
-            call.console()
-                    .data("Settings  " + file + state + "\nData      " + folders.data() + "\nCache     "
-                            + folders.cache() + (schema == null ? "" : "\nSchema    " + schema) + "\n\nAn example:\n\n"
-                            + example);
+            console.data("Settings  " + file + state + "\nData      " + folders.data() + "\nCache     "
+                    + folders.cache() + (schema == null ? "" : "\nSchema    " + schema) + "\n\nAn example:\n\n"
+                    + example);
         }
         if (mistake != null) {
-            call.console().warning(mistake);
+            console.warning(mistake);
         }
         return ExitCode.OK;
     }

@@ -2,6 +2,7 @@ package dev.reins.cli.undo;
 
 import dev.reins.automation.audit.AuditEntry;
 import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.CommandSpec;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Subcommand;
@@ -11,43 +12,27 @@ import dev.reins.sessions.undo.ActivityLines;
 import dev.reins.sessions.undo.Audit;
 import dev.reins.store.input.UsageException;
 import java.time.ZoneId;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 
 /** {@code reins activity}. */
 public final class ActivityCommand implements Subcommand {
     @Override
-    public String name() {
-        return "activity";
-    }
-
-    @Override
-    public String summary() {
-        return "List a session's prompts, tools, permissions and changes";
-    }
-
-    @Override
-    public String synopsis() {
-        return "[FLAGS]";
-    }
-
-    @Override
-    public String details() {
-        return """
+    public CommandSpec spec() {
+        return new CommandSpec(
+                "activity",
+                "[FLAGS]",
+                "List a session's prompts, tools, permissions and changes",
+                """
                 Without --session it is the latest session in the workspace.
                 A ! marks a file that changed although no permission accounts for it.
-                """;
-    }
-
-    @Override
-    public Set<Flag> flags() {
-        return EnumSet.of(Flag.SESSION, Flag.CWD, Flag.TURN, Flag.JSON);
+                """,
+                Set.of(Flag.SESSION, Flag.CWD, Flag.TURN, Flag.JSON));
     }
 
     @Override
     public int run(Invocation call) {
-        call.arguments().allowNoOperands(name());
+        call.arguments().allowNoOperands();
         TurnSelection selection = TurnSelection.read(call);
         List<AuditEntry> acts = Audit.of(call.workbench(), selection.session()).stream()
                 .filter(act -> selection.turn() == null || selection.turn() == act.turn())
@@ -56,7 +41,7 @@ public final class ActivityCommand implements Subcommand {
             throw new UsageException("The session has no turn " + selection.turn() + ".");
         }
         Console console = call.console();
-        if (call.arguments().has(Flag.JSON)) {
+        if (call.has(Flag.JSON)) {
             console.data(acts.stream().map(AuditEntry::toJson));
             return ExitCode.OK;
         }
@@ -66,7 +51,7 @@ public final class ActivityCommand implements Subcommand {
                     row.alarming() ? Console.Color.WARNING : Console.Color.PLAIN);
         }
         if (acts.isEmpty()) {
-            console.line(Console.Color.DIM, "·", "Nothing has happened in this session.");
+            console.note("Nothing has happened in this session.");
         }
         return ExitCode.OK;
     }

@@ -8,6 +8,7 @@ import dev.reins.changes.Changes;
 import dev.reins.changes.FileChange;
 import dev.reins.changes.Ledger;
 import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.CommandSpec;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Subcommand;
@@ -20,37 +21,21 @@ import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.EnumSet;
 import java.util.Set;
 
 /** {@code reins diff}. */
 public final class DiffCommand implements Subcommand {
     @Override
-    public String name() {
-        return "diff";
-    }
-
-    @Override
-    public String summary() {
-        return "Show what a session, or one of its turns, did to the files";
-    }
-
-    @Override
-    public String synopsis() {
-        return "[FLAGS] [PATH...]";
-    }
-
-    @Override
-    public String details() {
-        return """
+    public CommandSpec spec() {
+        return new CommandSpec(
+                "diff",
+                "[FLAGS] [PATH...]",
+                "Show what a session, or one of its turns, did to the files",
+                """
                 Without --session it is the latest session in the workspace. Without --turn it is all
                 that the session did and that was not undone. Piped, it is a patch that `git apply` takes.
-                """;
-    }
-
-    @Override
-    public Set<Flag> flags() {
-        return EnumSet.of(Flag.SESSION, Flag.CWD, Flag.TURN, Flag.STAT, Flag.JSON);
+                """,
+                Set.of(Flag.SESSION, Flag.CWD, Flag.TURN, Flag.STAT, Flag.JSON));
     }
 
     @Override
@@ -64,11 +49,11 @@ public final class DiffCommand implements Subcommand {
                     .toList());
         }
         Console console = call.console();
-        if (call.arguments().has(Flag.JSON)) {
+        if (call.has(Flag.JSON)) {
             console.data(ChangeJson.of(changes));
         } else if (changes.files().isEmpty()) {
-            console.line(Console.Color.DIM, "·", "No file differs.");
-        } else if (call.arguments().has(Flag.STAT)) {
+            console.note("No file differs.");
+        } else if (call.has(Flag.STAT)) {
             stat(changes, console);
         } else {
             patch(changes, console);
@@ -99,7 +84,7 @@ public final class DiffCommand implements Subcommand {
                 ByteArrayOutputStream text = new ByteArrayOutputStream();
                 changes.writeReadable(text);
                 for (String line : text.toString(UTF_8).split("\n", 0)) {
-                    console.dataLine(line, toneOf(line));
+                    console.dataLine(line, colorOf(line));
                 }
             }
         } catch (IOException e) {
@@ -107,12 +92,12 @@ public final class DiffCommand implements Subcommand {
         }
     }
 
-    private static Console.Color toneOf(String line) {
-        if (line.startsWith("+") || line.startsWith("-")) {
-            return line.startsWith("+") ? Console.Color.GOOD : Console.Color.BAD;
-        }
-        return line.startsWith("diff ")
-                ? Console.Color.WARNING
-                : line.startsWith(" ") ? Console.Color.PLAIN : Console.Color.DIM;
+    private static Console.Color colorOf(String line) {
+        return switch (line.isEmpty() ? '\n' : line.charAt(0)) {
+            case '+' -> Console.Color.GOOD;
+            case '-' -> Console.Color.BAD;
+            case ' ' -> Console.Color.PLAIN;
+            default -> line.startsWith("diff ") ? Console.Color.WARNING : Console.Color.DIM;
+        };
     }
 }

@@ -5,7 +5,6 @@ import dev.reins.changes.Ledger;
 import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.Invocation;
-import dev.reins.cli.console.Console;
 import dev.reins.cli.console.SafeText;
 import dev.reins.sessions.plan.NearbySessions;
 import dev.reins.sessions.undo.Ledgers;
@@ -17,9 +16,9 @@ import dev.reins.store.input.UsageException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,26 +33,19 @@ record TurnSelection(
         Arguments arguments = call.arguments();
         Integer turn = arguments.has(Flag.TURN) ? arguments.count(Flag.TURN, 0) : null;
         SavedSession session = session(call);
-        List<String> typed = Stream.concat(
-                        arguments.words().stream(),
-                        Objects.requireNonNullElse(arguments.agentCommand(), List.<String>of()).stream())
-                .toList();
+        List<String> typed = new ArrayList<>(arguments.words());
+        typed.addAll(Objects.requireNonNullElse(arguments.agentCommand(), List.of()));
         Path saved = Path.of(session.header().cwd());
         String moved = Files.isDirectory(saved) ? null : arguments.value(Flag.CWD);
         Path workspace = moved == null ? saved : Path.of(moved).toAbsolutePath().normalize();
+        String cwd = arguments.has(Flag.CWD) && arguments.has(Flag.SESSION) ? arguments.value(Flag.CWD) : null;
         if (moved == null
-                && arguments.has(Flag.CWD)
-                && arguments.has(Flag.SESSION)
-                && !SnapshotPaths.real(
-                                Path.of(arguments.values(Flag.CWD).getLast()).toAbsolutePath())
-                        .startsWith(SnapshotPaths.real(saved))) {
+                && cwd != null
+                && !SnapshotPaths.real(Path.of(cwd).toAbsolutePath()).startsWith(SnapshotPaths.real(saved))) {
             call.console().warning("--cwd is not used, because the session's workspace " + saved + " is still there.");
         }
-        return new TurnSelection(
-                session,
-                workspace,
-                turn,
-                SnapshotPaths.in(workspace, Path.of("").toAbsolutePath(), typed));
+        List<String> paths = SnapshotPaths.in(workspace, Path.of("").toAbsolutePath(), typed);
+        return new TurnSelection(session, workspace, turn, paths);
     }
 
     /** The session's snapshots. A word that names no file in them or on the disk is a mistake, as in {@code reins diff 2}. */
@@ -73,12 +65,12 @@ record TurnSelection(
     }
 
     private static SavedSession session(Invocation call) {
-        History history = call.workbench().history();
-        String id = call.arguments().value(Flag.SESSION);
+        History history = call.history();
+        String id = call.value(Flag.SESSION);
         if (id != null) {
             return history.find(id);
         }
-        Path folder = Path.of(Objects.requireNonNullElse(call.arguments().value(Flag.CWD), ""));
+        Path folder = Path.of(Objects.requireNonNullElse(call.value(Flag.CWD), ""));
         NearbySessions nearby = new NearbySessions(folder, call.workbench());
         List<SavedSession> all =
                 history.list().stream().filter(session -> !session.empty()).toList();
@@ -94,11 +86,7 @@ record TurnSelection(
         } else if (!SavedSession.in(folder).test(latest)) {
             where = ", in " + workspace;
         }
-        call.console()
-                .line(
-                        Console.Color.DIM,
-                        "·",
-                        "Session " + latest.shortId() + where + ": " + SafeText.label(latest.title(), 60));
+        call.console().note("Session " + latest.shortId() + where + ": " + SafeText.label(latest.title(), 60));
         return latest;
     }
 }

@@ -3,7 +3,7 @@ package dev.reins.cli.wire;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.cli.command.ExitCode;
-import dev.reins.cli.console.Signals;
+import dev.reins.cli.command.Signals;
 import dev.reins.client.transport.AgentCommand;
 import java.io.File;
 import java.io.IOException;

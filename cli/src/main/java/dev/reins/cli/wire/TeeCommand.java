@@ -2,6 +2,7 @@ package dev.reins.cli.wire;
 
 import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.CommandSpec;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Subcommand;
@@ -24,34 +25,19 @@ public final class TeeCommand implements Subcommand {
     private static final Duration TRACE_TIMEOUT = Duration.ofSeconds(10);
 
     @Override
-    public String name() {
-        return "tee";
-    }
-
-    @Override
-    public String summary() {
-        return "Record the traffic between any editor and an agent";
-    }
-
-    @Override
-    public String synopsis() {
-        return "--trace FILE -- COMMAND...";
-    }
-
-    @Override
-    public String details() {
-        return """
+    public CommandSpec spec() {
+        return new CommandSpec(
+                "tee",
+                "--trace FILE -- COMMAND...",
+                "Record the traffic between any editor and an agent",
+                """
                 Give an editor this as its agent's command. Every byte, signal and the exit
                 status pass through unchanged. Only the trace has its secrets masked.
 
                   reins tee --trace /tmp/acp.jsonl -- opencode acp
                   reins trace /tmp/acp.jsonl --html /tmp/acp.html
-                """;
-    }
-
-    @Override
-    public Set<Flag> flags() {
-        return Set.of(Flag.TRACE);
+                """,
+                Set.of(Flag.TRACE));
     }
 
     @Override
@@ -73,9 +59,8 @@ public final class TeeCommand implements Subcommand {
         }
         PipeRecorder tap = PipeRecorder.start(trace, call.clock(), console.masker(), TRACE_TIMEOUT, console::warning);
         SignalRelay signals = new SignalRelay();
-        Process agent = AgentCommand.of(argv)
-                .withEnv(call.workbench().environment().addedEnv())
-                .start();
+        Process agent =
+                AgentCommand.of(argv).withEnv(call.environment().addedEnv()).start();
         signals.passTo(agent);
         try {
             return relay(agent, tap, signals);

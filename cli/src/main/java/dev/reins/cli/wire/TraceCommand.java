@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.CommandSpec;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Subcommand;
@@ -36,34 +37,19 @@ import java.util.function.Consumer;
 /** {@code reins trace}. */
 public final class TraceCommand implements Subcommand {
     @Override
-    public String name() {
-        return "trace";
-    }
-
-    @Override
-    public String summary() {
-        return "Draw a recording as a sequence diagram, or redact it for a bug report";
-    }
-
-    @Override
-    public String synopsis() {
-        return "FILE [--html OUT] [--redact]";
-    }
-
-    @Override
-    public String details() {
-        return """
+    public CommandSpec spec() {
+        return new CommandSpec(
+                "trace",
+                "FILE [--html OUT] [--redact]",
+                "Draw a recording as a sequence diagram, or redact it for a bug report",
+                """
                 FILE is a trace or a session's journal. With --redact alone, the result goes
                 to stdout as JSON Lines.
 
                   reins trace acp.jsonl --html acp.html
                   reins trace acp.jsonl --redact > report.jsonl
-                """;
-    }
-
-    @Override
-    public Set<Flag> flags() {
-        return Set.of(Flag.HTML, Flag.REDACT);
+                """,
+                Set.of(Flag.HTML, Flag.REDACT));
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.reins.changes.ChangesException;
 import dev.reins.changes.Worktree;
 import dev.reins.cli.agents.ConsoleInput;
 import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.CommandSpec;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Subcommand;
@@ -16,54 +17,36 @@ import dev.reins.sessions.worktrees.WorktreeText;
 import dev.reins.sessions.worktrees.Worktrees;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.input.UsageException;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** {@code reins worktree}. */
 public final class WorktreeCommand implements Subcommand {
-    private static final List<String> ACTIONS = List.of("list", "merge", "drop");
-
     @Override
-    public String name() {
-        return "worktree";
-    }
-
-    @Override
-    public String summary() {
-        return "List the worktrees that --worktree made; bring their work back or drop them";
-    }
-
-    @Override
-    public String synopsis() {
-        return "[list | merge ID | drop ID] [FLAGS]";
-    }
-
-    @Override
-    public String details() {
-        return """
+    public CommandSpec spec() {
+        return new CommandSpec(
+                "worktree",
+                "[list | merge ID | drop ID] [FLAGS]",
+                "List the worktrees that --worktree made; bring their work back or drop them",
+                """
                 ID is a worktree's, or that of a session in it; a unique start is enough.
                 merge puts its work into the original folder as uncommitted changes, all of it or none.
                 drop removes it and its branch, and asks first if it holds work that was not brought back.
-                """;
-    }
-
-    @Override
-    public Set<Flag> flags() {
-        return EnumSet.of(Flag.SESSION, Flag.YES, Flag.JSON);
+                """,
+                Set.of(Flag.SESSION, Flag.YES, Flag.JSON));
     }
 
     @Override
     public List<String> actions() {
-        return ACTIONS;
+        return List.of("list", "merge", "drop");
     }
 
     @Override
     public int run(Invocation call) {
         List<String> words = call.arguments().words();
-        String action = call.arguments().action(ACTIONS);
-        String session = call.arguments().value(Flag.SESSION);
+        String action = call.arguments().action(actions());
+        String session = call.value(Flag.SESSION);
         int named = Math.max(0, words.size() - 1) + (session == null ? 0 : 1);
         if (named != (action.equals("list") ? 0 : 1) || call.arguments().agentCommand() != null) {
             throw new UsageException("Usage: reins worktree " + action + (action.equals("list") ? "" : " ID"));
@@ -75,7 +58,7 @@ public final class WorktreeCommand implements Subcommand {
         }
         Worktrees.SavedWorktree known = session == null
                 ? worktrees.find(words.get(1))
-                : worktrees.of(call.workbench().history().find(session));
+                : worktrees.of(call.history().find(session));
         if (action.equals("merge")) {
             merge(call, known);
         } else {
@@ -86,8 +69,8 @@ public final class WorktreeCommand implements Subcommand {
 
     private static void list(Invocation call, List<Worktrees.SavedWorktree> all) {
         Console console = call.console();
-        List<SavedSession> sessions = call.workbench().history().list();
-        if (call.arguments().has(Flag.JSON)) {
+        List<SavedSession> sessions = call.history().list();
+        if (call.has(Flag.JSON)) {
             console.data(all.stream()
                     .map(known -> known.toJson()
                             .with("unmerged", ModelJson.of(unmerged(known, console)))
@@ -97,7 +80,7 @@ public final class WorktreeCommand implements Subcommand {
                                             .map(SavedSession::id)
                                             .toList())));
         } else if (all.isEmpty()) {
-            console.line(Console.Color.DIM, "·", "There are no worktrees. `reins --worktree` starts a session in one.");
+            console.note("There are no worktrees. `reins --worktree` starts a session in one.");
         } else {
             Table table = new Table().row("ID", "UNMERGED", "ORIGIN", "LATEST SESSION");
             for (Worktrees.SavedWorktree known : all) {
@@ -127,19 +110,19 @@ public final class WorktreeCommand implements Subcommand {
 
     private static void merge(Invocation call, Worktrees.SavedWorktree known) {
         Worktree.BroughtBack brought = known.tree().bringBack();
-        if (call.arguments().has(Flag.JSON)) {
+        if (call.has(Flag.JSON)) {
             call.console().data(ModelJson.of(brought));
         }
         String outcome = WorktreeText.outcome(known.tree(), brought);
         if (!brought.conflicts().isEmpty()) {
             throw new AcpException(outcome);
         }
-        call.console().line(Console.Color.GOOD, "✓", outcome);
+        call.console().success(outcome);
     }
 
     private static void drop(Invocation call, Worktrees worktrees, Worktrees.SavedWorktree known) {
         Console console = call.console();
-        boolean force = call.arguments().has(Flag.YES);
+        boolean force = call.has(Flag.YES);
         Worktree.Unmerged work = force ? null : unmerged(known, console);
         if (!force && (work == null || !work.isEmpty())) {
             String loss =
@@ -156,9 +139,9 @@ public final class WorktreeCommand implements Subcommand {
             force = true;
         }
         worktrees.drop(known, force);
-        if (call.arguments().has(Flag.JSON)) {
+        if (call.has(Flag.JSON)) {
             console.data(known.toJson());
         }
-        console.line(Console.Color.GOOD, "✓", "Dropped the worktree " + known.id() + " and its branch.");
+        console.success("Dropped the worktree " + known.id() + " and its branch.");
     }
 }

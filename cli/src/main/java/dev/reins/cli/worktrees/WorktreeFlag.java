@@ -4,7 +4,6 @@ import dev.reins.changes.Ledger;
 import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.SessionFlags;
-import dev.reins.cli.console.Console;
 import dev.reins.cli.console.LogLevel;
 import dev.reins.sessions.plan.AgentRef;
 import dev.reins.sessions.plan.SessionRef;
@@ -15,7 +14,7 @@ import java.nio.file.Path;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A command's wish, moved into a new worktree if it has {@code --worktree}. Closing it drops a worktree that went unused. */
+/** Carries out {@code --worktree}: moves the session request into a new worktree, and drops that if it went unused. */
 public final class WorktreeFlag implements AutoCloseable {
     private final Invocation call;
     private final SessionRequest request;
@@ -24,7 +23,7 @@ public final class WorktreeFlag implements AutoCloseable {
     public WorktreeFlag(Invocation call) {
         this.call = call;
         SessionRequest typed = SessionFlags.read(call.arguments());
-        if (!call.arguments().has(Flag.WORKTREE)) {
+        if (!call.has(Flag.WORKTREE)) {
             request = typed;
             return;
         }
@@ -41,7 +40,7 @@ public final class WorktreeFlag implements AutoCloseable {
         request = typed.withCwd(worktree.tree().cwd());
     }
 
-    public SessionRequest wish() {
+    public SessionRequest request() {
         return request;
     }
 
@@ -63,11 +62,8 @@ public final class WorktreeFlag implements AutoCloseable {
         if (worktree != null && call.console().shows(LogLevel.WARNING)) {
             String id = worktree.id();
             call.console()
-                    .line(
-                            Console.Color.PLAIN,
-                            "·",
-                            "The work is in the worktree " + worktree.tree().path() + ".\n  `reins worktree merge " + id
-                                    + "` brings it back, and `reins worktree drop " + id + "` removes it.");
+                    .info("The work is in the worktree " + worktree.tree().path() + ".\n  `reins worktree merge " + id
+                            + "` brings it back, and `reins worktree drop " + id + "` removes it.");
         }
     }
 }

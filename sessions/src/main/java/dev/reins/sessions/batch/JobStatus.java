@@ -1,6 +1,7 @@
 package dev.reins.sessions.batch;
 
 import dev.reins.automation.TaskResult;
+import dev.reins.client.json.Json;
 import dev.reins.client.model.ContextUsage;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -30,12 +31,16 @@ public record JobStatus(
 
     /** What the agent is called, which for a bare command is known only once it has answered. */
     public String agent() {
-        String typed = job.agent().label("");
-        return result == null ? typed : result.toJson().get("agent").string(typed);
+        return field("agent").string(job.agent().label(""));
     }
 
     /** Whether the result is an earlier run's. */
     public boolean skipped() {
-        return result != null && result.toJson().get("skipped").isTrue();
+        return field("skipped").isTrue();
+    }
+
+    /** A field of its result; absent until it is done. */
+    public Json field(String key) {
+        return result == null ? Json.ABSENT : result.toJson().get(key);
     }
 }

@@ -1,11 +1,12 @@
-package dev.reins.cli.console;
+package dev.reins.cli.command;
 
 import java.io.File;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import sun.misc.Signal;
 
-/** The requests to stop that a process can get. */
+/** Catches the signals that ask this process to stop. */
 public final class Signals {
     private Signals() {}
 
@@ -14,6 +15,22 @@ public final class Signals {
         for (String name : File.separatorChar == '/' ? List.of("INT", "TERM", "HUP") : List.of("INT", "TERM")) {
             on(name, handler);
         }
+    }
+
+    /**
+     * Has the first signal stop the work. A second ends the JVM, whose exit stops every process that is left.
+     *
+     * @return the exit code of whatever has stopped the work first; 0 until then
+     */
+    public static AtomicInteger onFirstStop(Runnable stop) {
+        AtomicInteger exitCode = new AtomicInteger();
+        onStop(signal -> {
+            if (!exitCode.compareAndSet(0, ExitCode.ofSignal(signal))) {
+                System.exit(ExitCode.ofSignal(signal));
+            }
+            stop.run();
+        });
+        return exitCode;
     }
 
     /** As {@link #onStop}, for the signal of this name. */

@@ -1,15 +1,15 @@
 package dev.reins.cli;
 
 import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.CommandSpec;
 import dev.reins.cli.command.Subcommand;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 
 /** The text of {@code --help}, made from the tables of commands and flags. */
-final class HelpText {
-    private HelpText() {}
+final class UsageText {
+    private UsageText() {}
 
     static String overview(List<Subcommand> commands) {
         StringBuilder text = new StringBuilder("""
@@ -20,7 +20,7 @@ final class HelpText {
                 Commands:
                 """);
         for (Subcommand command : commands) {
-            text.append(row(command.name(), command.summary()));
+            text.append(row(command.spec().name(), command.spec().summary()));
         }
         return text + flags(Flag.GENERAL, Flag::help) + """
 
@@ -29,16 +29,15 @@ final class HelpText {
     }
 
     static String of(Subcommand command) {
-        Set<Flag> flags = EnumSet.copyOf(Flag.GENERAL);
-        flags.addAll(command.flags());
-        return "Usage: reins " + (command.name() + " " + command.synopsis()).strip() + "\n\n" + command.summary()
-                + ".\n" + flags(flags, command::help) + (command.details().isEmpty() ? "" : "\n" + command.details());
+        CommandSpec spec = command.spec();
+        return "Usage: " + spec.usage() + "\n\n" + spec.summary() + ".\n" + flags(spec.allFlags(), command::help)
+                + (spec.details().isEmpty() ? "" : "\n" + spec.details());
     }
 
     private static String flags(Set<Flag> flags, Function<Flag, String> help) {
         StringBuilder text = new StringBuilder("\nFlags:\n");
         for (Flag flag : flags) {
-            text.append(row(flag + (flag.argument() == null ? "" : " " + flag.argument()), help.apply(flag)));
+            text.append(row(flag.usage(), help.apply(flag)));
         }
         return text.toString();
     }
