@@ -37,9 +37,9 @@ public final class AcpClient implements AutoCloseable {
     private final ClientCore core;
     private final Lifecycle lifecycle;
 
-    AcpClient(ClientCore core, Lifecycle lifecycle) {
-        this.core = core;
-        this.lifecycle = lifecycle;
+    AcpClient(AcpClientBuilder builder) {
+        core = new ClientCore(builder, this);
+        lifecycle = new Lifecycle(core, builder);
     }
 
     /** Starts to describe a client. */
@@ -169,7 +169,7 @@ public final class AcpClient implements AutoCloseable {
 
     /** As {@link #newSession(SessionSetup)}. */
     public CompletableFuture<Session> newSessionAsync(SessionSetup setup) {
-        return core.sessions.open(null, setup, used -> core.dialect().newSession(used));
+        return core.sessions.open(null, null, setup, used -> core.dialect().newSession(used));
     }
 
     /** Opens a session that the agent has stored. Its history is in its state, and does not come as events. */
@@ -179,7 +179,7 @@ public final class AcpClient implements AutoCloseable {
 
     /** As {@link #loadSession}. */
     public CompletableFuture<Session> loadSessionAsync(String id, SessionSetup setup) {
-        return core.sessions.open(id, setup, used -> core.dialect().load(id, used));
+        return core.sessions.open(null, id, setup, used -> core.dialect().load(id, used));
     }
 
     /** Opens a session that the agent has stored, without its history where the agent can leave that out. */
@@ -189,7 +189,7 @@ public final class AcpClient implements AutoCloseable {
 
     /** As {@link #resumeSession(String, SessionSetup)}. */
     public CompletableFuture<Session> resumeSessionAsync(String id, SessionSetup setup) {
-        return core.sessions.open(id, setup, used -> core.dialect().resume(id, used));
+        return core.sessions.open(null, id, setup, used -> core.dialect().resume(id, used));
     }
 
     /**
@@ -204,8 +204,7 @@ public final class AcpClient implements AutoCloseable {
     public CompletableFuture<Session> resumeSessionAsync(Playback past, SessionSetup setup) {
         Timeline timeline = past.takeOver();
         String id = timeline.sessionId();
-        return core.sessions.openAfter(
-                timeline, id, setup, used -> core.dialect().resume(id, used));
+        return core.sessions.open(timeline, id, setup, used -> core.dialect().resume(id, used));
     }
 
     /** Has the agent copy a recorded session, and goes on in the copy as {@link #resumeSession(Playback, SessionSetup)} does. */
@@ -217,8 +216,7 @@ public final class AcpClient implements AutoCloseable {
     public CompletableFuture<Session> forkSessionAsync(Playback past, SessionSetup setup) {
         Timeline timeline = past.takeOver();
         String id = timeline.sessionId();
-        return core.sessions.openAfter(
-                timeline, null, setup, used -> core.dialect().fork(id, used));
+        return core.sessions.open(timeline, null, setup, used -> core.dialect().fork(id, used));
     }
 
     /** Opens a new session that starts with the entries of a recorded one. The agent is told nothing of them. */
@@ -228,13 +226,13 @@ public final class AcpClient implements AutoCloseable {
 
     /** As {@link #newSession(Playback, SessionSetup)}. */
     public CompletableFuture<Session> newSessionAsync(Playback past, SessionSetup setup) {
-        return core.sessions.openAfter(
+        return core.sessions.open(
                 past.takeOver(), null, setup, used -> core.dialect().newSession(used));
     }
 
     /** Every page of the agent's list of stored sessions: for one workspace, or with null for all. */
     public List<SessionSummary> listSessions(@Nullable Path cwd) {
-        return new SessionPages(core, cwd).fetchAll();
+        return SessionPages.fetchAll(core, cwd);
     }
 
     /** As {@link #listSessions}. */

@@ -23,23 +23,28 @@ import org.jspecify.annotations.Nullable;
 
 /** Describes an {@link AcpClient}. Only the agent is required. */
 public final class AcpClientBuilder {
-    private final List<Recorder> recorders = new ArrayList<>();
+    final List<Recorder> recorders = new ArrayList<>();
     private final List<Consumer<AcpClient>> listeners = new ArrayList<>();
-    private final List<Extension> extensions = new ArrayList<>();
-    private final List<Hook> hooks = new ArrayList<>();
-    private final List<OutputInterceptor> outputInterceptors = new ArrayList<>();
-    private final Map<String, PermissionInterceptor> permissionInterceptors = new LinkedHashMap<>();
-    private @Nullable Transport transport;
-    private @Nullable Function<Question, Answer> answerer;
-    private boolean attended;
-    private int protocol = 1;
-    private Policy policy = Policy.ask();
+    final List<Extension> extensions = new ArrayList<>();
+    final List<Hook> hooks = new ArrayList<>();
+    final List<OutputInterceptor> outputInterceptors = new ArrayList<>();
+    final Map<String, PermissionInterceptor> permissionInterceptors = new LinkedHashMap<>();
+
+    @Nullable
+    Transport transport;
+
+    @Nullable
+    Function<Question, Answer> answerer;
+
+    boolean attended;
+    int protocol = 1;
+    Policy policy = Policy.ask();
     private @Nullable Boolean reads;
     private @Nullable Boolean writes;
     private @Nullable Boolean terminals;
-    private Duration reconnectFor = Duration.ofMinutes(1);
-    private Duration startTimeout = Duration.ofMinutes(10);
-    private Clock clock = Clock.systemUTC();
+    Duration reconnectFor = Duration.ofMinutes(1);
+    Duration startTimeout = Duration.ofMinutes(10);
+    Clock clock = Clock.systemUTC();
 
     AcpClientBuilder() {}
 
@@ -180,28 +185,7 @@ public final class AcpClientBuilder {
         if (transport == null) {
             throw new IllegalStateException("No agent is set: call agent(AgentCommand.of(...)) first");
         }
-        ClientCore core = new ClientCore(
-                transport,
-                clock,
-                new Recorders(recorders),
-                policy,
-                attended,
-                answerer,
-                new ExtensionHost(extensions),
-                hooks,
-                outputInterceptors.isEmpty() ? null : new OutputChain(outputInterceptors),
-                permissionInterceptors.isEmpty() ? null : new PermissionChain(permissionInterceptors));
-        boolean local = !(transport instanceof RemoteAgent);
-        ServedMethods served = new ServedMethods(
-                requireNonNullElse(reads, local),
-                requireNonNullElse(writes, local),
-                requireNonNullElse(terminals, local));
-        core.sessions.requireFolders(served.reads() || served.writes() || served.terminals());
-        AcpClient client =
-                new AcpClient(core, new Lifecycle(core, transport, protocol, served, startTimeout, reconnectFor));
-        if (core.hooks != null) {
-            core.hooks.setClient(client);
-        }
+        AcpClient client = new AcpClient(this);
         listeners.forEach(listener -> listener.accept(client));
         return client;
     }
@@ -211,5 +195,13 @@ public final class AcpClientBuilder {
         AcpClient client = build();
         client.connect();
         return client;
+    }
+
+    ServedMethods served() {
+        boolean local = !(transport instanceof RemoteAgent);
+        return new ServedMethods(
+                requireNonNullElse(reads, local),
+                requireNonNullElse(writes, local),
+                requireNonNullElse(terminals, local));
     }
 }

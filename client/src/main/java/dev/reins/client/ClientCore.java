@@ -1,15 +1,16 @@
 package dev.reins.client;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reins.client.concurrent.Futures;
 import dev.reins.client.dialect.AcpDialect;
 import dev.reins.client.dialect.RpcRequest;
+import dev.reins.client.dialect.ServedMethods;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentGoneException;
 import dev.reins.client.json.Json;
-import dev.reins.client.model.Answer;
 import dev.reins.client.model.ClientState;
 import dev.reins.client.model.Event;
-import dev.reins.client.model.Question;
 import dev.reins.client.model.Traffic;
 import dev.reins.client.rpc.RpcConnection;
 import dev.reins.client.transport.Transport;
@@ -36,6 +37,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class ClientCore {
     final Object lock = new Object();
+    final Transport transport;
+    final ServedMethods served;
     final Clock clock;
     final Recorders recorders;
     final Subscribers subscribers;
@@ -70,28 +73,18 @@ final class ClientCore {
     private ClientState published = ClientState.DISCONNECTED;
     private int busySessions;
 
-    ClientCore(
-            Transport transport,
-            Clock clock,
-            Recorders recorders,
-            Policy policy,
-            boolean attended,
-            @Nullable Function<Question, Answer> answerer,
-            ExtensionHost extensions,
-            List<Hook> hooks,
-            @Nullable OutputChain output,
-            @Nullable PermissionChain interceptors) {
-        this.hooks = hooks.isEmpty() ? null : new ClientHooks(this, hooks);
-        this.output = output;
-        this.extensions = extensions;
-        this.clock = clock;
-        this.recorders = recorders;
-        this.subscribers = new Subscribers(
-                this,
-                () -> sessions.all().stream().map(live -> live.timeline.state()).toList());
-        this.questions = new OpenQuestions(this, attended, answerer);
-        this.permissions = new PermissionDecider(this, policy, interceptors);
-        this.sharing = SessionSharing.of(this, transport);
+    ClientCore(AcpClientBuilder builder, AcpClient client) {
+        transport = requireNonNull(builder.transport);
+        served = builder.served();
+        clock = builder.clock;
+        recorders = new Recorders(List.copyOf(builder.recorders));
+        extensions = new ExtensionHost(builder.extensions);
+        hooks = builder.hooks.isEmpty() ? null : new ClientHooks(this, client, builder.hooks);
+        output = builder.outputInterceptors.isEmpty() ? null : new OutputChain(builder.outputInterceptors);
+        subscribers = new Subscribers(this, sessions::states);
+        questions = new OpenQuestions(this, builder.attended, builder.answerer);
+        permissions = new PermissionDecider(this, builder.policy, builder.permissionInterceptors);
+        sharing = SessionSharing.of(this);
     }
 
     <T extends @Nullable Object> T locked(Supplier<T> action) {
@@ -162,6 +155,11 @@ final class ClientCore {
         return dialect;
     }
 
+    /** The latest connection, for code that runs only after there has been one. */
+    RpcConnection connection() {
+        return requireNonNull(connection);
+    }
+
     /** The connection, if it can take a call. */
     RpcConnection liveConnection() {
         if (phase != ClientState.AUTHENTICATED || connection == null) {
@@ -212,11 +210,7 @@ final class ClientCore {
                 workers.execute(() -> future.completeExceptionally(e));
             }
         });
-        Futures.onCancel(future, () -> {
-            synchronized (lock) {
-                used.cancel(id);
-            }
-        });
+        Futures.onCancel(future, () -> runLocked(() -> used.cancel(id)));
     }
 
     /** Runs blocking work on a worker, which is interrupted if the future is cancelled. */
@@ -236,11 +230,7 @@ final class ClientCore {
     /** Runs an action under the lock after a while. It has to check whether it still applies. */
     void after(Duration delay, Runnable action) {
         CompletableFuture.delayedExecutor(delay.toMillis(), TimeUnit.MILLISECONDS, workers)
-                .execute(() -> {
-                    synchronized (lock) {
-                        action.run();
-                    }
-                });
+                .execute(() -> runLocked(action));
     }
 
     /** Stops processes on a worker. Closing the client waits for it. */

@@ -54,7 +54,7 @@ final class ClientHooks {
             for (Hook hook : all) {
                 try {
                     if (refusal == null || !done.isDone()) {
-                        value = requireNonNull(change.on(hook, requireNonNull(client), value), "it returned null");
+                        value = requireNonNull(change.on(hook, client, value), "it returned null");
                     }
                 } catch (Throwable e) {
                     if (refusal == null) {
@@ -95,6 +95,7 @@ final class ClientHooks {
 
     final List<Hook> all;
     private final ClientCore core;
+    private final AcpClient client;
     private final Set<HookRun<?>> awaited = ConcurrentHashMap.newKeySet();
 
     /** Whether the hooks have yet to hear that the connection is about to end, and that it has ended. */
@@ -102,19 +103,15 @@ final class ClientHooks {
 
     private final AtomicBoolean afterDisconnectDue = new AtomicBoolean();
     private volatile @Nullable HookRun<?> afterDisconnect;
-    private volatile @Nullable AcpClient client;
 
-    ClientHooks(ClientCore core, List<Hook> hooks) {
+    ClientHooks(ClientCore core, AcpClient client, List<Hook> hooks) {
+        this.client = client;
         this.core = core;
         this.all = List.copyOf(hooks);
     }
 
     static AcpException failure(String refusal, Throwable fault) {
         return new AcpException(refusal + ", because a hook failed: " + fault, fault);
-    }
-
-    void setClient(AcpClient served) {
-        client = served;
     }
 
     /** Makes a call between its hooks. Cancelling the future reaches the hook or the call that is under way. */
@@ -208,10 +205,8 @@ final class ClientHooks {
 
     private static void awaitBriefly(HookRun<?> run) {
         long left = Math.max(0, run.deadline - System.nanoTime());
-        if (!run.done
-                .thenApply(value -> true)
-                .completeOnTimeout(false, left, TimeUnit.NANOSECONDS)
-                .join()) {
+        CompletableFuture<Boolean> inTime = run.done.thenApply(value -> true);
+        if (!inTime.completeOnTimeout(false, left, TimeUnit.NANOSECONDS).join()) {
             run.interrupt();
         }
     }

@@ -1,7 +1,5 @@
 package dev.reins.client;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.reins.client.dialect.RpcRequest;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentErrorException;
@@ -188,7 +186,7 @@ final class Dispatcher {
             waiting.announce();
         }
         // A cancel of ours held the queue when it was asked for, and what was given since is meant to go out.
-        boolean othersTurn = ended.isEmpty() && shared.hasOtherClients();
+        boolean othersTurn = ended.isEmpty() && !core.sharing.ownsAgent();
         if (!reason.equals(StopReason.END_TURN) && !ending.cancelRequested() && !othersTurn) {
             hold(failure != null ? failure : new AcpException("The turn before it stopped: " + reason + "."));
         }
@@ -197,7 +195,7 @@ final class Dispatcher {
 
     private AcpException failureOf(Timeline.TurnEnding ending) {
         return new AgentErrorException(
-                "the prompt", ending.error(), requireNonNull(core.connection).stderrTail());
+                "the prompt", ending.error(), core.connection().stderrTail());
     }
 
     void detached(AcpException reason) {

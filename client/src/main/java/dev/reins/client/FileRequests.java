@@ -13,14 +13,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** Serves {@code fs/*} for one session, on its request executor. */
-final class FileRequests {
-    private final ClientCore core;
-    private final LiveSession session;
-
-    FileRequests(ClientCore core, LiveSession session) {
-        this.core = core;
-        this.session = session;
-    }
+record FileRequests(ClientCore core, LiveSession session) {
 
     void read(InboundRequest request) {
         authorize(request, ToolKind.READ, file -> send(request, file));
@@ -28,9 +21,11 @@ final class FileRequests {
 
     private void send(InboundRequest request, Path file) {
         request.connection().awaitWritable();
+        Long line = request.params().get("line").integer();
+        Long limit = request.params().get("limit").integer();
         String content;
         try {
-            content = TextFiles.read(file, RequestParams.count(request, "line"), RequestParams.count(request, "limit"));
+            content = TextFiles.read(file, line, limit);
         } catch (HostException refusal) {
             if (refusal.code() != HostException.NOT_FOUND
                     || !core.locked(() -> core.dialect().quirks().missingFileIsEmpty())) {

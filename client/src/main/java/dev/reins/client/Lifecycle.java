@@ -1,12 +1,9 @@
 package dev.reins.client;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.reins.client.concurrent.Futures;
 import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.dialect.AcpDialect;
 import dev.reins.client.dialect.AcpHandshake;
-import dev.reins.client.dialect.ServedMethods;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.failure.AgentGoneException;
@@ -17,7 +14,6 @@ import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.ClientState;
 import dev.reins.client.rpc.RpcConnection;
 import dev.reins.client.transport.RemoteAgent;
-import dev.reins.client.transport.Transport;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -32,9 +28,7 @@ final class Lifecycle {
     private static final Duration REQUESTS_GRACE = Duration.ofSeconds(2);
 
     private final ClientCore core;
-    private final Transport transport;
     private final Duration startTimeout;
-    private final ServedMethods served;
     private final Reconnector reconnector;
     private int protocol;
     private boolean closed;
@@ -42,19 +36,11 @@ final class Lifecycle {
     /** Counts the connects and restarts. One that a later one has overtaken leaves the client to that. */
     private int attempts;
 
-    Lifecycle(
-            ClientCore core,
-            Transport transport,
-            int protocol,
-            ServedMethods served,
-            Duration startTimeout,
-            Duration reconnectFor) {
-        this.reconnector = new Reconnector(core, reconnectFor, this::reconnect);
-        this.served = served;
+    Lifecycle(ClientCore core, AcpClientBuilder builder) {
         this.core = core;
-        this.transport = transport;
-        this.protocol = protocol;
-        this.startTimeout = startTimeout;
+        this.reconnector = new Reconnector(core, builder.reconnectFor, this::reconnect);
+        this.protocol = builder.protocol;
+        this.startTimeout = builder.startTimeout;
     }
 
     AgentInfo connect() {
@@ -68,7 +54,7 @@ final class Lifecycle {
         }
         try {
             AgentInfo agent = negotiate(attempt);
-            if (!(transport instanceof RemoteAgent)) {
+            if (!(core.transport instanceof RemoteAgent)) {
                 core.extensions.start(agent);
             }
             adopt(attempt, agent);
@@ -97,13 +83,13 @@ final class Lifecycle {
 
     private void adopt(int attempt, AgentInfo agent) {
         synchronized (core.lock) {
-            RpcConnection connection = requireNonNull(core.connection);
+            RpcConnection connection = core.connection();
             if (connection.isEnded()) {
                 throw connection.gone();
             }
             refuseIfLate(attempt);
             protocol = agent.protocol();
-            core.connected(new AcpDialect(agent, core.extensions.mcpServers(), transport));
+            core.connected(new AcpDialect(agent, core.extensions.mcpServers(), core.transport));
         }
     }
 
@@ -112,7 +98,7 @@ final class Lifecycle {
         if (core.locked(() -> protocol) == 2) {
             try {
                 AgentInfo agent = shakeHands(attempt, 2, startTimeout, core.hooks);
-                if (agent.protocol() == 2 || !core.locked(core.sharing::negotiatesVersion)) {
+                if (agent.protocol() == 2 || !core.locked(core.sharing::ownsAgent)) {
                     return agent;
                 }
             } catch (AgentErrorException e) {
@@ -121,7 +107,7 @@ final class Lifecycle {
             RpcConnection offered;
             synchronized (core.lock) {
                 refuseIfLate(attempt);
-                offered = requireNonNull(core.connection);
+                offered = core.connection();
             }
             offered.close(true);
             return shakeHands(attempt, 1, startTimeout, null);
@@ -133,37 +119,31 @@ final class Lifecycle {
         if (hooks != null) {
             hooks.beforeConnect();
         }
-        RpcConnection connection = new RpcConnection(
-                core.lock,
-                core.clock,
-                new Router(core, served, reconnector),
-                core.output == null ? null : core.output.newFilter());
+        RpcConnection.FrameFilter filter = core.output == null ? null : core.output.newFilter();
+        RpcConnection connection = new RpcConnection(core.lock, core.clock, new Router(core, reconnector), filter);
         synchronized (core.lock) {
             refuseIfLate(attempt);
             core.connection = connection;
             core.sharing.newConnection();
             core.sessions.newConnection();
         }
-        connection.open(transport);
+        connection.open(core.transport);
         if (hooks != null) {
             hooks.connected();
         }
         CompletableFuture<Json> reply = new CompletableFuture<>();
+        Json params = core.extensions.advertise(AcpHandshake.offer(offer, core.served));
         synchronized (core.lock) {
-            connection.call(
-                    AcpMethods.INITIALIZE,
-                    core.extensions.advertise(AcpHandshake.offer(offer, served)),
-                    core.sessions::handshake,
-                    (result, failure) -> {
-                        if (failure == null) {
-                            reply.complete(result);
-                        } else {
-                            reply.completeExceptionally(failure);
-                        }
-                    });
+            connection.call(AcpMethods.INITIALIZE, params, core.sessions.preamble::add, (result, failure) -> {
+                if (failure == null) {
+                    reply.complete(result);
+                } else {
+                    reply.completeExceptionally(failure);
+                }
+            });
         }
         AgentInfo agent = AcpHandshake.read(within(limit, reply, connection));
-        int highest = core.locked(core.sharing::negotiatesVersion) ? offer : 2;
+        int highest = core.locked(core.sharing::ownsAgent) ? offer : 2;
         if (agent.protocol() < 1 || agent.protocol() > highest) {
             throw new NotSupportedException(
                     "The agent answered an offer of ACP v" + offer + " with v" + agent.protocol()
@@ -181,15 +161,12 @@ final class Lifecycle {
             throw Futures.interrupted(e);
         } catch (TimeoutException e) {
             String stderr = core.locked(connection::stderrTail);
-            throw new TimedOutException("The agent " + transport + " did not answer the handshake within "
-                    + formatDuration(limit)
-                    + (transport instanceof RemoteAgent
-                            ? "."
-                            : ". Check that this command speaks ACP on its standard input and output.")
-                    + (stderr.isEmpty()
-                            ? ""
-                            : "\nThe agent's last output on stderr:\n"
-                                    + stderr.indent(2).stripTrailing()));
+            String advice = core.transport instanceof RemoteAgent
+                    ? ""
+                    : " Check that this command speaks ACP on its standard input and output.";
+            String log = stderr.isEmpty() ? "" : "\nThe agent's last output on stderr:\n" + stderr.indent(2);
+            throw new TimedOutException("The agent " + core.transport + " did not answer the handshake within "
+                    + formatDuration(limit) + "." + advice + log.stripTrailing());
         }
     }
 
@@ -206,9 +183,7 @@ final class Lifecycle {
     }
 
     AgentInfo restart() {
-        synchronized (core.lock) {
-            attempts++;
-        }
+        core.runLocked(() -> attempts++);
         disconnect(true);
         AgentInfo agent = connect();
         List<CompletableFuture<Session>> resumed = core.locked(

@@ -2,18 +2,15 @@ package dev.reins.client;
 
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Event;
-import dev.reins.client.model.SessionState;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One listener's bounded queue. Its own lock guards it, and is taken after the client's, never before. */
-final class ListenerQueue<E extends Event> {
+final class ListenerQueue<E extends Event> implements Subscription {
     private static final int JOIN_FROM = 20_000;
 
     /** An event weighs 1, and 1 more for each 512 characters of a frame, a log line or a chunk. */
@@ -76,10 +73,9 @@ final class ListenerQueue<E extends Event> {
     /** Somebody who waits until this many events have been handled. */
     private record Waiter(long target, CountDownLatch reached) {}
 
-    private final ClientCore core;
+    private final Subscribers owner;
     private final Class<E> type;
     private final Consumer<? super E> listener;
-    private final Supplier<List<SessionState>> snapshot;
     private final Deque<QueuedEvent> events = new ArrayDeque<>();
     private final Deque<Waiter> waiters = new ArrayDeque<>();
     private long weight;
@@ -92,11 +88,10 @@ final class ListenerQueue<E extends Event> {
     private boolean closed;
     private @Nullable Thread deliverer;
 
-    ListenerQueue(ClientCore core, Class<E> type, Consumer<? super E> listener, Supplier<List<SessionState>> snapshot) {
-        this.core = core;
+    ListenerQueue(Subscribers owner, Class<E> type, Consumer<? super E> listener) {
+        this.owner = owner;
         this.type = type;
         this.listener = listener;
-        this.snapshot = snapshot;
     }
 
     void offer(Event event) {
@@ -128,7 +123,7 @@ final class ListenerQueue<E extends Event> {
         }
         if (!draining) {
             draining = true;
-            core.workers.execute(this::drain);
+            owner.core.workers.execute(this::drain);
         }
     }
 
@@ -166,11 +161,11 @@ final class ListenerQueue<E extends Event> {
             }
         }
         // Under the client's lock no event is emitted, so the next one follows exactly on this snapshot.
-        synchronized (core.lock) {
+        synchronized (owner.core.lock) {
             synchronized (this) {
                 overflowed = false;
             }
-            return new Event.Resync(snapshot.get());
+            return new Event.Resync(owner.snapshot.get());
         }
     }
 
@@ -235,7 +230,14 @@ final class ListenerQueue<E extends Event> {
         waiters.remove(waiter);
     }
 
-    synchronized void close() {
+    @Override
+    public void flush() {
+        awaitDelivery(Long.MAX_VALUE);
+    }
+
+    @Override
+    public synchronized void close() {
+        owner.queues.remove(this);
         closed = true;
         overflowed = false;
         events.clear();

@@ -73,10 +73,10 @@ final class LiveSession {
 
     private @Nullable AcpException connectionLoss;
 
-    LiveSession(ClientCore core, @Nullable String id, Timeline timeline) {
+    LiveSession(ClientCore core, @Nullable String id, @Nullable Timeline past) {
         this.core = core;
         this.id = id;
-        this.timeline = timeline;
+        this.timeline = past != null ? past : new Timeline();
         this.sent = core.output == null ? null : new SentToolCalls(core.output);
         if (timeline.isAtWork()) {
             Json cut = LocalEvents.detached("This turn was cut off, because the program that ran it ended.");
@@ -147,7 +147,7 @@ final class LiveSession {
 
     /** No new connection is sought any longer. */
     void abandon() {
-        detach(connection().local(LocalEvents.detached(null)), requireNonNull(unavailable));
+        detach(core.connection().local(LocalEvents.detached(null)), requireNonNull(unavailable));
     }
 
     /** The agent is gone, or no longer has this session open. */
@@ -171,7 +171,7 @@ final class LiveSession {
         released = true;
         AcpException reason = closedFailure();
         if (attached) {
-            detach(connection().local(LocalEvents.detached(null)), reason);
+            detach(core.connection().local(LocalEvents.detached(null)), reason);
         }
         unavailable = reason;
         dispatcher.waiting.dropAll(reason);
@@ -187,7 +187,7 @@ final class LiveSession {
             return;
         }
         if (busy) {
-            connection().working();
+            core.connection().working();
         }
         accept(traffic);
     }
@@ -244,7 +244,7 @@ final class LiveSession {
 
     /** Records and applies something that happened in Reins. */
     void note(Json event) {
-        accept(connection().local(event));
+        accept(core.connection().local(event));
     }
 
     /** Makes a call, and records its frames with the session. */
@@ -254,7 +254,7 @@ final class LiveSession {
 
     /** Sends a notification, and records it with the session. */
     void send(String method, Json params) {
-        connection().notify(method, params, this::accept);
+        core.connection().notify(method, params, this::accept);
     }
 
     /** Does a request's work off the lock, and turns a failure into its answer. */
@@ -288,7 +288,7 @@ final class LiveSession {
             return;
         }
         terminals.killAwaited();
-        RpcConnection connection = connection();
+        RpcConnection connection = core.connection();
         int turn = timeline.turnNumber();
         core.after(CANCEL_GRACE, () -> {
             if (timeline.turnNumber() == turn && timeline.cancelling()) {
@@ -351,9 +351,5 @@ final class LiveSession {
     /** May be called without the lock. */
     WorkspaceRoots workspace() {
         return requireNonNull(workspace);
-    }
-
-    private RpcConnection connection() {
-        return requireNonNull(core.connection);
     }
 }

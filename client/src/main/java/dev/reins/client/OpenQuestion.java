@@ -76,6 +76,12 @@ final class OpenQuestion {
         return facts == null ? List.of() : facts.files();
     }
 
+    /** Whether it is still in review, in which case this thread is now the one that decides. */
+    boolean takeUpReview() {
+        decidingThread = inReview ? Thread.currentThread() : null;
+        return inReview;
+    }
+
     /** Tells whoever is looking at it to stop. */
     void interrupt() {
         inReview = false;

@@ -118,7 +118,7 @@ final class OpenQuestions {
 
     private void consult(Function<Question, Answer> person, OpenQuestion asked) {
         synchronized (core.lock) {
-            if (!open.containsKey(asked.question.id())) {
+            if (!isOpen(asked)) {
                 return;
             }
             asked.decidingThread = Thread.currentThread();
@@ -199,10 +199,7 @@ final class OpenQuestions {
 
     /** The user has done what an address was for, so a question about it is moot. */
     void urlCompleted(String flowId) {
-        cancel(
-                asked -> asked.question instanceof Question.Url url
-                        && url.flowId().equals(flowId),
-                Decider.AGENT);
+        cancel(Decider.AGENT, asked -> asked.question instanceof Question.Url url && flowId.equals(url.flowId()));
         Event event = new Event.UrlCompleted(flowId);
         core.subscribers.emit(event);
         core.sessions.all().forEach(session -> session.subscribers.emit(event));
@@ -215,26 +212,26 @@ final class OpenQuestions {
             asked.turnEnded |= asked.session == session
                     && (ofSubagent ? endedId.equals(asked.asker()) : !session.timeline.subagentAtWork(asked.asker()));
         }
-        cancel(asked -> asked.turnEnded && (asked.shown || asked.inReview || asked.leftToOthers), Decider.TURN_END);
+        cancel(Decider.TURN_END, asked -> asked.turnEnded && (asked.shown || asked.inReview || asked.leftToOthers));
     }
 
     void cancel(LiveSession session) {
         cancel(
+                Decider.CANCEL,
                 asked -> asked.session == session
-                        && (asked.shown || asked.inReview || !session.isAttached() || session.timeline.cancelling()),
-                Decider.CANCEL);
+                        && (asked.shown || asked.inReview || !session.isAttached() || session.timeline.cancelling()));
     }
 
     void cancelAskedBy(LiveSession session, String subagentId) {
-        cancel(asked -> asked.session == session && subagentId.equals(asked.asker()), Decider.CANCEL);
+        cancel(Decider.CANCEL, asked -> asked.session == session && subagentId.equals(asked.asker()));
     }
 
     void cancelAll() {
-        cancel(asked -> true, Decider.CANCEL);
+        cancel(Decider.CANCEL, asked -> true);
     }
 
-    private void cancel(Predicate<OpenQuestion> which, Decider by) {
-        for (OpenQuestion asked : List.copyOf(open.values())) {
+    private void cancel(Decider by, Predicate<OpenQuestion> which) {
+        for (OpenQuestion asked : all()) {
             if (which.test(asked)) {
                 resolve(asked, Answer.cancel(), by, null);
             }
@@ -260,8 +257,7 @@ final class OpenQuestions {
     }
 
     static @Nullable String idOf(@Nullable LiveSession session, InboundRequest request) {
-        return session != null && session.isNamed()
-                ? session.id()
-                : request.params().get("sessionId").string();
+        Json named = request.params().get("sessionId");
+        return session != null && session.isNamed() ? session.id() : named.string();
     }
 }

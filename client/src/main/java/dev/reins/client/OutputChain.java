@@ -123,8 +123,8 @@ final class OutputChain {
         public Traffic replace(Traffic original, Json changed) {
             Json params = changed.get("params");
             Json meta = params.get("_meta").isObject() ? params.get("_meta") : Json.object();
-            Json marked = changed.with(
-                    "params", params.with("_meta", meta.with("reins", Json.object("intercepted", ++replaced))));
+            meta = meta.with("reins", Json.object("intercepted", ++replaced));
+            Json marked = changed.with("params", params.with("_meta", meta));
             Traffic traffic = new Traffic(original.time(), original.source(), marked.toString(), marked);
             if (kindOf(original).startsWith("tool_call") || kindOf(traffic).startsWith("tool_call")) {
                 originals.put(traffic, original);

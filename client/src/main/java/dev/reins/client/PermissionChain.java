@@ -5,14 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.reins.client.dialect.QuestionCodec;
 import dev.reins.client.model.Answer;
 import dev.reins.client.model.Question;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A client's permission interceptors, by name and in their order. Immutable. */
-final class PermissionChain {
+record PermissionChain(Map<String, PermissionInterceptor> interceptors) {
     /** What an interceptor answered; {@code reason} names it. */
     record Interception(Answer answer, QuestionCodec.QuestionReply reply, String reason) {
         Interception(Question.Permission request, Answer answer, String reason) {
@@ -30,12 +29,6 @@ final class PermissionChain {
             }
             return asked.onlyForPeople ? null : QuestionCodec.reply(request, Answer.accept());
         }
-    }
-
-    private final Map<String, PermissionInterceptor> interceptors;
-
-    PermissionChain(Map<String, PermissionInterceptor> interceptors) {
-        this.interceptors = new LinkedHashMap<>(interceptors);
     }
 
     /** The first answer, where a fault is a no; null if all pass the request on. It blocks. */

@@ -16,6 +16,7 @@ import dev.reins.client.model.Question;
 import dev.reins.client.model.ToolKind;
 import dev.reins.client.rpc.InboundRequest;
 import dev.reins.client.timeline.LocalEvents;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -37,10 +38,10 @@ final class PermissionDecider {
     private final @Nullable PermissionChain interceptors;
     private final Map<Session, Policy> changed = new WeakHashMap<>();
 
-    PermissionDecider(ClientCore core, Policy initial, @Nullable PermissionChain interceptors) {
+    PermissionDecider(ClientCore core, Policy initial, Map<String, PermissionInterceptor> interceptors) {
         this.core = core;
         this.questions = core.questions;
-        this.interceptors = interceptors;
+        this.interceptors = interceptors.isEmpty() ? null : new PermissionChain(new LinkedHashMap<>(interceptors));
         this.initial = initial;
     }
 
@@ -141,12 +142,8 @@ final class PermissionDecider {
         if (covered || (!intercepts && ruling.verdict() == PolicyOutcome.GRANT)) {
             OpenQuestion granted = new OpenQuestion(facts.request, session, request, (self, reply) -> {});
             granted.facts = facts;
-            questions.record(
-                    granted,
-                    true,
-                    null,
-                    covered ? Decider.EARLIER_GRANT : ruling.by(),
-                    covered ? null : ruling.reason());
+            Decider by = covered ? Decider.EARLIER_GRANT : ruling.by();
+            questions.record(granted, true, null, by, covered ? null : ruling.reason());
             return true;
         }
         OpenQuestion asked = questions.register(facts.request, session, request, (self, reply) -> {
@@ -174,10 +171,8 @@ final class PermissionDecider {
     private void judge(OpenQuestion asked, LiveSession session, PermissionFacts facts) {
         Policy policy = of(session.handle);
         PolicyRuling ruling = policy.judge(facts);
-        boolean offers = questions.attended
-                && ruling.verdict() != PolicyOutcome.REFUSE
-                && ruling.verdict() != PolicyOutcome.GRANT;
-        List<Rule> suggestions = offers ? RuleSuggestions.of(policy, facts) : List.of();
+        boolean settled = ruling.verdict() == PolicyOutcome.REFUSE || ruling.verdict() == PolicyOutcome.GRANT;
+        List<Rule> suggestions = questions.attended && !settled ? RuleSuggestions.of(policy, facts) : List.of();
         synchronized (core.lock) {
             if (!questions.isOpen(asked)) {
                 return;
@@ -215,12 +210,7 @@ final class PermissionDecider {
         }
         asked.inReview = true;
         core.workers.execute(() -> {
-            PermissionChain.Interception answered = chain.consult(
-                    facts,
-                    () -> core.locked(() -> {
-                        asked.decidingThread = asked.inReview ? Thread.currentThread() : null;
-                        return asked.inReview;
-                    }));
+            PermissionChain.Interception answered = chain.consult(facts, () -> core.locked(asked::takeUpReview));
             synchronized (core.lock) {
                 Thread.interrupted();
                 if (!asked.inReview) {

@@ -2,6 +2,7 @@ package dev.reins.client;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.PermissionRequest.Place;
 import dev.reins.client.dialect.QuestionCodec;
 import dev.reins.client.dialect.ToolInput;
 import dev.reins.client.host.ToolPath;
@@ -20,7 +21,6 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -52,12 +52,8 @@ final class PermissionFacts {
         Json input = call == null ? Json.ABSENT : call.input();
         String named = QuestionCodec.cwdOf(request.json(), input);
         ToolPath home = workspace.target(requireNonNullElse(folder, "."), workspace.cwd());
-        return new PermissionFacts(
-                request,
-                workspace,
-                call == null ? null : call.name(),
-                named == null ? home : workspace.target(named, home.start()),
-                input.get("env"));
+        ToolPath cwd = named == null ? home : workspace.target(named, home.start());
+        return new PermissionFacts(request, workspace, call == null ? null : call.name(), cwd, input.get("env"));
     }
 
     /** A request that Reins do something. The method is its tool. */
@@ -83,8 +79,12 @@ final class PermissionFacts {
         this.setsVariables =
                 env.isString() || !env.items().isEmpty() || !env.fields().isEmpty();
         for (String path : request.paths()) {
-            targets.add(workspace.target(path, cwd.start()));
+            targets.add(target(path));
         }
+    }
+
+    private ToolPath target(String path) {
+        return workspace.target(path, cwd.start());
     }
 
     ToolKind kind() {
@@ -116,7 +116,7 @@ final class PermissionFacts {
 
     /** Whether a path, from the folder that its command runs in, really leads into the workspace. */
     boolean isInside(String path) {
-        Path real = workspace.target(path, cwd.start()).real();
+        Path real = target(path).real();
         return real != null && workspace.contains(real);
     }
 
@@ -127,12 +127,7 @@ final class PermissionFacts {
 
     /** Whether it names paths, and all of them really lead into the workspace. */
     boolean staysInside() {
-        for (ToolPath target : targets) {
-            if (!target.inside()) {
-                return false;
-            }
-        }
-        return !targets.isEmpty();
+        return !targets.isEmpty() && targets.stream().allMatch(ToolPath::inside);
     }
 
     /** Where its paths really lead. */
@@ -163,14 +158,10 @@ final class PermissionFacts {
     /** The files that its commands may name, or only those that they are sure to write. */
     synchronized List<ToolPath> operands(boolean written) {
         return operands.computeIfAbsent(written, key -> {
-            Set<String> paths = Operands.of(
-                    lines(),
-                    written,
-                    path -> workspace.target(path, cwd.start()).start());
+            Set<String> paths =
+                    Operands.of(lines(), written, path -> target(path).start());
             tooManyOperands |= paths == null;
-            return requireNonNullElse(paths, Set.<String>of()).stream()
-                    .map(path -> workspace.target(path, cwd.start()))
-                    .toList();
+            return paths == null ? List.of() : paths.stream().map(this::target).toList();
         });
     }
 
@@ -182,29 +173,22 @@ final class PermissionFacts {
     /** Why there is no telling what it does, or null if there is. */
     @Nullable
     String problem() {
-        for (ToolPath target : targets) {
-            if (target.real() == null) {
-                return "there is no telling where one of its paths leads";
+        if (targets.stream().anyMatch(target -> target.real() == null)) {
+            return "there is no telling where one of its paths leads";
+        }
+        for (CommandLine line : request.command() == null ? List.<CommandLine>of() : lines()) {
+            if (line.problem() != null) {
+                return line.problem();
             }
         }
-        return request.command() == null
-                ? null
-                : lines().stream()
-                        .map(CommandLine::problem)
-                        .filter(Objects::nonNull)
-                        .findFirst()
-                        .orElse(null);
+        return null;
     }
 
     PermissionRequest forReview() {
-        return new PermissionRequest(
-                request,
-                workspace.realRoots(),
-                tool,
-                request.command(),
-                new PermissionRequest.Place(cwd.start(), cwd.inside()),
-                files().stream()
-                        .map(file -> new PermissionRequest.Place(file, workspace.contains(file)))
-                        .toList());
+        List<Place> paths = files().stream()
+                .map(file -> new Place(file, workspace.contains(file)))
+                .toList();
+        Place folder = new Place(cwd.start(), cwd.inside());
+        return new PermissionRequest(request, workspace.realRoots(), tool, request.command(), folder, paths);
     }
 }

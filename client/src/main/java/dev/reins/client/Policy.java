@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.reins.client.model.Decision.Decider;
 import dev.reins.client.model.ToolKind;
 import dev.reins.client.pattern.MatchResult;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,14 +89,9 @@ public final class Policy {
 
     /** This policy with more rules. Their order does not matter. */
     public Policy withRules(List<Rule> more) {
-        return more.isEmpty()
-                ? this
-                : new Policy(
-                        mode,
-                        reviewer,
-                        Stream.concat(rules.stream(), List.copyOf(more).stream())
-                                .distinct()
-                                .toList());
+        Set<Rule> all = new LinkedHashSet<>(rules);
+        all.addAll(more);
+        return more.isEmpty() ? this : new Policy(mode, reviewer, List.copyOf(all));
     }
 
     /** The approval mode. */
@@ -121,10 +118,8 @@ public final class Policy {
         }
         List<Rule> granting = RuleMatcher.granting(rules, facts);
         if (!granting.isEmpty()) {
-            return new PolicyRuling(
-                    PolicyOutcome.GRANT,
-                    Decider.RULE,
-                    String.join("; ", granting.stream().map(Rule::toString).toList()));
+            String reason = granting.stream().map(Rule::toString).collect(Collectors.joining("; "));
+            return new PolicyRuling(PolicyOutcome.GRANT, Decider.RULE, reason);
         }
         // A command line can do anything, whatever kind the agent files it under.
         boolean looks = (facts.kind().equals(ToolKind.READ) || facts.kind().equals(ToolKind.SEARCH))

@@ -57,7 +57,7 @@ final class Reconnector {
     }
 
     private boolean canResume() {
-        return core.sharing.keepsSession()
+        return !core.sharing.ownsAgent()
                 || core.sessions.isEmpty()
                 || core.dialect().agent().supports(Capability.RESUME)
                 || core.dialect().agent().supports(Capability.LOAD);
@@ -87,7 +87,7 @@ final class Reconnector {
                     }
                 } catch (AcpException e) {
                     obstacle = " " + e.reason();
-                    requireNonNull(core.locked(() -> core.connection)).close(false);
+                    core.locked(core::connection).close(false);
                 }
             }
             if (!Thread.currentThread().isInterrupted()) {
@@ -97,9 +97,7 @@ final class Reconnector {
         } catch (InterruptedException stopped) {
             Thread.currentThread().interrupt();
         } finally {
-            synchronized (core.lock) {
-                thread = Thread.currentThread().equals(thread) ? null : thread;
-            }
+            core.runLocked(() -> thread = Thread.currentThread().equals(thread) ? null : thread);
         }
     }
 
@@ -124,7 +122,7 @@ final class Reconnector {
             }
         }
         synchronized (core.lock) {
-            boolean stands = !requireNonNull(core.connection).isEnded();
+            boolean stands = !core.connection().isEnded();
             thread = stands ? null : thread;
             return stands;
         }
@@ -143,7 +141,7 @@ final class Reconnector {
         synchronized (core.lock) {
             if (session.isSuspended()) {
                 session.detach(
-                        requireNonNull(core.connection).local(LocalEvents.detached(reason)),
+                        core.connection().local(LocalEvents.detached(reason)),
                         new AgentGoneException(reason, null, ""));
                 session.subscribers.emit(new Event.Disconnected(reason, null));
             }

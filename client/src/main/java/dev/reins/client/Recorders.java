@@ -4,16 +4,11 @@ import dev.reins.client.model.SessionSetup;
 import dev.reins.client.model.Traffic;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 
 /** Several recorders as one that never throws, so that a fault in one cannot derail a session. */
-final class Recorders implements Recorder {
-    private final List<Recorder> recorders;
-
-    Recorders(List<Recorder> recorders) {
-        this.recorders = List.copyOf(recorders);
-    }
+record Recorders(List<Recorder> recorders) implements Recorder {
 
     @Override
     public void connection(Traffic traffic) {
@@ -23,11 +18,8 @@ final class Recorders implements Recorder {
     @Override
     public Sink session(String sessionId, SessionSetup setup) {
         List<Sink> sinks = new ArrayList<>();
-        each(
-                recorders,
-                (recorder, id) ->
-                        Optional.ofNullable(recorder.session(id, setup)).ifPresent(sinks::add),
-                sessionId);
+        each(recorders, (recorder, id) -> sinks.add(recorder.session(id, setup)), sessionId);
+        sinks.removeIf(Objects::isNull);
         return new Sink() {
             @Override
             public void add(Traffic traffic) {

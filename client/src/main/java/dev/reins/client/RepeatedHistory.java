@@ -1,7 +1,5 @@
 package dev.reins.client;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.reins.client.conventions.UpdateKinds;
 import dev.reins.client.json.Json;
 import dev.reins.client.rpc.RpcConnection;
@@ -42,7 +40,7 @@ final class RepeatedHistory {
     /** The call that opens the session has been answered. */
     void answered(boolean withReplay) {
         if (withReplay && duplicates >= 0) {
-            endWhenQuiet(requireNonNull(core.connection), MAX_QUIET_WAITS);
+            endWhenQuiet(core.connection(), MAX_QUIET_WAITS);
         } else {
             end();
         }

@@ -74,11 +74,6 @@ final class RoomPrompts implements SessionSharing.SharedQueue {
     }
 
     @Override
-    public boolean hasOtherClients() {
-        return true;
-    }
-
-    @Override
     public List<Submission> waiting() {
         return sent.stream()
                 .filter(offer -> offer.way == SentAs.QUEUE)
@@ -156,7 +151,6 @@ final class RoomPrompts implements SessionSharing.SharedQueue {
         }
         // An early hub has no queue, and a later one may have a full one.
         refused = offer;
-        offer.turn.wantsToSteer = false;
         dispatcher.waiting.putBack(offer.turn);
         dispatcher.waiting.changed();
         if (offer.way == SentAs.CALL && session.timeline.inTurn()) {
@@ -246,11 +240,8 @@ final class RoomPrompts implements SessionSharing.SharedQueue {
     private void unqueue(SentPrompt offer) {
         if (offer.itemId != null && room.hasControls() && core.connection != null && !core.connection.isEnded()) {
             // The session gets no record of it, which would let the next prompt out in the middle of a change.
-            core.connection.call(
-                    room.control(RoomMethods.UNQUEUE_PROMPT),
-                    Json.object("queueItemId", offer.itemId),
-                    traffic -> {},
-                    (result, failure) -> {});
+            Json params = Json.object("queueItemId", offer.itemId);
+            core.connection.call(room.control(RoomMethods.UNQUEUE_PROMPT), params, traffic -> {}, (done, error) -> {});
         }
     }
 

@@ -1,7 +1,5 @@
 package dev.reins.client;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.dialect.QuestionCodec;
 import dev.reins.client.json.Json;
@@ -41,7 +39,7 @@ final class RoomQuestions {
 
     /** Has a question handled now, later or never. */
     void admit(InboundRequest request, Runnable handling) {
-        LiveSession session = room.joined();
+        LiveSession session = room.joined;
         if (leaving) {
             request.drop();
         } else if (request.params().get("sessionId").hasValue()
@@ -100,7 +98,7 @@ final class RoomQuestions {
     void leave() {
         leaving = true;
         parked.clear();
-        requireNonNull(core.connection).unanswered().forEach(InboundRequest::drop);
+        core.connection().unanswered().forEach(InboundRequest::drop);
     }
 
     void receive(RoomFrame frame) {
@@ -112,7 +110,7 @@ final class RoomQuestions {
 
     private void resolved(RoomFrame frame) {
         Json id = frame.params().get("requestId");
-        requireNonNull(core.connection).unanswered().stream()
+        core.connection().unanswered().stream()
                 .filter(request -> request.id().equals(id))
                 .forEach(InboundRequest::drop);
         OpenQuestion question = asked.remove(id);
@@ -157,11 +155,10 @@ final class RoomQuestions {
 
     private static String wording(QuestionCodec.QuestionReply reply) {
         Question.Option option = reply.option();
-        String word = option != null
-                ? option.name()
-                : reply.result()
-                        .get("action")
-                        .string(reply.result().at("outcome", "outcome").string(""));
+        Json result = reply.result();
+        String action =
+                result.get("action").string(result.at("outcome", "outcome").string(""));
+        String word = option != null ? option.name() : action;
         return word.isEmpty() ? "" : " “" + word + "”";
     }
 }

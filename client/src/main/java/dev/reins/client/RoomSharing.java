@@ -2,6 +2,7 @@ package dev.reins.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reins.client.Sessions.SessionOpening;
 import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.dialect.FieldReader;
@@ -14,7 +15,6 @@ import dev.reins.client.model.Capability;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.Room;
 import dev.reins.client.model.Room.Peer;
-import dev.reins.client.model.SessionSetup;
 import dev.reins.client.model.Traffic;
 import dev.reins.client.room.RoomBacklog;
 import dev.reins.client.room.RoomFrame;
@@ -27,8 +27,6 @@ import dev.reins.client.timeline.RoomEvents;
 import dev.reins.client.transport.RemoteAgent;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,10 +41,13 @@ final class RoomSharing implements SessionSharing {
 
     // These belong to the latest connection.
     RoomState state;
+
+    @Nullable
+    LiveSession joined;
+
     private RoomQuestions questions;
     private RoomBacklog backlog;
     private @Nullable String prefix;
-    private @Nullable LiveSession joined;
     private @Nullable Room published;
 
     RoomSharing(ClientCore core, RemoteAgent hub) {
@@ -65,25 +66,14 @@ final class RoomSharing implements SessionSharing {
         published = null;
     }
 
-    /** A room has one handshake, so its version is the one that the first peer got. */
     @Override
-    public boolean negotiatesVersion() {
+    public boolean ownsAgent() {
         return false;
-    }
-
-    @Override
-    public boolean keepsSession() {
-        return true;
     }
 
     @Override
     public boolean keepsTurn() {
         return hasControls();
-    }
-
-    @Override
-    public boolean closesSessions() {
-        return false;
     }
 
     @Override
@@ -108,11 +98,6 @@ final class RoomSharing implements SessionSharing {
     /** The method of one of the room's controls, with the prefix first heard. */
     String control(String name) {
         return requireNonNull(prefix) + name;
-    }
-
-    @Nullable
-    LiveSession joined() {
-        return joined;
     }
 
     @Override
@@ -235,8 +220,7 @@ final class RoomSharing implements SessionSharing {
             case RoomMethods.TURN_CANCELLED -> session.note(RoomEvents.cancelled());
             case RoomMethods.TURN_COMPLETE -> {
                 prompts.turnEnded();
-                session.note(RoomEvents.complete(
-                        frame.turn(), frame.params().get("stopReason").string()));
+                session.note(RoomEvents.complete(frame.turn(), frame.textOrNull("stopReason")));
             }
             case RoomMethods.QUEUE_ITEM_REMOVED ->
                 prompts.removed(frame.text("queueItemId"), state.label(frame.text("removedBy")));
@@ -252,27 +236,22 @@ final class RoomSharing implements SessionSharing {
     }
 
     @Override
-    public void open(
-            Sessions sessions,
-            LiveSession session,
-            SessionSetup setup,
-            Supplier<RpcRequest> request,
-            CompletableFuture<Session> opened) {
+    public void open(Sessions sessions, SessionOpening opening) {
+        LiveSession session = opening.session();
         if (!session.isNamed()) {
-            RpcRequest call = request.get();
+            RpcRequest call = opening.request().get();
             if (call.method().equals(AcpMethods.SESSION_FORK)) {
                 throw new NotSupportedException("A room holds one session, so that cannot be forked there.");
             }
-            sessions.openWith(call, session, setup, opened, () -> join(session));
+            sessions.openWith(call, opening, () -> join(session));
             return;
         }
-        // What the timeline is told of this exchange depends on what the room turns out to hold, so that waits for the
-        // reply.
+        // The timeline hears of this exchange only after the reply, which shows what the room holds.
         boolean loads = needsLoad(session);
-        RpcRequest call = loads ? request.get() : core.dialect().newSession(setup);
+        RpcRequest call = loads ? opening.request().get() : core.dialect().newSession(opening.setup());
         List<Traffic> records = new ArrayList<>(sessions.preamble);
-        session.beginOpening(setup, List.of());
-        sessions.send(call, session, opened, records::add, result -> {
+        session.beginOpening(opening.setup(), List.of());
+        sessions.send(call, opening, records::add, result -> {
             rejoin(session, loads ? null : result, records);
             session.replay.answered(call.method().equals(AcpMethods.SESSION_LOAD) && !session.timeline.inTurn());
         });

@@ -1,10 +1,7 @@
 package dev.reins.client;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.dialect.FieldReader;
-import dev.reins.client.dialect.ServedMethods;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.ClientState;
 import dev.reins.client.model.Event;
@@ -16,16 +13,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Hands what arrives on one connection to the session that it names. It runs under the client's lock. */
-final class Router implements RpcConnection.FrameHandler {
-    private final ClientCore core;
-    private final ServedMethods served;
-    private final Reconnector reconnector;
-
-    Router(ClientCore core, ServedMethods served, Reconnector reconnector) {
-        this.reconnector = reconnector;
-        this.core = core;
-        this.served = served;
-    }
+record Router(ClientCore core, Reconnector reconnector) implements RpcConnection.FrameHandler {
 
     @Override
     public void observe(Traffic traffic) {
@@ -77,7 +65,7 @@ final class Router implements RpcConnection.FrameHandler {
         LiveSession session = core.sessions.findForRequest(request.params());
         request.routeTo(routeFor(session, method, request.params()));
         request.connection().working();
-        switch (served.refuses(method) ? "" : method) {
+        switch (core.served.refuses(method) ? "" : method) {
             case AcpMethods.REQUEST_PERMISSION -> core.permissions.request(session, request);
             case AcpMethods.ELICITATION_CREATE -> core.questions.elicitation(session, request);
             case AcpMethods.READ_TEXT_FILE -> host(session, request, live -> live.files.read(request));
@@ -112,9 +100,8 @@ final class Router implements RpcConnection.FrameHandler {
 
     private static void host(@Nullable LiveSession session, InboundRequest request, Consumer<LiveSession> work) {
         if (session == null) {
-            request.fail(
-                    InboundRequest.INVALID_PARAMS,
-                    "No open session has the id " + request.params().get("sessionId"));
+            Json id = request.params().get("sessionId");
+            request.fail(InboundRequest.INVALID_PARAMS, "No open session has the id " + id);
         } else {
             session.serve(request, () -> work.accept(session));
         }
@@ -127,7 +114,7 @@ final class Router implements RpcConnection.FrameHandler {
 
     @Override
     public void skipped(String problem) {
-        core.sessions.broadcast(requireNonNull(core.connection).local(LocalEvents.warning(problem)));
+        core.sessions.broadcast(core.connection().local(LocalEvents.warning(problem)));
     }
 
     @Override
@@ -145,10 +132,10 @@ final class Router implements RpcConnection.FrameHandler {
             core.enter(ClientState.DISCONNECTED);
         }
         core.questions.cancelAll();
-        Traffic record = requireNonNull(core.connection).local(LocalEvents.detached(unasked ? reason : null));
+        Traffic record = core.connection().local(LocalEvents.detached(unasked ? reason : null));
         Event event = new Event.Disconnected(reason, exitStatus);
         for (LiveSession session : core.sessions.all()) {
-            session.detach(record, requireNonNull(core.connection).gone());
+            session.detach(record, core.connection().gone());
             if (unasked) {
                 session.subscribers.emit(event);
             }

@@ -80,7 +80,7 @@ final class RuleMatcher {
             if (!facts.runs()) {
                 // An agent that gives neither a kind nor a name may still mean its title as a command.
                 boolean mayRun = facts.tool == null && facts.kind().equals(ToolKind.OTHER) && occurs == MatchResult.YES;
-                return mayRun ? MatchResult.MAYBE : MatchResult.NO;
+                return MatchResult.maybeIf(mayRun);
             }
             match = match.and(facts.request.command() == null ? occurs.or(MatchResult.MAYBE) : occurs);
         }
@@ -88,8 +88,8 @@ final class RuleMatcher {
             return match;
         }
         boolean writtenOnly = ToolKind.EDIT.equals(rule.kind()) && !CHANGE_FILES.contains(facts.kind());
-        return match.and(anyMatch(new Glob(rule.path()), writtenOnly, facts)
-                .or(hidesFiles(all, facts) ? MatchResult.MAYBE : MatchResult.NO));
+        return match.and(
+                anyMatch(new Glob(rule.path()), writtenOnly, facts).or(MatchResult.maybeIf(hidesFiles(all, facts))));
     }
 
     /** A rule about edits is about every change to a file: a deletion, a move, a patch and a command's redirect too. */
@@ -98,15 +98,13 @@ final class RuleMatcher {
         if (kind == null || kind.equals(facts.kind()) || (kind.equals(ToolKind.EXECUTE) && facts.runs())) {
             return MatchResult.YES;
         } else if (!kind.equals(ToolKind.EDIT)) {
-            return CHANGE_FILES.contains(kind) && rule.path() != null && isVague(facts)
-                    ? MatchResult.MAYBE
-                    : MatchResult.NO;
+            return MatchResult.maybeIf(CHANGE_FILES.contains(kind) && rule.path() != null && isVague(facts));
         } else if (CHANGE_FILES.contains(facts.kind())
                 || facts.patches()
                 || (rule.path() != null && facts.request.command() != null)) {
             return MatchResult.YES;
         }
-        return rule.path() != null && isVague(facts) ? MatchResult.MAYBE : MatchResult.NO;
+        return MatchResult.maybeIf(rule.path() != null && isVague(facts));
     }
 
     /** Whether it may write, though neither its kind nor a command says what it does. */
@@ -176,6 +174,6 @@ final class RuleMatcher {
                 }
             }
         }
-        return facts.problem() != null || facts.hasTooManyOperands() ? MatchResult.MAYBE : MatchResult.NO;
+        return MatchResult.maybeIf(facts.problem() != null || facts.hasTooManyOperands());
     }
 }

@@ -80,17 +80,13 @@ public final class Session implements AutoCloseable {
      * the methods that have a turn's number are called.
      */
     public void addHook(Hook hook) {
-        synchronized (core.lock) {
-            live.hooks.add(requireNonNull(hook));
-        }
+        core.runLocked(() -> live.hooks.add(requireNonNull(hook)));
     }
 
     /** Shows a tap the session's records from the next on. What it throws is logged. */
     public Subscription tap(Tap tap) {
         Tap guarded = Taps.guarded(requireNonNull(tap));
-        synchronized (core.lock) {
-            live.taps.add(guarded);
-        }
+        core.runLocked(() -> live.taps.add(guarded));
         return new Subscription() {
             @Override
             public void flush() {}
@@ -259,8 +255,9 @@ public final class Session implements AutoCloseable {
     }
 
     /**
-     * The values that its options had before it was last resumed or forked, and that the agent has not confirmed since. Many
-     * agents start again from their defaults. One leaves the list when its option is set, and all do when a prompt goes out.
+     * The values that its options had before the agent last opened it, and that the agent has not confirmed since. Many agents
+     * start again from their defaults. One leaves the list when its option is set, and all do when a prompt goes out. A copy made
+     * by {@link #fork()} has no earlier values; one made by {@link AcpClient#forkSession} has those of the recording.
      */
     public List<LostOption> lostOptions() {
         return core.locked(live.timeline::lostOptions);
@@ -319,7 +316,7 @@ public final class Session implements AutoCloseable {
 
     /** As {@link #fork(SessionSetup)}. */
     public CompletableFuture<Session> forkAsync(SessionSetup setup) {
-        return core.sessions.open(null, setup, used -> core.dialect().fork(live.id(), used));
+        return core.sessions.open(null, null, setup, used -> core.dialect().fork(live.id(), used));
     }
 
     /**
@@ -349,14 +346,13 @@ public final class Session implements AutoCloseable {
     }
 
     private CompletableFuture<Void> leaveAgent() {
-        CompletableFuture<Void> closed = CompletableFuture.allOf();
         core.sharing.leave(live);
-        if (live.isReady() && core.sessions.closesOnAgent()) {
-            CompletableFuture<Void> confirmed = call(() -> core.dialect().close(live.id()));
-            core.after(LiveSession.CANCEL_GRACE, () -> core.workers.execute(() -> confirmed.complete(null)));
-            closed = confirmed;
+        if (!live.isReady() || !core.sessions.closesOnAgent()) {
+            return CompletableFuture.allOf();
         }
-        return closed;
+        CompletableFuture<Void> confirmed = call(() -> core.dialect().close(live.id()));
+        core.after(LiveSession.CANCEL_GRACE, () -> core.workers.execute(() -> confirmed.complete(null)));
+        return confirmed;
     }
 
     private CompletableFuture<Void> call(Supplier<RpcRequest> request) {

@@ -18,16 +18,11 @@ import org.jspecify.annotations.Nullable;
 final class SessionPages {
     private static final int MAX_PAGES = 10_000;
 
-    private final ClientCore core;
-    private final @Nullable Path cwd;
-
-    SessionPages(ClientCore core, @Nullable Path cwd) {
-        this.core = core;
-        this.cwd = cwd == null ? null : SessionSetup.in(cwd).cwd();
-    }
+    private SessionPages() {}
 
     /** A cursor that comes again ends the list, and a session on two pages counts once. */
-    List<SessionSummary> fetchAll() {
+    static List<SessionSummary> fetchAll(ClientCore core, @Nullable Path workspace) {
+        Path cwd = workspace == null ? null : SessionSetup.in(workspace).cwd();
         Map<String, SessionSummary> sessions = new LinkedHashMap<>();
         Set<String> cursors = new HashSet<>();
         String cursor = null;
@@ -35,16 +30,13 @@ final class SessionPages {
             if (cursors.size() == MAX_PAGES) {
                 throw new AcpException("The agent's list of sessions has not ended after " + MAX_PAGES + " pages.");
             }
-            Json page = fetch(cursor);
+            String from = cursor;
+            Json page = core.await(core.call(() -> core.dialect().list(cwd, from), traffic -> {}, result -> result));
             FieldReader.SILENT
                     .list(page, "sessions", ValueReaders::summary)
                     .forEach(found -> sessions.putIfAbsent(found.id(), found));
             cursor = page.get("nextCursor").string("");
         } while (!cursor.isEmpty() && cursors.add(cursor));
         return List.copyOf(sessions.values());
-    }
-
-    private Json fetch(@Nullable String cursor) {
-        return core.await(core.call(() -> core.dialect().list(cwd, cursor), traffic -> {}, page -> page));
     }
 }

@@ -1,19 +1,16 @@
 package dev.reins.client;
 
+import dev.reins.client.Sessions.SessionOpening;
 import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.dialect.RpcRequest;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Room;
-import dev.reins.client.model.SessionSetup;
 import dev.reins.client.model.Submission;
 import dev.reins.client.model.Traffic;
 import dev.reins.client.rpc.InboundRequest;
 import dev.reins.client.transport.RemoteAgent;
-import dev.reins.client.transport.Transport;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  * connection, so {@link RoomSharing} is needed only to understand rooms. Every call needs the client's lock.
  */
 interface SessionSharing {
-    static SessionSharing of(ClientCore core, Transport transport) {
-        return transport instanceof RemoteAgent remote && remote.room() != null
+    static SessionSharing of(ClientCore core) {
+        return core.transport instanceof RemoteAgent remote && remote.room() != null
                 ? new RoomSharing(core, remote)
                 : new SessionSharing() {};
     }
@@ -30,14 +27,12 @@ interface SessionSharing {
     /** A new connection has replaced the last. */
     default void newConnection() {}
 
-    /** Whether the agent answers this client's own offer of a protocol version. */
-    default boolean negotiatesVersion() {
+    /**
+     * Whether the agent works for this client alone. A shared one has settled its version with another, runs others' turns, and
+     * keeps the session open when this client closes it or loses its connection.
+     */
+    default boolean ownsAgent() {
         return true;
-    }
-
-    /** Whether a session can be had back after a lost connection, though the agent can neither load nor resume. */
-    default boolean keepsSession() {
-        return false;
     }
 
     /** Whether a running turn goes on after a lost connection. */
@@ -64,13 +59,8 @@ interface SessionSharing {
     default void requireCapacity() {}
 
     /** Sends the call that opens a session. */
-    default void open(
-            Sessions sessions,
-            LiveSession session,
-            SessionSetup setup,
-            Supplier<RpcRequest> request,
-            CompletableFuture<Session> opened) {
-        sessions.openWith(request.get(), session, setup, opened, () -> {});
+    default void open(Sessions sessions, SessionOpening opening) {
+        sessions.openWith(opening.request().get(), opening, () -> {});
     }
 
     /** The session is open, and its listeners can be told of things. */
@@ -92,11 +82,6 @@ interface SessionSharing {
     default void leave(LiveSession session) {
         session.dispatcher.hold(new AcpException("The session was closed, or its agent was stopped."));
         session.cancel();
-    }
-
-    /** Whether closing a session here closes it on the agent. */
-    default boolean closesSessions() {
-        return true;
     }
 
     default @Nullable Room room() {
@@ -121,11 +106,6 @@ interface SessionSharing {
 
         /** Whether the next prompt has to wait, though no turn is running here. */
         default boolean blocks() {
-            return false;
-        }
-
-        /** Whether a turn that no prompt of this client's began is another client's, and not the agent's own. */
-        default boolean hasOtherClients() {
             return false;
         }
 

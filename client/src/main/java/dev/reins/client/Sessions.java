@@ -8,6 +8,7 @@ import dev.reins.client.json.Json;
 import dev.reins.client.model.Capability;
 import dev.reins.client.model.ClientState;
 import dev.reins.client.model.SessionSetup;
+import dev.reins.client.model.SessionState;
 import dev.reins.client.model.Traffic;
 import dev.reins.client.rpc.HeldFrame;
 import dev.reins.client.rpc.HeldUpdates;
@@ -30,6 +31,10 @@ import org.jspecify.annotations.Nullable;
 final class Sessions {
     private static final int MAX_PREAMBLE_RECORDS = 200;
 
+    /** A session that is being opened, the call that asks for it, and the future that its caller has. */
+    record SessionOpening(
+            LiveSession session, SessionSetup setup, Supplier<RpcRequest> request, CompletableFuture<Session> opened) {}
+
     private final ClientCore core;
     private final Map<@Nullable String, LiveSession> open = new LinkedHashMap<>();
 
@@ -44,15 +49,8 @@ final class Sessions {
     /** The connection's first records, with which every session's own begin. */
     final List<Traffic> preamble = new ArrayList<>();
 
-    private boolean foldersRequired;
-
     Sessions(ClientCore core) {
         this.core = core;
-    }
-
-    /** Whether a workspace has to exist on this machine. */
-    void requireFolders(boolean required) {
-        foldersRequired = required;
     }
 
     boolean isEmpty() {
@@ -63,13 +61,13 @@ final class Sessions {
         return List.copyOf(open.values());
     }
 
+    List<SessionState> states() {
+        return open.values().stream().map(live -> live.timeline.state()).toList();
+    }
+
     void newConnection() {
         preamble.clear();
         held.clear();
-    }
-
-    void handshake(Traffic traffic) {
-        preamble.add(traffic);
     }
 
     /** Copies a record of the connection's own to each session on it. */
@@ -89,14 +87,8 @@ final class Sessions {
         }
     }
 
-    /** Opens a session, whose id is null if the agent is to choose it. */
+    /** Opens a session, which goes on from {@code past} if there is one. Its id is null if the agent is to choose it. */
     CompletableFuture<Session> open(
-            @Nullable String id, SessionSetup setup, Function<SessionSetup, RpcRequest> request) {
-        return openAfter(null, id, setup, request);
-    }
-
-    /** As {@link #open}, for a session that goes on from a timeline. */
-    CompletableFuture<Session> openAfter(
             @Nullable Timeline past,
             @Nullable String id,
             SessionSetup setup,
@@ -114,24 +106,21 @@ final class Sessions {
 
     private CompletableFuture<Session> openNow(
             @Nullable Timeline past, @Nullable String id, SessionSetup setup, Supplier<RpcRequest> request) {
-        if (foldersRequired && !Files.isDirectory(setup.cwd())) {
-            return CompletableFuture.failedFuture(
-                    new AcpException("The workspace " + setup.cwd() + " is not a folder."));
-        }
-        synchronized (core.lock) {
-            LiveSession known = id == null ? null : find(id);
-            if (known != null && (known.isAttached() || opening.contains(known))) {
-                return CompletableFuture.failedFuture(new AcpException("The session " + id + " is open already."));
+        try {
+            if (core.served.needsWorkspace() && !Files.isDirectory(setup.cwd())) {
+                throw new AcpException("The workspace " + setup.cwd() + " is not a folder.");
             }
-            try {
+            synchronized (core.lock) {
+                LiveSession known = id == null ? null : find(id);
+                if (known != null && (known.isAttached() || opening.contains(known))) {
+                    throw new AcpException("The session " + id + " is open already.");
+                }
                 core.sharing.requireCapacity();
-            } catch (AcpException e) {
-                return CompletableFuture.failedFuture(e);
+                LiveSession session = known != null ? known : new LiveSession(core, id, past);
+                return start(session, setup, request);
             }
-            return start(
-                    known != null ? known : new LiveSession(core, id, past != null ? past : new Timeline()),
-                    setup,
-                    request);
+        } catch (AcpException e) {
+            return CompletableFuture.failedFuture(e);
         }
     }
 
@@ -144,7 +133,7 @@ final class Sessions {
         CompletableFuture<Session> future = new CompletableFuture<>();
         try {
             core.liveConnection();
-            core.sharing.open(this, session, setup, request, future);
+            core.sharing.open(this, new SessionOpening(session, setup, request, future));
         } catch (AcpException e) {
             future.completeExceptionally(session.failedToOpen(e));
         }
@@ -152,26 +141,20 @@ final class Sessions {
     }
 
     /** Opens a session with a call whose records it takes as they come. {@code answered} runs just before it is attached. */
-    void openWith(
-            RpcRequest call,
-            LiveSession session,
-            SessionSetup setup,
-            CompletableFuture<Session> opened,
-            Runnable answered) {
-        dropStaleUpdates(session);
-        session.beginOpening(setup, preamble);
-        send(call, session, opened, traffic -> route(session, call, traffic), result -> answered.run());
+    void openWith(RpcRequest call, SessionOpening asked, Runnable answered) {
+        LiveSession session = asked.session;
+        // What came before a session was asked for is no part of it, and its replay would say it again.
+        held.drop(id -> session.owns(id) || closed.contains(id));
+        closed.clear();
+        session.beginOpening(asked.setup, preamble);
+        send(call, asked, traffic -> route(session, call, traffic), result -> answered.run());
     }
 
     /** Sends the call that opens a session, and attaches the session unless the call fails or {@code answered} throws. */
-    void send(
-            RpcRequest call,
-            LiveSession session,
-            CompletableFuture<Session> opened,
-            Consumer<Traffic> route,
-            Consumer<Json> answered) {
+    void send(RpcRequest call, SessionOpening asked, Consumer<Traffic> route, Consumer<Json> answered) {
+        LiveSession session = asked.session;
         opening.add(session);
-        core.call(opened, call, route, (result, failure) -> {
+        core.call(asked.opened, call, route, (result, failure) -> {
             opening.remove(session);
             try {
                 if (failure != null) {
@@ -181,14 +164,8 @@ final class Sessions {
             } catch (AcpException e) {
                 throw session.failedToOpen(e);
             }
-            return finish(session, opened.isCancelled());
+            return finish(session, asked.opened.isCancelled());
         });
-    }
-
-    /** What came before a session was asked for is no part of it, and its replay would say it again. */
-    private void dropStaleUpdates(LiveSession session) {
-        held.drop(id -> session.owns(id) || closed.contains(id));
-        closed.clear();
     }
 
     /** Puts the updates that came before the reply that names their session in front of that reply. */
@@ -230,7 +207,7 @@ final class Sessions {
 
     /** Whether closing a session takes a {@code session/close}. */
     boolean closesOnAgent() {
-        return core.sharing.closesSessions() && core.dialect().agent().supports(Capability.CLOSE);
+        return core.sharing.ownsAgent() && core.dialect().agent().supports(Capability.CLOSE);
     }
 
     void update(Json params, Traffic traffic) {
@@ -300,8 +277,7 @@ final class Sessions {
         return unnamed.stream().map(LiveSession::setup).distinct().count() == 1 ? unnamed.getFirst() : null;
     }
 
-    @Nullable
-    LiveSession only() {
+    private @Nullable LiveSession only() {
         return open.size() == 1 && opening.isEmpty() ? open.values().iterator().next() : null;
     }
 

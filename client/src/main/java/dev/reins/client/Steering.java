@@ -66,28 +66,21 @@ final class Steering {
         switch (outcome) {
             case "injected", "startedNewTurn" -> dispatcher.steered(turn, outcome.equals("injected"));
             case "promptRequired" -> {
-                queueAsPrompt(turn);
+                dispatcher.waiting.putBack(turn);
                 if (turn.heldBy != null) {
                     turn.hold(turn.heldBy);
                 }
             }
             case "failed" -> {
-                queueAsPrompt(turn);
+                dispatcher.waiting.putBack(turn);
                 dispatcher.hold(new AcpException("The agent refused a steer."));
             }
-            default ->
-                dispatcher.failUnconfirmed(
-                        turn,
-                        "steer",
-                        failure != null ? failure.reason() : "The agent answered " + result + ".",
-                        failure);
+            default -> {
+                String cause = failure != null ? failure.reason() : "The agent answered " + result + ".";
+                dispatcher.failUnconfirmed(turn, "steer", cause, failure);
+            }
         }
         dispatcher.waiting.changed();
-    }
-
-    private void queueAsPrompt(Turn turn) {
-        turn.wantsToSteer = false;
-        dispatcher.waiting.putBack(turn);
     }
 
     /** Has the steer under way held, should it come back. */

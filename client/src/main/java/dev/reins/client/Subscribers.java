@@ -14,42 +14,28 @@ final class Subscribers {
     /** A listener that spends this long on one event is not waited for. */
     private static final long STUCK_NANOS = 1_000_000_000;
 
-    private final ClientCore core;
-    private final Supplier<List<SessionState>> snapshot;
-    private final List<ListenerQueue<?>> queues = new CopyOnWriteArrayList<>();
+    final ClientCore core;
+    final Supplier<List<SessionState>> snapshot;
+    final List<ListenerQueue<?>> queues = new CopyOnWriteArrayList<>();
 
     Subscribers(ClientCore core, Supplier<List<SessionState>> snapshot) {
         this.core = core;
         this.snapshot = snapshot;
     }
 
-    <E extends Event> Subscription add(Class<E> type, Consumer<? super E> listener) {
-        return add(new ListenerQueue<>(core, type, requireNonNull(listener), snapshot));
+    <E extends Event> ListenerQueue<E> add(Class<E> type, Consumer<? super E> listener) {
+        ListenerQueue<E> queue = new ListenerQueue<>(this, type, requireNonNull(listener));
+        queues.add(queue);
+        return queue;
     }
 
     /** Adds a listener whose first event is the state that the others follow on. */
     Subscription follow(Consumer<? super Event> listener) {
-        ListenerQueue<Event> queue = new ListenerQueue<>(core, Event.class, requireNonNull(listener), snapshot);
         synchronized (core.lock) {
+            ListenerQueue<Event> queue = add(Event.class, listener);
             queue.offer(new Event.Resync(snapshot.get()));
-            return add(queue);
+            return queue;
         }
-    }
-
-    private Subscription add(ListenerQueue<?> queue) {
-        queues.add(queue);
-        return new Subscription() {
-            @Override
-            public void flush() {
-                queue.awaitDelivery(Long.MAX_VALUE);
-            }
-
-            @Override
-            public void close() {
-                queues.remove(queue);
-                queue.close();
-            }
-        };
     }
 
     void emit(Event event) {

@@ -23,16 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Serves {@code terminal/*} for one session, on its request executor. The client's lock guards the map of terminals. */
 final class TerminalRequests {
-    private static final class RunningTerminal {
-        final HostTerminal terminal;
-
-        /** The agent's waits for its exit. */
-        final List<InboundRequest> waits = new ArrayList<>();
-
-        RunningTerminal(HostTerminal terminal) {
-            this.terminal = terminal;
-        }
-    }
+    /** A terminal, and the agent's waits for its exit. */
+    private record RunningTerminal(HostTerminal terminal, List<InboundRequest> waits) {}
 
     private final ClientCore core;
     private final LiveSession session;
@@ -57,14 +49,10 @@ final class TerminalRequests {
         String asker = params.get("sessionId").string();
         String folder = requireNonNullElse(core.locked(() -> session.timeline.cwdOf(asker)), ".");
         Path cwd = session.workspace().require(params.get("cwd").string(folder));
-        var spec = new HostTerminal.Spec(
-                command,
-                args,
-                ValueReaders.variables(params.get("env")),
-                cwd,
-                RequestParams.count(request, "outputByteLimit"));
+        Long limit = params.get("outputByteLimit").integer();
+        var spec = new HostTerminal.Spec(command, args, ValueReaders.variables(params.get("env")), cwd, limit);
         List<String> argv = Stream.concat(Stream.of(command), args.stream()).toList();
-        Grants.HostOperation operation = new Grants.HostOperation(ToolKind.EXECUTE, null, argv, cwd);
+        var operation = new Grants.HostOperation(ToolKind.EXECUTE, null, argv, cwd);
         core.permissions.authorize(
                 session, request, operation, () -> start(request, spec, asker, requireNonNull(operation.line())));
     }
@@ -98,7 +86,7 @@ final class TerminalRequests {
         }
         synchronized (core.lock) {
             if (sweep == killAllCount && request.isOpen()) {
-                terminals.put(id, new RunningTerminal(terminal));
+                terminals.put(id, new RunningTerminal(terminal, new ArrayList<>()));
                 request.answer(Json.object("terminalId", id));
                 return;
             }

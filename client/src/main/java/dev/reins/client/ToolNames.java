@@ -82,9 +82,8 @@ final class ToolNames {
         if (equivalent != null && equivalent.names().contains(name)) {
             return MatchResult.YES;
         }
-        return equivalent != null && facts.tool == null && equivalent.kind().equals(facts.kind())
-                ? MatchResult.MAYBE
-                : MatchResult.NO;
+        return MatchResult.maybeIf(
+                equivalent != null && facts.tool == null && equivalent.kind().equals(facts.kind()));
     }
 
     private static boolean fits(String pattern, String name) {
@@ -128,10 +127,8 @@ final class ToolNames {
     private static MatchResult fetchesFrom(String domain, PermissionFacts facts) {
         List<String> urls = ToolInput.urls(facts.input());
         boolean fetches = facts.kind().equals(ToolKind.FETCH) || applies("WebFetch", facts) == MatchResult.YES;
-        MatchResult match =
-                urls.isEmpty() && fetches && !facts.input().get("query").isString()
-                        ? MatchResult.MAYBE
-                        : MatchResult.NO;
+        MatchResult match = MatchResult.maybeIf(
+                urls.isEmpty() && fetches && !facts.input().get("query").isString());
         for (String url : urls) {
             String host = host(url);
             if (host != null && (fits(domain, host) || fits("*." + domain, host))) {

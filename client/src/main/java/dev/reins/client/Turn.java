@@ -92,10 +92,8 @@ public final class Turn {
                 } else if (failure != null) {
                     throw failure;
                 } else if (state == Submission.State.HELD) {
-                    throw new AcpException(
-                            "The prompt is held until the queue is resumed. "
-                                    + requireNonNull(heldBy).reason(),
-                            heldBy);
+                    String reason = requireNonNull(heldBy).reason();
+                    throw new AcpException("The prompt is held until the queue is resumed. " + reason, heldBy);
                 }
             }
         }

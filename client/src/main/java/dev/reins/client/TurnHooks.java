@@ -186,9 +186,7 @@ final class TurnHooks {
         }
         pending++;
         executor.execute(() -> {
-            synchronized (core.lock) {
-                caller = Thread.currentThread();
-            }
+            core.runLocked(() -> caller = Thread.currentThread());
             for (Hook hook : each) {
                 try {
                     call.on(hook);

@@ -76,8 +76,9 @@ final class WaitingPrompts {
         return turn;
     }
 
-    /** Returns a prompt that was turned away for now to the head of the queue, unannounced. */
+    /** Puts what was turned away for now at the head of the queue, as a plain prompt and unannounced. */
     void putBack(Turn turn) {
+        turn.wantsToSteer = false;
         turn.state = State.QUEUED;
         turns.addFirst(turn);
     }

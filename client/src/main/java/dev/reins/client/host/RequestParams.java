@@ -1,7 +1,6 @@
 package dev.reins.client.host;
 
 import dev.reins.client.rpc.InboundRequest;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the parameters of a request for Reins to act. One that is required and unusable is refused, never guessed. */
 public final class RequestParams {
@@ -13,10 +12,5 @@ public final class RequestParams {
             throw new HostException(HostException.INVALID, request.method() + " needs \"" + key + "\" as a string");
         }
         return value;
-    }
-
-    /** An optional count. One of another type counts as missing. */
-    public static @Nullable Long count(InboundRequest request, String key) {
-        return request.params().get(key).integer();
     }
 }

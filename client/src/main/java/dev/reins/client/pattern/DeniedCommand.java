@@ -62,9 +62,7 @@ final class DeniedCommand {
         boolean bothKnown = sought != null && given != null;
         if (sought != null && given != null && !sought.equals(given) && !fits(wanted.get(wantedAt), given)) {
             // A variable before it may fall into more words.
-            return command.subList(1, givenAt).stream().anyMatch(ShellWord::computed)
-                    ? MatchResult.MAYBE
-                    : MatchResult.NO;
+            return MatchResult.maybeIf(command.subList(1, givenAt).stream().anyMatch(ShellWord::computed));
         }
         DeniedCommand found = new DeniedCommand(command, requireNonNullElse(sought, requireNonNullElse(given, "")));
         // After an option that may take a value, as in "npm -g i", any word may be the subcommand.
@@ -88,7 +86,7 @@ final class DeniedCommand {
         if (files.stream().anyMatch(file -> fits(wanted, file.text()))) {
             return MatchResult.YES;
         }
-        return files.stream().anyMatch(file -> file.mayBecome(wanted.text())) ? MatchResult.MAYBE : MatchResult.NO;
+        return MatchResult.maybeIf(files.stream().anyMatch(file -> file.mayBecome(wanted.text())));
     }
 
     private static @Nullable String subcommand(String program, ShellWord word) {
@@ -116,7 +114,7 @@ final class DeniedCommand {
                         || (OptionForms.isOption(text)
                                 && word.computed()
                                 && word.text().matches("(?s)--?[$`].*")));
-        return unknown ? MatchResult.MAYBE : MatchResult.NO;
+        return MatchResult.maybeIf(unknown);
     }
 
     private boolean hasOption(ShellWord wanted, String text) {

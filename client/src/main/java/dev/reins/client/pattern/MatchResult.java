@@ -7,6 +7,10 @@ public enum MatchResult {
     MAYBE,
     YES;
 
+    public static MatchResult maybeIf(boolean possible) {
+        return possible ? MAYBE : NO;
+    }
+
     public MatchResult and(MatchResult other) {
         return compareTo(other) <= 0 ? this : other;
     }

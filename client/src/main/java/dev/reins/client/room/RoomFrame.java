@@ -34,6 +34,10 @@ public record RoomFrame(String prefix, String name, Json params) {
         return params.get(key).string("");
     }
 
+    public @Nullable String textOrNull(String key) {
+        return params.get(key).string();
+    }
+
     /** The first generation calls the room's key {@code sessionId}. */
     public String room() {
         return params.get("roomId").string(text("sessionId"));
@@ -44,9 +48,6 @@ public record RoomFrame(String prefix, String name, Json params) {
     }
 
     public Peer peer() {
-        return new Peer(
-                text("peerId"),
-                params.get("peerName").string(),
-                params.get("role").string());
+        return new Peer(text("peerId"), textOrNull("peerName"), textOrNull("role"));
     }
 }
