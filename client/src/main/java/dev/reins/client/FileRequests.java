@@ -56,7 +56,7 @@ record FileRequests(ClientCore core, LiveSession session) {
         core.permissions.authorize(session, request, operation, () -> {
             // A person may have taken a while, in which a link could have been moved.
             if (!workspace.require(path).equals(file)) {
-                throw new HostException(HostException.INVALID, path + " no longer leads to the file that was approved");
+                throw HostException.invalid(path + " no longer leads to the file that was approved");
             }
             work.accept(file);
         });

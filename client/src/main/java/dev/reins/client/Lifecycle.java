@@ -132,8 +132,8 @@ final class Lifecycle {
             hooks.connected();
         }
         CompletableFuture<Json> reply = new CompletableFuture<>();
-        Json params = core.extensions.advertise(AcpHandshake.offer(offer, core.served));
         synchronized (core.lock) {
+            Json params = core.extensions.advertise(AcpHandshake.offer(offer, core.served));
             connection.call(AcpMethods.INITIALIZE, params, core.sessions.preamble::add, (result, failure) -> {
                 if (failure == null) {
                     reply.complete(result);

@@ -263,7 +263,7 @@ final class LiveSession {
             try {
                 work.run();
             } catch (HostException refusal) {
-                request.fail(refusal.code(), String.valueOf(refusal.getMessage()));
+                request.fail(refusal.code(), refusal.getMessage());
             } catch (RuntimeException e) {
                 request.fail(InboundRequest.INTERNAL_ERROR, e.toString());
             }

@@ -43,7 +43,7 @@ final class TerminalRequests {
         Json params = request.params();
         String command = RequestParams.text(request, "command");
         if (command.isBlank()) {
-            throw new HostException(HostException.INVALID, "The command is empty.");
+            throw HostException.invalid("The command is empty.");
         }
         List<String> args = arguments(params.get("args"));
         String asker = params.get("sessionId").string();
@@ -61,7 +61,7 @@ final class TerminalRequests {
     private static List<String> arguments(Json args) {
         if (args.hasValue()
                 && (!args.isArray() || !args.items().stream().allMatch(arg -> arg.isString() || arg.isNumber()))) {
-            throw new HostException(HostException.INVALID, "terminal/create needs \"args\" as a list of strings");
+            throw HostException.invalid("terminal/create needs \"args\" as a list of strings");
         }
         return args.items().stream().map(arg -> arg.string(arg.toString())).toList();
     }
@@ -92,7 +92,7 @@ final class TerminalRequests {
             }
         }
         terminal.kill();
-        throw new HostException(HostException.FAILED, "The session was closed");
+        throw HostException.failed("The session was closed");
     }
 
     void output(InboundRequest request) {

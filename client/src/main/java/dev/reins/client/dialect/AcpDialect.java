@@ -60,12 +60,12 @@ public final class AcpDialect {
             throw new NotSupportedException("The agent has no sign-in method " + methodId + ". It offers: "
                     + (offered.isEmpty() ? "none" : String.join(", ", offered)) + ".");
         }
-        return new RpcRequest(v2 ? AcpMethods.AUTH_LOGIN : AcpMethods.AUTHENTICATE, Json.object("methodId", methodId));
+        return RpcRequest.of(v2 ? AcpMethods.AUTH_LOGIN : AcpMethods.AUTHENTICATE, "methodId", methodId);
     }
 
     public RpcRequest logout() {
         require(Capability.LOGOUT, "sign out");
-        return new RpcRequest(v2 ? AcpMethods.AUTH_LOGOUT : AcpMethods.LOGOUT, Json.object());
+        return RpcRequest.of(v2 ? AcpMethods.AUTH_LOGOUT : AcpMethods.LOGOUT);
     }
 
     public RpcRequest newSession(SessionSetup setup) {
@@ -75,11 +75,8 @@ public final class AcpDialect {
     /** Opens a stored session and has its history replayed. */
     public RpcRequest load(String sessionId, SessionSetup setup) {
         require(Capability.LOAD, "load a stored session");
-        return v2
-                ? new RpcRequest(
-                        AcpMethods.SESSION_RESUME,
-                        opening(sessionId, setup).with("replayFrom", Json.object("type", "start")))
-                : new RpcRequest(AcpMethods.SESSION_LOAD, opening(sessionId, setup));
+        Json params = opening(sessionId, setup).with("replayFrom", v2 ? Json.object("type", "start") : null);
+        return new RpcRequest(v2 ? AcpMethods.SESSION_RESUME : AcpMethods.SESSION_LOAD, params);
     }
 
     /** Opens a stored session, without a replay where the agent can leave it out. */
@@ -96,24 +93,22 @@ public final class AcpDialect {
 
     public RpcRequest list(@Nullable Path cwd, @Nullable String cursor) {
         require(Capability.LIST, "list its sessions");
-        return new RpcRequest(
-                AcpMethods.SESSION_LIST, Json.object("cwd", cwd == null ? null : cwd.toString(), "cursor", cursor));
+        return RpcRequest.of(AcpMethods.SESSION_LIST, "cwd", cwd == null ? null : cwd.toString(), "cursor", cursor);
     }
 
     public RpcRequest close(String sessionId) {
         require(Capability.CLOSE, "close a session");
-        return new RpcRequest(AcpMethods.SESSION_CLOSE, Json.object("sessionId", sessionId));
+        return RpcRequest.of(AcpMethods.SESSION_CLOSE, "sessionId", sessionId);
     }
 
     public RpcRequest delete(String sessionId) {
         require(Capability.DELETE, "delete a session");
-        return new RpcRequest(AcpMethods.SESSION_DELETE, Json.object("sessionId", sessionId));
+        return RpcRequest.of(AcpMethods.SESSION_DELETE, "sessionId", sessionId);
     }
 
     public RpcRequest prompt(String sessionId, Prompt prompt) {
-        return new RpcRequest(
-                AcpMethods.SESSION_PROMPT,
-                Json.object("sessionId", sessionId, "prompt", Contents.write(prompt, agent)));
+        return RpcRequest.of(
+                AcpMethods.SESSION_PROMPT, "sessionId", sessionId, "prompt", Contents.write(prompt, agent));
     }
 
     public RpcRequest steer(String sessionId, Prompt prompt) {
@@ -126,25 +121,30 @@ public final class AcpDialect {
     /** Sets an option to a string or a boolean. */
     public RpcRequest setOption(String sessionId, String optionId, Json value) {
         String type = value.isBoolean() ? "boolean" : v2 ? "id" : null;
-        return new RpcRequest(
+        return RpcRequest.of(
                 AcpMethods.SET_CONFIG_OPTION,
-                Json.object("sessionId", sessionId, "configId", optionId, "type", type, "value", value));
+                "sessionId",
+                sessionId,
+                "configId",
+                optionId,
+                "type",
+                type,
+                "value",
+                value);
     }
 
     /** Sets the mode or the model of an agent that has no option for it. */
     public RpcRequest setLegacyOption(String sessionId, String category, Json value) {
         String method = category.equals("mode") ? AcpMethods.SET_MODE : AcpMethods.SET_MODEL;
-        return new RpcRequest(method, Json.object("sessionId", sessionId, category + "Id", value));
+        return RpcRequest.of(method, "sessionId", sessionId, category + "Id", value);
     }
 
     public RpcRequest cancelToolCall(String sessionId, String toolCallId) {
-        return new RpcRequest(
-                AcpMethods.TOOL_CALL_CANCEL, Json.object("sessionId", sessionId, "toolCallId", toolCallId));
+        return RpcRequest.of(AcpMethods.TOOL_CALL_CANCEL, "sessionId", sessionId, "toolCallId", toolCallId);
     }
 
     public RpcRequest cancelTerminal(String sessionId, String terminalId) {
-        return new RpcRequest(
-                AcpMethods.TERMINAL_CANCEL, Json.object("sessionId", sessionId, "terminalId", terminalId));
+        return RpcRequest.of(AcpMethods.TERMINAL_CANCEL, "sessionId", sessionId, "terminalId", terminalId);
     }
 
     /** A sentence for each part of a set-up that this agent is not sent. */
@@ -201,25 +201,19 @@ public final class AcpDialect {
 
     private @Nullable Json mcpServer(McpServer server) {
         return switch (server) {
-            case McpServer.Stdio local ->
-                agent.supports(Capability.MCP_STDIO)
-                        ? Json.object(
-                                "type",
-                                v2 ? "stdio" : null,
-                                "name",
-                                local.name(),
-                                "command",
-                                transport.findProgram(local).orElse(local.command()),
-                                "args",
-                                local.args(),
-                                "env",
-                                pairs(local.env()))
-                        : null;
+            case McpServer.Stdio local -> agent.supports(Capability.MCP_STDIO) ? stdio(local) : null;
             case McpServer.Http(var name, var url, var headers) ->
                 agent.supports(Capability.MCP_HTTP) ? remote("http", name, url, headers) : null;
             case McpServer.Sse(var name, var url, var headers) ->
                 agent.supports(Capability.MCP_SSE) ? remote("sse", name, url, headers) : null;
         };
+    }
+
+    private Json stdio(McpServer.Stdio server) {
+        String command = transport.findProgram(server).orElse(server.command());
+        return Json.object("type", v2 ? "stdio" : null, "name", server.name(), "command", command)
+                .with("args", server.args())
+                .with("env", pairs(server.env()));
     }
 
     private static Json remote(String type, String name, URI url, Map<String, String> headers) {

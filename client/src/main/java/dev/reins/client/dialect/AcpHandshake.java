@@ -43,9 +43,8 @@ public final class AcpHandshake {
     public static AgentInfo read(Json result) {
         FieldReader reader = FieldReader.SILENT;
         Json version = result.get("protocolVersion");
-        int protocol = version.string("").equals("2")
-                ? 2
-                : requireNonNullElse(version.integer(), 1L).intValue();
+        long number = requireNonNullElse(version.integer(), 1L);
+        int protocol = version.string("").equals("2") ? 2 : (int) number;
         Json info = result.get(protocol == 2 ? "info" : "agentInfo");
         List<AuthMethod> methods = reader.list(result, "authMethods", AuthMethods::read);
         Set<Capability> capabilities = EnumSet.noneOf(Capability.class);
@@ -54,14 +53,10 @@ public final class AcpHandshake {
                 capabilities.add(capability);
             }
         }
+        String name = reader.text(info, "name", "");
+        Set<Capability> all = Collections.unmodifiableSet(capabilities);
         return new AgentInfo(
-                reader.text(info, "name", ""),
-                reader.text(info, "title"),
-                reader.text(info, "version"),
-                protocol,
-                Collections.unmodifiableSet(capabilities),
-                methods,
-                result);
+                name, reader.text(info, "title"), reader.text(info, "version"), protocol, all, methods, result);
     }
 
     private static boolean inV1(Capability capability, Json result) {

@@ -3,6 +3,7 @@ package dev.reins.client.dialect;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.AuthMethod;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the ways to sign in that an agent offers. */
@@ -36,14 +37,10 @@ final class AuthMethods {
     private static AuthMethod terminal(
             FieldReader reader, String id, String name, @Nullable String description, Json how, boolean standalone) {
         String program = standalone ? reader.text(how, "command", "") : "";
+        List<String> args = reader.texts(how, "args");
+        Map<String, String> env = ValueReaders.variables(how.get("env"));
         return new AuthMethod.Terminal(
-                id,
-                name,
-                description,
-                reader.texts(how, "args"),
-                ValueReaders.variables(how.get("env")),
-                standalone,
-                program.isBlank() ? null : program);
+                id, name, description, args, env, standalone, program.isBlank() ? null : program);
     }
 
     private static List<AuthMethod.Variable> variables(FieldReader reader, Json method) {

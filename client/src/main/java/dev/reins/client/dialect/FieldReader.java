@@ -13,15 +13,9 @@ import org.jspecify.annotations.Nullable;
  * Reads fields as the schemas' {@code x-deserialize} marks ask: a value of the wrong type counts as missing, and a bad
  * item of a list is skipped. It reports each such fault.
  */
-public final class FieldReader {
+public record FieldReader(Consumer<String> onFault) {
     /** For shapes whose faults nobody is told of. */
     public static final FieldReader SILENT = new FieldReader(what -> {});
-
-    private final Consumer<String> onFault;
-
-    public FieldReader(Consumer<String> forgiven) {
-        this.onFault = forgiven;
-    }
 
     /** Reads one item, or gives null if it is unreadable. */
     @FunctionalInterface

@@ -33,16 +33,12 @@ public final class OptionNames {
         String refusal = "The option " + option.id() + " has no value \"" + typed + "\". It takes: ";
         return switch (option) {
             case ConfigOption.Select select -> {
-                List<Choice> matches = select.choices().stream()
-                        .filter(choice -> choice.value().equals(typed))
-                        .limit(1)
-                        .toList();
-                if (matches.isEmpty()) {
-                    matches = select.choices().stream()
-                            .filter(choice -> choice.value().equalsIgnoreCase(typed)
-                                    || choice.name().equalsIgnoreCase(typed))
-                            .toList();
+                if (select.choices().stream().anyMatch(choice -> choice.value().equals(typed))) {
+                    yield Json.of(typed);
                 }
+                List<Choice> matches = select.choices().stream()
+                        .filter(each -> typed.equalsIgnoreCase(each.value()) || typed.equalsIgnoreCase(each.name()))
+                        .toList();
                 if (matches.size() != 1) {
                     throw new IllegalArgumentException(refusal + listed(select.choices(), Choice::value) + ".");
                 }

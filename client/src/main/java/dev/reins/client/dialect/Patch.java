@@ -6,18 +6,12 @@ import dev.reins.client.json.Json;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An update to an entry, in which a field is absent (keep), null (clear) or a value (replace). */
-public final class Patch {
-    private final FieldReader reader;
-    private final Json json;
-    private final boolean nullClears;
-
-    /** With {@code nullClears} off, null keeps the old value, as in a v1 tool update. */
-    public Patch(FieldReader reader, Json json, boolean nullClears) {
-        this.reader = reader;
-        this.json = json;
-        this.nullClears = nullClears;
-    }
+/**
+ * An update to an entry, in which a field is absent (keep), null (clear) or a value (replace).
+ *
+ * @param nullClears if false, null keeps the old value, as in a v1 tool update
+ */
+public record Patch(FieldReader reader, Json json, boolean nullClears) {
 
     public boolean clears(String key) {
         return nullClears && json.get(key).isNull();

@@ -69,28 +69,17 @@ public record Quirks(
             // It announces a call as "write" or "bash", and then retitles it with the path or the command.
             case "OpenCode" -> new Quirks(false, null, none, none, none, none, ToolName.FIRST_TITLE, false);
             // 0.0.34 sends its version as a chat message just after session/new, where it runs into the first answer.
-            case "pi-acp" ->
-                new Quirks(
-                        false,
-                        null,
-                        List.of("_meta", "piAcp", "startupInfo"),
-                        none,
-                        none,
-                        none,
-                        ToolName.NOWHERE,
-                        false);
+            case "pi-acp" -> {
+                List<String> banner = List.of("_meta", "piAcp", "startupInfo");
+                yield new Quirks(false, null, banner, none, none, none, ToolName.NOWHERE, false);
+            }
             // 2.13.0 on v1 ends a failed turn with end_turn, and a turn that a steer began with no reply at all.
             // It asks for secrets in forms, which the protocol forbids.
-            case "@agentclientprotocol/codex-acp" ->
-                new Quirks(
-                        false,
-                        null,
-                        none,
-                        List.of("_meta", "codex", "threadStatus", "type"),
-                        none,
-                        List.of("_meta", "codex", "isSecret"),
-                        ToolName.NOWHERE,
-                        false);
+            case "@agentclientprotocol/codex-acp" -> {
+                List<String> status = List.of("_meta", "codex", "threadStatus", "type");
+                List<String> secret = List.of("_meta", "codex", "isSecret");
+                yield new Quirks(false, null, none, status, none, secret, ToolName.NOWHERE, false);
+            }
             // 0.24.4 asks the user questions this way, and "allow once" submits them unanswered.
             // Its calls have "_meta": {"toolName": "write_file"}.
             case "qwen-code" ->
@@ -101,8 +90,7 @@ public record Quirks(
 
     /** Whether the agent that reports this name lets other users of the machine read an MCP server's headers. */
     public static boolean showsMcpHeaders(String agentName) {
-        // claude-agent-acp 0.101.0 puts them on the command line of its child. It has been published under several
-        // names.
+        // claude-agent-acp 0.101.0, published under several names, puts them on the command line of its child.
         return agentName.toLowerCase(Locale.ROOT).contains("claude");
     }
 

@@ -90,12 +90,8 @@ public final class Grants {
             return granted.equals(argv.getFirst().strip());
         }
         String program = argv.getFirst().substring(argv.getFirst().lastIndexOf('/') + 1);
-        if (argv.size() == 3
-                && SHELLS.contains(program)
-                && argv.get(1).matches("-l?c")
-                && granted.equals(argv.get(2).strip())) {
-            return true;
-        }
-        return CommandLine.consistsOf(granted, argv);
+        boolean viaShell =
+                argv.size() == 3 && SHELLS.contains(program) && argv.get(1).matches("-l?c");
+        return (viaShell && granted.equals(argv.get(2).strip())) || CommandLine.consistsOf(granted, argv);
     }
 }

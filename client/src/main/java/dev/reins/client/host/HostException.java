@@ -23,6 +23,14 @@ public final class HostException extends RuntimeException {
         this.code = code;
     }
 
+    public static HostException invalid(String message) {
+        return new HostException(INVALID, message);
+    }
+
+    public static HostException failed(String message) {
+        return new HostException(FAILED, message);
+    }
+
     /** The JSON-RPC error code. */
     public int code() {
         return code;

@@ -93,9 +93,9 @@ public final class HostTerminal {
         Long asked = spec.outputByteLimit();
         long limit = asked == null ? DEFAULT_LIMIT : Math.min(asked, MAX_LIMIT);
         if (spec.command().isBlank()) {
-            throw new HostException(HostException.INVALID, "The command is empty.");
+            throw HostException.invalid("The command is empty.");
         } else if (limit < 0) {
-            throw new HostException(HostException.INVALID, "outputByteLimit must not be negative.");
+            throw HostException.invalid("outputByteLimit must not be negative.");
         }
         List<String> argv = new ArrayList<>(spec.args());
         argv.addFirst(spec.command());
@@ -105,7 +105,7 @@ public final class HostTerminal {
             Threads.daemon("reins-terminal", terminal::readUntilExit);
             return terminal;
         } catch (AcpException e) {
-            throw new HostException(HostException.FAILED, e.reason());
+            throw HostException.failed(e.reason());
         }
     }
 

@@ -31,10 +31,8 @@ final class OutputTail {
 
     /** Takes the first {@code length} bytes, and returns the characters that they complete. */
     String append(byte[] bytes, int length) {
-        undecoded = ByteBuffer.allocate(undecoded.remaining() + length)
-                .put(undecoded)
-                .put(bytes, 0, length)
-                .flip();
+        ByteBuffer joined = ByteBuffer.allocate(undecoded.remaining() + length);
+        undecoded = joined.put(undecoded).put(bytes, 0, length).flip();
         return decode(false);
     }
 

@@ -9,7 +9,7 @@ public final class RequestParams {
     public static String text(InboundRequest request, String key) {
         String value = request.params().get(key).string();
         if (value == null) {
-            throw new HostException(HostException.INVALID, request.method() + " needs \"" + key + "\" as a string");
+            throw HostException.invalid(request.method() + " needs \"" + key + "\" as a string");
         }
         return value;
     }

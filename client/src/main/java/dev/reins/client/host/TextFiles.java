@@ -40,8 +40,7 @@ public final class TextFiles {
      */
     public static String read(Path located, @Nullable Long line, @Nullable Long limit) {
         if ((line != null && line < 0) || (limit != null && limit < 0)) {
-            throw new HostException(
-                    HostException.INVALID, "Cannot read " + located + ": line and limit must not be negative.");
+            throw HostException.invalid("Cannot read " + located + ": line and limit must not be negative.");
         }
         try {
             long size = requireRegular(located, "read").size();
@@ -51,8 +50,7 @@ public final class TextFiles {
                 return UTF_8.newDecoder().decode(ByteBuffer.wrap(window)).toString();
             }
         } catch (CharacterCodingException e) {
-            throw new HostException(
-                    HostException.FAILED,
+            throw HostException.failed(
                     "Cannot read " + located + ": it is not UTF-8 text. Use a command to inspect or convert it.");
         } catch (IOException e) {
             if (!(e instanceof AccessDeniedException) && !Files.exists(located, NOFOLLOW_LINKS)) {
@@ -81,10 +79,8 @@ public final class TextFiles {
                 toTake -= bytes[to] == '\n' ? 1 : 0;
             }
             if (window.size() + Math.max(to - from, takesTheRest ? size - position - from : 0) > MAX_READ_BYTES) {
-                throw new HostException(
-                        HostException.FAILED,
-                        "Cannot read " + located + ": the text is larger than " + (MAX_READ_BYTES >> 20) + " MiB."
-                                + " Ask for a part of it with line and limit.");
+                throw HostException.failed("Cannot read " + located + ": the text is larger than "
+                        + (MAX_READ_BYTES >> 20) + " MiB." + " Ask for a part of it with line and limit.");
             }
             window.write(bytes, from, to - from);
         }
@@ -109,10 +105,8 @@ public final class TextFiles {
                 file.truncate(bytes.limit());
             }
         } catch (CharacterCodingException e) {
-            throw new HostException(
-                    HostException.INVALID,
-                    "Cannot write " + located + ": the content has a lone surrogate, which UTF-8 cannot hold."
-                            + " Nothing was changed.");
+            throw HostException.invalid("Cannot write " + located
+                    + ": the content has a lone surrogate, which UTF-8 cannot hold." + " Nothing was changed.");
         } catch (IOException e) {
             throw failed("write", located, e);
         }
@@ -123,7 +117,7 @@ public final class TextFiles {
         BasicFileAttributes attributes = Files.readAttributes(located, BasicFileAttributes.class, NOFOLLOW_LINKS);
         if (!attributes.isRegularFile()) {
             String what = attributes.isDirectory() ? "a directory" : "not a regular file";
-            throw new HostException(HostException.INVALID, "Cannot " + verb + " " + located + ": it is " + what + ".");
+            throw HostException.invalid("Cannot " + verb + " " + located + ": it is " + what + ".");
         }
         return attributes;
     }
@@ -135,6 +129,6 @@ public final class TextFiles {
             case FileSystemException other when other.getReason() != null -> other.getReason();
             default -> e.getMessage() == null ? "the operation was interrupted" : e.getMessage();
         };
-        return new HostException(HostException.FAILED, "Cannot " + verb + " " + located + ": " + why + ".");
+        return HostException.failed("Cannot " + verb + " " + located + ": " + why + ".");
     }
 }

@@ -13,6 +13,7 @@ import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the folders that a session may use, and resolves paths against them. Any thread may use it. */
@@ -63,12 +64,10 @@ public final class WorkspaceRoots {
         if (located != null && contains(located)) {
             return located;
         } else if (located == null && (contains(given.normalize()) || isUnder(given.normalize(), roots))) {
-            throw loop(path);
+            throw HostException.invalid(path + " leads nowhere: its symbolic links form a loop.");
         }
-        throw new HostException(
-                HostException.INVALID,
-                path + " is outside the workspace. Use a path under "
-                        + String.join(" or ", roots.stream().map(Path::toString).toList()) + ".");
+        String folders = roots.stream().map(Path::toString).collect(Collectors.joining(" or "));
+        throw HostException.invalid(path + " is outside the workspace. Use a path under " + folders + ".");
     }
 
     /** Where a tool would take a path. Unlike the system, tools expand {@code ~} and take {@code file:} addresses. */
@@ -155,19 +154,13 @@ public final class WorkspaceRoots {
 
     private Path parse(String path) {
         if (path.isEmpty() || path.length() > MAX_PATH_CHARS) {
-            throw new HostException(
-                    HostException.INVALID, path.isEmpty() ? "The path is empty." : "The path is too long.");
+            throw HostException.invalid(path.isEmpty() ? "The path is empty." : "The path is too long.");
         }
         try {
             return cwd.resolve(path);
         } catch (InvalidPathException e) {
-            throw new HostException(
-                    HostException.INVALID, path.replace("\0", "\\0") + " is not a valid path: " + e.getReason() + ".");
+            throw HostException.invalid(path.replace("\0", "\\0") + " is not a valid path: " + e.getReason() + ".");
         }
-    }
-
-    private static HostException loop(String path) {
-        return new HostException(HostException.INVALID, path + " leads nowhere: its symbolic links form a loop.");
     }
 
     /** Null for a loop. */

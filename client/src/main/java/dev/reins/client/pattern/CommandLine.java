@@ -96,14 +96,8 @@ public final class CommandLine {
 
     /** Whether a line is one command with these very words. Where they part matters: {@code sh -c a b} runs only {@code a}. */
     public static boolean consistsOf(String line, List<String> argv) {
-        Lexer lexer = new Lexer(line);
-        return !lexer.compound
-                && lexer.problem == null
-                && lexer.commands.size() == 1
-                && lexer.commands.getFirst().stream()
-                        .map(ShellWord::text)
-                        .toList()
-                        .equals(argv);
+        List<ShellWord> words = new Lexer(line).onlyCommand();
+        return words != null && argv.equals(words.stream().map(ShellWord::text).toList());
     }
 
     /** The files of a patch that the line holds and applies. */
@@ -137,11 +131,10 @@ public final class CommandLine {
     }
 
     private static @Nullable List<ShellWord> simple(Lexer lexer) {
-        if (lexer.compound || lexer.problem != null || lexer.commands.size() != 1) {
-            return null;
-        }
-        List<ShellWord> words = lexer.commands.getFirst();
-        return words.getFirst().assigns() || words.stream().anyMatch(ShellWord::computed) ? null : words;
+        List<ShellWord> words = lexer.onlyCommand();
+        boolean plain =
+                words != null && !words.getFirst().assigns() && words.stream().noneMatch(ShellWord::computed);
+        return plain ? words : null;
     }
 
     private static boolean isShellCall(List<ShellWord> words) {

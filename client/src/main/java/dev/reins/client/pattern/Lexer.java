@@ -48,6 +48,12 @@ final class Lexer {
         list(depth, false);
     }
 
+    /** The words of the text, if it is one command and nothing else. */
+    @Nullable
+    List<ShellWord> onlyCommand() {
+        return compound || problem != null || commands.size() != 1 ? null : commands.getFirst();
+    }
+
     /** Reads commands to the end of the text, or of the bracketed substitution that they are in. */
     private void list(int depth, boolean bracketed) {
         if (depth > MAX_DEPTH) {

@@ -17,8 +17,7 @@ final class OrphanReaper {
         List<TreeTermination> terminations = new ArrayList<>();
         for (String tree : args) {
             ProcessTable table = ProcessTable.LINUX ? LinuxProcessTable.ofAnyAge() : new PortableProcessTable();
-            terminations.add(
-                    TreeTermination.begin(new TreeMembers(table, TreeMembers.MemberSnapshot.decode(tree)), table));
+            terminations.add(new TreeTermination(new TreeMembers(table, TreeMembers.MemberSnapshot.decode(tree))));
         }
         new FileOutputStream(FileDescriptor.out).write("signalled\n".getBytes(US_ASCII));
         terminations.forEach(TreeTermination::finish);

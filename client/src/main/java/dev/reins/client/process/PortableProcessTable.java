@@ -32,11 +32,9 @@ final class PortableProcessTable implements ProcessTable {
     }
 
     private static ProcessRow describe(ProcessHandle process) {
-        return new ProcessRow(
-                process.pid(),
-                process.parent().map(ProcessHandle::pid).orElse(0L),
-                0,
-                process.info().startInstant().map(Instant::toEpochMilli).orElse(0L));
+        long parent = process.parent().map(ProcessHandle::pid).orElse(0L);
+        long start = process.info().startInstant().map(Instant::toEpochMilli).orElse(0L);
+        return new ProcessRow(process.pid(), parent, 0, start);
     }
 
     /** Empty if no process can be started, when descendants are still worth stopping. */
@@ -47,10 +45,8 @@ final class PortableProcessTable implements ProcessTable {
         // An interrupt must not cut a shutdown short.
         boolean interrupted = Thread.interrupted();
         try {
-            for (String line : Subprocess.run(ps, "", Duration.ofSeconds(10))
-                    .text()
-                    .lines()
-                    .toList()) {
+            String output = Subprocess.run(ps, "", Duration.ofSeconds(10)).text();
+            for (String line : output.lines().toList()) {
                 String[] columns = line.strip().split(" +", 3);
                 ProcessRow row =
                         columns.length < 3 || columns[2].startsWith("Z") ? null : row(Long.parseLong(columns[0]));

@@ -39,12 +39,7 @@ public final class ProcessLauncher {
 
     /** Starts an agent with three pipes. A relative program is found from the caller's directory, not the agent's. */
     public static ProcessTree agent(List<String> argv, Map<String, String> env, Path directory) {
-        ProcessLauncher launcher = new ProcessLauncher(argv, directory);
-        try {
-            return launcher.start(launcher.agentCall(env));
-        } catch (IOException | IllegalArgumentException e) {
-            throw launcher.failure(e);
-        }
+        return session(argv, env, directory, SessionWrapper::start);
     }
 
     /** As {@link #agent}, through a starter that gives the program a session of its own, as a pseudo-terminal does. */
@@ -108,7 +103,7 @@ public final class ProcessLauncher {
             command.addAll(List.of("/bin/sh", "-c", "--", argv.getFirst()));
         }
         builder.redirectErrorStream(true);
-        return start(command);
+        return start(command, SessionWrapper::start);
     }
 
     private void prepare(Map<String, String> added) {
@@ -143,12 +138,6 @@ public final class ProcessLauncher {
         return command;
     }
 
-    private ProcessTree start(List<String> command) throws IOException {
-        List<String> grouped = new ArrayList<>(command);
-        grouped.addAll(0, SessionWrapper.command());
-        return start(grouped, ProcessBuilder::start);
-    }
-
     private ProcessTree start(List<String> command, Starter starter) throws IOException {
         // A name of its own for each tree, so that a Reins inside a Reins passes the outer marker on.
         String marker =
@@ -164,11 +153,10 @@ public final class ProcessLauncher {
     private AcpException missing(Path base) {
         String name = argv.getFirst();
         String hint = name.contains(" ") ? " Give the program and each argument separately." : "";
-        return failure(
-                name.contains("/")
-                        ? base.resolve(name) + " does not exist. Check the path." + hint
-                        : name + " was not found on the PATH. Install it, or give its full path." + hint,
-                null);
+        String why = name.contains("/")
+                ? base.resolve(name) + " does not exist. Check the path."
+                : name + " was not found on the PATH. Install it, or give its full path.";
+        return failure(why + hint, null);
     }
 
     /** The JDK's own message names the wrapper, where that of its cause has just the system's error. */

@@ -18,7 +18,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 public final class ProcessTree {
     private final Process leader;
     private final Optional<ProcessHandle> leaderHandle;
-    private final ProcessTable table;
     private final TreeMembers members;
     private final Semaphore hints = new Semaphore(0);
     private final AtomicBoolean watching = new AtomicBoolean();
@@ -28,7 +27,6 @@ public final class ProcessTree {
         this.leader = leader;
         // Not toHandle(), which a process on a pseudo-terminal lacks.
         this.leaderHandle = ProcessHandle.of(leader.pid());
-        this.table = table;
         this.members = new TreeMembers(table, leader.pid(), marker);
     }
 
@@ -82,7 +80,7 @@ public final class ProcessTree {
         if (stopped.getCount() == 0) {
             return;
         }
-        TreeTermination.begin(members, table).finish();
+        new TreeTermination(members).finish();
         // For a system that hides its process table. The JDK checks that this is still the same process.
         leaderHandle.ifPresent(ProcessHandle::destroyForcibly);
         stopped.countDown();

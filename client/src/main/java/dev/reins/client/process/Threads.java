@@ -6,9 +6,6 @@ public final class Threads {
 
     /** Starts a platform thread, since pipes block natively, which does not keep the JVM alive. */
     public static Thread daemon(String name, Runnable work) {
-        Thread thread = new Thread(work, name);
-        thread.setDaemon(true);
-        thread.start();
-        return thread;
+        return Thread.ofPlatform().daemon().name(name).start(work);
     }
 }

@@ -23,6 +23,7 @@ final class TreeMembers {
     /**
      * What was known at one scan, from which another process can go on.
      *
+     * @param earliest no member is older, which spares reading the environment of processes that were there before
      * @param starts the start time of each member, by its pid
      */
     record MemberSnapshot(
@@ -30,10 +31,7 @@ final class TreeMembers {
         /** One word that a shell leaves as it is. */
         String encode() {
             StringJoiner word = new StringJoiner(",");
-            word.add(marker)
-                    .add(Long.toString(leader))
-                    .add(Boolean.toString(leaderAlive))
-                    .add(Long.toString(earliest));
+            word.add(marker + "," + leader + "," + leaderAlive + "," + earliest);
             for (Map.Entry<Long, Long> member : starts.entrySet()) {
                 word.add(member.getKey() + ":" + member.getValue());
             }
@@ -55,118 +53,89 @@ final class TreeMembers {
                     groups.add(Long.valueOf(numbers[0]));
                 }
             }
-            return new MemberSnapshot(
-                    parts[0],
-                    Long.parseLong(parts[1]),
-                    Boolean.parseBoolean(parts[2]),
-                    Long.parseLong(parts[3]),
-                    starts,
-                    groups);
+            long leader = Long.parseLong(parts[1]);
+            long earliest = Long.parseLong(parts[3]);
+            return new MemberSnapshot(parts[0], leader, Boolean.parseBoolean(parts[2]), earliest, starts, groups);
         }
     }
 
-    private final ProcessTable table;
-    private final long leader;
-    private final String marker;
+    final ProcessTable table;
 
-    /** No member is older, which spares reading the environment of processes that were there before. */
-    private final long earliest;
+    /** A scan makes new collections, so those of a snapshot never change. */
+    private MemberSnapshot last;
 
-    /** The start time of each member at the last scan, by its pid. */
-    private Map<Long, Long> known = new LinkedHashMap<>();
-
-    private Set<Long> groups = new HashSet<>();
-    private boolean leaderWasAlive = true;
     private long lastScan;
 
     /** Takes a leader that has only just been started. */
     TreeMembers(ProcessTable table, long leader, String marker) {
         this.table = table;
-        this.leader = leader;
-        this.marker = marker;
-        ProcessRow first = table.row(leader);
-        if (first != null) {
-            known.put(leader, first.start());
-        } else {
-            first = table.row(ProcessHandle.current().pid());
-        }
-        earliest = first == null ? 0 : first.start();
+        ProcessRow row = table.row(leader);
+        ProcessRow first = row != null ? row : table.row(ProcessHandle.current().pid());
+        Map<Long, Long> starts = row == null ? Map.of() : Map.of(leader, row.start());
+        last = new MemberSnapshot(marker, leader, true, first == null ? 0 : first.start(), starts, Set.of());
     }
 
     /** Goes on from a scan of unknown age, whose groups are therefore not trusted. */
     TreeMembers(ProcessTable table, MemberSnapshot snapshot) {
         this.table = table;
-        this.leader = snapshot.leader();
-        this.marker = snapshot.marker();
-        this.earliest = snapshot.earliest();
-        this.known = snapshot.starts();
-        this.groups = snapshot.groups();
-        this.leaderWasAlive = snapshot.leaderAlive();
-        this.lastScan = System.nanoTime() - TRUSTED_NANOS;
+        last = snapshot;
+        lastScan = System.nanoTime() - TRUSTED_NANOS;
     }
 
-    /** A scan makes new collections, so these never change. */
     MemberSnapshot snapshot() {
-        return new MemberSnapshot(marker, leader, leaderWasAlive, earliest, known, groups);
+        return last;
     }
 
     /** The living members, the longest known first. The first scan after the leader's exit must come promptly. */
     List<ProcessRow> scan(long nanoTime) {
         Map<Long, ProcessRow> living = new LinkedHashMap<>();
-        for (ProcessRow row : table.since(leader)) {
-            if (row.start() >= earliest) {
+        for (ProcessRow row : table.since(last.leader)) {
+            if (row.start() >= last.earliest) {
                 living.put(row.pid(), row);
             }
         }
         Map<Long, ProcessRow> found = new LinkedHashMap<>();
-        for (Map.Entry<Long, Long> old : known.entrySet()) {
+        for (Map.Entry<Long, Long> old : last.starts.entrySet()) {
             ProcessRow row = living.get(old.getKey());
             if (row != null && row.start() == old.getValue()) {
                 found.put(row.pid(), row);
             }
         }
         Set<Long> trusted = trustedGroups(living, found, nanoTime - lastScan < TRUSTED_NANOS);
-        leaderWasAlive = found.containsKey(leader);
+        boolean leaderAlive = found.containsKey(last.leader);
         addRelatives(living, found, trusted);
         for (ProcessRow row : living.values()) {
-            if (!found.containsKey(row.pid()) && table.hasVariable(row, marker)) {
+            if (!found.containsKey(row.pid()) && table.hasVariable(row, last.marker)) {
                 found.put(row.pid(), row);
             }
         }
         addRelatives(living, found, trusted);
 
-        known = new LinkedHashMap<>();
-        groups = new HashSet<>();
+        Map<Long, Long> starts = new LinkedHashMap<>();
+        Set<Long> groups = new HashSet<>();
         for (ProcessRow row : found.values()) {
-            known.put(row.pid(), row.start());
+            starts.put(row.pid(), row.start());
             if (trusted.contains(row.group()) || found.containsKey(row.group())) {
                 groups.add(row.group());
             }
         }
+        last = new MemberSnapshot(last.marker, last.leader, leaderAlive, last.earliest, starts, groups);
         lastScan = nanoTime;
         return new ArrayList<>(found.values());
     }
 
     private Set<Long> trustedGroups(Map<Long, ProcessRow> living, Map<Long, ProcessRow> found, boolean vouched) {
-        List<Long> candidates = new ArrayList<>();
-        if (leaderWasAlive) {
-            candidates.add(leader);
-        }
-        if (vouched) {
-            candidates.addAll(groups);
+        Set<Long> trusted = new HashSet<>(vouched ? last.groups : Set.of());
+        if (last.leaderAlive) {
+            trusted.add(last.leader);
         }
         for (ProcessRow row : found.values()) {
-            if (groups.contains(row.group())) {
-                candidates.add(row.group());
+            if (last.groups.contains(row.group())) {
+                trusted.add(row.group());
             }
         }
-        Set<Long> trusted = new HashSet<>();
-        for (Long group : candidates) {
-            boolean recycled = living.containsKey(group) && !found.containsKey(group);
-            if (!recycled) {
-                trusted.add(group);
-            }
-        }
+        // A number that is now a stranger's pid has been recycled.
+        trusted.removeIf(group -> living.containsKey(group) && !found.containsKey(group));
         return trusted;
     }
 

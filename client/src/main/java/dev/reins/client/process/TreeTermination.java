@@ -12,22 +12,15 @@ final class TreeTermination {
     private static final long LONGEST_PAUSE_MILLIS = 50;
 
     private final TreeMembers members;
-    private final ProcessTable table;
     private final long graceEnd;
     private List<ProcessRow> left;
 
-    private TreeTermination(TreeMembers members, ProcessTable table) {
+    /** Sends TERM to all. */
+    TreeTermination(TreeMembers members) {
         this.members = members;
-        this.table = table;
         this.left = members.scan(System.nanoTime());
         this.graceEnd = System.nanoTime() + GRACE_NANOS;
-    }
-
-    /** Sends TERM to all. */
-    static TreeTermination begin(TreeMembers members, ProcessTable table) {
-        TreeTermination termination = new TreeTermination(members, table);
-        termination.signal(false);
-        return termination;
+        signal(false);
     }
 
     /** Returns when all are gone, or two seconds after the grace period if one cannot be killed. */
@@ -51,7 +44,7 @@ final class TreeTermination {
         for (ProcessRow row : left) {
             // A handle stays with the process that it was made for, so checking after making it leaves no gap.
             ProcessHandle handle = ProcessHandle.of(row.pid()).orElse(null);
-            ProcessRow now = table.row(row.pid());
+            ProcessRow now = members.table.row(row.pid());
             if (handle == null || now == null || now.start() != row.start()) {
                 continue;
             }

@@ -7,6 +7,9 @@ import java.util.concurrent.TimeUnit;
 
 /** Bounded waits that an interrupt does not cut short, because a half-done shutdown leaves processes behind. */
 public final class Waits {
+    /** Stands for no limit: ten years, with which no count of nanoseconds overflows. */
+    public static final Duration FOREVER = Duration.ofDays(3650);
+
     private Waits() {}
 
     /** A timed wait, such as {@link Process#waitFor(long, TimeUnit)}. */
@@ -42,9 +45,8 @@ public final class Waits {
         });
     }
 
-    /** Cuts a limit that stands for "never" to ten years, with which no count of nanoseconds overflows. */
+    /** Cuts a limit that stands for "never" to {@link #FOREVER}. */
     public static Duration bounded(Duration limit) {
-        Duration longest = Duration.ofDays(3650);
-        return limit.compareTo(longest) > 0 ? longest : limit;
+        return limit.compareTo(FOREVER) > 0 ? FOREVER : limit;
     }
 }

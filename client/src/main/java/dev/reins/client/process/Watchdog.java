@@ -6,10 +6,10 @@ import dev.reins.client.system.SessionWrapper;
 import dev.reins.client.system.Subprocess;
 import java.io.File;
 import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
 import java.net.URISyntaxException;
 import java.security.CodeSource;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +23,7 @@ import java.util.StringJoiner;
  * leaders at once, since an agent that exits at the end of its own stdin would leave its commands with no parent to be found by.
  * Then it runs {@link OrphanReaper}. If no JVM starts, as from inside another program's jar, it kills the leaders' groups.
  */
-final class Watchdog {
+record Watchdog(Process shell) {
     /** The paths are in the environment, so that {@code pkill -f} with the name of the program spares the shell. */
     private static final String SCRIPT = """
             while read -r line; do last=$line; done
@@ -33,29 +33,14 @@ final class Watchdog {
             "$JVM" -Xlog:disable -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -Xmx64m "$MAIN" ${last#*;} |
               { read -r line; [ "$line" = signalled ] || signal KILL; signal CONT; }""";
 
-    private final Process shell;
-
-    private Watchdog(Process shell) {
-        this.shell = shell;
-    }
-
     static Watchdog start() throws IOException {
-        List<String> command = new ArrayList<>(SessionWrapper.command());
-        command.addAll(List.of("/bin/sh", "-c", SCRIPT, "agent-watchdog"));
-        Map<String, String> env = Map.of(
-                "JVM",
-                System.getProperty("java.home") + "/bin/java",
-                "MAIN",
-                OrphanReaper.class.getName(),
-                "CLASSPATH",
-                ownJar(),
-                "LC_ALL",
-                "C.UTF-8");
-        return new Watchdog(Subprocess.builder(command, env)
-                .directory(new File("/"))
-                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                .redirectError(ProcessBuilder.Redirect.DISCARD)
-                .start());
+        ProcessBuilder builder = Subprocess.builder(List.of("/bin/sh", "-c", SCRIPT, "agent-watchdog"), Map.of());
+        builder.environment().put("JVM", System.getProperty("java.home") + "/bin/java");
+        builder.environment().put("MAIN", OrphanReaper.class.getName());
+        builder.environment().put("CLASSPATH", ownJar());
+        builder.environment().put("LC_ALL", "C.UTF-8");
+        builder.directory(new File("/")).redirectOutput(Redirect.DISCARD).redirectError(Redirect.DISCARD);
+        return new Watchdog(SessionWrapper.start(builder));
     }
 
     /** Empty if these classes come from no file of their own. */

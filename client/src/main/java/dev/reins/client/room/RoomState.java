@@ -27,7 +27,7 @@ public final class RoomState {
         key = key.isEmpty() ? frame.room() : key;
         Peer peer = frame.peer();
         switch (frame.name()) {
-            case RoomMethods.SESSION_CONTEXT -> cwd = frame.params().get("cwd").string();
+            case RoomMethods.SESSION_CONTEXT -> cwd = frame.textOrNull("cwd");
             case RoomMethods.PEER_JOINED -> {
                 if (!isSelf(peer.id())) {
                     others.put(peer.id(), peer);

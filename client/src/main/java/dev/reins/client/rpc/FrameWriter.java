@@ -2,13 +2,14 @@ package dev.reins.client.rpc;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reins.client.process.Threads;
+import dev.reins.client.process.Waits;
 import dev.reins.client.transport.Transport;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.concurrent.locks.Condition;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,75 +24,59 @@ final class FrameWriter {
     private static final long WRITABLE_CHARS = 16L << 20;
     private static final long MAX_CHARS = 512L << 20;
 
-    private final ReentrantLock lock = new ReentrantLock();
-    private final Condition work = lock.newCondition();
-    private final Condition drained = lock.newCondition();
     private final Deque<String> frames = new ArrayDeque<>();
     private long chars;
+
+    /** How many threads wait for the queue to drain. With none, the end of a write wakes nobody needlessly. */
+    private int draining;
+
     private boolean claimed;
     private boolean stopped;
     private Transport.@Nullable Channel channel;
     private @Nullable Consumer<String> onJam;
 
     /** Starts writing. {@code jammed} is called, on a thread of its own, if the agent goes on asking but never reads. */
-    void start(Transport.Channel opened, Consumer<String> jammed) {
-        lock.lock();
-        try {
-            channel = opened;
-            onJam = jammed;
-        } finally {
-            lock.unlock();
-        }
-        Thread.ofPlatform().name("reins-writer").daemon().start(() -> {
+    synchronized void start(Transport.Channel opened, Consumer<String> jammed) {
+        channel = opened;
+        onJam = jammed;
+        Threads.daemon("reins-writer", () -> {
             while (awaitClaim()) {
                 writeClaimed();
             }
         });
     }
 
-    void add(String frame) {
-        lock.lock();
-        try {
-            Consumer<String> jammed = onJam;
-            if (chars > MAX_CHARS && jammed != null) {
-                stop();
-                Thread.ofPlatform()
-                        .name("reins-jam")
-                        .daemon()
-                        .start(() -> jammed.accept("The agent stopped reading its input, and was stopped."));
-            } else if (!stopped) {
-                frames.add(frame);
-                chars += frame.length();
-                wakeWriter();
+    synchronized void add(String frame) {
+        Consumer<String> jammed = onJam;
+        if (chars > MAX_CHARS && jammed != null) {
+            stop();
+            Threads.daemon("reins-jam", () -> jammed.accept("The agent stopped reading its input, and was stopped."));
+        } else if (!stopped) {
+            frames.add(frame);
+            chars += frame.length();
+            if (!claimed) {
+                notifyAll();
             }
-        } finally {
-            lock.unlock();
         }
     }
 
     /** Takes the turn to write if nothing waits or is being written. After true, {@link #writeClaimed} must follow. */
-    boolean claim() {
-        lock.lock();
-        try {
-            boolean idle = channel != null && !claimed && frames.isEmpty();
-            claimed |= idle;
-            return idle;
-        } finally {
-            lock.unlock();
-        }
+    synchronized boolean claim() {
+        boolean idle = channel != null && !claimed && frames.isEmpty();
+        claimed |= idle;
+        return idle;
     }
 
-    private boolean awaitClaim() {
-        lock.lock();
-        try {
-            while (!stopped && (claimed || frames.isEmpty())) {
-                work.awaitUninterruptibly();
+    private synchronized boolean awaitClaim() {
+        while (!stopped && (claimed || frames.isEmpty())) {
+            try {
+                wait();
+            } catch (InterruptedException e) {
+                // Only stop() ends the writer.
             }
-            claimed = true;
-            return !stopped;
-        } finally {
-            lock.unlock();
         }
+        claimed = true;
+        return !stopped;
     }
 
     /** Writes the next frame, if there is one, and gives the turn back. Blocks while the agent does not read. */
@@ -110,64 +95,45 @@ final class FrameWriter {
         }
     }
 
-    private @Nullable String next() {
-        lock.lock();
-        try {
-            return frames.poll();
-        } finally {
-            lock.unlock();
+    private synchronized @Nullable String next() {
+        return frames.poll();
+    }
+
+    private synchronized void release(int written) {
+        claimed = false;
+        chars = Math.max(0, chars - written);
+        if (draining > 0 || !frames.isEmpty()) {
+            notifyAll();
         }
     }
 
-    private void release(int written) {
-        lock.lock();
-        try {
-            claimed = false;
-            chars = Math.max(0, chars - written);
-            drained.signalAll();
-            wakeWriter();
-        } finally {
-            lock.unlock();
-        }
-    }
-
-    private void wakeWriter() {
-        if (!claimed && !frames.isEmpty()) {
-            work.signal();
-        }
-    }
-
-    void stop() {
-        lock.lock();
-        try {
-            stopped = true;
-            frames.clear();
-            chars = 0;
-            work.signal();
-            drained.signalAll();
-        } finally {
-            lock.unlock();
-        }
+    synchronized void stop() {
+        stopped = true;
+        frames.clear();
+        chars = 0;
+        notifyAll();
     }
 
     void awaitWritable() {
-        await(WRITABLE_CHARS, Long.MAX_VALUE);
+        await(WRITABLE_CHARS, Waits.FOREVER);
     }
 
     void awaitEmpty(Duration limit) {
-        await(0, limit.toNanos());
+        await(0, limit);
     }
 
-    private void await(long mostChars, long nanos) {
-        lock.lock();
+    /** Only platform threads wait here, so on Java 21 the monitor keeps no carrier. */
+    private synchronized void await(long mostChars, Duration limit) {
+        long deadline = System.nanoTime() + limit.toNanos();
+        draining++;
         try {
-            for (long left = nanos; chars > mostChars && left > 0; ) {
-                left = drained.awaitNanos(left);
+            while (chars > mostChars && deadline - System.nanoTime() > 0) {
+                TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } finally {
-            lock.unlock();
+            draining--;
         }
     }
 }

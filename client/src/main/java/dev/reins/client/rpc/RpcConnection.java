@@ -116,7 +116,7 @@ public final class RpcConnection {
             Transport.Channel opened = openChannel(transport);
             channel.complete(opened);
             frameWriter.start(opened, problem -> {
-                ended(problem, null);
+                ended(problem, null, false);
                 opened.abort();
             });
         } finally {
@@ -169,7 +169,7 @@ public final class RpcConnection {
         } else if (opened != null) {
             opened.abort();
         }
-        ended("The connection to the agent was closed.", null);
+        ended("The connection to the agent was closed.", null, false);
     }
 
     /** Waits while the agent is behind with reading, so that large replies do not pile up. */
@@ -322,10 +322,9 @@ public final class RpcConnection {
         Json error = reply.get("error");
         try {
             call.route().accept(traffic);
-            call.reply()
-                    .accept(
-                            reply.get("result"),
-                            error.hasValue() ? new AgentErrorException(call.method(), error, stderrTail()) : null);
+            AcpException failure =
+                    error.hasValue() ? new AgentErrorException(call.method(), error, stderrTail()) : null;
+            call.reply().accept(reply.get("result"), failure);
         } catch (RuntimeException | Error e) {
             // This ends the connection, which fails the calls that are pending. The caller would else wait for good.
             calls.put(reply.get("id").integer(), call);
@@ -358,10 +357,6 @@ public final class RpcConnection {
             Json error = Json.object("code", InboundRequest.INVALID_REQUEST, "message", "The request is " + limit);
             send(Json.object("jsonrpc", "2.0", "id", id, "error", error), traffic -> {});
         }
-    }
-
-    private void ended(String reason, @Nullable Integer status) {
-        ended(reason, status, false);
     }
 
     private void ended(String reason, @Nullable Integer status, boolean lost) {
@@ -444,7 +439,7 @@ public final class RpcConnection {
 
         @Override
         public void closed(String reason, @Nullable Integer status) {
-            ended(reason, status);
+            ended(reason, status, false);
         }
 
         @Override

@@ -18,10 +18,8 @@ final class StderrTail {
             lines.removeFirst();
         }
         int half = MAX_LINE_CHARS / 2;
-        lines.add(
-                line.length() <= MAX_LINE_CHARS
-                        ? line
-                        : line.substring(0, half) + " … " + line.substring(line.length() - half));
+        boolean fits = line.length() <= MAX_LINE_CHARS;
+        lines.add(fits ? line : line.substring(0, half) + " … " + line.substring(line.length() - half));
     }
 
     @Override

@@ -5,8 +5,8 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * Gives the arguments to put before a command so that it leads a session of its own, with no terminal: Ctrl+C does not reach it, and it
- * cannot stop to ask for a password. The wrapper replaces itself with the command, which keeps its pid.
+ * Starts a command as the leader of a session of its own, with no terminal: Ctrl+C does not reach it, and it cannot stop to ask for
+ * a password. The wrapper replaces itself with the command, which keeps its pid.
  */
 public final class SessionWrapper {
     /** For macOS, which has no {@code setsid} program. */
@@ -18,8 +18,13 @@ public final class SessionWrapper {
 
     private SessionWrapper() {}
 
-    /** The wrapper for this system. */
-    public static List<String> command() throws IOException {
+    /** Starts the builder's command under the wrapper, which it adds to that. */
+    public static Process start(ProcessBuilder builder) throws IOException {
+        builder.command().addAll(0, command());
+        return builder.start();
+    }
+
+    private static List<String> command() throws IOException {
         if (!System.getProperty("os.name", "").startsWith("Linux")) {
             return PERL;
         }

@@ -124,9 +124,7 @@ public final class Subprocess implements AutoCloseable {
 
     /** Starts a program under the {@link SessionWrapper}, and keeps all its output. The caller closes it. */
     public static Subprocess startInOwnSession(ProcessBuilder builder) throws IOException {
-        String program = builder.command().getFirst();
-        builder.command().addAll(0, SessionWrapper.command());
-        return new Subprocess(program, builder.start(), Integer.MAX_VALUE);
+        return new Subprocess(builder.command().getFirst(), SessionWrapper.start(builder), Integer.MAX_VALUE);
     }
 
     /** Its stdin, for a caller that streams before it calls {@link #finish}. */

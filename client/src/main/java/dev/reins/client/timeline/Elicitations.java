@@ -45,10 +45,8 @@ final class Elicitations {
         PendingElicitation asked = waiting.remove(id);
         String by = decision.get("by").string("");
         if (asked != null && by.equals("person")) {
-            waiting.put(
-                    id,
-                    new PendingElicitation(
-                            asked.question, Marks.where(decision.get("window").string())));
+            String where = Marks.where(decision.get("window").string());
+            waiting.put(id, new PendingElicitation(asked.question, where));
         } else if (asked != null && !by.equals("peer")) {
             keep(asked.question, UNANSWERED);
         }
@@ -59,22 +57,18 @@ final class Elicitations {
         if (asked == null || asked.where == null) {
             return;
         }
-        StringBuilder outcome = new StringBuilder(
-                        switch (result.get("action").string("")) {
-                            case "accept" -> asked.question instanceof Question.Form ? "answered" : "agreed";
-                            case "decline" -> "declined";
-                            default -> "dismissed";
-                        })
-                .append(asked.where);
+        String action = switch (result.get("action").string("")) {
+            case "accept" -> asked.question instanceof Question.Form ? "answered" : "agreed";
+            case "decline" -> "declined";
+            default -> "dismissed";
+        };
+        StringBuilder outcome = new StringBuilder(action + asked.where);
         for (Field field : asked.question instanceof Question.Form form ? form.fields() : List.<Field>of()) {
             Json value = result.at("content", field.name());
             if (value.hasValue()) {
                 // Some agents put the question itself into a field's description.
-                outcome.append('\n')
-                        .append(field.title())
-                        .append(field.description() == null ? "" : " (" + field.description() + ")")
-                        .append(": ")
-                        .append(field.secret() ? "***" : words(field, value));
+                String hint = field.description() == null ? "" : " (" + field.description() + ")";
+                outcome.append("\n" + field.title() + hint + ": " + (field.secret() ? "***" : words(field, value)));
             }
         }
         keep(asked.question, outcome.toString());

@@ -1,5 +1,8 @@
 package dev.reins.client.timeline;
 
+import dev.reins.client.dialect.Contents;
+import dev.reins.client.json.Json;
+import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Event;
 import java.util.ArrayList;
@@ -7,6 +10,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +23,16 @@ final class Entries {
     @FunctionalInterface
     interface EntryDraft {
         Entry entry();
+    }
+
+    /** The draft of an entry whose content grows by chunks. */
+    abstract static class ContentDraft implements EntryDraft {
+        final String id;
+        final ContentBuffer blocks = new ContentBuffer();
+
+        ContentDraft(String id) {
+            this.id = id;
+        }
     }
 
     private record FixedEntry(Entry entry) implements EntryDraft {}
@@ -38,6 +52,28 @@ final class Entries {
     <T extends EntryDraft> @Nullable T draft(String id, Class<T> type) {
         EntryDraft draft = drafts.get(id);
         return type.isInstance(draft) ? type.cast(draft) : null;
+    }
+
+    /** The draft with this id. If there is none, one is added, and with {@code announce} listeners are told of it. */
+    <T extends EntryDraft> T draftOrAdd(String id, Class<T> type, Function<String, T> create, boolean announce) {
+        T draft = draft(id, type);
+        if (draft == null) {
+            draft = create.apply(id);
+            add(id, draft);
+            if (announce) {
+                changed(draft);
+            }
+        }
+        return draft;
+    }
+
+    /** Adds the content of a chunk, and tells listeners. */
+    void append(ContentDraft draft, Json chunk) {
+        Content content = Contents.read(owner.reader, chunk.get("content"));
+        Content added = content == null ? null : draft.blocks.append(content);
+        if (added != null) {
+            owner.show(new Event.EntryChunk(owner.id(), draft.id, added));
+        }
     }
 
     <T extends Entry> @Nullable T entry(String id, Class<T> type) {

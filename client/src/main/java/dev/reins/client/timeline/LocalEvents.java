@@ -50,10 +50,8 @@ public final class LocalEvents {
     public static Json terminalExited(
             @Nullable String sessionId, String terminalId, Json exitStatus, @Nullable String tail) {
         Json output = tail == null ? null : Json.object("text", tail, "truncated", true);
-        return update(
-                sessionId,
-                "terminal_update",
-                Json.object("terminalId", terminalId, "output", output, "exitStatus", exitStatus));
+        Json fields = Json.object("terminalId", terminalId, "output", output, "exitStatus", exitStatus);
+        return update(sessionId, "terminal_update", fields);
     }
 
     /** A question was put to a person. */
@@ -103,9 +101,8 @@ public final class LocalEvents {
             return event;
         }
         Json call = QuestionCodec.toolCallOf(params);
-        return event.with(
-                        "tool_call_id",
-                        FieldReader.SILENT.id(call.isObject() ? call : params.get("subject"), "toolCallId"))
+        String callId = FieldReader.SILENT.id(call.isObject() ? call : params.get("subject"), "toolCallId");
+        return event.with("tool_call_id", callId)
                 .with("entry_id", action.entryId())
                 .with("kind", action.kind().value())
                 .with("paths", action.paths())

@@ -17,16 +17,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps the entries of messages. A prompt is an entry as soon as it is sent, so the agent's echo of it is dropped. */
 final class MessageEntries {
-    private static final class MessageDraft implements Entries.EntryDraft {
-        final String id;
+    private static final class MessageDraft extends Entries.ContentDraft {
         final Role role;
-        final ContentBuffer blocks = new ContentBuffer();
 
         @Nullable
         String author;
 
         MessageDraft(String id, Role role) {
-            this.id = id;
+            super(id);
             this.role = role;
         }
 
@@ -56,10 +54,6 @@ final class MessageEntries {
 
     MessageEntries(Conversation owner) {
         this.owner = owner;
-    }
-
-    void prompted(List<Content> content) {
-        prompted(content, null);
     }
 
     void prompted(List<Content> content, @Nullable String author) {
@@ -95,7 +89,7 @@ final class MessageEntries {
 
     void steered(List<Content> content) {
         if (sinceSteer == null || !sinceSteer.blocks.text().equals(Content.textOf(content))) {
-            prompted(content);
+            prompted(content, null);
         }
     }
 
@@ -131,8 +125,7 @@ final class MessageEntries {
         if (content == null) {
             return;
         }
-        // A version that only adds to the text is told as a chunk, so that a listener that prints chunks misses
-        // nothing.
+        // A version that only adds text is told as a chunk, so that a listener that prints chunks misses nothing.
         List<Content> before = draft.blocks.content();
         if (before.isEmpty() && !content.isEmpty()) {
             content.forEach(piece -> append(draft, piece));

@@ -3,7 +3,6 @@ package dev.reins.client.timeline;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.dialect.Contents;
-import dev.reins.client.dialect.FieldReader;
 import dev.reins.client.dialect.Patch;
 import dev.reins.client.dialect.ValueReaders;
 import dev.reins.client.json.Json;
@@ -16,21 +15,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps the entries of plans, notices, summaries and compactions. */
 final class PlansAndNotices {
-    private static final class CompactionDraft implements Entries.EntryDraft {
-        final String id;
-        final ContentBuffer summary = new ContentBuffer();
+    private static final class CompactionDraft extends Entries.ContentDraft {
         Status status = Status.IN_PROGRESS;
 
         @Nullable
         String error;
 
         CompactionDraft(String id) {
-            this.id = id;
+            super(id);
         }
 
         @Override
         public Entry entry() {
-            return new Entry.Compaction(id, status, summary.content(), error);
+            return new Entry.Compaction(id, status, blocks.content(), error);
         }
     }
 
@@ -76,11 +73,8 @@ final class PlansAndNotices {
     }
 
     void notice(Json update) {
-        FieldReader reader = owner.reader;
-        notice(
-                reader.text(update, "severity", "info"),
-                reader.text(update, "title", ""),
-                reader.text(update, "description"));
+        String severity = owner.reader.text(update, "severity", "info");
+        notice(severity, owner.reader.text(update, "title", ""), owner.reader.text(update, "description"));
     }
 
     /** A notice is never history, so listeners hear of it during a replay too. */
@@ -102,31 +96,18 @@ final class PlansAndNotices {
         draft.error = patch.text("error", draft.error);
         List<Content> summary = patch.list("summary", Contents::read);
         if (summary != null) {
-            draft.summary.replace(summary);
+            draft.blocks.replace(summary);
         }
         owner.entries.changed(draft);
     }
 
     void compactionChunk(Json update) {
-        CompactionDraft draft = findCompaction(update, true);
-        Content content = Contents.read(owner.reader, update.get("content"));
-        Content added = content == null ? null : draft.summary.append(content);
-        if (added != null) {
-            owner.show(new Event.EntryChunk(owner.id(), draft.id, added));
-        }
+        owner.entries.append(findCompaction(update, true), update);
     }
 
     private CompactionDraft findCompaction(Json update, boolean announce) {
         owner.turns.showedContent();
         String id = "compaction:" + requireNonNullElse(owner.reader.id(update, "compactionId"), "");
-        CompactionDraft draft = owner.entries.draft(id, CompactionDraft.class);
-        if (draft == null) {
-            draft = new CompactionDraft(id);
-            owner.entries.add(id, draft);
-            if (announce) {
-                owner.entries.changed(draft);
-            }
-        }
-        return draft;
+        return owner.entries.draftOrAdd(id, CompactionDraft.class, CompactionDraft::new, announce);
     }
 }

@@ -74,9 +74,9 @@ final class SessionOptions {
     }
 
     /** As {@link #wasSet}, for v1's requests that set the mode and the model. */
-    void legacyWasSet(String category, String value) {
-        legacySet(category, value);
-        confirm(category, value);
+    void legacyWasSet(String category, Json value) {
+        legacySet(category, value.string(""));
+        confirm(category, value.string(""));
     }
 
     private void confirm(String id, String requested) {
@@ -130,14 +130,8 @@ final class SessionOptions {
 
     private static ConfigOption withValue(ConfigOption option, Json value) {
         return switch (option) {
-            case ConfigOption.Select old ->
-                new ConfigOption.Select(
-                        old.id(),
-                        old.name(),
-                        old.description(),
-                        old.category(),
-                        value.string(old.value()),
-                        old.choices());
+            case ConfigOption.Select(var id, var name, var description, var category, var old, var choices) ->
+                new ConfigOption.Select(id, name, description, category, value.string(old), choices);
             case ConfigOption.Toggle old ->
                 new ConfigOption.Toggle(old.id(), old.name(), old.description(), old.category(), value.isTrue());
             case ConfigOption.Unknown old -> old;

@@ -7,7 +7,6 @@ import dev.reins.client.dialect.Patch;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
-import dev.reins.client.model.Event;
 import dev.reins.client.model.SessionState;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -20,9 +19,7 @@ final class Subagents {
     /** A chain of subagents is walked by recursion, so an agent may not make it endless. */
     private static final int MAX_DEPTH = 64;
 
-    private static final class RelayDraft implements Entries.EntryDraft {
-        final String id;
-        final ContentBuffer content = new ContentBuffer();
+    private static final class RelayDraft extends Entries.ContentDraft {
 
         @Nullable
         String sender;
@@ -31,12 +28,12 @@ final class Subagents {
         String recipient;
 
         RelayDraft(String id) {
-            this.id = id;
+            super(id);
         }
 
         @Override
         public Entry entry() {
-            return new Entry.Relay(id, sender, recipient, content.content());
+            return new Entry.Relay(id, sender, recipient, blocks.content());
         }
     }
 
@@ -59,14 +56,9 @@ final class Subagents {
         Patch patch = new Patch(owner.reader, update, true);
         child.moveTo(patch);
         owner.turns.showedContent();
-        owner.entries.put(new Entry.Subagent(
-                entryId(child),
-                child.id(),
-                patch.text(early ? "name" : "title", old == null ? null : old.title()),
-                patch.text(early ? "task" : "description", old == null ? null : old.description()),
-                child.turns.activity(),
-                child.turns.outcome(),
-                patch.cancellable(old != null && old.cancellable())));
+        String title = patch.text(early ? "name" : "title", old == null ? null : old.title());
+        String description = patch.text(early ? "task" : "description", old == null ? null : old.description());
+        putEntry(child, title, description, patch.cancellable(old != null && old.cancellable()));
         Json state = update.get("state");
         if (state.isObject()) {
             child.turns.state(state);
@@ -109,15 +101,14 @@ final class Subagents {
     void refreshEntry(Conversation child) {
         Entry.Subagent old = owner.entries.entry(entryId(child), Entry.Subagent.class);
         if (old != null) {
-            owner.entries.put(new Entry.Subagent(
-                    old.id(),
-                    old.sessionId(),
-                    old.title(),
-                    old.description(),
-                    child.turns.activity(),
-                    child.turns.outcome(),
-                    old.cancellable()));
+            putEntry(child, old.title(), old.description(), old.cancellable());
         }
+    }
+
+    private void putEntry(Conversation child, @Nullable String title, @Nullable String task, boolean cancellable) {
+        Turns turns = child.turns;
+        owner.entries.put(new Entry.Subagent(
+                entryId(child), child.id(), title, task, turns.activity(), turns.outcome(), cancellable));
     }
 
     private static String entryId(Conversation child) {
@@ -131,31 +122,18 @@ final class Subagents {
         draft.recipient = patch.text("recipientSessionId", draft.recipient);
         List<Content> content = patch.list("content", Contents::read);
         if (content != null) {
-            draft.content.replace(content);
+            draft.blocks.replace(content);
         }
         owner.entries.changed(draft);
     }
 
     void relayChunk(Json update) {
-        RelayDraft draft = findRelay(update, true);
-        Content content = Contents.read(owner.reader, update.get("content"));
-        Content added = content == null ? null : draft.content.append(content);
-        if (added != null) {
-            owner.show(new Event.EntryChunk(owner.id(), draft.id, added));
-        }
+        owner.entries.append(findRelay(update, true), update);
     }
 
     private RelayDraft findRelay(Json update, boolean announce) {
         String id = "relay:" + requireNonNullElse(owner.reader.id(update, "messageId"), "");
-        RelayDraft draft = owner.entries.draft(id, RelayDraft.class);
-        if (draft == null) {
-            draft = new RelayDraft(id);
-            owner.entries.add(id, draft);
-            if (announce) {
-                owner.entries.changed(draft);
-            }
-        }
-        return draft;
+        return owner.entries.draftOrAdd(id, RelayDraft.class, RelayDraft::new, announce);
     }
 
     Map<String, SessionState> states() {

@@ -42,10 +42,8 @@ final class Terminals {
 
         /** Each chunk is base64 by itself, but a character's bytes may be spread over two. */
         String decode(byte[] bytes) {
-            ByteBuffer in = ByteBuffer.allocate(undecoded.remaining() + bytes.length)
-                    .put(undecoded)
-                    .put(bytes)
-                    .flip();
+            ByteBuffer in = ByteBuffer.allocate(undecoded.remaining() + bytes.length);
+            in.put(undecoded).put(bytes).flip();
             CharBuffer out = CharBuffer.allocate(in.remaining());
             UTF_8.newDecoder().onMalformedInput(CodingErrorAction.REPLACE).decode(in, out, false);
             undecoded = ByteBuffer.allocate(in.remaining()).put(in).flip();
@@ -88,7 +86,7 @@ final class Terminals {
     }
 
     void update(Json update) {
-        TerminalDraft draft = draft(owner.reader.id(update, "terminalId"));
+        TerminalDraft draft = draft(owner.reader.id(update, "terminalId"), false);
         if (draft == null) {
             return;
         }
@@ -110,7 +108,7 @@ final class Terminals {
     }
 
     void chunk(Json update) {
-        TerminalDraft draft = shown(owner.reader.id(update, "terminalId"));
+        TerminalDraft draft = draft(owner.reader.id(update, "terminalId"), true);
         if (draft != null) {
             append(draft, textOf(draft, update));
         }
@@ -124,7 +122,7 @@ final class Terminals {
         List<ToolContent> shown = content;
         for (String key : List.of("terminal_info", "terminal_output", "terminal_output_delta", "terminal_exit")) {
             Json part = meta.get(key);
-            TerminalDraft draft = part.isObject() ? shown(owner.reader.id(part, "terminal_id")) : null;
+            TerminalDraft draft = part.isObject() ? draft(owner.reader.id(part, "terminal_id"), true) : null;
             if (draft == null) {
                 continue;
             }
@@ -167,28 +165,12 @@ final class Terminals {
         return new Entry.Terminal.Exit(owner.reader.integer(status, codeKey), owner.reader.text(status, "signal"));
     }
 
-    /** The terminal with this id, of which listeners are told if it is new. */
-    private @Nullable TerminalDraft shown(@Nullable String terminalId) {
-        boolean known = terminalId != null
-                && owner.entries.draft(Contents.terminalEntryId(terminalId), TerminalDraft.class) != null;
-        TerminalDraft draft = draft(terminalId);
-        if (draft != null && !known) {
-            owner.entries.changed(draft);
-        }
-        return draft;
-    }
-
-    private @Nullable TerminalDraft draft(@Nullable String terminalId) {
+    private @Nullable TerminalDraft draft(@Nullable String terminalId, boolean announce) {
         if (terminalId == null) {
             owner.reader.reportFault("a terminal has no id");
             return null;
         }
         String id = Contents.terminalEntryId(terminalId);
-        TerminalDraft draft = owner.entries.draft(id, TerminalDraft.class);
-        if (draft == null) {
-            draft = new TerminalDraft(id);
-            owner.entries.add(id, draft);
-        }
-        return draft;
+        return owner.entries.draftOrAdd(id, TerminalDraft.class, TerminalDraft::new, announce);
     }
 }

@@ -91,8 +91,8 @@ public final class Timeline {
             case AcpMethods.SESSION_PROMPT -> {
                 root.options.earlier.prompted();
                 if (!room.takes(key(id))) {
-                    root.turns.prompted(key(id));
-                    root.messages.prompted(root.reader.list(params, "prompt", Contents::read));
+                    root.turns.begin(key(id));
+                    root.messages.prompted(root.reader.list(params, "prompt", Contents::read), null);
                 }
             }
             case AcpMethods.SESSION_STEERING -> {
@@ -180,12 +180,8 @@ public final class Timeline {
                 }
             }
             case AcpMethods.SET_CONFIG_OPTION -> root.options.wasSet(params, result);
-            case AcpMethods.SET_MODE ->
-                root.options.legacyWasSet(
-                        ConfigOption.MODE, params.get("modeId").string(""));
-            case AcpMethods.SET_MODEL ->
-                root.options.legacyWasSet(
-                        ConfigOption.MODEL, params.get("modelId").string(""));
+            case AcpMethods.SET_MODE -> root.options.legacyWasSet(ConfigOption.MODE, params.get("modeId"));
+            case AcpMethods.SET_MODEL -> root.options.legacyWasSet(ConfigOption.MODEL, params.get("modelId"));
             default -> {}
         }
     }

@@ -44,10 +44,6 @@ final class Turns {
         this.owner = owner;
     }
 
-    void prompted(String callId) {
-        begin(callId);
-    }
-
     void offered(boolean pending) {
         offered = pending;
         publish();
@@ -184,7 +180,8 @@ final class Turns {
         number = last;
     }
 
-    private TurnLog begin(@Nullable String callId) {
+    /** Begins a turn: for a prompt call of ours, or with null for any other. */
+    TurnLog begin(@Nullable String callId) {
         TurnLog turn = new TurnLog(callId);
         latest = turn;
         number++;

@@ -8,7 +8,6 @@ import dev.reins.client.process.ProcessTree;
 import dev.reins.client.process.Threads;
 import dev.reins.client.process.Waits;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -107,9 +106,7 @@ public final class AgentCommand implements Transport {
     public Process start() {
         ProcessTree tree = ProcessLauncher.agent(argv, env, directory);
         Threads.daemon("reins-agent-exit", () -> {
-            while (tree.leader().isAlive()) {
-                Waits.upTo(Duration.ofDays(1), tree.leader()::waitFor);
-            }
+            Waits.upTo(Waits.FOREVER, tree.leader()::waitFor);
             tree.stop();
         });
         return tree.leader();

@@ -28,12 +28,12 @@ import org.jspecify.annotations.Nullable;
  * URL's credentials or query, or a header's value.
  */
 public final class RemoteAgent implements Transport {
-    private final AgentUrl address;
-    private final Map<String, String> headers;
-    private final @Nullable SSLContext tls;
-    private final Duration keepAlive;
-    private final CookieManager cookies = ServerEndpoint.cookieJar();
-    private final AtomicReference<@Nullable String> abandoned = new AtomicReference<>();
+    final AgentUrl address;
+    final Map<String, String> headers;
+    final @Nullable SSLContext tls;
+    final Duration keepAlive;
+    final CookieManager cookies = ServerEndpoint.cookieJar();
+    final AtomicReference<@Nullable String> abandoned = new AtomicReference<>();
 
     private RemoteAgent(AgentUrl address, Map<String, String> headers, @Nullable SSLContext tls, Duration keepAlive) {
         this.address = address;
@@ -119,7 +119,7 @@ public final class RemoteAgent implements Transport {
 
     @Override
     public Channel open(Receiver receiver) {
-        ServerEndpoint server = new ServerEndpoint(address, headers, tls, cookies, abandoned, keepAlive);
+        ServerEndpoint server = new ServerEndpoint(this);
         return address.isWebSocket() ? SocketChannel.open(server, receiver) : new HttpChannel(server, receiver);
     }
 

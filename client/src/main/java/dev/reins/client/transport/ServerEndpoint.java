@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
-import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
@@ -41,27 +40,21 @@ final class ServerEndpoint {
     /** This connection's own, so that shutting it down ends every exchange of the connection. */
     final HttpClient http;
 
-    ServerEndpoint(
-            AgentUrl address,
-            Map<String, String> headers,
-            @Nullable SSLContext tls,
-            CookieManager cookies,
-            AtomicReference<@Nullable String> abandoned,
-            Duration keepAlive) {
-        this.abandoned = abandoned;
-        this.address = address;
-        this.headers = headers;
-        this.keepAlive = keepAlive;
+    ServerEndpoint(RemoteAgent agent) {
+        address = agent.address;
+        headers = agent.headers;
+        keepAlive = agent.keepAlive;
+        abandoned = agent.abandoned;
         // Without TLS, HTTP/2 starts with an upgrade, which many servers take for that of a WebSocket.
         HttpClient.Builder builder = HttpClient.newBuilder()
                 .version(address.isSecure() ? HttpClient.Version.HTTP_2 : HttpClient.Version.HTTP_1_1)
                 .connectTimeout(CONNECT_TIMEOUT)
-                .cookieHandler(cookies);
+                .cookieHandler(agent.cookies);
         if (address.isWebSocket()) {
             // On a pool, the end of the stream races the last message, and the JDK can lose either one.
             builder.executor(Runnable::run);
         }
-        this.http = (tls == null ? builder : builder.sslContext(tls)).build();
+        http = (agent.tls == null ? builder : builder.sslContext(agent.tls)).build();
     }
 
     /** The JDK would return a cookie that has {@code Max-Age} in the form of RFC 2965, which servers no longer read. */
@@ -113,8 +106,7 @@ final class ServerEndpoint {
             return "its certificate is not valid (" + detail + ")";
         } else if (has(chain, SSLException.class)) {
             return "TLS failed (" + detail + "). Check that the server uses TLS";
-        }
-        if (has(chain, ConnectException.class)) {
+        } else if (has(chain, ConnectException.class)) {
             return "nothing accepts connections there";
         }
         return has(chain, EOFException.class) || has(chain, SocketException.class) ? BROKE_OFF : detail;

@@ -157,9 +157,7 @@ final class SocketChannel implements Transport.Channel {
     public void abort() {
         arrivals.add(new SocketEnd(server.closedHere(), false));
         socket.abort();
-        while (!Waits.upTo(Duration.ofDays(1), ended::await)) {
-            Thread.onSpinWait();
-        }
+        Waits.upTo(Waits.FOREVER, ended::await);
     }
 
     private void run() {

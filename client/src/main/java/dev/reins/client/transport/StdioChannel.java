@@ -6,7 +6,6 @@ import dev.reins.client.process.Threads;
 import dev.reins.client.process.Waits;
 import java.io.IOException;
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The connection to a child process.
@@ -94,9 +93,7 @@ final class StdioChannel implements Transport.Channel {
 
     private void awaitExit() {
         // Not onExit(), whose callbacks wait for the JDK's own reading of the pipes.
-        while (process.isAlive()) {
-            Waits.upTo(Duration.ofDays(1), process::waitFor);
-        }
+        Waits.upTo(Waits.FOREVER, process::waitFor);
         stdout.expectEnd();
         stderr.expectEnd();
         end(STOPPED);
@@ -111,13 +108,9 @@ final class StdioChannel implements Transport.Channel {
         String how = process.isAlive() ? ifRunning : "exited with " + CommandText.status(process.exitValue());
         stdin.close();
         tree.stop();
-        Integer status = exitStatus();
+        Integer status = Waits.upTo(STATUS_DELAY, process::waitFor) ? Integer.valueOf(process.exitValue()) : null;
         stdout.finish();
         stderr.finish();
         receiver.closed("The agent `" + command + "` " + how + ".", status);
-    }
-
-    private @Nullable Integer exitStatus() {
-        return Waits.upTo(STATUS_DELAY, process::waitFor) ? Integer.valueOf(process.exitValue()) : null;
     }
 }
