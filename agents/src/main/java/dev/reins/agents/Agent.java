@@ -26,7 +26,10 @@ public final class Agent implements Transport {
         BUILT_IN
     }
 
+    final @Nullable Preset preset;
+
     private final CatalogueEntry listing;
+    private final AgentLaunch launch;
     private final Machine machine;
     private final Map<String, String> env;
     private final @Nullable Path directory;
@@ -41,6 +44,8 @@ public final class Agent implements Transport {
             SignIn.Strategy strategy,
             @Nullable TerminalProfile terminal) {
         this.listing = listing;
+        this.launch = listing.launch();
+        this.preset = listing.preset();
         this.machine = machine;
         this.env = env;
         this.directory = directory;
@@ -49,14 +54,10 @@ public final class Agent implements Transport {
     }
 
     static Agent of(CatalogueEntry listing, Machine machine) {
-        Preset preset = listing.preset();
-        return new Agent(
-                listing,
-                machine,
-                Map.of(),
-                null,
-                preset == null ? SignIn.Strategy.INTERACTIVE : preset.strategy(),
-                null);
+        SignIn.Strategy strategy = listing.preset() == null
+                ? SignIn.Strategy.INTERACTIVE
+                : listing.preset().strategy();
+        return new Agent(listing, machine, Map.of(), null, strategy, null);
     }
 
     /** An agent of the user's own. If the command starts a built-in agent, it signs in as that one does. */
@@ -87,7 +88,7 @@ public final class Agent implements Transport {
 
     /** The version that {@link #command} starts; empty if the command does not fix one. */
     public Optional<String> version() {
-        return Optional.of(listing.launch().version()).filter(version -> !version.isEmpty());
+        return Optional.of(launch.version()).filter(version -> !version.isEmpty());
     }
 
     /** Where it is from. */
@@ -97,12 +98,12 @@ public final class Agent implements Transport {
 
     /** The other products that it is started through, such as Node.js or uv, whether or not they are here. */
     public List<String> needs() {
-        return listing.launch().needs();
+        return launch.needs();
     }
 
     /** The variables that are known to choose its account or its settings. */
     public List<String> variables() {
-        return listing.preset() == null ? List.of() : listing.preset().variables();
+        return preset == null ? List.of() : preset.variables();
     }
 
     /** Whether a variable has a value in the environment that it would start with. */
@@ -112,20 +113,15 @@ public final class Agent implements Transport {
 
     /** Whether it is on this machine: Reins has downloaded it, or has found its program or the one that it adapts. */
     public boolean installed() {
-        Preset preset = listing.preset();
-        return listing.launch().installed().getAsBoolean()
+        String adapted = preset == null || source() == Source.CUSTOM ? null : preset.adapted();
+        return launch.installed().getAsBoolean()
                 || listing.local() != null
-                || (source() != Source.CUSTOM
-                        && preset != null
-                        && preset.adapted() != null
-                        && machine.find(preset.adapted()) != null
-                        && listing.launch().obstacle() == null);
+                || (adapted != null && machine.find(adapted) != null && launch.obstacle() == null);
     }
 
     /** Whether {@link #command} has to download it into the cache first. */
     public boolean needsInstall() {
-        return listing.launch().cached() != null
-                && !listing.launch().installed().getAsBoolean();
+        return launch.needsInstall();
     }
 
     /**
@@ -133,7 +129,7 @@ public final class Agent implements Transport {
      * and so can be saved. Empty if it is no package.
      */
     public Optional<AgentCommand> packageCommand() {
-        return Optional.ofNullable(listing.launch().command())
+        return Optional.ofNullable(launch.command())
                 .filter(command -> NormalizedCommand.of(command.argv()).runner() != null);
     }
 
@@ -144,19 +140,19 @@ public final class Agent implements Transport {
 
     /** Why it cannot be started and what to do about that; empty if nothing speaks against it. */
     public Optional<String> unavailable() {
-        AgentCommand command = listing.launch().command();
-        if (source() == Source.CUSTOM && command != null && listing.launch().cached() == null) {
+        AgentCommand command = launch.command();
+        if (source() == Source.CUSTOM && command != null && launch.cached() == null) {
             String program = command.argv().getFirst();
             return machineWithEnv().onPath(program) != null
                     ? Optional.empty()
                     : Optional.of("Its program " + program + " was not found. Install it, or correct the command.");
         }
-        return Optional.ofNullable(listing.launch().obstacle());
+        return Optional.ofNullable(launch.obstacle());
     }
 
     /** What will probably keep it from working although it starts, and what to do about that. */
     public Optional<String> advice() {
-        return listing.preset() == null ? Optional.empty() : Presets.advice(listing.preset(), machineWithEnv());
+        return preset == null ? Optional.empty() : Presets.advice(preset, machineWithEnv());
     }
 
     /** How it is signed in to. */
@@ -192,8 +188,7 @@ public final class Agent implements Transport {
 
     /** Its profile if it runs on a terminal; empty if it speaks ACP itself. */
     public Optional<TerminalProfile> terminal() {
-        Preset preset = listing.preset();
-        AgentCommand command = listing.launch().command();
+        AgentCommand command = launch.command();
         return terminal != null || preset == null
                 ? Optional.ofNullable(terminal)
                 : Optional.ofNullable(Presets.terminal(preset, command == null ? List.of() : command.argv()));
@@ -207,8 +202,7 @@ public final class Agent implements Transport {
      */
     public AgentCommand command() {
         Machine surroundings = machineWithEnv();
-        AgentCommand command =
-                listing.launch().prepare(available(), surroundings).withEnv(surroundings.added());
+        AgentCommand command = launch.prepare(available(), surroundings).withEnv(surroundings.added());
         return directory == null ? command : command.withCwd(directory);
     }
 
@@ -220,14 +214,13 @@ public final class Agent implements Transport {
      */
     public void install() {
         available();
-        AgentLaunch.CachedProgram cached = listing.launch().cached();
+        AgentLaunch.CachedProgram cached = launch.cached();
         if (cached != null) {
             cached.get(machineWithEnv(), true);
         }
     }
 
     private AgentCommand available() {
-        AgentLaunch launch = listing.launch();
         if (launch.command() == null || launch.obstacle() != null) {
             throw new AcpException("The agent " + id() + " is unavailable. " + launch.obstacle());
         }
@@ -237,7 +230,7 @@ public final class Agent implements Transport {
     /** As {@link AgentCommand#findProgram}. It installs nothing. */
     @Override
     public Optional<String> findProgram(McpServer.Stdio server) {
-        AgentCommand known = listing.launch().command();
+        AgentCommand known = launch.command();
         AgentCommand command = (known != null ? known : AgentCommand.of(id()))
                 .withEnv(machineWithEnv().added());
         return (directory == null ? command : command.withCwd(directory)).findProgram(server);
@@ -264,25 +257,15 @@ public final class Agent implements Transport {
 
     /** The machine with the variables that the agent gets. */
     Machine machineWithEnv() {
-        Map<String, String> all = new HashMap<>(machine.added());
-        if (listing.launch().command() != null) {
-            all.putAll(listing.launch().command().env());
-        }
-        all.putAll(env);
-        if (listing.preset() != null) {
-            all.putAll(Presets.defaults(listing.preset(), new Machine(all, machine.platform())));
-        }
-        return new Machine(all, machine.platform());
-    }
-
-    @Nullable
-    Preset preset() {
-        return listing.preset();
+        Machine all = machine.plus(
+                        launch.command() == null ? Map.of() : launch.command().env())
+                .plus(env);
+        return preset == null ? all : all.plus(Presets.defaults(preset, all));
     }
 
     /** The command of a custom agent, or else the id. */
     @Override
     public String toString() {
-        return source() == Source.CUSTOM ? String.valueOf(listing.launch().command()) : id();
+        return source() == Source.CUSTOM ? String.valueOf(launch.command()) : id();
     }
 }

@@ -7,9 +7,7 @@ import dev.reins.agents.registry.PackageRunner;
 import dev.reins.client.transport.AgentCommand;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -48,11 +46,8 @@ record AgentLaunch(
     /** A command that the user chose. It is tried even if its program is not found, which gives the exact cause. */
     static AgentLaunch chosen(AgentCommand command, Machine machine) {
         PackageRunner runner = NormalizedCommand.of(command.argv()).runner();
-        BooleanSupplier found = () -> {
-            Map<String, String> env = new HashMap<>(machine.added());
-            env.putAll(command.env());
-            return new Machine(env, machine.platform()).onPath(command.argv().getFirst()) != null;
-        };
+        BooleanSupplier found =
+                () -> machine.plus(command.env()).onPath(command.argv().getFirst()) != null;
         return new AgentLaunch(
                 command, "", runner == null ? List.of() : List.of(runner.product()), null, found, null, null);
     }
@@ -75,8 +70,8 @@ record AgentLaunch(
         }
         CachedProgram cached = (machine, exact) ->
                 exact ? installer.install(id, distribution, machine) : installer.program(id, distribution, machine);
-        boolean missing = (lacking != null || installer.offline()) && !installer.has(id, distribution);
-        InstallManifest other = missing && installer.offline() ? installer.otherVersion(id, distribution) : null;
+        boolean missing = (lacking != null || installer.offline) && !installer.has(id, distribution);
+        InstallManifest other = missing && installer.offline ? installer.otherVersion(id, distribution) : null;
         if (other != null) {
             return new AgentLaunch(command, other.version(), needs, null, () -> true, cached, null);
         }
@@ -89,7 +84,7 @@ record AgentLaunch(
 
     /** What to tell a user whose machine cannot fetch such a package; null if it can. */
     static @Nullable String missingRunnerAdvice(PackageRunner runner, Installer installer) {
-        return installer.web().machine().onPath(runner.fetcher()) == null ? runner.remedy() : null;
+        return installer.http.machine().onPath(runner.fetcher()) == null ? runner.remedy() : null;
     }
 
     static AgentCommand command(List<String> start, List<String> args) {
@@ -103,16 +98,23 @@ record AgentLaunch(
         List<String> argv = written.argv();
         AgentCommand real;
         if (cached != null) {
-            real = command(
-                    List.of(cached.get(machine, false).toString()),
-                    NormalizedCommand.of(argv).args());
+            String program = cached.get(machine, false).toString();
+            real = command(List.of(program), NormalizedCommand.of(argv).args());
         } else if (uvx != null) {
-            List<String> start = uvx.offline() ? List.of(argv.getFirst(), "--offline") : argv.subList(0, 1);
+            List<String> start = uvx.offline ? List.of(argv.getFirst(), "--offline") : argv.subList(0, 1);
             real = command(start, argv.subList(1, argv.size())).withCwd(uvx.runnerFolder());
         } else {
             return written;
         }
         return written.cwd().map(real::withCwd).orElse(real).withEnv(written.env());
+    }
+
+    boolean needsInstall() {
+        return cached != null && !installed.getAsBoolean();
+    }
+
+    AgentLaunch withCached(CachedProgram other) {
+        return new AgentLaunch(command, version, needs, obstacle, installed, other, uvx);
     }
 
     AgentLaunch withCommand(AgentCommand other) {
@@ -124,9 +126,7 @@ record AgentLaunch(
         if (command == null) {
             return this;
         }
-        List<String> argv = command.argv();
-        List<String> start =
-                argv.subList(0, argv.size() - NormalizedCommand.of(argv).args().size());
-        return withCommand(command(start, args).withEnv(command.env()));
+        return withCommand(
+                command(NormalizedCommand.start(command.argv()), args).withEnv(command.env()));
     }
 }

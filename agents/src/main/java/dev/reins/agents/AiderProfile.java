@@ -27,10 +27,8 @@ final class AiderProfile {
                 .withBlock("{reins", "reins}")
                 .withQuiet(Duration.ofMillis(300));
         profile = asks(profile, COMMAND + "^Run (?:shell commands?|pip install)\\?", ToolKind.EXECUTE);
-        profile = asks(
-                profile,
-                PATH + "^(?:Create new file|Allow edits to file that has not been added to the chat)\\?",
-                ToolKind.EDIT);
+        String edits = "^(?:Create new file|Allow edits to file that has not been added to the chat)\\?";
+        profile = asks(profile, PATH + edits, ToolKind.EDIT);
         profile = asks(profile, PATH + "^Add file to the chat\\?", ToolKind.READ);
         profile = asks(profile, "^Add URL to the chat\\?", ToolKind.FETCH);
         return asks(profile, "", ToolKind.OTHER);

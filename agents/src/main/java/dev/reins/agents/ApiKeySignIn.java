@@ -6,7 +6,6 @@ import dev.reins.client.json.Json;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.AuthMethod;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -45,17 +44,15 @@ final class ApiKeySignIn {
 
     /** Tries each method that has its variables, until the agent accepts one. */
     static boolean signIn(AcpClient client, Agent agent) {
-        for (AuthMethod method : usableUnasked(client, agent)) {
-            if (accepts(client, method)) {
-                return true;
-            }
-        }
-        return false;
+        return usableUnasked(client, agent).stream().anyMatch(method -> accepts(client, method));
     }
 
     /** The methods that Reins may choose by itself: they have their variables, and replace no stored sign-in. */
     static List<AuthMethod> usableUnasked(AcpClient client, Agent agent) {
-        return wouldReplaceSignIn(client, agent.preset()) ? List.of() : ready(client.agent(), agent.machineWithEnv());
+        AgentInfo info = client.agent();
+        List<AuthMethod> offered = wouldReplaceSignIn(client, agent.preset) ? List.of() : info.authMethods();
+        Machine env = agent.machineWithEnv();
+        return offered.stream().filter(method -> isReady(method, info, env)).toList();
     }
 
     /**
@@ -77,31 +74,22 @@ final class ApiKeySignIn {
                 || info.authMethods().stream().anyMatch(method -> GEMINI_METHODS.contains(method.id()));
     }
 
-    /** The offered methods that have their variables, in the agent's order. */
-    private static List<AuthMethod> ready(AgentInfo agent, Machine env) {
-        List<AuthMethod> ready = new ArrayList<>();
-        for (AuthMethod method : agent.authMethods()) {
-            boolean has = method instanceof AuthMethod.Environment wanted
-                    ? wanted.variables().stream().anyMatch(variable -> isSet(variable.name(), env))
-                            && wanted.variables().stream()
-                                    .allMatch(variable -> variable.optional() || isSet(variable.name(), env))
-                    : readBy(method, agent).stream().anyMatch(name -> isSet(name, env));
-            if (has) {
-                ready.add(method);
-            }
+    /** Whether a method has its variables. */
+    private static boolean isReady(AuthMethod method, AgentInfo agent, Machine env) {
+        if (method instanceof AuthMethod.Environment wanted) {
+            return wanted.variables().stream().anyMatch(each -> isSet(each.name(), env))
+                    && wanted.variables().stream().allMatch(each -> each.optional() || isSet(each.name(), env));
         }
-        return ready;
+        return readBy(method, agent).stream().anyMatch(name -> isSet(name, env));
     }
 
-    /**
-     * What a person is to be asked for. The key of a managed method is optional, since the agent may have stored one.
-     */
+    /** What a person is to be asked for. The key of a managed method is optional, since the agent may have stored one. */
     static AuthMethod.Environment missingVariables(AuthMethod method, AgentInfo agent, Machine env) {
         if (method instanceof AuthMethod.Environment wanted) {
             List<AuthMethod.Variable> unset = wanted.variables().stream()
                     .filter(variable -> !isSet(variable.name(), env))
                     .toList();
-            boolean ready = ready(agent, env).contains(method);
+            boolean ready = isReady(method, agent, env);
             return new AuthMethod.Environment(
                     wanted.id(), wanted.name(), wanted.description(), ready ? List.of() : unset, wanted.link());
         }

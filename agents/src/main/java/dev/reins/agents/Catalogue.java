@@ -59,7 +59,7 @@ public final class Catalogue {
         HttpFetcher http = new HttpFetcher(machine, STALL);
         Installer installer = new Installer(cache.resolve("agents"), http, offline, builder.progress, warnings);
         registry = WebDocument.registry(jsonCache, http, address);
-        releases = new LatestReleases(jsonCache, installer, warnings);
+        releases = new LatestReleases(jsonCache, installer);
         merger = new CatalogueMerger(machine, installer, releases::launch, new LatestPackages(jsonCache, installer));
     }
 
@@ -93,7 +93,7 @@ public final class Catalogue {
                     .filter(preset ->
                             preset.release() instanceof ReleaseFeed.NpmFeed || (gitHub && preset.release() != null))
                     .toList());
-            awaitRegistry(LookupTimeouts.with(registry.content().hasValue()));
+            awaitRegistry(registry.waitLimit());
             versions.run();
         }
         List<Map.Entry<String, String>> faults = List.copyOf(index().faults().entrySet());
@@ -154,11 +154,11 @@ public final class Catalogue {
         boolean cached = registry.content().hasValue();
         boolean startable = found != null && (found.launch().obstacle() == null || hasRelease(found));
         if (latest || found == null || (!cached && !startable)) {
-            awaitRegistry(LookupTimeouts.with(cached));
+            awaitRegistry(registry.waitLimit());
         } else if (!cached
                 && (!address.equals(OFFICIAL) || awaitsListedVersion(found))
                 && !registry.hasTimedOutBefore()) {
-            if (!awaitRegistry(LookupTimeouts.BRIEF)) {
+            if (!awaitRegistry(CachedLookup.BRIEF_WAIT)) {
                 registry.recordTimeout();
             }
         } else {
@@ -188,15 +188,12 @@ public final class Catalogue {
 
     /** Whether a package would be installed now, only to be replaced by the registry's version at the next start. */
     private static boolean awaitsListedVersion(CatalogueEntry listing) {
-        return listing.launch().cached() != null
-                && !hasRelease(listing)
-                && !listing.launch().installed().getAsBoolean();
+        return listing.launch().needsInstall() && !hasRelease(listing);
     }
 
     private static boolean hasRelease(CatalogueEntry listing) {
-        return listing.source() == Agent.Source.BUILT_IN
-                && listing.preset() != null
-                && listing.preset().release() != null;
+        Preset preset = listing.preset();
+        return listing.source() == Agent.Source.BUILT_IN && preset != null && preset.release() != null;
     }
 
     /** Whether the attempt ended in time, well or badly. */

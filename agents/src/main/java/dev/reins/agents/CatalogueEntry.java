@@ -28,15 +28,8 @@ record CatalogueEntry(
     static CatalogueEntry custom(String id, AgentCommand command, Machine machine) {
         Preset preset = Presets.startedBy(NormalizedCommand.of(command.argv(), machine));
         String description = preset == null ? "" : preset.description();
-        return new CatalogueEntry(
-                id,
-                id,
-                description,
-                Agent.Source.CUSTOM,
-                List.of(),
-                preset,
-                AgentLaunch.chosen(command, machine),
-                null);
+        AgentLaunch launch = AgentLaunch.chosen(command, machine);
+        return new CatalogueEntry(id, id, description, Agent.Source.CUSTOM, List.of(), preset, launch, null);
     }
 
     /** Its id and its aliases. */

@@ -41,10 +41,8 @@ record CatalogueMerger(
         Map<String, List<String>> byIdentity = new HashMap<>();
         custom.forEach((id, command) -> {
             own.put(id, custom(id, command));
-            byIdentity
-                    .computeIfAbsent(
-                            NormalizedCommand.of(command.argv(), machine).identity(), key -> new ArrayList<>())
-                    .add(id);
+            String identity = NormalizedCommand.of(command.argv(), machine).identity();
+            byIdentity.computeIfAbsent(identity, key -> new ArrayList<>()).add(id);
         });
         List<CatalogueEntry> kept = new ArrayList<>();
         for (CatalogueEntry other : others) {
@@ -152,21 +150,10 @@ record CatalogueMerger(
             launch = packages.launch(
                     preset.id(), new Distribution.Packaged(PackageRunner.NPX, name, name, "", preset.args(), Map.of()));
         } else {
-            launch = AgentLaunch.blocked(
-                    "",
-                    List.of(),
-                    "Its program " + preset.programs().getFirst() + " is not on the PATH. Install it from "
-                            + preset.guide() + ".");
+            String missing = "Its program " + preset.programs().getFirst() + " is not on the PATH.";
+            launch = AgentLaunch.blocked("", List.of(), missing + " Install it from " + preset.guide() + ".");
         }
-        return new CatalogueEntry(
-                preset.id(),
-                preset.name(),
-                preset.description(),
-                Agent.Source.BUILT_IN,
-                preset.aliases(),
-                preset,
-                launch,
-                local);
+        return preset.entry(launch, local);
     }
 
     private @Nullable AgentCommand local(Preset preset) {
@@ -189,10 +176,8 @@ record CatalogueMerger(
             }
         }
         if (best == null) {
-            best = AgentLaunch.blocked(
-                    entry.version(),
-                    List.of(),
-                    "The registry has no build of it for " + machine.platform() + ". Install it by other means.");
+            String missing = "The registry has no build of it for " + machine.platform();
+            best = AgentLaunch.blocked(entry.version(), List.of(), missing + ". Install it by other means.");
         }
         return new CatalogueEntry(
                 id, entry.name(), entry.description(), Agent.Source.REGISTRY, aliases, preset, best, local);

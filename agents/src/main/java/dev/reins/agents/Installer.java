@@ -30,11 +30,11 @@ final class Installer {
     /** One start may ask for its command twice, and a batch starts many agents. */
     private static final Duration RETRY_AFTER = Duration.ofMinutes(1);
 
+    final HttpFetcher http;
+    final boolean offline;
+    final Consumer<String> warnings;
     private final Path root;
-    private final HttpFetcher http;
-    private final boolean offline;
     private final Consumer<Download> progress;
-    private final Consumer<String> warnings;
 
     /** For each version that could not be had, until when another stands in without a new attempt or warning. */
     private final Map<Path, Instant> postponed = new ConcurrentHashMap<>();
@@ -45,14 +45,6 @@ final class Installer {
         this.offline = offline;
         this.progress = progress;
         this.warnings = warnings;
-    }
-
-    HttpFetcher web() {
-        return http;
-    }
-
-    boolean offline() {
-        return offline;
     }
 
     boolean has(String id, Distribution distribution) {
@@ -163,10 +155,8 @@ final class Installer {
                 return meanwhile != null ? meanwhile : attempt(id, distribution, machine, npmFlags);
             });
         } catch (IOException e) {
-            throw new AcpException(
-                    failure(id, distribution, e) + " Nothing was installed. Try again"
-                            + (offline ? " when you are online" : "") + ", or install it by other means.",
-                    e);
+            String advice = "Try again" + (offline ? " when you are online" : "") + ", or install it by other means.";
+            throw new AcpException(failure(id, distribution, e) + " Nothing was installed. " + advice, e);
         } finally {
             report(id, distribution, Download.Stage.ENDED);
         }
@@ -179,13 +169,10 @@ final class Installer {
             warnings.accept("The files of " + id + " " + distribution.version() + " in the cache have changed or are"
                     + " missing, so it is installed again.");
         }
-        return AgentFolder.replace(
-                folder,
-                files -> new InstallManifest(
-                        folder,
-                        source(distribution),
-                        distribution.version(),
-                        fill(files, id, distribution, machine, npmFlags)));
+        return AgentFolder.replace(folder, files -> {
+            Path program = fill(files, id, distribution, machine, npmFlags);
+            return new InstallManifest(folder, source(distribution), distribution.version(), program);
+        });
     }
 
     private Path fill(Path files, String id, Distribution distribution, Machine machine, List<String> npmFlags)

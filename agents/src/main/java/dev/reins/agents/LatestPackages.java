@@ -22,14 +22,12 @@ import java.util.concurrent.CompletableFuture;
 record LatestPackages(JsonCache jsonCache, Installer installer) {
     private static final Duration FRESH = Duration.ofDays(1);
 
-    /** {@code way} names the package; its version plays no part. */
+    /** {@code distribution} names the package; its version plays no part. */
     AgentLaunch launch(String id, Distribution.Packaged distribution) {
         String version = known(id, distribution);
         AgentLaunch.CachedProgram cached = (machine, exact) -> program(id, distribution, machine, exact);
         if (!version.isEmpty()) {
-            AgentLaunch fixed = AgentLaunch.of(id, distribution.at(version), installer);
-            return new AgentLaunch(
-                    fixed.command(), fixed.version(), fixed.needs(), fixed.obstacle(), fixed.installed(), cached, null);
+            return AgentLaunch.of(id, distribution.at(version), installer).withCached(cached);
         }
         String lacking = AgentLaunch.missingRunnerAdvice(PackageRunner.NPX, installer);
         return new AgentLaunch(
@@ -37,7 +35,7 @@ record LatestPackages(JsonCache jsonCache, Installer installer) {
                         .withEnv(distribution.env()),
                 "",
                 List.of(PackageRunner.NPX.product()),
-                lacking == null && installer.offline() ? AgentLaunch.OFFLINE : lacking,
+                lacking == null && installer.offline ? AgentLaunch.OFFLINE : lacking,
                 () -> installer.has(id, distribution.at(known(id, distribution))),
                 cached,
                 null);
@@ -46,7 +44,7 @@ record LatestPackages(JsonCache jsonCache, Installer installer) {
     /** The last answer of npm, or else the installed version; empty if there is neither. */
     private String known(String id, Distribution.Packaged distribution) {
         String version =
-                lookup(distribution, installer.web().machine()).content().string("");
+                lookup(distribution, installer.http.machine()).content().string("");
         InstallManifest installed = version.isEmpty() ? installer.otherVersion(id, distribution.at("latest")) : null;
         return installed == null ? version : installed.version();
     }
@@ -54,14 +52,14 @@ record LatestPackages(JsonCache jsonCache, Installer installer) {
     private Path program(String id, Distribution.Packaged distribution, Machine machine, boolean exact) {
         String version = known(id, distribution);
         CachedLookup lookup = lookup(distribution, machine);
-        if (!installer.offline() && (exact || version.isEmpty())) {
-            long deadline = System.nanoTime() + LookupTimeouts.with(false).toNanos();
+        if (!installer.offline && (exact || version.isEmpty())) {
+            long deadline = System.nanoTime() + CachedLookup.FULL_WAIT.toNanos();
             CachedLookup.await(lookup.refresh(), deadline).ifPresent(cause -> {
                 throw new AcpException("Cannot look up the latest version of " + id + ": " + cause
                         + ". Try again when npm can be asked.");
             });
             version = lookup.content().string("");
-        } else if (!installer.offline() && !lookup.isYoungerThan(FRESH)) {
+        } else if (!installer.offline && !lookup.isYoungerThan(FRESH)) {
             CompletableFuture<Optional<String>> unused = lookup.refresh();
         }
         return exact
@@ -71,6 +69,6 @@ record LatestPackages(JsonCache jsonCache, Installer installer) {
 
     private CachedLookup lookup(Distribution.Packaged distribution, Machine machine) {
         return new ReleaseFeed.NpmFeed(distribution.name())
-                .lookup(jsonCache, new HttpFetcher(machine, installer.web().stall()));
+                .lookup(jsonCache, new HttpFetcher(machine, installer.http.stall()));
     }
 }

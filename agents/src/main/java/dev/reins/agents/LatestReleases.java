@@ -15,20 +15,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 
 /** Looks up the latest versions of the presets that have no fixed one. Any thread may use it. */
 final class LatestReleases {
     private final JsonCache jsonCache;
     private final Installer installer;
-    private final Consumer<String> warnings;
     private final Map<String, CachedLookup> lookups = new ConcurrentHashMap<>();
     private final Map<String, String> failures = new ConcurrentHashMap<>();
 
-    LatestReleases(JsonCache jsonCache, Installer installer, Consumer<String> warnings) {
+    LatestReleases(JsonCache jsonCache, Installer installer) {
         this.jsonCache = jsonCache;
         this.installer = installer;
-        this.warnings = warnings;
     }
 
     /** By the last version that is known. */
@@ -38,22 +35,18 @@ final class LatestReleases {
         try {
             if (isKnown(preset)) {
                 Distribution distribution = release.read(
-                        lookup(preset).content(), installer.web().machine().platform());
+                        lookup(preset).content(), installer.http.machine().platform());
                 return AgentLaunch.of(preset.id(), distribution, installer);
             }
         } catch (IllegalArgumentException e) {
             return AgentLaunch.blocked("", needs, "It cannot be installed: " + FailureCauses.of(e) + ".");
         }
         String failure = failures.get(preset.id());
-        return AgentLaunch.blocked(
-                "",
-                needs,
-                "Its version is not known"
-                        + (failure != null
-                                ? ": " + failure + ". Try again when " + release.publisher() + " can be asked."
-                                : installer.offline()
-                                        ? ", and Reins is offline. Try again when you are online."
-                                        : " yet. " + release.publisher() + " is asked when you start or install it."));
+        String why = installer.offline
+                ? ", and Reins is offline. Try again when you are online."
+                : " yet. " + release.publisher() + " is asked when you start or install it.";
+        String failed = ": " + failure + ". Try again when " + release.publisher() + " can be asked.";
+        return AgentLaunch.blocked("", needs, "Its version is not known" + (failure != null ? failed : why));
     }
 
     boolean isKnown(Preset preset) {
@@ -65,7 +58,7 @@ final class LatestReleases {
         long start = System.nanoTime();
         List<Runnable> waits = new ArrayList<>();
         for (Preset preset : presets) {
-            long deadline = start + LookupTimeouts.with(isKnown(preset)).toNanos();
+            long deadline = start + lookup(preset).waitLimit().toNanos();
             CompletableFuture<Optional<String>> answer = lookup(preset).refresh();
             waits.add(() -> CachedLookup.await(answer, deadline)
                     .ifPresentOrElse(cause -> failed(preset, cause), () -> failures.remove(preset.id())));
@@ -76,7 +69,7 @@ final class LatestReleases {
     private void failed(Preset preset, String cause) {
         failures.put(preset.id(), cause);
         if (isKnown(preset)) {
-            warnings.accept(
+            installer.warnings.accept(
                     "Cannot look up the latest version of " + preset.id() + ": " + cause + ". The cached one is used.");
         }
     }
@@ -84,7 +77,7 @@ final class LatestReleases {
     private CachedLookup lookup(Preset preset) {
         return lookups.computeIfAbsent(preset.id(), id -> {
             try {
-                return requireNonNull(preset.release()).lookup(jsonCache, installer.web());
+                return requireNonNull(preset.release()).lookup(jsonCache, installer.http);
             } catch (IllegalArgumentException e) {
                 throw new AcpException(
                         ReleaseFeed.GitHubFeed.API_VARIABLE + " is not an address. Correct it or unset it.", e);

@@ -23,15 +23,13 @@ record NormalizedCommand(@Nullable PackageRunner runner, String name, List<Strin
     /** As {@link #of(List)}, where a program that is called {@code agent} goes by whose it is on this machine. */
     static NormalizedCommand of(List<String> argv, Machine machine) {
         NormalizedCommand normalized = of(argv);
-        return normalized.runner == null
-                        && normalized.name.equals("agent")
-                        && Presets.isCursor(machine.onPath(argv.getFirst()))
-                ? new NormalizedCommand(null, Presets.CURSOR_PROGRAM, normalized.args)
-                : normalized;
+        boolean plainAgent = normalized.runner == null && normalized.name.equals("agent");
+        boolean cursor = plainAgent && Presets.isCursor(machine.onPath(argv.getFirst()));
+        return cursor ? new NormalizedCommand(null, Presets.CURSOR_PROGRAM, normalized.args) : normalized;
     }
 
     static NormalizedCommand of(List<String> argv) {
-        String program = baseName(argv.getFirst());
+        String program = argv.getFirst().substring(argv.getFirst().lastIndexOf('/') + 1);
         PackageRunner runner = switch (program) {
             case "npx", "bunx", "pnpx" -> PackageRunner.NPX;
             case "uvx" -> PackageRunner.UVX;
@@ -52,8 +50,9 @@ record NormalizedCommand(@Nullable PackageRunner runner, String name, List<Strin
         return new NormalizedCommand(null, program, argv.subList(1, argv.size()));
     }
 
-    private static String baseName(String program) {
-        return program.substring(program.lastIndexOf('/') + 1);
+    /** The words of a command that come before the agent's own arguments. */
+    static List<String> start(List<String> argv) {
+        return argv.subList(0, argv.size() - of(argv).args.size());
     }
 
     /** Its arguments without the one that makes an agent speak ACP. */

@@ -1,6 +1,7 @@
 package dev.reins.agents;
 
 import dev.reins.agents.registry.ReleaseFeed;
+import dev.reins.client.transport.AgentCommand;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,11 @@ record Preset(
 
     boolean answersTo(String word) {
         return id.equals(word) || aliases.contains(word);
+    }
+
+    /** This preset as it is built in. */
+    CatalogueEntry entry(AgentLaunch launch, @Nullable AgentCommand local) {
+        return new CatalogueEntry(id, name, description, Agent.Source.BUILT_IN, aliases, this, launch, local);
     }
 
     /** Collects one row of the table. */

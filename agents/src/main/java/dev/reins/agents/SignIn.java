@@ -151,17 +151,13 @@ public final class SignIn implements Transport {
     }
 
     private @Nullable AuthMethod setup() {
-        Preset preset = agent.preset();
-        return preset == null || preset.setup().isEmpty()
-                ? null
-                : new AuthMethod.Terminal(
-                        "setup",
-                        preset.name() + "'s own set-up",
-                        null,
-                        preset.setup(),
-                        Map.of(),
-                        true,
-                        preset.programs().getFirst());
+        Preset preset = agent.preset;
+        if (preset == null || preset.setup().isEmpty()) {
+            return null;
+        }
+        String name = preset.name() + "'s own set-up";
+        String program = preset.programs().getFirst();
+        return new AuthMethod.Terminal("setup", name, null, preset.setup(), Map.of(), true, program);
     }
 
     private Result use(AcpClient client, AuthMethod method) {

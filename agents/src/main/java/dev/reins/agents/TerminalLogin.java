@@ -8,6 +8,7 @@ import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Works out the process for a terminal method of signing in. */
 final class TerminalLogin {
@@ -42,20 +43,18 @@ final class TerminalLogin {
             return argv;
         }
         NormalizedCommand normalized = NormalizedCommand.of(argv);
-        List<String> own =
-                new ArrayList<>(argv.subList(0, argv.size() - normalized.args().size()));
+        List<String> own = new ArrayList<>(NormalizedCommand.start(argv));
         String named = method.program();
         if (named == null) {
             own.addAll(normalized.options());
             return own;
         }
         // An agent that names itself means this very copy, which npx or Reins has kept off the PATH.
-        Preset preset = agent.preset();
+        Preset preset = agent.preset;
+        Optional<String> packaged = agent.packageCommand()
+                .map(written -> NormalizedCommand.of(written.argv()).name());
         boolean itself = named.equals(normalized.name())
-                || agent.packageCommand()
-                        .filter(written -> named.equals(
-                                NormalizedCommand.of(written.argv()).name()))
-                        .isPresent()
+                || packaged.equals(Optional.of(named))
                 || (preset != null && preset.programs().contains(named));
         return itself ? own : List.of(named);
     }

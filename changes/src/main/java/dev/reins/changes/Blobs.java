@@ -101,10 +101,9 @@ final class Blobs implements AutoCloseable {
 
     /** Fails unless the store holds all of these. */
     void require(Collection<String> ids) throws IOException {
+        String input = String.join("\n", ids) + "\n";
         if (!ids.isEmpty()
-                && store.git()
-                        .feed(String.join("\n", ids) + "\n", "cat-file", "--batch-check")
-                        .contains("missing")) {
+                && store.git().feed(input, "cat-file", "--batch-check").contains("missing")) {
             throw damaged();
         }
     }

@@ -123,17 +123,14 @@ final class Differ {
             copy(diff.output(), out);
             FileTasks.attempt(task, () -> Git.finish(diff, new byte[0]).checked());
         }
-        for (VersionMove move : chosen) {
-            if (!toApply
-                    && move.from().blob().equals(move.to().blob())
-                    && move.from().type() == move.to().type()
-                    && move.from().gitMode().equals(move.to().gitMode())) {
-                out.write(RawPaths.bytes("diff --git %s %s\nold mode %o\nnew mode %o\n"
-                        .formatted(
-                                header("a/", move),
-                                header("b/", move),
-                                move.from().mode(),
-                                move.to().mode())));
+        for (VersionMove move : toApply ? List.<VersionMove>of() : chosen) {
+            FileVersion from = move.from();
+            FileVersion to = move.to();
+            if (from.blob().equals(to.blob())
+                    && from.type() == to.type()
+                    && from.gitMode().equals(to.gitMode())) {
+                String header = "diff --git " + header("a/", move) + " " + header("b/", move);
+                out.write(RawPaths.bytes(header + "\nold mode %o\nnew mode %o\n".formatted(from.mode(), to.mode())));
             }
         }
     }
@@ -187,10 +184,8 @@ final class Differ {
                     }
                 }
             }
-            Git git = scratch.git()
-                    .with(
-                            "GIT_ALTERNATE_OBJECT_DIRECTORIES",
-                            RawPaths.quoted(RawPaths.raw(store.folder().resolve("objects"))));
+            String objects = RawPaths.quoted(RawPaths.raw(store.folder().resolve("objects")));
+            Git git = scratch.git().with("GIT_ALTERNATE_OBJECT_DIRECTORIES", objects);
             git.config("core.fsync=none").feed(script, "fast-import", "--quiet");
             return git;
         }

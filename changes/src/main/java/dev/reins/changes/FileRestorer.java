@@ -51,17 +51,15 @@ final class FileRestorer implements AutoCloseable {
     Set<String> plan(Collection<VersionMove> wanted) throws IOException {
         for (VersionMove move : wanted) {
             FileVersion now = current(move.path());
+            boolean expected = now.equals(move.from()) || now.equals(move.to());
             if (!move.hasContent()) {
                 // A folder alone holds nobody's work, so it is no conflict: it is left if it is not as expected.
-                if (now.equals(move.from())
-                        || now.equals(move.to())
-                        || (now.isFolder() && move.to().isAbsent())) {
+                if (expected || (now.isFolder() && move.to().isAbsent())) {
                     plan.put(move.path(), new VersionMove(move.path(), now, move.to()));
                 }
                 continue;
             }
-            if (!now.equals(move.from())
-                    && !now.equals(move.to())
+            if (!expected
                     && !(now.isFolder() && (move.from().isFolder() || move.to().isFolder()))) {
                 conflicts.add(move.path());
             }
@@ -113,13 +111,8 @@ final class FileRestorer implements AutoCloseable {
         if (version == null) {
             String parent = RawPaths.parent(path);
             FileStat stat = parent.isEmpty() || current(parent).isFolder() ? FileStat.of(file(path)) : null;
-            version = stat == null
-                    ? FileVersion.ABSENT
-                    : new FileVersion(
-                            stat.mode(),
-                            stat.type() == FileVersion.FILE || stat.type() == FileVersion.LINK
-                                    ? blobs.hash(file(path), stat)
-                                    : "");
+            String blob = stat != null && stat.hasContent() ? blobs.hash(file(path), stat) : "";
+            version = stat == null ? FileVersion.ABSENT : new FileVersion(stat.mode(), blob);
             found.put(path, version);
             if (stat != null) {
                 seen.put(path, stat);
@@ -156,9 +149,7 @@ final class FileRestorer implements AutoCloseable {
         Map<String, Integer> folderModes = unlockFolders();
         try {
             for (VersionMove move : plan.descendingMap().values()) {
-                if (!move.from().isAbsent()
-                        && (move.to().isAbsent()
-                                || move.from().isFolder() != move.to().isFolder())) {
+                if (!move.from().isAbsent() && (move.to().isAbsent() || move.changesFolder())) {
                     remove(move, folderModes);
                 }
             }
@@ -266,12 +257,10 @@ final class FileRestorer implements AutoCloseable {
                 Files.deleteIfExists(file(move.path()).resolveSibling(store.draftName()));
             }
             FileVersion now = current(move.path());
-            boolean halfSwapped = now.isAbsent()
-                    && !move.from().isAbsent()
-                    && move.from().isFolder() != move.to().isFolder();
+            boolean halfSwapped = now.isAbsent() && !move.from().isAbsent() && move.changesFolder();
             if (now.equals(move.to())
                     || halfSwapped
-                    || (now.isFolder() && move.to().isFolder() && !move.from().isFolder())) {
+                    || (now.isFolder() && move.to().isFolder() && move.changesFolder())) {
                 done.add(new VersionMove(move.path(), move.from(), now));
             }
         }

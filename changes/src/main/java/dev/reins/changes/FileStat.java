@@ -56,6 +56,11 @@ record FileStat(int mode, long size, long inode, long changed) {
         return mode & FileVersion.TYPE;
     }
 
+    /** Whether it is a file or a link. */
+    boolean hasContent() {
+        return type() == FileVersion.FILE || type() == FileVersion.LINK;
+    }
+
     /** Whether another change after that moment could get the same time. Some file systems count whole seconds. */
     boolean isRecent(long moment) {
         return changed > moment - (changed % SECOND == 0 ? 3 * SECOND : SECOND / 20);

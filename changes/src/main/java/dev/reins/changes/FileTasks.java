@@ -41,10 +41,8 @@ public final class FileTasks {
 
     /** Replaces a file that has one writer at a time. The draft's name is fixed, so that kills do not pile drafts up. */
     static void replace(Path file, byte[] content) throws IOException {
-        PrivateFiles.replace(
-                file,
-                file.resolveSibling(file.getFileName() + ".draft"),
-                draft -> Files.write(PrivateFiles.createFile(draft), content));
+        Path named = file.resolveSibling(file.getFileName() + ".draft");
+        PrivateFiles.replace(file, named, draft -> Files.write(PrivateFiles.createFile(draft), content));
     }
 
     /** Where a path really leads, even if its last parts do not exist yet. */

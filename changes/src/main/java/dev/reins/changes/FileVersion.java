@@ -36,6 +36,10 @@ record FileVersion(int mode, String blob) {
         return mode == 0;
     }
 
+    boolean isFile() {
+        return type() == FILE;
+    }
+
     boolean isFolder() {
         return type() == FOLDER;
     }

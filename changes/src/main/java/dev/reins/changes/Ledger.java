@@ -7,6 +7,7 @@ import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -193,12 +194,8 @@ public final class Ledger implements AutoCloseable {
     private void end(StepLog.BegunTurn open, boolean interrupted) throws IOException {
         SnapshotNode start = snapshots.saved();
         if (start == null) {
-            steps.end(
-                    open.number(),
-                    new SnapshotDelta(List.of(), List.of(new UncoveredPath(".", UncoveredPath.Reason.UNREADABLE))),
-                    true,
-                    false,
-                    Set.of());
+            List<UncoveredPath> all = List.of(new UncoveredPath(".", UncoveredPath.Reason.UNREADABLE));
+            steps.end(open.number(), new SnapshotDelta(List.of(), all), true, false, Set.of());
             return;
         }
         SnapshotNode end = snapshots.take(true, SnapshotProgress.NONE);
@@ -240,15 +237,11 @@ public final class Ledger implements AutoCloseable {
     }
 
     private RecordedTurn describe(EndedTurn turn) {
-        int number = turn.start().number();
+        int changed = VersionMove.files(turn.delta().moves()).size();
+        int reverted = steps.reverted(turn.number()).size();
+        Instant began = turn.start().began();
         return new RecordedTurn(
-                number,
-                turn.start().began(),
-                turn.ended(),
-                turn.interrupted(),
-                turn.shared(),
-                VersionMove.files(turn.delta().moves()).size(),
-                steps.reverted(number).size());
+                turn.number(), began, turn.ended(), turn.interrupted(), turn.shared(), changed, reverted);
     }
 
     /** Where the workspace really was during a turn that has ended. */
@@ -271,11 +264,9 @@ public final class Ledger implements AutoCloseable {
         Differ differ = new Differ(store, steps.prefix(), moves);
         Map<String, UncoveredPath> uncovered = new TreeMap<>();
         turns.forEach(turn -> turn.delta().uncovered().forEach(each -> uncovered.put(each.path(), each)));
-        return new Changes(
-                differ,
-                FileTasks.attempt("compare the snapshots", () -> differ.files(reverted)),
-                List.copyOf(uncovered.values()),
-                turns.stream().map(this::describe).toList());
+        List<FileChange> files = FileTasks.attempt("compare the snapshots", () -> differ.files(reverted));
+        List<RecordedTurn> recorded = turns.stream().map(this::describe).toList();
+        return new Changes(differ, files, List.copyOf(uncovered.values()), recorded);
     }
 
     /** Takes back the latest turn that has a change left, so that repeated calls walk back. */
@@ -306,8 +297,7 @@ public final class Ledger implements AutoCloseable {
 
     /** Puts back a turn's reverted files, or some of them, chosen as for {@link #undo(int, Collection, boolean)}. */
     public RestoreResult redo(int turn, Collection<String> paths, boolean force) {
-        return restore(
-                "redo turn " + turn, () -> undoPlanner.redo(ended(turn).start().number(), choose(turn, paths), force));
+        return restore("redo turn " + turn, () -> undoPlanner.redo(ended(turn).number(), choose(turn, paths), force));
     }
 
     private @Nullable Set<String> choose(int turn, Collection<String> paths) {
@@ -380,8 +370,8 @@ public final class Ledger implements AutoCloseable {
         if (all.isEmpty()) {
             return "";
         }
-        int first = all.getFirst().start().number();
-        int last = all.getLast().start().number();
+        int first = all.getFirst().number();
+        int last = all.getLast().number();
         return first == last
                 ? ", only of turn " + first
                 : ". The first is of turn " + first + ", and the last of turn " + last;

@@ -19,10 +19,4 @@ public record RestoreResult(
         /** Files have changed since, and nothing was written. */
         CONFLICTS
     }
-
-    public RestoreResult {
-        paths = List.copyOf(paths);
-        conflicts = List.copyOf(conflicts);
-        uncovered = List.copyOf(uncovered);
-    }
 }

@@ -20,12 +20,15 @@ final class Snapshots {
     /** A seed is given up once more than one file in this many has to be read anyway. */
     private static final int STALE_SEED = 4;
 
-    private final SnapshotStore store;
-    private final Path workspace;
-    private final Ledger.LedgerOptions options;
+    final SnapshotStore store;
+    final Path workspace;
+    final Ledger.LedgerOptions options;
+    final Set<String> excluded = new HashSet<>();
+
+    /** The latest listing of each repository, which each scan updates. */
+    final Map<String, GitListing> listings = new HashMap<>();
+
     private final @Nullable Path seed;
-    private final Set<String> excluded = new HashSet<>();
-    private final Map<String, GitListing> listings = new HashMap<>();
     private @Nullable SnapshotNode base;
     private @Nullable SnapshotNode latest;
 
@@ -72,7 +75,7 @@ final class Snapshots {
         if (previous == null) {
             return first(progress);
         }
-        WorkspaceScan scan = scan(endsTurn);
+        WorkspaceScan scan = new WorkspaceScan(this, endsTurn);
         SnapshotNode snapshot = scan.walk(previous);
         scan.read(progress);
         return snapshot;
@@ -92,7 +95,7 @@ final class Snapshots {
         if (seeded != null) {
             return seeded;
         }
-        WorkspaceScan scan = scan(false);
+        WorkspaceScan scan = new WorkspaceScan(this, false);
         SnapshotNode snapshot = scan.walk(null);
         scan.read(progress);
         List<String> packs = PrivateFiles.list(store.packs()).stream()
@@ -112,17 +115,16 @@ final class Snapshots {
             return null;
         }
         SnapshotNode theirs = manifest.applyTo(null);
-        WorkspaceScan scan = scan(false);
+        WorkspaceScan scan = new WorkspaceScan(this, false);
         SnapshotNode snapshot = scan.walk(theirs);
         if (scan.changed() * STALE_SEED > manifest.nodes().size()) {
             return null;
         }
+        Path theirPacks = new SnapshotStore(other, store.env()).packs();
         try {
             for (String pack : manifest.packs()) {
                 if (!Files.exists(store.packs().resolve(pack))) {
-                    Files.createLink(
-                            store.packs().resolve(pack),
-                            new SnapshotStore(other, store.env()).packs().resolve(pack));
+                    Files.createLink(store.packs().resolve(pack), theirPacks.resolve(pack));
                 }
             }
             Files.createLink(file("base"), other.resolve("base"));
@@ -132,10 +134,6 @@ final class Snapshots {
         scan.read(progress);
         base = theirs;
         return snapshot;
-    }
-
-    private WorkspaceScan scan(boolean endsTurn) {
-        return new WorkspaceScan(workspace, options, excluded, store, listings, endsTurn);
     }
 
     private Path file(String name) {

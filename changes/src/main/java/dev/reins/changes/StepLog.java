@@ -1,6 +1,7 @@
 package dev.reins.changes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.function.Predicate.not;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.system.PrivateFiles;
@@ -21,7 +22,6 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +46,11 @@ final class StepLog {
             boolean interrupted,
             boolean shared,
             SnapshotDelta delta,
-            Set<String> late) {}
+            Set<String> late) {
+        int number() {
+            return start.number;
+        }
+    }
 
     /** An undo or a redo, as planned or as carried out. */
     record RestorePlan(boolean undo, int turn, List<VersionMove> moves) {}
@@ -120,11 +124,9 @@ final class StepLog {
         }
         switch (line.get("step").string("")) {
             case "begin" -> {
-                open = new BegunTurn(
-                        number(line, "turn"),
-                        time(line),
-                        line.get("workspace").string("").intern(),
-                        line.get("shared").isTrue());
+                String workspace = line.get("workspace").string("").intern();
+                boolean shared = line.get("shared").isTrue();
+                open = new BegunTurn(number(line, "turn"), time(line), workspace, shared);
                 prefix = RawPaths.fromText(line.get("prefix").string(""));
             }
             case "end" -> ended(Objects.requireNonNull(open), line);
@@ -139,24 +141,17 @@ final class StepLog {
     }
 
     private void ended(BegunTurn start, Json line) {
-        List<UncoveredPath> uncovered = line.get("uncovered").items().stream()
-                .map(each -> new UncoveredPath(
-                        each.get("path").string(""),
-                        UncoveredPath.Reason.valueOf(
-                                each.get("reason").string("").toUpperCase(Locale.ROOT))))
-                .toList();
+        List<UncoveredPath> uncovered = new ArrayList<>();
+        for (Json each : line.get("uncovered").items()) {
+            String reason = each.get("reason").string("").toUpperCase(Locale.ROOT);
+            uncovered.add(new UncoveredPath(each.get("path").string(""), UncoveredPath.Reason.valueOf(reason)));
+        }
+        Set<String> late = new HashSet<>();
+        line.get("late").items().forEach(path -> late.add(RawPaths.fromText(path.string(""))));
         SnapshotDelta delta = new SnapshotDelta(List.copyOf(moves(line)), List.copyOf(uncovered));
-        turns.put(
-                start.number,
-                new EndedTurn(
-                        start,
-                        time(line),
-                        line.get("interrupted").isTrue(),
-                        start.shared || line.get("shared").isTrue(),
-                        delta,
-                        line.get("late").items().stream()
-                                .map(path -> RawPaths.fromText(path.string("")))
-                                .collect(Collectors.toUnmodifiableSet())));
+        boolean interrupted = line.get("interrupted").isTrue();
+        boolean shared = start.shared || line.get("shared").isTrue();
+        turns.put(start.number, new EndedTurn(start, time(line), interrupted, shared, delta, Set.copyOf(late)));
         touched.addAll(VersionMove.files(delta.moves()));
         delta.moves().forEach(this::addToNet);
         open = null;
@@ -323,17 +318,13 @@ final class StepLog {
         for (int turn : reverts.keySet()) {
             Set<String> now = reverted(turn);
             Set<String> known = reported.getOrDefault(turn, Set.of());
-            untold.add(new UnreportedRevert(
-                    turn,
-                    true,
-                    RawPaths.texts(
-                            now.stream().filter(path -> !known.contains(path)).toList())));
-            untold.add(new UnreportedRevert(
-                    turn,
-                    false,
-                    RawPaths.texts(
-                            known.stream().filter(path -> !now.contains(path)).toList())));
+            untold.add(new UnreportedRevert(turn, true, without(now, known)));
+            untold.add(new UnreportedRevert(turn, false, without(known, now)));
         }
         return untold.stream().filter(each -> !each.paths().isEmpty()).toList();
+    }
+
+    private static List<String> without(Set<String> paths, Set<String> others) {
+        return RawPaths.texts(paths.stream().filter(not(others::contains)).toList());
     }
 }

@@ -35,10 +35,9 @@ final class TurnHeartbeat {
 
     private void run() {
         try {
-            while (!stopped.await(INTERVAL.toMillis(), TimeUnit.MILLISECONDS)) {
-                if (!beat()) {
-                    return;
-                }
+            boolean beats = true;
+            while (beats && !stopped.await(INTERVAL.toMillis(), TimeUnit.MILLISECONDS)) {
+                beats = beat();
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

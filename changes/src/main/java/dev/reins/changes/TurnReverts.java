@@ -26,10 +26,8 @@ final class TurnReverts {
     void undid(int order, VersionMove move) {
         // An undo that finishes an interrupted one must not hide what was there before both.
         UndoneMove earlier = undone.get(move.path());
-        undone.put(
-                move.path(),
-                new UndoneMove(
-                        order, earlier == null ? move : new VersionMove(move.path(), earlier.move.from(), move.to())));
+        VersionMove whole = earlier == null ? move : new VersionMove(move.path(), earlier.move.from(), move.to());
+        undone.put(move.path(), new UndoneMove(order, whole));
     }
 
     void redid(VersionMove move) {

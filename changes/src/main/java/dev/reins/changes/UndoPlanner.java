@@ -18,8 +18,8 @@ record UndoPlanner(Path workspace, SnapshotStore store, StepLog steps) {
     int turnToUndo() {
         for (EndedTurn turn : steps.turns().reversed()) {
             if (VersionMove.files(turn.delta().moves()).size()
-                    > steps.reverted(turn.start().number()).size()) {
-                return turn.start().number();
+                    > steps.reverted(turn.number()).size()) {
+                return turn.number();
             }
         }
         return 0;
@@ -27,21 +27,17 @@ record UndoPlanner(Path workspace, SnapshotStore store, StepLog steps) {
 
     /** Null paths are all of them. */
     RestoreResult undo(EndedTurn turn, @Nullable Set<String> paths, boolean force) throws IOException {
-        int number = turn.start().number();
-        return restore(
-                new RestorePlan(true, number, select(steps.toUndo(number), paths)),
-                force,
-                turn.delta().uncovered(),
-                turn.late());
+        RestorePlan plan = new RestorePlan(true, turn.number(), select(steps.toUndo(turn.number()), paths));
+        return restore(plan, force, turn.delta().uncovered(), turn.late());
     }
 
     RestoreResult redoLatest(boolean force) throws IOException {
         int turn = 0;
         int order = 0;
         for (EndedTurn each : steps.turns()) {
-            for (TurnReverts.UndoneMove undone : steps.undone(each.start().number())) {
+            for (TurnReverts.UndoneMove undone : steps.undone(each.number())) {
                 if (undone.move().hasContent() && undone.order() > order) {
-                    turn = each.start().number();
+                    turn = each.number();
                     order = undone.order();
                 }
             }
@@ -99,10 +95,10 @@ record UndoPlanner(Path workspace, SnapshotStore store, StepLog steps) {
             // A path that is already as wanted keeps its whole move, so that the way back is the turn's, unless that
             // way leads through something of the user's that is being replaced.
             for (VersionMove move : restore.backUp()) {
+                String parent = RawPaths.parent(move.path());
                 if (!move.from().equals(move.to())
-                        || (RawPaths.within(RawPaths.parent(move.path()), changed)
-                                && !restore.current(RawPaths.parent(move.path()))
-                                        .isFolder())) {
+                        || (RawPaths.within(parent, changed)
+                                && !restore.current(parent).isFolder())) {
                     moves.put(move.path(), move);
                 }
             }
@@ -112,10 +108,8 @@ record UndoPlanner(Path workspace, SnapshotStore store, StepLog steps) {
                 restore.apply();
             } catch (IOException e) {
                 recordInterrupted();
-                throw new IOException(
-                        FileTasks.failure("finish", e).getMessage()
-                                + ". Some files were restored; try again to restore the rest",
-                        e);
+                String cause = FileTasks.failure("finish", e).getMessage();
+                throw new IOException(cause + ". Some files were restored; try again to restore the rest", e);
             }
             steps.done(plan);
             return new RestoreResult(RestoreStatus.DONE, wanted.turn(), paths, conflicts, uncovered);

@@ -7,8 +7,4 @@ import java.util.List;
  *
  * @param reverted true if the turn's changes to them were taken back, false if they were put back after that was told
  */
-public record UnreportedRevert(int turn, boolean reverted, List<String> paths) {
-    public UnreportedRevert {
-        paths = List.copyOf(paths);
-    }
-}
+public record UnreportedRevert(int turn, boolean reverted, List<String> paths) {}

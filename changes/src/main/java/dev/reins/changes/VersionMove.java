@@ -14,6 +14,11 @@ record VersionMove(String path, FileVersion from, FileVersion to) {
         return from.hasContent() || to.hasContent();
     }
 
+    /** Whether just one of its sides is a folder. */
+    boolean changesFolder() {
+        return from.isFolder() != to.isFolder();
+    }
+
     static List<String> files(Collection<VersionMove> moves) {
         return moves.stream()
                 .filter(VersionMove::hasContent)

@@ -33,9 +33,7 @@ final class WorkspaceScan {
 
     private final Path workspace;
     private final Ledger.LedgerOptions options;
-    private final Set<String> excluded;
-    private final SnapshotStore store;
-    private final Map<String, GitListing> listings;
+    private final Snapshots snapshots;
     private final boolean endsTurn;
     private final long began = FileStat.now();
     private final List<FoundEntry> unread = new ArrayList<>();
@@ -44,24 +42,11 @@ final class WorkspaceScan {
 
     private record FoundEntry(SnapshotNode node, @Nullable SnapshotNode old, SnapshotNode parent) {}
 
-    /**
-     * Starts nothing yet.
-     *
-     * @param listings the latest listing of each repository, which this updates
-     * @param endsTurn whatever the previous snapshot covered stays covered, even if it is ignored by now
-     */
-    WorkspaceScan(
-            Path workspace,
-            Ledger.LedgerOptions options,
-            Set<String> excluded,
-            SnapshotStore store,
-            Map<String, GitListing> listings,
-            boolean endsTurn) {
-        this.workspace = workspace;
-        this.options = options;
-        this.excluded = excluded;
-        this.store = store;
-        this.listings = listings;
+    /** With {@code endsTurn}, whatever the previous snapshot covered stays covered, even if it is ignored by now. */
+    WorkspaceScan(Snapshots snapshots, boolean endsTurn) {
+        this.snapshots = snapshots;
+        this.workspace = snapshots.workspace;
+        this.options = snapshots.options;
         this.endsTurn = endsTurn;
     }
 
@@ -71,7 +56,7 @@ final class WorkspaceScan {
         if (stat == null || stat.type() != FileVersion.FOLDER) {
             throw new NoSuchFileException(workspace.toString());
         }
-        GitListing earlier = listings.get("");
+        GitListing earlier = snapshots.listings.get("");
         unchanged = new UnchangedEntries(previous);
         int expected = unchanged.entries();
         FutureTask<GitListing> asked = new FutureTask<>(() -> list(earlier, expected));
@@ -80,10 +65,10 @@ final class WorkspaceScan {
         GitListing listing = await(asked);
         if (!endsTurn) {
             unchanged.checkCover(node -> listing.has(node.path)
-                    && !excluded.contains(node.path)
+                    && !snapshots.excluded.contains(node.path)
                     && (node.isOpenFolder() || node.stat.size() <= options.maxFileBytes()));
         }
-        listings.put("", listing);
+        snapshots.listings.put("", listing);
         SnapshotNode root = node("", workspace, stat);
         enter(root, previous, listing);
         if (root.gap != null) {
@@ -122,7 +107,7 @@ final class WorkspaceScan {
     }
 
     private Git withoutRepository(Git git) {
-        return git.with("GIT_DIR", store.folder().toString()).with("GIT_WORK_TREE", ".");
+        return git.with("GIT_DIR", snapshots.store.folder().toString()).with("GIT_WORK_TREE", ".");
     }
 
     private SnapshotNode node(String path, Path file, FileStat stat) {
@@ -163,15 +148,15 @@ final class WorkspaceScan {
         if (folder.path.isEmpty() || !folder.file.resolve(".git").toFile().exists()) {
             return outer;
         }
-        GitListing listing =
-                listWithFallback(Git.in(folder.file, options.env()), folder.path, listings.get(folder.path), 0);
-        listings.put(folder.path, listing);
+        GitListing listing = listWithFallback(
+                Git.in(folder.file, options.env()), folder.path, snapshots.listings.get(folder.path), 0);
+        snapshots.listings.put(folder.path, listing);
         return listing;
     }
 
     private void add(SnapshotNode parent, String path, Path file, @Nullable SnapshotNode old, GitListing listing)
             throws IOException {
-        if (excluded.contains(path)) {
+        if (snapshots.excluded.contains(path)) {
             return;
         }
         boolean wanted = listing.has(path) || (endsTurn && old != null && old.gap == null);
@@ -218,7 +203,7 @@ final class WorkspaceScan {
         SnapshotNode old = found.old;
         if (stat.type() == FileVersion.FOLDER) {
             enter(found.node, old, listing);
-        } else if (stat.type() != FileVersion.FILE && stat.type() != FileVersion.LINK) {
+        } else if (!stat.hasContent()) {
             found.node.gap = Reason.SPECIAL;
         } else if (stat.size() > options.maxFileBytes()) {
             found.node.gap = Reason.TOO_LARGE;
@@ -233,10 +218,9 @@ final class WorkspaceScan {
         Map<GitListing, List<FoundEntry>> round = unlisted;
         unlisted = new LinkedHashMap<>();
         for (Map.Entry<GitListing, List<FoundEntry>> entries : round.entrySet()) {
-            Set<String> ignored = entries.getKey()
-                    .ignored(entries.getValue().stream()
-                            .map(each -> each.node.path)
-                            .toList());
+            List<String> paths =
+                    entries.getValue().stream().map(each -> each.node.path).toList();
+            Set<String> ignored = entries.getKey().ignored(paths);
             for (FoundEntry found : entries.getValue()) {
                 if (ignored.contains(found.node.path)) {
                     found.node.gap = Reason.IGNORED;
@@ -254,9 +238,9 @@ final class WorkspaceScan {
                 .count();
     }
 
-    /** Puts the content of every new or changed file into the store. */
+    /** Puts the content of every new or changed file into the snapshots.store. */
     void read(SnapshotProgress progress) throws IOException {
-        try (Blobs blobs = store.blobs()) {
+        try (Blobs blobs = snapshots.store.blobs()) {
             int done = 0;
             for (FoundEntry file : unread) {
                 FileTasks.checkInterrupt();
@@ -278,8 +262,7 @@ final class WorkspaceScan {
                 }
                 node.stat = stat;
                 node.recent = stat.isRecent(began);
-                if ((stat.type() != FileVersion.FILE && stat.type() != FileVersion.LINK)
-                        || stat.size() > options.maxFileBytes()) {
+                if (!stat.hasContent() || stat.size() > options.maxFileBytes()) {
                     break;
                 }
                 SnapshotNode old = file.old;

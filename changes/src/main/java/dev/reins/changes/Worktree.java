@@ -20,11 +20,24 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A git worktree on a branch of its own, for a session to work in apart from the user's files. Immutable: its state is
- * in the repository. No hook runs, and the original working tree's index is never written. Every failure is a
- * {@link ChangesException}.
+ * A git worktree on a branch of its own, for a session to work in apart from the user's files. Its state is in the repository. No
+ * hook runs, and the original working tree's index is never written. Every failure is a {@link ChangesException}.
+ *
+ * @param origin the top of the working tree that this was made from
+ * @param path the top of the worktree
+ * @param subfolder the way from the top to the folder that it was made from
+ * @param start the commit that it was made of
+ * @param leftWorkBehind whether the user had uncommitted work when this was made, which it therefore lacks
+ * @param env the environment that git gets
  */
-public final class Worktree {
+public record Worktree(
+        Path origin,
+        Path path,
+        String subfolder,
+        String branch,
+        String start,
+        boolean leftWorkBehind,
+        Map<String, String> env) {
     private static final int VERSION = 1;
     private static final int TRIES = 5;
     private static final long LONGEST_PAUSE_NANOS = 100_000_000;
@@ -36,10 +49,6 @@ public final class Worktree {
      * @param files committed, staged, unstaged or untracked, relative to the worktree's top; ignored files do not count
      */
     public record Unmerged(List<String> commits, List<String> files) {
-        public Unmerged {
-            commits = List.copyOf(commits);
-            files = List.copyOf(files);
-        }
 
         public boolean isEmpty() {
             return commits.isEmpty() && files.isEmpty();
@@ -55,60 +64,19 @@ public final class Worktree {
      * @param leftBehind what cannot be brought: work in a nested repository, or that is only in the index
      */
     public record BroughtBack(
-            List<String> files, List<String> merged, List<String> conflicts, List<String> leftBehind) {
-        public BroughtBack {
-            files = List.copyOf(files);
-            merged = List.copyOf(merged);
-            conflicts = List.copyOf(conflicts);
-            leftBehind = List.copyOf(leftBehind);
-        }
-    }
+            List<String> files, List<String> merged, List<String> conflicts, List<String> leftBehind) {}
 
-    private final Path origin;
-    private final Path path;
-    private final String subfolder;
-    private final String branch;
-    private final String start;
-    private final boolean leftWorkBehind;
-    private final Map<String, String> env;
-
-    private Worktree(Json stored, Map<String, String> env) {
-        origin = Path.of(field(stored, "origin"));
-        path = Path.of(field(stored, "path"));
-        subfolder = field(stored, "subfolder");
-        branch = field(stored, "branch");
-        start = field(stored, "start");
-        leftWorkBehind = stored.get("left_work_behind").isTrue();
-        this.env = Map.copyOf(env);
-    }
-
-    private static String field(Json stored, String key) {
-        String value = stored.get(key).string();
-        if (Objects.requireNonNullElse(stored.get("version").integer(), 0L) > VERSION) {
-            throw new ChangesException(
-                    "The record has format version " + stored.get("version") + ", and this Reins reads up to " + VERSION
-                            + ". Update Reins to open it",
-                    null);
-        } else if (value == null || stored.get("version").integer() == null) {
-            throw new ChangesException("The record of the worktree is damaged", null);
-        }
-        return value;
+    public Worktree {
+        env = Map.copyOf(env);
     }
 
     /**
-     * Makes a worktree of the current commit.
+     * Makes a worktree of a commit, or with null of the current one.
      *
      * @param folder any folder of the repository
      * @param target where it goes, which must not exist or be empty
      * @param branch a new branch's name
-     */
-    public static Worktree create(Path folder, Path target, String branch, Map<String, String> env) {
-        return create(folder, null, target, branch, env, planned -> {});
-    }
-
-    /**
-     * The same, of another commit if one is given, and where {@code planned} can note the worktree before anything of it
-     * exists, in case the process dies.
+     * @param planned can note the worktree before anything of it exists, in case the process dies
      */
     public static Worktree create(
             Path folder,
@@ -135,15 +103,8 @@ public final class Worktree {
                 throw new FileAlreadyExistsException(target.toString());
             }
             boolean dirty = git.run("status", "--porcelain", "--untracked-files=normal").length > 0;
-            Worktree worktree = new Worktree(
-                    json(
-                            top,
-                            FileTasks.real(target),
-                            top.relativize(FileTasks.real(folder)).toString(),
-                            branch,
-                            head,
-                            dirty),
-                    env);
+            String subfolder = top.relativize(FileTasks.real(folder)).toString();
+            Worktree worktree = new Worktree(top, FileTasks.real(target), subfolder, branch, head, dirty, env);
             planned.accept(worktree);
             worktree.checkOut(git);
             return worktree;
@@ -213,50 +174,39 @@ public final class Worktree {
 
     /** Reopens what {@link #toJson} described, without looking at the disk. */
     public static Worktree fromJson(Json stored, Map<String, String> env) {
-        return new Worktree(stored, env);
+        Long version = stored.get("version").integer();
+        if (version != null && version > VERSION) {
+            String newer = "The record has format version " + stored.get("version");
+            throw new ChangesException(
+                    newer + ", and this Reins reads up to " + VERSION + ". Update Reins to open it", null);
+        }
+        Path origin = Path.of(field(stored, "origin"));
+        Path path = Path.of(field(stored, "path"));
+        boolean dirty = stored.get("left_work_behind").isTrue();
+        return new Worktree(
+                origin, path, field(stored, "subfolder"), field(stored, "branch"), field(stored, "start"), dirty, env);
+    }
+
+    private static String field(Json stored, String key) {
+        String value = stored.get(key).string();
+        if (value == null || stored.get("version").integer() == null) {
+            throw new ChangesException("The record of the worktree is damaged", null);
+        }
+        return value;
     }
 
     public Json toJson() {
-        return json(origin, path, subfolder, branch, start, leftWorkBehind);
-    }
-
-    private static Json json(Path origin, Path path, String subfolder, String branch, String start, boolean dirty) {
-        return Json.object("format", "reins-worktree", "version", VERSION)
-                .with("origin", origin.toString())
+        return Json.object("format", "reins-worktree", "version", VERSION, "origin", origin.toString())
                 .with("path", path.toString())
                 .with("subfolder", subfolder)
                 .with("branch", branch)
                 .with("start", start)
-                .with("left_work_behind", dirty);
-    }
-
-    /** The top of the working tree that this was made from. */
-    public Path origin() {
-        return origin;
-    }
-
-    /** The top of the worktree. */
-    public Path path() {
-        return path;
+                .with("left_work_behind", leftWorkBehind);
     }
 
     /** The worktree's counterpart of the folder that it was made from. */
     public Path cwd() {
         return path.resolve(subfolder);
-    }
-
-    public String branch() {
-        return branch;
-    }
-
-    /** The commit that it was made of. */
-    public String start() {
-        return start;
-    }
-
-    /** Whether the user had uncommitted work when this was made, which it therefore lacks. */
-    public boolean leftWorkBehind() {
-        return leftWorkBehind;
     }
 
     /** Whether the worktree is still on the disk. */
@@ -369,5 +319,11 @@ public final class Worktree {
             throw new IOException("the repository " + origin + " that it was made from is gone");
         }
         return Git.in(origin, env);
+    }
+
+    /** Leaves the environment out, since it may hold secrets. */
+    @Override
+    public String toString() {
+        return path.toString();
     }
 }

@@ -95,22 +95,14 @@ record WorktreeDelta(String base, String head, List<VersionMove> moves, Set<Stri
             StringBuilder entries = new StringBuilder();
             for (VersionMove move : moves) {
                 FileVersion to = move.to();
-                entries.append(to.isAbsent() ? "0 " + move.from().blob() : to.gitMode() + " " + to.blob())
-                        .append('\t')
-                        .append(move.path())
-                        .append('\0');
+                String entry = to.isAbsent() ? "0 " + move.from().blob() : to.gitMode() + " " + to.blob();
+                entries.append(entry + "\t" + move.path() + "\0");
             }
             copy.run("read-tree", base);
             copy.feed(entries, "update-index", "-z", "--index-info");
+            String tree = copy.line("write-tree");
             return git.config("user.name=Reins", "user.email=reins@localhost")
-                    .line(
-                            "commit-tree",
-                            "--no-gpg-sign",
-                            "-p",
-                            head,
-                            "-m",
-                            "Brought back by Reins",
-                            copy.line("write-tree"));
+                    .line("commit-tree", "--no-gpg-sign", "-p", head, "-m", "Brought back by Reins", tree);
         } finally {
             PrivateFiles.deleteTree(scratch);
         }

@@ -95,7 +95,7 @@ final class WorktreeMerge {
         List<String> present = new ArrayList<>();
         StringBuilder input = new StringBuilder();
         for (String path : paths) {
-            if (restore.current(path).type() == FileVersion.FILE) {
+            if (restore.current(path).isFile()) {
                 present.add(path);
                 input.append(RawPaths.quoted(path)).append('\n');
             }
@@ -111,7 +111,8 @@ final class WorktreeMerge {
         String path = change.path();
         FileVersion base = change.from();
         FileVersion ours = restore.current(path);
-        FileVersion theirs = change.to().isAbsent() ? FileVersion.ABSENT : store(RawPaths.resolve(worktree, path));
+        Path theirFile = RawPaths.resolve(worktree, path);
+        FileVersion theirs = change.to().isAbsent() ? FileVersion.ABSENT : store(theirFile);
         FileVersion wanted;
         if (holds(path, ours, ourId, base)) {
             wanted = theirs;
@@ -120,9 +121,7 @@ final class WorktreeMerge {
                         && ours.type() == theirs.type()
                         && ours.blob().equals(theirs.blob()))) {
             wanted = ours;
-        } else if (ours.type() == FileVersion.FILE
-                && base.type() == FileVersion.FILE
-                && theirs.type() == FileVersion.FILE) {
+        } else if (ours.isFile() && base.isFile() && theirs.isFile()) {
             wanted = base.blob().equals(change.to().blob()) ? ours : mergeText(path, base);
         } else {
             wanted = null;
@@ -131,15 +130,11 @@ final class WorktreeMerge {
             conflicts.add(path);
             return;
         }
-        if (ours.type() == FileVersion.FILE && wanted.type() == FileVersion.FILE) {
+        if (ours.isFile() && wanted.isFile()) {
             wanted = new FileVersion(mode(ours.mode(), change), wanted.blob());
-        } else if (wanted.isAbsent()
-                && ours.hasContent()
-                && Files.isDirectory(RawPaths.resolve(worktree, path), LinkOption.NOFOLLOW_LINKS)) {
+        } else if (wanted.isAbsent() && ours.hasContent() && Files.isDirectory(theirFile, LinkOption.NOFOLLOW_LINKS)) {
             wanted = new FileVersion(
-                    Objects.requireNonNull(FileStat.of(RawPaths.resolve(worktree, path)))
-                            .mode(),
-                    "");
+                    Objects.requireNonNull(FileStat.of(theirFile)).mode(), "");
         }
         if (!wanted.equals(ours)) {
             if (ours.hasContent()) {
@@ -189,7 +184,7 @@ final class WorktreeMerge {
 
     private FileVersion store(Path file) throws IOException {
         FileStat stat = FileStat.of(file);
-        if (stat == null || (stat.type() != FileVersion.FILE && stat.type() != FileVersion.LINK)) {
+        if (stat == null || !stat.hasContent()) {
             throw new IOException(file + " changed meanwhile; try again");
         }
         return new FileVersion(stat.mode(), blobs.put(file, stat));

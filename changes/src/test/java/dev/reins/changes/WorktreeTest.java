@@ -21,7 +21,8 @@ class WorktreeTest {
     }
 
     private Worktree create() {
-        return Worktree.create(project.work, project.root.resolve("data/tree"), "reins/one", project.env);
+        return Worktree.create(
+                project.work, null, project.root.resolve("data/tree"), "reins/one", project.env, planned -> {});
     }
 
     @Test
@@ -31,7 +32,8 @@ class WorktreeTest {
         assertThatThrownBy(this::create).hasMessageContaining("no commit yet");
         project.commit("").sh("git branch reins/one");
         assertThatThrownBy(this::create).hasMessageContaining("already exists");
-        assertThatThrownBy(() -> Worktree.create(project.work, project.root.resolve("t"), "--detach", project.env))
+        assertThatThrownBy(() -> Worktree.create(
+                        project.work, null, project.root.resolve("t"), "--detach", project.env, planned -> {}))
                 .hasMessageContaining("not a valid name");
     }
 
@@ -44,7 +46,8 @@ class WorktreeTest {
                 done
                 """);
 
-        Worktree made = Worktree.create(project.work.resolve("sub"), project.root.resolve("tree"), "w", project.env);
+        Worktree made = Worktree.create(
+                project.work.resolve("sub"), null, project.root.resolve("tree"), "w", project.env, planned -> {});
         Worktree worktree = Worktree.fromJson(Json.parse(made.toJson().toString()), project.env);
 
         assertThat(worktree.cwd()).isEqualTo(project.root.resolve("tree/sub"));

@@ -165,12 +165,11 @@ final class Inbox {
             return ". Nothing else came.";
         }
         var text = new StringBuilder(". What came instead:");
-        unclaimed.stream()
-                .limit(SHOWN_MESSAGES)
-                .map(Json::toString)
-                .forEach(message -> text.append("\n  ")
-                        .append(message, 0, Math.min(message.length(), SHOWN_CHARACTERS))
-                        .append(message.length() > SHOWN_CHARACTERS ? "…" : ""));
+        for (Json message : unclaimed.stream().limit(SHOWN_MESSAGES).toList()) {
+            String line = message.toString();
+            text.append("\n  ")
+                    .append(line.length() > SHOWN_CHARACTERS ? line.substring(0, SHOWN_CHARACTERS) + "…" : line);
+        }
         if (unclaimed.size() > SHOWN_MESSAGES) {
             text.append("\n  and ").append(unclaimed.size() - SHOWN_MESSAGES).append(" more");
         }

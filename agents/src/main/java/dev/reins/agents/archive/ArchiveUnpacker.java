@@ -11,6 +11,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.List;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.GZIPInputStream;
@@ -68,10 +69,8 @@ public final class ArchiveUnpacker {
         try (ZipFile zip = ZipFile.builder().setPath(archive).get()) {
             for (ZipArchiveEntry entry : Collections.list(zip.getEntriesInPhysicalOrder())) {
                 int type = entry.getUnixMode() & TYPE;
-                if (type != 0
-                        && type != UnixStat.FILE_FLAG
-                        && type != UnixStat.DIR_FLAG
-                        && type != UnixStat.LINK_FLAG) {
+                if (!List.of(0, UnixStat.FILE_FLAG, UnixStat.DIR_FLAG, UnixStat.LINK_FLAG)
+                        .contains(type)) {
                     throw specialFile(entry.getName());
                 } else if (entry.isDirectory() || type == UnixStat.DIR_FLAG) {
                     Files.createDirectories(place(entry.getName()));

@@ -24,10 +24,6 @@ import java.util.stream.Stream;
  * all changes. The system frees it when its owner dies, and the next owner clears what was left.
  */
 public record AgentFolder(Path path) {
-    /** What is done under the lock. */
-    public interface LockedChange {
-        InstallManifest make() throws IOException;
-    }
 
     /** Fills an empty folder of a version, and describes the result. */
     public interface InstallAttempt {
@@ -45,16 +41,16 @@ public record AgentFolder(Path path) {
     }
 
     /** Makes a change under the lock. {@code waiting} is run first if another thread or process has that. */
-    public InstallManifest locked(Runnable waiting, LockedChange change) throws IOException {
+    public InstallManifest locked(Runnable waiting, PrivateFiles.FileWork<InstallManifest> change) throws IOException {
         CacheFiles.createFolder(requireNonNull(path.getParent()));
         CacheFiles.createFolder(path);
         try (LockFile free = LockFile.tryAcquire(lockFile())) {
             if (free != null) {
-                return change.make();
+                return change.run();
             }
         }
         waiting.run();
-        return LockFile.locked(lockFile(), change::make);
+        return LockFile.locked(lockFile(), change);
     }
 
     /** Installs a version anew, or leaves nothing of it. The caller has the lock. */

@@ -72,11 +72,8 @@ public record NpmInstall(Distribution.Packaged packaged, Path folder) {
                 return link;
             }
         }
-        throw new IOException(
-                programs.size() > 1
-                        ? "it has several programs (" + String.join(", ", programs.keySet()) + "), and none is called "
-                                + unscoped
-                        : "it has no program");
+        String several = "it has several programs (" + String.join(", ", programs.keySet()) + "), and none is called ";
+        throw new IOException(programs.size() > 1 ? several + unscoped : "it has no program");
     }
 
     /** The files of its programs, by the names under which npm links them. */

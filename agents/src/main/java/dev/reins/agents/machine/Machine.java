@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.reins.client.system.Subprocess;
 import java.io.File;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,13 @@ public record Machine(Map<String, String> added, String platform) {
                     case "arm64" -> "aarch64";
                     default -> architecture;
                 };
+    }
+
+    /** This machine with more variables, which win over those that it has. */
+    public Machine plus(Map<String, String> variables) {
+        Map<String, String> all = new HashMap<>(added);
+        all.putAll(variables);
+        return new Machine(all, platform);
     }
 
     /** A variable's value; empty if it is not set. */

@@ -143,14 +143,10 @@ final class Pty {
     /** Java cannot read a terminal's settings, so this asks {@code stty}. */
     TerminalMode mode() {
         try {
-            List<String> stty = List.of(
-                    "/bin/sh",
-                    "-c",
-                    "command -p stty -a <\"$0\"",
-                    process.getPty().getSlaveName());
-            List<String> flags = List.of(Subprocess.run(Subprocess.builder(stty), "", Duration.ofSeconds(10))
-                    .text()
-                    .split("\\s+"));
+            String terminal = process.getPty().getSlaveName();
+            ProcessBuilder stty = Subprocess.builder(List.of("/bin/sh", "-c", "command -p stty -a <\"$0\"", terminal));
+            String settings = Subprocess.run(stty, "", Duration.ofSeconds(10)).text();
+            List<String> flags = List.of(settings.split("\\s+"));
             return new TerminalMode(flags.contains("-icanon"), !flags.contains("-echo"), waitsIn());
         } catch (IOException e) {
             return new TerminalMode(false, true, "");

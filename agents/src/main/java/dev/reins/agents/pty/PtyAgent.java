@@ -17,10 +17,14 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** An ACP v1 agent in this process, each of whose sessions is one program on a terminal. Resuming starts it afresh. */
 public final class PtyAgent implements Transport.Channel {
+    final AgentCommand command;
+    final PtyProfile profile;
+    final PtyRpcEndpoint rpc;
+
+    /** What messages call the program. They leave its arguments out, since those may hold a key. */
+    final String name;
+
     private final String id;
-    private final AgentCommand command;
-    private final PtyProfile profile;
-    private final PtyRpcEndpoint rpc;
 
     /** A session stays here until its program is gone. The adapter's lock orders its arrival with {@link #close}. */
     private final Map<String, PtySession> sessions = new ConcurrentHashMap<>();
@@ -32,6 +36,7 @@ public final class PtyAgent implements Transport.Channel {
         this.command = command;
         this.profile = profile;
         this.rpc = rpc;
+        this.name = new File(command.argv().getFirst()).getName();
     }
 
     /**
@@ -79,19 +84,16 @@ public final class PtyAgent implements Transport.Channel {
 
     private void serve(Json request, String method, Json params) {
         String sessionId = params.get("sessionId").string("");
+        String cwd = params.get("cwd").string("");
         PtySession session = sessions.get(sessionId);
         if (method.equals(AcpMethods.INITIALIZE)) {
             rpc.result(request, initializeResult());
         } else if (method.equals(AcpMethods.SESSION_NEW)) {
-            openSession(
-                    request,
-                    UUID.randomUUID().toString(),
-                    false,
-                    params.get("cwd").string(""));
+            openSession(request, UUID.randomUUID().toString(), false, cwd);
         } else if (method.equals(AcpMethods.SESSION_RESUME) && session != null) {
             rpc.result(request, Json.object());
         } else if (method.equals(AcpMethods.SESSION_RESUME)) {
-            openSession(request, sessionId, true, params.get("cwd").string(""));
+            openSession(request, sessionId, true, cwd);
         } else if (!method.equals(AcpMethods.SESSION_PROMPT) && !method.equals(AcpMethods.SESSION_CLOSE)) {
             rpc.error(request, PtyRpcEndpoint.UNKNOWN_METHOD, "A program on a terminal has no method " + method + ".");
         } else if (session == null) {
@@ -109,13 +111,10 @@ public final class PtyAgent implements Transport.Channel {
     }
 
     private Json initializeResult() {
-        return Json.object(
-                "protocolVersion", 1,
-                "agentInfo", Json.object("name", id, "version", ""),
-                "agentCapabilities",
-                        Json.object(
-                                "sessionCapabilities", Json.object("close", Json.object(), "resume", Json.object())),
-                "authMethods", Json.array());
+        Json session = Json.object("close", Json.object(), "resume", Json.object());
+        return Json.object("protocolVersion", 1, "agentInfo", Json.object("name", id, "version", ""))
+                .with("agentCapabilities", Json.object("sessionCapabilities", session))
+                .with("authMethods", Json.array());
     }
 
     private void openSession(Json request, String sessionId, boolean resumed, String cwd) {
@@ -123,13 +122,10 @@ public final class PtyAgent implements Transport.Channel {
             rpc.error(request, PtyRpcEndpoint.INVALID_PARAMS, "The session's cwd must be an absolute path.");
             return;
         }
-        // The arguments are left out of messages, since they may hold a key.
-        String name = new File(command.argv().getFirst()).getName();
         try {
             synchronized (this) {
                 if (!closed) {
-                    sessions.put(
-                            sessionId, new PtySession(sessionId, resumed, name, command, profile, Path.of(cwd), rpc));
+                    sessions.put(sessionId, new PtySession(this, sessionId, resumed, Path.of(cwd)));
                 }
             }
             rpc.result(request, resumed ? Json.object() : Json.object("sessionId", sessionId));

@@ -18,16 +18,14 @@ final class PtyKeyboard {
     private final PtyProgram program;
     private final Pty pty;
     private final PtyScreen screen;
-    private final Duration quiet;
 
     /** Whether the program last took keys one by one and showed none, so that an echo is not worth a long wait. */
     private boolean echoMissing;
 
-    PtyKeyboard(PtyProgram program, Duration quiet) {
+    PtyKeyboard(PtyProgram program) {
         this.program = program;
         this.pty = program.pty;
         this.screen = program.screen;
-        this.quiet = quiet;
     }
 
     /** Types a line of the user's and enters it, unless told to stop first. */
@@ -68,7 +66,9 @@ final class PtyKeyboard {
     void awaitNextLine(BooleanSupplier stop) {
         while (!program.hasEnded() && !stop.getAsBoolean()) {
             boolean moved = !pty.isSending() && !screen.isHidden();
-            if (moved ? program.endsWithPrompt() || program.isQuietFor(quiet) : program.isQuietFor(LONGEST_ECHO)) {
+            if (moved
+                    ? program.endsWithPrompt() || program.isQuietFor(program.profile.quiet())
+                    : program.isQuietFor(LONGEST_ECHO)) {
                 program.dropLine();
                 return;
             }

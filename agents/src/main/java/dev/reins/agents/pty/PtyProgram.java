@@ -38,7 +38,7 @@ final class PtyProgram {
     final PtyScreen screen;
     final PtyKeyboard keyboard;
 
-    private final PtyProfile profile;
+    final PtyProfile profile;
     private final int promptLines;
     private final Set<TerminalMode> inputModes = new HashSet<>();
     private long outputAt = System.nanoTime();
@@ -60,10 +60,10 @@ final class PtyProgram {
         this.profile = profile;
         this.promptLines = profile.linesAbovePrompt();
         this.screen = new PtyScreen(buffer::add, pty::reply);
-        this.keyboard = new PtyKeyboard(this, profile.quiet());
+        this.keyboard = new PtyKeyboard(this);
     }
 
-    /** Takes in output, waiting for some up to the limit, and moves what is certain of it to {@link #said}. */
+    /** Takes in output, waiting for some up to the limit, and moves what is certain of it to {@link #buffer}. */
     void pump(Duration limit) {
         readOutput(limit);
         if (hasEnded()) {
@@ -110,7 +110,7 @@ final class PtyProgram {
         }
     }
 
-    /** Takes what is new from {@link #said}, but for the lines that may be the top of a prompt. */
+    /** Takes what is new from {@link #buffer}, but for the lines that may be the top of a prompt. */
     String takeNewText() {
         String above = above();
         return buffer.next(above.isEmpty() ? 0 : Math.max(0, profile.possiblePrompt(above + line()) - line().length()));
@@ -251,10 +251,6 @@ final class PtyProgram {
         long before = outputAt;
         pump(Duration.ZERO);
         return outputAt == before;
-    }
-
-    boolean takesPastes() {
-        return screen.takesPastes();
     }
 
     /** Its stance, which is noted as one for input if it has been silent since its prompt. */

@@ -4,7 +4,6 @@ import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.process.Threads;
 import dev.reins.client.process.Waits;
-import dev.reins.client.transport.AgentCommand;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
@@ -30,12 +29,10 @@ final class PtySession {
         }
     }
 
-    private final AgentCommand command;
-    private final PtyProfile profile;
+    private final PtyAgent agent;
     private final Path cwd;
     private final PtyRpcEndpoint rpc;
     private final PtySessionUpdates updates;
-    private final String name;
     private final AtomicReference<@Nullable PtyPrompt> pending = new AtomicReference<>();
     private final CountDownLatch done = new CountDownLatch(1);
     private volatile PtyProgram program;
@@ -44,21 +41,12 @@ final class PtySession {
     private boolean restarted;
 
     /** Starts the program, or throws an {@link AcpException}. */
-    PtySession(
-            String sessionId,
-            boolean resumed,
-            String name,
-            AgentCommand command,
-            PtyProfile profile,
-            Path cwd,
-            PtyRpcEndpoint rpc) {
-        this.name = name;
+    PtySession(PtyAgent agent, String sessionId, boolean resumed, Path cwd) {
+        this.agent = agent;
         this.restarted = resumed;
-        this.command = command;
-        this.profile = profile;
         this.cwd = cwd;
-        this.rpc = rpc;
-        this.program = new PtyProgram(Pty.start(command, cwd), profile);
+        this.rpc = agent.rpc;
+        this.program = new PtyProgram(Pty.start(agent.command, cwd), agent.profile);
         this.updates = new PtySessionUpdates(rpc, sessionId, cwd, this::wake);
         Threads.daemon("reins-pty-session", this::runLoop);
     }
@@ -121,14 +109,14 @@ final class PtySession {
         try {
             String text = Keystrokes.text(next.prompt, cwd);
             if (programEnded && !closing) {
-                program = new PtyProgram(Pty.start(command, cwd), profile);
+                program = new PtyProgram(Pty.start(agent.command, cwd), agent.profile);
                 restarted = true;
             }
             if (restarted) {
                 restarted = false;
                 updates.restarted();
             }
-            String reason = new PtyTurn(program, profile, name, updates, () -> next.cancelled || closing).run(text);
+            String reason = new PtyTurn(program, agent.name, updates, () -> next.cancelled || closing).run(text);
             // A command that prints nothing has not failed, as a model that says nothing may have.
             Json meta = Json.object("reins", Json.object("mayBeSilent", true));
             reply = () -> rpc.result(next.id, Json.object("stopReason", reason, "_meta", meta));
@@ -137,8 +125,8 @@ final class PtySession {
         } catch (RuntimeException | StackOverflowError e) {
             // A pattern that repeats a group can run out of stack.
             program.pty.stop();
-            reply = () ->
-                    rpc.error(next.id, PtyRpcEndpoint.FAILED, "The output of `" + name + "` could not be read: " + e);
+            reply = () -> rpc.error(
+                    next.id, PtyRpcEndpoint.FAILED, "The output of `" + agent.name + "` could not be read: " + e);
         }
         programEnded = program.pty.isOver();
         pending.set(null);

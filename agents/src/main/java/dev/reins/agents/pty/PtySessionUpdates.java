@@ -31,40 +31,25 @@ final class PtySessionUpdates {
         this.onAnswer = onAnswer;
     }
 
-    /** The tool call that stands for a question. */
-    final class QuestionToolCall {
-        private final Json call;
+    /** Whether the tool call of a {@link #question} is granted. Any other reply, or an error, is a no. */
+    CompletableFuture<Boolean> ask(Json call) {
+        Json params = Json.object("sessionId", sessionId, "toolCall", call, "options", OPTIONS);
+        return rpc.request(AcpMethods.REQUEST_PERMISSION, params)
+                .thenApply(result -> result.get("outcome"))
+                .thenApply(chosen -> chosen.get("outcome").equals(Json.of("selected"))
+                        && chosen.get("optionId").equals(Json.of("yes")))
+                .whenComplete((granted, failure) -> onAnswer.run());
+    }
 
-        private QuestionToolCall(Json call) {
-            this.call = call;
-        }
-
-        /** Whether it is granted. Any other reply, or an error, is a no. */
-        CompletableFuture<Boolean> ask() {
-            return rpc.request(
-                            AcpMethods.REQUEST_PERMISSION,
-                            Json.object("sessionId", sessionId, "toolCall", call, "options", OPTIONS))
-                    .thenApply(result -> result.at("outcome", "outcome")
-                                    .string("")
-                                    .equals("selected")
-                            && result.at("outcome", "optionId").string("").equals("yes"))
-                    .whenComplete((granted, failure) -> onAnswer.run());
-        }
-
-        void end(boolean granted) {
-            update(
-                    "tool_call_update",
-                    Json.object("toolCallId", call.get("toolCallId"), "status", granted ? "completed" : "failed"));
-        }
+    void end(Json call, boolean granted) {
+        String status = granted ? "completed" : "failed";
+        update("tool_call_update", Json.object("toolCallId", call.get("toolCallId"), "status", status));
     }
 
     /** Asks for a line to type, in a form. The reply is for {@link #typed}, and cancelling it withdraws the form. */
     CompletableFuture<Json> form(String question) {
-        Json schema = Json.object(
-                "type",
-                "object",
-                "properties",
-                Json.object("answer", Json.object("type", "string", "title", "Answer")));
+        Json answer = Json.object("type", "string", "title", "Answer");
+        Json schema = Json.object("type", "object", "properties", Json.object("answer", answer));
         CompletableFuture<Json> reply = rpc.request(
                 AcpMethods.ELICITATION_CREATE,
                 Json.object("sessionId", sessionId, "mode", "form", "message", question, "requestedSchema", schema));
@@ -111,7 +96,8 @@ final class PtySessionUpdates {
         banner = "";
     }
 
-    QuestionToolCall question(MatchedQuestion asked) {
+    /** Shows a question as a tool call, and gives that. */
+    Json question(MatchedQuestion asked) {
         Json call = call(asked.title(), asked.question().kind(), "pending");
         if (asked.command() != null) {
             call = call.with("rawInput", Json.object("command", asked.command()));
@@ -121,7 +107,7 @@ final class PtySessionUpdates {
             call = call.with("locations", Json.array(Json.object("path", path)));
         }
         update("tool_call", call);
-        return new QuestionToolCall(call);
+        return call;
     }
 
     private @Nullable String absolute(@Nullable String path) {

@@ -49,9 +49,9 @@ final class PtyTurn {
     private long cancelledAt;
     private boolean cancelled;
 
-    PtyTurn(PtyProgram program, PtyProfile profile, String command, PtySessionUpdates updates, BooleanSupplier cancel) {
+    PtyTurn(PtyProgram program, String command, PtySessionUpdates updates, BooleanSupplier cancel) {
         this.program = program;
-        this.profile = profile;
+        this.profile = program.profile;
         this.command = command;
         this.updates = updates;
         this.cancel = cancel;
@@ -117,7 +117,7 @@ final class PtyTurn {
             enterInBlock(block.start());
             lines.forEach(this::enterInBlock);
             return enterAtPrompts(List.of(block.end()), false);
-        } else if (profile.form() == PtyProfile.PlainForm.PASTE && program.takesPastes()) {
+        } else if (profile.form() == PtyProfile.PlainForm.PASTE && program.screen.takesPastes()) {
             return enterAtPrompts(List.of(String.join("\r", lines)), true);
         }
         return enterAtPrompts(
@@ -147,7 +147,8 @@ final class PtyTurn {
         do {
             if (!isCancelled() && !program.hasEnded()) {
                 inputSent = true;
-                boolean tabbed = program.takesPastes() && lines.get(entered).contains("\t");
+                boolean tabbed =
+                        program.screen.takesPastes() && lines.get(entered).contains("\t");
                 program.keyboard.enter(lines.get(entered++), pasted || tabbed, this::isCancelled);
                 partial = entered < lines.size();
             }
@@ -187,8 +188,9 @@ final class PtyTurn {
     /** Has a question answered. Gives the next one if the program has gone on to that by itself. */
     private @Nullable MatchedQuestion answer(MatchedQuestion asked) {
         showAll();
-        PtySessionUpdates.QuestionToolCall call = updates.question(asked);
-        CompletableFuture<Boolean> granted = isCancelled() ? CompletableFuture.completedFuture(false) : call.ask();
+        Json call = updates.question(asked);
+        CompletableFuture<Boolean> granted =
+                isCancelled() ? CompletableFuture.completedFuture(false) : updates.ask(call);
         while (!granted.isDone() && !isCancelled()) {
             program.pump(PtyProgram.TICK.multipliedBy(5));
             MatchedQuestion next = program.takeQuestion();
@@ -196,7 +198,7 @@ final class PtyTurn {
                     ? !next.equals(asked)
                     : program.hasEnded() || (program.isQuietFor(profile.quiet()) && program.showsPrompt());
             if (movedOn) {
-                call.end(false);
+                updates.end(call, false);
                 return next;
             }
         }
@@ -204,7 +206,7 @@ final class PtyTurn {
         program.keyboard.answer(
                 yes ? asked.question().yes() : asked.question().no(),
                 () -> isCancelled() && PtyProgram.isPast(cancelledAt, AFTER_NO));
-        call.end(yes);
+        updates.end(call, yes);
         answeredAt = System.nanoTime();
         return null;
     }
@@ -277,9 +279,7 @@ final class PtyTurn {
 
     private String lastOutput() {
         List<String> lines = program.lastOutput().strip().lines().toList();
-        return lines.isEmpty()
-                ? ""
-                : " Its last output:\n"
-                        + String.join("\n", lines.subList(Math.max(0, lines.size() - LAST_LINES), lines.size()));
+        List<String> last = lines.subList(Math.max(0, lines.size() - LAST_LINES), lines.size());
+        return last.isEmpty() ? "" : " Its last output:\n" + String.join("\n", last);
     }
 }

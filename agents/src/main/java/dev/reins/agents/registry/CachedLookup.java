@@ -2,6 +2,7 @@ package dev.reins.agents.registry;
 
 import dev.reins.agents.machine.FailureCauses;
 import dev.reins.client.json.Json;
+import dev.reins.client.process.Threads;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,6 +18,11 @@ import org.jspecify.annotations.Nullable;
  * own that does not keep the JVM alive; nothing else touches the network.
  */
 public final class CachedLookup {
+    /** How long a refresh is waited for when there is something else to go on with. The refresh itself goes on. */
+    public static final Duration BRIEF_WAIT = Duration.ofSeconds(4);
+
+    public static final Duration FULL_WAIT = Duration.ofSeconds(12);
+
     /** Where the content comes from. */
     interface LookupSource {
         /** The latest {@code {content, etag, time}}, given the last one or {@link Json#ABSENT}. */
@@ -45,6 +51,10 @@ public final class CachedLookup {
         return copy().get("content");
     }
 
+    public Duration waitLimit() {
+        return content().hasValue() ? BRIEF_WAIT : FULL_WAIT;
+    }
+
     /** Whether the source dates its answers, and the last one is younger than this. */
     public boolean isYoungerThan(Duration age) {
         Long time = copy().get("time").integer();
@@ -63,9 +73,7 @@ public final class CachedLookup {
     /** Starts a refresh unless one is under way. It ends with the cause of its failure, if it fails. */
     public synchronized CompletableFuture<Optional<String>> refresh() {
         if (refresh == null || refresh.isDone()) {
-            refresh = CompletableFuture.supplyAsync(
-                    this::fetch,
-                    work -> Thread.ofPlatform().daemon().name("reins-lookup").start(work));
+            refresh = CompletableFuture.supplyAsync(this::fetch, work -> Threads.daemon("reins-lookup", work));
         }
         return refresh;
     }

@@ -68,15 +68,13 @@ public record RegistryIndex(Map<String, RegistryEntry> agents, Map<String, Strin
             return null;
         }
         Matcher spec = (npx ? NPM : PYTHON).matcher(argv.get(at));
-        return !spec.matches()
-                ? null
-                : new Distribution.Packaged(
-                        npx ? PackageRunner.NPX : PackageRunner.UVX,
-                        spec.group(1),
-                        spec.group(),
-                        requireNonNullElse(spec.group(2), ""),
-                        argv.subList(at + 1, argv.size()),
-                        command.env());
+        if (!spec.matches()) {
+            return null;
+        }
+        PackageRunner runner = npx ? PackageRunner.NPX : PackageRunner.UVX;
+        String version = requireNonNullElse(spec.group(2), "");
+        List<String> args = argv.subList(at + 1, argv.size());
+        return new Distribution.Packaged(runner, spec.group(1), spec.group(), version, args, command.env());
     }
 
     /** An entry stands as long as one of its distributions does. */
@@ -88,16 +86,13 @@ public record RegistryIndex(Map<String, RegistryEntry> agents, Map<String, Strin
         List<Distribution> ways = new ArrayList<>();
         IllegalArgumentException fault = null;
         for (String kind : List.of("npx", "uvx", "binary")) {
-            Json distribution = kind.equals("binary") ? all.at(kind, platform) : all.get(kind);
+            Json json = kind.equals("binary") ? all.at(kind, platform) : all.get(kind);
             try {
-                if (distribution.hasValue()) {
+                if (json.hasValue()) {
                     ways.add(
                             kind.equals("binary")
-                                    ? download(distribution, version)
-                                    : packaged(
-                                            kind.equals("npx") ? PackageRunner.NPX : PackageRunner.UVX,
-                                            distribution,
-                                            version));
+                                    ? download(json, version)
+                                    : packaged(kind.equals("npx"), json, version));
                 }
             } catch (IllegalArgumentException e) {
                 fault = e;
@@ -107,62 +102,48 @@ public record RegistryIndex(Map<String, RegistryEntry> agents, Map<String, Strin
             throw fault;
         }
         String name = FailureCauses.plain(entry.get("name").string(""), 60);
-        return new RegistryEntry(
-                id,
-                name.isEmpty() ? id : name,
-                version,
-                FailureCauses.plain(entry.get("description").string(""), 500),
-                List.copyOf(ways));
+        String description = FailureCauses.plain(entry.get("description").string(""), 500);
+        return new RegistryEntry(id, name.isEmpty() ? id : name, version, description, List.copyOf(ways));
     }
 
     /** The version that is shown is the one that runs: the package's own if it is exact, or else the entry's. */
-    private static Distribution packaged(PackageRunner runner, Json distribution, String version) {
-        Matcher spec = (runner == PackageRunner.NPX ? NPM : PYTHON)
-                .matcher(distribution.get("package").string(""));
+    private static Distribution packaged(boolean npx, Json json, String version) {
+        PackageRunner runner = npx ? PackageRunner.NPX : PackageRunner.UVX;
+        Matcher spec = (npx ? NPM : PYTHON).matcher(json.get("package").string(""));
         check(spec.matches(), "its " + runner.program() + " package is not a package's name");
         String name = spec.group(1);
         String own = requireNonNullElse(spec.group(2), "");
-        boolean pinned =
-                runner == PackageRunner.NPX ? isExact(own) : !own.isEmpty() && Character.isDigit(own.charAt(0));
-        String pin = pinned ? spec.group() : name + (runner == PackageRunner.NPX ? "@" : "==") + version;
-        return new Distribution.Packaged(
-                runner, name, pin, pinned ? own : version, args(distribution), env(distribution));
+        boolean pinned = npx ? isExact(own) : !own.isEmpty() && Character.isDigit(own.charAt(0));
+        String pin = pinned ? spec.group() : name + (npx ? "@" : "==") + version;
+        return new Distribution.Packaged(runner, name, pin, pinned ? own : version, args(json), env(json));
     }
 
-    static Distribution.Native download(Json distribution, String version) {
+    static Distribution.Native download(Json json, String version) {
         URI archive;
         try {
-            archive = new URI(distribution.get("archive").string(""));
+            archive = new URI(json.get("archive").string(""));
         } catch (URISyntaxException e) {
             throw new IllegalArgumentException("its archive is not an address", e);
         }
         check(DownloadUrls.isSafe(archive), "its archive is not at an HTTPS address");
-        Json sha256 = distribution.get("sha256");
+        Json sha256 = json.get("sha256");
         check(!sha256.hasValue() || SHA_256.matcher(sha256.string("")).matches(), "its sha256 is not 64 hex digits");
-        String program = InnerPaths.of(distribution.get("cmd").string(""));
+        String program = InnerPaths.of(json.get("cmd").string(""));
         check(!program.isEmpty() && program.equals(FailureCauses.plain(program, 1000)), "its cmd is not a file's name");
-        return new Distribution.Native(
-                archive,
-                ArchiveFormat.of(archive),
-                sha256.string(),
-                program,
-                version,
-                args(distribution),
-                env(distribution));
+        ArchiveFormat format = ArchiveFormat.of(archive);
+        return new Distribution.Native(archive, format, sha256.string(), program, version, args(json), env(json));
     }
 
-    private static List<String> args(Json distribution) {
-        Json args = distribution.get("args");
+    private static List<String> args(Json json) {
+        Json args = json.get("args");
         check(!args.hasValue() || args.isArray(), "its args are not a list");
-        List<String> words = new ArrayList<>();
-        for (Json arg : args.items()) {
-            words.add(word(arg, "its args are not all text"));
-        }
-        return List.copyOf(words);
+        return args.items().stream()
+                .map(arg -> word(arg, "its args are not all text"))
+                .toList();
     }
 
-    private static Map<String, String> env(Json distribution) {
-        Json env = distribution.get("env");
+    private static Map<String, String> env(Json json) {
+        Json env = json.get("env");
         check(!env.hasValue() || env.isObject(), "its env is not an object");
         Map<String, String> variables = new HashMap<>();
         for (Map.Entry<String, Json> variable : env.fields().entrySet()) {

@@ -29,11 +29,8 @@ public sealed interface ReleaseFeed {
 
         @Override
         public CachedLookup lookup(JsonCache jsonCache, HttpFetcher http) {
-            return new CachedLookup(
-                    jsonCache,
-                    "npm-" + JsonCache.shortHash(name),
-                    name,
-                    new NpmVersionSource(name, http.machine(), jsonCache.folder()));
+            var source = new NpmVersionSource(name, http.machine(), jsonCache.folder());
+            return new CachedLookup(jsonCache, "npm-" + JsonCache.shortHash(name), name, source);
         }
 
         @Override

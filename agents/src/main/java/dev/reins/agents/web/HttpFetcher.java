@@ -89,11 +89,9 @@ public record HttpFetcher(Machine machine, Duration stall) {
             connection.setRequestProperty("If-None-Match", etag);
         }
         if (address.getUserInfo() != null) {
+            byte[] credentials = address.getUserInfo().getBytes(UTF_8);
             connection.setRequestProperty(
-                    "Authorization",
-                    "Basic "
-                            + Base64.getEncoder()
-                                    .encodeToString(address.getUserInfo().getBytes(UTF_8)));
+                    "Authorization", "Basic " + Base64.getEncoder().encodeToString(credentials));
         }
         if (proxy != null && proxy.getUserInfo() != null) {
             connection.setAuthenticator(proxyPassword(proxy.getUserInfo().split(":", 2)));

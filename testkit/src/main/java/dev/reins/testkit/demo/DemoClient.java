@@ -38,11 +38,8 @@ final class DemoClient {
                           "promptCapabilities": {"image": true, "audio": true, "embeddedContext": true},
                           "sessionCapabilities": {"list": {}, "resume": {}, "close": {},
                             "fork": {}, "delete": {}, "additionalDirectories": {}}}}""");
-        peer.answer(
-                initialize,
-                result.with(v2 ? "info" : "agentInfo", info)
-                        .with("authMethods", Json.array())
-                        .with("_meta", Json.object("steering", Json.object("supported", true))));
+        result = result.with(v2 ? "info" : "agentInfo", info).with("authMethods", Json.array());
+        peer.answer(initialize, result.with("_meta", Json.object("steering", Json.object("supported", true))));
     }
 
     boolean isV2() {

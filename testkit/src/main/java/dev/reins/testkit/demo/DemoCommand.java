@@ -9,26 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The slash commands. */
 enum DemoCommand {
-    ECHO("Say the text back", "text") {
-        @Override
-        String reply(DemoSession session, String input) {
-            return input.isEmpty() ? "Put some text after `/echo`.\n" : input;
-        }
-    },
-    OPTIONS("Show this session's options", null) {
-        @Override
-        String reply(DemoSession session, String input) {
-            return Arrays.stream(DemoOption.values())
-                    .map(option -> "- " + option.id() + ": " + session.get(option) + "\n")
-                    .collect(Collectors.joining());
-        }
-    },
-    WORDS("List the words that the demo knows", null) {
-        @Override
-        String reply(DemoSession session, String input) {
-            return TurnKeyword.menu();
-        }
-    };
+    ECHO("Say the text back", "text"),
+    OPTIONS("Show this session's options", null),
+    WORDS("List the words that the demo knows", null);
 
     private final String description;
     private final @Nullable String hint;
@@ -38,7 +21,16 @@ enum DemoCommand {
         this.hint = hint;
     }
 
-    abstract String reply(DemoSession session, String input);
+    private String reply(DemoSession session, String input) {
+        return switch (this) {
+            case ECHO -> input.isEmpty() ? "Put some text after `/echo`.\n" : input;
+            case OPTIONS ->
+                Arrays.stream(DemoOption.values())
+                        .map(option -> "- " + option.id() + ": " + session.get(option) + "\n")
+                        .collect(Collectors.joining());
+            case WORDS -> TurnKeyword.menu();
+        };
+    }
 
     /** Runs the command that the text starts with, and says whether there was one. */
     static boolean run(DemoTurn turn, String text) {

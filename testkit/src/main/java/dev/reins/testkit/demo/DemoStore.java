@@ -18,12 +18,13 @@ import java.util.List;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Sessions on disk, one private file of JSON lines each. Processes need no lock to share them: a file appears whole, and
  * then only grows by appends of one record.
  */
-final class DemoStore {
+record DemoStore(Path directory) {
     private static final Pattern ID = Pattern.compile("demo-[0-9a-f-]{36}");
     private static final String SUFFIX = ".jsonl";
     private static final int VERSION = 1;
@@ -40,12 +41,6 @@ final class DemoStore {
                     .findFirst()
                     .orElse(Json.ABSENT);
         }
-    }
-
-    private final Path directory;
-
-    DemoStore(Path directory) {
-        this.directory = directory;
     }
 
     StoredSession create(List<Json> records) {
@@ -75,21 +70,17 @@ final class DemoStore {
 
     StoredSession read(String id) {
         try {
-            List<Json> records = new String(Files.readAllBytes(file(id)), UTF_8)
-                    .lines()
-                    .map(DemoStore::parse)
-                    .filter(Json::isObject)
-                    .toList();
+            Stream<String> lines = new String(Files.readAllBytes(file(id)), UTF_8).lines();
+            List<Json> records =
+                    lines.map(DemoStore::parse).filter(Json::isObject).toList();
             Long version =
                     records.isEmpty() ? null : records.getFirst().get("version").integer();
             if (version != null && version > VERSION) {
                 throw new DemoException(
                         -32603, "The session has format version " + version + "; update Reins to open it", Json.ABSENT);
             }
-            return new StoredSession(
-                    id,
-                    records.subList(version == null ? 0 : 1, records.size()),
-                    Files.getLastModifiedTime(file(id)).toInstant());
+            Instant updatedAt = Files.getLastModifiedTime(file(id)).toInstant();
+            return new StoredSession(id, records.subList(version == null ? 0 : 1, records.size()), updatedAt);
         } catch (NoSuchFileException e) {
             throw DemoException.unknownSession(id);
         } catch (IOException e) {
@@ -150,9 +141,7 @@ final class DemoStore {
     }
 
     private DemoException broken(IOException cause) {
-        return new DemoException(
-                -32603,
-                "The demo agent cannot keep its sessions in " + directory + "; make that a writable folder",
-                Json.of(cause.toString()));
+        String reason = "The demo agent cannot keep its sessions in " + directory + "; make that a writable folder";
+        return new DemoException(-32603, reason, Json.of(cause.toString()));
     }
 }

@@ -163,10 +163,8 @@ final class DemoTurn {
 
     void pause(long millis) {
         long scaled = session.get(DemoOption.MODEL).string("").equals("leisurely") ? 4 * millis : millis;
-        cancelled
-                .copy()
-                .completeOnTimeout(Json.ABSENT, scaled, TimeUnit.MILLISECONDS)
-                .join();
+        CompletableFuture<Json> over = cancelled.copy();
+        over.completeOnTimeout(Json.ABSENT, scaled, TimeUnit.MILLISECONDS).join();
         checkCancelled();
     }
 

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -167,11 +168,10 @@ final class FaultInjector {
             case IGNORES_UNKNOWN_METHOD -> unknown ? List.of() : List.of(message);
             case ACCEPTS_UNKNOWN_METHOD ->
                 List.of(unknown ? message.with("error", null).with("result", Json.object()) : message);
-            case MALFORMED_UPDATE ->
-                List.of(
-                        kind.endsWith("_chunk")
-                                ? withUpdate(message, update.with("content", update.at("content", "text")))
-                                : message);
+            case MALFORMED_UPDATE -> {
+                Json bare = update.with("content", update.at("content", "text"));
+                yield List.of(kind.endsWith("_chunk") ? withUpdate(message, bare) : message);
+            }
             case NO_USER_MESSAGE -> v2 && kind.startsWith("user_message") ? List.of() : List.of(message);
             case NO_RUNNING_STATE -> "running".equals(update.get("state").string()) ? List.of() : List.of(message);
             default -> List.of(message);
@@ -190,15 +190,11 @@ final class FaultInjector {
             case NO_INFO -> result.with("info", null).with("agentInfo", null);
             case MALFORMED_RESULT -> opens ? result.with("configOptions", Json.object()) : result;
             case SAME_SESSION_ID -> opens ? result.with("sessionId", firstSession) : result;
-            case PARTIAL_OPTIONS ->
-                method.equals(AcpMethods.SET_CONFIG_OPTION)
-                        ? result.with(
-                                "configOptions",
-                                result.get("configOptions").items().stream()
-                                        .filter(option -> option.get(v2 ? "configId" : "id")
-                                                .equals(params.get("configId")))
-                                        .toList())
-                        : result;
+            case PARTIAL_OPTIONS -> {
+                List<Json> options = new ArrayList<>(result.get("configOptions").items());
+                options.removeIf(option -> !option.get(v2 ? "configId" : "id").equals(params.get("configId")));
+                yield method.equals(AcpMethods.SET_CONFIG_OPTION) ? result.with("configOptions", options) : result;
+            }
             default -> result;
         };
         Json reply = message.with("result", changed);

@@ -2,6 +2,7 @@ package dev.reins.testkit.demo;
 
 import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
+import dev.reins.testkit.Peer;
 import java.util.stream.Collectors;
 
 /** The turns that ask the user something and report the answer. */
@@ -34,11 +35,9 @@ final class QuestionTurns {
         Json tool = Json.object("title", "Pretend to run the tests", "kind", "execute", "status", "pending")
                 .with("rawInput", Json.object("command", "echo pretend tests"));
         String id = turn.startTool(tool);
-        Json params = turn.client
-                .peer
-                .session(turn.session.id)
-                .permissionParams(
-                        tool.with("toolCallId", id), "allow_once", "allow_always", "reject_once", "reject_always");
+        Peer peer = turn.client.peer.session(turn.session.id);
+        Json params = peer.permissionParams(
+                tool.with("toolCallId", id), "allow_once", "allow_always", "reject_once", "reject_always");
         Json reply = turn.askUser(AcpMethods.REQUEST_PERMISSION, params);
         String chosen = reply.at("result", "outcome", "optionId").string();
         if (chosen == null) {

@@ -14,11 +14,9 @@ final class SubagentTurn {
         String parent = turn.session.id;
         String child = DemoSession.newId("child");
         turn.say("I will hand this to a subagent.\n");
-        turn.update(
-                parent,
-                "subagent_update",
-                Json.object("sessionId", child, "title", "Scout", "description", "Pretends to look through the code")
-                        .with("state", Json.object("state", "running")));
+        Json scout =
+                Json.object("sessionId", child, "title", "Scout", "description", "Pretends to look through the code");
+        turn.update(parent, "subagent_update", scout.with("state", Json.object("state", "running")));
         String stopReason = "cancelled";
         try {
             work(turn, parent, child);
@@ -33,12 +31,8 @@ final class SubagentTurn {
     private static void work(DemoTurn turn, String parent, String child) {
         send(turn, parent, child, "Count the TODOs.");
         turn.pause(100);
-        turn.update(
-                child,
-                "tool_call",
-                Json.object("toolCallId", DemoSession.newId("tool"), "title", "Pretend to search for TODO")
-                        .with("kind", "search")
-                        .with("status", "completed"));
+        Json search = Json.object("toolCallId", DemoSession.newId("tool"), "title", "Pretend to search for TODO");
+        turn.update(child, "tool_call", search.with("kind", "search").with("status", "completed"));
         turn.pause(100);
         turn.update(child, "agent_message", message("I looked nowhere and found three."));
         send(turn, child, parent, "There are three.");
