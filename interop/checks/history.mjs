@@ -4,11 +4,13 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { REAL_AGENT_SUITES, RUN_AGENT } from './real-agents.mjs';
-import { paramsOf } from './trace.mjs';
+import { optionsAtPrompt, paramsOf } from './trace.mjs';
 
 /** @import { Suite } from './suite.mjs' */
 /** @import { Trial } from './trial.mjs' */
 
+const FLAGS = { model: '--model', mode: '--mode', thought_level: '--effort' };
+const PREFERRED = ['plan', 'sonnet', 'high'];
 const EDITED = ['Writing the file.', 'Done.'];
 
 /**
@@ -56,6 +58,22 @@ function checks(agent) {
       assert(exported(trial).at(-1)?.startsWith(streamed.trim()), 'the export lacks what had streamed');
       await answer(trial, '--continue', 'edit');
       assert.deepEqual(exported(trial).slice(2), ['edit', ...EDITED]);
+    },
+    async options(trial) {
+      await answer(trial, 'again', ...command);
+      const usual = optionsAtPrompt(trial.frames());
+      // The other model of these two has no effort to choose.
+      if (['opencode', 'pi'].includes(agent)) delete usual.model;
+      const chosen = Object.entries(FLAGS).flatMap(([category, flag]) => {
+        const others = usual[category]?.offered.filter((value) => value !== usual[category].value) ?? [];
+        return others.length === 0 ? [] : [{ category, flag, value: others.find((value) => PREFERRED.includes(value)) ?? others[0] }];
+      });
+      assert(chosen.length > 0, 'the agent offers nothing to choose');
+      await trial.killed(['--continue', ...chosen.flatMap(({ flag, value }) => [flag, value]), 'slow'], 30);
+      await answer(trial, '--continue', 'again');
+      const now = optionsAtPrompt(trial.frames());
+      assert.deepEqual(chosen.map(({ category }) => now[category]?.value), chosen.map(({ value }) => value));
+      return chosen.map(({ flag }) => flag.slice(2)).join(', ');
     },
     // Without credentials OpenCode gives an ordinary error, which cannot be told from any other.
     'signed out': agent === 'opencode' ? null : async (trial) => {
