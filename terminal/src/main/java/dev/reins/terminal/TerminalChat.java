@@ -57,7 +57,7 @@ import java.util.function.IntConsumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** One chat, from the first frame to the last. */
+/** Runs one chat in the terminal, from the first frame to the last. */
 public final class TerminalChat {
     /** How the user is reached. */
     public enum ChatMode {
@@ -85,7 +85,7 @@ public final class TerminalChat {
     private volatile IntConsumer onSignal = number -> System.exit(128 + number);
 
     /**
-     * Settles the wish, before the terminal is touched.
+     * Plans the session, before the terminal is touched.
      *
      * @throws UsageException if it or the settings are at fault
      */
@@ -142,10 +142,8 @@ public final class TerminalChat {
             Runnable draw =
                     screen instanceof PlainScreen plain ? plain(chat, plain, mode, in) : live(chat, keys, version);
             addCommands(chat);
-            chat.loop()
-                    .after(
-                            Duration.ofMillis(50),
-                            () -> Thread.ofPlatform().daemon().start(Transcript::warmUp));
+            begin(chat);
+            warmUp(chat, Duration.ofMillis(50), Transcript::warmUp);
             try {
                 chat.loop().run(draw);
                 printResumeHints(chat);
@@ -167,12 +165,16 @@ public final class TerminalChat {
 
     private Runnable live(Chat chat, CompletableFuture<Consumer<Input>> keys, String version) {
         ChatKeys keyboard = new ChatKeys(chat);
-        ChatView painter = new ChatView(chat, keyboard, version);
+        ChatView view = new ChatView(chat, keyboard, version);
         keys.complete(input -> chat.loop().postInput(() -> keyboard.press(input)));
 
         chat.loop().after(WARM_UP_DELAY, chat.draft()::files);
-        chat.loop().after(WARM_UP_DELAY, () -> Thread.ofPlatform().daemon().start(WarmUp::stream));
-        return painter::draw;
+        warmUp(chat, WARM_UP_DELAY, WarmUp::stream);
+        return view::draw;
+    }
+
+    private static void warmUp(Chat chat, Duration delay, Runnable work) {
+        chat.loop().after(delay, () -> Thread.ofPlatform().daemon().start(work));
     }
 
     private Runnable plain(Chat chat, PlainScreen screen, ChatMode mode, InputStream in) {
@@ -196,6 +198,10 @@ public final class TerminalChat {
         chat.add(new RoomCommands(chat).all());
         chat.add(new ShareCommands(chat, sharing).all());
         chat.add(new FrameCommands(chat, unsaved).all());
+    }
+
+    /** Hands the chat what came before it, and asks for an agent if there is none. */
+    private void begin(Chat chat) {
         onWarning = () -> chat.loop().post(() -> {
             for (String warning = warnings.poll(); warning != null; warning = warnings.poll()) {
                 chat.say(Chat.NoteTone.WARNING, warning);
@@ -215,12 +221,9 @@ public final class TerminalChat {
         for (Tab tab : chat.tabs().all()) {
             String id = tab.isOpen() ? tab.session().status().savedId() : null;
             if (id != null && tab.isUsed()) {
-                resumable.add(Line.of("Resume with ", Style.MUTED)
-                        .plus("reins --session " + SavedSession.shortId(id))
-                        .plus(
-                                chat.tabs().all().size() > 1 ? "  " + tab.agentName() + " · " + tab.title() : "",
-                                Style.MUTED)
-                        .cut(Math.max(40, chat.width())));
+                String which = chat.tabs().all().size() > 1 ? "  " + tab.agentName() + " · " + tab.title() : "";
+                Line command = Line.of("Resume with ", Style.MUTED).plus("reins --session " + SavedSession.shortId(id));
+                resumable.add(command.plus(which, Style.MUTED).cut(Math.max(40, chat.width())));
             }
         }
         if (!resumable.isEmpty()) {

@@ -20,7 +20,6 @@ import java.util.stream.Stream;
 
 /** The commands that choose an agent, sign in to it and start it again. */
 public record AgentCommands(Chat chat) {
-
     public List<LocalCommand> all() {
         return List.of(
                 command("agents", "[ID]", "Start a session with another agent", this::choose)

@@ -22,7 +22,6 @@ import java.util.List;
 
 /** The commands that copy an answer and export a session. */
 public record ExportCommands(Chat chat) {
-
     public List<LocalCommand> all() {
         return List.of(
                 command("copy", "[code]", "Copy the last answer, or its last code block", this::copy)

@@ -14,14 +14,12 @@ import dev.reins.terminal.chat.LocalCommand;
 import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.inspector.InspectedLog;
 import dev.reins.terminal.inspector.Inspector;
-import dev.reins.terminal.loop.RedrawRequest;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import java.util.List;
 
 /** The command that opens the inspector on the shown session's journal, or on the frames kept of an unsaved one. */
 public record FrameCommands(Chat chat, UnsavedFrames unsaved) {
-
     public List<LocalCommand> all() {
         return List.of(command("frames", "Inspect what goes over the wire", this::open));
     }
@@ -32,7 +30,7 @@ public record FrameCommands(Chat chat, UnsavedFrames unsaved) {
         FrameLog kept = id == null && tab.isOpen()
                 ? unsaved.of(requireNonNull(tab.session().status().agentSessionId()))
                 : null;
-        RedrawRequest redraw = new RedrawRequest(chat.loop());
+        Runnable redraw = chat.loop()::redraw;
         if (chat.isPlain()) {
             throw new UsageException(
                     "/frames needs the whole window. `reins inspect --plain --session ID` prints them.");
@@ -47,10 +45,8 @@ public record FrameCommands(Chat chat, UnsavedFrames unsaved) {
             show(tab, InspectedLog.followed(tab.agentName(), log, true, follower), follower::close);
         } else if (kept != null) {
             unsaved.onFrame(redraw);
-            show(
-                    tab,
-                    new InspectedLog(tab.agentName(), kept, true, () -> Line.EMPTY, () -> Line.EMPTY),
-                    () -> unsaved.onFrame(() -> {}));
+            InspectedLog inspected = new InspectedLog(tab.agentName(), kept, true, () -> Line.EMPTY, () -> Line.EMPTY);
+            show(tab, inspected, () -> unsaved.onFrame(() -> {}));
         } else {
             throw new UsageException("This session has no frames on record. `reins inspect` shows an agent's start.");
         }

@@ -22,7 +22,6 @@ import java.util.stream.Stream;
 
 /** The commands that show and set the agent's options for the shown session. */
 public record OptionCommands(Chat chat) {
-
     public List<LocalCommand> all() {
         return List.of(
                 shortcut("model", ConfigOption.MODEL, "Choose the model"),

@@ -12,7 +12,6 @@ import java.util.StringJoiner;
 
 /** The commands for a session in a room: who is there, and steering their turns. */
 public record RoomCommands(Chat chat) {
-
     public List<LocalCommand> all() {
         return List.of(
                 command("who", "Show who else is in the room", this::who),

@@ -30,7 +30,6 @@ import java.util.function.Consumer;
 
 /** The commands that open, copy and close sessions. */
 public record SessionCommands(Chat chat) {
-
     public List<LocalCommand> all() {
         SessionDeletion deletion = new SessionDeletion(chat);
         SessionPicker picker = new SessionPicker(chat, deletion);

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Deletes sessions, each time after a confirmation. */
 record SessionDeletion(Chat chat) {
-
     static boolean canDelete(Tab tab) {
         AgentInfo agent = tab.agent();
         return agent != null && agent.supports(Capability.DELETE);

@@ -20,7 +20,6 @@ import java.util.List;
 
 /** The command that stops one tool call, command or subagent while the turn goes on. */
 public record TaskCommands(Chat chat) {
-
     public List<LocalCommand> all() {
         return List.of(command("tasks", "Stop one tool call, command or subagent", this::choose));
     }

@@ -12,7 +12,6 @@ import java.util.List;
 
 /** The commands that show details, logs and help, and those that leave the chat. */
 public record ViewCommands(Chat chat) {
-
     public List<LocalCommand> all() {
         return List.of(
                 command("details", "See the whole session, with inputs, output and diffs", this::details)

@@ -14,7 +14,6 @@ import java.util.Map;
 
 /** Edits a draft in the user's own editor. */
 public final class ExternalEditor {
-
     private ExternalEditor() {}
 
     /**

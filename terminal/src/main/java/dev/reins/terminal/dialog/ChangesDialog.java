@@ -16,7 +16,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The changed files above the diff of the one that is selected, with keys to revert it and to keep it. */
+/** A dialog with the changed files above the diff of the selected one, and keys to revert it and to keep it. */
 public final class ChangesDialog extends Dialog {
     private static final int MAX_FILE_ROWS = 7;
 
@@ -91,7 +91,7 @@ public final class ChangesDialog extends Dialog {
         FileChange file = files.get(menu.selected());
         String key = toggleRevert == null || file == null ? "" : file.reverted() ? "K keep after all" : "R revert";
         rows.add(DialogLayout.hints(List.of(key, files.size() > 1 ? "↑↓ file" : "", "Esc back"), width));
-        return DialogLayout.within(View.of(rows), width, height);
+        return View.of(rows).clipped(width, height);
     }
 
     @Override

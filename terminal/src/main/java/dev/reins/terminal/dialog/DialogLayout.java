@@ -56,20 +56,11 @@ public final class DialogLayout {
         View keys = control.apply(Math.max(1, room - Math.min(wanted, Math.max(2, room / 3))));
         List<Line> above =
                 Line.concat(List.of(title), body.rows(width, room - keys.rows().size()), gap);
-        return within(keys.between(above, below), width, height);
-    }
-
-    public static View within(View view, int width, int height) {
-        List<Line> rows = view.rows().stream()
-                .limit(Math.max(0, height))
-                .map(row -> row.cut(width))
-                .toList();
-        int caretRow = view.caretRow() < rows.size() ? view.caretRow() : -1;
-        return new View(rows, caretRow, Math.clamp(view.caretColumn(), 0, Math.max(0, width - 1)));
+        return keys.between(above, below).clipped(width, height);
     }
 
     /** At most so many rows, ending in an ellipsis if there were more. */
-    static List<Line> firstRows(List<Line> rows, int count, int width) {
+    public static List<Line> firstRows(List<Line> rows, int count, int width) {
         if (rows.size() <= count) {
             return rows;
         }

@@ -11,7 +11,7 @@ import dev.reins.terminal.text.View;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What takes the keys for one field of a form. It keeps what was entered while the user is at other fields. */
+/** The control for one field of a form. It keeps what was entered while the user is at other fields. */
 sealed interface FieldInput permits TypedInput, SingleChoice, MultipleChoice {
     static FieldInput of(Field field) {
         return switch (field.type()) {

@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks a form's fields one at a time, and then shows the answers for review. */
 final class FormDialog extends Dialog {
-
     private final Question.Form form;
     private final String agent;
     private final Consumer<Answer> outcome;

@@ -34,7 +34,7 @@ public final class Pager extends Dialog {
                 ? List.of(body.position(), "↑↓ PgUp PgDn scroll", "Home End jump", "Esc back")
                 : List.of("Esc back");
         List<Line> all = Line.concat(List.of(title), gap, rows, gap, List.of(DialogLayout.hints(hints, width)));
-        return DialogLayout.within(View.of(all), width, height);
+        return View.of(all).clipped(width, height);
     }
 
     @Override

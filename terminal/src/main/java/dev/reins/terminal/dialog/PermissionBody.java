@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What a request for permission asks, with what would be done first and the agent's explanations last. */
+/** Lays out a request for permission, with what would be done first and the agent's explanations last. */
 final class PermissionBody {
     private final Question.Permission request;
     private final Path workspace;

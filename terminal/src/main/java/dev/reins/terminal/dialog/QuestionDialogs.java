@@ -16,9 +16,8 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** The dialog for each kind of question that an agent asks. */
+/** Builds the dialog for each kind of question that an agent asks. */
 public final class QuestionDialogs {
-
     private QuestionDialogs() {}
 
     /**

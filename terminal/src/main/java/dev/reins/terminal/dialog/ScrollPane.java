@@ -40,11 +40,7 @@ final class ScrollPane {
         if (stale || cells != width) {
             List<Line> fitted = new ArrayList<>();
             for (Line line : source.apply(cells)) {
-                if (line.width() <= cells) {
-                    fitted.add(line);
-                } else {
-                    fitted.addAll(line.wrap(cells));
-                }
+                fitted.addAll(line.width() <= cells ? List.of(line) : line.wrap(cells));
             }
             top = cells == width || rows.isEmpty() ? top : (int) ((long) top * fitted.size() / rows.size());
             rows = fitted;

@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks for one line of text. The outcome is null if the user leaves. */
 public final class TextPrompt extends Dialog {
-
     private final Line title;
     private final ScrollPane body;
     private final boolean secret;

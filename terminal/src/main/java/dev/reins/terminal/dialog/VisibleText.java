@@ -14,9 +14,8 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** An agent's words as a person must see them before agreeing: nothing in them is invisible, and padding is counted, not shown. */
+/** Shows an agent's words as a person must see them before agreeing: nothing is invisible, and padding is counted. */
 public final class VisibleText {
-
     private static final int MAX_BLANK_LINES = 2;
 
     private VisibleText() {}

@@ -15,10 +15,9 @@ import dev.reins.terminal.text.Style;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The rows that say what is going on: in this session, in its queue, and in the others. */
+/** Builds the rows that say what is going on: in this session, in its queue, and in the others. */
 final class ActivityRows {
     private static final Duration NOTABLE_SILENCE = Duration.ofSeconds(10);
     private static final int MAX_QUEUED = 3;
@@ -33,11 +32,10 @@ final class ActivityRows {
         if (tab.signIn() != null) {
             return row("Signing in", "Esc gives up");
         } else if (tab.phase() == SessionStatus.Phase.STARTING && download != null) {
-            return row(
-                    "Installing " + download.agent(),
-                    download.total() > 0
-                            ? Math.min(100, 100 * download.bytes() / download.total()) + "%"
-                            : (download.bytes() >> 20) + " MiB");
+            String progress = download.total() > 0
+                    ? Math.min(100, 100 * download.bytes() / download.total()) + "%"
+                    : (download.bytes() >> 20) + " MiB";
+            return row("Installing " + download.agent(), progress);
         } else if (tab.phase() == SessionStatus.Phase.STARTING) {
             return row("Starting " + tab.agentName(), formatDuration(tab.elapsed()));
         } else if (tab.phase() == SessionStatus.Phase.RECONNECTING) {
@@ -87,25 +85,23 @@ final class ActivityRows {
         if (edited != null) {
             rows.add(Line.of("  Enter saves · Esc keeps it as it was", Style.MUTED));
         } else if (held > 0) {
-            rows.add(Line.of(
-                            "  " + count + ", " + (held < waiting.size() ? held + " of them " : "") + "paused",
-                            Style.WARNING)
-                    .plus(" · /queue send goes on · /queue edits", Style.MUTED));
+            String paused = "  " + count + ", " + (held < waiting.size() ? held + " of them " : "") + "paused";
+            rows.add(Line.of(paused, Style.WARNING).plus(" · /queue send goes on · /queue edits", Style.MUTED));
         } else if (!waiting.isEmpty()) {
             rows.add(Line.of("  " + count + " · Alt+Up edits", Style.MUTED));
         }
-        if (!chat.draft().attachments().isEmpty()) {
+        List<String> attached =
+                chat.draft().attachments().stream().map(PromptParts::nameOf).toList();
+        if (!attached.isEmpty()) {
             rows.add(Line.of("+ ", Style.ACCENT)
-                    .plus(chat.draft().attachments().stream()
-                            .map(PromptParts::nameOf)
-                            .collect(Collectors.joining(", ")))
+                    .plus(String.join(", ", attached))
                     .plus(" · /detach drops", Style.MUTED));
         }
         return rows;
     }
 
-    /** Null if no other session is working, waiting or has finished unseen. */
-    static @Nullable Line others(Chat chat) {
+    /** Empty if no other session is working, waiting or has finished unseen. */
+    static Line others(Chat chat) {
         Line line = Line.EMPTY;
         for (Tab tab : chat.tabs().all()) {
             boolean waits = tab.hasQuestion();
@@ -113,13 +109,11 @@ final class ActivityRows {
                 Line state = waits
                         ? Line.of("? waiting", Style.WARNING)
                         : tab.isBusy() ? Line.of("● working", Style.ACCENT) : Line.of("✓ done", Style.GOOD);
-                Line field = Line.of("  ")
-                        .plus(state)
-                        .plus(Line.of(" " + tab.agentName() + ": " + tab.title(), Style.MUTED)
-                                .cut(32));
+                Line name = Line.of(" " + tab.agentName() + ": " + tab.title(), Style.MUTED);
+                Line field = Line.of("  ").plus(state).plus(name.cut(32));
                 line = waits ? field.plus(line) : line.plus(field);
             }
         }
-        return line.isEmpty() ? null : line.plus("  Alt+N switches", Style.MUTED);
+        return line.isEmpty() ? line : line.plus("  Alt+N switches", Style.MUTED);
     }
 }

@@ -10,7 +10,7 @@ import dev.reins.terminal.dialog.Dialog;
 import dev.reins.terminal.keys.Input;
 import java.time.Duration;
 
-/** What each key does, by what is open. */
+/** Decides what each key does in the chat, by what is open. */
 public final class ChatKeys {
     private static final Duration SECOND_PRESS = Duration.ofSeconds(2);
 
@@ -121,7 +121,7 @@ public final class ChatKeys {
         } else if (draft.stopEditing() || (stoppable && chat.sender().stop())) {
             return;
         } else if (!draft.text().isEmpty() || !draft.attachments().isEmpty()) {
-            draft.composer().editor().replace(0, draft.text().length(), "");
+            draft.set("");
             draft.attachments().clear();
         } else {
             quitting = true;

@@ -11,7 +11,6 @@ import dev.reins.terminal.text.View;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /** Lays out the live area. When the screen is short, the composer and the status keep their rows and the stream gives way. */
 public final class ChatView {
@@ -25,7 +24,6 @@ public final class ChatView {
     private final String version;
 
     private String title = "";
-    private boolean ticking;
 
     public ChatView(Chat chat, ChatKeys keys, String version) {
         this.chat = chat;
@@ -43,7 +41,7 @@ public final class ChatView {
             screen.draw(finished, view(Math.max(1, screen.width() - 1), Math.max(1, screen.height() - 1)));
         }
         Tab tab = chat.tab();
-        boolean waits = chat.tabs().all().stream().anyMatch(each -> each.hasQuestion());
+        boolean waits = chat.tabs().all().stream().anyMatch(Tab::hasQuestion);
         String next = (waits ? "? " : tab.isBusy() ? "● " : "")
                 + Line.of(tab.title()).cut(40).text() + " - Reins";
         if (!next.equals(title)) {
@@ -58,7 +56,7 @@ public final class ChatView {
                 keys.isQuitting()
                         ? List.of(Line.of("  Press Ctrl+C again to quit.", Style.WARNING))
                         : StatusLine.of(tab, chat.tabs().all(), width));
-        Optional.ofNullable(ActivityRows.others(chat)).ifPresent(below::add);
+        below.addAll(ActivityRows.others(chat).unlessEmpty());
         Dialog dialog = chat.dialogs().current();
         if (dialog != null && !chat.questions().isAsking(dialog) && tab.hasQuestion()) {
             below.add(Line.of("  ? ", Style.WARNING)
@@ -84,7 +82,7 @@ public final class ChatView {
             List<Line> queue = ActivityRows.queue(chat);
             if (activity != null) {
                 above.add(activity);
-                tick();
+                chat.loop().tick(TICK.minusMillis(tab.elapsed().toMillisPart()));
             }
             int forPlan = Math.min(MAX_PLAN_ROWS, (room - above.size() - queue.size()) / 2);
             above.addAll(forPlan > 1 ? tab.transcript().plan(width, forPlan) : List.of());
@@ -93,7 +91,7 @@ public final class ChatView {
         }
         above.addFirst(Line.EMPTY);
         above.addAll(0, room > 0 ? tab.transcript().live(width, room) : List.of());
-        return fitted(centre.between(above, below), width, height);
+        return centre.between(above, below).aroundCaret(width, height);
     }
 
     /** Its border is open on the right, since a full-width row would be wrapped when the window narrows. */
@@ -122,22 +120,5 @@ public final class ChatView {
                     : "Type a prompt, / for commands, @ for files";
         }
         return tab.canSteer() ? "Enter steers the turn, Tab queues" : "Enter queues the next prompt";
-    }
-
-    /** Rows go from the top, or from the bottom if the caret would go with them. */
-    private static View fitted(View view, int width, int height) {
-        int excess = Math.max(0, view.rows().size() - height);
-        int from = view.caretRow() < 0 ? excess : Math.min(excess, view.caretRow());
-        List<Line> rows = new ArrayList<>();
-        view.rows().subList(from, from + view.rows().size() - excess).forEach(row -> rows.add(row.cut(width)));
-        return new View(rows, view.caretRow() < 0 ? -1 : view.caretRow() - from, Math.min(view.caretColumn(), width));
-    }
-
-    /** The clock runs only while a time is on the screen. */
-    private void tick() {
-        if (!ticking) {
-            ticking = true;
-            chat.loop().after(TICK.minusMillis(chat.tab().elapsed().toMillisPart()), () -> ticking = false);
-        }
     }
 }

@@ -83,15 +83,17 @@ public final class PlainChat {
         } else if (ended && lines.isEmpty() && (typed || quiet)) {
             chat.quit(0);
         } else if (quiet && typed && !prompted) {
-            screen.prompt(
-                    isSecret()
-                            ? screen.echo.hide() ? "(hidden) > " : "(this terminal shows it) > "
-                            : chat.draft().text().isEmpty() || asked != null
-                                    ? "> "
-                                    : "Draft: " + Line.of(chat.draft().text()).text()
-                                            + "\nAn empty line sends it.\n> ");
+            screen.prompt(promptText());
             prompted = true;
         }
+    }
+
+    private String promptText() {
+        if (isSecret()) {
+            return screen.echo.hide() ? "(hidden) > " : "(this terminal shows it) > ";
+        }
+        String draft = Line.of(chat.draft().text()).text();
+        return draft.isEmpty() || asked != null ? "> " : "Draft: " + draft + "\nAn empty line sends it.\n> ";
     }
 
     private boolean isSecret() {
@@ -127,9 +129,8 @@ public final class PlainChat {
 
     private void print() {
         List<Line> output = new ArrayList<>(chat.takeFinished());
-        Line others = ActivityRows.others(chat);
         String state =
-                others == null ? "" : others.text().replace("Alt+N", "/next").strip();
+                ActivityRows.others(chat).text().replace("Alt+N", "/next").strip();
         if (!state.equals(lastState) && !state.isEmpty()) {
             output.add(Line.of(state));
         }

@@ -21,7 +21,7 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The agent, its options, the context and the cost, in two rows at most. */
+/** The status line: the agent, its options, the context and the cost, in two rows at most. */
 final class StatusLine {
     private static final String GAP = " · ";
     private static final int MAX_NAMES = 3;
@@ -31,11 +31,10 @@ final class StatusLine {
     static List<Line> of(Tab tab, List<Tab> all, int width) {
         List<Line> fields = new ArrayList<>();
         fields.add(Line.of(tab.agentName().isEmpty() ? "No agent" : tab.agentName(), Style.ACCENT));
-        if (tab.phase() == SessionStatus.Phase.LOST || tab.phase() == SessionStatus.Phase.FAILED) {
-            fields.add(
-                    tab.phase() == SessionStatus.Phase.LOST
-                            ? Line.of("disconnected", Style.BAD)
-                            : Line.of("no session", Style.MUTED));
+        switch (tab.phase()) {
+            case LOST -> fields.add(Line.of("disconnected", Style.BAD));
+            case FAILED -> fields.add(Line.of("no session", Style.MUTED));
+            default -> {}
         }
         Room room = tab.room();
         if (room != null && tab.phase() == SessionStatus.Phase.OPEN) {
@@ -69,7 +68,7 @@ final class StatusLine {
             if (kept < fields.size()) {
                 shown.add(Line.of("+" + (fields.size() - kept) + " more" + GAP + "/config", Style.MUTED));
             }
-            List<Line> rows = rows(shown, width);
+            List<Line> rows = Line.flow(shown, Line.of("  "), Line.of(GAP, Style.MUTED), width);
             if (rows.size() <= 2 || kept <= fixed) {
                 return rows.subList(0, Math.min(2, rows.size()));
             }
@@ -103,11 +102,11 @@ final class StatusLine {
                     .plus(name)
                     .cut(32);
         }
-        String kind = ConfigOption.EFFORT.equals(option.category())
-                ? "effort"
-                : ConfigOption.MODE.equals(option.category())
-                        ? "mode"
-                        : option.name().toLowerCase(Locale.ROOT);
+        String kind = switch (option.category()) {
+            case ConfigOption.EFFORT -> "effort";
+            case ConfigOption.MODE -> "mode";
+            case null, default -> option.name().toLowerCase(Locale.ROOT);
+        };
         return Line.of(kind + " ", Style.MUTED).plus(value).cut(36);
     }
 
@@ -126,17 +125,5 @@ final class StatusLine {
             fields.add(Line.of(currency.equals("USD") ? "$" + amount : amount + " " + currency, Style.MUTED));
         }
         return fields;
-    }
-
-    private static List<Line> rows(List<Line> fields, int width) {
-        List<Line> rows = new ArrayList<>();
-        for (Line field : fields) {
-            if (!rows.isEmpty() && rows.getLast().width() + GAP.length() + field.width() <= width) {
-                rows.add(rows.removeLast().plus(GAP, Style.MUTED).plus(field));
-            } else {
-                rows.add(Line.of("  ").plus(field).cut(width));
-            }
-        }
-        return rows;
     }
 }

@@ -48,10 +48,8 @@ final class Suggestions {
             menu = retyped ? new Menu<>() : menu;
             snapshot = now;
             dismissed = now.text().equals(dismissed) ? dismissed : null;
-            menu.show(
-                    dismissed != null || chat.draft().composer().isSearching()
-                            ? List.of()
-                            : items(now.text(), now.caret()));
+            boolean shut = dismissed != null || chat.draft().composer().isSearching();
+            menu.show(shut ? List.of() : items(now.text(), now.caret()));
         }
         return menu;
     }
@@ -134,10 +132,7 @@ final class Suggestions {
         String whole = lead + chosen;
         boolean typedOut = whole.strip().equals(editor.text().strip()) && !lead.isEmpty();
         LocalCommand command = lead.isEmpty() ? chat.commands().get(chosen.substring(1)) : null;
-        editor.replace(
-                0,
-                editor.text().length(),
-                whole + (!run && command != null && !command.usage().isEmpty() ? " " : ""));
+        editor.set(whole + (!run && command != null && !command.usage().isEmpty() ? " " : ""));
         if (run && (typedOut || !whole.endsWith(" "))) {
             chat.draft().submit(true);
         }

@@ -8,7 +8,6 @@ import dev.reins.store.input.UsageException;
 import dev.reins.terminal.keys.Input;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
@@ -26,7 +25,7 @@ final class FrameBrowser {
     private final boolean live;
     private final FrameList list;
     private final Consumer<String> clipboard;
-    private final Consumer<Line> say;
+    private final Consumer<Line> showMessage;
     private String filter = "";
     private @Nullable SearchText search;
     private @Nullable QueryField query;
@@ -34,12 +33,12 @@ final class FrameBrowser {
     private boolean expanded;
     private boolean previewing = true;
 
-    FrameBrowser(InspectedLog inspected, Consumer<String> clipboard, Consumer<Line> say) {
+    FrameBrowser(InspectedLog inspected, Consumer<String> clipboard, Consumer<Line> showMessage) {
         this.log = inspected.log();
         this.live = inspected.live();
         this.list = new FrameList(log, live);
         this.clipboard = clipboard;
-        this.say = say;
+        this.showMessage = showMessage;
     }
 
     FrameList list() {
@@ -91,7 +90,7 @@ final class FrameBrowser {
             case "/" -> askSearch();
             case "n" -> findNext(1);
             case "N" -> findNext(-1);
-            case "!" -> list.seek(RecordedFrame::isProblem, 1, false, () -> tell("No frame has a problem."));
+            case "!" -> list.seek(RecordedFrame::isProblem, 1, false, () -> warn("No frame has a problem."));
             case "p" -> toPartner();
             case "c", "y" -> copy();
             default -> {}
@@ -159,7 +158,7 @@ final class FrameBrowser {
             detail = null;
             list.select(origin == null ? 0 : origin.number());
             if (search != null) {
-                list.seek(search::isIn, following ? -1 : 1, true, () -> tell("No frame has that text."));
+                list.seek(search::isIn, following ? -1 : 1, true, () -> warn("No frame has that text."));
             } else if (following) {
                 list.follow();
             }
@@ -172,16 +171,14 @@ final class FrameBrowser {
         if (search == null) {
             throw new UsageException("Press / to search first.");
         }
-        list.seek(search::isIn, step, false, () -> tell("No frame has that text."));
+        list.seek(search::isIn, step, false, () -> warn("No frame has that text."));
     }
 
     private void toPartner() {
         RecordedFrame partner = log.partner(selected());
         if (partner == null) {
-            throw new UsageException(
-                    selected().kind() == RecordedFrame.RecordKind.REQUEST
-                            ? "It has no response."
-                            : "It answers no request.");
+            boolean isRequest = selected().kind() == RecordedFrame.RecordKind.REQUEST;
+            throw new UsageException(isRequest ? "It has no response." : "It answers no request.");
         } else if (!list.passes(partner)) {
             throw new UsageException("The filter hides frame " + partner.number() + ". F clears it.");
         }
@@ -194,11 +191,11 @@ final class FrameBrowser {
             throw new UsageException("It is too large for a terminal's clipboard. `reins inspect --json` prints it.");
         }
         clipboard.accept(frame.text());
-        say.accept(Line.of("✓ ", Style.GOOD).plus("Asked the terminal to copy frame " + frame.number() + "."));
+        showMessage.accept(Line.of("✓ ", Style.GOOD).plus("Asked the terminal to copy frame " + frame.number() + "."));
     }
 
-    private void tell(String text) {
-        say.accept(Line.of(text, Style.WARNING));
+    private void warn(String text) {
+        showMessage.accept(Line.of(text, Style.WARNING));
     }
 
     RecordedFrame selected() {
@@ -221,30 +218,24 @@ final class FrameBrowser {
     List<Line> view(int width, int height, boolean focused) {
         FramePane shown = focused && (expanded || previewing) ? detail() : null;
         if (shown != null && expanded) {
-            return padded(whole(shown, width, height), height);
+            return padded(pane(shown, width, height), height);
         } else if (shown == null || (width < SIDE_BY_SIDE && height < STACKED)) {
             return rows(width, height, focused);
         } else if (width < SIDE_BY_SIDE) {
             int below = height * 9 / 20;
-            List<Line> rows = rows(width, height - below, true);
-            rows.addAll(padded(whole(shown, width, below), below));
-            return rows;
+            return Line.concat(rows(width, height - below, true), padded(pane(shown, width, below), below));
         }
         int left = width * 3 / 5;
         List<Line> rows = rows(left, height, true);
-        List<Line> right = padded(whole(shown, width - left - 2, height), height);
+        List<Line> right = padded(pane(shown, width - left - 2, height), height);
         for (int i = 0; i < height; i++) {
-            rows.set(
-                    i,
-                    rows.get(i)
-                            .pad(left)
-                            .plus(i == 0 ? " ╭" : " │", Style.MUTED)
-                            .plus(right.get(i)));
+            Line border = Line.of(i == 0 ? " ╭" : " │", Style.MUTED);
+            rows.set(i, rows.get(i).pad(left).plus(border).plus(right.get(i)));
         }
         return rows;
     }
 
-    private List<Line> whole(FramePane shown, int width, int height) {
+    private List<Line> pane(FramePane shown, int width, int height) {
         return shown.view(width, height, log.partner(shown.frame()), search);
     }
 
@@ -256,8 +247,6 @@ final class FrameBrowser {
     }
 
     private static List<Line> padded(List<Line> rows, int height) {
-        List<Line> all = new ArrayList<>(rows);
-        all.addAll(Collections.nCopies(Math.max(0, height - rows.size()), Line.EMPTY));
-        return all;
+        return Line.concat(rows, Collections.nCopies(Math.max(0, height - rows.size()), Line.EMPTY));
     }
 }

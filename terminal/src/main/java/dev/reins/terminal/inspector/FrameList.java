@@ -15,21 +15,8 @@ import org.jspecify.annotations.Nullable;
 final class FrameList {
     private static final long SLICE_NANOS = 15_000_000;
 
-    /** A search under way, which goes round the list once. */
-    private static final class FrameSeek {
-        final Predicate<RecordedFrame> wanted;
-        final int step;
-        final Runnable missed;
-        int offset;
-        int tried;
-
-        FrameSeek(Predicate<RecordedFrame> wanted, int step, int offset, Runnable missed) {
-            this.wanted = wanted;
-            this.step = step;
-            this.offset = offset;
-            this.missed = missed;
-        }
-    }
+    /** A search under way, which goes round the list once, from an offset to the selection. */
+    private record FrameSeek(Predicate<RecordedFrame> wanted, int step, int offset, Runnable missed) {}
 
     private final FrameLog log;
     private Predicate<RecordedFrame> filter = _ -> true;
@@ -44,6 +31,9 @@ final class FrameList {
     private int page = 1;
     private boolean following;
     private @Nullable FrameSeek seek;
+
+    /** How many frames the search has tried. */
+    private int tried;
 
     FrameList(FrameLog log, boolean following) {
         this.log = log;
@@ -83,13 +73,13 @@ final class FrameList {
     }
 
     private void step(FrameSeek current) {
-        if (current.tried++ >= size) {
+        if (tried >= size) {
             seek = null;
             current.missed.run();
             return;
         }
-        RecordedFrame frame = log.get(numbers[Math.floorMod(position() + current.offset, size)]);
-        current.offset += current.step;
+        RecordedFrame frame =
+                log.get(numbers[Math.floorMod(position() + current.offset + current.step * tried++, size)]);
         if (frame != null && current.wanted.test(frame)) {
             select(frame.number());
         }
@@ -98,6 +88,7 @@ final class FrameList {
     /** Selects the next such frame, forwards or backwards. {@code here} lets the selected one count. */
     void seek(Predicate<RecordedFrame> wanted, int step, boolean here, Runnable missed) {
         hold();
+        tried = 0;
         seek = new FrameSeek(wanted, step, here ? 0 : step, missed);
     }
 

@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One frame, whole, in a pane that scrolls. */
+/** A pane that shows one frame whole, and scrolls. */
 final class FramePane {
     private static final int MAX_REMARKS = 3;
     private static final int CONTEXT_ROWS = 2;
@@ -31,10 +31,10 @@ final class FramePane {
     private int startIndex = -1;
 
     /** It opens at the first match. Without one, a {@code glance} passes over what all frames have in common. */
-    FramePane(RecordedFrame frame, @Nullable SearchText needle, boolean glance) {
+    FramePane(RecordedFrame frame, @Nullable SearchText search, boolean glance) {
         this.frame = frame;
         this.layout = layOut();
-        if ((needle == null || !find(needle, 1)) && glance && !frame.method().isEmpty()) {
+        if ((search == null || !find(search, 1)) && glance && !frame.method().isEmpty()) {
             String head = frame.text().substring(0, Math.min(frame.text().length(), ENVELOPE_CHARS));
             startIndex = head.indexOf(
                     !frame.update().isEmpty() ? "\"update\":" : frame.request() > 0 ? "\"result\":" : "\"params\":");
@@ -61,12 +61,11 @@ final class FramePane {
     }
 
     /** Goes to the next match in this frame, forwards or backwards. False if there is no more. */
-    boolean find(SearchText needle, int step) {
-        int next = step > 0 ? needle.indexIn(frame.text(), found + 1) : -1;
+    boolean find(SearchText search, int step) {
+        int next = step > 0 ? search.indexIn(frame.text(), found + 1) : -1;
         if (step < 0) {
-            for (int at = needle.indexIn(frame.text(), 0);
-                    at >= 0 && at < found;
-                    at = needle.indexIn(frame.text(), at + 1)) {
+            String text = frame.text();
+            for (int at = search.indexIn(text, 0); at >= 0 && at < found; at = search.indexIn(text, at + 1)) {
                 next = at;
             }
         }
@@ -76,7 +75,7 @@ final class FramePane {
     }
 
     /** At most so many rows, of which the first says what the frame is. */
-    List<Line> view(int cells, int height, @Nullable RecordedFrame partner, @Nullable SearchText needle) {
+    List<Line> view(int cells, int height, @Nullable RecordedFrame partner, @Nullable SearchText search) {
         if (cells - 1 != width) {
             int start = layout.startOf(layout.rowsUpTo(top + 1) - 1);
             width = Math.max(1, cells - 1);
@@ -99,7 +98,7 @@ final class FramePane {
         int known = layout.rowsUpTo(top + page + 1);
         top = Math.clamp(known - page, 0, top);
         for (int row = top; row < Math.min(known, top + page); row++) {
-            rows.add(Line.of(" ").plus(InspectorText.highlighted(layout.line(row), needle)));
+            rows.add(Line.of(" ").plus(InspectorText.highlighted(layout.line(row), search)));
         }
         rows.addFirst(InspectorText.rule(title(partner), extent(known > top + page), cells));
         return rows.subList(0, Math.min(rows.size(), height));
@@ -111,11 +110,8 @@ final class FramePane {
         if (partner != null) {
             boolean asks = frame.kind() == RecordKind.REQUEST;
             String latency = FrameLabels.latency(asks ? partner : frame);
-            title = title.plus(
-                    (asks ? " · answered by " : " · answers ")
-                            + partner.number()
-                            + (latency.isEmpty() ? "" : " after " + latency),
-                    Style.MUTED);
+            String link = (asks ? " · answered by " : " · answers ") + partner.number();
+            title = title.plus(link + (latency.isEmpty() ? "" : " after " + latency), Style.MUTED);
         }
         return title;
     }

@@ -11,28 +11,19 @@ import dev.reins.terminal.text.Style;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Frames as a table, one to a row. Columns give way as the window narrows. */
-final class FrameRows {
+/** Lays out frames as a table, one to a row. Columns give way as the window narrows. */
+record FrameRows(
+        FrameLog log,
+        int width,
+        boolean live,
+        @Nullable RecordedFrame selection,
+        @Nullable SearchText search) {
     private static final int WIDE = 110;
     private static final int WITH_HOURS = 90;
     private static final int USUAL = 72;
     private static final int NARROW = 44;
     private static final int SUBJECT_CELLS = 24;
     private static final int ID_CELLS = 10;
-
-    private final FrameLog log;
-    private final int width;
-    private final boolean live;
-    private final @Nullable RecordedFrame selection;
-    private final @Nullable SearchText needle;
-
-    FrameRows(FrameLog log, int width, boolean live, @Nullable RecordedFrame selection, @Nullable SearchText needle) {
-        this.log = log;
-        this.width = width;
-        this.live = live;
-        this.selection = selection;
-        this.needle = needle;
-    }
 
     List<Line> of(List<RecordedFrame> frames) {
         int digits = Math.max(3, Integer.toString(log.last()).length());
@@ -67,7 +58,7 @@ final class FrameRows {
         Style style = styleOf(frame);
         row = row.plus(FrameLabels.arrow(frame) + " ", style)
                 .plus(Line.of(kind(frame.kind()), style).pad(width >= WIDE ? 9 : 4))
-                .plus(InspectorText.highlighted(content(frame, chosen), needle));
+                .plus(InspectorText.highlighted(content(frame, chosen), search));
         return InspectorText.spread(row, width >= NARROW ? timing(frame, partner) : Line.EMPTY, width);
     }
 
@@ -86,9 +77,8 @@ final class FrameRows {
     private Line content(RecordedFrame frame, boolean chosen) {
         String summary = InspectorText.visible(frame.summary());
         Style plain = chosen ? Style.STRONG : Style.PLAIN;
-        if (frame.kind() == RecordKind.NOISE || frame.kind() == RecordKind.STDERR) {
-            return Line.of(summary, chosen ? plain : styleOf(frame));
-        } else if (frame.kind() == RecordKind.EVENT && frame.update().equals("notice")) {
+        boolean notice = frame.kind() == RecordKind.EVENT && frame.update().equals("notice");
+        if (notice || frame.kind() == RecordKind.NOISE || frame.kind() == RecordKind.STDERR) {
             return Line.of(summary, chosen ? plain : styleOf(frame));
         }
         Line subject = Line.of(

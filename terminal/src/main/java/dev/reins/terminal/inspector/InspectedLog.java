@@ -7,7 +7,7 @@ import dev.reins.terminal.text.Style;
 import java.util.function.Supplier;
 
 /**
- * What is inspected.
+ * The log of frames that the inspector shows, with its name and state.
  *
  * @param live whether more frames are to be expected, so that the view starts at the end
  * @param state a few words for the header

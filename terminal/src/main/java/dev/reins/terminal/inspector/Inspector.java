@@ -1,7 +1,6 @@
 package dev.reins.terminal.inspector;
 
 import static dev.reins.terminal.dialog.DialogLayout.hints;
-import static dev.reins.terminal.dialog.DialogLayout.within;
 
 import dev.reins.store.input.UsageException;
 import dev.reins.terminal.dialog.Dialog;
@@ -16,7 +15,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The whole screen: which part has the keys, and which rows each part gets. */
+/** The inspector's screen. It decides which part has the keys, and which rows each part gets. */
 public final class Inspector extends Dialog {
     private static final int TALL = 10;
 
@@ -47,7 +46,7 @@ public final class Inspector extends Dialog {
             @Nullable Runnable back) {
         this.inspected = inspected;
         this.loop = loop;
-        this.browser = new FrameBrowser(inspected, clipboard, this::say);
+        this.browser = new FrameBrowser(inspected, clipboard, this::showMessage);
         this.header = new InspectorHeader(inspected, browser);
         this.controls = controls;
         this.back = back;
@@ -55,7 +54,7 @@ public final class Inspector extends Dialog {
     }
 
     /** Shows a line in place of the hints, until the next key. */
-    void say(Line line) {
+    void showMessage(Line line) {
         message = line;
     }
 
@@ -75,7 +74,7 @@ public final class Inspector extends Dialog {
         try {
             dispatch(input);
         } catch (UsageException refused) {
-            say(Line.of(InspectorText.visible(refused.getMessage()), Style.WARNING));
+            showMessage(Line.of(InspectorText.visible(refused.getMessage()), Style.WARNING));
         }
         if (isDone() && back != null) {
             back.run();
@@ -213,7 +212,7 @@ public final class Inspector extends Dialog {
         View below = bottom(width, height - above.size() - 1);
         int room = Math.max(1, height - above.size() - below.rows().size());
         above.addAll(browser.view(width, room, !typing));
-        return within(below.between(above, List.of()), width, height);
+        return below.between(above, List.of()).clipped(width, height);
     }
 
     /** What takes the keys has the first claim on the rows. */
@@ -234,7 +233,7 @@ public final class Inspector extends Dialog {
             return controls.view(width, room, typing).between(first, last);
         }
         if (height >= 6) {
-            first.addFirst(InspectorText.rule(Line.EMPTY, Line.EMPTY, width));
+            first.addFirst(InspectorText.rule(width));
         }
         return (query == null ? View.of(List.of()) : query.view(width)).between(first, last);
     }

@@ -1,6 +1,8 @@
 package dev.reins.terminal.inspector;
 
-import dev.reins.diagnostics.frames.FrameLog;
+import static dev.reins.terminal.inspector.InspectorText.count;
+import static dev.reins.terminal.inspector.InspectorText.number;
+
 import dev.reins.diagnostics.frames.RecordedFrame;
 import dev.reins.diagnostics.probe.ProbeStatus;
 import dev.reins.terminal.text.Line;
@@ -45,15 +47,11 @@ final class InspectorHeader {
 
     private Line position() {
         FrameList list = browser.list();
-        FrameLog log = inspected.log();
-        String place =
-                list.isFollowing() || list.size() == 0 ? "" : InspectorText.number(list.position() + 1L) + " of ";
-        return Line.of(
-                browser.filter().isEmpty()
-                        ? place + InspectorText.count(list.size(), "frame")
-                        : place + InspectorText.number(list.size()) + " in "
-                                + InspectorText.number(log.last() - log.first() + 1L),
-                Style.MUTED);
+        long all = inspected.log().last() - inspected.log().first() + 1L;
+        String place = list.isFollowing() || list.size() == 0 ? "" : number(list.position() + 1L) + " of ";
+        String size =
+                browser.filter().isEmpty() ? count(list.size(), "frame") : number(list.size()) + " in " + number(all);
+        return Line.of(place + size, Style.MUTED);
     }
 
     /** What the list leaves out, or an empty line. */
@@ -62,10 +60,7 @@ final class InspectorHeader {
         Line line = browser.filter().isEmpty()
                 ? Line.EMPTY
                 : Line.of(" filter ", Style.ACCENT).plus(browser.filter());
-        return dropped == 0
-                ? line
-                : line.plus(
-                        " ! Past the limit: the first " + InspectorText.count(dropped, "frame") + " are no longer kept",
-                        Style.WARNING);
+        String limit = " ! Past the limit: the first " + count(dropped, "frame") + " are no longer kept";
+        return line.plus(dropped == 0 ? "" : limit, Style.WARNING);
     }
 }

@@ -4,12 +4,10 @@ import dev.reins.terminal.dialog.Pager;
 import dev.reins.terminal.text.Columns;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
-import java.util.ArrayList;
 import java.util.List;
 
 /** The inspector's help page. */
 final class InspectorHelp {
-
     private static final String LIST = """
             ↑ ↓ PgUp PgDn\tMove; also k, j, b and Space
             Home End\tThe first frame; the newest, and follow what comes. Also g and G
@@ -54,15 +52,13 @@ final class InspectorHelp {
     }
 
     private static List<Line> lines(boolean sending, int width) {
-        List<Line> lines = new ArrayList<>(sending ? section("In the box", BOX, width) : List.of());
-        lines.addAll(section("In the list", LIST, width));
-        lines.addAll(section("In a filter", FILTER, width));
+        List<Line> box = sending ? section("In the box", BOX, width) : List.of();
+        List<Line> lines = Line.concat(box, section("In the list", LIST, width), section("In a filter", FILTER, width));
         return lines.subList(1, lines.size());
     }
 
     private static List<Line> section(String heading, String table, int width) {
-        List<Line> lines = new ArrayList<>(List.of(Line.EMPTY, Line.of(" " + heading, Style.STRONG)));
-        lines.addAll(Columns.of(table, width, Style.ACCENT));
-        return lines;
+        return Line.concat(
+                List.of(Line.EMPTY, Line.of(" " + heading, Style.STRONG)), Columns.of(table, width, Style.ACCENT));
     }
 }

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** The small pieces of text that the inspector's panes share. */
+/** Formats the small pieces of text that the inspector's panes share. */
 final class InspectorText {
     private static final Style FOUND = Style.WARNING.withBold().withUnderline();
 
@@ -40,6 +40,10 @@ final class InspectorText {
                 : left.cut(room).pad(width - right.width()).plus(right);
     }
 
+    static Line rule(int width) {
+        return Line.of("─".repeat(Math.max(0, width)), Style.MUTED);
+    }
+
     /** A rule across the width, with a label at each end that has one. */
     static Line rule(Line left, Line right, int width) {
         Line end = right.isEmpty() ? right : Line.of(" ").plus(right).plus(" ─", Style.MUTED);
@@ -52,16 +56,16 @@ final class InspectorText {
     }
 
     /** The line with each match standing out. */
-    static Line highlighted(Line line, @Nullable SearchText needle) {
-        if (needle == null) {
+    static Line highlighted(Line line, @Nullable SearchText search) {
+        if (search == null) {
             return line;
         }
         String text = line.text();
         List<Span> spans = new ArrayList<>();
         int from = 0;
-        for (int at = needle.indexIn(text, 0); at >= 0; at = needle.indexIn(text, from)) {
+        for (int at = search.indexIn(text, 0); at >= 0; at = search.indexIn(text, from)) {
             spans.addAll(line.slice(from, at).spans());
-            from = at + needle.text().length();
+            from = at + search.text().length();
             spans.add(new Span(text.substring(at, from), FOUND));
         }
         spans.addAll(line.slice(from, text.length()).spans());

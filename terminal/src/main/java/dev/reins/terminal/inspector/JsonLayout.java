@@ -11,8 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A frame's text in rows. JSON is indented token by token and not parsed, so escapes, spellings and repeated keys stay as they
- * crossed the wire. Rows are found only as far as they are asked for, so the start of a huge frame costs no more than a small one.
+ * Lays out a frame's text in rows. JSON is indented token by token and not parsed, so escapes, spellings and repeated keys stay as they crossed the wire. Rows are found only as far as they are asked for, so the start of a huge frame costs no more than a small one.
  */
 final class JsonLayout {
     private static final Style KEY = Style.PLAIN.in(Colour.BLUE);

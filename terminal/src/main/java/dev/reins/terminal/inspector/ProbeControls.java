@@ -2,6 +2,7 @@ package dev.reins.terminal.inspector;
 
 import dev.reins.client.json.Json;
 import dev.reins.diagnostics.frames.RecordedFrame;
+import dev.reins.diagnostics.frames.RecordedFrame.RecordKind;
 import dev.reins.diagnostics.frames.TrafficParser;
 import dev.reins.diagnostics.probe.AgentProbe;
 import dev.reins.diagnostics.probe.ProbeCommands;
@@ -21,7 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a live connection adds to the inspector: the input box, and above it the request that waits for an answer. */
+/** The inspector's controls for a live connection: the input box, and above it the request that waits for an answer. */
 final class ProbeControls {
     /** A request that has just come to the front takes no key yet: that key was meant for something else. */
     private static final Duration ARMING = Duration.ofMillis(250);
@@ -41,7 +42,6 @@ final class ProbeControls {
 
     private boolean armed;
     private boolean nextIsExpected;
-    private boolean ticking;
 
     ProbeControls(AgentProbe probe, EventLoop loop, Masker masker, Clock clock, Runnable onRequest) {
         this.probe = probe;
@@ -63,9 +63,8 @@ final class ProbeControls {
         composer.editor().set("");
     }
 
-    /** False if the input means nothing in the box. */
-    boolean type(Input input) {
-        return composer.press(
+    void type(Input input) {
+        composer.press(
                 input.is("ctrl+p") ? new Input.Key("alt+up") : input.is("ctrl+n") ? new Input.Key("alt+down") : input);
     }
 
@@ -82,14 +81,11 @@ final class ProbeControls {
     /** Whether the input was a digit that is meant for the waiting request. */
     boolean choose(Input input) {
         WaitingRequest request = shown;
-        if (request == null
-                || !text().isEmpty()
-                || isSearching()
-                || !(input instanceof Input.Chars(String key))
-                || !key.matches("[1-9]")) {
+        boolean isDigit = input instanceof Input.Chars && input.text().matches("[1-9]");
+        if (request == null || !text().isEmpty() || isSearching() || !isDigit) {
             return false;
         }
-        int index = Integer.parseInt(key) - 1;
+        int index = Integer.parseInt(input.text()) - 1;
         if (!armed || index >= (request.isPermission() ? request.options().size() : 1)) {
             return false;
         } else if (request.isPermission()) {
@@ -114,21 +110,18 @@ final class ProbeControls {
 
     /** Puts in the box a reply to the agent's request, or else the client's frame again. */
     void edit(RecordedFrame frame) {
-        if (frame.from() == RecordedFrame.FrameSender.AGENT && frame.kind() == RecordedFrame.RecordKind.REQUEST) {
+        if (frame.from() == RecordedFrame.FrameSender.AGENT && frame.kind() == RecordKind.REQUEST) {
             draftReply(TrafficParser.parse(frame.id()));
         } else if (frame.from() != RecordedFrame.FrameSender.CLIENT) {
             throw new UsageException("Only the client's frames can be sent again, and the agent's requests answered.");
         } else if (frame.text().length() > MAX_DRAFT_CHARS) {
             throw new UsageException("The frame is too large to edit.");
-        } else if (frame.kind() == RecordedFrame.RecordKind.REQUEST
-                || frame.kind() == RecordedFrame.RecordKind.NOTIFICATION) {
+        } else if (frame.kind() == RecordKind.REQUEST || frame.kind() == RecordKind.NOTIFICATION) {
             Json params = frame.json().get("params");
-            composer.editor()
-                    .set((frame.kind() == RecordedFrame.RecordKind.REQUEST ? "/call " : "/notify ")
-                            + frame.method()
-                            + (params.isAbsent() ? "" : " " + params));
+            String verb = frame.kind() == RecordKind.REQUEST ? "/call " : "/notify ";
+            composer.editor().set(verb + frame.method() + (params.isAbsent() ? "" : " " + params));
         } else {
-            composer.editor().set((frame.kind() == RecordedFrame.RecordKind.NOISE ? "/raw " : "") + frame.text());
+            composer.editor().set((frame.kind() == RecordKind.NOISE ? "/raw " : "") + frame.text());
         }
     }
 
@@ -154,10 +147,7 @@ final class ProbeControls {
         } else if (!status.isBusy()) {
             return Line.of("● ", Style.GOOD).plus("idle");
         }
-        if (!ticking) {
-            ticking = true;
-            loop.after(TICK, () -> ticking = false);
-        }
+        loop.tick(TICK);
         long seconds = Duration.between(status.since(), clock.instant()).toSeconds();
         return Line.of("● ", Style.ACCENT)
                 .plus(status.awaited().isEmpty() ? "connecting" : InspectorText.visible(status.awaited()))
@@ -176,11 +166,11 @@ final class ProbeControls {
         } else if (failure != null) {
             List<Line> rows = Line.of(InspectorText.visible(masker.text(failure.message())))
                     .wrap(width, Line.of(" ✗ ", Style.BAD), Line.of("   "));
-            above.add(InspectorText.rule(Line.EMPTY, Line.EMPTY, width));
+            above.add(InspectorText.rule(width));
             above.addAll(rows.subList(0, Math.clamp(height - 3, 0, rows.size())));
         }
         if (above.size() + 1 < height) {
-            above.add(InspectorText.rule(Line.EMPTY, Line.EMPTY, width));
+            above.add(InspectorText.rule(width));
         }
         View box = text().isEmpty() && !isSearching()
                 ? new View(List.of(Line.of(placeholder(status), Style.MUTED)), 0, 0)

@@ -8,7 +8,7 @@ import dev.reins.terminal.text.View;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** A filter or a search while it is typed. It takes effect at each key. */
+/** The field in which a filter or a search is typed. It takes effect at each key. */
 final class QueryField {
     private final String label;
     private final List<String> hints;

@@ -2,6 +2,7 @@ package dev.reins.terminal.inspector;
 
 import dev.reins.diagnostics.probe.WaitingRequest;
 import dev.reins.store.masking.Masker;
+import dev.reins.terminal.dialog.DialogLayout;
 import dev.reins.terminal.dialog.VisibleText;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
@@ -18,17 +19,13 @@ record RequestPanel(WaitingRequest request, Masker masker, int width) {
     /** At most so many rows, of which the legend has the first claim. */
     List<Line> rows(int height, int queued, List<Line> legend) {
         List<Line> rows = new ArrayList<>(Line.of(InspectorText.visible(request.name()), Style.WARNING.withBold())
-                .plus(" " + revealed(request.subject()))
+                .plus(" " + visible(request.subject()))
                 .wrap(width, Line.of(" ? ", Style.WARNING), MARGIN));
         if (!request.command().isEmpty()) {
-            rows.addAll(Line.of("$ " + revealed(request.command())).wrap(width, MARGIN, MARGIN));
+            rows.addAll(Line.of("$ " + visible(request.command())).wrap(width, MARGIN, MARGIN));
         }
         int room = Math.max(1, height - legend.size() - 1);
-        if (rows.size() > room) {
-            rows.subList(room, rows.size()).clear();
-            rows.add(rows.removeLast().plus("…", Style.MUTED));
-        }
-        rows.addAll(legend);
+        rows = Line.concat(DialogLayout.firstRows(rows, room, width), legend);
         if (rows.size() < height) {
             Line behind = Line.of(queued > 0 ? InspectorText.number(queued) + " more queued" : "", Style.WARNING);
             rows.addFirst(InspectorText.rule(Line.EMPTY, behind, width));
@@ -47,20 +44,16 @@ record RequestPanel(WaitingRequest request, Masker masker, int width) {
         List<Line> entries = new ArrayList<>();
         for (String name : names) {
             entries.add(Line.of("[" + (entries.size() + 1) + "]", takesDigits ? KEY : Style.MUTED)
-                    .plus(" " + revealed(name)));
+                    .plus(" " + visible(name)));
         }
         if (takesEsc) {
             entries.add(Line.of("[esc]", KEY).plus(" " + request.refusal()));
         }
-        List<Line> rows = new ArrayList<>();
-        for (Line entry : entries) {
-            boolean fits = !rows.isEmpty() && rows.getLast().width() + 2 + entry.width() <= width;
-            rows.add((fits ? rows.removeLast().plus("  ") : MARGIN).plus(entry));
-        }
+        List<Line> rows = Line.flow(entries, MARGIN, Line.of("  "), width);
         return armed ? rows : Collections.nCopies(rows.size(), Line.EMPTY);
     }
 
-    private String revealed(String text) {
+    private String visible(String text) {
         return VisibleText.text(InspectorText.visible(masker.text(text)));
     }
 }

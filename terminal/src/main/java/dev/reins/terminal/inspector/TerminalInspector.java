@@ -9,7 +9,6 @@ import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.journal.RecordingFile;
 import dev.reins.terminal.keys.Input;
 import dev.reins.terminal.loop.EventLoop;
-import dev.reins.terminal.loop.RedrawRequest;
 import dev.reins.terminal.screen.NativeLibrary;
 import dev.reins.terminal.screen.Screen;
 import dev.reins.terminal.screen.TerminalScreen;
@@ -20,7 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** The inspector as a program of its own, from taking the terminal to giving it back. It is used once. */
+/** Runs the inspector as a program of its own, from taking the terminal to giving it back. It is used once. */
 public final class TerminalInspector {
     private static final int HUNG_UP = 129;
 
@@ -28,7 +27,6 @@ public final class TerminalInspector {
     private final EventLoop loop = new EventLoop(fault -> {
         throw fault;
     });
-    private final RedrawRequest redraw = new RedrawRequest(loop);
     private final FrameLog log = new FrameLog();
     private final FrameCapture capture;
     private final CompletableFuture<Inspector> inspector = new CompletableFuture<>();
@@ -38,7 +36,7 @@ public final class TerminalInspector {
         this.environment = environment;
         this.capture = new FrameCapture(environment.masker(), frame -> {
             log.add(frame);
-            redraw.run();
+            loop.redraw();
         });
     }
 
@@ -49,14 +47,13 @@ public final class TerminalInspector {
 
     /** From any thread. */
     public void warn(String message) {
-        loop.post(() -> inspector
-                .join()
-                .say(Line.of(InspectorText.visible(environment.masker().text(message)), Style.WARNING)));
+        Line line = Line.of(InspectorText.visible(environment.masker().text(message)), Style.WARNING);
+        loop.post(() -> inspector.join().showMessage(line));
     }
 
     /** Gives the exit code. A file that cannot be read fails before the terminal is touched. */
     public int show(String name, RecordingFile recording, boolean live) throws IOException, InterruptedException {
-        try (RecordingFollower follower = RecordingFollower.start(recording, capture, redraw)) {
+        try (RecordingFollower follower = RecordingFollower.start(recording, capture, loop::redraw)) {
             follower.awaitBeginning();
             InspectedLog inspected = InspectedLog.followed(name, log, live, follower);
             return run(screen -> new Inspector(inspected, loop, screen::copy, null, null));
@@ -66,14 +63,10 @@ public final class TerminalInspector {
     /** Gives the exit code, once the connection has ended. {@code trace} gets each record too. */
     public int probe(String name, AgentProbe.ProbeOptions setup, Consumer<Traffic> trace)
             throws IOException, InterruptedException {
-        try (AgentProbe probe = new AgentProbe(setup, capture.andThen(trace), redraw)) {
+        try (AgentProbe probe = new AgentProbe(setup, capture.andThen(trace), loop::redraw)) {
             return run(screen -> {
-                ProbeControls controls = new ProbeControls(
-                        probe,
-                        loop,
-                        environment.masker(),
-                        setup.clock(),
-                        () -> screen.alert("The agent waits for an answer"));
+                Runnable alert = () -> screen.alert("The agent waits for an answer");
+                ProbeControls controls = new ProbeControls(probe, loop, environment.masker(), setup.clock(), alert);
                 InspectedLog inspected = new InspectedLog(name, log, true, controls::state, () -> Line.EMPTY);
                 probe.start();
                 return new Inspector(inspected, loop, screen::copy, controls, null);

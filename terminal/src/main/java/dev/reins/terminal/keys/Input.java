@@ -2,7 +2,7 @@ package dev.reins.terminal.keys;
 
 import java.util.Arrays;
 
-/** What comes from the terminal. */
+/** An input from the terminal: a key, text, a paste, a resize or the end. */
 public sealed interface Input {
     /**
      * A key that types nothing. Its name is {@code ctrl+}, {@code alt+} and {@code shift+} in this order, as far as they are held,

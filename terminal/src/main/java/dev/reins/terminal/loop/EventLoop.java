@@ -8,6 +8,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -25,10 +26,12 @@ public final class EventLoop {
 
     private final BlockingDeque<Runnable> tasks = new LinkedBlockingDeque<>();
     private final Queue<Runnable> inputs = new ConcurrentLinkedQueue<>();
-    private final Semaphore room = new Semaphore(MAX_EVENTS);
+    private final Semaphore eventSlots = new Semaphore(MAX_EVENTS);
     private final PriorityQueue<Timer> timers = new PriorityQueue<>((a, b) -> Long.signum(a.due() - b.due()));
     private final Consumer<RuntimeException> failures;
     private final AtomicInteger jobs = new AtomicInteger();
+    private final AtomicBoolean redrawPosted = new AtomicBoolean();
+    private boolean ticking;
     private volatile boolean ended;
 
     public EventLoop(Consumer<RuntimeException> failures) {
@@ -49,11 +52,26 @@ public final class EventLoop {
     /** From a listener's thread, which it holds up while the loop is far behind. */
     public void postEvent(Runnable task) {
         if (!ended) {
-            room.acquireUninterruptibly();
+            eventSlots.acquireUninterruptibly();
             post(() -> {
-                room.release();
+                eventSlots.release();
                 task.run();
             });
+        }
+    }
+
+    /** Has the loop draw again. Any thread may call it, however often, and the loop gets one task at a time. */
+    public void redraw() {
+        if (!redrawPosted.getAndSet(true)) {
+            post(() -> redrawPosted.set(false));
+        }
+    }
+
+    /** Draws again after a delay, unless a tick is due already. A view that shows a clock calls it in each frame. */
+    public void tick(Duration delay) {
+        if (!ticking) {
+            ticking = true;
+            after(delay, () -> ticking = false);
         }
     }
 
@@ -97,7 +115,7 @@ public final class EventLoop {
 
     public void end() {
         ended = true;
-        room.release(Integer.MAX_VALUE / 2 - room.availablePermits());
+        eventSlots.release(Integer.MAX_VALUE / 2 - eventSlots.availablePermits());
     }
 
     /** Runs until the chat ends, and calls {@code draw} whenever something may have changed. */

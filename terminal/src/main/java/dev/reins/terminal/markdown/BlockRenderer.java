@@ -1,5 +1,6 @@
 package dev.reins.terminal.markdown;
 
+import dev.reins.present.markdown.MarkdownParsers;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import java.util.ArrayList;
@@ -100,11 +101,10 @@ final class BlockRenderer {
 
     void continueLine(String piece, boolean last) {
         if (openCode == null) {
+            // No block can begin in the middle of a line.
+            Node text = MarkdownParsers.INLINES.parse(piece);
             Line line = openProse.plus(piece.startsWith(" ") ? " " : "");
-            wrap(
-                    InlineLines.of(ParsedLines.inlines(piece), Style.PLAIN).stream()
-                            .reduce(line, Line::plus),
-                    last);
+            wrap(InlineLines.of(text, Style.PLAIN).stream().reduce(line, Line::plus), last);
             return;
         }
         openCode.append(piece);

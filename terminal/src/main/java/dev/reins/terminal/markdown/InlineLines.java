@@ -22,7 +22,7 @@ import org.commonmark.node.SoftLineBreak;
 import org.commonmark.node.StrongEmphasis;
 import org.commonmark.node.Text;
 
-/** The text of a block with its emphasis, code and links: a line for each line of source, not yet wrapped. */
+/** Styles the text of a block with its emphasis, code and links: a line for each line of source, not yet wrapped. */
 final class InlineLines {
     private static final Pattern TASK = Pattern.compile("\\[[ xX]] ");
     private static final Pattern BREAK = Pattern.compile("(?i)<br ?/?>");

@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * @param leaves the blocks in the innermost container that have a part in the lines
  */
 record ParsedLines(String source, int start, List<Node> containers, List<Node> leaves) {
-
     /** Each of the lines ends in a line feed. */
     static ParsedLines of(String context, String lines) {
         String source = context + lines;
@@ -42,11 +41,6 @@ record ParsedLines(String source, int start, List<Node> containers, List<Node> l
             }
         }
         return new ParsedLines(source, context.length(), containers, leaves);
-    }
-
-    /** A piece from the middle of a line, where no block can begin. */
-    static Node inlines(String piece) {
-        return MarkdownParsers.INLINES.parse(piece);
     }
 
     static List<Node> children(Node parent) {

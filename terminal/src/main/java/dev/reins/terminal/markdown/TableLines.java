@@ -94,9 +94,7 @@ final class TableLines {
         List<List<Line>> wrapped = new ArrayList<>();
         for (Cell cell : row) {
             int room = widths.get(wrapped.size());
-            wrapped.add(cell.lines.stream()
-                    .flatMap(line -> line.wrap(room).stream())
-                    .toList());
+            wrapped.add(Line.wrapAll(cell.lines, room));
         }
         List<Line> lines = new ArrayList<>();
         int height = wrapped.stream().mapToInt(List::size).max().orElse(0);

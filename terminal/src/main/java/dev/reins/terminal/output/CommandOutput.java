@@ -91,8 +91,7 @@ public final class CommandOutput {
                     style = SgrStyles.apply(style, parameters);
                 } else if (command == 'K') {
                     truncate(parameters.isEmpty() || parameters.equals("0") ? column : 0);
-                } else if (command == 'G'
-                        && (parameters.isEmpty() || parameters.equals("0") || parameters.equals("1"))) {
+                } else if (command == 'G' && List.of("", "0", "1").contains(parameters)) {
                     column = 0;
                 }
             }

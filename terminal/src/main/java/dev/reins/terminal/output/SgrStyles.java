@@ -8,7 +8,10 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 
-/** Colour sequences as styles. Backgrounds, black, white and greys are left out, since some theme would hide them. */
+/**
+ * Reads colour sequences as styles. Backgrounds, black, white and greys are left out, since some theme would hide
+ * them.
+ */
 final class SgrStyles {
     /** By the bits for red, green and blue, as terminals number them. */
     private static final List<Colour> COLOURS = List.of(

@@ -55,16 +55,11 @@ final class InlinePainter {
     /** Empty if nothing changed. Of a view that is too tall, the last rows are shown, or those from the caret on. */
     String frame(List<Line> finished, View live, int columns, int rows) {
         boolean anew = stale || !finished.isEmpty() || columns != width || rows != height;
-        int room = Math.max(1, rows - 1);
-        boolean visible = live.caretRow() >= 0 && live.caretRow() < live.rows().size();
-        int skipped = Math.clamp(live.rows().size() - room, 0, visible ? live.caretRow() : Integer.MAX_VALUE);
-        List<Line> next = live.rows().stream()
-                .skip(skipped)
-                .limit(room)
-                .map(row -> row.cut(columns))
-                .toList();
-        int caretRow = visible ? live.caretRow() - skipped : 0;
-        int caretColumn = visible ? Math.clamp(live.caretColumn(), 0, columns - 1) : 0;
+        View fitted = live.aroundCaret(columns, Math.max(1, rows - 1));
+        List<Line> next = fitted.rows();
+        boolean visible = fitted.caretRow() >= 0;
+        int caretRow = visible ? fitted.caretRow() : 0;
+        int caretColumn = visible ? Math.min(fitted.caretColumn(), columns - 1) : 0;
         if (!anew
                 && next.equals(shown)
                 && caretRow == cursorRow

@@ -24,19 +24,13 @@ final class KeyboardReader implements AutoCloseable {
     private final Consumer<Input> inputs;
     private final InputDecoder decoder;
 
-    private KeyboardReader(FileChannel device, Consumer<Input> inputs, Consumer<Boolean> focus) {
-        this.device = device;
-        this.inputs = inputs;
-        this.decoder = new InputDecoder(inputs, focus);
-    }
-
-    static KeyboardReader open(Consumer<Input> inputs, Consumer<Boolean> focus) throws IOException {
+    KeyboardReader(Consumer<Input> inputs, Consumer<Boolean> focus) throws IOException {
         // After su, the device belongs to the first user and is only open by its other name.
         Path named = Path.of(requireNonNullElse(CLibrary.ttyname(0), "/dev/tty"));
-        KeyboardReader keyboard = new KeyboardReader(
-                FileChannel.open(Files.isReadable(named) ? named : Path.of("/dev/tty")), inputs, focus);
-        Thread.ofPlatform().daemon().name("reins-keyboard").start(keyboard::run);
-        return keyboard;
+        this.device = FileChannel.open(Files.isReadable(named) ? named : Path.of("/dev/tty"));
+        this.inputs = inputs;
+        this.decoder = new InputDecoder(inputs, focus);
+        Thread.ofPlatform().daemon().name("reins-keyboard").start(this::run);
     }
 
     private void run() {

@@ -4,7 +4,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** What a terminal does with rows that are wider than its new width. */
+/** The ways in which terminals treat rows that are wider than their new width. */
 enum Reflow {
     /** It cuts them off, or is not known to do more. To assume too little leaves an old row; too much erases a finished one. */
     NONE,

@@ -168,12 +168,10 @@ public final class TerminalScreen implements Screen {
     @Override
     public void suspend() {
         if (release()) {
+            ProcessBuilder stop = Subprocess.builder(List.of("/bin/sh", "-c", "kill -s TSTP 0"));
             try {
                 try {
-                    Subprocess.builder(List.of("/bin/sh", "-c", "kill -s TSTP 0"))
-                            .start()
-                            .onExit()
-                            .join();
+                    stop.start().onExit().join();
                 } finally {
                     take();
                 }
@@ -222,7 +220,7 @@ public final class TerminalScreen implements Screen {
         device.makeRaw();
         focused = false;
         try {
-            keyboard = KeyboardReader.open(inputs, has -> focused = has);
+            keyboard = new KeyboardReader(inputs, has -> focused = has);
         } catch (IOException e) {
             device.restore();
             throw e;

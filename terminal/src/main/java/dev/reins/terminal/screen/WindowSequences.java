@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.Base64;
 import java.util.Map;
 
-/** The control sequences for what lies outside the screen. No control code gets through from a text. */
+/** Makes the control sequences for the title, alerts and the clipboard. No control code gets through from a text. */
 final class WindowSequences {
     static final String PUSH_TITLE = "\033[22;0t";
     static final String POP_TITLE = "\033[23;0t";

@@ -5,7 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Names beside what they stand for. */
+/** Lays out names and their meanings in two columns. */
 public final class Columns {
     private Columns() {}
 

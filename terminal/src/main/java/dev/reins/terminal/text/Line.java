@@ -45,8 +45,16 @@ public record Line(List<Span> spans) {
         return lines.stream().flatMap(line -> line.wrap(cells).stream()).toList();
     }
 
-    public static List<Line> cutAll(List<Line> lines, int cells) {
-        return lines.stream().map(line -> line.cut(cells)).toList();
+    /** Fields side by side, each row after a margin and with as many as fit. */
+    public static List<Line> flow(List<Line> fields, Line margin, Line separator, int cells) {
+        List<Line> rows = new ArrayList<>();
+        for (Line field : fields) {
+            boolean fits = !rows.isEmpty() && rows.getLast().width() + separator.width() + field.width() <= cells;
+            rows.add((fits ? rows.removeLast().plus(separator) : margin)
+                    .plus(field)
+                    .cut(cells));
+        }
+        return rows;
     }
 
     public boolean isEmpty() {

@@ -1,6 +1,6 @@
 package dev.reins.terminal.text;
 
-/** How text looks. No meaning may rest on it alone, since it can be turned off. */
+/** The colour and attributes of a text. No meaning may rest on them alone, since they can be turned off. */
 public record Style(Colour colour, boolean bold, boolean faint, boolean italic, boolean underlined, boolean struck) {
     public static final Style PLAIN = new Style(Colour.DEFAULT, false, false, false, false, false);
     public static final Style STRONG = PLAIN.withBold();

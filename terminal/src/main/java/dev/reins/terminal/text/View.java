@@ -25,4 +25,25 @@ public record View(List<Line> rows, int caretRow, int caretColumn) {
         rows.forEach(row -> all.add((all.isEmpty() ? first : rest).plus(row)));
         return new View(all, caretRow, caretColumn + first.width());
     }
+
+    /** The top left part that fits. */
+    public View clipped(int width, int height) {
+        return part(0, width, height, width - 1);
+    }
+
+    /** The part that fits. Rows go from the top, or from the bottom if the caret would go with them. */
+    public View aroundCaret(int width, int height) {
+        int excess = Math.max(0, rows.size() - height);
+        return part(caretRow < 0 ? excess : Math.min(excess, caretRow), width, height, width);
+    }
+
+    private View part(int from, int width, int height, int lastColumn) {
+        List<Line> kept = rows.stream()
+                .skip(from)
+                .limit(Math.max(0, height))
+                .map(row -> row.cut(width))
+                .toList();
+        int row = caretRow >= 0 && caretRow - from < kept.size() ? caretRow - from : -1;
+        return new View(kept, row, Math.clamp(caretColumn, 0, Math.max(0, lastColumn)));
+    }
 }

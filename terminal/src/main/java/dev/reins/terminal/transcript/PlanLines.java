@@ -74,11 +74,11 @@ final class PlanLines {
     }
 
     private static Line heading(Entry.Plan plan) {
-        long done = plan.steps().stream()
+        List<Entry.Plan.Step> steps = plan.steps();
+        long done = steps.stream()
                 .filter(step -> step.status().equals(Status.COMPLETED))
                 .count();
-        String count =
-                plan.steps().isEmpty() ? "" : " · " + done + "/" + plan.steps().size() + " done";
+        String count = steps.isEmpty() ? "" : " · " + done + "/" + steps.size() + " done";
         return Line.of("Plan", Style.STRONG).plus(count, Style.MUTED);
     }
 
