@@ -33,11 +33,8 @@ record ExtensionTool(MethodDescription description, ClientMethod.Handler handler
         } catch (InterruptedException e) {
             return result("The call was cancelled", true);
         } catch (Throwable e) {
-            System.getLogger(Extensions.class.getName())
-                    .log(
-                            System.Logger.Level.WARNING,
-                            "The handler of " + description.name() + " threw an exception",
-                            e);
+            String message = "The handler of " + description.name() + " threw an exception";
+            System.getLogger(Extensions.class.getName()).log(System.Logger.Level.WARNING, message, e);
             return result(requireNonNullElse(e.getMessage(), e.toString()), true);
         }
     }

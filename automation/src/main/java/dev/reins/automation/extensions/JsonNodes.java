@@ -13,14 +13,7 @@ import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.json.JsonReadFeature;
 
 /** Reads JSON with its lines. Comments and trailing commas are forgiven, and a repeated key is not. */
-final class JsonNodes {
-    private final String file;
-    private final JsonParser parser;
-
-    private JsonNodes(String file, JsonParser parser) {
-        this.file = file;
-        this.parser = parser;
-    }
+record JsonNodes(String file, JsonParser parser) {
 
     static DescriptionNode read(String file, byte[] bytes) {
         JsonFactory factory = JsonFactory.builder()
@@ -44,15 +37,14 @@ final class JsonNodes {
     private DescriptionNode value(int depth) {
         int line = line();
         if (depth > DescriptionNode.MAX_DEPTH) {
-            throw DescriptionNode.problem(
-                    file, line, "The file is nested more than " + DescriptionNode.MAX_DEPTH + " deep");
+            throw DescriptionNode.tooDeep(file, line);
         }
         return switch (parser.currentToken()) {
             case START_OBJECT -> {
                 Map<String, DescriptionNode> fields = new LinkedHashMap<>();
                 for (String key = parser.nextName(); key != null; key = parser.nextName()) {
                     if (fields.containsKey(key)) {
-                        throw DescriptionNode.problem(file, line(), "The key " + Json.of(key) + " is there twice");
+                        throw DescriptionNode.repeatedKey(file, line(), key);
                     }
                     parser.nextToken();
                     fields.put(key, value(depth + 1));

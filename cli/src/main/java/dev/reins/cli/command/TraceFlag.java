@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** {@code --trace}. */
+/** Opens the file that {@code --trace} names. */
 public final class TraceFlag {
     private TraceFlag() {}
 

@@ -5,7 +5,7 @@ import dev.reins.client.Subscription;
 import dev.reins.sessions.host.OpenSession;
 import java.util.List;
 
-/** What one format prints. */
+/** Prints a run in one of the formats. */
 interface RunOutput {
     /** Starts to print what happens. */
     default List<Subscription> follow(AcpClient client) {

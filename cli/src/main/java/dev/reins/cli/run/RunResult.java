@@ -17,7 +17,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a run went.
+ * The result of a run, read after its agent has stopped.
  *
  * @param result null if no prompt was sent
  * @param stop null if the turn ended normally

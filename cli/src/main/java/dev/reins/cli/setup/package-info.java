@@ -1,4 +1,4 @@
-/** The commands for settings and secrets. */
+/** The commands for settings and secrets, and the check of a machine. */
 @NullMarked
 package dev.reins.cli.setup;
 

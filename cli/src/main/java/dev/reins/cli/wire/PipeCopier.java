@@ -25,17 +25,16 @@ final class PipeCopier {
     private final AtomicLong copied = new AtomicLong();
     private volatile boolean writing;
 
-    private PipeCopier(InputStream from, OutputStream to, PipeRecorder.AgentPipe pipe, PipeRecorder tap) {
+    PipeCopier(InputStream from, OutputStream to, PipeRecorder.AgentPipe pipe, PipeRecorder tap) {
         this.from = from;
         this.to = to;
         this.pipe = pipe;
         this.tap = tap;
     }
 
-    static PipeCopier start(InputStream from, OutputStream to, PipeRecorder.AgentPipe pipe, PipeRecorder tap) {
-        PipeCopier pump = new PipeCopier(from, to, pipe, tap);
-        Thread.ofPlatform().name("reins-pump").daemon().start(pump::run);
-        return pump;
+    PipeCopier start() {
+        Thread.ofPlatform().name("reins-pump").daemon().start(this::run);
+        return this;
     }
 
     private void run() {

@@ -1,4 +1,4 @@
-/** {@code reins tee} and {@code reins trace}. */
+/** The commands that pass frames on or read them back: {@code connect}, {@code tee} and {@code trace}. */
 @NullMarked
 package dev.reins.cli.wire;
 

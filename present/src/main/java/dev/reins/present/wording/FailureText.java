@@ -10,7 +10,7 @@ import dev.reins.store.input.UsageException;
 import java.util.Arrays;
 import java.util.stream.Collectors;
 
-/** How turns and calls went wrong. */
+/** Words the failures of turns and calls for a person. */
 public final class FailureText {
     private FailureText() {}
 

@@ -4,7 +4,7 @@ import dev.reins.client.model.Entry;
 import dev.reins.client.model.ToolKind;
 import java.util.function.Supplier;
 
-/** What a tool call or a command came to. */
+/** Picks the text to show as the result of a tool call or a command. */
 public final class ToolResults {
     private ToolResults() {}
 

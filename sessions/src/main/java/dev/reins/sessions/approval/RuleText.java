@@ -1,11 +1,12 @@
 package dev.reins.sessions.approval;
 
 import dev.reins.client.Rule;
+import dev.reins.client.model.ToolKind;
 import dev.reins.store.settings.SavedRule;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Rules and approval modes in plain words. */
+/** Describes rules and approval modes in plain words. */
 public final class RuleText {
     private static final String FETCH_FROM = "WebFetch(domain:";
 
@@ -67,8 +68,7 @@ public final class RuleText {
                 && rule.command() == null
                 && rule.path() == null
                 && rule.tool() == null
-                && rule.kind() != null
-                && rule.kind().value().equals("execute");
+                && ToolKind.EXECUTE.equals(rule.kind());
         return verb + " a request that " + String.join(", and ", parts) + "."
                 + (anyCommand ? " That is any command at all." : "")
                 + (narrow && rule.path() != null && rule.command() == null ? " A path grants no command line." : "")

@@ -23,7 +23,10 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One user's worktrees: for each, a folder {@code worktrees/ID} under the data folder and a record {@code ID.json}. */
+/**
+ * Creates, finds and drops one user's worktrees. Each is a folder {@code worktrees/ID} under the data folder, with a
+ * record {@code ID.json}.
+ */
 public final class Worktrees {
     private static final String RECORD = ".json";
 
@@ -71,7 +74,7 @@ public final class Worktrees {
             throw e;
         }
         if (tree.leftWorkBehind()) {
-            warn(WorktreeText.LEFT_BEHIND);
+            workbench.warn(WorktreeText.LEFT_BEHIND);
         }
         return new SavedWorktree(id, tree);
     }
@@ -104,7 +107,8 @@ public final class Worktrees {
         try {
             return new SavedWorktree(id, Worktree.fromJson(Json.parse(Files.readString(record(id))), env));
         } catch (IOException | IllegalArgumentException | ChangesException e) {
-            warn("The worktree " + id + " is left out, because " + record(id) + " cannot be read: " + e.getMessage());
+            workbench.warn("The worktree " + id + " is left out, because " + record(id) + " cannot be read: "
+                    + e.getMessage());
             return null;
         }
     }
@@ -193,9 +197,5 @@ public final class Worktrees {
 
     private Path record(String id) {
         return folder.resolve(id + RECORD);
-    }
-
-    private void warn(String message) {
-        workbench.warn(message);
     }
 }

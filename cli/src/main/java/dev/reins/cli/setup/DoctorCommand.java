@@ -1,4 +1,4 @@
-package dev.reins.cli.doctor;
+package dev.reins.cli.setup;
 
 import static java.util.Objects.requireNonNullElse;
 
