@@ -7,7 +7,7 @@ import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.transport.Transport;
 import java.nio.file.Path;
 
-/** The driver's default link: a client that is used as it is, in the task's own folder. */
+/** A client that is used as it is, in the task's own folder. */
 record DirectLink(AcpClient client, Transport transport, Path workspace) implements Driver.Link {
     @Override
     public Session open() {

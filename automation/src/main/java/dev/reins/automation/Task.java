@@ -98,11 +98,21 @@ public final class Task {
 
     /** The task as a JSON object, without what is not set. */
     public Json toJson() {
-        return Json.object("id", id, "prompt", prompt, "cwd", cwd.toString())
-                .with("options", options.isEmpty() ? null : options)
-                .with("timeout", timeout == null ? null : seconds(timeout))
-                .with("idle_timeout", idleTimeout == null ? null : seconds(idleTimeout))
-                .with("max_cost", maxCost);
+        return Json.object(
+                "id",
+                id,
+                "prompt",
+                prompt,
+                "cwd",
+                cwd.toString(),
+                "options",
+                options.isEmpty() ? null : options,
+                "timeout",
+                timeout == null ? null : seconds(timeout),
+                "idle_timeout",
+                idleTimeout == null ? null : seconds(idleTimeout),
+                "max_cost",
+                maxCost);
     }
 
     private static Json seconds(Duration time) {

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 /** How a task ended, and whether a retry can help. */
 record TaskOutcome(Status status, @Nullable Failure error) {
     static final TaskOutcome SUCCESS = new TaskOutcome(Status.SUCCEEDED, null);
-    static final TaskOutcome DECLINED = failed("declined", DeclinedTurn.MESSAGE, false);
 
     /** The codes of JSON-RPC, of ACP and of HTTP, which some agents pass on, that blame the request. */
     private static final Set<Integer> PERMANENT_ERRORS =
@@ -28,10 +27,6 @@ record TaskOutcome(Status status, @Nullable Failure error) {
 
     private static TaskOutcome of(Status status, String code, String message, boolean retryable) {
         return new TaskOutcome(status, new Failure(code, message, retryable));
-    }
-
-    private static TaskOutcome failed(String code, String message, boolean retryable) {
-        return of(Status.FAILED, code, message, retryable);
     }
 
     static TaskOutcome of(StopReason reason) {
@@ -47,17 +42,19 @@ record TaskOutcome(Status status, @Nullable Failure error) {
         return switch (failure) {
             case CancellationException stopped -> interrupted(message);
             case TimedOutException late -> of(Status.TIMED_OUT, "timeout", message, true);
-            case AgentErrorException error when error.needsSignIn() -> failed("sign_in", message, false);
-            case AgentErrorException error -> failed("agent_error", message, !PERMANENT_ERRORS.contains(error.code()));
+            case AgentErrorException error when error.needsSignIn() -> of(Status.FAILED, "sign_in", message, false);
+            case AgentErrorException error ->
+                of(Status.FAILED, "agent_error", message, !PERMANENT_ERRORS.contains(error.code()));
             // A program that exits before it has opened a session is most often the wrong one, or wrongly set up.
-            case AgentGoneException gone -> failed("agent_gone", message, opened || gone.exitStatus() == null);
+            case AgentGoneException gone ->
+                of(Status.FAILED, "agent_gone", message, opened || gone.exitStatus() == null);
             // A cause from outside the library, such as a hook's fault, is not the agent's doing.
             case AcpException other
             when other.getCause() != null && !(other.getCause() instanceof AcpException) ->
-                failed("setup", message, false);
-            case AcpException other when opened -> failed("agent_error", message, true);
-            case IllegalArgumentException unknown when opened -> failed("option", message, false);
-            default -> failed("setup", message, false);
+                of(Status.FAILED, "setup", message, false);
+            case AcpException other when opened -> of(Status.FAILED, "agent_error", message, true);
+            case IllegalArgumentException unknown when opened -> of(Status.FAILED, "option", message, false);
+            default -> of(Status.FAILED, "setup", message, false);
         };
     }
 
@@ -65,9 +62,16 @@ record TaskOutcome(Status status, @Nullable Failure error) {
         return of(Status.INTERRUPTED, "interrupted", reason, true);
     }
 
-    /** {@code lead} is the start of the message, which the limit ends. */
-    static TaskOutcome timedOut(String lead, Duration limit) {
-        return of(Status.TIMED_OUT, "timeout", lead + TimeText.spoken(limit) + ".", true);
+    static TaskOutcome timedOut(Duration limit) {
+        return of(Status.TIMED_OUT, "timeout", "Timed out after " + TimeText.spoken(limit) + ".", true);
+    }
+
+    static TaskOutcome idleTimedOut(Duration limit) {
+        return of(
+                Status.TIMED_OUT,
+                "timeout",
+                "Timed out: the agent was silent for " + TimeText.spoken(limit) + ".",
+                true);
     }
 
     /** Null unless the usage is over the cap. */
@@ -77,7 +81,11 @@ record TaskOutcome(Status status, @Nullable Failure error) {
         }
         String message = "The agent reported a cost of " + StopReasonText.cost(usage.cost(), usage.currency())
                 + ", which is over the cap of " + StopReasonText.cost(cap, null) + ".";
-        return failed("cost_limit", message, false);
+        return of(Status.FAILED, "cost_limit", message, false);
+    }
+
+    static TaskOutcome declined() {
+        return of(Status.FAILED, "declined", DeclinedTurn.MESSAGE, false);
     }
 
     /** Whether the agent ended the turn by itself, for whatever stop reason. */
@@ -86,7 +94,7 @@ record TaskOutcome(Status status, @Nullable Failure error) {
     }
 
     static TaskOutcome noPatch(String why) {
-        return failed("patch", why, true);
+        return of(Status.FAILED, "patch", why, true);
     }
 
     static String message(Throwable failure) {

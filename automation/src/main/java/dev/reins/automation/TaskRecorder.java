@@ -30,7 +30,7 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Records what one task did, from its traffic and its snapshots, and writes its artifacts. The run's thread owns it; records come from the client's. */
+/** What one run did, from its records and its snapshots. The run's thread owns it; records come from the client's. */
 final class TaskRecorder implements Recorder {
     private static final long MAX_FILE_BYTES = 100L << 20;
 

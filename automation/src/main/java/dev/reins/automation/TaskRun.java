@@ -9,7 +9,6 @@ import dev.reins.automation.report.ModelJson;
 import dev.reins.automation.report.StopReasonText;
 import dev.reins.automation.report.TimeText;
 import dev.reins.automation.turn.SupervisedTurn;
-import dev.reins.automation.turn.SupervisedTurn.TimeLimit;
 import dev.reins.changes.Changes;
 import dev.reins.client.Session;
 import dev.reins.client.json.Json;
@@ -38,10 +37,8 @@ public final class TaskRun {
     private TaskRun(Task task) {
         this.task = task;
         this.supervisor = new SupervisedTurn<>(
-                new TimeLimit<>(task.timeout(), limit -> TaskOutcome.timedOut("Timed out after ", limit)),
-                new TimeLimit<>(
-                        task.idleTimeout(),
-                        limit -> TaskOutcome.timedOut("Timed out: the agent was silent for ", limit)),
+                new SupervisedTurn.TimeLimit<>(task.timeout(), TaskOutcome::timedOut),
+                new SupervisedTurn.TimeLimit<>(task.idleTimeout(), TaskOutcome::idleTimedOut),
                 () -> false);
     }
 
@@ -152,7 +149,7 @@ public final class TaskRun {
                 && outcome.endedByAgent()
                 && DeclinedTurn.lackedPerson(session.permissions(), turn)
                 && !new DeclinedTurn(turn, state.entries(), state).changedFiles(changes)) {
-            outcome = TaskOutcome.DECLINED;
+            outcome = TaskOutcome.declined();
         }
         StopReason unsent = outcome.status() == Status.FAILED ? StopReason.ERROR : StopReason.CANCELLED;
         Map<String, Json> fields = new LinkedHashMap<>(Json.object(

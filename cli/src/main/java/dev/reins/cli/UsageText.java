@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Writes the text of {@code --help} from the tables of commands and flags. */
+/** The text of {@code --help}, made from the tables of commands and flags. */
 final class UsageText {
     private UsageText() {}
 

@@ -117,7 +117,7 @@ class ArchitectureTest {
                 "dev.reins.client.process.Watchdog", // outlives Reins
                 "dev.reins.sessions.desktop.SystemBrowser", // outlives Reins
                 "dev.reins.terminal.screen.TerminalScreen", // an editor or a sign-in on the terminal, and job control
-                "dev.reins.cli.agents.LoginPrompts"); // a sign-in on the terminal
+                "dev.reins.cli.agents.SignInPrompts"); // a sign-in on the terminal
         noClasses()
                 .that()
                 .doNotBelongToAnyOf(Subprocess.class)

@@ -38,13 +38,8 @@ public record AuditEntry(
         NOTE
     }
 
-    AuditEntry decidedBy(@Nullable String decider, @Nullable String why) {
-        return new AuditEntry(time, turn, type, text, outcome, decider, why, flagged);
-    }
-
-    /** With no reason it is not flagged. */
-    AuditEntry flaggedFor(@Nullable String why) {
-        return new AuditEntry(time, turn, type, text, outcome, by, why, why != null);
+    static AuditEntry of(Instant time, int turn, AuditEntryType type, String text, @Nullable String outcome) {
+        return new AuditEntry(time, turn, type, text, outcome, null, null, false);
     }
 
     /** What follows the text for a reader; may be empty. */

@@ -35,13 +35,9 @@ public final class Auditor {
             Set.of(AcpMethods.WRITE_TEXT_FILE, AcpMethods.TERMINAL_CREATE);
 
     /** Where in the journal something first appeared. */
-    private record JournalPosition(int order, Instant time, int turn) {
-        AuditEntry entry(AuditEntryType type, String text, @Nullable String outcome) {
-            return new AuditEntry(time, turn, type, text, outcome, null, null, false);
-        }
-    }
+    private record JournalPosition(int order, Instant time, int turn) {}
 
-    private record OrderedEntry(int turn, int order, AuditEntry entry) {}
+    private record OrderedEntry(int order, AuditEntry act) {}
 
     private record SessionEntryKey(String sessionId, String entryId) {}
 
@@ -64,12 +60,14 @@ public final class Auditor {
         this.typed = typed;
     }
 
-    /** The entries in order, once all is read. A turn's changes follow its end. Call it once. */
+    /** The acts in order, once all is read. A turn's changes follow its end. Call it once. */
     public List<AuditEntry> trail() {
         addEntries(playback.state(), "");
         return trail.stream()
-                .sorted(Comparator.comparingInt(OrderedEntry::turn).thenComparingInt(OrderedEntry::order))
-                .map(OrderedEntry::entry)
+                .sorted(Comparator.comparingInt(
+                                (OrderedEntry each) -> each.act().turn())
+                        .thenComparingInt(OrderedEntry::order))
+                .map(OrderedEntry::act)
                 .toList();
     }
 
@@ -114,11 +112,14 @@ public final class Auditor {
     }
 
     /** A write outside the workspace, for one, fails before there is anything to decide. */
-    private void addFailure(JournalPosition position, @Nullable Json request, Json error) {
-        if (request != null && error.hasValue()) {
-            String path = request.get("path").string();
-            String text = path != null ? "Write " + path : "Run " + commandOf(request);
-            add(position, AuditEntryType.ERROR, text, error.get("message").string());
+    private void addFailure(JournalPosition position, @Nullable Json deed, Json error) {
+        if (deed != null && error.hasValue()) {
+            String path = deed.get("path").string();
+            add(
+                    position,
+                    AuditEntryType.ERROR,
+                    path != null ? "Write " + path : "Run " + commandOf(deed),
+                    error.get("message").string());
         }
     }
 
@@ -134,8 +135,7 @@ public final class Auditor {
         boolean permission = "permission".equals(decision.get("subject").string());
         String title = decision.get("title").string("");
         String command = decision.get("command").string("");
-        boolean granted = decision.get("granted").isTrue();
-        if (!granted) {
+        if (!decision.get("granted").isTrue()) {
             openRequests.remove(decision.get("request_id"));
         }
         if (permission) {
@@ -146,9 +146,17 @@ public final class Auditor {
         String yes = !permission
                 ? "answered"
                 : "allow_always".equals(decision.get("option_kind").string()) ? "granted always" : "granted";
-        AuditEntryType type = permission ? AuditEntryType.PERMISSION : AuditEntryType.QUESTION;
-        AuditEntry entry = position.entry(type, withCommand(title, command), granted ? yes : "refused");
-        add(position, entry.decidedBy(decision.get("by").string(), reasonOf(decision)));
+        trail.add(new OrderedEntry(
+                position.order(),
+                new AuditEntry(
+                        position.time(),
+                        position.turn(),
+                        permission ? AuditEntryType.PERMISSION : AuditEntryType.QUESTION,
+                        withCommand(title, command),
+                        decision.get("granted").isTrue() ? yes : "refused",
+                        decision.get("by").string(),
+                        reasonOf(decision),
+                        false)));
     }
 
     private static @Nullable String reasonOf(Json decision) {
@@ -188,12 +196,18 @@ public final class Auditor {
                 add(position, AuditEntryType.PROMPT, typed.apply(message), null);
             } else if (entry instanceof Entry.ToolCall call) {
                 String title = call.title().isBlank() ? requireNonNullElse(call.name(), "Tool") : call.title();
-                String text = lead + withCommand(title, commandOf(call.input()));
-                add(position, AuditEntryType.TOOL, text, call.status().value());
+                add(
+                        position,
+                        AuditEntryType.TOOL,
+                        lead + withCommand(title, commandOf(call.input())),
+                        call.status().value());
             } else if (entry instanceof Entry.Notice notice
                     && (notice.severity().equals("error") || notice.severity().equals("warning"))) {
-                AuditEntryType type = notice.severity().equals("error") ? AuditEntryType.ERROR : AuditEntryType.WARNING;
-                add(position, type, lead + notice.title(), notice.description());
+                add(
+                        position,
+                        notice.severity().equals("error") ? AuditEntryType.ERROR : AuditEntryType.WARNING,
+                        lead + notice.title(),
+                        notice.description());
             }
         }
         state.subagents().forEach((id, inner) -> addEntries(inner, id));
@@ -208,22 +222,32 @@ public final class Auditor {
                 new JournalPosition(ends.getOrDefault(turn.number(), order), turn.ended(), turn.number());
         // An earlier Reins gave the number of a turn that the journal had lost to the next one too.
         if (starts.getOrDefault(turn.number(), Instant.MIN).isAfter(turn.began().plusSeconds(1))) {
-            String note = "The snapshots with this number are those of an earlier turn that was not saved.";
-            add(position, AuditEntryType.NOTE, note, null);
+            add(
+                    position,
+                    AuditEntryType.NOTE,
+                    "The snapshots with this number are those of an earlier turn that was not saved.",
+                    null);
             return;
         }
         for (FileChange file : changes.files()) {
-            AuditEntry entry = position.entry(AuditEntryType.CHANGE, file.path(), ChangeText.describe(file));
-            add(position, entry.flaggedFor(given.flagReason(workspace, file)));
+            String objection = given.flagReason(workspace, file);
+            trail.add(new OrderedEntry(
+                    position.order(),
+                    new AuditEntry(
+                            position.time(),
+                            position.turn(),
+                            AuditEntryType.CHANGE,
+                            file.path(),
+                            ChangeText.describe(file),
+                            null,
+                            objection,
+                            objection != null)));
         }
         ChangeText.caveats(changes).forEach(caveat -> add(position, AuditEntryType.NOTE, caveat, null));
     }
 
     private void add(JournalPosition position, AuditEntryType type, String text, @Nullable String outcome) {
-        add(position, position.entry(type, text, outcome));
-    }
-
-    private void add(JournalPosition position, AuditEntry entry) {
-        trail.add(new OrderedEntry(position.turn(), position.order(), entry));
+        trail.add(new OrderedEntry(
+                position.order(), AuditEntry.of(position.time(), position.turn(), type, text, outcome)));
     }
 }

@@ -51,14 +51,6 @@ record DescriptionNode(
         return file == null ? new IllegalArgumentException(what) : problem(file, line, what);
     }
 
-    static IllegalArgumentException tooDeep(String file, int line) {
-        return problem(file, line, "The file is nested more than " + MAX_DEPTH + " deep");
-    }
-
-    static IllegalArgumentException repeatedKey(String file, int line, String key) {
-        return problem(file, line, "The key " + Json.of(key) + " is there twice");
-    }
-
     /** The line is 0 if it is unknown. */
     static IllegalArgumentException problem(String file, int line, String what) {
         return new IllegalArgumentException(place(file, line) + ": " + what);

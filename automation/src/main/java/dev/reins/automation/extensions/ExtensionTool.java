@@ -33,8 +33,11 @@ record ExtensionTool(MethodDescription description, ClientMethod.Handler handler
         } catch (InterruptedException e) {
             return result("The call was cancelled", true);
         } catch (Throwable e) {
-            String message = "The handler of " + description.name() + " threw an exception";
-            System.getLogger(Extensions.class.getName()).log(System.Logger.Level.WARNING, message, e);
+            System.getLogger(Extensions.class.getName())
+                    .log(
+                            System.Logger.Level.WARNING,
+                            "The handler of " + description.name() + " threw an exception",
+                            e);
             return result(requireNonNullElse(e.getMessage(), e.toString()), true);
         }
     }

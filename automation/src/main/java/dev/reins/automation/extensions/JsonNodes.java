@@ -13,7 +13,14 @@ import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.json.JsonReadFeature;
 
 /** Reads JSON with its lines. Comments and trailing commas are forgiven, and a repeated key is not. */
-record JsonNodes(String file, JsonParser parser) {
+final class JsonNodes {
+    private final String file;
+    private final JsonParser parser;
+
+    private JsonNodes(String file, JsonParser parser) {
+        this.file = file;
+        this.parser = parser;
+    }
 
     static DescriptionNode read(String file, byte[] bytes) {
         JsonFactory factory = JsonFactory.builder()
@@ -37,14 +44,15 @@ record JsonNodes(String file, JsonParser parser) {
     private DescriptionNode value(int depth) {
         int line = line();
         if (depth > DescriptionNode.MAX_DEPTH) {
-            throw DescriptionNode.tooDeep(file, line);
+            throw DescriptionNode.problem(
+                    file, line, "The file is nested more than " + DescriptionNode.MAX_DEPTH + " deep");
         }
         return switch (parser.currentToken()) {
             case START_OBJECT -> {
                 Map<String, DescriptionNode> fields = new LinkedHashMap<>();
                 for (String key = parser.nextName(); key != null; key = parser.nextName()) {
                     if (fields.containsKey(key)) {
-                        throw DescriptionNode.repeatedKey(file, line(), key);
+                        throw DescriptionNode.problem(file, line(), "The key " + Json.of(key) + " is there twice");
                     }
                     parser.nextToken();
                     fields.put(key, value(depth + 1));

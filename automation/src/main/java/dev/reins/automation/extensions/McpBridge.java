@@ -11,8 +11,16 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Offers the extension tools to one agent as an MCP server: the HTTP endpoint itself, or a relay to it on stdio. */
-record McpBridge(McpEndpoint endpoint, @Nullable RelayFolder relay) implements Extension.Service {
+final class McpBridge implements Extension.Service {
     private static final String NAME = "reins";
+
+    private final McpEndpoint endpoint;
+    private final @Nullable RelayFolder relay;
+
+    private McpBridge(McpEndpoint endpoint, @Nullable RelayFolder relay) {
+        this.endpoint = endpoint;
+        this.relay = relay;
+    }
 
     static McpBridge start(List<ExtensionTool> tools, AgentInfo agent) {
         McpEndpoint endpoint = null;

@@ -54,7 +54,7 @@ final class YamlNodes {
                     file, 0, encoding ? "The file is not UTF-8" : "This is not YAML: " + e.getMessage());
         } catch (StackOverflowError e) {
             // The library sets no limit on depth.
-            throw DescriptionNode.tooDeep(file, 0);
+            throw tooDeep(file, 0);
         }
     }
 
@@ -75,7 +75,7 @@ final class YamlNodes {
     private DescriptionNode value(org.snakeyaml.engine.v2.nodes.Node node, int depth) {
         int line = line(node.getStartMark());
         if (depth > DescriptionNode.MAX_DEPTH) {
-            throw DescriptionNode.tooDeep(file, line);
+            throw tooDeep(file, line);
         } else if (++values > MAX_VALUES) {
             throw DescriptionNode.problem(
                     file, line, "With its aliases, the file has more than " + MAX_VALUES + " values");
@@ -90,7 +90,8 @@ final class YamlNodes {
                 if (!(field.getKeyNode() instanceof ScalarNode key)) {
                     throw DescriptionNode.problem(file, keyLine, "A key must be a string");
                 } else if (fields.put(key.getValue(), value(field.getValueNode(), depth + 1)) != null) {
-                    throw DescriptionNode.repeatedKey(file, keyLine, key.getValue());
+                    throw DescriptionNode.problem(
+                            file, keyLine, "The key " + Json.of(key.getValue()) + " is there twice");
                 }
             }
             return DescriptionNode.object(file, line, fields);
@@ -107,6 +108,11 @@ final class YamlNodes {
         } catch (IllegalArgumentException | YamlEngineException e) {
             throw DescriptionNode.problem(file, line, "JSON has no form for " + node.getValue());
         }
+    }
+
+    private static IllegalArgumentException tooDeep(String file, int line) {
+        return DescriptionNode.problem(
+                file, line, "The file is nested more than " + DescriptionNode.MAX_DEPTH + " deep");
     }
 
     private static int line(Optional<Mark> mark) {

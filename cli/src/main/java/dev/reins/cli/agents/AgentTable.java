@@ -10,7 +10,7 @@ import dev.reins.store.settings.AgentSettings;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Formats the list of agents, as a table or as JSON. */
+/** The list of agents, for people and for programs. */
 final class AgentTable {
     private static final String REMOTE = "remote";
 

@@ -50,7 +50,7 @@ public final class LoginCommand implements Subcommand {
         }
         ConsoleInput input = new ConsoleInput(console);
         SignInMessages messages = new SignInMessages(console);
-        LoginPrompts person = new LoginPrompts(console, input, messages);
+        SignInPrompts person = new SignInPrompts(console, input, messages);
         SignIn signIn = agent == null ? null : new SignIn(agent, person);
         AcpClient client = target.client(signIn != null ? signIn : requireNonNull(remote), console)
                 .answerWith(new SignInForms(console, input, messages)::answer)

@@ -20,12 +20,17 @@ import org.apache.commons.cli.ParseException;
 import org.apache.commons.cli.UnrecognizedOptionException;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A parsed command line. Flags stand anywhere before {@code --}. Each method throws {@link UsageException} for a mistake.
- *
- * @param agentCommand what follows {@code --}; null if there is no {@code --}
- */
-public record Arguments(CommandLine line, @Nullable List<String> agentCommand, Map<String, String> env) {
+/** A parsed command line. Flags stand anywhere before {@code --}. Each method throws {@link UsageException} for a mistake. */
+public final class Arguments {
+    private final CommandLine line;
+    private final @Nullable List<String> agentCommand;
+    private final Map<String, String> env;
+
+    private Arguments(CommandLine line, @Nullable List<String> agentCommand, Map<String, String> env) {
+        this.line = line;
+        this.agentCommand = agentCommand;
+        this.env = env;
+    }
 
     public static Arguments parse(List<String> args, Map<String, String> env) {
         int dashes = args.indexOf("--");
@@ -84,6 +89,11 @@ public record Arguments(CommandLine line, @Nullable List<String> agentCommand, M
                     + Spelling.hint(word, actions) + "See `reins " + subcommand() + " --help`.");
         }
         return word;
+    }
+
+    /** What follows {@code --}; null if there is no {@code --}. */
+    public @Nullable List<String> agentCommand() {
+        return agentCommand;
     }
 
     /** Whether the flag is on the command line. */

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 
-/** Shows a batch's progress on stderr: a live table on a terminal, else a line when a job starts and when it ends. */
+/** Progress on stderr: a live table on a terminal, and otherwise a line when a job starts and when it ends. */
 final class BatchProgress implements AutoCloseable {
     /** The table has to stay shorter than the screen. */
     private static final int MAX_ROWS = 14;

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** Prints the end of a batch on stderr: every job, the agents side by side, and what to do next. */
+/** The last words of a batch on stderr: every job, the agents side by side, and what to do next. */
 final class BatchSummary {
     private BatchSummary() {}
 

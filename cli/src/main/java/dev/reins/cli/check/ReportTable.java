@@ -10,7 +10,7 @@ import dev.reins.diagnostics.check.CheckReport.CheckResult;
 import dev.reins.diagnostics.check.Requirement.RequirementLevel;
 import org.jspecify.annotations.Nullable;
 
-/** Prints the report of {@code reins check}: the table, the details of each broken rule, and the totals. */
+/** A report for people: the table, the evidence for what is broken, and the sum. */
 final class ReportTable {
     private static final int LINE_CHARS = 1000;
 

@@ -7,7 +7,7 @@ import dev.reins.client.transport.AgentCommand;
 import dev.reins.store.history.AgentIdentity;
 import java.util.List;
 
-/** Words the advice for a user whose agent wants a sign-in while nobody can be asked. */
+/** What to tell a user whose agent wants a sign-in while nobody can be asked. */
 public final class SignInAdvice {
     private SignInAdvice() {}
 

@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Opens the file that {@code --trace} names. */
+/** {@code --trace}. */
 public final class TraceFlag {
     private TraceFlag() {}
 

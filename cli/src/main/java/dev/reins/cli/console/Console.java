@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes to the standard streams: data to stdout, and all else to stderr, masked. No control code of an agent's reaches a terminal; a pipe or a file
+ * Data goes to stdout, and all else to stderr, masked. No control code of an agent's reaches a terminal; a pipe or a file
  * on stdout gets the exact text.
  *
  * <p>Any thread may write. The two streams share a lock only when they share a screen, so a reader that stalls on one

@@ -1,4 +1,4 @@
-/** The standard streams of a command that has no screen of its own. */
+/** The standard streams and signals of a command that has no screen of its own. */
 @NullMarked
 package dev.reins.cli.console;
 

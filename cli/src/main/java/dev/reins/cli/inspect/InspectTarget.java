@@ -19,7 +19,7 @@ import java.nio.file.Path;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 
-/** The recording or the live agent that the command line of {@code reins inspect} names. */
+/** What the command line asks to have inspected. */
 sealed interface InspectTarget {
     /** The flags that only a connection has a use for. */
     Set<Flag> LIVE_FLAGS =

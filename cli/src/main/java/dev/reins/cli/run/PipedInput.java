@@ -17,7 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Reads what was piped or redirected to a run that has a prompt of its own. A file is read at once. A pipe is read by a thread of
+ * What was piped or redirected to a run that has a prompt of its own. A file is read at once. A pipe is read by a thread of
  * its own while the agent starts, since a script may have left it open with nothing to send.
  */
 final class PipedInput {

@@ -19,7 +19,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Prints what the agent does beside answering, as short lines on stderr. Each change of an entry is told once. */
+/** What the agent does beside answering, as short lines on stderr. Each change of an entry is told once. */
 final class ProgressLines {
     private static final int LABEL_LENGTH = 160;
 

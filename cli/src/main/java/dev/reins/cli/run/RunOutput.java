@@ -5,7 +5,7 @@ import dev.reins.client.Subscription;
 import dev.reins.sessions.host.OpenSession;
 import java.util.List;
 
-/** Prints a run in one of the formats. */
+/** What one format prints. */
 interface RunOutput {
     /** Starts to print what happens. */
     default List<Subscription> follow(AcpClient client) {

@@ -7,7 +7,7 @@ import dev.reins.sessions.host.SessionHost;
 import dev.reins.store.journal.Trace;
 import org.jspecify.annotations.Nullable;
 
-/** Holds the session host of a run, and closes the files that the run leaves: its journal and its trace. */
+/** The session of a run, and the files that it leaves: its journal and its trace. */
 final class RunResources implements AutoCloseable {
     final SessionHost sessions;
     private final @Nullable Trace trace;

@@ -17,7 +17,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The result of a run, read after its agent has stopped.
+ * How a run went.
  *
  * @param result null if no prompt was sent
  * @param stop null if the turn ended normally

@@ -8,7 +8,7 @@ import dev.reins.client.model.Decision;
 import dev.reins.client.model.TurnResult;
 import java.util.List;
 
-/** Prints the warnings and the error at the end of a run on stderr, the same in every format. */
+/** The last words of a run on stderr, which are the same in every format. */
 final class RunSummary {
     private static final int MAX_LISTED = 10;
 

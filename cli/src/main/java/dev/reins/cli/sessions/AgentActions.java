@@ -27,7 +27,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Carries out the actions of {@code reins sessions} that need the agent. Each starts it, does one thing within a time limit, and stops it. */
+/** The actions on sessions that need the agent. Each starts it, does one thing within a time limit, and stops it. */
 final class AgentActions {
     /** An agent's sessions in the history, and those in its own list that are not. */
     record MergedSessions(List<SavedSession> saved, List<SessionSummary> unsaved) {}

@@ -1,4 +1,4 @@
-/** The commands for settings and secrets, and the check of a machine. */
+/** The commands for settings and secrets. */
 @NullMarked
 package dev.reins.cli.setup;
 

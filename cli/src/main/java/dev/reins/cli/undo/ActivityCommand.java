@@ -34,23 +34,23 @@ public final class ActivityCommand implements Subcommand {
     public int run(Invocation call) {
         call.arguments().allowNoOperands();
         TurnSelection selection = TurnSelection.read(call);
-        List<AuditEntry> entries = Audit.of(call.workbench(), selection.session()).stream()
-                .filter(entry -> selection.turn() == null || selection.turn() == entry.turn())
+        List<AuditEntry> acts = Audit.of(call.workbench(), selection.session()).stream()
+                .filter(act -> selection.turn() == null || selection.turn() == act.turn())
                 .toList();
-        if (entries.isEmpty() && selection.turn() != null) {
+        if (acts.isEmpty() && selection.turn() != null) {
             throw new UsageException("The session has no turn " + selection.turn() + ".");
         }
         Console console = call.console();
         if (call.has(Flag.JSON)) {
-            console.data(entries.stream().map(AuditEntry::toJson));
+            console.data(acts.stream().map(AuditEntry::toJson));
             return ExitCode.OK;
         }
-        for (ActivityLines.ActivityLine row : ActivityLines.of(entries, ZoneId.systemDefault())) {
+        for (ActivityLines.ActivityLine row : ActivityLines.of(acts, ZoneId.systemDefault())) {
             console.dataLine(
                     SafeText.text(row.lead() + row.text() + (row.details().isEmpty() ? "" : " · " + row.details())),
                     row.alarming() ? Console.Color.WARNING : Console.Color.PLAIN);
         }
-        if (entries.isEmpty()) {
+        if (acts.isEmpty()) {
             console.note("Nothing has happened in this session.");
         }
         return ExitCode.OK;

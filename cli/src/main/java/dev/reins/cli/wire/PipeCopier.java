@@ -25,16 +25,17 @@ final class PipeCopier {
     private final AtomicLong copied = new AtomicLong();
     private volatile boolean writing;
 
-    PipeCopier(InputStream from, OutputStream to, PipeRecorder.AgentPipe pipe, PipeRecorder tap) {
+    private PipeCopier(InputStream from, OutputStream to, PipeRecorder.AgentPipe pipe, PipeRecorder tap) {
         this.from = from;
         this.to = to;
         this.pipe = pipe;
         this.tap = tap;
     }
 
-    PipeCopier start() {
-        Thread.ofPlatform().name("reins-pump").daemon().start(this::run);
-        return this;
+    static PipeCopier start(InputStream from, OutputStream to, PipeRecorder.AgentPipe pipe, PipeRecorder tap) {
+        PipeCopier pump = new PipeCopier(from, to, pipe, tap);
+        Thread.ofPlatform().name("reins-pump").daemon().start(pump::run);
+        return pump;
     }
 
     private void run() {

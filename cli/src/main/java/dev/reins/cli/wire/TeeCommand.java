@@ -10,7 +10,6 @@ import dev.reins.cli.command.TraceFlag;
 import dev.reins.cli.console.Console;
 import dev.reins.client.transport.AgentCommand;
 import dev.reins.diagnostics.tap.PipeRecorder;
-import dev.reins.diagnostics.tap.PipeRecorder.AgentPipe;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.journal.Trace;
 import java.io.FileDescriptor;
@@ -78,10 +77,11 @@ public final class TeeCommand implements Subcommand {
                 // Reins may still have a warning of its own.
             }
         };
-        OutputStream stdout = new FileOutputStream(FileDescriptor.out);
-        PipeCopier out = new PipeCopier(agent.getInputStream(), stdout, AgentPipe.STDOUT, tap).start();
-        PipeCopier err = new PipeCopier(agent.getErrorStream(), stderr, AgentPipe.STDERR, tap).start();
-        new PipeCopier(new FileInputStream(FileDescriptor.in), agent.getOutputStream(), AgentPipe.STDIN, tap).start();
+        PipeCopier out = PipeCopier.start(
+                agent.getInputStream(), new FileOutputStream(FileDescriptor.out), PipeRecorder.AgentPipe.STDOUT, tap);
+        PipeCopier err = PipeCopier.start(agent.getErrorStream(), stderr, PipeRecorder.AgentPipe.STDERR, tap);
+        PipeCopier.start(
+                new FileInputStream(FileDescriptor.in), agent.getOutputStream(), PipeRecorder.AgentPipe.STDIN, tap);
         int status = agent.waitFor();
         signals.agentGone();
         out.drain();

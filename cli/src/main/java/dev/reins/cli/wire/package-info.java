@@ -1,4 +1,4 @@
-/** The commands that pass frames on or read them back: {@code connect}, {@code tee} and {@code trace}. */
+/** {@code reins tee} and {@code reins trace}. */
 @NullMarked
 package dev.reins.cli.wire;
 

@@ -2,7 +2,7 @@ package dev.reins.present.export;
 
 import dev.reins.client.model.Content;
 
-/** A document that an export is written into. Only {@link #markdown} is given markup; all else is plain text, to be shown as it is. */
+/** What a document can hold. Only {@link #markdown} is given markup; all else is plain text, to be shown as it is. */
 interface ExportPage {
     void begin(String title, String facts);
 

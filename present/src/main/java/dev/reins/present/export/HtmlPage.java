@@ -19,7 +19,7 @@ import org.commonmark.parser.Parser;
 import org.commonmark.renderer.html.DefaultUrlSanitizer;
 import org.commonmark.renderer.html.HtmlRenderer;
 
-/** Writes a conversation as one HTML page that has no script and loads nothing. */
+/** A conversation as one page that has no script and loads nothing. */
 final class HtmlPage implements ExportPage {
     private static final String HEAD = """
             <!doctype html>
@@ -104,8 +104,11 @@ final class HtmlPage implements ExportPage {
     @Override
     public void image(Content.Image image) {
         if (image.mimeType().matches("image/(png|jpeg|gif|webp)")) {
-            out.append(
-                    "<img alt=\"Image\" src=\"data:" + image.mimeType() + ";base64," + escaped(image.data()) + "\">\n");
+            out.append("<img alt=\"Image\" src=\"data:")
+                    .append(image.mimeType())
+                    .append(";base64,")
+                    .append(escaped(image.data()))
+                    .append("\">\n");
         } else {
             aside("Image (" + image.mimeType() + ")");
         }

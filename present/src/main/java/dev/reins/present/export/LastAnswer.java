@@ -8,7 +8,7 @@ import java.util.List;
 import org.commonmark.node.FencedCodeBlock;
 import org.commonmark.node.Node;
 
-/** Finds the agent's last answer and its last code block, for a person to copy. Each is empty if there is none. */
+/** The parts of a conversation that people copy. Each is empty if there is none. */
 public final class LastAnswer {
     private LastAnswer() {}
 

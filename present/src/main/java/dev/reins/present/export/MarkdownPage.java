@@ -12,7 +12,7 @@ import org.commonmark.node.HtmlInline;
 import org.commonmark.node.Node;
 import org.commonmark.parser.Parser;
 
-/** Writes a conversation as Markdown, with folds as GitHub and most viewers show them. */
+/** A conversation as Markdown, with folds as GitHub and most viewers show them. */
 final class MarkdownPage implements ExportPage {
     private final StringBuilder out = new StringBuilder();
     private final Parser parser = Parser.builder().build();

@@ -13,7 +13,7 @@ import org.commonmark.node.ThematicBreak;
 import org.commonmark.parser.IncludeSourceSpans;
 import org.commonmark.parser.Parser;
 
-/** The Markdown parsers of every face: CommonMark with tables and strikethrough, nested no deeper than can be drawn. Any thread may use the parsers. */
+/** CommonMark with tables and strikethrough, nested no deeper than can be drawn. Any thread may use the parsers. */
 public final class MarkdownParsers {
     private static final int MAX_NESTING = 32;
 

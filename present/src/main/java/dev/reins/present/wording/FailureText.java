@@ -10,7 +10,7 @@ import dev.reins.store.input.UsageException;
 import java.util.Arrays;
 import java.util.stream.Collectors;
 
-/** Words the failures of turns and calls for a person. */
+/** How turns and calls went wrong. */
 public final class FailureText {
     private FailureText() {}
 

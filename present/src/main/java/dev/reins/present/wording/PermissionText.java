@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Words the parts of a request for permission. */
+/** The parts of a request for permission. */
 public final class PermissionText {
     private static final String UNKNOWN = "effect unknown";
 

@@ -3,7 +3,7 @@ package dev.reins.present.wording;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
 
-/** Shortens paths to how a person in the workspace would write them. */
+/** Paths as a person in the workspace would write them. */
 public final class ShortPaths {
     private ShortPaths() {}
 

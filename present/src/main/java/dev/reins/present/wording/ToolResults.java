@@ -4,7 +4,7 @@ import dev.reins.client.model.Entry;
 import dev.reins.client.model.ToolKind;
 import java.util.function.Supplier;
 
-/** Picks the text to show as the result of a tool call or a command. */
+/** What a tool call or a command came to. */
 public final class ToolResults {
     private ToolResults() {}
 

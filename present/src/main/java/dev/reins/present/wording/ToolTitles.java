@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 
-/** Makes the title that is shown for a tool call. Agents give anything from a sentence to a bare path, a tool's name or nothing. */
+/** What a tool call is called. Agents give anything from a sentence to a bare path, a tool's name or nothing. */
 public final class ToolTitles {
     private ToolTitles() {}
 

@@ -12,7 +12,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The result of checking an address that an agent wants opened.
+ * An address that an agent wants opened.
  *
  * @param host in ASCII, so that a look-alike letter cannot pass for another; null if the address must not be opened
  * @param warnings what a reader could overlook

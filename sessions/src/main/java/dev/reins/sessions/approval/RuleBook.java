@@ -16,7 +16,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Saves and applies allow rules in the part of the settings that a session takes them from. Sessions with equal books share them, but for those
+ * The part of the settings that a session's allow rules come from. Sessions with equal books share them, but for those
  * of another project.
  *
  * @param template the template whose own permissions these are; null for the general ones

@@ -1,12 +1,11 @@
 package dev.reins.sessions.approval;
 
 import dev.reins.client.Rule;
-import dev.reins.client.model.ToolKind;
 import dev.reins.store.settings.SavedRule;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Describes rules and approval modes in plain words. */
+/** Rules and approval modes in plain words. */
 public final class RuleText {
     private static final String FETCH_FROM = "WebFetch(domain:";
 
@@ -68,7 +67,8 @@ public final class RuleText {
                 && rule.command() == null
                 && rule.path() == null
                 && rule.tool() == null
-                && ToolKind.EXECUTE.equals(rule.kind());
+                && rule.kind() != null
+                && rule.kind().value().equals("execute");
         return verb + " a request that " + String.join(", and ", parts) + "."
                 + (anyCommand ? " That is any command at all." : "")
                 + (narrow && rule.path() != null && rule.command() == null ? " A path grants no command line." : "")

@@ -17,21 +17,30 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stores a batch's progress between its runs, in a folder that one process holds at a time. Any thread may use it.
+ * What the runs of one batch keep, in a folder that one process holds at a time. Any thread may use it.
  *
  * <p>Each job has a folder with its artifacts, and a {@code result.json} that comes last and in one step. The folder
  * {@code worktrees} has a file for each worktree from before it is made until it is
  * gone. So whenever a run is killed, the next one knows what has finished and what to clear away.
  */
-record BatchStateStore(Path folder, LockFile lock) implements AutoCloseable {
+final class BatchStateStore implements AutoCloseable {
     private static final FileFormat FORMAT = new FileFormat("reins-batch", 1);
     private static final String RESULT = "result.json";
-    private static final String WORKTREES = "worktrees";
+
+    private final Path folder;
+    private final Path worktrees;
+    private final LockFile lock;
+
+    private BatchStateStore(Path folder, LockFile lock) {
+        this.folder = folder;
+        this.worktrees = folder.resolve("worktrees");
+        this.lock = lock;
+    }
 
     static BatchStateStore open(Path batches, TaskFile file) {
         Path folder = batches.resolve(file.key());
         return attempt(() -> {
-            PrivateFiles.createFolders(folder.resolve(WORKTREES));
+            PrivateFiles.createFolders(folder.resolve("worktrees"));
             LockFile lock = LockFile.tryAcquire(folder.resolve("lock"));
             if (lock == null) {
                 throw new AcpException(
@@ -41,22 +50,25 @@ record BatchStateStore(Path folder, LockFile lock) implements AutoCloseable {
         });
     }
 
+    Path folder() {
+        return folder;
+    }
+
     /** The file for {@link ChildProcessRegistry}. */
     Path processes() {
         return folder.resolve("processes.json");
     }
 
     List<String> worktrees() {
-        return List.of(
-                Objects.requireNonNullElse(folder.resolve(WORKTREES).toFile().list(), new String[0]));
+        return List.of(Objects.requireNonNullElse(worktrees.toFile().list(), new String[0]));
     }
 
     void noteWorktree(String id) {
-        attempt(() -> Files.write(folder.resolve(WORKTREES).resolve(id), new byte[0]));
+        attempt(() -> Files.write(worktrees.resolve(id), new byte[0]));
     }
 
     void forgetWorktree(String id) {
-        attempt(() -> Files.deleteIfExists(folder.resolve(WORKTREES).resolve(id)));
+        attempt(() -> Files.deleteIfExists(worktrees.resolve(id)));
     }
 
     /** Deletes what an earlier try has left, and gives the folder for the job's artifacts. */
@@ -107,8 +119,12 @@ record BatchStateStore(Path folder, LockFile lock) implements AutoCloseable {
                     && !Objects.equals(kept.get("max_cost").number(), job.task().maxCost());
             boolean reruled = !result.toJson().get("declined").items().isEmpty()
                     && !job.rules().equals(kept.get("rules").string());
-            boolean intact = patch != null && Sha256.hex(patch.path()).equals(patch.sha256());
-            return intact && !recapped && !reruled ? result : null;
+            return patch != null
+                            && !recapped
+                            && !reruled
+                            && Sha256.hex(patch.path()).equals(patch.sha256())
+                    ? result
+                    : null;
         } catch (FileFormat.TooNew e) {
             throw new AcpException(e.getMessage() + ", or pass --rerun.", e);
         } catch (IOException | IllegalArgumentException notWhole) {

@@ -39,7 +39,7 @@ final class ChildProcessRegistry implements AutoCloseable {
     private final Path file;
     private final String mark;
     private final ScheduledExecutorService scanner = Executors.newSingleThreadScheduledExecutor(
-            Thread.ofPlatform().name("reins-children").daemon().factory());
+            Thread.ofPlatform().name("reins-offspring").daemon().factory());
     private List<ProcessHandle> seen = List.of();
 
     ChildProcessRegistry(Path file, String mark) {

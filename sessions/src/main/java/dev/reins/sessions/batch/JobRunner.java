@@ -24,7 +24,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one job: makes its worktree, runs the driver and the check, and removes the worktree. One thread performs it, any may look. */
+/** One job on its way: a worktree, the driver, the check, and the worktree's removal. One thread performs it, any may look. */
 final class JobRunner {
     static final String CHECK_FAILED = "check_failed";
 
@@ -50,8 +50,15 @@ final class JobRunner {
     JobStatus row() {
         TaskResult done = result;
         JobStatus.JobPhase now = phase;
-        Duration elapsed = Duration.ofNanos(now == JobStatus.JobPhase.WAITING ? 0 : System.nanoTime() - start);
-        return done != null ? done(done) : new JobStatus(job, now, elapsed, tool, usage, null);
+        return done != null
+                ? done(done)
+                : new JobStatus(
+                        job,
+                        now,
+                        now == JobStatus.JobPhase.WAITING ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - start),
+                        tool,
+                        usage,
+                        null);
     }
 
     void interrupt(String reason) {
@@ -99,11 +106,12 @@ final class JobRunner {
 
     /** Gives the whole result once. What grows with the conversation is not kept, since a batch may have thousands. */
     private JobStatus finish(Json whole) {
-        Json check = whole.get("check").isObject() ? whole.get("check").with("output", null) : Json.NULL;
         result = TaskResult.fromJson(whole.with("text", null)
                 .with("tool_events", null)
                 .with("audit", null)
-                .with("check", check));
+                .with(
+                        "check",
+                        whole.get("check").isObject() ? whole.get("check").with("output", null) : Json.NULL));
         return done(TaskResult.fromJson(whole));
     }
 
@@ -124,7 +132,7 @@ final class JobRunner {
         for (String key : List.of("declined", "tool_events", "audit", "warnings")) {
             json = json.with(key, Json.array());
         }
-        return TaskResult.fromJson(interrupted(json));
+        return TaskResult.fromJson(failed(json, TaskResult.Status.INTERRUPTED, "interrupted", stop.join(), true));
     }
 
     private Driver.Link connect(Recorder recorder) {
@@ -135,7 +143,7 @@ final class JobRunner {
                 new Worktrees(workbench).create(job.task().cwd(), job.commit(), store::noteWorktree);
         worktree = made;
         for (String submodule : made.tree().fillSubmodules()) {
-            workbench.warn("The submodule " + submodule + " is empty in the worktree. Run `git submodule update` in "
+            warn("The submodule " + submodule + " is empty in the worktree. Run `git submodule update` in "
                     + made.tree().origin() + " first.");
         }
         SessionPlan plan =
@@ -177,7 +185,8 @@ final class JobRunner {
         try {
             return judged(json.with("check", check.run(made.tree().cwd(), workbench.environment(), stop)), check);
         } catch (AcpException e) {
-            return checkFailed(json, "The check did not start. " + e.getMessage(), true);
+            return failed(
+                    json, TaskResult.Status.FAILED, CHECK_FAILED, "The check did not start. " + e.getMessage(), true);
         }
     }
 
@@ -186,21 +195,18 @@ final class JobRunner {
         if (json.at("check", "passed").isTrue()) {
             return json;
         } else if (exit.hasValue()) {
-            return checkFailed(json, "The check exited with status " + exit + ".", false);
+            return failed(
+                    json, TaskResult.Status.FAILED, CHECK_FAILED, "The check exited with status " + exit + ".", false);
         } else if (stop.isDone()) {
-            return interrupted(json);
+            return failed(json, TaskResult.Status.INTERRUPTED, "interrupted", stop.join(), true);
         }
-        return checkFailed(json, "The check was stopped after " + TimeText.spoken(check.limit()) + ".", true);
+        String message = "The check was stopped after " + TimeText.spoken(check.limit()) + ".";
+        return failed(json, TaskResult.Status.FAILED, CHECK_FAILED, message, true);
     }
 
-    private Json interrupted(Json json) {
-        return json.with("status", ModelJson.of(TaskResult.Status.INTERRUPTED))
-                .with("error", ModelJson.of(new TaskResult.Failure("interrupted", stop.join(), true)));
-    }
-
-    private static Json checkFailed(Json json, String message, boolean retryable) {
-        return json.with("status", ModelJson.of(TaskResult.Status.FAILED))
-                .with("error", ModelJson.of(new TaskResult.Failure(CHECK_FAILED, message, retryable)));
+    private static Json failed(Json json, TaskResult.Status status, String code, String message, boolean retryable) {
+        return json.with("status", ModelJson.of(status))
+                .with("error", ModelJson.of(new TaskResult.Failure(code, message, retryable)));
     }
 
     private void dropWorktree() {
@@ -211,7 +217,11 @@ final class JobRunner {
                 store.forgetWorktree(made.id());
             }
         } catch (ChangesException | AcpException e) {
-            workbench.warn("A worktree is left until the next run. " + e.getMessage());
+            warn("A worktree is left until the next run. " + e.getMessage());
         }
+    }
+
+    private void warn(String warning) {
+        workbench.warn(warning);
     }
 }

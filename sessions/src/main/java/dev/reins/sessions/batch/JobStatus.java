@@ -7,7 +7,7 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The status of a job at one moment.
+ * A job at one moment.
  *
  * @param elapsed since it was taken up
  * @param tool the title of its latest tool call; may be empty

@@ -6,9 +6,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The settings of a batch that hold for each task whose line does not say otherwise.
+ * What holds for each task whose line does not say otherwise.
  *
- * @param agents stand in for the request's agent, unless there are none
+ * @param agents stand in for the wish's agent, unless there are none
  */
 public record TaskDefaults(
         SessionRequest request,

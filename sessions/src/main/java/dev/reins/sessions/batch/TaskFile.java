@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * A file of tasks as lines of text, not yet parsed.
+ * The text of a batch.
  *
  * @param folder where a relative {@code cwd} starts
  * @param key the same for each run of this batch: it follows from a file's real path, or from a pipe's text

@@ -64,11 +64,13 @@ final class RoomAdapter {
                 calls.put(id, message);
                 // A load would have the agent replay the session to every peer.
                 sessionId = history.isEmpty() ? params.get("sessionId").string() : null;
-                Json join = params.with("sessionId", null).with("replayFrom", null);
                 room.accept(
                         history.isEmpty()
                                 ? message
-                                : message.with("method", AcpMethods.SESSION_NEW).with("params", join));
+                                : message.with("method", AcpMethods.SESSION_NEW)
+                                        .with(
+                                                "params",
+                                                params.with("sessionId", null).with("replayFrom", null)));
             }
             case AcpMethods.SESSION_CLOSE -> {
                 dropPrompts();

@@ -20,7 +20,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Connects an editor on a pair of streams to an agent at a URL. On a private connection every frame passes as it is. */
+/** Stands in on a pair of streams for an agent at a URL. On a private connection every frame passes as it is. */
 public final class StdioBridge {
     private static final int LAST_REPLIES_SECONDS = 5;
     private static final int INTERNAL_ERROR = -32603;

@@ -20,7 +20,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds agents under this user's settings, and gives them their variables and saved sign-ins. Any thread may use it. */
+/** The catalogue under this user's settings, and what is kept of signing in to its agents. Any thread may use it. */
 public final class AgentCatalogue {
     /** The id of every agent that is known by its command alone. */
     static final String BARE = "custom";

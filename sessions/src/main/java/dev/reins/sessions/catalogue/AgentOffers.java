@@ -2,19 +2,19 @@ package dev.reins.sessions.catalogue;
 
 import dev.reins.agents.Agent;
 import dev.reins.agents.Download;
-import dev.reins.automation.report.ModelJson;
 import dev.reins.client.json.Json;
 import dev.reins.present.wording.FailureText;
 import dev.reins.store.masking.Masker;
 import dev.reins.store.settings.AgentSettings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Lists the catalogue for the page, and runs the installs that are begun there. Any thread may use it. */
+/** The catalogue as a screen offers it, and the installs that were begun there. Any thread may use it. */
 public final class AgentOffers {
     /** An install under way, or with a {@code failure} one that has ended badly. */
     private record InstallState(
@@ -65,11 +65,15 @@ public final class AgentOffers {
     }
 
     private static Json json(@Nullable Download progress) {
-        if (progress == null) {
-            return Json.object("stage", "starting", "bytes", 0, "total", -1);
-        }
-        return Json.object(
-                "stage", ModelJson.of(progress.stage()), "bytes", progress.bytes(), "total", progress.total());
+        return progress == null
+                ? Json.object("stage", "starting", "bytes", 0, "total", -1)
+                : Json.object(
+                        "stage",
+                        progress.stage().name().toLowerCase(Locale.ROOT),
+                        "bytes",
+                        progress.bytes(),
+                        "total",
+                        progress.total());
     }
 
     /** Saves the command of an agent in the settings, unless they have it. */

@@ -19,7 +19,7 @@ import java.util.TreeSet;
 import java.util.UUID;
 
 /**
- * Stores the variables that were entered to sign in. Their values are in the keychain. Their names are in a file for each
+ * The variables that were entered to sign in. Their values are in the keychain. Their names are in a file for each
  * agent, so that an agent without one never costs a call to the keychain.
  */
 public final class SavedLogins {

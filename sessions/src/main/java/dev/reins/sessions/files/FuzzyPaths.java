@@ -14,7 +14,7 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
- * Ranks paths by a few typed letters, fast enough to search on every key. Any thread may search.
+ * Paths, laid out to be searched on every key. Any thread may search.
  *
  * <p>A search first finds the paths that have the typed letters in their order, among those of the search before if it only adds
  * to that. It then makes a pass over them for each kind of match, best first, and stops when it has enough. A folder is read once

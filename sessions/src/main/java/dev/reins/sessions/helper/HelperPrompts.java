@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 
-/** Writes the helper's prompts, and cuts its answers to the limits. */
+/** What the helper is asked, and how its answers are brought within the limits. */
 final class HelperPrompts {
     private static final int MAX_PROMPT_CHARS = 12_000;
     private static final int MAX_TURN_CHARS = 48_000;

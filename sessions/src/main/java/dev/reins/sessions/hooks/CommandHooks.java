@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the hook commands of the settings for the events of one session. Nothing in the session waits for them. */
+/** Tells the commands of the settings what happens in one session. Nothing in the session waits for them. */
 public final class CommandHooks implements Hook {
     /** Set for each command. A Reins that finds it runs no hooks, or a hook that runs Reins would start itself again. */
     public static final String INSIDE = "REINS_IN_HOOK";

@@ -10,7 +10,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A list of what a session runs with. Secrets are only counted.
+ * What a session runs with. Secrets are only counted.
  *
  * @param agent null until it has answered
  * @param template as {@code id@version}

@@ -31,7 +31,7 @@ import java.util.Set;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Builds an {@link Inventory} by comparing what a plan asked for with what the agent agreed to. */
+/** Sets what a plan asked for beside what the agent agreed to. */
 final class InventoryBuilder {
     private final SessionPlan plan;
     private final AgentProcessSpec spec;

@@ -12,26 +12,37 @@ import dev.reins.store.settings.McpSettings;
 import dev.reins.store.settings.ReviewerSettings;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The reviewer that the settings describe. It starts nothing until it is warmed up or asked. Any thread may use it. */
 public final class SettingsReviewer implements Reviewer, AutoCloseable {
+    private record Judge<C extends WarmConnection.SideConnection>(
+            WarmConnection<C> warm, BiFunction<C, ReviewPayload, String> asking) {
+        String ask(ReviewPayload payload, ReviewerSettings settings) throws InterruptedException {
+            return warm.use(settings.timeout(), connection -> asking.apply(connection, payload));
+        }
+    }
 
     private final ReviewerSettings settings;
     private final Workbench workbench;
-    private final WarmConnection<WarmConnection.SideConnection> warm;
+    private final Judge<?> judge;
 
     /** {@code agent} is asked for whenever one has to be started, and never if an MCP server reviews. */
     public SettingsReviewer(ReviewerSettings settings, Supplier<SideAgent.SideAgentSpec> agent, Workbench workbench) {
         this.settings = settings;
         this.workbench = workbench;
         McpSettings server = settings.server();
-        warm = new WarmConnection<>(() -> server == null
-                ? new SideAgent(agent.get())
-                : new McpConnection(
-                        server.resolve(workbench.secrets()),
-                        workbench.environment().addedEnv()));
+        judge = server == null
+                ? new Judge<>(
+                        new WarmConnection<>(() -> new SideAgent(agent.get())),
+                        (side, payload) -> side.ask(payload.prompt()))
+                : new Judge<>(
+                        new WarmConnection<>(() -> new McpConnection(
+                                server.resolve(workbench.secrets()),
+                                workbench.environment().addedEnv())),
+                        (mcp, payload) -> mcp.call(settings.tool(), payload.arguments()));
     }
 
     /**
@@ -39,24 +50,24 @@ public final class SettingsReviewer implements Reviewer, AutoCloseable {
      *
      * @throws AcpException if it cannot be started or does not answer
      */
-    public static List<String> toolsOf(McpServer server, Duration limit, Workbench workbench)
+    public static List<String> toolsOf(McpServer server, Duration patience, Workbench workbench)
             throws InterruptedException {
-        try (var once = new WarmConnection<>(
+        try (var warm = new WarmConnection<>(
                 () -> new McpConnection(server, workbench.environment().addedEnv()))) {
-            return once.use(limit, McpConnection::tools);
+            return warm.use(patience, McpConnection::tools);
         }
     }
 
     /** Starts the reviewer, and returns at once. */
     public void warmUp() {
         if (settings.enabled()) {
-            warm.warmUp();
+            judge.warm().warmUp();
         }
     }
 
     /** Why it could not be started or did not answer the last time; null if nothing went wrong. */
     public @Nullable String trouble() {
-        return warm.trouble();
+        return judge.warm().trouble();
     }
 
     @Override
@@ -68,12 +79,7 @@ public final class SettingsReviewer implements Reviewer, AutoCloseable {
         try {
             ReviewPayload payload = new ReviewPayload(
                     request, settings.model(), workbench.clock().instant(), masker);
-            String answer = warm.use(
-                    settings.timeout(),
-                    connection -> connection instanceof SideAgent side
-                            ? side.ask(payload.prompt())
-                            : ((McpConnection) connection).call(settings.tool(), payload.arguments()));
-            return VerdictParser.read(masker.text(answer), payload.fromAgent());
+            return VerdictParser.read(masker.text(judge.ask(payload, settings)), payload.fromAgent());
         } catch (AcpException e) {
             throw new AcpException(masker.text(e.reason()), e);
         }
@@ -81,11 +87,11 @@ public final class SettingsReviewer implements Reviewer, AutoCloseable {
 
     /** Begins to stop the reviewer, and returns at once. */
     public void dismiss() {
-        warm.dismiss();
+        judge.warm().dismiss();
     }
 
     @Override
     public void close() {
-        warm.close();
+        judge.warm().close();
     }
 }

@@ -5,7 +5,7 @@ import dev.reins.changes.Worktree;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Describes a worktree's work and its merge, in the words that all faces use. */
+/** What the faces say of worktrees. */
 public final class WorktreeText {
     private static final int NAMED = 10;
 
@@ -43,11 +43,11 @@ public final class WorktreeText {
                 : "Brought " + ChangeText.files(brought.files().size()) + " back to " + tree.origin()
                         + ", uncommitted: " + ChangeText.names(brought.files(), NAMED) + ".";
         return done
-                + sentence(" Merged with your own changes: ", brought.merged())
-                + sentence(" Left in the worktree: ", brought.leftBehind());
-    }
-
-    private static String sentence(String lead, List<String> paths) {
-        return paths.isEmpty() ? "" : lead + ChangeText.names(paths, NAMED) + ".";
+                + (brought.merged().isEmpty()
+                        ? ""
+                        : " Merged with your own changes: " + ChangeText.names(brought.merged(), NAMED) + ".")
+                + (brought.leftBehind().isEmpty()
+                        ? ""
+                        : " Left in the worktree: " + ChangeText.names(brought.leftBehind(), NAMED) + ".");
     }
 }

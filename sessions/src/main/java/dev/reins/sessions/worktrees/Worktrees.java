@@ -23,10 +23,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Creates, finds and drops one user's worktrees. Each is a folder {@code worktrees/ID} under the data folder, with a
- * record {@code ID.json}.
- */
+/** One user's worktrees: for each, a folder {@code worktrees/ID} under the data folder and a record {@code ID.json}. */
 public final class Worktrees {
     private static final String RECORD = ".json";
 
@@ -74,7 +71,7 @@ public final class Worktrees {
             throw e;
         }
         if (tree.leftWorkBehind()) {
-            workbench.warn(WorktreeText.LEFT_BEHIND);
+            warn(WorktreeText.LEFT_BEHIND);
         }
         return new SavedWorktree(id, tree);
     }
@@ -107,8 +104,7 @@ public final class Worktrees {
         try {
             return new SavedWorktree(id, Worktree.fromJson(Json.parse(Files.readString(record(id))), env));
         } catch (IOException | IllegalArgumentException | ChangesException e) {
-            workbench.warn("The worktree " + id + " is left out, because " + record(id) + " cannot be read: "
-                    + e.getMessage());
+            warn("The worktree " + id + " is left out, because " + record(id) + " cannot be read: " + e.getMessage());
             return null;
         }
     }
@@ -197,5 +193,9 @@ public final class Worktrees {
 
     private Path record(String id) {
         return folder.resolve(id + RECORD);
+    }
+
+    private void warn(String message) {
+        workbench.warn(message);
     }
 }

@@ -60,7 +60,7 @@ public final class Chat implements AutoCloseable {
     private final Screen screen;
     private final boolean plain;
     private final EventLoop loop = new EventLoop(this::fail);
-    private final SignInPrompts signIns = new SignInPrompts(this);
+    private final SignInDialogs signIns = new SignInDialogs(this);
     private final DialogStack dialogs = new DialogStack(this);
     private final QuestionPrompts questions = new QuestionPrompts(this);
     private final PromptSender sender = new PromptSender(this);
@@ -134,7 +134,7 @@ public final class Chat implements AutoCloseable {
         return sender;
     }
 
-    public SignInPrompts signIns() {
+    public SignInDialogs signIns() {
         return signIns;
     }
 

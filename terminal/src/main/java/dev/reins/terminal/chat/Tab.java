@@ -13,6 +13,7 @@ import dev.reins.client.model.Question;
 import dev.reins.client.model.Room;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.SlashCommand;
+import dev.reins.client.model.StopReason;
 import dev.reins.client.model.Submission;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.sessions.host.SessionController;
@@ -51,7 +52,10 @@ public final class Tab {
 
     String agentName = "";
     String draft = "";
-    boolean unseen;
+    /** How a turn has ended in it since it was last shown. */
+    @Nullable
+    StopReason unseen;
+
     boolean used;
     boolean stopping;
     boolean prompted;
@@ -259,8 +263,7 @@ public final class Tab {
         title = text;
     }
 
-    /** Whether a turn has ended in it since it was last shown. */
-    public boolean isUnseen() {
+    public @Nullable StopReason unseenEnding() {
         return unseen;
     }
 

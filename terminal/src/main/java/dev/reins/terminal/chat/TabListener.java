@@ -109,7 +109,7 @@ final class TabListener implements SessionController.Listener {
             tab.sync(states.getFirst());
         } else if (event instanceof Event.InSession change) {
             if (change instanceof Event.TurnEnded ended) {
-                tab.unseen = !tab.equals(chat.tab());
+                tab.unseen = tab.equals(chat.tab()) ? null : ended.result().stopReason();
                 chat.failures().turnEnded(tab, ended.result());
                 chat.alert(tab, "The turn has ended");
                 chat.draft().filesChanged();

@@ -103,7 +103,7 @@ public final class Tabs {
                 chat.printHeading(tab);
             }
         }
-        tab.unseen = false;
+        tab.unseen = null;
     }
 
     /** Starts the session of a tab that has none yet. If it has no agent either, the user is asked for one, and this is false. */

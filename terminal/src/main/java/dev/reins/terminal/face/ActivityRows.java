@@ -2,6 +2,7 @@ package dev.reins.terminal.face;
 
 import dev.reins.agents.Download;
 import dev.reins.client.model.Room.Peer;
+import dev.reins.client.model.StopReason;
 import dev.reins.client.model.Submission;
 import dev.reins.present.wording.Escapes;
 import dev.reins.sessions.host.SessionStatus;
@@ -105,15 +106,27 @@ final class ActivityRows {
         Line line = Line.EMPTY;
         for (Tab tab : chat.tabs().all()) {
             boolean waits = tab.hasQuestion();
-            if (!tab.equals(chat.tab()) && (waits || tab.isBusy() || tab.isUnseen())) {
-                Line state = waits
-                        ? Line.of("? waiting", Style.WARNING)
-                        : tab.isBusy() ? Line.of("● working", Style.ACCENT) : Line.of("✓ done", Style.GOOD);
+            Line state = tab.equals(chat.tab()) ? null : state(tab);
+            if (state != null) {
                 Line name = Line.of(" " + tab.agentName() + ": " + tab.title(), Style.MUTED);
                 Line field = Line.of("  ").plus(state).plus(name.cut(32));
                 line = waits ? field.plus(line) : line.plus(field);
             }
         }
         return line.isEmpty() ? line : line.plus("  Alt+N switches", Style.MUTED);
+    }
+
+    private static @Nullable Line state(Tab tab) {
+        StopReason ending = tab.unseenEnding();
+        if (tab.hasQuestion()) {
+            return Line.of("? waiting", Style.WARNING);
+        } else if (tab.isBusy()) {
+            return Line.of("● working", Style.ACCENT);
+        } else if (ending == null) {
+            return null;
+        } else if (ending.equals(StopReason.END_TURN)) {
+            return Line.of("✓ done", Style.GOOD);
+        }
+        return ending.equals(StopReason.ERROR) ? Line.of("✗ failed", Style.BAD) : Line.of("! stopped", Style.WARNING);
     }
 }

@@ -19,12 +19,12 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** The chat's part in a sign-in: choosing a method, entering variables, and lending the terminal. */
-public final class SignInPrompts {
+public final class SignInDialogs {
     private final Chat chat;
     /** The tabs that are being asked for variables. */
     private final Set<Tab> entering = new HashSet<>();
 
-    SignInPrompts(Chat chat) {
+    SignInDialogs(Chat chat) {
         this.chat = chat;
     }
 

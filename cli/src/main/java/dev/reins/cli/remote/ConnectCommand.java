@@ -1,4 +1,4 @@
-package dev.reins.cli.wire;
+package dev.reins.cli.remote;
 
 import dev.reins.cli.arguments.Arguments;
 import dev.reins.cli.arguments.Flag;

@@ -20,7 +20,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 
 /** Asks the person at the terminal what {@code reins login} needs, and runs an agent's own sign-in program there. */
-record LoginPrompts(Console console, ConsoleInput input, SignInMessages messages) implements SignIn.Person {
+record SignInPrompts(Console console, ConsoleInput input, SignInMessages messages) implements SignIn.Person {
 
     @Override
     public Optional<AuthMethod> choose(List<AuthMethod> methods) {

@@ -1,4 +1,4 @@
-package dev.reins.cli.setup;
+package dev.reins.cli.doctor;
 
 import static java.util.Objects.requireNonNullElse;
 

@@ -1,0 +1,5 @@
+/** {@code reins connect}. */
+@NullMarked
+package dev.reins.cli.remote;
+
+import org.jspecify.annotations.NullMarked;
