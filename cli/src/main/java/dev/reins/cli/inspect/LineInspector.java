@@ -8,8 +8,8 @@ import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.console.Console;
 import dev.reins.client.conventions.FrameKind;
+import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
-import dev.reins.diagnostics.frames.TrafficParser;
 import dev.reins.diagnostics.probe.AgentProbe;
 import dev.reins.diagnostics.probe.ProbeCommands;
 import dev.reins.diagnostics.probe.ProbeStatus;
@@ -112,7 +112,7 @@ final class LineInspector {
             execute(lines.remove());
         } else if (request != null && !status.inRoom() && (next != null || noMore)) {
             console.warning("No line answers " + request.name() + ", so it is refused.");
-            probe.refuse(request);
+            probe.connection().refuse(request);
         } else if (next == null && noMore && !status.isBusy()) {
             finish(status);
         } else {
@@ -124,15 +124,15 @@ final class LineInspector {
     /** What is of no use once the agent has finished. */
     private static boolean isUrgent(String line, ProbeStatus status) {
         return (line.equals("/cancel") && !status.session().isEmpty())
-                || (status.front() != null && FrameKind.of(TrafficParser.parse(line)) == FrameKind.RESPONSE);
+                || (status.front() != null && FrameKind.of(Json.parseOrAbsent(line)) == FrameKind.RESPONSE);
     }
 
     private boolean answer(WaitingRequest request, String line) {
         int number = line.matches("\\d{1,4}") ? Integer.parseInt(line) : -1;
         if (number == 0) {
-            probe.refuse(request);
+            probe.connection().refuse(request);
         } else if (number > 0 && number <= request.options().size()) {
-            probe.choose(request, request.options().get(number - 1));
+            probe.connection().choose(request, request.options().get(number - 1));
         } else if (number > 0) {
             refused(new UsageException(request.name() + " has no option " + number + "."));
         }

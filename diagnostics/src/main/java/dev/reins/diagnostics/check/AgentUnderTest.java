@@ -6,22 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The agent after its handshake: what it advertises, and how its version spells each request. */
-final class AgentUnderTest {
-    final CheckConnection connection;
-    final CheckTimeouts timeouts;
-    final Json handshake;
-    final boolean v2;
-
-    private final Path workspace;
-
-    AgentUnderTest(CheckConnection connection, CheckTimeouts timeouts, Json handshake, int version, Path workspace) {
-        this.connection = connection;
-        this.timeouts = timeouts;
-        this.handshake = handshake;
-        this.v2 = version == 2;
-        this.workspace = workspace;
-    }
-
+record AgentUnderTest(CheckConnection connection, CheckTimeouts timeouts, Json handshake, boolean v2, Path workspace) {
     /** Whether it advertises {@code session/NAME}. */
     boolean offers(String name) {
         Json capability;

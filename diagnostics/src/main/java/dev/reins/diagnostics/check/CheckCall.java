@@ -41,15 +41,20 @@ final class CheckCall {
         return error().hasValue() ? method + " failed with " + describe(error()) : null;
     }
 
+    /** Its failure, or if it succeeded the complaint about its result. */
+    @Nullable
+    String failureOr(@Nullable String complaint) {
+        return failure() != null ? failure() : complaint;
+    }
+
     static boolean hasCode(Json error, int code) {
-        return Long.valueOf(code).equals(error.get("code").integer());
+        return error.get("code").integer(0) == code;
     }
 
     static String describe(Json error) {
         Json data = error.get("data");
+        String message = error.get("message").string();
         return CheckFindings.quote(
-                error.get("message").isString()
-                        ? error.get("code") + " " + error.get("message").string() + (data.hasValue() ? " " + data : "")
-                        : error);
+                message == null ? error : error.get("code") + " " + message + (data.hasValue() ? " " + data : ""));
     }
 }

@@ -87,7 +87,10 @@ final class CheckConnection implements Transport.Receiver, AutoCloseable {
 
     /** An extension's request gets a string for its id, so that both kinds are tried. */
     synchronized CheckCall send(String method, Json params) {
-        requireUsable();
+        requireNotStopped();
+        if (abandoned != null) {
+            throw new CheckAbortedException(abandoned);
+        }
         Json id = method.startsWith("_") ? Json.of(Integer.toString(nextId++)) : Json.of(nextId++);
         CheckCall call = new CheckCall(method);
         open.put(id, call);
@@ -157,13 +160,6 @@ final class CheckConnection implements Transport.Receiver, AutoCloseable {
 
     synchronized int strayReplies() {
         return strayReplies;
-    }
-
-    private void requireUsable() {
-        requireNotStopped();
-        if (abandoned != null) {
-            throw new CheckAbortedException(abandoned);
-        }
     }
 
     private void requireNotStopped() {
@@ -240,11 +236,10 @@ final class CheckConnection implements Transport.Receiver, AutoCloseable {
             updates.add(params.get("update"), frames);
         }
         Json id = message.get("id");
-        if (!id.isAbsent()) {
-            write(
-                    method.equals(AcpMethods.REQUEST_PERMISSION)
-                            ? JsonRpcMessages.permissionAnswer(id, rejectingOption(params))
-                            : JsonRpcMessages.methodNotFound(id));
+        if (!id.isAbsent() && method.equals(AcpMethods.REQUEST_PERMISSION)) {
+            write(JsonRpcMessages.permissionAnswer(id, rejectingOption(params)));
+        } else if (!id.isAbsent()) {
+            write(JsonRpcMessages.methodNotFound(id));
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.reins.diagnostics.check;
 
 import dev.reins.diagnostics.check.CheckReport.CheckResult;
+import dev.reins.diagnostics.check.CheckReport.RequirementRow;
 import dev.reins.store.masking.Masker;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -46,9 +47,8 @@ final class CheckFindings {
     synchronized boolean judge(Requirement requirement, @Nullable String complaint) {
         RequirementTally earlier = found.get(requirement);
         if (earlier == null || earlier.result() != CheckResult.BROKEN) {
-            found.put(
-                    requirement,
-                    new RequirementTally(complaint == null ? CheckResult.HOLDS : CheckResult.BROKEN, complaint, 1));
+            CheckResult result = complaint == null ? CheckResult.HOLDS : CheckResult.BROKEN;
+            found.put(requirement, new RequirementTally(result, complaint, 1));
         } else if (complaint != null) {
             found.put(requirement, new RequirementTally(CheckResult.BROKEN, earlier.detail(), earlier.times() + 1));
         }
@@ -62,14 +62,14 @@ final class CheckFindings {
         }
     }
 
-    synchronized List<CheckReport.RequirementRow> rows(int version, Masker masker) {
-        List<CheckReport.RequirementRow> rows = new ArrayList<>();
+    synchronized List<RequirementRow> rows(int version, Masker masker) {
+        List<RequirementRow> rows = new ArrayList<>();
         found.forEach((requirement, finding) -> {
             Requirement.RequirementLevel level = requirement.level(version);
             String more = finding.times() > 1 ? " (and " + (finding.times() - 1) + " more)" : "";
             String detail = finding.detail() == null ? null : render(finding.detail(), masker) + more;
             if (level != null) {
-                rows.add(new CheckReport.RequirementRow(requirement, level, finding.result(), detail));
+                rows.add(new RequirementRow(requirement, level, finding.result(), detail));
             }
         });
         return rows;

@@ -1,6 +1,7 @@
 package dev.reins.diagnostics.check;
 
 import dev.reins.client.json.Json;
+import dev.reins.diagnostics.check.Requirement.RequirementLevel;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -34,34 +35,30 @@ public record CheckReport(
     /** The {@code detail} is the evidence, or the reason for a skip. */
     public record RequirementRow(
             Requirement requirement,
-            Requirement.RequirementLevel level,
+            RequirementLevel level,
             CheckResult result,
-            @Nullable String detail) {}
+            @Nullable String detail) {
+        private Json json() {
+            return Json.object("id", requirement.id(), "level", level.name(), "rule", requirement.text())
+                    .with("status", result.word())
+                    .with("detail", Json.of(detail));
+        }
+    }
 
     public long count(CheckResult result) {
         return rows.stream().filter(row -> row.result() == result).count();
     }
 
-    public long broken(Requirement.RequirementLevel level) {
+    public long broken(RequirementLevel level) {
         return rows.stream()
                 .filter(row -> row.result() == CheckResult.BROKEN && row.level() == level)
                 .count();
     }
 
     public Json json() {
-        List<Json> rules = rows.stream()
-                .map(row -> Json.object(
-                                "id",
-                                row.requirement().id(),
-                                "level",
-                                row.level().name())
-                        .with("rule", row.requirement().text())
-                        .with("status", row.result().word())
-                        .with("detail", Json.of(row.detail())))
-                .toList();
         return Json.object("agent", Json.of(agent), "version", Json.of(version), "protocol", protocol)
-                .with("ok", broken(Requirement.RequirementLevel.MUST) == 0 && signIn == null && stopped == null)
+                .with("ok", broken(RequirementLevel.MUST) == 0 && signIn == null && stopped == null)
                 .with("needs_sign_in", signIn != null)
-                .with("rules", rules);
+                .with("rules", rows.stream().map(RequirementRow::json).toList());
     }
 }

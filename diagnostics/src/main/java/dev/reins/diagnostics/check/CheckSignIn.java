@@ -45,12 +45,9 @@ final class CheckSignIn {
 
     /** Signs in by the method that has worked, if one has. */
     boolean repeat(AgentUnderTest agent) {
+        String request = agent.v2() ? AcpMethods.AUTH_LOGIN : AcpMethods.AUTHENTICATE;
         return method != null
-                && agent.call(
-                                        agent.v2 ? AcpMethods.AUTH_LOGIN : AcpMethods.AUTHENTICATE,
-                                        Json.object("methodId", method))
-                                .failure()
-                        == null;
+                && agent.call(request, Json.object("methodId", method)).failure() == null;
     }
 
     CheckAbortedException refused(Json error) {
@@ -61,7 +58,7 @@ final class CheckSignIn {
     /** Lets an ordinary client, on a connection of its own, find a method that needs only a key in the environment. */
     private @Nullable String unattendedMethod(AgentUnderTest subject) {
         if (!(transport instanceof Agent agent)
-                || subject.handshake.get("authMethods").items().isEmpty()) {
+                || subject.handshake().get("authMethods").items().isEmpty()) {
             return null;
         }
         Recorder recorder = new Recorder() {
@@ -75,8 +72,8 @@ final class CheckSignIn {
         };
         try (AcpClient client = AcpClient.builder()
                 .agent(agent)
-                .protocol(subject.v2 ? 2 : 1)
-                .startTimeout(subject.timeouts.start())
+                .protocol(subject.v2() ? 2 : 1)
+                .startTimeout(subject.timeouts().start())
                 .recorder(recorder)
                 .connect()) {
             return agent.signInUnattended(client) ? lastTried : null;

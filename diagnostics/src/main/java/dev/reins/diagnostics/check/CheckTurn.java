@@ -25,13 +25,13 @@ final class CheckTurn {
         this.sessionId = sessionId;
         List<Json> blocks = new ArrayList<>(List.of(attached));
         blocks.addFirst(Json.object("type", "text", "text", text));
-        this.updates = agent.connection.follow(sessionId);
-        this.call =
-                agent.connection.send(AcpMethods.SESSION_PROMPT, Json.object("sessionId", sessionId, "prompt", blocks));
+        this.updates = agent.connection().follow(sessionId);
+        this.call = agent.connection()
+                .send(AcpMethods.SESSION_PROMPT, Json.object("sessionId", sessionId, "prompt", blocks));
     }
 
     boolean isOver() {
-        return agent.v2 ? updates.has(UpdatePart.IDLE) || call.error().hasValue() : call.isAnswered();
+        return agent.v2() ? updates.has(UpdatePart.IDLE) || call.error().hasValue() : call.isAnswered();
     }
 
     boolean hasContent() {
@@ -40,25 +40,25 @@ final class CheckTurn {
 
     /** Waits for the end, and tells whether it came. If not, the agent may be stuck in it, and is asked nothing more. */
     boolean finish(Duration timeout) {
-        if (!agent.connection.await(this::isOver, timeout)) {
-            silence = "the turn did not end" + agent.connection.why(timeout);
+        if (!agent.connection().await(this::isOver, timeout)) {
+            silence = "the turn did not end" + agent.connection().why(timeout);
             if (!call.isAnswered()) {
-                agent.connection.giveUp(call, timeout);
+                agent.connection().giveUp(call, timeout);
             }
             cancel();
-            agent.connection.abandon("a turn did not end");
+            agent.connection().abandon("a turn did not end");
             return false;
         }
-        agent.connection.settle(call, agent.timeouts.brief());
+        agent.connection().settle(call, agent.timeouts().brief());
         return true;
     }
 
     void cancel() {
-        agent.connection.sendNotification(AcpMethods.SESSION_CANCEL, Json.object("sessionId", sessionId));
+        agent.connection().sendNotification(AcpMethods.SESSION_CANCEL, Json.object("sessionId", sessionId));
     }
 
     Json stopReason() {
-        return (agent.v2 ? updates.idle() : call.result()).get("stopReason");
+        return (agent.v2() ? updates.idle() : call.result()).get("stopReason");
     }
 
     Json error() {
@@ -79,9 +79,9 @@ final class CheckTurn {
     /** Listens on briefly. Null if no content followed the end. */
     @Nullable
     String straggler() {
-        long end = agent.v2 ? updates.first(UpdatePart.IDLE) : call.repliedAt;
-        boolean late = agent.connection.await(
-                () -> Math.max(updates.last(UpdatePart.ANSWER), updates.last(UpdatePart.WORK)) > end, AFTERMATH);
+        long end = agent.v2() ? updates.first(UpdatePart.IDLE) : call.repliedAt;
+        boolean late = agent.connection()
+                .await(() -> Math.max(updates.last(UpdatePart.ANSWER), updates.last(UpdatePart.WORK)) > end, AFTERMATH);
         return late ? "content came after the turn had ended" : null;
     }
 }

@@ -41,7 +41,7 @@ public final class ProtocolCheck {
     private final Clock clock;
     private final Masker masker;
     private final CheckFindings findings = new CheckFindings();
-    private final CheckSignIn admission;
+    private final CheckSignIn signIn;
     private volatile @Nullable String stopped;
     private @Nullable CheckConnection connection;
     private int version;
@@ -54,7 +54,7 @@ public final class ProtocolCheck {
         this.clock = clock;
         this.masker = masker;
         this.version = setup.protocol();
-        this.admission = new CheckSignIn(setup.transport());
+        this.signIn = new CheckSignIn(setup.transport());
     }
 
     /** Makes {@link #run} end soon. The reason is given for each requirement that is left. */
@@ -77,7 +77,7 @@ public final class ProtocolCheck {
         }
         findings.skip(requireNonNullElse(firstCut, "nothing of the kind came"), Requirement.values());
         Json info = handshake.get(version == 2 ? "info" : "agentInfo");
-        String refusal = admission.refusal();
+        String refusal = signIn.refusal();
         return new CheckReport(
                 info.get("name").string(),
                 info.get("version").string(),
@@ -91,10 +91,10 @@ public final class ProtocolCheck {
     private void examine(CheckFolders scratch) {
         Path workspace = requireNonNullElse(setup.workspace(), scratch.workspace());
         AgentUnderTest agent = shakeHands(workspace);
-        SessionScenario tour = new SessionScenario(findings, admission);
-        attempt(() -> tour.walk(agent, setup.remote() ? null : scratch));
+        SessionScenario scenario = new SessionScenario(findings, signIn);
+        attempt(() -> scenario.walk(agent, setup.remote() ? null : scratch));
         attempt(() -> extensions(agent));
-        attempt(() -> tour.finish(agent, () -> shakeHands(workspace)));
+        attempt(() -> scenario.finish(agent, () -> shakeHands(workspace)));
         unknownVersion();
     }
 
@@ -122,7 +122,7 @@ public final class ProtocolCheck {
             complaint = "offered " + version + ", it answered " + (given.isAbsent() ? "no version" : quote(given));
         }
         if (CheckCall.hasCode(call.error(), JsonRpcMessages.SIGN_IN_NEEDED)) {
-            throw admission.refused(call.error());
+            throw signIn.refused(call.error());
         } else if (!findings.judge(Requirement.INITIALIZE_ANSWER, complaint)) {
             throw new CheckAbortedException("the handshake failed");
         }
@@ -131,7 +131,7 @@ public final class ProtocolCheck {
         boolean named = handshake.at(key, "name").isString()
                 && handshake.at(key, "version").isString();
         findings.judge(Requirement.INITIALIZE_INFO, named ? null : "the answer has no " + key + " with both");
-        return new AgentUnderTest(requireNonNull(connection), setup.timeouts(), handshake, version, workspace);
+        return new AgentUnderTest(requireNonNull(connection), setup.timeouts(), handshake, version == 2, workspace);
     }
 
     /** Starts the agent afresh. */
@@ -161,27 +161,22 @@ public final class ProtocolCheck {
         String complaint = latest >= version && latest < UNKNOWN_VERSION
                 ? null
                 : "offered " + UNKNOWN_VERSION + ", it answered " + quote(given);
-        findings.judge(Requirement.INITIALIZE_VERSION, call.failure() != null ? call.failure() : complaint);
+        findings.judge(Requirement.INITIALIZE_VERSION, call.failureOr(complaint));
     }
 
     private void extensions(AgentUnderTest agent) {
-        Duration brief = agent.timeouts.brief();
-        CheckCall call = agent.connection.call(EXTENSION, Json.object(), brief);
-        findings.judge(
-                Requirement.EXTENSION_REQUEST,
-                CheckCall.hasCode(call.error(), JsonRpcMessages.METHOD_NOT_FOUND)
-                        ? null
-                        : requireNonNullElse(call.failure(), "it gave a result"));
-        int strays = agent.connection.strayReplies();
-        agent.connection.sendNotification(EXTENSION, Json.object());
+        Duration brief = agent.timeouts().brief();
+        CheckCall call = agent.connection().call(EXTENSION, Json.object(), brief);
+        boolean refused = CheckCall.hasCode(call.error(), JsonRpcMessages.METHOD_NOT_FOUND);
+        findings.judge(Requirement.EXTENSION_REQUEST, refused ? null : call.failureOr("it gave a result"));
+        int strays = agent.connection().strayReplies();
+        agent.connection().sendNotification(EXTENSION, Json.object());
         if (call.isAnswered()) {
             // The answer to a request shows that the notification before it has been read.
-            call = agent.connection.call(EXTENSION, Json.object(), brief);
+            call = agent.connection().call(EXTENSION, Json.object(), brief);
+            String stray = agent.connection().strayReplies() > strays ? "it sent a reply" : null;
             findings.judge(
-                    Requirement.EXTENSION_NOTIFICATION,
-                    !call.isAnswered()
-                            ? "after it, " + call.failure()
-                            : agent.connection.strayReplies() > strays ? "it sent a reply" : null);
+                    Requirement.EXTENSION_NOTIFICATION, call.isAnswered() ? stray : "after it, " + call.failure());
         }
         findings.skip("it did not answer an unknown request", Requirement.EXTENSION_NOTIFICATION);
     }

@@ -12,18 +12,10 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the requirements on the session methods that an agent advertises. */
-final class SessionChecks {
+record SessionChecks(AgentUnderTest agent, CheckFindings findings) {
     private static final String NOT_ADVERTISED = "not advertised";
 
     private static final int MAX_PAGES = 20;
-
-    private final AgentUnderTest agent;
-    private final CheckFindings findings;
-
-    SessionChecks(AgentUnderTest agent, CheckFindings findings) {
-        this.agent = agent;
-        this.findings = findings;
-    }
 
     /** Sets an option and the mode to the values that they have, since an agent may keep them beyond the session. */
     void options(String sessionId, Json opened) {
@@ -34,7 +26,7 @@ final class SessionChecks {
                 .orElse(null);
         if (option != null) {
             Json params = Json.object("sessionId", sessionId, "configId", idOf(option))
-                    .with("type", agent.v2 ? "id" : null)
+                    .with("type", agent.v2() ? "id" : null)
                     .with("value", option.get("currentValue"));
             CheckCall call = agent.call(AcpMethods.SET_CONFIG_OPTION, params);
             List<Json> missing =
@@ -42,36 +34,33 @@ final class SessionChecks {
             missing.removeAll(call.result().get("configOptions").items().stream()
                     .map(this::idOf)
                     .collect(Collectors.toSet()));
-            judge(Requirement.OPTIONS_SET, call, missing.isEmpty() ? null : "the answer lacks " + quote(missing));
+            findings.judge(
+                    Requirement.OPTIONS_SET,
+                    call.failureOr(missing.isEmpty() ? null : "the answer lacks " + quote(missing)));
         }
         Json mode = opened.at("modes", "currentModeId");
-        if (mode.isString() && !agent.v2) {
+        if (mode.isString() && !agent.v2()) {
             CheckCall call = agent.call(AcpMethods.SET_MODE, Json.object("sessionId", sessionId, "modeId", mode));
-            judge(Requirement.MODE_SET, call, null);
+            findings.judge(Requirement.MODE_SET, call.failure());
         }
         findings.skip(NOT_ADVERTISED, Requirement.OPTIONS_SET, Requirement.MODE_SET);
     }
 
     private Json idOf(Json option) {
-        return option.get(agent.v2 ? "configId" : "id");
+        return option.get(agent.v2() ? "configId" : "id");
     }
 
     void list(String sessionId, @Nullable Path emptyFolder) {
-        if (!offers(
-                "list",
-                Requirement.LIST_ANSWER,
-                Requirement.LIST_COMPLETE,
-                Requirement.LIST_EMPTY,
-                Requirement.LIST_CURSOR)) {
+        Requirement[] further = {Requirement.LIST_COMPLETE, Requirement.LIST_EMPTY, Requirement.LIST_CURSOR};
+        if (!offers("list", Requirement.LIST_ANSWER)) {
+            findings.skip(NOT_ADVERTISED, further);
             return;
         }
         CheckCall all = agent.call(AcpMethods.SESSION_LIST, Json.object());
-        if (!judge(
-                Requirement.LIST_ANSWER,
-                all,
-                all.result().get("sessions").isArray() ? null : "the answer has no sessions")) {
-            findings.skip(
-                    "it did not list", Requirement.LIST_COMPLETE, Requirement.LIST_EMPTY, Requirement.LIST_CURSOR);
+        String noSessions = "the answer has no sessions";
+        boolean listed = all.result().get("sessions").isArray();
+        if (!findings.judge(Requirement.LIST_ANSWER, all.failureOr(listed ? null : noSessions))) {
+            findings.skip("it did not list", further);
             return;
         }
         findings.judge(
@@ -85,16 +74,12 @@ final class SessionChecks {
         }
         CheckCall none = agent.call(AcpMethods.SESSION_LIST, Json.object("cwd", emptyFolder.toString()));
         Json sessions = none.result().get("sessions");
-        judge(
-                Requirement.LIST_EMPTY,
-                none,
-                sessions.equals(Json.array())
-                        ? null
-                        : sessions.isArray() ? "it listed " + sessions.items().size() : "the answer has no sessions");
+        String complaint = sessions.isArray() ? "it listed " + sessions.items().size() : noSessions;
+        findings.judge(Requirement.LIST_EMPTY, none.failureOr(sessions.equals(Json.array()) ? null : complaint));
     }
 
     private boolean isListed(String sessionId) {
-        Json params = Json.object("cwd", agent.opening(null).get("cwd"));
+        Json params = Json.object("cwd", agent.workspace().toString());
         for (int i = 0; i < MAX_PAGES; i++) {
             Json page = agent.call(AcpMethods.SESSION_LIST, params).result();
             if (page.get("sessions").items().stream()
@@ -116,23 +101,27 @@ final class SessionChecks {
         }
         CheckCall call = agent.call(AcpMethods.SESSION_FORK, agent.opening(sessionId));
         String id = call.result().get("sessionId").string(sessionId);
-        return judge(Requirement.FORK_ANSWER, call, id.equals(sessionId) ? "the answer has no new id" : null)
+        return findings.judge(
+                        Requirement.FORK_ANSWER,
+                        call.failureOr(id.equals(sessionId) ? "the answer has no new id" : null))
                 ? id
                 : null;
     }
 
     void close(String sessionId) {
         if (offers("close", Requirement.CLOSE_ANSWER)) {
-            judge(Requirement.CLOSE_ANSWER, agent.about(AcpMethods.SESSION_CLOSE, sessionId), null);
+            findings.judge(
+                    Requirement.CLOSE_ANSWER,
+                    agent.about(AcpMethods.SESSION_CLOSE, sessionId).failure());
         }
     }
 
     /** Gives the complaint and does not record it, since an agent may load only what another process has stored. */
     @Nullable
     String load(String sessionId, String answer) {
-        UpdateCollector replay = agent.connection.follow(sessionId);
+        UpdateCollector replay = agent.connection().follow(sessionId);
         Json params = agent.opening(sessionId);
-        CheckCall call = agent.v2
+        CheckCall call = agent.v2()
                 ? agent.call(AcpMethods.SESSION_RESUME, params.with("replayFrom", Json.object("type", "start")))
                 : agent.call(AcpMethods.SESSION_LOAD, params);
         if (call.failure() != null) {
@@ -153,7 +142,7 @@ final class SessionChecks {
     /** As {@link #load}, for a failure of the call. A replay is recorded at once. */
     @Nullable
     String resume(String sessionId, String answer) {
-        UpdateCollector replay = agent.connection.follow(sessionId);
+        UpdateCollector replay = agent.connection().follow(sessionId);
         CheckCall call = agent.call(AcpMethods.SESSION_RESUME, agent.opening(sessionId));
         // Agents also greet or warn at this point, so only text that is known to be old counts.
         if (replay.first(UpdatePart.USER) < call.repliedAt
@@ -174,13 +163,17 @@ final class SessionChecks {
         if (agent.offers("close")) {
             agent.about(AcpMethods.SESSION_CLOSE, sessionId);
         }
-        if (!judge(Requirement.DELETE_ANSWER, agent.about(AcpMethods.SESSION_DELETE, sessionId), null)) {
+        if (!findings.judge(
+                Requirement.DELETE_ANSWER,
+                agent.about(AcpMethods.SESSION_DELETE, sessionId).failure())) {
             findings.skip("it did not delete", Requirement.DELETE_UNLISTED, Requirement.DELETE_AGAIN);
             return false;
         } else if (offers("list", Requirement.DELETE_UNLISTED)) {
             findings.judge(Requirement.DELETE_UNLISTED, isListed(sessionId) ? "it is still in the list" : null);
         }
-        judge(Requirement.DELETE_AGAIN, agent.about(AcpMethods.SESSION_DELETE, sessionId), null);
+        findings.judge(
+                Requirement.DELETE_AGAIN,
+                agent.about(AcpMethods.SESSION_DELETE, sessionId).failure());
         return true;
     }
 
@@ -190,9 +183,5 @@ final class SessionChecks {
             findings.skip(NOT_ADVERTISED, requirements);
         }
         return agent.offers(name);
-    }
-
-    private boolean judge(Requirement requirement, CheckCall call, @Nullable String complaint) {
-        return findings.judge(requirement, call.failure() != null ? call.failure() : complaint);
     }
 }

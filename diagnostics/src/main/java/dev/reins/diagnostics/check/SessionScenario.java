@@ -1,7 +1,6 @@
 package dev.reins.diagnostics.check;
 
 import static dev.reins.diagnostics.check.CheckFindings.quote;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs the session checks in order: it opens, uses, reopens and deletes sessions. The checking thread owns it. */
 final class SessionScenario {
     private final CheckFindings findings;
-    private final CheckSignIn admission;
+    private final CheckSignIn signIn;
     private final Set<String> made = new LinkedHashSet<>();
     private String first = "";
 
@@ -25,9 +24,9 @@ final class SessionScenario {
     private @Nullable String loadComplaint;
     private @Nullable String resumeComplaint;
 
-    SessionScenario(CheckFindings findings, CheckSignIn admission) {
+    SessionScenario(CheckFindings findings, CheckSignIn signIn) {
         this.findings = findings;
-        this.admission = admission;
+        this.signIn = signIn;
     }
 
     /** The scratch folders are null for an agent that may not see them. */
@@ -39,7 +38,7 @@ final class SessionScenario {
         SessionChecks methods = new SessionChecks(agent, findings);
         Path file = scratch == null ? null : scratch.file();
         Json opened = openFirst(agent);
-        CheckTurn turn = admission.signedIn(agent, () -> turns.play(first, file), CheckTurn::error);
+        CheckTurn turn = signIn.signedIn(agent, () -> turns.play(first, file), CheckTurn::error);
         turns.judge(turn);
         prompted = true;
         answer = turn.updates.text(UpdateCollector.UpdatePart.ANSWER);
@@ -60,12 +59,10 @@ final class SessionScenario {
     }
 
     private Json openFirst(AgentUnderTest agent) {
-        CheckCall call = admission.signedIn(
-                agent, () -> agent.call(AcpMethods.SESSION_NEW, agent.opening(null)), CheckCall::error);
+        CheckCall call =
+                signIn.signedIn(agent, () -> agent.call(AcpMethods.SESSION_NEW, agent.opening(null)), CheckCall::error);
         String id = call.result().get("sessionId").string();
-        findings.judge(
-                Requirement.SESSION_NEW,
-                id != null ? null : requireNonNullElse(call.failure(), "the answer has no sessionId"));
+        findings.judge(Requirement.SESSION_NEW, id != null ? null : call.failureOr("the answer has no sessionId"));
         if (id == null) {
             throw new CheckAbortedException("no session was opened");
         }
@@ -79,9 +76,7 @@ final class SessionScenario {
         CheckCall call = agent.call(AcpMethods.SESSION_NEW, agent.opening(null));
         String id = call.result().get("sessionId").string();
         if (id == null) {
-            findings.skip(
-                    "it opened no second session: " + requireNonNullElse(call.failure(), "no id came"),
-                    Requirement.SESSION_UNIQUE);
+            findings.skip("it opened no second session: " + call.failureOr("no id came"), Requirement.SESSION_UNIQUE);
             return first;
         }
         findings.judge(Requirement.SESSION_UNIQUE, made.add(id) ? null : "two sessions got " + quote(Json.of(id)));
@@ -125,7 +120,7 @@ final class SessionScenario {
 
     /** An agent may reopen only what an earlier process has stored. */
     private void reopenAfresh(AgentUnderTest agent) {
-        admission.repeat(agent);
+        signIn.repeat(agent);
         SessionChecks methods = new SessionChecks(agent, findings);
         if (loadComplaint != null) {
             findings.judge(Requirement.LOAD_REPLAY, methods.load(first, answer) == null ? null : loadComplaint);

@@ -12,7 +12,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the requirements on prompts and cancels. */
-final class TurnChecks {
+record TurnChecks(AgentUnderTest agent, CheckFindings findings) {
     static final String SHORT = "Answer with the single word OK. Use no tool, and ignore any attachment.";
 
     private static final String LONG = "Count from 1 to 1000, one number to a line. It may be slow. Use no tool.";
@@ -22,14 +22,6 @@ final class TurnChecks {
 
     /** A turn that goes on for this long after its first content is not about to end by itself. */
     private static final Duration UNDER_WAY = Duration.ofMillis(200);
-
-    private final AgentUnderTest agent;
-    private final CheckFindings findings;
-
-    TurnChecks(AgentUnderTest agent, CheckFindings findings) {
-        this.agent = agent;
-        this.findings = findings;
-    }
 
     /** The first turn carries a link to the file, if there is one. Only a second try without it can show that to be at fault. */
     CheckTurn play(String sessionId, @Nullable Path file) {
@@ -50,7 +42,7 @@ final class TurnChecks {
     }
 
     private CheckTurn finished(CheckTurn turn) {
-        turn.finish(agent.timeouts.turn());
+        turn.finish(agent.timeouts().turn());
         return turn;
     }
 
@@ -58,13 +50,13 @@ final class TurnChecks {
     void judge(CheckTurn turn) {
         String failure = turn.failure();
         if (turn.error().hasValue()
-                && !agent.handshake.get("authMethods").items().isEmpty()) {
+                && !agent.handshake().get("authMethods").items().isEmpty()) {
             failure += ". If that means that it is signed out, the code should be -32000";
         }
         findings.judge(Requirement.PROMPT_ENDS, failure);
         if (!turn.isOver() || turn.error().hasValue()) {
             throw new CheckAbortedException("no turn succeeded");
-        } else if (agent.v2) {
+        } else if (agent.v2()) {
             findings.judge(
                     Requirement.PROMPT_ACCEPTED,
                     turn.updates.has(UpdatePart.USER) ? null : "no user_message update came");
@@ -88,7 +80,7 @@ final class TurnChecks {
         if (turn == null) {
             turn = new CheckTurn(agent, sessionId, LONG);
             turn.cancel();
-            if (!turn.finish(agent.timeouts.turn()) || !isCancelled(turn)) {
+            if (!turn.finish(agent.timeouts().turn()) || !isCancelled(turn)) {
                 findings.skip(
                         requireNonNullElse(turn.failure(), "its turns ended before they could be cancelled"),
                         Requirement.CANCEL_REASON,
@@ -110,12 +102,12 @@ final class TurnChecks {
     /** Null if the turn ended before the cancel. */
     private @Nullable CheckTurn cancelled(String sessionId, Duration underWay) {
         CheckTurn turn = new CheckTurn(agent, sessionId, LONG);
-        agent.connection.await(() -> turn.isOver() || turn.hasContent(), WARM_UP);
-        if (agent.connection.await(turn::isOver, underWay)) {
+        agent.connection().await(() -> turn.isOver() || turn.hasContent(), WARM_UP);
+        if (agent.connection().await(turn::isOver, underWay)) {
             return null;
         }
         turn.cancel();
-        turn.finish(agent.timeouts.brief());
+        turn.finish(agent.timeouts().brief());
         return turn;
     }
 

@@ -13,6 +13,7 @@ import dev.reins.client.model.AgentInfo;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.client.transport.AgentCommand;
 import dev.reins.client.transport.RemoteAgent;
+import dev.reins.client.transport.Transport;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.plan.UsableServers;
 import dev.reins.store.home.ProcessEnvironment;
@@ -57,7 +58,7 @@ public final class Doctor {
 
     /** Checks one remote agent and nothing else. */
     public DoctorFinding examine(RemoteAgent agent) {
-        return RemoteCheck.of("Remote agent", agent, 1, timeout);
+        return remote("Remote agent", agent, 1);
     }
 
     public void examine(Consumer<DoctorFinding> findings) {
@@ -81,7 +82,7 @@ public final class Doctor {
         String fault = workbench.secrets().keychainFault();
         return fault == null
                 ? DoctorFinding.ok("Keychain", "keeps secrets")
-                : DoctorFinding.of("Keychain", DoctorFinding.FindingStatus.WARNING, fault, "Unlock it.");
+                : DoctorFinding.warning("Keychain", fault, "Unlock it.").split();
     }
 
     private DoctorFinding storage() {
@@ -93,11 +94,8 @@ public final class Doctor {
             Files.delete(probe);
             return DoctorFinding.ok("Storage", data.toString());
         } catch (IOException e) {
-            return new DoctorFinding(
-                    "Storage",
-                    DoctorFinding.FindingStatus.FAULT,
-                    "Sessions cannot be saved in " + data + ": " + PrivateFiles.cause(e) + ".",
-                    "Make room there, or set REINS_HOME to another folder.");
+            String detail = "Sessions cannot be saved in " + data + ": " + PrivateFiles.cause(e) + ".";
+            return DoctorFinding.fault("Storage", detail, "Make room there, or set REINS_HOME to another folder.");
         }
     }
 
@@ -107,19 +105,16 @@ public final class Doctor {
         try {
             settings = workbench.settings();
         } catch (UsageException e) {
-            return List.of(() -> new DoctorFinding(
-                    "Settings",
-                    DoctorFinding.FindingStatus.FAULT,
-                    e.getMessage(),
-                    "Correct the file. `reins config` prints an example."));
+            String remedy = "Correct the file. `reins config` prints an example.";
+            return List.of(() -> DoctorFinding.fault("Settings", e.getMessage(), remedy));
         }
         List<Supplier<DoctorFinding>> checks = new ArrayList<>();
         Path file = environment.settingsFile();
         checks.add(() ->
                 DoctorFinding.ok("Settings", Files.exists(file) ? file.toString() : "none yet, and none are needed"));
         for (String warning : warnings) {
-            checks.add(() ->
-                    DoctorFinding.of("Settings", DoctorFinding.FindingStatus.WARNING, warning, "Correct the file."));
+            checks.add(() -> DoctorFinding.warning("Settings", warning, "Correct the file.")
+                    .split());
         }
         settings.mcpServers().forEach(server -> checks.add(() -> server(server)));
         Set<String> agents = new LinkedHashSet<>(settings.agents().keySet());
@@ -143,7 +138,7 @@ public final class Doctor {
             var _ = new UsableServers(workbench.secrets(), Path.of("").toAbsolutePath(), agent).resolve(settings);
             return DoctorFinding.ok(check, "its settings are complete");
         } catch (UsageException e) {
-            return DoctorFinding.of(check, DoctorFinding.FindingStatus.FAULT, e.getMessage(), "Correct its settings.");
+            return DoctorFinding.badSettings(check, e.getMessage());
         }
     }
 
@@ -158,16 +153,13 @@ public final class Doctor {
             } else if (remote != null) {
                 int protocol =
                         requireNonNull(workbench.settings().agents().get(name)).protocol();
-                return RemoteCheck.of(
-                        check, remote.reach(RemoteOptions.USUAL, workbench.secrets(), environment), protocol, timeout);
+                return remote(check, remote.reach(RemoteOptions.USUAL, workbench.secrets(), environment), protocol);
             }
             Agent agent = workbench.catalogue().find(name);
             if (agent.unavailable().isPresent()) {
-                return DoctorFinding.of(
-                        check,
-                        DoctorFinding.FindingStatus.FAULT,
-                        agent.unavailable().get(),
-                        "Run `reins agents` when online.");
+                String why = agent.unavailable().get();
+                return DoctorFinding.fault(check, why, "Run `reins agents` when online.")
+                        .split();
             } else if (agent.needsInstall() || (agent.source() != Agent.Source.CUSTOM && !agent.installed())) {
                 return DoctorFinding.ok(check, "can be started, which may download it first");
             }
@@ -175,9 +167,9 @@ public final class Doctor {
             if (environment.offline() && mayDownload(program)) {
                 return DoctorFinding.ok(check, "is not started offline, since " + program + " may download it");
             }
-            return handshake(check, agent);
+            return local(check, agent);
         } catch (UsageException e) {
-            return DoctorFinding.of(check, DoctorFinding.FindingStatus.FAULT, e.getMessage(), "Correct its settings.");
+            return DoctorFinding.badSettings(check, e.getMessage());
         }
     }
 
@@ -185,31 +177,41 @@ public final class Doctor {
         return new File(program).getName().matches("npx|uvx|bunx|pnpx");
     }
 
-    private DoctorFinding handshake(String check, Agent agent) {
+    private DoctorFinding local(String check, Agent agent) {
         AgentSettings own = workbench.catalogue().settingsOf(agent);
-        try (AcpClient client = AcpClient.builder()
-                .agent(agent)
-                .protocol(own == null ? 1 : own.protocol())
-                .startTimeout(timeout)
-                .connect()) {
-            AgentInfo info = client.agent();
-            String detail = (info.name() + " " + requireNonNullElse(info.version(), "")).strip() + " answers in ACP v"
-                    + info.protocol();
-            return agent.advice()
-                    .map(advice -> DoctorFinding.of(
-                            check, DoctorFinding.FindingStatus.WARNING, advice, "See the agent's manual."))
-                    .orElse(DoctorFinding.ok(check, detail.strip()));
+        try {
+            String answer = shakeHands(agent, own == null ? 1 : own.protocol());
+            String advice = agent.advice().orElse(null);
+            return advice == null
+                    ? DoctorFinding.ok(check, answer)
+                    : DoctorFinding.warning(check, advice, "See the agent's manual.")
+                            .split();
+        } catch (TimedOutException e) {
+            String remedy = "If it is only slow to start, allow more with --timeout.";
+            return DoctorFinding.fault(check, String.valueOf(e.getMessage()), remedy);
+        } catch (AgentGoneException e) {
+            String remedy = "Run its command by hand. Many agents need an argument such as `acp` or `--acp`.";
+            return DoctorFinding.fault(check, String.valueOf(e.getMessage()), remedy);
         } catch (AcpException e) {
-            if (!(e instanceof AgentGoneException || e instanceof TimedOutException)) {
-                return DoctorFinding.of(check, DoctorFinding.FindingStatus.FAULT, e.reason(), "Correct its settings.");
-            }
-            return new DoctorFinding(
-                    check,
-                    DoctorFinding.FindingStatus.FAULT,
-                    String.valueOf(e.getMessage()),
-                    e instanceof TimedOutException
-                            ? "If it is only slow to start, allow more with --timeout."
-                            : "Run its command by hand. Many agents need an argument such as `acp` or `--acp`.");
+            return DoctorFinding.badSettings(check, e.reason());
+        }
+    }
+
+    private DoctorFinding remote(String check, RemoteAgent agent, int protocol) {
+        try {
+            return DoctorFinding.ok(check, shakeHands(agent, protocol) + " at " + agent);
+        } catch (AcpException e) {
+            return DoctorFinding.fault(check, e.reason(), "Check that its server runs, and its URL and token.");
+        }
+    }
+
+    /** Says who answers, and in which version. */
+    private String shakeHands(Transport agent, int protocol) {
+        var builder = AcpClient.builder().agent(agent).protocol(protocol);
+        try (AcpClient client = builder.startTimeout(timeout).connect()) {
+            AgentInfo info = client.agent();
+            String name = (info.name() + " " + requireNonNullElse(info.version(), "")).strip();
+            return (name + " answers in ACP v" + info.protocol()).strip();
         }
     }
 }

@@ -24,9 +24,22 @@ public record DoctorFinding(
         return new DoctorFinding(check, FindingStatus.OK, detail, null);
     }
 
-    /** From one of Reins's own messages, which say what happened and then, from the next sentence on, what to do. */
-    static DoctorFinding of(String check, FindingStatus status, @Nullable String message, String usualRemedy) {
-        String[] parts = String.valueOf(message).split("(?<=\\.)\\s+(?=[A-Z`])", 2);
-        return new DoctorFinding(check, status, parts[0], parts.length > 1 ? parts[1] : usualRemedy);
+    static DoctorFinding warning(String check, String detail, String remedy) {
+        return new DoctorFinding(check, FindingStatus.WARNING, detail, remedy);
+    }
+
+    static DoctorFinding fault(String check, String detail, String remedy) {
+        return new DoctorFinding(check, FindingStatus.FAULT, detail, remedy);
+    }
+
+    /** A fault of the settings, from the message of the exception that reports it. */
+    static DoctorFinding badSettings(String check, @Nullable String message) {
+        return fault(check, String.valueOf(message), "Correct its settings.").split();
+    }
+
+    /** For a detail that is one of Reins's own messages, whose sentences after the first say better what to do. */
+    DoctorFinding split() {
+        String[] parts = detail.split("(?<=\\.)\\s+(?=[A-Z`])", 2);
+        return new DoctorFinding(check, status, parts[0], parts.length > 1 ? parts[1] : remedy);
     }
 }

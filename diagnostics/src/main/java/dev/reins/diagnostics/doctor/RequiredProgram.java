@@ -37,19 +37,13 @@ enum RequiredProgram {
         try {
             said = askForVersion();
         } catch (IOException e) {
-            return new DoctorFinding(
-                    label, DoctorFinding.FindingStatus.WARNING, program + " is not on the PATH.", remedy);
+            return DoctorFinding.warning(label, program + " is not on the PATH.", remedy);
         }
         Matcher version = Pattern.compile("(\\d{1,9})\\.[\\d.]*\\d").matcher(said);
         if (!version.find()) {
-            return new DoctorFinding(
-                    label, DoctorFinding.FindingStatus.WARNING, "`" + program + " --version` gave no version.", remedy);
+            return DoctorFinding.warning(label, "`" + program + " --version` gave no version.", remedy);
         } else if (Integer.parseInt(version.group(1)) < leastMajor) {
-            return new DoctorFinding(
-                    label,
-                    DoctorFinding.FindingStatus.WARNING,
-                    version.group() + " is too old for most agents.",
-                    remedy);
+            return DoctorFinding.warning(label, version.group() + " is too old for most agents.", remedy);
         }
         return DoctorFinding.ok(label, version.group());
     }

@@ -83,8 +83,7 @@ final class SideAgentChecks {
             checks.add(() ->
                     DoctorFinding.ok(check, name == null ? "is the session's own agent" : "is the agent " + name));
         } catch (UsageException | AcpException e) {
-            checks.add(() -> DoctorFinding.of(
-                    check, DoctorFinding.FindingStatus.FAULT, e.getMessage(), "Correct its settings."));
+            checks.add(() -> DoctorFinding.badSettings(check, e.getMessage()));
         }
     }
 
@@ -97,21 +96,18 @@ final class SideAgentChecks {
                 return DoctorFinding.ok(check, "is the " + place + ", which is not tried offline");
             }
             List<String> tools = SettingsReviewer.toolsOf(server, timeout, workbench);
-            return tools.contains(tool)
-                    ? DoctorFinding.ok(check, "is the tool " + tool + " of the " + place)
-                    : new DoctorFinding(
-                            check,
-                            DoctorFinding.FindingStatus.FAULT,
-                            "The " + place + " has no tool " + tool + ".",
-                            Spelling.hint(tool, tools) + "Set tool_name to one of its tools: "
-                                    + (tools.isEmpty() ? "it has none" : String.join(", ", tools)) + ".");
+            if (tools.contains(tool)) {
+                return DoctorFinding.ok(check, "is the tool " + tool + " of the " + place);
+            }
+            String offered = tools.isEmpty() ? "it has none" : String.join(", ", tools);
+            String remedy = Spelling.hint(tool, tools) + "Set tool_name to one of its tools: " + offered + ".";
+            return DoctorFinding.fault(check, "The " + place + " has no tool " + tool + ".", remedy);
         } catch (UsageException | AcpException e) {
             String cause = workbench.masker().text(String.valueOf(e.getMessage()));
-            return DoctorFinding.of(check, DoctorFinding.FindingStatus.FAULT, cause, "Correct its settings.");
+            return DoctorFinding.badSettings(check, cause);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            return DoctorFinding.of(
-                    check, DoctorFinding.FindingStatus.WARNING, "The check was interrupted.", "Run it again.");
+            return DoctorFinding.warning(check, "The check was interrupted.", "Run it again.");
         }
     }
 }

@@ -36,16 +36,13 @@ public final class FrameDescriber {
     public RecordedFrame next(Traffic traffic) {
         forgiven.clear();
         playback.add(traffic);
-        boolean clientNoise = traffic.source() == Traffic.Source.REINS
-                && TrafficParser.STDIN.equals(traffic.json().get("type").string());
-        return describe(
-                clientNoise
-                        ? new Traffic(
-                                traffic.time(),
-                                Traffic.Source.CLIENT,
-                                traffic.json().get("text").string(""),
-                                Json.ABSENT)
-                        : traffic);
+        Json json = traffic.json();
+        if (traffic.source() == Traffic.Source.REINS
+                && TrafficParser.STDIN.equals(json.get("type").string())) {
+            String clientNoise = json.get("text").string("");
+            return describe(new Traffic(traffic.time(), Traffic.Source.CLIENT, clientNoise, Json.ABSENT));
+        }
+        return describe(traffic);
     }
 
     private RecordedFrame describe(Traffic traffic) {

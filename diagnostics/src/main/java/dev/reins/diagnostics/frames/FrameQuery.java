@@ -1,5 +1,7 @@
 package dev.reins.diagnostics.frames;
 
+import dev.reins.diagnostics.frames.RecordedFrame.FrameSender;
+import dev.reins.diagnostics.frames.RecordedFrame.RecordKind;
 import dev.reins.store.input.UsageException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,13 +14,6 @@ import java.util.regex.Pattern;
 /** Chooses frames by terms that all have to hold. {@code docs/inspector.md} lists them. */
 public final class FrameQuery implements Predicate<RecordedFrame> {
     private static final Pattern TERM = Pattern.compile("(-?)(?:\"([^\"]++)\"(?!\\S)|(\\S+))");
-    private static final List<String> FROM = Arrays.stream(RecordedFrame.FrameSender.values())
-            .map(RecordedFrame.FrameSender::word)
-            .toList();
-    private static final List<String> KINDS = Arrays.stream(RecordedFrame.RecordKind.values())
-            .map(RecordedFrame.RecordKind::word)
-            .toList();
-
     private final List<Predicate<RecordedFrame>> terms = new ArrayList<>();
 
     /** @throws UsageException if a term has a value that cannot be */
@@ -57,30 +52,32 @@ public final class FrameQuery implements Predicate<RecordedFrame> {
         SearchText needle = new SearchText(value);
         return switch (key) {
             case "from" -> {
-                RecordedFrame.FrameSender from = RecordedFrame.FrameSender.valueOf(
-                        oneOf(key, value, FROM).toUpperCase(Locale.ROOT));
+                FrameSender from = oneOf(key, value, FrameSender.values());
                 yield frame -> frame.from() == from;
             }
             case "kind" -> {
-                RecordedFrame.RecordKind kind = RecordedFrame.RecordKind.valueOf(
-                        oneOf(key, value, KINDS).toUpperCase(Locale.ROOT));
+                RecordKind kind = oneOf(key, value, RecordKind.values());
                 yield frame -> frame.kind() == kind;
             }
             case "method" -> frame -> needle.isIn(frame.method()) || needle.isIn(frame.update());
             case "id" -> frame -> frame.id().equals(value) || frame.id().equals('"' + value + '"');
             case "session" -> frame -> frame.session().startsWith(value);
             default ->
-                oneOf(key, value, List.of("problem", "forgiven")).equals("problem")
+                oneOf(key, value, new String[] {"problem", "forgiven"}).equals("problem")
                         ? RecordedFrame::isProblem
                         : frame -> !frame.forgiven().isEmpty();
         };
     }
 
     /** The start of a word is enough, so that the list narrows while it is typed. */
-    private static String oneOf(String key, String typed, List<String> words) {
-        return words.stream()
-                .filter(word -> word.startsWith(typed.toLowerCase(Locale.ROOT)))
-                .findFirst()
-                .orElseThrow(() -> new UsageException(key + ": takes " + String.join(", ", words)));
+    private static <T> T oneOf(String key, String typed, T[] choices) {
+        List<String> words = new ArrayList<>();
+        for (T choice : choices) {
+            words.add(choice.toString().toLowerCase(Locale.ROOT));
+            if (words.getLast().startsWith(typed.toLowerCase(Locale.ROOT))) {
+                return choice;
+            }
+        }
+        throw new UsageException(key + ": takes " + String.join(", ", words));
     }
 }

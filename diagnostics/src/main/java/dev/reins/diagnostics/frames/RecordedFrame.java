@@ -92,7 +92,7 @@ public record RecordedFrame(
 
     /** The text as JSON, or absent if it is none. It is parsed at each call, since a tree is many times the size. */
     public Json json() {
-        return kind == RecordKind.STDERR ? Json.ABSENT : TrafficParser.parse(text);
+        return kind == RecordKind.STDERR ? Json.ABSENT : Json.parseOrAbsent(text);
     }
 
     /** The description as an object, without the text. */
@@ -102,7 +102,7 @@ public record RecordedFrame(
                 .with("kind", kind.word())
                 .with("method", method.isEmpty() ? null : method)
                 .with("update", update.isEmpty() ? null : update)
-                .with("id", TrafficParser.parse(id))
+                .with("id", Json.parseOrAbsent(id))
                 .with("session_id", session.isEmpty() ? null : session)
                 .with("request", request == 0 ? null : request)
                 .with("latency_ms", latency == null ? null : latency.toMillis())

@@ -18,11 +18,13 @@ public final class TrafficParser {
     public static List<Traffic> fromAgent(Instant time, String line) {
         // A program that also has a terminal interface may print a window title with no line break after it.
         int start = line.startsWith("\033") ? line.indexOf("{\"") : -1;
-        if (start > 0 && FrameKind.of(parse(line.substring(start))) != FrameKind.NOISE) {
+        if (start > 0 && FrameKind.of(Json.parseOrAbsent(line.substring(start))) != FrameKind.NOISE) {
             String message = line.substring(start);
-            return List.of(record(time, line.substring(0, start), Json.ABSENT), record(time, message, parse(message)));
+            return List.of(
+                    record(time, line.substring(0, start), Json.ABSENT),
+                    record(time, message, Json.parseOrAbsent(message)));
         }
-        Json json = parse(line);
+        Json json = Json.parseOrAbsent(line);
         if (json.items().stream().anyMatch(item -> FrameKind.of(item) != FrameKind.NOISE)) {
             return json.items().stream()
                     .map(item -> record(time, item.toString(), item))
@@ -40,9 +42,9 @@ public final class TrafficParser {
                 .toList();
     }
 
-    private static Traffic clientNoise(Instant time, String line) {
-        Json event = Json.object("type", STDIN, "text", ClientSecrets.withoutValues(line));
-        return Traffic.event(time, event);
+    /** The local event for a line of the client's that is no message. */
+    public static Traffic clientNoise(Instant time, String line) {
+        return Traffic.event(time, Json.object("type", STDIN, "text", ClientSecrets.withoutValues(line)));
     }
 
     private static Traffic record(Instant time, String text, Json json) {
@@ -56,14 +58,5 @@ public final class TrafficParser {
         return json.get("jsonrpc").isString()
                 && json.get("id").isNull()
                 && json.get("error").isObject();
-    }
-
-    /** The text as JSON, or absent if it is none. */
-    public static Json parse(String text) {
-        try {
-            return text.isEmpty() ? Json.ABSENT : Json.parse(text);
-        } catch (IllegalArgumentException notJson) {
-            return Json.ABSENT;
-        }
     }
 }

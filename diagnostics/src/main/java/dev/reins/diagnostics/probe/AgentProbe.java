@@ -1,17 +1,15 @@
 package dev.reins.diagnostics.probe;
 
-import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
 import dev.reins.client.transport.Transport;
-import dev.reins.diagnostics.frames.JsonRpcMessages;
 import dev.reins.store.input.UsageException;
 import java.time.Clock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Connects to an agent, opens a session, and sends what a person asks for. Any thread may use it, and only {@link #close}
- * waits for the agent. What cannot be sent now is refused with a {@link UsageException}.
+ * Connects the inspector to an agent, and again when a person asks for it. Any thread may use it, and only {@link #close} waits
+ * for the agent.
  */
 public final class AgentProbe implements AutoCloseable {
     /**
@@ -71,39 +69,9 @@ public final class AgentProbe implements AutoCloseable {
         return connection.status();
     }
 
-    /** During the handshake, it waits for the session. */
-    public void prompt(String text) {
-        connection.prompt(text);
-    }
-
-    /** Sends a request or a notification. One of a session's methods gets the session's id, unless it has one. */
-    public void call(String method, Json params, boolean request) {
-        connection.call(method, params, request);
-    }
-
-    /** Opens another session, which takes the prompts from then on. */
-    public void newSession() {
-        connection.newSession();
-    }
-
-    /** Sends a line as it is. */
-    public void send(String line) {
-        connection.send(line);
-    }
-
-    /** Sends {@code session/cancel}, and the answer that the protocol then asks for to each open request for permission. */
-    public void cancel() {
-        connection.cancel();
-    }
-
-    /** Does nothing if the request waits no more, and neither does {@link #refuse}. */
-    public void choose(WaitingRequest request, WaitingRequest.AnswerOption option) {
-        connection.answer(request, JsonRpcMessages.permissionAnswer(request.id(), option.id()));
-    }
-
-    /** Answers a question with "cancelled", and any other request with an error. */
-    public void refuse(WaitingRequest request) {
-        connection.answer(request, request.refusingAnswer());
+    /** The connection that takes what is sent now. A {@link #restart} replaces it. */
+    public ProbeConnection connection() {
+        return connection;
     }
 
     /** Stops the agent or leaves it, and waits for that. */

@@ -13,16 +13,17 @@ public final class ProbeCommands {
      * @throws UsageException if nothing was sent
      */
     public static void carryOut(String typed, AgentProbe probe) {
+        ProbeConnection connection = probe.connection();
         String text = typed.strip();
         String[] words = text.split("\\s+", 2);
         String rest = words.length > 1 ? words[1] : "";
         switch (words[0]) {
             case "" -> {}
-            case "/call", "/notify" -> call(words[0], rest, probe);
-            case "/raw" -> probe.send(oneLine(needed(rest, "/raw TEXT")));
-            case "/prompt" -> probe.prompt(needed(rest, "/prompt TEXT"));
-            case "/new" -> alone(words, probe::newSession);
-            case "/cancel" -> alone(words, probe::cancel);
+            case "/call", "/notify" -> call(words[0], rest, connection);
+            case "/raw" -> connection.send(oneLine(needed(rest, "/raw TEXT")));
+            case "/prompt" -> connection.prompt(needed(rest, "/prompt TEXT"));
+            case "/new" -> alone(words, connection::newSession);
+            case "/cancel" -> alone(words, connection::cancel);
             case "/restart" -> {
                 if (!rest.isEmpty() && !rest.equals("bare")) {
                     throw new UsageException("Usage: /restart [bare]");
@@ -33,9 +34,9 @@ public final class ProbeCommands {
                 if (isFrame(text)) {
                     json(text, " /raw sends it all the same, and /prompt as a prompt.");
                     // JSON has line breaks only between its tokens.
-                    probe.send(text.replaceAll("[\r\n]\\s*+", ""));
+                    connection.send(text.replaceAll("[\r\n]\\s*+", ""));
                 } else {
-                    probe.prompt(text);
+                    connection.prompt(text);
                 }
             }
         }
@@ -48,9 +49,9 @@ public final class ProbeCommands {
                 || (start.startsWith("[") && start.substring(1).stripLeading().startsWith("{"));
     }
 
-    private static void call(String command, String rest, AgentProbe probe) {
+    private static void call(String command, String rest, ProbeConnection connection) {
         String[] parts = needed(rest, command + " METHOD [PARAMS]").split("\\s+", 2);
-        probe.call(parts[0], parts.length > 1 ? json(parts[1], "") : Json.object(), command.equals("/call"));
+        connection.call(parts[0], parts.length > 1 ? json(parts[1], "") : Json.object(), command.equals("/call"));
     }
 
     private static Json json(String text, String advice) {

@@ -8,6 +8,7 @@ import dev.reins.client.model.Traffic;
 import dev.reins.client.transport.Transport;
 import dev.reins.diagnostics.frames.JsonRpcMessages;
 import dev.reins.diagnostics.frames.TrafficParser;
+import dev.reins.diagnostics.probe.ProbeStatus.ProbeFailure;
 import dev.reins.diagnostics.probe.ProbeStatus.ProbePhase;
 import dev.reins.store.input.UsageException;
 import java.time.Instant;
@@ -18,10 +19,10 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One connection of an {@link AgentProbe}. Its lock puts the records of both directions in one order, and the status is read without
- * it.
+ * One connection of an {@link AgentProbe}. It opens a session, and sends what a person asks for. What cannot be sent now is refused
+ * with a {@link UsageException}. Its lock puts the records of both directions in one order, and the status is read without it.
  */
-final class ProbeConnection implements Transport.Receiver {
+public final class ProbeConnection implements Transport.Receiver {
 
     private static final Set<String> SESSIONLESS = Set.of(AcpMethods.SESSION_NEW, AcpMethods.SESSION_LIST);
 
@@ -37,7 +38,7 @@ final class ProbeConnection implements Transport.Receiver {
     private boolean inHandshake;
     private boolean inRoom;
     private boolean closing;
-    private ProbeStatus.@Nullable ProbeFailure failure;
+    private @Nullable ProbeFailure failure;
     private volatile ProbeStatus status;
 
     ProbeConnection(AgentProbe.ProbeOptions setup, boolean shakeHands, Consumer<Traffic> records, Runnable changed) {
@@ -70,26 +71,25 @@ final class ProbeConnection implements Transport.Receiver {
         if (phase == ProbePhase.CONNECTING && !closing) {
             phase = ProbePhase.OPEN;
             if (inHandshake) {
-                request(
-                        AcpMethods.INITIALIZE,
-                        JsonRpcMessages.initializeParams(setup.protocol(), "reins-inspect", setup.version()));
+                Json offer = JsonRpcMessages.initializeParams(setup.protocol(), "reins-inspect", setup.version());
+                request(AcpMethods.INITIALIZE, offer);
             }
             publish();
         }
     }
 
-    synchronized void prompt(String text) {
+    /** During the handshake, it waits for the session. */
+    public synchronized void prompt(String text) {
         if (inHandshake) {
             early.add(text);
         } else {
             requireSession();
-            call(
-                    AcpMethods.SESSION_PROMPT,
-                    Json.object("prompt", Json.array(Json.object("type", "text", "text", text))),
-                    true);
+            Json content = Json.array(Json.object("type", "text", "text", text));
+            call(AcpMethods.SESSION_PROMPT, Json.object("prompt", content), true);
         }
     }
 
+    /** Sends a request or a notification. One of a session's methods gets the session's id, unless it has one. */
     synchronized void call(String method, Json params, boolean request) {
         boolean named = method.matches("_?session/.*")
                 && !SESSIONLESS.contains(method)
@@ -101,20 +101,30 @@ final class ProbeConnection implements Transport.Receiver {
                 .toString());
     }
 
-    synchronized void cancel() {
+    /** Sends {@code session/cancel}, and the answer that the protocol then asks for to each open request for permission. */
+    public synchronized void cancel() {
         requireSession();
         call(AcpMethods.SESSION_CANCEL, Json.object(), false);
-        waitingRequests.all().stream()
-                .filter(WaitingRequest::isPermission)
-                .forEach(request -> answer(request, request.refusingAnswer()));
+        waitingRequests.all().stream().filter(WaitingRequest::isPermission).forEach(this::refuse);
     }
 
-    synchronized void answer(WaitingRequest request, Json response) {
+    /** Does nothing if the request waits no more, and neither does {@link #refuse}. */
+    public void choose(WaitingRequest request, WaitingRequest.AnswerOption option) {
+        answer(request, JsonRpcMessages.permissionAnswer(request.id(), option.id()));
+    }
+
+    /** Answers a question with "cancelled", and any other request with an error. */
+    public void refuse(WaitingRequest request) {
+        answer(request, request.refusingAnswer());
+    }
+
+    private synchronized void answer(WaitingRequest request, Json response) {
         if (waitingRequests.has(request)) {
             send(response.toString());
         }
     }
 
+    /** Sends a line as it is. */
     synchronized void send(String line) {
         requireOpen();
         write(line);
@@ -123,10 +133,8 @@ final class ProbeConnection implements Transport.Receiver {
 
     private void requireOpen() {
         if (phase != ProbePhase.OPEN) {
-            throw new UsageException(
-                    phase == ProbePhase.ENDED
-                            ? "The connection has ended. /restart makes another."
-                            : "Not connected yet.");
+            String ended = "The connection has ended. /restart makes another.";
+            throw new UsageException(phase == ProbePhase.ENDED ? ended : "Not connected yet.");
         }
     }
 
@@ -137,6 +145,7 @@ final class ProbeConnection implements Transport.Receiver {
         }
     }
 
+    /** Opens another session, which takes the prompts from then on. */
     synchronized void newSession() {
         requireOpen();
         request(AcpMethods.SESSION_NEW, Json.object("cwd", setup.cwd(), "mcpServers", Json.array()));
@@ -234,11 +243,11 @@ final class ProbeConnection implements Transport.Receiver {
                     : call.method() + (error.hasValue() ? " failed" : " gave no sessionId")
                             + ", so there is no session.";
             notice(why);
-            giveUp(new ProbeStatus.ProbeFailure(why, signIn));
+            giveUp(new ProbeFailure(why, signIn));
         }
     }
 
-    private void giveUp(ProbeStatus.ProbeFailure why) {
+    private void giveUp(ProbeFailure why) {
         failure = why;
         inHandshake = false;
         early.forEach(prompt -> notice("Not sent: " + prompt));
@@ -247,7 +256,7 @@ final class ProbeConnection implements Transport.Receiver {
 
     @Override
     public synchronized void oversized(String outline, long bytes) {
-        Json top = TrafficParser.parse(outline);
+        Json top = Json.parseOrAbsent(outline);
         String problem = "larger than the limit of " + (Transport.MAX_FRAME_BYTES >> 20) + " MiB (" + bytes + " bytes)";
         notice("A frame was skipped: it is " + problem + ". Its outline: " + outline);
         if (FrameKind.of(top) == FrameKind.RESPONSE) {
@@ -272,7 +281,7 @@ final class ProbeConnection implements Transport.Receiver {
         waitingRequests.clear();
         if (!closing) {
             records.accept(detached(now(), reason));
-            giveUp(new ProbeStatus.ProbeFailure(reason, false));
+            giveUp(new ProbeFailure(reason, false));
             closing = true;
             Thread.ofPlatform().name("reins-hang-up").daemon().start(writer::close);
         }
@@ -281,16 +290,12 @@ final class ProbeConnection implements Transport.Receiver {
 
     private void notice(String text) {
         Json update = Json.object("sessionUpdate", "notice", "severity", "info", "title", text);
-        records.accept(localEvent(now(), Json.object("type", "update", "update", update)));
+        records.accept(Traffic.event(now(), Json.object("type", "update", "update", update)));
     }
 
     /** The record of a connection's end. With no reason, the end was asked for. */
     static Traffic detached(Instant time, @Nullable String reason) {
-        return localEvent(time, Json.object("type", "detached", "failure", reason));
-    }
-
-    private static Traffic localEvent(Instant time, Json event) {
-        return Traffic.event(time, event);
+        return Traffic.event(time, Json.object("type", "detached", "failure", reason));
     }
 
     private Instant now() {

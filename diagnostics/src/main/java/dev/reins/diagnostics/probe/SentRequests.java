@@ -33,10 +33,8 @@ final class SentRequests {
     }
 
     void sent(Json request, Instant now) {
-        SentRequest call = new SentRequest(
-                request.get("method").string(""),
-                request.at("params", "sessionId").string(""),
-                now);
+        String sessionId = request.at("params", "sessionId").string("");
+        SentRequest call = new SentRequest(request.get("method").string(""), sessionId, now);
         open.put(FrameDescriber.key(request.get("id")), call);
         turn = v2 && call.method().equals(AcpMethods.SESSION_PROMPT) ? call : turn;
     }

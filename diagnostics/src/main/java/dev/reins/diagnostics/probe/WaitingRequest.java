@@ -20,11 +20,12 @@ public record WaitingRequest(
     public record AnswerOption(Json id, String name) {}
 
     static WaitingRequest of(int number, Json request) {
+        Json id = request.get("id");
         String method = request.get("method").string("");
         Json params = request.get("params");
         if (!method.equals(AcpMethods.REQUEST_PERMISSION)) {
             String about = first(params.get("path"), params.get("command"), params.get("message"));
-            return new WaitingRequest(number, request.get("id"), method, joined(method, about), "", List.of());
+            return new WaitingRequest(number, id, method, joined(method, about), "", List.of());
         }
         Json call = params.get("toolCall").isObject() ? params.get("toolCall") : params.at("subject", "toolCall");
         String title = first(params.get("title"), call.get("title"), call.get("toolCallId"));
@@ -34,19 +35,14 @@ public record WaitingRequest(
                 .map(option ->
                         new AnswerOption(option.get("optionId"), first(option.get("name"), option.get("optionId"))))
                 .toList();
-        return new WaitingRequest(
-                number,
-                request.get("id"),
-                method,
-                joined(first(call.get("kind")), title),
-                command.equals(title) ? "" : command,
-                options);
+        String subject = joined(first(call.get("kind")), title);
+        return new WaitingRequest(number, id, method, subject, command.equals(title) ? "" : command, options);
     }
 
     private static String first(Json... values) {
         for (Json value : values) {
             if (value.hasValue()) {
-                return value.isString() ? value.string("") : value.toString();
+                return value.string(value.toString());
             }
         }
         return "";

@@ -1,13 +1,20 @@
 package dev.reins.diagnostics.tap;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.reins.client.json.Json;
+import dev.reins.client.model.Traffic;
 import dev.reins.client.transport.Transport;
 import dev.reins.store.journal.Trace;
+import dev.reins.store.masking.ClientSecrets;
 import dev.reins.store.masking.Masker;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -42,7 +49,7 @@ public final class PipeRecorder {
     private final Clock clock;
     private final Duration timeout;
     private final Consumer<String> warnings;
-    private final PipeDecoder transcriber;
+    private final Map<AgentPipe, PipeDecoder> decoders = new EnumMap<>(AgentPipe.class);
     private final Queue<BacklogItem> backlog = new ArrayDeque<>();
     private long backlogBytes;
     private long piecesTaken;
@@ -53,7 +60,10 @@ public final class PipeRecorder {
         this.clock = clock;
         this.timeout = timeout;
         this.warnings = warnings;
-        this.transcriber = new PipeDecoder(trace::connection, masker);
+        ClientSecrets secrets = new ClientSecrets(masker);
+        for (AgentPipe pipe : AgentPipe.values()) {
+            decoders.put(pipe, new PipeDecoder(pipe, trace::connection, secrets));
+        }
     }
 
     /** The recorder owns the trace from now on, and waits for it no longer than {@code timeout} at a time. */
@@ -73,7 +83,7 @@ public final class PipeRecorder {
         try {
             Instant now = clock.instant();
             byte[] copy = Arrays.copyOf(bytes, count);
-            add(count, () -> transcriber.feed(pipe, copy, now));
+            add(count, () -> requireNonNull(decoders.get(pipe)).feed(copy, now));
         } catch (OutOfMemoryError full) {
             end(NO_MEMORY);
         }
@@ -82,14 +92,15 @@ public final class PipeRecorder {
     /** The pipe has been closed, which ends its last line. */
     public synchronized void closed(AgentPipe pipe) {
         Instant now = clock.instant();
-        add(0, () -> transcriber.endLine(pipe, now));
+        add(0, () -> requireNonNull(decoders.get(pipe)).endLine(now));
     }
 
     /** Records the agent's exit, and waits until the trace is complete or has been given up. */
     public synchronized void finish(int exitStatus) {
         Instant now = clock.instant();
         add(0, () -> {
-            transcriber.exited(exitStatus, now);
+            decoders.values().forEach(decoder -> decoder.endLine(now));
+            trace.connection(Traffic.event(now, Json.object("type", "exited", "exit_status", exitStatus)));
             trace.close();
             end(null);
         });

@@ -112,15 +112,15 @@ class ProbeTest {
                 }),
                 1,
                 false);
-        probe.prompt("go");
+        probe.connection().prompt("go");
         until(() -> probe.status().waiting() == 4);
 
         WaitingRequest first = front();
         assertThat(first.name() + " " + first.subject()).isEqualTo("permission #1 (id=7) execute · tool 7");
-        probe.choose(first, first.options().get(1));
-        probe.choose(first, first.options().get(0));
-        probe.refuse(front());
-        probe.cancel();
+        probe.connection().choose(first, first.options().get(1));
+        probe.connection().choose(first, first.options().get(0));
+        probe.connection().refuse(front());
+        probe.connection().cancel();
 
         assertThat(answers()).containsExactly("7 selected · n", "\"7\" cancelled", "9 cancelled", "10 cancelled");
     }
@@ -146,9 +146,9 @@ class ProbeTest {
                 }),
                 1,
                 false);
-        probe.prompt("go");
+        probe.connection().prompt("go");
         untilSeen("fs/read_text_file");
-        probe.choose(front(), front().options().getFirst());
+        probe.connection().choose(front(), front().options().getFirst());
         until(() -> !probe.status().isBusy());
 
         assertThat(notices())
@@ -174,7 +174,7 @@ class ProbeTest {
                 }),
                 1,
                 false);
-        probe.prompt("go");
+        probe.connection().prompt("go");
         until(() -> String.valueOf(probe.status().front()).contains("fs/read_text_file · /a"));
         ProbeCommands.carryOut("{\"jsonrpc\":\"2.0\",\n  \"id\":3,\"result\":{\"content\":\"a b\"}}", probe);
 
@@ -216,10 +216,10 @@ class ProbeTest {
                 },
                 peer -> peer.answer(peer.next(), Json.object("first", true)));
         start(agent, 1, false);
-        probe.prompt("go");
+        probe.connection().prompt("go");
         until(() -> probe.status().phase() == ProbeStatus.ProbePhase.ENDED);
         assertThat(probe.status().front()).isNull();
-        assertThatThrownBy(() -> probe.prompt("more")).hasMessageContaining("/restart");
+        assertThatThrownBy(() -> probe.connection().prompt("more")).hasMessageContaining("/restart");
 
         ProbeCommands.carryOut("/restart bare", probe);
         until(() -> probe.status().phase() == ProbeStatus.ProbePhase.OPEN);
@@ -233,7 +233,7 @@ class ProbeTest {
         AgentProbe.ProbeOptions setup =
                 new AgentProbe.ProbeOptions(AgentCommand.of("no-such-agent"), 1, "/", false, "1", Clock.systemUTC());
         probe = new AgentProbe(setup, new FrameCapture(new Masker(Map.of()), frames::add), () -> {});
-        probe.prompt("early");
+        probe.connection().prompt("early");
         probe.start();
         until(() -> probe.status().phase() == ProbeStatus.ProbePhase.ENDED);
 

@@ -162,7 +162,7 @@ public class DraftObject {
         for (String name : names) {
             SettingKey key = requireNonNull(requireNonNull(type).keyFor(name));
             keys.add(key.spellingToWrite(draft.isOtherClients));
-            type = key.type;
+            type = key.type();
         }
         return keys;
     }

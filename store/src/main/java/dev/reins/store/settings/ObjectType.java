@@ -119,14 +119,14 @@ public enum ObjectType {
 
     /** The canonical names of its settings. */
     public List<String> settingNames() {
-        return keys.stream().map(key -> key.name).toList();
+        return keys.stream().map(key -> key.name()).toList();
     }
 
     /** The keys by every spelling that is accepted. */
     Map<String, SettingKey> keysBySpelling() {
         Map<String, SettingKey> bySpelling = new LinkedHashMap<>();
         for (SettingKey key : keys) {
-            for (String spelling : key.spellings) {
+            for (String spelling : key.spellings()) {
                 bySpelling.put(spelling, key);
                 bySpelling.put(camelCase(spelling), key);
             }
@@ -137,7 +137,7 @@ public enum ObjectType {
     /** The key under which a setting is written; null if this object cannot hold it. */
     @Nullable
     SettingKey keyFor(String name) {
-        return keys.stream().filter(key -> key.name.equals(name)).findFirst().orElse(null);
+        return keys.stream().filter(key -> key.name().equals(name)).findFirst().orElse(null);
     }
 
     /** The setting whose value may stand in the place of the whole object, as in {@code "snapshots": "off"}. */

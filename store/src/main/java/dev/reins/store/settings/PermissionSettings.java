@@ -27,11 +27,9 @@ public record PermissionSettings(@Nullable String mode, ReviewerSettings reviewe
 
     /** A template's own in the place of these. It cannot lift a deny or an ask rule. */
     PermissionSettings replacedBy(@Nullable PermissionSettings own) {
-        return own == null
-                ? this
-                : own.with(rules.stream()
-                        .filter(saved -> saved.rule().effect() != Rule.Effect.ALLOW)
-                        .toList());
+        List<SavedRule> kept = new ArrayList<>(rules);
+        kept.removeIf(saved -> saved.rule().effect() == Rule.Effect.ALLOW);
+        return own == null ? this : own.with(kept);
     }
 
     static PermissionSettings read(SettingNode permissions, boolean inTemplate, ReadContext context) {

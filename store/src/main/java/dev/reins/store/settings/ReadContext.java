@@ -74,8 +74,7 @@ final class ReadContext {
 
     /** A path, with {@code ~} as the home folder. It may be relative. */
     Path path(SettingNode node) {
-        String home = environment.env().getOrDefault("HOME", "");
-        return path(node.nonBlank(), home.isEmpty() ? System.getProperty("user.home") : home, node.location());
+        return path(node.nonBlank(), environment.userHome().toString(), node.location());
     }
 
     static Path path(String text, String home, JsoncLocation location) {
@@ -103,10 +102,7 @@ final class ReadContext {
         SettingNode command = owner.required("command");
         String program = program(command);
         List<String> argv = new ArrayList<>();
-        argv.add(
-                program.indexOf('/') < 0
-                        ? program
-                        : resolve(base, path(command)).toString());
+        argv.add(program.contains("/") ? resolve(base, path(command)).toString() : program);
         for (SettingNode arg : owner.items("args")) {
             argv.add(arg.scalarText());
         }

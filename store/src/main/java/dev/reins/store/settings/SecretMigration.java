@@ -27,8 +27,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The file is replaced once, after the keychain has given every value back. A failure before that leaves the file as it
  * was, and a second try finds the secrets that the first one kept. No other secret is ever overwritten.
+ *
+ * @param only the names of the variables and headers to move; if it is empty, all are moved
  */
-public final class SecretMigration {
+public record SecretMigration(ProcessEnvironment environment, Secrets secrets, List<String> only) {
     /** One value, and the secret that takes its place. */
     public record MovedValue(JsoncLocation location, String secret) {}
 
@@ -36,17 +38,6 @@ public final class SecretMigration {
 
     /** A shorter value would be found in any file, by chance. */
     private static final int SHORTEST_SOUGHT = 8;
-
-    private final ProcessEnvironment environment;
-    private final Secrets secrets;
-    private final List<String> only;
-
-    /** {@code only} names the variables and headers to move; if it is empty, all are moved. */
-    public SecretMigration(ProcessEnvironment environment, Secrets secrets, List<String> only) {
-        this.environment = environment;
-        this.secrets = secrets;
-        this.only = List.copyOf(only);
-    }
 
     /** What {@link #run} would move, found without the keychain. A name that is taken there will get a number. */
     public List<MovedValue> plan() {
@@ -86,11 +77,8 @@ public final class SecretMigration {
                 old.bytes(), SettingsFile.read(environment.settingsFile()).bytes())) {
             throw new UsageException(environment.settingsFile() + " was edited meanwhile, and is left so. Try again.");
         }
-        // A backup of the old text would keep the plaintext, and so would an earlier one. The new text
-        // has every comment.
         JsoncDocument edited = old.replace(references);
-        boolean backUp = old.hasComments() || Files.exists(SettingsFile.backup(environment));
-        SettingsFile.save(environment, edited, backUp ? edited : null);
+        SettingsFile.save(environment, old, edited, true);
         warnOfCopies(edited, plaintexts);
         return moves;
     }

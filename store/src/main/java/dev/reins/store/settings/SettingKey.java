@@ -4,8 +4,18 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One row of {@link ObjectType}: a key's spellings, the setting that it stands for, and how its value is laid out. */
-final class SettingKey {
+/**
+ * One row of {@link ObjectType}: a key's spellings, the setting that it stands for, and how its value is laid out.
+ *
+ * @param name the canonical name, by which readers and the editor know the setting
+ * @param spellings each may also be written in camelCase
+ * @param type of the value, or of each of its members; null for strings, numbers and booleans
+ */
+record SettingKey(
+        String name,
+        List<String> spellings,
+        ValueLayout layout,
+        @Nullable ObjectType type) {
     /** How a key's value holds what it sets. */
     enum ValueLayout {
         SINGLE,
@@ -29,24 +39,6 @@ final class SettingKey {
     /** The keys that are added to another client's file in that client's spelling, which is the second. */
     private static final Set<String> RESPELLED =
             Set.of("default_agent", "templates", "default_template", "agent", "effort");
-
-    /** The canonical name, by which readers and the editor know the setting. */
-    final String name;
-
-    /** Each may also be written in camelCase. */
-    final List<String> spellings;
-
-    final ValueLayout layout;
-
-    /** The type of the value, or of each of its members; null for strings, numbers and booleans. */
-    final @Nullable ObjectType type;
-
-    private SettingKey(String name, List<String> spellings, ValueLayout layout, @Nullable ObjectType type) {
-        this.name = name;
-        this.spellings = spellings;
-        this.layout = layout;
-        this.type = type;
-    }
 
     /** {@code spellings} are divided by {@code |}, and the first is the canonical name. */
     static SettingKey key(String spellings, ValueLayout layout, @Nullable ObjectType type) {

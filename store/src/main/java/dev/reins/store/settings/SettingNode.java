@@ -80,7 +80,7 @@ public final class SettingNode {
 
     /** Whether this variable's value is the bare name of a secret. */
     public boolean namesSecret() {
-        return key.layout == SettingKey.ValueLayout.SECRET_NAMES;
+        return key.layout() == SettingKey.ValueLayout.SECRET_NAMES;
     }
 
     /** The setting that this value gives in the place of a whole object; null if it is no such shorthand. */

@@ -77,7 +77,7 @@ public final class SettingsFile {
             SettingsDraft draft = draftOf(old, environment);
             edit.accept(draft);
             if (!draft.document().equals(old)) {
-                save(environment, draft.document(), old.hasComments() ? old : null);
+                save(environment, old, draft.document(), false);
             }
             return draft;
         });
@@ -86,11 +86,8 @@ public final class SettingsFile {
     /** A draft of the file. That of an empty one starts with the {@code $schema} line. */
     public static SettingsDraft draftOf(JsoncDocument document, ProcessEnvironment environment) {
         Path schema = document.isEmpty() ? SettingsSchema.write(environment) : null;
-        return new SettingsDraft(
-                schema == null
-                        ? document
-                        : document.put(
-                                List.of("$schema"), Json.of(schema.toUri().toString())));
+        Json address = schema == null ? null : Json.of(schema.toUri().toString());
+        return new SettingsDraft(address == null ? document : document.put(List.of("$schema"), address));
     }
 
     /** Where a file with comments is copied before it is changed. */
@@ -130,12 +127,17 @@ public final class SettingsFile {
         }
     }
 
-    /** Is called inside {@link #change}. A document that would not load is never written. */
-    public static void save(ProcessEnvironment environment, JsoncDocument edited, @Nullable JsoncDocument backup) {
+    /**
+     * Replaces the old document, inside {@link #change}. One that would not load is never written. If the old one has comments, it
+     * is backed up.
+     *
+     * @param scrub whether plaintext has left the file. No backup may keep that, so one gets the new text, with every comment
+     */
+    public static void save(ProcessEnvironment environment, JsoncDocument old, JsoncDocument edited, boolean scrub) {
         CheckedSettings.of(edited, environment);
         try {
-            if (backup != null) {
-                PrivateFiles.replace(backup(environment), backup.bytes());
+            if (old.hasComments() || (scrub && Files.exists(backup(environment)))) {
+                PrivateFiles.replace(backup(environment), (scrub ? edited : old).bytes());
             }
             PrivateFiles.replace(target(environment.settingsFile()), edited.bytes());
         } catch (IOException e) {

@@ -31,13 +31,13 @@ final class SettingsTreeBuilder {
     }
 
     private SettingNode single(JsoncNode source, SettingKey key, String name) {
-        SettingNode node = new SettingNode(source, key, key.type, name);
+        SettingNode node = new SettingNode(source, key, key.type(), name);
         String shorthand = node.shorthand();
         if (shorthand != null) {
             node.add(shorthand, single(source, SettingKey.key(shorthand), ""));
-        } else if (key.type != null && source.json().isObject()) {
+        } else if (key.type() != null && source.json().isObject()) {
             try {
-                addFields(node, key.type);
+                addFields(node, key.type());
             } catch (InvalidValueException mistake) {
                 node.defer(mistake);
             }
@@ -65,13 +65,14 @@ final class SettingsTreeBuilder {
                 relocated.put(value, key);
             } else {
                 object.add(
-                        key.name, key.layout == ValueLayout.SINGLE ? single(value, key, "") : collection(value, key));
+                        key.name(),
+                        key.layout() == ValueLayout.SINGLE ? single(value, key, "") : collection(value, key));
             }
         }
         // What stands in its own place comes first, and the rest follows in the order of the table.
         for (SettingKey key : type.keys) {
             for (Map.Entry<JsoncNode, SettingKey> field : relocated.entrySet()) {
-                if (field.getValue() == key) {
+                if (field.getValue().spellings().equals(key.spellings())) {
                     relocate(field.getKey(), key, object);
                 }
             }
@@ -101,18 +102,19 @@ final class SettingsTreeBuilder {
 
     private SettingNode collection(JsoncNode source, SettingKey key) {
         SettingNode collection = new SettingNode(source, key, null, "");
+        ValueLayout layout = key.layout();
         boolean array = source.json().isArray();
-        boolean keyed = key.layout == ValueLayout.MAP
-                || key.layout == ValueLayout.SECRET_NAMES
-                || (key.layout == ValueLayout.VARIABLES && !array)
-                || (key.layout == ValueLayout.MAP_OR_LIST && source.json().isObject());
-        if (key.layout == ValueLayout.SINGLE_OR_LIST && !array) {
+        boolean keyed = layout == ValueLayout.MAP
+                || layout == ValueLayout.SECRET_NAMES
+                || (layout == ValueLayout.VARIABLES && !array)
+                || (layout == ValueLayout.MAP_OR_LIST && source.json().isObject());
+        if (layout == ValueLayout.SINGLE_OR_LIST && !array) {
             collection.members.add(single(source, key, ""));
         } else if (keyed ? !source.json().isObject() : !array) {
             collection.defer(source.expected(keyed ? JsoncNode.OBJECT : "an array, in [ ]"));
         } else if (keyed) {
             addKeyed(collection);
-        } else if (key.layout == ValueLayout.VARIABLES) {
+        } else if (layout == ValueLayout.VARIABLES) {
             addPairs(collection);
         } else {
             for (JsoncNode item : source.items()) {
@@ -161,9 +163,9 @@ final class SettingsTreeBuilder {
     }
 
     private void relocate(JsoncNode source, SettingKey key, SettingNode object) {
-        if (key.layout == ValueLayout.SECRET_NAMES) {
-            object.add(key.name, collection(source, key));
-        } else if (key.layout == ValueLayout.TRUST_RULES) {
+        if (key.layout() == ValueLayout.SECRET_NAMES) {
+            object.add(key.name(), collection(source, key));
+        } else if (key.layout() == ValueLayout.TRUST_RULES) {
             for (SettingNode rule : collection(source, key).members()) {
                 SettingNode list = new SettingNode(source, key, null, "");
                 list.members.add(rule);
@@ -176,11 +178,11 @@ final class SettingsTreeBuilder {
                     object.add(setting.getKey(), value);
                 }
             }
-            if (key.layout == ValueLayout.SINGLE_OR_WRAPPER) {
+            if (key.layout() == ValueLayout.SINGLE_OR_WRAPPER) {
                 object.wrapper = wrapper;
             }
-        } else if (key.layout == ValueLayout.SINGLE_OR_WRAPPER) {
-            object.add(key.name, new SettingNode(source, key, null, ""));
+        } else if (key.layout() == ValueLayout.SINGLE_OR_WRAPPER) {
+            object.add(key.name(), new SettingNode(source, key, null, ""));
         } else {
             throw source.expected(JsoncNode.OBJECT);
         }

@@ -3,7 +3,6 @@ package dev.reins.terminal.inspector;
 import dev.reins.client.json.Json;
 import dev.reins.diagnostics.frames.RecordedFrame;
 import dev.reins.diagnostics.frames.RecordedFrame.RecordKind;
-import dev.reins.diagnostics.frames.TrafficParser;
 import dev.reins.diagnostics.probe.AgentProbe;
 import dev.reins.diagnostics.probe.ProbeCommands;
 import dev.reins.diagnostics.probe.ProbeStatus;
@@ -75,7 +74,7 @@ final class ProbeControls {
     }
 
     void cancel() {
-        probe.cancel();
+        probe.connection().cancel();
     }
 
     /** Whether the input was a digit that is meant for the waiting request. */
@@ -89,7 +88,7 @@ final class ProbeControls {
         if (!armed || index >= (request.isPermission() ? request.options().size() : 1)) {
             return false;
         } else if (request.isPermission()) {
-            answer(() -> probe.choose(request, request.options().get(index)));
+            answer(() -> probe.connection().choose(request, request.options().get(index)));
         } else {
             draftReply(request.id());
         }
@@ -99,7 +98,7 @@ final class ProbeControls {
     void refuse() {
         WaitingRequest request = shown;
         if (request != null && armed) {
-            answer(() -> probe.refuse(request));
+            answer(() -> probe.connection().refuse(request));
         }
     }
 
@@ -111,7 +110,7 @@ final class ProbeControls {
     /** Puts in the box a reply to the agent's request, or else the client's frame again. */
     void edit(RecordedFrame frame) {
         if (frame.from() == RecordedFrame.FrameSender.AGENT && frame.kind() == RecordKind.REQUEST) {
-            draftReply(TrafficParser.parse(frame.id()));
+            draftReply(Json.parseOrAbsent(frame.id()));
         } else if (frame.from() != RecordedFrame.FrameSender.CLIENT) {
             throw new UsageException("Only the client's frames can be sent again, and the agent's requests answered.");
         } else if (frame.text().length() > MAX_DRAFT_CHARS) {

@@ -64,10 +64,8 @@ record EditRequest(Json request, ProcessEnvironment environment, StampHasher sta
                     WHOLE_ENTRY, "This " + form().noun + " was removed or renamed meanwhile, so nothing was saved.");
         }
         entries.forEach(entry -> changeOf(entry).requireAsSeen(request.get("seen"), stamps));
-        String name = changes()
-                .get(ENTRY_NAME)
-                .string(requireNonNullElse(oldName, ""))
-                .strip();
+        Json typedName = changes().get(ENTRY_NAME);
+        String name = typedName.string(requireNonNullElse(oldName, "")).strip();
         boolean hasNames = form() != SettingsForm.GENERAL && form() != SettingsForm.HOOKS;
         if (oldName == null && !hasNames) {
             entries = List.of(HookEntries.add(draft, changes().get("event").string("")));

@@ -42,11 +42,8 @@ record EntryCollection(SettingsDraft draft, SettingsForm form) {
         UnaryOperator<Json> renamed = each -> SettingsField.text(each).equals(old) ? Json.of(name) : each;
         for (NameReference reference : referencesTo(old)) {
             Json names = reference.entry.get(reference.field);
-            reference.entry.set(
-                    reference.field,
-                    names.isArray()
-                            ? Json.of(names.items().stream().map(renamed).toList())
-                            : Json.of(name));
+            List<Json> items = names.items().stream().map(renamed).toList();
+            reference.entry.set(reference.field, Json.of(names.isArray() ? items : name));
         }
         for (FormEntry entry : named(old)) {
             if (entry.path().getLast() instanceof Integer) {

@@ -5,6 +5,7 @@ import static dev.reins.store.settings.editor.FormFieldException.WHOLE_ENTRY;
 import dev.reins.client.json.Json;
 import dev.reins.store.masking.Masker;
 import dev.reins.store.settings.SavedRule;
+import java.net.URL;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -15,15 +16,8 @@ record FormEntryView(FormEntry entry, StampHasher hasher, Masker masker) {
     Json json(Function<SavedRule, String> wording) {
         Map<String, Json> values = new LinkedHashMap<>();
         entry.form.fields().forEach(field -> values.put(field.id(), shown(field, wording)));
-        return Json.object(
-                "name",
-                entry.name,
-                "values",
-                values,
-                "stamps",
-                stamps(),
-                "plainUrl",
-                entry.url().hasPlaintext());
+        boolean plainUrl = entry.url().hasPlaintext();
+        return Json.object("name", entry.name, "values", values, "stamps", stamps(), "plainUrl", plainUrl);
     }
 
     /** By field. One without a value has none, nor has a list that is changed item by item, where nothing can be overwritten. */

@@ -127,10 +127,8 @@ public final class SettingsEditor {
                     if (item.getValue().typed()) {
                         throw new FormFieldException(item.getValue().field(), e.getMessage());
                     }
-                    return save(
-                            edit,
-                            new PendingSecrets(false),
-                            "Saved, but the values that were in plain text still are. " + e.getMessage());
+                    String unmoved = "Saved, but the values that were in plain text still are. " + e.getMessage();
+                    return save(edit, new PendingSecrets(false), unmoved);
                 }
             }
             record WrittenEdit(JsoncDocument old, SettingsDraft draft, Renaming renaming, Set<String> unused) {}
@@ -214,10 +212,8 @@ public final class SettingsEditor {
         CheckedSettings before = read(old);
         CheckedSettings after = read(edited);
         if (!Arrays.equals(old.bytes(), edited.bytes())) {
-            // No backup may keep plaintext that has left the file.
             boolean scrub = !kept.isEmpty() || !plaintextOf(after).containsAll(plaintextOf(before));
-            boolean backUp = old.hasComments() || (scrub && Files.exists(SettingsFile.backup(environment)));
-            SettingsFile.save(environment, edited, !backUp ? null : scrub ? edited : old);
+            SettingsFile.save(environment, old, edited, scrub);
         }
         Set<String> unused = secretsOf(before);
         unused.addAll(kept);

@@ -27,10 +27,8 @@ record SettingsReport(
     /** A {@link UsageException} from {@code current} is shown as the file's mistake. */
     Json view(Supplier<JsoncDocument> current) {
         Path file = environment.settingsFile();
-        Json view = Json.object(
-                "file", file.toAbsolutePath().toString(),
-                "exists", Files.exists(file),
-                "writable", !Files.exists(file) || Files.isWritable(file));
+        Json view = Json.object("file", file.toAbsolutePath().toString(), "exists", Files.exists(file))
+                .with("writable", !Files.exists(file) || Files.isWritable(file));
         try {
             JsoncDocument document = current.get();
             List<String> warnings = new ArrayList<>();
@@ -69,12 +67,11 @@ record SettingsReport(
                     missing.add(Json.object("key", key, "secret", secret));
                 }
             }
-            value.variables().stream()
-                    .filter(variable -> value.needs(variable)
-                            && !environment.env().containsKey(variable)
-                            && !own.contains(variable))
-                    .forEach(variable ->
-                            missing.add(Json.object("key", key, "variable", ReferenceNames.shown(variable))));
+            for (String variable : value.variables()) {
+                if (value.needs(variable) && !environment.env().containsKey(variable) && !own.contains(variable)) {
+                    missing.add(Json.object("key", key, "variable", ReferenceNames.shown(variable)));
+                }
+            }
         }
         return Json.object("fault", fault, "missing", missing);
     }

@@ -40,13 +40,11 @@ record VariableFields(FormEntry entry, String route) {
         SettingText value = parse(variable);
         String source =
                 !value.secrets().isEmpty() ? "keychain" : !value.variables().isEmpty() ? "env" : "file";
+        List<String> variables =
+                value.variables().stream().map(ReferenceNames::shown).toList();
         return Json.object(
-                "name", variable.name(),
-                "source", source,
-                "secrets", value.secrets(),
-                "variables",
-                        value.variables().stream().map(ReferenceNames::shown).toList(),
-                "movable", plaintext(variable) != null);
+                        "name", variable.name(), "source", source, "secrets", value.secrets(), "variables", variables)
+                .with("movable", plaintext(variable) != null);
     }
 
     /** Makes the changes that are to these variables, and perhaps moves the plaintext of the others to the keychain. */
