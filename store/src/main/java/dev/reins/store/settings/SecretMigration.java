@@ -1,6 +1,7 @@
 package dev.reins.store.settings;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.json.Json;
 import dev.reins.store.home.ProcessEnvironment;
@@ -58,6 +59,7 @@ public record SecretMigration(ProcessEnvironment environment, Secrets secrets, L
 
     private List<MovedValue> move(JsoncDocument old) {
         List<PlaintextVariable> plaintexts = chosen(old);
+        Map<List<Object>, List<List<Object>>> copies = copiesByPath(old);
         Map<String, String> taken = new HashMap<>();
         Map<List<Object>, Json> references = new HashMap<>();
         List<MovedValue> moves = new ArrayList<>();
@@ -66,7 +68,9 @@ public record SecretMigration(ProcessEnvironment environment, Secrets secrets, L
             try {
                 String name = freeName(plain, taken, secrets::find);
                 secrets.set(name, plain.value());
-                references.put(location.path(), Json.of(SettingText.reference(name)));
+                for (List<Object> copy : requireNonNull(copies.get(location.path()))) {
+                    references.put(copy, Json.of(SettingText.reference(name)));
+                }
                 moves.add(new MovedValue(location, name));
             } catch (UsageException e) {
                 throw location.mistake("was not moved, and the file is unchanged. " + e.getMessage());
@@ -81,6 +85,20 @@ public record SecretMigration(ProcessEnvironment environment, Secrets secrets, L
         SettingsFile.save(environment, old, edited, true);
         warnOfCopies(edited, plaintexts);
         return moves;
+    }
+
+    /** For the path of each value, the paths at which it stands under any spelling. Those have to go on agreeing. */
+    private static Map<List<Object>, List<List<Object>>> copiesByPath(JsoncDocument document) {
+        Map<String, List<List<Object>>> byValue = new HashMap<>();
+        Map<List<Object>, List<List<Object>>> byPath = new HashMap<>();
+        SettingsTreeBuilder.build(document, _ -> {}).walk("", (route, node) -> {
+            if (node.json().isString() && !node.namesSecret()) {
+                List<List<Object>> copies = byValue.computeIfAbsent(route + node.json(), _ -> new ArrayList<>());
+                copies.add(node.location().path());
+                byPath.put(copies.getLast(), copies);
+            }
+        });
+        return byPath;
     }
 
     private void warnOfCopies(JsoncDocument edited, List<PlaintextVariable> moved) {

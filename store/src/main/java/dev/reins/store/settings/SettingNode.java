@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -187,6 +188,13 @@ public final class SettingNode {
     List<SettingNode> items(String setting) {
         SettingNode list = get(setting);
         return list == null ? List.of() : list.members();
+    }
+
+    /** Visits this value and all inside it, each with the canonical names that lead there, whatever their spelling. */
+    void walk(String route, BiConsumer<String, SettingNode> visitor) {
+        visitor.accept(route, this);
+        fields.forEach((setting, values) -> values.forEach(value -> value.walk(route + "\n" + setting, visitor)));
+        members.forEach(member -> member.walk(route + "\n" + member.name, visitor));
     }
 
     private void requireSoundObject() {

@@ -12,6 +12,8 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SecretMigrationTest {
     private static final String FILE = """
@@ -57,6 +59,27 @@ class SecretMigrationTest {
                         .replace("Bearer second", "${secret:wiki/Authorization}")
                         .replace("third-value", "${secret:reviewer/KEY}"));
         assertThat(migration().run()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{'agents': {'a': ENTRY}, 'agent_servers': {'a': ENTRY}}",
+                "{'mcp_servers': {'a': ENTRY}, 'mcpServers': {'a': ENTRY}}",
+                "{'permissions': {'review_agent': {'mcp_server': ENTRY}, 'approval_agent': {'mcp_server': ENTRY}}}"
+            })
+    void anEntryUnderTwoSpellingsLosesItsPlaintextInBoth(String file) throws IOException {
+        String entry =
+                "{'command': 'a', 'env': [{'name': 'KEY', 'value': 'plain-value'}, {'name': 'B', 'value': 'plain-value'}]}";
+        String text = file.replace("ENTRY", entry).replace('\'', '"');
+        home.load(text);
+
+        var moved = migration("KEY").run();
+
+        assertThat(moved).hasSize(1);
+        String secret = moved.getFirst().secret();
+        assertThat(home.secrets.find(secret)).isEqualTo("plain-value");
+        assertThat(home.file).hasContent(text.replace("plain-value\"},", "${secret:" + secret + "}\"},"));
     }
 
     @Test
