@@ -8,10 +8,12 @@ import dev.reins.client.system.LockFile;
 import dev.reins.client.system.PrivateFiles;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -27,7 +29,10 @@ import org.jspecify.annotations.Nullable;
  * One thread uses it at a time.
  */
 class JournalFile extends OutputStream {
+    private static final int COMPARED_BYTES = 64 << 10;
+
     private final SessionFolder folder;
+    private final MetadataCopy metadata;
     private final Path path;
     private final boolean resumed;
     private final Consumer<String> warnings;
@@ -51,6 +56,7 @@ class JournalFile extends OutputStream {
     /** Takes over the lock of a saved session, or with null is for a new one. */
     JournalFile(SessionFolder folder, @Nullable LockFile lock, Consumer<String> warnings) {
         this.folder = folder;
+        this.metadata = new MetadataCopy(folder.metadata());
         this.path = folder.journal().toPath();
         this.lock = lock;
         this.lockKey = lock == null ? null : keyOf(folder.lockFile());
@@ -125,16 +131,22 @@ class JournalFile extends OutputStream {
         }
         holdLock();
         FileChannel opened = PrivateFiles.open(path, StandardOpenOption.READ);
+        try {
+            whole = opened.size();
+            opened.position(whole);
+            ByteBuffer last = ByteBuffer.allocate(1);
+            if (whole > 0 && opened.read(last, whole - 1) == 1 && last.get(0) != '\n') {
+                // Parts a line that a crash tore from the next.
+                unwritten.addFirst(ByteBuffer.wrap(new byte[] {'\n'}));
+                unwrittenBytes++;
+            }
+        } catch (IOException e) {
+            // A channel that is not at the end would write over the session.
+            release(opened);
+            throw e;
+        }
         channel = opened;
         channelKey = keyOf(path);
-        whole = opened.size();
-        opened.position(whole);
-        ByteBuffer last = ByteBuffer.allocate(1);
-        if (whole > 0 && opened.read(last, whole - 1) == 1 && last.get(0) != '\n') {
-            // Parts a line that a crash tore from the next.
-            unwritten.addFirst(ByteBuffer.wrap(new byte[] {'\n'}));
-            unwrittenBytes++;
-        }
         return opened;
     }
 
@@ -172,11 +184,13 @@ class JournalFile extends OutputStream {
         boolean inPlace = channelKey != null && channelKey.equals(keyOf(path));
         saved = inPlace && whole > 0;
         holdLock();
+        metadata.update();
         if (inPlace) {
             return;
-        } else if (path.toFile().length() > old.size()) {
+        } else if (!isMissingOrStartOf(old)) {
             throw new IOException("another journal has taken the place of its own");
         }
+        metadata.restore();
         PrivateFiles.replace(path, path.resolveSibling("journal.draft"), draft -> {
             try (FileChannel copy = PrivateFiles.open(draft, StandardOpenOption.CREATE_NEW)) {
                 while (copy.position() < old.size()) {
@@ -190,7 +204,23 @@ class JournalFile extends OutputStream {
         saved = whole > 0;
         release(old);
         warnings.accept(path + " was removed while its session was open, so the conversation has been saved again."
-                + " Snapshots, a title or a pin that were removed with it are lost.");
+                + " Snapshots that were removed with it are lost.");
+    }
+
+    /** Whether the file that has the journal's name can be replaced without the loss of a record. */
+    private boolean isMissingOrStartOf(FileChannel own) throws IOException {
+        try (InputStream other = Files.newInputStream(path)) {
+            for (long at = 0; ; at += COMPARED_BYTES) {
+                ByteBuffer theirs = ByteBuffer.wrap(other.readNBytes(COMPARED_BYTES));
+                ByteBuffer ours = ByteBuffer.allocate(theirs.limit());
+                own.read(ours, at);
+                if (!ours.flip().equals(theirs) || theirs.limit() < COMPARED_BYTES) {
+                    return ours.equals(theirs);
+                }
+            }
+        } catch (NoSuchFileException missing) {
+            return true;
+        }
     }
 
     /** Null if there is no such file. */
@@ -207,7 +237,7 @@ class JournalFile extends OutputStream {
     @Override
     public void close() {
         try {
-            if (channel != null && !unwritten.isEmpty()) {
+            if (channel != null && channel.position() > whole) {
                 channel.truncate(whole);
             }
             if (lockKey != null && !resumed && folder.journal().length() == 0) {

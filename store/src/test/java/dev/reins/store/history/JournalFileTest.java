@@ -3,6 +3,7 @@ package dev.reins.store.history;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -73,5 +74,47 @@ class JournalFileTest {
             assertThat(lock).isNotNull();
         }
         assertThat(none.path()).doesNotExist();
+    }
+
+    @Test
+    void aFileInItsPlaceIsReplacedOnlyIfThatLosesNoLine() throws IOException {
+        SessionFolder folder = new SessionFolder(sessions.toFile(), "s");
+        Path journal = folder.journal().toPath();
+        try (JournalFile file = written(folder, Long.MAX_VALUE)) {
+            PrivateFiles.replace(journal, (LINES + "another's\n").getBytes(UTF_8));
+            file.write(LINES.getBytes(UTF_8));
+
+            assertThat(journal).content(UTF_8).isEqualTo(LINES + "another's\n");
+            assertThat(warnings).singleElement().asString().contains("another journal");
+
+            PrivateFiles.replace(journal, LINES.getBytes(UTF_8));
+            file.save();
+        }
+        assertThat(journal).content(UTF_8).isEqualTo(LINES.repeat(3));
+    }
+
+    @Test
+    void aRecordThatWasBegunAndNeverEndedLeavesNoTornLine() throws IOException {
+        SessionFolder folder = new SessionFolder(sessions.toFile(), "s");
+        try (JournalFile file = written(folder, Long.MAX_VALUE)) {
+            file.write("half a rec".getBytes(UTF_8));
+        }
+        assertThat(folder.journal()).content(UTF_8).isEqualTo(LINES + LINES);
+    }
+
+    @Test
+    void aRemovedFolderGetsItsTitleAndPinBack() throws IOException {
+        SessionFolder folder = new SessionFolder(sessions.toFile(), "s");
+        try (JournalFile file = written(folder, Long.MAX_VALUE)) {
+            folder.mark("title", "Mine");
+            file.save();
+            folder.mark("pinned", true);
+            file.save();
+            PrivateFiles.deleteTree(folder.path());
+            file.save();
+        }
+        assertThat(folder.describe())
+                .extracting(SavedSession::title, SavedSession::pinned)
+                .containsExactly("Mine", true);
     }
 }

@@ -56,7 +56,9 @@ class SchemaTest {
             });
 
             Map<String, String> accepted = new HashMap<>();
-            shape.keysBySpelling().forEach((spelling, key) -> accepted.put(spelling, key.spellings().getFirst()));
+            shape.keysBySpelling()
+                    .forEach((spelling, key) ->
+                            accepted.put(spelling, key.spellings().getFirst()));
             assertThat(spellings).as(name).isEqualTo(accepted);
         }
     }
