@@ -7,7 +7,9 @@ import java.util.Deque;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Which dialog has the keyboard: one that the user opened, or else the oldest question of the session that is shown. */
+/**
+ * Decides which dialog has the keyboard: one that the user opened, or else the oldest question of the shown session.
+ */
 public final class DialogStack {
     /** A dialog that comes unasked takes no key until typing has paused for this long. */
     private static final Duration PAUSE = Duration.ofMillis(500);

@@ -10,7 +10,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
- * A slash command.
+ * A slash command that Reins carries out itself.
  *
  * @param usage what may follow the name; in brackets if it may be left out
  * @param key the key that does the same, or empty

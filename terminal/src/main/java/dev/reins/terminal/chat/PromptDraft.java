@@ -8,6 +8,7 @@ import dev.reins.store.history.PromptParts;
 import dev.reins.store.history.Sender;
 import dev.reins.store.recent.PromptHistory;
 import dev.reins.terminal.composer.Composer;
+import dev.reins.terminal.dialog.MenuItem;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,8 +17,10 @@ import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** What the user is writing: a new prompt with its attachments, or a waiting one in its place. */
+/** The draft in the composer: a new prompt with its attachments, or a waiting one that is being edited. */
 public final class PromptDraft {
+    private static final int MAX_SUGGESTED_FILES = 50;
+
     private record QueueEdit(Tab tab, Submission entry, String draft) {}
 
     private final Chat chat;
@@ -63,6 +66,12 @@ public final class PromptDraft {
             index.refresh(listed);
             return index;
         });
+    }
+
+    public List<MenuItem<String>> suggestFiles(String typed) {
+        return files().find(typed, MAX_SUGGESTED_FILES).stream()
+                .map(path -> MenuItem.of(path, ""))
+                .toList();
     }
 
     public void filesChanged() {

@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 
 /** The commands for the draft, its attachments and the queue. */
 public final class DraftCommands {
-    private static final int MAX_FILES = 50;
+
     private static final int MAX_LABEL_CHARS = 400;
     private static final List<MenuItem<String>> QUEUE_ACTIONS = List.of(
             MenuItem.of("send", "Go on after a stop or a failure"),
@@ -56,11 +56,7 @@ public final class DraftCommands {
 
     private List<MenuItem<String>> files(String typed) {
         Path named = typed.isBlank() ? null : draft.path(typed);
-        return named != null && !Files.isDirectory(named)
-                ? List.of()
-                : draft.files().find(typed, MAX_FILES).stream()
-                        .map(path -> MenuItem.of(path, ""))
-                        .toList();
+        return named != null && !Files.isDirectory(named) ? List.of() : draft.suggestFiles(typed);
     }
 
     private void attach(String typed) {

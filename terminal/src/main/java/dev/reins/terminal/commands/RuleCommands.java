@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The command that shows and changes the approval mode and the rules of the shown session. */
 public record RuleCommands(Chat chat) {
@@ -31,11 +32,8 @@ public record RuleCommands(Chat chat) {
     private static final String EVERYWHERE = "--everywhere";
 
     public List<LocalCommand> all() {
-        return List.of(command(
-                        "permissions",
-                        "[MODE | EFFECT RULE]",
-                        "See the approval mode and the rules, change the mode, or save a rule",
-                        this::run)
+        String summary = "See the approval mode and the rules, change the mode, or save a rule";
+        return List.of(command("permissions", "[MODE | EFFECT RULE]", summary, this::run)
                 .offering(this::modes));
     }
 
@@ -94,19 +92,17 @@ public record RuleCommands(Chat chat) {
                 .forEach(rule -> lines.add(
                         line(rule).plus(book.isForProject(rule, plan) ? " · this project only" : "", Style.MUTED)));
         String file = chat.displayPath(chat.workbench().environment().settingsFile());
-        String help = """
-        %s under "permissions" in %s, which is read when Reins starts.
-        /permissions %s changes the mode of this session.
-        /permissions allow|ask|deny Bash(git push:*) saves a rule for this project, or with %s for all.
-        """;
         String lead = policy.rules().isEmpty() ? "No rules. They go" : "Rules are";
-        String modes = String.join("|", AgentProcessSpec.APPROVAL_MODES);
-        lines.addAll(Line.all(help.formatted(lead, file, modes, EVERYWHERE), Style.MUTED));
-        chat.print(
-                tab,
-                lines.stream()
-                        .flatMap(line -> line.wrap(chat.width(), Line.EMPTY, Line.of("    ")).stream())
-                        .toList());
+        Stream.of(
+                        lead + " under \"permissions\" in " + file + ", which is read when Reins starts.",
+                        "/permissions " + String.join("|", AgentProcessSpec.APPROVAL_MODES)
+                                + " changes the mode of this session.",
+                        "/permissions allow|ask|deny Bash(git push:*) saves a rule for this project, or with "
+                                + EVERYWHERE + " for all.")
+                .forEach(help -> lines.add(Line.of(help, Style.MUTED)));
+        List<Line> rows = new ArrayList<>();
+        lines.forEach(line -> rows.addAll(line.wrap(chat.width(), Line.EMPTY, Line.of("    "))));
+        chat.print(tab, rows);
     }
 
     private Line line(Rule rule) {

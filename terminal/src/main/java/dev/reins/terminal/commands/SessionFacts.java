@@ -60,11 +60,9 @@ final class SessionFacts {
         facts.put("Rules", counted(inventory.rules(), " "));
         facts.put("Reviewer", requireNonNullElse(inventory.reviewer(), "none"));
         facts.put("Helper", requireNonNullElse(inventory.helper(), "none"));
-        facts.put(
-                "MCP servers",
-                listed(inventory.mcpServers().stream()
-                        .map(server ->
-                                server.name() + " (" + server.transport() + (server.leftOut() ? ", left out)" : ")"))));
+        Stream<String> servers = inventory.mcpServers().stream()
+                .map(server -> server.name() + " (" + server.transport() + (server.leftOut() ? ", left out)" : ")"));
+        facts.put("MCP servers", listed(servers));
         facts.put("Secrets", counted(inventory.secrets(), " for "));
         facts.put("Directories", listed(inventory.directories().stream().map(chat::displayPath)));
         facts.put("Template", requireNonNullElse(inventory.template(), "none"));

@@ -20,7 +20,7 @@ public record ViewCommands(Chat chat) {
                 command("logs", "See the agent's stderr and the last error", this::logs),
                 command("commands", "Search these commands and the agent's", () -> CommandPalette.open(chat))
                         .onKey("ctrl+p"),
-                command("help", "List the keys and commands", () -> HelpText.print(chat)),
+                command("help", "List the keys and commands", () -> ChatHelp.print(chat)),
                 command("suspend", "Go back to the shell until `fg`", chat.screen()::suspend)
                         .onKey("ctrl+z"),
                 command("quit", "Stop the agents and leave", () -> chat.quit(0)));

@@ -72,12 +72,10 @@ public record WorktreeCommands(Chat chat) {
     }
 
     private void merge(Tab tab, Worktree tree) {
-        chat.job(
-                tree::bringBack,
-                brought -> chat.say(
-                        tab,
-                        brought.conflicts().isEmpty() ? Chat.NoteTone.GOOD : Chat.NoteTone.BAD,
-                        WorktreeText.outcome(tree, brought)));
+        chat.job(tree::bringBack, brought -> {
+            Chat.NoteTone tone = brought.conflicts().isEmpty() ? Chat.NoteTone.GOOD : Chat.NoteTone.BAD;
+            chat.say(tab, tone, WorktreeText.outcome(tree, brought));
+        });
     }
 
     private void askToDrop(Tab tab, Worktrees.SavedWorktree known) {

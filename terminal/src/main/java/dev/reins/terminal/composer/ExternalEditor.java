@@ -41,11 +41,8 @@ public final class ExternalEditor {
             throw failure(editor, "could not be run: " + PrivateFiles.cause(e), file, written);
         }
         if (status != 0) {
-            throw failure(
-                    editor,
-                    status == Subprocess.NOT_FOUND ? "was not found" : "ended with status " + status,
-                    file,
-                    written);
+            String what = status == Subprocess.NOT_FOUND ? "was not found" : "ended with status " + status;
+            throw failure(editor, what, file, written);
         }
         if (!Files.exists(file)) {
             throw failure(editor, "removed the file", file, written);

@@ -76,7 +76,8 @@ public final class TextEditor {
         switch (input) {
             case Input.Chars(String text) -> buffer.type(text);
             case Input.Paste(String text) -> paste(text);
-            case Input.Key(String name) -> {
+            case Input.Key key -> {
+                String name = key.name();
                 return switch (name) {
                     case "up" -> moveRows(-1, column);
                     case "down" -> moveRows(1, column);

@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The menu under the composer: commands after a slash, their arguments, and files after an at sign. */
 final class Suggestions {
-    private static final int MAX_FILES = 50;
 
     /** A draft this long is no command, and looking through it for each key would be felt. */
     private static final int MAX_COMMAND_CHARS = 2000;
@@ -59,9 +58,7 @@ final class Suggestions {
         optional = false;
         lead = "";
         if (mention != null) {
-            return chat.draft().files().find(mention.typed(), MAX_FILES).stream()
-                    .map(path -> MenuItem.of(path, ""))
-                    .toList();
+            return chat.draft().suggestFiles(mention.typed());
         } else if (!text.startsWith("/")
                 || caret < text.length()
                 || text.length() > MAX_COMMAND_CHARS

@@ -37,7 +37,7 @@ public enum StatusMark {
                 .wrap(width, sign(), Line.of("  "));
     }
 
-    private Line sign() {
+    public Line sign() {
         return switch (this) {
             case WAITING -> Line.of("○ ", Style.MUTED);
             case RUNNING -> Line.of("● ", Style.ACCENT);

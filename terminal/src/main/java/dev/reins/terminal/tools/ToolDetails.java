@@ -32,7 +32,7 @@ public final class ToolDetails {
 
     public List<Line> of(Entry.Terminal terminal) {
         TerminalRun command = whole(terminal);
-        rows.addAll(ToolLines.heading(command, Line.EMPTY, workspace, width));
+        rows.addAll(new ToolLines(workspace, width).heading(command, Line.EMPTY));
         add(command, "");
         return rows;
     }

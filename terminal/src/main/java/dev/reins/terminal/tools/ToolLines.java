@@ -22,7 +22,7 @@ import java.util.List;
  * Lays out a tool call or a command in a few rows: a mark and a title, the files that changed, and the end of the
  * output.
  */
-public final class ToolLines {
+public record ToolLines(Path workspace, int width) {
     static final int OUTPUT_LINES = 4;
 
     private static final int MAX_FILES = 6;
@@ -31,16 +31,13 @@ public final class ToolLines {
     private static final Line INDENT = Line.of("  ");
     private static final Line GUTTER = Line.of("  │ ", Style.MUTED);
 
-    private ToolLines() {}
-
     /**
      * Rows within the width.
      *
      * @param commands the terminals that the call shows
      * @param remark what follows the title
      */
-    public static List<Line> of(
-            Entry.ToolCall call, List<TerminalRun> commands, Line remark, Path workspace, int width) {
+    public List<Line> of(Entry.ToolCall call, List<TerminalRun> commands, Line remark) {
         StatusMark mark = mark(call, commands);
         String title = ToolTitles.of(call, workspace);
         List<FileDiff> files = FileDiff.of(call.content(), workspace);
@@ -66,23 +63,21 @@ public final class ToolLines {
         }
         int withoutOutput = rows.size();
         if (mark == StatusMark.FAILED || !call.kind().equals(ToolKind.READ)) {
-            commands.forEach(each -> rows.addAll(tail(each.output(), width)));
+            commands.forEach(each -> rows.addAll(tail(each.output())));
         }
         if (rows.size() == withoutOutput && (mark == StatusMark.FAILED || hasRun(call))) {
             rows.addAll(
-                    mark.isFinal()
-                            ? tail(CommandOutput.of(result(call, call.content()), OUTPUT_LINES), width)
-                            : latest(call, width));
+                    mark.isFinal() ? tail(CommandOutput.of(result(call, call.content()), OUTPUT_LINES)) : latest(call));
         }
         return rows;
     }
 
     /** A command that belongs to no call. */
-    public static List<Line> of(TerminalRun command, Line remark, Path workspace, int width) {
-        return Line.concat(heading(command, remark, workspace, width), tail(command.output(), width));
+    public List<Line> of(TerminalRun command, Line remark) {
+        return Line.concat(heading(command, remark), tail(command.output()));
     }
 
-    static List<Line> heading(TerminalRun command, Line remark, Path workspace, int width) {
+    List<Line> heading(TerminalRun command, Line remark) {
         String line = command.terminal().command();
         String title = line == null ? "Terminal" : "$ " + ToolTitles.firstLine(ShortPaths.in(line, workspace));
         Line suffix = failures(List.of(command)).plus(remark);
@@ -132,11 +127,11 @@ public final class ToolLines {
     }
 
     /** Output that still grows is drawn for every frame, so only its end is read, and the lines before go uncounted. */
-    private static List<Line> latest(Entry.ToolCall call, int width) {
+    private List<Line> latest(Entry.ToolCall call) {
         List<ToolContent> content = call.content();
         String text = result(call, content.subList(Math.max(0, content.size() - LATEST_PIECES), content.size()));
         int from = text.length() <= LATEST_CHARS ? 0 : text.lastIndexOf('\n', text.length() - LATEST_CHARS) + 1;
-        return rows(CommandOutput.of(text.substring(from), OUTPUT_LINES), width);
+        return rows(CommandOutput.of(text.substring(from), OUTPUT_LINES));
     }
 
     private static String result(Entry.ToolCall call, List<ToolContent> pieces) {
@@ -155,18 +150,18 @@ public final class ToolLines {
         return text.toString();
     }
 
-    private static List<Line> tail(CommandOutput output, int width) {
+    private List<Line> tail(CommandOutput output) {
         List<Line> rows = new ArrayList<>();
         long earlier = output.earlier();
         if (earlier > 0) {
             rows.add(GUTTER.plus("… " + earlier + (earlier == 1 ? " earlier line" : " earlier lines"), Style.MUTED)
                     .cut(width));
         }
-        rows.addAll(rows(output, width));
+        rows.addAll(rows(output));
         return rows;
     }
 
-    private static List<Line> rows(CommandOutput output, int width) {
+    private List<Line> rows(CommandOutput output) {
         return output.lines().stream()
                 .map(line -> GUTTER.plus(muted(line)).cut(width))
                 .toList();

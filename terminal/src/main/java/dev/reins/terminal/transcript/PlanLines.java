@@ -55,11 +55,8 @@ final class PlanLines {
         }
         for (Entry.Plan.Step step : steps.subList(from, from + count)) {
             Line priority = priority(step);
-            rows.add(sign(step)
-                    .plus(text(step))
-                    .cut(Math.max(width / 2, width - priority.width()))
-                    .plus(priority)
-                    .cut(width));
+            Line start = sign(step).plus(text(step)).cut(Math.max(width / 2, width - priority.width()));
+            rows.add(start.plus(priority).cut(width));
         }
         return rows;
     }
@@ -83,13 +80,8 @@ final class PlanLines {
     }
 
     private static Line sign(Entry.Plan.Step step) {
-        return switch (StatusMark.of(step.status())) {
-            case DONE -> Line.of("  ✓ ", Style.GOOD);
-            case RUNNING -> Line.of("  › ", Style.ACCENT.withBold());
-            case FAILED -> Line.of("  ✗ ", Style.BAD);
-            case CANCELLED -> Line.of("  ⊘ ", Style.MUTED);
-            case WAITING -> Line.of("  ○ ", Style.MUTED);
-        };
+        StatusMark mark = StatusMark.of(step.status());
+        return Line.of("  ").plus(mark == StatusMark.RUNNING ? Line.of("› ", Style.ACCENT.withBold()) : mark.sign());
     }
 
     private static Line text(Entry.Plan.Step step) {

@@ -96,7 +96,7 @@ final class TaskBlocks {
                     .map(commands::get)
                     .filter(Objects::nonNull)
                     .toList();
-            return ToolLines.of(call, shown, remark, workspace, width);
+            return new ToolLines(workspace, width).of(call, shown, remark);
         });
     }
 
@@ -118,8 +118,8 @@ final class TaskBlocks {
     void terminal(Entry.Terminal terminal) {
         TerminalRun command = TerminalRun.compact(terminal);
         commands.put(terminal.id(), command);
-        row(terminal)
-                .update(command.mark().isFinal(), (remark, width) -> ToolLines.of(command, remark, workspace, width));
+        TaskBlock row = row(terminal);
+        row.update(command.mark().isFinal(), (remark, width) -> new ToolLines(workspace, width).of(command, remark));
         TaskBlock owner = owners.get(terminal.id());
         if (owner != null) {
             owner.changed();

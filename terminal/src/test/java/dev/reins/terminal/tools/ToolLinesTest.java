@@ -25,9 +25,8 @@ class ToolLinesTest {
     private static List<String> row(String title, ToolKind kind, Status status, Json input, ToolContent... content) {
         var call = new Entry.ToolCall(
                 "t", title, null, kind, status, List.of(content), List.of(), input, Json.ABSENT, false);
-        return ToolLines.of(call, List.of(), Line.EMPTY, WORKSPACE, 60).stream()
-                .map(Line::text)
-                .toList();
+        return new ToolLines(WORKSPACE, 60)
+                .of(call, List.of(), Line.EMPTY).stream().map(Line::text).toList();
     }
 
     private static ToolContent.Diff change(String before, String after) {
@@ -73,7 +72,7 @@ class ToolLinesTest {
                 Json.ABSENT,
                 Json.object("output", "one"),
                 false);
-        assertThat(ToolLines.of(call, List.of(), Line.EMPTY, WORKSPACE, 60))
+        assertThat(new ToolLines(WORKSPACE, 60).of(call, List.of(), Line.EMPTY))
                 .map(Line::text)
                 .containsExactly("✓ echo one", "  │ one");
     }
@@ -175,7 +174,8 @@ class ToolLinesTest {
                 Json.object("command", "seq 6"),
                 Json.ABSENT,
                 false);
-        assertThat(ToolLines.of(call, List.of(), Line.EMPTY, WORKSPACE, 60)
+        assertThat(new ToolLines(WORKSPACE, 60)
+                        .of(call, List.of(), Line.EMPTY)
                         .getFirst()
                         .spans())
                 .endsWith(new Span("$ seq", Style.WARNING), new Span(" 6", Style.PLAIN));

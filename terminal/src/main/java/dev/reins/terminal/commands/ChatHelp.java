@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Prints the commands and keys, for {@code /help}. */
-final class HelpText {
+final class ChatHelp {
     private static final String KEYS = """
             Enter\tSend; during a turn, steer it or queue
             Tab\tComplete; during a turn, queue
@@ -26,7 +26,7 @@ final class HelpText {
             Ctrl+_\tUndo an edit
             """;
 
-    private HelpText() {}
+    private ChatHelp() {}
 
     static void print(Chat chat) {
 
