@@ -83,17 +83,17 @@ class LaterFormatTest {
         Workbench workbench = old.workbench();
         List<ConfigOption> options = List.of(model("brisk"));
         LastChoices last = new LastChoices(workbench.environment());
-        assertThat(last.recall("demo", options)).isEqualTo(Map.of("model", "leisurely"));
+        assertThat(last.load("demo", options)).isEqualTo(Map.of("model", "leisurely"));
         Map<Path, String> texts =
                 Map.of(queue, raiseVersion(queue), prompts, raiseVersion(prompts), choices, raiseVersion(choices));
 
         SavedSession session = workbench.history().find(V1);
         try (Journal journal = workbench.history().reopen(session, session.header())) {
             assertThat(journal.queue().load()).isEmpty();
-            journal.queue().keep(List.of());
+            journal.queue().save(List.of());
         }
         new PromptHistory(workbench.environment()).add("more");
-        last.remember("demo", options);
+        last.save("demo", options);
 
         assertThat(old.warnings).hasSize(4).allMatch(warning -> warning.contains(ADVICE));
         texts.forEach((file, text) -> assertThat(file).hasContent(text));

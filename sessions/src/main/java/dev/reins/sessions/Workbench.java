@@ -78,7 +78,7 @@ public final class Workbench {
 
     /** Reads the settings file again, without repeating its warnings. After a mistake in it, nothing has changed. */
     public synchronized void reload() {
-        settings = Settings.load(environment.warningTo(_ -> {}));
+        settings = Settings.load(environment.withWarnings(_ -> {}));
         catalogue = catalogue == null ? null : catalogue.under(settings);
         reloaded = true;
     }
@@ -88,7 +88,7 @@ public final class Workbench {
         synchronized (this) {
             renamings.add(renaming);
         }
-        List<String> failures = new ArrayList<>(SessionRenames.mark(history, renaming));
+        List<String> failures = new ArrayList<>(SessionRenames.apply(history, renaming));
         renaming.agents().forEach((from, to) -> {
             new LastChoices(environment).rename(from, to);
             try {

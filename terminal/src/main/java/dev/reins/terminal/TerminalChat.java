@@ -90,7 +90,7 @@ public final class TerminalChat {
      * @throws UsageException if it or the settings are at fault
      */
     public TerminalChat(ProcessEnvironment environment, SessionRequest request, Share.Maker sharing) {
-        this.workbench = new Workbench(environment.warningTo(this::warn));
+        this.workbench = new Workbench(environment.withWarnings(this::warn));
         this.request = request;
         this.afterExit = environment.warnings();
         this.sharing = sharing;

@@ -58,7 +58,7 @@ record LoginTarget(@Nullable Agent agent, @Nullable RemoteAgent remote, String l
         }
         AgentSettings entry = settings.agents().get(name);
         if (entry != null && entry.remote() != null) {
-            RemoteAgent remote = entry.remote().reach(RemoteOptions.USUAL, workbench.secrets(), call.environment());
+            RemoteAgent remote = entry.remote().reach(RemoteOptions.DEFAULT, workbench.secrets(), call.environment());
             return new LoginTarget(null, remote, name, protocol(arguments, entry.protocol()));
         }
         catalogue.onDownload(new DownloadBar(call.console()));

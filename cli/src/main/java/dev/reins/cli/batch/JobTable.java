@@ -40,7 +40,7 @@ final class JobTable {
     }
 
     static String agent(JobStatus row) {
-        return label(AgentIdentity.brief(row.agent()), 24);
+        return label(AgentIdentity.withoutScope(row.agent()), 24);
     }
 
     /** Escaped here already, so that the columns are measured as they are shown. */

@@ -19,7 +19,7 @@ public final class SignInAdvice {
                 text.append(AgentCommand.of(flag.toString(), file)).append(' ');
             }
         }
-        text.append(launch.asTyped());
+        text.append(launch.commandLine());
         for (AuthMethod method : methods) {
             text.append("\nIt offers: " + method.name() + " (--method " + method.id() + ")");
         }

@@ -53,7 +53,7 @@ final class FramePrinter implements Consumer<Traffic>, AutoCloseable {
             recording.read(this::unlessBroken);
         }
         if (recording.damaged() > 0) {
-            console.warning(JournalReader.skipped(recording.damaged(), target.file()));
+            console.warning(JournalReader.damageWarning(recording.damaged(), target.file()));
         }
         return ExitCode.OK;
     }

@@ -82,7 +82,7 @@ public final class InspectCommand implements Subcommand {
         };
         try {
             InspectTarget target = InspectTarget.of(
-                    new Invocation(call.arguments(), call.console(), new Workbench(environment.warningTo(warn))));
+                    new Invocation(call.arguments(), call.console(), new Workbench(environment.withWarnings(warn))));
             onStop(inspector::signal);
             return switch (target) {
                 case InspectTarget.RecordedFile(var name, var file, var isOpen) ->

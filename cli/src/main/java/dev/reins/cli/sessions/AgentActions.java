@@ -55,7 +55,7 @@ final class AgentActions {
     }
 
     void load(String id) {
-        SavedSession known = call.history().lookUp(id);
+        SavedSession known = call.history().findOrNull(id);
         // A short id of the agent's can be the start of one of ours by chance.
         boolean isSaved = known != null && (known.header().agentSession().equals(id) || id.startsWith(known.shortId()));
         SessionRequest load = request.withSession(new SessionRef.OfAgent(id));

@@ -156,7 +156,7 @@ final class SessionTable {
     }
 
     private static String agent(String name) {
-        return cell(AgentIdentity.brief(name), 24);
+        return cell(AgentIdentity.withoutScope(name), 24);
     }
 
     private static String cell(String text, int length) {

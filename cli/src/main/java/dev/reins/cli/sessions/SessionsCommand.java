@@ -107,7 +107,7 @@ public final class SessionsCommand implements Subcommand {
 
     private static void forget(Invocation call, List<SavedSession> sessions) {
         for (SavedSession session : sessions) {
-            call.history().forget(session, () -> {});
+            call.history().delete(session, () -> {});
             call.console().success("Forgot " + SessionTable.name(session) + ". The agent keeps its own copy.");
         }
         call.workbench().search().dropDeleted();

@@ -53,7 +53,7 @@ public final class Doctor {
     public Doctor(ProcessEnvironment environment, Duration timeout) {
         this.environment = environment;
         this.timeout = timeout;
-        this.workbench = new Workbench(environment.warningTo(warnings::add));
+        this.workbench = new Workbench(environment.withWarnings(warnings::add));
     }
 
     /** Checks one remote agent and nothing else. */
@@ -153,7 +153,7 @@ public final class Doctor {
             } else if (remote != null) {
                 int protocol =
                         requireNonNull(workbench.settings().agents().get(name)).protocol();
-                return remote(check, remote.reach(RemoteOptions.USUAL, workbench.secrets(), environment), protocol);
+                return remote(check, remote.reach(RemoteOptions.DEFAULT, workbench.secrets(), environment), protocol);
             }
             Agent agent = workbench.catalogue().find(name);
             if (agent.unavailable().isPresent()) {

@@ -268,7 +268,7 @@ public final class SessionView {
         AgentInfo agent = status.agent();
         SessionStatus.SignInState login = status.signIn();
         return new SignInOffer(
-                masker.text("reins login " + status.launch().asTyped()),
+                masker.text("reins login " + status.launch().commandLine()),
                 (agent == null ? List.<AuthMethod>of() : agent.authMethods())
                         .stream()
                                 .filter(method -> method instanceof AuthMethod.Managed

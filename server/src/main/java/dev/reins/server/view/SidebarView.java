@@ -114,7 +114,7 @@ public final class SidebarView {
         return new ListedStatus(
                 live.id(),
                 live.cwd().toString(),
-                AgentIdentity.brief(name),
+                AgentIdentity.withoutScope(name),
                 state,
                 live.usedAt().toEpochMilli(),
                 live.turnsEnded(),
@@ -133,7 +133,7 @@ public final class SidebarView {
         return new ListedStatus(
                 saved.id(),
                 saved.header().cwd(),
-                AgentIdentity.brief(saved.agent()),
+                AgentIdentity.withoutScope(saved.agent()),
                 state,
                 time,
                 null,

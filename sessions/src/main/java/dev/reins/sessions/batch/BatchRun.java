@@ -40,7 +40,7 @@ public final class BatchRun implements AutoCloseable {
         Set<String> said = ConcurrentHashMap.newKeySet();
         Workbench workbench = new Workbench(environment
                 .withVariable(ChildProcessRegistry.VARIABLE, mark)
-                .warningTo(warning -> {
+                .withWarnings(warning -> {
                     if (said.add(warning)) {
                         environment.warnings().accept(warning);
                     }

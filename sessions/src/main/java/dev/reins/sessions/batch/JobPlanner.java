@@ -155,7 +155,7 @@ final class JobPlanner {
                         task.prompt(),
                         task.cwd().toString(),
                         check == null ? null : check.command(),
-                        plan.spec().agent().asTyped(),
+                        plan.spec().agent().commandLine(),
                         template == null ? null : template.fingerprint(),
                         new TreeMap<>(task.options()),
                         plan.spec().approve())

@@ -112,7 +112,7 @@ public final class AgentSessions {
             return null;
         }
         plan.requireSameAgent(agent);
-        history.forget(
+        history.delete(
                 saved,
                 () -> delete(
                         process,

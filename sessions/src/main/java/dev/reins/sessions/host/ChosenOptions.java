@@ -57,7 +57,7 @@ final class ChosenOptions {
         for (String category : REMEMBERED) {
             String value = planned.containsKey(category)
                     ? null
-                    : choices.recall(agent, session.options()).get(category);
+                    : choices.load(agent, session.options()).get(category);
             if (value != null
                     && find(category) instanceof ConfigOption.Select now
                     && !now.value().equals(value)) {

@@ -441,7 +441,7 @@ public final class LocalSession implements SessionController {
                             }
                             if (sender == Sender.OWNER && face.hasPerson()) {
                                 new LastChoices(workbench.environment())
-                                        .remember(plan.agentName(process.agent()), session.options());
+                                        .save(plan.agentName(process.agent()), session.options());
                             }
                         },
                         Thread::startVirtualThread);
@@ -488,7 +488,7 @@ public final class LocalSession implements SessionController {
     public void deleteOnAgent(String agentSessionId, @Nullable String savedId) {
         History history = workbench.history();
         Runnable onAgent = () -> process.client().deleteSession(agentSessionId);
-        Runnable both = savedId == null ? onAgent : () -> history.forget(history.find(savedId), onAgent);
+        Runnable both = savedId == null ? onAgent : () -> history.delete(history.find(savedId), onAgent);
         if (open != null && session().id().equals(agentSessionId)) {
             SessionHost.await(host.close(this, both));
         } else {

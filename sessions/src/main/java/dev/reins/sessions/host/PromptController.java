@@ -297,7 +297,7 @@ public final class PromptController implements SessionController.PromptCommands 
                 }
                 saved = now;
             }
-            queue.keep(now);
+            queue.save(now);
         }
     }
 }

@@ -94,7 +94,7 @@ public final class SavedSessionIndex {
 
     /** Brings the list up to date. It reads only the sessions that have changed. */
     public synchronized void refresh() {
-        Map<String, String> now = history.stamps();
+        Map<String, String> now = history.changeStamps();
         boolean differs = !now.equals(stamps);
         if (differs) {
             List<Worktrees.SavedWorktree> trees = new Worktrees(host.workbench()).list();

@@ -197,7 +197,7 @@ final class SessionOpener {
             throw new NotSupportedException("The journal has lost the agent's id for the session.");
         }
         inherited = state.entries().size() + (state.activity() == Activity.IDLE ? 0 : 1);
-        rulings = past.rulings();
+        rulings = past.decisions();
         return past;
     }
 
@@ -205,7 +205,7 @@ final class SessionOpener {
             Path cwd, JournalHeader.@Nullable Origin origin, @Nullable String title, @Nullable RestoredSession past) {
         dropJournal();
 
-        journal = plan.request().save() ? history.begin(header(cwd, origin, title), past) : null;
+        journal = plan.request().save() ? history.newJournal(header(cwd, origin, title), past) : null;
         return setup(cwd);
     }
 

@@ -15,7 +15,7 @@ public sealed interface AgentRef {
     record ByUrl(String url) implements AgentRef {
         @Override
         public String toString() {
-            return RemoteUrl.shown(url);
+            return RemoteUrl.forDisplay(url);
         }
     }
 

@@ -35,14 +35,14 @@ public record ChosenAgent(AgentIdentity launch, Transport transport) {
         } else if (who instanceof AgentRef.ByCommand command) {
             return bare(command.argv(), Path.of("").toAbsolutePath(), workbench);
         } else if (who instanceof AgentRef.ByUrl typed) {
-            RemoteUrl place = reach.at(typed.url(), workbench.environment().env());
+            RemoteUrl place = reach.urlFor(typed.url(), workbench.environment().env());
             return at(place, place.withToken(workbench.environment()), workbench);
         }
         return who instanceof AgentRef.Named named ? named(named.name(), reach, workbench) : demo(workbench);
     }
 
     private static ChosenAgent at(RemoteUrl place, RemoteAgent agent, Workbench workbench) {
-        String kept = workbench.masker().text(place.kept());
+        String kept = workbench.masker().text(place.withoutCredentials());
         return new ChosenAgent(new AgentIdentity(null, List.of(), null, kept, roomBeside(kept, agent)), agent);
     }
 
@@ -52,7 +52,7 @@ public record ChosenAgent(AgentIdentity launch, Transport transport) {
     }
 
     public static ChosenAgent named(String name, Workbench workbench) {
-        return named(name, RemoteOptions.USUAL, workbench);
+        return named(name, RemoteOptions.DEFAULT, workbench);
     }
 
     /** A flag or a live session may have a name from before a renaming. One that still finds an agent means that. */
@@ -95,7 +95,7 @@ public record ChosenAgent(AgentIdentity launch, Transport transport) {
         String url = launch.url();
         if (url != null) {
             return atSaved(url, session, reach, workbench);
-        } else if (!launch.isComplete()) {
+        } else if (!launch.canRestart()) {
             throw new UsageException((launch.command().isEmpty()
                             ? "The journal of session " + session.shortId() + " has lost the name of its agent."
                             : "The command of session " + session.shortId() + " held a secret, which was not saved.")
@@ -118,7 +118,7 @@ public record ChosenAgent(AgentIdentity launch, Transport transport) {
     /** A journal can come from anywhere, so the URL in it gets no token. */
     private static ChosenAgent atSaved(String url, SavedSession session, RemoteOptions reach, Workbench workbench) {
         ProcessEnvironment around = workbench.environment();
-        if (!session.header().agent().isComplete()) {
+        if (!session.header().agent().canRestart()) {
             throw new UsageException("The URL of session " + session.shortId()
                     + " held a secret, which was not saved. Give it again with --url.");
         } else if (RemoteUrl.hasToken(around)) {
@@ -127,7 +127,7 @@ public record ChosenAgent(AgentIdentity launch, Transport transport) {
                             "REINS_TOKEN goes only to a URL on the command line. If this session's server needs it, add --url "
                                     + AgentCommand.of(url) + ".");
         }
-        RemoteUrl place = reach.at(url, around.env());
+        RemoteUrl place = reach.urlFor(url, around.env());
         return at(place, place.withHeaders(Map.of(), around), workbench);
     }
 

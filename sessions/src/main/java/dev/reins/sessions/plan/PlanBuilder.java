@@ -100,7 +100,8 @@ final class PlanBuilder {
     /** A session goes on in its room, and a copy of it does not. */
     private ChosenAgent agentOfSaved(@Nullable ChosenAgent asked, SavedSession session) {
         AgentIdentity earlier = session.header().agent();
-        RemoteOptions reach = request.copy() == CopyMode.NO ? request.reach().orIn(earlier.room()) : request.reach();
+        RemoteOptions reach =
+                request.copy() == CopyMode.NO ? request.reach().withDefaultRoom(earlier.room()) : request.reach();
         if (asked == null) {
             return ChosenAgent.of(session, reach, workbench);
         }

@@ -19,7 +19,7 @@ record SessionFinder(Workbench workbench, Path workingFolder) {
         if (request.session() instanceof SessionRef.ById named) {
             return chosen == null
                     ? workbench.history().find(named.id())
-                    : workbench.history().lookUp(named.id());
+                    : workbench.history().findOrNull(named.id());
         }
         return request.session() instanceof SessionRef.Latest ? latest(request, chosen) : null;
     }

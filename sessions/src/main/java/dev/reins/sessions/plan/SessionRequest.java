@@ -41,7 +41,7 @@ public record SessionRequest(
             Map<String, String> options,
             @Nullable String approve,
             boolean save) {
-        this(agent, session, copy, protocol, template, cwd, directories, options, approve, save, RemoteOptions.USUAL);
+        this(agent, session, copy, protocol, template, cwd, directories, options, approve, save, RemoteOptions.DEFAULT);
     }
 
     /** Options are left behind, since they mean nothing to another agent. */
@@ -80,7 +80,7 @@ public record SessionRequest(
                 Map.of(),
                 approve,
                 save,
-                chosen.agent() == null ? reach : RemoteOptions.USUAL);
+                chosen.agent() == null ? reach : RemoteOptions.DEFAULT);
     }
 
     /** A request for a saved session, which brings its own agent, workspace and template. */
@@ -96,7 +96,7 @@ public record SessionRequest(
                 Map.of(),
                 approve,
                 save,
-                sameAgent == null ? RemoteOptions.USUAL : reach);
+                sameAgent == null ? RemoteOptions.DEFAULT : reach);
     }
 
     public SessionRequest withCwd(Path workspace) {
@@ -107,7 +107,7 @@ public record SessionRequest(
     /** The same from a face that has no person. */
     public SessionRequest unattended() {
         return new SessionRequest(
-                agent, session, copy, protocol, template, cwd, directories, options, approve, save, reach.unattended());
+                agent, session, copy, protocol, template, cwd, directories, options, approve, save, reach.asHeadless());
     }
 
     public SessionRequest withSession(SessionRef which) {

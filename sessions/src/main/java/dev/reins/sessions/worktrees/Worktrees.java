@@ -130,7 +130,7 @@ public final class Worktrees {
         if (matches.size() > 1) {
             throw new UsageException("Several worktrees have an id that starts with " + typed + ". Give more of it.");
         }
-        SavedSession session = matches.isEmpty() ? workbench.history().lookUp(typed) : null;
+        SavedSession session = matches.isEmpty() ? workbench.history().findOrNull(typed) : null;
         if (matches.isEmpty() && session == null) {
             throw new UsageException("There is no worktree \"" + typed + "\". `reins worktree` lists them.");
         }

@@ -100,7 +100,7 @@ class SessionOpenerTest {
         fixture.workbench.masker().remember("sk-madeup-9f8e7d6c5b4a");
         try (Journal journal = fixture.history.reopen(first, first.header())) {
             journal.queue()
-                    .keep(List.of(
+                    .save(List.of(
                             new SavedQueue.SavedPrompt(Prompt.of("use sk-madeup-9f8e7d6c5b4a"), Sender.OWNER, false)));
         }
         SessionPlan plan = fixture.resuming(first, loading("", "DONE"));
@@ -207,7 +207,7 @@ class SessionOpenerTest {
         };
         OpenSession open = fixture.turn(fixture.plan(first, CopyMode.FORK, AgentMatch.SAME, forking), "two");
         assertThat(fixture.said(first.id())).hasSize(3);
-        fixture.history.forget(first, () -> {});
+        fixture.history.delete(first, () -> {});
 
         assertThat(fixture.said(open.savedId()))
                 .containsExactly(

@@ -28,7 +28,7 @@ public record AgentIdentity(
     }
 
     /** The words that name this agent on a command line, quoted for a shell. */
-    public String asTyped() {
+    public String commandLine() {
         if (id != null) {
             return "--agent " + AgentCommand.of(id);
         }
@@ -44,7 +44,7 @@ public record AgentIdentity(
     }
 
     /** Whether the agent can be started again from this alone. */
-    public boolean isComplete() {
+    public boolean canRestart() {
         if (url != null) {
             return !url.contains(Masker.MASK);
         }
@@ -62,7 +62,7 @@ public record AgentIdentity(
     }
 
     /** An agent's name without the scope of its package. */
-    public static String brief(String label) {
+    public static String withoutScope(String label) {
         return label.startsWith("@") ? label.substring(label.indexOf('/') + 1) : label;
     }
 

@@ -26,13 +26,15 @@ public final class Briefing {
                 .toList();
         StringBuilder text =
                 new StringBuilder(OPEN + sessionId + "\">\n" + LEAD).append(parts.isEmpty() ? "" : parts.getFirst());
-        int room =
-                MAX_CHARS - text.length() - CLOSE.length() - gap(parts.size()).length();
+        int room = MAX_CHARS
+                - text.length()
+                - CLOSE.length()
+                - omissionNote(parts.size()).length();
         int from = parts.size();
         while (from > 1 && parts.get(from - 1).length() <= room) {
             room -= parts.get(--from).length();
         }
-        text.append(from > 1 ? gap(from - 1) : "");
+        text.append(from > 1 ? omissionNote(from - 1) : "");
         parts.subList(from, parts.size()).forEach(text::append);
         return text + CLOSE;
     }
@@ -56,31 +58,31 @@ public final class Briefing {
         return taken;
     }
 
-    static String cutFrom(String text) {
+    static String removeFrom(String text) {
         return text.startsWith(OPEN) && text.contains(CLOSE)
                 ? text.substring(text.indexOf(CLOSE) + CLOSE.length())
                 : text;
     }
 
-    private static String gap(int entries) {
+    private static String omissionNote(int entries) {
         return "\n[" + entries + " messages and tool calls are left out here.]\n";
     }
 
     private static String part(Entry entry) {
         if (entry instanceof Entry.ToolCall call) {
-            return "\n[Tool, " + cut(call.status() + ": " + call.title(), MAX_TOOL_CHARS) + "]\n";
+            return "\n[Tool, " + shorten(call.status() + ": " + call.title(), MAX_TOOL_CHARS) + "]\n";
         } else if (entry instanceof Entry.Message message && message.role() != Entry.Message.Role.THOUGHT) {
             String text = UserContent.text(message).strip();
             return text.isEmpty()
                     ? ""
                     : (message.role() == Entry.Message.Role.USER ? "\nUser: " : "\nAgent: ")
-                            + cut(text, MAX_MESSAGE_CHARS) + "\n";
+                            + shorten(text, MAX_MESSAGE_CHARS) + "\n";
         }
         return "";
     }
 
     /** Keeps both ends. Nothing in the text can close the quotation. */
-    private static String cut(String whole, int most) {
+    private static String shorten(String whole, int most) {
         String text = whole.replace("</earlier_conversation", "<\\/earlier_conversation");
         if (text.length() <= most) {
             return text;

@@ -55,10 +55,10 @@ public final class History {
     }
 
     /** For each session's id, a text that changes when the session does. */
-    public Map<String, String> stamps() {
+    public Map<String, String> changeStamps() {
         Map<String, String> stamps = new HashMap<>();
         for (String id : ids()) {
-            String stamp = folder(id).stamp();
+            String stamp = folder(id).changeStamp();
             if (!stamp.isEmpty()) {
                 stamps.put(id, stamp);
             }
@@ -80,13 +80,13 @@ public final class History {
         try {
             return folder(id).describe();
         } catch (IOException | AcpException e) {
-            leaveOut(id, e);
+            warnOfUnreadable(id, e);
             return null;
         }
     }
 
-    private void leaveOut(String id, Exception e) {
-        if (folder(id).isThere()) {
+    private void warnOfUnreadable(String id, Exception e) {
+        if (folder(id).exists()) {
             String why = e instanceof IOException cause ? PrivateFiles.cause(cause) + "." : e.getMessage();
             environment.warn("The session " + id + " is left out: " + why);
         }
@@ -97,11 +97,11 @@ public final class History {
      *
      * @throws UsageException if several ids start like this
      */
-    public @Nullable SavedSession lookUp(String typed) {
+    public @Nullable SavedSession findOrNull(String typed) {
         String start = typed.strip().toLowerCase(Locale.ROOT);
         List<String> matches = new ArrayList<>(List.of(ids()));
         matches.removeIf(
-                id -> start.isEmpty() || !id.startsWith(start) || !folder(id).isThere());
+                id -> start.isEmpty() || !id.startsWith(start) || !folder(id).exists());
         if (matches.size() > 1 && !matches.contains(start)) {
             throw new UsageException(matches.size() + " sessions have an id that starts with " + start + ": "
                     + String.join(", ", matches.subList(0, Math.min(MAX_NAMED, matches.size())))
@@ -121,9 +121,9 @@ public final class History {
                 .toList();
     }
 
-    /** As {@link #lookUp}, but throws a {@link UsageException} if there is none. */
+    /** As {@link #findOrNull}, but throws a {@link UsageException} if there is none. */
     public SavedSession find(String typed) {
-        SavedSession session = lookUp(typed);
+        SavedSession session = findOrNull(typed);
         if (session == null) {
             throw new UsageException("There is no saved session \"" + typed + "\". `reins sessions` lists them.");
         }
@@ -153,7 +153,7 @@ public final class History {
         try {
             return session == null ? null : replay(session, 0, false);
         } catch (IOException | AcpException e) {
-            leaveOut(id, e);
+            warnOfUnreadable(id, e);
             return null;
         }
     }
@@ -164,19 +164,20 @@ public final class History {
         List<PermissionRecord> decisions = new ArrayList<>();
         JournalReader.ReadResult read = JournalReader.read(journal, record -> {
             playback.add(record);
-            PermissionRecord decision = PermissionRecord.in(record, playback);
+            PermissionRecord decision = PermissionRecord.read(record, playback);
             if (decision != null) {
                 decisions.add(decision);
             }
         });
         if (warnOfDamage && read.damaged() > 0) {
-            environment.warn(JournalReader.skipped(read.damaged(), journal) + " The rest of the session is whole.");
+            environment.warn(
+                    JournalReader.damageWarning(read.damaged(), journal) + " The rest of the session is whole.");
         }
         return new RestoredSession(session, playback, decisions, read.end(), lastTurn);
     }
 
     /** The journal of a new session, which starts with the records of {@code copied} if that is given. */
-    public Journal begin(JournalHeader header, @Nullable RestoredSession copied) {
+    public Journal newJournal(JournalHeader header, @Nullable RestoredSession copied) {
         SessionFolder folder =
                 folder(HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()));
         JournalStart start = copied == null
@@ -200,19 +201,19 @@ public final class History {
 
     /** A blank title gives the session its own back. */
     public void rename(SavedSession session, String title) {
-        mark(session, "title", title.isBlank() ? null : environment.masker().text(title.strip()));
+        setKey(session, "title", title.isBlank() ? null : environment.masker().text(title.strip()));
     }
 
     public void pin(SavedSession session, boolean pinned) {
-        mark(session, "pinned", pinned ? Json.of(true) : null);
+        setKey(session, "pinned", pinned ? Json.of(true) : null);
     }
 
     public void archive(SavedSession session, boolean archived) {
-        mark(session, "archived", archived ? Json.of(true) : null);
+        setKey(session, "archived", archived ? Json.of(true) : null);
     }
 
     public void markUnread(SavedSession session, boolean unread) {
-        mark(session, "unread", unread ? Json.of(true) : null);
+        setKey(session, "unread", unread ? Json.of(true) : null);
     }
 
     /** Whether this process or another has the session open. It does not wait. */
@@ -224,9 +225,9 @@ public final class History {
         }
     }
 
-    private void mark(SavedSession session, String key, @Nullable Object value) {
+    private void setKey(SavedSession session, String key, @Nullable Object value) {
         attempt("changed", session.id(), () -> {
-            folder(session.id()).mark(key, value);
+            folder(session.id()).setMetadata(key, value);
             return session;
         });
     }
@@ -236,7 +237,7 @@ public final class History {
      *
      * @throws AcpException if it is open
      */
-    public void forget(SavedSession session, Runnable first) {
+    public void delete(SavedSession session, Runnable first) {
         trash.eraseExpired();
         attempt("deleted", session.id(), () -> {
             try (var _ = folder(session.id()).lock()) {

@@ -87,11 +87,11 @@ final class JournalAppender implements JournalWriter.JournalTarget {
         } else if (waiting > MAX_UNWRITTEN_BYTES && isOutput(record)) {
             if (!skipsOutput) {
                 skipsOutput = true;
-                tellLoss(record, "Some of the agent's output from here on is not saved");
+                reportLoss(record, "Some of the agent's output from here on is not saved");
             }
         } else if (waiting > 2L * MAX_UNWRITTEN_BYTES) {
             stopped = true;
-            tellLoss(record, "Nothing more is saved until the session is opened again");
+            reportLoss(record, "Nothing more is saved until the session is opened again");
         } else {
             append(record);
         }
@@ -103,7 +103,7 @@ final class JournalAppender implements JournalWriter.JournalTarget {
         followTurn(record);
     }
 
-    private void tellLoss(Traffic first, String loss) throws IOException {
+    private void reportLoss(Traffic first, String loss) throws IOException {
         String text = loss + ", because too much was waiting for the disk.";
         environment.warn(text);
         Json notice = Json.object("sessionUpdate", "notice", "severity", "warning", "title", text);
@@ -160,8 +160,8 @@ final class JournalAppender implements JournalWriter.JournalTarget {
             if (failure != null) {
                 environment.warn("The session goes on unsaved: " + PrivateFiles.cause(failure) + ".");
             } else if (!file.isFailing()) {
-                summary.covers(folder.journal().length());
-                folder.keep(summary);
+                summary.setBytes(folder.journal().length());
+                folder.saveSummary(summary);
             } else if (file.isSaved() && file.unwrittenBytes() > 0) {
                 environment.warn("The end of the session " + SavedSession.shortId(folder.id())
                         + " is lost, because saving did not work again before it was closed.");

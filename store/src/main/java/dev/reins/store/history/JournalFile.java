@@ -247,7 +247,7 @@ class JournalFile extends OutputStream {
             // Readers pass over both.
         }
         unwritten.clear();
-        saved = saved && folder.isThere();
+        saved = saved && folder.exists();
         release(channel);
         release(lock);
     }

@@ -61,7 +61,7 @@ final class JournalSummary implements JournalReader.Visitor {
         return bytes;
     }
 
-    void covers(long journalBytes) {
+    void setBytes(long journalBytes) {
         bytes = journalBytes;
     }
 
@@ -76,21 +76,21 @@ final class JournalSummary implements JournalReader.Visitor {
         Json json = traffic.json();
         String method = json.get("method").string("");
         prompted = beginsTurn(traffic) || (prompted && !method.equals(AcpMethods.INITIALIZE));
-        if (prompted && isUse(traffic)) {
+        if (prompted && isActivity(traffic)) {
             updated = traffic.time().toEpochMilli();
         }
         if (traffic.source() == Traffic.Source.REINS) {
-            noted(json);
+            onEvent(json);
         }
         Json params = json.get("params");
         Json update = params.get("update");
         switch (update.get("sessionUpdate").string(method)) {
-            case AcpMethods.SESSION_PROMPT -> prompted(params.get("prompt").items());
-            case "user_message" -> prompted(update.get("content").items());
-            case "user_message_chunk" -> prompted(List.of(update.get("content")));
-            case "session_info_update" -> titled(params.get("sessionId"), update.get("title"));
-            case AcpMethods.SESSION_NEW, AcpMethods.SESSION_LOAD, AcpMethods.SESSION_RESUME -> salvage(params);
-            case "" -> answered(json.get("result"));
+            case AcpMethods.SESSION_PROMPT -> onPrompt(params.get("prompt").items());
+            case "user_message" -> onPrompt(update.get("content").items());
+            case "user_message_chunk" -> onPrompt(List.of(update.get("content")));
+            case "session_info_update" -> onTitle(params.get("sessionId"), update.get("title"));
+            case AcpMethods.SESSION_NEW, AcpMethods.SESSION_LOAD, AcpMethods.SESSION_RESUME -> repairHeader(params);
+            case "" -> onResult(json.get("result"));
             default -> {}
         }
     }
@@ -106,14 +106,14 @@ final class JournalSummary implements JournalReader.Visitor {
     }
 
     /** Opening, closing, options, titles and the agent's logs are no use of a session. */
-    private static boolean isUse(Traffic traffic) {
+    private static boolean isActivity(Traffic traffic) {
         Json update = traffic.json().get("params").get("update");
         return (update.hasValue() && UpdateKinds.isHistory(update))
                 || beginsTurn(traffic)
                 || traffic.json().at("result", "stopReason").hasValue();
     }
 
-    private void noted(Json event) {
+    private void onEvent(Json event) {
         if (event.at("update", "sessionUpdate").string("").equals("_reins/title")) {
             helperTitle = oneLine(event.at("update", "title").string(""));
         } else if (event.get("name").string("").equals(SavedSession.WORKING_TITLE)) {
@@ -121,14 +121,14 @@ final class JournalSummary implements JournalReader.Visitor {
         }
     }
 
-    private void prompted(List<Json> content) {
+    private void onPrompt(List<Json> content) {
         for (int i = 0; i < content.size() && (firstPrompt == null || firstPrompt.isEmpty()); i++) {
             firstPrompt = oneLine(content.get(i).get("text").string(""));
         }
     }
 
     /** A subagent has titles too, and many agents take their title from the first prompt, which may be a briefing. */
-    private void titled(Json sessionId, Json title) {
+    private void onTitle(Json sessionId, Json title) {
         if (!title.isAbsent()
                 && sessionId.equals(header.get("agent_session"))
                 && !header.at("origin", "briefed").isTrue()) {
@@ -136,16 +136,16 @@ final class JournalSummary implements JournalReader.Visitor {
         }
     }
 
-    private void answered(Json result) {
+    private void onResult(Json result) {
         if (result.get("protocolVersion").hasValue()) {
             String v2Name = result.at("info", "name").string("");
             agentName = result.at("agentInfo", "name").string(v2Name);
         }
-        salvage(result);
+        repairHeader(result);
     }
 
     /** The frames say most of what a damaged header did. */
-    private void salvage(Json fields) {
+    private void repairHeader(Json fields) {
         if (header.get("cwd").isAbsent()) {
             header = header.with("cwd", fields.get("cwd"));
         }

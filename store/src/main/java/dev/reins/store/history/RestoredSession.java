@@ -10,4 +10,4 @@ import java.util.List;
  * @param lastTurn the highest number that its snapshots have given a turn; 0 if none
  */
 public record RestoredSession(
-        SavedSession session, Playback playback, List<PermissionRecord> rulings, long end, int lastTurn) {}
+        SavedSession session, Playback playback, List<PermissionRecord> decisions, long end, int lastTurn) {}

@@ -31,7 +31,7 @@ public final class RevertNote {
         return text + (paths.size() > MAX_PATHS ? "- and " + (paths.size() - MAX_PATHS) + " more\n" : "");
     }
 
-    static String cutFrom(String text) {
+    static String removeFrom(String text) {
         return text.endsWith(CLOSE) && text.contains(OPEN) ? text.substring(0, text.lastIndexOf(OPEN)) : text;
     }
 }

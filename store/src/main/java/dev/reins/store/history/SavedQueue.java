@@ -39,7 +39,7 @@ public final class SavedQueue {
         this.environment = environment;
     }
 
-    public void keep(List<SavedPrompt> prompts) {
+    public void save(List<SavedPrompt> prompts) {
         Masker masker = environment.masker();
         List<Json> saved = new ArrayList<>();
         for (SavedPrompt each : prompts) {

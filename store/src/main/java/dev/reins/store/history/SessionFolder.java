@@ -50,12 +50,12 @@ record SessionFolder(String id, File folder) {
     }
 
     /** Whether there is a journal, or a folder that keeps us from knowing. */
-    boolean isThere() {
+    boolean exists() {
         return journal().length() > 0 || (folder.isDirectory() && !folder.canExecute());
     }
 
     /** Changes whenever the conversation or its title does; empty if there is no journal. */
-    String stamp() {
+    String changeStamp() {
         long size = journal().length();
         return size == 0 ? "" : size + " " + metadata().lastModified();
     }
@@ -68,7 +68,7 @@ record SessionFolder(String id, File folder) {
         try {
             attributes = Files.readAttributes(journal, BasicFileAttributes.class);
         } catch (FileSystemException e) {
-            if (isThere()) {
+            if (exists()) {
                 throw e;
             }
             return null;
@@ -82,18 +82,18 @@ record SessionFolder(String id, File folder) {
         if (summary.bytes() != size) {
             summary = summary.bytes() < size ? summary : new JournalSummary(Json.ABSENT);
             long covered = summary.bytes();
-            summary.covers(JournalReader.read(journal, covered, size, summary).end());
+            summary.setBytes(JournalReader.read(journal, covered, size, summary).end());
             if (summary.bytes() != covered) {
-                keep(summary);
+                saveSummary(summary);
             }
         }
         long modified = attributes.lastModifiedTime().toMillis();
         return summary.describe(id, metadata, size, modified);
     }
 
-    void keep(JournalSummary summary) {
+    void saveSummary(JournalSummary summary) {
         try {
-            change("summary", summary.toJson(), false);
+            updateMetadata("summary", summary.toJson(), false);
         } catch (IOException ignored) {
             // It is made again from the journal when it is next needed.
         }
@@ -123,15 +123,15 @@ record SessionFolder(String id, File folder) {
     }
 
     /** Sets a key of the metadata, such as the title, or with null removes it. */
-    void mark(String key, @Nullable Object value) throws IOException {
-        change(key, value, true);
+    void setMetadata(String key, @Nullable Object value) throws IOException {
+        updateMetadata(key, value, true);
     }
 
-    private void change(String key, @Nullable Object value, boolean byUser) throws IOException {
+    private void updateMetadata(String key, @Nullable Object value, boolean byUser) throws IOException {
         try (var _ = LockFile.acquire(path().resolve("meta.lock"))) {
             SessionMetadata old = SessionMetadata.read(metadata());
             byte[] content = (old.with(key, value) + "\n").getBytes(UTF_8);
-            PrivateFiles.replace(metadata().toPath(), content, byUser || old.isPrecious());
+            PrivateFiles.replace(metadata().toPath(), content, byUser || old.hasUserData());
         }
     }
 

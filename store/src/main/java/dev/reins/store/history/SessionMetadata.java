@@ -38,7 +38,7 @@ record SessionMetadata(Json json, boolean damaged) {
     }
 
     /** Whether it holds more than can be made again from the journal. */
-    boolean isPrecious() {
+    boolean hasUserData() {
         return damaged || !DERIVED_KEYS.containsAll(json.fields().keySet());
     }
 

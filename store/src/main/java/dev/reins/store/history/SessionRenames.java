@@ -19,7 +19,7 @@ public final class SessionRenames {
     private SessionRenames() {}
 
     /** Marks the sessions, and says why for each that could not be. */
-    public static List<String> mark(History history, Renaming renaming) {
+    public static List<String> apply(History history, Renaming renaming) {
         List<String> failures = new ArrayList<>();
         for (SavedSession session : history.list()) {
             JournalHeader.TemplateUsed template = session.header().template();
@@ -32,7 +32,7 @@ public final class SessionRenames {
                     SessionFolder folder = history.folder(session.id());
                     Json earlier =
                             SessionMetadata.read(folder.metadata()).json().get(KEY);
-                    folder.mark(KEY, Renaming.read(earlier).then(own).toJson());
+                    folder.setMetadata(KEY, Renaming.read(earlier).then(own).toJson());
                 }
             } catch (IOException e) {
                 failures.add(

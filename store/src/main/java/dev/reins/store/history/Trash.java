@@ -20,7 +20,7 @@ import java.util.Set;
  * it.
  */
 public final class Trash {
-    public static final Duration KEPT = Duration.ofMinutes(10);
+    public static final Duration RETENTION = Duration.ofMinutes(10);
 
     private final File sessions;
 
@@ -61,7 +61,7 @@ public final class Trash {
     public synchronized void restore(String id) {
         SessionFolder from = new SessionFolder(folder, id);
         SessionFolder to = new SessionFolder(sessions, id);
-        if (!own.contains(id) || !from.isThere() || to.isThere()) {
+        if (!own.contains(id) || !from.exists() || to.exists()) {
             throw new UsageException("That session can no longer be brought back.");
         }
         History.attempt("brought back", id, () -> {
@@ -80,7 +80,7 @@ public final class Trash {
 
     /** Erases the sessions whose time is up, also those that a killed Reins has left. */
     public synchronized void eraseExpired() {
-        eraseIf(each -> clock.millis() - each.lastModified() >= KEPT.toMillis());
+        eraseIf(each -> clock.millis() - each.lastModified() >= RETENTION.toMillis());
     }
 
     /** Erases every session in it, whichever process deleted it and however recently. */

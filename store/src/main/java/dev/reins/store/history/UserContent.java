@@ -15,10 +15,10 @@ public final class UserContent {
         List<Content> content = new ArrayList<>(message.content());
         if (message.role() == Entry.Message.Role.USER && !content.isEmpty()) {
             if (content.getFirst() instanceof Content.Text(String text)) {
-                content.set(0, new Content.Text(Briefing.cutFrom(text)));
+                content.set(0, new Content.Text(Briefing.removeFrom(text)));
             }
             if (content.getLast() instanceof Content.Text(String text)) {
-                content.set(content.size() - 1, new Content.Text(RevertNote.cutFrom(text)));
+                content.set(content.size() - 1, new Content.Text(RevertNote.removeFrom(text)));
             }
         }
         return content;

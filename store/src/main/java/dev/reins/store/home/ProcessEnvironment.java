@@ -52,7 +52,7 @@ public record ProcessEnvironment(
         warnings.accept(message);
     }
 
-    public ProcessEnvironment warningTo(Consumer<String> listener) {
+    public ProcessEnvironment withWarnings(Consumer<String> listener) {
         return new ProcessEnvironment(folders, env, addedEnv, namedSettings, outputs, offline, clock, masker, listener);
     }
 

@@ -21,7 +21,7 @@ public final class ProjectRoot {
     public static Path of(Path folder, Path userHome) {
         Path top = workTree(folder, userHome);
         if (top == null) {
-            return real(folder);
+            return realPath(folder);
         }
         Path common = commonFolder(top);
         if (common == null) {
@@ -32,8 +32,8 @@ public final class ProjectRoot {
 
     /** The top of the work tree that the folder lies in; null outside git. */
     public static @Nullable Path workTree(Path folder, Path userHome) {
-        Path home = real(userHome);
-        for (Path each = real(folder); each != null && !home.startsWith(each); each = each.getParent()) {
+        Path home = realPath(userHome);
+        for (Path each = realPath(folder); each != null && !home.startsWith(each); each = each.getParent()) {
             if (Files.isRegularFile(each.resolve(".git")) || Files.exists(each.resolve(".git/HEAD"))) {
                 return each;
             }
@@ -67,7 +67,7 @@ public final class ProjectRoot {
     }
 
     /** The path without links, or as it is if it leads nowhere. */
-    public static Path real(Path folder) {
+    public static Path realPath(Path folder) {
         try {
             return folder.toRealPath();
         } catch (IOException gone) {

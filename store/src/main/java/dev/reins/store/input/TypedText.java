@@ -27,7 +27,7 @@ public final class TypedText {
     }
 
     /** The text with its letters and digits composed and in their usual width. It reads as before. */
-    public static String usualWidth(String text) {
+    public static String normalizeWidth(String text) {
         String folded = WIDTH_VARIANTS
                 .matcher(text)
                 .replaceAll(run -> Matcher.quoteReplacement(Normalizer.normalize(run.group(), Normalizer.Form.NFKC)));

@@ -70,7 +70,7 @@ public final class JournalReader {
     }
 
     /** The sentence that tells a person of damaged lines. */
-    public static String skipped(int damaged, Path file) {
+    public static String damageWarning(int damaged, Path file) {
         return (damaged == 1 ? "One damaged line" : damaged + " damaged lines") + " of " + file + " had to be skipped.";
     }
 

@@ -40,7 +40,7 @@ public final class RecordingFile {
                 throw new UsageException(file + " was replaced. Open it again.");
             } else if (now != size) {
                 size = now;
-                readOn(records, pipe);
+                readNew(records, pipe);
             }
         } catch (IOException e) {
             throw new UsageException("Cannot read " + file + ": " + PrivateFiles.cause(e) + ".");
@@ -52,7 +52,7 @@ public final class RecordingFile {
         return size != before;
     }
 
-    private void readOn(Consumer<Traffic> records, boolean pipe) throws IOException {
+    private void readNew(Consumer<Traffic> records, boolean pipe) throws IOException {
         JournalReader.ReadResult reading = JournalReader.read(file, end, size, new JournalReader.Visitor() {
             @Override
             public void record(Traffic traffic) {

@@ -45,7 +45,7 @@ public final class LastChoices {
      * Keeps the options' present values. A mode that may skip permission requests makes Reins forget the mode, so that
      * the next session starts in the agent's own.
      */
-    public void remember(String agentId, List<ConfigOption> options) {
+    public void save(String agentId, List<ConfigOption> options) {
         change(all -> {
             Json kept = all.get(agentId);
             for (String category : CATEGORIES) {
@@ -83,7 +83,7 @@ public final class LastChoices {
      * The remembered values that are still on offer, by {@link ConfigOption} category, in the order model, mode, effort.
      * The efforts on offer may depend on the model, so ask again after setting that.
      */
-    public Map<String, String> recall(String agentId, List<ConfigOption> offered) {
+    public Map<String, String> load(String agentId, List<ConfigOption> offered) {
         Json kept;
         try {
             kept = read().get(agentId);

@@ -31,13 +31,13 @@ public final class PromptHistory {
     private static final FileFormat FORMAT = new FileFormat("reins-prompts", 1);
     private static final byte[] HEADER = FORMAT.header().toString().getBytes(UTF_8);
 
-    public static final int MOST_PROMPTS = 1000;
+    public static final int MAX_PROMPTS = 1000;
 
     /** A longer prompt is not kept, since a part of it would be recalled as if it were the whole. */
-    static final int LONGEST_PROMPT = 100_000;
+    static final int MAX_PROMPT_CHARS = 100_000;
 
     /** Past this size, the file is cut to the newest prompts that fill half of it. */
-    static final int MOST_BYTES = 2 << 20;
+    static final int MAX_BYTES = 2 << 20;
 
     private final ProcessEnvironment environment;
     private final Path file;
@@ -59,7 +59,7 @@ public final class PromptHistory {
 
     /** Keeps a prompt, unless it is blank or huge. */
     public void add(String prompt) {
-        if (prompt.isBlank() || prompt.length() > LONGEST_PROMPT) {
+        if (prompt.isBlank() || prompt.length() > MAX_PROMPT_CHARS) {
             return;
         }
         byte[] line = line(environment.masker().text(prompt));
@@ -73,7 +73,7 @@ public final class PromptHistory {
                     }
                     Channels.newOutputStream(channel).write(line);
                 }
-                if (Files.size(file) > MOST_BYTES) {
+                if (Files.size(file) > MAX_BYTES) {
                     shorten();
                 }
             }
@@ -91,7 +91,7 @@ public final class PromptHistory {
             if (prompt != null && (prompts.isEmpty() || !prompts.getLast().equals(prompt))) {
                 prompts.add(prompt);
             }
-            if (prompts.size() == MOST_PROMPTS) {
+            if (prompts.size() == MAX_PROMPTS) {
                 break;
             }
         }
@@ -103,7 +103,7 @@ public final class PromptHistory {
         int size = 0;
         for (String prompt : read().reversed()) {
             byte[] line = line(prompt);
-            if (size + line.length > MOST_BYTES / 2) {
+            if (size + line.length > MAX_BYTES / 2) {
                 break;
             }
             size += line.length;

@@ -12,20 +12,20 @@ import org.jspecify.annotations.Nullable;
  * @param headless whether there is no person here
  */
 public record RemoteOptions(RoomSeat seat, boolean localWorkspace, boolean headless) {
-    public static final RemoteOptions USUAL = new RemoteOptions(RoomSeat.NONE, false, false);
+    public static final RemoteOptions DEFAULT = new RemoteOptions(RoomSeat.NONE, false, false);
 
-    public RemoteOptions unattended() {
+    public RemoteOptions asHeadless() {
         return new RemoteOptions(seat, localWorkspace, true);
     }
 
     /** These options with a room, unless they name one. */
-    public RemoteOptions orIn(@Nullable String room) {
+    public RemoteOptions withDefaultRoom(@Nullable String room) {
         RoomSeat inRoom = new RoomSeat(room, seat.peerId(), seat.peerName(), seat.role());
         return seat.room() != null ? this : new RemoteOptions(inRoom, localWorkspace, headless);
     }
 
     /** The URL with this seat. In a room, a peer has its user's name and says if it is headless, unless told otherwise. */
-    public RemoteUrl at(String url, Map<String, String> env) {
+    public RemoteUrl urlFor(String url, Map<String, String> env) {
         if (seat.room() == null) {
             return new RemoteUrl(url, seat);
         }

@@ -52,7 +52,7 @@ public record RemoteUrl(String url, RoomSeat seat) {
     /** For a URL in the settings, which name their own secrets. */
     public RemoteAgent withHeaders(Map<String, String> headers, ProcessEnvironment environment) {
         try {
-            RemoteAgent agent = seated(RemoteAgent.at(url), environment);
+            RemoteAgent agent = withRoom(RemoteAgent.at(url), environment);
             if (environment.offline() && !DownloadUrls.isLoopback(agent.uri())) {
                 throw new UsageException("--offline allows a URL on this machine only, and " + agent + " is not.");
             }
@@ -71,7 +71,7 @@ public record RemoteUrl(String url, RoomSeat seat) {
     }
 
     /** A URL with a query of its own is used as it is. A token alone does not count, since a hub prints its URL with one. */
-    private RemoteAgent seated(RemoteAgent agent, ProcessEnvironment environment) {
+    private RemoteAgent withRoom(RemoteAgent agent, ProcessEnvironment environment) {
         if (!requireNonNullElse(agent.uri().getRawQuery(), "").matches("(token=[^&]*)?")) {
             if (!seat.isEmpty()) {
                 environment.warn(
@@ -104,7 +104,7 @@ public record RemoteUrl(String url, RoomSeat seat) {
     }
 
     /** The URL as a session keeps it: without its token, user and password. */
-    public String kept() {
+    public String withoutCredentials() {
         return url.strip()
                 .replaceFirst("#.*", "")
                 .replaceFirst("//[^/?]*@", "//")
@@ -113,12 +113,12 @@ public record RemoteUrl(String url, RoomSeat seat) {
     }
 
     /** A URL without credentials and query. */
-    public static String shown(String url) {
+    public static String forDisplay(String url) {
         return url.replaceFirst("[?#].*", "").replaceFirst("//[^/]*@", "//");
     }
 
     @Override
     public String toString() {
-        return shown(url);
+        return forDisplay(url);
     }
 }

@@ -38,7 +38,7 @@ final class IndexedText {
 
     /** Scripts that put no space between words get each character indexed as a word, so that any run of them is found. */
     static String indexed(String original) {
-        String text = TypedText.usualWidth(original);
+        String text = TypedText.normalizeWidth(original);
         StringBuilder parted = new StringBuilder(text.length());
         for (int i = 0, next; i < text.length(); i += Character.charCount(next)) {
             next = text.codePointAt(i);

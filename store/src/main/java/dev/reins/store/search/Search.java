@@ -50,7 +50,7 @@ public final class Search {
 
     /** Takes the words of deleted sessions out of the index, if there is one. */
     public void dropDeleted() {
-        if (SearchIndex.isIn(folder)) {
+        if (SearchIndex.existsIn(folder)) {
             refreshAndMatch("", 0);
         }
     }
@@ -58,7 +58,7 @@ public final class Search {
     /** Brings the index up to date, and gives the snippet of each matching session by its id. An empty query matches none. */
     private Map<String, String> refreshAndMatch(String query, int limit) {
         CompletableFuture<Map<String, String>> stamps = CompletableFuture.supplyAsync(
-                history::stamps, task -> Thread.ofPlatform().daemon().start(task));
+                history::changeStamps, task -> Thread.ofPlatform().daemon().start(task));
         try {
             CacheFiles.createFolder(folder);
             CacheFiles.removeIfFolder(folder.resolve("lock"));

@@ -35,7 +35,7 @@ record SearchIndex(Connection database) implements AutoCloseable {
     }
 
     /** Whether there is an index of any version. */
-    static boolean isIn(Path folder) {
+    static boolean existsIn(Path folder) {
         return !filesIn(folder).isEmpty();
     }
 
@@ -78,17 +78,17 @@ record SearchIndex(Connection database) implements AutoCloseable {
     }
 
     Map<String, String> stamps() throws SQLException {
-        return pairs("select id, stamp from sessions");
+        return queryMap("select id, stamp from sessions");
     }
 
     void add(String id, String stamp, String title, String body) throws SQLException {
-        change("insert into sessions (id, stamp) values (?, ?)", id, stamp);
-        change("insert into words (rowid, title, body) values (last_insert_rowid(), ?, ?)", title, body);
+        execute("insert into sessions (id, stamp) values (?, ?)", id, stamp);
+        execute("insert into words (rowid, title, body) values (last_insert_rowid(), ?, ?)", title, body);
     }
 
     void remove(String id) throws SQLException {
-        change("delete from words where rowid = (select row from sessions where id = ?)", id);
-        change("delete from sessions where id = ?", id);
+        execute("delete from words where rowid = (select row from sessions where id = ?)", id);
+        execute("delete from sessions where id = ?", id);
     }
 
     void commit() throws SQLException {
@@ -97,13 +97,13 @@ record SearchIndex(Connection database) implements AutoCloseable {
 
     /** Each matching session's id with a snippet, the best first. */
     Map<String, String> match(String query, int limit) throws SQLException {
-        return pairs("""
+        return queryMap("""
                 select (select id from sessions where row = words.rowid), snippet(words, 1, ?1, ?1, '…', 24)
                 from words where words match ?2 order by rank limit ?3
                 """, String.valueOf(IndexedText.MARK), query, limit);
     }
 
-    private Map<String, String> pairs(String sql, Object... values) throws SQLException {
+    private Map<String, String> queryMap(String sql, Object... values) throws SQLException {
         Map<String, String> pairs = new LinkedHashMap<>();
         try (PreparedStatement statement = prepare(sql, values);
                 ResultSet rows = statement.executeQuery()) {
@@ -114,7 +114,7 @@ record SearchIndex(Connection database) implements AutoCloseable {
         return pairs;
     }
 
-    private void change(String sql, Object... values) throws SQLException {
+    private void execute(String sql, Object... values) throws SQLException {
         try (PreparedStatement statement = prepare(sql, values)) {
             statement.execute();
         }

@@ -61,13 +61,13 @@ public record AgentSettings(
         public RemoteAgent reach(RemoteOptions reach, Secrets secrets, ProcessEnvironment around) {
             Map<String, String> values = headers.resolve(secrets);
             secrets.masker().rememberSecretsAmong(values);
-            return reach.at(address.resolve(secrets), around.env()).withHeaders(values, around);
+            return reach.urlFor(address.resolve(secrets), around.env()).withHeaders(values, around);
         }
 
         /** Without credentials and query. */
         @Override
         public String toString() {
-            return RemoteUrl.shown(url());
+            return RemoteUrl.forDisplay(url());
         }
     }
 

@@ -30,11 +30,11 @@ public record SavedRule(Rule rule, @Nullable String project) {
         if (project == null) {
             return true;
         }
-        Path named =
-                ProjectRoot.real(project.startsWith("~") ? Path.of(userHome + project.substring(1)) : Path.of(project));
+        Path named = ProjectRoot.realPath(
+                project.startsWith("~") ? Path.of(userHome + project.substring(1)) : Path.of(project));
         Path root = ProjectRoot.of(folder, userHome);
         boolean sameProject = root.equals(ProjectRoot.of(named, userHome));
-        boolean within = ProjectRoot.real(folder).startsWith(named);
+        boolean within = ProjectRoot.realPath(folder).startsWith(named);
         if (rule.effect() != Rule.Effect.ALLOW) {
             return sameProject || within || root.startsWith(named);
         }

@@ -25,7 +25,7 @@ class DiskUseTest {
         assertThat(use.remove(first)).isBetween(1L, PACK / 10L);
         assertThat(use.remove(second)).isGreaterThan(PACK);
 
-        scratch.history.forget(scratch.history.find(first.id()), () -> {});
+        scratch.history.delete(scratch.history.find(first.id()), () -> {});
         assertThat(first.path()).doesNotExist();
         assertThat(second.snapshots().resolve("pack")).hasSize(PACK);
     }

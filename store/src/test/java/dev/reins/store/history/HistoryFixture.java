@@ -60,7 +60,7 @@ public final class HistoryFixture {
         }
 
         public Recorded open() {
-            journals.add(history.begin(header(), null));
+            journals.add(history.newJournal(header(), null));
             return new Recorded(client.newSession(setup()), journals.getLast());
         }
 
@@ -71,7 +71,7 @@ public final class HistoryFixture {
 
         public Recorded copy(SavedSession saved) {
             RestoredSession past = history.read(saved);
-            journals.add(history.begin(header(), past));
+            journals.add(history.newJournal(header(), past));
             return new Recorded(client.newSession(past.playback(), setup()), journals.getLast());
         }
 

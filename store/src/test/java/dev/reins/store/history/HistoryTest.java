@@ -141,12 +141,12 @@ class HistoryTest {
 
             assertThatThrownBy(() -> scratch.history.reopen(running, running.header()))
                     .hasMessageContaining("is open");
-            assertThatThrownBy(() -> scratch.history.forget(running, () -> {})).hasMessageContaining("is open");
+            assertThatThrownBy(() -> scratch.history.delete(running, () -> {})).hasMessageContaining("is open");
             assertThat(scratch.history.prune(new StorageLimits(1L, null), false).deleted())
                     .isEmpty();
             saved = running;
         }
-        scratch.history.forget(saved, () -> {});
+        scratch.history.delete(saved, () -> {});
         assertThat(home.resolve("data/sessions")).isEmptyDirectory();
     }
 

@@ -106,9 +106,9 @@ class JournalFileTest {
     void aRemovedFolderGetsItsTitleAndPinBack() throws IOException {
         SessionFolder folder = new SessionFolder(sessions.toFile(), "s");
         try (JournalFile file = written(folder, Long.MAX_VALUE)) {
-            folder.mark("title", "Mine");
+            folder.setMetadata("title", "Mine");
             file.save();
-            folder.mark("pinned", true);
+            folder.setMetadata("pinned", true);
             file.save();
             PrivateFiles.deleteTree(folder.path());
             file.save();

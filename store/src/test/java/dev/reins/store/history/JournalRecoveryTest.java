@@ -119,7 +119,7 @@ class JournalRecoveryTest {
     @Test
     void aDeletedSessionStaysDeleted() {
         var open = scratch.turn(null, "go", HistoryFixture.answering("ok"));
-        scratch.history.forget(scratch.history.find(open.savedId()), () -> {});
+        scratch.history.delete(scratch.history.find(open.savedId()), () -> {});
 
         open.journal().start("s1").add(chunk("late"));
         open.journal().flush();
@@ -146,7 +146,7 @@ class JournalRecoveryTest {
     /** Adds records while nothing can be written, and gives those in the journal after a close with room again. */
     private List<Traffic> savedAtClose(List<Traffic> records, String lastWarning) throws IOException {
         Files.createFile(data);
-        Journal journal = scratch.history.begin(scratch.header(), null);
+        Journal journal = scratch.history.newJournal(scratch.header(), null);
         Recorder.Sink sink = journal.start("s1");
         records.forEach(sink::add);
         journal.flush();

@@ -35,8 +35,8 @@ class TrashTest {
     @Test
     void aDeletedSessionIsInNoListAndComesBackWholeOnce() throws IOException {
         assertThat(scratch.history.list()).isEmpty();
-        assertThat(scratch.history.stamps()).isEmpty();
-        assertThat(scratch.history.lookUp(".")).isNull();
+        assertThat(scratch.history.changeStamps()).isEmpty();
+        assertThat(scratch.history.findOrNull(".")).isNull();
         Files.createDirectories(scratch.file(session.id()).resolveSibling("left by a reader"));
 
         trash.restore(session.id());
@@ -54,7 +54,7 @@ class TrashTest {
         early.eraseOwn();
         assertThat(folder()).isNotEmptyDirectory();
 
-        new HistoryFixture(home, Clock.offset(Clock.systemUTC(), Trash.KEPT))
+        new HistoryFixture(home, Clock.offset(Clock.systemUTC(), Trash.RETENTION))
                 .history
                 .trash()
                 .eraseExpired();
@@ -66,7 +66,7 @@ class TrashTest {
     void forgettingASessionAlsoErasesWhatAKilledHubLeft() {
         SavedSession other = scratch.save("more", "ok");
 
-        new HistoryFixture(home, Clock.offset(Clock.systemUTC(), Trash.KEPT)).history.forget(other, () -> {});
+        new HistoryFixture(home, Clock.offset(Clock.systemUTC(), Trash.RETENTION)).history.delete(other, () -> {});
         assertThat(folder()).isEmptyDirectory();
     }
 

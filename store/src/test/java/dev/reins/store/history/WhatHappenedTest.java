@@ -129,7 +129,7 @@ class WhatHappenedTest {
             turn.await();
         }
 
-        assertThat(scratch.history.read(scratch.history.find(open.savedId())).rulings())
+        assertThat(scratch.history.read(scratch.history.find(open.savedId())).decisions())
                 .extracting(PermissionRecord::granted, PermissionRecord::window)
                 .containsExactly(tuple(true, "peer p1"));
     }

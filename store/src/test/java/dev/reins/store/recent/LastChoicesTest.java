@@ -40,26 +40,26 @@ class LastChoicesTest {
 
     @Test
     void anotherProcessGetsEachAgentsOwnChoicesInTheOrderToSetThem() {
-        choices.remember("a", List.of(option("thought_level", "high"), option("mode", "plan"), option("model", "big")));
-        choices.remember("b", List.of(option("model", "small")));
+        choices.save("a", List.of(option("thought_level", "high"), option("mode", "plan"), option("model", "big")));
+        choices.save("b", List.of(option("model", "small")));
         List<ConfigOption> offered = List.of(
                 option("mode", "default", "plan"),
                 option("model", "small", "big"),
                 option("thought_level", "low", "high"));
 
-        assertThat(new LastChoices(home.environment).recall("a", offered))
+        assertThat(new LastChoices(home.environment).load("a", offered))
                 .containsExactly(
                         Map.entry("model", "big"), Map.entry("mode", "plan"), Map.entry("thought_level", "high"));
-        assertThat(choices.recall("b", offered)).isEqualTo(Map.of("model", "small"));
-        assertThat(choices.recall("c", offered)).isEmpty();
+        assertThat(choices.load("b", offered)).isEqualTo(Map.of("model", "small"));
+        assertThat(choices.load("c", offered)).isEmpty();
     }
 
     @Test
     void aValueIsRecalledOnlyWhileItIsOfferedAndOutlastsAModelThatLacksItsOption() {
-        choices.remember("a", List.of(option("model", "big"), option("thought_level", "high")));
-        choices.remember("a", List.of(option("model", "plain")));
+        choices.save("a", List.of(option("model", "big"), option("thought_level", "high")));
+        choices.save("a", List.of(option("model", "plain")));
 
-        assertThat(choices.recall("a", List.of(option("model", "big"), option("thought_level", "low", "high"))))
+        assertThat(choices.load("a", List.of(option("model", "big"), option("thought_level", "low", "high"))))
                 .isEqualTo(Map.of("thought_level", "high"));
     }
 
@@ -79,13 +79,13 @@ class LastChoicesTest {
                 "plan-and-go"
             })
     void aModeThatMaySkipRequestsIsNeverKept(String mode) {
-        choices.remember("a", List.of(option("mode", "read-only")));
+        choices.save("a", List.of(option("mode", "read-only")));
         List<ConfigOption> offered = List.of(option("mode", mode, "read-only"));
-        assertThat(choices.recall("a", offered)).isEqualTo(Map.of("mode", "read-only"));
+        assertThat(choices.load("a", offered)).isEqualTo(Map.of("mode", "read-only"));
 
-        choices.remember("a", offered);
+        choices.save("a", offered);
 
-        assertThat(choices.recall("a", offered)).isEmpty();
+        assertThat(choices.load("a", offered)).isEmpty();
         assertThat(home.folder.resolve("data/choices.json")).content().doesNotContain("\"" + mode + "\"");
     }
 
@@ -94,9 +94,9 @@ class LastChoicesTest {
         List<ConfigOption> options = List.of(new ConfigOption.Select(
                 "mode", "Mode", null, "mode", "off", List.of(new Choice("off", "Thinking: off", null, null))));
 
-        choices.remember("pi", options);
+        choices.save("pi", options);
 
-        assertThat(choices.recall("pi", options)).isEqualTo(Map.of("mode", "off"));
+        assertThat(choices.load("pi", options)).isEqualTo(Map.of("mode", "off"));
     }
 
     @ParameterizedTest
@@ -104,18 +104,18 @@ class LastChoicesTest {
     void aDamagedOrEditedFileGivesNothingAndIsWrittenOver(String text) throws IOException {
         Files.writeString(Files.createDirectories(home.folder.resolve("data")).resolve("choices.json"), text);
         List<ConfigOption> options = List.of(option("mode", "plan", "yolo"));
-        assertThat(choices.recall("a", options)).isEmpty();
+        assertThat(choices.load("a", options)).isEmpty();
 
-        choices.remember("a", options);
+        choices.save("a", options);
 
-        assertThat(choices.recall("a", options)).isEqualTo(Map.of("mode", "plan"));
+        assertThat(choices.load("a", options)).isEqualTo(Map.of("mode", "plan"));
     }
 
     @Test
     void aFolderThatCannotBeWrittenCostsAWarning() throws IOException {
         Files.createFile(home.folder.resolve("data"));
 
-        choices.remember("a", List.of(option("model", "big")));
+        choices.save("a", List.of(option("model", "big")));
 
         assertThat(home.warnings).singleElement().asString().contains("choices.json");
     }
@@ -124,10 +124,10 @@ class LastChoicesTest {
     void writersAtTheSameTimeLoseNothing() {
         List<ConfigOption> options = List.of(option("model", "big"));
         try (ExecutorService writers = Executors.newFixedThreadPool(8)) {
-            IntStream.range(0, 32).forEach(i -> writers.execute(() -> choices.remember("a" + i, options)));
+            IntStream.range(0, 32).forEach(i -> writers.execute(() -> choices.save("a" + i, options)));
         }
 
-        assertThat(IntStream.range(0, 32).mapToObj(i -> choices.recall("a" + i, options)))
+        assertThat(IntStream.range(0, 32).mapToObj(i -> choices.load("a" + i, options)))
                 .containsOnly(Map.of("model", "big"));
     }
 }

@@ -73,10 +73,10 @@ class PromptHistoryTest {
     @Test
     void theOldestGiveWayInNumberAndInSize() throws IOException {
         PromptHistory history = history();
-        IntStream.rangeClosed(0, PromptHistory.MOST_PROMPTS).forEach(n -> history.add("prompt " + n));
-        assertThat(history.load()).hasSize(PromptHistory.MOST_PROMPTS).startsWith("prompt 1");
-        IntStream.range(10, 40).forEach(n -> history.add(n + "x".repeat(PromptHistory.LONGEST_PROMPT - 2)));
-        assertThat(Files.size(file())).isLessThanOrEqualTo(PromptHistory.MOST_BYTES);
+        IntStream.rangeClosed(0, PromptHistory.MAX_PROMPTS).forEach(n -> history.add("prompt " + n));
+        assertThat(history.load()).hasSize(PromptHistory.MAX_PROMPTS).startsWith("prompt 1");
+        IntStream.range(10, 40).forEach(n -> history.add(n + "x".repeat(PromptHistory.MAX_PROMPT_CHARS - 2)));
+        assertThat(Files.size(file())).isLessThanOrEqualTo(PromptHistory.MAX_BYTES);
         assertThat(history.load().getLast()).startsWith("39x");
     }
 

@@ -108,7 +108,7 @@ class SearchTest {
         scratch.history.rename(session, "Walrus");
         assertThat(titles("walrus")).containsExactly("Walrus");
 
-        scratch.history.forget(session, () -> {});
+        scratch.history.delete(session, () -> {});
         scratch.search().dropDeleted();
         assertThat(SearchIndex.fileIn(home.resolve("cache/search")))
                 .content(StandardCharsets.ISO_8859_1)

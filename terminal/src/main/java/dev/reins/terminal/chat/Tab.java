@@ -93,7 +93,8 @@ public final class Tab {
             since = now.phase() == phase() || isBusy() ? since : System.nanoTime();
             status = now;
             used |= (prompted && now.wasOpened()) || now.room() != null;
-            agentName = AgentIdentity.brief(now.agent() == null && !agentName.isEmpty() ? agentName : now.agentName());
+            agentName = AgentIdentity.withoutScope(
+                    now.agent() == null && !agentName.isEmpty() ? agentName : now.agentName());
         }
     }
 

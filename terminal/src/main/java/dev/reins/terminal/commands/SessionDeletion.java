@@ -66,7 +66,7 @@ record SessionDeletion(Chat chat) {
         if (through != null) {
             through.deleteOnAgent(agentId, savedId);
         } else if (savedId != null) {
-            history.forget(history.find(savedId), () -> {});
+            history.delete(history.find(savedId), () -> {});
             chat.workbench().search().dropDeleted();
         }
         chat.loop().post(() -> chat.success(through == null ? "Forgot the session." : "Deleted the session."));

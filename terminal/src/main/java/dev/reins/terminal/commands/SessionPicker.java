@@ -95,7 +95,7 @@ record SessionPicker(Chat chat, SessionDeletion deletion) {
 
     private MenuItem<SessionChoice> item(SavedSession session, String more) {
         String title = session.title().isEmpty() ? "Untitled" : session.title();
-        String detail = AgentIdentity.brief(session.agent()) + " · " + ago(session.updatedAt());
+        String detail = AgentIdentity.withoutScope(session.agent()) + " · " + ago(session.updatedAt());
         return new MenuItem<>(new SavedChoice(session), title, detail + " · " + session.shortId() + more);
     }
 

@@ -77,7 +77,7 @@ public final class Composer {
         if (!text.isBlank() && (history.isEmpty() || !history.getLast().equals(text))) {
             history.add(text);
         }
-        if (history.size() > PromptHistory.MOST_PROMPTS) {
+        if (history.size() > PromptHistory.MAX_PROMPTS) {
             history.removeFirst();
         }
         search = null;

@@ -77,11 +77,11 @@ class ComposerTest {
 
     @Test
     void onlyTheLatestPromptsAreKeptForRecall() {
-        for (int i = 0; i < PromptHistory.MOST_PROMPTS; i++) {
+        for (int i = 0; i < PromptHistory.MAX_PROMPTS; i++) {
             composer.editor().set("prompt " + i);
             composer.submit();
         }
-        assertThat(press("up ".repeat(PromptHistory.MOST_PROMPTS).split(" "))).isEqualTo("prompt 0");
+        assertThat(press("up ".repeat(PromptHistory.MAX_PROMPTS).split(" "))).isEqualTo("prompt 0");
         assertThat(composer.press(new Input.Key("up"))).isFalse();
     }
 }
