@@ -10,7 +10,6 @@ import dev.reins.server.gate.Token;
 import dev.reins.server.gate.WebServer;
 import dev.reins.server.line.HubLog;
 import dev.reins.server.listing.HubRegistration;
-import dev.reins.server.relay.PrivateConnections;
 import dev.reins.server.room.RoomContext;
 import dev.reins.server.room.Rooms;
 import dev.reins.server.transport.AcpRoute;
@@ -47,10 +46,8 @@ public final class Hub implements AutoCloseable {
         agentName = policy.check();
         token = Token.of(workbench.environment());
         host = new SessionHost(workbench, Face.PAGE, builder -> builder);
-        router = new PeerRouter(
-                new PrivateConnections(policy::startPrivately, policy::guard, workbench.masker(), log),
-                new Rooms(new RoomContext(host, policy.defaults, policy::guard, setup.roomTtl(), log)),
-                setup.roomsOnly());
+        Rooms rooms = new Rooms(new RoomContext(host, policy.defaults, policy::guard, setup.roomTtl(), log));
+        router = new PeerRouter(policy, rooms);
         workspace = new WorkspaceRoute(host, policy.defaults, log);
         web = new WebServer(
                 setup.listen(),
@@ -97,7 +94,7 @@ public final class Hub implements AutoCloseable {
 
     /** Where it serves the workspace. */
     public URI pageUri() {
-        return web.uri().resolve("/");
+        return pageAddress().page();
     }
 
     /** Where it serves ACP over HTTP. */

@@ -27,10 +27,11 @@ final class HubPolicy {
 
     final Path workspace;
 
-    private final Workbench workbench;
+    final HubSetup setup;
+    final Workbench workbench;
+    final HubLog log;
     private final Planner planner;
-    private final boolean peerCommands;
-    private final HubLog log;
+
     private final AtomicBoolean warned = new AtomicBoolean();
 
     HubPolicy(Workbench workbench, HubSetup setup, HubLog log) {
@@ -38,7 +39,7 @@ final class HubPolicy {
         this.planner = new Planner(workbench);
         this.workspace = requireNonNullElse(setup.defaults().cwd(), Path.of("").toAbsolutePath());
         this.defaults = setup.defaults().withCwd(workspace);
-        this.peerCommands = setup.peerCommands();
+        this.setup = setup;
         this.log = log;
     }
 
@@ -84,9 +85,9 @@ final class HubPolicy {
     /** For a new room or connection. Without readable settings it has only the folders of the flags. */
     ParamsGuard guard() {
         try {
-            return new ParamsGuard(workspace, roots(), peerCommands);
+            return new ParamsGuard(workspace, roots(), setup.peerCommands());
         } catch (UsageException mistake) {
-            return new ParamsGuard(workspace, defaults.directories(), peerCommands);
+            return new ParamsGuard(workspace, defaults.directories(), setup.peerCommands());
         }
     }
 

@@ -4,18 +4,23 @@ import dev.reins.server.line.CloseReason;
 import dev.reins.server.line.ConnectionRefusedException;
 import dev.reins.server.line.PeerConnection;
 import dev.reins.server.line.PeerHandler;
-import dev.reins.server.relay.PrivateConnections;
+import dev.reins.server.line.PeerHandler.PeerHandlerFactory;
+import dev.reins.server.relay.PrivateConnection;
 import dev.reins.server.room.Rooms;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
 /** Routes each new peer connection to a room or to an agent of its own, and counts them. Any thread may use it. */
-final class PeerRouter implements PeerHandler.PeerHandlerFactory {
+final class PeerRouter implements PeerHandlerFactory {
     private static final int MAX_CONNECTIONS = 1024;
+    static final int MAX_PRIVATE_CONNECTIONS = 128;
     private static final String STOPPING = "The hub is shutting down.";
 
     /** An agent that is still being installed cannot be stopped, and is not waited for. */
@@ -23,16 +28,15 @@ final class PeerRouter implements PeerHandler.PeerHandlerFactory {
 
     private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(1);
 
-    private final PrivateConnections relays;
+    private final HubPolicy policy;
     private final Rooms rooms;
-    private final boolean roomsOnly;
+    private final Set<PrivateConnection> relays = ConcurrentHashMap.newKeySet();
     private final Semaphore free = new Semaphore(MAX_CONNECTIONS);
     private boolean closed;
 
-    PeerRouter(PrivateConnections relays, Rooms rooms, boolean roomsOnly) {
-        this.relays = relays;
+    PeerRouter(HubPolicy policy, Rooms rooms) {
+        this.policy = policy;
         this.rooms = rooms;
-        this.roomsOnly = roomsOnly;
     }
 
     @Override
@@ -44,7 +48,7 @@ final class PeerRouter implements PeerHandler.PeerHandlerFactory {
     public synchronized PeerHandler connect(Map<String, List<String>> query, PeerConnection connection) {
         if (closed) {
             throw new ConnectionRefusedException(CloseReason.SHUTDOWN, STOPPING);
-        } else if (roomsOnly && !Rooms.isAskedFor(query)) {
+        } else if (policy.setup.roomsOnly() && !Rooms.isAskedFor(query)) {
             throw new ConnectionRefusedException(
                     CloseReason.BAD_QUERY,
                     "This hub serves only rooms. Name one: --room KEY, or ?room=KEY&peer_id=ID.");
@@ -52,12 +56,28 @@ final class PeerRouter implements PeerHandler.PeerHandlerFactory {
             throw new ConnectionRefusedException(
                     CloseReason.FULL, "The hub has its limit of " + MAX_CONNECTIONS + " connections.");
         }
-        PeerHandler handler = Rooms.isAskedFor(query) ? rooms.join(query, connection) : relays.connect(connection);
+        PeerHandler handler = Rooms.isAskedFor(query) ? rooms.join(query, connection) : connectPrivately(connection);
         free.acquireUninterruptibly();
         return PeerHandler.of(handler::receive, () -> {
             handler.disconnected();
             free.release();
         });
+    }
+
+    private PeerHandler connectPrivately(PeerConnection connection) {
+        if (relays.size() >= MAX_PRIVATE_CONNECTIONS) {
+            throw new ConnectionRefusedException(
+                    CloseReason.FULL, "The hub has its limit of " + MAX_PRIVATE_CONNECTIONS + " private connections.");
+        }
+        PrivateConnection relay = new PrivateConnection(
+                connection, policy::startPrivately, policy.guard(), policy.workbench.masker(), policy.log);
+        relays.add(relay);
+        policy.log.info("A private connection has begun.");
+        var _ = relay.stopped.thenRun(() -> {
+            relays.remove(relay);
+            policy.log.info("A private connection has ended.");
+        });
+        return relay;
     }
 
     /** A room outlasts its peers for as long as its turn runs. */
@@ -70,7 +90,13 @@ final class PeerRouter implements PeerHandler.PeerHandlerFactory {
         synchronized (this) {
             closed = true;
         }
-        CompletableFuture.allOf(relays.close(STOPPING), rooms.close(STOPPING))
+        List<CompletableFuture<Void>> stopped = new ArrayList<>();
+        for (PrivateConnection relay : relays) {
+            relay.end(CloseReason.SHUTDOWN, STOPPING);
+            stopped.add(relay.stopped);
+        }
+        stopped.add(rooms.close(STOPPING));
+        CompletableFuture.allOf(stopped.toArray(CompletableFuture[]::new))
                 .completeOnTimeout(null, AGENT_STOP_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
         try {

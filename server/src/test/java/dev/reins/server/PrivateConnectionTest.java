@@ -7,7 +7,6 @@ import static org.awaitility.Awaitility.await;
 import dev.reins.client.json.Json;
 import dev.reins.client.transport.AgentCommand;
 import dev.reins.server.line.PeerConnection;
-import dev.reins.server.relay.PrivateConnections;
 import dev.reins.server.transport.PeerTimeouts;
 import dev.reins.testkit.ScriptedAgent;
 import java.net.http.HttpRequest;
@@ -215,7 +214,7 @@ class PrivateConnectionTest {
     void aConnectionPastTheLimitIsRefusedUntilAnotherHasGone() {
         fixture.serve();
         List<SocketPeer> peers = Stream.generate(() -> fixture.socket(""))
-                .limit(PrivateConnections.MAX_CONNECTIONS)
+                .limit(PeerRouter.MAX_PRIVATE_CONNECTIONS)
                 .toList();
         peers.forEach(peer -> peer.call("_early", Json.object()));
         assertThat(fixture.socket("").closed.join()).isEqualTo(1013);

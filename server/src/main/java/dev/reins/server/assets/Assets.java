@@ -125,11 +125,7 @@ public final class Assets extends Handler.Abstract {
         for (WebJar library : WebJar.values()) {
             library.modules.forEach((name, file) -> addresses.put(name, library.address + file));
         }
-        Json imports = Json.object();
-        for (Map.Entry<String, String> module : addresses.entrySet()) {
-            imports = imports.with(module.getKey(), module.getValue());
-        }
-        return Json.object().with("imports", imports).toString();
+        return Json.object("imports", addresses).toString();
     }
 
     private static byte @Nullable [] read(String resource) throws IOException {

@@ -14,75 +14,44 @@ import java.util.function.Function;
 
 /**
  * The table of the page's calls. Each has a name, a scope that says who may make it, a record for its arguments and one
- * for its result. A call may block, and fails by throwing. Once all are added, any thread may use the table.
+ * for its result. A call may block, and fails by throwing. Any thread may use the table.
  */
 public final class CallTable {
-    /** Who may make a call. All but {@link #OWNER} take a {@code session} besides their own arguments. */
-    public enum CallScope {
-        OWNER,
-        OWNER_SESSION,
-        /** The owner, and the guest of that session. */
-        SHARED_SESSION
-    }
-
     /** Stands for no arguments, or no result. */
     public record NoFields() {}
 
     /** One call of the table. */
-    public record CallHandler<A extends Record>(
-            CallScope scope, Class<A> arguments, Class<?> result, BiFunction<Caller, A, ?> action) {
-        private Json run(Access access, Json json) {
-            if (scope == CallScope.SHARED_SESSION) {
-                access.requireSession(json.get("session").string(""));
-            } else {
-                access.requireOwner();
-            }
-            String session =
-                    scope == CallScope.OWNER ? "" : read(SessionId.class, json).session();
-            return PageJson.write(action.apply(new Caller(access, session), read(arguments, json)));
+    public record CallHandler<A>(
+            CallScope scope, Class<A> arguments, Class<?> result, BiFunction<PageCall, A, ?> action) {
+        private Object run(PageCall call, Json args) {
+            return action.apply(call, read(arguments, args));
         }
     }
 
-    record SessionId(String session) {}
+    private record SessionId(String session) {}
 
+    /** The calls that only the owner may make, about no session. */
+    final CallScope owner = new CallScope();
+
+    /** The calls that only the owner may make about a session. */
+    final CallScope ownerSession = new CallScope();
+
+    /** The calls about a session that its guest may make too. */
+    final CallScope shared = new CallScope();
+
+    private final CallContext context;
     private final Map<String, CallHandler<?>> handlers = new TreeMap<>();
 
-    /** Every call there is. */
-    public static CallTable of(CallContext context) {
-        CallTable calls = new CallTable();
-        new ChoiceCalls(context).addTo(calls);
-        new StartCalls(context).addTo(calls);
-        new SignInCalls(context).addTo(calls);
-        new TurnCalls(context).addTo(calls);
-        new QuestionCalls(context).addTo(calls);
-        new HistoryCalls(context).addTo(calls);
-        new ChangeCalls(context).addTo(calls);
-        new InspectionCalls(context).addTo(calls);
-        new SettingsCalls(context).addTo(calls);
-        return calls;
-    }
-
-    <A extends Record, R> void add(
-            CallScope scope, String name, Class<A> args, Class<R> result, BiFunction<Caller, A, R> action) {
-        handlers.put(name, new CallHandler<>(scope, args, result, action));
-    }
-
-    /** Adds a call that has no arguments. */
-    <R> void add(CallScope scope, String name, Class<R> result, Function<Caller, R> action) {
-        add(scope, name, NoFields.class, result, (caller, _) -> action.apply(caller));
-    }
-
-    /** Adds a call that has no result. */
-    <A extends Record> void addAction(CallScope scope, String name, Class<A> args, BiConsumer<Caller, A> action) {
-        add(scope, name, args, NoFields.class, (caller, read) -> {
-            action.accept(caller, read);
-            return new NoFields();
-        });
-    }
-
-    /** Adds a call that has neither. */
-    void addAction(CallScope scope, String name, Consumer<Caller> action) {
-        addAction(scope, name, NoFields.class, (caller, _) -> action.accept(caller));
+    public CallTable(CallContext context) {
+        this.context = context;
+        new ChoiceCalls(context).addTo(this);
+        new StartCalls(context).addTo(this);
+        new TurnCalls(context).addTo(this);
+        new QuestionCalls(context).addTo(this);
+        new HistoryCalls(context).addTo(this);
+        new ChangeCalls(context).addTo(this);
+        new InspectionCalls(context).addTo(this);
+        new SettingsCalls(context).addTo(this);
     }
 
     public Map<String, CallHandler<?>> handlers() {
@@ -100,14 +69,51 @@ public final class CallTable {
             access.requireOwner();
             throw new HttpError(404, "There is no such call.");
         }
-        return handler.run(access, args);
+        if (handler.scope().equals(shared)) {
+            access.requireSession(args.get("session").string(""));
+        } else {
+            access.requireOwner();
+        }
+        String session =
+                handler.scope().takesSession() ? read(SessionId.class, args).session() : "";
+        return PageJson.write(handler.run(new PageCall(context, access, session), args));
     }
 
-    private static <A extends Record> A read(Class<A> type, Json args) {
+    private static <A> A read(Class<A> type, Json args) {
         try {
             return PageJson.read(type, args);
         } catch (IllegalArgumentException e) {
             throw new HttpError(400, e.getMessage() + " Reload the page.");
+        }
+    }
+
+    /** Adds the calls that have the same rights. */
+    public final class CallScope {
+        /** Whether its calls take a {@code session} besides their own arguments. */
+        public boolean takesSession() {
+            return !equals(owner);
+        }
+
+        <A, R> void add(String name, Class<A> args, Class<R> result, BiFunction<PageCall, A, R> action) {
+            handlers.put(name, new CallHandler<>(this, args, result, action));
+        }
+
+        /** Adds a call that has no arguments. */
+        <R> void add(String name, Class<R> result, Function<PageCall, R> action) {
+            add(name, NoFields.class, result, (call, _) -> action.apply(call));
+        }
+
+        /** Adds a call that has no result. */
+        <A> void action(String name, Class<A> args, BiConsumer<PageCall, A> action) {
+            add(name, args, NoFields.class, (call, read) -> {
+                action.accept(call, read);
+                return new NoFields();
+            });
+        }
+
+        /** Adds a call that has neither. */
+        void action(String name, Consumer<PageCall> action) {
+            action(name, NoFields.class, (call, _) -> action.accept(call));
         }
     }
 }

@@ -1,8 +1,5 @@
 package dev.reins.server.calls;
 
-import static dev.reins.server.calls.CallTable.CallScope.OWNER_SESSION;
-import static dev.reins.server.calls.CallTable.CallScope.SHARED_SESSION;
-
 import dev.reins.automation.report.ChangeText;
 import dev.reins.changes.Changes;
 import dev.reins.changes.FileChange;
@@ -52,31 +49,31 @@ record ChangeCalls(CallContext context) {
     private static final int MAX_FILES = 1000;
 
     void addTo(CallTable calls) {
-        calls.add(SHARED_SESSION, "changes", ChangesArgs.class, ChangeList.class, this::changes);
-        calls.add(SHARED_SESSION, "changes.file", FileArgs.class, DiffFiles.class, this::file);
-        calls.add(SHARED_SESSION, "rewind", RewindArgs.class, ApplyOutcome.class, this::rewind);
-        calls.add(OWNER_SESSION, "worktree.merge", ApplyOutcome.class, this::merge);
-        calls.add(OWNER_SESSION, "worktree.loss", UnmergedWork.class, this::loss);
-        calls.addAction(OWNER_SESSION, "worktree.drop", DropArgs.class, this::drop);
+        calls.shared.add("changes", ChangesArgs.class, ChangeList.class, this::changes);
+        calls.shared.add("changes.file", FileArgs.class, DiffFiles.class, this::file);
+        calls.shared.add("rewind", RewindArgs.class, ApplyOutcome.class, this::rewind);
+        calls.ownerSession.add("worktree.merge", ApplyOutcome.class, this::merge);
+        calls.ownerSession.add("worktree.loss", UnmergedWork.class, this::loss);
+        calls.ownerSession.action("worktree.drop", DropArgs.class, this::drop);
     }
 
     /** A session that takes no snapshots now may have some from before. */
-    private Ledger ledger(Caller caller) {
-        SessionController open = context.opened(caller);
+    private Ledger ledger(PageCall call) {
+        SessionController open = call.opened();
         return open != null && open.status().takesSnapshots()
                 ? open.snapshots()
-                : new Ledgers(context.workbench()).read(context.saved(caller));
+                : new Ledgers(context.workbench()).read(call.saved());
     }
 
     /** Turn 0 is the whole session, and with none given it is the latest that changed a file. */
-    private ChangeList changes(Caller caller, ChangesArgs args) {
-        Ledger ledger = ledger(caller);
+    private ChangeList changes(PageCall call, ChangesArgs args) {
+        Ledger ledger = ledger(call);
         List<Integer> turns = ledger.turns().stream()
                 .filter(turn -> turn.changed() > 0)
                 .map(turn -> turn.number())
                 .toList();
         if (ledger.turns().isEmpty()) {
-            String off = new Ledgers(context.workbench()).whyOff(context.workspace(caller));
+            String off = new Ledgers(context.workbench()).whyOff(call.workspace());
             return new ChangeList(turns, 0, "", 0, List.of(), List.of(), off);
         }
         int turn = args.turn() != null ? args.turn() : turns.isEmpty() ? 0 : turns.getLast();
@@ -99,48 +96,48 @@ record ChangeCalls(CallContext context) {
         return turn == 0 ? ledger.changes() : ledger.changes(turn);
     }
 
-    private DiffFiles file(Caller caller, FileArgs args) {
+    private DiffFiles file(PageCall call, FileArgs args) {
         String path = args.path();
-        Changes changes = of(ledger(caller), args.turn());
+        Changes changes = of(ledger(call), args.turn());
         String diff = DiffExcerpt.of(changes.only(changes.files().stream()
                 .filter(file -> file.path().equals(path))
                 .toList()));
-        return new DiffFiles(DiffView.read(
-                context.workbench().masker().text(diff), path, DiffView.MAX_LINES, HiddenText::characters));
+        return new DiffFiles(
+                DiffView.read(context.masker().text(diff), path, DiffView.MAX_LINES, HiddenText::characters));
     }
 
-    private ApplyOutcome rewind(Caller caller, RewindArgs args) {
-        RewindRequest wish = new RewindRequest(
+    private ApplyOutcome rewind(PageCall call, RewindArgs args) {
+        RewindRequest request = new RewindRequest(
                 args.redo() ? RewindRequest.Direction.REDO : RewindRequest.Direction.UNDO,
                 args.turn(),
                 args.path() == null ? List.of() : List.of(args.path()),
                 args.force());
-        SessionController open = context.opened(caller);
+        SessionController open = call.opened();
         RestoreResult restored =
-                open != null ? open.rewind(wish) : new Ledgers(context.workbench()).rewind(context.saved(caller), wish);
-        return new ApplyOutcome(restored.status() == RestoreResult.RestoreStatus.CONFLICTS, wish.outcome(restored));
+                open != null ? open.rewind(request) : new Ledgers(context.workbench()).rewind(call.saved(), request);
+        return new ApplyOutcome(restored.status() == RestoreResult.RestoreStatus.CONFLICTS, request.outcome(restored));
     }
 
-    private Worktrees.SavedWorktree worktree(Caller caller) {
-        context.requireIdle(caller);
-        return new Worktrees(context.workbench()).of(context.saved(caller));
+    private Worktrees.SavedWorktree worktree(PageCall call) {
+        call.requireIdle();
+        return new Worktrees(context.workbench()).of(call.saved());
     }
 
-    private ApplyOutcome merge(Caller caller) {
-        Worktree tree = worktree(caller).tree();
+    private ApplyOutcome merge(PageCall call) {
+        Worktree tree = worktree(call).tree();
         Worktree.BroughtBack brought = tree.bringBack();
         return new ApplyOutcome(!brought.conflicts().isEmpty(), WorktreeText.outcome(tree, brought));
     }
 
-    private UnmergedWork loss(Caller caller) {
-        Worktree.Unmerged work = worktree(caller).tree().unmerged();
+    private UnmergedWork loss(PageCall call) {
+        Worktree.Unmerged work = worktree(call).tree().unmerged();
         return new UnmergedWork(work.isEmpty() ? null : WorktreeText.loss(work));
     }
 
-    private void drop(Caller caller, DropArgs args) {
-        Worktrees.SavedWorktree known = worktree(caller);
-        context.close(caller.session());
+    private void drop(PageCall call, DropArgs args) {
+        Worktrees.SavedWorktree known = worktree(call);
+        call.close();
         new Worktrees(context.workbench()).drop(known, args.force());
-        context.index().reread(caller.session());
+        context.index().reread(call.session());
     }
 }

@@ -1,6 +1,5 @@
 package dev.reins.server.calls;
 
-import static dev.reins.server.calls.CallTable.CallScope.OWNER;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.agents.Agent;
@@ -54,8 +53,8 @@ record ChoiceCalls(CallContext context) {
     private static final int MAX_FOLDERS = 50;
 
     void addTo(CallTable calls) {
-        calls.add(OWNER, "starters", RefreshArgs.class, StartChoices.class, (_, args) -> starters(args.refresh()));
-        calls.add(OWNER, "folders", FoldersArgs.class, FolderMatches.class, (_, args) -> folders(args.typed()));
+        calls.owner.add("starters", RefreshArgs.class, StartChoices.class, (_, args) -> starters(args.refresh()));
+        calls.owner.add("folders", FoldersArgs.class, FolderMatches.class, (_, args) -> folders(args.typed()));
     }
 
     private StartChoices starters(boolean refresh) {
@@ -68,7 +67,7 @@ record ChoiceCalls(CallContext context) {
                 name.equals("demo") ? name : catalogue.listed(name).id();
             case AgentRef.Demo _ -> "demo";
             case AgentRef.ByCommand(List<String> argv) -> {
-                String line = String.join(" ", context.workbench().masker().arguments(argv));
+                String line = String.join(" ", context.masker().arguments(argv));
                 agents.add(ready(HUB_AGENT, "The hub's agent", line));
                 yield HUB_AGENT;
             }

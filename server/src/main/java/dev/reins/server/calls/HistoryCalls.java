@@ -1,9 +1,5 @@
 package dev.reins.server.calls;
 
-import static dev.reins.server.calls.CallTable.CallScope.OWNER;
-import static dev.reins.server.calls.CallTable.CallScope.OWNER_SESSION;
-import static dev.reins.server.calls.CallTable.CallScope.SHARED_SESSION;
-
 import dev.reins.client.model.Content;
 import dev.reins.client.model.SessionState;
 import dev.reins.present.export.Export;
@@ -11,8 +7,9 @@ import dev.reins.server.view.EntryMedia;
 import dev.reins.server.view.PageJson.Inline;
 import dev.reins.server.view.SidebarView;
 import dev.reins.sessions.host.Face;
-import dev.reins.sessions.host.SavedSessionIndex;
+import dev.reins.sessions.host.SavedSessionIndex.IndexEntry;
 import dev.reins.sessions.host.SessionController;
+import dev.reins.sessions.host.SessionStatus;
 import dev.reins.store.history.History;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.input.TypedText;
@@ -50,59 +47,58 @@ record HistoryCalls(CallContext context) {
     private static final int MAX_HITS = 50;
 
     void addTo(CallTable calls) {
-        History history = context.workbench().history();
-        calls.addAction(OWNER_SESSION, "rename", RenameArgs.class, this::rename);
-        calls.addAction(OWNER_SESSION, "pin", MarkArgs.class, marking(history::pin));
-        calls.addAction(OWNER_SESSION, "unread", MarkArgs.class, marking(history::markUnread));
-        calls.addAction(OWNER_SESSION, "archive", MarkArgs.class, this::archive);
-        calls.addAction(OWNER_SESSION, "delete", DeleteArgs.class, this::delete);
-        calls.addAction(OWNER_SESSION, "delete.undo", caller -> {
-            history.trash().restore(caller.session());
-            context.index().reread(caller.session());
+        History history = context.history();
+        calls.ownerSession.action("rename", RenameArgs.class, this::rename);
+        calls.ownerSession.action("pin", MarkArgs.class, marking(history::pin));
+        calls.ownerSession.action("unread", MarkArgs.class, marking(history::markUnread));
+        calls.ownerSession.action("archive", MarkArgs.class, this::archive);
+        calls.ownerSession.action("delete", DeleteArgs.class, this::delete);
+        calls.ownerSession.action("delete.undo", call -> {
+            history.trash().restore(call.session());
+            context.index().reread(call.session());
         });
-        calls.add(OWNER, "search", SearchArgs.class, FoundSessions.class, (_, args) -> search(args.text()));
-        calls.add(SHARED_SESSION, "export", ExportArgs.class, ExportedFile.class, this::export);
-        calls.add(SHARED_SESSION, "media", MediaArgs.class, MediaAddress.class, this::media);
+        calls.owner.add("search", SearchArgs.class, FoundSessions.class, (_, args) -> search(args.text()));
+        calls.shared.add("export", ExportArgs.class, ExportedFile.class, this::export);
+        calls.shared.add("media", MediaArgs.class, MediaAddress.class, this::media);
     }
 
-    private void rename(Caller caller, RenameArgs args) {
-        mark(caller, saved -> context.workbench().history().rename(saved, args.title()));
+    private void rename(PageCall call, RenameArgs args) {
+        mark(call, saved -> context.history().rename(saved, args.title()));
     }
 
-    private BiConsumer<Caller, MarkArgs> marking(BiConsumer<SavedSession, Boolean> set) {
-        return (caller, args) -> mark(caller, saved -> set.accept(saved, args.on()));
+    private BiConsumer<PageCall, MarkArgs> marking(BiConsumer<SavedSession, Boolean> set) {
+        return (call, args) -> mark(call, saved -> set.accept(saved, args.on()));
     }
 
-    private void mark(Caller caller, Consumer<SavedSession> change) {
-        SavedSession saved = context.saved(caller);
+    private void mark(PageCall call, Consumer<SavedSession> change) {
+        SavedSession saved = call.saved();
         change.accept(saved);
         context.index().reread(saved.id());
     }
 
     /** A session that is put away needs no agent. */
-    private void archive(Caller caller, MarkArgs args) {
-        mark(caller, saved -> {
-            SessionController live = context.host().find(saved.id());
+    private void archive(PageCall call, MarkArgs args) {
+        mark(call, saved -> {
+            SessionController live = call.findLive();
             if (args.on() && live != null && live.status().face() == Face.PAGE) {
-                context.requireIdle(caller);
-                context.close(saved.id());
+                call.requireIdle();
+                call.close();
             }
-            context.workbench().history().archive(saved, args.on());
+            context.history().archive(saved, args.on());
         });
     }
 
     /** A turn is stopped only if the person was told of it. What goes from the agent too cannot be put back. */
-    private void delete(Caller caller, DeleteArgs args) {
-        SavedSession saved = context.saved(caller);
-        History history = context.workbench().history();
+    private void delete(PageCall call, DeleteArgs args) {
+        SavedSession saved = call.saved();
         if (!args.stop()) {
-            context.requireIdle(caller);
+            call.requireIdle();
         }
         if (args.onAgent()) {
-            CallContext.own(context.live(caller)).deleteOnAgent(saved.header().agentSession(), saved.id());
+            call.owned().deleteOnAgent(saved.header().agentSession(), saved.id());
         } else {
-            context.close(saved.id());
-            history.trash().add(saved);
+            call.close();
+            context.history().trash().add(saved);
         }
         context.index().reread(saved.id());
         context.workbench().search().dropDeleted();
@@ -122,30 +118,29 @@ record HistoryCalls(CallContext context) {
                     .find(text, MAX_HITS)
                     .forEach(hit -> snippets.putIfAbsent(hit.session().id(), hit.snippet()));
         }
+
         List<FoundSession> hits = new ArrayList<>();
         snippets.forEach((id, snippet) -> {
-            SavedSessionIndex.IndexEntry item = context.index().item(id);
+            IndexEntry item = context.index().item(id);
             if (item != null) {
-                hits.add(new FoundSession(
-                        SidebarView.row(SidebarView.statusOf(context.host().find(id)), item, context.index()),
-                        snippet));
+                SessionStatus status = SidebarView.statusOf(context.host().find(id));
+                hits.add(new FoundSession(context.sidebar().row(status, item), snippet));
             }
         });
         return new FoundSessions(hits);
     }
 
-    private ExportedFile export(Caller caller, ExportArgs args) {
-        SavedSession saved = context.saved(caller);
+    private ExportedFile export(PageCall call, ExportArgs args) {
+        SavedSession saved = call.saved();
 
-        SessionState state =
-                context.workbench().history().read(saved).playback().state();
+        SessionState state = context.history().read(saved).playback().state();
         return new ExportedFile(
                 "reins-" + saved.shortId() + "." + args.format().name().toLowerCase(Locale.ROOT),
                 args.format().of(saved, state));
     }
 
-    private MediaAddress media(Caller caller, MediaArgs args) {
-        List<Content> media = EntryMedia.of(context.entry(caller, args.row()));
+    private MediaAddress media(PageCall call, MediaArgs args) {
+        List<Content> media = EntryMedia.of(call.entry(args.row()));
         int index = args.index();
         return new MediaAddress(index < 0 || index >= media.size() ? "" : EntryMedia.address(media.get(index)));
     }

@@ -1,9 +1,7 @@
 package dev.reins.server.calls;
 
-import static dev.reins.server.calls.CallTable.CallScope.OWNER_SESSION;
-import static dev.reins.server.calls.CallTable.CallScope.SHARED_SESSION;
-
 import dev.reins.automation.audit.AuditEntry;
+import dev.reins.automation.audit.AuditEntry.AuditEntryType;
 import dev.reins.automation.audit.Auditor;
 import dev.reins.client.json.Json;
 import dev.reins.diagnostics.frames.FrameCapture;
@@ -31,7 +29,7 @@ final class InspectionCalls {
     record AuditLine(
             Instant time,
             int turn,
-            AuditEntry.AuditEntryType type,
+            AuditEntryType type,
             String text,
             String details,
             boolean flagged,
@@ -76,14 +74,14 @@ final class InspectionCalls {
     }
 
     void addTo(CallTable calls) {
-        calls.add(SHARED_SESSION, "activity", AuditLines.class, this::activity);
-        calls.add(OWNER_SESSION, "inventory", RuntimeFacts.class, this::inventory);
-        calls.add(OWNER_SESSION, "frames", FramesArgs.class, FramePage.class, this::frames);
-        calls.add(OWNER_SESSION, "frames.text", FrameArgs.class, FrameSource.class, this::frame);
+        calls.shared.add("activity", AuditLines.class, this::activity);
+        calls.ownerSession.add("inventory", RuntimeFacts.class, this::inventory);
+        calls.ownerSession.add("frames", FramesArgs.class, FramePage.class, this::frames);
+        calls.ownerSession.add("frames.text", FrameArgs.class, FrameSource.class, this::frame);
     }
 
-    private AuditLines activity(Caller caller) {
-        Auditor auditor = Audit.read(context.workbench(), context.saved(caller));
+    private AuditLines activity(PageCall call) {
+        Auditor auditor = Audit.read(context.workbench(), call.saved());
         List<AuditEntry> acts = auditor.trail();
         int skipped = Math.max(0, acts.size() - MAX_ACTS);
         return new AuditLines(
@@ -92,26 +90,18 @@ final class InspectionCalls {
     }
 
     private static AuditLine line(AuditEntry act, Auditor auditor) {
-        String text = PageText.cut(
-                HiddenText.counted(act.text()), act.type() == AuditEntry.AuditEntryType.PROMPT ? 300 : 4000);
-        String answer =
-                act.type() == AuditEntry.AuditEntryType.END ? PageText.line(auditor.answer(act.turn()), 300) : null;
+        String text = PageText.cut(HiddenText.counted(act.text()), act.type() == AuditEntryType.PROMPT ? 300 : 4000);
+        String answer = act.type() == AuditEntryType.END ? PageText.line(auditor.answer(act.turn()), 300) : null;
         return new AuditLine(
                 act.time(), act.turn(), act.type(), text, PageText.cut(act.details(), 1000), act.flagged(), answer);
     }
 
     /** For a session that is not live, what it would be resumed with. */
-    private RuntimeFacts inventory(Caller caller) {
-        SessionController live = context.host().find(caller.session());
+    private RuntimeFacts inventory(PageCall call) {
+        SessionController live = call.findLive();
         Inventory inventory = live != null
                 ? live.inventory()
-                : Inventory.take(
-                        context.plan(context.defaults()
-                                .forSaved(context.saved(caller).id(), null)),
-                        null,
-                        null,
-                        List.of(),
-                        context.workbench());
+                : Inventory.take(call.resumePlan(), null, null, List.of(), context.workbench());
         return new RuntimeFacts(
                 inventory,
                 inventory.directories().stream()
@@ -121,9 +111,9 @@ final class InspectionCalls {
     }
 
     /** The latest that pass the filter, or those before a number. */
-    private FramePage frames(Caller caller, FramesArgs args) {
+    private FramePage frames(PageCall call, FramesArgs args) {
         FrameQuery filter = new FrameQuery(args.filter());
-        FrameLog log = log(caller);
+        FrameLog log = log(call);
         Deque<FrameLine> found = new ArrayDeque<>();
         int next = args.before() != null ? Math.min(log.last(), args.before() - 1) : log.last();
         for (; next >= log.first() && found.size() < PAGE; next--) {
@@ -149,21 +139,21 @@ final class InspectionCalls {
                 it.isProblem());
     }
 
-    private FrameSource frame(Caller caller, FrameArgs args) {
-        RecordedFrame frame = log(caller).get(args.number());
+    private FrameSource frame(PageCall call, FrameArgs args) {
+        RecordedFrame frame = log(call).get(args.number());
         String text = frame == null ? "" : frame.text();
         Json json = frame == null || text.length() > MAX_TEXT ? Json.ABSENT : frame.json();
         return new FrameSource(PageText.cut(json.isObject() ? PageText.indented(json, 0) : text, MAX_TEXT));
     }
 
-    private synchronized FrameLog log(Caller caller) {
-        String id = context.saved(caller).id();
+    private synchronized FrameLog log(PageCall call) {
+        String id = call.saved().id();
         OpenRecording frames = recent.get(id);
         if (frames == null) {
             FrameLog log = new FrameLog(200_000, 64L << 20);
             frames = new OpenRecording(
-                    new RecordingFile(context.workbench().history().journal(id)),
-                    new FrameCapture(context.workbench().masker(), log::add),
+                    new RecordingFile(context.history().journal(id)),
+                    new FrameCapture(context.masker(), log::add),
                     log);
         }
         recent.putLast(id, frames);

@@ -1,7 +1,5 @@
 package dev.reins.server.calls;
 
-import static dev.reins.server.calls.CallTable.CallScope.OWNER_SESSION;
-import static dev.reins.server.calls.CallTable.CallScope.SHARED_SESSION;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.Rule;
@@ -46,17 +44,16 @@ record QuestionCalls(CallContext context) {
     record RuleArgs(String question, String rule, boolean everywhere) {}
 
     void addTo(CallTable calls) {
-        calls.add(SHARED_SESSION, "answer", AnswerArgs.class, FormProblems.class, this::answer);
-        calls.addAction(
-                OWNER_SESSION,
+        calls.shared.add( "answer", AnswerArgs.class, FormProblems.class, this::answer);
+        calls.ownerSession.action(
                 "approve",
                 ApproveArgs.class,
-                (caller, args) -> context.live(caller).approvals().setMode(args.mode()));
-        calls.addAction(OWNER_SESSION, "rule", RuleArgs.class, this::rule);
+                (call, args) -> call.live().approvals().setMode(args.mode()));
+        calls.ownerSession.action( "rule", RuleArgs.class, this::rule);
     }
 
-    private Question question(Caller caller, String id) {
-        return context.live(caller).status().questions().stream()
+    private Question question(PageCall call, String id) {
+        return call.live().status().questions().stream()
                 .filter(question -> QuestionView.idOf(question).equals(id))
                 .findFirst()
                 .orElseThrow(QuestionCalls::settled);
@@ -66,9 +63,9 @@ record QuestionCalls(CallContext context) {
         return new UsageException("That question has been settled already.");
     }
 
-    private FormProblems answer(Caller caller, AnswerArgs args) {
-        Question question = question(caller, args.question());
-        Masker masker = context.workbench().masker();
+    private FormProblems answer(PageCall call, AnswerArgs args) {
+        Question question = question(call, args.question());
+        Masker masker = context.masker();
         Map<String, Json> values = question instanceof Question.Form asked
                 ? MaskedForm.unmask(masker, asked, values(asked, requireNonNullElse(args.values(), Map.of())))
                 : Map.of();
@@ -83,7 +80,7 @@ record QuestionCalls(CallContext context) {
                 && !request.options().stream()
                         .filter(option -> option.id().equals(chosen))
                         .allMatch(GuestRights::mayChoose)) {
-            caller.access().requireOwner();
+            call.access().requireOwner();
         } else if (question instanceof Question.Form form && answer instanceof Answer.Accept) {
             List<String> problems = form.fields().stream()
                     .map(field -> problem(field, values.getOrDefault(field.name(), field.defaultValue()), masker))
@@ -93,7 +90,7 @@ record QuestionCalls(CallContext context) {
             }
         }
 
-        if (!context.live(caller).approvals().answer(question, answer, window(caller))) {
+        if (!call.live().approvals().answer(question, answer, window(call))) {
             throw settled();
         }
         return new FormProblems(null);
@@ -118,25 +115,23 @@ record QuestionCalls(CallContext context) {
         return values;
     }
 
-    private static String window(Caller caller) {
-        return caller.access().isOwner() ? "page" : "guest";
+    private static String window(PageCall call) {
+        return call.access().isOwner() ? "page" : "guest";
     }
 
-    private void rule(Caller caller, RuleArgs args) {
-        SessionController live = context.live(caller);
-        Question question = question(caller, args.question());
+    private void rule(PageCall call, RuleArgs args) {
+        SessionController live = call.live();
+        Question question = question(call, args.question());
         Rule rule = live.approvals().suggestRules(question).stream()
                 .filter(each -> each.toString().equals(args.rule()))
                 .findFirst()
                 .orElseThrow(() -> new UsageException("That rule is no longer on offer."));
-        live.approvals()
-                .answer(
-                        question,
-                        Answer.choose(((Question.Permission) question)
-                                .only(Question.Option.ALLOW_ONCE)
-                                .orElseThrow()),
-                        window(caller));
-        SessionHost.await(
-                live.approvals().saveRule(rule, args.everywhere() ? RuleScope.EVERYWHERE : RuleScope.PROJECT));
+        live.approvals().answer(
+                question,
+                Answer.choose(((Question.Permission) question)
+                        .only(Question.Option.ALLOW_ONCE)
+                        .orElseThrow()),
+                window(call));
+        SessionHost.await(live.approvals().saveRule(rule, args.everywhere() ? RuleScope.EVERYWHERE : RuleScope.PROJECT));
     }
 }

@@ -1,7 +1,5 @@
 package dev.reins.server.calls;
 
-import static dev.reins.server.calls.CallTable.CallScope.OWNER;
-
 import dev.reins.client.json.Json;
 import dev.reins.server.view.PageJson.Inline;
 import dev.reins.sessions.Workbench;
@@ -74,37 +72,32 @@ final class SettingsCalls {
         this.workbench = context.workbench();
         this.editor = new SettingsEditor(
                 workbench.environment(), workbench.secrets(), this::isCatalogued, RuleText::describe);
-        this.offers = new AgentOffers(() -> agency(workbench.settings()), workbench.masker());
+        this.offers = new AgentOffers(() -> catalogue(workbench.settings()), workbench.masker());
     }
 
     void addTo(CallTable calls) {
-        calls.add(OWNER, "settings", SettingsScreen.class, _ -> view());
-        calls.add(OWNER, "settings.save", FormArgs.class, SaveOutcome.class, (_, args) -> save(args.form()));
-        calls.addAction(OWNER, "settings.undo", UndoArgs.class, (_, args) -> undo(args.undo()));
-        calls.add(OWNER, "settings.rule", FormArgs.class, RulePreview.class, (_, args) -> describe(args.form()));
-        calls.add(OWNER, "settings.credentials", Json.class, _ -> editor.credentials());
-        calls.addAction(
-                OWNER, "settings.restore", SecretArgs.class, (_, it) -> editor.restore(it.secret(), it.value()));
-        calls.addAction(OWNER, "settings.migrate", _ -> migrate());
-        calls.add(
-                OWNER,
-                "settings.offers",
-                ChoiceCalls.RefreshArgs.class,
-                Json.class,
-                (_, it) -> offers.list(it.refresh()));
-        calls.addAction(OWNER, "settings.add", AgentArgs.class, (_, args) -> add(args.agent()));
-        calls.addAction(OWNER, "settings.install", AgentArgs.class, (_, args) -> offers.install(args.agent()));
-        calls.add(OWNER, "settings.storage", StorageFacts.class, _ -> storage());
-        calls.add(OWNER, "settings.prune", PruneArgs.class, PruneOutcome.class, (_, args) -> prune(args.confirmed()));
+        calls.owner.add("settings", SettingsScreen.class, _ -> view());
+        calls.owner.add("settings.save", FormArgs.class, SaveOutcome.class, (_, args) -> save(args.form()));
+        calls.owner.action("settings.undo", UndoArgs.class, (_, args) -> undo(args.undo()));
+        calls.owner.add("settings.rule", FormArgs.class, RulePreview.class, (_, args) -> describe(args.form()));
+        calls.owner.add("settings.credentials", Json.class, _ -> editor.credentials());
+        calls.owner.action("settings.restore", SecretArgs.class, (_, it) -> editor.restore(it.secret(), it.value()));
+        calls.owner.action("settings.migrate", _ -> migrate());
+        calls.owner.add(
+                "settings.offers", ChoiceCalls.RefreshArgs.class, Json.class, (_, it) -> offers.list(it.refresh()));
+        calls.owner.action("settings.add", AgentArgs.class, (_, args) -> add(args.agent()));
+        calls.owner.action("settings.install", AgentArgs.class, (_, args) -> offers.install(args.agent()));
+        calls.owner.add("settings.storage", StorageFacts.class, _ -> storage());
+        calls.owner.add("settings.prune", PruneArgs.class, PruneOutcome.class, (_, args) -> prune(args.confirmed()));
     }
 
-    private AgentCatalogue agency(Settings settings) {
+    private AgentCatalogue catalogue(Settings settings) {
         return new AgentCatalogue(workbench.environment(), settings, workbench.secrets());
     }
 
     private boolean isCatalogued(String name) {
         return name.equals("demo")
-                || agency(Settings.none()).agents().stream()
+                || catalogue(Settings.none()).agents().stream()
                         .anyMatch(agent -> agent.id().equalsIgnoreCase(name)
                                 || agent.aliases().stream().anyMatch(name::equalsIgnoreCase));
     }

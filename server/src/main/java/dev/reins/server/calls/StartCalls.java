@@ -1,7 +1,5 @@
 package dev.reins.server.calls;
 
-import static dev.reins.server.calls.CallTable.CallScope.OWNER;
-import static dev.reins.server.calls.CallTable.CallScope.OWNER_SESSION;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.changes.Worktree;
@@ -32,7 +30,8 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The calls that start and close sessions: new ones, forks, saved ones and those that only their agent has. */
+/** The calls that start and close sessions: new ones, forks, saved ones and those that only their agent has.
+ * Signing in belongs here, since it is a step of a start. */
 record StartCalls(CallContext context) {
     /** {@code agentSession} is the agent's id of a session to import. */
     record CreateArgs(
@@ -43,6 +42,10 @@ record StartCalls(CallContext context) {
             boolean worktree) {}
 
     record ForkArgs(@Nullable String agent, boolean context) {}
+
+    record SignInArgs(String method) {}
+
+    record VariablesArgs(Map<String, String> values) {}
 
     record StartedSession(String session, @Nullable String note) {}
 
@@ -56,16 +59,24 @@ record StartCalls(CallContext context) {
     private static final int MAX_IMPORTABLE = 1000;
 
     void addTo(CallTable calls) {
-        calls.add(OWNER, "importable", CreateArgs.class, ImportableSessions.class, (_, args) -> importable(args));
-        calls.add(OWNER, "create", CreateArgs.class, StartedSession.class, (_, args) -> create(args));
-        calls.add(OWNER_SESSION, "fork", ForkArgs.class, StartedSession.class, this::fork);
-        calls.add(OWNER_SESSION, "briefing", ForkArgs.class, BriefingPreview.class, this::briefing);
-        calls.addAction(OWNER_SESSION, "start", this::start);
-        calls.addAction(OWNER_SESSION, "close", caller -> context.close(caller.session()));
+        calls.owner.add("importable", CreateArgs.class, ImportableSessions.class, (_, args) -> importable(args));
+        calls.owner.add("create", CreateArgs.class, StartedSession.class, (_, args) -> create(args));
+        calls.ownerSession.add("fork", ForkArgs.class, StartedSession.class, this::fork);
+        calls.ownerSession.add("briefing", ForkArgs.class, BriefingPreview.class, this::briefing);
+        calls.ownerSession.action("start", this::start);
+        calls.ownerSession.action("close", PageCall::close);
+        calls.ownerSession.action(
+                "sign-in", SignInArgs.class, (call, args) -> call.live().signIn().begin(args.method()));
+        calls.ownerSession.action(
+                "sign-in.enter",
+                VariablesArgs.class,
+                (call, args) -> call.live().signIn().enter(args.values()));
+        calls.ownerSession.action("sign-in.cancel", call -> call.live().signIn().cancel());
+        calls.ownerSession.action("sign-out", call -> call.live().signIn().signOut());
     }
 
-    private void start(Caller caller) {
-        SessionController session = context.resumed(caller);
+    private void start(PageCall call) {
+        SessionController session = call.resumed();
         if (session.status().phase() == SessionStatus.Phase.FAILED) {
             session.restart();
         } else {
@@ -74,17 +85,17 @@ record StartCalls(CallContext context) {
     }
 
     /** What the form for a new session asks for. */
-    private SessionRequest wish(CreateArgs args) {
+    private SessionRequest request(CreateArgs args) {
         Path cwd = context.folder(args.cwd());
         if (cwd == null) {
             throw new UsageException("There is no folder \"" + args.cwd() + "\" on the hub's machine.");
         }
         SessionRequest usual = context.defaults();
-        AgentRef who = who(args.agent());
-        boolean asUsual = Objects.equals(who, usual.agent());
+        AgentRef agent = agentOf(args.agent());
+        boolean asUsual = Objects.equals(agent, usual.agent());
         String imported = args.agentSession();
         return new SessionRequest(
-                who,
+                agent,
                 imported == null ? new SessionRef.Fresh() : new SessionRef.OfAgent(imported),
                 CopyMode.NO,
                 asUsual ? usual.protocol() : null,
@@ -101,7 +112,7 @@ record StartCalls(CallContext context) {
         Workbench workbench = context.workbench();
         try {
             List<SessionSummary> unsaved = OneShotAgentCall.perform(
-                    workbench, new Planner(workbench).planAgentCall(wish(args)), null, session -> {
+                    workbench, new Planner(workbench).planAgentCall(request(args)), null, session -> {
                         if (!session.process().connect().supports(Capability.LIST)) {
                             throw new NotSupportedException(
                                     "This agent cannot list its sessions, so there is none to import.");
@@ -129,7 +140,7 @@ record StartCalls(CallContext context) {
     }
 
     private StartedSession create(CreateArgs args) {
-        SessionRequest request = wish(args);
+        SessionRequest request = request(args);
         // A mistake must show before a worktree is made for it.
         SessionPlan plan = context.plan(request);
         if (!args.worktree()) {
@@ -141,7 +152,7 @@ record StartCalls(CallContext context) {
                 context.plan(request.withCwd(tree.cwd())), tree.leftWorkBehind() ? WorktreeText.LEFT_BEHIND : null);
     }
 
-    private @Nullable AgentRef who(@Nullable String agent) {
+    private @Nullable AgentRef agentOf(@Nullable String agent) {
         AgentRef usual = context.defaults().agent();
         return ChoiceCalls.HUB_AGENT.equals(agent) || ("demo".equals(agent) && usual instanceof AgentRef.Demo)
                 ? usual
@@ -149,20 +160,21 @@ record StartCalls(CallContext context) {
     }
 
     /** With an agent, the conversation is carried over to that one. */
-    private StartedSession fork(Caller caller, ForkArgs args) {
-        context.requireIdle(caller);
-        return opened(copy(caller, args), null);
+    private StartedSession fork(PageCall call, ForkArgs args) {
+        call.requireIdle();
+        return opened(copy(call, args), null);
     }
 
-    private BriefingPreview briefing(Caller caller, ForkArgs args) {
-        HandOver offer = HandOver.of(copy(caller, args), context.workbench().history());
+    private BriefingPreview briefing(PageCall call, ForkArgs args) {
+        HandOver offer = HandOver.of(copy(call, args), context.history());
         return new BriefingPreview(offer.briefed(), offer.text());
     }
 
-    private SessionPlan copy(Caller caller, ForkArgs args) {
-        String id = context.saved(caller).id();
-        return context.plan(
-                context.defaults().forSaved(id, who(args.agent())).forCopy(id, args.agent() != null || args.context()));
+    private SessionPlan copy(PageCall call, ForkArgs args) {
+        String id = call.saved().id();
+        return context.plan(context.defaults()
+                .forSaved(id, agentOf(args.agent()))
+                .forCopy(id, args.agent() != null || args.context()));
     }
 
     private StartedSession opened(SessionPlan plan, @Nullable String note) {

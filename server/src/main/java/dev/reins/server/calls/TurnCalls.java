@@ -1,7 +1,5 @@
 package dev.reins.server.calls;
 
-import static dev.reins.server.calls.CallTable.CallScope.SHARED_SESSION;
-
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.Submission;
@@ -59,45 +57,41 @@ final class TurnCalls {
 
     TurnCalls(CallContext context) {
         this.context = context;
-        this.uploads = new Uploads(context.workbench().environment());
+        this.uploads = new Uploads(
+                context.workbench().folders().cache().resolve("uploads"),
+                context.workbench().clock());
     }
 
     void addTo(CallTable calls) {
-        calls.addAction(SHARED_SESSION, "prompt", PromptArgs.class, this::promptOnce);
-        calls.add(
-                SHARED_SESSION,
+        calls.shared.action("prompt", PromptArgs.class, this::promptOnce);
+        calls.shared.add(
                 "attach",
                 AttachArgs.class,
                 UploadId.class,
                 (_, args) -> new UploadId(uploads.keep(args.name(), args.data())));
-        calls.add(SHARED_SESSION, "mention", MentionArgs.class, MentionItems.class, this::mention);
-        calls.addAction(SHARED_SESSION, "stop", caller -> context.live(caller).stop());
-        calls.addAction(SHARED_SESSION, "stop.row", RowArgs.class, this::stopRow);
-        calls.addAction(
-                SHARED_SESSION,
-                "queue.resume",
-                caller -> context.resumed(caller).prompts().resume(caller.sender()));
-        calls.addAction(
-                SHARED_SESSION,
+        calls.shared.add( "mention", MentionArgs.class, MentionItems.class, this::mention);
+        calls.shared.action( "stop", call -> call.live().stop());
+        calls.shared.action( "stop.row", RowArgs.class, this::stopRow);
+        calls.shared.action(
+                "queue.resume", call -> call.resumed().prompts().resume(call.sender()));
+        calls.shared.action(
                 "queue.remove",
                 QueueArgs.class,
-                (caller, args) -> requireWaited(context.live(caller).prompts().remove(args.id())));
-        calls.addAction(
-                SHARED_SESSION,
+                (call, args) -> requireWaited(call.live().prompts().remove(args.id())));
+        calls.shared.action(
                 "queue.restore",
                 QueueArgs.class,
-                (caller, args) -> context.live(caller).prompts().restore(args.id()));
-        calls.addAction(
-                SHARED_SESSION,
+                (call, args) -> call.live().prompts().restore(args.id()));
+        calls.shared.action(
                 "queue.move",
                 MoveArgs.class,
-                (caller, args) -> requireWaited(context.live(caller).prompts().move(args.id(), args.to())));
-        calls.addAction(SHARED_SESSION, "queue.edit", EditArgs.class, this::edit);
-        calls.addAction(SHARED_SESSION, "option", OptionArgs.class, this::option);
+                (call, args) -> requireWaited(call.live().prompts().move(args.id(), args.to())));
+        calls.shared.action( "queue.edit", EditArgs.class, this::edit);
+        calls.shared.action( "option", OptionArgs.class, this::option);
     }
 
     /** A second try waits for the first, and is sent only if that failed. */
-    private void promptOnce(Caller caller, PromptArgs args) {
+    private void promptOnce(PageCall call, PromptArgs args) {
         AtomicBoolean done;
         synchronized (sent) {
             done = sent.computeIfAbsent(args.key(), _ -> new AtomicBoolean());
@@ -107,26 +101,26 @@ final class TurnCalls {
         }
         synchronized (done) {
             if (!done.get()) {
-                prompt(caller, args);
+                prompt(call, args);
                 done.set(true);
             }
         }
     }
 
-    private void prompt(Caller caller, PromptArgs args) {
+    private void prompt(PageCall call, PromptArgs args) {
         Prompt prompt = PromptParts.prompt(
                 args.text(), args.attachments().stream().map(uploads::read).toList());
-        context.resumed(caller).prompts().send(prompt, args.steer(), caller.sender());
+        call.resumed().prompts().send(prompt, args.steer(), call.sender());
     }
 
     /** The files for the mention at the caret. They are listed afresh as each mention begins. */
-    private MentionItems mention(Caller caller, MentionArgs args) {
+    private MentionItems mention(PageCall call, MentionArgs args) {
         String text = args.text();
         Mentions.OpenMention typing = Mentions.at(text, Math.clamp(args.caret(), 0, text.length()));
         if (typing == null) {
             return new MentionItems(0, 0, List.of());
         }
-        FileIndex index = files.computeIfAbsent(context.workspace(caller), FileIndex::new);
+        FileIndex index = files.computeIfAbsent(call.workspace(), FileIndex::new);
         if (typing.typed().isEmpty() || !index.isReady()) {
             CompletableFuture<Boolean> listed = new CompletableFuture<>();
             index.find("", 1);
@@ -142,27 +136,27 @@ final class TurnCalls {
                         .toList());
     }
 
-    private void stopRow(Caller caller, RowArgs args) {
-        SessionController session = context.live(caller);
-        Entry entry = context.entry(caller, args.row());
+    private void stopRow(PageCall call, RowArgs args) {
+        SessionController session = call.live();
+        Entry entry = call.entry( args.row());
         List<Entry.Terminal> terminals = new CallTerminals(session.state().entries()).of(entry);
-        boolean byTerminal = entry instanceof Entry.ToolCall tool && !tool.cancellable() && !terminals.isEmpty();
-        session.stop(byTerminal ? terminals.getFirst() : entry);
+        boolean byTerminal =
+                entry instanceof Entry.ToolCall tool && !tool.cancellable() && !terminals.isEmpty(); session.stop(byTerminal ? terminals.getFirst()
+                        : entry);
     }
 
-    private void edit(Caller caller, EditArgs args) {
-        SessionController session = context.live(caller);
+    private void edit(PageCall call, EditArgs args) {
+        SessionController session = call.live();
         requireWaited(session.status().waiting().stream()
                 .filter(waiting -> waiting.id() == args.id())
-                .anyMatch(waiting -> session.prompts()
-                        .edit(waiting.id(), editedText(caller, waiting, args.text()), List.of(), caller.sender())));
+                .anyMatch(waiting -> session.prompts().edit(
+                        waiting.id(), editedText(call, waiting, args.text()), List.of(), call.sender())));
     }
 
     /** The page was sent the prompt masked. A guest may not move a secret into words of their own. */
-    private String editedText(Caller caller, Submission waiting, String typed) {
-        String text =
-                MaskedEdit.unmask(context.workbench().masker(), waiting.prompt().text(), typed);
-        if (text == null || !(caller.access().isOwner() || text.equals(typed))) {
+    private String editedText(PageCall call, Submission waiting, String typed) {
+        String text = MaskedEdit.unmask(context.masker(), waiting.prompt().text(), typed);
+        if (text == null || !(call.access().isOwner() || text.equals(typed))) {
             throw new UsageException("That prompt holds a secret, which is shown as ***. Type it in its place.");
         }
         return text;
@@ -174,11 +168,11 @@ final class TurnCalls {
         }
     }
 
-    private void option(Caller caller, OptionArgs args) {
-        SessionController session = context.live(caller);
+    private void option(PageCall call, OptionArgs args) {
+        SessionController session = call.live();
         if (session.state().option(args.id()).filter(GuestRights::maySet).isEmpty()) {
-            caller.access().requireOwner();
+            call.access().requireOwner();
         }
-        SessionHost.await(session.setOption(args.id(), args.value(), caller.sender()));
+        SessionHost.await(session.setOption(args.id(), args.value(), call.sender()));
     }
 }

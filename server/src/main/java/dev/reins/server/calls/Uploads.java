@@ -7,28 +7,20 @@ import dev.reins.client.model.Content;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.history.PromptParts;
-import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.UsageException;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.UUID;
 
 /** Keeps the files that windows attach in the cache for a week, since an agent may only be given a link. */
-final class Uploads {
+record Uploads(Path folder, Clock clock) {
     private static final Duration KEPT = Duration.ofDays(7);
-
-    private final ProcessEnvironment environment;
-    private final Path folder;
-
-    Uploads(ProcessEnvironment environment) {
-        this.environment = environment;
-        this.folder = environment.folders().cache().resolve("uploads");
-    }
 
     /** Gives an id that cannot be guessed. */
     String keep(String name, String base64) {
@@ -61,7 +53,7 @@ final class Uploads {
     }
 
     private void dropOld() throws IOException {
-        long limit = environment.clock().instant().minus(KEPT).toEpochMilli();
+        long limit = clock.instant().minus(KEPT).toEpochMilli();
         for (File upload : inside(folder.toFile())) {
             if (upload.lastModified() < limit) {
                 for (File file : inside(upload)) {

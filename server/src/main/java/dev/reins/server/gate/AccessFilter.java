@@ -45,7 +45,7 @@ final class AccessFilter extends Handler.Wrapper {
     private final ListenConfig config;
     private final ServerCredential credential;
     private final BrowserTokens browserTokens;
-    private final LoginCodes codes;
+
     private final Handler page;
 
     AccessFilter(ListenConfig config, ServerCredential credential, LoginCodes codes, Handler page, Handler routes) {
@@ -53,7 +53,7 @@ final class AccessFilter extends Handler.Wrapper {
         this.config = config;
         this.credential = credential;
         this.browserTokens = new BrowserTokens(credential, codes);
-        this.codes = codes;
+
         this.page = page;
         installBean(page);
     }
@@ -149,7 +149,8 @@ final class AccessFilter extends Handler.Wrapper {
                 .map(field -> URLEncoder.encode(field.getName(), UTF_8) + "="
                         + URLEncoder.encode(field.getValue(), UTF_8) + "&")
                 .collect(joining());
-        String code = LoginCodes.issue(codes.key, credential.clock().instant());
+        String code =
+                LoginCodes.issue(browserTokens.codes().key, credential.clock().instant());
         response.setStatus(303);
         response.getHeaders().put(HttpHeader.LOCATION, "/?" + rest + "code=" + code);
         callback.succeeded();

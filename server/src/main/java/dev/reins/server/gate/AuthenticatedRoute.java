@@ -3,7 +3,7 @@ package dev.reins.server.gate;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
@@ -11,6 +11,7 @@ import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.websocket.core.FrameHandler;
 import org.eclipse.jetty.websocket.core.WebSocketComponents;
 import org.eclipse.jetty.websocket.core.server.Handshaker;
+import org.eclipse.jetty.websocket.core.server.ServerUpgradeResponse;
 import org.eclipse.jetty.websocket.core.server.WebSocketNegotiator;
 
 /** A request handler that is told the caller's {@link Access}. Host, Origin and the token have been checked. */
@@ -36,22 +37,17 @@ public abstract class AuthenticatedRoute extends Handler.Abstract {
         return handle((Access) requireNonNull(request.getAttribute(AccessFilter.ACCESS)), request, response, callback);
     }
 
-    /**
-     * Makes a WebSocket of the request.
-     *
-     * @throws HttpError if it does not ask for one
-     */
-    protected final void upgrade(Request request, Response response, Callback callback, Supplier<FrameHandler> socket)
+    /** Makes a WebSocket of the request, and tells whether that asked for one. */
+    protected final boolean upgrade(
+            Request request, Response response, Callback callback, Function<ServerUpgradeResponse, FrameHandler> socket)
             throws IOException {
         WebSocketNegotiator negotiator = (_, upgrade, _) -> {
             if (BrowserTokens.subprotocols(request).contains(BrowserTokens.SUBPROTOCOL)) {
                 upgrade.setAcceptedSubProtocol(BrowserTokens.SUBPROTOCOL);
             }
-            return socket.get();
+            return socket.apply(upgrade);
         };
-        if (!handshaker.isWebSocketUpgradeRequest(request)
-                || !handshaker.upgradeRequest(negotiator, request, response, callback, components, null)) {
-            throw new HttpError(426, "This is a WebSocket.");
-        }
+        return handshaker.isWebSocketUpgradeRequest(request)
+                && handshaker.upgradeRequest(negotiator, request, response, callback, components, null);
     }
 }

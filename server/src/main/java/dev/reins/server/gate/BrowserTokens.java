@@ -4,9 +4,9 @@ import dev.reins.client.json.Json;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
-import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Request;
@@ -19,7 +19,7 @@ import org.eclipse.jetty.util.Callback;
  * <p>The page keeps it in its origin's storage and adds it to each request itself. It must never be a cookie, which a
  * browser would also send to every other port of the host.
  */
-final class BrowserTokens {
+record BrowserTokens(ServerCredential credential, LoginCodes codes) {
     static final String PATH = "/api/browser-token";
     static final String HEADER = "Reins-Browser-Token";
 
@@ -31,14 +31,6 @@ final class BrowserTokens {
     private static final Duration LIFE = Duration.ofDays(30);
     private static final int MAX_REQUEST_BYTES = 64 * 1024;
 
-    private final ServerCredential credential;
-    private final LoginCodes codes;
-
-    BrowserTokens(ServerCredential credential, LoginCodes codes) {
-        this.credential = credential;
-        this.codes = codes;
-    }
-
     /** Answers a request for a new one, which has the server's {@code token}, a {@code code} or a browser token. */
     void issue(Request request, Response response, Callback callback) throws IOException {
         Json offer = offerOf(request);
@@ -49,13 +41,8 @@ final class BrowserTokens {
                 : (code != null && codes.redeem(code)) || isShown(request);
         Json answer;
         if (admitted) {
-            answer = Json.object(
-                    "token",
-                    credential
-                            .token()
-                            .signedGrant(
-                                    subject(request),
-                                    credential.clock().instant().plus(LIFE)));
+            Instant end = credential.clock().instant().plus(LIFE);
+            answer = Json.object("token", credential.token().signedGrant(subject(request), end));
         } else {
             response.setStatus(401);
             response.getHeaders().put(HttpHeader.WWW_AUTHENTICATE, "Bearer");
@@ -79,12 +66,9 @@ final class BrowserTokens {
     }
 
     boolean isShown(Request request) {
-        HttpFields headers = request.getHeaders();
-        return Stream.of(headers.getValuesList(HEADER), subprotocols(request))
-                .flatMap(List::stream)
-                .anyMatch(shown -> credential
-                        .token()
-                        .verifies(shown, subject(request), credential.clock().instant()));
+        Instant now = credential.clock().instant();
+        return Stream.concat(request.getHeaders().getValuesList(HEADER).stream(), subprotocols(request).stream())
+                .anyMatch(shown -> credential.token().verifies(shown, subject(request), now));
     }
 
     static List<String> subprotocols(Request request) {

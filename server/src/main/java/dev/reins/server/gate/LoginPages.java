@@ -40,13 +40,8 @@ final class LoginPages {
         };
         String advice = error.status() != 401 ? "" : access.isOwner() ? FOR_OWNER : FOR_GUEST;
         response.setStatus(error.status());
-        show(
-                "<main><h1>" + title + "</h1><p>" + sanitizeXmlString(error.getMessage()) + "</p>" + advice + "</main>",
-                response,
-                callback);
-    }
-
-    private static void show(String content, Response response, Callback callback) {
+        String content =
+                "<main><h1>" + title + "</h1><p>" + sanitizeXmlString(error.getMessage()) + "</p>" + advice + "</main>";
         response.getHeaders().put(HttpHeader.CONTENT_TYPE, "text/html;charset=utf-8");
         Content.Sink.write(response, true, PAGE.replace("<!-- content -->", content), callback);
     }

@@ -21,27 +21,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * Checks what a peer sends before an agent sees it. It goes by a parameter's name, whatever the method, so that it also
  * holds for methods that are yet to come. Some agents read names in any case or with underscores, and so does this.
+ *
+ * @param commands whether a peer may name programs for the agent to start
  */
-public final class ParamsGuard {
+public record ParamsGuard(Path workspace, List<Path> furtherRoots, boolean commands) {
     /** Without a cwd, an agent would choose one itself. */
     private static final Set<String> OPENING =
             Set.of(AcpMethods.SESSION_NEW, AcpMethods.SESSION_LOAD, AcpMethods.SESSION_RESUME, AcpMethods.SESSION_FORK);
 
     private static final Set<String> NO_COMMAND = Set.of("http", "sse", "acp");
 
-    private final Path workspace;
-    private final List<Path> roots;
-    private final boolean commands;
-
-    /** {@code commands} lets a peer name programs for the agent to start. */
-    public ParamsGuard(Path workspace, List<Path> furtherRoots, boolean commands) {
-        this.workspace = workspace;
-        this.roots = Stream.concat(Stream.of(workspace), furtherRoots.stream()).toList();
-        this.commands = commands;
-    }
-
     /**
-     * What a call comes to.
+     * Gives the parameters of a call as the agent may see them.
      *
      * @throws PeerRequestException if it is refused
      */
@@ -65,7 +56,8 @@ public final class ParamsGuard {
                 return null;
             }
             Path real = path.toRealPath();
-            for (Path root : roots) {
+            for (Path root :
+                    Stream.concat(Stream.of(workspace), furtherRoots.stream()).toList()) {
                 // In the root's own spelling, which has no link that anybody could point elsewhere later.
                 if (Files.isDirectory(root) && real.startsWith(root.toRealPath())) {
                     return root.resolve(root.toRealPath().relativize(real));

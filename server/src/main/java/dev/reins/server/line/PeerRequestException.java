@@ -6,8 +6,8 @@ import dev.reins.client.json.Json;
 public final class PeerRequestException extends RuntimeException {
     public static final int INVALID_REQUEST = -32600;
     public static final int METHOD_NOT_FOUND = -32601;
-    public static final int INVALID_PARAMS = -32602;
-    public static final int INTERNAL = -32603;
+    private static final int INVALID_PARAMS = -32602;
+    private static final int INTERNAL = -32603;
     public static final int CANCELLED = -32800;
 
     private static final long serialVersionUID = 1L;
@@ -21,6 +21,10 @@ public final class PeerRequestException extends RuntimeException {
 
     public static PeerRequestException invalid(String message) {
         return new PeerRequestException(INVALID_PARAMS, message);
+    }
+
+    public static PeerRequestException internal(String message) {
+        return new PeerRequestException(INTERNAL, message);
     }
 
     /** The JSON-RPC error. */

@@ -21,15 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Registers a running hub in a private file with its {@link PageAddress}, and keeps that locked. The lock ends with
  * the process, so a killed hub is never mistaken for whatever has its port by now.
  */
-public final class HubRegistration implements AutoCloseable {
-    private final Path file;
-    private final LockFile lock;
-
-    private HubRegistration(Path file, LockFile lock) {
-        this.file = file;
-        this.lock = lock;
-    }
-
+public record HubRegistration(Path file, LockFile lock) implements AutoCloseable {
     /** Lists a hub until this is closed. */
     public static HubRegistration of(PageAddress pageAddress, Folders folders) throws IOException {
         Path folder = folder(folders);

@@ -30,11 +30,11 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>{@code sending} is held during each write to the agent.
  */
-final class PrivateConnection implements PeerHandler, Transport.Receiver {
+public final class PrivateConnection implements PeerHandler, Transport.Receiver {
     private static final int MAX_OPEN_REQUESTS = 10_000;
 
     /** Completes when the agent and all that it started have ended. */
-    final CompletableFuture<Void> stopped = new CompletableFuture<>();
+    public final CompletableFuture<Void> stopped = new CompletableFuture<>();
 
     private final PeerConnection connection;
     private final Transport agent;
@@ -49,7 +49,7 @@ final class PrivateConnection implements PeerHandler, Transport.Receiver {
     private volatile boolean leaving;
     private volatile String lastStderr = "";
 
-    PrivateConnection(PeerConnection connection, Transport agent, ParamsGuard guard, Masker masker, HubLog log) {
+    public PrivateConnection(PeerConnection connection, Transport agent, ParamsGuard guard, Masker masker, HubLog log) {
         this.connection = connection;
         this.agent = agent;
         this.guard = guard;
@@ -86,8 +86,7 @@ final class PrivateConnection implements PeerHandler, Transport.Receiver {
 
     private void expect(Json id, CheckedParams checked) {
         if (open.size() >= MAX_OPEN_REQUESTS) {
-            throw new PeerRequestException(
-                    PeerRequestException.INTERNAL, "More than " + MAX_OPEN_REQUESTS + " requests are open.");
+            throw PeerRequestException.internal("More than " + MAX_OPEN_REQUESTS + " requests are open.");
         }
         Json session = Json.object("sessionId", checked.params().get("sessionId"));
         open.put(id, new CheckedParams(session, checked.workspace(), checked.leftOut()));
@@ -158,8 +157,7 @@ final class PrivateConnection implements PeerHandler, Transport.Receiver {
     public void oversized(String outline, long bytes) {
         Json message = EncodedMessage.parse(outline);
         Json id = message.get("id");
-        Json error = new PeerRequestException(
-                        PeerRequestException.INTERNAL,
+        Json error = PeerRequestException.internal(
                         "A message of the agent's was past the limit of " + (Transport.MAX_FRAME_BYTES >> 20) + " MiB.")
                 .json();
         log.warning("A message of " + bytes + " bytes from an agent was skipped.");
@@ -186,11 +184,11 @@ final class PrivateConnection implements PeerHandler, Transport.Receiver {
     }
 
     /** Fails the open requests, and closes the connection. */
-    void end(CloseReason why, String reason) {
+    public void end(CloseReason why, String reason) {
         for (Json id : List.copyOf(open.keySet())) {
             if (open.remove(id) != null) {
                 connection.send(EncodedMessage.error(
-                        id, new PeerRequestException(PeerRequestException.INTERNAL, reason).json()));
+                        id, PeerRequestException.internal(reason).json()));
             }
         }
         connection.close(why, reason);

@@ -6,9 +6,8 @@ import dev.reins.client.json.Json;
 import dev.reins.client.model.Question;
 import dev.reins.server.line.EncodedMessage;
 import dev.reins.server.line.PeerRequestException;
-import dev.reins.sessions.host.LocalSession;
+import dev.reins.server.room.RoomPeer.PeerCall;
 import dev.reins.sessions.share.GuestRights;
-import dev.reins.store.history.History;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -19,42 +18,38 @@ import java.util.stream.Stream;
  * Handles the messages of a shared session's guest. The agent may hold other sessions of its owner, so only the calls
  * that are named here get through, and only about this session. They run under the room's lock.
  */
-record GuestCalls(String room, RoomBroadcaster broadcaster, LocalSession controller, History history) {
-    void run(RoomPeer.PeerCall call, String method, Json params) {
-        Json own = Json.of(broadcaster.session.id());
+record GuestCalls(SharedRoom room, RoomBroadcaster open) {
+    void run(PeerCall call, String method, Json params) {
+        Json own = Json.of(open.session.id());
         Json named = params.get("sessionId");
         RoomPeer peer = call.peer();
         if (method.equals(AcpMethods.SESSION_CANCEL)
-                && broadcaster.session.state().subagents().containsKey(named.string(""))) {
-            broadcaster.session.notify(method, Json.object("sessionId", named));
+                && open.session.state().subagents().containsKey(named.string(""))) {
+            open.session.notify(method, Json.object("sessionId", named));
             call.answer(Json.object());
             return;
-        } else if (named.hasValue() && !named.equals(own) && !named.equals(Json.of(room))) {
+        } else if (room.namesAnotherSession(params)) {
             throw PeerRequestException.invalid("A shared link opens one session, and that is not it.");
         }
         switch (method) {
             case AcpMethods.INITIALIZE -> call.answer(initializeResult());
             case AcpMethods.SESSION_NEW -> openSession(call, own);
             case AcpMethods.SESSION_LOAD, AcpMethods.SESSION_RESUME -> openSession(call, Json.ABSENT);
-            case AcpMethods.SESSION_PROMPT -> broadcaster.controls.prompt(call, params);
+            case AcpMethods.SESSION_PROMPT -> open.controls.prompt(call, params);
             case AcpMethods.SESSION_CANCEL -> {
-                broadcaster.controls.cancel();
+                open.controls.cancel();
                 call.answer(Json.object());
             }
             case AcpMethods.SESSION_CLOSE -> call.answer(Json.object());
             case AcpMethods.SET_CONFIG_OPTION, AcpMethods.SET_MODE, AcpMethods.SET_MODEL ->
                 call.follow(
-                        broadcaster.session.requestAsync(
-                                method, choice(method, params).with("sessionId", own)),
-                        same -> same);
+                        open.session.requestAsync(method, choice(method, params).with("sessionId", own)), same -> same);
             case AcpMethods.CANCEL_REQUEST -> peer.cancel(params.get("requestId"));
-            case RoomMethods.AMUX + RoomMethods.QUEUE_PROMPT -> call.answer(broadcaster.controls.queue(peer, params));
-            case RoomMethods.AMUX + RoomMethods.UNQUEUE_PROMPT ->
-                call.answer(broadcaster.controls.unqueue(peer, params));
-            case RoomMethods.AMUX + RoomMethods.STEER_ACTIVE_TURN ->
-                call.answer(broadcaster.controls.steer(peer, params));
+            case RoomMethods.AMUX + RoomMethods.QUEUE_PROMPT -> call.answer(open.controls.queue(peer, params));
+            case RoomMethods.AMUX + RoomMethods.UNQUEUE_PROMPT -> call.answer(open.controls.unqueue(peer, params));
+            case RoomMethods.AMUX + RoomMethods.STEER_ACTIVE_TURN -> call.answer(open.controls.steer(peer, params));
             case RoomMethods.AMUX + RoomMethods.CANCEL_ACTIVE_TURN ->
-                call.answer(broadcaster.controls.cancelActiveTurn(peer, params));
+                call.answer(open.controls.cancelActiveTurn(peer, params));
             default ->
                 throw new PeerRequestException(
                         PeerRequestException.METHOD_NOT_FOUND, "A shared link cannot call " + method + ".");
@@ -67,7 +62,7 @@ record GuestCalls(String room, RoomBroadcaster broadcaster, LocalSession control
         if (method.equals(AcpMethods.SET_MODEL)) {
             return Json.object("modelId", params.get("modelId"));
         } else if (method.equals(AcpMethods.SET_CONFIG_OPTION)
-                && broadcaster.session.state().options().stream()
+                && open.session.state().options().stream()
                         .anyMatch(option -> option.id().equals(id) && GuestRights.maySet(option))) {
             return Json.object("configId", id, "type", params.get("type"), "value", params.get("value"));
         }
@@ -79,7 +74,7 @@ record GuestCalls(String room, RoomBroadcaster broadcaster, LocalSession control
         Json result = response.get("result");
         String chosen = result.at("outcome", "optionId").string("");
         if (forbidding(chosen).findAny().isEmpty()) {
-            broadcaster.answer(peer, response);
+            open.answer(peer, response);
             return;
         }
         Optional<String> once = forbidding(chosen)
@@ -90,11 +85,11 @@ record GuestCalls(String room, RoomBroadcaster broadcaster, LocalSession control
                 .filter(id -> forbidding(id).findAny().isEmpty())
                 .findFirst();
         peer.connection.send(EncodedMessage.notice(
-                broadcaster.session.id(),
+                open.session.id(),
                 "warning",
                 "A shared link answers for one time only. "
                         + (once.isPresent() ? "That answer counts once." : "The question is left to the owner.")));
-        once.ifPresent(id -> broadcaster.answer(
+        once.ifPresent(id -> open.answer(
                 peer,
                 response.with(
                         "result", result.with("outcome", result.get("outcome").with("optionId", id)))));
@@ -102,7 +97,7 @@ record GuestCalls(String room, RoomBroadcaster broadcaster, LocalSession control
 
     /** The open questions in which that option is not a guest's to choose. */
     private Stream<Question.Permission> forbidding(String optionId) {
-        return broadcaster.session.questions().stream()
+        return open.session.questions().stream()
                 .filter(Question.Permission.class::isInstance)
                 .map(Question.Permission.class::cast)
                 .filter(request -> request.options().stream()
@@ -111,7 +106,8 @@ record GuestCalls(String room, RoomBroadcaster broadcaster, LocalSession control
 
     /** A room's, less the ways to sign in and out and to list sessions. */
     private Json initializeResult() {
-        Json result = HandshakeResults.initialize(controller.process().client().agent())
+        Json result = HandshakeResults.initialize(
+                        room.session.process().client().agent())
                 .with("authMethods", List.of());
         for (String name : List.of("agentCapabilities", "capabilities")) {
             Json abilities = result.get(name).with("auth", null).with("providers", null);
@@ -126,23 +122,18 @@ record GuestCalls(String room, RoomBroadcaster broadcaster, LocalSession control
     }
 
     /** The session was opened long before the room, so only its journal has the agent's answer to that. */
-    private void openSession(RoomPeer.PeerCall call, Json sessionId) {
+    private void openSession(PeerCall call, Json sessionId) {
         Supplier<Json> reading = () -> {
             HandshakeResults results = new HandshakeResults();
-            String id = controller.open().savedNow();
+            String id = room.session.open().savedNow();
             if (id != null) {
-                history.visit(id, results::add);
+                room.workbench.history().visit(id, results::add);
             }
             return results.session();
         };
-        var _ = CompletableFuture.supplyAsync(reading, Thread::startVirtualThread)
-                .whenComplete((result, failure) -> {
-                    if (failure != null) {
-                        call.fail(failure);
-                    } else {
-                        call.answer(result.with("sessionId", sessionId));
-                        broadcaster.ask(call.peer());
-                    }
-                });
+        call.after(CompletableFuture.supplyAsync(reading, Thread::startVirtualThread), result -> {
+            call.answer(result.with("sessionId", sessionId));
+            open.ask(call.peer());
+        });
     }
 }

@@ -1,6 +1,5 @@
 package dev.reins.server.room;
 
-import dev.reins.client.json.Json;
 import dev.reins.server.line.CloseReason;
 import dev.reins.server.line.ConnectionRefusedException;
 import java.util.List;
@@ -53,10 +52,5 @@ record JoinRequest(
 
     private static ConnectionRefusedException bad(String reason) {
         return new ConnectionRefusedException(CloseReason.BAD_QUERY, reason);
-    }
-
-    /** The fields by which the dialect names the peer. */
-    Json identity() {
-        return Json.object("peerId", peerId, "peerName", peerName, "role", role);
     }
 }

@@ -5,31 +5,20 @@ import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.json.Json;
 import dev.reins.server.guard.CheckedParams;
 import dev.reins.server.line.PeerRequestException;
+import dev.reins.server.room.RoomPeer.PeerCall;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Routes one call of a peer in a hub's room to the handshake, the controls, the session or the agent. It runs under the
- * room's lock.
- *
- * @param broadcaster null until the room has its session
- */
-record PeerCalls(
-        String room,
-        Handshake handshake,
-        @Nullable RoomBroadcaster broadcaster,
-        RoomPeer.PeerCall call,
-        CheckedParams checked) {
+/** Routes one call of a peer in a hub's room to the controls, the session or the agent. It runs under the room's lock. */
+record PeerCalls(HubRoom room, PeerCall call, CheckedParams checked) {
     void run(String method) {
         Json params = checked.params();
         RoomPeer peer = call.peer();
         switch (method) {
-            case AcpMethods.INITIALIZE ->
-                call.follow(
-                        handshake
-                                .connect(params.get("protocolVersion").equals(Json.of(2)))
-                                .thenApply(HandshakeResults::initialize),
-                        result -> result);
+            case AcpMethods.INITIALIZE -> {
+                boolean offersV2 = params.get("protocolVersion").equals(Json.of(2));
+                call.follow(room.agent.connect(offersV2).thenApply(HandshakeResults::initialize), same -> same);
+            }
             case AcpMethods.SESSION_NEW -> open(null);
             case AcpMethods.SESSION_LOAD, AcpMethods.SESSION_RESUME ->
                 open(params.get("sessionId").string(""));
@@ -45,7 +34,7 @@ record PeerCalls(
             case RoomMethods.AMUX + RoomMethods.STEER_ACTIVE_TURN ->
                 call.answer(controls().steer(peer, params));
             case RoomMethods.AMUX + RoomMethods.CANCEL_ACTIVE_TURN -> {
-                if (broadcaster == null) {
+                if (room.broadcaster == null) {
                     throw new PeerRequestException(Amux.NOT_NOW, "No turn is running.");
                 }
                 call.answer(controls().cancelActiveTurn(peer, params));
@@ -63,28 +52,25 @@ record PeerCalls(
         if (id != null && id.isEmpty()) {
             throw PeerRequestException.invalid("Give a sessionId.");
         }
-        var _ = handshake.open(checked.params().with("sessionId", id)).whenComplete((opened, failure) -> {
-            if (failure != null) {
-                call.fail(failure);
-            } else if (id != null && !id.equals(opened.session.id())) {
-                call.fail(another());
-            } else {
-                Path cwd = opened.session.setup().cwd();
-                boolean asAsked = checked.workspace() == null
-                        && cwd.toString().equals(checked.params().get("cwd").string());
-                Json result =
-                        handshake.agent.results.session().with("sessionId", id == null ? opened.session.id() : null);
-                call.answer(new CheckedParams(Json.ABSENT, asAsked ? null : cwd, checked.leftOut()).report(result));
-                opened.ask(call.peer());
+        call.after(room.agent.open(checked.params().with("sessionId", id)), opened -> {
+            if (id != null && !id.equals(opened.session.id())) {
+                throw another();
             }
+            Path cwd = room.workspace();
+            boolean asAsked = checked.workspace() == null
+                    && cwd.toString().equals(checked.params().get("cwd").string());
+            Json result = room.agent.results.session().with("sessionId", id == null ? opened.session.id() : null);
+            call.answer(new CheckedParams(Json.ABSENT, asAsked ? null : cwd, checked.leftOut()).report(result));
+            opened.ask(call.peer());
         });
     }
 
     private void cancel() {
-        if (broadcaster != null && isAboutAnother(broadcaster)) {
-            broadcaster.session.notify(AcpMethods.SESSION_CANCEL, checked.params());
-        } else if (broadcaster != null) {
-            broadcaster.controls.cancel();
+        RoomBroadcaster open = room.broadcaster;
+        if (open != null && room.namesAnotherSession(checked.params())) {
+            open.session.notify(AcpMethods.SESSION_CANCEL, checked.params());
+        } else if (open != null) {
+            open.controls.cancel();
         }
         call.answer(Json.object());
     }
@@ -94,37 +80,28 @@ record PeerCalls(
         if (RoomMethods.isOfRoom(method)) {
             throw unknown(method);
         } else if (!call.isRequest()) {
-            requireStage().session.notify(method, params);
+            requireSession().session.notify(method, params);
         } else if (params.get("sessionId").hasValue()) {
-            call.follow(requireStage().session.requestAsync(method, params), checked::report);
+            call.follow(requireSession().session.requestAsync(method, params), checked::report);
         } else {
-            var _ = handshake.connect(false).whenComplete((_, failure) -> {
-                if (failure != null) {
-                    call.fail(failure);
-                } else {
-                    call.follow(handshake.agent.client().requestAsync(method, params), checked::report);
-                }
-            });
+            call.after(
+                    room.agent.connect(false),
+                    _ -> call.follow(room.agent.client().requestAsync(method, params), checked::report));
         }
     }
 
     private TurnControls controls() {
-        return requireStage().controls;
+        return requireSession().controls;
     }
 
-    private RoomBroadcaster requireStage() {
-        if (broadcaster == null) {
+    private RoomBroadcaster requireSession() {
+        RoomBroadcaster open = room.broadcaster;
+        if (open == null) {
             throw PeerRequestException.invalid("The room has no session yet. Send session/new.");
-        } else if (isAboutAnother(broadcaster)) {
+        } else if (room.namesAnotherSession(checked.params())) {
             throw another();
         }
-        return broadcaster;
-    }
-
-    /** The dialect's own notifications give the room's key as their sessionId, so that may come back. */
-    private boolean isAboutAnother(RoomBroadcaster open) {
-        Json named = checked.params().get("sessionId");
-        return named.hasValue() && !named.equals(Json.of(open.session.id())) && !named.equals(Json.of(room));
+        return open;
     }
 
     private static PeerRequestException another() {

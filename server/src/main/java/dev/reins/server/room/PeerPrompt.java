@@ -6,6 +6,7 @@ import dev.reins.client.json.Json;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Prompt;
 import dev.reins.server.line.PeerRequestException;
+import dev.reins.server.room.RoomPeer.PeerCall;
 import dev.reins.sessions.host.PendingPrompt;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,10 +17,10 @@ final class PeerPrompt {
     final Prompt prompt;
 
     /** The {@code session/prompt} that waits for the agent's response; null for one that was queued or steered. */
-    final RoomPeer.@Nullable PeerCall call;
+    final @Nullable PeerCall call;
 
     /** Its {@code queueItemId}, or the {@code supersedesTurnId} of a steer. */
-    final Json labels;
+    private final Json labels;
 
     /** The room's lock guards these. */
     @Nullable
@@ -27,7 +28,7 @@ final class PeerPrompt {
 
     boolean cancelled;
 
-    PeerPrompt(RoomPeer peer, Prompt prompt, RoomPeer.@Nullable PeerCall call, Json labels) {
+    PeerPrompt(RoomPeer peer, Prompt prompt, @Nullable PeerCall call, Json labels) {
         this.peer = peer;
         this.prompt = prompt;
         this.call = call;
@@ -36,6 +37,11 @@ final class PeerPrompt {
 
     Json item() {
         return labels.get("queueItemId");
+    }
+
+    /** The fields with which the start of its turn names it and its peer. */
+    Json driver() {
+        return peer.identity().with("queueItemId", item()).with("supersedesTurnId", labels.get("supersedesTurnId"));
     }
 
     boolean isSteer() {

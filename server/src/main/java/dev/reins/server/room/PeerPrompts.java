@@ -5,6 +5,7 @@ import dev.reins.client.model.Content;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.Traffic;
 import dev.reins.server.line.EncodedMessage;
+import dev.reins.server.room.RoomPeer.PeerCall;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,7 +21,7 @@ final class PeerPrompts {
     /**
      * The turn that runs, or is about to.
      *
-     * @param unsent its peerPrompt, if that has not gone out yet
+     * @param unsent its own, if that has not gone out yet
      */
     record ActiveTurn(
             String turnId,
@@ -32,7 +33,7 @@ final class PeerPrompts {
     private final List<PeerPrompt> waiting = new ArrayList<>();
 
     /** By the id that the session gave each prompt. */
-    private final Map<Json, RoomPeer.PeerCall> sent = new HashMap<>();
+    private final Map<Json, PeerCall> sent = new HashMap<>();
 
     private @Nullable PeerPrompt outgoing;
     private @Nullable PeerPrompt latest;
@@ -48,13 +49,13 @@ final class PeerPrompts {
         this.acknowledges = acknowledges;
     }
 
-    synchronized void add(PeerPrompt peerPrompt) {
-        waiting.add(peerPrompt.isSteer() ? 0 : waiting.size(), peerPrompt);
+    synchronized void add(PeerPrompt own) {
+        waiting.add(own.isSteer() ? 0 : waiting.size(), own);
     }
 
     /** Whether it was still waiting. */
-    synchronized boolean remove(PeerPrompt peerPrompt) {
-        return waiting.remove(peerPrompt);
+    synchronized boolean remove(PeerPrompt own) {
+        return waiting.remove(own);
     }
 
     synchronized List<PeerPrompt> waiting() {
@@ -80,12 +81,9 @@ final class PeerPrompts {
         return Amux.turnId(turn + 1);
     }
 
-    /** A prompt is about to go out. Gives its peerPrompt, if it is a peer's. */
+    /** A prompt is about to go out. Gives its own, if it is a peer's. */
     synchronized @Nullable PeerPrompt expect(Prompt prompt) {
-        outgoing = waiting.stream()
-                .filter(peerPrompt -> peerPrompt.isIn(prompt))
-                .findFirst()
-                .orElse(null);
+        outgoing = waiting.stream().filter(own -> own.isIn(prompt)).findFirst().orElse(null);
         return outgoing;
     }
 
@@ -106,20 +104,19 @@ final class PeerPrompts {
     }
 
     private synchronized void prompted(Json request) {
-        PeerPrompt peerPrompt = outgoing;
+        PeerPrompt own = outgoing;
         outgoing = null;
-        latest = peerPrompt;
-        waiting.remove(peerPrompt);
-        driver = peerPrompt == null ? Amux.HOST : peerPrompt.peer.id();
-        content = (peerPrompt == null ? PeerPrompt.promptOf(request.at("params", "prompt")) : peerPrompt.prompt)
-                .content();
-        if (peerPrompt != null && peerPrompt.call != null) {
-            sent.put(request.get("id"), peerPrompt.call);
+        latest = own;
+        waiting.remove(own);
+        driver = own == null ? Amux.HOST : own.peer.id();
+        content = (own == null ? PeerPrompt.promptOf(request.at("params", "prompt")) : own.prompt).content();
+        if (own != null && own.call != null) {
+            sent.put(request.get("id"), own.call);
         }
     }
 
     private synchronized void answered(Json response) {
-        RoomPeer.PeerCall call = sent.remove(RequestPairing.idOf(response));
+        PeerCall call = sent.remove(RequestPairing.idOf(response));
         if (call == null) {
             return;
         }

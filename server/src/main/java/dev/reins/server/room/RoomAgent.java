@@ -6,6 +6,7 @@ import dev.reins.client.AcpClient;
 import dev.reins.client.AcpClientBuilder;
 import dev.reins.client.Recorder;
 import dev.reins.client.failure.AcpException;
+import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Answer;
@@ -13,8 +14,8 @@ import dev.reins.client.model.Event;
 import dev.reins.client.model.Question;
 import dev.reins.client.model.SessionSetup;
 import dev.reins.client.model.Traffic;
+import dev.reins.client.transport.Transport;
 import dev.reins.present.wording.FailureText;
-import dev.reins.server.guard.ParamsGuard;
 import dev.reins.server.line.Backpressure;
 import dev.reins.server.line.PeerRequestException;
 import dev.reins.sessions.host.AgentProcess;
@@ -32,55 +33,77 @@ import dev.reins.store.history.SavedSession;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
-import java.util.function.LongSupplier;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The agent that a hub starts for one room, and the session on it. Starting and opening block, and any thread may close it
- * meanwhile.
+ * Starts the agent of a {@link HubRoom} and opens its session, each once. Peers that ask at the same time share the call
+ * that is under way, and a failure is not kept. Its lock guards it, and any thread may close it meanwhile.
  */
 final class RoomAgent {
-    final HandshakeResults results = new HandshakeResults();
+    private static final Executor OWN_THREAD =
+            task -> Thread.ofPlatform().name("reins-room").daemon().start(task);
 
-    private final RoomContext context;
-    private final ParamsGuard guard;
-    private final LongSupplier backlog;
-    private final Consumer<String> onLoss;
+    private record StartedAgent(SessionPlan plan, AgentProcess process) {}
+
+    final HandshakeResults results = new HandshakeResults();
+    private final HubRoom room;
+    private final CompletableFuture<Void> predecessor;
+    private @Nullable CompletableFuture<AgentInfo> connected;
+    private @Nullable CompletableFuture<RoomBroadcaster> opened;
     private @Nullable StartedAgent started;
     private @Nullable LocalSession session;
     private volatile @Nullable UnknownSessions unknownSessions;
     private boolean closed;
 
-    private record StartedAgent(SessionRequest request, AgentIdentity launch, AgentProcess process) {}
+    RoomAgent(HubRoom room, CompletableFuture<Void> predecessor) {
+        this.room = room;
+        this.predecessor = predecessor;
+    }
 
-    /** The agent is held back while {@code backlog} is large. {@code onLoss} is told why it went away. */
-    RoomAgent(RoomContext context, ParamsGuard guard, LongSupplier backlog, Consumer<String> onLoss) {
-        this.context = context;
-        this.guard = guard;
-        this.backlog = backlog;
-        this.onLoss = onLoss;
+    synchronized boolean hasBegun() {
+        return connected != null;
     }
 
     /** Unless the hub was given a version, the first peer's offer of v2 is passed on. */
-    AgentInfo connect(boolean offersV2) {
-        SessionRequest usual = context.defaults();
-        SessionRequest request =
-                usual.protocol() == null && offersV2 ? amended(usual, 2, usual.cwd(), usual.directories()) : usual;
-        return start(new Planner(context.workbench()).plan(request)).process().connect();
+    synchronized CompletableFuture<AgentInfo> connect(boolean offersV2) {
+        if (connected == null || connected.isCompletedExceptionally()) {
+            connected = predecessor.thenApplyAsync(_ -> connectNow(offersV2), OWN_THREAD);
+        }
+        return connected;
     }
 
-    private synchronized StartedAgent start(SessionPlan plan) {
+    private AgentInfo connectNow(boolean offersV2) {
+        SessionRequest request = room.context.defaults();
+        if (request.protocol() == null && offersV2) {
+            request = amended(request, 2, request.directories());
+        }
+        try {
+            return start(new Planner(room.workbench).plan(request)).connect();
+        } catch (RuntimeException e) {
+            if (!(e instanceof AgentErrorException)) {
+                room.lost(String.valueOf(e.getMessage()));
+            }
+            throw e;
+        }
+    }
+
+    private synchronized AgentProcess start(SessionPlan plan) {
+        requireOpen();
+        if (started == null) {
+            UnaryOperator<Transport> paced = transport -> Backpressure.of(transport, room::backlog);
+            started = new StartedAgent(plan, room.context.host().newProcess(plan, this::configure, paced));
+        }
+        return started.process();
+    }
+
+    private void requireOpen() {
         if (closed) {
             throw new AcpException("The room has closed.");
-        } else if (started == null) {
-            started = new StartedAgent(
-                    plan.request(),
-                    plan.spec().agent(),
-                    context.host().newProcess(plan, this::configure, transport -> Backpressure.of(transport, backlog)));
         }
-        return started;
     }
 
     private AcpClientBuilder configure(AcpClientBuilder builder) {
@@ -99,8 +122,8 @@ final class RoomAgent {
             }
         };
         return builder.recorder(recorder)
-                .on(Event.Stderr.class, stderr -> context.log().info("agent: " + stderr.line()))
-                .on(Event.Disconnected.class, lost -> onLoss.accept(lost.reason()))
+                .on(Event.Stderr.class, stderr -> room.context.log().info("agent: " + stderr.line()))
+                .on(Event.Disconnected.class, lost -> room.lost(lost.reason()))
                 .on(Event.QuestionAsked.class, asked -> declineIfOutside(asked.question()));
     }
 
@@ -120,38 +143,48 @@ final class RoomAgent {
         return requireNonNull(started);
     }
 
-    /** Opens a new session, or with a {@code sessionId} among the checked parameters goes on with that one. */
-    LocalSession open(Json params) {
-        StartedAgent agent = started();
-        List<Path> directories = new ArrayList<>(agent.request().directories());
+    /**
+     * Opens a new session, or with a {@code sessionId} among the checked parameters goes on with that one. Only the first
+     * caller's parameters count.
+     */
+    synchronized CompletableFuture<RoomBroadcaster> open(Json params) {
+        if (opened == null || opened.isCompletedExceptionally()) {
+            opened = connect(false).thenApplyAsync(_ -> room.opened(openNow(plan(params))), OWN_THREAD);
+        }
+        return opened;
+    }
+
+    private SessionPlan plan(Json params) {
+        SessionRequest first = started().plan().request();
+        List<Path> directories = new ArrayList<>(first.directories());
         params.get("additionalDirectories").items().forEach(path -> directories.add(Path.of(path.string(""))));
-        SessionRequest request = amended(
-                agent.request(),
-                agent.request().protocol(),
-                Path.of(params.get("cwd").string("")),
-                directories);
+        Path cwd = Path.of(params.get("cwd").string(""));
+        SessionRequest request = amended(first, first.protocol(), directories).withCwd(cwd);
         String id = params.get("sessionId").string();
-        SessionPlan plan = new Planner(context.workbench())
-                .plan(id == null ? request : resuming(id, request, agent.launch()))
+        SessionPlan plan = new Planner(room.workbench)
+                .plan(id == null ? request : resuming(id, request))
                 .withServers(PeerServers.read(params.get("mcpServers")));
         // A saved session brings folders of its own, and the settings may name some relative to the peer's cwd.
         if (Stream.concat(Stream.of(plan.cwd()), plan.spec().directories().stream())
-                .anyMatch(folder -> guard.admit(folder.toString()) == null)) {
+                .anyMatch(folder -> room.guard.admit(folder.toString()) == null)) {
             throw PeerRequestException.invalid("That session would have folders that are not the hub's.");
         }
-        LocalSession added;
-        synchronized (this) {
-            if (closed) {
-                throw new AcpException("The room has closed.");
-            }
-            added = context.host().addRoom(plan, agent.process());
-            session = added;
-        }
+        return plan;
+    }
+
+    private synchronized LocalSession add(SessionPlan plan) {
+        requireOpen();
+        session = room.context.host().addRoom(plan, started().process());
+        return session;
+    }
+
+    private LocalSession openNow(SessionPlan plan) {
+        LocalSession added = add(plan);
         added.follow(new SessionController.Listener() {
             @Override
             public void problem(SessionProblem problem) {
                 if (problem.kind() == SessionProblem.Kind.AGENT_LOST) {
-                    onLoss.accept(problem.text());
+                    room.lost(problem.text());
                 }
             }
         });
@@ -162,7 +195,7 @@ final class RoomAgent {
         } catch (RuntimeException e) {
             unknownSessions = null;
             SessionHost.await(added.close());
-            context.log().warning("A room's session was not opened. " + FailureText.of(e));
+            room.context.log().warning("A room's session was not opened. " + FailureText.of(e));
             throw e instanceof IllegalArgumentException
                     ? PeerRequestException.invalid(String.valueOf(e.getMessage()))
                     : e;
@@ -170,26 +203,25 @@ final class RoomAgent {
     }
 
     /** A session that is saved goes on in its own journal and workspace. */
-    private SessionRequest resuming(String id, SessionRequest request, AgentIdentity agent) {
-        for (SavedSession saved : context.workbench().history().withAgentId(id)) {
+    private SessionRequest resuming(String id, SessionRequest request) {
+        AgentIdentity agent = started().plan().spec().agent();
+        for (SavedSession saved : room.workbench.history().withAgentId(id)) {
             JournalHeader header = saved.header();
             if (header.agent().isSameAgent(agent)) {
-
                 return request.withCwd(Path.of(header.cwd())).withSession(new SessionRef.ById(saved.id()));
             }
         }
         return request.withSession(new SessionRef.OfAgent(id));
     }
 
-    private static SessionRequest amended(
-            SessionRequest request, @Nullable Integer protocol, @Nullable Path cwd, List<Path> directories) {
+    private static SessionRequest amended(SessionRequest request, @Nullable Integer protocol, List<Path> directories) {
         return new SessionRequest(
                 request.agent(),
                 request.session(),
                 request.copy(),
                 protocol,
                 request.template(),
-                cwd,
+                request.cwd(),
                 directories,
                 request.options(),
                 request.approve(),

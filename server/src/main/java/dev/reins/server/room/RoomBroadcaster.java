@@ -9,7 +9,6 @@ import dev.reins.client.model.Event;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.Traffic;
 import dev.reins.server.line.EncodedMessage;
-import dev.reins.sessions.Workbench;
 import dev.reins.sessions.host.LocalSession;
 import dev.reins.sessions.host.OpenSession;
 import dev.reins.store.masking.LiveMasker;
@@ -35,7 +34,7 @@ final class RoomBroadcaster {
     final Session session;
     final TurnControls controls;
 
-    private final Object room;
+    private final AbstractRoom room;
     private final Replay.ReplaySource source;
     private final PeerPrompts prompts;
     private final PeerQuestions questions;
@@ -49,17 +48,17 @@ final class RoomBroadcaster {
     /** The peers that come in at the record that is being made. */
     private volatile List<RoomPeer> entering = List.of();
 
-    RoomBroadcaster(String key, Object room, LocalSession controller, Workbench workbench, boolean forGuests) {
+    RoomBroadcaster(AbstractRoom room, LocalSession controller, boolean forGuests) {
         OpenSession open = controller.open();
         AgentInfo agent = controller.process().client().agent();
         this.room = room;
         this.session = open.session();
-        this.source = new Replay.ReplaySource(key, session.id(), open, workbench.history(), newMark());
+        this.source = new Replay.ReplaySource(room.key, session.id(), open, room.workbench.history(), newMark());
         this.prompts = new PeerPrompts(session.turnNumber(), agent.protocol() == 2);
         this.controls = new TurnControls(room, controller, prompts, agent.protocol() == 2);
-        this.questions = new PeerQuestions(session, workbench.masker(), forGuests);
-        this.messages = new RoomMessages(key, session.id(), new BroadcastTap());
-        this.masker = new LiveMasker(workbench.masker(), messages::record);
+        this.questions = new PeerQuestions(session, room.workbench.masker(), forGuests);
+        this.messages = new RoomMessages(room.key, session.id(), new BroadcastTap());
+        this.masker = new LiveMasker(room.workbench.masker(), messages::record);
     }
 
     /** Begins, with peers that already know of each other. */
@@ -67,7 +66,7 @@ final class RoomBroadcaster {
         session.tap(new BroadcastTap());
         session.questions().forEach(question -> messages.asked(question.id()));
         session.addHook(controls);
-        List<Json> who = first.stream().map(peer -> peer.join.identity()).toList();
+        List<Json> who = first.stream().map(RoomPeer::identity).toList();
         admit(first, Amux.OPENED, Json.object("mark", source.opening(), "peers", who));
         session.on(Event.QuestionAsked.class, _ -> {
             synchronized (room) {
@@ -78,7 +77,7 @@ final class RoomBroadcaster {
     }
 
     void enter(RoomPeer peer) {
-        admit(List.of(peer), RoomMethods.PEER_JOINED, peer.join.identity().with("mark", newMark()));
+        admit(List.of(peer), RoomMethods.PEER_JOINED, peer.identity().with("mark", newMark()));
     }
 
     private void admit(List<RoomPeer> peers, String name, Json data) {

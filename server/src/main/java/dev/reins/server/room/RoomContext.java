@@ -2,10 +2,8 @@ package dev.reins.server.room;
 
 import dev.reins.server.guard.ParamsGuard;
 import dev.reins.server.line.HubLog;
-import dev.reins.sessions.Workbench;
 import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.plan.SessionRequest;
-import dev.reins.store.masking.Masker;
 import java.time.Duration;
 import java.util.function.Supplier;
 
@@ -18,12 +16,4 @@ import java.util.function.Supplier;
  * @param ttl how long an idle room outlasts its last peer
  */
 public record RoomContext(
-        SessionHost host, SessionRequest defaults, Supplier<ParamsGuard> guards, Duration ttl, HubLog log) {
-    Workbench workbench() {
-        return host.workbench();
-    }
-
-    Masker masker() {
-        return workbench().masker();
-    }
-}
+        SessionHost host, SessionRequest defaults, Supplier<ParamsGuard> guards, Duration ttl, HubLog log) {}

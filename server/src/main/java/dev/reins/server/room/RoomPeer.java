@@ -17,6 +17,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /** One connection in a room. Its calls belong to it and not to its id, so a peer that comes back gets no stale response. */
@@ -39,6 +40,11 @@ final class RoomPeer {
         return join.peerId();
     }
 
+    /** The fields by which the dialect names it. */
+    Json identity() {
+        return Json.object("peerId", join.peerId(), "peerName", join.peerName(), "role", join.role());
+    }
+
     /** The call behind a message. Unless that is a request, its answer goes nowhere. */
     PeerCall call(Json message) {
         Json id = EncodedMessage.isRequest(message) ? message.get("id") : Json.ABSENT;
@@ -51,8 +57,7 @@ final class RoomPeer {
 
     void requireCapacity() {
         if (calls.size() > MAX_OPEN_CALLS) {
-            throw new PeerRequestException(
-                    PeerRequestException.INTERNAL, "More than " + MAX_OPEN_CALLS + " requests are open.");
+            throw PeerRequestException.internal("More than " + MAX_OPEN_CALLS + " requests are open.");
         }
     }
 
@@ -62,7 +67,7 @@ final class RoomPeer {
 
     /** Fails its open calls, and ends its connection. */
     void dismiss(CloseReason why, String reason) {
-        List.copyOf(calls).forEach(call -> call.fail(new PeerRequestException(PeerRequestException.INTERNAL, reason)));
+        List.copyOf(calls).forEach(call -> call.fail(PeerRequestException.internal(reason)));
         connection.close(why, reason);
     }
 
@@ -103,12 +108,14 @@ final class RoomPeer {
         /** Answers with the outcome of a request to the agent, which is cancelled if the peer cancels this. */
         void follow(CompletableFuture<Json> request, UnaryOperator<Json> amend) {
             onCancel(() -> request.cancel(false));
-            var _ = request.whenComplete((result, failure) -> {
-                if (failure == null) {
-                    answer(amend.apply(result));
-                } else {
-                    fail(failure);
-                }
+            after(request, result -> answer(amend.apply(result)));
+        }
+
+        /** Goes on once a step is done, and fails if that or what follows it does. */
+        <T> void after(CompletableFuture<T> step, Consumer<T> next) {
+            var _ = step.thenAccept(next).exceptionally(failure -> {
+                fail(failure);
+                return null;
             });
         }
 
@@ -133,10 +140,9 @@ final class RoomPeer {
         return (switch (cause) {
                     case CancellationException _ ->
                         new PeerRequestException(PeerRequestException.CANCELLED, "Request cancelled");
-                    case AcpException known ->
-                        new PeerRequestException(PeerRequestException.INTERNAL, masker.text(known.reason()));
+                    case AcpException known -> PeerRequestException.internal(masker.text(known.reason()));
                     case UsageException mistake -> PeerRequestException.invalid(mistake.getMessage());
-                    default -> new PeerRequestException(PeerRequestException.INTERNAL, cause.toString());
+                    default -> PeerRequestException.internal(cause.toString());
                 })
                 .json();
     }

@@ -78,7 +78,7 @@ public final class Rooms {
         }
         SharedRoom room = shared.get(live);
         if (room == null) {
-            SharedRoom made = new SharedRoom(live, context.workbench());
+            SharedRoom made = new SharedRoom(live, context.host().workbench());
             made.admit();
             shared.put(live, made);
             live.afterClosing(() -> {

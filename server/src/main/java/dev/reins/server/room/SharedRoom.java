@@ -1,15 +1,16 @@
 package dev.reins.server.room;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
-import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
+import dev.reins.server.guard.CheckedParams;
 import dev.reins.server.guard.ParamsGuard;
 import dev.reins.server.line.CloseReason;
 import dev.reins.server.line.ConnectionRefusedException;
 import dev.reins.server.line.PeerConnection;
 import dev.reins.server.line.PeerHandler;
-import dev.reins.server.line.PeerRequestException;
+import dev.reins.server.line.PeerHandler.PeerHandlerFactory;
+import dev.reins.server.room.RoomPeer.PeerCall;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.host.LocalSession;
 import java.time.Duration;
@@ -18,33 +19,26 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
-/** A room around a session that somebody else owns, for guests. Its lock does what a {@link HubRoom}'s does. */
-public final class SharedRoom implements PeerHandler.PeerHandlerFactory {
-
+/** A room around a session that somebody else owns, for guests. */
+public final class SharedRoom extends AbstractRoom implements PeerHandlerFactory {
+    public static final String NOT_SHARED = "The session is no longer shared.";
     private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(1);
 
-    private final String key;
-    private final Workbench workbench;
-    private final LocalSession session;
-    private final ParamsGuard guard;
-    private final Peers peers;
+    final LocalSession session;
 
     /** The connections that have not ended, each with what its end completes. */
     private final Map<RoomPeer, CompletableFuture<Void>> connections = new ConcurrentHashMap<>();
 
-    /** Made for the first peer, so that until then the journal has no record of a room. */
-    private @Nullable RoomBroadcaster broadcaster;
-
     private boolean admitting;
 
     public SharedRoom(LocalSession session, Workbench workbench) {
-        this.key = session.id();
-        this.workbench = workbench;
+        super(
+                session.id(),
+                workbench,
+                new ParamsGuard(session.open().session().setup().cwd(), List.of(), false),
+                NOT_SHARED);
         this.session = session;
-        this.peers = new Peers(key, workbench.masker());
-        this.guard = new ParamsGuard(session.open().session().setup().cwd(), List.of(), false);
     }
 
     public String key() {
@@ -75,8 +69,8 @@ public final class SharedRoom implements PeerHandler.PeerHandlerFactory {
 
     private synchronized void sendAway(String reason) {
         admitting = false;
-        for (RoomPeer peer : peers.all()) {
-            leave(peer);
+        for (RoomPeer peer : List.copyOf(peers.values())) {
+            removePeer(peer);
             peer.dismiss(CloseReason.SHUTDOWN, reason);
         }
     }
@@ -87,54 +81,30 @@ public final class SharedRoom implements PeerHandler.PeerHandlerFactory {
         if (!join.room().equals(key)) {
             throw new ConnectionRefusedException(CloseReason.BAD_QUERY, otherRoomRefusal());
         } else if (!admitting) {
-            throw new ConnectionRefusedException(CloseReason.SHUTDOWN, "The session is no longer shared.");
+            throw new ConnectionRefusedException(CloseReason.SHUTDOWN, NOT_SHARED);
+        } else if (broadcaster == null) {
+            // Until its first peer, the journal has no record of a room.
+            RoomBroadcaster made = new RoomBroadcaster(this, session, true);
+            broadcaster = made;
+            made.open(List.of());
         }
-        RoomPeer peer =
-                peers.admit(join, connection, session.open().session().setup().cwd(), true);
-        RoomBroadcaster on = broadcaster();
-        on.enter(peer);
-        GuestCalls calls = new GuestCalls(key, on, session, workbench.history());
+        RoomPeer peer = addPeer(join, connection);
         CompletableFuture<Void> ended = new CompletableFuture<>();
         connections.put(peer, ended);
-        return PeerHandler.of(message -> receive(calls, peer, message), () -> {
-            leave(peer);
+        return PeerHandler.of(message -> receive(peer, message), () -> {
+            removePeer(peer);
             connections.remove(peer);
             ended.complete(null);
         });
     }
 
-    private RoomBroadcaster broadcaster() {
-        if (broadcaster == null) {
-            broadcaster = new RoomBroadcaster(key, this, session, workbench, true);
-            broadcaster.open(List.of());
-        }
-        return broadcaster;
+    @Override
+    void handle(PeerCall call, String method, CheckedParams checked) {
+        new GuestCalls(this, requireNonNull(broadcaster)).run(call, method, checked.params());
     }
 
-    private synchronized void leave(RoomPeer peer) {
-        if (peers.remove(peer)) {
-            broadcaster().leave(peer);
-        }
-    }
-
-    private void receive(GuestCalls calls, RoomPeer peer, Json message) {
-        String method = message.get("method").string();
-        RoomPeer.PeerCall call = peer.call(message);
-        try {
-            Json params = guard.check(requireNonNullElse(method, ""), message.get("params"))
-                    .params();
-            synchronized (this) {
-                if (!peers.contains(peer)) {
-                    throw new PeerRequestException(PeerRequestException.INTERNAL, "The session is no longer shared.");
-                } else if (method == null) {
-                    calls.answer(peer, message);
-                } else {
-                    peer.requireCapacity();
-                    calls.run(call, method, params);
-                }
-            }
-        } catch (PeerRequestException | AcpException e) {
-            call.fail(e);
-        }
+    @Override
+    void answer(RoomBroadcaster open, RoomPeer peer, Json response) {
+        new GuestCalls(this, open).answer(peer, response);
     }
 }

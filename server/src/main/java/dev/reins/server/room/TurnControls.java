@@ -9,6 +9,8 @@ import dev.reins.client.model.Prompt;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.TurnResult;
 import dev.reins.server.line.PeerRequestException;
+import dev.reins.server.room.PeerPrompts.ActiveTurn;
+import dev.reins.server.room.RoomPeer.PeerCall;
 import dev.reins.sessions.host.LocalSession;
 import dev.reins.store.history.Sender;
 import java.util.concurrent.CancellationException;
@@ -21,14 +23,14 @@ final class TurnControls implements Hook {
     private static final int MAX_QUEUED = 6;
     private static final String STEERED = "\n\nThat request was interrupted. Go on with it, with this change:\n\n";
 
-    private final Object room;
+    private final AbstractRoom room;
     private final LocalSession controller;
     private final Session session;
     private final PeerPrompts prompts;
     private final boolean v2;
     private long items;
 
-    TurnControls(Object room, LocalSession controller, PeerPrompts prompts, boolean v2) {
+    TurnControls(AbstractRoom room, LocalSession controller, PeerPrompts prompts, boolean v2) {
         this.room = room;
         this.controller = controller;
         this.session = controller.open().session();
@@ -36,38 +38,31 @@ final class TurnControls implements Hook {
         this.v2 = v2;
     }
 
-    void prompt(RoomPeer.PeerCall call, Json params) {
-        Prompt prompt = PeerPrompt.promptOf(params.get("prompt"));
-        PeerPrompts.ActiveTurn active = prompts.active();
+    void prompt(PeerCall call, Json params) {
+        Prompt content = PeerPrompt.promptOf(params.get("prompt"));
+        ActiveTurn active = prompts.active();
         if (active != null) {
-            Amux.record(session, RoomMethods.SESSION_BUSY, Json.object("busy", true, "heldBy", active.driver()));
+            record(RoomMethods.SESSION_BUSY, Json.object("busy", true, "heldBy", active.driver()));
             throw new PeerRequestException(
                     Amux.BUSY, "The room is in a turn of " + active.driver() + ". Wait, or queue the prompt.");
         }
-        PeerPrompt peerPrompt = new PeerPrompt(call.peer(), prompt, call, Json.object());
-        call.onCancel(() -> withdraw(peerPrompt));
-        submit(peerPrompt);
+        PeerPrompt prompt = new PeerPrompt(call.peer(), content, call, Json.object());
+        call.onCancel(() -> withdraw(prompt));
+        submit(prompt);
     }
 
     Json queue(RoomPeer peer, Json params) {
         String text = PeerPrompt.textOf(params);
-        PeerPrompts.ActiveTurn active = prompts.active();
+        ActiveTurn active = prompts.active();
         long queued = prompts.waiting().stream()
-                .filter(peerPrompt ->
-                        peerPrompt.item().hasValue() && (active == null || !peerPrompt.equals(active.unsent())))
+                .filter(prompt -> prompt.item().hasValue() && (active == null || !prompt.equals(active.unsent())))
                 .count();
         if (queued >= MAX_QUEUED) {
             throw new PeerRequestException(Amux.QUEUE_FULL, MAX_QUEUED + " prompts are waiting already.");
         }
         Json item = Json.object("queueItemId", "q-" + ++items);
-        Amux.record(
-                session,
-                RoomMethods.QUEUE_ITEM_ADDED,
-                peer.join
-                        .identity()
-                        .with("queueItemId", item.get("queueItemId"))
-                        .with("text", text)
-                        .with("status", "queued"));
+        Json added = peer.identity().with("queueItemId", item.get("queueItemId"));
+        record(RoomMethods.QUEUE_ITEM_ADDED, added.with("text", text).with("status", "queued"));
         submit(new PeerPrompt(peer, Prompt.of(text), null, item));
         return item.with("status", active == null ? "submitted" : "queued");
     }
@@ -77,11 +72,11 @@ final class TurnControls implements Hook {
         if (!item.isString()) {
             throw PeerRequestException.invalid("Give a queueItemId.");
         }
-        for (PeerPrompt peerPrompt : prompts.waiting()) {
-            if (peerPrompt.item().equals(item)
-                    && controller.prompts().remove(peerPrompt.pending().id())) {
-                prompts.remove(peerPrompt);
-                removed(peerPrompt, peer.id(), "unqueued");
+        for (PeerPrompt prompt : prompts.waiting()) {
+            if (prompt.item().equals(item)
+                    && controller.prompts().remove(prompt.pending().id())) {
+                prompts.remove(prompt);
+                removed(prompt, peer.id(), "unqueued");
                 return Json.object("queueItemId", item, "status", "removed");
             }
         }
@@ -94,18 +89,11 @@ final class TurnControls implements Hook {
         if (prompts.waiting().stream().anyMatch(PeerPrompt::isSteer)) {
             throw new PeerRequestException(Amux.NOT_NOW, "Another steer is under way.");
         }
-        PeerPrompts.ActiveTurn active = prompts.active();
+        ActiveTurn active = prompts.active();
         Json accepted = Json.object("accepted", true, "mode", active == null ? "prompt" : "hard");
         String turn = active == null ? prompts.nextTurnId() : active.turnId();
-        Amux.record(
-                session,
-                RoomMethods.CONTROL_SUBMITTED,
-                peer.join
-                        .identity()
-                        .with("kind", "steer")
-                        .with("mode", accepted.get("mode"))
-                        .with(Amux.TURN, turn)
-                        .with("text", text));
+        Json steer = peer.identity().with("kind", "steer").with("mode", accepted.get("mode"));
+        record(RoomMethods.CONTROL_SUBMITTED, steer.with(Amux.TURN, turn).with("text", text));
         if (active == null) {
             submit(new PeerPrompt(peer, Prompt.of(text), null, Json.object()));
             return accepted.with("status", "submitted").with(Amux.TURN, turn);
@@ -113,12 +101,12 @@ final class TurnControls implements Hook {
         Prompt both = active.content().isEmpty()
                 ? Prompt.of(text)
                 : new Prompt(active.content()).with(new Content.Text(STEERED + text));
-        PeerPrompt peerPrompt = new PeerPrompt(peer, both, null, Json.object("supersedesTurnId", turn));
+        PeerPrompt prompt = new PeerPrompt(peer, both, null, Json.object("supersedesTurnId", turn));
         controller.prompts().pause(true);
         try {
             interrupt(active, peer, Json.of("hard_steer"));
-            submit(peerPrompt);
-            controller.prompts().move(peerPrompt.pending().id(), 0);
+            submit(prompt);
+            controller.prompts().move(prompt.pending().id(), 0);
             releasePeerPrompts();
         } finally {
             controller.prompts().pause(false);
@@ -128,7 +116,7 @@ final class TurnControls implements Hook {
 
     /** The dialect's cancel, which tells everybody. */
     Json cancelActiveTurn(RoomPeer peer, Json params) {
-        PeerPrompts.ActiveTurn active = prompts.active();
+        ActiveTurn active = prompts.active();
         if (active == null) {
             throw new PeerRequestException(Amux.NOT_NOW, "No turn is running.");
         }
@@ -139,23 +127,22 @@ final class TurnControls implements Hook {
 
     /** ACP's cancel. */
     void cancel() {
-        PeerPrompts.ActiveTurn active = prompts.active();
+        ActiveTurn active = prompts.active();
         if (active != null) {
             stop(active);
             releasePeerPrompts();
         }
     }
 
-    private void interrupt(PeerPrompts.ActiveTurn active, RoomPeer by, Json reason) {
-        Amux.record(
-                session,
+    private void interrupt(ActiveTurn active, RoomPeer by, Json reason) {
+        record(
                 RoomMethods.TURN_CANCELLED,
                 Json.object(Amux.TURN, active.turnId(), "cancelledBy", by.id(), "originalDriver", active.driver())
                         .with("reason", reason.string()));
         stop(active);
     }
 
-    private void stop(PeerPrompts.ActiveTurn active) {
+    private void stop(ActiveTurn active) {
         PeerPrompt unsent = active.unsent();
         if (unsent == null) {
             controller.stop();
@@ -165,49 +152,45 @@ final class TurnControls implements Hook {
         }
     }
 
-    private void withdraw(PeerPrompt peerPrompt) {
-        peerPrompt.cancelled = true;
-        controller.prompts().cancel(peerPrompt.pending());
+    private void withdraw(PeerPrompt prompt) {
+        prompt.cancelled = true;
+        controller.prompts().cancel(prompt.pending());
         releasePeerPrompts();
     }
 
     /** Its prompts stay in the queue. */
     void orphan(RoomPeer peer) {
-        for (PeerPrompt peerPrompt : prompts.waiting()) {
-            if (peerPrompt.peer.equals(peer) && peerPrompt.item().hasValue()) {
-                Amux.record(
-                        session,
-                        RoomMethods.QUEUE_ITEM_ORPHANED,
-                        Json.object("queueItemId", peerPrompt.item(), "peerId", peer.id()));
+        for (PeerPrompt prompt : prompts.waiting()) {
+            if (prompt.peer.equals(peer) && prompt.item().hasValue()) {
+                record(RoomMethods.QUEUE_ITEM_ORPHANED, Json.object("queueItemId", prompt.item(), "peerId", peer.id()));
             }
         }
     }
 
-    private void submit(PeerPrompt peerPrompt) {
-        prompts.add(peerPrompt);
-        peerPrompt.pending = controller.prompts().submit(peerPrompt.prompt, false, Sender.PROGRAM);
-        var _ = peerPrompt
+    private void submit(PeerPrompt prompt) {
+        prompts.add(prompt);
+        prompt.pending = controller.prompts().submit(prompt.prompt, false, Sender.PROGRAM);
+        var _ = prompt
                 .pending()
                 .result()
-                .whenCompleteAsync(
-                        (_, failure) -> {
-                            if (failure != null) {
-                                failed(peerPrompt, failure);
-                            }
+                .exceptionallyAsync(
+                        failure -> {
+                            failed(prompt, failure);
+                            return null;
                         },
                         Thread::startVirtualThread);
     }
 
-    private void failed(PeerPrompt peerPrompt, Throwable failure) {
+    private void failed(PeerPrompt prompt, Throwable failure) {
         synchronized (room) {
-            boolean unsent = prompts.remove(peerPrompt);
-            if (unsent && peerPrompt.item().hasValue()) {
-                removed(peerPrompt, Amux.HOST, peerPrompt.cancelled ? "cancelled" : "failed");
+            boolean unsent = prompts.remove(prompt);
+            if (unsent && prompt.item().hasValue()) {
+                removed(prompt, Amux.HOST, prompt.cancelled ? "cancelled" : "failed");
             }
-            if (peerPrompt.call != null && unsent && peerPrompt.cancelled && !v2) {
-                peerPrompt.call.answer(Json.object("stopReason", StopReason.CANCELLED.value()));
-            } else if (peerPrompt.call != null) {
-                peerPrompt.call.fail(unsent && peerPrompt.cancelled ? new CancellationException() : failure);
+            if (prompt.call != null && unsent && prompt.cancelled && !v2) {
+                prompt.call.answer(Json.object("stopReason", StopReason.CANCELLED.value()));
+            } else if (prompt.call != null) {
+                prompt.call.fail(unsent && prompt.cancelled ? new CancellationException() : failure);
             }
             if (unsent) {
                 releasePeerPrompts();
@@ -215,11 +198,10 @@ final class TurnControls implements Hook {
         }
     }
 
-    private void removed(PeerPrompt peerPrompt, String by, String reason) {
-        Amux.record(
-                session,
+    private void removed(PeerPrompt prompt, String by, String reason) {
+        record(
                 RoomMethods.QUEUE_ITEM_REMOVED,
-                Json.object("queueItemId", peerPrompt.item(), "removedBy", by, "reason", reason));
+                Json.object("queueItemId", prompt.item(), "removedBy", by, "reason", reason));
     }
 
     /**
@@ -234,13 +216,8 @@ final class TurnControls implements Hook {
 
     @Override
     public Prompt beforePrompt(Session session, int turn, Prompt prompt) {
-        PeerPrompt peerPrompt = prompts.expect(prompt);
-        Json driver = peerPrompt == null ? Json.object() : peerPrompt.peer.join.identity();
-        if (peerPrompt != null) {
-            driver = driver.with("queueItemId", peerPrompt.item())
-                    .with("supersedesTurnId", peerPrompt.labels.get("supersedesTurnId"));
-        }
-        Amux.record(session, Amux.NEXT_TURN, driver);
+        PeerPrompt own = prompts.expect(prompt);
+        record(Amux.NEXT_TURN, own == null ? Json.object() : own.driver());
         return prompt;
     }
 
@@ -256,5 +233,9 @@ final class TurnControls implements Hook {
                 releasePeerPrompts();
             }
         }
+    }
+
+    private void record(String name, Json fields) {
+        Amux.record(session, name, fields);
     }
 }

@@ -10,7 +10,6 @@ import dev.reins.server.gate.ServerCredential;
 import dev.reins.server.gate.Tls;
 import dev.reins.server.gate.Token;
 import dev.reins.server.gate.WebServer;
-import dev.reins.server.line.HubLog;
 import dev.reins.server.room.SharedRoom;
 import dev.reins.server.transport.AcpRoute;
 import dev.reins.server.transport.PeerTimeouts;
@@ -73,19 +72,16 @@ public final class SharedSession implements Share {
         SharedRoom guests = room != null ? room : new SharedRoom(session, workbench);
         room = guests;
         guests.admit();
-        WorkspaceRoute workspace = new WorkspaceRoute(host, session.plan().requestAnother(), new WarningLog(workbench));
+        WorkspaceRoute workspace = new WorkspaceRoute(host, session.plan().requestAnother(), workbench::warn);
         cleanup.push(workspace::close);
         WebServer web = new WebServer(
                 config,
                 new ServerCredential(Token.ofLink(secret), new Access.GuestAccess(session.id()), workbench.clock()),
                 new Assets(),
-                List.of(
-                        new RoomFilter(guests),
-                        new AcpRoute(guests, PeerTimeouts.USUAL, new WarningLog(workbench)),
-                        workspace));
+                List.of(new RoomFilter(guests), new AcpRoute(guests, PeerTimeouts.USUAL, workbench::warn), workspace));
         cleanup.push(web::close);
         cleanup.push(() -> workspace.dismiss(closed ? "It was closed." : "Its owner stopped sharing it."));
-        cleanup.push(() -> guests.dismiss("The session is no longer shared."));
+        cleanup.push(() -> guests.dismiss(SharedRoom.NOT_SHARED));
         URI origin = requireNonNullElse(named, web.uri());
         return new Invitation(origin, web.uri(), secret, guests.key(), ListenConfig.isLoopback(origin.getHost()));
     }
@@ -123,17 +119,5 @@ public final class SharedSession implements Share {
     public synchronized void close() {
         closed = true;
         stop();
-    }
-
-    private record WarningLog(Workbench workbench) implements HubLog {
-        @Override
-        public void info(String message) {
-            // Who comes and goes is in the journal.
-        }
-
-        @Override
-        public void warning(String message) {
-            workbench.warn(message);
-        }
     }
 }

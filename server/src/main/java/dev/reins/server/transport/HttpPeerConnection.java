@@ -11,6 +11,7 @@ import dev.reins.server.line.ConnectionRefusedException;
 import dev.reins.server.line.EncodedMessage;
 import dev.reins.server.line.HubLog;
 import dev.reins.server.line.PeerConnection;
+import dev.reins.server.line.PeerConnection.MessageSource;
 import dev.reins.server.line.PeerHandler;
 import java.time.Duration;
 import java.util.HashMap;

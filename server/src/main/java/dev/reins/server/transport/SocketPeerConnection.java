@@ -8,7 +8,10 @@ import dev.reins.server.line.ConnectionRefusedException;
 import dev.reins.server.line.EncodedMessage;
 import dev.reins.server.line.HubLog;
 import dev.reins.server.line.PeerConnection;
+import dev.reins.server.line.PeerConnection.MessageSource;
 import dev.reins.server.line.PeerHandler;
+import dev.reins.server.line.PeerHandler.PeerHandlerFactory;
+import dev.reins.server.transport.WriteQueue.PeerStalledException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -33,7 +36,7 @@ final class SocketPeerConnection implements PeerConnection, FrameHandler, WriteQ
     private static final Duration CLOSE_HANDSHAKE = Duration.ofSeconds(5);
 
     private final Map<String, List<String>> query;
-    private final PeerHandler.PeerHandlerFactory handlers;
+    private final PeerHandlerFactory handlers;
     private final HubLog log;
     private final WriteQueue writeQueue;
     private final AtomicBoolean ended = new AtomicBoolean();
@@ -44,10 +47,7 @@ final class SocketPeerConnection implements PeerConnection, FrameHandler, WriteQ
     private volatile @Nullable CloseStatus closeStatus;
 
     SocketPeerConnection(
-            Map<String, List<String>> query,
-            PeerHandler.PeerHandlerFactory handlers,
-            PeerTimeouts timeouts,
-            HubLog log) {
+            Map<String, List<String>> query, PeerHandlerFactory handlers, PeerTimeouts timeouts, HubLog log) {
         this.query = query;
         this.handlers = handlers;
         this.log = log;
@@ -76,7 +76,7 @@ final class SocketPeerConnection implements PeerConnection, FrameHandler, WriteQ
         try {
             writeQueue.drainTo(this);
             drained = true;
-        } catch (WriteQueue.PeerStalledException e) {
+        } catch (PeerStalledException e) {
             log.warning("A peer was dropped, because " + e.getMessage() + ".");
         } catch (IOException e) {
             // Peers may leave at any time.
@@ -171,7 +171,7 @@ final class SocketPeerConnection implements PeerConnection, FrameHandler, WriteQ
     @Override
     public CompletableFuture<?> keepAlive() {
         if (unansweredPings.incrementAndGet() > MAX_UNANSWERED_PINGS) {
-            return CompletableFuture.failedFuture(new WriteQueue.PeerStalledException("it answered no ping"));
+            return CompletableFuture.failedFuture(new PeerStalledException("it answered no ping"));
         }
         return Callback.Completable.with(written -> socket().sendFrame(new Frame(OpCode.PING), written, false));
     }

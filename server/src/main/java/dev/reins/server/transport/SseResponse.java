@@ -2,6 +2,7 @@ package dev.reins.server.transport;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.reins.server.transport.WriteQueue.PeerStalledException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -39,8 +40,7 @@ final class SseResponse {
     }
 
     /** Answers a request with the stream, on a thread of its own; false if another request has it. */
-    synchronized boolean serve(
-            Response response, Callback callback, Consumer<WriteQueue.PeerStalledException> onStall) {
+    synchronized boolean serve(Response response, Callback callback, Consumer<PeerStalledException> onStall) {
         if (read) {
             return false;
         }
@@ -54,7 +54,7 @@ final class SseResponse {
                 callback.succeeded();
             } catch (IOException | CompletionException e) {
                 callback.failed(e);
-                if (e instanceof WriteQueue.PeerStalledException stalled) {
+                if (e instanceof PeerStalledException stalled) {
                     onStall.accept(stalled);
                 }
             } finally {

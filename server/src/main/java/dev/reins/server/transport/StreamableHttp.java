@@ -1,5 +1,6 @@
 package dev.reins.server.transport;
 
+import static dev.reins.server.line.PeerConnection.MAX_MESSAGE_BYTES;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -10,8 +11,7 @@ import dev.reins.server.line.CloseReason;
 import dev.reins.server.line.ConnectionRefusedException;
 import dev.reins.server.line.EncodedMessage;
 import dev.reins.server.line.HubLog;
-import dev.reins.server.line.PeerConnection;
-import dev.reins.server.line.PeerHandler;
+import dev.reins.server.line.PeerHandler.PeerHandlerFactory;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -30,12 +30,12 @@ final class StreamableHttp {
     private static final String SESSION_ID = "Acp-Session-Id";
     private static final String JSON = "application/json";
 
-    private final PeerHandler.PeerHandlerFactory handlers;
+    private final PeerHandlerFactory handlers;
     private final PeerTimeouts timeouts;
     private final HubLog log;
     private final Map<String, HttpPeerConnection> connections = new ConcurrentHashMap<>();
 
-    StreamableHttp(PeerHandler.PeerHandlerFactory handlers, PeerTimeouts timeouts, HubLog log) {
+    StreamableHttp(PeerHandlerFactory handlers, PeerTimeouts timeouts, HubLog log) {
         this.handlers = handlers;
         this.timeouts = timeouts;
         this.log = log;
@@ -88,12 +88,11 @@ final class StreamableHttp {
         if (!type.split(";", 2)[0].strip().equalsIgnoreCase(JSON)) {
             throw new HttpError(415, "Send " + JSON + ".");
         }
-        byte[] body = request.getLength() > PeerConnection.MAX_MESSAGE_BYTES
+        byte[] body = request.getLength() > MAX_MESSAGE_BYTES
                 ? null
-                : Content.Source.asInputStream(request).readNBytes(PeerConnection.MAX_MESSAGE_BYTES + 1);
-        if (body == null || body.length > PeerConnection.MAX_MESSAGE_BYTES) {
-            throw new HttpError(
-                    413, "A message may have " + (PeerConnection.MAX_MESSAGE_BYTES >> 20) + " MiB at most.");
+                : Content.Source.asInputStream(request).readNBytes(MAX_MESSAGE_BYTES + 1);
+        if (body == null || body.length > MAX_MESSAGE_BYTES) {
+            throw new HttpError(413, "A message may have " + (MAX_MESSAGE_BYTES >> 20) + " MiB at most.");
         }
         Json message = EncodedMessage.parse(new String(body, UTF_8));
         if (message.isArray()) {

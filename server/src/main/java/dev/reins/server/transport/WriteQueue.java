@@ -1,7 +1,7 @@
 package dev.reins.server.transport;
 
 import dev.reins.server.line.EncodedMessage;
-import dev.reins.server.line.PeerConnection;
+import dev.reins.server.line.PeerConnection.MessageSource;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
@@ -43,7 +43,7 @@ final class WriteQueue {
 
     private final PeerTimeouts timeouts;
 
-    /** Each a {@code byte[]} or a {@link PeerConnection.MessageSource}. */
+    /** Each a {@code byte[]} or a {@link MessageSource}. */
     private final Deque<Object> queue = new ArrayDeque<>();
 
     private volatile long backlog;
@@ -75,7 +75,7 @@ final class WriteQueue {
         }
     }
 
-    synchronized void add(PeerConnection.MessageSource source) {
+    synchronized void add(MessageSource source) {
         if (!finished) {
             queue.add(source);
             wakeWriter();
@@ -125,7 +125,7 @@ final class WriteQueue {
                     await(sink.keepAlive(), 0);
                 }
                 for (; next != null; next = poll()) {
-                    if (next instanceof PeerConnection.MessageSource source) {
+                    if (next instanceof MessageSource source) {
                         source.writeTo(message -> batch.add(message.bytes()));
                     } else {
                         batch.add((byte[]) next);

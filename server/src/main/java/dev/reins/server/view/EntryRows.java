@@ -24,7 +24,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /**
  * Builds an entry's row.
@@ -128,14 +127,13 @@ record EntryRows(String id, Path workspace, boolean open, Map<Integer, Increment
     private static String route(Entry.Relay relay, SessionState state) {
         boolean outward = state.id().equals(relay.sender());
         String other = outward ? relay.recipient() : relay.sender();
-        return (outward ? "To " : "From ")
-                + state.entries().reversed().stream()
-                        .flatMap(entry -> entry instanceof Entry.Subagent each
-                                        && each.sessionId().equals(other)
-                                ? Stream.of(name(each))
-                                : Stream.empty())
-                        .findFirst()
-                        .orElse("the agent");
+        String direction = outward ? "To " : "From ";
+        for (Entry entry : state.entries().reversed()) {
+            if (entry instanceof Entry.Subagent subagent && subagent.sessionId().equals(other)) {
+                return direction + name(subagent);
+            }
+        }
+        return direction + "the agent";
     }
 
     private static String plain(String text) {

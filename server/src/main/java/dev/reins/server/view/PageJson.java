@@ -132,7 +132,7 @@ public final class PageJson {
      * @throws IllegalArgumentException if a field is missing or of another type. The message names it, but not its
      *     value
      */
-    public static <T extends Record> T read(Class<T> type, Json json) {
+    public static <T> T read(Class<T> type, Json json) {
         RecordComponent[] components = type.getRecordComponents();
         @Nullable Object[] values = new Object[components.length];
         for (int i = 0; i < values.length; i++) {

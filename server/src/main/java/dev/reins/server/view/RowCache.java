@@ -12,6 +12,7 @@ import dev.reins.present.wording.CallTerminals;
 import dev.reins.present.wording.ToolTitles;
 import dev.reins.server.view.ConversationRow.FoldRow;
 import dev.reins.server.view.ConversationRow.SubagentRow;
+import dev.reins.server.view.RowOutline.OutlineLine;
 import dev.reins.store.masking.MaskedEntries;
 import dev.reins.store.masking.Masker;
 import java.nio.file.Path;
@@ -34,6 +35,8 @@ public final class RowCache {
 
     private static final int MOST = 4 * STEP;
     private static final int MAX_DEPTH = 8;
+    private static final Map<StopReason, Status> ENDINGS =
+            Map.of(StopReason.END_TURN, Status.COMPLETED, StopReason.CANCELLED, Status.CANCELLED);
 
     /** The rows by their places, with the places to ask for to see {@code earlier} and {@code later} ones. */
     public record RowWindow(
@@ -95,8 +98,7 @@ public final class RowCache {
      * @param folds whether the steps that come before a summary are folded
      */
     public RowWindow window(SessionState state, @Nullable Integer from, Set<String> open, boolean folds) {
-        List<RowOutline.OutlineLine> lines =
-                RowOutline.of(state.entries(), folds ? summarised(state, from == null) : 0, open);
+        List<OutlineLine> lines = RowOutline.of(state.entries(), folds ? summarised(state, from == null) : 0, open);
         int size = lines.size();
         int first = Math.max(0, size - STEP);
         while (from != null && first > 0 && lines.get(first - 1).place() >= from) {
@@ -129,7 +131,7 @@ public final class RowCache {
         return Math.max(0, index);
     }
 
-    private Map<Integer, ConversationRow> rows(SessionState state, List<RowOutline.OutlineLine> lines, int depth) {
+    private Map<Integer, ConversationRow> rows(SessionState state, List<OutlineLine> lines, int depth) {
         if (lines.isEmpty()) {
             return Map.of();
         }
@@ -141,7 +143,7 @@ public final class RowCache {
                 new CallTerminals(entries.subList(Math.max(0, first - MOST), Math.min(entries.size(), end + MOST)));
         int growing = firstGrowing(state);
         Map<Integer, ConversationRow> rows = new LinkedHashMap<>();
-        for (RowOutline.OutlineLine line : lines) {
+        for (OutlineLine line : lines) {
             Entry entry = entries.get(line.index());
             String id = (depth == 0 ? "" : scopeOf(state)) + entry.id();
             if (line.fold() != null) {
@@ -149,7 +151,10 @@ public final class RowCache {
             } else if (entry instanceof Entry.Subagent subagent) {
                 rows.put(line.place(), subagent(id, subagent, state.subagents().get(subagent.sessionId()), depth));
             } else if (!terminals.isShownByCall(entry)) {
-                rows.put(line.place(), row(id, entry, terminals.of(entry), state, line.index() >= growing));
+                List<Entry.Terminal> own = terminals.of(entry);
+                rows.put(line.place(), row(id, entry, own,
+                                state,
+                                line.index() >= growing));
             }
         }
         return rows;
@@ -194,14 +199,6 @@ public final class RowCache {
 
     private SubagentRow subagent(String id, Entry.Subagent subagent, @Nullable SessionState inner, int depth) {
         List<Entry> entries = inner == null ? List.of() : inner.entries();
-        StopReason outcome = subagent.outcome();
-        Status status = subagent.activity() != Activity.IDLE
-                ? Status.IN_PROGRESS
-                : outcome == null
-                        ? Status.PENDING
-                        : outcome.equals(StopReason.END_TURN)
-                                ? Status.COMPLETED
-                                : outcome.equals(StopReason.CANCELLED) ? Status.CANCELLED : Status.FAILED;
         boolean open = opened.contains(id);
         int first = Math.max(0, entries.size() - MOST);
         return new SubagentRow(
@@ -213,12 +210,19 @@ public final class RowCache {
                                 ? masker.text(requireNonNullElse(subagent.description(), ""))
                                 : step(entries.getLast(), subagent.activity() != Activity.IDLE),
                         160),
-                status.value(),
+                status(subagent).value(),
                 subagent.cancellable(),
                 first,
                 open && inner != null && depth < MAX_DEPTH
                         ? rows(inner, RowOutline.plain(first, entries.size()), depth + 1)
                         : Map.of());
+    }
+
+    private static Status status(Entry.Subagent subagent) {
+        if (subagent.activity() != Activity.IDLE) {
+            return Status.IN_PROGRESS;
+        }
+        return subagent.outcome() == null ? Status.PENDING : ENDINGS.getOrDefault(subagent.outcome(), Status.FAILED);
     }
 
     private String step(Entry entry, boolean growing) {

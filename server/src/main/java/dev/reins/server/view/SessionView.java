@@ -1,11 +1,8 @@
 package dev.reins.server.view;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.reins.changes.Changes;
 import dev.reins.changes.Ledger;
 import dev.reins.client.model.Activity;
-import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.AuthMethod;
 import dev.reins.client.model.Capability;
 import dev.reins.client.model.ConfigOption;
@@ -13,9 +10,9 @@ import dev.reins.client.model.Entry;
 import dev.reins.client.model.Question;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.Submission;
-import dev.reins.client.model.TurnResult;
 import dev.reins.present.wording.Escapes;
 import dev.reins.present.wording.FailureText;
+import dev.reins.server.view.ConversationRow.PlanStep;
 import dev.reins.server.view.PageJson.MaskedJson;
 import dev.reins.server.view.WatchedSession.ChangeCounts;
 import dev.reins.server.view.WatchedSession.ConversationPane;
@@ -33,6 +30,7 @@ import dev.reins.server.view.WatchedSession.SignInOffer;
 import dev.reins.sessions.host.Face;
 import dev.reins.sessions.host.FollowedJournal;
 import dev.reins.sessions.host.SavedSessionIndex;
+import dev.reins.sessions.host.SavedSessionIndex.IndexEntry;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.host.SessionProblem;
@@ -96,17 +94,17 @@ public final class SessionView {
         SessionController live = host.find(id);
         String savedId = live == null ? id : live.id();
         if (index.item(savedId) == null && savedId.matches("\\p{XDigit}{16}")) {
-            // It may have been saved since the shelf was last looked at.
+            // It may have been saved since the index was last refreshed.
             index.refresh();
         }
-        SavedSessionIndex.IndexEntry item = index.item(savedId);
+        IndexEntry item = index.item(savedId);
         if (live == null && item == null) {
             return new MissingSession(id, id, null);
         }
         // Read first, so that a change during the drawing is drawn again.
         long revision = live == null ? -1 : live.revision();
         SessionStatus status = SidebarView.statusOf(live);
-        SidebarView.ListedSession listed = SidebarView.row(status, item, index);
+        SidebarView.ListedSession listed = new SidebarView(host, index).row(status, item);
         SessionController open = status != null && status.wasOpened() ? live : null;
         FollowedJournal.JournalView reading =
                 open != null || item == null ? null : index.follow(item).reading();
@@ -130,9 +128,8 @@ public final class SessionView {
             conversation = conversation(
                     state, open == null, whole ? window : window.whileLoading(), problem(live, status, reading));
             controls = live == null || status == null ? null : controls(live, status, state);
-            queue = (open != null || (status != null && !status.waiting().isEmpty())
-                            ? requireNonNull(status).waiting()
-                            : savedQueue(item))
+            List<Submission> waiting = status == null ? List.of() : status.waiting();
+            queue = (open == null && waiting.isEmpty() ? savedQueue(item) : waiting)
                     .stream().map(this::queued).toList();
         }
         ShownPhase phase = status != null
@@ -156,20 +153,19 @@ public final class SessionView {
     }
 
     /** What a session that is not open anywhere will hold when it is resumed. These have no ids yet. */
-    private List<Submission> savedQueue(SavedSessionIndex.@Nullable IndexEntry item) {
+    private List<Submission> savedQueue(@Nullable IndexEntry item) {
         List<Submission> waiting = new ArrayList<>();
         if (item != null && owner && !index.isElsewhere(id)) {
-            host.workbench()
-                    .history()
-                    .queue(item.session())
-                    .load()
-                    .forEach(saved -> waiting.add(new Submission(-1L - waiting.size(), saved.prompt(), saved.state())));
+            for (SavedQueue.SavedPrompt saved :
+                    host.workbench().history().queue(item.session()).load()) {
+                waiting.add(new Submission(-1L - waiting.size(), saved.prompt(), saved.state()));
+            }
         }
         return waiting;
     }
 
     /** Goes by the settings as they are now, so that a change shows in every session at once. */
-    private boolean folds(SavedSessionIndex.@Nullable IndexEntry item) {
+    private boolean folds(@Nullable IndexEntry item) {
         SettingsWatch.SettingsMistake mistake = host.settings().mistake();
         if (mistake != null && mistake.blocking()) {
             return false;
@@ -184,38 +180,33 @@ public final class SessionView {
 
     private ConversationPane conversation(
             SessionState state, boolean saved, RowCache.RowWindow window, @Nullable ProblemReport problem) {
-        TurnResult turn = state.activity() == Activity.IDLE ? state.lastTurn() : null;
-        Entry.Plan plan = null;
-        for (Entry entry : state.activity() == Activity.IDLE
-                ? List.<Entry>of()
-                : state.entries().reversed()) {
+        boolean idle = state.activity() == Activity.IDLE;
+        String ending = null;
+        if (idle && state.lastTurn() != null) {
+            ending = FailureText.warning(state.lastTurn());
+        } else if (!idle && saved && !index.isElsewhere(id)) {
+            ending = "This turn was cut off, because the program that ran it ended.";
+        }
+        return new ConversationPane(
+                window, state.entries().size(), state.usage(), idle ? null : plan(state), ending, problem);
+    }
+
+    private @Nullable List<PlanStep> plan(SessionState state) {
+        for (Entry entry : state.entries().reversed()) {
             if (entry instanceof Entry.Plan latest) {
-                plan = new MaskedEntries(masker, false).of(latest);
-                break;
+                return EntryRows.steps(new MaskedEntries(masker, false).of(latest));
             }
         }
-        boolean cutOff = saved && state.activity() != Activity.IDLE && !index.isElsewhere(id);
-        String ending = cutOff
-                ? "This turn was cut off, because the program that ran it ended."
-                : turn == null ? null : FailureText.warning(turn);
-        return new ConversationPane(
-                window,
-                state.entries().size(),
-                state.usage(),
-                plan == null ? null : EntryRows.steps(plan),
-                ending == null ? null : masker.text(ending),
-                problem);
+        return null;
     }
 
     private LiveControls controls(SessionController live, SessionStatus status, SessionState state) {
         Map<String, QuestionCard> before = cards;
         cards = new LinkedHashMap<>();
         for (Question question : status.questions()) {
-            cards.computeIfAbsent(
-                    QuestionView.idOf(question),
-                    key -> before.containsKey(key)
-                            ? before.get(key)
-                            : QuestionView.of(question, live, host.workbench(), owner));
+            String key = QuestionView.idOf(question);
+            QuestionCard known = before.get(key);
+            cards.put(key, known != null ? known : QuestionView.of(question, live, host.workbench(), owner));
         }
         return new LiveControls(
                 List.copyOf(cards.values()),
@@ -265,20 +256,17 @@ public final class SessionView {
     }
 
     private SignInOffer signIn(SessionStatus status) {
-        AgentInfo agent = status.agent();
+        List<AuthMethod> offered =
+                status.agent() == null ? List.of() : status.agent().authMethods();
+        List<SignInMethod> methods = offered.stream()
+                .filter(method -> method instanceof AuthMethod.Managed || method instanceof AuthMethod.Environment)
+                .map(method -> new SignInMethod(method.id(), method.name()))
+                .toList();
         SessionStatus.SignInState login = status.signIn();
-        return new SignInOffer(
-                masker.text("reins login " + status.launch().commandLine()),
-                (agent == null ? List.<AuthMethod>of() : agent.authMethods())
-                        .stream()
-                                .filter(method -> method instanceof AuthMethod.Managed
-                                        || method instanceof AuthMethod.Environment)
-                                .map(method -> new SignInMethod(method.id(), method.name()))
-                                .toList(),
-                login == null
-                        ? null
-                        : new RunningSignIn(
-                                Escapes.strip(masker.text(String.join("\n", login.printed()))), login.wanted()));
+        RunningSignIn running = login == null
+                ? null
+                : new RunningSignIn(Escapes.strip(masker.text(String.join("\n", login.printed()))), login.wanted());
+        return new SignInOffer(masker.text("reins login " + status.launch().commandLine()), methods, running);
     }
 
     private SessionProgress progress(SessionController live, SessionStatus status) {

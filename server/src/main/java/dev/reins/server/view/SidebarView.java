@@ -7,6 +7,7 @@ import dev.reins.client.model.Capability;
 import dev.reins.server.view.PageJson.Inline;
 import dev.reins.sessions.host.Face;
 import dev.reins.sessions.host.SavedSessionIndex;
+import dev.reins.sessions.host.SavedSessionIndex.IndexEntry;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.host.SessionStatus;
@@ -17,7 +18,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the list of sessions, live and saved. */
-public final class SidebarView {
+public record SidebarView(SessionHost host, SavedSessionIndex index) {
     /** The {@code revision} grows when any saved session changes. */
     public record SessionList(Map<String, ListedSession> rows, boolean more, long revision) {}
 
@@ -55,25 +56,23 @@ public final class SidebarView {
         TROUBLE
     }
 
-    private SidebarView() {}
-
     /**
      * The rows by their ids: every live or pinned session, and the latest of the others.
      *
      * @param archived whether those others are the archived ones
      */
-    public static SessionList of(SessionHost host, SavedSessionIndex index, boolean archived, int most) {
+    public SessionList list(boolean archived, int most) {
         Map<String, ListedSession> rows = new LinkedHashMap<>();
         for (SessionController live : host.sessions()) {
-            rows.putIfAbsent(live.id(), row(live.status(), index.item(live.id()), index));
+            rows.putIfAbsent(live.id(), row(live.status(), index.item(live.id())));
         }
         int wanted = 0;
-        for (SavedSessionIndex.IndexEntry item : index.items()) {
+        for (IndexEntry item : index.items()) {
             SavedSession saved = item.session();
             boolean elsewhere = index.isElsewhere(saved.id());
             boolean listed = (!saved.empty() || saved.pinned()) && saved.archived() == archived;
             if (!rows.containsKey(saved.id()) && (elsewhere || (listed && (saved.pinned() || wanted++ < most)))) {
-                rows.put(saved.id(), row(null, item, index));
+                rows.put(saved.id(), row(null, item));
             }
         }
         return new SessionList(rows, wanted > most, index.revision());
@@ -84,10 +83,9 @@ public final class SidebarView {
     }
 
     /** One of the two is given. */
-    public static ListedSession row(
-            @Nullable SessionStatus live, SavedSessionIndex.@Nullable IndexEntry item, SavedSessionIndex index) {
+    public ListedSession row(@Nullable SessionStatus live, @Nullable IndexEntry item) {
         SavedSession saved = item == null ? null : item.session();
-        ListedStatus status = live != null ? live(live, saved) : saved(requireNonNull(item), index);
+        ListedStatus status = live != null ? live(live, saved) : saved(requireNonNull(item));
         return new ListedSession(
                 status,
                 saved == null || saved.title().isBlank() ? "New session" : PageText.line(saved.title(), 200),
@@ -102,20 +100,13 @@ public final class SidebarView {
     /** Its time stands still during a turn, so that sessions at work do not keep changing places. */
     private static ListedStatus live(SessionStatus live, @Nullable SavedSession saved) {
 
-        ListedState state = live.problem() != null || !live.questions().isEmpty()
-                ? live.questions().isEmpty() ? ListedState.TROUBLE : ListedState.WAITING
-                : switch (live.phase()) {
-                    case STARTING -> ListedState.STARTING;
-                    case LOST, FAILED -> ListedState.TROUBLE;
-                    case OPEN, RECONNECTING -> state(live.activity());
-                };
         // A live session's plan has the name from before any renaming.
         String name = saved != null && saved.header().agent().id() != null ? saved.agent() : live.agentName();
         return new ListedStatus(
                 live.id(),
                 live.cwd().toString(),
                 AgentIdentity.withoutScope(name),
-                state,
+                state(live),
                 live.usedAt().toEpochMilli(),
                 live.turnsEnded(),
                 true,
@@ -124,23 +115,26 @@ public final class SidebarView {
                 false);
     }
 
-    private static ListedStatus saved(SavedSessionIndex.IndexEntry item, SavedSessionIndex index) {
+    private ListedStatus saved(IndexEntry item) {
         SavedSession saved = item.session();
         boolean elsewhere = index.isElsewhere(saved.id());
         ListedState state =
                 elsewhere ? state(index.follow(item).reading().state().activity()) : ListedState.IDLE;
+        String agent = AgentIdentity.withoutScope(saved.agent());
         long time = saved.updatedAt().toEpochMilli();
         return new ListedStatus(
-                saved.id(),
-                saved.header().cwd(),
-                AgentIdentity.withoutScope(saved.agent()),
-                state,
-                time,
-                null,
-                false,
-                false,
-                false,
-                elsewhere);
+                saved.id(), saved.header().cwd(), agent, state, time, null, false, false, false, elsewhere);
+    }
+
+    private static ListedState state(SessionStatus live) {
+        if (!live.questions().isEmpty()) {
+            return ListedState.WAITING;
+        }
+        return switch (live.phase()) {
+            case STARTING -> live.problem() == null ? ListedState.STARTING : ListedState.TROUBLE;
+            case OPEN, RECONNECTING -> live.problem() == null ? state(live.activity()) : ListedState.TROUBLE;
+            case LOST, FAILED -> ListedState.TROUBLE;
+        };
     }
 
     private static ListedState state(Activity activity) {

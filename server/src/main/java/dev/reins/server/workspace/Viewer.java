@@ -8,12 +8,11 @@ import dev.reins.server.gate.Access;
 import dev.reins.server.view.PageJson;
 import dev.reins.server.view.PageView;
 import dev.reins.server.view.SessionView;
-import dev.reins.server.view.SidebarView;
 import dev.reins.server.view.ViewPatches;
 import dev.reins.server.view.WatchedSession;
-import dev.reins.sessions.host.SavedSessionIndex;
+import dev.reins.sessions.host.SavedSessionIndex.IndexEntry;
 import dev.reins.sessions.host.SessionController;
-import dev.reins.sessions.host.SettingsWatch;
+import dev.reins.sessions.host.SettingsWatch.SettingsMistake;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -147,17 +146,12 @@ final class Viewer {
             return new PageView(id, null, watched, null);
         }
         int listed = Math.clamp(asking.listed(), 0, MAX_LISTED);
-        return new PageView(
-                null, mistake(), watched, SidebarView.of(context.host(), context.index(), asking.archived(), listed));
+        return new PageView(null, mistake(), watched, context.sidebar().list(asking.archived(), listed));
     }
 
-    private SettingsWatch.@Nullable SettingsMistake mistake() {
-        SettingsWatch.SettingsMistake mistake = context.host().settings().mistake();
-        return mistake == null ? null : new SettingsWatch.SettingsMistake(masked(mistake.text()), mistake.blocking());
-    }
-
-    private String masked(String text) {
-        return context.workbench().masker().text(text);
+    private @Nullable SettingsMistake mistake() {
+        SettingsMistake mistake = context.host().settings().mistake();
+        return mistake == null ? null : new SettingsMistake(context.masker().text(mistake.text()), mistake.blocking());
     }
 
     private WatchedSession session(String id, ViewRequest asking) {
@@ -170,19 +164,19 @@ final class Viewer {
         } catch (RuntimeException e) {
             // One session that cannot be drawn must not cost the window the others.
             session = null;
-            return new WatchedSession.MissingSession(id, id, masked(FailureText.of(e)));
+            return new WatchedSession.MissingSession(id, id, context.masker().text(FailureText.of(e)));
         }
     }
 
     /** Only on coming to a session, so that it can be marked unread while it is shown. */
     private void markRead(String id) {
-        SavedSessionIndex.IndexEntry item = id.equals(lookedAt) || !access.isOwner()
+        IndexEntry item = id.equals(lookedAt) || !access.isOwner()
                 ? null
                 : context.index().item(id);
         lookedAt = id;
         if (item != null && item.session().unread()) {
             try {
-                context.workbench().history().markUnread(item.session(), false);
+                context.history().markUnread(item.session(), false);
                 context.index().reread(id);
             } catch (AcpException ignored) {
                 // It stays unread.

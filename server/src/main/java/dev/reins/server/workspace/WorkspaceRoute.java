@@ -66,7 +66,7 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
      */
     public WorkspaceRoute(SessionHost host, SessionRequest usual, HubLog log) {
         this.context = new CallContext(host, new SavedSessionIndex(host, this::changed), usual);
-        this.calls = CallTable.of(context);
+        this.calls = new CallTable(context);
         this.log = log;
         this.stopListening = host.onChange(this::changed);
         var _ = host.settings();
@@ -86,11 +86,10 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
             if (viewers.size() >= MAX_WINDOWS) {
                 throw new HttpError(503, "The hub has its limit of " + MAX_WINDOWS + " windows.");
             }
-            upgrade(
-                    request,
-                    response,
-                    callback,
-                    () -> new ViewSocket(new Viewer(context, access, wanted::release), viewers));
+            Viewer viewer = new Viewer(context, access, wanted::release);
+            if (!upgrade(request, response, callback, _ -> new ViewSocket(viewer, viewers))) {
+                throw new HttpError(426, "This is a WebSocket.");
+            }
         } else if (request.getMethod().equals("POST")) {
             Json answer = answer(path.substring(PREFIX.length()), access, arguments(request));
             response.getHeaders().put(HttpHeader.CONTENT_TYPE, "application/json");
@@ -124,7 +123,7 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
                 log.warning("The call " + name + " failed: " + e + " at "
                         + Arrays.stream(e.getStackTrace()).limit(4).toList());
             }
-            return Json.object("error", context.workbench().masker().text(FailureText.of(e)));
+            return Json.object("error", context.masker().text(FailureText.of(e)));
         }
     }
 
@@ -132,7 +131,7 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
         viewers.keySet().forEach(Viewer::wake);
     }
 
-    /** Keeps the shelf up to date while any window is open. */
+    /** Keeps the index of saved sessions up to date while any window is open. */
     private void watch() {
         String trouble = "";
         for (long tick = 0; !closed; tick++) {
@@ -146,7 +145,7 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
                     context.index().refresh();
                 }
                 if (tick % TICKS_PER_ERASURE == 0) {
-                    context.workbench().history().trash().eraseExpired();
+                    context.history().trash().eraseExpired();
                 }
             } catch (RuntimeException e) {
                 if (!FailureText.of(e).equals(trouble)) {
@@ -161,7 +160,7 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
 
     /** Marks the page's sessions whose turn has ended unseen. Those of the chat or a room have their own users. */
     private void markUnread() {
-        History history = context.workbench().history();
+        History history = context.history();
         for (SessionController live : context.host().sessions()) {
             SessionStatus status = live.status();
             long turns = status.turnsEnded();
@@ -191,7 +190,7 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
     public void close() {
         closed = true;
         stopListening.run();
-        context.workbench().history().trash().eraseOwn();
+        context.history().trash().eraseOwn();
         viewers.keySet().forEach(Viewer::leave);
     }
 }
