@@ -55,6 +55,7 @@ final class HubFixture implements AutoCloseable {
     Duration ttl = Duration.ofMinutes(1);
     boolean peerCommands;
     boolean roomsOnly;
+    Map<String, String> options = Map.of();
     String approve;
     Integer protocol;
     Workbench workbench;
@@ -95,7 +96,7 @@ final class HubFixture implements AutoCloseable {
                 null,
                 workspace,
                 List.of(further),
-                Map.of(),
+                options,
                 approve,
                 true);
         hub = new Hub(workbench, new HubSetup(request, exposure, peerCommands, roomsOnly, ttl, timeouts), new HubLog() {

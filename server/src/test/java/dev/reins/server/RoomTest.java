@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -165,6 +166,42 @@ class RoomTest {
                 .isEqualTo("plan");
         assertThat(fixture.attach("c").open(fixture.workspace).get("modes"))
                 .isEqualTo(modes.with("currentModeId", "plan"));
+    }
+
+    @Test
+    void aSessionWhoseModeIsRefusedDoesNotOpenAndGetsNoPrompt() {
+        Json modes = Json.object(
+                "currentModeId",
+                "code",
+                "availableModes",
+                List.of(Json.object("id", "code", "name", "Code"), Json.object("id", "plan", "name", "Plan")));
+        fixture.options = Map.of("mode", "plan");
+        ScriptedAgent agent = fixture.serve(peer -> {
+            peer.initialize();
+            peer.newSession(Json.object("modes", modes));
+            peer.fail(peer.expect("session/set_mode"), -32603, "Planning is turned off");
+            peer.linger();
+        });
+        SocketPeer peer = fixture.attach("a");
+        peer.initialize();
+        assertThat(peer.call("session/new", TestPeer.in(fixture.workspace))
+                        .at("error", "message")
+                        .string())
+                .contains("Planning is turned off");
+        for (String method : List.of("session/prompt", "amux/queue_prompt", "amux/steer_active_turn")) {
+            assertThat(peer.call(method, TestPeer.promptOf("Go"))
+                            .at("error", "message")
+                            .string())
+                    .as(method)
+                    .contains("no session yet");
+        }
+        assertThat(fixture.log)
+                .anyMatch(line -> line.contains("was not opened") && line.contains("Planning is turned off"));
+        fixture.window()
+                .view(view -> view.at("sidebar", "rows").isObject()
+                        && view.at("sidebar", "rows").fields().values().stream()
+                                .noneMatch(row -> row.get("live").isTrue()));
+        assertThat(agent.received()).noneMatch(message -> message.get("method").equals(Json.of("session/prompt")));
     }
 
     @Test

@@ -6,8 +6,10 @@ import static org.awaitility.Awaitility.await;
 
 import dev.reins.client.Turn;
 import dev.reins.client.json.Json;
+import dev.reins.client.model.Activity;
 import dev.reins.client.model.ConfigOption;
 import dev.reins.client.model.Event;
+import dev.reins.client.model.Prompt;
 import dev.reins.server.share.SharedSession;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.host.Face;
@@ -24,6 +26,7 @@ import dev.reins.sessions.share.Invitation;
 import dev.reins.sessions.share.Share;
 import dev.reins.sessions.share.ShareAddress;
 import dev.reins.store.history.AgentIdentity;
+import dev.reins.store.history.Sender;
 import dev.reins.store.input.UsageException;
 import dev.reins.testkit.demo.DemoAgent;
 import java.io.IOException;
@@ -192,6 +195,103 @@ class SharedSessionTest {
 
         share.close();
         assertThatThrownBy(() -> start("")).hasMessageContaining("closed");
+    }
+
+    private void ownerSends(String text) {
+        local.prompts().send(Prompt.of(text), false, Sender.OWNER);
+    }
+
+    private List<String> waiting() {
+        return local.status().waiting().stream()
+                .map(each -> each.state() + " " + each.prompt().text())
+                .toList();
+    }
+
+    private void awaitTurns(int ended, Activity activity) {
+        await().until(() ->
+                local.status().turnsEnded() == ended && local.status().activity() == activity);
+    }
+
+    private PageWindow guestWindow(Invitation to) {
+        return new PageWindow(fixture.http, to.listening(), to.secret());
+    }
+
+    @Test
+    void nothingThatAGuestSendsStopsOrWithdrawsReleasesTheOwnersHeldPrompts() {
+        ownerSends("slow");
+        awaitTurns(0, Activity.RUNNING);
+        ownerSends("/echo held");
+        local.stop();
+        awaitTurns(1, Activity.IDLE);
+        Invitation invitation = start("");
+        SocketPeer peer = guest(invitation);
+        peer.open(fixture.workspace);
+
+        int withdrawn = peer.ask("session/prompt", saying("slow"));
+        awaitTurns(1, Activity.RUNNING);
+        Json item = peer.result("amux/queue_prompt", saying("/echo unqueued"));
+        peer.result("amux/unqueue_prompt", item);
+        peer.tell("$/cancel_request", Json.object("requestId", withdrawn));
+        awaitTurns(2, Activity.IDLE);
+
+        peer.ask("session/prompt", saying("slow"));
+        awaitTurns(2, Activity.RUNNING);
+        peer.tell("session/cancel", saying(""));
+        awaitTurns(3, Activity.IDLE);
+
+        peer.ask("session/prompt", saying("slow"));
+        awaitTurns(3, Activity.RUNNING);
+        peer.result("amux/steer_active_turn", saying("slow"));
+        awaitTurns(4, Activity.RUNNING);
+        peer.result("amux/cancel_active_turn", Json.object());
+        awaitTurns(5, Activity.IDLE);
+
+        PageWindow window = guestWindow(invitation);
+        window.prompt(local.id(), "slow");
+        awaitTurns(5, Activity.RUNNING);
+        window.call("stop", "session", local.id());
+        awaitTurns(6, Activity.IDLE);
+        window.call(
+                "prompt",
+                "session",
+                local.id(),
+                "key",
+                "k",
+                "text",
+                "/echo last",
+                "attachments",
+                List.of(),
+                "steer",
+                true);
+        awaitTurns(7, Activity.IDLE);
+
+        assertThat(waiting()).containsExactly("HELD /echo held");
+        await().until(() -> peer.chunks().contains("last"));
+        assertThat(peer.chunks()).doesNotContain("held", "unqueued");
+    }
+
+    @Test
+    void nothingThatAGuestSendsStopsOrWithdrawsEndsTheOwnersEditingPause() {
+        Invitation invitation = start("");
+        SocketPeer peer = guest(invitation);
+        peer.open(fixture.workspace);
+        local.prompts().pause(true);
+        ownerSends("/echo edited");
+
+        int withdrawn = peer.ask("session/prompt", saying("/echo withdrawn"));
+        peer.tell("$/cancel_request", Json.object("requestId", withdrawn));
+        assertThat(peer.replyTo(withdrawn).at("result", "stopReason").string()).isEqualTo("cancelled");
+        peer.result("amux/unqueue_prompt", peer.result("amux/queue_prompt", saying("/echo unqueued")));
+        peer.result("amux/queue_prompt", saying("/echo superseded"));
+        peer.result("amux/steer_active_turn", saying("otherwise"));
+        await().until(() -> waiting().size() == 2);
+        peer.result("amux/cancel_active_turn", Json.object());
+        guestWindow(invitation).prompt(local.id(), "/echo page");
+
+        await().until(this::waiting, List.of("QUEUED /echo edited", "QUEUED /echo page")::equals);
+        assertThat(open.session().turnNumber()).isZero();
+        local.prompts().pause(false);
+        await().until(peer::chunks, List.of("edited", "page")::equals);
     }
 
     @Test

@@ -44,12 +44,12 @@ record QuestionCalls(CallContext context) {
     record RuleArgs(String question, String rule, boolean everywhere) {}
 
     void addTo(CallTable calls) {
-        calls.shared.add( "answer", AnswerArgs.class, FormProblems.class, this::answer);
+        calls.shared.add("answer", AnswerArgs.class, FormProblems.class, this::answer);
         calls.ownerSession.action(
                 "approve",
                 ApproveArgs.class,
                 (call, args) -> call.live().approvals().setMode(args.mode()));
-        calls.ownerSession.action( "rule", RuleArgs.class, this::rule);
+        calls.ownerSession.action("rule", RuleArgs.class, this::rule);
     }
 
     private Question question(PageCall call, String id) {
@@ -126,12 +126,14 @@ record QuestionCalls(CallContext context) {
                 .filter(each -> each.toString().equals(args.rule()))
                 .findFirst()
                 .orElseThrow(() -> new UsageException("That rule is no longer on offer."));
-        live.approvals().answer(
-                question,
-                Answer.choose(((Question.Permission) question)
-                        .only(Question.Option.ALLOW_ONCE)
-                        .orElseThrow()),
-                window(call));
-        SessionHost.await(live.approvals().saveRule(rule, args.everywhere() ? RuleScope.EVERYWHERE : RuleScope.PROJECT));
+        live.approvals()
+                .answer(
+                        question,
+                        Answer.choose(((Question.Permission) question)
+                                .only(Question.Option.ALLOW_ONCE)
+                                .orElseThrow()),
+                        window(call));
+        SessionHost.await(
+                live.approvals().saveRule(rule, args.everywhere() ? RuleScope.EVERYWHERE : RuleScope.PROJECT));
     }
 }

@@ -66,7 +66,9 @@ record StartCalls(CallContext context) {
         calls.ownerSession.action("start", this::start);
         calls.ownerSession.action("close", PageCall::close);
         calls.ownerSession.action(
-                "sign-in", SignInArgs.class, (call, args) -> call.live().signIn().begin(args.method()));
+                "sign-in",
+                SignInArgs.class,
+                (call, args) -> call.live().signIn().begin(args.method()));
         calls.ownerSession.action(
                 "sign-in.enter",
                 VariablesArgs.class,

@@ -69,11 +69,10 @@ final class TurnCalls {
                 AttachArgs.class,
                 UploadId.class,
                 (_, args) -> new UploadId(uploads.keep(args.name(), args.data())));
-        calls.shared.add( "mention", MentionArgs.class, MentionItems.class, this::mention);
-        calls.shared.action( "stop", call -> call.live().stop());
-        calls.shared.action( "stop.row", RowArgs.class, this::stopRow);
-        calls.shared.action(
-                "queue.resume", call -> call.resumed().prompts().resume(call.sender()));
+        calls.shared.add("mention", MentionArgs.class, MentionItems.class, this::mention);
+        calls.shared.action("stop", call -> call.live().stop());
+        calls.shared.action("stop.row", RowArgs.class, this::stopRow);
+        calls.shared.action("queue.resume", call -> call.resumed().prompts().resume(call.sender()));
         calls.shared.action(
                 "queue.remove",
                 QueueArgs.class,
@@ -86,8 +85,8 @@ final class TurnCalls {
                 "queue.move",
                 MoveArgs.class,
                 (call, args) -> requireWaited(call.live().prompts().move(args.id(), args.to())));
-        calls.shared.action( "queue.edit", EditArgs.class, this::edit);
-        calls.shared.action( "option", OptionArgs.class, this::option);
+        calls.shared.action("queue.edit", EditArgs.class, this::edit);
+        calls.shared.action("option", OptionArgs.class, this::option);
     }
 
     /** A second try waits for the first, and is sent only if that failed. */
@@ -138,19 +137,18 @@ final class TurnCalls {
 
     private void stopRow(PageCall call, RowArgs args) {
         SessionController session = call.live();
-        Entry entry = call.entry( args.row());
+        Entry entry = call.entry(args.row());
         List<Entry.Terminal> terminals = new CallTerminals(session.state().entries()).of(entry);
-        boolean byTerminal =
-                entry instanceof Entry.ToolCall tool && !tool.cancellable() && !terminals.isEmpty(); session.stop(byTerminal ? terminals.getFirst()
-                        : entry);
+        boolean byTerminal = entry instanceof Entry.ToolCall tool && !tool.cancellable() && !terminals.isEmpty();
+        session.stop(byTerminal ? terminals.getFirst() : entry);
     }
 
     private void edit(PageCall call, EditArgs args) {
         SessionController session = call.live();
         requireWaited(session.status().waiting().stream()
                 .filter(waiting -> waiting.id() == args.id())
-                .anyMatch(waiting -> session.prompts().edit(
-                        waiting.id(), editedText(call, waiting, args.text()), List.of(), call.sender())));
+                .anyMatch(waiting -> session.prompts()
+                        .edit(waiting.id(), editedText(call, waiting, args.text()), List.of(), call.sender())));
     }
 
     /** The page was sent the prompt masked. A guest may not move a secret into words of their own. */

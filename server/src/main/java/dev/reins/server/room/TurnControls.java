@@ -170,8 +170,7 @@ final class TurnControls implements Hook {
     private void submit(PeerPrompt prompt) {
         prompts.add(prompt);
         prompt.pending = controller.prompts().submit(prompt.prompt, false, Sender.PROGRAM);
-        var _ = prompt
-                .pending()
+        var _ = prompt.pending()
                 .result()
                 .exceptionallyAsync(
                         failure -> {

@@ -152,9 +152,7 @@ public final class RowCache {
                 rows.put(line.place(), subagent(id, subagent, state.subagents().get(subagent.sessionId()), depth));
             } else if (!terminals.isShownByCall(entry)) {
                 List<Entry.Terminal> own = terminals.of(entry);
-                rows.put(line.place(), row(id, entry, own,
-                                state,
-                                line.index() >= growing));
+                rows.put(line.place(), row(id, entry, own, state, line.index() >= growing));
             }
         }
         return rows;
