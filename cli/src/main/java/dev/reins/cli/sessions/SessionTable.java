@@ -86,7 +86,7 @@ final class SessionTable {
             String marks = (session.pinned() ? "[pinned] " : "")
                     + (session.archived() ? "[archived] " : "")
                     + (session.header().origin() != null ? "[fork] " : "");
-            table.row(cells(session, marks));
+            table.row(cells(session, marks).toArray(String[]::new));
         }
         for (SessionSummary session : unsaved) {
             table.row(
@@ -99,16 +99,15 @@ final class SessionTable {
         console.data(table.toString());
     }
 
-    private String[] cells(SavedSession session, String marks) {
+    private List<String> cells(SavedSession session, String marks) {
         String updated = TimeText.ago(session.updatedAt(), now);
         String title = marks + cell(session.title(), 60);
-        return new String[] {
-            session.shortId(),
-            updated,
-            agent(session.agent()),
-            place(session.header().cwd()),
-            title
-        };
+        return List.of(
+                session.shortId(),
+                updated,
+                agent(session.agent()),
+                place(session.header().cwd()),
+                title);
     }
 
     private Json toJson(SessionSummary session, String agent) {

@@ -13,10 +13,12 @@ import dev.reins.cli.console.Console;
 import dev.reins.cli.console.SafeText;
 import dev.reins.cli.console.Table;
 import dev.reins.client.failure.AcpException;
+import dev.reins.client.json.Json;
 import dev.reins.sessions.worktrees.WorktreeText;
 import dev.reins.sessions.worktrees.Worktrees;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.input.UsageException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -70,30 +72,25 @@ public final class WorktreeCommand implements Subcommand {
     private static void list(Invocation call, List<Worktrees.SavedWorktree> all) {
         Console console = call.console();
         List<SavedSession> sessions = call.history().list();
+        List<Json> items = new ArrayList<>();
+        Table table = new Table().row("ID", "UNMERGED", "ORIGIN", "LATEST SESSION");
+        for (Worktrees.SavedWorktree known : all) {
+            Worktree.Unmerged work = unmerged(known, console);
+            List<SavedSession> own = Worktrees.sessions(known, sessions);
+            List<String> ids = own.stream().map(SavedSession::id).toList();
+            items.add(known.toJson().with("unmerged", ModelJson.of(work)).with("sessions", ids));
+            String size = work == null ? "unknown" : WorktreeText.size(work);
+            String latest = own.isEmpty()
+                    ? ""
+                    : own.getFirst().shortId() + " "
+                            + SafeText.label(own.getFirst().title(), 50);
+            table.row(known.id(), size, known.tree().origin().toString(), latest);
+        }
         if (call.has(Flag.JSON)) {
-            console.data(all.stream()
-                    .map(known -> known.toJson()
-                            .with("unmerged", ModelJson.of(unmerged(known, console)))
-                            .with(
-                                    "sessions",
-                                    Worktrees.sessions(known, sessions).stream()
-                                            .map(SavedSession::id)
-                                            .toList())));
+            console.data(items.stream());
         } else if (all.isEmpty()) {
             console.note("There are no worktrees. `reins --worktree` starts a session in one.");
         } else {
-            Table table = new Table().row("ID", "UNMERGED", "ORIGIN", "LATEST SESSION");
-            for (Worktrees.SavedWorktree known : all) {
-                Worktree.Unmerged work = unmerged(known, console);
-                table.row(
-                        known.id(),
-                        work == null ? "unknown" : WorktreeText.size(work),
-                        known.tree().origin().toString(),
-                        Worktrees.sessions(known, sessions).stream()
-                                .findFirst()
-                                .map(session -> session.shortId() + " " + SafeText.label(session.title(), 50))
-                                .orElse(""));
-            }
             console.data(table.toString());
         }
     }

@@ -7,7 +7,6 @@ import dev.reins.client.Policy;
 import dev.reins.client.Rule;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.AgentInfo;
-import dev.reins.client.model.AuthMethod;
 import dev.reins.client.model.Capability;
 import dev.reins.client.model.McpServer;
 import dev.reins.sessions.Workbench;
@@ -181,18 +180,16 @@ final class InventoryBuilder {
     }
 
     private Inventory.AgentFacts describe(AgentInfo info) {
-        return new Inventory.AgentFacts(
-                masker.text(requireNonNullElse(info.title(), info.name())),
-                masker.text(requireNonNullElse(info.version(), "")),
-                info.protocol(),
-                info.capabilities().stream()
-                        .sorted()
-                        .map(InventoryBuilder::word)
-                        .toList(),
-                info.authMethods().stream()
-                        .map(AuthMethod::id)
-                        .map(masker::text)
-                        .toList());
+        String name = masker.text(requireNonNullElse(info.title(), info.name()));
+        String version = masker.text(requireNonNullElse(info.version(), ""));
+        List<String> capabilities = info.capabilities().stream()
+                .sorted()
+                .map(InventoryBuilder::word)
+                .toList();
+        List<String> signIn = info.authMethods().stream()
+                .map(method -> masker.text(method.id()))
+                .toList();
+        return new Inventory.AgentFacts(name, version, info.protocol(), capabilities, signIn);
     }
 
     private static @Nullable String describe(ReviewerSettings reviewer) {
