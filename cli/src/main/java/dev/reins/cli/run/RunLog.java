@@ -38,7 +38,9 @@ final class RunLog {
 
     /** Prints what is still on its way, and what the masker holds back. */
     void flush() {
-        listeners.forEach(Subscription::flush);
+        for (Subscription listener : listeners) {
+            listener.flush();
+        }
         if (frames != null) {
             frames.finish();
         }
