@@ -36,14 +36,14 @@ final class EarlierOptions {
         unreported.addAll(earlier.keySet());
     }
 
-    void reported(List<ConfigOption> options) {
-        for (ConfigOption option : options) {
-            String value = valueOf(option);
-            unreported.remove(option.id());
-            if (value != null) {
-                defaults.putIfAbsent(option.id(), value);
-            }
-        }
+    /** The options as the timeline has them now. */
+    void seen(List<ConfigOption> options) {
+        options.forEach(option -> defaults.putIfAbsent(option.id(), String.valueOf(valueOf(option))));
+    }
+
+    /** The reply to the opening has stated this option. */
+    void reported(ConfigOption option) {
+        unreported.remove(option.id());
     }
 
     /** The agent has accepted a request for a value. If that was the earlier value and it did not take, it is still lost. */
@@ -71,10 +71,14 @@ final class EarlierOptions {
         current.forEach(option -> now.put(option.id(), valueOf(option)));
         return earlier.values().stream()
                 .map(option -> new LostOption(option, String.valueOf(valueOf(option)), chosen.contains(option.id())))
-                .filter(each -> unreported.contains(each.option().id())
-                        ? each.chosen()
-                        : !each.value().equals(now.get(each.option().id())))
+                .filter(each -> !each.value().equals(now.get(each.option().id())) || isInDoubt(each))
                 .toList();
+    }
+
+    /** The mode limits what the agent does, so it is not taken on trust even if it was only the default. */
+    private boolean isInDoubt(LostOption lost) {
+        ConfigOption option = lost.option();
+        return unreported.contains(option.id()) && (lost.chosen() || ConfigOption.MODE.equals(option.category()));
     }
 
     private static @Nullable String valueOf(ConfigOption option) {

@@ -50,11 +50,11 @@ final class SessionOptions {
             }
         }
         replace(result);
-        earlier.reported(all.stream()
+        all.stream()
                 .filter(option -> isLegacy(option.id())
                         ? reported.contains(option)
                         : result.get("configOptions").hasValue())
-                .toList());
+                .forEach(earlier::reported);
     }
 
     void replace(Json holder) {
@@ -111,6 +111,7 @@ final class SessionOptions {
         }
         if (!merged.isEmpty() || !all.isEmpty()) {
             all = List.copyOf(merged);
+            earlier.seen(all);
             owner.emit(new Event.OptionsChanged(owner.id(), all));
         }
     }

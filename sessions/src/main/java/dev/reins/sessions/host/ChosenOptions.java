@@ -1,5 +1,7 @@
 package dev.reins.sessions.host;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reins.client.Session;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentErrorException;
@@ -8,7 +10,6 @@ import dev.reins.client.model.LostOption;
 import dev.reins.present.wording.FailureText;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.store.recent.LastChoices;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +38,9 @@ final class ChosenOptions {
     private final Set<String> givenUp = ConcurrentHashMap.newKeySet();
 
     private final boolean restores;
-    private volatile CompletableFuture<Void> choosing = CompletableFuture.allOf();
+    /** The latest of the choices, each of which waits for the one before. It fails if any that was pending with it has. */
+    private final AtomicReference<CompletableFuture<Void>> choices = new AtomicReference<>(CompletableFuture.allOf());
+
     private volatile boolean waived;
     private volatile boolean otherModel;
 
@@ -45,40 +49,56 @@ final class ChosenOptions {
         this.session = session;
         this.plan = plan;
         this.warnings = warnings;
-        this.planned = Collections.synchronizedMap(new LinkedHashMap<>(plan.options()));
+        this.planned = new LinkedHashMap<>(plan.options());
         this.restores = session.room().isEmpty();
         if (handedOver) {
             session.lostOptions().forEach(lost -> givenUp.add(lost.option().id()));
         }
     }
 
-    /** Starts a new session as the user last had this agent, except where the plan says otherwise. */
-    synchronized void recall(LastChoices choices, String agent) {
+    /** Starts a new session as the user last had this agent, except where the plan says otherwise. The mode is a must. */
+    synchronized void recall(LastChoices last, String agent) {
         for (String category : REMEMBERED) {
             String value = planned.containsKey(category)
                     ? null
-                    : choices.load(agent, session.options()).get(category);
-            if (value != null
-                    && find(category) instanceof ConfigOption.Select now
-                    && !now.value().equals(value)) {
-                try {
-                    session.setOption(category, value);
-                } catch (AcpException | IllegalArgumentException refused) {
-                    session.addNotice("The agent did not take your last " + now.name() + ", " + value + ".");
-                }
+                    : last.load(agent, session.options()).get(category);
+            if (value == null
+                    || !(find(category) instanceof ConfigOption.Select now)
+                    || now.value().equals(value)
+                    || planned.containsKey(now.id())) {
+                continue;
+            } else if (category.equals(ConfigOption.MODE)) {
+                planned.put(category, value);
+                continue;
+            }
+            try {
+                session.setOption(category, value);
+            } catch (AcpException | IllegalArgumentException refused) {
+                session.addNotice("The agent did not take your last " + now.name() + ", " + value + ".");
             }
         }
     }
 
-    /** Sets an option that a person has chosen, which replaces any value that was still to be set. */
+    /** Sets an option that a person has chosen, after any restore that is under way. It replaces a value that was still to be set. */
     CompletableFuture<Void> choose(String option, String value) {
-        ConfigOption chosen = find(option);
-        CompletableFuture<Void> set = session.setOptionAsync(option, value).thenRun(() -> {
-            planned.keySet().removeIf(key -> chosen != null && names(key, chosen));
-            otherModel |= chosen != null && names(ConfigOption.MODEL, chosen);
-        });
-        choosing = set;
+        CompletableFuture<Void> set = new CompletableFuture<>();
+        CompletableFuture<Void> before =
+                choices.getAndUpdate(pending -> pending.isDone() ? set : CompletableFuture.allOf(pending, set));
+        set.completeAsync(
+                () -> {
+                    before.exceptionally(_ -> null).join();
+                    setChosen(option, value);
+                    return null;
+                },
+                task -> Thread.ofPlatform().name("reins-option").daemon().start(task));
         return set;
+    }
+
+    private synchronized void setChosen(String option, String value) {
+        ConfigOption chosen = find(option);
+        session.setOption(option, value);
+        planned.keySet().removeIf(key -> chosen != null && names(key, chosen));
+        otherModel |= chosen != null && names(ConfigOption.MODEL, chosen);
     }
 
     /** The next {@link #enforce} goes on without what it cannot set, unless that is a mode and the agent offers modes. */
@@ -92,21 +112,27 @@ final class ChosenOptions {
         otherModel = false;
     }
 
-    /** Returns once every option is in force, and throws what keeps one from it. */
-    synchronized void enforce() {
-        if (!choosing.isDone()) {
+    /** Returns once every option is in force, the choices made meanwhile included, and throws what keeps one from it. */
+    void enforce() {
+        CompletableFuture<Void> awaited;
+        do {
+            awaited = choices.get();
             try {
-                choosing.get();
+                if (!awaited.isDone()) {
+                    awaited.get();
+                }
             } catch (ExecutionException e) {
                 throw new AcpException("The option that you chose before the prompt was not set.", e.getCause());
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
                 throw new AcpException("The prompt was withdrawn.");
             }
-        }
-        for (String option : planned.keySet().toArray(new String[0])) {
-            setPlanned(option);
-        }
+            setMissing();
+        } while (!awaited.equals(choices.get()));
+    }
+
+    private synchronized void setMissing() {
+        List.copyOf(planned.keySet()).forEach(this::setPlanned);
         // The model comes first, since it decides what the others offer and may change their values.
         restore(true);
         restore(false);
@@ -114,13 +140,11 @@ final class ChosenOptions {
     }
 
     private void setPlanned(String option) {
-        String value = planned.get(option);
+        String value = requireNonNull(planned.get(option));
         ConfigOption offered = find(option);
         try {
-            if (value != null) {
-                session.setOption(option, value);
-                otherModel |= offered != null && names(ConfigOption.MODEL, offered);
-            }
+            session.setOption(option, value);
+            otherModel |= offered != null && names(ConfigOption.MODEL, offered);
         } catch (IllegalArgumentException | AgentErrorException refusal) {
             boolean mode = option.equals(ConfigOption.MODE) || (offered != null && names(ConfigOption.MODE, offered));
             // Editors write their last choice into the defaults, where it outlives the agent's version.
@@ -154,7 +178,8 @@ final class ChosenOptions {
                                 ? refusal
                                 : new IllegalArgumentException("Cannot set " + what + FailureText.of(refusal), refusal),
                         !lost.chosen() || !offered || (otherModel && !model),
-                        names(ConfigOption.MODE, option),
+                        // A default that the agent has merely not repeated may well be in force.
+                        names(ConfigOption.MODE, option) && (lost.chosen() || !option.equals(find(option.id()))),
                         offered);
                 givenUp.add(option.id());
                 warnings.accept("The session goes on without setting " + what + FailureText.of(refusal));

@@ -51,6 +51,8 @@ public final class LocalSession implements SessionController {
     static final String OWNER_ONLY =
             "Only the chat or the room that opened this session can start its agent or sign in.";
 
+    private static final Duration OPENER_GRACE = Duration.ofSeconds(2);
+
     final Workbench workbench;
     final Face face;
     private final PromptController prompts = new PromptController(this);
@@ -72,6 +74,11 @@ public final class LocalSession implements SessionController {
     private volatile Instant since = Instant.now();
     private volatile Instant usedAt;
     private boolean starting;
+    /** The thread of the latest start, and whether that has been given up for a fresh one. */
+    private @Nullable Thread opener;
+
+    private boolean superseded;
+    private String lossReason = "The agent has gone.";
     /** The agent runs, and has said that it no longer has the session. */
     private boolean forgotten;
 
@@ -209,8 +216,8 @@ public final class LocalSession implements SessionController {
     }
 
     @Override
-    public Subscription follow(Listener listener) {
-        return listeners.add(listener);
+    public void follow(Listener listener) {
+        listeners.add(listener);
     }
 
     @Override
@@ -227,13 +234,16 @@ public final class LocalSession implements SessionController {
 
     synchronized void begin(boolean afresh) {
         requireOwnAgent();
-        if (!starting && !isClosed()) {
+        if (starting && afresh && opener != null) {
+            superseded = true;
+            opener.interrupt();
+        } else if (!starting && !isClosed()) {
             boolean replace = afresh || forgotten;
             starting = true;
             problem = null;
             since = Instant.now();
             prompts.pending.mark(Submission.State.HELD, Submission.State.QUEUED);
-            Thread.ofPlatform().name("reins-open").daemon().start(() -> bringUp(replace));
+            opener = Thread.ofPlatform().name("reins-open").daemon().start(() -> bringUp(replace));
         }
     }
 
@@ -262,7 +272,9 @@ public final class LocalSession implements SessionController {
             enforceOptions();
             inForce = true;
         } catch (RuntimeException e) {
-            if (attached && !(e instanceof AgentGoneException)) {
+            if (Thread.interrupted()) {
+                // It was closed or superseded, which the user knows.
+            } else if (attached && !(e instanceof AgentGoneException)) {
                 prompts.reportHeld(e, 1);
             } else {
                 report(SessionProblem.of(SessionProblem.Kind.START, e));
@@ -273,13 +285,38 @@ public final class LocalSession implements SessionController {
     }
 
     private void started(boolean attached, boolean optionsInForce) {
+        Thread.interrupted();
         synchronized (this) {
             starting = false;
             forgotten &= !attached;
+            if (superseded) {
+                superseded = false;
+                begin(true);
+                return;
+            }
             prompts.started(phase().isOpen() && !isClosed(), optionsInForce);
+        }
+        if (optionsInForce && face.hasPerson()) {
+            reportLoss(null);
         }
         prompts.save(false);
         changed();
+    }
+
+    /** An agent that goes during a start is told of at its end, unless the start has failed by that. */
+    private void reportLoss(@Nullable String reason) {
+        SessionProblem lost;
+        synchronized (this) {
+            lossReason = requireNonNullElse(reason, lossReason);
+            if (phase() != Phase.LOST
+                    || hasProblem(SessionProblem.Kind.AGENT_LOST)
+                    || hasProblem(SessionProblem.Kind.START)) {
+                return;
+            }
+            lost = SessionProblem.lost(lossReason);
+            problem = lost;
+        }
+        report(lost);
     }
 
     /** Needs the host's lock. */
@@ -320,6 +357,7 @@ public final class LocalSession implements SessionController {
             }
         }
         if (!wanted) {
+            Thread.interrupted();
             opened.close();
             throw new AcpException("The session has been closed.");
         } else if (face != Face.HEADLESS) {
@@ -348,8 +386,8 @@ public final class LocalSession implements SessionController {
             since = Instant.now();
             usedAt = since;
             clearProblem();
-        } else if (event instanceof Event.Disconnected gone && phase() == Phase.LOST) {
-            report(SessionProblem.lost(gone.reason()));
+        } else if (event instanceof Event.Disconnected gone) {
+            reportLoss(gone.reason());
         }
         if (event instanceof Event.QueueChanged || event instanceof Event.ActivityChanged) {
             prompts.save(false);
@@ -511,15 +549,25 @@ public final class LocalSession implements SessionController {
         return closed.isDone();
     }
 
-    /** Ends all but the session itself, which it gives if that was opened. */
+    /** Ends all but the session itself, which it gives if that was opened. A start is given up, and frees the journal. */
     @Nullable
     OpenSession detach() {
+        Thread unfinished;
         synchronized (this) {
             closed.complete(true);
+            unfinished = starting ? opener : null;
         }
         prompts.save(true);
         subscriptions.forEach(Subscription::close);
         listeners.clear();
+        try {
+            if (unfinished != null) {
+                unfinished.interrupt();
+                unfinished.join(OPENER_GRACE);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
         return open;
     }
 }

@@ -31,6 +31,9 @@ public final class PendingPrompt {
     /** Counts when it was last free to go, among its session's prompts; 0 if it never was. */
     long queuedAt;
 
+    /** It is held only until the session is open and signed in. */
+    boolean releaseWhenReady;
+
     boolean removed;
     boolean triedKey;
 

@@ -75,10 +75,23 @@ final class PendingPrompts {
                         switch (prompt.state) {
                             case HELD -> open.queue().hold(prompt.queued);
                             case UNCONFIRMED -> open.queue().holdUntilEdited(prompt.queued);
-                            default -> prompt.steer ? open.steer(prompt.queued) : open.prompt(prompt.queued);
+                            default -> send(open, prompt);
                         });
             }
         }
+    }
+
+    /** If the agent has just gone, a person's prompt is held. A program is told by its turn's failure. */
+    private static Turn send(Session open, PendingPrompt prompt) {
+        prompt.releaseWhenReady = false;
+        Turn turn = prompt.steer ? open.steer(prompt.queued) : open.prompt(prompt.queued);
+        boolean unsent = turn.submission().state() == Submission.State.FAILED && !open.isAttached();
+        return unsent && prompt.sender != Sender.PROGRAM ? open.queue().hold(prompt.queued) : turn;
+    }
+
+    /** Marks the prompts that were queued at this count or later, to be released when the session is next ready. */
+    void releaseLater(long queuedFrom) {
+        all.stream().filter(prompt -> prompt.queuedAt >= queuedFrom).forEach(prompt -> prompt.releaseWhenReady = true);
     }
 
     private void adopt(PendingPrompt prompt, Turn turn) {
@@ -98,18 +111,20 @@ final class PendingPrompts {
         all.remove(prompt);
     }
 
-    /** Changes the state of the prompts that wait here. */
+    /** Changes the state of the prompts that wait here, but for those that were never free to go. */
     void mark(Submission.State from, Submission.State to) {
         all.stream()
-                .filter(prompt -> prompt.turn == null && prompt.state == from)
+                .filter(prompt -> prompt.turn == null && prompt.state == from && prompt.queuedAt > 0)
                 .forEach(prompt -> prompt.state = to);
     }
 
-    /** Lets held prompts go, in their order. */
+    /** Lets held prompts go, in their order. The session is open. */
     void release(Predicate<PendingPrompt> which) {
+        handOver(prompt -> prompt.state != Submission.State.QUEUED);
         for (PendingPrompt prompt : inOrder()) {
             if (prompt.turn != null && stateInQueue(prompt) == Submission.State.HELD && which.test(prompt)) {
                 prompt.queuedAt = ++queuings;
+                prompt.releaseWhenReady = false;
                 queue().release(prompt.turnId);
             }
         }

@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  * that wait. The session's lock guards it. No listener is called under that lock, and the agent is not waited for.
  */
 public final class PromptController implements SessionController.PromptCommands {
-    private static final long NONE = Long.MAX_VALUE;
 
     final PendingPrompts pending;
     private final TurnFollower turns;
@@ -35,8 +34,8 @@ public final class PromptController implements SessionController.PromptCommands 
     private final Object saving = new Object();
     private @Nullable SavedQueue savedQueue;
     private List<SavedQueue.SavedPrompt> saved = List.of();
-    /** The held prompts that were queued at this count or later go out once the session is open and signed in. */
-    private long releaseFrom = NONE;
+    /** The owner has asked for the saved prompts to go, before they were loaded. */
+    private boolean releaseSaved;
 
     PromptController(LocalSession owner) {
         this.owner = owner;
@@ -129,7 +128,7 @@ public final class PromptController implements SessionController.PromptCommands 
             if (!owner.face.hasPerson() || Thread.currentThread().isInterrupted()) {
                 throw failure;
             }
-            reportHeld(failure, prompt == null ? NONE : prompt.queuedAt);
+            reportHeld(failure, prompt == null ? Long.MAX_VALUE : prompt.queuedAt);
             owner.session().queue().holdAll(FailureText.of(failure));
             return outgoing;
         }
@@ -148,7 +147,7 @@ public final class PromptController implements SessionController.PromptCommands 
 
     void releaseAfterSignIn(long queuedAt) {
         synchronized (owner) {
-            releaseFrom = Math.min(releaseFrom, queuedAt);
+            pending.releaseLater(queuedAt);
         }
     }
 
@@ -164,7 +163,8 @@ public final class PromptController implements SessionController.PromptCommands 
                 throw new UsageException(LocalSession.OWNER_ONLY);
             } else {
                 // Before the first opening, the prompts in sight are meant: the saved ones only if there are no others.
-                releaseFrom = owner.opened() != null || pending.inOrder().isEmpty() ? 0 : 1;
+                releaseSaved = owner.opened() == null && pending.inOrder().isEmpty();
+                pending.releaseLater(0);
                 owner.start();
             }
         }
@@ -252,17 +252,16 @@ public final class PromptController implements SessionController.PromptCommands 
         saved = earlier;
         for (SavedQueue.SavedPrompt each : earlier) {
 
-            pending.add(each.prompt(), each.prompt(), false, each.sender(), each.state());
+            pending.add(each.prompt(), each.prompt(), false, each.sender(), each.state()).releaseWhenReady =
+                    releaseSaved;
         }
         pending.handOver(prompt -> prompt.queuedAt == 0);
     }
 
-    /** Needs the lock. A start has ended, after which prompts are {@code free} to go, or else held. */
+    /** Needs the lock. A start has ended, after which prompts go if the session is open and they are {@code free} to. */
     void started(boolean open, boolean free) {
-        long from = releaseFrom;
-        if (free) {
-            pending.release(prompt -> prompt.queuedAt >= from);
-            releaseFrom = NONE;
+        if (open && free) {
+            pending.release(prompt -> prompt.releaseWhenReady);
         } else {
             pending.mark(Submission.State.QUEUED, Submission.State.HELD);
         }

@@ -4,7 +4,6 @@ import dev.reins.changes.Ledger;
 import dev.reins.changes.RestoreResult;
 import dev.reins.client.Policy;
 import dev.reins.client.Rule;
-import dev.reins.client.Subscription;
 import dev.reins.client.model.Answer;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
@@ -144,7 +143,8 @@ public interface SessionController {
     /** The conversation, which costs its size. */
     SessionState state();
 
-    Subscription follow(Listener listener);
+    /** The listener is told until the session is closed. */
+    void follow(Listener listener);
 
     /** Opens the session, or resumes it after the loss of its agent. One that is open stays as it is. */
     void start();

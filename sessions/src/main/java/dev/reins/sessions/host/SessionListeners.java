@@ -2,8 +2,6 @@ package dev.reins.sessions.host;
 
 import dev.reins.client.Subscription;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -11,32 +9,13 @@ import org.jspecify.annotations.Nullable;
 /** The listeners of a {@link LocalSession}. Each gets the client's events on a thread of its own. Any thread may use it. */
 final class SessionListeners {
     private final List<SessionController.Listener> all = new CopyOnWriteArrayList<>();
-    private final Map<SessionController.Listener, Subscription> events = new ConcurrentHashMap<>();
+    private final List<Subscription> events = new CopyOnWriteArrayList<>();
     private @Nullable OpenSession open;
 
-    synchronized Subscription add(SessionController.Listener listener) {
+    synchronized void add(SessionController.Listener listener) {
         all.add(listener);
         if (open != null) {
             follow(listener, open);
-        }
-        return new Subscription() {
-            @Override
-            public void flush() {
-                SessionListeners.this.flush();
-            }
-
-            @Override
-            public void close() {
-                remove(listener);
-            }
-        };
-    }
-
-    private synchronized void remove(SessionController.Listener listener) {
-        all.remove(listener);
-        Subscription subscription = events.remove(listener);
-        if (subscription != null) {
-            subscription.close();
         }
     }
 
@@ -47,19 +26,20 @@ final class SessionListeners {
 
     private void follow(SessionController.Listener listener, OpenSession session) {
         listener.opened(session.inherited(), session.rulings());
-        events.put(listener, session.session().follow(listener::event));
+        events.add(session.session().follow(listener::event));
     }
 
     /** Waits until each has had the events so far. */
     void flush() {
-        events.values().forEach(Subscription::flush);
+        events.forEach(Subscription::flush);
     }
 
     void tell(Consumer<SessionController.Listener> news) {
         all.forEach(news);
     }
 
-    void clear() {
-        all.forEach(this::remove);
+    synchronized void clear() {
+        all.clear();
+        events.forEach(Subscription::close);
     }
 }

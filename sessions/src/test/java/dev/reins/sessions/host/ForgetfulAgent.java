@@ -31,6 +31,11 @@ final class ForgetfulAgent implements Transport {
 
     volatile boolean reportsOnLoad = true;
     volatile boolean wantsSignIn;
+    volatile boolean diesAfterOpening;
+    /** An option's value, or "load", whose answer waits until the test runs {@link #delayedAnswer}. */
+    volatile String delayed = "";
+
+    volatile Runnable delayedAnswer;
 
     private final AtomicInteger ids = new AtomicInteger();
     private final Map<String, Json> running = new ConcurrentHashMap<>();
@@ -77,7 +82,12 @@ final class ForgetfulAgent implements Transport {
                 sessions.put(id, new HashMap<>(Map.of("mode", "yolo", "model", "small", "thought_level", "low")));
                 Json options =
                         reportsOnLoad || method.equals("session/new") ? options(sessions.get(id)) : Json.object();
-                peer.answer(message, options.with("sessionId", id));
+                answer(
+                        method.substring("session/".length()),
+                        () -> peer.answer(message, options.with("sessionId", id)));
+                if (diesAfterOpening) {
+                    peer.hangUp();
+                }
             }
             case "session/set_config_option" -> set(peer, message, sessions.get(id));
             case "session/cancel" -> {
@@ -101,7 +111,15 @@ final class ForgetfulAgent implements Transport {
         if (option.equals("model")) {
             values.put("thought_level", "low");
         }
-        peer.answer(message, options(values));
+        answer(value, () -> peer.answer(message, options(values)));
+    }
+
+    private void answer(String subject, Runnable answer) {
+        if (subject.equals(delayed)) {
+            delayedAnswer = answer;
+        } else {
+            answer.run();
+        }
     }
 
     private void prompt(Peer peer, Json message, String id, Map<String, String> values) {

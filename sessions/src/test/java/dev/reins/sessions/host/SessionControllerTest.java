@@ -26,6 +26,7 @@ import java.util.concurrent.CompletableFuture;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -386,5 +387,109 @@ class SessionControllerTest {
             System.gc();
             return conversation.get() == null;
         });
+    }
+
+    @Test
+    void aModeThatTheAgentLeftOutOfItsLoadIsSetAgain() {
+        LocalSession session = open();
+        turn(session, "leave plan mode");
+        agent.reportsOnLoad = false;
+        crash(session);
+        turn(session, "again");
+
+        assertThat(agent.prompts.getLast().options()).containsEntry("mode", "ask");
+    }
+
+    @Test
+    void aChoiceDuringARestoreWins() {
+        LocalSession session = open();
+        chooseAll(session);
+        crash(session);
+        agent.delayed = "large";
+        send(session, "go");
+        until(() -> agent.delayedAnswer != null);
+
+        var choice = session.setOption("mode", "ask", Sender.OWNER);
+        agent.delayedAnswer.run();
+        choice.join();
+        atRest(session);
+
+        assertThat(agent.prompts.getLast().options())
+                .containsEntry("mode", "ask")
+                .containsEntry("model", "large");
+    }
+
+    @Test
+    void aNewSessionHoldsItsPromptIfTheLastModeIsRefused() {
+        choose(open(), "mode", "plan");
+        agent.refused.add("plan");
+        LocalSession next = open(request(Map.of()));
+        turn(next, "edit");
+
+        assertThat(waiting(next)).containsExactly("edit HELD");
+    }
+
+    @Test
+    void aHeldPromptStaysHeldThroughACrashAndARemoval() {
+        LocalSession session = open();
+        agent.wantsSignIn = true;
+        turn(session, "turned away");
+        agent.wantsSignIn = false;
+        session.prompts().resume(Sender.OWNER);
+        atRest(session);
+        startWaiting(session);
+        send(session, "held");
+        send(session, "put back");
+        session.stop();
+        atRest(session);
+        agent.crash();
+        until(() -> session.status().phase() == SessionStatus.Phase.LOST);
+
+        long last = session.status().waiting().getLast().id();
+        session.prompts().remove(last);
+        session.prompts().restore(last);
+        turn(session, "new");
+
+        assertThat(agent.texts()).containsExactly("turned away", "wait", "new");
+        assertThat(waiting(session)).containsExactly("held HELD", "put back HELD");
+    }
+
+    @RepeatedTest(20)
+    void aPromptForAnAgentThatDiesRightAfterTheOpeningIsHeldOrFailsInSight() {
+        agent.diesAfterOpening = true;
+        LocalSession session = host.add(new Planner(workbench).plan(request(Map.of())));
+        turn(session, "hello");
+        until(() -> session.status().problem() != null);
+
+        assertThat(waiting(session) + session.state().entries().toString()).contains("hello");
+    }
+
+    @Test
+    void closingASessionWhoseLoadHangsFreesItsJournal() {
+        open();
+        LocalSession first = open();
+        turn(first, "first");
+        agent.delayed = "load";
+        LocalSession hung = closeAndResume(first);
+        until(() -> agent.delayedAnswer != null);
+
+        hung.close().join();
+
+        until(() -> !workbench.history().isOpen(hung.id()));
+    }
+
+    @Test
+    void aRestartGivesUpALoadThatHangs() {
+        LocalSession session = open();
+        turn(session, "crash");
+        agent.delayed = "load";
+        send(session, "second");
+        until(() -> agent.delayedAnswer != null);
+
+        agent.delayed = "";
+        session.restart();
+        atRest(session);
+
+        assertThat(agent.texts()).containsExactly("crash", "second");
     }
 }

@@ -138,12 +138,8 @@ public final class Chat implements AutoCloseable {
         return signIns;
     }
 
-    FailureReporter failures() {
+    public FailureReporter failures() {
         return failures;
-    }
-
-    public String lastError() {
-        return failures.last();
     }
 
     Path home() {

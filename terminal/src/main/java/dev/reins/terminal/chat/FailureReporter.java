@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** Tells the user what went wrong, and keeps the whole of the last error for {@code /logs}. */
-final class FailureReporter {
+public final class FailureReporter {
     private static final int FAILURE = 1;
     private static final int SIGN_IN = 3;
     private static final int OTHER_STOP = 5;
@@ -26,16 +26,29 @@ final class FailureReporter {
     /** That of the first turn that did not end well, as {@code reins run} would give it. */
     private int exitCode;
 
+    private int count;
+
     FailureReporter(Chat chat) {
         this.chat = chat;
     }
 
-    String last() {
+    /** How many commands have failed. */
+    public int count() {
+        return count;
+    }
+
+    /** A prompt could not be given. */
+    public void promptFailed() {
+        exitCode = exitCode == 0 ? FAILURE : exitCode;
+    }
+
+    public String last() {
         return last;
     }
 
     void report(RuntimeException failure) {
         last = FailureText.details(failure);
+        count++;
         chat.say(
                 Chat.NoteTone.BAD,
                 FailureText.isExpected(failure)
@@ -105,14 +118,14 @@ final class FailureReporter {
         }
     }
 
-    /** Not 0 if a turn did not end well, or a problem has kept a prompt from going out. */
+    /** Not 0 if a turn did not end well or is being cut off, or a problem has kept a prompt from going out. */
     int scriptExitCode() {
         int code = exitCode;
         for (Tab tab : chat.tabs().all()) {
             SessionStatus status = tab.status();
             SessionProblem problem =
                     status == null || status.waiting().isEmpty() || !tab.prompted ? null : status.problem();
-            if (code == 0 && (problem != null || tab.awaitsAgent)) {
+            if (code == 0 && (problem != null || tab.awaitsAgent || tab.isInOwnTurn())) {
                 code = problem != null && problem.needsSignIn() ? SIGN_IN : FAILURE;
             }
         }

@@ -118,7 +118,9 @@ public final class Tabs {
 
     /** Starts the agent again, and resumes the session. */
     public void restart(Tab tab) {
-        if (ensureSession(tab)) {
+        if (tab.controller == null) {
+            ensureSession(tab);
+        } else {
             tab.command(SessionController::restart);
         }
     }

@@ -27,6 +27,8 @@ public final class PlainChat {
     /** Text outside a turn has no end, so it is printed after this long. */
     private static final Duration FLUSH_DELAY = Duration.ofMillis(300);
 
+    private static final int USAGE = 2;
+
     private final Chat chat;
 
     private final PlainScreen screen;
@@ -34,6 +36,9 @@ public final class PlainChat {
     private final Deque<String> lines = new ArrayDeque<>();
     private @Nullable Dialog asked;
     private String lastState = "";
+    /** How many commands had failed before a script's latest line, if that has set an option. */
+    private int failuresBeforeOption = Integer.MAX_VALUE;
+
     private boolean ended;
     private boolean prompted;
     private boolean flushScheduled;
@@ -74,8 +79,13 @@ public final class PlainChat {
         print();
         scheduleFlush();
         boolean quiet = isQuiet();
-        if (!lines.isEmpty() && (typed || quiet)) {
+        if (quiet && chat.failures().count() > failuresBeforeOption) {
+            // The prompts that follow were written for that option.
+            chat.quit(USAGE);
+        } else if (!lines.isEmpty() && (typed || quiet)) {
             String line = lines.remove();
+            boolean setsOption = !typed && line.matches("/(mode|model|effort|config|settings|permissions)\\s+\\S.*");
+            failuresBeforeOption = setsOption ? chat.failures().count() : Integer.MAX_VALUE;
             // The Enter after a secret was not shown either.
             screen.prompt(typed && isSecret() ? "\n" : "");
             prompted = false;
@@ -173,9 +183,13 @@ public final class PlainChat {
             draft.set(draft.text() + (line.endsWith("\\") ? line.substring(0, line.length() - 1) : line) + "\n");
         } else {
             draft.set(draft.editing() != null && !line.isEmpty() ? line : (draft.text() + line).stripTrailing());
+            boolean command = chat.isCommand(draft.text());
             try {
                 draft.submit(true);
             } catch (RuntimeException e) {
+                if (!command) {
+                    chat.failures().promptFailed();
+                }
                 draft.set("");
                 throw e;
             }
