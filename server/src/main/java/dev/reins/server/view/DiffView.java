@@ -29,12 +29,12 @@ public final class DiffView {
     static List<DiffFile> of(List<ToolContent> content, Path workspace, int most, UnaryOperator<String> shown) {
         List<DiffFile> files = new ArrayList<>();
         for (ToolContent piece : content) {
-            // The files of one patch share the limit.
-            boolean shared = piece instanceof ToolContent.Diff diff && diff.patch() != null;
+            boolean isPatch = piece instanceof ToolContent.Diff diff && diff.patch() != null;
             int room = most;
             for (FileDiff file : FileDiff.of(List.of(piece), workspace)) {
-                files.add(file(file, shown.apply(file.path()), room, shown));
-                room -= shared ? files.getLast().lines().size() : 0;
+                files.add(file(isPatch ? file : withOperationIfEmpty(file), shown.apply(file.path()), room, shown));
+                // The files of one patch share the limit.
+                room -= isPatch ? files.getLast().lines().size() : 0;
             }
         }
         return files;
@@ -51,9 +51,13 @@ public final class DiffView {
         return files;
     }
 
+    private static FileDiff withOperationIfEmpty(FileDiff file) {
+        List<PatchLine> note = List.of(new PatchLine(PatchLineKind.NOTE, file.operation(), 0));
+        return file.lines().isEmpty() ? new FileDiff(file.operation(), file.path(), file.oldPath(), note) : file;
+    }
+
     private static DiffFile file(FileDiff file, String path, int most, UnaryOperator<String> shown) {
-        List<DiffLine> all =
-                new ArrayList<>(file.lines().isEmpty() ? List.of(new DiffLine("@", file.operation(), 0)) : List.of());
+        List<DiffLine> all = new ArrayList<>();
         boolean changed = false;
         for (PatchLine line : file.lines()) {
             changed |= line.kind() == PatchLineKind.ADDED || line.kind() == PatchLineKind.REMOVED;
