@@ -22,7 +22,7 @@
     <dependency><groupId>org.eclipse.jetty</groupId><artifactId>jetty-alpn-java-server</artifactId><version>${jetty.version}</version></dependency>
     <!-- Jetty's own log would show addresses, and with them the token. -->
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId><version>2.0.17</version></dependency>
-    <!-- What the page imports; see Library. The files that are served hold all that they need. -->
+    <!-- What the page imports; see WebJar. The files that are served hold all that they need. -->
     <dependency><groupId>org.webjars.npm</groupId><artifactId>preact</artifactId><version>10.28.0</version><scope>runtime</scope></dependency>
     <dependency><groupId>org.mvnpm</groupId><artifactId>htm</artifactId><version>3.1.1</version><scope>runtime</scope></dependency>
     <dependency><groupId>org.webjars</groupId><artifactId>highlightjs</artifactId><version>11.11.1</version><scope>runtime</scope></dependency>

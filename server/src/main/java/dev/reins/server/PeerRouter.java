@@ -58,8 +58,8 @@ final class PeerRouter implements PeerHandlerFactory {
         }
         PeerHandler handler = Rooms.isAskedFor(query) ? rooms.join(query, connection) : connectPrivately(connection);
         free.acquireUninterruptibly();
-        return PeerHandler.of(handler::receive, () -> {
-            handler.disconnected();
+        return new PeerHandler(handler.onMessage(), () -> {
+            handler.onEnd().run();
             free.release();
         });
     }
@@ -77,7 +77,7 @@ final class PeerRouter implements PeerHandlerFactory {
             relays.remove(relay);
             policy.log.info("A private connection has ended.");
         });
-        return relay;
+        return relay.handler();
     }
 
     /** A room outlasts its peers for as long as its turn runs. */

@@ -10,7 +10,6 @@ import dev.reins.store.history.PromptParts;
 import dev.reins.store.input.UsageException;
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -56,10 +55,7 @@ record Uploads(Path folder, Clock clock) {
         long limit = clock.instant().minus(KEPT).toEpochMilli();
         for (File upload : inside(folder.toFile())) {
             if (upload.lastModified() < limit) {
-                for (File file : inside(upload)) {
-                    Files.deleteIfExists(file.toPath());
-                }
-                Files.deleteIfExists(upload.toPath());
+                PrivateFiles.deleteTree(upload.toPath());
             }
         }
     }

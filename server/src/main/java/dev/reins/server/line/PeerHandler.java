@@ -5,33 +5,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** Handles what one peer sends, and the end of its connection. */
-public interface PeerHandler {
-    /** A request, a notification or a response. It may block, which holds that peer back. */
-    void receive(Json message);
-
-    /**
-     * The connection has ended, for whatever reason. This is called once, and does not wait. A last message may cross
-     * it.
-     */
-    void disconnected();
-
-    static PeerHandler of(Consumer<Json> onMessage, Runnable onEnd) {
-        return new PeerHandler() {
-            @Override
-            public void receive(Json message) {
-                onMessage.accept(message);
-            }
-
-            @Override
-            public void disconnected() {
-                onEnd.run();
-            }
-        };
-    }
-
+/**
+ * Handles what one peer sends, and the end of its connection.
+ *
+ * @param onMessage takes a request, a notification or a response. It may block, which holds that peer back
+ * @param onEnd runs once, however the connection has ended, and does not wait. A last message may cross it
+ */
+public record PeerHandler(Consumer<Json> onMessage, Runnable onEnd) {
     /** Gives each new connection its handler. */
-    interface PeerHandlerFactory {
+    public interface PeerHandlerFactory {
         /**
          * The handler for a connection.
          *

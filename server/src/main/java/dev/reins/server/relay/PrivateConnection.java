@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>{@code sending} is held during each write to the agent.
  */
-public final class PrivateConnection implements PeerHandler, Transport.Receiver {
+public final class PrivateConnection implements Transport.Receiver {
     private static final int MAX_OPEN_REQUESTS = 10_000;
 
     /** Completes when the agent and all that it started have ended. */
@@ -57,8 +57,11 @@ public final class PrivateConnection implements PeerHandler, Transport.Receiver 
         this.log = log;
     }
 
-    @Override
-    public void receive(Json message) {
+    public PeerHandler handler() {
+        return new PeerHandler(this::receive, this::disconnected);
+    }
+
+    private void receive(Json message) {
         Json id = message.get("id");
         String method = message.get("method").string();
         if (method == null) {
@@ -195,8 +198,7 @@ public final class PrivateConnection implements PeerHandler, Transport.Receiver 
         disconnected();
     }
 
-    @Override
-    public void disconnected() {
+    private void disconnected() {
         leaving = true;
         if (!claimed.getAndSet(true)) {
             channel.complete(null);

@@ -89,10 +89,10 @@ record GuestCalls(SharedRoom room, RoomBroadcaster open) {
                 "warning",
                 "A shared link answers for one time only. "
                         + (once.isPresent() ? "That answer counts once." : "The question is left to the owner.")));
-        once.ifPresent(id -> open.answer(
-                peer,
-                response.with(
-                        "result", result.with("outcome", result.get("outcome").with("optionId", id)))));
+        if (once.isPresent()) {
+            Json outcome = result.get("outcome").with("optionId", once.get());
+            open.answer(peer, response.with("result", result.with("outcome", outcome)));
+        }
     }
 
     /** The open questions in which that option is not a guest's to choose. */
@@ -110,13 +110,10 @@ record GuestCalls(SharedRoom room, RoomBroadcaster open) {
                         room.session.process().client().agent())
                 .with("authMethods", List.of());
         for (String name : List.of("agentCapabilities", "capabilities")) {
-            Json abilities = result.get(name).with("auth", null).with("providers", null);
-            for (String group : List.of("sessionCapabilities", "session")) {
-                abilities = abilities.get(group).isObject()
-                        ? abilities.with(group, abilities.get(group).with("list", null))
-                        : abilities;
-            }
-            result = result.get(name).isObject() ? result.with(name, abilities) : result;
+            result = HandshakeResults.without(result, name, "auth");
+            result = HandshakeResults.without(result, name, "providers");
+            result = HandshakeResults.without(result, name, "sessionCapabilities", "list");
+            result = HandshakeResults.without(result, name, "session", "list");
         }
         return result;
     }

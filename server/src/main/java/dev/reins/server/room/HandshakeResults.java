@@ -26,7 +26,7 @@ final class HandshakeResults implements Recorder.Sink {
         return result;
     }
 
-    private static Json without(Json object, String... path) {
+    static Json without(Json object, String... path) {
         if (object.at(path).isAbsent()) {
             return object;
         }

@@ -46,7 +46,7 @@ final class HubRoom extends AbstractRoom {
         }
         RoomPeer peer = addPeer(join, connection);
         context.log().info(peer.id() + " joined the room " + key + ".");
-        return PeerHandler.of(message -> receive(peer, message), () -> leave(peer));
+        return new PeerHandler(message -> receive(peer, message), () -> leave(peer));
     }
 
     synchronized RoomBroadcaster opened(LocalSession session) {

@@ -9,6 +9,7 @@ import dev.reins.server.line.PeerRequestException;
 import dev.reins.server.room.RoomPeer.PeerCall;
 import dev.reins.sessions.host.PendingPrompt;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A peer's prompt, from its place in the session's queue to the end of its turn. */
@@ -77,13 +78,10 @@ final class PeerPrompt {
     /** The words of a call that queues or steers. */
     static String textOf(Json params) {
         List<Json> blocks = params.get("prompt").items();
-        String text = params.get("text").hasValue() || !blocks.stream().allMatch(PeerPrompt::isText)
-                ? params.get("text").string("")
-                : String.join(
-                        "\n",
-                        blocks.stream()
-                                .map(block -> block.get("text").string(""))
-                                .toList());
+        String text = params.get("text").string("");
+        if (!params.get("text").hasValue() && blocks.stream().allMatch(PeerPrompt::isText)) {
+            text = blocks.stream().map(block -> block.get("text").string("")).collect(Collectors.joining("\n"));
+        }
         if (text.isBlank()) {
             throw PeerRequestException.invalid("Give a text, or a prompt of text alone, that is not blank.");
         }

@@ -22,23 +22,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class PeerQuestions {
 
-    private static final class PeerQuestion {
-        final Question question;
-        final Json id;
-        final EncodedMessage request;
-        boolean open;
-
-        PeerQuestion(Question question, Json id, EncodedMessage request) {
-            this.question = question;
-            this.id = id;
-            this.request = request;
-        }
-    }
+    private record PeerQuestion(Question question, Json id, EncodedMessage request) {}
 
     private final Session session;
     private final Masker masker;
     private final boolean forGuests;
     private final Map<String, PeerQuestion> questions = new LinkedHashMap<>();
+
+    /** Those of them that have been announced, and so may be put to a peer. */
+    private final Map<String, PeerQuestion> announced = new LinkedHashMap<>();
 
     /** The peers that are asked, each with the question behind every id that it has not answered. */
     private final Map<RoomPeer, Map<Json, String>> unanswered = new HashMap<>();
@@ -119,20 +111,21 @@ final class PeerQuestions {
     synchronized void opened(String question) {
         PeerQuestion entry = questions.get(question);
         if (entry != null) {
-            entry.open = true;
+            announced.put(question, entry);
             unanswered.forEach((peer, ids) -> put(entry, peer, ids));
         }
     }
 
     synchronized void closed(String question) {
         questions.remove(question);
+        announced.remove(question);
     }
 
     /** Asks a peer from now on, starting with what is open. */
     synchronized void include(RoomPeer peer) {
         Map<Json, String> ids = new HashMap<>();
         if (unanswered.putIfAbsent(peer, ids) == null) {
-            questions.values().stream().filter(entry -> entry.open).forEach(entry -> put(entry, peer, ids));
+            announced.values().forEach(entry -> put(entry, peer, ids));
         }
     }
 
@@ -179,8 +172,8 @@ final class PeerQuestions {
     }
 
     private synchronized @Nullable Question questionBehind(RoomPeer peer, Json id) {
-        PeerQuestion entry =
-                questions.get(unanswered.getOrDefault(peer, Map.of()).get(id));
+        String question = unanswered.getOrDefault(peer, Map.of()).get(id);
+        PeerQuestion entry = questions.get(question);
         return entry == null ? null : entry.question;
     }
 

@@ -19,15 +19,10 @@ final class PeerServers {
 
     private static McpServer server(Json json) {
         String name = required(json, "name");
+        List<String> args =
+                json.get("args").items().stream().map(arg -> arg.string("")).toList();
         return switch (json.get("type").string("stdio")) {
-            case "stdio" ->
-                new McpServer.Stdio(
-                        name,
-                        required(json, "command"),
-                        json.get("args").items().stream()
-                                .map(arg -> arg.string(""))
-                                .toList(),
-                        pairs(json.get("env")));
+            case "stdio" -> new McpServer.Stdio(name, required(json, "command"), args, pairs(json.get("env")));
             case "http" -> new McpServer.Http(name, url(json, name), pairs(json.get("headers")));
             case "sse" -> new McpServer.Sse(name, url(json, name), pairs(json.get("headers")));
             default ->
@@ -45,9 +40,9 @@ final class PeerServers {
 
     private static Map<String, String> pairs(Json pairs) {
         Map<String, String> values = new HashMap<>();
-        pairs.items()
-                .forEach(pair ->
-                        values.put(required(pair, "name"), pair.get("value").string("")));
+        for (Json pair : pairs.items()) {
+            values.put(required(pair, "name"), pair.get("value").string(""));
+        }
         return values;
     }
 

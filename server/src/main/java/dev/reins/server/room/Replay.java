@@ -63,12 +63,8 @@ final class Replay implements PeerConnection.MessageSource {
     private EncodedMessage stamped(Json message) {
         Json params = message.get("params");
         Json stamp = Json.object("recordedAt", time.toString(), "replaySeq", ++count);
-        return EncodedMessage.of(
-                params.isObject()
-                        ? message.with(
-                                "params",
-                                params.with("_meta", params.get("_meta").with("amux", stamp)))
-                        : message);
+        Json stamped = params.with("_meta", params.get("_meta").with("amux", stamp));
+        return EncodedMessage.of(params.isObject() ? message.with("params", stamped) : message);
     }
 
     /** A playback finds the turns. It would also keep all that is said in them, so it is spared most of that. */

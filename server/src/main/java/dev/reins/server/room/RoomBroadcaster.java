@@ -4,7 +4,6 @@ import dev.reins.client.Session;
 import dev.reins.client.Tap;
 import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.json.Json;
-import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.Traffic;
@@ -50,12 +49,12 @@ final class RoomBroadcaster {
 
     RoomBroadcaster(AbstractRoom room, LocalSession controller, boolean forGuests) {
         OpenSession open = controller.open();
-        AgentInfo agent = controller.process().client().agent();
+        boolean v2 = controller.process().client().agent().protocol() == 2;
         this.room = room;
         this.session = open.session();
         this.source = new Replay.ReplaySource(room.key, session.id(), open, room.workbench.history(), newMark());
-        this.prompts = new PeerPrompts(session.turnNumber(), agent.protocol() == 2);
-        this.controls = new TurnControls(room, controller, prompts, agent.protocol() == 2);
+        this.prompts = new PeerPrompts(session.turnNumber(), v2);
+        this.controls = new TurnControls(room, controller, prompts, v2);
         this.questions = new PeerQuestions(session, room.workbench.masker(), forGuests);
         this.messages = new RoomMessages(room.key, session.id(), new BroadcastTap());
         this.masker = new LiveMasker(room.workbench.masker(), messages::record);

@@ -84,10 +84,8 @@ final class RoomMessages implements Tap {
         } else if (request.hasValue()) {
             changed(request, json.get("result"));
         } else if (traffic.source() == Traffic.Source.AGENT && isForPeers(method, json) && !wasSentEarly(json)) {
-            output.send(
-                    json.get("id").isAbsent()
-                            ? new EncodedMessage(json, traffic.text())
-                            : EncodedMessage.of(json.with("id", null)));
+            boolean asSent = json.get("id").isAbsent();
+            output.send(asSent ? new EncodedMessage(json, traffic.text()) : EncodedMessage.of(json.with("id", null)));
         }
     }
 
@@ -234,16 +232,12 @@ final class RoomMessages implements Tap {
     /** An agent tells a change only to the one client that it knows of, in its response. */
     private void changed(Json request, Json result) {
         String method = request.get("method").string("");
+        Json options = result.get("configOptions");
         if (method.equals(AcpMethods.SET_MODE)) {
-            update(
-                    sessionId,
-                    Json.object(
-                            "sessionUpdate", "current_mode_update", "currentModeId", request.at("params", "modeId")));
-        } else if (method.equals(AcpMethods.SET_CONFIG_OPTION)
-                && result.get("configOptions").isArray()) {
-            update(
-                    sessionId,
-                    Json.object("sessionUpdate", "config_option_update", "configOptions", result.get("configOptions")));
+            Json mode = request.at("params", "modeId");
+            update(sessionId, Json.object("sessionUpdate", "current_mode_update", "currentModeId", mode));
+        } else if (method.equals(AcpMethods.SET_CONFIG_OPTION) && options.isArray()) {
+            update(sessionId, Json.object("sessionUpdate", "config_option_update", "configOptions", options));
         }
     }
 

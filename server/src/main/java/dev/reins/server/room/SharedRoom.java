@@ -91,7 +91,7 @@ public final class SharedRoom extends AbstractRoom implements PeerHandlerFactory
         RoomPeer peer = addPeer(join, connection);
         CompletableFuture<Void> ended = new CompletableFuture<>();
         connections.put(peer, ended);
-        return PeerHandler.of(message -> receive(peer, message), () -> {
+        return new PeerHandler(message -> receive(peer, message), () -> {
             removePeer(peer);
             connections.remove(peer);
             ended.complete(null);

@@ -81,7 +81,7 @@ final class HttpPeerConnection implements PeerConnection {
                 routes.put(message.get("id"), stream);
             }
         }
-        requireNonNull(handler).receive(message);
+        requireNonNull(handler).onMessage().accept(message);
     }
 
     /** A session's stream, or with null the connection's; null if there are too many. */
@@ -185,7 +185,7 @@ final class HttpPeerConnection implements PeerConnection {
     void leave() {
         PeerHandler told = handler;
         if (told != null && !ended.getAndSet(true)) {
-            told.disconnected();
+            told.onEnd().run();
         }
     }
 }

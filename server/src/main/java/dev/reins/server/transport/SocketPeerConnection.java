@@ -96,7 +96,7 @@ final class SocketPeerConnection implements PeerConnection, FrameHandler, WriteQ
         boolean first = !ended.getAndSet(true);
         PeerHandler told = handler;
         if (first && told != null) {
-            told.disconnected();
+            told.onEnd().run();
         }
         return first;
     }
@@ -142,7 +142,7 @@ final class SocketPeerConnection implements PeerConnection, FrameHandler, WriteQ
         if (frame.isFin()) {
             String text = parts.toString(UTF_8);
             parts = new ByteArrayOutputStream();
-            EncodedMessage.within(EncodedMessage.parse(text)).forEach(to::receive);
+            EncodedMessage.within(EncodedMessage.parse(text)).forEach(to.onMessage());
         }
     }
 
