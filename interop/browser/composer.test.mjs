@@ -54,6 +54,8 @@ sessionTest('demo', 'a form is checked before it is sent', async ({ page }) => {
   await page.getByLabel('stable').check();
   await button(page, 'Submit').click();
   await answered(page, /halter[^]*stable/);
+  await page.reload();
+  await page.locator('.row.notice', { hasText: /on the page[^]*halter/ }).waitFor();
 });
 
 sessionTest('actor', 'an address is opened only on request, and only if it is a web address', async ({ page, hub }) => {
@@ -128,6 +130,35 @@ sessionTest('demo', 'prompts queue, steer and stop, and commands and options are
   await button(page, 'Approval mode: Refuse all').waitFor();
   await send(page, 'permission');
   await conversation(page).getByText(/reject/i).last().waitFor();
+});
+
+sessionTest('demo', 'held prompts are told from queued ones, and wait in a closed session until they are sent', async ({ page }) => {
+  await send(page, 'slow');
+  await button(page, 'Stop').waitFor();
+  await send(page, '/echo held');
+  await page.locator('.queue', { hasText: '1 prompt queued' }).waitFor();
+  await button(page, 'Stop').click();
+  await page.locator('.queue', { hasText: '1 prompt on hold' }).waitFor();
+  await idle(page);
+  await send(page, 'slow');
+  await button(page, 'Stop').waitFor();
+  await send(page, '/echo queued');
+  await page.locator('.queue', { hasText: '1 prompt queued, 1 on hold' }).waitFor();
+  assert.match(await page.locator('.queue li', { hasText: 'on hold' }).innerText(), /echo held/);
+  await audit(page);
+
+  await composer(page).press('Escape');
+  await idle(page);
+  await send(page, '/close');
+  await button(page, 'Resume').waitFor();
+  await page.reload();
+  await page.locator('.queue', { hasText: '2 prompts on hold' }).waitFor();
+  assert.equal(await page.getByText('The turn was stopped.').count(), 2);
+  assert.deepEqual(await page.locator('.queue').getByRole('button').allInnerTexts(), ['Send now']);
+  await button(page, 'Send now').click();
+  await answered(page, /^held$/);
+  await answered(page, /^queued$/);
+  await page.locator('.queue').waitFor({ state: 'detached' });
 });
 
 sessionTest('actor', 'an agent that dies keeps its words, and the next prompt resumes it', async ({ page, folder }) => {
