@@ -26,9 +26,10 @@ record AgentUnderTest(CheckConnection connection, CheckTimeouts timeouts, Json h
         return connection.call(method, params, timeouts.answer());
     }
 
-    /** Calls a method that takes a session's id alone. */
-    CheckCall about(String method, String sessionId) {
-        return call(method, Json.object("sessionId", sessionId));
+    /** Calls a method that takes a session's id alone, and gives its failure; null if it succeeded. */
+    @Nullable
+    String about(String method, String sessionId) {
+        return call(method, Json.object("sessionId", sessionId)).failure();
     }
 
     /** The params with which a session is opened, or opened again. */

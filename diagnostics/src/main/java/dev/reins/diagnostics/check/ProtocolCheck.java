@@ -108,19 +108,16 @@ public final class ProtocolCheck {
 
     private AgentUnderTest shakeHands(Path workspace) {
         CheckCall call = initialize(version);
-        Long answered = call.result().get("protocolVersion").integer();
         int other = 3 - version;
         // The offer is shaped by its version, so the other one is spoken on a fresh connection.
-        if (Long.valueOf(other).equals(answered) || CheckCall.hasCode(call.error(), UNSUPPORTED_VERSION)) {
+        if (call.result().get("protocolVersion").integer(0) == other
+                || CheckCall.hasCode(call.error(), UNSUPPORTED_VERSION)) {
             version = other;
             call = initialize(version);
-            answered = call.result().get("protocolVersion").integer();
         }
-        String complaint = call.failure();
-        if (complaint == null && !Long.valueOf(version).equals(answered)) {
-            Json given = call.result().get("protocolVersion");
-            complaint = "offered " + version + ", it answered " + (given.isAbsent() ? "no version" : quote(given));
-        }
+        Json given = call.result().get("protocolVersion");
+        String mismatch = "offered " + version + ", it answered " + (given.isAbsent() ? "no version" : quote(given));
+        String complaint = call.failureOr(given.integer(0) == version ? null : mismatch);
         if (CheckCall.hasCode(call.error(), JsonRpcMessages.SIGN_IN_NEEDED)) {
             throw signIn.refused(call.error());
         } else if (!findings.judge(Requirement.INITIALIZE_ANSWER, complaint)) {

@@ -110,9 +110,7 @@ record SessionChecks(AgentUnderTest agent, CheckFindings findings) {
 
     void close(String sessionId) {
         if (offers("close", Requirement.CLOSE_ANSWER)) {
-            findings.judge(
-                    Requirement.CLOSE_ANSWER,
-                    agent.about(AcpMethods.SESSION_CLOSE, sessionId).failure());
+            findings.judge(Requirement.CLOSE_ANSWER, agent.about(AcpMethods.SESSION_CLOSE, sessionId));
         }
     }
 
@@ -163,17 +161,13 @@ record SessionChecks(AgentUnderTest agent, CheckFindings findings) {
         if (agent.offers("close")) {
             agent.about(AcpMethods.SESSION_CLOSE, sessionId);
         }
-        if (!findings.judge(
-                Requirement.DELETE_ANSWER,
-                agent.about(AcpMethods.SESSION_DELETE, sessionId).failure())) {
+        if (!findings.judge(Requirement.DELETE_ANSWER, agent.about(AcpMethods.SESSION_DELETE, sessionId))) {
             findings.skip("it did not delete", Requirement.DELETE_UNLISTED, Requirement.DELETE_AGAIN);
             return false;
         } else if (offers("list", Requirement.DELETE_UNLISTED)) {
             findings.judge(Requirement.DELETE_UNLISTED, isListed(sessionId) ? "it is still in the list" : null);
         }
-        findings.judge(
-                Requirement.DELETE_AGAIN,
-                agent.about(AcpMethods.SESSION_DELETE, sessionId).failure());
+        findings.judge(Requirement.DELETE_AGAIN, agent.about(AcpMethods.SESSION_DELETE, sessionId));
         return true;
     }
 

@@ -48,26 +48,22 @@ final class UpdateCollector {
             // Some agents send an empty chunk only to carry figures.
             case "agent_message", "agent_message_chunk" ->
                 "".equals(update.at("content", "text").string()) ? UpdatePart.OTHER : UpdatePart.ANSWER;
-            case "agent_thought",
-                    "agent_thought_chunk",
-                    "tool_call",
-                    "tool_call_update",
-                    "tool_call_content_chunk",
-                    "plan",
-                    "plan_update" -> UpdatePart.WORK;
+            case "agent_thought", "agent_thought_chunk", "plan", "plan_update" -> UpdatePart.WORK;
+            case "tool_call", "tool_call_update", "tool_call_content_chunk" -> UpdatePart.WORK;
             case "replay_complete" -> UpdatePart.REPLAY_COMPLETE;
-            case "state_update" ->
-                switch (update.get("state").string("")) {
-                    case "running" -> UpdatePart.RUNNING;
-                    // An idle with neither may be the state in which the session began.
-                    case "idle" ->
-                        has(UpdatePart.RUNNING) || update.get("stopReason").hasValue()
-                                ? UpdatePart.IDLE
-                                : UpdatePart.OTHER;
-                    default -> UpdatePart.OTHER;
-                };
+            case "state_update" -> partOfState(update);
             default -> UpdatePart.OTHER;
         };
+    }
+
+    /** An idle with no stop reason, before any running, may be the state in which the session began. */
+    private UpdatePart partOfState(Json update) {
+        String state = update.get("state").string("");
+        if (state.equals("idle")
+                && (has(UpdatePart.RUNNING) || update.get("stopReason").hasValue())) {
+            return UpdatePart.IDLE;
+        }
+        return state.equals("running") ? UpdatePart.RUNNING : UpdatePart.OTHER;
     }
 
     synchronized boolean has(UpdatePart part) {

@@ -4,9 +4,11 @@ import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** Summarises a record in one line. Of a long text it reads only as much as that line takes. */
 final class FrameSummaries {
@@ -139,9 +141,7 @@ final class FrameSummaries {
             if (block.get("text").isString()) {
                 value(block.get("text"));
             } else if (block.get("type").isString()) {
-                add("<");
-                add(block.get("type").string(""));
-                add(">");
+                add("<" + block.get("type").string("") + ">");
             } else {
                 value(block);
             }
@@ -163,8 +163,7 @@ final class FrameSummaries {
                 return;
             } else if (!DULL.contains(field.getKey())) {
                 add(line.isEmpty() ? "" : " ");
-                add(field.getKey());
-                add("=");
+                add(field.getKey() + "=");
                 value(field.getValue());
             }
         }
@@ -187,33 +186,26 @@ final class FrameSummaries {
             add(value.string(""));
             add("\"");
         } else if (value.isArray()) {
-            add("[");
-            for (int i = 0; i < value.items().size() && !isFull(); i++) {
-                add(i == 0 ? "" : ", ");
-                value(value.items().get(i));
-            }
-            add("]");
+            join("[", value.items(), this::value, "]");
         } else if (value.isObject()) {
-            members(value);
+            join("{", value.fields().entrySet(), this::member, "}");
         } else {
             add(value.toString());
         }
     }
 
-    private void members(Json object) {
-        String separator = "";
-        add("{");
-        for (Map.Entry<String, Json> field : object.fields().entrySet()) {
-            if (isFull()) {
-                break;
-            }
-            add(separator);
-            add(field.getKey());
-            add(": ");
-            value(field.getValue());
-            separator = ", ";
+    private void member(Map.Entry<String, Json> field) {
+        add(field.getKey() + ": ");
+        value(field.getValue());
+    }
+
+    private <T> void join(String open, Iterable<T> parts, Consumer<T> write, String close) {
+        add(open);
+        for (Iterator<T> each = parts.iterator(); each.hasNext() && !isFull(); ) {
+            write.accept(each.next());
+            add(each.hasNext() ? ", " : "");
         }
-        add("}");
+        add(close);
     }
 
     private void add(String text) {

@@ -9,14 +9,13 @@ import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.journal.JournalReader;
 import java.io.File;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -138,11 +137,9 @@ record SessionFolder(String id, File folder) {
     /** The journal goes first, so that whatever an interruption leaves is no session. */
     void delete() throws IOException {
         Files.deleteIfExists(journal().toPath());
-        try (Stream<Path> files = Files.walk(path())) {
-            for (Path file : files.toList().reversed()) {
-                Files.deleteIfExists(file);
-            }
-        } catch (UncheckedIOException | DirectoryNotEmptyException ignored) {
+        try {
+            PrivateFiles.deleteTree(path());
+        } catch (NoSuchFileException | DirectoryNotEmptyException ignored) {
             // Another Reins was describing the session just then, and what it left holds no conversation.
         }
     }

@@ -19,13 +19,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
 /** Finds sessions by what was said in them. The index is brought up to date on each use, and made again if it is damaged. */
-public final class Search {
-    private final History history;
-    private final Path folder;
-
+public record Search(History history, Path folder) {
     public Search(History history, Folders folders) {
-        this.history = history;
-        this.folder = folders.cache().resolve("search");
+        this(history, folders.cache().resolve("search"));
     }
 
     /**

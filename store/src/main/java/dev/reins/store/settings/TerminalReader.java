@@ -38,13 +38,10 @@ final class TerminalReader {
             throw kind.mistake("is no tool kind. " + Spelling.hint(kind.nonBlank(), kinds) + "There are: "
                     + String.join(", ", kinds) + ".");
         }
-        return blaming(
-                question,
-                () -> profile.withQuestion(
-                        pattern,
-                        yes == null ? "y" : yes.string(),
-                        no == null ? "n" : no.string(),
-                        kind == null ? ToolKind.OTHER : new ToolKind(kind.nonBlank())));
+        String accept = yes == null ? "y" : yes.string();
+        String decline = no == null ? "n" : no.string();
+        ToolKind toolKind = kind == null ? ToolKind.OTHER : new ToolKind(kind.nonBlank());
+        return blaming(question, () -> profile.withQuestion(pattern, accept, decline, toolKind));
     }
 
     private static TerminalProfile withMultiline(TerminalProfile profile, SettingNode multiline) {
