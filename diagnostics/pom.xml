@@ -12,5 +12,7 @@
 
   <dependencies>
     <dependency><groupId>dev.reins</groupId><artifactId>reins-sessions</artifactId><version>${project.version}</version></dependency>
+    <!-- The MCP SDK's server, which the tests run, needs it. -->
+    <dependency><groupId>com.networknt</groupId><artifactId>json-schema-validator</artifactId><scope>test</scope></dependency>
   </dependencies>
 </project>

@@ -20,5 +20,7 @@
     </dependency>
     <!-- The MCP SDK logs through SLF4J, which warns on stderr when it has no provider. -->
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId><version>2.0.17</version></dependency>
+    <!-- The MCP SDK's server, which the tests run, needs it. -->
+    <dependency><groupId>com.networknt</groupId><artifactId>json-schema-validator</artifactId><scope>test</scope></dependency>
   </dependencies>
 </project>
