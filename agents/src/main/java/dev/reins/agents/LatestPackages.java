@@ -6,7 +6,7 @@ import dev.reins.agents.registry.CachedLookup;
 import dev.reins.agents.registry.Distribution;
 import dev.reins.agents.registry.JsonCache;
 import dev.reins.agents.registry.PackageRunner;
-import dev.reins.agents.registry.ReleaseFeed;
+import dev.reins.agents.registry.ReleaseFeed.NpmFeed;
 import dev.reins.agents.web.HttpFetcher;
 import dev.reins.client.failure.AcpException;
 import java.nio.file.Path;
@@ -68,7 +68,6 @@ record LatestPackages(JsonCache jsonCache, Installer installer) {
     }
 
     private CachedLookup lookup(Distribution.Packaged distribution, Machine machine) {
-        return new ReleaseFeed.NpmFeed(distribution.name())
-                .lookup(jsonCache, new HttpFetcher(machine, installer.http.stall()));
+        return new NpmFeed(distribution.name()).lookup(jsonCache, new HttpFetcher(machine, installer.http.stall()));
     }
 }

@@ -1,6 +1,7 @@
 package dev.reins.changes;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 
 import dev.reins.changes.UncoveredPath.Reason;
 import java.io.ByteArrayOutputStream;
@@ -130,9 +131,7 @@ record SnapshotManifest(String workspace, List<String> packs, Map<String, Option
                 folders.put(node.path, placed);
             }
             if (!node.path.isEmpty()) {
-                Objects.requireNonNull(folders.get(RawPaths.parent(node.path)))
-                        .children
-                        .add(placed);
+                requireNonNull(folders.get(RawPaths.parent(node.path))).children.add(placed);
             }
         };
         Map<String, Optional<SnapshotNode>> rest = new LinkedHashMap<>(nodes);
@@ -142,6 +141,6 @@ record SnapshotManifest(String workspace, List<String> packs, Map<String, Option
         }
         rest.values().forEach(node -> node.ifPresent(place));
         folders.values().forEach(folder -> folder.children.sort(Comparator.comparing(node -> node.path)));
-        return Objects.requireNonNull(folders.get(""));
+        return requireNonNull(folders.get(""));
     }
 }

@@ -1,7 +1,7 @@
 package dev.reins.client;
 
 import dev.reins.client.conventions.RoomMethods;
-import dev.reins.client.dialect.QuestionCodec;
+import dev.reins.client.dialect.QuestionCodec.QuestionReply;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Answer;
 import dev.reins.client.model.ClientState;
@@ -128,8 +128,7 @@ final class RoomQuestions {
             core.questions.resolve(question, Answer.cancel(), Decider.TURN_END, null);
             remark = open ? "Expired, with no answer before the turn ended: " + title : null;
         } else {
-            QuestionCodec.QuestionReply reply =
-                    replyOf(question.question, frame.params().get("result"));
+            QuestionReply reply = replyOf(question.question, frame.params().get("result"));
             String who = room.state.label(by);
             core.questions.resolve(question, reply, Decider.PEER, who);
             remark = !open && room.state.couldBeSelf(by)
@@ -141,19 +140,19 @@ final class RoomQuestions {
         }
     }
 
-    private static QuestionCodec.QuestionReply replyOf(Question question, Json result) {
+    private static QuestionReply replyOf(Question question, Json result) {
         if (question instanceof Question.Permission permission) {
             Question.Option option = permission.options().stream()
                     .filter(each ->
                             each.id().equals(result.at("outcome", "optionId").string()))
                     .findFirst()
                     .orElse(null);
-            return new QuestionCodec.QuestionReply(option != null && option.allows(), option, result);
+            return new QuestionReply(option != null && option.allows(), option, result);
         }
-        return new QuestionCodec.QuestionReply(result.get("action").string("").equals("accept"), null, result);
+        return new QuestionReply(result.get("action").string("").equals("accept"), null, result);
     }
 
-    private static String wording(QuestionCodec.QuestionReply reply) {
+    private static String wording(QuestionReply reply) {
         Question.Option option = reply.option();
         Json result = reply.result();
         String action =

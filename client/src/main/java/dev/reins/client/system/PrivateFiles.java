@@ -1,5 +1,8 @@
 package dev.reins.client.system;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
@@ -9,7 +12,6 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -59,15 +61,12 @@ public final class PrivateFiles {
 
     /** Opens a file for writing, and creates it if it is missing. */
     public static FileChannel open(Path file, StandardOpenOption mode) throws IOException {
-        return FileChannel.open(
-                file,
-                new HashSet<>(List.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE, mode)),
-                attributes(FILE));
+        return FileChannel.open(file, new HashSet<>(List.of(StandardOpenOption.CREATE, WRITE, mode)), attributes(FILE));
     }
 
     /** Opens a file that the user named, empty. It may be a pipe or a device, which keeps its permissions. */
     public static FileChannel overwrite(Path file) throws IOException {
-        if (Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS) && Files.isWritable(file)) {
+        if (Files.isRegularFile(file, NOFOLLOW_LINKS) && Files.isWritable(file)) {
             Files.setPosixFilePermissions(file, FILE);
         }
         return open(file, StandardOpenOption.TRUNCATE_EXISTING);
@@ -114,7 +113,7 @@ public final class PrivateFiles {
 
     /** Deletes a file, or a folder with all in it, if it is there. No link is followed. */
     public static void deleteTree(Path path) throws IOException {
-        if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+        if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
             // Some build tools make their folders read-only.
             if (!Files.isWritable(path)) {
                 Files.setPosixFilePermissions(path, FOLDER);
@@ -129,8 +128,7 @@ public final class PrivateFiles {
     /** Visits all that is in a tree but its folders, as far as it can be read while others change it. No link is followed. */
     public static void forEachFile(Path path, BiConsumer<Path, BasicFileAttributes> visitor) {
         try {
-            BasicFileAttributes attributes =
-                    Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+            BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class, NOFOLLOW_LINKS);
             if (attributes.isDirectory()) {
                 list(path).forEach(entry -> forEachFile(entry, visitor));
             } else {

@@ -7,6 +7,7 @@ import dev.reins.client.dialect.ValueReaders;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.Decision;
+import dev.reins.client.model.Decision.Decider;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.StopReason;
@@ -271,11 +272,8 @@ final class Turns {
 
     void decided(Decision decision) {
         openQuestions.remove(decision.questionId());
-        Decision.Decider by = decision.by();
-        boolean refused = by == Decision.Decider.POLICY
-                || by == Decision.Decider.RULE
-                || by == Decision.Decider.NOBODY
-                || by == Decision.Decider.PERSON;
+        Decider by = decision.by();
+        boolean refused = by == Decider.POLICY || by == Decider.RULE || by == Decider.NOBODY || by == Decider.PERSON;
         if (latest != null && refused && !decision.granted()) {
             latest.declined.add(decision);
         }

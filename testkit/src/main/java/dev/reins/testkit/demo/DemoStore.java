@@ -1,6 +1,7 @@
 package dev.reins.testkit.demo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.system.PrivateFiles;
@@ -17,7 +18,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.UUID;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -126,10 +126,7 @@ record DemoStore(Path directory) {
 
     /** The line break leads, so that a record torn by a kill does not take the next one with it. */
     private static byte[] lines(List<Json> records) {
-        return records.stream()
-                .map(record -> "\n" + record)
-                .collect(Collectors.joining())
-                .getBytes(UTF_8);
+        return records.stream().map(record -> "\n" + record).collect(joining()).getBytes(UTF_8);
     }
 
     private static Json parse(String line) {
