@@ -35,7 +35,7 @@ record CatalogueMerger(
             others.add(overridden(join(preset, claim(preset, unclaimed))));
         }
         for (RegistryEntry entry : unclaimed.values()) {
-            others.add(overridden(published(entry.id(), entry, Presets.named(entry.id()), List.of(), null)));
+            others.add(overridden(published(entry.id(), entry, Presets.named(entry.id()), null)));
         }
         Map<String, CatalogueEntry> own = new LinkedHashMap<>();
         Map<String, List<String>> byIdentity = new HashMap<>();
@@ -125,8 +125,9 @@ record CatalogueMerger(
         AgentCommand local = local(preset);
         if (entry != null) {
             String id = preset.answersTo(entry.id()) ? preset.id() : entry.id();
-            CatalogueEntry listing =
-                    published(id, entry, preset, preset.aliases(), local).alsoCalled(List.of(preset.id()));
+            CatalogueEntry listing = published(id, entry, preset, local)
+                    .alsoCalled(preset.aliases())
+                    .alsoCalled(List.of(preset.id()));
             if (local == null || listing.launch().obstacle() == null) {
                 return listing;
             }
@@ -163,11 +164,7 @@ record CatalogueMerger(
 
     /** Takes the first distribution that can start, or else the first. */
     private CatalogueEntry published(
-            String id,
-            RegistryEntry entry,
-            @Nullable Preset preset,
-            List<String> aliases,
-            @Nullable AgentCommand local) {
+            String id, RegistryEntry entry, @Nullable Preset preset, @Nullable AgentCommand local) {
         AgentLaunch best = null;
         for (Distribution distribution : entry.distributions()) {
             AgentLaunch launch = AgentLaunch.of(id, distribution, installer);
@@ -180,7 +177,7 @@ record CatalogueMerger(
             best = AgentLaunch.blocked(entry.version(), List.of(), missing + ". Install it by other means.");
         }
         return new CatalogueEntry(
-                id, entry.name(), entry.description(), Agent.Source.REGISTRY, aliases, preset, best, local);
+                id, entry.name(), entry.description(), Agent.Source.REGISTRY, List.of(), preset, best, local);
     }
 
     /** Applies {@code <ID>_CLI_COMMAND} and {@code <ID>_CLI_ARGS}. */

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** The table of built-in agents, and the few things that are particular to one of them. */
 final class Presets {
     static final String CURSOR_PROGRAM = "cursor-agent";
+    private static final String NO_KEYRING = "GOOSE_DISABLE_KEYRING";
 
     static final List<Preset> ALL = List.of(
             new PresetBuilder("claude", "Claude Agent", "Anthropic's Claude, through its ACP adapter")
@@ -64,7 +65,7 @@ final class Presets {
                     .args("acp")
                     .guide("https://block.github.io/goose")
                     .setup("configure")
-                    .variables("GOOSE_PATH_ROOT", "GOOSE_PROVIDER", "GOOSE_MODEL", "GOOSE_DISABLE_KEYRING")
+                    .variables("GOOSE_PATH_ROOT", "GOOSE_PROVIDER", "GOOSE_MODEL", NO_KEYRING)
                     .signsIn(PRE_CONFIGURED),
             new PresetBuilder("kiro", "Kiro CLI", "The agent of Amazon's Kiro")
                     .aliases("kiro-cli")
@@ -168,10 +169,8 @@ final class Presets {
     /** The variables that the agent gets unless the user has set them. */
     static Map<String, String> defaults(Preset preset, Machine machine) {
         // A Goose with a folder of its own keeps its secrets there too, apart from those in the user's keychain.
-        return gooseRoot(preset, machine).isEmpty()
-                        || !machine.get("GOOSE_DISABLE_KEYRING").isEmpty()
-                ? Map.of()
-                : Map.of("GOOSE_DISABLE_KEYRING", "1");
+        boolean ownFolder = !gooseRoot(preset, machine).isEmpty();
+        return ownFolder && machine.get(NO_KEYRING).isEmpty() ? Map.of(NO_KEYRING, "1") : Map.of();
     }
 
     /** What will probably keep the agent from working although it starts. */

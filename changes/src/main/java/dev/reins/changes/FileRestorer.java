@@ -20,6 +20,7 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * Brings some paths of the workspace to wanted versions. It first plans against the disk as it is, whatever the ignore
@@ -44,7 +45,7 @@ final class FileRestorer implements AutoCloseable {
         }
         this.workspace = workspace;
         this.store = store;
-        this.blobs = store.blobs();
+        this.blobs = new Blobs(store);
     }
 
     /** Plans the moves, and returns the paths that are neither as a move expects nor as it wants. */
@@ -136,11 +137,9 @@ final class FileRestorer implements AutoCloseable {
             }
         }
         blobs.commit();
-        blobs.require(plan.values().stream()
-                .map(VersionMove::to)
-                .filter(FileVersion::hasContent)
-                .map(FileVersion::blob)
-                .toList());
+        Stream<FileVersion> wanted = plan.values().stream().map(VersionMove::to);
+        blobs.require(
+                wanted.filter(FileVersion::hasContent).map(FileVersion::blob).toList());
         return List.copyOf(plan.values());
     }
 

@@ -356,11 +356,9 @@ public final class Ledger implements AutoCloseable {
     private EndedTurn ended(int turn) {
         EndedTurn ended = read().turn(turn);
         if (ended == null) {
-            throw new ChangesException(
-                    openTurn().equals(OptionalInt.of(turn))
-                            ? "Turn " + turn + " has not ended"
-                            : "There is no snapshot of turn " + turn + known(),
-                    null);
+            boolean open = openTurn().equals(OptionalInt.of(turn));
+            String why = open ? "Turn " + turn + " has not ended" : "There is no snapshot of turn " + turn + known();
+            throw new ChangesException(why, null);
         }
         return ended;
     }

@@ -39,10 +39,6 @@ record SnapshotStore(Path folder, Map<String, String> env) {
         return Git.bare(folder, env);
     }
 
-    Blobs blobs() {
-        return new Blobs(this);
-    }
-
     /** What a file of the workspace is called while it is being restored. Each store has a name of its own. */
     String draftName() {
         return ".reins-" + Integer.toHexString(folder.toString().hashCode()) + ".tmp";

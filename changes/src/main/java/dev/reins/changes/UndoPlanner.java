@@ -42,19 +42,19 @@ record UndoPlanner(Path workspace, SnapshotStore store, StepLog steps) {
                 }
             }
         }
-        int latest = order;
-        List<VersionMove> moves = steps.undone(turn).stream()
-                .filter(undone -> undone.order() >= latest)
-                .map(undone -> undone.move().reversed())
-                .toList();
-        return restore(new RestorePlan(false, turn, moves), force, List.of(), Set.of());
+        return restore(new RestorePlan(false, turn, toRedo(turn, order)), force, List.of(), Set.of());
     }
 
     RestoreResult redo(int turn, @Nullable Set<String> paths, boolean force) throws IOException {
-        List<VersionMove> moves = steps.undone(turn).stream()
+        return restore(new RestorePlan(false, turn, select(toRedo(turn, 0), paths)), force, List.of(), Set.of());
+    }
+
+    /** The moves that take back a turn's undos, from the one with this number on. */
+    private List<VersionMove> toRedo(int turn, int order) {
+        return steps.undone(turn).stream()
+                .filter(undone -> undone.order() >= order)
                 .map(undone -> undone.move().reversed())
                 .toList();
-        return restore(new RestorePlan(false, turn, select(moves, paths)), force, List.of(), Set.of());
     }
 
     /** The moves of some paths, with their folders. Where a file and a folder swapped, both sides go together. */

@@ -240,7 +240,7 @@ final class WorkspaceScan {
 
     /** Puts the content of every new or changed file into the snapshots.store. */
     void read(SnapshotProgress progress) throws IOException {
-        try (Blobs blobs = snapshots.store.blobs()) {
+        try (Blobs blobs = new Blobs(snapshots.store)) {
             int done = 0;
             for (FoundEntry file : unread) {
                 FileTasks.checkInterrupt();

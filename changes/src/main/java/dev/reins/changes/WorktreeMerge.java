@@ -45,7 +45,7 @@ final class WorktreeMerge {
     static Worktree.BroughtBack run(WorktreeDelta delta, Path worktree, Path origin, Map<String, String> env)
             throws IOException {
         SnapshotStore scratch = new SnapshotStore(Files.createTempDirectory("reins-merge-"), env);
-        try (Blobs blobs = scratch.blobs();
+        try (Blobs blobs = new Blobs(scratch);
                 FileRestorer restore = new FileRestorer(origin, scratch)) {
             scratch.create();
             return new WorktreeMerge(worktree, origin, scratch, blobs, restore).run(delta);

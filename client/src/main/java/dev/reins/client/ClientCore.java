@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
@@ -52,13 +53,10 @@ final class ClientCore {
     final @Nullable ClientHooks hooks;
     final @Nullable OutputChain output;
 
-    final ThreadPoolExecutor workers = new ThreadPoolExecutor(
-            0,
-            Integer.MAX_VALUE,
-            30,
-            TimeUnit.SECONDS,
-            new SynchronousQueue<>(),
-            Thread.ofPlatform().name("reins-worker-", 1).daemon().factory());
+    private final ThreadFactory threads =
+            Thread.ofPlatform().name("reins-worker-", 1).daemon().factory();
+    final ThreadPoolExecutor workers =
+            new ThreadPoolExecutor(0, Integer.MAX_VALUE, 30, TimeUnit.SECONDS, new SynchronousQueue<>(), threads);
 
     /** The latest connection, which may have ended. */
     @Nullable

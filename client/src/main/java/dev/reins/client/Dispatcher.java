@@ -37,7 +37,7 @@ final class Dispatcher {
         this.core = core;
         this.session = session;
         this.shared = core.sharing.newQueue(session, this);
-        this.waiting = new WaitingPrompts(core, session, shared, this::advance);
+        this.waiting = new WaitingPrompts(core, session, shared);
         this.steering = new Steering(core, session, this);
     }
 

@@ -160,17 +160,12 @@ final class OpenQuestions {
             return false;
         }
         asked.interrupt();
-        record(asked, reply.granted(), reply.option(), by, reason);
+        record(asked, reply, by, reason);
         asked.then.accept(asked, reply);
         return true;
     }
 
-    void record(
-            OpenQuestion asked,
-            boolean granted,
-            Question.@Nullable Option option,
-            Decider by,
-            @Nullable String reason) {
+    void record(OpenQuestion asked, QuestionCodec.QuestionReply reply, Decider by, @Nullable String reason) {
         Question question = asked.question;
         String subject = question instanceof Question.Form ? "form" : "url";
         Decision.Action action = null;
@@ -181,9 +176,9 @@ final class OpenQuestions {
                     request.kind(),
                     asked.files().stream().map(Path::toString).toList(),
                     request.command(),
-                    option == null ? null : option.kind());
+                    reply.option() == null ? null : reply.option().kind());
         }
-        Decision decision = new Decision(question.id(), subject, question.title(), granted, by, reason, action);
+        Decision decision = new Decision(question.id(), subject, question.title(), reply.granted(), by, reason, action);
         core.emit(asked.session, new Event.QuestionResolved(question.sessionId(), decision));
         InboundRequest request = asked.request;
         Traffic traffic = request.connection()

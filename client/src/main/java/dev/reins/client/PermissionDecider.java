@@ -143,7 +143,8 @@ final class PermissionDecider {
             OpenQuestion granted = new OpenQuestion(facts.request, session, request, (self, reply) -> {});
             granted.facts = facts;
             Decider by = covered ? Decider.EARLIER_GRANT : ruling.by();
-            questions.record(granted, true, null, by, covered ? null : ruling.reason());
+            var yes = new QuestionCodec.QuestionReply(true, null, Json.ABSENT);
+            questions.record(granted, yes, by, covered ? null : ruling.reason());
             return true;
         }
         OpenQuestion asked = questions.register(facts.request, session, request, (self, reply) -> {

@@ -18,10 +18,10 @@ import dev.reins.client.pattern.Operands;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The tool, paths and commands of a request for permission, wherever the agent put them. Finding them touches the disk. */
@@ -78,9 +78,7 @@ final class PermissionFacts {
         this.cwd = cwd;
         this.setsVariables =
                 env.isString() || !env.items().isEmpty() || !env.fields().isEmpty();
-        for (String path : request.paths()) {
-            targets.add(target(path));
-        }
+        request.paths().forEach(path -> targets.add(target(path)));
     }
 
     private ToolPath target(String path) {
@@ -132,13 +130,10 @@ final class PermissionFacts {
 
     /** Where its paths really lead. */
     List<Path> files() {
-        Set<Path> files = new LinkedHashSet<>();
-        for (ToolPath target : targets) {
-            if (target.real() != null) {
-                files.add(target.real());
-            }
-        }
-        return List.copyOf(files);
+        return targets.stream()
+                .flatMap(target -> Stream.ofNullable(target.real()))
+                .distinct()
+                .toList();
     }
 
     /** Its command lines. Where it names none, the title is read as one: enough to stop it, but never to grant it. */

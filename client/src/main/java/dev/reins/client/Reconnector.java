@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentGoneException;
-import dev.reins.client.model.Capability;
 import dev.reins.client.model.ClientState;
 import dev.reins.client.model.Event;
 import dev.reins.client.process.Threads;
@@ -43,7 +42,11 @@ final class Reconnector {
     /** Takes over the end of a connection, and says whether it did. Needs the lock. */
     boolean takeOver(String reason, boolean lost) {
         if (thread == null) {
-            if (!lost || window.isZero() || core.phase() != ClientState.AUTHENTICATED || !canResume()) {
+            if (!lost || window.isZero() || core.phase() != ClientState.AUTHENTICATED) {
+                return false;
+            } else if (core.sharing.ownsAgent()
+                    && !core.sessions.isEmpty()
+                    && !core.dialect().canResume()) {
                 return false;
             }
             thread = Threads.daemon("reins-reconnect", () -> run(reason));
@@ -54,13 +57,6 @@ final class Reconnector {
             session.suspend(new AgentGoneException(reason, null, ""), core.sharing.keepsTurn());
         }
         return true;
-    }
-
-    private boolean canResume() {
-        return !core.sharing.ownsAgent()
-                || core.sessions.isEmpty()
-                || core.dialect().agent().supports(Capability.RESUME)
-                || core.dialect().agent().supports(Capability.LOAD);
     }
 
     /** Ends the attempts, and waits for that. The sessions that are still suspended are the caller's. */

@@ -10,8 +10,6 @@ import dev.reins.client.dialect.RpcRequest;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.NotSupportedException;
 import dev.reins.client.json.Json;
-import dev.reins.client.model.AgentInfo;
-import dev.reins.client.model.Capability;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.Room;
 import dev.reins.client.model.Room.Peer;
@@ -189,14 +187,12 @@ final class RoomSharing implements SessionSharing {
     private void announce(LiveSession session, RoomFrame frame, String name) {
         Peer peer = frame.peer();
         String canceller = frame.text("cancelledBy");
+        String stopped = frame.text("reason").equals("hard_steer") ? " steered" : " cancelled";
         String remark = switch (frame.name()) {
             case RoomMethods.PEER_JOINED -> peer.label() + " joined the room.";
             case RoomMethods.PEER_LEFT -> name + " left the room.";
             case RoomMethods.QUEUE_ITEM_ADDED -> peer.label() + " queued a prompt.";
-            case RoomMethods.TURN_CANCELLED ->
-                state.label(canceller)
-                        + (frame.text("reason").equals("hard_steer") ? " steered" : " cancelled")
-                        + " the turn.";
+            case RoomMethods.TURN_CANCELLED -> state.label(canceller) + stopped + " the turn.";
             default -> null;
         };
         if (remark != null && !state.isSelf(peer.id()) && !state.isSelf(canceller)) {
@@ -259,10 +255,9 @@ final class RoomSharing implements SessionSharing {
 
     /** A load has some hubs replay the session to every peer, so it is kept for a room that shows no sign of holding one. */
     private boolean needsLoad(LiveSession session) {
-        AgentInfo agent = core.dialect().agent();
         return backlog.isEmpty()
                 && (!session.isKnown() || session.timeline.hasHistory())
-                && (agent.supports(Capability.LOAD) || agent.supports(Capability.RESUME));
+                && core.dialect().canResume();
     }
 
     /** Joins with the session with which the room has answered {@code session/new}. */

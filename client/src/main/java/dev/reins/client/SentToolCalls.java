@@ -4,6 +4,7 @@ import dev.reins.client.json.Json;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Traffic;
 import dev.reins.client.timeline.Timeline;
+import dev.reins.client.timeline.ToolCallEntries;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,19 +29,8 @@ final class SentToolCalls {
     /** The call that a request for permission is about, under the id of the entry that is shown for it. */
     Entry.@Nullable ToolCall find(Json params, Entry.@Nullable ToolCall shown) {
         Entry.ToolCall sent = unchanged.toolCallOf(params);
-        if (shown == null || sent == null) {
-            return sent;
-        }
-        return new Entry.ToolCall(
-                shown.id(),
-                sent.title(),
-                sent.name(),
-                sent.kind(),
-                sent.status(),
-                sent.content(),
-                sent.locations(),
-                sent.input(),
-                sent.output(),
-                sent.cancellable());
+        return shown == null || sent == null
+                ? sent
+                : ToolCallEntries.copy(sent, shown.id(), sent.status(), sent.content());
     }
 }

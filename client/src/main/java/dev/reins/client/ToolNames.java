@@ -92,12 +92,11 @@ final class ToolNames {
 
     /** {@code mcp__server} is every tool of that server. */
     private static boolean isNamed(String pattern, @Nullable String name) {
+        boolean isServer = pattern.startsWith("mcp__") && pattern.indexOf("__", 5) < 0;
         return name != null
                 && (fits(pattern, name)
                         || pattern.equalsIgnoreCase(SHORT_NAMES.get(name))
-                        || (pattern.startsWith("mcp__")
-                                && pattern.indexOf("__", 5) < 0
-                                && fits(pattern + "__*", name)));
+                        || (isServer && fits(pattern + "__*", name)));
     }
 
     private static boolean isMcpTool(String pattern, String name, String title) {
@@ -115,13 +114,9 @@ final class ToolNames {
     /** A model may choose the title of a command, so it counts only where that could gain the model nothing. */
     private static boolean titleMayGrant(Rule rule, PermissionFacts facts) {
         String title = facts.request.title();
-        return !facts.runs()
-                || rule.command() != null
-                || (title.equalsIgnoreCase(rule.tool())
-                        && (SHELL_TITLES.contains(title.toLowerCase(Locale.ROOT))
-                                || (title.equals(rule.tool())
-                                        && title.equals(facts.request.command())
-                                        && !facts.setsVariables)));
+        boolean isShell = title.equalsIgnoreCase(rule.tool()) && SHELL_TITLES.contains(title.toLowerCase(Locale.ROOT));
+        boolean isCommand = title.equals(rule.tool()) && title.equals(facts.request.command()) && !facts.setsVariables;
+        return !facts.runs() || rule.command() != null || isShell || isCommand;
     }
 
     private static MatchResult fetchesFrom(String domain, PermissionFacts facts) {

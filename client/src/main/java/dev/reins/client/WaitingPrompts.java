@@ -24,7 +24,6 @@ final class WaitingPrompts {
     private final ClientCore core;
     private final LiveSession session;
     private final SessionSharing.SharedQueue shared;
-    private final Runnable advance;
     private final List<Turn> turns = new ArrayList<>();
 
     /** The prompt that no listener has been told of. */
@@ -36,12 +35,10 @@ final class WaitingPrompts {
     private boolean paused;
     private long nextId = 1;
 
-    /** {@code advance} sends whatever may go now. */
-    WaitingPrompts(ClientCore core, LiveSession session, SessionSharing.SharedQueue shared, Runnable advance) {
+    WaitingPrompts(ClientCore core, LiveSession session, SessionSharing.SharedQueue shared) {
         this.core = core;
         this.session = session;
         this.shared = shared;
-        this.advance = advance;
     }
 
     Turn newTurn(Prompt prompt) {
@@ -57,7 +54,7 @@ final class WaitingPrompts {
             return;
         }
         unannounced = turn;
-        advance.run();
+        session.dispatcher.advance();
         if (unannounced == turn) {
             core.after(QUICK_HOOKS, () -> {
                 if (unannounced == turn) {
@@ -247,7 +244,7 @@ final class WaitingPrompts {
 
     void changed() {
         announce();
-        advance.run();
+        session.dispatcher.advance();
     }
 
     void announce() {

@@ -86,13 +86,11 @@ public record RegistryIndex(Map<String, RegistryEntry> agents, Map<String, Strin
         List<Distribution> ways = new ArrayList<>();
         IllegalArgumentException fault = null;
         for (String kind : List.of("npx", "uvx", "binary")) {
-            Json json = kind.equals("binary") ? all.at(kind, platform) : all.get(kind);
+            boolean binary = kind.equals("binary");
+            Json json = binary ? all.at(kind, platform) : all.get(kind);
             try {
                 if (json.hasValue()) {
-                    ways.add(
-                            kind.equals("binary")
-                                    ? download(json, version)
-                                    : packaged(kind.equals("npx"), json, version));
+                    ways.add(binary ? download(json, version) : packaged(kind.equals("npx"), json, version));
                 }
             } catch (IllegalArgumentException e) {
                 fault = e;

@@ -79,6 +79,10 @@ public final class AcpDialect {
         return new RpcRequest(v2 ? AcpMethods.SESSION_RESUME : AcpMethods.SESSION_LOAD, params);
     }
 
+    public boolean canResume() {
+        return agent.supports(Capability.RESUME) || agent.supports(Capability.LOAD);
+    }
+
     /** Opens a stored session, without a replay where the agent can leave it out. */
     public RpcRequest resume(String sessionId, SessionSetup setup) {
         return agent.supports(Capability.RESUME)
@@ -121,16 +125,8 @@ public final class AcpDialect {
     /** Sets an option to a string or a boolean. */
     public RpcRequest setOption(String sessionId, String optionId, Json value) {
         String type = value.isBoolean() ? "boolean" : v2 ? "id" : null;
-        return RpcRequest.of(
-                AcpMethods.SET_CONFIG_OPTION,
-                "sessionId",
-                sessionId,
-                "configId",
-                optionId,
-                "type",
-                type,
-                "value",
-                value);
+        Json params = Json.object("sessionId", sessionId, "configId", optionId, "type", type, "value", value);
+        return new RpcRequest(AcpMethods.SET_CONFIG_OPTION, params);
     }
 
     /** Sets the mode or the model of an agent that has no option for it. */

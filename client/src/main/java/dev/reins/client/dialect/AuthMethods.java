@@ -49,12 +49,10 @@ final class AuthMethods {
             if (!name.matches("[A-Za-z_]\\w*")) {
                 return null;
             }
-            Json secret = variable.get("secret");
-            return new AuthMethod.Variable(
-                    name,
-                    inner.text(variable, "label", name),
-                    !secret.isBoolean() || secret.isTrue(),
-                    variable.get("optional").isTrue());
+            Json flag = variable.get("secret");
+            boolean secret = !flag.isBoolean() || flag.isTrue();
+            boolean optional = variable.get("optional").isTrue();
+            return new AuthMethod.Variable(name, inner.text(variable, "label", name), secret, optional);
         });
     }
 }

@@ -159,7 +159,6 @@ public final class ToolInput {
         return texts;
     }
 
-    /** The web addresses. */
     public static List<String> urls(Json input) {
         List<Json> urls = new ArrayList<>(itemsOf(input.get("url")));
         urls.addAll(itemsOf(input.get("urls")));

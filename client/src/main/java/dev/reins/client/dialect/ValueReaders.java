@@ -41,9 +41,7 @@ public final class ValueReaders {
             return new ConfigOption.Unknown(id, name, category, json);
         }
         List<Choice> choices = new ArrayList<>();
-        for (List<Choice> group : reader.list(json, "options", ValueReaders::choices)) {
-            choices.addAll(group);
-        }
+        reader.list(json, "options", ValueReaders::choices).forEach(choices::addAll);
         return new ConfigOption.Select(id, name, description, category, value.string(""), List.copyOf(choices));
     }
 

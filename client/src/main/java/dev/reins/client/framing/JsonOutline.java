@@ -51,7 +51,6 @@ public final class JsonOutline {
 
     JsonOutline() {}
 
-    /** The outline of a whole frame. */
     public static String of(String text) {
         byte[] bytes = text.getBytes(UTF_8);
         JsonOutline outline = new JsonOutline();

@@ -31,7 +31,6 @@ public final class HostException extends RuntimeException {
         return new HostException(FAILED, message);
     }
 
-    /** The JSON-RPC error code. */
     public int code() {
         return code;
     }

@@ -43,13 +43,7 @@ public final class HostTerminal {
             List<String> args,
             Map<String, String> env,
             Path cwd,
-            @Nullable Long outputByteLimit) {
-        /** Copies the collections. */
-        public Spec {
-            args = List.copyOf(args);
-            env = Map.copyOf(env);
-        }
-    }
+            @Nullable Long outputByteLimit) {}
 
     /** Stdout and stderr so far, whether their start was dropped, and the exit once there is one. */
     public record OutputSnapshot(

@@ -14,6 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the folders that a session may use, and resolves paths against them. Any thread may use it. */
@@ -140,14 +141,9 @@ public final class WorkspaceRoots {
     /** Where the roots really are, the session's directory first. */
     public synchronized List<Path> realRoots() {
         if (realRoots == null) {
-            List<Path> found = new ArrayList<>();
-            for (Path root : roots) {
-                Path real = follow(root);
-                if (real != null) {
-                    found.add(real);
-                }
-            }
-            realRoots = List.copyOf(found);
+            realRoots = roots.stream()
+                    .flatMap(root -> Stream.ofNullable(follow(root)))
+                    .toList();
         }
         return realRoots;
     }

@@ -72,10 +72,8 @@ final class DeniedCommand {
                         && command.stream().anyMatch(word -> sought.equals(subcommand(program, word))));
         MatchResult all = MatchResult.YES;
         for (int i = 1; i < wanted.size(); i++) {
-            all = all.and(
-                    wanted.get(i).isStar() || (hasSubcommand && i == wantedAt)
-                            ? MatchResult.YES
-                            : found.has(wanted.get(i)));
+            boolean settled = wanted.get(i).isStar() || (hasSubcommand && i == wantedAt);
+            all = all.and(settled ? MatchResult.YES : found.has(wanted.get(i)));
         }
         // Whatever "gh issue view $ID" comes to, it is no "gh repo".
         return all == MatchResult.MAYBE && !bothKnown && startsOtherwise(wanted, command) ? MatchResult.NO : all;

@@ -130,11 +130,8 @@ final class OptionForms {
 
     /** Whether a word is the start of a long option, which git and the GNU tools take for the whole. */
     boolean abbreviates(String word, String option) {
-        return listed
-                && word.length() > 2
-                && word.startsWith("--")
-                && option.startsWith(word)
-                && !options.containsKey(word);
+        boolean isLong = word.length() > 2 && word.startsWith("--");
+        return listed && isLong && option.startsWith(word) && !options.containsKey(word);
     }
 
     /** Of a program that is not listed, a longer word such as {@code -delete} is taken for one option. */

@@ -54,9 +54,7 @@ public final class PatchPaths {
 
     /** A tab comes before the file's date. */
     private static String name(String header) {
-        return header.split("\t", -1)[0]
-                .strip()
-                .replaceFirst("^\"(.*)\"$", "$1")
-                .replaceFirst("^[ab]/", "");
+        String name = header.split("\t", -1)[0].strip();
+        return name.replaceFirst("^\"(.*)\"$", "$1").replaceFirst("^[ab]/", "");
     }
 }

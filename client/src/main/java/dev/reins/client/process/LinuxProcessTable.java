@@ -12,8 +12,11 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Linux's process table, read from {@code /proc}. Each tree has its own, made just before its leader starts. */
-final class LinuxProcessTable implements ProcessTable {
+/**
+ * Linux's process table, read from {@code /proc}. Each tree has its own, {@code created} on {@link System#nanoTime} just before
+ * its leader starts.
+ */
+record LinuxProcessTable(long created) implements ProcessTable {
     /** Too short for the kernel's pid counter to go all the way round. */
     private static final long YOUNG_NANOS = 2_000_000_000L;
 
@@ -26,16 +29,6 @@ final class LinuxProcessTable implements ProcessTable {
     private static final int SESSION = 3;
     private static final int THREADS = 17;
     private static final int START = 19;
-
-    private final long created;
-
-    LinuxProcessTable() {
-        this(System.nanoTime());
-    }
-
-    private LinuxProcessTable(long created) {
-        this.created = created;
-    }
 
     /** For a leader that another process started, at any time. */
     static LinuxProcessTable ofAnyAge() {

@@ -33,7 +33,7 @@ final class RunningTrees {
         if (exiting) {
             throw new IOException("the JVM is shutting down");
         }
-        ProcessTable table = ProcessTable.LINUX ? new LinuxProcessTable() : new PortableProcessTable();
+        ProcessTable table = ProcessTable.LINUX ? new LinuxProcessTable(System.nanoTime()) : new PortableProcessTable();
         ProcessTree tree = new ProcessTree(starter.start(builder), marker, table);
         trees.put(tree, tree.snapshot());
         if (watchdog == null) {

@@ -111,12 +111,9 @@ public final class RoomBacklog {
         if (frame != null && frame.is(RoomMethods.TURN_STARTED)) {
             return new Bookmark(place.session(), frame.turn(), frame.peer().id(), 0, false);
         }
-        return new Bookmark(
-                place.session(),
-                place.turn(),
-                place.peerId(),
-                place.updates() + (item.counts(owns) ? 1 : 0),
-                place.complete() || item.is(RoomMethods.TURN_COMPLETE));
+        long updates = place.updates() + (item.counts(owns) ? 1 : 0);
+        boolean complete = place.complete() || item.is(RoomMethods.TURN_COMPLETE);
+        return new Bookmark(place.session(), place.turn(), place.peerId(), updates, complete);
     }
 
     private static boolean begins(Replayed item, Bookmark mark) {

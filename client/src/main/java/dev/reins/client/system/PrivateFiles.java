@@ -2,6 +2,7 @@ package dev.reins.client.system;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.WRITE;
+import static java.nio.file.attribute.PosixFilePermissions.asFileAttribute;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -17,7 +18,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
@@ -51,17 +51,18 @@ public final class PrivateFiles {
 
     /** Creates the folder and any missing parents. */
     public static Path createFolders(Path folder) throws IOException {
-        return Files.createDirectories(folder, attributes(FOLDER));
+        return Files.createDirectories(folder, asFileAttribute(FOLDER));
     }
 
     /** Creates an empty file, which must not exist. */
     public static Path createFile(Path file) throws IOException {
-        return Files.createFile(file, attributes(FILE));
+        return Files.createFile(file, asFileAttribute(FILE));
     }
 
     /** Opens a file for writing, and creates it if it is missing. */
     public static FileChannel open(Path file, StandardOpenOption mode) throws IOException {
-        return FileChannel.open(file, new HashSet<>(List.of(StandardOpenOption.CREATE, WRITE, mode)), attributes(FILE));
+        return FileChannel.open(
+                file, new HashSet<>(List.of(StandardOpenOption.CREATE, WRITE, mode)), asFileAttribute(FILE));
     }
 
     /** Opens a file that the user named, empty. It may be a pipe or a device, which keeps its permissions. */
@@ -157,10 +158,6 @@ public final class PrivateFiles {
             createFolders(file.resolveSibling(""));
             replace(file, content);
         }
-    }
-
-    private static FileAttribute<?>[] attributes(Set<PosixFilePermission> permissions) {
-        return new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(permissions)};
     }
 
     /** Why a file operation failed, in words. For the commonest causes the JDK's message is only the path. */

@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Leaves an entry for each form or address that the agent put to the user, with what was answered. */
@@ -88,11 +89,8 @@ final class Elicitations {
         List<Choice> choices = field.type() instanceof Field.Select one
                 ? one.choices()
                 : field.type() instanceof Field.MultiSelect many ? many.choices() : List.of();
-        return choices.stream()
-                .filter(choice -> choice.value().equals(text))
-                .map(Choice::name)
-                .findFirst()
-                .orElse(text);
+        Stream<Choice> named = choices.stream().filter(choice -> choice.value().equals(text));
+        return named.map(Choice::name).findFirst().orElse(text);
     }
 
     private void keep(Question question, String outcome) {

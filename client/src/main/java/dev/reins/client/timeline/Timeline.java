@@ -277,7 +277,6 @@ public final class Timeline {
         return root.turns.number();
     }
 
-    /** Whether the session is in a turn. */
     public boolean inTurn() {
         return root.turns.isOpen();
     }

@@ -21,7 +21,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the entries of tool calls. One that was never announced begins with its first update. */
-final class ToolCallEntries {
+public final class ToolCallEntries {
     private record KnownCall(String entryId, int exchange) {}
 
     private final Conversation owner;
@@ -85,14 +85,14 @@ final class ToolCallEntries {
             return;
         }
         Entry.ToolCall old = findOrBegin(update);
-        store(changed(old, old.status(), GrowingList.append(old.content(), content)));
+        store(copy(old, old.id(), old.status(), GrowingList.append(old.content(), content)));
     }
 
     /** Marks what a stopped turn left running, which some agents never do. A later update still overrides it. */
     void abandon() {
         for (String id : List.copyOf(unfinished)) {
             Entry.ToolCall call = requireNonNull(owner.entries.entry(id, Entry.ToolCall.class));
-            owner.entries.put(changed(call, Status.CANCELLED, call.content()));
+            owner.entries.put(copy(call, id, Status.CANCELLED, call.content()));
         }
         unfinished.clear();
     }
@@ -154,9 +154,9 @@ final class ToolCallEntries {
         owner.entries.put(call);
     }
 
-    private static Entry.ToolCall changed(Entry.ToolCall call, Status status, List<ToolContent> content) {
+    public static Entry.ToolCall copy(Entry.ToolCall call, String id, Status status, List<ToolContent> content) {
         return new Entry.ToolCall(
-                call.id(),
+                id,
                 call.title(),
                 call.name(),
                 call.kind(),

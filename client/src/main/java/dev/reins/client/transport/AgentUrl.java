@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,11 +97,8 @@ record AgentUrl(String base, String query, @Nullable String userInfo) {
 
     @Nullable
     String room() {
-        return ROOM_KEYS.stream()
-                .map(parameters()::get)
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElse(null);
+        Stream<String> keys = ROOM_KEYS.stream().map(parameters()::get);
+        return keys.filter(Objects::nonNull).findFirst().orElse(null);
     }
 
     @Nullable
