@@ -80,13 +80,17 @@ public final class Session implements AutoCloseable {
      * the methods that have a turn's number are called.
      */
     public void addHook(Hook hook) {
-        core.runLocked(() -> live.hooks.add(requireNonNull(hook)));
+        synchronized (core.lock) {
+            live.hooks.add(requireNonNull(hook));
+        }
     }
 
     /** Shows a tap the session's records from the next on. What it throws is logged. */
     public Subscription tap(Tap tap) {
         Tap guarded = Taps.guarded(requireNonNull(tap));
-        core.runLocked(() -> live.taps.add(guarded));
+        synchronized (core.lock) {
+            live.taps.add(guarded);
+        }
         return new Subscription() {
             @Override
             public void flush() {}

@@ -186,7 +186,9 @@ final class TurnHooks {
         }
         pending++;
         executor.execute(() -> {
-            core.runLocked(() -> caller = Thread.currentThread());
+            synchronized (core.lock) {
+                caller = Thread.currentThread();
+            }
             for (Hook hook : each) {
                 try {
                     call.on(hook);

@@ -41,7 +41,9 @@ public final class ValueReaders {
             return new ConfigOption.Unknown(id, name, category, json);
         }
         List<Choice> choices = new ArrayList<>();
-        reader.list(json, "options", ValueReaders::choices).forEach(choices::addAll);
+        for (List<Choice> group : reader.list(json, "options", ValueReaders::choices)) {
+            choices.addAll(group);
+        }
         return new ConfigOption.Select(id, name, description, category, value.string(""), List.copyOf(choices));
     }
 

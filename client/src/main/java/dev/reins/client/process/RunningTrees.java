@@ -84,7 +84,11 @@ final class RunningTrees {
     private static void stopAll() {
         List<ProcessTree> left = beginExit();
         // Side by side, so that all share one grace period. The second call waits for the first.
-        left.forEach(tree -> Threads.daemon("reins-stop", tree::stop));
-        left.forEach(ProcessTree::stop);
+        for (ProcessTree tree : left) {
+            Threads.daemon("reins-stop", tree::stop);
+        }
+        for (ProcessTree tree : left) {
+            tree.stop();
+        }
     }
 }

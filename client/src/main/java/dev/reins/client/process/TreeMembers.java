@@ -71,7 +71,10 @@ final class TreeMembers {
         this.table = table;
         ProcessRow row = table.row(leader);
         ProcessRow first = row != null ? row : table.row(ProcessHandle.current().pid());
-        Map<Long, Long> starts = row == null ? Map.of() : Map.of(leader, row.start());
+        Map<Long, Long> starts = new LinkedHashMap<>();
+        if (row != null) {
+            starts.put(leader, row.start());
+        }
         last = new MemberSnapshot(marker, leader, true, first == null ? 0 : first.start(), starts, Set.of());
     }
 
@@ -134,8 +137,12 @@ final class TreeMembers {
                 trusted.add(row.group());
             }
         }
-        // A number that is now a stranger's pid has been recycled.
-        trusted.removeIf(group -> living.containsKey(group) && !found.containsKey(group));
+        for (Long pid : living.keySet()) {
+            if (!found.containsKey(pid)) {
+                // A group's number that is now a stranger's pid has been recycled.
+                trusted.remove(pid);
+            }
+        }
         return trusted;
     }
 

@@ -25,16 +25,6 @@ final class Entries {
         Entry entry();
     }
 
-    /** The draft of an entry whose content grows by chunks. */
-    abstract static class ContentDraft implements EntryDraft {
-        final String id;
-        final ContentBuffer blocks = new ContentBuffer();
-
-        ContentDraft(String id) {
-            this.id = id;
-        }
-    }
-
     private record FixedEntry(Entry entry) implements EntryDraft {}
 
     private final Conversation owner;
@@ -67,12 +57,12 @@ final class Entries {
         return draft;
     }
 
-    /** Adds the content of a chunk, and tells listeners. */
-    void append(ContentDraft draft, Json chunk) {
+    /** Adds a chunk's content to that of an entry, and tells listeners. */
+    void append(String id, ContentBuffer blocks, Json chunk) {
         Content content = Contents.read(owner.reader, chunk.get("content"));
-        Content added = content == null ? null : draft.blocks.append(content);
+        Content added = content == null ? null : blocks.append(content);
         if (added != null) {
-            owner.show(new Event.EntryChunk(owner.id(), draft.id, added));
+            owner.show(new Event.EntryChunk(owner.id(), id, added));
         }
     }
 

@@ -17,14 +17,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps the entries of messages. A prompt is an entry as soon as it is sent, so the agent's echo of it is dropped. */
 final class MessageEntries {
-    private static final class MessageDraft extends Entries.ContentDraft {
+    private static final class MessageDraft implements Entries.EntryDraft {
+        final String id;
+        final ContentBuffer blocks = new ContentBuffer();
         final Role role;
 
         @Nullable
         String author;
 
         MessageDraft(String id, Role role) {
-            super(id);
+            this.id = id;
             this.role = role;
         }
 

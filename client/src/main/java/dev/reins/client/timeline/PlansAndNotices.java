@@ -15,14 +15,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps the entries of plans, notices, summaries and compactions. */
 final class PlansAndNotices {
-    private static final class CompactionDraft extends Entries.ContentDraft {
+    private static final class CompactionDraft implements Entries.EntryDraft {
+        final String id;
+        final ContentBuffer blocks = new ContentBuffer();
         Status status = Status.IN_PROGRESS;
 
         @Nullable
         String error;
 
         CompactionDraft(String id) {
-            super(id);
+            this.id = id;
         }
 
         @Override
@@ -102,7 +104,8 @@ final class PlansAndNotices {
     }
 
     void compactionChunk(Json update) {
-        owner.entries.append(findCompaction(update, true), update);
+        CompactionDraft draft = findCompaction(update, true);
+        owner.entries.append(draft.id, draft.blocks, update);
     }
 
     private CompactionDraft findCompaction(Json update, boolean announce) {

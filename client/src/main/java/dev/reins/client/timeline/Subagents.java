@@ -19,7 +19,9 @@ final class Subagents {
     /** A chain of subagents is walked by recursion, so an agent may not make it endless. */
     private static final int MAX_DEPTH = 64;
 
-    private static final class RelayDraft extends Entries.ContentDraft {
+    private static final class RelayDraft implements Entries.EntryDraft {
+        final String id;
+        final ContentBuffer blocks = new ContentBuffer();
 
         @Nullable
         String sender;
@@ -28,7 +30,7 @@ final class Subagents {
         String recipient;
 
         RelayDraft(String id) {
-            super(id);
+            this.id = id;
         }
 
         @Override
@@ -128,7 +130,8 @@ final class Subagents {
     }
 
     void relayChunk(Json update) {
-        owner.entries.append(findRelay(update, true), update);
+        RelayDraft draft = findRelay(update, true);
+        owner.entries.append(draft.id, draft.blocks, update);
     }
 
     private RelayDraft findRelay(Json update, boolean announce) {
