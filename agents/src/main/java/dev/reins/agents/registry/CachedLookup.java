@@ -2,7 +2,6 @@ package dev.reins.agents.registry;
 
 import dev.reins.agents.machine.FailureCauses;
 import dev.reins.client.json.Json;
-import dev.reins.client.process.Threads;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -73,7 +72,9 @@ public final class CachedLookup {
     /** Starts a refresh unless one is under way. It ends with the cause of its failure, if it fails. */
     public synchronized CompletableFuture<Optional<String>> refresh() {
         if (refresh == null || refresh.isDone()) {
-            refresh = CompletableFuture.supplyAsync(this::fetch, work -> Threads.daemon("reins-lookup", work));
+            refresh = CompletableFuture.supplyAsync(
+                    this::fetch,
+                    work -> Thread.ofPlatform().daemon().name("reins-lookup").start(work));
         }
         return refresh;
     }

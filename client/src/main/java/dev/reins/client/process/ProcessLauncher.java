@@ -22,6 +22,9 @@ public final class ProcessLauncher {
     private static final List<String> GATE =
             List.of("/bin/sh", "-c", "read -r reins_gate; exec \"$@\" </dev/null", "sh");
 
+    private static final Starter IN_OWN_SESSION =
+            builder -> SessionWrapper.wrap(builder).start();
+
     /** Starts the process that a builder describes, as the leader of a group. */
     public interface Starter {
         Process start(ProcessBuilder described) throws IOException;
@@ -39,7 +42,7 @@ public final class ProcessLauncher {
 
     /** Starts an agent with three pipes. A relative program is found from the caller's directory, not the agent's. */
     public static ProcessTree agent(List<String> argv, Map<String, String> env, Path directory) {
-        return session(argv, env, directory, SessionWrapper::start);
+        return session(argv, env, directory, IN_OWN_SESSION);
     }
 
     /** As {@link #agent}, through a starter that gives the program a session of its own, as a pseudo-terminal does. */
@@ -103,7 +106,7 @@ public final class ProcessLauncher {
             command.addAll(List.of("/bin/sh", "-c", "--", argv.getFirst()));
         }
         builder.redirectErrorStream(true);
-        return start(command, SessionWrapper::start);
+        return start(command, IN_OWN_SESSION);
     }
 
     private void prepare(Map<String, String> added) {

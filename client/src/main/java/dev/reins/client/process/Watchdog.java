@@ -40,7 +40,7 @@ record Watchdog(Process shell) {
         builder.environment().put("CLASSPATH", ownJar());
         builder.environment().put("LC_ALL", "C.UTF-8");
         builder.directory(new File("/")).redirectOutput(Redirect.DISCARD).redirectError(Redirect.DISCARD);
-        return new Watchdog(SessionWrapper.start(builder));
+        return new Watchdog(SessionWrapper.wrap(builder).start());
     }
 
     /** Empty if these classes come from no file of their own. */

@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * Starts a command as the leader of a session of its own, with no terminal: Ctrl+C does not reach it, and it cannot stop to ask for
+ * Makes a command the leader of a session of its own, with no terminal: Ctrl+C does not reach it, and it cannot stop to ask for
  * a password. The wrapper replaces itself with the command, which keeps its pid.
  */
 public final class SessionWrapper {
@@ -18,10 +18,10 @@ public final class SessionWrapper {
 
     private SessionWrapper() {}
 
-    /** Starts the builder's command under the wrapper, which it adds to that. */
-    public static Process start(ProcessBuilder builder) throws IOException {
+    /** Puts the wrapper before the builder's command. */
+    public static ProcessBuilder wrap(ProcessBuilder builder) throws IOException {
         builder.command().addAll(0, command());
-        return builder.start();
+        return builder;
     }
 
     private static List<String> command() throws IOException {

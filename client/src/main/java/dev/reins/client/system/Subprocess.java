@@ -124,7 +124,8 @@ public final class Subprocess implements AutoCloseable {
 
     /** Starts a program under the {@link SessionWrapper}, and keeps all its output. The caller closes it. */
     public static Subprocess startInOwnSession(ProcessBuilder builder) throws IOException {
-        return new Subprocess(builder.command().getFirst(), SessionWrapper.start(builder), Integer.MAX_VALUE);
+        String program = builder.command().getFirst();
+        return new Subprocess(program, SessionWrapper.wrap(builder).start(), Integer.MAX_VALUE);
     }
 
     /** Its stdin, for a caller that streams before it calls {@link #finish}. */
