@@ -115,7 +115,7 @@ record StartCalls(CallContext context) {
         try {
             List<SessionSummary> unsaved = OneShotAgentCall.perform(
                     workbench, new Planner(workbench).planAgentCall(request(args)), null, session -> {
-                        if (!session.process().connect().supports(Capability.LIST)) {
+                        if (!session.status().supports(Capability.LIST)) {
                             throw new NotSupportedException(
                                     "This agent cannot list its sessions, so there is none to import.");
                         }
