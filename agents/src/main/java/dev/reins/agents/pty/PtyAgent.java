@@ -4,7 +4,7 @@ import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.process.ProcessLauncher;
-import dev.reins.client.process.Threads;
+import dev.reins.client.system.Threads;
 import dev.reins.client.transport.AgentCommand;
 import dev.reins.client.transport.Transport;
 import java.io.File;

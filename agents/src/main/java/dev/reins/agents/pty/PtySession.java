@@ -2,8 +2,8 @@ package dev.reins.agents.pty;
 
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
-import dev.reins.client.process.Threads;
 import dev.reins.client.process.Waits;
+import dev.reins.client.system.Threads;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;

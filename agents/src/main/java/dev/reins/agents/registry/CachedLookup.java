@@ -2,6 +2,7 @@ package dev.reins.agents.registry;
 
 import dev.reins.agents.machine.FailureCauses;
 import dev.reins.client.json.Json;
+import dev.reins.client.system.Threads;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -74,7 +75,7 @@ public final class CachedLookup {
         if (refresh == null || refresh.isDone()) {
             refresh = CompletableFuture.supplyAsync(
                     this::fetch,
-                    work -> Thread.ofPlatform().daemon().name("reins-lookup").start(work));
+                    Threads.named("reins-lookup"));
         }
         return refresh;
     }

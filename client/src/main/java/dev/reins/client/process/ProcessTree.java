@@ -2,6 +2,7 @@ package dev.reins.client.process;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.reins.client.system.Threads;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;

@@ -1,5 +1,6 @@
 package dev.reins.client.process;
 
+import dev.reins.client.system.Threads;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

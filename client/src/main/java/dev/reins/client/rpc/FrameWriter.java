@@ -2,8 +2,8 @@ package dev.reins.client.rpc;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reins.client.process.Threads;
 import dev.reins.client.process.Waits;
+import dev.reins.client.system.Threads;
 import dev.reins.client.transport.Transport;
 import java.io.IOException;
 import java.time.Duration;

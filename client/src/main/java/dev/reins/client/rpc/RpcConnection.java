@@ -9,7 +9,7 @@ import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.failure.AgentGoneException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
-import dev.reins.client.process.Threads;
+import dev.reins.client.system.Threads;
 import dev.reins.client.transport.Transport;
 import java.time.Clock;
 import java.time.Duration;
@@ -154,7 +154,7 @@ public final class RpcConnection {
     public void close(boolean gently) {
         if (Thread.currentThread().isVirtual()) {
             // Transports wait inside monitors, where on Java 21 this thread would keep its carrier for seconds.
-            CompletableFuture.runAsync(() -> close(gently), work -> Threads.daemon("reins-closer", work))
+            CompletableFuture.runAsync(() -> close(gently), Threads.named("reins-closer"))
                     .join();
             return;
         }

@@ -2,8 +2,8 @@ package dev.reins.client.transport;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.reins.client.process.Threads;
 import dev.reins.client.process.Waits;
+import dev.reins.client.system.Threads;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;

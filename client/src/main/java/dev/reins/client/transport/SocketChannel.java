@@ -5,8 +5,8 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.framing.FrameAssembler;
-import dev.reins.client.process.Threads;
 import dev.reins.client.process.Waits;
+import dev.reins.client.system.Threads;
 import java.io.IOException;
 import java.net.http.WebSocket;
 import java.net.http.WebSocketHandshakeException;

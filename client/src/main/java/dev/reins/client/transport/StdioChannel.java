@@ -2,8 +2,8 @@ package dev.reins.client.transport;
 
 import dev.reins.client.process.CommandText;
 import dev.reins.client.process.ProcessTree;
-import dev.reins.client.process.Threads;
 import dev.reins.client.process.Waits;
+import dev.reins.client.system.Threads;
 import java.io.IOException;
 import java.time.Duration;
 

@@ -1,6 +1,6 @@
 package dev.reins.client.transport;
 
-import dev.reins.client.process.Threads;
+import dev.reins.client.system.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

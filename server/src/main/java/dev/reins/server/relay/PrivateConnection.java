@@ -3,6 +3,7 @@ package dev.reins.server.relay;
 import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
+import dev.reins.client.system.Threads;
 import dev.reins.client.transport.Transport;
 import dev.reins.server.guard.CheckedParams;
 import dev.reins.server.guard.ParamsGuard;
@@ -209,7 +210,7 @@ public final class PrivateConnection implements Transport.Receiver {
                                 opened.close();
                             }
                         },
-                        task -> Thread.ofPlatform().name("reins-stop").daemon().start(task))
+                        Threads.named("reins-stop"))
                 .whenComplete((_, _) -> stopped.complete(null));
     }
 }

@@ -14,6 +14,7 @@ import dev.reins.client.model.Event;
 import dev.reins.client.model.Question;
 import dev.reins.client.model.SessionSetup;
 import dev.reins.client.model.Traffic;
+import dev.reins.client.system.Threads;
 import dev.reins.client.transport.Transport;
 import dev.reins.present.wording.FailureText;
 import dev.reins.server.line.Backpressure;
@@ -45,7 +46,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RoomAgent {
     private static final Executor OWN_THREAD =
-            task -> Thread.ofPlatform().name("reins-room").daemon().start(task);
+            Threads.named("reins-room");
 
     private record StartedAgent(SessionPlan plan, AgentProcess process) {}
 

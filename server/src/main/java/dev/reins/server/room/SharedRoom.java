@@ -3,6 +3,7 @@ package dev.reins.server.room;
 import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.json.Json;
+import dev.reins.client.system.Threads;
 import dev.reins.server.guard.CheckedParams;
 import dev.reins.server.guard.ParamsGuard;
 import dev.reins.server.line.CloseReason;
@@ -62,10 +63,7 @@ public final class SharedRoom extends AbstractRoom implements PeerHandlerFactory
     /** Sends the peers away, waits briefly until they have heard why, and lets none in until {@link #admit}. */
     public void dismiss(String reason) {
         sendAway(reason);
-        CompletableFuture.allOf(connections.values().toArray(new CompletableFuture<?>[0]))
-                .completeOnTimeout(null, CLOSE_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
-                .join();
-    }
+        Threads.awaitAll(connections.values(), CLOSE_TIMEOUT);}
 
     private synchronized void sendAway(String reason) {
         admitting = false;

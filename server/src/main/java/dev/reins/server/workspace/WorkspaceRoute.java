@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.json.Json;
+import dev.reins.client.system.Threads;
 import dev.reins.present.wording.FailureText;
 import dev.reins.server.calls.CallContext;
 import dev.reins.server.calls.CallTable;
@@ -179,12 +180,7 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
 
     /** Tells each window that it will not be served again, and waits briefly until they have heard. */
     public void dismiss(String reason) {
-        CompletableFuture.allOf(viewers.values().stream()
-                        .map(socket -> socket.dismiss(reason))
-                        .toArray(CompletableFuture<?>[]::new))
-                .completeOnTimeout(null, CLOSE_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
-                .join();
-    }
+        Threads.awaitAll(viewers.values().stream().map(socket -> socket.dismiss(reason)).toList(), CLOSE_TIMEOUT);}
 
     @Override
     public void close() {

@@ -7,6 +7,7 @@ import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.model.ConfigOption;
 import dev.reins.client.model.LostOption;
+import dev.reins.client.system.Threads;
 import dev.reins.present.wording.FailureText;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.store.recent.LastChoices;
@@ -90,7 +91,7 @@ final class ChosenOptions {
                     setChosen(option, value);
                     return null;
                 },
-                task -> Thread.ofPlatform().name("reins-option").daemon().start(task));
+                Threads.named("reins-option"));
         return set;
     }
 
@@ -128,7 +129,7 @@ final class ChosenOptions {
                 throw new AcpException("The prompt was withdrawn.");
             }
             setMissing();
-        } while (!awaited.equals(choices.get()));
+        } while (!choices.compareAndSet(awaited, awaited));
     }
 
     private synchronized void setMissing() {

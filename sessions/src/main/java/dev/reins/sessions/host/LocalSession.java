@@ -17,6 +17,7 @@ import dev.reins.client.model.Event;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.SessionSummary;
 import dev.reins.client.model.Submission;
+import dev.reins.client.system.Threads;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.host.SessionStatus.Phase;
 import dev.reins.sessions.inventory.Inventory;
@@ -560,14 +561,7 @@ public final class LocalSession implements SessionController {
         prompts.save(true);
         subscriptions.forEach(Subscription::close);
         listeners.clear();
-        try {
-            if (unfinished != null) {
-                unfinished.interrupt();
-                unfinished.join(OPENER_GRACE);
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
-        return open;
+        if (unfinished != null) { unfinished.interrupt(); Threads.join(unfinished, OPENER_GRACE); }
+return open;
     }
 }

@@ -4,6 +4,7 @@ import dev.reins.agents.Download;
 import dev.reins.client.AcpClientBuilder;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.NotSupportedException;
+import dev.reins.client.system.Threads;
 import dev.reins.client.transport.Transport;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.plan.Planner;
@@ -237,26 +238,13 @@ public final class SessionHost implements AutoCloseable {
 
     /** Does work that {@link #close} waits for. */
     public CompletableFuture<Void> inBackground(Runnable work) {
-        CompletableFuture<Void> done = onOwnThread(work);
+        CompletableFuture<Void> done = CompletableFuture.runAsync(work, Threads.named("reins-background"));
         background.removeIf(CompletableFuture::isDone);
         background.add(done);
         return done;
     }
 
-    private static CompletableFuture<Void> onOwnThread(Runnable work) {
-        return CompletableFuture.runAsync(
-                work,
-                task -> Thread.ofPlatform().name("reins-background").daemon().start(task));
-    }
 
-    private void awaitBackground() {
-        if (!background.isEmpty()) {
-            CompletableFuture.allOf(background.toArray(new CompletableFuture<?>[0]))
-                    .exceptionally(_ -> null)
-                    .completeOnTimeout(null, LAST_WORK.toMillis(), TimeUnit.MILLISECONDS)
-                    .join();
-        }
-    }
 
     /** Waits for a command's future, and throws its failure as it is. */
     public static void await(CompletableFuture<?> command) {
@@ -280,14 +268,12 @@ public final class SessionHost implements AutoCloseable {
     private synchronized void enforceLimits() {
         StorageLimits limits = workbench.settings().storage();
         if ((limits.maxBytes() != null || limits.retention() != null) && (pruning == null || pruning.isDone())) {
-            pruning = onOwnThread(() -> {
-                try {
-                    workbench.history().prune(limits, false);
-                } catch (RuntimeException e) {
-                    workbench.warn("The storage limits could not be enforced: " + e.getMessage());
-                }
-            });
-        }
+            pruning = CompletableFuture.runAsync(() -> prune(limits), Threads.named("reins-prune"));
+}
+}
+
+private void prune(StorageLimits limits) {
+try { workbench.history().prune(limits, false); } catch (RuntimeException e) { workbench.warn("The storage limits could not be enforced: " + e.getMessage());}
     }
 
     /** Waits until the journals are written, and leaves the agents running. It is for a process that has to end now. */
@@ -298,7 +284,7 @@ public final class SessionHost implements AutoCloseable {
     /** Stops every agent, and waits until all is saved and the hook commands have run. */
     @Override
     public void close() {
-        awaitBackground();
+        Threads.awaitAll(background, LAST_WORK);
         List<AgentProcess> running;
         List<LocalSession> last;
         CompletableFuture<Void> pruned;
@@ -327,7 +313,7 @@ public final class SessionHost implements AutoCloseable {
         open.forEach(OpenSession::finish);
         long since = System.nanoTime();
         open.forEach(session -> session.finishHooks(since));
-        awaitBackground();
+        Threads.awaitAll(background, LAST_WORK);
         if (pruned != null) {
             pruned.join();
         }

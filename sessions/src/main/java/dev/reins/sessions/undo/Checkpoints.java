@@ -13,6 +13,7 @@ import dev.reins.client.model.Content;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.TurnResult;
+import dev.reins.client.system.Threads;
 import dev.reins.sessions.Workbench;
 import dev.reins.store.history.Journal;
 import dev.reins.store.history.RevertNote;
@@ -249,14 +250,7 @@ public final class Checkpoints implements Hook, AutoCloseable {
     @Override
     public void close() {
         Thread thread = preparing;
-        try {
-            if (thread != null) {
-                thread.interrupt();
-                thread.join(Duration.ofSeconds(5));
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
-        ledger.close();
+        if (thread != null) { thread.interrupt(); Threads.join(thread, Duration.ofSeconds(5)); }
+ledger.close();
     }
 }
