@@ -57,6 +57,9 @@ final class LiveSession {
     private @Nullable String id;
     private @Nullable SessionSetup setup;
     private volatile @Nullable WorkspaceRoots workspace;
+    /** It keeps its old id until the agent has named the session that replaces it. */
+    boolean awaitsNewId;
+
     private boolean attached;
     private boolean busy;
 
@@ -329,11 +332,12 @@ final class LiveSession {
     }
 
     boolean isNamed() {
-        return id != null;
+        return id != null && !awaitsNewId;
     }
 
     void name(String sessionId) {
         id = sessionId;
+        awaitsNewId = false;
     }
 
     boolean owns(String sessionId) {

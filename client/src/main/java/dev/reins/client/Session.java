@@ -308,6 +308,21 @@ public final class Session implements AutoCloseable {
         }));
     }
 
+    /**
+     * Goes on in a new session on the agent, under a new {@link #id}, after the agent has failed to resume this one. The entries
+     * stay, and the agent is told nothing of them.
+     *
+     * @throws IllegalStateException if the session is attached
+     */
+    public void startOver() {
+        core.await(core.locked(() -> {
+            if (live.isAttached()) {
+                throw new IllegalStateException("The session is open on the agent");
+            }
+            return core.sessions.startOver(live);
+        }));
+    }
+
     /** Has the agent copy this session into a new one with the same set-up. */
     public Session fork() {
         return fork(setup());

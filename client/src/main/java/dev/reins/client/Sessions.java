@@ -126,7 +126,14 @@ final class Sessions {
 
     /** Resumes a session on a new connection. */
     CompletableFuture<Session> reopen(LiveSession session) {
+        session.awaitsNewId = false;
         return start(session, session.setup(), () -> core.dialect().resume(session.id(), session.setup()));
+    }
+
+    /** Gives a session that is not attached a new one on the agent. */
+    CompletableFuture<Session> startOver(LiveSession session) {
+        session.awaitsNewId = true;
+        return start(session, session.setup(), () -> core.dialect().newSession(session.setup()));
     }
 
     private CompletableFuture<Session> start(LiveSession session, SessionSetup setup, Supplier<RpcRequest> request) {
@@ -172,7 +179,7 @@ final class Sessions {
     private void route(LiveSession session, RpcRequest call, Traffic traffic) {
         if (traffic.source() == Traffic.Source.AGENT) {
             String id = FieldReader.SILENT.id(traffic.json().get("result"), "sessionId");
-            if (!session.isNamed() && id != null && find(id) == null) {
+            if (!session.isNamed() && id != null && (find(id) == null || find(id) == session)) {
                 session.name(id);
                 deliverHeld(session);
             }
@@ -189,6 +196,8 @@ final class Sessions {
             closeAbandoned(session);
             return session.handle;
         }
+        open.entrySet()
+                .removeIf(each -> each.getValue() == session && !session.id().equals(each.getKey()));
         open.put(session.id(), session);
         session.attach();
         core.publishState();

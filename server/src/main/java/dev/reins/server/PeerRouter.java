@@ -1,6 +1,5 @@
 package dev.reins.server;
 
-import dev.reins.client.system.Threads;
 import dev.reins.server.line.CloseReason;
 import dev.reins.server.line.ConnectionRefusedException;
 import dev.reins.server.line.PeerConnection;
@@ -97,7 +96,12 @@ final class PeerRouter implements PeerHandlerFactory {
             stopped.add(relay.stopped);
         }
         stopped.add(rooms.close(STOPPING));
-        Threads.awaitAll(stopped, AGENT_STOP_TIMEOUT);} catch (InterruptedException e) {
+        CompletableFuture.allOf(stopped.toArray(CompletableFuture[]::new))
+                .completeOnTimeout(null, AGENT_STOP_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+        try {
+            var _ = free.tryAcquire(MAX_CONNECTIONS, CLOSE_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
     }

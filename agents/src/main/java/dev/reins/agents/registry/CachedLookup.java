@@ -73,9 +73,7 @@ public final class CachedLookup {
     /** Starts a refresh unless one is under way. It ends with the cause of its failure, if it fails. */
     public synchronized CompletableFuture<Optional<String>> refresh() {
         if (refresh == null || refresh.isDone()) {
-            refresh = CompletableFuture.supplyAsync(
-                    this::fetch,
-                    Threads.named("reins-lookup"));
+            refresh = CompletableFuture.supplyAsync(this::fetch, Threads.named("reins-lookup"));
         }
         return refresh;
     }

@@ -23,7 +23,7 @@ public final class Threads {
     /** Whether the thread has ended within the limit. An interrupt ends the wait, and is kept for the caller. */
     public static boolean join(Thread thread, Duration limit) {
         try {
-            return  thread.join(limit);
+            return thread.join(limit);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return false;
@@ -32,8 +32,11 @@ public final class Threads {
 
     /** Waits until all of the work is done, well or badly, or the limit has passed. */
     public static void awaitAll(Collection<? extends CompletableFuture<?>> work, Duration limit) {
-        if (!work.isEmpty()) { CompletableFuture.allOf(work.toArray(new CompletableFuture<?>[0]))
-                .exceptionally(failure -> null)
-                .completeOnTimeout(null, limit.toNanos(), TimeUnit.NANOSECONDS)
-                .join(); } }
+        if (!work.isEmpty()) {
+            CompletableFuture.allOf(work.toArray(new CompletableFuture<?>[0]))
+                    .exceptionally(failure -> null)
+                    .completeOnTimeout(null, limit.toNanos(), TimeUnit.NANOSECONDS)
+                    .join();
+        }
+    }
 }

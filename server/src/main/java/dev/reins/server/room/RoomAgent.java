@@ -45,8 +45,7 @@ import org.jspecify.annotations.Nullable;
  * that is under way, and a failure is not kept. Its lock guards it, and any thread may close it meanwhile.
  */
 final class RoomAgent {
-    private static final Executor OWN_THREAD =
-            Threads.named("reins-room");
+    private static final Executor OWN_THREAD = Threads.named("reins-room");
 
     private record StartedAgent(SessionPlan plan, AgentProcess process) {}
 

@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 
 /** A room around a session that somebody else owns, for guests. */
 public final class SharedRoom extends AbstractRoom implements PeerHandlerFactory {
@@ -63,7 +62,8 @@ public final class SharedRoom extends AbstractRoom implements PeerHandlerFactory
     /** Sends the peers away, waits briefly until they have heard why, and lets none in until {@link #admit}. */
     public void dismiss(String reason) {
         sendAway(reason);
-        Threads.awaitAll(connections.values(), CLOSE_TIMEOUT);}
+        Threads.awaitAll(connections.values(), CLOSE_TIMEOUT);
+    }
 
     private synchronized void sendAway(String reason) {
         admitting = false;

@@ -25,7 +25,6 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.WeakHashMap;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -180,7 +179,9 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
 
     /** Tells each window that it will not be served again, and waits briefly until they have heard. */
     public void dismiss(String reason) {
-        Threads.awaitAll(viewers.values().stream().map(socket -> socket.dismiss(reason)).toList(), CLOSE_TIMEOUT);}
+        Threads.awaitAll(
+                viewers.values().stream().map(socket -> socket.dismiss(reason)).toList(), CLOSE_TIMEOUT);
+    }
 
     @Override
     public void close() {

@@ -1,5 +1,7 @@
 package dev.reins.sessions.host;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reins.agents.Agent;
 import dev.reins.client.AcpClient;
 import dev.reins.client.AcpClientBuilder;
@@ -128,12 +130,15 @@ public final class AgentProcess {
     /** The open questions of a session. One that is about no session, or about one that is still opening, is that of each it may be for. */
     List<Question> questionsOf(@Nullable Session session) {
         return client.questions().stream()
-                .filter(question -> question.sessionId() == null
-                        || (session != null
-                                ? session.id().equals(question.sessionId())
-                                : client.sessions().stream()
-                                        .noneMatch(other -> other.id().equals(question.sessionId()))))
+                .filter(question -> mayConcern(question.sessionId(), session))
                 .toList();
+    }
+
+    private boolean mayConcern(@Nullable String about, @Nullable Session session) {
+        if (about == null || session != null) {
+            return about == null || about.equals(requireNonNull(session).id());
+        }
+        return client.sessions().stream().noneMatch(other -> other.id().equals(about));
     }
 
     /** Stops the agent, and its reviewer and helper meanwhile. */

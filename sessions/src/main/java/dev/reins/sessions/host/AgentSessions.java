@@ -60,24 +60,22 @@ public final class AgentSessions {
             case SessionRef.OfAgent(String typed) -> typed;
             default -> throw new IllegalStateException("The plan names no session");
         };
-        List<SessionSummary> matches = (lists
-                        ? unsaved(process, plan.request().cwd(), List.of())
-                        : List.<SessionSummary>of())
-                .stream().filter(listed -> listed.id().startsWith(id)).toList();
+        List<SessionSummary> all = lists ? unsaved(process, plan.request().cwd(), List.of()) : List.of();
+        List<SessionSummary> matches =
+                all.stream().filter(listed -> listed.id().startsWith(id)).toList();
         for (SessionSummary match : matches) {
             if (match.id().equals(id) || matches.size() == 1) {
                 return match;
             }
         }
-        if (matches.isEmpty() && plan.request().session() instanceof SessionRef.OfAgent) {
+        if (!matches.isEmpty()) {
+            throw new UsageException(matches.size() + " of the agent's sessions have an id that starts with " + id
+                    + ". Give more of the id.");
+        } else if (plan.request().session() instanceof SessionRef.OfAgent) {
             return new SessionSummary(id, plan.cwd().toString(), List.of(), null, null);
         }
-        throw new UsageException(
-                matches.isEmpty()
-                        ? "There is no saved session \"" + id
-                                + "\", and the agent lists none of that id. `reins sessions` lists those that there are."
-                        : matches.size() + " of the agent's sessions have an id that starts with " + id
-                                + ". Give more of the id.");
+        throw new UsageException("There is no saved session \"" + id
+                + "\", and the agent lists none of that id. `reins sessions` lists those that there are.");
     }
 
     /**
@@ -112,12 +110,8 @@ public final class AgentSessions {
             return null;
         }
         plan.requireSameAgent(agent);
-        history.delete(
-                saved,
-                () -> delete(
-                        process,
-                        saved.header().agentSession(),
-                        "\nThe saved copy stays. `reins sessions forget` deletes that alone."));
+        String advice = "\nThe saved copy stays. `reins sessions forget` deletes that alone.";
+        history.delete(saved, () -> delete(process, saved.header().agentSession(), advice));
         return saved;
     }
 

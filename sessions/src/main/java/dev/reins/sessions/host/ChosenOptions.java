@@ -20,7 +20,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +39,7 @@ final class ChosenOptions {
 
     private final boolean restores;
     /** The latest of the choices, each of which waits for the one before. It fails if any that was pending with it has. */
-    private final AtomicReference<CompletableFuture<Void>> choices = new AtomicReference<>(CompletableFuture.allOf());
+    private final AtomicReference<CompletableFuture<?>> choices = new AtomicReference<>(CompletableFuture.allOf());
 
     private volatile boolean waived;
     private volatile boolean otherModel;
@@ -80,26 +79,60 @@ final class ChosenOptions {
         }
     }
 
-    /** Sets an option that a person has chosen, after any restore that is under way. It replaces a value that was still to be set. */
-    CompletableFuture<Void> choose(String option, String value) {
-        CompletableFuture<Void> set = new CompletableFuture<>();
-        CompletableFuture<Void> before =
-                choices.getAndUpdate(pending -> pending.isDone() ? set : CompletableFuture.allOf(pending, set));
-        set.completeAsync(
+    /**
+     * Sets an option that a person has chosen, after any restore that is under way. If the agent does not have the session just
+     * now and it {@code mayWait}, the value is set before the next prompt, and the result is false.
+     */
+    CompletableFuture<Boolean> choose(String option, String value, boolean mayWait) {
+        CompletableFuture<Boolean> set = new CompletableFuture<>();
+        var before = choices.getAndUpdate(pending -> pending.isDone() ? set : CompletableFuture.allOf(pending, set));
+        return set.completeAsync(
                 () -> {
                     before.exceptionally(_ -> null).join();
-                    setChosen(option, value);
-                    return null;
+                    return setChosen(option, value, mayWait);
                 },
                 Threads.named("reins-option"));
+    }
+
+    synchronized boolean isPlanned(String option) {
+        return planned.containsKey(option);
+    }
+
+    private synchronized boolean setChosen(String option, String value, boolean mayWait) {
+        ConfigOption chosen = find(option);
+        boolean set = session.isAttached() || !mayWait;
+        try {
+            if (set) {
+                set(option, value);
+            }
+        } catch (AcpException failure) {
+            set = false;
+            if (!mayWait || (session.isAttached() && !SessionProblem.meansSessionGone(failure))) {
+                throw failure;
+            }
+        }
+        planned.keySet().removeIf(key -> chosen != null && names(key, chosen));
+        if (!set) {
+            planned.put(option, value);
+        }
         return set;
     }
 
-    private synchronized void setChosen(String option, String value) {
-        ConfigOption chosen = find(option);
+    /** An agent may accept the request for a mode, and answer with the one that it had. */
+    private void set(String option, String value) {
+        ConfigOption before = find(option);
         session.setOption(option, value);
-        planned.keySet().removeIf(key -> chosen != null && names(key, chosen));
-        otherModel |= chosen != null && names(ConfigOption.MODEL, chosen);
+        otherModel |= before != null && names(ConfigOption.MODEL, before);
+        if (before instanceof ConfigOption.Select old
+                && names(ConfigOption.MODE, old)
+                && find(option) instanceof ConfigOption.Select now
+                && now.value().equals(old.value())
+                && old.choices().stream()
+                        .noneMatch(each -> each.value().equals(old.value())
+                                && (value.equalsIgnoreCase(each.value()) || value.equalsIgnoreCase(each.name())))) {
+            throw new IllegalArgumentException(
+                    "The agent has kept the mode " + old.value() + " in place of " + value + ".");
+        }
     }
 
     /** The next {@link #enforce} goes on without what it cannot set, unless that is a mode and the agent offers modes. */
@@ -115,7 +148,7 @@ final class ChosenOptions {
 
     /** Returns once every option is in force, the choices made meanwhile included, and throws what keeps one from it. */
     void enforce() {
-        CompletableFuture<Void> awaited;
+        CompletableFuture<?> awaited;
         do {
             awaited = choices.get();
             try {
@@ -144,17 +177,16 @@ final class ChosenOptions {
         String value = requireNonNull(planned.get(option));
         ConfigOption offered = find(option);
         try {
-            session.setOption(option, value);
-            otherModel |= offered != null && names(ConfigOption.MODEL, offered);
+            set(option, value);
         } catch (IllegalArgumentException | AgentErrorException refusal) {
             boolean mode = option.equals(ConfigOption.MODE) || (offered != null && names(ConfigOption.MODE, offered));
             // Editors write their last choice into the defaults, where it outlives the agent's version.
             boolean optional = plan.defaults().contains(option);
-            requireDispensable(refusal, optional, mode, offered != null);
-            warnings.accept((optional
-                            ? "The default " + option + "=" + value + " in the agent's settings"
-                            : option + "=" + value)
-                    + " is left out. " + FailureText.of(refusal));
+            if (!isDispensable(refusal, optional, mode, offered != null)) {
+                throw refusal;
+            }
+            String what = optional ? "The default %s=%s in the agent's settings" : "%s=%s";
+            warnings.accept(what.formatted(option, value) + " is left out. " + FailureText.of(refusal));
         }
         planned.remove(option);
     }
@@ -173,36 +205,37 @@ final class ChosenOptions {
                     throw new IllegalArgumentException("The agent has kept another value.");
                 }
             } catch (IllegalArgumentException | AgentErrorException refusal) {
-                boolean offered = find(option.id()) != null;
-                requireDispensable(
-                        refusal instanceof AgentErrorException error && error.needsSignIn()
-                                ? refusal
-                                : new IllegalArgumentException("Cannot set " + what + FailureText.of(refusal), refusal),
-                        !lost.chosen() || !offered || (otherModel && !model),
-                        // A default that the agent has merely not repeated may well be in force.
-                        names(ConfigOption.MODE, option) && (lost.chosen() || !option.equals(find(option.id()))),
-                        offered);
+                ConfigOption now = find(option.id());
+                // A default mode that the agent has merely not repeated may well be in force.
+                boolean mode = names(ConfigOption.MODE, option) && (lost.chosen() || !option.equals(now));
+                boolean optional = !lost.chosen() || now == null || (otherModel && !model);
+                if (!isDispensable(refusal, optional, mode, now != null)) {
+                    throw needsSignIn(refusal)
+                            ? refusal
+                            : new IllegalArgumentException("Cannot set " + what + FailureText.of(refusal), refusal);
+                } else if (lost.chosen() || now != null) {
+                    warnings.accept("The session goes on without setting " + what + FailureText.of(refusal));
+                }
                 givenUp.add(option.id());
-                warnings.accept("The session goes on without setting " + what + FailureText.of(refusal));
             }
         }
     }
 
     /** The mode limits what the agent does, so no default excuses it. */
-    private void requireDispensable(RuntimeException refusal, boolean optional, boolean mode, boolean offered) {
-        boolean dispensable = mode ? waived && !offered : waived || optional;
-        if (!dispensable || (refusal instanceof AgentErrorException error && error.needsSignIn())) {
-            throw refusal;
-        }
+    private boolean isDispensable(RuntimeException refusal, boolean optional, boolean mode, boolean offered) {
+        return !needsSignIn(refusal) && (mode ? waived && !offered : waived || optional);
+    }
+
+    private static boolean needsSignIn(RuntimeException refusal) {
+        return refusal instanceof AgentErrorException error && error.needsSignIn();
     }
 
     private @Nullable ConfigOption find(String idOrCategory) {
-        List<ConfigOption> options = session.options();
-        return Stream.concat(
-                        options.stream().filter(option -> option.id().equals(idOrCategory)),
-                        options.stream().filter(option -> names(idOrCategory, option)))
-                .findFirst()
-                .orElse(null);
+        ConfigOption found = null;
+        for (ConfigOption option : session.options()) {
+            found = option.id().equals(idOrCategory) || (found == null && names(idOrCategory, option)) ? option : found;
+        }
+        return found;
     }
 
     private static boolean names(String idOrCategory, ConfigOption option) {

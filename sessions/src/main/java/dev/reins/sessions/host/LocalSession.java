@@ -5,10 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.changes.Ledger;
 import dev.reins.changes.RestoreResult;
+import dev.reins.client.Policy;
 import dev.reins.client.Session;
 import dev.reins.client.Subscription;
 import dev.reins.client.failure.AcpException;
+import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.failure.AgentGoneException;
+import dev.reins.client.failure.NotSupportedException;
+import dev.reins.client.json.Json;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.ClientState;
@@ -266,7 +270,7 @@ public final class LocalSession implements SessionController {
                 }
                 openFirst();
             } else if (afresh || !session().isAttached()) {
-                process.resume(session(), afresh);
+                resume(afresh);
                 listeners.tell(Listener::resumed);
             }
             attached = true;
@@ -282,6 +286,21 @@ public final class LocalSession implements SessionController {
             }
         } finally {
             started(attached, inForce);
+        }
+    }
+
+    private void resume(boolean afresh) {
+        Session session = session();
+        try {
+            process.resume(session, afresh);
+        } catch (AgentErrorException | NotSupportedException refusal) {
+            if (process.client().state() == ClientState.DISCONNECTED
+                    || !SessionOpener.mayStartOver(refusal, open().briefingOf, session.state())) {
+                throw refusal;
+            }
+            String old = session.id();
+            session.startOver();
+            session.addRecord(SavedSession.NEW_AGENT_ID, Json.object("from", old, "to", session.id()));
         }
     }
 
@@ -470,20 +489,41 @@ public final class LocalSession implements SessionController {
     @Override
     public CompletableFuture<Void> setOption(String option, String value, Sender sender) {
         Session session = session();
-        return requireNonNull(options)
-                .choose(option, value)
-                .thenRunAsync(
-                        () -> {
+        ChosenOptions chosen = requireNonNull(options);
+        boolean byOwner = sender == Sender.OWNER && face.hasPerson();
+        return chosen.choose(option, value, byOwner)
+                .thenAcceptAsync(
+                        set -> {
+                            if (!set && chosen.isPlanned(option)) {
+                                awaitResumption();
+                                if (chosen.isPlanned(option)) {
+                                    throw new AcpException(option + " is not set to " + value
+                                            + " yet. No prompt goes out until it is.");
+                                }
+                            }
                             if (hasProblem(SessionProblem.Kind.PROMPTS_HELD)) {
                                 problem = null;
                                 changed();
                             }
-                            if (sender == Sender.OWNER && face.hasPerson()) {
+                            if (byOwner) {
                                 new LastChoices(workbench.environment())
                                         .save(plan.agentName(process.agent()), session.options());
                             }
                         },
-                        Thread::startVirtualThread);
+                        Threads.named("reins-option"));
+    }
+
+    /** The agent has turned out not to have the session. */
+    private void awaitResumption() {
+        Thread running;
+        synchronized (this) {
+            forgotten |= phase() == Phase.OPEN && session().activity() == Activity.IDLE;
+            start();
+            running = opener;
+        }
+        if (running != null) {
+            Threads.join(running, Duration.ofDays(1));
+        }
     }
 
     @Override
@@ -507,12 +547,8 @@ public final class LocalSession implements SessionController {
 
     @Override
     public Inventory inventory() {
-        return Inventory.take(
-                plan,
-                process.agent(),
-                open == null ? null : session().permissions(),
-                process.sideAgents.troubles(),
-                workbench);
+        Policy policy = open == null ? null : session().permissions();
+        return Inventory.take(plan, process.agent(), policy, process.sideAgents.troubles(), workbench);
     }
 
     @Override
@@ -561,7 +597,10 @@ public final class LocalSession implements SessionController {
         prompts.save(true);
         subscriptions.forEach(Subscription::close);
         listeners.clear();
-        if (unfinished != null) { unfinished.interrupt(); Threads.join(unfinished, OPENER_GRACE); }
-return open;
+        if (unfinished != null) {
+            unfinished.interrupt();
+            Threads.join(unfinished, OPENER_GRACE);
+        }
+        return open;
     }
 }

@@ -7,6 +7,7 @@ import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.undo.Checkpoints;
 import dev.reins.sessions.undo.Ledgers;
 import dev.reins.store.history.Journal;
+import dev.reins.store.history.JournalHeader;
 import dev.reins.store.history.PermissionRecord;
 import dev.reins.store.history.SavedQueue;
 import dev.reins.store.input.UsageException;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** A session that the agent has opened, with its journal, its snapshots and the user's hook commands. */
 public final class OpenSession {
     /** The saved session of which the agent has yet to get a briefing. */
-    final @Nullable String briefingOf;
+    final JournalHeader.@Nullable Origin briefingOf;
     /** Whether it has just come from another agent. */
     final boolean handedOver;
 
@@ -39,7 +40,7 @@ public final class OpenSession {
             boolean saves,
             int inherited,
             List<PermissionRecord> rulings,
-            @Nullable String briefingOf,
+            JournalHeader.@Nullable Origin briefingOf,
             boolean handedOver) {
         this.session = session;
         this.lock = journal;

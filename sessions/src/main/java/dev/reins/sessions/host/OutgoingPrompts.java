@@ -29,7 +29,7 @@ final class OutgoingPrompts implements Hook {
         this.prompts = prompts;
         this.options = options;
         this.inherited = open.inherited();
-        this.briefingOf = open.briefingOf;
+        this.briefingOf = open.briefingOf == null ? null : open.briefingOf.session();
     }
 
     @Override

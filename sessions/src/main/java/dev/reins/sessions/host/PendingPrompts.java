@@ -107,6 +107,15 @@ final class PendingPrompts {
         return kept.isPresent();
     }
 
+    /** Keeps a person's prompt that the agent has turned away before it began on it, at the head of the queue. */
+    void holdAgainIfRefused(PendingPrompt prompt) {
+        if (prompt.sender != Sender.PROGRAM
+                && requireNonNull(prompt.turn).submission().state() == Submission.State.FAILED) {
+            prompt.turnId = queue().hold(prompt.queued).submission().id();
+            queue().move(prompt.turnId, 0);
+        }
+    }
+
     void forget(PendingPrompt prompt) {
         all.remove(prompt);
     }

@@ -101,11 +101,12 @@ public final class PromptController implements SessionController.PromptCommands 
 
     private List<Path> mentioned(Prompt prompt, Sender sender) {
         Path workspace = owner.plan().cwd();
-        return Mentions.in(
-                        prompt.text(), workspace, owner.workbench.environment().userHome())
-                .stream()
+        List<Path> all = Mentions.in(
+                prompt.text(), workspace, owner.workbench.environment().userHome());
+        Path root = SnapshotPaths.real(workspace);
+        return all.stream()
                 .filter(path ->
-                        sender != Sender.GUEST || SnapshotPaths.real(path).startsWith(SnapshotPaths.real(workspace)))
+                        sender != Sender.GUEST || SnapshotPaths.real(path).startsWith(root))
                 .toList();
     }
 
@@ -123,7 +124,11 @@ public final class PromptController implements SessionController.PromptCommands 
             if (beginsTurn) {
                 owner.enforceOptions();
             }
-            return withMentions(given, sender);
+            Prompt whole = withMentions(given, sender);
+            if (whole.content().size() < outgoing.content().size()) {
+                owner.session().addNotice("A file that this prompt mentions is gone, so it goes out without that.");
+            }
+            return whole;
         } catch (AcpException | IllegalArgumentException failure) {
             if (!owner.face.hasPerson() || Thread.currentThread().isInterrupted()) {
                 throw failure;
@@ -158,7 +163,13 @@ public final class PromptController implements SessionController.PromptCommands 
                 if (sender == Sender.OWNER) {
                     owner.waiveOptions();
                 }
-                pending.release(_ -> true);
+                List<PendingPrompt> meant = pending.inOrder().stream()
+                        .filter(prompt -> sender == Sender.OWNER || prompt.sender != Sender.OWNER)
+                        .toList();
+                if (meant.isEmpty() && !pending.inOrder().isEmpty()) {
+                    throw new UsageException("Only the session's owner can send the prompts that they have held.");
+                }
+                pending.release(meant::contains);
             } else if (sender != Sender.OWNER) {
                 throw new UsageException(LocalSession.OWNER_ONLY);
             } else {
@@ -285,12 +296,7 @@ public final class PromptController implements SessionController.PromptCommands 
                 savedQueue = last ? null : queue;
                 now = queue == null
                         ? saved
-                        : pending.inOrder().stream()
-                                .map(each -> new SavedQueue.SavedPrompt(
-                                        each.given,
-                                        each.sender,
-                                        pending.stateInQueue(each) == Submission.State.UNCONFIRMED))
-                                .toList();
+                        : pending.inOrder().stream().map(this::toSave).toList();
                 if (queue == null || now.equals(saved)) {
                     return;
                 }
@@ -298,5 +304,10 @@ public final class PromptController implements SessionController.PromptCommands 
             }
             queue.save(now);
         }
+    }
+
+    private SavedQueue.SavedPrompt toSave(PendingPrompt prompt) {
+        boolean needsEdit = pending.stateInQueue(prompt) == Submission.State.UNCONFIRMED;
+        return new SavedQueue.SavedPrompt(prompt.given, prompt.sender, needsEdit);
     }
 }

@@ -133,16 +133,16 @@ public final class SavedSessionIndex {
             return;
         }
         String cwd = session.header().cwd();
-        items.put(
-                id,
-                trees.stream()
-                        .filter(known ->
-                                (cwd + File.separator).startsWith(known.tree().path() + File.separator))
-                        .findFirst()
-                        .map(known -> new IndexEntry(
-                                session, known.home().toString(), known.tree().branch()))
-                        .orElse(new IndexEntry(
-                                session, new Worktrees(host.workbench()).isPlaceFor(cwd) ? "" : cwd, null)));
+        for (Worktrees.SavedWorktree known : trees) {
+            if ((cwd + File.separator).startsWith(known.tree().path() + File.separator)) {
+                items.put(
+                        id,
+                        new IndexEntry(
+                                session, known.home().toString(), known.tree().branch()));
+                return;
+            }
+        }
+        items.put(id, new IndexEntry(session, new Worktrees(host.workbench()).isPlaceFor(cwd) ? "" : cwd, null));
     }
 
     private void sort() {

@@ -60,7 +60,10 @@ public interface SessionController {
         /** Sends a prompt, or queues it. The owner's prompt starts a session that is not open. */
         void send(Prompt prompt, boolean steer, Sender sender);
 
-        /** Lets the held prompts go. The owner's call also gives up the options that cannot be set, but for a mode on offer. */
+        /**
+         * Lets the held prompts go, though a guest's call not those of the owner. The owner's call also gives up the options that
+         * cannot be set, but for a mode on offer.
+         */
         void resume(Sender sender);
 
         /** Keeps all prompts back while one is edited. Pauses are counted. */
@@ -161,7 +164,9 @@ public interface SessionController {
     /** Stops one tool call, terminal or subagent. It blocks. */
     void stop(Entry entry);
 
-    /** Sets an option, ahead of any later prompt. The owner's model, mode and effort are kept for the agent's next session. */
+    /**
+     * Sets an option, ahead of any later prompt. If the agent is lost, the owner's call resumes the session for that.
+     * The owner's model, mode and effort are kept for the agent's next session. */
     CompletableFuture<Void> setOption(String option, String value, Sender sender);
 
     /** The session in the history, with all of it on disk. It blocks. */

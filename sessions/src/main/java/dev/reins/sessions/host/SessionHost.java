@@ -21,7 +21,6 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
 import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -149,15 +148,8 @@ public final class SessionHost implements AutoCloseable {
     /** An agent that is not shared, and has not started. {@code wrap} goes around the way to it. The caller stops it. */
     public AgentProcess newProcess(
             SessionPlan plan, UnaryOperator<AcpClientBuilder> own, UnaryOperator<Transport> wrap) {
-        return new AgentProcess(
-                plan,
-                workbench,
-                terminal,
-                builder -> own.apply(
-                        face == Face.HEADLESS
-                                ? builder.recorder(journals)
-                                : builder.recorder(journals).attended()),
-                wrap);
+        UnaryOperator<AcpClientBuilder> asks = face == Face.HEADLESS ? it -> it : AcpClientBuilder::attended;
+        return new AgentProcess(plan, workbench, terminal, it -> own.apply(asks.apply(it.recorder(journals))), wrap);
     }
 
     /** Needs the lock. Gives the process if it was the session's alone, and is now to be stopped. */
@@ -244,8 +236,6 @@ public final class SessionHost implements AutoCloseable {
         return done;
     }
 
-
-
     /** Waits for a command's future, and throws its failure as it is. */
     public static void await(CompletableFuture<?> command) {
         try {
@@ -269,11 +259,15 @@ public final class SessionHost implements AutoCloseable {
         StorageLimits limits = workbench.settings().storage();
         if ((limits.maxBytes() != null || limits.retention() != null) && (pruning == null || pruning.isDone())) {
             pruning = CompletableFuture.runAsync(() -> prune(limits), Threads.named("reins-prune"));
-}
-}
+        }
+    }
 
-private void prune(StorageLimits limits) {
-try { workbench.history().prune(limits, false); } catch (RuntimeException e) { workbench.warn("The storage limits could not be enforced: " + e.getMessage());}
+    private void prune(StorageLimits limits) {
+        try {
+            workbench.history().prune(limits, false);
+        } catch (RuntimeException e) {
+            workbench.warn("The storage limits could not be enforced: " + e.getMessage());
+        }
     }
 
     /** Waits until the journals are written, and leaves the agents running. It is for a process that has to end now. */

@@ -1,7 +1,5 @@
 package dev.reins.sessions.host;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.reins.client.AcpClient;
 import dev.reins.client.Session;
 import dev.reins.client.failure.AcpException;
@@ -10,6 +8,7 @@ import dev.reins.client.failure.NotSupportedException;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Capability;
+import dev.reins.client.model.Entry;
 import dev.reins.client.model.SessionSetup;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.SessionSummary;
@@ -24,17 +23,20 @@ import dev.reins.store.history.Briefing;
 import dev.reins.store.history.History;
 import dev.reins.store.history.Journal;
 import dev.reins.store.history.JournalHeader;
+import dev.reins.store.history.JournalHeader.Origin;
 import dev.reins.store.history.PermissionRecord;
 import dev.reins.store.history.RestoredSession;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.input.UsageException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Opens the session of a plan on its agent: a new one, a saved one, a copy, or one that only the agent has. A session that cannot be resumed never turns into a new one. */
+/**
+ * Opens the session of a plan on its agent: a new one, a saved one, a copy, or one that only the agent has.
+ * A conversation that cannot be resumed never turns into a new one.
+ */
 final class SessionOpener {
     private final SessionPlan plan;
     private final AgentProcess process;
@@ -91,12 +93,10 @@ final class SessionOpener {
     private OpenSession fromAgent() {
         SessionSummary listed = AgentSessions.find(process, plan);
         Path cwd = plan.request().cwd() != null ? plan.cwd() : Path.of(listed.cwd());
-        SavedSession known = history.withAgentId(listed.id()).stream()
-                .filter(saved -> saved.header().agent().isSameAgent(plan.spec().agent()))
-                .findFirst()
-                .orElse(null);
-        if (known != null) {
-            throw new UsageException("That session is saved as " + known.shortId() + ". Use that id.");
+        for (SavedSession known : history.withAgentId(listed.id())) {
+            if (known.header().agent().isSameAgent(plan.spec().agent())) {
+                throw new UsageException("That session is saved as " + known.shortId() + ". Use that id.");
+            }
         }
         SessionSetup setup = begin(cwd, null, listed.title(), null);
         boolean replays = client.agent().supports(Capability.LOAD);
@@ -118,10 +118,8 @@ final class SessionOpener {
                 plan.requireSameAgent(agent);
             }
             handedOver = true;
-            return copy(
-                    saved,
-                    true,
-                    "Handed over from " + saved.agent() + " to " + plan.agentName(agent) + " as a context fork of");
+            String agents = saved.agent() + " to " + plan.agentName(agent);
+            return copy(saved, true, "Handed over from " + agents + " as a context fork of");
         }
         try {
             if (copy == CopyMode.NO) {
@@ -129,7 +127,9 @@ final class SessionOpener {
             }
             boolean briefed = copy == CopyMode.CONTEXT_FORK
                     || !agent.supports(Capability.FORK)
-                    || owesBriefing(saved, () -> read(saved).playback().state());
+                    || owesBriefing(
+                            saved.header().origin(),
+                            () -> read(saved).playback().state());
             return copy(saved, briefed, briefed ? "A context fork of" : "A fork of");
         } catch (AgentErrorException | NotSupportedException e) {
             if (copy == CopyMode.CONTEXT_FORK || (e instanceof AgentErrorException error && error.needsSignIn())) {
@@ -144,28 +144,47 @@ final class SessionOpener {
 
     private OpenSession resume(SavedSession saved) {
         SessionSetup setup = setup(plan.cwd());
-        Session session =
-                process.signedIn(() -> client.resumeSession(read(saved).playback(), setup));
-        boolean owed = owesBriefing(saved, session::state);
-        return opened(
-                session,
-                inheritedBy(session),
-                owed ? requireNonNull(saved.header().origin()).session() : null);
+        Session session;
+        try {
+            session = process.signedIn(() -> client.resumeSession(read(saved).playback(), setup));
+        } catch (AgentErrorException | NotSupportedException refusal) {
+            if (!mayStartOver(
+                    refusal, saved.header().origin(), read(saved).playback().state())) {
+                throw refusal;
+            }
+            session = client.newSession(read(saved).playback(), setup);
+        }
+        boolean owed = owesBriefing(saved.header().origin(), session::state);
+        return opened(session, inheritedBy(session), owed ? saved.header().origin() : null);
     }
 
-    private OpenSession opened(Session session, int earlierEntries, @Nullable String briefingOf) {
-        return new OpenSession(
-                session,
-                journal,
-                plan.request().save(),
-                earlierEntries,
-                rulings,
-                plan.takesBriefing() ? briefingOf : null,
-                handedOver);
+    /**
+     * Whether a new session on the agent loses nothing against one that it refuses to resume. Claude, for one, stores a session
+     * only at its first turn.
+     */
+    static boolean mayStartOver(AcpException refusal, @Nullable Origin origin, SessionState state) {
+        if (refusal instanceof AgentErrorException error && error.needsSignIn()) {
+            return false;
+        }
+        int unfailedPrompts = 0;
+        for (Entry entry : state.entries()) {
+            if (entry instanceof Entry.Notice notice) {
+                unfailedPrompts -= unfailedPrompts > 0 && notice.severity().equals("error") ? 1 : 0;
+            } else if (entry instanceof Entry.Message message && message.role() == Entry.Message.Role.USER) {
+                unfailedPrompts++;
+            } else {
+                return owesBriefing(origin, () -> state);
+            }
+        }
+        return unfailedPrompts == 0 || owesBriefing(origin, () -> state);
     }
 
-    private static boolean owesBriefing(SavedSession saved, Supplier<SessionState> state) {
-        JournalHeader.Origin origin = saved.header().origin();
+    private OpenSession opened(Session session, int earlierEntries, @Nullable Origin owed) {
+        Origin briefing = plan.takesBriefing() ? owed : null;
+        return new OpenSession(session, journal, plan.request().save(), earlierEntries, rulings, briefing, handedOver);
+    }
+
+    private static boolean owesBriefing(@Nullable Origin origin, Supplier<SessionState> state) {
         return origin != null
                 && origin.briefed()
                 && !Briefing.wasGiven(origin.session(), state.get().entries());
@@ -173,18 +192,16 @@ final class SessionOpener {
 
     /** The copy's journal starts with the original's records, so that it stays whole when the original is deleted. */
     private OpenSession copy(SavedSession saved, boolean briefed, String label) {
+        Origin origin = new Origin(saved.id(), briefed);
         Session session = process.signedIn(() -> {
             RestoredSession past = read(saved);
-            SessionSetup setup = begin(plan.cwd(), new JournalHeader.Origin(saved.id(), briefed), saved.title(), past);
+            SessionSetup setup = begin(plan.cwd(), origin, saved.title(), past);
             return briefed ? client.newSession(past.playback(), setup) : client.forkSession(past.playback(), setup);
         });
-        session.addNotice(label + " session " + saved.shortId()
-                + (!briefed
-                        ? "."
-                        : plan.takesBriefing()
-                                ? ". The agent has only a briefing of the turns so far."
-                                : ". The program knows nothing of the turns so far."));
-        return opened(session, inherited, briefed ? saved.id() : null);
+        String knows = plan.takesBriefing() ? " The agent has only a briefing" : " The program knows nothing";
+        session.addNotice(
+                label + " session " + saved.shortId() + "." + (briefed ? knows + " of the turns so far." : ""));
+        return opened(session, inherited, briefed ? origin : null);
     }
 
     /** A turn that was cut off gets a notice when the session opens, which belongs to the past too. */
@@ -202,7 +219,7 @@ final class SessionOpener {
     }
 
     private SessionSetup begin(
-            Path cwd, JournalHeader.@Nullable Origin origin, @Nullable String title, @Nullable RestoredSession past) {
+            Path cwd, @Nullable Origin origin, @Nullable String title, @Nullable RestoredSession past) {
         dropJournal();
 
         journal = plan.request().save() ? history.newJournal(header(cwd, origin, title), past) : null;
@@ -218,21 +235,13 @@ final class SessionOpener {
         return setup;
     }
 
-    private JournalHeader header(Path cwd, JournalHeader.@Nullable Origin origin, @Nullable String title) {
+    private JournalHeader header(Path cwd, @Nullable Origin origin, @Nullable String title) {
         AgentProcessSpec spec = plan.spec();
-        List<String> directories = new ArrayList<>();
-        for (Path directory : plan.savedDirectories()) {
-            directories.add(directory.toString());
-        }
+        List<String> directories =
+                plan.savedDirectories().stream().map(Path::toString).toList();
+        String workspace = SessionSetup.in(cwd).cwd().toString();
         return new JournalHeader(
-                spec.agent(),
-                spec.protocol(),
-                "",
-                SessionSetup.in(cwd).cwd().toString(),
-                directories,
-                spec.template(),
-                origin,
-                title);
+                spec.agent(), spec.protocol(), "", workspace, directories, spec.template(), origin, title);
     }
 
     private void dropJournal() {

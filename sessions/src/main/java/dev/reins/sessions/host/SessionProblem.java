@@ -1,5 +1,6 @@
 package dev.reins.sessions.host;
 
+import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.failure.AgentGoneException;
 import dev.reins.client.failure.TimedOutException;
@@ -29,6 +30,11 @@ public record SessionProblem(Kind kind, String text, String details, Json agentE
         TURN_FAILED
     }
 
+    private static final int RESOURCE_NOT_FOUND = -32002;
+    /** How agents say, under a general error code, that they no longer have a session. */
+    private static final String SESSION_GONE =
+            "(?is).*(session\\b[^.]{0,80}(not found|has ended)|unknown session|start a new session).*";
+
     static SessionProblem of(Kind kind, RuntimeException failure) {
         if (failure instanceof AgentErrorException error) {
             boolean signIn = error.needsSignIn() && kind != Kind.SIGN_IN_FAILED;
@@ -42,12 +48,8 @@ public record SessionProblem(Kind kind, String text, String details, Json agentE
                     error.error(),
                     kind == Kind.TURN_FAILED);
         }
-        return new SessionProblem(
-                kind,
-                FailureText.of(failure),
-                FailureText.details(failure),
-                Json.ABSENT,
-                failure instanceof AgentGoneException || failure instanceof TimedOutException);
+        boolean seeStderr = failure instanceof AgentGoneException || failure instanceof TimedOutException;
+        return new SessionProblem(kind, FailureText.of(failure), FailureText.details(failure), Json.ABSENT, seeStderr);
     }
 
     static SessionProblem lost(String reason) {
@@ -60,5 +62,13 @@ public record SessionProblem(Kind kind, String text, String details, Json agentE
 
     public boolean needsSignIn() {
         return kind == Kind.SIGN_IN_NEEDED || kind == Kind.SIGN_IN_FAILED;
+    }
+
+    /** An agent may outlive the program that holds the session, as Claude's adapter does. */
+    static boolean meansSessionGone(AcpException failure) {
+        return failure instanceof AgentErrorException error
+                && (error.code() == RESOURCE_NOT_FOUND
+                        ? error.data().get("uri").isAbsent()
+                        : FailureText.messageOf(error).matches(SESSION_GONE));
     }
 }

@@ -5,6 +5,7 @@ import dev.reins.client.Policy;
 import dev.reins.client.Rule;
 import dev.reins.client.Session;
 import dev.reins.client.model.ConfigOption;
+import dev.reins.client.transport.Transport;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.helper.HelperAgent;
 import dev.reins.sessions.plan.AgentProcessSpec;
@@ -67,11 +68,8 @@ public final class SideAgents implements AutoCloseable {
 
     /** The rules of a session in a folder, under the settings as they are now. Sessions of several projects may share an agent. */
     public List<Rule> currentRules(Path cwd) {
-        return spec.rulesUnder(
-                workbench.settings(),
-                workbench.renamedSince(renamingsBefore),
-                cwd,
-                workbench.environment().userHome());
+        Path home = workbench.environment().userHome();
+        return spec.rulesUnder(workbench.settings(), workbench.renamedSince(renamingsBefore), cwd, home);
     }
 
     /** Starts what a session will need at once, so that it gets ready while the session's own agent does. */
@@ -122,13 +120,10 @@ public final class SideAgents implements AutoCloseable {
     /** Of the agent's own defaults only the model applies: its mode may be one that asks for no permission. */
     private SideAgent.SideAgentSpec choose(String role, @Nullable String name, @Nullable String model) {
         // A person may have signed in since the plan was made.
-        ChosenAgent chosen = name != null
-                ? ChosenAgent.named(name, workbench)
-                : new ChosenAgent(
-                        spec.agent(),
-                        plan.transport() instanceof Agent own
-                                ? workbench.catalogue().logins().restore(own)
-                                : plan.transport());
+        Transport own = plan.transport() instanceof Agent agent && name == null
+                ? workbench.catalogue().logins().restore(agent)
+                : plan.transport();
+        ChosenAgent chosen = name != null ? ChosenAgent.named(name, workbench) : new ChosenAgent(spec.agent(), own);
         if (chosen.isInRoom()) {
             throw new UsageException("A room's agent cannot be the " + role
                     + ", since every peer would see its prompts. Name another agent for that in the settings.");

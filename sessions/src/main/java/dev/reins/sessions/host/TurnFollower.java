@@ -8,17 +8,12 @@ import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.failure.AgentGoneException;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.TurnResult;
-import dev.reins.present.wording.FailureText;
 import dev.reins.store.history.Sender;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Waits for the turns of a {@link LocalSession}, and deals with those that fail: by a sign-in, or by telling of the problem. */
 record TurnFollower(LocalSession owner, PromptController prompts) {
-    private static final int RESOURCE_NOT_FOUND = -32002;
-    /** How agents say, under a general error code, that they no longer have a session. */
-    private static final String SESSION_GONE =
-            "(?is).*(session\\b[^.]{0,80}(not found|has ended)|unknown session|start a new session).*";
 
     void watch(PendingPrompt prompt, Turn turn) {
         if (owner.face != Face.HEADLESS) {
@@ -101,16 +96,12 @@ record TurnFollower(LocalSession owner, PromptController prompts) {
             prompts.releaseAfterSignIn(prompt.queuedAt);
         }
         owner.report(SessionProblem.of(SessionProblem.Kind.TURN_FAILED, error));
-        if (owner.session().room().isEmpty() && meansSessionGone(error)) {
+        if (owner.session().room().isEmpty() && SessionProblem.meansSessionGone(error)) {
+            synchronized (owner) {
+                prompts.pending.holdAgainIfRefused(prompt);
+            }
             owner.agentForgot();
         }
         return false;
-    }
-
-    /** An agent may outlive the program that holds the session, as Claude's adapter does. */
-    private static boolean meansSessionGone(AgentErrorException error) {
-        return error.code() == RESOURCE_NOT_FOUND
-                ? error.data().get("uri").isAbsent()
-                : FailureText.messageOf(error).matches(SESSION_GONE);
     }
 }

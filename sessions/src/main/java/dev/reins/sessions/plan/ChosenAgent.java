@@ -102,10 +102,8 @@ public record ChosenAgent(AgentIdentity launch, Transport transport) {
                     + " Give the agent again, with --agent or after --.");
         } else if (launch.id() == null) {
             Path directory = Path.of(requireNonNullElse(launch.directory(), ""));
-            return bare(
-                    launch.command(),
-                    Files.isDirectory(directory) ? directory : Path.of("").toAbsolutePath(),
-                    workbench);
+            Path cwd = Files.isDirectory(directory) ? directory : Path.of("").toAbsolutePath();
+            return bare(launch.command(), cwd, workbench);
         }
         try {
             return named(launch.id(), reach, workbench);
@@ -122,10 +120,9 @@ public record ChosenAgent(AgentIdentity launch, Transport transport) {
             throw new UsageException("The URL of session " + session.shortId()
                     + " held a secret, which was not saved. Give it again with --url.");
         } else if (RemoteUrl.hasToken(around)) {
-            around.warnings()
-                    .accept(
-                            "REINS_TOKEN goes only to a URL on the command line. If this session's server needs it, add --url "
-                                    + AgentCommand.of(url) + ".");
+            workbench.warn(
+                    "REINS_TOKEN goes only to a URL on the command line. If this session's server needs it, add --url "
+                            + AgentCommand.of(url) + ".");
         }
         RemoteUrl place = reach.urlFor(url, around.env());
         return at(place, place.withHeaders(Map.of(), around), workbench);

@@ -95,17 +95,9 @@ public record SessionPlan(
         Map<String, McpServer> servers = new LinkedHashMap<>();
         spec.mcpServers().forEach(server -> servers.put(server.name(), server));
         further.forEach(server -> servers.putIfAbsent(server.name(), server));
+        AgentProcessSpec more = spec.withServers(List.copyOf(servers.values()));
         return new SessionPlan(
-                request,
-                spec.withServers(List.copyOf(servers.values())),
-                transport,
-                cwd,
-                savedDirectories,
-                saved,
-                agentMatch,
-                options,
-                defaults,
-                shortfalls);
+                request, more, transport, cwd, savedDirectories, saved, agentMatch, options, defaults, shortfalls);
     }
 
     /** What to call the agent, which may not have answered. */

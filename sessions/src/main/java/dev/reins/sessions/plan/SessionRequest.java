@@ -69,34 +69,18 @@ public record SessionRequest(
 
     /** The template chooses the agent, if it names one. */
     public SessionRequest withTemplate(Template chosen) {
+        AgentRef who = chosen.agent() == null ? agent : null;
+        RemoteOptions how = chosen.agent() == null ? reach : RemoteOptions.DEFAULT;
         return new SessionRequest(
-                chosen.agent() == null ? agent : null,
-                session,
-                copy,
-                null,
-                chosen.id(),
-                cwd,
-                directories,
-                Map.of(),
-                approve,
-                save,
-                chosen.agent() == null ? reach : RemoteOptions.DEFAULT);
+                who, session, copy, null, chosen.id(), cwd, directories, Map.of(), approve, save, how);
     }
 
     /** A request for a saved session, which brings its own agent, workspace and template. */
     public SessionRequest forSaved(String id, @Nullable AgentRef sameAgent) {
+        SessionRef saved = new SessionRef.ById(id);
+        RemoteOptions how = sameAgent == null ? RemoteOptions.DEFAULT : reach;
         return new SessionRequest(
-                sameAgent,
-                new SessionRef.ById(id),
-                CopyMode.NO,
-                null,
-                null,
-                null,
-                List.of(),
-                Map.of(),
-                approve,
-                save,
-                sameAgent == null ? RemoteOptions.DEFAULT : reach);
+                sameAgent, saved, CopyMode.NO, null, null, null, List.of(), Map.of(), approve, save, how);
     }
 
     public SessionRequest withCwd(Path workspace) {

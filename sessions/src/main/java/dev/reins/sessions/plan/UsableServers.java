@@ -47,12 +47,11 @@ public record UsableServers(
     /** A whole command line in the place of the program may hold a token, so only its first word is repeated. */
     private static UsageException missing(McpSettings.LocalServer server, String command) {
         int space = command.indexOf(' ');
-        return server.command()
-                .location()
-                .mistake("names " + (space < 0 ? command : "\"" + command.substring(0, space) + " …\"")
-                        + (command.startsWith("/")
-                                ? ", which was not found or is not executable. Correct the path."
-                                : ", which was not found on the PATH. Install it, or give its full path.")
-                        + (space < 0 ? "" : " Arguments go in args."));
+        String program = space < 0 ? command : "\"" + command.substring(0, space) + " …\"";
+        String advice = command.startsWith("/")
+                ? ", which was not found or is not executable. Correct the path."
+                : ", which was not found on the PATH. Install it, or give its full path.";
+        String hint = space < 0 ? "" : " Arguments go in args.";
+        return server.command().location().mistake("names " + program + advice + hint);
     }
 }

@@ -250,7 +250,10 @@ public final class Checkpoints implements Hook, AutoCloseable {
     @Override
     public void close() {
         Thread thread = preparing;
-        if (thread != null) { thread.interrupt(); Threads.join(thread, Duration.ofSeconds(5)); }
-ledger.close();
+        if (thread != null) {
+            thread.interrupt();
+            Threads.join(thread, Duration.ofSeconds(5));
+        }
+        ledger.close();
     }
 }

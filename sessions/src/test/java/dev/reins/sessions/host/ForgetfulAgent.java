@@ -31,6 +31,10 @@ final class ForgetfulAgent implements Transport {
 
     volatile boolean reportsOnLoad = true;
     volatile boolean wantsSignIn;
+    volatile boolean loads = true;
+    /** A value that it accepts and does not take. */
+    volatile String ignored = "";
+
     volatile boolean diesAfterOpening;
     /** An option's value, or "load", whose answer waits until the test runs {@link #delayedAnswer}. */
     volatile String delayed = "";
@@ -68,6 +72,10 @@ final class ForgetfulAgent implements Transport {
         String method = message.get("method").string("");
         String id = message.at("params", "sessionId").string("s" + ids.incrementAndGet());
         methods.add(method);
+        if (method.equals("session/load") ? !loads : method.contains("set_") && lost.contains(id)) {
+            peer.fail(message, -32002, "Resource not found");
+            return;
+        }
         switch (method) {
             case "initialize" -> peer.answer(message, Json.parse("""
                     {"protocolVersion": 1, "agentInfo": {"name": "forgetful", "version": "1"},
@@ -107,7 +115,7 @@ final class ForgetfulAgent implements Transport {
             peer.fail(message, -32603, "Not today");
             return;
         }
-        values.put(option, value);
+        values.put(option, value.equals(ignored) ? values.get(option) : value);
         if (option.equals("model")) {
             values.put("thought_level", "low");
         }

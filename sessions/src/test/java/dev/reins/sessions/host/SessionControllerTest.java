@@ -217,7 +217,7 @@ class SessionControllerTest {
         crash(session);
         turn(session, "first");
 
-        session.prompts().resume(Sender.GUEST);
+        assertThatThrownBy(() -> session.prompts().resume(Sender.GUEST)).hasMessageContaining("owner");
         assertThat(waiting(atRest(session))).containsExactly("first HELD");
         session.prompts().resume(Sender.OWNER);
         atRest(session);
@@ -276,6 +276,7 @@ class SessionControllerTest {
         assertThat(session.status().problem().kind()).isEqualTo(SessionProblem.Kind.AGENT_LOST);
         turn(session, "again");
 
+        assertThat(waiting(session)).containsExactly("refused HELD");
         assertThat(agent.prompts)
                 .map(each -> each.text() + " " + each.options().get("mode"))
                 .containsExactly("first plan", "again plan");
@@ -491,5 +492,56 @@ class SessionControllerTest {
         atRest(session);
 
         assertThat(agent.texts()).containsExactly("crash", "second");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aModeThatIsChosenWhileTheAgentIsLostIsInForceForTheNextPrompt(boolean exited) {
+        LocalSession session = open();
+        turn(session, "first");
+        if (exited) {
+            crash(session);
+        } else {
+            agent.lost.add(session.status().agentSessionId());
+        }
+
+        choose(session, "mode", "ask");
+        turn(session, "edit");
+
+        assertThat(agent.prompts.getLast().options()).containsEntry("mode", "ask");
+    }
+
+    @Test
+    void aModeThatTheAgentAcceptsAndDoesNotTakeHoldsThePrompt() {
+        agent.ignored = "plan";
+        LocalSession session = open(request(Map.of("mode", "plan")));
+        turn(session, "edit");
+
+        assertThat(waiting(session)).containsExactly("edit HELD");
+        assertThat(session.status().problem().text()).contains("kept the mode yolo");
+    }
+
+    @Test
+    void aSessionThatTheAgentNeverStoredStartsOverWithItsOptionsAndOneWithATurnDoesNot() {
+        agent.loads = false;
+        LocalSession session = open();
+        chooseAll(session);
+        crash(session);
+        session.start();
+        assertThat(atRest(session).saved().header().agentSession())
+                .isEqualTo(session.status().agentSessionId());
+        String id = session.id();
+
+        session = closeAndResume(session);
+        turn(session, "first");
+        assertThat(agent.prompts).map(ForgetfulAgent.Received::options).containsExactly(CHOSEN);
+        assertThat(session.saved().header().agentSession())
+                .isEqualTo(agent.prompts.getFirst().session());
+        assertThat(session.id()).isEqualTo(id);
+
+        crash(session);
+        turn(session, "second");
+        assertThat(waiting(session)).containsExactly("second HELD");
+        assertThat(session.status().problem().kind()).isEqualTo(SessionProblem.Kind.START);
     }
 }

@@ -118,6 +118,9 @@ final class JournalSummary implements JournalReader.Visitor {
             helperTitle = oneLine(event.at("update", "title").string(""));
         } else if (event.get("name").string("").equals(SavedSession.WORKING_TITLE)) {
             firstPrompt = oneLine(event.get("data").string(""));
+        } else if (event.get("name").string("").equals(SavedSession.NEW_AGENT_ID)
+                && event.at("data", "from").equals(header.get("agent_session"))) {
+            header = header.with("agent_session", event.at("data", "to"));
         }
     }
 

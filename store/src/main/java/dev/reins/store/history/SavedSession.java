@@ -37,6 +37,9 @@ public record SavedSession(
     /** The name of the record whose text stands for the first prompt in a title. */
     public static final String WORKING_TITLE = "working_title";
 
+    /** The record that gives the agent's id for a session that has started over, as {@code from} and {@code to}. */
+    public static final String NEW_AGENT_ID = "agent_session";
+
     /** The start of an id, which is nearly always enough to name the session. */
     public static String shortId(String id) {
         return id.substring(0, Math.min(8, id.length()));

@@ -28,6 +28,8 @@ public final class PlainChat {
     private static final Duration FLUSH_DELAY = Duration.ofMillis(300);
 
     private static final int USAGE = 2;
+    private static final String SET_UP =
+            "/(fork\\b|(mode|model|effort|config|settings|permissions|load|switch|agents|template|worktree) ).*";
 
     private final Chat chat;
 
@@ -36,9 +38,10 @@ public final class PlainChat {
     private final Deque<String> lines = new ArrayDeque<>();
     private @Nullable Dialog asked;
     private String lastState = "";
-    /** How many commands had failed before a script's latest line, if that has set an option. */
-    private int failuresBeforeOption = Integer.MAX_VALUE;
+    /** The failed commands before a script's latest line, if that line sets the session up; otherwise the largest int. */
+    private int failuresBeforeSetUp = Integer.MAX_VALUE;
 
+    private boolean setUpFailed;
     private boolean ended;
     private boolean prompted;
     private boolean flushScheduled;
@@ -79,13 +82,15 @@ public final class PlainChat {
         print();
         scheduleFlush();
         boolean quiet = isQuiet();
-        if (quiet && chat.failures().count() > failuresBeforeOption) {
-            // The prompts that follow were written for that option.
-            chat.quit(USAGE);
-        } else if (!lines.isEmpty() && (typed || quiet)) {
+        if (!lines.isEmpty() && (typed || quiet)) {
             String line = lines.remove();
-            boolean setsOption = !typed && line.matches("/(mode|model|effort|config|settings|permissions)\\s+\\S.*");
-            failuresBeforeOption = setsOption ? chat.failures().count() : Integer.MAX_VALUE;
+            if (!typed && breaksScript(line)) {
+                chat.say(
+                        Chat.NoteTone.BAD,
+                        "The script ends here, since its next prompt was meant for a set-up that has failed.");
+                chat.quit(USAGE);
+                return;
+            }
             // The Enter after a secret was not shown either.
             screen.prompt(typed && isSecret() ? "\n" : "");
             prompted = false;
@@ -96,6 +101,15 @@ public final class PlainChat {
             screen.prompt(promptText());
             prompted = true;
         }
+    }
+
+    /** Whether a line is a prompt, and a command that chose the session or one of its options has failed. */
+    private boolean breaksScript(String line) {
+        if (failuresBeforeSetUp != Integer.MAX_VALUE) {
+            setUpFailed |= chat.failures().count() > failuresBeforeSetUp;
+        }
+        failuresBeforeSetUp = line.matches(SET_UP) ? chat.failures().count() : Integer.MAX_VALUE;
+        return setUpFailed && asked == null && !line.isBlank() && !chat.isCommand(line);
     }
 
     private String promptText() {
