@@ -42,6 +42,10 @@
     <jar.plugin>3.5.1</jar.plugin>
     <errorprone>-Xplugin:ErrorProne</errorprone>
     <doclint>-Xdoclint:none</doclint>
+    <!-- Many tests spend their time waiting, so the classes of a module run side by side, in one JVM. -->
+    <tests.forks>1</tests.forks>
+    <tests.threads>4</tests.threads>
+    <tests.methods>same_thread</tests.methods>
     <!-- The launcher builds in a folder of its own, so that its unchecked classes never pass for checked ones. -->
     <build.folder>target</build.folder>
     <!-- What Reins says its version is. scripts/build passes the one from git. -->
@@ -102,8 +106,7 @@
         <version>3.6.1</version>
         <configuration>
           <useModulePath>false</useModulePath>
-          <!-- Many tests spend their time waiting for processes. -->
-          <forkCount>2</forkCount>
+          <forkCount>${tests.forks}</forkCount>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx2g</argLine>
           <environmentVariables><LC_ALL>C.UTF-8</LC_ALL></environmentVariables>
           <properties>
@@ -111,6 +114,13 @@
             <configurationParameters>
               junit.jupiter.execution.timeout.default = 180 s
               junit.jupiter.execution.timeout.thread.mode.default = SEPARATE_THREAD
+              junit.jupiter.execution.parallel.enabled = true
+              junit.jupiter.execution.parallel.mode.classes.default = concurrent
+              junit.jupiter.execution.parallel.mode.default = ${tests.methods}
+              junit.jupiter.execution.parallel.config.executor-service = WORKER_THREAD_POOL
+              junit.jupiter.execution.parallel.config.strategy = fixed
+              junit.jupiter.execution.parallel.config.fixed.parallelism = ${tests.threads}
+              junit.jupiter.execution.parallel.config.fixed.max-pool-size = ${tests.threads}
               jqwik.database =
               jqwik.reporting.onlyfailures = true
             </configurationParameters>

@@ -15,6 +15,8 @@
     <maven.compiler.release/>
     <maven.compiler.source>25</maven.compiler.source>
     <maven.compiler.target>25</maven.compiler.target>
+    <!-- Each test here has a folder and processes of its own. -->
+    <tests.methods>concurrent</tests.methods>
   </properties>
 
   <dependencies>

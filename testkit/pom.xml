@@ -13,6 +13,9 @@
   <properties>
     <maven.compiler.release>21</maven.compiler.release>
     <doclint>-Xdoclint:all,-missing</doclint>
+    <!-- Several tests here count the threads, files or children of their JVM. -->
+    <tests.forks>2</tests.forks>
+    <tests.threads>1</tests.threads>
   </properties>
 
   <dependencies>

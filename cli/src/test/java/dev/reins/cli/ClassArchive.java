@@ -7,12 +7,24 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 
 /** The tests start hundreds of JVMs, and an archive of the classes that a run loads makes each start sooner. */
 record ClassArchive(String classPath, Path file) {
+    /** The start of each JVM's command line. An archive fits only the flags with which it was made. */
+    static final List<String> JAVA = List.of(
+            System.getProperty("java.home") + "/bin/java",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "-XX:-UsePerfData",
+            "-XX:+UnlockDiagnosticVMOptions",
+            "-XX:ArchiveRelocationMode=0",
+            "--enable-native-access=ALL-UNNAMED");
+
     static final ClassArchive SHARED = make();
 
     private static ClassArchive make() {
@@ -47,19 +59,29 @@ record ClassArchive(String classPath, Path file) {
         return String.join(File.pathSeparator, jars);
     }
 
+    /** Archives what a run, a search and a chat load. */
     private void train(Path folder) throws IOException, InterruptedException {
-        ProcessBuilder builder = new ProcessBuilder(
-                        System.getProperty("java.home") + "/bin/java",
-                        "-XX:TieredStopAtLevel=1",
-                        "-XX:+UseSerialGC",
-                        "-XX:ArchiveClassesAtExit=" + file,
-                        Main.class.getName(),
-                        "run",
-                        "--offline",
-                        "--demo",
-                        "--approve=all",
-                        "tools")
+        Set<String> classes = new LinkedHashSet<>();
+        Files.writeString(folder.resolve("in"), "/echo `text`\n");
+        for (String arguments : List.of("run --demo --approve=all tools", "sessions search tools", "--demo --plain")) {
+            Path list = folder.resolve("loaded");
+            java(folder, "-XX:DumpLoadedClassList=loaded " + Main.class.getName() + " --offline " + arguments);
+            // The ids hold only within one list.
+            Files.readAllLines(list).forEach(line -> classes.add(line.replaceFirst(" id: .*", "")));
+        }
+        Files.write(folder.resolve("classes"), classes);
+        java(
+                folder,
+                "-Xshare:dump -XX:+AOTClassLinking -XX:SharedClassListFile=classes -XX:SharedArchiveFile="
+                        + file.getFileName());
+    }
+
+    private void java(Path folder, String arguments) throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(JAVA);
+        command.addAll(List.of(arguments.split(" ")));
+        ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(folder.toFile())
+                .redirectInput(folder.resolve("in").toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(folder.resolve("log").toFile());
         builder.environment().keySet().removeIf(name -> name.startsWith("REINS_"));

@@ -33,13 +33,9 @@ final class Reins {
     }
 
     static List<String> java(Class<?> main, String... options) {
-        List<String> command = new ArrayList<>(List.of(
-                System.getProperty("java.home") + "/bin/java",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-XX:SharedArchiveFile=" + ClassArchive.SHARED.file(),
-                "-Xlog:cds=off,aot=off",
-                "--enable-native-access=ALL-UNNAMED"));
+        List<String> command = new ArrayList<>(ClassArchive.JAVA);
+        command.add("-XX:SharedArchiveFile=" + ClassArchive.SHARED.file());
+        command.add("-Xlog:cds=off,aot=off");
         command.addAll(List.of(options));
         command.add(main.getName());
         return command;
