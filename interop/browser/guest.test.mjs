@@ -17,7 +17,8 @@ browserTest('a guest prompts and approves by touch, and mentions no file outside
   const page = await open((await chat.share()).link, { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true });
   await send(page, `@${secret} @inside.txt`, [{ say: 'Attached: ' }, { list: true }, { say: '.' }, asking('make')]);
   await answered(page, 'Attached: resource inside.txt.');
-  await button(page, 'Allow once').tap({ trial: true });
+  // A trial tap would make the real one the second of a double tap, which the page ignores.
+  await page.getByRole('button', { name: 'Allow once', disabled: false }).waitFor();
   assert.deepEqual(await page.locator('#question button').allInnerTexts(), ['Allow once', 'Reject once', 'Dismiss']);
   await audit(page);
   await button(page, 'Allow once').tap();
