@@ -45,10 +45,8 @@ public final class Task {
         timeout = TimeText.duration(json, "timeout");
         idleTimeout = TimeText.duration(json, "idle_timeout");
         maxCost = json.get("max_cost").number();
-        require(
-                maxCost == null ? !json.get("max_cost").hasValue() : maxCost > 0 && Double.isFinite(maxCost),
-                "max_cost",
-                "a number above zero");
+        boolean valid = maxCost == null ? !json.get("max_cost").hasValue() : maxCost > 0 && Double.isFinite(maxCost);
+        require(valid, "max_cost", "a number above zero");
     }
 
     private static String text(Json json, String key) {
@@ -98,28 +96,16 @@ public final class Task {
 
     /** The task as a JSON object, without what is not set. */
     public Json toJson() {
-        return Json.object(
-                "id",
-                id,
-                "prompt",
-                prompt,
-                "cwd",
-                cwd.toString(),
-                "options",
-                options.isEmpty() ? null : options,
-                "timeout",
-                timeout == null ? null : seconds(timeout),
-                "idle_timeout",
-                idleTimeout == null ? null : seconds(idleTimeout),
-                "max_cost",
-                maxCost);
+        return Json.object("id", id, "prompt", prompt, "cwd", cwd.toString())
+                .with("options", options.isEmpty() ? null : options)
+                .with("timeout", timeout == null ? null : seconds(timeout))
+                .with("idle_timeout", idleTimeout == null ? null : seconds(idleTimeout))
+                .with("max_cost", maxCost);
     }
 
     private static Json seconds(Duration time) {
-        return Json.parse(BigDecimal.valueOf(time.getSeconds())
-                .add(BigDecimal.valueOf(time.getNano(), 9))
-                .stripTrailingZeros()
-                .toPlainString());
+        BigDecimal seconds = BigDecimal.valueOf(time.getSeconds()).add(BigDecimal.valueOf(time.getNano(), 9));
+        return Json.parse(seconds.stripTrailingZeros().toPlainString());
     }
 
     /** This task with one of the agent's options set before the prompt, as {@link dev.reins.client.Session#setOption} does. */

@@ -67,11 +67,8 @@ record TaskOutcome(Status status, @Nullable Failure error) {
     }
 
     static TaskOutcome idleTimedOut(Duration limit) {
-        return of(
-                Status.TIMED_OUT,
-                "timeout",
-                "Timed out: the agent was silent for " + TimeText.spoken(limit) + ".",
-                true);
+        String message = "Timed out: the agent was silent for " + TimeText.spoken(limit) + ".";
+        return of(Status.TIMED_OUT, "timeout", message, true);
     }
 
     /** Null unless the usage is over the cap. */

@@ -107,10 +107,8 @@ final class TaskRecorder implements Recorder {
         }
         fields.put("tool_events", masked(Json.of(state == null ? List.of() : toolEvents(state))));
         synchronized (this) {
-            fields.put(
-                    "audit",
-                    masked(Json.of(
-                            auditor.trail().stream().map(AuditEntry::toJson).toList())));
+            List<Json> audit = auditor.trail().stream().map(AuditEntry::toJson).toList();
+            fields.put("audit", masked(Json.of(audit)));
         }
         fields.put("warnings", masked(Json.of(warnings)));
         return fields;

@@ -1,7 +1,5 @@
 package dev.reins.automation;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.reins.automation.report.ModelJson;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.ContextUsage;
@@ -9,7 +7,6 @@ import dev.reins.client.model.StopReason;
 import dev.reins.client.model.TokenUsage;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -60,12 +57,12 @@ public final class TaskResult {
      * @throws IllegalArgumentException if it lacks an id or a known status
      */
     public static TaskResult fromJson(Json json) {
-        return Arrays.stream(Status.values())
-                .filter(status ->
-                        json.get("id").isString() && ModelJson.of(status).equals(json.get("status")))
-                .map(status -> new TaskResult(json, status))
-                .findFirst()
-                .orElseThrow(() -> new IllegalArgumentException("A result needs an \"id\" and a known \"status\"."));
+        for (Status status : Status.values()) {
+            if (json.get("id").isString() && ModelJson.of(status).equals(json.get("status"))) {
+                return new TaskResult(json, status);
+            }
+        }
+        throw new IllegalArgumentException("A result needs an \"id\" and a known \"status\".");
     }
 
     /** The whole result, which has more than the other methods give, such as {@code changes} and {@code declined}. */
@@ -152,13 +149,11 @@ public final class TaskResult {
     /** The size of the context and the cost; null if the agent reported neither. */
     public @Nullable ContextUsage context() {
         Json context = json.get("context");
-        return !context.isObject()
-                ? null
-                : new ContextUsage(
-                        count(context, "used"),
-                        count(context, "size"),
-                        context.get("cost").number(),
-                        context.get("currency").string());
+        Double cost = context.get("cost").number();
+        String currency = context.get("currency").string();
+        return context.isObject()
+                ? new ContextUsage(count(context, "used"), count(context, "size"), cost, currency)
+                : null;
     }
 
     /** From the agent's start to the end of its turn. */
@@ -169,16 +164,15 @@ public final class TaskResult {
     /** Null if the task succeeded. */
     public @Nullable Failure error() {
         Json error = json.get("error");
-        return !error.isObject()
-                ? null
-                : new Failure(
-                        error.get("code").string(""),
-                        error.get("message").string(""),
-                        error.get("retryable").isTrue());
+        String code = error.get("code").string("");
+        String message = error.get("message").string("");
+        return error.isObject()
+                ? new Failure(code, message, error.get("retryable").isTrue())
+                : null;
     }
 
     private static long count(Json object, String key) {
-        return requireNonNullElse(object.get(key).integer(), 0L);
+        return object.get(key).integer(0);
     }
 
     @Override

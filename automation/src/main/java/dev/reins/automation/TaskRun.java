@@ -113,8 +113,8 @@ public final class TaskRun {
                     Event.UsageChanged.class,
                     event -> Optional.ofNullable(TaskOutcome.overCap(event.usage(), task.maxCost()))
                             .ifPresent(supervisor::end));
-            return TaskOutcome.of(
-                    link.runTurn(session, task, supervisor.ending()).stopReason());
+            TurnResult turn = link.runTurn(session, task, supervisor.ending());
+            return TaskOutcome.of(turn.stopReason());
         } catch (RuntimeException | Error e) {
             return TaskOutcome.of(e, supervisor.session() != null);
         }

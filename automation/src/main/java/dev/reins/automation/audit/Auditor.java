@@ -63,10 +63,10 @@ public final class Auditor {
     /** The acts in order, once all is read. A turn's changes follow its end. Call it once. */
     public List<AuditEntry> trail() {
         addEntries(playback.state(), "");
+        Comparator<OrderedEntry> byTurn =
+                Comparator.comparingInt(each -> each.act().turn());
         return trail.stream()
-                .sorted(Comparator.comparingInt(
-                                (OrderedEntry each) -> each.act().turn())
-                        .thenComparingInt(OrderedEntry::order))
+                .sorted(byTurn.thenComparingInt(OrderedEntry::order))
                 .map(OrderedEntry::act)
                 .toList();
     }
@@ -80,7 +80,8 @@ public final class Auditor {
     public void read(Traffic record) {
         int before = playback.turnNumber();
         playback.add(record);
-        boolean skipsLostTurns = "last_turn".equals(record.json().get("type").string());
+        String type = record.json().get("type").string("");
+        boolean skipsLostTurns = type.equals("last_turn");
         if (playback.turnNumber() != before && !skipsLostTurns) {
             starts.put(playback.turnNumber(), record.time());
         }
@@ -101,8 +102,7 @@ public final class Auditor {
         Json json = record.json();
         String method = json.get("method").string("");
         JournalPosition position = new JournalPosition(order++, record.time(), playback.turnNumber());
-        if (record.source() == Traffic.Source.REINS
-                && "decision".equals(json.get("type").string())) {
+        if (record.source() == Traffic.Source.REINS && type.equals("decision")) {
             addDecision(position, json);
         } else if (record.source() == Traffic.Source.AGENT && SIDE_EFFECT_METHODS.contains(method)) {
             openRequests.put(json.get("id"), json.get("params"));
@@ -115,11 +115,8 @@ public final class Auditor {
     private void addFailure(JournalPosition position, @Nullable Json deed, Json error) {
         if (deed != null && error.hasValue()) {
             String path = deed.get("path").string();
-            add(
-                    position,
-                    AuditEntryType.ERROR,
-                    path != null ? "Write " + path : "Run " + commandOf(deed),
-                    error.get("message").string());
+            String action = path != null ? "Write " + path : "Run " + commandOf(deed);
+            add(position, AuditEntryType.ERROR, action, error.get("message").string());
         }
     }
 
@@ -139,24 +136,25 @@ public final class Auditor {
             openRequests.remove(decision.get("request_id"));
         }
         if (permission) {
-            approvals
-                    .computeIfAbsent(position.turn(), turn -> new TurnApprovals())
-                    .add(decision);
+            TurnApprovals given = approvals.computeIfAbsent(position.turn(), turn -> new TurnApprovals());
+            given.add(decision);
         }
         String yes = !permission
                 ? "answered"
                 : "allow_always".equals(decision.get("option_kind").string()) ? "granted always" : "granted";
-        trail.add(new OrderedEntry(
-                position.order(),
-                new AuditEntry(
-                        position.time(),
-                        position.turn(),
-                        permission ? AuditEntryType.PERMISSION : AuditEntryType.QUESTION,
-                        withCommand(title, command),
-                        decision.get("granted").isTrue() ? yes : "refused",
-                        decision.get("by").string(),
-                        reasonOf(decision),
-                        false)));
+        AuditEntryType type = permission ? AuditEntryType.PERMISSION : AuditEntryType.QUESTION;
+        String outcome = decision.get("granted").isTrue() ? yes : "refused";
+        String by = decision.get("by").string();
+        AuditEntry act = new AuditEntry(
+                position.time(),
+                position.turn(),
+                type,
+                withCommand(title, command),
+                outcome,
+                by,
+                reasonOf(decision),
+                false);
+        trail.add(new OrderedEntry(position.order(), act));
     }
 
     private static @Nullable String reasonOf(Json decision) {
@@ -196,18 +194,12 @@ public final class Auditor {
                 add(position, AuditEntryType.PROMPT, typed.apply(message), null);
             } else if (entry instanceof Entry.ToolCall call) {
                 String title = call.title().isBlank() ? requireNonNullElse(call.name(), "Tool") : call.title();
-                add(
-                        position,
-                        AuditEntryType.TOOL,
-                        lead + withCommand(title, commandOf(call.input())),
-                        call.status().value());
+                String text = lead + withCommand(title, commandOf(call.input()));
+                add(position, AuditEntryType.TOOL, text, call.status().value());
             } else if (entry instanceof Entry.Notice notice
                     && (notice.severity().equals("error") || notice.severity().equals("warning"))) {
-                add(
-                        position,
-                        notice.severity().equals("error") ? AuditEntryType.ERROR : AuditEntryType.WARNING,
-                        lead + notice.title(),
-                        notice.description());
+                AuditEntryType type = notice.severity().equals("error") ? AuditEntryType.ERROR : AuditEntryType.WARNING;
+                add(position, type, lead + notice.title(), notice.description());
             }
         }
         state.subagents().forEach((id, inner) -> addEntries(inner, id));
@@ -222,26 +214,17 @@ public final class Auditor {
                 new JournalPosition(ends.getOrDefault(turn.number(), order), turn.ended(), turn.number());
         // An earlier Reins gave the number of a turn that the journal had lost to the next one too.
         if (starts.getOrDefault(turn.number(), Instant.MIN).isAfter(turn.began().plusSeconds(1))) {
-            add(
-                    position,
-                    AuditEntryType.NOTE,
-                    "The snapshots with this number are those of an earlier turn that was not saved.",
-                    null);
+            String note = "The snapshots with this number are those of an earlier turn that was not saved.";
+            add(position, AuditEntryType.NOTE, note, null);
             return;
         }
         for (FileChange file : changes.files()) {
             String objection = given.flagReason(workspace, file);
-            trail.add(new OrderedEntry(
-                    position.order(),
-                    new AuditEntry(
-                            position.time(),
-                            position.turn(),
-                            AuditEntryType.CHANGE,
-                            file.path(),
-                            ChangeText.describe(file),
-                            null,
-                            objection,
-                            objection != null)));
+            String outcome = ChangeText.describe(file);
+            boolean flagged = objection != null;
+            AuditEntry act = new AuditEntry(
+                    turn.ended(), turn.number(), AuditEntryType.CHANGE, file.path(), outcome, null, objection, flagged);
+            trail.add(new OrderedEntry(position.order(), act));
         }
         ChangeText.caveats(changes).forEach(caveat -> add(position, AuditEntryType.NOTE, caveat, null));
     }

@@ -33,11 +33,8 @@ record ExtensionTool(MethodDescription description, ClientMethod.Handler handler
         } catch (InterruptedException e) {
             return result("The call was cancelled", true);
         } catch (Throwable e) {
-            System.getLogger(Extensions.class.getName())
-                    .log(
-                            System.Logger.Level.WARNING,
-                            "The handler of " + description.name() + " threw an exception",
-                            e);
+            System.Logger log = System.getLogger(Extensions.class.getName());
+            log.log(System.Logger.Level.WARNING, "The handler of " + description.name() + " threw an exception", e);
             return result(requireNonNullElse(e.getMessage(), e.toString()), true);
         }
     }

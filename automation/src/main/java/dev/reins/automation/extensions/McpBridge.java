@@ -41,10 +41,8 @@ final class McpBridge implements Extension.Service {
 
     @Override
     public List<McpServer> mcpServers() {
-        return List.of(
-                relay != null
-                        ? relay.server(NAME)
-                        : new McpServer.Http(NAME, endpoint.url(), Map.of("Authorization", endpoint.authorization())));
+        Map<String, String> headers = Map.of("Authorization", endpoint.authorization());
+        return List.of(relay != null ? relay.server(NAME) : new McpServer.Http(NAME, endpoint.url(), headers));
     }
 
     @Override

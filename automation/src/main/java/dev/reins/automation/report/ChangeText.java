@@ -106,10 +106,10 @@ public final class ChangeText {
 
     /** A path on one line, where nothing can turn its letters round. */
     public static String name(String path) {
-        return !UNSEEN.matcher(path).find()
-                ? path
-                : UNSEEN.matcher(Json.of(path).toString())
-                        .replaceAll(found ->
-                                "\\\\u%04X".formatted((int) found.group().charAt(0)));
+        if (!UNSEEN.matcher(path).find()) {
+            return path;
+        }
+        String quoted = Json.of(path).toString();
+        return UNSEEN.matcher(quoted).replaceAll(found -> "\\\\u%04X".formatted((int) quoted.charAt(found.start())));
     }
 }

@@ -55,10 +55,10 @@ public final class DeclinedTurn {
      * mode is a choice of what to grant. Codex ends such a turn as cancelled, and other agents normally.
      */
     public static boolean lackedPerson(Policy policy, TurnResult result) {
+        StopReason reason = result.stopReason();
         return !result.declined().isEmpty()
                 && policy.mode() == Policy.Mode.ASK
-                && (result.stopReason().equals(StopReason.END_TURN)
-                        || result.stopReason().equals(StopReason.CANCELLED))
+                && (reason.equals(StopReason.END_TURN) || reason.equals(StopReason.CANCELLED))
                 && result.declined().stream().anyMatch(decision -> decision.by() == Decision.Decider.NOBODY);
     }
 

@@ -23,21 +23,19 @@ public final class TimeText {
     public static @Nullable Duration duration(String value) {
         Matcher time = Pattern.compile("(\\d*\\.?\\d+) ?(ms|s|m|h|)")
                 .matcher(value.strip().toLowerCase(Locale.ROOT));
-        long unit = !time.matches()
-                ? 0
-                : switch (time.group(2)) {
-                    case "ms" -> 1;
-                    case "m" -> 60_000;
-                    case "h" -> 3_600_000;
-                    default -> 1000;
-                };
-        long millis = unit == 0
-                ? 0
-                : new BigDecimal(time.group(1))
-                        .multiply(BigDecimal.valueOf(unit))
-                        .setScale(0, RoundingMode.CEILING)
-                        .min(BigDecimal.valueOf(Long.MAX_VALUE))
-                        .longValue();
+        if (!time.matches()) {
+            return null;
+        }
+        long unit = switch (time.group(2)) {
+            case "ms" -> 1;
+            case "m" -> 60_000;
+            case "h" -> 3_600_000;
+            default -> 1000;
+        };
+        BigDecimal exact = new BigDecimal(time.group(1)).multiply(BigDecimal.valueOf(unit));
+        long millis = exact.setScale(0, RoundingMode.CEILING)
+                .min(BigDecimal.valueOf(Long.MAX_VALUE))
+                .longValue();
         return millis == 0 ? null : Duration.ofMillis(millis);
     }
 

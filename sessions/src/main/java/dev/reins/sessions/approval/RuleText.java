@@ -37,20 +37,18 @@ public final class RuleText {
     /** What any rule matches, part by part. An allow rule is read narrowly, and the others broadly. */
     public static String matches(Rule rule) {
         boolean narrow = rule.effect() == Rule.Effect.ALLOW;
+        String tool = rule.tool();
         List<String> parts = new ArrayList<>();
         if (rule.kind() != null) {
             parts.add("is of the kind " + rule.kind().value());
         }
-        if (rule.tool() != null && rule.tool().startsWith(FETCH_FROM)) {
-            parts.add("fetches from "
-                    + quoted(rule.tool()
-                            .substring(FETCH_FROM.length(), rule.tool().length() - 1))
-                    + (narrow ? "" : " or a subdomain"));
-        } else if (rule.tool() != null && rule.tool().matches("mcp__((?!__)[\\w.-])+")) {
-            parts.add("is for any tool of the MCP server " + quoted(rule.tool().substring("mcp__".length())));
-        } else if (rule.tool() != null) {
-            parts.add("is for " + (rule.tool().contains("*") ? "a tool whose name fits " : "the tool ")
-                    + quoted(rule.tool()));
+        if (tool != null && tool.startsWith(FETCH_FROM)) {
+            String domain = tool.substring(FETCH_FROM.length(), tool.length() - 1);
+            parts.add("fetches from " + quoted(domain) + (narrow ? "" : " or a subdomain"));
+        } else if (tool != null && tool.matches("mcp__((?!__)[\\w.-])+")) {
+            parts.add("is for any tool of the MCP server " + quoted(tool.substring("mcp__".length())));
+        } else if (tool != null) {
+            parts.add("is for " + (tool.contains("*") ? "a tool whose name fits " : "the tool ") + quoted(tool));
         }
         if (rule.command() != null) {
             parts.add(command(rule.command(), narrow));
@@ -66,7 +64,7 @@ public final class RuleText {
         boolean anyCommand = narrow
                 && rule.command() == null
                 && rule.path() == null
-                && rule.tool() == null
+                && tool == null
                 && rule.kind() != null
                 && rule.kind().value().equals("execute");
         return verb + " a request that " + String.join(", and ", parts) + "."
@@ -91,10 +89,9 @@ public final class RuleText {
         } else if (!simple) {
             return "has each command and redirect of " + quoted(command) + " anywhere in its line";
         }
+        boolean programAlone = unquoted.matches("\\S+(\\s+\\*)?");
         return "runs " + quoted(fixed) + " anywhere in its line, with "
-                + (unquoted.matches("\\S+(\\s+\\*)?")
-                        ? "any arguments"
-                        : "these arguments in any order and among any others");
+                + (programAlone ? "any arguments" : "these arguments in any order and among any others");
     }
 
     private static String path(String glob, boolean narrow) {

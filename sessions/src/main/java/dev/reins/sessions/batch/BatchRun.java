@@ -24,10 +24,11 @@ public final class BatchRun implements AutoCloseable {
     private final ChildProcessRegistry children;
     private final List<JobRunner> runners;
 
-    private BatchRun(BatchStateStore store, String mark, List<JobRunner> runners) {
+    private BatchRun(BatchStateStore store, String mark, List<Job> jobs, Workbench workbench) {
         this.children = new ChildProcessRegistry(store.processes(), mark);
         this.store = store;
-        this.runners = runners;
+        this.runners =
+                jobs.stream().map(job -> new JobRunner(job, workbench, store)).toList();
     }
 
     /**
@@ -50,16 +51,11 @@ public final class BatchRun implements AutoCloseable {
                 BatchStateStore.open(environment.folders().data().resolve("batches"), file);
         int orphans = ChildProcessRegistry.stop(store.processes());
         if (orphans > 0) {
-            environment
-                    .warnings()
-                    .accept("The last run was killed. Reins has stopped "
-                            + (orphans == 1 ? "a process" : orphans + " processes") + " that it left.");
+            String processes = orphans == 1 ? "a process" : orphans + " processes";
+            environment.warnings().accept("The last run was killed. Reins has stopped " + processes + " that it left.");
         }
         dropStaleWorktrees(store, workbench);
-        return new BatchRun(
-                store,
-                mark,
-                jobs.stream().map(job -> new JobRunner(job, workbench, store)).toList());
+        return new BatchRun(store, mark, jobs, workbench);
     }
 
     private static void dropStaleWorktrees(BatchStateStore store, Workbench workbench) {

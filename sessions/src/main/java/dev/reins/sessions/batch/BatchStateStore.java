@@ -89,10 +89,8 @@ final class BatchStateStore implements AutoCloseable {
     /** Saves a result that a rerun is to skip: one where the agent has had its full say. */
     void saveResult(Job job, TaskResult result) {
         TaskResult.Failure error = result.error();
-        if (error == null
-                || (!error.retryable()
-                        && List.of("stop_reason", "cost_limit", "declined", JobRunner.CHECK_FAILED)
-                                .contains(error.code()))) {
+        List<String> finalErrors = List.of("stop_reason", "cost_limit", "declined", JobRunner.CHECK_FAILED);
+        if (error == null || (!error.retryable() && finalErrors.contains(error.code()))) {
             Json kept = FORMAT.header()
                     .with("max_cost", job.task().maxCost())
                     .with("rules", job.rules())
@@ -119,12 +117,11 @@ final class BatchStateStore implements AutoCloseable {
                     && !Objects.equals(kept.get("max_cost").number(), job.task().maxCost());
             boolean reruled = !result.toJson().get("declined").items().isEmpty()
                     && !job.rules().equals(kept.get("rules").string());
-            return patch != null
-                            && !recapped
-                            && !reruled
-                            && Sha256.hex(patch.path()).equals(patch.sha256())
-                    ? result
-                    : null;
+            boolean stale = patch == null
+                    || recapped
+                    || reruled
+                    || !Sha256.hex(patch.path()).equals(patch.sha256());
+            return stale ? null : result;
         } catch (FileFormat.TooNew e) {
             throw new AcpException(e.getMessage() + ", or pass --rerun.", e);
         } catch (IOException | IllegalArgumentException notWhole) {

@@ -48,10 +48,8 @@ public record CheckScript(Json command, Duration limit) {
         command.items().forEach(word -> argv.add(word.string("")));
         long start = System.nanoTime();
         CheckOutput output = new CheckOutput();
-        Transport.Channel channel = AgentCommand.of(argv)
-                .withEnv(environment.addedEnv())
-                .withCwd(cwd)
-                .open(output);
+        AgentCommand script = AgentCommand.of(argv).withEnv(environment.addedEnv());
+        Transport.Channel channel = script.withCwd(cwd).open(output);
         CompletableFuture<Boolean> late =
                 new CompletableFuture<Boolean>().completeOnTimeout(true, limit.toMillis(), MILLISECONDS);
         CompletableFuture.anyOf(output.exit, late, stop).join();
@@ -59,15 +57,14 @@ public record CheckScript(Json command, Duration limit) {
         boolean timedOut = !late.complete(false) && exit.isNull();
         long millis = Duration.ofNanos(System.nanoTime() - start).toMillis();
         channel.abort();
-        return environment
-                .masker()
-                .json(Json.object(
-                        "command", command,
-                        "passed", exit.equals(Json.of(0)),
-                        "exit_code", exit,
-                        "timed_out", timedOut,
-                        "duration_ms", millis,
-                        "output", output.tail()));
+        Json result = Json.object(
+                "command", command,
+                "passed", exit.equals(Json.of(0)),
+                "exit_code", exit,
+                "timed_out", timedOut,
+                "duration_ms", millis,
+                "output", output.tail());
+        return environment.masker().json(result);
     }
 
     /** Keeps the last lines. */

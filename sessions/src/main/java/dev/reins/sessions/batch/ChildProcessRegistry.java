@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -50,11 +51,10 @@ final class ChildProcessRegistry implements AutoCloseable {
     }
 
     private void scan() {
-        List<ProcessHandle> now = Stream.concat(
-                        seen.stream().filter(ChildProcessRegistry::runs),
-                        ProcessHandle.current().descendants())
-                .distinct()
-                .toList();
+        Stream<ProcessHandle> descendants = ProcessHandle.current().descendants();
+        Stream<ProcessHandle> survivors = seen.stream().filter(ChildProcessRegistry::runs);
+        List<ProcessHandle> now =
+                Stream.concat(survivors, descendants).distinct().toList();
         if (!now.equals(seen)) {
             seen = now;
             write();
@@ -97,12 +97,12 @@ final class ChildProcessRegistry implements AutoCloseable {
 
     /** With their descendants. This process and its ancestors are spared. */
     private static List<ProcessHandle> find(Json noted) {
-        List<ProcessHandle> spared = Stream.iterate(
-                        Optional.of(ProcessHandle.current()),
-                        Optional::isPresent,
-                        each -> each.flatMap(ProcessHandle::parent))
-                .flatMap(Optional::stream)
-                .toList();
+        List<ProcessHandle> spared = new ArrayList<>();
+        for (ProcessHandle each = ProcessHandle.current();
+                each != null;
+                each = each.parent().orElse(null)) {
+            spared.add(each);
+        }
         String entry = "\0" + VARIABLE + "=" + noted.get("mark").string() + "\0";
         return ProcessHandle.allProcesses()
                 .filter(process -> !spared.contains(process))
@@ -115,10 +115,8 @@ final class ChildProcessRegistry implements AutoCloseable {
 
     private static boolean wasSeen(ProcessHandle process, Json noted) {
         Long then = noted.at("seen", Long.toString(process.pid())).integer();
-        return then != null
-                && start(process)
-                        .filter(now -> Math.abs(now - then) <= DRIFT_MILLIS)
-                        .isPresent();
+        Long now = then == null ? null : start(process).orElse(null);
+        return then != null && now != null && Math.abs(now - then) <= DRIFT_MILLIS;
     }
 
     private static Optional<Long> start(ProcessHandle process) {

@@ -109,9 +109,8 @@ final class JobPlanner {
 
     /** The line's agents win over its template's, which wins over those of the command line. */
     private List<SessionRequest> wishes(TaskLine line, Path cwd) {
-        Template template = line.template() == null
-                ? null
-                : workbench.settings().templates().get(line.template());
+        Map<String, Template> templates = workbench.settings().templates();
+        Template template = line.template() == null ? null : templates.get(line.template());
         if (line.agents().isEmpty() && template != null && template.agent() != null) {
             return List.of(wish(null, line, cwd));
         }

@@ -2,6 +2,7 @@ package dev.reins.sessions.batch;
 
 import dev.reins.automation.Driver;
 import dev.reins.automation.TaskResult;
+import dev.reins.automation.TaskResult.Status;
 import dev.reins.automation.TaskRun;
 import dev.reins.automation.report.ModelJson;
 import dev.reins.automation.report.TimeText;
@@ -15,9 +16,11 @@ import dev.reins.client.model.Entry;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.StopReason;
 import dev.reins.sessions.Workbench;
+import dev.reins.sessions.batch.JobStatus.JobPhase;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.worktrees.Worktrees;
+import dev.reins.sessions.worktrees.Worktrees.SavedWorktree;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -32,11 +35,11 @@ final class JobRunner {
     private final Workbench workbench;
     private final BatchStateStore store;
     private final CompletableFuture<String> stop = new CompletableFuture<>();
-    private volatile JobStatus.JobPhase phase = JobStatus.JobPhase.WAITING;
+    private volatile JobPhase phase = JobPhase.WAITING;
     private volatile long start;
     private volatile String tool = "";
     private volatile @Nullable ContextUsage usage;
-    private volatile Worktrees.@Nullable SavedWorktree worktree;
+    private volatile @Nullable SavedWorktree worktree;
     private volatile @Nullable SessionLink link;
     private volatile @Nullable TaskRun running;
     private volatile @Nullable TaskResult result;
@@ -49,16 +52,9 @@ final class JobRunner {
 
     JobStatus row() {
         TaskResult done = result;
-        JobStatus.JobPhase now = phase;
-        return done != null
-                ? done(done)
-                : new JobStatus(
-                        job,
-                        now,
-                        now == JobStatus.JobPhase.WAITING ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - start),
-                        tool,
-                        usage,
-                        null);
+        JobPhase now = phase;
+        Duration elapsed = now == JobPhase.WAITING ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - start);
+        return done != null ? done(done) : new JobStatus(job, now, elapsed, tool, usage, null);
     }
 
     void interrupt(String reason) {
@@ -82,7 +78,7 @@ final class JobRunner {
             return finish(checked(unstarted()));
         }
         start = System.nanoTime();
-        phase = JobStatus.JobPhase.STARTING;
+        phase = JobPhase.STARTING;
         onStart.run();
         TaskResult outcome;
         try {
@@ -106,17 +102,14 @@ final class JobRunner {
 
     /** Gives the whole result once. What grows with the conversation is not kept, since a batch may have thousands. */
     private JobStatus finish(Json whole) {
-        result = TaskResult.fromJson(whole.with("text", null)
-                .with("tool_events", null)
-                .with("audit", null)
-                .with(
-                        "check",
-                        whole.get("check").isObject() ? whole.get("check").with("output", null) : Json.NULL));
+        Json check = whole.get("check").isObject() ? whole.get("check").with("output", null) : Json.NULL;
+        Json brief = whole.with("text", null).with("tool_events", null).with("audit", null);
+        result = TaskResult.fromJson(brief.with("check", check));
         return done(TaskResult.fromJson(whole));
     }
 
     private JobStatus done(TaskResult outcome) {
-        return new JobStatus(job, JobStatus.JobPhase.DONE, outcome.duration(), "", outcome.context(), outcome);
+        return new JobStatus(job, JobPhase.DONE, outcome.duration(), "", outcome.context(), outcome);
     }
 
     private TaskResult unstarted() {
@@ -132,18 +125,17 @@ final class JobRunner {
         for (String key : List.of("declined", "tool_events", "audit", "warnings")) {
             json = json.with(key, Json.array());
         }
-        return TaskResult.fromJson(failed(json, TaskResult.Status.INTERRUPTED, "interrupted", stop.join(), true));
+        return TaskResult.fromJson(failed(json, Status.INTERRUPTED, "interrupted", stop.join(), true));
     }
 
     private Driver.Link connect(Recorder recorder) {
         if (stop.isDone()) {
             throw new CancellationException(stop.join());
         }
-        Worktrees.SavedWorktree made =
-                new Worktrees(workbench).create(job.task().cwd(), job.commit(), store::noteWorktree);
+        SavedWorktree made = new Worktrees(workbench).create(job.task().cwd(), job.commit(), store::noteWorktree);
         worktree = made;
         for (String submodule : made.tree().fillSubmodules()) {
-            warn("The submodule " + submodule + " is empty in the worktree. Run `git submodule update` in "
+            workbench.warn("The submodule " + submodule + " is empty in the worktree. Run `git submodule update` in "
                     + made.tree().origin() + " first.");
         }
         SessionPlan plan =
@@ -155,7 +147,7 @@ final class JobRunner {
     }
 
     private void follow(Session session) {
-        phase = JobStatus.JobPhase.WORKING;
+        phase = JobPhase.WORKING;
         session.on(Event.UsageChanged.class, event -> usage = event.usage());
         session.on(Event.EntryChanged.class, event -> {
             if (event.entry() instanceof Entry.ToolCall call) {
@@ -167,11 +159,10 @@ final class JobRunner {
     /** The patch is written by now, so nothing that the check makes can get into it. */
     private Json checked(TaskResult driven) {
         SessionLink used = link;
-        Worktrees.SavedWorktree made = worktree;
+        SavedWorktree made = worktree;
+        String agent = used == null ? job.agent().label("") : used.status().agentName();
         Json json = driven.toJson()
-                .with(
-                        "agent",
-                        used == null ? job.agent().label("") : used.status().agentName())
+                .with("agent", agent)
                 .with("session", Json.of(used == null ? null : used.status().savedId()))
                 .with("cwd", job.task().cwd().toString())
                 .with("commit", Json.of(made == null ? null : made.tree().start()))
@@ -181,12 +172,11 @@ final class JobRunner {
         if (check == null || made == null || !driven.succeeded()) {
             return json;
         }
-        phase = JobStatus.JobPhase.CHECKING;
+        phase = JobPhase.CHECKING;
         try {
             return judged(json.with("check", check.run(made.tree().cwd(), workbench.environment(), stop)), check);
         } catch (AcpException e) {
-            return failed(
-                    json, TaskResult.Status.FAILED, CHECK_FAILED, "The check did not start. " + e.getMessage(), true);
+            return failed(json, Status.FAILED, CHECK_FAILED, "The check did not start. " + e.getMessage(), true);
         }
     }
 
@@ -195,33 +185,28 @@ final class JobRunner {
         if (json.at("check", "passed").isTrue()) {
             return json;
         } else if (exit.hasValue()) {
-            return failed(
-                    json, TaskResult.Status.FAILED, CHECK_FAILED, "The check exited with status " + exit + ".", false);
+            return failed(json, Status.FAILED, CHECK_FAILED, "The check exited with status " + exit + ".", false);
         } else if (stop.isDone()) {
-            return failed(json, TaskResult.Status.INTERRUPTED, "interrupted", stop.join(), true);
+            return failed(json, Status.INTERRUPTED, "interrupted", stop.join(), true);
         }
         String message = "The check was stopped after " + TimeText.spoken(check.limit()) + ".";
-        return failed(json, TaskResult.Status.FAILED, CHECK_FAILED, message, true);
+        return failed(json, Status.FAILED, CHECK_FAILED, message, true);
     }
 
-    private static Json failed(Json json, TaskResult.Status status, String code, String message, boolean retryable) {
+    private static Json failed(Json json, Status status, String code, String message, boolean retryable) {
         return json.with("status", ModelJson.of(status))
                 .with("error", ModelJson.of(new TaskResult.Failure(code, message, retryable)));
     }
 
     private void dropWorktree() {
-        Worktrees.SavedWorktree made = worktree;
+        SavedWorktree made = worktree;
         try {
             if (made != null) {
                 new Worktrees(workbench).discard(made, true);
                 store.forgetWorktree(made.id());
             }
         } catch (ChangesException | AcpException e) {
-            warn("A worktree is left until the next run. " + e.getMessage());
+            workbench.warn("A worktree is left until the next run. " + e.getMessage());
         }
-    }
-
-    private void warn(String warning) {
-        workbench.warn(warning);
     }
 }

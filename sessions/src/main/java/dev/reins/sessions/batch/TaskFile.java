@@ -45,8 +45,7 @@ public record TaskFile(String name, List<String> lines, Path folder, String key)
             String text = UserText.read(in, name, LIMIT_MIB, "Split it.");
             // Files that were joined have a byte order mark each.
             List<String> lines = text.lines()
-                    .map(line ->
-                            line.substring(line.startsWith("\uFEFF") ? 1 : 0).stripTrailing())
+                    .map(line -> line.replaceFirst("^\uFEFF", "").stripTrailing())
                     .toList();
             Path here = Path.of("").toAbsolutePath();
             return new TaskFile(name, lines, here, digest(here + "\n" + text));

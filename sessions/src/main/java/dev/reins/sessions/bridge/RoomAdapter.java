@@ -64,13 +64,9 @@ final class RoomAdapter {
                 calls.put(id, message);
                 // A load would have the agent replay the session to every peer.
                 sessionId = history.isEmpty() ? params.get("sessionId").string() : null;
-                room.accept(
-                        history.isEmpty()
-                                ? message
-                                : message.with("method", AcpMethods.SESSION_NEW)
-                                        .with(
-                                                "params",
-                                                params.with("sessionId", null).with("replayFrom", null)));
+                Json fresh = params.with("sessionId", null).with("replayFrom", null);
+                Json asNew = message.with("method", AcpMethods.SESSION_NEW).with("params", fresh);
+                room.accept(history.isEmpty() ? message : asNew);
             }
             case AcpMethods.SESSION_CLOSE -> {
                 dropPrompts();
@@ -142,10 +138,8 @@ final class RoomAdapter {
         Json call = calls.remove(reply.get("id"));
         String method = call == null ? "" : call.get("method").string("");
         Json result = reply.get("result");
-        if (call != null
-                && method.equals(AcpMethods.SESSION_PROMPT)
-                && othersTurn
-                && reply.at("error", "code").equals(BUSY)) {
+        boolean busy = reply.at("error", "code").equals(BUSY);
+        if (call != null && method.equals(AcpMethods.SESSION_PROMPT) && othersTurn && busy) {
             prompts.addFirst(call);
         } else if (call != null && result.isObject() && method.matches("session/(load|resume)") && sessionId == null) {
             joined(call, result);

@@ -46,10 +46,9 @@ public final class StdioBridge {
         this.toEditor = toEditor;
         this.log = log;
         Peer self = agent.peer();
-        this.adapter = agent.room() == null
-                ? null
-                : new RoomAdapter(
-                        self == null ? "" : self.id(), this::write, frame -> sender.execute(() -> send(frame)), log);
+        Consumer<Json> toRoom = frame -> sender.execute(() -> send(frame));
+        String selfId = self == null ? "" : self.id();
+        this.adapter = agent.room() == null ? null : new RoomAdapter(selfId, this::write, toRoom, log);
     }
 
     /**
@@ -105,14 +104,6 @@ public final class StdioBridge {
         }
     }
 
-    private static Json read(String text) {
-        try {
-            return Json.parse(text);
-        } catch (IllegalArgumentException noise) {
-            return Json.ABSENT;
-        }
-    }
-
     private final class BridgeEnd implements Transport.Receiver {
         private final boolean editor;
 
@@ -122,7 +113,7 @@ public final class StdioBridge {
 
         @Override
         public void frame(String text) {
-            Json json = read(text);
+            Json json = Json.parseOrAbsent(text);
             if (adapter != null && json.isArray()) {
                 json.items().forEach(message -> pass(message, message.toString()));
             } else {
@@ -150,7 +141,7 @@ public final class StdioBridge {
         /** Whoever waits on a frame that is too large gets an error in its place. */
         @Override
         public void oversized(String outline, long bytes) {
-            Json message = read(outline);
+            Json message = Json.parseOrAbsent(outline);
             String problem = "A frame of " + bytes + " bytes was skipped: it is larger than the limit of "
                     + (Transport.MAX_FRAME_BYTES >> 20) + " MiB.";
             log.accept(problem);

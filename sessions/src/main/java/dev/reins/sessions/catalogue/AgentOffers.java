@@ -40,6 +40,7 @@ public final class AgentOffers {
             AgentSettings entry = catalogue.settingsOf(agent);
             boolean own = agent.source() == Agent.Source.CUSTOM;
             boolean usable = agent.unavailable().isEmpty();
+            boolean downloaded = usable && agent.installed() && agent.needsInstall();
             InstallState install = begun.get(agent.id());
             Download progress = install == null ? null : install.progress();
             offers.add(Json.object(
@@ -49,10 +50,7 @@ public final class AgentOffers {
                     "version", agent.version().orElse(null),
                     "own", own,
                     "entry", entry == null ? null : entry.name(),
-                    "found",
-                            !own
-                                    && (agent.detected().isPresent()
-                                            || (usable && agent.installed() && agent.needsInstall())),
+                    "found", !own && (agent.detected().isPresent() || downloaded),
                     "installed", agent.installed(),
                     "installable", !own && usable && agent.needsInstall(),
                     "needs", agent.needs(),
@@ -65,15 +63,11 @@ public final class AgentOffers {
     }
 
     private static Json json(@Nullable Download progress) {
-        return progress == null
-                ? Json.object("stage", "starting", "bytes", 0, "total", -1)
-                : Json.object(
-                        "stage",
-                        progress.stage().name().toLowerCase(Locale.ROOT),
-                        "bytes",
-                        progress.bytes(),
-                        "total",
-                        progress.total());
+        if (progress == null) {
+            return Json.object("stage", "starting", "bytes", 0, "total", -1);
+        }
+        String stage = progress.stage().name().toLowerCase(Locale.ROOT);
+        return Json.object("stage", stage, "bytes", progress.bytes(), "total", progress.total());
     }
 
     /** Saves the command of an agent in the settings, unless they have it. */

@@ -3,6 +3,7 @@ package dev.reins.sessions.catalogue;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.agents.Agent;
+import dev.reins.client.json.Json;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.client.transport.AgentCommand;
 import dev.reins.store.home.FileFormat;
@@ -71,9 +72,8 @@ public final class SavedLogins {
                 Files.deleteIfExists(file(agent));
             } else {
                 PrivateFiles.createFolders(folder);
-                PrivateFiles.replace(
-                        file(agent),
-                        (FORMAT.header().with("variables", new TreeSet<>(values.keySet())) + "\n").getBytes(UTF_8));
+                Json kept = FORMAT.header().with("variables", new TreeSet<>(values.keySet()));
+                PrivateFiles.replace(file(agent), (kept + "\n").getBytes(UTF_8));
             }
         } catch (IOException e) {
             throw new UsageException("Cannot write " + file(agent) + ": " + PrivateFiles.cause(e) + ".");

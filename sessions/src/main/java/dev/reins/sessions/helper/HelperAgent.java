@@ -106,10 +106,11 @@ public final class HelperAgent implements AutoCloseable {
             this.attended = attended;
             List<Entry> past = session.state().entries();
             seen = past.size();
-            wantsTitle = settings.titles()
-                    && past.stream()
-                            .noneMatch(entry -> entry instanceof Entry.Message message
-                                    && message.role() == Entry.Message.Role.USER);
+            wantsTitle = settings.titles() && past.stream().noneMatch(HelperHook::isPrompt);
+        }
+
+        private static boolean isPrompt(Entry entry) {
+            return entry instanceof Entry.Message message && message.role() == Entry.Message.Role.USER;
         }
 
         @Override
@@ -127,9 +128,8 @@ public final class HelperAgent implements AutoCloseable {
             if (wantsTitle && !first.isBlank() && !first.matches("/[\\w:-]+\\s*")) {
                 wantsTitle = false;
                 String masked = masker.text(first);
-                session.addRecord(
-                        SavedSession.WORKING_TITLE,
-                        Json.of(HelperPrompts.line(masked, settings.fallbackTitleLength())));
+                String title = HelperPrompts.line(masked, settings.fallbackTitleLength());
+                session.addRecord(SavedSession.WORKING_TITLE, Json.of(title));
                 titled = ask(() -> HelperPrompts.forTitle(masked))
                         .thenAccept(answer -> entitle(HelperPrompts.title(answer)));
             } else if (attended && settings.summaries()) {

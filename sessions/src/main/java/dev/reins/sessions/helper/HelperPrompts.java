@@ -60,11 +60,10 @@ final class HelperPrompts {
     /** The first line, without the dress that models give a title. */
     static String title(String answer) {
         String first = lines(answer).stream().findFirst().orElse("");
-        return line(
-                first.replaceFirst("(?i)^[#*\\s]*(title[*\\s]*:[*\\s]*)?", "")
-                        .replaceFirst("\\*+$", "")
-                        .replaceFirst("^[\"'`“「](.*)[\"'`”」]$", "$1"),
-                TITLE_LENGTH);
+        String bare = first.replaceFirst("(?i)^[#*\\s]*(title[*\\s]*:[*\\s]*)?", "")
+                .replaceFirst("\\*+$", "")
+                .replaceFirst("^[\"'`“「](.*)[\"'`”」]$", "$1");
+        return line(bare, TITLE_LENGTH);
     }
 
     static String summary(String answer) {

@@ -10,6 +10,8 @@ import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Capability;
 import dev.reins.client.model.McpServer;
 import dev.reins.sessions.Workbench;
+import dev.reins.sessions.inventory.Inventory.AgentFacts;
+import dev.reins.sessions.inventory.Inventory.ServerFacts;
 import dev.reins.sessions.plan.AgentProcessSpec;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.store.history.JournalHeader;
@@ -54,8 +56,7 @@ final class InventoryBuilder {
     Inventory inventory(List<String> troubles) {
         degraded.addAll(plan.shortfalls());
         countSecrets();
-        List<Inventory.ServerFacts> servers =
-                spec.mcpServers().stream().map(this::server).toList();
+        List<ServerFacts> servers = spec.mcpServers().stream().map(this::server).toList();
         String approval = policy == null ? spec.approve() : AgentProcessSpec.nameOf(policy);
         if (agent != null && agent.protocol() < spec.protocol()) {
             degraded.add(
@@ -145,7 +146,7 @@ final class InventoryBuilder {
         };
     }
 
-    private Inventory.ServerFacts server(McpServer server) {
+    private ServerFacts server(McpServer server) {
         return switch (server) {
             case McpServer.Stdio _ -> server(server, "stdio", Capability.MCP_STDIO);
             case McpServer.Http _ -> server(server, "http", Capability.MCP_HTTP);
@@ -153,12 +154,12 @@ final class InventoryBuilder {
         };
     }
 
-    private Inventory.ServerFacts server(McpServer server, String transport, Capability needed) {
+    private ServerFacts server(McpServer server, String transport, Capability needed) {
         if (lacks(needed)) {
             degraded.add("The MCP server " + server.name() + " is left out, because the agent takes none over "
                     + transport + ".");
         }
-        return new Inventory.ServerFacts(server.name(), transport, lacks(needed));
+        return new ServerFacts(server.name(), transport, lacks(needed));
     }
 
     /** ACP v2 has no methods for them. */
@@ -179,7 +180,7 @@ final class InventoryBuilder {
         return counts;
     }
 
-    private Inventory.AgentFacts describe(AgentInfo info) {
+    private AgentFacts describe(AgentInfo info) {
         String name = masker.text(requireNonNullElse(info.title(), info.name()));
         String version = masker.text(requireNonNullElse(info.version(), ""));
         List<String> capabilities = info.capabilities().stream()
@@ -189,7 +190,7 @@ final class InventoryBuilder {
         List<String> signIn = info.authMethods().stream()
                 .map(method -> masker.text(method.id()))
                 .toList();
-        return new Inventory.AgentFacts(name, version, info.protocol(), capabilities, signIn);
+        return new AgentFacts(name, version, info.protocol(), capabilities, signIn);
     }
 
     private static @Nullable String describe(ReviewerSettings reviewer) {

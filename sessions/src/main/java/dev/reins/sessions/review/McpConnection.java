@@ -18,6 +18,10 @@ import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.json.schema.JsonSchemaValidator;
 import io.modelcontextprotocol.spec.McpClientTransport;
 import io.modelcontextprotocol.spec.McpSchema;
+import io.modelcontextprotocol.spec.McpSchema.CallToolRequest;
+import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
+import io.modelcontextprotocol.spec.McpSchema.Implementation;
+import io.modelcontextprotocol.spec.McpSchema.Tool;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.http.HttpRequest;
@@ -60,8 +64,8 @@ final class McpConnection implements WarmConnection.SideConnection {
                 return;
             }
             fresh = McpClient.async(transport())
-                    .clientInfo(McpSchema.Implementation.builder("reins", ReinsVersion.get())
-                            .build())
+                    .clientInfo(
+                            Implementation.builder("reins", ReinsVersion.get()).build())
                     .initializationTimeout(LONG)
                     .requestTimeout(LONG)
                     // No tool's schema is fetched, so the SDK's own validator and its libraries are left out.
@@ -101,10 +105,8 @@ final class McpConnection implements WarmConnection.SideConnection {
 
     /** All that the tool answers, structured and as text. */
     String call(String tool, Json arguments) {
-        McpSchema.CallToolResult result = await(connected()
-                .callTool(McpSchema.CallToolRequest.builder(tool)
-                        .arguments(mapper, arguments.toString())
-                        .build()));
+        var request = CallToolRequest.builder(tool).arguments(mapper, arguments.toString());
+        CallToolResult result = await(connected().callTool(request.build()));
         StringJoiner answer = new StringJoiner("\n");
         try {
             if (result.structuredContent() != null) {
@@ -127,9 +129,7 @@ final class McpConnection implements WarmConnection.SideConnection {
     }
 
     List<String> tools() {
-        return await(connected().listTools()).tools().stream()
-                .map(McpSchema.Tool::name)
-                .toList();
+        return await(connected().listTools()).tools().stream().map(Tool::name).toList();
     }
 
     private synchronized McpAsyncClient connected() {

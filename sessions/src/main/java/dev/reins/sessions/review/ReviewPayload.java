@@ -46,18 +46,16 @@ final class ReviewPayload {
         List<String> roots = request.roots().stream().map(Path::toString).toList();
         Json command = Json.object(
                 "line", request.command(), "cwd", request.cwd().path().toString());
+        Json workspace = Json.object("root", roots.getFirst(), "additionalDirectories", roots.subList(1, roots.size()));
+        Json analysis = Json.object("scope", "command_execution_context")
+                .with("cwdWithinWorkspace", request.cwd().inside())
+                .with("workspaceRoots", roots)
+                .with("signals", signals);
         Json whole = Json.object("schema", "reins.permission-review.v1", "model", model)
                 .with("request", describe(request).with("requestedAt", TimeText.iso(now)))
-                .with(
-                        "workspace",
-                        Json.object("root", roots.getFirst(), "additionalDirectories", roots.subList(1, roots.size())))
+                .with("workspace", workspace)
                 .with("command", request.command() == null ? null : command)
-                .with(
-                        "analysis",
-                        Json.object("scope", "command_execution_context")
-                                .with("cwdWithinWorkspace", request.cwd().inside())
-                                .with("workspaceRoots", roots)
-                                .with("signals", signals));
+                .with("analysis", analysis);
         if (whole.toString().length() > MAX_CHARACTERS) {
             throw new AcpException("The request is too long to review: over " + MAX_CHARACTERS + " characters.");
         }
@@ -67,22 +65,19 @@ final class ReviewPayload {
     private static Json describe(PermissionRequest request) {
         Question.Permission permission = request.permission();
         Entry.ToolCall call = permission.toolCall();
+        String kind = permission.kind().toString();
+        List<String> options =
+                permission.options().stream().map(Question.Option::name).toList();
+        List<Json> paths = request.paths().stream()
+                .map(place -> Json.object("path", place.path().toString(), "withinWorkspace", place.inside()))
+                .toList();
         return Json.object("id", permission.id(), "sessionId", requireNonNullElse(permission.sessionId(), ""))
                 .with("title", permission.title())
                 .with("rationale", requireNonNullElse(permission.description(), ""))
-                .with(
-                        "toolName",
-                        requireNonNullElse(request.tool(), permission.kind().toString()))
-                .with("toolKind", permission.kind().toString())
-                .with(
-                        "options",
-                        permission.options().stream().map(Question.Option::name).toList())
-                .with(
-                        "paths",
-                        request.paths().stream()
-                                .map(place ->
-                                        Json.object("path", place.path().toString(), "withinWorkspace", place.inside()))
-                                .toList())
+                .with("toolName", requireNonNullElse(request.tool(), kind))
+                .with("toolKind", kind)
+                .with("options", options)
+                .with("paths", paths)
                 .with("input", call == null ? permission.json() : call.input())
                 .with("content", call == null ? null : ModelJson.of(call.content()));
     }
@@ -150,10 +145,7 @@ final class ReviewPayload {
 
     /** Tools that were written for ianvs-acp expect a rating. Reins rates nothing low, so one that copies it approves nothing. */
     Json arguments() {
-        return json.with(
-                "analysis",
-                json.get("analysis")
-                        .with("risk", leavesWorkspace ? "high" : "medium")
-                        .with("suggestedDecision", "manual"));
+        Json rated = json.get("analysis").with("risk", leavesWorkspace ? "high" : "medium");
+        return json.with("analysis", rated.with("suggestedDecision", "manual"));
     }
 }

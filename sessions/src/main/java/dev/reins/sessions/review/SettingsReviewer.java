@@ -12,6 +12,7 @@ import dev.reins.store.settings.McpSettings;
 import dev.reins.store.settings.ReviewerSettings;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -34,15 +35,14 @@ public final class SettingsReviewer implements Reviewer, AutoCloseable {
         this.settings = settings;
         this.workbench = workbench;
         McpSettings server = settings.server();
-        judge = server == null
-                ? new Judge<>(
-                        new WarmConnection<>(() -> new SideAgent(agent.get())),
-                        (side, payload) -> side.ask(payload.prompt()))
-                : new Judge<>(
-                        new WarmConnection<>(() -> new McpConnection(
-                                server.resolve(workbench.secrets()),
-                                workbench.environment().addedEnv())),
-                        (mcp, payload) -> mcp.call(settings.tool(), payload.arguments()));
+        if (server == null) {
+            var warm = new WarmConnection<>(() -> new SideAgent(agent.get()));
+            judge = new Judge<>(warm, (side, payload) -> side.ask(payload.prompt()));
+        } else {
+            Map<String, String> env = workbench.environment().addedEnv();
+            var warm = new WarmConnection<>(() -> new McpConnection(server.resolve(workbench.secrets()), env));
+            judge = new Judge<>(warm, (mcp, payload) -> mcp.call(settings.tool(), payload.arguments()));
+        }
     }
 
     /**

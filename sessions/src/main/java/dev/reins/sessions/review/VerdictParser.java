@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a verdict from a reviewer's answer. It takes many spellings of one, and no doubt about which is meant. */
@@ -45,10 +46,8 @@ final class VerdictParser {
                 }
                 continue;
             }
-            Verdict verdict = new Verdict(
-                    advice,
-                    risk == null ? Risk.HIGH : risk,
-                    cut(object.get(key(object, RATIONALE)).string(""), LONGEST_RATIONALE));
+            String rationale = cut(object.get(key(object, RATIONALE)).string(""), LONGEST_RATIONALE);
+            Verdict verdict = new Verdict(advice, risk == null ? Risk.HIGH : risk, rationale);
             if (!verdict.approves()) {
                 return verdict;
             } else if (isIn(request, object)) {
@@ -66,10 +65,8 @@ final class VerdictParser {
     }
 
     private static AcpException unreadable(String answer) {
-        return new AcpException(
-                answer.isBlank()
-                        ? "Its answer is empty."
-                        : "Its answer holds no readable verdict: " + cut(answer, LONGEST_EXCERPT));
+        String unreadable = "Its answer holds no readable verdict: " + cut(answer, LONGEST_EXCERPT);
+        return new AcpException(answer.isBlank() ? "Its answer is empty." : unreadable);
     }
 
     /** Goes by the text, so that it also sees a repeated key, a nested verdict and a correction that is not valid JSON. */
@@ -77,13 +74,8 @@ final class VerdictParser {
         Pattern pair = Pattern.compile(
                 "\\b(?:" + String.join("|", keys) + ")[\\\\\"'*\\s]*+[:=][\\\\\"'*\\s]*+(\\w+)",
                 Pattern.CASE_INSENSITIVE);
-        return pair.matcher(answer)
-                        .results()
-                        .map(found -> meaning.apply(found.group(1)))
-                        .filter(Objects::nonNull)
-                        .distinct()
-                        .count()
-                > 1;
+        Stream<String> words = pair.matcher(answer).results().map(found -> found.group(1));
+        return words.map(meaning).filter(Objects::nonNull).distinct().count() > 1;
     }
 
     /** The outermost JSON objects in a text. */
@@ -132,10 +124,8 @@ final class VerdictParser {
     }
 
     private static String letters(Json json) {
-        return json.toString()
-                .replaceAll("\\\\++[nrt]?", "")
-                .replaceAll("[^\\p{L}\\p{N}]", "")
-                .toLowerCase(Locale.ROOT);
+        String unescaped = json.toString().replaceAll("\\\\++[nrt]?", "");
+        return unescaped.replaceAll("[^\\p{L}\\p{N}]", "").toLowerCase(Locale.ROOT);
     }
 
     private static @Nullable Advice advice(String word) {

@@ -147,12 +147,12 @@ public final class SideAgent implements WarmConnection.SideConnection {
 
     /** Some agents ask for no permission, so the first sign of a tool at work is all that there is to go by. */
     private static boolean isToolUse(Entry entry) {
-        return entry instanceof Entry.Subagent
-                || entry instanceof Entry.Terminal
-                || (entry instanceof Entry.ToolCall call
-                        && !call.kind().equals(ToolKind.THINK)
-                        && (call.status().equals(Status.IN_PROGRESS)
-                                || call.status().equals(Status.COMPLETED)));
+        if (entry instanceof Entry.ToolCall call) {
+            boolean ran =
+                    call.status().equals(Status.IN_PROGRESS) || call.status().equals(Status.COMPLETED);
+            return ran && !call.kind().equals(ToolKind.THINK);
+        }
+        return entry instanceof Entry.Subagent || entry instanceof Entry.Terminal;
     }
 
     private <T> T signedIn(Supplier<T> call) {

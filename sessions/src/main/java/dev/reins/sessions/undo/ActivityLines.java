@@ -1,12 +1,16 @@
 package dev.reins.sessions.undo;
 
 import dev.reins.automation.audit.AuditEntry;
+import dev.reins.automation.audit.AuditEntry.AuditEntryType;
 import dev.reins.automation.report.ChangeText;
 import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 
 /** Acts as lines for a terminal. */
 public final class ActivityLines {
@@ -27,38 +31,38 @@ public final class ActivityLines {
     public static List<ActivityLine> of(List<AuditEntry> acts, ZoneId zone) {
         DateTimeFormatter clock = DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT);
         List<ActivityLine> rows = new ArrayList<>();
+        Set<String> flagged = new HashSet<>();
         int turn = -1;
         for (AuditEntry act : acts) {
+            ZonedDateTime time = act.time().atZone(zone);
             if (act.turn() != turn) {
                 if (turn >= 0) {
                     rows.add(GAP);
                 }
                 turn = act.turn();
-                rows.add(new ActivityLine(
-                        "",
-                        turn == 0 ? "Before the first turn" : "Turn " + turn,
-                        act.time().atZone(zone).toLocalDate().toString(),
-                        false));
+                String heading = turn == 0 ? "Before the first turn" : "Turn " + turn;
+                rows.add(new ActivityLine("", heading, time.toLocalDate().toString(), false));
             }
             String type = act.type().name().toLowerCase(Locale.ROOT);
-            rows.add(new ActivityLine(
-                    (act.flagged() ? "! " : "  ") + clock.format(act.time().atZone(zone)) + "  " + type
-                            + " ".repeat(TYPE_COLUMN - type.length()),
-                    act.type() == AuditEntry.AuditEntryType.CHANGE
-                            ? ChangeText.name(act.text())
-                            : oneLine(act.text(), act.type() == AuditEntry.AuditEntryType.PROMPT),
-                    oneLine(act.details(), false),
-                    act.flagged() || act.type() == AuditEntry.AuditEntryType.ERROR));
+            String lead = (act.flagged() ? "! " : "  ") + clock.format(time) + "  " + type
+                    + " ".repeat(TYPE_COLUMN - type.length());
+            String text = act.type() == AuditEntryType.CHANGE
+                    ? ChangeText.name(act.text())
+                    : oneLine(act.text(), act.type() == AuditEntryType.PROMPT);
+            boolean alarming = act.flagged() || act.type() == AuditEntryType.ERROR;
+            rows.add(new ActivityLine(lead, text, oneLine(act.details(), false), alarming));
+            if (act.flagged()) {
+                flagged.add(act.text());
+            }
         }
-        int flagged = (int) acts.stream()
-                .filter(AuditEntry::flagged)
-                .map(AuditEntry::text)
-                .distinct()
-                .count();
-        if (flagged > 0) {
+
+        if (!flagged.isEmpty()) {
             rows.add(GAP);
             rows.add(new ActivityLine(
-                    "", "Flagged: " + ChangeText.files(flagged) + " changed with no permission for it.", "", true));
+                    "",
+                    "Flagged: " + ChangeText.files(flagged.size()) + " changed with no permission for it.",
+                    "",
+                    true));
         }
         return rows;
     }
@@ -66,10 +70,9 @@ public final class ActivityLines {
     /** Only a prompt is cut, since the end of a command may be what matters. */
     private static String oneLine(String text, boolean cut) {
         String line = text.strip();
-        return (cut && line.codePointCount(0, line.length()) > MAX_TEXT
-                        ? line.substring(0, line.offsetByCodePoints(0, MAX_TEXT)) + "…"
-                        : line)
-                .replace('\n', '⏎')
-                .replace('\t', ' ');
+        if (cut && line.codePointCount(0, line.length()) > MAX_TEXT) {
+            line = line.substring(0, line.offsetByCodePoints(0, MAX_TEXT)) + "…";
+        }
+        return line.replace('\n', '⏎').replace('\t', ' ');
     }
 }

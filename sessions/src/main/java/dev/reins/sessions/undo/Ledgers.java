@@ -10,6 +10,7 @@ import dev.reins.changes.UnreportedRevert;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.sessions.Workbench;
+import dev.reins.store.history.History;
 import dev.reins.store.history.JournalHeader;
 import dev.reins.store.history.RestoredSession;
 import dev.reins.store.history.SavedSession;
@@ -19,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the snapshots of sessions, and says where they are taken. */
@@ -74,14 +76,12 @@ public record Ledgers(Workbench workbench) {
     /** The same, for a workspace that may have moved. */
     public RestoreResult rewind(SavedSession session, Path workspace, RewindRequest request) {
         SnapshotPaths.requireStillThere(workspace);
-        RestoreResult result = workbench
-                .history()
-                .unlessOpen(
-                        session,
-                        () -> request.on(open(session.id(), workspace), () -> {
-                            RestoredSession past = workbench.history().readQuietly(session.id());
-                            return past == null ? 0 : past.playback().turnNumber();
-                        }));
+        History history = workbench.history();
+        IntSupplier latestTurn = () -> {
+            RestoredSession past = history.readQuietly(session.id());
+            return past == null ? 0 : past.playback().turnNumber();
+        };
+        RestoreResult result = history.unlessOpen(session, () -> request.on(open(session.id(), workspace), latestTurn));
         if (result == null) {
             throw new AcpException("The session " + session.shortId()
                     + " is open in another Reins. Use /undo and /redo there, or wait until it has ended.");
@@ -114,12 +114,8 @@ public record Ledgers(Workbench workbench) {
         ProcessEnvironment environment = workbench.environment();
         List<Path> ours = new ArrayList<>(environment.outputs());
         ours.addAll(List.of(workbench.folders().data(), workbench.folders().cache()));
-        Ledger.LedgerOptions options = new Ledger.LedgerOptions(
-                workbench.settings().snapshots().maxFileBytes(),
-                ours,
-                markers(),
-                environment.env(),
-                environment.clock());
+        long maxFileBytes = workbench.settings().snapshots().maxFileBytes();
+        var options = new Ledger.LedgerOptions(maxFileBytes, ours, markers(), environment.env(), environment.clock());
         return Ledger.open(workbench.history().snapshots(sessionId), workspace, options, seed(workspace));
     }
 
@@ -154,10 +150,7 @@ public record Ledgers(Workbench workbench) {
 
     /** Two workspaces may get the same name, since a ledger passes over the seed of another. */
     private Path pointer(Path workspace) {
-        return workbench
-                .folders()
-                .cache()
-                .resolve("seeds")
-                .resolve(Integer.toHexString(workspace.toString().hashCode()));
+        Path seeds = workbench.folders().cache().resolve("seeds");
+        return seeds.resolve(Integer.toHexString(workspace.toString().hashCode()));
     }
 }

@@ -51,10 +51,9 @@ public record RewindRequest(Direction direction, @Nullable Integer turn, List<St
                 if (skipped == 0) {
                     return;
                 }
+                String advice = "To undo turn " + each.number() + " all the same, give its number";
                 throw new ChangesException(
-                        "Turn " + skipped + " has no snapshots, so nothing was undone. To undo turn " + each.number()
-                                + " all the same, give its number",
-                        null);
+                        "Turn " + skipped + " has no snapshots, so nothing was undone. " + advice, null);
             }
         }
     }
@@ -63,24 +62,23 @@ public record RewindRequest(Direction direction, @Nullable Integer turn, List<St
     public String outcome(RestoreResult restored) {
         boolean undo = direction == Direction.UNDO;
         List<String> conflicts = restored.conflicts();
+        String named = ChangeText.names(conflicts, ChangeText.NAMED_IN_A_WARNING);
+        String overwritten = ". That overwrote later changes to " + named
+                + (undo ? ", which a redo brings back." : ", which an undo brings back.");
         return switch (restored.status()) {
             case NOTHING ->
                 "There is nothing to " + (undo ? "undo" : "redo")
                         + (restored.turn() == 0 ? "." : " in turn " + restored.turn() + ".");
             case CONFLICTS ->
                 "Nothing was " + (undo ? "undone" : "redone") + ", because "
-                        + ChangeText.names(conflicts, ChangeText.NAMED_IN_A_WARNING)
+                        + named
                         + (conflicts.size() == 1 ? " has" : " have") + " changed since "
                         + (undo ? "turn " + restored.turn() : "the undo") + ".";
             case DONE ->
                 (undo ? "Reverted " : "Restored ")
                         + ChangeText.files(restored.paths().size()) + " of turn " + restored.turn()
                         + ": " + ChangeText.names(restored.paths(), ChangeText.NAMED_IN_PASSING)
-                        + (conflicts.isEmpty()
-                                ? ""
-                                : ". That overwrote later changes to "
-                                        + ChangeText.names(conflicts, ChangeText.NAMED_IN_A_WARNING)
-                                        + (undo ? ", which a redo brings back." : ", which an undo brings back."));
+                        + (conflicts.isEmpty() ? "" : overwritten);
         };
     }
 
@@ -94,9 +92,8 @@ public record RewindRequest(Direction direction, @Nullable Integer turn, List<St
                 return each.number();
             }
         }
-        throw new ChangesException(
-                "No turn has a change to " + String.join(" or ", paths) + " that can be "
-                        + (undo ? "undone" : "redone"),
-                null);
+        String named = String.join(" or ", paths);
+        String done = undo ? "undone" : "redone";
+        throw new ChangesException("No turn has a change to " + named + " that can be " + done, null);
     }
 }

@@ -43,11 +43,11 @@ public final class WorktreeText {
                 : "Brought " + ChangeText.files(brought.files().size()) + " back to " + tree.origin()
                         + ", uncommitted: " + ChangeText.names(brought.files(), NAMED) + ".";
         return done
-                + (brought.merged().isEmpty()
-                        ? ""
-                        : " Merged with your own changes: " + ChangeText.names(brought.merged(), NAMED) + ".")
-                + (brought.leftBehind().isEmpty()
-                        ? ""
-                        : " Left in the worktree: " + ChangeText.names(brought.leftBehind(), NAMED) + ".");
+                + listed("Merged with your own changes", brought.merged())
+                + listed("Left in the worktree", brought.leftBehind());
+    }
+
+    private static String listed(String label, List<String> paths) {
+        return paths.isEmpty() ? "" : " " + label + ": " + ChangeText.names(paths, NAMED) + ".";
     }
 }

@@ -71,7 +71,7 @@ public final class Worktrees {
             throw e;
         }
         if (tree.leftWorkBehind()) {
-            warn(WorktreeText.LEFT_BEHIND);
+            workbench.warn(WorktreeText.LEFT_BEHIND);
         }
         return new SavedWorktree(id, tree);
     }
@@ -104,7 +104,8 @@ public final class Worktrees {
         try {
             return new SavedWorktree(id, Worktree.fromJson(Json.parse(Files.readString(record(id))), env));
         } catch (IOException | IllegalArgumentException | ChangesException e) {
-            warn("The worktree " + id + " is left out, because " + record(id) + " cannot be read: " + e.getMessage());
+            workbench.warn("The worktree " + id + " is left out, because " + record(id) + " cannot be read: "
+                    + e.getMessage());
             return null;
         }
     }
@@ -147,9 +148,9 @@ public final class Worktrees {
 
     /** The sessions that work in it, the latest first. */
     public static List<SavedSession> sessions(SavedWorktree known, List<SavedSession> all) {
+        Path root = known.tree().path();
         return all.stream()
-                .filter(session ->
-                        Path.of(session.header().cwd()).startsWith(known.tree().path()))
+                .filter(session -> Path.of(session.header().cwd()).startsWith(root))
                 .toList();
     }
 
@@ -193,9 +194,5 @@ public final class Worktrees {
 
     private Path record(String id) {
         return folder.resolve(id + RECORD);
-    }
-
-    private void warn(String message) {
-        workbench.warn(message);
     }
 }
