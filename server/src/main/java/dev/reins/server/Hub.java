@@ -49,11 +49,9 @@ public final class Hub implements AutoCloseable {
         Rooms rooms = new Rooms(new RoomContext(host, policy.defaults, policy::guard, setup.roomTtl(), log));
         router = new PeerRouter(policy, rooms);
         workspace = new WorkspaceRoute(host, policy.defaults, log);
-        web = new WebServer(
-                setup.listen(),
-                new ServerCredential(token, new Access.OwnerAccess(), workbench.clock()),
-                new Assets(),
-                List.of(new AcpRoute(router, setup.timeouts(), log), workspace));
+        var credential = new ServerCredential(token, new Access.OwnerAccess(), workbench.clock());
+        AcpRoute acp = new AcpRoute(router, setup.timeouts(), log);
+        web = new WebServer(setup.listen(), credential, new Assets(), List.of(acp, workspace));
         registration = setup.listen().isLocal() ? register(web.pageAddress(), workbench, log) : null;
     }
 

@@ -25,10 +25,9 @@ enum WebJar {
         @Override
         byte[] asModule(String file, byte[] content) {
             String script = new String(content, UTF_8);
-            return (file.startsWith("languages/")
-                            ? "import hljs from 'highlight.js';" + script
-                            : script + "\nexport default hljs;")
-                    .getBytes(UTF_8);
+            boolean language = file.startsWith("languages/");
+            String module = language ? "import hljs from 'highlight.js';" + script : script + "\nexport default hljs;";
+            return module.getBytes(UTF_8);
         }
     };
 

@@ -12,6 +12,7 @@ import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.undo.DiffExcerpt;
 import dev.reins.sessions.undo.Ledgers;
 import dev.reins.sessions.undo.RewindRequest;
+import dev.reins.sessions.undo.RewindRequest.Direction;
 import dev.reins.sessions.worktrees.WorktreeText;
 import dev.reins.sessions.worktrees.Worktrees;
 import java.util.List;
@@ -80,16 +81,15 @@ record ChangeCalls(CallContext context) {
         Changes changes = of(ledger, turn);
         List<ChangedFile> files = changes.files().stream()
                 .limit(MAX_FILES)
-                .map(it -> new ChangedFile(
-                        it.path(),
-                        it.kind(),
-                        ChangeText.describe(it),
-                        it.linesAdded(),
-                        it.linesRemoved(),
-                        it.reverted()))
+                .map(ChangeCalls::listed)
                 .toList();
         int more = changes.files().size() - files.size();
         return new ChangeList(turns, turn, ChangeText.size(changes), more, files, ChangeText.caveats(changes), null);
+    }
+
+    private static ChangedFile listed(FileChange it) {
+        String words = ChangeText.describe(it);
+        return new ChangedFile(it.path(), it.kind(), words, it.linesAdded(), it.linesRemoved(), it.reverted());
     }
 
     private static Changes of(Ledger ledger, int turn) {
@@ -107,11 +107,9 @@ record ChangeCalls(CallContext context) {
     }
 
     private ApplyOutcome rewind(PageCall call, RewindArgs args) {
-        RewindRequest request = new RewindRequest(
-                args.redo() ? RewindRequest.Direction.REDO : RewindRequest.Direction.UNDO,
-                args.turn(),
-                args.path() == null ? List.of() : List.of(args.path()),
-                args.force());
+        Direction direction = args.redo() ? Direction.REDO : Direction.UNDO;
+        List<String> paths = args.path() == null ? List.of() : List.of(args.path());
+        RewindRequest request = new RewindRequest(direction, args.turn(), paths, args.force());
         SessionController open = call.opened();
         RestoreResult restored =
                 open != null ? open.rewind(request) : new Ledgers(context.workbench()).rewind(call.saved(), request);

@@ -7,6 +7,7 @@ import dev.reins.changes.Ledger;
 import dev.reins.server.view.PageText;
 import dev.reins.sessions.catalogue.AgentCatalogue;
 import dev.reins.sessions.plan.AgentRef;
+import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.settings.Settings;
 import java.io.File;
 import java.nio.file.Path;
@@ -82,23 +83,19 @@ record ChoiceCalls(CallContext context) {
         if (!settings.agents().containsKey("demo")) {
             agents.add(ready("demo", "Demo", "Try Reins with no account"));
         }
-        return new StartChoices(
-                agents,
-                usual,
-                settings.templates().values().stream()
-                        .map(it -> new TemplateCard(it.id(), it.name(), it.version(), it.description(), it.agent()))
-                        .toList(),
-                context.defaults().template() != null ? context.defaults().template() : settings.defaultTemplate(),
-                PageText.place(String.valueOf(context.defaults().cwd())));
+        List<TemplateCard> templates = settings.templates().values().stream()
+                .map(it -> new TemplateCard(it.id(), it.name(), it.version(), it.description(), it.agent()))
+                .toList();
+        SessionRequest defaults = context.defaults();
+        String template = defaults.template() != null ? defaults.template() : settings.defaultTemplate();
+        return new StartChoices(agents, usual, templates, template, PageText.place(String.valueOf(defaults.cwd())));
     }
 
     private static AgentCard card(Agent agent, boolean configured) {
-        Readiness state = agent.unavailable().isPresent()
-                ? Readiness.UNAVAILABLE
-                : agent.installed() ? Readiness.READY : Readiness.DOWNLOAD;
-        String found = agent.detected().isPresent()
-                ? "Found on this machine"
-                : agent.installed() ? "Installed" : "Downloads on first use";
+        Readiness usable = agent.installed() ? Readiness.READY : Readiness.DOWNLOAD;
+        Readiness state = agent.unavailable().isPresent() ? Readiness.UNAVAILABLE : usable;
+        String download = agent.installed() ? "Installed" : "Downloads on first use";
+        String found = agent.detected().isPresent() ? "Found on this machine" : download;
         String version = agent.version().map(number -> " · " + number).orElse("");
         return new AgentCard(
                 agent.id(), agent.name(), state, agent.unavailable().orElse(found + version), configured);
@@ -121,12 +118,11 @@ record ChoiceCalls(CallContext context) {
                     return name.startsWith(start) && (!name.startsWith(".") || !start.isEmpty()) && file.isDirectory();
                 });
         Path whole = context.folder(typed);
-        return new FolderMatches(
-                Arrays.stream(requireNonNullElse(found, new File[0]))
-                        .map(file -> parent + file.getName() + File.separator)
-                        .sorted(String.CASE_INSENSITIVE_ORDER)
-                        .limit(MAX_FOLDERS)
-                        .toList(),
-                whole != null && Ledger.inRepository(whole));
+        List<String> folders = Arrays.stream(requireNonNullElse(found, new File[0]))
+                .map(file -> parent + file.getName() + File.separator)
+                .sorted(String.CASE_INSENSITIVE_ORDER)
+                .limit(MAX_FOLDERS)
+                .toList();
+        return new FolderMatches(folders, whole != null && Ledger.inRepository(whole));
     }
 }

@@ -113,10 +113,9 @@ record HistoryCalls(CallContext context) {
                 .limit(MAX_HITS)
                 .forEach(item -> snippets.put(item.session().id(), List.of()));
         if (typed.codePoints().anyMatch(Character::isLetterOrDigit)) {
-            context.workbench()
-                    .search()
-                    .find(text, MAX_HITS)
-                    .forEach(hit -> snippets.putIfAbsent(hit.session().id(), hit.snippet()));
+            for (var hit : context.workbench().search().find(text, MAX_HITS)) {
+                snippets.putIfAbsent(hit.session().id(), hit.snippet());
+            }
         }
 
         List<FoundSession> hits = new ArrayList<>();
@@ -134,9 +133,8 @@ record HistoryCalls(CallContext context) {
         SavedSession saved = call.saved();
 
         SessionState state = context.history().read(saved).playback().state();
-        return new ExportedFile(
-                "reins-" + saved.shortId() + "." + args.format().name().toLowerCase(Locale.ROOT),
-                args.format().of(saved, state));
+        String name = "reins-" + saved.shortId() + "." + args.format().name().toLowerCase(Locale.ROOT);
+        return new ExportedFile(name, args.format().of(saved, state));
     }
 
     private MediaAddress media(PageCall call, MediaArgs args) {

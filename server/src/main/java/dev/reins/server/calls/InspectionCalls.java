@@ -84,9 +84,9 @@ final class InspectionCalls {
         Auditor auditor = Audit.read(context.workbench(), call.saved());
         List<AuditEntry> acts = auditor.trail();
         int skipped = Math.max(0, acts.size() - MAX_ACTS);
-        return new AuditLines(
-                skipped,
-                acts.stream().skip(skipped).map(act -> line(act, auditor)).toList());
+        List<AuditLine> lines =
+                acts.stream().skip(skipped).map(act -> line(act, auditor)).toList();
+        return new AuditLines(skipped, lines);
     }
 
     private static AuditLine line(AuditEntry act, Auditor auditor) {
@@ -102,12 +102,11 @@ final class InspectionCalls {
         Inventory inventory = live != null
                 ? live.inventory()
                 : Inventory.take(call.resumePlan(), null, null, List.of(), context.workbench());
-        return new RuntimeFacts(
-                inventory,
-                inventory.directories().stream()
-                        .map(path -> PageText.place(path.toString()))
-                        .toList(),
-                live == null ? null : live.status().agentSessionId());
+        List<String> directories = inventory.directories().stream()
+                .map(path -> PageText.place(path.toString()))
+                .toList();
+        String agentSession = live == null ? null : live.status().agentSessionId();
+        return new RuntimeFacts(inventory, directories, agentSession);
     }
 
     /** The latest that pass the filter, or those before a number. */
@@ -151,10 +150,8 @@ final class InspectionCalls {
         OpenRecording frames = recent.get(id);
         if (frames == null) {
             FrameLog log = new FrameLog(200_000, 64L << 20);
-            frames = new OpenRecording(
-                    new RecordingFile(context.history().journal(id)),
-                    new FrameCapture(context.masker(), log::add),
-                    log);
+            RecordingFile recording = new RecordingFile(context.history().journal(id));
+            frames = new OpenRecording(recording, new FrameCapture(context.masker(), log::add), log);
         }
         recent.putLast(id, frames);
         if (recent.size() > KEPT_RECORDINGS) {

@@ -7,6 +7,9 @@ import dev.reins.server.view.RowCache;
 import dev.reins.sessions.host.Face;
 import dev.reins.sessions.host.SavedSessionIndex.IndexEntry;
 import dev.reins.sessions.host.SessionController;
+import dev.reins.sessions.host.SessionController.ApprovalCommands;
+import dev.reins.sessions.host.SessionController.PromptCommands;
+import dev.reins.sessions.host.SessionController.SignInCommands;
 import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.store.history.SavedSession;
@@ -37,6 +40,18 @@ public record PageCall(CallContext context, Access access, String session) {
             throw new UsageException("The session is not live here. Resume it first.");
         }
         return live;
+    }
+
+    PromptCommands prompts() {
+        return live().prompts();
+    }
+
+    ApprovalCommands approvals() {
+        return live().approvals();
+    }
+
+    SignInCommands signIn() {
+        return live().signIn();
     }
 
     /** As {@link #live}, and throws for a session that a room has opened. */

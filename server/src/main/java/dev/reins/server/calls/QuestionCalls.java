@@ -10,7 +10,6 @@ import dev.reins.client.model.Question;
 import dev.reins.present.wording.FieldText;
 import dev.reins.server.view.QuestionView;
 import dev.reins.sessions.approval.RuleScope;
-import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.share.GuestRights;
 import dev.reins.store.input.UsageException;
@@ -46,9 +45,7 @@ record QuestionCalls(CallContext context) {
     void addTo(CallTable calls) {
         calls.shared.add("answer", AnswerArgs.class, FormProblems.class, this::answer);
         calls.ownerSession.action(
-                "approve",
-                ApproveArgs.class,
-                (call, args) -> call.live().approvals().setMode(args.mode()));
+                "approve", ApproveArgs.class, (call, args) -> call.approvals().setMode(args.mode()));
         calls.ownerSession.action("rule", RuleArgs.class, this::rule);
     }
 
@@ -90,7 +87,7 @@ record QuestionCalls(CallContext context) {
             }
         }
 
-        if (!call.live().approvals().answer(question, answer, window(call))) {
+        if (!call.approvals().answer(question, answer, window(call))) {
             throw settled();
         }
         return new FormProblems(null);
@@ -120,20 +117,14 @@ record QuestionCalls(CallContext context) {
     }
 
     private void rule(PageCall call, RuleArgs args) {
-        SessionController live = call.live();
+        var approvals = call.approvals();
         Question question = question(call, args.question());
-        Rule rule = live.approvals().suggestRules(question).stream()
+        Rule rule = approvals.suggestRules(question).stream()
                 .filter(each -> each.toString().equals(args.rule()))
                 .findFirst()
                 .orElseThrow(() -> new UsageException("That rule is no longer on offer."));
-        live.approvals()
-                .answer(
-                        question,
-                        Answer.choose(((Question.Permission) question)
-                                .only(Question.Option.ALLOW_ONCE)
-                                .orElseThrow()),
-                        window(call));
-        SessionHost.await(
-                live.approvals().saveRule(rule, args.everywhere() ? RuleScope.EVERYWHERE : RuleScope.PROJECT));
+        var once = ((Question.Permission) question).only(Question.Option.ALLOW_ONCE);
+        approvals.answer(question, Answer.choose(once.orElseThrow()), window(call));
+        SessionHost.await(approvals.saveRule(rule, args.everywhere() ? RuleScope.EVERYWHERE : RuleScope.PROJECT));
     }
 }

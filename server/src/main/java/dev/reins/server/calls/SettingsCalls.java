@@ -106,11 +106,8 @@ final class SettingsCalls {
         List<ModeGrants> modes = AgentProcessSpec.APPROVAL_MODES.stream()
                 .map(mode -> new ModeGrants(mode, RuleText.grants(mode)))
                 .toList();
-        return new SettingsScreen(
-                editor.view(),
-                modes,
-                context.defaults().approve(),
-                workbench.environment().offline());
+        boolean offline = workbench.environment().offline();
+        return new SettingsScreen(editor.view(), modes, context.defaults().approve(), offline);
     }
 
     private FieldCorrection masked(FormFieldException e) {
@@ -137,11 +134,8 @@ final class SettingsCalls {
             notes.addAll(workbench.follow(saved.renaming()));
         }
         context.host().settings().reload();
-        return new SaveOutcome(
-                null,
-                notes.isEmpty() ? null : String.join("\n", notes),
-                saved.undo(),
-                saved.renaming().agents());
+        String note = notes.isEmpty() ? null : String.join("\n", notes);
+        return new SaveOutcome(null, note, saved.undo(), saved.renaming().agents());
     }
 
     private void undo(String key) {
@@ -178,14 +172,9 @@ final class SettingsCalls {
             workbench.history().trash().eraseAll();
             workbench.search().dropDeleted();
         }
-        return new PruneOutcome(
-                limits.toString(),
-                pruning.deleted().size(),
-                pruning.deleted().stream()
-                        .limit(MAX_NAMED)
-                        .map(SavedSession::title)
-                        .toList(),
-                pruning.freed(),
-                pruning.excess());
+        List<SavedSession> deleted = pruning.deleted();
+        List<String> titles =
+                deleted.stream().limit(MAX_NAMED).map(SavedSession::title).toList();
+        return new PruneOutcome(limits.toString(), deleted.size(), titles, pruning.freed(), pruning.excess());
     }
 }

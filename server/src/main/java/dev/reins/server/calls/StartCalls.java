@@ -28,6 +28,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The calls that start and close sessions: new ones, forks, saved ones and those that only their agent has.
@@ -66,15 +67,13 @@ record StartCalls(CallContext context) {
         calls.ownerSession.action("start", this::start);
         calls.ownerSession.action("close", PageCall::close);
         calls.ownerSession.action(
-                "sign-in",
-                SignInArgs.class,
-                (call, args) -> call.live().signIn().begin(args.method()));
+                "sign-in", SignInArgs.class, (call, args) -> call.signIn().begin(args.method()));
         calls.ownerSession.action(
                 "sign-in.enter",
                 VariablesArgs.class,
-                (call, args) -> call.live().signIn().enter(args.values()));
-        calls.ownerSession.action("sign-in.cancel", call -> call.live().signIn().cancel());
-        calls.ownerSession.action("sign-out", call -> call.live().signIn().signOut());
+                (call, args) -> call.signIn().enter(args.values()));
+        calls.ownerSession.action("sign-in.cancel", call -> call.signIn().cancel());
+        calls.ownerSession.action("sign-out", call -> call.signIn().signOut());
     }
 
     private void start(PageCall call) {
@@ -121,13 +120,11 @@ record StartCalls(CallContext context) {
                         }
                         return session.unsavedSessions();
                     });
-            return new ImportableSessions(unsaved.stream()
-                    .sorted(Comparator.comparing(
-                                    (SessionSummary each) -> requireNonNullElse(each.updatedAt(), Instant.EPOCH))
-                            .reversed())
-                    .limit(MAX_IMPORTABLE)
-                    .map(StartCalls::listed)
-                    .toList());
+            Comparator<SessionSummary> byTime =
+                    Comparator.comparing(it -> requireNonNullElse(it.updatedAt(), Instant.EPOCH));
+            Stream<SessionSummary> newest =
+                    unsaved.stream().sorted(byTime.reversed()).limit(MAX_IMPORTABLE);
+            return new ImportableSessions(newest.map(StartCalls::listed).toList());
         } catch (AgentErrorException e) {
             throw e.needsSignIn()
                     ? new UsageException("The agent wants a sign-in first. Start a session with it to sign in.")

@@ -4,6 +4,7 @@ import dev.reins.client.model.Entry;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.Submission;
 import dev.reins.present.wording.CallTerminals;
+import dev.reins.sessions.Workbench;
 import dev.reins.sessions.files.FileIndex;
 import dev.reins.sessions.files.Mentions;
 import dev.reins.sessions.host.SessionController;
@@ -57,18 +58,13 @@ final class TurnCalls {
 
     TurnCalls(CallContext context) {
         this.context = context;
-        this.uploads = new Uploads(
-                context.workbench().folders().cache().resolve("uploads"),
-                context.workbench().clock());
+        Workbench workbench = context.workbench();
+        this.uploads = new Uploads(workbench.folders().cache().resolve("uploads"), workbench.clock());
     }
 
     void addTo(CallTable calls) {
         calls.shared.action("prompt", PromptArgs.class, this::promptOnce);
-        calls.shared.add(
-                "attach",
-                AttachArgs.class,
-                UploadId.class,
-                (_, args) -> new UploadId(uploads.keep(args.name(), args.data())));
+        calls.shared.add("attach", AttachArgs.class, UploadId.class, (_, args) -> attach(args));
         calls.shared.add("mention", MentionArgs.class, MentionItems.class, this::mention);
         calls.shared.action("stop", call -> call.live().stop());
         calls.shared.action("stop.row", RowArgs.class, this::stopRow);
@@ -76,20 +72,22 @@ final class TurnCalls {
         calls.shared.action(
                 "queue.remove",
                 QueueArgs.class,
-                (call, args) -> requireWaited(call.live().prompts().remove(args.id())));
+                (call, args) -> requireWaited(call.prompts().remove(args.id())));
         calls.shared.action(
-                "queue.restore",
-                QueueArgs.class,
-                (call, args) -> call.live().prompts().restore(args.id()));
+                "queue.restore", QueueArgs.class, (call, args) -> call.prompts().restore(args.id()));
         calls.shared.action(
                 "queue.move",
                 MoveArgs.class,
-                (call, args) -> requireWaited(call.live().prompts().move(args.id(), args.to())));
+                (call, args) -> requireWaited(call.prompts().move(args.id(), args.to())));
         calls.shared.action("queue.edit", EditArgs.class, this::edit);
         calls.shared.action("option", OptionArgs.class, this::option);
     }
 
     /** A second try waits for the first, and is sent only if that failed. */
+    private UploadId attach(AttachArgs args) {
+        return new UploadId(uploads.keep(args.name(), args.data()));
+    }
+
     private void promptOnce(PageCall call, PromptArgs args) {
         AtomicBoolean done;
         synchronized (sent) {
@@ -127,12 +125,10 @@ final class TurnCalls {
             listed.completeOnTimeout(false, index.isReady() ? 200 : 10_000, TimeUnit.MILLISECONDS)
                     .join();
         }
-        return new MentionItems(
-                typing.start(),
-                typing.end(),
-                index.find(typing.typed(), SUGGESTED).stream()
-                        .map(path -> new MentionItem(path, Mentions.spell(path)))
-                        .toList());
+        List<MentionItem> items = index.find(typing.typed(), SUGGESTED).stream()
+                .map(path -> new MentionItem(path, Mentions.spell(path)))
+                .toList();
+        return new MentionItems(typing.start(), typing.end(), items);
     }
 
     private void stopRow(PageCall call, RowArgs args) {

@@ -70,10 +70,10 @@ final class AccessFilter extends Handler.Wrapper {
         try {
             if (checkSite(request, headers) && request.getMethod().equals("OPTIONS")) {
                 // A browser asks this without the token.
-                headers.put("Access-Control-Allow-Methods", "GET, POST, DELETE")
-                        .put(
-                                "Access-Control-Allow-Headers",
-                                "Authorization, Content-Type, Acp-Connection-Id, Acp-Session-Id");
+                headers.put("Access-Control-Allow-Methods", "GET, POST, DELETE");
+                headers.put(
+                        "Access-Control-Allow-Headers",
+                        "Authorization, Content-Type, Acp-Connection-Id, Acp-Session-Id");
                 response.setStatus(204);
                 callback.succeeded();
             } else if (!serve(request, response, callback)) {
@@ -162,14 +162,13 @@ final class AccessFilter extends Handler.Wrapper {
         String offered = header.regionMatches(true, 0, BEARER, 0, BEARER.length())
                 ? header.substring(BEARER.length()).strip()
                 : query.getValue("token");
-        if (offered == null
-                ? !browserTokens.isShown(request)
-                : !credential.token().matches(offered)) {
-            throw new HttpError(
-                    401,
-                    offered == null && request.getHeaders().contains(BrowserTokens.HEADER)
-                            ? "Reins no longer lets this window in. Reload it to sign in again."
-                            : "The hub's token is missing or wrong. Send it as a bearer header, or as ?token=.");
+        boolean admitted = offered == null
+                ? browserTokens.isShown(request)
+                : credential.token().matches(offered);
+        if (!admitted && offered == null && request.getHeaders().contains(BrowserTokens.HEADER)) {
+            throw new HttpError(401, "Reins no longer lets this window in. Reload it to sign in again.");
+        } else if (!admitted) {
+            throw new HttpError(401, "The hub's token is missing or wrong. Send it as a bearer header, or as ?token=.");
         }
     }
 

@@ -112,11 +112,8 @@ public record ListenConfig(
     private static @Nullable URI parse(String text) {
         try {
             URI uri = new URI(text);
-            return uri.getScheme() != null
-                            && uri.getHost() != null
-                            && uri.getPath().length() <= 1
-                    ? uri
-                    : null;
+            boolean hasOrigin = uri.getScheme() != null && uri.getHost() != null;
+            return hasOrigin && uri.getPath().length() <= 1 ? uri : null;
         } catch (URISyntaxException e) {
             return null;
         }

@@ -65,11 +65,9 @@ public final class WebServer implements AutoCloseable {
             jetty.start();
         } catch (Exception e) {
             close();
-            throw new PortInUseException(
-                    "Cannot listen on " + config.address() + ", port " + config.port() + ": "
-                            + requireNonNullElse(e.getCause(), e).getMessage()
-                            + ". Choose another with --port; 0 picks a free one.",
-                    e);
+            String problem = "Cannot listen on " + config.address() + ", port " + config.port() + ": "
+                    + requireNonNullElse(e.getCause(), e).getMessage();
+            throw new PortInUseException(problem + ". Choose another with --port; 0 picks a free one.", e);
         }
     }
 

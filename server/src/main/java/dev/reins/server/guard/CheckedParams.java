@@ -21,20 +21,15 @@ public record CheckedParams(Json params, @Nullable Path workspace, List<String> 
         if (!wasChanged()) {
             return result;
         }
-        Json changes = Json.object(
-                "cwd",
-                workspace == null ? null : workspace.toString(),
-                "leftOutDirectories",
-                leftOut.isEmpty() ? null : leftOut);
+        String cwd = workspace == null ? null : workspace.toString();
+        Json changes = Json.object("cwd", cwd, "leftOutDirectories", leftOut.isEmpty() ? null : leftOut);
         return result.with("_meta", result.get("_meta").with("reins", changes));
     }
 
     /** The changes, for a person. */
     public String sentence() {
-        return ((workspace == null ? "" : "The hub works in " + workspace + ", not in the folder that was asked for. ")
-                        + (leftOut.isEmpty()
-                                ? ""
-                                : "It left out what is not among its folders: " + String.join(", ", leftOut) + "."))
-                .strip();
+        String moved = "The hub works in " + workspace + ", not in the folder that was asked for. ";
+        String dropped = "It left out what is not among its folders: " + String.join(", ", leftOut) + ".";
+        return ((workspace == null ? "" : moved) + (leftOut.isEmpty() ? "" : dropped)).strip();
     }
 }

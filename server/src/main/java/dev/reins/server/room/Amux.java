@@ -59,9 +59,8 @@ final class Amux {
 
     /** The name under which a room made this record; empty if it is another kind. */
     static String nameOf(Traffic traffic) {
-        String name = traffic.source() == Traffic.Source.REINS
-                ? traffic.json().get("name").string("")
-                : "";
+        boolean own = traffic.source() == Traffic.Source.REINS;
+        String name = own ? traffic.json().get("name").string("") : "";
         return name.startsWith(RECORD) ? name.substring(RECORD.length()) : "";
     }
 

@@ -3,6 +3,7 @@ package dev.reins.server.room;
 import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.json.Json;
+import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Question;
 import dev.reins.server.line.EncodedMessage;
 import dev.reins.server.line.PeerRequestException;
@@ -84,11 +85,9 @@ record GuestCalls(SharedRoom room, RoomBroadcaster open) {
                 .map(Question.Option::id)
                 .filter(id -> forbidding(id).findAny().isEmpty())
                 .findFirst();
-        peer.connection.send(EncodedMessage.notice(
-                open.session.id(),
-                "warning",
-                "A shared link answers for one time only. "
-                        + (once.isPresent() ? "That answer counts once." : "The question is left to the owner.")));
+        String fate = once.isPresent() ? "That answer counts once." : "The question is left to the owner.";
+        String warning = "A shared link answers for one time only. " + fate;
+        peer.connection.send(EncodedMessage.notice(open.session.id(), "warning", warning));
         if (once.isPresent()) {
             Json outcome = result.get("outcome").with("optionId", once.get());
             open.answer(peer, response.with("result", result.with("outcome", outcome)));
@@ -106,9 +105,8 @@ record GuestCalls(SharedRoom room, RoomBroadcaster open) {
 
     /** A room's, less the ways to sign in and out and to list sessions. */
     private Json initializeResult() {
-        Json result = HandshakeResults.initialize(
-                        room.session.process().client().agent())
-                .with("authMethods", List.of());
+        AgentInfo agent = room.session.process().client().agent();
+        Json result = HandshakeResults.initialize(agent).with("authMethods", List.of());
         for (String name : List.of("agentCapabilities", "capabilities")) {
             result = HandshakeResults.without(result, name, "auth");
             result = HandshakeResults.without(result, name, "providers");

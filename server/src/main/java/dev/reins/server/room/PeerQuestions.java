@@ -47,12 +47,10 @@ final class PeerQuestions {
             Json asked = isKnown(question) ? Json.ABSENT : session.requestOf(question);
             if (asked.hasValue()) {
                 Json request = add(question, asked).json();
-                Amux.record(
-                        session,
-                        RoomMethods.AGENT_REQUEST_OPENED,
-                        Json.object("question", question.id(), "requestId", request.get("id"))
-                                .with("requestMethod", request.get("method"))
-                                .with("requestParams", request.get("params")));
+                Json opened = Json.object("question", question.id(), "requestId", request.get("id"))
+                        .with("requestMethod", request.get("method"))
+                        .with("requestParams", request.get("params"));
+                Amux.record(session, RoomMethods.AGENT_REQUEST_OPENED, opened);
             }
         }
     }
@@ -94,13 +92,12 @@ final class PeerQuestions {
 
     /** Where the agent asks the hub to use a file or run a command, the peers are asked whether it may. Only v1 has that. */
     private static Json asPermissionRequest(Question.Permission permission, Json params) {
+        List<Json> locations = permission.paths().stream()
+                .map(path -> Json.object("path", path))
+                .toList();
         Json call = Json.object("toolCallId", "hub-" + permission.id(), "title", permission.title())
                 .with("kind", permission.kind().value())
-                .with(
-                        "locations",
-                        permission.paths().stream()
-                                .map(path -> Json.object("path", path))
-                                .toList())
+                .with("locations", locations)
                 .with("rawInput", params.with("sessionId", null).with("env", null));
         List<Json> options = permission.options().stream()
                 .map(option -> Json.object("optionId", option.id(), "name", option.name(), "kind", option.kind()))

@@ -91,10 +91,8 @@ final class RoomMessages implements Tap {
 
     /** An agent cannot speak for the room, and its requests are the session's to answer. */
     private static boolean isForPeers(String method, Json frame) {
-        return method.equals(AcpMethods.SESSION_UPDATE)
-                || (frame.get("id").isAbsent()
-                        && !method.equals(AcpMethods.CANCEL_REQUEST)
-                        && !RoomMethods.isOfRoom(method));
+        boolean hubsOwn = method.equals(AcpMethods.CANCEL_REQUEST) || RoomMethods.isOfRoom(method);
+        return method.equals(AcpMethods.SESSION_UPDATE) || (frame.get("id").isAbsent() && !hubsOwn);
     }
 
     private void unknownSession(Json frame) {
@@ -123,9 +121,8 @@ final class RoomMessages implements Tap {
         Json content = prompted ? first.json().at("params", "prompt") : Json.array();
         next = Json.ABSENT;
         queueItem = driver.get("queueItemId");
-        announceEvent(
-                RoomMethods.TURN_STARTED,
-                driver.with("queueItemId", null).with(Amux.TURN, turn).with("content", content));
+        Json started = driver.with("queueItemId", null).with(Amux.TURN, turn).with("content", content);
+        announceEvent(RoomMethods.TURN_STARTED, started);
         if (queueItem.hasValue()) {
             announceEvent(RoomMethods.QUEUE_ITEM_SUBMITTED, Json.object("queueItemId", queueItem, Amux.TURN, turn));
         }

@@ -135,10 +135,8 @@ final class TurnControls implements Hook {
     }
 
     private void interrupt(ActiveTurn active, RoomPeer by, Json reason) {
-        record(
-                RoomMethods.TURN_CANCELLED,
-                Json.object(Amux.TURN, active.turnId(), "cancelledBy", by.id(), "originalDriver", active.driver())
-                        .with("reason", reason.string()));
+        Json turn = Json.object(Amux.TURN, active.turnId(), "cancelledBy", by.id(), "originalDriver", active.driver());
+        record(RoomMethods.TURN_CANCELLED, turn.with("reason", reason.string()));
         stop(active);
     }
 
@@ -170,14 +168,13 @@ final class TurnControls implements Hook {
     private void submit(PeerPrompt prompt) {
         prompts.add(prompt);
         prompt.pending = controller.prompts().submit(prompt.prompt, false, Sender.PROGRAM);
-        var _ = prompt.pending()
-                .result()
-                .exceptionallyAsync(
-                        failure -> {
-                            failed(prompt, failure);
-                            return null;
-                        },
-                        Thread::startVirtualThread);
+        var result = prompt.pending().result();
+        var _ = result.exceptionallyAsync(
+                failure -> {
+                    failed(prompt, failure);
+                    return null;
+                },
+                Thread::startVirtualThread);
     }
 
     private void failed(PeerPrompt prompt, Throwable failure) {
@@ -198,9 +195,8 @@ final class TurnControls implements Hook {
     }
 
     private void removed(PeerPrompt prompt, String by, String reason) {
-        record(
-                RoomMethods.QUEUE_ITEM_REMOVED,
-                Json.object("queueItemId", prompt.item(), "removedBy", by, "reason", reason));
+        Json removal = Json.object("queueItemId", prompt.item(), "removedBy", by, "reason", reason);
+        record(RoomMethods.QUEUE_ITEM_REMOVED, removal);
     }
 
     /**

@@ -74,11 +74,11 @@ public final class SharedSession implements Share {
         guests.admit();
         WorkspaceRoute workspace = new WorkspaceRoute(host, session.plan().requestAnother(), workbench::warn);
         cleanup.push(workspace::close);
-        WebServer web = new WebServer(
-                config,
-                new ServerCredential(Token.ofLink(secret), new Access.GuestAccess(session.id()), workbench.clock()),
-                new Assets(),
-                List.of(new RoomFilter(guests), new AcpRoute(guests, PeerTimeouts.USUAL, workbench::warn), workspace));
+        var guest = new Access.GuestAccess(session.id());
+        var credential = new ServerCredential(Token.ofLink(secret), guest, workbench.clock());
+        AcpRoute acp = new AcpRoute(guests, PeerTimeouts.USUAL, workbench::warn);
+        WebServer web =
+                new WebServer(config, credential, new Assets(), List.of(new RoomFilter(guests), acp, workspace));
         cleanup.push(web::close);
         cleanup.push(() -> workspace.dismiss(closed ? "It was closed." : "Its owner stopped sharing it."));
         cleanup.push(() -> guests.dismiss(SharedRoom.NOT_SHARED));
@@ -95,13 +95,10 @@ public final class SharedSession implements Share {
             throw new UsageException(
                     "A link to " + origin + " would send its secret and the conversation in the clear. Use https.");
         }
-        ListenConfig config = new ListenConfig(
-                listen,
-                address.port(),
-                tls,
-                address.proxied() || (secure && ListenConfig.isLoopback(listen)),
-                origin == null ? List.of() : List.of(origin.getHost()),
-                origin == null ? List.of() : List.of(origin.toString()));
+        boolean proxied = address.proxied() || (secure && ListenConfig.isLoopback(listen));
+        List<String> hosts = origin == null ? List.of() : List.of(origin.getHost());
+        List<String> origins = origin == null ? List.of() : List.of(origin.toString());
+        ListenConfig config = new ListenConfig(listen, address.port(), tls, proxied, hosts, origins);
         if (origin == null && (address.proxied() || listen.matches("[\\[\\]0.:]+"))) {
             throw new UsageException("Give the address for the link too, as in /share https://box.example.com.");
         }

@@ -111,9 +111,8 @@ final class HttpPeerConnection implements PeerConnection {
         Json json = message.json();
         SseResponse stream;
         if (!EncodedMessage.isResponse(json)) {
-            stream = oneStream
-                    ? null
-                    : sessions.get(json.at("params", "sessionId").string(""));
+            String about = json.at("params", "sessionId").string("");
+            stream = oneStream ? null : sessions.get(about);
         } else if (!initialized.isDone() && json.get("id").equals(initializeId)) {
             connection.expectReader();
             initialized.complete(json);

@@ -144,11 +144,8 @@ final class StreamableHttp {
         SseResponse stream = connection.stream(request.getHeaders().get(SESSION_ID));
         request.addIdleTimeoutListener(_ -> false);
         if (stream == null) {
-            throw connection.isClosed()
-                    ? new HttpError(404, "That connection has ended.")
-                    : new HttpError(
-                            429,
-                            "A connection may have " + HttpPeerConnection.MAX_SESSION_STREAMS + " session streams.");
+            String limit = "A connection may have " + HttpPeerConnection.MAX_SESSION_STREAMS + " session streams.";
+            throw connection.isClosed() ? new HttpError(404, "That connection has ended.") : new HttpError(429, limit);
         } else if (!stream.serve(response, callback, connection::drop)) {
             throw new HttpError(409, "Another request is reading that stream.");
         }

@@ -81,11 +81,7 @@ public final class DiffView {
                 .limit(most)
                 .map(line -> new DiffLine(line.sign, shown.apply(PageText.cut(line.text, MAX_LINE_CHARS)), line.number))
                 .toList();
-        return new DiffFile(
-                path,
-                file.count(PatchLineKind.ADDED),
-                file.count(PatchLineKind.REMOVED),
-                listed,
-                all.size() - listed.size());
+        int more = all.size() - listed.size();
+        return new DiffFile(path, file.count(PatchLineKind.ADDED), file.count(PatchLineKind.REMOVED), listed, more);
     }
 }

@@ -76,10 +76,8 @@ public final class EntryMedia {
             case Content.Unknown(Json json) -> json.get("type").string("Unknown content");
             default -> PromptParts.nameOf(content);
         };
-        return new Medium(
-                kind,
-                index,
-                PageText.line(name, 200),
-                content instanceof Content.Link link && MarkdownElements.isLinkable(link.uri()) ? link.uri() : null);
+        String href =
+                content instanceof Content.Link link && MarkdownElements.isLinkable(link.uri()) ? link.uri() : null;
+        return new Medium(kind, index, PageText.line(name, 200), href);
     }
 }

@@ -39,39 +39,33 @@ record EntryRows(String id, Path workspace, boolean open, Map<Integer, Increment
             case Entry.Message message -> message(message);
             case Entry.ToolCall call -> new ToolRows(id, workspace, open).of(call, terminals);
             case Entry.Terminal terminal -> new ToolRows(id, workspace, open).of(terminal);
-            case Entry.Plan plan ->
-                new PlanRow(
-                        id,
-                        steps(plan),
-                        IncrementalMarkdown.of(requireNonNullElse(plan.markdown(), requireNonNullElse(plan.path(), "")))
-                                .items());
+            case Entry.Plan plan -> {
+                String markdown = requireNonNullElse(plan.markdown(), requireNonNullElse(plan.path(), ""));
+                yield new PlanRow(
+                        id, steps(plan), IncrementalMarkdown.of(markdown).items());
+            }
             // The page's button is called Stop.
             case Entry.Notice notice
             when Marks.isStop(notice) && notice.title().equals(Marks.CANCELLED) ->
                 new NoticeRow(id, notice.severity(), "The turn was stopped.", "");
-            case Entry.Notice notice ->
-                new NoticeRow(
-                        id,
-                        notice.severity(),
-                        plain(notice.severity().equals("error") ? FailureText.gist(notice.title()) : notice.title()),
-                        plain(requireNonNullElse(notice.description(), "")));
+            case Entry.Notice notice -> {
+                String title = notice.severity().equals("error") ? FailureText.gist(notice.title()) : notice.title();
+                String description = requireNonNullElse(notice.description(), "");
+                yield new NoticeRow(id, notice.severity(), plain(title), plain(description));
+            }
             case Entry.Summary summary ->
                 new SummaryRow(id, "Summary of turn " + summary.turn(), plain(summary.text()));
-            case Entry.Compaction compaction ->
-                aside(
-                        "compaction",
-                        compaction.status().equals(Status.COMPLETED)
-                                ? "Context compacted"
-                                : compaction.status().isFinal() ? "Compaction failed" : "Compacting the context",
-                        compaction.error() == null
-                                ? compaction.summary()
-                                : List.of(new Content.Text(compaction.error())));
+            case Entry.Compaction it -> {
+                String unfinished = it.status().isFinal() ? "Compaction failed" : "Compacting the context";
+                String title = it.status().equals(Status.COMPLETED) ? "Context compacted" : unfinished;
+                yield aside(
+                        "compaction", title, it.error() == null ? it.summary() : List.of(new Content.Text(it.error())));
+            }
             case Entry.Relay relay -> aside("relay", route(relay, state), relay.content());
-            case Entry.Unknown unknown ->
-                aside(
-                        "unknown",
-                        "Something that Reins does not know",
-                        List.of(new Content.Text("    " + unknown.json())));
+            case Entry.Unknown unknown -> {
+                Content json = new Content.Text("    " + unknown.json());
+                yield aside("unknown", "Something that Reins does not know", List.of(json));
+            }
             case Entry.Subagent _ -> throw new IllegalArgumentException("A subagent's row is drawn from its own state");
         };
     }
@@ -89,25 +83,21 @@ record EntryRows(String id, Path workspace, boolean open, Map<Integer, Increment
 
     private AsideRow aside(String about, String title, List<Content> content) {
         String text = Content.textOf(content).strip();
-        return new AsideRow(
-                id,
-                open,
-                about,
-                title,
-                PageText.line(text.substring(text.lastIndexOf("\n\n") + 1), 160).replaceAll("\\*\\*|`", ""),
-                open ? parts(content) : List.of());
+        String latest =
+                PageText.line(text.substring(text.lastIndexOf("\n\n") + 1), 160).replaceAll("\\*\\*|`", "");
+        return new AsideRow(id, open, about, title, latest, open ? parts(content) : List.of());
     }
 
     private List<MessagePart> parts(List<Content> content) {
         List<MessagePart> parts = new ArrayList<>();
         int media = 0;
         for (Content piece : content) {
-            parts.add(
-                    piece instanceof Content.Text(String text)
-                            ? new MarkdownPart(texts.computeIfAbsent(parts.size(), _ -> new IncrementalMarkdown())
-                                    .render(text)
-                                    .items())
-                            : new MediaPart(EntryMedia.named(piece, media++)));
+            if (piece instanceof Content.Text(String text)) {
+                IncrementalMarkdown markdown = texts.computeIfAbsent(parts.size(), _ -> new IncrementalMarkdown());
+                parts.add(new MarkdownPart(markdown.render(text).items()));
+            } else {
+                parts.add(new MediaPart(EntryMedia.named(piece, media++)));
+            }
         }
         return parts;
     }

@@ -69,9 +69,7 @@ final class MarkdownElements {
         int chars = 0;
         for (Json inline : inside(block, false)) {
             piece.add(inline);
-            chars += inline.isString()
-                    ? inline.string("").length()
-                    : inline.toString().length();
+            chars += (inline.isString() ? inline.string("") : inline.toString()).length();
             if (chars >= PIECE_CHARS && (chars >= 2 * PIECE_CHARS || inline.equals(Json.array("br")))) {
                 out.add(element("p", Json.object("continued", true), piece));
                 piece.clear();
@@ -90,13 +88,11 @@ final class MarkdownElements {
             case Code code -> out.add(Json.array("code", code.getLiteral()));
             case Link link -> out.add(link(link.getDestination(), inside(link, true), linked));
             case Image image -> out.add(image(image, linked));
-            case FencedCodeBlock code ->
-                out.add(code(
-                        requireNonNullElse(code.getInfo(), "")
-                                .split("[\\s:,{]", 2)[0]
-                                .toLowerCase(Locale.ROOT),
-                        code.getClosingFenceLength() == null,
-                        code.getLiteral()));
+            case FencedCodeBlock code -> {
+                String language = requireNonNullElse(code.getInfo(), "").split("[\\s:,{]", 2)[0];
+                boolean unfinished = code.getClosingFenceLength() == null;
+                out.add(code(language.toLowerCase(Locale.ROOT), unfinished, code.getLiteral()));
+            }
             case IndentedCodeBlock code -> out.add(code("", false, code.getLiteral()));
             case ListItem item -> out.add(item(item));
             case LinkReferenceDefinition _ -> {}
@@ -170,10 +166,9 @@ final class MarkdownElements {
     }
 
     private static Json code(String language, boolean unfinished, String literal) {
-        return element(
-                "pre",
-                Json.object("language", PageText.head(language, 24), "unfinished", unfinished),
-                pieces(literal.endsWith("\n") ? literal.substring(0, literal.length() - 1) : literal, '\n'));
+        Json attributes = Json.object("language", PageText.head(language, 24), "unfinished", unfinished);
+        String text = literal.endsWith("\n") ? literal.substring(0, literal.length() - 1) : literal;
+        return element("pre", attributes, pieces(text, '\n'));
     }
 
     private static Json item(ListItem item) {

@@ -64,15 +64,14 @@ public final class PageJson {
 
     /** The name in snake case, less a last word shared with the interface: {@code tool} for a {@code ToolRow}. */
     public static @Nullable String kind(Class<?> type) {
-        return Arrays.stream(type.getInterfaces())
-                .filter(Class::isSealed)
-                .map(union -> union.getSimpleName().replaceFirst(".*(?=[A-Z])", ""))
-                .map(word -> type.getSimpleName()
-                        .replaceFirst(word + "$", "")
-                        .replaceAll("\\B(?=[A-Z])", "_")
-                        .toLowerCase(Locale.ROOT))
-                .findFirst()
-                .orElse(null);
+        for (Class<?> union : type.getInterfaces()) {
+            if (union.isSealed()) {
+                String lastWord = union.getSimpleName().replaceFirst(".*(?=[A-Z])", "");
+                String name = type.getSimpleName().replaceFirst(lastWord + "$", "");
+                return name.replaceAll("\\B(?=[A-Z])", "_").toLowerCase(Locale.ROOT);
+            }
+        }
+        return null;
     }
 
     public static Json write(@Nullable Object value) {
@@ -165,17 +164,14 @@ public final class PageJson {
                     .toList();
         } else if (type instanceof ParameterizedType map) {
             Map<String, Object> values = new LinkedHashMap<>();
-            expect(json.isObject(), "an object", json, name)
-                    .fields()
-                    .forEach((key, value) ->
-                            values.put(key, read(map.getActualTypeArguments()[1], value, name + "." + key)));
+            expect(json.isObject(), "an object", json, name);
+            Type valueType = map.getActualTypeArguments()[1];
+            json.fields().forEach((key, value) -> values.put(key, read(valueType, value, name + "." + key)));
             return values;
         } else if (type instanceof Class<?> choices && choices.isEnum()) {
-            List<Json> names = Arrays.stream(choices.getEnumConstants())
-                    .map(PageJson::write)
-                    .toList();
-            return choices.getEnumConstants()[
-                    names.indexOf(expect(names.contains(json), "one of " + names, json, name))];
+            Object[] constants = choices.getEnumConstants();
+            List<Json> names = Arrays.stream(constants).map(PageJson::write).toList();
+            return constants[names.indexOf(expect(names.contains(json), "one of " + names, json, name))];
         } else if (type == int.class || type == Integer.class) {
             Long number =
                     expect(json.integer() != null, "a whole number", json, name).integer();

@@ -6,6 +6,7 @@ import dev.reins.present.wording.HiddenText;
 import dev.reins.present.wording.ShortPaths;
 import dev.reins.server.view.PageJson.Tuple;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -61,14 +62,12 @@ public final class PageText {
     /** An object's fields as pairs of a name and a text; any other value as one pair with no name. */
     static List<NamedText> fields(Json value, UnaryOperator<String> shown) {
         Map<String, Json> fields = value.isObject() || !value.hasValue() ? value.fields() : Map.of("", value);
-        return fields.entrySet().stream()
-                .map(field -> new NamedText(
-                        shown.apply(field.getKey()),
-                        shown.apply(
-                                field.getValue().isString()
-                                        ? field.getValue().string("")
-                                        : field.getValue().toString())))
-                .toList();
+        List<NamedText> named = new ArrayList<>();
+        fields.forEach((name, field) -> {
+            String text = field.isString() ? field.string("") : field.toString();
+            named.add(new NamedText(shown.apply(name), shown.apply(text)));
+        });
+        return named;
     }
 
     /** JSON with a line for each field and item, down to a depth that still fits a panel. */

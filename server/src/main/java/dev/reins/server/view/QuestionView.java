@@ -55,26 +55,22 @@ public final class QuestionView {
         Masker masker = workbench.masker();
         return switch (question) {
             case Question.Permission request -> {
-                List<Rule> rules = owner ? live.approvals().suggestRules(request) : List.of();
-                yield new PermissionCard(
-                        idOf(request),
-                        MaskedJson.of(action(request, live.status().cwd(), owner, masker), masker::forApproval),
-                        rules.stream()
-                                .map(rule ->
-                                        new RuleOffer(rule.toString(), shown(rule.toString()), RuleText.reach(rule)))
-                                .toList(),
-                        new RuleReach(
-                                live.approvals().ruleReach(RuleScope.PROJECT),
-                                live.approvals().ruleReach(RuleScope.EVERYWHERE)));
+                var approvals = live.approvals();
+                List<Rule> rules = owner ? approvals.suggestRules(request) : List.of();
+                RequestedAction action = action(request, live.status().cwd(), owner, masker);
+                List<RuleOffer> offers = rules.stream()
+                        .map(it -> new RuleOffer(it.toString(), shown(it.toString()), RuleText.reach(it)))
+                        .toList();
+                RuleReach reach = new RuleReach(
+                        approvals.ruleReach(RuleScope.PROJECT), approvals.ruleReach(RuleScope.EVERYWHERE));
+                yield new PermissionCard(idOf(request), MaskedJson.of(action, masker::forApproval), offers, reach);
             }
-            case Question.Form form ->
-                new FormCard(
-                        idOf(form),
-                        "for some details",
-                        notes(masker, Set.of(), form.title(), form.description()),
-                        form.fields().stream()
-                                .map(field -> field(field, masker))
-                                .toList());
+            case Question.Form form -> {
+                List<String> notes = notes(masker, Set.of(), form.title(), form.description());
+                List<FormField> fields =
+                        form.fields().stream().map(it -> field(it, masker)).toList();
+                yield new FormCard(idOf(form), "for some details", notes, fields);
+            }
             case Question.Url url -> url(url, masker, owner);
         };
     }
@@ -87,10 +83,9 @@ public final class QuestionView {
         String description = input.get("description").string();
         List<DiffView.DiffFile> files = DiffView.of(content, workspace, DiffView.MAX_LINES, QuestionView::source);
         Set<String> said = new HashSet<>(request.paths());
-        said.addAll(
-                command == null
-                        ? List.of()
-                        : List.of(command, command + " (" + description + ")", "`" + command + "`"));
+        if (command != null) {
+            said.addAll(List.of(command, command + " (" + description + ")", "`" + command + "`"));
+        }
         List<@Nullable String> words = new ArrayList<>();
         Stream.of(request.title(), call == null || command != null ? "" : call.title())
                 .filter(title -> !PermissionText.onlyNamesTheEdit(title, content, workspace))
@@ -102,29 +97,28 @@ public final class QuestionView {
         Json fields = PermissionText.extraInput(
                 description == null ? input : input.with("description", null), request, workspace);
         Json folder = request.json().at("subject", "cwd");
-        return new RequestedAction(
-                PermissionText.action(request),
-                command == null ? null : shown(command),
-                request.reason() == null ? null : shown(request.reason()),
-                request.paths().stream()
-                        .map(path -> new RequestedPath(
-                                shown(ShortPaths.in(path, workspace)), PermissionText.isOutside(path, workspace)))
-                        .filter(path -> path.outside()
-                                || files.stream().noneMatch(file -> file.path().equals(path.path())))
-                        .toList(),
-                files,
-                Stream.of(Json.object("cwd", folder), files.isEmpty() || command != null ? fields : Json.ABSENT)
-                        .flatMap(each -> PageText.fields(each, QuestionView::shown).stream())
-                        .toList(),
-                notes(masker, said, words.toArray(String[]::new)),
-                request.options().stream()
-                        .filter(option -> owner || GuestRights.mayChoose(option))
-                        .map(option -> new AnswerButton(
-                                option.id(),
-                                shown(option.name()),
-                                PermissionText.effect(option),
-                                option.kind().equals(Question.Option.ALLOW_ONCE)))
-                        .toList());
+        List<RequestedPath> paths = request.paths().stream()
+                .map(path -> new RequestedPath(
+                        shown(ShortPaths.in(path, workspace)), PermissionText.isOutside(path, workspace)))
+                .filter(path -> path.outside()
+                        || files.stream().noneMatch(file -> file.path().equals(path.path())))
+                .toList();
+        var details = Stream.of(Json.object("cwd", folder), files.isEmpty() || command != null ? fields : Json.ABSENT)
+                .flatMap(each -> PageText.fields(each, QuestionView::shown).stream())
+                .toList();
+        List<AnswerButton> buttons = request.options().stream()
+                .filter(option -> owner || GuestRights.mayChoose(option))
+                .map(QuestionView::button)
+                .toList();
+        String line = command == null ? null : shown(command);
+        String reason = request.reason() == null ? null : shown(request.reason());
+        List<String> notes = notes(masker, said, words.toArray(String[]::new));
+        return new RequestedAction(PermissionText.action(request), line, reason, paths, files, details, notes, buttons);
+    }
+
+    private static AnswerButton button(Question.Option option) {
+        boolean allowsOnce = option.kind().equals(Question.Option.ALLOW_ONCE);
+        return new AnswerButton(option.id(), shown(option.name()), PermissionText.effect(option), allowsOnce);
     }
 
     /** A browser would round a large number, so the default of a typed field goes as text. */
@@ -140,14 +134,10 @@ public final class QuestionView {
         UrlCheck address = UrlCheck.of(request.url());
         String masked = masker.text(request.url());
         boolean opens = address.host() != null && (owner || masked.equals(request.url()));
+        List<String> notes = notes(masker, Set.of(), request.title());
+        String href = opens ? request.url() : null;
         return new UrlCard(
-                idOf(request),
-                "to open a page",
-                notes(masker, Set.of(), request.title()),
-                shown(masked),
-                opens ? request.url() : null,
-                address.host(),
-                address.warnings());
+                idOf(request), "to open a page", notes, shown(masked), href, address.host(), address.warnings());
     }
 
     /** Agents repeat the command and its description in several places. */

@@ -108,12 +108,11 @@ public final class RowCache {
         earlier = drawn;
         drawn = new HashMap<>();
         opened = open;
-        return new RowWindow(
-                rows(state, lines.subList(first, end), 0),
-                first == 0 ? 0 : lines.get(first).place(),
-                first == 0 ? null : lines.get(Math.max(0, first - STEP)).place(),
-                end == size ? null : lines.get(first + STEP).place(),
-                false);
+        int place = first == 0 ? 0 : lines.get(first).place();
+        Integer before =
+                first == 0 ? null : lines.get(Math.max(0, first - STEP)).place();
+        Integer after = end == size ? null : lines.get(first + STEP).place();
+        return new RowWindow(rows(state, lines.subList(first, end), 0), place, before, after, false);
     }
 
     /**
@@ -187,33 +186,24 @@ public final class RowCache {
     }
 
     private FoldRow fold(RowOutline.StepFold fold) {
-        return new FoldRow(
-                fold.id(),
-                opened.contains(fold.id()),
-                fold.steps()
-                        + (fold.steps() == 1 ? " step" : " steps")
-                        + (fold.failed() == 0 ? "" : ", " + fold.failed() + " failed"));
+        String steps = fold.steps() + (fold.steps() == 1 ? " step" : " steps");
+        String failed = fold.failed() == 0 ? "" : ", " + fold.failed() + " failed";
+        return new FoldRow(fold.id(), opened.contains(fold.id()), steps + failed);
     }
 
     private SubagentRow subagent(String id, Entry.Subagent subagent, @Nullable SessionState inner, int depth) {
         List<Entry> entries = inner == null ? List.of() : inner.entries();
         boolean open = opened.contains(id);
         int first = Math.max(0, entries.size() - MOST);
-        return new SubagentRow(
-                id,
-                open,
-                EntryRows.name(new MaskedEntries(masker, false).of(subagent)),
-                PageText.line(
-                        entries.isEmpty()
-                                ? masker.text(requireNonNullElse(subagent.description(), ""))
-                                : step(entries.getLast(), subagent.activity() != Activity.IDLE),
-                        160),
-                status(subagent).value(),
-                subagent.cancellable(),
-                first,
-                open && inner != null && depth < MAX_DEPTH
-                        ? rows(inner, RowOutline.plain(first, entries.size()), depth + 1)
-                        : Map.of());
+        String name = EntryRows.name(new MaskedEntries(masker, false).of(subagent));
+        String latest = entries.isEmpty()
+                ? masker.text(requireNonNullElse(subagent.description(), ""))
+                : step(entries.getLast(), subagent.activity() != Activity.IDLE);
+        Map<Integer, ConversationRow> rows = open && inner != null && depth < MAX_DEPTH
+                ? rows(inner, RowOutline.plain(first, entries.size()), depth + 1)
+                : Map.of();
+        String status = status(subagent).value();
+        return new SubagentRow(id, open, name, PageText.line(latest, 160), status, subagent.cancellable(), first, rows);
     }
 
     private static Status status(Entry.Subagent subagent) {

@@ -7,6 +7,7 @@ import dev.reins.client.model.AuthMethod;
 import dev.reins.client.model.Capability;
 import dev.reins.client.model.ConfigOption;
 import dev.reins.client.model.Entry;
+import dev.reins.client.model.Prompt;
 import dev.reins.client.model.Question;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.Submission;
@@ -14,6 +15,7 @@ import dev.reins.present.wording.Escapes;
 import dev.reins.present.wording.FailureText;
 import dev.reins.server.view.ConversationRow.PlanStep;
 import dev.reins.server.view.PageJson.MaskedJson;
+import dev.reins.server.view.RowCache.RowWindow;
 import dev.reins.server.view.WatchedSession.ChangeCounts;
 import dev.reins.server.view.WatchedSession.ConversationPane;
 import dev.reins.server.view.WatchedSession.LiveControls;
@@ -28,7 +30,7 @@ import dev.reins.server.view.WatchedSession.ShownSession;
 import dev.reins.server.view.WatchedSession.SignInMethod;
 import dev.reins.server.view.WatchedSession.SignInOffer;
 import dev.reins.sessions.host.Face;
-import dev.reins.sessions.host.FollowedJournal;
+import dev.reins.sessions.host.FollowedJournal.JournalView;
 import dev.reins.sessions.host.SavedSessionIndex;
 import dev.reins.sessions.host.SavedSessionIndex.IndexEntry;
 import dev.reins.sessions.host.SessionController;
@@ -38,9 +40,10 @@ import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.host.SettingsWatch;
 import dev.reins.sessions.share.GuestRights;
 import dev.reins.sessions.undo.Checkpoints;
-import dev.reins.store.history.JournalHeader;
+import dev.reins.store.history.JournalHeader.TemplateUsed;
 import dev.reins.store.history.PromptParts;
 import dev.reins.store.history.SavedQueue;
+import dev.reins.store.history.SavedQueue.SavedPrompt;
 import dev.reins.store.masking.MaskedEntries;
 import dev.reins.store.masking.Masker;
 import dev.reins.store.settings.HelperSettings;
@@ -106,7 +109,7 @@ public final class SessionView {
         SessionStatus status = SidebarView.statusOf(live);
         SidebarView.ListedSession listed = new SidebarView(host, index).row(status, item);
         SessionController open = status != null && status.wasOpened() ? live : null;
-        FollowedJournal.JournalView reading =
+        JournalView reading =
                 open != null || item == null ? null : index.follow(item).reading();
         boolean folds = folds(item);
         List<Object> source = List.of(
@@ -124,7 +127,7 @@ public final class SessionView {
                 rows = new RowCache(Path.of(listed.status().cwd()), masker);
             }
             boolean whole = reading == null || reading.whole();
-            RowCache.RowWindow window = rows.window(state, whole ? from : null, opened, folds);
+            RowWindow window = rows.window(state, whole ? from : null, opened, folds);
             conversation = conversation(
                     state, open == null, whole ? window : window.whileLoading(), problem(live, status, reading));
             controls = live == null || status == null ? null : controls(live, status, state);
@@ -141,22 +144,15 @@ public final class SessionView {
                 }
                 : index.isElsewhere(id) ? ShownPhase.ELSEWHERE : ShownPhase.SAVED;
         long snapshots = Ledger.revision(host.workbench().history().snapshots(savedId));
-        return new ShownSession(
-                id,
-                listed,
-                phase,
-                snapshots,
-                conversation,
-                queue,
-                controls,
-                live == null || status == null ? null : progress(live, status));
+        SessionProgress progress = live == null || status == null ? null : progress(live, status);
+        return new ShownSession(id, listed, phase, snapshots, conversation, queue, controls, progress);
     }
 
     /** What a session that is not open anywhere will hold when it is resumed. These have no ids yet. */
     private List<Submission> savedQueue(@Nullable IndexEntry item) {
         List<Submission> waiting = new ArrayList<>();
         if (item != null && owner && !index.isElsewhere(id)) {
-            for (SavedQueue.SavedPrompt saved :
+            for (SavedPrompt saved :
                     host.workbench().history().queue(item.session()).load()) {
                 waiting.add(new Submission(-1L - waiting.size(), saved.prompt(), saved.state()));
             }
@@ -171,15 +167,14 @@ public final class SessionView {
             return false;
         }
         Settings settings = host.workbench().settings();
-        JournalHeader.TemplateUsed used =
-                item == null ? null : item.session().header().template();
+        TemplateUsed used = item == null ? null : item.session().header().template();
         Template template = used == null ? null : settings.templates().get(used.id());
         HelperSettings helper = (template == null ? settings : settings.under(template)).helper();
         return helper.enabled() && helper.folds();
     }
 
     private ConversationPane conversation(
-            SessionState state, boolean saved, RowCache.RowWindow window, @Nullable ProblemReport problem) {
+            SessionState state, boolean saved, RowWindow window, @Nullable ProblemReport problem) {
         boolean idle = state.activity() == Activity.IDLE;
         String ending = null;
         if (idle && state.lastTurn() != null) {
@@ -230,29 +225,22 @@ public final class SessionView {
     }
 
     private QueueItem queued(Submission waiting) {
-        return new QueueItem(
-                waiting.id(),
-                masker.text(waiting.prompt().text()),
-                PromptParts.attachmentsOf(waiting.prompt()).size(),
-                SavedQueue.mayLackSecret(waiting.prompt()),
-                waiting.state());
+        Prompt prompt = waiting.prompt();
+        String text = masker.text(prompt.text());
+        int attachments = PromptParts.attachmentsOf(prompt).size();
+        return new QueueItem(waiting.id(), text, attachments, SavedQueue.mayLackSecret(prompt), waiting.state());
     }
 
     private @Nullable ProblemReport problem(
-            @Nullable SessionController live,
-            @Nullable SessionStatus status,
-            FollowedJournal.@Nullable JournalView reading) {
+            @Nullable SessionController live, @Nullable SessionStatus status, @Nullable JournalView reading) {
         SessionProblem problem = status == null ? null : status.problem();
         if (live == null || problem == null) {
-            return reading == null || reading.failure() == null
-                    ? null
-                    : new ProblemReport(reading.failure(), false, "");
+            String failure = reading == null ? null : reading.failure();
+            return failure == null ? null : new ProblemReport(failure, false, "");
         }
         String stderr = owner ? masker.text(live.stderr()).strip() : "";
-        return new ProblemReport(
-                PageText.cut(masker.text(problem.text()), STDERR_CHARS),
-                problem.needsSignIn(),
-                Escapes.strip(stderr.substring(Math.max(0, stderr.length() - STDERR_CHARS))));
+        String tail = Escapes.strip(stderr.substring(Math.max(0, stderr.length() - STDERR_CHARS)));
+        return new ProblemReport(PageText.cut(masker.text(problem.text()), STDERR_CHARS), problem.needsSignIn(), tail);
     }
 
     private SignInOffer signIn(SessionStatus status) {
@@ -275,15 +263,13 @@ public final class SessionView {
         Changes changes = progress.changes();
         boolean running = status.activity() == Activity.RUNNING;
         long silence = running ? live.silence().toSeconds() : 0;
+        boolean timed = running || status.phase() == SessionStatus.Phase.STARTING;
+        Long seconds = timed ? Duration.between(status.since(), Instant.now()).toSeconds() : null;
+        String snapshotText = snapshot == null || snapshot.elapsed().toMillis() < 500 ? null : snapshot.words();
+        ChangeCounts counts = changes == null || changes.files().isEmpty()
+                ? null
+                : new ChangeCounts(changes.files().size(), changes.linesAdded(), changes.linesRemoved());
         return new SessionProgress(
-                running || status.phase() == SessionStatus.Phase.STARTING
-                        ? Duration.between(status.since(), Instant.now()).toSeconds()
-                        : null,
-                silence < SILENT_SECONDS ? null : silence,
-                snapshot == null || snapshot.elapsed().toMillis() < 500 ? null : snapshot.words(),
-                progress.download(),
-                changes == null || changes.files().isEmpty()
-                        ? null
-                        : new ChangeCounts(changes.files().size(), changes.linesAdded(), changes.linesRemoved()));
+                seconds, silence < SILENT_SECONDS ? null : silence, snapshotText, progress.download(), counts);
     }
 }

@@ -26,10 +26,8 @@ record ToolRows(String id, Path workspace, boolean opened) {
 
     /** The terminals are those that the call shows. */
     ToolRow of(Entry.ToolCall call, List<Entry.Terminal> terminals) {
-        String failure = terminals.stream()
-                .map(ToolRows::failure)
-                .collect(Collectors.joining(" "))
-                .strip();
+        List<String> failures = terminals.stream().map(ToolRows::failure).toList();
+        String failure = String.join(" ", failures).strip();
         boolean failed = call.status().equals(Status.FAILED) || !failure.isEmpty();
         boolean runs = call.kind().equals(ToolKind.EXECUTE);
         List<DiffView.DiffFile> files =
@@ -41,25 +39,23 @@ record ToolRows(String id, Path workspace, boolean opened) {
         String command = ToolTitles.command(call);
         String printed = terminals.stream().map(Entry.Terminal::output).collect(Collectors.joining("\n"));
         boolean begun = !call.status().equals(Status.PENDING);
-        boolean showsOutput = opened
-                || failed
-                || (runs && begun)
-                || (!terminals.isEmpty() && !call.kind().equals(ToolKind.READ));
+        boolean printing = !terminals.isEmpty() && !call.kind().equals(ToolKind.READ);
+        boolean showsOutput = opened || failed || (runs && begun) || printing;
+        boolean showsCommand = runs
+                && (opened || !title.contains(ToolTitles.firstLine(ShortPaths.in(command, workspace))))
+                && !title.equals("$ " + command);
+        int listed = Math.min(files.size(), opened ? MAX_FILES : 4);
         return new ToolRow(
                 id,
                 opened,
                 call.kind().value(),
                 PageText.line(title, 300),
-                runs
-                                && (opened || !title.contains(ToolTitles.firstLine(ShortPaths.in(command, workspace))))
-                                && !title.equals("$ " + command)
-                        ? PageText.cut(command, opened ? MAX_FIELD_CHARS : 300)
-                        : "",
+                showsCommand ? PageText.cut(command, opened ? MAX_FIELD_CHARS : 300) : "",
                 failed ? "failed" : call.status().value(),
                 failure,
                 call.cancellable() || terminals.stream().anyMatch(Entry.Terminal::cancellable),
-                files.subList(0, Math.min(files.size(), opened ? MAX_FILES : 4)),
-                Math.max(0, files.size() - (opened ? MAX_FILES : 4)),
+                files.subList(0, listed),
+                files.size() - listed,
                 showsOutput ? output(printed.isBlank() ? ToolResults.of(call, () -> text(call)) : printed) : null,
                 EntryMedia.listed(EntryMedia.of(call), opened),
                 opened ? PageText.fields(input(call, runs), text -> PageText.cut(text, MAX_FIELD_CHARS)) : List.of());

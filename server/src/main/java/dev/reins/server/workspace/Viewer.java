@@ -170,9 +170,8 @@ final class Viewer {
 
     /** Only on coming to a session, so that it can be marked unread while it is shown. */
     private void markRead(String id) {
-        IndexEntry item = id.equals(lookedAt) || !access.isOwner()
-                ? null
-                : context.index().item(id);
+        boolean arrived = access.isOwner() && !id.equals(lookedAt);
+        IndexEntry item = arrived ? context.index().item(id) : null;
         lookedAt = id;
         if (item != null && item.session().unread()) {
             try {

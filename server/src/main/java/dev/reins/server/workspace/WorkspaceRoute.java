@@ -165,11 +165,10 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
             SessionStatus status = live.status();
             long turns = status.turnsEnded();
             boolean ended = turns > requireNonNullElse(turnsSeen.put(live, turns), 0L);
-            SavedSession saved = ended
-                            && status.face() == Face.PAGE
-                            && viewers.keySet().stream().noneMatch(viewer -> viewer.shows(live))
-                    ? history.describe(live.id())
-                    : null;
+            boolean unseen = ended
+                    && status.face() == Face.PAGE
+                    && viewers.keySet().stream().noneMatch(it -> it.shows(live));
+            SavedSession saved = unseen ? history.describe(live.id()) : null;
             if (saved != null) {
                 history.markUnread(saved, true);
                 context.index().reread(saved.id());

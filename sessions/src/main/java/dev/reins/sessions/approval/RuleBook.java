@@ -50,10 +50,11 @@ public record RuleBook(Workbench workbench, @Nullable String template) {
         Settings general = workbench.settings();
         Template own = template == null ? null : general.templates().get(template);
         AgentSettings entry = plan.spec().entry();
-        List<SavedRule> stating = (own == null ? general : general.under(own))
-                .permissions().with(entry == null ? List.of() : entry.rules()).rules().stream()
-                        .filter(saved -> saved.rule().equals(rule))
-                        .toList();
+        Settings settings = own == null ? general : general.under(own);
+        var permissions = settings.permissions().with(entry == null ? List.of() : entry.rules());
+        List<SavedRule> stating = permissions.rules().stream()
+                .filter(saved -> saved.rule().equals(rule))
+                .toList();
         return !stating.isEmpty() && stating.stream().allMatch(saved -> saved.project() != null);
     }
 

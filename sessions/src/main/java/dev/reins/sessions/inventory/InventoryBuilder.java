@@ -94,11 +94,9 @@ final class InventoryBuilder {
         ReviewerSettings reviewer = spec.reviewer();
         if (reviewer.enabled()) {
             McpSettings server = reviewer.server();
-            hold(
-                    "the reviewer",
-                    () -> server == null
-                            ? secretsOf(reviewer.agent())
-                            : secretsOf(server.resolve(workbench.secrets())));
+            IntSupplier counting =
+                    () -> server == null ? secretsOf(reviewer.agent()) : secretsOf(server.resolve(workbench.secrets()));
+            hold("the reviewer", counting);
         }
         if (spec.helper().enabled()) {
             hold("the helper", () -> secretsOf(spec.helper().agent()));
@@ -197,10 +195,10 @@ final class InventoryBuilder {
         if (!reviewer.enabled()) {
             return null;
         }
-        return reviewer.server() == null
+        McpSettings server = reviewer.server();
+        return server == null
                 ? who(reviewer.agent(), reviewer.model())
-                : "the tool " + reviewer.tool() + " of the MCP server "
-                        + reviewer.server().name();
+                : "the tool " + reviewer.tool() + " of the MCP server " + server.name();
     }
 
     private static @Nullable String describe(HelperSettings helper) {
