@@ -110,9 +110,8 @@ public final class TaskResult {
 
     private static @Nullable Artifact artifact(Json file) {
         String path = file.get("path").string();
-        return path == null
-                ? null
-                : new Artifact(Path.of(path), file.get("sha256").string(""), count(file, "bytes"));
+        String sha256 = file.get("sha256").string("");
+        return path == null ? null : new Artifact(Path.of(path), sha256, count(file, "bytes"));
     }
 
     /** The tool calls as they ended, each with {@code id}, {@code title}, {@code kind}, {@code status} and {@code locations}. */
@@ -166,9 +165,8 @@ public final class TaskResult {
         Json error = json.get("error");
         String code = error.get("code").string("");
         String message = error.get("message").string("");
-        return error.isObject()
-                ? new Failure(code, message, error.get("retryable").isTrue())
-                : null;
+        boolean retryable = error.get("retryable").isTrue();
+        return error.isObject() ? new Failure(code, message, retryable) : null;
     }
 
     private static long count(Json object, String key) {

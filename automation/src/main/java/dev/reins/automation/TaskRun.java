@@ -9,6 +9,7 @@ import dev.reins.automation.report.ModelJson;
 import dev.reins.automation.report.StopReasonText;
 import dev.reins.automation.report.TimeText;
 import dev.reins.automation.turn.SupervisedTurn;
+import dev.reins.automation.turn.SupervisedTurn.TimeLimit;
 import dev.reins.changes.Changes;
 import dev.reins.client.Session;
 import dev.reins.client.json.Json;
@@ -36,10 +37,9 @@ public final class TaskRun {
 
     private TaskRun(Task task) {
         this.task = task;
-        this.supervisor = new SupervisedTurn<>(
-                new SupervisedTurn.TimeLimit<>(task.timeout(), TaskOutcome::timedOut),
-                new SupervisedTurn.TimeLimit<>(task.idleTimeout(), TaskOutcome::idleTimedOut),
-                () -> false);
+        var total = new TimeLimit<>(task.timeout(), TaskOutcome::timedOut);
+        var idle = new TimeLimit<>(task.idleTimeout(), TaskOutcome::idleTimedOut);
+        this.supervisor = new SupervisedTurn<>(total, idle, () -> false);
     }
 
     static TaskRun start(Task task, Driver.Connector connector, Path artifacts) {
@@ -152,19 +152,19 @@ public final class TaskRun {
             outcome = TaskOutcome.declined();
         }
         StopReason unsent = outcome.status() == Status.FAILED ? StopReason.ERROR : StopReason.CANCELLED;
-        Map<String, Json> fields = new LinkedHashMap<>(Json.object(
-                        "id", task.id(),
-                        "status", ModelJson.of(outcome.status()),
-                        "agent", Json.of(agent),
-                        "error", recorder.masked(ModelJson.of(outcome.error())),
-                        "stop_reason", (turn == null ? unsent : turn.stopReason()).value(),
-                        "text", recorder.masked(Json.of(turn == null ? "" : turn.text())),
-                        "started_at", TimeText.iso(started),
-                        "duration_ms", supervisor.duration().toMillis(),
-                        "usage", ModelJson.of(turn == null ? null : turn.usage()),
-                        "context", ModelJson.of(context),
-                        "declined", recorder.masked(ModelJson.of(turn == null ? List.of() : turn.declined())))
-                .fields());
+        Json summary = Json.object(
+                "id", task.id(),
+                "status", ModelJson.of(outcome.status()),
+                "agent", Json.of(agent),
+                "error", recorder.masked(ModelJson.of(outcome.error())),
+                "stop_reason", (turn == null ? unsent : turn.stopReason()).value(),
+                "text", recorder.masked(Json.of(turn == null ? "" : turn.text())),
+                "started_at", TimeText.iso(started),
+                "duration_ms", supervisor.duration().toMillis(),
+                "usage", ModelJson.of(turn == null ? null : turn.usage()),
+                "context", ModelJson.of(context),
+                "declined", recorder.masked(ModelJson.of(turn == null ? List.of() : turn.declined())));
+        Map<String, Json> fields = new LinkedHashMap<>(summary.fields());
         fields.putAll(collected);
         return TaskResult.fromJson(Json.of(fields));
     }

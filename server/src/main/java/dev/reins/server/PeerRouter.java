@@ -1,5 +1,6 @@
 package dev.reins.server;
 
+import dev.reins.client.system.Threads;
 import dev.reins.server.line.CloseReason;
 import dev.reins.server.line.ConnectionRefusedException;
 import dev.reins.server.line.PeerConnection;
@@ -96,9 +97,7 @@ final class PeerRouter implements PeerHandlerFactory {
             stopped.add(relay.stopped);
         }
         stopped.add(rooms.close(STOPPING));
-        CompletableFuture.allOf(stopped.toArray(CompletableFuture[]::new))
-                .completeOnTimeout(null, AGENT_STOP_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
-                .join();
+        Threads.awaitAll(stopped, AGENT_STOP_TIMEOUT);
         try {
             var _ = free.tryAcquire(MAX_CONNECTIONS, CLOSE_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {

@@ -13,6 +13,7 @@ import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.conventions.Marks;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Entry;
+import dev.reins.client.model.Entry.Message.Role;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.Traffic;
@@ -130,8 +131,8 @@ public final class Auditor {
 
     private void addDecision(JournalPosition position, Json decision) {
         boolean permission = "permission".equals(decision.get("subject").string());
-        String title = decision.get("title").string("");
         String command = decision.get("command").string("");
+        String text = withCommand(decision.get("title").string(""), command);
         if (!decision.get("granted").isTrue()) {
             openRequests.remove(decision.get("request_id"));
         }
@@ -139,21 +140,13 @@ public final class Auditor {
             TurnApprovals given = approvals.computeIfAbsent(position.turn(), turn -> new TurnApprovals());
             given.add(decision);
         }
-        String yes = !permission
-                ? "answered"
-                : "allow_always".equals(decision.get("option_kind").string()) ? "granted always" : "granted";
+        String granted = decision.get("option_kind").string("").equals("allow_always") ? "granted always" : "granted";
+        String yes = permission ? granted : "answered";
         AuditEntryType type = permission ? AuditEntryType.PERMISSION : AuditEntryType.QUESTION;
         String outcome = decision.get("granted").isTrue() ? yes : "refused";
         String by = decision.get("by").string();
-        AuditEntry act = new AuditEntry(
-                position.time(),
-                position.turn(),
-                type,
-                withCommand(title, command),
-                outcome,
-                by,
-                reasonOf(decision),
-                false);
+        AuditEntry act =
+                new AuditEntry(position.time(), position.turn(), type, text, outcome, by, reasonOf(decision), false);
         trail.add(new OrderedEntry(position.order(), act));
     }
 
@@ -188,9 +181,7 @@ public final class Auditor {
             if (position == null) {
                 continue;
             }
-            if (entry instanceof Entry.Message message
-                    && message.role() == Entry.Message.Role.USER
-                    && subagent.isEmpty()) {
+            if (subagent.isEmpty() && entry instanceof Entry.Message message && message.role() == Role.USER) {
                 add(position, AuditEntryType.PROMPT, typed.apply(message), null);
             } else if (entry instanceof Entry.ToolCall call) {
                 String title = call.title().isBlank() ? requireNonNullElse(call.name(), "Tool") : call.title();

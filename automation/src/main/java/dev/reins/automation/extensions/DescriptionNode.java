@@ -55,4 +55,8 @@ record DescriptionNode(
     static IllegalArgumentException problem(String file, int line, String what) {
         return new IllegalArgumentException(place(file, line) + ": " + what);
     }
+
+    static IllegalArgumentException tooDeep(String file, int line) {
+        return problem(file, line, "The file is nested more than " + MAX_DEPTH + " deep");
+    }
 }

@@ -71,9 +71,8 @@ public final class ExtensionsBuilder {
         for (MethodDescription next : found) {
             MethodDescription first = descriptions.getOrDefault(next.acpName(), added.get(next.acpName()));
             if (first != null) {
-                throw next.source()
-                        .problem("The method " + next.name() + " is described already, in "
-                                + first.source().place());
+                String place = first.source().place();
+                throw next.source().problem("The method " + next.name() + " is described already, in " + place);
             }
             added.put(next.acpName(), next);
         }

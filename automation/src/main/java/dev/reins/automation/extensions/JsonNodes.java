@@ -44,8 +44,7 @@ final class JsonNodes {
     private DescriptionNode value(int depth) {
         int line = line();
         if (depth > DescriptionNode.MAX_DEPTH) {
-            throw DescriptionNode.problem(
-                    file, line, "The file is nested more than " + DescriptionNode.MAX_DEPTH + " deep");
+            throw DescriptionNode.tooDeep(file, line);
         }
         return switch (parser.currentToken()) {
             case START_OBJECT -> {

@@ -57,6 +57,7 @@ final class McpEndpoint implements AutoCloseable {
 
     private void serve(HttpExchange exchange) throws IOException {
         try (exchange) {
+            byte[] offered = header(exchange, "Authorization").getBytes(UTF_8);
             String version = header(exchange, "MCP-Protocol-Version");
             // A page in a browser always names its origin, and after DNS rebinding another host.
             if (!header(exchange, "Host").equals(url.getAuthority())
@@ -64,9 +65,7 @@ final class McpEndpoint implements AutoCloseable {
                 refuse(exchange, 403, "This server is for the agent alone");
             } else if (!exchange.getRequestURI().getPath().equals(PATH)) {
                 refuse(exchange, 404, "Not found");
-            } else if (!MessageDigest.isEqual(
-                    authorization.getBytes(UTF_8),
-                    header(exchange, "Authorization").getBytes(UTF_8))) {
+            } else if (!MessageDigest.isEqual(authorization.getBytes(UTF_8), offered)) {
                 exchange.getResponseHeaders().set("WWW-Authenticate", "Bearer");
                 refuse(exchange, 401, "The token is missing or wrong");
             } else if (!exchange.getRequestMethod().equals("POST")) {

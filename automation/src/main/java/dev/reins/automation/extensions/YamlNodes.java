@@ -1,5 +1,7 @@
 package dev.reins.automation.extensions;
 
+import static dev.reins.automation.extensions.DescriptionNode.problem;
+
 import dev.reins.client.json.Json;
 import java.io.ByteArrayInputStream;
 import java.nio.charset.CharacterCodingException;
@@ -46,15 +48,13 @@ final class YamlNodes {
             return new YamlNodes(file).document(bytes);
         } catch (MarkedYamlEngineException e) {
             String context = e.getContext() == null || e.getContext().isEmpty() ? "" : e.getContext() + ", ";
-            throw DescriptionNode.problem(
-                    file, line(e.getProblemMark()), "This is not YAML: " + context + e.getProblem());
+            throw problem(file, line(e.getProblemMark()), "This is not YAML: " + context + e.getProblem());
         } catch (YamlEngineException e) {
             boolean encoding = e.getCause() instanceof CharacterCodingException;
-            throw DescriptionNode.problem(
-                    file, 0, encoding ? "The file is not UTF-8" : "This is not YAML: " + e.getMessage());
+            throw problem(file, 0, encoding ? "The file is not UTF-8" : "This is not YAML: " + e.getMessage());
         } catch (StackOverflowError e) {
             // The library sets no limit on depth.
-            throw tooDeep(file, 0);
+            throw DescriptionNode.tooDeep(file, 0);
         }
     }
 
@@ -75,10 +75,9 @@ final class YamlNodes {
     private DescriptionNode value(org.snakeyaml.engine.v2.nodes.Node node, int depth) {
         int line = line(node.getStartMark());
         if (depth > DescriptionNode.MAX_DEPTH) {
-            throw tooDeep(file, line);
+            throw DescriptionNode.tooDeep(file, line);
         } else if (++values > MAX_VALUES) {
-            throw DescriptionNode.problem(
-                    file, line, "With its aliases, the file has more than " + MAX_VALUES + " values");
+            throw problem(file, line, "With its aliases, the file has more than " + MAX_VALUES + " values");
         } else if (node instanceof SequenceNode sequence) {
             List<DescriptionNode> items = new ArrayList<>();
             sequence.getValue().forEach(item -> items.add(value(item, depth + 1)));
@@ -88,10 +87,9 @@ final class YamlNodes {
             for (NodeTuple field : mapping.getValue()) {
                 int keyLine = line(field.getKeyNode().getStartMark());
                 if (!(field.getKeyNode() instanceof ScalarNode key)) {
-                    throw DescriptionNode.problem(file, keyLine, "A key must be a string");
+                    throw problem(file, keyLine, "A key must be a string");
                 } else if (fields.put(key.getValue(), value(field.getValueNode(), depth + 1)) != null) {
-                    throw DescriptionNode.problem(
-                            file, keyLine, "The key " + Json.of(key.getValue()) + " is there twice");
+                    throw problem(file, keyLine, "The key " + Json.of(key.getValue()) + " is there twice");
                 }
             }
             return DescriptionNode.object(file, line, fields);
@@ -106,13 +104,8 @@ final class YamlNodes {
         try {
             return Json.of(scalars.constructSingleDocument(Optional.of(node)));
         } catch (IllegalArgumentException | YamlEngineException e) {
-            throw DescriptionNode.problem(file, line, "JSON has no form for " + node.getValue());
+            throw problem(file, line, "JSON has no form for " + node.getValue());
         }
-    }
-
-    private static IllegalArgumentException tooDeep(String file, int line) {
-        return DescriptionNode.problem(
-                file, line, "The file is nested more than " + DescriptionNode.MAX_DEPTH + " deep");
     }
 
     private static int line(Optional<Mark> mark) {

@@ -35,19 +35,17 @@ public final class ChangeText {
 
     /** "added, +3" */
     public static String describe(FileChange file) {
-        List<String> parts = new ArrayList<>(List.of(
-                switch (file.kind()) {
-                    case ADDED -> "added";
-                    case MODIFIED -> "modified";
-                    case DELETED -> "deleted";
-                    case RENAMED -> "renamed from " + name(String.valueOf(file.oldPath()));
-                    case MODE -> "";
-                    case TYPE -> isLink(file.newMode()) ? "now a link" : "no longer a link";
-                }));
-        if (file.oldMode() != file.newMode()
-                && file.oldMode() != 0
-                && file.newMode() != 0
-                && file.kind() != FileChange.ChangeKind.TYPE) {
+        String kind = switch (file.kind()) {
+            case ADDED -> "added";
+            case MODIFIED -> "modified";
+            case DELETED -> "deleted";
+            case RENAMED -> "renamed from " + name(String.valueOf(file.oldPath()));
+            case MODE -> "";
+            case TYPE -> isLink(file.newMode()) ? "now a link" : "no longer a link";
+        };
+        List<String> parts = new ArrayList<>(List.of(kind));
+        boolean hasBothModes = file.oldMode() != 0 && file.newMode() != 0;
+        if (hasBothModes && file.oldMode() != file.newMode() && file.kind() != FileChange.ChangeKind.TYPE) {
             parts.add("mode " + permissions(file.oldMode()) + " → " + permissions(file.newMode()));
         }
         parts.add(file.binary() ? "binary" : lines(file.linesAdded(), file.linesRemoved()));

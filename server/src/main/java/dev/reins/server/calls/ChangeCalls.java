@@ -99,11 +99,11 @@ record ChangeCalls(CallContext context) {
     private DiffFiles file(PageCall call, FileArgs args) {
         String path = args.path();
         Changes changes = of(ledger(call), args.turn());
-        String diff = DiffExcerpt.of(changes.only(changes.files().stream()
+        List<FileChange> named = changes.files().stream()
                 .filter(file -> file.path().equals(path))
-                .toList()));
-        return new DiffFiles(
-                DiffView.read(context.masker().text(diff), path, DiffView.MAX_LINES, HiddenText::characters));
+                .toList();
+        String diff = context.masker().text(DiffExcerpt.of(changes.only(named)));
+        return new DiffFiles(DiffView.read(diff, path, DiffView.MAX_LINES, HiddenText::characters));
     }
 
     private ApplyOutcome rewind(PageCall call, RewindArgs args) {

@@ -71,7 +71,7 @@ record StartCalls(CallContext context) {
         calls.ownerSession.action(
                 "sign-in.enter",
                 VariablesArgs.class,
-                (call, args) -> call.signIn().enter(args.values()));
+                (call, it) -> call.signIn().enter(it.values()));
         calls.ownerSession.action("sign-in.cancel", call -> call.signIn().cancel());
         calls.ownerSession.action("sign-out", call -> call.signIn().signOut());
     }
@@ -112,14 +112,13 @@ record StartCalls(CallContext context) {
     private ImportableSessions importable(CreateArgs args) {
         Workbench workbench = context.workbench();
         try {
-            List<SessionSummary> unsaved = OneShotAgentCall.perform(
-                    workbench, new Planner(workbench).planAgentCall(request(args)), null, session -> {
-                        if (!session.status().supports(Capability.LIST)) {
-                            throw new NotSupportedException(
-                                    "This agent cannot list its sessions, so there is none to import.");
-                        }
-                        return session.unsavedSessions();
-                    });
+            SessionPlan plan = new Planner(workbench).planAgentCall(request(args));
+            List<SessionSummary> unsaved = OneShotAgentCall.perform(workbench, plan, null, session -> {
+                if (!session.status().supports(Capability.LIST)) {
+                    throw new NotSupportedException("This agent cannot list its sessions, so there is none to import.");
+                }
+                return session.unsavedSessions();
+            });
             Comparator<SessionSummary> byTime =
                     Comparator.comparing(it -> requireNonNullElse(it.updatedAt(), Instant.EPOCH));
             Stream<SessionSummary> newest =

@@ -3,6 +3,7 @@ package dev.reins.server.calls;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.Submission;
+import dev.reins.client.system.Threads;
 import dev.reins.present.wording.CallTerminals;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.files.FileIndex;
@@ -14,12 +15,12 @@ import dev.reins.store.history.PromptParts;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.masking.MaskedEdit;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The calls that prompt, stop, edit the queue and set options. Any thread may use it. */
@@ -122,8 +123,7 @@ final class TurnCalls {
             CompletableFuture<Boolean> listed = new CompletableFuture<>();
             index.find("", 1);
             index.refresh(() -> listed.complete(true));
-            listed.completeOnTimeout(false, index.isReady() ? 200 : 10_000, TimeUnit.MILLISECONDS)
-                    .join();
+            Threads.awaitAll(List.of(listed), Duration.ofMillis(index.isReady() ? 200 : 10_000));
         }
         List<MentionItem> items = index.find(typing.typed(), SUGGESTED).stream()
                 .map(path -> new MentionItem(path, Mentions.spell(path)))

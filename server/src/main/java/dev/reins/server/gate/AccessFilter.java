@@ -115,7 +115,7 @@ final class AccessFilter extends Handler.Wrapper {
 
     /** Whether the request is from a page of another site that is allowed. */
     private boolean checkSite(Request request, HttpFields.Mutable answer) {
-        String host = hostOf(request);
+        String host = requireNonNullElse(request.getHttpURI().getHost(), "");
         if (!config.allowsHost(host)) {
             throw new HttpError(403, "The hub does not answer to that Host. Start it with --allow-host to add one.");
         }
@@ -178,10 +178,6 @@ final class AccessFilter extends Handler.Wrapper {
 
     private static boolean isForRoot(Request request) {
         return request.getMethod().equals("GET") && "/".equals(Request.getPathInContext(request));
-    }
-
-    private static String hostOf(Request request) {
-        return requireNonNullElse(request.getHttpURI().getHost(), "");
     }
 
     private static String header(Request request, String name) {

@@ -46,9 +46,8 @@ record BrowserTokens(ServerCredential credential, LoginCodes codes) {
         } else {
             response.setStatus(401);
             response.getHeaders().put(HttpHeader.WWW_AUTHENTICATE, "Bearer");
-            String reason = token != null
-                    ? AccessFilter.WRONG_TOKEN
-                    : code != null ? "That code has been used, or has expired." : "";
+            String badCode = code != null ? "That code has been used, or has expired." : "";
+            String reason = token != null ? AccessFilter.WRONG_TOKEN : badCode;
             answer =
                     Json.object("reason", reason, "shared", !credential.access().isOwner());
         }

@@ -38,9 +38,9 @@ public record Tls(Path certificate, Path key) {
                 throw new UsageException(key + " holds no plain key in PKCS #8 (BEGIN PRIVATE KEY). To convert one:"
                         + " openssl pkcs8 -topk8 -nocrypt -in OLD -out NEW");
             }
-            PrivateKey secret = KeyFactory.getInstance(chain[0].getPublicKey().getAlgorithm())
-                    .generatePrivate(
-                            new PKCS8EncodedKeySpec(Base64.getMimeDecoder().decode(pem.group(1))));
+            KeyFactory keys = KeyFactory.getInstance(chain[0].getPublicKey().getAlgorithm());
+            byte[] encoded = Base64.getMimeDecoder().decode(pem.group(1));
+            PrivateKey secret = keys.generatePrivate(new PKCS8EncodedKeySpec(encoded));
             requirePair(secret, chain[0]);
             KeyStore store = KeyStore.getInstance("PKCS12");
             store.load(null, null);
@@ -56,12 +56,12 @@ public record Tls(Path certificate, Path key) {
 
     /** Nothing else would notice before a client's handshake fails. */
     private static void requirePair(PrivateKey secret, Certificate leaf) throws GeneralSecurityException {
-        Signature signature = Signature.getInstance(
-                switch (secret.getAlgorithm()) {
-                    case "RSA" -> "SHA256withRSA";
-                    case "EC" -> "SHA256withECDSA";
-                    default -> secret.getAlgorithm();
-                });
+        String algorithm = switch (secret.getAlgorithm()) {
+            case "RSA" -> "SHA256withRSA";
+            case "EC" -> "SHA256withECDSA";
+            default -> secret.getAlgorithm();
+        };
+        Signature signature = Signature.getInstance(algorithm);
         signature.initSign(secret);
         byte[] signed = signature.sign();
         signature.initVerify(leaf.getPublicKey());

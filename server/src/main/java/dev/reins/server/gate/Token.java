@@ -102,9 +102,8 @@ public final class Token {
             return false;
         }
         Instant end = Instant.ofEpochSecond(Long.parseLong(signedGrant, 0, signedGrant.indexOf('.'), 10));
-        return MessageDigest.isEqual(
-                        signedGrant.getBytes(UTF_8), signedGrant(subject, end).getBytes(UTF_8))
-                && now.isBefore(end);
+        byte[] expected = signedGrant(subject, end).getBytes(UTF_8);
+        return MessageDigest.isEqual(signedGrant.getBytes(UTF_8), expected) && now.isBefore(end);
     }
 
     private String sign(String text) {

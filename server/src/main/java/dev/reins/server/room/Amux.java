@@ -66,9 +66,8 @@ final class Amux {
 
     /** What tells this place in the journal from every other, if it is one at which a peer came in; else null. */
     static @Nullable Long markOf(Traffic traffic) {
-        return nameOf(traffic).isEmpty()
-                ? null
-                : traffic.json().at("data", "mark").integer();
+        boolean ofRoom = !nameOf(traffic).isEmpty();
+        return ofRoom ? traffic.json().at("data", "mark").integer() : null;
     }
 
     static boolean isPrompt(Traffic traffic) {

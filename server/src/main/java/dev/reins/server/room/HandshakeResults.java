@@ -30,9 +30,8 @@ final class HandshakeResults implements Recorder.Sink {
         if (object.at(path).isAbsent()) {
             return object;
         }
-        return object.with(
-                path[0],
-                path.length == 1 ? null : without(object.get(path[0]), Arrays.copyOfRange(path, 1, path.length)));
+        String[] rest = Arrays.copyOfRange(path, 1, path.length);
+        return object.with(path[0], rest.length == 0 ? null : without(object.get(path[0]), rest));
     }
 
     /** The answer to a call that opens the session, without its id. */

@@ -200,8 +200,7 @@ final class PeerQuestions {
         }
         Map<String, Json> values = MaskedForm.unmask(masker, form, entered);
         boolean incomplete = form.fields().stream()
-                .anyMatch(
-                        field -> MaskedForm.lacksSecret(masker, field, values.getOrDefault(field.name(), Json.ABSENT)));
+                .anyMatch(it -> MaskedForm.lacksSecret(masker, it, values.getOrDefault(it.name(), Json.ABSENT)));
         return incomplete ? null : Answer.accept(values);
     }
 }

@@ -137,13 +137,13 @@ final class RoomPeer {
             }
         }
         Throwable cause = failure instanceof CompletionException ? requireNonNull(failure.getCause()) : failure;
-        return (switch (cause) {
-                    case CancellationException _ ->
-                        new PeerRequestException(PeerRequestException.CANCELLED, "Request cancelled");
-                    case AcpException known -> PeerRequestException.internal(masker.text(known.reason()));
-                    case UsageException mistake -> PeerRequestException.invalid(mistake.getMessage());
-                    default -> PeerRequestException.internal(cause.toString());
-                })
-                .json();
+        PeerRequestException error = switch (cause) {
+            case CancellationException _ ->
+                new PeerRequestException(PeerRequestException.CANCELLED, "Request cancelled");
+            case AcpException known -> PeerRequestException.internal(masker.text(known.reason()));
+            case UsageException mistake -> PeerRequestException.invalid(mistake.getMessage());
+            default -> PeerRequestException.internal(cause.toString());
+        };
+        return error.json();
     }
 }

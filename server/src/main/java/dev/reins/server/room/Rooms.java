@@ -72,22 +72,21 @@ public final class Rooms {
     private SharedRoom sharedRoom(LocalSession live) {
         boolean open = live.status().wasOpened();
         if (!open || live.status().face() == Face.ROOM) {
-            throw new ConnectionRefusedException(
-                    CloseReason.BAD_QUERY,
-                    !open ? "That session is not open yet." : "That session has a room. Join it by its key.");
+            String why = open ? "That session has a room. Join it by its key." : "That session is not open yet.";
+            throw new ConnectionRefusedException(CloseReason.BAD_QUERY, why);
         }
         SharedRoom room = shared.get(live);
-        if (room == null) {
-            SharedRoom made = new SharedRoom(live, context.host().workbench());
-            made.admit();
-            shared.put(live, made);
-            live.afterClosing(() -> {
-                shared.remove(live);
-                made.dismiss("The session has been closed.");
-            });
-            return made;
+        if (room != null) {
+            return room;
         }
-        return room;
+        SharedRoom made = new SharedRoom(live, context.host().workbench());
+        made.admit();
+        shared.put(live, made);
+        live.afterClosing(() -> {
+            shared.remove(live);
+            made.dismiss("The session has been closed.");
+        });
+        return made;
     }
 
     /** Ends them all. The future completes when their agents have stopped and all is saved. */

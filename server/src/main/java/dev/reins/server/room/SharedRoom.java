@@ -33,11 +33,8 @@ public final class SharedRoom extends AbstractRoom implements PeerHandlerFactory
     private boolean admitting;
 
     public SharedRoom(LocalSession session, Workbench workbench) {
-        super(
-                session.id(),
-                workbench,
-                new ParamsGuard(session.open().session().setup().cwd(), List.of(), false),
-                NOT_SHARED);
+        ParamsGuard guard = new ParamsGuard(session.open().session().setup().cwd(), List.of(), false);
+        super(session.id(), workbench, guard, NOT_SHARED);
         this.session = session;
     }
 

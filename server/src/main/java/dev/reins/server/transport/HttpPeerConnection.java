@@ -74,9 +74,8 @@ final class HttpPeerConnection implements PeerConnection {
 
     void receive(Json message, @Nullable String sessionId) {
         SseResponse stream = sessionId == null || oneStream ? null : stream(sessionId);
-        if (stream != null
-                && EncodedMessage.isRequest(message)
-                && !message.get("method").string("").equals(AcpMethods.SESSION_LOAD)) {
+        boolean loads = message.get("method").string("").equals(AcpMethods.SESSION_LOAD);
+        if (stream != null && EncodedMessage.isRequest(message) && !loads) {
             synchronized (this) {
                 routes.put(message.get("id"), stream);
             }

@@ -115,11 +115,10 @@ final class SocketPeerConnection implements PeerConnection, FrameHandler, WriteQ
                 end();
                 callback.succeeded();
             }
-            case OpCode.PING ->
-                socket().sendFrame(
-                                new Frame(OpCode.PONG, frame.getPayload()),
-                                Callback.from(next, callback::failed),
-                                false);
+            case OpCode.PING -> {
+                Frame pong = new Frame(OpCode.PONG, frame.getPayload());
+                socket().sendFrame(pong, Callback.from(next, callback::failed), false);
+            }
             case OpCode.PONG -> next.run();
             default -> {
                 take(frame);

@@ -161,10 +161,8 @@ public final class RowCache {
     private static int firstGrowing(SessionState state) {
         List<Entry> entries = state.entries();
         int index = entries.size();
-        while (state.activity() != Activity.IDLE
-                && index > 0
-                && !(entries.get(index - 1) instanceof Entry.Message message
-                        && message.role() == Entry.Message.Role.USER)) {
+        boolean working = state.activity() != Activity.IDLE;
+        while (working && index > 0 && !RowOutline.isMessage(entries.get(index - 1), Entry.Message.Role.USER)) {
             index--;
         }
         return index;

@@ -80,7 +80,7 @@ final class RowOutline {
         }
     }
 
-    private static boolean isMessage(Entry entry, Entry.Message.Role role) {
+    static boolean isMessage(Entry entry, Entry.Message.Role role) {
         return entry instanceof Entry.Message message && message.role() == role;
     }
 

@@ -128,12 +128,12 @@ public final class SessionView {
             }
             boolean whole = reading == null || reading.whole();
             RowWindow window = rows.window(state, whole ? from : null, opened, folds);
-            conversation = conversation(
-                    state, open == null, whole ? window : window.whileLoading(), problem(live, status, reading));
+            ProblemReport problem = problem(live, status, reading);
+            conversation = conversation(state, open == null, whole ? window : window.whileLoading(), problem);
             controls = live == null || status == null ? null : controls(live, status, state);
             List<Submission> waiting = status == null ? List.of() : status.waiting();
-            queue = (open == null && waiting.isEmpty() ? savedQueue(item) : waiting)
-                    .stream().map(this::queued).toList();
+            List<Submission> shown = open == null && waiting.isEmpty() ? savedQueue(item) : waiting;
+            queue = shown.stream().map(this::queued).toList();
         }
         ShownPhase phase = status != null
                 ? switch (status.phase()) {

@@ -86,15 +86,13 @@ public record SidebarView(SessionHost host, SavedSessionIndex index) {
     public ListedSession row(@Nullable SessionStatus live, @Nullable IndexEntry item) {
         SavedSession saved = item == null ? null : item.session();
         ListedStatus status = live != null ? live(live, saved) : saved(requireNonNull(item));
-        return new ListedSession(
-                status,
-                saved == null || saved.title().isBlank() ? "New session" : PageText.line(saved.title(), 200),
-                PageText.place(item == null ? status.cwd() : item.home()),
-                item == null ? null : item.branch(),
-                saved != null,
-                saved != null && saved.pinned(),
-                saved != null && saved.archived(),
-                saved != null && saved.unread());
+        String title = saved == null || saved.title().isBlank() ? "New session" : PageText.line(saved.title(), 200);
+        String home = PageText.place(item == null ? status.cwd() : item.home());
+        String branch = item == null ? null : item.branch();
+        boolean pinned = saved != null && saved.pinned();
+        boolean archived = saved != null && saved.archived();
+        boolean unread = saved != null && saved.unread();
+        return new ListedSession(status, title, home, branch, saved != null, pinned, archived, unread);
     }
 
     /** Its time stands still during a turn, so that sessions at work do not keep changing places. */
@@ -102,17 +100,13 @@ public record SidebarView(SessionHost host, SavedSessionIndex index) {
 
         // A live session's plan has the name from before any renaming.
         String name = saved != null && saved.header().agent().id() != null ? saved.agent() : live.agentName();
+        String agent = AgentIdentity.withoutScope(name);
+        long time = live.usedAt().toEpochMilli();
+        boolean owned = live.face() == Face.PAGE;
+        boolean deletable = live.phase().isOpen() && live.supports(Capability.DELETE);
+        String cwd = live.cwd().toString();
         return new ListedStatus(
-                live.id(),
-                live.cwd().toString(),
-                AgentIdentity.withoutScope(name),
-                state(live),
-                live.usedAt().toEpochMilli(),
-                live.turnsEnded(),
-                true,
-                live.face() == Face.PAGE,
-                live.phase().isOpen() && live.supports(Capability.DELETE),
-                false);
+                live.id(), cwd, agent, state(live), time, live.turnsEnded(), true, owned, deletable, false);
     }
 
     private ListedStatus saved(IndexEntry item) {

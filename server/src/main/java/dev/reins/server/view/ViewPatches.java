@@ -36,11 +36,11 @@ public final class ViewPatches {
         }
         Json value = PageJson.write(now);
         String start = old instanceof Json text ? text.string("") : "";
-        return value.isAbsent()
-                ? Json.NULL
-                : !start.isEmpty() && value.string("").startsWith(start)
-                        ? Json.array("+", value.string("").substring(start.length()))
-                        : Json.array("=", value);
+        if (value.isAbsent()) {
+            return Json.NULL;
+        }
+        boolean grown = !start.isEmpty() && value.string("").startsWith(start);
+        return grown ? Json.array("+", value.string("").substring(start.length())) : Json.array("=", value);
     }
 
     private static Json objects(Map<?, ?> before, Map<?, ?> after) {

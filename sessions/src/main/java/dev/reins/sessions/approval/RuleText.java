@@ -1,6 +1,7 @@
 package dev.reins.sessions.approval;
 
 import dev.reins.client.Rule;
+import dev.reins.client.model.ToolKind;
 import dev.reins.store.settings.SavedRule;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,12 +62,8 @@ public final class RuleText {
             case ASK -> "Asks you about";
             case DENY -> "Refuses";
         };
-        boolean anyCommand = narrow
-                && rule.command() == null
-                && rule.path() == null
-                && tool == null
-                && rule.kind() != null
-                && rule.kind().value().equals("execute");
+        boolean byKindAlone = rule.command() == null && rule.path() == null && tool == null;
+        boolean anyCommand = narrow && byKindAlone && ToolKind.EXECUTE.equals(rule.kind());
         return verb + " a request that " + String.join(", and ", parts) + "."
                 + (anyCommand ? " That is any command at all." : "")
                 + (narrow && rule.path() != null && rule.command() == null ? " A path grants no command line." : "")

@@ -100,10 +100,8 @@ public final class BatchRun implements AutoCloseable {
             }
         }
         try (ExecutorService pool = Executors.newFixedThreadPool(atOnce)) {
-            CompletableFuture.allOf(due.stream()
-                            .map(runner -> CompletableFuture.runAsync(() -> perform(runner, listener), pool))
-                            .toArray(CompletableFuture<?>[]::new))
-                    .join();
+            var runs = due.stream().map(runner -> CompletableFuture.runAsync(() -> perform(runner, listener), pool));
+            CompletableFuture.allOf(runs.toArray(CompletableFuture<?>[]::new)).join();
         } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : e;
         }

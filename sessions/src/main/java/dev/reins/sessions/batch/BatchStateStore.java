@@ -117,11 +117,10 @@ final class BatchStateStore implements AutoCloseable {
                     && !Objects.equals(kept.get("max_cost").number(), job.task().maxCost());
             boolean reruled = !result.toJson().get("declined").items().isEmpty()
                     && !job.rules().equals(kept.get("rules").string());
-            boolean stale = patch == null
-                    || recapped
-                    || reruled
-                    || !Sha256.hex(patch.path()).equals(patch.sha256());
-            return stale ? null : result;
+            if (patch == null || recapped || reruled) {
+                return null;
+            }
+            return Sha256.hex(patch.path()).equals(patch.sha256()) ? result : null;
         } catch (FileFormat.TooNew e) {
             throw new AcpException(e.getMessage() + ", or pass --rerun.", e);
         } catch (IOException | IllegalArgumentException notWhole) {

@@ -29,10 +29,9 @@ public record CheckScript(Json command, Duration limit) {
     /** Null if none is given. */
     static @Nullable CheckScript read(Json given, Duration limit) {
         List<Json> words = given.isArray() ? given.items() : List.of(given);
-        if (given.hasValue()
-                && (words.isEmpty()
-                        || words.getFirst().string("").isBlank()
-                        || words.stream().anyMatch(word -> word.string("\0").contains("\0")))) {
+        boolean hasProgram = !words.isEmpty() && !words.getFirst().string("").isBlank();
+        boolean allText = words.stream().noneMatch(word -> word.string("\0").contains("\0"));
+        if (given.hasValue() && !(hasProgram && allText)) {
             throw new IllegalArgumentException(
                     "\"check\" must be a shell command, or a list of strings: a program and its arguments.");
         }

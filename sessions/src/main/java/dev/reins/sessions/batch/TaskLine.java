@@ -35,14 +35,11 @@ record TaskLine(
                         + (hint.isEmpty() ? "It has: " + String.join(", ", KEYS) + "." : hint.strip()));
             }
         }
-        Duration limit = requireNonNullElse(
-                TimeText.duration(json, "check_timeout"),
-                requireNonNullElse(defaults.checkTimeout(), DEFAULT_CHECK_TIMEOUT));
-        return new TaskLine(
-                task(json, folder, home, defaults),
-                agents(json.get("agent")),
-                text(json, "template"),
-                CheckScript.read(json.get("check"), limit));
+        Duration usual = requireNonNullElse(defaults.checkTimeout(), DEFAULT_CHECK_TIMEOUT);
+        Duration limit = requireNonNullElse(TimeText.duration(json, "check_timeout"), usual);
+        Task task = task(json, folder, home, defaults);
+        List<String> agents = agents(json.get("agent"));
+        return new TaskLine(task, agents, text(json, "template"), CheckScript.read(json.get("check"), limit));
     }
 
     /** The line as an object. */

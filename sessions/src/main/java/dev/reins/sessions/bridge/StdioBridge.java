@@ -5,12 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Room.Peer;
+import dev.reins.client.system.Threads;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.client.transport.StreamChannel;
 import dev.reins.client.transport.Transport;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -65,9 +68,7 @@ public final class StdioBridge {
             pending.forEach(id -> write(error(id, INTERNAL_ERROR, failure)));
             throw new AcpException(failure);
         }
-        CompletableFuture.runAsync(() -> {}, sender)
-                .completeOnTimeout(null, 1, TimeUnit.SECONDS)
-                .join();
+        Threads.awaitAll(List.of(CompletableFuture.runAsync(() -> {}, sender)), Duration.ofSeconds(1));
         remote.close();
     }
 

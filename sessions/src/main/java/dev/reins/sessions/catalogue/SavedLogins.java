@@ -108,12 +108,11 @@ public final class SavedLogins {
     /** Throws a {@link UsageException} for the file of a later Reins, before anything is changed. */
     private List<String> names(Agent agent) {
         try {
-            return folder.toFile().exists()
-                    ? FORMAT.readOrEmpty(file(agent)).get("variables").items().stream()
-                            .map(name -> name.string(""))
-                            .filter(name -> name.matches("\\w+"))
-                            .toList()
-                    : List.of();
+            Json kept = folder.toFile().exists() ? FORMAT.readOrEmpty(file(agent)) : Json.ABSENT;
+            return kept.get("variables").items().stream()
+                    .map(name -> name.string(""))
+                    .filter(name -> name.matches("\\w+"))
+                    .toList();
         } catch (FileFormat.TooNew e) {
             throw new UsageException(e.getMessage() + ".");
         }

@@ -61,14 +61,13 @@ public final class AppWindow {
             // The one that BROWSER names goes first, if it is of the family.
             Stream<String> preferred = Stream.of(env.getOrDefault("BROWSER", ""))
                     .filter(own -> PROGRAMS.contains(new File(own).getName()));
+            // As root, Chromium starts in no other way.
+            boolean root = System.getProperty("user.name", "").equals("root");
             Stream.concat(preferred, PROGRAMS.stream())
                     .flatMap(name -> Stream.ofNullable(Subprocess.findProgram(name, env.getOrDefault("PATH", ""))))
+                    .map(Path::toString)
                     .findFirst()
-                    .ifPresent(found -> commands.add(
-                            // As root, Chromium starts in no other way.
-                            System.getProperty("user.name", "").equals("root")
-                                    ? List.of(found.toString(), "--no-sandbox", app)
-                                    : List.of(found.toString(), app)));
+                    .ifPresent(found -> commands.add(root ? List.of(found, "--no-sandbox", app) : List.of(found, app)));
         }
         commands.add(SystemBrowser.command(url, env, system));
         return system.startsWith("Linux")

@@ -10,11 +10,13 @@ import dev.reins.client.model.Entry;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.TurnResult;
+import dev.reins.client.system.Threads;
 import dev.reins.sessions.side.SideAgent;
 import dev.reins.sessions.side.WarmConnection;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.masking.Masker;
 import dev.reins.store.settings.HelperSettings;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -29,7 +31,7 @@ public final class HelperAgent implements AutoCloseable {
     private static final int MAX_WAITING = 8;
 
     /** How long the end of an unattended turn waits for the title: too briefly for a person to notice. */
-    private static final int TITLE_WAIT_MILLIS = 300;
+    private static final Duration TITLE_WAIT = Duration.ofMillis(300);
 
     private final HelperSettings settings;
     private final Masker masker;
@@ -66,16 +68,16 @@ public final class HelperAgent implements AutoCloseable {
 
     /** The answer, which is empty if there is none. */
     private CompletableFuture<String> ask(Supplier<String> prompt) {
-        return CompletableFuture.supplyAsync(
-                () -> {
-                    try {
-                        String text = prompt.get();
-                        return masker.text(warm.use(settings.timeout(), agent -> agent.ask(text)));
-                    } catch (AcpException | InterruptedException failed) {
-                        return "";
-                    }
-                },
-                jobs);
+        return CompletableFuture.supplyAsync(() -> answer(prompt), jobs);
+    }
+
+    private String answer(Supplier<String> prompt) {
+        try {
+            String text = prompt.get();
+            return masker.text(warm.use(settings.timeout(), agent -> agent.ask(text)));
+        } catch (AcpException | InterruptedException failed) {
+            return "";
+        }
     }
 
     /** Drops its jobs and begins to stop the agent. It returns at once. */
@@ -147,10 +149,7 @@ public final class HelperAgent implements AutoCloseable {
         public void afterPrompt(Session session, int turn, TurnResult result) {
             boolean finished = result.stopReason().equals(StopReason.END_TURN);
             if (!attended) {
-                titled.copy()
-                        .exceptionally(_ -> null)
-                        .completeOnTimeout(null, finished ? TITLE_WAIT_MILLIS : 0, MILLISECONDS)
-                        .join();
+                Threads.awaitAll(List.of(titled), finished ? TITLE_WAIT : Duration.ZERO);
             } else if (settings.summaries()) {
                 List<Entry> all = session.state().entries();
                 List<Entry> own = List.copyOf(all.subList(Math.min(seen, all.size()), all.size()));

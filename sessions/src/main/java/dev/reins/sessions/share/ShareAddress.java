@@ -68,13 +68,11 @@ public record ShareAddress(
         } else if ((certificate == null) != (key == null)) {
             throw new UsageException("TLS takes both --tls-cert and --tls-key.");
         }
-        return new ShareAddress(
-                origin == null ? null : origin(origin),
-                given.get("--listen"),
-                Integer.parseInt(port),
-                certificate == null ? null : files.apply(certificate),
-                key == null ? null : files.apply(key),
-                given.containsKey(PROXIED));
+        URI named = origin == null ? null : origin(origin);
+        Path chain = certificate == null ? null : files.apply(certificate);
+        Path secret = key == null ? null : files.apply(key);
+        boolean proxied = given.containsKey(PROXIED);
+        return new ShareAddress(named, given.get("--listen"), Integer.parseInt(port), chain, secret, proxied);
     }
 
     private static URI origin(String typed) {

@@ -19,11 +19,14 @@ import dev.reins.client.model.StopReason;
 import dev.reins.client.model.ToolKind;
 import dev.reins.client.model.TurnResult;
 import dev.reins.client.system.PrivateFiles;
+import dev.reins.client.system.Threads;
 import dev.reins.client.transport.Transport;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicLong;
@@ -39,7 +42,7 @@ import org.jspecify.annotations.Nullable;
 public final class SideAgent implements WarmConnection.SideConnection {
     private static final int LONGEST_ANSWER = 32_000;
     private static final int FORGET_MILLIS = 3000;
-    private static final int FORGET_AT_CLOSE_MILLIS = 300;
+    private static final Duration FORGET_AT_CLOSE = Duration.ofMillis(300);
 
     /**
      * Which agent, and how.
@@ -194,10 +197,7 @@ public final class SideAgent implements WarmConnection.SideConnection {
 
     @Override
     public void close() {
-        forgetting
-                .copy()
-                .completeOnTimeout(null, FORGET_AT_CLOSE_MILLIS, MILLISECONDS)
-                .join();
+        Threads.awaitAll(List.of(forgetting), FORGET_AT_CLOSE);
         client.close();
         emptyScratch();
         scratch.toFile().delete();

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.TimedOutException;
+import dev.reins.client.system.Threads;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -198,13 +199,11 @@ public final class WarmConnection<C extends WarmConnection.SideConnection> imple
 
     @Override
     public void close() {
-        CompletableFuture<Void> all;
+        List<CompletableFuture<Void>> all;
         synchronized (this) {
             dismiss();
-            all = CompletableFuture.allOf(stopping.toArray(CompletableFuture<?>[]::new));
+            all = List.copyOf(stopping);
         }
-        all.exceptionally(_ -> null)
-                .completeOnTimeout(null, STOP.toNanos(), NANOSECONDS)
-                .join();
+        Threads.awaitAll(all, STOP);
     }
 }

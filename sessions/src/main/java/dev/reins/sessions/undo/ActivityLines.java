@@ -58,11 +58,8 @@ public final class ActivityLines {
 
         if (!flagged.isEmpty()) {
             rows.add(GAP);
-            rows.add(new ActivityLine(
-                    "",
-                    "Flagged: " + ChangeText.files(flagged.size()) + " changed with no permission for it.",
-                    "",
-                    true));
+            String files = ChangeText.files(flagged.size());
+            rows.add(new ActivityLine("", "Flagged: " + files + " changed with no permission for it.", "", true));
         }
         return rows;
     }

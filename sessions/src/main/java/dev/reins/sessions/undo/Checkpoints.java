@@ -23,8 +23,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,9 +48,8 @@ public final class Checkpoints implements Hook, AutoCloseable {
     private final Session session;
     private final Journal journal;
     private final Ledger ledger;
-    private final Consumer<String> warnings;
-    private final Runnable offerAsSeed;
-    private final Supplier<List<UnreportedRevert>> inherited;
+    private final Path workspace;
+    private final Ledgers ledgers;
     private final boolean tellsAgent;
     private volatile @Nullable Thread preparing;
     private volatile @Nullable RunningSnapshot underway;
@@ -65,20 +62,12 @@ public final class Checkpoints implements Hook, AutoCloseable {
     private boolean noted;
     private boolean offered;
 
-    private Checkpoints(
-            Session session,
-            Journal journal,
-            Ledger ledger,
-            Consumer<String> warnings,
-            Runnable offerAsSeed,
-            Supplier<List<UnreportedRevert>> inherited,
-            boolean tellsAgent) {
+    private Checkpoints(Session session, Journal journal, Path workspace, boolean tellsAgent, Ledgers ledgers) {
         this.session = session;
         this.journal = journal;
-        this.ledger = ledger;
-        this.warnings = warnings;
-        this.offerAsSeed = offerAsSeed;
-        this.inherited = inherited;
+        this.workspace = workspace;
+        this.ledgers = ledgers;
+        this.ledger = ledgers.open(journal.id(), workspace);
         this.tellsAgent = tellsAgent;
     }
 
@@ -89,16 +78,7 @@ public final class Checkpoints implements Hook, AutoCloseable {
      */
     public static Checkpoints of(
             Session session, Journal journal, Path workspace, boolean tellsAgent, Workbench workbench) {
-        String savedId = journal.id();
-        Ledgers ledgers = new Ledgers(workbench);
-        Checkpoints checkpoints = new Checkpoints(
-                session,
-                journal,
-                ledgers.open(savedId, workspace),
-                workbench::warn,
-                () -> ledgers.offerAsSeed(savedId, workspace),
-                () -> ledgers.unreportedReverts(journal.origin(), workspace),
-                tellsAgent);
+        Checkpoints checkpoints = new Checkpoints(session, journal, workspace, tellsAgent, new Ledgers(workbench));
         session.addHook(checkpoints);
         return checkpoints;
     }
@@ -158,7 +138,7 @@ public final class Checkpoints implements Hook, AutoCloseable {
 
     /** The agent of a fork remembers the original's work, and has to hear what became of it. */
     private List<UnreportedRevert> unreported() {
-        return ledger.hasTurns() ? ledger.unreportedReverts() : inherited.get();
+        return ledger.hasTurns() ? ledger.unreportedReverts() : ledgers.unreportedReverts(journal.origin(), workspace);
     }
 
     private static List<String> paths(List<UnreportedRevert> unreported, boolean reverted) {
@@ -225,7 +205,7 @@ public final class Checkpoints implements Hook, AutoCloseable {
         }
         if (!offered) {
             offered = true;
-            offerAsSeed.run();
+            ledgers.offerAsSeed(journal.id(), workspace);
         }
     }
 
@@ -242,7 +222,7 @@ public final class Checkpoints implements Hook, AutoCloseable {
     private void fail(int turn, ChangesException failure) {
         failed = turn;
         if (!Thread.currentThread().isInterrupted()) {
-            warnings.accept("This turn may have no diff and no undo. " + failure.getMessage() + ".");
+            ledgers.workbench().warn("This turn may have no diff and no undo. " + failure.getMessage() + ".");
         }
     }
 

@@ -70,8 +70,7 @@ public record RewindRequest(Direction direction, @Nullable Integer turn, List<St
                 "There is nothing to " + (undo ? "undo" : "redo")
                         + (restored.turn() == 0 ? "." : " in turn " + restored.turn() + ".");
             case CONFLICTS ->
-                "Nothing was " + (undo ? "undone" : "redone") + ", because "
-                        + named
+                "Nothing was " + (undo ? "undone" : "redone") + ", because " + named
                         + (conflicts.size() == 1 ? " has" : " have") + " changed since "
                         + (undo ? "turn " + restored.turn() : "the undo") + ".";
             case DONE ->
