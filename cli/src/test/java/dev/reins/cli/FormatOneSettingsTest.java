@@ -136,7 +136,7 @@ class FormatOneSettingsTest {
                 .isEqualTo(List.of("Audit", "Reads, and runs no tests", 3, "demo"));
         assertThat(audit.options()).isEqualTo(Map.of("model", "brisk", "mode", "review", "thought_level", "high"));
         assertThat(audit.mcpServers()).containsExactly("notes");
-        assertThat(audit.additionalDirectories()).containsExactly(Path.of("src"));
+        assertThat(audit.directories()).containsExactly(Path.of("src"));
         assertThat(audit.permissions().mode()).isEqualTo("all");
         assertThat(audit.permissions().rules())
                 .containsExactly(SavedRule.everywhere(Rule.command(Rule.Effect.DENY, "echo pretend")));

@@ -54,7 +54,7 @@ final class CheckCall {
     static String describe(Json error) {
         Json data = error.get("data");
         String message = error.get("message").string();
-        return CheckFindings.quote(
-                message == null ? error : error.get("code") + " " + message + (data.hasValue() ? " " + data : ""));
+        String details = data.hasValue() ? " " + data : "";
+        return CheckFindings.quote(message == null ? error : error.get("code") + " " + message + details);
     }
 }

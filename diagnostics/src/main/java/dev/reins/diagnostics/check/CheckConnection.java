@@ -25,6 +25,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +39,7 @@ final class CheckConnection implements Transport.Receiver, AutoCloseable {
     private static final int MAX_SILENCES = 2;
     private static final int STDERR_LINES = 3;
     private static final long POLL_MILLIS = 50;
+    private static final Set<String> BARE_REPLY = Set.of("jsonrpc", "id");
 
     private final CheckFindings findings;
     private final FrameValidator validator;
@@ -207,9 +209,8 @@ final class CheckConnection implements Transport.Receiver, AutoCloseable {
 
     /** A bare id is a reply whose result was lost, as JavaScript's undefined is. With other keys it is a log line. */
     private static boolean isReply(Json message) {
-        return !message.get("result").isAbsent()
-                || !message.get("error").isAbsent()
-                || Set.of("jsonrpc", "id").containsAll(message.fields().keySet());
+        Set<String> keys = message.fields().keySet();
+        return keys.contains("result") || keys.contains("error") || BARE_REPLY.containsAll(keys);
     }
 
     private void onReply(Json message) {
@@ -244,11 +245,9 @@ final class CheckConnection implements Transport.Receiver, AutoCloseable {
     }
 
     private static Json rejectingOption(Json params) {
-        return params.get("options").items().stream()
-                .filter(option -> "reject_once".equals(option.get("kind").string()))
-                .map(option -> option.get("optionId"))
-                .findFirst()
-                .orElse(Json.ABSENT);
+        Stream<Json> options = params.get("options").items().stream();
+        Stream<Json> rejecting = options.filter(option -> option.get("kind").equals(Json.of("reject_once")));
+        return rejecting.findFirst().orElse(Json.ABSENT).get("optionId");
     }
 
     @Override

@@ -36,10 +36,9 @@ final class CheckFindings {
     static String render(String detail, Masker masker) {
         return QUOTE.matcher(masker.text(detail)).replaceAll(quoted -> {
             String text = quoted.group(1).strip();
-            return Matcher.quoteReplacement(
-                    text.codePointCount(0, text.length()) <= QUOTED_CHARS
-                            ? text
-                            : text.substring(0, text.offsetByCodePoints(0, QUOTED_CHARS)) + "…");
+            boolean fits = text.codePointCount(0, text.length()) <= QUOTED_CHARS;
+            String shown = fits ? text : text.substring(0, text.offsetByCodePoints(0, QUOTED_CHARS)) + "…";
+            return Matcher.quoteReplacement(shown);
         });
     }
 

@@ -4,6 +4,7 @@ import static dev.reins.diagnostics.check.CheckFindings.quote;
 
 import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
+import dev.reins.diagnostics.frames.JsonRpcMessages;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -14,6 +15,7 @@ import java.util.stream.Stream;
 /** Checks every frame against the requirements that apply at all times. Its connection's lock guards it. */
 final class FrameValidator {
     private static final int MAX_SESSIONS = 1024;
+    private static final String NOT_UTF8 = "a line has bytes that are not UTF-8, or the character U+FFFD: ";
 
     private final CheckFindings findings;
     private final Set<String> known = new HashSet<>();
@@ -32,16 +34,8 @@ final class FrameValidator {
     /** The messages on a line; none if it is noise. */
     List<Json> line(String text) {
         // The transport has decoded the line, and this mark is all that is left of a bad byte.
-        int bad = text.indexOf('\uFFFD');
-        findings.judge(
-                Requirement.WIRE_UTF8,
-                bad < 0 ? null : "a line has bytes that are not UTF-8, or the character U+FFFD: " + quote(text));
-        Json json;
-        try {
-            json = Json.parse(text, 1000);
-        } catch (IllegalArgumentException e) {
-            json = Json.ABSENT;
-        }
+        findings.judge(Requirement.WIRE_UTF8, text.indexOf('\uFFFD') < 0 ? null : NOT_UTF8 + quote(text));
+        Json json = JsonRpcMessages.parse(text);
         List<Json> items = json.isArray() ? json.items() : List.of(json);
         List<Json> messages = items.stream().filter(FrameValidator::isMessage).toList();
         boolean clean = !items.isEmpty() && messages.size() == items.size() && (version == 2 || !json.isArray());
@@ -51,8 +45,7 @@ final class FrameValidator {
     }
 
     private static boolean isMessage(Json json) {
-        return Stream.of("jsonrpc", "method", "result", "error")
-                .anyMatch(key -> !json.get(key).isAbsent());
+        return Stream.of("jsonrpc", "method", "result", "error").anyMatch(json.fields()::containsKey);
     }
 
     private void form(Json message) {
@@ -62,10 +55,8 @@ final class FrameValidator {
         if (!"2.0".equals(message.get("jsonrpc").string())) {
             faults.add("jsonrpc is not \"2.0\"");
         }
-        if (Stream.of("method", "result", "error")
-                        .filter(key -> !message.get(key).isAbsent())
-                        .count()
-                != 1) {
+        Stream<String> parts = Stream.of("method", "result", "error").filter(message.fields()::containsKey);
+        if (parts.count() != 1) {
             faults.add("it needs exactly one of method, result and error");
         } else if (!message.get("error").isAbsent()) {
             shapes.judge("Error", message.get("error"), "error", faults::add);
@@ -87,8 +78,7 @@ final class FrameValidator {
         boolean standard = shapes.has("call " + method);
         findings.judge(
                 Requirement.EXTENSION_NAMES, standard || method.startsWith("_") ? null : "it sent " + quote(method));
-        boolean unoffered =
-                method.startsWith("fs/") || method.startsWith("terminal/") || method.startsWith("elicitation/");
+        boolean unoffered = Stream.of("fs/", "terminal/", "elicitation/").anyMatch(method::startsWith);
         findings.judge(Requirement.CLIENT_CAPABILITIES, unoffered ? "it called " + quote(method) : null);
         if (standard) {
             shape(Requirement.SCHEMA_CALLS, "call " + method, params, method + ": params");
@@ -131,10 +121,9 @@ final class FrameValidator {
 
     /** Updates may come before the reply that names their session, so this waits for the connection's end. */
     void end() {
-        for (String session : updated) {
-            findings.judge(
-                    Requirement.UPDATES_SESSION,
-                    known.contains(session) ? null : "an update named the session " + quote(Json.of(session)));
+        for (String id : updated) {
+            String complaint = known.contains(id) ? null : "an update named the session " + quote(Json.of(id));
+            findings.judge(Requirement.UPDATES_SESSION, complaint);
         }
     }
 

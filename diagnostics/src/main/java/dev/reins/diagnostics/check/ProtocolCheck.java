@@ -78,13 +78,10 @@ public final class ProtocolCheck {
         findings.skip(requireNonNullElse(firstCut, "nothing of the kind came"), Requirement.values());
         Json info = handshake.get(version == 2 ? "info" : "agentInfo");
         String refusal = signIn.refusal();
-        return new CheckReport(
-                info.get("name").string(),
-                info.get("version").string(),
-                version,
-                refusal == null ? null : CheckFindings.render(refusal, masker),
-                stopped,
-                findings.rows(version, masker));
+        String signInNeed = refusal == null ? null : CheckFindings.render(refusal, masker);
+        String name = info.get("name").string();
+        String release = info.get("version").string();
+        return new CheckReport(name, release, version, signInNeed, stopped, findings.rows(version, masker));
     }
 
     /** What most often kills an agent or leaves it stuck comes late, so that it hides little. */
@@ -155,9 +152,8 @@ public final class ProtocolCheck {
         CheckCall call = initialize(UNKNOWN_VERSION);
         Json given = call.result().get("protocolVersion");
         long latest = given.integer(0);
-        String complaint = latest >= version && latest < UNKNOWN_VERSION
-                ? null
-                : "offered " + UNKNOWN_VERSION + ", it answered " + quote(given);
+        boolean plausible = latest >= version && latest < UNKNOWN_VERSION;
+        String complaint = plausible ? null : "offered " + UNKNOWN_VERSION + ", it answered " + quote(given);
         findings.judge(Requirement.INITIALIZE_VERSION, call.failureOr(complaint));
     }
 

@@ -144,8 +144,8 @@ final class SchemaValidator {
 
     private static boolean expect(boolean holds, String wanted, Json value, String place, MismatchListener listener) {
         if (!holds) {
-            listener.mismatch(place
-                    + (value.isAbsent() ? " is missing" : " is " + CheckFindings.quote(value) + ", not " + wanted));
+            String fault = value.isAbsent() ? " is missing" : " is " + CheckFindings.quote(value) + ", not " + wanted;
+            listener.mismatch(place + fault);
         }
         return holds;
     }

@@ -8,7 +8,7 @@ import dev.reins.diagnostics.check.UpdateCollector.UpdatePart;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the requirements on the session methods that an agent advertises. */
@@ -20,10 +20,9 @@ record SessionChecks(AgentUnderTest agent, CheckFindings findings) {
     /** Sets an option and the mode to the values that they have, since an agent may keep them beyond the session. */
     void options(String sessionId, Json opened) {
         List<Json> options = opened.get("configOptions").items();
-        Json option = options.stream()
-                .filter(each -> each.get("currentValue").isString())
-                .findFirst()
-                .orElse(null);
+        Stream<Json> selects =
+                options.stream().filter(each -> each.get("currentValue").isString());
+        Json option = selects.findFirst().orElse(null);
         if (option != null) {
             Json params = Json.object("sessionId", sessionId, "configId", idOf(option))
                     .with("type", agent.v2() ? "id" : null)
@@ -31,12 +30,11 @@ record SessionChecks(AgentUnderTest agent, CheckFindings findings) {
             CheckCall call = agent.call(AcpMethods.SET_CONFIG_OPTION, params);
             List<Json> missing =
                     new ArrayList<>(options.stream().map(this::idOf).toList());
-            missing.removeAll(call.result().get("configOptions").items().stream()
-                    .map(this::idOf)
-                    .collect(Collectors.toSet()));
-            findings.judge(
-                    Requirement.OPTIONS_SET,
-                    call.failureOr(missing.isEmpty() ? null : "the answer lacks " + quote(missing)));
+            for (Json answered : call.result().get("configOptions").items()) {
+                missing.removeIf(idOf(answered)::equals);
+            }
+            String complaint = missing.isEmpty() ? null : "the answer lacks " + quote(missing);
+            findings.judge(Requirement.OPTIONS_SET, call.failureOr(complaint));
         }
         Json mode = opened.at("modes", "currentModeId");
         if (mode.isString() && !agent.v2()) {
@@ -101,11 +99,8 @@ record SessionChecks(AgentUnderTest agent, CheckFindings findings) {
         }
         CheckCall call = agent.call(AcpMethods.SESSION_FORK, agent.opening(sessionId));
         String id = call.result().get("sessionId").string(sessionId);
-        return findings.judge(
-                        Requirement.FORK_ANSWER,
-                        call.failureOr(id.equals(sessionId) ? "the answer has no new id" : null))
-                ? id
-                : null;
+        String complaint = call.failureOr(id.equals(sessionId) ? "the answer has no new id" : null);
+        return findings.judge(Requirement.FORK_ANSWER, complaint) ? id : null;
     }
 
     void close(String sessionId) {
@@ -125,16 +120,14 @@ record SessionChecks(AgentUnderTest agent, CheckFindings findings) {
         if (call.failure() != null) {
             return call.failure();
         }
-        findings.judge(
-                Requirement.LOAD_MARKER,
-                replay.first(UpdatePart.REPLAY_COMPLETE) < call.repliedAt ? null : "it did not come before the answer");
+        boolean marked = replay.first(UpdatePart.REPLAY_COMPLETE) < call.repliedAt;
+        findings.judge(Requirement.LOAD_MARKER, marked ? null : "it did not come before the answer");
         if (replay.first(UpdatePart.USER) > call.repliedAt
                 || !replay.text(UpdatePart.USER).contains(TurnChecks.SHORT)) {
             return "the first prompt was not replayed before the answer";
         }
-        return answer.isBlank() || replay.first(UpdatePart.ANSWER) < call.repliedAt
-                ? null
-                : "the agent's messages were not replayed before the answer";
+        boolean replayed = answer.isBlank() || replay.first(UpdatePart.ANSWER) < call.repliedAt;
+        return replayed ? null : "the agent's messages were not replayed before the answer";
     }
 
     /** As {@link #load}, for a failure of the call. A replay is recorded at once. */
@@ -143,10 +136,9 @@ record SessionChecks(AgentUnderTest agent, CheckFindings findings) {
         UpdateCollector replay = agent.connection().follow(sessionId);
         CheckCall call = agent.call(AcpMethods.SESSION_RESUME, agent.opening(sessionId));
         // Agents also greet or warn at this point, so only text that is known to be old counts.
-        if (replay.first(UpdatePart.USER) < call.repliedAt
-                || (replay.first(UpdatePart.ANSWER) < call.repliedAt
-                        && !answer.isBlank()
-                        && replay.text(UpdatePart.ANSWER).startsWith(answer))) {
+        boolean old = !answer.isBlank() && replay.text(UpdatePart.ANSWER).startsWith(answer);
+        boolean answerReplayed = old && replay.first(UpdatePart.ANSWER) < call.repliedAt;
+        if (replay.first(UpdatePart.USER) < call.repliedAt || answerReplayed) {
             findings.judge(Requirement.RESUME_QUIET, "it replayed the conversation");
         }
         return call.failure();

@@ -59,8 +59,8 @@ final class SessionScenario {
     }
 
     private Json openFirst(AgentUnderTest agent) {
-        CheckCall call =
-                signIn.signedIn(agent, () -> agent.call(AcpMethods.SESSION_NEW, agent.opening(null)), CheckCall::error);
+        Json params = agent.opening(null);
+        CheckCall call = signIn.signedIn(agent, () -> agent.call(AcpMethods.SESSION_NEW, params), CheckCall::error);
         String id = call.result().get("sessionId").string();
         findings.judge(Requirement.SESSION_NEW, id != null ? null : call.failureOr("the answer has no sessionId"));
         if (id == null) {

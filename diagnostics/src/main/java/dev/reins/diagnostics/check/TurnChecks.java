@@ -57,12 +57,10 @@ record TurnChecks(AgentUnderTest agent, CheckFindings findings) {
         if (!turn.isOver() || turn.error().hasValue()) {
             throw new CheckAbortedException("no turn succeeded");
         } else if (agent.v2()) {
-            findings.judge(
-                    Requirement.PROMPT_ACCEPTED,
-                    turn.updates.has(UpdatePart.USER) ? null : "no user_message update came");
-            findings.judge(
-                    Requirement.PROMPT_RUNNING,
-                    turn.updates.has(UpdatePart.RUNNING) ? null : "no state_update said running");
+            boolean accepted = turn.updates.has(UpdatePart.USER);
+            boolean running = turn.updates.has(UpdatePart.RUNNING);
+            findings.judge(Requirement.PROMPT_ACCEPTED, accepted ? null : "no user_message update came");
+            findings.judge(Requirement.PROMPT_RUNNING, running ? null : "no state_update said running");
         } else {
             findings.judge(Requirement.PROMPT_ORDER, turn.straggler());
         }
@@ -81,17 +79,13 @@ record TurnChecks(AgentUnderTest agent, CheckFindings findings) {
             turn = new CheckTurn(agent, sessionId, LONG);
             turn.cancel();
             if (!turn.finish(agent.timeouts().turn()) || !isCancelled(turn)) {
-                findings.skip(
-                        requireNonNullElse(turn.failure(), "its turns ended before they could be cancelled"),
-                        Requirement.CANCEL_REASON,
-                        Requirement.CANCEL_ORDER);
+                String reason = requireNonNullElse(turn.failure(), "its turns ended before they could be cancelled");
+                findings.skip(reason, Requirement.CANCEL_REASON, Requirement.CANCEL_ORDER);
                 return;
             }
         }
-        String complaint = isCancelled(turn)
-                ? null
-                : requireNonNullElse(turn.failure(), "the stop reason was " + quote(turn.stopReason()));
-        findings.judge(Requirement.CANCEL_REASON, complaint == null ? null : "after session/cancel, " + complaint);
+        String outcome = requireNonNullElse(turn.failure(), "the stop reason was " + quote(turn.stopReason()));
+        findings.judge(Requirement.CANCEL_REASON, isCancelled(turn) ? null : "after session/cancel, " + outcome);
         if (turn.isOver()) {
             findings.judge(Requirement.CANCEL_ORDER, turn.straggler());
         } else {

@@ -55,9 +55,9 @@ public final class DiagramPage {
         int kept = Math.min(text.length(), MAX_TEXT_CHARS);
         chars += kept;
         if (frame.number() > FrameLog.MAX_FRAMES || chars > FrameLog.MAX_CHARS) {
+            String most = FrameLog.MAX_FRAMES + " frames and " + (FrameLog.MAX_CHARS >> 20) + " MiB";
             throw new UsageException(
-                    "A page holds at most " + FrameLog.MAX_FRAMES + " frames and " + (FrameLog.MAX_CHARS >> 20)
-                            + " MiB. Make one of a part, as in `tail -n 100000 FILE > part.jsonl`.");
+                    "A page holds at most " + most + ". Make one of a part, as in `tail -n 100000 FILE > part.jsonl`.");
         }
         String row = inert(Json.array(
                 frame.time() == null ? null : frame.time().toEpochMilli(),

@@ -1,5 +1,9 @@
 package dev.reins.diagnostics.doctor;
 
+import static dev.reins.diagnostics.doctor.DoctorFinding.badSettings;
+import static dev.reins.diagnostics.doctor.DoctorFinding.fault;
+import static dev.reins.diagnostics.doctor.DoctorFinding.ok;
+import static dev.reins.diagnostics.doctor.DoctorFinding.warning;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -63,7 +67,7 @@ public final class Doctor {
 
     public void examine(Consumer<DoctorFinding> findings) {
         List<Supplier<DoctorFinding>> checks = new ArrayList<>();
-        checks.add(() -> DoctorFinding.ok("Java", Runtime.version() + " in " + System.getProperty("java.home")));
+        checks.add(() -> ok("Java", Runtime.version() + " in " + System.getProperty("java.home")));
         for (RequiredProgram tool : RequiredProgram.values()) {
             checks.add(tool::check);
         }
@@ -71,18 +75,16 @@ public final class Doctor {
         checks.add(this::storage);
         checks.addAll(settings());
         try (ExecutorService threads = Executors.newFixedThreadPool(AT_ONCE)) {
-            checks.stream()
-                    .map(check -> CompletableFuture.supplyAsync(check, threads))
-                    .toList()
-                    .forEach(finding -> findings.accept(finding.join()));
+            var running = checks.stream().map(check -> CompletableFuture.supplyAsync(check, threads));
+            running.toList().forEach(finding -> findings.accept(finding.join()));
         }
     }
 
     private DoctorFinding keychain() {
-        String fault = workbench.secrets().keychainFault();
-        return fault == null
-                ? DoctorFinding.ok("Keychain", "keeps secrets")
-                : DoctorFinding.warning("Keychain", fault, "Unlock it.").split();
+        String problem = workbench.secrets().keychainFault();
+        return problem == null
+                ? ok("Keychain", "keeps secrets")
+                : warning("Keychain", problem, "Unlock it.").split();
     }
 
     private DoctorFinding storage() {
@@ -92,10 +94,10 @@ public final class Doctor {
             Path probe = data.resolve("check-" + ProcessHandle.current().pid());
             PrivateFiles.replace(probe, new byte[1]);
             Files.delete(probe);
-            return DoctorFinding.ok("Storage", data.toString());
+            return ok("Storage", data.toString());
         } catch (IOException e) {
             String detail = "Sessions cannot be saved in " + data + ": " + PrivateFiles.cause(e) + ".";
-            return DoctorFinding.fault("Storage", detail, "Make room there, or set REINS_HOME to another folder.");
+            return fault("Storage", detail, "Make room there, or set REINS_HOME to another folder.");
         }
     }
 
@@ -106,23 +108,19 @@ public final class Doctor {
             settings = workbench.settings();
         } catch (UsageException e) {
             String remedy = "Correct the file. `reins config` prints an example.";
-            return List.of(() -> DoctorFinding.fault("Settings", e.getMessage(), remedy));
+            return List.of(() -> fault("Settings", e.getMessage(), remedy));
         }
         List<Supplier<DoctorFinding>> checks = new ArrayList<>();
         Path file = environment.settingsFile();
-        checks.add(() ->
-                DoctorFinding.ok("Settings", Files.exists(file) ? file.toString() : "none yet, and none are needed"));
-        for (String warning : warnings) {
-            checks.add(() -> DoctorFinding.warning("Settings", warning, "Correct the file.")
-                    .split());
+        checks.add(() -> ok("Settings", Files.exists(file) ? file.toString() : "none yet, and none are needed"));
+        for (String text : warnings) {
+            checks.add(() -> warning("Settings", text, "Correct the file.").split());
         }
         settings.mcpServers().forEach(server -> checks.add(() -> server(server)));
         Set<String> agents = new LinkedHashSet<>(settings.agents().keySet());
-        Stream.concat(
-                        Stream.of(settings.defaultAgent()),
-                        settings.templates().values().stream().map(Template::agent))
-                .filter(name -> name != null && !name.equals("demo"))
-                .forEach(agents::add);
+        Stream<String> ofTemplates = settings.templates().values().stream().map(Template::agent);
+        Stream<String> named = Stream.concat(Stream.of(settings.defaultAgent()), ofTemplates);
+        named.filter(name -> name != null && !name.equals("demo")).forEach(agents::add);
         SideAgentChecks sideAgents = new SideAgentChecks(workbench, timeout);
         checks.addAll(sideAgents.checks);
         agents.addAll(sideAgents.agents);
@@ -136,9 +134,9 @@ public final class Doctor {
             // Any agent on this machine would find the same programs.
             AgentCommand agent = AgentCommand.of("reins").withEnv(environment.addedEnv());
             var _ = new UsableServers(workbench.secrets(), Path.of("").toAbsolutePath(), agent).resolve(settings);
-            return DoctorFinding.ok(check, "its settings are complete");
+            return ok(check, "its settings are complete");
         } catch (UsageException e) {
-            return DoctorFinding.badSettings(check, e.getMessage());
+            return badSettings(check, e.getMessage());
         }
     }
 
@@ -149,7 +147,7 @@ public final class Doctor {
             if (remote != null
                     && environment.offline()
                     && !DownloadUrls.isLoopback(RemoteAgent.at(remote.url()).uri())) {
-                return DoctorFinding.ok(check, "is at " + remote + ", which is not tried offline");
+                return ok(check, "is at " + remote + ", which is not tried offline");
             } else if (remote != null) {
                 int protocol =
                         requireNonNull(workbench.settings().agents().get(name)).protocol();
@@ -158,18 +156,17 @@ public final class Doctor {
             Agent agent = workbench.catalogue().find(name);
             if (agent.unavailable().isPresent()) {
                 String why = agent.unavailable().get();
-                return DoctorFinding.fault(check, why, "Run `reins agents` when online.")
-                        .split();
+                return fault(check, why, "Run `reins agents` when online.").split();
             } else if (agent.needsInstall() || (agent.source() != Agent.Source.CUSTOM && !agent.installed())) {
-                return DoctorFinding.ok(check, "can be started, which may download it first");
+                return ok(check, "can be started, which may download it first");
             }
             String program = new File(agent.command().argv().getFirst()).getName();
             if (environment.offline() && mayDownload(program)) {
-                return DoctorFinding.ok(check, "is not started offline, since " + program + " may download it");
+                return ok(check, "is not started offline, since " + program + " may download it");
             }
             return local(check, agent);
         } catch (UsageException e) {
-            return DoctorFinding.badSettings(check, e.getMessage());
+            return badSettings(check, e.getMessage());
         }
     }
 
@@ -183,25 +180,24 @@ public final class Doctor {
             String answer = shakeHands(agent, own == null ? 1 : own.protocol());
             String advice = agent.advice().orElse(null);
             return advice == null
-                    ? DoctorFinding.ok(check, answer)
-                    : DoctorFinding.warning(check, advice, "See the agent's manual.")
-                            .split();
+                    ? ok(check, answer)
+                    : warning(check, advice, "See the agent's manual.").split();
         } catch (TimedOutException e) {
             String remedy = "If it is only slow to start, allow more with --timeout.";
-            return DoctorFinding.fault(check, String.valueOf(e.getMessage()), remedy);
+            return fault(check, String.valueOf(e.getMessage()), remedy);
         } catch (AgentGoneException e) {
             String remedy = "Run its command by hand. Many agents need an argument such as `acp` or `--acp`.";
-            return DoctorFinding.fault(check, String.valueOf(e.getMessage()), remedy);
+            return fault(check, String.valueOf(e.getMessage()), remedy);
         } catch (AcpException e) {
-            return DoctorFinding.badSettings(check, e.reason());
+            return badSettings(check, e.reason());
         }
     }
 
     private DoctorFinding remote(String check, RemoteAgent agent, int protocol) {
         try {
-            return DoctorFinding.ok(check, shakeHands(agent, protocol) + " at " + agent);
+            return ok(check, shakeHands(agent, protocol) + " at " + agent);
         } catch (AcpException e) {
-            return DoctorFinding.fault(check, e.reason(), "Check that its server runs, and its URL and token.");
+            return fault(check, e.reason(), "Check that its server runs, and its URL and token.");
         }
     }
 

@@ -51,8 +51,7 @@ enum RequiredProgram {
     /** Empty if it fails or hangs. */
     private String askForVersion() throws IOException {
         try {
-            Subprocess.ProcessResult result =
-                    Subprocess.run(Subprocess.builder(List.of(program, "--version")), "", PATIENCE);
+            var result = Subprocess.run(Subprocess.builder(List.of(program, "--version")), "", PATIENCE);
             return result.status() == 0 ? result.text() : "";
         } catch (Subprocess.TimeLimitException | InterruptedIOException e) {
             return "";

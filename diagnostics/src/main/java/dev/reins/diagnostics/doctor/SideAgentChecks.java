@@ -80,8 +80,8 @@ final class SideAgentChecks {
                 workbench.catalogue().find(name);
                 agents.add(name);
             }
-            checks.add(() ->
-                    DoctorFinding.ok(check, name == null ? "is the session's own agent" : "is the agent " + name));
+            String role = name == null ? "is the session's own agent" : "is the agent " + name;
+            checks.add(() -> DoctorFinding.ok(check, role));
         } catch (UsageException | AcpException e) {
             checks.add(() -> DoctorFinding.badSettings(check, e.getMessage()));
         }

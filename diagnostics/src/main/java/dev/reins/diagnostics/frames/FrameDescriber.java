@@ -60,28 +60,23 @@ public final class FrameDescriber {
         if (kind == RecordKind.REQUEST) {
             open.put(new RequestKey(from, key(id)), new UnansweredRequest(count, time, method, session));
         } else if (kind == RecordKind.RESPONSE || kind == RecordKind.ERROR) {
-            asked = open.remove(
-                    new RequestKey(from == FrameSender.CLIENT ? FrameSender.AGENT : FrameSender.CLIENT, key(id)));
+            FrameSender asker = from == FrameSender.CLIENT ? FrameSender.AGENT : FrameSender.CLIENT;
+            asked = open.remove(new RequestKey(asker, key(id)));
             method = asked == null ? "" : asked.method();
             session =
                     asked == null || asked.session().isEmpty() ? name(json.at("result", "sessionId")) : asked.session();
         } else if (from == FrameSender.AGENT && RoomMethods.isResolution(method)) {
             asked = open.remove(new RequestKey(FrameSender.AGENT, key(params.get("requestId"))));
         }
+        String idText = id.isAbsent() ? "" : id.toString();
+        int request = asked == null ? 0 : asked.number();
+        Instant askedAt = asked == null ? null : asked.time();
+        Duration latency = askedAt == null || time == null ? null : Duration.between(askedAt, time);
+        String summary = FrameSummaries.of(kind, method, traffic);
+        List<String> faults = List.copyOf(forgiven);
+        String text = traffic.text();
         return new RecordedFrame(
-                count,
-                time,
-                from,
-                kind,
-                method,
-                update,
-                id.isAbsent() ? "" : id.toString(),
-                session,
-                asked == null ? 0 : asked.number(),
-                asked == null || asked.time() == null || time == null ? null : Duration.between(asked.time(), time),
-                FrameSummaries.of(kind, method, traffic),
-                List.copyOf(forgiven),
-                traffic.text());
+                count, time, from, kind, method, update, idText, session, request, latency, summary, faults, text);
     }
 
     private static RecordKind kindOf(Traffic traffic) {

@@ -1,5 +1,6 @@
 package dev.reins.diagnostics.frames;
 
+import dev.reins.diagnostics.frames.RecordedFrame.RecordKind;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -40,9 +41,8 @@ public final class FrameLabels {
 
     /** What is amiss with it. */
     public static List<String> remarks(RecordedFrame frame) {
-        boolean response = frame.kind() == RecordedFrame.RecordKind.RESPONSE
-                || (frame.kind() == RecordedFrame.RecordKind.ERROR
-                        && !frame.id().equals("null"));
+        boolean refusal = frame.kind() == RecordKind.ERROR && !frame.id().equals("null");
+        boolean response = refusal || frame.kind() == RecordKind.RESPONSE;
         return response && frame.request() == 0 ? List.of("it answers no open request") : frame.forgiven();
     }
 }

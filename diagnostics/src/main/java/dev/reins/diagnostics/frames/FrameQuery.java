@@ -4,16 +4,17 @@ import dev.reins.diagnostics.frames.RecordedFrame.FrameSender;
 import dev.reins.diagnostics.frames.RecordedFrame.RecordKind;
 import dev.reins.store.input.UsageException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Chooses frames by terms that all have to hold. {@code docs/inspector.md} lists them. */
 public final class FrameQuery implements Predicate<RecordedFrame> {
     private static final Pattern TERM = Pattern.compile("(-?)(?:\"([^\"]++)\"(?!\\S)|(\\S+))");
+    private static final List<String> KEYS = List.of("from", "kind", "method", "id", "session", "is");
     private final List<Predicate<RecordedFrame>> terms = new ArrayList<>();
 
     /** @throws UsageException if a term has a value that cannot be */
@@ -37,15 +38,11 @@ public final class FrameQuery implements Predicate<RecordedFrame> {
 
     private static Predicate<RecordedFrame> term(String term) {
         String[] parts = term.split(":", 2);
-        if (parts.length < 2
-                || !List.of("from", "kind", "method", "id", "session", "is").contains(parts[0])) {
+        if (parts.length < 2 || !KEYS.contains(parts[0])) {
             return new SearchText(term)::isIn;
         }
-        return Arrays.stream(parts[1].split(",", -1))
-                .filter(value -> !value.isEmpty())
-                .map(value -> keyed(parts[0], value))
-                .reduce(Predicate::or)
-                .orElse(_ -> true);
+        Stream<String> values = Stream.of(parts[1].split(",", -1)).filter(value -> !value.isEmpty());
+        return values.map(value -> keyed(parts[0], value)).reduce(Predicate::or).orElse(_ -> true);
     }
 
     private static Predicate<RecordedFrame> keyed(String key, String value) {

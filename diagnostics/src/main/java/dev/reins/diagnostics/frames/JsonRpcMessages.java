@@ -11,6 +11,15 @@ public final class JsonRpcMessages {
 
     private JsonRpcMessages() {}
 
+    /** Absent for a line that is no JSON, or is nested more than 1,000 deep. */
+    public static Json parse(String line) {
+        try {
+            return Json.parse(line, 1000);
+        } catch (IllegalArgumentException notJson) {
+            return Json.ABSENT;
+        }
+    }
+
     /** A notification if the id is absent. */
     public static Json call(Json id, String method, Json params) {
         return Json.object("jsonrpc", "2.0", "id", id, "method", method, "params", params);

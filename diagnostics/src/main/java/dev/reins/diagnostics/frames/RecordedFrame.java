@@ -84,10 +84,8 @@ public record RecordedFrame(
 
     /** Whether it is an error or noise, was forgiven, or answers no request. */
     public boolean isProblem() {
-        return kind == RecordKind.ERROR
-                || kind == RecordKind.NOISE
-                || !forgiven.isEmpty()
-                || (kind == RecordKind.RESPONSE && request == 0);
+        boolean unasked = kind == RecordKind.RESPONSE && request == 0;
+        return kind == RecordKind.ERROR || kind == RecordKind.NOISE || !forgiven.isEmpty() || unasked;
     }
 
     /** The text as JSON, or absent if it is none. It is parsed at each call, since a tree is many times the size. */

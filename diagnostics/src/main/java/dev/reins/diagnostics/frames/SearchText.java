@@ -34,9 +34,7 @@ public final class SearchText {
 
     /** Whether it is in the frame as that crossed the wire, or in what is said of it. */
     public boolean isIn(RecordedFrame frame) {
-        return isIn(frame.method())
-                || isIn(frame.text())
-                || isIn(frame.summary())
-                || (!frame.forgiven().isEmpty() && isIn(String.join(" ", frame.forgiven())));
+        boolean shown = isIn(frame.method()) || isIn(frame.text()) || isIn(frame.summary());
+        return shown || (!frame.forgiven().isEmpty() && isIn(String.join(" ", frame.forgiven())));
     }
 }

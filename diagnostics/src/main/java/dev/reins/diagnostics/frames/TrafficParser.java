@@ -20,13 +20,13 @@ public final class TrafficParser {
         int start = line.startsWith("\033") ? line.indexOf("{\"") : -1;
         if (start > 0 && FrameKind.of(Json.parseOrAbsent(line.substring(start))) != FrameKind.NOISE) {
             String message = line.substring(start);
-            return List.of(
-                    record(time, line.substring(0, start), Json.ABSENT),
-                    record(time, message, Json.parseOrAbsent(message)));
+            Traffic title = record(time, line.substring(0, start), Json.ABSENT);
+            return List.of(title, record(time, message, Json.parseOrAbsent(message)));
         }
         Json json = Json.parseOrAbsent(line);
-        if (json.items().stream().anyMatch(item -> FrameKind.of(item) != FrameKind.NOISE)) {
-            return json.items().stream()
+        List<Json> batch = json.items();
+        if (batch.stream().anyMatch(item -> FrameKind.of(item) != FrameKind.NOISE)) {
+            return batch.stream()
                     .map(item -> record(time, item.toString(), item))
                     .toList();
         }
@@ -55,8 +55,7 @@ public final class TrafficParser {
 
     /** An error with no id, which is how JSON-RPC answers a line that could not be read. The client has no use for it. */
     static boolean isComplaint(Json json) {
-        return json.get("jsonrpc").isString()
-                && json.get("id").isNull()
-                && json.get("error").isObject();
+        Json error = json.get("error");
+        return json.get("jsonrpc").isString() && json.get("id").isNull() && error.isObject();
     }
 }

@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 public final class ProbeConnection implements Transport.Receiver {
 
     private static final Set<String> SESSIONLESS = Set.of(AcpMethods.SESSION_NEW, AcpMethods.SESSION_LIST);
+    private static final String SIGN_IN_ADVICE =
+            "The agent wants a sign-in. Use `reins login`, or /call authenticate {\"methodId\":…} and /new.";
 
     private final AgentProbe.ProbeOptions setup;
     private final Consumer<Traffic> records;
@@ -91,14 +93,12 @@ public final class ProbeConnection implements Transport.Receiver {
 
     /** Sends a request or a notification. One of a session's methods gets the session's id, unless it has one. */
     synchronized void call(String method, Json params, boolean request) {
-        boolean named = method.matches("_?session/.*")
-                && !SESSIONLESS.contains(method)
-                && !calls.session().isEmpty()
-                && params.isObject()
-                && params.get("sessionId").isAbsent();
-        Json whole = named ? params.with("sessionId", calls.session()) : params;
-        send(JsonRpcMessages.call(request ? calls.nextId() : Json.ABSENT, method, whole)
-                .toString());
+        boolean aboutSession = method.matches("_?session/.*") && !SESSIONLESS.contains(method);
+        boolean unnamed = params.isObject() && params.get("sessionId").isAbsent();
+        String session = calls.session();
+        Json whole = aboutSession && unnamed && !session.isEmpty() ? params.with("sessionId", session) : params;
+        Json id = request ? calls.nextId() : Json.ABSENT;
+        send(JsonRpcMessages.call(id, method, whole).toString());
     }
 
     /** Sends {@code session/cancel}, and the answer that the protocol then asks for to each open request for permission. */
@@ -211,14 +211,13 @@ public final class ProbeConnection implements Transport.Receiver {
     }
 
     private void onNotification(String method, Json params) {
+        Json id = params.get("requestId");
         if (method.equals(AcpMethods.SESSION_UPDATE)) {
             calls.updated(params);
         } else if (RoomMethods.isOfRoom(method)) {
             waitingRequests.onRoomNotification(method, params);
-        } else if (method.equals(AcpMethods.CANCEL_REQUEST)
-                && waitingRequests.withdraw(params.get("requestId"))
-                && !inRoom) {
-            write(JsonRpcMessages.error(params.get("requestId"), JsonRpcMessages.CANCELLED, "Request cancelled"));
+        } else if (method.equals(AcpMethods.CANCEL_REQUEST) && waitingRequests.withdraw(id) && !inRoom) {
+            write(JsonRpcMessages.error(id, JsonRpcMessages.CANCELLED, "Request cancelled"));
         }
     }
 
@@ -230,18 +229,17 @@ public final class ProbeConnection implements Transport.Receiver {
         if (call == null || !inHandshake || phase != ProbePhase.OPEN) {
             return;
         }
-        if (call.method().equals(AcpMethods.INITIALIZE) && !error.hasValue()) {
+        boolean greeting = call.method().equals(AcpMethods.INITIALIZE);
+        boolean opening = call.method().equals(AcpMethods.SESSION_NEW);
+        if (greeting && !error.hasValue()) {
             newSession();
-        } else if (call.method().equals(AcpMethods.SESSION_NEW)
-                && !calls.session().isEmpty()) {
+        } else if (opening && !calls.session().isEmpty()) {
             inHandshake = false;
             early.forEach(this::prompt);
             early.clear();
-        } else if (call.method().equals(AcpMethods.INITIALIZE) || call.method().equals(AcpMethods.SESSION_NEW)) {
-            String why = signIn
-                    ? "The agent wants a sign-in. Use `reins login`, or /call authenticate {\"methodId\":…} and /new."
-                    : call.method() + (error.hasValue() ? " failed" : " gave no sessionId")
-                            + ", so there is no session.";
+        } else if (greeting || opening) {
+            String outcome = error.hasValue() ? " failed" : " gave no sessionId";
+            String why = signIn ? SIGN_IN_ADVICE : call.method() + outcome + ", so there is no session.";
             notice(why);
             giveUp(new ProbeFailure(why, signIn));
         }
@@ -304,16 +302,11 @@ public final class ProbeConnection implements Transport.Receiver {
 
     private void publish() {
         SentRequests.SentRequest oldest = phase == ProbePhase.ENDED ? null : calls.oldest();
+        String awaited = oldest == null ? "" : oldest.method();
+        Instant since = oldest == null ? begun : oldest.since();
+        WaitingRequest front = waitingRequests.front();
         ProbeStatus next = new ProbeStatus(
-                phase,
-                calls.agent(),
-                calls.session(),
-                inRoom,
-                oldest == null ? "" : oldest.method(),
-                oldest == null ? begun : oldest.since(),
-                waitingRequests.front(),
-                waitingRequests.size(),
-                failure);
+                phase, calls.agent(), calls.session(), inRoom, awaited, since, front, waitingRequests.size(), failure);
         if (!next.equals(status)) {
             status = next;
             changed.run();

@@ -63,10 +63,9 @@ final class SentRequests {
 
     void updated(Json params) {
         Json update = params.get("update");
-        if (turn != null
-                && turn.sessionId().equals(params.get("sessionId").string())
-                && "state_update".equals(update.get("sessionUpdate").string())
-                && "idle".equals(update.get("state").string())) {
+        boolean state = "state_update".equals(update.get("sessionUpdate").string());
+        boolean idle = state && "idle".equals(update.get("state").string());
+        if (idle && turn != null && Json.of(turn.sessionId()).equals(params.get("sessionId"))) {
             turn = null;
         }
     }

@@ -78,9 +78,8 @@ final class TransportWriter {
         if (!channel.isDone()) {
             writer.interrupt();
         }
-        Transport.Channel open = channel.copy()
-                .completeOnTimeout(null, OPENING_MILLIS, TimeUnit.MILLISECONDS)
-                .join();
+        var opening = channel.copy().completeOnTimeout(null, OPENING_MILLIS, TimeUnit.MILLISECONDS);
+        Transport.Channel open = opening.join();
         if (open != null) {
             open.close();
         }

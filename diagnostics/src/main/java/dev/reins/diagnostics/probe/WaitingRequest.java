@@ -4,6 +4,7 @@ import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
 import dev.reins.diagnostics.frames.JsonRpcMessages;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A request from the agent that waits for a person. Its texts are the agent's, unmasked.
@@ -31,9 +32,8 @@ public record WaitingRequest(
         String title = first(params.get("title"), call.get("title"), call.get("toolCallId"));
         String command = first(params.at("subject", "command"), call.at("rawInput", "command"));
         List<AnswerOption> options = params.get("options").items().stream()
-                .filter(option -> option.get("optionId").hasValue())
-                .map(option ->
-                        new AnswerOption(option.get("optionId"), first(option.get("name"), option.get("optionId"))))
+                .filter(offer -> offer.get("optionId").hasValue())
+                .map(offer -> new AnswerOption(offer.get("optionId"), first(offer.get("name"), offer.get("optionId"))))
                 .toList();
         String subject = joined(first(call.get("kind")), title);
         return new WaitingRequest(number, id, method, subject, command.equals(title) ? "" : command, options);
@@ -68,12 +68,9 @@ public record WaitingRequest(
 
     /** A result of this request, in the words of its options. */
     String spell(Json result) {
-        Json outcome = result.get("outcome");
-        return options.stream()
-                .filter(option -> option.id().equals(outcome.get("optionId")))
-                .map(AnswerOption::name)
-                .findFirst()
-                .orElse(first(outcome.get("optionId"), outcome.get("outcome"), result));
+        Json chosen = result.at("outcome", "optionId");
+        Stream<AnswerOption> known = options.stream().filter(option -> option.id.equals(chosen));
+        return known.map(AnswerOption::name).findFirst().orElse(first(chosen, result.at("outcome", "outcome"), result));
     }
 
     /** The answer that commits to nothing. */

@@ -30,9 +30,8 @@ final class WaitingRequests {
 
     /** A room may send an open request again. It keeps its place and number. */
     void add(Json request) {
-        open.compute(
-                FrameDescriber.key(request.get("id")),
-                (_, known) -> WaitingRequest.of(known == null ? ++count : known.number(), request));
+        String key = FrameDescriber.key(request.get("id"));
+        open.compute(key, (_, known) -> WaitingRequest.of(known == null ? ++count : known.number(), request));
     }
 
     @Nullable
@@ -70,9 +69,9 @@ final class WaitingRequests {
     }
 
     void onRoomNotification(String method, Json params) {
-        if (params.get("peerName").isString()) {
-            peerNames.put(
-                    params.get("peerId").string(""), params.get("peerName").string(""));
+        String name = params.get("peerName").string();
+        if (name != null) {
+            peerNames.put(params.get("peerId").string(""), name);
         }
         if (RoomMethods.isResolution(method)) {
             resolved(params);
@@ -99,9 +98,8 @@ final class WaitingRequests {
             return "withdrawn by the agent";
         }
         String name = peerNames.getOrDefault(by, by);
-        String answer = params.get("error").hasValue()
-                ? "error " + params.at("error", "code")
-                : request.spell(params.get("result"));
+        Json error = params.get("error");
+        String answer = error.hasValue() ? "error " + error.get("code") : request.spell(params.get("result"));
         return "resolved by " + (name.equals(by) ? by : name + " (" + by + ")")
                 + (answer.isEmpty() ? "" : ": " + answer);
     }

@@ -1,6 +1,8 @@
 package dev.reins.diagnostics.redaction;
 
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The words that redaction keeps: the protocol's own keys and words, and those of Reins's local events. */
 final class ProtocolVocabulary {
@@ -65,17 +67,12 @@ final class ProtocolVocabulary {
             output truncated exitStatus background summary usage cost amount currency requestedSchema required
             granted failure""");
 
-    private ProtocolVocabulary() {}
+    /** Every key that the protocol has. */
+    static final Set<String> KEYS = Stream.of(OTHER_KEYS, IDS, CHOICES, FIGURES, PATHS, ADDRESSES, FREE_FORM)
+            .flatMap(Set::stream)
+            .collect(Collectors.toUnmodifiableSet());
 
-    static boolean isKey(String key) {
-        return OTHER_KEYS.contains(key)
-                || IDS.contains(key)
-                || CHOICES.contains(key)
-                || FIGURES.contains(key)
-                || PATHS.contains(key)
-                || ADDRESSES.contains(key)
-                || FREE_FORM.contains(key);
-    }
+    private ProtocolVocabulary() {}
 
     private static Set<String> words(String text) {
         return Set.of(text.split("\\s+"));

@@ -60,11 +60,9 @@ public final class Redactor {
             boolean answers = json.get("action").isString();
             for (Map.Entry<String, Json> field : json.fields().entrySet()) {
                 String name = field.getKey();
-                boolean known = ProtocolVocabulary.isKey(name);
-                boolean data = free
-                        || !known
-                        || ProtocolVocabulary.FREE_FORM.contains(name)
-                        || (answers && name.equals("content"));
+                boolean known = ProtocolVocabulary.KEYS.contains(name);
+                boolean freeForm = ProtocolVocabulary.FREE_FORM.contains(name) || (answers && name.equals("content"));
+                boolean data = free || !known || freeForm;
                 fields.put(known ? name : standIn("key", name), value(field.getValue(), name, data));
             }
             return Json.of(fields);
@@ -88,10 +86,8 @@ public final class Redactor {
         } else if (ProtocolVocabulary.CHOICES.contains(key)) {
             return ProtocolVocabulary.WORDS.contains(text) ? text : standIn("word", text);
         } else if (ProtocolVocabulary.IDS.contains(key)) {
-            return (key.equals("requestId") || key.equals("request_id"))
-                            && SHORT_NUMBER.matcher(text).matches()
-                    ? text
-                    : standIn("id", text);
+            boolean ofRequest = key.equals("requestId") || key.equals("request_id");
+            return ofRequest && SHORT_NUMBER.matcher(text).matches() ? text : standIn("id", text);
         } else if (ProtocolVocabulary.PATHS.contains(key)) {
             return (ABSOLUTE.matcher(text).lookingAt() ? "/" : "") + standIn("path", text);
         } else if (ProtocolVocabulary.ADDRESSES.contains(key)) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
 import dev.reins.client.transport.Transport;
+import dev.reins.diagnostics.frames.JsonRpcMessages;
 import dev.reins.diagnostics.frames.TrafficParser;
 import dev.reins.diagnostics.tap.PipeRecorder.AgentPipe;
 import dev.reins.store.masking.ClientSecrets;
@@ -14,7 +15,6 @@ import java.util.function.Consumer;
 
 /** Turns the bytes on one of an agent's pipes into records. One thread owns it. */
 final class PipeDecoder {
-    private static final int MAX_DEPTH = 1000;
     private static final int MAX_LOG_LINE_BYTES = 16 << 10;
 
     private final AgentPipe pipe;
@@ -69,7 +69,7 @@ final class PipeDecoder {
             return;
         }
         String frame = (text.startsWith("\uFEFF") ? text.substring(1) : text).strip();
-        Json json = parse(frame);
+        Json json = frame.startsWith("{") || frame.startsWith("[") ? JsonRpcMessages.parse(frame) : Json.ABSENT;
         if (json.items().stream().anyMatch(PipeDecoder::isMessage)) {
             json.items().forEach(item -> record(item.toString(), item, time));
         } else {
@@ -90,20 +90,11 @@ final class PipeDecoder {
         }
     }
 
-    private static Json parse(String text) {
-        try {
-            return text.startsWith("{") || text.startsWith("[") ? Json.parse(text, MAX_DEPTH) : Json.ABSENT;
-        } catch (IllegalArgumentException notJson) {
-            return Json.ABSENT;
-        }
-    }
-
     /** Generous, since a faulty message is what the reader of a trace looks for. Only a log line in JSON is left out. */
     private static boolean isMessage(Json json) {
         boolean settles = !json.get("result").isAbsent() || !json.get("error").isAbsent();
-        return !json.get("jsonrpc").isAbsent()
-                || (json.get("id").isAbsent()
-                        ? json.get("method").isString() && json.get("params").isObject()
-                        : json.get("method").isString() || settles);
+        boolean calls = json.get("method").isString();
+        boolean shaped = json.get("id").isAbsent() ? calls && json.get("params").isObject() : calls || settles;
+        return shaped || !json.get("jsonrpc").isAbsent();
     }
 }

@@ -32,12 +32,10 @@ public enum Export {
     /** The title is left out where it only repeats the first prompt, as it is in the other forms. */
     private static String jsonLines(SavedSession session, SessionState state) {
         Map<String, Json> head = new LinkedHashMap<>(Map.of("type", Json.of("session")));
-        head.putAll(session.toJson()
-                .with("saved", null)
-                .with("title", Json.of(ExportLayout.ownTitle(session, state)))
-                .fields());
-        List<Json> lines =
-                new ArrayList<>(List.of(Json.of(head).with("unfinished", state.activity() != Activity.IDLE)));
+        Json title = Json.of(ExportLayout.ownTitle(session, state));
+        head.putAll(session.toJson().with("saved", null).with("title", title).fields());
+        List<Json> lines = new ArrayList<>();
+        lines.add(Json.of(head).with("unfinished", state.activity() != Activity.IDLE));
         entries(state, null, lines);
         return lines.stream().map(line -> line + "\n").collect(Collectors.joining());
     }
@@ -49,10 +47,10 @@ public enum Export {
                     ? new Entry.Message(message.id(), message.role(), UserContent.content(message), message.author())
                     : entry;
             if (Marks.isMark(entry)) {
-                List<Json> marks =
-                        new ArrayList<>(lines.getLast().get("followed_by").items());
+                Json last = lines.removeLast();
+                List<Json> marks = new ArrayList<>(last.get("followed_by").items());
                 marks.add(ModelJson.of(entry));
-                lines.add(lines.removeLast().with("followed_by", marks));
+                lines.add(last.with("followed_by", marks));
             } else {
                 lines.add(ModelJson.of(shown).with("subagent", subagent));
             }

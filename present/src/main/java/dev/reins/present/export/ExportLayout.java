@@ -8,6 +8,7 @@ import dev.reins.client.json.Json;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
+import dev.reins.client.model.Entry.Message.Role;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.Status;
 import dev.reins.client.model.ToolContent;
@@ -41,9 +42,8 @@ final class ExportLayout {
 
     static String write(SavedSession session, SessionState state, ExportPage page) {
         String started = TimeText.iso(session.createdAt()).substring(0, 16).replace('T', ' ') + " UTC";
-        page.begin(
-                requireNonNullElse(ownTitle(session, state), "Session " + session.shortId()),
-                String.join(" · ", session.agent(), session.header().cwd(), started));
+        String title = requireNonNullElse(ownTitle(session, state), "Session " + session.shortId());
+        page.begin(title, String.join(" · ", session.agent(), session.header().cwd(), started));
         new ExportLayout(page, state, "Agent", Path.of(session.header().cwd())).entries();
         if (state.activity() != Activity.IDLE) {
             page.aside("This turn had not ended.");
@@ -55,12 +55,9 @@ final class ExportLayout {
     static @Nullable String ownTitle(SavedSession session, SessionState state) {
         String title = session.title().replaceFirst("(…|\\.\\.\\.)$", "").strip();
         boolean repeats = state.entries().stream()
-                .anyMatch(entry -> entry instanceof Entry.Message message
-                        && message.role() == Entry.Message.Role.USER
-                        && UserContent.text(message)
-                                .strip()
-                                .replaceAll("\\s+", " ")
-                                .startsWith(title));
+                .map(entry ->
+                        entry instanceof Entry.Message said && said.role() == Role.USER ? UserContent.text(said) : "")
+                .anyMatch(prompt -> prompt.strip().replaceAll("\\s+", " ").startsWith(title));
         return repeats || title.isEmpty() ? null : session.title();
     }
 
@@ -71,7 +68,7 @@ final class ExportLayout {
     }
 
     private void entry(Entry entry) {
-        boolean user = entry instanceof Entry.Message message && message.role() == Entry.Message.Role.USER;
+        boolean user = entry instanceof Entry.Message message && message.role() == Role.USER;
         if (!(entry instanceof Entry.Notice) && (user || !Objects.equals(userSpeaks, false))) {
             String author = entry instanceof Entry.Message message ? message.author() : null;
             page.speaker(user ? requireNonNullElse(author, "User") : agent, user);
@@ -80,7 +77,7 @@ final class ExportLayout {
         switch (entry) {
             case Entry.Message message when user -> contents(UserContent.content(message), page::quote);
             case Entry.Message message
-            when message.role() == Entry.Message.Role.THOUGHT ->
+            when message.role() == Role.THOUGHT ->
                 page.folded("Reasoning", () -> contents(message.content(), page::markdown));
             case Entry.Message message -> contents(message.content(), page::markdown);
             case Entry.ToolCall call ->
@@ -138,11 +135,9 @@ final class ExportLayout {
     }
 
     private void terminal(Entry.Terminal terminal) {
-        page.code(
-                "console",
-                (terminal.command() == null ? "" : "$ " + terminal.command() + "\n")
-                        + (terminal.truncated() ? "…" : "")
-                        + terminal.output().replaceAll("\\e\\[[0-?]*+[ -/]*+[@-~]", ""));
+        String command = terminal.command() == null ? "" : "$ " + terminal.command() + "\n";
+        String output = terminal.output().replaceAll("\\e\\[[0-?]*+[ -/]*+[@-~]", "");
+        page.code("console", command + (terminal.truncated() ? "…" : "") + output);
     }
 
     private void contents(List<Content> contents, Consumer<String> words) {

@@ -43,16 +43,11 @@ final class HtmlPage implements ExportPage {
     @Override
     public void begin(String title, String facts) {
         try (InputStream style = requireNonNull(HtmlPage.class.getResourceAsStream("page.css"))) {
-            out.append(HEAD)
-                    .append(element("title", "", title))
-                    .append("<style>\n")
-                    .append(new String(style.readAllBytes(), UTF_8));
+            out.append(HEAD + element("title", "", title) + "<style>\n" + new String(style.readAllBytes(), UTF_8));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        out.append("</style>\n</head>\n<body>\n")
-                .append(element("h1", "", title))
-                .append(element("p", "facts", facts));
+        out.append("</style>\n</head>\n<body>\n" + element("h1", "", title) + element("p", "facts", facts));
     }
 
     @Override
@@ -104,11 +99,8 @@ final class HtmlPage implements ExportPage {
     @Override
     public void image(Content.Image image) {
         if (image.mimeType().matches("image/(png|jpeg|gif|webp)")) {
-            out.append("<img alt=\"Image\" src=\"data:")
-                    .append(image.mimeType())
-                    .append(";base64,")
-                    .append(escaped(image.data()))
-                    .append("\">\n");
+            out.append("<img alt=\"Image\" src=\"data:" + image.mimeType() + ";base64,");
+            out.append(escaped(image.data())).append("\">\n");
         } else {
             aside("Image (" + image.mimeType() + ")");
         }
@@ -127,8 +119,8 @@ final class HtmlPage implements ExportPage {
     }
 
     private static String element(String tag, String style, String text) {
-        return "<" + tag + (style.isEmpty() ? "" : " class=\"" + style + "\"") + ">" + escaped(text) + "</" + tag
-                + ">\n";
+        String attributes = style.isEmpty() ? "" : " class=\"" + style + "\"";
+        return "<" + tag + attributes + ">" + escaped(text) + "</" + tag + ">\n";
     }
 
     static String escaped(String text) {

@@ -1,6 +1,7 @@
 package dev.reins.present.export;
 
 import dev.reins.client.model.Entry;
+import dev.reins.client.model.Entry.Message.Role;
 import dev.reins.present.markdown.MarkdownParsers;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -16,11 +17,9 @@ public final class LastAnswer {
     public static String last(List<Entry> entries) {
         Deque<String> messages = new ArrayDeque<>();
         for (Entry entry : entries.reversed()) {
-            if (entry instanceof Entry.Message message && message.role() == Entry.Message.Role.AGENT) {
+            if (entry instanceof Entry.Message message && message.role() == Role.AGENT) {
                 messages.push(message.text().strip());
-            } else if (entry instanceof Entry.Message message
-                    && message.role() == Entry.Message.Role.USER
-                    && !messages.isEmpty()) {
+            } else if (entry instanceof Entry.Message message && message.role() == Role.USER && !messages.isEmpty()) {
                 break;
             }
         }

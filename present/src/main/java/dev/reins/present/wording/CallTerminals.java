@@ -42,9 +42,7 @@ public final class CallTerminals {
     }
 
     public List<Entry.Terminal> in(List<ToolContent> content) {
-        return idsIn(content).stream()
-                .map(terminals::get)
-                .filter(Objects::nonNull)
-                .toList();
+        List<String> ids = idsIn(content);
+        return ids.stream().map(terminals::get).filter(Objects::nonNull).toList();
     }
 }

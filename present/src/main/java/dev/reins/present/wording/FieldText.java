@@ -22,11 +22,8 @@ public final class FieldText {
     public static String initial(Field field) {
         Json value = field.defaultValue();
         String text = value.hasValue() ? value.string(value.toString()) : "";
-        return field.type() instanceof Field.Unknown
-                        && value.isString()
-                        && !read(field, text).equals(value)
-                ? value.toString()
-                : text;
+        boolean mayBeJson = field.type() instanceof Field.Unknown && value.isString();
+        return mayBeJson && !read(field, text).equals(value) ? value.toString() : text;
     }
 
     /**
@@ -49,9 +46,8 @@ public final class FieldText {
 
     /** An agent would take its default for a field that is left out, so one that was emptied goes as empty text. */
     private static boolean clearsDefault(Field field) {
-        return !field.required()
-                && !field.defaultValue().string("").isEmpty()
-                && field.problemWith(Json.of("")).isEmpty();
+        boolean hasDefault = !field.defaultValue().string("").isEmpty();
+        return !field.required() && hasDefault && field.problemWith(Json.of("")).isEmpty();
     }
 
     private static Json number(String text, Field.Numeric rules) {

@@ -10,18 +10,14 @@ public final class ShortPaths {
     /** A path with the home folder as a tilde. */
     public static String fromHome(String path, Path home) {
         String separator = home.getFileSystem().getSeparator();
-        return home.getNameCount() > 0 && (path + separator).startsWith(home + separator)
-                ? "~" + path.substring(home.toString().length())
-                : path;
+        boolean inside = home.getNameCount() > 0 && (path + separator).startsWith(home + separator);
+        return inside ? "~" + path.substring(home.toString().length()) : path;
     }
 
     /** The text, with the workspace taken off the front of every path in it. */
     public static String in(String text, Path workspace) {
-        if (workspace.getNameCount() == 0) {
-            return text;
-        }
         String root = workspace + workspace.getFileSystem().getSeparator();
-        if (!text.contains(root)) {
+        if (workspace.getNameCount() == 0 || !text.contains(root)) {
             return text;
         }
         return text.replaceAll("(?<![^\\s\"'`(=])(?:file://)?" + Pattern.quote(root) + "(?=[^\\s\"'`)/])", "");

@@ -6,8 +6,8 @@ import dev.reins.client.json.Json;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.ToolKind;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** What a tool call is called. Agents give anything from a sentence to a bare path, a tool's name or nothing. */
 public final class ToolTitles {
@@ -17,15 +17,15 @@ public final class ToolTitles {
         String title = Escapes.strip(call.title()).strip();
         String command = command(call);
         String path = path(call);
+        String verb = verb(call);
         boolean placeholder = title.matches("[A-Za-z_]*");
         if (call.kind().equals(ToolKind.EXECUTE) && !command.isEmpty()) {
             title = placeholder || title.equals(command) ? "$ " + command : title;
-        } else if (!path.isEmpty() && isOnly(path, title) && !verb(call).isEmpty()) {
-            title = verb(call) + " " + path;
+        } else if (!path.isEmpty() && isOnly(path, title) && !verb.isEmpty()) {
+            title = verb + " " + path;
         } else if (placeholder) {
-            String name = !title.isEmpty()
-                    ? title
-                    : !verb(call).isEmpty() ? verb(call) : requireNonNullElse(call.name(), "Tool");
+            String unnamed = verb.isEmpty() ? requireNonNullElse(call.name(), "Tool") : verb;
+            String name = title.isEmpty() ? unnamed : title;
             String subject = field(call.input(), "pattern", "query", "url");
             title = capitalised(name) + " " + (subject.isEmpty() ? path : subject);
         }
@@ -34,9 +34,8 @@ public final class ToolTitles {
 
     /** The command that a call runs, or nothing. */
     public static String command(Entry.ToolCall call) {
-        List<String> words = call.input().get("command").items().stream()
-                .map(word -> word.string(""))
-                .toList();
+        List<Json> argv = call.input().get("command").items();
+        List<String> words = argv.stream().map(word -> word.string("")).toList();
         return (words.isEmpty() ? field(call.input(), "command", "cmd") : String.join(" ", words)).strip();
     }
 
@@ -53,15 +52,14 @@ public final class ToolTitles {
     }
 
     private static String path(Entry.ToolCall call) {
-        return call.locations().isEmpty() || call.locations().size() > 1
-                ? field(call.input(), "file_path", "filePath", "path")
-                : call.locations().getFirst().path();
+        String named = field(call.input(), "file_path", "filePath", "path");
+        return call.locations().size() == 1 ? call.locations().getFirst().path() : named;
     }
 
     private static String verb(Entry.ToolCall call) {
-        return switch (call.kind().value()) {
-            case "read", "edit", "delete", "move", "search", "fetch", "think" ->
-                capitalised(call.kind().value());
+        String kind = call.kind().value();
+        return switch (kind) {
+            case "read", "edit", "delete", "move", "search", "fetch", "think" -> capitalised(kind);
             case "execute" -> "Run";
             default -> "";
         };
@@ -73,11 +71,8 @@ public final class ToolTitles {
 
     /** The first of these fields that holds text. */
     static String field(Json holder, String... keys) {
-        return Arrays.stream(keys)
-                .map(key -> holder.get(key).string(""))
-                .filter(text -> !text.isEmpty())
-                .findFirst()
-                .orElse("");
+        Stream<String> texts = Stream.of(keys).map(key -> holder.get(key).string(""));
+        return texts.filter(text -> !text.isEmpty()).findFirst().orElse("");
     }
 
     /** Some agents put a result in a code fence, for clients that show it as Markdown. */

@@ -104,11 +104,10 @@ public record AgentIdentity(
     }
 
     static AgentIdentity read(Json json) {
-        return new AgentIdentity(
-                json.get("id").string(),
-                JournalHeader.texts(json.get("command")),
-                json.get("cwd").string(),
-                json.get("url").string(),
-                json.get("room").string());
+        String id = json.get("id").string();
+        List<String> command = JournalHeader.texts(json.get("command"));
+        String directory = json.get("cwd").string();
+        String url = json.get("url").string();
+        return new AgentIdentity(id, command, directory, url, json.get("room").string());
     }
 }

@@ -2,6 +2,7 @@ package dev.reins.store.history;
 
 import dev.reins.client.model.Entry;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Builds a transcript of bounded size for an agent that takes over a conversation. It goes in front of that agent's first prompt. */
 public final class Briefing {
@@ -20,16 +21,12 @@ public final class Briefing {
 
     /** The first request, since it usually sets the task, and then as many of the latest entries as fit. */
     public static String of(String sessionId, List<Entry> entries) {
-        List<String> parts = entries.stream()
-                .map(Briefing::part)
-                .filter(part -> !part.isEmpty())
-                .toList();
-        StringBuilder text =
-                new StringBuilder(OPEN + sessionId + "\">\n" + LEAD).append(parts.isEmpty() ? "" : parts.getFirst());
-        int room = MAX_CHARS
-                - text.length()
-                - CLOSE.length()
-                - omissionNote(parts.size()).length();
+        Stream<String> all = entries.stream().map(Briefing::part);
+        List<String> parts = all.filter(part -> !part.isEmpty()).toList();
+        String first = parts.isEmpty() ? "" : parts.getFirst();
+        StringBuilder text = new StringBuilder(OPEN + sessionId + "\">\n" + LEAD + first);
+        int reserved = CLOSE.length() + omissionNote(parts.size()).length();
+        int room = MAX_CHARS - text.length() - reserved;
         int from = parts.size();
         while (from > 1 && parts.get(from - 1).length() <= room) {
             room -= parts.get(--from).length();
@@ -59,9 +56,8 @@ public final class Briefing {
     }
 
     static String removeFrom(String text) {
-        return text.startsWith(OPEN) && text.contains(CLOSE)
-                ? text.substring(text.indexOf(CLOSE) + CLOSE.length())
-                : text;
+        int end = text.startsWith(OPEN) ? text.indexOf(CLOSE) : -1;
+        return end < 0 ? text : text.substring(end + CLOSE.length());
     }
 
     private static String omissionNote(int entries) {
@@ -73,10 +69,8 @@ public final class Briefing {
             return "\n[Tool, " + shorten(call.status() + ": " + call.title(), MAX_TOOL_CHARS) + "]\n";
         } else if (entry instanceof Entry.Message message && message.role() != Entry.Message.Role.THOUGHT) {
             String text = UserContent.text(message).strip();
-            return text.isEmpty()
-                    ? ""
-                    : (message.role() == Entry.Message.Role.USER ? "\nUser: " : "\nAgent: ")
-                            + shorten(text, MAX_MESSAGE_CHARS) + "\n";
+            String speaker = message.role() == Entry.Message.Role.USER ? "\nUser: " : "\nAgent: ";
+            return text.isEmpty() ? "" : speaker + shorten(text, MAX_MESSAGE_CHARS) + "\n";
         }
         return "";
     }

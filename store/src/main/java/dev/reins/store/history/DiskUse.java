@@ -30,8 +30,8 @@ final class DiskUse {
     /** Gives the bytes that no other counted session holds on to. */
     long remove(SessionFolder session) {
         long freed = 0;
-        for (Map.Entry<Object, Long> file :
-                sessions.getOrDefault(session.id(), Map.of()).entrySet()) {
+        Map<Object, Long> files = sessions.getOrDefault(session.id(), Map.of());
+        for (Map.Entry<Object, Long> file : files.entrySet()) {
             freed += holders.merge(file.getKey(), -1, Integer::sum) == 0 ? file.getValue() : 0;
         }
         return freed;

@@ -178,13 +178,12 @@ public final class History {
 
     /** The journal of a new session, which starts with the records of {@code copied} if that is given. */
     public Journal newJournal(JournalHeader header, @Nullable RestoredSession copied) {
-        SessionFolder folder =
-                folder(HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()));
+        String id = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
         JournalStart start = copied == null
                 ? new JournalStart(null, 0, 0)
                 : new JournalStart(journal(copied.session().id()), copied.end(), copied.lastTurn());
         String title = header.title() == null ? null : environment.masker().text(header.title());
-        return new Journal(folder, header.withTitle(title), start, null, environment);
+        return new Journal(folder(id), header.withTitle(title), start, null, environment);
     }
 
     /**

@@ -114,13 +114,13 @@ final class JournalAppender implements JournalWriter.JournalTarget {
     private static boolean isOutput(Traffic record) {
         Json json = record.json();
         Json update = (record.source() == Traffic.Source.REINS ? json : json.get("params")).get("update");
-        String method = json.get("method").string("");
+        boolean writes = AcpMethods.WRITE_TEXT_FILE.equals(json.get("method").string());
+        Json result = json.get("result");
+        boolean reads = result.get("output").isString() || result.get("content").isString();
         return json.isAbsent()
                 || (update.hasValue() && UpdateKinds.isOutput(update))
-                || (record.source() == Traffic.Source.AGENT && method.equals(AcpMethods.WRITE_TEXT_FILE))
-                || (record.source() == Traffic.Source.CLIENT
-                        && (json.at("result", "output").isString()
-                                || json.at("result", "content").isString()));
+                || (record.source() == Traffic.Source.AGENT && writes)
+                || (record.source() == Traffic.Source.CLIENT && reads);
     }
 
     /** An error may be that of another call, so the turn stays open, and is synced again when it ends. */
@@ -133,9 +133,9 @@ final class JournalAppender implements JournalWriter.JournalTarget {
                     && !"idle".equals(json.get("params").at("update", "state").string())
                     && !RoomMethods.TURN_COMPLETE.equals(json.get("event").string())
                     && !"detached".equals(json.get("type").string());
-            turnEnded |= !inTurn
-                    || (record.source() != Traffic.Source.CLIENT
-                            && json.get("error").hasValue());
+            boolean failed = record.source() != Traffic.Source.CLIENT
+                    && json.get("error").hasValue();
+            turnEnded |= !inTurn || failed;
         }
     }
 

@@ -25,8 +25,8 @@ public record JournalHeader(
     public record TemplateUsed(String id, int version, String fingerprint) {
         static TemplateUsed read(Json json) {
             int version = (int) json.get("version").integer(1);
-            return new TemplateUsed(
-                    json.get("id").string(""), version, json.get("fingerprint").string(""));
+            String fingerprint = json.get("fingerprint").string("");
+            return new TemplateUsed(json.get("id").string(""), version, fingerprint);
         }
 
         Json toJson() {

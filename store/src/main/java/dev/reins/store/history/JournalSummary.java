@@ -132,9 +132,8 @@ final class JournalSummary implements JournalReader.Visitor {
 
     /** A subagent has titles too, and many agents take their title from the first prompt, which may be a briefing. */
     private void onTitle(Json sessionId, Json title) {
-        if (!title.isAbsent()
-                && sessionId.equals(header.get("agent_session"))
-                && !header.at("origin", "briefed").isTrue()) {
+        boolean briefed = header.at("origin", "briefed").isTrue();
+        if (!title.isAbsent() && sessionId.equals(header.get("agent_session")) && !briefed) {
             agentTitle = oneLine(title.string(""));
         }
     }
@@ -178,17 +177,12 @@ final class JournalSummary implements JournalReader.Visitor {
         String title = set.get("title").string(written.isEmpty() ? initial : written);
         long used = Math.max(updated, created <= modified ? created : 0);
         long last = used == 0 ? modified : Math.min(used, modified);
+        Instant createdAt = Instant.ofEpochMilli(created == 0 ? last : Math.min(created, last));
+        Instant updatedAt = Instant.ofEpochMilli(last);
+        boolean archived = set.get("archived").isTrue();
+        boolean unread = set.get("unread").isTrue();
+        boolean empty = firstPrompt == null;
         return new SavedSession(
-                id,
-                opened,
-                agentName,
-                title,
-                Instant.ofEpochMilli(created == 0 ? last : Math.min(created, last)),
-                Instant.ofEpochMilli(last),
-                metadata.pinned(),
-                set.get("archived").isTrue(),
-                set.get("unread").isTrue(),
-                firstPrompt == null,
-                size);
+                id, opened, agentName, title, createdAt, updatedAt, metadata.pinned(), archived, unread, empty, size);
     }
 }

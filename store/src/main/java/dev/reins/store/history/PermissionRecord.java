@@ -33,12 +33,12 @@ public record PermissionRecord(
         }
         String call = event.get("entry_id").string();
         List<Entry> entries = call == null ? playback.state().entries() : List.of();
-        return new PermissionRecord(
-                call,
-                call != null ? call : entries.isEmpty() ? "" : entries.getLast().id(),
-                event.get("title").string(""),
-                event.get("granted").isTrue(),
-                event.get("option_kind").string(),
-                event.get("window").string());
+        String lastEntry = entries.isEmpty() ? "" : entries.getLast().id();
+        String after = call != null ? call : lastEntry;
+        String title = event.get("title").string("");
+        boolean granted = event.get("granted").isTrue();
+        String optionKind = event.get("option_kind").string();
+        String window = event.get("window").string();
+        return new PermissionRecord(call, after, title, granted, optionKind, window);
     }
 }

@@ -62,9 +62,8 @@ public final class PromptParts {
     public static String nameOf(Content attachment) {
         String address = addressOf(attachment);
         try {
-            return address.startsWith("file:")
-                    ? String.valueOf(Path.of(URI.create(address)).getFileName())
-                    : address;
+            boolean file = address.startsWith("file:");
+            return file ? String.valueOf(Path.of(URI.create(address)).getFileName()) : address;
         } catch (IllegalArgumentException e) {
             return address;
         }

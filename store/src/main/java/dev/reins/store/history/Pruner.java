@@ -17,9 +17,8 @@ record Pruner(History history, ProcessEnvironment environment, boolean dryRun) {
     PruneResult prune(StorageLimits limits) {
         Long maxBytes = limits.maxBytes();
         Duration retention = limits.retention();
-        List<SavedSession> oldestFirst = maxBytes == null && retention == null
-                ? List.of()
-                : history.list().reversed();
+        boolean unlimited = maxBytes == null && retention == null;
+        List<SavedSession> oldestFirst = unlimited ? List.of() : history.list().reversed();
         DiskUse use = new DiskUse();
         long excess = maxBytes == null ? Long.MIN_VALUE / 2 : -maxBytes;
         for (SavedSession session : maxBytes == null ? List.<SavedSession>of() : oldestFirst) {

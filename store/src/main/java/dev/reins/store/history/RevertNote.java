@@ -24,9 +24,8 @@ public final class RevertNote {
     private static String part(String lead, List<String> paths) {
         StringBuilder text = new StringBuilder(paths.isEmpty() ? "" : lead + "\n");
         for (String path : paths.subList(0, Math.min(MAX_PATHS, paths.size()))) {
-            text.append("- ")
-                    .append(Json.of(path).toString().replace("</", "<\\/"))
-                    .append('\n');
+            String quoted = Json.of(path).toString().replace("</", "<\\/");
+            text.append("- ").append(quoted).append('\n');
         }
         return text + (paths.size() > MAX_PATHS ? "- and " + (paths.size() - MAX_PATHS) + " more\n" : "");
     }

@@ -68,9 +68,9 @@ public final class SavedQueue {
         List<SavedPrompt> prompts = new ArrayList<>();
         try {
             for (Json saved : FORMAT.read(file).get("prompts").items()) {
-                List<Content> attached = saved.get("attached").items().stream()
-                        .map(address -> attachment(address.string("")))
-                        .toList();
+                List<String> addresses = JournalHeader.texts(saved.get("attached"));
+                List<Content> attached =
+                        addresses.stream().map(SavedQueue::attachment).toList();
                 Prompt prompt = PromptParts.prompt(saved.get("text").string(""), attached);
                 Sender sender = switch (saved.get("sender").string("")) {
                     case "owner" -> Sender.OWNER;
@@ -95,9 +95,8 @@ public final class SavedQueue {
 
     private static Content attachment(String address) {
         try {
-            return address.startsWith("file:")
-                    ? PromptParts.file(Path.of(URI.create(address)))
-                    : PromptParts.link(address);
+            boolean file = address.startsWith("file:");
+            return file ? PromptParts.file(Path.of(URI.create(address))) : PromptParts.link(address);
         } catch (AcpException | IllegalArgumentException gone) {
             return PromptParts.link(address);
         }

@@ -114,9 +114,8 @@ record SessionFolder(String id, File folder) {
     LockFile lock() throws IOException {
         LockFile lock = awaitLock();
         if (lock == null) {
-            throw new AcpException(
-                    "The session " + SavedSession.shortId(id())
-                            + " is open in another Reins, which holds its lock. Wait for that to end, or go on in a copy with --fork.");
+            throw new AcpException("The session " + SavedSession.shortId(id) + " is open in another Reins, which holds"
+                    + " its lock. Wait for that to end, or go on in a copy with --fork.");
         }
         return lock;
     }

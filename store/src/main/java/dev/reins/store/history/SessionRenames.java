@@ -30,9 +30,9 @@ public final class SessionRenames {
             try {
                 if (!own.equals(Renaming.NONE)) {
                     SessionFolder folder = history.folder(session.id());
-                    Json earlier =
-                            SessionMetadata.read(folder.metadata()).json().get(KEY);
-                    folder.setMetadata(KEY, Renaming.read(earlier).then(own).toJson());
+                    Json metadata = SessionMetadata.read(folder.metadata()).json();
+                    Renaming earlier = Renaming.read(metadata.get(KEY));
+                    folder.setMetadata(KEY, earlier.then(own).toJson());
                 }
             } catch (IOException e) {
                 failures.add(

@@ -61,9 +61,8 @@ public final class ProjectRoot {
     }
 
     private static Path pathIn(Path gitFolder, String file) throws IOException {
-        return gitFolder
-                .resolve(Files.readString(gitFolder.resolve(file)).strip())
-                .toRealPath();
+        String written = Files.readString(gitFolder.resolve(file)).strip();
+        return gitFolder.resolve(written).toRealPath();
     }
 
     /** The path without links, or as it is if it leads nowhere. */

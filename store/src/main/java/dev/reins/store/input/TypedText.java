@@ -18,12 +18,11 @@ public final class TypedText {
 
     /** Whether the character is of a script whose words need no space between them: Thai, Lao, kana, Hangul or ideographs. */
     public static boolean isUnspaced(int c) {
-        return c >= 0x0E00
-                && (c <= 0x0EFF
-                        || (c >= 0x3040 && c <= 0x30FF)
-                        || (c >= 0xAC00 && c <= 0xD7A3)
-                        || (c >= 0xFF66 && c <= 0xFFDC)
-                        || Character.isIdeographic(c));
+        boolean thaiOrLao = c >= 0x0E00 && c <= 0x0EFF;
+        boolean kana = c >= 0x3040 && c <= 0x30FF;
+        boolean hangul = c >= 0xAC00 && c <= 0xD7A3;
+        boolean halfWidth = c >= 0xFF66 && c <= 0xFFDC;
+        return thaiOrLao || kana || hangul || halfWidth || (c > 0x0EFF && Character.isIdeographic(c));
     }
 
     /** The text with its letters and digits composed and in their usual width. It reads as before. */

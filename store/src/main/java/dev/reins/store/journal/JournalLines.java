@@ -22,18 +22,6 @@ public final class JournalLines {
     /** A large frame is encoded in slices, so that it is not in memory once more. */
     private static final int SLICE_CHARS = 32 << 10;
 
-    private static final Map<String, Traffic.Source> SOURCES = Map.of(
-            "client",
-            Traffic.Source.CLIENT,
-            "agent",
-            Traffic.Source.AGENT,
-            "stdout",
-            Traffic.Source.NOISE,
-            "stderr",
-            Traffic.Source.STDERR,
-            "reins",
-            Traffic.Source.REINS);
-
     private JournalLines() {}
 
     /** Writes the first line of a file, and gives it: the format and its version, then the fields given. */
@@ -62,7 +50,14 @@ public final class JournalLines {
     /** The record on a line, or null if the line is damaged or of another kind. */
     static @Nullable Traffic read(String line) {
         Json json = Json.parseOrAbsent(line);
-        Traffic.Source source = SOURCES.get(json.get("from").string(""));
+        Traffic.Source source = switch (json.get("from").string("")) {
+            case "client" -> Traffic.Source.CLIENT;
+            case "agent" -> Traffic.Source.AGENT;
+            case "stdout" -> Traffic.Source.NOISE;
+            case "stderr" -> Traffic.Source.STDERR;
+            case "reins" -> Traffic.Source.REINS;
+            default -> null;
+        };
         if (source == null) {
             return null;
         }

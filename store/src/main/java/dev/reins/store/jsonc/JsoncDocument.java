@@ -11,10 +11,12 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The immutable contents of a JSON file, which may have comments and trailing commas. An edit gives a new document. */
@@ -74,6 +76,10 @@ public final class JsoncDocument {
         return bytes.clone();
     }
 
+    public boolean hasSameText(JsoncDocument other) {
+        return Arrays.equals(bytes, other.bytes);
+    }
+
     public boolean hasComments() {
         return JsoncParser.hasComments(bytes);
     }
@@ -113,14 +119,13 @@ public final class JsoncDocument {
             String start = bytes.length == 0 || bytes[bytes.length - 1] == '\n' ? "" : layout.line(0);
             // A zero byte in JSON means a wide encoding, which has no offsets to edit at.
             int at = new String(bytes, UTF_8).indexOf('\0') < 0 ? bytes.length : -1;
-            return new JsoncDocument(file, splice(bytes, at, at, start + "{}" + layout.line(0))).put(keys, value);
+            return spliced(at, at, start + "{}" + layout.line(0)).put(keys, value);
         }
         JsoncNode object = top;
         for (int depth = 1; ; depth++) {
             Object key = keys.get(depth - 1);
-            JsoncNode found = key instanceof Integer
-                    ? object.member(key)
-                    : object.fields().get(key.toString());
+            boolean isIndex = key instanceof Integer;
+            JsoncNode found = isIndex ? object.member(key) : object.fields().get(key.toString());
             if (found != null && !found.json().isNull() && depth < keys.size()) {
                 object = found;
                 continue;
@@ -133,7 +138,7 @@ public final class JsoncDocument {
             boolean inline = depth > (nested.isObject() ? 2 : 1) && new MemberPunctuation(bytes, object).areOnOneLine();
             String text = inline ? JsoncFormatter.inline(nested) : layout.format(nested, depth);
             return found != null
-                    ? new JsoncDocument(file, splice(bytes, found.start, found.end, text))
+                    ? spliced(found.start, found.end, text)
                     : append(object, Json.of(key) + ": " + text, inline, depth);
         }
     }
@@ -182,10 +187,9 @@ public final class JsoncDocument {
     }
 
     private JsoncDocument insertBefore(JsoncNode container, JsoncNode next, String member, int depth) {
-        String gap = new MemberPunctuation(bytes, container).areOnOneLine()
-                ? " "
-                : new JsoncFormatter(bytes, top).line(depth);
-        return new JsoncDocument(file, splice(bytes, next.head, next.head, member + "," + gap));
+        boolean inline = new MemberPunctuation(bytes, container).areOnOneLine();
+        String gap = inline ? " " : new JsoncFormatter(bytes, top).line(depth);
+        return spliced(next.head, next.head, member + "," + gap);
     }
 
     /**
@@ -206,13 +210,10 @@ public final class JsoncDocument {
                 }
             });
         } else if (old.json().isArray()) {
-            List<Json> later = old.items().stream()
-                    .filter(item -> item.start > member.start)
-                    .map(JsoncNode::json)
-                    .toList();
-            container.items().stream()
-                    .filter(item -> later.contains(item.json()))
-                    .forEach(followers::add);
+            Stream<JsoncNode> after = old.items().stream().filter(item -> item.start > member.start);
+            List<Json> later = after.map(JsoncNode::json).toList();
+            followers.addAll(container.items());
+            followers.removeIf(item -> !later.contains(item.json()));
         }
         return followers.isEmpty()
                 ? append(container, text, new MemberPunctuation(bytes, container).areOnOneLine(), keys.size() + 1)
@@ -242,8 +243,7 @@ public final class JsoncDocument {
         while (start >= 0 && bytes[end] != '"') {
             end += bytes[end] == '\\' ? 2 : 1;
         }
-        return new JsoncDocument(
-                file, splice(bytes, start, end + 1, Json.of(name).toString()));
+        return spliced(start, end + 1, Json.of(name).toString());
     }
 
     /** On a line of its own, the member goes after any comment that follows the last one, and the comma before that comment. */
@@ -251,7 +251,7 @@ public final class JsoncDocument {
         MemberPunctuation members = new MemberPunctuation(bytes, container);
         int lastEnd = members.endOfLast();
         if (inline) {
-            return new JsoncDocument(file, splice(bytes, lastEnd, lastEnd, ", " + member));
+            return spliced(lastEnd, lastEnd, ", " + member);
         }
         int brace = container.end - 1;
         int at = brace;
@@ -260,8 +260,12 @@ public final class JsoncDocument {
         }
         JsoncFormatter layout = new JsoncFormatter(bytes, top);
         byte[] edited = splice(bytes, at, brace, layout.line(depth) + member + layout.line(depth - 1));
-        return new JsoncDocument(
-                file, lastEnd < 0 || members.commaAfter(lastEnd) >= 0 ? edited : splice(edited, lastEnd, lastEnd, ","));
+        boolean needsComma = lastEnd >= 0 && members.commaAfter(lastEnd) < 0;
+        return new JsoncDocument(file, needsComma ? splice(edited, lastEnd, lastEnd, ",") : edited);
+    }
+
+    private JsoncDocument spliced(int from, int to, String text) {
+        return new JsoncDocument(file, splice(bytes, from, to, text));
     }
 
     private byte[] splice(byte[] old, int from, int to, String text) {

@@ -30,9 +30,8 @@ public record JsoncLocation(Path file, int line, @Nullable JsoncLocation parent,
             return "";
         }
         String outer = parent.key();
-        return step instanceof String name
-                ? (outer.isEmpty() ? "" : outer + ".") + withoutValue(name)
-                : outer + "[" + step + "]";
+        String prefix = outer.isEmpty() ? "" : outer + ".";
+        return step instanceof String name ? prefix + withoutValue(name) : outer + "[" + step + "]";
     }
 
     /** A sentence about the value, which {@code predicate} completes. */

@@ -111,8 +111,8 @@ final class JsoncParser {
         } else {
             json = token == JsonToken.VALUE_STRING ? Json.of(tokens.getString()) : Json.parse(tokens.getString());
         }
-        return new JsoncNode(location, json, fields, items, head, start, (int)
-                tokens.currentLocation().getByteOffset());
+        int end = (int) tokens.currentLocation().getByteOffset();
+        return new JsoncNode(location, json, fields, items, head, start, end);
     }
 
     private Map<String, JsoncNode> fields(JsoncLocation location) {

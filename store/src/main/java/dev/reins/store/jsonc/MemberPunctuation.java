@@ -18,10 +18,10 @@ final class MemberPunctuation {
     MemberPunctuation(byte[] bytes, JsoncNode container) {
         this.bytes = bytes;
         this.container = container;
-        this.all = (container.json().isArray()
-                        ? container.items()
-                        : container.fields().values())
-                .stream().sorted(Comparator.comparingInt(member -> member.end)).toList();
+        boolean array = container.json().isArray();
+        this.all =
+                new ArrayList<>(array ? container.items() : container.fields().values());
+        all.sort(Comparator.comparingInt(member -> member.end));
     }
 
     /** Negative if there is no member. */
@@ -31,9 +31,8 @@ final class MemberPunctuation {
 
     /** Whether there are members, and all are on the line of the brackets. */
     boolean areOnOneLine() {
-        return !all.isEmpty()
-                && container.start >= 0
-                && text(container.start, container.end).indexOf('\n') < 0;
+        boolean located = !all.isEmpty() && container.start >= 0;
+        return located && text(container.start, container.end).indexOf('\n') < 0;
     }
 
     /** Where the comma is that follows an offset, past spaces and comments; negative if something else does. */

@@ -55,9 +55,8 @@ record ChunkRecord(Traffic traffic, Json update, String kind, String id, List<St
 
     /** What holds the {@code sessionId} and the {@code update}: a frame's parameters, or a local event itself. */
     static Json paramsOf(Traffic traffic) {
-        return traffic.source() == Traffic.Source.REINS
-                ? traffic.json()
-                : traffic.json().get("params");
+        Json json = traffic.json();
+        return traffic.source() == Traffic.Source.REINS ? json : json.get("params");
     }
 
     static String idOf(Json id) {
@@ -111,9 +110,8 @@ record ChunkRecord(Traffic traffic, Json update, String kind, String id, List<St
         }
         Traffic bare = replace(traffic, update, "");
         Traffic rest = masker.traffic(bare);
-        return masked.equals(text) && rest.text().equals(bare.text())
-                ? traffic
-                : replace(rest, paramsOf(rest).get("update"), masked);
+        boolean untouched = masked.equals(text) && rest.text().equals(bare.text());
+        return untouched ? traffic : replace(rest, paramsOf(rest).get("update"), masked);
     }
 
     /** A chunk for the end of this one's text, which repeats nothing else that a tool's update says. */

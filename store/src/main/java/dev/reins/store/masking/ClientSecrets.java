@@ -49,11 +49,10 @@ public final class ClientSecrets {
 
     /** A line of the client's that could not be read, without the strings that would have been masked in a frame. */
     public static String withoutValues(String line) {
-        return STRING_FIELD
-                .matcher(line)
-                .replaceAll(field -> field.group(1).equals("value") || SecretNames.isSecret(field.group(1))
-                        ? "\"$1\":\"" + Masker.MASK + "\""
-                        : "$0");
+        return STRING_FIELD.matcher(line).replaceAll(field -> {
+            boolean secret = field.group(1).equals("value") || SecretNames.isSecret(field.group(1));
+            return secret ? "\"$1\":\"" + Masker.MASK + "\"" : "$0";
+        });
     }
 
     private void noteForm(Json id, Json properties) {
@@ -65,10 +64,8 @@ public final class ClientSecrets {
     }
 
     private static boolean isMarkedSecret(Json meta) {
-        return meta.fields().entrySet().stream()
-                .anyMatch(field -> field.getValue().isTrue()
-                        ? SecretNames.isSecret(field.getKey())
-                        : isMarkedSecret(field.getValue()));
+        return meta.fields().keySet().stream()
+                .anyMatch(key -> meta.get(key).isTrue() ? SecretNames.isSecret(key) : isMarkedSecret(meta.get(key)));
     }
 
     private void named(Json json) {

@@ -79,10 +79,10 @@ record FrameMasker(Masker masker, KnownSecrets known) {
 
     private Json byPlace(Json frame) {
         Json params = frame.get("params");
-        if (!params.get("mcpServers").items().isEmpty()) {
-            List<Json> servers =
-                    params.get("mcpServers").items().stream().map(this::server).toList();
-            return frame.with("params", params.with("mcpServers", servers));
+        List<Json> servers = params.get("mcpServers").items();
+        if (!servers.isEmpty()) {
+            List<Json> masked = servers.stream().map(this::server).toList();
+            return frame.with("params", params.with("mcpServers", masked));
         }
         if (params.get("env").isArray()) {
             return frame.with("params", params.with("env", commandVariables(params.get("env"))));
@@ -91,15 +91,13 @@ record FrameMasker(Masker masker, KnownSecrets known) {
         String output = ChunkRecord.decode(update.get("output").get("data").string());
         if (output != null) {
             String masked = masker.cutShort(output);
-            Json encoded = update.get("output").with("data", ChunkRecord.encode(masked));
-            return masked.equals(output)
-                    ? frame
-                    : frame.with("params", params.with("update", update.with("output", encoded)));
+            Json encoded = update.with("output", update.get("output").with("data", ChunkRecord.encode(masked)));
+            return masked.equals(output) ? frame : frame.with("params", params.with("update", encoded));
         }
         Json result = frame.get("result");
-        return result.get("action").isString() && result.get("content").isObject()
-                ? frame.with("result", result.with("content", answers(result.get("content"))))
-                : frame;
+        boolean fillsForm =
+                result.get("action").isString() && result.get("content").isObject();
+        return fillsForm ? frame.with("result", result.with("content", answers(result.get("content")))) : frame;
     }
 
     private Json answers(Json answers) {

@@ -32,9 +32,8 @@ public final class MaskedEdit {
         int from = secret.nextSetBit(0);
         for (int piece = 0; from >= 0; piece++) {
             int to = secret.nextClearBit(from);
-            byWordBefore
-                    .computeIfAbsent(lastWord(shownPieces[piece]), _ -> new HashSet<>())
-                    .add(original.substring(from, to));
+            Set<String> values = byWordBefore.computeIfAbsent(lastWord(shownPieces[piece]), _ -> new HashSet<>());
+            values.add(original.substring(from, to));
             from = secret.nextSetBit(to);
         }
         String[] pieces = piecesOf(edited);

@@ -42,26 +42,18 @@ public final class MaskedEntries {
     }
 
     public Entry.Terminal of(Entry.Terminal terminal) {
-        String output = terminal.output();
+        Entry.Terminal.Exit exit = terminal.exit();
+        String command = optional(terminal.command());
+        String output = exit == null ? masker.growing(terminal.output()) : masker.cutShort(terminal.output());
         return new Entry.Terminal(
-                terminal.id(),
-                optional(terminal.command()),
-                terminal.cwd(),
-                terminal.exit() == null ? masker.growing(output) : masker.cutShort(output),
-                terminal.truncated(),
-                terminal.exit(),
-                terminal.cancellable());
+                terminal.id(), command, terminal.cwd(), output, terminal.truncated(), exit, terminal.cancellable());
     }
 
-    public Entry.Subagent of(Entry.Subagent subagent) {
+    public Entry.Subagent of(Entry.Subagent child) {
+        String title = optional(child.title());
+        String task = optional(child.description());
         return new Entry.Subagent(
-                subagent.id(),
-                subagent.sessionId(),
-                optional(subagent.title()),
-                optional(subagent.description()),
-                subagent.activity(),
-                subagent.outcome(),
-                subagent.cancellable());
+                child.id(), child.sessionId(), title, task, child.activity(), child.outcome(), child.cancellable());
     }
 
     public Entry.Plan of(Entry.Plan plan) {
@@ -95,10 +87,8 @@ public final class MaskedEntries {
                 run.append(text);
             }
             String safe = mask.apply(run.toString());
-            masked.addAll(
-                    safe.contentEquals(run)
-                            ? content.subList(first, at)
-                            : List.of(new ToolContent.Output(new Content.Text(safe))));
+            boolean same = safe.contentEquals(run);
+            masked.addAll(same ? content.subList(first, at) : List.of(new ToolContent.Output(new Content.Text(safe))));
             if (at < content.size()) {
                 masked.add(of(content.get(at)));
             }

@@ -4,9 +4,11 @@ import dev.reins.client.json.Json;
 import dev.reins.client.model.Choice;
 import dev.reins.client.model.Field;
 import dev.reins.client.model.Question;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Puts the secrets back into the answer to a form whose defaults and choices were shown masked. */
@@ -17,13 +19,13 @@ public final class MaskedForm {
     public static Map<String, Json> unmask(Masker masker, Question.Form form, Map<String, Json> entered) {
         Map<String, Json> values = new LinkedHashMap<>(entered);
         for (Field field : form.fields()) {
-            values.computeIfPresent(
-                    field.name(),
-                    (_, value) -> value.isArray() && field.type() instanceof Field.MultiSelect
-                            ? Json.of(value.items().stream()
-                                    .map(item -> unmask(masker, field, item))
-                                    .toList())
-                            : unmask(masker, field, value));
+            Json value = values.get(field.name());
+            if (value != null && value.isArray() && field.type() instanceof Field.MultiSelect) {
+                Stream<Json> items = value.items().stream().map(item -> unmask(masker, field, item));
+                values.put(field.name(), Json.of(items.toList()));
+            } else if (value != null) {
+                values.put(field.name(), unmask(masker, field, value));
+            }
         }
         return values;
     }
@@ -31,9 +33,8 @@ public final class MaskedForm {
     /** Whether an unmasked value still has a mask in place of a secret of the field's default, as after an edit. */
     public static boolean lacksSecret(Masker masker, Field field, Json value) {
         Json original = field.defaultValue();
-        return !masker.json(original).equals(original)
-                && !value.equals(original)
-                && value.toString().contains(Masker.MASK);
+        boolean hasSecret = !masker.json(original).equals(original);
+        return hasSecret && !value.equals(original) && value.toString().contains(Masker.MASK);
     }
 
     private static Json unmask(Masker masker, Field field, Json value) {
@@ -42,11 +43,9 @@ public final class MaskedForm {
             case Field.MultiSelect select -> select.choices();
             default -> List.of();
         };
-        List<Json> originals = Stream.concat(
-                        Stream.of(field.defaultValue()), choices.stream().map(choice -> Json.of(choice.value())))
-                .filter(original -> masker.json(original).equals(value))
-                .distinct()
-                .toList();
-        return originals.size() == 1 ? originals.getFirst() : value;
+        Set<Json> originals = new HashSet<>(Set.of(field.defaultValue()));
+        choices.forEach(choice -> originals.add(Json.of(choice.value())));
+        originals.removeIf(original -> !masker.json(original).equals(value));
+        return originals.size() == 1 ? originals.iterator().next() : value;
     }
 }

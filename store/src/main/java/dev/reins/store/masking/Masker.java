@@ -122,20 +122,19 @@ public final class Masker {
     /** A command line without the values of flags, variables and headers such as {@code --api-key}, which it remembers. */
     public List<String> arguments(List<String> argv) {
         List<String> masked = new ArrayList<>();
-        boolean valueFollows = false;
+        String previous = "";
         for (String word : argv) {
-            int value = valueFollows && !word.startsWith("--") ? 0 : startOfSecretValue(word);
-            if (value < 0
-                    || standsForSecret(word.substring(value))
-                    || SecretNames.isWayToSignIn(
-                            value == 0 ? argv.get(masked.size() - 1) : word.substring(0, value - 1),
-                            word.substring(value))) {
+            boolean isValue = previous.startsWith("-") && isName(previous) && SecretNames.isSecret(previous);
+            int value = isValue && !word.startsWith("--") ? 0 : startOfSecretValue(word);
+            String flag = value > 0 ? word.substring(0, value - 1) : previous;
+            String given = value > 0 ? word.substring(value) : word;
+            if (value < 0 || standsForSecret(given) || SecretNames.isWayToSignIn(flag, given)) {
                 masked.add(text(word));
             } else {
-                rememberByName(word.substring(value));
+                rememberByName(given);
                 masked.add(word.substring(0, value) + MASK);
             }
-            valueFollows = word.startsWith("-") && isName(word) && SecretNames.isSecret(word);
+            previous = word;
         }
         return masked;
     }
@@ -200,9 +199,8 @@ public final class Masker {
         String masked = text(text);
         int user = UrlCredentials.startOfPossibleUser(masked);
         boolean hasPassword = masked.indexOf(':', user) > 0 && !UrlCredentials.looksLikeHost(masked.substring(user));
-        return masked.substring(
-                0,
-                Math.min(known.startOfUnfinished(masked, SecretMatch.VISIBLE), hasPassword ? user : masked.length()));
+        int unfinished = known.startOfUnfinished(masked, SecretMatch.VISIBLE);
+        return masked.substring(0, hasPassword ? Math.min(unfinished, user) : unfinished);
     }
 
     /**

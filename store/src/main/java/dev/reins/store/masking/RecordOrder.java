@@ -18,12 +18,8 @@ final class RecordOrder {
     private static final int MAX_REMEMBERED = 10_000;
 
     /** These add no entry to the conversation. */
-    private static final Set<String> STATUS_UPDATES = Set.of(
-            "usage_update",
-            "session_info_update",
-            "available_commands_update",
-            "config_option_update",
-            "current_mode_update");
+    private static final Set<String> STATUS_UPDATES = SecretNames.setOf("""
+            usage_update session_info_update available_commands_update config_option_update current_mode_update""");
 
     /** What a record does to the texts that are being streamed. */
     enum OrderingEffect {
@@ -60,23 +56,21 @@ final class RecordOrder {
             } else if (waiting.isOutput()) {
                 return endsOutput(update, waiting);
             }
-            return effect == OrderingEffect.ADDS_ENTRY
-                    || (effect == OrderingEffect.CONTINUES_MESSAGE
-                            && (first || waiting.id().isEmpty()));
+            boolean interruptible = first || waiting.id().isEmpty();
+            return effect == OrderingEffect.ADDS_ENTRY || (effect == OrderingEffect.CONTINUES_MESSAGE && interruptible);
         }
 
         private static boolean endsOutput(Json update, ChunkRecord waiting) {
             Json call = waiting.update().get("toolCallId");
             if (call.hasValue() && call.equals(update.get("toolCallId"))) {
-                return new Status(update.get("status").string("")).isFinal()
-                        || update.at("_meta", "terminal_exit").isObject()
-                        || (waiting.kind().equals("tool")
-                                && !update.get("content").isAbsent()
-                                && !isChunk(update));
+                boolean finished = new Status(update.get("status").string("")).isFinal();
+                boolean replaced =
+                        waiting.kind().equals("tool") && !update.get("content").isAbsent();
+                return finished || update.at("_meta", "terminal_exit").isObject() || (replaced && !isChunk(update));
             }
-            return waiting.id().equals(ChunkRecord.idOf(update.get("terminalId")))
-                    && (update.get("exitStatus").isObject()
-                            || !update.get("output").isAbsent());
+            boolean exited = update.get("exitStatus").isObject();
+            boolean replaced = !update.get("output").isAbsent();
+            return waiting.id().equals(ChunkRecord.idOf(update.get("terminalId"))) && (exited || replaced);
         }
 
         private static boolean isChunk(Json update) {
@@ -100,10 +94,10 @@ final class RecordOrder {
     /** Takes a chunk that goes out at once. It costs next to nothing while one message goes on. */
     void skip(ChunkRecord chunk) {
         ChunkRecord before = latest;
-        if (!chunk.id().isEmpty()
-                && (before == null
-                        || !chunk.id().equals(before.id())
-                        || !chunk.kind().equals(before.kind()))) {
+        String id = chunk.id();
+        boolean goesOn =
+                before != null && id.equals(before.id()) && chunk.kind().equals(before.kind());
+        if (!id.isEmpty() && !goesOn) {
             var _ = next(chunk.traffic(), chunk);
         }
     }
@@ -147,9 +141,9 @@ final class RecordOrder {
 
     /** The reply to a steer, for one, puts the user's words into the conversation. */
     private static OrderingEffect ofReply(Json frame, @Nullable Json request, String session) {
+        boolean mayBePrompt = request == null || request.get("prompt").isTrue();
         if (frame.at("result", "stopReason").hasValue()
-                || (frame.get("error").hasValue()
-                        && (request == null || request.get("prompt").isTrue()))) {
+                || (mayBePrompt && frame.get("error").hasValue())) {
             return OrderingEffect.ENDS_TURN;
         }
         return request != null && session.isEmpty() ? OrderingEffect.NONE : OrderingEffect.ADDS_ENTRY;
@@ -159,21 +153,19 @@ final class RecordOrder {
         if (method.equals(AcpMethods.SESSION_UPDATE)) {
             return ofUpdate(frame.get("params").get("update"), session, chunk);
         }
-        return method.startsWith("session/") || method.startsWith("elicitation/")
-                ? OrderingEffect.ADDS_ENTRY
-                : OrderingEffect.NONE;
+        boolean shown = method.startsWith("session/") || method.startsWith("elicitation/");
+        return shown ? OrderingEffect.ADDS_ENTRY : OrderingEffect.NONE;
     }
 
     private OrderingEffect ofUpdate(Json update, String session, @Nullable ChunkRecord chunk) {
         String kind = update.get("sessionUpdate").string("");
         if (chunk != null && !chunk.isOutput()) {
-            return chunk.id().isEmpty() || isNew(chunk.stream())
-                    ? OrderingEffect.ADDS_ENTRY
-                    : OrderingEffect.CONTINUES_MESSAGE;
+            boolean begins = chunk.id().isEmpty() || isNew(chunk.stream());
+            return begins ? OrderingEffect.ADDS_ENTRY : OrderingEffect.CONTINUES_MESSAGE;
         } else if (kind.startsWith("tool_call") || kind.startsWith("terminal_")) {
-            String subject = kind.startsWith("tool_call")
-                    ? "\ntool\n" + ChunkRecord.idOf(update.get("toolCallId"))
-                    : "\nterminal\n" + ChunkRecord.idOf(update.get("terminalId"));
+            boolean tool = kind.startsWith("tool_call");
+            String id = ChunkRecord.idOf(update.get(tool ? "toolCallId" : "terminalId"));
+            String subject = (tool ? "\ntool\n" : "\nterminal\n") + id;
             boolean newTerminal = chunk != null && isNew(chunk.stream());
             return isNew(session + subject) || newTerminal ? OrderingEffect.ADDS_ENTRY : OrderingEffect.NONE;
         } else if (kind.equals("state_update") && update.get("state").string("").equals("idle")) {

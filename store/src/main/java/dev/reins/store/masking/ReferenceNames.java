@@ -1,6 +1,7 @@
 package dev.reins.store.masking;
 
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Tells when the name in a reference such as <code>${env:NAME}</code> is the secret itself, pasted in the wrong place. */
 public final class ReferenceNames {
@@ -20,10 +21,7 @@ public final class ReferenceNames {
         if (GENERATED.matcher(name).matches()) {
             return false;
         }
-        return !SecretParts.in(name).isEmpty()
-                || LONG_WORD
-                        .matcher(name)
-                        .results()
-                        .anyMatch(word -> word.group().matches("\\D*(\\d\\D*){3}.*"));
+        Stream<String> longWords = LONG_WORD.matcher(name).results().map(word -> word.group());
+        return !SecretParts.in(name).isEmpty() || longWords.anyMatch(word -> word.matches("\\D*(\\d\\D*){3}.*"));
     }
 }

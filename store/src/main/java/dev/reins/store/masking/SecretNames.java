@@ -53,10 +53,8 @@ final class SecretNames {
 
     private static boolean mentionsSecret(List<String> words) {
         for (String word : words) {
-            if (ANYWHERE.contains(word)
-                    || word.endsWith("TOKEN")
-                    || word.endsWith("SECRET")
-                    || word.endsWith("PASSWORD")) {
+            boolean endsAsOne = word.endsWith("TOKEN") || word.endsWith("SECRET") || word.endsWith("PASSWORD");
+            if (endsAsOne || ANYWHERE.contains(word)) {
                 return true;
             }
         }
@@ -69,10 +67,8 @@ final class SecretNames {
         int start = 0;
         for (int at = 0; at <= name.length(); at++) {
             boolean mark = at == name.length() || "_-.".indexOf(name.charAt(at)) >= 0;
-            if (mark
-                    || (at > 0
-                            && Character.isUpperCase(name.charAt(at))
-                            && Character.isLowerCase(name.charAt(at - 1)))) {
+            boolean afterLower = at > 0 && Character.isLowerCase(name.charAt(at - 1));
+            if (mark || (afterLower && Character.isUpperCase(name.charAt(at)))) {
                 if (at > start) {
                     words.add(name.substring(start, at).toUpperCase(Locale.ROOT));
                 }

@@ -90,8 +90,8 @@ final class TextStream {
         String end = text.substring(context);
         int user = UrlCredentials.startOfPossibleUser(end);
         int begun = masker.known().startOfUnfinished(end, SecretMatch.TELLING);
-        return countBefore(
-                context + Math.min(begun, UrlCredentials.looksLikeHost(end.substring(user)) ? end.length() : user));
+        boolean isHost = UrlCredentials.looksLikeHost(end.substring(user));
+        return countBefore(context + Math.min(begun, isHost ? end.length() : user));
     }
 
     private int countBefore(int index) {

@@ -54,9 +54,8 @@ final class UrlCredentials {
     static int startOfPossibleUser(String text) {
         int slashes = text.indexOf("://", startOfUnfinished(text));
         String rest = slashes < 0 ? "" : text.substring(slashes + 3);
-        return authorityLength(rest) < rest.length()
-                ? text.length()
-                : text.length() - rest.length() + rest.lastIndexOf('@') + 1;
+        boolean pastAuthority = authorityLength(rest) < rest.length();
+        return pastAuthority ? text.length() : text.length() - rest.length() + rest.lastIndexOf('@') + 1;
     }
 
     /** Whether what follows {@code ://} reads as a host and its port, with any mark that ends a sentence. */
@@ -66,9 +65,8 @@ final class UrlCredentials {
 
     /** Whether it only stands for a value, as <code>${TOKEN}</code>, <code>$TOKEN</code> and <code>{token}</code> do. */
     static boolean isPlaceholder(String value) {
-        return value.startsWith("${")
-                || value.startsWith("{")
-                || (value.startsWith("$") && value.matches("\\$[A-Z_]*+"));
+        boolean braced = value.startsWith("${") || value.startsWith("{");
+        return braced || (value.startsWith("$") && value.matches("\\$[A-Z_]*+"));
     }
 
     /** Another URL may follow with no space between, as in a list. */

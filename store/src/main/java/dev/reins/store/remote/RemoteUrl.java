@@ -60,9 +60,8 @@ public record RemoteUrl(String url, RoomSeat seat) {
                 agent = agent.withHeader(header.getKey(), header.getValue());
             }
             String certificates = environment.env().getOrDefault(CertificateFile.VARIABLE, "");
-            return isSecure(agent) && !certificates.isBlank()
-                    ? agent.withTls(new CertificateFile(certificates).alone())
-                    : agent;
+            boolean ownTrust = isSecure(agent) && !certificates.isBlank();
+            return ownTrust ? agent.withTls(new CertificateFile(certificates).alone()) : agent;
         } catch (IOException e) {
             throw new UsageException(e.getMessage() + ".");
         } catch (IllegalArgumentException e) {

@@ -1,9 +1,8 @@
 package dev.reins.store.search;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.reins.agents.machine.CacheFiles;
 import dev.reins.client.system.PrivateFiles;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,10 +12,10 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteJDBCLoader;
 import org.sqlite.util.LibraryLoaderUtil;
@@ -40,11 +39,8 @@ record SearchIndex(Connection database) implements AutoCloseable {
     }
 
     private static List<Path> filesIn(Path folder) {
-        String[] names = requireNonNullElse(folder.toFile().list(), new String[0]);
-        return Arrays.stream(names)
-                .filter(name -> name.startsWith("index-"))
-                .map(folder::resolve)
-                .toList();
+        File[] files = folder.toFile().listFiles((_, name) -> name.startsWith("index-"));
+        return files == null ? List.of() : Stream.of(files).map(File::toPath).toList();
     }
 
     /** An index of another version is deleted, since it would keep the words of sessions that are deleted. */

@@ -15,12 +15,9 @@ final class SecretService implements Keychain {
     private final KeychainProgram program;
 
     SecretService(Map<String, String> env, Duration patience) {
-        program = new KeychainProgram(
-                "secret-tool",
-                env,
-                patience,
-                "Install libsecret-tools (Debian, Ubuntu) or libsecret (Fedora, Arch).",
-                "Start and unlock a Secret Service, such as GNOME Keyring, KWallet or KeePassXC.");
+        String install = "Install libsecret-tools (Debian, Ubuntu) or libsecret (Fedora, Arch).";
+        String repair = "Start and unlock a Secret Service, such as GNOME Keyring, KWallet or KeePassXC.";
+        program = new KeychainProgram("secret-tool", env, patience, install, repair);
     }
 
     @Override
@@ -30,9 +27,8 @@ final class SecretService implements Keychain {
             return reply.text();
         }
         // A lookup in a keychain that stays locked ends like one that finds nothing, but a search still lists the item.
-        if (!program.run("", "search", "service", SERVICE, "account", name)
-                .text()
-                .isBlank()) {
+        ProcessResult listed = program.run("", "search", "service", SERVICE, "account", name);
+        if (!listed.text().isBlank()) {
             throw program.failure("cannot read the secret, because the keychain is locked");
         }
         return null;

@@ -37,9 +37,8 @@ public final class Secrets {
     public void set(String name, String value) {
         checked(name);
         if (value.isEmpty() || value.indexOf('\0') >= 0) {
-            throw new UsageException(
-                    "The value for " + name + (value.isEmpty() ? " is empty" : " holds a NUL character")
-                            + ", so nothing was saved. Give a line of text.");
+            String fault = value.isEmpty() ? " is empty" : " holds a NUL character";
+            throw new UsageException("The value for " + name + fault + ", so nothing was saved. Give a line of text.");
         }
         remembered(value);
         keychain().set(name, value);

@@ -71,15 +71,13 @@ public record ServerReferenceParser(Map<String, String> inputs) {
                 split < 0 || depth == MAX_DEPTH ? null : parts(inside.substring(split + 2), depth + 1);
         int colon = head.indexOf(':');
         String name = head.substring(colon + 1).strip();
+        String given = inputs.get(name);
         ValuePart part = switch (head.substring(0, colon + 1)) {
             case "" -> bare(name, fallback);
             case "env:" -> new ValuePart(PartSource.VARIABLE, name, fallback);
             case "secret:" -> new ValuePart(PartSource.SECRET, name, fallback);
             case "input:" ->
-                new ValuePart(
-                        PartSource.SECRET,
-                        name,
-                        inputs.containsKey(name) ? List.of(ValuePart.of(inputs.get(name))) : fallback);
+                new ValuePart(PartSource.SECRET, name, given == null ? fallback : List.of(ValuePart.of(given)));
             default -> null;
         };
         if (part != null && !name.isEmpty()) {

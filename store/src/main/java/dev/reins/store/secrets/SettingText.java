@@ -77,9 +77,8 @@ public final class SettingText {
                 at += 3;
             } else if (secret || text.startsWith(VARIABLE, at)) {
                 int end = text.indexOf('}', at);
-                String name = end < 0
-                        ? ""
-                        : text.substring(text.indexOf(':', at) + 1, end).strip();
+                int start = at + (secret ? SECRET : VARIABLE).length();
+                String name = end < 0 ? "" : text.substring(start, end).strip();
                 if (name.isEmpty()) {
                     throw location.mistake("has an unfinished reference. Write ${secret:NAME} or ${env:NAME}.");
                 }
@@ -112,9 +111,8 @@ public final class SettingText {
 
     /** The value itself; null if it refers to anything. */
     public @Nullable String plain() {
-        return parts.size() == 1 && parts.getFirst().source() == PartSource.TEXT
-                ? parts.getFirst().text()
-                : null;
+        ValuePart first = parts.getFirst();
+        return parts.size() == 1 && first.source() == PartSource.TEXT ? first.text() : null;
     }
 
     public JsoncLocation location() {
@@ -143,11 +141,8 @@ public final class SettingText {
     }
 
     private List<String> textsOf(PartSource... sources) {
-        List<PartSource> wanted = List.of(sources);
-        return all(parts)
-                .filter(part -> wanted.contains(part.source()))
-                .map(ValuePart::text)
-                .toList();
+        Stream<ValuePart> wanted = all(parts).filter(part -> List.of(sources).contains(part.source()));
+        return wanted.map(ValuePart::text).toList();
     }
 
     private static Stream<ValuePart> all(List<ValuePart> parts) {
@@ -230,9 +225,8 @@ public final class SettingText {
     /** For a name that was not found, before a message repeats it. */
     private void refuseToken(String name, String kind) {
         if (ReferenceNames.looksLikeToken(name)) {
-            throw location.mistake(
-                    "refers to a " + kind + " that was not found, and whose name looks like a token. If it is"
-                            + " one, keep it with `reins secret set NAME` and write ${secret:NAME} in its place.");
+            throw location.mistake("refers to a " + kind + " that was not found, and whose name looks like a token."
+                    + " If it is one, keep it with `reins secret set NAME` and write ${secret:NAME} in its place.");
         }
     }
 

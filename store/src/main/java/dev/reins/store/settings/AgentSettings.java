@@ -99,16 +99,14 @@ public record AgentSettings(
         List<String> argv = List.of();
         String refusal = null;
         if (remote) {
-            refusal = address == null
-                    ? agent.location().message("has no url, which its type needs. Add one.")
-                    : faultOf(address);
+            String noUrl = "has no url, which its type needs. Add one.";
+            refusal = address == null ? agent.location().message(noUrl) : faultOf(address);
         } else if (transport.equals("command")) {
             argv = context.argv(agent, cwd != null ? cwd : context.folder());
         } else if (!transport.equals("catalogue")) {
-            refusal = agent.location()
-                    .message("has the type " + type + ", which Reins cannot run. "
-                            + Spelling.hint(type, TransportNames.LOCAL_AGENT)
-                            + "Choose another agent, or give this one a command or a url, and no type.");
+            String advice = Spelling.hint(type, TransportNames.LOCAL_AGENT)
+                    + "Choose another agent, or give this one a command or a url, and no type.";
+            refusal = agent.location().message("has the type " + type + ", which Reins cannot run. " + advice);
         } else if (type.isEmpty() ? !BUILT_INTO_ZED.contains(name) : type.equals("custom") || type.equals("stdio")) {
             throw agent.mistake("has no command. Add one, or \"type\": \"registry\" to add to the agent of this name"
                     + " in `reins agents`.");
@@ -123,9 +121,8 @@ public record AgentSettings(
         }
         PermissionSettings permissions = PermissionSettings.read(agent.object("permissions"), false, context);
         if (permissions.mode() != null) {
-            context.warn(
-                    agent.required("permissions"),
-                    "has a mode, which is ignored here. Put it in a template for this agent.");
+            String advice = "has a mode, which is ignored here. Put it in a template for this agent.";
+            context.warn(agent.required("permissions"), advice);
         }
         SettingNode terminal = agent.get("terminal");
         if (terminal != null && remote) {
@@ -136,19 +133,15 @@ public record AgentSettings(
             // Zed writes both, and goes by this one for an agent that has config options.
             options.put(option.name(), option.scalarText());
         }
+        int protocol = readProtocol(agent.get("protocol"));
+        options = Collections.unmodifiableMap(options);
+        List<SavedRule> rules = permissions.rules();
+        RemoteAddress endpoint =
+                remote && address != null && refusal == null ? new RemoteAddress(address, headers) : null;
+        boolean local = agent.flag("local_workspace", !remote);
+        TerminalProfile profile = terminal == null ? null : TerminalReader.read(terminal);
         return new AgentSettings(
-                name,
-                argv,
-                cwd,
-                readProtocol(agent.get("protocol")),
-                env,
-                Collections.unmodifiableMap(options),
-                reviewer,
-                permissions.rules(),
-                remote && address != null && refusal == null ? new RemoteAddress(address, headers) : null,
-                agent.flag("local_workspace", !remote),
-                terminal == null ? null : TerminalReader.read(terminal),
-                refusal);
+                name, argv, cwd, protocol, env, options, reviewer, rules, endpoint, local, profile, refusal);
     }
 
     /** A bad address is refused on use, so that it costs the other agents nothing. */

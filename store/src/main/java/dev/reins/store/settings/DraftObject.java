@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,18 +63,15 @@ public class DraftObject {
 
     /** The members of a collection, from all of its spellings. */
     public List<SettingNode> members(String route) {
-        return find(route).stream()
-                .flatMap(collection -> collection.members.stream())
-                .filter(member -> member.json().hasValue())
-                .toList();
+        Stream<SettingNode> members = find(route).stream().flatMap(collection -> collection.members.stream());
+        return members.filter(member -> member.json().hasValue()).toList();
     }
 
     /** No value removes the setting. */
     public void set(String route, Json value) {
         List<SettingNode> present = find(route);
-        if (present.isEmpty()
-                ? !value.hasValue()
-                : present.stream().allMatch(old -> old.json().equals(value))) {
+        boolean same = present.stream().allMatch(old -> old.json().equals(value));
+        if (present.isEmpty() ? !value.hasValue() : same) {
             return;
         }
         for (SettingNode parent : find(route.substring(0, Math.max(0, route.lastIndexOf('.'))))) {
@@ -87,9 +85,8 @@ public class DraftObject {
             return;
         }
         for (List<Object> home : homes(route)) {
-            draft.edit(old -> old.json(home).isArray() && value.isArray()
-                    ? old.putItems(home, value.items())
-                    : old.put(home, value));
+            boolean byItem = draft.document().json(home).isArray() && value.isArray();
+            draft.edit(old -> byItem ? old.putItems(home, value.items()) : old.put(home, value));
         }
     }
 
@@ -141,17 +138,14 @@ public class DraftObject {
             if (values.isEmpty()) {
                 // An object that stands twice has to stay the same in both places.
                 Json first = parents.getFirst().json();
-                return parents.stream()
-                        .filter(parent -> parent.json().equals(first))
-                        .map(parent -> newPath(parent, missing))
-                        .toList();
+                Stream<SettingNode> twins =
+                        parents.stream().filter(parent -> parent.json().equals(first));
+                return twins.map(parent -> newPath(parent, missing)).toList();
             }
             parents = values;
         }
-        return parents.stream()
-                .map(SettingNode::entryPath)
-                .sorted(Comparator.comparing(home -> !home.equals(names)))
-                .toList();
+        Stream<List<Object>> homes = parents.stream().map(SettingNode::entryPath);
+        return homes.sorted(Comparator.comparing(home -> !home.equals(names))).toList();
     }
 
     private List<Object> newPath(SettingNode parent, List<String> names) {

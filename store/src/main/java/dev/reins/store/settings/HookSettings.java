@@ -48,10 +48,8 @@ public record HookSettings(Set<String> events, List<String> argv, VariableSettin
         } else if (hook.get("command") == null) {
             throw hook.mistake("has no command. Add the program to run.");
         }
-        return new HookSettings(
-                events,
-                context.argv(hook, context.folder()),
-                VariableSettings.read("hooks", hook, "env", context),
-                requireNonNullElse(ReadContext.timeout(hook), USUAL_TIMEOUT));
+        List<String> argv = context.argv(hook, context.folder());
+        VariableSettings env = VariableSettings.read("hooks", hook, "env", context);
+        return new HookSettings(events, argv, env, requireNonNullElse(ReadContext.timeout(hook), USUAL_TIMEOUT));
     }
 }

@@ -82,9 +82,9 @@ final class McpReader {
         if (command == null) {
             throw missingCommand(server);
         } else if (server.flag("sandbox_enabled", false)) {
-            throw server.required("sandbox_enabled")
-                    .mistake(
-                            "asks for VS Code's sandbox, which Reins does not have. Remove it to run the server without one.");
+            String fault =
+                    "asks for VS Code's sandbox, which Reins does not have. Remove it to run the server without one.";
+            throw server.required("sandbox_enabled").mistake(fault);
         }
         SettingText program = context.value(ReadContext.program(command), command, true);
         warnIfSet(server.get("headers"), "a server with a command takes env", context);
@@ -95,14 +95,9 @@ final class McpReader {
         }
         SettingNode envFile = server.filled("env_file");
         SettingNode cwd = server.filled("cwd");
-        return new McpSettings.LocalServer(
-                name,
-                program,
-                List.copyOf(args),
-                env,
-                envFile == null ? null : context.value(envFile.nonBlank(), envFile, true),
-                cwd == null ? null : context.value(cwd.nonBlank(), cwd, true),
-                context.folder());
+        SettingText file = envFile == null ? null : context.value(envFile.nonBlank(), envFile, true);
+        SettingText folder = cwd == null ? null : context.value(cwd.nonBlank(), cwd, true);
+        return new McpSettings.LocalServer(name, program, List.copyOf(args), env, file, folder, context.folder());
     }
 
     private static InvalidValueException missingCommand(SettingNode server) {

@@ -5,6 +5,7 @@ import dev.reins.store.input.UsageException;
 import dev.reins.store.secrets.EnvFile;
 import dev.reins.store.secrets.Secrets;
 import dev.reins.store.secrets.SettingText;
+import dev.reins.store.secrets.SettingText.ReferenceScope;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,7 +55,7 @@ public sealed interface McpSettings {
 
         /** The server without regard to its {@code cwd}, so that its command is the program itself. */
         public McpServer.Stdio program(Secrets secrets, Path workspace) {
-            SettingText.ReferenceScope outer = new SettingText.ReferenceScope(secrets, workspace, Map.of());
+            ReferenceScope outer = new ReferenceScope(secrets, workspace, Map.of());
             Map<String, String> values = new LinkedHashMap<>();
             if (envFile != null) {
                 values.putAll(EnvFile.read(path(envFile, envFile.resolve(outer), workspace, secrets)));
@@ -62,7 +63,7 @@ public sealed interface McpSettings {
             values.putAll(env.resolve(outer));
             secrets.masker().rememberSecretsAmong(values);
             // The README of mcp-remote, for one, has args refer to the server's own env.
-            SettingText.ReferenceScope inner = new SettingText.ReferenceScope(secrets, workspace, values);
+            ReferenceScope inner = new ReferenceScope(secrets, workspace, values);
             List<String> words = new ArrayList<>();
             for (SettingText arg : args) {
                 words.add(arg.resolve(inner));
@@ -72,8 +73,8 @@ public sealed interface McpSettings {
             if (program.isEmpty()) {
                 throw command.location().mistake("is empty once it is filled in. Set the variable that it names.");
             } else if (program.indexOf('/') >= 0) {
-                program = path(command, program, cwd == null ? base : folder(secrets, workspace), secrets)
-                        .toString();
+                Path from = cwd == null ? base : folder(secrets, workspace);
+                program = path(command, program, from, secrets).toString();
             }
             return new McpServer.Stdio(name, program, words, values);
         }
@@ -94,8 +95,7 @@ public sealed interface McpSettings {
             if (cwd == null) {
                 return workspace;
             }
-            Path folder = path(
-                    cwd, cwd.resolve(new SettingText.ReferenceScope(secrets, workspace, Map.of())), workspace, secrets);
+            Path folder = path(cwd, cwd.resolve(new ReferenceScope(secrets, workspace, Map.of())), workspace, secrets);
             if (!folder.equals(workspace) && Files.isDirectory(workspace) && !Files.isDirectory(folder)) {
                 throw cwd.location().mistake("is " + folder + ", which is no folder. Correct it.");
             }
@@ -118,7 +118,7 @@ public sealed interface McpSettings {
             implements McpSettings {
         @Override
         public McpServer resolve(Secrets secrets, Path workspace) {
-            SettingText.ReferenceScope scope = new SettingText.ReferenceScope(secrets, workspace, Map.of());
+            ReferenceScope scope = new ReferenceScope(secrets, workspace, Map.of());
             Map<String, String> values = headers.resolve(scope);
             values.replaceAll((_, value) -> value.strip());
             secrets.masker().rememberSecretsAmong(values);

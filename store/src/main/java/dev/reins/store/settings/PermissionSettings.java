@@ -17,6 +17,8 @@ public record PermissionSettings(@Nullable String mode, ReviewerSettings reviewe
     static final PermissionSettings NONE = new PermissionSettings(null, ReviewerSettings.USUAL, List.of());
 
     private static final List<String> MODES = List.of("ask", "reads", "review", "all", "none");
+    private static final String NO_PROJECT =
+            "is no folder here, so the rule holds in no project of this machine. Correct it, or remove the rule.";
 
     /** These with more rules. */
     public PermissionSettings with(List<SavedRule> more) {
@@ -38,19 +40,16 @@ public record PermissionSettings(@Nullable String mode, ReviewerSettings reviewe
             for (SettingNode rule : permissions.members(SavedRule.listOf(effect))) {
                 rules.add(SavedRule.read(effect, rule));
                 // A slip in the folder's name would leave a deny or ask rule matching nothing.
-                if (effect != Rule.Effect.ALLOW
-                        && rules.getLast().project() != null
-                        && !Files.isDirectory(context.path(rule.required("project")))) {
-                    context.warn(
-                            rule.required("project"),
-                            "is no folder here, so the rule holds in no project of this machine. Correct it, or remove the rule.");
+                boolean restricts =
+                        effect != Rule.Effect.ALLOW && rules.getLast().project() != null;
+                if (restricts && !Files.isDirectory(context.path(rule.required("project")))) {
+                    context.warn(rule.required("project"), NO_PROJECT);
                 }
             }
         }
-        SettingNode mode = permissions.get("mode");
-        return new PermissionSettings(
-                mode == null ? null : mode.oneOf(MODES, "ask, reads, review, all or none"),
-                ReviewerSettings.read(permissions.object("review_agent"), inTemplate, context),
-                List.copyOf(rules));
+        SettingNode written = permissions.get("mode");
+        String mode = written == null ? null : written.oneOf(MODES, "ask, reads, review, all or none");
+        ReviewerSettings reviewer = ReviewerSettings.read(permissions.object("review_agent"), inTemplate, context);
+        return new PermissionSettings(mode, reviewer, List.copyOf(rules));
     }
 }

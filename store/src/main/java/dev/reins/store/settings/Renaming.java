@@ -26,10 +26,8 @@ public record Renaming(Map<String, String> agents, Map<String, String> templates
 
     /** This and then a later one, as one. */
     public Renaming then(Renaming later) {
-        return new Renaming(
-                chain(agents, later.agents),
-                chain(templates, later.templates),
-                chain(fingerprints, later.fingerprints));
+        Map<String, String> prints = chain(fingerprints, later.fingerprints);
+        return new Renaming(chain(agents, later.agents), chain(templates, later.templates), prints);
     }
 
     private static Map<String, String> chain(Map<String, String> first, Map<String, String> second) {
@@ -48,9 +46,7 @@ public record Renaming(Map<String, String> agents, Map<String, String> templates
 
     private static Map<String, String> names(Json json) {
         Map<String, String> names = new HashMap<>();
-        for (Map.Entry<String, Json> each : json.fields().entrySet()) {
-            names.put(each.getKey(), each.getValue().string(each.getKey()));
-        }
+        json.fields().forEach((old, name) -> names.put(old, name.string(old)));
         return names;
     }
 }

@@ -43,13 +43,10 @@ public record ReviewerSettings(
     /** With what one agent's entry says: another reviewer, or only other details for this one. Off in either is off. */
     public ReviewerSettings under(ReviewerSettings own) {
         ReviewerSettings base = own.hasTarget() ? own : this;
-        return new ReviewerSettings(
-                enabled && own.enabled,
-                base.agent,
-                base.server,
-                own.namedTool != null ? own.namedTool : base.namedTool,
-                own.model != null ? own.model : base.model,
-                own.namedTimeout != null ? own.namedTimeout : base.namedTimeout);
+        String tool = own.namedTool != null ? own.namedTool : base.namedTool;
+        String chosenModel = own.model != null ? own.model : base.model;
+        Duration timeout = own.namedTimeout != null ? own.namedTimeout : base.namedTimeout;
+        return new ReviewerSettings(enabled && own.enabled, base.agent, base.server, tool, chosenModel, timeout);
     }
 
     static ReviewerSettings read(SettingNode reviewer, boolean inTemplate, ReadContext context) {
@@ -72,12 +69,10 @@ public record ReviewerSettings(
         if (servers.size() + (agent == null ? 0 : 1) > 1) {
             throw reviewer.mistake("names more than one reviewer. Keep one of agent, mcp_server_name and mcp_server.");
         }
+        boolean enabled = reviewer.flag("enabled", true);
+        McpSettings server = servers.isEmpty() ? null : servers.getFirst();
+        String tool = reviewer.text("tool_name");
         return new ReviewerSettings(
-                reviewer.flag("enabled", true),
-                agent,
-                servers.isEmpty() ? null : servers.getFirst(),
-                reviewer.text("tool_name"),
-                reviewer.text("model"),
-                ReadContext.timeout(reviewer));
+                enabled, agent, server, tool, reviewer.text("model"), ReadContext.timeout(reviewer));
     }
 }

@@ -49,12 +49,9 @@ public record SavedRule(Rule rule, @Nullable String project) {
 
     /** Its item in the list of its effect. */
     public Json json() {
-        return Json.object(
-                "kind", rule.kind() == null ? null : rule.kind().value(),
-                "tool", rule.tool(),
-                "path", rule.path(),
-                "command", rule.command(),
-                "project", project);
+        String kind = rule.kind() == null ? null : rule.kind().value();
+        return Json.object("kind", kind, "tool", rule.tool(), "path", rule.path(), "command", rule.command())
+                .with("project", project);
     }
 
     @Override
@@ -79,11 +76,10 @@ public record SavedRule(Rule rule, @Nullable String project) {
             throw rule.required("project").mistake("must be the project's folder, starting with / or ~/.");
         }
         try {
-            ToolKind toolKind = kind == null
-                    ? null
-                    : new ToolKind(kind.oneOf(TOOL_KINDS, "one of " + String.join(", ", TOOL_KINDS)));
-            return new SavedRule(
-                    new Rule(effect, toolKind, part(rule, "tool"), part(rule, "path"), part(rule, "command")), project);
+            String kinds = "one of " + String.join(", ", TOOL_KINDS);
+            ToolKind toolKind = kind == null ? null : new ToolKind(kind.oneOf(TOOL_KINDS, kinds));
+            Rule read = new Rule(effect, toolKind, part(rule, "tool"), part(rule, "path"), part(rule, "command"));
+            return new SavedRule(read, project);
         } catch (IllegalArgumentException e) {
             throw rule.mistake("is not a valid rule: " + e.getMessage() + ".");
         }

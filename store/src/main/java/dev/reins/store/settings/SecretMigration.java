@@ -15,7 +15,6 @@ import dev.reins.store.settings.CheckedSettings.PlaintextVariable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -43,9 +42,8 @@ public record SecretMigration(ProcessEnvironment environment, Secrets secrets, L
     /** What {@link #run} would move, found without the keychain. A name that is taken there will get a number. */
     public List<MovedValue> plan() {
         Path file = environment.settingsFile();
-        JsoncDocument document = environment.namedSettings() == null && Files.notExists(file)
-                ? JsoncDocument.empty(file)
-                : SettingsFile.read(file);
+        boolean none = environment.namedSettings() == null && Files.notExists(file);
+        JsoncDocument document = none ? JsoncDocument.empty(file) : SettingsFile.read(file);
         Map<String, String> taken = new HashMap<>();
         return chosen(document).stream()
                 .map(plain -> new MovedValue(plain.node().location(), freeName(plain, taken, name -> null)))
@@ -77,8 +75,7 @@ public record SecretMigration(ProcessEnvironment environment, Secrets secrets, L
             }
         }
         // An unlock dialog can keep the keychain waiting long enough for an editor to save the file.
-        if (!Arrays.equals(
-                old.bytes(), SettingsFile.read(environment.settingsFile()).bytes())) {
+        if (!old.hasSameText(SettingsFile.read(environment.settingsFile()))) {
             throw new UsageException(environment.settingsFile() + " was edited meanwhile, and is left so. Try again.");
         }
         JsoncDocument edited = old.replace(references);

@@ -256,8 +256,8 @@ public final class SettingNode {
     int wholeNumber(int least, int most) {
         double number = number();
         if (number != Math.rint(number) || number < least || number > most) {
-            throw mistake("must be a whole number from " + least
-                    + (most == Integer.MAX_VALUE ? " up." : " to " + most + "."));
+            String limit = most == Integer.MAX_VALUE ? " up." : " to " + most + ".";
+            throw mistake("must be a whole number from " + least + limit);
         }
         return (int) number;
     }

@@ -67,10 +67,11 @@ public record Settings(
                 .settings();
         // A server that this session does not use may still turn up in an agent's replay.
         for (McpSettings server : settings.mcpServers()) {
-            VariableSettings values = server instanceof McpSettings.LocalServer local
-                    ? local.env()
-                    : server instanceof McpSettings.RemoteServer remote ? remote.headers() : VariableSettings.NONE;
-            environment.masker().rememberSecretsAmong(values.plain());
+            if (server instanceof McpSettings.LocalServer local) {
+                environment.masker().rememberSecretsAmong(local.env().plain());
+            } else if (server instanceof McpSettings.RemoteServer remote) {
+                environment.masker().rememberSecretsAmong(remote.headers().plain());
+            }
         }
         return settings;
     }
@@ -90,7 +91,7 @@ public record Settings(
             }
         }
         Set<Path> directories = new LinkedHashSet<>(additionalDirectories);
-        directories.addAll(template.additionalDirectories());
+        directories.addAll(template.directories());
         return new Settings(
                 agents,
                 template.agent() != null ? template.agent() : defaultAgent,

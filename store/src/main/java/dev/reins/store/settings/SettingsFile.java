@@ -55,9 +55,9 @@ public final class SettingsFile {
     public static void addRule(ProcessEnvironment environment, @Nullable String template, SavedRule rule) {
         edit(environment, draft -> {
             List<DraftObject> owners = template == null ? List.of(draft.top()) : entries(draft, "templates", template);
-            if (template != null
-                    && owners.stream()
-                            .allMatch(owner -> owner.find("permissions").isEmpty())) {
+            boolean inherits =
+                    owners.stream().allMatch(owner -> owner.find("permissions").isEmpty());
+            if (template != null && inherits) {
                 throw new UsageException(
                         "The template " + template + " no longer has permissions of its own in the settings file.");
             }

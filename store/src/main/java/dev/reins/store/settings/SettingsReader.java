@@ -73,9 +73,8 @@ final class SettingsReader {
     /** In another client's file the first agent is the default, as it is for that client. */
     private static @Nullable String defaultAgent(SettingNode top, Map<String, AgentSettings> agents) {
         String named = top.text("default_agent");
-        return named == null && !agents.isEmpty() && top.hasOnlyRespelled("agents")
-                ? agents.keySet().iterator().next()
-                : named;
+        boolean firstIsDefault = named == null && !agents.isEmpty() && top.hasOnlyRespelled("agents");
+        return firstIsDefault ? agents.keySet().iterator().next() : named;
     }
 
     private static @Nullable String defaultTemplate(@Nullable SettingNode node, Set<String> templates) {
@@ -102,11 +101,12 @@ final class SettingsReader {
     private static SnapshotSettings snapshots(SettingNode snapshots) {
         SettingNode mode = snapshots.get("mode");
         SettingNode size = snapshots.get("max_file_mb");
-        return new SnapshotSettings(
-                mode == null ? SnapshotSettings.USUAL.mode() : snapshotMode(mode),
-                size == null
-                        ? SnapshotSettings.USUAL.maxFileBytes()
-                        : (long) Math.ceil(positive(size, "To take no snapshots, set the mode to off.") * (1 << 20)));
+        SnapshotMode chosen = mode == null ? SnapshotSettings.USUAL.mode() : snapshotMode(mode);
+        if (size == null) {
+            return new SnapshotSettings(chosen, SnapshotSettings.USUAL.maxFileBytes());
+        }
+        double megabytes = positive(size, "To take no snapshots, set the mode to off.");
+        return new SnapshotSettings(chosen, (long) Math.ceil(megabytes * (1 << 20)));
     }
 
     private static SnapshotMode snapshotMode(SettingNode mode) {
@@ -121,11 +121,9 @@ final class SettingsReader {
         String remedy = "For no limit, leave the key out.";
         SettingNode size = storage.get("max_size_gb");
         SettingNode days = storage.get("retention_days");
-        return new StorageLimits(
-                size == null ? null : Long.valueOf((long) Math.ceil(positive(size, remedy) * (1L << 30))),
-                days == null
-                        ? null
-                        : Duration.ofMillis((long) Math.ceil(Math.min(positive(days, remedy), MOST_DAYS) * 864e5)));
+        Long maxBytes = size == null ? null : Long.valueOf((long) Math.ceil(positive(size, remedy) * (1L << 30)));
+        double millis = days == null ? 0 : Math.min(positive(days, remedy), MOST_DAYS) * 864e5;
+        return new StorageLimits(maxBytes, days == null ? null : Duration.ofMillis((long) Math.ceil(millis)));
     }
 
     /** Zero is refused: some mean "no limit" by it, and taken at its word it would keep nothing. */

@@ -64,9 +64,8 @@ final class SettingsTreeBuilder {
             } else if (key.isRelocated()) {
                 relocated.put(value, key);
             } else {
-                object.add(
-                        key.name(),
-                        key.layout() == ValueLayout.SINGLE ? single(value, key, "") : collection(value, key));
+                boolean single = key.layout() == ValueLayout.SINGLE;
+                object.add(key.name(), single ? single(value, key, "") : collection(value, key));
             }
         }
         // What stands in its own place comes first, and the rest follows in the order of the table.

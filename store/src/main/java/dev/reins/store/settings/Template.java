@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param fingerprint changes with any change to what the template does, even under the same version
  * @param options the agent's options to set, by {@link ConfigOption} category, in the order model, mode, effort
  * @param mcpServers the names of the servers to use; null for all
- * @param additionalDirectories added to the general ones
+ * @param directories added to the general ones
  * @param permissions replaces the general ones but for their deny and ask rules, unless null
  * @param helper replaces the general {@code assistant_agent}, unless null
  */
@@ -40,29 +40,19 @@ public record Template(
         Map<String, String> options,
         @Nullable String description,
         @Nullable List<String> mcpServers,
-        List<Path> additionalDirectories,
+        List<Path> directories,
         @Nullable PermissionSettings permissions,
         @Nullable HelperSettings helper) {
 
     Template with(SavedRule rule) {
         PermissionSettings more = requireNonNull(permissions).with(List.of(rule));
         return new Template(
-                id,
-                name,
-                version,
-                fingerprint,
-                agent,
-                options,
-                description,
-                mcpServers,
-                additionalDirectories,
-                more,
-                helper);
+                id, name, version, fingerprint, agent, options, description, mcpServers, directories, more, helper);
     }
 
     static Template read(SettingNode template, ReadContext context) {
         String agent = template.text("agent");
-        Map<String, String> options = readOptions(template, "");
+        Map<String, String> options = Collections.unmodifiableMap(readOptions(template, ""));
         List<String> servers = new ArrayList<>();
         for (SettingNode name : template.items("mcp_servers")) {
             servers.add(context.server(name).name());
@@ -80,18 +70,14 @@ public record Template(
                 .with("servers", chosen == null ? null : new TreeSet<>(chosen))
                 .with("permissions", permissions == null ? null : permissions.json())
                 .with("helper", helper == null ? null : helper.json());
+        String id = template.name();
+        String name = requireNonNullElse(template.text("name"), id);
+        int number = version == null ? 1 : version.wholeNumber(1, Integer.MAX_VALUE);
+        String about = template.text("description");
+        PermissionSettings rules = permissions == null ? null : PermissionSettings.read(permissions, true, context);
+        HelperSettings assistant = helper == null ? null : HelperSettings.read(helper);
         return new Template(
-                template.name(),
-                requireNonNullElse(template.text("name"), template.name()),
-                version == null ? 1 : version.wholeNumber(1, Integer.MAX_VALUE),
-                checksum(effect),
-                agent,
-                Collections.unmodifiableMap(options),
-                template.text("description"),
-                chosen,
-                directories,
-                permissions == null ? null : PermissionSettings.read(permissions, true, context),
-                helper == null ? null : HelperSettings.read(helper));
+                id, name, number, checksum(effect), agent, options, about, chosen, directories, rules, assistant);
     }
 
     /** The options under a prefix, by category. The model is first, because the others may depend on it. */

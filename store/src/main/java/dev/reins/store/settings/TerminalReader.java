@@ -35,8 +35,8 @@ final class TerminalReader {
         SettingNode kind = question.get("kind");
         List<String> kinds = SavedRule.TOOL_KINDS;
         if (kind != null && !kinds.contains(kind.nonBlank())) {
-            throw kind.mistake("is no tool kind. " + Spelling.hint(kind.nonBlank(), kinds) + "There are: "
-                    + String.join(", ", kinds) + ".");
+            String hint = Spelling.hint(kind.nonBlank(), kinds);
+            throw kind.mistake("is no tool kind. " + hint + "There are: " + String.join(", ", kinds) + ".");
         }
         String accept = yes == null ? "y" : yes.string();
         String decline = no == null ? "n" : no.string();

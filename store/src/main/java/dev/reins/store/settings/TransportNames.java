@@ -15,10 +15,8 @@ public final class TransportNames {
     public static String ofAgent(String type, boolean hasCommand, boolean hasUrl) {
         String word = type.strip().toLowerCase(Locale.ROOT);
         boolean untyped = word.isEmpty() || word.equals("custom");
-        if (HTTP.contains(word)
-                || word.equals("websocket")
-                || word.equals("ws")
-                || (untyped && hasUrl && !hasCommand)) {
+        boolean remote = HTTP.contains(word) || word.equals("websocket") || word.equals("ws");
+        if (remote || (untyped && hasUrl && !hasCommand)) {
             return "url";
         } else if (untyped || LOCAL_AGENT.contains(word)) {
             return hasCommand ? "command" : "catalogue";

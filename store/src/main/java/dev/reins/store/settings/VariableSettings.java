@@ -14,7 +14,6 @@ import java.util.Set;
 
 /** The variables of an {@code env} or a {@code headers}, before their secrets are looked up. */
 public final class VariableSettings {
-    static final VariableSettings NONE = new VariableSettings(Map.of());
 
     private final Map<String, SettingText> values;
 

@@ -36,10 +36,9 @@ record ArgumentsField(FormEntry entry, Masker masker) {
             int wanted = Collections.frequency(entered, word);
             if (wanted > values.size()
                     || (wanted < values.size() && Set.copyOf(values).size() > 1)) {
-                throw new FormFieldException(
-                        "args",
-                        (values.size() > wanted ? "More than one saved value fits" : "No saved value fits")
-                                + " the *** of argument " + (words.size() + 1) + ". Type the value in its place.");
+                String fault = values.size() > wanted ? "More than one saved value fits" : "No saved value fits";
+                String place = " the *** of argument " + (words.size() + 1);
+                throw new FormFieldException("args", fault + place + ". Type the value in its place.");
             }
             words.add(values.get(Collections.frequency(entered.subList(0, words.size()), word)));
         }
@@ -47,9 +46,8 @@ record ArgumentsField(FormEntry entry, Masker masker) {
     }
 
     private List<String> saved() {
-        return entry.get("args").items().stream()
-                .map(word -> word.string(word.toString()))
-                .toList();
+        List<Json> words = entry.get("args").items();
+        return words.stream().map(word -> word.string(word.toString())).toList();
     }
 
     /** Each argument, and before one that is wholly masked the one that precedes it. */

@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A {@code url} as it is written. Its user, password and query values are taken for secrets, which are never shown. */
 record CredentialUrl(String text) {
@@ -41,11 +42,11 @@ record CredentialUrl(String text) {
             if (!value.contains(Masker.MASK)) {
                 return value;
             }
-            UrlCredential old = known.stream()
-                    .filter(each -> each.label().equals(label) && value.equals(Masker.MASK))
-                    .findFirst()
-                    .orElseThrow(() -> new FormFieldException(
-                            "url", "No saved value fits this ***. Type the value in its place."));
+            Stream<UrlCredential> fitting = known.stream().filter(each -> each.label.equals(label));
+            UrlCredential old = fitting.findFirst().orElse(null);
+            if (old == null || !value.equals(Masker.MASK)) {
+                throw new FormFieldException("url", "No saved value fits this ***. Type the value in its place.");
+            }
             known.remove(old);
             used.add(old);
             return earlier.text.substring(old.from(), old.to());
@@ -86,9 +87,8 @@ record CredentialUrl(String text) {
 
     private List<UrlCredential> credentials() {
         // The name of a secret may hold the marks that divide a URL.
-        String blanked = REFERENCE
-                .matcher(text)
-                .replaceAll(match -> "x".repeat(match.group().length()));
+        Matcher references = REFERENCE.matcher(text);
+        String blanked = references.replaceAll(match -> "x".repeat(match.group().length()));
         List<UrlCredential> found = new ArrayList<>();
         Matcher user = USER.matcher(blanked);
         if (user.find()) {

@@ -9,6 +9,7 @@ import dev.reins.client.json.Json;
 import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.jsonc.InvalidValueException;
 import dev.reins.store.jsonc.JsoncDocument;
+import dev.reins.store.settings.AgentSettings;
 import dev.reins.store.settings.CheckedSettings;
 import dev.reins.store.settings.Renaming;
 import dev.reins.store.settings.Settings;
@@ -40,20 +41,20 @@ record EditRequest(Json request, ProcessEnvironment environment, StampHasher sta
         }
         PastedSecretCheck.refuseIn(changes(), environment);
         JsoncDocument old = draft.document();
-        EntryCollection collection = new EntryCollection(draft, form());
-        String oldName =
-                form() == SettingsForm.GENERAL ? "" : request.get("name").string();
+        SettingsForm form = form();
+        EntryCollection collection = new EntryCollection(draft, form);
+        String oldName = form == SettingsForm.GENERAL ? "" : request.get("name").string();
         String seenWhole = request.at("seen", WHOLE_ENTRY).string("");
         List<FormEntry> entries = List.of();
         if (oldName != null) {
-            entries = form() == SettingsForm.HOOKS
+            entries = form == SettingsForm.HOOKS
                     ? HookEntries.withStamp(draft, seenWhole, stamps)
                     : collection.named(oldName);
         }
         if (request.get("remove").isTrue()) {
             if (entries.isEmpty()) {
                 return Renaming.NONE;
-            } else if (form() == SettingsForm.GENERAL
+            } else if (form == SettingsForm.GENERAL
                     || !entries.getFirst().stamp(stamps).equals(seenWhole)) {
                 throw FormFieldException.conflict(WHOLE_ENTRY);
             }
@@ -61,25 +62,24 @@ record EditRequest(Json request, ProcessEnvironment environment, StampHasher sta
             return Renaming.NONE;
         } else if (oldName != null && entries.isEmpty()) {
             throw new FormFieldException(
-                    WHOLE_ENTRY, "This " + form().noun + " was removed or renamed meanwhile, so nothing was saved.");
+                    WHOLE_ENTRY, "This " + form.noun + " was removed or renamed meanwhile, so nothing was saved.");
         }
         entries.forEach(entry -> changeOf(entry).requireAsSeen(request.get("seen"), stamps));
         Json typedName = changes().get(ENTRY_NAME);
         String name = typedName.string(requireNonNullElse(oldName, "")).strip();
-        boolean hasNames = form() != SettingsForm.GENERAL && form() != SettingsForm.HOOKS;
+        boolean hasNames = form != SettingsForm.GENERAL && form != SettingsForm.HOOKS;
+        boolean renames = hasNames && oldName != null && !name.equals(oldName);
         if (oldName == null && !hasNames) {
             entries = List.of(HookEntries.add(draft, changes().get("event").string("")));
         } else if (oldName == null) {
             collection.add(name);
-        } else if (hasNames && !name.equals(oldName)) {
+        } else if (renames) {
             collection.rename(oldName, name);
         }
         entries = hasNames ? collection.named(name) : entries;
         entries.forEach(entry -> changeOf(entry).apply(request.get("plainUrl").isTrue(), pending));
         Settings settings = check(entries.getFirst());
-        return hasNames && oldName != null && !name.equals(oldName)
-                ? renaming(old, settings, oldName, name)
-                : Renaming.NONE;
+        return renames ? renaming(old, settings, requireNonNull(oldName), name) : Renaming.NONE;
     }
 
     /** A switch in a list is no saving of the entry, and moves no plaintext. */
@@ -92,8 +92,8 @@ record EditRequest(Json request, ProcessEnvironment environment, StampHasher sta
             return new Renaming(Map.of(), Map.of(from, to), Map.of());
         }
         Map<String, String> fingerprints = new HashMap<>();
-        for (Template template :
-                CheckedSettings.of(old, environment).settings().templates().values()) {
+        Settings earlier = CheckedSettings.of(old, environment).settings();
+        for (Template template : earlier.templates().values()) {
             String now = requireNonNull(edited.templates().get(template.id())).fingerprint();
             if (!now.equals(template.fingerprint())) {
                 fingerprints.put(template.fingerprint(), now);
@@ -123,21 +123,20 @@ record EditRequest(Json request, ProcessEnvironment environment, StampHasher sta
             throw new FormFieldException(field, field.isEmpty() ? e.getMessage() : atField);
         }
         if (form() == SettingsForm.AGENTS) {
-            requireUsable(
-                    entry,
-                    requireNonNull(checked.settings().agents().get(entry.name)).refusal());
+            AgentSettings agent = requireNonNull(checked.settings().agents().get(entry.name));
+            requireUsable(entry, agent.refusal());
         }
         return checked.settings();
     }
 
     /** The file loads with either of these faults, and the agent then fails on use. */
     private void requireUsable(FormEntry agent, @Nullable String refusal) {
-        if (refusal != null && changes().get("url").hasValue()) {
+        Json changes = changes();
+        boolean redefined =
+                changes.get("type").hasValue() || changes.get(ENTRY_NAME).hasValue();
+        if (refusal != null && changes.get("url").hasValue()) {
             throw new FormFieldException("url", refusal.replaceFirst("^.* cannot be used\\. ", ""));
-        } else if (TransportField.of(agent).equals("catalogue")
-                && (changes().get("type").hasValue()
-                        || changes().get(ENTRY_NAME).hasValue())
-                && !catalogued.test(agent.name)) {
+        } else if (TransportField.of(agent).equals("catalogue") && redefined && !catalogued.test(agent.name)) {
             throw new FormFieldException(
                     ENTRY_NAME, "The catalogue has no agent of this name. Give it a command of its own.");
         }

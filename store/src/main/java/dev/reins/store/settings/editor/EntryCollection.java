@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** Adds, renames and removes the entries of one form, and with them the names by which other settings refer to them. */
 record EntryCollection(SettingsDraft draft, SettingsForm form) {
@@ -88,12 +89,12 @@ record EntryCollection(SettingsDraft draft, SettingsForm form) {
     private List<NameReference> referencesTo(String name) {
         List<NameReference> references = new ArrayList<>();
         for (SettingsForm other : SettingsForm.values()) {
+            Stream<FormEntry> entries =
+                    FormEntry.all(draft, other).values().stream().flatMap(List::stream);
             List<SettingsField> naming = other.fields().stream()
                     .filter(field -> field.refersTo(form))
                     .toList();
-            for (FormEntry entry : FormEntry.all(draft, other).values().stream()
-                    .flatMap(List::stream)
-                    .toList()) {
+            for (FormEntry entry : entries.toList()) {
                 for (SettingsField field : naming) {
                     Json value = entry.get(field.id());
                     List<Json> names = value.isArray() ? value.items() : List.of(value);

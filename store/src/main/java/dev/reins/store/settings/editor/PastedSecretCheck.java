@@ -19,9 +19,8 @@ final class PastedSecretCheck {
     /** Throws a {@link FormFieldException}, which never repeats what was typed. */
     static void refuseIn(Json changes, ProcessEnvironment environment) {
         changes.fields().forEach((id, change) -> {
-            if (id.matches("(env|headers)\\..*")
-                    && change.get("value").isString()
-                    && !change.get("source").string("").equals("file")) {
+            boolean inFile = change.get("source").string("").equals("file");
+            if (id.matches("(env|headers)\\..*") && change.get("value").isString() && !inFile) {
                 check(id, change, environment);
             }
         });

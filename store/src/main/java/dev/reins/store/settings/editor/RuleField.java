@@ -37,9 +37,8 @@ final class RuleField {
     }
 
     static Json shown(SavedRule saved, String words) {
-        return saved.json()
-                .with("effect", SavedRule.listOf(saved.rule().effect()))
-                .with("words", words);
+        String effect = SavedRule.listOf(saved.rule().effect());
+        return saved.json().with("effect", effect).with("words", words);
     }
 
     /** Takes the lists {@code remove} and {@code add}. */

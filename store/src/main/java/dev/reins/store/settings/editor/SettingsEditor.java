@@ -16,7 +16,6 @@ import dev.reins.store.settings.SettingsFile;
 import dev.reins.store.settings.editor.PendingSecrets.PendingSecret;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -29,6 +28,7 @@ import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -206,12 +206,12 @@ public final class SettingsEditor {
     /** Saves an edited document, and gives the secrets that edits have made and that the file has no use for now. */
     private Set<String> write(JsoncDocument old, JsoncDocument edited, Set<String> kept) {
         // An editor takes no lock, so the file is looked at once more, as late as can be.
-        if (!Arrays.equals(old.bytes(), current().bytes())) {
+        if (!old.hasSameText(current())) {
             throw FormFieldException.conflict(WHOLE_ENTRY);
         }
         CheckedSettings before = read(old);
         CheckedSettings after = read(edited);
-        if (!Arrays.equals(old.bytes(), edited.bytes())) {
+        if (!old.hasSameText(edited)) {
             boolean scrub = !kept.isEmpty() || !plaintextOf(after).containsAll(plaintextOf(before));
             SettingsFile.save(environment, old, edited, scrub);
         }
@@ -241,10 +241,8 @@ public final class SettingsEditor {
     }
 
     private static Set<String> plaintextOf(CheckedSettings checked) {
-        return checked.values().stream()
-                .map(SettingText::plain)
-                .filter(Objects::nonNull)
-                .collect(Collectors.toSet());
+        Stream<@Nullable String> texts = checked.values().stream().map(SettingText::plain);
+        return texts.filter(Objects::nonNull).collect(Collectors.toSet());
     }
 
     private CheckedSettings read(JsoncDocument document) {

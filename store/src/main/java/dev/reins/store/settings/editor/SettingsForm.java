@@ -2,7 +2,6 @@ package dev.reins.store.settings.editor;
 
 import dev.reins.store.input.UsageException;
 import dev.reins.store.settings.ObjectType;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -27,7 +26,7 @@ enum SettingsForm {
     }
 
     static SettingsForm of(String id) {
-        return Arrays.stream(values())
+        return Stream.of(values())
                 .filter(form -> form.id().equals(id))
                 .findFirst()
                 .orElseThrow(() -> new UsageException("There is no such form. Reload the page."));

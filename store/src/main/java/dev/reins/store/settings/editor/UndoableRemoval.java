@@ -5,7 +5,6 @@ import dev.reins.store.input.UsageException;
 import dev.reins.store.jsonc.JsoncDocument;
 import dev.reins.store.settings.SettingsDraft.RemovedMember;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -25,9 +24,8 @@ record UndoableRemoval(
             restored = restore(member, restored);
         }
         // Only this gives back the very layout.
-        boolean nothingElse = Arrays.equals(current.bytes(), after.bytes())
-                && restored.json(List.of()).equals(before.json(List.of()));
-        return nothingElse ? before : restored;
+        boolean sameValues = restored.json(List.of()).equals(before.json(List.of()));
+        return current.hasSameText(after) && sameValues ? before : restored;
     }
 
     private JsoncDocument restore(RemovedMember member, JsoncDocument current) {
@@ -35,19 +33,17 @@ record UndoableRemoval(
         List<Object> home = currentPath(oldHome, current);
         Json gone = member.source().json(member.path());
         Json formerly = member.source().json(oldHome);
-        if (member.path().getLast() instanceof String key
-                && current.json(home).get(key).hasValue()) {
+        Json present = current.json(home);
+        if (member.path().getLast() instanceof String key && present.get(key).hasValue()) {
             // A default that was chosen since stays.
-            if ((home.isEmpty() && gone.isString())
-                    || current.json(home).get(key).equals(gone)) {
+            if ((home.isEmpty() && gone.isString()) || present.get(key).equals(gone)) {
                 return current;
             } else if (!home.equals(List.of("hooks"))) {
                 throw new UsageException("The settings have another " + key + " now, so nothing was put back.");
             }
             home.add(key);
         } else if (formerly.isArray()
-                && Collections.frequency(current.json(home).items(), gone)
-                        >= Collections.frequency(formerly.items(), gone)) {
+                && Collections.frequency(present.items(), gone) >= Collections.frequency(formerly.items(), gone)) {
             return current;
         }
         // An event has one hook, or a list of them.

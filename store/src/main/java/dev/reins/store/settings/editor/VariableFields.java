@@ -38,12 +38,12 @@ record VariableFields(FormEntry entry, String route) {
 
     private Json shown(SettingNode variable) {
         SettingText value = parse(variable);
-        String source =
-                !value.secrets().isEmpty() ? "keychain" : !value.variables().isEmpty() ? "env" : "file";
+        String unkept = value.variables().isEmpty() ? "file" : "env";
+        String source = value.secrets().isEmpty() ? unkept : "keychain";
         List<String> variables =
                 value.variables().stream().map(ReferenceNames::shown).toList();
-        return Json.object(
-                        "name", variable.name(), "source", source, "secrets", value.secrets(), "variables", variables)
+        return Json.object("name", variable.name(), "source", source, "secrets", value.secrets())
+                .with("variables", variables)
                 .with("movable", plaintext(variable) != null);
     }
 
@@ -134,9 +134,8 @@ record VariableFields(FormEntry entry, String route) {
     }
 
     private List<SettingNode> named(String name) {
-        return entry.members(route).stream()
-                .filter(variable -> variable.name().equals(name))
-                .toList();
+        List<SettingNode> all = entry.members(route);
+        return all.stream().filter(variable -> variable.name().equals(name)).toList();
     }
 
     private String idOf(String name) {
