@@ -56,6 +56,12 @@
   </build>
 
   <profiles>
+    <!-- Inside Maven's JVM, javac ignores -XDignore.symbol.file, and the warning about sun.misc.Signal would fail the build. -->
+    <profile>
+      <id>lint</id>
+      <activation><property><name>!quick</name></property></activation>
+      <properties><maven.compiler.fork>true</maven.compiler.fork></properties>
+    </profile>
     <!-- For scripts/fuzz. The targets take plain bytes, so they compile without Jazzer. -->
     <profile>
       <id>fuzz</id>
