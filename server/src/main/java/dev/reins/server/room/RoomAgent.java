@@ -79,7 +79,7 @@ final class RoomAgent {
     private AgentInfo connectNow(boolean offersV2) {
         SessionRequest request = room.context.defaults();
         if (request.protocol() == null && offersV2) {
-            request = amended(request, 2, request.directories());
+            request = request.withProtocol(2);
         }
         try {
             return start(new Planner(room.workbench).plan(request)).connect();
@@ -159,7 +159,7 @@ final class RoomAgent {
         List<Path> directories = new ArrayList<>(first.directories());
         params.get("additionalDirectories").items().forEach(path -> directories.add(Path.of(path.string(""))));
         Path cwd = Path.of(params.get("cwd").string(""));
-        SessionRequest request = amended(first, first.protocol(), directories).withCwd(cwd);
+        SessionRequest request = first.withDirectories(directories).withCwd(cwd);
         String id = params.get("sessionId").string();
         SessionPlan plan = new Planner(room.workbench)
                 .plan(id == null ? request : resuming(id, request))
@@ -212,20 +212,6 @@ final class RoomAgent {
             }
         }
         return request.withSession(new SessionRef.OfAgent(id));
-    }
-
-    private static SessionRequest amended(SessionRequest request, @Nullable Integer protocol, List<Path> directories) {
-        return new SessionRequest(
-                request.agent(),
-                request.session(),
-                request.copy(),
-                protocol,
-                request.template(),
-                request.cwd(),
-                directories,
-                request.options(),
-                request.approve(),
-                request.save());
     }
 
     /** Stops the agent, and waits until all is saved. */

@@ -79,7 +79,7 @@ final class JobPlanner {
         Path cwd = SnapshotPaths.real(line.task().cwd());
         String commit = commits.computeIfAbsent(cwd, this::startFor);
         Map<AgentIdentity, Job> jobs = new LinkedHashMap<>();
-        for (SessionRequest request : wishes(line, cwd)) {
+        for (SessionRequest request : requests(line, cwd)) {
             SessionPlan plan = plans.computeIfAbsent(request, new Planner(workbench)::plan);
             AgentIdentity agent = plan.spec().agent();
             Task task = Task.fromJson(
@@ -108,26 +108,26 @@ final class JobPlanner {
     }
 
     /** The line's agents win over its template's, which wins over those of the command line. */
-    private List<SessionRequest> wishes(TaskLine line, Path cwd) {
+    private List<SessionRequest> requests(TaskLine line, Path cwd) {
         Map<String, Template> templates = workbench.settings().templates();
         Template template = line.template() == null ? null : templates.get(line.template());
         if (line.agents().isEmpty() && template != null && template.agent() != null) {
-            return List.of(wish(null, line, cwd));
+            return List.of(request(null, line, cwd));
         }
         List<String> names = line.agents().isEmpty() ? defaults.agents() : line.agents();
         if (!names.isEmpty()) {
             return names.stream()
-                    .map(name -> wish(new AgentRef.Named(name), line, cwd))
+                    .map(name -> request(new AgentRef.Named(name), line, cwd))
                     .toList();
         }
-        SessionRequest request = wish(defaults.request().agent(), line, cwd);
+        SessionRequest request = request(defaults.request().agent(), line, cwd);
         if (new Planner(workbench).lacksAgent(request)) {
             throw new UsageException("It has no \"agent\". Add one, or give --agent ID or a command after -- for all.");
         }
         return List.of(request);
     }
 
-    private SessionRequest wish(@Nullable AgentRef agent, TaskLine line, Path cwd) {
+    private SessionRequest request(@Nullable AgentRef agent, TaskLine line, Path cwd) {
         SessionRequest usual = defaults.request();
         Map<String, String> options = new LinkedHashMap<>(usual.options());
         options.putAll(line.task().options());

@@ -83,6 +83,15 @@ public record SessionRequest(
                 sameAgent, saved, CopyMode.NO, null, null, null, List.of(), Map.of(), approve, save, how);
     }
 
+    public SessionRequest withProtocol(int version) {
+        return new SessionRequest(
+                agent, session, copy, version, template, cwd, directories, options, approve, save, reach);
+    }
+
+    public SessionRequest withDirectories(List<Path> all) {
+        return new SessionRequest(agent, session, copy, protocol, template, cwd, all, options, approve, save, reach);
+    }
+
     public SessionRequest withCwd(Path workspace) {
         return new SessionRequest(
                 agent, session, copy, protocol, template, workspace, directories, options, approve, save, reach);
